@@ -1,0 +1,71 @@
+// The squares that a man attacks. Every table here is built by the compiler, so start-up costs nothing.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/bitboard.h"
+#include "core/piece.h"
+#include "core/symmetry.h"
+
+namespace antibase {
+
+struct SquareLines {
+  Bitboard file = 0;
+  Bitboard diagonal = 0;
+  Bitboard antidiagonal = 0;
+  Bitboard king_steps = 0;
+  Bitboard knight_jumps = 0;
+  std::array<Bitboard, 2> pawn_captures{};
+};
+
+// No set holds the square that it belongs to.
+extern const std::array<SquareLines, kSquares> kSquareLines;
+
+// By the file of a rook and the six inner squares of its rank that are blocked: the files that it attacks.
+extern const std::array<std::array<std::uint8_t, 64>, 8> kRankAttacks;
+
+extern const std::array<std::array<Bitboard, kSquares>, kSquares> kSquaresBetween;
+
+// The squares strictly between two on one line, or none.
+inline Bitboard between(Square from, Square to) { return kSquaresBetween[from][to]; }
+
+// Subtraction borrows up to the first blocker; the mirrored board gives the other direction.
+// The line must have at most one square on each rank.
+inline Bitboard line_attacks(Square from, Bitboard blockers, Bitboard line) {
+  const Bitboard on_line = blockers & line;
+  return ((on_line - bit(from)) ^ mirror_ranks(mirror_ranks(on_line) - bit(from ^ 56))) & line;
+}
+
+inline Bitboard rook_attacks(Square from, Bitboard blockers) {
+  const int shift = from & 56;
+  const Bitboard along_rank = kRankAttacks[file_of(from)][(blockers >> (shift + 1)) & 63];
+  return (along_rank << shift) | line_attacks(from, blockers, kSquareLines[from].file);
+}
+
+inline Bitboard bishop_attacks(Square from, Bitboard blockers) {
+  const SquareLines& lines = kSquareLines[from];
+  return line_attacks(from, blockers, lines.diagonal) | line_attacks(from, blockers, lines.antidiagonal);
+}
+
+// The first blocker on each line is included, whether it is a man or a hole.
+inline Bitboard attacks(Piece piece, Square from, Bitboard blockers) {
+  switch (piece.kind) {
+    case kKing: return kSquareLines[from].king_steps;
+    case kQueen: return rook_attacks(from, blockers) | bishop_attacks(from, blockers);
+    case kRook: return rook_attacks(from, blockers);
+    case kBishop: return bishop_attacks(from, blockers);
+    case kKnight: return kSquareLines[from].knight_jumps;
+    case kPawn: break;
+  }
+  return kSquareLines[from].pawn_captures[piece.color];
+}
+
+// The squares from which `piece` attacks `target`.
+inline Bitboard attack_origins(Piece piece, Square target, Bitboard blockers) {
+  return attacks({opponent(piece.color), piece.kind}, target, blockers);
+}
+
+constexpr bool slides(Kind kind) { return kind == kQueen || kind == kRook || kind == kBishop; }
+
+}  // namespace antibase

@@ -1,0 +1,208 @@
+#include "core/fen.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+#include <vector>
+
+#include "core/input_error.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::array<std::pair<char, Square>, 4> kCastlingLetters{{{'K', 7}, {'Q', 0}, {'k', 63}, {'q', 56}}};
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// The length of the separator that `text` starts with, or 0.
+std::size_t separator_length(std::string_view text) {
+  // The byte order mark, and the no-break space that web pages leave in copied text.
+  for (const std::string_view blank : {"\xEF\xBB\xBF", "\xC2\xA0"}) {
+    if (text.starts_with(blank)) return blank.size();
+  }
+  return std::string_view(" \t\r\n\f\v_").find(text.front()) == std::string_view::npos ? 0 : 1;
+}
+
+// A semicolon is a field of its own, and an EPD string stays in one piece.
+std::vector<std::string_view> split_fields(std::string_view text) {
+  if (text.size() > kLongestFen) throw InputError("it is longer than " + std::to_string(kLongestFen) + " bytes");
+  std::vector<std::string_view> fields;
+  while (!text.empty()) {
+    std::size_t length = separator_length(text);
+    if (length == 0) {
+      length = 1;
+      if (text.front() == '"' && !fields.empty()) {
+        length = std::min(text.find('"', 1), text.size() - 1) + 1;
+      } else if (text.front() != ';') {
+        while (length < text.size() && text[length] != ';' && separator_length(text.substr(length)) == 0) ++length;
+      }
+      fields.push_back(text.substr(0, length));
+    }
+    text.remove_prefix(length);
+  }
+  if (fields.empty()) throw InputError("it is empty");
+  return fields;
+}
+
+void place(char letter, Square square, Setup& setup) {
+  if (letter == '*') {
+    setup.board.holes |= bit(square);
+  } else if (const std::size_t power_up = kPowerUpLetters.find(letter); power_up != std::string_view::npos) {
+    setup.board.power_ups[power_up] |= bit(square);
+  } else if (const std::optional<Kind> kind = kind_of_letter(letter)) {
+    setup.put({letter == lower_case(letter) ? kBlack : kWhite, *kind}, square);
+  } else {
+    throw InputError(quote({&letter, 1}) + " is not a man, a digit from 1 to 8, a hole (*) or a power-up (U, D, S)");
+  }
+}
+
+Setup read_placement(std::string_view field) {
+  const auto ranks = std::ranges::count(field, '/') + 1;
+  if (ranks != 8) throw InputError("it has " + std::to_string(ranks) + (ranks == 1 ? " rank" : " ranks") + ", not 8");
+  Setup setup;
+  for (int rank = 7; rank >= 0; --rank) {
+    const std::string_view row = field.substr(0, field.find('/'));
+    int files = 0;
+    for (const char letter : row) {
+      if (letter >= '1' && letter <= '8') {
+        files += letter - '0';
+      } else {
+        place(letter, square_at(std::min(files++, 7), rank), setup);
+      }
+    }
+    if (files != 8) {
+      throw InputError("rank " + std::to_string(rank + 1) + " has " + std::to_string(files) + " files, not 8");
+    }
+    field.remove_prefix(std::min(field.size(), row.size() + 1));
+  }
+  return setup;
+}
+
+Color read_turn(std::string_view field) {
+  if (field == "w" || field == "W") return kWhite;
+  if (field == "b" || field == "B") return kBlack;
+  throw InputError("the side to move is " + quote(field) + ", not w or b");
+}
+
+Bitboard read_castling(std::string_view field) {
+  if (field == "-") return 0;
+  Bitboard rooks = 0;
+  for (const char letter : field) {
+    // Shredder-FEN names the rook's file.
+    const std::size_t index = std::string_view("KQkqHAha").find(letter);
+    if (index == std::string_view::npos) {
+      throw InputError("the castling rights are " + quote(field) + ", not - or letters of KQkq");
+    }
+    rooks |= bit(kCastlingLetters[index % 4].second);
+  }
+  return rooks;
+}
+
+Square read_en_passant(std::string_view field) {
+  if (field == "-") return kNoSquare;
+  if (field.size() != 2 || !on_board(lower_case(field[0]) - 'a', field[1] - '1')) {
+    throw InputError("the en passant field is " + quote(field) + ", not - or a square");
+  }
+  return square_at(lower_case(field[0]) - 'a', field[1] - '1');
+}
+
+int read_counter(std::string_view field, const std::string& name) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), number);
+  if (error != std::errc() || end != field.data() + field.size() || number < 0 || number > kLargestFenCounter) {
+    throw InputError("the " + name + " is " + quote(field) + ", not a number from 0 to " +
+                     std::to_string(kLargestFenCounter));
+  }
+  return number;
+}
+
+// Reads the two counters and the EPD operations that follow the fourth field.
+void read_tail(std::span<const std::string_view> fields, Setup& setup) {
+  const auto read_clock = [&setup](std::string_view field) { setup.halfmove_clock = read_counter(field, "halfmove clock"); };
+  const auto read_move_number = [&setup](std::string_view field) {
+    setup.move_number = std::max(1, read_counter(field, "move number"));
+  };
+  std::size_t next = 0;
+  // An operation has an operand or a semicolon after its name, so a lone last word is a mistyped counter.
+  const auto counter_follows = [&] {
+    if (next == fields.size() || fields[next] == ";") return false;
+    const bool before_lone_number = next == 0 && fields.size() == 2 && is_digit(fields[1][0]) &&
+                                    fields[0] != "hmvc" && fields[0] != "fmvn" && fields[0].size() < 2;
+    return is_digit(fields[next][0]) || fields[next][0] == '-' || next + 1 == fields.size() || before_lone_number;
+  };
+  if (counter_follows()) read_clock(fields[next++]);
+  if (next == 1 && counter_follows()) read_move_number(fields[next++]);
+  for (bool at_name = true; next + 1 < fields.size(); at_name = fields[next++] == ";") {
+    if (at_name && fields[next] == "hmvc") read_clock(fields[next + 1]);
+    if (at_name && fields[next] == "fmvn") read_move_number(fields[next + 1]);
+  }
+}
+
+std::string placement_field(const Position& position) {
+  std::string field;
+  for (int rank = 7; rank >= 0; --rank) {
+    for (int file = 0; file < 8; ++file) {
+      const char letter = square_letter(position, square_at(file, rank));
+      if (letter != ' ') {
+        field += letter;
+      } else if (file > 0 && is_digit(field.back())) {
+        ++field.back();
+      } else {
+        field += '1';
+      }
+    }
+    if (rank > 0) field += '/';
+  }
+  return field;
+}
+
+}  // namespace
+
+Position parse_fen(std::string_view text, const Rules& rules) {
+  try {
+    const std::vector<std::string_view> fields = split_fields(text);
+    const auto given = static_cast<std::size_t>(std::find(fields.begin(), fields.end(), ";") - fields.begin());
+    Setup setup = read_placement(fields[0]);
+    if (given > 1) setup.turn = read_turn(fields[1]);
+    if (given > 2) setup.castling_rooks = read_castling(fields[2]);
+    if (given > 3) setup.en_passant = read_en_passant(fields[3]);
+    read_tail(std::span(fields).subspan(std::min<std::size_t>(given, 4)), setup);
+    return {rules, setup};
+  } catch (const InputError& error) {
+    throw InputError("bad FEN " + quote(text) + ": " + error.what());
+  }
+}
+
+Board parse_board(std::string_view text) {
+  try {
+    const std::vector<std::string_view> fields = split_fields(text);
+    const Setup setup = read_placement(fields[0]);
+    const Bitboard men = setup.colors[kWhite] | setup.colors[kBlack];
+    if (men != 0) throw InputError("a board has no men, but one stands on " + square_name(first_square(men)));
+    if (fields.size() > 1) throw InputError("a board is only the first field of a FEN");
+    return setup.board;
+  } catch (const InputError& error) {
+    throw InputError("bad board " + quote(text) + ": " + error.what());
+  }
+}
+
+char square_letter(const Position& position, Square square) {
+  if (const std::optional<Piece> piece = position.piece_at(square)) return piece->letter();
+  if (const std::optional<PowerUp> power_up = position.board().power_up_at(square)) return kPowerUpLetters[*power_up];
+  return contains(position.board().holes, square) ? '*' : ' ';
+}
+
+std::string to_fen(const Position& position) {
+  std::string fen = placement_field(position) + (position.turn() == kWhite ? " w " : " b ");
+  for (const auto& [letter, rook] : kCastlingLetters) {
+    if (contains(position.castling_rooks(), rook)) fen += letter;
+  }
+  fen += position.castling_rooks() == 0 ? "- " : " ";
+  fen += position.en_passant() == kNoSquare ? "-" : square_name(position.en_passant());
+  return fen + ' ' + std::to_string(position.halfmove_clock()) + ' ' + std::to_string(position.move_number());
+}
+
+std::string to_fen(const Board& board) { return placement_field(Position::trusted(kAntichess, {.board = board})); }
+
+}  // namespace antibase

@@ -1,0 +1,31 @@
+// Positions and boards as FEN, with * for a hole and U, D and S for the power-ups.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "core/board.h"
+#include "core/position.h"
+#include "core/rules.h"
+
+namespace antibase {
+
+// Longer text is refused unread.
+inline constexpr std::size_t kLongestFen = 4096;
+inline constexpr int kLargestFenCounter = 1'000'000;
+
+// Reads a FEN or a line of EPD. Underscores may stand for spaces, and the later fields may be missing. A byte order
+// mark and stray white space are ignored, as are all EPD operations but `hmvc` and `fmvn`. Throws InputError.
+Position parse_fen(std::string_view text, const Rules& rules);
+
+// Reads a FEN's first field with no men on it. Throws InputError.
+Board parse_board(std::string_view text);
+
+std::string to_fen(const Position& position);
+std::string to_fen(const Board& board);
+
+// The letter that a FEN has for a square, or a space if it is empty.
+char square_letter(const Position& position, Square square);
+
+}  // namespace antibase

@@ -1,0 +1,20 @@
+#include "core/input_error.h"
+
+namespace antibase {
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t kLongest = 100;
+  constexpr std::string_view kHexDigits = "0123456789abcdef";
+  std::string quoted = "'";
+  for (const char letter : text.substr(0, kLongest)) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte >= ' ' && byte <= '~') {
+      quoted += letter;
+    } else {
+      quoted += {'\\', 'x', kHexDigits[byte >> 4], kHexDigits[byte & 15]};
+    }
+  }
+  return quoted + (text.size() > kLongest ? "...'" : "'");
+}
+
+}  // namespace antibase

@@ -1,0 +1,107 @@
+#include "core/notation.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/input_error.h"
+#include "core/legal_moves.h"
+
+namespace antibase {
+namespace {
+
+// As much of the origin as tells the move from those of like men to the same square.
+std::string origin_hint(const Position& position, Move move) {
+  Bitboard rivals = 0;
+  for (const Move other : legal_moves(position)) {
+    if (other.to() == move.to() && other.type() != Move::kCastling) rivals |= bit(other.from());
+  }
+  rivals &= position.men(position.kind_at(move.from())) & ~bit(move.from());
+  if (rivals == 0) return "";
+  std::string origin = square_name(move.from());
+  if ((rivals & (kFileA << file_of(move.from()))) == 0) return origin.substr(0, 1);
+  if ((rivals & rank_squares(rank_of(move.from()))) == 0) return origin.substr(1);
+  return origin;
+}
+
+std::string san_without_mark(const Position& position, Move move) {
+  if (move.type() == Move::kPass) return "--";
+  if (move.type() == Move::kCastling) return move.to() > move.from() ? "O-O" : "O-O-O";
+  const Kind kind = position.kind_at(move.from());
+  std::string san;
+  if (kind != kPawn) {
+    san = kKindLetters[kind] + origin_hint(position, move);
+  } else if (position.is_capture(move)) {
+    san = square_name(move.from()).substr(0, 1);
+  }
+  if (position.is_capture(move)) san += 'x';
+  san += square_name(move.to());
+  if (const std::optional<Kind> promotion = move.promotion()) san += {'=', kKindLetters[*promotion]};
+  return san;
+}
+
+// Drops the signs that people add or leave out at will, and reads a zero as the letter O.
+std::string essentials(std::string_view text) {
+  std::string kept;
+  for (const char letter : text) {
+    if (std::string_view("x-=+#!? \t\r\n").find(letter) == std::string_view::npos) kept += letter == '0' ? 'O' : letter;
+  }
+  return kept;
+}
+
+bool names_pass(std::string_view text) {
+  const std::string word = essentials(text);
+  const bool one_square_twice = word.size() == 4 && word.substr(0, 2) == word.substr(2) && on_board(word[0] - 'a', word[1] - '1');
+  return (word.empty() && text.find("--") != std::string_view::npos) || word == "OOOO" || word == "@@@@" || one_square_twice;
+}
+
+bool names_move(const Position& position, std::string_view text, Move move) {
+  if (move.type() == Move::kPass) return names_pass(text);
+  const std::string word = essentials(text);
+  if (std::ranges::equal(word, to_uci(move), {}, lower_case) || word == essentials(san_without_mark(position, move))) {
+    return true;
+  }
+  // SAN that gives more of the origin than it must.
+  const std::string from = square_name(move.from());
+  const Kind kind = position.kind_at(move.from());
+  return kind != kPawn && move.type() != Move::kCastling &&
+         std::ranges::any_of(std::array{from, from.substr(0, 1), from.substr(1)}, [&](const std::string& origin) {
+           return word == kKindLetters[kind] + origin + square_name(move.to());
+         });
+}
+
+}  // namespace
+
+std::string to_uci(Move move) {
+  if (move.type() == Move::kPass) return "0000";
+  std::string uci = square_name(move.from()) + square_name(move.to());
+  if (const std::optional<Kind> promotion = move.promotion()) uci += lower_case(kKindLetters[*promotion]);
+  return uci;
+}
+
+std::string to_san(const Position& position, Move move) {
+  std::string san = san_without_mark(position, move);
+  const Position next = position.after(move);
+  if (const std::optional<GameEnd> end = game_end(next); end && end->result != Result::kDraw) return san + '#';
+  return next.in_check(next.turn()) ? san + '+' : san;
+}
+
+Move parse_move(const Position& position, std::string_view text) {
+  const MoveList moves = legal_moves(position);
+  MoveList named;
+  for (const Move move : moves) {
+    if (names_move(position, text, move)) named.add(move);
+  }
+  if (named.size() == 1) return named[0];
+  if (moves.empty()) throw InputError(quote(text) + " is not a legal move: the game is over");
+
+  const auto list = [&position](const MoveList& choices) {
+    std::string sans;
+    for (const Move move : choices) sans += (sans.empty() ? "" : ", ") + san_without_mark(position, move);
+    return sans;
+  };
+  if (!named.empty()) throw InputError(quote(text) + " may mean any of " + list(named));
+  if (position.is_capture(moves[0])) throw InputError(quote(text) + " is not legal; you must capture: " + list(moves));
+  throw InputError(quote(text) + " is not legal; the moves are " + list(moves));
+}
+
+}  // namespace antibase

@@ -1,0 +1,22 @@
+// Moves as text, in UCI and in SAN.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/move.h"
+#include "core/position.h"
+
+namespace antibase {
+
+// A pass is "0000", and promotion to a king is "a7a8k".
+std::string to_uci(Move move);
+
+// A pass is "--". As on Lichess, "#" marks every move that ends the game with a winner. The move must be legal.
+std::string to_san(const Position& position, Move move);
+
+// Finds the legal move that `text` names, in UCI, in SAN, or as "e2-e4". A pass may also be "@@@@" or one square twice.
+// Throws InputError, which says why there is none.
+Move parse_move(const Position& position, std::string_view text);
+
+}  // namespace antibase

@@ -1,0 +1,58 @@
+// The eight symmetries of the square, acting on squares and on sets of them.
+#pragma once
+
+#include <cstdint>
+
+#include "core/bitboard.h"
+
+namespace antibase {
+
+// A sum of the three steps below, which are taken in that order.
+using Symmetry = int;
+inline constexpr Symmetry kIdentity = 0;
+inline constexpr Symmetry kMirrorFiles = 1;
+inline constexpr Symmetry kMirrorRanks = 2;
+inline constexpr Symmetry kSwapAxes = 4;
+inline constexpr int kSymmetries = 8;
+
+// Bit n stands for Symmetry n.
+using SymmetrySet = std::uint8_t;
+
+constexpr Square image(Square square, Symmetry symmetry) {
+  square ^= ((symmetry & kMirrorFiles) * 7) | ((symmetry & kMirrorRanks) * 28);
+  return (symmetry & kSwapAxes) != 0 ? ((square >> 3) | (square << 3)) & 63 : square;
+}
+
+// Exchanges the bits of `mask` with those `distance` places above them.
+constexpr Bitboard exchange_bits(Bitboard set, Bitboard mask, int distance) {
+  const Bitboard differing = (set ^ (set >> distance)) & mask;
+  return set ^ differing ^ (differing << distance);
+}
+
+constexpr Bitboard mirror_files(Bitboard set) {
+  set = exchange_bits(set, 0x5555555555555555, 1);
+  set = exchange_bits(set, 0x3333333333333333, 2);
+  return exchange_bits(set, 0x0F0F0F0F0F0F0F0F, 4);
+}
+
+constexpr Bitboard mirror_ranks(Bitboard set) { return __builtin_bswap64(set); }
+
+constexpr Bitboard swap_axes(Bitboard set) {
+  set = exchange_bits(set, 0x00AA00AA00AA00AA, 7);
+  set = exchange_bits(set, 0x0000CCCC0000CCCC, 14);
+  return exchange_bits(set, 0x00000000F0F0F0F0, 28);
+}
+
+constexpr Bitboard image_of_set(Bitboard set, Symmetry symmetry) {
+  if ((symmetry & kMirrorFiles) != 0) set = mirror_files(set);
+  if ((symmetry & kMirrorRanks) != 0) set = mirror_ranks(set);
+  return (symmetry & kSwapAxes) != 0 ? swap_axes(set) : set;
+}
+
+// Only the two quarter turns are not their own inverses.
+constexpr Symmetry inverse(Symmetry symmetry) {
+  const bool quarter_turn = symmetry == (kSwapAxes | kMirrorFiles) || symmetry == (kSwapAxes | kMirrorRanks);
+  return quarter_turn ? symmetry ^ (kMirrorFiles | kMirrorRanks) : symmetry;
+}
+
+}  // namespace antibase
