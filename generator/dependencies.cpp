@@ -1,0 +1,134 @@
+#include "generator/dependencies.h"
+
+#include <algorithm>
+
+namespace antibase {
+namespace {
+
+template <class Item>
+std::vector<Item> sorted_and_distinct(std::vector<Item> items) {
+  std::ranges::sort(items);
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+  return items;
+}
+
+// Lists the tables that one side's moves lead to.
+class TargetList {
+ public:
+  TargetList(const TableId& table, Color mover, std::vector<TableSide>& targets)
+      : table_(table), rules_(*table.rules), pawn_{mover, kPawn}, targets_(targets) {}
+
+  void add_captures() {
+    const Bitboard promotion_squares = table_.board.promotion_squares(pawn_.color);
+    for (const Kind kind : kKinds) {
+      const Piece victim{opponent(pawn_.color), kind};
+      if (!has(victim) || (kind == kKing && rules_.royal_king)) continue;
+      const Material rest = table_.material.without(victim);
+      add(table_.board, rest);
+      if (has(pawn_) && (promotion_squares & table_.board.squares_for(victim)) != 0) add_promotions(rest);
+    }
+  }
+
+  void add_other_exits() {
+    if (has(pawn_)) add_promotions(table_.material);
+    for (const Square square : Squares(table_.board.all_power_ups())) {
+      for (const Kind kind : kKinds) {
+        if (kind != kPawn && has({pawn_.color, kind})) add_power_up({pawn_.color, kind}, square, table_.material);
+      }
+      if (has(pawn_)) add_pawn_landings(square);
+    }
+  }
+
+ private:
+  bool has(Piece piece) const { return table_.material.count(piece) > 0; }
+
+  void add(const Board& board, Material material) {
+    const Color turn = opponent(pawn_.color);
+    if (result_by_material(rules_, material, turn)) return;
+    const Orientation orientation = orient(rules_, board, material, turn);
+    targets_.push_back({orientation.table, orientation.turn});
+  }
+
+  void add_promotions(Material material) {
+    for (const Kind kind : rules_.promotions()) add(table_.board, material.without(pawn_).with({pawn_.color, kind}));
+  }
+
+  void add_pawn_landings(Square square) {
+    const int rank = relative_rank(pawn_.color, rank_of(square));
+    if (rank < 2) return;
+    if (contains(table_.board.promotion_squares(pawn_.color), square)) {
+      for (const Kind kind : rules_.promotions()) {
+        const Piece promoted{pawn_.color, kind};
+        add_power_up(promoted, square, table_.material.without(pawn_).with(promoted));
+      }
+    } else {
+      add_power_up(pawn_, square, table_.material);
+    }
+    // An en passant capture that lands on an upgrade takes nothing, which the lines above cover.
+    const Piece victim{opponent(pawn_.color), kPawn};
+    if (rank == 5 && rules_.en_passant && has(victim) && table_.board.power_up_at(square) != kUpgrade) {
+      add_power_up(pawn_, square, table_.material.without(victim));
+    }
+  }
+
+  // `material` counts `piece`, which has just landed on `square`.
+  void add_power_up(Piece piece, Square square, Material material) {
+    const Board board = table_.board.without_power_ups(bit(square));
+    const std::optional<PowerUp> power_up = table_.board.power_up_at(square);
+    if (piece.kind == kKing) {
+      add(board, material);
+    } else if (power_up == kUpgrade) {
+      add(board, material.without(piece).with({piece.color, kQueen}));
+    } else if (power_up == kDestroy) {
+      add(board, material.without(piece));
+    } else {
+      // A later site is reached only while there are other men to fill the earlier ones.
+      int others = material.men() - 1;
+      for (const SpawnSite site : board.spawn_sites(piece, square)) {
+        if (others-- >= 0) add(board, material.with({piece.color, site.kind}));
+      }
+      if (others >= 0) add(board, material);
+    }
+  }
+
+  const TableId& table_;
+  const Rules& rules_;
+  Piece pawn_;  // of the side that moves
+  std::vector<TableSide>& targets_;
+};
+
+}  // namespace
+
+std::optional<Result> result_by_material(const Rules& rules, Material material, Color turn) {
+  const bool other_is_bare = material.men(opponent(turn)) <= rules.bare_men();
+  if (material.men(turn) > rules.bare_men()) return other_is_bare ? std::optional(Result::kLoss) : std::nullopt;
+  const bool may_lose_by_mate = rules.checkmated == Result::kLoss && !other_is_bare;
+  return may_lose_by_mate ? std::nullopt : std::optional(Result::kWin);
+}
+
+std::vector<TableSide> capture_targets(const TableId& table, Color mover) {
+  std::vector<TableSide> targets;
+  if (!table.finished()) TargetList(table, mover, targets).add_captures();
+  return sorted_and_distinct(std::move(targets));
+}
+
+std::vector<TableSide> exit_targets(const TableId& table) {
+  std::vector<TableSide> targets;
+  if (table.finished()) return targets;
+  for (const Color mover : kColors) {
+    TargetList list(table, mover, targets);
+    list.add_captures();
+    list.add_other_exits();
+  }
+  return sorted_and_distinct(std::move(targets));
+}
+
+std::vector<TableId> dependencies(const TableId& table) {
+  std::vector<TableId> tables;
+  for (const TableSide& target : exit_targets(table)) {
+    if (!target.table.finished()) tables.push_back(target.table);
+  }
+  return sorted_and_distinct(std::move(tables));
+}
+
+}  // namespace antibase

@@ -1,0 +1,36 @@
+// The tables that a table's zeroing moves lead to.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "probe/table_id.h"
+
+namespace antibase {
+
+// One side to move of a table, as `orient` gives it.
+struct TableSide {
+  TableId table;
+  Color turn = kWhite;
+
+  auto operator<=>(const TableSide&) const = default;
+};
+
+// The result for the side to move, if the men on the board are enough to tell it.
+std::optional<Result> result_by_material(const Rules& rules, Material material, Color turn);
+
+// Each list is sorted, holds nothing twice, and leaves out what `result_by_material` answers.
+// It may hold a table that no move reaches on a cramped board.
+
+// Where the captures of `mover` lead, en passant aside.
+std::vector<TableSide> capture_targets(const TableId& table, Color mover);
+
+// Where the moves of both sides lead, other than to the table itself.
+std::vector<TableSide> exit_targets(const TableId& table);
+
+// The tables that must be in the folder before this one is solved.
+std::vector<TableId> dependencies(const TableId& table);
+
+}  // namespace antibase

@@ -1,0 +1,70 @@
+// Which table holds a position, and where its files lie in a folder.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/board.h"
+#include "core/material.h"
+#include "core/rules.h"
+#include "core/symmetry.h"
+
+namespace antibase {
+
+inline constexpr int kMostMen = 7;
+
+enum class Metric : std::uint8_t { kWdl, kDtz, kDtw };
+inline constexpr std::array<Metric, 3> kMetrics{Metric::kWdl, Metric::kDtz, Metric::kDtw};
+
+constexpr std::string_view metric_name(Metric metric) {
+  constexpr std::array<std::string_view, 3> kNames{"wdl", "dtz", "dtw"};
+  return kNames[static_cast<int>(metric)];
+}
+
+// Made by `orient`, so that one table has one identity.
+struct TableId {
+  const Rules* rules = &kAntichess;
+  Board board;
+  Material material;
+
+  // Whether the two sides to move are the same game, so that only White's is stored.
+  bool one_sided() const {
+    return material == material.colors_swapped() && board.color_swap(material.pawns() > 0).has_value();
+  }
+
+  // Whether a side has nothing left, so that every position is a finished game.
+  bool finished() const { return std::min(material.men(kWhite), material.men(kBlack)) <= rules->bare_men(); }
+
+  // Relative to a folder of tables.
+  std::filesystem::path file(Metric metric) const;
+
+  // The material, with the rules and board unless they are the defaults.
+  std::string description() const;
+
+  // The arguments that name this table to the command line, quoted for a shell.
+  std::string arguments() const;
+
+  auto operator<=>(const TableId&) const = default;
+};
+
+// How a position is turned to be looked up.
+struct Orientation {
+  TableId table;
+  Color turn = kWhite;  // as the table has it
+  bool colors_swapped = false;
+  Symmetry flip = kIdentity;  // of the squares, which goes with the swap
+
+  Piece stored(Piece piece) const { return {colors_swapped ? opponent(piece.color) : piece.color, piece.kind}; }
+};
+
+Orientation orient(const Rules& rules, const Board& board, Material material, Color turn);
+
+inline TableId table_of(const Rules& rules, const Board& board, Material material) {
+  return orient(rules, board, material, kWhite).table;
+}
+
+}  // namespace antibase
