@@ -27,6 +27,12 @@ constexpr bool contains(Bitboard set, Square square) { return (set & bit(square)
 constexpr Square first_square(Bitboard set) { return std::countr_zero(set); }
 constexpr int count(Bitboard set) { return std::popcount(set); }
 
+// Counts from 0. The set must have more squares than `number`.
+constexpr Square nth_square(Bitboard set, int number) {
+  for (; number > 0; --number) set &= set - 1;
+  return first_square(set);
+}
+
 inline std::string square_name(Square square) {
   return {static_cast<char>('a' + file_of(square)), static_cast<char>('1' + rank_of(square))};
 }

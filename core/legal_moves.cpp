@@ -60,10 +60,6 @@ MoveList moves_of_men(const Position& position) {
   return moves;
 }
 
-bool ended_by_material(const Position& position) {
-  return position.has_nothing_left(kWhite) || position.has_nothing_left(kBlack);
-}
-
 // For a side that has no move.
 bool may_pass(const Position& position) {
   if (position.rules().stalemate != Stalemate::kPasses || position.in_check(position.turn())) return false;
@@ -101,7 +97,7 @@ MoveList legal_captures(const Position& position) {
 }
 
 MoveList legal_moves(const Position& position) {
-  const bool ended = ended_by_material(position);
+  const bool ended = position.ended_by_material();
   MoveList moves = ended ? MoveList() : moves_of_men(position);
   if (!ended && moves.empty() && may_pass(position)) moves.add(Move::pass());
   return moves;

@@ -13,8 +13,8 @@ namespace antibase {
 enum class Ending : std::uint8_t { kCheckmate, kNothingLeft, kOpponentHasNothingLeft, kStalemate, kDoubleStalemate };
 
 struct GameEnd {
-  Ending ending;
-  Result result;  // for the side to move
+  Ending ending = Ending::kDoubleStalemate;
+  Result result = Result::kDraw;  // for the side to move
 };
 
 // The captures if there are any, else the other moves, else a pass where the rules have one.

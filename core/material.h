@@ -30,6 +30,7 @@ class Material {
   constexpr Material with(Piece piece, int number = 1) const {
     return Material(key_ + (static_cast<std::uint64_t>(number) << shift(piece)));
   }
+  constexpr Material with(Material more) const { return Material(key_ + more.key_); }
   constexpr Material without(Piece piece) const { return Material(key_ - (std::uint64_t{1} << shift(piece))); }
   constexpr Material colors_swapped() const { return Material((key_ >> kSideBits) | (side(kWhite) << kSideBits)); }
 

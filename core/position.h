@@ -76,6 +76,8 @@ class Position {
     return (rules_->royal_king ? men(color) & ~men(kKing) : men(color)) == 0;
   }
 
+  bool ended_by_material() const { return has_nothing_left(kWhite) || has_nothing_left(kBlack); }
+
   // The men of `color` that attack `target` when `blocked` stops the lines.
   Bitboard attackers(Color color, Square target, Bitboard blocked) const;
 

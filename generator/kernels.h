@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "generator/block_work.h"
 #include "generator/solver_state.h"
 
 namespace antibase {
@@ -21,6 +22,9 @@ struct Kernels {
   Pass settle_losses;
   Pass settle_wins;
   Pass close_stage;
+
+  void (*pack_block)(const PackWork&);
+  void (*unpack_block)(UnpackWork&);
 };
 
 // Those that this processor can run, the fastest first.

@@ -3,12 +3,9 @@
 
 #include <omp.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <exception>
-
-#include "generator/slab.h"
 
 namespace antibase {
 
@@ -31,18 +28,6 @@ void parallel_for(std::size_t size, int threads, const Work& work) {
     if (!failed.test_and_set()) failure = std::current_exception();
   }
   if (failure) std::rethrow_exception(failure);
-}
-
-// Calls work(part, thread) for parts that together make up `slabs`.
-template <class Work>
-void parallel_for_slabs(SlabRange slabs, int threads, const Work& work) {
-  if (threads == 1) return work(slabs, 0);
-  constexpr SlabId kPartsPerThread = 32;
-  const SlabId step = std::clamp<SlabId>(slabs.size() / (threads * kPartsPerThread), 16, 1024);
-  parallel_for((slabs.size() + step - 1) / step, threads, [&](std::size_t part, int thread) {
-    const SlabId begin = slabs.begin + (static_cast<SlabId>(part) * step);
-    work(SlabRange{begin, std::min(begin + step, slabs.end)}, thread);
-  });
 }
 
 }  // namespace antibase

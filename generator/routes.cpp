@@ -19,11 +19,13 @@ Material material_of(const Placement& placement) {
 void assign_axes(const Placement& placement, const Orientation& orientation, Route& route) {
   std::vector<int> slots;
   for (const int slot : Squares(placement.slots[kWhite] | placement.slots[kBlack])) slots.push_back(slot);
-  std::ranges::stable_sort(slots, {}, [&](int slot) {
-    const Where where = placement.where[slot];
-    return std::pair(axis_order(orientation.stored(placement.pieces[slot])), is_square(where) ? 0 : where);
-  });
-  std::ranges::copy(slots, route.slot_of_axis.begin());
+  std::ranges::stable_sort(slots, {}, [&](int slot) { return is_square(placement.where[slot]) ? 0 : placement.where[slot]; });
+  const Layout& layout = route.index->layout();
+  for (int axis = 0; axis < layout.men(); ++axis) {
+    const auto slot = std::ranges::find(slots, layout.piece(axis), [&](int at) { return orientation.stored(placement.pieces[at]); });
+    route.slot_of_axis[axis] = static_cast<std::uint8_t>(*slot);
+    slots.erase(slot);
+  }
 }
 
 }  // namespace

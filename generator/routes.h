@@ -9,7 +9,7 @@
 #include <memory>
 #include <vector>
 
-#include "generator/dependencies.h"
+#include "probe/dependencies.h"
 #include "generator/placement.h"
 #include "generator/slab_index.h"
 #include "generator/slab_values.h"

@@ -49,17 +49,20 @@ class SlabIndex {
   // The men must be on different squares of their domains.
   SlabLink link(std::uint32_t key) const { return links_[key]; }
 
-  // The slabs whose numbers in the table's files are from `first` up to `last`, which is left out.
-  SlabRange numbered(std::uint64_t first, std::uint64_t last) const;
+  // The slabs of one block of the table's files, counted within one side to move.
+  SlabRange block(std::uint64_t number) const { return {block_starts_[number], block_starts_[number + 1]}; }
+
+  std::uint64_t bytes() const { return sizeof(*this) + (links_.size() * sizeof(SlabLink)) + (squares_.capacity() * sizeof(AxisSquares)); }
 
  private:
-  void link_placements(AxisSquares& squares, int axis, Bitboard taken);
+  void link_placement(const AxisSquares& squares);
 
   Layout layout_;
   std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};
   std::vector<SlabLink> links_;
   std::vector<AxisSquares> squares_;
   std::vector<std::uint16_t> weights_;
+  std::vector<SlabId> block_starts_;
 };
 
 }  // namespace antibase

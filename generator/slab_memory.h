@@ -71,6 +71,8 @@ class Arena {
   // At most a piece, and a multiple of 8.
   void* new_bytes(std::size_t size) { return carve(records_, size); }
 
+  std::uint64_t bytes() const { return pieces_.size() * MemoryPool::kPieceBytes; }
+
  private:
   struct Cursor {
     std::byte* next = nullptr;

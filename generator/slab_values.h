@@ -43,6 +43,9 @@ class SlabValues {
     return *plane;
   }
 
+  // Apart from the planes themselves.
+  std::uint64_t bytes() const { return (planes_.size() * sizeof(Slab*)) + used_planes_.size(); }
+
  private:
   std::size_t stride_;
   std::vector<Slab*> planes_;

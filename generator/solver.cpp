@@ -50,18 +50,23 @@ std::vector<Stage> stages_of(const Layout& layout) {
   return stages;
 }
 
+// Calls work(part, thread) for parts that together make up `slabs`.
+template <class Work>
+void parallel_for_slabs(SlabRange slabs, int threads, const Work& work) {
+  if (threads == 1) return work(slabs, 0);
+  constexpr SlabId kPartsPerThread = 32;
+  const SlabId step = std::clamp<SlabId>(slabs.size() / (threads * kPartsPerThread), 16, 1024);
+  parallel_for((slabs.size() + step - 1) / step, threads, [&](std::size_t part, int thread) {
+    const SlabId begin = slabs.begin + (static_cast<SlabId>(part) * step);
+    work(SlabRange{begin, std::min(begin + step, slabs.end)}, thread);
+  });
+}
+
 SideState blank_side(const ExitContext& context, Arena& arena) {
   const SlabId slabs = context.index->size();
   SideState side{SlabValues(slabs, context.metric, arena), std::vector<SlabSets>(slabs), std::vector<SlabAgenda>(slabs)};
   for (SlabSets& sets : side.sets) sets.forced = arena.new_slab();
   return side;
-}
-
-std::vector<Worker> hire_workers(const ExitContext& context, const Workshop& workshop) {
-  std::vector<Worker> workers;
-  workers.reserve(workshop.threads);
-  for (int thread = 0; thread < workshop.threads; ++thread) workers.push_back({Arena(workshop.memory), Routes(context)});
-  return workers;
 }
 
 class Solver {
@@ -71,7 +76,7 @@ class Solver {
         kernels_(workshop.kernels),
         report_(report),
         stages_(stages_of(context_.index->layout())),
-        workers_(hire_workers(context_, workshop)),
+        workers_(workshop.hire_workers(context_)),
         sides_{blank_side(context_, workers_[0].arena), blank_side(context_, workers_[0].arena)} {
     context_.own_values = {&sides_[kWhite].values, &sides_[kBlack].values};
   }
@@ -79,12 +84,8 @@ class Solver {
   Solution solve() && {
     for (const auto& [advance, slices] : waves_of(*context_.index)) solve_wave(slices);
     Tally tally;
-    std::vector<Arena> arenas;
-    for (Worker& worker : workers_) {
-      tally.add(worker.tally);
-      arenas.push_back(std::move(worker.arena));
-    }
-    return {std::move(arenas), std::move(sides_), tally.statistics(*context_.index)};
+    for (const Worker& worker : workers_) tally.add(worker.tally);
+    return {arenas_of(workers_), std::move(sides_), tally.statistics(*context_.index)};
   }
 
  private:

@@ -5,19 +5,10 @@
 #include <functional>
 #include <vector>
 
-#include "generator/kernels.h"
 #include "generator/routes.h"
-#include "generator/slab_memory.h"
-#include "generator/solver_state.h"
+#include "generator/workshop.h"
 
 namespace antibase {
-
-// The means for one piece of work.
-struct Workshop {
-  const Kernels& kernels;
-  MemoryPool& memory;
-  int threads = 1;
-};
 
 struct Solution {
   std::vector<Arena> arenas;

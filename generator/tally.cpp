@@ -36,11 +36,7 @@ void Tally::add(const Tally& other) {
 Statistics Tally::statistics(const SlabIndex& index) const {
   const Layout& layout = index.layout();
   // The slabs count each position once for every order of its like men.
-  std::uint64_t orders = 1;
-  for (int axis = 1, alike = 1; axis < layout.men(); ++axis) {
-    alike = layout.piece(axis) == layout.piece(axis - 1) ? alike + 1 : 1;
-    orders *= alike;
-  }
+  const std::uint64_t orders = layout.like_orders();
 
   Statistics statistics;
   for (const Color turn : kColors) {

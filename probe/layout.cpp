@@ -5,18 +5,26 @@
 
 namespace antibase {
 
-Layout::Layout(const TableId& table) : table_(table) {
-  for (const Color color : kColors) {
-    for (const Kind kind : kKinds) {
-      for (int copy = 0; copy < table.material.count({color, kind}); ++copy) pieces_.at(men_++) = {color, kind};
+// Pawns come first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
+// another slab while one of an inner man stays in its own.
+void Layout::order_axes() {
+  for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
+    for (const Color color : kColors) {
+      for (int copy = 0; copy < table_.material.count({color, kind}); ++copy) pieces_.at(men_++) = {color, kind};
     }
   }
-  std::stable_sort(pieces_.begin(), pieces_.begin() + men_, [](Piece a, Piece b) { return axis_order(a) < axis_order(b); });
+  // Like men on an outer and an inner axis would be stored in both orders, so the lane man moves in front of them.
+  const Piece row_man = pieces_[row_axis()];
+  if (men_ == 2 || row_man.kind == kPawn || inner_pair() || pieces_[row_axis() - 1] != row_man) return;
+  std::swap(*std::ranges::find(pieces_, row_man), pieces_[lane_axis()]);
+}
+
+Layout::Layout(const TableId& table) : table_(table) {
+  order_axes();
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   while (leaders_ < outer_men() && pieces_[leaders_] == pieces_[0]) ++leaders_;
 
-  constexpr SymmetrySet kWithPawns = (1 << kIdentity) | (1 << kMirrorFiles);
-  const SymmetrySet symmetries = table.board.symmetries() & (table.material.pawns() > 0 ? kWithPawns : 0xFF);
+  const SymmetrySet symmetries = table.symmetries();
   Bitboard least_images = 0;
   for (Square square = 0; square < kSquares; ++square) {
     Square least = square;
@@ -76,13 +84,25 @@ Address Layout::locate(const Position& position, const Orientation& orientation)
     squares[axis] = static_cast<std::uint8_t>(image(square, orientation.flip));
   }
   const Symmetry symmetry = canonicalize(squares);
-  return {slab_number(squares), image(squares[row_axis()], symmetry), image(squares[lane_axis()], symmetry)};
+  return address(slab_number(squares), symmetry, squares[row_axis()], squares[lane_axis()]);
 }
 
-Position Layout::position(const AxisSquares& squares, Color turn) const {
-  Setup setup{.board = table_.board, .turn = turn};
-  for (int axis = 0; axis < men_; ++axis) setup.put(pieces_[axis], squares[axis]);
+Position Layout::position(const AxisSquares& squares, Color turn) const { return position(squares, Orientation{table_, turn}); }
+
+Position Layout::position(const AxisSquares& squares, const Orientation& orientation) const {
+  // The swap of colours and its flip each undo themselves.
+  Setup setup{.board = table_.board, .turn = orientation.colors_swapped ? opponent(orientation.turn) : orientation.turn};
+  for (int axis = 0; axis < men_; ++axis) setup.put(orientation.stored(pieces_[axis]), image(squares[axis], orientation.flip));
   return Position::trusted(*table_.rules, setup);
+}
+
+int Layout::like_orders() const {
+  int orders = 1;
+  for (int axis = 1, alike = 1; axis < men_; ++axis) {
+    alike = pieces_[axis] == pieces_[axis - 1] ? alike + 1 : 1;
+    orders *= alike;
+  }
+  return orders;
 }
 
 }  // namespace antibase

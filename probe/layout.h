@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "core/position.h"
 #include "probe/table_id.h"
@@ -21,13 +22,6 @@ struct Address {
   Square lane = 0;
 };
 
-// Pawns come first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
-// another slab while one of an inner man stays in its own.
-constexpr int axis_order(Piece piece) {
-  constexpr std::array<int, 6> kByKind{1, 5, 4, 3, 2, 0};
-  return (2 * kByKind[piece.kind]) + piece.color;
-}
-
 class Layout {
  public:
   // The table must have from 2 to kMostMen men.
@@ -40,6 +34,9 @@ class Layout {
   int lane_axis() const { return men_ - 1; }
   Piece piece(int axis) const { return pieces_[axis]; }
 
+  // Whether the row man and the lane man are alike. Files then store only the order with the row man lower.
+  bool inner_pair() const { return pieces_[row_axis()] == pieces_[lane_axis()]; }
+
   // Where the man may stand.
   Bitboard domain(int axis) const { return domains_[axis]; }
 
@@ -51,12 +48,43 @@ class Layout {
   std::uint64_t slab_count() const { return slab_count_; }
   std::uint64_t slab_number(const AxisSquares& canonical) const;
 
+  // The address of the inner men in a slab, once `symmetry` has turned them.
+  Address address(std::uint64_t slab, Symmetry symmetry, Square row, Square lane) const {
+    row = image(row, symmetry);
+    lane = image(lane, symmetry);
+    return inner_pair() && row > lane ? Address{slab, lane, row} : Address{slab, row, lane};
+  }
+
   Address locate(const Position& position, const Orientation& orientation) const;
 
   // The men must be on different squares of their domains.
   Position position(const AxisSquares& squares, Color turn) const;
 
+  // The same, turned back to the colours that `orientation` was made for.
+  Position position(const AxisSquares& squares, const Orientation& orientation) const;
+
+  // Calls visit(squares) for each way to put the first `axes` men, told apart, on different squares, in rising order.
+  template <class Visit>
+  void for_each_placement(int axes, const Visit& visit) const {
+    AxisSquares squares{};
+    place_from(0, axes, 0, squares, visit);
+  }
+
+  // In how many orders the like men can take the same squares.
+  int like_orders() const;
+
  private:
+  void order_axes();
+
+  template <class Visit>
+  void place_from(int axis, int axes, Bitboard taken, AxisSquares& squares, const Visit& visit) const {
+    if (axis == axes) return visit(std::as_const(squares));
+    for (const Square square : Squares(domains_[axis] & ~taken)) {
+      squares[axis] = static_cast<std::uint8_t>(square);
+      place_from(axis + 1, axes, taken | bit(square), squares, visit);
+    }
+  }
+
   TableId table_;
   int men_ = 0;
   int leaders_ = 0;  // how many outer men are like the first

@@ -1,6 +1,7 @@
-// How many positions of a table have each value. Every table file's header holds these.
+// How many positions of a table have each value. Table files hold these.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -11,6 +12,9 @@ namespace antibase {
 
 // Distances are stored in this many bits, so the longest is 16,383 plies.
 inline constexpr int kMostDistanceBits = 14;
+
+// The bits of a stored value. For wdl they are: won, lost, and beyond the fifty-move rule.
+constexpr int most_planes(Metric metric) { return metric == Metric::kWdl ? 3 : kMostDistanceBits; }
 
 // The most plies between zeroing moves that the fifty-move rule allows.
 inline constexpr int kFiftyMovePlies = 100;
@@ -32,5 +36,9 @@ struct SideStatistics {
 };
 
 using Statistics = std::array<SideStatistics, 2>;
+
+inline int longest_plies(const Statistics& statistics) {
+  return std::max(statistics[kWhite].longest_plies(), statistics[kBlack].longest_plies());
+}
 
 }  // namespace antibase

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/fen.h"
+#include "core/input_error.h"
 
 namespace antibase {
 namespace {
@@ -41,6 +42,16 @@ std::string TableId::arguments() const {
   if (rules != &kAntichess) text.append(" --rules ").append(rules->name);
   if (board != Board{}) text += " --board '" + to_fen(board) + "'";
   return text;
+}
+
+void check_material(const Rules& rules, Material material) {
+  if (material.men() > kMostMen) {
+    throw InputError(material.name() + " has " + std::to_string(material.men()) + " men, and a table holds at most " +
+                     std::to_string(kMostMen));
+  }
+  if (rules.royal_king && (material.count({kWhite, kKing}) != 1 || material.count({kBlack, kKing}) != 1)) {
+    throw InputError(material.name() + " is not a material of " + std::string(rules.name) + ", which needs exactly one king a side");
+  }
 }
 
 Orientation orient(const Rules& rules, const Board& board, Material material, Color turn) {

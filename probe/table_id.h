@@ -1,6 +1,7 @@
 // Which table holds a position, and where its files lie in a folder.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -36,6 +37,11 @@ struct TableId {
     return material == material.colors_swapped() && board.color_swap(material.pawns() > 0).has_value();
   }
 
+  // Those that keep both the board and the way the pawns move.
+  SymmetrySet symmetries() const {
+    return board.symmetries() & (material.pawns() > 0 ? (1 << kIdentity) | (1 << kMirrorFiles) : 0xFF);
+  }
+
   // Whether a side has nothing left, so that every position is a finished game.
   bool finished() const { return std::min(material.men(kWhite), material.men(kBlack)) <= rules->bare_men(); }
 
@@ -62,6 +68,18 @@ struct Orientation {
 };
 
 Orientation orient(const Rules& rules, const Board& board, Material material, Color turn);
+
+// Throws InputError unless the rules allow these men, and a table can hold them.
+void check_material(const Rules& rules, Material material);
+
+// One table's values for one metric.
+struct FileId {
+  TableId table;
+  Metric metric = Metric::kWdl;
+
+  std::filesystem::path path() const { return table.file(metric); }
+  auto operator<=>(const FileId&) const = default;
+};
 
 inline TableId table_of(const Rules& rules, const Board& board, Material material) {
   return orient(rules, board, material, kWhite).table;

@@ -25,15 +25,20 @@ ANTIBASE_INLINE void exchange_file_and_rank(Ranks& ranks) {
   }
 }
 
+// Exchanges the row man's file and rank.
+ANTIBASE_INLINE void transpose_words(Ranks& ranks) {
+  exchange_file_and_rank<1>(ranks);
+  exchange_file_and_rank<2>(ranks);
+  exchange_file_and_rank<4>(ranks);
+}
+
 // Sets `slab` to the positions whose images are in `source`. They may be the same slab.
 inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
   Ranks ranks;
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) ranks[k] = at(source, k);
   if ((symmetry & kSwapAxes) != 0) {
-    exchange_file_and_rank<1>(ranks);
-    exchange_file_and_rank<2>(ranks);
-    exchange_file_and_rank<4>(ranks);
+    transpose_words(ranks);
     ANTIBASE_UNROLL
     for (int k = 0; k < 8; ++k) ranks[k] = swap_axes(ranks[k]);
   }
@@ -60,19 +65,19 @@ ANTIBASE_INLINE void exchange_ranks(Ranks& ranks) {
   }
 }
 
-// Exchanges one bit of the row man's file with the same bit of the lane man's.
-template <int Step>
-ANTIBASE_INLINE Rank exchange_files(const Rank& rank) {
+// Exchanges one bit of the row man's file with one bit of the lane man's square.
+template <int Step, int LaneStep = Step>
+ANTIBASE_INLINE Rank exchange_with_files(const Rank& rank) {
   const Rank low_files = full_words(lower_halves(Step));
   const Rank other = flipped_words<Step>(rank);
-  return select(low_files ^ repeated(lower_halves(Step)), select(low_files, other << Step, other >> Step), rank);
+  return select(low_files ^ repeated(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep), rank);
 }
 
 // Exchanges the row man and the lane man.
 inline void transpose(Slab& slab) {
   Ranks ranks;
   ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks[k] = exchange_files<4>(exchange_files<2>(exchange_files<1>(at(slab, k))));
+  for (int k = 0; k < 8; ++k) ranks[k] = exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k))));
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);
   exchange_ranks<4>(ranks);

@@ -2,6 +2,7 @@
 #include "generator/kernels/target.h"
 
 #include "generator/kernels.h"
+#include "generator/kernels/packing.h"
 #include "generator/kernels/plies.h"
 #include "generator/kernels/seeding.h"
 
@@ -19,6 +20,8 @@ const Kernels kKernels{
     .settle_losses = settle_losses,
     .settle_wins = settle_wins,
     .close_stage = close_stage,
+    .pack_block = pack_block,
+    .unpack_block = unpack_block,
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

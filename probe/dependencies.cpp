@@ -1,4 +1,4 @@
-#include "generator/dependencies.h"
+#include "probe/dependencies.h"
 
 #include <algorithm>
 

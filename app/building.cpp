@@ -1,0 +1,105 @@
+#include "app/building.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+
+#include "app/output.h"
+#include "app/progress_display.h"
+#include "core/input_error.h"
+#include "generator/builder.h"
+
+namespace antibase {
+namespace {
+
+std::atomic<int> caught_signal = 0;
+
+// While it lives, the first Ctrl-C or request to end is only noted. A second ends the process at once.
+class SignalTrap {
+ public:
+  SignalTrap() {
+    struct sigaction action {};
+    action.sa_handler = [](int signal) { caught_signal = signal; };
+    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+    for (std::size_t place = 0; place < kSignals.size(); ++place) {
+      sigaction(kSignals[place], nullptr, &before_[place]);
+      if (before_[place].sa_handler != SIG_IGN) sigaction(kSignals[place], &action, nullptr);
+    }
+  }
+  ~SignalTrap() {
+    for (std::size_t place = 0; place < kSignals.size(); ++place) sigaction(kSignals[place], &before_[place], nullptr);
+  }
+  SignalTrap(const SignalTrap&) = delete;
+  SignalTrap& operator=(const SignalTrap&) = delete;
+
+ private:
+  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+  std::array<struct sigaction, kSignals.size()> before_{};
+};
+
+MetricSet parse_metrics(std::string_view list) {
+  MetricSet metrics{};
+  while (!list.empty()) {
+    const std::string_view name = list.substr(0, list.find_first_of(", "));
+    list.remove_prefix(std::min(name.size() + 1, list.size()));
+    if (name.empty()) continue;
+    const auto* const found = std::ranges::find_if(kMetrics, [name](Metric metric) { return std::ranges::equal(name, metric_name(metric), {}, lower_case); });
+    if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
+    metrics[static_cast<int>(*found)] = true;
+  }
+  if (metrics == MetricSet{}) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
+  return metrics;
+}
+
+const Kernels& chosen_kernels(const BuildOptions& options) {
+  std::string names;
+  for (const Kernels* const kernels : supported_kernels()) {
+    if (!options.instructions || kernels->name == *options.instructions) return *kernels;
+    names.append(names.empty() ? "" : ", ").append(kernels->name);
+  }
+  throw InputError("this processor has no instruction set " + quote(options.instructions.value_or("")) + "; it has " + names);
+}
+
+std::uint64_t bytes_written(const Plan& plan) {
+  std::uint64_t bytes = 0;
+  for (const Job& job : plan.jobs) {
+    for (const Metric metric : kMetrics) {
+      if (job.needs(metric)) bytes += std::filesystem::file_size(plan.request.folder / job.table.file(metric));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+BuildRequest request_for(const Settings& settings, const BuildOptions& options) {
+  chosen_kernels(options);
+  return {settings.folder(), {}, parse_metrics(options.metrics), settings.threads(), memory_limit(options.memory)};
+}
+
+BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) {
+  check_fit(plan);
+  const std::size_t tables = plan.tables_to_build();
+  ProgressDisplay display;
+  const SignalTrap trap;
+  build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {
+    if (caught_signal != 0) throw Interrupted(caught_signal);
+    display.update(progress.share_done, [&] { return fmt::format("{}/{} tables  {}", progress.tables_done, tables, progress.table.description()); });
+  });
+  if (caught_signal != 0) throw Interrupted(caught_signal);
+  display.clear();
+  const BuildSummary summary{bytes_written(plan), display.seconds()};
+  const std::string folder = plan.request.folder.string();
+  const std::size_t kept = plan.jobs.size() - tables;
+  if (tables == 0) {
+    inform(fmt::format("Nothing to build: {} already has {}.", folder, counted(kept, "table needed", "tables needed")));
+  } else {
+    inform(fmt::format("Built {} ({}) in {}, in {}{}.", counted(tables, "table", "tables"), size_text(summary.bytes),
+                       duration_text(summary.seconds), folder, kept > 0 ? "; " + counted(kept, "was", "were") + " there already" : ""));
+  }
+  return summary;
+}
+
+}  // namespace antibase

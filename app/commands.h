@@ -1,0 +1,64 @@
+// The subcommands and their options. Each throws InputError for bad input, and any other exception if it cannot be done.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/settings.h"
+#include "core/random_layout.h"
+
+namespace antibase {
+
+// From the least grave to the gravest.
+enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
+
+struct BuildOptions {
+  std::string metrics = "wdl,dtz,dtw";
+  std::optional<std::string> memory;
+  std::optional<std::string> instructions;
+};
+
+struct GenerateOptions {
+  std::vector<std::string> materials;
+  std::optional<int> men;
+  bool dry_run = false;
+  BuildOptions build;
+};
+
+struct ProbeOptions {
+  std::string fen;
+  bool line = false;
+  bool generate = false;
+  BuildOptions build;
+};
+
+struct VerifyOptions {
+  std::vector<std::string> materials;
+  bool deep = false;
+  std::uint64_t sample = 0;
+  std::uint64_t seed = 1;
+  std::optional<std::string> memory;
+};
+
+struct PerftOptions {
+  std::string fen;
+  int depth = 0;
+  bool divide = false;
+};
+
+ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
+ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
+ExitStatus run_stats(const Settings& settings, const std::string& material);
+ExitStatus run_folder_stats(const Settings& settings);
+ExitStatus run_dump(const Settings& settings, const std::string& material);
+ExitStatus run_verify(const Settings& settings, const VerifyOptions& options);
+ExitStatus run_perft(const Settings& settings, const PerftOptions& options);
+ExitStatus run_boards(const Settings& settings);
+ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::uint64_t seed);
+
+// Reads the arguments and runs the subcommand that they name.
+ExitStatus run_command_line(int argument_count, const char* const* arguments);
+
+}  // namespace antibase

@@ -1,0 +1,54 @@
+#include "app/progress_display.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "app/output.h"
+
+namespace antibase {
+namespace {
+
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void replace_line(const std::string& text) { static_cast<void>(std::fputs(("\r" + text + "\x1b[K").c_str(), stderr)); }
+
+}  // namespace
+
+ProgressDisplay::ProgressDisplay() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+void ProgressDisplay::update(double share_done, const std::function<std::string()>& label) {
+  const std::lock_guard lock(mutex_);
+  const double now = seconds();
+  // A log gets fewer lines as the hours pass.
+  if (now - last_shown_ < (on_terminal_ ? 0.1 : 2 + (now / 20))) return;
+  last_shown_ = now;
+  const std::string left = share_done < 0.001 ? "time left unknown" : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
+  const std::string text = fmt::format("{:3.0f}%  {}  {}", std::floor(100 * share_done), left, label());
+  if (!on_terminal_) return inform(text);
+  constexpr int kBarWidth = 20;
+  const std::string bar = fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
+  replace_line((bar + text).substr(0, terminal_columns() - 1));
+  bar_is_up_ = true;
+}
+
+void ProgressDisplay::clear() {
+  const std::lock_guard lock(mutex_);
+  if (bar_is_up_) replace_line("");
+  bar_is_up_ = false;
+}
+
+std::string duration_text(double seconds) {
+  const std::int64_t whole = std::llround(seconds);
+  if (whole < 60) return fmt::format("{:.2g} s", seconds);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace antibase

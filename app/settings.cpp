@@ -1,0 +1,74 @@
+#include "app/settings.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+
+#include "app/named_boards.h"
+#include "core/input_error.h"
+#include "generator/machine.h"
+
+namespace antibase {
+namespace {
+
+std::string environment(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the program never sets one
+  return value != nullptr ? value : "";
+}
+
+std::string quoted_for_shell(std::string_view text) {
+  const auto is_plain = [](char letter) {
+    return (lower_case(letter) >= 'a' && lower_case(letter) <= 'z') || std::string_view("0123456789/._-").find(letter) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+Board Settings::board() const { return board_text ? board_from_text(*board_text) : Board{}; }
+
+std::filesystem::path Settings::folder() const {
+  if (folder_text) {
+    if (folder_text->empty()) throw InputError("--dir is empty; name a folder");
+    return *folder_text;
+  }
+  if (const std::string folder = environment("ANTIBASE_DIR"); !folder.empty()) return folder;
+  if (const std::filesystem::path data = environment("XDG_DATA_HOME"); data.is_absolute()) return data / "antibase";
+  if (const std::filesystem::path home = environment("HOME"); !home.empty()) return home / ".local/share/antibase";
+  throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
+}
+
+int Settings::threads() const { return thread_count ? *thread_count : usable_cores(); }
+
+Material Settings::material(std::string_view text) const {
+  const Material parsed = Material::parse(text);
+  check_material(rules(), parsed);
+  return parsed;
+}
+
+std::string Settings::folder_argument() const { return folder_text ? " --dir " + quoted_for_shell(*folder_text) : ""; }
+
+std::uint64_t memory_limit(const std::optional<std::string>& text) {
+  if (!text) return usable_memory_bytes();
+  std::string typed;
+  for (const char letter : *text) {
+    if (letter != ' ') typed += lower_case(letter);
+  }
+  double size = 0;
+  const char* const end = typed.data() + typed.size();
+  std::string_view unit(std::from_chars(typed.data(), end, size, std::chars_format::fixed).ptr, end);
+  if (const std::size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmgtp").find(unit[0]); power != std::string_view::npos) {
+    size = std::ldexp(size, 10 * static_cast<int>(power + 1));
+    unit.remove_prefix(unit.substr(1) == "ib" || unit.substr(1) == "i" ? 2 : 1);
+  }
+  if ((!unit.empty() && unit != "b") || std::isnan(size) || size < 1 || size > 0x1p62) {
+    throw InputError("--memory " + quote(*text) + " is not a size; write it as in 512M or 4G");
+  }
+  return static_cast<std::uint64_t>(size);
+}
+
+}  // namespace antibase

@@ -1,0 +1,37 @@
+// The options that all subcommands share, and the reading of values that users type. All of it throws InputError.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "probe/table_id.h"
+
+namespace antibase {
+
+struct Settings {
+  std::optional<std::string> rules_text;
+  std::optional<std::string> board_text;
+  std::optional<std::string> folder_text;
+  std::optional<int> thread_count;
+  bool json = false;
+
+  const Rules& rules() const { return rules_text ? rules_named(*rules_text) : kAntichess; }
+  Board board() const;
+  std::filesystem::path folder() const;
+  int threads() const;
+
+  // With the colours as they were typed.
+  Material material(std::string_view text) const;
+  TableId table(std::string_view material_text) const { return table_of(rules(), board(), material(material_text)); }
+
+  // What a command that we print must add to use the same folder.
+  std::string folder_argument() const;
+};
+
+// As in "4G", "512 MiB" or "1.5gb", in powers of 1,024. Without one, it is what the machine allows.
+std::uint64_t memory_limit(const std::optional<std::string>& text);
+
+}  // namespace antibase

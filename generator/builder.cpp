@@ -1,0 +1,175 @@
+#include "generator/builder.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "generator/parallel.h"
+#include "generator/subtables.h"
+#include "generator/table_writer.h"
+#include "probe/prober.h"
+
+namespace antibase {
+namespace {
+
+// Ends a job because another has failed. The first failure is the one reported.
+struct Abandoned {};
+
+ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
+  Prober prober(store);
+  ExitValue value;
+  if (metric == Metric::kDtw) {
+    const Distance dtw = prober.dtw(position);
+    value = {dtw.result, dtw.plies};
+  } else {
+    const Wdl wdl = prober.wdl(position);
+    value = {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
+  }
+  if (prober.failure()) throw std::runtime_error(store.describe(prober.failure()));
+  return value;
+}
+
+class Builder {
+ public:
+  Builder(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer)
+      : plan_(plan),
+        kernels_(kernels),
+        observer_(observer),
+        memory_(plan.pool_limit_bytes),
+        subtables_(plan.request.folder, plan.kept_subtable_bytes),
+        store_({plan.request.folder}, BlockCache::kLeastBytes),
+        over_(plan.jobs.size()),
+        work_done_(plan.jobs.size()) {
+    for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
+      all_work_ += plan.jobs[job].work;
+      over_[job] = plan.jobs[job].is_done();
+    }
+  }
+
+  void run() {
+    std::vector<std::size_t> small_jobs;
+    for (std::size_t job = 0; job < plan_.jobs.size(); ++job) {
+      if (plan_.jobs[job].is_done()) continue;
+      if (plan_.jobs[job].large) {
+        run_side_by_side(std::exchange(small_jobs, {}));
+        run_job(job, plan_.request.threads);
+      } else {
+        small_jobs.push_back(job);
+      }
+    }
+    run_side_by_side(small_jobs);
+  }
+
+ private:
+  // Jobs start in order, so the ones that a job waits for are already under way.
+  void run_side_by_side(const std::vector<std::size_t>& jobs) {
+    const int threads_each = jobs.size() == 1 || plan_.side_by_side == 1 ? plan_.request.threads : 1;
+    parallel_for(jobs.size(), plan_.side_by_side, [&](std::size_t place, int /*thread*/) {
+      try {
+        for (const std::size_t dependency : plan_.jobs[jobs[place]].dependencies) over_[dependency].wait(false);
+        run_job(jobs[place], threads_each);
+      } catch (const Abandoned&) {
+        announce_end(jobs[place]);
+      } catch (...) {
+        failed_ = true;
+        announce_end(jobs[place]);
+        throw;
+      }
+    });
+  }
+
+  void announce_end(std::size_t job) {
+    over_[job] = true;
+    over_[job].notify_all();
+  }
+
+  void run_job(std::size_t number, int threads) {
+    const Job& job = plan_.jobs[number];
+    report(number, 0);
+    std::array<std::optional<PendingFile>, kMetrics.size()> claims;
+    PendingFiles files{};
+    for (const Metric metric : kMetrics) {
+      if (!job.needs(metric)) continue;
+      const int place = static_cast<int>(metric);
+      files[place] = &claims[place].emplace(plan_.request.folder / job.table.file(metric), [&] { report(number, 0); });
+      // Another process may have built it since the plan was made.
+      if (is_built(plan_.request.folder, {job.table, metric})) files[place] = nullptr;
+    }
+    try {
+      solve_and_write(number, files, {kernels_, memory_, threads});
+    } catch (const OutOfMemory& error) {
+      throw OutOfMemory("not enough memory for " + job.table.description() + ": " + error.what() + "; raise --memory, or use fewer threads");
+    }
+    for (PendingFile* const file : files) {
+      if (file != nullptr) file->commit();
+    }
+    ++tables_done_;
+    announce_end(number);
+    report(number, job.work);
+  }
+
+  void solve_and_write(std::size_t number, const PendingFiles& files, const Workshop& workshop) {
+    const TableId& table = plan_.jobs[number].table;
+    const SlabIndex index(table);
+    double earlier_work = 0;
+    for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+      const bool for_wdl = metric == Metric::kDtz && files[static_cast<int>(Metric::kWdl)] != nullptr;
+      if (!for_wdl && files[static_cast<int>(metric)] == nullptr) continue;
+      constexpr double kShareOfSolving = 0.75;
+      const double work = work_to_solve(table, metric);
+      const auto report_share = [&](double share) { report(number, earlier_work + (share * work)); };
+
+      ExitContext context = subtables_.context_for(index, metric, workshop);
+      context.value_of_rare = [this, metric](const Position& position) { return value_by_probing(store_, position, metric); };
+      const Solution solution = solve(std::move(context), workshop, [&](double share) { report_share(share * kShareOfSolving); });
+      write_solution(index, solution, metric, files, workshop, encoders_,
+                     [&](double share) { report_share(kShareOfSolving + (share * (1 - kShareOfSolving))); });
+      earlier_work += work;
+    }
+  }
+
+  void report(std::size_t job, double work_done) {
+    if (failed_) throw Abandoned();
+    if (!observer_) return;
+    const std::lock_guard lock(reporting_);
+    const double more = std::max(work_done - work_done_[job], 0.0);
+    work_done_[job] += more;
+    all_work_done_ += more;
+    observer_({plan_.jobs[job].table, tables_done_, std::min(all_work_done_ / all_work_, 1.0)});
+  }
+
+  const Plan& plan_;
+  const Kernels& kernels_;
+  const ProgressObserver& observer_;
+  MemoryPool memory_;
+  Subtables subtables_;
+  TableStore store_;
+  ScratchPool<BlockEncoder> encoders_;
+
+  std::vector<std::atomic<bool>> over_;  // by job: built, or never to be
+  std::atomic<bool> failed_ = false;
+  std::atomic<std::size_t> tables_done_ = 0;
+
+  std::mutex reporting_;
+  std::vector<double> work_done_;
+  double all_work_done_ = 0;
+  double all_work_ = 0;
+};
+
+}  // namespace
+
+void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer) {
+  std::set<std::filesystem::path> folders;
+  for (const Job& job : plan.jobs) folders.insert(plan.request.folder / job.table.file(Metric::kWdl).parent_path());
+  for (const std::filesystem::path& folder : folders) {
+    make_folder(folder);
+    remove_abandoned_files(folder);
+  }
+  if (plan.tables_to_build() == 0) return;
+  Builder(plan, kernels, observer).run();
+  for (const std::filesystem::path& folder : folders) sync_folder(folder);
+}
+
+}  // namespace antibase

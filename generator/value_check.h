@@ -1,0 +1,58 @@
+// Holds one position's values against those of its moves.
+#pragma once
+
+#include <optional>
+
+#include "core/legal_moves.h"
+#include "probe/prober.h"
+
+namespace antibase {
+
+struct Values {
+  Distance dtz;
+  Distance dtw;
+};
+
+// For one thread.
+class ValueCheck {
+ public:
+  ValueCheck(TableStore& store, const TableId& table);
+
+  bool has_dtz() const { return has_dtz_; }
+  bool has_dtw() const { return has_dtw_; }
+
+  // What the files say. A dtz that is not stored, as a win's is not, is 1 or 101 for the side of the fifty-move line.
+  Values stored(const Position& position);
+
+  // The same, with a win's dtz found by search.
+  Values probed(const Position& position);
+
+  // `after_quiet_move` gives the values that a move leads to, if it is not a zeroing one.
+  template <class AfterQuietMove>
+  Values from_moves(const Position& position, const AfterQuietMove& after_quiet_move) {
+    const MoveList moves = legal_moves(position);
+    const Distance over{moves.empty() ? game_end(position).value_or(GameEnd{}).result : Result::kLoss, 0};
+    Values best{over, over};
+    for (const Move move : moves) {
+      const Values values = position.is_zeroing(move) ? of_zeroing_move(position.after(move)) : one_ply_earlier(after_quiet_move(move));
+      best = {better(best.dtz, values.dtz), better(best.dtw, values.dtw)};
+    }
+    return best;
+  }
+
+  // Throws WrongValue.
+  void compare(const Position& position, const Values& stored, const Values& proved) const;
+
+ private:
+  static Values one_ply_earlier(const Values& after) { return {after.dtz.one_ply_earlier(), after.dtw.one_ply_earlier()}; }
+  Values of_zeroing_move(const Position& after);
+  Values checked(const Values& values) const;
+
+  TableStore& store_;
+  Prober prober_;
+  TableId table_;
+  bool has_dtz_;
+  bool has_dtw_;
+};
+
+}  // namespace antibase

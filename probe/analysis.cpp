@@ -1,0 +1,135 @@
+#include "probe/analysis.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace antibase {
+namespace {
+
+// Keeps the first failure, unless a later one is about a file that is there.
+void keep_graver(Failure& kept, const Failure& other) {
+  if (!kept || (is_file_fault(other.fault) && !is_file_fault(kept.fault))) kept = other;
+}
+
+// Without a dtz, the table's longest may still show that the clock does not matter.
+bool clock_is_harmless(TableStore& store, const Position& position, Wdl wdl) {
+  if (position.halfmove_clock() == 0 || (wdl != Wdl::kWin && wdl != Wdl::kLoss)) return true;
+  Failure failure;
+  const TableFile* const file = store.file_of(position, Metric::kWdl, failure);
+  return file != nullptr && longest_plies(file->statistics()) + 1 + position.halfmove_clock() <= kFiftyMovePlies;
+}
+
+int occurrences(const Position& position, std::span<const Position> history) {
+  return static_cast<int>(std::ranges::count_if(history, [&](const Position& earlier) { return position.repeats(earlier); }));
+}
+
+bool can_repeat_a_third_time(const Position& position, std::span<const Position> history) {
+  return std::ranges::any_of(legal_moves(position), [&](Move move) { return occurrences(position.after(move), history) >= 2; });
+}
+
+RankedMove examine(TableStore& store, const Position& position, Move move, std::span<const Position> history) {
+  const Position after = position.after(move);
+  RankedMove ranked{.move = move,
+                    .zeroing = position.is_zeroing(move),
+                    .conversion = after.material() != position.material() || after.board() != position.board(),
+                    .repetitions = occurrences(after, history),
+                    .after = judge(store, after)};
+  const bool defeats = ranked.after.wdl && *ranked.after.wdl < Wdl::kDraw;
+  ranked.drawn_by_repetition = ranked.repetitions >= 2 || (defeats && !history.empty() && can_repeat_a_third_time(after, history));
+  return ranked;
+}
+
+// Greater is better. The least dtz goes before the least dtw, because only that is sure to make progress in time.
+auto merit(const RankedMove& move) {
+  std::optional<Wdl> outcome = move.outcome();
+  if (!outcome && move.after.wdl) outcome = -*move.after.wdl;
+  // A move of unknown value is worth trying before one that is known not to win.
+  const int standing = outcome ? 2 * static_cast<int>(*outcome) : 1;
+  const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
+  const int plies_to_zero = move.dtz().value_or(Distance{.plies = 2}).plies;
+  const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Distance{}).plies;
+  return std::tuple(standing, -sign * plies_to_zero, -sign * move.repetitions, -sign * plies_to_end);
+}
+
+// Returns whether the game reached its end. `choose` is given the ranked moves, and returns one or null.
+template <class Choose>
+bool play_out(TableStore& store, Position position, std::vector<Move>& line, const Choose& choose) {
+  line.clear();
+  while (true) {
+    const Analysis analysis = analyse(store, position);
+    if (analysis.verdict.end) return true;
+    const bool decided = analysis.verdict.category.value_or(Wdl::kDraw) != Wdl::kDraw;
+    if (!decided || position.halfmove_clock() >= kFiftyMovePlies) return false;
+    const RankedMove* const chosen = choose(analysis);
+    if (chosen == nullptr) return false;
+    line.push_back(chosen->move);
+    position = position.after(chosen->move);
+  }
+}
+
+}  // namespace
+
+std::optional<Wdl> RankedMove::outcome() const {
+  if (drawn_by_repetition) return Wdl::kDraw;
+  return after.category ? std::optional(-*after.category) : std::nullopt;
+}
+
+std::optional<Distance> RankedMove::dtz() const {
+  if (zeroing && after.wdl) return dtz_of_zeroing(*after.wdl);
+  return after.dtz ? std::optional(after.dtz->one_ply_earlier()) : std::nullopt;
+}
+
+Verdict judge(TableStore& store, const Position& position) {
+  if (const std::optional<GameEnd> end = game_end(position)) {
+    const Distance over{end->result, 0};
+    return {.end = end, .category = wdl_of(end->result), .wdl = wdl_of(end->result), .dtz = over, .dtw = over};
+  }
+  Prober prober(store);
+  const Wdl wdl = prober.wdl(position);
+  if (prober.failure()) return {.failure = prober.failure()};
+  Verdict verdict{.wdl = wdl};
+
+  const Distance dtz = prober.dtz(position);
+  if (!prober.failure()) {
+    verdict.dtz = dtz;
+    verdict.category = category(dtz, position.halfmove_clock());
+  } else if (!is_file_fault(prober.failure().fault) && clock_is_harmless(store, position, wdl)) {
+    verdict.category = wdl;
+  } else {
+    verdict.failure = prober.failure();
+  }
+
+  Prober dtw_prober(store);
+  const Distance dtw = wdl == Wdl::kDraw ? Distance{} : dtw_prober.dtw(position);
+  if (!dtw_prober.failure()) verdict.dtw = dtw;
+  if (is_file_fault(dtw_prober.failure().fault)) keep_graver(verdict.failure, dtw_prober.failure());
+  return verdict;
+}
+
+Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history) {
+  Analysis analysis{judge(store, position), {}};
+  for (const Move move : legal_moves(position)) {
+    const Verdict& after = analysis.moves.emplace_back(examine(store, position, move, history)).after;
+    if (after.wdl && !is_file_fault(after.failure.fault)) continue;
+    keep_graver(analysis.verdict.failure, after.failure);
+    if (!after.wdl) analysis.verdict = {.failure = analysis.verdict.failure};
+  }
+  std::ranges::stable_sort(analysis.moves, std::greater(), merit);
+  return analysis;
+}
+
+std::vector<Move> best_line(TableStore& store, const Position& position) {
+  const auto by_dtw = [](const Analysis& analysis) -> const RankedMove* {
+    const auto found = std::ranges::find_if(analysis.moves, [&](const RankedMove& move) {
+      return move.after.dtw && move.after.dtw->one_ply_earlier() == analysis.verdict.dtw && move.outcome() == analysis.verdict.category;
+    });
+    return found != analysis.moves.end() ? &*found : nullptr;
+  };
+  std::vector<Move> line;
+  if (!play_out(store, position, line, by_dtw)) {
+    play_out(store, position, line, [](const Analysis& analysis) { return analysis.verdict.dtz ? analysis.moves.data() : nullptr; });
+  }
+  return line;
+}
+
+}  // namespace antibase

@@ -1,0 +1,60 @@
+// All that the tables know of a position and of each of its moves, at its halfmove clock.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/legal_moves.h"
+#include "probe/prober.h"
+
+namespace antibase {
+
+// What is not stored is left empty.
+struct Verdict {
+  std::optional<GameEnd> end{};
+  std::optional<Wdl> category{};  // at the position's clock
+  std::optional<Wdl> wdl{};       // at clock 0
+  std::optional<Distance> dtz{};
+  std::optional<Distance> dtw{};
+
+  // Why there is no category. A file that cannot be used is named here too, even if the category did not need it.
+  Failure failure{};
+};
+
+struct RankedMove {
+  Move move = Move::pass();
+  bool zeroing = false;
+  bool conversion = false;  // it changes the material or the board
+
+  // How often the position after it has occurred.
+  int repetitions = 0;
+
+  // It is the third occurrence, or the side that it would defeat can answer with one.
+  bool drawn_by_repetition = false;
+
+  // For the side that is then to move, with repetition left aside.
+  Verdict after{};
+
+  // For the side that makes it.
+  std::optional<Wdl> outcome() const;
+  std::optional<Distance> dtz() const;
+};
+
+struct Analysis {
+  Verdict verdict;
+
+  // The best first. Playing the first every time realises the category, given the dtz files.
+  std::vector<RankedMove> moves;
+};
+
+Verdict judge(TableStore& store, const Position& position);
+
+// The verdict has no category unless every move has a value. `history` holds the game's earlier positions in any order.
+Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
+
+// Best play to the end of the game: by dtw if that keeps the category on every move, and else by the first ranked
+// moves. It is empty for a draw, and stops where the tables do or the fifty-move rule does.
+std::vector<Move> best_line(TableStore& store, const Position& position);
+
+}  // namespace antibase

@@ -1,0 +1,47 @@
+#include "probe/block_cache.h"
+
+#include <sys/mman.h>
+
+#include <bit>
+#include <new>
+
+namespace antibase {
+namespace {
+
+constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
+
+std::uint64_t* map_ring(std::size_t bytes) {
+  void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+#ifdef MADV_HUGEPAGE
+  // Huge pages speed up a full cache. A program that probes once should not pay for clearing one.
+  constexpr std::size_t kOnSmallPages = BlockCache::kLeastBytes;
+  if (bytes > kOnSmallPages) madvise(static_cast<std::byte*>(start) + kOnSmallPages, bytes - kOnSmallPages, MADV_HUGEPAGE);
+#endif
+  return static_cast<std::uint64_t*>(start);
+}
+
+}  // namespace
+
+BlockCache::BlockCache(std::size_t bytes)
+    : size_(std::max(bytes, kLeastBytes) / kWordBytes), lap_(std::bit_ceil(size_ + 1)), ring_(map_ring(size_ * kWordBytes)), head_(2 * lap_) {}
+
+BlockCache::~BlockCache() { munmap(ring_, size_ * kWordBytes); }
+
+void BlockCache::offer(BlockSlot& slot, const DecodedBlock& block) {
+  const std::unique_lock lock(adding_, std::try_to_lock);
+  if (!lock.owns_lock()) return;
+  std::uint64_t place = head_.load(std::memory_order_relaxed);
+  if ((place & (lap_ - 1)) + block.words.size() > size_) place = (place | (lap_ - 1)) + 1;
+  // A reader that sees any of the new words then sees this head too, because they are stored with release.
+  head_.store(place + block.words.size(), std::memory_order_relaxed);
+  std::uint64_t* target = ring_ + (place & (lap_ - 1));
+  for (const std::uint64_t word : block.words) std::atomic_ref(*target++).store(word, std::memory_order_release);
+  slot.state_.store((place << kPlaceShift) | static_cast<std::uint64_t>(block.planes << 1), std::memory_order_release);
+}
+
+std::size_t BlockCache::used_bytes() const {
+  return std::min(head_.load(std::memory_order_relaxed) - (2 * lap_), size_) * kWordBytes;
+}
+
+}  // namespace antibase

@@ -1,0 +1,71 @@
+// Decoded blocks, in a ring of fixed size where the newest overwrite the oldest.
+//
+// A reader takes no lock and writes nothing. It reads the words that it needs, and then checks that the ring's head has
+// not come round to the block; if it has, the read counts as a miss. Thread-safe.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+
+#include "probe/decoded_block.h"
+
+namespace antibase {
+
+// Where one block of one file is to be found. It starts as nowhere.
+class BlockSlot {
+ public:
+  void set_constant(unsigned value) { state_.store((value << 1) | 1, std::memory_order_relaxed); }
+
+ private:
+  friend class BlockCache;
+
+  // A value above a set lowest bit; or a place in the ring above four bits of planes and a clear one.
+  std::atomic<std::uint64_t> state_ = 0;
+};
+
+class BlockCache {
+ public:
+  // Room for the largest block, several times over.
+  static constexpr std::size_t kLeastBytes = std::size_t{1} << 20;
+
+  // Memory is taken from the system only as it fills. Throws std::bad_alloc.
+  explicit BlockCache(std::size_t bytes);
+  ~BlockCache();
+  BlockCache(const BlockCache&) = delete;
+  BlockCache& operator=(const BlockCache&) = delete;
+
+  std::optional<unsigned> value(const BlockSlot& slot, const Address& address) const {
+    const std::uint64_t state = slot.state_.load(std::memory_order_acquire);
+    if ((state & 1) != 0) return state >> 1;
+    const std::uint64_t place = state >> kPlaceShift;
+    const std::uint64_t start = place & (lap_ - 1);
+    const auto word_at = [&](std::uint64_t word) {
+      return std::atomic_ref(ring_[std::min(start + word, size_ - 1)]).load(std::memory_order_acquire);
+    };
+    const unsigned found = DecodedBlock::value(word_at, static_cast<int>(state >> 1) & 15, address);
+    if (head_.load(std::memory_order_relaxed) - place > lap_) return std::nullopt;
+    return found;
+  }
+
+  // Gives up, and does not wait, if another thread is adding a block.
+  void offer(BlockSlot& slot, const DecodedBlock& block);
+
+  std::size_t used_bytes() const;
+
+ private:
+  static constexpr int kPlaceShift = 5;
+
+  const std::uint64_t size_;  // in words
+  const std::uint64_t lap_;   // a power of two above the size: a place is a number of laps plus a word of the ring
+  std::uint64_t* ring_;
+
+  // The place after the newest block. It starts two laps in, so that place 0 is stale.
+  alignas(64) std::atomic<std::uint64_t> head_;
+  alignas(64) std::mutex adding_;
+};
+
+}  // namespace antibase

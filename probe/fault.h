@@ -1,0 +1,47 @@
+// Why the tables cannot answer.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+namespace antibase {
+
+enum class Fault : std::uint8_t {
+  kNone,
+  kMissingTable,
+  kTooManyMen,
+  kCastlingRights,
+  kDamagedFile,
+  kMisplacedFile,  // a sound file, but of another table than its path says
+  kNewerFormat,
+  kUnreadableFile,  // the system refused, which may pass
+};
+
+// Whether the fault lies in a file that is there.
+constexpr bool is_file_fault(Fault fault) { return fault >= Fault::kDamagedFile; }
+
+// The message names the file.
+class FileError : public std::runtime_error {
+ public:
+  FileError(Fault fault, const std::filesystem::path& file, const std::string& cause)
+      : std::runtime_error(file.string() + " " + cause), fault_(fault) {}
+
+  static FileError damaged(const std::filesystem::path& file, const std::string& how) {
+    return {Fault::kDamagedFile, file, "is damaged: " + how + "; delete it and run antibase generate again"};
+  }
+
+  Fault fault() const { return fault_; }
+
+ private:
+  Fault fault_;
+};
+
+// Bytes that do not follow the file format. Whoever knows their file turns this into a FileError.
+class FormatError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace antibase

@@ -1,0 +1,132 @@
+#include "probe/prober.h"
+
+#include <algorithm>
+
+#include "core/legal_moves.h"
+
+namespace antibase {
+namespace {
+
+constexpr Distance kWorst{Result::kLoss, 0};
+
+bool leaves_king_attacked(const Position& position) { return position.in_check(opponent(position.turn())); }
+
+Wdl wdl_of_finished(const Position& position) {
+  if (position.rules().royal_king) return wdl_of(game_end(position).value_or(GameEnd{}).result);
+  return position.has_nothing_left(position.turn()) ? Wdl::kWin : Wdl::kLoss;
+}
+
+// Whether the tables hold a position that is not over by material.
+bool is_stored(const Position& position) { return !leaves_king_attacked(position) && legal_captures(position).empty(); }
+
+}  // namespace
+
+Wdl Prober::wdl(const Position& position) {
+  if (in_reach(position)) return search_wdl(position);
+  return wdl_of(game_end(position).value_or(GameEnd{}).result);
+}
+
+Distance Prober::dtz(const Position& position) {
+  if (const std::optional<GameEnd> end = game_end(position)) return {end->result, 0};
+  return search_dtz(position, wdl(position));
+}
+
+Distance Prober::dtw(const Position& position) {
+  return in_reach(position) ? search_dtw(position) : Distance{result_of(wdl(position)), 0};
+}
+
+// Out of reach, only a finished game has a value.
+bool Prober::in_reach(const Position& position) {
+  const bool too_many = count(position.men()) > kMostMen;
+  if (!too_many && position.castling_rooks() == 0) return true;
+  if (!game_end(position)) failure_ = {too_many ? Fault::kTooManyMen : Fault::kCastlingRights};
+  return false;
+}
+
+int Prober::stored(const Position& position, Metric metric) {
+  return failure_ ? 0 : static_cast<int>(store_.stored_value(position, metric, failure_));
+}
+
+Wdl Prober::search_wdl(const Position& position) {
+  if (position.ended_by_material()) return wdl_of_finished(position);
+  const MoveList captures = legal_captures(position);
+  if (!captures.empty()) {
+    Wdl best = Wdl::kLoss;
+    for (const Move move : captures) {
+      best = std::max(best, -search_wdl(position.after(move)));
+      if (best == Wdl::kWin || failure_) break;
+    }
+    return best;
+  }
+  if (leaves_king_attacked(position)) return wdl_of_unstored(position);
+  const unsigned bits = stored(position, Metric::kWdl);
+  const bool beyond = (bits & kBeyondBit) != 0;
+  if ((bits & kLostBit) != 0) return beyond ? Wdl::kBlessedLoss : Wdl::kLoss;
+  if ((bits & kWonBit) != 0) return beyond ? Wdl::kCursedWin : Wdl::kWin;
+  return Wdl::kDraw;
+}
+
+Wdl Prober::wdl_of_unstored(const Position& position) {
+  if (const std::optional<GameEnd> end = game_end(position)) return wdl_of(end->result);
+  Wdl best = Wdl::kLoss;
+  for (const Move move : legal_moves(position)) {
+    const Position after = position.after(move);
+    Wdl value = -wdl(after);
+    // One more ply crosses the fifty-move line only from a dtz of exactly 100, which few tables reach.
+    if (!failure_ && after.halfmove_clock() > 0 && (value == Wdl::kWin || value == Wdl::kLoss)) {
+      const TableFile* const file = store_.file_of(after, Metric::kWdl, failure_);
+      if (file != nullptr && longest_plies(file->statistics()) >= kFiftyMovePlies) value = category(dtz(after).one_ply_earlier(), 0);
+    }
+    best = std::max(best, value);
+    if (best == Wdl::kWin || failure_) break;
+  }
+  return best;
+}
+
+// The game must not be over by material, nor a win that is over.
+Distance Prober::search_dtz(const Position& position, Wdl wdl) {
+  const Result result = result_of(wdl);
+  if (failure_ || result == Result::kDraw) return {};
+  if (!legal_captures(position).empty()) return dtz_of_zeroing(-wdl);
+  if (result == Result::kLoss && !leaves_king_attacked(position)) return {result, stored(position, Metric::kDtz)};
+  const MoveList moves = legal_moves(position);
+  Distance best = kWorst;
+  // The zeroing moves go first: they need no dtz file, and nothing beats one that wins.
+  for (const bool zeroing : {true, false}) {
+    for (const Move move : moves) {
+      if (position.is_zeroing(move) == zeroing) best = better(best, dtz_of_move(position, move, result));
+      if (failure_ || best == Distance{Result::kWin, 1}) return best;
+    }
+  }
+  // Only files that contradict each other give another result.
+  if (best.result != result) store_.report_contradiction(position, failure_);
+  return best;
+}
+
+// A move that does not keep the position's result is not measured.
+Distance Prober::dtz_of_move(const Position& position, Move move, Result expected) {
+  const Position after = position.after(move);
+  const Wdl value = wdl(after);
+  if (failure_ || result_of(-value) != expected) return kWorst;
+  if (after.halfmove_clock() == 0) return dtz_of_zeroing(value);
+  const bool over = value == Wdl::kWin && game_end(after);
+  return (over ? Distance{Result::kWin, 0} : search_dtz(after, value)).one_ply_earlier();
+}
+
+Distance Prober::search_dtw(const Position& position) {
+  if (position.ended_by_material()) return {result_of(wdl_of_finished(position)), 0};
+  if (is_stored(position)) {
+    const Result result = result_of(search_wdl(position));
+    return {result, result == Result::kDraw ? 0 : stored(position, Metric::kDtw)};
+  }
+  const MoveList moves = legal_moves(position);
+  if (moves.empty()) return {game_end(position).value_or(GameEnd{}).result, 0};
+  Distance best = kWorst;
+  for (const Move move : moves) {
+    best = better(best, dtw(position.after(move)).one_ply_earlier());
+    if (failure_) break;
+  }
+  return best;
+}
+
+}  // namespace antibase

@@ -1,0 +1,54 @@
+// Working memory that is costly to set up, passed from one user to the next. Thread-safe.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace antibase {
+
+template <class Scratch>
+class ScratchPool {
+ public:
+  // Has one Scratch to itself while it lives.
+  class Loan {
+   public:
+    explicit Loan(ScratchPool& pool) : pool_(pool), scratch_(pool.take()) {}
+    ~Loan() {
+      const std::lock_guard lock(pool_.mutex_);
+      pool_.spare_.push_back(std::move(scratch_));
+    }
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+
+    Scratch& operator*() const { return *scratch_; }
+    Scratch* operator->() const { return scratch_.get(); }
+
+   private:
+    ScratchPool& pool_;
+    std::unique_ptr<Scratch> scratch_;
+  };
+
+  Loan borrow() { return Loan(*this); }
+
+ private:
+  std::unique_ptr<Scratch> take() {
+    {
+      const std::lock_guard lock(mutex_);
+      if (!spare_.empty()) {
+        std::unique_ptr<Scratch> scratch = std::move(spare_.back());
+        spare_.pop_back();
+        return scratch;
+      }
+      // With room for every one, giving it back cannot fail in a destructor.
+      spare_.reserve(++made_);
+    }
+    return std::make_unique<Scratch>();
+  }
+
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Scratch>> spare_;
+  std::size_t made_ = 0;
+};
+
+}  // namespace antibase

@@ -1,0 +1,179 @@
+#include "probe/table_store.h"
+
+#include <algorithm>
+
+#include "core/fen.h"
+
+namespace antibase {
+namespace {
+
+// Past this many, a table that is missing is no longer remembered, so that probes of ever new boards use no more memory.
+constexpr std::size_t kMostEntriesWithMissingTables = 16384;
+
+void decode_planes(const TableFile& file, std::uint64_t block, BlockReader& reader, DecodedBlock& decoded) {
+  const FileDescriptor descriptor = file.blocks()[block].is_constant() ? FileDescriptor() : file.open();
+  decoded.assign(PlaneBlock::read(file, block, descriptor, reader));
+}
+
+}  // namespace
+
+TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
+    : cache_(cache_bytes), folders_(std::move(folders)) {}
+
+inline const TableStore::Entry* TableStore::find(const Key& key, Metric metric, Failure& failure) {
+  const std::uint64_t board = key.board.holes + (3 * key.board.all_power_ups());
+  const std::uint64_t hash = (((2 * key.material.key()) + key.turn) ^ board ^ (board >> 29)) * 0x9E3779B97F4A7C15;
+  std::atomic<const Entry*>& bucket = buckets_[hash >> (64 - kBucketBits)];
+  for (const Entry* entry = bucket.load(std::memory_order_acquire); entry != nullptr; entry = entry->next) {
+    if (entry->key == key) return entry;
+  }
+  return add_entry(key, bucket, metric, failure);
+}
+
+const TableStore::Entry* TableStore::add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric, Failure& failure) {
+  const Orientation orientation = orient(*key.rules, key.board, key.material, key.turn);
+  const bool exists = path_of({orientation.table, Metric::kWdl}).has_value();
+  const std::lock_guard lock(mutex_);
+  if (!exists && entries_.size() >= kMostEntriesWithMissingTables) {
+    failure = {Fault::kMissingTable, {orientation.table, metric}};
+    return nullptr;
+  }
+  // Two threads may both add an entry for one key. They share the table, so either will do.
+  Table& table = tables_.try_emplace(orientation.table, orientation.table).first->second;
+  const Entry& entry = entries_.emplace_back(Entry{key, &table, bucket.load(std::memory_order_relaxed), orientation});
+  bucket.store(&entry, std::memory_order_release);
+  return &entry;
+}
+
+inline TableStore::OpenFile* TableStore::opened(Table& table, Metric metric, Failure& failure) {
+  OpenFile* const open = table.files[static_cast<int>(metric)].open.load(std::memory_order_acquire);
+  return open != nullptr ? open : try_to_open(table, metric, failure);
+}
+
+std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const {
+  for (const std::filesystem::path& folder : folders_) {
+    std::filesystem::path path = folder / id.path();
+    // Any other failure is left for the reader to report.
+    if (access(path.c_str(), F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR)) return path;
+  }
+  return std::nullopt;
+}
+
+TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failure& failure) {
+  FileState& state = table.files[static_cast<int>(metric)];
+  const FileId id{table.layout.table(), metric};
+  const std::uint64_t scan = scan_;
+  if (const std::uint64_t failed = state.failed; failed >> 8 == scan) {
+    failure = {static_cast<Fault>(failed & 0xFF), id};
+    return nullptr;
+  }
+  const OpenFile* const wdl = metric == Metric::kDtz ? opened(table, Metric::kWdl, failure) : nullptr;
+  if (metric == Metric::kDtz && wdl == nullptr) return nullptr;
+
+  if (const std::optional<std::filesystem::path> path = path_of(id)) {
+    try {
+      TableFile file(*path, table.layout, metric, scratch_.borrow()->reader);
+      if (wdl != nullptr) file.check_partner(wdl->file);
+      std::vector<BlockSlot> slots(file.blocks().size());
+      for (std::size_t block = 0; block < slots.size(); ++block) {
+        if (file.blocks()[block].is_constant()) slots[block].set_constant(file.blocks()[block].constant);
+      }
+      auto open = std::make_unique<OpenFile>(OpenFile{std::move(file), std::move(slots), wdl != nullptr ? &wdl->file : nullptr});
+      const std::lock_guard lock(mutex_);
+      if (state.open == nullptr) state.open = open_files_.emplace_back(std::move(open)).get();
+      return state.open;
+    } catch (const FileError& error) {
+      note(error, id, failure);
+    }
+  } else {
+    failure = {Fault::kMissingTable, id};
+  }
+  if (failure.fault != Fault::kUnreadableFile) state.failed = (scan << 8) | static_cast<std::uint64_t>(failure.fault);
+  return nullptr;
+}
+
+unsigned TableStore::stored_value(const Position& position, Metric metric, Failure& failure) {
+  const Entry* const entry = find(key_of(position), metric, failure);
+  OpenFile* const open = entry != nullptr ? opened(*entry->table, metric, failure) : nullptr;
+  if (open == nullptr) return 0;
+  const Address address = entry->table->layout.locate(position, entry->orientation);
+  const std::uint64_t block = open->file.block_of(entry->orientation.turn, address.slab);
+  if (const std::optional<unsigned> value = cache_.value(open->slots[block], address)) return *value;
+  return read_block(*entry->table, *open, block, address, failure);
+}
+
+const TableFile* TableStore::file_of(const FileId& id, Failure& failure) {
+  return file_of(Key{id.table.rules, id.table.board, id.table.material, kWhite}, id.metric, failure);
+}
+
+const TableFile* TableStore::file_of(const Key& key, Metric metric, Failure& failure) {
+  const Entry* const entry = find(key, metric, failure);
+  const OpenFile* const open = entry != nullptr ? opened(*entry->table, metric, failure) : nullptr;
+  return open != nullptr ? &open->file : nullptr;
+}
+
+unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address, Failure& failure) {
+  const auto scratch = scratch_.borrow();
+  const bool lists_losses = open.wdl != nullptr;
+  const TableFile* reading = lists_losses ? open.wdl : &open.file;
+  try {
+    decode_planes(*reading, block, scratch->reader, lists_losses ? scratch->wdl : scratch->block);
+    reading = &open.file;
+    if (lists_losses) scratch->block.assign_distances(reading->read_payload(block, reading->open(), scratch->reader), scratch->wdl);
+    cache_.offer(open.slots[block], scratch->block);
+    return scratch->block.value(address);
+  } catch (const FormatError& error) {
+    note(reading->damaged_block(block, error), reading->header().id, failure);
+  } catch (const FileError& error) {
+    note(error, reading->header().id, failure);
+  }
+  // The file may have been replaced by a sound one with another index, so it is opened afresh after a rescan.
+  if (failure.fault != Fault::kUnreadableFile) {
+    FileState& state = table.files[static_cast<int>(failure.file.metric)];
+    state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
+    state.open = nullptr;
+    if (lists_losses) table.files[static_cast<int>(Metric::kDtz)].open = nullptr;
+  }
+  return 0;
+}
+
+void TableStore::report_contradiction(const Position& position, Failure& failure) {
+  if (const TableFile* const file = file_of(position, Metric::kWdl, failure)) {
+    note(FileError::damaged(file->path(), "its value for " + to_fen(position) + " does not follow from the moves"), file->header().id, failure);
+  }
+}
+
+void TableStore::note(const FileError& error, const FileId& id, Failure& failure) {
+  failure = {error.fault(), id};
+  const std::lock_guard lock(mutex_);
+  errors_[id] = error.what();
+}
+
+std::string TableStore::describe(const Failure& failure) const {
+  const TableId& table = failure.file.table;
+  switch (failure.fault) {
+    case Fault::kNone: return {};
+    case Fault::kTooManyMen: return "too many men: a table holds at most " + std::to_string(kMostMen);
+    case Fault::kCastlingRights: return "the position has castling rights, which tables do not hold";
+    case Fault::kMissingTable: {
+      const std::string part = failure.file.metric == Metric::kWdl ? "" : std::string(metric_name(failure.file.metric)) + " file of the ";
+      return "the " + part + "table " + table.description() + " is missing; build it with: antibase generate " + table.arguments();
+    }
+    default: break;
+  }
+  const std::lock_guard lock(mutex_);
+  return errors_.at(failure.file);
+}
+
+std::vector<FileId> TableStore::open_files() const {
+  std::vector<FileId> files;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, table] : tables_) {
+    for (const Metric metric : kMetrics) {
+      if (table.files[static_cast<int>(metric)].open != nullptr) files.push_back({id, metric});
+    }
+  }
+  return files;
+}
+
+}  // namespace antibase

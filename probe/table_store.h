@@ -1,0 +1,125 @@
+// The table files of some folders, opened when they are first needed, and the values that they store. Thread-safe.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probe/block_cache.h"
+#include "probe/scratch_pool.h"
+
+namespace antibase {
+
+struct Failure {
+  Fault fault = Fault::kNone;
+  FileId file{};  // for the faults that concern one
+
+  explicit operator bool() const { return fault != Fault::kNone; }
+};
+
+class TableStore {
+ public:
+  TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes);
+
+  const std::vector<std::filesystem::path>& folders() const { return folders_; }
+  std::size_t cached_bytes() const { return cache_.used_bytes(); }
+
+  // The bits that the file has for a position, which mean something only if that metric stores such positions.
+  // On a fault it sets `failure` and returns 0.
+  unsigned stored_value(const Position& position, Metric metric, Failure& failure);
+
+  // Null, with `failure` set, if the file cannot be used.
+  const TableFile* file_of(const FileId& id, Failure& failure);
+  const TableFile* file_of(const Position& position, Metric metric, Failure& failure) {
+    return file_of(key_of(position), metric, failure);
+  }
+
+  // Sets `failure` for a position whose stored result none of its moves bears out.
+  void report_contradiction(const Position& position, Failure& failure);
+
+  // Lets the files that were missing or damaged be tried again.
+  void rescan() { ++scan_; }
+
+  // Names the cause and the remedy.
+  std::string describe(const Failure& failure) const;
+
+  std::vector<FileId> open_files() const;
+
+ private:
+  struct OpenFile {
+    TableFile file;
+    std::vector<BlockSlot> slots;
+    const TableFile* wdl;  // for a dtz file, the one whose losses it lists
+  };
+
+  struct FileState {
+    std::atomic<OpenFile*> open = nullptr;
+
+    // The scan in which opening last failed, above a byte for the fault.
+    std::atomic<std::uint64_t> failed = 0;
+  };
+
+  struct Table {
+    explicit Table(const TableId& id) : layout(id) {}
+
+    Layout layout;
+    std::array<FileState, kMetrics.size()> files;
+  };
+
+  struct Key {
+    const Rules* rules;
+    Board board;
+    Material material;
+    Color turn;
+    bool operator==(const Key&) const = default;
+  };
+
+  // Never changed once it is in a bucket.
+  struct Entry {
+    Key key;
+    Table* table;
+    const Entry* next;
+    Orientation orientation;
+  };
+
+  struct Scratch {
+    BlockReader reader;
+    DecodedBlock block;
+    DecodedBlock wdl;
+  };
+
+  static constexpr int kBucketBits = 12;
+
+  static Key key_of(const Position& position) { return {&position.rules(), position.board(), position.material(), position.turn()}; }
+
+  const TableFile* file_of(const Key& key, Metric metric, Failure& failure);
+  const Entry* find(const Key& key, Metric metric, Failure& failure);
+  const Entry* add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric, Failure& failure);
+  OpenFile* opened(Table& table, Metric metric, Failure& failure);
+  OpenFile* try_to_open(Table& table, Metric metric, Failure& failure);
+  std::optional<std::filesystem::path> path_of(const FileId& id) const;
+  unsigned read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address, Failure& failure);
+  void note(const FileError& error, const FileId& id, Failure& failure);
+
+  BlockCache cache_;
+  const std::vector<std::filesystem::path> folders_;
+  std::atomic<std::uint64_t> scan_ = 1;
+  std::array<std::atomic<const Entry*>, 1 << kBucketBits> buckets_{};
+  ScratchPool<Scratch> scratch_;
+
+  // Guards all below. It is never held while a file is read, and a probe of a cached block never takes it.
+  mutable std::mutex mutex_;
+  std::deque<Entry> entries_;
+  std::map<TableId, Table> tables_;
+  std::vector<std::unique_ptr<OpenFile>> open_files_;
+  std::map<FileId, std::string> errors_;
+};
+
+}  // namespace antibase
