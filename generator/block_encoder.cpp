@@ -8,8 +8,8 @@
 namespace antibase {
 namespace {
 
-// A dtw file is ten times the size of the other two, and gains only 2% from a higher level.
-int compression_level(Metric metric) { return metric == Metric::kDtw ? 1 : atoi(getenv("ZL")?getenv("ZL"):"3"); }
+// Level 6 would save 4% and take half as long again overall. A dtw file is larger, and gains only 2% from level 3.
+int compression_level(Metric metric) { return metric == Metric::kDtw ? 1 : 3; }
 
 // Where no bit of a plane matters, it follows the other slabs if they agree, so that the block may be constant.
 // The lost plane does not: the dtz list is already made.

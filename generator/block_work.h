@@ -58,6 +58,7 @@ struct UnpackWork {
   const ExitContext& context;
   Worker& worker;
   SlabValues& values;
+  bool transposed;
   Color turn;
   SlabRange slabs;
   PlaneBlock wdl;

@@ -53,6 +53,7 @@ Route Routes::work_out(const Placement& placement, Color turn) const {
     }
     route = {.values = &found->second->values, .index = found->second->index.get(), .flip = orientation.flip};
     assign_axes(placement, orientation, route);
+    if (found->second->transposed) std::swap(route.slot_of_axis[material.men() - 2], route.slot_of_axis[material.men() - 1]);
   }
   for (int axis = 0; axis < material.men(); ++axis) {
     if (placement.where[route.slot_of_axis[axis]] == kOnRows) route.row_axis = axis;

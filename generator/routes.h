@@ -21,6 +21,7 @@ struct Subtable {
   std::shared_ptr<const SlabIndex> index;
   std::vector<Arena> arenas;
   SlabValues values;
+  bool transposed = false;  // the row man and the lane man have changed places
 };
 
 struct ExitValue {

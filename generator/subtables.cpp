@@ -15,6 +15,16 @@ Subtable solve_finished(const TableSide& side, Metric metric, const Workshop& wo
   return {std::move(index), std::move(solution.arenas), std::move(solution.sides[side.turn].values)};
 }
 
+// A man that has just been promoted or upgraded is on one square. If it is the lane man, the values are a column of
+// each slab, and a row is eight times less to read.
+bool reads_columns(const TableId& parent, const TableId& child) {
+  if (child.finished() || child.material.men() < parent.material.men()) return false;
+  const Layout layout(child);
+  const Kind kind = layout.piece(layout.lane_axis()).kind;
+  const auto men_of_kind = [kind](Material material) { return material.count({kWhite, kind}) + material.count({kBlack, kind}); };
+  return !layout.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
+}
+
 std::uint64_t bytes_of(const Subtable& subtable) {
   std::uint64_t bytes = subtable.index->bytes() + subtable.values.bytes();
   for (const Arena& arena : subtable.arenas) bytes += arena.bytes();
@@ -25,13 +35,14 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 
 ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric, const Workshop& workshop) {
   ExitContext context{.index = &index, .metric = metric};
+  const auto key_of = [&](const TableSide& target) { return Key{target, metric, reads_columns(index.layout().table(), target.table)}; };
   // Those that are in memory are taken first, so that loading the others cannot push them out.
-  for (const TableSide& target : targets) context.subtables[target] = find({target, metric});
+  for (const TableSide& target : targets) context.subtables[target] = find(key_of(target));
   for (auto& [target, subtable] : context.subtables) {
-    if (!subtable) subtable = find({target, metric});
+    if (!subtable) subtable = find(key_of(target));
     if (subtable) continue;
-    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, workshop) : load(target, metric, workshop));
-    keep({target, metric}, subtable);
+    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, workshop) : load(key_of(target), workshop));
+    keep(key_of(target), subtable);
   }
   return context;
 }
@@ -61,7 +72,9 @@ void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subt
   }
 }
 
-Subtable Subtables::load(const TableSide& side, Metric metric, const Workshop& workshop) {
+Subtable Subtables::load(const Key& key, const Workshop& workshop) {
+  const TableSide& side = key.side;
+  const Metric metric = key.metric;
   auto index = std::make_shared<const SlabIndex>(side.table);
   const Layout& layout = index->layout();
   const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, workshop);
@@ -79,11 +92,11 @@ Subtable Subtables::load(const TableSide& side, Metric metric, const Workshop& w
   parallel_for(blocks, crew.threads, [&](std::size_t number, int thread) {
     const auto readers = readers_.borrow();
     const std::uint64_t block = wdl.block_of(side.turn, number * kBlockSlabs);
-    UnpackWork work{context, workers[thread], values, side.turn, index->block(number), PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
+    UnpackWork work{context, workers[thread], values, key.transposed, side.turn, index->block(number), PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
                     dtw ? PlaneBlock::read(*dtw, block, dtw_file, (*readers)[1]) : PlaneBlock{}};
     workshop.kernels.unpack_block(work);
   });
-  return {std::move(index), arenas_of(workers), std::move(values)};
+  return {std::move(index), arenas_of(workers), std::move(values), key.transposed};
 }
 
 }  // namespace antibase

@@ -26,7 +26,12 @@ class Subtables {
   }
 
  private:
-  using Key = std::pair<TableSide, Metric>;
+  struct Key {
+    TableSide side;
+    Metric metric;
+    bool transposed;
+    auto operator<=>(const Key&) const = default;
+  };
 
   struct Kept {
     std::shared_ptr<const Subtable> subtable;
@@ -36,7 +41,7 @@ class Subtables {
   ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric, const Workshop& workshop);
   std::shared_ptr<const Subtable> find(const Key& key);
   void keep(const Key& key, const std::shared_ptr<const Subtable>& subtable);
-  Subtable load(const TableSide& side, Metric metric, const Workshop& workshop);
+  Subtable load(const Key& key, const Workshop& workshop);
 
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;

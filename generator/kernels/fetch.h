@@ -48,6 +48,7 @@ class Fetch {
   struct Line {
     std::array<Bitboard, kMostPlanes> words;
     int used;
+    Symmetry symmetry = kIdentity;  // which takes the man's squares to the bits of the words
   };
 
   Fetch(const Route& route, const Placement& men)
@@ -88,10 +89,11 @@ class Fetch {
     }
     planes.used = line.used;
     for (int plane = 0; plane < line.used; ++plane) {
+      const Bitboard word = image_of_set(line.words[plane], inverse(line.symmetry));
       if (direction == kOnRows) {
-        assign(planes[plane], [&](int k) { return rows_on(line.words[plane], k); });
+        assign(planes[plane], [&](int k) { return rows_on(word, k); });
       } else {
-        fill(planes[plane], line.words[plane]);
+        fill(planes[plane], word);
       }
     }
   }
@@ -103,14 +105,32 @@ class Fetch {
     const int ranging = std::max(route_.row_axis, route_.lane_axis);
     planes.used = 0;
     Line line;
+    std::array<Bitboard, kSymmetries> lines_by_symmetry{};
     for (const Square square : Squares(squares_used(wanted, by_rows ? kOnRows : kOnLanes))) {
       Bitboard squares = 0;
       if (ranging < row_axis_) squares = by_rows ? wanted.rows[square] : column(wanted, square);
       read_line(line, key_ + key_term(stepping, square), ranging, squares);
       planes.grow(line.used);
       for (int plane = 0; plane < line.used; ++plane) planes[plane].rows[square] = line.words[plane];
+      lines_by_symmetry[line.symmetry] |= bit(square);
     }
-    for (int plane = 0; plane < planes.used && !by_rows; ++plane) transpose(planes[plane]);
+    const auto lines_with = [&](Symmetry step) {
+      Bitboard lines = 0;
+      for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry) lines |= (symmetry & step) != 0 ? lines_by_symmetry[symmetry] : 0;
+      return lines;
+    };
+    const std::array turned{lines_with(kSwapAxes), lines_with(kMirrorRanks), lines_with(kMirrorFiles)};
+    for (int plane = 0; plane < planes.used; ++plane) {
+      turn_lines(planes[plane], turned[0], [](const Rank& rank) { return swap_axes(rank); });
+      turn_lines(planes[plane], turned[1], [](const Rank& rank) { return mirror_ranks(rank); });
+      turn_lines(planes[plane], turned[2], [](const Rank& rank) { return mirror_files(rank); });
+      if (!by_rows) transpose(planes[plane]);
+    }
+  }
+
+  template <class Turn>
+  ANTIBASE_INLINE static void turn_lines(Slab& slab, Bitboard lines, const Turn& turn) {
+    if (lines != 0) assign(slab, [&](int k) { return select(rows_on(lines, k), turn(at(slab, k)), at(slab, k)); });
   }
 
   // `squares` matters only if the axis is an outer one, which is read a position at a time.
@@ -125,9 +145,9 @@ class Fetch {
     const Square other = image(squares_[axis == row_axis_ ? axis + 1 : row_axis_], symmetry);
     Slab* const* const stored = values_.planes(link.slab());
     line.used = values_.used_planes(link.slab());
+    line.symmetry = symmetry;
     for (int plane = 0; plane < line.used; ++plane) {
-      const Bitboard word = axis == row_axis_ ? column(*stored[plane], other) : stored[plane]->rows[other];
-      line.words[plane] = image_of_set(word, inverse(symmetry));
+      line.words[plane] = axis == row_axis_ ? column(*stored[plane], other) : stored[plane]->rows[other];
     }
   }
 
@@ -138,9 +158,8 @@ class Fetch {
     const Square lane = image(squares_[row_axis_ + 1], symmetry_of(link));
     const int used = values_.used_planes(link.slab());
     for (; line.used < used; ++line.used) line.words[line.used] = 0;
-    for (int plane = 0; plane < used; ++plane) {
-      if (contains(values_.planes(link.slab())[plane]->rows[row], lane)) line.words[plane] |= bits;
-    }
+    Slab* const* const stored = values_.planes(link.slab());
+    for (int plane = 0; plane < used; ++plane) line.words[plane] |= bits & -((stored[plane]->rows[row] >> lane) & 1);
   }
 
   const Route& route_;

@@ -197,6 +197,7 @@ inline void unpack_block(UnpackWork& work) {
       const Slab& forced = plane < captures.used ? captures[plane] : kEmptySlab;
       assign(work.values.add_plane(slab, work.worker.arena), [&](int k) { return (at(quiet, k) & at(decided, k)) | at(forced, k); });
     }
+    for (int plane = 0; work.transposed && plane < work.values.used_planes(slab); ++plane) transpose(*work.values.planes(slab)[plane]);
   }
 }
 

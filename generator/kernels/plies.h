@@ -78,6 +78,8 @@ inline bool find_wins(const SideSweep& side, const QuietMoves& moves, SlabId sla
     moves.find_moves_to_losses(wins, slab);
     found = keep(wins, *sets.open);
   }
+  // Those that are due have their distance already.
+  if (found) side.set_distance(slab, wins, ply);
   Slab due;
   if (side.agenda(slab).next_stamp == ply &&
       assign(due, [&](int k) { return at(or_empty(sets.stamped), k) & at(or_empty(sets.safe), k); }) &&
@@ -86,7 +88,6 @@ inline bool find_wins(const SideSweep& side, const QuietMoves& moves, SlabId sla
   }
   if (!found) return false;
   add(side.values().won(slab), wins);
-  side.set_distance(slab, wins, ply);
   side.count(slab, wins, Result::kWin, ply);
   side.remove_from(sets.open, wins);
   side.remove_from(sets.stamped, wins);

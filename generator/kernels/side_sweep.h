@@ -97,26 +97,26 @@ class SideSweep {
       fill(positions, 0);
       return false;
     }
+    Ranks due = ranks_of([&](int k) { return at(positions, k); });
     for (int plane = kDistancePlane; plane < used; ++plane) {
       const Rank unwanted = repeated(contains(distance, plane - kDistancePlane) ? 0 : kAllSquares);
       const Slab& bits = *values().planes(slab)[plane];
-      assign(positions, [&](int k) { return at(positions, k) & (at(bits, k) ^ unwanted); });
+      due = ranks_of([&](int k) { return due[k] & (at(bits, k) ^ unwanted); });
     }
-    return any(positions);
+    return assign(positions, [&](int k) { return due[k]; });
   }
 
   // Finds the least stamp, a bit at a time from the highest.
   void schedule_next_stamp(SlabId slab) const {
     agenda(slab).next_stamp = kNever;
     if (sets(slab).stamped == nullptr) return;
-    Slab least;
-    copy(least, *sets(slab).stamped);
+    Ranks least = ranks_of([&](int k) { return at(*sets(slab).stamped, k); });
     unsigned distance = 0;
     for (int plane = values().used_planes(slab) - 1; plane >= kDistancePlane; --plane) {
       const Slab& bits = *values().planes(slab)[plane];
-      const bool some_clear = any_where([&](int k) { return at(least, k) & ~at(bits, k); });
+      const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
       const Rank dropped = repeated(some_clear ? kAllSquares : 0);
-      assign(least, [&](int k) { return at(least, k) & ~(at(bits, k) & dropped); });
+      least = ranks_of([&](int k) { return least[k] & ~(at(bits, k) & dropped); });
       distance = (distance << 1) | (some_clear ? 0 : 1);
     }
     agenda(slab).next_stamp = static_cast<Ply>(metric_ == Metric::kDtw ? distance : 1 + (distance * kFiftyMovePlies));

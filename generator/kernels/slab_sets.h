@@ -14,6 +14,14 @@ ANTIBASE_INLINE void set(Slab& slab, int k, const Rank& rank) { store(slab.rows.
 
 ANTIBASE_INLINE const Slab& or_empty(const Slab* slab) { return slab != nullptr ? *slab : kEmptySlab; }
 
+// A slab that the compiler may keep in registers.
+using Ranks = std::array<Rank, 8>;
+
+template <class Formula>
+ANTIBASE_INLINE Ranks ranks_of(const Formula& formula) {
+  return {formula(0), formula(1), formula(2), formula(3), formula(4), formula(5), formula(6), formula(7)};
+}
+
 // Returns whether the slab now holds any position.
 template <class Formula>
 ANTIBASE_INLINE bool assign(Slab& slab, const Formula& formula) {

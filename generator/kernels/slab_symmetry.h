@@ -7,8 +7,6 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-using Ranks = std::array<Rank, 8>;
-
 // The indices, from 0 to 63, in which the bit `step` is clear.
 constexpr Bitboard lower_halves(int step) { return kAllSquares / (bit(step) + 1); }
 
@@ -34,9 +32,7 @@ ANTIBASE_INLINE void transpose_words(Ranks& ranks) {
 
 // Sets `slab` to the positions whose images are in `source`. They may be the same slab.
 inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
-  Ranks ranks;
-  ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks[k] = at(source, k);
+  Ranks ranks = ranks_of([&](int k) { return at(source, k); });
   if ((symmetry & kSwapAxes) != 0) {
     transpose_words(ranks);
     ANTIBASE_UNROLL
@@ -75,9 +71,7 @@ ANTIBASE_INLINE Rank exchange_with_files(const Rank& rank) {
 
 // Exchanges the row man and the lane man.
 inline void transpose(Slab& slab) {
-  Ranks ranks;
-  ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks[k] = exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k))));
+  Ranks ranks = ranks_of([&](int k) { return exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k)))); });
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);
   exchange_ranks<4>(ranks);

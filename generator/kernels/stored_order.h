@@ -18,17 +18,13 @@ ANTIBASE_INLINE Rank transpose_bytes(const Rank& rank) {
 }
 
 inline void to_stored_order(Slab& slab) {
-  Ranks ranks;
-  ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks[k] = transpose_bytes(at(slab, k));
+  Ranks ranks = ranks_of([&](int k) { return transpose_bytes(at(slab, k)); });
   transpose_words(ranks);
   assign(slab, [&](int k) { return ranks[k]; });
 }
 
 inline void from_stored_order(Slab& slab) {
-  Ranks ranks;
-  ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks[k] = at(slab, k);
+  Ranks ranks = ranks_of([&](int k) { return at(slab, k); });
   transpose_words(ranks);
   assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
 }
