@@ -105,7 +105,7 @@ ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
       gravest = std::max(gravest, session.answer(*line, place));
     } catch (const InputError& error) {
       refuse(error, ExitStatus::kBadInput);
-    } catch (const PlanError& error) {
+    } catch (const OutOfReach& error) {
       refuse(error, ExitStatus::kNotDone);
     }
   }

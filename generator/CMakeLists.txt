@@ -20,8 +20,9 @@ add_library(antibase_generator STATIC
   table_writer.cpp
   tally.cpp
   value_check.cpp)
-target_include_directories(antibase_generator PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${ZSTD_INCLUDE_DIR})
-target_link_libraries(antibase_generator PUBLIC antibase_probe antibase_data OpenMP::OpenMP_CXX fmt::fmt)
+target_include_directories(antibase_generator PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(antibase_generator PUBLIC antibase_probe antibase_data OpenMP::OpenMP_CXX fmt::fmt
+  PRIVATE antibase::zstd)
 
 set(instruction_sets PORTABLE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -9,27 +9,12 @@
 #include "generator/parallel.h"
 #include "generator/subtables.h"
 #include "generator/table_writer.h"
-#include "probe/prober.h"
 
 namespace antibase {
 namespace {
 
 // Ends a job because another has failed. The first failure is the one reported.
 struct Abandoned {};
-
-ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
-  Prober prober(store);
-  ExitValue value;
-  if (metric == Metric::kDtw) {
-    const Distance dtw = prober.dtw(position);
-    value = {dtw.result, dtw.plies};
-  } else {
-    const Wdl wdl = prober.wdl(position);
-    value = {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
-  }
-  if (prober.failure()) throw std::runtime_error(store.describe(prober.failure()));
-  return value;
-}
 
 class Builder {
  public:
@@ -39,7 +24,6 @@ class Builder {
         observer_(observer),
         memory_(plan.pool_limit_bytes),
         subtables_(plan.request.folder, plan.kept_subtable_bytes),
-        store_({plan.request.folder}, BlockCache::kLeastBytes),
         over_(plan.jobs.size()),
         work_done_(plan.jobs.size()) {
     for (std::size_t job = 0; job < plan.jobs.size(); ++job) {
@@ -121,9 +105,7 @@ class Builder {
       const double work = work_to_solve(table, metric);
       const auto report_share = [&](double share) { report(number, earlier_work + (share * work)); };
 
-      ExitContext context = subtables_.context_for(index, metric, workshop);
-      context.value_of_rare = [this, metric](const Position& position) { return value_by_probing(store_, position, metric); };
-      const Solution solution = solve(std::move(context), workshop, [&](double share) { report_share(share * kShareOfSolving); });
+      const Solution solution = solve(subtables_.context_for(index, metric, workshop), workshop, [&](double share) { report_share(share * kShareOfSolving); });
       write_solution(index, solution, metric, files, workshop, encoders_,
                      [&](double share) { report_share(kShareOfSolving + (share * (1 - kShareOfSolving))); });
       earlier_work += work;
@@ -145,7 +127,6 @@ class Builder {
   const ProgressObserver& observer_;
   MemoryPool memory_;
   Subtables subtables_;
-  TableStore store_;
   ScratchPool<BlockEncoder> encoders_;
 
   std::vector<std::atomic<bool>> over_;  // by job: built, or never to be

@@ -9,7 +9,6 @@
 
 #include "generator/machine.h"
 #include "generator/slab_index.h"
-#include "probe/dependencies.h"
 #include "probe/table_file.h"
 
 namespace antibase {
@@ -25,39 +24,14 @@ constexpr std::uint64_t kJobBytes = 512;
 constexpr std::uint64_t kMostKeptSubtableBytes = 48 * kMebibyte;
 constexpr double kMostSlabsOfSmallTable = 8192;
 
-PlanError too_many_tables(const Board& board) {
-  return PlanError(fmt::format("this needs more than {} tables, because each subset of the board's {} power-ups has its own; "
-                               "use fewer power-ups or fewer men",
-                               kMostPlannedTables, count(board.all_power_ups())));
-}
-
-void check_power_ups(const Board& board) {
-  if (count(board.all_power_ups()) >= static_cast<int>(std::bit_width(kMostPlannedTables))) throw too_many_tables(board);
-}
-
 // A table comes after all that it depends on.
 auto build_order(const TableId& table) {
   return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()), table.material.pawns(), table);
 }
 
 std::vector<Job> jobs_for(std::span<const TableId> wanted) {
-  std::map<TableId, std::vector<TableId>> needs;
-  for (const TableId& root : wanted) {
-    if (!root.finished()) check_power_ups(root.board);
-    for (std::vector<TableId> unseen{root}; !unseen.empty();) {
-      const TableId table = unseen.back();
-      unseen.pop_back();
-      if (needs.contains(table)) continue;
-      if (needs.size() == kMostPlannedTables) throw too_many_tables(root.board);
-      for (const TableSide& target : exit_targets(table)) {
-        if (target.table.material.men() <= kMostMen) continue;
-        throw PlanError(fmt::format("with its {} spawns, {} leads to {}, and a table holds at most {} men; use fewer spawns or fewer men",
-                                    count(root.board.power_ups[kSpawn]), root.material.name(), target.table.material.name(), kMostMen));
-      }
-      const std::vector<TableId>& below = needs[table] = dependencies(table);
-      unseen.insert(unseen.end(), below.begin(), below.end());
-    }
-  }
+  DependencyMap needs;
+  for (const TableId& root : wanted) add_dependencies(root, needs);
   std::vector<decltype(build_order({}))> order;
   order.reserve(needs.size());
   for (const auto& [table, below] : needs) order.push_back(build_order(table));
@@ -168,23 +142,22 @@ void check_fit(const Plan& plan) {
   const bool spawned = std::ranges::all_of(plan.request.tables, [&](const TableId& wanted) { return wanted.material.men() < largest.table.material.men(); });
   const std::string name = largest.table.description() + (spawned ? ", which the spawns lead to," : "");
   if (estimated_slabs(largest.table) >= SlabLink::kMostSlabs) {
-    throw PlanError(fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
+    throw OutOfReach(fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
   }
   if (plan.memory_for(largest) > plan.request.memory_bytes) {
-    throw PlanError(fmt::format("{} needs about {} of memory, and the limit is {}; {}", name, size_text(plan.memory_for(largest)),
+    throw OutOfReach(fmt::format("{} needs about {} of memory, and the limit is {}; {}", name, size_text(plan.memory_for(largest)),
                                 size_text(plan.request.memory_bytes),
                                 largest.needs(Metric::kDtw) ? "raise --memory, or leave out dtw with --metrics wdl,dtz, which needs about a third"
                                                             : "raise --memory, or use a larger machine"));
   }
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
   if (free_bytes && plan.disk_bytes > *free_bytes) {
-    throw PlanError(fmt::format("{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
+    throw OutOfReach(fmt::format("{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
                                 plan.tables_to_build(), size_text(plan.disk_bytes), plan.request.folder.string(), size_text(*free_bytes)));
   }
 }
 
 std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board) {
-  check_power_ups(board);
   // By the number of men, for one side.
   std::vector<std::set<Material>> sides(men);
   sides[0].insert(Material());
@@ -196,6 +169,7 @@ std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& boar
     }
   }
   std::set<TableId> tables;
+  check_table_count(board, 0);
   const Bitboard power_ups = board.all_power_ups();
   Bitboard taken = 0;
   do {
@@ -206,7 +180,7 @@ std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& boar
         for (const Material whites : sides[white]) {
           for (const Material blacks : sides[black]) tables.insert(table_of(rules, rest, whites.with(blacks.colors_swapped())));
         }
-        if (tables.size() > kMostPlannedTables) throw too_many_tables(board);
+        check_table_count(board, tables.size());
       }
     }
     taken = (taken - power_ups) & power_ups;

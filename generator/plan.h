@@ -4,24 +4,12 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
-#include <span>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
 #include "generator/costs.h"
-#include "probe/table_id.h"
+#include "probe/dependencies.h"
 
 namespace antibase {
-
-// A plan with more tables than this is refused unmade.
-inline constexpr std::size_t kMostPlannedTables = 50'000;
-
-// The work is possible, but not with these means. The message gives its size and the cause.
-class PlanError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 // By metric.
 using MetricSet = std::array<bool, kMetrics.size()>;
@@ -71,10 +59,10 @@ struct Plan {
   std::uint64_t memory_for(const Job& job) const;
 };
 
-// Throws PlanError if no machine could do it, and FileError for a file that must not be replaced.
+// Throws OutOfReach if no machine could do it, and FileError for a file that must not be replaced.
 Plan make_plan(BuildRequest request);
 
-// Throws PlanError if the plan needs more memory than its request allows, or more disk than its folder has.
+// Throws OutOfReach if the plan needs more memory than its request allows, or more disk than its folder has.
 void check_fit(const Plan& plan);
 
 // Whether the file is there and whole, as far as its header tells. Throws as make_plan does.

@@ -84,15 +84,11 @@ class Proof {
     // A win's dtz is not stored, so the wins are proved first, and the other positions then rest on them.
     const std::array<void (Proof::*)(Visit&), 3> passes{&Proof::read, &Proof::prove_wins, &Proof::prove_others};
     for (std::size_t pass = 0; pass < passes.size(); ++pass) {
-      parallel_for(blocks_per_side(layout_), threads_, [&](std::size_t block, int thread) {
-        ValueCheck check(store_, layout_.table());
-        for (std::uint64_t slab = block * kBlockSlabs; slab < std::min((block + 1) * kBlockSlabs, slabs_.size()); ++slab) {
-          for (const Color turn : kColors) {
-            Visit visit{check, censuses_[thread], slab, turn};
-            if (slabs_[slab].weight > 0) (this->*passes[pass])(visit);
-          }
-        }
-        const double share = static_cast<double>(block) / static_cast<double>(blocks_per_side(layout_));
+      parallel_for(2 * slabs_.size(), threads_, [&](std::size_t place, int thread) {
+        if (slabs_[place / 2].weight == 0) return;
+        Visit visit{ValueCheck(store_, layout_.table()), censuses_[thread], place / 2, kColors[place % 2]};
+        (this->*passes[pass])(visit);
+        const double share = static_cast<double>(place) / static_cast<double>(2 * slabs_.size());
         if (report) report((static_cast<double>(pass) + share) / static_cast<double>(passes.size()));
       });
     }
@@ -114,7 +110,7 @@ class Proof {
 
   // One side to move of one slab.
   struct Visit {
-    ValueCheck& check;
+    ValueCheck check;
     Census& census;
     std::uint64_t slab;
     Color turn;

@@ -4,6 +4,7 @@
 
 #include "generator/parallel.h"
 #include "generator/solver.h"
+#include "probe/prober.h"
 
 namespace antibase {
 namespace {
@@ -25,6 +26,20 @@ bool reads_columns(const TableId& parent, const TableId& child) {
   return !layout.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
 }
 
+ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
+  Prober prober(store);
+  ExitValue value;
+  if (metric == Metric::kDtw) {
+    const Distance dtw = prober.dtw(position);
+    value = {dtw.result, dtw.plies};
+  } else {
+    const Wdl wdl = prober.wdl(position);
+    value = {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
+  }
+  if (prober.failure()) throw std::runtime_error(store.describe(prober.failure()));
+  return value;
+}
+
 std::uint64_t bytes_of(const Subtable& subtable) {
   std::uint64_t bytes = subtable.index->bytes() + subtable.values.bytes();
   for (const Arena& arena : subtable.arenas) bytes += arena.bytes();
@@ -35,6 +50,7 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 
 ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric, const Workshop& workshop) {
   ExitContext context{.index = &index, .metric = metric};
+  context.value_of_rare = [this, metric](const Position& position) { return value_by_probing(store_, position, metric); };
   const auto key_of = [&](const TableSide& target) { return Key{target, metric, reads_columns(index.layout().table(), target.table)}; };
   // Those that are in memory are taken first, so that loading the others cannot push them out.
   for (const TableSide& target : targets) context.subtables[target] = find(key_of(target));

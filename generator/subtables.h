@@ -11,14 +11,14 @@
 
 #include "generator/workshop.h"
 #include "probe/scratch_pool.h"
-#include "probe/table_file.h"
+#include "probe/table_store.h"
 
 namespace antibase {
 
 class Subtables {
  public:
   // Those that no context holds are kept up to `kept_bytes`.
-  Subtables(std::filesystem::path folder, std::uint64_t kept_bytes) : folder_(std::move(folder)), kept_bytes_(kept_bytes) {}
+  Subtables(std::filesystem::path folder, std::uint64_t kept_bytes) : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
   // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
   ExitContext context_for(const SlabIndex& index, Metric metric, const Workshop& workshop) {
@@ -26,6 +26,8 @@ class Subtables {
   }
 
  private:
+  static constexpr std::size_t kProbeCacheBytes = std::size_t{2} << 20;
+
   struct Key {
     TableSide side;
     Metric metric;
@@ -46,6 +48,7 @@ class Subtables {
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;
   ScratchPool<std::array<BlockReader, 2>> readers_;
+  TableStore store_;  // for the rare exits, which are valued one position at a time
 
   std::mutex mutex_;
   std::map<Key, Kept> kept_;

@@ -1,12 +1,14 @@
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/find_zstd.cmake)
 find_package(Threads REQUIRED)
-find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-add_library(antibase_probe STATIC
+
+add_library(antibase_probe_objects OBJECT
   analysis.cpp
   block_cache.cpp
   bytes.cpp
+  c_boundary.cpp
+  c_listing.cpp
+  c_probing.cpp
   decoded_block.cpp
   dependencies.cpp
   folder.cpp
@@ -17,4 +19,29 @@ add_library(antibase_probe STATIC
   table_header.cpp
   table_id.cpp
   table_store.cpp)
-target_link_libraries(antibase_probe PUBLIC antibase_core ${ZSTD_LIBRARY})
+target_include_directories(antibase_probe_objects PRIVATE include ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(antibase_probe_objects PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(antibase_probe_objects PRIVATE antibase_core antibase::zstd)
+
+# antibase::probe is the static library, and antibase::probe_shared the shared one. Only include/ is public.
+add_library(antibase_probe STATIC)
+add_library(antibase_probe_shared SHARED)
+foreach(name probe probe_shared)
+  add_library(antibase::${name} ALIAS antibase_${name})
+  target_sources(antibase_${name} PRIVATE $<TARGET_OBJECTS:antibase_core> $<TARGET_OBJECTS:antibase_probe_objects>)
+  target_include_directories(antibase_${name} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(antibase_${name} PRIVATE antibase::zstd Threads::Threads)
+  set_target_properties(antibase_${name} PROPERTIES OUTPUT_NAME antibase EXPORT_NAME ${name})
+endforeach()
+
+# A project in C alone would not link the C++ runtime by itself.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
+target_link_libraries(antibase_probe INTERFACE ${cxx_runtime})
+set(ANTIBASE_CXX_RUNTIME ${cxx_runtime} PARENT_SCOPE)
+
+set_target_properties(antibase_probe_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_options(antibase_probe_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

@@ -3,7 +3,9 @@
 
 #include <compare>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <stdexcept>
 #include <vector>
 
 #include "probe/table_id.h"
@@ -32,5 +34,22 @@ std::vector<TableSide> exit_targets(const TableId& table);
 
 // The tables that must be in the folder before this one is solved.
 std::vector<TableId> dependencies(const TableId& table);
+
+inline constexpr std::size_t kMostRelatedTables = 50'000;
+
+// The tables needed are too many or too large. The message gives their size and the cause.
+class OutOfReach : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Each subset of a board's power-ups has its own tables. Throws OutOfReach if that, or `tables`, is too many.
+void check_table_count(const Board& board, std::size_t tables);
+
+// Tables, each with its dependencies.
+using DependencyMap = std::map<TableId, std::vector<TableId>>;
+
+// Adds `root` and all that it leads to. Throws OutOfReach.
+void add_dependencies(const TableId& root, DependencyMap& tables);
 
 }  // namespace antibase

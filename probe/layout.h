@@ -22,6 +22,10 @@ struct Address {
   Square lane = 0;
 };
 
+inline TableId table_of(const Position& position) {
+  return orient(position.rules(), position.board(), position.material(), position.turn()).table;
+}
+
 class Layout {
  public:
   // The table must have from 2 to kMostMen men.

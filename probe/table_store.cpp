@@ -165,15 +165,26 @@ std::string TableStore::describe(const Failure& failure) const {
   return errors_.at(failure.file);
 }
 
-std::vector<FileId> TableStore::open_files() const {
-  std::vector<FileId> files;
+std::set<std::filesystem::path> TableStore::open_files() const {
+  std::set<std::filesystem::path> paths;
   const std::lock_guard lock(mutex_);
   for (const auto& [id, table] : tables_) {
-    for (const Metric metric : kMetrics) {
-      if (table.files[static_cast<int>(metric)].open != nullptr) files.push_back({id, metric});
+    for (const FileState& state : table.files) {
+      if (const OpenFile* const open = state.open) paths.insert(open->file.path());
     }
   }
-  return files;
+  return paths;
+}
+
+Fault TableStore::check_header(const FileId& id) const {
+  const std::optional<std::filesystem::path> path = path_of(id);
+  if (!path) return Fault::kMissingTable;
+  try {
+    read_header(*path, id);
+    return Fault::kNone;
+  } catch (const FileError& error) {
+    return error.fault();
+  }
 }
 
 }  // namespace antibase

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,7 +51,13 @@ class TableStore {
   // Names the cause and the remedy.
   std::string describe(const Failure& failure) const;
 
-  std::vector<FileId> open_files() const;
+  std::set<std::filesystem::path> open_files() const;
+
+  // In the first folder that has it.
+  std::optional<std::filesystem::path> path_of(const FileId& id) const;
+
+  // Reads the header afresh, and keeps nothing.
+  Fault check_header(const FileId& id) const;
 
  private:
   struct OpenFile {
@@ -104,7 +111,6 @@ class TableStore {
   const Entry* add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric, Failure& failure);
   OpenFile* opened(Table& table, Metric metric, Failure& failure);
   OpenFile* try_to_open(Table& table, Metric metric, Failure& failure);
-  std::optional<std::filesystem::path> path_of(const FileId& id) const;
   unsigned read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address, Failure& failure);
   void note(const FileError& error, const FileId& id, Failure& failure);
 

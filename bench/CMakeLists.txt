@@ -1,0 +1,7 @@
+find_package(benchmark REQUIRED)
+
+add_executable(bench_probe probe.cpp)
+add_executable(bench_solve solve.cpp)
+foreach(program bench_probe bench_solve)
+  target_link_libraries(${program} PRIVATE antibase_generator benchmark::benchmark ${CMAKE_DL_LIBS})
+endforeach()

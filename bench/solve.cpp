@@ -1,0 +1,72 @@
+// Times the solver alone, for dtz on one thread, with the tables below already in memory.
+//
+//   bench_solve FOLDER [--benchmark_...]
+//
+// It builds what it lacks in FOLDER. Each run takes fresh memory from the system, as a new process would.
+#include <benchmark/benchmark.h>
+
+#include <iostream>
+
+#include "core/fen.h"
+#include "generator/builder.h"
+#include "generator/machine.h"
+#include "generator/solver.h"
+#include "generator/subtables.h"
+
+namespace antibase {
+namespace {
+
+struct Case {
+  const char* name;
+  const char* rules;
+  const char* board;
+  const char* material;
+};
+
+constexpr const char* kPlain = "8/8/8/8/8/8/8/8";
+constexpr const char* kHoled = "*6*/8/8/2*2*2/2*2*2/8/8/*6*";
+constexpr const char* kPoweredUp = "8/8/2U5/7D/D7/5U2/8/8";
+
+constexpr std::array kCases{
+    Case{"plain/KRvBN", "antichess", kPlain, "KRvBN"},       Case{"plain/KBNvK", "antichess", kPlain, "KBNvK"},
+    Case{"plain/KRvKN", "antichess", kPlain, "KRvKN"},       Case{"royal/KRvKN", "mit2007", kPlain, "KRvKN"},
+    Case{"holed/KRvKN", "antichess", kHoled, "KRvKN"},       Case{"powered/KRvKN", "antichess", kPoweredUp, "KRvKN"},
+    Case{"royal_holed/KRvKN", "mit2002", kHoled, "KRvKN"},   Case{"royal_powered/KRvKN", "mit2007", kPoweredUp, "KRvKN"},
+    Case{"plain/KQRvBN", "antichess", kPlain, "KQRvBN"},     Case{"plain/KRBvKN", "antichess", kPlain, "KRBvKN"},
+    Case{"royal/KRBvKN", "mit2007", kPlain, "KRBvKN"},       Case{"royal_holed/KRBvKN", "mit2002", kHoled, "KRBvKN"},
+};
+
+void time_solving(benchmark::State& state, const std::filesystem::path& folder, const Case& chosen) {
+  const TableId table = table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
+  const Kernels& kernels = *supported_kernels().front();
+  const std::uint64_t memory_bytes = usable_memory_bytes();
+  build(make_plan({folder, dependencies(table), {true, true, false}, usable_cores(), memory_bytes}), kernels);
+
+  MemoryPool subtable_memory(memory_bytes);
+  Subtables subtables(folder, 0);
+  const SlabIndex first_index(table);
+  ExitContext context = subtables.context_for(first_index, Metric::kDtz, {kernels, subtable_memory});
+  for ([[maybe_unused]] const auto step : state) {
+    MemoryPool memory(memory_bytes);
+    const SlabIndex index(table);
+    context.index = &index;
+    benchmark::DoNotOptimize(solve(context, {kernels, memory}));
+  }
+  const double positions = 2.0 * kSlabPositions * first_index.size();
+  state.counters["per_position"] = {positions, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+}  // namespace
+}  // namespace antibase
+
+int main(int argument_count, char** arguments) {
+  benchmark::Initialize(&argument_count, arguments);
+  if (argument_count != 2) {
+    std::cerr << "usage: bench_solve FOLDER\n";
+    return 2;
+  }
+  for (const antibase::Case& chosen : antibase::kCases) {
+    benchmark::RegisterBenchmark(chosen.name, antibase::time_solving, arguments[1], chosen)->Unit(benchmark::kMillisecond)->UseRealTime();
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
