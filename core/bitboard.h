@@ -25,7 +25,16 @@ constexpr Bitboard bit(Square square) { return Bitboard{1} << (square & 63); }
 constexpr Bitboard rank_squares(int rank) { return Bitboard{0xFF} << (8 * (rank & 7)); }
 constexpr bool contains(Bitboard set, Square square) { return (set & bit(square)) != 0; }
 constexpr Square first_square(Bitboard set) { return std::countr_zero(set); }
-constexpr int count(Bitboard set) { return std::popcount(set); }
+constexpr int count(Bitboard set) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+  // std::popcount would be a call into the compiler's library. Where the instruction is on, this compiles to it.
+  set -= (set >> 1) & 0x5555555555555555;
+  set = (set & 0x3333333333333333) + ((set >> 2) & 0x3333333333333333);
+  return static_cast<int>((((set + (set >> 4)) & 0x0F0F0F0F0F0F0F0F) * kFileA) >> 56);
+#else
+  return std::popcount(set);
+#endif
+}
 
 // Counts from 0. The set must have more squares than `number`.
 constexpr Square nth_square(Bitboard set, int number) {

@@ -13,15 +13,13 @@ bool keeps_king_safe(const Position& position, Square from, Square to, Square vi
   return (position.attackers(opponent(position.turn()), king == from ? to : king, blocked) & ~bit(victim)) == 0;
 }
 
-void add_moves_of_man(const Position& position, Piece piece, Square from, Bitboard targets, MoveList& moves) {
-  const Bitboard promoting = piece.kind == kPawn ? position.board().promotion_squares(piece.color) : 0;
-  for (const Square to : Squares(targets)) {
-    if (!keeps_king_safe(position, from, to, to)) continue;
-    if (contains(promoting, to)) {
-      for (const Kind kind : position.rules().promotions()) moves.add(Move::promoting(from, to, kind));
-    } else {
-      moves.add({from, to});
-    }
+[[gnu::always_inline]] inline void add_move(const Position& position, Square from, Square to, MoveList& moves) {
+  if (position.rules().royal_king && !keeps_king_safe(position, from, to, to)) return;
+  const Bitboard promoting = contains(position.men(kPawn), from) ? position.board().promotion_squares(position.turn()) : 0;
+  if (contains(promoting, to)) {
+    for (const Kind kind : position.rules().promotions()) moves.add(Move::promoting(from, to, kind));
+  } else {
+    moves.add({from, to});
   }
 }
 
@@ -54,7 +52,7 @@ MoveList moves_of_men(const Position& position) {
     const Piece piece{color, position.kind_at(from)};
     const Bitboard targets =
         piece.kind == kPawn ? pawn_pushes(color, from, blockers) : attacks(piece, from, blockers) & ~blockers;
-    add_moves_of_man(position, piece, from, targets, moves);
+    for (const Square to : Squares(targets)) add_move(position, from, to, moves);
   }
   add_castlings(position, moves);
   return moves;
@@ -85,11 +83,11 @@ MoveList legal_captures(const Position& position) {
   const Color color = position.turn();
   const Bitboard blockers = position.blockers();
   const Bitboard prey = position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
-  for (const Square from : Squares(position.men(color))) {
-    const Piece piece{color, position.kind_at(from)};
-    const Bitboard targets = attacks(piece, from, blockers) & prey;
-    if (targets != 0) add_moves_of_man(position, piece, from, targets, moves);
+  // Going by the victim needs no branch on a man's kind.
+  for (const Square to : Squares(prey)) {
+    for (const Square from : Squares(position.attackers(color, to, blockers))) add_move(position, from, to, moves);
   }
+  if (position.en_passant() == kNoSquare) return moves;
   for (const Square from : Squares(en_passant_capturers(position))) {
     moves.add({from, position.en_passant(), Move::kEnPassant});
   }

@@ -17,7 +17,7 @@ inline constexpr std::array<Color, 2> kColors{kWhite, kBlack};
 inline constexpr std::array<Kind, 6> kKinds{kKing, kQueen, kRook, kBishop, kKnight, kPawn};
 inline constexpr std::string_view kKindLetters = "KQRBNP";
 
-constexpr Color opponent(Color color) { return color == kWhite ? kBlack : kWhite; }
+constexpr Color opponent(Color color) { return static_cast<Color>(color ^ 1); }
 constexpr std::string_view color_name(Color color) { return color == kWhite ? "White" : "Black"; }
 
 // The change of square index when a pawn steps once.

@@ -10,28 +10,35 @@
 namespace antibase {
 namespace {
 
+// The checks run on every probe, so the making of their messages is kept out of line.
+[[noreturn, gnu::cold]] void refuse_overlap(Bitboard shared) {
+  throw InputError(shared != 0 ? "two things stand on " + square_name(first_square(shared)) : "every man needs exactly one colour and one kind");
+}
+
+[[noreturn, gnu::cold]] void refuse_pawn(Color color, Square square) {
+  const bool on_first_rank = relative_rank(color, rank_of(square)) == 0;
+  throw InputError(std::string(color_name(color)) + "'s pawn cannot stand on " + square_name(square) +
+                   (on_first_rank ? ", its own first rank" : ", where it would have promoted"));
+}
+
 void check_one_thing_a_square(const Setup& setup) {
   Bitboard taken = 0;
-  const auto claim = [&taken](Bitboard set) {
-    if ((taken & set) != 0) throw InputError("two things stand on " + square_name(first_square(taken & set)));
+  Bitboard shared = setup.colors[kWhite] & setup.colors[kBlack];
+  const auto claim = [&](Bitboard set) {
+    shared |= taken & set;
     taken |= set;
   };
   for (const Bitboard set : setup.kinds) claim(set);
-  if (taken != (setup.colors[kWhite] ^ setup.colors[kBlack]) || (setup.colors[kWhite] & setup.colors[kBlack]) != 0) {
-    throw InputError("every man needs exactly one colour and one kind");
-  }
+  const Bitboard unmatched = taken ^ (setup.colors[kWhite] | setup.colors[kBlack]);
   claim(setup.board.holes);
   for (const Bitboard set : setup.board.power_ups) claim(set);
+  if ((shared | unmatched) != 0) refuse_overlap(shared);
 }
 
 void check_pawns(const Position& position, Color color) {
   const Piece pawn{color, kPawn};
   const Bitboard misplaced = position.men(pawn) & ~position.board().squares_for(pawn);
-  if (misplaced == 0) return;
-  const Square square = first_square(misplaced);
-  const bool on_first_rank = relative_rank(color, rank_of(square)) == 0;
-  throw InputError(std::string(color_name(color)) + "'s pawn cannot stand on " + square_name(square) +
-                   (on_first_rank ? ", its own first rank" : ", where it would have promoted"));
+  if (misplaced != 0) refuse_pawn(color, first_square(misplaced));
 }
 
 void check_royal_kings(const Position& position) {
@@ -82,21 +89,12 @@ std::optional<Piece> Position::piece_at(Square square) const {
 
 Material Position::material() const {
   Material material;
-  for (const Color color : kColors) {
-    for (const Square square : Squares(men(color))) {
-      const Piece piece{color, kind_at(square)};
-      if (material.count(piece) < Material::kMostAlike) material = material.with(piece);
-    }
+  int counted = 0;
+  for (const Square square : Squares(men())) {
+    const Piece piece{static_cast<Color>((men(kBlack) >> square) & 1), kind_at(square)};
+    if (counted++ < Material::kMostAlike || material.count(piece) < Material::kMostAlike) material = material.with(piece);
   }
   return material;
-}
-
-Bitboard Position::attackers(Color color, Square target, Bitboard blocked) const {
-  const SquareLines& lines = kSquareLines[target];
-  return men(color) & ((lines.king_steps & men(kKing)) | (lines.knight_jumps & men(kKnight)) |
-                       (lines.pawn_captures[opponent(color)] & men(kPawn)) |
-                       (rook_attacks(target, blocked) & (men(kRook) | men(kQueen))) |
-                       (bishop_attacks(target, blocked) & (men(kBishop) | men(kQueen))));
 }
 
 bool Position::is_zeroing(Move move) const {

@@ -62,9 +62,10 @@ class Position {
 
   // A man must stand on the square.
   Kind kind_at(Square square) const {
-    int kind = 0;
-    for (int other = kQueen; other <= kPawn; ++other) kind += other * static_cast<int>((setup_.kinds[other] >> square) & 1);
-    return static_cast<Kind>(kind);
+    // Each bit of the kind's number, with no branch to mispredict.
+    const auto is_in = [square](Bitboard set) { return (set >> square) & 1; };
+    return static_cast<Kind>(is_in(men(kQueen) | men(kBishop) | men(kPawn)) | (is_in(men(kRook) | men(kBishop)) << 1) |
+                             (is_in(men(kKnight) | men(kPawn)) << 2));
   }
   std::optional<Piece> piece_at(Square square) const;
 
@@ -79,7 +80,13 @@ class Position {
   bool ended_by_material() const { return has_nothing_left(kWhite) || has_nothing_left(kBlack); }
 
   // The men of `color` that attack `target` when `blocked` stops the lines.
-  Bitboard attackers(Color color, Square target, Bitboard blocked) const;
+  Bitboard attackers(Color color, Square target, Bitboard blocked) const {
+    const SquareLines& lines = kSquareLines[target];
+    return men(color) & ((lines.king_steps & men(kKing)) | (lines.knight_jumps & men(kKnight)) |
+                         (lines.pawn_captures[opponent(color)] & men(kPawn)) |
+                         (rook_attacks(target, blocked) & (men(kRook) | men(kQueen))) |
+                         (bishop_attacks(target, blocked) & (men(kBishop) | men(kQueen))));
+  }
 
   // Never true of an ordinary king.
   bool in_check(Color color) const {

@@ -1,6 +1,7 @@
 // The eight symmetries of the square, acting on squares and on sets of them.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "core/bitboard.h"
@@ -18,10 +19,19 @@ inline constexpr int kSymmetries = 8;
 // Bit n stands for Symmetry n.
 using SymmetrySet = std::uint8_t;
 
-constexpr Square image(Square square, Symmetry symmetry) {
-  square ^= ((symmetry & kMirrorFiles) * 7) | ((symmetry & kMirrorRanks) * 28);
-  return (symmetry & kSwapAxes) != 0 ? ((square >> 3) | (square << 3)) & 63 : square;
-}
+inline constexpr auto kImages = [] {
+  std::array<std::array<std::uint8_t, kSquares>, kSymmetries> images{};
+  for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry) {
+    for (Square square = 0; square < kSquares; ++square) {
+      const int file = (symmetry & kMirrorFiles) != 0 ? 7 - file_of(square) : file_of(square);
+      const int rank = (symmetry & kMirrorRanks) != 0 ? 7 - rank_of(square) : rank_of(square);
+      images[symmetry][square] = static_cast<std::uint8_t>((symmetry & kSwapAxes) != 0 ? (8 * file) + rank : (8 * rank) + file);
+    }
+  }
+  return images;
+}();
+
+constexpr Square image(Square square, Symmetry symmetry) { return kImages[symmetry][square]; }
 
 // Exchanges the bits of `mask` with those `distance` places above them.
 constexpr Bitboard exchange_bits(Bitboard set, Bitboard mask, int distance) {

@@ -1,6 +1,9 @@
 #include "probe/layout.h"
 
 #include <algorithm>
+#include <bit>
+#include <tuple>
+#include <type_traits>
 #include <utility>
 
 namespace antibase {
@@ -23,6 +26,7 @@ Layout::Layout(const TableId& table) : table_(table) {
   order_axes();
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   while (leaders_ < outer_men() && pieces_[leaders_] == pieces_[0]) ++leaders_;
+  for (int axis = 1; axis < outer_men(); ++axis) like_outer_men_ |= pieces_[axis] == pieces_[axis - 1];
 
   const SymmetrySet symmetries = table.symmetries();
   Bitboard least_images = 0;
@@ -43,30 +47,50 @@ Layout::Layout(const TableId& table) : table_(table) {
   }
 }
 
-Symmetry Layout::canonicalize(AxisSquares& squares) const {
-  SymmetrySet candidates = 0;
-  for (int axis = 0; axis < leaders_; ++axis) candidates |= to_least_image_[squares[axis]];
-
-  const AxisSquares given = squares;
-  Symmetry best = kIdentity;
-  std::uint64_t least_key = ~std::uint64_t{0};
-  for (const Symmetry symmetry : Squares(candidates)) {
-    AxisSquares turned = given;
-    for (int axis = 0; axis < outer_men(); ++axis) {
-      turned[axis] = static_cast<std::uint8_t>(image(given[axis], symmetry));
-      for (int at = axis; at > 0 && pieces_[at] == pieces_[at - 1] && turned[at] < turned[at - 1]; --at) {
-        std::swap(turned[at], turned[at - 1]);
+// The outer squares, a byte each, above a byte for the symmetry. The least is the canonical one.
+template <int Outer>
+inline std::uint64_t Layout::least_key(const AxisSquares& squares) const {
+  const auto key_for = [&](Symmetry symmetry) {
+    std::array<Square, Outer + 1> turned{};
+    for (int axis = 0; axis < Outer; ++axis) turned[axis] = image(squares[axis], symmetry);
+    for (int axis = 1; axis < Outer && like_outer_men_; ++axis) {
+      for (int at = axis; at > 0 && pieces_[at] == pieces_[at - 1]; --at) {
+        std::tie(turned[at - 1], turned[at]) = std::minmax({turned[at - 1], turned[at]});
       }
     }
     std::uint64_t key = 0;
-    for (int axis = 0; axis < outer_men(); ++axis) key = (key << 8) | turned[axis];
-    if (key < least_key) {
-      least_key = key;
-      best = symmetry;
-    }
+    for (int axis = 0; axis < Outer; ++axis) key = (key | turned[axis]) << 8;
+    return key | symmetry;
+  };
+  // At most two symmetries take a square to its least image. Trying two always saves a branch.
+  std::uint64_t least = Outer == 0 ? kIdentity : ~std::uint64_t{0};
+  for (int axis = 0; axis < Outer && axis < leaders_; ++axis) {
+    const unsigned candidates = to_least_image_[squares[axis]];
+    least = std::min({least, key_for(std::countr_zero(candidates) & 7), key_for((static_cast<int>(std::bit_width(candidates)) - 1) & 7)});
   }
-  for (int axis = outer_men() - 1; axis >= 0; --axis, least_key >>= 8) squares[axis] = static_cast<std::uint8_t>(least_key);
-  return best;
+  return least;
+}
+
+// Calls work(number of outer men, as a type), so that the loops over them are unrolled.
+template <class Work>
+inline auto Layout::with_outer_men(const Work& work) const {
+  static_assert(kMostMen == 7);
+  switch (outer_men()) {
+    case 0: return work(std::integral_constant<int, 0>());
+    case 1: return work(std::integral_constant<int, 1>());
+    case 2: return work(std::integral_constant<int, 2>());
+    case 3: return work(std::integral_constant<int, 3>());
+    case 4: return work(std::integral_constant<int, 4>());
+    default: return work(std::integral_constant<int, 5>());
+  }
+}
+
+Symmetry Layout::canonicalize(AxisSquares& squares) const {
+  return with_outer_men([&](auto outer) {
+    const std::uint64_t key = least_key<outer>(squares);
+    for (int axis = 0; axis < outer; ++axis) squares[axis] = static_cast<std::uint8_t>(key >> (8 * (outer - axis)));
+    return static_cast<Symmetry>(key & 7);
+  });
 }
 
 std::uint64_t Layout::slab_number(const AxisSquares& canonical) const {
@@ -76,15 +100,19 @@ std::uint64_t Layout::slab_number(const AxisSquares& canonical) const {
 }
 
 Address Layout::locate(const Position& position, const Orientation& orientation) const {
-  AxisSquares squares{};
-  Bitboard unplaced = position.men();
-  for (int axis = 0; axis < men_; ++axis) {
-    const Square square = first_square(unplaced & position.men(orientation.stored(pieces_[axis])));
-    unplaced ^= bit(square);
-    squares[axis] = static_cast<std::uint8_t>(image(square, orientation.flip));
-  }
-  const Symmetry symmetry = canonicalize(squares);
-  return address(slab_number(squares), symmetry, squares[row_axis()], squares[lane_axis()]);
+  return with_outer_men([&](auto outer) {
+    AxisSquares squares{};
+    Bitboard unplaced = kAllSquares;
+    for (int axis = 0; axis < outer + 2; ++axis) {
+      const Square square = first_square(unplaced & position.men(orientation.stored(pieces_[axis]))) & 63;
+      unplaced ^= bit(square);
+      squares[axis] = static_cast<std::uint8_t>(image(square, orientation.flip));
+    }
+    const std::uint64_t key = least_key<outer>(squares);
+    std::uint64_t slab = 0;
+    for (int axis = 0; axis < outer; ++axis) slab = (slab * radixes_[axis]) + digits_[axis][(key >> (8 * (outer - axis))) & 63];
+    return address(slab, static_cast<Symmetry>(key & 7), squares[outer], squares[outer + 1]);
+  });
 }
 
 Position Layout::position(const AxisSquares& squares, Color turn) const { return position(squares, Orientation{table_, turn}); }

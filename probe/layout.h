@@ -56,7 +56,8 @@ class Layout {
   Address address(std::uint64_t slab, Symmetry symmetry, Square row, Square lane) const {
     row = image(row, symmetry);
     lane = image(lane, symmetry);
-    return inner_pair() && row > lane ? Address{slab, lane, row} : Address{slab, row, lane};
+    const Square exchanged = (row ^ lane) & -(static_cast<int>(inner_pair()) & static_cast<int>(row > lane));
+    return {slab, row ^ exchanged, lane ^ exchanged};
   }
 
   Address locate(const Position& position, const Orientation& orientation) const;
@@ -80,6 +81,11 @@ class Layout {
  private:
   void order_axes();
 
+  template <int Outer>
+  std::uint64_t least_key(const AxisSquares& squares) const;
+  template <class Work>
+  auto with_outer_men(const Work& work) const;
+
   template <class Visit>
   void place_from(int axis, int axes, Bitboard taken, AxisSquares& squares, const Visit& visit) const {
     if (axis == axes) return visit(std::as_const(squares));
@@ -92,6 +98,7 @@ class Layout {
   TableId table_;
   int men_ = 0;
   int leaders_ = 0;  // how many outer men are like the first
+  bool like_outer_men_ = false;
   std::uint64_t slab_count_ = 1;
   std::array<Piece, kMostMen> pieces_{};
   std::array<Bitboard, kMostMen> domains_{};

@@ -59,11 +59,10 @@ Wdl Prober::search_wdl(const Position& position) {
     return best;
   }
   if (leaves_king_attacked(position)) return wdl_of_unstored(position);
-  const unsigned bits = stored(position, Metric::kWdl);
-  const bool beyond = (bits & kBeyondBit) != 0;
-  if ((bits & kLostBit) != 0) return beyond ? Wdl::kBlessedLoss : Wdl::kLoss;
-  if ((bits & kWonBit) != 0) return beyond ? Wdl::kCursedWin : Wdl::kWin;
-  return Wdl::kDraw;
+  static_assert(kWonBit == 1 && kLostBit == 2 && kBeyondBit == 4);
+  static constexpr std::array kByBits{Wdl::kDraw, Wdl::kWin,       Wdl::kLoss,        Wdl::kLoss,
+                                      Wdl::kDraw, Wdl::kCursedWin, Wdl::kBlessedLoss, Wdl::kBlessedLoss};
+  return kByBits[stored(position, Metric::kWdl)];
 }
 
 Wdl Prober::wdl_of_unstored(const Position& position) {

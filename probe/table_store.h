@@ -85,7 +85,13 @@ class TableStore {
     Board board;
     Material material;
     Color turn;
-    bool operator==(const Key&) const = default;
+
+    // Written out, because the default calls memcmp.
+    bool operator==(const Key& other) const {
+      Bitboard differing = (material.key() ^ other.material.key()) | (turn ^ other.turn) | (board.holes ^ other.board.holes);
+      for (const PowerUp power_up : kPowerUps) differing |= board.power_ups[power_up] ^ other.board.power_ups[power_up];
+      return differing == 0 && rules == other.rules;
+    }
   };
 
   // Never changed once it is in a bucket.
