@@ -11,8 +11,11 @@
 namespace antibase {
 namespace {
 
-// How many of a slab's distance planes a dtw solution uses, on average. Tables range from 4 to 7.
-constexpr double kDtwPlanes = 5.5;
+// How many distance planes a slab of a dtw solution has. Tables range from 3 to 8, and a royal game is shorter.
+double dtw_planes(const TableId& table) {
+  const double shorter_for_few_men = table.material.men() < 4 ? 1.5 : 0;
+  return (table.rules->royal_king ? 4.2 : 6) - shorter_for_few_men;
+}
 
 struct IndexSize {
   double keys = 1;
@@ -44,19 +47,19 @@ double estimated_slabs(const TableId& table) { return index_size(table).slabs; }
 
 MemoryNeed memory_to_load(const TableId& table, Metric metric) {
   if (table.finished()) return memory_of(table, metric, 2, 4, 0);
-  return memory_of(table, metric, 1, kDistancePlane + (metric == Metric::kDtw ? kDtwPlanes : 0.05), 1);
+  return memory_of(table, metric, 1, kDistancePlane + (metric == Metric::kDtw ? dtw_planes(table) : 0.05), 1);
 }
 
 MemoryNeed memory_to_solve(const TableId& table, Metric metric) {
   const bool dtw = metric == Metric::kDtw && !table.finished();
   // The won, lost and forced sets, and the records of losses.
-  double planes = 3.25 + (dtw ? kDtwPlanes : 0);
+  double planes = 3.3 + (dtw ? dtw_planes(table) : 0);
   // The open, stamped and safe sets exist for one slice at a time, and with pawns that is a small share.
   if (table.material.pawns() == 0) planes += dtw || table.board.all_power_ups() != 0 ? 2.8 : 1;
   MemoryNeed need = memory_of(table, metric, 2, planes, sizeof(SlabSets) + sizeof(SlabAgenda));
   for (const TableSide& target : exit_targets(table)) {
     const MemoryNeed more = memory_to_load(target.table, metric);
-    need = {need.slab_bytes + more.slab_bytes, need.other_bytes + more.other_bytes};
+    need = {need.slab_bytes + more.slab_bytes, need.other_bytes + more.other_bytes, need.subtable_bytes + more.total()};
   }
   return need;
 }

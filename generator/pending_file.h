@@ -31,7 +31,7 @@ class PendingFile {
 
   void write_at(std::uint64_t offset, ByteSpan bytes);
 
-  // Lets the disk start on what is written, so that several files can then be committed in the time of one.
+  // Lets the disk start on what is written, so that commit has less to wait for.
   void start_sync();
   void commit();
 

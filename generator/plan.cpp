@@ -17,8 +17,8 @@ namespace {
 constexpr std::uint64_t kMebibyte = 1 << 20;
 
 // The program, its libraries and tables of lines; and for each thread, its stack and its buffers for zstd.
-constexpr std::uint64_t kProcessBytes = 6 * kMebibyte;
-constexpr std::uint64_t kThreadBytes = 3 * kMebibyte / 2;
+constexpr std::uint64_t kProcessBytes = 7 * kMebibyte;
+constexpr std::uint64_t kThreadBytes = kMebibyte;
 constexpr std::uint64_t kJobBytes = 512;
 
 constexpr std::uint64_t kMostKeptSubtableBytes = 48 * kMebibyte;
@@ -86,7 +86,7 @@ void share_out_memory(Plan& plan) {
   int small_tables = 0;
   for (const Job& job : plan.jobs) {
     MemoryNeed& need = greatest[job.large ? 1 : 0];
-    need = {std::max(need.slab_bytes, job.memory.slab_bytes), std::max(need.other_bytes, job.memory.other_bytes)};
+    need = {std::max(need.slab_bytes, job.memory.slab_bytes), std::max(need.other_bytes, job.memory.other_bytes), std::max(need.subtable_bytes, job.memory.subtable_bytes)};
     if (!job.large && !job.is_done()) ++small_tables;
   }
   const std::uint64_t room = plan.request.memory_bytes - std::min(plan.request.memory_bytes, fixed_bytes(plan));
@@ -96,11 +96,13 @@ void share_out_memory(Plan& plan) {
   plan.side_by_side = static_cast<int>(std::max<std::uint64_t>(std::min<std::uint64_t>(small_ones_fitting, std::min(plan.request.threads, small_tables)), 1));
   const std::uint64_t solving = std::max(plan.side_by_side * greatest[0].total(), greatest[1].total());
   const std::uint64_t other = std::max(plan.side_by_side * greatest[0].other_bytes, greatest[1].other_bytes);
-  if (plan.tables_to_build() > 1) plan.kept_subtable_bytes = std::min(keepable_bytes(plan), room - std::min(room, with_margin(solving)));
-  // One table alone still shares the small tables below those that it leads to.
-  plan.kept_subtable_bytes = std::max(plan.kept_subtable_bytes, std::min(room / 64, kMostKeptSubtableBytes));
+  plan.kept_subtable_bytes = std::min(kMostKeptSubtableBytes, std::max(room - std::min(room, with_margin(solving)), room / 64));
   plan.pool_limit_bytes = room - std::min(room, other + (plan.kept_subtable_bytes / 16));
-  plan.peak_memory_bytes = fixed_bytes(plan) + solving + (plan.tables_to_build() > 1 ? std::min(keepable_bytes(plan), plan.kept_subtable_bytes) : 0);
+  // The subtables of a small table are among those kept, and a large one's are too large to keep.
+  const std::uint64_t kept = std::min(keepable_bytes(plan), plan.kept_subtable_bytes);
+  const std::uint64_t counted_twice = std::min(kept, plan.side_by_side * greatest[0].subtable_bytes);
+  const std::uint64_t small_peak = (plan.side_by_side * greatest[0].total()) + kept - counted_twice;
+  plan.peak_memory_bytes = fixed_bytes(plan) + std::max(small_peak, greatest[1].total() + (small_tables > 0 ? kept : 0));
 }
 
 }  // namespace

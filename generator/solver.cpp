@@ -50,15 +50,24 @@ std::vector<Stage> stages_of(const Layout& layout) {
   return stages;
 }
 
-// Calls work(part, thread) for parts that together make up `slabs`.
+// Calls work(part, thread) for parts that together make up `slabs`. Each thread starts on the same stretch in every
+// pass, so that it finds neighbouring slabs in its own cache, and then helps with the others.
 template <class Work>
 void parallel_for_slabs(SlabRange slabs, int threads, const Work& work) {
-  if (threads == 1) return work(slabs, 0);
-  constexpr SlabId kPartsPerThread = 32;
+  constexpr SlabId kPartsPerThread = 64;
   const SlabId step = std::clamp<SlabId>(slabs.size() / (threads * kPartsPerThread), 16, 1024);
-  parallel_for((slabs.size() + step - 1) / step, threads, [&](std::size_t part, int thread) {
-    const SlabId begin = slabs.begin + (static_cast<SlabId>(part) * step);
-    work(SlabRange{begin, std::min(begin + step, slabs.end)}, thread);
+  const auto start_of = [&](std::size_t stretch) { return slabs.begin + static_cast<SlabId>(slabs.size() * stretch / threads); };
+  struct alignas(64) Stretch {
+    std::atomic<SlabId> taken = 0;
+  };
+  std::vector<Stretch> stretches(threads);
+  parallel_for(threads, threads, [&](std::size_t /*any*/, int thread) {
+    for (int visited = 0; visited < threads; ++visited) {
+      const std::size_t stretch = (thread + visited) % threads;
+      const SlabId end = start_of(stretch + 1);
+      const auto take = [&] { return start_of(stretch) + stretches[stretch].taken.fetch_add(step, std::memory_order_relaxed); };
+      for (SlabId begin = take(); begin < end; begin = take()) work(SlabRange{begin, std::min(begin + step, end)}, thread);
+    }
   });
 }
 

@@ -17,7 +17,9 @@ void TableWriter::add(const EncodedBlock& block) {
   unflushed_.insert(unflushed_.end(), block.frame.begin(), block.frame.end());
   index_.blocks.push_back({.bytes = static_cast<std::uint32_t>(sizeof(std::uint32_t) + block.frame.size())});
   constexpr std::size_t kBytesWorthWriting = std::size_t{256} << 10;
-  if (unflushed_.size() >= kBytesWorthWriting) flush();
+  if (unflushed_.size() < kBytesWorthWriting) return;
+  flush();
+  file_->start_sync();
 }
 
 void TableWriter::flush() {
@@ -51,7 +53,7 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
   const std::uint64_t side_blocks = blocks_per_side(index.layout());
   const std::uint64_t blocks = block_count(index.layout());
   // Blocks are encoded side by side in batches, and written in order between the batches.
-  std::vector<std::array<EncodedBlock, 2>> batch(std::min<std::uint64_t>(blocks, std::uint64_t{64} * workshop.threads));
+  std::vector<std::array<EncodedBlock, 2>> batch(std::min<std::uint64_t>(blocks, std::uint64_t{128} * workshop.threads));
   for (std::uint64_t first = 0; first < blocks; first += batch.size()) {
     batch.resize(std::min<std::uint64_t>(batch.size(), blocks - first));
     parallel_for(batch.size(), workshop.threads, [&](std::size_t place, int /*thread*/) {

@@ -73,7 +73,11 @@ class QuietMoves {
 
   // Raises a flag on each slab of this side that has a quiet move into the other side's `slab`.
   void wake_origins(SlabId slab, std::uint8_t SlabAgenda::* flag) const {
-    const auto wake = [&](SlabId origin) { std::atomic_ref(own_.agenda[origin].*flag).store(1, std::memory_order_relaxed); };
+    const auto wake = [&](SlabId origin) {
+      // Most flags are up already, and a store would take the cache line from the other cores.
+      const std::atomic_ref raised(own_.agenda[origin].*flag);
+      if (raised.load(std::memory_order_relaxed) == 0) raised.store(1, std::memory_order_relaxed);
+    };
     wake(slab);
     for_each_outer_move(slab, blockers_of(slab), [&](SlabLink link, Bitboard /*crossed*/) {
       wake(link.slab());
