@@ -1,8 +1,8 @@
 // Times the solver alone, for dtz on one thread, with the tables below already in memory.
 //
-//   bench_solve FOLDER [--benchmark_...]
+//   bench_solve FOLDER [MATERIAL] [--benchmark_...]
 //
-// It builds what it lacks in FOLDER. Each run takes fresh memory from the system, as a new process would.
+// With no material it compares rule sets and boards. It builds what it lacks in FOLDER. Each run takes fresh memory from the system, as a new process would.
 #include <benchmark/benchmark.h>
 
 #include <iostream>
@@ -28,11 +28,10 @@ constexpr const char* kHoled = "*6*/8/8/2*2*2/2*2*2/8/8/*6*";
 constexpr const char* kPoweredUp = "8/8/2U5/7D/D7/5U2/8/8";
 
 constexpr std::array kCases{
-    Case{"plain/KRvBN", "antichess", kPlain, "KRvBN"},       Case{"plain/KBNvK", "antichess", kPlain, "KBNvK"},
     Case{"plain/KRvKN", "antichess", kPlain, "KRvKN"},       Case{"royal/KRvKN", "mit2007", kPlain, "KRvKN"},
     Case{"holed/KRvKN", "antichess", kHoled, "KRvKN"},       Case{"powered/KRvKN", "antichess", kPoweredUp, "KRvKN"},
     Case{"royal_holed/KRvKN", "mit2002", kHoled, "KRvKN"},   Case{"royal_powered/KRvKN", "mit2007", kPoweredUp, "KRvKN"},
-    Case{"plain/KQRvBN", "antichess", kPlain, "KQRvBN"},     Case{"plain/KRBvKN", "antichess", kPlain, "KRBvKN"},
+    Case{"plain/KRBvKN", "antichess", kPlain, "KRBvKN"},
     Case{"royal/KRBvKN", "mit2007", kPlain, "KRBvKN"},       Case{"royal_holed/KRBvKN", "mit2002", kHoled, "KRBvKN"},
 };
 
@@ -61,11 +60,13 @@ void time_solving(benchmark::State& state, const std::filesystem::path& folder, 
 
 int main(int argument_count, char** arguments) {
   benchmark::Initialize(&argument_count, arguments);
-  if (argument_count != 2) {
-    std::cerr << "usage: bench_solve FOLDER\n";
+  if (argument_count != 2 && argument_count != 3) {
+    std::cerr << "usage: bench_solve FOLDER [MATERIAL]\n";
     return 2;
   }
-  for (const antibase::Case& chosen : antibase::kCases) {
+  std::vector<antibase::Case> cases(antibase::kCases.begin(), antibase::kCases.end());
+  if (argument_count == 3) cases = {{arguments[2], "antichess", antibase::kPlain, arguments[2]}};
+  for (const antibase::Case& chosen : cases) {
     benchmark::RegisterBenchmark(chosen.name, antibase::time_solving, arguments[1], chosen)->Unit(benchmark::kMillisecond)->UseRealTime();
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -1,0 +1,208 @@
+#!/usr/bin/env python3
+"""Measures whole runs of `antibase generate`, beside Syzygy's generator and the slab study.
+
+Every ratio comes from runs made one after the other. The peers must be built already. Syzygy's folder keeps the
+tables that its runs need; those that it lacks are built first, which takes about an hour from nothing.
+"""
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+SETS = {
+    "4 men, no pawns": "KRvBN KQvRB KKvNN RRvBN QBvKN KRNvB BBNvR QQRvK KKBvR NNvRB KQvKQ QRBvN".split(),
+    "4 men, pawns": "KRvNP KBvKP QNvRP KNPvR RBPvK RPvBP KPvKP BPPvN QRvBP KQvKP".split(),
+    "5 men": "KQRvBN KRBvKN KRPvKN".split(),
+}
+LARGE_TABLE = "KRBvKN"
+BASIC = ("wdl", "dtz")
+ALL = ("wdl", "dtz", "dtw")
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    cpu_seconds: float
+    peak_mib: float
+
+
+def timed(command: Sequence[str | Path], folder: Path | None = None, **environment: str) -> Run:
+    with tempfile.NamedTemporaryFile("r") as peak:
+        # A process started from here would inherit this one's peak memory, so GNU time measures that.
+        start = time.perf_counter()
+        with subprocess.Popen(["time", "-f", "%M", "-o", peak.name, *command], cwd=folder, env=os.environ | environment,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status != 0:
+            sys.exit(f"this failed: {' '.join(map(str, command))}")
+        return Run(seconds, usage.ru_utime + usage.ru_stime, int(peak.read()) / 1024)
+
+
+def median_run(runs: Sequence[Run]) -> Run:
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def output_of(command: Sequence[str | Path]) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+@dataclass(frozen=True)
+class Antibase:
+    program: Path
+    folder: Path
+
+    def command(self, what: Sequence[str], metrics: Sequence[str], threads: int) -> list[str | Path]:
+        return [self.program, "generate", *what, "--dir", self.folder, "--metrics", ",".join(metrics),
+                "--threads", str(threads)]
+
+    def files(self, material: str, metrics: Sequence[str]) -> list[Path]:
+        return [self.folder / "antichess" / "plain" / f"{material}.{metric}" for metric in metrics]
+
+    def plan(self, what: Sequence[str], metrics: Sequence[str], threads: int) -> Any:
+        return json.loads(output_of([*self.command(what, metrics, threads), "--dry-run", "--json"]))
+
+    def remove(self, material: str, metrics: Sequence[str]) -> None:
+        """Leaves all that the table needs, and not the table."""
+        output_of(self.command([material], metrics, os.cpu_count() or 1))
+        for file in self.files(material, metrics):
+            file.unlink()
+
+    def rebuild(self, material: str, metrics: Sequence[str] = BASIC, threads: int = 1, **environment: str) -> Run:
+        self.remove(material, metrics)
+        return timed(self.command([material], metrics, threads), None, **environment)
+
+    def build_all(self, metrics: Sequence[str], threads: int) -> tuple[Run, dict[str, int]]:
+        with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+            run = timed(Antibase(self.program, Path(scratch)).command(["--men", "4"], metrics, threads))
+            return run, {m: sum(file.stat().st_size for file in Path(scratch).rglob(f"*.{m}")) for m in metrics}
+
+
+@dataclass(frozen=True)
+class Syzygy:
+    programs: Path
+    folder: Path
+
+    def run(self, material: str, into: Path, *options: str) -> Run:
+        program = self.programs / ("gtbgenp" if "P" in material else "gtbgen")
+        return timed([program, "-t", "1", *options, material], into, GTBPATH=str(self.folder))
+
+    def measure(self, material: str, below: Sequence[str]) -> tuple[Run, Run, int]:
+        """Returns a whole run, one that only solves, and the bytes written."""
+        for table in below:
+            if not (self.folder / f"{table}.gtbw").exists():
+                self.run(table, self.folder)
+        with tempfile.TemporaryDirectory(dir=self.folder) as name:
+            scratch = Path(name)
+            solving, whole = self.run(material, scratch, "-g"), self.run(material, scratch)
+            return whole, solving, sum(file.stat().st_size for file in scratch.glob("*.gtb[wz]"))
+
+
+def solving_seconds(options: argparse.Namespace, material: str) -> float:
+    report = output_of([options.bench_solve, options.tables, material, "--benchmark_format=json"])
+    return float(json.loads(report)["benchmarks"][0]["real_time"]) / 1000
+
+
+def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
+    peer = Syzygy(options.syzygy, options.syzygy_tables)
+    print("table: seconds in all, seconds solving, bytes, peak MiB; each Syzygy's, ours, and the ratio")
+
+    def show(name: str, figures: Sequence[float]) -> None:
+        pairs = zip(figures[::2], figures[1::2])
+        print(f"{name:16}" + " |".join(f"{a:11.5g} {b:10.4g} {a / b:7.2f}" for a, b in pairs), flush=True)
+
+    for name, materials in SETS.items():
+        rows = []
+        for material in materials:
+            *below, own = (table["material"] for table in ours.plan([material], BASIC, 1)["tables"])
+            whole, solving, size = peer.measure(own, below)
+            run = median_run([ours.rebuild(own) for _ in range(5)])
+            our_size = sum(file.stat().st_size for file in ours.files(own, BASIC))
+            rows.append([whole.seconds, run.seconds, solving.seconds, solving_seconds(options, own), size, our_size])
+            show(own, [*rows[-1], whole.peak_mib, run.peak_mib])
+        show(name, [sum(column) for column in zip(*rows)])
+
+
+def beside_study(_: Antibase, options: argparse.Namespace) -> None:
+    for material in ("KRvBN", "KBNvK", "KRBvKN"):
+        reports = [output_of([options.study, material]) for _ in range(3)]
+        study = statistics.median(float(re.findall(r"solved in ([0-9.]+) s", report)[-1]) for report in reports)
+        solver = solving_seconds(options, material)
+        print(f"{material}: the study {study:.4f} s, the solver {solver:.4f} s, {solver / study:.2f} of its time")
+
+
+def compare(name: str, first: Callable[[], Run], second: Callable[[], Run], repeats: int) -> None:
+    pairs = [(first().seconds, second().seconds) for _ in range(repeats)]
+    ratios = [a / b for a, b in pairs]
+    a, b = (statistics.median(column) for column in zip(*pairs))
+    print(f"{name}: {a:.3f} s against {b:.3f} s; ratio {statistics.median(ratios):.2f} "
+          f"({min(ratios):.2f} to {max(ratios):.2f})", flush=True)
+
+
+def adding_dtw(ours: Antibase, _: argparse.Namespace) -> None:
+    compare(f"{LARGE_TABLE}, with dtw and without",
+            lambda: ours.rebuild(LARGE_TABLE, ALL), lambda: ours.rebuild(LARGE_TABLE), 3)
+    compare("--men 4, with dtw and without", lambda: ours.build_all(ALL, 1)[0], lambda: ours.build_all(BASIC, 1)[0], 3)
+    print("bytes of all 714 tables:", ours.build_all(ALL, 2)[1])
+
+
+def two_threads(ours: Antibase, _: argparse.Namespace) -> None:
+    compare(f"{LARGE_TABLE}, one thread and two",
+            lambda: ours.rebuild(LARGE_TABLE), lambda: ours.rebuild(LARGE_TABLE, threads=2), 15)
+    compare("--men 4, one thread and two", lambda: ours.build_all(BASIC, 1)[0], lambda: ours.build_all(BASIC, 2)[0], 3)
+    # Threads that sleep while they wait use no CPU, so the second core's idle time is the serial time.
+    run = median_run([ours.rebuild(LARGE_TABLE, threads=2, OMP_WAIT_POLICY="passive") for _ in range(9)])
+    serial = (2 * run.seconds - run.cpu_seconds) / run.cpu_seconds
+    print(f"serial share of {LARGE_TABLE}: {serial:.1%}; 64 cores would give {1 / (serial + (1 - serial) / 64):.0f}x")
+
+
+def predicted_memory(ours: Antibase, _: argparse.Namespace) -> None:
+    for material in ("KRvBN", "KRvNP", "KQRvBN", "KRBvKN", "KBNvKN", "KRPvKN"):
+        for metrics in (BASIC, ALL):
+            ours.remove(material, metrics)
+            predicted = ours.plan([material], metrics, 1)["peak_memory_bytes"] / 2**20
+            peak = timed(ours.command([material], metrics, 1)).peak_mib
+            print(f"{material} {','.join(metrics)}: predicted {predicted:.0f} MiB, peak {peak:.0f} MiB, "
+                  f"{predicted / peak - 1:+.0%}", flush=True)
+
+
+PARTS = {"syzygy": beside_syzygy, "study": beside_study, "dtw": adding_dtw, "threads": two_threads,
+         "memory": predicted_memory}
+NEEDS = {"syzygy": ("syzygy", "syzygy_tables"), "study": ("study",)}
+
+
+def main() -> None:
+    def path(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="+", choices=PARTS)
+    parser.add_argument("--build", type=path, default="build", help="a build with ANTIBASE_BENCHMARKS on")
+    parser.add_argument("--tables", type=path, required=True, help="a scratch folder for Antibase's tables")
+    parser.add_argument("--syzygy", type=path, help="the folder that has gtbgen and gtbgenp")
+    parser.add_argument("--syzygy-tables", type=path, help="a folder for Syzygy's tables")
+    parser.add_argument("--study", type=path, help="the slab study's program")
+    options = parser.parse_args()
+    for part in options.parts:
+        for need in NEEDS.get(part, ()):
+            if getattr(options, need) is None:
+                parser.error(f"{part} needs --{need.replace('_', '-')}")
+    options.bench_solve = options.build / "bench" / "bench_solve"
+    for folder in filter(None, (options.tables, options.syzygy_tables)):
+        folder.mkdir(parents=True, exist_ok=True)
+    for part in options.parts:
+        PARTS[part](Antibase(options.build / "antibase", options.tables), options)
+
+
+if __name__ == "__main__":
+    main()
