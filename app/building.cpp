@@ -20,7 +20,7 @@ std::atomic<int> caught_signal = 0;
 class SignalTrap {
  public:
   SignalTrap() {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int signal) { caught_signal = signal; };
     action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
     for (std::size_t place = 0; place < kSignals.size(); ++place) {
@@ -45,7 +45,8 @@ MetricSet parse_metrics(std::string_view list) {
     const std::string_view name = list.substr(0, list.find_first_of(", "));
     list.remove_prefix(std::min(name.size() + 1, list.size()));
     if (name.empty()) continue;
-    const auto* const found = std::ranges::find_if(kMetrics, [name](Metric metric) { return std::ranges::equal(name, metric_name(metric), {}, lower_case); });
+    const auto* const found = std::ranges::find_if(
+        kMetrics, [name](Metric metric) { return std::ranges::equal(name, metric_name(metric), {}, lower_case); });
     if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
     metrics[static_cast<int>(*found)] = true;
   }
@@ -59,7 +60,8 @@ const Kernels& chosen_kernels(const BuildOptions& options) {
     if (!options.instructions || kernels->name == *options.instructions) return *kernels;
     names.append(names.empty() ? "" : ", ").append(kernels->name);
   }
-  throw InputError("this processor has no instruction set " + quote(options.instructions.value_or("")) + "; it has " + names);
+  throw InputError("this processor has no instruction set " + quote(options.instructions.value_or("")) + "; it has " +
+                   names);
 }
 
 std::uint64_t bytes_written(const Plan& plan) {
@@ -86,7 +88,9 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) 
   const SignalTrap trap;
   build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {
     if (caught_signal != 0) throw Interrupted(caught_signal);
-    display.update(progress.share_done, [&] { return fmt::format("{}/{} tables  {}", progress.tables_done, tables, progress.table.description()); });
+    display.update(progress.share_done, [&] {
+      return fmt::format("{}/{} tables  {}", progress.tables_done, tables, progress.table.description());
+    });
   });
   if (caught_signal != 0) throw Interrupted(caught_signal);
   display.clear();
@@ -97,7 +101,8 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) 
     inform(fmt::format("Nothing to build: {} already has {}.", folder, counted(kept, "table needed", "tables needed")));
   } else {
     inform(fmt::format("Built {} ({}) in {}, in {}{}.", counted(tables, "table", "tables"), size_text(summary.bytes),
-                       duration_text(summary.seconds), folder, kept > 0 ? "; " + counted(kept, "was", "were") + " there already" : ""));
+                       duration_text(summary.seconds), folder,
+                       kept > 0 ? "; " + counted(kept, "was", "were") + " there already" : ""));
   }
   return summary;
 }

@@ -13,7 +13,8 @@ namespace antibase {
 class Interrupted : public std::runtime_error {
  public:
   explicit Interrupted(int signal)
-      : std::runtime_error("interrupted; the finished tables are kept, and the same command goes on from them"), signal_(signal) {}
+      : std::runtime_error("interrupted; the finished tables are kept, and the same command goes on from them"),
+        signal_(signal) {}
 
   int signal() const { return signal_; }
 

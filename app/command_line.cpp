@@ -22,28 +22,39 @@ std::uint64_t whole_number(std::string_view name, const std::string& text, std::
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
-    throw InputError(fmt::format("{} must be a whole number from {} to {}, and {} is not", name, least, most, quote(text)));
+    throw InputError(
+        fmt::format("{} must be a whole number from {} to {}, and {} is not", name, least, most, quote(text)));
   }
   return number;
 }
 
 template <class Target>
-CLI::Option* add_number(CLI::App& command, const std::string& name, Target& target, std::uint64_t least, std::uint64_t most, const std::string& help) {
-  const auto read = [&target, name, least, most](const std::string& text) { target = whole_number(name, text, least, most); };
-  return command.add_option_function<std::string>(name, read, help)->type_name("N")->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+CLI::Option* add_number(CLI::App& command, const std::string& name, Target& target, std::uint64_t least,
+                        std::uint64_t most, const std::string& help) {
+  const auto read = [&target, name, least, most](const std::string& text) {
+    target = whole_number(name, text, least, most);
+  };
+  return command.add_option_function<std::string>(name, read, help)
+      ->type_name("N")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 template <class Target>
-void add_text(CLI::App& command, const std::string& name, const std::string& kind, Target& target, const std::string& help) {
+void add_text(CLI::App& command, const std::string& name, const std::string& kind, Target& target,
+              const std::string& help) {
   const auto read = [&target](const std::string& text) { target = text; };
-  command.add_option_function<std::string>(name, read, help)->type_name(kind)->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  command.add_option_function<std::string>(name, read, help)
+      ->type_name(kind)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
 class CommandLine {
  public:
   CommandLine() : app_("Endgame tablebases for antichess, on any board of holes and power-ups.", "antibase") {
     app_.set_version_flag("--version", "antibase " ANTIBASE_VERSION);
-    app_.footer("Run 'antibase COMMAND --help' for a command's options.\nExit status: 0 done; 1 could not be done; 2 bad input.");
+    app_.footer(
+        "Run 'antibase COMMAND --help' for a command's options.\nExit status: 0 done; 1 could not be done; 2 bad "
+        "input.");
     app_.require_subcommand(0, 1);
     add_shared_options(app_);
     add_generate();
@@ -72,10 +83,14 @@ class CommandLine {
 
  private:
   void add_shared_options(CLI::App& command) {
-    add_text(command, "--rules", "NAME", settings_.rules_text, "antichess (the default), giveaway, suicide, losers, mit2002, mit2007 or mit2007-basic");
-    add_text(command, "--board", "BOARD", settings_.board_text, "A name from 'antibase boards', or a FEN's first field with no men");
-    add_text(command, "--dir", "DIR", settings_.folder_text, "The folder of tables (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
-    add_number(command, "--threads", settings_.thread_count, 1, kMostThreads, "How many threads to use (default: one for each usable core)");
+    add_text(command, "--rules", "NAME", settings_.rules_text,
+             "antichess (the default), giveaway, suicide, losers, mit2002, mit2007 or mit2007-basic");
+    add_text(command, "--board", "BOARD", settings_.board_text,
+             "A name from 'antibase boards', or a FEN's first field with no men");
+    add_text(command, "--dir", "DIR", settings_.folder_text,
+             "The folder of tables (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
+    add_number(command, "--threads", settings_.thread_count, 1, kMostThreads,
+               "How many threads to use (default: one for each usable core)");
     command.add_flag_callback("--json", [this] { settings_.json = true; }, "Print the result as JSON");
   }
 
@@ -88,13 +103,17 @@ class CommandLine {
   }
 
   static void add_build_options(CLI::App& command, BuildOptions& options) {
-    add_text(command, "--metrics", "LIST", options.metrics, "Which of wdl,dtz,dtw to build (default: all); wdl is always built");
-    add_text(command, "--memory", "SIZE", options.memory, "The most memory to use, as in 4G (default: what the machine allows)");
-    add_text(command, "--instructions", "SET", options.instructions, "avx512, avx2 or portable (default: the fastest that the processor has)");
+    add_text(command, "--metrics", "LIST", options.metrics,
+             "Which of wdl,dtz,dtw to build (default: all); wdl is always built");
+    add_text(command, "--memory", "SIZE", options.memory,
+             "The most memory to use, as in 4G (default: what the machine allows)");
+    add_text(command, "--instructions", "SET", options.instructions,
+             "avx512, avx2 or portable (default: the fastest that the processor has)");
   }
 
   void add_generate() {
-    CLI::App& command = add_command("generate", "Build tables, and every table that they lead to", [this] { return run_generate(settings_, generate_); });
+    CLI::App& command = add_command("generate", "Build tables, and every table that they lead to",
+                                    [this] { return run_generate(settings_, generate_); });
     command.add_option("MATERIAL", generate_.materials, "White's men, v, Black's men, as in KRvKN");
     add_number(command, "--men", generate_.men, 2, kMostMen, "Build every table of at most this many men and spawns");
     add_build_options(command, generate_.build);
@@ -106,7 +125,8 @@ class CommandLine {
       probe_.fen = fmt::to_string(fmt::join(words_, " "));
       return run_probe(settings_, probe_);
     });
-    command.add_option("FEN", words_, "The position, or - to read one FEN or EPD a line from standard input")->required();
+    command.add_option("FEN", words_, "The position, or - to read one FEN or EPD a line from standard input")
+        ->required();
     command.add_flag("--line", probe_.line, "Add best play to the end of the game, as PGN");
     command.add_flag("--generate", probe_.generate, "First build the tables that are missing");
     add_build_options(command, probe_.build);
@@ -114,7 +134,8 @@ class CommandLine {
 
   void add_table_readers() {
     const auto stats = [this] { return material_ ? run_stats(settings_, *material_) : run_folder_stats(settings_); };
-    add_text(add_command("stats", "Show a table's counts and longest wins, or what the folder holds", stats), "MATERIAL", "TEXT", material_, "As in KRvKN");
+    add_text(add_command("stats", "Show a table's counts and longest wins, or what the folder holds", stats),
+             "MATERIAL", "TEXT", material_, "As in KRvKN");
     CLI::App& dump = add_command("dump", "Print every position of a table: winner, best move, plies to the end, FEN",
                                  [this] { return run_dump(settings_, material_.value_or("")); });
     add_text(dump, "MATERIAL", "TEXT", material_, "As in KRvKN");
@@ -122,10 +143,13 @@ class CommandLine {
   }
 
   void add_verify() {
-    CLI::App& command = add_command("verify", "Check the tables' checksums, or prove their values", [this] { return run_verify(settings_, verify_); });
+    CLI::App& command = add_command("verify", "Check the tables' checksums, or prove their values",
+                                    [this] { return run_verify(settings_, verify_); });
     command.add_option("MATERIAL", verify_.materials, "Only these tables (default: all in the folder)");
     CLI::Option* const deep = command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves");
-    add_number(command, "--sample", verify_.sample, 1, kAnyNumber / 2, "Check this many random positions of each table against their moves")->excludes(deep);
+    add_number(command, "--sample", verify_.sample, 1, kAnyNumber / 2,
+               "Check this many random positions of each table against their moves")
+        ->excludes(deep);
     add_number(command, "--seed", verify_.seed, 0, kAnyNumber, "Chooses the sample (default: 1)");
     add_text(command, "--memory", "SIZE", verify_.memory, "The most memory to use, as in 4G");
   }
@@ -143,7 +167,8 @@ class CommandLine {
 
   void add_boards() {
     add_command("boards", "List the named boards", [this] { return run_boards(settings_); });
-    CLI::App& command = add_command("layout", "Print a random board, symmetric about its centre", [this] { return run_layout(settings_, pairs_, seed_); });
+    CLI::App& command = add_command("layout", "Print a random board, symmetric about its centre",
+                                    [this] { return run_layout(settings_, pairs_, seed_); });
     add_number(command, "--seed", seed_, 0, kAnyNumber, "The same seed gives the same board (default: 1)");
     add_number(command, "--upgrades", pairs_.power_ups[kUpgrade], 0, kSquares, "Pairs of upgrades (default: 1)");
     add_number(command, "--destroys", pairs_.power_ups[kDestroy], 0, kSquares, "Pairs of destroys (default: 1)");
@@ -166,6 +191,8 @@ class CommandLine {
 
 }  // namespace
 
-ExitStatus run_command_line(int argument_count, const char* const* arguments) { return CommandLine().run(argument_count, arguments); }
+ExitStatus run_command_line(int argument_count, const char* const* arguments) {
+  return CommandLine().run(argument_count, arguments);
+}
 
 }  // namespace antibase

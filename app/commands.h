@@ -1,4 +1,5 @@
-// The subcommands and their options. Each throws InputError for bad input, and any other exception if it cannot be done.
+// The subcommands and their options. Each throws InputError for bad input, and any other exception if it cannot be
+// done.
 #pragma once
 
 #include <cstdint>

@@ -26,9 +26,13 @@ std::string line_for(const Position& position, Prober& prober, bool json) {
   const bool drawn = dtw.result == Result::kDraw;
   const char side = (dtw.result == Result::kWin) == (position.turn() == kWhite) ? 'w' : 'b';
   const char winner = drawn ? 'd' : side;
-  if (!json) return fmt::format("{} {} {} {}\n", winner, best_move.empty() ? "-" : best_move, drawn ? "-" : std::to_string(dtw.plies), to_fen(position));
+  if (!json)
+    return fmt::format("{} {} {} {}\n", winner, best_move.empty() ? "-" : best_move,
+                       drawn ? "-" : std::to_string(dtw.plies), to_fen(position));
   // No field can hold a character that JSON would have escaped.
-  return fmt::format(R"({{"winner":"{}","move":{},"plies":{},"fen":"{}"}})" "\n", winner, best_move.empty() ? "null" : '"' + best_move + '"',
+  return fmt::format(R"({{"winner":"{}","move":{},"plies":{},"fen":"{}"}})"
+                     "\n",
+                     winner, best_move.empty() ? "null" : '"' + best_move + '"',
                      drawn ? "null" : std::to_string(dtw.plies), to_fen(position));
 }
 

@@ -29,7 +29,11 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
   for (const auto& [game, shelf] : contents) {
     for (const auto& [men, holdings] : shelf) {
       for (const auto& [material, holding] : holdings) {
-        tables.push_back({{"rules", game.first->name}, {"board", to_fen(game.second)}, {"material", material}, {"metrics", holding.metrics}, {"bytes", holding.bytes}});
+        tables.push_back({{"rules", game.first->name},
+                          {"board", to_fen(game.second)},
+                          {"material", material},
+                          {"metrics", holding.metrics},
+                          {"bytes", holding.bytes}});
       }
     }
   }
@@ -45,8 +49,9 @@ void print_shelf(const Shelf& shelf) {
       for (const std::string& material : materials) bytes += holdings.at(material).bytes;
       constexpr std::size_t kMostNamed = 6;
       const auto named = std::span(materials).first(std::min(materials.size(), kMostNamed));
-      print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}\n", men, counted(materials.size(), "table ", "tables"), fmt::to_string(fmt::join(metrics, ",")),
-                        size_text(bytes), fmt::join(named, " "), named.size() < materials.size() ? " ..." : ""));
+      print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}\n", men, counted(materials.size(), "table ", "tables"),
+                        fmt::to_string(fmt::join(metrics, ",")), size_text(bytes), fmt::join(named, " "),
+                        named.size() < materials.size() ? " ..." : ""));
     }
   }
 }
@@ -82,7 +87,9 @@ ExitStatus run_folder_stats(const Settings& settings) {
     print_as_json(folder, contents);
     return status;
   }
-  if (contents.empty()) print(fmt::format("{} holds no such tables; build some with: antibase generate --men 3{}\n", folder.string(), settings.folder_argument()));
+  if (contents.empty())
+    print(fmt::format("{} holds no such tables; build some with: antibase generate --men 3{}\n", folder.string(),
+                      settings.folder_argument()));
   for (const auto& [game, shelf] : contents) {
     print(fmt::format("{}, board {}\n", game.first->name, board_name(game.second)));
     print_shelf(shelf);

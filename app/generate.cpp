@@ -38,7 +38,7 @@ void print_plan_as_json(const Plan& plan) {
                       {"memory_bytes", plan.memory_for(job)},
                       {"disk_bytes", job.disk_bytes}});
   }
-  print_json({{"folder", plan.request.folder.string()},
+  print_json({{"folder", std::filesystem::absolute(plan.request.folder).string()},
               {"tables_to_build", plan.tables_to_build()},
               {"peak_memory_bytes", plan.peak_memory_bytes},
               {"disk_bytes", plan.disk_bytes},
@@ -58,20 +58,24 @@ void print_plan(const Plan& plan) {
       const Bitboard taken = job.table.board.all_power_ups() & ~table.board.all_power_ups();
       below.push_back(table.material.name() + (taken != 0 ? "-" + square_name(first_square(taken)) : ""));
     }
-    if (job.table.board != (previous != nullptr ? previous->table.board : Board{})) print("on " + to_fen(job.table.board) + "\n");
-    print(fmt::format(kRow, job.table.material.name(), fmt::to_string(fmt::join(missing_metrics(job), ",")), size_text(plan.memory_for(job)),
-                      size_text(job.disk_bytes), below.empty() ? "-" : fmt::to_string(fmt::join(below, " "))));
+    if (job.table.board != (previous != nullptr ? previous->table.board : Board{}))
+      print("on " + to_fen(job.table.board) + "\n");
+    print(fmt::format(kRow, job.table.material.name(), fmt::to_string(fmt::join(missing_metrics(job), ",")),
+                      size_text(plan.memory_for(job)), size_text(job.disk_bytes),
+                      below.empty() ? "-" : fmt::to_string(fmt::join(below, " "))));
     previous = &job;
   }
   print(fmt::format("{} to build, and {} built already. Peak memory is about {}, and the files take about {}.\n",
-                    counted(plan.tables_to_build(), "table", "tables"), grouped(plan.jobs.size() - plan.tables_to_build()),
-                    size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes)));
+                    counted(plan.tables_to_build(), "table", "tables"),
+                    grouped(plan.jobs.size() - plan.tables_to_build()), size_text(plan.peak_memory_bytes),
+                    size_text(plan.disk_bytes)));
 }
 
 }  // namespace
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options) {
-  if (options.materials.empty() && !options.men) throw InputError("nothing to generate; name a material, as in KRvKN, or give --men");
+  if (options.materials.empty() && !options.men)
+    throw InputError("nothing to generate; name a material, as in KRvKN, or give --men");
   BuildRequest request = request_for(settings, options.build);
   for (const std::string& material : options.materials) request.tables.push_back(settings.table(material));
   if (options.men) {

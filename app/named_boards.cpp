@@ -28,7 +28,8 @@ Board board_from_text(std::string_view text) {
     if (std::ranges::equal(text, named.name, {}, lower_case)) return named.board;
     names.append(named.name).append(", ");
   }
-  throw InputError("unknown board " + quote(text) + "; choose one of " + names + "or write it as a FEN's first field with no men");
+  throw InputError("unknown board " + quote(text) + "; choose one of " + names +
+                   "or write it as a FEN's first field with no men");
 }
 
 std::string board_name(const Board& board) {

@@ -20,7 +20,11 @@ constexpr std::size_t kCacheBytes = std::size_t{256} << 20;
 class ProbeSession {
  public:
   ProbeSession(const Settings& settings, const ProbeOptions& options)
-      : settings_(settings), options_(options), rules_(settings.rules()), board_(settings.board()), store_({settings.folder()}, kCacheBytes) {
+      : settings_(settings),
+        options_(options),
+        rules_(settings.rules()),
+        board_(settings.board()),
+        store_({settings.folder()}, kCacheBytes) {
     if (options.generate) request_ = request_for(settings, options.build);
   }
 
@@ -28,14 +32,16 @@ class ProbeSession {
   ExitStatus answer(std::string_view fen, const std::string& place) {
     const Position position = parse_fen(fen, rules_);
     if (settings_.board_text && position.board().holes != board_.holes) {
-      throw InputError("the FEN's holes are not those of --board; probe takes the board from the FEN, where * marks a hole");
+      throw InputError(
+          "the FEN's holes are not those of --board; probe takes the board from the FEN, where * marks a hole");
     }
     if (options_.generate) build_for(position);
     ProbeAnswer answer{position, analyse(store_, position), {}, {}, {}};
     const Failure failure = answer.analysis.verdict.failure;
     if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
     if (failure) answer.reason = failure_text(settings_, store_, failure);
-    if (position.in_check(opponent(position.turn()))) answer.warning = "the side not to move is in check, which only a power-up can bring about";
+    if (position.in_check(opponent(position.turn())))
+      answer.warning = "the side not to move is in check, which only a power-up can bring about";
     if (options_.line) answer.line = best_line(store_, position);
 
     if (settings_.json) {

@@ -7,7 +7,9 @@
 namespace antibase {
 namespace {
 
-Json plies_or_null(const std::optional<Distance>& distance) { return distance ? Json(distance->signed_plies()) : Json(); }
+Json plies_or_null(const std::optional<Distance>& distance) {
+  return distance ? Json(distance->signed_plies()) : Json();
+}
 
 void add_verdict(Json& json, const Verdict& verdict) {
   const std::optional<GameEnd>& end = verdict.end;

@@ -8,14 +8,17 @@
 namespace antibase {
 namespace {
 
-Color winner_of(const Position& position, Result result) { return result == Result::kWin ? position.turn() : opponent(position.turn()); }
+Color winner_of(const Position& position, Result result) {
+  return result == Result::kWin ? position.turn() : opponent(position.turn());
+}
 
 std::string ending_in_words(const Position& position, GameEnd end) {
   const std::string_view mover = color_name(position.turn());
   std::string cause = "neither side has a move";
   if (end.ending == Ending::kCheckmate) cause = fmt::format("{} is checkmated", mover);
   if (end.ending == Ending::kNothingLeft) cause = fmt::format("{} has nothing left", mover);
-  if (end.ending == Ending::kOpponentHasNothingLeft) cause = fmt::format("{} has nothing left", color_name(opponent(position.turn())));
+  if (end.ending == Ending::kOpponentHasNothingLeft)
+    cause = fmt::format("{} has nothing left", color_name(opponent(position.turn())));
   if (end.ending == Ending::kStalemate) cause = fmt::format("{} has no move", mover);
   if (end.result == Result::kDraw) return fmt::format("The game is drawn: {}.", cause);
   return fmt::format("{} has won: {}.", color_name(winner_of(position, end.result)), cause);
@@ -28,8 +31,11 @@ std::string verdict_in_words(const Position& position, const Verdict& verdict) {
   if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw.";
   const std::string_view winner = color_name(winner_of(position, result_of(*verdict.category)));
   const std::string length = verdict.dtw ? " in " + counted(verdict.dtw->plies, "ply", "plies") : "";
-  const std::string dtz = verdict.dtz ? fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock()) : "";
-  if (verdict.category == Wdl::kWin || verdict.category == Wdl::kLoss) return fmt::format("{}{} wins{}{}.", to_move, winner, length, dtz);
+  const std::string dtz =
+      verdict.dtz ? fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock())
+                  : "";
+  if (verdict.category == Wdl::kWin || verdict.category == Wdl::kLoss)
+    return fmt::format("{}{} wins{}{}.", to_move, winner, length, dtz);
   return fmt::format("{}{} would win{}, but the fifty-move rule draws{}.", to_move, winner, length, dtz);
 }
 
@@ -39,12 +45,14 @@ std::string plies_or_dash(const std::optional<Distance>& distance) {
 
 std::string move_table(const ProbeAnswer& answer) {
   constexpr std::string_view kRow = "{:<9}{:<7}{:<13}{:>5}{:>5}\n";
-  std::string text = fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
+  std::string text =
+      fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
   for (const RankedMove& move : answer.analysis.moves) {
     const std::optional<Wdl> outcome = move.outcome();
     const std::optional<Distance>& dtw = move.after.dtw;
-    text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move), outcome ? wdl_name(*outcome) : "unknown",
-                        plies_or_dash(move.dtz()), plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));
+    text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move),
+                        outcome ? wdl_name(*outcome) : "unknown", plies_or_dash(move.dtz()),
+                        plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));
   }
   return text;
 }
@@ -63,7 +71,8 @@ std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
   Position position = start;
   for (const Move move : moves) {
     std::string number;
-    if (position.turn() == kWhite || words.empty()) number = std::to_string(position.move_number()) + (position.turn() == kWhite ? ". " : "... ");
+    if (position.turn() == kWhite || words.empty())
+      number = std::to_string(position.move_number()) + (position.turn() == kWhite ? ". " : "... ");
     words.push_back(number + to_san(position, move));
     position = position.after(move);
   }
@@ -86,7 +95,8 @@ std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
 }
 
 std::string to_text(const ProbeAnswer& answer) {
-  std::string text = fmt::format("{}\n{}\n{}\n", diagram(answer.position), to_fen(answer.position), verdict_in_words(answer.position, answer.analysis.verdict));
+  std::string text = fmt::format("{}\n{}\n{}\n", diagram(answer.position), to_fen(answer.position),
+                                 verdict_in_words(answer.position, answer.analysis.verdict));
   if (!answer.analysis.moves.empty()) text += "\n" + move_table(answer);
   if (answer.line) text += "\n" + to_pgn(answer.position, *answer.line);
   return text;

@@ -29,11 +29,13 @@ void ProgressDisplay::update(double share_done, const std::function<std::string(
   // A log gets fewer lines as the hours pass.
   if (now - last_shown_ < (on_terminal_ ? 0.1 : 2 + (now / 20))) return;
   last_shown_ = now;
-  const std::string left = share_done < 0.001 ? "time left unknown" : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
+  const std::string left = share_done < 0.001 ? "time left unknown"
+                                              : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
   const std::string text = fmt::format("{:3.0f}%  {}  {}", std::floor(100 * share_done), left, label());
   if (!on_terminal_) return inform(text);
   constexpr int kBarWidth = 20;
-  const std::string bar = fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
+  const std::string bar =
+      fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
   replace_line((bar + text).substr(0, terminal_columns() - 1));
   bar_is_up_ = true;
 }

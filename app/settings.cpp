@@ -19,7 +19,8 @@ std::string environment(const char* name) {
 
 std::string quoted_for_shell(std::string_view text) {
   const auto is_plain = [](char letter) {
-    return (lower_case(letter) >= 'a' && lower_case(letter) <= 'z') || std::string_view("0123456789/._-").find(letter) != std::string_view::npos;
+    return (lower_case(letter) >= 'a' && lower_case(letter) <= 'z') ||
+           std::string_view("0123456789/._-").find(letter) != std::string_view::npos;
   };
   if (std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string quoted = "'";
@@ -61,7 +62,8 @@ std::uint64_t memory_limit(const std::optional<std::string>& text) {
   double size = 0;
   const char* const end = typed.data() + typed.size();
   std::string_view unit(std::from_chars(typed.data(), end, size, std::chars_format::fixed).ptr, end);
-  if (const std::size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmgtp").find(unit[0]); power != std::string_view::npos) {
+  if (const std::size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmgtp").find(unit[0]);
+      power != std::string_view::npos) {
     size = std::ldexp(size, 10 * static_cast<int>(power + 1));
     unit.remove_prefix(unit.substr(1) == "ib" || unit.substr(1) == "i" ? 2 : 1);
   }

@@ -45,8 +45,10 @@ struct Longest {
 std::vector<Longest> longest_of(const SideView& view, const SideStatistics& side) {
   const Layout layout(view.orientation.table);
   std::vector<Longest> longest;
-  if (!side.wins.empty()) longest.push_back({"win", side.wins.size() - 1, to_fen(layout.position(side.longest_win, view.orientation))});
-  if (!side.losses.empty()) longest.push_back({"loss", side.losses.size() - 1, to_fen(layout.position(side.longest_loss, view.orientation))});
+  if (!side.wins.empty())
+    longest.push_back({"win", side.wins.size() - 1, to_fen(layout.position(side.longest_win, view.orientation))});
+  if (!side.losses.empty())
+    longest.push_back({"loss", side.losses.size() - 1, to_fen(layout.position(side.longest_loss, view.orientation))});
   return longest;
 }
 
@@ -76,7 +78,8 @@ void print_counts(const std::array<SideView, 2>& views) {
     for (const auto& side : sides) {
       double all = 0;
       for (const auto& category : side) all += static_cast<double>(category.second);
-      print(fmt::format("{:>19}{:>7.1f}%", grouped(side[row].second), 100 * static_cast<double>(side[row].second) / std::max(all, 1.0)));
+      print(fmt::format("{:>19}{:>7.1f}%", grouped(side[row].second),
+                        100 * static_cast<double>(side[row].second) / std::max(all, 1.0)));
     }
     print("\n");
   }
@@ -98,13 +101,14 @@ void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
       for (int plies = first; plies <= last && plies < std::ssize(counts); ++plies) positions += counts[plies];
       return grouped(positions);
     };
-    print(fmt::format(kRow, first == last ? std::to_string(first) : fmt::format("{}-{}", first, last), sum(white.wins), sum(white.losses),
-                      sum(black.wins), sum(black.losses)));
+    print(fmt::format(kRow, first == last ? std::to_string(first) : fmt::format("{}-{}", first, last), sum(white.wins),
+                      sum(white.losses), sum(black.wins), sum(black.losses)));
   }
   print("\n");
   for (const Color turn : kColors) {
     for (const Longest& found : longest_of(views[turn], *views[turn].of(metric))) {
-      print(fmt::format("longest {:<4} for {}: {} {:<4} {}\n", found.result, color_name(turn), metric_name(metric), found.plies, found.fen));
+      print(fmt::format("longest {:<4} for {}: {} {:<4} {}\n", found.result, color_name(turn), metric_name(metric),
+                        found.plies, found.fen));
     }
   }
 }
@@ -122,7 +126,8 @@ ExitStatus run_stats(const Settings& settings, const std::string& material_text)
 
   const auto view_for = [&](Color turn) {
     const Orientation orientation = orient(settings.rules(), table.board, material, turn);
-    return SideView{orientation, &wdl.statistics()[orientation.turn], dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr};
+    return SideView{orientation, &wdl.statistics()[orientation.turn],
+                    dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr};
   };
   const std::array views{view_for(kWhite), view_for(kBlack)};
   if (settings.json) {

@@ -60,7 +60,8 @@ class Verification {
       return (settings_.board_text && file.parent_path().filename() != shelf.filename()) ||
              (settings_.rules_text && file.parent_path().parent_path().filename() != shelf.parent_path());
     });
-    if (files.empty()) throw std::runtime_error(folder_.string() + " holds no such tables to verify; build some with antibase generate");
+    if (files.empty())
+      throw std::runtime_error(folder_.string() + " holds no such tables to verify; build some with antibase generate");
     return files;
   }
 
@@ -99,10 +100,13 @@ class Verification {
     double work_done = 0;
     for (const TableId& table : tables) {
       const double work = estimated_slabs(table);
-      const auto report = [&](double share) { display.update((work_done + (share * work)) / all_work, [&] { return table.description(); }); };
+      const auto report = [&](double share) {
+        display.update((work_done + (share * work)) / all_work, [&] { return table.description(); });
+      };
       try {
         report(0);
-        positions_ += options_.deep ? prove(table, report) : check_sample(store_, table, options_.sample, options_.seed, threads_);
+        positions_ += options_.deep ? prove(table, report)
+                                    : check_sample(store_, table, options_.sample, options_.seed, threads_);
         ++tables_checked_;
         if (!sound_.contains({table, Metric::kDtz})) ++tables_without_dtz_;
       } catch (const std::runtime_error& error) {
@@ -116,8 +120,9 @@ class Verification {
   std::uint64_t prove(const TableId& table, const std::function<void(double)>& report) {
     const std::uint64_t need = memory_to_prove(table) / 3 * 4;
     if (need > memory_bytes_) {
-      throw std::runtime_error(fmt::format("proving {} needs about {} of memory, and the limit is {}; check part of it with --sample 1000000",
-                                           table.description(), size_text(need), size_text(memory_bytes_)));
+      throw std::runtime_error(fmt::format(
+          "proving {} needs about {} of memory, and the limit is {}; check part of it with --sample 1000000",
+          table.description(), size_text(need), size_text(memory_bytes_)));
     }
     return prove_table(store_, table, threads_, report);
   }
@@ -131,12 +136,15 @@ class Verification {
   }
 
   void print_summary() const {
-    print(fmt::format("{} the checksums; {} of them also match the published values.\n", counted(sound_.size(), "file passes", "files pass"), grouped(published_files())));
+    print(fmt::format("{} the checksums; {} of them also match the published values.\n",
+                      counted(sound_.size(), "file passes", "files pass"), grouped(published_files())));
     if (options_.deep || options_.sample > 0) {
-      print(fmt::format("{} in {} have the values that their moves give.\n", counted(positions_, "position", "positions"), counted(tables_checked_, "table", "tables")));
+      print(fmt::format("{} in {} have the values that their moves give.\n",
+                        counted(positions_, "position", "positions"), counted(tables_checked_, "table", "tables")));
     }
     if (tables_without_dtz_ > 0) {
-      print(fmt::format("{} no dtz file, so the fifty-move rule is not checked there.\n", counted(tables_without_dtz_, "table has", "tables have")));
+      print(fmt::format("{} no dtz file, so the fifty-move rule is not checked there.\n",
+                        counted(tables_without_dtz_, "table has", "tables have")));
     }
     print(problems_.empty() ? "No problem found.\n" : counted(problems_.size(), "problem", "problems") + " found.\n");
   }
@@ -168,6 +176,8 @@ class Verification {
 
 }  // namespace
 
-ExitStatus run_verify(const Settings& settings, const VerifyOptions& options) { return Verification(settings, options).run(); }
+ExitStatus run_verify(const Settings& settings, const VerifyOptions& options) {
+  return Verification(settings, options).run();
+}
 
 }  // namespace antibase

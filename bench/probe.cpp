@@ -114,13 +114,17 @@ void add_first_probe(const std::string& name, const std::string& folder, const c
 void run(const std::vector<std::string>& arguments) {
   if (arguments.size() < 2) throw std::runtime_error("usage: bench_probe TABLES SMALL_TABLES [SYZYGY_LIBRARY]");
   std::vector<TableId> pawnless = tables_up_to(kMen, kAntichess, {});
-  std::erase_if(pawnless, [](const TableId& table) { return table.material.men() < kMen || table.material.pawns() > 0; });
-  const std::map<std::string, Samples> sets{{"KRvBN", random_samples({table_of(kAntichess, {}, Material::parse("KRvBN"))})},
-                                            {"pawnless", random_samples(pawnless)}};
-  const std::optional<Syzygy> syzygy = arguments.size() > 2 ? std::optional<Syzygy>(arguments[2].c_str()) : std::nullopt;
+  std::erase_if(pawnless,
+                [](const TableId& table) { return table.material.men() < kMen || table.material.pawns() > 0; });
+  const std::map<std::string, Samples> sets{
+      {"KRvBN", random_samples({table_of(kAntichess, {}, Material::parse("KRvBN"))})},
+      {"pawnless", random_samples(pawnless)}};
+  const std::optional<Syzygy> syzygy =
+      arguments.size() > 2 ? std::optional<Syzygy>(arguments[2].c_str()) : std::nullopt;
 
   std::map<std::size_t, Tablebase> by_cache;
-  for (const std::size_t mebibytes : {1, 2, 32, 64, 128}) by_cache.try_emplace(mebibytes, arguments[0], mebibytes * kMebibyte);
+  for (const std::size_t mebibytes : {1, 2, 32, 64, 128})
+    by_cache.try_emplace(mebibytes, arguments[0], mebibytes * kMebibyte);
   for (const auto& [name, samples] : sets) {
     for (const auto& [mebibytes, tables] : by_cache) {
       auto* const added = add_warm("antibase/" + name + "/cache_MiB:" + std::to_string(mebibytes), samples,
@@ -129,7 +133,8 @@ void run(const std::vector<std::string>& arguments) {
     }
     if (!syzygy) continue;
     for (const Sample& sample : samples) {
-      if (syzygy->probe(sample) != probe_antibase(by_cache.rbegin()->second, sample)) throw std::runtime_error("the two probers disagree");
+      if (syzygy->probe(sample) != probe_antibase(by_cache.rbegin()->second, sample))
+        throw std::runtime_error("the two probers disagree");
     }
     add_warm("syzygy/" + name, samples, [peer = &*syzygy](const Sample& sample) { return peer->probe(sample); });
   }

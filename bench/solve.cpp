@@ -2,7 +2,8 @@
 //
 //   bench_solve FOLDER [MATERIAL] [--benchmark_...]
 //
-// With no material it compares rule sets and boards. It builds what it lacks in FOLDER. Each run takes fresh memory from the system, as a new process would.
+// With no material it compares rule sets and boards. It builds what it lacks in FOLDER. Each run takes fresh memory
+// from the system, as a new process would.
 #include <benchmark/benchmark.h>
 
 #include <iostream>
@@ -28,15 +29,20 @@ constexpr const char* kHoled = "*6*/8/8/2*2*2/2*2*2/8/8/*6*";
 constexpr const char* kPoweredUp = "8/8/2U5/7D/D7/5U2/8/8";
 
 constexpr std::array kCases{
-    Case{"plain/KRvKN", "antichess", kPlain, "KRvKN"},       Case{"royal/KRvKN", "mit2007", kPlain, "KRvKN"},
-    Case{"holed/KRvKN", "antichess", kHoled, "KRvKN"},       Case{"powered/KRvKN", "antichess", kPoweredUp, "KRvKN"},
-    Case{"royal_holed/KRvKN", "mit2002", kHoled, "KRvKN"},   Case{"royal_powered/KRvKN", "mit2007", kPoweredUp, "KRvKN"},
+    Case{"plain/KRvKN", "antichess", kPlain, "KRvKN"},
+    Case{"royal/KRvKN", "mit2007", kPlain, "KRvKN"},
+    Case{"holed/KRvKN", "antichess", kHoled, "KRvKN"},
+    Case{"powered/KRvKN", "antichess", kPoweredUp, "KRvKN"},
+    Case{"royal_holed/KRvKN", "mit2002", kHoled, "KRvKN"},
+    Case{"royal_powered/KRvKN", "mit2007", kPoweredUp, "KRvKN"},
     Case{"plain/KRBvKN", "antichess", kPlain, "KRBvKN"},
-    Case{"royal/KRBvKN", "mit2007", kPlain, "KRBvKN"},       Case{"royal_holed/KRBvKN", "mit2002", kHoled, "KRBvKN"},
+    Case{"royal/KRBvKN", "mit2007", kPlain, "KRBvKN"},
+    Case{"royal_holed/KRBvKN", "mit2002", kHoled, "KRBvKN"},
 };
 
 void time_solving(benchmark::State& state, const std::filesystem::path& folder, const Case& chosen) {
-  const TableId table = table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
+  const TableId table =
+      table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
   const Kernels& kernels = *supported_kernels().front();
   const std::uint64_t memory_bytes = usable_memory_bytes();
   build(make_plan({folder, dependencies(table), {true, true, false}, usable_cores(), memory_bytes}), kernels);
@@ -52,7 +58,8 @@ void time_solving(benchmark::State& state, const std::filesystem::path& folder, 
     benchmark::DoNotOptimize(solve(context, {kernels, memory}));
   }
   const double positions = 2.0 * kSlabPositions * first_index.size();
-  state.counters["per_position"] = {positions, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+  state.counters["per_position"] = {positions,
+                                    benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }
 
 }  // namespace
@@ -67,7 +74,9 @@ int main(int argument_count, char** arguments) {
   std::vector<antibase::Case> cases(antibase::kCases.begin(), antibase::kCases.end());
   if (argument_count == 3) cases = {{arguments[2], "antichess", antibase::kPlain, arguments[2]}};
   for (const antibase::Case& chosen : cases) {
-    benchmark::RegisterBenchmark(chosen.name, antibase::time_solving, arguments[1], chosen)->Unit(benchmark::kMillisecond)->UseRealTime();
+    benchmark::RegisterBenchmark(chosen.name, antibase::time_solving, arguments[1], chosen)
+        ->Unit(benchmark::kMillisecond)
+        ->UseRealTime();
   }
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -119,7 +119,9 @@ int read_counter(std::string_view field, const std::string& name) {
 
 // Reads the two counters and the EPD operations that follow the fourth field.
 void read_tail(std::span<const std::string_view> fields, Setup& setup) {
-  const auto read_clock = [&setup](std::string_view field) { setup.halfmove_clock = read_counter(field, "halfmove clock"); };
+  const auto read_clock = [&setup](std::string_view field) {
+    setup.halfmove_clock = read_counter(field, "halfmove clock");
+  };
   const auto read_move_number = [&setup](std::string_view field) {
     setup.move_number = std::max(1, read_counter(field, "move number"));
   };
@@ -127,8 +129,8 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   // An operation has an operand or a semicolon after its name, so a lone last word is a mistyped counter.
   const auto counter_follows = [&] {
     if (next == fields.size() || fields[next] == ";") return false;
-    const bool before_lone_number = next == 0 && fields.size() == 2 && is_digit(fields[1][0]) &&
-                                    fields[0] != "hmvc" && fields[0] != "fmvn" && fields[0].size() < 2;
+    const bool before_lone_number = next == 0 && fields.size() == 2 && is_digit(fields[1][0]) && fields[0] != "hmvc" &&
+                                    fields[0] != "fmvn" && fields[0].size() < 2;
     return is_digit(fields[next][0]) || fields[next][0] == '-' || next + 1 == fields.size() || before_lone_number;
   };
   if (counter_follows()) read_clock(fields[next++]);

@@ -15,7 +15,8 @@ bool keeps_king_safe(const Position& position, Square from, Square to, Square vi
 
 [[gnu::always_inline]] inline void add_move(const Position& position, Square from, Square to, MoveList& moves) {
   if (position.rules().royal_king && !keeps_king_safe(position, from, to, to)) return;
-  const Bitboard promoting = contains(position.men(kPawn), from) ? position.board().promotion_squares(position.turn()) : 0;
+  const Bitboard promoting =
+      contains(position.men(kPawn), from) ? position.board().promotion_squares(position.turn()) : 0;
   if (contains(promoting, to)) {
     for (const Kind kind : position.rules().promotions()) moves.add(Move::promoting(from, to, kind));
   } else {

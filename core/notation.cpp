@@ -50,8 +50,10 @@ std::string essentials(std::string_view text) {
 
 bool names_pass(std::string_view text) {
   const std::string word = essentials(text);
-  const bool one_square_twice = word.size() == 4 && word.substr(0, 2) == word.substr(2) && on_board(word[0] - 'a', word[1] - '1');
-  return (word.empty() && text.find("--") != std::string_view::npos) || word == "OOOO" || word == "@@@@" || one_square_twice;
+  const bool one_square_twice =
+      word.size() == 4 && word.substr(0, 2) == word.substr(2) && on_board(word[0] - 'a', word[1] - '1');
+  return (word.empty() && text.find("--") != std::string_view::npos) || word == "OOOO" || word == "@@@@" ||
+         one_square_twice;
 }
 
 bool names_move(const Position& position, std::string_view text, Move move) {

@@ -12,7 +12,8 @@ namespace {
 
 // The checks run on every probe, so the making of their messages is kept out of line.
 [[noreturn, gnu::cold]] void refuse_overlap(Bitboard shared) {
-  throw InputError(shared != 0 ? "two things stand on " + square_name(first_square(shared)) : "every man needs exactly one colour and one kind");
+  throw InputError(shared != 0 ? "two things stand on " + square_name(first_square(shared))
+                               : "every man needs exactly one colour and one kind");
 }
 
 [[noreturn, gnu::cold]] void refuse_pawn(Color color, Square square) {
@@ -92,7 +93,8 @@ Material Position::material() const {
   int counted = 0;
   for (const Square square : Squares(men())) {
     const Piece piece{static_cast<Color>((men(kBlack) >> square) & 1), kind_at(square)};
-    if (counted++ < Material::kMostAlike || material.count(piece) < Material::kMostAlike) material = material.with(piece);
+    if (counted++ < Material::kMostAlike || material.count(piece) < Material::kMostAlike)
+      material = material.with(piece);
   }
   return material;
 }

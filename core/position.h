@@ -73,9 +73,7 @@ class Position {
   Material material() const;
 
   // Whether `color` has no man, or none but its royal king.
-  bool has_nothing_left(Color color) const {
-    return (rules_->royal_king ? men(color) & ~men(kKing) : men(color)) == 0;
-  }
+  bool has_nothing_left(Color color) const { return (rules_->royal_king ? men(color) & ~men(kKing) : men(color)) == 0; }
 
   bool ended_by_material() const { return has_nothing_left(kWhite) || has_nothing_left(kBlack); }
 
@@ -119,7 +117,9 @@ class Position {
 
 // Where the king starts in a castling, and where the rook starts and lands.
 constexpr Square castling_king_square(Color color) { return square_at(4, relative_rank(color, 0)); }
-constexpr Square castling_rook_origin(Move move) { return square_at(move.to() > move.from() ? 7 : 0, rank_of(move.to())); }
+constexpr Square castling_rook_origin(Move move) {
+  return square_at(move.to() > move.from() ? 7 : 0, rank_of(move.to()));
+}
 constexpr Square castling_rook_target(Move move) { return (move.from() + move.to()) / 2; }
 
 }  // namespace antibase

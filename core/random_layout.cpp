@@ -12,7 +12,8 @@ Board random_layout(Board board, const LayoutPairs& pairs, std::uint64_t seed) {
   Bitboard free = (rank_squares(2) | rank_squares(3)) & board.floor() & image_of_set(board.floor(), kHalfTurn);
   const int wanted = pairs.holes + pairs.power_ups[kUpgrade] + pairs.power_ups[kDestroy] + pairs.power_ups[kSpawn];
   if (wanted > count(free)) {
-    throw InputError(std::to_string(wanted) + " pairs do not fit: the middle ranks have room for " + std::to_string(count(free)));
+    throw InputError(std::to_string(wanted) + " pairs do not fit: the middle ranks have room for " +
+                     std::to_string(count(free)));
   }
   // The standard fixes this engine's numbers, but not those of its distributions.
   std::mt19937_64 random(seed);

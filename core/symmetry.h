@@ -25,7 +25,8 @@ inline constexpr auto kImages = [] {
     for (Square square = 0; square < kSquares; ++square) {
       const int file = (symmetry & kMirrorFiles) != 0 ? 7 - file_of(square) : file_of(square);
       const int rank = (symmetry & kMirrorRanks) != 0 ? 7 - rank_of(square) : rank_of(square);
-      images[symmetry][square] = static_cast<std::uint8_t>((symmetry & kSwapAxes) != 0 ? (8 * file) + rank : (8 * rank) + file);
+      images[symmetry][square] =
+          static_cast<std::uint8_t>((symmetry & kSwapAxes) != 0 ? (8 * file) + rank : (8 * rank) + file);
     }
   }
   return images;

@@ -37,7 +37,8 @@ EncodedBlock BlockEncoder::encode_planes(Metric metric) {
   if (varying == 0) return {.summary = first};
 
   payload_.clear();
-  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = packed_.slabs, .exceptions = {}}.append_outline(payload_);
+  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = packed_.slabs, .exceptions = {}}
+      .append_outline(payload_);
   payload_.insert(payload_.end(), packed_.word_masks.data(), packed_.ends.word_masks);
   payload_.insert(payload_.end(), packed_.byte_masks.data(), packed_.ends.byte_masks);
   payload_.insert(payload_.end(), packed_.bytes.data(), packed_.ends.bytes);
@@ -54,15 +55,16 @@ EncodedBlock BlockEncoder::encode_losses() {
   const auto bits = static_cast<std::uint8_t>(std::bit_width(static_cast<unsigned>(varying | first)));
   payload_.resize(1 + (distances.size() * (bits > 8 ? 2 : 1)));
   payload_[0] = bits;
-  const auto high_bytes = std::ranges::transform(distances, payload_.begin() + 1, [](Ply plies) { return plies & 0xFF; }).out;
+  const auto high_bytes =
+      std::ranges::transform(distances, payload_.begin() + 1, [](Ply plies) { return plies & 0xFF; }).out;
   if (bits > 8) std::ranges::transform(distances, high_bytes, [](Ply plies) { return plies >> 8; });
   return compress(payload_, Metric::kDtz);
 }
 
 EncodedBlock BlockEncoder::compress(ByteSpan payload, Metric metric) {
   frame_.resize(std::max(frame_.size(), ZSTD_compressBound(payload.size())));
-  const std::size_t size =
-      ZSTD_compressCCtx(context_.get(), frame_.data(), frame_.size(), payload.data(), payload.size(), compression_level(metric));
+  const std::size_t size = ZSTD_compressCCtx(context_.get(), frame_.data(), frame_.size(), payload.data(),
+                                             payload.size(), compression_level(metric));
   // With room for the worst case, only memory can be lacking.
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   return {Bytes(frame_.data(), frame_.data() + size), checksum(payload)};

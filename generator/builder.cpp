@@ -84,7 +84,8 @@ class Builder {
     try {
       solve_and_write(number, files, {kernels_, memory_, threads});
     } catch (const OutOfMemory& error) {
-      throw OutOfMemory("not enough memory for " + job.table.description() + ": " + error.what() + "; raise --memory, or use fewer threads");
+      throw OutOfMemory("not enough memory for " + job.table.description() + ": " + error.what() +
+                        "; raise --memory, or use fewer threads");
     }
     for (PendingFile* const file : files) {
       if (file != nullptr) file->commit();
@@ -105,7 +106,8 @@ class Builder {
       const double work = work_to_solve(table, metric);
       const auto report_share = [&](double share) { report(number, earlier_work + (share * work)); };
 
-      const Solution solution = solve(subtables_.context_for(index, metric, workshop), workshop, [&](double share) { report_share(share * kShareOfSolving); });
+      const Solution solution = solve(subtables_.context_for(index, metric, workshop), workshop,
+                                      [&](double share) { report_share(share * kShareOfSolving); });
       write_solution(index, solution, metric, files, workshop, encoders_,
                      [&](double share) { report_share(kShareOfSolving + (share * (1 - kShareOfSolving))); });
       earlier_work += work;

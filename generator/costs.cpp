@@ -38,7 +38,8 @@ MemoryNeed memory_of(const TableId& table, Metric metric, int sides, double plan
   const IndexSize size = index_size(table);
   const double pointers = sizeof(Slab*) * (metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1);
   return {static_cast<std::uint64_t>(size.slabs * sides * planes * sizeof(Slab)) + (2 * MemoryPool::kPieceBytes),
-          static_cast<std::uint64_t>((size.keys * sizeof(SlabLink)) + (size.slabs * (12 + (sides * (pointers + bytes_per_slab)))))};
+          static_cast<std::uint64_t>((size.keys * sizeof(SlabLink)) +
+                                     (size.slabs * (12 + (sides * (pointers + bytes_per_slab)))))};
 }
 
 }  // namespace

@@ -9,8 +9,8 @@
 namespace antibase {
 
 struct MemoryNeed {
-  std::uint64_t slab_bytes = 0;   // from the MemoryPool
-  std::uint64_t other_bytes = 0;  // for indexes and lists
+  std::uint64_t slab_bytes = 0;      // from the MemoryPool
+  std::uint64_t other_bytes = 0;     // for indexes and lists
   std::uint64_t subtable_bytes = 0;  // the part of both that is for the tables below
 
   std::uint64_t total() const { return slab_bytes + other_bytes; }

@@ -15,7 +15,8 @@ std::optional<std::uint64_t> published_checksum(const FileId& file) {
   if (line == std::string_view::npos) return std::nullopt;
   // Each metric has a column of 16 digits, or of dashes.
   constexpr std::size_t kDigits = 16;
-  const std::string_view digits = embedded::kChecksums.substr(line + start.size() + ((kDigits + 1) * static_cast<int>(file.metric)), kDigits);
+  const std::string_view digits =
+      embedded::kChecksums.substr(line + start.size() + ((kDigits + 1) * static_cast<int>(file.metric)), kDigits);
   std::uint64_t sum = 0;
   return std::from_chars(digits.begin(), digits.end(), sum, 16).ec == std::errc() ? std::optional(sum) : std::nullopt;
 }
@@ -29,13 +30,16 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
   std::uint64_t values = 0;
   for (std::uint64_t block = 0; block < table.blocks().size(); ++block) {
     const BlockEntry& entry = table.blocks()[block];
-    values = chain_values(values, entry.is_constant() ? entry.constant : checksum(table.read_payload(block, file, reader)));
+    values =
+        chain_values(values, entry.is_constant() ? entry.constant : checksum(table.read_payload(block, file, reader)));
   }
   if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");
-  if (published_checksum(id).value_or(values) != values) throw FileError::damaged(path, "its values are not the published ones");
+  if (published_checksum(id).value_or(values) != values)
+    throw FileError::damaged(path, "its values are not the published ones");
   if (id.metric != Metric::kWdl) {
     const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
-    if (!std::filesystem::exists(wdl_path)) throw FileError(Fault::kMissingTable, path, "cannot be used without " + wdl_path.string());
+    if (!std::filesystem::exists(wdl_path))
+      throw FileError(Fault::kMissingTable, path, "cannot be used without " + wdl_path.string());
     if (id.metric == Metric::kDtz) table.check_partner(TableFile(wdl_path, layout, Metric::kWdl, reader));
   }
   return table.header();

@@ -21,7 +21,9 @@ std::vector<fs::path> control_groups(const fs::path& root, std::string_view cont
   std::ifstream list(root / "proc/self/cgroup");
   for (std::string number, controllers, group;
        std::getline(list, number, ':') && std::getline(list, controllers, ':') && std::getline(list, group);) {
-    if (!controllers.empty() && ("," + controllers + ",").find("," + std::string(controller) + ",") == std::string::npos) continue;
+    if (!controllers.empty() &&
+        ("," + controllers + ",").find("," + std::string(controller) + ",") == std::string::npos)
+      continue;
     folders.push_back(root / "sys/fs/cgroup" / controllers);
     for (const fs::path& part : fs::path(group).relative_path()) folders.push_back(folders.back() / part);
   }
@@ -55,7 +57,8 @@ int usable_cores(const fs::path& root) {
       quota_and_period = numbers_in(group / "cpu.cfs_quota_us");
       for (const std::uint64_t period : numbers_in(group / "cpu.cfs_period_us")) quota_and_period.push_back(period);
     }
-    if (quota_and_period.size() == 2) cores = std::min(cores, (quota_and_period[0] + quota_and_period[1] - 1) / quota_and_period[1]);
+    if (quota_and_period.size() == 2)
+      cores = std::min(cores, (quota_and_period[0] + quota_and_period[1] - 1) / quota_and_period[1]);
   }
   return static_cast<int>(cores);
 }

@@ -17,8 +17,8 @@ constexpr std::string_view kTemporaryEnding = ".antibase-part";
 
 // The holder of a lock may have renamed or removed the file before letting go.
 bool still_named(const FileDescriptor& file, const std::filesystem::path& path) {
-  struct stat held {};
-  struct stat named {};
+  struct stat held{};
+  struct stat named{};
   return fstat(file.number(), &held) == 0 && lstat(path.c_str(), &named) == 0 && held.st_ino == named.st_ino &&
          held.st_dev == named.st_dev;
 }
@@ -68,20 +68,24 @@ void PendingFile::commit() {
 void PendingFile::fail() const {
   const bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
   throw WriteError("cannot write " + path_.string() + ": " + last_system_error() +
-                   (no_room ? "; make room and run the command again, which keeps the finished tables" : "; choose another folder with --dir"));
+                   (no_room ? "; make room and run the command again, which keeps the finished tables"
+                            : "; choose another folder with --dir"));
 }
 
 void make_folder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) throw WriteError("cannot make the folder " + folder.string() + ": " + error.message() + "; choose another with --dir");
+  if (error)
+    throw WriteError("cannot make the folder " + folder.string() + ": " + error.message() +
+                     "; choose another with --dir");
 }
 
 void remove_abandoned_files(const std::filesystem::path& folder) {
   // This runs on every build, and std::filesystem takes several times as long over thousands of names.
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
   if (!listing) return;
-  while (const dirent* const entry = readdir(listing.get())) {  // NOLINT(concurrency-mt-unsafe): the listing is not shared
+  while (const dirent* const entry =
+             readdir(listing.get())) {  // NOLINT(concurrency-mt-unsafe): the listing is not shared
     if (!std::string_view(entry->d_name).ends_with(kTemporaryEnding)) continue;
     const std::filesystem::path path = folder / entry->d_name;
     const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));

@@ -25,7 +25,7 @@ struct Placement {
   std::array<Piece, kSlots> pieces{};
   std::array<Where, kSlots> where{kGone, kGone, kGone, kGone, kGone, kGone, kGone, kGone};
   Bitboard fixed_men = 0;
-  std::array<std::uint8_t, 2> slots{};  // for each colour, a bit for each of its men
+  std::array<std::uint8_t, 2> slots{};             // for each colour, a bit for each of its men
   std::array<std::int8_t, 2> inner_slots{-1, -1};  // of the men on the rows and on the lanes
   Where power_up_taken = kGone;
 

@@ -26,7 +26,8 @@ constexpr double kMostSlabsOfSmallTable = 8192;
 
 // A table comes after all that it depends on.
 auto build_order(const TableId& table) {
-  return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()), table.material.pawns(), table);
+  return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()),
+                    table.material.pawns(), table);
 }
 
 std::vector<Job> jobs_for(std::span<const TableId> wanted) {
@@ -48,7 +49,8 @@ std::vector<Job> jobs_for(std::span<const TableId> wanted) {
 
 void find_missing(Job& job, const BuildRequest& request, bool dtz_needed) {
   for (const Metric metric : kMetrics) {
-    const bool wanted = request.metrics[static_cast<int>(metric)] || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
+    const bool wanted =
+        request.metrics[static_cast<int>(metric)] || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
     if (!wanted || is_built(request.folder, {job.table, metric})) continue;
     job.missing[static_cast<int>(metric)] = true;
     job.disk_bytes += estimated_file_bytes({job.table, metric});
@@ -69,7 +71,8 @@ std::uint64_t keepable_bytes(const Plan& plan) {
     for (const TableSide& target : exit_targets(job.table)) {
       for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
         const bool solved = metric == Metric::kDtw ? job.needs(metric) : job.needs(metric) || job.needs(Metric::kWdl);
-        const std::uint64_t size = solved && seen.emplace(target, metric).second ? memory_to_load(target.table, metric).total() : 0;
+        const std::uint64_t size =
+            solved && seen.emplace(target, metric).second ? memory_to_load(target.table, metric).total() : 0;
         if (size <= kMostKeptSubtableBytes / 8) bytes += size;
       }
     }
@@ -78,7 +81,9 @@ std::uint64_t keepable_bytes(const Plan& plan) {
   return bytes;
 }
 
-std::uint64_t fixed_bytes(const Plan& plan) { return kProcessBytes + (plan.request.threads * kThreadBytes) + (plan.jobs.size() * kJobBytes); }
+std::uint64_t fixed_bytes(const Plan& plan) {
+  return kProcessBytes + (plan.request.threads * kThreadBytes) + (plan.jobs.size() * kJobBytes);
+}
 
 // Spends the memory that the largest table leaves on more tables at once, and on keeping subtables.
 void share_out_memory(Plan& plan) {
@@ -86,30 +91,36 @@ void share_out_memory(Plan& plan) {
   int small_tables = 0;
   for (const Job& job : plan.jobs) {
     MemoryNeed& need = greatest[job.large ? 1 : 0];
-    need = {std::max(need.slab_bytes, job.memory.slab_bytes), std::max(need.other_bytes, job.memory.other_bytes), std::max(need.subtable_bytes, job.memory.subtable_bytes)};
+    need = {std::max(need.slab_bytes, job.memory.slab_bytes), std::max(need.other_bytes, job.memory.other_bytes),
+            std::max(need.subtable_bytes, job.memory.subtable_bytes)};
     if (!job.large && !job.is_done()) ++small_tables;
   }
   const std::uint64_t room = plan.request.memory_bytes - std::min(plan.request.memory_bytes, fixed_bytes(plan));
   // An estimate may be a quarter short.
   const auto with_margin = [](std::uint64_t bytes) { return bytes + (bytes / 3); };
   const std::uint64_t small_ones_fitting = room / (with_margin(greatest[0].total()) + 1);
-  plan.side_by_side = static_cast<int>(std::max<std::uint64_t>(std::min<std::uint64_t>(small_ones_fitting, std::min(plan.request.threads, small_tables)), 1));
+  plan.side_by_side = static_cast<int>(std::max<std::uint64_t>(
+      std::min<std::uint64_t>(small_ones_fitting, std::min(plan.request.threads, small_tables)), 1));
   const std::uint64_t solving = std::max(plan.side_by_side * greatest[0].total(), greatest[1].total());
   const std::uint64_t other = std::max(plan.side_by_side * greatest[0].other_bytes, greatest[1].other_bytes);
-  plan.kept_subtable_bytes = std::min(kMostKeptSubtableBytes, std::max(room - std::min(room, with_margin(solving)), room / 64));
+  plan.kept_subtable_bytes =
+      std::min(kMostKeptSubtableBytes, std::max(room - std::min(room, with_margin(solving)), room / 64));
   plan.pool_limit_bytes = room - std::min(room, other + (plan.kept_subtable_bytes / 16));
   // The subtables of a small table are among those kept, and a large one's are too large to keep.
   const std::uint64_t kept = std::min(keepable_bytes(plan), plan.kept_subtable_bytes);
   const std::uint64_t counted_twice = std::min(kept, plan.side_by_side * greatest[0].subtable_bytes);
   const std::uint64_t small_peak = (plan.side_by_side * greatest[0].total()) + kept - counted_twice;
-  plan.peak_memory_bytes = fixed_bytes(plan) + std::max(small_peak, greatest[1].total() + (small_tables > 0 ? kept : 0));
+  plan.peak_memory_bytes =
+      fixed_bytes(plan) + std::max(small_peak, greatest[1].total() + (small_tables > 0 ? kept : 0));
 }
 
 }  // namespace
 
 std::size_t Plan::tables_to_build() const { return jobs.size() - std::ranges::count_if(jobs, &Job::is_done); }
 
-std::uint64_t Plan::memory_for(const Job& job) const { return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total(); }
+std::uint64_t Plan::memory_for(const Job& job) const {
+  return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total();
+}
 
 bool is_built(const std::filesystem::path& folder, const FileId& file) {
   const std::filesystem::path path = folder / file.path();
@@ -141,21 +152,26 @@ Plan make_plan(BuildRequest request) {
 void check_fit(const Plan& plan) {
   if (plan.tables_to_build() == 0) return;
   const Job& largest = *std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); });
-  const bool spawned = std::ranges::all_of(plan.request.tables, [&](const TableId& wanted) { return wanted.material.men() < largest.table.material.men(); });
+  const bool spawned = std::ranges::all_of(
+      plan.request.tables, [&](const TableId& wanted) { return wanted.material.men() < largest.table.material.men(); });
   const std::string name = largest.table.description() + (spawned ? ", which the spawns lead to," : "");
   if (estimated_slabs(largest.table) >= SlabLink::kMostSlabs) {
-    throw OutOfReach(fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
+    throw OutOfReach(
+        fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
   }
   if (plan.memory_for(largest) > plan.request.memory_bytes) {
-    throw OutOfReach(fmt::format("{} needs about {} of memory, and the limit is {}; {}", name, size_text(plan.memory_for(largest)),
-                                size_text(plan.request.memory_bytes),
-                                largest.needs(Metric::kDtw) ? "raise --memory, or leave out dtw with --metrics wdl,dtz, which needs about a third"
-                                                            : "raise --memory, or use a larger machine"));
+    throw OutOfReach(
+        fmt::format("{} needs about {} of memory, and the limit is {}; {}", name, size_text(plan.memory_for(largest)),
+                    size_text(plan.request.memory_bytes),
+                    largest.needs(Metric::kDtw)
+                        ? "raise --memory, or leave out dtw with --metrics wdl,dtz, which needs about a third"
+                        : "raise --memory, or use a larger machine"));
   }
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
   if (free_bytes && plan.disk_bytes > *free_bytes) {
-    throw OutOfReach(fmt::format("{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
-                                plan.tables_to_build(), size_text(plan.disk_bytes), plan.request.folder.string(), size_text(*free_bytes)));
+    throw OutOfReach(fmt::format(
+        "{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
+        plan.tables_to_build(), size_text(plan.disk_bytes), plan.request.folder.string(), size_text(*free_bytes)));
   }
 }
 
@@ -180,7 +196,8 @@ std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& boar
     for (int white = 1; white < most; ++white) {
       for (int black = 1; white + black <= most; ++black) {
         for (const Material whites : sides[white]) {
-          for (const Material blacks : sides[black]) tables.insert(table_of(rules, rest, whites.with(blacks.colors_swapped())));
+          for (const Material blacks : sides[black])
+            tables.insert(table_of(rules, rest, whites.with(blacks.colors_swapped())));
         }
         check_table_count(board, tables.size());
       }

@@ -20,11 +20,17 @@ class ValueCell {
     const std::uint32_t bits = bits_.load(std::memory_order_relaxed);
     return {unpacked(bits), unpacked(bits >> 16)};
   }
-  void set(const Values& values) { bits_.store(packed(values.dtz) | (packed(values.dtw) << 16), std::memory_order_relaxed); }
+  void set(const Values& values) {
+    bits_.store(packed(values.dtz) | (packed(values.dtw) << 16), std::memory_order_relaxed);
+  }
 
  private:
-  static std::uint32_t packed(Distance distance) { return (distance.plies << 2) | (static_cast<int>(distance.result) + 1); }
-  static Distance unpacked(std::uint32_t bits) { return {static_cast<Result>(static_cast<int>(bits & 3) - 1), static_cast<int>((bits & 0xFFFF) >> 2)}; }
+  static std::uint32_t packed(Distance distance) {
+    return (distance.plies << 2) | (static_cast<int>(distance.result) + 1);
+  }
+  static Distance unpacked(std::uint32_t bits) {
+    return {static_cast<Result>(static_cast<int>(bits & 3) - 1), static_cast<int>((bits & 0xFFFF) >> 2)};
+  }
 
   std::atomic<std::uint32_t> bits_ = 0;
 };
@@ -61,8 +67,10 @@ class Census {
 
   static void add(SideStatistics& sum, const SideStatistics& more, std::uint64_t times) {
     sum.draws += more.draws * times;
-    for (int plies = 0; std::cmp_less(plies, more.wins.size()); ++plies) add(sum, {Result::kWin, plies}, more.wins[plies] * times);
-    for (int plies = 0; std::cmp_less(plies, more.losses.size()); ++plies) add(sum, {Result::kLoss, plies}, more.losses[plies] * times);
+    for (int plies = 0; std::cmp_less(plies, more.wins.size()); ++plies)
+      add(sum, {Result::kWin, plies}, more.wins[plies] * times);
+    for (int plies = 0; std::cmp_less(plies, more.losses.size()); ++plies)
+      add(sum, {Result::kLoss, plies}, more.losses[plies] * times);
   }
 
   alignas(64) std::array<Statistics, 2> statistics_;
@@ -117,7 +125,9 @@ class Proof {
     std::array<std::array<std::optional<Neighbour>, kSquares>, kMostMen - 2> neighbours{};  // by outer axis and square
   };
 
-  ValueCell& cell(const Address& address, Color turn) { return slabs_[address.slab].cells[turn][(address.row * kSquares) + address.lane]; }
+  ValueCell& cell(const Address& address, Color turn) {
+    return slabs_[address.slab].cells[turn][(address.row * kSquares) + address.lane];
+  }
 
   // Calls work(position, squares, cell) for each position whose cell is wanted.
   template <class Wanted, class Work>
@@ -141,10 +151,12 @@ class Proof {
   void read(Visit& visit) {
     slabs_[visit.slab].cells[visit.turn] = std::vector<ValueCell>(kSlabPositions);
     std::uint64_t positions = 0;
-    for_each_position(visit, [](Result /*result*/) { return true; }, [&](const Position& position, const AxisSquares& /*squares*/, ValueCell& own) {
-      own.set(visit.check.stored(position));
-      ++positions;
-    });
+    for_each_position(
+        visit, [](Result /*result*/) { return true; },
+        [&](const Position& position, const AxisSquares& /*squares*/, ValueCell& own) {
+          own.set(visit.check.stored(position));
+          ++positions;
+        });
     positions_ += positions;
   }
 
@@ -157,7 +169,8 @@ class Proof {
       Values values = own.get();
       // A position with a capture is not stored: it was read from its moves already.
       if (position.ended_by_material() || legal_captures(position).empty()) {
-        const Values proved = visit.check.from_moves(position, [&](Move move) { return cell(address_after(visit, squares, move), opponent(visit.turn)).get(); });
+        const Values proved = visit.check.from_moves(
+            position, [&](Move move) { return cell(address_after(visit, squares, move), opponent(visit.turn)).get(); });
         if (!position.ended_by_material()) visit.check.compare(position, values, proved);
         values = proved;
         if (wins) own.set(values);
@@ -190,8 +203,8 @@ class Proof {
       Failure failure;
       const TableFile* const file = store_.file_of({layout_.table(), metric}, failure);
       if (file == nullptr || !Census::agrees(censuses_, metric, layout_.like_orders(), file->statistics())) {
-        throw WrongValue(layout_.table().description() + " is wrong: the statistics in its " + std::string(metric_name(metric)) +
-                         " file do not count its values");
+        throw WrongValue(layout_.table().description() + " is wrong: the statistics in its " +
+                         std::string(metric_name(metric)) + " file do not count its values");
       }
     }
   }
@@ -224,13 +237,17 @@ std::optional<Position> random_quiet_position(const Layout& layout, std::mt19937
 
 }  // namespace
 
-std::uint64_t prove_table(TableStore& store, const TableId& table, int threads, const std::function<void(double)>& report) {
+std::uint64_t prove_table(TableStore& store, const TableId& table, int threads,
+                          const std::function<void(double)>& report) {
   return Proof(store, table, threads).run(report);
 }
 
-std::uint64_t memory_to_prove(const TableId& table) { return Layout(table).slab_count() * 2 * kSlabPositions * sizeof(ValueCell); }
+std::uint64_t memory_to_prove(const TableId& table) {
+  return Layout(table).slab_count() * 2 * kSlabPositions * sizeof(ValueCell);
+}
 
-std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed, int threads) {
+std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed,
+                           int threads) {
   if (table.finished()) return 0;
   constexpr std::uint64_t kRun = 256;
   const Layout layout(table);
@@ -244,7 +261,8 @@ std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_
       const Values stored = check.stored(*position);
       // Only a loss's distance turns on those of the wins that it leads to, and they take a search each.
       const auto after = [&](Move move) {
-        return stored.dtz.result == Result::kLoss ? check.probed(position->after(move)) : check.stored(position->after(move));
+        return stored.dtz.result == Result::kLoss ? check.probed(position->after(move))
+                                                  : check.stored(position->after(move));
       };
       check.compare(*position, stored, check.from_moves(*position, after));
       ++checked;

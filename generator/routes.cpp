@@ -19,10 +19,12 @@ Material material_of(const Placement& placement) {
 void assign_axes(const Placement& placement, const Orientation& orientation, Route& route) {
   std::vector<int> slots;
   for (const int slot : Squares(placement.slots[kWhite] | placement.slots[kBlack])) slots.push_back(slot);
-  std::ranges::stable_sort(slots, {}, [&](int slot) { return is_square(placement.where[slot]) ? 0 : placement.where[slot]; });
+  std::ranges::stable_sort(slots, {},
+                           [&](int slot) { return is_square(placement.where[slot]) ? 0 : placement.where[slot]; });
   const Layout& layout = route.index->layout();
   for (int axis = 0; axis < layout.men(); ++axis) {
-    const auto slot = std::ranges::find(slots, layout.piece(axis), [&](int at) { return orientation.stored(placement.pieces[at]); });
+    const auto slot =
+        std::ranges::find(slots, layout.piece(axis), [&](int at) { return orientation.stored(placement.pieces[at]); });
     route.slot_of_axis[axis] = static_cast<std::uint8_t>(*slot);
     slots.erase(slot);
   }
@@ -36,7 +38,8 @@ Route Routes::work_out(const Placement& placement, Color turn) const {
   if (parent.finished()) return {};
 
   const Material material = material_of(placement);
-  if (const std::optional<Result> result = result_by_material(*parent.rules, material, turn)) return {.result = *result};
+  if (const std::optional<Result> result = result_by_material(*parent.rules, material, turn))
+    return {.result = *result};
 
   Route route;
   const bool takes_power_up = placement.power_up_taken != kGone;
@@ -49,11 +52,13 @@ Route Routes::work_out(const Placement& placement, Color turn) const {
     const Orientation orientation = orient(*parent.rules, board, material, turn);
     const auto found = context_->subtables.find({orientation.table, orientation.turn});
     if (found == context_->subtables.end()) {
-      throw std::logic_error(parent.description() + " leads to " + orientation.table.description() + ", which was not planned");
+      throw std::logic_error(parent.description() + " leads to " + orientation.table.description() +
+                             ", which was not planned");
     }
     route = {.values = &found->second->values, .index = found->second->index.get(), .flip = orientation.flip};
     assign_axes(placement, orientation, route);
-    if (found->second->transposed) std::swap(route.slot_of_axis[material.men() - 2], route.slot_of_axis[material.men() - 1]);
+    if (found->second->transposed)
+      std::swap(route.slot_of_axis[material.men() - 2], route.slot_of_axis[material.men() - 1]);
   }
   for (int axis = 0; axis < material.men(); ++axis) {
     if (placement.where[route.slot_of_axis[axis]] == kOnRows) route.row_axis = axis;

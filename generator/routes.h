@@ -9,10 +9,10 @@
 #include <memory>
 #include <vector>
 
-#include "probe/dependencies.h"
 #include "generator/placement.h"
 #include "generator/slab_index.h"
 #include "generator/slab_values.h"
+#include "probe/dependencies.h"
 
 namespace antibase {
 

@@ -1,4 +1,5 @@
-// The slabs of a table that are not void, numbered in the order of its files, and the way from any outer squares to one.
+// The slabs of a table that are not void, numbered in the order of its files, and the way from any outer squares to
+// one.
 #pragma once
 
 #include <array>
@@ -52,7 +53,9 @@ class SlabIndex {
   // The slabs of one block of the table's files, counted within one side to move.
   SlabRange block(std::uint64_t number) const { return {block_starts_[number], block_starts_[number + 1]}; }
 
-  std::uint64_t bytes() const { return sizeof(*this) + (links_.size() * sizeof(SlabLink)) + (squares_.capacity() * sizeof(AxisSquares)); }
+  std::uint64_t bytes() const {
+    return sizeof(*this) + (links_.size() * sizeof(SlabLink)) + (squares_.capacity() * sizeof(AxisSquares));
+  }
 
  private:
   void link_placement(const AxisSquares& squares);

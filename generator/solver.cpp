@@ -20,7 +20,8 @@ Waves waves_of(const SlabIndex& index) {
   Waves waves;
   for (SlabRange slice; slice.begin < index.size(); slice.begin = slice.end) {
     const AxisSquares& squares = index.squares(slice.begin);
-    while (slice.end < index.size() && std::equal(squares.begin(), squares.begin() + pawns, index.squares(slice.end).begin())) {
+    while (slice.end < index.size() &&
+           std::equal(squares.begin(), squares.begin() + pawns, index.squares(slice.end).begin())) {
       ++slice.end;
     }
     int advance = 0;
@@ -56,7 +57,9 @@ template <class Work>
 void parallel_for_slabs(SlabRange slabs, int threads, const Work& work) {
   constexpr SlabId kPartsPerThread = 64;
   const SlabId step = std::clamp<SlabId>(slabs.size() / (threads * kPartsPerThread), 16, 1024);
-  const auto start_of = [&](std::size_t stretch) { return slabs.begin + static_cast<SlabId>(slabs.size() * stretch / threads); };
+  const auto start_of = [&](std::size_t stretch) {
+    return slabs.begin + static_cast<SlabId>(slabs.size() * stretch / threads);
+  };
   struct alignas(64) Stretch {
     std::atomic<SlabId> taken = 0;
   };
@@ -65,15 +68,19 @@ void parallel_for_slabs(SlabRange slabs, int threads, const Work& work) {
     for (int visited = 0; visited < threads; ++visited) {
       const std::size_t stretch = (thread + visited) % threads;
       const SlabId end = start_of(stretch + 1);
-      const auto take = [&] { return start_of(stretch) + stretches[stretch].taken.fetch_add(step, std::memory_order_relaxed); };
-      for (SlabId begin = take(); begin < end; begin = take()) work(SlabRange{begin, std::min(begin + step, end)}, thread);
+      const auto take = [&] {
+        return start_of(stretch) + stretches[stretch].taken.fetch_add(step, std::memory_order_relaxed);
+      };
+      for (SlabId begin = take(); begin < end; begin = take())
+        work(SlabRange{begin, std::min(begin + step, end)}, thread);
     }
   });
 }
 
 SideState blank_side(const ExitContext& context, Arena& arena) {
   const SlabId slabs = context.index->size();
-  SideState side{SlabValues(slabs, context.metric, arena), std::vector<SlabSets>(slabs), std::vector<SlabAgenda>(slabs)};
+  SideState side{SlabValues(slabs, context.metric, arena), std::vector<SlabSets>(slabs),
+                 std::vector<SlabAgenda>(slabs)};
   for (SlabSets& sets : side.sets) sets.forced = arena.new_slab();
   return side;
 }

@@ -22,7 +22,9 @@ bool reads_columns(const TableId& parent, const TableId& child) {
   if (child.finished() || child.material.men() < parent.material.men()) return false;
   const Layout layout(child);
   const Kind kind = layout.piece(layout.lane_axis()).kind;
-  const auto men_of_kind = [kind](Material material) { return material.count({kWhite, kind}) + material.count({kBlack, kind}); };
+  const auto men_of_kind = [kind](Material material) {
+    return material.count({kWhite, kind}) + material.count({kBlack, kind});
+  };
   return !layout.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
 }
 
@@ -48,16 +50,22 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 
 }  // namespace
 
-ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric, const Workshop& workshop) {
+ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
+                                    const Workshop& workshop) {
   ExitContext context{.index = &index, .metric = metric};
-  context.value_of_rare = [this, metric](const Position& position) { return value_by_probing(store_, position, metric); };
-  const auto key_of = [&](const TableSide& target) { return Key{target, metric, reads_columns(index.layout().table(), target.table)}; };
+  context.value_of_rare = [this, metric](const Position& position) {
+    return value_by_probing(store_, position, metric);
+  };
+  const auto key_of = [&](const TableSide& target) {
+    return Key{target, metric, reads_columns(index.layout().table(), target.table)};
+  };
   // Those that are in memory are taken first, so that loading the others cannot push them out.
   for (const TableSide& target : targets) context.subtables[target] = find(key_of(target));
   for (auto& [target, subtable] : context.subtables) {
     if (!subtable) subtable = find(key_of(target));
     if (subtable) continue;
-    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, workshop) : load(key_of(target), workshop));
+    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, workshop)
+                                                                        : load(key_of(target), workshop));
     keep(key_of(target), subtable);
   }
   return context;
@@ -95,20 +103,29 @@ Subtable Subtables::load(const Key& key, const Workshop& workshop) {
   const Layout& layout = index->layout();
   const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, workshop);
 
-  const auto file_of = [&](Metric stored) { return TableFile(folder_ / side.table.file(stored), layout, stored, (*readers_.borrow())[0]); };
+  const auto file_of = [&](Metric stored) {
+    return TableFile(folder_ / side.table.file(stored), layout, stored, (*readers_.borrow())[0]);
+  };
   const TableFile wdl = file_of(Metric::kWdl);
   const std::optional<TableFile> dtw = metric == Metric::kDtw ? std::optional(file_of(metric)) : std::nullopt;
   const FileDescriptor wdl_file = wdl.open();
   const FileDescriptor dtw_file = dtw ? dtw->open() : FileDescriptor();
 
   const std::uint64_t blocks = blocks_per_side(layout);
-  const Workshop crew{workshop.kernels, workshop.memory, static_cast<int>(std::min<std::uint64_t>(workshop.threads, blocks))};
+  const Workshop crew{workshop.kernels, workshop.memory,
+                      static_cast<int>(std::min<std::uint64_t>(workshop.threads, blocks))};
   std::vector<Worker> workers = crew.hire_workers(context);
   SlabValues values(index->size(), metric, workers[0].arena);
   parallel_for(blocks, crew.threads, [&](std::size_t number, int thread) {
     const auto readers = readers_.borrow();
     const std::uint64_t block = wdl.block_of(side.turn, number * kBlockSlabs);
-    UnpackWork work{context, workers[thread], values, key.transposed, side.turn, index->block(number), PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
+    UnpackWork work{context,
+                    workers[thread],
+                    values,
+                    key.transposed,
+                    side.turn,
+                    index->block(number),
+                    PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
                     dtw ? PlaneBlock::read(*dtw, block, dtw_file, (*readers)[1]) : PlaneBlock{}};
     workshop.kernels.unpack_block(work);
   });

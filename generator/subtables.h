@@ -18,7 +18,8 @@ namespace antibase {
 class Subtables {
  public:
   // Those that no context holds are kept up to `kept_bytes`.
-  Subtables(std::filesystem::path folder, std::uint64_t kept_bytes) : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
+  Subtables(std::filesystem::path folder, std::uint64_t kept_bytes)
+      : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
   // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
   ExitContext context_for(const SlabIndex& index, Metric metric, const Workshop& workshop) {
@@ -40,7 +41,8 @@ class Subtables {
     std::uint64_t last_use = 0;
   };
 
-  ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric, const Workshop& workshop);
+  ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
+                           const Workshop& workshop);
   std::shared_ptr<const Subtable> find(const Key& key);
   void keep(const Key& key, const std::shared_ptr<const Subtable>& subtable);
   Subtable load(const Key& key, const Workshop& workshop);

@@ -53,7 +53,8 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
   const std::uint64_t side_blocks = blocks_per_side(index.layout());
   const std::uint64_t blocks = block_count(index.layout());
   // Blocks are encoded side by side in batches, and written in order between the batches.
-  std::vector<std::array<EncodedBlock, 2>> batch(std::min<std::uint64_t>(blocks, std::uint64_t{128} * workshop.threads));
+  std::vector<std::array<EncodedBlock, 2>> batch(
+      std::min<std::uint64_t>(blocks, std::uint64_t{128} * workshop.threads));
   for (std::uint64_t first = 0; first < blocks; first += batch.size()) {
     batch.resize(std::min<std::uint64_t>(batch.size(), blocks - first));
     parallel_for(batch.size(), workshop.threads, [&](std::size_t place, int /*thread*/) {
@@ -62,9 +63,11 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
       encoder->packed().clear();
       // A finished game's result is seen on the board, so such a table stores only its statistics.
       if (!table.finished()) {
-        workshop.kernels.pack_block({index, solution.sides[turn], turn, solved_for, index.block((first + place) % side_blocks), encoder->packed()});
+        workshop.kernels.pack_block({index, solution.sides[turn], turn, solved_for,
+                                     index.block((first + place) % side_blocks), encoder->packed()});
       }
-      batch[place] = {encoder->encode_planes(plane_metric), loss_file != nullptr ? encoder->encode_losses() : EncodedBlock{}};
+      batch[place] = {encoder->encode_planes(plane_metric),
+                      loss_file != nullptr ? encoder->encode_losses() : EncodedBlock{}};
     });
     for (const auto& [plane_block, loss_block] : batch) {
       planes.add(plane_block);

@@ -18,7 +18,8 @@ class Tally {
   // `positions` is not empty, and `result` is not a draw.
   void add(Color turn, Result result, int plies, SlabId slab, const Slab& positions, std::uint64_t weighted_positions) {
     Histogram& histogram = histograms_[turn][result == Result::kWin ? 0 : 1];
-    if (plies + 1 >= static_cast<int>(histogram.counts.size())) histogram.offer_example(plies, first_of(slab, positions));
+    if (plies + 1 >= static_cast<int>(histogram.counts.size()))
+      histogram.offer_example(plies, first_of(slab, positions));
     histogram.counts[plies] += weighted_positions;
   }
 

@@ -15,7 +15,9 @@ bool has_file(TableStore& store, const FileId& file) {
   throw std::runtime_error(store.describe(failure));
 }
 
-std::string text_of(Distance distance) { return fmt::format("{} in {}", wdl_name(wdl_of(distance.result)), distance.plies); }
+std::string text_of(Distance distance) {
+  return fmt::format("{} in {}", wdl_name(wdl_of(distance.result)), distance.plies);
+}
 
 }  // namespace
 
@@ -38,7 +40,8 @@ Values ValueCheck::stored(const Position& position) {
   if (has_dtz_ && wdl < Wdl::kDraw) {
     const Distance dtz = prober_.dtz(position);
     if (!prober_.failure() && category(dtz, 0) != wdl) {
-      throw WrongValue(fmt::format("{} is wrong at {}: wdl has {}, but dtz has {}", table_.description(), to_fen(position), wdl_name(wdl), text_of(dtz)));
+      throw WrongValue(fmt::format("{} is wrong at {}: wdl has {}, but dtz has {}", table_.description(),
+                                   to_fen(position), wdl_name(wdl), text_of(dtz)));
     }
     values.dtz = dtz;
   }
@@ -53,18 +56,21 @@ Values ValueCheck::probed(const Position& position) {
 
 Values ValueCheck::of_zeroing_move(const Position& after) {
   const Wdl wdl = prober_.wdl(after);
-  return checked({dtz_of_zeroing(wdl), has_dtw_ && wdl != Wdl::kDraw ? prober_.dtw(after).one_ply_earlier() : Distance{}});
+  return checked(
+      {dtz_of_zeroing(wdl), has_dtw_ && wdl != Wdl::kDraw ? prober_.dtw(after).one_ply_earlier() : Distance{}});
 }
 
 void ValueCheck::compare(const Position& position, const Values& stored, const Values& proved) const {
   const auto refuse = [&](Metric metric, std::string_view has, std::string_view should_have) {
-    return WrongValue(fmt::format("{} is wrong at {}: {} has {}, but the moves give {}", table_.description(), to_fen(position),
-                                  metric_name(metric), has, should_have));
+    return WrongValue(fmt::format("{} is wrong at {}: {} has {}, but the moves give {}", table_.description(),
+                                  to_fen(position), metric_name(metric), has, should_have));
   };
   const Wdl has = category(stored.dtz, 0);
   const Wdl should_have = category(proved.dtz, 0);
-  if (has_dtz_ ? has != should_have : stored.dtz.result != proved.dtz.result) throw refuse(Metric::kWdl, wdl_name(has), wdl_name(should_have));
-  if (has_dtz_ && has < Wdl::kDraw && stored.dtz != proved.dtz) throw refuse(Metric::kDtz, text_of(stored.dtz), text_of(proved.dtz));
+  if (has_dtz_ ? has != should_have : stored.dtz.result != proved.dtz.result)
+    throw refuse(Metric::kWdl, wdl_name(has), wdl_name(should_have));
+  if (has_dtz_ && has < Wdl::kDraw && stored.dtz != proved.dtz)
+    throw refuse(Metric::kDtz, text_of(stored.dtz), text_of(proved.dtz));
   if (has_dtw_ && stored.dtw != proved.dtw) throw refuse(Metric::kDtw, text_of(stored.dtw), text_of(proved.dtw));
 }
 

@@ -34,7 +34,8 @@ class ValueCheck {
     const Distance over{moves.empty() ? game_end(position).value_or(GameEnd{}).result : Result::kLoss, 0};
     Values best{over, over};
     for (const Move move : moves) {
-      const Values values = position.is_zeroing(move) ? of_zeroing_move(position.after(move)) : one_ply_earlier(after_quiet_move(move));
+      const Values values =
+          position.is_zeroing(move) ? of_zeroing_move(position.after(move)) : one_ply_earlier(after_quiet_move(move));
       best = {better(best.dtz, values.dtz), better(best.dtw, values.dtw)};
     }
     return best;
@@ -44,7 +45,9 @@ class ValueCheck {
   void compare(const Position& position, const Values& stored, const Values& proved) const;
 
  private:
-  static Values one_ply_earlier(const Values& after) { return {after.dtz.one_ply_earlier(), after.dtw.one_ply_earlier()}; }
+  static Values one_ply_earlier(const Values& after) {
+    return {after.dtz.one_ply_earlier(), after.dtw.one_ply_earlier()};
+  }
   Values of_zeroing_move(const Position& after);
   Values checked(const Values& values) const;
 

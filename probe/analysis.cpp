@@ -20,11 +20,13 @@ bool clock_is_harmless(TableStore& store, const Position& position, Wdl wdl) {
 }
 
 int occurrences(const Position& position, std::span<const Position> history) {
-  return static_cast<int>(std::ranges::count_if(history, [&](const Position& earlier) { return position.repeats(earlier); }));
+  return static_cast<int>(
+      std::ranges::count_if(history, [&](const Position& earlier) { return position.repeats(earlier); }));
 }
 
 bool can_repeat_a_third_time(const Position& position, std::span<const Position> history) {
-  return std::ranges::any_of(legal_moves(position), [&](Move move) { return occurrences(position.after(move), history) >= 2; });
+  return std::ranges::any_of(legal_moves(position),
+                             [&](Move move) { return occurrences(position.after(move), history) >= 2; });
 }
 
 RankedMove examine(TableStore& store, const Position& position, Move move, std::span<const Position> history) {
@@ -35,7 +37,8 @@ RankedMove examine(TableStore& store, const Position& position, Move move, std::
                     .repetitions = occurrences(after, history),
                     .after = judge(store, after)};
   const bool defeats = ranked.after.wdl && *ranked.after.wdl < Wdl::kDraw;
-  ranked.drawn_by_repetition = ranked.repetitions >= 2 || (defeats && !history.empty() && can_repeat_a_third_time(after, history));
+  ranked.drawn_by_repetition =
+      ranked.repetitions >= 2 || (defeats && !history.empty() && can_repeat_a_third_time(after, history));
   return ranked;
 }
 
@@ -121,13 +124,15 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
 std::vector<Move> best_line(TableStore& store, const Position& position) {
   const auto by_dtw = [](const Analysis& analysis) -> const RankedMove* {
     const auto found = std::ranges::find_if(analysis.moves, [&](const RankedMove& move) {
-      return move.after.dtw && move.after.dtw->one_ply_earlier() == analysis.verdict.dtw && move.outcome() == analysis.verdict.category;
+      return move.after.dtw && move.after.dtw->one_ply_earlier() == analysis.verdict.dtw &&
+             move.outcome() == analysis.verdict.category;
     });
     return found != analysis.moves.end() ? &*found : nullptr;
   };
   std::vector<Move> line;
   if (!play_out(store, position, line, by_dtw)) {
-    play_out(store, position, line, [](const Analysis& analysis) { return analysis.verdict.dtz ? analysis.moves.data() : nullptr; });
+    play_out(store, position, line,
+             [](const Analysis& analysis) { return analysis.verdict.dtz ? analysis.moves.data() : nullptr; });
   }
   return line;
 }

@@ -16,7 +16,8 @@ std::uint64_t* map_ring(std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
   // Huge pages speed up a full cache. A program that probes once should not pay for clearing one.
   constexpr std::size_t kOnSmallPages = BlockCache::kLeastBytes;
-  if (bytes > kOnSmallPages) madvise(static_cast<std::byte*>(start) + kOnSmallPages, bytes - kOnSmallPages, MADV_HUGEPAGE);
+  if (bytes > kOnSmallPages)
+    madvise(static_cast<std::byte*>(start) + kOnSmallPages, bytes - kOnSmallPages, MADV_HUGEPAGE);
 #endif
   return static_cast<std::uint64_t*>(start);
 }
@@ -24,7 +25,10 @@ std::uint64_t* map_ring(std::size_t bytes) {
 }  // namespace
 
 BlockCache::BlockCache(std::size_t bytes)
-    : size_(std::max(bytes, kLeastBytes) / kWordBytes), lap_(std::bit_ceil(size_ + 1)), ring_(map_ring(size_ * kWordBytes)), head_(2 * lap_) {}
+    : size_(std::max(bytes, kLeastBytes) / kWordBytes),
+      lap_(std::bit_ceil(size_ + 1)),
+      ring_(map_ring(size_ * kWordBytes)),
+      head_(2 * lap_) {}
 
 BlockCache::~BlockCache() { munmap(ring_, size_ * kWordBytes); }
 

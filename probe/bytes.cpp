@@ -6,6 +6,8 @@
 
 namespace antibase {
 
-std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed) { return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed); }
+std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
 
 }  // namespace antibase

@@ -11,7 +11,8 @@
 
 namespace antibase {
 
-static_assert(std::endian::native == std::endian::little, "table files are read and written in the machine's byte order");
+static_assert(std::endian::native == std::endian::little,
+              "table files are read and written in the machine's byte order");
 
 using Bytes = std::vector<std::uint8_t>;
 using ByteSpan = std::span<const std::uint8_t>;

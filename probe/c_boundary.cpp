@@ -5,7 +5,9 @@
 namespace antibase {
 namespace {
 
-void copy_text(std::string_view text, std::span<char> field) { field[text.copy(field.data(), field.size() - 1)] = '\0'; }
+void copy_text(std::string_view text, std::span<char> field) {
+  field[text.copy(field.data(), field.size() - 1)] = '\0';
+}
 
 }  // namespace
 
@@ -23,7 +25,8 @@ antibase_status status_of(Fault fault) {
   return ANTIBASE_UNREADABLE_FILE;
 }
 
-antibase_status report(antibase_error* error, antibase_status status, std::string_view message, std::string_view file) noexcept {
+antibase_status report(antibase_error* error, antibase_status status, std::string_view message,
+                       std::string_view file) noexcept {
   if (error != nullptr) {
     copy_text(message, error->message);
     copy_text(file, error->file);
@@ -34,7 +37,8 @@ antibase_status report(antibase_error* error, antibase_status status, std::strin
 antibase_status report(antibase_error* error, const TableStore& store, const Failure& failure) {
   if (error == nullptr) return status_of(failure.fault);
   const bool names_file = failure.fault == Fault::kMissingTable || is_file_fault(failure.fault);
-  return report(error, status_of(failure.fault), store.describe(failure), names_file ? failure.file.path().string() : "");
+  return report(error, status_of(failure.fault), store.describe(failure),
+                names_file ? failure.file.path().string() : "");
 }
 
 }  // namespace antibase

@@ -20,7 +20,8 @@ namespace antibase {
 antibase_status status_of(Fault fault);
 
 // Each returns the status, after filling in `error` if there is one.
-antibase_status report(antibase_error* error, antibase_status status, std::string_view message, std::string_view file = {}) noexcept;
+antibase_status report(antibase_error* error, antibase_status status, std::string_view message,
+                       std::string_view file = {}) noexcept;
 antibase_status report(antibase_error* error, const TableStore& store, const Failure& failure);
 
 inline void require(bool condition, const char* complaint) {
@@ -34,7 +35,8 @@ inline const Rules& rules_numbered(int number) {
 
 inline Position position_from(const antibase_position* given) {
   require(given != nullptr, "the position is NULL");
-  if (given->halfmove_clock < 0 || given->halfmove_clock > kLargestFenCounter) throw InputError("the halfmove clock is out of range");
+  if (given->halfmove_clock < 0 || given->halfmove_clock > kLargestFenCounter)
+    throw InputError("the halfmove clock is out of range");
   return {rules_numbered(given->rules),
           {.board = {given->holes, {given->upgrades, given->destroys, given->spawns}},
            .colors = {given->white, given->black},

@@ -19,8 +19,14 @@ struct Visitor {
   void show(const std::filesystem::path& path, const FileId& id, bool loaded, Fault fault) const {
     const std::string material = id.table.material.name();
     const std::string board = to_fen(id.table.board);
-    const antibase_file file{path.c_str(), material.c_str(), board.c_str(), static_cast<std::int32_t>(id.table.rules - kRuleSets.data()),
-                             static_cast<std::int32_t>(id.metric), id.table.material.men(), loaded ? 1 : 0, status_of(fault)};
+    const antibase_file file{path.c_str(),
+                             material.c_str(),
+                             board.c_str(),
+                             static_cast<std::int32_t>(id.table.rules - kRuleSets.data()),
+                             static_cast<std::int32_t>(id.metric),
+                             id.table.material.men(),
+                             loaded ? 1 : 0,
+                             status_of(fault)};
     visit(&file, context);
   }
 
@@ -40,7 +46,8 @@ int men_in(const std::filesystem::path& file, const Rules& rules) {
 
 }  // namespace
 
-antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context, antibase_error* error) {
+antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context,
+                                    antibase_error* error) {
   return guarded(error, [&] {
     require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
     const Visitor visitor{visit, context};
@@ -49,7 +56,8 @@ antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visit
       for (const std::filesystem::path& path : table_files_in(folder)) {
         try {
           const FileId id = read_header(path).id;
-          visitor.show(path, id, loaded.contains(path), path == folder / id.path() ? Fault::kNone : Fault::kMisplacedFile);
+          visitor.show(path, id, loaded.contains(path),
+                       path == folder / id.path() ? Fault::kNone : Fault::kMisplacedFile);
         } catch (const FileError& refusal) {
           visitor.show_unread(path, refusal.fault());
         }
@@ -59,8 +67,8 @@ antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visit
   });
 }
 
-antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position, int metric, antibase_file_visitor visit, void* context,
-                                      antibase_error* error) {
+antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position, int metric,
+                                      antibase_file_visitor visit, void* context, antibase_error* error) {
   return guarded(error, [&] {
     require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
     require(metric >= 0 && metric < std::ssize(kMetrics), "the metric is not one of antibase_metric");
@@ -77,7 +85,8 @@ antibase_status antibase_list_missing(antibase_tables* tables, const antibase_po
       for (const Metric wanted : std::set{Metric::kWdl, kMetrics[metric]}) {
         const FileId id{table, wanted};
         const Fault fault = tables->store.check_header(id);
-        if (fault != Fault::kNone) Visitor{visit, context}.show(tables->store.path_of(id).value_or(id.path()), id, false, fault);
+        if (fault != Fault::kNone)
+          Visitor{visit, context}.show(tables->store.path_of(id).value_or(id.path()), id, false, fault);
       }
     }
     return ANTIBASE_OK;
@@ -89,7 +98,8 @@ int antibase_most_men(antibase_tables* tables, int rules) {
   guarded(nullptr, [&] {
     require(tables != nullptr, "the tables are NULL");
     for (const std::filesystem::path& folder : tables->store.folders()) {
-      for (const std::filesystem::path& path : table_files_in(folder)) most = std::max(most, men_in(path, rules_numbered(rules)));
+      for (const std::filesystem::path& path : table_files_in(folder))
+        most = std::max(most, men_in(path, rules_numbered(rules)));
     }
     return ANTIBASE_OK;
   });

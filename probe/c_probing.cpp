@@ -16,7 +16,8 @@ constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
 
 // `ask` takes a prober and a position, and gives a category and plies.
 template <class Ask>
-antibase_status probe(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl, int* plies, antibase_error* error, const Ask& ask) {
+antibase_status probe(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl, int* plies,
+                      antibase_error* error, const Ask& ask) {
   return guarded(error, [&] {
     require(tables != nullptr && wdl != nullptr && plies != nullptr, "the tables or a result's place is NULL");
     Prober prober(tables->store);
@@ -44,7 +45,8 @@ antibase_move move_for_c(const RankedMove& ranked) {
 
 }  // namespace
 
-antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables, antibase_error* error) {
+antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
+                              antibase_error* error) {
   return guarded(error, [&] {
     require(tables != nullptr, "the place for the tables is NULL");
     *tables = nullptr;
@@ -69,33 +71,53 @@ antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position
     const Setup setup = parse_fen(fen, rules_numbered(rules)).setup();
     const auto& [kings, queens, rooks, bishops, knights, pawns] = setup.kinds;
     const auto& [upgrades, destroys, spawns] = setup.board.power_ups;
-    *position = {setup.colors[kWhite], setup.colors[kBlack], kings, queens, rooks, bishops, knights, pawns, setup.board.holes, upgrades, destroys, spawns,
-                 setup.castling_rooks, rules, setup.turn, std::max(setup.en_passant, 0), setup.halfmove_clock};
+    *position = {setup.colors[kWhite],
+                 setup.colors[kBlack],
+                 kings,
+                 queens,
+                 rooks,
+                 bishops,
+                 knights,
+                 pawns,
+                 setup.board.holes,
+                 upgrades,
+                 destroys,
+                 spawns,
+                 setup.castling_rooks,
+                 rules,
+                 setup.turn,
+                 std::max(setup.en_passant, 0),
+                 setup.halfmove_clock};
     return ANTIBASE_OK;
   });
 }
 
-antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl, antibase_error* error) {
+antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl,
+                                   antibase_error* error) {
   int no_plies = 0;
-  return probe(tables, position, wdl, &no_plies, error, [](Prober& prober, const Position& asked) { return std::pair(prober.wdl(asked), 0); });
+  return probe(tables, position, wdl, &no_plies, error,
+               [](Prober& prober, const Position& asked) { return std::pair(prober.wdl(asked), 0); });
 }
 
-antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category, int* dtz, antibase_error* error) {
+antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category,
+                                   int* dtz, antibase_error* error) {
   return probe(tables, position, category, dtz, error, [](Prober& prober, const Position& asked) {
     const Distance distance = prober.dtz(asked);
     return std::pair(antibase::category(distance, asked.halfmove_clock()), distance.signed_plies());
   });
 }
 
-antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result, int* dtw, antibase_error* error) {
+antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result,
+                                   int* dtw, antibase_error* error) {
   return probe(tables, position, result, dtw, error, [](Prober& prober, const Position& asked) {
     const Distance distance = prober.dtw(asked);
     return std::pair(wdl_of(distance.result), distance.signed_plies());
   });
 }
 
-antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position, const antibase_position* history, size_t history_size,
-                                    antibase_move* moves, size_t* move_count, antibase_error* error) {
+antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
+                                    const antibase_position* history, size_t history_size, antibase_move* moves,
+                                    size_t* move_count, antibase_error* error) {
   return guarded(error, [&] {
     require(tables != nullptr && moves != nullptr && move_count != nullptr, "the tables or a result's place is NULL");
     require(history != nullptr || history_size == 0, "the history is NULL");
@@ -110,7 +132,9 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
       if (ranked.dtz()) continue;
       Prober prober(tables->store);
       prober.dtz(root.after(ranked.move));
-      return report(error, tables->store, prober.failure() ? prober.failure() : Failure{Fault::kMissingTable, {table_of(root), Metric::kDtz}});
+      return report(
+          error, tables->store,
+          prober.failure() ? prober.failure() : Failure{Fault::kMissingTable, {table_of(root), Metric::kDtz}});
     }
     // Seven men have at most 6 * 27 moves.
     for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);

@@ -39,7 +39,8 @@ void DecodedBlock::assign(PlaneBlock block) {
   for (int slab = 0; slab < kBlockSlabs; ++slab) {
     const SlabPlanes outline = block.slabs[slab];
     Bitboard used = 0;
-    for (const int plane : Squares(outline.with_exceptions)) used |= unpack_exceptions(exceptions[plane], block.exceptions);
+    for (const int plane : Squares(outline.with_exceptions))
+      used |= unpack_exceptions(exceptions[plane], block.exceptions);
     const std::span<std::uint64_t> added = add_slab(*this, slab, used, outline.background);
     for (const int plane : Squares(outline.with_exceptions)) {
       std::size_t place = plane;

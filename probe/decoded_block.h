@@ -29,7 +29,8 @@ struct DecodedBlock {
     const std::uint64_t outline = word_at(entry + 1);
     auto bits = static_cast<std::uint16_t>(outline);
     if (!contains(used, number / 64)) return bits;
-    const std::uint64_t first = (outline >> 16) + static_cast<std::uint64_t>(planes * count(used & (bit(number / 64) - 1)));
+    const std::uint64_t first =
+        (outline >> 16) + static_cast<std::uint64_t>(planes * count(used & (bit(number / 64) - 1)));
     for (int plane = 0; plane < planes; ++plane) bits ^= ((word_at(first + plane) >> (number % 64)) & 1) << plane;
     return bits;
   }

@@ -137,8 +137,9 @@ std::vector<TableId> dependencies(const TableId& table) {
 void check_table_count(const Board& board, std::size_t tables) {
   const int power_ups = count(board.all_power_ups());
   if (tables <= kMostRelatedTables && std::cmp_less(power_ups, std::bit_width(kMostRelatedTables))) return;
-  throw OutOfReach("this needs more than " + std::to_string(kMostRelatedTables) + " tables, because each subset of the board's " +
-                   std::to_string(power_ups) + " power-ups has its own; use fewer power-ups or fewer men");
+  throw OutOfReach("this needs more than " + std::to_string(kMostRelatedTables) +
+                   " tables, because each subset of the board's " + std::to_string(power_ups) +
+                   " power-ups has its own; use fewer power-ups or fewer men");
 }
 
 void add_dependencies(const TableId& root, DependencyMap& tables) {
@@ -148,7 +149,8 @@ void add_dependencies(const TableId& root, DependencyMap& tables) {
     if (tables.contains(table)) continue;
     if (table.material.men() > kMostMen) {
       throw OutOfReach("through the board's spawns, " + root.material.name() + " leads to " + table.material.name() +
-                       ", and a table holds at most " + std::to_string(kMostMen) + " men; use fewer spawns or fewer men");
+                       ", and a table holds at most " + std::to_string(kMostMen) +
+                       " men; use fewer spawns or fewer men");
     }
     if (!table.finished()) check_table_count(root.board, tables.size() + 1);
     const std::vector<TableId>& below = tables[table] = dependencies(table);

@@ -11,13 +11,15 @@ namespace fs = std::filesystem;
 
 bool is_table_name(const fs::path& path) {
   const std::string ending = path.extension().string();
-  return std::ranges::any_of(kMetrics, [&](Metric metric) { return !ending.empty() && ending.substr(1) == metric_name(metric); });
+  return std::ranges::any_of(kMetrics,
+                             [&](Metric metric) { return !ending.empty() && ending.substr(1) == metric_name(metric); });
 }
 
 // Tables lie two folders down. Going no deeper makes it safe to follow links.
 void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& files) {
   std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
     std::error_code not_a_folder;
     if (is_table_name(entry->path())) {
       files.push_back(entry->path());

@@ -66,7 +66,8 @@ inline std::uint64_t Layout::least_key(const AxisSquares& squares) const {
   std::uint64_t least = Outer == 0 ? kIdentity : ~std::uint64_t{0};
   for (int axis = 0; axis < Outer && axis < leaders_; ++axis) {
     const unsigned candidates = to_least_image_[squares[axis]];
-    least = std::min({least, key_for(std::countr_zero(candidates) & 7), key_for((static_cast<int>(std::bit_width(candidates)) - 1) & 7)});
+    least = std::min({least, key_for(std::countr_zero(candidates) & 7),
+                      key_for((static_cast<int>(std::bit_width(candidates)) - 1) & 7)});
   }
   return least;
 }
@@ -110,17 +111,22 @@ Address Layout::locate(const Position& position, const Orientation& orientation)
     }
     const std::uint64_t key = least_key<outer>(squares);
     std::uint64_t slab = 0;
-    for (int axis = 0; axis < outer; ++axis) slab = (slab * radixes_[axis]) + digits_[axis][(key >> (8 * (outer - axis))) & 63];
+    for (int axis = 0; axis < outer; ++axis)
+      slab = (slab * radixes_[axis]) + digits_[axis][(key >> (8 * (outer - axis))) & 63];
     return address(slab, static_cast<Symmetry>(key & 7), squares[outer], squares[outer + 1]);
   });
 }
 
-Position Layout::position(const AxisSquares& squares, Color turn) const { return position(squares, Orientation{table_, turn}); }
+Position Layout::position(const AxisSquares& squares, Color turn) const {
+  return position(squares, Orientation{table_, turn});
+}
 
 Position Layout::position(const AxisSquares& squares, const Orientation& orientation) const {
   // The swap of colours and its flip each undo themselves.
-  Setup setup{.board = table_.board, .turn = orientation.colors_swapped ? opponent(orientation.turn) : orientation.turn};
-  for (int axis = 0; axis < men_; ++axis) setup.put(orientation.stored(pieces_[axis]), image(squares[axis], orientation.flip));
+  Setup setup{.board = table_.board,
+              .turn = orientation.colors_swapped ? opponent(orientation.turn) : orientation.turn};
+  for (int axis = 0; axis < men_; ++axis)
+    setup.put(orientation.stored(pieces_[axis]), image(squares[axis], orientation.flip));
   return Position::trusted(*table_.rules, setup);
 }
 

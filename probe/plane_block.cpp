@@ -5,7 +5,8 @@ namespace {
 
 std::size_t count_bits(ByteSpan bytes) {
   std::size_t bits = 0;
-  for (; bytes.size() >= sizeof(Bitboard); bytes = bytes.subspan(sizeof(Bitboard))) bits += count(number_at<Bitboard>(bytes.data()));
+  for (; bytes.size() >= sizeof(Bitboard); bytes = bytes.subspan(sizeof(Bitboard)))
+    bits += count(number_at<Bitboard>(bytes.data()));
   for (const std::uint8_t byte : bytes) bits += count(byte);
   return bits;
 }
@@ -76,7 +77,8 @@ PlaneBlock PlaneBlock::parse(ByteSpan payload, Metric metric) {
   return block;
 }
 
-PlaneBlock PlaneBlock::read(const TableFile& table, std::uint64_t block, const FileDescriptor& file, BlockReader& reader) {
+PlaneBlock PlaneBlock::read(const TableFile& table, std::uint64_t block, const FileDescriptor& file,
+                            BlockReader& reader) {
   const BlockEntry& entry = table.blocks()[block];
   if (entry.is_constant()) {
     PlaneBlock constant;

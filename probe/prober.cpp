@@ -74,7 +74,8 @@ Wdl Prober::wdl_of_unstored(const Position& position) {
     // One more ply crosses the fifty-move line only from a dtz of exactly 100, which few tables reach.
     if (!failure_ && after.halfmove_clock() > 0 && (value == Wdl::kWin || value == Wdl::kLoss)) {
       const TableFile* const file = store_.file_of(after, Metric::kWdl, failure_);
-      if (file != nullptr && longest_plies(file->statistics()) >= kFiftyMovePlies) value = category(dtz(after).one_ply_earlier(), 0);
+      if (file != nullptr && longest_plies(file->statistics()) >= kFiftyMovePlies)
+        value = category(dtz(after).one_ply_earlier(), 0);
     }
     best = std::max(best, value);
     if (best == Wdl::kWin || failure_) break;

@@ -1,7 +1,7 @@
 // The values of any position, from what the files store and a short search for what they leave out.
 //
-// Files leave out positions with a capture, since captures are compulsory and lead to smaller tables; positions in which
-// the side not to move is in check; and the dtz of wins, which follows from that of losses.
+// Files leave out positions with a capture, since captures are compulsory and lead to smaller tables; positions in
+// which the side not to move is in check; and the dtz of wins, which follows from that of losses.
 #pragma once
 
 #include <array>

@@ -24,7 +24,8 @@ FileDescriptor open_to_read(const std::filesystem::path& path) {
 }
 
 // Returns the part of `bytes` that the file had.
-ByteSpan read_at(const FileDescriptor& file, std::uint64_t offset, std::span<std::uint8_t> bytes, const std::filesystem::path& path) {
+ByteSpan read_at(const FileDescriptor& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
+                 const std::filesystem::path& path) {
   std::size_t done = 0;
   while (done < bytes.size()) {
     const ssize_t got = pread(file.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
@@ -35,7 +36,8 @@ ByteSpan read_at(const FileDescriptor& file, std::uint64_t offset, std::span<std
   return bytes.first(done);
 }
 
-ByteSpan read_exactly(const FileDescriptor& file, std::uint64_t offset, std::size_t size, Bytes& buffer, const std::filesystem::path& path) {
+ByteSpan read_exactly(const FileDescriptor& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
+                      const std::filesystem::path& path) {
   if (buffer.size() < size) buffer.resize(size);
   const ByteSpan bytes = read_at(file, offset, std::span(buffer).first(size), path);
   if (bytes.size() < size) throw FileError::damaged(path, "it is cut short");
@@ -45,10 +47,11 @@ ByteSpan read_exactly(const FileDescriptor& file, std::uint64_t offset, std::siz
 TableHeader header_of(const FileDescriptor& file, const std::filesystem::path& path) {
   std::array<std::uint8_t, kHeaderBytes> bytes{};
   const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
-  struct stat status {};
+  struct stat status{};
   if (fstat(file.number(), &status) != 0) throw unreadable(path);
   if (static_cast<std::uint64_t>(status.st_size) != header.file_bytes) {
-    throw FileError::damaged(path, "it has " + std::to_string(status.st_size) + " bytes and not " + std::to_string(header.file_bytes));
+    throw FileError::damaged(
+        path, "it has " + std::to_string(status.st_size) + " bytes and not " + std::to_string(header.file_bytes));
   }
   return header;
 }
@@ -62,8 +65,8 @@ TableHeader expect(const TableHeader& header, const FileId& id, const std::files
 
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held) {
   return {Fault::kMisplacedFile, path,
-          "holds the " + std::string(metric_name(held.metric)) + " of " + held.table.description() + ", which belongs at " +
-              held.path().string() + "; move it there or delete it"};
+          "holds the " + std::string(metric_name(held.metric)) + " of " + held.table.description() +
+              ", which belongs at " + held.path().string() + "; move it there or delete it"};
 }
 
 BlockReader::BlockReader() : context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
@@ -83,10 +86,14 @@ ByteSpan BlockReader::decompress(ByteSpan frame, std::size_t most_bytes) {
 
 TableHeader read_header(const std::filesystem::path& file) { return header_of(open_to_read(file), file); }
 
-TableHeader read_header(const std::filesystem::path& file, const FileId& id) { return expect(read_header(file), id, file); }
+TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
+  return expect(read_header(file), id, file);
+}
 
 TableFile::TableFile(std::filesystem::path path, const Layout& layout, Metric metric, BlockReader& reader)
-    : path_(std::move(path)), blocks_per_side_(blocks_per_side(layout)), block_seed_(block_seed({layout.table(), metric})) {
+    : path_(std::move(path)),
+      blocks_per_side_(blocks_per_side(layout)),
+      block_seed_(block_seed({layout.table(), metric})) {
   const FileDescriptor file = open();
   header_ = expect(header_of(file, path_), {layout.table(), metric}, path_);
   try {

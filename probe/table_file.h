@@ -49,7 +49,9 @@ class TableFile {
   const Statistics& statistics() const { return index_.statistics; }
   const std::vector<BlockEntry>& blocks() const { return index_.blocks; }
 
-  std::uint64_t block_of(Color turn, std::uint64_t slab) const { return (turn * blocks_per_side_) + (slab / kBlockSlabs); }
+  std::uint64_t block_of(Color turn, std::uint64_t slab) const {
+    return (turn * blocks_per_side_) + (slab / kBlockSlabs);
+  }
 
   FileDescriptor open() const;
 

@@ -55,7 +55,8 @@ void append_histogram(Bytes& bytes, const std::vector<std::uint64_t>& counts, co
   if (!counts.empty()) bytes.insert(bytes.end(), example.begin(), example.begin() + kMostMen);
 }
 
-void read_histogram(ByteReader& reader, const Layout& layout, std::vector<std::uint64_t>& counts, AxisSquares& example) {
+void read_histogram(ByteReader& reader, const Layout& layout, std::vector<std::uint64_t>& counts,
+                    AxisSquares& example) {
   counts.resize(reader.varint(kMostHistogramEntries));
   for (std::uint64_t& positions : counts) positions = reader.varint(std::uint64_t{1} << (6 * kMostMen));
   if (counts.empty()) return;
@@ -105,8 +106,8 @@ TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
   } catch (const std::runtime_error&) {
     throw FileError::damaged(file, "its header names no table");
   }
-  for (std::uint64_t* const field :
-       {&header.index_offset, &header.file_bytes, &header.index_checksum, &header.values_checksum, &header.wdl_checksum}) {
+  for (std::uint64_t* const field : {&header.index_offset, &header.file_bytes, &header.index_checksum,
+                                     &header.values_checksum, &header.wdl_checksum}) {
     *field = reader.number<std::uint64_t>();
   }
   if (header.index_offset < kHeaderBytes || header.index_offset > header.file_bytes) {
@@ -122,11 +123,14 @@ Bytes encode_index(const TableIndex& index) {
     append_histogram(bytes, side.wins, side.longest_win);
     append_histogram(bytes, side.losses, side.longest_loss);
   }
-  for (const BlockEntry& block : index.blocks) append_varint(bytes, block.is_constant() ? (2 * block.constant) + 1 : 2 * block.bytes);
+  for (const BlockEntry& block : index.blocks)
+    append_varint(bytes, block.is_constant() ? (2 * block.constant) + 1 : 2 * block.bytes);
   return bytes;
 }
 
-std::size_t most_index_bytes(const Layout& layout) { return (4 * 8 * (kMostHistogramEntries + 4)) + (3 * block_count(layout)); }
+std::size_t most_index_bytes(const Layout& layout) {
+  return (4 * 8 * (kMostHistogramEntries + 4)) + (3 * block_count(layout));
+}
 
 TableIndex decode_index(ByteSpan bytes, const Layout& layout, const TableHeader& header) {
   ByteReader reader(bytes);

@@ -50,8 +50,12 @@ struct TableIndex {
   std::vector<BlockEntry> blocks;  // White to move, then Black
 };
 
-inline std::uint64_t blocks_per_side(const Layout& layout) { return (layout.slab_count() + kBlockSlabs - 1) / kBlockSlabs; }
-inline std::uint64_t block_count(const Layout& layout) { return blocks_per_side(layout) * (layout.table().one_sided() ? 1 : 2); }
+inline std::uint64_t blocks_per_side(const Layout& layout) {
+  return (layout.slab_count() + kBlockSlabs - 1) / kBlockSlabs;
+}
+inline std::uint64_t block_count(const Layout& layout) {
+  return blocks_per_side(layout) * (layout.table().one_sided() ? 1 : 2);
+}
 
 // Before compression. The blocks' offsets follow from their sizes, and are not stored.
 Bytes encode_index(const TableIndex& index);

@@ -27,7 +27,8 @@ std::string folder_name(const Board& board) {
 }  // namespace
 
 std::filesystem::path TableId::file(Metric metric) const {
-  return std::filesystem::path(rules->name) / folder_name(board) / material.name().append(".").append(metric_name(metric));
+  return std::filesystem::path(rules->name) / folder_name(board) /
+         material.name().append(".").append(metric_name(metric));
 }
 
 std::string TableId::description() const {
@@ -50,7 +51,8 @@ void check_material(const Rules& rules, Material material) {
                      std::to_string(kMostMen));
   }
   if (rules.royal_king && (material.count({kWhite, kKing}) != 1 || material.count({kBlack, kKing}) != 1)) {
-    throw InputError(material.name() + " is not a material of " + std::string(rules.name) + ", which needs exactly one king a side");
+    throw InputError(material.name() + " is not a material of " + std::string(rules.name) +
+                     ", which needs exactly one king a side");
   }
 }
 

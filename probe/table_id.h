@@ -64,7 +64,9 @@ struct Orientation {
   bool colors_swapped = false;
   Symmetry flip = kIdentity;  // of the squares, which goes with the swap
 
-  Piece stored(Piece piece) const { return {static_cast<Color>(piece.color ^ static_cast<int>(colors_swapped)), piece.kind}; }
+  Piece stored(Piece piece) const {
+    return {static_cast<Color>(piece.color ^ static_cast<int>(colors_swapped)), piece.kind};
+  }
 };
 
 Orientation orient(const Rules& rules, const Board& board, Material material, Color turn);

@@ -7,7 +7,8 @@
 namespace antibase {
 namespace {
 
-// Past this many, a table that is missing is no longer remembered, so that probes of ever new boards use no more memory.
+// Past this many, a table that is missing is no longer remembered, so that probes of ever new boards use no more
+// memory.
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
 void decode_planes(const TableFile& file, std::uint64_t block, BlockReader& reader, DecodedBlock& decoded) {
@@ -30,7 +31,8 @@ inline const TableStore::Entry* TableStore::find(const Key& key, Metric metric, 
   return add_entry(key, bucket, metric, failure);
 }
 
-const TableStore::Entry* TableStore::add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric, Failure& failure) {
+const TableStore::Entry* TableStore::add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric,
+                                               Failure& failure) {
   const Orientation orientation = orient(*key.rules, key.board, key.material, key.turn);
   const bool exists = path_of({orientation.table, Metric::kWdl}).has_value();
   const std::lock_guard lock(mutex_);
@@ -78,7 +80,8 @@ TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failu
       for (std::size_t block = 0; block < slots.size(); ++block) {
         if (file.blocks()[block].is_constant()) slots[block].set_constant(file.blocks()[block].constant);
       }
-      auto open = std::make_unique<OpenFile>(OpenFile{std::move(file), std::move(slots), wdl != nullptr ? &wdl->file : nullptr});
+      auto open = std::make_unique<OpenFile>(
+          OpenFile{std::move(file), std::move(slots), wdl != nullptr ? &wdl->file : nullptr});
       const std::lock_guard lock(mutex_);
       if (state.open == nullptr) state.open = open_files_.emplace_back(std::move(open)).get();
       return state.open;
@@ -112,14 +115,16 @@ const TableFile* TableStore::file_of(const Key& key, Metric metric, Failure& fai
   return open != nullptr ? &open->file : nullptr;
 }
 
-unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address, Failure& failure) {
+unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address,
+                                Failure& failure) {
   const auto scratch = scratch_.borrow();
   const bool lists_losses = open.wdl != nullptr;
   const TableFile* reading = lists_losses ? open.wdl : &open.file;
   try {
     decode_planes(*reading, block, scratch->reader, lists_losses ? scratch->wdl : scratch->block);
     reading = &open.file;
-    if (lists_losses) scratch->block.assign_distances(reading->read_payload(block, reading->open(), scratch->reader), scratch->wdl);
+    if (lists_losses)
+      scratch->block.assign_distances(reading->read_payload(block, reading->open(), scratch->reader), scratch->wdl);
     cache_.offer(open.slots[block], scratch->block);
     return scratch->block.value(address);
   } catch (const FormatError& error) {
@@ -139,7 +144,8 @@ unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t bloc
 
 void TableStore::report_contradiction(const Position& position, Failure& failure) {
   if (const TableFile* const file = file_of(position, Metric::kWdl, failure)) {
-    note(FileError::damaged(file->path(), "its value for " + to_fen(position) + " does not follow from the moves"), file->header().id, failure);
+    note(FileError::damaged(file->path(), "its value for " + to_fen(position) + " does not follow from the moves"),
+         file->header().id, failure);
   }
 }
 
@@ -156,8 +162,10 @@ std::string TableStore::describe(const Failure& failure) const {
     case Fault::kTooManyMen: return "too many men: a table holds at most " + std::to_string(kMostMen);
     case Fault::kCastlingRights: return "the position has castling rights, which tables do not hold";
     case Fault::kMissingTable: {
-      const std::string part = failure.file.metric == Metric::kWdl ? "" : std::string(metric_name(failure.file.metric)) + " file of the ";
-      return "the " + part + "table " + table.description() + " is missing; build it with: antibase generate " + table.arguments();
+      const std::string part =
+          failure.file.metric == Metric::kWdl ? "" : std::string(metric_name(failure.file.metric)) + " file of the ";
+      return "the " + part + "table " + table.description() + " is missing; build it with: antibase generate " +
+             table.arguments();
     }
     default: break;
   }

@@ -88,7 +88,8 @@ class TableStore {
 
     // Written out, because the default calls memcmp.
     bool operator==(const Key& other) const {
-      Bitboard differing = (material.key() ^ other.material.key()) | (turn ^ other.turn) | (board.holes ^ other.board.holes);
+      Bitboard differing =
+          (material.key() ^ other.material.key()) | (turn ^ other.turn) | (board.holes ^ other.board.holes);
       for (const PowerUp power_up : kPowerUps) differing |= board.power_ups[power_up] ^ other.board.power_ups[power_up];
       return differing == 0 && rules == other.rules;
     }
@@ -110,7 +111,9 @@ class TableStore {
 
   static constexpr int kBucketBits = 12;
 
-  static Key key_of(const Position& position) { return {&position.rules(), position.board(), position.material(), position.turn()}; }
+  static Key key_of(const Position& position) {
+    return {&position.rules(), position.board(), position.material(), position.turn()};
+  }
 
   const TableFile* file_of(const Key& key, Metric metric, Failure& failure);
   const Entry* find(const Key& key, Metric metric, Failure& failure);

@@ -22,8 +22,10 @@ class BestExit {
   void offer(const Slab& movers, Planes& after) {
     add(found_, movers);
     if (after.used > kDistancePlane || planes_.used > kDistancePlane) keep_better_distances(movers, after);
-    assign(planes_[kWonPlane], [&](int k) { return at(planes_[kWonPlane], k) | (at(movers, k) & at(after[kLostPlane], k)); });
-    assign(planes_[kLostPlane], [&](int k) { return at(planes_[kLostPlane], k) & (~at(movers, k) | at(after[kWonPlane], k)); });
+    assign(planes_[kWonPlane],
+           [&](int k) { return at(planes_[kWonPlane], k) | (at(movers, k) & at(after[kLostPlane], k)); });
+    assign(planes_[kLostPlane],
+           [&](int k) { return at(planes_[kLostPlane], k) & (~at(movers, k) | at(after[kWonPlane], k)); });
   }
 
   // The values of the positions that have an exit; the rest are in no plane. Call it once, after the last offer.
@@ -42,7 +44,9 @@ class BestExit {
     fill(better, 0);
     // First, where the new distance is less: the highest bit that differs decides.
     for (int plane = kDistancePlane; plane < planes_.used; ++plane) {
-      assign(better, [&](int k) { return select(at(after[plane], k) ^ at(planes_[plane], k), at(planes_[plane], k), at(better, k)); });
+      assign(better, [&](int k) {
+        return select(at(after[plane], k) ^ at(planes_[plane], k), at(planes_[plane], k), at(better, k));
+      });
     }
     assign(better, [&](int k) {
       const Rank wins = at(after[kLostPlane], k);

@@ -116,7 +116,8 @@ class Fetch {
     }
     const auto lines_with = [&](Symmetry step) {
       Bitboard lines = 0;
-      for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry) lines |= (symmetry & step) != 0 ? lines_by_symmetry[symmetry] : 0;
+      for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry)
+        lines |= (symmetry & step) != 0 ? lines_by_symmetry[symmetry] : 0;
       return lines;
     };
     const std::array turned{lines_with(kSwapAxes), lines_with(kMirrorRanks), lines_with(kMirrorFiles)};
@@ -165,7 +166,7 @@ class Fetch {
   const Route& route_;
   const SlabIndex& index_;
   const SlabValues& values_;
-  int row_axis_;  // of the route's table
+  int row_axis_;           // of the route's table
   AxisSquares squares_{};  // of the men that are on one square, not yet flipped
   std::uint32_t key_ = 0;  // the terms of those men
 };

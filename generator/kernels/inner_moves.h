@@ -107,7 +107,8 @@ void add_row_slider_moves(Slab& movers, const Slab& targets, Bitboard blockers) 
   add_row_slides<-1, Straight, Diagonal>(movers, targets, free);
   if constexpr (Straight) {
     assign(movers, [&](int k) {
-      return at(movers, k) | slide_along_rank<1>(at(targets, k), at(free, k)) | slide_along_rank<-1>(at(targets, k), at(free, k));
+      return at(movers, k) | slide_along_rank<1>(at(targets, k), at(free, k)) |
+             slide_along_rank<-1>(at(targets, k), at(free, k));
     });
   }
 }
@@ -119,7 +120,8 @@ ANTIBASE_INLINE Rank both_sides(const Rank& rank) {
 
 // The ranks `distance` above and below rank k.
 ANTIBASE_INLINE Rank ranks_around(const Slab& slab, int k, int distance) {
-  return (k >= distance ? at(slab, k - distance) : repeated(0)) | (k + distance < 8 ? at(slab, k + distance) : repeated(0));
+  return (k >= distance ? at(slab, k - distance) : repeated(0)) |
+         (k + distance < 8 ? at(slab, k + distance) : repeated(0));
 }
 
 // Adds the positions from which the row man has a move into `targets`.

@@ -77,7 +77,8 @@ class SlabPacker {
       const Bitboard* word = record->words();
       const auto ply = static_cast<Ply>(record->ply);
       for (const Square row : Squares(record->rows)) {
-        for (const Square lane : Squares(*word++ & care_.rows[row])) block_.plies_of_slab[stored_number(row, lane)] = ply;
+        for (const Square lane : Squares(*word++ & care_.rows[row]))
+          block_.plies_of_slab[stored_number(row, lane)] = ply;
       }
     }
   }
@@ -147,7 +148,8 @@ inline void pack_block(const PackWork& work) {
 // Appends one slab's planes to `planes`.
 inline void unpack_planes(Planes& planes, PlaneBlock& block, int place, int least_planes, bool inner_pair) {
   const SlabPlanes outline = block.slabs[place];
-  const int used = std::max(least_planes, static_cast<int>(std::bit_width(outline.background | outline.with_exceptions)));
+  const int used =
+      std::max(least_planes, static_cast<int>(std::bit_width(outline.background | outline.with_exceptions)));
   for (int plane = 0; plane < used; ++plane) {
     Slab& bits = planes[planes.used++];
     const Bitboard background = contains(outline.background, plane) ? kAllSquares : 0;
@@ -187,17 +189,22 @@ inline void unpack_block(UnpackWork& work) {
     const Planes& captures = best.finish(work.context.metric);
 
     Slab decided;
-    assign(decided, [&](int k) { return at(legal, k) & ~at(best.found(), k) & (at(stored[kWonPlane], k) | at(stored[kLostPlane], k)); });
+    assign(decided, [&](int k) {
+      return at(legal, k) & ~at(best.found(), k) & (at(stored[kWonPlane], k) | at(stored[kLostPlane], k));
+    });
     assign(work.values.won(slab), [&](int k) {
       return (at(decided, k) & ~at(stored[kLostPlane], k)) | at(captures[kWonPlane], k) | ~at(legal, k);
     });
-    assign(work.values.lost(slab), [&](int k) { return (at(decided, k) & at(stored[kLostPlane], k)) | at(captures[kLostPlane], k); });
+    assign(work.values.lost(slab),
+           [&](int k) { return (at(decided, k) & at(stored[kLostPlane], k)) | at(captures[kLostPlane], k); });
     for (int plane = kDistancePlane; plane < std::max(stored.used, captures.used); ++plane) {
       const Slab& quiet = plane < stored.used ? stored[plane] : kEmptySlab;
       const Slab& forced = plane < captures.used ? captures[plane] : kEmptySlab;
-      assign(work.values.add_plane(slab, work.worker.arena), [&](int k) { return (at(quiet, k) & at(decided, k)) | at(forced, k); });
+      assign(work.values.add_plane(slab, work.worker.arena),
+             [&](int k) { return (at(quiet, k) & at(decided, k)) | at(forced, k); });
     }
-    for (int plane = 0; work.transposed && plane < work.values.used_planes(slab); ++plane) transpose(*work.values.planes(slab)[plane]);
+    for (int plane = 0; work.transposed && plane < work.values.used_planes(slab); ++plane)
+      transpose(*work.values.planes(slab)[plane]);
   }
 }
 

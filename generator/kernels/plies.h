@@ -28,9 +28,10 @@ inline void release_held_losses(const SideSweep& side, const QuietMoves& replies
 inline bool find_losses(const SideSweep& side, const QuietMoves& moves, SlabId slab, Ply ply, bool woken) {
   SlabSets& sets = side.sets(slab);
   Slab due;
-  const bool some_due = side.agenda(slab).next_stamp == ply &&
-                        assign(due, [&](int k) { return at(or_empty(sets.stamped), k) & ~at(or_empty(sets.safe), k); }) &&
-                        side.keep_due(due, slab, ply);
+  const bool some_due =
+      side.agenda(slab).next_stamp == ply &&
+      assign(due, [&](int k) { return at(or_empty(sets.stamped), k) & ~at(or_empty(sets.safe), k); }) &&
+      side.keep_due(due, slab, ply);
   if (!some_due && (!woken || sets.open == nullptr)) return false;
 
   // An open position may lose once its last losing exit has fallen due.
@@ -64,7 +65,8 @@ inline SweepResult settle_losses(const Sweep& sweep) {
       SlabAgenda& agenda = side.agenda(slab);
       if (agenda.holds_losses) release_held_losses(side, replies, slab);
       const bool woken = take_flag(agenda.may_lose, sweep.ply);
-      if (woken || agenda.next_stamp == sweep.ply) result.settled_any |= find_losses(side, moves, slab, sweep.ply, woken);
+      if (woken || agenda.next_stamp == sweep.ply)
+        result.settled_any |= find_losses(side, moves, slab, sweep.ply, woken);
     }
   }
   return result;

@@ -104,7 +104,8 @@ class QuietMoves {
       const Piece piece = layout_.piece(axis);
       const std::uint32_t others = key - index_.key_term(axis, from);
       for (const Square to : Squares(antibase::attacks(piece, from, blockers) & floor_ & ~blockers)) {
-        if (!visit(index_.link(others + index_.key_term(axis, to)), slides(piece.kind) ? between(from, to) : 0)) return false;
+        if (!visit(index_.link(others + index_.key_term(axis, to)), slides(piece.kind) ? between(from, to) : 0))
+          return false;
       }
     }
     return true;

@@ -145,7 +145,8 @@ ANTIBASE_INLINE Rank shifted_words(const Rank& rank) {
   const auto part_at = [&](int part) { return part >= 0 && part < kParts ? rank.parts[part] : Vector{}; };
   return make_rank([&](int part) {
     const int low = part + (kStart / kVectorWords) - kParts;
-    return window<kStart % kVectorWords>(part_at(low), part_at(low + 1), std::make_integer_sequence<int, kVectorWords>());
+    return window<kStart % kVectorWords>(part_at(low), part_at(low + 1),
+                                         std::make_integer_sequence<int, kVectorWords>());
   });
 }
 
@@ -190,10 +191,12 @@ ANTIBASE_INLINE Rank mirror_files(const Rank& rank) { return multiply_bytes(rank
 ANTIBASE_INLINE Rank swap_axes(const Rank& rank) { return multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank)); }
 #else
 ANTIBASE_INLINE Rank mirror_files(const Rank& rank) {
-  return exchange_bits(exchange_bits(exchange_bits(rank, 0x5555555555555555, 1), 0x3333333333333333, 2), 0x0F0F0F0F0F0F0F0F, 4);
+  return exchange_bits(exchange_bits(exchange_bits(rank, 0x5555555555555555, 1), 0x3333333333333333, 2),
+                       0x0F0F0F0F0F0F0F0F, 4);
 }
 ANTIBASE_INLINE Rank swap_axes(const Rank& rank) {
-  return exchange_bits(exchange_bits(exchange_bits(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14), 0x00000000F0F0F0F0, 28);
+  return exchange_bits(exchange_bits(exchange_bits(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14),
+                       0x00000000F0F0F0F0, 28);
 }
 #endif
 

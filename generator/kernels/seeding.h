@@ -116,7 +116,8 @@ inline void settle_finished(const Sweep& sweep, Color turn, SlabId slab, const S
   if (result == Result::kDraw || !any(positions)) return;
   add(result == Result::kWin ? side.values().won(slab) : side.values().lost(slab), positions);
   side.count(slab, positions, result, 0);
-  QuietMoves(sweep, opponent(turn)).wake_origins(slab, result == Result::kWin ? &SlabAgenda::may_lose : &SlabAgenda::may_win);
+  QuietMoves(sweep, opponent(turn))
+      .wake_origins(slab, result == Result::kWin ? &SlabAgenda::may_lose : &SlabAgenda::may_win);
 }
 
 // Where a side has nothing left, every position that is not a mate goes by that alone.
@@ -126,10 +127,12 @@ inline void settle_by_material(const Sweep& sweep, Color turn, SlabId slab) {
   SlabSets& sets = side.sets(slab);
   Slab rest;
   assign(rest, [&](int k) {
-    return at(or_empty(sets.open), k) | (at(*sets.forced, k) & rows_on(sweep.stage.rows, k) & repeated(sweep.stage.lanes));
+    return at(or_empty(sets.open), k) |
+           (at(*sets.forced, k) & rows_on(sweep.stage.rows, k) & repeated(sweep.stage.lanes));
   });
   remove(*sets.forced, rest);
-  settle_finished(sweep, turn, slab, rest, table.material.men(turn) <= table.rules->bare_men() ? Result::kWin : Result::kLoss);
+  settle_finished(sweep, turn, slab, rest,
+                  table.material.men(turn) <= table.rules->bare_men() ? Result::kWin : Result::kLoss);
 }
 
 // Settles the mates and stalemates, on ply 0. Positions that pass stay open.
@@ -150,7 +153,8 @@ inline SweepResult settle_stuck(const Sweep& sweep) {
         settle_finished(sweep, turn, slab, mated, table.rules->checkmated);
         const bool passes = table.rules->stalemate == Stalemate::kPasses;
         if (!passes && !finished) {
-          settle_finished(sweep, turn, slab, *stuck, table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn))));
+          settle_finished(sweep, turn, slab, *stuck,
+                          table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn))));
         }
         if (!passes || !any(*stuck)) side.arena().recycle(stuck);
       }

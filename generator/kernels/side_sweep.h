@@ -11,7 +11,8 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // Gives `positions` the distances in `source`, whose planes are empty elsewhere.
-inline void store_distances(SlabValues& values, SlabId slab, const Slab& positions, const Planes& source, Arena& arena) {
+inline void store_distances(SlabValues& values, SlabId slab, const Slab& positions, const Planes& source,
+                            Arena& arena) {
   const int used = values.used_planes(slab);
   for (int plane = kDistancePlane; plane < used; ++plane) {
     Slab& bits = *values.planes(slab)[plane];
@@ -38,7 +39,11 @@ inline void assign_recorded(Slab& positions, const LossRecord& record) {
 class SideSweep {
  public:
   SideSweep(const Sweep& sweep, Color turn)
-      : side_(sweep.sides[turn]), index_(*sweep.context.index), worker_(sweep.worker), metric_(sweep.context.metric), turn_(turn) {}
+      : side_(sweep.sides[turn]),
+        index_(*sweep.context.index),
+        worker_(sweep.worker),
+        metric_(sweep.context.metric),
+        turn_(turn) {}
 
   SlabValues& values() const { return side_.values; }
   SlabSets& sets(SlabId slab) const { return side_.sets[slab]; }
@@ -72,7 +77,8 @@ class SideSweep {
     const unsigned distance = distance_of(ply);
     const int used = values().used_planes(slab);
     const bool stamps_remain = sets(slab).stamped != nullptr;
-    for (int plane = kDistancePlane; plane < std::max(used, kDistancePlane + static_cast<int>(std::bit_width(distance))); ++plane) {
+    for (int plane = kDistancePlane;
+         plane < std::max(used, kDistancePlane + static_cast<int>(std::bit_width(distance))); ++plane) {
       const bool is_set = contains(distance, plane - kDistancePlane);
       if (plane >= used) {
         copy(values().add_plane(slab, arena()), is_set ? positions : kEmptySlab);
@@ -86,7 +92,8 @@ class SideSweep {
 
   // Takes away the stamp of positions that are due on this ply, since they may yet be drawn.
   void clear_distance(SlabId slab, const Slab& positions, Ply ply) const {
-    for (const int distance_bit : Squares(distance_of(ply))) remove(*values().planes(slab)[kDistancePlane + distance_bit], positions);
+    for (const int distance_bit : Squares(distance_of(ply)))
+      remove(*values().planes(slab)[kDistancePlane + distance_bit], positions);
   }
 
   // Keeps the positions whose stamp is this ply, and returns whether there are any.
@@ -132,7 +139,9 @@ class SideSweep {
   }
 
  private:
-  unsigned distance_of(Ply ply) const { return metric_ == Metric::kDtw ? ply : static_cast<unsigned>(ply > kFiftyMovePlies); }
+  unsigned distance_of(Ply ply) const {
+    return metric_ == Metric::kDtw ? ply : static_cast<unsigned>(ply > kFiftyMovePlies);
+  }
 
   SideState& side_;
   const SlabIndex& index_;

@@ -18,7 +18,8 @@ inline bool assign_clear_of(Slab& slab, const Slab& within, const Placement& men
 
 class SlabAttacks {
  public:
-  explicit SlabAttacks(const Layout& layout) : layout_(layout), holes_(layout.table().board.holes), lines_(line_tables()) {
+  explicit SlabAttacks(const Layout& layout)
+      : layout_(layout), holes_(layout.table().board.holes), lines_(line_tables()) {
     fill(across_holes_, 0);
     for (const Square hole : Squares(holes_)) add(across_holes_, lines_.across[hole]);
   }
@@ -34,11 +35,13 @@ class SlabAttacks {
       if (!is_square(target)) return find_on_lines(found, within, men, from, target, reach);
       return contains(reach, target) && assign_clear_of(found, within, men, between(from, target));
     }
-    if (is_square(target)) return find_on_lines(found, within, men, target, from, attack_origins(piece, target, blockers));
+    if (is_square(target))
+      return find_on_lines(found, within, men, target, from, attack_origins(piece, target, blockers));
 
     const Slab& unblocked = lines_.attacks[from == kOnRows ? piece.color : opponent(piece.color)][piece.kind];
     bool some = assign(found, [&](int k) { return at(within, k) & at(unblocked, k) & ~at(across_holes_, k); });
-    for (const Square blocker : Squares(slides(piece.kind) ? men.fixed_men : 0)) some = remove(found, lines_.across[blocker]);
+    for (const Square blocker : Squares(slides(piece.kind) ? men.fixed_men : 0))
+      some = remove(found, lines_.across[blocker]);
     return some;
   }
 
@@ -66,7 +69,8 @@ class SlabAttacks {
 
  private:
   // The positions in which the man along `direction` is on one of `ends`, and the other is not between it and `fixed`.
-  bool find_on_lines(Slab& found, const Slab& within, const Placement& men, Square fixed, Where direction, Bitboard ends) const {
+  bool find_on_lines(Slab& found, const Slab& within, const Placement& men, Square fixed, Where direction,
+                     Bitboard ends) const {
     if (direction == kOnLanes) {
       const Slab& hidden = men.has_man_on(kOnRows) ? lines_.behind[fixed] : kEmptySlab;
       return assign(found, [&](int k) { return at(within, k) & repeated(ends) & ~at(hidden, k); });

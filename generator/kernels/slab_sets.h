@@ -10,7 +10,9 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 ANTIBASE_INLINE Rank at(const Slab& slab, int k) { return load(slab.rows.data() + (std::ptrdiff_t{8} * k)); }
-ANTIBASE_INLINE void set(Slab& slab, int k, const Rank& rank) { store(slab.rows.data() + (std::ptrdiff_t{8} * k), rank); }
+ANTIBASE_INLINE void set(Slab& slab, int k, const Rank& rank) {
+  store(slab.rows.data() + (std::ptrdiff_t{8} * k), rank);
+}
 
 ANTIBASE_INLINE const Slab& or_empty(const Slab* slab) { return slab != nullptr ? *slab : kEmptySlab; }
 

@@ -66,12 +66,14 @@ template <int Step, int LaneStep = Step>
 ANTIBASE_INLINE Rank exchange_with_files(const Rank& rank) {
   const Rank low_files = full_words(lower_halves(Step));
   const Rank other = flipped_words<Step>(rank);
-  return select(low_files ^ repeated(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep), rank);
+  return select(low_files ^ repeated(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep),
+                rank);
 }
 
 // Exchanges the row man and the lane man.
 inline void transpose(Slab& slab) {
-  Ranks ranks = ranks_of([&](int k) { return exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k)))); });
+  Ranks ranks = ranks_of(
+      [&](int k) { return exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k)))); });
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);
   exchange_ranks<4>(ranks);

@@ -3,8 +3,8 @@
  * The library has no global state, prints nothing and never ends the process. Any number of threads may call any
  * function on one antibase_tables at once, except antibase_close.
  *
- * All values are for the side to move. Distances are in plies: positive for a win, negative for a loss, and 0 for a draw
- * or a finished game. */
+ * All values are for the side to move. Distances are in plies: positive for a win, negative for a loss, and 0 for a
+ * draw or a finished game. */
 #ifndef ANTIBASE_H
 #define ANTIBASE_H
 
@@ -78,7 +78,8 @@ typedef struct antibase_tables antibase_tables;
 
 /* `folders` are joined by colons, and searched in order. Nothing is read until a probe needs it.
  * `cache_bytes` bounds the decoded blocks kept; 0 means 256 MiB, and the least is 1 MiB. It is taken as it fills. */
-ANTIBASE_API antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables, antibase_error* error);
+ANTIBASE_API antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
+                                           antibase_error* error);
 
 /* Accepts NULL. */
 ANTIBASE_API void antibase_close(antibase_tables* tables);
@@ -87,16 +88,20 @@ ANTIBASE_API void antibase_close(antibase_tables* tables);
 ANTIBASE_API void antibase_rescan(antibase_tables* tables);
 
 /* Reads a FEN or a line of EPD, with * for a hole and U, D and S for the power-ups. */
-ANTIBASE_API antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error);
+ANTIBASE_API antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position,
+                                                antibase_error* error);
 
 /* The fast probe, for search. It needs only the wdl files, and answers as if the halfmove clock were 0. */
-ANTIBASE_API antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl, antibase_error* error);
+ANTIBASE_API antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position,
+                                                antibase_wdl* wdl, antibase_error* error);
 
 /* The plies to the next zeroing move or the end, never rounded, and the category at the position's halfmove clock. */
-ANTIBASE_API antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category, int* dtz, antibase_error* error);
+ANTIBASE_API antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position,
+                                                antibase_wdl* category, int* dtz, antibase_error* error);
 
 /* The plies to the end of the game, and its result, both without the fifty-move rule. */
-ANTIBASE_API antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result, int* dtw, antibase_error* error);
+ANTIBASE_API antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position,
+                                                antibase_wdl* result, int* dtw, antibase_error* error);
 
 #define ANTIBASE_MAX_MOVES 256
 #define ANTIBASE_NOT_STORED INT32_MIN
@@ -116,7 +121,9 @@ typedef struct antibase_move {
 /* Ranks the legal moves, the best first, for the root of a search. It needs the wdl and dtz files.
  * `history` holds the game's earlier positions, in any order; those since the last zeroing move are enough.
  * `moves` must have room for ANTIBASE_MAX_MOVES. A finished game has none. */
-ANTIBASE_API antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position, const antibase_position* history, size_t history_size, antibase_move* moves, size_t* move_count, antibase_error* error);
+ANTIBASE_API antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
+                                                 const antibase_position* history, size_t history_size,
+                                                 antibase_move* moves, size_t* move_count, antibase_error* error);
 
 /* The strings last until the visitor returns. */
 typedef struct antibase_file {
@@ -133,10 +140,13 @@ typedef struct antibase_file {
 typedef void (*antibase_file_visitor)(const antibase_file* file, void* context);
 
 /* Visits every table file in the folders. */
-ANTIBASE_API antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context, antibase_error* error);
+ANTIBASE_API antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context,
+                                                 antibase_error* error);
 
 /* Visits each file that is missing or unusable, of those that this metric needs for any game from this position. */
-ANTIBASE_API antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position, int metric, antibase_file_visitor visit, void* context, antibase_error* error);
+ANTIBASE_API antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position,
+                                                   int metric, antibase_file_visitor visit, void* context,
+                                                   antibase_error* error);
 
 /* The most men in any table of this rule set, or 0. It lists the folders, so call it once and keep the answer. */
 ANTIBASE_API int antibase_most_men(antibase_tables* tables, int rules);

@@ -13,7 +13,8 @@ namespace antibase {
 
 class ProbeError : public std::runtime_error {
  public:
-  ProbeError(antibase_status status, const antibase_error& error) : std::runtime_error(error.message), status_(status), error_(error) {}
+  ProbeError(antibase_status status, const antibase_error& error)
+      : std::runtime_error(error.message), status_(status), error_(error) {}
 
   antibase_status status() const { return status_; }
 
@@ -80,7 +81,8 @@ class Tablebase {
     return value;
   }
 
-  std::vector<antibase_move> ranked_moves(const antibase_position& position, const std::vector<antibase_position>& history = {}) const {
+  std::vector<antibase_move> ranked_moves(const antibase_position& position,
+                                          const std::vector<antibase_position>& history = {}) const {
     std::vector<antibase_move> moves(ANTIBASE_MAX_MOVES);
     std::size_t size = 0;
     call(antibase_rank_moves, tables_.get(), &position, history.data(), history.size(), moves.data(), &size);
@@ -113,9 +115,9 @@ class Tablebase {
   }
 
   static void collect(const antibase_file* file, void* found) {
-    static_cast<std::vector<File>*>(found)->push_back({file->path, file->material, file->board, static_cast<antibase_rules>(file->rules),
-                                                       static_cast<antibase_metric>(file->metric), file->loaded != 0,
-                                                       static_cast<antibase_status>(file->status)});
+    static_cast<std::vector<File>*>(found)->push_back(
+        {file->path, file->material, file->board, static_cast<antibase_rules>(file->rules),
+         static_cast<antibase_metric>(file->metric), file->loaded != 0, static_cast<antibase_status>(file->status)});
   }
 
   std::unique_ptr<antibase_tables, void (*)(antibase_tables*)> tables_{nullptr, antibase_close};

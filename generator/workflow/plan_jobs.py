@@ -1,0 +1,53 @@
+"""Turns the plan from `antibase generate --dry-run --json` into jobs."""
+
+import json
+import math
+import subprocess
+from dataclasses import dataclass, field
+
+# For Snakemake itself, which runs inside each job.
+RUNNER_MIB = 256
+
+
+@dataclass
+class Job:
+    folder: str
+    # The materials to build, by their rules, board and metrics.
+    materials: dict[tuple[str, str, str], list[str]] = field(default_factory=dict)
+    needs: set[str] = field(default_factory=set)
+    memory_bytes: int = 0
+
+    def generator_mib(self, threads: int) -> int:
+        """The estimate may be a quarter short, and each thread has buffers of its own."""
+        return math.ceil(self.memory_bytes * 1.4 / 2**20) + 64 + 2 * threads
+
+    def declared_mib(self, threads: int) -> int:
+        return self.generator_mib(threads) + RUNNER_MIB
+
+    def run(self, program: str, threads: int) -> None:
+        for (rules, board, metrics), materials in self.materials.items():
+            subprocess.run([program, "generate", *materials, "--rules", rules, "--board", board, "--metrics", metrics,
+                            "--dir", self.folder, "--threads", str(threads),
+                            "--memory", f"{self.generator_mib(threads)}M"], check=True)
+
+
+def read_jobs(plan_file: str) -> dict[str, Job]:
+    """Small tables share a job if they have as many large tables below them, which keeps the jobs free of cycles."""
+    with open(plan_file, "rb") as file:
+        plan = json.load(file)
+    jobs: dict[str, Job] = {}
+    job_of: dict[str, str] = {}
+    depth_above: dict[str, int] = {}
+    for table in plan["tables"]:
+        below = table["dependencies"]
+        depth = max((depth_above[name] for name in below), default=0)
+        depth_above[table["id"]] = depth + table["large"]
+        if not table["missing"]:
+            continue
+        name = job_of[table["id"]] = table["id"] if table["large"] else f"small-{depth}"
+        job = jobs.setdefault(name, Job(plan["folder"]))
+        key = (table["rules"], table["board"], ",".join(table["missing"]))
+        job.materials.setdefault(key, []).append(table["material"])
+        job.needs |= {job_of[other] for other in below if other in job_of} - {name}
+        job.memory_bytes = max(job.memory_bytes, table["memory_bytes"])
+    return jobs

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Completion of antibase for bash, and for zsh after `autoload bashcompinit && bashcompinit`.
+
+_antibase() {
+  local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
+  local commands='generate probe stats dump verify perft boards layout'
+  local shared='--rules --board --dir --threads --json --help'
+  local building='--metrics --memory --instructions'
+  for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+    if [[ -z $command && " $commands " == *" $word "* ]]; then command=$word; fi
+  done
+
+  case $command in
+    '') choices="$commands $shared --version" ;;
+    generate) choices="$shared $building --men --dry-run" ;;
+    probe) choices="$shared $building --line --generate" ;;
+    verify) choices="$shared --deep --sample --seed --memory" ;;
+    perft) choices="$shared --divide" ;;
+    layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;
+    *) choices=$shared ;;
+  esac
+  case $before in
+    --rules) choices='antichess giveaway suicide losers mit2002 mit2007 mit2007-basic' ;;
+    --board) choices=$("${COMP_WORDS[0]}" boards 2>/dev/null | cut -d ' ' -f 1) ;;
+    --metrics) choices='wdl wdl,dtz wdl,dtw wdl,dtz,dtw' ;;
+    --instructions) choices='avx512 avx2 portable' ;;
+    --dir | --threads | --memory | --men | --seed | --sample) choices='' ;;
+  esac
+  # shellcheck disable=SC2207 # no choice has a space in it
+  COMPREPLY=($(compgen -W "$choices" -- "$typed"))
+}
+
+complete -o dirnames -F _antibase antibase

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and builds. All that it prints goes to standard error.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${ANTIBASE_BUILD:-$root/build}
+build_packages=(g++ cmake ninja-build libzstd-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev)
+
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "These packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+name_missing_packages() {
+  local need missing=()
+  for need in "${CXX:-c++}" cmake; do
+    command -v "$need" >/dev/null || missing+=("$need")
+  done
+  for need in OpenMP:omp.h zstd:zstd.h xxHash:xxhash.h CLI11:CLI/Version.hpp fmt:fmt/core.h \
+    nlohmann-json:nlohmann/json_fwd.hpp GoogleTest:gtest/gtest.h; do
+    "${CXX:-c++}" -std=c++20 -E -x c++ - <<<"#include <${need#*:}>" >/dev/null 2>&1 || missing+=("${need%:*}")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Install these, with their development files, and run this again: ${missing[*]}" >&2
+  exit 1
+}
+
+# Builds the targets named, or everything.
+build_targets() {
+  local log generator=()
+  if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
+    install_packages "${build_packages[@]}"
+    # Ubuntu 22.04 starts with g++ 11.
+    if [[ -z ${CXX:-} ]] && (($(g++ -dumpversion) < 12)); then
+      install_packages g++-12
+      export CXX=g++-12
+    fi
+  elif [[ ! -f $build/compile_commands.json ]]; then
+    name_missing_packages
+  fi
+  if [[ ! -f $build/compile_commands.json ]]; then
+    if [[ ! -f $build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
+    cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING >&2
+    echo "Building Antibase, which takes a minute or two." >&2
+  fi
+  if ! log=$(cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" 2>&1); then
+    echo "$log" >&2
+    exit 1
+  fi
+}

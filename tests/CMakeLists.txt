@@ -1,0 +1,49 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+add_library(antibase_test_folders STATIC support/folder.cpp support/forgery.cpp)
+target_link_libraries(antibase_test_folders PUBLIC antibase_generator PRIVATE antibase::zstd)
+
+add_library(antibase_test_support STATIC support/testing.cpp)
+target_compile_definitions(antibase_test_support PRIVATE ANTIBASE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(antibase_test_support PUBLIC antibase_test_folders GTest::gtest_main)
+
+add_executable(antibase_tests
+  analysis_test.cpp
+  build_test.cpp
+  command_line_test.cpp
+  faults_test.cpp
+  files_test.cpp
+  library_test.cpp
+  notation_test.cpp
+  proof_test.cpp
+  rules_test.cpp
+  support/program.cpp
+  values_test.cpp)
+target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
+target_link_libraries(antibase_tests PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(antibase_tests antibase)
+
+# These stand alone so that ThreadSanitizer need not build the rest.
+add_executable(antibase_thread_tests threads_test.cpp)
+
+foreach(program antibase_tests antibase_thread_tests)
+  target_link_libraries(${program} PRIVATE antibase_test_support)
+  # Optimising the tests' own code takes longer than running it.
+  target_compile_options(${program} PRIVATE -O0)
+  # Tests run side by side, and a thread that spins would hold up the others.
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endforeach()
+
+# Without libFuzzer these are only compiled, which keeps them from going stale.
+foreach(name fen table)
+  if(ANTIBASE_FUZZERS)
+    add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cpp)
+    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzzer OBJECT fuzz/${name}_fuzzer.cpp)
+  endif()
+  target_link_libraries(${name}_fuzzer PRIVATE antibase_test_folders)
+endforeach()

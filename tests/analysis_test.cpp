@@ -1,0 +1,128 @@
+#include "probe/analysis.h"
+
+#include <algorithm>
+
+#include "core/fen.h"
+#include "core/notation.h"
+#include "tests/support/folder.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::string_view kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
+
+Position at_clock(const Position& position, int clock) {
+  Setup setup = position.setup();
+  setup.halfmove_clock = clock;
+  return {position.rules(), setup};
+}
+
+bool first_move_keeps_category(TableStore& store, const Position& position) {
+  const Analysis analysis = analyse(store, position);
+  if (analysis.moves.empty()) return analysis.verdict.end.has_value();
+  return analysis.verdict.category && analysis.moves[0].outcome() == analysis.verdict.category &&
+         analysis.moves[0].dtz() == analysis.verdict.dtz;
+}
+
+// Every position of two men, and one in ANTIBASE_STRIDE of those of three.
+TEST(Analysis, TheFirstMoveKeepsTheCategoryAtAnyClock) {
+  const Folder folder;
+  const std::vector<TableId> tables = tables_up_to(3, kAntichess, {});
+  folder.build(tables, {true, true, false});
+  TableStore store = folder.open();
+  const std::uint64_t stride = setting("ANTIBASE_STRIDE", 4001);
+  std::uint64_t seen = 0;
+  for (const TableId& table : tables) {
+    const Layout layout(table);
+    layout.for_each_placement(layout.men(), [&](const AxisSquares& squares) {
+      // A mirror image has the same moves.
+      const bool is_image =
+          file_of(squares[0]) > 3 || (table.material.pawns() == 0 && rank_of(squares[0]) > file_of(squares[0]));
+      if (is_image || (layout.men() == 3 && ++seen % stride != 0) || HasFailure()) return;
+      for (const Color turn : kColors) {
+        for (const int clock : {0, 50, 99}) {
+          const Position position = at_clock(layout.position(squares, turn), clock);
+          EXPECT_TRUE(first_move_keeps_category(store, position)) << to_fen(position);
+        }
+      }
+    });
+  }
+}
+
+class AnalysisOfKvR : public testing::Test {
+ protected:
+  void SetUp() override { folder.build("KvR"); }
+
+  Folder folder;
+  TableStore store = folder.open();
+};
+
+TEST_F(AnalysisOfKvR, FirstMovesWinAtTheLastClockThatAllowsIt) {
+  Position position = at_clock(position_of(kLongWin), 68);
+  std::vector<Position> history;
+  while (!game_end(position)) {
+    ASSERT_LT(position.halfmove_clock(), 100);
+    const Move move = analyse(store, position, history).moves.at(0).move;
+    history.push_back(position);
+    position = position.after(move);
+  }
+  EXPECT_EQ(position.men(kBlack), 0U);
+  EXPECT_EQ(history.size(), 32U);
+}
+
+TEST_F(AnalysisOfKvR, TheWinnerAvoidsAThirdRepetition) {
+  const Position position = position_of(kLongWin);
+  const Move best = analyse(store, position).moves.at(0).move;
+  const std::vector<Position> history(2, position.after(best));
+  const Analysis analysis = analyse(store, position, history);
+  EXPECT_EQ(analysis.moves.at(0).outcome(), Wdl::kWin);
+  EXPECT_FALSE(analysis.moves.at(0).move == best);
+  EXPECT_EQ(std::ranges::find(analysis.moves, best, &RankedMove::move)->outcome(), Wdl::kDraw);
+}
+
+TEST_F(AnalysisOfKvR, TheWinnerDoesNotLetTheReplyRepeatAndTheLoserTakesIt) {
+  const Position position = position_of(kLongWin);
+  const Move best = analyse(store, position).moves.at(0).move;
+  const Position after = position.after(best);
+  const Move worst_reply = analyse(store, after).moves.back().move;
+  const std::vector<Position> history(2, after.after(worst_reply));
+  EXPECT_FALSE(analyse(store, position, history).moves.at(0).move == best);
+  const RankedMove reply = analyse(store, after, history).moves.at(0);
+  EXPECT_TRUE(reply.move == worst_reply);
+  EXPECT_EQ(reply.outcome(), Wdl::kDraw);
+}
+
+TEST_F(AnalysisOfKvR, TheBestLineIsAsLongAsDtwSays) {
+  Position position = position_of(kLongWin);
+  const std::vector<Move> line = best_line(store, position);
+  EXPECT_EQ(judge(store, position).dtw, (Distance{Result::kWin, static_cast<int>(line.size())}));
+  for (const Move move : line) position = position.after(move);
+  EXPECT_TRUE(game_end(position).has_value());
+}
+
+TEST(Analysis, AMissingTableMakesTheVerdictUnknownAndIsNamed) {
+  const Folder folder;
+  folder.build("PvP");
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file("KvP", metric));
+  TableStore store = folder.open();
+  const Analysis analysis = analyse(store, position_of("8/P7/8/7p/8/8/8/8 w"));
+  EXPECT_FALSE(analysis.verdict.category.has_value());
+  EXPECT_TRUE(mentions(store.describe(analysis.verdict.failure), "antibase generate KvP"));
+  EXPECT_EQ(analysis.moves.size(), 5U);
+}
+
+TEST(Analysis, WithoutDtzTheCategoryIsGivenOnlyWhereTheClockCannotMatter) {
+  const Folder folder;
+  folder.build("KvR", {true, false, false});
+  TableStore store = folder.open();
+  const Verdict early = judge(store, at_clock(position_of(kLongWin), 10));
+  EXPECT_EQ(early.category, Wdl::kWin);
+  EXPECT_FALSE(early.dtz || early.dtw);
+  const Verdict late = judge(store, at_clock(position_of(kLongWin), 69));
+  EXPECT_FALSE(late.category.has_value());
+  EXPECT_TRUE(mentions(store.describe(late.failure), "dtz file of the table KvR"));
+}
+
+}  // namespace
+}  // namespace antibase

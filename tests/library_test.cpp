@@ -1,0 +1,175 @@
+// The public library, through its C and C++ headers alone.
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <antibase.hpp>
+
+#include "tests/support/forgery.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+constexpr const char* kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
+
+std::pair<antibase_status, std::string> refusal_of(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const ProbeError& error) {
+    return {error.status(), error.file()};
+  }
+  return {ANTIBASE_OK, ""};
+}
+
+class Library : public testing::Test {
+ protected:
+  std::pair<antibase_status, std::string> refusal(const char* fen, antibase_rules rules = ANTIBASE_ANTICHESS) const {
+    return refusal_of([&] { tables.wdl(Tablebase::parse_fen(fen, rules)); });
+  }
+
+  Folder folder;
+  Tablebase tables{folder.path()};
+};
+
+TEST_F(Library, AnswersPlainBitboards) {
+  folder.build("KvR");
+  antibase_position position{};
+  position.white = position.kings = bit(35);
+  position.black = position.rooks = bit(5);
+  position.black_to_move = 1;
+  position.halfmove_clock = 69;
+  EXPECT_EQ(tables.try_wdl(position), ANTIBASE_WIN);
+  EXPECT_EQ(tables.dtz(position).plies, 32);
+  EXPECT_EQ(tables.dtz(position).category, ANTIBASE_CURSED_WIN);
+  EXPECT_EQ(tables.dtw(position).category, ANTIBASE_WIN);
+}
+
+TEST_F(Library, NumbersTheRuleSetsAsItsHeaderDoes) {
+  const std::map<int, std::string> names{{ANTIBASE_ANTICHESS, "antichess"},
+                                         {ANTIBASE_GIVEAWAY, "giveaway"},
+                                         {ANTIBASE_SUICIDE, "suicide"},
+                                         {ANTIBASE_LOSERS, "losers"},
+                                         {ANTIBASE_MIT2002, "mit2002"},
+                                         {ANTIBASE_MIT2007, "mit2007"},
+                                         {ANTIBASE_MIT2007_BASIC, "mit2007-basic"}};
+  for (const auto& [number, name] : names) EXPECT_EQ(kRuleSets.at(number).name, name);
+}
+
+TEST_F(Library, TellsItsErrorsApart) {
+  folder.build({table_named("KvN"), table_named("KvB")});
+  write_file(folder.file("KvN", Metric::kWdl), "");
+  std::string newer = read_file(folder.file("KvB", Metric::kWdl));
+  newer[8] = kFormatVersion + 1;
+  seal_header(newer);
+  write_file(folder.file("KvB", Metric::kWdl), newer);
+
+  using Refusal = std::pair<antibase_status, std::string>;
+  EXPECT_EQ(refusal(kLongWin), Refusal(ANTIBASE_MISSING_TABLE, "antichess/plain/KvR.wdl"));
+  EXPECT_EQ(refusal("8/8/8/3K4/8/8/8/5n2 b"), Refusal(ANTIBASE_DAMAGED_FILE, "antichess/plain/KvN.wdl"));
+  EXPECT_EQ(refusal("8/8/8/3K4/8/8/8/5b2 b"), Refusal(ANTIBASE_NEWER_FORMAT, "antichess/plain/KvB.wdl"));
+  EXPECT_EQ(refusal("8/pppp4/8/8/8/8/PPPP4/8 w"), Refusal(ANTIBASE_TOO_MANY_MEN, ""));
+  EXPECT_EQ(refusal("k7/8/8/8/8/8/8/4K2R w K", ANTIBASE_GIVEAWAY), Refusal(ANTIBASE_CASTLING_RIGHTS, ""));
+  EXPECT_EQ(refusal("8/8/8 w"), Refusal(ANTIBASE_ILLEGAL_POSITION, ""));
+}
+
+TEST_F(Library, RefusesBadBitboardsAndArguments) {
+  const antibase_position sound = Tablebase::parse_fen(kLongWin);
+  const auto status_with = [&](auto antibase_position::* field, auto value) {
+    antibase_position position = sound;
+    position.*field = value;
+    return refusal_of([&] { tables.wdl(position); }).first;
+  };
+  EXPECT_EQ(status_with(&antibase_position::queens, sound.kings), ANTIBASE_ILLEGAL_POSITION);
+  EXPECT_EQ(status_with(&antibase_position::white, Bitboard{0}), ANTIBASE_ILLEGAL_POSITION);
+  EXPECT_EQ(status_with(&antibase_position::holes, sound.black), ANTIBASE_ILLEGAL_POSITION);
+  EXPECT_EQ(status_with(&antibase_position::halfmove_clock, -1), ANTIBASE_ILLEGAL_POSITION);
+  EXPECT_EQ(status_with(&antibase_position::rules, 7), ANTIBASE_BAD_ARGUMENT);
+  antibase_wdl wdl = ANTIBASE_DRAW;
+  EXPECT_EQ(antibase_probe_wdl(nullptr, &sound, &wdl, nullptr), ANTIBASE_BAD_ARGUMENT);
+  antibase_tables* opened = nullptr;
+  EXPECT_EQ(antibase_open(nullptr, 0, &opened, nullptr), ANTIBASE_BAD_ARGUMENT);
+  EXPECT_EQ(antibase_open("", ~std::size_t{0}, &opened, nullptr), ANTIBASE_NO_MEMORY);
+}
+
+TEST_F(Library, PicksUpTablesThatAppearLater) {
+  const antibase_position position = Tablebase::parse_fen(kLongWin);
+  EXPECT_EQ(tables.try_wdl(position), std::nullopt);
+  folder.build("KvR");
+  tables.rescan();
+  EXPECT_EQ(tables.try_wdl(position), ANTIBASE_WIN);
+}
+
+TEST_F(Library, ReadsFromSeveralFolders) {
+  folder.build("KvR");
+  const Folder other;
+  std::filesystem::create_directories(other.file("KvR", Metric::kDtz).parent_path());
+  std::filesystem::rename(folder.file("KvR", Metric::kDtz), other.file("KvR", Metric::kDtz));
+  const Tablebase both(folder.path().string() + "::/no such folder:" + other.path().string());
+  EXPECT_EQ(both.dtz(Tablebase::parse_fen(kLongWin)).plies, 32);
+}
+
+TEST_F(Library, RanksRootMovesForTheClockAndTheHistory) {
+  folder.build("KvR");
+  const antibase_position root = Tablebase::parse_fen(std::string(kLongWin) + " - - 60 70");
+  const antibase_move best = tables.ranked_moves(root).at(0);
+  EXPECT_EQ(std::tuple(best.outcome, best.dtz, best.from, best.drawn_by_repetition),
+            std::tuple(ANTIBASE_WIN, 32, 5, 0));
+
+  antibase_position after = root;
+  after.black = after.rooks = bit(best.to);
+  after.black_to_move = 0;
+  const std::vector<antibase_move> moves = tables.ranked_moves(root, {after, root, after});
+  EXPECT_EQ(moves.size(), 14U);
+  EXPECT_NE(moves.at(0).to, best.to);
+  const antibase_move repeating = *std::ranges::find(moves, best.to, &antibase_move::to);
+  EXPECT_EQ(std::pair(repeating.outcome, repeating.drawn_by_repetition), std::pair(int{ANTIBASE_DRAW}, 1));
+}
+
+TEST_F(Library, WillNotRankMovesWithoutDtz) {
+  folder.build("KvR", {true, false, false});
+  EXPECT_EQ(refusal_of([&] { tables.ranked_moves(Tablebase::parse_fen(kLongWin)); }).second, "antichess/plain/KvR.dtz");
+}
+
+TEST_F(Library, SaysWhatIsLoadedAndWhatIsMissing) {
+  folder.build({table_named("KvR"), table_named("KvQ")}, {true, false, false});
+  tables.wdl(Tablebase::parse_fen(kLongWin));
+  std::map<std::string, bool> loaded;
+  for (const Tablebase::File& file : tables.files()) loaded[file.material] = file.loaded;
+  EXPECT_EQ(loaded, (std::map<std::string, bool>{{"KvQ", false}, {"KvR", true}}));
+
+  std::set<std::string> missing;
+  for (const Tablebase::File& file : tables.missing_files(Tablebase::parse_fen("8/p7/8/8/8/8/8/7K w")))
+    missing.insert(file.material);
+  EXPECT_EQ(missing, (std::set<std::string>{"KvB", "KvK", "KvN", "KvP"}));
+  EXPECT_EQ(tables.most_men(ANTIBASE_GIVEAWAY), 2);
+  EXPECT_EQ(tables.most_men(ANTIBASE_LOSERS), 0);
+}
+
+TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {
+  // Kings alone on a cramped board make a tiny table for each subset of its power-ups.
+  const TableId root =
+      table_named("KvK", "antichess", "********/********/********/********/********/UUUU****/UUUUUUU*/1*1*****");
+  folder.build({root}, {true, false, false});
+  const std::vector<Job> jobs = make_plan(folder.request({root})).jobs;
+  ASSERT_EQ(jobs.size(), 2048U);
+
+  rlimit before{};
+  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &before), 0);
+  const rlimit low{32, before.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &low), 0);
+  std::size_t answered = 0;
+  for (const Job& job : jobs) {
+    antibase_position position{};
+    position.white = bit(0);
+    position.black = bit(2);
+    position.kings = bit(0) | bit(2);
+    position.holes = job.table.board.holes;
+    position.upgrades = job.table.board.power_ups[kUpgrade];
+    if (tables.try_wdl(position)) ++answered;
+  }
+  setrlimit(RLIMIT_NOFILE, &before);
+  EXPECT_EQ(answered, jobs.size());
+}
+
+}  // namespace
+}  // namespace antibase

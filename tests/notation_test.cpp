@@ -1,0 +1,69 @@
+#include "core/notation.h"
+
+#include "core/fen.h"
+#include "core/input_error.h"
+#include "core/legal_moves.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+std::string san_of(std::string_view fen, std::string_view uci) {
+  return to_san(position_of(fen), parse_move(position_of(fen), uci));
+}
+
+TEST(Notation, PromotionToAKingStaysAKing) { EXPECT_EQ(san_of("8/P7/8/7p/8/8/8/8 w", "a7a8k"), "a8=K"); }
+
+TEST(Notation, TwoKingsHaveDifferentSan) {
+  EXPECT_EQ(san_of("8/8/8/8/4K1K1/8/8/n7 w", "e4f4"), "Kef4");
+  EXPECT_EQ(san_of("8/8/8/8/4K1K1/8/8/n7 w", "g4f4"), "Kgf4");
+}
+
+TEST(Notation, EveryMoveAndFenReadsBackAsItself) {
+  for (const auto& row : read_cases("perft.tsv")) {
+    const Position position = position_of(row.at("fen"), row.at("rules"));
+    for (const Move move : legal_moves(position)) {
+      EXPECT_TRUE(parse_move(position, to_uci(move)) == move) << row.at("fen") << ' ' << to_uci(move);
+      EXPECT_TRUE(parse_move(position, to_san(position, move)) == move)
+          << row.at("fen") << ' ' << to_san(position, move);
+      EXPECT_TRUE(position_of(to_fen(position.after(move)), row.at("rules")).setup() == position.after(move).setup());
+    }
+  }
+}
+
+TEST(Fen, UntidyTextReadsAsCleanTextDoes) {
+  for (const char* const text :
+       {"8/8/8/3K4/8/8/8/5r2_b_-_-_7_9", "\xEF\xBB\xBF  8/8/8/3K4/8/8/8/5r2 \t b  -  - 7 9 \r\n",
+        "8/8/8/3K4/8/8/8/5r2 b - - id \"a; b\"; hmvc 7; fmvn 9; bm Rf2;"}) {
+    EXPECT_EQ(to_fen(position_of(text)), "8/8/8/3K4/8/8/8/5r2 b - - 7 9") << text;
+  }
+}
+
+TEST(Fen, ABadOneIsRefusedWithItsCause) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"antichess", "8/8/8/8/8/8/Kk6 w", "7 ranks"},
+      {"antichess", "8/8/8/8/8/8/8/Kk7 w", "rank 1"},
+      {"antichess", "8/8/8/8/8/8/8/Kx6 w", "'x'"},
+      {"antichess", "8/8/8/8/8/8/8/Kk6 z", "'z'"},
+      {"antichess", "8/8/8/8/8/8/8/P6k w", "a1"},
+      {"antichess", "8/8/8/*7/P7/8/8/7k w", "a4"},
+      {"antichess", "8/8/8/8/8/8/8/Kk6 w - - -1 1", "clock"},
+      {"antichess", std::string(5000, '8'), "4096"},
+      {"antichess", "", "empty"},
+      {"losers", "kk6/8/8/8/8/8/8/KK6 w", "2 kings"},
+      {"losers", "8/8/8/8/8/8/8/Kk6 w", "side by side"},
+  };
+  for (const auto& [rules, fen, cause] : cases) {
+    EXPECT_TRUE(mentions(message_of<InputError>([&text = fen, &name = rules] { position_of(text, name); }), cause));
+  }
+}
+
+TEST(Material, ReadsInAnyOrderAndCase) {
+  EXPECT_EQ(Material::parse("rkVnk").name(), "KRvKN");
+  EXPECT_TRUE(mentions(message_of<InputError>([] { Material::parse("KXvK"); }), "'X'"));
+  EXPECT_TRUE(mentions(message_of<InputError>([] { Material::parse("KRK"); }), "no v"));
+  EXPECT_TRUE(mentions(message_of<InputError>([] { Material::parse("Kv"); }), "Black has no men"));
+}
+
+}  // namespace
+}  // namespace antibase

@@ -1,0 +1,29 @@
+// Writes table files with contents of a test's choosing, under right checksums.
+#pragma once
+
+#include <functional>
+
+#include "probe/bytes.h"
+#include "probe/statistics.h"
+#include "tests/support/folder.h"
+
+namespace antibase {
+
+struct FileContents {
+  Statistics statistics;
+  std::vector<Bytes> payloads;  // empty for a constant block
+  std::vector<std::uint16_t> constants;
+};
+
+FileContents read_contents(const Folder& folder, const FileId& id);
+
+// A dtz file is paired with the wdl file that the folder then has.
+std::string forged_file(const Folder& folder, const FileId& id, const FileContents& contents,
+                        const std::function<void(Bytes&)>& change_index = {});
+
+void forge(const Folder& folder, const FileId& id, const std::function<void(FileContents&)>& change);
+
+// Makes a header's checksum right again.
+void seal_header(std::string& file);
+
+}  // namespace antibase

@@ -1,0 +1,43 @@
+// Runs the antibase program as a user would.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/support/folder.h"
+
+namespace antibase {
+
+struct Outcome {
+  int status = 0;  // or 128 and the signal that ended it, as a shell has it
+  std::string output;
+  std::string errors;
+};
+
+class Process {
+ public:
+  // ANTIBASE_DIR is set to `tables`. With `most_file_bytes`, writing a longer file fails as on a full disk.
+  Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input = {},
+          std::optional<int> most_file_bytes = {});
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  void send(int signal) const;
+  Outcome wait();
+
+ private:
+  Folder streams_;
+  pid_t id_ = 0;
+};
+
+inline Outcome run_program(const Folder& tables, const std::vector<std::string>& arguments,
+                           std::string_view input = {}) {
+  return Process(tables, arguments, input).wait();
+}
+
+}  // namespace antibase

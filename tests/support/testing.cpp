@@ -1,0 +1,45 @@
+#include "tests/support/testing.h"
+
+#include <cstdlib>
+
+#include "core/fen.h"
+#include "tests/support/folder.h"
+
+namespace antibase {
+
+std::filesystem::path source_path(std::string_view name) { return std::filesystem::path(ANTIBASE_TESTS_FOLDER) / name; }
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    parts.emplace_back(text.substr(0, text.find(separator)));
+    text.remove_prefix(std::min(parts.back().size() + 1, text.size()));
+  }
+  return parts;
+}
+
+std::vector<std::map<std::string, std::string>> read_cases(std::string_view name) {
+  const std::vector<std::string> lines = split(read_file(source_path("cases") / name), '\n');
+  const std::vector<std::string> columns = split(lines.at(0), '\t');
+  std::vector<std::map<std::string, std::string>> rows(lines.size() - 1);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::vector<std::string> fields = split(lines[row + 1], '\t');
+    for (std::size_t column = 0; column < columns.size(); ++column) rows[row][columns[column]] = fields.at(column);
+  }
+  if (rows.empty()) throw std::runtime_error("no cases in " + std::string(name));
+  return rows;
+}
+
+Position position_of(std::string_view fen, std::string_view rules) { return parse_fen(fen, rules_named(rules)); }
+
+testing::AssertionResult mentions(std::string_view text, std::string_view part) {
+  if (text.find(part) != std::string_view::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << '"' << text << "\" lacks \"" << part << '"';
+}
+
+std::uint64_t setting(const char* name, std::uint64_t fallback) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no test sets one
+  return value != nullptr ? std::stoull(value) : fallback;
+}
+
+}  // namespace antibase

@@ -1,0 +1,43 @@
+// What most tests need: GoogleTest, the files of expected values, and a way to look at an error.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/position.h"
+
+namespace antibase {
+
+// Within tests/.
+std::filesystem::path source_path(std::string_view name);
+
+// The rows of a file in tests/cases, each by its column names.
+std::vector<std::map<std::string, std::string>> read_cases(std::string_view name);
+
+std::vector<std::string> split(std::string_view text, char separator);
+
+Position position_of(std::string_view fen, std::string_view rules = "antichess");
+
+testing::AssertionResult mentions(std::string_view text, std::string_view part);
+
+// A long run sets these in the environment.
+std::uint64_t setting(const char* name, std::uint64_t fallback);
+
+template <class Error>
+std::string message_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "(nothing was thrown)";
+}
+
+}  // namespace antibase
