@@ -89,7 +89,8 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) 
   build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {
     if (caught_signal != 0) throw Interrupted(caught_signal);
     display.update(progress.share_done, [&] {
-      return fmt::format("{}/{} tables  {}", progress.tables_done, tables, progress.table.description());
+      return fmt::format("{}/{} tables  {}{}", progress.tables_done, tables,
+                         progress.waiting ? "waiting for another process to build " : "", progress.table.description());
     });
   });
   if (caught_signal != 0) throw Interrupted(caught_signal);

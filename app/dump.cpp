@@ -13,8 +13,6 @@
 namespace antibase {
 namespace {
 
-constexpr std::size_t kCacheBytes = std::size_t{512} << 20;
-
 std::string line_for(const Position& position, Prober& prober, bool json) {
   const Distance dtw = prober.dtw(position);
   std::string best_move;
@@ -47,7 +45,7 @@ bool has_like_men_in_order(const Layout& layout, const AxisSquares& squares) {
 
 ExitStatus run_dump(const Settings& settings, const std::string& material_text) {
   const TableId table = settings.table(material_text);
-  TableStore store({settings.folder()}, kCacheBytes);
+  TableStore store({settings.folder()}, cache_bytes());
   for (const Metric metric : {Metric::kWdl, Metric::kDtw}) required_file(settings, store, {table, metric});
 
   // This layout only lists the placements, so it keeps the caller's colours.

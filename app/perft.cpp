@@ -5,7 +5,6 @@
 
 #include "app/commands.h"
 #include "app/output.h"
-#include "core/fen.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"
 #include "generator/parallel.h"
@@ -13,7 +12,7 @@
 namespace antibase {
 
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options) {
-  const Position position = parse_fen(options.fen, settings.rules());
+  const Position position = settings.position(options.fen);
   const MoveList moves = options.depth > 0 ? legal_moves(position) : MoveList();
   std::vector<std::uint64_t> counts(moves.size());
   parallel_for(counts.size(), settings.threads(), [&](std::size_t place, int /*thread*/) {

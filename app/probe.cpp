@@ -15,34 +15,32 @@
 namespace antibase {
 namespace {
 
-constexpr std::size_t kCacheBytes = std::size_t{256} << 20;
-
 class ProbeSession {
  public:
   ProbeSession(const Settings& settings, const ProbeOptions& options)
-      : settings_(settings),
-        options_(options),
-        rules_(settings.rules()),
-        board_(settings.board()),
-        store_({settings.folder()}, kCacheBytes) {
+      : settings_(settings), options_(options), store_({settings.folder()}, cache_bytes()) {
+    // A bad option is refused once, and not on every line.
+    settings.rules();
+    settings.board();
     if (options.generate) request_ = request_for(settings, options.build);
   }
 
-  // `place` starts each message. Throws InputError, and what building throws.
+  // `place` starts each message. Throws InputError.
   ExitStatus answer(std::string_view fen, const std::string& place) {
-    const Position position = parse_fen(fen, rules_);
-    if (settings_.board_text && position.board().holes != board_.holes) {
-      throw InputError(
-          "the FEN's holes are not those of --board; probe takes the board from the FEN, where * marks a hole");
-    }
-    if (options_.generate) build_for(position);
-    ProbeAnswer answer{position, analyse(store_, position), {}, {}, {}};
-    const Failure failure = answer.analysis.verdict.failure;
+    const Position position = settings_.position(fen);
+    // Tables may have been built since the last line.
+    store_.rescan();
+    const std::string build_error = options_.generate ? try_to_build_for(position) : "";
+    ProbeAnswer answer{position, analyse(store_, position), build_error, {}, {}};
+    Failure failure = answer.analysis.verdict.failure;
     if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
-    if (failure) answer.reason = failure_text(settings_, store_, failure);
-    if (position.in_check(opponent(position.turn())))
-      answer.warning = "the side not to move is in check, which only a power-up can bring about";
-    if (options_.line) answer.line = best_line(store_, position);
+    if (options_.line) {
+      const Line line = best_line(store_, position);
+      answer.line = line.moves;
+      if (!failure) failure = line.failure;
+    }
+    if (failure && build_error.empty()) answer.reason = failure_text(settings_, store_, failure);
+    answer.warning = warning_for(answer);
 
     if (settings_.json) {
       print_json(to_json(answer));
@@ -51,41 +49,69 @@ class ProbeSession {
     }
     flush_output();
     if (!answer.warning.empty()) complain(place + "warning: " + answer.warning);
-    if (failure) complain(place + answer.reason);
-    return failure ? ExitStatus::kNotDone : ExitStatus::kDone;
+    if (!answer.reason.empty()) complain(place + answer.reason);
+    return answer.reason.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
   }
 
  private:
-  // Builds just the tables that probing runs into. A position with a capture does not need its own.
-  void build_for(const Position& position) {
-    std::set<TableId> built;
+  std::string warning_for(const ProbeAnswer& answer) {
+    const Position& position = answer.position;
+    std::vector<std::string> warnings;
+    if (position.in_check(opponent(position.turn()))) {
+      warnings.emplace_back("the side not to move is in check, which only a power-up can bring about");
+    }
+    if (position.board().all_power_ups() == 0 && settings_.board().all_power_ups() != 0) {
+      warnings.emplace_back("the FEN has none of the power-ups of --board, and the answer is for the FEN");
+    }
+    const Verdict& verdict = answer.analysis.verdict;
+    if (verdict.category > Wdl::kDraw && !verdict.dtz) {
+      warnings.push_back("the first move may make no progress, because " +
+                         failure_text(settings_, store_, dtz_failure(store_, position, answer.analysis)));
+    }
+    return fmt::to_string(fmt::join(warnings, "; "));
+  }
+
+  // Builds just the tables that probing runs into: a position with a capture does not need its own.
+  // Returns what went wrong, if anything did.
+  std::string try_to_build_for(const Position& position) try {
+    std::set<FileId> tried;
     while (true) {
       request_.tables.clear();
-      add_missing(position, built);
-      for (const Move move : legal_moves(position)) add_missing(position.after(move), built);
-      if (request_.tables.empty()) return;
+      add_missing(position, tried);
+      for (const Move move : legal_moves(position)) add_missing(position.after(move), tried);
+      if (options_.line && request_.tables.empty()) add_if_buildable(best_line(store_, position).failure, tried);
+      if (request_.tables.empty()) return "";
       build_with_progress(make_plan(request_), options_.build);
       store_.rescan();
     }
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    return error.what();
   }
 
-  void add_missing(const Position& position, std::set<TableId>& built) {
+  void add_missing(const Position& position, std::set<FileId>& tried) {
     for (const Metric metric : kMetrics) {
-      if (metric != Metric::kWdl && !request_.metrics[static_cast<int>(metric)]) continue;
       Prober prober(store_);
       if (metric == Metric::kWdl) prober.wdl(position);
       if (metric == Metric::kDtz) prober.dtz(position);
       if (metric == Metric::kDtw) prober.dtw(position);
-      const Failure& failure = prober.failure();
-      const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
-      if (buildable && built.insert(failure.file.table).second) request_.tables.push_back(failure.file.table);
+      add_if_buildable(prober.failure(), tried);
     }
+  }
+
+  void add_if_buildable(const Failure& failure, std::set<FileId>& tried) {
+    const FileId& file = failure.file;
+    const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
+    const bool wanted = file.metric == Metric::kWdl || request_.metrics[static_cast<int>(file.metric)];
+    if (!buildable || !wanted || !tried.insert(file).second) return;
+    // The planner reads only headers, and would take a file with damage inside for a whole one.
+    if (failure.fault == Fault::kDamagedFile) std::filesystem::remove(request_.folder / file.path());
+    request_.tables.push_back(file.table);
   }
 
   const Settings& settings_;
   const ProbeOptions& options_;
-  const Rules& rules_;
-  const Board board_;
   BuildRequest request_;
   TableStore store_;
   bool answered_before_ = false;
@@ -101,18 +127,13 @@ ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
   LineReader lines(stdin, kLongestFen);
   while (const std::optional<std::string> line = lines.next()) {
     const std::string place = fmt::format("line {}: ", lines.line_number());
-    const auto refuse = [&](const std::exception& error, ExitStatus status) {
-      if (settings.json) print_json({{"error", error.what()}});
-      flush_output();
-      complain(place + error.what());
-      gravest = std::max(gravest, status);
-    };
     try {
       gravest = std::max(gravest, session.answer(*line, place));
     } catch (const InputError& error) {
-      refuse(error, ExitStatus::kBadInput);
-    } catch (const OutOfReach& error) {
-      refuse(error, ExitStatus::kNotDone);
+      if (settings.json) print_json({{"error", error.what()}});
+      flush_output();
+      complain(place + error.what());
+      gravest = ExitStatus::kBadInput;
     }
   }
   return gravest;

@@ -13,7 +13,7 @@ namespace antibase {
 struct ProbeAnswer {
   Position position;
   Analysis analysis;
-  std::string reason;  // why there is no category
+  std::string reason;  // why there is no category, or why the line or the building failed
   std::string warning;
   std::optional<std::vector<Move>> line;
 };

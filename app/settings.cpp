@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "app/named_boards.h"
+#include "core/fen.h"
 #include "core/input_error.h"
 #include "generator/machine.h"
 
@@ -45,6 +46,15 @@ std::filesystem::path Settings::folder() const {
 
 int Settings::threads() const { return thread_count ? *thread_count : usable_cores(); }
 
+Position Settings::position(std::string_view fen) const {
+  const Position parsed = parse_fen(fen, rules());
+  if (board_text && parsed.board() != board().without_power_ups(~parsed.board().all_power_ups())) {
+    throw InputError("the FEN's board is " + to_fen(parsed.board()) + ", and --board is " + to_fen(board()) +
+                     "; write the holes and power-ups in the FEN, and leave out --board");
+  }
+  return parsed;
+}
+
 Material Settings::material(std::string_view text) const {
   const Material parsed = Material::parse(text);
   check_material(rules(), parsed);
@@ -52,6 +62,8 @@ Material Settings::material(std::string_view text) const {
 }
 
 std::string Settings::folder_argument() const { return folder_text ? " --dir " + quoted_for_shell(*folder_text) : ""; }
+
+std::size_t cache_bytes() { return std::min(usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
 
 std::uint64_t memory_limit(const std::optional<std::string>& text) {
   if (!text) return usable_memory_bytes();

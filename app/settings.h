@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/position.h"
 #include "probe/table_id.h"
 
 namespace antibase {
@@ -23,6 +24,9 @@ struct Settings {
   std::filesystem::path folder() const;
   int threads() const;
 
+  // A FEN has its own board. If --board is given too, it must be that one, less any power-ups taken.
+  Position position(std::string_view fen) const;
+
   // With the colours as they were typed.
   Material material(std::string_view text) const;
   TableId table(std::string_view material_text) const { return table_of(rules(), board(), material(material_text)); }
@@ -30,6 +34,9 @@ struct Settings {
   // What a command that we print must add to use the same folder.
   std::string folder_argument() const;
 };
+
+// For the decoded blocks of a command that probes.
+std::size_t cache_bytes();
 
 // As in "4G", "512 MiB" or "1.5gb", in powers of 1,024. Without one, it is what the machine allows.
 std::uint64_t memory_limit(const std::optional<std::string>& text);

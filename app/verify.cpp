@@ -14,6 +14,7 @@
 #include "generator/file_check.h"
 #include "generator/parallel.h"
 #include "generator/proof.h"
+#include "probe/dependencies.h"
 #include "probe/folder.h"
 #include "probe/scratch_pool.h"
 
@@ -34,6 +35,7 @@ class Verification {
 
   ExitStatus run() {
     check_files(chosen_files());
+    check_dependencies();
     if (options_.deep || options_.sample > 0) check_values();
     if (settings_.json) {
       print_as_json();
@@ -84,6 +86,17 @@ class Verification {
         sound_[header->id] = header->values_checksum;
       } else {
         note_problem(errors[place]);
+      }
+    }
+  }
+
+  // A table answers nothing about a capture or a promotion without the table that it leads to.
+  void check_dependencies() {
+    for (const auto& [file, checksum] : sound_) {
+      for (const TableId& below : dependencies(file.table)) {
+        const FileId needed{below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl};
+        if (!sound_.contains(needed) && !store_.path_of(needed))
+          note_problem(failure_text(settings_, store_, {Fault::kMissingTable, needed}));
       }
     }
   }

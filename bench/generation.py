@@ -115,6 +115,7 @@ def solving_seconds(options: argparse.Namespace, material: str) -> float:
 
 def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
     peer = Syzygy(options.syzygy, options.syzygy_tables)
+    peer.folder.mkdir(parents=True, exist_ok=True)
     print("table: seconds in all, seconds solving, bytes, peak MiB; each Syzygy's, ours, and the ratio")
 
     def show(name: str, figures: Sequence[float]) -> None:
@@ -198,8 +199,7 @@ def main() -> None:
             if getattr(options, need) is None:
                 parser.error(f"{part} needs --{need.replace('_', '-')}")
     options.bench_solve = options.build / "bench" / "bench_solve"
-    for folder in filter(None, (options.tables, options.syzygy_tables)):
-        folder.mkdir(parents=True, exist_ok=True)
+    options.tables.mkdir(parents=True, exist_ok=True)
     for part in options.parts:
         PARTS[part](Antibase(options.build / "antibase", options.tables), options)
 

@@ -126,12 +126,14 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
     setup.move_number = std::max(1, read_counter(field, "move number"));
   };
   std::size_t next = 0;
-  // An operation has an operand or a semicolon after its name, so a lone last word is a mistyped counter.
+  // An operation starts with a letter, and has an operand or a semicolon. Two bare words that end in a number are
+  // taken for mistyped counters, since reading them as an operation would put the clock at 0 in silence.
   const auto counter_follows = [&] {
     if (next == fields.size() || fields[next] == ";") return false;
-    const bool before_lone_number = next == 0 && fields.size() == 2 && is_digit(fields[1][0]) && fields[0] != "hmvc" &&
-                                    fields[0] != "fmvn" && fields[0].size() < 2;
-    return is_digit(fields[next][0]) || fields[next][0] == '-' || next + 1 == fields.size() || before_lone_number;
+    const char initial = lower_case(fields[next][0]);
+    const bool before_lone_number =
+        fields.size() == 2 && is_digit(fields[1][0]) && fields[0] != "hmvc" && fields[0] != "fmvn";
+    return initial < 'a' || initial > 'z' || next + 1 == fields.size() || before_lone_number;
   };
   if (counter_follows()) read_clock(fields[next++]);
   if (next == 1 && counter_follows()) read_move_number(fields[next++]);
@@ -164,7 +166,7 @@ std::string placement_field(const Position& position) {
 Position parse_fen(std::string_view text, const Rules& rules) {
   try {
     const std::vector<std::string_view> fields = split_fields(text);
-    const auto given = static_cast<std::size_t>(std::find(fields.begin(), fields.end(), ";") - fields.begin());
+    const auto given = static_cast<std::size_t>(std::ranges::find(fields, ";") - fields.begin());
     Setup setup = read_placement(fields[0]);
     if (given > 1) setup.turn = read_turn(fields[1]);
     if (given > 2) setup.castling_rooks = read_castling(fields[2]);

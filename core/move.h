@@ -52,7 +52,7 @@ class MoveList {
   Move operator[](int index) const { return moves_[index]; }
   const Move* begin() const { return moves_.data(); }
   const Move* end() const { return moves_.data() + size_; }
-  bool contains(Move move) const { return std::find(begin(), end(), move) != end(); }
+  bool contains(Move move) const { return std::ranges::find(*this, move) != end(); }
 
  private:
   // A man has at most 27 moves and a square is the target of at most 24, so no position has more than 813.

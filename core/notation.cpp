@@ -81,9 +81,11 @@ std::string to_uci(Move move) {
 }
 
 std::string to_san(const Position& position, Move move) {
-  std::string san = san_without_mark(position, move);
+  const std::string san = san_without_mark(position, move);
   const Position next = position.after(move);
-  if (const std::optional<GameEnd> end = game_end(next); end && end->result != Result::kDraw) return san + '#';
+  const std::optional<GameEnd> end = game_end(next);
+  if (end && (next.rules().royal_king ? end->ending == Ending::kCheckmate : end->result != Result::kDraw))
+    return san + '#';
   return next.in_check(next.turn()) ? san + '+' : san;
 }
 

@@ -12,7 +12,8 @@ namespace antibase {
 // A pass is "0000", and promotion to a king is "a7a8k".
 std::string to_uci(Move move);
 
-// A pass is "--". As on Lichess, "#" marks every move that ends the game with a winner. The move must be legal.
+// A pass is "--". With a royal king "#" marks checkmate. Without, it marks any move that ends the game with a winner,
+// as on Lichess. The move must be legal.
 std::string to_san(const Position& position, Move move);
 
 // Finds the legal move that `text` names, in UCI, in SAN, or as "e2-e4". A pass may also be "@@@@" or one square twice.

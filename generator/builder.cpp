@@ -77,7 +77,8 @@ class Builder {
     for (const Metric metric : kMetrics) {
       if (!job.needs(metric)) continue;
       const int place = static_cast<int>(metric);
-      files[place] = &claims[place].emplace(plan_.request.folder / job.table.file(metric), [&] { report(number, 0); });
+      files[place] =
+          &claims[place].emplace(plan_.request.folder / job.table.file(metric), [&] { report(number, 0, true); });
       // Another process may have built it since the plan was made.
       if (is_built(plan_.request.folder, {job.table, metric})) files[place] = nullptr;
     }
@@ -114,14 +115,14 @@ class Builder {
     }
   }
 
-  void report(std::size_t job, double work_done) {
+  void report(std::size_t job, double work_done, bool waiting = false) {
     if (failed_) throw Abandoned();
     if (!observer_) return;
     const std::lock_guard lock(reporting_);
     const double more = std::max(work_done - work_done_[job], 0.0);
     work_done_[job] += more;
     all_work_done_ += more;
-    observer_({plan_.jobs[job].table, tables_done_, std::min(all_work_done_ / all_work_, 1.0)});
+    observer_({plan_.jobs[job].table, tables_done_, std::min(all_work_done_ / all_work_, 1.0), waiting});
   }
 
   const Plan& plan_;

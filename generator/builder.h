@@ -13,6 +13,7 @@ struct BuildProgress {
   TableId table;  // one that is under way
   std::size_t tables_done = 0;
   double share_done = 0;
+  bool waiting = false;  // for another process that is building the table
 };
 
 // Called often, from any thread but never from two at once. It may throw, to stop the work.

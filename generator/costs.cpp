@@ -36,7 +36,7 @@ IndexSize index_size(const TableId& table) {
 
 MemoryNeed memory_of(const TableId& table, Metric metric, int sides, double planes, double bytes_per_slab) {
   const IndexSize size = index_size(table);
-  const double pointers = sizeof(Slab*) * (metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1);
+  const double pointers = double{sizeof(Slab*)} * (metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1);
   return {static_cast<std::uint64_t>(size.slabs * sides * planes * sizeof(Slab)) + (2 * MemoryPool::kPieceBytes),
           static_cast<std::uint64_t>((size.keys * sizeof(SlabLink)) +
                                      (size.slabs * (12 + (sides * (pointers + bytes_per_slab)))))};
@@ -83,7 +83,7 @@ std::string size_text(std::uint64_t bytes) {
   constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   auto size = static_cast<double>(bytes);
   std::size_t unit = 0;
-  for (; size >= 1024; size /= 1024) ++unit;
+  for (std::uint64_t rest = bytes; rest >= 1024; rest /= 1024, ++unit) size /= 1024;
   return fmt::format("{:.{}f} {}", size, unit > 0 && size < 100 ? 1 : 0, kUnits[unit]);
 }
 

@@ -99,8 +99,8 @@ void share_out_memory(Plan& plan) {
   // An estimate may be a quarter short.
   const auto with_margin = [](std::uint64_t bytes) { return bytes + (bytes / 3); };
   const std::uint64_t small_ones_fitting = room / (with_margin(greatest[0].total()) + 1);
-  plan.side_by_side = static_cast<int>(std::max<std::uint64_t>(
-      std::min<std::uint64_t>(small_ones_fitting, std::min(plan.request.threads, small_tables)), 1));
+  const std::uint64_t useful = std::min(plan.request.threads, small_tables);
+  plan.side_by_side = std::max(static_cast<int>(std::min(small_ones_fitting, useful)), 1);
   const std::uint64_t solving = std::max(plan.side_by_side * greatest[0].total(), greatest[1].total());
   const std::uint64_t other = std::max(plan.side_by_side * greatest[0].other_bytes, greatest[1].other_bytes);
   plan.kept_subtable_bytes =
@@ -112,6 +112,20 @@ void share_out_memory(Plan& plan) {
   const std::uint64_t small_peak = (plan.side_by_side * greatest[0].total()) + kept - counted_twice;
   plan.peak_memory_bytes =
       fixed_bytes(plan) + std::max(small_peak, greatest[1].total() + (small_tables > 0 ? kept : 0));
+}
+
+// By their number of men, which is below `men`.
+std::vector<std::set<Material>> white_materials(int men, const Rules& rules) {
+  std::vector<std::set<Material>> sides(men);
+  sides[0].insert(Material());
+  for (int size = 1; size < men; ++size) {
+    for (const Material smaller : sides[size - 1]) {
+      for (const Kind kind : kKinds) {
+        if (!rules.royal_king || (kind == kKing) == (size == 1)) sides[size].insert(smaller.with({kWhite, kind}));
+      }
+    }
+  }
+  return sides;
 }
 
 }  // namespace
@@ -160,12 +174,12 @@ void check_fit(const Plan& plan) {
         fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
   }
   if (plan.memory_for(largest) > plan.request.memory_bytes) {
-    throw OutOfReach(
-        fmt::format("{} needs about {} of memory, and the limit is {}; {}", name, size_text(plan.memory_for(largest)),
-                    size_text(plan.request.memory_bytes),
-                    largest.needs(Metric::kDtw)
-                        ? "raise --memory, or leave out dtw with --metrics wdl,dtz, which needs about a third"
-                        : "raise --memory, or use a larger machine"));
+    const std::uint64_t without_dtw = fixed_bytes(plan) + memory_to_solve(largest.table, Metric::kDtz).total();
+    const std::string remedy = without_dtw <= plan.request.memory_bytes
+                                   ? "leave out dtw with --metrics wdl,dtz, which needs about " + size_text(without_dtw)
+                                   : "use a larger machine";
+    throw OutOfReach(fmt::format("{} needs about {} of memory, and the limit is {}; raise --memory, or {}", name,
+                                 size_text(plan.memory_for(largest)), size_text(plan.request.memory_bytes), remedy));
   }
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
   if (free_bytes && plan.disk_bytes > *free_bytes) {
@@ -176,16 +190,7 @@ void check_fit(const Plan& plan) {
 }
 
 std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board) {
-  // By the number of men, for one side.
-  std::vector<std::set<Material>> sides(men);
-  sides[0].insert(Material());
-  for (int size = 1; size < men; ++size) {
-    for (const Material smaller : sides[size - 1]) {
-      for (const Kind kind : kKinds) {
-        if (!rules.royal_king || (kind == kKing) == (size == 1)) sides[size].insert(smaller.with({kWhite, kind}));
-      }
-    }
-  }
+  const std::vector<std::set<Material>> sides = white_materials(men, rules);
   std::set<TableId> tables;
   check_table_count(board, 0);
   const Bitboard power_ups = board.all_power_ups();

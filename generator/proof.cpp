@@ -90,14 +90,18 @@ class Proof {
 
   std::uint64_t run(const std::function<void(double)>& report) {
     // A win's dtz is not stored, so the wins are proved first, and the other positions then rest on them.
-    const std::array<void (Proof::*)(Visit&), 3> passes{&Proof::read, &Proof::prove_wins, &Proof::prove_others};
-    for (std::size_t pass = 0; pass < passes.size(); ++pass) {
+    enum Pass : std::uint8_t { kRead, kProveWins, kProveOthers, kPasses };
+    for (const Pass pass : {kRead, kProveWins, kProveOthers}) {
       parallel_for(2 * slabs_.size(), threads_, [&](std::size_t place, int thread) {
         if (slabs_[place / 2].weight == 0) return;
         Visit visit{ValueCheck(store_, layout_.table()), censuses_[thread], place / 2, kColors[place % 2]};
-        (this->*passes[pass])(visit);
+        if (pass == kRead) {
+          read(visit);
+        } else {
+          prove(visit, pass == kProveWins);
+        }
         const double share = static_cast<double>(place) / static_cast<double>(2 * slabs_.size());
-        if (report) report((static_cast<double>(pass) + share) / static_cast<double>(passes.size()));
+        if (report) report((static_cast<double>(pass) + share) / double{kPasses});
       });
     }
     check_statistics();
@@ -159,9 +163,6 @@ class Proof {
         });
     positions_ += positions;
   }
-
-  void prove_wins(Visit& visit) { prove(visit, true); }
-  void prove_others(Visit& visit) { prove(visit, false); }
 
   void prove(Visit& visit, bool wins) {
     const auto wanted = [wins](Result result) { return (result == Result::kWin) == wins; };

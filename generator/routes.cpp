@@ -19,8 +19,9 @@ Material material_of(const Placement& placement) {
 void assign_axes(const Placement& placement, const Orientation& orientation, Route& route) {
   std::vector<int> slots;
   for (const int slot : Squares(placement.slots[kWhite] | placement.slots[kBlack])) slots.push_back(slot);
-  std::ranges::stable_sort(slots, {},
-                           [&](int slot) { return is_square(placement.where[slot]) ? 0 : placement.where[slot]; });
+  std::ranges::sort(slots, {}, [&](int slot) {
+    return std::pair(is_square(placement.where[slot]) ? 0 : placement.where[slot], slot);
+  });
   const Layout& layout = route.index->layout();
   for (int axis = 0; axis < layout.men(); ++axis) {
     const auto slot =

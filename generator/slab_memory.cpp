@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 
@@ -9,15 +10,14 @@ namespace antibase {
 namespace {
 
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
-constexpr std::size_t kRegionBytes = 32 * kHugePageBytes;
-constexpr std::size_t kMappedBytes = kRegionBytes + kHugePageBytes;  // leaves room to align the region
+constexpr std::size_t kLargestRegionBytes = 128 * kHugePageBytes;
 
 std::string in_mebibytes(std::uint64_t bytes) { return std::to_string(bytes >> 20) + " MiB"; }
 
 }  // namespace
 
 MemoryPool::~MemoryPool() {
-  for (void* const region : regions_) munmap(region, kMappedBytes);
+  for (const std::span<std::byte> region : regions_) munmap(region.data(), region.size());
 }
 
 std::byte* MemoryPool::take() {
@@ -48,17 +48,20 @@ std::uint64_t MemoryPool::peak_bytes() const {
 }
 
 void MemoryPool::map_region() {
+  // Regions grow with the pool, so that a small job fits under a small limit on address space.
+  const std::size_t bytes =
+      std::min<std::size_t>(((peak_bytes_ / 8 / kHugePageBytes) + 4) * kHugePageBytes, kLargestRegionBytes);
   // With room for every piece, give_back cannot fail in a destructor.
-  const std::size_t pieces = (regions_.size() + 1) * (kRegionBytes / kPieceBytes);
+  const std::size_t pieces = (peak_bytes_ + bytes) / kPieceBytes;
   if (returned_.capacity() < pieces) returned_.reserve(2 * pieces);
-  void* start = mmap(nullptr, kMappedBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  std::size_t space = bytes + kHugePageBytes;  // leaves room to align the region
+  void* start = mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) throw OutOfMemory("the system gave no more memory after " + in_mebibytes(peak_bytes_));
-  regions_.push_back(start);
-  std::size_t space = kMappedBytes;
-  fresh_ = static_cast<std::byte*>(std::align(kHugePageBytes, kRegionBytes, start, space));
-  fresh_end_ = fresh_ + kRegionBytes;
+  regions_.emplace_back(static_cast<std::byte*>(start), space);
+  fresh_ = static_cast<std::byte*>(std::align(kHugePageBytes, bytes, start, space));
+  fresh_end_ = fresh_ + bytes;
 #ifdef MADV_HUGEPAGE
-  madvise(fresh_, kRegionBytes, MADV_HUGEPAGE);
+  madvise(fresh_, bytes, MADV_HUGEPAGE);
 #endif
 }
 

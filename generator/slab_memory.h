@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <span>
 #include <stdexcept>
 #include <vector>
 
@@ -38,7 +39,7 @@ class MemoryPool {
 
   const std::uint64_t limit_bytes_;
   mutable std::mutex mutex_;
-  std::vector<void*> regions_;
+  std::vector<std::span<std::byte>> regions_;
   std::vector<std::byte*> returned_;
   std::byte* fresh_ = nullptr;
   std::byte* fresh_end_ = nullptr;

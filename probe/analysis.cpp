@@ -51,21 +51,26 @@ auto merit(const RankedMove& move) {
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
   const int plies_to_zero = move.dtz().value_or(Distance{.plies = 2}).plies;
   const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Distance{}).plies;
-  return std::tuple(standing, -sign * plies_to_zero, -sign * move.repetitions, -sign * plies_to_end);
+  return std::tuple(standing, -sign * plies_to_zero, -sign * move.repetitions, -sign * plies_to_end, -move.move.from(),
+                    -move.move.to(), -static_cast<int>(move.move.promotion().value_or(kKing)));
 }
 
 // Returns whether the game reached its end. `choose` is given the ranked moves, and returns one or null.
 template <class Choose>
-bool play_out(TableStore& store, Position position, std::vector<Move>& line, const Choose& choose) {
-  line.clear();
+bool play_out(TableStore& store, Position position, Line& line, const Choose& choose) {
+  line = {};
   while (true) {
     const Analysis analysis = analyse(store, position);
     if (analysis.verdict.end) return true;
-    const bool decided = analysis.verdict.category.value_or(Wdl::kDraw) != Wdl::kDraw;
-    if (!decided || position.halfmove_clock() >= kFiftyMovePlies) return false;
+    line.failure = analysis.verdict.failure;
+    if (line.failure || analysis.verdict.category == Wdl::kDraw || position.halfmove_clock() >= kFiftyMovePlies)
+      return false;
     const RankedMove* const chosen = choose(analysis);
-    if (chosen == nullptr) return false;
-    line.push_back(chosen->move);
+    if (chosen == nullptr) {
+      line.failure = dtz_failure(store, position, analysis);
+      return false;
+    }
+    line.moves.push_back(chosen->move);
     position = position.after(chosen->move);
   }
 }
@@ -117,11 +122,19 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
     keep_graver(analysis.verdict.failure, after.failure);
     if (!after.wdl) analysis.verdict = {.failure = analysis.verdict.failure};
   }
-  std::ranges::stable_sort(analysis.moves, std::greater(), merit);
+  std::ranges::sort(analysis.moves, std::greater(), merit);
   return analysis;
 }
 
-std::vector<Move> best_line(TableStore& store, const Position& position) {
+Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis) {
+  Prober prober(store);
+  for (const RankedMove& ranked : analysis.moves) {
+    if (!ranked.dtz() && !prober.failure()) prober.dtz(position.after(ranked.move));
+  }
+  return prober.failure();
+}
+
+Line best_line(TableStore& store, const Position& position) {
   const auto by_dtw = [](const Analysis& analysis) -> const RankedMove* {
     const auto found = std::ranges::find_if(analysis.moves, [&](const RankedMove& move) {
       return move.after.dtw && move.after.dtw->one_ply_earlier() == analysis.verdict.dtw &&
@@ -129,10 +142,12 @@ std::vector<Move> best_line(TableStore& store, const Position& position) {
     });
     return found != analysis.moves.end() ? &*found : nullptr;
   };
-  std::vector<Move> line;
+  Line line;
   if (!play_out(store, position, line, by_dtw)) {
-    play_out(store, position, line,
-             [](const Analysis& analysis) { return analysis.verdict.dtz ? analysis.moves.data() : nullptr; });
+    play_out(store, position, line, [](const Analysis& analysis) {
+      const auto is_measured = [](const RankedMove& move) { return move.dtz().has_value(); };
+      return std::ranges::all_of(analysis.moves, is_measured) ? analysis.moves.data() : nullptr;
+    });
   }
   return line;
 }

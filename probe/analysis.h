@@ -53,8 +53,16 @@ Verdict judge(TableStore& store, const Position& position);
 // The verdict has no category unless every move has a value. `history` holds the game's earlier positions in any order.
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
 
+// Why some move of the analysis has no dtz. Without them all, the first move may make no progress.
+Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis);
+
+struct Line {
+  std::vector<Move> moves;
+  Failure failure;  // what cut it short
+};
+
 // Best play to the end of the game: by dtw if that keeps the category on every move, and else by the first ranked
-// moves. It is empty for a draw, and stops where the tables do or the fifty-move rule does.
-std::vector<Move> best_line(TableStore& store, const Position& position);
+// moves. It is empty for a draw, and stops where the fifty-move rule does.
+Line best_line(TableStore& store, const Position& position);
 
 }  // namespace antibase

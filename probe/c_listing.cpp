@@ -36,12 +36,21 @@ struct Visitor {
   }
 };
 
-// Goes by the file's name alone.
-int men_in(const std::filesystem::path& file, const Rules& rules) {
-  const std::string material = file.stem().string();
-  const bool is_table = file.extension() == ".wdl" && file.parent_path().parent_path().filename() == rules.tables &&
-                        material.find_first_not_of("KQRBNPv") == std::string::npos && material.size() <= kMostMen + 1;
-  return is_table ? static_cast<int>(material.size()) - 1 : 0;
+bool can_arise(const TableId& table, const Position& game) {
+  const Board& board = game.board();
+  return table.rules->name == game.rules().tables &&
+         table.board == board.without_power_ups(~table.board.all_power_ups());
+}
+
+// The header is read only if the name, which is the men and a v, promises more than `most`.
+int men_if_more(const std::filesystem::path& file, const Position& game, int most) {
+  if (file.extension() != ".wdl" || std::ssize(file.stem().string()) - 1 <= most) return most;
+  try {
+    const TableId table = read_header(file).id.table;
+    return can_arise(table, game) && !table.finished() ? std::max(most, table.material.men()) : most;
+  } catch (const FileError&) {
+    return most;
+  }
 }
 
 }  // namespace
@@ -93,13 +102,13 @@ antibase_status antibase_list_missing(antibase_tables* tables, const antibase_po
   });
 }
 
-int antibase_most_men(antibase_tables* tables, int rules) {
+int antibase_most_men(antibase_tables* tables, const antibase_position* game) {
   int most = 0;
   guarded(nullptr, [&] {
     require(tables != nullptr, "the tables are NULL");
+    const Position start = position_from(game);
     for (const std::filesystem::path& folder : tables->store.folders()) {
-      for (const std::filesystem::path& path : table_files_in(folder))
-        most = std::max(most, men_in(path, rules_numbered(rules)));
+      for (const std::filesystem::path& path : table_files_in(folder)) most = men_if_more(path, start, most);
     }
     return ANTIBASE_OK;
   });

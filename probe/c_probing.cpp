@@ -127,15 +127,9 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
     for (const antibase_position& given : std::span(history, history_size)) earlier.push_back(position_from(&given));
 
     const Analysis analysis = analyse(tables->store, root, earlier);
-    if (analysis.verdict.failure) return report(error, tables->store, analysis.verdict.failure);
-    for (const RankedMove& ranked : analysis.moves) {
-      if (ranked.dtz()) continue;
-      Prober prober(tables->store);
-      prober.dtz(root.after(ranked.move));
-      return report(
-          error, tables->store,
-          prober.failure() ? prober.failure() : Failure{Fault::kMissingTable, {table_of(root), Metric::kDtz}});
-    }
+    const Failure failure =
+        analysis.verdict.failure ? analysis.verdict.failure : dtz_failure(tables->store, root, analysis);
+    if (failure) return report(error, tables->store, failure);
     // Seven men have at most 6 * 27 moves.
     for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
     return ANTIBASE_OK;

@@ -129,7 +129,7 @@ Bytes encode_index(const TableIndex& index) {
 }
 
 std::size_t most_index_bytes(const Layout& layout) {
-  return (4 * 8 * (kMostHistogramEntries + 4)) + (3 * block_count(layout));
+  return ((kMostHistogramEntries + 4) * 4 * 8) + (3 * block_count(layout));
 }
 
 TableIndex decode_index(ByteSpan bytes, const Layout& layout, const TableHeader& header) {

@@ -83,8 +83,12 @@ TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failu
       auto open = std::make_unique<OpenFile>(
           OpenFile{std::move(file), std::move(slots), wdl != nullptr ? &wdl->file : nullptr});
       const std::lock_guard lock(mutex_);
-      if (state.open == nullptr) state.open = open_files_.emplace_back(std::move(open)).get();
-      return state.open;
+      const bool unchanged = state.latest != nullptr && state.latest->wdl == open->wdl &&
+                             state.latest->file.path() == open->file.path() &&
+                             encode_header(state.latest->file.header()) == encode_header(open->file.header());
+      if (!unchanged) state.latest = open_files_.emplace_back(std::move(open)).get();
+      state.open = state.latest;
+      return state.latest;
     } catch (const FileError& error) {
       note(error, id, failure);
     }

@@ -71,6 +71,9 @@ class TableStore {
 
     // The scan in which opening last failed, above a byte for the fault.
     std::atomic<std::uint64_t> failed = 0;
+
+    // The last to be opened. A reader may still hold it after it has failed, so it is never freed, but used again.
+    OpenFile* latest = nullptr;
   };
 
   struct Table {

@@ -10,8 +10,6 @@
 namespace antibase {
 namespace {
 
-constexpr std::string_view kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
-
 Position at_clock(const Position& position, int clock) {
   Setup setup = position.setup();
   setup.halfmove_clock = clock;
@@ -95,7 +93,7 @@ TEST_F(AnalysisOfKvR, TheWinnerDoesNotLetTheReplyRepeatAndTheLoserTakesIt) {
 
 TEST_F(AnalysisOfKvR, TheBestLineIsAsLongAsDtwSays) {
   Position position = position_of(kLongWin);
-  const std::vector<Move> line = best_line(store, position);
+  const std::vector<Move> line = best_line(store, position).moves;
   EXPECT_EQ(judge(store, position).dtw, (Distance{Result::kWin, static_cast<int>(line.size())}));
   for (const Move move : line) position = position.after(move);
   EXPECT_TRUE(game_end(position).has_value());
@@ -110,6 +108,16 @@ TEST(Analysis, AMissingTableMakesTheVerdictUnknownAndIsNamed) {
   EXPECT_FALSE(analysis.verdict.category.has_value());
   EXPECT_TRUE(mentions(store.describe(analysis.verdict.failure), "antibase generate KvP"));
   EXPECT_EQ(analysis.moves.size(), 5U);
+}
+
+TEST(Analysis, ALineThatRunsIntoADamagedTableNamesIt) {
+  const Folder folder;
+  folder.build("PvP");
+  write_file(folder.file("KvP", Metric::kWdl), "");
+  TableStore store = folder.open();
+  const Line line = best_line(store, position_of("8/7p/8/8/8/8/P7/8 w"));
+  EXPECT_GT(line.moves.size(), 0U);
+  EXPECT_TRUE(mentions(store.describe(line.failure), "KvP.wdl is damaged"));
 }
 
 TEST(Analysis, WithoutDtzTheCategoryIsGivenOnlyWhereTheClockCannotMatter) {

@@ -10,8 +10,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
-
 class CommandLine : public testing::Test {
  protected:
   Outcome run(const std::vector<std::string>& arguments, std::string_view input = {}) const {
@@ -87,17 +85,49 @@ TEST_F(CommandLine, ABatchGoesOnPastABadLine) {
   EXPECT_TRUE(mentions(outcome.errors, "line 2: "));
 }
 
+TEST_F(CommandLine, ABatchGoesOnPastATableThatCannotBeBuilt) {
+  const Outcome outcome = run({"probe", "-", "--json", "--generate", "--memory", "64M"},
+                              std::string("k7/2n5/8/8/8/8/4RB2/7K w\n") + kLongWin);
+  const std::vector<std::string> lines = split(outcome.output, '\n');
+  ASSERT_EQ(lines.size(), 2U);
+  EXPECT_TRUE(mentions(json::parse(lines[0])["reason"].get<std::string>(), "KRBvKN needs about"));
+  EXPECT_EQ(json::parse(lines[1])["dtz"], 32);
+  EXPECT_EQ(outcome.status, 1);
+}
+
+TEST_F(CommandLine, ProbeWarnsThatAWinCannotBePlayedOutWithoutDtz) {
+  folder.build("KvR", {true, false, false});
+  EXPECT_TRUE(mentions(run_for_json({"probe", kLongWin})["warning"].get<std::string>(), "dtz file of the table KvR"));
+}
+
+TEST_F(CommandLine, ProbeRebuildsAFileWithDamageInside) {
+  folder.build("KvR");
+  std::string bytes = read_file(folder.file("KvR", Metric::kWdl));
+  bytes.back() ^= 1;
+  write_file(folder.file("KvR", Metric::kWdl), bytes);
+  EXPECT_EQ(run({"probe", kLongWin}).status, 1);
+  EXPECT_EQ(run_for_json({"probe", kLongWin, "--generate"})["dtz"], 32);
+}
+
+TEST_F(CommandLine, VerifyNamesAMissingDependency) {
+  folder.build("KvP");
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file("KvR", metric));
+  EXPECT_TRUE(mentions(run({"verify"}).errors, "the table KvR is missing"));
+}
+
 TEST_F(CommandLine, BatchesAsPeopleSaveThemReadAsCleanOnes) {
   folder.build("KvR");
   const std::string first = "8/8/8/3K4/8/8/8/5r2 b - -";
   const std::string second = "8/8/8/3K4/8/8/8/5r2 w - -";
   const std::string clean = run({"probe", "-", "--json"}, first + "\n" + second + "\n").output;
   ASSERT_EQ(split(clean, '\n').size(), 2U);
+  const std::string from_windows = first + "\r\n" + second + "\r\n";
   std::string wide = "\xFF\xFE";
-  for (const char letter : first + "\r\n" + second + "\r\n") wide.append({letter, '\0'});
-  for (const std::string& text : {"\xEF\xBB\xBF" + first + "\r\n" + second + "\r\n", first + "\r" + second, wide,
-                                  "\xEF\xBB\xBF\n \t\n  " + first + "  \n\n\n\t" + second + " \n  ",
-                                  first + " bm Rf2; id \"one; two\";\n" + second + " c0 \"caf\xC3\xA9\";\n"}) {
+  for (const char letter : from_windows) wide.append({letter, '\0'});
+  const std::vector<std::string> texts{"\xEF\xBB\xBF" + from_windows, first + "\r" + second, wide,
+                                       "\xEF\xBB\xBF\n \t\n  " + first + "  \n\n\n\t" + second + " \n  ",
+                                       first + " bm Rf2; id \"one; two\";\n" + second + " c0 \"caf\xC3\xA9\";\n"};
+  for (const std::string& text : texts) {
     const Outcome outcome = run({"probe", "-", "--json"}, text);
     EXPECT_EQ(outcome.output, clean) << outcome.errors;
     EXPECT_EQ(outcome.status, 0);
@@ -177,6 +207,7 @@ TEST_F(CommandLine, EachFailureHasItsStatusAndNamesItsCause) {
       {{"generate"}, 2, "nothing to generate"},
       {{"probe", "8/8/8 w"}, 2, "3 ranks"},
       {{"perft", kLongWin, "deep"}, 2, "the depth"},
+      {{"perft", kLongWin, "1", "--board", "mit2002"}, 2, "the FEN's board"},
       {{"frobnicate"}, 2, "frobnicate"},
       {{"generate", "KRBvKN", "--memory", "64M"}, 1, "the limit is 64.0 MiB"},
       {{"generate", "KvK", "--dir", folder.path() / "file"}, 1, "cannot make the folder"},

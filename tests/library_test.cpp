@@ -10,8 +10,6 @@
 namespace antibase {
 namespace {
 
-constexpr const char* kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
-
 std::pair<antibase_status, std::string> refusal_of(const std::function<void()>& call) {
   try {
     call();
@@ -141,8 +139,10 @@ TEST_F(Library, SaysWhatIsLoadedAndWhatIsMissing) {
   for (const Tablebase::File& file : tables.missing_files(Tablebase::parse_fen("8/p7/8/8/8/8/8/7K w")))
     missing.insert(file.material);
   EXPECT_EQ(missing, (std::set<std::string>{"KvB", "KvK", "KvN", "KvP"}));
-  EXPECT_EQ(tables.most_men(ANTIBASE_GIVEAWAY), 2);
-  EXPECT_EQ(tables.most_men(ANTIBASE_LOSERS), 0);
+  folder.build({table_named("KRvK", "antichess", "*7/8/8/8/8/8/8/8")});
+  EXPECT_EQ(tables.most_men(Tablebase::parse_fen(kLongWin, ANTIBASE_GIVEAWAY)), 2);
+  EXPECT_EQ(tables.most_men(Tablebase::parse_fen("*7/8/8/3K4/8/8/8/5r2 b")), 3);
+  EXPECT_EQ(tables.most_men(Tablebase::parse_fen(kLongWin, ANTIBASE_SUICIDE)), 0);
 }
 
 TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {

@@ -19,6 +19,11 @@ TEST(Notation, TwoKingsHaveDifferentSan) {
   EXPECT_EQ(san_of("8/8/8/8/4K1K1/8/8/n7 w", "g4f4"), "Kgf4");
 }
 
+TEST(Notation, WithARoyalKingOnlyMateIsMarkedAsMate) {
+  const Position position = position_of("7k/8/8/8/8/8/r7/R3K3 w", "mit2007");
+  EXPECT_EQ(to_san(position, parse_move(position, "a1a2")), "Rxa2");
+}
+
 TEST(Notation, EveryMoveAndFenReadsBackAsItself) {
   for (const auto& row : read_cases("perft.tsv")) {
     const Position position = position_of(row.at("fen"), row.at("rules"));
@@ -49,6 +54,8 @@ TEST(Fen, ABadOneIsRefusedWithItsCause) {
       {"antichess", "8/8/8/*7/P7/8/8/7k w", "a4"},
       {"antichess", "8/8/8/8/8/8/8/Kk6 w - - -1 1", "clock"},
       {"antichess", std::string(5000, '8'), "4096"},
+      {"antichess", "8/8/8/8/8/8/8/Kk6 w - - +69 1", "clock"},
+      {"antichess", "8/8/8/8/8/8/8/Kk6 w - - l00 80", "clock"},
       {"antichess", "", "empty"},
       {"losers", "kk6/8/8/8/8/8/8/KK6 w", "2 kings"},
       {"losers", "8/8/8/8/8/8/8/Kk6 w", "side by side"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <ranges>
 
 #include "core/fen.h"
 #include "generator/file_check.h"
@@ -42,8 +43,8 @@ TEST_P(PlantedValue, PassesTheChecksumsAndIsFoundByTheProof) {
   forge(folder, {table, GetParam()}, [](FileContents& contents) {
     // A payload ends in exceptions or distances, and this clears one bit of them.
     Bytes& payload = contents.payloads.at(0);
-    std::uint8_t& byte = *std::find_if(payload.rbegin(), payload.rend(),
-                                       [](std::uint8_t bits) { return bits != 0xFF && !std::has_single_bit(bits); });
+    std::uint8_t& byte = *std::ranges::find_if(
+        std::views::reverse(payload), [](std::uint8_t bits) { return bits != 0xFF && !std::has_single_bit(bits); });
     byte &= byte - 1;
   });
   // Fewer losses in the wdl file would not match the list of their distances.

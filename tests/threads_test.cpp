@@ -74,7 +74,7 @@ TEST(Threads, ProbeAndRescanWhileTablesAreBuilt) {
   const Position position = position_of("8/8/8/3K4/8/8/8/5r2 b");
   std::atomic<int> wrong = 0;
   on_threads([&](int thread) {
-    if (thread == 0) return folder.build("KvP");
+    if (thread == 0) folder.build("KvP");
     for (bool answered = false; !answered; std::this_thread::yield()) {
       Prober prober(store);
       const Distance dtz = prober.dtz(position);

@@ -70,21 +70,21 @@ inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboar
 // The row man's slides toward one end of the board, carried from rank to rank.
 template <int North, bool Straight, bool Diagonal>
 ANTIBASE_INLINE void add_row_slides(Slab& movers, const Slab& targets, const Slab& free) {
-  Rank ahead = repeated(0);
-  Rank east = ahead;
-  Rank west = ahead;
+  struct {
+    Rank ahead, east, west;
+  } rays{};
   ANTIBASE_UNROLL
   for (int step = 0; step < 7; ++step) {
     const int k = North > 0 ? step : 7 - step;
     Rank reached = at(movers, k + North);
     if constexpr (Straight) {
-      ahead = at(targets, k) | (ahead & at(free, k));
-      reached = reached | ahead;
+      rays.ahead = at(targets, k) | (rays.ahead & at(free, k));
+      reached = reached | rays.ahead;
     }
     if constexpr (Diagonal) {
-      east = shifted_words<1>(at(targets, k) | (east & at(free, k)));
-      west = shifted_words<-1>(at(targets, k) | (west & at(free, k)));
-      reached = reached | east | west;
+      rays.east = shifted_words<1>(at(targets, k) | (rays.east & at(free, k)));
+      rays.west = shifted_words<-1>(at(targets, k) | (rays.west & at(free, k)));
+      reached = reached | rays.east | rays.west;
     }
     set(movers, k + North, reached);
   }

@@ -19,7 +19,7 @@ class QuietMoves {
         layout_(index_.layout()),
         own_(sweep.sides[mover]),
         other_(sweep.sides[opponent(mover)]),
-        mover_(mover),
+
         holes_(layout_.table().board.holes),
         floor_(layout_.table().board.floor()),
         ply_(sweep.ply) {
@@ -113,13 +113,14 @@ class QuietMoves {
 
   // Captures that fall on ply 1 are in the planes from the start, so that ply and the one before must look past them.
   ANTIBASE_INLINE const Slab& settled(const Slab& plane, SlabId slab, Slab& scratch) const {
-    if (ply_ > 1) return plane;
+    if (ply_ > 1) return plane;  // NOLINT(bugprone-return-const-ref-from-parameter): no slab is a temporary
     const Slab& forced = *other_.sets[slab].forced;
     assign(scratch, [&](int k) { return at(plane, k) & ~at(forced, k); });
     return scratch;
   }
 
   ANTIBASE_INLINE static const Slab& turned(const Slab& stored, SlabLink link, Slab& scratch) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no slab is a temporary
     if (link.symmetry() == kIdentity) return stored;
     assign_preimage(scratch, stored, link.symmetry());
     return scratch;
@@ -137,7 +138,7 @@ class QuietMoves {
   const Layout& layout_;
   SideState& own_;
   const SideState& other_;
-  Color mover_;
+
   Bitboard holes_;
   Bitboard floor_;
   Ply ply_;

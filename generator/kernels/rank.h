@@ -11,7 +11,13 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-inline constexpr int kVectorWords = ANTIBASE_VECTOR_WORDS;
+#if defined(ANTIBASE_AVX512)
+inline constexpr int kVectorWords = 8;
+#elif defined(ANTIBASE_AVX2)
+inline constexpr int kVectorWords = 4;
+#else
+inline constexpr int kVectorWords = 2;
+#endif
 inline constexpr int kParts = 8 / kVectorWords;
 
 using Vector = Bitboard __attribute__((vector_size(8 * kVectorWords), may_alias));

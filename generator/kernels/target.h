@@ -9,16 +9,13 @@
 
 #if defined(ANTIBASE_AVX512)
 #define ANTIBASE_TARGET avx512
-#define ANTIBASE_VECTOR_WORDS 8
 #define ANTIBASE_FEATURES \
   "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni"
 #elif defined(ANTIBASE_AVX2)
 #define ANTIBASE_TARGET avx2
-#define ANTIBASE_VECTOR_WORDS 4
 #define ANTIBASE_FEATURES "avx2,bmi,bmi2,popcnt"
 #else
 #define ANTIBASE_TARGET portable
-#define ANTIBASE_VECTOR_WORDS 2
 #endif
 
 #if !defined(ANTIBASE_FEATURES)

@@ -148,8 +148,9 @@ ANTIBASE_API antibase_status antibase_list_missing(antibase_tables* tables, cons
                                                    int metric, antibase_file_visitor visit, void* context,
                                                    antibase_error* error);
 
-/* The most men in any table of this rule set, or 0. It lists the folders, so call it once and keep the answer. */
-ANTIBASE_API int antibase_most_men(antibase_tables* tables, int rules);
+/* The most men in any table for this position's rules and board, or 0. Some tables of that size may be missing.
+ * It lists the folders, so call it once a game and keep the answer. */
+ANTIBASE_API int antibase_most_men(antibase_tables* tables, const antibase_position* game);
 
 /* As in "1.0.0". */
 ANTIBASE_API const char* antibase_version(void);

@@ -102,7 +102,7 @@ class Tablebase {
     return found;
   }
 
-  int most_men(antibase_rules rules = ANTIBASE_ANTICHESS) const { return antibase_most_men(tables_.get(), rules); }
+  int most_men(const antibase_position& game) const { return antibase_most_men(tables_.get(), &game); }
 
   void rescan() const noexcept { antibase_rescan(tables_.get()); }
 

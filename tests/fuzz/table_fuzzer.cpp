@@ -61,9 +61,9 @@ void read_in_every_way(Original& original, const std::filesystem::path& path) {
     if (failure && store.describe(failure).empty()) std::abort();
   }
   try {
-    static const SlabIndex kParent(table_named("KvP", "suicide"));
+    static const SlabIndex parent(table_named("KvP", "suicide"));
     Subtables(original.folder.path(), 0)
-        .context_for(kParent, Metric::kDtw, {*supported_kernels().front(), original.memory});
+        .context_for(parent, Metric::kDtw, {*supported_kernels().front(), original.memory});
     BlockReader reader;
     check_file(original.folder.path(), path, reader);
   } catch (const FileError&) {

@@ -15,6 +15,9 @@
 
 namespace antibase {
 
+// In KvR, Black wins with a dtz of 32.
+inline constexpr const char* kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
+
 // Within tests/.
 std::filesystem::path source_path(std::string_view name);
 
