@@ -98,7 +98,7 @@ class Builder {
 
   void solve_and_write(std::size_t number, const PendingFiles& files, const Workshop& workshop) {
     const TableId& table = plan_.jobs[number].table;
-    const SlabIndex index(table);
+    const SlabIndex index(table, workshop.threads);
     double earlier_work = 0;
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
       const bool for_wdl = metric == Metric::kDtz && files[static_cast<int>(Metric::kWdl)] != nullptr;

@@ -66,7 +66,7 @@ MemoryNeed memory_to_solve(const TableId& table, Metric metric) {
 }
 
 std::uint64_t estimated_file_bytes(const FileId& file) {
-  constexpr std::array<double, kMetrics.size()> kBytesPerSlab{45, 25, 300};
+  constexpr std::array<double, kMetrics.size()> kBytesPerSlab{80, 25, 350};
   constexpr std::uint64_t kLeastBytes = 300;
   if (file.table.finished()) return kLeastBytes;
   const double slabs = estimated_slabs(file.table) * (file.table.one_sided() ? 1 : 2);

@@ -182,7 +182,8 @@ void check_fit(const Plan& plan) {
                                  size_text(plan.memory_for(largest)), size_text(plan.request.memory_bytes), remedy));
   }
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
-  if (free_bytes && plan.disk_bytes > *free_bytes) {
+  // The estimate is rough, and a full disk loses nothing, so only a clear shortage is refused.
+  if (free_bytes && plan.disk_bytes / 2 > *free_bytes) {
     throw OutOfReach(fmt::format(
         "{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
         plan.tables_to_build(), size_text(plan.disk_bytes), plan.request.folder.string(), size_text(*free_bytes)));

@@ -28,7 +28,7 @@ class SlabLink {
 
 class SlabIndex {
  public:
-  explicit SlabIndex(const TableId& table);
+  explicit SlabIndex(const TableId& table, int threads = 1);
 
   const Layout& layout() const { return layout_; }
   SlabId size() const { return static_cast<SlabId>(squares_.size()); }
@@ -58,7 +58,8 @@ class SlabIndex {
   }
 
  private:
-  void link_placement(const AxisSquares& squares);
+  void add_if_canonical(const AxisSquares& squares);
+  void link_if_image(const AxisSquares& squares);
 
   Layout layout_;
   std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};

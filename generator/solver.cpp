@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <optional>
+#include <span>
 #include <stdexcept>
 
 #include "generator/parallel.h"
@@ -85,6 +87,14 @@ SideState blank_side(const ExitContext& context, Arena& arena) {
   return side;
 }
 
+std::array<SideState, 2> blank_sides(const ExitContext& context, std::span<Worker> workers) {
+  std::array<std::optional<SideState>, 2> sides;
+  parallel_for(sides.size(), static_cast<int>(workers.size()),
+               [&](std::size_t side, int thread) { sides[side] = blank_side(context, workers[thread].arena); });
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the loop has set both, or thrown
+  return {std::move(*sides[kWhite]), std::move(*sides[kBlack])};
+}
+
 class Solver {
  public:
   Solver(ExitContext context, const Workshop& workshop, const ShareDone& report)
@@ -93,7 +103,7 @@ class Solver {
         report_(report),
         stages_(stages_of(context_.index->layout())),
         workers_(workshop.hire_workers(context_)),
-        sides_{blank_side(context_, workers_[0].arena), blank_side(context_, workers_[0].arena)} {
+        sides_(blank_sides(context_, workers_)) {
     context_.own_values = {&sides_[kWhite].values, &sides_[kBlack].values};
   }
 

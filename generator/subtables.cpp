@@ -11,7 +11,7 @@ namespace {
 
 // Where a side has nothing left, only its mates are in question, and they are quicker found than read.
 Subtable solve_finished(const TableSide& side, Metric metric, const Workshop& workshop) {
-  auto index = std::make_shared<const SlabIndex>(side.table);
+  auto index = std::make_shared<const SlabIndex>(side.table, workshop.threads);
   Solution solution = solve({.index = index.get(), .metric = metric}, workshop);
   return {std::move(index), std::move(solution.arenas), std::move(solution.sides[side.turn].values)};
 }
@@ -99,7 +99,7 @@ void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subt
 Subtable Subtables::load(const Key& key, const Workshop& workshop) {
   const TableSide& side = key.side;
   const Metric metric = key.metric;
-  auto index = std::make_shared<const SlabIndex>(side.table);
+  auto index = std::make_shared<const SlabIndex>(side.table, workshop.threads);
   const Layout& layout = index->layout();
   const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, workshop);
 

@@ -29,18 +29,17 @@ Layout::Layout(const TableId& table) : table_(table) {
   for (int axis = 1; axis < outer_men(); ++axis) like_outer_men_ |= pieces_[axis] == pieces_[axis - 1];
 
   const SymmetrySet symmetries = table.symmetries();
-  Bitboard least_images = 0;
   for (Square square = 0; square < kSquares; ++square) {
     Square least = square;
     for (const Symmetry symmetry : Squares(symmetries)) least = std::min(least, image(square, symmetry));
     for (const Symmetry symmetry : Squares(symmetries)) {
       if (image(square, symmetry) == least) to_least_image_[square] |= 1 << symmetry;
     }
-    least_images |= bit(least);
+    least_images_ |= bit(least);
   }
 
   for (int axis = 0; axis < outer_men(); ++axis) {
-    for (const Square square : Squares(domains_[axis] & (axis == 0 ? least_images : kAllSquares))) {
+    for (const Square square : Squares(domains_[axis] & (axis == 0 ? least_images_ : kAllSquares))) {
       digits_[axis][square] = radixes_[axis]++;
     }
     slab_count_ *= radixes_[axis];

@@ -2,6 +2,7 @@
 // of 64 by 64 positions, and the squares of the other men, the outer ones, number the slabs.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -48,6 +49,9 @@ class Layout {
   // Returns the symmetry used, which the caller must apply to the inner men.
   Symmetry canonicalize(AxisSquares& squares) const;
 
+  // Where the first man can be once the squares are canonical.
+  Bitboard least_images() const { return least_images_; }
+
   // Some numbers are void: they stand for men on one square, or for squares that are not canonical.
   std::uint64_t slab_count() const { return slab_count_; }
   std::uint64_t slab_number(const AxisSquares& canonical) const;
@@ -70,9 +74,13 @@ class Layout {
 
   // Calls visit(squares) for each way to put the first `axes` men, told apart, on different squares, in rising order.
   template <class Visit>
-  void for_each_placement(int axes, const Visit& visit) const {
+  void for_each_placement(int axes, const Visit& visit, Bitboard first_man_on = kAllSquares) const {
     AxisSquares squares{};
-    place_from(0, axes, 0, squares, visit);
+    if (axes == 0) return visit(std::as_const(squares));
+    for (const Square square : Squares(domains_[0] & first_man_on)) {
+      squares[0] = static_cast<std::uint8_t>(square);
+      place_from(1, axes, bit(square), squares, visit);
+    }
   }
 
   // In how many orders the like men can take the same squares.
@@ -88,7 +96,7 @@ class Layout {
 
   template <class Visit>
   void place_from(int axis, int axes, Bitboard taken, AxisSquares& squares, const Visit& visit) const {
-    if (axis == axes) return visit(std::as_const(squares));
+    if (axis >= std::min(axes, kMostMen)) return visit(std::as_const(squares));
     for (const Square square : Squares(domains_[axis] & ~taken)) {
       squares[axis] = static_cast<std::uint8_t>(square);
       place_from(axis + 1, axes, taken | bit(square), squares, visit);
@@ -99,6 +107,7 @@ class Layout {
   int men_ = 0;
   int leaders_ = 0;  // how many outer men are like the first
   bool like_outer_men_ = false;
+  Bitboard least_images_ = 0;
   std::uint64_t slab_count_ = 1;
   std::array<Piece, kMostMen> pieces_{};
   std::array<Bitboard, kMostMen> domains_{};
