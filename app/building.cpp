@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 #include "app/output.h"
 #include "app/progress_display.h"
@@ -14,30 +12,7 @@
 namespace antibase {
 namespace {
 
-std::atomic<int> caught_signal = 0;
-
-// While it lives, the first Ctrl-C or request to end is only noted. A second ends the process at once.
-class SignalTrap {
- public:
-  SignalTrap() {
-    struct sigaction action{};
-    action.sa_handler = [](int signal) { caught_signal = signal; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    for (std::size_t place = 0; place < kSignals.size(); ++place) {
-      sigaction(kSignals[place], nullptr, &before_[place]);
-      if (before_[place].sa_handler != SIG_IGN) sigaction(kSignals[place], &action, nullptr);
-    }
-  }
-  ~SignalTrap() {
-    for (std::size_t place = 0; place < kSignals.size(); ++place) sigaction(kSignals[place], &before_[place], nullptr);
-  }
-  SignalTrap(const SignalTrap&) = delete;
-  SignalTrap& operator=(const SignalTrap&) = delete;
-
- private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
-  std::array<struct sigaction, kSignals.size()> before_{};
-};
+constexpr const char* kKeptTables = "the finished tables are kept, and the same command goes on from them";
 
 MetricSet parse_metrics(std::string_view list) {
   MetricSet metrics{};
@@ -87,13 +62,13 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) 
   ProgressDisplay display;
   const SignalTrap trap;
   build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {
-    if (caught_signal != 0) throw Interrupted(caught_signal);
+    SignalTrap::check(kKeptTables);
     display.update(progress.share_done, [&] {
       return fmt::format("{}/{} tables  {}{}", progress.tables_done, tables,
                          progress.waiting ? "waiting for another process to build " : "", progress.table.description());
     });
   });
-  if (caught_signal != 0) throw Interrupted(caught_signal);
+  SignalTrap::check(kKeptTables);
   display.clear();
   const BuildSummary summary{bytes_written(plan), display.seconds()};
   const std::string folder = plan.request.folder.string();

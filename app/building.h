@@ -1,26 +1,13 @@
 // Building tables from the command line, for `generate` and for `probe --generate`.
 #pragma once
 
-#include <stdexcept>
 #include <vector>
 
 #include "app/commands.h"
+#include "app/signal_trap.h"
 #include "generator/plan.h"
 
 namespace antibase {
-
-// Thrown once the work has stopped cleanly, so that the signal can then end the process.
-class Interrupted : public std::runtime_error {
- public:
-  explicit Interrupted(int signal)
-      : std::runtime_error("interrupted; the finished tables are kept, and the same command goes on from them"),
-        signal_(signal) {}
-
-  int signal() const { return signal_; }
-
- private:
-  int signal_;
-};
 
 // With no tables yet. Throws InputError.
 BuildRequest request_for(const Settings& settings, const BuildOptions& options);

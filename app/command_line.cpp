@@ -63,6 +63,7 @@ class CommandLine {
     add_verify();
     add_perft();
     add_boards();
+    add_match();
   }
 
   ExitStatus run(int argument_count, const char* const* arguments) {
@@ -176,6 +177,32 @@ class CommandLine {
     add_number(command, "--holes", pairs_.holes, 0, kSquares, "Pairs of holes, beyond those of --board (default: 0)");
   }
 
+  void add_match() {
+    CLI::App& command = add_command("match", "Referee a match or a round robin between UCI and XBoard engines",
+                                    [this] { return run_match(settings_, match_); });
+    command.footer(
+        "An engine's settings: cmd=PROGRAM (default: antibase-engine), arg=WORD, name=NAME, dir=FOLDER, proto=uci|xboard,\n"
+        "option.NAME=VALUE, tc=CONTROL, depth=N, nodes=N, margin=SECONDS, patience=SECONDS.\n"
+        "--threads is the number of games at once.\n\n"
+        "Example: antibase match --engine antibase-engine --engine fairy-stockfish --games 100 --tc 2+0.02 --pgn games.pgn");
+    command.add_option("--engine", match_.engines, "One engine, as its program or as settings; give two or more")->type_name("SETTING");
+    command.add_option("--each", match_.each, "Settings for every engine")->type_name("SETTING");
+    add_text(command, "--tc", "CONTROL", match_.time_control, "As in 300, 2+0.02, 40/7200:SD/1800, *180, blitz or inf (default: 10+0.1)");
+    add_number(command, "--games", match_.games, 2, 10'000'000, "Between each two engines (default: 2)");
+    add_text(command, "--pgn", "FILE", match_.pgn, "Add each game to this file as it ends");
+    add_text(command, "--sprt", "ELO0,ELO1", match_.sprt, "Stop once the first engine's lead is shown to be one of these");
+    command.add_flag("--adjudicate", match_.adjudicate, "End a game once the tables know its result");
+    command.add_flag("--charge-second", match_.charge_second, "Charge a full second for any faster move");
+    add_text(command, "--openings", "FILE", match_.openings, "Start from these positions, one FEN or EPD a line, in order");
+    add_text(command, "--endings", "MEN", match_.endings, "Start from random endings with this many men, as in 5-8");
+    add_number(command, "--random-plies", match_.random_plies, 0, 100, "Start after this many random plies (default: 4)")
+        ->excludes("--endings")->excludes("--openings");
+    add_number(command, "--power-ups", match_.power_up_pairs, 0, kSquares, "Add this many random pairs of each power-up")->excludes("--openings");
+    add_number(command, "--holes", match_.hole_pairs, 0, kSquares, "Add this many random pairs of holes")->excludes("--openings");
+    add_number(command, "--seed", match_.seed, 0, kAnyNumber, "Chooses the random starts (default: 1)");
+    command.get_option("--endings")->excludes("--openings");
+  }
+
   CLI::App app_;
   std::vector<std::pair<const CLI::App*, std::function<ExitStatus()>>> actions_;
   Settings settings_;
@@ -183,6 +210,7 @@ class CommandLine {
   ProbeOptions probe_;
   VerifyOptions verify_;
   PerftOptions perft_;
+  MatchOptions match_;
   std::vector<std::string> words_;  // a FEN that is not in quotes arrives as several
   std::optional<std::string> material_;
   LayoutPairs pairs_{.holes = 0, .power_ups = {1, 1, 1}};

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/match_options.h"
 #include "app/settings.h"
 #include "core/random_layout.h"
 
@@ -56,6 +57,7 @@ ExitStatus run_folder_stats(const Settings& settings);
 ExitStatus run_dump(const Settings& settings, const std::string& material);
 ExitStatus run_verify(const Settings& settings, const VerifyOptions& options);
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options);
+ExitStatus run_match(const Settings& settings, const MatchOptions& options);
 ExitStatus run_boards(const Settings& settings);
 ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::uint64_t seed);
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "probe/file_descriptor.h"
+#include "core/file_descriptor.h"
 
 namespace antibase {
 namespace {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "probe/file_descriptor.h"
+#include "core/file_descriptor.h"
 
 namespace antibase {
 namespace {

@@ -4,12 +4,14 @@
 #include "app/probe_answer.h"
 #include "core/fen.h"
 #include "core/notation.h"
+#include "game/pgn.h"
 
 namespace antibase {
 namespace {
 
-Color winner_of(const Position& position, Result result) {
-  return result == Result::kWin ? position.turn() : opponent(position.turn());
+// The result must not be a draw.
+std::string_view winner_name(const Position& position, Result result) {
+  return color_name(winner_of(position.turn(), result).value_or(kWhite));
 }
 
 std::string ending_in_words(const Position& position, GameEnd end) {
@@ -21,7 +23,7 @@ std::string ending_in_words(const Position& position, GameEnd end) {
     cause = fmt::format("{} has nothing left", color_name(opponent(position.turn())));
   if (end.ending == Ending::kStalemate) cause = fmt::format("{} has no move", mover);
   if (end.result == Result::kDraw) return fmt::format("The game is drawn: {}.", cause);
-  return fmt::format("{} has won: {}.", color_name(winner_of(position, end.result)), cause);
+  return fmt::format("{} has won: {}.", winner_name(position, end.result), cause);
 }
 
 std::string verdict_in_words(const Position& position, const Verdict& verdict) {
@@ -29,7 +31,7 @@ std::string verdict_in_words(const Position& position, const Verdict& verdict) {
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
   if (!verdict.category) return to_move + "The result is unknown.";
   if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw.";
-  const std::string_view winner = color_name(winner_of(position, result_of(*verdict.category)));
+  const std::string_view winner = winner_name(position, result_of(*verdict.category));
   const std::string length = verdict.dtw ? " in " + counted(verdict.dtw->plies, "ply", "plies") : "";
   const std::string dtz =
       verdict.dtz ? fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock())
@@ -57,41 +59,13 @@ std::string move_table(const ProbeAnswer& answer) {
   return text;
 }
 
-std::string_view result_tag(const Position& position) {
-  const std::optional<GameEnd> end = game_end(position);
-  if (!end) return position.halfmove_clock() >= kFiftyMovePlies ? "1/2-1/2" : "*";
-  if (end->result == Result::kDraw) return "1/2-1/2";
-  return winner_of(position, end->result) == kWhite ? "1-0" : "0-1";
-}
-
 }  // namespace
 
 std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
-  std::vector<std::string> words;
-  Position position = start;
-  for (const Move move : moves) {
-    std::string number;
-    if (position.turn() == kWhite || words.empty())
-      number = std::to_string(position.move_number()) + (position.turn() == kWhite ? ". " : "... ");
-    words.push_back(number + to_san(position, move));
-    position = position.after(move);
-  }
-  words.emplace_back(result_tag(position));
-
-  std::string variant(start.rules().name);
-  variant[0] = static_cast<char>(variant[0] - 'a' + 'A');
-  std::string text = fmt::format(
-      "[Event \"Best play\"]\n[Site \"?\"]\n[Date \"????.??.??\"]\n[Round \"-\"]\n[White \"?\"]\n[Black \"?\"]\n"
-      "[Result \"{}\"]\n[Variant \"{}\"]\n[SetUp \"1\"]\n[FEN \"{}\"]\n",
-      result_tag(position), variant, to_fen(start));
-  constexpr std::size_t kLineWidth = 79;
-  std::size_t column = kLineWidth;
-  for (const std::string& word : words) {
-    const bool fits = column + 1 + word.size() <= kLineWidth;
-    column = fits ? column + 1 + word.size() : word.size();
-    text += (fits ? " " : "\n") + word;
-  }
-  return text + "\n";
+  Game game(start);
+  game.notes.set_tag("Event", "Best play");
+  for (const Move move : moves) game.play(move, {});
+  return to_pgn(game);
 }
 
 std::string to_text(const ProbeAnswer& answer) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
 
 #include "app/named_boards.h"
 #include "core/fen.h"
@@ -12,11 +11,6 @@
 
 namespace antibase {
 namespace {
-
-std::string environment(const char* name) {
-  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the program never sets one
-  return value != nullptr ? value : "";
-}
 
 std::string quoted_for_shell(std::string_view text) {
   const auto is_plain = [](char letter) {
@@ -38,9 +32,7 @@ std::filesystem::path Settings::folder() const {
     if (folder_text->empty()) throw InputError("--dir is empty; name a folder");
     return *folder_text;
   }
-  if (const std::string folder = environment("ANTIBASE_DIR"); !folder.empty()) return folder;
-  if (const std::filesystem::path data = environment("XDG_DATA_HOME"); data.is_absolute()) return data / "antibase";
-  if (const std::filesystem::path home = environment("HOME"); !home.empty()) return home / ".local/share/antibase";
+  if (const std::optional<std::filesystem::path> folder = default_table_folder()) return *folder;
   throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
 }
 

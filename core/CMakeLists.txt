@@ -6,7 +6,10 @@ add_library(antibase_core OBJECT
   legal_moves.cpp
   material.cpp
   notation.cpp
+  outcome.cpp
   position.cpp
   random_layout.cpp
-  rules.cpp)
+  random_position.cpp
+  rules.cpp
+  words.cpp)
 target_include_directories(antibase_core PUBLIC ${PROJECT_SOURCE_DIR})

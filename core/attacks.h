@@ -61,6 +61,13 @@ inline Bitboard attacks(Piece piece, Square from, Bitboard blockers) {
   return kSquareLines[from].pawn_captures[piece.color];
 }
 
+// For a whole set of pawns.
+constexpr Bitboard pawn_advances(Color color, Bitboard pawns) { return color == kWhite ? pawns << 8 : pawns >> 8; }
+constexpr Bitboard pawn_attacks(Color color, Bitboard pawns) {
+  const Bitboard ahead = pawn_advances(color, pawns);
+  return ((ahead & ~kFileA) >> 1) | ((ahead << 1) & ~kFileA);
+}
+
 // The squares from which `piece` attacks `target`.
 inline Bitboard attack_origins(Piece piece, Square target, Bitboard blockers) {
   return attacks({opponent(piece.color), piece.kind}, target, blockers);

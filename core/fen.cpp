@@ -191,6 +191,19 @@ Board parse_board(std::string_view text) {
   }
 }
 
+Position start_position(const Rules& rules, const Board& board) {
+  Setup setup = read_placement("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR");
+  setup.board = board;
+  setup.castling_rooks = setup.kinds[kRook];
+  for (const Square square : Squares(~board.floor())) setup.remove(square);
+  setup.promote_pawns_that_face_holes();
+  try {
+    return {rules, setup};
+  } catch (const InputError& error) {
+    throw InputError("the usual start position does not fit on " + to_fen(board) + ": " + error.what());
+  }
+}
+
 char square_letter(const Position& position, Square square) {
   if (const std::optional<Piece> piece = position.piece_at(square)) return piece->letter();
   if (const std::optional<PowerUp> power_up = position.board().power_up_at(square)) return kPowerUpLetters[*power_up];

@@ -22,6 +22,10 @@ Position parse_fen(std::string_view text, const Rules& rules);
 // Reads a FEN's first field with no men on it. Throws InputError.
 Board parse_board(std::string_view text);
 
+// The men as in chess, on this board. Those whose squares it lacks are left out, and a pawn that faces a hole is a
+// queen. Throws InputError if that leaves no royal king.
+Position start_position(const Rules& rules, const Board& board = {});
+
 std::string to_fen(const Position& position);
 std::string to_fen(const Board& board);
 

@@ -13,8 +13,17 @@ bool keeps_king_safe(const Position& position, Square from, Square to, Square vi
   return (position.attackers(opponent(position.turn()), king == from ? to : king, blocked) & ~bit(victim)) == 0;
 }
 
-[[gnu::always_inline]] inline void add_move(const Position& position, Square from, Square to, MoveList& moves) {
-  if (position.rules().royal_king && !keeps_king_safe(position, from, to, to)) return;
+// The mover's men whose moves might leave its royal king attacked.
+Bitboard risky_men(const Position& position) {
+  if (!position.rules().royal_king) return 0;
+  if (position.in_check(position.turn())) return kAllSquares;
+  const Square king = first_square(position.men({position.turn(), kKing}));
+  return bit(king) | attacks({position.turn(), kQueen}, king, position.blockers());
+}
+
+[[gnu::always_inline]] inline void add_move(const Position& position, Square from, Square to, bool risky,
+                                            MoveList& moves) {
+  if (risky && !keeps_king_safe(position, from, to, to)) return;
   const Bitboard promoting =
       contains(position.men(kPawn), from) ? position.board().promotion_squares(position.turn()) : 0;
   if (contains(promoting, to)) {
@@ -24,10 +33,38 @@ bool keeps_king_safe(const Position& position, Square from, Square to, Square vi
   }
 }
 
+// With many men about, going by the attacker looks up far fewer lines than going by the victim.
+void add_captures_in_a_crowd(const Position& position, Bitboard prey, MoveList& moves) {
+  const Color color = position.turn();
+  const Bitboard own = position.men(color);
+  const Bitboard blockers = position.blockers();
+  const auto add = [&](Square from, Bitboard attacked) {
+    for (const Square to : Squares(attacked & prey)) add_move(position, from, to, position.rules().royal_king, moves);
+  };
+  for (const Square from : Squares(own & position.men(kPawn) & pawn_attacks(opponent(color), prey))) {
+    add(from, kSquareLines[from].pawn_captures[color]);
+  }
+  for (const Square from : Squares(own & position.men(kKnight))) add(from, kSquareLines[from].knight_jumps);
+  for (const Square from : Squares(own & position.men(kKing))) add(from, kSquareLines[from].king_steps);
+  for (const Square from : Squares(own & (position.men(kBishop) | position.men(kQueen)))) {
+    add(from, bishop_attacks(from, blockers));
+  }
+  for (const Square from : Squares(own & (position.men(kRook) | position.men(kQueen)))) {
+    add(from, rook_attacks(from, blockers));
+  }
+}
+
 Bitboard pawn_pushes(Color color, Square from, Bitboard blockers) {
   const Bitboard single = bit(from + pawn_step(color)) & ~blockers;
   if (single == 0 || relative_rank(color, rank_of(from)) != 1) return single;
   return single | (bit(from + (2 * pawn_step(color))) & ~blockers);
+}
+
+// Castling aside, and whether or not the king is then safe.
+Bitboard quiet_targets(const Position& position, Square from) {
+  const Piece piece{position.turn(), position.kind_at(from)};
+  const Bitboard blockers = position.blockers();
+  return piece.kind == kPawn ? pawn_pushes(piece.color, from, blockers) : attacks(piece, from, blockers) & ~blockers;
 }
 
 void add_castlings(const Position& position, MoveList& moves) {
@@ -47,13 +84,11 @@ void add_castlings(const Position& position, MoveList& moves) {
 MoveList moves_of_men(const Position& position) {
   MoveList moves = legal_captures(position);
   if (!moves.empty()) return moves;
-  const Color color = position.turn();
-  const Bitboard blockers = position.blockers();
-  for (const Square from : Squares(position.men(color))) {
-    const Piece piece{color, position.kind_at(from)};
-    const Bitboard targets =
-        piece.kind == kPawn ? pawn_pushes(color, from, blockers) : attacks(piece, from, blockers) & ~blockers;
-    for (const Square to : Squares(targets)) add_move(position, from, to, moves);
+  const Bitboard risky = risky_men(position);
+  for (const Square from : Squares(position.men(position.turn()))) {
+    for (const Square to : Squares(quiet_targets(position, from))) {
+      add_move(position, from, to, contains(risky, from), moves);
+    }
   }
   add_castlings(position, moves);
   return moves;
@@ -84,9 +119,17 @@ MoveList legal_captures(const Position& position) {
   const Color color = position.turn();
   const Bitboard blockers = position.blockers();
   const Bitboard prey = position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
-  // Going by the victim needs no branch on a man's kind.
-  for (const Square to : Squares(prey)) {
-    for (const Square from : Squares(position.attackers(color, to, blockers))) add_move(position, from, to, moves);
+  const Bitboard all_but_one = prey & (prey - 1);
+  const Bitboard all_but_two = all_but_one & (all_but_one - 1);
+  if ((all_but_two & (all_but_two - 1)) != 0) {
+    add_captures_in_a_crowd(position, prey, moves);
+  } else {
+    // Going by the victim needs no branch on a man's kind.
+    for (const Square to : Squares(prey)) {
+      for (const Square from : Squares(position.attackers(color, to, blockers))) {
+        add_move(position, from, to, position.rules().royal_king, moves);
+      }
+    }
   }
   if (position.en_passant() == kNoSquare) return moves;
   for (const Square from : Squares(en_passant_capturers(position))) {
@@ -102,13 +145,22 @@ MoveList legal_moves(const Position& position) {
   return moves;
 }
 
+bool has_legal_move(const Position& position) {
+  if (position.ended_by_material()) return false;
+  for (const Square from : Squares(position.men(position.turn()))) {
+    const Bitboard targets = quiet_targets(position, from);
+    if (targets != 0 && keeps_king_safe(position, from, first_square(targets), first_square(targets))) return true;
+  }
+  return !legal_moves(position).empty();
+}
+
 std::optional<GameEnd> game_end(const Position& position) {
   const Rules& rules = position.rules();
   const Color color = position.turn();
   if (position.in_check(color) && moves_of_men(position).empty()) return GameEnd{Ending::kCheckmate, rules.checkmated};
   if (position.has_nothing_left(color)) return GameEnd{Ending::kNothingLeft, Result::kWin};
   if (position.has_nothing_left(opponent(color))) return GameEnd{Ending::kOpponentHasNothingLeft, Result::kLoss};
-  if (!legal_moves(position).empty()) return std::nullopt;
+  if (has_legal_move(position)) return std::nullopt;
   if (rules.stalemate == Stalemate::kPasses) return GameEnd{Ending::kDoubleStalemate, Result::kDraw};
   return GameEnd{Ending::kStalemate,
                  rules.stalemated(count(position.men(color)), count(position.men(opponent(color))))};

@@ -24,6 +24,9 @@ MoveList legal_moves(const Position& position);
 // The legal captures alone. Both sides must have something left.
 MoveList legal_captures(const Position& position);
 
+// Whether legal_moves has any, which is far quicker to tell.
+bool has_legal_move(const Position& position);
+
 std::optional<GameEnd> game_end(const Position& position);
 
 // The pawns that may capture en passant.

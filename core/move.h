@@ -33,6 +33,10 @@ class Move {
     return static_cast<Kind>((bits_ >> 12) - kPromotion);
   }
 
+  // Sixteen bits that tell any two moves apart. No legal move has the code 0.
+  constexpr std::uint16_t code() const { return bits_; }
+  static constexpr Move of_code(std::uint16_t code) { return Move(static_cast<int>(code)); }
+
   constexpr bool operator==(const Move&) const = default;
 
  private:
@@ -43,6 +47,9 @@ class Move {
 
 class MoveList {
  public:
+  // A man has at most 27 moves and a square is the target of at most 24, so no position has more than 813.
+  static constexpr int kCapacity = 816;
+
   // NOLINTNEXTLINE(modernize-use-equals-default): a defaulted constructor would let `MoveList{}` clear every slot.
   MoveList() {}
 
@@ -55,8 +62,7 @@ class MoveList {
   bool contains(Move move) const { return std::ranges::find(*this, move) != end(); }
 
  private:
-  // A man has at most 27 moves and a square is the target of at most 24, so no position has more than 813.
-  std::array<Move, 816> moves_;
+  std::array<Move, kCapacity> moves_;
   int size_ = 0;
 };
 

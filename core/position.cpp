@@ -180,18 +180,20 @@ void Position::keep_en_passant_if_usable() {
 }
 
 std::uint64_t Position::hash() const {
-  std::uint64_t hash = (static_cast<std::uint64_t>(en_passant() + 1) << 1) | turn();
-  const auto mix = [&hash](Bitboard set) {
-    hash = (hash ^ (hash >> 32)) * 0x9E3779B97F4A7C15;
-    hash = (hash ^ (hash >> 29) ^ set) * 0xD6E8FEB86659FD93;
+  // The two halves of a full product, folded. The products do not wait for each other.
+  const auto mix = [](std::uint64_t a, std::uint64_t b) {
+    const auto product = __extension__ static_cast<unsigned __int128>(a) * b;
+    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
   };
-  mix(men(kWhite));
-  for (const Bitboard set : setup_.kinds) mix(set);
-  for (const Bitboard set : board().power_ups) mix(set);
-  mix(board().holes);
-  mix(castling_rooks());
-  mix(0);
-  return hash ^ (hash >> 32);
+  const std::uint64_t rights = castling_rooks() | (static_cast<std::uint64_t>(en_passant() + 1) << 16);
+  const auto& [upgrades, destroys, spawns] = board().power_ups;
+  const std::uint64_t first = mix(men(kKing) ^ 0x9E3779B97F4A7C15, men(kQueen) ^ 0xD6E8FEB86659FD93) +
+                              mix(men(kRook) ^ 0xC2B2AE3D27D4EB4F, men(kBishop) ^ 0x6A09E667F3BCC909) +
+                              mix(upgrades ^ 0xBB67AE8584CAA73B, destroys ^ 0x3C6EF372FE94F82B);
+  const std::uint64_t second = mix(men(kKnight) ^ 0xA54FF53A5F1D36F1, men(kPawn) ^ 0x510E527FADE682D1) +
+                               mix(men(kWhite) ^ 0x9B05688C2B3E6C1F, rights ^ 0x5BE0CD19137E2179) +
+                               mix(spawns ^ 0xCBBB9D5DC1059ED9, board().holes ^ 0x629A292A367CD507);
+  return mix(first + turn(), second);
 }
 
 bool Position::repeats(const Position& other) const {

@@ -34,6 +34,14 @@ struct Setup {
     for (Bitboard& set : colors) set &= ~bit(square);
     for (Bitboard& set : kinds) set &= ~bit(square);
   }
+  // Makes them queens, and returns their squares.
+  constexpr Bitboard promote_pawns_that_face_holes() {
+    Bitboard facing = 0;
+    for (const Color color : kColors) facing |= kinds[kPawn] & colors[color] & pawn_advances(opponent(color), board.holes);
+    kinds[kPawn] ^= facing;
+    kinds[kQueen] |= facing;
+    return facing;
+  }
   constexpr bool operator==(const Setup&) const = default;
 };
 

@@ -16,6 +16,9 @@ enum class Result : std::int8_t { kLoss = -1, kDraw = 0, kWin = 1 };
 // What happens to a side that has no move and is not in check.
 enum class Stalemate : std::uint8_t { kWins, kFewerMenWins, kPasses };
 
+// The most plies between zeroing moves that the fifty-move rule allows.
+inline constexpr int kFiftyMovePlies = 100;
+
 inline constexpr std::array<Kind, 5> kPromotionOrder{kQueen, kRook, kBishop, kKnight, kKing};
 
 struct Rules {

@@ -2,6 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 
 add_library(antibase_generator STATIC
+  background_work.cpp
   block_encoder.cpp
   builder.cpp
   costs.cpp

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <string>
 #include <string_view>
@@ -74,6 +75,17 @@ std::uint64_t usable_memory_bytes(const fs::path& root) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
   }
   return bytes;
+}
+
+std::optional<fs::path> default_table_folder() {
+  const auto environment = [](const char* name) {
+    const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the program never sets one
+    return fs::path(value != nullptr ? value : "");
+  };
+  if (const fs::path folder = environment("ANTIBASE_DIR"); !folder.empty()) return folder;
+  if (const fs::path data = environment("XDG_DATA_HOME"); data.is_absolute()) return data / "antibase";
+  if (const fs::path home = environment("HOME"); !home.empty()) return home / ".local/share/antibase";
+  return std::nullopt;
 }
 
 std::optional<std::uint64_t> free_disk_bytes(fs::path folder) {

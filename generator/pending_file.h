@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "probe/bytes.h"
-#include "probe/file_descriptor.h"
+#include "core/file_descriptor.h"
 
 namespace antibase {
 

@@ -87,6 +87,15 @@ std::optional<Distance> RankedMove::dtz() const {
   return after.dtz ? std::optional(after.dtz->one_ply_earlier()) : std::nullopt;
 }
 
+std::optional<Wdl> category_of(TableStore& store, const Position& position) {
+  Prober prober(store);
+  Wdl wdl = prober.wdl(position);
+  if (!prober.failure() && !clock_is_harmless(store, position, wdl)) {
+    wdl = category(prober.dtz(position), position.halfmove_clock());
+  }
+  return prober.failure() ? std::nullopt : std::optional(wdl);
+}
+
 Verdict judge(TableStore& store, const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) {
     const Distance over{end->result, 0};

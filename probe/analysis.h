@@ -48,6 +48,9 @@ struct Analysis {
   std::vector<RankedMove> moves;
 };
 
+// The verdict's category alone, which seldom needs a dtz.
+std::optional<Wdl> category_of(TableStore& store, const Position& position);
+
 Verdict judge(TableStore& store, const Position& position);
 
 // The verdict has no category unless every move has a value. `history` holds the game's earlier positions in any order.

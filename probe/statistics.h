@@ -16,9 +16,6 @@ inline constexpr int kMostDistanceBits = 14;
 // The bits of a stored value. For wdl they are: won, lost, and beyond the fifty-move rule.
 constexpr int most_planes(Metric metric) { return metric == Metric::kWdl ? 3 : kMostDistanceBits; }
 
-// The most plies between zeroing moves that the fifty-move rule allows.
-inline constexpr int kFiftyMovePlies = 100;
-
 // For one side to move. It counts every legal placement on the real board, with like men not told apart.
 struct SideStatistics {
   std::uint64_t draws = 0;

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "probe/file_descriptor.h"
+#include "core/file_descriptor.h"
 #include "probe/table_header.h"
 
 struct ZSTD_DCtx_s;

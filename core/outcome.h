@@ -1,0 +1,53 @@
+// How a whole game has ended, repetition and the fifty-move rule included.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "core/position.h"
+
+namespace antibase {
+
+enum class Cause : std::uint8_t {
+  // On the board.
+  kCheckmate,
+  kNothingLeft,
+  kStalemate,
+  kDoubleStalemate,
+  kRepetition,
+  kFiftyMoves,
+
+  // Off it.
+  kTime,
+  kIllegalMove,
+  kCrash,
+  kStall,
+  kResignation,
+  kAdjudication,
+  kUnrecorded,  // a file gives the result and no more
+};
+
+struct Outcome {
+  std::optional<Color> winner;
+  Cause cause = Cause::kUnrecorded;
+
+  bool is_on_the_board() const { return cause <= Cause::kFiftyMoves; }
+  bool operator==(const Outcome&) const = default;
+};
+
+// By the rules alone. The game holds every position from its start.
+std::optional<Outcome> outcome_of(std::span<const Position> game);
+
+// Whom a result for the side to move makes the winner.
+std::optional<Color> winner_of(Color turn, Result result);
+
+// As in "1-0", or "*" for a game that goes on.
+std::string_view result_text(const std::optional<Outcome>& outcome);
+
+// As in "White wins: Black ran out of time".
+std::string in_words(const Outcome& outcome);
+
+}  // namespace antibase

@@ -1,0 +1,75 @@
+// The engine, as the protocols and the games use it. It knows no protocol. One thread at a time may call it.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "engine/search_run.h"
+
+namespace antibase {
+
+struct EngineOptions {
+  SearchOptions search{};
+  int hash_mebibytes = 32;
+  std::vector<std::filesystem::path> table_folders{};
+
+  // It has the tables of the game's board built, to this many men, in the first folder.
+  int men_to_build = 0;
+};
+
+struct TableOrder {
+  std::shared_ptr<Tables> tables;  // to be told of what is built, or goes wrong
+  const Rules* rules = nullptr;
+  Board board{};
+  int men = 0;
+
+  bool operator==(const TableOrder&) const = default;
+};
+
+// Starts building in the background, in place of any earlier order. An order for no men just ends that.
+using TableSupplier = std::function<void(const TableOrder&)>;
+
+class Engine {
+ public:
+  explicit Engine(EngineOptions options = {}, TableSupplier supplier = {});
+
+  const EngineOptions& options() const { return options_; }
+
+  // For the searches from now on. Throws InputError, and changes nothing, if the hash table does not fit.
+  void configure(EngineOptions options);
+
+  // Forgets what earlier searches found, and looks for new tables.
+  void new_game();
+
+  // Has the tables of this position's board built, if the options ask for that.
+  void prepare_for(const Position& position);
+
+  // Stops any search, and starts one of the game's last position. It does not wait.
+  void start(std::vector<Position> game, SearchLimits limits, SearchListener listener);
+
+  // Both return once the answer is given.
+  void stop();
+  void wait();
+
+  // Waits for a search that has a limit, and stops any other.
+  void finish();
+
+  void ponder_hit(const std::optional<SearchLimits>& limits = {});
+
+  // Starts a search, and waits for its answer.
+  SearchReport think(std::vector<Position> game, SearchLimits limits);
+
+ private:
+  EngineOptions options_;
+  TableSupplier supplier_;
+  TableOrder last_order_;
+  SearchMemory memory_;
+
+  // All but the last have answered.
+  std::vector<std::unique_ptr<SearchRun>> runs_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,59 @@
+// A thread that does jobs one at a time, in the order in which any threads gave them.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <thread>
+
+namespace antibase {
+
+class EventQueue {
+ public:
+  EventQueue() : thread_([this] { serve(); }) {}
+  ~EventQueue() {
+    post({});
+    thread_.join();
+  }
+  EventQueue(const EventQueue&) = delete;
+  EventQueue& operator=(const EventQueue&) = delete;
+
+  // The job must not throw. An empty one ends the thread.
+  void post(std::function<void()> job) {
+    const std::lock_guard lock(mutex_);
+    jobs_.push_back(std::move(job));
+    posted_.notify_one();
+  }
+
+  void post_and_wait(const std::function<void()>& job) {
+    const auto done = std::make_shared<std::promise<void>>();
+    const std::future<void> finished = done->get_future();
+    post([&job, done] {
+      job();
+      done->set_value();
+    });
+    finished.wait();
+  }
+
+ private:
+  void serve() {
+    while (true) {
+      std::unique_lock lock(mutex_);
+      posted_.wait(lock, [this] { return !jobs_.empty(); });
+      const std::function<void()> job = std::move(jobs_.front());
+      jobs_.pop_front();
+      lock.unlock();
+      if (!job) return;
+      job();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::deque<std::function<void()>> jobs_;
+  std::thread thread_;
+};
+
+}  // namespace antibase

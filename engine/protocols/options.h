@@ -1,0 +1,51 @@
+// The options that a GUI may set, by the names that both protocols use.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/engine.h"
+
+namespace antibase {
+
+struct OptionInfo {
+  enum Type : std::uint8_t { kSpin, kCheck, kString };
+
+  std::string_view name;
+  Type type;
+  std::string initial;
+  int least = 0;
+  int most = 0;
+};
+
+class Options {
+ public:
+  Options(Engine& engine, const std::string& default_folder);
+
+  std::vector<OptionInfo> list() const;
+
+  // The name may be in any letter case. Throws InputError, and then changes nothing.
+  void set(std::string_view name, std::string_view value);
+
+  bool shows_chances() const { return shows_chances_; }
+
+ private:
+  void set_folders(int place, std::string_view list);
+
+  Engine& engine_;
+  std::string default_folder_;
+  bool shows_chances_ = false;
+
+  // TablePath's and SyzygyPath's. Both are used, so that a GUI's default for one cannot undo the other.
+  std::array<std::optional<std::string>, 2> folder_lists_;
+};
+
+// The most bytes in a command.
+inline constexpr std::size_t kLongestCommand = std::size_t{1} << 17;
+
+// Reads a count or a time that a GUI sent. A number out of any sensible range is brought within it. Throws InputError.
+std::int64_t number_for(std::string_view name, std::string_view text);
+
+}  // namespace antibase

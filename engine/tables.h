@@ -1,0 +1,39 @@
+// The tables that an engine consults, and how far they reach on each board. Thread-safe.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "probe/prober.h"
+
+namespace antibase {
+
+class Tables {
+ public:
+  Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes) : store_(std::move(folders), cache_bytes) {}
+
+  TableStore& store() { return store_; }
+
+  // The men in the largest table of this board, or 0 if it has none.
+  int most_men(const Rules& rules, const Board& board);
+
+  // Looks again for files that were not there.
+  void rescan();
+
+  // Keeps a message for the user, unless the same was kept before.
+  void add_notice(const std::string& notice);
+  std::vector<std::string> take_notices();
+
+ private:
+  TableStore store_;
+  std::mutex mutex_;
+  std::map<std::pair<const Rules*, Board>, int> most_men_;
+  std::set<std::string> past_notices_;
+  std::vector<std::string> notices_;
+};
+
+}  // namespace antibase

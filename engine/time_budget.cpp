@@ -1,0 +1,37 @@
+#include "engine/time_budget.h"
+
+#include <algorithm>
+
+namespace antibase {
+namespace {
+
+constexpr Milliseconds kNoTime{0};
+
+// Kept back against the moments when the system runs something else.
+constexpr Milliseconds kReserve{250};
+
+TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules,
+                           Milliseconds overhead) {
+  // Forced moves take no time, and a game with ordinary kings has few others.
+  const int expected_moves = rules.royal_king ? 22 : 14;
+  const int moves = limits.moves_to_go > 0 ? std::min(limits.moves_to_go, expected_moves) : expected_moves;
+  const Milliseconds at_hand = std::max(remaining - overhead, kNoTime);
+  const Milliseconds usable = at_hand - std::min(at_hand / 2, kReserve);
+  const Milliseconds share = std::max((usable + ((limits.increment - overhead) * (moves - 1))) / moves, usable / 100);
+  const Milliseconds most = std::min(3 * share, moves == 1 ? usable * 9 / 10 : usable / 2);
+  return {std::min(share * 6 / 10, most), most, std::min(at_hand / 8, kLongestGrace)};
+}
+
+}  // namespace
+
+std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, Milliseconds overhead) {
+  std::optional<TimeBudget> budget;
+  if (limits.remaining) budget = budget_of_clock(*limits.remaining, limits, rules, overhead);
+  if (limits.move_time) {
+    const Milliseconds fixed = std::max(*limits.move_time - std::min(overhead, *limits.move_time / 2), kNoTime);
+    if (!budget || fixed < budget->most) budget = {fixed, fixed, budget ? budget->grace : kLongestGrace};
+  }
+  return budget;
+}
+
+}  // namespace antibase

@@ -1,0 +1,46 @@
+// Finds a table win that steers clear of the positions that the game has already had twice.
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "probe/analysis.h"
+
+namespace antibase {
+
+class WinPastHistory {
+ public:
+  // The side to move in the game's last position wins it, history aside.
+  WinPastHistory(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop);
+
+  // Whether the shortest win by this measure, which never comes back to a longer one, meets none of them.
+  bool is_clear(Metric metric);
+
+  // The move that soonest forces a zeroing move or the end, or null if none does so in time.
+  const RankedMove* best_of(std::span<const RankedMove> moves);
+
+  // Whether it was stopped, lacked a table or ran out of room, so that a null says nothing.
+  bool gave_up() const;
+
+ private:
+  // The bounds known on a position's distance.
+  struct Known {
+    int too_few = -1;
+    int enough = kFiftyMovePlies + 1;
+  };
+
+  bool wins_within(const Position& position, int plies);
+  bool some_move_wins(const Position& position, int plies);
+  bool every_move_loses(const Position& position, int plies);
+
+  Prober prober_;
+  const Position& root_;
+  const std::atomic<bool>& stop_;
+  std::vector<Position> barred_;
+  int least_barred_dtz_ = kFiftyMovePlies + 1;
+  std::unordered_map<std::uint64_t, Known> known_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,79 @@
+#include "game/game.h"
+
+#include <algorithm>
+
+namespace antibase {
+
+std::string GameNotes::tag(std::string_view name) const {
+  const auto found = std::ranges::find_if(tags, [name](const auto& tag) { return tag.first == name; });
+  return found != tags.end() ? found->second : "";
+}
+
+void GameNotes::set_tag(const std::string& name, const std::string& value) {
+  const auto found = std::ranges::find_if(tags, [&name](const auto& tag) { return tag.first == name; });
+  (found != tags.end() ? *found : tags.emplace_back(name, "")).second = value;
+}
+
+Game::Game(const Position& start, TimeControls controls, const std::optional<Clocks>& clocks)
+    : positions_{start}, controls_(std::move(controls)), outcome_(outcome_of(positions_)) {
+  set_clocks(clocks.value_or(Clocks{controls_[kWhite].first_time(), controls_[kBlack].first_time()}));
+  start_clocks_ = clocks_;
+}
+
+void Game::set_clocks(const Clocks& clocks) {
+  for (const Color color : kColors) {
+    clocks_[color] = is_timed(color) ? std::min(clocks[color], kLongestTime) : Milliseconds(0);
+  }
+}
+
+Period Game::period(Color color) const {
+  return controls_[color].period_after(static_cast<int>(moves_.size() + (color == start().turn() ? 1 : 0)) / 2);
+}
+
+std::optional<Milliseconds> Game::time_for_move() const {
+  return is_timed(turn()) ? std::optional(clocks_[turn()] + period(turn()).increment) : std::nullopt;
+}
+
+bool Game::spend(Milliseconds spent) {
+  const Color mover = turn();
+  const std::optional<Milliseconds> allowed = time_for_move();
+  if (!allowed) return true;
+  if (spent > *allowed) {
+    clocks_[mover] = Milliseconds(0);
+    forfeit(mover, Cause::kTime);
+    return false;
+  }
+  // It goes below 0 if the increment is being spent.
+  clocks_[mover] -= spent;
+  if (controls_[opponent(mover)].hourglass) clocks_[opponent(mover)] += spent;
+  return true;
+}
+
+bool Game::play(Move move, Milliseconds spent, std::string comment) {
+  if (!spend(spent)) return false;
+  const Color mover = turn();
+  const Period ending = period(mover);
+  Clocks clocks = clocks_;
+  clocks[mover] += ending.increment;
+  if (ending.moves == 1) clocks[mover] += controls_[mover].period_after(static_cast<int>(moves_.size() / 2) + 1).time;
+  record({move, clocks, std::move(comment)});
+  return true;
+}
+
+void Game::record(PlayedMove move) {
+  set_clocks(move.clocks);
+  move.clocks = clocks_;
+  positions_.push_back(position().after(move.move));
+  moves_.push_back(std::move(move));
+  outcome_ = outcome_of(positions_);
+}
+
+void Game::go_back_to(std::size_t plies) {
+  const auto kept = static_cast<std::ptrdiff_t>(std::min(plies, moves_.size()));
+  moves_.erase(moves_.begin() + kept, moves_.end());
+  positions_.erase(positions_.begin() + kept + 1, positions_.end());
+  clocks_ = clocks_at_last_move();
+  outcome_ = outcome_of(positions_);
+}
+
+}  // namespace antibase

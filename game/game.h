@@ -1,0 +1,102 @@
+// A game: its moves, its clocks and its outcome. It reads no clock itself, but is told how long each move took.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/outcome.h"
+#include "game/time_control.h"
+
+namespace antibase {
+
+// By colour. An untimed side's is 0.
+using Clocks = std::array<Milliseconds, 2>;
+using TimeControls = std::array<TimeControl, 2>;
+
+// A file with a longer game is refused.
+inline constexpr std::size_t kMostGamePlies = 20'000;
+
+struct PlayedMove {
+  Move move;
+  Clocks clocks;  // once it was made
+  std::string comment{};
+};
+
+// A move of a saved game that could not be replayed, kept so that it can be saved again.
+struct ListedMove {
+  Color side = kWhite;
+  Square from = 0;
+  Square to = 0;
+  Milliseconds clock{0};
+};
+
+// What a saved game holds beside its play.
+struct GameNotes {
+  std::vector<std::pair<std::string, std::string>> tags;  // PGN's, but for those that the play gives
+  std::optional<Color> machine;                           // the side that the engine plays
+  std::vector<ListedMove> earlier_moves;                  // those that led to the start
+
+  // Empty if there is none.
+  std::string tag(std::string_view name) const;
+  void set_tag(const std::string& name, const std::string& value);
+};
+
+class Game {
+ public:
+  // Without clocks, each side has its first period's time.
+  explicit Game(const Position& start, TimeControls controls = {}, const std::optional<Clocks>& clocks = {});
+
+  const Rules& rules() const { return start().rules(); }
+  const Position& start() const { return positions_.front(); }
+  const Position& position() const { return positions_.back(); }
+  Color turn() const { return position().turn(); }
+  const std::vector<Position>& positions() const { return positions_; }
+  const std::vector<PlayedMove>& moves() const { return moves_; }
+  const std::optional<Outcome>& outcome() const { return outcome_; }
+
+  const TimeControls& controls() const { return controls_; }
+  const Clocks& start_clocks() const { return start_clocks_; }
+  bool is_timed(Color color) const { return controls_[color].is_timed(); }
+
+  // Without the increment of the move under way.
+  const Clocks& clocks() const { return clocks_; }
+  Clocks clocks_at_last_move() const { return moves_.empty() ? start_clocks_ : moves_.back().clocks; }
+  void set_clocks(const Clocks& clocks);
+
+  // That side's current period, with the moves that are left of it.
+  Period period(Color color) const;
+
+  // What the side to move may spend, its increment included. Empty if it is untimed.
+  std::optional<Milliseconds> time_for_move() const;
+
+  // Charges the time, and plays the move, which must be legal. If the time was too long, the mover loses instead, and
+  // it returns false. The caller decides whether a game goes on past a draw by repetition or the fifty-move rule.
+  bool play(Move move, Milliseconds spent, std::string comment = {});
+
+  // Charges the side to move for time in which it has not moved. Returns false if that loses it the game.
+  bool spend(Milliseconds spent);
+
+  // Adds a legal move whose clocks are known.
+  void record(PlayedMove move);
+
+  // For what happens off the board.
+  void end(const Outcome& outcome) { outcome_ = outcome; }
+  void forfeit(Color loser, Cause cause) { end({opponent(loser), cause}); }
+
+  // Goes back to how things stood, clocks too, when this many moves had been made.
+  void go_back_to(std::size_t plies);
+
+  GameNotes notes;
+
+ private:
+  std::vector<Position> positions_;
+  std::vector<PlayedMove> moves_;
+  TimeControls controls_;
+  Clocks start_clocks_{};
+  Clocks clocks_{};
+  std::optional<Outcome> outcome_;
+};
+
+}  // namespace antibase

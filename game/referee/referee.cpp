@@ -1,0 +1,86 @@
+#include "game/referee/referee.h"
+
+#include <fmt/format.h>
+
+#include "core/input_error.h"
+#include "core/notation.h"
+
+namespace antibase {
+namespace {
+
+// An engine that answers within this time of its flag's fall was slow. One that does not has stalled.
+constexpr Milliseconds kLateAnswer{1000};
+
+}  // namespace
+
+void Referee::on_pain_of_loss(Game& game, Color color, const Entrant& entrant, const std::function<void()>& work) {
+  const auto lose = [&](Cause cause, const std::exception& error) {
+    players_.erase(&entrant);
+    if (game.outcome()) return;
+    game.forfeit(color, cause);
+    game.notes.set_tag("Fault", entrant.name + ": " + error.what());
+  };
+  try {
+    work();
+  } catch (const PlayerFault& fault) {
+    lose(fault.cause(), fault);
+  } catch (const std::runtime_error& error) {
+    lose(Cause::kCrash, error);
+  }
+}
+
+Game Referee::play(const Position& start, const Entrant& white, const Entrant& black) {
+  Game game(start, {white.control, black.control});
+  game.notes.set_tag("White", white.name);
+  game.notes.set_tag("Black", black.name);
+  const std::array entrants{&white, &black};
+  std::erase_if(players_, [&](const auto& player) { return player.first != &white && player.first != &black; });
+  for (const Color color : kColors) {
+    on_pain_of_loss(game, color, *entrants[color], [&] {
+      std::unique_ptr<Player>& player = players_[entrants[color]];
+      if (!player) player = start_player(*entrants[color], game.rules(), cancel_);
+      player->start_game(game);
+    });
+  }
+  while (!game.outcome()) {
+    const Entrant& mover = *entrants[game.turn()];
+    on_pain_of_loss(game, game.turn(), mover, [&] { play_move(game, mover); });
+    if (game.outcome() || !rules_.adjudicate || game.position().halfmove_clock() != 0) continue;
+    if (const std::optional<Result> result = rules_.adjudicate(game.position())) {
+      game.end({winner_of(game.turn(), *result), Cause::kAdjudication});
+    }
+  }
+  for (const Color color : kColors) {
+    if (!players_.contains(entrants[color])) continue;
+    on_pain_of_loss(game, color, *entrants[color], [&] { players_[entrants[color]]->end_game(game); });
+  }
+  return game;
+}
+
+void Referee::play_move(Game& game, const Entrant& entrant) {
+  Player& player = *players_[&entrant];
+  const std::optional<Milliseconds> allowed = game.time_for_move();
+  player.ask_for_move(game);
+  const Deadline asked = deadline_in({});
+  const std::optional<Reply> reply = player.await_move(asked + (allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
+  const auto spent = std::chrono::round<Milliseconds>(deadline_in({}) - asked);
+  if (!reply) throw PlayerFault(Cause::kStall, "it gave no move in " + seconds_text(spent) + " s");
+  if (reply->move.empty()) {
+    game.forfeit(game.turn(), Cause::kResignation);
+    return;
+  }
+  Move move = Move::pass();
+  try {
+    move = parse_move(game.position(), reply->move);
+  } catch (const InputError& error) {
+    throw PlayerFault(Cause::kIllegalMove, error.what());
+  }
+  const bool forgiven = allowed && spent > *allowed && spent <= *allowed + entrant.margin;
+  const Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
+  if (!game.play(move, charged, fmt::format("{} {}s", reply->opinion, seconds_text(spent)))) {
+    game.notes.set_tag("Fault", fmt::format("{}: it was charged {} s, and had {}", entrant.name, seconds_text(charged),
+                                            seconds_text(allowed.value_or(charged))));
+  }
+}
+
+}  // namespace antibase

@@ -1,0 +1,163 @@
+// The referee's side of the XBoard protocol. The engine is kept in force mode except while it is asked for a move.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/fen.h"
+#include "core/input_error.h"
+#include "core/notation.h"
+#include "core/words.h"
+#include "game/referee/player.h"
+
+namespace antibase {
+namespace {
+
+// The protocol's wait for an engine that does not say when its features are done.
+constexpr Milliseconds kFeatureWait{2000};
+
+// As in: ping=1 myname="Some Engine"
+std::vector<std::pair<std::string, std::string>> features_in(std::string_view text) {
+  std::vector<std::pair<std::string, std::string>> features;
+  for (std::size_t sign = 0; (sign = text.find('=')) != std::string_view::npos;) {
+    const std::string_view name = trimmed(text.substr(0, sign));
+    const bool quoted = text.substr(sign + 1).starts_with('"');
+    text.remove_prefix(sign + (quoted ? 2 : 1));
+    const std::string_view value = text.substr(0, text.find(quoted ? '"' : ' '));
+    text.remove_prefix(std::min(value.size() + 1, text.size()));
+    features.emplace_back(name, value);
+  }
+  return features;
+}
+
+class XBoardPlayer : public Player {
+ public:
+  using Player::Player;
+
+  void greet(const Rules& rules) override {
+    send("xboard\nprotover 2");
+    read_features();
+    const std::vector<std::string_view> variants = split_words(features_["variants"], ", ");
+    const auto lists = [&variants](std::string_view name) { return std::ranges::find(variants, name) != variants.end(); };
+    // The two differ only in castling, and the position says that there is none.
+    variant_ = &rules == &kAntichess && !lists(rules.name) ? "giveaway" : rules.name;
+    if (!lists(variant_)) throw InputError(fmt::format("it does not list {} among its variants", rules.name));
+    if (!has("setboard")) throw InputError("it lacks the setboard feature");
+    if (entrant().nodes) throw InputError("the XBoard protocol has no limit on nodes");
+    for (const auto& [name, value] : entrant().options) send(option_command(name, value));
+    wait_until_ready();
+  }
+
+  void start_game(const Game& game) override {
+    send(fmt::format("new\nvariant {}\nforce\neasy\npost\nsetboard {}", variant_, to_fen(game.start())));
+    if (const std::optional<std::int64_t>& depth = entrant().depth) send(fmt::format("sd {}", *depth));
+    plies_told_ = 0;
+    period_ends_ = -1;
+    wait_until_ready();
+  }
+
+  void ask_for_move(const Game& game) override {
+    for (; plies_told_ < game.moves().size(); ++plies_told_) {
+      const Move move = game.moves()[plies_told_].move;
+      send((has("usermove") ? "usermove " : "") + (move.type() == Move::kPass ? "@@@@" : to_uci(move)));
+    }
+    tell_time(game);
+    opinion_.clear();
+    own_defeat_ = game.turn() == kWhite ? "0-1" : "1-0";
+    send("go");
+  }
+
+  std::optional<Reply> await_move(Deadline deadline) override {
+    while (const std::optional<std::string> line = receive(deadline)) {
+      const std::vector<std::string_view> words = split_words(*line);
+      if (words.empty()) continue;
+      if (words[0] == "move" && words.size() > 1) {
+        ++plies_told_;
+        send("force");
+        return Reply{std::string(words[1]), opinion_};
+      }
+      if (words[0] == "resign" || (words[0] == own_defeat_ && line->find("resign") != std::string::npos)) return Reply{};
+      if (line->starts_with("Illegal move")) throw PlayerFault(Cause::kIllegalMove, "it refused a legal move: " + quote(*line));
+      if (words.size() >= 4 && parse_integer(words[0]) && parse_integer(words[1])) {
+        opinion_ = fmt::format("{:+.2f}/{}", parse_decimal(words[1]).value_or(0) / 100, words[0]);
+      }
+    }
+    return std::nullopt;
+  }
+
+  void end_game(const Game& game) override {
+    send(fmt::format("result {} {{{}}}", result_text(game.outcome()), in_words(game.outcome().value_or(Outcome{}))));
+  }
+
+ private:
+  bool has(const std::string& feature) { return features_[feature] == "1"; }
+
+  void read_features() {
+    Deadline deadline = deadline_in(entrant().patience);
+    while (!has("done")) {
+      const std::optional<std::string> line = receive(deadline);
+      if (!line && features_["variants"].empty()) throw PlayerFault(Cause::kStall, "it named no XBoard features");
+      if (!line) return;
+      if (!line->starts_with("feature ")) continue;
+      for (const auto& [name, value] : features_in(std::string_view(*line).substr(8))) {
+        // Moves are sent as coordinates.
+        send((name == "san" && value == "1" ? "rejected " : "accepted ") + name);
+        if (name == "option") options_.push_back(value.substr(0, value.find(" -")));
+        features_[name] = value;
+      }
+      if (features_["done"].empty()) deadline = deadline_in(kFeatureWait);
+    }
+  }
+
+  // UCI's usual names serve for the protocol's own commands.
+  std::string option_command(const std::string& name, const std::string& value) {
+    const auto own = std::ranges::find_if(options_, [&](const std::string& one) { return same_but_for_case(one, name); });
+    if (own != options_.end()) return fmt::format("option {}={}", *own, value);
+    if (same_but_for_case(name, "Hash") && has("memory")) return "memory " + value;
+    if (same_but_for_case(name, "Threads") && has("smp")) return "cores " + value;
+    const std::string kind = same_but_for_case(name, "TablePath") ? "antibase" : "syzygy";
+    const bool is_path = kind == "antibase" || same_but_for_case(name, "SyzygyPath");
+    if (is_path && features_["egt"].find(kind) != std::string::npos) return fmt::format("egtpath {} {}", kind, value);
+    throw InputError("it has no option " + quote(name));
+  }
+
+  void wait_until_ready() {
+    if (!has("ping")) return;
+    const std::string pong = fmt::format("pong {}", ++pings_);
+    send(fmt::format("ping {}", pings_));
+    for (const Deadline deadline = deadline_in(entrant().patience);;) {
+      if (receive_by(deadline, "pong").find(pong) != std::string::npos) return;
+    }
+  }
+
+  // The protocol knows one period, so it is told again as each starts.
+  void tell_time(const Game& game) {
+    const Color own = game.turn();
+    const Period period = game.period(own);
+    const Milliseconds time = game.time_for_move().value_or(entrant().patience);
+    const int ends = period.moves > 0 ? static_cast<int>(game.moves().size() / 2) + period.moves : 0;
+    if (std::exchange(period_ends_, ends) != ends) {
+      const auto seconds = std::chrono::ceil<std::chrono::seconds>(game.is_timed(own) ? period.time : time).count();
+      send(fmt::format("level {} {}:{:02} {}", period.moves, seconds / 60, seconds % 60, seconds_text(period.increment)));
+    }
+    if (features_["time"] == "0") return;
+    send(fmt::format("time {}\notim {}", time.count() / 10, game.clocks()[opponent(own)].count() / 10));
+  }
+
+  std::map<std::string, std::string> features_;
+  std::vector<std::string> options_;
+  std::string variant_;
+  std::size_t plies_told_ = 0;
+  int period_ends_ = -1;
+  int pings_ = 0;
+  std::string opinion_;
+  std::string own_defeat_;
+};
+
+}  // namespace
+
+std::unique_ptr<Player> make_xboard_player(const Entrant& entrant, const std::atomic<bool>* cancel) {
+  return std::make_unique<XBoardPlayer>(entrant, cancel);
+}
+
+}  // namespace antibase
