@@ -9,11 +9,10 @@
 namespace antibase {
 namespace {
 
-// A byte order mark may also start any line of files that were joined. Control-Z ends some files from DOS.
-bool is_blank(std::string_view line) {
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  return line.find_first_not_of(" \t\f\v\x1A") == std::string_view::npos;
-}
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+// Control-Z ends some files from DOS.
+bool is_blank(std::string_view line) { return line.find_first_not_of(" \t\f\v\x1A") == std::string_view::npos; }
 
 }  // namespace
 
@@ -50,7 +49,10 @@ std::optional<std::string> LineReader::next() {
     }
     if (std::ferror(input_) != 0) throw std::runtime_error("cannot read the input: " + last_system_error());
     ++line_number_;
-    if (line.size() > longest_ || !is_blank(line)) return line;
+    if (line.size() > longest_) return line;
+    // It may start any line of files that were joined.
+    if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
+    if (!is_blank(line)) return line;
     if (character == EOF) return std::nullopt;
     line.clear();
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace antibase {
-TUNE(ASP, 30); TUNE(RLMR, 1);
 
 Deepener::Deepener(Searcher& searcher, std::span<const Move> moves, int lines)
     : searcher_(searcher),
@@ -25,7 +24,7 @@ bool Deepener::search_to(int plies) {
 
 void Deepener::find_line(int rank, int plies) {
   const Score expected = moves_[rank].score;
-  Score margin = plies < 4 || is_proven(expected) ? 2 * kInfinite : ASP + (std::abs(expected) / 8);
+  Score margin = plies < 4 || is_proven(expected) ? 2 * kInfinite : 30 + (std::abs(expected) / 8);
   Score alpha = std::max(expected - margin, -kInfinite);
   Score beta = std::min(expected + margin, kInfinite);
   while (true) {
@@ -44,8 +43,8 @@ Score Deepener::search_from(int rank, int depth, Score alpha, Score beta) {
   for (auto line = first; line != moves_.end() && best < beta; ++line) {
     const Move move = line->moves.front();
     Score score = kInfinite;
-    if (line - first >= 3 && depth >= 3 * kPly && searcher_.prunes() && RLMR) {
-      score = searcher_.search_move(move, depth - RLMR * kPly, alpha, alpha + 1);
+    if (line - first >= 3 && depth >= 3 * kPly && searcher_.prunes()) {
+      score = searcher_.search_move(move, depth - kPly, alpha, alpha + 1);
     }
     if (score > alpha && line != first) score = searcher_.search_move(move, depth, alpha, alpha + 1);
     if (score > alpha) score = searcher_.search_move(move, depth, alpha, beta);

@@ -4,13 +4,7 @@
 // the depth runs out, the search still goes on until the side to move has no capture and is not in check.
 #pragma once
 
-#include <cstdlib>
-
 namespace antibase {
-
-inline int T(const char* n, int d) { const char* v = std::getenv(n); return v ? std::atoi(v) : d; }
-#define TUNE(name, d) inline const int name = T(#name, d)
-TUNE(C2, 4); TUNE(C3, 6); TUNE(C5, 8);
 
 // Depth is counted in parts of a ply.
 inline constexpr int kPly = 8;
@@ -19,10 +13,9 @@ inline constexpr int kPly = 8;
 inline constexpr int kMostDepth = 100;
 inline constexpr int kMostPlies = 160;
 
-inline int depth_cost(int legal_moves) {
-  if (legal_moves == 1) return 0;
-  if (legal_moves == 2) return C2;
-  return legal_moves <= 4 ? C3 : legal_moves <= 8 ? C5 : kPly;
+constexpr int depth_cost(int legal_moves) {
+  if (legal_moves <= 2) return legal_moves == 1 ? 0 : kPly / 2;
+  return legal_moves <= 4 ? 3 * kPly / 4 : kPly;
 }
 
 }  // namespace antibase

@@ -6,7 +6,9 @@
 
 namespace antibase {
 namespace {
-TUNE(OFFERB, 1000); TUNE(RECAP, 0); TUNE(KILL, 8000);
+
+constexpr int kOfferMerit = 1000;
+constexpr int kKillerMerit = 8000;
 
 Bitboard squares_attacked(const Position& position, Color color) {
   Bitboard attacked = pawn_attacks(color, position.men({color, kPawn}));
@@ -29,7 +31,7 @@ MoveOrder::MoveOrder(const Position& position, const MoveList& moves, MoveHistor
   for (int number = 0; number < size_; ++number) {
     const Move move = moves[number];
     OrderedMove& ordered = moves_[number] = {move, arrival_of(position, move), contains(attacked, move.to()), 0};
-    ordered.merit = standing(ordered) + (ordered.offer ? (captures_ ? RECAP : OFFERB) : 0) + (move == killer ? KILL : 0);
+    ordered.merit = standing(ordered) + (ordered.offer && !captures_ ? kOfferMerit : 0) + (move == killer ? kKillerMerit : 0);
     if (move == hash_move) ordered.merit = 8 * MoveHistory::kLargest;
   }
 }

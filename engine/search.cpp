@@ -6,9 +6,6 @@
 namespace antibase {
 namespace {
 
-TUNE(RFP0, 60); TUNE(RFP1, 70); TUNE(RFPD, 6); TUNE(LMP0, 3); TUNE(LMP1, 8); TUNE(FUT0, 100); TUNE(FUT1, 80);
-TUNE(LMRQ, 100); TUNE(LMRO, 60); TUNE(LMRC, 60); TUNE(QD, 3); TUNE(HD, 600); TUNE(IIR, 4); TUNE(OLMP, 3); TUNE(RUN, 0);
-
 // From here on, the fifty-move rule shapes what a search finds.
 constexpr int kLateClock = 70;
 
@@ -106,9 +103,10 @@ Score Searcher::search_choices(Node& node, const MoveList& moves) {
   }
   if (node.quiet && setup_.pruning) {
     const Score estimate = estimate_of(node);
-    const bool far_ahead = node.depth <= RFPD * kPly && estimate - RFP0 - (RFP1 * node.depth / kPly) >= node.beta;
+    const bool far_ahead = node.depth <= 6 * kPly && estimate - 60 - (70 * node.depth / kPly) >= node.beta;
     if (far_ahead && !node.principal && !is_proven(node.beta) && moves.size() > 2) return (estimate + node.beta) / 2;
-    if (node.known.move == kNoMove && node.depth >= IIR * kPly) node.depth -= kPly;
+    // With no move to try first, a shallower search finds one cheaply for the next visit.
+    if (node.known.move == kNoMove && node.depth >= 4 * kPly) node.depth -= kPly;
   }
   return search_moves(node, moves);
 }
@@ -148,18 +146,20 @@ Score Searcher::search_moves(Node& node, const MoveList& moves) {
 }
 
 bool Searcher::is_hopeless(const Node& node, const OrderedMove& move, int number) {
-  if (!node.quiet) return node.depth <= -QD * kPly;
+  // Far past the horizon, one capture that does not lose stands for them all.
+  if (!node.quiet) return node.depth <= -3 * kPly;
   if (node.principal || node.position.board().power_up_at(move.move.to())) return false;
-  const int late = LMP0 + (LMP1 * node.depth * node.depth / (8 * kPly * kPly));
-  if (move.offer) return number >= late * OLMP;
-  return number >= late || (node.depth <= 5 * kPly && node.estimate + FUT0 + (FUT1 * node.depth / kPly) <= node.alpha);
+  const int late = 3 + (node.depth * node.depth / (kPly * kPly));
+  if (move.offer) return number >= 3 * late;
+  return number >= late || (node.depth <= 5 * kPly && node.estimate + 100 + (80 * node.depth / kPly) <= node.alpha);
 }
 
 int Searcher::reduction(const Node& node, const OrderedMove& move, int number, int standing) const {
   if (!setup_.pruning || number == 0 || node.depth < 2 * kPly) return 0;
   const int usual = log_sixteenths(node.depth / kPly) * log_sixteenths(number + 1) / 100;
-  const int share = !node.quiet ? LMRC : move.offer ? LMRO : LMRQ;
-  const int less = (usual * share / 100) - (standing / HD) / 2 - (node.principal ? kPly : 0);
+  // Offers and captures are how games are won.
+  const int percent = !node.quiet || move.offer ? 70 : 100;
+  const int less = (usual * percent / 100) - (standing / 1200) - (node.principal ? kPly : 0);
   return std::clamp(less, 0, node.depth - kPly - 1);
 }
 

@@ -16,20 +16,24 @@ add_executable(antibase_tests
   faults_test.cpp
   files_test.cpp
   library_test.cpp
+  match_test.cpp
   notation_test.cpp
   proof_test.cpp
+  protocol_test.cpp
   rules_test.cpp
+  search_test.cpp
   support/program.cpp
+  table_play_test.cpp
   values_test.cpp)
 target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
-target_link_libraries(antibase_tests PRIVATE nlohmann_json::nlohmann_json)
-add_dependencies(antibase_tests antibase)
+target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
+add_dependencies(antibase_tests antibase antibase-engine antibase-tune)
 
 # These stand alone so that ThreadSanitizer need not build the rest.
 add_executable(antibase_thread_tests threads_test.cpp)
 
 foreach(program antibase_tests antibase_thread_tests)
-  target_link_libraries(${program} PRIVATE antibase_test_support)
+  target_link_libraries(${program} PRIVATE antibase_engine antibase_test_support)
   # Optimising the tests' own code takes longer than running it.
   target_compile_options(${program} PRIVATE -O0)
   # Tests run side by side, and a thread that spins would hold up the others.

@@ -10,12 +10,6 @@
 namespace antibase {
 namespace {
 
-Position at_clock(const Position& position, int clock) {
-  Setup setup = position.setup();
-  setup.halfmove_clock = clock;
-  return {position.rules(), setup};
-}
-
 bool first_move_keeps_category(TableStore& store, const Position& position) {
   const Analysis analysis = analyse(store, position);
   if (analysis.moves.empty()) return analysis.verdict.end.has_value();

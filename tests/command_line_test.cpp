@@ -12,13 +12,13 @@ using nlohmann::json;
 
 class CommandLine : public testing::Test {
  protected:
-  Outcome run(const std::vector<std::string>& arguments, std::string_view input = {}) const {
+  Finished run(const std::vector<std::string>& arguments, std::string_view input = {}) const {
     return run_program(folder, arguments, input);
   }
 
   json run_for_json(std::vector<std::string> arguments) const {
     arguments.emplace_back("--json");
-    const Outcome outcome = run(arguments);
+    const Finished outcome = run(arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
     return json::parse(outcome.output);
   }
@@ -38,7 +38,7 @@ TEST_F(CommandLine, ProbeHasTheShapeOfLichesssAnswer) {
 }
 
 TEST_F(CommandLine, ProbeDrawsTheBoardAndGivesTheVerdictAndALine) {
-  const Outcome outcome = run({"probe", "--generate", "--line", "8/8/8/3K4/8/8/8/5r2", "b", "-", "-"});
+  const Finished outcome = run({"probe", "--generate", "--line", "8/8/8/3K4/8/8/8/5r2", "b", "-", "-"});
   EXPECT_EQ(outcome.status, 0);
   for (const char* const part :
        {"5  . . . K . . . .\n", "Black wins in 32 plies", "[Result \"0-1\"]", "1... R", "# 0-1\n"}) {
@@ -56,7 +56,7 @@ TEST_F(CommandLine, ProbeGeneratesOnlyWhatThePositionNeeds) {
 
 TEST_F(CommandLine, AMissingTableComesWithTheCommandThatBuildsIt) {
   const std::string place = folder.path() / "it's here";
-  const Outcome outcome = run({"probe", "*7/8/8/3K4/8/8/8/5r2 b", "--rules", "suicide", "--json", "--dir", place});
+  const Finished outcome = run({"probe", "*7/8/8/3K4/8/8/8/5r2 b", "--rules", "suicide", "--json", "--dir", place});
   EXPECT_EQ(outcome.status, 1);
   const json answer = json::parse(outcome.output);
   EXPECT_EQ(answer["category"], "unknown");
@@ -67,14 +67,14 @@ TEST_F(CommandLine, AMissingTableComesWithTheCommandThatBuildsIt) {
 }
 
 TEST_F(CommandLine, ProbeWarnsOfAKingLeftInCheck) {
-  const Outcome outcome = run({"probe", "--generate", "--rules", "mit2007", "k3r3/8/8/8/8/8/N7/4K3 b"});
+  const Finished outcome = run({"probe", "--generate", "--rules", "mit2007", "k3r3/8/8/8/8/8/N7/4K3 b"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(mentions(outcome.errors, "warning: the side not to move is in check"));
 }
 
 TEST_F(CommandLine, ABatchGoesOnPastABadLine) {
   folder.build("KvR");
-  const Outcome outcome =
+  const Finished outcome =
       run({"probe", "-", "--json"}, std::string("nonsense\xFF\n") + std::string(1 << 20, 'x') + "\n\n" + kLongWin);
   const std::vector<std::string> lines = split(outcome.output, '\n');
   ASSERT_EQ(lines.size(), 3U);
@@ -86,7 +86,7 @@ TEST_F(CommandLine, ABatchGoesOnPastABadLine) {
 }
 
 TEST_F(CommandLine, ABatchGoesOnPastATableThatCannotBeBuilt) {
-  const Outcome outcome = run({"probe", "-", "--json", "--generate", "--memory", "64M"},
+  const Finished outcome = run({"probe", "-", "--json", "--generate", "--memory", "64M"},
                               std::string("k7/2n5/8/8/8/8/4RB2/7K w\n") + kLongWin);
   const std::vector<std::string> lines = split(outcome.output, '\n');
   ASSERT_EQ(lines.size(), 2U);
@@ -128,7 +128,7 @@ TEST_F(CommandLine, BatchesAsPeopleSaveThemReadAsCleanOnes) {
                                        "\xEF\xBB\xBF\n \t\n  " + first + "  \n\n\n\t" + second + " \n  ",
                                        first + " bm Rf2; id \"one; two\";\n" + second + " c0 \"caf\xC3\xA9\";\n"};
   for (const std::string& text : texts) {
-    const Outcome outcome = run({"probe", "-", "--json"}, text);
+    const Finished outcome = run({"probe", "-", "--json"}, text);
     EXPECT_EQ(outcome.output, clean) << outcome.errors;
     EXPECT_EQ(outcome.status, 0);
   }
@@ -168,7 +168,7 @@ TEST_F(CommandLine, DeepVerifyFindsAWrongValueUnderARightChecksum) {
   EXPECT_EQ(run_for_json({"verify", "--deep"})["positions_checked"], 2 * 64 * 63);
   forge(folder, {table, Metric::kDtz}, [](FileContents& contents) { --contents.payloads[0].back(); });
   EXPECT_EQ(run({"verify"}).status, 0);
-  const Outcome outcome = run({"verify", "--deep"});
+  const Finished outcome = run({"verify", "--deep"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_TRUE(mentions(outcome.errors, "KvR of suicide is wrong at"));
 }
@@ -218,7 +218,7 @@ TEST_F(CommandLine, EachFailureHasItsStatusAndNamesItsCause) {
       {{"probe", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", "--generate"}, 1, "too many men"},
   };
   for (const auto& [arguments, status, cause] : cases) {
-    const Outcome outcome = run(arguments);
+    const Finished outcome = run(arguments);
     EXPECT_EQ(outcome.status, status) << cause;
     EXPECT_TRUE(mentions(outcome.errors, cause));
   }

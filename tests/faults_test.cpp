@@ -57,7 +57,7 @@ TEST_F(Faults, CtrlCLeavesNoLitter) {
   std::optional<PendingFile> held;
   const auto process = start_stalled_build(held);
   process->send(SIGINT);
-  const Outcome outcome = process->wait();
+  const Finished outcome = process->wait();
   held.reset();
   EXPECT_EQ(outcome.status, 128 + SIGINT);
   EXPECT_TRUE(mentions(outcome.errors, "interrupted"));
@@ -78,7 +78,7 @@ TEST_F(Faults, ARerunClearsWhatAKilledProcessLeft) {
 }
 
 TEST_F(Faults, AFullDiskIsReportedAndLosesNothing) {
-  const Outcome outcome = Process(folder, generate, "", 8000).wait();
+  const Finished outcome = Process(folder, generate, "", 8000).wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_TRUE(mentions(outcome.errors, "make room"));
   EXPECT_EQ(expect_finished_tables_whole(), 0);

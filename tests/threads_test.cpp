@@ -4,6 +4,7 @@
 #include <random>
 #include <thread>
 
+#include "engine/engine.h"
 #include "probe/prober.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
@@ -110,6 +111,24 @@ TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
   });
   EXPECT_GT(hits, 0);
   EXPECT_EQ(wrong, 0);
+}
+
+TEST(Threads, SearchesShareTheHashTableAndStopAtAnyMoment) {
+  const Folder folder;
+  folder.build(tables_up_to(2, kAntichess, {}));
+  Engine engine({.search = {.threads = 4}, .hash_mebibytes = 1, .table_folders = {folder.path()}});
+  const Position position = position_of("8/1p6/8/7r/8/2N5/1K6/8 w");
+  for (int round = 0; round < 30; ++round) {
+    std::vector<SearchReport> answers;
+    const SearchLimits limits{.move_time = Milliseconds(round), .depth = 7, .ponder = round % 3 == 0};
+    engine.start({position}, limits, {.on_answer = [&](const SearchReport& report) { answers.push_back(report); }});
+    if (round % 2 == 0) engine.ponder_hit();
+    if (round % 5 == 0) engine.new_game();
+    engine.finish();
+    ASSERT_EQ(answers.size(), 1);
+    EXPECT_TRUE(legal_moves(position).contains(answers[0].lines.front().moves.front()));
+  }
+  EXPECT_GT(engine.think({position}, {.depth = 8}).table_hits, 0);
 }
 
 }  // namespace

@@ -1,13 +1,14 @@
 #include "engine/tuning/fitting.h"
 
 #include <cmath>
-#include "engine/depth.h"
 
 namespace antibase {
 namespace {
-const float kDecay = T("WD", 10) * 1e-5F;
-const float kOutRate = T("OUTR", 100) / 100.0F;
-}
+
+// Draws the weights towards 0.
+constexpr float kDecay = 1e-4F;
+
+}  // namespace
 
 Fitter::Fitter(Random& random) : features_(feature::kCount) {
   const auto small = [&random] { return static_cast<float>(random_between(random, -100, 100)) / 3000; };
@@ -35,7 +36,7 @@ float Fitter::learn(const Sample& sample, float rate) {
   Row steps{};
   for (int unit = 0; unit < Weights::kUnits; ++unit) {
     if (sums[unit] > 0 && sums[unit] < 1) steps[unit] = rate * error * worth[unit];
-    worth[unit] -= kOutRate * rate * error * std::clamp(sums[unit], 0.0F, 1.0F);
+    worth[unit] -= rate * error * std::clamp(sums[unit], 0.0F, 1.0F);
   }
   const float kept = 1 - (rate * kDecay);
   for (const int feature : found_) {

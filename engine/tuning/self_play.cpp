@@ -14,14 +14,14 @@ namespace {
 constexpr int kDriftPlies = 30;
 
 // How much of a position's target is that of the next one, and not its own score.
-const float kHindsight = T("LAM", 75) / 100.0F;
+constexpr float kHindsight = 0.75F;
 
 // One game shares a history with the next few, which spares clearing it.
 constexpr int kGamesInABatch = 25;
 
 const Rules& random_rules(int family, Random& random) {
   constexpr std::array<std::string_view, 3> kRelatives{"suicide", "mit2002", "mit2007-basic"};
-  constexpr std::array kRelativeInEvery{16, 2, 8};
+  constexpr std::array kRelativeInEvery{16, 2, 16};
   return rules_named(random() % kRelativeInEvery[family] == 0 ? kRelatives[family] : kFamilies[family]);
 }
 
@@ -29,8 +29,8 @@ const Rules& random_rules(int family, Random& random) {
 Board random_board(const Rules& rules, Random& random) {
   LayoutPairs pairs;
   if (random_between(random, 1, 100) <= (rules.name == "mit2002" ? 60 : 8)) pairs.holes = random_between(random, 1, 4);
-  if (random_between(random, 1, 100) <= (rules.name == "mit2007" ? 70 : 8)) {
-    for (int& power_ups : pairs.power_ups) power_ups = (random_between(random, 0, 5) + 3) / 4;
+  if (random_between(random, 1, 100) <= (rules.name == "mit2007" ? 85 : 8)) {
+    for (int& power_ups : pairs.power_ups) power_ups = (random_between(random, 0, 7) + 3) / 4;
   }
   return random_layout({}, pairs, random());
 }

@@ -76,7 +76,8 @@ class XBoardPlayer : public Player {
         send("force");
         return Reply{std::string(words[1]), opinion_};
       }
-      if (words[0] == "resign" || (words[0] == own_defeat_ && line->find("resign") != std::string::npos)) return Reply{};
+      // Some engines give the result in place of the move that would bring it about.
+      if (words[0] == "resign" || words[0] == own_defeat_) return Reply{};
       if (line->starts_with("Illegal move")) throw PlayerFault(Cause::kIllegalMove, "it refused a legal move: " + quote(*line));
       if (words.size() >= 4 && parse_integer(words[0]) && parse_integer(words[1])) {
         opinion_ = fmt::format("{:+.2f}/{}", parse_decimal(words[1]).value_or(0) / 100, words[0]);

@@ -50,7 +50,7 @@ void Process::send(int signal) const {
   if (id_ > 0) kill(id_, signal);
 }
 
-Outcome Process::wait() {
+Finished Process::wait() {
   int status = 0;
   waitpid(std::exchange(id_, 0), &status, 0);
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(streams_.path() / "1"),

@@ -12,7 +12,7 @@
 
 namespace antibase {
 
-struct Outcome {
+struct Finished {
   int status = 0;  // or 128 and the signal that ended it, as a shell has it
   std::string output;
   std::string errors;
@@ -28,14 +28,14 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   void send(int signal) const;
-  Outcome wait();
+  Finished wait();
 
  private:
   Folder streams_;
   pid_t id_ = 0;
 };
 
-inline Outcome run_program(const Folder& tables, const std::vector<std::string>& arguments,
+inline Finished run_program(const Folder& tables, const std::vector<std::string>& arguments,
                            std::string_view input = {}) {
   return Process(tables, arguments, input).wait();
 }

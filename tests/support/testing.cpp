@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "core/fen.h"
+#include "core/notation.h"
 #include "tests/support/folder.h"
 
 namespace antibase {
@@ -31,6 +32,18 @@ std::vector<std::map<std::string, std::string>> read_cases(std::string_view name
 }
 
 Position position_of(std::string_view fen, std::string_view rules) { return parse_fen(fen, rules_named(rules)); }
+
+Position at_clock(const Position& position, int clock) {
+  Setup setup = position.setup();
+  setup.halfmove_clock = clock;
+  return {position.rules(), setup};
+}
+
+std::vector<Position> game_of(std::string_view fen, std::string_view moves) {
+  std::vector game{position_of(fen)};
+  for (const std::string& move : split(moves, ' ')) game.push_back(game.back().after(parse_move(game.back(), move)));
+  return game;
+}
 
 testing::AssertionResult mentions(std::string_view text, std::string_view part) {
   if (text.find(part) != std::string_view::npos) return testing::AssertionSuccess();

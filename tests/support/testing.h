@@ -28,6 +28,11 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 Position position_of(std::string_view fen, std::string_view rules = "antichess");
 
+Position at_clock(const Position& position, int clock);
+
+// Every position of a game of antichess, whose moves are given with spaces between.
+std::vector<Position> game_of(std::string_view fen, std::string_view moves);
+
 testing::AssertionResult mentions(std::string_view text, std::string_view part);
 
 // A long run sets these in the environment.

@@ -1,0 +1,223 @@
+// How the engine plays with tables.
+#include <set>
+#include <unordered_map>
+
+#include "core/fen.h"
+#include "core/notation.h"
+#include "core/outcome.h"
+#include "core/random_position.h"
+#include "engine/engine.h"
+#include "probe/analysis.h"
+#include "tests/support/folder.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+using Defence = std::function<Move(const std::vector<Position>&)>;
+
+// The engine has the side to move.
+Outcome play_out(Engine& engine, std::vector<Position> game, const Defence& defence, const SearchLimits& limits = {.depth = 1}) {
+  const Color own = game.back().turn();
+  while (!outcome_of(game)) {
+    const Move move = game.back().turn() == own ? engine.think(game, limits).lines.front().moves.front() : defence(game);
+    game.push_back(game.back().after(move));
+  }
+  return outcome_of(game).value_or(Outcome{});
+}
+
+Defence longest_defence(TableStore& store) {
+  return [&store](const std::vector<Position>& game) { return analyse(store, game.back(), game).moves.front().move; };
+}
+
+// The wins of a table with the greatest dtz that the fifty-move rule allows, for each side that has one.
+std::vector<Position> longest_wins(TableStore& store, const TableId& table) {
+  Failure failure;
+  const TableFile* const file = store.file_of({table, Metric::kWdl}, failure);
+  std::vector<Position> wins;
+  for (const Color turn : kColors) {
+    if (file == nullptr || file->statistics()[turn].wins.size() < 2 || (turn == kBlack && table.one_sided())) continue;
+    Position position = Layout(table).position(file->statistics()[turn].longest_win, turn);
+    while (Prober(store).dtz(position).plies > kFiftyMovePlies || Prober(store).dtz(position).result != Result::kWin) {
+      position = position.after(analyse(store, position).moves.front().move);
+    }
+    wins.push_back(position);
+  }
+  return wins;
+}
+
+void expect_longest_wins_converted(const std::vector<TableId>& tables, MetricSet metrics) {
+  const Folder folder;
+  folder.build(tables, metrics);
+  TableStore store = folder.open();
+  Engine engine({.hash_mebibytes = 1, .table_folders = {folder.path()}});
+  std::size_t converted = 0;
+  for (const TableId& table : tables) {
+    for (const Position& win : longest_wins(store, table)) {
+      const Position start = at_clock(win, kFiftyMovePlies - Prober(store).dtz(win).plies);
+      EXPECT_EQ(play_out(engine, {start}, longest_defence(store)).winner, start.turn()) << to_fen(start);
+      ++converted;
+    }
+  }
+  EXPECT_GE(converted, tables.size() / 2 + 1);
+}
+
+// A long run does every table to four men.
+TEST(TablePlay, ItConvertsTheLongestWinsAtTheLastClockThatAllowsThem) {
+  const auto men = static_cast<int>(setting("ANTIBASE_MEN", 0));
+  if (men > 0) expect_longest_wins_converted(tables_up_to(men, kAntichess, {}), {true, true, true});
+  expect_longest_wins_converted({table_named("KvR"), table_named("BBvK"), table_named("PPvP")}, {true, true, true});
+  expect_longest_wins_converted({table_named("KBNvK"), table_named("KNvKN", "mit2007")}, {true, true, false});
+}
+
+// The true distances in a game where some positions are draws, found by going over all positions until none changes.
+class Oracle {
+ public:
+  Oracle(TableStore& store, const std::vector<Position>& game) : store_(store), winner_(game.back().turn()) {
+    std::vector<Position> all{at_clock(game.back(), 1)};
+    for (const Position& position : game) {
+      if (std::ranges::count_if(game, [&](const Position& other) { return other.repeats(position); }) > 1) barred_.insert(position.hash());
+    }
+    for (std::size_t next = 0; next < all.size(); ++next) {
+      for (const Move move : legal_moves(all[next])) {
+        if (all[next].is_zeroing(move)) continue;
+        const Position after = all[next].after(move);
+        if (plies_.emplace(after.hash(), kNever).second) all.push_back(after);
+      }
+    }
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (const Position& position : all) {
+        const int plies = plies_after(position, best_move(position));
+        changed |= std::exchange(plies_[position.hash()], plies) != plies;
+      }
+    }
+  }
+
+  static constexpr int kNever = 1000;
+
+  int plies_after(const Position& position, Move move) {
+    const Position after = position.after(move);
+    if (after.halfmove_clock() > 0) return barred_.contains(after.hash()) ? kNever : std::min(plies_[after.hash()] + 1, kNever);
+    return Prober(store_).wdl(after) == (after.turn() == winner_ ? Wdl::kWin : Wdl::kLoss) ? 1 : kNever;
+  }
+
+  Move best_move(const Position& position) {
+    const int sign = position.turn() == winner_ ? 1 : -1;
+    return std::ranges::min(legal_moves(position), {}, [&](Move move) { return sign * plies_after(position, move); });
+  }
+
+ private:
+  TableStore& store_;
+  Color winner_;
+  std::set<std::uint64_t> barred_;
+  std::unordered_map<std::uint64_t, int> plies_;
+};
+
+// The game has been twice through a position far down the shortest win, and then come back to the start.
+TEST(TablePlay, ItWinsPastAHistoryThatRepeats) {
+  const Folder folder;
+  folder.build("KvR");
+  TableStore store = folder.open();
+  Engine engine({.hash_mebibytes = 1, .table_folders = {folder.path()}});
+  const Position start = position_of(kLongWin);
+  std::vector line{start};
+  for (const Move move : best_line(store, start).moves) line.push_back(line.back().after(move));
+  int detours = 0;
+  for (const int plies : {1, 12, 19, 26}) {
+    // Only the positions and the clock of a history matter.
+    const std::vector game{line[plies], line[plies], at_clock(start, 20)};
+    Oracle oracle(store, game);
+    const int needed = oracle.plies_after(start, oracle.best_move(start));
+    detours += needed > Prober(store).dtz(start).plies && needed != Oracle::kNever ? 1 : 0;
+    if (needed == Oracle::kNever) {
+      EXPECT_FALSE(is_win(engine.think(game, {.depth = 1}).lines.front().score));
+      continue;
+    }
+    const std::vector last_chance{line[plies], line[plies], at_clock(start, kFiftyMovePlies - needed)};
+    const Defence defence = [&](const std::vector<Position>& played) { return oracle.best_move(played.back()); };
+    EXPECT_EQ(play_out(engine, last_chance, defence).winner, kBlack) << plies;
+  }
+  EXPECT_GT(detours, 0);
+}
+
+TEST(TablePlay, InADrawItLeavesTheMostWaysToGoWrong) {
+  const Folder folder;
+  folder.build(tables_up_to(3, kAntichess, {}));
+  TableStore store = folder.open();
+  Engine engine({.hash_mebibytes = 1, .table_folders = {folder.path()}});
+  Random random(3);
+  for (int choices = 0; choices < 20;) {
+    const std::optional<Position> position = random_ending(kAntichess, {}, 3, random);
+    if (!position || judge(store, *position).category != Wdl::kDraw) continue;
+    std::map<std::string, std::int64_t> ways;
+    std::set<std::int64_t> counts;
+    for (const RankedMove& move : analyse(store, *position).moves) {
+      if (move.outcome() != Wdl::kDraw) continue;
+      const auto loses = [](const RankedMove& reply) { return reply.outcome() == Wdl::kLoss; };
+      counts.insert(ways[to_uci(move.move)] = std::ranges::count_if(analyse(store, position->after(move.move)).moves, loses));
+    }
+    const std::string chosen = to_uci(engine.think({*position}, {.depth = 1}).lines.front().moves.front());
+    ASSERT_TRUE(ways.contains(chosen)) << to_fen(*position);
+    EXPECT_EQ(ways[chosen], *counts.rbegin()) << to_fen(*position);
+    choices += counts.size() > 1 ? 1 : 0;
+  }
+}
+
+TEST(TablePlay, TablesInsideTheTreeProveWhatTheSearchAloneCannot) {
+  const Folder folder;
+  folder.build("KvR", {true, false, false});
+  // The king must capture, and is then alone against the rook.
+  const std::vector game{position_of("8/8/8/3n4/3K4/8/8/5r2 w")};
+  EXPECT_FALSE(is_proven(Engine().think(game, {.depth = 4}).lines.front().score));
+  const SearchReport report = Engine({.table_folders = {folder.path()}}).think(game, {.depth = 4});
+  EXPECT_EQ(report.lines.front().score, 1 - kTableWin);
+  EXPECT_GT(report.table_hits, 0);
+}
+
+TEST(TablePlay, WithoutDtzItSearchesOnlyTheMovesThatKeepTheWin) {
+  const Folder folder;
+  folder.build("KvR", {true, false, false});
+  TableStore store = folder.open();
+  const Position start = position_of(kLongWin);
+  const Move move = Engine({.table_folders = {folder.path()}}).think({start}, {.depth = 1}).lines.front().moves.front();
+  EXPECT_EQ(Prober(store).wdl(start.after(move)), Wdl::kLoss);
+}
+
+TEST(TablePlay, AMissingTableGivesNoBlunder) {
+  const Folder folder;
+  folder.build("PvP");
+  const Position start = position_of("8/P7/8/7p/8/8/8/8 w");
+  TableStore whole = folder.open();
+  const Analysis truth = analyse(whole, start);
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file("KvP", metric));
+  const SearchReport report = Engine({.table_folders = {folder.path()}}).think({start}, {.depth = 8});
+  const auto chosen = std::ranges::find(truth.moves, report.lines.front().moves.front(), &RankedMove::move);
+  ASSERT_NE(chosen, truth.moves.end());
+  EXPECT_EQ(chosen->outcome(), Wdl::kWin);
+}
+
+TEST(TablePlay, ADamagedFileIsNamedOnceAndTheSearchGoesOn) {
+  const Folder folder;
+  folder.build("KvR");
+  const std::string whole = read_file(folder.file("KvR", Metric::kWdl));
+  std::string flipped = whole;
+  flipped.back() ^= 1;
+  for (const std::string& bytes : {std::string(), whole.substr(0, whole.size() / 2), flipped}) {
+    write_file(folder.file("KvR", Metric::kWdl), bytes);
+    Engine engine({.table_folders = {folder.path()}});
+    std::vector<std::string> notices;
+    int deepest = 0;
+    for (int search = 0; search < 2; ++search) {
+      engine.start({position_of(kLongWin)}, {.depth = 5},
+                   {.on_notice = [&](const std::string& notice) { notices.push_back(notice); },
+                    .on_answer = [&](const SearchReport& report) { deepest = report.depth; }});
+      engine.wait();
+    }
+    ASSERT_EQ(notices.size(), 1);
+    EXPECT_TRUE(mentions(notices[0], "KvR.wdl"));
+    EXPECT_EQ(deepest, 5);
+  }
+}
+
+}  // namespace
+}  // namespace antibase
