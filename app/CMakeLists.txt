@@ -1,5 +1,18 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
+
+# Debian splits cpp-httplib into a header and a library. Elsewhere it is often the header alone.
+pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
+if(httplib_FOUND)
+  set(httplib_target PkgConfig::httplib)
+else()
+  find_package(httplib REQUIRED)
+  set(httplib_target httplib::httplib)
+endif()
+
+add_subdirectory(page)
 
 add_executable(antibase
   boards.cpp
@@ -15,21 +28,34 @@ add_executable(antibase
   match_entrants.cpp
   match_openings.cpp
   named_boards.cpp
+  opponent.cpp
   output.cpp
   perft.cpp
+  play.cpp
+  play_script.cpp
+  play_terminal.cpp
   probe.cpp
   probe_json.cpp
   probe_text.cpp
   progress_display.cpp
+  serve.cpp
+  server/api.cpp
+  server/build_routes.cpp
+  server/game_routes.cpp
+  server/hosted_game.cpp
+  server/http_server.cpp
+  server/table_routes.cpp
   settings.cpp
   signal_trap.cpp
   stats.cpp
   verify.cpp)
-target_compile_definitions(antibase PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(antibase PRIVATE antibase_engine antibase_game antibase_generator CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_target_properties(antibase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(antibase PRIVATE antibase_game antibase_page CLI11::CLI11 nlohmann_json::nlohmann_json
+  PkgConfig::libedit ${httplib_target})
 
 add_executable(antibase-engine engine_main.cpp line_reader.cpp table_supply.cpp)
-target_compile_definitions(antibase-engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(antibase-engine PRIVATE antibase_engine antibase_generator)
-set_target_properties(antibase-engine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+foreach(program antibase antibase-engine)
+  target_compile_definitions(${program} PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${program} PRIVATE antibase_engine antibase_generator)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()

@@ -64,6 +64,8 @@ class CommandLine {
     add_perft();
     add_boards();
     add_match();
+    add_play();
+    add_serve();
   }
 
   ExitStatus run(int argument_count, const char* const* arguments) {
@@ -126,7 +128,8 @@ class CommandLine {
       probe_.fen = fmt::to_string(fmt::join(words_, " "));
       return run_probe(settings_, probe_);
     });
-    command.add_option("FEN", words_, "The position, or - to read one FEN or EPD a line from standard input")
+    command
+        .add_option("FEN", words_, "The position, a saved game, or - to read one FEN or EPD a line from standard input")
         ->required();
     command.add_flag("--line", probe_.line, "Add best play to the end of the game, as PGN");
     command.add_flag("--generate", probe_.generate, "First build the tables that are missing");
@@ -181,26 +184,60 @@ class CommandLine {
     CLI::App& command = add_command("match", "Referee a match or a round robin between UCI and XBoard engines",
                                     [this] { return run_match(settings_, match_); });
     command.footer(
-        "An engine's settings: cmd=PROGRAM (default: antibase-engine), arg=WORD, name=NAME, dir=FOLDER, proto=uci|xboard,\n"
+        "An engine's settings: cmd=PROGRAM (default: antibase-engine), arg=WORD, name=NAME, dir=FOLDER, "
+        "proto=uci|xboard,\n"
         "option.NAME=VALUE, tc=CONTROL, depth=N, nodes=N, margin=SECONDS, patience=SECONDS.\n"
         "--threads is the number of games at once.\n\n"
-        "Example: antibase match --engine antibase-engine --engine fairy-stockfish --games 100 --tc 2+0.02 --pgn games.pgn");
-    command.add_option("--engine", match_.engines, "One engine, as its program or as settings; give two or more")->type_name("SETTING");
+        "Example: antibase match --engine antibase-engine --engine fairy-stockfish --games 100 --tc 2+0.02 --pgn "
+        "games.pgn");
+    command.add_option("--engine", match_.engines, "One engine, as its program or as settings; give two or more")
+        ->type_name("SETTING");
     command.add_option("--each", match_.each, "Settings for every engine")->type_name("SETTING");
-    add_text(command, "--tc", "CONTROL", match_.time_control, "As in 300, 2+0.02, 40/7200:SD/1800, *180, blitz or inf (default: 10+0.1)");
+    add_text(command, "--tc", "CONTROL", match_.time_control,
+             "As in 300, 2+0.02, 40/7200:SD/1800, *180, blitz or inf (default: 10+0.1)");
     add_number(command, "--games", match_.games, 2, 10'000'000, "Between each two engines (default: 2)");
     add_text(command, "--pgn", "FILE", match_.pgn, "Add each game to this file as it ends");
-    add_text(command, "--sprt", "ELO0,ELO1", match_.sprt, "Stop once the first engine's lead is shown to be one of these");
+    add_text(command, "--sprt", "ELO0,ELO1", match_.sprt,
+             "Stop once the first engine's lead is shown to be one of these");
     command.add_flag("--adjudicate", match_.adjudicate, "End a game once the tables know its result");
     command.add_flag("--charge-second", match_.charge_second, "Charge a full second for any faster move");
-    add_text(command, "--openings", "FILE", match_.openings, "Start from these positions, one FEN or EPD a line, in order");
+    add_text(command, "--openings", "FILE", match_.openings,
+             "Start from these positions, one FEN or EPD a line, in order");
     add_text(command, "--endings", "MEN", match_.endings, "Start from random endings with this many men, as in 5-8");
-    add_number(command, "--random-plies", match_.random_plies, 0, 100, "Start after this many random plies (default: 4)")
-        ->excludes("--endings")->excludes("--openings");
-    add_number(command, "--power-ups", match_.power_up_pairs, 0, kSquares, "Add this many random pairs of each power-up")->excludes("--openings");
-    add_number(command, "--holes", match_.hole_pairs, 0, kSquares, "Add this many random pairs of holes")->excludes("--openings");
+    add_number(command, "--random-plies", match_.random_plies, 0, 100,
+               "Start after this many random plies (default: 4)")
+        ->excludes("--endings")
+        ->excludes("--openings");
+    add_number(command, "--power-ups", match_.power_up_pairs, 0, kSquares,
+               "Add this many random pairs of each power-up")
+        ->excludes("--openings");
+    add_number(command, "--holes", match_.hole_pairs, 0, kSquares, "Add this many random pairs of holes")
+        ->excludes("--openings");
     add_number(command, "--seed", match_.seed, 0, kAnyNumber, "Chooses the random starts (default: 1)");
     command.get_option("--endings")->excludes("--openings");
+  }
+
+  void add_play() {
+    CLI::App& command =
+        add_command("play", "Play a game in the terminal", [this] { return run_play(settings_, play_); });
+    add_text(command, "FILE", "TEXT", play_.file, "A saved game to go on with");
+    add_text(command, "--fen", "FEN", play_.fen, "Start from this position");
+    add_text(command, "--white", "PLAYER", play_.white, "human or engine (default: you have the side to move)");
+    add_text(command, "--black", "PLAYER", play_.black, "human or engine");
+    add_text(command, "--tc", "CONTROL", play_.time_control,
+             "As in 300+5, 40/7200:SD/1800, *180 or blitz (default: no clock)");
+    add_number(command, "--strength", play_.strength, 1, kFullStrength, "The engine's, from 1 to 6 (default: 6)");
+    command.add_flag("--script", play_.script, "Speak the scripted interface of the MIT course");
+    command.get_option("FILE")->excludes("--fen")->excludes("--tc")->excludes("--board");
+  }
+
+  void add_serve() {
+    CLI::App& command = add_command("serve", "Serve the browser's board and the HTTP API, on 127.0.0.1",
+                                    [this] { return run_serve(settings_, serve_); });
+    add_number(command, "--port", serve_.port, 0, 65535, "With 0 the system picks one (default: 6170)");
+    add_text(command, "--memory", "SIZE", serve_.memory, "The most memory for a build (default: half of what is free)");
+    add_text(command, "--largest-build", "SIZE", serve_.largest_build,
+             "The most disk that one build may be expected to take (default: 2G)");
   }
 
   CLI::App app_;
@@ -211,6 +248,8 @@ class CommandLine {
   VerifyOptions verify_;
   PerftOptions perft_;
   MatchOptions match_;
+  PlayOptions play_;
+  ServeOptions serve_;
   std::vector<std::string> words_;  // a FEN that is not in quotes arrives as several
   std::optional<std::string> material_;
   LayoutPairs pairs_{.holes = 0, .power_ups = {1, 1, 1}};

@@ -16,6 +16,9 @@ namespace antibase {
 // From the least grave to the gravest.
 enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
 
+// The engine plays at a strength from 1 to this.
+inline constexpr int kFullStrength = 6;
+
 struct BuildOptions {
   std::string metrics = "wdl,dtz,dtw";
   std::optional<std::string> memory;
@@ -50,6 +53,22 @@ struct PerftOptions {
   bool divide = false;
 };
 
+struct PlayOptions {
+  std::optional<std::string> file;
+  std::optional<std::string> fen;
+  std::optional<std::string> white;
+  std::optional<std::string> black;
+  std::string time_control = "-";
+  int strength = kFullStrength;
+  bool script = false;
+};
+
+struct ServeOptions {
+  int port = 6170;
+  std::optional<std::string> memory;
+  std::string largest_build = "2G";
+};
+
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
 ExitStatus run_stats(const Settings& settings, const std::string& material);
@@ -58,6 +77,8 @@ ExitStatus run_dump(const Settings& settings, const std::string& material);
 ExitStatus run_verify(const Settings& settings, const VerifyOptions& options);
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options);
 ExitStatus run_match(const Settings& settings, const MatchOptions& options);
+ExitStatus run_play(const Settings& settings, const PlayOptions& options);
+ExitStatus run_serve(const Settings& settings, const ServeOptions& options);
 ExitStatus run_boards(const Settings& settings);
 ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::uint64_t seed);
 

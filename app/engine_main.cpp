@@ -19,7 +19,8 @@ void write_line(std::FILE* stream, std::string_view line) {
 constexpr std::string_view kUsage =
     "Usage: antibase-engine [bench [DEPTH]]\n\n"
     "An engine for antichess and its relatives. With no arguments it speaks UCI or XBoard, by the first line that it\n"
-    "reads. bench searches some fixed positions, and prints the count of nodes. To play it yourself, run antibase play.";
+    "reads. bench searches some fixed positions, and prints the count of nodes. To play it yourself, run antibase "
+    "play.";
 
 }  // namespace
 

@@ -31,12 +31,7 @@ class PgnFile {
   }
 
   void add(const Game& game) const {
-    const std::string text = to_pgn(game) + '\n';
-    for (std::string_view rest = text; !rest.empty();) {
-      const ssize_t written = write(file_.number(), rest.data(), rest.size());
-      if (written < 0) fail();
-      rest.remove_prefix(written);
-    }
+    if (!file_.write_all(to_pgn(game) + '\n')) fail();
   }
 
  private:
@@ -55,7 +50,9 @@ std::vector<std::size_t> ranking(const std::vector<Standing>& standings) {
   return order;
 }
 
-int faults_of(const Standing& standing, Cause cause) { return standing.faults.contains(cause) ? standing.faults.at(cause) : 0; }
+int faults_of(const Standing& standing, Cause cause) {
+  return standing.faults.contains(cause) ? standing.faults.at(cause) : 0;
+}
 
 std::string_view decision_name(Sprt::Decision decision) {
   return std::array{"open", "H0", "H1"}[static_cast<int>(decision)];
@@ -65,7 +62,8 @@ std::string standings_text(const Tournament& tournament, const std::vector<Stand
   std::size_t width = 6;
   for (const Entrant& entrant : tournament.entrants) width = std::max(width, entrant.name.size());
   const auto row = [width](std::string_view name, const auto&... cells) {
-    std::string line = fmt::format("{:<{}}", name, width) + fmt::format("{:>8}{:>7}{:>7}{:>7}{:>8}{:>7}  {:<16}{}", cells...);
+    std::string line =
+        fmt::format("{:<{}}", name, width) + fmt::format("{:>8}{:>7}{:>7}{:>7}{:>8}{:>7}  {:<16}{}", cells...);
     return line.erase(line.find_last_not_of(' ') + 1) + '\n';
   };
   std::string text = row("engine", "points", "won", "drawn", "lost", "score", "Elo", "95% interval", "faults");
@@ -78,7 +76,8 @@ std::string standings_text(const Tournament& tournament, const std::vector<Stand
     }
     if (standing.disqualified()) faults.emplace_back("disqualified");
     text += row(tournament.entrants[one].name, standing.points(), standing.wins, standing.draws, standing.losses,
-                rating ? fmt::format("{:.1f}%", 100 * rating->score) : "-", rating ? fmt::format("{:+.0f}", rating->elo) : "-",
+                rating ? fmt::format("{:.1f}%", 100 * rating->score) : "-",
+                rating ? fmt::format("{:+.0f}", rating->elo) : "-",
                 rating ? fmt::format("{:+.0f} to {:+.0f}", rating->least_elo, rating->most_elo) : "-",
                 faults.empty() ? "none" : fmt::to_string(fmt::join(faults, ", ")));
   }
@@ -96,9 +95,16 @@ Json standings_json(const Tournament& tournament, const std::vector<Standing>& s
   for (const std::size_t one : ranking(standings)) {
     const Standing& standing = standings[one];
     const Rating rating = rating_of(standing.pairs).value_or(Rating{NAN, NAN, NAN, NAN});
-    Json entry{{"name", tournament.entrants[one].name}, {"points", standing.points()}, {"wins", standing.wins},
-               {"draws", standing.draws}, {"losses", standing.losses}, {"pairs", standing.pairs}, {"score", rating.score},
-               {"elo", rating.elo}, {"least_elo", rating.least_elo}, {"most_elo", rating.most_elo},
+    Json entry{{"name", tournament.entrants[one].name},
+               {"points", standing.points()},
+               {"wins", standing.wins},
+               {"draws", standing.draws},
+               {"losses", standing.losses},
+               {"pairs", standing.pairs},
+               {"score", rating.score},
+               {"elo", rating.elo},
+               {"least_elo", rating.least_elo},
+               {"most_elo", rating.most_elo},
                {"disqualified", standing.disqualified()}};
     for (const auto& [cause, name] : kFaultNames) entry["faults"][name] = faults_of(standing, cause);
     json["standings"].push_back(entry);
@@ -112,8 +118,9 @@ Json standings_json(const Tournament& tournament, const std::vector<Standing>& s
 
 std::function<std::optional<Result>(const Position&)> adjudicator(const Settings& settings) {
   if (!std::filesystem::is_directory(settings.folder() / settings.rules().tables)) {
-    throw std::runtime_error(fmt::format("--adjudicate needs tables; build some with: antibase generate --men 4 --rules {}{}",
-                                         settings.rules().name, settings.folder_argument()));
+    throw std::runtime_error(
+        fmt::format("--adjudicate needs tables; build some with: antibase generate --men 4 --rules {}{}",
+                    settings.rules().name, settings.folder_argument()));
   }
   const auto store = std::make_shared<TableStore>(std::vector{settings.folder()}, cache_bytes());
   return [store](const Position& position) -> std::optional<Result> {
@@ -147,9 +154,11 @@ ExitStatus run_match(const Settings& settings, const MatchOptions& options) {
     if (pgn) pgn->add(game);
     const std::string fault = game.notes.tag("Fault");
     inform(fmt::format("{}/{}  {} - {}  {}  {}{}", ++played, tournament.games(), game.notes.tag("White"),
-                       game.notes.tag("Black"), result_text(game.outcome()), in_words(game.outcome().value_or(Outcome{})),
-                       fault.empty() ? "" : " (" + fault + ")"));
-    if (played % std::max<std::int64_t>(10, tournament.games() / tournament.rounds) != 0 || played == tournament.games()) return;
+                       game.notes.tag("Black"), result_text(game.outcome()),
+                       in_words(game.outcome().value_or(Outcome{})), fault.empty() ? "" : " (" + fault + ")"));
+    if (played % std::max<std::int64_t>(10, tournament.games() / tournament.rounds) != 0 ||
+        played == tournament.games())
+      return;
     const std::string table = standings_text(tournament, standings);
     for (const std::string_view line : split_words(table, "\n")) inform(line);
   };

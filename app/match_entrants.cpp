@@ -18,19 +18,22 @@ constexpr std::size_t kMostEntrants = 64;
 // The one that came with this program, if that is still beside it.
 std::string own_engine() {
   std::error_code error;
-  const std::filesystem::path beside = std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("antibase-engine");
+  const std::filesystem::path beside =
+      std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("antibase-engine");
   return !error && std::filesystem::exists(beside, error) ? beside.string() : "antibase-engine";
 }
 
 std::int64_t positive_number(std::string_view key, std::string_view value) {
   const std::int64_t number = parse_integer(value).value_or(0);
-  if (number < 1) throw InputError(fmt::format("{}= needs a positive whole number, and {} is not one", key, quote(value)));
+  if (number < 1)
+    throw InputError(fmt::format("{}= needs a positive whole number, and {} is not one", key, quote(value)));
   return number;
 }
 
 Milliseconds seconds_for(std::string_view key, std::string_view value) {
   const double seconds = parse_decimal(value).value_or(-1);
-  if (seconds < 0 || seconds > 1e6) throw InputError(fmt::format("{}= needs seconds, and {} is not that", key, quote(value)));
+  if (seconds < 0 || seconds > 1e6)
+    throw InputError(fmt::format("{}= needs seconds, and {} is not that", key, quote(value)));
   return std::chrono::round<Milliseconds>(std::chrono::duration<double>(seconds));
 }
 
@@ -70,7 +73,8 @@ void apply_setting(const std::string& word, Entrant& entrant) {
 
 std::vector<Entrant> entrants_of(const MatchOptions& options) {
   if (options.engines.size() < 2 || options.engines.size() > kMostEntrants) {
-    throw InputError(fmt::format("a match needs from 2 to {} engines, as in --engine antibase-engine --engine fairy-stockfish", kMostEntrants));
+    throw InputError(fmt::format(
+        "a match needs from 2 to {} engines, as in --engine antibase-engine --engine fairy-stockfish", kMostEntrants));
   }
   std::vector<Entrant> entrants;
   std::set<std::string> names;
@@ -101,7 +105,8 @@ Sprt sprt_of(const std::string& text) {
     *fields[place] = number.value_or(0);
   }
   if (sound && sprt.elo0 < sprt.elo1) return sprt;
-  throw InputError("--sprt " + quote(text) + " is not ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, with ELO0 the less and each risk below 0.5");
+  throw InputError("--sprt " + quote(text) +
+                   " is not ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, with ELO0 the less and each risk below 0.5");
 }
 
 }  // namespace antibase

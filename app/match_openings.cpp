@@ -26,7 +26,8 @@ std::vector<Position> read_openings(const Settings& settings, const std::string&
   while (const std::optional<std::string> line = lines.next()) {
     if (trimmed(*line).starts_with('#')) continue;
     try {
-      if (openings.size() == kMostOpenings) throw InputError(fmt::format("there are more than {} openings", kMostOpenings));
+      if (openings.size() == kMostOpenings)
+        throw InputError(fmt::format("there are more than {} openings", kMostOpenings));
       openings.push_back(settings.position(*line));
       if (!has_legal_move(openings.back())) throw InputError("the game is over in this position");
     } catch (const InputError& error) {
@@ -44,7 +45,8 @@ std::pair<int, int> men_between(const std::string& text, const Rules& rules) {
   const std::int64_t most = parse_integer(text.substr(dash + 1)).value_or(0);
   const int fewest = 2 + (2 * rules.bare_men());
   if (least >= fewest && least <= most && most <= 16) return {least, most};
-  throw InputError(fmt::format("--endings {} is not a number of men from {} to 16, or a range as in 5-8", quote(text), fewest));
+  throw InputError(
+      fmt::format("--endings {} is not a number of men from {} to 16, or a range as in 5-8", quote(text), fewest));
 }
 
 // Many random starts are lost by force, and say nothing of who plays better.
@@ -71,8 +73,8 @@ struct RandomOpenings {
     if (!men && plies == 0) return start_position(*rules, layout);
     const int size = men ? random_between(random, men->first, men->second) : 0;
     for (int tries = 0, found = 0; tries < kMostTries; ++tries) {
-      const std::optional<Position> start =
-          men ? random_ending(*rules, layout, size, random) : after_random_moves(start_position(*rules, layout), plies, random);
+      const std::optional<Position> start = men ? random_ending(*rules, layout, size, random)
+                                                : after_random_moves(start_position(*rules, layout), plies, random);
       if (start && (++found > kFussyTries || is_undecided(*start))) return *start;
     }
     throw InputError("no game can start on " + to_fen(layout) + " in this way; give the starts with --openings");
@@ -86,8 +88,12 @@ std::function<Position(int)> openings_of(const Settings& settings, const MatchOp
     return [all = read_openings(settings, *options.openings)](int round) { return all[round % all.size()]; };
   }
   const int each = options.power_up_pairs;
-  RandomOpenings openings{&settings.rules(), settings.board(), {options.hole_pairs, {each, each, each}}, {},
-                          options.random_plies.value_or(kUsualRandomPlies), options.seed};
+  RandomOpenings openings{&settings.rules(),
+                          settings.board(),
+                          {options.hole_pairs, {each, each, each}},
+                          {},
+                          options.random_plies.value_or(kUsualRandomPlies),
+                          options.seed};
   if (options.endings) openings.men = men_between(*options.endings, settings.rules());
   // What cannot work is refused before any engine starts.
   openings(0);

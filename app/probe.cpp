@@ -7,13 +7,23 @@
 #include "app/building.h"
 #include "app/commands.h"
 #include "app/line_reader.h"
+#include "app/play.h"
 #include "app/probe_answer.h"
 #include "app/required_file.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/words.h"
 
 namespace antibase {
 namespace {
+
+// A file that is not there is told from a bad FEN by its extension.
+bool names_file(const std::string& text) {
+  const std::string extension = lower_cased(std::filesystem::path(text).extension().string());
+  std::error_code absent;
+  return text != "-" &&
+         (std::filesystem::exists(text, absent) || extension == ".pgn" || extension == ".xml" || extension == ".txt");
+}
 
 class ProbeSession {
  public:
@@ -25,13 +35,14 @@ class ProbeSession {
     if (options.generate) request_ = request_for(settings, options.build);
   }
 
-  // `place` starts each message. Throws InputError.
-  ExitStatus answer(std::string_view fen, const std::string& place) {
-    const Position position = settings_.position(fen);
+  // For the game's last position. `place` starts each message.
+  ExitStatus answer(const std::vector<Position>& game, const std::string& place) {
+    const Position& position = game.back();
     // Tables may have been built since the last line.
     store_.rescan();
     const std::string build_error = options_.generate ? try_to_build_for(position) : "";
-    ProbeAnswer answer{position, analyse(store_, position), build_error, {}, {}};
+    ProbeAnswer answer{
+        position, analyse(store_, position, std::span(game).first(game.size() - 1)), build_error, {}, {}};
     Failure failure = answer.analysis.verdict.failure;
     if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
     if (options_.line) {
@@ -121,14 +132,15 @@ class ProbeSession {
 
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
   ProbeSession session(settings, options);
-  if (options.fen != "-") return session.answer(options.fen, "");
+  if (names_file(options.fen)) return session.answer(load_saved_game(settings, options.fen).game.positions(), "");
+  if (options.fen != "-") return session.answer({settings.position(options.fen)}, "");
 
   ExitStatus gravest = ExitStatus::kDone;
   LineReader lines(stdin, kLongestFen);
   while (const std::optional<std::string> line = lines.next()) {
     const std::string place = fmt::format("line {}: ", lines.line_number());
     try {
-      gravest = std::max(gravest, session.answer(*line, place));
+      gravest = std::max(gravest, session.answer({settings.position(*line)}, place));
     } catch (const InputError& error) {
       if (settings.json) print_json({{"error", error.what()}});
       flush_output();

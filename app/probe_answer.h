@@ -21,6 +21,9 @@ struct ProbeAnswer {
 Json to_json(const ProbeAnswer& answer);
 std::string to_text(const ProbeAnswer& answer);
 
+// As in "Black to move. Black wins in 32 plies (dtz 32, halfmove clock 0)."
+std::string verdict_in_words(const Position& position, const Verdict& verdict);
+
 // The moves from `start`, as one game.
 std::string to_pgn(const Position& start, const std::vector<Move>& moves);
 

@@ -26,21 +26,6 @@ std::string ending_in_words(const Position& position, GameEnd end) {
   return fmt::format("{} has won: {}.", winner_name(position, end.result), cause);
 }
 
-std::string verdict_in_words(const Position& position, const Verdict& verdict) {
-  if (verdict.end) return ending_in_words(position, *verdict.end);
-  const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
-  if (!verdict.category) return to_move + "The result is unknown.";
-  if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw.";
-  const std::string_view winner = winner_name(position, result_of(*verdict.category));
-  const std::string length = verdict.dtw ? " in " + counted(verdict.dtw->plies, "ply", "plies") : "";
-  const std::string dtz =
-      verdict.dtz ? fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock())
-                  : "";
-  if (verdict.category == Wdl::kWin || verdict.category == Wdl::kLoss)
-    return fmt::format("{}{} wins{}{}.", to_move, winner, length, dtz);
-  return fmt::format("{}{} would win{}, but the fifty-move rule draws{}.", to_move, winner, length, dtz);
-}
-
 std::string plies_or_dash(const std::optional<Distance>& distance) {
   return distance && distance->result != Result::kDraw ? std::to_string(distance->plies) : "-";
 }
@@ -60,6 +45,21 @@ std::string move_table(const ProbeAnswer& answer) {
 }
 
 }  // namespace
+
+std::string verdict_in_words(const Position& position, const Verdict& verdict) {
+  if (verdict.end) return ending_in_words(position, *verdict.end);
+  const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
+  if (!verdict.category) return to_move + "The result is unknown.";
+  if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw.";
+  const std::string_view winner = winner_name(position, result_of(*verdict.category));
+  const std::string length = verdict.dtw ? " in " + counted(verdict.dtw->plies, "ply", "plies") : "";
+  const std::string dtz =
+      verdict.dtz ? fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock())
+                  : "";
+  if (verdict.category == Wdl::kWin || verdict.category == Wdl::kLoss)
+    return fmt::format("{}{} wins{}{}.", to_move, winner, length, dtz);
+  return fmt::format("{}{} would win{}, but the fifty-move rule draws{}.", to_move, winner, length, dtz);
+}
 
 std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
   Game game(start);

@@ -58,9 +58,12 @@ std::string Settings::folder_argument() const { return folder_text ? " --dir " +
 std::size_t cache_bytes() { return std::min(usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
 
 std::uint64_t memory_limit(const std::optional<std::string>& text) {
-  if (!text) return usable_memory_bytes();
+  return text ? size_in("--memory", *text) : usable_memory_bytes();
+}
+
+std::uint64_t size_in(std::string_view option, const std::string& text) {
   std::string typed;
-  for (const char letter : *text) {
+  for (const char letter : text) {
     if (letter != ' ') typed += lower_case(letter);
   }
   double size = 0;
@@ -72,7 +75,7 @@ std::uint64_t memory_limit(const std::optional<std::string>& text) {
     unit.remove_prefix(unit.substr(1) == "ib" || unit.substr(1) == "i" ? 2 : 1);
   }
   if ((!unit.empty() && unit != "b") || std::isnan(size) || size < 1 || size > 0x1p62) {
-    throw InputError("--memory " + quote(*text) + " is not a size; write it as in 512M or 4G");
+    throw InputError(std::string(option) + ' ' + quote(text) + " is not a size; write it as in 512M or 4G");
   }
   return static_cast<std::uint64_t>(size);
 }

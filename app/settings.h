@@ -38,7 +38,10 @@ struct Settings {
 // For the decoded blocks of a command that probes.
 std::size_t cache_bytes();
 
-// As in "4G", "512 MiB" or "1.5gb", in powers of 1,024. Without one, it is what the machine allows.
+// As in "4G", "512 MiB" or "1.5gb", in powers of 1,024.
+std::uint64_t size_in(std::string_view option, const std::string& text);
+
+// Without one, it is what the machine allows.
 std::uint64_t memory_limit(const std::optional<std::string>& text);
 
 }  // namespace antibase

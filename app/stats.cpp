@@ -1,4 +1,6 @@
 // antibase stats MATERIAL
+#include "app/stats.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -113,7 +115,30 @@ void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
   }
 }
 
+std::array<SideView, 2> views_of(const TableFile& wdl, const TableFile* dtw, const Rules& rules, const Board& board,
+                                 Material material) {
+  const auto view_for = [&](Color turn) {
+    const Orientation orientation = orient(rules, board, material, turn);
+    return SideView{orientation, &wdl.statistics()[orientation.turn],
+                    dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr};
+  };
+  return {view_for(kWhite), view_for(kBlack)};
+}
+
 }  // namespace
+
+Json stats_json(TableStore& store, const Rules& rules, const Board& board, Material material) {
+  const TableId table = table_of(rules, board, material);
+  Failure failure;
+  const TableFile* const wdl = store.file_of({table, Metric::kWdl}, failure);
+  if (wdl == nullptr) return {};
+  const std::array views = views_of(*wdl, store.file_of({table, Metric::kDtw}, failure), rules, board, material);
+  return {{"material", material.name()},
+          {"rules", rules.name},
+          {"board", to_fen(board)},
+          {"white", side_as_json(views[kWhite])},
+          {"black", side_as_json(views[kBlack])}};
+}
 
 ExitStatus run_stats(const Settings& settings, const std::string& material_text) {
   const Material material = settings.material(material_text);
@@ -124,20 +149,11 @@ ExitStatus run_stats(const Settings& settings, const std::string& material_text)
   const TableFile* const dtw = store.file_of({table, Metric::kDtw}, failure);
   if (is_file_fault(failure.fault)) throw std::runtime_error(store.describe(failure));
 
-  const auto view_for = [&](Color turn) {
-    const Orientation orientation = orient(settings.rules(), table.board, material, turn);
-    return SideView{orientation, &wdl.statistics()[orientation.turn],
-                    dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr};
-  };
-  const std::array views{view_for(kWhite), view_for(kBlack)};
   if (settings.json) {
-    print_json({{"material", material.name()},
-                {"rules", settings.rules().name},
-                {"board", to_fen(table.board)},
-                {"white", side_as_json(views[kWhite])},
-                {"black", side_as_json(views[kBlack])}});
+    print_json(stats_json(store, settings.rules(), table.board, material));
     return ExitStatus::kDone;
   }
+  const std::array views = views_of(wdl, dtw, settings.rules(), table.board, material);
   print(TableId{&settings.rules(), table.board, material}.description() + "\n");
   print_counts(views);
   print_histogram(views, Metric::kDtz);

@@ -17,8 +17,11 @@ void build_order(const TableOrder& order, const std::stop_token& token) try {
   setpriority(PRIO_PROCESS, 0, 19);
 #endif
   for (int men = 2; men <= order.men && !token.stop_requested(); ++men) {
-    const Plan plan = make_plan({order.tables->store().folders().front(), tables_up_to(men, *order.rules, order.board),
-                                 {true, true, false}, 1, usable_memory_bytes() / 4});
+    const Plan plan = make_plan({order.tables->store().folders().front(),
+                                 tables_up_to(men, *order.rules, order.board),
+                                 {true, true, false},
+                                 1,
+                                 usable_memory_bytes() / 4});
     check_fit(plan);
     std::size_t announced = 0;
     build(plan, *supported_kernels().front(), [&](const BuildProgress& progress) {

@@ -5,6 +5,7 @@
 
 #include "core/input_error.h"
 #include "core/legal_moves.h"
+#include "core/words.h"
 
 namespace antibase {
 namespace {
@@ -62,6 +63,11 @@ bool names_move(const Position& position, std::string_view text, Move move) {
   if (std::ranges::equal(word, to_uci(move), {}, lower_case) || word == essentials(san_without_mark(position, move))) {
     return true;
   }
+  if (move.promotion()) {
+    // With no man named, it means every choice.
+    const std::string san = essentials(san_without_mark(position, move));
+    return word == san.substr(0, san.size() - 1) || same_but_for_case(word, to_uci(move).substr(0, 4));
+  }
   // SAN that gives more of the origin than it must.
   const std::string from = square_name(move.from());
   const Kind kind = position.kind_at(move.from());
@@ -105,6 +111,9 @@ Move parse_move(const Position& position, std::string_view text) {
   };
   if (!named.empty()) throw InputError(quote(text) + " may mean any of " + list(named));
   if (position.is_capture(moves[0])) throw InputError(quote(text) + " is not legal; you must capture: " + list(moves));
+  if (position.in_check(position.turn())) {
+    throw InputError(quote(text) + " is not legal; you are in check, and the moves are " + list(moves));
+  }
   throw InputError(quote(text) + " is not legal; the moves are " + list(moves));
 }
 

@@ -17,7 +17,7 @@ std::string to_uci(Move move);
 std::string to_san(const Position& position, Move move);
 
 // Finds the legal move that `text` names, in UCI, in SAN, or as "e2-e4". A pass may also be "@@@@" or one square twice.
-// Throws InputError, which says why there is none.
+// A promotion needs its letter only if there is a choice. Throws InputError, which says why there is none.
 Move parse_move(const Position& position, std::string_view text);
 
 }  // namespace antibase

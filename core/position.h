@@ -37,7 +37,8 @@ struct Setup {
   // Makes them queens, and returns their squares.
   constexpr Bitboard promote_pawns_that_face_holes() {
     Bitboard facing = 0;
-    for (const Color color : kColors) facing |= kinds[kPawn] & colors[color] & pawn_advances(opponent(color), board.holes);
+    for (const Color color : kColors)
+      facing |= kinds[kPawn] & colors[color] & pawn_advances(opponent(color), board.holes);
     kinds[kPawn] ^= facing;
     kinds[kQueen] |= facing;
     return facing;

@@ -14,8 +14,8 @@ std::optional<Position> after_random_moves(Position position, int plies, Random&
 
 std::optional<Position> random_ending(const Rules& rules, const Board& board, int men, Random& random) {
   // About as common as they are late in a game.
-  constexpr std::array kBag{kKing, kKing, kQueen, kRook, kRook, kRook, kBishop, kBishop, kKnight, kKnight, kPawn, kPawn,
-                            kPawn, kPawn, kPawn};
+  constexpr std::array kBag{kKing,   kKing,   kQueen, kRook, kRook, kRook, kBishop, kBishop,
+                            kKnight, kKnight, kPawn,  kPawn, kPawn, kPawn, kPawn};
   Setup setup{.board = board, .turn = kColors[random() % 2]};
   const int first_side = random_between(random, 0, 1);
   for (int man = 0; man < men; ++man) {

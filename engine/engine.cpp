@@ -32,7 +32,8 @@ void Engine::configure(EngineOptions options) {
     memory_.hash = make_hash_table(options.hash_mebibytes);
   }
   if (options.table_folders != options_.table_folders) {
-    memory_.tables = options.table_folders.empty() ? nullptr : std::make_shared<Tables>(options.table_folders, kTableCacheBytes);
+    memory_.tables =
+        options.table_folders.empty() ? nullptr : std::make_shared<Tables>(options.table_folders, kTableCacheBytes);
     memory_.hash->clear();
   } else if (memory_.tables) {
     memory_.tables->rescan();

@@ -41,7 +41,9 @@ struct Weights {
   std::string to_text() const;
 };
 
-inline int phase_of(const Position& position) { return std::min((count(position.men()) - 1) / 6, Weights::kPhases - 1); }
+inline int phase_of(const Position& position) {
+  return std::min((count(position.men()) - 1) / 6, Weights::kPhases - 1);
+}
 
 // Those of data/weights.
 const Weights& standard_weights(const Rules& rules);

@@ -93,7 +93,7 @@ class FeatureFinder {
   };
 
   // Large counts share a bucket.
-  static constexpr std::array<std::uint8_t, 28> kBucket{0, 1, 2,  3,  4,  5,  6,  7,  7,  8,  8,  9,  9,  9,
+  static constexpr std::array<std::uint8_t, 28> kBucket{0,  1,  2,  3,  4,  5,  6,  7,  7,  8,  8,  9,  9,  9,
                                                         10, 10, 10, 10, 11, 11, 11, 11, 12, 12, 13, 13, 14, 15};
   static int bucket(int number) { return kBucket[std::min<int>(number, kBucket.size() - 1)]; }
 
@@ -181,7 +181,8 @@ class FeatureFinder {
     for (const Square pawn : Squares(pawns)) {
       add(feature::kSquare, kPawn, folded(file_of(pawn), 7 - steps_to_promotion(color, pawn)));
     }
-    for (const Square pawn : Squares(pawns & ~contested)) add(feature::kPassedPawn, 0, steps_to_promotion(color, pawn) - 1);
+    for (const Square pawn : Squares(pawns & ~contested))
+      add(feature::kPassedPawn, 0, steps_to_promotion(color, pawn) - 1);
     add(feature::kPawns, 0, count(pawns));
     add(feature::kBlockedPawns, 0, count(pawn_advances(color, pawns) & position_.men()));
     add(feature::kExposure, kPawn, count(pawn_attacks(color, pawns) & sides_[enemy].reached));

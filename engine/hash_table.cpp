@@ -58,8 +58,8 @@ void HashTable::store(std::uint64_t key, HashEntry entry) {
     }
   }
   const auto field = [](auto value, int shift) { return std::uint64_t{static_cast<std::uint16_t>(value)} << shift; };
-  const std::uint64_t data = entry.move.code() | field(entry.score, 16) | field(entry.depth, 32) | field(entry.bound, 48) |
-                             field(entry.halfmove_clock, 50) | field(generation, 58);
+  const std::uint64_t data = entry.move.code() | field(entry.score, 16) | field(entry.depth, 32) |
+                             field(entry.bound, 48) | field(entry.halfmove_clock, 50) | field(generation, 58);
   victim->data.store(data, std::memory_order_relaxed);
   victim->check.store(((key ^ data) >> 16 << 16) | field(entry.estimate, 0), std::memory_order_relaxed);
 }

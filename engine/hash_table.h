@@ -29,7 +29,9 @@ struct HashEntry {
   int halfmove_clock = 0;
 
   // A proof holds at any depth.
-  bool is_proof() const { return (is_win(score) && (bound & kAtLeast) != 0) || (is_loss(score) && (bound & kAtMost) != 0); }
+  bool is_proof() const {
+    return (is_win(score) && (bound & kAtLeast) != 0) || (is_loss(score) && (bound & kAtMost) != 0);
+  }
 };
 
 class HashTable {
@@ -80,7 +82,9 @@ class HashTable {
     void operator()(Bucket* buckets) const { std::free(buckets); }
   };
 
-  static bool is_for(std::uint64_t key, std::uint64_t data, std::uint64_t check) { return (key ^ data ^ check) >> 16 == 0; }
+  static bool is_for(std::uint64_t key, std::uint64_t data, std::uint64_t check) {
+    return (key ^ data ^ check) >> 16 == 0;
+  }
   static unsigned generation_of(std::uint64_t data) { return data >> 58; }
 
   static HashEntry unpack(std::uint64_t data, std::uint64_t check) {

@@ -31,7 +31,8 @@ MoveOrder::MoveOrder(const Position& position, const MoveList& moves, MoveHistor
   for (int number = 0; number < size_; ++number) {
     const Move move = moves[number];
     OrderedMove& ordered = moves_[number] = {move, arrival_of(position, move), contains(attacked, move.to()), 0};
-    ordered.merit = standing(ordered) + (ordered.offer && !captures_ ? kOfferMerit : 0) + (move == killer ? kKillerMerit : 0);
+    ordered.merit =
+        standing(ordered) + (ordered.offer && !captures_ ? kOfferMerit : 0) + (move == killer ? kKillerMerit : 0);
     if (move == hash_move) ordered.merit = 8 * MoveHistory::kLargest;
   }
 }

@@ -24,8 +24,8 @@ void add_one(std::atomic<Number>& counter) {
 std::uint64_t salt_of(const SearchSetup& setup) {
   const Position& root = setup.game.back();
   const std::int64_t contempt_of_white = root.turn() == kWhite ? setup.contempt : -setup.contempt;
-  const std::int64_t number = (16 * contempt_of_white) + (2 * (&root.rules() - kRuleSets.data())) +
-                              (setup.power_up_evaluation ? 0 : 1);
+  const std::int64_t number =
+      (16 * contempt_of_white) + (2 * (&root.rules() - kRuleSets.data())) + (setup.power_up_evaluation ? 0 : 1);
   return static_cast<std::uint64_t>(number) * 0x9E3779B97F4A7C15;
 }
 
@@ -130,7 +130,8 @@ Score Searcher::search_moves(Node& node, const MoveList& moves) {
   for (int number = 0; number < moves.size() && best < node.beta; ++number) {
     const OrderedMove& move = order.pick(number);
     if (setup_.pruning && !is_loss(best) && is_hopeless(node, move, number)) continue;
-    const Score score = search_child(node, move, depth, reduction(node, move, number, order.standing(move)), number == 0);
+    const Score score =
+        search_child(node, move, depth, reduction(node, move, number, order.standing(move)), number == 0);
     if (stopped_) return 0;
     best = std::max(best, score);
     if (score <= node.alpha) continue;

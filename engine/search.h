@@ -75,7 +75,7 @@ class Searcher {
     int depth;
     Score alpha;
     Score beta;
-    bool principal;  // the window is open
+    bool principal;      // the window is open
     bool quiet = false;  // it has no capture, and is not in check
     std::uint64_t key = 0;
     HashEntry known{};

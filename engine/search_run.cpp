@@ -118,7 +118,8 @@ void SearchRun::work(int thread) {
     }
   } catch (const std::exception& error) {
     const std::lock_guard lock(mutex_);
-    if (!answered_ && listener_.on_notice) listener_.on_notice(std::string("the search was cut short: ") + error.what());
+    if (!answered_ && listener_.on_notice)
+      listener_.on_notice(std::string("the search was cut short: ") + error.what());
   }
   stop_workers_ = true;
   const std::lock_guard lock(mutex_);
@@ -153,7 +154,8 @@ bool SearchRun::choose_by_tables() {
 }
 
 void SearchRun::deepen(int thread) {
-  SearchSetup setup{game_, &standard_weights(game_.back().rules()), memory_.hash.get(), memory_.tables.get(), &stop_workers_};
+  SearchSetup setup{game_, &standard_weights(game_.back().rules()), memory_.hash.get(), memory_.tables.get(),
+                    &stop_workers_};
   setup.contempt = options_.contempt;
   setup.power_up_evaluation = options_.power_up_evaluation;
   if (first_limits_.nodes) setup.most_nodes = *first_limits_.nodes / options_.threads;

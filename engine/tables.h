@@ -14,7 +14,8 @@ namespace antibase {
 
 class Tables {
  public:
-  Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes) : store_(std::move(folders), cache_bytes) {}
+  Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
+      : store_(std::move(folders), cache_bytes) {}
 
   TableStore& store() { return store_; }
 

@@ -13,7 +13,8 @@ WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game
     : prober_(store), root_(game.back()), stop_(stop) {
   game = game.last(std::min<std::size_t>(game.size(), std::min(root_.halfmove_clock(), kFiftyMovePlies) + 1));
   for (auto later = game.begin(); later != game.end(); ++later) {
-    const bool repeated = std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });
+    const bool repeated =
+        std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });
     if (!repeated || later->castling_rooks() != 0) continue;
     const Distance dtz = prober_.dtz(*later);
     if (dtz.result != (later->turn() == root_.turn() ? Result::kWin : Result::kLoss)) continue;
@@ -54,8 +55,9 @@ bool WinPastHistory::wins_within(const Position& position, int plies) {
     known_[position.hash()].too_few = kFiftyMovePlies;
     return false;
   }
-  const bool wins = dtz.plies <= plies && (dtz.plies <= least_barred_dtz_ ||
-                                           (own_turn ? some_move_wins(position, plies) : every_move_loses(position, plies)));
+  const bool wins =
+      dtz.plies <= plies && (dtz.plies <= least_barred_dtz_ ||
+                             (own_turn ? some_move_wins(position, plies) : every_move_loses(position, plies)));
   Known& learnt = known_[position.hash()];
   if (wins) learnt.enough = std::min(learnt.enough, plies);
   if (!wins) learnt.too_few = std::max({learnt.too_few, plies, dtz.plies - 1});

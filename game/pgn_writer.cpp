@@ -22,13 +22,16 @@ std::string tag_line(std::string_view name, std::string_view value) {
 }
 
 // Each side's in milliseconds.
-std::string clocks_text(const Clocks& clocks) { return fmt::format("{} {}", clocks[kWhite].count(), clocks[kBlack].count()); }
+std::string clocks_text(const Clocks& clocks) {
+  return fmt::format("{} {}", clocks[kWhite].count(), clocks[kBlack].count());
+}
 
 std::string clock_tags(const Game& game) {
   const auto& [white, black] = game.controls();
   if (!white.is_timed() && !black.is_timed()) return "";
-  std::string text = white == black ? tag_line("TimeControl", white.text())
-                                    : tag_line("WhiteTimeControl", white.text()) + tag_line("BlackTimeControl", black.text());
+  std::string text = white == black
+                         ? tag_line("TimeControl", white.text())
+                         : tag_line("WhiteTimeControl", white.text()) + tag_line("BlackTimeControl", black.text());
   if (game.start_clocks() != Clocks{white.first_time(), black.first_time()}) {
     text += tag_line("StartClocks", clocks_text(game.start_clocks()));
   }
@@ -92,7 +95,8 @@ std::string to_pgn(const Game& game) {
       number = std::to_string(position.move_number()) + (position.turn() == kWhite ? ". " : "... ");
     }
     words.push_back(number + to_san(position, played.move));
-    add_comment(played.comment, game.is_timed(position.turn()) ? clock_text(played.clocks[position.turn()]) : "", words);
+    add_comment(played.comment, game.is_timed(position.turn()) ? clock_text(played.clocks[position.turn()]) : "",
+                words);
   }
   words.emplace_back(result_text(game.outcome()));
 

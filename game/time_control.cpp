@@ -27,7 +27,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kNamedCon
 Milliseconds read_seconds(std::string_view text, Milliseconds least) {
   const double seconds = parse_decimal(trimmed(text)).value_or(-1);
   if (seconds < 0) throw InputError(quote(text) + " is not a number of seconds");
-  if (1000 * seconds > static_cast<double>(kLongestTime.count())) throw InputError(quote(text) + " seconds is too long");
+  if (1000 * seconds > static_cast<double>(kLongestTime.count()))
+    throw InputError(quote(text) + " seconds is too long");
   const Milliseconds time(std::llround(1000 * seconds));
   if (time < least) throw InputError("a period needs some time");
   return time;
@@ -39,7 +40,8 @@ Period read_period(std::string_view text) {
     const std::string_view moves = trimmed(text.substr(0, slash));
     if (moves != "g" && moves != "sd") {
       const std::int64_t number = parse_integer(moves).value_or(0);
-      if (number < 1 || number > kMostPeriodMoves) throw InputError(quote(moves) + " is not a number of moves, G or SD");
+      if (number < 1 || number > kMostPeriodMoves)
+        throw InputError(quote(moves) + " is not a number of moves, G or SD");
       period.moves = static_cast<int>(number);
     }
     text.remove_prefix(slash + 1);
@@ -62,7 +64,8 @@ TimeControl read_control(std::string_view text) {
     if (control.is_timed() && control.periods.back().moves == 0) {
       throw InputError("a period follows one that is for the rest of the game, and times are in seconds");
     }
-    if (control.periods.size() == kMostPeriods) throw InputError(fmt::format("it has more than {} periods", kMostPeriods));
+    if (control.periods.size() == kMostPeriods)
+      throw InputError(fmt::format("it has more than {} periods", kMostPeriods));
     control.periods.push_back(read_period(period));
   }
   if (!control.is_timed()) throw InputError("it is empty");
@@ -74,8 +77,9 @@ TimeControl read_control(std::string_view text) {
 TimeControl TimeControl::parse(std::string_view text) try {
   return read_control(lower_cased(trimmed(text)));
 } catch (const InputError& error) {
-  throw InputError(fmt::format("bad time control {}: {}; write it as in 300, 300+5, 40/7200:SD/1800, *180, blitz or inf",
-                               quote(text), error.what()));
+  throw InputError(
+      fmt::format("bad time control {}: {}; write it as in 300, 300+5, 40/7200:SD/1800, *180, blitz or inf",
+                  quote(text), error.what()));
 }
 
 TimeControl TimeControl::sudden_death(Milliseconds time) {

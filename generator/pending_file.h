@@ -8,8 +8,8 @@
 #include <functional>
 #include <stdexcept>
 
-#include "probe/bytes.h"
 #include "core/file_descriptor.h"
+#include "probe/bytes.h"
 
 namespace antibase {
 

@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate probe stats dump verify perft boards layout'
+  local commands='generate probe stats dump verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --instructions'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -17,6 +17,12 @@ _antibase() {
     verify) choices="$shared --deep --sample --seed --memory" ;;
     perft) choices="$shared --divide" ;;
     layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;
+    match)
+      choices="$shared --engine --each --tc --games --pgn --sprt --adjudicate --charge-second --openings --endings"
+      choices+=' --random-plies --power-ups --holes --seed'
+      ;;
+    play) choices="$shared --fen --white --black --tc --strength --script" ;;
+    serve) choices="$shared --port --memory --largest-build" ;;
     *) choices=$shared ;;
   esac
   case $before in
@@ -24,10 +30,14 @@ _antibase() {
     --board) choices=$("${COMP_WORDS[0]}" boards 2>/dev/null | cut -d ' ' -f 1) ;;
     --metrics) choices='wdl wdl,dtz wdl,dtw wdl,dtz,dtw' ;;
     --instructions) choices='avx512 avx2 portable' ;;
-    --dir | --threads | --memory | --men | --seed | --sample) choices='' ;;
+    --white | --black) choices='human engine' ;;
+    --tc) choices='bullet blitz rapid classical inf' ;;
+    --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine) choices='' ;;
   esac
+  # With nothing to offer, the shell completes the name of a file.
+  if [[ $command == play && $before == play && $typed != -* ]]; then choices=''; fi
   # shellcheck disable=SC2207 # no choice has a space in it
   COMPREPLY=($(compgen -W "$choices" -- "$typed"))
 }
 
-complete -o dirnames -F _antibase antibase
+complete -o default -F _antibase antibase

@@ -3,7 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${ANTIBASE_BUILD:-$root/build}
-build_packages=(g++ cmake ninja-build libzstd-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev libgtest-dev)
+build_packages=(g++ cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcli11-dev libfmt-dev nlohmann-json3-dev
+  libpugixml-dev libedit-dev libcpp-httplib-dev libssl-dev libbrotli-dev zlib1g-dev libgtest-dev)
+command -v npm >/dev/null || build_packages+=(npm)
 
 install_packages() {
   local package missing=() as_root=()
@@ -25,11 +27,12 @@ install_packages() {
 
 name_missing_packages() {
   local need missing=()
-  for need in "${CXX:-c++}" cmake; do
+  for need in "${CXX:-c++}" cmake pkg-config; do
     command -v "$need" >/dev/null || missing+=("$need")
   done
   for need in OpenMP:omp.h zstd:zstd.h xxHash:xxhash.h CLI11:CLI/Version.hpp fmt:fmt/core.h \
-    nlohmann-json:nlohmann/json_fwd.hpp GoogleTest:gtest/gtest.h; do
+    nlohmann-json:nlohmann/json_fwd.hpp pugixml:pugixml.hpp libedit:editline/readline.h cpp-httplib:httplib.h \
+    GoogleTest:gtest/gtest.h; do
     "${CXX:-c++}" -std=c++20 -E -x c++ - <<<"#include <${need#*:}>" >/dev/null 2>&1 || missing+=("${need%:*}")
   done
   ((${#missing[@]} > 0)) || return 0
@@ -53,7 +56,7 @@ build_targets() {
   if [[ ! -f $build/compile_commands.json ]]; then
     if [[ ! -f $build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
     cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING >&2
-    echo "Building Antibase, which takes a minute or two." >&2
+    echo "Building Antibase, which takes a few minutes." >&2
   fi
   if ! log=$(cmake --build "$build" --parallel "$(getconf _NPROCESSORS_ONLN)" --target "${@:-all}" 2>&1); then
     echo "$log" >&2

@@ -18,10 +18,13 @@ add_executable(antibase_tests
   library_test.cpp
   match_test.cpp
   notation_test.cpp
+  play_test.cpp
   proof_test.cpp
   protocol_test.cpp
   rules_test.cpp
+  saves_test.cpp
   search_test.cpp
+  server_test.cpp
   support/program.cpp
   table_play_test.cpp
   values_test.cpp)
@@ -42,12 +45,12 @@ foreach(program antibase_tests antibase_thread_tests)
 endforeach()
 
 # Without libFuzzer these are only compiled, which keeps them from going stale.
-foreach(name fen table)
+foreach(name fen save table)
   if(ANTIBASE_FUZZERS)
     add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cpp)
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   else()
     add_library(${name}_fuzzer OBJECT fuzz/${name}_fuzzer.cpp)
   endif()
-  target_link_libraries(${name}_fuzzer PRIVATE antibase_test_folders)
+  target_link_libraries(${name}_fuzzer PRIVATE antibase_game antibase_test_folders)
 endforeach()

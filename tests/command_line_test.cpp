@@ -87,7 +87,7 @@ TEST_F(CommandLine, ABatchGoesOnPastABadLine) {
 
 TEST_F(CommandLine, ABatchGoesOnPastATableThatCannotBeBuilt) {
   const Finished outcome = run({"probe", "-", "--json", "--generate", "--memory", "64M"},
-                              std::string("k7/2n5/8/8/8/8/4RB2/7K w\n") + kLongWin);
+                               std::string("k7/2n5/8/8/8/8/4RB2/7K w\n") + kLongWin);
   const std::vector<std::string> lines = split(outcome.output, '\n');
   ASSERT_EQ(lines.size(), 2U);
   EXPECT_TRUE(mentions(json::parse(lines[0])["reason"].get<std::string>(), "KRBvKN needs about"));
@@ -228,7 +228,8 @@ TEST_F(CommandLine, EveryOptionIsInTheManualAndTheCompletions) {
   const std::string completions = read_file(source_path("../packaging/antibase.bash"));
   std::string manual = read_file(source_path("../packaging/antibase.1"));
   std::erase(manual, '\\');
-  for (const char* const command : {"generate", "probe", "stats", "dump", "verify", "perft", "boards", "layout"}) {
+  for (const char* const command :
+       {"generate", "probe", "stats", "dump", "verify", "perft", "boards", "layout", "match", "play", "serve"}) {
     std::string help = run({command, "--help"}).output;
     std::ranges::replace(help, '\n', ' ');
     EXPECT_TRUE(mentions(help, "--json"));

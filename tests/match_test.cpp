@@ -17,9 +17,20 @@ using std::chrono_literals::operator""s;
 
 TEST(TimeControl, EveryFormReadsAndIsWrittenAsPgnHasIt) {
   for (const auto& [typed, written] : std::vector<std::pair<std::string, std::string>>{
-           {"G/300", "300"}, {"SD/300", "300"}, {" 300 ", "300"}, {"g/300+5", "300+5"}, {"0.5+0.05", "0.5+0.05"},
-           {"30/3600", "30/3600"}, {"40/7200+10:20/3600+10:SD/1800+10", "40/7200+10:20/3600+10:1800+10"},
-           {"H/90", "*90"}, {"*180", "*180"}, {"-", "-"}, {"inf", "-"}, {"Blitz", "180+2"}, {"bullet", "60"}, {"0+1", "0+1"}}) {
+           {"G/300", "300"},
+           {"SD/300", "300"},
+           {" 300 ", "300"},
+           {"g/300+5", "300+5"},
+           {"0.5+0.05", "0.5+0.05"},
+           {"30/3600", "30/3600"},
+           {"40/7200+10:20/3600+10:SD/1800+10", "40/7200+10:20/3600+10:1800+10"},
+           {"H/90", "*90"},
+           {"*180", "*180"},
+           {"-", "-"},
+           {"inf", "-"},
+           {"Blitz", "180+2"},
+           {"bullet", "60"},
+           {"0+1", "0+1"}}) {
     EXPECT_EQ(TimeControl::parse(typed).text(), written);
     EXPECT_EQ(TimeControl::parse(written), TimeControl::parse(typed));
   }
@@ -47,7 +58,9 @@ TEST(Clocks, EachPeriodAddsItsTimeAndTheLastRepeats) {
   EXPECT_EQ(shuffle("1/60:SD/30", {1s, 2s, 1s, 2s, 1s}).clocks(), (Clocks{87s, 86s}));
 }
 
-TEST(Clocks, AnHourglassGivesOneSideWhatTheOtherUses) { EXPECT_EQ(shuffle("*90", {10s, 3s}).clocks(), (Clocks{83s, 97s})); }
+TEST(Clocks, AnHourglassGivesOneSideWhatTheOtherUses) {
+  EXPECT_EQ(shuffle("*90", {10s, 3s}).clocks(), (Clocks{83s, 97s}));
+}
 
 TEST(Clocks, ARepetitionDrawsWithoutAClaimAndUndoRestoresBothClocks) {
   Game game = shuffle("60", std::vector<Milliseconds>(8, 1s));
@@ -81,13 +94,16 @@ class Match : public testing::Test {
   // An engine that greets properly, and answers `go` with these shell commands.
   std::vector<std::string> scripted(const std::string& on_go) const {
     const std::filesystem::path script = folder_.path() / "engine.sh";
-    write_file(script, "while read -r word rest; do case $word in\n"
-                       "uci) echo 'option name UCI_Variant type combo default antichess var antichess'; echo uciok;;\n"
-                       "isready) echo readyok;;\ngo) " + on_go + ";;\nesac; done\n");
+    write_file(script,
+               "while read -r word rest; do case $word in\n"
+               "uci) echo 'option name UCI_Variant type combo default antichess var antichess'; echo uciok;;\n"
+               "isready) echo readyok;;\ngo) " +
+                   on_go + ";;\nesac; done\n");
     return {"name=bad", "cmd=sh", "arg=" + script.string()};
   }
 
-  std::vector<std::string> arguments(const std::vector<std::string>& first, const std::vector<std::string>& more) const {
+  std::vector<std::string> arguments(const std::vector<std::string>& first,
+                                     const std::vector<std::string>& more) const {
     std::vector<std::string> words{"match", "--json", "--pgn", pgn_path(), "--engine"};
     words.insert(words.end(), first.begin(), first.end());
     words.insert(words.end(), {"--engine", "name=good", "depth=2", "tc=inf", "option.Hash=1"});
@@ -96,7 +112,8 @@ class Match : public testing::Test {
   }
 
   // By name.
-  std::map<std::string, nlohmann::json> play(const std::vector<std::string>& first, const std::vector<std::string>& more) {
+  std::map<std::string, nlohmann::json> play(const std::vector<std::string>& first,
+                                             const std::vector<std::string>& more) {
     const Finished finished = run_program(folder_, arguments(first, more));
     EXPECT_EQ(finished.status, 0) << finished.errors;
     const nlohmann::json results = nlohmann::json::parse(finished.output);
@@ -126,11 +143,18 @@ TEST_F(Match, AHangLosesTheGameEvenIfItKeepsTalking) {
 }
 
 TEST_F(Match, ASlowMoveLosesOnTimeAndAFastOneMayBeChargedASecond) {
-  write_file(folder().path() / "start.epd", "\xEF\xBB\xBF# White has one move\r\n\r\n8/8/8/8/8/8/1r6/K7 w - - id \"x\";\r\n");
+  write_file(folder().path() / "start.epd",
+             "\xEF\xBB\xBF# White has one move\r\n\r\n8/8/8/8/8/8/1r6/K7 w - - id \"x\";\r\n");
   const std::string openings = folder().path() / "start.epd";
-  EXPECT_EQ(play(scripted("sleep 0.1; echo bestmove a1b2"), {"--openings", openings, "--tc", "0.05"})["bad"]["faults"]["time"], 1);
-  EXPECT_EQ(play(scripted("echo bestmove a1b2"), {"--openings", openings, "--tc", "0.9", "--charge-second"})["bad"]["faults"]["time"], 1);
-  EXPECT_EQ(play(scripted("echo bestmove a1b2"), {"--openings", openings, "--tc", "60", "--charge-second"})["bad"]["faults"]["time"], 0);
+  EXPECT_EQ(play(scripted("sleep 0.1; echo bestmove a1b2"),
+                 {"--openings", openings, "--tc", "0.05"})["bad"]["faults"]["time"],
+            1);
+  EXPECT_EQ(play(scripted("echo bestmove a1b2"),
+                 {"--openings", openings, "--tc", "0.9", "--charge-second"})["bad"]["faults"]["time"],
+            1);
+  EXPECT_EQ(play(scripted("echo bestmove a1b2"),
+                 {"--openings", openings, "--tc", "60", "--charge-second"})["bad"]["faults"]["time"],
+            0);
 }
 
 TEST_F(Match, AnIllegalMoveDisqualifies) {
@@ -152,7 +176,8 @@ TEST_F(Match, ARoundRobinOfBothProtocolsPlaysEachOpeningWithBothColours) {
     for (const nlohmann::json& faults : standing["faults"]) EXPECT_EQ(faults, 0) << name;
   }
   std::map<std::string, int> starts;
-  for (const std::string& line : split(pgn(), '\n')) starts[line] += line.starts_with("[FEN") && mentions(line, "*") && mentions(line, "S") ? 1 : 0;
+  for (const std::string& line : split(pgn(), '\n'))
+    starts[line] += line.starts_with("[FEN") && mentions(line, "*") && mentions(line, "S") ? 1 : 0;
   EXPECT_EQ(std::ranges::count_if(starts, [](const auto& start) { return start.second == 6; }), 2);
   EXPECT_TRUE(mentions(pgn(), R"([White "x \"1\""])"));
 }

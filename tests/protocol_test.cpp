@@ -53,16 +53,16 @@ TEST_F(Uci, ItDeclaresTheOptionsThatBotsSet) {
 }
 
 TEST_F(Uci, BadInputIsNamedAndNeverEndsIt) {
-  for (const auto& [command, complaint] : std::vector<std::pair<std::string, std::string>>{
-           {"frobnicate", "unknown command"},
-           {"setoption name Hash value -1", "Hash must be a whole number"},
-           {"setoption name Colour value red", "no option"},
-           {"setoption name UCI_Variant value chess", "unknown rule set"},
-           {"setoption", "write setoption name"},
-           {"position", "needs startpos"},
-           {"position startpos moves e2e4 d7d5 a2a3", "you must capture"},
-           {"position fen " + std::string(200'000, '8'), "at most"},
-           {"position fen 8/8/8/8/8/8/8 w", "ranks"}}) {
+  for (const auto& [command, complaint] :
+       std::vector<std::pair<std::string, std::string>>{{"frobnicate", "unknown command"},
+                                                        {"setoption name Hash value -1", "Hash must be a whole number"},
+                                                        {"setoption name Colour value red", "no option"},
+                                                        {"setoption name UCI_Variant value chess", "unknown rule set"},
+                                                        {"setoption", "write setoption name"},
+                                                        {"position", "needs startpos"},
+                                                        {"position startpos moves e2e4 d7d5 a2a3", "you must capture"},
+                                                        {"position fen " + std::string(200'000, '8'), "at most"},
+                                                        {"position fen 8/8/8/8/8/8/8 w", "ranks"}}) {
     EXPECT_TRUE(mentions(ask(command + "\nisready", "readyok"), complaint));
   }
   EXPECT_TRUE(mentions(ask("go depth 1", "bestmove"), "bestmove (none)"));
@@ -72,7 +72,8 @@ TEST_F(Uci, BadInputIsNamedAndNeverEndsIt) {
 
 TEST_F(Uci, NoTimeAtAllStillGivesALegalMove) {
   usual_folder().build("KvR");
-  for (const char* const limits : {"movetime 0", "btime 0 wtime 0", "btime -40 wtime 5", "nodes 0", "depth 0", "infinite\nstop"}) {
+  for (const char* const limits :
+       {"movetime 0", "btime 0 wtime 0", "btime -40 wtime 5", "nodes 0", "depth 0", "infinite\nstop"}) {
     ask(std::string("ucinewgame\nposition fen ") + kLongWin + "\ngo " + limits, "bestmove");
     EXPECT_NO_THROW(move_in(position_of(kLongWin))) << limits;
   }
@@ -85,23 +86,28 @@ TEST_F(Uci, OptionsWorkInAnyOrderAndPathsMayHoldSpaces) {
   std::filesystem::create_directory(path);
   std::filesystem::rename(spaced.path() / "mit2007", path / "mit2007");
   const std::string go = "\ngo depth 3";
-  const std::string with = ask("position fen 8/8/2k5/8/n7/8/8/4K1N1 w\nsetoption name syzygypath value /nowhere:" + path.string() +
-                                   "\nsetoption name TablePath value <empty>\nsetoption name UCI_Variant value mit2007" + go, "bestmove");
+  const std::string with =
+      ask("position fen 8/8/2k5/8/n7/8/8/4K1N1 w\nsetoption name syzygypath value /nowhere:" + path.string() +
+              "\nsetoption name TablePath value <empty>\nsetoption name UCI_Variant value mit2007" + go,
+          "bestmove");
   EXPECT_FALSE(mentions(with, "tbhits 0"));
   EXPECT_TRUE(mentions(ask("setoption name SyzygyPath value <empty>" + go, "bestmove"), "tbhits 0"));
 }
 
 TEST_F(Uci, ATableWinComesWithItsDistanceAndChances) {
   usual_folder().build("KvR");
-  const std::string said = ask(std::string("setoption name UCI_ShowWDL value true\nsetoption name MultiPV value 2\nposition fen ") +
-                                   kLongWin + "\ngo depth 9", "bestmove");
+  const std::string said =
+      ask(std::string("setoption name UCI_ShowWDL value true\nsetoption name MultiPV value 2\nposition fen ") +
+              kLongWin + "\ngo depth 9",
+          "bestmove");
   EXPECT_TRUE(mentions(said, "multipv 1 score mate 16 wdl 1000 0 0"));
   EXPECT_TRUE(mentions(said, "multipv 2 score mate 17"));
   EXPECT_TRUE(mentions(said, "bestmove f1f3"));
 }
 
 TEST_F(Uci, PassesKingPromotionsAndFinishedGames) {
-  EXPECT_TRUE(mentions(ask("position fen 8/P7/8/7p/8/8/8/8 w\ngo depth 2 searchmoves a7a8k", "bestmove"), "bestmove a7a8k"));
+  EXPECT_TRUE(
+      mentions(ask("position fen 8/P7/8/7p/8/8/8/8 w\ngo depth 2 searchmoves a7a8k", "bestmove"), "bestmove a7a8k"));
   EXPECT_TRUE(mentions(ask("position fen 8/8/8/7p/8/8/8/8 w\ngo depth 2", "bestmove"), "bestmove (none)"));
   const std::string stuck = "setoption name UCI_Variant value mit2007\nposition fen 8/8/8/p7/P7/4Q2K/8/5k2 b";
   EXPECT_TRUE(mentions(ask(stuck + "\ngo depth 2", "bestmove"), "bestmove 0000"));
@@ -127,7 +133,8 @@ TEST_F(Uci, ItBuildsTheTablesOfTheBoardThatItPlaysOn) {
     ASSERT_LT(deadline_in({}), deadline);
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  EXPECT_TRUE(std::filesystem::exists(usual_folder().file(table_named("KvR", "antichess", "8/8/2*5/8/8/5*2/8/8"), Metric::kWdl)));
+  EXPECT_TRUE(std::filesystem::exists(
+      usual_folder().file(table_named("KvR", "antichess", "8/8/2*5/8/8/5*2/8/8"), Metric::kWdl)));
 }
 
 TEST_F(XBoard, ItPlaysUnderEitherNameOfTheGame) {

@@ -69,7 +69,8 @@ TEST(Search, WithoutPruningItIsPlainNegamax) {
     const std::vector<Position> root_game = game;
     const MoveList moves = legal_moves(game.back());
     SearchCounters counters;
-    Searcher searcher({.game = root_game, .weights = &standard_weights(rules), .hash = &hash, .pruning = false}, *history, counters);
+    Searcher searcher({.game = root_game, .weights = &standard_weights(rules), .hash = &hash, .pruning = false},
+                      *history, counters);
     Deepener deepener(searcher, {moves.begin(), moves.end()}, 1);
     for (int plies = 1; plies <= (count(game.back().men()) <= 4 ? 4 : 3); ++plies) {
       ASSERT_TRUE(deepener.search_to(plies));
@@ -99,7 +100,8 @@ TEST(Search, WhatItProvesWithoutTablesIsWhatTheTablesSay) {
       const Score score = engine.think({position}, {.nodes = clock == 0 ? 150'000 : 30'000}).lines.front().score;
       ++seen[truth];
       proofs += is_proven(score) ? 1 : 0;
-      EXPECT_TRUE(!is_proven(score) || truth == (score > 0 ? Wdl::kWin : Wdl::kLoss)) << to_fen(position) << ": " << score;
+      EXPECT_TRUE(!is_proven(score) || truth == (score > 0 ? Wdl::kWin : Wdl::kLoss))
+          << to_fen(position) << ": " << score;
     }
   }
   EXPECT_GT(seen[Wdl::kDraw], 0);
@@ -111,12 +113,14 @@ TEST(Search, AWinOnTheHundredthPlyStands) {
   const ScoredLine line = Engine().think({position_of("7B/5bP1/8/8/8/8/8/8 b - - 99 80")}, {.depth = 4}).lines.front();
   EXPECT_NE(to_uci(line.moves.front()), "f7g8");
   const SearchLimits blunder{.depth = 4, .moves = {parse_move(position_of("7B/5bP1/8/8/8/8/8/8 b"), "f7g8")}};
-  EXPECT_EQ(Engine().think({position_of("7B/5bP1/8/8/8/8/8/8 b - - 99 80")}, blunder).lines.front().score, 1 - kGameWon);
+  EXPECT_EQ(Engine().think({position_of("7B/5bP1/8/8/8/8/8/8 b - - 99 80")}, blunder).lines.front().score,
+            1 - kGameWon);
 }
 
 TEST(Search, AThirdOccurrenceIsADrawAndASecondIsNot) {
   // The king is lost against the rook, and can step back to where it was.
-  const std::vector<Position> twice = game_of("8/8/8/8/8/8/2r5/K7 b", "c2d2 a1b1 d2d3 b1a1 d3d4 a1b1 d4d3 b1a1 d3d4 a1b1 d4d3");
+  const std::vector<Position> twice =
+      game_of("8/8/8/8/8/8/2r5/K7 b", "c2d2 a1b1 d2d3 b1a1 d3d4 a1b1 d4d3 b1a1 d3d4 a1b1 d4d3");
   const std::vector<Position> once(twice.begin(), twice.end() - 4);
   Engine engine;
   EXPECT_TRUE(is_loss(engine.think(once, {.depth = 20}).lines.front().score));
@@ -136,7 +140,8 @@ TEST(Search, ContemptTurnsDownADrawThatItWouldOtherwiseTake) {
 
 // 1. d3 is known to lose by force.
 TEST(Search, ItFollowsForcedCapturesFarPastItsDepth) {
-  const std::vector<Position> game = game_of(to_fen(start_position(kAntichess)), "d2d3 g7g5 c1g5 f8g7 g5e7 g7b2 e7d8 b2a1");
+  const std::vector<Position> game =
+      game_of(to_fen(start_position(kAntichess)), "d2d3 g7g5 c1g5 f8g7 g5e7 g7b2 e7d8 b2a1");
   const SearchReport report = Engine().think(game, {.depth = 16});
   const ScoredLine& line = report.lines.front();
   ASSERT_TRUE(is_loss(line.score) && is_mate(line.score)) << line.score;
@@ -168,7 +173,8 @@ TEST(Evaluation, EachPowerUpCountsUnlessThatIsOff) {
   const Score plain = evaluate(position_of("r3k3/1p4p1/8/8/8/8/P4PP1/2B1K1N1 w", "mit2007"), weights);
   std::set<Score> scores{plain};
   for (const char power_up : kPowerUpLetters) {
-    const Position position = position_of(std::string("r3k3/1p4p1/8/8/8/5") + power_up + "2/P4PP1/2B1K1N1 w", "mit2007");
+    const Position position =
+        position_of(std::string("r3k3/1p4p1/8/8/8/5") + power_up + "2/P4PP1/2B1K1N1 w", "mit2007");
     scores.insert(evaluate(position, weights));
     EXPECT_EQ(evaluate(position, weights, false), plain);
   }

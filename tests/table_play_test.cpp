@@ -17,10 +17,12 @@ namespace {
 using Defence = std::function<Move(const std::vector<Position>&)>;
 
 // The engine has the side to move.
-Outcome play_out(Engine& engine, std::vector<Position> game, const Defence& defence, const SearchLimits& limits = {.depth = 1}) {
+Outcome play_out(Engine& engine, std::vector<Position> game, const Defence& defence,
+                 const SearchLimits& limits = {.depth = 1}) {
   const Color own = game.back().turn();
   while (!outcome_of(game)) {
-    const Move move = game.back().turn() == own ? engine.think(game, limits).lines.front().moves.front() : defence(game);
+    const Move move =
+        game.back().turn() == own ? engine.think(game, limits).lines.front().moves.front() : defence(game);
     game.push_back(game.back().after(move));
   }
   return outcome_of(game).value_or(Outcome{});
@@ -76,7 +78,8 @@ class Oracle {
   Oracle(TableStore& store, const std::vector<Position>& game) : store_(store), winner_(game.back().turn()) {
     std::vector<Position> all{at_clock(game.back(), 1)};
     for (const Position& position : game) {
-      if (std::ranges::count_if(game, [&](const Position& other) { return other.repeats(position); }) > 1) barred_.insert(position.hash());
+      if (std::ranges::count_if(game, [&](const Position& other) { return other.repeats(position); }) > 1)
+        barred_.insert(position.hash());
     }
     for (std::size_t next = 0; next < all.size(); ++next) {
       for (const Move move : legal_moves(all[next])) {
@@ -97,7 +100,8 @@ class Oracle {
 
   int plies_after(const Position& position, Move move) {
     const Position after = position.after(move);
-    if (after.halfmove_clock() > 0) return barred_.contains(after.hash()) ? kNever : std::min(plies_[after.hash()] + 1, kNever);
+    if (after.halfmove_clock() > 0)
+      return barred_.contains(after.hash()) ? kNever : std::min(plies_[after.hash()] + 1, kNever);
     return Prober(store_).wdl(after) == (after.turn() == winner_ ? Wdl::kWin : Wdl::kLoss) ? 1 : kNever;
   }
 
@@ -154,7 +158,8 @@ TEST(TablePlay, InADrawItLeavesTheMostWaysToGoWrong) {
     for (const RankedMove& move : analyse(store, *position).moves) {
       if (move.outcome() != Wdl::kDraw) continue;
       const auto loses = [](const RankedMove& reply) { return reply.outcome() == Wdl::kLoss; };
-      counts.insert(ways[to_uci(move.move)] = std::ranges::count_if(analyse(store, position->after(move.move)).moves, loses));
+      counts.insert(ways[to_uci(move.move)] =
+                        std::ranges::count_if(analyse(store, position->after(move.move)).moves, loses));
     }
     const std::string chosen = to_uci(engine.think({*position}, {.depth = 1}).lines.front().moves.front());
     ASSERT_TRUE(ways.contains(chosen)) << to_fen(*position);

@@ -55,7 +55,8 @@ std::vector<OptionInfo> Options::list() const {
 
 void Options::set(std::string_view name, std::string_view value) {
   const std::vector<OptionInfo> all = list();
-  const auto option = std::ranges::find_if(all, [&](const OptionInfo& one) { return same_but_for_case(one.name, name); });
+  const auto option =
+      std::ranges::find_if(all, [&](const OptionInfo& one) { return same_but_for_case(one.name, name); });
   if (option == all.end()) throw InputError("there is no option " + quote(name));
   name = option->name;
   if (option->type == OptionInfo::kString) {

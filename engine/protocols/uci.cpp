@@ -23,7 +23,8 @@ std::vector<Position> read_game(std::string_view text, const Rules& rules) {
   const std::vector<std::string_view> words = split_words(text);
   const auto [start, moves] = split_at(words, "moves");
   const bool from_start = start.size() == 1 && start[0] == "startpos";
-  if (!from_start && (start.empty() || start[0] != "fen")) throw InputError("position needs startpos, or fen and a FEN");
+  if (!from_start && (start.empty() || start[0] != "fen"))
+    throw InputError("position needs startpos, or fen and a FEN");
   std::vector game{from_start ? start_position(rules) : parse_fen(text_of(start.subspan(1)), rules)};
   for (const std::string_view move : moves) game.push_back(game.back().after(parse_move(game.back(), move)));
   return game;
@@ -61,7 +62,8 @@ std::string info_line(const SearchReport& report, std::size_t rank, const Weight
   text += is_mate(line.score) ? fmt::format("mate {}", moves_to_mate(line.score))
                               : fmt::format("cp {}", shown_centipawns(line.score));
   if (chances_by != nullptr) {
-    const Chances chances = line.certain && !is_proven(line.score) ? Chances{0, 1000, 0} : chances_of(line.score, *chances_by);
+    const Chances chances =
+        line.certain && !is_proven(line.score) ? Chances{0, 1000, 0} : chances_of(line.score, *chances_by);
     text += fmt::format(" wdl {} {} {}", chances.win, chances.draw, chances.loss);
   }
   text += fmt::format(" nodes {} nps {} hashfull {} tbhits {} time {} pv", report.nodes,
@@ -135,7 +137,8 @@ class Uci : public Protocol {
     say_(variants);
     for (const OptionInfo& option : options_.list()) {
       constexpr std::array kTypes{"spin", "check", "string"};
-      const std::string range = option.type == OptionInfo::kSpin ? fmt::format(" min {} max {}", option.least, option.most) : "";
+      const std::string range =
+          option.type == OptionInfo::kSpin ? fmt::format(" min {} max {}", option.least, option.most) : "";
       say_(fmt::format("option name {} type {} default {}{}", option.name, kTypes[option.type], option.initial, range));
     }
     say_("uciok");
@@ -212,7 +215,8 @@ class Uci : public Protocol {
     engine_.finish();
     const std::int64_t depth = arguments.empty() ? kBenchDepth : number_for("bench", arguments[0]);
     const BenchResult result = run_bench(static_cast<int>(std::min<std::int64_t>(depth, kMostDepth)));
-    say_(fmt::format("{} nodes {} nps", result.nodes, 1000 * result.nodes / std::max<std::uint64_t>(result.elapsed.count(), 1)));
+    say_(fmt::format("{} nodes {} nps", result.nodes,
+                     1000 * result.nodes / std::max<std::uint64_t>(result.elapsed.count(), 1)));
   }
 
   Engine& engine_;

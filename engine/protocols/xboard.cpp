@@ -5,9 +5,9 @@
 #include <set>
 
 #include "core/fen.h"
-#include "core/outcome.h"
 #include "core/notation.h"
-#include "engine/protocols/event_queue.h"
+#include "core/outcome.h"
+#include "engine/event_queue.h"
 #include "engine/protocols/protocol.h"
 #include "engine/protocols/xboard_clock.h"
 
@@ -20,8 +20,9 @@ std::string thinking_line(const SearchReport& report, const ScoredLine& line) {
   constexpr int kMate = 100'000;
   const int mate = (line.score > 0 ? kMate : -kMate) + (is_mate(line.score) ? moves_to_mate(line.score) : 0);
   const std::uint64_t speed = 1000 * report.nodes / std::max<std::uint64_t>(report.elapsed.count(), 1);
-  std::string text = fmt::format("{} {} {} {} {} {} {}\t", report.depth, is_mate(line.score) ? mate : shown_centipawns(line.score),
-                                 report.elapsed.count() / 10, report.nodes, report.longest_line, speed, report.table_hits);
+  std::string text =
+      fmt::format("{} {} {} {} {} {} {}\t", report.depth, is_mate(line.score) ? mate : shown_centipawns(line.score),
+                  report.elapsed.count() / 10, report.nodes, report.longest_line, speed, report.table_hits);
   for (const Move move : line.moves) text.append(move_text(move)).append(" ");
   text.pop_back();
   return text;
@@ -150,10 +151,13 @@ class XBoard : public Protocol {
     std::string variants;
     for (const Rules& rules : kRuleSets) variants.append(variants.empty() ? "" : ",").append(rules.name);
     say_(fmt::format(R"(feature done=0 myname="{}" variants="{}" egt="antibase,syzygy")", kEngineName, variants));
-    say_("feature ping=1 setboard=1 playother=1 usermove=1 analyze=1 memory=1 smp=1 colors=0 draw=0 nps=0 sigint=0 sigterm=0");
+    say_(
+        "feature ping=1 setboard=1 playother=1 usermove=1 analyze=1 memory=1 smp=1 colors=0 draw=0 nps=0 sigint=0 "
+        "sigterm=0");
     for (const OptionInfo& option : options_.list()) {
       if (option.type == OptionInfo::kSpin && option.name != "Threads" && option.name != "Hash") {
-        say_(fmt::format(R"(feature option="{} -spin {} {} {}")", option.name, option.initial, option.least, option.most));
+        say_(fmt::format(R"(feature option="{} -spin {} {} {}")", option.name, option.initial, option.least,
+                         option.most));
       }
     }
     say_(R"(feature option="PowerUpEvaluation -check 1")");

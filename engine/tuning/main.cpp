@@ -57,7 +57,8 @@ void run(Words arguments) {
   };
   const std::int64_t games = number(1, 0);
   const std::int64_t threads = number(2, std::max(std::thread::hardware_concurrency(), 1U));
-  if (family == kFamilies.end() || arguments.size() > 3 || games < 1 || games > 10'000'000 || threads < 1 || threads > 1024) {
+  if (family == kFamilies.end() || arguments.size() > 3 || games < 1 || games > 10'000'000 || threads < 1 ||
+      threads > 1024) {
     throw InputError(fmt::format("usage: antibase-tune {} GAMES [THREADS] >FILE", fmt::join(kFamilies, "|")));
   }
   const Weights weights =

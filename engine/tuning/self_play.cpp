@@ -41,8 +41,9 @@ Position random_start(int family, Random& random) {
   const bool from_ending = random() % 6 == 0;
   while (true) {
     const int size = random_between(random, 3, 10);
-    const std::optional<Position> start = from_ending ? random_ending(rules, board, size + (2 * rules.bare_men()), random)
-                                                      : after_random_moves(start_position(rules, board), size - 1, random);
+    const std::optional<Position> start = from_ending
+                                              ? random_ending(rules, board, size + (2 * rules.bare_men()), random)
+                                              : after_random_moves(start_position(rules, board), size - 1, random);
     if (start) return *start;
   }
 }
@@ -80,7 +81,8 @@ class SelfPlayer {
     std::ranges::rotate(moves, moves.begin() + random_between(random, 0, legal.size() - 1));
     SearchCounters counters;
     hash_.start_search();
-    Searcher searcher({.game = game, .weights = &weights_, .hash = &hash_, .most_nodes = 20 * nodes_}, *history_, counters);
+    Searcher searcher({.game = game, .weights = &weights_, .hash = &hash_, .most_nodes = 20 * nodes_}, *history_,
+                      counters);
     Deepener deepener(searcher, moves, 1);
     for (int plies = 1; plies <= kMostDepth && deepener.search_to(plies); ++plies) {
       if (counters.nodes >= nodes_ || is_proven(deepener.best().score)) break;
@@ -100,7 +102,8 @@ class SelfPlayer {
         target = (hindsight * target) + ((1 - hindsight) * expectation(static_cast<float>(*score)));
       }
       const Position& position = game[ply];
-      if (!position.in_check(position.turn()) && legal_captures(position).empty()) samples.push_back({position, target});
+      if (!position.in_check(position.turn()) && legal_captures(position).empty())
+        samples.push_back({position, target});
     }
     return samples;
   }

@@ -16,7 +16,8 @@ void Player::send(std::string_view line) {
 std::string Player::receive_by(Deadline deadline, std::string_view awaited) {
   std::optional<std::string> line = receive(deadline);
   if (line) return std::move(*line);
-  throw PlayerFault(Cause::kStall, "it gave no " + std::string(awaited) + " in " + seconds_text(entrant_.patience) + " s");
+  throw PlayerFault(Cause::kStall,
+                    "it gave no " + std::string(awaited) + " in " + seconds_text(entrant_.patience) + " s");
 }
 
 std::unique_ptr<Player> start_player(const Entrant& entrant, const Rules& rules, const std::atomic<bool>* cancel) {

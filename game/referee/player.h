@@ -40,7 +40,7 @@ class PlayerFault : public std::runtime_error {
 };
 
 struct Reply {
-  std::string move;  // empty if it resigns
+  std::string move;       // empty if it resigns
   std::string opinion{};  // its score and depth, as in "+0.35/12"
 };
 

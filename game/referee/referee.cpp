@@ -62,7 +62,8 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   const std::optional<Milliseconds> allowed = game.time_for_move();
   player.ask_for_move(game);
   const Deadline asked = deadline_in({});
-  const std::optional<Reply> reply = player.await_move(asked + (allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
+  const std::optional<Reply> reply =
+      player.await_move(asked + (allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
   const auto spent = std::chrono::round<Milliseconds>(deadline_in({}) - asked);
   if (!reply) throw PlayerFault(Cause::kStall, "it gave no move in " + seconds_text(spent) + " s");
   if (reply->move.empty()) {

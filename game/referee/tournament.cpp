@@ -40,7 +40,9 @@ class Director {
       if (*number % 2 == 1) std::swap(sides[kWhite], sides[kBlack]);
       const Position start = tournament_.opening(round);
       const std::optional<Game> unplayed = forfeited(start, sides);
-      Game game = unplayed ? *unplayed : referee.play(start, tournament_.entrants[sides[kWhite]], tournament_.entrants[sides[kBlack]]);
+      Game game = unplayed
+                      ? *unplayed
+                      : referee.play(start, tournament_.entrants[sides[kWhite]], tournament_.entrants[sides[kBlack]]);
       game.notes.set_tag("Event", standings_.size() == 2 ? "Antibase match" : "Antibase round robin");
       game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", fmt::localtime(std::time(nullptr))));
       game.notes.set_tag("Round", fmt::format("{}.{}", round + 1, (*number % (2 * pairings_.size())) + 1));
@@ -70,7 +72,8 @@ class Director {
     if (standings_[sides[kWhite]].disqualified() == standings_[sides[kBlack]].disqualified()) return std::nullopt;
     const Color loser = standings_[sides[kWhite]].disqualified() ? kWhite : kBlack;
     Game game(start);
-    for (const Color color : kColors) game.notes.set_tag(std::string(color_name(color)), tournament_.entrants[sides[color]].name);
+    for (const Color color : kColors)
+      game.notes.set_tag(std::string(color_name(color)), tournament_.entrants[sides[color]].name);
     game.notes.set_tag("Fault", tournament_.entrants[sides[loser]].name + ": it was disqualified in an earlier game");
     game.forfeit(loser, Cause::kIllegalMove);
     return game;

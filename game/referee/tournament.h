@@ -47,6 +47,7 @@ using GameObserver = std::function<void(const Game&, const std::vector<Standing>
 
 // Throws InputError, before any game, if an entrant cannot be started or cannot play.
 // Once `cancel` is set, it drops the games under way and returns.
-std::vector<Standing> play_tournament(const Tournament& tournament, const GameObserver& observer, std::atomic<bool>& cancel);
+std::vector<Standing> play_tournament(const Tournament& tournament, const GameObserver& observer,
+                                      std::atomic<bool>& cancel);
 
 }  // namespace antibase

@@ -39,7 +39,8 @@ class UciPlayer : public Player {
       const std::string line = receive_by(deadline, "uciok");
       const std::vector<std::string_view> words = split_words(line);
       if (!words.empty() && words[0] == "uciok") break;
-      const bool refuses = line.find("Illegal move") != std::string::npos || line.find("nknown command") != std::string::npos;
+      const bool refuses =
+          line.find("Illegal move") != std::string::npos || line.find("nknown command") != std::string::npos;
       if (refuses && line.ends_with("uci")) throw InputError("it does not speak UCI; try proto=xboard");
       if (words.size() < 3 || words[0] != "option") continue;
       const auto type = std::find(words.begin() + 2, words.end(), "type");
@@ -69,8 +70,8 @@ class UciPlayer : public Player {
       if (!game.is_timed(color)) continue;
       // UCI's increment follows a move. Ours comes first, so it is already in the time.
       const Milliseconds increment = game.period(color).increment;
-      go += fmt::format(" {0}time {1} {0}inc {2}", color == kWhite ? 'w' : 'b', (game.clocks()[color] + increment).count(),
-                        increment.count());
+      go += fmt::format(" {0}time {1} {0}inc {2}", color == kWhite ? 'w' : 'b',
+                        (game.clocks()[color] + increment).count(), increment.count());
     }
     if (const int moves = game.period(game.turn()).moves; moves > 0) go += fmt::format(" movestogo {}", moves);
     if (const std::optional<std::int64_t>& depth = entrant().depth) go += fmt::format(" depth {}", *depth);

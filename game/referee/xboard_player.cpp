@@ -38,7 +38,9 @@ class XBoardPlayer : public Player {
     send("xboard\nprotover 2");
     read_features();
     const std::vector<std::string_view> variants = split_words(features_["variants"], ", ");
-    const auto lists = [&variants](std::string_view name) { return std::ranges::find(variants, name) != variants.end(); };
+    const auto lists = [&variants](std::string_view name) {
+      return std::ranges::find(variants, name) != variants.end();
+    };
     // The two differ only in castling, and the position says that there is none.
     variant_ = &rules == &kAntichess && !lists(rules.name) ? "giveaway" : rules.name;
     if (!lists(variant_)) throw InputError(fmt::format("it does not list {} among its variants", rules.name));
@@ -78,7 +80,8 @@ class XBoardPlayer : public Player {
       }
       // Some engines give the result in place of the move that would bring it about.
       if (words[0] == "resign" || words[0] == own_defeat_) return Reply{};
-      if (line->starts_with("Illegal move")) throw PlayerFault(Cause::kIllegalMove, "it refused a legal move: " + quote(*line));
+      if (line->starts_with("Illegal move"))
+        throw PlayerFault(Cause::kIllegalMove, "it refused a legal move: " + quote(*line));
       if (words.size() >= 4 && parse_integer(words[0]) && parse_integer(words[1])) {
         opinion_ = fmt::format("{:+.2f}/{}", parse_decimal(words[1]).value_or(0) / 100, words[0]);
       }
@@ -112,7 +115,8 @@ class XBoardPlayer : public Player {
 
   // UCI's usual names serve for the protocol's own commands.
   std::string option_command(const std::string& name, const std::string& value) {
-    const auto own = std::ranges::find_if(options_, [&](const std::string& one) { return same_but_for_case(one, name); });
+    const auto own =
+        std::ranges::find_if(options_, [&](const std::string& one) { return same_but_for_case(one, name); });
     if (own != options_.end()) return fmt::format("option {}={}", *own, value);
     if (same_but_for_case(name, "Hash") && has("memory")) return "memory " + value;
     if (same_but_for_case(name, "Threads") && has("smp")) return "cores " + value;
@@ -139,7 +143,8 @@ class XBoardPlayer : public Player {
     const int ends = period.moves > 0 ? static_cast<int>(game.moves().size() / 2) + period.moves : 0;
     if (std::exchange(period_ends_, ends) != ends) {
       const auto seconds = std::chrono::ceil<std::chrono::seconds>(game.is_timed(own) ? period.time : time).count();
-      send(fmt::format("level {} {}:{:02} {}", period.moves, seconds / 60, seconds % 60, seconds_text(period.increment)));
+      send(fmt::format("level {} {}:{:02} {}", period.moves, seconds / 60, seconds % 60,
+                       seconds_text(period.increment)));
     }
     if (features_["time"] == "0") return;
     send(fmt::format("time {}\notim {}", time.count() / 10, game.clocks()[opponent(own)].count() / 10));

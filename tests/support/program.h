@@ -36,7 +36,7 @@ class Process {
 };
 
 inline Finished run_program(const Folder& tables, const std::vector<std::string>& arguments,
-                           std::string_view input = {}) {
+                            std::string_view input = {}) {
   return Process(tables, arguments, input).wait();
 }
 

@@ -27,14 +27,13 @@ class EventQueue {
     posted_.notify_one();
   }
 
-  void post_and_wait(const std::function<void()>& job) {
-    const auto done = std::make_shared<std::promise<void>>();
-    const std::future<void> finished = done->get_future();
-    post([&job, done] {
-      job();
-      done->set_value();
-    });
-    finished.wait();
+  // Returns what the job returns, and throws what it throws.
+  template <class Job>
+  auto post_and_wait(const Job& job) {
+    const auto task = std::make_shared<std::packaged_task<decltype(job())()>>(job);
+    auto result = task->get_future();
+    post([task] { (*task)(); });
+    return result.get();
   }
 
  private:

@@ -1,0 +1,44 @@
+# Compiles the page into the program. Its board is cm-chessboard, which npm fetches into the build folder.
+set(own_files api.js board.js dom.js edit.js explore.js fen.js icon.svg main.js overlay.js play.js solver.js
+  statistics.js style.css)
+set(board_files assets/chessboard.css assets/pieces/standard.svg LICENSE src/Chessboard.js src/lib/Svg.js
+  src/lib/Utils.js src/model/ChessboardState.js src/model/Extension.js src/model/Position.js
+  src/view/ChessboardView.js src/view/PositionAnimationsQueue.js src/view/VisualMoveInput.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${own_files} index.html missing.html package-lock.json)
+
+set(packages ${CMAKE_CURRENT_BINARY_DIR}/npm)
+file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/package-lock.json lock)
+set(installed ${packages}/node_modules/.installed-${lock})
+find_program(ANTIBASE_NPM npm DOC "The npm that fetches the page's board, or OFF to build without one")
+if(ANTIBASE_NPM AND NOT EXISTS ${installed})
+  file(COPY package.json package-lock.json DESTINATION ${packages})
+  execute_process(COMMAND ${ANTIBASE_NPM} ci --omit=dev --ignore-scripts --no-audit --no-fund --no-update-notifier
+    WORKING_DIRECTORY ${packages} RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE complaint TIMEOUT 300)
+  if(status EQUAL 0)
+    file(TOUCH ${installed})
+  endif()
+endif()
+
+set(entries "")
+macro(embed path source)
+  file(READ ${source} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND entries "    PageFile{\"${path}\", \"${bytes}\"sv},\n")
+endmacro()
+
+if(ANTIBASE_NPM AND EXISTS ${installed})
+  embed(/ index.html)
+  foreach(name IN LISTS board_files)
+    embed(/vendor/${name} ${packages}/node_modules/cm-chessboard/${name})
+  endforeach()
+else()
+  message(WARNING "npm is missing or failed, so `antibase serve` will have its API but no board. ${complaint}")
+  embed(/ missing.html)
+endif()
+foreach(name IN LISTS own_files)
+  embed(/${name} ${name})
+endforeach()
+configure_file(page_files.cpp.in page_files.cpp @ONLY)
+
+add_library(antibase_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+target_include_directories(antibase_page PRIVATE ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,70 @@
+// A FEN's squares as a list, from a8 to h1. An empty square is "", and any other has its letter.
+
+export const LAYOUT_LETTERS = ["*", "U", "D", "S"];
+
+/** @type {Record<string, string>} */
+const KIND_NAMES = { k: "king", q: "queen", r: "rook", b: "bishop", n: "knight", p: "pawn" };
+
+/** @param {string} letter */
+export const isMan = (letter) => letter.toLowerCase() in KIND_NAMES;
+
+/** @param {string} man */
+export const isWhite = (man) => man === man.toUpperCase();
+
+/** @param {string} man */
+export const nameOfMan = (man) => `${isWhite(man) ? "White" : "Black"} ${KIND_NAMES[man.toLowerCase()]}`;
+
+/** @param {number} index */
+export const squareName = (index) => `${"abcdefgh"[index % 8]}${8 - Math.floor(index / 8)}`;
+
+/** @param {string} square */
+export const indexOf = (square) => 8 * (8 - Number(square[1])) + "abcdefgh".indexOf(square[0]);
+
+/** @param {string} fen */
+export const turnOf = (fen) => (fen.trim().split(/[\s_]+/)[1] === "b" ? "b" : "w");
+
+/**
+ * The side to move, and then the other.
+ * @param {string} fen
+ */
+export const sidesOf = (fen) => (turnOf(fen) === "w" ? ["White", "Black"] : ["Black", "White"]);
+
+/**
+ * It makes what it can of a FEN that is not sound, so that the editor can mend it.
+ * @param {string} fen
+ */
+export function squaresOf(fen) {
+  const rows = fen.trim().split(/[\s_]/)[0].split("/");
+  return Array.from({ length: 64 }, (_, index) => {
+    const row = (rows[Math.floor(index / 8)] ?? "").replace(/\d/g, (digit) => " ".repeat(Number(digit)));
+    const letter = row.charAt(index % 8);
+    return isMan(letter) || LAYOUT_LETTERS.includes(letter) ? letter : "";
+  });
+}
+
+/** @param {string[]} squares */
+export function placementOf(squares) {
+  const letters = squares.map((letter, index) => (index > 0 && index % 8 === 0 ? "/" : "") + (letter || " "));
+  return letters.join("").replace(/ +/g, (spaces) => String(spaces.length));
+}
+
+/** @param {string} fen */
+export const layoutOf = (fen) => placementOf(squaresOf(fen).map((letter) => (isMan(letter) ? "" : letter)));
+
+/**
+ * Puts the men on another board. A few men each move to the nearest free square; of many, those in the way are lost.
+ * @param {string[]} squares
+ * @param {string} board
+ */
+export function movedTo(squares, board) {
+  const moved = squaresOf(board);
+  const men = squares.flatMap((letter, index) => (isMan(letter) ? [index] : []));
+  const homeless = men.filter((index) => moved[index] !== "");
+  for (const index of men) moved[index] ||= squares[index];
+  for (const from of men.length <= 7 ? homeless : []) {
+    const distance = (/** @type {number} */ to) => Math.hypot((to % 8) - (from % 8), (to >> 3) - (from >> 3));
+    const free = moved.flatMap((letter, index) => (letter === "" ? [index] : []));
+    if (free.length > 0) moved[free.sort((a, b) => distance(a) - distance(b))[0]] = squares[from];
+  }
+  return moved;
+}

@@ -1,0 +1,105 @@
+// The card on a whole table: its shares of results, its histogram of distances, and its longest wins.
+import { counted, element, html, on } from "./dom.js";
+import { sidesOf, turnOf } from "./fen.js";
+
+const MOST_BARS = 48;
+
+/** @param {SideStatistics} side */
+function shares(side) {
+  const parts = Object.entries({
+    win: side.win,
+    "cursed-win": side.cursed_win,
+    draw: side.draw,
+    "blessed-loss": side.blessed_loss,
+    loss: side.loss,
+  }).filter(([, positions]) => positions > 0);
+  const all = parts.reduce((sum, [, positions]) => sum + positions, 0);
+  const percent = (/** @type {number} */ positions) =>
+    positions < all / 1000 ? "<0.1" : ((100 * positions) / all).toFixed(1);
+  return {
+    all,
+    bar: html(
+      "div",
+      { class: "shares" },
+      ...parts.map(([name, positions]) => html("div", { class: name, style: `flex: ${positions / all} 0 2px` })),
+    ),
+    key: html(
+      "p",
+      { class: "key" },
+      ...parts.map(([name, positions]) =>
+        html("span", { class: name }, `${name.replace("-", " ")} ${percent(positions)}%`),
+      ),
+    ),
+  };
+}
+
+/**
+ * The counts span many powers of ten, so a bar's height is the logarithm.
+ * @param {Distances} distances
+ * @param {string} unit
+ */
+function histogram({ wins, losses }, unit) {
+  const length = Math.max(wins.length, losses.length);
+  const step = 2 * Math.ceil(length / 2 / MOST_BARS);
+  const columns = Array.from({ length: Math.ceil(length / step) }, (_, column) =>
+    Object.entries({ win: wins, loss: losses }).map(([name, counts]) => {
+      const positions = counts.slice(column * step, (column + 1) * step).reduce((a, b) => a + b, 0);
+      return {
+        name,
+        positions,
+        title: `${name} in ${column * step} to ${(column + 1) * step - 1} plies: ${counted(positions, "position", "positions")}`,
+      };
+    }),
+  );
+  const tallest = Math.log1p(Math.max(1, ...columns.flat().map(({ positions }) => positions)));
+  const bars = columns.map((column) =>
+    html(
+      "div",
+      {},
+      ...column.map(({ name, positions, title }) =>
+        html("div", { class: `bar ${name}`, title, style: `height: ${(100 * Math.log1p(positions)) / tallest}%` }),
+      ),
+    ),
+  );
+  return [
+    html("div", { class: "histogram", role: "img", "aria-label": `Positions by ${unit}` }, ...bars),
+    html(
+      "div",
+      { class: "axis" },
+      html("span", {}, "0"),
+      html("span", {}, `${unit}, on a log scale of positions`),
+      html("span", {}, String(length - 1)),
+    ),
+  ];
+}
+
+/**
+ * @param {Exploration} answer
+ * @param {(fen: string) => void} visit
+ */
+export function showStatistics({ stats, fen }, visit) {
+  const card = element("statistics");
+  card.hidden = stats === null;
+  if (stats === null) return;
+  const side = turnOf(fen) === "w" ? stats.white : stats.black;
+  const { all, bar, key } = shares(side);
+  const distances = side.dtw ?? side.dtz;
+  const longest = Object.entries({ White: stats.white, Black: stats.black }).flatMap(([name, { dtw, dtz }]) => {
+    const win = (dtw ?? dtz).longest_win;
+    if (!win || win.plies === 0) return [];
+    return [
+      on(html("button", { class: "link" }, `${name}'s, ${counted(win.plies, "ply", "plies")}`), "click", () =>
+        visit(win.fen),
+      ),
+    ];
+  });
+  card.replaceChildren(
+    html("h3", {}, `${stats.material}: ${counted(all, "position", "positions")} with ${sidesOf(fen)[0]} to move`),
+    bar,
+    key,
+    ...(distances.wins.length + distances.losses.length > 0
+      ? histogram(distances, side.dtw ? "plies to the end" : "plies to zeroing")
+      : []),
+    ...(longest.length > 0 ? [html("p", {}, "Longest wins: ", ...longest)] : []),
+  );
+}

@@ -1,0 +1,106 @@
+// What the server's JSON holds. docs/server.md describes the routes.
+
+type Category = "win" | "cursed-win" | "draw" | "blessed-loss" | "loss" | "unknown";
+type ViewName = "explore" | "edit" | "play";
+
+interface NamedMove {
+  uci: string;
+  san: string;
+}
+
+interface Step extends NamedMove {
+  fen: string;
+}
+
+interface Valued {
+  category: Category;
+  dtw: number | null;
+}
+
+interface Distances {
+  wins: number[];
+  losses: number[];
+  longest_win?: { plies: number; fen: string };
+  longest_loss?: { plies: number; fen: string };
+}
+
+interface SideStatistics extends Record<"win" | "cursed_win" | "draw" | "blessed_loss" | "loss", number> {
+  dtz: Distances;
+  dtw: Distances | null;
+}
+
+interface Statistics {
+  material: string;
+  white: SideStatistics;
+  black: SideStatistics;
+}
+
+interface Exploration extends Valued {
+  fen: string;
+  dtz: number | null;
+  verdict: string;
+  reason?: string;
+  moves: (Step & Valued & { own_dtz: number | null })[];
+  line: Step[];
+  stats: Statistics | null;
+}
+
+type ResultMap = Record<string, Valued & { fen: string }>;
+
+type Cost = { refusal: string } | { tables: number; disk_bytes: number; memory_bytes: number; seconds: number };
+
+interface Build {
+  phase: "none" | "building" | "done" | "cancelled" | "failed";
+  share_done: number;
+  tables_done: number;
+  tables: number;
+  table: string;
+  seconds: number;
+  error: string;
+}
+
+interface GameState {
+  id: string;
+  rules: string;
+  start: string;
+  fen: string;
+  machines: boolean[];
+  strength: number;
+  check: boolean;
+  result: string;
+  outcome: string | null;
+  clocks: (number | null)[];
+  moves: NamedMove[];
+  legal: NamedMove[];
+  hint?: { uci: string; words: string };
+  notices?: string[];
+}
+
+interface About {
+  usual_rules: string;
+  usual_board: string;
+  rules: { name: string; royal: boolean }[];
+  boards: { name: string; board: string }[];
+}
+
+// What the address holds.
+interface Place {
+  view: ViewName;
+  rules: string;
+  fen: string;
+  game: string;
+}
+
+// What a view may ask of the page.
+interface Page {
+  about: About;
+  place: Place;
+
+  // `move` is the one that leads there.
+  go(change: Partial<Place>, options?: { replace?: boolean; move?: string }): void;
+}
+
+interface View {
+  show(lastMove: string): Promise<void>;
+  leave(): void;
+}

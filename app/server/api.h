@@ -1,0 +1,51 @@
+// What the server's routes take and give, apart from HTTP itself.
+#pragma once
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+#include "app/output.h"
+#include "core/position.h"
+
+namespace antibase {
+
+// A route throws this, InputError for status 400, or anything else for status 500.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(int status, const std::string& cause) : std::runtime_error(cause), status_(status) {}
+
+  int status() const { return status_; }
+
+ private:
+  int status_;
+};
+
+// The readers throw InputError.
+struct Request {
+  bool is_post = false;
+  std::string path;
+  std::map<std::string, std::string> parameters;
+  std::string body;
+
+  bool has(const std::string& name) const { return parameters.contains(name); }
+  const std::string& text(const std::string& name) const;
+  std::string text(const std::string& name, const std::string& usual) const { return has(name) ? text(name) : usual; }
+  int number(const std::string& name, int usual, int least, int most) const;
+
+  // From `rules` and `fen`.
+  const Rules& rules() const { return rules_named(text("rules", std::string(kAntichess.name))); }
+  Position position() const;
+};
+
+struct Response {
+  int status = 200;
+  std::string content_type = "application/json";
+  std::string body{};
+  std::string file_name{};  // if it is to be saved
+};
+
+Response json_response(const Json& json, int status = 200);
+Response error_response(int status, const std::string& cause);
+
+}  // namespace antibase

@@ -1,0 +1,115 @@
+#include "app/server/build_routes.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/input_error.h"
+#include "generator/builder.h"
+
+namespace antibase {
+namespace {
+
+// For one thread of a processor with AVX2. It is right to within a few times.
+constexpr double kSecondsForAUnitOfWork = 15e-6;
+
+struct BuildCancelled {};
+
+}  // namespace
+
+BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options)
+    : request_{settings.folder(),
+               {},
+               {true, true, true},
+               settings.threads(),
+               options.memory ? memory_limit(options.memory) : memory_limit({}) / 2},
+      most_disk_bytes_(size_in("--largest-build", options.largest_build)) {}
+
+Plan BuildRoutes::plan_for(const Position& position) {
+  const int men = count(position.men());
+  if (men > kMostMen)
+    throw OutOfReach(fmt::format("a table holds at most {} men, and this position has {}", kMostMen, men));
+  if (position.castling_rooks() != 0) throw OutOfReach("tables hold no castling rights");
+  BuildRequest request = request_;
+  if (!position.ended_by_material())
+    request.tables = {table_of(position.rules(), position.board(), position.material())};
+  const std::lock_guard lock(planning_);
+  Plan plan = make_plan(std::move(request));
+  check_fit(plan);
+  if (plan.disk_bytes > most_disk_bytes_) {
+    throw OutOfReach(fmt::format(
+        "its {} would take about {}, and the server builds at most {} at once; remove a man or a "
+        "power-up, or start the server with a greater --largest-build",
+        counted(plan.tables_to_build(), "table", "tables"), size_text(plan.disk_bytes), size_text(most_disk_bytes_)));
+  }
+  return plan;
+}
+
+Json BuildRoutes::cost(const Position& position) try {
+  const Plan plan = plan_for(position);
+  double work = 0;
+  for (const Job& job : plan.jobs) work += job.work;
+  return {{"tables", plan.tables_to_build()},
+          {"disk_bytes", plan.disk_bytes},
+          {"memory_bytes", plan.peak_memory_bytes},
+          {"seconds", work * kSecondsForAUnitOfWork / request_.threads}};
+} catch (const OutOfReach& error) {
+  return {{"refusal", error.what()}};
+} catch (const FileError& error) {
+  return {{"refusal", error.what()}};
+}
+
+Json BuildRoutes::start(const Position& position) try {
+  const auto plan = std::make_shared<const Plan>(plan_for(position));
+  {
+    const std::lock_guard lock(mutex_);
+    if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");
+    state_ = {.phase = "building", .tables = plan->tables_to_build()};
+    cancelled_ = false;
+    work_.replace([this, plan](const std::stop_token& closing) { run(*plan, closing); });
+  }
+  return state();
+} catch (const OutOfReach& error) {
+  throw Refusal(413, error.what());
+}
+
+void BuildRoutes::run(const Plan& plan, const std::stop_token& closing) {
+  const auto start = std::chrono::steady_clock::now();
+  std::string phase = "done";
+  std::string failure;
+  try {
+    build(plan, *supported_kernels().front(), [&](const BuildProgress& progress) {
+      const std::lock_guard lock(mutex_);
+      if (cancelled_ || closing.stop_requested()) throw BuildCancelled();
+      state_.share_done = progress.share_done;
+      state_.tables_done = progress.tables_done;
+      state_.table = progress.table.material.name();
+      state_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    });
+  } catch (const BuildCancelled&) {
+    phase = "cancelled";
+  } catch (const std::exception& error) {
+    phase = "failed";
+    failure = error.what();
+  }
+  const std::lock_guard lock(mutex_);
+  state_.phase = phase;
+  state_.error = failure;
+}
+
+Json BuildRoutes::cancel() {
+  {
+    const std::lock_guard lock(mutex_);
+    cancelled_ = true;
+  }
+  return state();
+}
+
+Json BuildRoutes::state() {
+  const std::lock_guard lock(mutex_);
+  return {{"phase", state_.phase},   {"share_done", state_.share_done}, {"tables_done", state_.tables_done},
+          {"tables", state_.tables}, {"table", state_.table},           {"seconds", state_.seconds},
+          {"error", state_.error}};
+}
+
+}  // namespace antibase

@@ -1,0 +1,55 @@
+// The routes that build a position's tables, one build at a time. Thread-safe.
+#pragma once
+
+#include <mutex>
+
+#include "app/commands.h"
+#include "app/server/api.h"
+#include "generator/background_work.h"
+#include "generator/plan.h"
+
+namespace antibase {
+
+class BuildRoutes {
+ public:
+  // Throws InputError.
+  BuildRoutes(const Settings& settings, const ServeOptions& options);
+
+  // What it would cost, or why it is refused.
+  Json cost(const Position& position);
+
+  // All three give the state of the latest build.
+  Json start(const Position& position);
+  Json cancel();
+  Json state();
+
+ private:
+  struct State {
+    std::string phase = "none";
+    double share_done = 0;
+    std::size_t tables_done = 0;
+    std::size_t tables = 0;
+    std::string table{};
+    std::string error{};
+    double seconds = 0;
+  };
+
+  // Throws OutOfReach.
+  Plan plan_for(const Position& position);
+  void run(const Plan& plan, const std::stop_token& closing);
+
+  BuildRequest request_;
+  std::uint64_t most_disk_bytes_;
+
+  // A plan may take a second and much memory, so they are made one at a time.
+  std::mutex planning_;
+
+  std::mutex mutex_;
+  State state_;
+  bool cancelled_ = false;
+
+  // Last, so that it ends before anything that it uses.
+  BackgroundWork work_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,79 @@
+#include "app/server/game_routes.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+
+#include "app/server/hosted_game.h"
+#include "core/fen.h"
+#include "core/input_error.h"
+
+namespace antibase {
+namespace {
+
+// One more ends the one that has waited longest.
+constexpr std::size_t kMostGames = 16;
+
+Sitting::Machines machines_of(const Request& request, Color usual_machine) {
+  Sitting::Machines machines{};
+  for (const Color color : kColors) {
+    const std::string player =
+        request.text(lower_cased(color_name(color)), color == usual_machine ? "engine" : "human");
+    if (player != "engine" && player != "human")
+      throw InputError("a player is human or engine, and not " + quote(player));
+    machines[color] = player == "engine";
+  }
+  return machines;
+}
+
+}  // namespace
+
+Response GameRoutes::route(Words steps, const Request& request) {
+  if (request.is_post && steps.empty()) {
+    const Position start = request.has("fen") ? request.position() : start_position(request.rules());
+    const TimeControl control = TimeControl::parse(request.text("tc", "-"));
+    return json_response(
+        host({Game(start, {control, control}), machines_of(request, opponent(start.turn()))}, request));
+  }
+  if (request.is_post && steps.size() == 1 && steps[0] == "load") {
+    LoadedGame loaded = load_game(request.body, request.rules());
+    const Sitting::Machines machines =
+        machines_of(request, loaded.game.notes.machine.value_or(opponent(loaded.game.turn())));
+    Json json = host({std::move(loaded.game), machines, loaded.format}, request);
+    json["notices"] = loaded.notices;
+    return json_response(json);
+  }
+  if (request.is_post && steps.size() == 2) return json_response(find(steps[0])->act(steps[1], request));
+  if (!request.is_post && steps.size() == 1) return json_response(find(steps[0])->state());
+  if (!request.is_post && steps.size() == 2 && steps[1] == "save") return find(steps[0])->save(request);
+  throw Refusal(404, "there is no such route");
+}
+
+Json GameRoutes::host(Sitting sitting, const Request& request) {
+  std::random_device random;
+  const auto game =
+      std::make_shared<HostedGame>(fmt::format("{:08x}{:08x}", random(), random()), settings_, std::move(sitting),
+                                   request.number("strength", kFullStrength, 1, kFullStrength));
+  std::shared_ptr<HostedGame> ended;
+  {
+    const std::lock_guard lock(mutex_);
+    games_.push_back(game);
+    if (games_.size() > kMostGames) {
+      ended = games_.front();
+      games_.pop_front();
+    }
+  }
+  return game->state();
+}
+
+std::shared_ptr<HostedGame> GameRoutes::find(std::string_view id) {
+  const std::lock_guard lock(mutex_);
+  const auto found =
+      std::ranges::find_if(games_, [id](const std::shared_ptr<HostedGame>& game) { return game->id() == id; });
+  if (found == games_.end()) throw Refusal(404, "the server no longer has this game; start another, or load a save");
+  std::rotate(found, found + 1, games_.end());
+  return games_.back();
+}
+
+}  // namespace antibase

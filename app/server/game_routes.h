@@ -1,0 +1,33 @@
+// The routes that start, load and play games. Thread-safe.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "app/server/api.h"
+#include "app/settings.h"
+#include "core/words.h"
+#include "game/sitting.h"
+
+namespace antibase {
+
+class HostedGame;
+
+class GameRoutes {
+ public:
+  explicit GameRoutes(const Settings& settings) : settings_(settings) {}
+
+  // `steps` is the rest of the path after /api/games.
+  Response route(Words steps, const Request& request);
+
+ private:
+  Json host(Sitting sitting, const Request& request);
+  std::shared_ptr<HostedGame> find(std::string_view id);
+
+  const Settings& settings_;
+  std::mutex mutex_;
+  std::deque<std::shared_ptr<HostedGame>> games_;  // the last used comes last
+};
+
+}  // namespace antibase

@@ -1,0 +1,119 @@
+#include "app/server/hosted_game.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/fen.h"
+#include "core/input_error.h"
+#include "core/notation.h"
+
+namespace antibase {
+namespace {
+
+Json move_as_json(const Position& position, Move move) {
+  return {{"uci", to_uci(move)}, {"san", to_san(position, move)}};
+}
+
+}  // namespace
+
+HostedGame::HostedGame(std::string id, const Settings& settings, Sitting sitting, int strength)
+    : id_(std::move(id)), sitting_(std::move(sitting)), opponent_(settings, strength) {
+  events_.post_and_wait([this] { let_engine_think(); });
+}
+
+HostedGame::~HostedGame() {
+  events_.post_and_wait([this] {
+    ++version_;
+    opponent_.stop();
+  });
+}
+
+void HostedGame::let_engine_think() {
+  const int version = ++version_;
+  opponent_.stop();
+  if (!sitting_.is_machines_turn()) {
+    if (sitting_.machines()[opponent(sitting_.game().turn())]) opponent_.keep_thinking(sitting_.game());
+    return;
+  }
+  opponent_.start_move(sitting_.game(), [this, version](Move move) {
+    events_.post([this, version, move] {
+      if (version != version_ || !sitting_.is_machines_turn()) return;
+      sitting_.play(move);
+      let_engine_think();
+    });
+  });
+}
+
+Json HostedGame::state() {
+  return events_.post_and_wait([this] {
+    Json json;
+    add_state(json);
+    return json;
+  });
+}
+
+void HostedGame::add_state(Json& json) {
+  sitting_.look_at_clock();
+  const Game game = sitting_.snapshot();
+  const std::optional<Outcome>& outcome = game.outcome();
+  json["id"] = id_;
+  json["rules"] = game.rules().name;
+  json["start"] = to_fen(game.start());
+  json["fen"] = to_fen(game.position());
+  json["machines"] = sitting_.machines();
+  json["strength"] = opponent_.strength();
+  json["check"] = game.position().in_check(game.turn());
+  json["result"] = result_text(outcome);
+  json["outcome"] = outcome ? Json(in_words(*outcome)) : Json();
+  for (const Color color : kColors) {
+    const Milliseconds increment = color == game.turn() && !outcome ? game.period(color).increment : Milliseconds(0);
+    json["clocks"].push_back(game.is_timed(color) ? Json((game.clocks()[color] + increment).count()) : Json());
+  }
+  json["moves"] = json["legal"] = Json::array();
+  for (std::size_t ply = 0; ply < game.moves().size(); ++ply) {
+    json["moves"].push_back(move_as_json(game.positions()[ply], game.moves()[ply].move));
+  }
+  if (outcome) return;
+  for (const Move move : legal_moves(game.position())) json["legal"].push_back(move_as_json(game.position(), move));
+}
+
+Json HostedGame::act(std::string_view action, const Request& request) {
+  return events_.post_and_wait([&] {
+    Json json;
+    if (action == "move") {
+      sitting_.require_humans_turn();
+      sitting_.play(parse_move(sitting_.game().position(), request.text("move")));
+    } else if (action == "hint") {
+      sitting_.require_humans_turn();
+      sitting_.off_the_clock([&] {
+        const Hint hint = opponent_.hint(sitting_.game());
+        json["hint"] = {{"uci", to_uci(hint.move)}, {"exact", hint.exact}, {"words", hint.words}};
+      });
+    } else if (action == "undo") {
+      sitting_.undo();
+    } else if (action == "flip") {
+      sitting_.flip();
+    } else if (action == "resign") {
+      sitting_.resign();
+    } else if (action == "strength") {
+      opponent_.set_strength(request.number("strength", kFullStrength, 1, kFullStrength));
+    } else {
+      throw Refusal(404, "a game has no action " + quote(action));
+    }
+    let_engine_think();
+    add_state(json);
+    return json;
+  });
+}
+
+Response HostedGame::save(const Request& request) {
+  return events_.post_and_wait([&] {
+    const Game game = sitting_.snapshot();
+    const SaveFormat format =
+        request.has("format") ? format_named(request.text("format")) : usual_format(game, sitting_.loaded_as());
+    const std::string_view extension =
+        kSaveFormatNames[static_cast<int>(format == SaveFormat::kText1994 ? SaveFormat::kText2002 : format)];
+    return Response{200, "text/plain; charset=utf-8", save_game(game, format), "game." + std::string(extension)};
+  });
+}
+
+}  // namespace antibase

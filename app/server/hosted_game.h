@@ -1,0 +1,44 @@
+// A game that the server keeps, with its engine. Thread-safe.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "app/opponent.h"
+#include "app/server/api.h"
+#include "engine/event_queue.h"
+#include "game/sitting.h"
+
+namespace antibase {
+
+class HostedGame {
+ public:
+  HostedGame(std::string id, const Settings& settings, Sitting sitting, int strength);
+  ~HostedGame();
+  HostedGame(const HostedGame&) = delete;
+  HostedGame& operator=(const HostedGame&) = delete;
+
+  const std::string& id() const { return id_; }
+
+  Json state();
+
+  // Takes move, undo, flip, resign, strength or hint, and gives the state after it.
+  Json act(std::string_view action, const Request& request);
+
+  Response save(const Request& request);
+
+ private:
+  void let_engine_think();
+  void add_state(Json& json);
+
+  const std::string id_;
+  Sitting sitting_;
+  Opponent opponent_;
+
+  // Counts the changes to the game, so that a move chosen before one is dropped.
+  int version_ = 0;
+
+  // Requests and the engine's moves both change the game, so one thread does both. Last, so that it ends first.
+  EventQueue events_;
+};
+
+}  // namespace antibase

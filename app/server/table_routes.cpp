@@ -1,0 +1,102 @@
+#include "app/server/table_routes.h"
+
+#include <nlohmann/json.hpp>
+
+#include "app/required_file.h"
+#include "app/stats.h"
+#include "core/fen.h"
+#include "core/input_error.h"
+#include "core/notation.h"
+#include "core/outcome.h"
+
+namespace antibase {
+
+ProbeAnswer TableRoutes::answer_for(const Position& position) {
+  ProbeAnswer answer{position, analyse(store_, position), {}, {}, {}};
+  const auto is_whole = [](const Verdict& verdict) { return verdict.dtz && verdict.dtw && !verdict.failure; };
+  if (!is_whole(answer.analysis.verdict) && count(position.men()) <= kMostMen) {
+    // What was missing may have been built since.
+    store_.rescan();
+    answer.analysis = analyse(store_, position);
+  }
+  const Failure failure = answer.analysis.verdict.failure;
+  if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
+  if (failure) answer.reason = failure_text(settings_, store_, failure);
+  return answer;
+}
+
+Json TableRoutes::probe(const Position& position) { return to_json(answer_for(position)); }
+
+Json TableRoutes::mainline(const Position& start) {
+  Json json{{"mainline", Json::array()}};
+  Position position = start;
+  for (Json* latest = &json;;) {
+    const ProbeAnswer answer = answer_for(position);
+    const Verdict& verdict = answer.analysis.verdict;
+    if (!verdict.dtz) {
+      throw Refusal(404, answer.reason.empty()
+                             ? failure_text(settings_, store_, dtz_failure(store_, position, answer.analysis))
+                             : answer.reason);
+    }
+    (*latest)["dtz"] = verdict.dtz->signed_plies();
+    (*latest)["precise_dtz"] = verdict.dtz->signed_plies();
+    if (verdict.end || verdict.category == Wdl::kDraw || position.halfmove_clock() >= kFiftyMovePlies) {
+      const std::optional<Color> winner = winner_of(position.turn(), verdict.end.value_or(GameEnd{}).result);
+      json["winner"] = winner ? Json(std::string(1, "wb"[*winner])) : Json();
+      return json;
+    }
+    const Move move = answer.analysis.moves.front().move;
+    latest = &json["mainline"].emplace_back(Json{{"uci", to_uci(move)}, {"san", to_san(position, move)}});
+    position = position.after(move);
+  }
+}
+
+Json TableRoutes::explore(const Position& position) {
+  const ProbeAnswer answer = answer_for(position);
+  Json json = to_json(answer);
+  json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
+  json["material"] = position.material().name();
+  for (std::size_t rank = 0; rank < answer.analysis.moves.size(); ++rank) {
+    const RankedMove& move = answer.analysis.moves[rank];
+    json["moves"][rank]["fen"] = to_fen(position.after(move.move));
+    const std::optional<Distance> dtz = move.dtz();
+    json["moves"][rank]["own_dtz"] = dtz ? Json(dtz->signed_plies()) : Json();
+  }
+  Json& line = json["line"] = Json::array();
+  Position reached = position;
+  for (const Move move : best_line(store_, position).moves) {
+    line.push_back({{"san", to_san(reached, move)}, {"uci", to_uci(move)}, {"fen", to_fen(reached.after(move))}});
+    reached = reached.after(move);
+  }
+  const bool has_table = count(position.men()) <= kMostMen && !position.ended_by_material();
+  json["stats"] = has_table ? stats_json(store_, position.rules(), position.board(), position.material()) : Json();
+  return json;
+}
+
+Json TableRoutes::map(const Position& position, const std::string& square) {
+  Square origin = 0;
+  while (origin < kSquares && square_name(origin) != square) ++origin;
+  const std::optional<Piece> man = origin < kSquares ? position.piece_at(origin) : std::nullopt;
+  if (!man) throw InputError("no man stands on " + quote(square));
+  Json json = Json::object();
+  for (const Square target : Squares(position.board().squares_for(*man) & (~position.men() | bit(origin)))) {
+    Setup setup = position.setup();
+    setup.remove(origin);
+    setup.put(*man, target);
+    try {
+      const Position moved(position.rules(), setup);
+      if (moved.in_check(opponent(moved.turn()))) continue;
+      const Verdict verdict = judge(store_, moved);
+      if (!verdict.category || verdict.failure) continue;
+      json[square_name(target)] = {{"category", wdl_name(*verdict.category)},
+                                   {"dtw", verdict.dtw ? Json(verdict.dtw->signed_plies()) : Json()},
+                                   {"fen", to_fen(moved)}};
+    } catch (const InputError&) {
+      // Royal kings cannot stand side by side.
+      continue;
+    }
+  }
+  return json;
+}
+
+}  // namespace antibase

@@ -1,0 +1,117 @@
+#include "game/saves/save.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/input_error.h"
+#include "core/words.h"
+#include "game/pgn.h"
+#include "game/saves/formats.h"
+#include "game/saves/plain_text.h"
+
+namespace antibase {
+namespace {
+
+// Empty if the format holds it.
+std::string what_does_not_fit(const Game& game, SaveFormat format) {
+  if (format == SaveFormat::kPgn) return "";
+  const Board& board = game.start().board();
+  const bool is_xml = format == SaveFormat::kXml;
+  if (!is_xml && board.all_power_ups() != 0) return "power-ups";
+  if (format != SaveFormat::kText2002 && board.holes != 0) return "holes";
+  const bool has_rules = is_xml ? game.rules().name.starts_with("mit2007") : game.rules().name == "mit2002";
+  return has_rules ? "" : fmt::format("a game of {}", game.rules().name);
+}
+
+SaveFormat format_of_text(std::string_view text) {
+  const std::string_view start = trimmed(text);
+  if (start.empty()) throw error_at_line(1, "the file is empty");
+  const std::string word = lower_cased(start.substr(0, std::min<std::size_t>(start.find_first_of(kWhiteSpace), 40)));
+  if (word[0] == '<') return SaveFormat::kXml;
+  if (word == "white" || word == "black") return SaveFormat::kText2002;
+  if (word == "w" || word == "b") return SaveFormat::kText1994;
+  if (word.find_first_of("[{;%") == 0 || word.starts_with("1.") || text.find("\n[Event ") != std::string_view::npos) {
+    return SaveFormat::kPgn;
+  }
+  throw error_at_line(
+      1 + std::count(text.data(), start.data(), '\n'),
+      "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
+}
+
+}  // namespace
+
+bool same_placement(const Position& a, const Position& b) {
+  return a.board() == b.board() && a.setup().colors == b.setup().colors && a.setup().kinds == b.setup().kinds;
+}
+
+std::optional<Game> history_leading_to(const Position& position, std::string_view pgn,
+                                       std::vector<std::string>& notices) {
+  std::string trouble = "it does not lead to the position";
+  try {
+    std::vector<std::string> unheard;
+    Game game = read_pgn(pgn, position.rules(), unheard);
+    if (&game.rules() == &position.rules() && same_placement(game.position(), position)) return game;
+  } catch (const InputError& error) {
+    trouble = std::string("of its own ") + error.what();
+  }
+  notices.push_back("the history is left out, and undo stops here, because " + trouble);
+  return std::nullopt;
+}
+
+void adopt_clocks(Game& game, const Clocks& clocks) {
+  Clocks adopted = game.clocks();
+  for (const Color color : kColors) {
+    if (clocks[color] != stored_clock(game, color)) adopted[color] = clocks[color];
+  }
+  game.set_clocks(adopted);
+}
+
+LoadedGame load_game(std::string_view bytes, const Rules& usual) {
+  if (bytes.size() > kLargestSave)
+    throw InputError(fmt::format("a saved game may have at most {} MiB", kLargestSave >> 20));
+  std::string text = plain_text(bytes);
+  const SaveFormat format = format_of_text(text);
+  if (format == SaveFormat::kXml) return read_xml_save(text);
+  if (format != SaveFormat::kPgn) return read_text_save(text, format);
+  // A title above the first tag is blanked, so that the lines keep their numbers.
+  if (trimmed(text).find_first_of("[{;%1") != 0) {
+    std::replace_if(
+        text.begin(), text.begin() + static_cast<std::ptrdiff_t>(text.find("\n[Event ")),
+        [](char letter) { return letter != '\n'; }, ' ');
+  }
+  std::vector<std::string> notices;
+  Game game = read_pgn(text, usual, notices);
+  return {std::move(game), format, std::move(notices)};
+}
+
+std::string save_game(const Game& game, SaveFormat format) {
+  if (const std::string misfit = what_does_not_fit(game, format); !misfit.empty()) {
+    constexpr std::array kTitles{"XML", "the 2002 text format", "PGN", "the 1994 text format"};
+    throw InputError(fmt::format("{} cannot hold {}; save it as .{}", kTitles[static_cast<int>(format)], misfit,
+                                 kSaveFormatNames[static_cast<int>(usual_format(game, {}))]));
+  }
+  if (format == SaveFormat::kPgn) return to_pgn(game);
+  return format == SaveFormat::kXml ? write_xml_save(game) : write_text_save(game, format);
+}
+
+SaveFormat usual_format(const Game& game, const std::optional<SaveFormat>& loaded_as) {
+  for (const SaveFormat format : {loaded_as.value_or(SaveFormat::kXml), SaveFormat::kXml, SaveFormat::kText2002}) {
+    if (what_does_not_fit(game, format).empty()) return format;
+  }
+  return SaveFormat::kPgn;
+}
+
+SaveFormat format_named(std::string_view name) {
+  const auto* const found = std::ranges::find(kSaveFormatNames, lower_cased(name));
+  if (found != kSaveFormatNames.end()) return static_cast<SaveFormat>(found - kSaveFormatNames.begin());
+  throw InputError(
+      fmt::format("there is no format {}; choose one of {}", quote(name), fmt::join(kSaveFormatNames, ", ")));
+}
+
+std::optional<SaveFormat> format_of_path(const std::filesystem::path& path) {
+  const std::string extension = path.extension();
+  return extension.size() > 1 ? std::optional(format_named(extension.substr(1))) : std::nullopt;
+}
+
+}  // namespace antibase

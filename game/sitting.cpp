@@ -1,0 +1,85 @@
+#include "game/sitting.h"
+
+#include "core/input_error.h"
+#include "core/legal_moves.h"
+
+namespace antibase {
+
+void pass_if_forced(Game& game) {
+  if (legal_moves(game.position()).contains(Move::pass())) game.play(Move::pass(), {});
+}
+
+Sitting::Sitting(Game game, Machines machines, std::optional<SaveFormat> loaded_as, Now now)
+    : game_(std::move(game)), machines_(machines), loaded_as_(loaded_as), now_(std::move(now)) {
+  start_turn();
+}
+
+void Sitting::start_turn() {
+  if (!game_.outcome()) pass_if_forced(game_);
+  turn_start_ = now_();
+}
+
+Milliseconds Sitting::turn_so_far() const {
+  return game_.outcome() ? Milliseconds(0) : std::chrono::floor<Milliseconds>(now_() - turn_start_);
+}
+
+Game Sitting::snapshot() const {
+  Game game = game_;
+  game.spend(turn_so_far());
+  game.notes.machine.reset();
+  if (machines_[kWhite] != machines_[kBlack]) game.notes.machine = machines_[kWhite] ? kWhite : kBlack;
+  return game;
+}
+
+void Sitting::look_at_clock() {
+  const std::optional<Milliseconds> allowed = game_.time_for_move();
+  if (const Milliseconds spent = turn_so_far(); allowed && spent > *allowed && !game_.outcome()) game_.spend(spent);
+}
+
+void Sitting::play(Move move) {
+  game_.play(move, turn_so_far());
+  start_turn();
+}
+
+void Sitting::require_humans_turn() {
+  look_at_clock();
+  if (const std::optional<Outcome>& outcome = game_.outcome())
+    throw InputError("the game is over: " + in_words(*outcome));
+  if (is_machines_turn()) throw InputError("it is the engine's turn");
+}
+
+// It goes back to the last real choice of the person who is to move, or who last moved against the engine.
+void Sitting::undo() {
+  look_at_clock();
+  if (is_machines_turn()) throw InputError("it is the engine's turn");
+  std::size_t plies = game_.moves().size();
+  const std::optional<Outcome>& outcome = game_.outcome();
+  if (plies == 0 && (!outcome || outcome->is_on_the_board())) throw InputError("there is no move to take back");
+  const Color person = machines_[game_.turn()] ? opponent(game_.turn()) : game_.turn();
+  while (plies > 0) {
+    --plies;
+    if (game_.positions()[plies].turn() == person && game_.moves()[plies].move != Move::pass()) break;
+  }
+  game_.go_back_to(plies);
+  start_turn();
+}
+
+void Sitting::flip() {
+  require_humans_turn();
+  if (machines_[kWhite] == machines_[kBlack]) throw InputError("there is no engine to change sides with");
+  std::swap(machines_[kWhite], machines_[kBlack]);
+}
+
+void Sitting::resign() {
+  require_humans_turn();
+  game_.spend(turn_so_far());
+  game_.forfeit(game_.turn(), Cause::kResignation);
+}
+
+void Sitting::off_the_clock(const std::function<void()>& work) {
+  const auto used = now_() - turn_start_;
+  work();
+  turn_start_ = now_() - used;
+}
+
+}  // namespace antibase
