@@ -10,12 +10,17 @@
 
 namespace antibase {
 
+LoadedGame load_and_tell(const std::string& path, const Rules& usual) {
+  LoadedGame loaded = load_game_file(path, usual);
+  for (const std::string& notice : loaded.notices) complain(fmt::format("{}: {}", path, notice));
+  return loaded;
+}
+
 LoadedGame load_saved_game(const Settings& settings, const std::string& path) {
-  LoadedGame loaded = load_game_file(path, settings.rules());
+  LoadedGame loaded = load_and_tell(path, settings.rules());
   if (settings.rules_text && &loaded.game.rules() != &settings.rules()) {
     throw InputError(fmt::format("{} is a game of {}; leave out --rules", path, loaded.game.rules().name));
   }
-  for (const std::string& notice : loaded.notices) complain(fmt::format("{}: {}", path, notice));
   return loaded;
 }
 

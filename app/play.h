@@ -6,7 +6,10 @@
 
 namespace antibase {
 
-// Prints its notices. Throws InputError, also if --rules names other rules than the file does.
+// Prints its notices. `usual` is for a PGN game that names no rules. Throws InputError.
+LoadedGame load_and_tell(const std::string& path, const Rules& usual);
+
+// For a file on the command line. It also refuses one of other rules than --rules names.
 LoadedGame load_saved_game(const Settings& settings, const std::string& path);
 
 // From --fen, or else on --board.

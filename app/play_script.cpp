@@ -33,9 +33,7 @@ bool one_of(std::string_view word, std::string_view first, std::string_view seco
 class Script {
  public:
   Script(const Settings& settings, const PlayOptions& options)
-      : settings_(settings),
-        start_(chosen_start(with_course_rules(settings), options)),
-        opponent_(settings, options.strength) {}
+      : start_(chosen_start(with_course_rules(settings), options)), opponent_(settings, options.strength) {}
 
   // Returns whether to read on.
   bool obey(std::string_view line) try {
@@ -61,9 +59,9 @@ class Script {
   }
 
   void load(const std::string& path) try {
-    LoadedGame loaded = load_saved_game(settings_, path);
+    LoadedGame loaded = load_and_tell(path, start_.rules());
     say("Game loaded");
-    machines_ = {loaded.game.notes.machine == kWhite, loaded.game.notes.machine == kBlack};
+    machines_ = loaded.game.notes.machines.value_or(Machines{});
     loaded_as_ = loaded.format;
     next_turn(game_.emplace(std::move(loaded.game)));
   } catch (const InputError& error) {
@@ -91,8 +89,7 @@ class Script {
   }
 
   void start_game(Words arguments) {
-    const Sitting::Machines machines{one_of(arguments[0], "human", "computer"),
-                                     one_of(arguments[2], "human", "computer")};
+    const Machines machines{one_of(arguments[0], "human", "computer"), one_of(arguments[2], "human", "computer")};
     const TimeControls controls{TimeControl::sudden_death(time_argument(arguments[1])),
                                 TimeControl::sudden_death(time_argument(arguments[3]))};
     say("New game started");
@@ -179,11 +176,10 @@ class Script {
     game_.reset();
   }
 
-  const Settings& settings_;
   Position start_;
   Opponent opponent_;
   std::optional<Game> game_;
-  Sitting::Machines machines_{};
+  Machines machines_{};
   std::optional<SaveFormat> loaded_as_;
 
   // The computer's, and the time that it took.

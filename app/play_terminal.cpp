@@ -33,7 +33,7 @@ constexpr std::string_view kHelp = R"(Type a move as Nf3, g1f3 or g1-f3. A captu
   fen, pgn     print the position, or the game
   save FILE    save as .pgn, .xml or .txt; add --1994 for that year's text format
   load FILE    load a saved game
-  new          start again
+  new          start this game again
   resign       give up the game
   quit         leave
 On the board, * is a hole. U upgrades the man that lands on it to a queen, D destroys it, and S spawns a copy.
@@ -59,13 +59,6 @@ class Keyboard {
   LineReader lines_{stdin, kLongestTypedLine};
 };
 
-std::optional<bool> is_engine(const std::optional<std::string>& player) {
-  if (!player) return std::nullopt;
-  const std::string word = lower_cased(*player);
-  if (word == "engine" || word == "computer" || word == "human") return word != "human";
-  throw InputError("a player is human or engine, and not " + quote(*player));
-}
-
 // As typed at the prompt, where no shell has seen it.
 std::string file_named(std::string_view text) {
   if (text.empty()) throw InputError("name a file");
@@ -89,7 +82,7 @@ class Terminal {
     while (true) {
       while (sitting_.is_machines_turn()) {
         flush_output();
-        play(opponent_.choose_move(game()));
+        play(opponent_.choose_move(sitting_.snapshot()));
       }
       if (sitting_.machines()[kWhite] != sitting_.machines()[kBlack]) opponent_.keep_thinking(game());
       const std::optional<std::string> line =
@@ -115,22 +108,16 @@ class Terminal {
  private:
   const Game& game() const { return sitting_.game(); }
 
-  Sitting::Machines machines(Color usual_machine) const {
-    const std::optional<bool> white = is_engine(options_.white);
-    const std::optional<bool> black = is_engine(options_.black);
-    // If one side is named, the other is the other kind.
-    const bool white_is_engine = white.value_or(black ? !*black : usual_machine == kWhite);
-    return {white_is_engine, black.value_or(!white_is_engine)};
-  }
+  Machines machines(Machines usual) const { return machines_named(options_.white, options_.black, usual); }
 
   Sitting new_sitting() const {
     const Position start = chosen_start(settings_, options_);
     const TimeControl control = TimeControl::parse(options_.time_control);
-    return {Game(start, {control, control}), machines(opponent(start.turn()))};
+    return {Game(start, {control, control}), machines(machine_as(opponent(start.turn())))};
   }
 
   Sitting loaded_sitting(LoadedGame loaded) const {
-    const Sitting::Machines sides = machines(loaded.game.notes.machine.value_or(opponent(loaded.game.turn())));
+    const Machines sides = machines(loaded.game.notes.machines.value_or(machine_as(opponent(loaded.game.turn()))));
     return {std::move(loaded.game), sides, loaded.format};
   }
 
@@ -216,9 +203,9 @@ class Terminal {
     } else if (command == "resign") {
       sitting_.resign();
     } else if (command == "new") {
-      sitting_ = new_sitting();
+      sitting_ = Sitting(Game(game().start(), game().controls()), sitting_.machines());
     } else if (command == "load") {
-      sitting_ = loaded_sitting(load_saved_game({}, file_named(text_of(arguments))));
+      sitting_ = loaded_sitting(load_and_tell(file_named(text_of(arguments)), settings_.rules()));
       print(fmt::format("Loaded a game of {}.\n", game().rules().name));
     } else {
       return false;

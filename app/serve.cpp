@@ -44,9 +44,9 @@ Json layout(const Request& request) {
   return {{"board", to_fen(random_layout({}, wanted, request.number("seed", 1, 0, std::numeric_limits<int>::max())))}};
 }
 
-class Routes {
+class Router {
  public:
-  Routes(const Settings& settings, const ServeOptions& options)
+  Router(const Settings& settings, const ServeOptions& options)
       : settings_(settings), tables_(settings), builds_(settings, options), games_(settings) {}
 
   Response answer(const Request& request) try {
@@ -101,7 +101,7 @@ class Routes {
 ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
   // A bad option is refused now, and not on every request.
   about(settings);
-  Routes routes(settings, options);
+  Router router(settings, options);
   const SignalTrap trap;
   const auto announce = [&settings](int port) {
     const std::string address = fmt::format("http://127.0.0.1:{}/", port);
@@ -112,7 +112,7 @@ ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
     }
     flush_output();
   };
-  serve_http(options.port, announce, [&routes](const Request& request) { return routes.answer(request); });
+  serve_http(options.port, announce, [&router](const Request& request) { return router.answer(request); });
   return ExitStatus::kDone;
 }
 

@@ -102,6 +102,10 @@ Move parse_move(const Position& position, std::string_view text) {
     if (names_move(position, text, move)) named.add(move);
   }
   if (named.size() == 1) return named[0];
+  // B2xc3 is a bishop's move, though b2c3 in any letter case is a pawn's.
+  for (const Move move : named) {
+    if (essentials(text) == essentials(san_without_mark(position, move))) return move;
+  }
   if (moves.empty()) throw InputError(quote(text) + " is not a legal move: the game is over");
 
   const auto list = [&position](const MoveList& choices) {

@@ -34,7 +34,7 @@ std::string_view result_text(const std::optional<Outcome>& outcome) {
 
 std::string in_words(const Outcome& outcome) {
   const Color winner = outcome.winner.value_or(kWhite);
-  const std::string result = outcome.winner ? std::string(color_name(winner)) + " wins" : "Draw";
+  std::string result = outcome.winner ? std::string(color_name(winner)) + " wins" : "Draw";
   const std::string loser = ": " + std::string(color_name(opponent(winner)));
   switch (outcome.cause) {
     case Cause::kCheckmate: return result + " by checkmate";

@@ -32,7 +32,7 @@ std::vector<std::string_view> split_words(std::string_view text, std::string_vie
 
 std::string_view text_of(Words words) {
   if (words.empty()) return {};
-  return {words.front().data(), words.back().data() + words.back().size()};
+  return {&words.front().front(), &words.back().back() + 1};
 }
 
 std::string_view trimmed(std::string_view text) {

@@ -16,7 +16,7 @@ using Lanes = std::uint16_t __attribute__((vector_size(32), may_alias));
 inline Score weigh(const Position& position, const Weights& weights, bool with_power_ups) {
   // Listing the features first leaves the sums free to stay in registers. No man has more than six, nor a power-up
   // more than fourteen.
-  std::array<std::uint16_t, 16 * kSquares> found;
+  std::array<std::uint16_t, std::size_t{16} * kSquares> found;
   std::size_t size = 0;
   for_each_feature(position, with_power_ups, [&](int feature) { found[size++] = static_cast<std::uint16_t>(feature); });
   struct {

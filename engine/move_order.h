@@ -24,8 +24,8 @@ struct MoveHistory {
   using ByArrival = std::array<std::int16_t, kArrivals>;
 
   // For a quiet move, by its origin and whether it is an offer. For a capture, by its victim.
-  std::array<ByArrival, 2 * kSquares> quiet{};
-  std::array<ByArrival, 2 * 6> capture{};
+  std::array<ByArrival, std::size_t{2} * kSquares> quiet{};
+  std::array<ByArrival, 2 * kKinds.size()> capture{};
 
   // By the move one ply earlier, and two.
   std::array<std::array<ByArrival, kArrivals>, 2> after{};

@@ -11,7 +11,7 @@ constexpr int kLateClock = 70;
 
 // Sixteen times the logarithm to base 2, straight between the powers.
 constexpr int log_sixteenths(int number) {
-  const int whole = std::bit_width(static_cast<unsigned>(number)) - 1;
+  const int whole = 31 - std::countl_zero(static_cast<std::uint32_t>(number));
   return (16 * whole) + ((16 * number) >> whole) - 16;
 }
 
@@ -111,7 +111,7 @@ Score Searcher::search_choices(Node& node, const MoveList& moves) {
   return search_moves(node, moves);
 }
 
-Score Searcher::estimate_of(Node& node) {
+Score Searcher::estimate_of(Node& node) const {
   node.estimate = node.known.estimate != kNoEstimate
                       ? node.known.estimate
                       : evaluate(node.position, *setup_.weights, setup_.power_up_evaluation);
@@ -191,7 +191,7 @@ void Searcher::look_up(Node& node) const {
   if (!holds || !setup_.pruning) known.bound = kNoBound;
 }
 
-bool Searcher::is_settled_by_hash(const Node& node) const {
+bool Searcher::is_settled_by_hash(const Node& node) {
   const HashEntry& known = node.known;
   // At the horizon a proof says more than any estimate, whatever the window.
   if (known.is_proof() && node.depth <= 0) return true;

@@ -87,13 +87,13 @@ class Searcher {
   Score search_moves(Node& node, const MoveList& moves);
   Score search_child(const Node& node, const OrderedMove& move, int depth, int reduction, bool first);
   Score search_only_move(const Node& node, Move move);
-  Score estimate_of(Node& node);
+  Score estimate_of(Node& node) const;
   int reduction(const Node& node, const OrderedMove& move, int number, int standing) const;
   static bool is_hopeless(const Node& node, const OrderedMove& move, int number);
 
   bool enter(int ply);
   void look_up(Node& node) const;
-  bool is_settled_by_hash(const Node& node) const;
+  static bool is_settled_by_hash(const Node& node);
   void remember(const Node& node, Move move, Score score, Bound bound) const;
   std::optional<Score> probe_tables(const Node& node);
   void extend_line(int ply, Move move);

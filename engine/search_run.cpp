@@ -107,6 +107,11 @@ void SearchRun::update_counts() {
   report_.elapsed = std::chrono::duration_cast<Milliseconds>(Clock::now() - start_);
 }
 
+void SearchRun::show_progress() {
+  update_counts();
+  if (listener_.on_progress) listener_.on_progress(report_);
+}
+
 void SearchRun::work(int thread) {
   std::vector<std::jthread> helpers;
   try {
@@ -140,7 +145,7 @@ bool SearchRun::choose_by_tables() {
   note(choice.failure());
   counters_[0].table_hits = choice.hits();
   if (!choice.is_settled()) {
-    if (options_.lines == 1) root_moves_ = choice.candidates();
+    root_moves_ = choice.candidates();
     const std::lock_guard lock(mutex_);
     if (!answered_) report_.lines = choice.lines(1, false);
     return false;
@@ -150,6 +155,8 @@ bool SearchRun::choose_by_tables() {
   counters_[0].table_hits = choice.hits();
   publish(1, choice.lines(options_.lines, false), false);
   if (!first_limits_.remaining) publish(1, choice.lines(options_.lines, true), false);
+  const std::lock_guard lock(mutex_);
+  if (!answered_) show_progress();
   return true;
 }
 
@@ -163,15 +170,17 @@ void SearchRun::deepen(int thread) {
   Searcher searcher(setup, *history, counters_[thread]);
   Deepener deepener(searcher, root_moves_, options_.lines);
   const int deepest = std::clamp(first_limits_.depth.value_or(kMostDepth), 1, kMostDepth);
+  int own_depth = 0;
   for (int done = 0; done < deepest && !stop_workers_;) {
     // Every other helper keeps a ply ahead, so that the threads fill the hash table for each other.
     const int depth = std::min(done + 1 + (thread % 2), deepest);
     const bool complete = deepener.search_to(depth);
     note(searcher.file_failure());
     if (!complete) {
-      if (done > 0 && options_.lines == 1) publish(done, deepener.lines(), false);
+      if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepener.lines(), false);
       break;
     }
+    own_depth = depth;
     done = publish(depth, deepener.lines(), true);
   }
 }
@@ -188,8 +197,7 @@ int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete) 
   const ScoredLine& best = report_.lines.front();
   stable_iterations_ = best.moves.front() == earlier.moves.front() ? stable_iterations_ + 1 : 0;
   proven_iterations_ = is_proven(best.score) ? proven_iterations_ + 1 : 0;
-  update_counts();
-  if (listener_.on_progress) listener_.on_progress(report_);
+  show_progress();
   if (has_gone_far_enough(earlier.score)) stop_workers_ = true;
   return depth;
 }

@@ -62,6 +62,7 @@ class SearchRun {
   int publish(int depth, std::vector<ScoredLine> lines, bool complete);
   bool has_gone_far_enough(Score earlier_score) const;
   void update_counts();
+  void show_progress();
   void note(const Failure& failure) const;
 
   const Clock::time_point start_ = Clock::now();

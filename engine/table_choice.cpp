@@ -93,10 +93,12 @@ void TableChoice::choose_trap(const std::atomic<bool>& stop) {
   std::tuple<bool, int, int> greatest{false, -1, 0};
   for (const RankedMove& move : best) {
     if (stop) break;
-    const bool lost = move.outcome() == Wdl::kLoss;
-    const bool lasts = !lost || plies_to_end(move).value_or(kPlainToSeePlies + 1) > kPlainToSeePlies;
+    // Without a dtw, the next zeroing move stands for the end.
+    const int length = plies_to_end(move).value_or(move.dtz().value_or(Distance{}).plies);
+    const bool lasts = move.outcome() != Wdl::kLoss || length > kPlainToSeePlies;
+    const bool is_plain_to_see = !lasts && plies_to_end(move).has_value();
     // Among equals, the earlier in the ranking is the longer defence.
-    const std::tuple merit(lasts, lasts ? wrong_replies(move) : plies_to_end(move).value_or(0), -move.repetitions);
+    const std::tuple merit(lasts, is_plain_to_see ? length : wrong_replies(move), -move.repetitions);
     if (merit > greatest) {
       greatest = merit;
       chosen = &move;

@@ -24,7 +24,7 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   const Milliseconds usable = std::max(at_hand - reserve, at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
   const Milliseconds most = std::min(3 * share, moves == 1 ? usable * 9 / 10 : usable / 2);
-  return {std::min(share * 6 / 10, most), most, std::min(at_hand / 8, kLongestGrace)};
+  return {std::min(share * 6 / 10, most), most, std::min(remaining / 8, kLongestGrace)};
 }
 
 }  // namespace

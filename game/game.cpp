@@ -26,6 +26,12 @@ void Game::set_clocks(const Clocks& clocks) {
   }
 }
 
+void Game::give_clock(Color color, Milliseconds time) {
+  controls_[color] = TimeControl::sudden_death(time);
+  start_clocks_[color] = clocks_[color] = time;
+  for (PlayedMove& played : moves_) played.clocks[color] = time;
+}
+
 Period Game::period(Color color) const {
   return controls_[color].period_after(static_cast<int>(moves_.size() + (color == start().turn() ? 1 : 0)) / 2);
 }
@@ -65,7 +71,21 @@ void Game::record(PlayedMove move) {
   move.clocks = clocks_;
   positions_.push_back(position().after(move.move));
   moves_.push_back(std::move(move));
+  judge_position();
+}
+
+// A game from elsewhere may have gone on past a repetition. It was then played without that rule, which it keeps to
+// until the next zeroing move.
+void Game::judge_position() {
   outcome_ = outcome_of(positions_);
+  if (!outcome_ || outcome_->cause != Cause::kRepetition) return;
+  const int clock = position().halfmove_clock();
+  for (int back = 1; back < std::min({static_cast<int>(positions_.size()), clock, kFiftyMovePlies}); ++back) {
+    const std::optional<Outcome> earlier = outcome_of(std::span(positions_).first(positions_.size() - back));
+    if (!earlier || earlier->cause != Cause::kRepetition) continue;
+    outcome_ = clock >= kFiftyMovePlies ? std::optional(Outcome{{}, Cause::kFiftyMoves}) : std::nullopt;
+    return;
+  }
 }
 
 void Game::go_back_to(std::size_t plies) {
@@ -73,7 +93,7 @@ void Game::go_back_to(std::size_t plies) {
   moves_.erase(moves_.begin() + kept, moves_.end());
   positions_.erase(positions_.begin() + kept + 1, positions_.end());
   clocks_ = clocks_at_last_move();
-  outcome_ = outcome_of(positions_);
+  judge_position();
 }
 
 }  // namespace antibase

@@ -32,11 +32,17 @@ struct ListedMove {
   Milliseconds clock{0};
 };
 
+// By colour: whether the engine plays it.
+using Machines = std::array<bool, 2>;
+
+constexpr Machines machine_as(Color color) { return {color == kWhite, color == kBlack}; }
+
 // What a saved game holds beside its play.
 struct GameNotes {
   std::vector<std::pair<std::string, std::string>> tags;  // PGN's, but for those that the play gives
-  std::optional<Color> machine;                           // the side that the engine plays
-  std::vector<ListedMove> earlier_moves;                  // those that led to the start
+  std::string comment;                                    // before the first move
+  std::optional<Machines> machines;
+  std::vector<ListedMove> earlier_moves;  // those that led to the start
 
   // Empty if there is none.
   std::string tag(std::string_view name) const;
@@ -65,6 +71,9 @@ class Game {
   Clocks clocks_at_last_move() const { return moves_.empty() ? start_clocks_ : moves_.back().clocks; }
   void set_clocks(const Clocks& clocks);
 
+  // For a side that had none, as if it had had this time from the start and used none of it.
+  void give_clock(Color color, Milliseconds time);
+
   // That side's current period, with the moves that are left of it.
   Period period(Color color) const;
 
@@ -91,6 +100,8 @@ class Game {
   GameNotes notes;
 
  private:
+  void judge_position();
+
   std::vector<Position> positions_;
   std::vector<PlayedMove> moves_;
   TimeControls controls_;

@@ -15,6 +15,9 @@ std::string to_pgn(const Game& game);
 // Throws InputError, which gives the line.
 Game read_pgn(std::string_view text, const Rules& usual, std::vector<std::string>& notices);
 
+// The Machine tag's values, by a bit for each colour.
+inline constexpr std::array<std::string_view, 4> kMachineNames{"none", "white", "black", "both"};
+
 // The Termination tag's values, by the cause off the board that each stands for.
 inline constexpr std::array<std::pair<Cause, std::string_view>, 6> kTerminations{{
     {Cause::kTime, "time forfeit"},

@@ -16,22 +16,30 @@ namespace {
 constexpr std::size_t kMostTags = 200;
 constexpr std::string_view kDigits = "0123456789";
 
+Milliseconds clock_in(std::string_view text) {
+  double seconds = 0;
+  for (const std::string_view part : split_words(text, ":")) {
+    const double number = parse_decimal(trimmed(part)).value_or(-1);
+    seconds = (60 * seconds) + number;
+    if (number < 0 || seconds > 1e9) throw InputError(quote(text) + " is not a clock's time");
+  }
+  return std::chrono::round<Milliseconds>(std::chrono::duration<double>(seconds));
+}
+
 // Takes the clock out of a comment, as in "[%clk 0:04:59.2]".
 std::optional<Milliseconds> take_clock(std::string& comment) {
   constexpr std::string_view kCommand = "[%clk";
   std::optional<Milliseconds> clock;
-  for (std::size_t start = 0; (start = comment.find(kCommand, start)) != std::string::npos;) {
-    const std::size_t end = std::min(comment.find(']', start), comment.size());
-    const std::string text = comment.substr(start + kCommand.size(), end - start - kCommand.size());
-    double seconds = 0;
-    for (const std::string_view part : split_words(text, ":")) {
-      const double number = parse_decimal(trimmed(part)).value_or(-1);
-      seconds = (60 * seconds) + number;
-      if (number < 0 || seconds > 1e9) throw InputError(quote(text) + " is not a clock's time");
-    }
-    clock = std::chrono::round<Milliseconds>(std::chrono::duration<double>(seconds));
-    comment.erase(start, end + 1 - start);
+  std::string kept;
+  std::string_view rest = comment;
+  for (std::size_t start = 0; (start = rest.find(kCommand)) != std::string_view::npos;) {
+    kept.append(rest.substr(0, start)).append(" ");
+    rest.remove_prefix(start + kCommand.size());
+    const std::string_view time = rest.substr(0, rest.find(']'));
+    clock = clock_in(time);
+    rest.remove_prefix(std::min(time.size() + 1, rest.size()));
   }
+  comment = kept.append(rest);
   return clock;
 }
 
@@ -47,7 +55,8 @@ Clocks clocks_in(std::string_view text) {
 }
 
 bool is_result(std::string_view word) {
-  return word == "1-0" || word == "0-1" || word == "1/2-1/2" || word == "\xC2\xBD-\xC2\xBD" || word == "*";
+  return word == "1-0" || word == "0-1" || word == "1/2-1/2" || word == "1/2" || word == "\xC2\xBD-\xC2\xBD" ||
+         word == "*";
 }
 
 class PgnReader {
@@ -55,20 +64,30 @@ class PgnReader {
   PgnReader(std::string_view text, std::vector<std::string>& notices) : text_(text), notices_(notices) {}
 
   Game read(const Rules& usual) try {
-    while (skip_filler() && peek() == '[') read_tag();
+    while (skip_filler() && peek() == '[' && !starts_next_game()) read_tag();
     const std::size_t moves_start = place_;
     Game game = start_game(usual);
     const std::optional<Clocks> clocks = take_tag("Clocks") ? std::optional(clocks_in(value_)) : std::nullopt;
     const std::string termination = take_tag("Termination") ? lower_cased(value_) : "";
     std::string result = take_tag("Result") ? value_ : "*";
-    if (take_tag("Machine")) game.notes.machine = same_but_for_case(value_, "white") ? kWhite : kBlack;
+    if (take_tag("Machine")) {
+      const auto sides = std::ranges::find(kMachineNames, lower_cased(value_)) - kMachineNames.begin();
+      game.notes.machines = {(sides & 1) != 0, (sides & 2) != 0};
+    }
     for (const Tag& tag : tags_) game.notes.set_tag(tag.name, tag.value);
 
     place_ = moves_start;
-    if (const std::string last = read_moves(game); !last.empty() && last != "*") result = last;
+    const std::string last = read_moves(game);
+    if (!last.empty() && last != "*") result = last;
+    if (last.empty() && is_result(result) && result != "*" && !game.outcome()) {
+      notices_.emplace_back("no result follows the moves, so the file may be cut short");
+    }
     if (clocks) game.set_clocks(*clocks);
     apply_result(game, result, termination);
-    if (skip_filler() && peek() == '[') notices_.emplace_back("the file has more games, and only the first is loaded");
+    if (skip_filler()) {
+      notices_.emplace_back(peek() == '[' ? "the file has more games, and only the first is loaded"
+                                          : "the text after the result is left out");
+    }
     return game;
   } catch (const InputError& error) {
     throw error_at_line(1 + std::ranges::count(text_.substr(0, blamed_), '\n'), error.what());
@@ -106,20 +125,28 @@ class PgnReader {
     }
   }
 
+  bool starts_next_game() const {
+    return text_.substr(place_).starts_with("[Event ") && std::ranges::find(tags_, "Event", &Tag::name) != tags_.end();
+  }
+
   // As in: [Event "A \"quoted\" name"]
   void read_tag() {
     if (tags_.size() == kMostTags) throw InputError(fmt::format("there are more than {} tags", kMostTags));
     const std::size_t start = place_++;
     Tag tag{std::string(trimmed(take_until("\"]\n"))), "", start};
     const auto is_odd = [](char letter) {
-      return std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_';
+      return std::isalnum(static_cast<unsigned char>(letter)) == 0 &&
+             std::string_view("_+#=:-").find(letter) == std::string_view::npos;
     };
     if (peek() != '"' || tag.name.empty() || std::ranges::any_of(tag.name, is_odd)) {
       throw InputError(R"(a tag must read as in [Name "value"])");
     }
     // Some programs leave quotes in a value unescaped, so it ends only at one that a bracket follows.
     for (++place_; peek() != '"' || !closes_tag(); ++place_) {
-      if (peek() == '\\' && text_.substr(place_ + 1, 1).find_first_of("\"\\") == 0) ++place_;
+      // Nor do they escape the backslash that ends a path.
+      const bool escapes =
+          text_.substr(place_ + 1, 1).find_first_of("\"\\") == 0 && text_.substr(place_ + 1, 3) != "\"]\n";
+      if (peek() == '\\' && escapes) ++place_;
       if (peek() == '\n' || place_ >= text_.size()) throw InputError("the tag " + quote(tag.name) + " is not closed");
       tag.value += peek();
     }
@@ -194,7 +221,8 @@ class PgnReader {
       if (digits == word.size() ? word != "0000" : word[digits] == '.') word.remove_prefix(digits);
       word.remove_prefix(std::min(word.find_first_not_of('.'), word.size()));
       word = word.substr(0, word.find('$'));
-      if (word.find_first_not_of("!?") != std::string_view::npos && word != "e.p.") return word;
+      const bool is_sign = word != "--" && word.find_first_not_of("!?+-=/") == std::string_view::npos;
+      if (!is_sign && word != "e.p.") return word;
     }
     return {};
   }
@@ -202,13 +230,14 @@ class PgnReader {
   // Returns the result that ends them, if one does.
   std::string read_moves(Game& game) {
     std::string_view word = next_word();
+    game.notes.comment = fmt::to_string(fmt::join(split_words(comment_), " "));
     while (!word.empty() && !is_result(word)) {
       if (game.moves().size() == kMostGamePlies)
         throw InputError(fmt::format("a game may have at most {} plies", kMostGamePlies));
       PlayedMove played{parse_move(game.position(), word == "Z0" ? "--" : word), game.clocks()};
       comment_.clear();
       word = next_word();
-      if (const std::optional<Milliseconds> clock = take_clock(comment_)) {
+      if (const std::optional<Milliseconds> clock = game.is_timed(game.turn()) ? take_clock(comment_) : std::nullopt) {
         const Color mover = game.turn();
         if (game.controls()[opponent(mover)].hourglass) played.clocks[opponent(mover)] += played.clocks[mover] - *clock;
         played.clocks[mover] = *clock;

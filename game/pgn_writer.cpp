@@ -55,9 +55,11 @@ std::string tag_section(const Game& game) {
   }
   text += clock_tags(game);
   for (const auto& [cause, name] : kTerminations) {
-    if (game.outcome() && game.outcome()->cause == cause) text += tag_line("Termination", name);
+    if (game.outcome().value_or(Outcome{}).cause == cause) text += tag_line("Termination", name);
   }
-  if (game.notes.machine) text += tag_line("Machine", lower_cased(color_name(*game.notes.machine)));
+  if (const std::optional<Machines>& machines = game.notes.machines) {
+    text += tag_line("Machine", kMachineNames[((*machines)[kWhite] ? 1 : 0) + ((*machines)[kBlack] ? 2 : 0)]);
+  }
   for (const auto& [name, value] : game.notes.tags) {
     const auto is_it = [&tag = name](const auto& entry) { return entry.first == tag; };
     if (std::ranges::none_of(kRoster, is_it)) text += tag_line(name, value);
@@ -87,6 +89,7 @@ void add_comment(std::string comment, const std::string& clock, std::vector<std:
 
 std::string to_pgn(const Game& game) {
   std::vector<std::string> words;
+  add_comment(game.notes.comment, "", words);
   for (std::size_t ply = 0; ply < game.moves().size(); ++ply) {
     const Position& position = game.positions()[ply];
     const PlayedMove& played = game.moves()[ply];

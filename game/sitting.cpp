@@ -2,8 +2,20 @@
 
 #include "core/input_error.h"
 #include "core/legal_moves.h"
+#include "core/words.h"
 
 namespace antibase {
+
+Machines machines_named(const std::optional<std::string>& white, const std::optional<std::string>& black,
+                        Machines usual) {
+  const auto is_engine = [](const std::string& player) {
+    const std::string word = lower_cased(player);
+    if (word == "engine" || word == "computer" || word == "human") return word != "human";
+    throw InputError("a player is human or engine, and not " + quote(player));
+  };
+  if (white) return {is_engine(*white), black ? is_engine(*black) : !is_engine(*white)};
+  return black ? Machines{!is_engine(*black), is_engine(*black)} : usual;
+}
 
 void pass_if_forced(Game& game) {
   if (legal_moves(game.position()).contains(Move::pass())) game.play(Move::pass(), {});
@@ -26,8 +38,7 @@ Milliseconds Sitting::turn_so_far() const {
 Game Sitting::snapshot() const {
   Game game = game_;
   game.spend(turn_so_far());
-  game.notes.machine.reset();
-  if (machines_[kWhite] != machines_[kBlack]) game.notes.machine = machines_[kWhite] ? kWhite : kBlack;
+  game.notes.machines = machines_;
   return game;
 }
 
@@ -73,6 +84,9 @@ void Sitting::flip() {
 void Sitting::resign() {
   require_humans_turn();
   game_.spend(turn_so_far());
+  Clocks clocks = game_.clocks();
+  clocks[game_.turn()] = game_.time_for_move().value_or(Milliseconds(0));
+  game_.set_clocks(clocks);
   game_.forfeit(game_.turn(), Cause::kResignation);
 }
 

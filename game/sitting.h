@@ -12,9 +12,6 @@ class Sitting {
  public:
   using Now = std::function<std::chrono::steady_clock::time_point()>;
 
-  // By colour: whether the engine plays it.
-  using Machines = std::array<bool, 2>;
-
   // The clock starts at once. A side that has to pass does so unasked, here and after every move.
   Sitting(Game game, Machines machines, std::optional<SaveFormat> loaded_as = {},
           Now now = std::chrono::steady_clock::now);
@@ -54,6 +51,10 @@ class Sitting {
   Now now_;
   std::chrono::steady_clock::time_point turn_start_;
 };
+
+// Each is "human" or "engine". If one side alone is named, the other is of the other kind. Throws InputError.
+Machines machines_named(const std::optional<std::string>& white, const std::optional<std::string>& black,
+                        Machines usual);
 
 // Plays the passes that the rules force.
 void pass_if_forced(Game& game);

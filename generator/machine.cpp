@@ -82,7 +82,7 @@ std::optional<fs::path> default_table_folder() {
     const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the program never sets one
     return fs::path(value != nullptr ? value : "");
   };
-  if (const fs::path folder = environment("ANTIBASE_DIR"); !folder.empty()) return folder;
+  if (fs::path folder = environment("ANTIBASE_DIR"); !folder.empty()) return folder;
   if (const fs::path data = environment("XDG_DATA_HOME"); data.is_absolute()) return data / "antibase";
   if (const fs::path home = environment("HOME"); !home.empty()) return home / ".local/share/antibase";
   return std::nullopt;

@@ -14,7 +14,7 @@ using std::chrono_literals::operator""s;
 
 class SittingTest : public testing::Test {
  protected:
-  Sitting sit(const Position& start, Sitting::Machines machines) {
+  Sitting sit(const Position& start, Machines machines) {
     const TimeControl minute = TimeControl::parse("60");
     return {Game(start, {minute, minute}), machines, {}, [this] { return now_; }};
   }
@@ -53,7 +53,7 @@ TEST_F(SittingTest, NoClockRunsDuringAHintAndEachStaysWithItsColourOnAFlip) {
   EXPECT_TRUE(mentions(message_of<InputError>([&] { sitting.flip(); }), "engine's turn"));
   play(sitting, "e3");
   EXPECT_EQ(sitting.snapshot().clocks(), (Clocks{54s, 60s}));
-  EXPECT_EQ(sitting.snapshot().notes.machine, kWhite);
+  EXPECT_EQ(sitting.snapshot().notes.machines, machine_as(kWhite));
 }
 
 TEST_F(SittingTest, AFlagFallsUnseenAndALateMoveIsNotPlayed) {

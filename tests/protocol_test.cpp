@@ -103,6 +103,8 @@ TEST_F(Uci, ATableWinComesWithItsDistanceAndChances) {
   EXPECT_TRUE(mentions(said, "multipv 1 score mate 16 wdl 1000 0 0"));
   EXPECT_TRUE(mentions(said, "multipv 2 score mate 17"));
   EXPECT_TRUE(mentions(said, "bestmove f1f3"));
+  EXPECT_TRUE(mentions(ask("setoption name SyzygyPath value ./syzygy/\nisready", "readyok"), "is not there"));
+  EXPECT_TRUE(mentions(ask("go infinite", "info depth"), "mate 16"));
 }
 
 TEST_F(Uci, PassesKingPromotionsAndFinishedGames) {

@@ -47,7 +47,7 @@ TEST(Saves, TheSamplesLoadAsTheirFormatsSay) {
   for (const char* const name : {"start-2002.txt", "start-1994.txt", "old-1994.txt"}) {
     EXPECT_EQ(essence(load_game(sample(name)).game), "mit2002 " + start + " 300000/300000 300000/300000 300 300 *");
   }
-  EXPECT_EQ(load_game(sample("start-1994.txt")).game.notes.machine, kBlack);
+  EXPECT_EQ(load_game(sample("start-1994.txt")).game.notes.machines, machine_as(kBlack));
   EXPECT_EQ(
       essence(load_game(sample("holes-2002.txt")).game),
       "mit2002 *1bqkb1*/3pp3/2n2N1n/2*2*2/2*2*2/8/3PP3/*1BQKBN* b - - 0 1 20021/34210 20021/34210 20.021 34.21 *");
@@ -115,6 +115,7 @@ TEST(Saves, ABadFileGetsItsLineAndCause) {
            {replaced(text, "pppppppp", "ppppxppp"), "line 5: 'x' on e7"},
            {replaced(text, "PPPPPPPP", "PPPPPPPPP"), "line 10: the row 'PPPPPPPPP' has 9 squares"},
            {text.substr(0, text.size() - 9), "ends after 7 of the board's 8 rows"},
+           {replaced(text, "pppppppp\n", "pppppppp\n\n"), "line 12: the board has a ninth row"},
            {replaced(text, "QK", "KK"), "White has 2 kings"},
            {replaced(sample("old-1994.txt"), "pppppppp", "ppppppp"), "line 4: the row"},
            {xml.substr(0, 700), "not well formed"},
@@ -175,6 +176,40 @@ TEST(Saves, AForeignXmlFileReplaysItsPassesAndPromotions) {
     ASSERT_EQ(essence(load_game(foreign).game), essence(game)) << foreign;
   }
   EXPECT_GT(passes, 0);
+}
+
+TEST(Saves, AGameThatWentOnPastARepetitionIsNotDrawnByIt) {
+  const std::string thrice = "[Variant \"Antichess\"]\n1. Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 ";
+  EXPECT_EQ(load_game(thrice).game.outcome(), (Outcome{{}, Cause::kRepetition}));
+  EXPECT_FALSE(load_game(thrice + "Nf3 Nf6").game.outcome());
+}
+
+TEST(Saves, UntidyPgnLoadsAndWhatIsLeftOutIsSaid) {
+  const std::string tags = "[Event \"x\"]\n[Site \"C:\\\"]\n[Variant \"Antichess\"]\n";
+  const LoadedGame untidy = load_game("1st round\n" + tags + "{Before.} 1.e3 {[%clk 0:01:00]} +- b5!? = 1/2");
+  EXPECT_EQ(untidy.game.notes.tag("Site"), "C:\\");
+  EXPECT_TRUE(save_game(untidy.game, SaveFormat::kPgn).ends_with("{Before.} 1. e3 {[%clk 0:01:00]} 1... b5 1/2-1/2\n"));
+  EXPECT_TRUE(mentions(load_game(tags + "[Result \"1-0\"]\n1. e3 b5 2.").notices.at(0), "cut short"));
+  EXPECT_TRUE(mentions(load_game(tags + "1. e3 b5 * 2. Bxb5").notices.at(0), "after the result"));
+  EXPECT_EQ(&load_game(tags + "[Event \"y\"]\n[Variant \"Losers\"]\n1. e3 *").game.rules(), &kAntichess);
+}
+
+TEST(Saves, ABishopsMoveThatReadsLikeAPawnsComesBack) {
+  Game game(position_of("7k/7p/8/8/3B4/2p5/1P1B4/7K w", "mit2007"));
+  game.play(parse_move(game.position(), "d2c3"), {});
+  EXPECT_EQ(essence(load_game(save_game(game, SaveFormat::kPgn)).game), essence(game));
+}
+
+TEST(Saves, EveryFormatKeepsWhoPlaysAndTakesAClockThatIsAdded) {
+  Game game(start_position(rules_named("mit2002")));
+  for (const Machines machines : {Machines{}, Machines{true, true}, machine_as(kWhite), machine_as(kBlack)}) {
+    game.notes.machines = machines;
+    for (const SaveFormat format : {SaveFormat::kPgn, SaveFormat::kText1994, SaveFormat::kText2002}) {
+      EXPECT_EQ(load_game(save_game(game, format)).game.notes.machines, machines);
+    }
+  }
+  const Game timed = load_game(replaced(save_game(game, SaveFormat::kText2002), "white\n0", "white\n500")).game;
+  EXPECT_EQ(timed.time_for_move(), Milliseconds(500));
 }
 
 TEST(Saves, AnEditedBoardOrClockOutranksTheHistory) {

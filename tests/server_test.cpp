@@ -158,7 +158,8 @@ TEST_F(Server, AGameIsPlayedSavedAndLoaded) {
   const nlohmann::json loaded = post("/api/games/load", get(game + "/save").body).json();
   EXPECT_EQ(loaded["fen"], get(game).json()["fen"]);
   EXPECT_EQ(post("/api/games/" + std::string(loaded["id"]) + "/undo").json()["fen"], loaded["start"]);
-  EXPECT_EQ(get("/api/games/none").status, 404);
+  post(game + "/close");
+  EXPECT_EQ(get(game).status, 404);
 }
 
 TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {

@@ -179,12 +179,24 @@ TEST(TablePlay, TablesInsideTheTreeProveWhatTheSearchAloneCannot) {
   EXPECT_GT(report.table_hits, 0);
 }
 
+TEST(TablePlay, WithoutDtwItStillDefendsALostEnding) {
+  const Folder folder;
+  folder.build("KvR", {true, true, false});
+  TableStore store = folder.open();
+  const Position lost = position_of("8/8/8/3K4/8/5r2/8/8 w");
+  const Move move = Engine({.table_folders = {folder.path()}}).think({lost}, {.depth = 1}).lines.front().moves.front();
+  EXPECT_GT(Prober(store).dtz(lost.after(move)).plies, 6);
+}
+
 TEST(TablePlay, WithoutDtzItSearchesOnlyTheMovesThatKeepTheWin) {
   const Folder folder;
   folder.build("KvR", {true, false, false});
   TableStore store = folder.open();
   const Position start = position_of(kLongWin);
-  const Move move = Engine({.table_folders = {folder.path()}}).think({start}, {.depth = 1}).lines.front().moves.front();
+  const Move move = Engine({.search = {.lines = 2}, .table_folders = {folder.path()}})
+                        .think({start}, {.depth = 1})
+                        .lines.front()
+                        .moves.front();
   EXPECT_EQ(Prober(store).wdl(start.after(move)), Wdl::kLoss);
 }
 

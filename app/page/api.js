@@ -2,6 +2,9 @@
 
 /** @typedef {Record<string, string | number>} Query */
 
+// The server has answered, and said no.
+export class Refusal extends Error {}
+
 /**
  * @param {string} route
  * @param {Query} query
@@ -14,7 +17,7 @@ export async function request(route, query, options) {
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
-  throw new Error(body.error ?? `The server refused the request, with status ${response.status}.`);
+  throw new Refusal(body.error ?? `The server refused the request, with status ${response.status}.`);
 }
 
 /**

@@ -1,5 +1,5 @@
 // The view of a game. The server keeps the game and its clocks; this shows them, and asks again while either can change.
-import { Latest, get, post, request } from "./api.js";
+import { Latest, Refusal, get, post, request } from "./api.js";
 import { button, capitalised, element, html, input, on, scoreSheet, select, showError } from "./dom.js";
 import { randomLayout, startPosition } from "./edit.js";
 import { layoutOf, sidesOf, turnOf } from "./fen.js";
@@ -84,6 +84,7 @@ export class Player {
   }
 
   async show() {
+    element("notices").textContent = "";
     element("game").hidden = this.#page.place.game === "";
     if (this.#page.place.game === "") return this.#preview();
     try {
@@ -124,9 +125,11 @@ export class Player {
 
   /** @param {GameState} game */
   #open(game) {
+    // Two engines would play on with nobody watching.
+    if (this.#game?.machines.every(Boolean)) post(`${this.#route}/close`).catch(showError);
     this.#page.go({ game: game.id, rules: game.rules });
     this.#showGame(game);
-    element("advice").textContent = (game.notices ?? []).map((notice) => `${capitalised(notice)}.`).join(" ");
+    element("notices").textContent = (game.notices ?? []).map((notice) => `${capitalised(notice)}.`).join(" ");
   }
 
   async #upload() {
@@ -153,6 +156,13 @@ export class Player {
     return `games/${encodeURIComponent(this.#page.place.game)}`;
   }
 
+  #poll() {
+    this.#refresh().catch((error) => {
+      showError(error);
+      if (this.#game !== null && !(error instanceof Refusal)) this.#timer = setTimeout(() => this.#poll(), 2000);
+    });
+  }
+
   async #refresh() {
     const isLatest = this.#latest.start();
     /** @type {GameState} */
@@ -173,7 +183,7 @@ export class Player {
       if (isLatest()) this.#showGame(game);
     } catch (error) {
       // The board may show a move that was not made.
-      this.#game = null;
+      this.#game &&= { ...this.#game, fen: "" };
       if (isLatest()) await this.#refresh();
       throw error;
     }
@@ -202,10 +212,7 @@ export class Player {
     clearTimeout(this.#timer);
     const left = game.clocks[moverOf(game)];
     if (game.outcome !== null || (personsTurn && left === null)) return;
-    this.#timer = setTimeout(
-      () => this.#refresh().catch(showError),
-      personsTurn ? Math.min(Number(left) + 20, 30_000) : 150,
-    );
+    this.#timer = setTimeout(() => this.#poll(), personsTurn ? Math.min(Number(left) + 20, 30_000) : 150);
   }
 
   /** @type {(game: GameState, before: GameState | null, personsTurn: boolean) => void} */

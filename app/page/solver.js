@@ -1,5 +1,5 @@
 // The card that gives a position's verdict or, where tables are missing, their cost and the button that builds them.
-import { Latest, get, post } from "./api.js";
+import { Latest, Refusal, get, post } from "./api.js";
 import { button, capitalised, counted, element, messageOf, on, showError } from "./dom.js";
 import { sidesOf } from "./fen.js";
 
@@ -54,7 +54,7 @@ export class Solver {
   showProblem(error) {
     this.#latest.start();
     say(
-      "Not a legal position",
+      error instanceof Refusal ? "Not a legal position" : "No answer",
       messageOf(error).replace(/^Bad FEN '.*?': (.)/, (_, first) => first.toUpperCase()),
     );
     element("solver").hidden = !this.#building;

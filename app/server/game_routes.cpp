@@ -15,16 +15,12 @@ namespace {
 // One more ends the one that has waited longest.
 constexpr std::size_t kMostGames = 16;
 
-Sitting::Machines machines_of(const Request& request, Color usual_machine) {
-  Sitting::Machines machines{};
-  for (const Color color : kColors) {
-    const std::string player =
-        request.text(lower_cased(color_name(color)), color == usual_machine ? "engine" : "human");
-    if (player != "engine" && player != "human")
-      throw InputError("a player is human or engine, and not " + quote(player));
-    machines[color] = player == "engine";
-  }
-  return machines;
+Machines machines_of(const Request& request, const Game& game) {
+  const auto player = [&request](const char* side) {
+    return request.has(side) ? std::optional(request.text(side)) : std::nullopt;
+  };
+  return machines_named(player("white"), player("black"),
+                        game.notes.machines.value_or(machine_as(opponent(game.turn()))));
 }
 
 }  // namespace
@@ -33,16 +29,21 @@ Response GameRoutes::route(Words steps, const Request& request) {
   if (request.is_post && steps.empty()) {
     const Position start = request.has("fen") ? request.position() : start_position(request.rules());
     const TimeControl control = TimeControl::parse(request.text("tc", "-"));
-    return json_response(
-        host({Game(start, {control, control}), machines_of(request, opponent(start.turn()))}, request));
+    const Game game(start, {control, control});
+    return json_response(host({game, machines_of(request, game)}, request));
   }
   if (request.is_post && steps.size() == 1 && steps[0] == "load") {
     LoadedGame loaded = load_game(request.body, request.rules());
-    const Sitting::Machines machines =
-        machines_of(request, loaded.game.notes.machine.value_or(opponent(loaded.game.turn())));
+    const Machines machines = machines_of(request, loaded.game);
     Json json = host({std::move(loaded.game), machines, loaded.format}, request);
     json["notices"] = loaded.notices;
     return json_response(json);
+  }
+  if (request.is_post && steps.size() == 2 && steps[1] == "close") {
+    const std::shared_ptr<HostedGame> game = find(steps[0]);
+    const std::lock_guard lock(mutex_);
+    std::erase(games_, game);
+    return json_response(Json::object());
   }
   if (request.is_post && steps.size() == 2) return json_response(find(steps[0])->act(steps[1], request));
   if (!request.is_post && steps.size() == 1) return json_response(find(steps[0])->state());

@@ -34,7 +34,7 @@ void HostedGame::let_engine_think() {
     if (sitting_.machines()[opponent(sitting_.game().turn())]) opponent_.keep_thinking(sitting_.game());
     return;
   }
-  opponent_.start_move(sitting_.game(), [this, version](Move move) {
+  opponent_.start_move(sitting_.snapshot(), [this, version](Move move) {
     events_.post([this, version, move] {
       if (version != version_ || !sitting_.is_machines_turn()) return;
       sitting_.play(move);

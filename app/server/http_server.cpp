@@ -26,6 +26,7 @@ class BoundedQueue : public httplib::TaskQueue {
 
   Taken enqueue(std::function<void()> job) override {
     room_.acquire();
+    // NOLINTNEXTLINE(readability-avoid-return-with-void-value): it is void only in some versions
     return pool_.enqueue([this, job = std::move(job)] {
       job();
       room_.release();

@@ -76,13 +76,22 @@ void Options::set(std::string_view name, std::string_view value) {
   engine_.configure(options);
 }
 
-// Setting either name replaces the default folder.
 void Options::set_folders(int place, std::string_view list) {
   if (list.size() >= 2 && list.front() == '"' && list.back() == '"') list = list.substr(1, list.size() - 2);
-  folder_lists_[place] = list == kNoFolder ? "" : list;
+  if (list == kNoFolder) list = "";
+  folder_lists_[place] = list;
   EngineOptions options = engine_.options();
   options.table_folders = split_folders(folder_lists_[0].value_or("") + ':' + folder_lists_[1].value_or(""));
+  // Bots set SyzygyPath unasked, so it only adds to the default, unless it asks for no tables.
+  if (!folder_lists_[0] && !list.empty() && default_folder_ != kNoFolder)
+    options.table_folders.emplace_back(default_folder_);
   engine_.configure(options);
+  for (const std::filesystem::path& folder : split_folders(list)) {
+    std::error_code absent;
+    if (!std::filesystem::is_directory(folder, absent) && folder != default_folder_) {
+      throw InputError("the folder of tables " + folder.string() + " is not there");
+    }
+  }
 }
 
 std::int64_t number_for(std::string_view name, std::string_view text) {

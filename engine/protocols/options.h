@@ -26,7 +26,8 @@ class Options {
 
   std::vector<OptionInfo> list() const;
 
-  // The name may be in any letter case. Throws InputError, and then changes nothing.
+  // The name may be in any letter case. Throws InputError for a bad value, which is not taken, and for a folder
+  // that is not there, which is.
   void set(std::string_view name, std::string_view value);
 
   bool shows_chances() const { return shows_chances_; }

@@ -199,7 +199,10 @@ class Uci : public Protocol {
     };
     const auto answer = [this, show, end = game_end(game.back())](const SearchReport& report) {
       if (end) {
-        say_(end->result == Result::kDraw ? "info depth 0 score cp 0" : "info depth 0 score mate 0");
+        // The protocol's "mate 0" is a loss.
+        say_(end->result == Result::kLoss
+                 ? "info depth 0 score mate 0"
+                 : fmt::format("info depth 0 score cp {}", static_cast<int>(end->result) * kShownTableWin));
         say_("bestmove (none)");
         return;
       }

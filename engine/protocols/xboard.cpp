@@ -63,7 +63,7 @@ class XBoard : public Protocol {
     if (command == "usermove") {
       hear_move(text_of(arguments));
     } else if (obey_on_game(command, arguments)) {
-      resume();
+      resume(command == "go");
     } else if (command.find_first_of("12345678@") != std::string_view::npos || command.starts_with("O-O")) {
       hear_move(command);
     } else {
@@ -216,14 +216,14 @@ class XBoard : public Protocol {
     guess_.reset();
   }
 
-  // Starts whatever the game now calls for.
-  void resume() {
+  // Starts whatever the game now calls for. A GUI that insists on a move after a draw by repetition gets one.
+  void resume(bool insists = false) {
     abandon_search();
     send_pongs();
     if (game_.empty()) return;
     if (analysing_) {
       search(Doing::kAnalysing, game_, {.infinite = true});
-    } else if (own_color_ == position().turn() && !announce_end()) {
+    } else if (own_color_ == position().turn() && ((insists && has_legal_move(position())) || !announce_end())) {
       search(Doing::kThinking, game_, clock_.limits(plies()));
     }
   }

@@ -46,8 +46,9 @@ class XBoardPlayer : public Player {
     if (!lists(variant_)) throw InputError(fmt::format("it does not list {} among its variants", rules.name));
     if (!has("setboard")) throw InputError("it lacks the setboard feature");
     if (entrant().nodes) throw InputError("the XBoard protocol has no limit on nodes");
-    for (const auto& [name, value] : entrant().options) send(option_command(name, value));
     wait_until_ready();
+    for (const auto& [name, value] : entrant().options) send(option_command(name, value));
+    if (const std::string error = wait_until_ready(); !error.empty()) throw InputError("it answered " + error);
   }
 
   void start_game(const Game& game) override {
@@ -70,6 +71,7 @@ class XBoardPlayer : public Player {
   }
 
   std::optional<Reply> await_move(Deadline deadline) override {
+    std::string claim;
     while (const std::optional<std::string> line = receive(deadline)) {
       const std::vector<std::string_view> words = split_words(*line);
       if (words.empty()) continue;
@@ -80,12 +82,14 @@ class XBoardPlayer : public Player {
       }
       // Some engines give the result in place of the move that would bring it about.
       if (words[0] == "resign" || words[0] == own_defeat_) return Reply{};
+      if (words[0] == "1/2-1/2" || words[0] == "1-0" || words[0] == "0-1") claim = *line;
       if (line->starts_with("Illegal move"))
         throw PlayerFault(Cause::kIllegalMove, "it refused a legal move: " + quote(*line));
       if (words.size() >= 4 && parse_integer(words[0]) && parse_integer(words[1])) {
         opinion_ = fmt::format("{:+.2f}/{}", parse_decimal(words[1]).value_or(0) / 100, words[0]);
       }
     }
+    if (!claim.empty()) throw PlayerFault(Cause::kStall, "it made no move, and wrongly claimed " + quote(claim));
     return std::nullopt;
   }
 
@@ -126,12 +130,16 @@ class XBoardPlayer : public Player {
     throw InputError("it has no option " + quote(name));
   }
 
-  void wait_until_ready() {
-    if (!has("ping")) return;
+  // Returns the last error that it reported meanwhile.
+  std::string wait_until_ready() {
+    std::string error;
+    if (!has("ping")) return error;
     const std::string pong = fmt::format("pong {}", ++pings_);
     send(fmt::format("ping {}", pings_));
     for (const Deadline deadline = deadline_in(entrant().patience);;) {
-      if (receive_by(deadline, "pong").find(pong) != std::string::npos) return;
+      const std::string line = receive_by(deadline, "pong");
+      if (line.find(pong) != std::string::npos) return error;
+      if (line.starts_with("Error")) error = line;
     }
   }
 

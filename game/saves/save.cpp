@@ -24,6 +24,8 @@ std::string what_does_not_fit(const Game& game, SaveFormat format) {
   return has_rules ? "" : fmt::format("a game of {}", game.rules().name);
 }
 
+bool starts_as_pgn(std::string_view text) { return text.find_first_of("[{;%") == 0 || text.starts_with("1."); }
+
 SaveFormat format_of_text(std::string_view text) {
   const std::string_view start = trimmed(text);
   if (start.empty()) throw error_at_line(1, "the file is empty");
@@ -31,11 +33,11 @@ SaveFormat format_of_text(std::string_view text) {
   if (word[0] == '<') return SaveFormat::kXml;
   if (word == "white" || word == "black") return SaveFormat::kText2002;
   if (word == "w" || word == "b") return SaveFormat::kText1994;
-  if (word.find_first_of("[{;%") == 0 || word.starts_with("1.") || text.find("\n[Event ") != std::string_view::npos) {
+  if (starts_as_pgn(start) || text.find("\n[Event ") != std::string_view::npos) {
     return SaveFormat::kPgn;
   }
   throw error_at_line(
-      1 + std::count(text.data(), start.data(), '\n'),
+      1 + std::ranges::count(text.substr(0, text.find_first_not_of(kWhiteSpace)), '\n'),
       "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
 }
 
@@ -60,11 +62,13 @@ std::optional<Game> history_leading_to(const Position& position, std::string_vie
 }
 
 void adopt_clocks(Game& game, const Clocks& clocks) {
-  Clocks adopted = game.clocks();
   for (const Color color : kColors) {
-    if (clocks[color] != stored_clock(game, color)) adopted[color] = clocks[color];
+    if (clocks[color] == stored_clock(game, color)) continue;
+    if (!game.is_timed(color)) game.give_clock(color, clocks[color]);
+    Clocks adopted = game.clocks();
+    adopted[color] = clocks[color];
+    game.set_clocks(adopted);
   }
-  game.set_clocks(adopted);
 }
 
 LoadedGame load_game(std::string_view bytes, const Rules& usual) {
@@ -75,7 +79,7 @@ LoadedGame load_game(std::string_view bytes, const Rules& usual) {
   if (format == SaveFormat::kXml) return read_xml_save(text);
   if (format != SaveFormat::kPgn) return read_text_save(text, format);
   // A title above the first tag is blanked, so that the lines keep their numbers.
-  if (trimmed(text).find_first_of("[{;%1") != 0) {
+  if (!starts_as_pgn(trimmed(text))) {
     std::replace_if(
         text.begin(), text.begin() + static_cast<std::ptrdiff_t>(text.find("\n[Event ")),
         [](char letter) { return letter != '\n'; }, ' ');

@@ -17,6 +17,14 @@ namespace {
 constexpr std::string_view kHistoryHeading = "The whole game, as PGN:";
 constexpr std::string_view kRowLetters = "KQRBNPkqrbnp- ";
 
+Color machine_of(const Game& game) {
+  return game.notes.machines == machine_as(game.turn()) ? game.turn() : opponent(game.turn());
+}
+
+bool looks_like_row(std::string_view line) {
+  return !line.empty() && line.size() <= 8 && line.find_first_not_of(kRowLetters) == std::string_view::npos;
+}
+
 class TextReader {
  public:
   TextReader(std::string_view text, SaveFormat format) : text_(text), format_(format) {}
@@ -34,6 +42,7 @@ class TextReader {
     if (!is_old) find_first_row();
     const std::size_t board_start = place_;
     for (int rank = 7; rank >= 0; --rank) read_row(is_old ? next_word("a row") : next_row(rank), rank);
+    if (!is_old) check_no_row_is_over();
     blamed_ = std::min(text_.find_first_not_of(kWhiteSpace, board_start), text_.size());
     return finish();
   } catch (const InputError& error) {
@@ -51,13 +60,14 @@ class TextReader {
     return text_.substr(start, place_ - start);
   }
 
-  Milliseconds time_of(std::string_view word) const {
+  Milliseconds time_of(std::string_view word) {
     const bool in_seconds = format_ == SaveFormat::kText1994;
     const std::optional<double> number = parse_decimal(word);
     const double time = number.value_or(0) * (in_seconds ? 1000 : 1);
     if (!number || time > static_cast<double>(kLongestTime.count())) {
       throw InputError(quote(word) + " is not a time in " + (in_seconds ? "seconds" : "milliseconds"));
     }
+    if (time < 0) notices_.push_back("the time " + quote(word) + " is below 0, and is loaded as no clock");
     return Milliseconds(std::llround(std::max(time, 0.0)));
   }
 
@@ -81,9 +91,7 @@ class TextReader {
       std::string_view ninth;
       for (int line = 1; line <= 8; ++line) ninth = next_line();
       place_ = start;
-      if (!starts_blank || ninth.empty() || ninth.size() > 8 ||
-          ninth.find_first_not_of(kRowLetters) != std::string_view::npos)
-        return;
+      if (!starts_blank || !looks_like_row(ninth)) return;
       start = second;
     }
   }
@@ -94,6 +102,16 @@ class TextReader {
       throw InputError(fmt::format("the file ends after {} of the board's 8 rows", 7 - rank));
     }
     return next_line();
+  }
+
+  void check_no_row_is_over() {
+    for (int rank = 0; rank < 8; ++rank) {
+      if ((~setup_.board.holes & rank_squares(rank)) != 0) continue;
+      const std::size_t end = place_;
+      if (looks_like_row(next_line()))
+        throw InputError("the board has a ninth row, since an empty line is a row of holes");
+      place_ = end;
+    }
   }
 
   void read_row(std::string_view row, int rank) {
@@ -115,25 +133,28 @@ class TextReader {
   }
 
   LoadedGame finish() {
-    std::vector<std::string> notices;
     for (const Square square : Squares(setup_.promote_pawns_that_face_holes())) {
-      notices.push_back("the pawn on " + square_name(square) + " faces a hole, and is loaded as a queen");
+      notices_.push_back("the pawn on " + square_name(square) + " faces a hole, and is loaded as a queen");
     }
     const Position position(rules_named("mit2002"), setup_);
     std::optional<Game> game;
     if (const std::size_t heading = text_.find(kHistoryHeading, place_); heading != std::string_view::npos) {
-      game = history_leading_to(position, text_.substr(heading + kHistoryHeading.size()), notices);
+      game = history_leading_to(position, text_.substr(heading + kHistoryHeading.size()), notices_);
     }
     if (game && game->turn() != position.turn()) {
-      notices.emplace_back("the history is left out, and undo stops here, because it has the other side to move");
+      notices_.emplace_back("the history is left out, and undo stops here, because it has the other side to move");
       game.reset();
     }
     if (!game)
       game.emplace(position, TimeControls{TimeControl::sudden_death(clocks_[kWhite]),
                                           TimeControl::sudden_death(clocks_[kBlack])});
     adopt_clocks(*game, clocks_);
-    if (format_ == SaveFormat::kText1994) game->notes.machine = machine_.value_or(opponent(game->turn()));
-    return {std::move(*game), format_, std::move(notices)};
+    if (format_ == SaveFormat::kText1994) {
+      const Color machine = machine_.value_or(opponent(game->turn()));
+      // The format cannot say that there is no machine, or two.
+      if (!game->notes.machines || machine != machine_of(*game)) game->notes.machines = machine_as(machine);
+    }
+    return {std::move(*game), format_, std::move(notices_)};
   }
 
   std::string_view text_;
@@ -143,6 +164,7 @@ class TextReader {
   Setup setup_;
   Clocks clocks_{};
   std::optional<Color> machine_;
+  std::vector<std::string> notices_;
 };
 
 }  // namespace
@@ -157,8 +179,8 @@ std::string write_text_save(const Game& game, SaveFormat format) {
       const std::string number = seconds_text(stored_clock(game, color));
       return number.find('.') == std::string::npos ? number + ".0" : number;
     };
-    text = fmt::format("{} {} {} {}\n", color_name(game.notes.machine.value_or(opponent(game.turn())))[0],
-                       color_name(game.turn())[0], seconds(kWhite), seconds(kBlack));
+    text = fmt::format("{} {} {} {}\n", color_name(machine_of(game))[0], color_name(game.turn())[0], seconds(kWhite),
+                       seconds(kBlack));
   }
   for (int rank = 7; rank >= 0; --rank) {
     for (int file = 0; file < 8; ++file) {

@@ -46,9 +46,9 @@ class XmlReader {
     std::optional<Game> game = own_history(position, root.child("extension").child("pgn"));
     if (!game) {
       game = foreign_history(position);
-      read_end(root.child("gameOver"), *game);
       game->notes.set_tag(kRuleSetTag, std::string(kRuleSetNames[rule_set]));
     }
+    read_end(root.child("gameOver"), *game);
     if (clocks_) adopt_clocks(*game, *clocks_);
     return {std::move(*game), SaveFormat::kXml, std::move(notices_)};
   } catch (const InputError& error) {
@@ -187,9 +187,10 @@ class XmlReader {
     if (end.attribute("winner").empty()) return;
     const Color winner = kColors[choice(end, "winner", kSideNames)];
     const std::optional<Outcome> by_rules = game.outcome();
+    if (by_rules && by_rules->winner == winner) return;
     if (!by_rules || by_rules->cause >= Cause::kRepetition) {
       game.end({winner, value_of(end, "description") == "timeExpired" ? Cause::kTime : Cause::kUnrecorded});
-    } else if (by_rules->winner != winner) {
+    } else {
       notices_.push_back(fmt::format("the file has {} as the winner, but the position gives {}", color_name(winner),
                                      result_text(by_rules)));
     }
@@ -266,8 +267,8 @@ LoadedGame read_xml_save(std::string_view text) { return XmlReader(text).read();
 
 std::string write_xml_save(const Game& game) {
   pugi::xml_document document;
-  add_element(document, "game", {{"ruleset", rule_set_name(game)}});
-  pugi::xml_node root = document.first_child();
+  pugi::xml_node root = document.append_child("game");
+  root.append_attribute("ruleset") = rule_set_name(game).c_str();
   const auto first = [&game](Color color) { return std::to_string(game.controls()[color].first_time().count()); };
   const auto now = [&game](Color color) { return std::to_string(stored_clock(game, color).count()); };
   add_element(root, "time",
