@@ -16,20 +16,28 @@ bool is_blank(std::string_view line) { return line.find_first_not_of(" \t\f\v\x1
 
 }  // namespace
 
+int LineReader::next_byte() {
+  if (held_back_ != EOF) return std::exchange(held_back_, EOF);
+  const int byte = at_end_ ? EOF : std::getc(input_);
+  at_end_ = byte == EOF;
+  return byte;
+}
+
 // In UTF-16, a character beyond ASCII comes back as a question mark: no FEN has one.
 int LineReader::next_character() {
-  const int first = std::getc(input_);
+  const int first = next_byte();
   if (first == EOF || encoding_ == Encoding::kBytes) return first;
   if (encoding_ == Encoding::kUnknown && first != 0xFF && first != 0xFE) {
     encoding_ = Encoding::kBytes;
     return first;
   }
-  const int second = std::getc(input_);
+  const int second = next_byte();
   if (second == EOF) return '?';
   if (encoding_ == Encoding::kUnknown) {
     if ((first ^ second) != 1) {
       encoding_ = Encoding::kBytes;
-      return std::ungetc(second, input_) == EOF ? EOF : first;
+      held_back_ = second;
+      return first;
     }
     encoding_ = first == 0xFF ? Encoding::kLittleEndian : Encoding::kBigEndian;
   }

@@ -22,12 +22,15 @@ class LineReader {
  private:
   enum class Encoding : std::uint8_t { kUnknown, kBytes, kLittleEndian, kBigEndian };
 
+  int next_byte();
   int next_character();
 
   std::FILE* input_;
   std::size_t longest_;
   Encoding encoding_ = Encoding::kUnknown;
   int line_number_ = 0;
+  int held_back_ = EOF;
+  bool at_end_ = false;
   bool after_carriage_return_ = false;
 };
 

@@ -87,7 +87,7 @@ def main() -> int:
         for thread in clients:
             thread.join()
         server.terminate()
-    total = sum(counts, Counter())
+    total: Counter[str] = sum(counts, Counter())
     print(f"{total['right']} right answers, {total['wrong']} wrong or missing, {total['malformed']} malformed requests")
     return 0 if total["right"] > 0 and total["wrong"] == 0 else 1
 

@@ -128,7 +128,7 @@ TEST_F(Uci, APonderingSearchAnswersOnlyAfterTheHit) {
 
 TEST_F(Uci, ItBuildsTheTablesOfTheBoardThatItPlaysOn) {
   const std::string fen = "8/8/2*5/8/3K4/5*2/8/r7 b";
-  const std::string first = ask("setoption name BuildTables value 2\nposition fen " + fen + "\ngo depth 1", "bestmove");
+  ask("setoption name BuildTables value 2\nposition fen " + fen + "\ngo depth 1", "bestmove");
   EXPECT_NO_THROW(move_in(position_of(fen)));
   const Deadline deadline = deadline_in(std::chrono::minutes(2));
   while (mentions(ask("go depth 1", "bestmove"), "tbhits 0")) {

@@ -146,7 +146,7 @@ Game random_played_game(const Rules& rules, Random& random) {
 }
 
 TEST(Saves, AnyGameComesBackWholeOrIsRefusedWithAFormatThatHoldsIt) {
-  Random random(4);
+  Random random(setting("ANTIBASE_FIRST_SEED", 4));
   std::map<SaveFormat, int> saved;
   for (int number = 0; number < 280; ++number) {
     const Game game = random_played_game(kRuleSets[number % kRuleSets.size()], random);
@@ -163,7 +163,7 @@ TEST(Saves, AnyGameComesBackWholeOrIsRefusedWithAFormatThatHoldsIt) {
 }
 
 TEST(Saves, AForeignXmlFileReplaysItsPassesAndPromotions) {
-  Random random(5);
+  Random random(setting("ANTIBASE_FIRST_SEED", 5));
   int passes = 0;
   for (int number = 0; number < 300 && passes == 0; ++number) {
     Game game(start_position(rules_named("mit2007")));

@@ -59,7 +59,7 @@ std::vector<Position> random_game(const Rules& rules, Random& random) {
 }
 
 TEST(Search, WithoutPruningItIsPlainNegamax) {
-  Random random(1);
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
   HashTable hash(1 << 16);
   const auto history = std::make_unique<MoveHistory>();
   int proven = 0;
@@ -88,7 +88,7 @@ TEST(Search, WhatItProvesWithoutTablesIsWhatTheTablesSay) {
   folder.build(tables_up_to(3, kAntichess, {}), {true, true, false});
   TableStore store = folder.open();
   Engine engine;
-  Random random(2);
+  Random random(setting("ANTIBASE_FIRST_SEED", 2));
   std::map<Wdl, int> seen;
   int proofs = 0;
   for (std::uint64_t number = 0; number < 3 * setting("ANTIBASE_GAMES", 36); ++number) {

@@ -165,7 +165,7 @@ TEST_F(Server, AGameIsPlayedSavedAndLoaded) {
 TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {
   folder().build({table_named("KRvN"), table_named("KvR")});
   std::string fens;
-  Random random(6);
+  Random random(setting("ANTIBASE_FIRST_SEED", 6));
   for (int made = 0; made < 24;) {
     const std::optional<Position> position = after_random_moves(position_of("8/8/8/3K4/8/n7/8/5R2 b"), 3, random);
     if (position) fens += to_fen(*position) + '\n';

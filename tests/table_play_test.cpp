@@ -61,7 +61,7 @@ void expect_longest_wins_converted(const std::vector<TableId>& tables, MetricSet
       ++converted;
     }
   }
-  EXPECT_GE(converted, tables.size() / 2 + 1);
+  EXPECT_GE(converted, (tables.size() / 2) + 1);
 }
 
 // A long run does every table to four men.
@@ -149,7 +149,7 @@ TEST(TablePlay, InADrawItLeavesTheMostWaysToGoWrong) {
   folder.build(tables_up_to(3, kAntichess, {}));
   TableStore store = folder.open();
   Engine engine({.hash_mebibytes = 1, .table_folders = {folder.path()}});
-  Random random(3);
+  Random random(setting("ANTIBASE_FIRST_SEED", 3));
   for (int choices = 0; choices < 20;) {
     const std::optional<Position> position = random_ending(kAntichess, {}, 3, random);
     if (!position || judge(store, *position).category != Wdl::kDraw) continue;
