@@ -34,6 +34,7 @@ class Server : public testing::Test {
   HttpAnswer exchange(std::string_view bytes) const {
     const FileDescriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}, {}};
+    if (!connection.is_open()) return {};
     if (connect(connection.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
     send(connection.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     std::string text;
