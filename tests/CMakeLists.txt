@@ -30,6 +30,7 @@ add_executable(antibase_tests
   values_test.cpp)
 target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
 target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
+set_target_properties(antibase_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(antibase_tests antibase antibase-engine antibase-tune)
 
 # These stand alone so that ThreadSanitizer need not build the rest.
