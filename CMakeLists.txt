@@ -8,6 +8,7 @@ option(ANTIBASE_BENCHMARKS "Build the benchmarks" OFF)
 option(ANTIBASE_FUZZERS "Link the fuzz targets with libFuzzer (needs clang)" OFF)
 option(ANTIBASE_WERROR "Treat warnings as errors" OFF)
 set(ANTIBASE_SANITIZE "" CACHE STRING "Sanitizers, as in address,undefined")
+set(ANTIBASE_SANITIZED_KERNELS "" CACHE STRING "Sanitize only the solver's AVX512, AVX2 or PORTABLE kernels")
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

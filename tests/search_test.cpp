@@ -91,7 +91,10 @@ TEST(Search, WhatItProvesWithoutTablesIsWhatTheTablesSay) {
   Random random(setting("ANTIBASE_FIRST_SEED", 2));
   std::map<Wdl, int> seen;
   int proofs = 0;
-  for (std::uint64_t number = 0; number < 3 * setting("ANTIBASE_GAMES", 36); ++number) {
+  // Draws and cursed wins are rare with three men, so it goes on until it has met some.
+  const auto has_met_all = [&seen] { return seen[Wdl::kDraw] > 0 && seen[Wdl::kCursedWin] > 0; };
+  const std::uint64_t positions = 3 * setting("ANTIBASE_GAMES", 36);
+  for (std::uint64_t number = 0; number < positions || (!has_met_all() && number < 1000); ++number) {
     const std::optional<Position> ending = random_ending(kAntichess, {}, 3, random);
     if (!ending) continue;
     for (const int clock : {0, 90, 95, 98}) {
