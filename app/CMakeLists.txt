@@ -54,7 +54,11 @@ target_link_libraries(antibase PRIVATE antibase_game antibase_page CLI11::CLI11 
 
 # Most of the time to compile these goes on the libraries' headers, and none of their own code is hot.
 set_target_properties(antibase PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 17)
-target_compile_options(antibase PRIVATE $<$<CONFIG:Release>:-O1> $<$<BOOL:${ANTIBASE_SANITIZE}>:-O0>)
+if(ANTIBASE_SANITIZE)
+  target_compile_options(antibase PRIVATE -O0)
+else()
+  target_compile_options(antibase PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 add_executable(antibase-engine engine_main.cpp line_reader.cpp table_supply.cpp)
 
