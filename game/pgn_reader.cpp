@@ -143,11 +143,10 @@ class PgnReader {
     }
     // Some programs leave quotes in a value unescaped, so it ends only at one that a bracket follows.
     for (++place_; peek() != '"' || !closes_tag(); ++place_) {
-      // Nor do they escape the backslash that ends a path.
-      const bool escapes =
-          text_.substr(place_ + 1, 1).find_first_of("\"\\") == 0 && text_.substr(place_ + 1, 3) != "\"]\n";
-      if (peek() == '\\' && escapes) ++place_;
       if (peek() == '\n' || place_ >= text_.size()) throw InputError("the tag " + quote(tag.name) + " is not closed");
+      // Nor do they escape the backslash that ends a path.
+      const std::string_view next = text_.substr(place_ + 1, 3);
+      if (peek() == '\\' && next.find_first_of("\"\\") == 0 && next != "\"]\n") ++place_;
       tag.value += peek();
     }
     place_ = text_.find(']', place_) + 1;

@@ -126,6 +126,7 @@ TEST(Saves, ABadFileGetsItsLineAndCause) {
            {"[Variant \"Antichess\"]\n\n1. e4 d5\n2. Nf3", "line 4: 'Nf3' is not legal; you must capture: exd5"},
            {"[Event \"x\"]\n\n1. e3 {never closed", "line 3: a comment is not closed"},
            {"[Event \"x]\n", "line 1: the tag 'Event' is not closed"},
+           {"[Event \"x", "line 1: the tag 'Event' is not closed"},
            {std::string(kLargestSave + 1, '['), "at most 8 MiB"}}) {
     EXPECT_TRUE(mentions(message_of<InputError>([&file = bad] { load_game(file); }), cause));
   }
