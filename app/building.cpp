@@ -7,6 +7,7 @@
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/input_error.h"
+#include "core/words.h"
 #include "generator/builder.h"
 
 namespace antibase {
@@ -16,12 +17,9 @@ constexpr const char* kKeptTables = "the finished tables are kept, and the same 
 
 MetricSet parse_metrics(std::string_view list) {
   MetricSet metrics{};
-  while (!list.empty()) {
-    const std::string_view name = list.substr(0, list.find_first_of(", "));
-    list.remove_prefix(std::min(name.size() + 1, list.size()));
-    if (name.empty()) continue;
-    const auto* const found = std::ranges::find_if(
-        kMetrics, [name](Metric metric) { return std::ranges::equal(name, metric_name(metric), {}, lower_case); });
+  for (const std::string_view name : split_words(list, ", ")) {
+    const auto* const found =
+        std::ranges::find_if(kMetrics, [name](Metric metric) { return same_but_for_case(name, metric_name(metric)); });
     if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
     metrics[static_cast<int>(*found)] = true;
   }

@@ -4,6 +4,7 @@
 
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/words.h"
 #include "data/embedded.h"
 
 namespace antibase {
@@ -25,7 +26,7 @@ Board board_from_text(std::string_view text) {
   if (text.find('/') != std::string_view::npos) return parse_board(text);
   std::string names;
   for (const NamedBoard& named : named_boards()) {
-    if (std::ranges::equal(text, named.name, {}, lower_case)) return named.board;
+    if (same_but_for_case(text, named.name)) return named.board;
     names.append(named.name).append(", ");
   }
   throw InputError("unknown board " + quote(text) + "; choose one of " + names +

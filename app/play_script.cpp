@@ -129,9 +129,8 @@ class Script {
 
   void save(const Game& game, const std::filesystem::path& path) const try {
     // A script's file may have any name.
-    const std::string extension = lower_cased(path.extension().string());
-    const bool names_format = extension == ".xml" || extension == ".txt" || extension == ".pgn";
-    save_game_file(path, game, names_format ? format_named(extension.substr(1)) : usual_format(game, loaded_as_));
+    const std::optional<SaveFormat> named = has_save_extension(path) ? format_of_path(path) : std::nullopt;
+    save_game_file(path, game, named ? *named : usual_format(game, loaded_as_));
     say("Game saved");
   } catch (const std::runtime_error& error) {
     complain(error.what());

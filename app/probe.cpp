@@ -13,16 +13,15 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/words.h"
+#include "game/saves/save.h"
 
 namespace antibase {
 namespace {
 
 // A file that is not there is told from a bad FEN by its extension.
 bool names_file(const std::string& text) {
-  const std::string extension = lower_cased(std::filesystem::path(text).extension().string());
   std::error_code absent;
-  return text != "-" &&
-         (std::filesystem::exists(text, absent) || extension == ".pgn" || extension == ".xml" || extension == ".txt");
+  return text != "-" && (std::filesystem::exists(text, absent) || has_save_extension(text));
 }
 
 class ProbeSession {

@@ -101,10 +101,8 @@ Bitboard read_castling(std::string_view field) {
 
 Square read_en_passant(std::string_view field) {
   if (field == "-") return kNoSquare;
-  if (field.size() != 2 || !on_board(lower_case(field[0]) - 'a', field[1] - '1')) {
-    throw InputError("the en passant field is " + quote(field) + ", not - or a square");
-  }
-  return square_at(lower_case(field[0]) - 'a', field[1] - '1');
+  if (const std::optional<Square> square = square_named(field)) return *square;
+  throw InputError("the en passant field is " + quote(field) + ", not - or a square");
 }
 
 int read_counter(std::string_view field, const std::string& name) {
@@ -189,6 +187,13 @@ Board parse_board(std::string_view text) {
   } catch (const InputError& error) {
     throw InputError("bad board " + quote(text) + ": " + error.what());
   }
+}
+
+std::optional<Square> square_named(std::string_view name) {
+  if (name.size() != 2) return std::nullopt;
+  const int file = lower_case(name[0]) - 'a';
+  const int rank = name[1] - '1';
+  return on_board(file, rank) ? std::optional(square_at(file, rank)) : std::nullopt;
 }
 
 Position start_position(const Rules& rules, const Board& board) {

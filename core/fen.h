@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,9 @@ Position parse_fen(std::string_view text, const Rules& rules);
 
 // Reads a FEN's first field with no men on it. Throws InputError.
 Board parse_board(std::string_view text);
+
+// As in "e4" or "E4".
+std::optional<Square> square_named(std::string_view name);
 
 // The men as in chess, on this board. Those whose squares it lacks are left out, and a pawn that faces a hole is a
 // queen. Throws InputError if that leaves no royal king.

@@ -60,9 +60,7 @@ bool names_pass(std::string_view text) {
 bool names_move(const Position& position, std::string_view text, Move move) {
   if (move.type() == Move::kPass) return names_pass(text);
   const std::string word = essentials(text);
-  if (std::ranges::equal(word, to_uci(move), {}, lower_case) || word == essentials(san_without_mark(position, move))) {
-    return true;
-  }
+  if (same_but_for_case(word, to_uci(move)) || word == essentials(san_without_mark(position, move))) return true;
   if (move.promotion()) {
     // With no man named, it means every choice.
     const std::string san = essentials(san_without_mark(position, move));

@@ -11,6 +11,10 @@ std::optional<Color> winner_of(Color turn, Result result) {
   return result == Result::kWin ? turn : opponent(turn);
 }
 
+std::span<const Position> since_zeroing(std::span<const Position> game) {
+  return game.last(std::min<std::size_t>(game.size(), std::min(game.back().halfmove_clock(), kFiftyMovePlies) + 1));
+}
+
 std::optional<Outcome> outcome_of(std::span<const Position> game) {
   const Position& last = game.back();
   if (const std::optional<GameEnd> end = game_end(last)) {
@@ -18,8 +22,7 @@ std::optional<Outcome> outcome_of(std::span<const Position> game) {
                                    Cause::kDoubleStalemate};
     return Outcome{winner_of(last.turn(), end->result), kByEnding[static_cast<int>(end->ending)]};
   }
-  game = game.last(std::min<std::size_t>(game.size(), std::min(last.halfmove_clock(), kFiftyMovePlies) + 1));
-  if (std::ranges::count_if(game, [&](const Position& earlier) { return earlier.repeats(last); }) >= 3) {
+  if (std::ranges::count_if(since_zeroing(game), [&](const Position& earlier) { return earlier.repeats(last); }) >= 3) {
     return Outcome{{}, Cause::kRepetition};
   }
   if (last.halfmove_clock() >= kFiftyMovePlies) return Outcome{{}, Cause::kFiftyMoves};

@@ -44,9 +44,6 @@ class Engine {
   // Forgets what earlier searches found, and looks for new tables.
   void new_game();
 
-  // Has the tables of this position's board built, if the options ask for that.
-  void prepare_for(const Position& position);
-
   // Stops any search, and starts one of the game's last position. It does not wait.
   void start(std::vector<Position> game, SearchLimits limits, SearchListener listener);
 
@@ -63,6 +60,9 @@ class Engine {
   SearchReport think(std::vector<Position> game, SearchLimits limits);
 
  private:
+  // Has the tables of this position's board built, if the options ask for that.
+  void prepare_for(const Position& position);
+
   EngineOptions options_;
   TableSupplier supplier_;
   TableOrder last_order_;

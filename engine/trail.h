@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "core/position.h"
+#include "core/outcome.h"
 #include "engine/depth.h"
 
 namespace antibase {
@@ -15,8 +15,7 @@ class Trail {
  public:
   // The last position of the game is the root.
   explicit Trail(std::span<const Position> game) {
-    const std::span<const Position> reversible =
-        game.last(std::min<std::size_t>(game.size(), std::min(game.back().halfmove_clock(), kFiftyMovePlies) + 1));
+    const std::span<const Position> reversible = since_zeroing(game);
     root_ = static_cast<int>(reversible.size()) - 1;
     steps_.resize(reversible.size() + kMostPlies + 1);
     for (int place = 0; place <= root_; ++place) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/outcome.h"
+
 namespace antibase {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr std::size_t kMostKnown = 2'000'000;
 
 WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop)
     : prober_(store), root_(game.back()), stop_(stop) {
-  game = game.last(std::min<std::size_t>(game.size(), std::min(root_.halfmove_clock(), kFiftyMovePlies) + 1));
+  game = since_zeroing(game);
   for (auto later = game.begin(); later != game.end(); ++later) {
     const bool repeated =
         std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });

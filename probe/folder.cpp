@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/words.h"
 #include "probe/fault.h"
 
 namespace antibase {
@@ -35,13 +36,8 @@ void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& f
 }  // namespace
 
 std::vector<fs::path> split_folders(std::string_view list) {
-  std::vector<fs::path> folders;
-  while (!list.empty()) {
-    const std::size_t end = std::min(list.find(':'), list.size());
-    if (end > 0) folders.emplace_back(list.substr(0, end));
-    list.remove_prefix(std::min(end + 1, list.size()));
-  }
-  return folders;
+  const std::vector<std::string_view> folders = split_words(list, ":");
+  return {folders.begin(), folders.end()};
 }
 
 std::vector<fs::path> table_files_in(const fs::path& folder) {

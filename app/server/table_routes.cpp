@@ -74,9 +74,8 @@ Json TableRoutes::explore(const Position& position) {
 }
 
 Json TableRoutes::map(const Position& position, const std::string& square) {
-  Square origin = 0;
-  while (origin < kSquares && square_name(origin) != square) ++origin;
-  const std::optional<Piece> man = origin < kSquares ? position.piece_at(origin) : std::nullopt;
+  const Square origin = square_named(square).value_or(kNoSquare);
+  const std::optional<Piece> man = origin != kNoSquare ? position.piece_at(origin) : std::nullopt;
   if (!man) throw InputError("no man stands on " + quote(square));
   Json json = Json::object();
   for (const Square target : Squares(position.board().squares_for(*man) & (~position.men() | bit(origin)))) {

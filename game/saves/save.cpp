@@ -106,6 +106,11 @@ SaveFormat usual_format(const Game& game, const std::optional<SaveFormat>& loade
   return SaveFormat::kPgn;
 }
 
+bool has_save_extension(const std::filesystem::path& path) {
+  const std::string extension = lower_cased(path.extension().string());
+  return extension == ".xml" || extension == ".txt" || extension == ".pgn";
+}
+
 SaveFormat format_named(std::string_view name) {
   const auto* const found = std::ranges::find(kSaveFormatNames, lower_cased(name));
   if (found != kSaveFormatNames.end()) return static_cast<SaveFormat>(found - kSaveFormatNames.begin());

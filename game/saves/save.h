@@ -35,6 +35,9 @@ std::string save_game(const Game& game, SaveFormat format);
 // The format that it was loaded in if that still holds it, and else the first that does.
 SaveFormat usual_format(const Game& game, const std::optional<SaveFormat>& loaded_as);
 
+// Whether it ends in .xml, .txt or .pgn.
+bool has_save_extension(const std::filesystem::path& path);
+
 // Both throw InputError. A path with no extension has no format.
 SaveFormat format_named(std::string_view name);
 std::optional<SaveFormat> format_of_path(const std::filesystem::path& path);

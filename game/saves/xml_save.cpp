@@ -85,9 +85,8 @@ class XmlReader {
   }
 
   static Square square_of(std::string_view name) {
-    if (name.size() != 2 || !on_board(lower_case(name[0]) - 'a', name[1] - '1'))
-      throw InputError(quote(name) + " is not a square");
-    return square_at(lower_case(name[0]) - 'a', name[1] - '1');
+    if (const std::optional<Square> square = square_named(name)) return *square;
+    throw InputError(quote(name) + " is not a square");
   }
 
   void read_time(pugi::xml_node time) {
