@@ -117,7 +117,8 @@ TEST(Threads, SearchesShareTheHashTableAndStopAtAnyMoment) {
   const Folder folder;
   folder.build(tables_up_to(2, kAntichess, {}));
   Engine engine({.search = {.threads = 4}, .hash_mebibytes = 1, .table_folders = {folder.path()}});
-  const Position position = position_of("8/1p6/8/7r/8/2N5/1K6/8 w");
+  // Nothing is proved here, and many lines reach the tables.
+  const Position position = position_of("8/2k5/7r/8/8/1K6/8/4R3 w");
   for (int round = 0; round < 30; ++round) {
     std::vector<SearchReport> answers;
     const SearchLimits limits{.move_time = Milliseconds(round), .depth = 7, .ponder = round % 3 == 0};
@@ -128,6 +129,8 @@ TEST(Threads, SearchesShareTheHashTableAndStopAtAnyMoment) {
     ASSERT_EQ(answers.size(), 1);
     EXPECT_TRUE(legal_moves(position).contains(answers[0].lines.front().moves.front()));
   }
+  // What the hash table holds could spare a search every probe.
+  engine.new_game();
   EXPECT_GT(engine.think({position}, {.depth = 8}).table_hits, 0);
 }
 
