@@ -18,7 +18,10 @@ inline Score weigh(const Position& position, const Weights& weights, bool with_p
   // more than fourteen.
   std::array<std::uint16_t, std::size_t{16} * kSquares> found;
   std::size_t size = 0;
-  for_each_feature(position, with_power_ups, [&](int feature) { found[size++] = static_cast<std::uint16_t>(feature); });
+  for_each_feature(position, with_power_ups, [&](int feature, bool present) {
+    found[size] = static_cast<std::uint16_t>(feature);
+    size += present ? 1 : 0;
+  });
   struct {
     Lanes low{};
     Lanes high{};

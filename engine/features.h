@@ -60,7 +60,8 @@ inline constexpr int kCount = kHoles.end();
 
 }  // namespace feature
 
-// Calls `visit` with the number of each feature that the position has. Some come more than once.
+// Calls `visit(feature, true)` with the number of each feature that the position has. Some come more than once. Where
+// a branch would be hard to predict, it also calls `visit(feature, false)` for one that the position lacks.
 template <class Visit>
 class FeatureFinder {
  public:
@@ -106,7 +107,9 @@ class FeatureFinder {
 
   static int folded(int file, int rank) { return (rank * 4) + std::min(file, 7 - file); }
 
-  void add(const FeatureGroup& group, int row, int column) { visit_(offset_ + group.at(row, column)); }
+  void add(const FeatureGroup& group, int row, int column, bool present = true) {
+    visit_(offset_ + group.at(row, column), present);
+  }
 
   template <Kind kKind>
   void map_kind(Color color, SideMap& side) {
@@ -208,24 +211,28 @@ class FeatureFinder {
   }
 
   void add_power_ups(Color color) {
+    const Bitboard pawn_paths = ahead_of(color, position_.men({color, kPawn}));
     for (const PowerUp power_up : kPowerUps) {
-      for (const Square square : Squares(position_.board().power_ups[power_up])) add_takers(color, power_up, square);
+      for (const Square square : Squares(position_.board().power_ups[power_up])) {
+        add_takers(color, power_up, square);
+        add(feature::kPawnOnItsFile, power_up, 0, contains(pawn_paths, square));
+      }
     }
   }
 
   void add_takers(Color color, PowerUp power_up, Square square) {
-    const SideMap& own = sides_[color];
     const bool under_attack = contains(sides_[opponent(color)].attacked, square);
+    const int at_once =
+        under_attack ? feature::kTakesUnderAttack.at(power_up, 0) : feature::kTakesSafely.at(power_up, 0);
+    const int later = feature::kTakesInTwoMoves.at(power_up, 0);
     std::array<Bitboard, 6> from = origins(color, square);
     from[kPawn] = pawn_advances(opponent(color), bit(square));
+#pragma GCC unroll 6
     for (const Kind kind : kKinds) {
-      if (contains(own.reached_by[kind], square)) {
-        add(under_attack ? feature::kTakesUnderAttack : feature::kTakesSafely, power_up, kind);
-      } else if ((own.reached_by[kind] & from[kind]) != 0) {
-        add(feature::kTakesInTwoMoves, power_up, kind);
-      }
+      const Bitboard reached = sides_[color].reached_by[kind];
+      visit_(offset_ + (contains(reached, square) ? at_once : later) + kind,
+             (reached & (from[kind] | bit(square))) != 0);
     }
-    if (contains(ahead_of(color, position_.men({color, kPawn})), square)) add(feature::kPawnOnItsFile, power_up, 0);
   }
 
   const Position& position_;

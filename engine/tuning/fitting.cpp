@@ -22,7 +22,9 @@ Fitter::Fitter(Random& random) : features_(feature::kCount) {
 
 float Fitter::learn(const Sample& sample, float rate) {
   found_.clear();
-  for_each_feature(sample.position, true, [this](int feature) { found_.push_back(feature); });
+  for_each_feature(sample.position, true, [this](int feature, bool present) {
+    if (present) found_.push_back(feature);
+  });
   Row sums{};
   for (const int feature : found_) {
     for (int unit = 0; unit < Weights::kUnits; ++unit) sums[unit] += features_[feature][unit];
