@@ -149,6 +149,11 @@ TEST_F(XBoard, ItPlaysUnderEitherNameOfTheGame) {
   }
 }
 
+TEST_F(XBoard, AnMitGameIsSetUpAsOneThatABareKingWins) {
+  EXPECT_EQ(ask("xboard\nnew\nvariant mit2002\nping 1", "pong"),
+            "setup (PNBRQKpnbrqk) 8x8+0_losers rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1\npong 1\n");
+}
+
 TEST_F(XBoard, BadInputIsNamedAndNeverEndsIt) {
   EXPECT_TRUE(mentions(ask("xboard\nnew\nfrobnicate\nping 1", "pong"), "Error (unknown command): frobnicate"));
   EXPECT_TRUE(mentions(ask("usermove e2e5\nping 2", "pong"), "Illegal move"));

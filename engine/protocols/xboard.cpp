@@ -178,8 +178,9 @@ class XBoard : public Protocol {
 
   void set_variant(std::string_view name) {
     start_game(rules_named(name));
-    // XBoard has no rules for these, and takes the engine's word for the start and for what is legal.
-    if (rules_->stalemate == Stalemate::kPasses) say_("setup (PNBRQKpnbrqk) 8x8+0_fairy " + to_fen(position()));
+    // XBoard has no rules for these, and takes the engine's word for the start. It calls a bare king's win a draw,
+    // unless the game derives from losers.
+    if (rules_->stalemate == Stalemate::kPasses) say_("setup (PNBRQKpnbrqk) 8x8+0_losers " + to_fen(position()));
   }
 
   void set_board(std::string_view fen) {
