@@ -24,7 +24,7 @@ void replace_line(const std::string& text) { static_cast<void>(std::fputs(("\r" 
 ProgressDisplay::ProgressDisplay() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void ProgressDisplay::update(double share_done, const std::function<std::string()>& label) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const double now = seconds();
   // A log gets fewer lines as the hours pass.
   if (now - last_shown_ < (on_terminal_ ? 0.1 : 2 + (now / 20))) return;
@@ -44,7 +44,7 @@ void ProgressDisplay::update(double share_done, const std::function<std::string(
 }
 
 void ProgressDisplay::clear() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (bar_is_up_) replace_line("");
   bar_is_up_ = false;
 }

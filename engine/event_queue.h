@@ -22,7 +22,7 @@ class EventQueue {
 
   // The job must not throw. An empty one ends the thread.
   void post(std::function<void()> job) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     jobs_.push_back(std::move(job));
     posted_.notify_one();
   }

@@ -116,7 +116,7 @@ Score Searcher::estimate_of(Node& node) const {
                       ? node.known.estimate
                       : evaluate(node.position, *setup_.weights, setup_.power_up_evaluation);
   // A lead is worth less as the fifty-move rule nears.
-  return node.estimate * (2 * kFiftyMovePlies - node.position.halfmove_clock()) / (2 * kFiftyMovePlies);
+  return node.estimate * ((2 * kFiftyMovePlies) - node.position.halfmove_clock()) / (2 * kFiftyMovePlies);
 }
 
 Score Searcher::search_moves(Node& node, const MoveList& moves) {

@@ -33,13 +33,13 @@ SearchRun::~SearchRun() {
 }
 
 void SearchRun::stop() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   stop_asked_ = true;
   changed_.notify_all();
 }
 
 void SearchRun::ponder_hit(const std::optional<SearchLimits>& limits) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!limits_.ponder) return;
   limits_.ponder = false;
   clock_start_ = Clock::now();
@@ -54,7 +54,7 @@ void SearchRun::wait_for_answer() {
 }
 
 bool SearchRun::ends_by_itself() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return limits_.ends_by_itself();
 }
 
@@ -122,12 +122,12 @@ void SearchRun::work(int thread) {
       deepen(thread);
     }
   } catch (const std::exception& error) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!answered_ && listener_.on_notice)
       listener_.on_notice(std::string("the search was cut short: ") + error.what());
   }
   stop_workers_ = true;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   work_is_over_ = true;
   changed_.notify_all();
 }
@@ -146,7 +146,7 @@ bool SearchRun::choose_by_tables() {
   counters_[0].table_hits = choice.hits();
   if (!choice.is_settled()) {
     root_moves_ = choice.candidates();
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!answered_) report_.lines = choice.lines(1, false);
     return false;
   }
@@ -155,7 +155,7 @@ bool SearchRun::choose_by_tables() {
   counters_[0].table_hits = choice.hits();
   publish(1, choice.lines(options_.lines, false), false);
   if (!first_limits_.remaining) publish(1, choice.lines(options_.lines, true), false);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!answered_) show_progress();
   return true;
 }
@@ -187,7 +187,7 @@ void SearchRun::deepen(int thread) {
 
 // An iteration that is not complete only corrects the report of its depth. Returns the greatest depth reported.
 int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (answered_ || depth < report_.depth + (complete ? 1 : 0)) return report_.depth;
   const ScoredLine earlier = report_.lines.front();
   report_.depth = depth;

@@ -6,7 +6,7 @@ namespace antibase {
 
 int Tables::most_men(const Rules& rules, const Board& board) {
   const std::pair key(&rules, board);
-  if (const std::lock_guard lock(mutex_); most_men_.contains(key)) return most_men_[key];
+  if (const std::scoped_lock lock(mutex_); most_men_.contains(key)) return most_men_[key];
   namespace fs = std::filesystem;
   const fs::path board_folder = table_of(rules, board, {}).file(Metric::kWdl).parent_path();
   int most = 0;
@@ -20,23 +20,23 @@ int Tables::most_men(const Rules& rules, const Board& board) {
       }
     }
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return most_men_[key] = std::min(most, kMostMen);
 }
 
 void Tables::rescan() {
   store_.rescan();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   most_men_.clear();
 }
 
 void Tables::add_notice(const std::string& notice) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (past_notices_.insert(notice).second) notices_.push_back(notice);
 }
 
 std::vector<std::string> Tables::take_notices() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return std::exchange(notices_, {});
 }
 

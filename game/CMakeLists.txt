@@ -24,3 +24,7 @@ target_include_directories(antibase_game PUBLIC ${PROJECT_SOURCE_DIR})
 # The probe library is where core's code is linked from.
 target_link_libraries(antibase_game PUBLIC antibase_probe fmt::fmt Threads::Threads PRIVATE pugixml::pugixml)
 set_target_properties(antibase_game PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(ANTIBASE_SANITIZE)
+  # Optimising sanitized code takes longer than the tests spend in it.
+  target_compile_options(antibase_game PRIVATE -O0)
+endif()

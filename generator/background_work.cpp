@@ -6,7 +6,7 @@ namespace antibase {
 
 BackgroundWork::~BackgroundWork() {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     closing_ = true;
     current_.request_stop();
   }
@@ -15,7 +15,7 @@ BackgroundWork::~BackgroundWork() {
 }
 
 void BackgroundWork::replace(Task task) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   current_.request_stop();
   next_ = std::move(task);
   if (!thread_.joinable()) thread_ = std::thread(&BackgroundWork::serve, this);

@@ -118,7 +118,7 @@ class Builder {
   void report(std::size_t job, double work_done, bool waiting = false) {
     if (failed_) throw Abandoned();
     if (!observer_) return;
-    const std::lock_guard lock(reporting_);
+    const std::scoped_lock lock(reporting_);
     const double more = std::max(work_done - work_done_[job], 0.0);
     work_done_[job] += more;
     all_work_done_ += more;

@@ -4,7 +4,7 @@ namespace antibase {
 
 std::vector<const Kernels*> supported_kernels() {
   std::vector<const Kernels*> kernels;
-#if defined(__x86_64__)
+#ifdef __x86_64__
   const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
   if (has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&

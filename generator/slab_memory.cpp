@@ -21,7 +21,7 @@ MemoryPool::~MemoryPool() {
 }
 
 std::byte* MemoryPool::take() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!returned_.empty()) {
     std::byte* const piece = returned_.back();
     returned_.pop_back();
@@ -37,13 +37,13 @@ std::byte* MemoryPool::take() {
 }
 
 void MemoryPool::give_back(const std::vector<std::byte*>& pieces) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   // Reversed, so that they are taken again in rising order, which the hardware prefetches.
   returned_.insert(returned_.end(), pieces.rbegin(), pieces.rend());
 }
 
 std::uint64_t MemoryPool::peak_bytes() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return peak_bytes_;
 }
 

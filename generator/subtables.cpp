@@ -72,7 +72,7 @@ ExitContext Subtables::context_with(const SlabIndex& index, std::span<const Tabl
 }
 
 std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto found = kept_.find(key);
   if (found == kept_.end()) return nullptr;
   by_last_use_.erase(found->second.last_use);
@@ -84,7 +84,7 @@ std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
 void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subtable) {
   // A large one would push out many that are needed sooner.
   if (bytes_of(*subtable) > kept_bytes_ / 8) return;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!kept_.try_emplace(key, Kept{subtable, ++uses_}).second) return;
   by_last_use_.emplace(uses_, key);
   bytes_ += bytes_of(*subtable);

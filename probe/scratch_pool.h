@@ -15,7 +15,7 @@ class ScratchPool {
    public:
     explicit Loan(ScratchPool& pool) : pool_(pool), scratch_(pool.take()) {}
     ~Loan() {
-      const std::lock_guard lock(pool_.mutex_);
+      const std::scoped_lock lock(pool_.mutex_);
       pool_.spare_.push_back(std::move(scratch_));
     }
     Loan(const Loan&) = delete;
@@ -34,7 +34,7 @@ class ScratchPool {
  private:
   std::unique_ptr<Scratch> take() {
     {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       if (!spare_.empty()) {
         std::unique_ptr<Scratch> scratch = std::move(spare_.back());
         spare_.pop_back();

@@ -7,6 +7,7 @@
 #include <array>
 #include <new>
 #include <string>
+#include <utility>
 
 namespace antibase {
 namespace {
@@ -49,7 +50,7 @@ TableHeader header_of(const FileDescriptor& file, const std::filesystem::path& p
   const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
   struct stat status{};
   if (fstat(file.number(), &status) != 0) throw unreadable(path);
-  if (static_cast<std::uint64_t>(status.st_size) != header.file_bytes) {
+  if (std::cmp_not_equal(status.st_size, header.file_bytes)) {
     throw FileError::damaged(
         path, "it has " + std::to_string(status.st_size) + " bytes and not " + std::to_string(header.file_bytes));
   }

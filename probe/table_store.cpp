@@ -35,7 +35,7 @@ const TableStore::Entry* TableStore::add_entry(const Key& key, std::atomic<const
                                                Failure& failure) {
   const Orientation orientation = orient(*key.rules, key.board, key.material, key.turn);
   const bool exists = path_of({orientation.table, Metric::kWdl}).has_value();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!exists && entries_.size() >= kMostEntriesWithMissingTables) {
     failure = {Fault::kMissingTable, {orientation.table, metric}};
     return nullptr;
@@ -82,7 +82,7 @@ TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failu
       }
       auto open = std::make_unique<OpenFile>(
           OpenFile{std::move(file), std::move(slots), wdl != nullptr ? &wdl->file : nullptr});
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       const bool unchanged = state.latest != nullptr && state.latest->wdl == open->wdl &&
                              state.latest->file.path() == open->file.path() &&
                              encode_header(state.latest->file.header()) == encode_header(open->file.header());
@@ -155,7 +155,7 @@ void TableStore::report_contradiction(const Position& position, Failure& failure
 
 void TableStore::note(const FileError& error, const FileId& id, Failure& failure) {
   failure = {error.fault(), id};
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   errors_[id] = error.what();
 }
 
@@ -173,13 +173,13 @@ std::string TableStore::describe(const Failure& failure) const {
     }
     default: break;
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return errors_.at(failure.file);
 }
 
 std::set<std::filesystem::path> TableStore::open_files() const {
   std::set<std::filesystem::path> paths;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   for (const auto& [id, table] : tables_) {
     for (const FileState& state : table.files) {
       if (const OpenFile* const open = state.open) paths.insert(open->file.path());

@@ -33,7 +33,7 @@ Plan BuildRoutes::plan_for(const Position& position) {
   BuildRequest request = request_;
   if (!position.ended_by_material())
     request.tables = {table_of(position.rules(), position.board(), position.material())};
-  const std::lock_guard lock(planning_);
+  const std::scoped_lock lock(planning_);
   Plan plan = make_plan(std::move(request));
   check_fit(plan);
   if (plan.disk_bytes > most_disk_bytes_) {
@@ -62,7 +62,7 @@ Json BuildRoutes::cost(const Position& position) try {
 Json BuildRoutes::start(const Position& position) try {
   const auto plan = std::make_shared<const Plan>(plan_for(position));
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");
     state_ = {.phase = "building", .tables = plan->tables_to_build()};
     cancelled_ = false;
@@ -79,7 +79,7 @@ void BuildRoutes::run(const Plan& plan, const std::stop_token& closing) {
   std::string failure;
   try {
     build(plan, *supported_kernels().front(), [&](const BuildProgress& progress) {
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       if (cancelled_ || closing.stop_requested()) throw BuildCancelled();
       state_.share_done = progress.share_done;
       state_.tables_done = progress.tables_done;
@@ -92,21 +92,21 @@ void BuildRoutes::run(const Plan& plan, const std::stop_token& closing) {
     phase = "failed";
     failure = error.what();
   }
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   state_.phase = phase;
   state_.error = failure;
 }
 
 Json BuildRoutes::cancel() {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     cancelled_ = true;
   }
   return state();
 }
 
 Json BuildRoutes::state() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return {{"phase", state_.phase},   {"share_done", state_.share_done}, {"tables_done", state_.tables_done},
           {"tables", state_.tables}, {"table", state_.table},           {"seconds", state_.seconds},
           {"error", state_.error}};

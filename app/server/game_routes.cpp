@@ -41,7 +41,7 @@ Response GameRoutes::route(Words steps, const Request& request) {
   }
   if (request.is_post && steps.size() == 2 && steps[1] == "close") {
     const std::shared_ptr<HostedGame> game = find(steps[0]);
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::erase(games_, game);
     return json_response(Json::object());
   }
@@ -58,7 +58,7 @@ Json GameRoutes::host(Sitting sitting, const Request& request) {
                                    request.number("strength", kFullStrength, 1, kFullStrength));
   std::shared_ptr<HostedGame> ended;
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     games_.push_back(game);
     if (games_.size() > kMostGames) {
       ended = games_.front();
@@ -69,7 +69,7 @@ Json GameRoutes::host(Sitting sitting, const Request& request) {
 }
 
 std::shared_ptr<HostedGame> GameRoutes::find(std::string_view id) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto found =
       std::ranges::find_if(games_, [id](const std::shared_ptr<HostedGame>& game) { return game->id() == id; });
   if (found == games_.end()) throw Refusal(404, "the server no longer has this game; start another, or load a save");

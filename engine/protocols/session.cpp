@@ -16,7 +16,7 @@ void run_session(Engine& engine, const std::string& default_folder,
     // A line break in a file's name must not start a command of its own.
     std::string line(text);
     std::ranges::replace_if(line, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
-    const std::lock_guard lock(writing);
+    const std::scoped_lock lock(writing);
     write(line);
   };
   Options options(engine, default_folder);

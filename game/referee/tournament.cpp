@@ -46,21 +46,21 @@ class Director {
       game.notes.set_tag("Event", standings_.size() == 2 ? "Antibase match" : "Antibase round robin");
       game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", fmt::localtime(std::time(nullptr))));
       game.notes.set_tag("Round", fmt::format("{}.{}", round + 1, (*number % (2 * pairings_.size())) + 1));
-      const std::lock_guard lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       score(*number / 2, sides, game.outcome().value_or(Outcome{}), !unplayed);
       observer_(game, standings_);
     }
   } catch (const Cancelled&) {
     return;
   } catch (...) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!failure_) failure_ = std::current_exception();
     cancel_ = true;
   }
 
   // A decided test still gets the second game of a pair.
   std::optional<std::int64_t> next_game() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const bool decided = tournament_.sprt && tournament_.sprt->decide(standings_[0].pairs) != Sprt::Decision::kOpen;
     if (cancel_ || started_ == tournament_.games() || (decided && started_ % 2 == 0)) return std::nullopt;
     return started_++;
@@ -68,7 +68,7 @@ class Director {
 
   // Two that are both disqualified play their games out.
   std::optional<Game> forfeited(const Position& start, const Pairing& sides) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (standings_[sides[kWhite]].disqualified() == standings_[sides[kBlack]].disqualified()) return std::nullopt;
     const Color loser = standings_[sides[kWhite]].disqualified() ? kWhite : kBlack;
     Game game(start);

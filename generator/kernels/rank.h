@@ -11,7 +11,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
 inline constexpr int kVectorWords = 8;
 #elif defined(ANTIBASE_AVX2)
 inline constexpr int kVectorWords = 4;
@@ -88,7 +88,7 @@ ANTIBASE_INLINE Rank file_bits() {
 
 // Word n is all ones if bit n of `files` is set, and zero if not. Higher bits are ignored.
 ANTIBASE_INLINE Rank full_words(Bitboard files) {
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   return {{Vector(_mm512_movm_epi64(static_cast<__mmask8>(files)))}};
 #elif defined(ANTIBASE_AVX2)
   const Rank bits = file_bits();
@@ -100,7 +100,7 @@ ANTIBASE_INLINE Rank full_words(Bitboard files) {
 
 // Bit n is the top bit of word n.
 ANTIBASE_INLINE Bitboard top_bits(const Rank& rank) {
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   return _mm512_movepi64_mask(__m512i(rank.parts[0]));
 #elif defined(ANTIBASE_AVX2)
   return _mm256_movemask_pd(__m256d(rank.parts[0])) | (_mm256_movemask_pd(__m256d(rank.parts[1])) << 4);
@@ -113,7 +113,7 @@ ANTIBASE_INLINE Bitboard top_bits(const Rank& rank) {
 
 // Bit n tells whether word n is not zero.
 ANTIBASE_INLINE Bitboard used_words(const Rank& rank) {
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   return _mm512_test_epi64_mask(__m512i(rank.parts[0]), __m512i(rank.parts[0]));
 #else
   return top_bits(rank | (~rank + repeated(1)));
@@ -129,7 +129,7 @@ ANTIBASE_INLINE Bitboard union_of_words(const Rank& rank) {
 }
 
 ANTIBASE_INLINE bool any(const Rank& rank) {
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   return used_words(rank) != 0;
 #elif defined(ANTIBASE_AVX2)
   const auto folded = __m256i(rank.parts[0] | rank.parts[1]);
@@ -178,7 +178,7 @@ ANTIBASE_INLINE Rank exchange_bits(const Rank& rank, Bitboard mask, int distance
 // The next three turn each word as the functions of the same names in core/symmetry.h do.
 
 ANTIBASE_INLINE Rank mirror_ranks(const Rank& rank) {
-#if defined(ANTIBASE_FEATURES)
+#ifdef ANTIBASE_FEATURES
   return make_rank([&](int part) {
     return Vector(flipped_lanes<7>(ByteVector(rank.parts[part]), std::make_integer_sequence<int, 8 * kVectorWords>()));
   });
@@ -187,7 +187,7 @@ ANTIBASE_INLINE Rank mirror_ranks(const Rank& rank) {
 #endif
 }
 
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
 // Each word of `matrices` is an 8 by 8 matrix of bits, applied to each byte of the same word of `bytes`.
 ANTIBASE_INLINE Rank multiply_bytes(const Rank& bytes, const Rank& matrices) {
   return {{Vector(_mm512_gf2p8affine_epi64_epi8(__m512i(bytes.parts[0]), __m512i(matrices.parts[0]), 0))}};

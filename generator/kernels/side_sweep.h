@@ -24,7 +24,7 @@ inline void store_distances(SlabValues& values, SlabId slab, const Slab& positio
 
 inline void assign_recorded(Slab& positions, const LossRecord& record) {
   const Bitboard* word = record.words();
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   assign(positions, [&](int k) {
     const auto files = static_cast<__mmask8>(record.rows >> (8 * k));
     word += std::popcount(files);
@@ -131,9 +131,11 @@ class SideSweep {
 
   void record_losses(SlabId slab, const Slab& positions, Ply ply) const {
     const Bitboard rows = squares_used(positions, kOnRows);
+    // NOLINTBEGIN(misc-const-correctness): it misses the writes through these pointers
     void* const memory = arena().new_bytes(sizeof(LossRecord) + (antibase::count(rows) * sizeof(Bitboard)));
     auto* const record = new (memory) LossRecord{sets(slab).losses, rows, ply};
     Bitboard* word = record->words();
+    // NOLINTEND(misc-const-correctness)
     for (const Square row : Squares(rows)) *word++ = positions.rows[row];
     sets(slab).losses = record;
   }

@@ -103,7 +103,7 @@ ANTIBASE_INLINE Bitboard column(const Slab& slab, Square lane) {
 
 inline std::uint64_t count_positions(const Slab& slab) {
   std::uint64_t positions = 0;
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   Vector sums{};
   for (int k = 0; k < 8; ++k) sums += Vector(_mm512_popcnt_epi64(__m512i(at(slab, k).parts[0])));
   for (int word = 0; word < 8; ++word) positions += sums[word];

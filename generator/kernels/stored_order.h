@@ -9,7 +9,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 // Exchanges the row man's file with the lane man's rank: each byte of a word with each word of a rank.
 ANTIBASE_INLINE Rank transpose_bytes(const Rank& rank) {
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
   const Vector order = (Vector{0, 1, 2, 3, 4, 5, 6, 7} * kFileA) + 0x3830282018100800;
   return {{Vector(_mm512_maskz_permutexvar_epi8(kAllSquares, __m512i(order), __m512i(rank.parts[0])))}};
 #else
@@ -29,7 +29,7 @@ inline void from_stored_order(Slab& slab) {
   assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
 }
 
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
 
 // Returns the mask of the bytes kept.
 ANTIBASE_INLINE Bitboard append_used_bytes(const Rank& rank, std::uint8_t*& end) {

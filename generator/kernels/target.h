@@ -7,7 +7,7 @@
 #define ANTIBASE_PRAGMA_TEXT(text) _Pragma(#text)
 #define ANTIBASE_PRAGMA(text) ANTIBASE_PRAGMA_TEXT(text)
 
-#if defined(ANTIBASE_AVX512)
+#ifdef ANTIBASE_AVX512
 #define ANTIBASE_TARGET avx512
 #define ANTIBASE_FEATURES \
   "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni"
@@ -18,7 +18,7 @@
 #define ANTIBASE_TARGET portable
 #endif
 
-#if !defined(ANTIBASE_FEATURES)
+#ifndef ANTIBASE_FEATURES
 #define ANTIBASE_BEGIN_TARGET
 #define ANTIBASE_END_TARGET
 #elif defined(__clang__)

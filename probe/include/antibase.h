@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define ANTIBASE_API __attribute__((visibility("default")))
 #else
 #define ANTIBASE_API

@@ -16,7 +16,7 @@ template <class Text>
 void edit(Text& bytes, ByteSpan edits) {
   for (; edits.size() >= 3 && !bytes.empty(); edits = edits.subspan(3)) {
     const std::size_t place = (edits[0] | ((edits[1] & 0x7F) << 8)) % bytes.size();
-    bytes[place] = static_cast<typename Text::value_type>(edits[2]);
+    bytes[place] = static_cast<Text::value_type>(edits[2]);
     if (edits[1] >= 0x80) bytes.resize(place + 1);
   }
 }
