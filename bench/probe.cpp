@@ -33,7 +33,8 @@ using Samples = std::vector<Sample>;
 
 Samples random_samples(const std::vector<TableId>& tables) {
   std::vector<Layout> layouts(tables.begin(), tables.end());
-  std::mt19937_64 random(kPositions);  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run probes the same positions
+  // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): every run probes the same positions
+  std::mt19937_64 random(kPositions);
   Samples samples(kPositions);
   for (Sample& sample : samples) {
     const Layout& layout = layouts[random() % layouts.size()];
