@@ -15,40 +15,40 @@ endif()
 add_subdirectory(page)
 
 add_executable(antibase
-  boards.cpp
-  building.cpp
   command_line.cpp
+  commands/boards.cpp
+  commands/building.cpp
+  commands/dump.cpp
+  commands/folder_stats.cpp
+  commands/generate.cpp
+  commands/perft.cpp
+  commands/probe.cpp
+  commands/probe_json.cpp
+  commands/probe_text.cpp
+  commands/stats.cpp
+  commands/verify.cpp
   diagram.cpp
-  dump.cpp
-  folder_stats.cpp
-  generate.cpp
-  line_reader.cpp
   main.cpp
-  match.cpp
-  match_entrants.cpp
-  match_openings.cpp
+  match/entrants.cpp
+  match/match.cpp
+  match/openings.cpp
   named_boards.cpp
-  opponent.cpp
   output.cpp
-  perft.cpp
-  play.cpp
-  play_script.cpp
-  play_terminal.cpp
-  probe.cpp
-  probe_json.cpp
-  probe_text.cpp
+  play/opponent.cpp
+  play/play.cpp
+  play/script.cpp
+  play/terminal.cpp
   progress_display.cpp
-  serve.cpp
   server/api.cpp
   server/build_routes.cpp
   server/game_routes.cpp
   server/hosted_game.cpp
   server/http_server.cpp
+  server/serve.cpp
   server/table_routes.cpp
   settings.cpp
-  signal_trap.cpp
-  stats.cpp
-  verify.cpp)
+  ../system/line_reader.cpp
+  ../system/signal_trap.cpp)
 target_link_libraries(antibase PRIVATE antibase_game antibase_page CLI11::CLI11 nlohmann_json::nlohmann_json
   PkgConfig::libedit ${httplib_target})
 
@@ -60,7 +60,7 @@ else()
   target_compile_options(antibase PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
-add_executable(antibase-engine engine_main.cpp line_reader.cpp table_supply.cpp)
+add_executable(antibase-engine engine/main.cpp engine/table_supply.cpp ../system/line_reader.cpp)
 
 foreach(program antibase antibase-engine)
   target_compile_definitions(${program} PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")

@@ -6,7 +6,7 @@
 #include <functional>
 #include <limits>
 
-#include "app/commands.h"
+#include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/input_error.h"
 

@@ -2,8 +2,8 @@
 #include <csignal>
 #include <new>
 
-#include "app/building.h"
-#include "app/commands.h"
+#include "app/commands/building.h"
+#include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/input_error.h"
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "core/file_descriptor.h"
+#include "system/file_descriptor.h"
 
 namespace antibase {
 namespace {

@@ -7,7 +7,7 @@
 #include "app/named_boards.h"
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "generator/machine.h"
+#include "system/machine.h"
 
 namespace antibase {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "core/position.h"
-#include "probe/table_id.h"
+#include "probe/format/table_id.h"
 
 namespace antibase {
 

@@ -13,8 +13,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "generator/plan.h"
-#include "probe/layout.h"
+#include "generator/plan/plan.h"
+#include "probe/format/layout.h"
 
 namespace antibase {
 namespace {

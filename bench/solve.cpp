@@ -10,9 +10,9 @@
 
 #include "core/fen.h"
 #include "generator/builder.h"
-#include "generator/machine.h"
-#include "generator/solver.h"
-#include "generator/subtables.h"
+#include "system/machine.h"
+#include "generator/solver/solver.h"
+#include "generator/storage/subtables.h"
 
 namespace antibase {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "engine/search_report.h"
+#include "engine/search/search_report.h"
 
 namespace antibase {
 

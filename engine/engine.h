@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "engine/search_run.h"
+#include "engine/search/search_run.h"
 
 namespace antibase {
 

@@ -4,22 +4,22 @@ find_package(Threads REQUIRED)
 
 add_library(antibase_game STATIC
   game.cpp
-  pgn_reader.cpp
-  pgn_writer.cpp
-  referee/child_process.cpp
   referee/player.cpp
   referee/rating.cpp
   referee/referee.cpp
   referee/tournament.cpp
   referee/uci_player.cpp
   referee/xboard_player.cpp
-  saves/plain_text.cpp
+  saves/pgn_reader.cpp
+  saves/pgn_writer.cpp
   saves/save.cpp
   saves/save_file.cpp
   saves/text_save.cpp
   saves/xml_save.cpp
   sitting.cpp
-  time_control.cpp)
+  time_control.cpp
+  ../system/child_process.cpp
+  ../system/plain_text.cpp)
 target_include_directories(antibase_game PUBLIC ${PROJECT_SOURCE_DIR})
 # The probe library is where core's code is linked from.
 target_link_libraries(antibase_game PUBLIC antibase_probe fmt::fmt Threads::Threads PRIVATE pugixml::pugixml)

@@ -6,9 +6,9 @@
 #include <optional>
 #include <set>
 
-#include "generator/parallel.h"
-#include "generator/subtables.h"
-#include "generator/table_writer.h"
+#include "system/parallel.h"
+#include "generator/storage/subtables.h"
+#include "generator/storage/table_writer.h"
 
 namespace antibase {
 namespace {

@@ -5,19 +5,19 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(antibase_probe_objects OBJECT
   analysis.cpp
   block_cache.cpp
-  bytes.cpp
-  c_boundary.cpp
-  c_listing.cpp
-  c_probing.cpp
-  decoded_block.cpp
+  c_api/boundary.cpp
+  c_api/listing.cpp
+  c_api/probing.cpp
   dependencies.cpp
   folder.cpp
-  layout.cpp
-  plane_block.cpp
+  format/bytes.cpp
+  format/decoded_block.cpp
+  format/layout.cpp
+  format/plane_block.cpp
+  format/table_file.cpp
+  format/table_header.cpp
+  format/table_id.cpp
   prober.cpp
-  table_file.cpp
-  table_header.cpp
-  table_id.cpp
   table_store.cpp)
 target_include_directories(antibase_probe_objects PRIVATE include ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(antibase_probe_objects PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
@@ -43,5 +43,5 @@ set(ANTIBASE_CXX_RUNTIME ${cxx_runtime} PARENT_SCOPE)
 
 set_target_properties(antibase_probe_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_link_options(antibase_probe_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(antibase_probe_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/c_api/exports.map)
 endif()

@@ -11,7 +11,7 @@
 #include <mutex>
 #include <optional>
 
-#include "probe/decoded_block.h"
+#include "probe/format/decoded_block.h"
 
 namespace antibase {
 

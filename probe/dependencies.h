@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "probe/table_id.h"
+#include "probe/format/table_id.h"
 
 namespace antibase {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/words.h"
-#include "probe/fault.h"
+#include "probe/format/fault.h"
 
 namespace antibase {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "probe/table_id.h"
+#include "probe/format/table_id.h"
 
 namespace antibase {
 

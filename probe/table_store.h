@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "probe/block_cache.h"
-#include "probe/scratch_pool.h"
+#include "system/scratch_pool.h"
 
 namespace antibase {
 

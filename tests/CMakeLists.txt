@@ -10,31 +10,31 @@ target_compile_definitions(antibase_test_support PRIVATE ANTIBASE_TESTS_FOLDER="
 target_link_libraries(antibase_test_support PUBLIC antibase_test_folders GTest::gtest_main)
 
 add_executable(antibase_tests
-  analysis_test.cpp
-  build_test.cpp
-  command_line_test.cpp
-  faults_test.cpp
-  files_test.cpp
-  library_test.cpp
-  match_test.cpp
-  notation_test.cpp
-  play_test.cpp
-  proof_test.cpp
-  protocol_test.cpp
-  rules_test.cpp
-  saves_test.cpp
-  search_test.cpp
-  server_test.cpp
-  support/program.cpp
-  table_play_test.cpp
-  values_test.cpp)
+  app/command_line_test.cpp
+  app/faults_test.cpp
+  app/match_test.cpp
+  app/play_test.cpp
+  app/server_test.cpp
+  core/notation_test.cpp
+  core/rules_test.cpp
+  engine/protocol_test.cpp
+  engine/search_test.cpp
+  engine/table_play_test.cpp
+  game/saves_test.cpp
+  generator/build_test.cpp
+  generator/proof_test.cpp
+  generator/values_test.cpp
+  probe/analysis_test.cpp
+  probe/files_test.cpp
+  probe/library_test.cpp
+  support/program.cpp)
 target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
 target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
 set_target_properties(antibase_tests PROPERTIES UNITY_BUILD ON)
 add_dependencies(antibase_tests antibase antibase-engine antibase-tune)
 
 # These stand alone so that ThreadSanitizer need not build the rest.
-add_executable(antibase_thread_tests threads_test.cpp)
+add_executable(antibase_thread_tests threads/threads_test.cpp)
 
 foreach(program antibase_tests antibase_thread_tests)
   target_link_libraries(${program} PRIVATE antibase_engine antibase_test_support)

@@ -3,10 +3,10 @@
 
 #include <mutex>
 
-#include "app/commands.h"
+#include "app/commands/commands.h"
 #include "app/server/api.h"
-#include "generator/background_work.h"
-#include "generator/plan.h"
+#include "system/background_work.h"
+#include "generator/plan/plan.h"
 
 namespace antibase {
 

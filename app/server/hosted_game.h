@@ -3,9 +3,9 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "app/opponent.h"
+#include "app/play/opponent.h"
 #include "app/server/api.h"
-#include "engine/event_queue.h"
+#include "system/event_queue.h"
 #include "game/sitting.h"
 
 namespace antibase {

@@ -6,7 +6,7 @@
 #include <semaphore>
 #include <utility>
 
-#include "app/signal_trap.h"
+#include "system/signal_trap.h"
 #include "core/words.h"
 #include "game/saves/save.h"
 

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/required_file.h"
-#include "app/stats.h"
+#include "app/commands/stats.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"

@@ -1,7 +1,7 @@
 // The routes that read the tables. Thread-safe.
 #pragma once
 
-#include "app/probe_answer.h"
+#include "app/commands/probe_answer.h"
 #include "app/server/api.h"
 #include "app/settings.h"
 

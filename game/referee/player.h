@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "game/game.h"
-#include "game/referee/child_process.h"
+#include "system/child_process.h"
 
 namespace antibase {
 

@@ -6,9 +6,9 @@
 
 #include "core/input_error.h"
 #include "core/words.h"
-#include "game/pgn.h"
+#include "game/saves/pgn.h"
 #include "game/saves/formats.h"
-#include "game/saves/plain_text.h"
+#include "system/plain_text.h"
 
 namespace antibase {
 namespace {

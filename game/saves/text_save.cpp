@@ -8,7 +8,7 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/words.h"
-#include "game/pgn.h"
+#include "game/saves/pgn.h"
 #include "game/saves/formats.h"
 
 namespace antibase {

@@ -10,7 +10,7 @@
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/words.h"
-#include "game/pgn.h"
+#include "game/saves/pgn.h"
 #include "game/saves/formats.h"
 
 namespace antibase {

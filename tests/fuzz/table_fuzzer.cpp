@@ -2,8 +2,8 @@
 //
 // Random changes seldom get past a checksum, so the input is a list of edits, made to the bytes of a file, or to its
 // header, its index or a block before their checksums are taken.
-#include "generator/file_check.h"
-#include "generator/subtables.h"
+#include "generator/verify/file_check.h"
+#include "generator/storage/subtables.h"
 #include "probe/analysis.h"
 #include "tests/support/forgery.h"
 

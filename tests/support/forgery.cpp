@@ -2,7 +2,7 @@
 
 #include <zstd.h>
 
-#include "probe/table_file.h"
+#include "probe/format/table_file.h"
 
 namespace antibase {
 namespace {

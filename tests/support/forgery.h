@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "probe/bytes.h"
-#include "probe/statistics.h"
+#include "probe/format/bytes.h"
+#include "probe/format/statistics.h"
 #include "tests/support/folder.h"
 
 namespace antibase {

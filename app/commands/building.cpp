@@ -1,0 +1,84 @@
+#include "app/commands/building.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/output.h"
+#include "app/progress_display.h"
+#include "core/input_error.h"
+#include "core/words.h"
+#include "generator/builder.h"
+
+namespace antibase {
+namespace {
+
+constexpr const char* kKeptTables = "the finished tables are kept, and the same command goes on from them";
+
+MetricSet parse_metrics(std::string_view list) {
+  MetricSet metrics{};
+  for (const std::string_view name : split_words(list, ", ")) {
+    const auto* const found =
+        std::ranges::find_if(kMetrics, [name](Metric metric) { return same_but_for_case(name, metric_name(metric)); });
+    if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
+    metrics[static_cast<int>(*found)] = true;
+  }
+  if (metrics == MetricSet{}) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
+  return metrics;
+}
+
+const Kernels& chosen_kernels(const BuildOptions& options) {
+  std::string names;
+  for (const Kernels* const kernels : supported_kernels()) {
+    if (!options.instructions || kernels->name == *options.instructions) return *kernels;
+    names.append(names.empty() ? "" : ", ").append(kernels->name);
+  }
+  throw InputError("this processor has no instruction set " + quote(options.instructions.value_or("")) + "; it has " +
+                   names);
+}
+
+std::uint64_t bytes_written(const Plan& plan) {
+  std::uint64_t bytes = 0;
+  for (const Job& job : plan.jobs) {
+    for (const Metric metric : kMetrics) {
+      if (job.needs(metric)) bytes += std::filesystem::file_size(plan.request.folder / job.table.file(metric));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+BuildRequest request_for(const Settings& settings, const BuildOptions& options) {
+  chosen_kernels(options);
+  return {settings.folder(), {}, parse_metrics(options.metrics), settings.threads(), memory_limit(options.memory)};
+}
+
+BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) {
+  check_fit(plan);
+  const std::size_t tables = plan.tables_to_build();
+  ProgressDisplay display;
+  const SignalTrap trap;
+  build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {
+    SignalTrap::check(kKeptTables);
+    display.update(progress.share_done, [&] {
+      return fmt::format("{}/{} tables  {}{}", progress.tables_done, tables,
+                         progress.waiting ? "waiting for another process to build " : "", progress.table.description());
+    });
+  });
+  SignalTrap::check(kKeptTables);
+  display.clear();
+  const BuildSummary summary{bytes_written(plan), display.seconds()};
+  const std::string folder = plan.request.folder.string();
+  const std::size_t kept = plan.jobs.size() - tables;
+  if (tables == 0) {
+    inform(fmt::format("Nothing to build: {} already has {}.", folder, counted(kept, "table needed", "tables needed")));
+  } else {
+    inform(fmt::format("Built {} ({}) in {}, in {}{}.", counted(tables, "table", "tables"), size_text(summary.bytes),
+                       duration_text(summary.seconds), folder,
+                       kept > 0 ? "; " + counted(kept, "was", "were") + " there already" : ""));
+  }
+  return summary;
+}
+
+}  // namespace antibase

@@ -1,0 +1,23 @@
+// Building tables from the command line, for `generate` and for `probe --generate`.
+#pragma once
+
+#include <vector>
+
+#include "app/commands/commands.h"
+#include "system/signal_trap.h"
+#include "generator/plan/plan.h"
+
+namespace antibase {
+
+// With no tables yet. Throws InputError.
+BuildRequest request_for(const Settings& settings, const BuildOptions& options);
+
+struct BuildSummary {
+  std::uint64_t bytes = 0;
+  double seconds = 0;
+};
+
+// Refuses a plan that does not fit, and shows progress.
+BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options);
+
+}  // namespace antibase

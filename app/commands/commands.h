@@ -1,0 +1,88 @@
+// The subcommands and their options. Each throws InputError for bad input, and any other exception if it cannot be
+// done.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/match/options.h"
+#include "app/settings.h"
+#include "core/random_layout.h"
+
+namespace antibase {
+
+// From the least grave to the gravest.
+enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
+
+// The engine plays at a strength from 1 to this.
+inline constexpr int kFullStrength = 6;
+
+struct BuildOptions {
+  std::string metrics = "wdl,dtz,dtw";
+  std::optional<std::string> memory;
+  std::optional<std::string> instructions;
+};
+
+struct GenerateOptions {
+  std::vector<std::string> materials;
+  std::optional<int> men;
+  bool dry_run = false;
+  BuildOptions build;
+};
+
+struct ProbeOptions {
+  std::string fen;
+  bool line = false;
+  bool generate = false;
+  BuildOptions build;
+};
+
+struct VerifyOptions {
+  std::vector<std::string> materials;
+  bool deep = false;
+  std::uint64_t sample = 0;
+  std::uint64_t seed = 1;
+  std::optional<std::string> memory;
+};
+
+struct PerftOptions {
+  std::string fen;
+  int depth = 0;
+  bool divide = false;
+};
+
+struct PlayOptions {
+  std::optional<std::string> file;
+  std::optional<std::string> fen;
+  std::optional<std::string> white;
+  std::optional<std::string> black;
+  std::string time_control = "-";
+  int strength = kFullStrength;
+  bool script = false;
+};
+
+struct ServeOptions {
+  int port = 6170;
+  std::optional<std::string> memory;
+  std::string largest_build = "2G";
+};
+
+ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
+ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
+ExitStatus run_stats(const Settings& settings, const std::string& material);
+ExitStatus run_folder_stats(const Settings& settings);
+ExitStatus run_dump(const Settings& settings, const std::string& material);
+ExitStatus run_verify(const Settings& settings, const VerifyOptions& options);
+ExitStatus run_perft(const Settings& settings, const PerftOptions& options);
+ExitStatus run_match(const Settings& settings, const MatchOptions& options);
+ExitStatus run_play(const Settings& settings, const PlayOptions& options);
+ExitStatus run_serve(const Settings& settings, const ServeOptions& options);
+ExitStatus run_boards(const Settings& settings);
+ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::uint64_t seed);
+
+// Reads the arguments and runs the subcommand that they name.
+ExitStatus run_command_line(int argument_count, const char* const* arguments);
+
+}  // namespace antibase

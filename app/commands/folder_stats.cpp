@@ -1,0 +1,100 @@
+// antibase stats, with no material
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/named_boards.h"
+#include "app/output.h"
+#include "core/fen.h"
+#include "generator/plan/costs.h"
+#include "probe/folder.h"
+#include "probe/format/table_file.h"
+
+namespace antibase {
+namespace {
+
+struct Holding {
+  std::vector<std::string_view> metrics;
+  std::uint64_t bytes = 0;
+};
+
+// By the number of men, and then by name.
+using Shelf = std::map<int, std::map<std::string, Holding>>;
+using Contents = std::map<std::pair<const Rules*, Board>, Shelf>;
+
+void print_as_json(const std::filesystem::path& folder, const Contents& contents) {
+  Json tables = Json::array();
+  for (const auto& [game, shelf] : contents) {
+    for (const auto& [men, holdings] : shelf) {
+      for (const auto& [material, holding] : holdings) {
+        tables.push_back({{"rules", game.first->name},
+                          {"board", to_fen(game.second)},
+                          {"material", material},
+                          {"metrics", holding.metrics},
+                          {"bytes", holding.bytes}});
+      }
+    }
+  }
+  print_json({{"folder", folder.string()}, {"tables", tables}});
+}
+
+void print_shelf(const Shelf& shelf) {
+  for (const auto& [men, holdings] : shelf) {
+    std::map<std::vector<std::string_view>, std::vector<std::string>> by_metrics;
+    for (const auto& [material, holding] : holdings) by_metrics[holding.metrics].push_back(material);
+    for (const auto& [metrics, materials] : by_metrics) {
+      std::uint64_t bytes = 0;
+      for (const std::string& material : materials) bytes += holdings.at(material).bytes;
+      constexpr std::size_t kMostNamed = 6;
+      const auto named = std::span(materials).first(std::min(materials.size(), kMostNamed));
+      print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}\n", men, counted(materials.size(), "table ", "tables"),
+                        fmt::to_string(fmt::join(metrics, ",")), size_text(bytes), fmt::join(named, " "),
+                        named.size() < materials.size() ? " ..." : ""));
+    }
+  }
+}
+
+}  // namespace
+
+ExitStatus run_folder_stats(const Settings& settings) {
+  const std::filesystem::path folder = settings.folder();
+  const std::string_view rules = settings.rules().tables;
+  const Board board = settings.board();
+  ExitStatus status = ExitStatus::kDone;
+  std::map<FileId, std::uint64_t> files;
+  for (const std::filesystem::path& path : table_files_in(folder)) {
+    try {
+      const TableHeader header = read_header(path);
+      if (path != folder / header.id.path()) throw misplaced_file(path, header.id);
+      files[header.id] = header.file_bytes;
+    } catch (const FileError& error) {
+      complain(error.what());
+      status = ExitStatus::kNotDone;
+    }
+  }
+  Contents contents;
+  for (const auto& [file, bytes] : files) {
+    const TableId& table = file.table;
+    if ((settings.rules_text && table.rules->name != rules) || (settings.board_text && table.board != board)) continue;
+    Holding& holding = contents[{table.rules, table.board}][table.material.men()][table.material.name()];
+    holding.metrics.push_back(metric_name(file.metric));
+    holding.bytes += bytes;
+  }
+
+  if (settings.json) {
+    print_as_json(folder, contents);
+    return status;
+  }
+  if (contents.empty())
+    print(fmt::format("{} holds no such tables; build some with: antibase generate --men 3{}\n", folder.string(),
+                      settings.folder_argument()));
+  for (const auto& [game, shelf] : contents) {
+    print(fmt::format("{}, board {}\n", game.first->name, board_name(game.second)));
+    print_shelf(shelf);
+  }
+  return status;
+}
+
+}  // namespace antibase

@@ -1,0 +1,55 @@
+#include <nlohmann/json.hpp>
+
+#include "app/commands/probe_answer.h"
+#include "core/fen.h"
+#include "core/notation.h"
+
+namespace antibase {
+namespace {
+
+Json plies_or_null(const std::optional<Distance>& distance) {
+  return distance ? Json(distance->signed_plies()) : Json();
+}
+
+void add_verdict(Json& json, const Verdict& verdict) {
+  const std::optional<GameEnd>& end = verdict.end;
+  json["checkmate"] = end && end->ending == Ending::kCheckmate;
+  json["stalemate"] = end && (end->ending == Ending::kStalemate || end->ending == Ending::kDoubleStalemate);
+  json["variant_win"] = end && end->result == Result::kWin;
+  json["variant_loss"] = end && end->result == Result::kLoss;
+  // No rule set ends a game for that.
+  json["insufficient_material"] = false;
+  json["dtz"] = plies_or_null(verdict.dtz);
+  json["precise_dtz"] = plies_or_null(verdict.dtz);
+  json["dtm"] = nullptr;
+  json["dtw"] = plies_or_null(verdict.dtw);
+  json["dtc"] = nullptr;
+  json["category"] = verdict.category ? wdl_name(*verdict.category) : "unknown";
+}
+
+}  // namespace
+
+Json to_json(const ProbeAnswer& answer) {
+  Json json;
+  add_verdict(json, answer.analysis.verdict);
+  if (!answer.reason.empty()) json["reason"] = answer.reason;
+  if (!answer.warning.empty()) json["warning"] = answer.warning;
+  json["fen"] = to_fen(answer.position);
+  if (answer.line) {
+    json["line"] = Json::array();
+    for (const Move move : *answer.line) json["line"].push_back(to_uci(move));
+    json["pgn"] = to_pgn(answer.position, *answer.line);
+  }
+  Json& moves = json["moves"] = Json::array();
+  for (const RankedMove& move : answer.analysis.moves) {
+    Json& entry = moves.emplace_back();
+    entry["uci"] = to_uci(move.move);
+    entry["san"] = to_san(answer.position, move.move);
+    entry["zeroing"] = move.zeroing;
+    entry["conversion"] = move.conversion;
+    add_verdict(entry, move.after);
+  }
+  return json;
+}
+
+}  // namespace antibase

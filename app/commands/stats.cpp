@@ -1,0 +1,164 @@
+// antibase stats MATERIAL
+#include "app/commands/stats.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "app/commands/commands.h"
+#include "app/output.h"
+#include "app/required_file.h"
+#include "core/fen.h"
+
+namespace antibase {
+namespace {
+
+using Counts = std::vector<std::uint64_t>;
+
+// One side to move, with the colours as the caller wrote them.
+struct SideView {
+  Orientation orientation;
+  const SideStatistics* dtz;
+  const SideStatistics* dtw;  // null if that file is not built
+
+  const SideStatistics* of(Metric metric) const { return metric == Metric::kDtw ? dtw : dtz; }
+};
+
+std::array<std::pair<std::string_view, std::uint64_t>, 5> categories(const SideStatistics& side) {
+  const auto sum = [](const Counts& counts, bool beyond) {
+    const auto line = counts.begin() + std::min<std::ptrdiff_t>(std::ssize(counts), kFiftyMovePlies + 1);
+    return std::accumulate(beyond ? line : counts.begin(), beyond ? counts.end() : line, std::uint64_t{0});
+  };
+  return {{{"win", sum(side.wins, false)},
+           {"cursed_win", sum(side.wins, true)},
+           {"draw", side.draws},
+           {"blessed_loss", sum(side.losses, true)},
+           {"loss", sum(side.losses, false)}}};
+}
+
+struct Longest {
+  std::string_view result;
+  std::size_t plies;
+  std::string fen;
+};
+
+std::vector<Longest> longest_of(const SideView& view, const SideStatistics& side) {
+  const Layout layout(view.orientation.table);
+  std::vector<Longest> longest;
+  if (!side.wins.empty())
+    longest.push_back({"win", side.wins.size() - 1, to_fen(layout.position(side.longest_win, view.orientation))});
+  if (!side.losses.empty())
+    longest.push_back({"loss", side.losses.size() - 1, to_fen(layout.position(side.longest_loss, view.orientation))});
+  return longest;
+}
+
+Json side_as_json(const SideView& view) {
+  Json json;
+  for (const auto& [name, positions] : categories(*view.dtz)) json[std::string(name)] = positions;
+  for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+    const std::string name(metric_name(metric));
+    const SideStatistics* const side = view.of(metric);
+    json["longest_" + name] = side != nullptr ? Json(side->longest_plies()) : Json();
+    json[name] = side != nullptr ? Json{{"wins", side->wins}, {"losses", side->losses}} : Json();
+    if (side == nullptr) continue;
+    for (const Longest& longest : longest_of(view, *side)) {
+      json[name]["longest_" + std::string(longest.result)] = {{"plies", longest.plies}, {"fen", longest.fen}};
+    }
+  }
+  return json;
+}
+
+void print_counts(const std::array<SideView, 2>& views) {
+  print(fmt::format("\n{:<13}{:>27}{:>27}\n", "", "White to move", "Black to move"));
+  const std::array sides{categories(*views[kWhite].dtz), categories(*views[kBlack].dtz)};
+  for (std::size_t row = 0; row < sides[0].size(); ++row) {
+    std::string name(sides[0][row].first);
+    std::ranges::replace(name, '_', ' ');
+    print(fmt::format("{:<13}", name));
+    for (const auto& side : sides) {
+      double all = 0;
+      for (const auto& category : side) all += static_cast<double>(category.second);
+      print(fmt::format("{:>19}{:>7.1f}%", grouped(side[row].second),
+                        100 * static_cast<double>(side[row].second) / std::max(all, 1.0)));
+    }
+    print("\n");
+  }
+}
+
+void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
+  constexpr std::string_view kRow = "{:>9}{:>16}{:>16}{:>16}{:>16}\n";
+  const SideStatistics& white = *views[kWhite].of(metric);
+  const SideStatistics& black = *views[kBlack].of(metric);
+  print("\n" + fmt::format(kRow, "", "White to move", "", "Black to move", "").substr(0, 57) + "\n");
+  print(fmt::format(kRow, metric_name(metric), "wins", "losses", "wins", "losses"));
+  constexpr int kMostRows = 20;
+  const int longest = std::max(white.longest_plies(), black.longest_plies());
+  const int step = (longest / kMostRows) + 1;
+  for (int first = 0; first <= longest; first += step) {
+    const int last = std::min(first + step - 1, longest);
+    const auto sum = [&](const Counts& counts) {
+      std::uint64_t positions = 0;
+      for (int plies = first; plies <= last && plies < std::ssize(counts); ++plies) positions += counts[plies];
+      return grouped(positions);
+    };
+    print(fmt::format(kRow, first == last ? std::to_string(first) : fmt::format("{}-{}", first, last), sum(white.wins),
+                      sum(white.losses), sum(black.wins), sum(black.losses)));
+  }
+  print("\n");
+  for (const Color turn : kColors) {
+    for (const Longest& found : longest_of(views[turn], *views[turn].of(metric))) {
+      print(fmt::format("longest {:<4} for {}: {} {:<4} {}\n", found.result, color_name(turn), metric_name(metric),
+                        found.plies, found.fen));
+    }
+  }
+}
+
+std::array<SideView, 2> views_of(const TableFile& wdl, const TableFile* dtw, const Rules& rules, const Board& board,
+                                 Material material) {
+  const auto view_for = [&](Color turn) {
+    const Orientation orientation = orient(rules, board, material, turn);
+    return SideView{orientation, &wdl.statistics()[orientation.turn],
+                    dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr};
+  };
+  return {view_for(kWhite), view_for(kBlack)};
+}
+
+}  // namespace
+
+Json stats_json(TableStore& store, const Rules& rules, const Board& board, Material material) {
+  const TableId table = table_of(rules, board, material);
+  Failure failure;
+  const TableFile* const wdl = store.file_of({table, Metric::kWdl}, failure);
+  if (wdl == nullptr) return {};
+  const std::array views = views_of(*wdl, store.file_of({table, Metric::kDtw}, failure), rules, board, material);
+  return {{"material", material.name()},
+          {"rules", rules.name},
+          {"board", to_fen(board)},
+          {"white", side_as_json(views[kWhite])},
+          {"black", side_as_json(views[kBlack])}};
+}
+
+ExitStatus run_stats(const Settings& settings, const std::string& material_text) {
+  const Material material = settings.material(material_text);
+  const TableId table = settings.table(material_text);
+  TableStore store({settings.folder()}, BlockCache::kLeastBytes);
+  const TableFile& wdl = required_file(settings, store, {table, Metric::kWdl});
+  Failure failure;
+  const TableFile* const dtw = store.file_of({table, Metric::kDtw}, failure);
+  if (is_file_fault(failure.fault)) throw std::runtime_error(store.describe(failure));
+
+  if (settings.json) {
+    print_json(stats_json(store, settings.rules(), table.board, material));
+    return ExitStatus::kDone;
+  }
+  const std::array views = views_of(wdl, dtw, settings.rules(), table.board, material);
+  print(TableId{&settings.rules(), table.board, material}.description() + "\n");
+  print_counts(views);
+  print_histogram(views, Metric::kDtz);
+  if (dtw != nullptr) print_histogram(views, Metric::kDtw);
+  return ExitStatus::kDone;
+}
+
+}  // namespace antibase

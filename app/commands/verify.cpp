@@ -1,0 +1,196 @@
+// antibase verify
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "app/commands/commands.h"
+#include "app/output.h"
+#include "app/progress_display.h"
+#include "app/required_file.h"
+#include "core/fen.h"
+#include "generator/plan/costs.h"
+#include "generator/verify/file_check.h"
+#include "system/parallel.h"
+#include "generator/verify/proof.h"
+#include "probe/dependencies.h"
+#include "probe/folder.h"
+#include "system/scratch_pool.h"
+
+namespace antibase {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Verification {
+ public:
+  Verification(const Settings& settings, const VerifyOptions& options)
+      : settings_(settings),
+        options_(options),
+        folder_(settings.folder()),
+        threads_(settings.threads()),
+        memory_bytes_(memory_limit(options.memory)),
+        store_({folder_}, std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30)) {}
+
+  ExitStatus run() {
+    check_files(chosen_files());
+    check_dependencies();
+    if (options_.deep || options_.sample > 0) check_values();
+    if (settings_.json) {
+      print_as_json();
+    } else {
+      print_summary();
+    }
+    return problems_.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
+  }
+
+ private:
+  std::vector<fs::path> chosen_files() {
+    std::vector<fs::path> files;
+    for (const std::string& material : options_.materials) {
+      const TableId table = settings_.table(material);
+      if (!fs::exists(folder_ / table.file(Metric::kWdl))) required_file(settings_, store_, {table, Metric::kWdl});
+      for (const Metric metric : kMetrics) {
+        if (fs::exists(folder_ / table.file(metric))) files.push_back(folder_ / table.file(metric));
+      }
+    }
+    if (!options_.materials.empty()) return files;
+    const fs::path shelf = settings_.table("KvK").file(Metric::kWdl).parent_path();
+    files = table_files_in(folder_);
+    std::erase_if(files, [&](const fs::path& file) {
+      return (settings_.board_text && file.parent_path().filename() != shelf.filename()) ||
+             (settings_.rules_text && file.parent_path().parent_path().filename() != shelf.parent_path());
+    });
+    if (files.empty())
+      throw std::runtime_error(folder_.string() + " holds no such tables to verify; build some with antibase generate");
+    return files;
+  }
+
+  void check_files(const std::vector<fs::path>& files) {
+    std::vector<std::optional<TableHeader>> headers(files.size());
+    std::vector<std::string> errors(files.size());
+    ScratchPool<BlockReader> readers;
+    ProgressDisplay display;
+    parallel_for(files.size(), threads_, [&](std::size_t place, int /*thread*/) {
+      display.update(static_cast<double>(place) / static_cast<double>(files.size()), [] { return "checksums"; });
+      try {
+        headers[place] = check_file(folder_, files[place], *readers.borrow());
+      } catch (const FileError& error) {
+        errors[place] = error.what();
+      }
+    });
+    display.clear();
+    for (std::size_t place = 0; place < files.size(); ++place) {
+      if (const std::optional<TableHeader>& header = headers[place]) {
+        sound_[header->id] = header->values_checksum;
+      } else {
+        note_problem(errors[place]);
+      }
+    }
+  }
+
+  // A table answers nothing about a capture or a promotion without the table that it leads to.
+  void check_dependencies() {
+    for (const auto& [file, checksum] : sound_) {
+      for (const TableId& below : dependencies(file.table)) {
+        const FileId needed{below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl};
+        if (!sound_.contains(needed) && !store_.path_of(needed))
+          note_problem(failure_text(settings_, store_, {Fault::kMissingTable, needed}));
+      }
+    }
+  }
+
+  void check_values() {
+    std::vector<TableId> tables;
+    double all_work = 0;
+    for (const auto& [file, checksum] : sound_) {
+      if (file.metric != Metric::kWdl) continue;
+      tables.push_back(file.table);
+      all_work += estimated_slabs(file.table);
+    }
+    ProgressDisplay display;
+    double work_done = 0;
+    for (const TableId& table : tables) {
+      const double work = estimated_slabs(table);
+      const auto report = [&](double share) {
+        display.update((work_done + (share * work)) / all_work, [&] { return table.description(); });
+      };
+      try {
+        report(0);
+        positions_ += options_.deep ? prove(table, report)
+                                    : check_sample(store_, table, options_.sample, options_.seed, threads_);
+        ++tables_checked_;
+        if (!sound_.contains({table, Metric::kDtz})) ++tables_without_dtz_;
+      } catch (const std::runtime_error& error) {
+        display.clear();
+        note_problem(error.what());
+      }
+      work_done += work;
+    }
+  }
+
+  std::uint64_t prove(const TableId& table, const std::function<void(double)>& report) {
+    const std::uint64_t need = memory_to_prove(table) / 3 * 4;
+    if (need > memory_bytes_) {
+      throw std::runtime_error(fmt::format(
+          "proving {} needs about {} of memory, and the limit is {}; check part of it with --sample 1000000",
+          table.description(), size_text(need), size_text(memory_bytes_)));
+    }
+    return prove_table(store_, table, threads_, report);
+  }
+
+  void note_problem(const std::string& problem) {
+    if (problems_.insert(problem).second) complain(problem);
+  }
+
+  std::size_t published_files() const {
+    return std::ranges::count_if(sound_, [](const auto& file) { return published_checksum(file.first).has_value(); });
+  }
+
+  void print_summary() const {
+    print(fmt::format("{} the checksums; {} of them also match the published values.\n",
+                      counted(sound_.size(), "file passes", "files pass"), grouped(published_files())));
+    if (options_.deep || options_.sample > 0) {
+      print(fmt::format("{} in {} have the values that their moves give.\n",
+                        counted(positions_, "position", "positions"), counted(tables_checked_, "table", "tables")));
+    }
+    if (tables_without_dtz_ > 0) {
+      print(fmt::format("{} no dtz file, so the fifty-move rule is not checked there.\n",
+                        counted(tables_without_dtz_, "table has", "tables have")));
+    }
+    print(problems_.empty() ? "No problem found.\n" : counted(problems_.size(), "problem", "problems") + " found.\n");
+  }
+
+  void print_as_json() const {
+    Json checksums = Json::object();
+    for (const auto& [file, checksum] : sound_) checksums[file.path().string()] = fmt::format("{:016x}", checksum);
+    print_json({{"files", sound_.size()},
+                {"published", published_files()},
+                {"tables_checked", tables_checked_},
+                {"positions_checked", positions_},
+                {"problems", problems_},
+                {"checksums", checksums}});
+  }
+
+  const Settings& settings_;
+  const VerifyOptions& options_;
+  const fs::path folder_;
+  const int threads_;
+  const std::uint64_t memory_bytes_;
+  TableStore store_;
+
+  std::map<FileId, std::uint64_t> sound_;  // with its values checksum
+  std::set<std::string> problems_;
+  std::uint64_t positions_ = 0;
+  std::size_t tables_checked_ = 0;
+  std::size_t tables_without_dtz_ = 0;
+};
+
+}  // namespace
+
+ExitStatus run_verify(const Settings& settings, const VerifyOptions& options) {
+  return Verification(settings, options).run();
+}
+
+}  // namespace antibase

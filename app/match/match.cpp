@@ -1,0 +1,177 @@
+// antibase match
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "app/commands/commands.h"
+#include "app/output.h"
+#include "system/signal_trap.h"
+#include "core/input_error.h"
+#include "core/words.h"
+#include "game/saves/pgn.h"
+#include "game/referee/tournament.h"
+#include "probe/analysis.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::array<std::pair<Cause, const char*>, 4> kFaultNames{
+    {{Cause::kTime, "time"}, {Cause::kIllegalMove, "illegal"}, {Cause::kCrash, "crash"}, {Cause::kStall, "stall"}}};
+
+// Games are added to the end, each in one write.
+class PgnFile {
+ public:
+  explicit PgnFile(const std::string& path)
+      : path_(path), file_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+    if (!file_.is_open()) fail();
+  }
+
+  void add(const Game& game) const {
+    if (!file_.write_all(to_pgn(game) + '\n')) fail();
+  }
+
+ private:
+  [[noreturn]] void fail() const { throw std::runtime_error(path_ + " cannot be written: " + last_system_error()); }
+
+  std::string path_;
+  FileDescriptor file_;
+};
+
+std::vector<std::size_t> ranking(const std::vector<Standing>& standings) {
+  std::vector<std::size_t> order(standings.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t one) {
+    return std::tuple(standings[one].disqualified(), -standings[one].points(), -standings[one].wins, one);
+  });
+  return order;
+}
+
+int faults_of(const Standing& standing, Cause cause) {
+  return standing.faults.contains(cause) ? standing.faults.at(cause) : 0;
+}
+
+std::string_view decision_name(Sprt::Decision decision) {
+  return std::array{"open", "H0", "H1"}[static_cast<int>(decision)];
+}
+
+std::string standings_text(const Tournament& tournament, const std::vector<Standing>& standings) {
+  std::size_t width = 6;
+  for (const Entrant& entrant : tournament.entrants) width = std::max(width, entrant.name.size());
+  const auto row = [width](std::string_view name, const auto&... cells) {
+    std::string line =
+        fmt::format("{:<{}}", name, width) + fmt::format("{:>8}{:>7}{:>7}{:>7}{:>8}{:>7}  {:<16}{}", cells...);
+    return line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  };
+  std::string text = row("engine", "points", "won", "drawn", "lost", "score", "Elo", "95% interval", "faults");
+  for (const std::size_t one : ranking(standings)) {
+    const Standing& standing = standings[one];
+    const std::optional<Rating> rating = rating_of(standing.pairs);
+    std::vector<std::string> faults;
+    for (const auto& [cause, name] : kFaultNames) {
+      if (faults_of(standing, cause) > 0) faults.push_back(fmt::format("{} {}", name, faults_of(standing, cause)));
+    }
+    if (standing.disqualified()) faults.emplace_back("disqualified");
+    text += row(tournament.entrants[one].name, standing.points(), standing.wins, standing.draws, standing.losses,
+                rating ? fmt::format("{:.1f}%", 100 * rating->score) : "-",
+                rating ? fmt::format("{:+.0f}", rating->elo) : "-",
+                rating ? fmt::format("{:+.0f} to {:+.0f}", rating->least_elo, rating->most_elo) : "-",
+                faults.empty() ? "none" : fmt::to_string(fmt::join(faults, ", ")));
+  }
+  if (const std::optional<Sprt>& sprt = tournament.sprt) {
+    text += fmt::format("SPRT of {:g} against {:g} Elo: log-likelihood ratio {:.2f}, between {:.2f} and {:.2f}: {}\n",
+                        sprt->elo1, sprt->elo0, sprt->log_likelihood_ratio(standings[0].pairs), sprt->lower_bound(),
+                        sprt->upper_bound(), decision_name(sprt->decide(standings[0].pairs)));
+  }
+  return text;
+}
+
+// JSON has null for an Elo that is infinite.
+Json standings_json(const Tournament& tournament, const std::vector<Standing>& standings) {
+  Json json{{"rules", tournament.rules->name}, {"standings", Json::array()}};
+  for (const std::size_t one : ranking(standings)) {
+    const Standing& standing = standings[one];
+    const Rating rating = rating_of(standing.pairs).value_or(Rating{NAN, NAN, NAN, NAN});
+    Json entry{{"name", tournament.entrants[one].name},
+               {"points", standing.points()},
+               {"wins", standing.wins},
+               {"draws", standing.draws},
+               {"losses", standing.losses},
+               {"pairs", standing.pairs},
+               {"score", rating.score},
+               {"elo", rating.elo},
+               {"least_elo", rating.least_elo},
+               {"most_elo", rating.most_elo},
+               {"disqualified", standing.disqualified()}};
+    for (const auto& [cause, name] : kFaultNames) entry["faults"][name] = faults_of(standing, cause);
+    json["standings"].push_back(entry);
+  }
+  if (const std::optional<Sprt>& sprt = tournament.sprt) {
+    json["sprt"] = {{"llr", sprt->log_likelihood_ratio(standings[0].pairs)},
+                    {"decision", decision_name(sprt->decide(standings[0].pairs))}};
+  }
+  return json;
+}
+
+std::function<std::optional<Result>(const Position&)> adjudicator(const Settings& settings) {
+  if (!std::filesystem::is_directory(settings.folder() / settings.rules().tables)) {
+    throw std::runtime_error(
+        fmt::format("--adjudicate needs tables; build some with: antibase generate --men 4 --rules {}{}",
+                    settings.rules().name, settings.folder_argument()));
+  }
+  const auto store = std::make_shared<TableStore>(std::vector{settings.folder()}, cache_bytes());
+  return [store](const Position& position) -> std::optional<Result> {
+    const std::optional<Wdl> category = category_of(*store, position);
+    if (!category) return std::nullopt;
+    return category == Wdl::kWin || category == Wdl::kLoss ? result_of(*category) : Result::kDraw;
+  };
+}
+
+Tournament tournament_of(const Settings& settings, const MatchOptions& options) {
+  if (options.games % 2 != 0) throw InputError("--games must be even, since each opening is played with both colours");
+  Tournament tournament{&settings.rules(), entrants_of(options), options.games / 2, settings.threads()};
+  if (options.sprt) {
+    if (tournament.entrants.size() != 2) throw InputError("--sprt is for a match of two engines");
+    tournament.sprt = sprt_of(*options.sprt);
+  }
+  if (options.charge_second) tournament.referee.least_charge = std::chrono::seconds(1);
+  if (options.adjudicate) tournament.referee.adjudicate = adjudicator(settings);
+  tournament.opening = openings_of(settings, options);
+  return tournament;
+}
+
+}  // namespace
+
+ExitStatus run_match(const Settings& settings, const MatchOptions& options) {
+  const Tournament tournament = tournament_of(settings, options);
+  std::optional<PgnFile> pgn;
+  if (options.pgn) pgn.emplace(*options.pgn);
+  std::int64_t played = 0;
+  const auto report = [&](const Game& game, const std::vector<Standing>& standings) {
+    if (pgn) pgn->add(game);
+    const std::string fault = game.notes.tag("Fault");
+    inform(fmt::format("{}/{}  {} - {}  {}  {}{}", ++played, tournament.games(), game.notes.tag("White"),
+                       game.notes.tag("Black"), result_text(game.outcome()),
+                       in_words(game.outcome().value_or(Outcome{})), fault.empty() ? "" : " (" + fault + ")"));
+    if (played % std::max<std::int64_t>(10, tournament.games() / tournament.rounds) != 0 ||
+        played == tournament.games())
+      return;
+    const std::string table = standings_text(tournament, standings);
+    for (const std::string_view line : split_words(table, "\n")) inform(line);
+  };
+  const SignalTrap trap;
+  const std::vector<Standing> standings = play_tournament(tournament, report, SignalTrap::stop_flag());
+  if (settings.json) {
+    print_json(standings_json(tournament, standings));
+  } else {
+    print(standings_text(tournament, standings));
+  }
+  flush_output();
+  SignalTrap::check("the standings are those of the finished games");
+  return ExitStatus::kDone;
+}
+
+}  // namespace antibase

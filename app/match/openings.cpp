@@ -1,0 +1,103 @@
+// The positions that the rounds of `antibase match` start from.
+#include <fmt/format.h>
+
+#include "system/line_reader.h"
+#include "app/match/options.h"
+#include "core/fen.h"
+#include "system/file_descriptor.h"
+#include "core/input_error.h"
+#include "core/random_layout.h"
+#include "core/random_position.h"
+#include "core/words.h"
+#include "engine/engine.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::size_t kMostOpenings = 1'000'000;
+constexpr int kUsualRandomPlies = 4;
+
+std::vector<Position> read_openings(const Settings& settings, const std::string& path) {
+  const auto close = [](std::FILE* opened) { static_cast<void>(std::fclose(opened)); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw InputError(path + " cannot be read: " + last_system_error());
+  std::vector<Position> openings;
+  LineReader lines(file.get(), kLongestFen);
+  while (const std::optional<std::string> line = lines.next()) {
+    if (trimmed(*line).starts_with('#')) continue;
+    try {
+      if (openings.size() == kMostOpenings)
+        throw InputError(fmt::format("there are more than {} openings", kMostOpenings));
+      openings.push_back(settings.position(*line));
+      if (!has_legal_move(openings.back())) throw InputError("the game is over in this position");
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}, line {}: {}", path, lines.line_number(), error.what()));
+    }
+  }
+  if (openings.empty()) throw InputError(path + " has no openings; write one FEN or EPD a line");
+  return openings;
+}
+
+// As in "6" or "5-8".
+std::pair<int, int> men_between(const std::string& text, const Rules& rules) {
+  const std::size_t dash = text.find('-');
+  const std::int64_t least = parse_integer(text.substr(0, dash)).value_or(0);
+  const std::int64_t most = parse_integer(text.substr(dash + 1)).value_or(0);
+  const int fewest = 2 + (2 * rules.bare_men());
+  if (least >= fewest && least <= most && most <= 16) return {least, most};
+  throw InputError(
+      fmt::format("--endings {} is not a number of men from {} to 16, or a range as in 5-8", quote(text), fewest));
+}
+
+// Many random starts are lost by force, and say nothing of who plays better.
+bool is_undecided(const Position& position) {
+  constexpr Score kLargestLead = 200;
+  Engine engine({.hash_mebibytes = 1});
+  return std::abs(engine.think({position}, {.nodes = 20'000}).lines.front().score) <= kLargestLead;
+}
+
+struct RandomOpenings {
+  const Rules* rules;
+  Board board;
+  LayoutPairs pairs;
+  std::optional<std::pair<int, int>> men;
+  int plies;
+  std::uint64_t seed;
+
+  Position operator()(int round) const {
+    constexpr int kFussyTries = 50;
+    constexpr int kMostTries = 100'000;
+    std::seed_seq seeds{seed >> 32, seed, static_cast<std::uint64_t>(round)};
+    Random random(seeds);
+    const Board layout = random_layout(board, pairs, random());
+    if (!men && plies == 0) return start_position(*rules, layout);
+    const int size = men ? random_between(random, men->first, men->second) : 0;
+    for (int tries = 0, found = 0; tries < kMostTries; ++tries) {
+      const std::optional<Position> start = men ? random_ending(*rules, layout, size, random)
+                                                : after_random_moves(start_position(*rules, layout), plies, random);
+      if (start && (++found > kFussyTries || is_undecided(*start))) return *start;
+    }
+    throw InputError("no game can start on " + to_fen(layout) + " in this way; give the starts with --openings");
+  }
+};
+
+}  // namespace
+
+std::function<Position(int)> openings_of(const Settings& settings, const MatchOptions& options) {
+  if (options.openings) {
+    return [all = read_openings(settings, *options.openings)](int round) { return all[round % all.size()]; };
+  }
+  const int each = options.power_up_pairs;
+  RandomOpenings openings{&settings.rules(),
+                          settings.board(),
+                          {options.hole_pairs, {each, each, each}},
+                          {},
+                          options.random_plies.value_or(kUsualRandomPlies),
+                          options.seed};
+  if (options.endings) openings.men = men_between(*options.endings, settings.rules());
+  // What cannot work is refused before any engine starts.
+  openings(0);
+  return openings;
+}
+
+}  // namespace antibase

@@ -1,0 +1,201 @@
+// The scripted interface of the course's tests. Their games go on past a repetition, so it draws none.
+#include <algorithm>
+
+#include "system/line_reader.h"
+#include "app/play/opponent.h"
+#include "app/output.h"
+#include "app/play/play.h"
+#include "core/input_error.h"
+#include "core/notation.h"
+#include "core/words.h"
+#include "game/saves/save_file.h"
+#include "game/sitting.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::size_t kLongestScriptLine = 8192;
+
+struct BadCommand {};
+
+Milliseconds time_argument(std::string_view word) {
+  const std::int64_t number = parse_integer(word).value_or(-1);
+  if (number < 0 || number > kLongestTime.count()) throw BadCommand();
+  return Milliseconds(number);
+}
+
+// Whether it is the second.
+bool one_of(std::string_view word, std::string_view first, std::string_view second) {
+  if (word != first && word != second) throw BadCommand();
+  return word == second;
+}
+
+class Script {
+ public:
+  Script(const Settings& settings, const PlayOptions& options)
+      : start_(chosen_start(with_course_rules(settings), options)), opponent_(settings, options.strength) {}
+
+  // Returns whether to read on.
+  bool obey(std::string_view line) try {
+    const std::vector<std::string_view> words = split_words(line);
+    if (words.empty() || words[0].starts_with('#')) return true;
+    if (line.size() > kLongestScriptLine) throw BadCommand();
+    if (words[0] == "StartNewGame" && words.size() == 5) {
+      start_game(Words(words).subspan(1));
+    } else if (words[0] == "LoadGame" && words.size() == 2) {
+      load(std::string(words[1]));
+    } else if (words[0] == "QuitGame" && words.size() == 1 && game_) {
+      say("Exiting game");
+      return false;
+    } else if (game_) {
+      obey_in_game(*game_, words[0], Words(words).subspan(1));
+    } else {
+      throw BadCommand();
+    }
+    return true;
+  } catch (const BadCommand&) {
+    say("Input error");
+    return true;
+  }
+
+  void load(const std::string& path) try {
+    LoadedGame loaded = load_and_tell(path, start_.rules());
+    say("Game loaded");
+    machines_ = loaded.game.notes.machines.value_or(Machines{});
+    loaded_as_ = loaded.format;
+    next_turn(game_.emplace(std::move(loaded.game)));
+  } catch (const InputError& error) {
+    complain(error.what());
+    say("Corrupt file");
+  }
+
+ private:
+  static Settings with_course_rules(Settings settings) {
+    settings.rules_text = settings.rules_text.value_or("mit2007");
+    return settings;
+  }
+
+  static void say(std::string_view line) { print(std::string(line) + '\n'); }
+
+  static std::string text_of_move(const Game& game, Move move) {
+    return to_uci(move).substr(0, game.rules().promotion_choices > 1 ? 5 : 4).insert(2, "-");
+  }
+
+  static std::optional<Move> move_named(const Game& game, std::string_view text) {
+    for (const Move move : legal_moves(game.position())) {
+      if (text_of_move(game, move) == text) return move;
+    }
+    return std::nullopt;
+  }
+
+  void start_game(Words arguments) {
+    const Machines machines{one_of(arguments[0], "human", "computer"), one_of(arguments[2], "human", "computer")};
+    const TimeControls controls{TimeControl::sudden_death(time_argument(arguments[1])),
+                                TimeControl::sudden_death(time_argument(arguments[3]))};
+    say("New game started");
+    machines_ = machines;
+    loaded_as_.reset();
+    next_turn(game_.emplace(start_, controls));
+  }
+
+  void obey_in_game(Game& game, std::string_view command, Words arguments) {
+    const auto is = [&](std::string_view name, std::size_t size) {
+      return command == name && arguments.size() == size;
+    };
+    if (is("SaveGame", 1)) {
+      save(game, std::string(arguments[0]));
+    } else if (is("GetNextMove", 0)) {
+      say(machines_[game.turn()] ? text_of_move(game, next_move(game).first) : "Human turn");
+    } else if (is("MakeNextMove", 0)) {
+      make_next_move(game);
+    } else if (is("MakeMove", 2)) {
+      make_move(game, arguments[0], time_argument(arguments[1]));
+    } else if (is("PrintBoard", 0)) {
+      print(save_game(game, usual_format(game, loaded_as_)));
+    } else if (is("IsLegalMove", 1)) {
+      say(move_named(game, arguments[0]) ? "legal" : "illegal");
+    } else if (is("PrintAllMoves", 0)) {
+      std::vector<std::string> moves;
+      for (const Move move : legal_moves(game.position())) moves.push_back(text_of_move(game, move));
+      std::ranges::sort(moves);
+      std::ranges::for_each(moves, say);
+    } else if (is("GetTime", 1)) {
+      const Color color = one_of(arguments[0], "white", "black") ? kBlack : kWhite;
+      say(game.is_timed(color) ? std::to_string(game.clocks()[color].count()) : "unlimited");
+    } else {
+      throw BadCommand();
+    }
+  }
+
+  void save(const Game& game, const std::filesystem::path& path) const try {
+    // A script's file may have any name.
+    const std::optional<SaveFormat> named = has_save_extension(path) ? format_of_path(path) : std::nullopt;
+    save_game_file(path, game, named ? *named : usual_format(game, loaded_as_));
+    say("Game saved");
+  } catch (const std::runtime_error& error) {
+    complain(error.what());
+    throw BadCommand();
+  }
+
+  std::pair<Move, Milliseconds> next_move(const Game& game) {
+    if (next_move_) return *next_move_;
+    const auto start = std::chrono::steady_clock::now();
+    const Move move = opponent_.choose_move(game);
+    return next_move_.emplace(move, std::chrono::floor<Milliseconds>(std::chrono::steady_clock::now() - start));
+  }
+
+  void make_next_move(Game& game) {
+    if (next_move_) {
+      game.play(next_move_->first, next_move_->second);
+      next_turn(game);
+    } else {
+      say(machines_[game.turn()] ? "First GetNextMove" : "Please specify human move");
+    }
+  }
+
+  void make_move(Game& game, std::string_view text, Milliseconds spent) {
+    if (machines_[game.turn()]) return;
+    const std::optional<Move> move = move_named(game, text);
+    say(move ? text : "Illegal move");
+    if (!move) return;
+    game.play(*move, spent);
+    next_turn(game);
+  }
+
+  void next_turn(Game& game) {
+    next_move_.reset();
+    const auto is_over = [&game] {
+      const std::optional<Outcome>& outcome = game.outcome();
+      return outcome && outcome->cause != Cause::kRepetition && outcome->cause != Cause::kFiftyMoves;
+    };
+    if (!is_over()) pass_if_forced(game);
+    if (!is_over()) return;
+    const std::optional<Color> winner = game.outcome().value_or(Outcome{}).winner;
+    say(winner ? std::string(color_name(*winner)) + " Player has won" : "The game is drawn");
+    game_.reset();
+  }
+
+  Position start_;
+  Opponent opponent_;
+  std::optional<Game> game_;
+  Machines machines_{};
+  std::optional<SaveFormat> loaded_as_;
+
+  // The computer's, and the time that it took.
+  std::optional<std::pair<Move, Milliseconds>> next_move_;
+};
+
+}  // namespace
+
+void play_by_script(const Settings& settings, const PlayOptions& options) {
+  Script script(settings, options);
+  if (options.file) script.load(*options.file);
+  LineReader lines(stdin, kLongestScriptLine);
+  while (true) {
+    flush_output();
+    const std::optional<std::string> line = lines.next();
+    if (!line || !script.obey(*line)) return;
+  }
+}
+
+}  // namespace antibase

@@ -1,0 +1,34 @@
+// Iterative deepening at the root, with aspiration windows.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/search/search.h"
+#include "engine/search/search_report.h"
+
+namespace antibase {
+
+class Deepener {
+ public:
+  // It chooses among `moves`, and finds the best `lines` of them.
+  Deepener(Searcher& searcher, std::span<const Move> moves, int lines);
+
+  // Returns whether it got to the end. If not, a better move that it found on the way still comes first.
+  bool search_to(int plies);
+
+  // The best first.
+  std::vector<ScoredLine> lines() const { return {moves_.begin(), moves_.begin() + lines_}; }
+  const ScoredLine& best() const { return moves_.front(); }
+
+ private:
+  void find_line(int rank, int plies);
+  Score search_from(int rank, int depth, Score alpha, Score beta);
+
+  Searcher& searcher_;
+  std::vector<ScoredLine> moves_;
+  int lines_;
+  int cost_;
+};
+
+}  // namespace antibase

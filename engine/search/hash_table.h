@@ -1,0 +1,106 @@
+// What searches have found of positions, shared by all threads without locks.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "core/move.h"
+#include "engine/evaluation/score.h"
+
+namespace antibase {
+
+// A set of two bits.
+enum Bound : std::uint8_t { kNoBound = 0, kAtLeast = 1, kAtMost = 2, kExact = 3 };
+
+inline constexpr Move kNoMove = Move::of_code(0);
+inline constexpr Score kNoEstimate = kInfinite;
+
+struct HashEntry {
+  Move move = kNoMove;
+  Score score = 0;  // with any plies counted from this position
+  Score estimate = kNoEstimate;
+  int depth = 0;
+  Bound bound = kNoBound;
+  int halfmove_clock = 0;
+
+  // A proof holds at any depth.
+  bool is_proof() const {
+    return (is_win(score) && (bound & kAtLeast) != 0) || (is_loss(score) && (bound & kAtMost) != 0);
+  }
+};
+
+class HashTable {
+ public:
+  // Throws std::bad_alloc.
+  explicit HashTable(std::size_t bytes);
+
+  void clear();
+
+  // Makes the entries so far the first to be replaced.
+  void start_search() { generation_ = (generation_ + 1) & kGenerationMask; }
+
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&bucket_of(key)); }
+
+  // With no bound if there is none. The move may be another position's.
+  HashEntry find(std::uint64_t key) const {
+    for (const Slot& slot : bucket_of(key).slots) {
+      const auto [data, check] = slot.load();
+      if (is_for(key, data, check)) return unpack(data, check);
+    }
+    return {};
+  }
+
+  void store(std::uint64_t key, HashEntry entry);
+
+  // The share that the current search has filled.
+  int thousandths_full() const;
+
+ private:
+  static constexpr unsigned kGenerationMask = 63;
+
+  // `check` is the key mixed with `data`, so that halves written by two threads match no key. Its low 16 bits, where
+  // `data` has the move, hold the estimate instead: neither of those can make a proof wrong.
+  struct Slot {
+    std::atomic<std::uint64_t> data;
+    std::atomic<std::uint64_t> check;
+
+    std::pair<std::uint64_t, std::uint64_t> load() const {
+      return {data.load(std::memory_order_relaxed), check.load(std::memory_order_relaxed)};
+    }
+  };
+
+  struct alignas(64) Bucket {
+    std::array<Slot, 4> slots;
+  };
+
+  struct Release {
+    void operator()(Bucket* buckets) const { std::free(buckets); }
+  };
+
+  static bool is_for(std::uint64_t key, std::uint64_t data, std::uint64_t check) {
+    return (key ^ data ^ check) >> 16 == 0;
+  }
+  static unsigned generation_of(std::uint64_t data) { return data >> 58; }
+
+  static HashEntry unpack(std::uint64_t data, std::uint64_t check) {
+    return {Move::of_code(static_cast<std::uint16_t>(data)),
+            static_cast<std::int16_t>(data >> 16),
+            static_cast<std::int16_t>(check),
+            static_cast<std::int16_t>(data >> 32),
+            static_cast<Bound>((data >> 48) & 3),
+            static_cast<int>((data >> 50) & 0xFF)};
+  }
+
+  Bucket& bucket_of(std::uint64_t key) const { return buckets_[((key & 0xFFFFFFFF) * buckets_.size()) >> 32]; }
+
+  std::unique_ptr<Bucket, Release> memory_;
+  std::span<Bucket> buckets_;
+  std::atomic<unsigned> generation_ = 0;
+};
+
+}  // namespace antibase

@@ -1,0 +1,114 @@
+// One thread's principal variation search.
+//
+// A proven score is always a proof: no move is pruned at a node until another has been found not to lose, and a proof
+// from the hash table is used only at a halfmove clock and after a history that cannot undo it.
+#pragma once
+
+#include <atomic>
+#include <limits>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/evaluation/evaluation.h"
+#include "engine/search/move_order.h"
+#include "engine/search/tables.h"
+#include "engine/search/trail.h"
+
+namespace antibase {
+
+// What the threads of one search have in common.
+struct SearchSetup {
+  std::span<const Position> game;  // the root comes last
+  const Weights* weights = nullptr;
+  HashTable* hash = nullptr;
+  Tables* tables = nullptr;                 // may be null
+  const std::atomic<bool>* stop = nullptr;  // may be null
+  std::uint64_t most_nodes = std::numeric_limits<std::uint64_t>::max();
+
+  // How much less than an even position a draw is worth to the side to move at the root.
+  Score contempt = 0;
+  bool power_up_evaluation = true;
+
+  // Without it every move is searched to the full depth, and the hash table only orders them.
+  bool pruning = true;
+};
+
+// Only the thread that searches writes these.
+struct alignas(64) SearchCounters {
+  std::atomic<std::uint64_t> nodes = 0;
+  std::atomic<std::uint64_t> table_hits = 0;
+  std::atomic<int> longest_line = 0;
+};
+
+class Searcher {
+ public:
+  Searcher(const SearchSetup& setup, MoveHistory& history, SearchCounters& counters);
+
+  const Position& root() const { return setup_.game.back(); }
+  bool prunes() const { return setup_.pruning; }
+
+  // The score of a move at the root, with `depth` left after it. A score outside the window is only a bound.
+  Score search_move(Move move, int depth, Score alpha, Score beta);
+
+  // The best play after that move, if its score was inside the window.
+  std::span<const Move> replies() const { return std::span(plies_[1].line).first(plies_[1].line_length); }
+
+  // Once it is, scores mean nothing.
+  bool stopped() const { return stopped_; }
+
+  // The first table file that could not be used.
+  const Failure& file_failure() const { return file_failure_; }
+
+ private:
+  struct Ply {
+    Arrival arrival = 0;  // of the move that led here
+    Move killer = kNoMove;
+    int line_length = 0;
+    std::array<Move, kMostPlies> line;
+  };
+
+  struct Node {
+    const Position& position;
+    int ply;
+    int depth;
+    Score alpha;
+    Score beta;
+    bool principal;      // the window is open
+    bool quiet = false;  // it has no capture, and is not in check
+    std::uint64_t key = 0;
+    HashEntry known{};
+    Score estimate = kNoEstimate;
+  };
+
+  Score search(const Position& position, int ply, int depth, Score alpha, Score beta);
+  Score search_choices(Node& node, const MoveList& moves);
+  Score search_moves(Node& node, const MoveList& moves);
+  Score search_child(const Node& node, const OrderedMove& move, int depth, int reduction, bool first);
+  Score search_only_move(const Node& node, Move move);
+  Score estimate_of(Node& node) const;
+  int reduction(const Node& node, const OrderedMove& move, int number, int standing) const;
+  static bool is_hopeless(const Node& node, const OrderedMove& move, int number);
+
+  bool enter(int ply);
+  void look_up(Node& node) const;
+  static bool is_settled_by_hash(const Node& node);
+  void remember(const Node& node, Move move, Score score, Bound bound) const;
+  std::optional<Score> probe_tables(const Node& node);
+  void extend_line(int ply, Move move);
+  Score score_of_draw(int ply) const { return ply % 2 == 0 ? -setup_.contempt : setup_.contempt; }
+  Score score_of_end(const Position& position, int ply) const;
+
+  const SearchSetup setup_;
+  MoveHistory& history_;
+  SearchCounters& counters_;
+  Trail trail_;
+  std::uint64_t salt_;
+  bool stopped_ = false;
+  std::vector<Ply> plies_;
+  std::map<Board, int> table_men_;
+  Failure file_failure_;
+};
+
+}  // namespace antibase

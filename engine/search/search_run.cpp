@@ -1,0 +1,218 @@
+#include "engine/search/search_run.h"
+
+#include <algorithm>
+
+#include "engine/search/table_choice.h"
+
+namespace antibase {
+
+SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOptions options, SearchMemory memory,
+                     SearchListener listener)
+    : game_(std::move(game)),
+      options_(options),
+      memory_(std::move(memory)),
+      listener_(std::move(listener)),
+      first_limits_(limits),
+      counters_(options.threads),
+      limits_(std::move(limits)),
+      budget_(time_budget(limits_, game_.back().rules(), options.move_overhead)) {
+  const MoveList legal = legal_moves(game_.back());
+  std::ranges::copy_if(legal, std::back_inserter(root_moves_),
+                       [this](Move move) { return std::ranges::find(limits_.moves, move) != limits_.moves.end(); });
+  if (root_moves_.empty()) root_moves_.assign(legal.begin(), legal.end());
+  if (!root_moves_.empty()) report_.lines = {{0, {root_moves_.front()}}};
+  forced_ = root_moves_.size() == 1;
+  work_is_over_ = root_moves_.empty();
+  memory_.hash->start_search();
+  watcher_ = std::thread(&SearchRun::watch, this);
+}
+
+SearchRun::~SearchRun() {
+  stop();
+  watcher_.join();
+}
+
+void SearchRun::stop() {
+  const std::scoped_lock lock(mutex_);
+  stop_asked_ = true;
+  changed_.notify_all();
+}
+
+void SearchRun::ponder_hit(const std::optional<SearchLimits>& limits) {
+  const std::scoped_lock lock(mutex_);
+  if (!limits_.ponder) return;
+  limits_.ponder = false;
+  clock_start_ = Clock::now();
+  if (limits) budget_ = time_budget(*limits, game_.back().rules(), options_.move_overhead);
+  if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->usual) stop_asked_ = true;
+  changed_.notify_all();
+}
+
+void SearchRun::wait_for_answer() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return answered_; });
+}
+
+bool SearchRun::ends_by_itself() {
+  const std::scoped_lock lock(mutex_);
+  return limits_.ends_by_itself();
+}
+
+void SearchRun::watch() {
+  std::jthread worker;
+  std::unique_lock lock(mutex_);
+  try {
+    if (!work_is_over_) worker = std::jthread(&SearchRun::work, this, 0);
+  } catch (const std::system_error&) {
+    work_is_over_ = true;
+  }
+  wait_until_due(lock);
+  stop_workers_ = true;
+  // They are a node from the end, and may hold a better move than the last that they gave.
+  changed_.wait_for(lock, Milliseconds(1), [this] { return work_is_over_; });
+  answer();
+  lock.unlock();
+  worker = {};
+  threads_have_ended_ = true;
+}
+
+void SearchRun::wait_until_due(std::unique_lock<std::mutex>& lock) {
+  changed_.wait(lock, [this] { return stop_asked_ || (!limits_.ponder && !limits_.infinite); });
+  const auto is_due = [this] { return stop_asked_ || work_is_over_; };
+  if (budget_) {
+    changed_.wait_until(lock, clock_start_ + budget_->most, is_due);
+  } else {
+    changed_.wait(lock, is_due);
+  }
+  changed_.wait_for(lock, budget_ ? budget_->grace : kLongestGrace,
+                    [this] { return report_.depth > 0 || work_is_over_; });
+}
+
+void SearchRun::answer() {
+  if (memory_.tables && listener_.on_notice) std::ranges::for_each(memory_.tables->take_notices(), listener_.on_notice);
+  update_counts();
+  if (listener_.on_answer) listener_.on_answer(report_);
+  answered_ = true;
+  changed_.notify_all();
+}
+
+void SearchRun::update_counts() {
+  report_.nodes = report_.table_hits = 0;
+  for (const SearchCounters& counters : counters_) {
+    report_.nodes += counters.nodes;
+    report_.table_hits += counters.table_hits;
+    report_.longest_line = std::max<int>(report_.longest_line, counters.longest_line);
+  }
+  report_.hash_thousandths = memory_.hash->thousandths_full();
+  report_.elapsed = std::chrono::duration_cast<Milliseconds>(Clock::now() - start_);
+}
+
+void SearchRun::show_progress() {
+  update_counts();
+  if (listener_.on_progress) listener_.on_progress(report_);
+}
+
+void SearchRun::work(int thread) {
+  std::vector<std::jthread> helpers;
+  try {
+    if (thread != 0 || !choose_by_tables()) {
+      while (thread == 0 && std::ssize(helpers) + 1 < options_.threads) {
+        helpers.emplace_back(&SearchRun::work, this, static_cast<int>(helpers.size()) + 1);
+      }
+      deepen(thread);
+    }
+  } catch (const std::exception& error) {
+    const std::scoped_lock lock(mutex_);
+    if (!answered_ && listener_.on_notice)
+      listener_.on_notice(std::string("the search was cut short: ") + error.what());
+  }
+  stop_workers_ = true;
+  const std::scoped_lock lock(mutex_);
+  work_is_over_ = true;
+  changed_.notify_all();
+}
+
+void SearchRun::note(const Failure& failure) const {
+  if (is_file_fault(failure.fault)) memory_.tables->add_notice(memory_.tables->store().describe(failure));
+}
+
+// Returns whether that settles it.
+bool SearchRun::choose_by_tables() {
+  const Position& root = game_.back();
+  const int men = count(root.men());
+  if (!memory_.tables || men > kMostMen || men > memory_.tables->most_men(root.rules(), root.board())) return false;
+  TableChoice choice(memory_.tables->store(), game_, root_moves_, options_.contempt);
+  note(choice.failure());
+  counters_[0].table_hits = choice.hits();
+  if (!choice.is_settled()) {
+    root_moves_ = choice.candidates();
+    const std::scoped_lock lock(mutex_);
+    if (!answered_) report_.lines = choice.lines(1, false);
+    return false;
+  }
+  publish(1, choice.lines(options_.lines, false), false);
+  choice.refine(stop_workers_);
+  counters_[0].table_hits = choice.hits();
+  publish(1, choice.lines(options_.lines, false), false);
+  if (!first_limits_.remaining) publish(1, choice.lines(options_.lines, true), false);
+  const std::scoped_lock lock(mutex_);
+  if (!answered_) show_progress();
+  return true;
+}
+
+void SearchRun::deepen(int thread) {
+  SearchSetup setup{game_, &standard_weights(game_.back().rules()), memory_.hash.get(), memory_.tables.get(),
+                    &stop_workers_};
+  setup.contempt = options_.contempt;
+  setup.power_up_evaluation = options_.power_up_evaluation;
+  if (first_limits_.nodes) setup.most_nodes = *first_limits_.nodes / options_.threads;
+  const auto history = memory_.histories->borrow();
+  Searcher searcher(setup, *history, counters_[thread]);
+  Deepener deepener(searcher, root_moves_, options_.lines);
+  const int deepest = std::clamp(first_limits_.depth.value_or(kMostDepth), 1, kMostDepth);
+  int own_depth = 0;
+  for (int done = 0; done < deepest && !stop_workers_;) {
+    // Every other helper keeps a ply ahead, so that the threads fill the hash table for each other.
+    const int depth = std::min(done + 1 + (thread % 2), deepest);
+    const bool complete = deepener.search_to(depth);
+    note(searcher.file_failure());
+    if (!complete) {
+      if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepener.lines(), false);
+      break;
+    }
+    own_depth = depth;
+    done = publish(depth, deepener.lines(), true);
+  }
+}
+
+// An iteration that is not complete only corrects the report of its depth. Returns the greatest depth reported.
+int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete) {
+  const std::scoped_lock lock(mutex_);
+  if (answered_ || depth < report_.depth + (complete ? 1 : 0)) return report_.depth;
+  const ScoredLine earlier = report_.lines.front();
+  report_.depth = depth;
+  report_.lines = std::move(lines);
+  changed_.notify_all();
+  if (!complete) return depth;
+  const ScoredLine& best = report_.lines.front();
+  stable_iterations_ = best.moves.front() == earlier.moves.front() ? stable_iterations_ + 1 : 0;
+  proven_iterations_ = is_proven(best.score) ? proven_iterations_ + 1 : 0;
+  show_progress();
+  if (has_gone_far_enough(earlier.score)) stop_workers_ = true;
+  return depth;
+}
+
+bool SearchRun::has_gone_far_enough(Score earlier_score) const {
+  const Score score = report_.lines.front().score;
+  if (limits_.mate_in && is_mate(score) && score > 0 && moves_to_mate(score) <= *limits_.mate_in) return true;
+  if (!budget_ || limits_.ponder || limits_.infinite) return false;
+  if (forced_ && limits_.remaining) return true;
+  // A few more iterations may shorten a proof, but cannot overturn it.
+  if (proven_iterations_ > (limits_.remaining ? 2 : plies_to_proof(score))) return true;
+  if (budget_->usual == budget_->most) return false;
+  // It takes longer over a move that has just changed, or a score that is falling.
+  const int percent = 170 - (18 * std::min(stable_iterations_, 6)) + std::clamp(earlier_score - score, -10, 80);
+  return Clock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;
+}
+
+}  // namespace antibase

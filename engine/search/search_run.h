@@ -1,0 +1,98 @@
+// One search from its start to its answer: the threads that work on it, and one more that watches the clock.
+//
+// The watcher answers without waiting for the workers, so one that is held up by a slow disk costs no time.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "engine/search/deepening.h"
+#include "engine/search/time_budget.h"
+#include "system/scratch_pool.h"
+
+namespace antibase {
+
+struct SearchOptions {
+  int threads = 1;
+  int lines = 1;
+  Milliseconds move_overhead{10};
+  Score contempt = 0;
+  bool power_up_evaluation = true;
+};
+
+// What lasts from one search to the next. A worker that is late to end keeps its share alive.
+struct SearchMemory {
+  std::shared_ptr<HashTable> hash;
+  std::shared_ptr<Tables> tables;  // may be null
+  std::shared_ptr<ScratchPool<MoveHistory>> histories;
+};
+
+class SearchRun {
+ public:
+  SearchRun(std::vector<Position> game, SearchLimits limits, SearchOptions options, SearchMemory memory,
+            SearchListener listener);
+
+  // Stops it, and waits for its threads.
+  ~SearchRun();
+  SearchRun(const SearchRun&) = delete;
+  SearchRun& operator=(const SearchRun&) = delete;
+
+  void stop();
+
+  // The clock starts now. `limits` replaces the times that the search was given.
+  void ponder_hit(const std::optional<SearchLimits>& limits);
+
+  void wait_for_answer();
+  bool ends_by_itself();
+  bool threads_have_ended() const { return threads_have_ended_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void watch();
+  void wait_until_due(std::unique_lock<std::mutex>& lock);
+  void answer();
+  void work(int thread);
+  bool choose_by_tables();
+  void deepen(int thread);
+  int publish(int depth, std::vector<ScoredLine> lines, bool complete);
+  bool has_gone_far_enough(Score earlier_score) const;
+  void update_counts();
+  void show_progress();
+  void note(const Failure& failure) const;
+
+  const Clock::time_point start_ = Clock::now();
+  const std::vector<Position> game_;
+  const SearchOptions options_;
+  const SearchMemory memory_;
+  const SearchListener listener_;
+  const SearchLimits first_limits_;
+  std::deque<SearchCounters> counters_;
+  std::atomic<bool> stop_workers_ = false;
+  std::atomic<bool> threads_have_ended_ = false;
+
+  // The first worker narrows them by the tables, before it starts the others.
+  std::vector<Move> root_moves_;
+
+  // Guards all below, and the listener.
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  SearchLimits limits_;
+  std::optional<TimeBudget> budget_;
+  Clock::time_point clock_start_ = start_;
+  SearchReport report_;
+  bool forced_ = false;
+  int stable_iterations_ = 0;
+  int proven_iterations_ = 0;
+  bool work_is_over_ = false;
+  bool stop_asked_ = false;
+  bool answered_ = false;
+
+  std::thread watcher_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,141 @@
+#include "engine/search/table_choice.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "engine/search/win_past_history.h"
+
+namespace antibase {
+namespace {
+
+// Any opponent finds a win this short, however many wrong moves it has.
+constexpr int kPlainToSeePlies = 6;
+
+std::optional<int> plies_to_end(const RankedMove& move) {
+  return move.after.dtw ? std::optional(move.after.dtw->plies + 1) : std::nullopt;
+}
+
+// Whether the quickest way to the end is over before the fifty-move rule could step in.
+bool ends_in_time(const Position& root, const RankedMove& move) {
+  const std::optional<int> plies = plies_to_end(move);
+  return plies && (move.zeroing ? *plies - 1 : root.halfmove_clock() + *plies) <= kFiftyMovePlies;
+}
+
+void put_first(std::span<RankedMove> moves, const RankedMove& move) {
+  const auto place = moves.begin() + (&move - moves.data());
+  std::rotate(moves.begin(), place, place + 1);
+}
+
+}  // namespace
+
+TableChoice::TableChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed,
+                         Score contempt)
+    : store_(store), game_(game), contempt_(contempt) {
+  Analysis analysis = analyse(store, root(), game);
+  failure_ = analysis.verdict.failure;
+  moves_ = std::move(analysis.moves);
+  std::erase_if(moves_, [&](const RankedMove& move) { return std::ranges::find(allowed, move.move) == allowed.end(); });
+  hits_ = std::ranges::count_if(moves_, [](const RankedMove& move) { return move.after.wdl && !move.after.end; });
+}
+
+bool TableChoice::is_settled() const {
+  // A win that is measured needs no other move's value: its distance can only shrink from here.
+  if (moves_.front().outcome() == Wdl::kWin && moves_.front().dtz()) return true;
+  return std::ranges::all_of(moves_, [](const RankedMove& move) { return move.outcome() && move.dtz(); });
+}
+
+std::vector<Move> TableChoice::candidates() const {
+  const auto least = [](const RankedMove& move) {
+    return move.outcome().value_or(move.after.wdl == Wdl::kLoss ? Wdl::kCursedWin : Wdl::kLoss);
+  };
+  const auto most = [](const RankedMove& move) {
+    return move.outcome().value_or(move.after.wdl == Wdl::kWin ? Wdl::kBlessedLoss : Wdl::kWin);
+  };
+  const Wdl assured = least(*std::ranges::max_element(moves_, {}, least));
+  std::vector<Move> candidates;
+  for (const RankedMove& move : moves_) {
+    if ((assured == Wdl::kWin ? least(move) : most(move)) >= assured) candidates.push_back(move.move);
+  }
+  return candidates;
+}
+
+std::span<RankedMove> TableChoice::best_moves() {
+  const std::optional<Wdl> best = moves_.front().outcome();
+  return {moves_.begin(), std::ranges::find_if(moves_, [&](const RankedMove& move) { return move.outcome() != best; })};
+}
+
+void TableChoice::refine(const std::atomic<bool>& stop) {
+  const std::optional<Wdl> outcome = moves_.front().outcome();
+  // In a cursed win the least dtz, which comes first, is the trap.
+  if (outcome == Wdl::kWin) choose_win(stop);
+  if (outcome <= Wdl::kDraw) choose_trap(stop);
+}
+
+void TableChoice::choose_win(const std::atomic<bool>& stop) {
+  const std::span<RankedMove> wins = best_moves();
+  WinPastHistory finder(store_, game_, stop);
+  const RankedMove& quickest = *std::ranges::min_element(wins, {}, plies_to_end);
+  if (ends_in_time(root(), quickest) && (quickest.zeroing || finder.is_clear(Metric::kDtw))) {
+    put_first(wins, quickest);
+  } else if (!finder.is_clear(Metric::kDtz)) {
+    if (const RankedMove* const best = finder.best_of(wins)) {
+      put_first(wins, *best);
+    } else if (!finder.gave_up()) {
+      for (RankedMove& move : wins) move.drawn_by_repetition = true;
+    }
+  }
+}
+
+void TableChoice::choose_trap(const std::atomic<bool>& stop) {
+  const std::span<RankedMove> best = best_moves();
+  if (best.size() == 1) return;
+  const RankedMove* chosen = best.data();
+  std::tuple<bool, int, int> greatest{false, -1, 0};
+  for (const RankedMove& move : best) {
+    if (stop) break;
+    // Without a dtw, the next zeroing move stands for the end.
+    const int length = plies_to_end(move).value_or(move.dtz().value_or(Distance{}).plies);
+    const bool lasts = move.outcome() != Wdl::kLoss || length > kPlainToSeePlies;
+    const bool is_plain_to_see = !lasts && plies_to_end(move).has_value();
+    // Among equals, the earlier in the ranking is the longer defence.
+    const std::tuple merit(lasts, is_plain_to_see ? length : wrong_replies(move), -move.repetitions);
+    if (merit > greatest) {
+      greatest = merit;
+      chosen = &move;
+    }
+  }
+  put_first(best, *chosen);
+}
+
+// Those that give away a result: a win for a draw, or a draw for a loss.
+int TableChoice::wrong_replies(const RankedMove& move) {
+  const Position after = root().after(move.move);
+  if (move.repetitions >= 2 || after.halfmove_clock() >= kFiftyMovePlies) return 0;
+  const Wdl gained = move.outcome() == Wdl::kLoss ? Wdl::kBlessedLoss : Wdl::kWin;
+  const MoveList replies = legal_moves(after);
+  hits_ += replies.size();
+  return static_cast<int>(
+      std::ranges::count_if(replies, [&](Move reply) { return category_of(store_, after.after(reply)) >= gained; }));
+}
+
+Score TableChoice::score_of(const RankedMove& move) const {
+  const Wdl outcome = move.outcome().value_or(Wdl::kDraw);
+  if (outcome != Wdl::kWin && outcome != Wdl::kLoss) return (2 * static_cast<int>(outcome)) - contempt_;
+  const Score size = ends_in_time(root(), move) ? kGameWon - plies_to_end(move).value_or(0)
+                                                : kTableWin - move.dtz().value_or(Distance{}).plies;
+  return outcome == Wdl::kWin ? size : -size;
+}
+
+std::vector<ScoredLine> TableChoice::lines(int number, bool to_the_end) const {
+  std::vector<ScoredLine> lines;
+  for (const RankedMove& move : std::span(moves_).first(std::min<std::size_t>(number, moves_.size()))) {
+    if (!lines.empty() && !move.outcome()) continue;
+    ScoredLine& line = lines.emplace_back(ScoredLine{score_of(move), {move.move}, move.outcome().has_value()});
+    if (!to_the_end || !is_proven(line.score)) continue;
+    const std::vector<Move> rest = best_line(store_, root().after(move.move)).moves;
+    line.moves.insert(line.moves.end(), rest.begin(), rest.end());
+  }
+  return lines;
+}
+
+}  // namespace antibase

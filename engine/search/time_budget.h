@@ -1,0 +1,26 @@
+// How long to think about a move.
+#pragma once
+
+#include <optional>
+
+#include "engine/search/search_report.h"
+
+namespace antibase {
+
+struct TimeBudget {
+  // A search that finds nothing alarming starts no iteration after this.
+  Milliseconds usual;
+
+  // It answers by then, if it has anything.
+  Milliseconds most;
+
+  // How much longer it may wait if it has nothing.
+  Milliseconds grace;
+};
+
+inline constexpr Milliseconds kLongestGrace{30};
+
+// `overhead` is what each move loses on its way to the clock. Empty if the limits have no time.
+std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, Milliseconds overhead);
+
+}  // namespace antibase

@@ -1,0 +1,216 @@
+#include "generator/plan/plan.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "system/machine.h"
+#include "generator/solver/slab_index.h"
+#include "probe/format/table_file.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::uint64_t kMebibyte = 1 << 20;
+
+// The program, its libraries and tables of lines; and for each thread, its stack and its buffers for zstd.
+constexpr std::uint64_t kProcessBytes = 7 * kMebibyte;
+constexpr std::uint64_t kThreadBytes = kMebibyte;
+constexpr std::uint64_t kJobBytes = 512;
+
+constexpr std::uint64_t kMostKeptSubtableBytes = 48 * kMebibyte;
+constexpr double kMostSlabsOfSmallTable = 8192;
+
+// A table comes after all that it depends on.
+auto build_order(const TableId& table) {
+  return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()),
+                    table.material.pawns(), table);
+}
+
+std::vector<Job> jobs_for(std::span<const TableId> wanted) {
+  DependencyMap needs;
+  for (const TableId& root : wanted) add_dependencies(root, needs);
+  std::vector<decltype(build_order({}))> order;
+  order.reserve(needs.size());
+  for (const auto& [table, below] : needs) order.push_back(build_order(table));
+  std::ranges::sort(order);
+  std::vector<Job> jobs;
+  std::map<TableId, std::size_t> places;
+  for (const auto& key : order) {
+    Job& job = jobs.emplace_back(Job{std::get<TableId>(key)});
+    places[job.table] = jobs.size() - 1;
+    for (const TableId& below : needs[job.table]) job.dependencies.push_back(places.at(below));
+  }
+  return jobs;
+}
+
+void find_missing(Job& job, const BuildRequest& request, bool dtz_needed) {
+  for (const Metric metric : kMetrics) {
+    const bool wanted =
+        request.metrics[static_cast<int>(metric)] || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
+    if (!wanted || is_built(request.folder, {job.table, metric})) continue;
+    job.missing[static_cast<int>(metric)] = true;
+    job.disk_bytes += estimated_file_bytes({job.table, metric});
+  }
+  if (job.is_done()) return;
+  job.memory = memory_to_solve(job.table, job.needs(Metric::kDtw) ? Metric::kDtw : Metric::kDtz);
+  if (job.needs(Metric::kWdl) || job.needs(Metric::kDtz)) job.work += work_to_solve(job.table, Metric::kDtz);
+  if (job.needs(Metric::kDtw)) job.work += work_to_solve(job.table, Metric::kDtw);
+  job.large = estimated_slabs(job.table) > kMostSlabsOfSmallTable;
+}
+
+// What the subtables would take if all were kept.
+std::uint64_t keepable_bytes(const Plan& plan) {
+  std::set<std::pair<TableSide, Metric>> seen;
+  std::uint64_t bytes = 0;
+  for (const Job& job : plan.jobs) {
+    if (job.is_done()) continue;
+    for (const TableSide& target : exit_targets(job.table)) {
+      for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+        const bool solved = metric == Metric::kDtw ? job.needs(metric) : job.needs(metric) || job.needs(Metric::kWdl);
+        const std::uint64_t size =
+            solved && seen.emplace(target, metric).second ? memory_to_load(target.table, metric).total() : 0;
+        if (size <= kMostKeptSubtableBytes / 8) bytes += size;
+      }
+    }
+    if (bytes >= kMostKeptSubtableBytes) return kMostKeptSubtableBytes;
+  }
+  return bytes;
+}
+
+std::uint64_t fixed_bytes(const Plan& plan) {
+  return kProcessBytes + (plan.request.threads * kThreadBytes) + (plan.jobs.size() * kJobBytes);
+}
+
+// Spends the memory that the largest table leaves on more tables at once, and on keeping subtables.
+void share_out_memory(Plan& plan) {
+  std::array<MemoryNeed, 2> greatest{};  // of a small table, and of a large one
+  int small_tables = 0;
+  for (const Job& job : plan.jobs) {
+    MemoryNeed& need = greatest[job.large ? 1 : 0];
+    need = {std::max(need.slab_bytes, job.memory.slab_bytes), std::max(need.other_bytes, job.memory.other_bytes),
+            std::max(need.subtable_bytes, job.memory.subtable_bytes)};
+    if (!job.large && !job.is_done()) ++small_tables;
+  }
+  const std::uint64_t room = plan.request.memory_bytes - std::min(plan.request.memory_bytes, fixed_bytes(plan));
+  // An estimate may be a quarter short.
+  const auto with_margin = [](std::uint64_t bytes) { return bytes + (bytes / 3); };
+  const std::uint64_t small_ones_fitting = room / (with_margin(greatest[0].total()) + 1);
+  const std::uint64_t useful = std::min(plan.request.threads, small_tables);
+  plan.side_by_side = std::max(static_cast<int>(std::min(small_ones_fitting, useful)), 1);
+  const std::uint64_t solving = std::max(plan.side_by_side * greatest[0].total(), greatest[1].total());
+  const std::uint64_t other = std::max(plan.side_by_side * greatest[0].other_bytes, greatest[1].other_bytes);
+  plan.kept_subtable_bytes =
+      std::min(kMostKeptSubtableBytes, std::max(room - std::min(room, with_margin(solving)), room / 64));
+  plan.pool_limit_bytes = room - std::min(room, other + (plan.kept_subtable_bytes / 16));
+  // The subtables of a small table are among those kept, and a large one's are too large to keep.
+  const std::uint64_t kept = std::min(keepable_bytes(plan), plan.kept_subtable_bytes);
+  const std::uint64_t counted_twice = std::min(kept, plan.side_by_side * greatest[0].subtable_bytes);
+  const std::uint64_t small_peak = (plan.side_by_side * greatest[0].total()) + kept - counted_twice;
+  plan.peak_memory_bytes =
+      fixed_bytes(plan) + std::max(small_peak, greatest[1].total() + (small_tables > 0 ? kept : 0));
+}
+
+// By their number of men, which is below `men`.
+std::vector<std::set<Material>> white_materials(int men, const Rules& rules) {
+  std::vector<std::set<Material>> sides(men);
+  sides[0].insert(Material());
+  for (int size = 1; size < men; ++size) {
+    for (const Material smaller : sides[size - 1]) {
+      for (const Kind kind : kKinds) {
+        if (!rules.royal_king || (kind == kKing) == (size == 1)) sides[size].insert(smaller.with({kWhite, kind}));
+      }
+    }
+  }
+  return sides;
+}
+
+}  // namespace
+
+std::size_t Plan::tables_to_build() const { return jobs.size() - std::ranges::count_if(jobs, &Job::is_done); }
+
+std::uint64_t Plan::memory_for(const Job& job) const {
+  return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total();
+}
+
+bool is_built(const std::filesystem::path& folder, const FileId& file) {
+  const std::filesystem::path path = folder / file.path();
+  if (access(path.c_str(), F_OK) != 0) return false;
+  try {
+    read_header(path, file);
+    return true;
+  } catch (const FileError& error) {
+    if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
+    return false;
+  }
+}
+
+Plan make_plan(BuildRequest request) {
+  Plan plan{.request = std::move(request), .jobs = {}};
+  plan.jobs = jobs_for(plan.request.tables);
+  // A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
+  const bool dtz_needed = std::ranges::any_of(plan.request.tables, [](const TableId& table) {
+    return table.rules->royal_king && table.board.all_power_ups() != 0;
+  });
+  for (Job& job : plan.jobs) {
+    find_missing(job, plan.request, dtz_needed);
+    plan.disk_bytes += job.disk_bytes;
+  }
+  share_out_memory(plan);
+  return plan;
+}
+
+void check_fit(const Plan& plan) {
+  if (plan.tables_to_build() == 0) return;
+  const Job& largest = *std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); });
+  const bool spawned = std::ranges::all_of(
+      plan.request.tables, [&](const TableId& wanted) { return wanted.material.men() < largest.table.material.men(); });
+  const std::string name = largest.table.description() + (spawned ? ", which the spawns lead to," : "");
+  if (estimated_slabs(largest.table) >= SlabLink::kMostSlabs) {
+    throw OutOfReach(
+        fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
+  }
+  if (plan.memory_for(largest) > plan.request.memory_bytes) {
+    const std::uint64_t without_dtw = fixed_bytes(plan) + memory_to_solve(largest.table, Metric::kDtz).total();
+    const std::string remedy = without_dtw <= plan.request.memory_bytes
+                                   ? "leave out dtw with --metrics wdl,dtz, which needs about " + size_text(without_dtw)
+                                   : "use a larger machine";
+    throw OutOfReach(fmt::format("{} needs about {} of memory, and the limit is {}; raise --memory, or {}", name,
+                                 size_text(plan.memory_for(largest)), size_text(plan.request.memory_bytes), remedy));
+  }
+  const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
+  // The estimate is rough, and a full disk loses nothing, so only a clear shortage is refused.
+  if (free_bytes && plan.disk_bytes / 2 > *free_bytes) {
+    throw OutOfReach(fmt::format(
+        "{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
+        plan.tables_to_build(), size_text(plan.disk_bytes), plan.request.folder.string(), size_text(*free_bytes)));
+  }
+}
+
+std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board) {
+  const std::vector<std::set<Material>> sides = white_materials(men, rules);
+  std::set<TableId> tables;
+  check_table_count(board, 0);
+  const Bitboard power_ups = board.all_power_ups();
+  Bitboard taken = 0;
+  do {
+    const Board rest = board.without_power_ups(taken);
+    const int most = men - count(rest.power_ups[kSpawn]);
+    for (int white = 1; white < most; ++white) {
+      for (int black = 1; white + black <= most; ++black) {
+        for (const Material whites : sides[white]) {
+          for (const Material blacks : sides[black])
+            tables.insert(table_of(rules, rest, whites.with(blacks.colors_swapped())));
+        }
+        check_table_count(board, tables.size());
+      }
+    }
+    taken = (taken - power_ups) & power_ups;
+  } while (taken != 0);
+  return {tables.begin(), tables.end()};
+}
+
+}  // namespace antibase

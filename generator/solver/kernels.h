@@ -1,0 +1,43 @@
+// The vector code, which exists once for each instruction set. All give the same results, bit for bit.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "generator/solver/block_work.h"
+#include "generator/solver/solver_state.h"
+
+namespace antibase {
+
+struct Kernels {
+  using Pass = SweepResult (*)(const Sweep&);
+
+  std::string_view name;
+
+  // Each must be finished for the whole slice before the next starts.
+  Pass settle_captures;
+  Pass open_stage;
+  Pass find_stuck;
+  Pass settle_stuck;
+  Pass settle_losses;
+  Pass settle_wins;
+  Pass close_stage;
+
+  void (*pack_block)(const PackWork&);
+  void (*unpack_block)(UnpackWork&);
+};
+
+// Those that this processor can run, the fastest first.
+std::vector<const Kernels*> supported_kernels();
+
+namespace portable {
+extern const Kernels kKernels;
+}
+namespace avx2 {
+extern const Kernels kKernels;
+}
+namespace avx512 {
+extern const Kernels kKernels;
+}
+
+}  // namespace antibase

@@ -1,0 +1,79 @@
+// The best of the exits seen so far, for every position of a slab at once.
+#pragma once
+
+#include "generator/solver/kernels/fetch.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// A position with no exit yet is held as lost at distance 0, which any exit equals or beats.
+class BestExit {
+ public:
+  BestExit() {
+    planes_.grow(kDistancePlane);
+    fill(planes_[kLostPlane], kAllSquares);
+    fill(found_, 0);
+  }
+
+  // The positions that have an exit.
+  const Slab& found() const { return found_; }
+
+  // `movers` have a move to positions with these values, which are for the other side. It may add planes to them.
+  void offer(const Slab& movers, Planes& after) {
+    add(found_, movers);
+    if (after.used > kDistancePlane || planes_.used > kDistancePlane) keep_better_distances(movers, after);
+    assign(planes_[kWonPlane],
+           [&](int k) { return at(planes_[kWonPlane], k) | (at(movers, k) & at(after[kLostPlane], k)); });
+    assign(planes_[kLostPlane],
+           [&](int k) { return at(planes_[kLostPlane], k) & (~at(movers, k) | at(after[kWonPlane], k)); });
+  }
+
+  // The values of the positions that have an exit; the rest are in no plane. Call it once, after the last offer.
+  Planes& finish(Metric metric) {
+    keep(planes_[kLostPlane], found_);
+    if (metric == Metric::kDtw) add_one_ply();
+    while (planes_.used > kDistancePlane && !any(planes_[planes_.used - 1])) --planes_.used;
+    return planes_;
+  }
+
+ private:
+  void keep_better_distances(const Slab& movers, Planes& after) {
+    planes_.grow(after.used);
+    after.grow(planes_.used);
+    Slab better;
+    fill(better, 0);
+    // First, where the new distance is less: the highest bit that differs decides.
+    for (int plane = kDistancePlane; plane < planes_.used; ++plane) {
+      assign(better, [&](int k) {
+        return select(at(after[plane], k) ^ at(planes_[plane], k), at(planes_[plane], k), at(better, k));
+      });
+    }
+    assign(better, [&](int k) {
+      const Rank wins = at(after[kLostPlane], k);
+      const Rank loses = at(after[kWonPlane], k);
+      const Rank won = at(planes_[kWonPlane], k);
+      const Rank lost = at(planes_[kLostPlane], k);
+      return at(movers, k) & ((wins & (~won | at(better, k))) | (lost & (~loses | ~at(better, k))));
+    });
+    for (int plane = kDistancePlane; plane < planes_.used; ++plane) {
+      assign(planes_[plane], [&](int k) { return select(at(better, k), at(after[plane], k), at(planes_[plane], k)); });
+    }
+  }
+
+  void add_one_ply() {
+    Slab carry;
+    bool carries = assign(carry, [&](int k) { return at(planes_[kWonPlane], k) | at(planes_[kLostPlane], k); });
+    for (int plane = kDistancePlane; carries; ++plane) {
+      if (plane == kMostPlanes) throw std::range_error("a distance is beyond what a table file can hold");
+      planes_.grow(plane + 1);
+      assign(planes_[plane], [&](int k) { return at(planes_[plane], k) ^ at(carry, k); });
+      carries = remove(carry, planes_[plane]);
+    }
+  }
+
+  Planes planes_;
+  Slab found_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

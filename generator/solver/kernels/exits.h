@@ -1,0 +1,213 @@
+// The zeroing moves of every position in a slab: captures, pawn steps, and landings on power-ups.
+#pragma once
+
+#include <optional>
+
+#include "generator/solver/kernels/best_exit.h"
+#include "generator/solver/kernels/slab_attacks.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+class Exits {
+ public:
+  Exits(const ExitContext& context, Routes& routes)
+      : attacks_(context.index->layout()),
+        context_(context),
+        layout_(context.index->layout()),
+        rules_(*layout_.table().rules),
+        board_(layout_.table().board),
+        routes_(routes) {}
+
+  const SlabAttacks& attacks() const { return attacks_; }
+
+  // Offers every legal capture of `mover` in `positions`.
+  void offer_captures(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
+    Slab movers;
+    for (const int slot : men.slots_of(mover)) {
+      for (const int victim : men.slots_of(opponent(mover))) {
+        if (rules_.royal_king && men.pieces[victim].kind == kKing) continue;
+        if (!attacks_.find_attacks(movers, positions, men, slot, men.where[victim])) continue;
+        const Placement after = men.without(victim).moved(slot, men.where[victim]);
+        if (!attacks_.remove_checks(movers, after, mover)) continue;
+        if (men.pieces[slot].kind == kPawn && !offer_promoting_captures(best, after, slot, movers)) continue;
+        offer(best, after, opponent(mover), movers);
+      }
+    }
+  }
+
+  // Offers the other zeroing moves. `men` is a slab of the table itself, and `positions` have no capture.
+  void offer_quiet_exits(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
+    Slab movers;
+    for (const int slot : men.slots_of(mover)) {
+      const Where where = men.where[slot];
+      if (men.pieces[slot].kind == kPawn) {
+        for (const Square from : Squares(is_square(where) ? bit(where) : squares_used(positions, where))) {
+          assign_man_on(movers, positions, where, bit(from));
+          offer_pawn_steps(best, men, slot, from, movers);
+        }
+        continue;
+      }
+      for (const Square to : Squares(board_.all_power_ups())) {
+        if (attacks_.find_attacks(movers, positions, men, slot, to)) offer_step({best, men, slot, to}, movers);
+      }
+    }
+  }
+
+ private:
+  // A move that captures nothing, from a slab of the table itself.
+  struct Step {
+    BestExit& best;
+    const Placement& before;
+    int slot;
+    Square to;
+    Square crossed = kNoSquare;  // by a pawn's double step
+    std::optional<Kind> promotion{};
+
+    Color mover() const { return before.pieces[slot].color; }
+  };
+
+  void offer(BestExit& best, const Placement& after, Color turn, const Slab& movers) {
+    Planes values;
+    Fetch::run(values, routes_.find(after, turn), after, movers);
+    best.offer(movers, values);
+  }
+
+  // Takes the promotions out of `movers`, and returns whether any are left.
+  bool offer_promoting_captures(BestExit& best, const Placement& after, int slot, Slab& movers) {
+    const Color mover = after.pieces[slot].color;
+    Slab promoting;
+    if (!assign_man_on(promoting, movers, after.where[slot], board_.promotion_squares(mover))) return true;
+    for (const Kind kind : rules_.promotions()) offer(best, after.changed(slot, kind), opponent(mover), promoting);
+    return remove(movers, promoting);
+  }
+
+  void offer_pawn_steps(BestExit& best, const Placement& men, int slot, Square from, const Slab& positions) {
+    const Color mover = men.pieces[slot].color;
+    const Square one = from + pawn_step(mover);
+    const Square two = one + pawn_step(mover);
+    Slab movers;
+    if (contains(men.fixed_men, one)) return;
+    if (assign_clear_of(movers, positions, men, bit(one))) offer_step({best, men, slot, one}, movers);
+    if (relative_rank(mover, rank_of(from)) != 1 || contains(men.fixed_men | board_.holes, two)) return;
+    if (assign_clear_of(movers, positions, men, bit(one) | bit(two))) offer_step({best, men, slot, two, one}, movers);
+  }
+
+  // This and the functions below may change `movers`.
+  void offer_step(Step step, Slab& movers) {
+    const Placement after = step.before.moved(step.slot, step.to);
+    if (!attacks_.remove_checks(movers, after, step.mover())) return;
+    if (after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to)) {
+      Slab promoting;
+      for (const Kind kind : rules_.promotions()) {
+        step.promotion = kind;
+        copy(promoting, movers);
+        offer_landing(step, after.changed(step.slot, kind), promoting);
+      }
+    } else if (step.crossed == kNoSquare || !rules_.en_passant || offer_en_passant_replies(step, after, movers)) {
+      offer_landing(step, after, movers);
+    }
+  }
+
+  void offer_landing(const Step& step, Placement after, Slab& movers) {
+    const Color turn = opponent(step.mover());
+    const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
+    if (power_up) after.power_up_taken = static_cast<Where>(step.to);
+    if (!power_up || after.pieces[step.slot].kind == kKing) {
+      offer(step.best, after, turn, movers);
+    } else if (power_up == kUpgrade) {
+      offer(step.best, after.changed(step.slot, kQueen), turn, movers);
+    } else if (power_up == kSpawn) {
+      const SpawnSites sites = board_.spawn_sites(after.pieces[step.slot], step.to);
+      offer_spawn(step, after, {sites.begin(), sites.end()}, movers);
+    } else {
+      offer_destruction(step, after.without(step.slot), movers);
+    }
+  }
+
+  // Where an inner man stands on a site, it is fixed there, and the copy tries the next.
+  void offer_spawn(const Step& step, Placement after, std::span<const SpawnSite> sites, Slab& movers) {
+    while (!sites.empty() && contains(after.fixed_men, sites.front().square)) sites = sites.subspan(1);
+    if (!sites.empty()) {
+      const SpawnSite site = sites.front();
+      Slab blocked;
+      for (const Where direction : {kOnRows, kOnLanes}) {
+        if (!after.has_man_on(direction) || !assign_man_on(blocked, movers, direction, bit(site.square))) continue;
+        const bool others_left = remove(movers, blocked);
+        offer_spawn(step, after.moved(after.slot_on(direction), site.square), sites, blocked);
+        if (!others_left) return;
+      }
+      after.put(Placement::kSpawnSlot, {step.mover(), site.kind}, site.square);
+    }
+    offer(step.best, after, opponent(step.mover()), movers);
+  }
+
+  // A destroyed blocker leaves its king attacked, and no table stores that.
+  void offer_destruction(const Step& step, const Placement& after, Slab& movers) {
+    Slab stored;
+    copy(stored, movers);
+    if (attacks_.remove_checks(stored, after, step.mover())) offer(step.best, after, opponent(step.mover()), stored);
+    if (remove(movers, stored)) offer_one_by_one(step, movers);
+  }
+
+  // Values the double steps that can be taken en passant, takes them out of `movers`, and returns whether any are left.
+  bool offer_en_passant_replies(const Step& step, const Placement& after, Slab& movers) {
+    const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
+    if (power_up == kUpgrade || power_up == kDestroy) return true;
+    const bool rare = power_up || board_.power_up_at(step.crossed);
+    const Piece taker{opponent(step.mover()), kPawn};
+    BestExit replies;
+    Slab open_to_capture;
+    Slab takers;
+    fill(open_to_capture, 0);
+    for (const int slot : after.slots_of(taker.color)) {
+      if (after.pieces[slot] != taker) continue;
+      if (!assign_man_on(takers, movers, after.where[slot], attack_origins(taker, step.crossed, 0))) continue;
+      const Placement taken = after.without(step.slot).moved(slot, step.crossed);
+      // A spawned copy may change what is legal, so that is left to the rules themselves.
+      if (!power_up && !attacks_.remove_checks(takers, taken, taker.color)) continue;
+      add(open_to_capture, takers);
+      if (!rare) offer(replies, taken, step.mover(), takers);
+    }
+    if (!any(open_to_capture)) return true;
+    if (rare) {
+      offer_one_by_one(step, open_to_capture);
+    } else {
+      offer_captures(replies, after, taker.color, open_to_capture);
+      step.best.offer(open_to_capture, replies.finish(context_.metric));
+    }
+    return remove(movers, open_to_capture);
+  }
+
+  void offer_one_by_one(const Step& step, const Slab& movers) {
+    Planes values;
+    values.grow(kDistancePlane);
+    AxisSquares squares = step.before.where;
+    for (const Square row : Squares(squares_used(movers, kOnRows))) {
+      for (const Square lane : Squares(movers.rows[row])) {
+        squares[layout_.row_axis()] = static_cast<std::uint8_t>(row);
+        squares[layout_.lane_axis()] = static_cast<std::uint8_t>(lane);
+        const Square from = squares[step.slot];
+        const Move move = step.promotion ? Move::promoting(from, step.to, *step.promotion) : Move(from, step.to);
+        const ExitValue value = context_.value_of_rare(layout_.position(squares, step.mover()).after(move));
+        if (value.result == Result::kDraw) continue;
+        values[value.result == Result::kWin ? kWonPlane : kLostPlane].rows[row] |= bit(lane);
+        for (const int distance_bit : Squares(value.distance)) {
+          values.grow(kDistancePlane + distance_bit + 1);
+          values[kDistancePlane + distance_bit].rows[row] |= bit(lane);
+        }
+      }
+    }
+    step.best.offer(movers, values);
+  }
+
+  SlabAttacks attacks_;
+  const ExitContext& context_;
+  const Layout& layout_;
+  const Rules& rules_;
+  const Board& board_;
+  Routes& routes_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,175 @@
+// Reads the values that a placement has in its own table, and lays them out as the slab of the table being solved.
+#pragma once
+
+#include <algorithm>
+
+#include "generator/solver/kernels/slab_symmetry.h"
+#include "generator/solver/routes.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// A slab's values, in the planes of SlabValues.
+struct Planes {
+  std::array<Slab, kMostPlanes> slabs;
+  int used = 0;
+
+  Slab& operator[](int plane) { return slabs[plane]; }
+  const Slab& operator[](int plane) const { return slabs[plane]; }
+
+  // Adds empty planes up to this number.
+  void grow(int planes) {
+    for (; used < planes; ++used) fill(slabs[used], 0);
+  }
+};
+
+class Fetch {
+ public:
+  // Values outside `wanted` come out arbitrary. Every position of `wanted` must be one that the route's table holds.
+  static void run(Planes& planes, const Route& route, const Placement& men, const Slab& wanted) {
+    if (route.values == nullptr) {
+      planes.used = kDistancePlane;
+      fill(planes[kWonPlane], route.result == Result::kWin ? kAllSquares : 0);
+      fill(planes[kLostPlane], route.result == Result::kLoss ? kAllSquares : 0);
+      return;
+    }
+    Fetch fetch(route, men);
+    if (route.row_axis < 0 || route.lane_axis < 0) {
+      fetch.one_line(planes, wanted);
+    } else if (std::min(route.row_axis, route.lane_axis) == fetch.row_axis_) {
+      fetch.whole_slab(planes);
+    } else {
+      fetch.line_by_line(planes, wanted);
+    }
+  }
+
+ private:
+  // One word of each plane: the values as one man ranges over the board.
+  struct Line {
+    std::array<Bitboard, kMostPlanes> words;
+    int used;
+    Symmetry symmetry = kIdentity;  // which takes the man's squares to the bits of the words
+  };
+
+  Fetch(const Route& route, const Placement& men)
+      : route_(route), index_(*route.index), values_(*route.values), row_axis_(index_.layout().row_axis()) {
+    for (int axis = 0; axis <= row_axis_ + 1; ++axis) {
+      const Where where = men.where[route.slot_of_axis[axis]];
+      if (!is_square(where)) continue;
+      squares_[axis] = where;
+      if (axis < row_axis_) key_ += key_term(axis, where);
+    }
+  }
+
+  std::uint32_t key_term(int axis, Square square) const { return index_.key_term(axis, image(square, route_.flip)); }
+
+  // The flip has no swap of axes and comes first, so it joins a link's symmetry by exclusive or.
+  Symmetry symmetry_of(SlabLink link) const { return link.symmetry() ^ route_.flip; }
+
+  // Both inner men are the inner men there too.
+  void whole_slab(Planes& planes) const {
+    const SlabLink link = index_.link(key_);
+    planes.used = values_.used_planes(link.slab());
+    for (int plane = 0; plane < planes.used; ++plane) {
+      assign_preimage(planes[plane], *values_.planes(link.slab())[plane], symmetry_of(link));
+      if (route_.row_axis > route_.lane_axis) transpose(planes[plane]);
+    }
+  }
+
+  // At most one inner man is left, so the values are the same along the other direction.
+  void one_line(Planes& planes, const Slab& wanted) {
+    const Where direction = route_.row_axis >= 0 ? kOnRows : kOnLanes;
+    const int axis = std::max(route_.row_axis, route_.lane_axis);
+    Line line;
+    if (axis < 0) {
+      line.used = 0;
+      add_position(line, key_, kAllSquares);
+    } else {
+      read_line(line, key_, axis, axis < row_axis_ ? squares_used(wanted, direction) : 0);
+    }
+    planes.used = line.used;
+    for (int plane = 0; plane < line.used; ++plane) {
+      const Bitboard word = image_of_set(line.words[plane], inverse(line.symmetry));
+      if (direction == kOnRows) {
+        assign(planes[plane], [&](int k) { return rows_on(word, k); });
+      } else {
+        fill(planes[plane], word);
+      }
+    }
+  }
+
+  // One inner man, at least, is an outer man there, so each of its squares has another slab.
+  void line_by_line(Planes& planes, const Slab& wanted) {
+    const bool by_rows = route_.row_axis < route_.lane_axis;
+    const int stepping = std::min(route_.row_axis, route_.lane_axis);
+    const int ranging = std::max(route_.row_axis, route_.lane_axis);
+    planes.used = 0;
+    Line line;
+    std::array<Bitboard, kSymmetries> lines_by_symmetry{};
+    for (const Square square : Squares(squares_used(wanted, by_rows ? kOnRows : kOnLanes))) {
+      Bitboard squares = 0;
+      if (ranging < row_axis_) squares = by_rows ? wanted.rows[square] : column(wanted, square);
+      read_line(line, key_ + key_term(stepping, square), ranging, squares);
+      planes.grow(line.used);
+      for (int plane = 0; plane < line.used; ++plane) planes[plane].rows[square] = line.words[plane];
+      lines_by_symmetry[line.symmetry] |= bit(square);
+    }
+    const auto lines_with = [&](Symmetry step) {
+      Bitboard lines = 0;
+      for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry)
+        lines |= (symmetry & step) != 0 ? lines_by_symmetry[symmetry] : 0;
+      return lines;
+    };
+    const std::array turned{lines_with(kSwapAxes), lines_with(kMirrorRanks), lines_with(kMirrorFiles)};
+    for (int plane = 0; plane < planes.used; ++plane) {
+      turn_lines(planes[plane], turned[0], [](const Rank& rank) { return swap_axes(rank); });
+      turn_lines(planes[plane], turned[1], [](const Rank& rank) { return mirror_ranks(rank); });
+      turn_lines(planes[plane], turned[2], [](const Rank& rank) { return mirror_files(rank); });
+      if (!by_rows) transpose(planes[plane]);
+    }
+  }
+
+  template <class Turn>
+  ANTIBASE_INLINE static void turn_lines(Slab& slab, Bitboard lines, const Turn& turn) {
+    if (lines != 0) assign(slab, [&](int k) { return select(rows_on(lines, k), turn(at(slab, k)), at(slab, k)); });
+  }
+
+  // `squares` matters only if the axis is an outer one, which is read a position at a time.
+  ANTIBASE_INLINE void read_line(Line& line, std::uint32_t key, int axis, Bitboard squares) const {
+    if (axis < row_axis_) {
+      line.used = 0;
+      for (const Square square : Squares(squares)) add_position(line, key + key_term(axis, square), bit(square));
+      return;
+    }
+    const SlabLink link = index_.link(key);
+    const Symmetry symmetry = symmetry_of(link);
+    const Square other = image(squares_[axis == row_axis_ ? axis + 1 : row_axis_], symmetry);
+    Slab* const* const stored = values_.planes(link.slab());
+    line.used = values_.used_planes(link.slab());
+    line.symmetry = symmetry;
+    for (int plane = 0; plane < line.used; ++plane) {
+      line.words[plane] = axis == row_axis_ ? column(*stored[plane], other) : stored[plane]->rows[other];
+    }
+  }
+
+  // Gives `bits` of the line the value of the one position that `key` and the inner squares name.
+  void add_position(Line& line, std::uint32_t key, Bitboard bits) const {
+    const SlabLink link = index_.link(key);
+    const Square row = image(squares_[row_axis_], symmetry_of(link));
+    const Square lane = image(squares_[row_axis_ + 1], symmetry_of(link));
+    const int used = values_.used_planes(link.slab());
+    for (; line.used < used; ++line.used) line.words[line.used] = 0;
+    Slab* const* const stored = values_.planes(link.slab());
+    for (int plane = 0; plane < used; ++plane) line.words[plane] |= bits & -((stored[plane]->rows[row] >> lane) & 1);
+  }
+
+  const Route& route_;
+  const SlabIndex& index_;
+  const SlabValues& values_;
+  int row_axis_;           // of the route's table
+  AxisSquares squares_{};  // of the men that are on one square, not yet flipped
+  std::uint32_t key_ = 0;  // the terms of those men
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

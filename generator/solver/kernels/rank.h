@@ -1,0 +1,210 @@
+// The eight words of a slab for which the row man is on one rank, held in vector registers.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "generator/solver/kernels/target.h"
+#include "generator/solver/slab.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+#ifdef ANTIBASE_AVX512
+inline constexpr int kVectorWords = 8;
+#elif defined(ANTIBASE_AVX2)
+inline constexpr int kVectorWords = 4;
+#else
+inline constexpr int kVectorWords = 2;
+#endif
+inline constexpr int kParts = 8 / kVectorWords;
+
+using Vector = Bitboard __attribute__((vector_size(8 * kVectorWords), may_alias));
+using ByteVector = std::uint8_t __attribute__((vector_size(8 * kVectorWords), may_alias));
+
+struct Rank {
+  Vector parts[kParts];  // NOLINT(modernize-avoid-c-arrays): a template argument would lose the type's attributes
+};
+
+template <class Part>
+ANTIBASE_INLINE Rank make_rank(const Part& part_at) {
+  Rank rank;
+  ANTIBASE_UNROLL
+  for (int part = 0; part < kParts; ++part) rank.parts[part] = part_at(part);
+  return rank;
+}
+
+ANTIBASE_INLINE Rank operator|(const Rank& a, const Rank& b) {
+  return make_rank([&](int part) { return a.parts[part] | b.parts[part]; });
+}
+ANTIBASE_INLINE Rank operator&(const Rank& a, const Rank& b) {
+  return make_rank([&](int part) { return a.parts[part] & b.parts[part]; });
+}
+ANTIBASE_INLINE Rank operator^(const Rank& a, const Rank& b) {
+  return make_rank([&](int part) { return a.parts[part] ^ b.parts[part]; });
+}
+ANTIBASE_INLINE Rank operator+(const Rank& a, const Rank& b) {
+  return make_rank([&](int part) { return a.parts[part] + b.parts[part]; });
+}
+ANTIBASE_INLINE Rank operator~(const Rank& a) {
+  return make_rank([&](int part) { return ~a.parts[part]; });
+}
+ANTIBASE_INLINE Rank operator<<(const Rank& a, int bits) {
+  return make_rank([&](int part) { return a.parts[part] << bits; });
+}
+ANTIBASE_INLINE Rank operator>>(const Rank& a, int bits) {
+  return make_rank([&](int part) { return a.parts[part] >> bits; });
+}
+
+// The same word eight times.
+ANTIBASE_INLINE Rank repeated(Bitboard word) {
+  return make_rank([&](int /*part*/) { return Vector{} + word; });
+}
+
+ANTIBASE_INLINE Rank select(const Rank& mask, const Rank& where_set, const Rank& elsewhere) {
+  return (mask & where_set) | (~mask & elsewhere);
+}
+
+// The words must be aligned as a slab's are.
+ANTIBASE_INLINE Rank load(const Bitboard* words) {
+  return make_rank([&](int part) { return reinterpret_cast<const Vector*>(words)[part]; });
+}
+ANTIBASE_INLINE void store(Bitboard* words, const Rank& rank) {
+  ANTIBASE_UNROLL
+  for (int part = 0; part < kParts; ++part) reinterpret_cast<Vector*>(words)[part] = rank.parts[part];
+}
+
+template <int... Words>
+ANTIBASE_INLINE Vector word_numbers(std::integer_sequence<int, Words...> /*words*/) {
+  return Vector{Bitboard{Words}...};
+}
+
+// Word n has only bit n.
+ANTIBASE_INLINE Rank file_bits() {
+  const Vector first = (Vector{} + 1) << word_numbers(std::make_integer_sequence<int, kVectorWords>());
+  return make_rank([&](int part) { return first << (part * kVectorWords); });
+}
+
+// Word n is all ones if bit n of `files` is set, and zero if not. Higher bits are ignored.
+ANTIBASE_INLINE Rank full_words(Bitboard files) {
+#ifdef ANTIBASE_AVX512
+  return {{Vector(_mm512_movm_epi64(static_cast<__mmask8>(files)))}};
+#elif defined(ANTIBASE_AVX2)
+  const Rank bits = file_bits();
+  return make_rank([&](int part) { return Vector((bits.parts[part] & files) == bits.parts[part]); });
+#else
+  return make_rank([&](int part) { return -Vector{(files >> (2 * part)) & 1, (files >> ((2 * part) + 1)) & 1}; });
+#endif
+}
+
+// Bit n is the top bit of word n.
+ANTIBASE_INLINE Bitboard top_bits(const Rank& rank) {
+#ifdef ANTIBASE_AVX512
+  return _mm512_movepi64_mask(__m512i(rank.parts[0]));
+#elif defined(ANTIBASE_AVX2)
+  return _mm256_movemask_pd(__m256d(rank.parts[0])) | (_mm256_movemask_pd(__m256d(rank.parts[1])) << 4);
+#else
+  Bitboard bits = 0;
+  for (int word = 0; word < 8; ++word) bits |= (rank.parts[word / 2][word % 2] >> 63) << word;
+  return bits;
+#endif
+}
+
+// Bit n tells whether word n is not zero.
+ANTIBASE_INLINE Bitboard used_words(const Rank& rank) {
+#ifdef ANTIBASE_AVX512
+  return _mm512_test_epi64_mask(__m512i(rank.parts[0]), __m512i(rank.parts[0]));
+#else
+  return top_bits(rank | (~rank + repeated(1)));
+#endif
+}
+
+ANTIBASE_INLINE Bitboard union_of_words(const Rank& rank) {
+  Vector folded = rank.parts[0];
+  for (int part = 1; part < kParts; ++part) folded |= rank.parts[part];
+  Bitboard word = 0;
+  for (int index = 0; index < kVectorWords; ++index) word |= folded[index];
+  return word;
+}
+
+ANTIBASE_INLINE bool any(const Rank& rank) {
+#ifdef ANTIBASE_AVX512
+  return used_words(rank) != 0;
+#elif defined(ANTIBASE_AVX2)
+  const auto folded = __m256i(rank.parts[0] | rank.parts[1]);
+  return _mm256_testz_si256(folded, folded) == 0;
+#else
+  return union_of_words(rank) != 0;
+#endif
+}
+
+template <int Offset, int... Words>
+ANTIBASE_INLINE Vector window(const Vector& low, const Vector& high, std::integer_sequence<int, Words...> /*words*/) {
+  return __builtin_shufflevector(low, high, (Words + Offset)...);
+}
+
+// Word n moves to n + Files, and zeros come in.
+template <int Files>
+ANTIBASE_INLINE Rank shifted_words(const Rank& rank) {
+  constexpr int kStart = 8 - Files;  // in a row of three ranks, of which this is the middle one
+  const auto part_at = [&](int part) { return part >= 0 && part < kParts ? rank.parts[part] : Vector{}; };
+  return make_rank([&](int part) {
+    const int low = part + (kStart / kVectorWords) - kParts;
+    return window<kStart % kVectorWords>(part_at(low), part_at(low + 1),
+                                         std::make_integer_sequence<int, kVectorWords>());
+  });
+}
+
+template <int Flip, class Lanes, int... Indices>
+ANTIBASE_INLINE Lanes flipped_lanes(const Lanes& lanes, std::integer_sequence<int, Indices...> /*indices*/) {
+  return __builtin_shufflevector(lanes, lanes, (Indices ^ Flip)...);
+}
+
+// Word n moves to n ^ Flip.
+template <int Flip>
+ANTIBASE_INLINE Rank flipped_words(const Rank& rank) {
+  return make_rank([&](int part) {
+    const Vector source = rank.parts[part ^ (Flip / kVectorWords)];
+    return flipped_lanes<Flip % kVectorWords>(source, std::make_integer_sequence<int, kVectorWords>());
+  });
+}
+
+ANTIBASE_INLINE Rank exchange_bits(const Rank& rank, Bitboard mask, int distance) {
+  const Rank differing = (rank ^ (rank >> distance)) & repeated(mask);
+  return rank ^ differing ^ (differing << distance);
+}
+
+// The next three turn each word as the functions of the same names in core/symmetry.h do.
+
+ANTIBASE_INLINE Rank mirror_ranks(const Rank& rank) {
+#ifdef ANTIBASE_FEATURES
+  return make_rank([&](int part) {
+    return Vector(flipped_lanes<7>(ByteVector(rank.parts[part]), std::make_integer_sequence<int, 8 * kVectorWords>()));
+  });
+#else
+  return exchange_bits(exchange_bits((rank >> 32) | (rank << 32), 0x0000FFFF0000FFFF, 16), 0x00FF00FF00FF00FF, 8);
+#endif
+}
+
+#ifdef ANTIBASE_AVX512
+// Each word of `matrices` is an 8 by 8 matrix of bits, applied to each byte of the same word of `bytes`.
+ANTIBASE_INLINE Rank multiply_bytes(const Rank& bytes, const Rank& matrices) {
+  return {{Vector(_mm512_gf2p8affine_epi64_epi8(__m512i(bytes.parts[0]), __m512i(matrices.parts[0]), 0))}};
+}
+inline constexpr Bitboard kLongDiagonal = 0x8040201008040201;
+ANTIBASE_INLINE Rank mirror_files(const Rank& rank) { return multiply_bytes(rank, repeated(kLongDiagonal)); }
+ANTIBASE_INLINE Rank swap_axes(const Rank& rank) { return multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank)); }
+#else
+ANTIBASE_INLINE Rank mirror_files(const Rank& rank) {
+  return exchange_bits(exchange_bits(exchange_bits(rank, 0x5555555555555555, 1), 0x3333333333333333, 2),
+                       0x0F0F0F0F0F0F0F0F, 4);
+}
+ANTIBASE_INLINE Rank swap_axes(const Rank& rank) {
+  return exchange_bits(exchange_bits(exchange_bits(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14),
+                       0x00000000F0F0F0F0, 28);
+}
+#endif
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,76 @@
+// A slab's bits in the order of a table file, and its exceptions with their zero bytes left out.
+#pragma once
+
+#include "generator/solver/kernels/slab_symmetry.h"
+#include "probe/format/plane_block.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// Exchanges the row man's file with the lane man's rank: each byte of a word with each word of a rank.
+ANTIBASE_INLINE Rank transpose_bytes(const Rank& rank) {
+#ifdef ANTIBASE_AVX512
+  const Vector order = (Vector{0, 1, 2, 3, 4, 5, 6, 7} * kFileA) + 0x3830282018100800;
+  return {{Vector(_mm512_maskz_permutexvar_epi8(kAllSquares, __m512i(order), __m512i(rank.parts[0])))}};
+#else
+  return exchange_with_files<4, 32>(exchange_with_files<2, 16>(exchange_with_files<1, 8>(rank)));
+#endif
+}
+
+inline void to_stored_order(Slab& slab) {
+  Ranks ranks = ranks_of([&](int k) { return transpose_bytes(at(slab, k)); });
+  transpose_words(ranks);
+  assign(slab, [&](int k) { return ranks[k]; });
+}
+
+inline void from_stored_order(Slab& slab) {
+  Ranks ranks = ranks_of([&](int k) { return at(slab, k); });
+  transpose_words(ranks);
+  assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
+}
+
+#ifdef ANTIBASE_AVX512
+
+// Returns the mask of the bytes kept.
+ANTIBASE_INLINE Bitboard append_used_bytes(const Rank& rank, std::uint8_t*& end) {
+  const auto bytes = __m512i(rank.parts[0]);
+  const Bitboard used = _mm512_test_epi8_mask(bytes, bytes);
+  _mm512_storeu_si512(end, _mm512_maskz_compress_epi8(used, bytes));
+  end += count(used);
+  return used;
+}
+
+ANTIBASE_INLINE Rank take_used_bytes(Bitboard used, const std::uint8_t*& next) {
+  const __m512i bytes = _mm512_loadu_si512(next);
+  next += count(used);
+  return {{Vector(_mm512_maskz_expand_epi8(used, bytes))}};
+}
+
+inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
+  Rank byte_masks;
+  std::uint8_t* bytes = lists.bytes;
+  ANTIBASE_UNROLL
+  for (int k = 0; k < 8; ++k) byte_masks.parts[0][k] = append_used_bytes(at(stored, k), bytes);
+  lists.bytes = bytes;
+  const Bitboard word_mask = append_used_bytes(byte_masks, lists.byte_masks);
+  std::memcpy(lists.word_masks, &word_mask, sizeof(word_mask));
+  lists.word_masks += sizeof(word_mask);
+}
+
+inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
+  const Rank byte_masks = take_used_bytes(number_at<Bitboard>(lists.word_masks), lists.byte_masks);
+  lists.word_masks += sizeof(Bitboard);
+  const std::uint8_t* bytes = lists.bytes;
+  assign(stored, [&](int k) { return take_used_bytes(byte_masks.parts[0][k], bytes); });
+  lists.bytes = bytes;
+}
+
+#else
+
+inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) { pack_exceptions(stored.rows, lists); }
+inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) { unpack_exceptions(stored.rows, lists); }
+
+#endif
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

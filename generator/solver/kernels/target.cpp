@@ -1,0 +1,27 @@
+// Gathers the kernels of one instruction set.
+#include "generator/solver/kernels/target.h"
+
+#include "generator/solver/kernels.h"
+#include "generator/solver/kernels/packing.h"
+#include "generator/solver/kernels/plies.h"
+#include "generator/solver/kernels/seeding.h"
+
+#define ANTIBASE_QUOTED_TEXT(text) #text
+#define ANTIBASE_QUOTED(text) ANTIBASE_QUOTED_TEXT(text)
+
+namespace antibase::ANTIBASE_TARGET {
+
+const Kernels kKernels{
+    .name = ANTIBASE_QUOTED(ANTIBASE_TARGET),
+    .settle_captures = settle_captures,
+    .open_stage = open_stage,
+    .find_stuck = find_stuck,
+    .settle_stuck = settle_stuck,
+    .settle_losses = settle_losses,
+    .settle_wins = settle_wins,
+    .close_stage = close_stage,
+    .pack_block = pack_block,
+    .unpack_block = unpack_block,
+};
+
+}  // namespace antibase::ANTIBASE_TARGET

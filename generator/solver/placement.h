@@ -1,0 +1,79 @@
+// The men of every position in a slab at once. A move is played on a placement, and so on thousands of positions.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "probe/format/layout.h"
+
+namespace antibase {
+
+// Where a man is: on a square, or one of these.
+using Where = std::uint8_t;
+inline constexpr Where kOnRows = 64;   // its square is the number of the word
+inline constexpr Where kOnLanes = 65;  // its square is the number of the bit
+inline constexpr Where kGone = 66;
+
+constexpr bool is_square(Where where) { return where < kSquares; }
+
+// Slot n starts as axis n of the table, and the last slot is for a spawned man. If no man is on the rows or on the
+// lanes, the positions along that direction of the slab are all the same one.
+struct Placement {
+  static constexpr int kSlots = kMostMen + 1;
+  static constexpr int kSpawnSlot = kMostMen;
+
+  std::array<Piece, kSlots> pieces{};
+  std::array<Where, kSlots> where{kGone, kGone, kGone, kGone, kGone, kGone, kGone, kGone};
+  Bitboard fixed_men = 0;
+  std::array<std::uint8_t, 2> slots{};             // for each colour, a bit for each of its men
+  std::array<std::int8_t, 2> inner_slots{-1, -1};  // of the men on the rows and on the lanes
+  Where power_up_taken = kGone;
+
+  Placement(const Layout& layout, const AxisSquares& outer_squares) {
+    for (int axis = 0; axis < layout.outer_men(); ++axis) put(axis, layout.piece(axis), outer_squares[axis]);
+    put(layout.row_axis(), layout.piece(layout.row_axis()), kOnRows);
+    put(layout.lane_axis(), layout.piece(layout.lane_axis()), kOnLanes);
+  }
+
+  Squares slots_of(Color color) const { return Squares(slots[color]); }
+  int slot_on(Where direction) const { return inner_slots[direction - kOnRows]; }
+  bool has_man_on(Where direction) const { return slot_on(direction) >= 0; }
+
+  // The slot must be empty.
+  void put(int slot, Piece piece, Where place) {
+    pieces[slot] = piece;
+    where[slot] = place;
+    slots[piece.color] |= 1 << slot;
+    if (is_square(place)) {
+      fixed_men |= bit(place);
+    } else {
+      inner_slots[place - kOnRows] = static_cast<std::int8_t>(slot);
+    }
+  }
+
+  Placement without(int slot) const {
+    Placement rest = *this;
+    if (is_square(where[slot])) {
+      rest.fixed_men &= ~bit(where[slot]);
+    } else {
+      rest.inner_slots[where[slot] - kOnRows] = -1;
+    }
+    rest.where[slot] = kGone;
+    rest.slots[pieces[slot].color] &= ~(1 << slot);
+    return rest;
+  }
+
+  Placement moved(int slot, Where place) const {
+    Placement next = without(slot);
+    next.put(slot, pieces[slot], place);
+    return next;
+  }
+
+  Placement changed(int slot, Kind kind) const {
+    Placement next = *this;
+    next.pieces[slot].kind = kind;
+    return next;
+  }
+};
+
+}  // namespace antibase

@@ -1,0 +1,104 @@
+// Finds the table that a placement belongs to after a zeroing move, and the axis of each of its men there.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "generator/solver/placement.h"
+#include "generator/solver/slab_index.h"
+#include "generator/solver/slab_values.h"
+#include "probe/dependencies.h"
+
+namespace antibase {
+
+// One side to move of a solved table, whole and in memory.
+struct Subtable {
+  std::shared_ptr<const SlabIndex> index;
+  std::vector<Arena> arenas;
+  SlabValues values;
+  bool transposed = false;  // the row man and the lane man have changed places
+};
+
+struct ExitValue {
+  Result result = Result::kDraw;
+  int distance = 0;  // as in SlabValues
+};
+
+// All that is needed to value the exits of a table.
+struct ExitContext {
+  const SlabIndex* index = nullptr;
+  Metric metric = Metric::kDtz;
+  std::map<TableSide, std::shared_ptr<const Subtable>> subtables{};
+
+  // Where a pawn's step leads, by the side to move. Needed only while solving.
+  std::array<const SlabValues*, 2> own_values{};
+
+  // Values a position that no table stores. Needed only while solving, and called from many threads.
+  std::function<ExitValue(const Position&)> value_of_rare{};
+};
+
+struct Route {
+  // Null if `result` holds for every position.
+  const SlabValues* values = nullptr;
+  const SlabIndex* index = nullptr;
+  Result result = Result::kDraw;
+  Symmetry flip = kIdentity;
+  std::array<std::uint8_t, kMostMen> slot_of_axis{};
+
+  // The axes of the men on the rows and on the lanes, or -1.
+  int row_axis = -1;
+  int lane_axis = -1;
+};
+
+// Remembers each route that it finds. For one thread.
+class Routes {
+ public:
+  explicit Routes(const ExitContext& context) : context_(&context) {}
+
+  const Route& find(const Placement& placement, Color turn) {
+    const Key key = key_of(placement, turn);
+    const std::uint64_t hash = (key.kinds + (key.rest * 0x9E3779B97F4A7C15)) * 0xD6E8FEB86659FD93;
+    Entry*& head = buckets_[hash >> (64 - kBucketBits)];
+    for (const Entry* entry = head; entry != nullptr; entry = entry->next) {
+      if (entry->key == key) return entry->route;
+    }
+    head = &entries_.emplace_back(Entry{key, work_out(placement, turn), head});
+    return head->route;
+  }
+
+ private:
+  static constexpr int kBucketBits = 8;
+
+  struct Key {
+    std::uint64_t kinds;
+    std::uint64_t rest;
+    bool operator==(const Key&) const = default;
+  };
+  struct Entry {
+    Key key;
+    Route route;
+    const Entry* next;
+  };
+
+  static Key key_of(const Placement& placement, Color turn) {
+    std::uint64_t kinds = 0;
+    for (const Piece piece : placement.pieces) kinds = (kinds << 8) | piece.kind;
+    std::uint64_t rest = (std::uint64_t{placement.power_up_taken} << 8) | turn;
+    for (const std::uint8_t slots : placement.slots) rest = (rest << 8) | slots;
+    for (const std::int8_t slot : placement.inner_slots) rest = (rest << 8) | static_cast<std::uint8_t>(slot);
+    return {kinds, rest};
+  }
+
+  Route work_out(const Placement& placement, Color turn) const;
+
+  const ExitContext* context_;
+  std::array<Entry*, 1 << kBucketBits> buckets_{};
+  std::deque<Entry> entries_;
+};
+
+}  // namespace antibase

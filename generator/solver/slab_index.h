@@ -1,0 +1,72 @@
+// The slabs of a table that are not void, numbered in the order of its files, and the way from any outer squares to
+// one.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "generator/solver/slab.h"
+#include "probe/format/layout.h"
+
+namespace antibase {
+
+// The slab that holds some outer squares, and the symmetry that takes the inner men there.
+class SlabLink {
+ public:
+  static constexpr std::uint64_t kMostSlabs = std::uint64_t{1} << 29;
+
+  SlabLink() = default;
+  SlabLink(SlabId slab, Symmetry symmetry) : bits_((slab << 3) | symmetry) {}
+
+  SlabId slab() const { return bits_ >> 3; }
+  Symmetry symmetry() const { return static_cast<Symmetry>(bits_ & 7); }
+
+ private:
+  std::uint32_t bits_ = 0;
+};
+
+class SlabIndex {
+ public:
+  explicit SlabIndex(const TableId& table, int threads = 1);
+
+  const Layout& layout() const { return layout_; }
+  SlabId size() const { return static_cast<SlabId>(squares_.size()); }
+
+  // The squares of the outer men.
+  const AxisSquares& squares(SlabId slab) const { return squares_[slab]; }
+
+  // How many placements of the outer men, told apart, the slab stands for.
+  std::uint32_t weight(SlabId slab) const { return weights_[slab]; }
+
+  // A key names the outer squares, and is the sum of one term for each man.
+  std::uint32_t key_term(int axis, Square square) const { return key_terms_[axis][square]; }
+  std::uint32_t key(const AxisSquares& squares) const {
+    std::uint32_t sum = 0;
+    for (int axis = 0; axis < layout_.outer_men(); ++axis) sum += key_term(axis, squares[axis]);
+    return sum;
+  }
+
+  // The men must be on different squares of their domains.
+  SlabLink link(std::uint32_t key) const { return links_[key]; }
+
+  // The slabs of one block of the table's files, counted within one side to move.
+  SlabRange block(std::uint64_t number) const { return {block_starts_[number], block_starts_[number + 1]}; }
+
+  std::uint64_t bytes() const {
+    return sizeof(*this) + (links_.size() * sizeof(SlabLink)) + (squares_.capacity() * sizeof(AxisSquares));
+  }
+
+ private:
+  void add_if_canonical(const AxisSquares& squares);
+  void link_if_image(const AxisSquares& squares);
+
+  Layout layout_;
+  std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};
+  std::vector<SlabLink> links_;
+  std::vector<AxisSquares> squares_;
+  std::vector<std::uint16_t> weights_;
+  std::vector<SlabId> block_starts_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,68 @@
+#include "generator/solver/slab_memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+namespace antibase {
+namespace {
+
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+constexpr std::size_t kLargestRegionBytes = 128 * kHugePageBytes;
+
+std::string in_mebibytes(std::uint64_t bytes) { return std::to_string(bytes >> 20) + " MiB"; }
+
+}  // namespace
+
+MemoryPool::~MemoryPool() {
+  for (const std::span<std::byte> region : regions_) munmap(region.data(), region.size());
+}
+
+std::byte* MemoryPool::take() {
+  const std::scoped_lock lock(mutex_);
+  if (!returned_.empty()) {
+    std::byte* const piece = returned_.back();
+    returned_.pop_back();
+    return piece;
+  }
+  if (peak_bytes_ + kPieceBytes > limit_bytes_) {
+    throw OutOfMemory("its sets outgrew the " + in_mebibytes(limit_bytes_) + " that the memory limit leaves for them");
+  }
+  if (fresh_ == fresh_end_) map_region();
+  peak_bytes_ += kPieceBytes;
+  fresh_ += kPieceBytes;
+  return fresh_ - kPieceBytes;
+}
+
+void MemoryPool::give_back(const std::vector<std::byte*>& pieces) {
+  const std::scoped_lock lock(mutex_);
+  // Reversed, so that they are taken again in rising order, which the hardware prefetches.
+  returned_.insert(returned_.end(), pieces.rbegin(), pieces.rend());
+}
+
+std::uint64_t MemoryPool::peak_bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return peak_bytes_;
+}
+
+void MemoryPool::map_region() {
+  // Regions grow with the pool, so that a small job fits under a small limit on address space.
+  const std::size_t bytes =
+      std::min<std::size_t>(((peak_bytes_ / 8 / kHugePageBytes) + 4) * kHugePageBytes, kLargestRegionBytes);
+  // With room for every piece, give_back cannot fail in a destructor.
+  const std::size_t pieces = (peak_bytes_ + bytes) / kPieceBytes;
+  if (returned_.capacity() < pieces) returned_.reserve(2 * pieces);
+  std::size_t space = bytes + kHugePageBytes;  // leaves room to align the region
+  void* start = mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) throw OutOfMemory("the system gave no more memory after " + in_mebibytes(peak_bytes_));
+  regions_.emplace_back(static_cast<std::byte*>(start), space);
+  fresh_ = static_cast<std::byte*>(std::align(kHugePageBytes, bytes, start, space));
+  fresh_end_ = fresh_ + bytes;
+#ifdef MADV_HUGEPAGE
+  madvise(fresh_, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace antibase

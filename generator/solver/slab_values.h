@@ -1,0 +1,55 @@
+// The values of a table's positions for one side to move, as planes: one set of positions for each bit of a value.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "generator/solver/slab.h"
+#include "generator/solver/slab_memory.h"
+#include "probe/format/statistics.h"
+
+namespace antibase {
+
+// The planes, in order. An illegal placement counts as won, so that no move is ever seen to escape to it.
+inline constexpr int kWonPlane = 0;
+inline constexpr int kLostPlane = 1;
+inline constexpr int kDistancePlane = 2;  // the lowest bit; a draw has distance 0
+inline constexpr int kMostPlanes = kDistancePlane + kMostDistanceBits;
+
+// For dtw the distance is in plies. For dtz it is a single bit, set beyond 100 plies: no more passes through an exit.
+// Threads may work on different slabs at once.
+class SlabValues {
+ public:
+  SlabValues(SlabId slabs, Metric metric, Arena& arena)
+      : stride_(metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1),
+        planes_(std::size_t{slabs} * stride_),
+        used_planes_(slabs, kDistancePlane) {
+    for (const int plane : {kWonPlane, kLostPlane}) {
+      for (SlabId slab = 0; slab < slabs; ++slab) planes_[(slab * stride_) + plane] = arena.new_slab();
+    }
+  }
+
+  Slab& won(SlabId slab) const { return *planes(slab)[kWonPlane]; }
+  Slab& lost(SlabId slab) const { return *planes(slab)[kLostPlane]; }
+  Slab* const* planes(SlabId slab) const { return &planes_[slab * stride_]; }
+
+  // The planes above these are empty, and have no memory.
+  int used_planes(SlabId slab) const { return used_planes_[slab]; }
+
+  // The new plane's contents are arbitrary.
+  Slab& add_plane(SlabId slab, Arena& arena) {
+    Slab* const plane = arena.new_slab();
+    planes_[(slab * stride_) + used_planes_[slab]++] = plane;
+    return *plane;
+  }
+
+  // Apart from the planes themselves.
+  std::uint64_t bytes() const { return (planes_.size() * sizeof(Slab*)) + used_planes_.size(); }
+
+ private:
+  std::size_t stride_;
+  std::vector<Slab*> planes_;
+  std::vector<std::uint8_t> used_planes_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,58 @@
+#include "generator/solver/tally.h"
+
+#include <algorithm>
+
+namespace antibase {
+
+Tally::Example Tally::first_of(SlabId slab, const Slab& positions) {
+  Square row = 0;
+  while (positions.rows[row] == 0) ++row;
+  return (Example{slab} << 12) | (row << 6) | first_square(positions.rows[row]);
+}
+
+void Tally::Histogram::offer_example(int plies, Example example) {
+  const std::size_t size = plies + 1;
+  if (size > counts.size()) {
+    counts.resize(size);
+    longest = example;
+  } else if (size == counts.size()) {
+    longest = std::min(longest, example);
+  }
+}
+
+void Tally::add(const Tally& other) {
+  for (const Color turn : kColors) {
+    legal_[turn] += other.legal_[turn];
+    for (const int result : {0, 1}) {
+      const Histogram& theirs = other.histograms_[turn][result];
+      Histogram& ours = histograms_[turn][result];
+      if (theirs.counts.empty()) continue;
+      ours.offer_example(static_cast<int>(theirs.counts.size()) - 1, theirs.longest);
+      for (std::size_t plies = 0; plies < theirs.counts.size(); ++plies) ours.counts[plies] += theirs.counts[plies];
+    }
+  }
+}
+
+Statistics Tally::statistics(const SlabIndex& index) const {
+  const Layout& layout = index.layout();
+  // The slabs count each position once for every order of its like men.
+  const std::uint64_t orders = layout.like_orders();
+
+  Statistics statistics;
+  for (const Color turn : kColors) {
+    SideStatistics& side = statistics[turn];
+    side.draws = legal_[turn] / orders;
+    const auto fill = [&](const Histogram& histogram, std::vector<std::uint64_t>& counts, AxisSquares& example) {
+      if (histogram.counts.empty()) return;
+      for (const std::uint64_t weighted : histogram.counts) side.draws -= counts.emplace_back(weighted / orders);
+      example = index.squares(static_cast<SlabId>(histogram.longest >> 12));
+      example[layout.row_axis()] = (histogram.longest >> 6) & 63;
+      example[layout.lane_axis()] = histogram.longest & 63;
+    };
+    fill(histograms_[turn][0], side.wins, side.longest_win);
+    fill(histograms_[turn][1], side.losses, side.longest_loss);
+  }
+  return statistics;
+}
+
+}  // namespace antibase

@@ -1,0 +1,48 @@
+// Counts positions by value as the solver settles them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "generator/solver/slab_index.h"
+#include "probe/format/statistics.h"
+
+namespace antibase {
+
+// For one thread. The sum of several does not depend on how the work was shared out.
+class Tally {
+ public:
+  void add_legal(Color turn, std::uint64_t weighted_positions) { legal_[turn] += weighted_positions; }
+
+  // `positions` is not empty, and `result` is not a draw.
+  void add(Color turn, Result result, int plies, SlabId slab, const Slab& positions, std::uint64_t weighted_positions) {
+    Histogram& histogram = histograms_[turn][result == Result::kWin ? 0 : 1];
+    if (plies + 1 >= static_cast<int>(histogram.counts.size()))
+      histogram.offer_example(plies, first_of(slab, positions));
+    histogram.counts[plies] += weighted_positions;
+  }
+
+  void add(const Tally& other);
+
+  Statistics statistics(const SlabIndex& index) const;
+
+ private:
+  // Orders positions by slab, row and lane.
+  using Example = std::uint64_t;
+
+  struct Histogram {
+    std::vector<std::uint64_t> counts;
+    Example longest = 0;
+
+    // Keeps the first position at the greatest distance, and makes room to count that distance.
+    void offer_example(int plies, Example example);
+  };
+
+  static Example first_of(SlabId slab, const Slab& positions);
+
+  std::array<std::uint64_t, 2> legal_{};
+  std::array<std::array<Histogram, 2>, 2> histograms_;  // by the side to move; wins, then losses
+};
+
+}  // namespace antibase

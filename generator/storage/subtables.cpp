@@ -1,0 +1,135 @@
+#include "generator/storage/subtables.h"
+
+#include <optional>
+
+#include "system/parallel.h"
+#include "generator/solver/solver.h"
+#include "probe/prober.h"
+
+namespace antibase {
+namespace {
+
+// Where a side has nothing left, only its mates are in question, and they are quicker found than read.
+Subtable solve_finished(const TableSide& side, Metric metric, const Workshop& workshop) {
+  auto index = std::make_shared<const SlabIndex>(side.table, workshop.threads);
+  Solution solution = solve({.index = index.get(), .metric = metric}, workshop);
+  return {std::move(index), std::move(solution.arenas), std::move(solution.sides[side.turn].values)};
+}
+
+// A man that has just been promoted or upgraded is on one square. If it is the lane man, the values are a column of
+// each slab, and a row is eight times less to read.
+bool reads_columns(const TableId& parent, const TableId& child) {
+  if (child.finished() || child.material.men() < parent.material.men()) return false;
+  const Layout layout(child);
+  const Kind kind = layout.piece(layout.lane_axis()).kind;
+  const auto men_of_kind = [kind](Material material) {
+    return material.count({kWhite, kind}) + material.count({kBlack, kind});
+  };
+  return !layout.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
+}
+
+ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
+  Prober prober(store);
+  ExitValue value;
+  if (metric == Metric::kDtw) {
+    const Distance dtw = prober.dtw(position);
+    value = {dtw.result, dtw.plies};
+  } else {
+    const Wdl wdl = prober.wdl(position);
+    value = {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
+  }
+  if (prober.failure()) throw std::runtime_error(store.describe(prober.failure()));
+  return value;
+}
+
+std::uint64_t bytes_of(const Subtable& subtable) {
+  std::uint64_t bytes = subtable.index->bytes() + subtable.values.bytes();
+  for (const Arena& arena : subtable.arenas) bytes += arena.bytes();
+  return bytes;
+}
+
+}  // namespace
+
+ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
+                                    const Workshop& workshop) {
+  ExitContext context{.index = &index, .metric = metric};
+  context.value_of_rare = [this, metric](const Position& position) {
+    return value_by_probing(store_, position, metric);
+  };
+  const auto key_of = [&](const TableSide& target) {
+    return Key{target, metric, reads_columns(index.layout().table(), target.table)};
+  };
+  // Those that are in memory are taken first, so that loading the others cannot push them out.
+  for (const TableSide& target : targets) context.subtables[target] = find(key_of(target));
+  for (auto& [target, subtable] : context.subtables) {
+    if (!subtable) subtable = find(key_of(target));
+    if (subtable) continue;
+    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, workshop)
+                                                                        : load(key_of(target), workshop));
+    keep(key_of(target), subtable);
+  }
+  return context;
+}
+
+std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = kept_.find(key);
+  if (found == kept_.end()) return nullptr;
+  by_last_use_.erase(found->second.last_use);
+  found->second.last_use = ++uses_;
+  by_last_use_.emplace(uses_, key);
+  return found->second.subtable;
+}
+
+void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subtable) {
+  // A large one would push out many that are needed sooner.
+  if (bytes_of(*subtable) > kept_bytes_ / 8) return;
+  const std::scoped_lock lock(mutex_);
+  if (!kept_.try_emplace(key, Kept{subtable, ++uses_}).second) return;
+  by_last_use_.emplace(uses_, key);
+  bytes_ += bytes_of(*subtable);
+  while (bytes_ > kept_bytes_) {
+    const auto oldest = kept_.find(by_last_use_.begin()->second);
+    bytes_ -= bytes_of(*oldest->second.subtable);
+    kept_.erase(oldest);
+    by_last_use_.erase(by_last_use_.begin());
+  }
+}
+
+Subtable Subtables::load(const Key& key, const Workshop& workshop) {
+  const TableSide& side = key.side;
+  const Metric metric = key.metric;
+  auto index = std::make_shared<const SlabIndex>(side.table, workshop.threads);
+  const Layout& layout = index->layout();
+  const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, workshop);
+
+  const auto file_of = [&](Metric stored) {
+    return TableFile(folder_ / side.table.file(stored), layout, stored, (*readers_.borrow())[0]);
+  };
+  const TableFile wdl = file_of(Metric::kWdl);
+  const std::optional<TableFile> dtw = metric == Metric::kDtw ? std::optional(file_of(metric)) : std::nullopt;
+  const FileDescriptor wdl_file = wdl.open();
+  const FileDescriptor dtw_file = dtw ? dtw->open() : FileDescriptor();
+
+  const std::uint64_t blocks = blocks_per_side(layout);
+  const Workshop crew{workshop.kernels, workshop.memory,
+                      static_cast<int>(std::min<std::uint64_t>(workshop.threads, blocks))};
+  std::vector<Worker> workers = crew.hire_workers(context);
+  SlabValues values(index->size(), metric, workers[0].arena);
+  parallel_for(blocks, crew.threads, [&](std::size_t number, int thread) {
+    const auto readers = readers_.borrow();
+    const std::uint64_t block = wdl.block_of(side.turn, number * kBlockSlabs);
+    UnpackWork work{context,
+                    workers[thread],
+                    values,
+                    key.transposed,
+                    side.turn,
+                    index->block(number),
+                    PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
+                    dtw ? PlaneBlock::read(*dtw, block, dtw_file, (*readers)[1]) : PlaneBlock{}};
+    workshop.kernels.unpack_block(work);
+  });
+  return {std::move(index), arenas_of(workers), std::move(values), key.transposed};
+}
+
+}  // namespace antibase

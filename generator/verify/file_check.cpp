@@ -1,0 +1,48 @@
+#include "generator/verify/file_check.h"
+
+#include <charconv>
+#include <string>
+
+#include "data/embedded.h"
+#include "probe/format/plane_block.h"
+
+namespace antibase {
+
+std::optional<std::uint64_t> published_checksum(const FileId& file) {
+  if (file.table.rules != &kAntichess || file.table.board != Board{}) return std::nullopt;
+  const std::string start = "\n" + file.table.material.name() + "\t";
+  const std::size_t line = embedded::kChecksums.find(start);
+  if (line == std::string_view::npos) return std::nullopt;
+  // Each metric has a column of 16 digits, or of dashes.
+  constexpr std::size_t kDigits = 16;
+  const std::string_view digits =
+      embedded::kChecksums.substr(line + start.size() + ((kDigits + 1) * static_cast<int>(file.metric)), kDigits);
+  std::uint64_t sum = 0;
+  return std::from_chars(digits.begin(), digits.end(), sum, 16).ec == std::errc() ? std::optional(sum) : std::nullopt;
+}
+
+TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
+  const FileId id = read_header(path).id;
+  if (path != folder / id.path()) throw misplaced_file(path, id);
+  const Layout layout(id.table);
+  const TableFile table(path, layout, id.metric, reader);
+  const FileDescriptor file = table.open();
+  std::uint64_t values = 0;
+  for (std::uint64_t block = 0; block < table.blocks().size(); ++block) {
+    const BlockEntry& entry = table.blocks()[block];
+    values =
+        chain_values(values, entry.is_constant() ? entry.constant : checksum(table.read_payload(block, file, reader)));
+  }
+  if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");
+  if (published_checksum(id).value_or(values) != values)
+    throw FileError::damaged(path, "its values are not the published ones");
+  if (id.metric != Metric::kWdl) {
+    const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
+    if (!std::filesystem::exists(wdl_path))
+      throw FileError(Fault::kMissingTable, path, "cannot be used without " + wdl_path.string());
+    if (id.metric == Metric::kDtz) table.check_partner(TableFile(wdl_path, layout, Metric::kWdl, reader));
+  }
+  return table.header();
+}
+
+}  // namespace antibase

@@ -1,0 +1,275 @@
+#include "generator/verify/proof.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <random>
+
+#include "system/parallel.h"
+#include "generator/verify/value_check.h"
+
+namespace antibase {
+namespace {
+
+bool is_counted(const Position& position) { return !position.in_check(opponent(position.turn())); }
+
+// Two distances in 32 bits, which threads may read while one writes.
+class ValueCell {
+ public:
+  Values get() const {
+    const std::uint32_t bits = bits_.load(std::memory_order_relaxed);
+    return {unpacked(bits), unpacked(bits >> 16)};
+  }
+  void set(const Values& values) {
+    bits_.store(packed(values.dtz) | (packed(values.dtw) << 16), std::memory_order_relaxed);
+  }
+
+ private:
+  static std::uint32_t packed(Distance distance) {
+    return (distance.plies << 2) | (static_cast<int>(distance.result) + 1);
+  }
+  static Distance unpacked(std::uint32_t bits) {
+    return {static_cast<Result>(static_cast<int>(bits & 3) - 1), static_cast<int>((bits & 0xFFFF) >> 2)};
+  }
+
+  std::atomic<std::uint32_t> bits_ = 0;
+};
+
+// Positions by their values, for dtz and dtw and each side to move.
+class Census {
+ public:
+  void add(Color turn, const Values& values, std::uint64_t positions) {
+    add(statistics_[0][turn], values.dtz, positions);
+    add(statistics_[1][turn], values.dtw, positions);
+  }
+
+  // Whether these censuses together, with each position counted `times` over, have the counts of `claimed`.
+  static bool agrees(std::span<const Census> parts, Metric metric, std::uint64_t times, const Statistics& claimed) {
+    return std::ranges::all_of(kColors, [&](Color turn) {
+      SideStatistics sum;
+      for (const Census& part : parts) add(sum, part.statistics_[metric == Metric::kDtw ? 1 : 0][turn], 1);
+      SideStatistics expected;
+      add(expected, claimed[turn], times);
+      return sum == expected;
+    });
+  }
+
+ private:
+  static void add(SideStatistics& side, Distance distance, std::uint64_t positions) {
+    if (distance.result == Result::kDraw) {
+      side.draws += positions;
+      return;
+    }
+    std::vector<std::uint64_t>& counts = distance.result == Result::kWin ? side.wins : side.losses;
+    if (counts.size() <= static_cast<std::size_t>(distance.plies)) counts.resize(distance.plies + 1);
+    counts[distance.plies] += positions;
+  }
+
+  static void add(SideStatistics& sum, const SideStatistics& more, std::uint64_t times) {
+    sum.draws += more.draws * times;
+    for (int plies = 0; std::cmp_less(plies, more.wins.size()); ++plies)
+      add(sum, {Result::kWin, plies}, more.wins[plies] * times);
+    for (int plies = 0; std::cmp_less(plies, more.losses.size()); ++plies)
+      add(sum, {Result::kLoss, plies}, more.losses[plies] * times);
+  }
+
+  alignas(64) std::array<Statistics, 2> statistics_;
+};
+
+class Proof {
+ public:
+  Proof(TableStore& store, const TableId& table, int threads)
+      : store_(store), layout_(table), threads_(threads), slabs_(layout_.slab_count()), censuses_(threads) {
+    layout_.for_each_placement(layout_.outer_men(), [this](AxisSquares squares) {
+      layout_.canonicalize(squares);
+      Outer& outer = slabs_[layout_.slab_number(squares)];
+      outer.squares = squares;
+      outer.weight += layout_.inner_pair() ? 2 : 1;
+    });
+  }
+
+  std::uint64_t run(const std::function<void(double)>& report) {
+    // A win's dtz is not stored, so the wins are proved first, and the other positions then rest on them.
+    enum Pass : std::uint8_t { kRead, kProveWins, kProveOthers, kPasses };
+    for (const Pass pass : {kRead, kProveWins, kProveOthers}) {
+      parallel_for(2 * slabs_.size(), threads_, [&](std::size_t place, int thread) {
+        if (slabs_[place / 2].weight == 0) return;
+        Visit visit{ValueCheck(store_, layout_.table()), censuses_[thread], place / 2, kColors[place % 2]};
+        if (pass == kRead) {
+          read(visit);
+        } else {
+          prove(visit, pass == kProveWins);
+        }
+        const double share = static_cast<double>(place) / static_cast<double>(2 * slabs_.size());
+        if (report) report((static_cast<double>(pass) + share) / double{kPasses});
+      });
+    }
+    check_statistics();
+    return positions_;
+  }
+
+ private:
+  struct Outer {
+    AxisSquares squares{};
+    std::uint32_t weight = 0;  // how many placements each of its positions stands for; 0 if it is void
+    std::array<std::vector<ValueCell>, 2> cells;
+  };
+
+  struct Neighbour {
+    std::uint64_t slab;
+    Symmetry symmetry;
+  };
+
+  // One side to move of one slab.
+  struct Visit {
+    ValueCheck check;
+    Census& census;
+    std::uint64_t slab;
+    Color turn;
+    std::array<std::array<std::optional<Neighbour>, kSquares>, kMostMen - 2> neighbours{};  // by outer axis and square
+  };
+
+  ValueCell& cell(const Address& address, Color turn) {
+    return slabs_[address.slab].cells[turn][(address.row * kSquares) + address.lane];
+  }
+
+  // Calls work(position, squares, cell) for each position whose cell is wanted.
+  template <class Wanted, class Work>
+  void for_each_position(const Visit& visit, const Wanted& wanted, const Work& work) {
+    AxisSquares squares = slabs_[visit.slab].squares;
+    Bitboard free = kAllSquares;
+    for (int axis = 0; axis < layout_.outer_men(); ++axis) free &= ~bit(squares[axis]);
+    for (const Square row : Squares(layout_.domain(layout_.row_axis()) & free)) {
+      const Bitboard lanes = layout_.inner_pair() ? ~((bit(row) << 1) - 1) : ~bit(row);
+      for (const Square lane : Squares(layout_.domain(layout_.lane_axis()) & free & lanes)) {
+        ValueCell& own = cell({visit.slab, row, lane}, visit.turn);
+        if (!wanted(own.get().dtz.result)) continue;
+        squares[layout_.row_axis()] = static_cast<std::uint8_t>(row);
+        squares[layout_.lane_axis()] = static_cast<std::uint8_t>(lane);
+        const Position position = layout_.position(squares, visit.turn);
+        if (is_counted(position)) work(position, squares, own);
+      }
+    }
+  }
+
+  void read(Visit& visit) {
+    slabs_[visit.slab].cells[visit.turn] = std::vector<ValueCell>(kSlabPositions);
+    std::uint64_t positions = 0;
+    for_each_position(
+        visit, [](Result /*result*/) { return true; },
+        [&](const Position& position, const AxisSquares& /*squares*/, ValueCell& own) {
+          own.set(visit.check.stored(position));
+          ++positions;
+        });
+    positions_ += positions;
+  }
+
+  void prove(Visit& visit, bool wins) {
+    const auto wanted = [wins](Result result) { return (result == Result::kWin) == wins; };
+    for_each_position(visit, wanted, [&](const Position& position, const AxisSquares& squares, ValueCell& own) {
+      Values values = own.get();
+      // A position with a capture is not stored: it was read from its moves already.
+      if (position.ended_by_material() || legal_captures(position).empty()) {
+        const Values proved = visit.check.from_moves(
+            position, [&](Move move) { return cell(address_after(visit, squares, move), opponent(visit.turn)).get(); });
+        if (!position.ended_by_material()) visit.check.compare(position, values, proved);
+        values = proved;
+        if (wins) own.set(values);
+      }
+      visit.census.add(visit.turn, values, slabs_[visit.slab].weight);
+    });
+  }
+
+  Address address_after(Visit& visit, const AxisSquares& squares, Move move) const {
+    const Square row = squares[layout_.row_axis()];
+    const Square lane = squares[layout_.lane_axis()];
+    if (move.type() == Move::kPass) return {visit.slab, row, lane};
+    if (move.from() == row) return layout_.address(visit.slab, kIdentity, move.to(), lane);
+    if (move.from() == lane) return layout_.address(visit.slab, kIdentity, row, move.to());
+    const auto axis = std::ranges::find(squares, move.from()) - squares.begin();
+    std::optional<Neighbour>& neighbour = visit.neighbours[axis][move.to()];
+    if (!neighbour) {
+      AxisSquares moved = squares;
+      moved[axis] = static_cast<std::uint8_t>(move.to());
+      const Symmetry symmetry = layout_.canonicalize(moved);
+      neighbour = {layout_.slab_number(moved), symmetry};
+    }
+    return layout_.address(neighbour->slab, neighbour->symmetry, row, lane);
+  }
+
+  void check_statistics() const {
+    const ValueCheck check(store_, layout_.table());
+    for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
+      if (metric == Metric::kWdl ? !check.has_dtz() : !check.has_dtw()) continue;
+      Failure failure;
+      const TableFile* const file = store_.file_of({layout_.table(), metric}, failure);
+      if (file == nullptr || !Census::agrees(censuses_, metric, layout_.like_orders(), file->statistics())) {
+        throw WrongValue(layout_.table().description() + " is wrong: the statistics in its " +
+                         std::string(metric_name(metric)) + " file do not count its values");
+      }
+    }
+  }
+
+  TableStore& store_;
+  const Layout layout_;
+  const int threads_;
+  std::vector<Outer> slabs_;
+  std::vector<Census> censuses_;  // by thread
+  std::atomic<std::uint64_t> positions_ = 0;
+};
+
+// Gives up after many tries, since a cramped board may have no such position.
+std::optional<Position> random_quiet_position(const Layout& layout, std::mt19937_64& random) {
+  for (int tries = 0; tries < 1000; ++tries) {
+    AxisSquares squares{};
+    Bitboard taken = 0;
+    for (int axis = 0; axis < layout.men(); ++axis) {
+      const Bitboard free = layout.domain(axis) & ~taken;
+      if (free == 0) break;
+      squares[axis] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
+      taken |= bit(squares[axis]);
+    }
+    if (count(taken) < layout.men()) continue;
+    const Position position = layout.position(squares, kColors[random() % 2]);
+    if (is_counted(position) && legal_captures(position).empty()) return position;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::uint64_t prove_table(TableStore& store, const TableId& table, int threads,
+                          const std::function<void(double)>& report) {
+  return Proof(store, table, threads).run(report);
+}
+
+std::uint64_t memory_to_prove(const TableId& table) {
+  return Layout(table).slab_count() * 2 * kSlabPositions * sizeof(ValueCell);
+}
+
+std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed,
+                           int threads) {
+  if (table.finished()) return 0;
+  constexpr std::uint64_t kRun = 256;
+  const Layout layout(table);
+  std::atomic<std::uint64_t> checked = 0;
+  parallel_for((positions + kRun - 1) / kRun, threads, [&](std::size_t run, int /*thread*/) {
+    ValueCheck check(store, table);
+    std::mt19937_64 random((seed << 32) + run);
+    for (std::uint64_t left = std::min(kRun, positions - (run * kRun)); left > 0; --left) {
+      const std::optional<Position> position = random_quiet_position(layout, random);
+      if (!position) return;
+      const Values stored = check.stored(*position);
+      // Only a loss's distance turns on those of the wins that it leads to, and they take a search each.
+      const auto after = [&](Move move) {
+        return stored.dtz.result == Result::kLoss ? check.probed(position->after(move))
+                                                  : check.stored(position->after(move));
+      };
+      check.compare(*position, stored, check.from_moves(*position, after));
+      ++checked;
+    }
+  });
+  return checked;
+}
+
+}  // namespace antibase

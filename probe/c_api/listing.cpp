@@ -1,0 +1,116 @@
+// The functions of antibase.h that say what is loaded and what is missing.
+#include <antibase.h>
+
+#include <algorithm>
+#include <set>
+
+#include "probe/c_api/boundary.h"
+#include "probe/dependencies.h"
+#include "probe/folder.h"
+
+using namespace antibase;
+
+namespace {
+
+struct Visitor {
+  antibase_file_visitor visit;
+  void* context;
+
+  void show(const std::filesystem::path& path, const FileId& id, bool loaded, Fault fault) const {
+    const std::string material = id.table.material.name();
+    const std::string board = to_fen(id.table.board);
+    const antibase_file file{path.c_str(),
+                             material.c_str(),
+                             board.c_str(),
+                             static_cast<std::int32_t>(id.table.rules - kRuleSets.data()),
+                             static_cast<std::int32_t>(id.metric),
+                             id.table.material.men(),
+                             loaded ? 1 : 0,
+                             status_of(fault)};
+    visit(&file, context);
+  }
+
+  void show_unread(const std::filesystem::path& path, Fault fault) const {
+    const antibase_file file{path.c_str(), "", "", 0, 0, 0, 0, status_of(fault)};
+    visit(&file, context);
+  }
+};
+
+bool can_arise(const TableId& table, const Position& game) {
+  const Board& board = game.board();
+  return table.rules->name == game.rules().tables &&
+         table.board == board.without_power_ups(~table.board.all_power_ups());
+}
+
+// The header is read only if the name, which is the men and a v, promises more than `most`.
+int men_if_more(const std::filesystem::path& file, const Position& game, int most) {
+  if (file.extension() != ".wdl" || std::ssize(file.stem().string()) - 1 <= most) return most;
+  try {
+    const TableId table = read_header(file).id.table;
+    return can_arise(table, game) && !table.finished() ? std::max(most, table.material.men()) : most;
+  } catch (const FileError&) {
+    return most;
+  }
+}
+
+}  // namespace
+
+antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context,
+                                    antibase_error* error) {
+  return guarded(error, [&] {
+    require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
+    const Visitor visitor{visit, context};
+    const std::set<std::filesystem::path> loaded = tables->store.open_files();
+    for (const std::filesystem::path& folder : tables->store.folders()) {
+      for (const std::filesystem::path& path : table_files_in(folder)) {
+        try {
+          const FileId id = read_header(path).id;
+          visitor.show(path, id, loaded.contains(path),
+                       path == folder / id.path() ? Fault::kNone : Fault::kMisplacedFile);
+        } catch (const FileError& refusal) {
+          visitor.show_unread(path, refusal.fault());
+        }
+      }
+    }
+    return ANTIBASE_OK;
+  });
+}
+
+antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position, int metric,
+                                      antibase_file_visitor visit, void* context, antibase_error* error) {
+  return guarded(error, [&] {
+    require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
+    require(metric >= 0 && metric < std::ssize(kMetrics), "the metric is not one of antibase_metric");
+    const Position start = position_from(position);
+    if (start.ended_by_material()) return ANTIBASE_OK;
+    if (count(start.men()) > kMostMen) return report(error, tables->store, {Fault::kTooManyMen});
+    DependencyMap needed;
+    try {
+      add_dependencies(table_of(start), needed);
+    } catch (const OutOfReach& limit) {
+      return report(error, ANTIBASE_TOO_MANY_MEN, limit.what());
+    }
+    for (const auto& [table, below] : needed) {
+      for (const Metric wanted : std::set{Metric::kWdl, kMetrics[metric]}) {
+        const FileId id{table, wanted};
+        const Fault fault = tables->store.check_header(id);
+        if (fault != Fault::kNone)
+          Visitor{visit, context}.show(tables->store.path_of(id).value_or(id.path()), id, false, fault);
+      }
+    }
+    return ANTIBASE_OK;
+  });
+}
+
+int antibase_most_men(antibase_tables* tables, const antibase_position* game) {
+  int most = 0;
+  guarded(nullptr, [&] {
+    require(tables != nullptr, "the tables are NULL");
+    const Position start = position_from(game);
+    for (const std::filesystem::path& folder : tables->store.folders()) {
+      for (const std::filesystem::path& path : table_files_in(folder)) most = men_if_more(path, start, most);
+    }
+    return ANTIBASE_OK;
+  });
+  return most;
+}

@@ -1,0 +1,139 @@
+// The functions of antibase.h that open tables and probe them.
+#include <antibase.h>
+
+#include <vector>
+
+#include "core/notation.h"
+#include "probe/analysis.h"
+#include "probe/c_api/boundary.h"
+#include "probe/folder.h"
+
+using namespace antibase;
+
+namespace {
+
+constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
+
+// `ask` takes a prober and a position, and gives a category and plies.
+template <class Ask>
+antibase_status probe(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl, int* plies,
+                      antibase_error* error, const Ask& ask) {
+  return guarded(error, [&] {
+    require(tables != nullptr && wdl != nullptr && plies != nullptr, "the tables or a result's place is NULL");
+    Prober prober(tables->store);
+    const auto [found, distance] = ask(prober, position_from(position));
+    if (prober.failure()) return report(error, tables->store, prober.failure());
+    *wdl = static_cast<antibase_wdl>(found);
+    *plies = distance;
+    return ANTIBASE_OK;
+  });
+}
+
+antibase_move move_for_c(const RankedMove& ranked) {
+  antibase_move move{};
+  to_uci(ranked.move).copy(move.uci, sizeof(move.uci) - 1);
+  move.from = ranked.move.from();
+  move.to = ranked.move.to();
+  move.promotion = static_cast<unsigned char>(move.uci[4]);
+  move.zeroing = ranked.zeroing ? 1 : 0;
+  move.drawn_by_repetition = ranked.drawn_by_repetition ? 1 : 0;
+  move.outcome = static_cast<std::int32_t>(ranked.outcome().value_or(Wdl::kDraw));
+  move.dtz = ranked.dtz().value_or(Distance{}).signed_plies();
+  move.dtw = ranked.after.dtw ? ranked.after.dtw->one_ply_earlier().signed_plies() : ANTIBASE_NOT_STORED;
+  return move;
+}
+
+}  // namespace
+
+antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
+                              antibase_error* error) {
+  return guarded(error, [&] {
+    require(tables != nullptr, "the place for the tables is NULL");
+    *tables = nullptr;
+    require(folders != nullptr, "the list of folders is NULL");
+    std::vector<std::filesystem::path> paths = split_folders(folders);
+    // Files are opened late, and the program may have changed its working folder by then.
+    for (std::filesystem::path& path : paths) path = std::filesystem::absolute(path);
+    *tables = new antibase_tables{{std::move(paths), cache_bytes != 0 ? cache_bytes : kDefaultCacheBytes}};
+    return ANTIBASE_OK;
+  });
+}
+
+void antibase_close(antibase_tables* tables) { delete tables; }
+
+void antibase_rescan(antibase_tables* tables) {
+  if (tables != nullptr) tables->store.rescan();
+}
+
+antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error) {
+  return guarded(error, [&] {
+    require(fen != nullptr && position != nullptr, "the FEN or the position is NULL");
+    const Setup setup = parse_fen(fen, rules_numbered(rules)).setup();
+    const auto& [kings, queens, rooks, bishops, knights, pawns] = setup.kinds;
+    const auto& [upgrades, destroys, spawns] = setup.board.power_ups;
+    *position = {setup.colors[kWhite],
+                 setup.colors[kBlack],
+                 kings,
+                 queens,
+                 rooks,
+                 bishops,
+                 knights,
+                 pawns,
+                 setup.board.holes,
+                 upgrades,
+                 destroys,
+                 spawns,
+                 setup.castling_rooks,
+                 rules,
+                 setup.turn,
+                 std::max(setup.en_passant, 0),
+                 setup.halfmove_clock};
+    return ANTIBASE_OK;
+  });
+}
+
+antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl,
+                                   antibase_error* error) {
+  int no_plies = 0;
+  return probe(tables, position, wdl, &no_plies, error,
+               [](Prober& prober, const Position& asked) { return std::pair(prober.wdl(asked), 0); });
+}
+
+antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category,
+                                   int* dtz, antibase_error* error) {
+  return probe(tables, position, category, dtz, error, [](Prober& prober, const Position& asked) {
+    const Distance distance = prober.dtz(asked);
+    return std::pair(antibase::category(distance, asked.halfmove_clock()), distance.signed_plies());
+  });
+}
+
+antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result,
+                                   int* dtw, antibase_error* error) {
+  return probe(tables, position, result, dtw, error, [](Prober& prober, const Position& asked) {
+    const Distance distance = prober.dtw(asked);
+    return std::pair(wdl_of(distance.result), distance.signed_plies());
+  });
+}
+
+antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
+                                    const antibase_position* history, size_t history_size, antibase_move* moves,
+                                    size_t* move_count, antibase_error* error) {
+  return guarded(error, [&] {
+    require(tables != nullptr && moves != nullptr && move_count != nullptr, "the tables or a result's place is NULL");
+    require(history != nullptr || history_size == 0, "the history is NULL");
+    *move_count = 0;
+    const Position root = position_from(position);
+    std::vector<Position> earlier;
+    for (const antibase_position& given : std::span(history, history_size)) earlier.push_back(position_from(&given));
+
+    const Analysis analysis = analyse(tables->store, root, earlier);
+    const Failure failure =
+        analysis.verdict.failure ? analysis.verdict.failure : dtz_failure(tables->store, root, analysis);
+    if (failure) return report(error, tables->store, failure);
+    // Seven men have at most 6 * 27 moves.
+    for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
+    return ANTIBASE_OK;
+  });
+}
+
+const char* antibase_version() { return ANTIBASE_VERSION; }

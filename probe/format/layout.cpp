@@ -1,0 +1,141 @@
+#include "probe/format/layout.h"
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace antibase {
+
+// Pawns come first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
+// another slab while one of an inner man stays in its own.
+void Layout::order_axes() {
+  for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
+    for (const Color color : kColors) {
+      for (int copy = 0; copy < table_.material.count({color, kind}); ++copy) pieces_.at(men_++) = {color, kind};
+    }
+  }
+  // Like men on an outer and an inner axis would be stored in both orders, so the lane man moves in front of them.
+  const Piece row_man = pieces_[row_axis()];
+  if (men_ == 2 || row_man.kind == kPawn || inner_pair() || pieces_[row_axis() - 1] != row_man) return;
+  std::swap(*std::ranges::find(pieces_, row_man), pieces_[lane_axis()]);
+}
+
+Layout::Layout(const TableId& table) : table_(table) {
+  order_axes();
+  for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
+  while (leaders_ < outer_men() && pieces_[leaders_] == pieces_[0]) ++leaders_;
+  for (int axis = 1; axis < outer_men(); ++axis) like_outer_men_ |= pieces_[axis] == pieces_[axis - 1];
+
+  const SymmetrySet symmetries = table.symmetries();
+  for (Square square = 0; square < kSquares; ++square) {
+    Square least = square;
+    for (const Symmetry symmetry : Squares(symmetries)) least = std::min(least, image(square, symmetry));
+    for (const Symmetry symmetry : Squares(symmetries)) {
+      if (image(square, symmetry) == least) to_least_image_[square] |= 1 << symmetry;
+    }
+    least_images_ |= bit(least);
+  }
+
+  for (int axis = 0; axis < outer_men(); ++axis) {
+    for (const Square square : Squares(domains_[axis] & (axis == 0 ? least_images_ : kAllSquares))) {
+      digits_[axis][square] = radixes_[axis]++;
+    }
+    slab_count_ *= radixes_[axis];
+  }
+}
+
+// The outer squares, a byte each, above a byte for the symmetry. The least is the canonical one.
+template <int Outer>
+inline std::uint64_t Layout::least_key(const AxisSquares& squares) const {
+  const auto key_for = [&](Symmetry symmetry) {
+    std::array<Square, Outer + 1> turned{};
+    for (int axis = 0; axis < Outer; ++axis) turned[axis] = image(squares[axis], symmetry);
+    for (int axis = 1; axis < Outer && like_outer_men_; ++axis) {
+      for (int at = axis; at > 0 && pieces_[at] == pieces_[at - 1]; --at) {
+        std::tie(turned[at - 1], turned[at]) = std::minmax({turned[at - 1], turned[at]});
+      }
+    }
+    std::uint64_t key = 0;
+    for (int axis = 0; axis < Outer; ++axis) key = (key | turned[axis]) << 8;
+    return key | symmetry;
+  };
+  // At most two symmetries take a square to its least image. Trying two always saves a branch.
+  std::uint64_t least = Outer == 0 ? kIdentity : ~std::uint64_t{0};
+  for (int axis = 0; axis < Outer && axis < leaders_; ++axis) {
+    const unsigned candidates = to_least_image_[squares[axis]];
+    least = std::min({least, key_for(std::countr_zero(candidates) & 7),
+                      key_for((static_cast<int>(std::bit_width(candidates)) - 1) & 7)});
+  }
+  return least;
+}
+
+// Calls work(number of outer men, as a type), so that the loops over them are unrolled.
+template <class Work>
+inline auto Layout::with_outer_men(const Work& work) const {
+  static_assert(kMostMen == 7);
+  switch (outer_men()) {
+    case 0: return work(std::integral_constant<int, 0>());
+    case 1: return work(std::integral_constant<int, 1>());
+    case 2: return work(std::integral_constant<int, 2>());
+    case 3: return work(std::integral_constant<int, 3>());
+    case 4: return work(std::integral_constant<int, 4>());
+    default: return work(std::integral_constant<int, 5>());
+  }
+}
+
+Symmetry Layout::canonicalize(AxisSquares& squares) const {
+  return with_outer_men([&](auto outer) {
+    const std::uint64_t key = least_key<outer>(squares);
+    for (int axis = 0; axis < outer; ++axis) squares[axis] = static_cast<std::uint8_t>(key >> (8 * (outer - axis)));
+    return static_cast<Symmetry>(key & 7);
+  });
+}
+
+std::uint64_t Layout::slab_number(const AxisSquares& canonical) const {
+  std::uint64_t number = 0;
+  for (int axis = 0; axis < outer_men(); ++axis) number = (number * radixes_[axis]) + digits_[axis][canonical[axis]];
+  return number;
+}
+
+Address Layout::locate(const Position& position, const Orientation& orientation) const {
+  return with_outer_men([&](auto outer) {
+    AxisSquares squares{};
+    Bitboard unplaced = kAllSquares;
+    for (int axis = 0; axis < outer + 2; ++axis) {
+      const Square square = first_square(unplaced & position.men(orientation.stored(pieces_[axis]))) & 63;
+      unplaced ^= bit(square);
+      squares[axis] = static_cast<std::uint8_t>(image(square, orientation.flip));
+    }
+    const std::uint64_t key = least_key<outer>(squares);
+    std::uint64_t slab = 0;
+    for (int axis = 0; axis < outer; ++axis)
+      slab = (slab * radixes_[axis]) + digits_[axis][(key >> (8 * (outer - axis))) & 63];
+    return address(slab, static_cast<Symmetry>(key & 7), squares[outer], squares[outer + 1]);
+  });
+}
+
+Position Layout::position(const AxisSquares& squares, Color turn) const {
+  return position(squares, Orientation{table_, turn});
+}
+
+Position Layout::position(const AxisSquares& squares, const Orientation& orientation) const {
+  // The swap of colours and its flip each undo themselves.
+  Setup setup{.board = table_.board,
+              .turn = orientation.colors_swapped ? opponent(orientation.turn) : orientation.turn};
+  for (int axis = 0; axis < men_; ++axis)
+    setup.put(orientation.stored(pieces_[axis]), image(squares[axis], orientation.flip));
+  return Position::trusted(*table_.rules, setup);
+}
+
+int Layout::like_orders() const {
+  int orders = 1;
+  for (int axis = 1, alike = 1; axis < men_; ++axis) {
+    alike = pieces_[axis] == pieces_[axis - 1] ? alike + 1 : 1;
+    orders *= alike;
+  }
+  return orders;
+}
+
+}  // namespace antibase

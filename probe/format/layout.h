@@ -1,0 +1,119 @@
+// How a table numbers its positions. Each man is an axis. The last two axes, the row man and the lane man, make a slab
+// of 64 by 64 positions, and the squares of the other men, the outer ones, number the slabs.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "core/position.h"
+#include "probe/format/table_id.h"
+
+namespace antibase {
+
+inline constexpr int kSlabPositions = kSquares * kSquares;
+
+// A square for each axis.
+using AxisSquares = std::array<std::uint8_t, kMostMen + 1>;
+
+struct Address {
+  std::uint64_t slab = 0;
+  Square row = 0;
+  Square lane = 0;
+};
+
+inline TableId table_of(const Position& position) {
+  return orient(position.rules(), position.board(), position.material(), position.turn()).table;
+}
+
+class Layout {
+ public:
+  // The table must have from 2 to kMostMen men.
+  explicit Layout(const TableId& table);
+
+  const TableId& table() const { return table_; }
+  int men() const { return men_; }
+  int outer_men() const { return men_ - 2; }
+  int row_axis() const { return men_ - 2; }
+  int lane_axis() const { return men_ - 1; }
+  Piece piece(int axis) const { return pieces_[axis]; }
+
+  // Whether the row man and the lane man are alike. Files then store only the order with the row man lower.
+  bool inner_pair() const { return pieces_[row_axis()] == pieces_[lane_axis()]; }
+
+  // Where the man may stand.
+  Bitboard domain(int axis) const { return domains_[axis]; }
+
+  // Replaces the outer squares by the least of their images, with like men in rising order.
+  // Returns the symmetry used, which the caller must apply to the inner men.
+  Symmetry canonicalize(AxisSquares& squares) const;
+
+  // Where the first man can be once the squares are canonical.
+  Bitboard least_images() const { return least_images_; }
+
+  // Some numbers are void: they stand for men on one square, or for squares that are not canonical.
+  std::uint64_t slab_count() const { return slab_count_; }
+  std::uint64_t slab_number(const AxisSquares& canonical) const;
+
+  // The address of the inner men in a slab, once `symmetry` has turned them.
+  Address address(std::uint64_t slab, Symmetry symmetry, Square row, Square lane) const {
+    row = image(row, symmetry);
+    lane = image(lane, symmetry);
+    const Square exchanged = (row ^ lane) & -(static_cast<int>(inner_pair()) & static_cast<int>(row > lane));
+    return {slab, row ^ exchanged, lane ^ exchanged};
+  }
+
+  Address locate(const Position& position, const Orientation& orientation) const;
+
+  // The men must be on different squares of their domains.
+  Position position(const AxisSquares& squares, Color turn) const;
+
+  // The same, turned back to the colours that `orientation` was made for.
+  Position position(const AxisSquares& squares, const Orientation& orientation) const;
+
+  // Calls visit(squares) for each way to put the first `axes` men, told apart, on different squares, in rising order.
+  template <class Visit>
+  void for_each_placement(int axes, const Visit& visit, Bitboard first_man_on = kAllSquares) const {
+    AxisSquares squares{};
+    if (axes == 0) return visit(std::as_const(squares));
+    for (const Square square : Squares(domains_[0] & first_man_on)) {
+      squares[0] = static_cast<std::uint8_t>(square);
+      place_from(1, axes, bit(square), squares, visit);
+    }
+  }
+
+  // In how many orders the like men can take the same squares.
+  int like_orders() const;
+
+ private:
+  void order_axes();
+
+  template <int Outer>
+  std::uint64_t least_key(const AxisSquares& squares) const;
+  template <class Work>
+  auto with_outer_men(const Work& work) const;
+
+  template <class Visit>
+  void place_from(int axis, int axes, Bitboard taken, AxisSquares& squares, const Visit& visit) const {
+    if (axis >= std::min(axes, kMostMen)) return visit(std::as_const(squares));
+    for (const Square square : Squares(domains_[axis] & ~taken)) {
+      squares[axis] = static_cast<std::uint8_t>(square);
+      place_from(axis + 1, axes, taken | bit(square), squares, visit);
+    }
+  }
+
+  TableId table_;
+  int men_ = 0;
+  int leaders_ = 0;  // how many outer men are like the first
+  bool like_outer_men_ = false;
+  Bitboard least_images_ = 0;
+  std::uint64_t slab_count_ = 1;
+  std::array<Piece, kMostMen> pieces_{};
+  std::array<Bitboard, kMostMen> domains_{};
+  std::array<std::uint8_t, kMostMen - 2> radixes_{};
+  std::array<std::array<std::uint8_t, kSquares>, kMostMen - 2> digits_{};
+  std::array<SymmetrySet, kSquares> to_least_image_{};
+};
+
+}  // namespace antibase

@@ -1,0 +1,137 @@
+#include "probe/format/table_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <zstd.h>
+
+#include <array>
+#include <new>
+#include <string>
+#include <utility>
+
+namespace antibase {
+namespace {
+
+FileError unreadable(const std::filesystem::path& path) {
+  return {Fault::kUnreadableFile, path, "cannot be read: " + last_system_error()};
+}
+
+FileDescriptor open_to_read(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, a named pipe in a table's place would never open.
+  FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (file.is_open()) return file;
+  if (errno == ENOENT || errno == ENOTDIR) throw FileError(Fault::kMissingTable, path, "is missing");
+  throw unreadable(path);
+}
+
+// Returns the part of `bytes` that the file had.
+ByteSpan read_at(const FileDescriptor& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
+                 const std::filesystem::path& path) {
+  std::size_t done = 0;
+  while (done < bytes.size()) {
+    const ssize_t got = pread(file.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) throw unreadable(path);
+    if (got > 0) done += got;
+  }
+  return bytes.first(done);
+}
+
+ByteSpan read_exactly(const FileDescriptor& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
+                      const std::filesystem::path& path) {
+  if (buffer.size() < size) buffer.resize(size);
+  const ByteSpan bytes = read_at(file, offset, std::span(buffer).first(size), path);
+  if (bytes.size() < size) throw FileError::damaged(path, "it is cut short");
+  return bytes;
+}
+
+TableHeader header_of(const FileDescriptor& file, const std::filesystem::path& path) {
+  std::array<std::uint8_t, kHeaderBytes> bytes{};
+  const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
+  struct stat status{};
+  if (fstat(file.number(), &status) != 0) throw unreadable(path);
+  if (std::cmp_not_equal(status.st_size, header.file_bytes)) {
+    throw FileError::damaged(
+        path, "it has " + std::to_string(status.st_size) + " bytes and not " + std::to_string(header.file_bytes));
+  }
+  return header;
+}
+
+TableHeader expect(const TableHeader& header, const FileId& id, const std::filesystem::path& path) {
+  if (header.id != id) throw misplaced_file(path, header.id);
+  return header;
+}
+
+}  // namespace
+
+FileError misplaced_file(const std::filesystem::path& path, const FileId& held) {
+  return {Fault::kMisplacedFile, path,
+          "holds the " + std::string(metric_name(held.metric)) + " of " + held.table.description() +
+              ", which belongs at " + held.path().string() + "; move it there or delete it"};
+}
+
+BlockReader::BlockReader() : context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
+  if (!context_) throw std::bad_alloc();
+}
+
+ByteSpan BlockReader::decompress(ByteSpan frame, std::size_t most_bytes) {
+  // zstd's codes for "unknown" and "not a frame" are the two greatest numbers.
+  const std::uint64_t size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  if (size > most_bytes) throw FormatError("its length is out of range");
+  if (output_.size() < size + kSlack) output_.resize(size + kSlack);
+  if (ZSTD_decompressDCtx(context_.get(), output_.data(), size, frame.data(), frame.size()) != size) {
+    throw FormatError("it does not decompress");
+  }
+  return {output_.data(), size};
+}
+
+TableHeader read_header(const std::filesystem::path& file) { return header_of(open_to_read(file), file); }
+
+TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
+  return expect(read_header(file), id, file);
+}
+
+TableFile::TableFile(std::filesystem::path path, const Layout& layout, Metric metric, BlockReader& reader)
+    : path_(std::move(path)),
+      blocks_per_side_(blocks_per_side(layout)),
+      block_seed_(block_seed({layout.table(), metric})) {
+  const FileDescriptor file = open();
+  header_ = expect(header_of(file, path_), {layout.table(), metric}, path_);
+  try {
+    const std::uint64_t size = header_.file_bytes - header_.index_offset;
+    if (size > ZSTD_compressBound(most_index_bytes(layout))) throw FormatError("it is too long");
+    const ByteSpan frame = read_exactly(file, header_.index_offset, size, reader.input(), path_);
+    if (checksum(frame) != header_.index_checksum) throw FormatError("it fails its checksum");
+    index_ = decode_index(reader.decompress(frame, most_index_bytes(layout)), layout, header_);
+  } catch (const FormatError& error) {
+    throw FileError::damaged(path_, std::string("in its index, ") + error.what());
+  }
+}
+
+FileDescriptor TableFile::open() const { return open_to_read(path_); }
+
+ByteSpan TableFile::read_payload(std::uint64_t block, const FileDescriptor& file, BlockReader& reader) const {
+  const BlockEntry& entry = index_.blocks[block];
+  const ByteSpan bytes = read_exactly(file, entry.offset, entry.bytes, reader.input(), path_);
+  const ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
+  try {
+    if (static_cast<std::uint32_t>(checksum(frame, block_seed_ + block)) != number_at<std::uint32_t>(bytes.data())) {
+      throw FormatError("it fails its checksum");
+    }
+    return reader.decompress(frame, kMostBlockBytes);
+  } catch (const FormatError& error) {
+    throw damaged_block(block, error);
+  }
+}
+
+FileError TableFile::damaged_block(std::uint64_t block, const FormatError& error) const {
+  return FileError::damaged(path_, "in block " + std::to_string(block) + ", " + error.what());
+}
+
+void TableFile::check_partner(const TableFile& wdl) const {
+  if (header_.wdl_checksum != wdl.header_.values_checksum) {
+    throw FileError::damaged(path_, "it was not built with " + wdl.path_.string());
+  }
+}
+
+}  // namespace antibase

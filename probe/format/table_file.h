@@ -1,0 +1,74 @@
+// Reads one table file. Every byte is checked before it is used. All of it throws FileError.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "system/file_descriptor.h"
+#include "probe/format/table_header.h"
+
+struct ZSTD_DCtx_s;
+
+namespace antibase {
+
+// The working memory for reading blocks. For one thread at a time.
+class BlockReader {
+ public:
+  // This many bytes may be read beyond a payload's end, as vector code does.
+  static constexpr std::size_t kSlack = 64;
+
+  BlockReader();
+
+  // Holds until the next call. Throws FormatError.
+  ByteSpan decompress(ByteSpan frame, std::size_t most_bytes);
+
+  Bytes& input() { return input_; }
+
+ private:
+  std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
+  Bytes input_;
+  Bytes output_;
+};
+
+FileError misplaced_file(const std::filesystem::path& path, const FileId& held);
+
+// Also checks the file's length.
+TableHeader read_header(const std::filesystem::path& file);
+
+// Also checks that the file holds `id`.
+TableHeader read_header(const std::filesystem::path& file, const FileId& id);
+
+// Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.
+class TableFile {
+ public:
+  TableFile(std::filesystem::path path, const Layout& layout, Metric metric, BlockReader& reader);
+
+  const std::filesystem::path& path() const { return path_; }
+  const TableHeader& header() const { return header_; }
+  const Statistics& statistics() const { return index_.statistics; }
+  const std::vector<BlockEntry>& blocks() const { return index_.blocks; }
+
+  std::uint64_t block_of(Color turn, std::uint64_t slab) const {
+    return (turn * blocks_per_side_) + (slab / kBlockSlabs);
+  }
+
+  FileDescriptor open() const;
+
+  // The block must not be constant. The payload holds until the reader's next use.
+  ByteSpan read_payload(std::uint64_t block, const FileDescriptor& file, BlockReader& reader) const;
+
+  FileError damaged_block(std::uint64_t block, const FormatError& error) const;
+
+  // For a dtz file: checks that it lists the losses of this wdl file.
+  void check_partner(const TableFile& wdl) const;
+
+ private:
+  std::filesystem::path path_;
+  TableHeader header_;
+  TableIndex index_;
+  std::uint64_t blocks_per_side_;
+  std::uint64_t block_seed_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,97 @@
+// However a build ends, finished tables stay, no half table appears, and a rerun ends with the same bytes.
+#include <csignal>
+#include <thread>
+
+#include "system/pending_file.h"
+#include "tests/support/program.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+class Faults : public testing::Test {
+ protected:
+  void SetUp() override {
+    const Folder reference;
+    ASSERT_EQ(run_program(reference, generate).status, 0);
+    whole = reference.contents();
+  }
+
+  // Starts a build that cannot finish while `held` lives, and waits until it has built something.
+  std::unique_ptr<Process> start_stalled_build(std::optional<PendingFile>& held) const {
+    make_folder(folder.file("KPvP", Metric::kDtw).parent_path());
+    held.emplace(folder.file("KPvP", Metric::kDtw), [] {});
+    auto process = std::make_unique<Process>(folder, generate);
+    const std::filesystem::path claimed = folder.file("KPvP", Metric::kDtz).string() + ".antibase-part";
+    for (int waited = 0; waited < 120'000 && !std::filesystem::exists(claimed); ++waited)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return process;
+  }
+
+  // Returns the number of other files.
+  int expect_finished_tables_whole() const {
+    int others = 0;
+    const auto found = folder.contents();
+    for (const auto& [name, checksum] : found) {
+      if (whole.contains(name)) {
+        EXPECT_EQ(checksum, whole.at(name)) << name;
+      } else {
+        ++others;
+      }
+    }
+    EXPECT_GT(std::ssize(found), others);
+    return others;
+  }
+
+  void expect_rerun_to_finish() const {
+    EXPECT_EQ(run_program(folder, generate).status, 0);
+    EXPECT_TRUE(folder.contents() == whole);
+  }
+
+  std::vector<std::string> generate{"generate", "KPvP", "--threads", "2"};
+  std::map<std::string, std::uint64_t> whole;
+  Folder folder;
+};
+
+TEST_F(Faults, CtrlCLeavesNoLitter) {
+  std::optional<PendingFile> held;
+  const auto process = start_stalled_build(held);
+  process->send(SIGINT);
+  const Finished outcome = process->wait();
+  held.reset();
+  EXPECT_EQ(outcome.status, 128 + SIGINT);
+  EXPECT_TRUE(mentions(outcome.errors, "interrupted"));
+  EXPECT_EQ(expect_finished_tables_whole(), 0);
+  expect_rerun_to_finish();
+}
+
+TEST_F(Faults, ARerunClearsWhatAKilledProcessLeft) {
+  std::optional<PendingFile> held;
+  const auto process = start_stalled_build(held);
+  process->send(SIGKILL);
+  EXPECT_EQ(process->wait().status, 128 + SIGKILL);
+  held.reset();
+  write_file(folder.file("KPvP", Metric::kWdl).string() + ".antibase-part", std::string(1 << 20, 'x'));
+  write_file(folder.file("QQvQ", Metric::kWdl).string() + ".antibase-part", "of a table that the rerun does not build");
+  EXPECT_EQ(expect_finished_tables_whole(), 3);
+  expect_rerun_to_finish();
+}
+
+TEST_F(Faults, AFullDiskIsReportedAndLosesNothing) {
+  const Finished outcome = Process(folder, generate, "", 8000).wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.errors, "make room"));
+  EXPECT_EQ(expect_finished_tables_whole(), 0);
+  expect_rerun_to_finish();
+}
+
+TEST_F(Faults, TwoProcessesShareAFolder) {
+  Process first(folder, generate);
+  Process second(folder, generate);
+  EXPECT_EQ(first.wait().status, 0);
+  EXPECT_EQ(second.wait().status, 0);
+  EXPECT_TRUE(folder.contents() == whole);
+}
+
+}  // namespace
+}  // namespace antibase

@@ -1,0 +1,199 @@
+// Talks to `antibase serve` over a socket, as its clients would.
+#include <arpa/inet.h>
+
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "core/fen.h"
+#include "core/random_position.h"
+#include "core/words.h"
+#include "system/child_process.h"
+#include "tests/support/program.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+struct HttpAnswer {
+  int status = 0;
+  std::string body;
+
+  nlohmann::json json() const { return nlohmann::json::parse(body); }
+};
+
+constexpr const char* kLongWinQuery = "?fen=8/8/8/3K4/8/8/8/5r2_b";
+
+class Server : public testing::Test {
+ protected:
+  Server() {
+    const std::string address =
+        nlohmann::json::parse(server_.read_line(deadline_in(std::chrono::minutes(1))).value_or(""))["address"];
+    port_ = std::stoi(address.substr(address.rfind(':') + 1));
+  }
+
+  HttpAnswer exchange(std::string_view bytes) const {
+    const FileDescriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}, {}};
+    if (!connection.is_open()) return {};
+    if (connect(connection.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
+    send(connection.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    std::string text;
+    std::array<char, 4096> part{};
+    for (ssize_t size = 0; (size = read(connection.number(), part.data(), part.size())) > 0;)
+      text.append(part.data(), size);
+    if (text.size() < 12) return {};
+    return {std::stoi(text.substr(9, 3)), text.substr(text.find("\r\n\r\n") + 4)};
+  }
+
+  std::string host() const { return "127.0.0.1:" + std::to_string(port_); }
+
+  HttpAnswer get(const std::string& target, const std::string& headers = "") const {
+    return exchange("GET " + target + " HTTP/1.1\r\nHost: " + host() + "\r\n" + headers + "\r\n");
+  }
+
+  HttpAnswer post(const std::string& target, const std::string& body = "", const std::string& headers = "") const {
+    return exchange("POST " + target + " HTTP/1.1\r\nHost: " + host() +
+                    "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n" + headers + "\r\n" + body);
+  }
+
+  // Asks until the answer will do.
+  nlohmann::json await(const std::string& target, const std::function<bool(const nlohmann::json&)>& will_do) const {
+    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+      if (nlohmann::json json = get(target).json(); will_do(json)) return json;
+    }
+  }
+
+  nlohmann::json end_of_build() const {
+    return await("/api/build", [](const nlohmann::json& build) { return build["phase"] != "building"; });
+  }
+
+  const Folder& folder() const { return folder_; }
+  int port() const { return port_; }
+
+ private:
+  Folder folder_;
+  ChildProcess server_{
+      {ANTIBASE_PROGRAM, "serve", "--port", "0", "--json", "--dir", folder_.path(), "--largest-build", "500M"}};
+  int port_ = 0;
+};
+
+TEST_F(Server, AProbeHasLichessesShapeAndSeesTablesBuiltLater) {
+  const HttpAnswer missing = get(std::string("/antichess") + kLongWinQuery);
+  EXPECT_EQ(missing.status, 200);
+  EXPECT_EQ(missing.json()["category"], "unknown");
+  EXPECT_TRUE(mentions(std::string(missing.json()["reason"]), "KvR"));
+  folder().build("KvR");
+  EXPECT_EQ(get("/antichess?fen=8%2F8/8/3K4/8/8/8/5r2+b%20-").json(),
+            nlohmann::json::parse(run_program(folder(), {"probe", kLongWin, "--json"}).output));
+  EXPECT_EQ(get(std::string("/giveaway") + kLongWinQuery).json()["dtz"], 32);
+  for (const char* const bad :
+       {"/antichess", "/antichess?fen=8/8", "/losers?fen=8/8/8/3K4/8/8/8/5r2", "/antichess?fen=%FF%00"}) {
+    EXPECT_EQ(get(bad).status, 400) << bad;
+  }
+}
+
+TEST_F(Server, TheMainlineRunsToTheEndOrToTheFiftyMoveDraw) {
+  EXPECT_EQ(get(std::string("/antichess/mainline") + kLongWinQuery).status, 404);
+  folder().build("KvR");
+  const nlohmann::json won = get(std::string("/antichess/mainline") + kLongWinQuery).json();
+  EXPECT_EQ(won["winner"], "b");
+  EXPECT_EQ(won["dtz"], 32);
+  EXPECT_EQ(won["mainline"].size(), 32);
+  EXPECT_EQ(won["mainline"][0], (nlohmann::json{{"uci", "f1f3"}, {"san", "Rf3"}, {"dtz", -31}, {"precise_dtz", -31}}));
+  const nlohmann::json cursed = get(std::string("/antichess/mainline") + kLongWinQuery + "_-_-_69_1").json();
+  EXPECT_TRUE(cursed["winner"].is_null());
+  EXPECT_EQ(cursed["mainline"].size(), 31);
+}
+
+TEST_F(Server, AnotherSiteCannotDriveIt) {
+  const std::string build = std::string("/api/build") + kLongWinQuery;
+  EXPECT_EQ(exchange("GET / HTTP/1.1\r\nHost: other.example:" + std::to_string(port()) + "\r\n\r\n").status, 403);
+  EXPECT_EQ(exchange("GET / HTTP/1.0\r\n\r\n").status, 403);
+  for (const char* const header :
+       {"Origin: http://other.example", "Origin: null", "Origin: http://127.0.0.1:1", "Sec-Fetch-Site: cross-site"}) {
+    EXPECT_EQ(post(build, "", std::string(header) + "\r\n").status, 403) << header;
+  }
+  post("/api/games", "POST " + build + " HTTP/1.1\r\nHost: " + host() + "\r\n\r\n", "Origin: http://other.example\r\n");
+  get(build);
+  EXPECT_EQ(get("/api/build").json()["phase"], "none");
+  EXPECT_EQ(get("/", "Sec-Fetch-Site: cross-site\r\n").status, 200);
+  EXPECT_EQ(post(build, "", "Origin: http://" + host() + "\r\n").status, 200);
+}
+
+TEST_F(Server, ItServesNoOtherFileAndTakesNoUnboundedBody) {
+  folder().build("KvR");
+  EXPECT_EQ(get("/style.css").status, 200);
+  for (const std::string& path :
+       {std::string("/../CMakeLists.txt"), std::string("/vendor/%2e%2e/package.json"),
+        std::string("/antichess/plain/KvR.wdl"), folder().file("KvR", Metric::kWdl).string()}) {
+    EXPECT_EQ(get(path).status, 404) << path;
+  }
+  const std::string start = "POST /api/games/load HTTP/1.1\r\nHost: " + host() + "\r\n";
+  EXPECT_EQ(exchange(start + "Content-Length: 9000000\r\n\r\n").status, 413);
+  EXPECT_EQ(exchange(start + "Transfer-Encoding: chunked\r\n\r\n").status, 411);
+  EXPECT_EQ(exchange(start + "Content-Length: 9\r\nContent-Encoding: gzip\r\n\r\n").status, 411);
+}
+
+TEST_F(Server, ABuildIsPricedCappedAndCanBeCancelled) {
+  EXPECT_EQ(get(std::string("/api/cost") + kLongWinQuery).json()["tables"], 1);
+  const std::string too_large = "?fen=8/8/2*5/KRBN4/8/8/8/5kn1_b";
+  EXPECT_TRUE(get("/api/cost" + too_large).json().contains("refusal"));
+  EXPECT_EQ(post("/api/build" + too_large).status, 413);
+
+  ASSERT_EQ(post("/api/build?fen=8/1P6/8/8/8/P7/7p/K7_w").status, 200);
+  EXPECT_EQ(post(std::string("/api/build") + kLongWinQuery).status, 409);
+  post("/api/build/cancel");
+  EXPECT_EQ(end_of_build()["phase"], "cancelled");
+  post(std::string("/api/build") + kLongWinQuery);
+  EXPECT_EQ(end_of_build()["phase"], "done");
+  EXPECT_EQ(get(std::string("/api/map") + kLongWinQuery + "&square=d5").json()["f8"]["category"], "loss");
+}
+
+TEST_F(Server, AGameIsPlayedSavedAndLoaded) {
+  const std::string game = "/api/games/" + std::string(post("/api/games?rules=mit2007&strength=1&tc=600").json()["id"]);
+  EXPECT_TRUE(mentions(post(game + "/move?move=e5").body, "not legal"));
+  post(game + "/move?move=a3");
+  await(game, [](const nlohmann::json& state) { return state["moves"].size() == 2; });
+  EXPECT_TRUE(mentions(get(game + "/save?format=txt").body, "save it as .xml"));
+  EXPECT_TRUE(mentions(post("/api/games/load", "white\n1\n").body, "line 2"));
+  const nlohmann::json loaded = post("/api/games/load", get(game + "/save").body).json();
+  EXPECT_EQ(loaded["fen"], get(game).json()["fen"]);
+  EXPECT_EQ(post("/api/games/" + std::string(loaded["id"]) + "/undo").json()["fen"], loaded["start"]);
+  post(game + "/close");
+  EXPECT_EQ(get(game).status, 404);
+}
+
+TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {
+  folder().build({table_named("KRvN"), table_named("KvR")});
+  std::string fens;
+  Random random(setting("ANTIBASE_FIRST_SEED", 6));
+  for (int made = 0; made < 24;) {
+    const std::optional<Position> position = after_random_moves(position_of("8/8/8/3K4/8/n7/8/5R2 b"), 3, random);
+    if (position) fens += to_fen(*position) + '\n';
+    made += position ? 1 : 0;
+  }
+  const std::vector<std::string> expected = split(run_program(folder(), {"probe", "-", "--json"}, fens).output, '\n');
+  std::ranges::replace(fens, ' ', '_');
+  const std::vector<std::string> queries = split(fens, '\n');
+  const std::vector<std::string> garbage{
+      std::string(9000, 'x') + "\r\n\r\n", "GET /antichess?fen=%% HTTP/1.1\r\nHost: localhost\r\n\r\n",
+      "BREW / HTTP/1.1\r\n\r\n", "GET / HTTP/1.1\r\nHost: localhost\r\nRange: bytes=9-1,-\r\n\r\n"};
+  std::vector<std::jthread> clients(8);
+  for (std::jthread& client : clients) {
+    client = std::jthread([&] {
+      for (std::size_t number = 0; number < 24; ++number) {
+        exchange(garbage[number % garbage.size()]);
+        EXPECT_EQ(get("/antichess?fen=" + queries.at(number)).body, expected.at(number));
+      }
+    });
+  }
+}
+
+TEST_F(Server, APortInUseIsRefused) {
+  const Finished second = run_program(folder(), {"serve", "--port", std::to_string(port())});
+  EXPECT_EQ(second.status, 1);
+  EXPECT_TRUE(mentions(second.errors, "in use"));
+}
+
+}  // namespace
+}  // namespace antibase

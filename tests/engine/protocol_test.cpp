@@ -1,0 +1,193 @@
+// Talks to antibase-engine as a GUI would.
+#include <thread>
+
+#include "core/fen.h"
+#include "core/legal_moves.h"
+#include "core/notation.h"
+#include "core/words.h"
+#include "system/child_process.h"
+#include "tests/support/folder.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+class Gui : public testing::Test {
+ protected:
+  // Returns all that the engine says, up to and including a line that starts with `last`.
+  std::string ask(std::string_view commands, std::string_view last) {
+    const Deadline deadline = deadline_in(std::chrono::minutes(2));
+    if (!commands.empty()) engine_.write_line(commands, deadline);
+    std::string heard;
+    while (const std::optional<std::string> line = engine_.read_line(deadline)) {
+      heard += *line + '\n';
+      last_line_ = *line;
+      if (line->starts_with(last)) return heard;
+    }
+    throw std::runtime_error("no " + std::string(last) + " came after " + heard);
+  }
+
+  std::string word_of_last_line(std::size_t number) const { return std::string(split_words(last_line_).at(number)); }
+
+  // Throws unless it is legal.
+  Move move_in(const Position& position) const { return parse_move(position, word_of_last_line(1)); }
+
+  const Folder& usual_folder() const { return folder_; }
+
+ private:
+  Folder folder_;
+  ChildProcess engine_{{"env", "ANTIBASE_DIR=" + folder_.path().string(), ANTIBASE_PROGRAM "-engine"}};
+  std::string last_line_;
+};
+
+using Uci = Gui;
+using XBoard = Gui;
+
+TEST_F(Uci, ItDeclaresTheOptionsThatBotsSet) {
+  const std::string options = ask("uci", "uciok");
+  for (const char* const name : {"UCI_Variant", "Threads", "Hash", "Move Overhead", "Ponder", "MultiPV", "UCI_ShowWDL",
+                                 "TablePath", "SyzygyPath", "Contempt", "BuildTables"}) {
+    EXPECT_TRUE(mentions(options, std::string("option name ") + name + " type "));
+  }
+  for (const Rules& rules : kRuleSets) EXPECT_TRUE(mentions(options, " var " + std::string(rules.name)));
+}
+
+TEST_F(Uci, BadInputIsNamedAndNeverEndsIt) {
+  for (const auto& [command, complaint] :
+       std::vector<std::pair<std::string, std::string>>{{"frobnicate", "unknown command"},
+                                                        {"setoption name Hash value -1", "Hash must be a whole number"},
+                                                        {"setoption name Colour value red", "no option"},
+                                                        {"setoption name UCI_Variant value chess", "unknown rule set"},
+                                                        {"setoption", "write setoption name"},
+                                                        {"position", "needs startpos"},
+                                                        {"position startpos moves e2e4 d7d5 a2a3", "you must capture"},
+                                                        {"position fen " + std::string(200'000, '8'), "at most"},
+                                                        {"position fen 8/8/8/8/8/8/8 w", "ranks"}}) {
+    EXPECT_TRUE(mentions(ask(command + "\nisready", "readyok"), complaint));
+  }
+  EXPECT_TRUE(mentions(ask("go depth 1", "bestmove"), "bestmove (none)"));
+  EXPECT_TRUE(mentions(ask("position startpos\r\ngo depth x", "bestmove"), "depth needs a number"));
+  EXPECT_NO_THROW(move_in(start_position(kAntichess)));
+}
+
+TEST_F(Uci, NoTimeAtAllStillGivesALegalMove) {
+  usual_folder().build("KvR");
+  for (const char* const limits :
+       {"movetime 0", "btime 0 wtime 0", "btime -40 wtime 5", "nodes 0", "depth 0", "infinite\nstop"}) {
+    ask(std::string("ucinewgame\nposition fen ") + kLongWin + "\ngo " + limits, "bestmove");
+    EXPECT_NO_THROW(move_in(position_of(kLongWin))) << limits;
+  }
+}
+
+TEST_F(Uci, OptionsWorkInAnyOrderAndPathsMayHoldSpaces) {
+  const Folder spaced;
+  spaced.build({table_named("KNvKN", "mit2007")}, {true, true, false});
+  const std::filesystem::path path = spaced.path() / "my  tables";
+  std::filesystem::create_directory(path);
+  std::filesystem::rename(spaced.path() / "mit2007", path / "mit2007");
+  const std::string go = "\ngo depth 3";
+  const std::string with =
+      ask("position fen 8/8/2k5/8/n7/8/8/4K1N1 w\nsetoption name syzygypath value /nowhere:" + path.string() +
+              "\nsetoption name TablePath value <empty>\nsetoption name UCI_Variant value mit2007" + go,
+          "bestmove");
+  EXPECT_FALSE(mentions(with, "tbhits 0"));
+  EXPECT_TRUE(mentions(ask("setoption name SyzygyPath value <empty>" + go, "bestmove"), "tbhits 0"));
+}
+
+TEST_F(Uci, ATableWinComesWithItsDistanceAndChances) {
+  usual_folder().build("KvR");
+  const std::string said =
+      ask(std::string("setoption name UCI_ShowWDL value true\nsetoption name MultiPV value 2\nposition fen ") +
+              kLongWin + "\ngo depth 9",
+          "bestmove");
+  EXPECT_TRUE(mentions(said, "multipv 1 score mate 16 wdl 1000 0 0"));
+  EXPECT_TRUE(mentions(said, "multipv 2 score mate 17"));
+  EXPECT_TRUE(mentions(said, "bestmove f1f3"));
+  EXPECT_TRUE(mentions(ask("setoption name SyzygyPath value ./syzygy/\nisready", "readyok"), "is not there"));
+  EXPECT_TRUE(mentions(ask("go infinite", "info depth"), "mate 16"));
+}
+
+TEST_F(Uci, PassesKingPromotionsAndFinishedGames) {
+  EXPECT_TRUE(
+      mentions(ask("position fen 8/P7/8/7p/8/8/8/8 w\ngo depth 2 searchmoves a7a8k", "bestmove"), "bestmove a7a8k"));
+  EXPECT_TRUE(mentions(ask("position fen 8/8/8/7p/8/8/8/8 w\ngo depth 2", "bestmove"), "bestmove (none)"));
+  const std::string stuck = "setoption name UCI_Variant value mit2007\nposition fen 8/8/8/p7/P7/4Q2K/8/5k2 b";
+  EXPECT_TRUE(mentions(ask(stuck + "\ngo depth 2", "bestmove"), "bestmove 0000"));
+  for (const char* const pass : {"0000", "f1f1"}) {
+    ask(stuck + " moves " + pass + "\ngo depth 2", "bestmove");
+    EXPECT_NO_THROW(move_in(position_of("8/8/8/p7/P7/4Q2K/8/5k2 w", "mit2007")));
+  }
+}
+
+TEST_F(Uci, APonderingSearchAnswersOnlyAfterTheHit) {
+  ask("position startpos\ngo ponder depth 1 wtime 100 btime 100", "info depth 1");
+  EXPECT_EQ(ask("isready", "readyok"), "readyok\n");
+  ask("ponderhit", "bestmove");
+  EXPECT_NO_THROW(move_in(start_position(kAntichess)));
+}
+
+TEST_F(Uci, ItBuildsTheTablesOfTheBoardThatItPlaysOn) {
+  const std::string fen = "8/8/2*5/8/3K4/5*2/8/r7 b";
+  ask("setoption name BuildTables value 2\nposition fen " + fen + "\ngo depth 1", "bestmove");
+  EXPECT_NO_THROW(move_in(position_of(fen)));
+  const Deadline deadline = deadline_in(std::chrono::minutes(2));
+  while (mentions(ask("go depth 1", "bestmove"), "tbhits 0")) {
+    ASSERT_LT(deadline_in({}), deadline);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  EXPECT_TRUE(std::filesystem::exists(
+      usual_folder().file(table_named("KvR", "antichess", "8/8/2*5/8/8/5*2/8/8"), Metric::kWdl)));
+}
+
+TEST_F(XBoard, ItPlaysUnderEitherNameOfTheGame) {
+  const std::string features = ask("xboard\nprotover 2", "feature done=1");
+  EXPECT_TRUE(mentions(features, "antichess,giveaway"));
+  EXPECT_TRUE(mentions(features, "egt="));
+  for (const std::string variant : {"giveaway", "antichess"}) {
+    const std::string said = ask("new\nvariant " + variant + "\nsd 3\nusermove e2e3\nping 7", "pong 7");
+    EXPECT_TRUE(said.starts_with("move ")) << said;
+  }
+}
+
+TEST_F(XBoard, AnMitGameIsSetUpAsOneThatABareKingWins) {
+  EXPECT_EQ(ask("xboard\nnew\nvariant mit2002\nping 1", "pong"),
+            "setup (PNBRQKpnbrqk) 8x8+0_losers rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1\npong 1\n");
+}
+
+TEST_F(XBoard, BadInputIsNamedAndNeverEndsIt) {
+  EXPECT_TRUE(mentions(ask("xboard\nnew\nfrobnicate\nping 1", "pong"), "Error (unknown command): frobnicate"));
+  EXPECT_TRUE(mentions(ask("usermove e2e5\nping 2", "pong"), "Illegal move"));
+  EXPECT_TRUE(mentions(ask("level x\nundo\nping 3", "pong"), "Error (no move to take back)"));
+  const std::string said = ask("setboard 9/8/8/8/8/8/8/8 w\ngo\nping 4", "pong");
+  EXPECT_TRUE(mentions(said, "tellusererror Illegal position"));
+  EXPECT_FALSE(mentions(said, "\nmove "));
+}
+
+TEST_F(XBoard, ItUsesTablesAnalysesAndClaimsTheResult) {
+  const Folder tables;
+  tables.build("KvR");
+  const std::string start = "xboard\nnew\nforce\negtpath syzygy " + tables.path().string() + "\nsetboard ";
+  EXPECT_TRUE(mentions(ask(start + kLongWin + "\npost\ngo", "move"), " 100016 "));
+  EXPECT_EQ(word_of_last_line(1), "f1f3");
+  EXPECT_TRUE(mentions(ask("force\nsetboard 8/8/8/8/8/8/1r6/K7 w\ngo", "0-1"), "move a1b2\n0-1 {Black wins"));
+  EXPECT_FALSE(mentions(ask("new\nanalyze", "3 "), "move"));
+  ask("e2e3\nundo\nexit\nping 1", "pong 1");
+}
+
+TEST_F(XBoard, ItPondersOnItsGuessAndAnswersAnyMove) {
+  std::vector game{start_position(kAntichess)};
+  ask("xboard\nnew\nhard\nsd 4\nlevel 0 0:30 0\ngo", "move");
+  for (const bool as_guessed : {true, false, true}) {
+    game.push_back(game.back().after(move_in(game.back())));
+    ask("hint", "Hint:");
+    const Move guess = move_in(game.back());
+    const MoveList moves = legal_moves(game.back());
+    const Move reply = as_guessed ? guess : moves[guess == moves[0] ? moves.size() - 1 : 0];
+    game.push_back(game.back().after(reply));
+    ask("time 3000\nusermove " + to_uci(reply), "move");
+  }
+  EXPECT_NO_THROW(move_in(game.back()));
+}
+
+}  // namespace
+}  // namespace antibase

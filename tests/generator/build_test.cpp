@@ -1,0 +1,154 @@
+// Planning, and the promise that the same tables always have the same bytes.
+#include <algorithm>
+
+#include "core/fen.h"
+#include "system/machine.h"
+#include "generator/solver/slab_memory.h"
+#include "tests/support/folder.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::uint64_t kMebibyte = 1 << 20;
+
+std::vector<std::string> materials_of(const Plan& plan) {
+  std::vector<std::string> names;
+  names.reserve(plan.jobs.size());
+  for (const Job& job : plan.jobs) names.push_back(job.table.material.name());
+  std::ranges::sort(names);
+  return names;
+}
+
+// Between them they take every path of the kernels: symmetry, like men, pawns, check, passes and each power-up.
+std::vector<TableId> varied_tables() {
+  return {table_named("KBNvK"), table_named("NNvRR"), table_named("PPvP", "suicide"),
+          table_named("KRvKP", "mit2007", "**4**/**4**/**1U2**/**4**/**2D1**/**4**/**4**/**4**"),
+          table_named("BvP", "antichess", "8/8/8/2*5/4S3/8/8/8")};
+}
+
+TEST(Plan, CountsTheStandardTables) {
+  EXPECT_EQ(tables_up_to(2, kAntichess, {}).size(), 21U);
+  EXPECT_EQ(tables_up_to(3, kAntichess, {}).size(), 147U);
+  EXPECT_EQ(tables_up_to(4, kAntichess, {}).size(), 714U);
+}
+
+TEST(Plan, FollowsCapturesAndPromotions) {
+  const Folder folder;
+  EXPECT_EQ(materials_of(make_plan(folder.request({table_named("KvP")}))),
+            (std::vector<std::string>{"KvB", "KvK", "KvN", "KvP", "KvQ", "KvR"}));
+  EXPECT_EQ(materials_of(make_plan(folder.request({table_named("NvKR")}))),
+            (std::vector<std::string>{"KRvN", "KvN", "RvN"}));
+}
+
+TEST(Plan, FollowsASpawnToMoreMen) {
+  const Folder folder;
+  const Plan plan = make_plan(folder.request({table_named("KvN", "antichess", "8/8/8/8/4S3/8/8/8")}));
+  EXPECT_EQ(materials_of(plan), (std::vector<std::string>{"KvN", "KvN", "NNvK"}));
+}
+
+TEST(Plan, NeedsBothColouringsWhereTheBoardHasNoColourSwap) {
+  constexpr std::string_view kLopsided = "*7/8/8/8/8/8/8/8";
+  EXPECT_TRUE(table_named("KvP") == table_named("PvK"));
+  EXPECT_FALSE(table_named("KvP", "antichess", kLopsided) == table_named("PvK", "antichess", kLopsided));
+  EXPECT_TRUE(table_named("KvR", "antichess", kLopsided) == table_named("RvK", "antichess", kLopsided));
+}
+
+TEST(Plan, RefusesWhatCannotFitWithItsSizeAndCause) {
+  const Folder folder;
+  const auto refusal = [&](const TableId& table) {
+    return message_of<OutOfReach>([&] { check_fit(make_plan(folder.request({table}))); });
+  };
+  EXPECT_TRUE(mentions(refusal(table_named("KRBvKRN")), "GiB of memory, and the limit is 4.0 GiB"));
+  EXPECT_TRUE(mentions(refusal(table_named("RNvBQ", "antichess", "8/8/8/1S2S3/3S2S1/8/8/8")), "at most 7 men"));
+  EXPECT_TRUE(mentions(refusal(table_named("RvN", "antichess", "8/8/UUUUUUUU/DDDDDDDD/UUUU4/8/8/8")), "20 power-ups"));
+  EXPECT_TRUE(folder.contents().empty());
+}
+
+TEST(Build, EveryInstructionSetWritesTheSameBytes) {
+  const Folder reference;
+  reference.build(varied_tables());
+  ASSERT_GT(reference.contents().size(), 100U);
+  for (const Kernels* const kernels : supported_kernels()) {
+    const Folder folder;
+    // One thread as well, so that the fastest set is also held against another way of running it.
+    BuildRequest request = folder.request(varied_tables());
+    request.threads = 1;
+    build(make_plan(request), *kernels);
+    EXPECT_TRUE(folder.contents() == reference.contents()) << kernels->name;
+  }
+}
+
+TEST(Build, TheBytesDoNotDependOnThreadsMemoryOrOrder) {
+  const std::vector<TableId> tables{table_named("KRvBN"), table_named("KvPP"), table_named("KNvKP", "mit2002")};
+  const Folder reference;
+  reference.build(tables);
+  const Folder folder;
+  for (const MetricSet metrics :
+       {MetricSet{true, false, false}, MetricSet{false, false, true}, MetricSet{false, true, false}}) {
+    for (const Job& job : make_plan(folder.request(tables)).jobs) {
+      // A table alone is split among the threads.
+      BuildRequest request = folder.request({job.table});
+      request.metrics = metrics;
+      request.threads = 3;
+      request.memory_bytes = 48 * kMebibyte;
+      build(make_plan(request), *supported_kernels().front());
+    }
+  }
+  EXPECT_TRUE(folder.contents() == reference.contents());
+}
+
+TEST(Build, SkipsWhatExists) {
+  const Folder folder;
+  folder.build("KRvN");
+  std::filesystem::remove(folder.file("RvN", Metric::kDtz));
+  const Plan plan = make_plan(folder.request({table_named("KRvN")}));
+  EXPECT_EQ(plan.tables_to_build(), 1U);
+  EXPECT_EQ(std::ranges::find(plan.jobs, table_named("RvN"), &Job::table)->missing, (MetricSet{false, true, false}));
+}
+
+TEST(Build, StopsCleanlyIfATableOutgrowsItsEstimate) {
+  const Folder folder;
+  folder.build({table_named("KRvB"), table_named("KRvN"), table_named("BNvK"), table_named("BNvR")});
+  const auto before = folder.contents();
+  Plan plan = make_plan(folder.request({table_named("KRvBN")}));
+  plan.pool_limit_bytes = kMebibyte;
+  EXPECT_TRUE(mentions(message_of<OutOfMemory>([&] { build(plan, *supported_kernels().front()); }),
+                       "not enough memory for KRvBN"));
+  EXPECT_TRUE(folder.contents() == before);
+}
+
+TEST(Build, NamesADamagedSubtable) {
+  const Folder folder;
+  folder.build("KvR");
+  std::string bytes = read_file(folder.file("KvR", Metric::kWdl));
+  bytes[kHeaderBytes + 8] ^= 1;
+  write_file(folder.file("KvR", Metric::kWdl), bytes);
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { folder.build("KvP"); }), "KvR.wdl is damaged"));
+  EXPECT_FALSE(std::filesystem::exists(folder.file("KvP", Metric::kWdl)));
+}
+
+TEST(Machine, HeedsControlGroupsOfVersionTwo) {
+  const Folder root;
+  write_file(root.path() / "proc/meminfo", "MemTotal: 9000000 kB\nMemAvailable: 8388608 kB\n");
+  write_file(root.path() / "proc/self/cgroup", "0::/jobs/one\n");
+  write_file(root.path() / "sys/fs/cgroup/jobs/one/memory.max", "max\n");
+  EXPECT_EQ(usable_memory_bytes(root.path()), 8192 * kMebibyte);
+  write_file(root.path() / "sys/fs/cgroup/jobs/memory.max", "536870912\n");
+  write_file(root.path() / "sys/fs/cgroup/jobs/one/cpu.max", "50000 100000\n");
+  EXPECT_EQ(usable_memory_bytes(root.path()), 512 * kMebibyte);
+  EXPECT_EQ(usable_cores(root.path()), 1);
+}
+
+TEST(Machine, HeedsControlGroupsOfVersionOne) {
+  const Folder root;
+  write_file(root.path() / "proc/self/cgroup", "5:memory:/job\n4:cpu,cpuacct:/job\n");
+  write_file(root.path() / "sys/fs/cgroup/memory/job/memory.limit_in_bytes", "268435456\n");
+  write_file(root.path() / "sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "100000\n");
+  write_file(root.path() / "sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(usable_memory_bytes(root.path()), 256 * kMebibyte);
+  EXPECT_EQ(usable_cores(root.path()), 1);
+}
+
+}  // namespace
+}  // namespace antibase

@@ -1,0 +1,178 @@
+#include "generator/verify/proof.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <ranges>
+
+#include "core/fen.h"
+#include "generator/verify/file_check.h"
+#include "generator/verify/value_check.h"
+#include "tests/support/forgery.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+std::uint64_t prove(const Folder& folder, const TableId& table) {
+  TableStore store = folder.open();
+  return prove_table(store, table, 2);
+}
+
+TEST(Proof, EveryValueOfSmallTablesFollowsFromItsMoves) {
+  // With each side to move, and one placement for each set of mirror images that is stored.
+  const std::map<std::string, std::uint64_t> positions{
+      {"KvR", 2 * 64 * 63}, {"PvP", 2 * 48 * 47}, {"KPvN", 2 * 24 * 63 * 62}, {"NNvB", 10 * 63 * 62}};
+  const Folder folder;
+  for (const auto& [material, expected] : positions) {
+    folder.build(material);
+    EXPECT_EQ(prove(folder, table_named(material)), expected) << material;
+  }
+  folder.build("PPvP");
+  EXPECT_GT(prove(folder, table_named("PPvP")), 0U);
+}
+
+class PlantedValue : public testing::TestWithParam<Metric> {};
+
+TEST_P(PlantedValue, PassesTheChecksumsAndIsFoundByTheProof) {
+  // No checksums are published for this rule set, so only the proof can tell.
+  const TableId table = table_named("KvR", "suicide");
+  const Folder folder;
+  folder.build({table});
+  ASSERT_GT(prove(folder, table), 0U);
+  forge(folder, {table, GetParam()}, [](FileContents& contents) {
+    // A payload ends in exceptions or distances, and this clears one bit of them.
+    Bytes& payload = contents.payloads.at(0);
+    std::uint8_t& byte = *std::ranges::find_if(
+        std::views::reverse(payload), [](std::uint8_t bits) { return bits != 0xFF && !std::has_single_bit(bits); });
+    byte &= byte - 1;
+  });
+  // Fewer losses in the wdl file would not match the list of their distances.
+  if (GetParam() == Metric::kWdl) std::filesystem::remove(folder.file(table, Metric::kDtz));
+  BlockReader reader;
+  EXPECT_NO_THROW(check_file(folder.path(), folder.file(table, GetParam()), reader));
+  EXPECT_TRUE(mentions(message_of<WrongValue>([&] { prove(folder, table); }), "KvR of suicide is wrong at"));
+  TableStore store = folder.open();
+  EXPECT_THROW(check_sample(store, table, 50'000, 1, 2), WrongValue);
+}
+
+INSTANTIATE_TEST_SUITE_P(Proof, PlantedValue, testing::ValuesIn(kMetrics),
+                         [](const auto& test) { return std::string(metric_name(test.param)); });
+
+TEST(Proof, FindsWrongStatistics) {
+  const TableId table = table_named("KvR");
+  const Folder folder;
+  folder.build({table});
+  forge(folder, {table, Metric::kDtw}, [](FileContents& contents) { ++contents.statistics[kBlack].draws; });
+  EXPECT_TRUE(mentions(message_of<WrongValue>([&] { prove(folder, table); }), "statistics in its dtw file"));
+}
+
+// Follows best play, holding each position against all its moves, and returns the plies to the first zeroing move or
+// the end.
+int plies_of_best_play(TableStore& store, Position position, Metric metric) {
+  ValueCheck check(store, table_of(position));
+  const auto measure = metric == Metric::kDtw ? &Values::dtw : &Values::dtz;
+  int plies = 0;
+  for (; !game_end(position) && (metric == Metric::kDtw || plies == 0 || position.halfmove_clock() > 0); ++plies) {
+    const Values values = check.probed(position);
+    check.compare(position, values,
+                  check.from_moves(position, [&](Move move) { return check.probed(position.after(move)); }));
+    const MoveList moves = legal_moves(position);
+    position = position.after(*std::ranges::max_element(
+        moves, {}, [&](Move move) { return (check.probed(position.after(move)).*measure).one_ply_earlier().merit(); }));
+  }
+  return plies;
+}
+
+TEST(Proof, DistancesPast255PliesAreSolvedAndStoredExactly) {
+  const TableId table = table_named("KBNvK", "antichess", "7*/3*4/8/8/1*6/8/1*4*1/*7");
+  const Folder folder;
+  folder.build({table});
+  TableStore store = folder.open();
+  for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
+    Failure failure;
+    const SideStatistics& side = store.file_of({table, metric}, failure)->statistics()[kBlack];
+    EXPECT_GT(side.losses.size(), 257U);
+    EXPECT_EQ(plies_of_best_play(store, Layout(table).position(side.longest_loss, kBlack), metric) + 1U,
+              side.losses.size());
+  }
+}
+
+// A few squares in a window of the board, often with a symmetry, and up to two power-ups.
+Board random_board(std::mt19937_64& random) {
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  const int files = 2 + below(3);
+  const int ranks = 3 + below(6);
+  const bool centred = below(2) == 0;
+  const int first_file = centred ? (8 - files) / 2 : below(9 - files);
+  const int first_rank = centred ? (8 - ranks) / 2 : below(9 - ranks);
+  Bitboard floor = 0;
+  for (int square = 0; square < files * ranks; ++square) {
+    if (below(8) != 0) floor |= bit(square_at(first_file + (square % files), first_rank + (square / files)));
+  }
+  const Symmetry symmetry = centred ? below(kSymmetries) : kIdentity;
+  floor |= image_of_set(floor, symmetry);
+  Board board{.holes = ~floor};
+  for (int left = below(3); left > 0 && count(board.floor()) > 2; --left) {
+    const Square square = nth_square(board.floor(), below(count(board.floor())));
+    const PowerUp power_up = kPowerUps[below(3)];
+    const bool paired = left == 2 && below(2) == 0;
+    board.power_ups[power_up] |= bit(square) | (paired ? bit(image(square, symmetry)) & board.floor() : 0);
+    if (paired) break;
+  }
+  return board;
+}
+
+Material random_material(const Rules& rules, int men, std::mt19937_64& random) {
+  Material material;
+  for (int man = 0; man < men; ++man) {
+    const Color color = kColors[man < 2 * (rules.bare_men() + 1) ? man % 2 : random() % 2];
+    Kind kind = random() % 3 == 0 ? kPawn : kKinds[random() % kKinds.size()];
+    if (rules.royal_king && (man < 2) != (kind == kKing)) kind = man < 2 ? kKing : kPawn;
+    material = material.with({color, kind});
+  }
+  return material;
+}
+
+bool is_quick_to_prove(const TableId& wanted) {
+  DependencyMap tables;
+  add_dependencies(wanted, tables);
+  double placements = 0;
+  for (const auto& [table, below] : tables)
+    placements += 10'000 + std::pow(count(table.board.floor()), table.material.men());
+  return placements < 1'500'000;
+}
+
+// It keeps the rules that it first draws, and tries the most men first.
+TableId random_table(std::mt19937_64& random) {
+  const Rules& rules = kRuleSets[random() % kRuleSets.size()];
+  while (true) {
+    const Board board = random_board(random);
+    for (int men = 5; men >= 2 * (rules.bare_men() + 1); --men) {
+      const TableId table = table_of(rules, board, random_material(rules, men, random));
+      if (is_quick_to_prove(table)) return table;
+    }
+  }
+}
+
+// ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.
+TEST(Proof, HoldsOnRandomBoardsRulesAndMaterials) {
+  const std::uint64_t first = setting("ANTIBASE_FIRST_SEED", 1);
+  const std::vector<const Kernels*> kernels = supported_kernels();
+  std::uint64_t all_positions = 0;
+  for (std::uint64_t seed = first; seed < first + setting("ANTIBASE_GAMES", 36); ++seed) {
+    std::mt19937_64 random(seed);
+    const TableId wanted = random_table(random);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + wanted.arguments());
+
+    const Folder folder;
+    const Plan plan = make_plan(folder.request({wanted}));
+    build(plan, *kernels[seed % kernels.size()]);
+    TableStore store = folder.open();
+    for (const Job& job : plan.jobs) ASSERT_NO_THROW(all_positions += prove_table(store, job.table, 2));
+  }
+  EXPECT_GT(all_positions, 0U);
+}
+
+}  // namespace
+}  // namespace antibase
