@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "system/file_descriptor.h"
+#include "system/file.h"
 
 namespace antibase {
 namespace {

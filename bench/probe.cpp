@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "generator/plan/plan.h"
-#include "probe/format/layout.h"
+#include "probe/format/numbering.h"
 
 namespace antibase {
 namespace {

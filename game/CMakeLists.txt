@@ -16,10 +16,10 @@ add_library(antibase_game STATIC
   saves/save_file.cpp
   saves/text_save.cpp
   saves/xml_save.cpp
-  sitting.cpp
+  game_session.cpp
   time_control.cpp
   ../system/child_process.cpp
-  ../system/plain_text.cpp)
+  ../system/text.cpp)
 target_include_directories(antibase_game PUBLIC ${PROJECT_SOURCE_DIR})
 # The probe library is where core's code is linked from.
 target_link_libraries(antibase_game PUBLIC antibase_probe fmt::fmt Threads::Threads PRIVATE pugixml::pugixml)

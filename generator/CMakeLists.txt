@@ -16,11 +16,11 @@ add_library(antibase_generator STATIC
   storage/subtables.cpp
   storage/table_writer.cpp
   verify/file_check.cpp
-  verify/proof.cpp
+  verify/table_check.cpp
   verify/value_check.cpp
   ../system/background_work.cpp
   ../system/machine.cpp
-  ../system/pending_file.cpp)
+  ../system/atomic_file.cpp)
 target_include_directories(antibase_generator PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(antibase_generator PUBLIC antibase_probe antibase_data OpenMP::OpenMP_CXX fmt::fmt
   PRIVATE antibase::zstd)

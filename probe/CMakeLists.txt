@@ -12,7 +12,7 @@ add_library(antibase_probe_objects OBJECT
   folder.cpp
   format/bytes.cpp
   format/decoded_block.cpp
-  format/layout.cpp
+  format/numbering.cpp
   format/plane_block.cpp
   format/table_file.cpp
   format/table_header.cpp

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "system/file_descriptor.h"
+#include "system/file.h"
 
 namespace antibase {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "system/file_descriptor.h"
+#include "system/file.h"
 
 namespace antibase {
 namespace {

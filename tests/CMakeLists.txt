@@ -22,7 +22,7 @@ add_executable(antibase_tests
   engine/table_play_test.cpp
   game/saves_test.cpp
   generator/build_test.cpp
-  generator/proof_test.cpp
+  generator/verify_test.cpp
   generator/values_test.cpp
   probe/analysis_test.cpp
   probe/files_test.cpp

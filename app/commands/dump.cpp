@@ -3,7 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "app/output.h"
-#include "app/required_file.h"
+#include "app/advice.h"
 #include "core/fen.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"

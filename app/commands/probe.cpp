@@ -9,7 +9,7 @@
 #include "system/line_reader.h"
 #include "app/play/play.h"
 #include "app/commands/probe_answer.h"
-#include "app/required_file.h"
+#include "app/advice.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/words.h"

@@ -9,7 +9,7 @@
 
 #include "app/commands/commands.h"
 #include "app/output.h"
-#include "app/required_file.h"
+#include "app/advice.h"
 #include "core/fen.h"
 
 namespace antibase {

@@ -4,7 +4,7 @@
 #include "system/line_reader.h"
 #include "app/match/options.h"
 #include "core/fen.h"
-#include "system/file_descriptor.h"
+#include "system/file.h"
 #include "core/input_error.h"
 #include "core/random_layout.h"
 #include "core/random_position.h"

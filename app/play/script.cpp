@@ -9,7 +9,7 @@
 #include "core/notation.h"
 #include "core/words.h"
 #include "game/saves/save_file.h"
-#include "game/sitting.h"
+#include "game/game_session.h"
 
 namespace antibase {
 namespace {

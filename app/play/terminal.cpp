@@ -16,7 +16,7 @@
 #include "core/words.h"
 #include "game/saves/pgn.h"
 #include "game/saves/save_file.h"
-#include "game/sitting.h"
+#include "game/game_session.h"
 
 namespace antibase {
 namespace {

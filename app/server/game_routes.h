@@ -8,7 +8,7 @@
 #include "app/server/api.h"
 #include "app/settings.h"
 #include "core/words.h"
-#include "game/sitting.h"
+#include "game/game_session.h"
 
 namespace antibase {
 

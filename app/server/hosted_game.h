@@ -5,8 +5,8 @@
 
 #include "app/play/opponent.h"
 #include "app/server/api.h"
-#include "system/event_queue.h"
-#include "game/sitting.h"
+#include "system/worker_thread.h"
+#include "game/game_session.h"
 
 namespace antibase {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/required_file.h"
+#include "app/advice.h"
 #include "app/commands/stats.h"
 #include "core/fen.h"
 #include "core/input_error.h"

@@ -7,7 +7,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/outcome.h"
-#include "system/event_queue.h"
+#include "system/worker_thread.h"
 #include "engine/protocols/protocol.h"
 #include "engine/protocols/xboard_clock.h"
 

@@ -8,7 +8,7 @@
 #include "core/words.h"
 #include "game/saves/pgn.h"
 #include "game/saves/formats.h"
-#include "system/plain_text.h"
+#include "system/text.h"
 
 namespace antibase {
 namespace {

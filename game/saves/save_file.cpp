@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "system/file_descriptor.h"
+#include "system/file.h"
 #include "core/input_error.h"
 
 namespace antibase {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "probe/format/layout.h"
+#include "probe/format/numbering.h"
 
 namespace antibase {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "generator/solver/slab.h"
-#include "probe/format/layout.h"
+#include "probe/format/numbering.h"
 
 namespace antibase {
 

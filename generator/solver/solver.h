@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "generator/solver/routes.h"
-#include "generator/solver/workshop.h"
+#include "generator/solver/resources.h"
 
 namespace antibase {
 

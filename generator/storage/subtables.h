@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-#include "generator/solver/workshop.h"
+#include "generator/solver/resources.h"
 #include "system/scratch_pool.h"
 #include "probe/table_store.h"
 

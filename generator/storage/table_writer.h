@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "generator/storage/block_encoder.h"
-#include "system/pending_file.h"
+#include "system/atomic_file.h"
 #include "generator/solver/solver.h"
 #include "system/scratch_pool.h"
 #include "probe/format/table_header.h"

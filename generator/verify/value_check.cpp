@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/fen.h"
-#include "generator/verify/proof.h"
+#include "generator/verify/table_check.h"
 
 namespace antibase {
 namespace {

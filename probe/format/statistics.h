@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "probe/format/layout.h"
+#include "probe/format/numbering.h"
 
 namespace antibase {
 

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "system/file_descriptor.h"
+#include "system/file.h"
 #include "probe/format/table_header.h"
 
 struct ZSTD_DCtx_s;

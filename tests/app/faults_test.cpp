@@ -2,7 +2,7 @@
 #include <csignal>
 #include <thread>
 
-#include "system/pending_file.h"
+#include "system/atomic_file.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 

@@ -3,7 +3,7 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 #include "game/saves/save_file.h"
-#include "game/sitting.h"
+#include "game/game_session.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "generator/verify/file_check.h"
-#include "generator/verify/proof.h"
+#include "generator/verify/table_check.h"
 #include "probe/analysis.h"
 #include "probe/folder.h"
 #include "tests/support/forgery.h"

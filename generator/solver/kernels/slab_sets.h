@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "generator/solver/kernels/rank.h"
+#include "generator/solver/kernels/rank_vector.h"
 #include "generator/solver/placement.h"
 
 ANTIBASE_BEGIN_TARGET

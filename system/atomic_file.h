@@ -8,7 +8,7 @@
 #include <functional>
 #include <stdexcept>
 
-#include "system/file_descriptor.h"
+#include "system/file.h"
 #include "probe/format/bytes.h"
 
 namespace antibase {

@@ -1,4 +1,4 @@
-#include "generator/verify/proof.h"
+#include "generator/verify/table_check.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "game/sitting.h"
+#include "game/game_session.h"
 
 #include "core/input_error.h"
 #include "core/legal_moves.h"

@@ -1,4 +1,4 @@
-#include "system/pending_file.h"
+#include "system/atomic_file.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "probe/format/layout.h"
+#include "probe/format/numbering.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "system/plain_text.h"
+#include "system/text.h"
 
 #include <bit>
 #include <optional>
