@@ -32,15 +32,15 @@ struct Sample {
 using Samples = std::vector<Sample>;
 
 Samples random_samples(const std::vector<TableId>& tables) {
-  std::vector<Layout> layouts(tables.begin(), tables.end());
+  std::vector<Numbering> numberings(tables.begin(), tables.end());
   // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): every run probes the same positions
   std::mt19937_64 random(kPositions);
   Samples samples(kPositions);
   for (Sample& sample : samples) {
-    const Layout& layout = layouts[random() % layouts.size()];
+    const Numbering& numbering = numberings[random() % numberings.size()];
     Bitboard free = kAllSquares;
     for (int man = 0; man < kMen; ++man) {
-      sample.pieces[man] = layout.piece(man);
+      sample.pieces[man] = numbering.piece(man);
       sample.squares[man] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
       free ^= bit(sample.squares[man]);
     }

@@ -10,9 +10,9 @@
 
 #include "core/fen.h"
 #include "generator/builder.h"
-#include "system/machine.h"
 #include "generator/solver/solver.h"
 #include "generator/storage/subtables.h"
+#include "system/machine.h"
 
 namespace antibase {
 namespace {

@@ -49,12 +49,12 @@ void Engine::new_game() {
 }
 
 void Engine::prepare_for(const Position& position) {
-  TableOrder order;
+  TableRequest request;
   if (memory_.tables && options_.men_to_build > 0) {
-    order = {memory_.tables, &position.rules(), position.board(), options_.men_to_build};
+    request = {memory_.tables, &position.rules(), position.board(), options_.men_to_build};
   }
-  if (supplier_ && order != last_order_) supplier_(order);
-  last_order_ = order;
+  if (supplier_ && request != last_request_) supplier_(request);
+  last_request_ = request;
 }
 
 void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListener listener) {

@@ -20,17 +20,17 @@ struct EngineOptions {
   int men_to_build = 0;
 };
 
-struct TableOrder {
+struct TableRequest {
   std::shared_ptr<Tables> tables;  // to be told of what is built, or goes wrong
   const Rules* rules = nullptr;
   Board board{};
   int men = 0;
 
-  bool operator==(const TableOrder&) const = default;
+  bool operator==(const TableRequest&) const = default;
 };
 
-// Starts building in the background, in place of any earlier order. An order for no men just ends that.
-using TableSupplier = std::function<void(const TableOrder&)>;
+// Starts building in the background, in place of any earlier request. A request for no men just ends that.
+using TableSupplier = std::function<void(const TableRequest&)>;
 
 class Engine {
  public:
@@ -65,7 +65,7 @@ class Engine {
 
   EngineOptions options_;
   TableSupplier supplier_;
-  TableOrder last_order_;
+  TableRequest last_request_;
   SearchMemory memory_;
 
   // All but the last have answered.

@@ -21,38 +21,38 @@ void pass_if_forced(Game& game) {
   if (legal_moves(game.position()).contains(Move::pass())) game.play(Move::pass(), {});
 }
 
-Sitting::Sitting(Game game, Machines machines, std::optional<SaveFormat> loaded_as, Now now)
+GameSession::GameSession(Game game, Machines machines, std::optional<SaveFormat> loaded_as, Now now)
     : game_(std::move(game)), machines_(machines), loaded_as_(loaded_as), now_(std::move(now)) {
   start_turn();
 }
 
-void Sitting::start_turn() {
+void GameSession::start_turn() {
   if (!game_.outcome()) pass_if_forced(game_);
   turn_start_ = now_();
 }
 
-Milliseconds Sitting::turn_so_far() const {
+Milliseconds GameSession::turn_so_far() const {
   return game_.outcome() ? Milliseconds(0) : std::chrono::floor<Milliseconds>(now_() - turn_start_);
 }
 
-Game Sitting::snapshot() const {
+Game GameSession::snapshot() const {
   Game game = game_;
   game.spend(turn_so_far());
   game.notes.machines = machines_;
   return game;
 }
 
-void Sitting::look_at_clock() {
+void GameSession::look_at_clock() {
   const std::optional<Milliseconds> allowed = game_.time_for_move();
   if (const Milliseconds spent = turn_so_far(); allowed && spent > *allowed && !game_.outcome()) game_.spend(spent);
 }
 
-void Sitting::play(Move move) {
+void GameSession::play(Move move) {
   game_.play(move, turn_so_far());
   start_turn();
 }
 
-void Sitting::require_humans_turn() {
+void GameSession::require_humans_turn() {
   look_at_clock();
   if (const std::optional<Outcome>& outcome = game_.outcome())
     throw InputError("the game is over: " + in_words(*outcome));
@@ -60,7 +60,7 @@ void Sitting::require_humans_turn() {
 }
 
 // It goes back to the last real choice of the person who is to move, or who last moved against the engine.
-void Sitting::undo() {
+void GameSession::undo() {
   look_at_clock();
   if (is_machines_turn()) throw InputError("it is the engine's turn");
   std::size_t plies = game_.moves().size();
@@ -75,13 +75,13 @@ void Sitting::undo() {
   start_turn();
 }
 
-void Sitting::flip() {
+void GameSession::flip() {
   require_humans_turn();
   if (machines_[kWhite] == machines_[kBlack]) throw InputError("there is no engine to change sides with");
   std::swap(machines_[kWhite], machines_[kBlack]);
 }
 
-void Sitting::resign() {
+void GameSession::resign() {
   require_humans_turn();
   game_.spend(turn_so_far());
   Clocks clocks = game_.clocks();
@@ -90,7 +90,7 @@ void Sitting::resign() {
   game_.forfeit(game_.turn(), Cause::kResignation);
 }
 
-void Sitting::off_the_clock(const std::function<void()>& work) {
+void GameSession::off_the_clock(const std::function<void()>& work) {
   const auto used = now_() - turn_start_;
   work();
   turn_start_ = now_() - used;

@@ -8,13 +8,13 @@
 
 namespace antibase {
 
-class Sitting {
+class GameSession {
  public:
   using Now = std::function<std::chrono::steady_clock::time_point()>;
 
   // The clock starts at once. A side that has to pass does so unasked, here and after every move.
-  Sitting(Game game, Machines machines, std::optional<SaveFormat> loaded_as = {},
-          Now now = std::chrono::steady_clock::now);
+  GameSession(Game game, Machines machines, std::optional<SaveFormat> loaded_as = {},
+              Now now = std::chrono::steady_clock::now);
 
   // With the clocks as they were when the turn began.
   const Game& game() const { return game_; }

@@ -6,9 +6,9 @@
 #include <optional>
 #include <set>
 
-#include "system/parallel.h"
 #include "generator/storage/subtables.h"
 #include "generator/storage/table_writer.h"
+#include "system/parallel.h"
 
 namespace antibase {
 namespace {
@@ -96,9 +96,9 @@ class Builder {
     report(number, job.work);
   }
 
-  void solve_and_write(std::size_t number, const PendingFiles& files, const Workshop& workshop) {
+  void solve_and_write(std::size_t number, const PendingFiles& files, const Resources& resources) {
     const TableId& table = plan_.jobs[number].table;
-    const SlabIndex index(table, workshop.threads);
+    const SlabIndex index(table, resources.threads);
     double earlier_work = 0;
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
       const bool for_wdl = metric == Metric::kDtz && files[static_cast<int>(Metric::kWdl)] != nullptr;
@@ -107,9 +107,9 @@ class Builder {
       const double work = work_to_solve(table, metric);
       const auto report_share = [&](double share) { report(number, earlier_work + (share * work)); };
 
-      const Solution solution = solve(subtables_.context_for(index, metric, workshop), workshop,
+      const Solution solution = solve(subtables_.context_for(index, metric, resources), resources,
                                       [&](double share) { report_share(share * kShareOfSolving); });
-      write_solution(index, solution, metric, files, workshop, encoders_,
+      write_solution(index, solution, metric, files, resources, encoders_,
                      [&](double share) { report_share(kShareOfSolving + (share * (1 - kShareOfSolving))); });
       earlier_work += work;
     }

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <functional>
 
-#include "generator/solver/kernels.h"
 #include "generator/plan/plan.h"
+#include "generator/solver/kernels.h"
 
 namespace antibase {
 

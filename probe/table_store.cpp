@@ -63,7 +63,7 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
 
 TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failure& failure) {
   FileState& state = table.files[static_cast<int>(metric)];
-  const FileId id{table.layout.table(), metric};
+  const FileId id{table.numbering.table(), metric};
   const std::uint64_t scan = scan_;
   if (const std::uint64_t failed = state.failed; failed >> 8 == scan) {
     failure = {static_cast<Fault>(failed & 0xFF), id};
@@ -74,7 +74,7 @@ TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failu
 
   if (const std::optional<std::filesystem::path> path = path_of(id)) {
     try {
-      TableFile file(*path, table.layout, metric, scratch_.borrow()->reader);
+      TableFile file(*path, table.numbering, metric, scratch_.borrow()->reader);
       if (wdl != nullptr) file.check_partner(wdl->file);
       std::vector<BlockSlot> slots(file.blocks().size());
       for (std::size_t block = 0; block < slots.size(); ++block) {
@@ -103,7 +103,7 @@ unsigned TableStore::stored_value(const Position& position, Metric metric, Failu
   const Entry* const entry = find(key_of(position), metric, failure);
   OpenFile* const open = entry != nullptr ? opened(*entry->table, metric, failure) : nullptr;
   if (open == nullptr) return 0;
-  const Address address = entry->table->layout.locate(position, entry->orientation);
+  const Address address = entry->table->numbering.locate(position, entry->orientation);
   const std::uint64_t block = open->file.block_of(entry->orientation.turn, address.slab);
   if (const std::optional<unsigned> value = cache_.value(open->slots[block], address)) return *value;
   return read_block(*entry->table, *open, block, address, failure);

@@ -77,9 +77,9 @@ class TableStore {
   };
 
   struct Table {
-    explicit Table(const TableId& id) : layout(id) {}
+    explicit Table(const TableId& id) : numbering(id) {}
 
-    Layout layout;
+    Numbering numbering;
     std::array<FileState, kMetrics.size()> files;
   };
 

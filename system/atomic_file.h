@@ -8,8 +8,8 @@
 #include <functional>
 #include <stdexcept>
 
-#include "system/file.h"
 #include "probe/format/bytes.h"
+#include "system/file.h"
 
 namespace antibase {
 

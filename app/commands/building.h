@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "app/commands/commands.h"
-#include "system/signal_trap.h"
 #include "generator/plan/plan.h"
+#include "system/signal_trap.h"
 
 namespace antibase {
 

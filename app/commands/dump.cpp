@@ -1,14 +1,14 @@
 // antibase dump
 #include <fmt/format.h>
 
+#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
-#include "app/advice.h"
 #include "core/fen.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"
-#include "system/parallel.h"
 #include "probe/prober.h"
+#include "system/parallel.h"
 
 namespace antibase {
 namespace {
@@ -34,9 +34,9 @@ std::string line_for(const Position& position, Prober& prober, bool json) {
                      drawn ? "null" : std::to_string(dtw.plies), to_fen(position));
 }
 
-bool has_like_men_in_order(const Layout& layout, const AxisSquares& squares) {
-  for (int axis = 1; axis < layout.men(); ++axis) {
-    if (layout.piece(axis) == layout.piece(axis - 1) && squares[axis] < squares[axis - 1]) return false;
+bool has_like_men_in_order(const Numbering& numbering, const AxisSquares& squares) {
+  for (int axis = 1; axis < numbering.men(); ++axis) {
+    if (numbering.piece(axis) == numbering.piece(axis - 1) && squares[axis] < squares[axis - 1]) return false;
   }
   return true;
 }
@@ -48,8 +48,8 @@ ExitStatus run_dump(const Settings& settings, const std::string& material_text) 
   TableStore store({settings.folder()}, cache_bytes());
   for (const Metric metric : {Metric::kWdl, Metric::kDtw}) required_file(settings, store, {table, metric});
 
-  // This layout only lists the placements, so it keeps the caller's colours.
-  const Layout layout({table.rules, table.board, settings.material(material_text)});
+  // This numbering only lists the placements, so it keeps the caller's colours.
+  const Numbering numbering({table.rules, table.board, settings.material(material_text)});
   const int threads = settings.threads();
   constexpr std::size_t kRun = 1024;
   std::vector<Position> batch;
@@ -66,9 +66,9 @@ ExitStatus run_dump(const Settings& settings, const std::string& material_text) 
     batch.clear();
   };
   for (const Color turn : kColors) {
-    layout.for_each_placement(layout.men(), [&](const AxisSquares& squares) {
-      const Position position = layout.position(squares, turn);
-      if (has_like_men_in_order(layout, squares) && !position.in_check(opponent(turn))) batch.push_back(position);
+    numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
+      const Position position = numbering.position(squares, turn);
+      if (has_like_men_in_order(numbering, squares) && !position.in_check(opponent(turn))) batch.push_back(position);
       if (batch.size() == 8 * kRun * threads) print_batch();
     });
   }

@@ -15,38 +15,38 @@
 namespace antibase {
 namespace {
 
-struct Holding {
+struct StoredTable {
   std::vector<std::string_view> metrics;
   std::uint64_t bytes = 0;
 };
 
 // By the number of men, and then by name.
-using Shelf = std::map<int, std::map<std::string, Holding>>;
-using Contents = std::map<std::pair<const Rules*, Board>, Shelf>;
+using TablesByMen = std::map<int, std::map<std::string, StoredTable>>;
+using Contents = std::map<std::pair<const Rules*, Board>, TablesByMen>;
 
 void print_as_json(const std::filesystem::path& folder, const Contents& contents) {
   Json tables = Json::array();
-  for (const auto& [game, shelf] : contents) {
-    for (const auto& [men, holdings] : shelf) {
-      for (const auto& [material, holding] : holdings) {
+  for (const auto& [game, by_men] : contents) {
+    for (const auto& [men, by_name] : by_men) {
+      for (const auto& [material, stored] : by_name) {
         tables.push_back({{"rules", game.first->name},
                           {"board", to_fen(game.second)},
                           {"material", material},
-                          {"metrics", holding.metrics},
-                          {"bytes", holding.bytes}});
+                          {"metrics", stored.metrics},
+                          {"bytes", stored.bytes}});
       }
     }
   }
   print_json({{"folder", folder.string()}, {"tables", tables}});
 }
 
-void print_shelf(const Shelf& shelf) {
-  for (const auto& [men, holdings] : shelf) {
+void print_tables(const TablesByMen& by_men) {
+  for (const auto& [men, by_name] : by_men) {
     std::map<std::vector<std::string_view>, std::vector<std::string>> by_metrics;
-    for (const auto& [material, holding] : holdings) by_metrics[holding.metrics].push_back(material);
+    for (const auto& [material, stored] : by_name) by_metrics[stored.metrics].push_back(material);
     for (const auto& [metrics, materials] : by_metrics) {
       std::uint64_t bytes = 0;
-      for (const std::string& material : materials) bytes += holdings.at(material).bytes;
+      for (const std::string& material : materials) bytes += by_name.at(material).bytes;
       constexpr std::size_t kMostNamed = 6;
       const auto named = std::span(materials).first(std::min(materials.size(), kMostNamed));
       print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}\n", men, counted(materials.size(), "table ", "tables"),
@@ -78,9 +78,9 @@ ExitStatus run_folder_stats(const Settings& settings) {
   for (const auto& [file, bytes] : files) {
     const TableId& table = file.table;
     if ((settings.rules_text && table.rules->name != rules) || (settings.board_text && table.board != board)) continue;
-    Holding& holding = contents[{table.rules, table.board}][table.material.men()][table.material.name()];
-    holding.metrics.push_back(metric_name(file.metric));
-    holding.bytes += bytes;
+    StoredTable& stored = contents[{table.rules, table.board}][table.material.men()][table.material.name()];
+    stored.metrics.push_back(metric_name(file.metric));
+    stored.bytes += bytes;
   }
 
   if (settings.json) {
@@ -90,9 +90,9 @@ ExitStatus run_folder_stats(const Settings& settings) {
   if (contents.empty())
     print(fmt::format("{} holds no such tables; build some with: antibase generate --men 3{}\n", folder.string(),
                       settings.folder_argument()));
-  for (const auto& [game, shelf] : contents) {
+  for (const auto& [game, by_men] : contents) {
     print(fmt::format("{}, board {}\n", game.first->name, board_name(game.second)));
-    print_shelf(shelf);
+    print_tables(by_men);
   }
   return status;
 }

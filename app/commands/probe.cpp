@@ -4,16 +4,16 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/advice.h"
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
-#include "system/line_reader.h"
-#include "app/play/play.h"
 #include "app/commands/probe_answer.h"
-#include "app/advice.h"
+#include "app/play/play.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/words.h"
 #include "game/saves/save.h"
+#include "system/line_reader.h"
 
 namespace antibase {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "app/diagram.h"
 #include "app/commands/probe_answer.h"
+#include "app/diagram.h"
 #include "core/fen.h"
 #include "core/notation.h"
 #include "game/saves/pgn.h"

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
-#include "app/advice.h"
 #include "core/fen.h"
 
 namespace antibase {
@@ -45,12 +45,13 @@ struct Longest {
 };
 
 std::vector<Longest> longest_of(const SideView& view, const SideStatistics& side) {
-  const Layout layout(view.orientation.table);
+  const Numbering numbering(view.orientation.table);
   std::vector<Longest> longest;
   if (!side.wins.empty())
-    longest.push_back({"win", side.wins.size() - 1, to_fen(layout.position(side.longest_win, view.orientation))});
+    longest.push_back({"win", side.wins.size() - 1, to_fen(numbering.position(side.longest_win, view.orientation))});
   if (!side.losses.empty())
-    longest.push_back({"loss", side.losses.size() - 1, to_fen(layout.position(side.longest_loss, view.orientation))});
+    longest.push_back(
+        {"loss", side.losses.size() - 1, to_fen(numbering.position(side.longest_loss, view.orientation))});
   return longest;
 }
 

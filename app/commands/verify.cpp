@@ -5,17 +5,17 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "app/progress_display.h"
-#include "app/advice.h"
 #include "core/fen.h"
 #include "generator/plan/costs.h"
 #include "generator/verify/file_check.h"
-#include "system/parallel.h"
 #include "generator/verify/table_check.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
+#include "system/parallel.h"
 #include "system/scratch_pool.h"
 
 namespace antibase {
@@ -56,11 +56,11 @@ class Verification {
       }
     }
     if (!options_.materials.empty()) return files;
-    const fs::path shelf = settings_.table("KvK").file(Metric::kWdl).parent_path();
+    const fs::path board_folder = settings_.table("KvK").file(Metric::kWdl).parent_path();
     files = table_files_in(folder_);
     std::erase_if(files, [&](const fs::path& file) {
-      return (settings_.board_text && file.parent_path().filename() != shelf.filename()) ||
-             (settings_.rules_text && file.parent_path().parent_path().filename() != shelf.parent_path());
+      return (settings_.board_text && file.parent_path().filename() != board_folder.filename()) ||
+             (settings_.rules_text && file.parent_path().parent_path().filename() != board_folder.parent_path());
     });
     if (files.empty())
       throw std::runtime_error(folder_.string() + " holds no such tables to verify; build some with antibase generate");
@@ -131,13 +131,13 @@ class Verification {
   }
 
   std::uint64_t prove(const TableId& table, const std::function<void(double)>& report) {
-    const std::uint64_t need = memory_to_prove(table) / 3 * 4;
+    const std::uint64_t need = memory_to_check(table) / 3 * 4;
     if (need > memory_bytes_) {
       throw std::runtime_error(fmt::format(
           "proving {} needs about {} of memory, and the limit is {}; check part of it with --sample 1000000",
           table.description(), size_text(need), size_text(memory_bytes_)));
     }
-    return prove_table(store_, table, threads_, report);
+    return check_table(store_, table, threads_, report);
   }
 
   void note_problem(const std::string& problem) {

@@ -2,10 +2,10 @@
 #include <csignal>
 #include <cstdio>
 
-#include "system/line_reader.h"
 #include "app/engine/table_supply.h"
 #include "engine/protocols/options.h"
 #include "engine/protocols/session.h"
+#include "system/line_reader.h"
 #include "system/machine.h"
 
 namespace {

@@ -1,4 +1,4 @@
-// Builds the tables that an engine orders, in the background.
+// Builds the tables that an engine asks for, in the background.
 #pragma once
 
 #include "engine/engine.h"

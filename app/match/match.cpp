@@ -9,12 +9,12 @@
 
 #include "app/commands/commands.h"
 #include "app/output.h"
-#include "system/signal_trap.h"
 #include "core/input_error.h"
 #include "core/words.h"
-#include "game/saves/pgn.h"
 #include "game/referee/tournament.h"
+#include "game/saves/pgn.h"
 #include "probe/analysis.h"
+#include "system/signal_trap.h"
 
 namespace antibase {
 namespace {

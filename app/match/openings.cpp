@@ -1,15 +1,15 @@
 // The positions that the rounds of `antibase match` start from.
 #include <fmt/format.h>
 
-#include "system/line_reader.h"
 #include "app/match/options.h"
 #include "core/fen.h"
-#include "system/file.h"
 #include "core/input_error.h"
 #include "core/random_layout.h"
 #include "core/random_position.h"
 #include "core/words.h"
 #include "engine/engine.h"
+#include "system/file.h"
+#include "system/line_reader.h"
 
 namespace antibase {
 namespace {

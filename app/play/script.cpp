@@ -1,15 +1,15 @@
 // The scripted interface of the course's tests. Their games go on past a repetition, so it draws none.
 #include <algorithm>
 
-#include "system/line_reader.h"
-#include "app/play/opponent.h"
 #include "app/output.h"
+#include "app/play/opponent.h"
 #include "app/play/play.h"
 #include "core/input_error.h"
 #include "core/notation.h"
 #include "core/words.h"
-#include "game/saves/save_file.h"
 #include "game/game_session.h"
+#include "game/saves/save_file.h"
+#include "system/line_reader.h"
 
 namespace antibase {
 namespace {

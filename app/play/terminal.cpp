@@ -6,17 +6,17 @@
 #include <clocale>
 
 #include "app/diagram.h"
-#include "system/line_reader.h"
-#include "app/play/opponent.h"
 #include "app/output.h"
+#include "app/play/opponent.h"
 #include "app/play/play.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"
 #include "core/words.h"
+#include "game/game_session.h"
 #include "game/saves/pgn.h"
 #include "game/saves/save_file.h"
-#include "game/game_session.h"
+#include "system/line_reader.h"
 
 namespace antibase {
 namespace {
@@ -74,17 +74,17 @@ class Terminal {
       : settings_(settings),
         options_(options),
         opponent_(settings, options.strength),
-        sitting_(options.file ? loaded_sitting(load_saved_game(settings, *options.file)) : new_sitting()) {}
+        session_(options.file ? loaded_session(load_saved_game(settings, *options.file)) : new_session()) {}
 
   void run() {
     print(fmt::format("A game of {}. Type a move, or help.\n", game().rules().name));
     show_game();
     while (true) {
-      while (sitting_.is_machines_turn()) {
+      while (session_.is_machines_turn()) {
         flush_output();
-        play(opponent_.choose_move(sitting_.snapshot()));
+        play(opponent_.choose_move(session_.snapshot()));
       }
-      if (sitting_.machines()[kWhite] != sitting_.machines()[kBlack]) opponent_.keep_thinking(game());
+      if (session_.machines()[kWhite] != session_.machines()[kBlack]) opponent_.keep_thinking(game());
       const std::optional<std::string> line =
           keyboard_.read(game().outcome() ? "> " : std::string(color_name(game().turn())) + "> ");
       if (!line) return;
@@ -95,7 +95,7 @@ class Terminal {
       const bool was_over = game().outcome().has_value();
       try {
         if (!inform_on(command) && !change_game(command, Words(words).subspan(1))) {
-          sitting_.require_humans_turn();
+          session_.require_humans_turn();
           play(typed_move(*line));
         }
       } catch (const std::runtime_error& error) {
@@ -106,17 +106,17 @@ class Terminal {
   }
 
  private:
-  const Game& game() const { return sitting_.game(); }
+  const Game& game() const { return session_.game(); }
 
   Machines machines(Machines usual) const { return machines_named(options_.white, options_.black, usual); }
 
-  Sitting new_sitting() const {
+  GameSession new_session() const {
     const Position start = chosen_start(settings_, options_);
     const TimeControl control = TimeControl::parse(options_.time_control);
     return {Game(start, {control, control}), machines(machine_as(opponent(start.turn())))};
   }
 
-  Sitting loaded_sitting(LoadedGame loaded) const {
+  GameSession loaded_session(LoadedGame loaded) const {
     const Machines sides = machines(loaded.game.notes.machines.value_or(machine_as(opponent(loaded.game.turn()))));
     return {std::move(loaded.game), sides, loaded.format};
   }
@@ -130,7 +130,7 @@ class Terminal {
 
   void play(Move move) {
     const std::size_t before = game().moves().size();
-    sitting_.play(move);
+    session_.play(move);
     for (std::size_t ply = before; ply < game().moves().size(); ++ply) {
       const Position& position = game().positions()[ply];
       const Move played = game().moves()[ply].move;
@@ -138,12 +138,12 @@ class Terminal {
                 ? fmt::format("{} has no move, and passes.\n", color_name(position.turn()))
                 : fmt::format("{} plays {}.\n", color_name(position.turn()), to_san(position, played)));
     }
-    if (!sitting_.is_machines_turn() || sitting_.machines()[opponent(game().turn())]) show_game();
+    if (!session_.is_machines_turn() || session_.machines()[opponent(game().turn())]) show_game();
   }
 
   void show_game() const {
-    const Game now = sitting_.snapshot();
-    const Color bottom = sitting_.machines()[kWhite] && !sitting_.machines()[kBlack] ? kBlack : kWhite;
+    const Game now = session_.snapshot();
+    const Color bottom = session_.machines()[kWhite] && !session_.machines()[kBlack] ? kBlack : kWhite;
     const Move last = now.moves().empty() ? Move::pass() : now.moves().back().move;
     print('\n' +
           terminal_diagram(now.position(), bottom, last == Move::pass() ? 0 : bit(last.from()) | bit(last.to())) +
@@ -171,14 +171,14 @@ class Terminal {
     } else if (command == "fen") {
       print(to_fen(game().position()) + '\n');
     } else if (command == "pgn") {
-      print(to_pgn(sitting_.snapshot()));
+      print(to_pgn(session_.snapshot()));
     } else if (command == "moves") {
       std::vector<std::string> moves;
       for (const Move move : legal_moves(game().position())) moves.push_back(to_san(game().position(), move));
       print(fmt::format("{}\n", fmt::join(moves, " ")));
     } else if (command == "hint") {
-      sitting_.require_humans_turn();
-      sitting_.off_the_clock([this] { print("Hint: " + opponent_.hint(game()).words + ".\n"); });
+      session_.require_humans_turn();
+      session_.off_the_clock([this] { print("Hint: " + opponent_.hint(game()).words + ".\n"); });
     } else {
       return false;
     }
@@ -197,20 +197,20 @@ class Terminal {
       return true;
     }
     if (command == "undo") {
-      sitting_.undo();
+      session_.undo();
     } else if (command == "flip") {
-      sitting_.flip();
+      session_.flip();
     } else if (command == "resign") {
-      sitting_.resign();
+      session_.resign();
     } else if (command == "new") {
-      sitting_ = Sitting(Game(game().start(), game().controls()), sitting_.machines());
+      session_ = GameSession(Game(game().start(), game().controls()), session_.machines());
     } else if (command == "load") {
-      sitting_ = loaded_sitting(load_and_tell(file_named(text_of(arguments)), settings_.rules()));
+      session_ = loaded_session(load_and_tell(file_named(text_of(arguments)), settings_.rules()));
       print(fmt::format("Loaded a game of {}.\n", game().rules().name));
     } else {
       return false;
     }
-    if (!sitting_.is_machines_turn()) show_game();
+    if (!session_.is_machines_turn()) show_game();
     return true;
   }
 
@@ -219,17 +219,17 @@ class Terminal {
     const bool as_1994 = option_first || (!arguments.empty() && arguments.back() == "--1994");
     if (as_1994) arguments = arguments.subspan(option_first ? 1 : 0, arguments.size() - 1);
     const std::string path = file_named(text_of(arguments));
-    const Game now = sitting_.snapshot();
+    const Game now = session_.snapshot();
     save_game_file(
         path, now,
-        as_1994 ? SaveFormat::kText1994 : format_of_path(path).value_or(usual_format(now, sitting_.loaded_as())));
+        as_1994 ? SaveFormat::kText1994 : format_of_path(path).value_or(usual_format(now, session_.loaded_as())));
     print("Saved " + path + ".\n");
   }
 
   const Settings& settings_;
   const PlayOptions& options_;
   Opponent opponent_;
-  Sitting sitting_;
+  GameSession session_;
   Keyboard keyboard_;
 };
 

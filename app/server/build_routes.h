@@ -5,8 +5,8 @@
 
 #include "app/commands/commands.h"
 #include "app/server/api.h"
-#include "system/background_work.h"
 #include "generator/plan/plan.h"
+#include "system/background_work.h"
 
 namespace antibase {
 

@@ -51,10 +51,10 @@ Response GameRoutes::route(Words steps, const Request& request) {
   throw Refusal(404, "there is no such route");
 }
 
-Json GameRoutes::host(Sitting sitting, const Request& request) {
+Json GameRoutes::host(GameSession session, const Request& request) {
   std::random_device random;
   const auto game =
-      std::make_shared<HostedGame>(fmt::format("{:08x}{:08x}", random(), random()), settings_, std::move(sitting),
+      std::make_shared<HostedGame>(fmt::format("{:08x}{:08x}", random(), random()), settings_, std::move(session),
                                    request.number("strength", kFullStrength, 1, kFullStrength));
   std::shared_ptr<HostedGame> ended;
   {

@@ -15,8 +15,8 @@ Json move_as_json(const Position& position, Move move) {
 
 }  // namespace
 
-HostedGame::HostedGame(std::string id, const Settings& settings, Sitting sitting, int strength)
-    : id_(std::move(id)), sitting_(std::move(sitting)), opponent_(settings, strength) {
+HostedGame::HostedGame(std::string id, const Settings& settings, GameSession session, int strength)
+    : id_(std::move(id)), session_(std::move(session)), opponent_(settings, strength) {
   events_.post_and_wait([this] { let_engine_think(); });
 }
 
@@ -30,14 +30,14 @@ HostedGame::~HostedGame() {
 void HostedGame::let_engine_think() {
   const int version = ++version_;
   opponent_.stop();
-  if (!sitting_.is_machines_turn()) {
-    if (sitting_.machines()[opponent(sitting_.game().turn())]) opponent_.keep_thinking(sitting_.game());
+  if (!session_.is_machines_turn()) {
+    if (session_.machines()[opponent(session_.game().turn())]) opponent_.keep_thinking(session_.game());
     return;
   }
-  opponent_.start_move(sitting_.snapshot(), [this, version](Move move) {
+  opponent_.start_move(session_.snapshot(), [this, version](Move move) {
     events_.post([this, version, move] {
-      if (version != version_ || !sitting_.is_machines_turn()) return;
-      sitting_.play(move);
+      if (version != version_ || !session_.is_machines_turn()) return;
+      session_.play(move);
       let_engine_think();
     });
   });
@@ -52,14 +52,14 @@ Json HostedGame::state() {
 }
 
 void HostedGame::add_state(Json& json) {
-  sitting_.look_at_clock();
-  const Game game = sitting_.snapshot();
+  session_.look_at_clock();
+  const Game game = session_.snapshot();
   const std::optional<Outcome>& outcome = game.outcome();
   json["id"] = id_;
   json["rules"] = game.rules().name;
   json["start"] = to_fen(game.start());
   json["fen"] = to_fen(game.position());
-  json["machines"] = sitting_.machines();
+  json["machines"] = session_.machines();
   json["strength"] = opponent_.strength();
   json["check"] = game.position().in_check(game.turn());
   json["result"] = result_text(outcome);
@@ -80,20 +80,20 @@ Json HostedGame::act(std::string_view action, const Request& request) {
   return events_.post_and_wait([&] {
     Json json;
     if (action == "move") {
-      sitting_.require_humans_turn();
-      sitting_.play(parse_move(sitting_.game().position(), request.text("move")));
+      session_.require_humans_turn();
+      session_.play(parse_move(session_.game().position(), request.text("move")));
     } else if (action == "hint") {
-      sitting_.require_humans_turn();
-      sitting_.off_the_clock([&] {
-        const Hint hint = opponent_.hint(sitting_.game());
+      session_.require_humans_turn();
+      session_.off_the_clock([&] {
+        const Hint hint = opponent_.hint(session_.game());
         json["hint"] = {{"uci", to_uci(hint.move)}, {"exact", hint.exact}, {"words", hint.words}};
       });
     } else if (action == "undo") {
-      sitting_.undo();
+      session_.undo();
     } else if (action == "flip") {
-      sitting_.flip();
+      session_.flip();
     } else if (action == "resign") {
-      sitting_.resign();
+      session_.resign();
     } else if (action == "strength") {
       opponent_.set_strength(request.number("strength", kFullStrength, 1, kFullStrength));
     } else {
@@ -107,9 +107,9 @@ Json HostedGame::act(std::string_view action, const Request& request) {
 
 Response HostedGame::save(const Request& request) {
   return events_.post_and_wait([&] {
-    const Game game = sitting_.snapshot();
+    const Game game = session_.snapshot();
     const SaveFormat format =
-        request.has("format") ? format_named(request.text("format")) : usual_format(game, sitting_.loaded_as());
+        request.has("format") ? format_named(request.text("format")) : usual_format(game, session_.loaded_as());
     const std::string_view extension =
         kSaveFormatNames[static_cast<int>(format == SaveFormat::kText1994 ? SaveFormat::kText2002 : format)];
     return Response{200, "text/plain; charset=utf-8", save_game(game, format), "game." + std::string(extension)};

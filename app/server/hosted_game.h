@@ -5,14 +5,14 @@
 
 #include "app/play/opponent.h"
 #include "app/server/api.h"
-#include "system/worker_thread.h"
 #include "game/game_session.h"
+#include "system/worker_thread.h"
 
 namespace antibase {
 
 class HostedGame {
  public:
-  HostedGame(std::string id, const Settings& settings, Sitting sitting, int strength);
+  HostedGame(std::string id, const Settings& settings, GameSession session, int strength);
   ~HostedGame();
   HostedGame(const HostedGame&) = delete;
   HostedGame& operator=(const HostedGame&) = delete;
@@ -31,7 +31,7 @@ class HostedGame {
   void add_state(Json& json);
 
   const std::string id_;
-  Sitting sitting_;
+  GameSession session_;
   Opponent opponent_;
 
   // Counts the changes to the game, so that a move chosen before one is dropped.

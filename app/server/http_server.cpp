@@ -6,9 +6,9 @@
 #include <semaphore>
 #include <utility>
 
-#include "system/signal_trap.h"
 #include "core/words.h"
 #include "game/saves/save.h"
+#include "system/signal_trap.h"
 
 namespace antibase {
 namespace {

@@ -11,9 +11,9 @@
 #include "app/server/http_server.h"
 #include "app/server/page_files.h"
 #include "app/server/table_routes.h"
-#include "system/signal_trap.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "system/signal_trap.h"
 
 namespace antibase {
 namespace {

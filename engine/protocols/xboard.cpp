@@ -7,9 +7,9 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/outcome.h"
-#include "system/worker_thread.h"
 #include "engine/protocols/protocol.h"
 #include "engine/protocols/xboard_clock.h"
+#include "system/worker_thread.h"
 
 namespace antibase {
 namespace {

@@ -11,10 +11,10 @@
 
 namespace antibase {
 
-class Trail {
+class Repetitions {
  public:
   // The last position of the game is the root.
-  explicit Trail(std::span<const Position> game) {
+  explicit Repetitions(std::span<const Position> game) {
     const std::span<const Position> reversible = since_zeroing(game);
     root_ = static_cast<int>(reversible.size()) - 1;
     steps_.resize(reversible.size() + kMostPlies + 1);

@@ -35,7 +35,7 @@ Searcher::Searcher(const SearchSetup& setup, MoveHistory& history, SearchCounter
     : setup_(setup),
       history_(history),
       counters_(counters),
-      trail_(setup.game),
+      repetitions_(setup.game),
       salt_(salt_of(setup)),
       plies_(kMostPlies + 2) {}
 
@@ -72,7 +72,7 @@ Score Searcher::search(const Position& position, int ply, int depth, Score alpha
   Node node{position, ply, depth, alpha, beta, beta - alpha > 1};
   node.key = position.hash() ^ salt_;
   setup_.hash->prefetch(node.key);
-  if (trail_.enter(ply, node.key ^ salt_, position.halfmove_clock())) return score_of_draw(ply);
+  if (repetitions_.enter(ply, node.key ^ salt_, position.halfmove_clock())) return score_of_draw(ply);
 
   const bool in_check = position.in_check(position.turn());
   const bool lists_all = (depth > 0 || in_check) && ply < kMostPlies;
@@ -185,7 +185,7 @@ void Searcher::look_up(Node& node) const {
   bool holds = clock == known.halfmove_clock || std::max(clock, known.halfmove_clock) < kLateClock;
   if (is_proven(known.score)) {
     const bool in_time = clock <= known.halfmove_clock || clock + plies_to_proof(known.score) <= kFiftyMovePlies;
-    holds = in_time && !trail_.any_repeated(node.ply);
+    holds = in_time && !repetitions_.any_repeated(node.ply);
   }
   known.score = seen_from_earlier(known.score, node.ply);
   if (!holds || !setup_.pruning) known.bound = kNoBound;

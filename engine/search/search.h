@@ -13,8 +13,8 @@
 
 #include "engine/evaluation/evaluation.h"
 #include "engine/search/move_order.h"
-#include "engine/search/tables.h"
 #include "engine/search/repetitions.h"
+#include "engine/search/tables.h"
 
 namespace antibase {
 
@@ -103,7 +103,7 @@ class Searcher {
   const SearchSetup setup_;
   MoveHistory& history_;
   SearchCounters& counters_;
-  Trail trail_;
+  Repetitions repetitions_;
   std::uint64_t salt_;
   bool stopped_ = false;
   std::vector<Ply> plies_;

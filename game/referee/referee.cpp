@@ -13,7 +13,7 @@ constexpr Milliseconds kLateAnswer{1000};
 
 }  // namespace
 
-void Referee::on_pain_of_loss(Game& game, Color color, const Entrant& entrant, const std::function<void()>& work) {
+void Referee::forfeit_on_fault(Game& game, Color color, const Entrant& entrant, const std::function<void()>& work) {
   const auto lose = [&](Cause cause, const std::exception& error) {
     players_.erase(&entrant);
     if (game.outcome()) return;
@@ -36,7 +36,7 @@ Game Referee::play(const Position& start, const Entrant& white, const Entrant& b
   const std::array entrants{&white, &black};
   std::erase_if(players_, [&](const auto& player) { return player.first != &white && player.first != &black; });
   for (const Color color : kColors) {
-    on_pain_of_loss(game, color, *entrants[color], [&] {
+    forfeit_on_fault(game, color, *entrants[color], [&] {
       std::unique_ptr<Player>& player = players_[entrants[color]];
       if (!player) player = start_player(*entrants[color], game.rules(), cancel_);
       player->start_game(game);
@@ -44,7 +44,7 @@ Game Referee::play(const Position& start, const Entrant& white, const Entrant& b
   }
   while (!game.outcome()) {
     const Entrant& mover = *entrants[game.turn()];
-    on_pain_of_loss(game, game.turn(), mover, [&] { play_move(game, mover); });
+    forfeit_on_fault(game, game.turn(), mover, [&] { play_move(game, mover); });
     if (game.outcome() || !rules_.adjudicate || game.position().halfmove_clock() != 0) continue;
     if (const std::optional<Result> result = rules_.adjudicate(game.position())) {
       game.end({winner_of(game.turn(), *result), Cause::kAdjudication});
@@ -52,7 +52,7 @@ Game Referee::play(const Position& start, const Entrant& white, const Entrant& b
   }
   for (const Color color : kColors) {
     if (!players_.contains(entrants[color])) continue;
-    on_pain_of_loss(game, color, *entrants[color], [&] { players_[entrants[color]]->end_game(game); });
+    forfeit_on_fault(game, color, *entrants[color], [&] { players_[entrants[color]]->end_game(game); });
   }
   return game;
 }

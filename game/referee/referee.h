@@ -27,7 +27,7 @@ class Referee {
   void play_move(Game& game, const Entrant& entrant);
 
   // If the work meets a fault, the entrant loses the game, unless that is over, and its process is ended.
-  void on_pain_of_loss(Game& game, Color color, const Entrant& entrant, const std::function<void()>& work);
+  void forfeit_on_fault(Game& game, Color color, const Entrant& entrant, const std::function<void()>& work);
 
   const RefereeRules& rules_;
   const std::atomic<bool>* cancel_;

@@ -10,9 +10,9 @@
 namespace antibase {
 namespace {
 
-class Director {
+class TournamentRun {
  public:
-  Director(const Tournament& tournament, const GameObserver& observer, std::atomic<bool>& cancel)
+  TournamentRun(const Tournament& tournament, const GameObserver& observer, std::atomic<bool>& cancel)
       : tournament_(tournament), observer_(observer), cancel_(cancel), standings_(tournament.entrants.size()) {
     for (std::size_t first = 0; first < standings_.size(); ++first) {
       for (std::size_t second = first + 1; second < standings_.size(); ++second) pairings_.push_back({first, second});
@@ -22,7 +22,7 @@ class Director {
   std::vector<Standing> run() {
     std::vector<std::jthread> boards;
     while (std::ssize(boards) < std::min<std::int64_t>(tournament_.games_at_once, tournament_.games())) {
-      boards.emplace_back(&Director::run_board, this);
+      boards.emplace_back(&TournamentRun::run_board, this);
     }
     boards.clear();
     if (failure_) std::rethrow_exception(failure_);
@@ -118,7 +118,7 @@ std::vector<Standing> play_tournament(const Tournament& tournament, const GameOb
       throw InputError(fmt::format("{} ({}) cannot play: {}", entrant.name, quote(entrant.command[0]), error.what()));
     }
   }
-  return Director(tournament, observer, cancel).run();
+  return TournamentRun(tournament, observer, cancel).run();
 }
 
 }  // namespace antibase

@@ -6,8 +6,8 @@
 
 #include "core/input_error.h"
 #include "core/words.h"
-#include "game/saves/pgn.h"
 #include "game/saves/formats.h"
+#include "game/saves/pgn.h"
 #include "system/text.h"
 
 namespace antibase {

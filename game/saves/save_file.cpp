@@ -6,8 +6,8 @@
 
 #include <random>
 
-#include "system/file.h"
 #include "core/input_error.h"
+#include "system/file.h"
 
 namespace antibase {
 namespace {

@@ -8,8 +8,8 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/words.h"
-#include "game/saves/pgn.h"
 #include "game/saves/formats.h"
+#include "game/saves/pgn.h"
 
 namespace antibase {
 namespace {

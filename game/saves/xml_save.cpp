@@ -10,8 +10,8 @@
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/words.h"
-#include "game/saves/pgn.h"
 #include "game/saves/formats.h"
+#include "game/saves/pgn.h"
 
 namespace antibase {
 namespace {

@@ -23,12 +23,12 @@ struct IndexSize {
 };
 
 IndexSize index_size(const TableId& table) {
-  const Layout layout(table);
+  const Numbering numbering(table);
   IndexSize size;
-  for (int axis = 0, alike = 0; axis < layout.outer_men(); ++axis) {
-    alike = axis > 0 && layout.piece(axis) == layout.piece(axis - 1) ? alike + 1 : 1;
-    size.keys *= count(layout.domain(axis));
-    size.slabs *= std::max(count(layout.domain(axis)) - axis, 1) / static_cast<double>(alike);
+  for (int axis = 0, alike = 0; axis < numbering.outer_men(); ++axis) {
+    alike = axis > 0 && numbering.piece(axis) == numbering.piece(axis - 1) ? alike + 1 : 1;
+    size.keys *= count(numbering.domain(axis));
+    size.slabs *= std::max(count(numbering.domain(axis)) - axis, 1) / static_cast<double>(alike);
   }
   size.slabs = (size.slabs / count(table.symmetries())) + 1;
   return size;

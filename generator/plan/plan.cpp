@@ -7,9 +7,9 @@
 #include <set>
 #include <tuple>
 
-#include "system/machine.h"
 #include "generator/solver/slab_index.h"
 #include "probe/format/table_file.h"
+#include "system/machine.h"
 
 namespace antibase {
 namespace {

@@ -29,10 +29,10 @@ struct Placement {
   std::array<std::int8_t, 2> inner_slots{-1, -1};  // of the men on the rows and on the lanes
   Where power_up_taken = kGone;
 
-  Placement(const Layout& layout, const AxisSquares& outer_squares) {
-    for (int axis = 0; axis < layout.outer_men(); ++axis) put(axis, layout.piece(axis), outer_squares[axis]);
-    put(layout.row_axis(), layout.piece(layout.row_axis()), kOnRows);
-    put(layout.lane_axis(), layout.piece(layout.lane_axis()), kOnLanes);
+  Placement(const Numbering& numbering, const AxisSquares& outer_squares) {
+    for (int axis = 0; axis < numbering.outer_men(); ++axis) put(axis, numbering.piece(axis), outer_squares[axis]);
+    put(numbering.row_axis(), numbering.piece(numbering.row_axis()), kOnRows);
+    put(numbering.lane_axis(), numbering.piece(numbering.lane_axis()), kOnLanes);
   }
 
   Squares slots_of(Color color) const { return Squares(slots[color]); }

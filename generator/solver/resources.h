@@ -9,13 +9,13 @@
 
 namespace antibase {
 
-struct Workshop {
+struct Resources {
   const Kernels& kernels;
   MemoryPool& memory;
   int threads = 1;
 
   // One for each thread. The context must outlive them.
-  std::vector<Worker> hire_workers(const ExitContext& context) const {
+  std::vector<Worker> make_workers(const ExitContext& context) const {
     std::vector<Worker> workers;
     workers.reserve(threads);
     for (int thread = 0; thread < threads; ++thread) workers.push_back({Arena(memory), Routes(context)});

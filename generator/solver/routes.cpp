@@ -22,10 +22,10 @@ void assign_axes(const Placement& placement, const Orientation& orientation, Rou
   std::ranges::sort(slots, {}, [&](int slot) {
     return std::pair(is_square(placement.where[slot]) ? 0 : placement.where[slot], slot);
   });
-  const Layout& layout = route.index->layout();
-  for (int axis = 0; axis < layout.men(); ++axis) {
-    const auto slot =
-        std::ranges::find(slots, layout.piece(axis), [&](int at) { return orientation.stored(placement.pieces[at]); });
+  const Numbering& numbering = route.index->numbering();
+  for (int axis = 0; axis < numbering.men(); ++axis) {
+    const auto slot = std::ranges::find(slots, numbering.piece(axis),
+                                        [&](int at) { return orientation.stored(placement.pieces[at]); });
     route.slot_of_axis[axis] = static_cast<std::uint8_t>(*slot);
     slots.erase(slot);
   }
@@ -34,7 +34,7 @@ void assign_axes(const Placement& placement, const Orientation& orientation, Rou
 }  // namespace
 
 Route Routes::work_out(const Placement& placement, Color turn) const {
-  const TableId& parent = context_->index->layout().table();
+  const TableId& parent = context_->index->numbering().table();
   // In a finished game it matters only that a move exists, which tells a mate from a check.
   if (parent.finished()) return {};
 

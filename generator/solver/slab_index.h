@@ -30,7 +30,7 @@ class SlabIndex {
  public:
   explicit SlabIndex(const TableId& table, int threads = 1);
 
-  const Layout& layout() const { return layout_; }
+  const Numbering& numbering() const { return numbering_; }
   SlabId size() const { return static_cast<SlabId>(squares_.size()); }
 
   // The squares of the outer men.
@@ -43,7 +43,7 @@ class SlabIndex {
   std::uint32_t key_term(int axis, Square square) const { return key_terms_[axis][square]; }
   std::uint32_t key(const AxisSquares& squares) const {
     std::uint32_t sum = 0;
-    for (int axis = 0; axis < layout_.outer_men(); ++axis) sum += key_term(axis, squares[axis]);
+    for (int axis = 0; axis < numbering_.outer_men(); ++axis) sum += key_term(axis, squares[axis]);
     return sum;
   }
 
@@ -61,7 +61,7 @@ class SlabIndex {
   void add_if_canonical(const AxisSquares& squares);
   void link_if_image(const AxisSquares& squares);
 
-  Layout layout_;
+  Numbering numbering_;
   std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};
   std::vector<SlabLink> links_;
   std::vector<AxisSquares> squares_;

@@ -17,8 +17,8 @@ namespace {
 using Waves = std::map<int, std::vector<SlabRange>, std::greater<>>;
 
 Waves waves_of(const SlabIndex& index) {
-  const Layout& layout = index.layout();
-  const int pawns = std::min(layout.table().material.pawns(), layout.outer_men());
+  const Numbering& numbering = index.numbering();
+  const int pawns = std::min(numbering.table().material.pawns(), numbering.outer_men());
   Waves waves;
   for (SlabRange slice; slice.begin < index.size(); slice.begin = slice.end) {
     const AxisSquares& squares = index.squares(slice.begin);
@@ -27,28 +27,29 @@ Waves waves_of(const SlabIndex& index) {
       ++slice.end;
     }
     int advance = 0;
-    for (int axis = 0; axis < pawns; ++axis) advance += relative_rank(layout.piece(axis).color, rank_of(squares[axis]));
+    for (int axis = 0; axis < pawns; ++axis)
+      advance += relative_rank(numbering.piece(axis).color, rank_of(squares[axis]));
     waves[advance].push_back(slice);
   }
   return waves;
 }
 
 // An inner pawn's ranks, the farthest first; for any other man, the whole board at once.
-std::vector<Bitboard> bands_of(const Layout& layout, int axis) {
-  const Piece piece = layout.piece(axis);
+std::vector<Bitboard> bands_of(const Numbering& numbering, int axis) {
+  const Piece piece = numbering.piece(axis);
   if (piece.kind != kPawn) return {kAllSquares};
   std::vector<Bitboard> bands;
   for (int rank = 6; rank >= 1; --rank) {
-    const Bitboard band = rank_squares(relative_rank(piece.color, rank)) & layout.domain(axis);
+    const Bitboard band = rank_squares(relative_rank(piece.color, rank)) & numbering.domain(axis);
     if (band != 0) bands.push_back(band);
   }
   return bands;
 }
 
-std::vector<Stage> stages_of(const Layout& layout) {
+std::vector<Stage> stages_of(const Numbering& numbering) {
   std::vector<Stage> stages;
-  for (const Bitboard rows : bands_of(layout, layout.row_axis())) {
-    for (const Bitboard lanes : bands_of(layout, layout.lane_axis())) stages.push_back({rows, lanes});
+  for (const Bitboard rows : bands_of(numbering, numbering.row_axis())) {
+    for (const Bitboard lanes : bands_of(numbering, numbering.lane_axis())) stages.push_back({rows, lanes});
   }
   return stages;
 }
@@ -97,12 +98,12 @@ std::array<SideState, 2> blank_sides(const ExitContext& context, std::span<Worke
 
 class Solver {
  public:
-  Solver(ExitContext context, const Workshop& workshop, const ShareDone& report)
+  Solver(ExitContext context, const Resources& resources, const ShareDone& report)
       : context_(std::move(context)),
-        kernels_(workshop.kernels),
+        kernels_(resources.kernels),
         report_(report),
-        stages_(stages_of(context_.index->layout())),
-        workers_(workshop.hire_workers(context_)),
+        stages_(stages_of(context_.index->numbering())),
+        workers_(resources.make_workers(context_)),
         sides_(blank_sides(context_, workers_)) {
     context_.own_values = {&sides_[kWhite].values, &sides_[kBlack].values};
   }
@@ -118,7 +119,7 @@ class Solver {
   // The slabs of a slice, and the workers that share them.
   struct Slice {
     SlabRange slabs;
-    std::span<Worker> crew;
+    std::span<Worker> workers;
   };
 
   void solve_wave(const std::vector<SlabRange>& slices) {
@@ -164,13 +165,13 @@ class Solver {
   }
 
   SweepResult sweep(Kernels::Pass pass, const Slice& slice, const Stage& stage, Ply ply) {
-    if (slice.crew.size() == 1) return pass({context_, sides_, slice.crew[0], slice.slabs, stage, ply});
-    std::vector<SweepResult> results(slice.crew.size());
+    if (slice.workers.size() == 1) return pass({context_, sides_, slice.workers[0], slice.slabs, stage, ply});
+    std::vector<SweepResult> results(slice.workers.size());
     const auto merge = [](SweepResult& sum, SweepResult part) {
       sum = {sum.settled_any || part.settled_any, std::min(sum.next_stamp, part.next_stamp)};
     };
-    parallel_for_slabs(slice.slabs, static_cast<int>(slice.crew.size()), [&](SlabRange slabs, int thread) {
-      merge(results[thread], pass({context_, sides_, slice.crew[thread], slabs, stage, ply}));
+    parallel_for_slabs(slice.slabs, static_cast<int>(slice.workers.size()), [&](SlabRange slabs, int thread) {
+      merge(results[thread], pass({context_, sides_, slice.workers[thread], slabs, stage, ply}));
     });
     SweepResult sum;
     for (const SweepResult part : results) merge(sum, part);
@@ -192,8 +193,8 @@ class Solver {
 
 }  // namespace
 
-Solution solve(ExitContext context, const Workshop& workshop, const ShareDone& report) {
-  return Solver(std::move(context), workshop, report).solve();
+Solution solve(ExitContext context, const Resources& resources, const ShareDone& report) {
+  return Solver(std::move(context), resources, report).solve();
 }
 
 }  // namespace antibase

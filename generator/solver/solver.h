@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "generator/solver/routes.h"
 #include "generator/solver/resources.h"
+#include "generator/solver/routes.h"
 
 namespace antibase {
 
@@ -20,6 +20,6 @@ struct Solution {
 using ShareDone = std::function<void(double)>;
 
 // Solves for dtz or dtw, as `context` says. Throws OutOfMemory.
-Solution solve(ExitContext context, const Workshop& workshop, const ShareDone& report = {});
+Solution solve(ExitContext context, const Resources& resources, const ShareDone& report = {});
 
 }  // namespace antibase

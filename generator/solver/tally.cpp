@@ -34,9 +34,9 @@ void Tally::add(const Tally& other) {
 }
 
 Statistics Tally::statistics(const SlabIndex& index) const {
-  const Layout& layout = index.layout();
+  const Numbering& numbering = index.numbering();
   // The slabs count each position once for every order of its like men.
-  const std::uint64_t orders = layout.like_orders();
+  const std::uint64_t orders = numbering.like_orders();
 
   Statistics statistics;
   for (const Color turn : kColors) {
@@ -46,8 +46,8 @@ Statistics Tally::statistics(const SlabIndex& index) const {
       if (histogram.counts.empty()) return;
       for (const std::uint64_t weighted : histogram.counts) side.draws -= counts.emplace_back(weighted / orders);
       example = index.squares(static_cast<SlabId>(histogram.longest >> 12));
-      example[layout.row_axis()] = (histogram.longest >> 6) & 63;
-      example[layout.lane_axis()] = histogram.longest & 63;
+      example[numbering.row_axis()] = (histogram.longest >> 6) & 63;
+      example[numbering.lane_axis()] = histogram.longest & 63;
     };
     fill(histograms_[turn][0], side.wins, side.longest_win);
     fill(histograms_[turn][1], side.losses, side.longest_loss);

@@ -2,17 +2,17 @@
 
 #include <optional>
 
-#include "system/parallel.h"
 #include "generator/solver/solver.h"
 #include "probe/prober.h"
+#include "system/parallel.h"
 
 namespace antibase {
 namespace {
 
 // Where a side has nothing left, only its mates are in question, and they are quicker found than read.
-Subtable solve_finished(const TableSide& side, Metric metric, const Workshop& workshop) {
-  auto index = std::make_shared<const SlabIndex>(side.table, workshop.threads);
-  Solution solution = solve({.index = index.get(), .metric = metric}, workshop);
+Subtable solve_finished(const TableSide& side, Metric metric, const Resources& resources) {
+  auto index = std::make_shared<const SlabIndex>(side.table, resources.threads);
+  Solution solution = solve({.index = index.get(), .metric = metric}, resources);
   return {std::move(index), std::move(solution.arenas), std::move(solution.sides[side.turn].values)};
 }
 
@@ -20,12 +20,12 @@ Subtable solve_finished(const TableSide& side, Metric metric, const Workshop& wo
 // each slab, and a row is eight times less to read.
 bool reads_columns(const TableId& parent, const TableId& child) {
   if (child.finished() || child.material.men() < parent.material.men()) return false;
-  const Layout layout(child);
-  const Kind kind = layout.piece(layout.lane_axis()).kind;
+  const Numbering numbering(child);
+  const Kind kind = numbering.piece(numbering.lane_axis()).kind;
   const auto men_of_kind = [kind](Material material) {
     return material.count({kWhite, kind}) + material.count({kBlack, kind});
   };
-  return !layout.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
+  return !numbering.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
 }
 
 ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
@@ -51,21 +51,21 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 }  // namespace
 
 ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
-                                    const Workshop& workshop) {
+                                    const Resources& resources) {
   ExitContext context{.index = &index, .metric = metric};
   context.value_of_rare = [this, metric](const Position& position) {
     return value_by_probing(store_, position, metric);
   };
   const auto key_of = [&](const TableSide& target) {
-    return Key{target, metric, reads_columns(index.layout().table(), target.table)};
+    return Key{target, metric, reads_columns(index.numbering().table(), target.table)};
   };
   // Those that are in memory are taken first, so that loading the others cannot push them out.
   for (const TableSide& target : targets) context.subtables[target] = find(key_of(target));
   for (auto& [target, subtable] : context.subtables) {
     if (!subtable) subtable = find(key_of(target));
     if (subtable) continue;
-    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, workshop)
-                                                                        : load(key_of(target), workshop));
+    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, resources)
+                                                                        : load(key_of(target), resources));
     keep(key_of(target), subtable);
   }
   return context;
@@ -96,27 +96,27 @@ void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subt
   }
 }
 
-Subtable Subtables::load(const Key& key, const Workshop& workshop) {
+Subtable Subtables::load(const Key& key, const Resources& resources) {
   const TableSide& side = key.side;
   const Metric metric = key.metric;
-  auto index = std::make_shared<const SlabIndex>(side.table, workshop.threads);
-  const Layout& layout = index->layout();
-  const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, workshop);
+  auto index = std::make_shared<const SlabIndex>(side.table, resources.threads);
+  const Numbering& numbering = index->numbering();
+  const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, resources);
 
   const auto file_of = [&](Metric stored) {
-    return TableFile(folder_ / side.table.file(stored), layout, stored, (*readers_.borrow())[0]);
+    return TableFile(folder_ / side.table.file(stored), numbering, stored, (*readers_.borrow())[0]);
   };
   const TableFile wdl = file_of(Metric::kWdl);
   const std::optional<TableFile> dtw = metric == Metric::kDtw ? std::optional(file_of(metric)) : std::nullopt;
   const FileDescriptor wdl_file = wdl.open();
   const FileDescriptor dtw_file = dtw ? dtw->open() : FileDescriptor();
 
-  const std::uint64_t blocks = blocks_per_side(layout);
-  const Workshop crew{workshop.kernels, workshop.memory,
-                      static_cast<int>(std::min<std::uint64_t>(workshop.threads, blocks))};
-  std::vector<Worker> workers = crew.hire_workers(context);
+  const std::uint64_t blocks = blocks_per_side(numbering);
+  const Resources share{resources.kernels, resources.memory,
+                        static_cast<int>(std::min<std::uint64_t>(resources.threads, blocks))};
+  std::vector<Worker> workers = share.make_workers(context);
   SlabValues values(index->size(), metric, workers[0].arena);
-  parallel_for(blocks, crew.threads, [&](std::size_t number, int thread) {
+  parallel_for(blocks, share.threads, [&](std::size_t number, int thread) {
     const auto readers = readers_.borrow();
     const std::uint64_t block = wdl.block_of(side.turn, number * kBlockSlabs);
     UnpackWork work{context,
@@ -127,7 +127,7 @@ Subtable Subtables::load(const Key& key, const Workshop& workshop) {
                     index->block(number),
                     PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
                     dtw ? PlaneBlock::read(*dtw, block, dtw_file, (*readers)[1]) : PlaneBlock{}};
-    workshop.kernels.unpack_block(work);
+    resources.kernels.unpack_block(work);
   });
   return {std::move(index), arenas_of(workers), std::move(values), key.transposed};
 }

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "generator/solver/resources.h"
-#include "system/scratch_pool.h"
 #include "probe/table_store.h"
+#include "system/scratch_pool.h"
 
 namespace antibase {
 
@@ -22,8 +22,8 @@ class Subtables {
       : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
   // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
-  ExitContext context_for(const SlabIndex& index, Metric metric, const Workshop& workshop) {
-    return context_with(index, exit_targets(index.layout().table()), metric, workshop);
+  ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources) {
+    return context_with(index, exit_targets(index.numbering().table()), metric, resources);
   }
 
  private:
@@ -42,10 +42,10 @@ class Subtables {
   };
 
   ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
-                           const Workshop& workshop);
+                           const Resources& resources);
   std::shared_ptr<const Subtable> find(const Key& key);
   void keep(const Key& key, const std::shared_ptr<const Subtable>& subtable);
-  Subtable load(const Key& key, const Workshop& workshop);
+  Subtable load(const Key& key, const Resources& resources);
 
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;

@@ -43,28 +43,28 @@ void TableWriter::finish(const Statistics& statistics, std::uint64_t wdl_checksu
 }
 
 void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const PendingFiles& files,
-                    const Workshop& workshop, ScratchPool<BlockEncoder>& encoders, const ShareDone& report) {
-  const TableId& table = index.layout().table();
+                    const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report) {
+  const TableId& table = index.numbering().table();
   const Metric plane_metric = solved_for == Metric::kDtz ? Metric::kWdl : Metric::kDtw;
   PendingFile* const loss_file = solved_for == Metric::kDtz ? files[static_cast<int>(Metric::kDtz)] : nullptr;
   TableWriter planes({table, plane_metric}, files[static_cast<int>(plane_metric)]);
   TableWriter losses({table, Metric::kDtz}, loss_file);
 
-  const std::uint64_t side_blocks = blocks_per_side(index.layout());
-  const std::uint64_t blocks = block_count(index.layout());
+  const std::uint64_t side_blocks = blocks_per_side(index.numbering());
+  const std::uint64_t blocks = block_count(index.numbering());
   // Blocks are encoded side by side in batches, and written in order between the batches.
   std::vector<std::array<EncodedBlock, 2>> batch(
-      std::min<std::uint64_t>(blocks, std::uint64_t{128} * workshop.threads));
+      std::min<std::uint64_t>(blocks, std::uint64_t{128} * resources.threads));
   for (std::uint64_t first = 0; first < blocks; first += batch.size()) {
     batch.resize(std::min<std::uint64_t>(batch.size(), blocks - first));
-    parallel_for(batch.size(), workshop.threads, [&](std::size_t place, int /*thread*/) {
+    parallel_for(batch.size(), resources.threads, [&](std::size_t place, int /*thread*/) {
       const auto turn = static_cast<Color>((first + place) / side_blocks);
       const auto encoder = encoders.borrow();
       encoder->packed().clear();
       // A finished game's result is seen on the board, so such a table stores only its statistics.
       if (!table.finished()) {
-        workshop.kernels.pack_block({index, solution.sides[turn], turn, solved_for,
-                                     index.block((first + place) % side_blocks), encoder->packed()});
+        resources.kernels.pack_block({index, solution.sides[turn], turn, solved_for,
+                                      index.block((first + place) % side_blocks), encoder->packed()});
       }
       batch[place] = {encoder->encode_planes(plane_metric),
                       loss_file != nullptr ? encoder->encode_losses() : EncodedBlock{}};

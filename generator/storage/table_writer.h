@@ -4,11 +4,11 @@
 #include <filesystem>
 #include <functional>
 
-#include "generator/storage/block_encoder.h"
-#include "system/atomic_file.h"
 #include "generator/solver/solver.h"
-#include "system/scratch_pool.h"
+#include "generator/storage/block_encoder.h"
 #include "probe/format/table_header.h"
+#include "system/atomic_file.h"
+#include "system/scratch_pool.h"
 
 namespace antibase {
 
@@ -40,6 +40,6 @@ using PendingFiles = std::array<PendingFile*, kMetrics.size()>;
 
 // Writes the files that a solution gives: wdl and dtz if it is for dtz, or else dtw. `report` may throw.
 void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const PendingFiles& files,
-                    const Workshop& workshop, ScratchPool<BlockEncoder>& encoders, const ShareDone& report);
+                    const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report);
 
 }  // namespace antibase

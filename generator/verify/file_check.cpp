@@ -24,8 +24,8 @@ std::optional<std::uint64_t> published_checksum(const FileId& file) {
 TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
   const FileId id = read_header(path).id;
   if (path != folder / id.path()) throw misplaced_file(path, id);
-  const Layout layout(id.table);
-  const TableFile table(path, layout, id.metric, reader);
+  const Numbering numbering(id.table);
+  const TableFile table(path, numbering, id.metric, reader);
   const FileDescriptor file = table.open();
   std::uint64_t values = 0;
   for (std::uint64_t block = 0; block < table.blocks().size(); ++block) {
@@ -40,7 +40,7 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
     const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
     if (!std::filesystem::exists(wdl_path))
       throw FileError(Fault::kMissingTable, path, "cannot be used without " + wdl_path.string());
-    if (id.metric == Metric::kDtz) table.check_partner(TableFile(wdl_path, layout, Metric::kWdl, reader));
+    if (id.metric == Metric::kDtz) table.check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
   }
   return table.header();
 }

@@ -5,8 +5,8 @@
 #include <map>
 #include <random>
 
-#include "system/parallel.h"
 #include "generator/verify/value_check.h"
+#include "system/parallel.h"
 
 namespace antibase {
 namespace {
@@ -76,15 +76,15 @@ class Census {
   alignas(64) std::array<Statistics, 2> statistics_;
 };
 
-class Proof {
+class TableCheck {
  public:
-  Proof(TableStore& store, const TableId& table, int threads)
-      : store_(store), layout_(table), threads_(threads), slabs_(layout_.slab_count()), censuses_(threads) {
-    layout_.for_each_placement(layout_.outer_men(), [this](AxisSquares squares) {
-      layout_.canonicalize(squares);
-      Outer& outer = slabs_[layout_.slab_number(squares)];
+  TableCheck(TableStore& store, const TableId& table, int threads)
+      : store_(store), numbering_(table), threads_(threads), slabs_(numbering_.slab_count()), censuses_(threads) {
+    numbering_.for_each_placement(numbering_.outer_men(), [this](AxisSquares squares) {
+      numbering_.canonicalize(squares);
+      Outer& outer = slabs_[numbering_.slab_number(squares)];
       outer.squares = squares;
-      outer.weight += layout_.inner_pair() ? 2 : 1;
+      outer.weight += numbering_.inner_pair() ? 2 : 1;
     });
   }
 
@@ -94,7 +94,7 @@ class Proof {
     for (const Pass pass : {kRead, kProveWins, kProveOthers}) {
       parallel_for(2 * slabs_.size(), threads_, [&](std::size_t place, int thread) {
         if (slabs_[place / 2].weight == 0) return;
-        Visit visit{ValueCheck(store_, layout_.table()), censuses_[thread], place / 2, kColors[place % 2]};
+        Visit visit{ValueCheck(store_, numbering_.table()), censuses_[thread], place / 2, kColors[place % 2]};
         if (pass == kRead) {
           read(visit);
         } else {
@@ -138,15 +138,15 @@ class Proof {
   void for_each_position(const Visit& visit, const Wanted& wanted, const Work& work) {
     AxisSquares squares = slabs_[visit.slab].squares;
     Bitboard free = kAllSquares;
-    for (int axis = 0; axis < layout_.outer_men(); ++axis) free &= ~bit(squares[axis]);
-    for (const Square row : Squares(layout_.domain(layout_.row_axis()) & free)) {
-      const Bitboard lanes = layout_.inner_pair() ? ~((bit(row) << 1) - 1) : ~bit(row);
-      for (const Square lane : Squares(layout_.domain(layout_.lane_axis()) & free & lanes)) {
+    for (int axis = 0; axis < numbering_.outer_men(); ++axis) free &= ~bit(squares[axis]);
+    for (const Square row : Squares(numbering_.domain(numbering_.row_axis()) & free)) {
+      const Bitboard lanes = numbering_.inner_pair() ? ~((bit(row) << 1) - 1) : ~bit(row);
+      for (const Square lane : Squares(numbering_.domain(numbering_.lane_axis()) & free & lanes)) {
         ValueCell& own = cell({visit.slab, row, lane}, visit.turn);
         if (!wanted(own.get().dtz.result)) continue;
-        squares[layout_.row_axis()] = static_cast<std::uint8_t>(row);
-        squares[layout_.lane_axis()] = static_cast<std::uint8_t>(lane);
-        const Position position = layout_.position(squares, visit.turn);
+        squares[numbering_.row_axis()] = static_cast<std::uint8_t>(row);
+        squares[numbering_.lane_axis()] = static_cast<std::uint8_t>(lane);
+        const Position position = numbering_.position(squares, visit.turn);
         if (is_counted(position)) work(position, squares, own);
       }
     }
@@ -181,37 +181,37 @@ class Proof {
   }
 
   Address address_after(Visit& visit, const AxisSquares& squares, Move move) const {
-    const Square row = squares[layout_.row_axis()];
-    const Square lane = squares[layout_.lane_axis()];
+    const Square row = squares[numbering_.row_axis()];
+    const Square lane = squares[numbering_.lane_axis()];
     if (move.type() == Move::kPass) return {visit.slab, row, lane};
-    if (move.from() == row) return layout_.address(visit.slab, kIdentity, move.to(), lane);
-    if (move.from() == lane) return layout_.address(visit.slab, kIdentity, row, move.to());
+    if (move.from() == row) return numbering_.address(visit.slab, kIdentity, move.to(), lane);
+    if (move.from() == lane) return numbering_.address(visit.slab, kIdentity, row, move.to());
     const auto axis = std::ranges::find(squares, move.from()) - squares.begin();
     std::optional<Neighbour>& neighbour = visit.neighbours[axis][move.to()];
     if (!neighbour) {
       AxisSquares moved = squares;
       moved[axis] = static_cast<std::uint8_t>(move.to());
-      const Symmetry symmetry = layout_.canonicalize(moved);
-      neighbour = {layout_.slab_number(moved), symmetry};
+      const Symmetry symmetry = numbering_.canonicalize(moved);
+      neighbour = {numbering_.slab_number(moved), symmetry};
     }
-    return layout_.address(neighbour->slab, neighbour->symmetry, row, lane);
+    return numbering_.address(neighbour->slab, neighbour->symmetry, row, lane);
   }
 
   void check_statistics() const {
-    const ValueCheck check(store_, layout_.table());
+    const ValueCheck check(store_, numbering_.table());
     for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
       if (metric == Metric::kWdl ? !check.has_dtz() : !check.has_dtw()) continue;
       Failure failure;
-      const TableFile* const file = store_.file_of({layout_.table(), metric}, failure);
-      if (file == nullptr || !Census::agrees(censuses_, metric, layout_.like_orders(), file->statistics())) {
-        throw WrongValue(layout_.table().description() + " is wrong: the statistics in its " +
+      const TableFile* const file = store_.file_of({numbering_.table(), metric}, failure);
+      if (file == nullptr || !Census::agrees(censuses_, metric, numbering_.like_orders(), file->statistics())) {
+        throw WrongValue(numbering_.table().description() + " is wrong: the statistics in its " +
                          std::string(metric_name(metric)) + " file do not count its values");
       }
     }
   }
 
   TableStore& store_;
-  const Layout layout_;
+  const Numbering numbering_;
   const int threads_;
   std::vector<Outer> slabs_;
   std::vector<Census> censuses_;  // by thread
@@ -219,18 +219,18 @@ class Proof {
 };
 
 // Gives up after many tries, since a cramped board may have no such position.
-std::optional<Position> random_quiet_position(const Layout& layout, std::mt19937_64& random) {
+std::optional<Position> random_quiet_position(const Numbering& numbering, std::mt19937_64& random) {
   for (int tries = 0; tries < 1000; ++tries) {
     AxisSquares squares{};
     Bitboard taken = 0;
-    for (int axis = 0; axis < layout.men(); ++axis) {
-      const Bitboard free = layout.domain(axis) & ~taken;
+    for (int axis = 0; axis < numbering.men(); ++axis) {
+      const Bitboard free = numbering.domain(axis) & ~taken;
       if (free == 0) break;
       squares[axis] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
       taken |= bit(squares[axis]);
     }
-    if (count(taken) < layout.men()) continue;
-    const Position position = layout.position(squares, kColors[random() % 2]);
+    if (count(taken) < numbering.men()) continue;
+    const Position position = numbering.position(squares, kColors[random() % 2]);
     if (is_counted(position) && legal_captures(position).empty()) return position;
   }
   return std::nullopt;
@@ -238,26 +238,26 @@ std::optional<Position> random_quiet_position(const Layout& layout, std::mt19937
 
 }  // namespace
 
-std::uint64_t prove_table(TableStore& store, const TableId& table, int threads,
+std::uint64_t check_table(TableStore& store, const TableId& table, int threads,
                           const std::function<void(double)>& report) {
-  return Proof(store, table, threads).run(report);
+  return TableCheck(store, table, threads).run(report);
 }
 
-std::uint64_t memory_to_prove(const TableId& table) {
-  return Layout(table).slab_count() * 2 * kSlabPositions * sizeof(ValueCell);
+std::uint64_t memory_to_check(const TableId& table) {
+  return Numbering(table).slab_count() * 2 * kSlabPositions * sizeof(ValueCell);
 }
 
 std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed,
                            int threads) {
   if (table.finished()) return 0;
   constexpr std::uint64_t kRun = 256;
-  const Layout layout(table);
+  const Numbering numbering(table);
   std::atomic<std::uint64_t> checked = 0;
   parallel_for((positions + kRun - 1) / kRun, threads, [&](std::size_t run, int /*thread*/) {
     ValueCheck check(store, table);
     std::mt19937_64 random((seed << 32) + run);
     for (std::uint64_t left = std::min(kRun, positions - (run * kRun)); left > 0; --left) {
-      const std::optional<Position> position = random_quiet_position(layout, random);
+      const std::optional<Position> position = random_quiet_position(numbering, random);
       if (!position) return;
       const Values stored = check.stored(*position);
       // Only a loss's distance turns on those of the wins that it leads to, and they take a search each.

@@ -21,9 +21,9 @@ class WrongValue : public std::runtime_error {
 // Each returns the number of positions checked. They throw WrongValue, or std::runtime_error if a file cannot be used.
 
 // Checks every position, and the statistics. `report` is told the share done, from any thread.
-std::uint64_t prove_table(TableStore& store, const TableId& table, int threads,
+std::uint64_t check_table(TableStore& store, const TableId& table, int threads,
                           const std::function<void(double)>& report = {});
-std::uint64_t memory_to_prove(const TableId& table);
+std::uint64_t memory_to_check(const TableId& table);
 
 // Checks random positions that have no capture, in little memory.
 std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed,

@@ -10,7 +10,7 @@ namespace antibase {
 
 // Pawns come first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
 // another slab while one of an inner man stays in its own.
-void Layout::order_axes() {
+void Numbering::order_axes() {
   for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
     for (const Color color : kColors) {
       for (int copy = 0; copy < table_.material.count({color, kind}); ++copy) pieces_.at(men_++) = {color, kind};
@@ -22,7 +22,7 @@ void Layout::order_axes() {
   std::swap(*std::ranges::find(pieces_, row_man), pieces_[lane_axis()]);
 }
 
-Layout::Layout(const TableId& table) : table_(table) {
+Numbering::Numbering(const TableId& table) : table_(table) {
   order_axes();
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   while (leaders_ < outer_men() && pieces_[leaders_] == pieces_[0]) ++leaders_;
@@ -48,7 +48,7 @@ Layout::Layout(const TableId& table) : table_(table) {
 
 // The outer squares, a byte each, above a byte for the symmetry. The least is the canonical one.
 template <int Outer>
-inline std::uint64_t Layout::least_key(const AxisSquares& squares) const {
+inline std::uint64_t Numbering::least_key(const AxisSquares& squares) const {
   const auto key_for = [&](Symmetry symmetry) {
     std::array<Square, Outer + 1> turned{};
     for (int axis = 0; axis < Outer; ++axis) turned[axis] = image(squares[axis], symmetry);
@@ -73,7 +73,7 @@ inline std::uint64_t Layout::least_key(const AxisSquares& squares) const {
 
 // Calls work(number of outer men, as a type), so that the loops over them are unrolled.
 template <class Work>
-inline auto Layout::with_outer_men(const Work& work) const {
+inline auto Numbering::with_outer_men(const Work& work) const {
   static_assert(kMostMen == 7);
   switch (outer_men()) {
     case 0: return work(std::integral_constant<int, 0>());
@@ -85,7 +85,7 @@ inline auto Layout::with_outer_men(const Work& work) const {
   }
 }
 
-Symmetry Layout::canonicalize(AxisSquares& squares) const {
+Symmetry Numbering::canonicalize(AxisSquares& squares) const {
   return with_outer_men([&](auto outer) {
     const std::uint64_t key = least_key<outer>(squares);
     for (int axis = 0; axis < outer; ++axis) squares[axis] = static_cast<std::uint8_t>(key >> (8 * (outer - axis)));
@@ -93,13 +93,13 @@ Symmetry Layout::canonicalize(AxisSquares& squares) const {
   });
 }
 
-std::uint64_t Layout::slab_number(const AxisSquares& canonical) const {
+std::uint64_t Numbering::slab_number(const AxisSquares& canonical) const {
   std::uint64_t number = 0;
   for (int axis = 0; axis < outer_men(); ++axis) number = (number * radixes_[axis]) + digits_[axis][canonical[axis]];
   return number;
 }
 
-Address Layout::locate(const Position& position, const Orientation& orientation) const {
+Address Numbering::locate(const Position& position, const Orientation& orientation) const {
   return with_outer_men([&](auto outer) {
     AxisSquares squares{};
     Bitboard unplaced = kAllSquares;
@@ -116,11 +116,11 @@ Address Layout::locate(const Position& position, const Orientation& orientation)
   });
 }
 
-Position Layout::position(const AxisSquares& squares, Color turn) const {
+Position Numbering::position(const AxisSquares& squares, Color turn) const {
   return position(squares, Orientation{table_, turn});
 }
 
-Position Layout::position(const AxisSquares& squares, const Orientation& orientation) const {
+Position Numbering::position(const AxisSquares& squares, const Orientation& orientation) const {
   // The swap of colours and its flip each undo themselves.
   Setup setup{.board = table_.board,
               .turn = orientation.colors_swapped ? opponent(orientation.turn) : orientation.turn};
@@ -129,7 +129,7 @@ Position Layout::position(const AxisSquares& squares, const Orientation& orienta
   return Position::trusted(*table_.rules, setup);
 }
 
-int Layout::like_orders() const {
+int Numbering::like_orders() const {
   int orders = 1;
   for (int axis = 1, alike = 1; axis < men_; ++axis) {
     alike = pieces_[axis] == pieces_[axis - 1] ? alike + 1 : 1;

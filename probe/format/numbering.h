@@ -27,10 +27,10 @@ inline TableId table_of(const Position& position) {
   return orient(position.rules(), position.board(), position.material(), position.turn()).table;
 }
 
-class Layout {
+class Numbering {
  public:
   // The table must have from 2 to kMostMen men.
-  explicit Layout(const TableId& table);
+  explicit Numbering(const TableId& table);
 
   const TableId& table() const { return table_; }
   int men() const { return men_; }

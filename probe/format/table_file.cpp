@@ -91,18 +91,18 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
   return expect(read_header(file), id, file);
 }
 
-TableFile::TableFile(std::filesystem::path path, const Layout& layout, Metric metric, BlockReader& reader)
+TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader)
     : path_(std::move(path)),
-      blocks_per_side_(blocks_per_side(layout)),
-      block_seed_(block_seed({layout.table(), metric})) {
+      blocks_per_side_(blocks_per_side(numbering)),
+      block_seed_(block_seed({numbering.table(), metric})) {
   const FileDescriptor file = open();
-  header_ = expect(header_of(file, path_), {layout.table(), metric}, path_);
+  header_ = expect(header_of(file, path_), {numbering.table(), metric}, path_);
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
-    if (size > ZSTD_compressBound(most_index_bytes(layout))) throw FormatError("it is too long");
+    if (size > ZSTD_compressBound(most_index_bytes(numbering))) throw FormatError("it is too long");
     const ByteSpan frame = read_exactly(file, header_.index_offset, size, reader.input(), path_);
     if (checksum(frame) != header_.index_checksum) throw FormatError("it fails its checksum");
-    index_ = decode_index(reader.decompress(frame, most_index_bytes(layout)), layout, header_);
+    index_ = decode_index(reader.decompress(frame, most_index_bytes(numbering)), numbering, header_);
   } catch (const FormatError& error) {
     throw FileError::damaged(path_, std::string("in its index, ") + error.what());
   }

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "system/file.h"
 #include "probe/format/table_header.h"
+#include "system/file.h"
 
 struct ZSTD_DCtx_s;
 
@@ -42,7 +42,7 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id);
 // Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.
 class TableFile {
  public:
-  TableFile(std::filesystem::path path, const Layout& layout, Metric metric, BlockReader& reader);
+  TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader);
 
   const std::filesystem::path& path() const { return path_; }
   const TableHeader& header() const { return header_; }

@@ -55,15 +55,15 @@ void append_histogram(Bytes& bytes, const std::vector<std::uint64_t>& counts, co
   if (!counts.empty()) bytes.insert(bytes.end(), example.begin(), example.begin() + kMostMen);
 }
 
-void read_histogram(ByteReader& reader, const Layout& layout, std::vector<std::uint64_t>& counts,
+void read_histogram(ByteReader& reader, const Numbering& numbering, std::vector<std::uint64_t>& counts,
                     AxisSquares& example) {
   counts.resize(reader.varint(kMostHistogramEntries));
   for (std::uint64_t& positions : counts) positions = reader.varint(std::uint64_t{1} << (6 * kMostMen));
   if (counts.empty()) return;
   std::ranges::copy(reader.take(kMostMen), example.begin());
   Bitboard taken = 0;
-  for (int axis = 0; axis < layout.men(); ++axis) {
-    if (example[axis] >= kSquares || !contains(layout.domain(axis) & ~taken, example[axis])) {
+  for (int axis = 0; axis < numbering.men(); ++axis) {
+    if (example[axis] >= kSquares || !contains(numbering.domain(axis) & ~taken, example[axis])) {
       throw FormatError("an example is not a position");
     }
     taken |= bit(example[axis]);
@@ -128,19 +128,19 @@ Bytes encode_index(const TableIndex& index) {
   return bytes;
 }
 
-std::size_t most_index_bytes(const Layout& layout) {
-  return ((kMostHistogramEntries + 4) * 4 * 8) + (3 * block_count(layout));
+std::size_t most_index_bytes(const Numbering& numbering) {
+  return ((kMostHistogramEntries + 4) * 4 * 8) + (3 * block_count(numbering));
 }
 
-TableIndex decode_index(ByteSpan bytes, const Layout& layout, const TableHeader& header) {
+TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const TableHeader& header) {
   ByteReader reader(bytes);
   TableIndex index;
   for (SideStatistics& side : index.statistics) {
     side.draws = reader.varint();
-    read_histogram(reader, layout, side.wins, side.longest_win);
-    read_histogram(reader, layout, side.losses, side.longest_loss);
+    read_histogram(reader, numbering, side.wins, side.longest_win);
+    read_histogram(reader, numbering, side.losses, side.longest_loss);
   }
-  const std::uint64_t blocks = block_count(layout);
+  const std::uint64_t blocks = block_count(numbering);
   if (blocks > reader.left()) throw FormatError("it lists too few blocks");
   index.blocks.resize(blocks);
   std::uint64_t offset = kHeaderBytes;

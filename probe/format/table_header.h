@@ -50,19 +50,19 @@ struct TableIndex {
   std::vector<BlockEntry> blocks;  // White to move, then Black
 };
 
-inline std::uint64_t blocks_per_side(const Layout& layout) {
-  return (layout.slab_count() + kBlockSlabs - 1) / kBlockSlabs;
+inline std::uint64_t blocks_per_side(const Numbering& numbering) {
+  return (numbering.slab_count() + kBlockSlabs - 1) / kBlockSlabs;
 }
-inline std::uint64_t block_count(const Layout& layout) {
-  return blocks_per_side(layout) * (layout.table().one_sided() ? 1 : 2);
+inline std::uint64_t block_count(const Numbering& numbering) {
+  return blocks_per_side(numbering) * (numbering.table().one_sided() ? 1 : 2);
 }
 
 // Before compression. The blocks' offsets follow from their sizes, and are not stored.
 Bytes encode_index(const TableIndex& index);
-std::size_t most_index_bytes(const Layout& layout);
+std::size_t most_index_bytes(const Numbering& numbering);
 
 // Throws FormatError.
-TableIndex decode_index(ByteSpan bytes, const Layout& layout, const TableHeader& header);
+TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const TableHeader& header);
 
 // Seeds each block's checksum, with the block's number added, so that a block is sound in one place of one file only.
 std::uint64_t block_seed(const FileId& id);

@@ -2,8 +2,8 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"
-#include "game/saves/save_file.h"
 #include "game/game_session.h"
+#include "game/saves/save_file.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -12,19 +12,19 @@ namespace {
 
 using std::chrono_literals::operator""s;
 
-class SittingTest : public testing::Test {
+class Session : public testing::Test {
  protected:
-  Sitting sit(const Position& start, Machines machines) {
+  GameSession start(const Position& start, Machines machines) {
     const TimeControl minute = TimeControl::parse("60");
     return {Game(start, {minute, minute}), machines, {}, [this] { return now_; }};
   }
 
   void wait(std::chrono::seconds time) { now_ += time; }
 
-  void play(Sitting& sitting, std::string_view moves) {
+  void play(GameSession& session, std::string_view moves) {
     for (const std::string& move : split(moves, ' ')) {
       wait(1s);
-      sitting.play(parse_move(sitting.game().position(), move));
+      session.play(parse_move(session.game().position(), move));
     }
   }
 
@@ -32,44 +32,44 @@ class SittingTest : public testing::Test {
   std::chrono::steady_clock::time_point now_;
 };
 
-TEST_F(SittingTest, UndoTakesBackPairsAndClocksToTheStart) {
-  Sitting sitting = sit(start_position(kAntichess), {false, true});
-  play(sitting, "e3 e6 a3 Bxa3");
+TEST_F(Session, UndoTakesBackPairsAndClocksToTheStart) {
+  GameSession session = start(start_position(kAntichess), {false, true});
+  play(session, "e3 e6 a3 Bxa3");
   wait(9s);
-  sitting.undo();
-  EXPECT_EQ(sitting.game().moves().size(), 2);
-  EXPECT_EQ(sitting.snapshot().clocks(), (Clocks{59s, 59s}));
-  sitting.undo();
-  EXPECT_EQ(sitting.snapshot().clocks(), (Clocks{60s, 60s}));
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { sitting.undo(); }), "no move to take back"));
+  session.undo();
+  EXPECT_EQ(session.game().moves().size(), 2);
+  EXPECT_EQ(session.snapshot().clocks(), (Clocks{59s, 59s}));
+  session.undo();
+  EXPECT_EQ(session.snapshot().clocks(), (Clocks{60s, 60s}));
+  EXPECT_TRUE(mentions(message_of<InputError>([&] { session.undo(); }), "no move to take back"));
 }
 
-TEST_F(SittingTest, NoClockRunsDuringAHintAndEachStaysWithItsColourOnAFlip) {
-  Sitting sitting = sit(start_position(kAntichess), {false, true});
+TEST_F(Session, NoClockRunsDuringAHintAndEachStaysWithItsColourOnAFlip) {
+  GameSession session = start(start_position(kAntichess), {false, true});
   wait(5s);
-  sitting.off_the_clock([this] { wait(100s); });
-  sitting.flip();
-  EXPECT_TRUE(sitting.is_machines_turn());
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { sitting.flip(); }), "engine's turn"));
-  play(sitting, "e3");
-  EXPECT_EQ(sitting.snapshot().clocks(), (Clocks{54s, 60s}));
-  EXPECT_EQ(sitting.snapshot().notes.machines, machine_as(kWhite));
+  session.off_the_clock([this] { wait(100s); });
+  session.flip();
+  EXPECT_TRUE(session.is_machines_turn());
+  EXPECT_TRUE(mentions(message_of<InputError>([&] { session.flip(); }), "engine's turn"));
+  play(session, "e3");
+  EXPECT_EQ(session.snapshot().clocks(), (Clocks{54s, 60s}));
+  EXPECT_EQ(session.snapshot().notes.machines, machine_as(kWhite));
 }
 
-TEST_F(SittingTest, AFlagFallsUnseenAndALateMoveIsNotPlayed) {
-  Sitting sitting = sit(start_position(kAntichess), {false, false});
+TEST_F(Session, AFlagFallsUnseenAndALateMoveIsNotPlayed) {
+  GameSession session = start(start_position(kAntichess), {false, false});
   wait(60s);
-  play(sitting, "e3");
-  EXPECT_EQ(sitting.game().outcome(), (Outcome{kBlack, Cause::kTime}));
-  EXPECT_TRUE(sitting.game().moves().empty());
+  play(session, "e3");
+  EXPECT_EQ(session.game().outcome(), (Outcome{kBlack, Cause::kTime}));
+  EXPECT_TRUE(session.game().moves().empty());
 }
 
-TEST_F(SittingTest, APassIsPlayedUnaskedAndUndoStepsOverIt) {
-  Sitting sitting = sit(position_of("8/8/8/p7/P7/4Q2K/8/5k2 b", "mit2007"), {false, false});
-  play(sitting, "Kh2");
-  EXPECT_EQ(sitting.game().moves().size(), 3);
-  sitting.undo();
-  EXPECT_EQ(to_fen(sitting.game().position()), "8/8/8/p7/P7/4Q2K/8/5k2 w - - 1 2");
+TEST_F(Session, APassIsPlayedUnaskedAndUndoStepsOverIt) {
+  GameSession session = start(position_of("8/8/8/p7/P7/4Q2K/8/5k2 b", "mit2007"), {false, false});
+  play(session, "Kh2");
+  EXPECT_EQ(session.game().moves().size(), 3);
+  session.undo();
+  EXPECT_EQ(to_fen(session.game().position()), "8/8/8/p7/P7/4Q2K/8/5k2 w - - 1 2");
 }
 
 class Play : public testing::Test {

@@ -39,7 +39,7 @@ std::vector<Position> longest_wins(TableStore& store, const TableId& table) {
   std::vector<Position> wins;
   for (const Color turn : kColors) {
     if (file == nullptr || file->statistics()[turn].wins.size() < 2 || (turn == kBlack && table.one_sided())) continue;
-    Position position = Layout(table).position(file->statistics()[turn].longest_win, turn);
+    Position position = Numbering(table).position(file->statistics()[turn].longest_win, turn);
     while (Prober(store).dtz(position).plies > kFiftyMovePlies || Prober(store).dtz(position).result != Result::kWin) {
       position = position.after(analyse(store, position).moves.front().move);
     }

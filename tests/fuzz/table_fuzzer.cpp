@@ -2,8 +2,8 @@
 //
 // Random changes seldom get past a checksum, so the input is a list of edits, made to the bytes of a file, or to its
 // header, its index or a block before their checksums are taken.
-#include "generator/verify/file_check.h"
 #include "generator/storage/subtables.h"
+#include "generator/verify/file_check.h"
 #include "probe/analysis.h"
 #include "tests/support/forgery.h"
 
@@ -57,7 +57,7 @@ std::string edited_file(const Original& original, const FileId& id, int target, 
 void read_in_every_way(Original& original, const std::filesystem::path& path) {
   TableStore store = original.folder.open(BlockCache::kLeastBytes);
   for (const Color turn : kColors) {
-    const Failure failure = analyse(store, Layout(original.table).position({35, 5}, turn)).verdict.failure;
+    const Failure failure = analyse(store, Numbering(original.table).position({35, 5}, turn)).verdict.failure;
     if (failure && store.describe(failure).empty()) std::abort();
   }
   try {

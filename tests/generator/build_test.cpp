@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "core/fen.h"
-#include "system/machine.h"
 #include "generator/solver/slab_memory.h"
+#include "system/machine.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 

@@ -1,5 +1,3 @@
-#include "generator/verify/table_check.h"
-
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -7,6 +5,7 @@
 
 #include "core/fen.h"
 #include "generator/verify/file_check.h"
+#include "generator/verify/table_check.h"
 #include "generator/verify/value_check.h"
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
@@ -16,10 +15,10 @@ namespace {
 
 std::uint64_t prove(const Folder& folder, const TableId& table) {
   TableStore store = folder.open();
-  return prove_table(store, table, 2);
+  return check_table(store, table, 2);
 }
 
-TEST(Proof, EveryValueOfSmallTablesFollowsFromItsMoves) {
+TEST(Verify, EveryValueOfSmallTablesFollowsFromItsMoves) {
   // With each side to move, and one placement for each set of mirror images that is stored.
   const std::map<std::string, std::uint64_t> positions{
       {"KvR", 2 * 64 * 63}, {"PvP", 2 * 48 * 47}, {"KPvN", 2 * 24 * 63 * 62}, {"NNvB", 10 * 63 * 62}};
@@ -56,10 +55,10 @@ TEST_P(PlantedValue, PassesTheChecksumsAndIsFoundByTheProof) {
   EXPECT_THROW(check_sample(store, table, 50'000, 1, 2), WrongValue);
 }
 
-INSTANTIATE_TEST_SUITE_P(Proof, PlantedValue, testing::ValuesIn(kMetrics),
+INSTANTIATE_TEST_SUITE_P(Verify, PlantedValue, testing::ValuesIn(kMetrics),
                          [](const auto& test) { return std::string(metric_name(test.param)); });
 
-TEST(Proof, FindsWrongStatistics) {
+TEST(Verify, FindsWrongStatistics) {
   const TableId table = table_named("KvR");
   const Folder folder;
   folder.build({table});
@@ -84,7 +83,7 @@ int plies_of_best_play(TableStore& store, Position position, Metric metric) {
   return plies;
 }
 
-TEST(Proof, DistancesPast255PliesAreSolvedAndStoredExactly) {
+TEST(Verify, DistancesPast255PliesAreSolvedAndStoredExactly) {
   const TableId table = table_named("KBNvK", "antichess", "7*/3*4/8/8/1*6/8/1*4*1/*7");
   const Folder folder;
   folder.build({table});
@@ -93,7 +92,7 @@ TEST(Proof, DistancesPast255PliesAreSolvedAndStoredExactly) {
     Failure failure;
     const SideStatistics& side = store.file_of({table, metric}, failure)->statistics()[kBlack];
     EXPECT_GT(side.losses.size(), 257U);
-    EXPECT_EQ(plies_of_best_play(store, Layout(table).position(side.longest_loss, kBlack), metric) + 1U,
+    EXPECT_EQ(plies_of_best_play(store, Numbering(table).position(side.longest_loss, kBlack), metric) + 1U,
               side.losses.size());
   }
 }
@@ -156,7 +155,7 @@ TableId random_table(std::mt19937_64& random) {
 }
 
 // ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.
-TEST(Proof, HoldsOnRandomBoardsRulesAndMaterials) {
+TEST(Verify, HoldsOnRandomBoardsRulesAndMaterials) {
   const std::uint64_t first = setting("ANTIBASE_FIRST_SEED", 1);
   const std::vector<const Kernels*> kernels = supported_kernels();
   std::uint64_t all_positions = 0;
@@ -169,7 +168,7 @@ TEST(Proof, HoldsOnRandomBoardsRulesAndMaterials) {
     const Plan plan = make_plan(folder.request({wanted}));
     build(plan, *kernels[seed % kernels.size()]);
     TableStore store = folder.open();
-    for (const Job& job : plan.jobs) ASSERT_NO_THROW(all_positions += prove_table(store, job.table, 2));
+    for (const Job& job : plan.jobs) ASSERT_NO_THROW(all_positions += check_table(store, job.table, 2));
   }
   EXPECT_GT(all_positions, 0U);
 }

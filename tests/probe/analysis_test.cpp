@@ -26,15 +26,15 @@ TEST(Analysis, TheFirstMoveKeepsTheCategoryAtAnyClock) {
   const std::uint64_t stride = setting("ANTIBASE_STRIDE", 4001);
   std::uint64_t seen = 0;
   for (const TableId& table : tables) {
-    const Layout layout(table);
-    layout.for_each_placement(layout.men(), [&](const AxisSquares& squares) {
+    const Numbering numbering(table);
+    numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
       // A mirror image has the same moves.
       const bool is_image =
           file_of(squares[0]) > 3 || (table.material.pawns() == 0 && rank_of(squares[0]) > file_of(squares[0]));
-      if (is_image || (layout.men() == 3 && ++seen % stride != 0) || HasFailure()) return;
+      if (is_image || (numbering.men() == 3 && ++seen % stride != 0) || HasFailure()) return;
       for (const Color turn : kColors) {
         for (const int clock : {0, 50, 99}) {
-          const Position position = at_clock(layout.position(squares, turn), clock);
+          const Position position = at_clock(numbering.position(squares, turn), clock);
           EXPECT_TRUE(first_move_keeps_category(store, position)) << to_fen(position);
         }
       }

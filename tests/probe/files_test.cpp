@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 // Reads from every block of a table of two men, in all its files.
 Failure first_failure(TableStore& store, const TableId& table) {
-  const Position position = Layout(table).position({0, 10}, kWhite);
+  const Position position = Numbering(table).position({0, 10}, kWhite);
   for (const Position& side : {position, position.after(Move::pass())}) {
     for (const Metric metric : kMetrics) {
       Failure failure;
@@ -117,7 +117,7 @@ TEST(Files, BlocksThatChangePlacesAreRefused) {
   forge(folder, id, [](FileContents& contents) { contents.payloads[1] = contents.payloads[0]; });
   const fs::path path = folder.file(table, Metric::kDtw);
   BlockReader reader;
-  const std::uint32_t size = TableFile(path, Layout(table), id.metric, reader).blocks()[0].bytes;
+  const std::uint32_t size = TableFile(path, Numbering(table), id.metric, reader).blocks()[0].bytes;
   std::string bytes = read_file(path);
   std::swap_ranges(&bytes[kHeaderBytes], &bytes[kHeaderBytes + size], &bytes[kHeaderBytes + size]);
   write_file(path, bytes);
@@ -167,7 +167,7 @@ TEST(Files, ThoseOfFormatOneStillOpenWhole) {
   for (const fs::path& path : table_files_in(folder)) {
     const TableHeader header = check_file(folder, path, reader);
     if (header.id.metric != Metric::kWdl) continue;
-    EXPECT_GT(prove_table(store, header.id.table, 1), 0U);
+    EXPECT_GT(check_table(store, header.id.table, 1), 0U);
     ++tables;
   }
   EXPECT_EQ(tables, 17);

@@ -17,7 +17,7 @@ Bytes compressed(const Bytes& payload) {
 
 FileContents read_contents(const Folder& folder, const FileId& id) {
   BlockReader reader;
-  const TableFile file(folder.path() / id.path(), Layout(id.table), id.metric, reader);
+  const TableFile file(folder.path() / id.path(), Numbering(id.table), id.metric, reader);
   FileContents contents{file.statistics(), {}, {}};
   for (std::size_t block = 0; block < file.blocks().size(); ++block) {
     const ByteSpan payload =

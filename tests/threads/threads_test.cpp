@@ -15,17 +15,17 @@ namespace {
 constexpr int kThreads = 8;
 
 std::vector<Position> random_positions(const TableId& table, std::size_t size) {
-  const Layout layout(table);
+  const Numbering numbering(table);
   std::mt19937_64 random(size);
   std::vector<Position> positions;
   while (positions.size() < size) {
     AxisSquares squares{};
     Bitboard free = kAllSquares;
-    for (int axis = 0; axis < layout.men(); ++axis) {
+    for (int axis = 0; axis < numbering.men(); ++axis) {
       squares[axis] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
       free ^= bit(squares[axis]);
     }
-    positions.push_back(layout.position(squares, kColors[random() % 2]));
+    positions.push_back(numbering.position(squares, kColors[random() % 2]));
   }
   return positions;
 }

@@ -49,10 +49,10 @@ class BestExit {
       });
     }
     assign(better, [&](int k) {
-      const Rank wins = at(after[kLostPlane], k);
-      const Rank loses = at(after[kWonPlane], k);
-      const Rank won = at(planes_[kWonPlane], k);
-      const Rank lost = at(planes_[kLostPlane], k);
+      const RankVector wins = at(after[kLostPlane], k);
+      const RankVector loses = at(after[kWonPlane], k);
+      const RankVector won = at(planes_[kWonPlane], k);
+      const RankVector lost = at(planes_[kLostPlane], k);
       return at(movers, k) & ((wins & (~won | at(better, k))) | (lost & (~loses | ~at(better, k))));
     });
     for (int plane = kDistancePlane; plane < planes_.used; ++plane) {

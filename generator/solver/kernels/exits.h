@@ -12,11 +12,11 @@ namespace antibase::ANTIBASE_TARGET {
 class Exits {
  public:
   Exits(const ExitContext& context, Routes& routes)
-      : attacks_(context.index->layout()),
+      : attacks_(context.index->numbering()),
         context_(context),
-        layout_(context.index->layout()),
-        rules_(*layout_.table().rules),
-        board_(layout_.table().board),
+        numbering_(context.index->numbering()),
+        rules_(*numbering_.table().rules),
+        board_(numbering_.table().board),
         routes_(routes) {}
 
   const SlabAttacks& attacks() const { return attacks_; }
@@ -185,11 +185,11 @@ class Exits {
     AxisSquares squares = step.before.where;
     for (const Square row : Squares(squares_used(movers, kOnRows))) {
       for (const Square lane : Squares(movers.rows[row])) {
-        squares[layout_.row_axis()] = static_cast<std::uint8_t>(row);
-        squares[layout_.lane_axis()] = static_cast<std::uint8_t>(lane);
+        squares[numbering_.row_axis()] = static_cast<std::uint8_t>(row);
+        squares[numbering_.lane_axis()] = static_cast<std::uint8_t>(lane);
         const Square from = squares[step.slot];
         const Move move = step.promotion ? Move::promoting(from, step.to, *step.promotion) : Move(from, step.to);
-        const ExitValue value = context_.value_of_rare(layout_.position(squares, step.mover()).after(move));
+        const ExitValue value = context_.value_of_rare(numbering_.position(squares, step.mover()).after(move));
         if (value.result == Result::kDraw) continue;
         values[value.result == Result::kWin ? kWonPlane : kLostPlane].rows[row] |= bit(lane);
         for (const int distance_bit : Squares(value.distance)) {
@@ -203,7 +203,7 @@ class Exits {
 
   SlabAttacks attacks_;
   const ExitContext& context_;
-  const Layout& layout_;
+  const Numbering& numbering_;
   const Rules& rules_;
   const Board& board_;
   Routes& routes_;

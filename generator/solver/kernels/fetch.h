@@ -52,7 +52,7 @@ class Fetch {
   };
 
   Fetch(const Route& route, const Placement& men)
-      : route_(route), index_(*route.index), values_(*route.values), row_axis_(index_.layout().row_axis()) {
+      : route_(route), index_(*route.index), values_(*route.values), row_axis_(index_.numbering().row_axis()) {
     for (int axis = 0; axis <= row_axis_ + 1; ++axis) {
       const Where where = men.where[route.slot_of_axis[axis]];
       if (!is_square(where)) continue;
@@ -122,9 +122,9 @@ class Fetch {
     };
     const std::array turned{lines_with(kSwapAxes), lines_with(kMirrorRanks), lines_with(kMirrorFiles)};
     for (int plane = 0; plane < planes.used; ++plane) {
-      turn_lines(planes[plane], turned[0], [](const Rank& rank) { return swap_axes(rank); });
-      turn_lines(planes[plane], turned[1], [](const Rank& rank) { return mirror_ranks(rank); });
-      turn_lines(planes[plane], turned[2], [](const Rank& rank) { return mirror_files(rank); });
+      turn_lines(planes[plane], turned[0], [](const RankVector& rank) { return swap_axes(rank); });
+      turn_lines(planes[plane], turned[1], [](const RankVector& rank) { return mirror_ranks(rank); });
+      turn_lines(planes[plane], turned[2], [](const RankVector& rank) { return mirror_files(rank); });
       if (!by_rows) transpose(planes[plane]);
     }
   }

@@ -7,7 +7,7 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 template <int East, int North>
-ANTIBASE_INLINE Rank shift_lanes(const Rank& rank) {
+ANTIBASE_INLINE RankVector shift_lanes(const RankVector& rank) {
   constexpr int kBits = (8 * North) + East;
   return kBits >= 0 ? rank << (kBits & 63) : rank >> (-kBits & 63);
 }
@@ -17,13 +17,13 @@ template <int East>
 inline constexpr Bitboard kLandingFiles = kFileA * ((East >= 0 ? 0xFF << (East & 7) : 0xFF >> (-East & 7)) & 0xFF);
 
 template <int East, int North>
-ANTIBASE_INLINE Rank step_lanes(const Rank& rank) {
+ANTIBASE_INLINE RankVector step_lanes(const RankVector& rank) {
   return shift_lanes<East, North>(rank) & repeated(kLandingFiles<East>);
 }
 
 // A Kogge-Stone fill. A slider's moves are reversible, so these are also the squares that can move into the set.
 template <int East, int North>
-ANTIBASE_INLINE Rank slide_lanes(Rank reach, Rank free) {
+ANTIBASE_INLINE RankVector slide_lanes(RankVector reach, RankVector free) {
   free = free & repeated(kLandingFiles<East>);
   reach = reach | (free & shift_lanes<East, North>(reach));
   free = free & shift_lanes<East, North>(free);
@@ -34,13 +34,13 @@ ANTIBASE_INLINE Rank slide_lanes(Rank reach, Rank free) {
 }
 
 template <Kind Mover>
-ANTIBASE_INLINE Rank lane_moves(const Rank& targets, const Rank& free) {
+ANTIBASE_INLINE RankVector lane_moves(const RankVector& targets, const RankVector& free) {
   if constexpr (Mover == kKing) {
-    const Rank beside = step_lanes<1, 0>(targets) | step_lanes<-1, 0>(targets);
+    const RankVector beside = step_lanes<1, 0>(targets) | step_lanes<-1, 0>(targets);
     return beside | ((beside | targets) << 8) | ((beside | targets) >> 8);
   } else if constexpr (Mover == kKnight) {
-    const Rank one = step_lanes<1, 0>(targets) | step_lanes<-1, 0>(targets);
-    const Rank two = step_lanes<2, 0>(targets) | step_lanes<-2, 0>(targets);
+    const RankVector one = step_lanes<1, 0>(targets) | step_lanes<-1, 0>(targets);
+    const RankVector two = step_lanes<2, 0>(targets) | step_lanes<-2, 0>(targets);
     return (one << 16) | (one >> 16) | (two << 8) | (two >> 8);
   } else if constexpr (Mover == kRook) {
     return slide_lanes<1, 0>(targets, free) | slide_lanes<-1, 0>(targets, free) | slide_lanes<0, 1>(targets, free) |
@@ -54,7 +54,7 @@ ANTIBASE_INLINE Rank lane_moves(const Rank& targets, const Rank& free) {
 template <Kind Mover>
 void add_lane_moves(Slab& movers, const Slab& targets, Bitboard blockers) {
   for (int k = 0; k < 8; ++k) {
-    const Rank rank = at(targets, k);
+    const RankVector rank = at(targets, k);
     set(movers, k, at(movers, k) | lane_moves<Mover>(rank, ~(repeated(blockers) | collisions(k))));
   }
 }
@@ -71,12 +71,12 @@ inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboar
 template <int North, bool Straight, bool Diagonal>
 ANTIBASE_INLINE void add_row_slides(Slab& movers, const Slab& targets, const Slab& free) {
   struct {
-    Rank ahead, east, west;
+    RankVector ahead, east, west;
   } rays{};
   ANTIBASE_UNROLL
   for (int step = 0; step < 7; ++step) {
     const int k = North > 0 ? step : 7 - step;
-    Rank reached = at(movers, k + North);
+    RankVector reached = at(movers, k + North);
     if constexpr (Straight) {
       rays.ahead = at(targets, k) | (rays.ahead & at(free, k));
       reached = reached | rays.ahead;
@@ -91,7 +91,7 @@ ANTIBASE_INLINE void add_row_slides(Slab& movers, const Slab& targets, const Sla
 }
 
 template <int East>
-ANTIBASE_INLINE Rank slide_along_rank(Rank reach, Rank free) {
+ANTIBASE_INLINE RankVector slide_along_rank(RankVector reach, RankVector free) {
   reach = reach | (free & shifted_words<East>(reach));
   free = free & shifted_words<East>(free);
   reach = reach | (free & shifted_words<2 * East>(reach));
@@ -114,12 +114,12 @@ void add_row_slider_moves(Slab& movers, const Slab& targets, Bitboard blockers) 
 }
 
 template <int Files>
-ANTIBASE_INLINE Rank both_sides(const Rank& rank) {
+ANTIBASE_INLINE RankVector both_sides(const RankVector& rank) {
   return shifted_words<Files>(rank) | shifted_words<-Files>(rank);
 }
 
 // The ranks `distance` above and below rank k.
-ANTIBASE_INLINE Rank ranks_around(const Slab& slab, int k, int distance) {
+ANTIBASE_INLINE RankVector ranks_around(const Slab& slab, int k, int distance) {
   return (k >= distance ? at(slab, k - distance) : repeated(0)) |
          (k + distance < 8 ? at(slab, k + distance) : repeated(0));
 }
@@ -128,7 +128,7 @@ ANTIBASE_INLINE Rank ranks_around(const Slab& slab, int k, int distance) {
 inline void add_row_moves(Slab& movers, Kind kind, const Slab& targets, Bitboard blockers) {
   if (kind == kKing) {
     assign(movers, [&](int k) {
-      const Rank around = ranks_around(targets, k, 1);
+      const RankVector around = ranks_around(targets, k, 1);
       return at(movers, k) | around | both_sides<1>(around | at(targets, k));
     });
   }

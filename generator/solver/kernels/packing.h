@@ -10,14 +10,14 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // The positions in which the lane man's square is above the row man's.
-ANTIBASE_INLINE Rank rising_pairs(int k) { return ~(collisions(k) + collisions(k) + repeated(kAllSquares)); }
+ANTIBASE_INLINE RankVector rising_pairs(int k) { return ~(collisions(k) + collisions(k) + repeated(kAllSquares)); }
 
 inline int place_in_block(const SlabIndex& index, SlabId slab) {
-  return static_cast<int>(index.layout().slab_number(index.squares(slab)) % kBlockSlabs);
+  return static_cast<int>(index.numbering().slab_number(index.squares(slab)) % kBlockSlabs);
 }
 
 // Sets each byte whose bits that matter are all set: there are then fewer different bytes to compress.
-ANTIBASE_INLINE Rank complete_bytes(const Rank& bits, const Rank& care) {
+ANTIBASE_INLINE RankVector complete_bytes(const RankVector& bits, const RankVector& care) {
   return make_rank([&](int part) {
     const auto bytes = ByteVector(bits.parts[part]);
     return bits.parts[part] | Vector((bytes == ByteVector(care.parts[part])) & (bytes != 0));
@@ -119,14 +119,14 @@ class SlabPacker {
 };
 
 inline void pack_block(const PackWork& work) {
-  const Layout& layout = work.index.layout();
-  const SlabAttacks attacks(layout);
+  const Numbering& numbering = work.index.numbering();
+  const SlabAttacks attacks(numbering);
   const SlabValues& values = work.side.values;
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     Slab stored;
-    attacks.assign_legal(stored, Placement(layout, work.index.squares(slab)), work.turn);
+    attacks.assign_legal(stored, Placement(numbering, work.index.squares(slab)), work.turn);
     remove(stored, *work.side.sets[slab].forced);
-    if (layout.inner_pair()) assign(stored, [&](int k) { return at(stored, k) & rising_pairs(k); });
+    if (numbering.inner_pair()) assign(stored, [&](int k) { return at(stored, k) & rising_pairs(k); });
     const Slab& won = values.won(slab);
     const Slab& lost = values.lost(slab);
 
@@ -171,18 +171,18 @@ inline void unpack_planes(Planes& planes, PlaneBlock& block, int place, int leas
 
 inline void unpack_block(UnpackWork& work) {
   const SlabIndex& index = *work.context.index;
-  const Layout& layout = index.layout();
+  const Numbering& numbering = index.numbering();
   Exits exits(work.context, work.worker.routes);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     const int place = place_in_block(index, slab);
     Planes stored;
-    unpack_planes(stored, work.wdl, place, kDistancePlane, layout.inner_pair());
+    unpack_planes(stored, work.wdl, place, kDistancePlane, numbering.inner_pair());
     if (work.context.metric == Metric::kDtw) {
       stored.used = kDistancePlane;
-      unpack_planes(stored, work.dtw, place, 0, layout.inner_pair());
+      unpack_planes(stored, work.dtw, place, 0, numbering.inner_pair());
     }
 
-    const Placement men(layout, index.squares(slab));
+    const Placement men(numbering, index.squares(slab));
     Slab legal;
     BestExit best;
     if (exits.attacks().assign_legal(legal, men, work.turn)) exits.offer_captures(best, men, work.turn, legal);

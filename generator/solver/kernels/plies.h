@@ -37,7 +37,7 @@ inline bool find_losses(const SideSweep& side, const QuietMoves& moves, SlabId s
   // An open position may lose once its last losing exit has fallen due.
   Slab losses;
   bool found = assign(losses, [&](int k) {
-    const Rank unstamped = woken ? ~(at(or_empty(sets.stamped), k) | at(or_empty(sets.safe), k)) : repeated(0);
+    const RankVector unstamped = woken ? ~(at(or_empty(sets.stamped), k) | at(or_empty(sets.safe), k)) : repeated(0);
     return at(or_empty(sets.open), k) & (some_due ? unstamped | at(due, k) : unstamped);
   });
   found = found && moves.keep_cornered(losses, slab);

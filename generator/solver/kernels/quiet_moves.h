@@ -16,19 +16,19 @@ class QuietMoves {
  public:
   QuietMoves(const Sweep& sweep, Color mover)
       : index_(*sweep.context.index),
-        layout_(index_.layout()),
+        numbering_(index_.numbering()),
         own_(sweep.sides[mover]),
         other_(sweep.sides[opponent(mover)]),
 
-        holes_(layout_.table().board.holes),
-        floor_(layout_.table().board.floor()),
+        holes_(numbering_.table().board.holes),
+        floor_(numbering_.table().board.floor()),
         ply_(sweep.ply) {
-    for (int axis = 0; axis < layout_.men(); ++axis) {
-      const Piece piece = layout_.piece(axis);
+    for (int axis = 0; axis < numbering_.men(); ++axis) {
+      const Piece piece = numbering_.piece(axis);
       if (piece.color != mover || piece.kind == kPawn) continue;
-      if (axis < layout_.outer_men()) outer_axes_ |= bit(axis);
-      if (axis == layout_.row_axis()) row_kind_ = piece.kind;
-      if (axis == layout_.lane_axis()) lane_kind_ = piece.kind;
+      if (axis < numbering_.outer_men()) outer_axes_ |= bit(axis);
+      if (axis == numbering_.row_axis()) row_kind_ = piece.kind;
+      if (axis == numbering_.lane_axis()) lane_kind_ = piece.kind;
     }
   }
 
@@ -86,11 +86,11 @@ class QuietMoves {
   }
 
  private:
-  static Rank blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | repeated(crossed); }
+  static RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | repeated(crossed); }
 
   Bitboard blockers_of(SlabId slab) const {
     Bitboard blockers = holes_;
-    for (int axis = 0; axis < layout_.outer_men(); ++axis) blockers |= bit(index_.squares(slab)[axis]);
+    for (int axis = 0; axis < numbering_.outer_men(); ++axis) blockers |= bit(index_.squares(slab)[axis]);
     return blockers;
   }
 
@@ -101,7 +101,7 @@ class QuietMoves {
     const std::uint32_t key = index_.key(squares);
     for (const int axis : Squares(outer_axes_)) {
       const Square from = squares[axis];
-      const Piece piece = layout_.piece(axis);
+      const Piece piece = numbering_.piece(axis);
       const std::uint32_t others = key - index_.key_term(axis, from);
       for (const Square to : Squares(antibase::attacks(piece, from, blockers) & floor_ & ~blockers)) {
         if (!visit(index_.link(others + index_.key_term(axis, to)), slides(piece.kind) ? between(from, to) : 0))
@@ -135,7 +135,7 @@ class QuietMoves {
   }
 
   const SlabIndex& index_;
-  const Layout& layout_;
+  const Numbering& numbering_;
   SideState& own_;
   const SideState& other_;
 

@@ -23,54 +23,54 @@ inline constexpr int kParts = 8 / kVectorWords;
 using Vector = Bitboard __attribute__((vector_size(8 * kVectorWords), may_alias));
 using ByteVector = std::uint8_t __attribute__((vector_size(8 * kVectorWords), may_alias));
 
-struct Rank {
+struct RankVector {
   Vector parts[kParts];  // NOLINT(modernize-avoid-c-arrays): a template argument would lose the type's attributes
 };
 
 template <class Part>
-ANTIBASE_INLINE Rank make_rank(const Part& part_at) {
-  Rank rank;
+ANTIBASE_INLINE RankVector make_rank(const Part& part_at) {
+  RankVector rank;
   ANTIBASE_UNROLL
   for (int part = 0; part < kParts; ++part) rank.parts[part] = part_at(part);
   return rank;
 }
 
-ANTIBASE_INLINE Rank operator|(const Rank& a, const Rank& b) {
+ANTIBASE_INLINE RankVector operator|(const RankVector& a, const RankVector& b) {
   return make_rank([&](int part) { return a.parts[part] | b.parts[part]; });
 }
-ANTIBASE_INLINE Rank operator&(const Rank& a, const Rank& b) {
+ANTIBASE_INLINE RankVector operator&(const RankVector& a, const RankVector& b) {
   return make_rank([&](int part) { return a.parts[part] & b.parts[part]; });
 }
-ANTIBASE_INLINE Rank operator^(const Rank& a, const Rank& b) {
+ANTIBASE_INLINE RankVector operator^(const RankVector& a, const RankVector& b) {
   return make_rank([&](int part) { return a.parts[part] ^ b.parts[part]; });
 }
-ANTIBASE_INLINE Rank operator+(const Rank& a, const Rank& b) {
+ANTIBASE_INLINE RankVector operator+(const RankVector& a, const RankVector& b) {
   return make_rank([&](int part) { return a.parts[part] + b.parts[part]; });
 }
-ANTIBASE_INLINE Rank operator~(const Rank& a) {
+ANTIBASE_INLINE RankVector operator~(const RankVector& a) {
   return make_rank([&](int part) { return ~a.parts[part]; });
 }
-ANTIBASE_INLINE Rank operator<<(const Rank& a, int bits) {
+ANTIBASE_INLINE RankVector operator<<(const RankVector& a, int bits) {
   return make_rank([&](int part) { return a.parts[part] << bits; });
 }
-ANTIBASE_INLINE Rank operator>>(const Rank& a, int bits) {
+ANTIBASE_INLINE RankVector operator>>(const RankVector& a, int bits) {
   return make_rank([&](int part) { return a.parts[part] >> bits; });
 }
 
 // The same word eight times.
-ANTIBASE_INLINE Rank repeated(Bitboard word) {
+ANTIBASE_INLINE RankVector repeated(Bitboard word) {
   return make_rank([&](int /*part*/) { return Vector{} + word; });
 }
 
-ANTIBASE_INLINE Rank select(const Rank& mask, const Rank& where_set, const Rank& elsewhere) {
+ANTIBASE_INLINE RankVector select(const RankVector& mask, const RankVector& where_set, const RankVector& elsewhere) {
   return (mask & where_set) | (~mask & elsewhere);
 }
 
 // The words must be aligned as a slab's are.
-ANTIBASE_INLINE Rank load(const Bitboard* words) {
+ANTIBASE_INLINE RankVector load(const Bitboard* words) {
   return make_rank([&](int part) { return reinterpret_cast<const Vector*>(words)[part]; });
 }
-ANTIBASE_INLINE void store(Bitboard* words, const Rank& rank) {
+ANTIBASE_INLINE void store(Bitboard* words, const RankVector& rank) {
   ANTIBASE_UNROLL
   for (int part = 0; part < kParts; ++part) reinterpret_cast<Vector*>(words)[part] = rank.parts[part];
 }
@@ -81,17 +81,17 @@ ANTIBASE_INLINE Vector word_numbers(std::integer_sequence<int, Words...> /*words
 }
 
 // Word n has only bit n.
-ANTIBASE_INLINE Rank file_bits() {
+ANTIBASE_INLINE RankVector file_bits() {
   const Vector first = (Vector{} + 1) << word_numbers(std::make_integer_sequence<int, kVectorWords>());
   return make_rank([&](int part) { return first << (part * kVectorWords); });
 }
 
 // Word n is all ones if bit n of `files` is set, and zero if not. Higher bits are ignored.
-ANTIBASE_INLINE Rank full_words(Bitboard files) {
+ANTIBASE_INLINE RankVector full_words(Bitboard files) {
 #ifdef ANTIBASE_AVX512
   return {{Vector(_mm512_movm_epi64(static_cast<__mmask8>(files)))}};
 #elif defined(ANTIBASE_AVX2)
-  const Rank bits = file_bits();
+  const RankVector bits = file_bits();
   return make_rank([&](int part) { return Vector((bits.parts[part] & files) == bits.parts[part]); });
 #else
   return make_rank([&](int part) { return -Vector{(files >> (2 * part)) & 1, (files >> ((2 * part) + 1)) & 1}; });
@@ -99,7 +99,7 @@ ANTIBASE_INLINE Rank full_words(Bitboard files) {
 }
 
 // Bit n is the top bit of word n.
-ANTIBASE_INLINE Bitboard top_bits(const Rank& rank) {
+ANTIBASE_INLINE Bitboard top_bits(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
   return _mm512_movepi64_mask(__m512i(rank.parts[0]));
 #elif defined(ANTIBASE_AVX2)
@@ -112,7 +112,7 @@ ANTIBASE_INLINE Bitboard top_bits(const Rank& rank) {
 }
 
 // Bit n tells whether word n is not zero.
-ANTIBASE_INLINE Bitboard used_words(const Rank& rank) {
+ANTIBASE_INLINE Bitboard used_words(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
   return _mm512_test_epi64_mask(__m512i(rank.parts[0]), __m512i(rank.parts[0]));
 #else
@@ -120,7 +120,7 @@ ANTIBASE_INLINE Bitboard used_words(const Rank& rank) {
 #endif
 }
 
-ANTIBASE_INLINE Bitboard union_of_words(const Rank& rank) {
+ANTIBASE_INLINE Bitboard union_of_words(const RankVector& rank) {
   Vector folded = rank.parts[0];
   for (int part = 1; part < kParts; ++part) folded |= rank.parts[part];
   Bitboard word = 0;
@@ -128,7 +128,7 @@ ANTIBASE_INLINE Bitboard union_of_words(const Rank& rank) {
   return word;
 }
 
-ANTIBASE_INLINE bool any(const Rank& rank) {
+ANTIBASE_INLINE bool any(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
   return used_words(rank) != 0;
 #elif defined(ANTIBASE_AVX2)
@@ -146,7 +146,7 @@ ANTIBASE_INLINE Vector window(const Vector& low, const Vector& high, std::intege
 
 // Word n moves to n + Files, and zeros come in.
 template <int Files>
-ANTIBASE_INLINE Rank shifted_words(const Rank& rank) {
+ANTIBASE_INLINE RankVector shifted_words(const RankVector& rank) {
   constexpr int kStart = 8 - Files;  // in a row of three ranks, of which this is the middle one
   const auto part_at = [&](int part) { return part >= 0 && part < kParts ? rank.parts[part] : Vector{}; };
   return make_rank([&](int part) {
@@ -163,21 +163,21 @@ ANTIBASE_INLINE Lanes flipped_lanes(const Lanes& lanes, std::integer_sequence<in
 
 // Word n moves to n ^ Flip.
 template <int Flip>
-ANTIBASE_INLINE Rank flipped_words(const Rank& rank) {
+ANTIBASE_INLINE RankVector flipped_words(const RankVector& rank) {
   return make_rank([&](int part) {
     const Vector source = rank.parts[part ^ (Flip / kVectorWords)];
     return flipped_lanes<Flip % kVectorWords>(source, std::make_integer_sequence<int, kVectorWords>());
   });
 }
 
-ANTIBASE_INLINE Rank exchange_bits(const Rank& rank, Bitboard mask, int distance) {
-  const Rank differing = (rank ^ (rank >> distance)) & repeated(mask);
+ANTIBASE_INLINE RankVector exchange_bits(const RankVector& rank, Bitboard mask, int distance) {
+  const RankVector differing = (rank ^ (rank >> distance)) & repeated(mask);
   return rank ^ differing ^ (differing << distance);
 }
 
 // The next three turn each word as the functions of the same names in core/symmetry.h do.
 
-ANTIBASE_INLINE Rank mirror_ranks(const Rank& rank) {
+ANTIBASE_INLINE RankVector mirror_ranks(const RankVector& rank) {
 #ifdef ANTIBASE_FEATURES
   return make_rank([&](int part) {
     return Vector(flipped_lanes<7>(ByteVector(rank.parts[part]), std::make_integer_sequence<int, 8 * kVectorWords>()));
@@ -189,18 +189,22 @@ ANTIBASE_INLINE Rank mirror_ranks(const Rank& rank) {
 
 #ifdef ANTIBASE_AVX512
 // Each word of `matrices` is an 8 by 8 matrix of bits, applied to each byte of the same word of `bytes`.
-ANTIBASE_INLINE Rank multiply_bytes(const Rank& bytes, const Rank& matrices) {
+ANTIBASE_INLINE RankVector multiply_bytes(const RankVector& bytes, const RankVector& matrices) {
   return {{Vector(_mm512_gf2p8affine_epi64_epi8(__m512i(bytes.parts[0]), __m512i(matrices.parts[0]), 0))}};
 }
 inline constexpr Bitboard kLongDiagonal = 0x8040201008040201;
-ANTIBASE_INLINE Rank mirror_files(const Rank& rank) { return multiply_bytes(rank, repeated(kLongDiagonal)); }
-ANTIBASE_INLINE Rank swap_axes(const Rank& rank) { return multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank)); }
+ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
+  return multiply_bytes(rank, repeated(kLongDiagonal));
+}
+ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
+  return multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank));
+}
 #else
-ANTIBASE_INLINE Rank mirror_files(const Rank& rank) {
+ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
   return exchange_bits(exchange_bits(exchange_bits(rank, 0x5555555555555555, 1), 0x3333333333333333, 2),
                        0x0F0F0F0F0F0F0F0F, 4);
 }
-ANTIBASE_INLINE Rank swap_axes(const Rank& rank) {
+ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
   return exchange_bits(exchange_bits(exchange_bits(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14),
                        0x00000000F0F0F0F0, 28);
 }

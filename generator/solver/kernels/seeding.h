@@ -15,7 +15,7 @@ inline SweepResult settle_captures(const Sweep& sweep) {
   for (const Color turn : kColors) {
     const SideSweep side(sweep, turn);
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-      const Placement men(index.layout(), index.squares(slab));
+      const Placement men(index.numbering(), index.squares(slab));
       Slab legal;
       BestExit best;
       if (exits.attacks().assign_legal(legal, men, turn)) exits.offer_captures(best, men, turn, legal);
@@ -67,7 +67,7 @@ inline void stamp_quiet_exits(const SideSweep& side, SlabId slab, BestExit& best
 // Opens the stage's positions that have no capture, and stamps each exit with the ply on which it falls.
 inline SweepResult open_stage(const Sweep& sweep) {
   const SlabIndex& index = *sweep.context.index;
-  const TableId& table = index.layout().table();
+  const TableId& table = index.numbering().table();
   Exits exits(sweep.context, sweep.worker.routes);
   Slab in_stage;
   assign(in_stage, [&](int k) { return rows_on(sweep.stage.rows, k) & repeated(sweep.stage.lanes); });
@@ -82,7 +82,7 @@ inline SweepResult open_stage(const Sweep& sweep) {
       stamp_late_captures(side, slab, in_stage);
       if (has_quiet_exits && sets.open != nullptr) {
         BestExit best;
-        exits.offer_quiet_exits(best, Placement(index.layout(), index.squares(slab)), turn, open);
+        exits.offer_quiet_exits(best, Placement(index.numbering(), index.squares(slab)), turn, open);
         stamp_quiet_exits(side, slab, best, sweep.context.metric);
       }
       side.agenda(slab) = {};
@@ -122,7 +122,7 @@ inline void settle_finished(const Sweep& sweep, Color turn, SlabId slab, const S
 
 // Where a side has nothing left, every position that is not a mate goes by that alone.
 inline void settle_by_material(const Sweep& sweep, Color turn, SlabId slab) {
-  const TableId& table = sweep.context.index->layout().table();
+  const TableId& table = sweep.context.index->numbering().table();
   const SideSweep side(sweep, turn);
   SlabSets& sets = side.sets(slab);
   Slab rest;
@@ -138,9 +138,9 @@ inline void settle_by_material(const Sweep& sweep, Color turn, SlabId slab) {
 // Settles the mates and stalemates, on ply 0. Positions that pass stay open.
 inline SweepResult settle_stuck(const Sweep& sweep) {
   const SlabIndex& index = *sweep.context.index;
-  const TableId& table = index.layout().table();
+  const TableId& table = index.numbering().table();
   const bool finished = table.finished();
-  const SlabAttacks attacks(index.layout());
+  const SlabAttacks attacks(index.numbering());
   for (const Color turn : kColors) {
     const SideSweep side(sweep, turn);
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
@@ -148,7 +148,7 @@ inline SweepResult settle_stuck(const Sweep& sweep) {
       if (stuck != nullptr) {
         Slab mated;
         copy(mated, *stuck);
-        attacks.remove_checks(*stuck, Placement(index.layout(), index.squares(slab)), turn);
+        attacks.remove_checks(*stuck, Placement(index.numbering(), index.squares(slab)), turn);
         remove(mated, *stuck);
         settle_finished(sweep, turn, slab, mated, table.rules->checkmated);
         const bool passes = table.rules->stalemate == Stalemate::kPasses;

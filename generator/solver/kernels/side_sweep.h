@@ -28,7 +28,7 @@ inline void assign_recorded(Slab& positions, const LossRecord& record) {
   assign(positions, [&](int k) {
     const auto files = static_cast<__mmask8>(record.rows >> (8 * k));
     word += std::popcount(files);
-    return Rank{{Vector(_mm512_maskz_expandloadu_epi64(files, word - std::popcount(files)))}};
+    return RankVector{{Vector(_mm512_maskz_expandloadu_epi64(files, word - std::popcount(files)))}};
   });
 #else
   fill(positions, 0);
@@ -104,9 +104,9 @@ class SideSweep {
       fill(positions, 0);
       return false;
     }
-    Ranks due = ranks_of([&](int k) { return at(positions, k); });
+    SlabVectors due = ranks_of([&](int k) { return at(positions, k); });
     for (int plane = kDistancePlane; plane < used; ++plane) {
-      const Rank unwanted = repeated(contains(distance, plane - kDistancePlane) ? 0 : kAllSquares);
+      const RankVector unwanted = repeated(contains(distance, plane - kDistancePlane) ? 0 : kAllSquares);
       const Slab& bits = *values().planes(slab)[plane];
       due = ranks_of([&](int k) { return due[k] & (at(bits, k) ^ unwanted); });
     }
@@ -117,12 +117,12 @@ class SideSweep {
   void schedule_next_stamp(SlabId slab) const {
     agenda(slab).next_stamp = kNever;
     if (sets(slab).stamped == nullptr) return;
-    Ranks least = ranks_of([&](int k) { return at(*sets(slab).stamped, k); });
+    SlabVectors least = ranks_of([&](int k) { return at(*sets(slab).stamped, k); });
     unsigned distance = 0;
     for (int plane = values().used_planes(slab) - 1; plane >= kDistancePlane; --plane) {
       const Slab& bits = *values().planes(slab)[plane];
       const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
-      const Rank dropped = repeated(some_clear ? kAllSquares : 0);
+      const RankVector dropped = repeated(some_clear ? kAllSquares : 0);
       least = ranks_of([&](int k) { return least[k] & ~(at(bits, k) & dropped); });
       distance = (distance << 1) | (some_clear ? 0 : 1);
     }

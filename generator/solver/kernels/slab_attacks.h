@@ -12,14 +12,14 @@ namespace antibase::ANTIBASE_TARGET {
 // Sets `slab` to the positions of `within` in which no inner man stands on `squares`.
 inline bool assign_clear_of(Slab& slab, const Slab& within, const Placement& men, Bitboard squares) {
   const Bitboard rows = men.has_man_on(kOnRows) ? squares : 0;
-  const Rank lanes = repeated(men.has_man_on(kOnLanes) ? squares : 0);
+  const RankVector lanes = repeated(men.has_man_on(kOnLanes) ? squares : 0);
   return assign(slab, [&](int k) { return at(within, k) & ~(rows_on(rows, k) | lanes); });
 }
 
 class SlabAttacks {
  public:
-  explicit SlabAttacks(const Layout& layout)
-      : layout_(layout), holes_(layout.table().board.holes), lines_(line_tables()) {
+  explicit SlabAttacks(const Numbering& numbering)
+      : numbering_(numbering), holes_(numbering.table().board.holes), lines_(line_tables()) {
     fill(across_holes_, 0);
     for (const Square hole : Squares(holes_)) add(across_holes_, lines_.across[hole]);
   }
@@ -47,7 +47,7 @@ class SlabAttacks {
 
   // Removes the positions in which the royal king of `color` is attacked. Returns whether any are left.
   bool remove_checks(Slab& positions, const Placement& men, Color color) const {
-    if (!layout_.table().rules->royal_king) return true;
+    if (!numbering_.table().rules->royal_king) return true;
     Where king = kGone;
     for (const int slot : men.slots_of(color)) {
       if (men.pieces[slot].kind == kKing) king = men.where[slot];
@@ -61,8 +61,8 @@ class SlabAttacks {
 
   // `men` is a slab of the table itself.
   bool assign_legal(Slab& legal, const Placement& men, Color turn) const {
-    const Bitboard rows = layout_.domain(layout_.row_axis()) & ~men.fixed_men;
-    const Rank lanes = repeated(layout_.domain(layout_.lane_axis()) & ~men.fixed_men);
+    const Bitboard rows = numbering_.domain(numbering_.row_axis()) & ~men.fixed_men;
+    const RankVector lanes = repeated(numbering_.domain(numbering_.lane_axis()) & ~men.fixed_men);
     return assign(legal, [&](int k) { return rows_on(rows, k) & lanes & ~collisions(k); }) &&
            remove_checks(legal, men, opponent(turn));
   }
@@ -80,7 +80,7 @@ class SlabAttacks {
   }
 
   Slab across_holes_;  // the positions with a hole between the two inner men
-  const Layout& layout_;
+  const Numbering& numbering_;
   Bitboard holes_;
   const LineTables& lines_;
 };

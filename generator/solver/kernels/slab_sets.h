@@ -9,28 +9,28 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-ANTIBASE_INLINE Rank at(const Slab& slab, int k) { return load(slab.rows.data() + (std::ptrdiff_t{8} * k)); }
-ANTIBASE_INLINE void set(Slab& slab, int k, const Rank& rank) {
+ANTIBASE_INLINE RankVector at(const Slab& slab, int k) { return load(slab.rows.data() + (std::ptrdiff_t{8} * k)); }
+ANTIBASE_INLINE void set(Slab& slab, int k, const RankVector& rank) {
   store(slab.rows.data() + (std::ptrdiff_t{8} * k), rank);
 }
 
 ANTIBASE_INLINE const Slab& or_empty(const Slab* slab) { return slab != nullptr ? *slab : kEmptySlab; }
 
 // A slab that the compiler may keep in registers.
-using Ranks = std::array<Rank, 8>;
+using SlabVectors = std::array<RankVector, 8>;
 
 template <class Formula>
-ANTIBASE_INLINE Ranks ranks_of(const Formula& formula) {
+ANTIBASE_INLINE SlabVectors ranks_of(const Formula& formula) {
   return {formula(0), formula(1), formula(2), formula(3), formula(4), formula(5), formula(6), formula(7)};
 }
 
 // Returns whether the slab now holds any position.
 template <class Formula>
 ANTIBASE_INLINE bool assign(Slab& slab, const Formula& formula) {
-  Rank found = repeated(0);
+  RankVector found = repeated(0);
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) {
-    const Rank rank = formula(k);
+    const RankVector rank = formula(k);
     set(slab, k, rank);
     found = found | rank;
   }
@@ -39,7 +39,7 @@ ANTIBASE_INLINE bool assign(Slab& slab, const Formula& formula) {
 
 template <class Formula>
 ANTIBASE_INLINE bool any_where(const Formula& formula) {
-  Rank found = repeated(0);
+  RankVector found = repeated(0);
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) found = found | formula(k);
   return any(found);
@@ -67,10 +67,10 @@ ANTIBASE_INLINE bool remove(Slab& slab, const Slab& removed) {
 }
 
 // The positions in which the row man stands on one of `squares`.
-ANTIBASE_INLINE Rank rows_on(Bitboard squares, int k) { return full_words(squares >> (8 * k)); }
+ANTIBASE_INLINE RankVector rows_on(Bitboard squares, int k) { return full_words(squares >> (8 * k)); }
 
 // The positions in which the two inner men share a square.
-ANTIBASE_INLINE Rank collisions(int k) { return file_bits() << (8 * k); }
+ANTIBASE_INLINE RankVector collisions(int k) { return file_bits() << (8 * k); }
 
 // Sets `slab` to the positions of `within` in which the man at `where` stands on one of `squares`.
 inline bool assign_man_on(Slab& slab, const Slab& within, Where where, Bitboard squares) {
@@ -82,7 +82,7 @@ inline bool assign_man_on(Slab& slab, const Slab& within, Where where, Bitboard 
 // The squares on which an inner man stands in some position of the slab.
 inline Bitboard squares_used(const Slab& slab, Where direction) {
   Bitboard rows = 0;
-  Rank lanes = repeated(0);
+  RankVector lanes = repeated(0);
   if (direction == kOnRows) {
     ANTIBASE_UNROLL
     for (int k = 0; k < 8; ++k) rows |= used_words(at(slab, k)) << (8 * k);

@@ -12,19 +12,19 @@ constexpr Bitboard lower_halves(int step) { return kAllSquares / (bit(step) + 1)
 
 // Exchanges one bit of the row man's file with the same bit of its rank.
 template <int Step>
-ANTIBASE_INLINE void exchange_file_and_rank(Ranks& ranks) {
-  const Rank low_files = full_words(lower_halves(Step));
+ANTIBASE_INLINE void exchange_file_and_rank(SlabVectors& ranks) {
+  const RankVector low_files = full_words(lower_halves(Step));
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) {
     if ((k & Step) != 0) continue;
-    const Rank low = ranks[k];
+    const RankVector low = ranks[k];
     ranks[k] = select(low_files, low, flipped_words<Step>(ranks[k + Step]));
     ranks[k + Step] = select(low_files, flipped_words<Step>(low), ranks[k + Step]);
   }
 }
 
 // Exchanges the row man's file and rank.
-ANTIBASE_INLINE void transpose_words(Ranks& ranks) {
+ANTIBASE_INLINE void transpose_words(SlabVectors& ranks) {
   exchange_file_and_rank<1>(ranks);
   exchange_file_and_rank<2>(ranks);
   exchange_file_and_rank<4>(ranks);
@@ -32,7 +32,7 @@ ANTIBASE_INLINE void transpose_words(Ranks& ranks) {
 
 // Sets `slab` to the positions whose images are in `source`. They may be the same slab.
 inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
-  Ranks ranks = ranks_of([&](int k) { return at(source, k); });
+  SlabVectors ranks = ranks_of([&](int k) { return at(source, k); });
   if ((symmetry & kSwapAxes) != 0) {
     transpose_words(ranks);
     ANTIBASE_UNROLL
@@ -51,11 +51,11 @@ inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
 
 // Exchanges one bit of the row man's rank with the same bit of the lane man's.
 template <int Step>
-ANTIBASE_INLINE void exchange_ranks(Ranks& ranks) {
+ANTIBASE_INLINE void exchange_ranks(SlabVectors& ranks) {
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) {
     if ((k & Step) != 0) continue;
-    const Rank differing = ((ranks[k] >> (8 * Step)) ^ ranks[k + Step]) & repeated(lower_halves(8 * Step));
+    const RankVector differing = ((ranks[k] >> (8 * Step)) ^ ranks[k + Step]) & repeated(lower_halves(8 * Step));
     ranks[k] = ranks[k] ^ (differing << (8 * Step));
     ranks[k + Step] = ranks[k + Step] ^ differing;
   }
@@ -63,16 +63,16 @@ ANTIBASE_INLINE void exchange_ranks(Ranks& ranks) {
 
 // Exchanges one bit of the row man's file with one bit of the lane man's square.
 template <int Step, int LaneStep = Step>
-ANTIBASE_INLINE Rank exchange_with_files(const Rank& rank) {
-  const Rank low_files = full_words(lower_halves(Step));
-  const Rank other = flipped_words<Step>(rank);
+ANTIBASE_INLINE RankVector exchange_with_files(const RankVector& rank) {
+  const RankVector low_files = full_words(lower_halves(Step));
+  const RankVector other = flipped_words<Step>(rank);
   return select(low_files ^ repeated(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep),
                 rank);
 }
 
 // Exchanges the row man and the lane man.
 inline void transpose(Slab& slab) {
-  Ranks ranks = ranks_of(
+  SlabVectors ranks = ranks_of(
       [&](int k) { return exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k)))); });
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);

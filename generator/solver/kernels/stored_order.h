@@ -8,7 +8,7 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // Exchanges the row man's file with the lane man's rank: each byte of a word with each word of a rank.
-ANTIBASE_INLINE Rank transpose_bytes(const Rank& rank) {
+ANTIBASE_INLINE RankVector transpose_bytes(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
   const Vector order = (Vector{0, 1, 2, 3, 4, 5, 6, 7} * kFileA) + 0x3830282018100800;
   return {{Vector(_mm512_maskz_permutexvar_epi8(kAllSquares, __m512i(order), __m512i(rank.parts[0])))}};
@@ -18,13 +18,13 @@ ANTIBASE_INLINE Rank transpose_bytes(const Rank& rank) {
 }
 
 inline void to_stored_order(Slab& slab) {
-  Ranks ranks = ranks_of([&](int k) { return transpose_bytes(at(slab, k)); });
+  SlabVectors ranks = ranks_of([&](int k) { return transpose_bytes(at(slab, k)); });
   transpose_words(ranks);
   assign(slab, [&](int k) { return ranks[k]; });
 }
 
 inline void from_stored_order(Slab& slab) {
-  Ranks ranks = ranks_of([&](int k) { return at(slab, k); });
+  SlabVectors ranks = ranks_of([&](int k) { return at(slab, k); });
   transpose_words(ranks);
   assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
 }
@@ -32,7 +32,7 @@ inline void from_stored_order(Slab& slab) {
 #ifdef ANTIBASE_AVX512
 
 // Returns the mask of the bytes kept.
-ANTIBASE_INLINE Bitboard append_used_bytes(const Rank& rank, std::uint8_t*& end) {
+ANTIBASE_INLINE Bitboard append_used_bytes(const RankVector& rank, std::uint8_t*& end) {
   const auto bytes = __m512i(rank.parts[0]);
   const Bitboard used = _mm512_test_epi8_mask(bytes, bytes);
   _mm512_storeu_si512(end, _mm512_maskz_compress_epi8(used, bytes));
@@ -40,14 +40,14 @@ ANTIBASE_INLINE Bitboard append_used_bytes(const Rank& rank, std::uint8_t*& end)
   return used;
 }
 
-ANTIBASE_INLINE Rank take_used_bytes(Bitboard used, const std::uint8_t*& next) {
+ANTIBASE_INLINE RankVector take_used_bytes(Bitboard used, const std::uint8_t*& next) {
   const __m512i bytes = _mm512_loadu_si512(next);
   next += count(used);
   return {{Vector(_mm512_maskz_expand_epi8(used, bytes))}};
 }
 
 inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
-  Rank byte_masks;
+  RankVector byte_masks;
   std::uint8_t* bytes = lists.bytes;
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) byte_masks.parts[0][k] = append_used_bytes(at(stored, k), bytes);
@@ -58,7 +58,7 @@ inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
 }
 
 inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
-  const Rank byte_masks = take_used_bytes(number_at<Bitboard>(lists.word_masks), lists.byte_masks);
+  const RankVector byte_masks = take_used_bytes(number_at<Bitboard>(lists.word_masks), lists.byte_masks);
   lists.word_masks += sizeof(Bitboard);
   const std::uint8_t* bytes = lists.bytes;
   assign(stored, [&](int k) { return take_used_bytes(byte_masks.parts[0][k], bytes); });
