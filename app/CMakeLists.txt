@@ -5,7 +5,10 @@ pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
 # Debian splits cpp-httplib into a header and a library. Elsewhere it is often the header alone.
 pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
-if(httplib_FOUND)
+if(ANTIBASE_HTTPLIB_HEADER)
+  cmake_path(GET ANTIBASE_HTTPLIB_HEADER PARENT_PATH httplib_folder)
+  include_directories(SYSTEM ${httplib_folder})
+elseif(httplib_FOUND)
   set(httplib_target PkgConfig::httplib)
 else()
   find_package(httplib REQUIRED)
@@ -15,6 +18,7 @@ endif()
 add_subdirectory(page)
 
 add_executable(antibase
+  advice.cpp
   command_line.cpp
   commands/boards.cpp
   commands/building.cpp
@@ -46,24 +50,16 @@ add_executable(antibase
   server/http_server.cpp
   server/serve.cpp
   server/table_routes.cpp
-  settings.cpp
-  ../system/line_reader.cpp
-  ../system/signal_trap.cpp)
-target_link_libraries(antibase PRIVATE antibase_game antibase_page CLI11::CLI11 nlohmann_json::nlohmann_json
-  PkgConfig::libedit ${httplib_target})
+  settings.cpp)
+target_link_libraries(antibase PRIVATE antibase_engine antibase_game antibase_generator antibase_page CLI11::CLI11
+  nlohmann_json::nlohmann_json PkgConfig::libedit ${httplib_target})
+target_compile_definitions(antibase PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
+set_target_properties(antibase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+antibase_join_by_folder(antibase)
 
-# Most of the time to compile these goes on the libraries' headers, and none of their own code is hot.
-set_target_properties(antibase PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 17)
+# None of this code is hot.
 if(ANTIBASE_SANITIZE)
   target_compile_options(antibase PRIVATE -O0)
 else()
   target_compile_options(antibase PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
-
-add_executable(antibase-engine engine/main.cpp engine/table_supply.cpp ../system/line_reader.cpp)
-
-foreach(program antibase antibase-engine)
-  target_compile_definitions(${program} PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(${program} PRIVATE antibase_engine antibase_generator)
-  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endforeach()

@@ -1,22 +1,18 @@
-// Turns a file that a command cannot do without into an error that says how to get it.
+// The libraries' errors state facts. This adds the commands and options that would help.
 #pragma once
 
-#include <stdexcept>
+#include <exception>
+#include <string>
 
 #include "app/settings.h"
 #include "probe/table_store.h"
 
 namespace antibase {
 
-inline std::string failure_text(const Settings& settings, const TableStore& store, const Failure& failure) {
-  return store.describe(failure) + (failure.fault == Fault::kMissingTable ? settings.folder_argument() : "");
-}
+std::string with_advice(const Settings& settings, const std::exception& error);
 
-inline const TableFile& required_file(const Settings& settings, TableStore& store, const FileId& id) {
-  Failure failure;
-  const TableFile* const file = store.file_of(id, failure);
-  if (file == nullptr) throw std::runtime_error(failure_text(settings, store, failure));
-  return *file;
+inline std::string with_advice(const Settings& settings, const TableStore& store, const Failure& failure) {
+  return with_advice(settings, MissingAnswer(failure, store.describe(failure)));
 }
 
 }  // namespace antibase

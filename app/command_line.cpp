@@ -1,11 +1,13 @@
 // Declares every subcommand and option. It is the one file that includes CLI11, which is slow to compile.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <functional>
 #include <limits>
 
+#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/input_error.h"
@@ -78,13 +80,21 @@ class CommandLine {
       throw InputError(std::string(error.what()) + "; run 'antibase --help' for the commands and options");
     }
     for (const auto& [command, action] : actions_) {
-      if (command->parsed()) return action();
+      if (command->parsed()) return run_with_advice(action);
     }
     std::cerr << app_.help();
     return ExitStatus::kBadInput;
   }
 
  private:
+  ExitStatus run_with_advice(const std::function<ExitStatus()>& action) const try {
+    return action();
+  } catch (const std::runtime_error& error) {
+    const std::string advised = with_advice(settings_, error);
+    if (advised == error.what()) throw;
+    throw std::runtime_error(advised);
+  }
+
   void add_shared_options(CLI::App& command) {
     add_text(command, "--rules", "NAME", settings_.rules_text,
              "antichess (the default), giveaway, suicide, losers, mit2002, mit2007 or mit2007-basic");

@@ -1,12 +1,10 @@
 #include "app/diagram.h"
 
 #include <fmt/format.h>
-#include <langinfo.h>
-#include <unistd.h>
-
-#include <cstdlib>
 
 #include "core/fen.h"
+#include "system/process.h"
+#include "system/terminal.h"
 
 namespace antibase {
 namespace {
@@ -27,16 +25,9 @@ std::string drawn_rows(Color bottom, const Draw& draw, std::string_view gap) {
   return text + '\n';
 }
 
-// NOLINTBEGIN(concurrency-mt-unsafe): the program sets neither the environment nor, once it has threads, the locale
 bool takes_colour() {
-  const char* const refusal = std::getenv("NO_COLOR");
-  const char* const terminal = std::getenv("TERM");
-  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0') &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
+  return is_terminal(stdout) && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
 }
-
-bool takes_utf8() { return std::string_view(nl_langinfo(CODESET)) == "UTF-8"; }
-// NOLINTEND(concurrency-mt-unsafe)
 
 // The numbers are of the terminal's 256 colours.
 std::string coloured_square(const Position& position, Square square, bool marked) {
@@ -49,7 +40,7 @@ std::string coloured_square(const Position& position, Square square, bool marked
   std::string sign(1, square_letter(position, square));
   if (const std::optional<Piece> piece = position.piece_at(square)) {
     if (piece->color == kBlack) ink = 16;
-    if (takes_utf8()) sign = kFigures[piece->kind];
+    if (terminal_takes_utf8()) sign = kFigures[piece->kind];
   } else if (const std::optional<PowerUp> power_up = position.board().power_up_at(square)) {
     ground = kPowerUpGrounds[*power_up];
   } else if (contains(position.board().holes, square)) {

@@ -5,13 +5,14 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
-
-#include "system/file.h"
+#include <system_error>
 
 namespace antibase {
 namespace {
 
-[[noreturn]] void fail_to_write() { throw std::runtime_error("cannot write the output: " + last_system_error()); }
+[[noreturn]] void fail_to_write() {
+  throw std::runtime_error("cannot write the output: " + std::generic_category().message(errno));
+}
 
 }  // namespace
 

@@ -1,27 +1,21 @@
 #include "app/progress_display.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <cstdio>
 
 #include "app/output.h"
+#include "system/terminal.h"
 
 namespace antibase {
 namespace {
-
-std::size_t terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 void replace_line(const std::string& text) { static_cast<void>(std::fputs(("\r" + text + "\x1b[K").c_str(), stderr)); }
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressDisplay::ProgressDisplay() : on_terminal_(is_terminal(stderr)) {}
 
 void ProgressDisplay::update(double share_done, const std::function<std::string()>& label) {
   const std::scoped_lock lock(mutex_);
@@ -39,7 +33,7 @@ void ProgressDisplay::update(double share_done, const std::function<std::string(
   constexpr int kBarWidth = 20;
   const std::string bar =
       fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
-  replace_line((bar + text).substr(0, terminal_columns() - 1));
+  replace_line((bar + text).substr(0, terminal_columns(stderr) - 1));
   bar_is_up_ = true;
 }
 

@@ -1,12 +1,13 @@
 #include "app/settings.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "app/default_folder.h"
 #include "app/named_boards.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/words.h"
 #include "system/machine.h"
 
 namespace antibase {
@@ -32,7 +33,7 @@ std::filesystem::path Settings::folder() const {
     if (folder_text->empty()) throw InputError("--dir is empty; name a folder");
     return *folder_text;
   }
-  if (const std::optional<std::filesystem::path> folder = default_table_folder()) return *folder;
+  if (std::filesystem::path folder = default_table_folder(); !folder.empty()) return folder;
   throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
 }
 
@@ -66,15 +67,15 @@ std::uint64_t size_in(std::string_view option, const std::string& text) {
   for (const char letter : text) {
     if (letter != ' ') typed += lower_case(letter);
   }
-  double size = 0;
-  const char* const end = typed.data() + typed.size();
-  std::string_view unit(std::from_chars(typed.data(), end, size, std::chars_format::fixed).ptr, end);
+  const std::size_t digits = std::min(typed.find_first_not_of(".0123456789"), typed.size());
+  double size = parse_decimal(typed.substr(0, digits)).value_or(0);
+  std::string_view unit = std::string_view(typed).substr(digits);
   if (const std::size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmgtp").find(unit[0]);
       power != std::string_view::npos) {
     size = std::ldexp(size, 10 * static_cast<int>(power + 1));
     unit.remove_prefix(unit.substr(1) == "ib" || unit.substr(1) == "i" ? 2 : 1);
   }
-  if ((!unit.empty() && unit != "b") || std::isnan(size) || size < 1 || size > 0x1p62) {
+  if ((!unit.empty() && unit != "b") || size < 1 || size > 0x1p62) {
     throw InputError(std::string(option) + ' ' + quote(text) + " is not a size; write it as in 512M or 4G");
   }
   return static_cast<std::uint64_t>(size);

@@ -1,14 +1,13 @@
 #!/usr/bin/env python3
-"""Measures whole runs of `antibase generate`, beside Syzygy's generator and the slab study.
+"""Measures whole runs of `antibase generate`, beside Syzygy's generator.
 
-Every ratio comes from runs made one after the other. The peers must be built already. Syzygy's folder keeps the
+Every ratio comes from runs made one after the other. The peer must be built already. Syzygy's folder keeps the
 tables that its runs need; those that it lacks are built first, which takes about an hour from nothing.
 """
 
 import argparse
 import json
 import os
-import re
 import statistics
 import subprocess
 import sys
@@ -134,14 +133,6 @@ def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
         show(name, [sum(column) for column in zip(*rows)])
 
 
-def beside_study(_: Antibase, options: argparse.Namespace) -> None:
-    for material in ("KRvBN", "KBNvK", "KRBvKN"):
-        reports = [output_of([options.study, material]) for _ in range(3)]
-        study = statistics.median(float(re.findall(r"solved in ([0-9.]+) s", report)[-1]) for report in reports)
-        solver = solving_seconds(options, material)
-        print(f"{material}: the study {study:.4f} s, the solver {solver:.4f} s, {solver / study:.2f} of its time")
-
-
 def compare(name: str, first: Callable[[], Run], second: Callable[[], Run], repeats: int) -> None:
     pairs = [(first().seconds, second().seconds) for _ in range(repeats)]
     ratios = [a / b for a, b in pairs]
@@ -177,9 +168,8 @@ def predicted_memory(ours: Antibase, _: argparse.Namespace) -> None:
                   f"{predicted / peak - 1:+.0%}", flush=True)
 
 
-PARTS = {"syzygy": beside_syzygy, "study": beside_study, "dtw": adding_dtw, "threads": two_threads,
-         "memory": predicted_memory}
-NEEDS = {"syzygy": ("syzygy", "syzygy_tables"), "study": ("study",)}
+PARTS = {"syzygy": beside_syzygy, "dtw": adding_dtw, "threads": two_threads, "memory": predicted_memory}
+NEEDS = {"syzygy": ("syzygy", "syzygy_tables")}
 
 
 def main() -> None:
@@ -192,7 +182,6 @@ def main() -> None:
     parser.add_argument("--tables", type=path, required=True, help="a scratch folder for Antibase's tables")
     parser.add_argument("--syzygy", type=path, help="the folder that has gtbgen and gtbgenp")
     parser.add_argument("--syzygy-tables", type=path, help="a folder for Syzygy's tables")
-    parser.add_argument("--study", type=path, help="the slab study's program")
     options = parser.parse_args()
     for part in options.parts:
         for need in NEEDS.get(part, ()):

@@ -26,7 +26,7 @@ constexpr std::size_t kMebibyte = 1 << 20;
 // Each prober's own form is made from this inside the timed loop, as an engine would.
 struct Sample {
   std::array<Piece, kMen> pieces;
-  std::array<std::uint8_t, kMen> squares;
+  std::array<Square, kMen> squares;
   Color turn;
 };
 using Samples = std::vector<Sample>;
@@ -41,7 +41,7 @@ Samples random_samples(const std::vector<TableId>& tables) {
     Bitboard free = kAllSquares;
     for (int man = 0; man < kMen; ++man) {
       sample.pieces[man] = numbering.piece(man);
-      sample.squares[man] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
+      sample.squares[man] = nth_square(free, static_cast<int>(random() % count(free)));
       free ^= bit(sample.squares[man]);
     }
     sample.turn = kColors[random() % 2];
@@ -78,7 +78,7 @@ class Syzygy {
       // From 1 for a pawn to 6 for a king, and 8 more for Black.
       codes[man] = (8 * sample.pieces[man].color) + 6 - sample.pieces[man].kind;
       squares[man] = sample.squares[man];
-      occupied |= bit(squares[man]);
+      occupied |= bit(sample.squares[man]);
     }
     return probe_(codes.data(), squares.data(), sample.turn == kWhite ? 1 : 0, occupied, -2, 2);
   }
@@ -97,7 +97,7 @@ class Syzygy {
 };
 
 template <class Probe>
-benchmark::internal::Benchmark* add_warm(const std::string& name, const Samples& samples, Probe probe) {
+auto* add_warm(const std::string& name, const Samples& samples, Probe probe) {
   const auto run = [&samples, probe](benchmark::State& state) {
     std::size_t next = static_cast<std::size_t>(state.thread_index()) * (kPositions / 2);
     for ([[maybe_unused]] const auto step : state) benchmark::DoNotOptimize(probe(samples[next++ % kPositions]));

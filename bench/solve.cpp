@@ -45,7 +45,7 @@ void time_solving(benchmark::State& state, const std::filesystem::path& folder, 
       table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
   const Kernels& kernels = *supported_kernels().front();
   const std::uint64_t memory_bytes = usable_memory_bytes();
-  build(make_plan({folder, dependencies(table), {true, true, false}, usable_cores(), memory_bytes}), kernels);
+  build(make_plan({folder, dependencies(table), {Metric::kWdl, Metric::kDtz}, usable_cores(), memory_bytes}), kernels);
 
   MemoryPool subtable_memory(memory_bytes);
   Subtables subtables(folder, 0);

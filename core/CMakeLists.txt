@@ -13,3 +13,4 @@ add_library(antibase_core OBJECT
   rules.cpp
   words.cpp)
 target_include_directories(antibase_core PUBLIC ${PROJECT_SOURCE_DIR})
+antibase_join_by_folder(antibase_core)

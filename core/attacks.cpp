@@ -48,7 +48,7 @@ constexpr std::array<Bitboard, kSquares> paths_from(Square from) {
 template <class Entry>
 constexpr std::array<Entry, kSquares> for_each_square(Entry (*entry_of)(Square)) {
   std::array<Entry, kSquares> table{};
-  for (Square square = 0; square < kSquares; ++square) table[square] = entry_of(square);
+  for (const Square square : Squares(kAllSquares)) table[square] = entry_of(square);
   return table;
 }
 

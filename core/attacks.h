@@ -34,7 +34,7 @@ inline Bitboard between(Square from, Square to) { return kSquaresBetween[from][t
 // The line must have at most one square on each rank.
 inline Bitboard line_attacks(Square from, Bitboard blockers, Bitboard line) {
   const Bitboard on_line = blockers & line;
-  return ((on_line - bit(from)) ^ mirror_ranks(mirror_ranks(on_line) - bit(from ^ 56))) & line;
+  return ((on_line - bit(from)) ^ mirror_ranks(mirror_ranks(on_line) - bit_at(from ^ 56))) & line;
 }
 
 inline Bitboard rook_attacks(Square from, Bitboard blockers) {

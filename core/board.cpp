@@ -24,7 +24,7 @@ SpawnSites Board::spawn_sites(Piece piece, Square square) const {
 SymmetrySet Board::symmetries() const {
   SymmetrySet found = 1 << kIdentity;
   if (power_ups[kSpawn] != 0) return found;
-  for (Symmetry symmetry = 1; symmetry < kSymmetries; ++symmetry) {
+  for (const Symmetry symmetry : Symmetries(kAllSymmetries)) {
     const auto keeps = [symmetry](Bitboard set) { return image_of_set(set, symmetry) == set; };
     if (keeps(holes) && keeps(power_ups[kUpgrade]) && keeps(power_ups[kDestroy])) found |= 1 << symmetry;
   }
@@ -35,7 +35,7 @@ std::optional<Symmetry> Board::color_swap(bool with_pawns) const {
   if (!with_pawns) return kIdentity;
   const SymmetrySet kept = symmetries();
   for (const Symmetry flip : {kMirrorRanks, kMirrorRanks | kMirrorFiles}) {
-    if (contains(kept, flip)) return flip;
+    if (has_bit(kept, flip)) return flip;
   }
   return std::nullopt;
 }

@@ -11,7 +11,8 @@
 namespace antibase {
 namespace {
 
-constexpr std::array<std::pair<char, Square>, 4> kCastlingLetters{{{'K', 7}, {'Q', 0}, {'k', 63}, {'q', 56}}};
+constexpr std::array<std::pair<char, Square>, 4> kCastlingLetters{
+    {{'K', square_at(7, 0)}, {'Q', square_at(0, 0)}, {'k', square_at(7, 7)}, {'q', square_at(0, 7)}}};
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 

@@ -1,6 +1,7 @@
 // How many men of each kind the two sides have, as in "KRvKN".
 #pragma once
 
+#include <cassert>
 #include <compare>
 #include <cstdint>
 #include <string>
@@ -31,7 +32,10 @@ class Material {
     return Material(key_ + (static_cast<std::uint64_t>(number) << shift(piece)));
   }
   constexpr Material with(Material more) const { return Material(key_ + more.key_); }
-  constexpr Material without(Piece piece) const { return Material(key_ - (std::uint64_t{1} << shift(piece))); }
+  constexpr Material without(Piece piece) const {
+    assert(count(piece) > 0);
+    return Material(key_ - (std::uint64_t{1} << shift(piece)));
+  }
   constexpr Material colors_swapped() const { return Material((key_ >> kSideBits) | (side(kWhite) << kSideBits)); }
 
   // Whether Black's men would come first in Syzygy's name: more men, or as many and earlier in KQRBNP.

@@ -23,10 +23,10 @@ class Move {
   static constexpr Move promoting(Square from, Square to, Kind kind) {
     return Move(from | (to << 6) | ((kPromotion + static_cast<int>(kind)) << 12));
   }
-  static constexpr Move pass() { return {0, 0, kPass}; }
+  static constexpr Move pass() { return {Square{}, Square{}, kPass}; }
 
-  constexpr Square from() const { return bits_ & 63; }
-  constexpr Square to() const { return (bits_ >> 6) & 63; }
+  constexpr Square from() const { return square_numbered(bits_ & 63); }
+  constexpr Square to() const { return square_numbered((bits_ >> 6) & 63); }
   constexpr Type type() const { return static_cast<Type>(std::min<int>(bits_ >> 12, kPromotion)); }
   constexpr std::optional<Kind> promotion() const {
     if (type() != kPromotion) return std::nullopt;
@@ -53,7 +53,10 @@ class MoveList {
   // NOLINTNEXTLINE(modernize-use-equals-default): a defaulted constructor would let `MoveList{}` clear every slot.
   MoveList() {}
 
-  void add(Move move) { moves_[size_++] = move; }
+  void add(Move move) {
+    assert(size_ < kCapacity);
+    moves_[size_++] = move;
+  }
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
   Move operator[](int index) const { return moves_[index]; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/fen.h"
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/words.h"
@@ -51,8 +52,7 @@ std::string essentials(std::string_view text) {
 
 bool names_pass(std::string_view text) {
   const std::string word = essentials(text);
-  const bool one_square_twice =
-      word.size() == 4 && word.substr(0, 2) == word.substr(2) && on_board(word[0] - 'a', word[1] - '1');
+  const bool one_square_twice = word.size() == 4 && word.substr(0, 2) == word.substr(2) && square_named(word.substr(2));
   return (word.empty() && text.find("--") != std::string_view::npos) || word == "OOOO" || word == "@@@@" ||
          one_square_twice;
 }

@@ -125,6 +125,7 @@ Position Position::after(Move move) const {
 void Position::move_man(Move move) {
   const Square from = move.from();
   const Square to = move.to();
+  assert(contains(men(turn()), from) && !contains(men(turn()) | board().holes, to));
   const Kind mover = kind_at(from);
   const Piece arrival{turn(), move.promotion().value_or(mover)};
   setup_.remove(from);
@@ -135,7 +136,7 @@ void Position::move_man(Move move) {
   }
   setup_.put(arrival, to);
   if (contains(board().all_power_ups(), to)) take_power_up(arrival, to);
-  if (mover == kPawn && std::abs(to - from) == 16) setup_.en_passant = (from + to) / 2;
+  if (mover == kPawn && std::abs(to - from) == 16) setup_.en_passant = halfway(from, to);
 
   if (setup_.castling_rooks == 0) return;
   const Bitboard touched = bit(from) | bit(to);
@@ -180,11 +181,8 @@ void Position::keep_en_passant_if_usable() {
 }
 
 std::uint64_t Position::hash() const {
-  // The two halves of a full product, folded. The products do not wait for each other.
-  const auto mix = [](std::uint64_t a, std::uint64_t b) {
-    const auto product = __extension__ static_cast<unsigned __int128>(a) * b;
-    return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
-  };
+  // The products do not wait for each other.
+  const auto mix = [](std::uint64_t a, std::uint64_t b) { return folded_product(a, b); };
   const std::uint64_t rights = castling_rooks() | (static_cast<std::uint64_t>(en_passant() + 1) << 16);
   const auto& [upgrades, destroys, spawns] = board().power_ups;
   const std::uint64_t first = mix(men(kKing) ^ 0x9E3779B97F4A7C15, men(kQueen) ^ 0xD6E8FEB86659FD93) +

@@ -129,6 +129,6 @@ constexpr Square castling_king_square(Color color) { return square_at(4, relativ
 constexpr Square castling_rook_origin(Move move) {
   return square_at(move.to() > move.from() ? 7 : 0, rank_of(move.to()));
 }
-constexpr Square castling_rook_target(Move move) { return (move.from() + move.to()) / 2; }
+constexpr Square castling_rook_target(Move move) { return halfway(move.from(), move.to()); }
 
 }  // namespace antibase

@@ -1,9 +1,9 @@
 #include "core/random_layout.h"
 
-#include <random>
 #include <string>
 
 #include "core/input_error.h"
+#include "core/random_position.h"
 
 namespace antibase {
 
@@ -15,11 +15,10 @@ Board random_layout(Board board, const LayoutPairs& pairs, std::uint64_t seed) {
     throw InputError(std::to_string(wanted) + " pairs do not fit: the middle ranks have room for " +
                      std::to_string(count(free)));
   }
-  // The standard fixes this engine's numbers, but not those of its distributions.
-  std::mt19937_64 random(seed);
+  Random random(seed);
   const auto add_pairs = [&](Bitboard& set, int number) {
     for (; number > 0 && free != 0; --number) {
-      const Square square = nth_square(free, static_cast<int>(random() % count(free)));
+      const Square square = nth_square(free, random_between(random, 0, count(free) - 1));
       free ^= bit(square);
       set |= bit(square) | bit(image(square, kHalfTurn));
     }

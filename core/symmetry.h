@@ -9,24 +9,26 @@
 namespace antibase {
 
 // A sum of the three steps below, which are taken in that order.
-using Symmetry = int;
-inline constexpr Symmetry kIdentity = 0;
-inline constexpr Symmetry kMirrorFiles = 1;
-inline constexpr Symmetry kMirrorRanks = 2;
-inline constexpr Symmetry kSwapAxes = 4;
+enum Symmetry : std::uint8_t { kIdentity = 0, kMirrorFiles = 1, kMirrorRanks = 2, kSwapAxes = 4 };
+
 inline constexpr int kSymmetries = 8;
+
+constexpr Symmetry operator|(Symmetry a, Symmetry b) { return static_cast<Symmetry>(int{a} | int{b}); }
+constexpr Symmetry operator^(Symmetry a, Symmetry b) { return static_cast<Symmetry>(int{a} ^ int{b}); }
 
 // Bit n stands for Symmetry n.
 using SymmetrySet = std::uint8_t;
+using Symmetries = SetBits<Symmetry>;
+
+inline constexpr SymmetrySet kAllSymmetries = 0xFF;
 
 inline constexpr auto kImages = [] {
-  std::array<std::array<std::uint8_t, kSquares>, kSymmetries> images{};
-  for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry) {
-    for (Square square = 0; square < kSquares; ++square) {
+  std::array<std::array<Square, kSquares>, kSymmetries> images{};
+  for (const Symmetry symmetry : Symmetries(kAllSymmetries)) {
+    for (const Square square : Squares(kAllSquares)) {
       const int file = (symmetry & kMirrorFiles) != 0 ? 7 - file_of(square) : file_of(square);
       const int rank = (symmetry & kMirrorRanks) != 0 ? 7 - rank_of(square) : rank_of(square);
-      images[symmetry][square] =
-          static_cast<std::uint8_t>((symmetry & kSwapAxes) != 0 ? (8 * file) + rank : (8 * rank) + file);
+      images[symmetry][square] = square_numbered((symmetry & kSwapAxes) != 0 ? (8 * file) + rank : (8 * rank) + file);
     }
   }
   return images;
@@ -34,19 +36,13 @@ inline constexpr auto kImages = [] {
 
 constexpr Square image(Square square, Symmetry symmetry) { return kImages[symmetry][square]; }
 
-// Exchanges the bits of `mask` with those `distance` places above them.
-constexpr Bitboard exchange_bits(Bitboard set, Bitboard mask, int distance) {
-  const Bitboard differing = (set ^ (set >> distance)) & mask;
-  return set ^ differing ^ (differing << distance);
-}
-
 constexpr Bitboard mirror_files(Bitboard set) {
   set = exchange_bits(set, 0x5555555555555555, 1);
   set = exchange_bits(set, 0x3333333333333333, 2);
   return exchange_bits(set, 0x0F0F0F0F0F0F0F0F, 4);
 }
 
-constexpr Bitboard mirror_ranks(Bitboard set) { return __builtin_bswap64(set); }
+constexpr Bitboard mirror_ranks(Bitboard set) { return reversed_bytes(set); }
 
 constexpr Bitboard swap_axes(Bitboard set) {
   set = exchange_bits(set, 0x00AA00AA00AA00AA, 7);

@@ -2,20 +2,15 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
+#include <sstream>
 
 #include "core/piece.h"
 
 namespace antibase {
 namespace {
 
-template <class Number, class... Format>
-std::optional<Number> parse_whole_text(std::string_view text, Format... format) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, format...);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
+std::string_view without_plus(std::string_view text) {
+  return text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
 }
 
 }  // namespace
@@ -51,11 +46,21 @@ bool same_but_for_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower_case, lower_case);
 }
 
-std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_whole_text<std::int64_t>(text); }
+std::optional<std::int64_t> parse_integer(std::string_view text) {
+  text = without_plus(text);
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
+// A stream, because macOS has from_chars only for whole numbers.
 std::optional<double> parse_decimal(std::string_view text) {
-  const std::optional<double> number = parse_whole_text<double>(text, std::chars_format::fixed);
-  return number && std::isfinite(*number) ? number : std::nullopt;
+  text = without_plus(text);
+  if (text.find_first_not_of("-.0123456789") != std::string_view::npos) return std::nullopt;
+  std::istringstream digits{std::string(text)};
+  digits.imbue(std::locale::classic());
+  double number = 0;
+  return digits >> number && digits.eof() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace antibase

@@ -1,5 +1,4 @@
 find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
 
 add_library(antibase_engine STATIC
   bench.cpp
@@ -20,16 +19,16 @@ add_library(antibase_engine STATIC
   search/win_past_history.cpp)
 target_include_directories(antibase_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(antibase_engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(antibase_engine PUBLIC antibase_probe antibase_data fmt::fmt Threads::Threads)
+target_link_libraries(antibase_engine PUBLIC antibase_system antibase_data ${ANTIBASE_FMT})
 
-# Joined sources compile sooner. The search's own stay apart, so that what is inlined there does not hang on the rest.
-set_target_properties(antibase_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# The search's own sources stay apart, so that what is inlined there does not hang on the rest.
 if(NOT ANTIBASE_SANITIZE)
-  set_source_files_properties(evaluation/evaluation.cpp search/hash_table.cpp search/move_order.cpp search/search.cpp
-    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set(hot_sources search/hash_table.cpp search/move_order.cpp search/search.cpp)
 endif()
+antibase_join_by_folder(antibase_engine ${hot_sources})
 
 add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/main.cpp evaluation/tuner/self_play.cpp)
+antibase_join_by_folder(antibase-tune)
 target_link_libraries(antibase-tune PRIVATE antibase_engine)
 # A fused multiply and add rounds differently, and would give other weights on some machines.
 target_compile_options(antibase-tune PRIVATE -ffp-contract=off)

@@ -1,8 +1,7 @@
 #include "engine/engine.h"
 
-#include <unistd.h>
-
 #include "core/input_error.h"
+#include "system/machine.h"
 
 namespace antibase {
 namespace {
@@ -12,7 +11,7 @@ constexpr std::size_t kTableCacheBytes = std::size_t{256} << 20;
 std::shared_ptr<HashTable> make_hash_table(int mebibytes) try {
   const std::size_t bytes = static_cast<std::size_t>(mebibytes) << 20;
   // The system might promise that much, and then end the process for using it.
-  if (bytes > static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 4 * 3) throw std::bad_alloc();
+  if (bytes > process_memory_bytes() / 4 * 3) throw std::bad_alloc();
   return std::make_shared<HashTable>(bytes);
 } catch (const std::bad_alloc&) {
   throw InputError("this machine has no room for a hash table of " + std::to_string(mebibytes) + " MiB");

@@ -1,6 +1,5 @@
 find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(Threads REQUIRED)
 
 add_library(antibase_game STATIC
   game.cpp
@@ -17,13 +16,10 @@ add_library(antibase_game STATIC
   saves/text_save.cpp
   saves/xml_save.cpp
   game_session.cpp
-  time_control.cpp
-  ../system/child_process.cpp
-  ../system/text.cpp)
+  time_control.cpp)
 target_include_directories(antibase_game PUBLIC ${PROJECT_SOURCE_DIR})
-# The probe library is where core's code is linked from.
-target_link_libraries(antibase_game PUBLIC antibase_probe fmt::fmt Threads::Threads PRIVATE pugixml::pugixml)
-set_target_properties(antibase_game PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(antibase_game PUBLIC antibase_system ${ANTIBASE_FMT} PRIVATE pugixml::pugixml)
+antibase_join_by_folder(antibase_game)
 if(ANTIBASE_SANITIZE)
   # Optimising sanitized code takes longer than the tests spend in it.
   target_compile_options(antibase_game PRIVATE -O0)

@@ -27,8 +27,8 @@ struct PlayedMove {
 // A move of a saved game that could not be replayed, kept so that it can be saved again.
 struct ListedMove {
   Color side = kWhite;
-  Square from = 0;
-  Square to = 0;
+  Square from{};
+  Square to{};
   Milliseconds clock{0};
 };
 

@@ -1,14 +1,13 @@
 // The time that one side has for a game.
 #pragma once
 
-#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace antibase {
+#include "system/deadline.h"
 
-using Milliseconds = std::chrono::milliseconds;
+namespace antibase {
 
 // No period, increment or clock may be longer. It is about three years.
 inline constexpr Milliseconds kLongestTime{100'000'000'000};

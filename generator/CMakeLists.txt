@@ -1,4 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
 
 add_library(antibase_generator STATIC
@@ -17,13 +16,10 @@ add_library(antibase_generator STATIC
   storage/table_writer.cpp
   verify/file_check.cpp
   verify/table_check.cpp
-  verify/value_check.cpp
-  ../system/background_work.cpp
-  ../system/machine.cpp
-  ../system/atomic_file.cpp)
+  verify/value_check.cpp)
+antibase_join_by_folder(antibase_generator)
 target_include_directories(antibase_generator PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(antibase_generator PUBLIC antibase_probe antibase_data OpenMP::OpenMP_CXX fmt::fmt
-  PRIVATE antibase::zstd)
+target_link_libraries(antibase_generator PUBLIC antibase_system antibase_data ${ANTIBASE_FMT} PRIVATE antibase::zstd)
 
 set(instruction_sets PORTABLE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

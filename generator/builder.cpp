@@ -16,6 +16,9 @@ namespace {
 // Ends a job because another has failed. The first failure is the one reported.
 struct Abandoned {};
 
+// The solution for dtz gives the wdl file too.
+Metric solved_for(Metric file) { return file == Metric::kDtw ? Metric::kDtw : Metric::kDtz; }
+
 class Builder {
  public:
   Builder(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer)
@@ -72,48 +75,54 @@ class Builder {
   void run_job(std::size_t number, int threads) {
     const Job& job = plan_.jobs[number];
     report(number, 0);
-    std::array<std::optional<PendingFile>, kMetrics.size()> claims;
-    PendingFiles files{};
+    const std::filesystem::path& folder = plan_.request.folder;
+    std::array<std::optional<FileClaim>, kMetrics.size()> claims;
+    MetricSet missing;
     for (const Metric metric : kMetrics) {
       if (!job.needs(metric)) continue;
-      const int place = static_cast<int>(metric);
-      files[place] =
-          &claims[place].emplace(plan_.request.folder / job.table.file(metric), [&] { report(number, 0, true); });
+      claims[static_cast<int>(metric)].emplace(folder / job.table.file(metric), [&] { report_waiting(number); });
       // Another process may have built it since the plan was made.
-      if (is_built(plan_.request.folder, {job.table, metric})) files[place] = nullptr;
+      if (!is_built(folder, {job.table, metric})) missing.add(metric);
     }
+    TableOutput files;
     try {
-      solve_and_write(number, files, {kernels_, memory_, threads});
+      solve_and_write(number, missing, files, {kernels_, memory_, threads});
     } catch (const OutOfMemory& error) {
-      throw OutOfMemory("not enough memory for " + job.table.description() + ": " + error.what() +
-                        "; raise --memory, or use fewer threads");
+      throw OutOfMemory("not enough memory for " + job.table.description() + ": " + error.what());
     }
-    for (PendingFile* const file : files) {
-      if (file != nullptr) file->commit();
+    for (const std::unique_ptr<AtomicFile>& file : files) {
+      if (file) file->commit();
     }
     ++tables_done_;
     announce_end(number);
     report(number, job.work);
   }
 
-  void solve_and_write(std::size_t number, const PendingFiles& files, const Resources& resources) {
+  void solve_and_write(std::size_t number, MetricSet missing, TableOutput& files, const Resources& resources) {
     const TableId& table = plan_.jobs[number].table;
     const SlabIndex index(table, resources.threads);
     double earlier_work = 0;
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-      const bool for_wdl = metric == Metric::kDtz && files[static_cast<int>(Metric::kWdl)] != nullptr;
-      if (!for_wdl && files[static_cast<int>(metric)] == nullptr) continue;
+      const auto is_written = [&](Metric file) { return missing.contains(file) && solved_for(file) == metric; };
+      if (std::ranges::none_of(kMetrics, is_written)) continue;
       constexpr double kShareOfSolving = 0.75;
       const double work = work_to_solve(table, metric);
       const auto report_share = [&](double share) { report(number, earlier_work + (share * work)); };
 
       const Solution solution = solve(subtables_.context_for(index, metric, resources), resources,
                                       [&](double share) { report_share(share * kShareOfSolving); });
+      for (const Metric file : kMetrics) {
+        if (!is_written(file)) continue;
+        files[static_cast<int>(file)] =
+            std::make_unique<AtomicFile>(plan_.request.folder / table.file(file), *plan_.request.disk);
+      }
       write_solution(index, solution, metric, files, resources, encoders_,
                      [&](double share) { report_share(kShareOfSolving + (share * (1 - kShareOfSolving))); });
       earlier_work += work;
     }
   }
+
+  void report_waiting(std::size_t job) { report(job, 0, /*waiting=*/true); }
 
   void report(std::size_t job, double work_done, bool waiting = false) {
     if (failed_) throw Abandoned();
@@ -146,14 +155,14 @@ class Builder {
 
 void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer) {
   std::set<std::filesystem::path> folders;
-  for (const Job& job : plan.jobs) folders.insert(plan.request.folder / job.table.file(Metric::kWdl).parent_path());
+  for (const Job& job : plan.jobs) folders.insert(plan.request.folder / job.table.folder());
   for (const std::filesystem::path& folder : folders) {
     make_folder(folder);
     remove_abandoned_files(folder);
   }
   if (plan.tables_to_build() == 0) return;
   Builder(plan, kernels, observer).run();
-  for (const std::filesystem::path& folder : folders) sync_folder(folder);
+  for (const std::filesystem::path& folder : folders) plan.request.disk->sync_names(folder);
 }
 
 }  // namespace antibase

@@ -20,7 +20,12 @@ if(NOT ANTIBASE_PROGRAMS)
   return()
 endif()
 
-install(TARGETS antibase antibase-engine)
+install(TARGETS antibase-engine)
+if(NOT ANTIBASE_COMMAND_LINE)
+  return()
+endif()
+
+install(TARGETS antibase)
 install(FILES antibase.1 antibase-engine.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES antibase.bash RENAME antibase DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)

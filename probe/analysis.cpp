@@ -14,9 +14,8 @@ void keep_graver(Failure& kept, const Failure& other) {
 // Without a dtz, the table's longest may still show that the clock does not matter.
 bool clock_is_harmless(TableStore& store, const Position& position, Wdl wdl) {
   if (position.halfmove_clock() == 0 || (wdl != Wdl::kWin && wdl != Wdl::kLoss)) return true;
-  Failure failure;
-  const TableFile* const file = store.file_of(position, Metric::kWdl, failure);
-  return file != nullptr && longest_plies(file->statistics()) + 1 + position.halfmove_clock() <= kFiftyMovePlies;
+  const Expected<const TableFile*> file = store.file_of(position, Metric::kWdl);
+  return file && longest_plies((*file)->statistics()) + 1 + position.halfmove_clock() <= kFiftyMovePlies;
 }
 
 int occurrences(const Position& position, std::span<const Position> history) {
@@ -49,8 +48,8 @@ auto merit(const RankedMove& move) {
   // A move of unknown value is worth trying before one that is known not to win.
   const int standing = outcome ? 2 * static_cast<int>(*outcome) : 1;
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
-  const int plies_to_zero = move.dtz().value_or(Distance{.plies = 2}).plies;
-  const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Distance{}).plies;
+  const int plies_to_zero = move.dtz().value_or(Dtz{.plies = 2}).plies;
+  const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Dtw{}).plies;
   return std::tuple(standing, -sign * plies_to_zero, -sign * move.repetitions, -sign * plies_to_end, -move.move.from(),
                     -move.move.to(), -static_cast<int>(move.move.promotion().value_or(kKing)));
 }
@@ -82,44 +81,37 @@ std::optional<Wdl> RankedMove::outcome() const {
   return after.category ? std::optional(-*after.category) : std::nullopt;
 }
 
-std::optional<Distance> RankedMove::dtz() const {
+std::optional<Dtz> RankedMove::dtz() const {
   if (zeroing && after.wdl) return dtz_of_zeroing(*after.wdl);
   return after.dtz ? std::optional(after.dtz->one_ply_earlier()) : std::nullopt;
 }
 
 std::optional<Wdl> category_of(TableStore& store, const Position& position) {
-  Prober prober(store);
-  Wdl wdl = prober.wdl(position);
-  if (!prober.failure() && !clock_is_harmless(store, position, wdl)) {
-    wdl = category(prober.dtz(position), position.halfmove_clock());
-  }
-  return prober.failure() ? std::nullopt : std::optional(wdl);
+  const Expected<Wdl> wdl = probe_wdl(store, position);
+  if (!wdl || clock_is_harmless(store, position, *wdl)) return wdl.if_known();
+  const Expected<Dtz> dtz = probe_dtz(store, position);
+  return dtz ? std::optional(category(*dtz, position.halfmove_clock())) : std::nullopt;
 }
 
 Verdict judge(TableStore& store, const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) {
-    const Distance over{end->result, 0};
-    return {.end = end, .category = wdl_of(end->result), .wdl = wdl_of(end->result), .dtz = over, .dtw = over};
+    const Wdl wdl = wdl_of(end->result);
+    return {.end = end, .category = wdl, .wdl = wdl, .dtz = Dtz{end->result, 0}, .dtw = Dtw{end->result, 0}};
   }
-  Prober prober(store);
-  const Wdl wdl = prober.wdl(position);
-  if (prober.failure()) return {.failure = prober.failure()};
-  Verdict verdict{.wdl = wdl};
+  const Expected<Wdl> wdl = probe_wdl(store, position);
+  if (!wdl) return {.failure = wdl.failure()};
+  const Expected<Dtz> dtz = probe_dtz(store, position);
+  const Expected<Dtw> dtw = *wdl == Wdl::kDraw ? Dtw{} : probe_dtw(store, position);
 
-  const Distance dtz = prober.dtz(position);
-  if (!prober.failure()) {
-    verdict.dtz = dtz;
-    verdict.category = category(dtz, position.halfmove_clock());
-  } else if (!is_file_fault(prober.failure().fault) && clock_is_harmless(store, position, wdl)) {
-    verdict.category = wdl;
+  Verdict verdict{.wdl = *wdl, .dtz = dtz.if_known(), .dtw = dtw.if_known()};
+  if (dtz) {
+    verdict.category = category(*dtz, position.halfmove_clock());
+  } else if (!is_file_fault(dtz.failure().fault) && clock_is_harmless(store, position, *wdl)) {
+    verdict.category = *wdl;
   } else {
-    verdict.failure = prober.failure();
+    verdict.failure = dtz.failure();
   }
-
-  Prober dtw_prober(store);
-  const Distance dtw = wdl == Wdl::kDraw ? Distance{} : dtw_prober.dtw(position);
-  if (!dtw_prober.failure()) verdict.dtw = dtw;
-  if (is_file_fault(dtw_prober.failure().fault)) keep_graver(verdict.failure, dtw_prober.failure());
+  if (is_file_fault(dtw.failure().fault)) keep_graver(verdict.failure, dtw.failure());
   return verdict;
 }
 
@@ -136,11 +128,11 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
 }
 
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis) {
-  Prober prober(store);
   for (const RankedMove& ranked : analysis.moves) {
-    if (!ranked.dtz() && !prober.failure()) prober.dtz(position.after(ranked.move));
+    if (ranked.dtz()) continue;
+    if (const Expected<Dtz> dtz = probe_dtz(store, position.after(ranked.move)); !dtz) return dtz.failure();
   }
-  return prober.failure();
+  return {};
 }
 
 Line best_line(TableStore& store, const Position& position) {

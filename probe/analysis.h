@@ -11,12 +11,12 @@
 namespace antibase {
 
 // What is not stored is left empty.
-struct Verdict {
+struct [[nodiscard]] Verdict {
   std::optional<GameEnd> end{};
   std::optional<Wdl> category{};  // at the position's clock
   std::optional<Wdl> wdl{};       // at clock 0
-  std::optional<Distance> dtz{};
-  std::optional<Distance> dtw{};
+  std::optional<Dtz> dtz{};
+  std::optional<Dtw> dtw{};
 
   // Why there is no category. A file that cannot be used is named here too, even if the category did not need it.
   Failure failure{};
@@ -38,10 +38,10 @@ struct RankedMove {
 
   // For the side that makes it.
   std::optional<Wdl> outcome() const;
-  std::optional<Distance> dtz() const;
+  std::optional<Dtz> dtz() const;
 };
 
-struct Analysis {
+struct [[nodiscard]] Analysis {
   Verdict verdict;
 
   // The best first. Playing the first every time realises the category, given the dtz files.
@@ -59,7 +59,7 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
 // Why some move of the analysis has no dtz. Without them all, the first move may make no progress.
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis);
 
-struct Line {
+struct [[nodiscard]] Line {
   std::vector<Move> moves;
   Failure failure;  // what cut it short
 };

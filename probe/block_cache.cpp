@@ -1,38 +1,26 @@
 #include "probe/block_cache.h"
 
-#include <sys/mman.h>
-
 #include <bit>
-#include <new>
 
 namespace antibase {
 namespace {
 
 constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 
-std::uint64_t* map_ring(std::size_t bytes) {
-  void* const start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  // Huge pages speed up a full cache. A program that probes once should not pay for clearing one.
-  constexpr std::size_t kOnSmallPages = BlockCache::kLeastBytes;
-  if (bytes > kOnSmallPages)
-    madvise(static_cast<std::byte*>(start) + kOnSmallPages, bytes - kOnSmallPages, MADV_HUGEPAGE);
-#endif
-  return static_cast<std::uint64_t*>(start);
-}
+// Huge pages speed up a full cache. A program that probes once should not pay for clearing one.
+constexpr std::size_t kOnSmallPages = BlockCache::kLeastBytes;
 
 }  // namespace
 
 BlockCache::BlockCache(std::size_t bytes)
     : size_(std::max(bytes, kLeastBytes) / kWordBytes),
       lap_(std::bit_ceil(size_ + 1)),
-      ring_(map_ring(size_ * kWordBytes)),
+      pages_(size_ * kWordBytes, kOnSmallPages),
+      ring_(static_cast<std::uint64_t*>(pages_.start())),
       head_(2 * lap_) {}
 
-BlockCache::~BlockCache() { munmap(ring_, size_ * kWordBytes); }
-
 void BlockCache::offer(BlockSlot& slot, const DecodedBlock& block) {
+  assert(block.words.size() <= size_);
   const std::unique_lock lock(adding_, std::try_to_lock);
   if (!lock.owns_lock()) return;
   std::uint64_t place = head_.load(std::memory_order_relaxed);

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "probe/format/decoded_block.h"
+#include "system/pages.h"
 
 namespace antibase {
 
@@ -34,9 +35,6 @@ class BlockCache {
 
   // Memory is taken from the system only as it fills. Throws std::bad_alloc.
   explicit BlockCache(std::size_t bytes);
-  ~BlockCache();
-  BlockCache(const BlockCache&) = delete;
-  BlockCache& operator=(const BlockCache&) = delete;
 
   std::optional<unsigned> value(const BlockSlot& slot, const Address& address) const {
     const std::uint64_t state = slot.state_.load(std::memory_order_acquire);
@@ -61,7 +59,8 @@ class BlockCache {
 
   const std::uint64_t size_;  // in words
   const std::uint64_t lap_;   // a power of two above the size: a place is a number of laps plus a word of the ring
-  std::uint64_t* ring_;
+  const Pages pages_;
+  std::uint64_t* const ring_;
 
   // The place after the newest block. It starts two laps in, so that place 0 is stale.
   alignas(64) std::atomic<std::uint64_t> head_;

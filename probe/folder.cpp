@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "core/input_error.h"
 #include "core/words.h"
 #include "probe/format/fault.h"
+#include "system/file.h"
 
 namespace antibase {
 namespace {
@@ -11,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_table_name(const fs::path& path) {
-  const std::string ending = path.extension().string();
+  const std::string ending = path_text(path.extension());
   return std::ranges::any_of(kMetrics,
                              [&](Metric metric) { return !ending.empty() && ending.substr(1) == metric_name(metric); });
 }
@@ -33,11 +35,44 @@ void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& f
   }
 }
 
+// A table in which a side has nothing left is never probed.
+int men_in_table_named(std::string_view material, const Rules& rules) try {
+  const TableId table{&rules, {}, Material::parse(material)};
+  return table.finished() || table.material.men() > kMostMen ? 0 : table.material.men();
+} catch (const InputError&) {
+  return 0;
+}
+
 }  // namespace
 
 std::vector<fs::path> split_folders(std::string_view list) {
-  const std::vector<std::string_view> folders = split_words(list, ":");
-  return {folders.begin(), folders.end()};
+  std::vector<fs::path> folders;
+  for (const std::string_view name : split_words(list, kFolderSeparator)) folders.push_back(path_named(name));
+  return folders;
+}
+
+int most_men(std::span<const fs::path> folders, const Rules& rules, const Board& board) {
+  constexpr std::string_view kEnding = ".wdl";
+  int most = 0;
+  for (const fs::path& folder : folders) {
+    for (std::string& name : names_in(folder / table_of(rules, board, {}).folder())) {
+      if (!name.ends_with(kEnding)) continue;
+      name.resize(name.size() - kEnding.size());
+      // A name has a letter for each man, and a v.
+      if (std::ssize(name) - 1 > most) most = std::max(most, men_in_table_named(name, rules));
+    }
+  }
+  return most;
+}
+
+std::vector<Board> boards_in(std::span<const fs::path> folders, const Rules& rules) {
+  std::vector<Board> boards;
+  for (const fs::path& folder : folders) {
+    for (const std::string& name : names_in(folder / rules.tables)) {
+      if (const std::optional<Board> board = board_of_folder(name)) boards.push_back(*board);
+    }
+  }
+  return boards;
 }
 
 std::vector<fs::path> table_files_in(const fs::path& folder) {

@@ -7,8 +7,6 @@
 namespace antibase {
 namespace {
 
-constexpr Distance kWorst{Result::kLoss, 0};
-
 bool leaves_king_attacked(const Position& position) { return position.in_check(opponent(position.turn())); }
 
 Wdl wdl_of_finished(const Position& position) {
@@ -19,20 +17,46 @@ Wdl wdl_of_finished(const Position& position) {
 // Whether the tables hold a position that is not over by material.
 bool is_stored(const Position& position) { return !leaves_king_attacked(position) && legal_captures(position).empty(); }
 
-}  // namespace
+// The search for one answer. After a failure it only unwinds, and its values mean nothing.
+class Prober {
+ public:
+  explicit Prober(TableStore& store) : store_(store) {}
+
+  Wdl wdl(const Position& position);
+  Dtz dtz(const Position& position);
+  Dtw dtw(const Position& position);
+
+  template <class Value>
+  Expected<Value> answer(Value value) const {
+    if (failure_) return failure_;
+    return value;
+  }
+
+ private:
+  bool in_reach(const Position& position);
+  Wdl search_wdl(const Position& position);
+  Wdl wdl_of_unstored(const Position& position);
+  Dtz search_dtz(const Position& position, Wdl wdl);
+  Dtz dtz_of_move(const Position& position, Move move, Result expected);
+  Dtw search_dtw(const Position& position);
+  int stored(const Position& position, Metric metric);
+
+  TableStore& store_;
+  Failure failure_;
+};
 
 Wdl Prober::wdl(const Position& position) {
   if (in_reach(position)) return search_wdl(position);
   return wdl_of(game_end(position).value_or(GameEnd{}).result);
 }
 
-Distance Prober::dtz(const Position& position) {
+Dtz Prober::dtz(const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) return {end->result, 0};
   return search_dtz(position, wdl(position));
 }
 
-Distance Prober::dtw(const Position& position) {
-  return in_reach(position) ? search_dtw(position) : Distance{result_of(wdl(position)), 0};
+Dtw Prober::dtw(const Position& position) {
+  return in_reach(position) ? search_dtw(position) : Dtw{result_of(wdl(position)), 0};
 }
 
 // Out of reach, only a finished game has a value.
@@ -44,7 +68,11 @@ bool Prober::in_reach(const Position& position) {
 }
 
 int Prober::stored(const Position& position, Metric metric) {
-  return failure_ ? 0 : static_cast<int>(store_.stored_value(position, metric, failure_));
+  if (failure_) return 0;
+  const Expected<unsigned> value = store_.stored_value(position, metric);
+  if (value) return static_cast<int>(*value);
+  failure_ = value.failure();
+  return 0;
 }
 
 Wdl Prober::search_wdl(const Position& position) {
@@ -73,8 +101,9 @@ Wdl Prober::wdl_of_unstored(const Position& position) {
     Wdl value = -wdl(after);
     // One more ply crosses the fifty-move line only from a dtz of exactly 100, which few tables reach.
     if (!failure_ && after.halfmove_clock() > 0 && (value == Wdl::kWin || value == Wdl::kLoss)) {
-      const TableFile* const file = store_.file_of(after, Metric::kWdl, failure_);
-      if (file != nullptr && longest_plies(file->statistics()) >= kFiftyMovePlies)
+      const Expected<const TableFile*> file = store_.file_of(after, Metric::kWdl);
+      failure_ = file.failure();
+      if (file && longest_plies((*file)->statistics()) >= kFiftyMovePlies)
         value = category(dtz(after).one_ply_earlier(), 0);
     }
     best = std::max(best, value);
@@ -84,36 +113,36 @@ Wdl Prober::wdl_of_unstored(const Position& position) {
 }
 
 // The game must not be over by material, nor a win that is over.
-Distance Prober::search_dtz(const Position& position, Wdl wdl) {
+Dtz Prober::search_dtz(const Position& position, Wdl wdl) {
   const Result result = result_of(wdl);
   if (failure_ || result == Result::kDraw) return {};
   if (!legal_captures(position).empty()) return dtz_of_zeroing(-wdl);
   if (result == Result::kLoss && !leaves_king_attacked(position)) return {result, stored(position, Metric::kDtz)};
   const MoveList moves = legal_moves(position);
-  Distance best = kWorst;
+  Dtz best = Dtz::worst();
   // The zeroing moves go first: they need no dtz file, and nothing beats one that wins.
   for (const bool zeroing : {true, false}) {
     for (const Move move : moves) {
       if (position.is_zeroing(move) == zeroing) best = better(best, dtz_of_move(position, move, result));
-      if (failure_ || best == Distance{Result::kWin, 1}) return best;
+      if (failure_ || best == Dtz{Result::kWin, 1}) return best;
     }
   }
   // Only files that contradict each other give another result.
-  if (best.result != result) store_.report_contradiction(position, failure_);
+  if (best.result != result) failure_ = store_.contradiction_at(position);
   return best;
 }
 
 // A move that does not keep the position's result is not measured.
-Distance Prober::dtz_of_move(const Position& position, Move move, Result expected) {
+Dtz Prober::dtz_of_move(const Position& position, Move move, Result expected) {
   const Position after = position.after(move);
   const Wdl value = wdl(after);
-  if (failure_ || result_of(-value) != expected) return kWorst;
+  if (failure_ || result_of(-value) != expected) return Dtz::worst();
   if (after.halfmove_clock() == 0) return dtz_of_zeroing(value);
   const bool over = value == Wdl::kWin && game_end(after);
-  return (over ? Distance{Result::kWin, 0} : search_dtz(after, value)).one_ply_earlier();
+  return (over ? Dtz{Result::kWin, 0} : search_dtz(after, value)).one_ply_earlier();
 }
 
-Distance Prober::search_dtw(const Position& position) {
+Dtw Prober::search_dtw(const Position& position) {
   if (position.ended_by_material()) return {result_of(wdl_of_finished(position)), 0};
   if (is_stored(position)) {
     const Result result = result_of(search_wdl(position));
@@ -121,12 +150,29 @@ Distance Prober::search_dtw(const Position& position) {
   }
   const MoveList moves = legal_moves(position);
   if (moves.empty()) return {game_end(position).value_or(GameEnd{}).result, 0};
-  Distance best = kWorst;
+  Dtw best = Dtw::worst();
   for (const Move move : moves) {
     best = better(best, dtw(position.after(move)).one_ply_earlier());
     if (failure_) break;
   }
   return best;
+}
+
+}  // namespace
+
+Expected<Wdl> probe_wdl(TableStore& store, const Position& position) {
+  Prober prober(store);
+  return prober.answer(prober.wdl(position));
+}
+
+Expected<Dtz> probe_dtz(TableStore& store, const Position& position) {
+  Prober prober(store);
+  return prober.answer(prober.dtz(position));
+}
+
+Expected<Dtw> probe_dtw(TableStore& store, const Position& position) {
+  Prober prober(store);
+  return prober.answer(prober.dtw(position));
 }
 
 }  // namespace antibase

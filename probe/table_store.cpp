@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
 void decode_planes(const TableFile& file, std::uint64_t block, BlockReader& reader, DecodedBlock& decoded) {
-  const FileDescriptor descriptor = file.blocks()[block].is_constant() ? FileDescriptor() : file.open();
-  decoded.assign(PlaneBlock::read(file, block, descriptor, reader));
+  const File opened = file.blocks()[block].is_constant() ? File() : file.open();
+  decoded.assign(PlaneBlock::read(file, block, opened, reader));
 }
 
 }  // namespace
@@ -21,24 +21,23 @@ void decode_planes(const TableFile& file, std::uint64_t block, BlockReader& read
 TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
     : cache_(cache_bytes), folders_(std::move(folders)) {}
 
-inline const TableStore::Entry* TableStore::find(const Key& key, Metric metric, Failure& failure) {
+inline Expected<const TableStore::Entry*> TableStore::find(const Key& key, Metric metric) {
   const std::uint64_t board = key.board.holes + (3 * key.board.all_power_ups());
   const std::uint64_t hash = (((2 * key.material.key()) + key.turn) ^ board ^ (board >> 29)) * 0x9E3779B97F4A7C15;
   std::atomic<const Entry*>& bucket = buckets_[hash >> (64 - kBucketBits)];
   for (const Entry* entry = bucket.load(std::memory_order_acquire); entry != nullptr; entry = entry->next) {
     if (entry->key == key) return entry;
   }
-  return add_entry(key, bucket, metric, failure);
+  return add_entry(key, bucket, metric);
 }
 
-const TableStore::Entry* TableStore::add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric,
-                                               Failure& failure) {
+Expected<const TableStore::Entry*> TableStore::add_entry(const Key& key, std::atomic<const Entry*>& bucket,
+                                                         Metric metric) {
   const Orientation orientation = orient(*key.rules, key.board, key.material, key.turn);
   const bool exists = path_of({orientation.table, Metric::kWdl}).has_value();
   const std::scoped_lock lock(mutex_);
   if (!exists && entries_.size() >= kMostEntriesWithMissingTables) {
-    failure = {Fault::kMissingTable, {orientation.table, metric}};
-    return nullptr;
+    return Failure{Fault::kMissingTable, {orientation.table, metric}};
   }
   // Two threads may both add an entry for one key. They share the table, so either will do.
   Table& table = tables_.try_emplace(orientation.table, orientation.table).first->second;
@@ -47,41 +46,46 @@ const TableStore::Entry* TableStore::add_entry(const Key& key, std::atomic<const
   return &entry;
 }
 
-inline TableStore::OpenFile* TableStore::opened(Table& table, Metric metric, Failure& failure) {
+inline Expected<TableStore::OpenFile*> TableStore::opened(Table& table, Metric metric) {
   OpenFile* const open = table.files[static_cast<int>(metric)].open.load(std::memory_order_acquire);
-  return open != nullptr ? open : try_to_open(table, metric, failure);
+  if (open != nullptr) return open;
+  return try_to_open(table, metric);
 }
 
 std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const {
   for (const std::filesystem::path& folder : folders_) {
     std::filesystem::path path = folder / id.path();
     // Any other failure is left for the reader to report.
-    if (access(path.c_str(), F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR)) return path;
+    std::error_code error;
+    if (std::filesystem::exists(path, error) || error) return path;
   }
   return std::nullopt;
 }
 
-TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failure& failure) {
+Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric metric) {
   FileState& state = table.files[static_cast<int>(metric)];
   const FileId id{table.numbering.table(), metric};
   const std::uint64_t scan = scan_;
   if (const std::uint64_t failed = state.failed; failed >> 8 == scan) {
-    failure = {static_cast<Fault>(failed & 0xFF), id};
-    return nullptr;
+    return Failure{static_cast<Fault>(failed & 0xFF), id};
   }
-  const OpenFile* const wdl = metric == Metric::kDtz ? opened(table, Metric::kWdl, failure) : nullptr;
-  if (metric == Metric::kDtz && wdl == nullptr) return nullptr;
+  const TableFile* wdl = nullptr;
+  if (metric == Metric::kDtz) {
+    const Expected<OpenFile*> partner = opened(table, Metric::kWdl);
+    if (!partner) return partner;
+    wdl = &(*partner)->file;
+  }
 
+  Failure failure{Fault::kMissingTable, id};
   if (const std::optional<std::filesystem::path> path = path_of(id)) {
     try {
       TableFile file(*path, table.numbering, metric, scratch_.borrow()->reader);
-      if (wdl != nullptr) file.check_partner(wdl->file);
+      if (wdl != nullptr) file.check_partner(*wdl);
       std::vector<BlockSlot> slots(file.blocks().size());
       for (std::size_t block = 0; block < slots.size(); ++block) {
         if (file.blocks()[block].is_constant()) slots[block].set_constant(file.blocks()[block].constant);
       }
-      auto open = std::make_unique<OpenFile>(
-          OpenFile{std::move(file), std::move(slots), wdl != nullptr ? &wdl->file : nullptr});
+      auto open = std::make_unique<OpenFile>(OpenFile{std::move(file), std::move(slots), wdl});
       const std::scoped_lock lock(mutex_);
       const bool unchanged = state.latest != nullptr && state.latest->wdl == open->wdl &&
                              state.latest->file.path() == open->file.path() &&
@@ -90,40 +94,43 @@ TableStore::OpenFile* TableStore::try_to_open(Table& table, Metric metric, Failu
       state.open = state.latest;
       return state.latest;
     } catch (const FileError& error) {
-      note(error, id, failure);
+      failure = noted(error, id);
     }
-  } else {
-    failure = {Fault::kMissingTable, id};
   }
   if (failure.fault != Fault::kUnreadableFile) state.failed = (scan << 8) | static_cast<std::uint64_t>(failure.fault);
-  return nullptr;
+  return failure;
 }
 
-unsigned TableStore::stored_value(const Position& position, Metric metric, Failure& failure) {
-  const Entry* const entry = find(key_of(position), metric, failure);
-  OpenFile* const open = entry != nullptr ? opened(*entry->table, metric, failure) : nullptr;
-  if (open == nullptr) return 0;
-  const Address address = entry->table->numbering.locate(position, entry->orientation);
-  const std::uint64_t block = open->file.block_of(entry->orientation.turn, address.slab);
-  if (const std::optional<unsigned> value = cache_.value(open->slots[block], address)) return *value;
-  return read_block(*entry->table, *open, block, address, failure);
+Expected<unsigned> TableStore::stored_value(const Position& position, Metric metric) {
+  const Expected<const Entry*> found = find(key_of(position), metric);
+  if (!found) return found.failure();
+  const Entry& entry = **found;
+  const Expected<OpenFile*> file = opened(*entry.table, metric);
+  if (!file) return file.failure();
+  OpenFile& open = **file;
+  const Address address = entry.table->numbering.locate(position, entry.orientation);
+  const std::uint64_t block = open.file.block_of(entry.orientation.turn, address.slab);
+  if (const std::optional<unsigned> value = cache_.value(open.slots[block], address)) return *value;
+  return read_block(*entry.table, open, block, address);
 }
 
-const TableFile* TableStore::file_of(const FileId& id, Failure& failure) {
-  return file_of(Key{id.table.rules, id.table.board, id.table.material, kWhite}, id.metric, failure);
+Expected<const TableFile*> TableStore::file_of(const FileId& id) {
+  return file_of(Key{id.table.rules, id.table.board, id.table.material, kWhite}, id.metric);
 }
 
-const TableFile* TableStore::file_of(const Key& key, Metric metric, Failure& failure) {
-  const Entry* const entry = find(key, metric, failure);
-  const OpenFile* const open = entry != nullptr ? opened(*entry->table, metric, failure) : nullptr;
-  return open != nullptr ? &open->file : nullptr;
+Expected<const TableFile*> TableStore::file_of(const Key& key, Metric metric) {
+  const Expected<const Entry*> entry = find(key, metric);
+  if (!entry) return entry.failure();
+  const Expected<OpenFile*> open = opened(*(*entry)->table, metric);
+  if (!open) return open.failure();
+  return &(*open)->file;
 }
 
-unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address,
-                                Failure& failure) {
+Expected<unsigned> TableStore::read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address) {
   const auto scratch = scratch_.borrow();
   const bool lists_losses = open.wdl != nullptr;
   const TableFile* reading = lists_losses ? open.wdl : &open.file;
+  Failure failure;
   try {
     decode_planes(*reading, block, scratch->reader, lists_losses ? scratch->wdl : scratch->block);
     reading = &open.file;
@@ -132,9 +139,9 @@ unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t bloc
     cache_.offer(open.slots[block], scratch->block);
     return scratch->block.value(address);
   } catch (const FormatError& error) {
-    note(reading->damaged_block(block, error), reading->header().id, failure);
+    failure = noted(reading->damaged_block(block, error), reading->header().id);
   } catch (const FileError& error) {
-    note(error, reading->header().id, failure);
+    failure = noted(error, reading->header().id);
   }
   // The file may have been replaced by a sound one with another index, so it is opened afresh after a rescan.
   if (failure.fault != Fault::kUnreadableFile) {
@@ -143,20 +150,21 @@ unsigned TableStore::read_block(Table& table, OpenFile& open, std::uint64_t bloc
     state.open = nullptr;
     if (lists_losses) table.files[static_cast<int>(Metric::kDtz)].open = nullptr;
   }
-  return 0;
+  return failure;
 }
 
-void TableStore::report_contradiction(const Position& position, Failure& failure) {
-  if (const TableFile* const file = file_of(position, Metric::kWdl, failure)) {
-    note(FileError::damaged(file->path(), "its value for " + to_fen(position) + " does not follow from the moves"),
-         file->header().id, failure);
-  }
+Failure TableStore::contradiction_at(const Position& position) {
+  const Expected<const TableFile*> file = file_of(position, Metric::kWdl);
+  if (!file) return file.failure();
+  return noted(
+      FileError::damaged((*file)->path(), "its value for " + to_fen(position) + " does not follow from the moves"),
+      (*file)->header().id);
 }
 
-void TableStore::note(const FileError& error, const FileId& id, Failure& failure) {
-  failure = {error.fault(), id};
+Failure TableStore::noted(const FileError& error, const FileId& id) {
   const std::scoped_lock lock(mutex_);
   errors_[id] = error.what();
+  return {error.fault(), id};
 }
 
 std::string TableStore::describe(const Failure& failure) const {
@@ -168,8 +176,7 @@ std::string TableStore::describe(const Failure& failure) const {
     case Fault::kMissingTable: {
       const std::string part =
           failure.file.metric == Metric::kWdl ? "" : std::string(metric_name(failure.file.metric)) + " file of the ";
-      return "the " + part + "table " + table.description() + " is missing; build it with: antibase generate " +
-             table.arguments();
+      return "the " + part + "table " + table.description() + " is missing";
     }
     default: break;
   }

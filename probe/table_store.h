@@ -14,16 +14,10 @@
 #include <vector>
 
 #include "probe/block_cache.h"
+#include "probe/failure.h"
 #include "system/scratch_pool.h"
 
 namespace antibase {
-
-struct Failure {
-  Fault fault = Fault::kNone;
-  FileId file{};  // for the faults that concern one
-
-  explicit operator bool() const { return fault != Fault::kNone; }
-};
 
 class TableStore {
  public:
@@ -33,22 +27,27 @@ class TableStore {
   std::size_t cached_bytes() const { return cache_.used_bytes(); }
 
   // The bits that the file has for a position, which mean something only if that metric stores such positions.
-  // On a fault it sets `failure` and returns 0.
-  unsigned stored_value(const Position& position, Metric metric, Failure& failure);
+  Expected<unsigned> stored_value(const Position& position, Metric metric);
 
-  // Null, with `failure` set, if the file cannot be used.
-  const TableFile* file_of(const FileId& id, Failure& failure);
-  const TableFile* file_of(const Position& position, Metric metric, Failure& failure) {
-    return file_of(key_of(position), metric, failure);
+  // The file lasts as long as the store.
+  Expected<const TableFile*> file_of(const FileId& id);
+  Expected<const TableFile*> file_of(const Position& position, Metric metric) {
+    return file_of(key_of(position), metric);
   }
 
-  // Sets `failure` for a position whose stored result none of its moves bears out.
-  void report_contradiction(const Position& position, Failure& failure);
+  // The failure for a position whose stored result none of its moves bears out.
+  Failure contradiction_at(const Position& position);
+
+  // Throws MissingAnswer.
+  template <class Value>
+  Value require(const Expected<Value>& answer) const {
+    if (!answer) throw MissingAnswer(answer.failure(), describe(answer.failure()));
+    return *answer;
+  }
 
   // Lets the files that were missing or damaged be tried again.
   void rescan() { ++scan_; }
 
-  // Names the cause and the remedy.
   std::string describe(const Failure& failure) const;
 
   std::set<std::filesystem::path> open_files() const;
@@ -118,13 +117,13 @@ class TableStore {
     return {&position.rules(), position.board(), position.material(), position.turn()};
   }
 
-  const TableFile* file_of(const Key& key, Metric metric, Failure& failure);
-  const Entry* find(const Key& key, Metric metric, Failure& failure);
-  const Entry* add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric, Failure& failure);
-  OpenFile* opened(Table& table, Metric metric, Failure& failure);
-  OpenFile* try_to_open(Table& table, Metric metric, Failure& failure);
-  unsigned read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address, Failure& failure);
-  void note(const FileError& error, const FileId& id, Failure& failure);
+  Expected<const TableFile*> file_of(const Key& key, Metric metric);
+  Expected<const Entry*> find(const Key& key, Metric metric);
+  Expected<const Entry*> add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric);
+  Expected<OpenFile*> opened(Table& table, Metric metric);
+  Expected<OpenFile*> try_to_open(Table& table, Metric metric);
+  Expected<unsigned> read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address);
+  Failure noted(const FileError& error, const FileId& id);
 
   BlockCache cache_;
   const std::vector<std::filesystem::path> folders_;

@@ -7,22 +7,25 @@ build_packages=(g++ cmake ninja-build pkg-config libzstd-dev libxxhash-dev libcl
   libpugixml-dev libedit-dev libcpp-httplib-dev libssl-dev libbrotli-dev zlib1g-dev libgtest-dev)
 command -v npm >/dev/null || build_packages+=(npm)
 
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 install_packages() {
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
-    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    # A library has a line for each architecture.
+    grep -qx installed <<<"$(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null)" ||
+      missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
-  if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      echo "These packages are missing. As root, run: apt-get install ${missing[*]}" >&2
-      exit 1
-    fi
-    as_root=(sudo)
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "These packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+    exit 1
   fi
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 name_missing_packages() {

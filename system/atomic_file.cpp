@@ -1,102 +1,145 @@
 #include "system/atomic_file.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-
+#include <algorithm>
+#include <charconv>
 #include <chrono>
-#include <memory>
-#include <string_view>
+#include <random>
 #include <thread>
+
+#include "system/path_text.h"
+#include "system/process.h"
 
 namespace antibase {
 namespace {
 
-constexpr std::string_view kTemporaryEnding = ".antibase-part";
+namespace fs = std::filesystem;
 
-// The holder of a lock may have renamed or removed the file before letting go.
-bool still_named(const FileDescriptor& file, const std::filesystem::path& path) {
-  struct stat held{};
-  struct stat named{};
-  return fstat(file.number(), &held) == 0 && lstat(path.c_str(), &named) == 0 && held.st_ino == named.st_ino &&
-         held.st_dev == named.st_dev;
+// A claim is named FILE.antibase-part, and an unfinished file PROCESS-NUMBER@HOST.antibase-part.
+constexpr std::string_view kPartEnding = ".antibase-part";
+
+// Whether another machine's process has ended cannot be told from here, so its file is left for this long.
+constexpr std::chrono::hours kLongestPause{24};
+
+std::string own_ending() {
+  std::string host = host_name();
+  std::ranges::replace_if(host, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+  return '@' + host + std::string(kPartEnding);
+}
+
+template <class Work>
+void as_write_of(const fs::path& path, const Work& work) try {
+  work();
+} catch (const std::system_error& error) {
+  throw WriteError("cannot write " + path_text(path), error.code());
+}
+
+// A file system with no locks still has the name to tell that the file is in use.
+void lock_if_possible(const File& file) try { static_cast<void>(file.try_lock()); } catch (const std::system_error&) {
+  return;
+}
+
+void remove_if_there(const fs::path& path) {
+  std::error_code absent;
+  fs::remove(path, absent);
+}
+
+bool may_have_a_writer(const fs::path& path, std::string_view name) {
+  if (name.find('@') == std::string_view::npos) return false;
+  if (fs::file_time_type::clock::now() - fs::last_write_time(path) > kLongestPause) return false;
+  std::uint32_t writer = 0;
+  std::from_chars(name.data(), name.data() + name.size(), writer);
+  return !name.ends_with(own_ending()) || process_exists(writer);
+}
+
+void remove_if_abandoned(const fs::path& folder, std::string_view name) try {
+  const fs::path path = folder / path_named(name);
+  if (may_have_a_writer(path, name)) return;
+  const File file(path, File::Access::kWrite);
+  if (file.try_lock() && file.is_named(path)) remove_if_there(path);
+} catch (const std::system_error&) {
+  // It has just gone, or is another user's.
+  return;
 }
 
 }  // namespace
 
-PendingFile::PendingFile(std::filesystem::path path, const std::function<void()>& while_waiting)
-    : path_(std::move(path)), temporary_(path_.string().append(kTemporaryEnding)) {
-  do {
-    file_ = FileDescriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666));
-    if (!file_.is_open()) fail();
-    while (flock(file_.number(), LOCK_EX | LOCK_NB) != 0) {
-      if (errno != EWOULDBLOCK && errno != EINTR) fail();
-      while_waiting();
-      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+AtomicFile::AtomicFile(fs::path path, const Disk& disk) : path_(std::move(path)), disk_(disk) {
+  std::random_device random;
+  const std::uint64_t number = (std::uint64_t{random()} << 32) | random();
+  part_ = path_.parent_path() / (std::to_string(process_id()) + '-' + std::to_string(number) + own_ending());
+  as_write_of(path_, [this] { file_ = File(part_, File::Access::kCreate); });
+  lock_if_possible(file_);
+}
+
+AtomicFile::~AtomicFile() {
+  if (file_.is_open()) remove_if_there(part_);
+}
+
+void AtomicFile::set_permissions(fs::perms permissions) const {
+  std::error_code not_on_this_file_system;
+  fs::permissions(part_, permissions, not_on_this_file_system);
+}
+
+void AtomicFile::write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const {
+  as_write_of(path_, [&] { disk_.write_at(file_, offset, bytes); });
+}
+
+void AtomicFile::commit() {
+  as_write_of(path_, [this] {
+    disk_.sync(file_);
+    disk_.rename(part_, path_);
+  });
+  file_ = File();
+}
+
+FileClaim::FileClaim(const fs::path& path, const std::function<void()>& while_waiting)
+    : marker_(fs::path(path) += kPartEnding) {
+  as_write_of(path, [&] {
+    // The last holder removes the marker before it lets go.
+    do {
+      file_ = File(marker_, File::Access::kWriteOrCreate);
+      while (!file_.try_lock()) {
+        while_waiting();
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+      }
+    } while (!file_.is_named(marker_));
+  });
+}
+
+FileClaim::~FileClaim() {
+  if (file_.is_named(marker_)) remove_if_there(marker_);
+}
+
+void replace_file(const fs::path& path, std::string_view bytes, const Disk& disk) {
+  std::error_code absent;
+  const fs::path resolved = fs::canonical(path, absent);
+  const fs::path& target = absent ? path : resolved;
+  const fs::file_status old = fs::status(target, absent);
+  if (fs::exists(old)) {
+    if (!fs::is_regular_file(old)) {
+      throw WriteError("cannot write " + path_text(path) + ", which is not a plain file",
+                       std::make_error_code(std::errc::operation_not_supported));
     }
-  } while (!still_named(file_, temporary_));
-  if (lseek(file_.number(), 0, SEEK_END) != 0 && ftruncate(file_.number(), 0) != 0) fail();
-}
-
-PendingFile::~PendingFile() {
-  if (file_.is_open()) unlink(temporary_.c_str());
-}
-
-void PendingFile::write_at(std::uint64_t offset, ByteSpan bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = pwrite(file_.number(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) fail();
-    bytes = bytes.subspan(written);
-    offset += written;
+    // A rename would replace a file that its owner has made read-only.
+    as_write_of(path, [&target] { const File writable(target, File::Access::kWrite); });
   }
+  AtomicFile file(target, disk);
+  if (fs::exists(old)) file.set_permissions(old.permissions() & fs::perms::all);
+  file.write_at(0, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+  file.commit();
+  disk.sync_names(fs::absolute(target).parent_path());
 }
 
-void PendingFile::start_sync() {
-#ifdef SYNC_FILE_RANGE_WRITE
-  // Only a hint: any failure shows again in commit.
-  sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
-#endif
-}
-
-void PendingFile::commit() {
-  if (fsync(file_.number()) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) fail();
-  file_ = FileDescriptor();
-}
-
-void PendingFile::fail() const {
-  const bool no_room = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-  throw WriteError("cannot write " + path_.string() + ": " + last_system_error() +
-                   (no_room ? "; make room and run the command again, which keeps the finished tables"
-                            : "; choose another folder with --dir"));
-}
-
-void make_folder(const std::filesystem::path& folder) {
+void make_folder(const fs::path& folder) {
   std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error)
-    throw WriteError("cannot make the folder " + folder.string() + ": " + error.message() +
-                     "; choose another with --dir");
+  fs::create_directories(folder, error);
+  if (error) throw WriteError("cannot make the folder " + path_text(folder), error);
 }
 
-void remove_abandoned_files(const std::filesystem::path& folder) {
-  // This runs on every build, and std::filesystem takes several times as long over thousands of names.
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
-  if (!listing) return;
-  while (const dirent* const entry =
-             readdir(listing.get())) {  // NOLINT(concurrency-mt-unsafe): the listing is not shared
-    if (!std::string_view(entry->d_name).ends_with(kTemporaryEnding)) continue;
-    const std::filesystem::path path = folder / entry->d_name;
-    const FileDescriptor file(open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
-    if (file.is_open() && flock(file.number(), LOCK_EX | LOCK_NB) == 0 && still_named(file, path)) unlink(path.c_str());
+void remove_abandoned_files(const fs::path& folder) {
+  for (const std::string& name : names_in(folder)) {
+    if (name.ends_with(kPartEnding)) remove_if_abandoned(folder, name);
   }
-}
-
-void sync_folder(const std::filesystem::path& folder) {
-  // Some file systems cannot sync a folder. A name that is then lost in a crash only means building the table again.
-  const FileDescriptor file(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
-  if (file.is_open()) fsync(file.number());
 }
 
 }  // namespace antibase

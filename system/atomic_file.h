@@ -1,55 +1,73 @@
-// A file that appears under its name only once it is whole and on the disk.
+// Files that appear under their names only once they are whole and on the disk. All of it throws WriteError.
 //
-// It is written under a fixed temporary name and a lock. So two processes never write one table at once, and what a
-// killed process left is taken over by the next.
+// Each is written under a name of its own, which tells the machine and the process. So no writer touches another's
+// bytes, even on a cluster whose locks do not reach from node to node.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <stdexcept>
+#include <string_view>
 
-#include "probe/format/bytes.h"
-#include "system/file.h"
+#include "system/disk.h"
 
 namespace antibase {
 
 class WriteError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  WriteError(const std::string& what, const std::error_code& cause)
+      : std::runtime_error(what + ": " + cause.message()), cause_(cause) {}
+
+  const std::error_code& cause() const { return cause_; }
+
+ private:
+  std::error_code cause_;
 };
 
-// All of it throws WriteError.
-class PendingFile {
+class AtomicFile {
  public:
-  // Waits while another process holds the file, and calls `while_waiting`, which may throw, many times a second.
-  PendingFile(std::filesystem::path path, const std::function<void()>& while_waiting);
+  AtomicFile(std::filesystem::path path, const Disk& disk);
 
-  // Removes the file unless it was committed.
-  ~PendingFile();
-  PendingFile(const PendingFile&) = delete;
-  PendingFile& operator=(const PendingFile&) = delete;
+  // Leaves nothing, unless it was committed.
+  ~AtomicFile();
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
 
-  void write_at(std::uint64_t offset, ByteSpan bytes);
+  void set_permissions(std::filesystem::perms permissions) const;
+  void write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const;
+  void start_sync() const { file_.start_sync(); }
 
-  // Lets the disk start on what is written, so that commit has less to wait for.
-  void start_sync();
+  // The new name lasts through a crash once its folder's names are synced too.
   void commit();
 
  private:
-  [[noreturn]] void fail() const;
-
   std::filesystem::path path_;
-  std::filesystem::path temporary_;
-  FileDescriptor file_;
+  std::filesystem::path part_;
+  const Disk& disk_;
+  File file_;
 };
 
-// Makes the folder and those above it. Throws WriteError.
+// Tells other processes that this one is making a file, so that they need not do the same work.
+class FileClaim {
+ public:
+  // Waits while another has the claim, and calls `while_waiting`, which may throw, many times a second.
+  FileClaim(const std::filesystem::path& path, const std::function<void()>& while_waiting);
+  ~FileClaim();
+  FileClaim(const FileClaim&) = delete;
+  FileClaim& operator=(const FileClaim&) = delete;
+
+ private:
+  std::filesystem::path marker_;
+  File file_;
+};
+
+// For a user's own file: a link stays a link, and the file keeps its permissions.
+void replace_file(const std::filesystem::path& path, std::string_view bytes, const Disk& disk = real_disk());
+
+// Makes the folder and those above it.
 void make_folder(const std::filesystem::path& folder);
 
-// Removes the temporary files that no process holds.
+// Removes the claims and the unfinished files of processes that have ended.
 void remove_abandoned_files(const std::filesystem::path& folder);
-
-// Puts the folder's new names on the disk.
-void sync_folder(const std::filesystem::path& folder);
 
 }  // namespace antibase

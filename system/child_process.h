@@ -1,23 +1,17 @@
 // Another program, spoken to a line at a time. No call waits past its deadline.
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
-#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "system/deadline.h"
 #include "system/file.h"
 
 namespace antibase {
-
-using Deadline = std::chrono::steady_clock::time_point;
-
-inline Deadline deadline_in(std::chrono::milliseconds time) { return std::chrono::steady_clock::now() + time; }
 
 class ProcessEnded : public std::runtime_error {
  public:
@@ -40,16 +34,23 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
 
   // Both throw ProcessEnded. At the deadline they return false, or nothing.
-  bool write_line(std::string_view line, Deadline deadline);
+  [[nodiscard]] bool write_line(std::string_view line, Deadline deadline);
   std::optional<std::string> read_line(Deadline deadline);
 
  private:
-  bool wait_for(const FileDescriptor& file, short event, Deadline deadline) const;
+  static constexpr Milliseconds kTimeToEnd{500};
+
+  // How long to wait before the next look at the flag, or nothing at the deadline.
+  std::optional<Milliseconds> next_wait(Deadline deadline) const;
+
+  // Each returns how many bytes passed in that time.
+  std::size_t send_some(std::string_view bytes, Milliseconds wait) const;
+  std::size_t receive_some(std::span<char> bytes, Milliseconds wait) const;
 
   const std::atomic<bool>* cancel_;
-  pid_t id_ = 0;
-  FileDescriptor input_;
-  FileDescriptor output_;
+  std::intptr_t id_ = 0;  // of its process group, or on Windows the handle of its job
+  File input_;
+  File output_;
   std::string unread_;
 };
 

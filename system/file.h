@@ -1,48 +1,83 @@
-// An open file, closed when it goes out of scope.
+// An open file, closed when it goes out of scope. Every failure throws std::system_error.
 #pragma once
 
-#include <unistd.h>
-
-#include <cerrno>
+#include <cstdint>
+#include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
+#include <vector>
 
 namespace antibase {
 
-class FileDescriptor {
+class File {
  public:
-  // Takes what open() returned, even if that is a failure.
-  explicit FileDescriptor(int number = -1) : number_(number) {}
-  ~FileDescriptor() {
-    if (is_open()) close(number_);
-  }
-  FileDescriptor(FileDescriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
-    std::swap(number_, other.number_);
+  enum class Access : std::uint8_t {
+    kRead,
+    kReadAtOnce,  // a named pipe does not hold it up
+    kWrite,       // one that is there, and is not a link
+    kWriteOrCreate,
+    kCreate,  // one that is not there
+    kAppend,
+  };
+
+  // A file descriptor, or on Windows a HANDLE.
+  using Handle = std::intptr_t;
+
+  File() = default;
+  explicit File(Handle handle) : handle_(handle) {}
+  File(const std::filesystem::path& path, Access access);
+  ~File();
+  File(File&& other) noexcept : handle_(std::exchange(other.handle_, kClosed)) {}
+  File& operator=(File&& other) noexcept {
+    std::swap(handle_, other.handle_);
     return *this;
   }
-  FileDescriptor(const FileDescriptor&) = delete;
-  FileDescriptor& operator=(const FileDescriptor&) = delete;
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
 
-  bool is_open() const { return number_ >= 0; }
-  int number() const { return number_; }
+  static File standard_input();
 
-  // Returns false, with errno set, if it fails.
-  bool write_all(std::string_view bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t written = write(number_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) return false;
-      bytes.remove_prefix(written < 0 ? 0 : written);
-    }
-    return true;
-  }
+  bool is_open() const { return handle_ != kClosed; }
+  Handle handle() const { return handle_; }
+  std::uint64_t size() const;
+
+  // Waits only for the first byte. Returns how many it read, which is 0 at the end.
+  [[nodiscard]] std::size_t read_some(std::span<char> bytes) const;
+
+  // Returns how many it read, which is all of them unless the file ends first. Threads may share the file.
+  [[nodiscard]] std::size_t read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
+
+  void write(std::string_view bytes) const;
+  void write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const;
+
+  // Lets the disk start on what is written, so that `sync` has less to wait for.
+  void start_sync() const;
+  void sync() const;
+
+  // Returns false if another holds the lock, which lasts until the file is closed.
+  [[nodiscard]] bool try_lock() const;
+
+  // Whether that name still leads to this file.
+  bool is_named(const std::filesystem::path& path) const;
 
  private:
-  int number_;
+  static constexpr Handle kClosed = -1;
+
+  Handle handle_ = kClosed;
 };
 
-inline std::string last_system_error() { return std::generic_category().message(errno); }
+// Whether the error says that a name leads to nothing.
+bool is_absence(const std::error_code& error);
+
+// Whether it says that the disk, a quota or the process's limit has no room.
+bool is_lack_of_room(const std::error_code& error);
+
+// The names in a folder, as UTF-8 and in no order. A folder that cannot be read has none.
+std::vector<std::string> names_in(const std::filesystem::path& folder);
+
+// Puts the folder's new names on the disk, where its file system can do that.
+void sync_folder(const std::filesystem::path& folder);
 
 }  // namespace antibase

@@ -1,35 +1,43 @@
-// Reads text a line at a time, as editors and shells save it: any line ending, and UTF-8 or UTF-16 with its mark.
+// Reads text as editors and shells save it, with any line endings, and gives it as UTF-8 without byte order marks.
+//
+// It is UTF-16 if it starts with that mark. Otherwise each line is UTF-8, or else Windows-1252, which covers Latin-1:
+// collections of games are joined from files of both.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <cstdio>
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "system/file.h"
+#include "system/text.h"
 
 namespace antibase {
 
 class LineReader {
  public:
-  // A longer line comes back cut to one character more than `longest`, so that the caller can tell.
-  LineReader(std::FILE* input, std::size_t longest) : input_(input), longest_(longest) {}
+  // A longer line comes back cut to one byte more than `longest`, so that the caller can tell.
+  LineReader(File input, std::size_t longest) : input_(std::move(input)), longest_(longest) {}
 
-  // Skips blank lines. It waits for nothing beyond the end of the line that it returns.
+  // Skips blank lines. It waits for nothing beyond the end of the line that it returns. Throws std::runtime_error.
   std::optional<std::string> next();
 
   int line_number() const { return line_number_; }
 
+  // All of a text at once, with line feeds, a space for a no-break space, and no final Control-Z.
+  static std::string plain_text(std::string_view bytes);
+
  private:
-  enum class Encoding : std::uint8_t { kUnknown, kBytes, kLittleEndian, kBigEndian };
+  bool has_bytes(std::size_t size);
+  Encoding marked_encoding();
+  std::string next_line();
 
-  int next_byte();
-  int next_character();
-
-  std::FILE* input_;
+  File input_;
   std::size_t longest_;
-  Encoding encoding_ = Encoding::kUnknown;
+  std::string buffer_;
+  std::size_t taken_ = 0;
+  std::optional<Encoding> encoding_;
   int line_number_ = 0;
-  int held_back_ = EOF;
   bool at_end_ = false;
   bool after_carriage_return_ = false;
 };

@@ -1,12 +1,10 @@
 #include "system/machine.h"
 
 #include <omp.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,13 +37,14 @@ std::vector<std::uint64_t> numbers_in(const fs::path& path) {
   return numbers;
 }
 
+// Only Linux tells it.
 std::uint64_t available_bytes(const fs::path& root) {
   std::ifstream file(root / "proc/meminfo");
   std::uint64_t kibibytes = 0;
   for (std::string word; file >> word;) {
     if (word == "MemAvailable:" && file >> kibibytes) return kibibytes << 10;
   }
-  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return std::numeric_limits<std::uint64_t>::max();
 }
 
 }  // namespace
@@ -64,28 +63,18 @@ int usable_cores(const fs::path& root) {
   return static_cast<int>(cores);
 }
 
-std::uint64_t usable_memory_bytes(const fs::path& root) {
-  std::uint64_t bytes = available_bytes(root);
+std::uint64_t memory_limit_bytes(const fs::path& root) {
+  std::uint64_t bytes = process_memory_bytes();
   for (const fs::path& group : control_groups(root, "memory")) {
     for (const char* const name : {"memory.max", "memory.limit_in_bytes"}) {
       for (const std::uint64_t limit : numbers_in(group / name)) bytes = std::min(bytes, limit);
     }
   }
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
-  }
   return bytes;
 }
 
-std::optional<fs::path> default_table_folder() {
-  const auto environment = [](const char* name) {
-    const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the program never sets one
-    return fs::path(value != nullptr ? value : "");
-  };
-  if (fs::path folder = environment("ANTIBASE_DIR"); !folder.empty()) return folder;
-  if (const fs::path data = environment("XDG_DATA_HOME"); data.is_absolute()) return data / "antibase";
-  if (const fs::path home = environment("HOME"); !home.empty()) return home / ".local/share/antibase";
-  return std::nullopt;
+std::uint64_t usable_memory_bytes(const fs::path& root) {
+  return std::min(available_bytes(root), memory_limit_bytes(root));
 }
 
 std::optional<std::uint64_t> free_disk_bytes(fs::path folder) {

@@ -1,9 +1,7 @@
 // Lets long work end cleanly on Ctrl-C.
 #pragma once
 
-#include <array>
 #include <atomic>
-#include <csignal>
 #include <stdexcept>
 
 namespace antibase {
@@ -13,14 +11,15 @@ class Interrupted : public std::runtime_error {
  public:
   Interrupted(int signal, const std::string& what) : std::runtime_error(what), signal_(signal) {}
 
-  int signal() const { return signal_; }
+  // Ends the process as the signal would have.
+  void raise_again() const;
 
  private:
   int signal_;
 };
 
 // While it lives, the first Ctrl-C or request to end is only noted. A second ends the process at once.
-// There may be only one at a time.
+// A process has one set of handlers, so there may be only one at a time, and it is for a program to make.
 class SignalTrap {
  public:
   SignalTrap();
@@ -33,10 +32,6 @@ class SignalTrap {
 
   // Throws Interrupted if a signal has come. `kept` says what the user still has.
   static void check(const char* kept);
-
- private:
-  static constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
-  std::array<struct sigaction, kSignals.size()> before_{};
 };
 
 }  // namespace antibase

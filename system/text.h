@@ -1,13 +1,23 @@
-// Text as editors and Windows leave it, made plain.
+// Turns bytes into UTF-8, with the system's own converter.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace antibase {
 
-// Takes UTF-8, UTF-16 with its mark, or Latin-1, with any line endings. Gives UTF-8 with line feeds, and without byte
-// order marks or a final Control-Z. A no-break space becomes a space.
-std::string plain_text(std::string_view bytes);
+enum class Encoding : std::uint8_t { kUtf8, kUtf16Little, kUtf16Big, kWindows1252 };
+
+constexpr std::size_t unit_bytes(Encoding encoding) {
+  return encoding == Encoding::kUtf16Little || encoding == Encoding::kUtf16Big ? 2 : 1;
+}
+
+struct DecodedText {
+  std::string text;
+  bool sound = true;  // nothing had to be replaced by U+FFFD
+};
+
+DecodedText to_utf8(std::string_view bytes, Encoding encoding);
 
 }  // namespace antibase

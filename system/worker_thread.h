@@ -6,19 +6,19 @@
 #include <functional>
 #include <future>
 #include <mutex>
-#include <thread>
+
+#include "system/thread.h"
 
 namespace antibase {
 
-class EventQueue {
+class WorkerThread {
  public:
-  EventQueue() : thread_([this] { serve(); }) {}
-  ~EventQueue() {
-    post({});
-    thread_.join();
-  }
-  EventQueue(const EventQueue&) = delete;
-  EventQueue& operator=(const EventQueue&) = delete;
+  WorkerThread() = default;
+
+  // Does the jobs that are left.
+  ~WorkerThread() { post({}); }
+  WorkerThread(const WorkerThread&) = delete;
+  WorkerThread& operator=(const WorkerThread&) = delete;
 
   // The job must not throw. An empty one ends the thread.
   void post(std::function<void()> job) {
@@ -52,7 +52,7 @@ class EventQueue {
   std::mutex mutex_;
   std::condition_variable posted_;
   std::deque<std::function<void()>> jobs_;
-  std::thread thread_;
+  Thread thread_{[this] { serve(); }};
 };
 
 }  // namespace antibase

@@ -1,5 +1,12 @@
-find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
+if(ANTIBASE_GOOGLETEST_SOURCE)
+  set(BUILD_GMOCK OFF)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory(${ANTIBASE_GOOGLETEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+  target_compile_options(gtest PRIVATE -O0 -w)
+  target_compile_options(gtest_main PRIVATE -O0 -w)
+else()
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 add_library(antibase_test_folders STATIC support/folder.cpp support/forgery.cpp)
@@ -10,28 +17,50 @@ target_compile_definitions(antibase_test_support PRIVATE ANTIBASE_TESTS_FOLDER="
 target_link_libraries(antibase_test_support PUBLIC antibase_test_folders GTest::gtest_main)
 
 add_executable(antibase_tests
-  app/command_line_test.cpp
-  app/faults_test.cpp
-  app/match_test.cpp
-  app/play_test.cpp
-  app/server_test.cpp
   core/notation_test.cpp
   core/rules_test.cpp
   engine/protocol_test.cpp
   engine/search_test.cpp
   engine/table_play_test.cpp
-  game/saves_test.cpp
   generator/build_test.cpp
-  generator/verify_test.cpp
   generator/values_test.cpp
+  generator/verify_test.cpp
   probe/analysis_test.cpp
   probe/files_test.cpp
   probe/library_test.cpp
-  support/program.cpp)
-target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
-target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
-set_target_properties(antibase_tests PROPERTIES UNITY_BUILD ON)
-add_dependencies(antibase_tests antibase antibase-engine antibase-tune)
+  system/atomic_file_test.cpp
+  system/machine_test.cpp
+  system/text_test.cpp)
+target_compile_definitions(antibase_tests PRIVATE ANTIBASE_ENGINE="$<TARGET_FILE:antibase-engine>")
+add_dependencies(antibase_tests antibase-engine)
+
+if(TARGET antibase)
+  find_package(nlohmann_json REQUIRED)
+  target_sources(antibase_tests PRIVATE
+    app/command_line_test.cpp
+    app/faults_test.cpp
+    app/match_test.cpp
+    app/play_test.cpp
+    app/server_test.cpp
+    game/saves_test.cpp
+    support/program.cpp)
+  target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
+  target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
+  add_dependencies(antibase_tests antibase antibase-tune)
+
+  # Without libFuzzer these are only compiled, which keeps them from going stale.
+  foreach(name fen save table)
+    if(ANTIBASE_FUZZERS)
+      add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cpp)
+      target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
+    else()
+      add_library(${name}_fuzzer OBJECT fuzz/${name}_fuzzer.cpp)
+      target_compile_options(${name}_fuzzer PRIVATE -O0)
+    endif()
+    target_link_libraries(${name}_fuzzer PRIVATE antibase_game antibase_test_folders)
+  endforeach()
+endif()
+antibase_join_by_folder(antibase_tests)
 
 # These stand alone so that ThreadSanitizer need not build the rest.
 add_executable(antibase_thread_tests threads/threads_test.cpp)
@@ -40,18 +69,10 @@ foreach(program antibase_tests antibase_thread_tests)
   target_link_libraries(${program} PRIVATE antibase_engine antibase_test_support)
   # Optimising the tests' own code takes longer than running it.
   target_compile_options(${program} PRIVATE -O0)
-  # Tests run side by side, and a thread that spins would hold up the others.
-  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
-endforeach()
-
-# Without libFuzzer these are only compiled, which keeps them from going stale.
-foreach(name fen save table)
-  if(ANTIBASE_FUZZERS)
-    add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cpp)
-    target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
-  else()
-    add_library(${name}_fuzzer OBJECT fuzz/${name}_fuzzer.cpp)
+  if(MINGW)
+    target_compile_options(${program} PRIVATE -Wa,-mbig-obj)
   endif()
-  target_link_libraries(${name}_fuzzer PRIVATE antibase_game antibase_test_folders)
+  # Tests run side by side, and a thread that spins would hold up the others.
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
 endforeach()

@@ -21,9 +21,9 @@ MetricSet parse_metrics(std::string_view list) {
     const auto* const found =
         std::ranges::find_if(kMetrics, [name](Metric metric) { return same_but_for_case(name, metric_name(metric)); });
     if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
-    metrics[static_cast<int>(*found)] = true;
+    metrics.add(*found);
   }
-  if (metrics == MetricSet{}) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
+  if (metrics.empty()) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
   return metrics;
 }
 

@@ -1,7 +1,6 @@
 // antibase dump
 #include <fmt/format.h>
 
-#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/fen.h"
@@ -13,11 +12,11 @@
 namespace antibase {
 namespace {
 
-std::string line_for(const Position& position, Prober& prober, bool json) {
-  const Distance dtw = prober.dtw(position);
+std::string line_for(const Position& position, TableStore& store, bool json) {
+  const Dtw dtw = store.require(probe_dtw(store, position));
   std::string best_move;
   for (const Move move : legal_moves(position)) {
-    if (prober.dtw(position.after(move)).one_ply_earlier() != dtw) continue;
+    if (store.require(probe_dtw(store, position.after(move))).one_ply_earlier() != dtw) continue;
     best_move = to_uci(move);
     break;
   }
@@ -46,7 +45,7 @@ bool has_like_men_in_order(const Numbering& numbering, const AxisSquares& square
 ExitStatus run_dump(const Settings& settings, const std::string& material_text) {
   const TableId table = settings.table(material_text);
   TableStore store({settings.folder()}, cache_bytes());
-  for (const Metric metric : {Metric::kWdl, Metric::kDtw}) required_file(settings, store, {table, metric});
+  for (const Metric metric : {Metric::kWdl, Metric::kDtw}) store.require(store.file_of({table, metric}));
 
   // This numbering only lists the placements, so it keeps the caller's colours.
   const Numbering numbering({table.rules, table.board, settings.material(material_text)});
@@ -56,11 +55,9 @@ ExitStatus run_dump(const Settings& settings, const std::string& material_text) 
   const auto print_batch = [&] {
     std::vector<std::string> texts((batch.size() + kRun - 1) / kRun);
     parallel_for(texts.size(), threads, [&](std::size_t run, int /*thread*/) {
-      Prober prober(store);
       for (std::size_t place = run * kRun; place < std::min((run + 1) * kRun, batch.size()); ++place) {
-        texts[run] += line_for(batch[place], prober, settings.json);
+        texts[run] += line_for(batch[place], store, settings.json);
       }
-      if (prober.failure()) throw std::runtime_error(failure_text(settings, store, prober.failure()));
     });
     for (const std::string& text : texts) print(text);
     batch.clear();

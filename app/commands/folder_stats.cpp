@@ -1,9 +1,11 @@
 // antibase stats, with no material
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/named_boards.h"
 #include "app/output.h"
@@ -70,7 +72,7 @@ ExitStatus run_folder_stats(const Settings& settings) {
       if (path != folder / header.id.path()) throw misplaced_file(path, header.id);
       files[header.id] = header.file_bytes;
     } catch (const FileError& error) {
-      complain(error.what());
+      complain(with_advice(settings, error));
       status = ExitStatus::kNotDone;
     }
   }

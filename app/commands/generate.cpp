@@ -1,5 +1,6 @@
 // antibase generate
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,5 +1,6 @@
 // antibase probe
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
@@ -49,7 +50,7 @@ class ProbeSession {
       answer.line = line.moves;
       if (!failure) failure = line.failure;
     }
-    if (failure && build_error.empty()) answer.reason = failure_text(settings_, store_, failure);
+    if (failure && build_error.empty()) answer.reason = with_advice(settings_, store_, failure);
     answer.warning = warning_for(answer);
 
     if (settings_.json) {
@@ -76,7 +77,7 @@ class ProbeSession {
     const Verdict& verdict = answer.analysis.verdict;
     if (verdict.category > Wdl::kDraw && !verdict.dtz) {
       warnings.push_back("the first move may make no progress, because " +
-                         failure_text(settings_, store_, dtz_failure(store_, position, answer.analysis)));
+                         with_advice(settings_, store_, dtz_failure(store_, position, answer.analysis)));
     }
     return fmt::to_string(fmt::join(warnings, "; "));
   }
@@ -97,23 +98,19 @@ class ProbeSession {
   } catch (const Interrupted&) {
     throw;
   } catch (const std::runtime_error& error) {
-    return error.what();
+    return with_advice(settings_, error);
   }
 
   void add_missing(const Position& position, std::set<FileId>& tried) {
-    for (const Metric metric : kMetrics) {
-      Prober prober(store_);
-      if (metric == Metric::kWdl) prober.wdl(position);
-      if (metric == Metric::kDtz) prober.dtz(position);
-      if (metric == Metric::kDtw) prober.dtw(position);
-      add_if_buildable(prober.failure(), tried);
-    }
+    add_if_buildable(probe_wdl(store_, position).failure(), tried);
+    add_if_buildable(probe_dtz(store_, position).failure(), tried);
+    add_if_buildable(probe_dtw(store_, position).failure(), tried);
   }
 
   void add_if_buildable(const Failure& failure, std::set<FileId>& tried) {
     const FileId& file = failure.file;
     const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
-    const bool wanted = file.metric == Metric::kWdl || request_.metrics[static_cast<int>(file.metric)];
+    const bool wanted = file.metric == Metric::kWdl || request_.metrics.contains(file.metric);
     if (!buildable || !wanted || !tried.insert(file).second) return;
     // The planner reads only headers, and would take a file with damage inside for a whole one.
     if (failure.fault == Fault::kDamagedFile) std::filesystem::remove(request_.folder / file.path());
@@ -135,7 +132,7 @@ ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
   if (options.fen != "-") return session.answer({settings.position(options.fen)}, "");
 
   ExitStatus gravest = ExitStatus::kDone;
-  LineReader lines(stdin, kLongestFen);
+  LineReader lines(File::standard_input(), kLongestFen);
   while (const std::optional<std::string> line = lines.next()) {
     const std::string place = fmt::format("line {}: ", lines.line_number());
     try {

@@ -7,7 +7,8 @@
 namespace antibase {
 namespace {
 
-Json plies_or_null(const std::optional<Distance>& distance) {
+template <Metric Measure>
+Json plies_or_null(const std::optional<Distance<Measure>>& distance) {
   return distance ? Json(distance->signed_plies()) : Json();
 }
 

@@ -26,7 +26,8 @@ std::string ending_in_words(const Position& position, GameEnd end) {
   return fmt::format("{} has won: {}.", winner_name(position, end.result), cause);
 }
 
-std::string plies_or_dash(const std::optional<Distance>& distance) {
+template <Metric Measure>
+std::string plies_or_dash(const std::optional<Distance<Measure>>& distance) {
   return distance && distance->result != Result::kDraw ? std::to_string(distance->plies) : "-";
 }
 
@@ -36,7 +37,7 @@ std::string move_table(const ProbeAnswer& answer) {
       fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
   for (const RankedMove& move : answer.analysis.moves) {
     const std::optional<Wdl> outcome = move.outcome();
-    const std::optional<Distance>& dtw = move.after.dtw;
+    const std::optional<Dtw>& dtw = move.after.dtw;
     text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move),
                         outcome ? wdl_name(*outcome) : "unknown", plies_or_dash(move.dtz()),
                         plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));

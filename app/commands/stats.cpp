@@ -7,7 +7,6 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "app/advice.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/fen.h"
@@ -130,10 +129,10 @@ std::array<SideView, 2> views_of(const TableFile& wdl, const TableFile* dtw, con
 
 Json stats_json(TableStore& store, const Rules& rules, const Board& board, Material material) {
   const TableId table = table_of(rules, board, material);
-  Failure failure;
-  const TableFile* const wdl = store.file_of({table, Metric::kWdl}, failure);
-  if (wdl == nullptr) return {};
-  const std::array views = views_of(*wdl, store.file_of({table, Metric::kDtw}, failure), rules, board, material);
+  const Expected<const TableFile*> wdl = store.file_of({table, Metric::kWdl});
+  if (!wdl) return {};
+  const TableFile* const dtw = store.file_of({table, Metric::kDtw}).if_known().value_or(nullptr);
+  const std::array views = views_of(**wdl, dtw, rules, board, material);
   return {{"material", material.name()},
           {"rules", rules.name},
           {"board", to_fen(board)},
@@ -145,10 +144,9 @@ ExitStatus run_stats(const Settings& settings, const std::string& material_text)
   const Material material = settings.material(material_text);
   const TableId table = settings.table(material_text);
   TableStore store({settings.folder()}, BlockCache::kLeastBytes);
-  const TableFile& wdl = required_file(settings, store, {table, Metric::kWdl});
-  Failure failure;
-  const TableFile* const dtw = store.file_of({table, Metric::kDtw}, failure);
-  if (is_file_fault(failure.fault)) throw std::runtime_error(store.describe(failure));
+  const TableFile& wdl = *store.require(store.file_of({table, Metric::kWdl}));
+  const Expected<const TableFile*> dtw_file = store.file_of({table, Metric::kDtw});
+  const TableFile* const dtw = dtw_file.failure().fault == Fault::kMissingTable ? nullptr : store.require(dtw_file);
 
   if (settings.json) {
     print_json(stats_json(store, settings.rules(), table.board, material));

@@ -50,13 +50,13 @@ class Verification {
     std::vector<fs::path> files;
     for (const std::string& material : options_.materials) {
       const TableId table = settings_.table(material);
-      if (!fs::exists(folder_ / table.file(Metric::kWdl))) required_file(settings_, store_, {table, Metric::kWdl});
+      if (!fs::exists(folder_ / table.file(Metric::kWdl))) store_.require(store_.file_of({table, Metric::kWdl}));
       for (const Metric metric : kMetrics) {
         if (fs::exists(folder_ / table.file(metric))) files.push_back(folder_ / table.file(metric));
       }
     }
     if (!options_.materials.empty()) return files;
-    const fs::path board_folder = settings_.table("KvK").file(Metric::kWdl).parent_path();
+    const fs::path board_folder = settings_.table("KvK").folder();
     files = table_files_in(folder_);
     std::erase_if(files, [&](const fs::path& file) {
       return (settings_.board_text && file.parent_path().filename() != board_folder.filename()) ||
@@ -77,7 +77,7 @@ class Verification {
       try {
         headers[place] = check_file(folder_, files[place], *readers.borrow());
       } catch (const FileError& error) {
-        errors[place] = error.what();
+        errors[place] = with_advice(settings_, error);
       }
     });
     display.clear();
@@ -96,7 +96,7 @@ class Verification {
       for (const TableId& below : dependencies(file.table)) {
         const FileId needed{below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl};
         if (!sound_.contains(needed) && !store_.path_of(needed))
-          note_problem(failure_text(settings_, store_, {Fault::kMissingTable, needed}));
+          note_problem(with_advice(settings_, store_, {Fault::kMissingTable, needed}));
       }
     }
   }
@@ -124,7 +124,7 @@ class Verification {
         if (!sound_.contains({table, Metric::kDtz})) ++tables_without_dtz_;
       } catch (const std::runtime_error& error) {
         display.clear();
-        note_problem(error.what());
+        note_problem(with_advice(settings_, error));
       }
       work_done += work;
     }

@@ -1,12 +1,11 @@
 // antibase-engine, which speaks UCI or XBoard on its standard input and output.
-#include <csignal>
 #include <cstdio>
 
+#include "app/default_folder.h"
 #include "app/engine/table_supply.h"
 #include "engine/protocols/options.h"
 #include "engine/protocols/session.h"
 #include "system/line_reader.h"
-#include "system/machine.h"
 
 namespace {
 
@@ -40,11 +39,11 @@ int main(int argument_count, char** argument_values) try {
     }
     command = has_depth ? "bench " + arguments[1] : "bench";
   }
-  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  survive_file_size_limit();
   Engine engine({}, background_table_supplier());
-  LineReader lines(stdin, kLongestCommand);
+  LineReader lines(File::standard_input(), kLongestCommand);
   run_session(
-      engine, default_table_folder().value_or("").string(),
+      engine, path_text(default_table_folder()),
       [&] { return arguments.empty() ? lines.next() : std::exchange(command, std::nullopt); },
       [](std::string_view line) { write_line(stdout, line); });
   return 0;

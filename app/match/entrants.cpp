@@ -9,6 +9,7 @@
 #include "core/words.h"
 #include "game/referee/player.h"
 #include "game/referee/rating.h"
+#include "system/process.h"
 
 namespace antibase {
 namespace {
@@ -18,9 +19,8 @@ constexpr std::size_t kMostEntrants = 64;
 // The one that came with this program, if that is still beside it.
 std::string own_engine() {
   std::error_code error;
-  const std::filesystem::path beside =
-      std::filesystem::read_symlink("/proc/self/exe", error).replace_filename("antibase-engine");
-  return !error && std::filesystem::exists(beside, error) ? beside.string() : "antibase-engine";
+  const std::filesystem::path beside = own_program().replace_filename("antibase-engine");
+  return beside.is_absolute() && std::filesystem::exists(beside, error) ? beside.string() : "antibase-engine";
 }
 
 std::int64_t positive_number(std::string_view key, std::string_view value) {

@@ -1,6 +1,6 @@
 // antibase match
-#include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -25,20 +25,21 @@ constexpr std::array<std::pair<Cause, const char*>, 4> kFaultNames{
 // Games are added to the end, each in one write.
 class PgnFile {
  public:
-  explicit PgnFile(const std::string& path)
-      : path_(path), file_(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
-    if (!file_.is_open()) fail();
+  explicit PgnFile(std::string path) : path_(std::move(path)) {
+    as_write([this] { file_ = File(path_, File::Access::kAppend); });
   }
 
   void add(const Game& game) const {
-    if (!file_.write_all(to_pgn(game) + '\n')) fail();
+    as_write([&] { file_.write(to_pgn(game) + '\n'); });
   }
 
  private:
-  [[noreturn]] void fail() const { throw std::runtime_error(path_ + " cannot be written: " + last_system_error()); }
+  void as_write(const std::function<void()>& work) const try { work(); } catch (const std::system_error& error) {
+    throw std::runtime_error(path_ + " cannot be written: " + error.code().message());
+  }
 
   std::string path_;
-  FileDescriptor file_;
+  File file_;
 };
 
 std::vector<std::size_t> ranking(const std::vector<Standing>& standings) {

@@ -17,12 +17,15 @@ namespace {
 constexpr std::size_t kMostOpenings = 1'000'000;
 constexpr int kUsualRandomPlies = 4;
 
+File open_openings(const std::string& path) try {
+  return {path, File::Access::kRead};
+} catch (const std::system_error& error) {
+  throw InputError(path + " cannot be read: " + error.code().message());
+}
+
 std::vector<Position> read_openings(const Settings& settings, const std::string& path) {
-  const auto close = [](std::FILE* opened) { static_cast<void>(std::fclose(opened)); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
-  if (!file) throw InputError(path + " cannot be read: " + last_system_error());
   std::vector<Position> openings;
-  LineReader lines(file.get(), kLongestFen);
+  LineReader lines(open_openings(path), kLongestFen);
   while (const std::optional<std::string> line = lines.next()) {
     if (trimmed(*line).starts_with('#')) continue;
     try {

@@ -190,7 +190,7 @@ class Script {
 void play_by_script(const Settings& settings, const PlayOptions& options) {
   Script script(settings, options);
   if (options.file) script.load(*options.file);
-  LineReader lines(stdin, kLongestScriptLine);
+  LineReader lines(File::standard_input(), kLongestScriptLine);
   while (true) {
     flush_output();
     const std::optional<std::string> line = lines.next();

@@ -1,9 +1,9 @@
 // The game in a terminal.
+#include "system/terminal.h"
+
 #include <editline/readline.h>
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <clocale>
+#include <fmt/ranges.h>
 
 #include "app/diagram.h"
 #include "app/output.h"
@@ -17,6 +17,7 @@
 #include "game/saves/pgn.h"
 #include "game/saves/save_file.h"
 #include "system/line_reader.h"
+#include "system/process.h"
 
 namespace antibase {
 namespace {
@@ -55,8 +56,8 @@ class Keyboard {
   }
 
  private:
-  bool is_terminal_ = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
-  LineReader lines_{stdin, kLongestTypedLine};
+  bool is_terminal_ = is_terminal(stdin) && is_terminal(stdout);
+  LineReader lines_{File::standard_input(), kLongestTypedLine};
 };
 
 // As typed at the prompt, where no shell has seen it.
@@ -64,8 +65,8 @@ std::string file_named(std::string_view text) {
   if (text.empty()) throw InputError("name a file");
   if (text.size() > 2 && text.front() == text.back() && text.find_first_of("\"'") == 0)
     text = text.substr(1, text.size() - 2);
-  const char* const home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): the program never sets one
-  return text.starts_with("~/") && home != nullptr ? home + std::string(text.substr(1)) : std::string(text);
+  const std::string home = environment_variable("HOME");
+  return text.starts_with("~/") && !home.empty() ? home + std::string(text.substr(1)) : std::string(text);
 }
 
 class Terminal {
@@ -236,8 +237,7 @@ class Terminal {
 }  // namespace
 
 void play_in_terminal(const Settings& settings, const PlayOptions& options) {
-  // The line editor and the diagram ask the locale whether the terminal takes UTF-8.
-  static_cast<void>(std::setlocale(LC_CTYPE, ""));  // NOLINT(concurrency-mt-unsafe): no other thread runs yet
+  adopt_users_character_set();
   Terminal(settings, options).run();
 }
 

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/advice.h"
 #include "core/input_error.h"
 #include "generator/builder.h"
 
@@ -18,9 +19,10 @@ struct BuildCancelled {};
 }  // namespace
 
 BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options)
-    : request_{settings.folder(),
+    : settings_(settings),
+      request_{settings.folder(),
                {},
-               {true, true, true},
+               kAllMetrics,
                settings.threads(),
                options.memory ? memory_limit(options.memory) : memory_limit({}) / 2},
       most_disk_bytes_(size_in("--largest-build", options.largest_build)) {}
@@ -54,9 +56,9 @@ Json BuildRoutes::cost(const Position& position) try {
           {"memory_bytes", plan.peak_memory_bytes},
           {"seconds", work * kSecondsForAUnitOfWork / request_.threads}};
 } catch (const OutOfReach& error) {
-  return {{"refusal", error.what()}};
+  return {{"refusal", with_advice(settings_, error)}};
 } catch (const FileError& error) {
-  return {{"refusal", error.what()}};
+  return {{"refusal", with_advice(settings_, error)}};
 }
 
 Json BuildRoutes::start(const Position& position) try {
@@ -66,21 +68,21 @@ Json BuildRoutes::start(const Position& position) try {
     if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");
     state_ = {.phase = "building", .tables = plan->tables_to_build()};
     cancelled_ = false;
-    work_.replace([this, plan](const std::stop_token& closing) { run(*plan, closing); });
+    builder_.post([this, plan] { run(*plan); });
   }
   return state();
 } catch (const OutOfReach& error) {
-  throw Refusal(413, error.what());
+  throw Refusal(413, with_advice(settings_, error));
 }
 
-void BuildRoutes::run(const Plan& plan, const std::stop_token& closing) {
+void BuildRoutes::run(const Plan& plan) {
   const auto start = std::chrono::steady_clock::now();
   std::string phase = "done";
   std::string failure;
   try {
     build(plan, *supported_kernels().front(), [&](const BuildProgress& progress) {
       const std::scoped_lock lock(mutex_);
-      if (cancelled_ || closing.stop_requested()) throw BuildCancelled();
+      if (cancelled_) throw BuildCancelled();
       state_.share_done = progress.share_done;
       state_.tables_done = progress.tables_done;
       state_.table = progress.table.material.name();
@@ -90,7 +92,7 @@ void BuildRoutes::run(const Plan& plan, const std::stop_token& closing) {
     phase = "cancelled";
   } catch (const std::exception& error) {
     phase = "failed";
-    failure = error.what();
+    failure = with_advice(settings_, error);
   }
   const std::scoped_lock lock(mutex_);
   state_.phase = phase;
@@ -98,10 +100,7 @@ void BuildRoutes::run(const Plan& plan, const std::stop_token& closing) {
 }
 
 Json BuildRoutes::cancel() {
-  {
-    const std::scoped_lock lock(mutex_);
-    cancelled_ = true;
-  }
+  cancelled_ = true;
   return state();
 }
 

@@ -1,12 +1,13 @@
 // The routes that build a position's tables, one build at a time. Thread-safe.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "app/commands/commands.h"
 #include "app/server/api.h"
 #include "generator/plan/plan.h"
-#include "system/background_work.h"
+#include "system/worker_thread.h"
 
 namespace antibase {
 
@@ -14,6 +15,10 @@ class BuildRoutes {
  public:
   // Throws InputError.
   BuildRoutes(const Settings& settings, const ServeOptions& options);
+
+  ~BuildRoutes() { cancelled_ = true; }
+  BuildRoutes(const BuildRoutes&) = delete;
+  BuildRoutes& operator=(const BuildRoutes&) = delete;
 
   // What it would cost, or why it is refused.
   Json cost(const Position& position);
@@ -36,8 +41,9 @@ class BuildRoutes {
 
   // Throws OutOfReach.
   Plan plan_for(const Position& position);
-  void run(const Plan& plan, const std::stop_token& closing);
+  void run(const Plan& plan);
 
+  const Settings& settings_;
   BuildRequest request_;
   std::uint64_t most_disk_bytes_;
 
@@ -46,10 +52,10 @@ class BuildRoutes {
 
   std::mutex mutex_;
   State state_;
-  bool cancelled_ = false;
+  std::atomic<bool> cancelled_ = false;
 
   // Last, so that it ends before anything that it uses.
-  BackgroundWork work_;
+  WorkerThread builder_;
 };
 
 }  // namespace antibase

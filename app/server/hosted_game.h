@@ -38,7 +38,7 @@ class HostedGame {
   int version_ = 0;
 
   // Requests and the engine's moves both change the game, so one thread does both. Last, so that it ends first.
-  EventQueue events_;
+  WorkerThread events_;
 };
 
 }  // namespace antibase

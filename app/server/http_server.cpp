@@ -9,6 +9,8 @@
 #include "core/words.h"
 #include "game/saves/save.h"
 #include "system/signal_trap.h"
+#include "system/socket.h"
+#include "system/thread.h"
 
 namespace antibase {
 namespace {
@@ -72,7 +74,7 @@ std::optional<Response> refusal_of_shape(const httplib::Request& request) {
 
 void send(const Response& answer, httplib::Response& response) {
   response.status = answer.status;
-  response.set_content(answer.body, answer.content_type);
+  response.set_content(answer.body, answer.content_type.c_str());
   response.set_header("Cache-Control", "no-store");
   response.set_header("X-Content-Type-Options", "nosniff");
   response.set_header("Content-Security-Policy",
@@ -117,10 +119,7 @@ void serve_http(int port, const std::function<void(int)>& on_listening,
   server.set_tcp_nodelay(true);
   // The library's own choice would let two servers share a port.
   int listener = -1;
-  server.set_socket_options([&listener](int socket) {
-    const int on = 1;
-    setsockopt(listener = socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-  });
+  server.set_socket_options([&listener](int socket) { allow_quick_restart(listener = socket); });
   add_routes(server, route);
 
   if (port == 0) {
@@ -129,14 +128,17 @@ void serve_http(int port, const std::function<void(int)>& on_listening,
     throw std::runtime_error("port " + std::to_string(port) + " is in use or not allowed; choose another with --port");
   }
   // The library's backlog is 5, and a browser opens more connections than that at once.
-  if (port < 0 || listen(listener, SOMAXCONN) != 0) throw std::runtime_error("no port can be had on 127.0.0.1");
-  const std::jthread stopper([&server](const std::stop_token& served) {
-    while (!served.stop_requested() && !(SignalTrap::stop_flag() && server.is_running())) {
+  if (port < 0 || !widen_backlog(listener)) throw std::runtime_error("no port can be had on 127.0.0.1");
+  on_listening(port);
+  std::atomic<bool> served = false;
+  const Thread stopper([&] {
+    while (!served && !(SignalTrap::stop_flag() && server.is_running())) {
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     server.stop();
   });
-  on_listening(port);
+  // The stopper must be let go however the serving ends.
+  const std::shared_ptr<void> ending(nullptr, [&served](void* /*nothing*/) { served = true; });
   server.listen_after_bind();
 }
 

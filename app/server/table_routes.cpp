@@ -21,7 +21,7 @@ ProbeAnswer TableRoutes::answer_for(const Position& position) {
   }
   const Failure failure = answer.analysis.verdict.failure;
   if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
-  if (failure) answer.reason = failure_text(settings_, store_, failure);
+  if (failure) answer.reason = with_advice(settings_, store_, failure);
   return answer;
 }
 
@@ -35,7 +35,7 @@ Json TableRoutes::mainline(const Position& start) {
     const Verdict& verdict = answer.analysis.verdict;
     if (!verdict.dtz) {
       throw Refusal(404, answer.reason.empty()
-                             ? failure_text(settings_, store_, dtz_failure(store_, position, answer.analysis))
+                             ? with_advice(settings_, store_, dtz_failure(store_, position, answer.analysis))
                              : answer.reason);
     }
     (*latest)["dtz"] = verdict.dtz->signed_plies();
@@ -59,7 +59,7 @@ Json TableRoutes::explore(const Position& position) {
   for (std::size_t rank = 0; rank < answer.analysis.moves.size(); ++rank) {
     const RankedMove& move = answer.analysis.moves[rank];
     json["moves"][rank]["fen"] = to_fen(position.after(move.move));
-    const std::optional<Distance> dtz = move.dtz();
+    const std::optional<Dtz> dtz = move.dtz();
     json["moves"][rank]["own_dtz"] = dtz ? Json(dtz->signed_plies()) : Json();
   }
   Json& line = json["line"] = Json::array();

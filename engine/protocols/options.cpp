@@ -31,7 +31,7 @@ int checked_value(const OptionInfo& option, std::string_view text) {
 Options::Options(Engine& engine, const std::string& default_folder)
     : engine_(engine), default_folder_(default_folder.empty() ? kNoFolder : default_folder) {
   EngineOptions options = engine_.options();
-  if (!default_folder.empty()) options.table_folders = {default_folder};
+  if (!default_folder.empty()) options.table_folders = {path_named(default_folder)};
   engine_.configure(options);
 }
 
@@ -81,15 +81,16 @@ void Options::set_folders(int place, std::string_view list) {
   if (list == kNoFolder) list = "";
   folder_lists_[place] = list;
   EngineOptions options = engine_.options();
-  options.table_folders = split_folders(folder_lists_[0].value_or("") + ':' + folder_lists_[1].value_or(""));
+  options.table_folders =
+      split_folders(folder_lists_[0].value_or("") + std::string(kFolderSeparator) + folder_lists_[1].value_or(""));
   // Bots set SyzygyPath unasked, so it only adds to the default, unless it asks for no tables.
   if (!folder_lists_[0] && !list.empty() && default_folder_ != kNoFolder)
-    options.table_folders.emplace_back(default_folder_);
+    options.table_folders.push_back(path_named(default_folder_));
   engine_.configure(options);
   for (const std::filesystem::path& folder : split_folders(list)) {
     std::error_code absent;
-    if (!std::filesystem::is_directory(folder, absent) && folder != default_folder_) {
-      throw InputError("the folder of tables " + folder.string() + " is not there");
+    if (!std::filesystem::is_directory(folder, absent) && folder != path_named(default_folder_)) {
+      throw InputError("the folder of tables " + path_text(folder) + " is not there");
     }
   }
 }

@@ -1,5 +1,6 @@
 // The UCI protocol.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

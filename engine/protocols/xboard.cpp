@@ -290,7 +290,7 @@ class XBoard : public Protocol {
   std::vector<std::string> pongs_;
 
   // Last, so that its thread ends before anything that its jobs use.
-  EventQueue events_;
+  WorkerThread events_;
 };
 
 }  // namespace

@@ -1,27 +1,17 @@
 #include "engine/search/hash_table.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <limits>
-#include <new>
+#include <memory>
 
 #include "engine/search/depth.h"
 
 namespace antibase {
 
-HashTable::HashTable(std::size_t bytes) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  const std::size_t size = std::max<std::size_t>(bytes / sizeof(Bucket), 1);
-  const std::size_t alignment = bytes >= kHugePage ? kHugePage : alignof(Bucket);
-  const std::size_t allocated = ((size * sizeof(Bucket)) + alignment - 1) / alignment * alignment;
-  memory_.reset(static_cast<Bucket*>(std::aligned_alloc(alignment, allocated)));
-  if (!memory_) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (alignment == kHugePage) madvise(memory_.get(), allocated, MADV_HUGEPAGE);
-#endif
-  std::uninitialized_value_construct_n(memory_.get(), size);
-  buckets_ = {memory_.get(), size};
+HashTable::HashTable(std::size_t bytes)
+    : memory_(bytes), buckets_(static_cast<Bucket*>(memory_.start()), bytes / sizeof(Bucket)) {
+  assert(!buckets_.empty());
+  std::ranges::uninitialized_value_construct(buckets_);
 }
 
 void HashTable::clear() {

@@ -4,13 +4,11 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
-#include <optional>
 #include <span>
 
 #include "core/move.h"
 #include "engine/evaluation/score.h"
+#include "system/pages.h"
 
 namespace antibase {
 
@@ -78,10 +76,6 @@ class HashTable {
     std::array<Slot, 4> slots;
   };
 
-  struct Release {
-    void operator()(Bucket* buckets) const { std::free(buckets); }
-  };
-
   static bool is_for(std::uint64_t key, std::uint64_t data, std::uint64_t check) {
     return (key ^ data ^ check) >> 16 == 0;
   }
@@ -98,7 +92,7 @@ class HashTable {
 
   Bucket& bucket_of(std::uint64_t key) const { return buckets_[((key & 0xFFFFFFFF) * buckets_.size()) >> 32]; }
 
-  std::unique_ptr<Bucket, Release> memory_;
+  Pages memory_;
   std::span<Bucket> buckets_;
   std::atomic<unsigned> generation_ = 0;
 };

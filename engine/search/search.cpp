@@ -215,10 +215,12 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
   if (is_new) reach->second = setup_.tables->most_men(position.rules(), position.board());
   if (men > reach->second) return std::nullopt;
 
-  Prober prober(setup_.tables->store());
-  const Wdl wdl = prober.wdl(position);
-  if (is_file_fault(prober.failure().fault) && !file_failure_) file_failure_ = prober.failure();
-  if (prober.failure()) return std::nullopt;
+  const Expected<Wdl> answer = probe_wdl(setup_.tables->store(), position);
+  if (!answer) {
+    if (is_file_fault(answer.failure().fault) && !file_failure_) file_failure_ = answer.failure();
+    return std::nullopt;
+  }
+  const Wdl wdl = *answer;
   add_one(counters_.table_hits);
   if (wdl == Wdl::kWin || wdl == Wdl::kLoss) return static_cast<int>(result_of(wdl)) * (kTableWin - node.ply);
   // A cursed win leaves the other side room to err.

@@ -10,10 +10,9 @@
 
 #include "core/move.h"
 #include "engine/evaluation/score.h"
+#include "system/deadline.h"
 
 namespace antibase {
-
-using Milliseconds = std::chrono::milliseconds;
 
 // It ends at the first limit that it meets.
 struct SearchLimits {

@@ -24,13 +24,10 @@ SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOpti
   forced_ = root_moves_.size() == 1;
   work_is_over_ = root_moves_.empty();
   memory_.hash->start_search();
-  watcher_ = std::thread(&SearchRun::watch, this);
+  watcher_ = Thread([this] { watch(); });
 }
 
-SearchRun::~SearchRun() {
-  stop();
-  watcher_.join();
-}
+SearchRun::~SearchRun() { stop(); }
 
 void SearchRun::stop() {
   const std::scoped_lock lock(mutex_);
@@ -42,7 +39,7 @@ void SearchRun::ponder_hit(const std::optional<SearchLimits>& limits) {
   const std::scoped_lock lock(mutex_);
   if (!limits_.ponder) return;
   limits_.ponder = false;
-  clock_start_ = Clock::now();
+  clock_start_ = SteadyClock::now();
   if (limits) budget_ = time_budget(*limits, game_.back().rules(), options_.move_overhead);
   if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->usual) stop_asked_ = true;
   changed_.notify_all();
@@ -59,10 +56,10 @@ bool SearchRun::ends_by_itself() {
 }
 
 void SearchRun::watch() {
-  std::jthread worker;
+  Thread worker;
   std::unique_lock lock(mutex_);
   try {
-    if (!work_is_over_) worker = std::jthread(&SearchRun::work, this, 0);
+    if (!work_is_over_) worker = Thread([this] { work(0); });
   } catch (const std::system_error&) {
     work_is_over_ = true;
   }
@@ -104,7 +101,7 @@ void SearchRun::update_counts() {
     report_.longest_line = std::max<int>(report_.longest_line, counters.longest_line);
   }
   report_.hash_thousandths = memory_.hash->thousandths_full();
-  report_.elapsed = std::chrono::duration_cast<Milliseconds>(Clock::now() - start_);
+  report_.elapsed = std::chrono::duration_cast<Milliseconds>(SteadyClock::now() - start_);
 }
 
 void SearchRun::show_progress() {
@@ -113,11 +110,11 @@ void SearchRun::show_progress() {
 }
 
 void SearchRun::work(int thread) {
-  std::vector<std::jthread> helpers;
+  std::vector<Thread> helpers;
   try {
     if (thread != 0 || !choose_by_tables()) {
       while (thread == 0 && std::ssize(helpers) + 1 < options_.threads) {
-        helpers.emplace_back(&SearchRun::work, this, static_cast<int>(helpers.size()) + 1);
+        helpers.emplace_back([this, number = static_cast<int>(helpers.size()) + 1] { work(number); });
       }
       deepen(thread);
     }
@@ -212,7 +209,7 @@ bool SearchRun::has_gone_far_enough(Score earlier_score) const {
   if (budget_->usual == budget_->most) return false;
   // It takes longer over a move that has just changed, or a score that is falling.
   const int percent = 170 - (18 * std::min(stable_iterations_, 6)) + std::clamp(earlier_score - score, -10, 80);
-  return Clock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;
+  return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;
 }
 
 }  // namespace antibase

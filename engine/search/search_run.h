@@ -8,11 +8,11 @@
 #include <deque>
 #include <memory>
 #include <mutex>
-#include <thread>
 
 #include "engine/search/deepening.h"
 #include "engine/search/time_budget.h"
 #include "system/scratch_pool.h"
+#include "system/thread.h"
 
 namespace antibase {
 
@@ -51,8 +51,6 @@ class SearchRun {
   bool threads_have_ended() const { return threads_have_ended_; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void watch();
   void wait_until_due(std::unique_lock<std::mutex>& lock);
   void answer();
@@ -65,7 +63,7 @@ class SearchRun {
   void show_progress();
   void note(const Failure& failure) const;
 
-  const Clock::time_point start_ = Clock::now();
+  const SteadyClock::time_point start_ = SteadyClock::now();
   const std::vector<Position> game_;
   const SearchOptions options_;
   const SearchMemory memory_;
@@ -83,7 +81,7 @@ class SearchRun {
   std::condition_variable changed_;
   SearchLimits limits_;
   std::optional<TimeBudget> budget_;
-  Clock::time_point clock_start_ = start_;
+  SteadyClock::time_point clock_start_ = start_;
   SearchReport report_;
   bool forced_ = false;
   int stable_iterations_ = 0;
@@ -92,7 +90,8 @@ class SearchRun {
   bool stop_asked_ = false;
   bool answered_ = false;
 
-  std::thread watcher_;
+  // Last, so that it ends before anything that it uses.
+  Thread watcher_;
 };
 
 }  // namespace antibase

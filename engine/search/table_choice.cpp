@@ -94,7 +94,7 @@ void TableChoice::choose_trap(const std::atomic<bool>& stop) {
   for (const RankedMove& move : best) {
     if (stop) break;
     // Without a dtw, the next zeroing move stands for the end.
-    const int length = plies_to_end(move).value_or(move.dtz().value_or(Distance{}).plies);
+    const int length = plies_to_end(move).value_or(move.dtz().value_or(Dtz{}).plies);
     const bool lasts = move.outcome() != Wdl::kLoss || length > kPlainToSeePlies;
     const bool is_plain_to_see = !lasts && plies_to_end(move).has_value();
     // Among equals, the earlier in the ranking is the longer defence.
@@ -122,7 +122,7 @@ Score TableChoice::score_of(const RankedMove& move) const {
   const Wdl outcome = move.outcome().value_or(Wdl::kDraw);
   if (outcome != Wdl::kWin && outcome != Wdl::kLoss) return (2 * static_cast<int>(outcome)) - contempt_;
   const Score size = ends_in_time(root(), move) ? kGameWon - plies_to_end(move).value_or(0)
-                                                : kTableWin - move.dtz().value_or(Distance{}).plies;
+                                                : kTableWin - move.dtz().value_or(Dtz{}).plies;
   return outcome == Wdl::kWin ? size : -size;
 }
 

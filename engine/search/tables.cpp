@@ -1,27 +1,17 @@
 #include "engine/search/tables.h"
 
-#include <algorithm>
+#include <utility>
+
+#include "probe/folder.h"
 
 namespace antibase {
 
 int Tables::most_men(const Rules& rules, const Board& board) {
   const std::pair key(&rules, board);
   if (const std::scoped_lock lock(mutex_); most_men_.contains(key)) return most_men_[key];
-  namespace fs = std::filesystem;
-  const fs::path board_folder = table_of(rules, board, {}).file(Metric::kWdl).parent_path();
-  int most = 0;
-  for (const fs::path& folder : store_.folders()) {
-    std::error_code error;
-    for (fs::directory_iterator entry(folder / board_folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      // A name has a letter for each man, and a v.
-      if (entry->path().extension() == ".wdl") {
-        most = std::max(most, static_cast<int>(entry->path().stem().native().size()) - 1);
-      }
-    }
-  }
+  const int most = antibase::most_men(store_.folders(), rules, board);
   const std::scoped_lock lock(mutex_);
-  return most_men_[key] = std::min(most, kMostMen);
+  return most_men_[key] = most;
 }
 
 void Tables::rescan() {

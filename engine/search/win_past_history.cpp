@@ -12,13 +12,13 @@ constexpr std::size_t kMostKnown = 2'000'000;
 }  // namespace
 
 WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop)
-    : prober_(store), root_(game.back()), stop_(stop) {
+    : store_(store), root_(game.back()), stop_(stop) {
   game = since_zeroing(game);
   for (auto later = game.begin(); later != game.end(); ++later) {
     const bool repeated =
         std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });
     if (!repeated || later->castling_rooks() != 0) continue;
-    const Distance dtz = prober_.dtz(*later);
+    const Dtz dtz = or_give_up(probe_dtz(store_, *later));
     if (dtz.result != (later->turn() == root_.turn() ? Result::kWin : Result::kLoss)) continue;
     barred_.push_back(*later);
     least_barred_dtz_ = std::min(least_barred_dtz_, dtz.plies);
@@ -27,12 +27,13 @@ WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game
 
 bool WinPastHistory::is_clear(Metric metric) {
   const auto plies = [&](const Position& position) {
-    return (metric == Metric::kDtw ? prober_.dtw(position) : prober_.dtz(position)).plies;
+    return metric == Metric::kDtw ? or_give_up(probe_dtw(store_, position)).plies
+                                  : or_give_up(probe_dtz(store_, position)).plies;
   };
   return std::ranges::all_of(barred_, [&](const Position& barred) { return plies(barred) >= plies(root_); });
 }
 
-bool WinPastHistory::gave_up() const { return stop_ || prober_.failure() || known_.size() >= kMostKnown; }
+bool WinPastHistory::gave_up() const { return stop_ || lacked_table_ || known_.size() >= kMostKnown; }
 
 const RankedMove* WinPastHistory::best_of(std::span<const RankedMove> moves) {
   for (int plies = 1; plies + root_.halfmove_clock() <= kFiftyMovePlies; ++plies) {
@@ -51,7 +52,7 @@ bool WinPastHistory::wins_within(const Position& position, int plies) {
   if (plies >= known.enough) return true;
   if (plies <= known.too_few || gave_up()) return false;
   const bool own_turn = position.turn() == root_.turn();
-  const Distance dtz = prober_.dtz(position);
+  const Dtz dtz = or_give_up(probe_dtz(store_, position));
   const bool is_barred = std::ranges::any_of(barred_, [&](const Position& other) { return other.repeats(position); });
   if (is_barred || dtz.result != (own_turn ? Result::kWin : Result::kLoss)) {
     known_[position.hash()].too_few = kFiftyMovePlies;
@@ -69,7 +70,8 @@ bool WinPastHistory::wins_within(const Position& position, int plies) {
 bool WinPastHistory::some_move_wins(const Position& position, int plies) {
   return std::ranges::any_of(legal_moves(position), [&](Move move) {
     const Position after = position.after(move);
-    return after.halfmove_clock() == 0 ? prober_.wdl(after) == Wdl::kLoss : wins_within(after, plies - 1);
+    return after.halfmove_clock() == 0 ? or_give_up(probe_wdl(store_, after)) == Wdl::kLoss
+                                       : wins_within(after, plies - 1);
   });
 }
 

@@ -35,7 +35,15 @@ class WinPastHistory {
   bool some_move_wins(const Position& position, int plies);
   bool every_move_loses(const Position& position, int plies);
 
-  Prober prober_;
+  // Any value will do for one that is not known, since the search then gives up.
+  template <class Value>
+  Value or_give_up(const Expected<Value>& answer) {
+    lacked_table_ |= !answer;
+    return answer.if_known().value_or(Value{});
+  }
+
+  TableStore& store_;
+  bool lacked_table_ = false;
   const Position& root_;
   const std::atomic<bool>& stop_;
   std::vector<Position> barred_;

@@ -4,7 +4,7 @@ namespace antibase {
 
 Player::~Player() {
   try {
-    process_.write_line("quit", deadline_in(Milliseconds(100)));
+    static_cast<void>(process_.write_line("quit", deadline_in(Milliseconds(100))));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the process is ended in any case
   }
 }

@@ -61,10 +61,10 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   Player& player = *players_[&entrant];
   const std::optional<Milliseconds> allowed = game.time_for_move();
   player.ask_for_move(game);
-  const Deadline asked = deadline_in({});
+  const SteadyClock::time_point asked = rules_.now();
   const std::optional<Reply> reply =
-      player.await_move(asked + (allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
-  const auto spent = std::chrono::round<Milliseconds>(deadline_in({}) - asked);
+      player.await_move(deadline_in(allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
+  const auto spent = std::chrono::round<Milliseconds>(rules_.now() - asked);
   if (!reply) throw PlayerFault(Cause::kStall, "it gave no move in " + seconds_text(spent) + " s");
   if (reply->move.empty()) {
     game.forfeit(game.turn(), Cause::kResignation);

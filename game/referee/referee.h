@@ -14,6 +14,9 @@ struct RefereeRules {
 
   // If set, it is asked after each zeroing move for the result of the side to move, and may not know.
   std::function<std::optional<Result>(const Position&)> adjudicate{};
+
+  // The clock that moves are charged by.
+  std::function<SteadyClock::time_point()> now = SteadyClock::now;
 };
 
 class Referee {

@@ -1,11 +1,13 @@
 #include "game/referee/tournament.h"
 
 #include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <mutex>
-#include <thread>
 
 #include "core/input_error.h"
+#include "system/process.h"
+#include "system/thread.h"
 
 namespace antibase {
 namespace {
@@ -20,9 +22,9 @@ class TournamentRun {
   }
 
   std::vector<Standing> run() {
-    std::vector<std::jthread> boards;
+    std::vector<Thread> boards;
     while (std::ssize(boards) < std::min<std::int64_t>(tournament_.games_at_once, tournament_.games())) {
-      boards.emplace_back(&TournamentRun::run_board, this);
+      boards.emplace_back([this] { run_board(); });
     }
     boards.clear();
     if (failure_) std::rethrow_exception(failure_);
@@ -44,7 +46,7 @@ class TournamentRun {
                       ? *unplayed
                       : referee.play(start, tournament_.entrants[sides[kWhite]], tournament_.entrants[sides[kBlack]]);
       game.notes.set_tag("Event", standings_.size() == 2 ? "Antibase match" : "Antibase round robin");
-      game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", fmt::localtime(std::time(nullptr))));
+      game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", local_time()));
       game.notes.set_tag("Round", fmt::format("{}.{}", round + 1, (*number % (2 * pairings_.size())) + 1));
       const std::scoped_lock lock(mutex_);
       score(*number / 2, sides, game.outcome().value_or(Outcome{}), !unplayed);

@@ -1,6 +1,7 @@
 #include "game/saves/save.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -8,7 +9,7 @@
 #include "core/words.h"
 #include "game/saves/formats.h"
 #include "game/saves/pgn.h"
-#include "system/text.h"
+#include "system/line_reader.h"
 
 namespace antibase {
 namespace {
@@ -74,7 +75,7 @@ void adopt_clocks(Game& game, const Clocks& clocks) {
 LoadedGame load_game(std::string_view bytes, const Rules& usual) {
   if (bytes.size() > kLargestSave)
     throw InputError(fmt::format("a saved game may have at most {} MiB", kLargestSave >> 20));
-  std::string text = plain_text(bytes);
+  std::string text = LineReader::plain_text(bytes);
   const SaveFormat format = format_of_text(text);
   if (format == SaveFormat::kXml) return read_xml_save(text);
   if (format != SaveFormat::kPgn) return read_text_save(text, format);

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "game/saves/save.h"
+#include "system/atomic_file.h"
 
 namespace antibase {
 
@@ -11,7 +12,8 @@ namespace antibase {
 LoadedGame load_game_file(const std::filesystem::path& path, const Rules& usual = kAntichess);
 
 // The file is either as it was or wholly new, whatever happens. Throws InputError if the format cannot hold the game,
-// and std::runtime_error if the file cannot be written.
-void save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format);
+// and WriteError if the file cannot be written.
+void save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format,
+                    const Disk& disk = real_disk());
 
 }  // namespace antibase

@@ -1,9 +1,9 @@
 // The XML format of 2007.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <pugixml.hpp>
-#include <sstream>
 #include <utility>
 
 #include "core/fen.h"
@@ -134,7 +134,7 @@ class XmlReader {
     for (const ListedMove& move : moves_) {
       setup.castling_rooks &= ~(bit(move.from) | bit(move.to));
       if (move.from == castling_king_square(move.side)) setup.castling_rooks &= ~rank_squares(rank_of(move.from));
-      setup.en_passant = std::abs(move.to - move.from) == 16 ? (move.from + move.to) / 2 : kNoSquare;
+      setup.en_passant = std::abs(move.to - move.from) == 16 ? halfway(move.from, move.to) : kNoSquare;
       setup.turn = opponent(move.side);
       if (move.side == kBlack) ++setup.move_number;
     }
@@ -235,7 +235,7 @@ void write_moves(const Game& game, pugi::xml_node history) {
 }
 
 void write_pieces(const Position& position, pugi::xml_node pieces) {
-  for (Square square = 0; square < kSquares; ++square) {
+  for (const Square square : Squares(kAllSquares)) {
     const std::string name = square_name(square);
     if (const std::optional<Piece> piece = position.piece_at(square)) {
       add_element(pieces, "square",
@@ -246,6 +246,13 @@ void write_pieces(const Position& position, pugi::xml_node pieces) {
     }
   }
 }
+
+// pugixml can write to a stream too, but only to one of the C++ library that it was built with.
+struct TextWriter : pugi::xml_writer {
+  void write(const void* bytes, std::size_t size) override { text.append(static_cast<const char*>(bytes), size); }
+
+  std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+};
 
 // The schema has words for only these.
 void write_end(const Outcome& outcome, pugi::xml_node root) {
@@ -280,10 +287,9 @@ std::string write_xml_save(const Game& game) {
   write_pieces(game.position(), root.append_child("pieces"));
   if (const std::optional<Outcome>& outcome = game.outcome()) write_end(*outcome, root);
   root.append_child("extension").append_child("pgn").text() = ('\n' + to_pgn(game)).c_str();
-  std::ostringstream text;
-  text << R"(<?xml version="1.0" encoding="UTF-8"?>)" << '\n';
-  document.save(text, "  ", pugi::format_default | pugi::format_no_declaration);
-  return text.str();
+  TextWriter writer;
+  document.save(writer, "  ", pugi::format_default | pugi::format_no_declaration);
+  return std::move(writer.text);
 }
 
 }  // namespace antibase

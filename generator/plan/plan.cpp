@@ -50,9 +50,9 @@ std::vector<Job> jobs_for(std::span<const TableId> wanted) {
 void find_missing(Job& job, const BuildRequest& request, bool dtz_needed) {
   for (const Metric metric : kMetrics) {
     const bool wanted =
-        request.metrics[static_cast<int>(metric)] || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
+        request.metrics.contains(metric) || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
     if (!wanted || is_built(request.folder, {job.table, metric})) continue;
-    job.missing[static_cast<int>(metric)] = true;
+    job.missing.add(metric);
     job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
   if (job.is_done()) return;
@@ -138,7 +138,7 @@ std::uint64_t Plan::memory_for(const Job& job) const {
 
 bool is_built(const std::filesystem::path& folder, const FileId& file) {
   const std::filesystem::path path = folder / file.path();
-  if (access(path.c_str(), F_OK) != 0) return false;
+  if (std::error_code unreachable; !std::filesystem::exists(path, unreachable)) return false;
   try {
     read_header(path, file);
     return true;
@@ -175,18 +175,15 @@ void check_fit(const Plan& plan) {
   }
   if (plan.memory_for(largest) > plan.request.memory_bytes) {
     const std::uint64_t without_dtw = fixed_bytes(plan) + memory_to_solve(largest.table, Metric::kDtz).total();
-    const std::string remedy = without_dtw <= plan.request.memory_bytes
-                                   ? "leave out dtw with --metrics wdl,dtz, which needs about " + size_text(without_dtw)
-                                   : "use a larger machine";
-    throw OutOfReach(fmt::format("{} needs about {} of memory, and the limit is {}; raise --memory, or {}", name,
-                                 size_text(plan.memory_for(largest)), size_text(plan.request.memory_bytes), remedy));
+    throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name,
+                                    size_text(plan.memory_for(largest)), size_text(plan.request.memory_bytes)),
+                        without_dtw <= plan.request.memory_bytes ? std::optional(without_dtw) : std::nullopt);
   }
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
   // The estimate is rough, and a full disk loses nothing, so only a clear shortage is refused.
   if (free_bytes && plan.disk_bytes / 2 > *free_bytes) {
-    throw OutOfReach(fmt::format(
-        "{} tables need about {} of disk, and {} has {} free; make room, or choose another folder with --dir",
-        plan.tables_to_build(), size_text(plan.disk_bytes), plan.request.folder.string(), size_text(*free_bytes)));
+    throw ShortOfDisk(fmt::format("{} tables need about {} of disk, and {} has {} free", plan.tables_to_build(),
+                                  size_text(plan.disk_bytes), path_text(plan.request.folder), size_text(*free_bytes)));
   }
 }
 

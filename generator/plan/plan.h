@@ -1,27 +1,26 @@
 // Works out which tables a request needs, in what order, and whether they fit the machine.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "generator/plan/costs.h"
 #include "probe/dependencies.h"
+#include "system/disk.h"
 
 namespace antibase {
-
-// By metric.
-using MetricSet = std::array<bool, kMetrics.size()>;
 
 struct BuildRequest {
   std::filesystem::path folder;
   std::vector<TableId> tables;
 
   // The other two files are read together with wdl, so that is always built.
-  MetricSet metrics{true, true, true};
+  MetricSet metrics = kAllMetrics;
   int threads = 1;
   std::uint64_t memory_bytes = 0;
+  const Disk* disk = &real_disk();
 };
 
 struct Job {
@@ -37,8 +36,8 @@ struct Job {
   // A small table is solved by one thread, beside others. A large one is split among all.
   bool large = false;
 
-  bool needs(Metric metric) const { return missing[static_cast<int>(metric)]; }
-  bool is_done() const { return missing == MetricSet{}; }
+  bool needs(Metric metric) const { return missing.contains(metric); }
+  bool is_done() const { return missing.empty(); }
 };
 
 struct Plan {
@@ -61,6 +60,18 @@ struct Plan {
 
 // Throws OutOfReach if no machine could do it, and FileError for a file that must not be replaced.
 Plan make_plan(BuildRequest request);
+
+struct ShortOfMemory : OutOfReach {
+  ShortOfMemory(const std::string& what, std::optional<std::uint64_t> without_dtw)
+      : OutOfReach(what), bytes_without_dtw(without_dtw) {}
+
+  // Set if that would fit.
+  std::optional<std::uint64_t> bytes_without_dtw;
+};
+
+struct ShortOfDisk : OutOfReach {
+  using OutOfReach::OutOfReach;
+};
 
 // Throws OutOfReach if the plan needs more memory than its request allows, or more disk than its folder has.
 void check_fit(const Plan& plan);

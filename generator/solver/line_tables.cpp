@@ -9,7 +9,7 @@ namespace {
 
 std::unique_ptr<const LineTables> make_line_tables() {
   auto tables = std::make_unique<LineTables>();
-  for (Square from = 0; from < kSquares; ++from) {
+  for (const Square from : Squares(kAllSquares)) {
     for (const Square to : Squares(attacks({kWhite, kQueen}, from, 0))) {
       tables->between[from].rows[to] = between(from, to);
       for (const Square crossed : Squares(between(from, to))) {

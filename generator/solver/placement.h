@@ -9,12 +9,15 @@
 namespace antibase {
 
 // Where a man is: on a square, or one of these.
-using Where = std::uint8_t;
-inline constexpr Where kOnRows = 64;   // its square is the number of the word
-inline constexpr Where kOnLanes = 65;  // its square is the number of the bit
-inline constexpr Where kGone = 66;
+enum Where : std::uint8_t {
+  kOnRows = kSquares,  // its square is the number of the word
+  kOnLanes,            // its square is the number of the bit
+  kGone,
+};
 
 constexpr bool is_square(Where where) { return where < kSquares; }
+constexpr Where on(Square square) { return static_cast<Where>(square); }
+constexpr Square square_of(Where where) { return square_numbered(where); }
 
 // Slot n starts as axis n of the table, and the last slot is for a spawned man. If no man is on the rows or on the
 // lanes, the positions along that direction of the slab are all the same one.
@@ -27,25 +30,25 @@ struct Placement {
   Bitboard fixed_men = 0;
   std::array<std::uint8_t, 2> slots{};             // for each colour, a bit for each of its men
   std::array<std::int8_t, 2> inner_slots{-1, -1};  // of the men on the rows and on the lanes
-  Where power_up_taken = kGone;
+  Square power_up_taken = kNoSquare;
 
   Placement(const Numbering& numbering, const AxisSquares& outer_squares) {
-    for (int axis = 0; axis < numbering.outer_men(); ++axis) put(axis, numbering.piece(axis), outer_squares[axis]);
+    for (int axis = 0; axis < numbering.outer_men(); ++axis) put(axis, numbering.piece(axis), on(outer_squares[axis]));
     put(numbering.row_axis(), numbering.piece(numbering.row_axis()), kOnRows);
     put(numbering.lane_axis(), numbering.piece(numbering.lane_axis()), kOnLanes);
   }
 
-  Squares slots_of(Color color) const { return Squares(slots[color]); }
+  Bits slots_of(Color color) const { return Bits(slots[color]); }
   int slot_on(Where direction) const { return inner_slots[direction - kOnRows]; }
   bool has_man_on(Where direction) const { return slot_on(direction) >= 0; }
 
-  // The slot must be empty.
   void put(int slot, Piece piece, Where place) {
+    assert(where[slot] == kGone);
     pieces[slot] = piece;
     where[slot] = place;
     slots[piece.color] |= 1 << slot;
     if (is_square(place)) {
-      fixed_men |= bit(place);
+      fixed_men |= bit(square_of(place));
     } else {
       inner_slots[place - kOnRows] = static_cast<std::int8_t>(slot);
     }
@@ -54,7 +57,7 @@ struct Placement {
   Placement without(int slot) const {
     Placement rest = *this;
     if (is_square(where[slot])) {
-      rest.fixed_men &= ~bit(where[slot]);
+      rest.fixed_men &= ~bit(square_of(where[slot]));
     } else {
       rest.inner_slots[where[slot] - kOnRows] = -1;
     }

@@ -18,9 +18,9 @@ Material material_of(const Placement& placement) {
 // Like men may take their axes in any order. The inner men take the last, where they are cheapest to read.
 void assign_axes(const Placement& placement, const Orientation& orientation, Route& route) {
   std::vector<int> slots;
-  for (const int slot : Squares(placement.slots[kWhite] | placement.slots[kBlack])) slots.push_back(slot);
+  for (const int slot : Bits(placement.slots[kWhite] | placement.slots[kBlack])) slots.push_back(slot);
   std::ranges::sort(slots, {}, [&](int slot) {
-    return std::pair(is_square(placement.where[slot]) ? 0 : placement.where[slot], slot);
+    return std::pair(is_square(placement.where[slot]) ? 0 : int{placement.where[slot]}, slot);
   });
   const Numbering& numbering = route.index->numbering();
   for (int axis = 0; axis < numbering.men(); ++axis) {
@@ -43,7 +43,7 @@ Route Routes::work_out(const Placement& placement, Color turn) const {
     return {.result = *result};
 
   Route route;
-  const bool takes_power_up = placement.power_up_taken != kGone;
+  const bool takes_power_up = placement.power_up_taken != kNoSquare;
   if (material == parent.material && !takes_power_up) {
     // Each man keeps its axis, because the order in which slices are solved rests on that.
     route = {.values = context_->own_values[turn], .index = context_->index};

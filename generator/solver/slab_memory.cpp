@@ -1,24 +1,17 @@
 #include "generator/solver/slab_memory.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <memory>
+#include <new>
 #include <string>
 
 namespace antibase {
 namespace {
 
-constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 constexpr std::size_t kLargestRegionBytes = 128 * kHugePageBytes;
 
 std::string in_mebibytes(std::uint64_t bytes) { return std::to_string(bytes >> 20) + " MiB"; }
 
 }  // namespace
-
-MemoryPool::~MemoryPool() {
-  for (const std::span<std::byte> region : regions_) munmap(region.data(), region.size());
-}
 
 std::byte* MemoryPool::take() {
   const std::scoped_lock lock(mutex_);
@@ -42,27 +35,17 @@ void MemoryPool::give_back(const std::vector<std::byte*>& pieces) {
   returned_.insert(returned_.end(), pieces.rbegin(), pieces.rend());
 }
 
-std::uint64_t MemoryPool::peak_bytes() const {
-  const std::scoped_lock lock(mutex_);
-  return peak_bytes_;
-}
-
-void MemoryPool::map_region() {
+void MemoryPool::map_region() try {
   // Regions grow with the pool, so that a small job fits under a small limit on address space.
   const std::size_t bytes =
       std::min<std::size_t>(((peak_bytes_ / 8 / kHugePageBytes) + 4) * kHugePageBytes, kLargestRegionBytes);
   // With room for every piece, give_back cannot fail in a destructor.
   const std::size_t pieces = (peak_bytes_ + bytes) / kPieceBytes;
   if (returned_.capacity() < pieces) returned_.reserve(2 * pieces);
-  std::size_t space = bytes + kHugePageBytes;  // leaves room to align the region
-  void* start = mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) throw OutOfMemory("the system gave no more memory after " + in_mebibytes(peak_bytes_));
-  regions_.emplace_back(static_cast<std::byte*>(start), space);
-  fresh_ = static_cast<std::byte*>(std::align(kHugePageBytes, bytes, start, space));
+  fresh_ = static_cast<std::byte*>(regions_.emplace_back(bytes).start());
   fresh_end_ = fresh_ + bytes;
-#ifdef MADV_HUGEPAGE
-  madvise(fresh_, bytes, MADV_HUGEPAGE);
-#endif
+} catch (const std::bad_alloc&) {
+  throw OutOfMemory("the system gave no more memory after " + in_mebibytes(peak_bytes_));
 }
 
 }  // namespace antibase

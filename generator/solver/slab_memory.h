@@ -5,11 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <span>
 #include <stdexcept>
 #include <vector>
 
 #include "generator/solver/slab.h"
+#include "system/pages.h"
 
 namespace antibase {
 
@@ -24,22 +24,17 @@ class MemoryPool {
   static constexpr std::size_t kPieceBytes = std::size_t{16} << 10;
 
   explicit MemoryPool(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
-  ~MemoryPool();
-  MemoryPool(const MemoryPool&) = delete;
-  MemoryPool& operator=(const MemoryPool&) = delete;
 
   // The piece's contents are arbitrary. Throws OutOfMemory.
   std::byte* take();
   void give_back(const std::vector<std::byte*>& pieces);
-
-  std::uint64_t peak_bytes() const;
 
  private:
   void map_region();
 
   const std::uint64_t limit_bytes_;
   mutable std::mutex mutex_;
-  std::vector<std::span<std::byte>> regions_;
+  std::vector<Pages> regions_;
   std::vector<std::byte*> returned_;
   std::byte* fresh_ = nullptr;
   std::byte* fresh_end_ = nullptr;
@@ -81,6 +76,7 @@ class Arena {
   };
 
   void* carve(Cursor& cursor, std::size_t size) {
+    assert(size <= MemoryPool::kPieceBytes && size % 8 == 0);
     if (cursor.left < size) cursor = {pieces_.emplace_back(pool_->take()), MemoryPool::kPieceBytes};
     cursor = {cursor.next + size, cursor.left - size};
     return cursor.next - size;

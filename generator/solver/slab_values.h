@@ -38,6 +38,7 @@ class SlabValues {
 
   // The new plane's contents are arbitrary.
   Slab& add_plane(SlabId slab, Arena& arena) {
+    assert(used_planes_[slab] < stride_);
     Slab* const plane = arena.new_slab();
     planes_[(slab * stride_) + used_planes_[slab]++] = plane;
     return *plane;

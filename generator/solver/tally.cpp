@@ -5,7 +5,7 @@
 namespace antibase {
 
 Tally::Example Tally::first_of(SlabId slab, const Slab& positions) {
-  Square row = 0;
+  int row = 0;
   while (positions.rows[row] == 0) ++row;
   return (Example{slab} << 12) | (row << 6) | first_square(positions.rows[row]);
 }
@@ -46,8 +46,8 @@ Statistics Tally::statistics(const SlabIndex& index) const {
       if (histogram.counts.empty()) return;
       for (const std::uint64_t weighted : histogram.counts) side.draws -= counts.emplace_back(weighted / orders);
       example = index.squares(static_cast<SlabId>(histogram.longest >> 12));
-      example[numbering.row_axis()] = (histogram.longest >> 6) & 63;
-      example[numbering.lane_axis()] = histogram.longest & 63;
+      example[numbering.row_axis()] = static_cast<Square>((histogram.longest >> 6) & 63);
+      example[numbering.lane_axis()] = static_cast<Square>(histogram.longest & 63);
     };
     fill(histograms_[turn][0], side.wins, side.longest_win);
     fill(histograms_[turn][1], side.losses, side.longest_loss);

@@ -29,17 +29,12 @@ bool reads_columns(const TableId& parent, const TableId& child) {
 }
 
 ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
-  Prober prober(store);
-  ExitValue value;
   if (metric == Metric::kDtw) {
-    const Distance dtw = prober.dtw(position);
-    value = {dtw.result, dtw.plies};
-  } else {
-    const Wdl wdl = prober.wdl(position);
-    value = {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
+    const Dtw dtw = store.require(probe_dtw(store, position));
+    return {dtw.result, dtw.plies};
   }
-  if (prober.failure()) throw std::runtime_error(store.describe(prober.failure()));
-  return value;
+  const Wdl wdl = store.require(probe_wdl(store, position));
+  return {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
 }
 
 std::uint64_t bytes_of(const Subtable& subtable) {
@@ -108,8 +103,8 @@ Subtable Subtables::load(const Key& key, const Resources& resources) {
   };
   const TableFile wdl = file_of(Metric::kWdl);
   const std::optional<TableFile> dtw = metric == Metric::kDtw ? std::optional(file_of(metric)) : std::nullopt;
-  const FileDescriptor wdl_file = wdl.open();
-  const FileDescriptor dtw_file = dtw ? dtw->open() : FileDescriptor();
+  const File wdl_file = wdl.open();
+  const File dtw_file = dtw ? dtw->open() : File();
 
   const std::uint64_t blocks = blocks_per_side(numbering);
   const Resources share{resources.kernels, resources.memory,

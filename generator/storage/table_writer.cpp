@@ -42,12 +42,13 @@ void TableWriter::finish(const Statistics& statistics, std::uint64_t wdl_checksu
   file_->start_sync();
 }
 
-void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const PendingFiles& files,
+void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const TableOutput& files,
                     const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report) {
   const TableId& table = index.numbering().table();
   const Metric plane_metric = solved_for == Metric::kDtz ? Metric::kWdl : Metric::kDtw;
-  PendingFile* const loss_file = solved_for == Metric::kDtz ? files[static_cast<int>(Metric::kDtz)] : nullptr;
-  TableWriter planes({table, plane_metric}, files[static_cast<int>(plane_metric)]);
+  const AtomicFile* const loss_file =
+      solved_for == Metric::kDtz ? files[static_cast<int>(Metric::kDtz)].get() : nullptr;
+  TableWriter planes({table, plane_metric}, files[static_cast<int>(plane_metric)].get());
   TableWriter losses({table, Metric::kDtz}, loss_file);
 
   const std::uint64_t side_blocks = blocks_per_side(index.numbering());

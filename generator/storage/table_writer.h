@@ -16,7 +16,7 @@ namespace antibase {
 class TableWriter {
  public:
   // With no file, it only works out the values checksum.
-  TableWriter(const FileId& id, PendingFile* file) : header_{.id = id}, file_(file), seed_(block_seed(id)) {}
+  TableWriter(const FileId& id, const AtomicFile* file) : header_{.id = id}, file_(file), seed_(block_seed(id)) {}
 
   void add(const EncodedBlock& block);
   std::uint64_t values_checksum() const { return header_.values_checksum; }
@@ -29,17 +29,17 @@ class TableWriter {
 
   TableHeader header_;
   TableIndex index_;
-  PendingFile* file_;
+  const AtomicFile* file_;
   std::uint64_t seed_;
   std::uint64_t flushed_ = kHeaderBytes;
   Bytes unflushed_;
 };
 
 // By metric. A file that is not wanted is null.
-using PendingFiles = std::array<PendingFile*, kMetrics.size()>;
+using TableOutput = std::array<std::unique_ptr<AtomicFile>, kMetrics.size()>;
 
 // Writes the files that a solution gives: wdl and dtz if it is for dtz, or else dtw. `report` may throw.
-void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const PendingFiles& files,
+void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const TableOutput& files,
                     const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report);
 
 }  // namespace antibase

@@ -18,7 +18,8 @@ std::optional<std::uint64_t> published_checksum(const FileId& file) {
   const std::string_view digits =
       embedded::kChecksums.substr(line + start.size() + ((kDigits + 1) * static_cast<int>(file.metric)), kDigits);
   std::uint64_t sum = 0;
-  return std::from_chars(digits.begin(), digits.end(), sum, 16).ec == std::errc() ? std::optional(sum) : std::nullopt;
+  return std::from_chars(digits.data(), digits.data() + digits.size(), sum, 16).ec == std::errc() ? std::optional(sum)
+                                                                                                  : std::nullopt;
 }
 
 TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
@@ -26,7 +27,7 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
   if (path != folder / id.path()) throw misplaced_file(path, id);
   const Numbering numbering(id.table);
   const TableFile table(path, numbering, id.metric, reader);
-  const FileDescriptor file = table.open();
+  const File file = table.open();
   std::uint64_t values = 0;
   for (std::uint64_t block = 0; block < table.blocks().size(); ++block) {
     const BlockEntry& entry = table.blocks()[block];
@@ -39,7 +40,7 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
   if (id.metric != Metric::kWdl) {
     const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
     if (!std::filesystem::exists(wdl_path))
-      throw FileError(Fault::kMissingTable, path, "cannot be used without " + wdl_path.string());
+      throw FileError(Fault::kMissingTable, path, "cannot be used without " + path_text(wdl_path));
     if (id.metric == Metric::kDtz) table.check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
   }
   return table.header();

@@ -18,17 +18,19 @@ class ValueCell {
  public:
   Values get() const {
     const std::uint32_t bits = bits_.load(std::memory_order_relaxed);
-    return {unpacked(bits), unpacked(bits >> 16)};
+    return {unpacked<Dtz>(bits), unpacked<Dtw>(bits >> 16)};
   }
   void set(const Values& values) {
     bits_.store(packed(values.dtz) | (packed(values.dtw) << 16), std::memory_order_relaxed);
   }
 
  private:
-  static std::uint32_t packed(Distance distance) {
+  template <Metric Measure>
+  static std::uint32_t packed(Distance<Measure> distance) {
     return (distance.plies << 2) | (static_cast<int>(distance.result) + 1);
   }
-  static Distance unpacked(std::uint32_t bits) {
+  template <class Value>
+  static Value unpacked(std::uint32_t bits) {
     return {static_cast<Result>(static_cast<int>(bits & 3) - 1), static_cast<int>((bits & 0xFFFF) >> 2)};
   }
 
@@ -39,8 +41,8 @@ class ValueCell {
 class Census {
  public:
   void add(Color turn, const Values& values, std::uint64_t positions) {
-    add(statistics_[0][turn], values.dtz, positions);
-    add(statistics_[1][turn], values.dtw, positions);
+    add(statistics_[0][turn], values.dtz.result, values.dtz.plies, positions);
+    add(statistics_[1][turn], values.dtw.result, values.dtw.plies, positions);
   }
 
   // Whether these censuses together, with each position counted `times` over, have the counts of `claimed`.
@@ -55,22 +57,22 @@ class Census {
   }
 
  private:
-  static void add(SideStatistics& side, Distance distance, std::uint64_t positions) {
-    if (distance.result == Result::kDraw) {
+  static void add(SideStatistics& side, Result result, int plies, std::uint64_t positions) {
+    if (result == Result::kDraw) {
       side.draws += positions;
       return;
     }
-    std::vector<std::uint64_t>& counts = distance.result == Result::kWin ? side.wins : side.losses;
-    if (counts.size() <= static_cast<std::size_t>(distance.plies)) counts.resize(distance.plies + 1);
-    counts[distance.plies] += positions;
+    std::vector<std::uint64_t>& counts = result == Result::kWin ? side.wins : side.losses;
+    if (counts.size() <= static_cast<std::size_t>(plies)) counts.resize(plies + 1);
+    counts[plies] += positions;
   }
 
   static void add(SideStatistics& sum, const SideStatistics& more, std::uint64_t times) {
     sum.draws += more.draws * times;
     for (int plies = 0; std::cmp_less(plies, more.wins.size()); ++plies)
-      add(sum, {Result::kWin, plies}, more.wins[plies] * times);
+      add(sum, Result::kWin, plies, more.wins[plies] * times);
     for (int plies = 0; std::cmp_less(plies, more.losses.size()); ++plies)
-      add(sum, {Result::kLoss, plies}, more.losses[plies] * times);
+      add(sum, Result::kLoss, plies, more.losses[plies] * times);
   }
 
   alignas(64) std::array<Statistics, 2> statistics_;
@@ -130,7 +132,7 @@ class TableCheck {
   };
 
   ValueCell& cell(const Address& address, Color turn) {
-    return slabs_[address.slab].cells[turn][(address.row * kSquares) + address.lane];
+    return slabs_[address.slab].cells[turn][(address.row * kSquares) | address.lane];
   }
 
   // Calls work(position, squares, cell) for each position whose cell is wanted.
@@ -144,8 +146,8 @@ class TableCheck {
       for (const Square lane : Squares(numbering_.domain(numbering_.lane_axis()) & free & lanes)) {
         ValueCell& own = cell({visit.slab, row, lane}, visit.turn);
         if (!wanted(own.get().dtz.result)) continue;
-        squares[numbering_.row_axis()] = static_cast<std::uint8_t>(row);
-        squares[numbering_.lane_axis()] = static_cast<std::uint8_t>(lane);
+        squares[numbering_.row_axis()] = row;
+        squares[numbering_.lane_axis()] = lane;
         const Position position = numbering_.position(squares, visit.turn);
         if (is_counted(position)) work(position, squares, own);
       }
@@ -190,7 +192,7 @@ class TableCheck {
     std::optional<Neighbour>& neighbour = visit.neighbours[axis][move.to()];
     if (!neighbour) {
       AxisSquares moved = squares;
-      moved[axis] = static_cast<std::uint8_t>(move.to());
+      moved[axis] = move.to();
       const Symmetry symmetry = numbering_.canonicalize(moved);
       neighbour = {numbering_.slab_number(moved), symmetry};
     }
@@ -201,9 +203,8 @@ class TableCheck {
     const ValueCheck check(store_, numbering_.table());
     for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
       if (metric == Metric::kWdl ? !check.has_dtz() : !check.has_dtw()) continue;
-      Failure failure;
-      const TableFile* const file = store_.file_of({numbering_.table(), metric}, failure);
-      if (file == nullptr || !Census::agrees(censuses_, metric, numbering_.like_orders(), file->statistics())) {
+      const TableFile* const file = store_.require(store_.file_of({numbering_.table(), metric}));
+      if (!Census::agrees(censuses_, metric, numbering_.like_orders(), file->statistics())) {
         throw WrongValue(numbering_.table().description() + " is wrong: the statistics in its " +
                          std::string(metric_name(metric)) + " file do not count its values");
       }
@@ -226,7 +227,7 @@ std::optional<Position> random_quiet_position(const Numbering& numbering, std::m
     for (int axis = 0; axis < numbering.men(); ++axis) {
       const Bitboard free = numbering.domain(axis) & ~taken;
       if (free == 0) break;
-      squares[axis] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
+      squares[axis] = nth_square(free, static_cast<int>(random() % count(free)));
       taken |= bit(squares[axis]);
     }
     if (count(taken) < numbering.men()) continue;

@@ -18,7 +18,7 @@ class WrongValue : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Each returns the number of positions checked. They throw WrongValue, or std::runtime_error if a file cannot be used.
+// Each returns the number of positions checked. They throw WrongValue, or MissingAnswer if a file cannot be used.
 
 // Checks every position, and the statistics. `report` is told the share done, from any thread.
 std::uint64_t check_table(TableStore& store, const TableId& table, int threads,

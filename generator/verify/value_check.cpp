@@ -9,13 +9,13 @@ namespace antibase {
 namespace {
 
 bool has_file(TableStore& store, const FileId& file) {
-  Failure failure;
-  if (store.file_of(file, failure) != nullptr) return true;
-  if (failure.fault == Fault::kMissingTable && file.metric != Metric::kWdl) return false;
-  throw std::runtime_error(store.describe(failure));
+  const Expected<const TableFile*> found = store.file_of(file);
+  const bool is_left_out = found.failure().fault == Fault::kMissingTable && file.metric != Metric::kWdl;
+  return !is_left_out && store.require(found) != nullptr;
 }
 
-std::string text_of(Distance distance) {
+template <Metric Measure>
+std::string text_of(Distance<Measure> distance) {
   return fmt::format("{} in {}", wdl_name(wdl_of(distance.result)), distance.plies);
 }
 
@@ -23,41 +23,34 @@ std::string text_of(Distance distance) {
 
 ValueCheck::ValueCheck(TableStore& store, const TableId& table)
     : store_(store),
-      prober_(store),
       table_(table),
       has_dtz_(has_file(store, {table, Metric::kWdl}) && has_file(store, {table, Metric::kDtz})),
       has_dtw_(has_file(store, {table, Metric::kDtw})) {}
 
-Values ValueCheck::checked(const Values& values) const {
-  if (prober_.failure()) throw std::runtime_error(store_.describe(prober_.failure()));
-  return values;
-}
-
 Values ValueCheck::stored(const Position& position) {
-  const Wdl wdl = prober_.wdl(position);
-  if (wdl == Wdl::kDraw) return checked({});
-  Values values{dtz_of_zeroing(-wdl), has_dtw_ ? prober_.dtw(position) : Distance{}};
+  const Wdl wdl = store_.require(probe_wdl(store_, position));
+  if (wdl == Wdl::kDraw) return {};
+  Values values{dtz_of_zeroing(-wdl), has_dtw_ ? store_.require(probe_dtw(store_, position)) : Dtw{}};
   if (has_dtz_ && wdl < Wdl::kDraw) {
-    const Distance dtz = prober_.dtz(position);
-    if (!prober_.failure() && category(dtz, 0) != wdl) {
+    values.dtz = store_.require(probe_dtz(store_, position));
+    if (category(values.dtz, 0) != wdl) {
       throw WrongValue(fmt::format("{} is wrong at {}: wdl has {}, but dtz has {}", table_.description(),
-                                   to_fen(position), wdl_name(wdl), text_of(dtz)));
+                                   to_fen(position), wdl_name(wdl), text_of(values.dtz)));
     }
-    values.dtz = dtz;
   }
-  return checked(values);
+  return values;
 }
 
 Values ValueCheck::probed(const Position& position) {
   Values values = stored(position);
-  if (has_dtz_ && values.dtz.result == Result::kWin) values.dtz = prober_.dtz(position);
-  return checked(values);
+  if (has_dtz_ && values.dtz.result == Result::kWin) values.dtz = store_.require(probe_dtz(store_, position));
+  return values;
 }
 
 Values ValueCheck::of_zeroing_move(const Position& after) {
-  const Wdl wdl = prober_.wdl(after);
-  return checked(
-      {dtz_of_zeroing(wdl), has_dtw_ && wdl != Wdl::kDraw ? prober_.dtw(after).one_ply_earlier() : Distance{}});
+  const Wdl wdl = store_.require(probe_wdl(store_, after));
+  const bool has_length = has_dtw_ && wdl != Wdl::kDraw;
+  return {dtz_of_zeroing(wdl), has_length ? store_.require(probe_dtw(store_, after)).one_ply_earlier() : Dtw{}};
 }
 
 void ValueCheck::compare(const Position& position, const Values& stored, const Values& proved) const {

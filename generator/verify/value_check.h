@@ -9,11 +9,11 @@
 namespace antibase {
 
 struct Values {
-  Distance dtz;
-  Distance dtw;
+  Dtz dtz;
+  Dtw dtw;
 };
 
-// For one thread.
+// All of it throws MissingAnswer.
 class ValueCheck {
  public:
   ValueCheck(TableStore& store, const TableId& table);
@@ -31,8 +31,8 @@ class ValueCheck {
   template <class AfterQuietMove>
   Values from_moves(const Position& position, const AfterQuietMove& after_quiet_move) {
     const MoveList moves = legal_moves(position);
-    const Distance over{moves.empty() ? game_end(position).value_or(GameEnd{}).result : Result::kLoss, 0};
-    Values best{over, over};
+    const Result result = moves.empty() ? game_end(position).value_or(GameEnd{}).result : Result::kLoss;
+    Values best{{result, 0}, {result, 0}};
     for (const Move move : moves) {
       const Values values =
           position.is_zeroing(move) ? of_zeroing_move(position.after(move)) : one_ply_earlier(after_quiet_move(move));
@@ -49,10 +49,8 @@ class ValueCheck {
     return {after.dtz.one_ply_earlier(), after.dtw.one_ply_earlier()};
   }
   Values of_zeroing_move(const Position& after);
-  Values checked(const Values& values) const;
 
   TableStore& store_;
-  Prober prober_;
   TableId table_;
   bool has_dtz_;
   bool has_dtw_;

@@ -38,7 +38,7 @@ antibase_status report(antibase_error* error, const TableStore& store, const Fai
   if (error == nullptr) return status_of(failure.fault);
   const bool names_file = failure.fault == Fault::kMissingTable || is_file_fault(failure.fault);
   return report(error, status_of(failure.fault), store.describe(failure),
-                names_file ? failure.file.path().string() : "");
+                names_file ? path_text(failure.file.path()) : "");
 }
 
 }  // namespace antibase

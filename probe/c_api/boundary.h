@@ -42,7 +42,8 @@ inline Position position_from(const antibase_position* given) {
            .colors = {given->white, given->black},
            .kinds = {given->kings, given->queens, given->rooks, given->bishops, given->knights, given->pawns},
            .castling_rooks = given->castling_rooks,
-           .en_passant = given->en_passant > 0 ? given->en_passant : kNoSquare,
+           .en_passant =
+               given->en_passant > 0 && given->en_passant < kSquares ? square_numbered(given->en_passant) : kNoSquare,
            .halfmove_clock = given->halfmove_clock,
            .turn = given->black_to_move != 0 ? kBlack : kWhite}};
 }

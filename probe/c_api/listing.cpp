@@ -17,9 +17,10 @@ struct Visitor {
   void* context;
 
   void show(const std::filesystem::path& path, const FileId& id, bool loaded, Fault fault) const {
+    const std::string name = path_text(path);
     const std::string material = id.table.material.name();
     const std::string board = to_fen(id.table.board);
-    const antibase_file file{path.c_str(),
+    const antibase_file file{name.c_str(),
                              material.c_str(),
                              board.c_str(),
                              static_cast<std::int32_t>(id.table.rules - kRuleSets.data()),
@@ -31,27 +32,11 @@ struct Visitor {
   }
 
   void show_unread(const std::filesystem::path& path, Fault fault) const {
-    const antibase_file file{path.c_str(), "", "", 0, 0, 0, 0, status_of(fault)};
+    const std::string name = path_text(path);
+    const antibase_file file{name.c_str(), "", "", 0, 0, 0, 0, status_of(fault)};
     visit(&file, context);
   }
 };
-
-bool can_arise(const TableId& table, const Position& game) {
-  const Board& board = game.board();
-  return table.rules->name == game.rules().tables &&
-         table.board == board.without_power_ups(~table.board.all_power_ups());
-}
-
-// The header is read only if the name, which is the men and a v, promises more than `most`.
-int men_if_more(const std::filesystem::path& file, const Position& game, int most) {
-  if (file.extension() != ".wdl" || std::ssize(file.stem().string()) - 1 <= most) return most;
-  try {
-    const TableId table = read_header(file).id.table;
-    return can_arise(table, game) && !table.finished() ? std::max(most, table.material.men()) : most;
-  } catch (const FileError&) {
-    return most;
-  }
-}
 
 }  // namespace
 
@@ -107,8 +92,9 @@ int antibase_most_men(antibase_tables* tables, const antibase_position* game) {
   guarded(nullptr, [&] {
     require(tables != nullptr, "the tables are NULL");
     const Position start = position_from(game);
-    for (const std::filesystem::path& folder : tables->store.folders()) {
-      for (const std::filesystem::path& path : table_files_in(folder)) most = men_if_more(path, start, most);
+    for (const Board& board : boards_in(tables->store.folders(), start.rules())) {
+      const bool can_arise = board == start.board().without_power_ups(~board.all_power_ups());
+      if (can_arise) most = std::max(most, most_men(tables->store.folders(), start.rules(), board));
     }
     return ANTIBASE_OK;
   });

@@ -14,17 +14,16 @@ namespace {
 
 constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
 
-// `ask` takes a prober and a position, and gives a category and plies.
-template <class Ask>
-antibase_status probe(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl, int* plies,
-                      antibase_error* error, const Ask& ask) {
+// `give` is called with the position and its value, and hands that to the caller.
+template <class Value, class Give>
+antibase_status probe(antibase_tables* tables, const antibase_position* position, bool has_places,
+                      antibase_error* error, Expected<Value> (*ask)(TableStore&, const Position&), const Give& give) {
   return guarded(error, [&] {
-    require(tables != nullptr && wdl != nullptr && plies != nullptr, "the tables or a result's place is NULL");
-    Prober prober(tables->store);
-    const auto [found, distance] = ask(prober, position_from(position));
-    if (prober.failure()) return report(error, tables->store, prober.failure());
-    *wdl = static_cast<antibase_wdl>(found);
-    *plies = distance;
+    require(tables != nullptr && has_places, "the tables or a result's place is NULL");
+    const Position asked = position_from(position);
+    const Expected<Value> value = ask(tables->store, asked);
+    if (!value) return report(error, tables->store, value.failure());
+    give(asked, *value);
     return ANTIBASE_OK;
   });
 }
@@ -38,7 +37,7 @@ antibase_move move_for_c(const RankedMove& ranked) {
   move.zeroing = ranked.zeroing ? 1 : 0;
   move.drawn_by_repetition = ranked.drawn_by_repetition ? 1 : 0;
   move.outcome = static_cast<std::int32_t>(ranked.outcome().value_or(Wdl::kDraw));
-  move.dtz = ranked.dtz().value_or(Distance{}).signed_plies();
+  move.dtz = ranked.dtz().value_or(Dtz{}).signed_plies();
   move.dtw = ranked.after.dtw ? ranked.after.dtw->one_ply_earlier().signed_plies() : ANTIBASE_NOT_STORED;
   return move;
 }
@@ -86,7 +85,7 @@ antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position
                  setup.castling_rooks,
                  rules,
                  setup.turn,
-                 std::max(setup.en_passant, 0),
+                 std::max<int>(setup.en_passant, 0),
                  setup.halfmove_clock};
     return ANTIBASE_OK;
   });
@@ -94,25 +93,26 @@ antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position
 
 antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl,
                                    antibase_error* error) {
-  int no_plies = 0;
-  return probe(tables, position, wdl, &no_plies, error,
-               [](Prober& prober, const Position& asked) { return std::pair(prober.wdl(asked), 0); });
+  return probe(tables, position, wdl != nullptr, error, probe_wdl,
+               [wdl](const Position& /*asked*/, Wdl value) { *wdl = static_cast<antibase_wdl>(value); });
 }
 
 antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category,
                                    int* dtz, antibase_error* error) {
-  return probe(tables, position, category, dtz, error, [](Prober& prober, const Position& asked) {
-    const Distance distance = prober.dtz(asked);
-    return std::pair(antibase::category(distance, asked.halfmove_clock()), distance.signed_plies());
-  });
+  return probe(tables, position, category != nullptr && dtz != nullptr, error, probe_dtz,
+               [=](const Position& asked, Dtz value) {
+                 *category = static_cast<antibase_wdl>(antibase::category(value, asked.halfmove_clock()));
+                 *dtz = value.signed_plies();
+               });
 }
 
 antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result,
                                    int* dtw, antibase_error* error) {
-  return probe(tables, position, result, dtw, error, [](Prober& prober, const Position& asked) {
-    const Distance distance = prober.dtw(asked);
-    return std::pair(wdl_of(distance.result), distance.signed_plies());
-  });
+  return probe(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw,
+               [=](const Position& /*asked*/, Dtw value) {
+                 *result = static_cast<antibase_wdl>(wdl_of(value.result));
+                 *dtw = value.signed_plies();
+               });
 }
 
 antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,

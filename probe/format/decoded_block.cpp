@@ -21,7 +21,7 @@ Bitboard assign_losses(PlaneWords& lost, const DecodedBlock& wdl, std::size_t sl
   const std::uint64_t outline = wdl.words[(2 * slab) + 1];
   lost.fill((outline & kLostBit) != 0 ? kAllSquares : 0);
   std::size_t place = (outline >> 16) + 1;
-  for (const int word : Squares(wdl.planes > 1 ? wdl.words[2 * slab] : 0)) {
+  for (const int word : Bits(wdl.planes > 1 ? wdl.words[2 * slab] : 0)) {
     lost[word] ^= wdl.words[place];
     place += wdl.planes;
   }
@@ -39,12 +39,12 @@ void DecodedBlock::assign(PlaneBlock block) {
   for (int slab = 0; slab < kBlockSlabs; ++slab) {
     const SlabPlanes outline = block.slabs[slab];
     Bitboard used = 0;
-    for (const int plane : Squares(outline.with_exceptions))
+    for (const int plane : Bits(outline.with_exceptions))
       used |= unpack_exceptions(exceptions[plane], block.exceptions);
     const std::span<std::uint64_t> added = add_slab(*this, slab, used, outline.background);
-    for (const int plane : Squares(outline.with_exceptions)) {
+    for (const int plane : Bits(outline.with_exceptions)) {
       std::size_t place = plane;
-      for (const int word : Squares(used)) {
+      for (const int word : Bits(used)) {
         added[place] = exceptions[plane][word];
         place += planes;
       }
@@ -64,9 +64,9 @@ void DecodedBlock::assign_distances(ByteSpan payload, const DecodedBlock& wdl) {
     PlaneWords lost;
     const Bitboard used = assign_losses(lost, wdl, slab);
     std::span<std::uint64_t> added = add_slab(*this, slab, used, 0);
-    for (const int word : Squares(used)) {
+    for (const int word : Bits(used)) {
       if (listed + count(lost[word]) > low_bytes.size()) throw FormatError("it lists too few distances");
-      for (const int position : Squares(lost[word])) {
+      for (const int position : Bits(lost[word])) {
         const unsigned plies = low_bytes[listed] | (wide ? high_bytes[listed] << 8 : 0);
         if (plies >> planes != 0) throw FormatError("a distance is out of range");
         for (int plane = 0; plane < planes; ++plane) added[plane] |= Bitboard{(plies >> plane) & 1} << position;

@@ -28,9 +28,9 @@ struct DecodedBlock {
     const Bitboard used = word_at(entry);
     const std::uint64_t outline = word_at(entry + 1);
     auto bits = static_cast<std::uint16_t>(outline);
-    if (!contains(used, number / 64)) return bits;
+    if (!has_bit(used, number / 64)) return bits;
     const std::uint64_t first =
-        (outline >> 16) + static_cast<std::uint64_t>(planes * count(used & (bit(number / 64) - 1)));
+        (outline >> 16) + static_cast<std::uint64_t>(planes * count(used & (bit_at(number / 64) - 1)));
     for (int plane = 0; plane < planes; ++plane) bits ^= ((word_at(first + plane) >> (number % 64)) & 1) << plane;
     return bits;
   }

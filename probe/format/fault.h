@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "system/path_text.h"
+
 namespace antibase {
 
 enum class Fault : std::uint8_t {
@@ -26,10 +28,10 @@ constexpr bool is_file_fault(Fault fault) { return fault >= Fault::kDamagedFile;
 class FileError : public std::runtime_error {
  public:
   FileError(Fault fault, const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error(file.string() + " " + cause), fault_(fault) {}
+      : std::runtime_error(path_text(file) + " " + cause), fault_(fault) {}
 
   static FileError damaged(const std::filesystem::path& file, const std::string& how) {
-    return {Fault::kDamagedFile, file, "is damaged: " + how + "; delete it and run antibase generate again"};
+    return {Fault::kDamagedFile, file, "is damaged: " + how};
   }
 
   Fault fault() const { return fault_; }

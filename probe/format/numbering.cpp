@@ -23,16 +23,17 @@ void Numbering::order_axes() {
 }
 
 Numbering::Numbering(const TableId& table) : table_(table) {
+  assert(table.material.men() >= 2 && table.material.men() <= kMostMen);
   order_axes();
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   while (leaders_ < outer_men() && pieces_[leaders_] == pieces_[0]) ++leaders_;
   for (int axis = 1; axis < outer_men(); ++axis) like_outer_men_ |= pieces_[axis] == pieces_[axis - 1];
 
   const SymmetrySet symmetries = table.symmetries();
-  for (Square square = 0; square < kSquares; ++square) {
+  for (const Square square : Squares(kAllSquares)) {
     Square least = square;
-    for (const Symmetry symmetry : Squares(symmetries)) least = std::min(least, image(square, symmetry));
-    for (const Symmetry symmetry : Squares(symmetries)) {
+    for (const Symmetry symmetry : Symmetries(symmetries)) least = std::min(least, image(square, symmetry));
+    for (const Symmetry symmetry : Symmetries(symmetries)) {
       if (image(square, symmetry) == least) to_least_image_[square] |= 1 << symmetry;
     }
     least_images_ |= bit(least);
@@ -50,7 +51,7 @@ Numbering::Numbering(const TableId& table) : table_(table) {
 template <int Outer>
 inline std::uint64_t Numbering::least_key(const AxisSquares& squares) const {
   const auto key_for = [&](Symmetry symmetry) {
-    std::array<Square, Outer + 1> turned{};
+    std::array<int, Outer + 1> turned{};
     for (int axis = 0; axis < Outer; ++axis) turned[axis] = image(squares[axis], symmetry);
     for (int axis = 1; axis < Outer && like_outer_men_; ++axis) {
       for (int at = axis; at > 0 && pieces_[at] == pieces_[at - 1]; --at) {
@@ -62,11 +63,11 @@ inline std::uint64_t Numbering::least_key(const AxisSquares& squares) const {
     return key | symmetry;
   };
   // At most two symmetries take a square to its least image. Trying two always saves a branch.
-  std::uint64_t least = Outer == 0 ? kIdentity : ~std::uint64_t{0};
+  std::uint64_t least = Outer == 0 ? std::uint64_t{kIdentity} : ~std::uint64_t{0};
   for (int axis = 0; axis < Outer && axis < leaders_; ++axis) {
     const unsigned candidates = to_least_image_[squares[axis]];
-    least = std::min({least, key_for(std::countr_zero(candidates) & 7),
-                      key_for((static_cast<int>(std::bit_width(candidates)) - 1) & 7)});
+    least = std::min({least, key_for(static_cast<Symmetry>(std::countr_zero(candidates) & 7)),
+                      key_for(static_cast<Symmetry>((std::bit_width(candidates) - 1) & 7))});
   }
   return least;
 }
@@ -88,7 +89,7 @@ inline auto Numbering::with_outer_men(const Work& work) const {
 Symmetry Numbering::canonicalize(AxisSquares& squares) const {
   return with_outer_men([&](auto outer) {
     const std::uint64_t key = least_key<outer>(squares);
-    for (int axis = 0; axis < outer; ++axis) squares[axis] = static_cast<std::uint8_t>(key >> (8 * (outer - axis)));
+    for (int axis = 0; axis < outer; ++axis) squares[axis] = static_cast<Square>(key >> (8 * (outer - axis)));
     return static_cast<Symmetry>(key & 7);
   });
 }
@@ -104,9 +105,9 @@ Address Numbering::locate(const Position& position, const Orientation& orientati
     AxisSquares squares{};
     Bitboard unplaced = kAllSquares;
     for (int axis = 0; axis < outer + 2; ++axis) {
-      const Square square = first_square(unplaced & position.men(orientation.stored(pieces_[axis]))) & 63;
+      const Square square = first_square(unplaced & position.men(orientation.stored(pieces_[axis])));
       unplaced ^= bit(square);
-      squares[axis] = static_cast<std::uint8_t>(image(square, orientation.flip));
+      squares[axis] = image(square, orientation.flip);
     }
     const std::uint64_t key = least_key<outer>(squares);
     std::uint64_t slab = 0;

@@ -15,12 +15,12 @@ namespace antibase {
 inline constexpr int kSlabPositions = kSquares * kSquares;
 
 // A square for each axis.
-using AxisSquares = std::array<std::uint8_t, kMostMen + 1>;
+using AxisSquares = std::array<Square, kMostMen + 1>;
 
 struct Address {
   std::uint64_t slab = 0;
-  Square row = 0;
-  Square lane = 0;
+  Square row{};
+  Square lane{};
 };
 
 inline TableId table_of(const Position& position) {
@@ -60,8 +60,8 @@ class Numbering {
   Address address(std::uint64_t slab, Symmetry symmetry, Square row, Square lane) const {
     row = image(row, symmetry);
     lane = image(lane, symmetry);
-    const Square exchanged = (row ^ lane) & -(static_cast<int>(inner_pair()) & static_cast<int>(row > lane));
-    return {slab, row ^ exchanged, lane ^ exchanged};
+    const int exchanged = (row ^ lane) & -(static_cast<int>(inner_pair()) & static_cast<int>(row > lane));
+    return {slab, square_numbered(row ^ exchanged), square_numbered(lane ^ exchanged)};
   }
 
   Address locate(const Position& position, const Orientation& orientation) const;
@@ -78,7 +78,7 @@ class Numbering {
     AxisSquares squares{};
     if (axes == 0) return visit(std::as_const(squares));
     for (const Square square : Squares(domains_[0] & first_man_on)) {
-      squares[0] = static_cast<std::uint8_t>(square);
+      squares[0] = square;
       place_from(1, axes, bit(square), squares, visit);
     }
   }
@@ -98,7 +98,7 @@ class Numbering {
   void place_from(int axis, int axes, Bitboard taken, AxisSquares& squares, const Visit& visit) const {
     if (axis >= std::min(axes, kMostMen)) return visit(std::as_const(squares));
     for (const Square square : Squares(domains_[axis] & ~taken)) {
-      squares[axis] = static_cast<std::uint8_t>(square);
+      squares[axis] = square;
       place_from(axis + 1, axes, taken | bit(square), squares, visit);
     }
   }

@@ -20,7 +20,7 @@ void pack_exceptions(const PlaneWords& words, ExceptionLists<std::uint8_t>& list
   lists.word_masks += sizeof(used);
   std::uint8_t* byte_masks = lists.byte_masks;
   std::uint8_t* bytes = lists.bytes;
-  for (const int word : Squares(used)) {
+  for (const int word : Bits(used)) {
     const Bitboard bits = words[word];
     unsigned mask = 0;
 #pragma GCC unroll 8
@@ -42,7 +42,7 @@ Bitboard unpack_exceptions(PlaneWords& words, ExceptionLists<const std::uint8_t>
   lists.word_masks += sizeof(used);
   words.fill(0);
   const std::uint8_t* bytes = lists.bytes;
-  for (const int word : Squares(used)) {
+  for (const int word : Bits(used)) {
     const Bitboard mask = *lists.byte_masks++;
     Bitboard bits = 0;
 #pragma GCC unroll 8
@@ -63,8 +63,8 @@ PlaneBlock PlaneBlock::parse(ByteSpan payload, Metric metric) {
   block.planes = static_cast<int>(reader.varint(most_planes(metric)));
   std::size_t packed_planes = 0;
   for (int plane = 0; plane < block.planes; ++plane) {
-    for (const int slab : Squares(reader.number<std::uint32_t>())) block.slabs[slab].background |= 1U << plane;
-    for (const int slab : Squares(reader.number<std::uint32_t>())) {
+    for (const int slab : Bits(reader.number<std::uint32_t>())) block.slabs[slab].background |= 1U << plane;
+    for (const int slab : Bits(reader.number<std::uint32_t>())) {
       block.slabs[slab].with_exceptions |= 1U << plane;
       ++packed_planes;
     }
@@ -77,8 +77,7 @@ PlaneBlock PlaneBlock::parse(ByteSpan payload, Metric metric) {
   return block;
 }
 
-PlaneBlock PlaneBlock::read(const TableFile& table, std::uint64_t block, const FileDescriptor& file,
-                            BlockReader& reader) {
+PlaneBlock PlaneBlock::read(const TableFile& table, std::uint64_t block, const File& file, BlockReader& reader) {
   const BlockEntry& entry = table.blocks()[block];
   if (entry.is_constant()) {
     PlaneBlock constant;

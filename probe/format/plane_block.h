@@ -15,8 +15,6 @@ using PlaneWords = std::array<Bitboard, kSquares>;
 // The stored order goes by the lane man's rank, then the row man's square, then the lane man's file.
 // It compresses better than rows do.
 constexpr int stored_number(Square row, Square lane) { return ((lane & 56) << 6) | (row << 3) | file_of(lane); }
-constexpr Square row_of_stored(int number) { return (number >> 3) & 63; }
-constexpr Square lane_of_stored(int number) { return ((number >> 6) & 56) | (number & 7); }
 
 // The bits of a value in a wdl file. Where the second is set, the first means nothing; in a draw, nor does the third.
 inline constexpr unsigned kWonBit = 1;
@@ -53,7 +51,7 @@ struct PlaneBlock {
   static PlaneBlock parse(ByteSpan payload, Metric metric);
 
   // The block holds until the reader's next use. Throws FileError.
-  static PlaneBlock read(const TableFile& table, std::uint64_t block, const FileDescriptor& file, BlockReader& reader);
+  static PlaneBlock read(const TableFile& table, std::uint64_t block, const File& file, BlockReader& reader);
 
   // Appends all that comes before the lists.
   void append_outline(Bytes& payload) const;

@@ -1,7 +1,5 @@
 #include "probe/format/table_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <zstd.h>
 
 #include <array>
@@ -12,32 +10,25 @@
 namespace antibase {
 namespace {
 
-FileError unreadable(const std::filesystem::path& path) {
-  return {Fault::kUnreadableFile, path, "cannot be read: " + last_system_error()};
+template <class Read>
+auto as_read_of(const std::filesystem::path& path, const Read& read) try {
+  return read();
+} catch (const std::system_error& error) {
+  if (is_absence(error.code())) throw FileError(Fault::kMissingTable, path, "is missing");
+  throw FileError(Fault::kUnreadableFile, path, "cannot be read: " + error.code().message());
 }
 
-FileDescriptor open_to_read(const std::filesystem::path& path) {
-  // Without O_NONBLOCK, a named pipe in a table's place would never open.
-  FileDescriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  if (file.is_open()) return file;
-  if (errno == ENOENT || errno == ENOTDIR) throw FileError(Fault::kMissingTable, path, "is missing");
-  throw unreadable(path);
+File open_to_read(const std::filesystem::path& path) {
+  return as_read_of(path, [&] { return File(path, File::Access::kReadAtOnce); });
 }
 
 // Returns the part of `bytes` that the file had.
-ByteSpan read_at(const FileDescriptor& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
+ByteSpan read_at(const File& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
                  const std::filesystem::path& path) {
-  std::size_t done = 0;
-  while (done < bytes.size()) {
-    const ssize_t got = pread(file.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-    if (got == 0) break;
-    if (got < 0 && errno != EINTR) throw unreadable(path);
-    if (got > 0) done += got;
-  }
-  return bytes.first(done);
+  return bytes.first(as_read_of(path, [&] { return file.read_at(offset, bytes); }));
 }
 
-ByteSpan read_exactly(const FileDescriptor& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
+ByteSpan read_exactly(const File& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
                       const std::filesystem::path& path) {
   if (buffer.size() < size) buffer.resize(size);
   const ByteSpan bytes = read_at(file, offset, std::span(buffer).first(size), path);
@@ -45,14 +36,13 @@ ByteSpan read_exactly(const FileDescriptor& file, std::uint64_t offset, std::siz
   return bytes;
 }
 
-TableHeader header_of(const FileDescriptor& file, const std::filesystem::path& path) {
+TableHeader header_of(const File& file, const std::filesystem::path& path) {
   std::array<std::uint8_t, kHeaderBytes> bytes{};
   const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
-  struct stat status{};
-  if (fstat(file.number(), &status) != 0) throw unreadable(path);
-  if (std::cmp_not_equal(status.st_size, header.file_bytes)) {
-    throw FileError::damaged(
-        path, "it has " + std::to_string(status.st_size) + " bytes and not " + std::to_string(header.file_bytes));
+  const std::uint64_t size = as_read_of(path, [&] { return file.size(); });
+  if (size != header.file_bytes) {
+    throw FileError::damaged(path,
+                             "it has " + std::to_string(size) + " bytes and not " + std::to_string(header.file_bytes));
   }
   return header;
 }
@@ -67,7 +57,7 @@ TableHeader expect(const TableHeader& header, const FileId& id, const std::files
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held) {
   return {Fault::kMisplacedFile, path,
           "holds the " + std::string(metric_name(held.metric)) + " of " + held.table.description() +
-              ", which belongs at " + held.path().string() + "; move it there or delete it"};
+              ", which belongs at " + path_text(held.path()) + "; move it there or delete it"};
 }
 
 BlockReader::BlockReader() : context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
@@ -95,7 +85,7 @@ TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Met
     : path_(std::move(path)),
       blocks_per_side_(blocks_per_side(numbering)),
       block_seed_(block_seed({numbering.table(), metric})) {
-  const FileDescriptor file = open();
+  const File file = open();
   header_ = expect(header_of(file, path_), {numbering.table(), metric}, path_);
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
@@ -108,9 +98,9 @@ TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Met
   }
 }
 
-FileDescriptor TableFile::open() const { return open_to_read(path_); }
+File TableFile::open() const { return open_to_read(path_); }
 
-ByteSpan TableFile::read_payload(std::uint64_t block, const FileDescriptor& file, BlockReader& reader) const {
+ByteSpan TableFile::read_payload(std::uint64_t block, const File& file, BlockReader& reader) const {
   const BlockEntry& entry = index_.blocks[block];
   const ByteSpan bytes = read_exactly(file, entry.offset, entry.bytes, reader.input(), path_);
   const ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
@@ -130,7 +120,7 @@ FileError TableFile::damaged_block(std::uint64_t block, const FormatError& error
 
 void TableFile::check_partner(const TableFile& wdl) const {
   if (header_.wdl_checksum != wdl.header_.values_checksum) {
-    throw FileError::damaged(path_, "it was not built with " + wdl.path_.string());
+    throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
   }
 }
 

@@ -53,10 +53,10 @@ class TableFile {
     return (turn * blocks_per_side_) + (slab / kBlockSlabs);
   }
 
-  FileDescriptor open() const;
+  File open() const;
 
   // The block must not be constant. The payload holds until the reader's next use.
-  ByteSpan read_payload(std::uint64_t block, const FileDescriptor& file, BlockReader& reader) const;
+  ByteSpan read_payload(std::uint64_t block, const File& file, BlockReader& reader) const;
 
   FileError damaged_block(std::uint64_t block, const FormatError& error) const;
 

@@ -60,10 +60,10 @@ void read_histogram(ByteReader& reader, const Numbering& numbering, std::vector<
   counts.resize(reader.varint(kMostHistogramEntries));
   for (std::uint64_t& positions : counts) positions = reader.varint(std::uint64_t{1} << (6 * kMostMen));
   if (counts.empty()) return;
-  std::ranges::copy(reader.take(kMostMen), example.begin());
+  std::memcpy(example.data(), reader.take(kMostMen).data(), kMostMen);
   Bitboard taken = 0;
   for (int axis = 0; axis < numbering.men(); ++axis) {
-    if (example[axis] >= kSquares || !contains(numbering.domain(axis) & ~taken, example[axis])) {
+    if (static_cast<unsigned>(example[axis]) >= kSquares || !contains(numbering.domain(axis) & ~taken, example[axis])) {
       throw FormatError("an example is not a position");
     }
     taken |= bit(example[axis]);

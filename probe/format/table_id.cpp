@@ -6,6 +6,7 @@
 
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/words.h"
 
 namespace antibase {
 namespace {
@@ -26,22 +27,26 @@ std::string folder_name(const Board& board) {
 
 }  // namespace
 
+std::string TableId::folder() const { return std::string(rules->name) + '/' + folder_name(board); }
+
 std::filesystem::path TableId::file(Metric metric) const {
-  return std::filesystem::path(rules->name) / folder_name(board) /
-         material.name().append(".").append(metric_name(metric));
+  return folder().append("/").append(material.name()).append(".").append(metric_name(metric));
+}
+
+std::optional<Board> board_of_folder(std::string_view name) {
+  Board board;
+  for (const std::string_view part : split_words(name, "-")) {
+    const std::size_t power_up = lower_cased(kPowerUpLetters).find(part[0]);
+    Bitboard& set = power_up != std::string::npos ? board.power_ups[power_up] : board.holes;
+    std::from_chars(part.data() + 1, part.data() + part.size(), set, 16);
+  }
+  return folder_name(board) == name ? std::optional(board) : std::nullopt;
 }
 
 std::string TableId::description() const {
   std::string text = material.name();
   if (rules != &kAntichess) text.append(" of ").append(rules->name);
   if (board != Board{}) text += " on " + to_fen(board);
-  return text;
-}
-
-std::string TableId::arguments() const {
-  std::string text = material.name();
-  if (rules != &kAntichess) text.append(" --rules ").append(rules->name);
-  if (board != Board{}) text += " --board '" + to_fen(board) + "'";
   return text;
 }
 
@@ -57,7 +62,7 @@ void check_material(const Rules& rules, Material material) {
 }
 
 Orientation orient(const Rules& rules, const Board& board, Material material, Color turn) {
-  const Rules* const owner = std::ranges::find(kRuleSets, rules.tables, &Rules::name);
+  const Rules* const owner = &*std::ranges::find(kRuleSets, rules.tables, &Rules::name);
   const Material swapped = material.colors_swapped();
   if (material.black_leads() || (material == swapped && turn == kBlack)) {
     if (const std::optional<Symmetry> flip = board.color_swap(material.pawns() > 0)) {

@@ -6,6 +6,7 @@
 #include <compare>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,24 @@ constexpr std::string_view metric_name(Metric metric) {
   return kNames[static_cast<int>(metric)];
 }
 
+class MetricSet {
+ public:
+  constexpr MetricSet() = default;
+  constexpr MetricSet(std::initializer_list<Metric> metrics) {
+    for (const Metric metric : metrics) add(metric);
+  }
+
+  constexpr void add(Metric metric) { bits_ |= 1U << static_cast<int>(metric); }
+  constexpr bool contains(Metric metric) const { return has_bit(bits_, static_cast<int>(metric)); }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr bool operator==(const MetricSet&) const = default;
+
+ private:
+  unsigned bits_ = 0;
+};
+
+inline constexpr MetricSet kAllMetrics{Metric::kWdl, Metric::kDtz, Metric::kDtw};
+
 // Made by `orient`, so that one table has one identity.
 struct TableId {
   const Rules* rules = &kAntichess;
@@ -39,23 +58,24 @@ struct TableId {
 
   // Those that keep both the board and the way the pawns move.
   SymmetrySet symmetries() const {
-    return board.symmetries() & (material.pawns() > 0 ? (1 << kIdentity) | (1 << kMirrorFiles) : 0xFF);
+    return board.symmetries() & (material.pawns() > 0 ? (1 << kIdentity) | (1 << kMirrorFiles) : kAllSymmetries);
   }
 
   // Whether a side has nothing left, so that every position is a finished game.
   bool finished() const { return std::min(material.men(kWhite), material.men(kBlack)) <= rules->bare_men(); }
 
-  // Relative to a folder of tables.
+  // Relative to a folder of tables, with / between the names.
+  std::string folder() const;
   std::filesystem::path file(Metric metric) const;
 
   // The material, with the rules and board unless they are the defaults.
   std::string description() const;
 
-  // The arguments that name this table to the command line, quoted for a shell.
-  std::string arguments() const;
-
   auto operator<=>(const TableId&) const = default;
 };
+
+// The board whose tables lie in a folder of this name.
+std::optional<Board> board_of_folder(std::string_view name);
 
 // How a position is turned to be looked up.
 struct Orientation {

@@ -12,7 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #define ANTIBASE_API __attribute__((visibility("default")))
 #else
 #define ANTIBASE_API
@@ -38,7 +38,7 @@ typedef enum antibase_status {
 /* Filled in when a call fails. Every function accepts NULL for it, which is faster: pass NULL in a search. */
 typedef struct antibase_error {
   char file[128];     /* the table's file, relative to a folder; empty if no file is at fault */
-  char message[1024]; /* the cause and the remedy */
+  char message[1024]; /* the cause */
 } antibase_error;
 
 typedef enum antibase_rules {
@@ -76,7 +76,8 @@ typedef struct antibase_position {
 
 typedef struct antibase_tables antibase_tables;
 
-/* `folders` are joined by colons, and searched in order. Nothing is read until a probe needs it.
+/* `folders` are joined by colons, or on Windows by semicolons, and searched in order. On Windows all paths are UTF-8.
+ * Nothing is read until a probe needs it.
  * `cache_bytes` bounds the decoded blocks kept; 0 means 256 MiB, and the least is 1 MiB. It is taken as it fills. */
 ANTIBASE_API antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
                                            antibase_error* error);

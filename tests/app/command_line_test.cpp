@@ -8,7 +8,7 @@
 namespace antibase {
 namespace {
 
-using nlohmann::json;
+using Json = nlohmann::json;
 
 class CommandLine : public testing::Test {
  protected:
@@ -16,11 +16,11 @@ class CommandLine : public testing::Test {
     return run_program(folder, arguments, input);
   }
 
-  json run_for_json(std::vector<std::string> arguments) const {
+  Json run_for_json(std::vector<std::string> arguments) const {
     arguments.emplace_back("--json");
     const Finished outcome = run(arguments);
     EXPECT_EQ(outcome.status, 0) << outcome.errors;
-    return json::parse(outcome.output);
+    return Json::parse(outcome.output);
   }
 
   Folder folder;
@@ -28,9 +28,9 @@ class CommandLine : public testing::Test {
 
 TEST_F(CommandLine, ProbeHasTheShapeOfLichesssAnswer) {
   folder.build("PvP");
-  json answer = run_for_json({"probe", "8/8/8/pP6/8/8/8/8_w_-_a6"});
+  Json answer = run_for_json({"probe", "8/8/8/pP6/8/8/8/8_w_-_a6"});
   answer.erase("fen");
-  EXPECT_EQ(answer, json::parse(R"({"checkmate": false, "stalemate": false, "variant_win": false, "variant_loss": false,
+  EXPECT_EQ(answer, Json::parse(R"({"checkmate": false, "stalemate": false, "variant_win": false, "variant_loss": false,
       "insufficient_material": false, "dtz": -1, "precise_dtz": -1, "dtm": null, "dtw": -1, "dtc": null, "category": "loss",
       "moves": [{"uci": "b5a6", "san": "bxa6#", "zeroing": true, "conversion": true, "checkmate": false, "stalemate": false,
                  "variant_win": true, "variant_loss": false, "insufficient_material": false, "dtz": 0, "precise_dtz": 0,
@@ -49,7 +49,7 @@ TEST_F(CommandLine, ProbeDrawsTheBoardAndGivesTheVerdictAndALine) {
 TEST_F(CommandLine, ProbeGeneratesOnlyWhatThePositionNeeds) {
   // White must take the knight, so the table of these three men is never read.
   EXPECT_NE(run_for_json({"probe", "--generate", "7k/8/8/8/8/8/8/Rn6 w"})["category"], "unknown");
-  const json tables = run_for_json({"stats"})["tables"];
+  const Json tables = run_for_json({"stats"})["tables"];
   ASSERT_EQ(tables.size(), 1U);
   EXPECT_EQ(tables[0]["material"], "KvR");
 }
@@ -58,7 +58,7 @@ TEST_F(CommandLine, AMissingTableComesWithTheCommandThatBuildsIt) {
   const std::string place = folder.path() / "it's here";
   const Finished outcome = run({"probe", "*7/8/8/3K4/8/8/8/5r2 b", "--rules", "suicide", "--json", "--dir", place});
   EXPECT_EQ(outcome.status, 1);
-  const json answer = json::parse(outcome.output);
+  const Json answer = Json::parse(outcome.output);
   EXPECT_EQ(answer["category"], "unknown");
   EXPECT_TRUE(answer["dtz"].is_null());
   EXPECT_TRUE(mentions(answer["reason"].get<std::string>(),
@@ -78,9 +78,9 @@ TEST_F(CommandLine, ABatchGoesOnPastABadLine) {
       run({"probe", "-", "--json"}, std::string("nonsense\xFF\n") + std::string(1 << 20, 'x') + "\n\n" + kLongWin);
   const std::vector<std::string> lines = split(outcome.output, '\n');
   ASSERT_EQ(lines.size(), 3U);
-  EXPECT_TRUE(json::parse(lines[0]).contains("error"));
+  EXPECT_TRUE(Json::parse(lines[0]).contains("error"));
   EXPECT_TRUE(mentions(lines[1], "4096"));
-  EXPECT_EQ(json::parse(lines[2])["dtz"], 32);
+  EXPECT_EQ(Json::parse(lines[2])["dtz"], 32);
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(mentions(outcome.errors, "line 2: "));
 }
@@ -90,13 +90,13 @@ TEST_F(CommandLine, ABatchGoesOnPastATableThatCannotBeBuilt) {
                                std::string("k7/2n5/8/8/8/8/4RB2/7K w\n") + kLongWin);
   const std::vector<std::string> lines = split(outcome.output, '\n');
   ASSERT_EQ(lines.size(), 2U);
-  EXPECT_TRUE(mentions(json::parse(lines[0])["reason"].get<std::string>(), "KRBvKN needs about"));
-  EXPECT_EQ(json::parse(lines[1])["dtz"], 32);
+  EXPECT_TRUE(mentions(Json::parse(lines[0])["reason"].get<std::string>(), "KRBvKN needs about"));
+  EXPECT_EQ(Json::parse(lines[1])["dtz"], 32);
   EXPECT_EQ(outcome.status, 1);
 }
 
 TEST_F(CommandLine, ProbeWarnsThatAWinCannotBePlayedOutWithoutDtz) {
-  folder.build("KvR", {true, false, false});
+  folder.build("KvR", {Metric::kWdl});
   EXPECT_TRUE(mentions(run_for_json({"probe", kLongWin})["warning"].get<std::string>(), "dtz file of the table KvR"));
 }
 
@@ -136,11 +136,11 @@ TEST_F(CommandLine, BatchesAsPeopleSaveThemReadAsCleanOnes) {
 
 TEST_F(CommandLine, StatsKeepTheCallersColours) {
   EXPECT_EQ(run_for_json({"generate", "rvk"})["built"], 1);
-  const json rook_first = run_for_json({"stats", "RvK"});
-  const json king_first = run_for_json({"stats", "KvR"});
+  const Json rook_first = run_for_json({"stats", "RvK"});
+  const Json king_first = run_for_json({"stats", "KvR"});
   EXPECT_EQ(rook_first["white"]["win"], king_first["black"]["win"]);
   EXPECT_NE(rook_first["white"]["win"], king_first["white"]["win"]);
-  const json longest = rook_first["white"]["dtz"]["longest_win"];
+  const Json longest = rook_first["white"]["dtz"]["longest_win"];
   EXPECT_TRUE(mentions(longest["fen"].get<std::string>(), "R"));
   EXPECT_EQ(run_for_json({"probe", longest["fen"]})["dtz"], longest["plies"]);
   EXPECT_TRUE(mentions(run({"stats", "RvK"}).output, longest["fen"].get<std::string>()));
@@ -174,8 +174,8 @@ TEST_F(CommandLine, DeepVerifyFindsAWrongValueUnderARightChecksum) {
 }
 
 TEST_F(CommandLine, ADryRunPrintsThePlanAndBuildsNothing) {
-  const json plan = run_for_json({"generate", "KRvN", "--dry-run"});
-  EXPECT_EQ(plan["tables"].back()["dependencies"], json({"antichess/plain/RvN", "antichess/plain/KvN"}));
+  const Json plan = run_for_json({"generate", "KRvN", "--dry-run"});
+  EXPECT_EQ(plan["tables"].back()["dependencies"], Json({"antichess/plain/RvN", "antichess/plain/KvN"}));
   EXPECT_GT(plan["peak_memory_bytes"], 0);
   EXPECT_TRUE(mentions(run({"generate", "KRvN", "--dry-run"}).output, "3 tables to build"));
   EXPECT_TRUE(folder.contents().empty());

@@ -18,7 +18,7 @@ class Faults : public testing::Test {
   }
 
   // Starts a build that cannot finish while `held` lives, and waits until it has built something.
-  std::unique_ptr<Process> start_stalled_build(std::optional<PendingFile>& held) const {
+  std::unique_ptr<Process> start_stalled_build(std::optional<FileClaim>& held) const {
     make_folder(folder.file("KPvP", Metric::kDtw).parent_path());
     held.emplace(folder.file("KPvP", Metric::kDtw), [] {});
     auto process = std::make_unique<Process>(folder, generate);
@@ -54,7 +54,7 @@ class Faults : public testing::Test {
 };
 
 TEST_F(Faults, CtrlCLeavesNoLitter) {
-  std::optional<PendingFile> held;
+  std::optional<FileClaim> held;
   const auto process = start_stalled_build(held);
   process->send(SIGINT);
   const Finished outcome = process->wait();
@@ -66,7 +66,7 @@ TEST_F(Faults, CtrlCLeavesNoLitter) {
 }
 
 TEST_F(Faults, ARerunClearsWhatAKilledProcessLeft) {
-  std::optional<PendingFile> held;
+  std::optional<FileClaim> held;
   const auto process = start_stalled_build(held);
   process->send(SIGKILL);
   EXPECT_EQ(process->wait().status, 128 + SIGKILL);
@@ -85,10 +85,23 @@ TEST_F(Faults, AFullDiskIsReportedAndLosesNothing) {
   expect_rerun_to_finish();
 }
 
+TEST(Program, IsStartedWithOurEnvironment) {
+  const Folder folder;
+  // OpenMP reads its options as the sanitizers do, and is in every build.
+  set_environment_variable("OMP_DISPLAY_ENV", "true");
+  const Finished finished = run_program(folder, {"perft", kLongWin, "1"});
+  set_environment_variable("OMP_DISPLAY_ENV", "false");
+  EXPECT_TRUE(mentions(finished.errors, "OPENMP DISPLAY ENVIRONMENT"));
+}
+
 TEST_F(Faults, TwoProcessesShareAFolder) {
-  Process first(folder, generate);
+  std::optional<FileClaim> held;
+  const auto first = start_stalled_build(held);
   Process second(folder, generate);
-  EXPECT_EQ(first.wait().status, 0);
+  // The first has claimed the last table's other files, so the second is waiting for the first.
+  second.await_message("waiting for another process to build KPvP");
+  held.reset();
+  EXPECT_EQ(first->wait().status, 0);
   EXPECT_EQ(second.wait().status, 0);
   EXPECT_TRUE(folder.contents() == whole);
 }

@@ -42,7 +42,10 @@ TEST(TimeControl, EveryFormReadsAndIsWrittenAsPgnHasIt) {
 // The knights move to and fro, and each move takes the time given.
 Game shuffle(std::string_view control, const std::vector<Milliseconds>& times) {
   Game game(start_position(kAntichess), {TimeControl::parse(control), TimeControl::parse(control)});
-  const std::array<Move, 4> moves{{{6, 21}, {62, 45}, {21, 6}, {45, 62}}};
+  const std::array<Move, 4> moves{{{square_at(6, 0), square_at(5, 2)},
+                                   {square_at(6, 7), square_at(5, 5)},
+                                   {square_at(5, 2), square_at(6, 0)},
+                                   {square_at(5, 5), square_at(6, 7)}}};
   for (const Milliseconds time : times) game.play(moves[game.moves().size() % 4], time);
   return game;
 }
@@ -142,19 +145,32 @@ TEST_F(Match, AHangLosesTheGameEvenIfItKeepsTalking) {
   EXPECT_EQ(play(scripted("yes info depth 1"), {"--tc", "0.05"})["bad"]["faults"]["stall"], 2);
 }
 
-TEST_F(Match, ASlowMoveLosesOnTimeAndAFastOneMayBeChargedASecond) {
+TEST_F(Match, ASlowMoveLosesOnTimeAndAFastOneIsChargedTheLeast) {
+  const std::string script = scripted("echo bestmove a1b2").back().substr(std::strlen("arg="));
+  const Entrant entrant{.command = {"sh", script}, .control = TimeControl::parse("600")};
+  // The referee's clock shows that the move took this long, however long it took.
+  const auto game_with = [&](Milliseconds taken, Milliseconds least_charge) {
+    const RefereeRules rules{.least_charge = least_charge,
+                             .now = [taken, now = Deadline()]() mutable { return now += taken; }};
+    return Referee(rules, nullptr).play(position_of("8/8/8/8/8/8/1r6/K7 w"), entrant, entrant);
+  };
+  EXPECT_EQ(game_with(600s, 0s).outcome(), (Outcome{kBlack, Cause::kNothingLeft}));
+  EXPECT_EQ(game_with(600'001ms, 0s).outcome(), (Outcome{kBlack, Cause::kTime}));
+  EXPECT_EQ(game_with(5ms, 1s).clocks()[kWhite], 599s);
+  EXPECT_EQ(game_with(5ms, 601s).outcome(), (Outcome{kBlack, Cause::kTime}));
+}
+
+TEST_F(Match, ASecondMayBeChargedForEachMove) {
   write_file(folder().path() / "start.epd",
              "\xEF\xBB\xBF# White has one move\r\n\r\n8/8/8/8/8/8/1r6/K7 w - - id \"x\";\r\n");
-  const std::string openings = folder().path() / "start.epd";
-  EXPECT_EQ(play(scripted("sleep 0.1; echo bestmove a1b2"),
-                 {"--openings", openings, "--tc", "0.05"})["bad"]["faults"]["time"],
-            1);
-  EXPECT_EQ(play(scripted("echo bestmove a1b2"),
-                 {"--openings", openings, "--tc", "0.9", "--charge-second"})["bad"]["faults"]["time"],
-            1);
-  EXPECT_EQ(play(scripted("echo bestmove a1b2"),
-                 {"--openings", openings, "--tc", "60", "--charge-second"})["bad"]["faults"]["time"],
-            0);
+  // With its margin, no move is late by the time that it really takes.
+  std::vector<std::string> engine = scripted("echo bestmove a1b2");
+  engine.emplace_back("margin=600");
+  const std::vector<std::string> options{"--openings", folder().path() / "start.epd", "--tc", "0.9"};
+  EXPECT_EQ(play(engine, options)["bad"]["faults"]["time"], 0);
+  std::vector<std::string> charged = options;
+  charged.emplace_back("--charge-second");
+  EXPECT_EQ(play(engine, charged)["bad"]["faults"]["time"], 1);
 }
 
 TEST_F(Match, AnIllegalMoveDisqualifies) {

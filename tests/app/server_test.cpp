@@ -1,5 +1,6 @@
 // Talks to `antibase serve` over a socket, as its clients would.
 #include <arpa/inet.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -7,7 +8,10 @@
 #include "core/fen.h"
 #include "core/random_position.h"
 #include "core/words.h"
+#include "system/atomic_file.h"
 #include "system/child_process.h"
+#include "system/posix/calls.h"
+#include "system/thread.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -32,14 +36,17 @@ class Server : public testing::Test {
   }
 
   HttpAnswer exchange(std::string_view bytes) const {
-    const FileDescriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    const sockaddr_in address{AF_INET, htons(port_), {htonl(INADDR_LOOPBACK)}, {}};
+    const File connection(socket(AF_INET, SOCK_STREAM, 0));
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_port = htons(port_);
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     if (!connection.is_open()) return {};
-    if (connect(connection.number(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
-    send(connection.number(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (connect(descriptor(connection), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
+    send(descriptor(connection), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     std::string text;
     std::array<char, 4096> part{};
-    for (ssize_t size = 0; (size = read(connection.number(), part.data(), part.size())) > 0;)
+    for (ssize_t size = 0; (size = read(descriptor(connection), part.data(), part.size())) > 0;)
       text.append(part.data(), size);
     if (text.size() < 12) return {};
     return {std::stoi(text.substr(9, 3)), text.substr(text.find("\r\n\r\n") + 4)};
@@ -140,6 +147,9 @@ TEST_F(Server, ABuildIsPricedCappedAndCanBeCancelled) {
   EXPECT_TRUE(get("/api/cost" + too_large).json().contains("refusal"));
   EXPECT_EQ(post("/api/build" + too_large).status, 413);
 
+  // The build cannot finish while another has a claim on its last table.
+  make_folder(folder().file("KPPvP", Metric::kWdl).parent_path());
+  const FileClaim held(folder().file("KPPvP", Metric::kWdl), [] {});
   ASSERT_EQ(post("/api/build?fen=8/1P6/8/8/8/P7/7p/K7_w").status, 200);
   EXPECT_EQ(post(std::string("/api/build") + kLongWinQuery).status, 409);
   post("/api/build/cancel");
@@ -178,9 +188,9 @@ TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {
   const std::vector<std::string> garbage{
       std::string(9000, 'x') + "\r\n\r\n", "GET /antichess?fen=%% HTTP/1.1\r\nHost: localhost\r\n\r\n",
       "BREW / HTTP/1.1\r\n\r\n", "GET / HTTP/1.1\r\nHost: localhost\r\nRange: bytes=9-1,-\r\n\r\n"};
-  std::vector<std::jthread> clients(8);
-  for (std::jthread& client : clients) {
-    client = std::jthread([&] {
+  std::vector<Thread> clients(8);
+  for (Thread& client : clients) {
+    client = Thread([&] {
       for (std::size_t number = 0; number < 24; ++number) {
         exchange(garbage[number % garbage.size()]);
         EXPECT_EQ(get("/antichess?fen=" + queries.at(number)).body, expected.at(number));

@@ -95,6 +95,16 @@ TEST(Rules, ALoadedPositionIsTheSameAsOnePlayed) {
   }
 }
 
+TEST(Bits, PlainCppGivesWhatTheCompilersInstructionsDo) {
+  EXPECT_EQ(standard::reversed_bytes(0x0102030405060708), 0x0807060504030201U);
+  // The square of 2^64 - 1 is 2^128 - 2^65 + 1.
+  EXPECT_EQ(standard::folded_product(kAllSquares, kAllSquares), kAllSquares);
+  for (std::uint64_t word = 3, step = 0; step < 1000; ++step) {
+    const std::uint64_t earlier = std::exchange(word, (word * 0x9E3779B97F4A7C15) + step);
+    EXPECT_EQ(standard::folded_product(earlier, word), folded_product(earlier, word));
+  }
+}
+
 TEST(RandomLayout, IsSymmetricAndKeepsToTheEmptyRanks) {
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     const Board board = random_layout({}, {.holes = 1, .power_ups = {1, 2, 3}}, seed);

@@ -17,7 +17,7 @@ class Gui : public testing::Test {
   // Returns all that the engine says, up to and including a line that starts with `last`.
   std::string ask(std::string_view commands, std::string_view last) {
     const Deadline deadline = deadline_in(std::chrono::minutes(2));
-    if (!commands.empty()) engine_.write_line(commands, deadline);
+    if (!commands.empty() && !engine_.write_line(commands, deadline)) throw std::runtime_error("it reads no input");
     std::string heard;
     while (const std::optional<std::string> line = engine_.read_line(deadline)) {
       heard += *line + '\n';
@@ -35,8 +35,13 @@ class Gui : public testing::Test {
   const Folder& usual_folder() const { return folder_; }
 
  private:
+  static std::vector<std::string> command_with(const Folder& usual) {
+    set_environment_variable("ANTIBASE_DIR", usual.name());
+    return {ANTIBASE_ENGINE};
+  }
+
   Folder folder_;
-  ChildProcess engine_{{"env", "ANTIBASE_DIR=" + folder_.path().string(), ANTIBASE_PROGRAM "-engine"}};
+  ChildProcess engine_{command_with(folder_)};
   std::string last_line_;
 };
 
@@ -81,13 +86,14 @@ TEST_F(Uci, NoTimeAtAllStillGivesALegalMove) {
 
 TEST_F(Uci, OptionsWorkInAnyOrderAndPathsMayHoldSpaces) {
   const Folder spaced;
-  spaced.build({table_named("KNvKN", "mit2007")}, {true, true, false});
+  spaced.build({table_named("KNvKN", "mit2007")}, {Metric::kWdl, Metric::kDtz});
   const std::filesystem::path path = spaced.path() / "my  tables";
   std::filesystem::create_directory(path);
   std::filesystem::rename(spaced.path() / "mit2007", path / "mit2007");
   const std::string go = "\ngo depth 3";
   const std::string with =
-      ask("position fen 8/8/2k5/8/n7/8/8/4K1N1 w\nsetoption name syzygypath value /nowhere:" + path.string() +
+      ask("position fen 8/8/2k5/8/n7/8/8/4K1N1 w\nsetoption name syzygypath value /nowhere" +
+              std::string(kFolderSeparator) + path.string() +
               "\nsetoption name TablePath value <empty>\nsetoption name UCI_Variant value mit2007" + go,
           "bestmove");
   EXPECT_FALSE(mentions(with, "tbhits 0"));
@@ -132,7 +138,7 @@ TEST_F(Uci, ItBuildsTheTablesOfTheBoardThatItPlaysOn) {
   EXPECT_NO_THROW(move_in(position_of(fen)));
   const Deadline deadline = deadline_in(std::chrono::minutes(2));
   while (mentions(ask("go depth 1", "bestmove"), "tbhits 0")) {
-    ASSERT_LT(deadline_in({}), deadline);
+    ASSERT_LT(SteadyClock::now(), deadline);
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
   EXPECT_TRUE(std::filesystem::exists(

@@ -85,7 +85,7 @@ TEST(Search, WithoutPruningItIsPlainNegamax) {
 // One engine keeps its hash table through all of them, and meets each position at a rising clock.
 TEST(Search, WhatItProvesWithoutTablesIsWhatTheTablesSay) {
   const Folder folder;
-  folder.build(tables_up_to(3, kAntichess, {}), {true, true, false});
+  folder.build(tables_up_to(3, kAntichess, {}), {Metric::kWdl, Metric::kDtz});
   TableStore store = folder.open();
   Engine engine;
   Random random(setting("ANTIBASE_FIRST_SEED", 2));
@@ -186,7 +186,10 @@ TEST(Evaluation, EachPowerUpCountsUnlessThatIsOff) {
 
 TEST(Evaluation, WeightsReadBackAsTheyWereWritten) {
   const std::string text = standard_weights(kAntichess).to_text();
-  EXPECT_TRUE(read_file(source_path("../data/weights/antichess.txt")).ends_with(text));
+  const std::string file = read_file(source_path("../data/weights/antichess.txt"));
+  // The tuner puts one line above them.
+  EXPECT_TRUE(text == file.substr(file.find('\n') + 1));
+  EXPECT_TRUE(Weights::parse(text).features == standard_weights(kAntichess).features);
   EXPECT_TRUE(mentions(message_of<InputError>([&] { Weights::parse(text + " 7"); }), "weights, and not"));
 }
 

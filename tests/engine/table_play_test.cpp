@@ -34,13 +34,12 @@ Defence longest_defence(TableStore& store) {
 
 // The wins of a table with the greatest dtz that the fifty-move rule allows, for each side that has one.
 std::vector<Position> longest_wins(TableStore& store, const TableId& table) {
-  Failure failure;
-  const TableFile* const file = store.file_of({table, Metric::kWdl}, failure);
+  const TableFile* const file = store.require(store.file_of({table, Metric::kWdl}));
   std::vector<Position> wins;
   for (const Color turn : kColors) {
-    if (file == nullptr || file->statistics()[turn].wins.size() < 2 || (turn == kBlack && table.one_sided())) continue;
+    if (file->statistics()[turn].wins.size() < 2 || (turn == kBlack && table.one_sided())) continue;
     Position position = Numbering(table).position(file->statistics()[turn].longest_win, turn);
-    while (Prober(store).dtz(position).plies > kFiftyMovePlies || Prober(store).dtz(position).result != Result::kWin) {
+    while (probe_dtz(store, position)->plies > kFiftyMovePlies || probe_dtz(store, position)->result != Result::kWin) {
       position = position.after(analyse(store, position).moves.front().move);
     }
     wins.push_back(position);
@@ -56,7 +55,7 @@ void expect_longest_wins_converted(const std::vector<TableId>& tables, MetricSet
   std::size_t converted = 0;
   for (const TableId& table : tables) {
     for (const Position& win : longest_wins(store, table)) {
-      const Position start = at_clock(win, kFiftyMovePlies - Prober(store).dtz(win).plies);
+      const Position start = at_clock(win, kFiftyMovePlies - probe_dtz(store, win)->plies);
       EXPECT_EQ(play_out(engine, {start}, longest_defence(store)).winner, start.turn()) << to_fen(start);
       ++converted;
     }
@@ -67,9 +66,9 @@ void expect_longest_wins_converted(const std::vector<TableId>& tables, MetricSet
 // A long run does every table to four men.
 TEST(TablePlay, ItConvertsTheLongestWinsAtTheLastClockThatAllowsThem) {
   const auto men = static_cast<int>(setting("ANTIBASE_MEN", 0));
-  if (men > 0) expect_longest_wins_converted(tables_up_to(men, kAntichess, {}), {true, true, true});
-  expect_longest_wins_converted({table_named("KvR"), table_named("BBvK"), table_named("PPvP")}, {true, true, true});
-  expect_longest_wins_converted({table_named("KBNvK"), table_named("KNvKN", "mit2007")}, {true, true, false});
+  if (men > 0) expect_longest_wins_converted(tables_up_to(men, kAntichess, {}), kAllMetrics);
+  expect_longest_wins_converted({table_named("KvR"), table_named("BBvK"), table_named("PPvP")}, kAllMetrics);
+  expect_longest_wins_converted({table_named("KBNvK"), table_named("KNvKN", "mit2007")}, {Metric::kWdl, Metric::kDtz});
 }
 
 // The true distances in a game where some positions are draws, found by going over all positions until none changes.
@@ -102,7 +101,7 @@ class Oracle {
     const Position after = position.after(move);
     if (after.halfmove_clock() > 0)
       return barred_.contains(after.hash()) ? kNever : std::min(plies_[after.hash()] + 1, kNever);
-    return Prober(store_).wdl(after) == (after.turn() == winner_ ? Wdl::kWin : Wdl::kLoss) ? 1 : kNever;
+    return *probe_wdl(store_, after) == (after.turn() == winner_ ? Wdl::kWin : Wdl::kLoss) ? 1 : kNever;
   }
 
   Move best_move(const Position& position) {
@@ -132,7 +131,7 @@ TEST(TablePlay, ItWinsPastAHistoryThatRepeats) {
     const std::vector game{line[plies], line[plies], at_clock(start, 20)};
     Oracle oracle(store, game);
     const int needed = oracle.plies_after(start, oracle.best_move(start));
-    detours += needed > Prober(store).dtz(start).plies && needed != Oracle::kNever ? 1 : 0;
+    detours += needed > probe_dtz(store, start)->plies && needed != Oracle::kNever ? 1 : 0;
     if (needed == Oracle::kNever) {
       EXPECT_FALSE(is_win(engine.think(game, {.depth = 1}).lines.front().score));
       continue;
@@ -170,7 +169,7 @@ TEST(TablePlay, InADrawItLeavesTheMostWaysToGoWrong) {
 
 TEST(TablePlay, TablesInsideTheTreeProveWhatTheSearchAloneCannot) {
   const Folder folder;
-  folder.build("KvR", {true, false, false});
+  folder.build("KvR", {Metric::kWdl});
   // The king must capture, and is then alone against the rook.
   const std::vector game{position_of("8/8/8/3n4/3K4/8/8/5r2 w")};
   EXPECT_FALSE(is_proven(Engine().think(game, {.depth = 4}).lines.front().score));
@@ -181,23 +180,23 @@ TEST(TablePlay, TablesInsideTheTreeProveWhatTheSearchAloneCannot) {
 
 TEST(TablePlay, WithoutDtwItStillDefendsALostEnding) {
   const Folder folder;
-  folder.build("KvR", {true, true, false});
+  folder.build("KvR", {Metric::kWdl, Metric::kDtz});
   TableStore store = folder.open();
   const Position lost = position_of("8/8/8/3K4/8/5r2/8/8 w");
   const Move move = Engine({.table_folders = {folder.path()}}).think({lost}, {.depth = 1}).lines.front().moves.front();
-  EXPECT_GT(Prober(store).dtz(lost.after(move)).plies, 6);
+  EXPECT_GT(probe_dtz(store, lost.after(move))->plies, 6);
 }
 
 TEST(TablePlay, WithoutDtzItSearchesOnlyTheMovesThatKeepTheWin) {
   const Folder folder;
-  folder.build("KvR", {true, false, false});
+  folder.build("KvR", {Metric::kWdl});
   TableStore store = folder.open();
   const Position start = position_of(kLongWin);
   const Move move = Engine({.search = {.lines = 2}, .table_folders = {folder.path()}})
                         .think({start}, {.depth = 1})
                         .lines.front()
                         .moves.front();
-  EXPECT_EQ(Prober(store).wdl(start.after(move)), Wdl::kLoss);
+  EXPECT_EQ(*probe_wdl(store, start.after(move)), Wdl::kLoss);
 }
 
 TEST(TablePlay, AMissingTableGivesNoBlunder) {

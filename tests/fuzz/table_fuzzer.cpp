@@ -57,7 +57,8 @@ std::string edited_file(const Original& original, const FileId& id, int target, 
 void read_in_every_way(Original& original, const std::filesystem::path& path) {
   TableStore store = original.folder.open(BlockCache::kLeastBytes);
   for (const Color turn : kColors) {
-    const Failure failure = analyse(store, Numbering(original.table).position({35, 5}, turn)).verdict.failure;
+    const Failure failure =
+        analyse(store, Numbering(original.table).position({square_at(3, 4), square_at(5, 0)}, turn)).verdict.failure;
     if (failure && store.describe(failure).empty()) std::abort();
   }
   try {

@@ -3,8 +3,9 @@
 
 #include "core/fen.h"
 #include "generator/solver/slab_memory.h"
-#include "system/machine.h"
+#include "system/atomic_file.h"
 #include "tests/support/folder.h"
+#include "tests/support/test_disks.h"
 #include "tests/support/testing.h"
 
 namespace antibase {
@@ -65,17 +66,56 @@ TEST(Plan, RefusesWhatCannotFitWithItsSizeAndCause) {
   EXPECT_TRUE(folder.contents().empty());
 }
 
-TEST(Build, EveryInstructionSetWritesTheSameBytes) {
+class EveryInstructionSet : public testing::TestWithParam<const char*> {};
+
+TEST_P(EveryInstructionSet, WritesTheSameBytes) {
+  const std::vector<const Kernels*> supported = supported_kernels();
+  const auto kernels = std::ranges::find(supported, std::string_view(GetParam()), &Kernels::name);
+  if (kernels == supported.end()) GTEST_SKIP() << "this processor has no " << GetParam();
   const Folder reference;
   reference.build(varied_tables());
   ASSERT_GT(reference.contents().size(), 100U);
-  for (const Kernels* const kernels : supported_kernels()) {
+  const Folder folder;
+  // One thread as well, so that the fastest set is also held against another way of running it.
+  BuildRequest request = folder.request(varied_tables());
+  request.threads = 1;
+  build(make_plan(request), **kernels);
+  EXPECT_TRUE(folder.contents() == reference.contents());
+}
+
+INSTANTIATE_TEST_SUITE_P(Build, EveryInstructionSet, testing::Values("avx512", "avx2", "portable"),
+                         [](const auto& test) { return test.param; });
+
+void build_on(const Disk& disk, const Folder& folder, std::string_view material) {
+  BuildRequest request = folder.request({table_named(material)});
+  request.disk = &disk;
+  build(make_plan(request), *supported_kernels().front());
+}
+
+TEST(Build, APowerCutLeavesNoNameWithoutItsBytes) {
+  const Folder reference;
+  reference.build("KRvN");
+  const Folder folder;
+  const ForgetfulDisk disk;
+  build_on(disk, folder, "KRvN");
+  ASSERT_EQ(disk.at_worst().size(), 9U);
+  for (const auto& [path, bytes] : disk.at_worst()) {
+    EXPECT_TRUE(bytes == read_file(reference.path() / path.lexically_relative(folder.path()))) << path;
+  }
+  EXPECT_TRUE(disk.unsure_names().empty());
+}
+
+TEST(Build, AFailedWriteSyncOrRenameLeavesOnlyWholeFiles) {
+  const Folder reference;
+  reference.build("KRvN");
+  const auto whole = reference.contents();
+  // Each of nine files takes two writes, a sync and a rename.
+  for (int step = 0; step < 9 * 4; ++step) {
     const Folder folder;
-    // One thread as well, so that the fastest set is also held against another way of running it.
-    BuildRequest request = folder.request(varied_tables());
-    request.threads = 1;
-    build(make_plan(request), *kernels);
-    EXPECT_TRUE(folder.contents() == reference.contents()) << kernels->name;
+    EXPECT_THROW(build_on(FailingDisk(step), folder, "KRvN"), WriteError) << step;
+    EXPECT_TRUE(std::ranges::includes(whole, folder.contents())) << step;
+    folder.build("KRvN");
+    EXPECT_TRUE(folder.contents() == whole) << step;
   }
 }
 
@@ -84,8 +124,7 @@ TEST(Build, TheBytesDoNotDependOnThreadsMemoryOrOrder) {
   const Folder reference;
   reference.build(tables);
   const Folder folder;
-  for (const MetricSet metrics :
-       {MetricSet{true, false, false}, MetricSet{false, false, true}, MetricSet{false, true, false}}) {
+  for (const MetricSet metrics : {MetricSet{Metric::kWdl}, MetricSet{Metric::kDtw}, MetricSet{Metric::kDtz}}) {
     for (const Job& job : make_plan(folder.request(tables)).jobs) {
       // A table alone is split among the threads.
       BuildRequest request = folder.request({job.table});
@@ -104,7 +143,7 @@ TEST(Build, SkipsWhatExists) {
   std::filesystem::remove(folder.file("RvN", Metric::kDtz));
   const Plan plan = make_plan(folder.request({table_named("KRvN")}));
   EXPECT_EQ(plan.tables_to_build(), 1U);
-  EXPECT_EQ(std::ranges::find(plan.jobs, table_named("RvN"), &Job::table)->missing, (MetricSet{false, true, false}));
+  EXPECT_EQ(std::ranges::find(plan.jobs, table_named("RvN"), &Job::table)->missing, (MetricSet{Metric::kDtz}));
 }
 
 TEST(Build, StopsCleanlyIfATableOutgrowsItsEstimate) {
@@ -126,28 +165,6 @@ TEST(Build, NamesADamagedSubtable) {
   write_file(folder.file("KvR", Metric::kWdl), bytes);
   EXPECT_TRUE(mentions(message_of<FileError>([&] { folder.build("KvP"); }), "KvR.wdl is damaged"));
   EXPECT_FALSE(std::filesystem::exists(folder.file("KvP", Metric::kWdl)));
-}
-
-TEST(Machine, HeedsControlGroupsOfVersionTwo) {
-  const Folder root;
-  write_file(root.path() / "proc/meminfo", "MemTotal: 9000000 kB\nMemAvailable: 8388608 kB\n");
-  write_file(root.path() / "proc/self/cgroup", "0::/jobs/one\n");
-  write_file(root.path() / "sys/fs/cgroup/jobs/one/memory.max", "max\n");
-  EXPECT_EQ(usable_memory_bytes(root.path()), 8192 * kMebibyte);
-  write_file(root.path() / "sys/fs/cgroup/jobs/memory.max", "536870912\n");
-  write_file(root.path() / "sys/fs/cgroup/jobs/one/cpu.max", "50000 100000\n");
-  EXPECT_EQ(usable_memory_bytes(root.path()), 512 * kMebibyte);
-  EXPECT_EQ(usable_cores(root.path()), 1);
-}
-
-TEST(Machine, HeedsControlGroupsOfVersionOne) {
-  const Folder root;
-  write_file(root.path() / "proc/self/cgroup", "5:memory:/job\n4:cpu,cpuacct:/job\n");
-  write_file(root.path() / "sys/fs/cgroup/memory/job/memory.limit_in_bytes", "268435456\n");
-  write_file(root.path() / "sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "100000\n");
-  write_file(root.path() / "sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(usable_memory_bytes(root.path()), 256 * kMebibyte);
-  EXPECT_EQ(usable_cores(root.path()), 1);
 }
 
 }  // namespace

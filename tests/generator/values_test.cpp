@@ -24,7 +24,8 @@ Rows build_cases(const Folder& folder, std::string_view name, std::string_view r
   return rows;
 }
 
-std::string plies_text(const std::optional<Distance>& distance) {
+template <Metric Measure>
+std::string plies_text(const std::optional<Distance<Measure>>& distance) {
   return distance ? std::to_string(distance->signed_plies()) : "none";
 }
 
@@ -42,10 +43,8 @@ std::uint64_t positions_between(const std::vector<std::uint64_t>& counts, std::s
 void expect_statistics(TableStore& store, const std::map<std::string, std::string>& row) {
   const Orientation side = orient(rules_named(row.at("rules")), parse_board(row.at("board")),
                                   Material::parse(row.at("material")), row.at("to_move") == "white" ? kWhite : kBlack);
-  Failure failure;
-  const TableFile* const wdl = store.file_of({side.table, Metric::kWdl}, failure);
-  const TableFile* const dtw = store.file_of({side.table, Metric::kDtw}, failure);
-  ASSERT_FALSE(failure);
+  const TableFile* const wdl = store.require(store.file_of({side.table, Metric::kWdl}));
+  const TableFile* const dtw = store.require(store.file_of({side.table, Metric::kDtw}));
   const SideStatistics& counts = wdl->statistics()[side.turn];
   const std::map<std::string, std::uint64_t> found{{"win", positions_between(counts.wins, 0, 100)},
                                                    {"cursed_win", positions_between(counts.wins, 101, 99999)},
@@ -74,8 +73,13 @@ TEST_P(EachRuleSet, ValuesAndStatisticsMatchTheCases) {
   for (const auto& row : statistics) expect_statistics(store, row);
 }
 
-INSTANTIATE_TEST_SUITE_P(Values, EachRuleSet, testing::Values("antichess", "suicide", "losers", "mit2002", "mit2007"),
-                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Values, EachRuleSet,
+                         testing::Values("antichess", "suicide", "losers", "mit2002", "mit2007", "mit2007-basic"),
+                         [](const auto& test) {
+                           std::string name = test.param;
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
 
 Verdict verdict_with(std::string_view material, std::string_view fen) {
   const Folder folder;

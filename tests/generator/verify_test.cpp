@@ -4,6 +4,8 @@
 #include <ranges>
 
 #include "core/fen.h"
+#include "core/notation.h"
+#include "core/random_position.h"
 #include "generator/verify/file_check.h"
 #include "generator/verify/table_check.h"
 #include "generator/verify/value_check.h"
@@ -70,15 +72,17 @@ TEST(Verify, FindsWrongStatistics) {
 // the end.
 int plies_of_best_play(TableStore& store, Position position, Metric metric) {
   ValueCheck check(store, table_of(position));
-  const auto measure = metric == Metric::kDtw ? &Values::dtw : &Values::dtz;
+  const auto merit = [metric](const Values& after) {
+    return metric == Metric::kDtw ? after.dtw.one_ply_earlier().merit() : after.dtz.one_ply_earlier().merit();
+  };
   int plies = 0;
   for (; !game_end(position) && (metric == Metric::kDtw || plies == 0 || position.halfmove_clock() > 0); ++plies) {
     const Values values = check.probed(position);
     check.compare(position, values,
                   check.from_moves(position, [&](Move move) { return check.probed(position.after(move)); }));
     const MoveList moves = legal_moves(position);
-    position = position.after(*std::ranges::max_element(
-        moves, {}, [&](Move move) { return (check.probed(position.after(move)).*measure).one_ply_earlier().merit(); }));
+    position = position.after(
+        *std::ranges::max_element(moves, {}, [&](Move move) { return merit(check.probed(position.after(move))); }));
   }
   return plies;
 }
@@ -89,8 +93,7 @@ TEST(Verify, DistancesPast255PliesAreSolvedAndStoredExactly) {
   folder.build({table});
   TableStore store = folder.open();
   for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
-    Failure failure;
-    const SideStatistics& side = store.file_of({table, metric}, failure)->statistics()[kBlack];
+    const SideStatistics& side = (*store.file_of({table, metric}))->statistics()[kBlack];
     EXPECT_GT(side.losses.size(), 257U);
     EXPECT_EQ(plies_of_best_play(store, Numbering(table).position(side.longest_loss, kBlack), metric) + 1U,
               side.losses.size());
@@ -109,7 +112,7 @@ Board random_board(std::mt19937_64& random) {
   for (int square = 0; square < files * ranks; ++square) {
     if (below(8) != 0) floor |= bit(square_at(first_file + (square % files), first_rank + (square / files)));
   }
-  const Symmetry symmetry = centred ? below(kSymmetries) : kIdentity;
+  const Symmetry symmetry = centred ? static_cast<Symmetry>(below(kSymmetries)) : kIdentity;
   floor |= image_of_set(floor, symmetry);
   Board board{.holes = ~floor};
   for (int left = below(3); left > 0 && count(board.floor()) > 2; --left) {
@@ -154,6 +157,32 @@ TableId random_table(std::mt19937_64& random) {
   }
 }
 
+// The list of a table's exits restates promotion, en passant and the power-ups, and this holds it to core's moves.
+TEST(Dependencies, NameEveryTableThatAMoveLeadsTo) {
+  std::mt19937_64 random(setting("ANTIBASE_FIRST_SEED", 7));
+  int power_ups_taken = 0;
+  for (int game = 0; game < 3000; ++game) {
+    const Rules& rules = kRuleSets[game % kRuleSets.size()];
+    const Board board = random_board(random);
+    for (std::optional<Position> position = random_ending(rules, board, random_between(random, 4, 5), random);
+         position && position->halfmove_clock() < 6; position = after_random_moves(*position, 1, random)) {
+      // The list is for the colours as the table has them.
+      const Orientation stored = orient(rules, position->board(), position->material(), position->turn());
+      if (stored.colors_swapped) continue;
+      const std::vector<TableSide> targets = exit_targets(stored.table);
+      for (const Move move : legal_moves(*position)) {
+        const Position after = position->after(move);
+        const Orientation next = orient(rules, after.board(), after.material(), after.turn());
+        if (after.ended_by_material() || next.table == stored.table) continue;
+        power_ups_taken += after.board() != position->board() ? 1 : 0;
+        ASSERT_TRUE(std::ranges::binary_search(targets, TableSide{next.table, next.turn}))
+            << to_fen(*position) << ' ' << to_uci(move);
+      }
+    }
+  }
+  EXPECT_GT(power_ups_taken, 100);
+}
+
 // ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.
 TEST(Verify, HoldsOnRandomBoardsRulesAndMaterials) {
   const std::uint64_t first = setting("ANTIBASE_FIRST_SEED", 1);
@@ -162,7 +191,7 @@ TEST(Verify, HoldsOnRandomBoardsRulesAndMaterials) {
   for (std::uint64_t seed = first; seed < first + setting("ANTIBASE_GAMES", 36); ++seed) {
     std::mt19937_64 random(seed);
     const TableId wanted = random_table(random);
-    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + wanted.arguments());
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + wanted.description());
 
     const Folder folder;
     const Plan plan = make_plan(folder.request({wanted}));

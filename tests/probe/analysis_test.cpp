@@ -21,7 +21,7 @@ bool first_move_keeps_category(TableStore& store, const Position& position) {
 TEST(Analysis, TheFirstMoveKeepsTheCategoryAtAnyClock) {
   const Folder folder;
   const std::vector<TableId> tables = tables_up_to(3, kAntichess, {});
-  folder.build(tables, {true, true, false});
+  folder.build(tables, {Metric::kWdl, Metric::kDtz});
   TableStore store = folder.open();
   const std::uint64_t stride = setting("ANTIBASE_STRIDE", 4001);
   std::uint64_t seen = 0;
@@ -88,9 +88,18 @@ TEST_F(AnalysisOfKvR, TheWinnerDoesNotLetTheReplyRepeatAndTheLoserTakesIt) {
 TEST_F(AnalysisOfKvR, TheBestLineIsAsLongAsDtwSays) {
   Position position = position_of(kLongWin);
   const std::vector<Move> line = best_line(store, position).moves;
-  EXPECT_EQ(judge(store, position).dtw, (Distance{Result::kWin, static_cast<int>(line.size())}));
+  EXPECT_EQ(judge(store, position).dtw, (Dtw{Result::kWin, static_cast<int>(line.size())}));
   for (const Move move : line) position = position.after(move);
   EXPECT_TRUE(game_end(position).has_value());
+}
+
+TEST(Analysis, AProbeThatHasFailedHasNoValueToMisread) {
+  const Folder folder;
+  TableStore store = folder.open();
+  const Expected<Wdl> wdl = probe_wdl(store, position_of(kLongWin));
+  EXPECT_EQ(wdl.failure().fault, Fault::kMissingTable);
+  EXPECT_THROW(static_cast<void>(*wdl), std::bad_variant_access);
+  EXPECT_EQ(message_of<MissingAnswer>([&] { store.require(wdl); }), "the table KvR is missing");
 }
 
 TEST(Analysis, AMissingTableMakesTheVerdictUnknownAndIsNamed) {
@@ -100,7 +109,7 @@ TEST(Analysis, AMissingTableMakesTheVerdictUnknownAndIsNamed) {
   TableStore store = folder.open();
   const Analysis analysis = analyse(store, position_of("8/P7/8/7p/8/8/8/8 w"));
   EXPECT_FALSE(analysis.verdict.category.has_value());
-  EXPECT_TRUE(mentions(store.describe(analysis.verdict.failure), "antibase generate KvP"));
+  EXPECT_EQ(store.describe(analysis.verdict.failure), "the table KvP is missing");
   EXPECT_EQ(analysis.moves.size(), 5U);
 }
 
@@ -116,7 +125,7 @@ TEST(Analysis, ALineThatRunsIntoADamagedTableNamesIt) {
 
 TEST(Analysis, WithoutDtzTheCategoryIsGivenOnlyWhereTheClockCannotMatter) {
   const Folder folder;
-  folder.build("KvR", {true, false, false});
+  folder.build("KvR", {Metric::kWdl});
   TableStore store = folder.open();
   const Verdict early = judge(store, at_clock(position_of(kLongWin), 10));
   EXPECT_EQ(early.category, Wdl::kWin);

@@ -1,5 +1,7 @@
 // Damaged, misplaced and foreign files give an error that names them, and never a value.
+#ifndef _WIN32
 #include <sys/stat.h>
+#endif
 
 #include "generator/verify/file_check.h"
 #include "generator/verify/table_check.h"
@@ -15,11 +17,10 @@ namespace fs = std::filesystem;
 
 // Reads from every block of a table of two men, in all its files.
 Failure first_failure(TableStore& store, const TableId& table) {
-  const Position position = Numbering(table).position({0, 10}, kWhite);
+  const Position position = Numbering(table).position({square_at(0, 0), square_at(2, 1)}, kWhite);
   for (const Position& side : {position, position.after(Move::pass())}) {
     for (const Metric metric : kMetrics) {
-      Failure failure;
-      store.stored_value(side, metric, failure);
+      const Failure failure = store.stored_value(side, metric).failure();
       if (is_file_fault(failure.fault)) return failure;
     }
   }
@@ -129,8 +130,7 @@ TEST(Files, OneCutWhileInUseGivesAnErrorUntilItIsMended) {
   const Folder folder;
   folder.build("KvR");
   TableStore store = folder.open();
-  Failure failure;
-  ASSERT_NE(store.file_of({table_named("KvR"), Metric::kWdl}, failure), nullptr);
+  ASSERT_TRUE(store.file_of({table_named("KvR"), Metric::kWdl}));
   fs::resize_file(folder.file("KvR", Metric::kWdl), kHeaderBytes);
   const Position position = position_of("8/8/8/3K4/8/8/8/5r2 b");
   EXPECT_EQ(judge(store, position).failure.fault, Fault::kDamagedFile);
@@ -139,6 +139,7 @@ TEST(Files, OneCutWhileInUseGivesAnErrorUntilItIsMended) {
   EXPECT_EQ(judge(store, position).category, Wdl::kWin);
 }
 
+#ifndef _WIN32
 TEST(Files, APipeInATablesPlaceDoesNotHang) {
   const Folder folder;
   folder.build("KvR");
@@ -147,6 +148,7 @@ TEST(Files, APipeInATablesPlaceDoesNotHang) {
   TableStore store = folder.open();
   EXPECT_TRUE(is_file_fault(judge(store, position_of("8/8/8/3K4/8/8/8/5r2 b")).failure.fault));
 }
+#endif
 
 TEST(Files, ValuesThatAreNotThePublishedOnesAreRefused) {
   const Folder folder;
@@ -171,7 +173,7 @@ TEST(Files, ThoseOfFormatOneStillOpenWhole) {
     ++tables;
   }
   EXPECT_EQ(tables, 17);
-  EXPECT_EQ(judge(store, position_of("8/8/8/3K4/8/8/8/5r2 b")).dtz, (Distance{Result::kWin, 32}));
+  EXPECT_EQ(judge(store, position_of("8/8/8/3K4/8/8/8/5r2 b")).dtz, (Dtz{Result::kWin, 32}));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // The public library, through its C and C++ headers alone.
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <algorithm>
 #include <antibase.hpp>
@@ -26,14 +28,14 @@ class Library : public testing::Test {
   }
 
   Folder folder;
-  Tablebase tables{folder.path()};
+  Tablebase tables{folder.name()};
 };
 
 TEST_F(Library, AnswersPlainBitboards) {
   folder.build("KvR");
   antibase_position position{};
-  position.white = position.kings = bit(35);
-  position.black = position.rooks = bit(5);
+  position.white = position.kings = bit_at(35);
+  position.black = position.rooks = bit_at(5);
   position.black_to_move = 1;
   position.halfmove_clock = 69;
   EXPECT_EQ(tables.try_wdl(position), ANTIBASE_WIN);
@@ -102,8 +104,22 @@ TEST_F(Library, ReadsFromSeveralFolders) {
   const Folder other;
   std::filesystem::create_directories(other.file("KvR", Metric::kDtz).parent_path());
   std::filesystem::rename(folder.file("KvR", Metric::kDtz), other.file("KvR", Metric::kDtz));
-  const Tablebase both(folder.path().string() + "::/no such folder:" + other.path().string());
+#ifdef _WIN32
+  const Tablebase both(folder.name() + ";;C:\\no such folder;" + other.name());
+#else
+  const Tablebase both(folder.name() + "::/no such folder:" + other.name());
+#endif
   EXPECT_EQ(both.dtz(Tablebase::parse_fen(kLongWin)).plies, 32);
+}
+
+TEST_F(Library, AFoldersNameIsUtf8) {
+  folder.build("KvR");
+  const std::string name = "\xC5\xA0\xE2\x99\x9E";
+  std::filesystem::create_directory(folder.path() / path_named(name));
+  std::filesystem::rename(folder.path() / "antichess", folder.path() / path_named(name) / "antichess");
+  const Tablebase named(folder.name() + '/' + name);
+  EXPECT_EQ(named.try_wdl(Tablebase::parse_fen(kLongWin)), ANTIBASE_WIN);
+  EXPECT_TRUE(mentions(named.files().at(0).path, name));
 }
 
 TEST_F(Library, RanksRootMovesForTheClockAndTheHistory) {
@@ -114,7 +130,7 @@ TEST_F(Library, RanksRootMovesForTheClockAndTheHistory) {
             std::tuple(ANTIBASE_WIN, 32, 5, 0));
 
   antibase_position after = root;
-  after.black = after.rooks = bit(best.to);
+  after.black = after.rooks = bit_at(best.to);
   after.black_to_move = 0;
   const std::vector<antibase_move> moves = tables.ranked_moves(root, {after, root, after});
   EXPECT_EQ(moves.size(), 14U);
@@ -124,12 +140,12 @@ TEST_F(Library, RanksRootMovesForTheClockAndTheHistory) {
 }
 
 TEST_F(Library, WillNotRankMovesWithoutDtz) {
-  folder.build("KvR", {true, false, false});
+  folder.build("KvR", {Metric::kWdl});
   EXPECT_EQ(refusal_of([&] { tables.ranked_moves(Tablebase::parse_fen(kLongWin)); }).second, "antichess/plain/KvR.dtz");
 }
 
 TEST_F(Library, SaysWhatIsLoadedAndWhatIsMissing) {
-  folder.build({table_named("KvR"), table_named("KvQ")}, {true, false, false});
+  folder.build({table_named("KvR"), table_named("KvQ")}, {Metric::kWdl});
   tables.wdl(Tablebase::parse_fen(kLongWin));
   std::map<std::string, bool> loaded;
   for (const Tablebase::File& file : tables.files()) loaded[file.material] = file.loaded;
@@ -143,13 +159,18 @@ TEST_F(Library, SaysWhatIsLoadedAndWhatIsMissing) {
   EXPECT_EQ(tables.most_men(Tablebase::parse_fen(kLongWin, ANTIBASE_GIVEAWAY)), 2);
   EXPECT_EQ(tables.most_men(Tablebase::parse_fen("*7/8/8/3K4/8/8/8/5r2 b")), 3);
   EXPECT_EQ(tables.most_men(Tablebase::parse_fen(kLongWin, ANTIBASE_SUICIDE)), 0);
+  // A game may come to any subset of its power-ups.
+  EXPECT_EQ(tables.most_men(Tablebase::parse_fen("*7/U7/8/3K4/8/8/8/5r2 b")), 3);
+  folder.build({table_named("KvK", "suicide", "8/8/8/D7/8/8/8/8")});
+  EXPECT_EQ(tables.most_men(Tablebase::parse_fen("8/U7/8/D2K4/8/8/8/5r2 b", ANTIBASE_SUICIDE)), 2);
 }
 
+#ifndef _WIN32
 TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {
   // Kings alone on a cramped board make a tiny table for each subset of its power-ups.
   const TableId root =
       table_named("KvK", "antichess", "********/********/********/********/********/UUUU****/UUUUUUU*/1*1*****");
-  folder.build({root}, {true, false, false});
+  folder.build({root}, {Metric::kWdl});
   const std::vector<Job> jobs = make_plan(folder.request({root})).jobs;
   ASSERT_EQ(jobs.size(), 2048U);
 
@@ -160,9 +181,9 @@ TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {
   std::size_t answered = 0;
   for (const Job& job : jobs) {
     antibase_position position{};
-    position.white = bit(0);
-    position.black = bit(2);
-    position.kings = bit(0) | bit(2);
+    position.white = bit_at(0);
+    position.black = bit_at(2);
+    position.kings = bit_at(0) | bit_at(2);
     position.holes = job.table.board.holes;
     position.upgrades = job.table.board.power_ups[kUpgrade];
     if (tables.try_wdl(position)) ++answered;
@@ -170,6 +191,7 @@ TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {
   setrlimit(RLIMIT_NOFILE, &before);
   EXPECT_EQ(answered, jobs.size());
 }
+#endif
 
 }  // namespace
 }  // namespace antibase

@@ -1,8 +1,7 @@
 #include "tests/support/folder.h"
 
-#include <cstdlib>
 #include <fstream>
-#include <sstream>
+#include <random>
 
 #include "core/fen.h"
 
@@ -15,11 +14,10 @@ TableId table_named(std::string_view material, std::string_view rules, std::stri
 }
 
 std::string read_file(const fs::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error("cannot read " + path.string());
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return bytes.str();
+  const File file(path, File::Access::kRead);
+  Bytes bytes(file.size());
+  bytes.resize(file.read_at(0, bytes));
+  return {bytes.begin(), bytes.end()};
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
@@ -30,9 +28,10 @@ void write_file(const fs::path& path, std::string_view bytes) {
 }
 
 Folder::Folder() {
-  std::string name = fs::temp_directory_path() / "antibase-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
-  path_ = name;
+  std::random_device random;
+  do {
+    path_ = fs::temp_directory_path() / ("antibase-test-" + std::to_string(random()));
+  } while (!fs::create_directory(path_));
 }
 
 Folder::~Folder() {
@@ -55,7 +54,7 @@ std::map<std::string, std::uint64_t> Folder::contents() const {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_)) {
     if (entry.is_directory()) continue;
     const std::string bytes = read_file(entry.path());
-    files[entry.path().lexically_relative(path_)] = checksum(Bytes(bytes.begin(), bytes.end()));
+    files[entry.path().lexically_relative(path_).generic_string()] = checksum(Bytes(bytes.begin(), bytes.end()));
   }
   return files;
 }

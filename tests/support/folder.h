@@ -28,14 +28,15 @@ class Folder {
   Folder& operator=(const Folder&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
+  std::string name() const { return path_text(path_); }
   std::filesystem::path file(const TableId& table, Metric metric) const { return path_ / table.file(metric); }
   std::filesystem::path file(std::string_view material, Metric metric) const {
     return file(table_named(material), metric);
   }
 
   BuildRequest request(std::vector<TableId> tables) const;
-  void build(std::vector<TableId> tables, MetricSet metrics = {true, true, true}) const;
-  void build(std::string_view material, MetricSet metrics = {true, true, true}) const {
+  void build(std::vector<TableId> tables, MetricSet metrics = kAllMetrics) const;
+  void build(std::string_view material, MetricSet metrics = kAllMetrics) const {
     build({table_named(material)}, metrics);
   }
 

@@ -1,12 +1,18 @@
 #include "tests/support/program.h"
 
 #include <fcntl.h>
+#include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
+#include <thread>
+
+#include "system/posix/calls.h"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 
 namespace antibase {
 
@@ -20,17 +26,21 @@ Process::Process(const Folder& tables, const std::vector<std::string>& arguments
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
   std::string folder_setting = "ANTIBASE_DIR=" + tables.path().string();
-  const std::array<char*, 2> environment{folder_setting.data(), nullptr};
-  std::array<FileDescriptor, 3> streams;
+  std::vector<char*> environment{folder_setting.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("ANTIBASE_DIR=")) environment.push_back(*variable);
+  }
+  environment.push_back(nullptr);
+  std::array<File, 3> streams;
   for (int number = 0; number < 3; ++number) {
     streams[number] =
-        FileDescriptor(open((streams_.path() / std::to_string(number)).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+        File(open((streams_.path() / std::to_string(number)).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   }
 
   id_ = fork();  // NOLINT(cppcoreguidelines-prefer-member-initializer): all must be ready first
   if (id_ < 0) throw std::runtime_error("cannot start a process");
   if (id_ != 0) return;
-  for (int number = 0; number < 3; ++number) dup2(streams[number].number(), number);
+  for (int number = 0; number < 3; ++number) dup2(descriptor(streams[number]), number);
   static_cast<void>(std::signal(SIGINT, SIG_DFL));
   if (most_file_bytes) {
     const rlimit limit{static_cast<rlim_t>(*most_file_bytes), static_cast<rlim_t>(*most_file_bytes)};
@@ -50,11 +60,24 @@ void Process::send(int signal) const {
   if (id_ > 0) kill(id_, signal);
 }
 
+void Process::await_message(std::string_view part) const {
+  while (read_file(streams_.path() / "2").find(part) == std::string::npos) {
+    siginfo_t state{};
+    if (waitid(P_PID, id_, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0) {
+      throw std::runtime_error("it ended with: " + read_file(streams_.path() / "2"));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
 Finished Process::wait() {
   int status = 0;
   waitpid(std::exchange(id_, 0), &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(streams_.path() / "1"),
-          read_file(streams_.path() / "2")};
+  Finished finished{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(streams_.path() / "1"),
+                    read_file(streams_.path() / "2")};
+  // A sanitizer's exit status may be the one that the test expects.
+  EXPECT_EQ(finished.errors.find("SUMMARY: "), std::string::npos) << finished.errors;
+  return finished;
 }
 
 }  // namespace antibase

@@ -20,7 +20,8 @@ struct Finished {
 
 class Process {
  public:
-  // ANTIBASE_DIR is set to `tables`. With `most_file_bytes`, writing a longer file fails as on a full disk.
+  // It has our environment, with the sanitizers' options, but ANTIBASE_DIR is `tables`.
+  // With `most_file_bytes`, writing a longer file fails as on a full disk.
   Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input = {},
           std::optional<int> most_file_bytes = {});
   ~Process();
@@ -29,6 +30,9 @@ class Process {
 
   void send(int signal) const;
   Finished wait();
+
+  // Returns once it has written this to its standard error.
+  void await_message(std::string_view part) const;
 
  private:
   Folder streams_;

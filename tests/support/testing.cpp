@@ -4,6 +4,7 @@
 
 #include "core/fen.h"
 #include "core/notation.h"
+#include "system/process.h"
 #include "tests/support/folder.h"
 
 namespace antibase {
@@ -50,9 +51,17 @@ testing::AssertionResult mentions(std::string_view text, std::string_view part) 
   return testing::AssertionFailure() << '"' << text << "\" lacks \"" << part << '"';
 }
 
+void set_environment_variable(const std::string& name, const std::string& value) {
+#ifdef _WIN32
+  _wputenv_s(path_named(name).c_str(), path_named(value).c_str());
+#else
+  setenv(name.c_str(), value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+#endif
+}
+
 std::uint64_t setting(const char* name, std::uint64_t fallback) {
-  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no test sets one
-  return value != nullptr ? std::stoull(value) : fallback;
+  const std::string value = environment_variable(name);
+  return value.empty() ? fallback : std::stoull(value);
 }
 
 }  // namespace antibase

@@ -35,6 +35,9 @@ std::vector<Position> game_of(std::string_view fen, std::string_view moves);
 
 testing::AssertionResult mentions(std::string_view text, std::string_view part);
 
+// For this process, and those that it starts. No other thread may be running.
+void set_environment_variable(const std::string& name, const std::string& value);
+
 // A long run sets these in the environment.
 std::uint64_t setting(const char* name, std::uint64_t fallback);
 

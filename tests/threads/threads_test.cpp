@@ -6,6 +6,7 @@
 
 #include "engine/engine.h"
 #include "probe/prober.h"
+#include "system/thread.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
@@ -22,7 +23,7 @@ std::vector<Position> random_positions(const TableId& table, std::size_t size) {
     AxisSquares squares{};
     Bitboard free = kAllSquares;
     for (int axis = 0; axis < numbering.men(); ++axis) {
-      squares[axis] = static_cast<std::uint8_t>(nth_square(free, static_cast<int>(random() % count(free))));
+      squares[axis] = nth_square(free, static_cast<int>(random() % count(free)));
       free ^= bit(squares[axis]);
     }
     positions.push_back(numbering.position(squares, kColors[random() % 2]));
@@ -32,7 +33,7 @@ std::vector<Position> random_positions(const TableId& table, std::size_t size) {
 
 void on_threads(const std::function<void(int)>& work) {
   std::latch start(kThreads);
-  std::vector<std::jthread> threads;
+  std::vector<Thread> threads;
   threads.reserve(kThreads);
   for (int thread = 0; thread < kThreads; ++thread) {
     threads.emplace_back([&, thread] {
@@ -46,23 +47,22 @@ TEST(Threads, ShareAColdTableAndACacheTooSmallForIt) {
   const Folder folder;
   folder.build("KBNvK");
   const std::vector<Position> positions = random_positions(table_named("KBNvK"), 300);
-  const auto values_of = [](Prober& prober, const Position& position) {
-    return std::pair(prober.dtz(position), prober.dtw(position));
+  const auto values_of = [](TableStore& tables, const Position& position) {
+    return std::pair(probe_dtz(tables, position).if_known(), probe_dtw(tables, position).if_known());
   };
   TableStore roomy = folder.open();
-  Prober alone(roomy);
-  std::vector<std::pair<Distance, Distance>> expected;
+  std::vector<std::pair<std::optional<Dtz>, std::optional<Dtw>>> expected;
   expected.reserve(positions.size());
-  for (const Position& position : positions) expected.push_back(values_of(alone, position));
+  for (const Position& position : positions)
+    expected.emplace_back(*probe_dtz(roomy, position), *probe_dtw(roomy, position));
   ASSERT_GT(roomy.cached_bytes(), 2 * BlockCache::kLeastBytes);
 
   TableStore store = folder.open(BlockCache::kLeastBytes);
   std::atomic<int> wrong = 0;
   on_threads([&](int thread) {
-    Prober prober(store);
     for (std::size_t step = 0; step < positions.size(); ++step) {
       const std::size_t place = (step + static_cast<std::size_t>(thread / 2 * 50)) % positions.size();
-      if (values_of(prober, positions[place]) != expected[place] || prober.failure()) ++wrong;
+      if (values_of(store, positions[place]) != expected[place]) ++wrong;
     }
   });
   EXPECT_EQ(wrong, 0);
@@ -77,15 +77,48 @@ TEST(Threads, ProbeAndRescanWhileTablesAreBuilt) {
   on_threads([&](int thread) {
     if (thread == 0) folder.build("KvP");
     for (bool answered = false; !answered; std::this_thread::yield()) {
-      Prober prober(store);
-      const Distance dtz = prober.dtz(position);
-      answered = prober.failure().fault != Fault::kMissingTable;
-      if (answered && (prober.failure() || dtz.plies != 32)) ++wrong;
-      if (!answered && store.describe(prober.failure()).empty()) ++wrong;
+      const Expected<Dtz> dtz = probe_dtz(store, position);
+      answered = dtz.failure().fault != Fault::kMissingTable;
+      if (answered && (!dtz || dtz->plies != 32)) ++wrong;
+      if (!answered && store.describe(dtz.failure()).empty()) ++wrong;
       store.rescan();
     }
   });
   EXPECT_EQ(wrong, 0);
+}
+
+std::atomic<int> shared_plies = 0;
+
+// On each early ply the first thread waits for a second, so that they overlap on any machine. The counts are relaxed,
+// which orders nothing and so hides no race.
+SweepResult settle_wins_in_company(const Sweep& sweep) {
+  static std::array<std::atomic<int>, 8> arrivals{};
+  if (sweep.ply < arrivals.size()) {
+    std::atomic<int>& arrived = arrivals[sweep.ply];
+    if (arrived.fetch_add(1, std::memory_order_relaxed) == 0) {
+      const Deadline deadline = deadline_in(std::chrono::seconds(30));
+      while (arrived.load(std::memory_order_relaxed) < 2 && SteadyClock::now() < deadline) std::this_thread::yield();
+      if (arrived.load(std::memory_order_relaxed) >= 2) shared_plies.fetch_add(1, std::memory_order_relaxed);
+    }
+  }
+  return supported_kernels().front()->settle_wins(sweep);
+}
+
+TEST(Threads, ShareThePlyLoopOfOneTable) {
+  const TableId table = table_named("KRvBN");
+  const Folder folder;
+  BuildRequest request = folder.request({table});
+  request.threads = 1;
+  build(make_plan(request), *supported_kernels().front());
+  const auto by_one_thread = folder.contents();
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(table, metric));
+
+  Kernels watched = *supported_kernels().front();
+  watched.settle_wins = settle_wins_in_company;
+  request.threads = 4;
+  build(make_plan(request), watched);
+  EXPECT_EQ(shared_plies, 7);
+  EXPECT_TRUE(folder.contents() == by_one_thread);
 }
 
 // Each block has one value throughout, so a reader that saw a block half overwritten would get another's.
@@ -104,7 +137,8 @@ TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
     std::mt19937_64 random(thread);
     for (int step = 0; step < 500; ++step) {
       const std::size_t block = random() % kBlocks;
-      const std::optional<unsigned> value = cache.value(slots[block], {random() % kBlockSlabs, 1, 2});
+      const std::optional<unsigned> value =
+          cache.value(slots[block], {random() % kBlockSlabs, square_at(1, 0), square_at(2, 0)});
       if (!value) cache.offer(slots[block], blocks[block]);
       if (value) ++(value == block ? hits : wrong);
     }

@@ -1,12 +1,13 @@
 // antibase-tune: makes a file of data/weights from nothing, by rounds of self-play and fitting.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <deque>
-#include <thread>
 
 #include "core/input_error.h"
 #include "core/words.h"
 #include "engine/evaluation/tuner/fitting.h"
+#include "system/machine.h"
 
 namespace antibase {
 namespace {
@@ -56,7 +57,7 @@ void run(Words arguments) {
     return place < arguments.size() ? parse_integer(arguments[place]).value_or(0) : fallback;
   };
   const std::int64_t games = number(1, 0);
-  const std::int64_t threads = number(2, std::max(std::thread::hardware_concurrency(), 1U));
+  const std::int64_t threads = number(2, usable_cores());
   if (family == kFamilies.end() || arguments.size() > 3 || games < 1 || games > 10'000'000 || threads < 1 ||
       threads > 1024) {
     throw InputError(fmt::format("usage: antibase-tune {} GAMES [THREADS] >FILE", fmt::join(kFamilies, "|")));

@@ -1,11 +1,10 @@
 #include "engine/evaluation/tuner/self_play.h"
 
-#include <thread>
-
 #include "core/fen.h"
 #include "core/random_layout.h"
 #include "core/random_position.h"
 #include "engine/search/deepening.h"
+#include "system/parallel.h"
 
 namespace antibase {
 namespace {
@@ -72,7 +71,8 @@ class SelfPlayer {
 
  private:
   static bool is_repeated(const std::vector<Position>& game) {
-    return std::ranges::count_if(game, [&](const Position& earlier) { return earlier.repeats(game.back()); }) >= 3;
+    return std::ranges::count_if(since_zeroing(game),
+                                 [&](const Position& earlier) { return earlier.repeats(game.back()); }) >= 3;
   }
 
   // The moves are tried from a random one, so that equals take turns.
@@ -126,19 +126,13 @@ float expectation(float score) {
 std::vector<SelfPlayGame> play_games(int family, const Weights& weights, std::uint64_t first_seed, int games,
                                      std::uint64_t nodes_a_move, int threads) {
   std::vector<SelfPlayGame> played(games);
-  std::atomic<int> next = 0;
-  const auto play_batches = [&] {
-    for (int first = 0; (first = next.fetch_add(kGamesInABatch)) < games;) {
-      SelfPlayer player(weights, nodes_a_move);
-      for (int game = first; game < std::min(first + kGamesInABatch, games); ++game) {
-        played[game] = player.play(family, first_seed + game);
-      }
+  parallel_for((games + kGamesInABatch - 1) / kGamesInABatch, threads, [&](std::size_t batch, int /*thread*/) {
+    SelfPlayer player(weights, nodes_a_move);
+    for (std::size_t game = batch * kGamesInABatch; game < std::min((batch + 1) * kGamesInABatch, played.size());
+         ++game) {
+      played[game] = player.play(family, first_seed + game);
     }
-  };
-  std::vector<std::jthread> helpers;
-  while (std::ssize(helpers) + 1 < threads) helpers.emplace_back(play_batches);
-  play_batches();
-  helpers.clear();
+  });
   return played;
 }
 

@@ -42,14 +42,14 @@ class Exits {
     for (const int slot : men.slots_of(mover)) {
       const Where where = men.where[slot];
       if (men.pieces[slot].kind == kPawn) {
-        for (const Square from : Squares(is_square(where) ? bit(where) : squares_used(positions, where))) {
+        for (const Square from : Squares(is_square(where) ? bit(square_of(where)) : squares_used(positions, where))) {
           assign_man_on(movers, positions, where, bit(from));
           offer_pawn_steps(best, men, slot, from, movers);
         }
         continue;
       }
       for (const Square to : Squares(board_.all_power_ups())) {
-        if (attacks_.find_attacks(movers, positions, men, slot, to)) offer_step({best, men, slot, to}, movers);
+        if (attacks_.find_attacks(movers, positions, men, slot, on(to))) offer_step({best, men, slot, to}, movers);
       }
     }
   }
@@ -95,7 +95,7 @@ class Exits {
 
   // This and the functions below may change `movers`.
   void offer_step(Step step, Slab& movers) {
-    const Placement after = step.before.moved(step.slot, step.to);
+    const Placement after = step.before.moved(step.slot, on(step.to));
     if (!attacks_.remove_checks(movers, after, step.mover())) return;
     if (after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to)) {
       Slab promoting;
@@ -112,7 +112,7 @@ class Exits {
   void offer_landing(const Step& step, Placement after, Slab& movers) {
     const Color turn = opponent(step.mover());
     const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
-    if (power_up) after.power_up_taken = static_cast<Where>(step.to);
+    if (power_up) after.power_up_taken = step.to;
     if (!power_up || after.pieces[step.slot].kind == kKing) {
       offer(step.best, after, turn, movers);
     } else if (power_up == kUpgrade) {
@@ -134,10 +134,10 @@ class Exits {
       for (const Where direction : {kOnRows, kOnLanes}) {
         if (!after.has_man_on(direction) || !assign_man_on(blocked, movers, direction, bit(site.square))) continue;
         const bool others_left = remove(movers, blocked);
-        offer_spawn(step, after.moved(after.slot_on(direction), site.square), sites, blocked);
+        offer_spawn(step, after.moved(after.slot_on(direction), on(site.square)), sites, blocked);
         if (!others_left) return;
       }
-      after.put(Placement::kSpawnSlot, {step.mover(), site.kind}, site.square);
+      after.put(Placement::kSpawnSlot, {step.mover(), site.kind}, on(site.square));
     }
     offer(step.best, after, opponent(step.mover()), movers);
   }
@@ -163,7 +163,7 @@ class Exits {
     for (const int slot : after.slots_of(taker.color)) {
       if (after.pieces[slot] != taker) continue;
       if (!assign_man_on(takers, movers, after.where[slot], attack_origins(taker, step.crossed, 0))) continue;
-      const Placement taken = after.without(step.slot).moved(slot, step.crossed);
+      const Placement taken = after.without(step.slot).moved(slot, on(step.crossed));
       // A spawned copy may change what is legal, so that is left to the rules themselves.
       if (!power_up && !attacks_.remove_checks(takers, taken, taker.color)) continue;
       add(open_to_capture, takers);
@@ -182,17 +182,18 @@ class Exits {
   void offer_one_by_one(const Step& step, const Slab& movers) {
     Planes values;
     values.grow(kDistancePlane);
-    AxisSquares squares = step.before.where;
+    AxisSquares squares{};
+    for (int axis = 0; axis < numbering_.outer_men(); ++axis) squares[axis] = square_of(step.before.where[axis]);
     for (const Square row : Squares(squares_used(movers, kOnRows))) {
       for (const Square lane : Squares(movers.rows[row])) {
-        squares[numbering_.row_axis()] = static_cast<std::uint8_t>(row);
-        squares[numbering_.lane_axis()] = static_cast<std::uint8_t>(lane);
+        squares[numbering_.row_axis()] = row;
+        squares[numbering_.lane_axis()] = lane;
         const Square from = squares[step.slot];
         const Move move = step.promotion ? Move::promoting(from, step.to, *step.promotion) : Move(from, step.to);
         const ExitValue value = context_.value_of_rare(numbering_.position(squares, step.mover()).after(move));
         if (value.result == Result::kDraw) continue;
         values[value.result == Result::kWin ? kWonPlane : kLostPlane].rows[row] |= bit(lane);
-        for (const int distance_bit : Squares(value.distance)) {
+        for (const int distance_bit : Bits(value.distance)) {
           values.grow(kDistancePlane + distance_bit + 1);
           values[kDistancePlane + distance_bit].rows[row] |= bit(lane);
         }

@@ -56,8 +56,8 @@ class Fetch {
     for (int axis = 0; axis <= row_axis_ + 1; ++axis) {
       const Where where = men.where[route.slot_of_axis[axis]];
       if (!is_square(where)) continue;
-      squares_[axis] = where;
-      if (axis < row_axis_) key_ += key_term(axis, where);
+      squares_[axis] = square_of(where);
+      if (axis < row_axis_) key_ += key_term(axis, squares_[axis]);
     }
   }
 
@@ -116,7 +116,7 @@ class Fetch {
     }
     const auto lines_with = [&](Symmetry step) {
       Bitboard lines = 0;
-      for (Symmetry symmetry = 0; symmetry < kSymmetries; ++symmetry)
+      for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
         lines |= (symmetry & step) != 0 ? lines_by_symmetry[symmetry] : 0;
       return lines;
     };

@@ -49,7 +49,7 @@ class SlabPacker {
       to_stored_order(exceptions_);
       pack(exceptions_, block_.ends);
     }
-    const bool mostly_lost = contains(outline_.background, kLostPlane);
+    const bool mostly_lost = has_bit(outline_.background, kLostPlane);
     if (!has_exceptions && !mostly_lost) return;
     scatter(records);
     if (mostly_lost) {
@@ -85,8 +85,8 @@ class SlabPacker {
 
   void list_losses() {
     std::size_t listed = block_.losses;
-    for (const int word : Squares(squares_used(exceptions_, kOnRows))) {
-      for (const int position : Squares(exceptions_.rows[word])) {
+    for (const int word : Bits(squares_used(exceptions_, kOnRows))) {
+      for (const int position : Bits(exceptions_.rows[word])) {
         block_.loss_plies[listed++] = std::exchange(block_.plies_of_slab[(64 * word) + position], 0);
       }
     }
@@ -101,9 +101,9 @@ class SlabPacker {
     std::size_t listed = block_.losses;
     Ply last = listed > 0 ? block_.loss_plies[listed - 1] : 0;
     for (int word = 0; word < kSquares; ++word) {
-      for (const int position : Squares(~not_lost.rows[word])) {
+      for (const int position : Bits(~not_lost.rows[word])) {
         const Ply plies = std::exchange(block_.plies_of_slab[(64 * word) + position], 0);
-        last = contains(care.rows[word], position) ? plies : last;
+        last = has_bit(care.rows[word], position) ? plies : last;
         block_.loss_plies[listed++] = last;
       }
     }
@@ -152,8 +152,8 @@ inline void unpack_planes(Planes& planes, PlaneBlock& block, int place, int leas
       std::max(least_planes, static_cast<int>(std::bit_width(outline.background | outline.with_exceptions)));
   for (int plane = 0; plane < used; ++plane) {
     Slab& bits = planes[planes.used++];
-    const Bitboard background = contains(outline.background, plane) ? kAllSquares : 0;
-    if (!contains(outline.with_exceptions, plane)) {
+    const Bitboard background = has_bit(outline.background, plane) ? kAllSquares : 0;
+    if (!has_bit(outline.with_exceptions, plane)) {
       fill(bits, background);
       continue;
     }

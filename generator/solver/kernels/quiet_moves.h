@@ -26,7 +26,7 @@ class QuietMoves {
     for (int axis = 0; axis < numbering_.men(); ++axis) {
       const Piece piece = numbering_.piece(axis);
       if (piece.color != mover || piece.kind == kPawn) continue;
-      if (axis < numbering_.outer_men()) outer_axes_ |= bit(axis);
+      if (axis < numbering_.outer_men()) outer_axes_ |= bit_at(axis);
       if (axis == numbering_.row_axis()) row_kind_ = piece.kind;
       if (axis == numbering_.lane_axis()) lane_kind_ = piece.kind;
     }
@@ -99,7 +99,7 @@ class QuietMoves {
   ANTIBASE_INLINE bool for_each_outer_move(SlabId slab, Bitboard blockers, const Visit& visit) const {
     const AxisSquares& squares = index_.squares(slab);
     const std::uint32_t key = index_.key(squares);
-    for (const int axis : Squares(outer_axes_)) {
+    for (const int axis : Bits(outer_axes_)) {
       const Square from = squares[axis];
       const Piece piece = numbering_.piece(axis);
       const std::uint32_t others = key - index_.key_term(axis, from);
@@ -144,7 +144,7 @@ class QuietMoves {
   Ply ply_;
 
   // The men that have quiet moves. An inner man that has none counts as a pawn.
-  Bitboard outer_axes_ = 0;
+  std::uint64_t outer_axes_ = 0;
   Kind row_kind_ = kPawn;
   Kind lane_kind_ = kPawn;
 };

@@ -79,7 +79,7 @@ class SideSweep {
     const bool stamps_remain = sets(slab).stamped != nullptr;
     for (int plane = kDistancePlane;
          plane < std::max(used, kDistancePlane + static_cast<int>(std::bit_width(distance))); ++plane) {
-      const bool is_set = contains(distance, plane - kDistancePlane);
+      const bool is_set = has_bit(distance, plane - kDistancePlane);
       if (plane >= used) {
         copy(values().add_plane(slab, arena()), is_set ? positions : kEmptySlab);
       } else if (is_set) {
@@ -92,7 +92,7 @@ class SideSweep {
 
   // Takes away the stamp of positions that are due on this ply, since they may yet be drawn.
   void clear_distance(SlabId slab, const Slab& positions, Ply ply) const {
-    for (const int distance_bit : Squares(distance_of(ply)))
+    for (const int distance_bit : Bits(distance_of(ply)))
       remove(*values().planes(slab)[kDistancePlane + distance_bit], positions);
   }
 
@@ -106,7 +106,7 @@ class SideSweep {
     }
     SlabVectors due = ranks_of([&](int k) { return at(positions, k); });
     for (int plane = kDistancePlane; plane < used; ++plane) {
-      const RankVector unwanted = repeated(contains(distance, plane - kDistancePlane) ? 0 : kAllSquares);
+      const RankVector unwanted = repeated(has_bit(distance, plane - kDistancePlane) ? 0 : kAllSquares);
       const Slab& bits = *values().planes(slab)[plane];
       due = ranks_of([&](int k) { return due[k] & (at(bits, k) ^ unwanted); });
     }

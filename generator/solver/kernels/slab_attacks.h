@@ -31,12 +31,16 @@ class SlabAttacks {
     const Where from = men.where[slot];
     const Bitboard blockers = holes_ | men.fixed_men;
     if (is_square(from)) {
-      const Bitboard reach = attacks(piece, from, blockers);
-      if (!is_square(target)) return find_on_lines(found, within, men, from, target, reach);
-      return contains(reach, target) && assign_clear_of(found, within, men, between(from, target));
+      const Square origin = square_of(from);
+      const Bitboard reach = attacks(piece, origin, blockers);
+      if (!is_square(target)) return find_on_lines(found, within, men, origin, target, reach);
+      const Square to = square_of(target);
+      return contains(reach, to) && assign_clear_of(found, within, men, between(origin, to));
     }
-    if (is_square(target))
-      return find_on_lines(found, within, men, target, from, attack_origins(piece, target, blockers));
+    if (is_square(target)) {
+      const Square to = square_of(target);
+      return find_on_lines(found, within, men, to, from, attack_origins(piece, to, blockers));
+    }
 
     const Slab& unblocked = lines_.attacks[from == kOnRows ? piece.color : opponent(piece.color)][piece.kind];
     bool some = assign(found, [&](int k) { return at(within, k) & at(unblocked, k) & ~at(across_holes_, k); });

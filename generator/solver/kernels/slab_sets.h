@@ -75,7 +75,7 @@ ANTIBASE_INLINE RankVector collisions(int k) { return file_bits() << (8 * k); }
 // Sets `slab` to the positions of `within` in which the man at `where` stands on one of `squares`.
 inline bool assign_man_on(Slab& slab, const Slab& within, Where where, Bitboard squares) {
   if (where == kOnRows) return assign(slab, [&](int k) { return at(within, k) & rows_on(squares, k); });
-  const Bitboard lanes = where == kOnLanes ? squares : -static_cast<Bitboard>(contains(squares, where));
+  const Bitboard lanes = where == kOnLanes ? squares : -static_cast<Bitboard>(contains(squares, square_of(where)));
   return assign(slab, [&](int k) { return at(within, k) & repeated(lanes); });
 }
 

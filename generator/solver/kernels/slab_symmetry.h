@@ -8,7 +8,7 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // The indices, from 0 to 63, in which the bit `step` is clear.
-constexpr Bitboard lower_halves(int step) { return kAllSquares / (bit(step) + 1); }
+constexpr Bitboard lower_halves(int step) { return kAllSquares / (bit_at(step) + 1); }
 
 // Exchanges one bit of the row man's file with the same bit of its rank.
 template <int Step>

@@ -1,12 +1,21 @@
 #include "system/signal_trap.h"
 
+#include <array>
+#include <csignal>
+#include <string>
+
 namespace antibase {
 namespace {
 
+constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
+
+std::array<struct sigaction, kSignals.size()> earlier_actions;
 std::atomic<int> caught_signal = 0;
 std::atomic<bool> must_stop = false;
 
 }  // namespace
+
+void Interrupted::raise_again() const { static_cast<void>(std::raise(signal_)); }
 
 SignalTrap::SignalTrap() {
   struct sigaction action{};
@@ -16,13 +25,15 @@ SignalTrap::SignalTrap() {
   };
   action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
   for (std::size_t place = 0; place < kSignals.size(); ++place) {
-    sigaction(kSignals[place], nullptr, &before_[place]);
-    if (before_[place].sa_handler != SIG_IGN) sigaction(kSignals[place], &action, nullptr);
+    sigaction(kSignals[place], nullptr, &earlier_actions[place]);
+    if (earlier_actions[place].sa_handler != SIG_IGN) sigaction(kSignals[place], &action, nullptr);
   }
 }
 
 SignalTrap::~SignalTrap() {
-  for (std::size_t place = 0; place < kSignals.size(); ++place) sigaction(kSignals[place], &before_[place], nullptr);
+  for (std::size_t place = 0; place < kSignals.size(); ++place) {
+    sigaction(kSignals[place], &earlier_actions[place], nullptr);
+  }
 }
 
 std::atomic<bool>& SignalTrap::stop_flag() { return must_stop; }

@@ -1,0 +1,36 @@
+find_package(Threads REQUIRED)
+
+if(WIN32)
+  set(platform windows)
+else()
+  set(platform posix)
+endif()
+
+# All that the probe library needs of the system.
+add_library(antibase_system_base OBJECT ${platform}/file.cpp ${platform}/pages.cpp)
+target_include_directories(antibase_system_base PUBLIC ${PROJECT_SOURCE_DIR})
+
+if(NOT ANTIBASE_PROGRAMS)
+  return()
+endif()
+
+find_package(Iconv)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_library(antibase_system STATIC
+  atomic_file.cpp
+  child_process.cpp
+  line_reader.cpp
+  machine.cpp
+  ${platform}/child_process.cpp
+  ${platform}/process.cpp
+  ${platform}/text.cpp
+  ${platform}/thread.cpp)
+if(NOT WIN32)
+  target_sources(antibase_system PRIVATE posix/signal_trap.cpp posix/socket.cpp posix/terminal.cpp)
+  target_link_libraries(antibase_system PRIVATE Iconv::Iconv)
+endif()
+target_include_directories(antibase_system PUBLIC ${PROJECT_SOURCE_DIR})
+# The base is linked from the probe library, as core is.
+target_link_libraries(antibase_system PUBLIC antibase_probe OpenMP::OpenMP_CXX Threads::Threads)
+antibase_join_by_folder(antibase_system)

@@ -1,0 +1,14 @@
+// Moments on a clock that never goes back.
+#pragma once
+
+#include <chrono>
+
+namespace antibase {
+
+using Milliseconds = std::chrono::milliseconds;
+using SteadyClock = std::chrono::steady_clock;
+using Deadline = SteadyClock::time_point;
+
+inline Deadline deadline_in(Milliseconds time) { return SteadyClock::now() + time; }
+
+}  // namespace antibase

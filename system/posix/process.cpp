@@ -1,0 +1,72 @@
+#include "system/process.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+
+#include "system/machine.h"
+
+namespace antibase {
+
+std::string environment_variable(const std::string& name) {
+  const char* const value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): no program sets one
+  return value != nullptr ? value : "";
+}
+
+std::filesystem::path user_data_folder() {
+  if (std::filesystem::path data = environment_variable("XDG_DATA_HOME"); data.is_absolute()) return data;
+  const std::filesystem::path home = environment_variable("HOME");
+  return home.empty() ? home : home / ".local/share";
+}
+
+std::filesystem::path own_program() {
+  std::error_code unknown;
+#ifdef __APPLE__
+  std::array<char, 4096> path{};
+  std::uint32_t size = path.size();
+  _NSGetExecutablePath(path.data(), &size);
+  return std::filesystem::canonical(path.data(), unknown);
+#else
+  return std::filesystem::read_symlink("/proc/self/exe", unknown);
+#endif
+}
+
+std::tm local_time() {
+  const std::time_t now = std::time(nullptr);
+  std::tm time{};
+  localtime_r(&now, &time);
+  return time;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+std::uint32_t process_id() { return getpid(); }
+
+bool process_exists(std::uint32_t id) {
+  const auto number = static_cast<pid_t>(id);
+  return number > 0 && (kill(number, 0) == 0 || errno == EPERM);
+}
+
+void survive_file_size_limit() { static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); }
+
+std::uint64_t process_memory_bytes() {
+  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
+  }
+  return bytes;
+}
+
+}  // namespace antibase

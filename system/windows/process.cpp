@@ -1,0 +1,63 @@
+#include "system/process.h"
+
+#include <array>
+
+#include "system/machine.h"
+#include "system/path_text.h"
+#include "system/windows/calls.h"
+
+namespace antibase {
+namespace {
+
+// The most characters in a path or a variable.
+constexpr DWORD kLongestText = 32'768;
+
+}  // namespace
+
+std::string environment_variable(const std::string& name) {
+  std::wstring value(kLongestText, L'\0');
+  value.resize(GetEnvironmentVariableW(path_named(name).c_str(), value.data(), kLongestText));
+  return path_text(value);
+}
+
+std::filesystem::path user_data_folder() { return path_named(environment_variable("LOCALAPPDATA")); }
+
+std::filesystem::path own_program() {
+  std::wstring path(kLongestText, L'\0');
+  path.resize(GetModuleFileNameW(nullptr, path.data(), kLongestText));
+  return path;
+}
+
+std::tm local_time() {
+  const std::time_t now = std::time(nullptr);
+  std::tm time{};
+  localtime_s(&time, &now);
+  return time;
+}
+
+std::string host_name() {
+  std::array<char, MAX_COMPUTERNAME_LENGTH + 1> name{};
+  DWORD size = name.size();
+  GetComputerNameA(name.data(), &size);
+  return name.data();
+}
+
+std::uint32_t process_id() { return GetCurrentProcessId(); }
+
+bool process_exists(std::uint32_t id) {
+  HANDLE handle = OpenProcess(SYNCHRONIZE, FALSE, id);
+  if (handle == nullptr) return GetLastError() == ERROR_ACCESS_DENIED;
+  return WaitForSingleObject(native(owned(handle)), 0) == WAIT_TIMEOUT;
+}
+
+// Windows has no such limit.
+void survive_file_size_limit() {}
+
+std::uint64_t process_memory_bytes() {
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  check_call(GlobalMemoryStatusEx(&status));
+  return status.ullTotalPhys;
+}
+
+}  // namespace antibase

@@ -1,0 +1,81 @@
+// Disks that fail, and that lose what was not synced.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "system/disk.h"
+#include "tests/support/folder.h"
+
+namespace antibase {
+
+// Fails one of its writes, syncs and renames, counted from 0.
+class FailingDisk : public Disk {
+ public:
+  explicit FailingDisk(int failing_step) : failing_step_(failing_step) {}
+
+  void write_at(const File& file, std::uint64_t offset, ByteSpan bytes) const override {
+    Disk::write_at(file, offset, bytes.first(bytes.size() / 2));
+    step();
+    Disk::write_at(file, offset, bytes);
+  }
+  void sync(const File& file) const override {
+    step();
+    Disk::sync(file);
+  }
+  void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
+    step();
+    Disk::rename(from, to);
+  }
+
+ private:
+  void step() const {
+    if (steps_++ == failing_step_) throw std::system_error(std::make_error_code(std::errc::io_error));
+  }
+
+  int failing_step_;
+  mutable std::atomic<int> steps_ = 0;
+};
+
+// Knows what a power cut would leave. Bytes reach a file only when it is synced, and a new name may reach the disk at
+// once, but is sure to only when its folder is synced.
+class ForgetfulDisk : public Disk {
+ public:
+  using Contents = std::map<std::filesystem::path, std::string>;
+
+  // What each name could hold after a cut at the worst moment.
+  const Contents& at_worst() const { return at_renaming_; }
+  const std::vector<std::filesystem::path>& unsure_names() const { return unsure_names_; }
+
+  void write_at(const File& file, std::uint64_t offset, ByteSpan bytes) const override {
+    const std::scoped_lock lock(mutex_);
+    unsynced_.emplace(&file, std::pair(offset, Bytes(bytes.begin(), bytes.end())));
+  }
+  void sync(const File& file) const override {
+    const std::scoped_lock lock(mutex_);
+    for (auto [write, end] = unsynced_.equal_range(&file); write != end; ++write) {
+      file.write_at(write->second.first, write->second.second);
+    }
+    unsynced_.erase(&file);
+  }
+  void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
+    const std::scoped_lock lock(mutex_);
+    Disk::rename(from, to);
+    at_renaming_[to] = read_file(to);
+    unsure_names_.push_back(to);
+  }
+  void sync_names(const std::filesystem::path& folder) const override {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(unsure_names_, [&](const std::filesystem::path& name) { return name.parent_path() == folder; });
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::multimap<const File*, std::pair<std::uint64_t, Bytes>> unsynced_;
+  mutable Contents at_renaming_;
+  mutable std::vector<std::filesystem::path> unsure_names_;
+};
+
+}  // namespace antibase
