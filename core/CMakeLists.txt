@@ -13,4 +13,7 @@ add_library(antibase_core OBJECT
   rules.cpp
   words.cpp)
 target_include_directories(antibase_core PUBLIC ${PROJECT_SOURCE_DIR})
-antibase_join_by_folder(antibase_core)
+# Joined, the move generator is inlined less and is slower.
+if(ANTIBASE_SANITIZE)
+  antibase_join_by_folder(antibase_core)
+endif()

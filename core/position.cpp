@@ -68,7 +68,7 @@ Bitboard rooks_at_home(const Position& position) {
 // Whether the other side's last move can have been a double step across `crossed`.
 bool follows_double_step(const Position& position, Square crossed) {
   const Color stepper = opponent(position.turn());
-  if (crossed < 0 || crossed >= kSquares || relative_rank(stepper, rank_of(crossed)) != 2) return false;
+  if (crossed >= kSquares || relative_rank(stepper, rank_of(crossed)) != 2) return false;
   return contains(position.men({stepper, kPawn}), crossed + pawn_step(stepper)) &&
          (position.blockers() & (bit(crossed) | bit(crossed - pawn_step(stepper)))) == 0;
 }
@@ -183,7 +183,7 @@ void Position::keep_en_passant_if_usable() {
 std::uint64_t Position::hash() const {
   // The products do not wait for each other.
   const auto mix = [](std::uint64_t a, std::uint64_t b) { return folded_product(a, b); };
-  const std::uint64_t rights = castling_rooks() | (static_cast<std::uint64_t>(en_passant() + 1) << 16);
+  const std::uint64_t rights = castling_rooks() | (std::uint64_t{en_passant() + 1} << 16);
   const auto& [upgrades, destroys, spawns] = board().power_ups;
   const std::uint64_t first = mix(men(kKing) ^ 0x9E3779B97F4A7C15, men(kQueen) ^ 0xD6E8FEB86659FD93) +
                               mix(men(kRook) ^ 0xC2B2AE3D27D4EB4F, men(kBishop) ^ 0x6A09E667F3BCC909) +

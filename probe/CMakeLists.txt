@@ -22,7 +22,10 @@ add_library(antibase_probe_objects OBJECT
 target_include_directories(antibase_probe_objects PRIVATE include ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(antibase_probe_objects PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(antibase_probe_objects PRIVATE antibase_core antibase::zstd)
-antibase_join_by_folder(antibase_probe_objects)
+if(NOT ANTIBASE_SANITIZE)
+  set(hot_sources format/numbering.cpp prober.cpp table_store.cpp)
+endif()
+antibase_join_by_folder(antibase_probe_objects ${hot_sources})
 
 # antibase::probe is the static library, and antibase::probe_shared the shared one. Only include/ is public.
 add_library(antibase_probe STATIC)

@@ -88,7 +88,7 @@ class Routes {
   static Key key_of(const Placement& placement, Color turn) {
     std::uint64_t kinds = 0;
     for (const Piece piece : placement.pieces) kinds = (kinds << 8) | piece.kind;
-    std::uint64_t rest = (static_cast<std::uint8_t>(placement.power_up_taken) << 8) | turn;
+    std::uint64_t rest = (std::uint64_t{placement.power_up_taken} << 8) | turn;
     for (const std::uint8_t slots : placement.slots) rest = (rest << 8) | slots;
     for (const std::int8_t slot : placement.inner_slots) rest = (rest << 8) | static_cast<std::uint8_t>(slot);
     return {kinds, rest};

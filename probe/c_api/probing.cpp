@@ -85,7 +85,7 @@ antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position
                  setup.castling_rooks,
                  rules,
                  setup.turn,
-                 std::max<int>(setup.en_passant, 0),
+                 setup.en_passant == kNoSquare ? 0 : int{setup.en_passant},
                  setup.halfmove_clock};
     return ANTIBASE_OK;
   });

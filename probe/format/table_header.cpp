@@ -63,7 +63,7 @@ void read_histogram(ByteReader& reader, const Numbering& numbering, std::vector<
   std::memcpy(example.data(), reader.take(kMostMen).data(), kMostMen);
   Bitboard taken = 0;
   for (int axis = 0; axis < numbering.men(); ++axis) {
-    if (static_cast<unsigned>(example[axis]) >= kSquares || !contains(numbering.domain(axis) & ~taken, example[axis])) {
+    if (example[axis] >= kSquares || !contains(numbering.domain(axis) & ~taken, example[axis])) {
       throw FormatError("an example is not a position");
     }
     taken |= bit(example[axis]);

@@ -65,6 +65,59 @@ inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
   lists.bytes = bytes;
 }
 
+#elif defined(ANTIBASE_AVX2)
+
+// By the mask of a word's bytes that are kept: the shuffle that gathers them, and the one that puts them back.
+struct ByteShuffles {
+  std::array<std::uint8_t, 8> gather{};
+  std::array<std::uint8_t, 8> scatter{};
+};
+
+inline constexpr auto kByteShuffles = [] {
+  std::array<ByteShuffles, 256> shuffles{};
+  for (unsigned mask = 0; mask < shuffles.size(); ++mask) {
+    shuffles[mask].scatter.fill(0x80);
+    for (std::uint8_t kept = 0; const int place : Bits(mask)) {
+      shuffles[mask].gather[kept] = static_cast<std::uint8_t>(place);
+      shuffles[mask].scatter[place] = kept++;
+    }
+  }
+  return shuffles;
+}();
+
+inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
+  const Bitboard used = squares_used(stored, kOnRows);
+  std::memcpy(lists.word_masks, &used, sizeof(used));
+  lists.word_masks += sizeof(used);
+  std::uint8_t* byte_masks = lists.byte_masks;
+  std::uint8_t* bytes = lists.bytes;
+  for (const int word : Bits(used)) {
+    const __m128i bits = _mm_loadu_si64(&stored.rows[word]);
+    const auto mask = static_cast<std::uint8_t>(~_mm_movemask_epi8(_mm_cmpeq_epi8(bits, _mm_setzero_si128())));
+    _mm_storeu_si64(bytes, _mm_shuffle_epi8(bits, _mm_loadu_si64(&kByteShuffles[mask].gather)));
+    bytes += count(mask);
+    *byte_masks++ = mask;
+  }
+  lists.byte_masks = byte_masks;
+  lists.bytes = bytes;
+}
+
+inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
+  const auto used = number_at<Bitboard>(lists.word_masks);
+  lists.word_masks += sizeof(used);
+  fill(stored, 0);
+  const std::uint8_t* byte_masks = lists.byte_masks;
+  const std::uint8_t* bytes = lists.bytes;
+  for (const int word : Bits(used)) {
+    const std::uint8_t mask = *byte_masks++;
+    const __m128i order = _mm_loadu_si64(&kByteShuffles[mask].scatter);
+    _mm_storeu_si64(&stored.rows[word], _mm_shuffle_epi8(_mm_loadu_si64(bytes), order));
+    bytes += count(mask);
+  }
+  lists.byte_masks = byte_masks;
+  lists.bytes = bytes;
+}
+
 #else
 
 inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) { pack_exceptions(stored.rows, lists); }
