@@ -31,8 +31,7 @@ std::filesystem::path own_program() {
 std::tm local_time() {
   const std::time_t now = std::time(nullptr);
   std::tm time{};
-  localtime_s(&time, &now);
-  return time;
+  return localtime_s(&time, &now) == 0 ? time : std::tm{};
 }
 
 std::string host_name() {

@@ -15,8 +15,8 @@ DecodedText to_utf8(std::string_view bytes, Encoding encoding) {
   DecodedText decoded{std::string(3 * bytes.size(), '\0')};
   if (unit_bytes(encoding) == 1) {
     const UINT page = encoding == Encoding::kUtf8 ? CP_UTF8 : 1252;
-    decoded.sound = MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, bytes.data(), size, nullptr, 0) != 0;
-    wide.resize(MultiByteToWideChar(page, 0, bytes.data(), size, wide.data(), size));
+    decoded.sound = MultiByteToWideChar(page, MB_ERR_INVALID_CHARS, &bytes.front(), size, nullptr, 0) != 0;
+    wide.resize(MultiByteToWideChar(page, 0, &bytes.front(), size, wide.data(), size));
   } else {
     std::memcpy(wide.data(), bytes.data(), 2 * wide.size());
     if (encoding == Encoding::kUtf16Big) std::ranges::transform(wide, wide.begin(), _byteswap_ushort);
