@@ -74,6 +74,7 @@ std::optional<Response> refusal_of_shape(const httplib::Request& request) {
 
 void send(const Response& answer, httplib::Response& response) {
   response.status = answer.status;
+  // NOLINTNEXTLINE(readability-redundant-string-cstr): version 0.10 takes no string
   response.set_content(answer.body, answer.content_type.c_str());
   response.set_header("Cache-Control", "no-store");
   response.set_header("X-Content-Type-Options", "nosniff");
