@@ -32,6 +32,7 @@ add_subdirectory(core)
 add_subdirectory(probe)
 
 if(ANTIBASE_PROGRAMS)
+  include(cmake/find_fmt.cmake)
   add_subdirectory(data)
   add_subdirectory(generator)
   add_subdirectory(engine)

@@ -3,16 +3,20 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libedit REQUIRED IMPORTED_TARGET libedit)
 
-# Debian splits cpp-httplib into a header and a library. Elsewhere it is often the header alone.
-pkg_check_modules(httplib IMPORTED_TARGET cpp-httplib)
-if(ANTIBASE_HTTPLIB_HEADER)
+# Debian splits cpp-httplib into a header and a library. Elsewhere it is often the header alone, whose CMake package may
+# ask for an OpenSSL that we do not use.
+pkg_check_modules(httplib_split IMPORTED_TARGET cpp-httplib)
+find_package(httplib QUIET)
+if(httplib_split_FOUND AND NOT ANTIBASE_HTTPLIB_HEADER)
+  set(httplib_target PkgConfig::httplib_split)
+elseif(httplib_FOUND AND NOT ANTIBASE_HTTPLIB_HEADER)
+  set(httplib_target httplib::httplib)
+elseif(ANTIBASE_HTTPLIB_HEADER)
   cmake_path(GET ANTIBASE_HTTPLIB_HEADER PARENT_PATH httplib_folder)
   include_directories(SYSTEM ${httplib_folder})
-elseif(httplib_FOUND)
-  set(httplib_target PkgConfig::httplib)
 else()
-  find_package(httplib REQUIRED)
-  set(httplib_target httplib::httplib)
+  find_path(httplib_folder httplib.h REQUIRED)
+  include_directories(SYSTEM ${httplib_folder})
 endif()
 
 add_subdirectory(page)

@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 add_library(antibase_engine STATIC
   bench.cpp
   engine.cpp

@@ -1,4 +1,3 @@
-find_package(fmt REQUIRED)
 find_package(pugixml REQUIRED)
 
 add_library(antibase_game STATIC

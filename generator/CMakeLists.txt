@@ -1,5 +1,3 @@
-find_package(fmt REQUIRED)
-
 add_library(antibase_generator STATIC
   builder.cpp
   plan/costs.cpp

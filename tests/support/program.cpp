@@ -27,7 +27,7 @@ Process::Process(const Folder& tables, const std::vector<std::string>& arguments
   pointers.push_back(nullptr);
   std::string folder_setting = "ANTIBASE_DIR=" + tables.path().string();
   std::vector<char*> environment{folder_setting.data()};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
+  for (char* const* variable = environ; *variable != nullptr; ++variable) {
     if (!std::string_view(*variable).starts_with("ANTIBASE_DIR=")) environment.push_back(*variable);
   }
   environment.push_back(nullptr);
