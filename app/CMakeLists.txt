@@ -28,20 +28,24 @@ add_executable(antibase
   commands/building.cpp
   commands/dump.cpp
   commands/folder_stats.cpp
+  commands/game_list.cpp
   commands/generate.cpp
   commands/perft.cpp
   commands/probe.cpp
+  commands/probe_answer.cpp
   commands/probe_json.cpp
   commands/probe_text.cpp
   commands/stats.cpp
   commands/verify.cpp
   diagram.cpp
+  game_files.cpp
   main.cpp
   match/entrants.cpp
   match/match.cpp
   match/openings.cpp
   named_boards.cpp
   output.cpp
+  play/keyboard.cpp
   play/opponent.cpp
   play/play.cpp
   play/script.cpp
@@ -52,6 +56,7 @@ add_executable(antibase
   server/game_routes.cpp
   server/hosted_game.cpp
   server/http_server.cpp
+  server/origins.cpp
   server/serve.cpp
   server/table_routes.cpp
   settings.cpp)

@@ -11,6 +11,7 @@
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/input_error.h"
+#include "game/saves/save.h"
 
 namespace antibase {
 namespace {
@@ -100,8 +101,9 @@ class CommandLine {
              "antichess (the default), giveaway, suicide, losers, mit2002, mit2007 or mit2007-basic");
     add_text(command, "--board", "BOARD", settings_.board_text,
              "A name from 'antibase boards', or a FEN's first field with no men");
-    add_text(command, "--dir", "DIR", settings_.folder_text,
-             "The folder of tables (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
+    add_text(
+        command, "--dir", "DIR", settings_.folder_text,
+        "The folder of tables, or several joined by colons (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
     add_number(command, "--threads", settings_.thread_count, 1, kMostThreads,
                "How many threads to use (default: one for each usable core)");
     command.add_flag_callback("--json", [this] { settings_.json = true; }, "Print the result as JSON");
@@ -122,12 +124,19 @@ class CommandLine {
              "The most memory to use, as in 4G (default: what the machine allows)");
     add_text(command, "--instructions", "SET", options.instructions,
              "avx512, avx2 or portable (default: the fastest that the processor has)");
+    command.add_flag("--yes", options.yes, "Do not ask before a long build for a position");
+  }
+
+  void add_game_options(CLI::App& command, std::optional<std::size_t>& game) {
+    CLI::Option* const number =
+        add_number(command, "--game", game, 1, kLargestSave, "Which game of a file of several (default: 1)");
+    command.add_flag("--list", lists_games_, "List the file's games, with their numbers")->excludes(number);
   }
 
   void add_generate() {
     CLI::App& command = add_command("generate", "Build tables, and every table that they lead to",
                                     [this] { return run_generate(settings_, generate_); });
-    command.add_option("MATERIAL", generate_.materials, "White's men, v, Black's men, as in KRvKN");
+    command.add_option("MATERIAL", generate_.words, "White's men, v, Black's men, as in KRvKN; or a position");
     add_number(command, "--men", generate_.men, 2, kMostMen, "Build every table of at most this many men and spawns");
     add_build_options(command, generate_.build);
     command.add_flag("--dry-run", generate_.dry_run, "Print the plan, with its memory and disk, and build nothing");
@@ -135,12 +144,15 @@ class CommandLine {
 
   void add_probe() {
     CLI::App& command = add_command("probe", "Show a position's result, and rank its moves", [this] {
-      probe_.fen = fmt::to_string(fmt::join(words_, " "));
-      return run_probe(settings_, probe_);
+      probe_.position = fmt::to_string(fmt::join(words_, " "));
+      return lists_games_ ? run_game_list(settings_, probe_.position) : run_probe(settings_, probe_);
     });
     command
-        .add_option("FEN", words_, "The position, a saved game, or - to read one FEN or EPD a line from standard input")
+        .add_option("POSITION", words_,
+                    "A FEN or startpos, with any moves after it; a file of games or of FENs; or - for one a line from "
+                    "standard input")
         ->required();
+    add_game_options(command, probe_.game);
     command.add_flag("--line", probe_.line, "Add best play to the end of the game, as PGN");
     command.add_flag("--generate", probe_.generate, "First build the tables that are missing");
     add_build_options(command, probe_.build);
@@ -172,7 +184,7 @@ class CommandLine {
     CLI::App& command = add_command("perft", "Count the move sequences of a given length", [this] {
       if (words_.size() < 2) throw InputError("perft needs a FEN and then a depth");
       perft_.depth = static_cast<int>(whole_number("the depth", words_.back(), 0, kMostPerftPlies));
-      perft_.fen = fmt::to_string(fmt::join(words_.begin(), words_.end() - 1, " "));
+      perft_.position = fmt::to_string(fmt::join(words_.begin(), words_.end() - 1, " "));
       return run_perft(settings_, perft_);
     });
     command.add_option("FEN_AND_DEPTH", words_, "The position, and then the length in plies")->required();
@@ -212,7 +224,7 @@ class CommandLine {
     command.add_flag("--adjudicate", match_.adjudicate, "End a game once the tables know its result");
     command.add_flag("--charge-second", match_.charge_second, "Charge a full second for any faster move");
     add_text(command, "--openings", "FILE", match_.openings,
-             "Start from these positions, one FEN or EPD a line, in order");
+             "Start from these positions, in order: one FEN or EPD a line, or the games of a .pgn file");
     add_text(command, "--endings", "MEN", match_.endings, "Start from random endings with this many men, as in 5-8");
     add_number(command, "--random-plies", match_.random_plies, 0, 100,
                "Start after this many random plies (default: 4)")
@@ -228,9 +240,13 @@ class CommandLine {
   }
 
   void add_play() {
-    CLI::App& command =
-        add_command("play", "Play a game in the terminal", [this] { return run_play(settings_, play_); });
+    CLI::App& command = add_command("play", "Play a game in the terminal", [this] {
+      return lists_games_ ? run_game_list(settings_, play_.file.value_or("")) : run_play(settings_, play_);
+    });
     add_text(command, "FILE", "TEXT", play_.file, "A saved game to go on with");
+    add_game_options(command, play_.game);
+    command.get_option("--game")->needs("FILE");
+    command.get_option("--list")->needs("FILE");
     add_text(command, "--fen", "FEN", play_.fen, "Start from this position");
     add_text(command, "--white", "PLAYER", play_.white, "human or engine (default: you have the side to move)");
     add_text(command, "--black", "PLAYER", play_.black, "human or engine");
@@ -248,6 +264,10 @@ class CommandLine {
     add_text(command, "--memory", "SIZE", serve_.memory, "The most memory for a build (default: half of what is free)");
     add_text(command, "--largest-build", "SIZE", serve_.largest_build,
              "The most disk that one build may be expected to take (default: 2G)");
+    command
+        .add_option("--allow-origin", serve_.allowed_origins, "Let a page at this address probe; it may be given again")
+        ->type_name("URL")
+        ->allow_extra_args(false);
   }
 
   CLI::App app_;
@@ -262,6 +282,7 @@ class CommandLine {
   ServeOptions serve_;
   std::vector<std::string> words_;  // a FEN that is not in quotes arrives as several
   std::optional<std::string> material_;
+  bool lists_games_ = false;
   LayoutPairs pairs_{.holes = 0, .power_ups = {1, 1, 1}};
   std::uint64_t seed_ = 1;
 };

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 namespace antibase {
 namespace {
@@ -16,11 +17,31 @@ namespace {
 
 }  // namespace
 
-void print(std::string_view text) {
+std::string printable(std::string_view text, std::string_view spared) {
+  std::string shown;
+  shown.reserve(text.size());
+  unsigned char previous = 0;
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    // UTF-8 has a second range of them.
+    const bool is_high = std::exchange(previous, code) == 0xC2 && code >= 0x80 && code < 0xA0;
+    if (is_high) shown.pop_back();
+    if (is_high || ((code < 0x20 || code == 0x7F) && spared.find(letter) == std::string_view::npos)) {
+      shown += fmt::format("\\x{:02x}", code);
+    } else {
+      shown += letter;
+    }
+  }
+  return shown;
+}
+
+void print(std::string_view text) { print_styled(printable(text, "\n\t")); }
+
+void print_styled(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
 }
 
-void print_json(const Json& json) { print(json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"); }
+void print_json(const Json& json) { print_styled(json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"); }
 
 void flush_output() {
   if (std::fflush(stdout) != 0) fail_to_write();
@@ -29,12 +50,7 @@ void flush_output() {
 void complain(std::string_view message) { inform("antibase: " + std::string(message)); }
 
 void inform(std::string_view message) {
-  std::string line;
-  for (const char letter : message) {
-    const auto code = static_cast<unsigned char>(letter);
-    line += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
-  }
-  line += '\n';
+  const std::string line = printable(message) + '\n';
   // There is nowhere left to report a failure.
   static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
 }

@@ -10,12 +10,16 @@ namespace antibase {
 
 using Json = nlohmann::ordered_json;
 
-// These throw if the output cannot be written.
+// With each control character escaped, but for those that are spared, so that no text can drive a terminal.
+std::string printable(std::string_view text, std::string_view spared = {});
+
+// These throw if the output cannot be written. Only the second lets through more controls than line feeds and tabs.
 void print(std::string_view text);
+void print_styled(std::string_view text);
 void print_json(const Json& json);
 void flush_output();
 
-// Adds the program's name and the end of the line. A control character, as a file's name may have, is escaped.
+// Each gives one printable line. The first adds the program's name.
 void complain(std::string_view message);
 void inform(std::string_view message);
 

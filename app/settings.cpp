@@ -7,7 +7,9 @@
 #include "app/named_boards.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/position_text.h"
 #include "core/words.h"
+#include "probe/folder.h"
 #include "system/machine.h"
 
 namespace antibase {
@@ -28,24 +30,26 @@ std::string quoted_for_shell(std::string_view text) {
 
 Board Settings::board() const { return board_text ? board_from_text(*board_text) : Board{}; }
 
-std::filesystem::path Settings::folder() const {
+std::vector<std::filesystem::path> Settings::folders() const {
   if (folder_text) {
     if (folder_text->empty()) throw InputError("--dir is empty; name a folder");
-    return *folder_text;
+    return folders_named(*folder_text);
   }
-  if (std::filesystem::path folder = default_table_folder(); !folder.empty()) return folder;
+  if (const std::filesystem::path folder = default_table_folder(); !folder.empty())
+    return folders_named(folder.string());
   throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
 }
 
 int Settings::threads() const { return thread_count ? *thread_count : usable_cores(); }
 
-Position Settings::position(std::string_view fen) const {
-  const Position parsed = parse_fen(fen, rules());
+std::vector<Position> Settings::positions(std::string_view text) const {
+  std::vector<Position> game = read_position(text, rules_choice(), board());
+  const Position& parsed = game.front();
   if (board_text && parsed.board() != board().without_power_ups(~parsed.board().all_power_ups())) {
     throw InputError("the FEN's board is " + to_fen(parsed.board()) + ", and --board is " + to_fen(board()) +
                      "; write the holes and power-ups in the FEN, and leave out --board");
   }
-  return parsed;
+  return game;
 }
 
 Material Settings::material(std::string_view text) const {

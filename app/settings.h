@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/position.h"
 #include "probe/format/table_id.h"
@@ -20,12 +21,17 @@ struct Settings {
   bool json = false;
 
   const Rules& rules() const { return rules_text ? rules_named(*rules_text) : kAntichess; }
+  RulesChoice rules_choice() const { return {&rules(), rules_text.has_value()}; }
   Board board() const;
-  std::filesystem::path folder() const;
+
+  // Tables are read from all of them, and built in the first.
+  std::vector<std::filesystem::path> folders() const;
+  std::filesystem::path folder() const { return folders().front(); }
   int threads() const;
 
-  // A FEN has its own board. If --board is given too, it must be that one, less any power-ups taken.
-  Position position(std::string_view fen) const;
+  // The start, and the position after each move. A FEN has its own board. If --board is given too, it must be that one,
+  // less any power-ups taken.
+  std::vector<Position> positions(std::string_view text) const;
 
   // With the colours as they were typed.
   Material material(std::string_view text) const;

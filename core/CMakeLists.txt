@@ -1,6 +1,7 @@
 add_library(antibase_core OBJECT
   attacks.cpp
   board.cpp
+  dead_position.cpp
   fen.cpp
   input_error.cpp
   legal_moves.cpp
@@ -8,6 +9,7 @@ add_library(antibase_core OBJECT
   notation.cpp
   outcome.cpp
   position.cpp
+  position_text.cpp
   random_layout.cpp
   random_position.cpp
   rules.cpp

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "core/input_error.h"
+#include "core/notation.h"
+#include "core/words.h"
 
 namespace antibase {
 namespace {
@@ -29,7 +31,7 @@ std::size_t separator_length(std::string_view text) {
 std::vector<std::string_view> split_fields(std::string_view text) {
   if (text.size() > kLongestFen) throw InputError("it is longer than " + std::to_string(kLongestFen) + " bytes");
   std::vector<std::string_view> fields;
-  while (!text.empty()) {
+  while (!text.empty() && (text.front() != '#' || fields.empty())) {
     std::size_t length = separator_length(text);
     if (length == 0) {
       length = 1;
@@ -87,15 +89,15 @@ Color read_turn(std::string_view field) {
 }
 
 Bitboard read_castling(std::string_view field) {
-  if (field == "-") return 0;
   Bitboard rooks = 0;
   for (const char letter : field) {
-    // Shredder-FEN names the rook's file.
-    const std::size_t index = std::string_view("KQkqHAha").find(letter);
-    if (index == std::string_view::npos) {
+    // Shredder-FEN and X-FEN name the rook's file.
+    const std::size_t index = std::string_view("abcdefghqk").find(lower_case(letter));
+    if (index == std::string_view::npos && letter != '-') {
       throw InputError("the castling rights are " + quote(field) + ", not - or letters of KQkq");
     }
-    rooks |= bit(kCastlingLetters[index % 4].second);
+    const int file = index < 8 ? static_cast<int>(index) : 7 * static_cast<int>(index == 9);
+    if (letter != '-') rooks |= bit(square_at(file, letter == lower_case(letter) ? 7 : 0));
   }
   return rooks;
 }
@@ -116,6 +118,26 @@ int read_counter(std::string_view field, const std::string& name) {
   return number;
 }
 
+// Whether moves start here. An EPD operation such as c3 is told from a pawn's move by its operand.
+bool starts_moves(Words fields) {
+  while (!fields.empty() && without_move_number(fields[0]).empty()) fields = fields.subspan(1);
+  if (fields.empty() || !looks_like_move(without_move_number(fields[0]))) return false;
+  return fields[0].size() > 2 || fields.size() == 1 || fields[1] == ";" ||
+         looks_like_move(without_move_number(fields[1]));
+}
+
+// The place of the word "moves", unless it is prose in a remark.
+std::size_t place_of_moves(Words fields) {
+  bool in_remark = false;
+  for (std::size_t place = 1; place < fields.size(); ++place) {
+    const bool is_word = same_but_for_case(fields[place], "moves") || same_but_for_case(fields[place], "moves:");
+    if (is_word && (!in_remark || starts_moves(fields.subspan(place + 1)))) return place;
+    in_remark =
+        in_remark || fields[place] == ";" || (fields[place].size() == 2 && fields[place].starts_with("c") && place > 3);
+  }
+  return fields.size();
+}
+
 // Reads the two counters and the EPD operations that follow the fourth field.
 void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   const auto read_clock = [&setup](std::string_view field) {
@@ -128,7 +150,8 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   // An operation starts with a letter, and has an operand or a semicolon. Two bare words that end in a number are
   // taken for mistyped counters, since reading them as an operation would put the clock at 0 in silence.
   const auto counter_follows = [&] {
-    if (next == fields.size() || fields[next] == ";") return false;
+    if (next == fields.size() || fields[next] == ";" || looks_like_move(without_move_number(fields[next])))
+      return false;
     const char initial = lower_case(fields[next][0]);
     const bool before_lone_number =
         fields.size() == 2 && is_digit(fields[1][0]) && fields[0] != "hmvc" && fields[0] != "fmvn";
@@ -136,9 +159,16 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   };
   if (counter_follows()) read_clock(fields[next++]);
   if (next == 1 && counter_follows()) read_move_number(fields[next++]);
-  for (bool at_name = true; next + 1 < fields.size(); at_name = fields[next++] == ";") {
-    if (at_name && fields[next] == "hmvc") read_clock(fields[next + 1]);
-    if (at_name && fields[next] == "fmvn") read_move_number(fields[next + 1]);
+  if (starts_moves(fields.subspan(next))) throw InputError("a move follows it; write the word moves before the first");
+  for (; next < fields.size(); ++next) {
+    if (std::ranges::count(fields[next], '/') == 7 &&
+        std::ranges::find(fields, ";") > fields.begin() + static_cast<std::ptrdiff_t>(next) &&
+        !fields[next].starts_with('"')) {
+      throw InputError("a second position follows it");
+    }
+    if (next + 1 == fields.size()) break;
+    if (same_but_for_case(fields[next], "hmvc")) read_clock(fields[next + 1]);
+    if (same_but_for_case(fields[next], "fmvn")) read_move_number(fields[next + 1]);
   }
 }
 
@@ -163,15 +193,27 @@ std::string placement_field(const Position& position) {
 }  // namespace
 
 Position parse_fen(std::string_view text, const Rules& rules) {
+  const auto [position, moves] = parse_fen_and_moves(text, rules);
+  if (!moves.empty()) throw InputError("bad FEN " + quote(text) + ": no moves may follow it here");
+  return position;
+}
+
+std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_view text, const Rules& rules) {
   try {
-    const std::vector<std::string_view> fields = split_fields(text);
+    std::vector<std::string_view> fields = split_fields(text);
+    const std::size_t end = place_of_moves(fields);
+    std::vector<std::string> moves;
+    for (std::size_t place = end + 1; place < fields.size(); ++place) {
+      for (const std::string_view move : split_words(fields[place], ",;")) moves.emplace_back(move);
+    }
+    fields.resize(end);
     const auto given = static_cast<std::size_t>(std::ranges::find(fields, ";") - fields.begin());
     Setup setup = read_placement(fields[0]);
     if (given > 1) setup.turn = read_turn(fields[1]);
     if (given > 2) setup.castling_rooks = read_castling(fields[2]);
     if (given > 3) setup.en_passant = read_en_passant(fields[3]);
     read_tail(std::span(fields).subspan(std::min<std::size_t>(given, 4)), setup);
-    return {rules, setup};
+    return {Position(rules, setup), std::move(moves)};
   } catch (const InputError& error) {
     throw InputError("bad FEN " + quote(text) + ": " + error.what());
   }

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "core/board.h"
 #include "core/position.h"
@@ -17,8 +19,12 @@ inline constexpr std::size_t kLongestFen = 4096;
 inline constexpr int kLargestFenCounter = 1'000'000;
 
 // Reads a FEN or a line of EPD. Underscores may stand for spaces, and the later fields may be missing. A byte order
-// mark and stray white space are ignored, as are all EPD operations but `hmvc` and `fmvn`. Throws InputError.
+// mark, stray white space and a remark after # are ignored, as are all EPD operations but `hmvc` and `fmvn`. What would
+// change the position, such as a move, is never ignored. Throws InputError.
 Position parse_fen(std::string_view text, const Rules& rules);
+
+// The same, but it also gives the words after "moves", unread.
+std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_view text, const Rules& rules);
 
 // Reads a FEN's first field with no men on it. Throws InputError.
 Board parse_board(std::string_view text);

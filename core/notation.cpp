@@ -45,7 +45,8 @@ std::string san_without_mark(const Position& position, Move move) {
 std::string essentials(std::string_view text) {
   std::string kept;
   for (const char letter : text) {
-    if (std::string_view("x-=+#!? \t\r\n").find(letter) == std::string_view::npos) kept += letter == '0' ? 'O' : letter;
+    if (std::string_view("x:-=/()+#!? \t\r\n").find(letter) == std::string_view::npos)
+      kept += letter == '0' ? 'O' : letter;
   }
   return kept;
 }
@@ -104,6 +105,10 @@ Move parse_move(const Position& position, std::string_view text) {
   for (const Move move : named) {
     if (essentials(text) == essentials(san_without_mark(position, move))) return move;
   }
+  // Letter case is overlooked last, and never for a b, which may be a pawn's file.
+  for (const Move move : named.empty() && !text.starts_with('b') ? moves : MoveList()) {
+    if (same_but_for_case(essentials(text), essentials(san_without_mark(position, move)))) return move;
+  }
   if (moves.empty()) throw InputError(quote(text) + " is not a legal move: the game is over");
 
   const auto list = [&position](const MoveList& choices) {
@@ -117,6 +122,24 @@ Move parse_move(const Position& position, std::string_view text) {
     throw InputError(quote(text) + " is not legal; you are in check, and the moves are " + list(moves));
   }
   throw InputError(quote(text) + " is not legal; the moves are " + list(moves));
+}
+
+bool looks_like_move(std::string_view word) {
+  std::string rest = essentials(word);
+  if (rest.starts_with("OO"))
+    return rest.find_first_not_of('O') == std::string::npos && word.find('-') != std::string_view::npos;
+  if (rest.size() > 2 && kind_of_letter(rest.back())) rest.pop_back();
+  if (rest.size() < 2 || rest.size() > 5) return false;
+  const std::string_view target = std::string_view(rest).substr(rest.size() - 2);
+  return square_named(target) && target[0] == lower_case(target[0]) &&
+         rest.find_first_not_of("abcdefgh12345678", rest.size() > 2 && kind_of_letter(rest[0]) ? 1 : 0) ==
+             std::string::npos;
+}
+
+std::string_view without_move_number(std::string_view word) {
+  const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  if (digits == word.size() ? word != "0000" : word.find_first_of(".)") == digits) word.remove_prefix(digits);
+  return word.substr(std::min(word.find_first_not_of(".)"), word.size()));
 }
 
 }  // namespace antibase

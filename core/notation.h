@@ -20,4 +20,10 @@ std::string to_san(const Position& position, Move move);
 // A promotion needs its letter only if there is a choice. Throws InputError, which says why there is none.
 Move parse_move(const Position& position, std::string_view text);
 
+// Whether it has the shape of a move, in any position.
+bool looks_like_move(std::string_view word);
+
+// What follows a number as in "12.", "12..." or "12)". It is empty if nothing does.
+std::string_view without_move_number(std::string_view word);
+
 }  // namespace antibase

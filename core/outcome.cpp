@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/dead_position.h"
 #include "core/legal_moves.h"
 
 namespace antibase {
@@ -22,11 +23,17 @@ std::optional<Outcome> outcome_of(std::span<const Position> game) {
                                    Cause::kDoubleStalemate};
     return Outcome{winner_of(last.turn(), end->result), kByEnding[static_cast<int>(end->ending)]};
   }
+  if (is_dead(last)) return Outcome{{}, Cause::kDeadPosition};
   if (std::ranges::count_if(since_zeroing(game), [&](const Position& earlier) { return earlier.repeats(last); }) >= 3) {
     return Outcome{{}, Cause::kRepetition};
   }
   if (last.halfmove_clock() >= kFiftyMovePlies) return Outcome{{}, Cause::kFiftyMoves};
   return std::nullopt;
+}
+
+Outcome outcome_of_fallen_flag(const Position& position) {
+  const Color other = opponent(position.turn());
+  return {cannot_win(position, other) ? std::nullopt : std::optional(other), Cause::kTime};
 }
 
 std::string_view result_text(const std::optional<Outcome>& outcome) {
@@ -46,7 +53,9 @@ std::string in_words(const Outcome& outcome) {
     case Cause::kDoubleStalemate: return result + ": neither side has a move";
     case Cause::kRepetition: return result + " by repetition";
     case Cause::kFiftyMoves: return result + " by the fifty-move rule";
-    case Cause::kTime: return result + loser + " ran out of time";
+    case Cause::kDeadPosition: return result + ": neither side can win";
+    case Cause::kTime:
+      return result + (outcome.winner ? loser + " ran out of time" : ": a flag fell, and the other side cannot win");
     case Cause::kIllegalMove: return result + loser + " made an illegal move";
     case Cause::kCrash: return result + loser + " crashed";
     case Cause::kStall: return result + loser + " stopped answering";

@@ -19,6 +19,7 @@ enum class Cause : std::uint8_t {
   kDoubleStalemate,
   kRepetition,
   kFiftyMoves,
+  kDeadPosition,
 
   // Off it.
   kTime,
@@ -34,7 +35,7 @@ struct Outcome {
   std::optional<Color> winner;
   Cause cause = Cause::kUnrecorded;
 
-  bool is_on_the_board() const { return cause <= Cause::kFiftyMoves; }
+  bool is_on_the_board() const { return cause <= Cause::kDeadPosition; }
   bool operator==(const Outcome&) const = default;
 };
 
@@ -43,6 +44,9 @@ std::span<const Position> since_zeroing(std::span<const Position> game);
 
 // By the rules alone. The game holds every position from its start.
 std::optional<Outcome> outcome_of(std::span<const Position> game);
+
+// For the side to move, which loses unless the other cannot win.
+Outcome outcome_of_fallen_flag(const Position& position);
 
 // Whom a result for the side to move makes the winner.
 std::optional<Color> winner_of(Color turn, Result result);

@@ -55,7 +55,16 @@ inline constexpr std::array<Rules, 7> kRuleSets{{
 
 inline constexpr const Rules& kAntichess = kRuleSets[0];
 
-// Accepts any letter case. Throws InputError, which lists the names.
+// By its name or another program's for it, such as "Suicide chess" or "Antichess960", in any letter case. Or null.
+const Rules* rules_known_as(std::string_view name);
+
+// The same, but it throws InputError, which lists the names.
 const Rules& rules_named(std::string_view name);
+
+// The rules for a text that may name its own.
+struct RulesChoice {
+  const Rules* rules = &kAntichess;
+  bool insisted = false;  // they outrank the text's
+};
 
 }  // namespace antibase

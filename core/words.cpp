@@ -1,6 +1,7 @@
 #include "core/words.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <sstream>
 
@@ -44,6 +45,41 @@ std::string lower_cased(std::string_view text) {
 
 bool same_but_for_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower_case, lower_case);
+}
+
+std::string with_plain_signs(std::string_view text) {
+  static constexpr std::array<std::pair<std::u8string_view, std::string_view>, 16> kSigns{{
+      {u8"\u2010\u2011\u2012\u2013\u2014\u2212", "-"},
+      {u8"\u201C\u201D\u201E", "\""},
+      {u8"\u2018\u2019", "'"},
+      {u8"\u2009\u200B\u202F\uFEFF", " "},
+      {u8"\u2026", "..."},
+      {u8"\u2654\u265A", "K"},
+      {u8"\u2655\u265B", "Q"},
+      {u8"\u2656\u265C", "R"},
+      {u8"\u2657\u265D", "B"},
+      {u8"\u2658\u265E", "N"},
+      {u8"\u2659\u265F", ""},
+      {u8"\u2020", "+"},
+      {u8"\u2021", "#"},
+      {u8"\u00A0", " "},
+      {u8"\u00BD", "1/2"},
+      {u8"\u00D7", "x"},
+  }};
+  std::string plain;
+  while (!text.empty()) {
+    // Those of a row are all two bytes long, or all three.
+    const auto first = static_cast<unsigned char>(text.front());
+    const std::string_view sign = text.substr(0, first >= 0xE0 ? 3 : 2);
+    const std::u8string sought(sign.begin(), sign.end());
+    const auto is_in = [&](const auto& row) { return row.first.find(sought) != std::u8string_view::npos; };
+    const bool is_whole = first >= 0xC2 && sign.size() == (first >= 0xE0 ? 3 : 2);
+    const auto row =
+        is_whole ? std::ranges::find_if(kSigns, is_in) : kSigns.end();  // NOLINT(readability-qualified-auto)
+    plain += row != kSigns.end() ? row->second : text.substr(0, 1);
+    text.remove_prefix(row != kSigns.end() ? sign.size() : 1);
+  }
+  return plain;
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {

@@ -24,6 +24,9 @@ std::string_view trimmed(std::string_view text);
 std::string lower_cased(std::string_view text);
 bool same_but_for_case(std::string_view a, std::string_view b);
 
+// The dashes, quotation marks, spaces, dots and figurines of word processors and web pages, as they are typed.
+std::string with_plain_signs(std::string_view text);
+
 // In decimal, with a sign or without. Empty if anything else is in the text, or the number is out of range.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_decimal(std::string_view text);

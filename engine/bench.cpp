@@ -5,7 +5,7 @@
 
 namespace antibase {
 
-BenchResult run_bench(int depth) {
+BenchResult run_bench(int depth, const std::function<bool()>& may_go_on) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kPositions{{
       {"antichess", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w"},
       {"antichess", "rn1qk1nr/p1pp1ppp/4p3/8/8/4P3/P1PP1P1P/RNB1K1NR w"},
@@ -21,9 +21,12 @@ BenchResult run_bench(int depth) {
   BenchResult result;
   for (const auto& [rules, fen] : kPositions) {
     engine.new_game();
-    const SearchReport report = engine.think({parse_fen(fen, rules_named(rules))}, {.depth = depth});
-    result.nodes += report.nodes;
-    result.elapsed += report.elapsed;
+    const auto add = [&result](const SearchReport& report) {
+      result.nodes += report.nodes;
+      result.elapsed += report.elapsed;
+    };
+    engine.start({parse_fen(fen, rules_named(rules))}, {.depth = depth}, {.on_answer = add});
+    engine.finish(may_go_on);
   }
   return result;
 }

@@ -15,6 +15,7 @@ struct BenchResult {
 };
 
 // With one thread and no tables, whatever any other engine's options are.
-BenchResult run_bench(int depth);
+// It is cut short once `may_go_on` says no.
+BenchResult run_bench(int depth, const std::function<bool()>& may_go_on = {});
 
 }  // namespace antibase

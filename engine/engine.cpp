@@ -1,43 +1,58 @@
 #include "engine/engine.h"
 
-#include "core/input_error.h"
-#include "system/machine.h"
+#include <utility>
 
+#include "core/input_error.h"
 namespace antibase {
 namespace {
 
-constexpr std::size_t kTableCacheBytes = std::size_t{256} << 20;
-
-std::shared_ptr<HashTable> make_hash_table(int mebibytes) try {
-  const std::size_t bytes = static_cast<std::size_t>(mebibytes) << 20;
-  // The system might promise that much, and then end the process for using it.
-  if (bytes > process_memory_bytes() / 4 * 3) throw std::bad_alloc();
-  return std::make_shared<HashTable>(bytes);
-} catch (const std::bad_alloc&) {
-  throw InputError("this machine has no room for a hash table of " + std::to_string(mebibytes) + " MiB");
+InputError no_room_for(int mebibytes) {
+  return InputError{"this machine has no room for a hash table of " + std::to_string(mebibytes) + " MiB"};
 }
+
+std::size_t bytes_in(int mebibytes) { return static_cast<std::size_t>(mebibytes) << 20; }
 
 }  // namespace
 
-Engine::Engine(EngineOptions options, TableSupplier supplier) : supplier_(std::move(supplier)) {
+Engine::Engine(EngineOptions options, TableSupplier supplier, std::uint64_t memory_bytes)
+    : memory_bytes_(memory_bytes), supplier_(std::move(supplier)) {
   // The weights are read on first use, which must not be on the clock.
   standard_weights(kAntichess);
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
   configure(std::move(options));
 }
 
+std::size_t Engine::table_cache_bytes() const {
+  return std::min<std::uint64_t>(bytes_in(options_.table_cache_mebibytes), memory_bytes_ / 8);
+}
+
+void Engine::make_hash_table(int mebibytes) {
+  runs_.clear();
+  memory_.hash = nullptr;
+  try {
+    memory_.hash = std::make_shared<HashTable>(bytes_in(mebibytes));
+  } catch (const std::bad_alloc&) {
+    memory_.hash = std::make_shared<HashTable>(bytes_in(options_.hash_mebibytes));
+    throw no_room_for(mebibytes);
+  }
+}
+
 void Engine::configure(EngineOptions options) {
   if (!memory_.hash || options.hash_mebibytes != options_.hash_mebibytes) {
-    memory_.hash = make_hash_table(options.hash_mebibytes);
+    // The system might promise that much, and then end the process for using it.
+    if (bytes_in(options.hash_mebibytes) > memory_bytes_ / 4 * 3) throw no_room_for(options.hash_mebibytes);
+    stop();
+    make_hash_table(options.hash_mebibytes);
   }
-  if (options.table_folders != options_.table_folders) {
-    memory_.tables =
-        options.table_folders.empty() ? nullptr : std::make_shared<Tables>(options.table_folders, kTableCacheBytes);
+  const EngineOptions old = std::exchange(options_, std::move(options));
+  if (options_.table_folders != old.table_folders || options_.table_cache_mebibytes != old.table_cache_mebibytes) {
+    memory_.tables = options_.table_folders.empty()
+                         ? nullptr
+                         : std::make_shared<Tables>(options_.table_folders, table_cache_bytes());
     memory_.hash->clear();
   } else if (memory_.tables) {
     memory_.tables->rescan();
   }
-  options_ = std::move(options);
 }
 
 void Engine::new_game() {
@@ -74,9 +89,13 @@ void Engine::wait() {
   if (!runs_.empty()) runs_.back()->wait_for_answer();
 }
 
-void Engine::finish() {
-  if (!runs_.empty() && !runs_.back()->ends_by_itself()) runs_.back()->stop();
-  wait();
+void Engine::finish(const std::function<bool()>& may_go_on) {
+  if (runs_.empty()) return;
+  SearchRun& run = *runs_.back();
+  while (run.ends_by_itself() && !run.answers_within(Milliseconds(2))) {
+    if (may_go_on && !may_go_on()) break;
+  }
+  stop();
 }
 
 void Engine::ponder_hit(const std::optional<SearchLimits>& limits) {

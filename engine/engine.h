@@ -8,12 +8,14 @@
 #include <vector>
 
 #include "engine/search/search_run.h"
+#include "system/machine.h"
 
 namespace antibase {
 
 struct EngineOptions {
   SearchOptions search{};
   int hash_mebibytes = 32;
+  int table_cache_mebibytes = 256;
   std::vector<std::filesystem::path> table_folders{};
 
   // It has the tables of the game's board built, to this many men, in the first folder.
@@ -34,11 +36,16 @@ using TableSupplier = std::function<void(const TableRequest&)>;
 
 class Engine {
  public:
-  explicit Engine(EngineOptions options = {}, TableSupplier supplier = {});
+  // The hash table may take three quarters of `memory_bytes`, and the tables' cache takes at most an eighth.
+  explicit Engine(EngineOptions options = {}, TableSupplier supplier = {},
+                  std::uint64_t memory_bytes = memory_limit_bytes());
 
   const EngineOptions& options() const { return options_; }
 
-  // For the searches from now on. Throws InputError, and changes nothing, if the hash table does not fit.
+  std::size_t table_cache_bytes() const;
+
+  // For the searches from now on. A new size of hash table stops any search. Throws InputError, and changes nothing, if
+  // the hash table does not fit.
   void configure(EngineOptions options);
 
   // Forgets what earlier searches found, and looks for new tables.
@@ -51,8 +58,9 @@ class Engine {
   void stop();
   void wait();
 
-  // Waits for a search that has a limit, and stops any other.
-  void finish();
+  // Waits for a search that has a limit, and stops any other. It also stops once `may_go_on` says no, which is asked
+  // every few milliseconds.
+  void finish(const std::function<bool()>& may_go_on = {});
 
   void ponder_hit(const std::optional<SearchLimits>& limits = {});
 
@@ -63,6 +71,10 @@ class Engine {
   // Has the tables of this position's board built, if the options ask for that.
   void prepare_for(const Position& position);
 
+  // Frees the old one first, so that the two never take memory together.
+  void make_hash_table(int mebibytes);
+
+  std::uint64_t memory_bytes_;
   EngineOptions options_;
   TableSupplier supplier_;
   TableRequest last_request_;

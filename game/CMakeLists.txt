@@ -8,7 +8,9 @@ add_library(antibase_game STATIC
   referee/tournament.cpp
   referee/uci_player.cpp
   referee/xboard_player.cpp
+  saves/pgn_moves.cpp
   saves/pgn_reader.cpp
+  saves/pgn_scanner.cpp
   saves/pgn_writer.cpp
   saves/save.cpp
   saves/save_file.cpp

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/legal_moves.h"
+
 namespace antibase {
 
 std::string GameNotes::tag(std::string_view name) const {
@@ -14,10 +16,23 @@ void GameNotes::set_tag(const std::string& name, const std::string& value) {
   (found != tags.end() ? *found : tags.emplace_back(name, "")).second = value;
 }
 
+std::optional<Milliseconds> commented_clock(const PlayedMove& played) {
+  std::optional<Milliseconds> clock;
+  for (const std::string& comment : played.annotation.comments) {
+    if (const std::optional<Milliseconds> time = clock_in_comment(comment)) clock = time;
+  }
+  return clock;
+}
+
 Game::Game(const Position& start, TimeControls controls, const std::optional<Clocks>& clocks)
     : positions_{start}, controls_(std::move(controls)), outcome_(outcome_of(positions_)) {
   set_clocks(clocks.value_or(Clocks{controls_[kWhite].first_time(), controls_[kBlack].first_time()}));
   start_clocks_ = clocks_;
+}
+
+bool Game::is_annotated() const {
+  return !notes.comments.empty() ||
+         std::ranges::any_of(moves_, [](const PlayedMove& played) { return !played.annotation.empty(); });
 }
 
 void Game::set_clocks(const Clocks& clocks) {
@@ -29,7 +44,10 @@ void Game::set_clocks(const Clocks& clocks) {
 void Game::give_clock(Color color, Milliseconds time) {
   controls_[color] = TimeControl::sudden_death(time);
   start_clocks_[color] = clocks_[color] = time;
-  for (PlayedMove& played : moves_) played.clocks[color] = time;
+  for (std::size_t ply = 0; ply < moves_.size(); ++ply) {
+    moves_[ply].clocks[color] = time;
+    if (positions_[ply].turn() == color) moves_[ply].shows_clock = false;
+  }
 }
 
 Period Game::period(Color color) const {
@@ -46,7 +64,7 @@ bool Game::spend(Milliseconds spent) {
   if (!allowed) return true;
   if (spent > *allowed) {
     clocks_[mover] = Milliseconds(0);
-    forfeit(mover, Cause::kTime);
+    end(outcome_of_fallen_flag(position()));
     return false;
   }
   // It goes below 0 if the increment is being spent.
@@ -55,14 +73,14 @@ bool Game::spend(Milliseconds spent) {
   return true;
 }
 
-bool Game::play(Move move, Milliseconds spent, std::string comment) {
+bool Game::play(Move move, Milliseconds spent, Annotation annotation) {
   if (!spend(spent)) return false;
   const Color mover = turn();
   const Period ending = period(mover);
   Clocks clocks = clocks_;
   clocks[mover] += ending.increment;
   if (ending.moves == 1) clocks[mover] += controls_[mover].period_after(static_cast<int>(moves_.size() / 2) + 1).time;
-  record({move, clocks, std::move(comment)});
+  record({move, clocks, std::move(annotation)});
   return true;
 }
 
@@ -94,6 +112,16 @@ void Game::go_back_to(std::size_t plies) {
   positions_.erase(positions_.begin() + kept + 1, positions_.end());
   clocks_ = clocks_at_last_move();
   judge_position();
+}
+
+Game game_through(std::span<const Position> positions, const TimeControls& controls) {
+  Game game(positions.front(), controls);
+  for (const Position& next : positions.subspan(1)) {
+    const MoveList moves = legal_moves(game.position());
+    const auto leads_there = [&](Move move) { return game.position().after(move).setup() == next.setup(); };
+    game.record({.move = *std::ranges::find_if(moves, leads_there), .clocks = game.clocks(), .shows_clock = false});
+  }
+  return game;
 }
 
 }  // namespace antibase

@@ -18,11 +18,34 @@ using TimeControls = std::array<TimeControl, 2>;
 // A file with a longer game is refused.
 inline constexpr std::size_t kMostGamePlies = 20'000;
 
+struct PlayedMove;
+
+// Moves that could have been played in place of one that was.
+struct Variation {
+  std::vector<std::string> comments;  // before the first
+  std::vector<PlayedMove> moves;
+  std::string unread;  // what follows them in the file, and cannot be replayed
+};
+
+struct Annotation {
+  std::vector<std::string> glyphs;  // as in "!?" and "$18"
+  std::vector<std::string> comments;
+  std::vector<Variation> variations;
+
+  bool empty() const { return glyphs.empty() && comments.empty() && variations.empty(); }
+};
+
 struct PlayedMove {
   Move move;
-  Clocks clocks;  // once it was made
-  std::string comment{};
+  Clocks clocks{};  // once it was made
+  Annotation annotation{};
+
+  // False if the mover's clock is not known, or a comment has it already.
+  bool shows_clock = true;
 };
+
+// The mover's, if a comment gives it.
+std::optional<Milliseconds> commented_clock(const PlayedMove& played);
 
 // A move of a saved game that could not be replayed, kept so that it can be saved again.
 struct ListedMove {
@@ -30,6 +53,7 @@ struct ListedMove {
   Square from{};
   Square to{};
   Milliseconds clock{0};
+  bool has_clock = true;
 };
 
 // By colour: whether the engine plays it.
@@ -37,12 +61,22 @@ using Machines = std::array<bool, 2>;
 
 constexpr Machines machine_as(Color color) { return {color == kWhite, color == kBlack}; }
 
+// PGN's, by name and value.
+using Tags = std::vector<std::pair<std::string, std::string>>;
+
 // What a saved game holds beside its play.
 struct GameNotes {
-  std::vector<std::pair<std::string, std::string>> tags;  // PGN's, but for those that the play gives
-  std::string comment;                                    // before the first move
-  std::optional<Machines> machines;
-  std::vector<ListedMove> earlier_moves;  // those that led to the start
+  // What the play gave when the game was loaded. While it gives the same, the file's own wording is kept.
+  struct AsLoaded {
+    Tags tags_of_play;
+    std::string last_fen;
+  };
+
+  Tags tags{};
+  std::vector<std::string> comments{};  // before the first move
+  std::optional<Machines> machines{};
+  std::vector<ListedMove> earlier_moves{};  // those that led to the start
+  std::optional<AsLoaded> as_loaded{};
 
   // Empty if there is none.
   std::string tag(std::string_view name) const;
@@ -62,6 +96,8 @@ class Game {
   const std::vector<PlayedMove>& moves() const { return moves_; }
   const std::optional<Outcome>& outcome() const { return outcome_; }
 
+  bool is_annotated() const;
+
   const TimeControls& controls() const { return controls_; }
   const Clocks& start_clocks() const { return start_clocks_; }
   bool is_timed(Color color) const { return controls_[color].is_timed(); }
@@ -80,11 +116,11 @@ class Game {
   // What the side to move may spend, its increment included. Empty if it is untimed.
   std::optional<Milliseconds> time_for_move() const;
 
-  // Charges the time, and plays the move, which must be legal. If the time was too long, the mover loses instead, and
+  // Charges the time, and plays the move, which must be legal. If the time was too long, the flag falls instead, and
   // it returns false. The caller decides whether a game goes on past a draw by repetition or the fifty-move rule.
-  bool play(Move move, Milliseconds spent, std::string comment = {});
+  bool play(Move move, Milliseconds spent, Annotation annotation = {});
 
-  // Charges the side to move for time in which it has not moved. Returns false if that loses it the game.
+  // Charges the side to move for time in which it has not moved. Returns false if its flag falls.
   bool spend(Milliseconds spent);
 
   // Adds a legal move whose clocks are known.
@@ -109,5 +145,8 @@ class Game {
   Clocks clocks_{};
   std::optional<Outcome> outcome_;
 };
+
+// Each position must follow from the one before by a move. The moves take no time, and show no clock.
+Game game_through(std::span<const Position> positions, const TimeControls& controls);
 
 }  // namespace antibase

@@ -1,5 +1,8 @@
 #include "game/game_session.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/words.h"
@@ -21,9 +24,15 @@ void pass_if_forced(Game& game) {
   if (legal_moves(game.position()).contains(Move::pass())) game.play(Move::pass(), {});
 }
 
-GameSession::GameSession(Game game, Machines machines, std::optional<SaveFormat> loaded_as, Now now)
-    : game_(std::move(game)), machines_(machines), loaded_as_(loaded_as), now_(std::move(now)) {
+GameSession::GameSession(Game game, Machines machines, Now now)
+    : game_(std::move(game)), machines_(machines), now_(std::move(now)) {
   start_turn();
+}
+
+GameSession::GameSession(LoadedGame loaded, Machines machines) : GameSession(std::move(loaded.game), machines) {
+  loaded_as_ = loaded.format;
+  if (!loaded.text.empty()) add_own_version(std::move(loaded.text));
+  if (!game_.notes.machines) foreign_plies_ = plies() + (game_.outcome() ? 1 : 0);
 }
 
 void GameSession::start_turn() {
@@ -32,14 +41,54 @@ void GameSession::start_turn() {
 }
 
 Milliseconds GameSession::turn_so_far() const {
-  return game_.outcome() ? Milliseconds(0) : std::chrono::floor<Milliseconds>(now_() - turn_start_);
+  return game_.outcome() || is_looking_back() ? Milliseconds(0)
+                                              : std::chrono::floor<Milliseconds>(now_() - turn_start_);
 }
 
 Game GameSession::snapshot() const {
   Game game = game_;
-  game.spend(turn_so_far());
+  if (!game.outcome()) game.spend(turn_so_far());
   game.notes.machines = machines_;
   return game;
+}
+
+Game GameSession::whole_game() const {
+  GameSession at_end = *this;
+  at_end.show_ply(plies());
+  return at_end.snapshot();
+}
+
+void GameSession::show_ply(std::size_t ply) {
+  look_at_clock();
+  if (whole_) {
+    game_ = std::move(*whole_);
+    whole_.reset();
+    turn_start_ += now_() - looked_back_at_;
+  }
+  if (ply >= plies()) return;
+  looked_back_at_ = now_();
+  whole_ = game_;
+  game_.go_back_to(ply);
+}
+
+void GameSession::branch(Move move, const Game& whole) {
+  const std::size_t ply = game_.moves().size();
+  Variation rest;
+  rest.moves.assign(whole.moves().begin() + static_cast<std::ptrdiff_t>(ply), whole.moves().end());
+  for (std::size_t later = 0; later < rest.moves.size(); ++later) {
+    PlayedMove& played = rest.moves[later];
+    const Color mover = whole.positions()[ply + later].turn();
+    if (played.shows_clock && whole.is_timed(mover))
+      played.annotation.comments.push_back(clock_command(played.clocks[mover]));
+  }
+  if (const std::optional<Outcome>& outcome = whole.outcome())
+    rest.moves.back().annotation.comments.push_back(in_words(*outcome));
+  Annotation annotation;
+  annotation.variations = std::exchange(rest.moves.front().annotation.variations, {});
+  annotation.variations.insert(annotation.variations.begin(), std::move(rest));
+  if (machines_[kWhite] != machines_[kBlack]) machines_ = machine_as(opponent(game_.turn()));
+  foreign_plies_ = std::min(foreign_plies_, ply);
+  game_.play(move, {}, std::move(annotation));
 }
 
 void GameSession::look_at_clock() {
@@ -48,8 +97,20 @@ void GameSession::look_at_clock() {
 }
 
 void GameSession::play(Move move) {
-  game_.play(move, turn_so_far());
+  if (!whole_) {
+    game_.play(move, turn_so_far());
+  } else if (whole_->moves()[game_.moves().size()].move == move) {
+    show_ply(game_.moves().size() + 1);
+    return;
+  } else {
+    branch(move, *whole_);
+    whole_.reset();
+  }
   start_turn();
+}
+
+void GameSession::require_last_position() const {
+  if (is_looking_back()) throw InputError("an earlier position is shown; step to the end of the game first");
 }
 
 void GameSession::require_humans_turn() {
@@ -59,29 +120,40 @@ void GameSession::require_humans_turn() {
   if (is_machines_turn()) throw InputError("it is the engine's turn");
 }
 
-// It goes back to the last real choice of the person who is to move, or who last moved against the engine.
+// It takes back an end off the board, or else goes back to the last real choice that a person made.
 void GameSession::undo() {
+  require_last_position();
   look_at_clock();
   if (is_machines_turn()) throw InputError("it is the engine's turn");
-  std::size_t plies = game_.moves().size();
+  const std::vector<PlayedMove>& moves = game_.moves();
   const std::optional<Outcome>& outcome = game_.outcome();
-  if (plies == 0 && (!outcome || outcome->is_on_the_board())) throw InputError("there is no move to take back");
-  const Color person = machines_[game_.turn()] ? opponent(game_.turn()) : game_.turn();
-  while (plies > 0) {
-    --plies;
-    if (game_.positions()[plies].turn() == person && game_.moves()[plies].move != Move::pass()) break;
+  std::size_t kept = moves.size();
+  if (!outcome || outcome->is_on_the_board()) {
+    if (kept == 0) throw InputError("there is no move to take back");
+    const auto was_chosen = [&](std::size_t ply) {
+      return moves[ply].move != Move::pass() &&
+             (machines_[kWhite] == machines_[kBlack] || !machines_[game_.positions()[ply].turn()]);
+    };
+    do {
+      --kept;
+    } while (kept > 0 && !was_chosen(kept));
   }
-  game_.go_back_to(plies);
+  const auto is_annotated = [](const PlayedMove& played) { return !played.annotation.empty(); };
+  if (kept < foreign_plies_ || std::ranges::any_of(std::span(moves).subspan(kept), is_annotated)) own_versions_.clear();
+  foreign_plies_ = std::min(foreign_plies_, kept);
+  game_.go_back_to(kept);
   start_turn();
 }
 
 void GameSession::flip() {
+  require_last_position();
   require_humans_turn();
   if (machines_[kWhite] == machines_[kBlack]) throw InputError("there is no engine to change sides with");
   std::swap(machines_[kWhite], machines_[kBlack]);
 }
 
 void GameSession::resign() {
+  require_last_position();
   require_humans_turn();
   game_.spend(turn_so_far());
   Clocks clocks = game_.clocks();
@@ -91,9 +163,9 @@ void GameSession::resign() {
 }
 
 void GameSession::off_the_clock(const std::function<void()>& work) {
-  const auto used = now_() - turn_start_;
+  const auto start = now_();
   work();
-  turn_start_ = now_() - used;
+  if (!is_looking_back()) turn_start_ += now_() - start;
 }
 
 }  // namespace antibase

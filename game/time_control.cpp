@@ -72,6 +72,18 @@ TimeControl read_control(std::string_view text) {
   return control;
 }
 
+std::optional<Milliseconds> read_clock(std::string text) {
+  std::ranges::replace(text, ',', '.');
+  std::optional<double> seconds;
+  for (const std::string_view part : split_words(text, ":")) {
+    const double number = parse_decimal(trimmed(part)).value_or(-1);
+    seconds = (60 * seconds.value_or(0)) + number;
+    if (number < 0 || seconds > 1e9) return std::nullopt;
+  }
+  if (!seconds) return std::nullopt;
+  return std::chrono::round<Milliseconds>(std::chrono::duration<double>(*seconds));
+}
+
 }  // namespace
 
 TimeControl TimeControl::parse(std::string_view text) try {
@@ -120,6 +132,18 @@ std::string clock_text(Milliseconds time) {
   const std::int64_t minutes = time.count() / 60'000;
   const Milliseconds rest = time % 60'000;
   return fmt::format("{}:{:02}:{}{}", minutes / 60, minutes % 60, rest.count() < 10'000 ? "0" : "", seconds_text(rest));
+}
+
+std::string clock_command(Milliseconds time) { return "[%clk " + clock_text(time) + ']'; }
+
+std::optional<Milliseconds> clock_in_comment(std::string_view comment) {
+  constexpr std::string_view kCommand = "[%clk";
+  std::optional<Milliseconds> clock;
+  for (std::size_t start = 0; (start = comment.find(kCommand)) != std::string_view::npos;) {
+    comment.remove_prefix(start + kCommand.size());
+    if (const auto time = read_clock(std::string(comment.substr(0, comment.find_first_of("[]"))))) clock = time;
+  }
+  return clock;
 }
 
 }  // namespace antibase

@@ -1,6 +1,7 @@
 // The time that one side has for a game.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,5 +51,11 @@ std::string seconds_text(Milliseconds time);
 
 // As in "0:04:59.25".
 std::string clock_text(Milliseconds time);
+
+// As PGN has it in a comment: "[%clk 0:04:59.25]".
+std::string clock_command(Milliseconds time);
+
+// That of the last such command which can be read. A comma may stand for the point.
+std::optional<Milliseconds> clock_in_comment(std::string_view comment);
 
 }  // namespace antibase

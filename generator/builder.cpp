@@ -82,7 +82,7 @@ class Builder {
       if (!job.needs(metric)) continue;
       claims[static_cast<int>(metric)].emplace(folder / job.table.file(metric), [&] { report_waiting(number); });
       // Another process may have built it since the plan was made.
-      if (!is_built(folder, {job.table, metric})) missing.add(metric);
+      if (!plan_.request.has({job.table, metric})) missing.add(metric);
     }
     TableOutput files;
     try {

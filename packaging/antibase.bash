@@ -5,7 +5,7 @@ _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
   local commands='generate probe stats dump verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
-  local building='--metrics --memory --instructions'
+  local building='--metrics --memory --instructions --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     if [[ -z $command && " $commands " == *" $word "* ]]; then command=$word; fi
   done
@@ -13,7 +13,7 @@ _antibase() {
   case $command in
     '') choices="$commands $shared --version" ;;
     generate) choices="$shared $building --men --dry-run" ;;
-    probe) choices="$shared $building --line --generate" ;;
+    probe) choices="$shared $building --line --generate --game --list" ;;
     verify) choices="$shared --deep --sample --seed --memory" ;;
     perft) choices="$shared --divide" ;;
     layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;
@@ -21,8 +21,8 @@ _antibase() {
       choices="$shared --engine --each --tc --games --pgn --sprt --adjudicate --charge-second --openings --endings"
       choices+=' --random-plies --power-ups --holes --seed'
       ;;
-    play) choices="$shared --fen --white --black --tc --strength --script" ;;
-    serve) choices="$shared --port --memory --largest-build" ;;
+    play) choices="$shared --fen --white --black --tc --strength --script --game --list" ;;
+    serve) choices="$shared --port --memory --largest-build --allow-origin" ;;
     *) choices=$shared ;;
   esac
   case $before in
@@ -32,7 +32,7 @@ _antibase() {
     --instructions) choices='avx512 avx2 portable' ;;
     --white | --black) choices='human engine' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
-    --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine) choices='' ;;
+    --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
   esac
   # With nothing to offer, the shell completes the name of a file.
   if [[ $command == play && $before == play && $typed != -* ]]; then choices=''; fi

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/dead_position.h"
+
 namespace antibase {
 namespace {
 
@@ -35,14 +37,29 @@ RankedMove examine(TableStore& store, const Position& position, Move move, std::
                     .conversion = after.material() != position.material() || after.board() != position.board(),
                     .repetitions = occurrences(after, history),
                     .after = judge(store, after)};
+  if (position.halfmove_clock() >= kFiftyMovePlies && ranked.after.wdl) {
+    ranked.after.category = static_cast<Wdl>(result_of(*ranked.after.wdl));
+  }
   const bool defeats = ranked.after.wdl && *ranked.after.wdl < Wdl::kDraw;
   ranked.drawn_by_repetition =
       ranked.repetitions >= 2 || (defeats && !history.empty() && can_repeat_a_third_time(after, history));
   return ranked;
 }
 
-// Greater is better. The least dtz goes before the least dtw, because only that is sure to make progress in time.
-auto merit(const RankedMove& move) {
+// Whether best play among the moves with this outcome ends the game before the fifty-move rule can. If not, only the
+// least dtz is sure to make progress in time.
+bool ends_in_time(std::span<const RankedMove> moves, Wdl outcome, int halfmove_clock) {
+  Dtw best = Dtw::worst();
+  for (const RankedMove& move : moves) {
+    if (move.outcome() != outcome) continue;
+    if (!move.after.dtw) return false;
+    best = better(best, move.after.dtw->one_ply_earlier());
+  }
+  return best.plies + halfmove_clock <= kFiftyMovePlies;
+}
+
+// Greater is better.
+auto merit(const RankedMove& move, bool by_dtw) {
   std::optional<Wdl> outcome = move.outcome();
   if (!outcome && move.after.wdl) outcome = -*move.after.wdl;
   // A move of unknown value is worth trying before one that is known not to win.
@@ -50,8 +67,19 @@ auto merit(const RankedMove& move) {
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
   const int plies_to_zero = move.dtz().value_or(Dtz{.plies = 2}).plies;
   const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Dtw{}).plies;
-  return std::tuple(standing, -sign * plies_to_zero, -sign * move.repetitions, -sign * plies_to_end, -move.move.from(),
-                    -move.move.to(), -static_cast<int>(move.move.promotion().value_or(kKing)));
+  return std::tuple(standing, by_dtw ? -sign * plies_to_end : 0, -sign * plies_to_zero, -sign * move.repetitions,
+                    -sign * plies_to_end, -move.move.from(), -move.move.to(),
+                    -static_cast<int>(move.move.promotion().value_or(kKing)));
+}
+
+void rank(std::vector<RankedMove>& moves, int halfmove_clock) {
+  const bool wins_by_dtw = ends_in_time(moves, Wdl::kWin, halfmove_clock);
+  const bool losses_by_dtw = ends_in_time(moves, Wdl::kLoss, halfmove_clock);
+  std::ranges::sort(moves, std::greater(), [&](const RankedMove& move) {
+    // A result at clock 0 may stand in for one that is not known, and is then ranked with these.
+    const Wdl outcome = move.outcome().value_or(-move.after.wdl.value_or(Wdl::kDraw));
+    return merit(move, outcome == Wdl::kWin ? wins_by_dtw : outcome == Wdl::kLoss && losses_by_dtw);
+  });
 }
 
 // Returns whether the game reached its end. `choose` is given the ranked moves, and returns one or null.
@@ -103,7 +131,7 @@ Verdict judge(TableStore& store, const Position& position) {
   const Expected<Dtz> dtz = probe_dtz(store, position);
   const Expected<Dtw> dtw = *wdl == Wdl::kDraw ? Dtw{} : probe_dtw(store, position);
 
-  Verdict verdict{.wdl = *wdl, .dtz = dtz.if_known(), .dtw = dtw.if_known()};
+  Verdict verdict{.dead = is_dead(position), .wdl = *wdl, .dtz = dtz.if_known(), .dtw = dtw.if_known()};
   if (dtz) {
     verdict.category = category(*dtz, position.halfmove_clock());
   } else if (!is_file_fault(dtz.failure().fault) && clock_is_harmless(store, position, *wdl)) {
@@ -123,7 +151,7 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
     keep_graver(analysis.verdict.failure, after.failure);
     if (!after.wdl) analysis.verdict = {.failure = analysis.verdict.failure};
   }
-  std::ranges::sort(analysis.moves, std::greater(), merit);
+  rank(analysis.moves, position.halfmove_clock());
   return analysis;
 }
 

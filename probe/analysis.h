@@ -13,6 +13,7 @@ namespace antibase {
 // What is not stored is left empty.
 struct [[nodiscard]] Verdict {
   std::optional<GameEnd> end{};
+  bool dead = false;
   std::optional<Wdl> category{};  // at the position's clock
   std::optional<Wdl> wdl{};       // at clock 0
   std::optional<Dtz> dtz{};
@@ -33,7 +34,8 @@ struct RankedMove {
   // It is the third occurrence, or the side that it would defeat can answer with one.
   bool drawn_by_repetition = false;
 
-  // For the side that is then to move, with repetition left aside.
+  // For the side that is then to move, with repetition left aside. Once the clock has reached 100, no move wins in
+  // time.
   Verdict after{};
 
   // For the side that makes it.

@@ -1,10 +1,10 @@
 #include "probe/folder.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/input_error.h"
 #include "core/words.h"
-#include "probe/format/fault.h"
 #include "system/file.h"
 
 namespace antibase {
@@ -19,7 +19,8 @@ bool is_table_name(const fs::path& path) {
 }
 
 // Tables lie two folders down. Going no deeper makes it safe to follow links.
-void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& files) {
+void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& files,
+                     const std::function<void(const FileError&)>& on_unreadable) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
@@ -27,11 +28,11 @@ void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& f
     if (is_table_name(entry->path())) {
       files.push_back(entry->path());
     } else if (depth > 0 && entry->is_directory(not_a_folder) && entry->path().filename() != "lost+found") {
-      add_table_files(entry->path(), depth - 1, files);
+      add_table_files(entry->path(), depth - 1, files, on_unreadable);
     }
   }
   if (error && error != std::errc::no_such_file_or_directory) {
-    throw FileError(Fault::kUnreadableFile, folder, "cannot be read: " + error.message());
+    on_unreadable(FileError(Fault::kUnreadableFile, folder, "cannot be read: " + error.message()));
   }
 }
 
@@ -43,12 +44,56 @@ int men_in_table_named(std::string_view material, const Rules& rules) try {
   return 0;
 }
 
+bool is_folder(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_directory(path, absent);
+}
+
+bool is_name_of_rules(const fs::path& name) {
+  return std::ranges::any_of(kRuleSets, [&](const Rules& rules) { return name == rules.tables; });
+}
+
+// A folder of tables may itself be called "antichess", so what it holds decides.
+fs::path top_folder(const fs::path& named) {
+  std::error_code absent;
+  const fs::path folder = fs::canonical(named, absent);
+  if (absent || std::ranges::any_of(kRuleSets, [&](const Rules& rules) { return is_folder(folder / rules.tables); })) {
+    return named;
+  }
+  const fs::path above = folder.parent_path();
+  if (is_name_of_rules(above.filename()) && board_of_folder(path_text(folder.filename()))) return above.parent_path();
+  const auto is_board = [](const std::string& name) { return board_of_folder(name).has_value(); };
+  return is_name_of_rules(folder.filename()) && std::ranges::any_of(names_in(folder), is_board) ? above : named;
+}
+
 }  // namespace
 
 std::vector<fs::path> split_folders(std::string_view list) {
   std::vector<fs::path> folders;
-  for (const std::string_view name : split_words(list, kFolderSeparator)) folders.push_back(path_named(name));
+  for (const std::string_view name : split_words(list, kFolderSeparator))
+    folders.push_back(top_folder(path_named(name)));
   return folders;
+}
+
+std::vector<fs::path> folders_named(std::string_view text) {
+  std::vector<fs::path> listed = split_folders(text);
+  const bool is_list = !is_folder(path_named(text)) && std::ranges::any_of(listed, is_folder);
+  return is_list ? listed : std::vector{top_folder(path_named(text))};
+}
+
+std::size_t count_tables(std::span<const fs::path> folders) {
+  std::set<std::string> tables;
+  for (const Rules& rules : kRuleSets) {
+    for (const Board& board : rules.name == rules.tables ? boards_in(folders, rules) : std::vector<Board>()) {
+      const std::string place = TableId{&rules, board, {}}.folder() + '/';
+      for (const fs::path& folder : folders) {
+        for (const std::string& name : names_in(folder / place)) {
+          if (name.ends_with(".wdl")) tables.insert(place + name);
+        }
+      }
+    }
+  }
+  return tables.size();
 }
 
 int most_men(std::span<const fs::path> folders, const Rules& rules, const Board& board) {
@@ -75,9 +120,10 @@ std::vector<Board> boards_in(std::span<const fs::path> folders, const Rules& rul
   return boards;
 }
 
-std::vector<fs::path> table_files_in(const fs::path& folder) {
+std::vector<fs::path> table_files_in(const fs::path& folder,
+                                     const std::function<void(const FileError&)>& on_unreadable) {
   std::vector<fs::path> files;
-  add_table_files(folder, 2, files);
+  add_table_files(folder, 2, files, on_unreadable);
   std::ranges::sort(files);
   return files;
 }

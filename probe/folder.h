@@ -2,20 +2,30 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "probe/format/fault.h"
 #include "probe/format/table_id.h"
 
 namespace antibase {
 
-// Splits a list of folders at each kFolderSeparator, and leaves out empty names.
+// Splits a list of folders at each kFolderSeparator, and leaves out empty names. The subfolder of a rule set or a board
+// stands for the folder of tables that it is in.
 std::vector<std::filesystem::path> split_folders(std::string_view list);
 
+// The same, but the text is one name if there is such a folder, or if there is none of those that it would list.
+std::vector<std::filesystem::path> folders_named(std::string_view text);
+
 // Every file in the folder, or up to two folders down, whose name ends as a table file's does. Sorted.
-// A folder that does not exist has none. Throws FileError if it cannot be read.
-std::vector<std::filesystem::path> table_files_in(const std::filesystem::path& folder);
+// A folder that does not exist has none, and one that cannot be read is given to `on_unreadable`.
+std::vector<std::filesystem::path> table_files_in(const std::filesystem::path& folder,
+                                                  const std::function<void(const FileError&)>& on_unreadable);
+
+// Of all rules and boards. It goes by the names that it can read.
+std::size_t count_tables(std::span<const std::filesystem::path> folders);
 
 // The men in the largest table of these rules and this board, or 0. It goes by the names that it can read.
 int most_men(std::span<const std::filesystem::path> folders, const Rules& rules, const Board& board);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/dead_position.h"
 #include "core/legal_moves.h"
 
 namespace antibase {
@@ -59,11 +60,11 @@ Dtw Prober::dtw(const Position& position) {
   return in_reach(position) ? search_dtw(position) : Dtw{result_of(wdl(position)), 0};
 }
 
-// Out of reach, only a finished game has a value.
+// Out of reach, only a finished game and a dead position have a value.
 bool Prober::in_reach(const Position& position) {
   const bool too_many = count(position.men()) > kMostMen;
   if (!too_many && position.castling_rooks() == 0) return true;
-  if (!game_end(position)) failure_ = {too_many ? Fault::kTooManyMen : Fault::kCastlingRights};
+  if (!game_end(position) && !is_dead(position)) failure_ = {too_many ? Fault::kTooManyMen : Fault::kCastlingRights};
   return false;
 }
 
@@ -71,7 +72,8 @@ int Prober::stored(const Position& position, Metric metric) {
   if (failure_) return 0;
   const Expected<unsigned> value = store_.stored_value(position, metric);
   if (value) return static_cast<int>(*value);
-  failure_ = value.failure();
+  // No bit is set for a draw.
+  if (!is_dead(position)) failure_ = value.failure();
   return 0;
 }
 

@@ -53,13 +53,15 @@ inline Expected<TableStore::OpenFile*> TableStore::opened(Table& table, Metric m
 }
 
 std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const {
+  std::optional<std::filesystem::path> unreachable;
   for (const std::filesystem::path& folder : folders_) {
     std::filesystem::path path = folder / id.path();
-    // Any other failure is left for the reader to report.
     std::error_code error;
-    if (std::filesystem::exists(path, error) || error) return path;
+    if (std::filesystem::exists(path, error)) return path;
+    // It is left for the reader to report, unless a later folder has the file.
+    if (error && !unreachable) unreachable = std::move(path);
   }
-  return std::nullopt;
+  return unreachable;
 }
 
 Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric metric) {
@@ -143,14 +145,25 @@ Expected<unsigned> TableStore::read_block(Table& table, OpenFile& open, std::uin
   } catch (const FileError& error) {
     failure = noted(error, reading->header().id);
   }
-  // The file may have been replaced by a sound one with another index, so it is opened afresh after a rescan.
-  if (failure.fault != Fault::kUnreadableFile) {
-    FileState& state = table.files[static_cast<int>(failure.file.metric)];
-    state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
-    state.open = nullptr;
-    if (lists_losses) table.files[static_cast<int>(Metric::kDtz)].open = nullptr;
-  }
-  return failure;
+  if (failure.fault == Fault::kUnreadableFile) return failure;
+  const bool is_out_of_date = was_replaced(*reading);
+  FileState& state = table.files[static_cast<int>(failure.file.metric)];
+  if (!is_out_of_date) state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
+  state.open = nullptr;
+  if (lists_losses) table.files[static_cast<int>(Metric::kDtz)].open = nullptr;
+  if (!is_out_of_date) return failure;
+  const Expected<OpenFile*> fresh = try_to_open(table, open.file.header().id.metric);
+  if (!fresh) return fresh.failure();
+  return read_block(table, **fresh, block, address);
+}
+
+// By another sound file of the same table, whose blocks may lie elsewhere: each version of zstd has its own bytes.
+bool TableStore::was_replaced(const TableFile& file) const try {
+  const std::optional<std::filesystem::path> path = path_of(file.header().id);
+  return path &&
+         (*path != file.path() || encode_header(read_header(*path, file.header().id)) != encode_header(file.header()));
+} catch (const FileError&) {
+  return false;
 }
 
 Failure TableStore::contradiction_at(const Position& position) {

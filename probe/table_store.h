@@ -123,6 +123,7 @@ class TableStore {
   Expected<OpenFile*> opened(Table& table, Metric metric);
   Expected<OpenFile*> try_to_open(Table& table, Metric metric);
   Expected<unsigned> read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address);
+  bool was_replaced(const TableFile& file) const;
   Failure noted(const FileError& error, const FileId& id);
 
   BlockCache cache_;

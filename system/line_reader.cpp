@@ -69,8 +69,7 @@ std::optional<std::string> LineReader::next() {
 }
 
 std::string LineReader::plain_text(std::string_view bytes) {
-  LineReader lines(File(), bytes.size());
-  lines.buffer_ = bytes;
+  LineReader lines(File(), bytes.size(), std::string(bytes));
   std::string text = lines.next_line();
   while (!lines.at_end_) text.append("\n").append(lines.next_line());
   replace_all(text, "\xC2\xA0", " ");

@@ -17,7 +17,9 @@ namespace antibase {
 class LineReader {
  public:
   // A longer line comes back cut to one byte more than `longest`, so that the caller can tell.
-  LineReader(File input, std::size_t longest) : input_(std::move(input)), longest_(longest) {}
+  // `start` has been read from the input already, which need not be open.
+  LineReader(File input, std::size_t longest, std::string start = {})
+      : input_(std::move(input)), longest_(longest), buffer_(std::move(start)) {}
 
   // Skips blank lines. It waits for nothing beyond the end of the line that it returns. Throws std::runtime_error.
   std::optional<std::string> next();

@@ -1,5 +1,10 @@
-// What a server must set on its listening socket that its HTTP library does not.
+// What a server must do with its sockets that its HTTP library does not.
 #pragma once
+
+#include <optional>
+
+#include "system/deadline.h"
+#include "system/file.h"
 
 namespace antibase {
 
@@ -8,5 +13,9 @@ void allow_quick_restart(int socket);
 
 // Lets as many connections wait as the system allows. Returns false if it fails.
 [[nodiscard]] bool widen_backlog(int socket);
+
+// Both give how many bytes they moved, which is 0 if the connection has ended. They are empty if the wait ran out.
+std::optional<std::size_t> receive_some(const File& socket, std::span<char> bytes, Milliseconds wait);
+std::optional<std::size_t> send_some(const File& socket, std::string_view bytes, Milliseconds wait);
 
 }  // namespace antibase

@@ -18,6 +18,7 @@ target_link_libraries(antibase_test_support PUBLIC antibase_test_folders GTest::
 
 add_executable(antibase_tests
   core/notation_test.cpp
+  core/position_text_test.cpp
   core/rules_test.cpp
   engine/protocol_test.cpp
   engine/search_test.cpp
@@ -37,16 +38,25 @@ add_dependencies(antibase_tests antibase-engine)
 if(TARGET antibase)
   find_package(nlohmann_json REQUIRED)
   target_sources(antibase_tests PRIVATE
+    app/answers_test.cpp
     app/command_line_test.cpp
     app/faults_test.cpp
     app/match_test.cpp
     app/play_test.cpp
+    app/saving_test.cpp
     app/server_test.cpp
+    game/pgn_test.cpp
     game/saves_test.cpp
     support/program.cpp)
   target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
   target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
   add_dependencies(antibase_tests antibase antibase-tune)
+
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_library(antibase_local_locks MODULE support/local_locks.cpp)
+    target_compile_definitions(antibase_tests PRIVATE ANTIBASE_LOCAL_LOCKS="$<TARGET_FILE:antibase_local_locks>")
+    add_dependencies(antibase_tests antibase_local_locks)
+  endif()
 
   # Without libFuzzer these are only compiled, which keeps them from going stale.
   foreach(name fen save table)

@@ -9,11 +9,30 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "generator/builder.h"
+#include "system/terminal.h"
 
 namespace antibase {
 namespace {
 
 constexpr const char* kKeptTables = "the finished tables are kept, and the same command goes on from them";
+
+constexpr double kSecondsOfLongJob = 60;
+constexpr std::uint64_t kBytesOfLongJob = std::uint64_t{1} << 30;
+
+void announce(const Plan& plan, bool may_ask) {
+  const double seconds = plan.seconds();
+  inform(fmt::format("{} to build: about {} of disk, {} of memory and {}.",
+                     counted(plan.tables_to_build(), "table", "tables"), size_text(plan.disk_bytes),
+                     size_text(plan.peak_memory_bytes), seconds < 1 ? "a moment" : duration_text(seconds)));
+  const bool is_long = seconds > kSecondsOfLongJob || plan.disk_bytes > kBytesOfLongJob;
+  if (!may_ask || !is_long || !is_terminal(stdin) || !is_terminal(stderr)) return;
+  inform("Build them? [y/N]");
+  // A line reader would wait past an empty line.
+  std::array<char, 256> typed{};
+  const std::string answer = lower_cased(trimmed({typed.data(), File::standard_input().read_some(typed)}));
+  if (answer != "y" && answer != "yes")
+    throw std::runtime_error("the tables were not built; --yes builds them unasked");
+}
 
 MetricSet parse_metrics(std::string_view list) {
   MetricSet metrics{};
@@ -54,9 +73,10 @@ BuildRequest request_for(const Settings& settings, const BuildOptions& options) 
   return {settings.folder(), {}, parse_metrics(options.metrics), settings.threads(), memory_limit(options.memory)};
 }
 
-BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options) {
+BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent) {
   check_fit(plan);
   const std::size_t tables = plan.tables_to_build();
+  if (tables > 0) announce(plan, consent == Consent::kAskIfLong && !options.yes);
   ProgressDisplay display;
   const SignalTrap trap;
   build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {

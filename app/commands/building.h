@@ -17,7 +17,10 @@ struct BuildSummary {
   double seconds = 0;
 };
 
-// Refuses a plan that does not fit, and shows progress.
-BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options);
+// Someone who names a position may not know what its tables cost.
+enum class Consent : std::uint8_t { kGiven, kAskIfLong };
+
+// Refuses a plan that does not fit, says what it will cost, and shows progress. Only a terminal is asked.
+BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent);
 
 }  // namespace antibase

@@ -23,17 +23,19 @@ struct BuildOptions {
   std::string metrics = "wdl,dtz,dtw";
   std::optional<std::string> memory;
   std::optional<std::string> instructions;
+  bool yes = false;
 };
 
 struct GenerateOptions {
-  std::vector<std::string> materials;
+  std::vector<std::string> words;  // materials and positions
   std::optional<int> men;
   bool dry_run = false;
   BuildOptions build;
 };
 
 struct ProbeOptions {
-  std::string fen;
+  std::string position;
+  std::optional<std::size_t> game;
   bool line = false;
   bool generate = false;
   BuildOptions build;
@@ -48,13 +50,14 @@ struct VerifyOptions {
 };
 
 struct PerftOptions {
-  std::string fen;
+  std::string position;
   int depth = 0;
   bool divide = false;
 };
 
 struct PlayOptions {
   std::optional<std::string> file;
+  std::optional<std::size_t> game;
   std::optional<std::string> fen;
   std::optional<std::string> white;
   std::optional<std::string> black;
@@ -67,10 +70,12 @@ struct ServeOptions {
   int port = 6170;
   std::optional<std::string> memory;
   std::string largest_build = "2G";
+  std::vector<std::string> allowed_origins;
 };
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
+ExitStatus run_game_list(const Settings& settings, const std::string& path);
 ExitStatus run_stats(const Settings& settings, const std::string& material);
 ExitStatus run_folder_stats(const Settings& settings);
 ExitStatus run_dump(const Settings& settings, const std::string& material);

@@ -44,7 +44,7 @@ bool has_like_men_in_order(const Numbering& numbering, const AxisSquares& square
 
 ExitStatus run_dump(const Settings& settings, const std::string& material_text) {
   const TableId table = settings.table(material_text);
-  TableStore store({settings.folder()}, cache_bytes());
+  TableStore store(settings.folders(), cache_bytes());
   for (const Metric metric : {Metric::kWdl, Metric::kDtw}) store.require(store.file_of({table, metric}));
 
   // This numbering only lists the placements, so it keeps the caller's colours.

@@ -66,14 +66,19 @@ ExitStatus run_folder_stats(const Settings& settings) {
   const Board board = settings.board();
   ExitStatus status = ExitStatus::kDone;
   std::map<FileId, std::uint64_t> files;
-  for (const std::filesystem::path& path : table_files_in(folder)) {
-    try {
-      const TableHeader header = read_header(path);
-      if (path != folder / header.id.path()) throw misplaced_file(path, header.id);
-      files[header.id] = header.file_bytes;
-    } catch (const FileError& error) {
-      complain(with_advice(settings, error));
-      status = ExitStatus::kNotDone;
+  const auto report = [&](const FileError& error) {
+    complain(with_advice(settings, error));
+    status = ExitStatus::kNotDone;
+  };
+  for (const std::filesystem::path& top : settings.folders()) {
+    for (const std::filesystem::path& path : table_files_in(top, report)) {
+      try {
+        const TableHeader header = read_header(path);
+        if (path != top / header.id.path()) throw misplaced_file(path, header.id);
+        files.emplace(header.id, header.file_bytes);
+      } catch (const FileError& error) {
+        report(error);
+      }
     }
   }
   Contents contents;

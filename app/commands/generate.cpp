@@ -6,9 +6,11 @@
 
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
+#include "app/game_files.h"
 #include "app/output.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/position_text.h"
 
 namespace antibase {
 namespace {
@@ -72,13 +74,43 @@ void print_plan(const Plan& plan) {
                     size_text(plan.disk_bytes)));
 }
 
+bool is_material(const std::string& word) try {
+  Material::parse(word);
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+// A position that is not in quotes arrives as several words.
+std::vector<std::string> join_positions(const std::vector<std::string>& words) {
+  std::vector<std::string> joined;
+  for (const std::string& word : words) {
+    const bool follows_position = !joined.empty() && is_meant_as_position(joined.back()) && !names_file(joined.back());
+    if (follows_position && !is_material(word) && !is_meant_as_position(word)) {
+      joined.back() += ' ' + word;
+    } else {
+      joined.push_back(word);
+    }
+  }
+  return joined;
+}
+
 }  // namespace
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options) {
-  if (options.materials.empty() && !options.men)
-    throw InputError("nothing to generate; name a material, as in KRvKN, or give --men");
+  if (options.words.empty() && !options.men) {
+    throw InputError("nothing to generate; name a material, as in KRvKN, or a position, or give --men");
+  }
   BuildRequest request = request_for(settings, options.build);
-  for (const std::string& material : options.materials) request.tables.push_back(settings.table(material));
+  Consent consent = Consent::kGiven;
+  for (const std::string& text : join_positions(options.words)) {
+    if (is_material(text) || (!is_meant_as_position(text) && !names_file(text))) {
+      request.tables.push_back(settings.table(text));
+      continue;
+    }
+    std::ranges::copy(tables_for(position_named(settings, text)), std::back_inserter(request.tables));
+    consent = Consent::kAskIfLong;
+  }
   if (options.men) {
     const std::vector<TableId> tables = tables_up_to(*options.men, settings.rules(), settings.board());
     request.tables.insert(request.tables.end(), tables.begin(), tables.end());
@@ -94,7 +126,7 @@ ExitStatus run_generate(const Settings& settings, const GenerateOptions& options
     check_fit(plan);
     return ExitStatus::kDone;
   }
-  const BuildSummary summary = build_with_progress(plan, options.build);
+  const BuildSummary summary = build_with_progress(plan, options.build, consent);
   if (settings.json) {
     print_json({{"built", plan.tables_to_build()},
                 {"skipped", plan.jobs.size() - plan.tables_to_build()},

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
+#include "app/game_files.h"
 #include "app/output.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"
@@ -12,7 +13,7 @@
 namespace antibase {
 
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options) {
-  const Position position = settings.position(options.fen);
+  const Position position = position_named(settings, options.position);
   const MoveList moves = options.depth > 0 ? legal_moves(position) : MoveList();
   std::vector<std::uint64_t> counts(moves.size());
   parallel_for(counts.size(), settings.threads(), [&](std::size_t place, int /*thread*/) {

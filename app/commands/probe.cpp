@@ -1,6 +1,5 @@
 // antibase probe
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
@@ -9,50 +8,67 @@
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
 #include "app/commands/probe_answer.h"
-#include "app/play/play.h"
+#include "app/game_files.h"
 #include "core/fen.h"
-#include "core/input_error.h"
-#include "core/words.h"
-#include "game/saves/save.h"
+#include "core/position_text.h"
+#include "game/saves/save_file.h"
 #include "system/line_reader.h"
 
 namespace antibase {
 namespace {
 
-// A file that is not there is told from a bad FEN by its extension.
-bool names_file(const std::string& text) {
-  std::error_code absent;
-  return text != "-" && (std::filesystem::exists(text, absent) || has_save_extension(text));
-}
-
 class ProbeSession {
  public:
   ProbeSession(const Settings& settings, const ProbeOptions& options)
-      : settings_(settings), options_(options), store_({settings.folder()}, cache_bytes()) {
+      : settings_(settings), options_(options), store_(settings.folders(), cache_bytes()) {
     // A bad option is refused once, and not on every line.
     settings.rules();
     settings.board();
     if (options.generate) request_ = request_for(settings, options.build);
   }
 
-  // For the game's last position. `place` starts each message.
-  ExitStatus answer(const std::vector<Position>& game, const std::string& place) {
-    const Position& position = game.back();
+  ExitStatus answer_game(const Game& game) {
+    ProbeAnswer answer = answer_for(game.positions());
+    answer.outcome = game.outcome();
+    return show(answer, "");
+  }
+
+  // `place` starts each message.
+  ExitStatus answer_text(std::string_view text, const std::string& place) {
+    return show(answer_for(settings_.positions(text)), place);
+  }
+
+  ExitStatus answer_batch(LineReader lines) {
+    ExitStatus gravest = ExitStatus::kDone;
+    while (const std::optional<std::string> line = lines.next()) {
+      if (is_remark(*line)) continue;
+      const std::string place = fmt::format("line {}: ", lines.line_number());
+      try {
+        gravest = std::max(gravest, answer_text(*line, place));
+      } catch (const InputError& error) {
+        if (settings_.json) print_json({{"error", error.what()}});
+        flush_output();
+        complain(place + error.what());
+        gravest = ExitStatus::kBadInput;
+      }
+    }
+    return gravest;
+  }
+
+ private:
+  ProbeAnswer answer_for(const std::vector<Position>& game) {
     // Tables may have been built since the last line.
     store_.rescan();
-    const std::string build_error = options_.generate ? try_to_build_for(position) : "";
-    ProbeAnswer answer{
-        position, analyse(store_, position, std::span(game).first(game.size() - 1)), build_error, {}, {}};
-    Failure failure = answer.analysis.verdict.failure;
-    if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
-    if (options_.line) {
-      const Line line = best_line(store_, position);
-      answer.line = line.moves;
-      if (!failure) failure = line.failure;
+    const std::string build_error = options_.generate ? try_to_build_for(game.back()) : "";
+    ProbeAnswer answer = answer_probe(settings_, store_, game, options_.line);
+    if (!build_error.empty()) answer.reason = build_error;
+    if (game.front().board().all_power_ups() == 0 && settings_.board().all_power_ups() != 0) {
+      answer.warn("the FEN has none of the power-ups of --board, and the answer is for the FEN");
     }
-    if (failure && build_error.empty()) answer.reason = with_advice(settings_, store_, failure);
-    answer.warning = warning_for(answer);
+    return answer;
+  }
 
+  ExitStatus show(const ProbeAnswer& answer, const std::string& place) {
     if (settings_.json) {
       print_json(to_json(answer));
     } else {
@@ -64,35 +80,17 @@ class ProbeSession {
     return answer.reason.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
   }
 
- private:
-  std::string warning_for(const ProbeAnswer& answer) {
-    const Position& position = answer.position;
-    std::vector<std::string> warnings;
-    if (position.in_check(opponent(position.turn()))) {
-      warnings.emplace_back("the side not to move is in check, which only a power-up can bring about");
-    }
-    if (position.board().all_power_ups() == 0 && settings_.board().all_power_ups() != 0) {
-      warnings.emplace_back("the FEN has none of the power-ups of --board, and the answer is for the FEN");
-    }
-    const Verdict& verdict = answer.analysis.verdict;
-    if (verdict.category > Wdl::kDraw && !verdict.dtz) {
-      warnings.push_back("the first move may make no progress, because " +
-                         with_advice(settings_, store_, dtz_failure(store_, position, answer.analysis)));
-    }
-    return fmt::to_string(fmt::join(warnings, "; "));
-  }
-
   // Builds just the tables that probing runs into: a position with a capture does not need its own.
   // Returns what went wrong, if anything did.
   std::string try_to_build_for(const Position& position) try {
     std::set<FileId> tried;
     while (true) {
-      request_.tables.clear();
-      add_missing(position, tried);
-      for (const Move move : legal_moves(position)) add_missing(position.after(move), tried);
-      if (options_.line && request_.tables.empty()) add_if_buildable(best_line(store_, position).failure, tried);
-      if (request_.tables.empty()) return "";
-      build_with_progress(make_plan(request_), options_.build);
+      BuildRequest request = request_;
+      for (const Failure& failure : failures_of_probe(store_, position)) add_if_buildable(failure, tried, request);
+      if (options_.line && request.tables.empty())
+        add_if_buildable(best_line(store_, position).failure, tried, request);
+      if (request.tables.empty()) return "";
+      build_with_progress(make_plan(std::move(request)), options_.build, Consent::kAskIfLong);
       store_.rescan();
     }
   } catch (const Interrupted&) {
@@ -101,20 +99,13 @@ class ProbeSession {
     return with_advice(settings_, error);
   }
 
-  void add_missing(const Position& position, std::set<FileId>& tried) {
-    add_if_buildable(probe_wdl(store_, position).failure(), tried);
-    add_if_buildable(probe_dtz(store_, position).failure(), tried);
-    add_if_buildable(probe_dtw(store_, position).failure(), tried);
-  }
-
-  void add_if_buildable(const Failure& failure, std::set<FileId>& tried) {
+  static void add_if_buildable(const Failure& failure, std::set<FileId>& tried, BuildRequest& request) {
     const FileId& file = failure.file;
     const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
-    const bool wanted = file.metric == Metric::kWdl || request_.metrics.contains(file.metric);
+    const bool wanted = file.metric == Metric::kWdl || request.metrics.contains(file.metric);
     if (!buildable || !wanted || !tried.insert(file).second) return;
-    // The planner reads only headers, and would take a file with damage inside for a whole one.
-    if (failure.fault == Fault::kDamagedFile) std::filesystem::remove(request_.folder / file.path());
-    request_.tables.push_back(file.table);
+    if (failure.fault == Fault::kDamagedFile) request.damaged.insert(file);
+    request.tables.push_back(file.table);
   }
 
   const Settings& settings_;
@@ -124,27 +115,37 @@ class ProbeSession {
   bool answered_before_ = false;
 };
 
+// A FEN tag starts a game.
+bool starts_as_batch(const std::string& bytes) {
+  LineReader lines(File(), kLongestFen, bytes);
+  std::optional<std::string> line = lines.next();
+  while (line && is_remark(*line)) line = lines.next();
+  return line && is_meant_as_position(*line) && line->find("[FEN") == std::string::npos;
+}
+
+ExitStatus probe_file(ProbeSession& session, const Settings& settings, const ProbeOptions& options) {
+  const std::string& path = options.position;
+  File file;
+  std::string bytes;
+  try {
+    bytes = read_save(file = open_save(path));
+  } catch (const InputError& error) {
+    throw InputError(path + ": " + error.what());
+  }
+  if (!options.game && (has_batch_extension(path) || starts_as_batch(bytes))) {
+    return session.answer_batch(LineReader(std::move(file), kLongestFen, std::move(bytes)));
+  }
+  return session.answer_game(GameFile(path, bytes).load(options.game, settings).game);
+}
+
 }  // namespace
 
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
   ProbeSession session(settings, options);
-  if (names_file(options.fen)) return session.answer(load_saved_game(settings, options.fen).game.positions(), "");
-  if (options.fen != "-") return session.answer({settings.position(options.fen)}, "");
-
-  ExitStatus gravest = ExitStatus::kDone;
-  LineReader lines(File::standard_input(), kLongestFen);
-  while (const std::optional<std::string> line = lines.next()) {
-    const std::string place = fmt::format("line {}: ", lines.line_number());
-    try {
-      gravest = std::max(gravest, session.answer({settings.position(*line)}, place));
-    } catch (const InputError& error) {
-      if (settings.json) print_json({{"error", error.what()}});
-      flush_output();
-      complain(place + error.what());
-      gravest = ExitStatus::kBadInput;
-    }
-  }
-  return gravest;
+  if (names_file(options.position)) return probe_file(session, settings, options);
+  if (options.game) throw InputError("--game is for a file of games, and " + quote(options.position) + " is none");
+  if (options.position != "-") return session.answer_text(options.position, "");
+  return session.answer_batch(LineReader(File::standard_input(), kLongestFen));
 }
 
 }  // namespace antibase

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "app/output.h"
+#include "app/settings.h"
+#include "core/outcome.h"
 #include "probe/analysis.h"
 
 namespace antibase {
@@ -13,10 +15,21 @@ namespace antibase {
 struct ProbeAnswer {
   Position position;
   Analysis analysis;
-  std::string reason;  // why there is no category, or why the line or the building failed
-  std::string warning;
-  std::optional<std::vector<Move>> line;
+  std::string reason{};  // why there is no category, or why the line or the building failed
+  std::string warning{};
+  std::optional<std::vector<Move>> line{};
+
+  // Of the game that led here. The analysis is for the position, as if play went on.
+  std::optional<Outcome> outcome{};
+
+  void warn(const std::string& text);
 };
+
+// For the game's last position.
+ProbeAnswer answer_probe(const Settings& settings, TableStore& store, std::span<const Position> game, bool with_line);
+
+// All that stands in the way of the three values of the position and of its moves.
+std::vector<Failure> failures_of_probe(TableStore& store, const Position& position);
 
 Json to_json(const ProbeAnswer& answer);
 std::string to_text(const ProbeAnswer& answer);

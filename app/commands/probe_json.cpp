@@ -18,8 +18,7 @@ void add_verdict(Json& json, const Verdict& verdict) {
   json["stalemate"] = end && (end->ending == Ending::kStalemate || end->ending == Ending::kDoubleStalemate);
   json["variant_win"] = end && end->result == Result::kWin;
   json["variant_loss"] = end && end->result == Result::kLoss;
-  // No rule set ends a game for that.
-  json["insufficient_material"] = false;
+  json["insufficient_material"] = verdict.dead;
   json["dtz"] = plies_or_null(verdict.dtz);
   json["precise_dtz"] = plies_or_null(verdict.dtz);
   json["dtm"] = nullptr;
@@ -32,7 +31,13 @@ void add_verdict(Json& json, const Verdict& verdict) {
 
 Json to_json(const ProbeAnswer& answer) {
   Json json;
-  add_verdict(json, answer.analysis.verdict);
+  const Verdict& verdict = answer.analysis.verdict;
+  add_verdict(json, verdict);
+  json["source"] = verdict.category ? Json(verdict.end || verdict.dead ? "rules" : "table") : Json();
+  if (answer.outcome) {
+    json["result"] = result_text(answer.outcome);
+    json["outcome"] = in_words(*answer.outcome);
+  }
   if (!answer.reason.empty()) json["reason"] = answer.reason;
   if (!answer.warning.empty()) json["warning"] = answer.warning;
   json["fen"] = to_fen(answer.position);

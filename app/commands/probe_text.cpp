@@ -49,6 +49,7 @@ std::string move_table(const ProbeAnswer& answer) {
 
 std::string verdict_in_words(const Position& position, const Verdict& verdict) {
   if (verdict.end) return ending_in_words(position, *verdict.end);
+  if (verdict.dead) return "The game is drawn: neither side can win.";
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
   if (!verdict.category) return to_move + "The result is unknown.";
   if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw.";
@@ -70,8 +71,13 @@ std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
 }
 
 std::string to_text(const ProbeAnswer& answer) {
-  std::string text = fmt::format("{}\n{}\n{}\n", diagram(answer.position), to_fen(answer.position),
-                                 verdict_in_words(answer.position, answer.analysis.verdict));
+  const Verdict& verdict = answer.analysis.verdict;
+  std::string text;
+  if (answer.outcome)
+    text = fmt::format("The game ended {}. {}.\n\n", result_text(answer.outcome), in_words(*answer.outcome));
+  text += fmt::format("{}\n{}\n{}{}\n", diagram(answer.position), to_fen(answer.position),
+                      answer.outcome && !verdict.end && !verdict.dead ? "Had it gone on: " : "",
+                      verdict_in_words(answer.position, verdict));
   if (!answer.analysis.moves.empty()) text += "\n" + move_table(answer);
   if (answer.line) text += "\n" + to_pgn(answer.position, *answer.line);
   return text;

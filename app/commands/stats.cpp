@@ -143,7 +143,7 @@ Json stats_json(TableStore& store, const Rules& rules, const Board& board, Mater
 ExitStatus run_stats(const Settings& settings, const std::string& material_text) {
   const Material material = settings.material(material_text);
   const TableId table = settings.table(material_text);
-  TableStore store({settings.folder()}, BlockCache::kLeastBytes);
+  TableStore store(settings.folders(), BlockCache::kLeastBytes);
   const TableFile& wdl = *store.require(store.file_of({table, Metric::kWdl}));
   const Expected<const TableFile*> dtw_file = store.file_of({table, Metric::kDtw});
   const TableFile* const dtw = dtw_file.failure().fault == Fault::kMissingTable ? nullptr : store.require(dtw_file);

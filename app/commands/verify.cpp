@@ -28,13 +28,20 @@ class Verification {
   Verification(const Settings& settings, const VerifyOptions& options)
       : settings_(settings),
         options_(options),
-        folder_(settings.folder()),
         threads_(settings.threads()),
         memory_bytes_(memory_limit(options.memory)),
-        store_({folder_}, std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30)) {}
+        store_(settings.folders(), std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30)) {}
 
   ExitStatus run() {
-    check_files(chosen_files());
+    for (const std::string& material : options_.materials) {
+      const FileId wdl{settings_.table(material), Metric::kWdl};
+      if (!store_.path_of(wdl)) store_.require(store_.file_of(wdl));
+    }
+    for (const fs::path& folder : store_.folders()) check_files(folder, chosen_files(folder));
+    if (sound_.empty() && problems_.empty()) {
+      throw std::runtime_error(settings_.folder().string() +
+                               " holds no such tables to verify; build some with antibase generate");
+    }
     check_dependencies();
     if (options_.deep || options_.sample > 0) check_values();
     if (settings_.json) {
@@ -46,28 +53,25 @@ class Verification {
   }
 
  private:
-  std::vector<fs::path> chosen_files() {
+  std::vector<fs::path> chosen_files(const fs::path& folder) {
     std::vector<fs::path> files;
     for (const std::string& material : options_.materials) {
       const TableId table = settings_.table(material);
-      if (!fs::exists(folder_ / table.file(Metric::kWdl))) store_.require(store_.file_of({table, Metric::kWdl}));
       for (const Metric metric : kMetrics) {
-        if (fs::exists(folder_ / table.file(metric))) files.push_back(folder_ / table.file(metric));
+        if (fs::exists(folder / table.file(metric))) files.push_back(folder / table.file(metric));
       }
     }
     if (!options_.materials.empty()) return files;
     const fs::path board_folder = settings_.table("KvK").folder();
-    files = table_files_in(folder_);
+    files = table_files_in(folder, [this](const FileError& error) { note_problem(error.what()); });
     std::erase_if(files, [&](const fs::path& file) {
       return (settings_.board_text && file.parent_path().filename() != board_folder.filename()) ||
              (settings_.rules_text && file.parent_path().parent_path().filename() != board_folder.parent_path());
     });
-    if (files.empty())
-      throw std::runtime_error(folder_.string() + " holds no such tables to verify; build some with antibase generate");
     return files;
   }
 
-  void check_files(const std::vector<fs::path>& files) {
+  void check_files(const fs::path& folder, const std::vector<fs::path>& files) {
     std::vector<std::optional<TableHeader>> headers(files.size());
     std::vector<std::string> errors(files.size());
     ScratchPool<BlockReader> readers;
@@ -75,7 +79,7 @@ class Verification {
     parallel_for(files.size(), threads_, [&](std::size_t place, int /*thread*/) {
       display.update(static_cast<double>(place) / static_cast<double>(files.size()), [] { return "checksums"; });
       try {
-        headers[place] = check_file(folder_, files[place], *readers.borrow());
+        headers[place] = check_file(folder, files[place], *readers.borrow());
       } catch (const FileError& error) {
         errors[place] = with_advice(settings_, error);
       }
@@ -175,7 +179,6 @@ class Verification {
 
   const Settings& settings_;
   const VerifyOptions& options_;
-  const fs::path folder_;
   const int threads_;
   const std::uint64_t memory_bytes_;
   TableStore store_;

@@ -12,8 +12,9 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "game/referee/tournament.h"
-#include "game/saves/pgn.h"
+#include "game/saves/save_file.h"
 #include "probe/analysis.h"
+#include "probe/folder.h"
 #include "system/signal_trap.h"
 
 namespace antibase {
@@ -21,26 +22,6 @@ namespace {
 
 constexpr std::array<std::pair<Cause, const char*>, 4> kFaultNames{
     {{Cause::kTime, "time"}, {Cause::kIllegalMove, "illegal"}, {Cause::kCrash, "crash"}, {Cause::kStall, "stall"}}};
-
-// Games are added to the end, each in one write.
-class PgnFile {
- public:
-  explicit PgnFile(std::string path) : path_(std::move(path)) {
-    as_write([this] { file_ = File(path_, File::Access::kAppend); });
-  }
-
-  void add(const Game& game) const {
-    as_write([&] { file_.write(to_pgn(game) + '\n'); });
-  }
-
- private:
-  void as_write(const std::function<void()>& work) const try { work(); } catch (const std::system_error& error) {
-    throw std::runtime_error(path_ + " cannot be written: " + error.code().message());
-  }
-
-  std::string path_;
-  File file_;
-};
 
 std::vector<std::size_t> ranking(const std::vector<Standing>& standings) {
   std::vector<std::size_t> order(standings.size());
@@ -61,10 +42,10 @@ std::string_view decision_name(Sprt::Decision decision) {
 
 std::string standings_text(const Tournament& tournament, const std::vector<Standing>& standings) {
   std::size_t width = 6;
-  for (const Entrant& entrant : tournament.entrants) width = std::max(width, entrant.name.size());
+  for (const Entrant& entrant : tournament.entrants) width = std::max(width, printable(entrant.name).size());
   const auto row = [width](std::string_view name, const auto&... cells) {
-    std::string line =
-        fmt::format("{:<{}}", name, width) + fmt::format("{:>8}{:>7}{:>7}{:>7}{:>8}{:>7}  {:<16}{}", cells...);
+    std::string line = fmt::format("{:<{}}", printable(name), width) +
+                       fmt::format("{:>8}{:>7}{:>7}{:>7}{:>8}{:>7}  {:<16}{}", cells...);
     return line.erase(line.find_last_not_of(' ') + 1) + '\n';
   };
   std::string text = row("engine", "points", "won", "drawn", "lost", "score", "Elo", "95% interval", "faults");
@@ -83,9 +64,10 @@ std::string standings_text(const Tournament& tournament, const std::vector<Stand
                 faults.empty() ? "none" : fmt::to_string(fmt::join(faults, ", ")));
   }
   if (const std::optional<Sprt>& sprt = tournament.sprt) {
-    text += fmt::format("SPRT of {:g} against {:g} Elo: log-likelihood ratio {:.2f}, between {:.2f} and {:.2f}: {}\n",
-                        sprt->elo1, sprt->elo0, sprt->log_likelihood_ratio(standings[0].pairs), sprt->lower_bound(),
-                        sprt->upper_bound(), decision_name(sprt->decide(standings[0].pairs)));
+    text +=
+        fmt::format("SPRT of {:g} against {:g} Elo: log-likelihood ratio {:.2f}, between {:.2f} and {:.2f}: {}\n",
+                    sprt->elo1, sprt->elo0, sprt->log_likelihood_ratio(standings[0].tested_pairs()),
+                    sprt->lower_bound(), sprt->upper_bound(), decision_name(sprt->decide(standings[0].tested_pairs())));
   }
   return text;
 }
@@ -111,19 +93,19 @@ Json standings_json(const Tournament& tournament, const std::vector<Standing>& s
     json["standings"].push_back(entry);
   }
   if (const std::optional<Sprt>& sprt = tournament.sprt) {
-    json["sprt"] = {{"llr", sprt->log_likelihood_ratio(standings[0].pairs)},
-                    {"decision", decision_name(sprt->decide(standings[0].pairs))}};
+    json["sprt"] = {{"llr", sprt->log_likelihood_ratio(standings[0].tested_pairs())},
+                    {"decision", decision_name(sprt->decide(standings[0].tested_pairs()))}};
   }
   return json;
 }
 
 std::function<std::optional<Result>(const Position&)> adjudicator(const Settings& settings) {
-  if (!std::filesystem::is_directory(settings.folder() / settings.rules().tables)) {
+  if (boards_in(settings.folders(), settings.rules()).empty()) {
     throw std::runtime_error(
         fmt::format("--adjudicate needs tables; build some with: antibase generate --men 4 --rules {}{}",
                     settings.rules().name, settings.folder_argument()));
   }
-  const auto store = std::make_shared<TableStore>(std::vector{settings.folder()}, cache_bytes());
+  const auto store = std::make_shared<TableStore>(settings.folders(), cache_bytes());
   return [store](const Position& position) -> std::optional<Result> {
     const std::optional<Wdl> category = category_of(*store, position);
     if (!category) return std::nullopt;
@@ -148,11 +130,17 @@ Tournament tournament_of(const Settings& settings, const MatchOptions& options) 
 
 ExitStatus run_match(const Settings& settings, const MatchOptions& options) {
   const Tournament tournament = tournament_of(settings, options);
-  std::optional<PgnFile> pgn;
+  std::optional<PgnLog> pgn;
+  std::string write_error;
   if (options.pgn) pgn.emplace(*options.pgn);
   std::int64_t played = 0;
   const auto report = [&](const Game& game, const std::vector<Standing>& standings) {
-    if (pgn) pgn->add(game);
+    try {
+      if (pgn) pgn->add(game);
+    } catch (const std::runtime_error& error) {
+      write_error = error.what();
+      SignalTrap::stop_flag() = true;
+    }
     const std::string fault = game.notes.tag("Fault");
     inform(fmt::format("{}/{}  {} - {}  {}  {}{}", ++played, tournament.games(), game.notes.tag("White"),
                        game.notes.tag("Black"), result_text(game.outcome()),
@@ -171,6 +159,7 @@ ExitStatus run_match(const Settings& settings, const MatchOptions& options) {
     print(standings_text(tournament, standings));
   }
   flush_output();
+  if (!write_error.empty()) throw std::runtime_error(write_error + "; it holds only whole games");
   SignalTrap::check("the standings are those of the finished games");
   return ExitStatus::kDone;
 }

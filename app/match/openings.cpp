@@ -1,9 +1,11 @@
 // The positions that the rounds of `antibase match` start from.
 #include <fmt/format.h>
 
+#include "app/game_files.h"
 #include "app/match/options.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/position_text.h"
 #include "core/random_layout.h"
 #include "core/random_position.h"
 #include "core/words.h"
@@ -23,16 +25,38 @@ File open_openings(const std::string& path) try {
   throw InputError(path + " cannot be read: " + error.code().message());
 }
 
+Position playable(const Position& opening) {
+  if (!has_legal_move(opening)) throw InputError("the game is over in this position");
+  return opening;
+}
+
+std::vector<Position> ends_of_games(const Settings& settings, const std::string& path) {
+  const GameFile file(path);
+  std::vector<Position> openings;
+  for (std::size_t number = 1; number <= file.games().size(); ++number) {
+    try {
+      const Game game = file.games().load(number, settings.rules_choice()).game;
+      if (&game.rules() != &settings.rules())
+        throw InputError(fmt::format("it is a game of {}; give --rules", game.rules().name));
+      openings.push_back(playable(game.position()));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}, game {}: {}", path, number, error.what()));
+    }
+  }
+  return openings;
+}
+
 std::vector<Position> read_openings(const Settings& settings, const std::string& path) {
+  if (lower_cased(path).ends_with(".pgn")) return ends_of_games(settings, path);
   std::vector<Position> openings;
   LineReader lines(open_openings(path), kLongestFen);
   while (const std::optional<std::string> line = lines.next()) {
-    if (trimmed(*line).starts_with('#')) continue;
+    if (is_remark(*line)) continue;
     try {
       if (openings.size() == kMostOpenings)
         throw InputError(fmt::format("there are more than {} openings", kMostOpenings));
-      openings.push_back(settings.position(*line));
-      if (!has_legal_move(openings.back())) throw InputError("the game is over in this position");
+      openings.push_back(playable(settings.positions(*line).back()));
+      if (&openings.back().rules() != &settings.rules()) throw InputError("it names other rules than the match has");
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}, line {}: {}", path, lines.line_number(), error.what()));
     }

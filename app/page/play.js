@@ -33,6 +33,8 @@ export class Player {
   #board;
   /** @type {GameState | null} */
   #game = null;
+  /** @type {File | undefined} the last to be uploaded */
+  #file;
   #heardAt = 0;
   #timer = 0;
 
@@ -49,7 +51,11 @@ export class Player {
     on(element("new-game"), "submit", async () => this.#open(await post("games", await this.#newGame())));
     on(select("start"), "change", () => this.#game === null && this.#preview());
     on(button("load"), "click", () => input("file").click());
-    on(input("file"), "change", () => this.#upload());
+    on(input("file"), "change", async () => {
+      await this.#upload(input("file").files?.[0], "1");
+      input("file").value = "";
+    });
+    on(select("saved-game"), "change", () => this.#upload(this.#file, select("saved-game").value));
     on(button("save"), "click", () => this.#download());
     on(button("undo"), "click", () => this.#act("undo"));
     on(button("flip"), "click", () => this.#act("flip"));
@@ -85,6 +91,7 @@ export class Player {
 
   async show() {
     element("notices").textContent = "";
+    select("saved-game").hidden = true;
     element("game").hidden = this.#page.place.game === "";
     if (this.#page.place.game === "") return this.#preview();
     try {
@@ -129,19 +136,27 @@ export class Player {
     if (this.#game?.machines.every(Boolean)) post(`${this.#route}/close`).catch(showError);
     this.#page.go({ game: game.id, rules: game.rules });
     this.#showGame(game);
+    const options = (game.games ?? []).map((title, place) => new Option(`${place + 1}. ${title}`, `${place + 1}`));
+    select("saved-game").replaceChildren(...options);
+    select("saved-game").hidden = options.length < 2;
     element("notices").textContent = (game.notices ?? []).map((notice) => `${capitalised(notice)}.`).join(" ");
   }
 
-  async #upload() {
-    const file = input("file").files?.[0];
+  /**
+   * @param {File | undefined} file
+   * @param {string} game its number in the file
+   */
+  async #upload(file, game) {
     if (!file) return;
     try {
-      if (file.size > 8 * 2 ** 20) throw new Error("a saved game may have at most 8 MiB");
-      this.#open(await post("games/load", { rules: this.#page.place.rules, strength: select("strength").value }, file));
+      if (file.size > 8 * 2 ** 20) throw new Error("a file of games may have at most 8 MiB");
+      const query = { rules: this.#page.place.rules, strength: select("strength").value, game };
+      this.#open(await post("games/load", query, file));
+      this.#file = file;
+      select("saved-game").value = game;
     } catch (error) {
       showError(`Could not load ${file.name}: ${error instanceof Error ? error.message : error}`);
     }
-    input("file").value = "";
   }
 
   async #download() {

@@ -74,6 +74,7 @@ interface GameState {
   legal: NamedMove[];
   hint?: { uci: string; words: string };
   notices?: string[];
+  games?: string[];
 }
 
 interface About {

@@ -38,7 +38,7 @@ std::string worth_of(const ScoredLine& line) {
 }  // namespace
 
 Opponent::Opponent(const Settings& settings, int strength)
-    : strongest_{.search = {.threads = settings.threads()}, .table_folders = {settings.folder()}} {
+    : strongest_{.search = {.threads = settings.threads()}, .table_folders = settings.folders()} {
   set_strength(strength);
 }
 

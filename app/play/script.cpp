@@ -1,6 +1,7 @@
 // The scripted interface of the course's tests. Their games go on past a repetition, so it draws none.
 #include <algorithm>
 
+#include "app/game_files.h"
 #include "app/output.h"
 #include "app/play/opponent.h"
 #include "app/play/play.h"
@@ -33,7 +34,9 @@ bool one_of(std::string_view word, std::string_view first, std::string_view seco
 class Script {
  public:
   Script(const Settings& settings, const PlayOptions& options)
-      : start_(chosen_start(with_course_rules(settings), options)), opponent_(settings, options.strength) {}
+      : start_(chosen_start(with_course_rules(settings), options, {})),
+        choice_{&start_.rules(), settings.rules_text.has_value()},
+        opponent_(settings, options.strength) {}
 
   // Returns whether to read on.
   bool obey(std::string_view line) try {
@@ -43,7 +46,7 @@ class Script {
     if (words[0] == "StartNewGame" && words.size() == 5) {
       start_game(Words(words).subspan(1));
     } else if (words[0] == "LoadGame" && words.size() == 2) {
-      load(std::string(words[1]));
+      load(std::string(words[1]), {});
     } else if (words[0] == "QuitGame" && words.size() == 1 && game_) {
       say("Exiting game");
       return false;
@@ -58,11 +61,12 @@ class Script {
     return true;
   }
 
-  void load(const std::string& path) try {
-    LoadedGame loaded = load_and_tell(path, start_.rules());
+  void load(const std::string& path, std::optional<std::size_t> number) try {
+    LoadedGame loaded = GameFile(path).load(number, choice_, "start with the file and --game N for another");
     say("Game loaded");
     machines_ = loaded.game.notes.machines.value_or(Machines{});
     loaded_as_ = loaded.format;
+    own_versions_ = {loaded.text};
     next_turn(game_.emplace(std::move(loaded.game)));
   } catch (const InputError& error) {
     complain(error.what());
@@ -95,7 +99,8 @@ class Script {
     say("New game started");
     machines_ = machines;
     loaded_as_.reset();
-    next_turn(game_.emplace(start_, controls));
+    own_versions_.clear();
+    next_turn(game_.emplace(game_through(start_.positions(), controls)));
   }
 
   void obey_in_game(Game& game, std::string_view command, Words arguments) {
@@ -127,10 +132,11 @@ class Script {
     }
   }
 
-  void save(const Game& game, const std::filesystem::path& path) const try {
+  void save(const Game& game, const std::filesystem::path& path) try {
     // A script's file may have any name.
     const std::optional<SaveFormat> named = has_save_extension(path) ? format_of_path(path) : std::nullopt;
-    save_game_file(path, game, named ? *named : usual_format(game, loaded_as_));
+    const SaveFormat format = named ? *named : usual_format(game, loaded_as_);
+    own_versions_.push_back(save_game_file(path, game, format, Overwrite::kUnannotated, own_versions_));
     say("Game saved");
   } catch (const std::runtime_error& error) {
     complain(error.what());
@@ -175,11 +181,13 @@ class Script {
     game_.reset();
   }
 
-  Position start_;
+  Game start_;
+  RulesChoice choice_;
   Opponent opponent_;
   std::optional<Game> game_;
   Machines machines_{};
   std::optional<SaveFormat> loaded_as_;
+  std::vector<std::string> own_versions_;
 
   // The computer's, and the time that it took.
   std::optional<std::pair<Move, Milliseconds>> next_move_;
@@ -189,7 +197,7 @@ class Script {
 
 void play_by_script(const Settings& settings, const PlayOptions& options) {
   Script script(settings, options);
-  if (options.file) script.load(*options.file);
+  if (options.file) script.load(*options.file, options.game);
   LineReader lines(File::standard_input(), kLongestScriptLine);
   while (true) {
     flush_output();

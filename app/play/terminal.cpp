@@ -1,12 +1,13 @@
 // The game in a terminal.
 #include "system/terminal.h"
 
-#include <editline/readline.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "app/diagram.h"
+#include "app/game_files.h"
 #include "app/output.h"
+#include "app/play/keyboard.h"
 #include "app/play/opponent.h"
 #include "app/play/play.h"
 #include "core/fen.h"
@@ -16,57 +17,45 @@
 #include "game/game_session.h"
 #include "game/saves/pgn.h"
 #include "game/saves/save_file.h"
-#include "system/line_reader.h"
-#include "system/process.h"
 
 namespace antibase {
 namespace {
 
-constexpr std::size_t kLongestTypedLine = 8192;
+constexpr std::string_view kCommands =
+    "back board end exit fen first flip forward game games help hint load moves new pgn quit resign save strength undo";
 
 constexpr std::string_view kHelp = R"(Type a move as Nf3, g1f3 or g1-f3. A capture, if there is one, must be made.
   moves        list the legal moves
   hint         show a good move; no clock runs meanwhile
-  undo         take back your last move and the answer to it
+  undo         take back your last move and the engine's answer to it
+  back, forward, first, end
+               step through the game; back N and forward N go N plies
   flip         change sides with the engine
   strength N   set the engine's strength, from 1 to 6
   board        draw the board again
   fen, pgn     print the position, or the game
   save FILE    save as .pgn, .xml or .txt; add --1994 for that year's text format
   load FILE    load a saved game
+  games        list the games of the loaded file; game N takes one
   new          start this game again
   resign       give up the game
   quit         leave
 On the board, * is a hole. U upgrades the man that lands on it to a queen, D destroys it, and S spawns a copy.
 )";
 
-// Empty at the end of the input.
-class Keyboard {
- public:
-  std::optional<std::string> read(const std::string& prompt) {
-    flush_output();
-    if (!is_terminal_) return lines_.next();
-    const std::unique_ptr<char, decltype(&std::free)> line(readline(prompt.c_str()), &std::free);
-    if (!line) {
-      print("\n");
-      return std::nullopt;
-    }
-    if (!trimmed(line.get()).empty()) add_history(line.get());
-    return line.get();
-  }
+// Takes the option off either end of the words. Returns whether it was there.
+bool take_option(Words& words, std::string_view option) {
+  if (words.empty() || (words.front() != option && words.back() != option)) return false;
+  words = words.subspan(words.front() == option ? 1 : 0, words.size() - 1);
+  return true;
+}
 
- private:
-  bool is_terminal_ = is_terminal(stdin) && is_terminal(stdout);
-  LineReader lines_{File::standard_input(), kLongestTypedLine};
-};
-
-// As typed at the prompt, where no shell has seen it.
-std::string file_named(std::string_view text) {
-  if (text.empty()) throw InputError("name a file");
-  if (text.size() > 2 && text.front() == text.back() && text.find_first_of("\"'") == 0)
-    text = text.substr(1, text.size() - 2);
-  const std::string home = environment_variable("HOME");
-  return text.starts_with("~/") && !home.empty() ? home + std::string(text.substr(1)) : std::string(text);
+std::size_t count_in(Words words, std::optional<std::size_t> usual) {
+  const std::int64_t number = parse_integer(text_of(words)).value_or(0);
+  if (words.empty() && usual) return *usual;
+  if (number < 1)
+    throw InputError(words.empty() ? "give a number" : quote(text_of(words)) + " is not a number from 1 up");
+  return number;
 }
 
 class Terminal {
@@ -75,7 +64,8 @@ class Terminal {
       : settings_(settings),
         options_(options),
         opponent_(settings, options.strength),
-        session_(options.file ? loaded_session(load_saved_game(settings, *options.file)) : new_session()) {}
+        file_(options.file),
+        session_(file_ ? loaded_session(GameFile(*file_).load(options.game, settings)) : new_session()) {}
 
   void run() {
     print(fmt::format("A game of {}. Type a move, or help.\n", game().rules().name));
@@ -85,9 +75,10 @@ class Terminal {
         flush_output();
         play(opponent_.choose_move(session_.snapshot()));
       }
-      if (session_.machines()[kWhite] != session_.machines()[kBlack]) opponent_.keep_thinking(game());
+      if (session_.machines()[kWhite] != session_.machines()[kBlack] && !session_.is_looking_back())
+        opponent_.keep_thinking(game());
       const std::optional<std::string> line =
-          keyboard_.read(game().outcome() ? "> " : std::string(color_name(game().turn())) + "> ");
+          keyboard_.read(game().outcome() ? "> " : std::string(color_name(game().turn())) + "> ", first_words());
       if (!line) return;
       const std::vector<std::string_view> words = split_words(*line);
       if (words.empty()) continue;
@@ -95,7 +86,8 @@ class Terminal {
       if (command == "quit" || command == "exit") return;
       const bool was_over = game().outcome().has_value();
       try {
-        if (!inform_on(command) && !change_game(command, Words(words).subspan(1))) {
+        const Words arguments = Words(words).subspan(1);
+        if (!inform_on(command) && !step(command, arguments) && !change_game(command, arguments)) {
           session_.require_humans_turn();
           play(typed_move(*line));
         }
@@ -112,21 +104,38 @@ class Terminal {
   Machines machines(Machines usual) const { return machines_named(options_.white, options_.black, usual); }
 
   GameSession new_session() const {
-    const Position start = chosen_start(settings_, options_);
     const TimeControl control = TimeControl::parse(options_.time_control);
-    return {Game(start, {control, control}), machines(machine_as(opponent(start.turn())))};
+    const Game game = chosen_start(settings_, options_, {control, control});
+    return {game, machines(machine_as(opponent(game.turn())))};
   }
 
   GameSession loaded_session(LoadedGame loaded) const {
     const Machines sides = machines(loaded.game.notes.machines.value_or(machine_as(opponent(loaded.game.turn()))));
-    return {std::move(loaded.game), sides, loaded.format};
+    return {std::move(loaded), sides};
+  }
+
+  std::vector<std::string> legal_sans() const {
+    std::vector<std::string> moves;
+    for (const Move move : legal_moves(game().position())) moves.push_back(to_san(game().position(), move));
+    return moves;
+  }
+
+  std::vector<std::string> first_words() const {
+    std::vector<std::string> words = legal_sans();
+    for (const std::string_view command : split_words(kCommands)) words.emplace_back(command);
+    return words;
+  }
+
+  const std::string& loaded_file() const {
+    if (!file_) throw InputError("no file of games is loaded; type load FILE");
+    return *file_;
   }
 
   Move typed_move(std::string_view text) const {
     if (text.find_first_of("12345678") == std::string_view::npos && text.find('-') == std::string_view::npos) {
       throw InputError(quote(trimmed(text)) + " is neither a move nor a command; type help for those");
     }
-    return parse_move(game().position(), trimmed(text));
+    return parse_move(game().position(), with_plain_signs(trimmed(text)));
   }
 
   void play(Move move) {
@@ -146,14 +155,15 @@ class Terminal {
     const Game now = session_.snapshot();
     const Color bottom = session_.machines()[kWhite] && !session_.machines()[kBlack] ? kBlack : kWhite;
     const Move last = now.moves().empty() ? Move::pass() : now.moves().back().move;
-    print('\n' +
-          terminal_diagram(now.position(), bottom, last == Move::pass() ? 0 : bit(last.from()) | bit(last.to())) +
-          '\n');
+    print_styled(
+        '\n' + terminal_diagram(now.position(), bottom, last == Move::pass() ? 0 : bit(last.from()) | bit(last.to())) +
+        '\n');
     for (const Color color : kColors) {
       const Milliseconds left =
           color == now.turn() && !now.outcome() ? now.time_for_move().value_or(Milliseconds(0)) : now.clocks()[color];
       if (now.is_timed(color)) print(fmt::format("{} {}  ", color_name(color), clock_text(left - (left % 100))));
     }
+    if (session_.is_looking_back()) print(fmt::format("Ply {} of {}. ", now.moves().size(), session_.plies()));
     if (const std::optional<Outcome>& outcome = now.outcome()) {
       print(fmt::format("{}. {}\n", in_words(*outcome), result_text(outcome)));
       return;
@@ -163,7 +173,7 @@ class Terminal {
                       legal_captures(now.position()).empty() ? "" : ", and must capture"));
   }
 
-  // Both return whether it is such a command.
+  // These three return whether it is such a command.
   bool inform_on(std::string_view command) {
     if (command == "help" || command == "?") {
       print(kHelp);
@@ -172,17 +182,35 @@ class Terminal {
     } else if (command == "fen") {
       print(to_fen(game().position()) + '\n');
     } else if (command == "pgn") {
-      print(to_pgn(session_.snapshot()));
+      print(to_pgn(session_.whole_game()));
     } else if (command == "moves") {
-      std::vector<std::string> moves;
-      for (const Move move : legal_moves(game().position())) moves.push_back(to_san(game().position(), move));
-      print(fmt::format("{}\n", fmt::join(moves, " ")));
+      print(fmt::format("{}\n", fmt::join(legal_sans(), " ")));
+    } else if (command == "games") {
+      const GameFile file(loaded_file());
+      print(file.list(file.games().size()));
     } else if (command == "hint") {
       session_.require_humans_turn();
       session_.off_the_clock([this] { print("Hint: " + opponent_.hint(game()).words + ".\n"); });
     } else {
       return false;
     }
+    return true;
+  }
+
+  bool step(std::string_view command, Words arguments) {
+    const std::size_t ply = game().moves().size();
+    if (command == "back" || command == "first") {
+      if (ply == 0) throw InputError("this is the start of the game");
+      session_.show_ply(command == "first" ? 0 : ply - std::min(ply, count_in(arguments, 1)));
+    } else if (command == "forward" || command == "end") {
+      if (!session_.is_looking_back()) throw InputError("this is the end of the game");
+      session_.show_ply(command == "end" ? session_.plies() : ply + count_in(arguments, 1));
+    } else {
+      return false;
+    }
+    opponent_.stop();
+    if (!game().moves().empty()) print(last_move_as_pgn(game()));
+    show_game();
     return true;
   }
 
@@ -206,8 +234,9 @@ class Terminal {
     } else if (command == "new") {
       session_ = GameSession(Game(game().start(), game().controls()), session_.machines());
     } else if (command == "load") {
-      session_ = loaded_session(load_and_tell(file_named(text_of(arguments)), settings_.rules()));
-      print(fmt::format("Loaded a game of {}.\n", game().rules().name));
+      load(file_named(text_of(arguments)), {});
+    } else if (command == "game") {
+      load(loaded_file(), count_in(arguments, {}));
     } else {
       return false;
     }
@@ -215,21 +244,35 @@ class Terminal {
     return true;
   }
 
-  void save(Words arguments) {
-    const bool option_first = !arguments.empty() && arguments.front() == "--1994";
-    const bool as_1994 = option_first || (!arguments.empty() && arguments.back() == "--1994");
-    if (as_1994) arguments = arguments.subspan(option_first ? 1 : 0, arguments.size() - 1);
+  void load(const std::string& path, std::optional<std::size_t> number) {
+    const GameFile file(path);
+    // Its other games can be taken even if this one is refused.
+    if (file.games().size() > 1) file_ = path;
+    session_ = loaded_session(
+        file.load(number, settings_.rules_choice(), "type game N for another, or games to see them all"));
+    file_ = path;
+    print(fmt::format("Loaded a game of {}.\n", game().rules().name));
+  }
+
+  void save(Words arguments) try {
+    bool replaces = take_option(arguments, "--replace");
+    const bool as_1994 = take_option(arguments, "--1994");
+    replaces = replaces || take_option(arguments, "--replace");
     const std::string path = file_named(text_of(arguments));
-    const Game now = session_.snapshot();
-    save_game_file(
-        path, now,
-        as_1994 ? SaveFormat::kText1994 : format_of_path(path).value_or(usual_format(now, session_.loaded_as())));
+    const Game whole = session_.whole_game();
+    const SaveFormat format =
+        as_1994 ? SaveFormat::kText1994 : format_of_path(path).value_or(usual_format(whole, session_.loaded_as()));
+    session_.add_own_version(save_game_file(
+        path, whole, format, replaces ? Overwrite::kAnyOneGame : Overwrite::kNothingElse, session_.own_versions()));
     print("Saved " + path + ".\n");
+  } catch (const SaveWouldDrop& refusal) {
+    throw InputError(std::string(refusal.what()) + ", or add --replace");
   }
 
   const Settings& settings_;
   const PlayOptions& options_;
   Opponent opponent_;
+  std::optional<std::string> file_;  // the last to be loaded
   GameSession session_;
   Keyboard keyboard_;
 };

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/fen.h"
 #include "core/input_error.h"
+#include "core/position_text.h"
 #include "core/words.h"
 
 namespace antibase {
@@ -21,7 +21,7 @@ int Request::number(const std::string& name, int usual, int least, int most) con
   throw InputError(fmt::format("{} must be a whole number from {} to {}", name, least, most));
 }
 
-Position Request::position() const { return parse_fen(text("fen"), rules()); }
+std::vector<Position> Request::positions() const { return read_position(text("fen"), {&rules(), has("rules")}); }
 
 Response json_response(const Json& json, int status) {
   return {.status = status, .body = json.dump(-1, ' ', false, Json::error_handler_t::replace)};

@@ -4,6 +4,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "app/output.h"
 #include "core/position.h"
@@ -35,7 +36,8 @@ struct Request {
 
   // From `rules` and `fen`.
   const Rules& rules() const { return rules_named(text("rules", std::string(kAntichess.name))); }
-  Position position() const;
+  std::vector<Position> positions() const;
+  Position position() const { return positions().back(); }
 };
 
 struct Response {

@@ -5,21 +5,20 @@
 #include <nlohmann/json.hpp>
 
 #include "app/advice.h"
+#include "core/dead_position.h"
 #include "core/input_error.h"
 #include "generator/builder.h"
 
 namespace antibase {
 namespace {
 
-// For one thread of a processor with AVX2. It is right to within a few times.
-constexpr double kSecondsForAUnitOfWork = 15e-6;
-
 struct BuildCancelled {};
 
 }  // namespace
 
-BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options)
+BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, TableRoutes& tables)
     : settings_(settings),
+      tables_(tables),
       request_{settings.folder(),
                {},
                kAllMetrics,
@@ -28,13 +27,13 @@ BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options)
       most_disk_bytes_(size_in("--largest-build", options.largest_build)) {}
 
 Plan BuildRoutes::plan_for(const Position& position) {
-  const int men = count(position.men());
-  if (men > kMostMen)
-    throw OutOfReach(fmt::format("a table holds at most {} men, and this position has {}", kMostMen, men));
-  if (position.castling_rooks() != 0) throw OutOfReach("tables hold no castling rights");
   BuildRequest request = request_;
-  if (!position.ended_by_material())
-    request.tables = {table_of(position.rules(), position.board(), position.material())};
+  request.tables = tables_for(position);
+  // The page shows the statistics of the position's own table, even where a capture must leave it.
+  if (!position.ended_by_material() && !is_dead(position) && count(position.men()) <= kMostMen)
+    request.tables.push_back(table_of(position));
+  request.damaged = tables_.damaged_files(position);
+  for (const FileId& file : request.damaged) request.tables.push_back(file.table);
   const std::scoped_lock lock(planning_);
   Plan plan = make_plan(std::move(request));
   check_fit(plan);
@@ -49,12 +48,10 @@ Plan BuildRoutes::plan_for(const Position& position) {
 
 Json BuildRoutes::cost(const Position& position) try {
   const Plan plan = plan_for(position);
-  double work = 0;
-  for (const Job& job : plan.jobs) work += job.work;
   return {{"tables", plan.tables_to_build()},
           {"disk_bytes", plan.disk_bytes},
           {"memory_bytes", plan.peak_memory_bytes},
-          {"seconds", work * kSecondsForAUnitOfWork / request_.threads}};
+          {"seconds", plan.seconds()}};
 } catch (const OutOfReach& error) {
   return {{"refusal", with_advice(settings_, error)}};
 } catch (const FileError& error) {

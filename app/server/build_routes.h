@@ -1,4 +1,4 @@
-// The routes that build a position's tables, one build at a time. Thread-safe.
+// The routes that build a position's tables or replace its damaged ones, one build at a time. Thread-safe.
 #pragma once
 
 #include <atomic>
@@ -6,6 +6,7 @@
 
 #include "app/commands/commands.h"
 #include "app/server/api.h"
+#include "app/server/table_routes.h"
 #include "generator/plan/plan.h"
 #include "system/worker_thread.h"
 
@@ -14,7 +15,7 @@ namespace antibase {
 class BuildRoutes {
  public:
   // Throws InputError.
-  BuildRoutes(const Settings& settings, const ServeOptions& options);
+  BuildRoutes(const Settings& settings, const ServeOptions& options, TableRoutes& tables);
 
   ~BuildRoutes() { cancelled_ = true; }
   BuildRoutes(const BuildRoutes&) = delete;
@@ -44,6 +45,7 @@ class BuildRoutes {
   void run(const Plan& plan);
 
   const Settings& settings_;
+  TableRoutes& tables_;
   BuildRequest request_;
   std::uint64_t most_disk_bytes_;
 

@@ -15,6 +15,8 @@ namespace {
 // One more ends the one that has waited longest.
 constexpr std::size_t kMostGames = 16;
 
+constexpr std::size_t kMostListedGames = 20'000;
+
 Machines machines_of(const Request& request, const Game& game) {
   const auto player = [&request](const char* side) {
     return request.has(side) ? std::optional(request.text(side)) : std::nullopt;
@@ -27,17 +29,13 @@ Machines machines_of(const Request& request, const Game& game) {
 
 Response GameRoutes::route(Words steps, const Request& request) {
   if (request.is_post && steps.empty()) {
-    const Position start = request.has("fen") ? request.position() : start_position(request.rules());
     const TimeControl control = TimeControl::parse(request.text("tc", "-"));
-    const Game game(start, {control, control});
+    const Game game = game_through(
+        request.has("fen") ? request.positions() : std::vector{start_position(request.rules())}, {control, control});
     return json_response(host({game, machines_of(request, game)}, request));
   }
   if (request.is_post && steps.size() == 1 && steps[0] == "load") {
-    LoadedGame loaded = load_game(request.body, request.rules());
-    const Machines machines = machines_of(request, loaded.game);
-    Json json = host({std::move(loaded.game), machines, loaded.format}, request);
-    json["notices"] = loaded.notices;
-    return json_response(json);
+    return json_response(load(request));
   }
   if (request.is_post && steps.size() == 2 && steps[1] == "close") {
     const std::shared_ptr<HostedGame> game = find(steps[0]);
@@ -49,6 +47,20 @@ Response GameRoutes::route(Words steps, const Request& request) {
   if (!request.is_post && steps.size() == 1) return json_response(find(steps[0])->state());
   if (!request.is_post && steps.size() == 2 && steps[1] == "save") return find(steps[0])->save(request);
   throw Refusal(404, "there is no such route");
+}
+
+Json GameRoutes::load(const Request& request) {
+  const SavedGames games(request.body);
+  const int number = request.number("game", 1, 1, static_cast<int>(games.size()));
+  LoadedGame loaded = games.load(number, {&request.rules()});
+  std::vector<std::string> notices = loaded.notices;
+  if (games.size() > 1) notices.push_back(fmt::format("this is game {} of the file's {}", number, games.size()));
+  const Machines machines = machines_of(request, loaded.game);
+  Json json = host({std::move(loaded), machines}, request);
+  json["notices"] = notices;
+  for (std::size_t listed = 1; listed <= std::min(games.size(), kMostListedGames); ++listed)
+    json["games"].push_back(games.title(listed));
+  return json;
 }
 
 Json GameRoutes::host(GameSession session, const Request& request) {

@@ -22,6 +22,7 @@ class GameRoutes {
   Response route(Words steps, const Request& request);
 
  private:
+  Json load(const Request& request);
   Json host(GameSession session, const Request& request);
   std::shared_ptr<HostedGame> find(std::string_view id);
 

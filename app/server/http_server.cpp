@@ -1,11 +1,14 @@
-// The one file that includes cpp-httplib.
+// The one source that uses cpp-httplib.
 #include "app/server/http_server.h"
 
-#include <httplib.h>
+#include <fmt/format.h>
 
+#include <list>
 #include <semaphore>
 #include <utility>
 
+#include "app/server/connection.h"
+#include "app/server/origins.h"
 #include "core/words.h"
 #include "game/saves/save.h"
 #include "system/signal_trap.h"
@@ -17,40 +20,86 @@ namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr int kHandlers = 16;
-constexpr int kMostQueued = 64;
+constexpr std::size_t kMostConnections = 512;
 constexpr std::size_t kLongestPath = 200;
 
-// Once it is full, new connections wait with the system.
-class BoundedQueue : public httplib::TaskQueue {
+// Each connection has a thread, so that a slow client holds up no other. Past the limit they wait with the system.
+class ThreadForEach : public httplib::TaskQueue {
  public:
   // Later versions of the library have it return whether the job was taken.
   using Taken = decltype(std::declval<httplib::TaskQueue&>().enqueue({}));
 
   Taken enqueue(std::function<void()> job) override {
-    room_.acquire();
-    // NOLINTNEXTLINE(readability-avoid-return-with-void-value): it is void only in some versions
-    return pool_.enqueue([this, job = std::move(job)] {
+    while (workers_.remove_if([](const Worker& worker) { return worker.done.load(); }),
+           workers_.size() >= kMostConnections) {
+      std::this_thread::sleep_for(Milliseconds(1));
+    }
+    Worker& worker = workers_.emplace_back();
+    const auto work = [&worker, job = std::move(job)] {
       job();
-      room_.release();
-    });
+      worker.done = true;
+    };
+    try {
+      worker.thread = Thread(work);
+    } catch (const std::system_error&) {
+      work();
+    }
+    return static_cast<Taken>(true);
   }
-  void shutdown() override { pool_.shutdown(); }
+  void shutdown() override { workers_.clear(); }
 
  private:
-  std::counting_semaphore<> room_{kHandlers + kMostQueued};
-  httplib::ThreadPool pool_{kHandlers};
+  struct Worker {
+    std::atomic<bool> done = false;
+    Thread thread;
+  };
+
+  std::list<Worker> workers_;
+};
+
+// The library's own connections take any number of headers, at any pace.
+class BoundedServer : public httplib::Server {
+  bool process_and_close_socket(socket_t socket) override {
+    Connection connection(socket, large_bodies_);
+    answer(*this, connection);
+    if (connection.refusal() == 0) return true;
+    const std::string body =
+        error_response(0, connection.refusal() == 408 ? "the request came too slowly" : "the headers are too long")
+            .body;
+    return connection.send(fmt::format(
+        "HTTP/1.1 {} Refused\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{}",
+        connection.refusal(), body.size(), body));
+  }
+
+  // A refused request's body is left unread, so a connection has only one. Later versions of the library also take the
+  // addresses of both ends.
+  template <class Self>
+  static void answer(Self& server, Connection& connection) {
+    bool closed = false;
+    const std::function<void(httplib::Request&)> on_head = [&](httplib::Request& /*request*/) {
+      connection.start_body();
+    };
+    if constexpr (requires { server.process_request(connection, true, closed, on_head); }) {
+      server.process_request(connection, true, closed, on_head);
+    } else {
+      server.process_request(connection, kLoopback, 0, kLoopback, 0, true, closed, on_head);
+    }
+  }
+
+  std::counting_semaphore<> large_bodies_{kHandlers};
 };
 
 // A page of another site can reach the loopback address by a name of its own, or send a request here from afar.
-std::optional<Response> refusal_of_stranger(const httplib::Request& request) {
+std::optional<Response> refusal_of_stranger(const httplib::Request& request, bool is_allowed) {
   const std::string host = lower_cased(request.get_header_value("Host"));
   const std::string name = host.substr(0, host.find(':'));
   if (name != kLoopback && name != "localhost") return error_response(403, "the Host must be 127.0.0.1 or localhost");
+  if (is_allowed) return std::nullopt;
   const std::string site = request.get_header_value("Sec-Fetch-Site");
   const bool is_link = request.method == "GET" && request.path == "/";
   if ((request.has_header("Origin") && lower_cased(request.get_header_value("Origin")) != "http://" + host) ||
       (!is_link && !site.empty() && site != "same-origin" && site != "none")) {
-    return error_response(403, "requests from other sites are refused");
+    return error_response(403, "requests from other sites are refused; serve --allow-origin URL lets one probe");
   }
   return std::nullopt;
 }
@@ -87,16 +136,33 @@ Request request_of(const httplib::Request& request, std::string body) {
   return {request.method == "POST", request.path, {request.params.begin(), request.params.end()}, std::move(body)};
 }
 
-void add_routes(httplib::Server& server, const std::function<Response(const Request&)>& route) {
+// Returns whether the request is one that an allowed page may make.
+bool allow_origin(const httplib::Request& request, const std::set<std::string>& origins, httplib::Response& response) {
+  const std::string origin = request.get_header_value("Origin");
+  if (!origins.contains(origin) || request.method == "POST" || !is_probing_route(request.path)) return false;
+  response.set_header("Access-Control-Allow-Origin", origin);
+  response.set_header("Vary", "Origin");
+  if (request.method == "OPTIONS") {
+    response.set_header("Access-Control-Allow-Methods", "GET");
+    response.set_header("Access-Control-Allow-Headers", "*");
+    response.set_header("Access-Control-Allow-Private-Network", "true");
+  }
+  return true;
+}
+
+void add_routes(httplib::Server& server, const std::set<std::string>& origins,
+                const std::function<Response(const Request&)>& route) {
   // It runs before any body is read.
-  server.set_pre_routing_handler([&route](const httplib::Request& request, httplib::Response& response) {
+  server.set_pre_routing_handler([&route, &origins](const httplib::Request& request, httplib::Response& response) {
     // The library would compress the answer or cut it into ranges, which on this address only costs time.
     auto& changed = const_cast<httplib::Request&>(request);
     changed.ranges.clear();
     changed.headers.erase("Accept-Encoding");
     // The body is taken as it comes, whatever it claims to be.
     changed.headers.erase("Content-Type");
-    std::optional<Response> answer = refusal_of_stranger(request);
+    const bool is_allowed = allow_origin(request, origins, response);
+    std::optional<Response> answer = refusal_of_stranger(request, is_allowed);
+    if (!answer && is_allowed && request.method == "OPTIONS") answer = Response{.body = "{}"};
     if (!answer) answer = refusal_of_shape(request);
     if (!answer && request.method == "POST" && request.has_header("Content-Length"))
       return httplib::Server::HandlerResponse::Unhandled;
@@ -110,18 +176,23 @@ void add_routes(httplib::Server& server, const std::function<Response(const Requ
 
 }  // namespace
 
-void serve_http(int port, const std::function<void(int)>& on_listening,
+void serve_http(int port, const std::set<std::string>& allowed_origins, const std::function<void(int)>& on_listening,
                 const std::function<Response(const Request&)>& route) {
-  httplib::Server server;
-  server.new_task_queue = [] { return new BoundedQueue(); };
-  // A refused request's body is left unread, and must not be taken for the next request.
-  server.set_keep_alive_max_count(1);
+  std::counting_semaphore<> handlers{kHandlers};
+  const std::function<Response(const Request&)> route_in_turn = [&](const Request& request) {
+    handlers.acquire();
+    Response response = route(request);
+    handlers.release();
+    return response;
+  };
+  BoundedServer server;
+  server.new_task_queue = [] { return new ThreadForEach(); };
   server.set_payload_max_length(kLargestSave);
   server.set_tcp_nodelay(true);
   // The library's own choice would let two servers share a port.
   int listener = -1;
   server.set_socket_options([&listener](int socket) { allow_quick_restart(listener = socket); });
-  add_routes(server, route);
+  add_routes(server, allowed_origins, route_in_turn);
 
   if (port == 0) {
     port = server.bind_to_any_port(kLoopback);

@@ -9,10 +9,12 @@
 #include "app/server/build_routes.h"
 #include "app/server/game_routes.h"
 #include "app/server/http_server.h"
+#include "app/server/origins.h"
 #include "app/server/page_files.h"
 #include "app/server/table_routes.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/position_text.h"
 #include "system/signal_trap.h"
 
 namespace antibase {
@@ -47,7 +49,7 @@ Json layout(const Request& request) {
 class Router {
  public:
   Router(const Settings& settings, const ServeOptions& options)
-      : settings_(settings), tables_(settings), builds_(settings, options), games_(settings) {}
+      : settings_(settings), tables_(settings), builds_(settings, options, tables_), games_(settings) {}
 
   Response answer(const Request& request) try {
     const std::vector<std::string_view> steps = split_words(request.path, "/");
@@ -73,12 +75,11 @@ class Router {
   }
 
   std::optional<Json> look_up(const Request& request, Words steps) {
-    const auto* const rules = steps.empty() ? kRuleSets.end() : std::ranges::find(kRuleSets, steps[0], &Rules::name);
-    if (rules != kRuleSets.end() && steps.size() == 1) return tables_.probe(parse_fen(request.text("fen"), *rules));
-    if (rules != kRuleSets.end() && steps.size() == 2 && steps[1] == "mainline") {
-      return tables_.mainline(parse_fen(request.text("fen"), *rules));
-    }
     const std::string& path = request.path;
+    if (is_probing_route(path)) {
+      const std::vector<Position> game = read_position(request.text("fen"), {&rules_named(steps[0]), true});
+      return steps.size() == 1 ? tables_.probe(game) : tables_.mainline(game.back());
+    }
     if (path == "/api/about") return about(settings_);
     if (path == "/api/explore") return tables_.explore(request.position());
     if (path == "/api/map") return tables_.map(request.position(), request.text("square"));
@@ -101,6 +102,8 @@ class Router {
 ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
   // A bad option is refused now, and not on every request.
   about(settings);
+  std::set<std::string> origins;
+  for (const std::string& address : options.allowed_origins) origins.insert(origin_of(address));
   Router router(settings, options);
   const SignalTrap trap;
   const auto announce = [&settings](int port) {
@@ -112,7 +115,7 @@ ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
     }
     flush_output();
   };
-  serve_http(options.port, announce, [&router](const Request& request) { return router.answer(request); });
+  serve_http(options.port, origins, announce, [&router](const Request& request) { return router.answer(request); });
   return ExitStatus::kDone;
 }
 

@@ -11,27 +11,33 @@
 
 namespace antibase {
 
-ProbeAnswer TableRoutes::answer_for(const Position& position) {
-  ProbeAnswer answer{position, analyse(store_, position), {}, {}, {}};
-  const auto is_whole = [](const Verdict& verdict) { return verdict.dtz && verdict.dtw && !verdict.failure; };
-  if (!is_whole(answer.analysis.verdict) && count(position.men()) <= kMostMen) {
-    // What was missing may have been built since.
-    store_.rescan();
-    answer.analysis = analyse(store_, position);
-  }
-  const Failure failure = answer.analysis.verdict.failure;
-  if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
-  if (failure) answer.reason = with_advice(settings_, store_, failure);
-  return answer;
+ProbeAnswer TableRoutes::answer_for(std::span<const Position> game) {
+  ProbeAnswer answer = answer_probe(settings_, store_, game, false);
+  const Verdict& verdict = answer.analysis.verdict;
+  if ((verdict.dtz && verdict.dtw && !verdict.failure) || count(game.back().men()) > kMostMen) return answer;
+  // What was missing may have been built since.
+  store_.rescan();
+  return answer_probe(settings_, store_, game, false);
 }
 
-Json TableRoutes::probe(const Position& position) { return to_json(answer_for(position)); }
+Json TableRoutes::probe(std::span<const Position> game) { return to_json(answer_for(game)); }
+
+std::set<FileId> TableRoutes::damaged_files(const Position& position) {
+  store_.rescan();
+  std::vector<Failure> failures = failures_of_probe(store_, position);
+  failures.push_back(best_line(store_, position).failure);
+  std::set<FileId> files;
+  for (const Failure& failure : failures) {
+    if (failure.fault == Fault::kDamagedFile) files.insert(failure.file);
+  }
+  return files;
+}
 
 Json TableRoutes::mainline(const Position& start) {
   Json json{{"mainline", Json::array()}};
   Position position = start;
   for (Json* latest = &json;;) {
-    const ProbeAnswer answer = answer_for(position);
+    const ProbeAnswer answer = answer_for({&position, 1});
     const Verdict& verdict = answer.analysis.verdict;
     if (!verdict.dtz) {
       throw Refusal(404, answer.reason.empty()
@@ -52,7 +58,7 @@ Json TableRoutes::mainline(const Position& start) {
 }
 
 Json TableRoutes::explore(const Position& position) {
-  const ProbeAnswer answer = answer_for(position);
+  const ProbeAnswer answer = answer_for({&position, 1});
   Json json = to_json(answer);
   json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
   json["material"] = position.material().name();

@@ -1,6 +1,8 @@
 // The routes that read the tables. Thread-safe.
 #pragma once
 
+#include <set>
+
 #include "app/commands/probe_answer.h"
 #include "app/server/api.h"
 #include "app/settings.h"
@@ -9,10 +11,10 @@ namespace antibase {
 
 class TableRoutes {
  public:
-  explicit TableRoutes(const Settings& settings) : settings_(settings), store_({settings.folder()}, cache_bytes()) {}
+  explicit TableRoutes(const Settings& settings) : settings_(settings), store_(settings.folders(), cache_bytes()) {}
 
   // In the shape of Lichess's.
-  Json probe(const Position& position);
+  Json probe(std::span<const Position> game);
   Json mainline(const Position& start);
 
   // A probe, with what the page shows beside it.
@@ -21,8 +23,11 @@ class TableRoutes {
   // The result with the man of that square on each of the others.
   Json map(const Position& position, const std::string& square);
 
+  // Those that a probe or its best line runs into.
+  std::set<FileId> damaged_files(const Position& position);
+
  private:
-  ProbeAnswer answer_for(const Position& position);
+  ProbeAnswer answer_for(std::span<const Position> game);
 
   const Settings& settings_;
   TableStore store_;

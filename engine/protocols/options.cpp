@@ -1,6 +1,7 @@
 #include "engine/protocols/options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -12,6 +13,11 @@ namespace antibase {
 namespace {
 
 constexpr std::string_view kNoFolder = "<empty>";
+
+// SyzygyPath's default. GUIs send each default back, and the usual <empty> would turn the tables off.
+constexpr std::string_view kNoMoreFolders = "<default>";
+
+constexpr int kMostHashMebibytes = 1 << 18;
 
 int checked_value(const OptionInfo& option, std::string_view text) {
   if (option.type == OptionInfo::kCheck) {
@@ -31,7 +37,28 @@ int checked_value(const OptionInfo& option, std::string_view text) {
 Options::Options(Engine& engine, const std::string& default_folder)
     : engine_(engine), default_folder_(default_folder.empty() ? kNoFolder : default_folder) {
   EngineOptions options = engine_.options();
-  if (!default_folder.empty()) options.table_folders = {path_named(default_folder)};
+  options.table_folders = default_folders();
+  engine_.configure(options);
+}
+
+std::vector<std::filesystem::path> Options::default_folders() const {
+  return default_folder_ == kNoFolder ? std::vector<std::filesystem::path>() : folders_named(default_folder_);
+}
+
+std::string Options::tables_found() const {
+  const std::vector<std::filesystem::path>& folders = engine_.options().table_folders;
+  if (folders.empty()) return "found 0 tables, since no folder is set";
+  std::vector<std::string> names;
+  std::ranges::transform(folders, std::back_inserter(names), path_text);
+  const std::size_t tables = count_tables(folders);
+  return fmt::format("found {} table{} in {}", tables, tables == 1 ? "" : "s", fmt::join(names, ", "));
+}
+
+void Options::set_all_memory(std::string_view mebibytes) {
+  const int all = checked_value({"memory", OptionInfo::kSpin, "", 1, kMostHashMebibytes}, mebibytes);
+  EngineOptions options = engine_.options();
+  options.table_cache_mebibytes = std::clamp(all / 4, 1, EngineOptions().table_cache_mebibytes);
+  options.hash_mebibytes = std::max(all - options.table_cache_mebibytes, 1);
   engine_.configure(options);
 }
 
@@ -41,7 +68,7 @@ std::vector<OptionInfo> Options::list() const {
     return OptionInfo{name, OptionInfo::kSpin, std::to_string(value), least, most};
   };
   return {spin("Threads", initial.search.threads, 1, 1024),
-          spin("Hash", initial.hash_mebibytes, 1, 1 << 18),
+          spin("Hash", initial.hash_mebibytes, 1, kMostHashMebibytes),
           spin("Move Overhead", initial.search.move_overhead.count(), 0, 60'000),
           spin("MultiPV", initial.search.lines, 1, 500),
           spin("Contempt", initial.search.contempt, -500, 500),
@@ -50,10 +77,10 @@ std::vector<OptionInfo> Options::list() const {
           {"UCI_ShowWDL", OptionInfo::kCheck, "false"},
           {"PowerUpEvaluation", OptionInfo::kCheck, "true"},
           {"TablePath", OptionInfo::kString, default_folder_},
-          {"SyzygyPath", OptionInfo::kString, std::string(kNoFolder)}};
+          {"SyzygyPath", OptionInfo::kString, std::string(kNoMoreFolders)}};
 }
 
-void Options::set(std::string_view name, std::string_view value) {
+std::string Options::set(std::string_view name, std::string_view value) {
   const std::vector<OptionInfo> all = list();
   const auto option =
       std::ranges::find_if(all, [&](const OptionInfo& one) { return same_but_for_case(one.name, name); });
@@ -61,7 +88,7 @@ void Options::set(std::string_view name, std::string_view value) {
   name = option->name;
   if (option->type == OptionInfo::kString) {
     set_folders(name == "TablePath" ? 0 : 1, value);
-    return;
+    return tables_found();
   }
   const int number = checked_value(*option, value);
   EngineOptions options = engine_.options();
@@ -74,23 +101,27 @@ void Options::set(std::string_view name, std::string_view value) {
   if (name == "UCI_ShowWDL") shows_chances_ = number != 0;
   if (name == "PowerUpEvaluation") options.search.power_up_evaluation = number != 0;
   engine_.configure(options);
+  return "";
 }
 
 void Options::set_folders(int place, std::string_view list) {
   if (list.size() >= 2 && list.front() == '"' && list.back() == '"') list = list.substr(1, list.size() - 2);
   if (list == kNoFolder) list = "";
-  folder_lists_[place] = list;
+  folder_lists_[place] = list == kNoMoreFolders ? std::nullopt : std::optional<std::string>(list);
+  const auto& [own, syzygy] = folder_lists_;
+  const bool names_default = own == default_folder_;
   EngineOptions options = engine_.options();
   options.table_folders =
-      split_folders(folder_lists_[0].value_or("") + std::string(kFolderSeparator) + folder_lists_[1].value_or(""));
+      split_folders((names_default ? "" : own.value_or("")) + std::string(kFolderSeparator) + syzygy.value_or(""));
   // Bots set SyzygyPath unasked, so it only adds to the default, unless it asks for no tables.
-  if (!folder_lists_[0] && !list.empty() && default_folder_ != kNoFolder)
-    options.table_folders.push_back(path_named(default_folder_));
+  if (names_default || (!own && syzygy != ""))
+    std::ranges::copy(default_folders(), std::back_inserter(options.table_folders));
   engine_.configure(options);
-  for (const std::filesystem::path& folder : split_folders(list)) {
+  for (const std::filesystem::path& folder :
+       split_folders(list == default_folder_ ? "" : folder_lists_[place].value_or(""))) {
     std::error_code absent;
     if (!std::filesystem::is_directory(folder, absent) && folder != path_named(default_folder_)) {
-      throw InputError("the folder of tables " + path_text(folder) + " is not there");
+      throw InputError("the folder of tables " + path_text(folder) + " is not there; " + tables_found());
     }
   }
 }

@@ -26,20 +26,27 @@ class Options {
 
   std::vector<OptionInfo> list() const;
 
-  // The name may be in any letter case. Throws InputError for a bad value, which is not taken, and for a folder
-  // that is not there, which is.
-  void set(std::string_view name, std::string_view value);
+  // The name may be in any letter case. Returns what the user should be told, if anything.
+  // Throws InputError for a bad value, which is not taken, and for a folder that is not there, which is.
+  std::string set(std::string_view name, std::string_view value);
+
+  // Shares it between the hash table and the tables' cache. Throws InputError.
+  void set_all_memory(std::string_view mebibytes);
+
+  // As in "found 714 tables in FOLDER".
+  std::string tables_found() const;
 
   bool shows_chances() const { return shows_chances_; }
 
  private:
   void set_folders(int place, std::string_view list);
+  std::vector<std::filesystem::path> default_folders() const;
 
   Engine& engine_;
   std::string default_folder_;
   bool shows_chances_ = false;
 
-  // TablePath's and SyzygyPath's. Both are used, so that a GUI's default for one cannot undo the other.
+  // TablePath's and SyzygyPath's. Both are used, so that neither can undo the other.
   std::array<std::optional<std::string>, 2> folder_lists_;
 };
 

@@ -1,4 +1,5 @@
-// The UCI protocol.
+// The UCI protocol. Commands are obeyed in order, on a thread of their own: some wait for a search to end, and the
+// input must be read meanwhile.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -10,9 +11,20 @@
 #include "core/words.h"
 #include "engine/bench.h"
 #include "engine/protocols/protocol.h"
+#include "system/worker_thread.h"
 
 namespace antibase {
 namespace {
+
+// A script's short searches still finish, though its quit has been read.
+constexpr Milliseconds kWaitAfterQuit{1000};
+
+// From the command on. The protocol asks that unknown words before it be skipped.
+Words command_in(Words words) {
+  constexpr std::array<std::string_view, 11> kCommands{"uci",  "isready",   "setoption", "ucinewgame", "position", "go",
+                                                       "stop", "ponderhit", "bench",     "debug",      "register"};
+  return {std::ranges::find_first_of(words, kCommands), words.end()};
+}
 
 // The words before the first that is `mark`, and those after it.
 std::pair<Words, Words> split_at(Words words, std::string_view mark) {
@@ -77,57 +89,80 @@ std::string info_line(const SearchReport& report, std::size_t rank, const Weight
 class Uci : public Protocol {
  public:
   Uci(Engine& engine, Options& options, Say say) : engine_(engine), options_(options), say_(std::move(say)) {}
-  ~Uci() override { engine_.stop(); }
+  ~Uci() override {
+    quits_ = true;
+    commands_.post_and_wait([this] { engine_.stop(); });
+  }
   Uci(const Uci&) = delete;
   Uci& operator=(const Uci&) = delete;
 
   void handle(std::string_view line) override {
-    try {
-      const std::vector<std::string_view> words = split_words(line);
-      if (line.size() > kLongestCommand) {
-        if (words[0] == "position") position_text_.clear();
-        throw InputError(fmt::format("a command may have at most {} characters", kLongestCommand));
-      }
-      // The protocol asks that unknown words before a command be skipped.
-      for (Words rest = words; !rest.empty(); rest = rest.subspan(1)) {
-        if (obey(rest[0], rest.subspan(1))) return;
-      }
-      throw InputError("unknown command " + quote(line));
-    } catch (const std::exception& error) {
-      complain(error);
+    const std::vector<std::string_view> words = split_words(line);
+    const Words command = command_in(words);
+    if (!command.empty() && command[0] == "isready") {
+      commands_.post([this, number = ++pings_read_] { answer_pings(number); });
+    } else if (!command.empty() && command[0] == "stop") {
+      ++stops_waiting_;
+      commands_.post([this] {
+        engine_.stop();
+        --stops_waiting_;
+      });
+    } else {
+      commands_.post([this, text = std::string(line)] { obey(text); });
     }
   }
 
-  void finish() override { engine_.finish(); }
+  void finish() override {
+    commands_.post_and_wait([this] { engine_.finish(); });
+  }
 
  private:
   void complain(const std::exception& error) const { say_(std::string("info string error: ") + error.what()); }
 
-  bool obey(std::string_view command, Words arguments) {
+  void answer_pings(std::uint64_t last) {
+    for (; pings_answered_ < last; ++pings_answered_) say_("readyok");
+  }
+
+  void await_search() {
+    Deadline latest = Deadline::max();
+    engine_.finish([&] {
+      answer_pings(pings_read_);
+      if (quits_) latest = std::min(latest, deadline_in(kWaitAfterQuit));
+      return stops_waiting_ == 0 && SteadyClock::now() < latest;
+    });
+  }
+
+  void obey(std::string_view line) try {
+    const std::vector<std::string_view> words = split_words(line);
+    if (line.size() > kLongestCommand) {
+      if (words[0] == "position") position_text_.clear();
+      throw InputError(fmt::format("a command may have at most {} characters", kLongestCommand));
+    }
+    const Words command = command_in(words);
+    if (command.empty()) throw InputError("unknown command " + quote(line));
+    obey(command[0], command.subspan(1));
+  } catch (const std::exception& error) {
+    complain(error);
+  }
+
+  void obey(std::string_view command, Words arguments) {
     if (command == "uci") {
       introduce();
-    } else if (command == "isready") {
-      say_("readyok");
     } else if (command == "setoption") {
       set_option(arguments);
     } else if (command == "ucinewgame") {
-      engine_.finish();
+      await_search();
       engine_.new_game();
     } else if (command == "position") {
       position_text_ = text_of(arguments);
       read_game(position_text_, *rules_);
     } else if (command == "go") {
       go(arguments);
-    } else if (command == "stop") {
-      engine_.stop();
     } else if (command == "ponderhit") {
       engine_.ponder_hit();
     } else if (command == "bench") {
       bench(arguments);
-    } else {
-      return command == "debug" || command == "register";
     }
-    return true;
   }
 
   void introduce() const {
@@ -142,6 +177,7 @@ class Uci : public Protocol {
           option.type == OptionInfo::kSpin ? fmt::format(" min {} max {}", option.least, option.most) : "";
       say_(fmt::format("option name {} type {} default {}{}", option.name, kTypes[option.type], option.initial, range));
     }
+    say_("info string " + options_.tables_found());
     say_("uciok");
   }
 
@@ -151,9 +187,11 @@ class Uci : public Protocol {
     const std::string name = fmt::to_string(fmt::join(named.subspan(1), " "));
     if (same_but_for_case(name, "UCI_Variant")) {
       rules_ = &rules_named(text_of(value));
-    } else {
-      options_.set(name, text_of(value));
+      return;
     }
+    if (same_but_for_case(name, "Hash") && parse_integer(text_of(value)) != engine_.options().hash_mebibytes)
+      await_search();
+    if (const std::string notice = options_.set(name, text_of(value)); !notice.empty()) say_("info string " + notice);
   }
 
   // A search goes ahead with the limits that can be read, since the GUI waits for a move.
@@ -183,7 +221,7 @@ class Uci : public Protocol {
   }
 
   void go(Words arguments) {
-    engine_.finish();
+    await_search();
     std::vector<Position> game;
     try {
       // It is read only now, since the rules may have been set after it.
@@ -216,9 +254,11 @@ class Uci : public Protocol {
   }
 
   void bench(Words arguments) {
-    engine_.finish();
+    await_search();
     const std::int64_t depth = arguments.empty() ? kBenchDepth : number_for("bench", arguments[0]);
-    const BenchResult result = run_bench(static_cast<int>(std::min<std::int64_t>(depth, kMostDepth)));
+    // Scripts follow a bench with a quit and expect its count, so only a stop cuts it short.
+    const BenchResult result =
+        run_bench(static_cast<int>(std::min<std::int64_t>(depth, kMostDepth)), [this] { return stops_waiting_ == 0; });
     say_(fmt::format("{} nodes {} nps", result.nodes,
                      1000 * result.nodes / std::max<std::uint64_t>(result.elapsed.count(), 1)));
   }
@@ -228,6 +268,15 @@ class Uci : public Protocol {
   Say say_;
   const Rules* rules_ = &kAntichess;
   std::string position_text_ = "startpos";
+
+  // What has been read, and may not have had its turn.
+  std::atomic<std::uint64_t> pings_read_ = 0;
+  std::atomic<int> stops_waiting_ = 0;
+  std::atomic<bool> quits_ = false;
+  std::uint64_t pings_answered_ = 0;
+
+  // Last, so that its thread ends before anything that its jobs use.
+  WorkerThread commands_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/outcome.h"
+#include "core/position_text.h"
 #include "engine/protocols/protocol.h"
 #include "engine/protocols/xboard_clock.h"
 #include "system/worker_thread.h"
@@ -103,15 +104,20 @@ class XBoard : public Protocol {
       clock_.depth = static_cast<int>(std::min<std::int64_t>(number_for(command, text), kMostDepth));
     } else if (command == "time") {
       clock_.remaining = Milliseconds(10 * number_for(command, text));
-    } else if (command == "memory" || command == "cores") {
-      options_.set(command == "memory" ? "Hash" : "Threads", text);
+    } else if (command == "memory") {
+      options_.set_all_memory(text);
+      if (analysing_) resume();
+      if (doing_ == Doing::kPondering) abandon_search();
+    } else if (command == "cores") {
+      options_.set("Threads", text);
     } else if (command == "egtpath") {
       if (arguments.size() < 2) throw InputError("egtpath needs a kind and a folder");
-      options_.set(arguments[0] == "syzygy" ? "SyzygyPath" : "TablePath", text_of(arguments.subspan(1)));
+      say_("# " + options_.set(arguments[0] == "syzygy" ? "SyzygyPath" : "TablePath", text_of(arguments.subspan(1))));
     } else if (command == "option") {
       const std::size_t sign = std::min(text.find('='), text.size());
       options_.set(trimmed(text.substr(0, sign)), trimmed(text.substr(std::min(sign + 1, text.size()))));
       if (analysing_) resume();
+      if (doing_ == Doing::kPondering) abandon_search();
     } else {
       return false;
     }
@@ -153,7 +159,8 @@ class XBoard : public Protocol {
     say_(fmt::format(R"(feature done=0 myname="{}" variants="{}" egt="antibase,syzygy")", kEngineName, variants));
     say_(
         "feature ping=1 setboard=1 playother=1 usermove=1 analyze=1 memory=1 smp=1 colors=0 draw=0 nps=0 sigint=0 "
-        "sigterm=0");
+        "sigterm=0 debug=1");
+    say_("# " + options_.tables_found());
     for (const OptionInfo& option : options_.list()) {
       if (option.type == OptionInfo::kSpin && option.name != "Threads" && option.name != "Hash") {
         say_(fmt::format(R"(feature option="{} -spin {} {} {}")", option.name, option.initial, option.least,
@@ -186,7 +193,7 @@ class XBoard : public Protocol {
   void set_board(std::string_view fen) {
     game_.clear();
     try {
-      game_ = {parse_fen(fen, *rules_)};
+      game_ = read_position(fen, {rules_, true});
     } catch (const InputError& error) {
       say_(std::string("tellusererror Illegal position: ") + error.what());
     }

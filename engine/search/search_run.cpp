@@ -50,6 +50,11 @@ void SearchRun::wait_for_answer() {
   changed_.wait(lock, [this] { return answered_; });
 }
 
+bool SearchRun::answers_within(Milliseconds time) {
+  std::unique_lock lock(mutex_);
+  return changed_.wait_for(lock, time, [this] { return answered_; });
+}
+
 bool SearchRun::ends_by_itself() {
   const std::scoped_lock lock(mutex_);
   return limits_.ends_by_itself();

@@ -47,6 +47,7 @@ class SearchRun {
   void ponder_hit(const std::optional<SearchLimits>& limits);
 
   void wait_for_answer();
+  bool answers_within(Milliseconds time);
   bool ends_by_itself();
   bool threads_have_ended() const { return threads_have_ended_; }
 

@@ -73,6 +73,9 @@ void TableChoice::refine(const std::atomic<bool>& stop) {
 
 void TableChoice::choose_win(const std::atomic<bool>& stop) {
   const std::span<RankedMove> wins = best_moves();
+  put_first(wins, *std::ranges::max_element(wins, {}, [](const RankedMove& move) {
+              return std::pair(move.dtz().value_or(Dtz::worst()).merit(), -move.repetitions);
+            }));
   WinPastHistory finder(store_, game_, stop);
   const RankedMove& quickest = *std::ranges::min_element(wins, {}, plies_to_end);
   if (ends_in_time(root(), quickest) && (quickest.zeroing || finder.is_clear(Metric::kDtw))) {

@@ -12,8 +12,13 @@ constexpr Milliseconds kReserve{250};
 
 constexpr int kMostLaterMoves = 50;
 
+// A clock that the overhead alone would use up is seldom the true one: lichess-bot sends 1 ms for its last two seconds.
+// An unsearched move would lose as surely as the flag.
+constexpr TimeBudget kBudgetOfEmptyClock{Milliseconds(4), Milliseconds(4), Milliseconds(200)};
+
 TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules,
                            Milliseconds overhead) {
+  if (remaining <= std::max(overhead, Milliseconds(1))) return kBudgetOfEmptyClock;
   // Forced moves take no time, and a game with ordinary kings has few others.
   const int expected_moves = rules.royal_king ? 22 : 14;
   const int moves = limits.moves_to_go > 0 ? std::min(limits.moves_to_go, expected_moves) : expected_moves;
@@ -24,7 +29,7 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   const Milliseconds usable = std::max(at_hand - reserve, at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
   const Milliseconds most = std::min(3 * share, moves == 1 ? usable * 9 / 10 : usable / 2);
-  return {std::min(share * 6 / 10, most), most, std::min(remaining / 8, kLongestGrace)};
+  return {std::min(share * 6 / 10, most), most, std::min(remaining / 4, kLongestGrace)};
 }
 
 }  // namespace

@@ -66,6 +66,9 @@ class Player {
 
   virtual void end_game(const Game& game) = 0;
 
+  // If not, each game needs a new process.
+  virtual bool can_play_again() const { return true; }
+
  protected:
   const Entrant& entrant() const { return entrant_; }
   void send(std::string_view line);

@@ -52,7 +52,10 @@ Game Referee::play(const Position& start, const Entrant& white, const Entrant& b
   }
   for (const Color color : kColors) {
     if (!players_.contains(entrants[color])) continue;
-    forfeit_on_fault(game, color, *entrants[color], [&] { players_[entrants[color]]->end_game(game); });
+    forfeit_on_fault(game, color, *entrants[color], [&] {
+      players_[entrants[color]]->end_game(game);
+      if (!players_[entrants[color]]->can_play_again()) players_.erase(entrants[color]);
+    });
   }
   return game;
 }
@@ -78,7 +81,9 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   }
   const bool forgiven = allowed && spent > *allowed && spent <= *allowed + entrant.margin;
   const Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
-  if (!game.play(move, charged, fmt::format("{} {}s", reply->opinion, seconds_text(spent)))) {
+  Annotation annotation;
+  annotation.comments = {fmt::format("{} {}s", reply->opinion, seconds_text(spent))};
+  if (!game.play(move, charged, std::move(annotation))) {
     game.notes.set_tag("Fault", fmt::format("{}: it was charged {} s, and had {}", entrant.name, seconds_text(charged),
                                             seconds_text(allowed.value_or(charged))));
   }

@@ -63,7 +63,7 @@ class TournamentRun {
   // A decided test still gets the second game of a pair.
   std::optional<std::int64_t> next_game() {
     const std::scoped_lock lock(mutex_);
-    const bool decided = tournament_.sprt && tournament_.sprt->decide(standings_[0].pairs) != Sprt::Decision::kOpen;
+    const bool decided = standings_[0].deciding_pairs.has_value();
     if (cancel_ || started_ == tournament_.games() || (decided && started_ % 2 == 0)) return std::nullopt;
     return started_++;
   }
@@ -93,6 +93,10 @@ class TournamentRun {
       if (first_game != open_pairs_.end()) ++standing.pairs[halves[color] + first_game->second[opponent(color)]];
     }
     if (open_pairs_.erase(pair) == 0) open_pairs_[pair] = halves;
+    Standing& tested = standings_[0];
+    if (tournament_.sprt && tournament_.sprt->decide(tested.tested_pairs()) != Sprt::Decision::kOpen) {
+      tested.deciding_pairs = tested.tested_pairs();
+    }
   }
 
   const Tournament& tournament_;

@@ -16,11 +16,16 @@ struct Standing {
   int losses = 0;
   PairCounts pairs{};
 
+  // Its pairs when the sequential test decided. The games that were under way cannot undo that.
+  std::optional<PairCounts> deciding_pairs{};
+
   // Its losses off the board.
   std::map<Cause, int> faults;
 
   // It made an illegal move, and so forfeits the games that it has left and ranks last.
   bool disqualified() const { return faults.contains(Cause::kIllegalMove); }
+
+  PairCounts tested_pairs() const { return deciding_pairs.value_or(pairs); }
 
   int games() const { return wins + draws + losses; }
   int points() const { return (3 * wins) + draws; }

@@ -30,6 +30,45 @@ std::vector<std::pair<std::string, std::string>> features_in(std::string_view te
   return features;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  const std::vector<std::string_view> words = split_words(list);
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool is_honoured(std::string_view feature, std::string_view value) {
+  // Some of the first are offers, which need not be taken up. The second would ask something of us if they were on.
+  return is_among(feature,
+                  "done myname variants ping setboard usermove time memory smp egt option reuse debug playother draw "
+                  "analyze pause nps exclude setscore") ||
+         (value == "0" && is_among(feature, "san sigint sigterm colors ics name highlight"));
+}
+
+// From "move e2e4", or the older "1. ... e2e4". Else it is empty.
+std::string_view move_in(Words words) {
+  if (words.size() < 2) return {};
+  if (words[0] == "move") return words[1];
+  if (words[0].starts_with('.') || !without_move_number(words[0]).empty()) return {};
+  if (words[0].ends_with("...")) return words[1];
+  return words.size() > 2 && words[1] == "..." ? words[2] : "";
+}
+
+// The result that a line claims, in any of the protocol's words. Else it is empty.
+std::string_view claim_in(Words words, Color own) {
+  const auto win_for = [](Color color) { return result_text(Outcome{color}); };
+  const std::string line = lower_cased(text_of(words));
+  if (is_among(words[0], "1-0 0-1 1/2-1/2")) return words[0];
+  for (const std::string_view defeat : {"resign", "computer resigns", "opponent mates"}) {
+    if (line.starts_with(defeat)) return win_for(opponent(own));
+  }
+  if (line.starts_with("computer mates")) return win_for(own);
+  for (const Color color : kColors) {
+    const std::string name = lower_cased(color_name(color));
+    if (line.starts_with(name + " resigns")) return win_for(opponent(color));
+    if (line == name || line.starts_with(name + " mates")) return win_for(color);
+  }
+  return line == "draw" || line.starts_with("game is a draw") ? "1/2-1/2" : "";
+}
+
 class XBoardPlayer : public Player {
  public:
   using Player::Player;
@@ -56,6 +95,7 @@ class XBoardPlayer : public Player {
     if (const std::optional<std::int64_t>& depth = entrant().depth) send(fmt::format("sd {}", *depth));
     plies_told_ = 0;
     period_ends_ = -1;
+    last_move_.clear();
     wait_until_ready();
   }
 
@@ -66,7 +106,7 @@ class XBoardPlayer : public Player {
     }
     tell_time(game);
     opinion_.clear();
-    own_defeat_ = game.turn() == kWhite ? "0-1" : "1-0";
+    own_color_ = game.turn();
     send("go");
   }
 
@@ -75,15 +115,20 @@ class XBoardPlayer : public Player {
     while (const std::optional<std::string> line = receive(deadline)) {
       const std::vector<std::string_view> words = split_words(*line);
       if (words.empty()) continue;
-      if (words[0] == "move" && words.size() > 1) {
+      if (const std::string_view move = move_in(words); !move.empty()) {
+        // Some engines give each move in both forms.
+        if (move == last_move_ && (words[0] == "move") != said_move_) continue;
+        said_move_ = words[0] == "move";
+        last_move_ = move;
         ++plies_told_;
         send("force");
-        return Reply{std::string(words[1]), opinion_};
+        return Reply{last_move_, opinion_};
       }
       // Some engines give the result in place of the move that would bring it about.
-      if (words[0] == "resign" || words[0] == own_defeat_) return Reply{};
-      if (words[0] == "1/2-1/2" || words[0] == "1-0" || words[0] == "0-1") claim = *line;
-      if (line->starts_with("Illegal move"))
+      const std::string_view result = claim_in(words, own_color_);
+      if (result == result_text(Outcome{opponent(own_color_)})) return Reply{};
+      if (!result.empty()) claim = *line;
+      if (lower_cased(*line).starts_with("illegal move"))
         throw PlayerFault(Cause::kIllegalMove, "it refused a legal move: " + quote(*line));
       if (words.size() >= 4 && parse_integer(words[0]) && parse_integer(words[1])) {
         opinion_ = fmt::format("{:+.2f}/{}", parse_decimal(words[1]).value_or(0) / 100, words[0]);
@@ -97,8 +142,11 @@ class XBoardPlayer : public Player {
     send(fmt::format("result {} {{{}}}", result_text(game.outcome()), in_words(game.outcome().value_or(Outcome{}))));
   }
 
+  // Without ping, its last words of one game could be taken for the next.
+  bool can_play_again() const override { return has("ping") && (!features_.contains("reuse") || has("reuse")); }
+
  private:
-  bool has(const std::string& feature) { return features_[feature] == "1"; }
+  bool has(const std::string& feature) const { return features_.contains(feature) && features_.at(feature) == "1"; }
 
   void read_features() {
     Deadline deadline = deadline_in(entrant().patience);
@@ -106,10 +154,9 @@ class XBoardPlayer : public Player {
       const std::optional<std::string> line = receive(deadline);
       if (!line && features_["variants"].empty()) throw PlayerFault(Cause::kStall, "it named no XBoard features");
       if (!line) return;
-      if (!line->starts_with("feature ")) continue;
-      for (const auto& [name, value] : features_in(std::string_view(*line).substr(8))) {
-        // Moves are sent as coordinates.
-        send((name == "san" && value == "1" ? "rejected " : "accepted ") + name);
+      if (!trimmed(*line).starts_with("feature ")) continue;
+      for (const auto& [name, value] : features_in(trimmed(*line).substr(8))) {
+        send((is_honoured(name, value) ? "accepted " : "rejected ") + name);
         if (name == "option") options_.push_back(value.substr(0, value.find(" -")));
         features_[name] = value;
       }
@@ -165,7 +212,9 @@ class XBoardPlayer : public Player {
   int period_ends_ = -1;
   int pings_ = 0;
   std::string opinion_;
-  std::string own_defeat_;
+  Color own_color_ = kWhite;
+  std::string last_move_;
+  bool said_move_ = true;  // its last move came in the newer form
 };
 
 }  // namespace

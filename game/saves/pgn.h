@@ -6,14 +6,20 @@
 #include <vector>
 
 #include "game/game.h"
+#include "game/saves/pgn_scanner.h"
 
 namespace antibase {
 
 std::string to_pgn(const Game& game);
 
-// Reads the first game of the text, and adds a notice if more follow. Without a Variant tag the rules are `usual`.
-// Throws InputError, which gives the line.
-Game read_pgn(std::string_view text, const Rules& usual, std::vector<std::string>& notices);
+// With its number and annotation, on lines of its own. The game must have a move.
+std::string last_move_as_pgn(const Game& game);
+
+// Reads one game of the text. Throws InputError, which gives the line.
+Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::vector<std::string>& notices);
+
+// The tags that the play gives, in the order in which they are written. One that it does not need is empty.
+Tags tags_of_play(const Game& game);
 
 // The Machine tag's values, by a bit for each colour.
 inline constexpr std::array<std::string_view, 4> kMachineNames{"none", "white", "black", "both"};

@@ -1,48 +1,20 @@
+// Makes a game of PGN's tags and moves.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "core/notation.h"
+#include "core/position_text.h"
 #include "core/words.h"
 #include "game/saves/pgn.h"
+#include "game/saves/pgn_moves.h"
 
 namespace antibase {
 namespace {
 
 constexpr std::size_t kMostTags = 200;
-constexpr std::string_view kDigits = "0123456789";
-
-Milliseconds clock_in(std::string_view text) {
-  double seconds = 0;
-  for (const std::string_view part : split_words(text, ":")) {
-    const double number = parse_decimal(trimmed(part)).value_or(-1);
-    seconds = (60 * seconds) + number;
-    if (number < 0 || seconds > 1e9) throw InputError(quote(text) + " is not a clock's time");
-  }
-  return std::chrono::round<Milliseconds>(std::chrono::duration<double>(seconds));
-}
-
-// Takes the clock out of a comment, as in "[%clk 0:04:59.2]".
-std::optional<Milliseconds> take_clock(std::string& comment) {
-  constexpr std::string_view kCommand = "[%clk";
-  std::optional<Milliseconds> clock;
-  std::string kept;
-  std::string_view rest = comment;
-  for (std::size_t start = 0; (start = rest.find(kCommand)) != std::string_view::npos;) {
-    kept.append(rest.substr(0, start)).append(" ");
-    rest.remove_prefix(start + kCommand.size());
-    const std::string_view time = rest.substr(0, rest.find(']'));
-    clock = clock_in(time);
-    rest.remove_prefix(std::min(time.size() + 1, rest.size()));
-  }
-  comment = kept.append(rest);
-  return clock;
-}
 
 Clocks clocks_in(std::string_view text) {
   const std::vector<std::string_view> words = split_words(text);
@@ -55,211 +27,177 @@ Clocks clocks_in(std::string_view text) {
   return clocks;
 }
 
-bool is_result(std::string_view word) {
-  return word == "1-0" || word == "0-1" || word == "1/2-1/2" || word == "1/2" || word == "\xC2\xBD-\xC2\xBD" ||
-         word == "*";
+// As in "FICS rated losers game". A "Losers bracket" names none.
+const Rules* rules_of_event(std::string_view event) {
+  const std::vector<std::string_view> words = split_words(event);
+  for (std::size_t place = 1; place < words.size(); ++place) {
+    const std::string word = lower_cased(words[place]);
+    const Rules* const rules = rules_known_as(words[place - 1]);
+    if (rules != nullptr && (word == "game" || word == "chess")) return rules;
+  }
+  return nullptr;
+}
+
+void record_with_clock(PlayedMove played, Game& game) {
+  const Color mover = game.turn();
+  played.clocks = game.clocks();
+  if (const std::optional<Milliseconds> clock = game.is_timed(mover) ? commented_clock(played) : std::nullopt) {
+    if (game.controls()[opponent(mover)].hourglass) played.clocks[opponent(mover)] += played.clocks[mover] - *clock;
+    played.clocks[mover] = *clock;
+    // A clock alone is no annotation, and is written again as it was.
+    played.shows_clock = played.annotation.comments == std::vector{clock_command(*clock)};
+    if (played.shows_clock) played.annotation.comments.clear();
+  }
+  game.record(std::move(played));
 }
 
 class PgnReader {
  public:
   PgnReader(std::string_view text, std::vector<std::string>& notices) : text_(text), notices_(notices) {}
 
-  Game read(const Rules& usual) try {
-    while (skip_filler() && peek() == '[' && !starts_next_game()) read_tag();
-    const std::size_t moves_start = place_;
-    Game game = start_game(usual);
-    const std::optional<Clocks> clocks = take_tag("Clocks") ? std::optional(clocks_in(value_)) : std::nullopt;
-    const std::string termination = take_tag("Termination") ? lower_cased(value_) : "";
-    std::string result = take_tag("Result") ? value_ : "*";
-    if (take_tag("Machine")) {
-      const auto sides = std::ranges::find(kMachineNames, lower_cased(value_)) - kMachineNames.begin();
-      game.notes.machines = {(sides & 1) != 0, (sides & 2) != 0};
+  Game read(std::size_t start, RulesChoice choice) {
+    const std::size_t moves_start = read_tags(start);
+    const Rules& rules = choose_rules(choice);
+    try {
+      return read_play(moves_start, rules);
+    } catch (const InputError& error) {
+      throw InputError(error.what() + (assumption_.empty() ? "" : "; " + assumption_));
     }
-    for (const Tag& tag : tags_) game.notes.set_tag(tag.name, tag.value);
-
-    place_ = moves_start;
-    const std::string last = read_moves(game);
-    if (!last.empty() && last != "*") result = last;
-    if (last.empty() && is_result(result) && result != "*" && !game.outcome()) {
-      notices_.emplace_back("no result follows the moves, so the file may be cut short");
-    }
-    if (clocks) game.set_clocks(*clocks);
-    apply_result(game, result, termination);
-    if (skip_filler()) {
-      notices_.emplace_back(peek() == '[' ? "the file has more games, and only the first is loaded"
-                                          : "the text after the result is left out");
-    }
-    return game;
-  } catch (const InputError& error) {
-    throw error_at_line(1 + std::ranges::count(text_.substr(0, blamed_), '\n'), error.what());
   }
 
  private:
-  struct Tag {
-    std::string name;
-    std::string value;
-    std::size_t place;
-  };
-
-  char peek() const { return place_ < text_.size() ? text_[place_] : '\0'; }
-
-  std::string_view take_until(std::string_view stops) {
-    const std::string_view taken = text_.substr(place_, text_.find_first_of(stops, place_) - place_);
-    place_ += taken.size();
-    return taken;
+  InputError error_at(std::size_t place, const std::string& cause) const {
+    return error_at_line(1 + std::ranges::count(text_.substr(0, place), '\n'), cause);
   }
 
-  // Skips white space and comments, which it keeps. Returns whether any text is left.
-  bool skip_filler() {
-    while (true) {
-      blamed_ = place_ = std::min(text_.find_first_not_of(kWhiteSpace, place_), text_.size());
-      if (peek() == '{') {
-        comment_.append(" ").append(take_until("}").substr(1));
-        if (place_++ == text_.size()) throw InputError("a comment is not closed");
-      } else if (peek() == ';') {
-        comment_.append(" ").append(take_until("\n").substr(1));
-      } else if (peek() == '%') {
-        take_until("\n");
-      } else {
-        return place_ < text_.size();
+  // Returns where the moves start.
+  std::size_t read_tags(std::size_t start) {
+    const Tags of_play = tags_of_play(Game(start_position(kAntichess)));
+    for (PgnScanner scanner(text_, start);;) {
+      PgnToken token = scanner.next();
+      if (token.type == PgnToken::kFault) throw error_at(token.start, token.text);
+      if (token.type == PgnToken::kBracketed && !token.text.starts_with("[%")) {
+        throw error_at(token.start, R"(a tag must read as in [Name "value"])");
       }
-    }
-  }
-
-  bool starts_next_game() const {
-    return text_.substr(place_).starts_with("[Event ") && std::ranges::find(tags_, "Event", &Tag::name) != tags_.end();
-  }
-
-  // As in: [Event "A \"quoted\" name"]
-  void read_tag() {
-    if (tags_.size() == kMostTags) throw InputError(fmt::format("there are more than {} tags", kMostTags));
-    const std::size_t start = place_++;
-    Tag tag{std::string(trimmed(take_until("\"]\n"))), "", start};
-    const auto is_odd = [](char letter) {
-      return std::isalnum(static_cast<unsigned char>(letter)) == 0 &&
-             std::string_view("_+#=:-").find(letter) == std::string_view::npos;
-    };
-    if (peek() != '"' || tag.name.empty() || std::ranges::any_of(tag.name, is_odd)) {
-      throw InputError(R"(a tag must read as in [Name "value"])");
-    }
-    // Some programs leave quotes in a value unescaped, so it ends only at one that a bracket follows.
-    for (++place_; peek() != '"' || !closes_tag(); ++place_) {
-      if (peek() == '\n' || place_ >= text_.size()) throw InputError("the tag " + quote(tag.name) + " is not closed");
-      // Nor do they escape the backslash that ends a path.
-      const std::string_view next = text_.substr(place_ + 1, 3);
-      if (peek() == '\\' && next.find_first_of("\"\\") == 0 && next != "\"]\n") ++place_;
-      tag.value += peek();
-    }
-    place_ = text_.find(']', place_) + 1;
-    std::erase_if(tags_, [&tag](const Tag& earlier) { return earlier.name == tag.name; });
-    tags_.push_back(std::move(tag));
-  }
-
-  bool closes_tag() const {
-    const std::size_t next = text_.find_first_not_of(" \t", place_ + 1);
-    return next != std::string_view::npos && text_[next] == ']';
-  }
-
-  // Removes the tag. If it has a value, that is put in `value_`, and its line is blamed for what goes wrong next.
-  bool take_tag(std::string_view name) {
-    value_.clear();
-    std::erase_if(tags_, [&](const Tag& tag) {
-      if (!same_but_for_case(tag.name, name)) return false;
-      value_ = trimmed(tag.value);
-      blamed_ = tag.place;
-      return true;
-    });
-    return !value_.empty() && value_ != "?";
-  }
-
-  Game start_game(const Rules& usual) {
-    const bool has_variant = take_tag("Variant");
-    const Rules& rules = has_variant ? rules_named(value_) : usual;
-    if (!has_variant) notices_.push_back(fmt::format("the game has no Variant tag, and is read as {}", usual.name));
-    take_tag("SetUp");
-    const Position start = take_tag("FEN") ? parse_fen(value_, rules) : start_position(rules);
-    TimeControls controls;
-    if (take_tag("TimeControl")) controls.fill(time_control());
-    if (take_tag("WhiteTimeControl")) controls[kWhite] = time_control();
-    if (take_tag("BlackTimeControl")) controls[kBlack] = time_control();
-    return Game(start, controls, take_tag("StartClocks") ? std::optional(clocks_in(value_)) : std::nullopt);
-  }
-
-  // Programs write all manner of things there, and none is worth refusing the game for.
-  TimeControl time_control() try { return TimeControl::parse(value_); } catch (const InputError&) {
-    notices_.push_back("the time control " + quote(value_) + " is not understood, so there is no clock");
-    return {};
-  }
-
-  void skip_variation() {
-    const std::size_t start = place_;
-    const std::size_t kept = comment_.size();
-    int depth = 0;
-    do {
-      if (!skip_filler()) {
-        blamed_ = start;
-        throw InputError("a variation is not closed");
-      }
-      if (peek() == '(' || peek() == ')') depth += peek() == '(' ? 1 : -1;
-      ++place_;
-    } while (depth > 0);
-    comment_.resize(kept);
-    if (!std::exchange(has_variations_, true)) notices_.emplace_back("variations are left out");
-  }
-
-  // Empty at the end of the game's text.
-  std::string_view next_word() {
-    while (skip_filler() && peek() != '[') {
-      if (peek() == '(') {
-        skip_variation();
+      if (token.type == PgnToken::kComment) {
+        if (!token.text.empty()) notes_.comments.push_back(std::move(token.text));
         continue;
       }
-      std::string_view word = take_until(" \t\n\r\f\v{;([");
-      if (is_result(word)) return word;
-      // A move's number may be joined to it, and a glyph to its end.
-      const std::size_t digits = std::min(word.find_first_not_of(kDigits), word.size());
-      if (digits == word.size() ? word != "0000" : word[digits] == '.') word.remove_prefix(digits);
-      word.remove_prefix(std::min(word.find_first_not_of('.'), word.size()));
-      word = word.substr(0, word.find('$'));
-      const bool is_sign = word != "--" && word.find_first_not_of("!?+-=/") == std::string_view::npos;
-      if (!is_sign && word != "e.p.") return word;
-    }
-    return {};
-  }
-
-  // Returns the result that ends them, if one does.
-  std::string read_moves(Game& game) {
-    std::string_view word = next_word();
-    game.notes.comment = fmt::to_string(fmt::join(split_words(comment_), " "));
-    while (!word.empty() && !is_result(word)) {
-      if (game.moves().size() == kMostGamePlies)
-        throw InputError(fmt::format("a game may have at most {} plies", kMostGamePlies));
-      PlayedMove played{parse_move(game.position(), word == "Z0" ? "--" : word), game.clocks()};
-      comment_.clear();
-      word = next_word();
-      if (const std::optional<Milliseconds> clock = game.is_timed(game.turn()) ? take_clock(comment_) : std::nullopt) {
-        const Color mover = game.turn();
-        if (game.controls()[opponent(mover)].hourglass) played.clocks[opponent(mover)] += played.clocks[mover] - *clock;
-        played.clocks[mover] = *clock;
+      if (token.type != PgnToken::kTag) return token.start;
+      if (notes_.tags.size() == kMostTags)
+        throw error_at(token.start, fmt::format("there are more than {} tags", kMostTags));
+      for (const auto& [name, value] : of_play) {
+        if (same_but_for_case(name, token.tag_name)) token.tag_name = name;
       }
-      played.comment = fmt::to_string(fmt::join(split_words(comment_), " "));
-      game.record(std::move(played));
+      notes_.set_tag(token.tag_name, token.text);
+      places_[token.tag_name] = token.start;
     }
-    return std::string(word);
   }
 
-  void apply_result(Game& game, std::string_view result, std::string_view termination) {
-    if (!is_result(result) || result == "*") return;
-    Outcome outcome;
-    if (result == "1-0" || result == "0-1") outcome.winner = result == "1-0" ? kWhite : kBlack;
-    for (const auto& [cause, name] : kTerminations) {
-      if (name == termination && (outcome.winner || cause == Cause::kAdjudication)) outcome.cause = cause;
+  // Empty if it is missing or unknown.
+  std::string value_of(const std::string& name) const {
+    const std::string value(trimmed(notes_.tag(name)));
+    return value == "?" ? "" : value;
+  }
+
+  // Gives what `read` makes of the tag's value, if it has one, and blames the tag's line for an error.
+  template <class Read>
+  auto read_tag(const std::string& name, const Read& read) const -> std::optional<decltype(read(name))> try {
+    const std::string value = value_of(name);
+    return value.empty() ? std::nullopt : std::optional(read(value));
+  } catch (const InputError& error) {
+    throw error_at(places_.at(name), error.what());
+  }
+
+  const Rules& choose_rules(RulesChoice choice) {
+    const std::string variant = value_of("Variant");
+    if (!variant.empty() && !choice.insisted) {
+      return *read_tag("Variant", [](const std::string& name) { return &rules_named(name); }).value_or(choice.rules);
     }
+    const Rules* const named = variant.empty() ? rules_of_event(value_of("Event")) : rules_known_as(variant);
+    if (named != nullptr && (named == choice.rules || !choice.insisted)) return *named;
+    if (named == nullptr && variant.empty()) {
+      assumption_ = fmt::format("the game has no Variant tag, and is read as {}", choice.rules->name);
+    } else {
+      assumption_ = fmt::format("the game is of {}, and is read as {}, as was asked",
+                                quote(variant.empty() ? named->name : variant), choice.rules->name);
+    }
+    notices_.push_back(assumption_);
+    std::erase_if(notes_.tags, [](const auto& tag) { return tag.first == "Variant"; });
+    return *choice.rules;
+  }
+
+  Game read_play(std::size_t moves_start, const Rules& rules) {
+    const auto position_in = [&rules](const std::string& fen) {
+      return read_position(fen, {.rules = &rules, .insisted = true}).back();
+    };
+    const Position start = read_tag("FEN", position_in).value_or(start_position(rules));
+    PgnMoves moves = read_pgn_moves(text_, moves_start, start);
+    if (!moves.all_read) notices_.emplace_back("a variation cannot be replayed, and is kept as text");
+    const std::optional<Clocks> first_clocks = read_tag("StartClocks", clocks_in);
+    const std::optional<Clocks> last_clocks = read_tag("Clocks", clocks_in);
+    std::vector<PlayedMove>& line = moves.main_line.moves;
+    const bool knows_clocks =
+        line.empty() || first_clocks || last_clocks ||
+        std::ranges::any_of(line, [](const PlayedMove& one) { return commented_clock(one).has_value(); });
+
+    Game game(start, knows_clocks ? time_controls() : TimeControls{}, first_clocks);
+    for (PlayedMove& played : line) record_with_clock(std::move(played), game);
+    if (last_clocks) game.set_clocks(*last_clocks);
+    read_result(game, moves.result);
+    notes_.comments.insert(notes_.comments.end(), moves.main_line.comments.begin(), moves.main_line.comments.end());
+    notes_.machines = read_tag("Machine", [](const std::string& name) {
+      const auto sides = std::ranges::find(kMachineNames, lower_cased(name)) - kMachineNames.begin();
+      return Machines{(sides & 1) != 0, (sides & 2) != 0};
+    });
+    game.notes = std::move(notes_);
+    game.notes.as_loaded = {tags_of_play(game), to_fen(game.position())};
+    return game;
+  }
+
+  TimeControls time_controls() {
+    // Programs write all manner of things there, and none is worth refusing the game for.
+    const auto control_in = [this](const std::string& text) {
+      try {
+        return TimeControl::parse(with_plain_signs(text));
+      } catch (const InputError&) {
+        notices_.push_back("the time control " + quote(text) + " is not understood, so there is no clock");
+        return TimeControl{};
+      }
+    };
+    const TimeControl both = read_tag("TimeControl", control_in).value_or(TimeControl{});
+    return {read_tag("WhiteTimeControl", control_in).value_or(both),
+            read_tag("BlackTimeControl", control_in).value_or(both)};
+  }
+
+  // Other programs give the same words other meanings: on Lichess, "Abandoned" is a player who left.
+  Cause cause_of_end(bool has_winner) const {
+    const bool by_our_referee = notes_.tag("Event").starts_with("Antibase ") || !value_of("Fault").empty();
+    for (const auto& [cause, name] : kTerminations) {
+      const bool is_understood = by_our_referee || cause == Cause::kTime || cause == Cause::kResignation;
+      const bool fits = has_winner || cause == Cause::kTime || cause == Cause::kAdjudication;
+      if (is_understood && fits && same_but_for_case(name, value_of("Termination"))) return cause;
+    }
+    return Cause::kUnrecorded;
+  }
+
+  void read_result(Game& game, const std::string& after_moves) {
+    const std::string result(after_moves.empty() || after_moves == "*" ? result_in(value_of("Result")).value_or("*")
+                                                                       : after_moves);
+    if (result == "*") {
+      std::erase_if(notes_.tags, [](const auto& tag) { return tag.first == "Result"; });
+      return;
+    }
+    notes_.set_tag("Result", result);
     const std::optional<Outcome> by_rules = game.outcome();
-    if (by_rules && by_rules->winner == outcome.winner) return;
-    // Elsewhere a draw by repetition needs a claim, and the game may have ended otherwise.
+    if (after_moves.empty() && !by_rules)
+      notices_.emplace_back("no result follows the moves, so the file may be cut short");
+    std::optional<Color> winner;
+    if (result != "1/2-1/2") winner = result == "1-0" ? kWhite : kBlack;
+    if (by_rules && by_rules->winner == winner) return;
+    // Elsewhere such a draw may need a claim, and the game may have ended otherwise.
     if (!by_rules || by_rules->cause >= Cause::kRepetition) {
-      game.end(outcome);
+      game.end({winner, cause_of_end(winner.has_value())});
     } else {
       notices_.push_back(fmt::format("the file's result is {}, but the moves give {}", result, result_text(by_rules)));
     }
@@ -267,18 +205,15 @@ class PgnReader {
 
   std::string_view text_;
   std::vector<std::string>& notices_;
-  std::size_t place_ = 0;
-  std::size_t blamed_ = 0;
-  std::vector<Tag> tags_;
-  std::string value_;
-  std::string comment_;
-  bool has_variations_ = false;
+  GameNotes notes_;
+  std::map<std::string, std::size_t> places_;  // of the tags
+  std::string assumption_;
 };
 
 }  // namespace
 
-Game read_pgn(std::string_view text, const Rules& usual, std::vector<std::string>& notices) {
-  return PgnReader(text, notices).read(usual);
+Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::vector<std::string>& notices) {
+  return PgnReader(text.substr(0, extent.end), notices).read(extent.start, choice);
 }
 
 }  // namespace antibase

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fen.h"
 #include "core/notation.h"
@@ -10,13 +11,19 @@
 namespace antibase {
 namespace {
 
-bool is_control(char letter) { return static_cast<unsigned char>(letter) < ' '; }
+std::string without_controls(std::string text, std::string_view spared) {
+  const auto goes = [spared](char letter) {
+    return static_cast<unsigned char>(letter) < ' ' && spared.find(letter) == std::string_view::npos;
+  };
+  std::ranges::replace_if(text, goes, ' ');
+  return text;
+}
 
-std::string tag_line(std::string_view name, std::string_view value) {
+std::string tag_line(std::string_view name, const std::string& value) {
   std::string line = fmt::format("[{} \"", name);
-  for (const char letter : value) {
+  for (const char letter : without_controls(value, "")) {
     if (letter == '"' || letter == '\\') line += '\\';
-    line += is_control(letter) ? ' ' : letter;
+    line += letter;
   }
   return line + "\"]\n";
 }
@@ -26,92 +33,163 @@ std::string clocks_text(const Clocks& clocks) {
   return fmt::format("{} {}", clocks[kWhite].count(), clocks[kBlack].count());
 }
 
-std::string clock_tags(const Game& game) {
+Tags clock_tags(const Game& game) {
   const auto& [white, black] = game.controls();
-  if (!white.is_timed() && !black.is_timed()) return "";
-  std::string text = white == black
-                         ? tag_line("TimeControl", white.text())
-                         : tag_line("WhiteTimeControl", white.text()) + tag_line("BlackTimeControl", black.text());
-  if (game.start_clocks() != Clocks{white.first_time(), black.first_time()}) {
-    text += tag_line("StartClocks", clocks_text(game.start_clocks()));
+  const bool is_timed = white.is_timed() || black.is_timed();
+  // Moves that show no clock would be read as untimed.
+  bool hides_clocks = is_timed && !game.moves().empty();
+  for (std::size_t ply = 0; ply < game.moves().size() && hides_clocks; ++ply) {
+    const PlayedMove& played = game.moves()[ply];
+    hides_clocks = !(played.shows_clock && game.is_timed(game.positions()[ply].turn())) && !commented_clock(played);
   }
-  if (game.clocks() != game.clocks_at_last_move()) text += tag_line("Clocks", clocks_text(game.clocks()));
-  return text;
+  const bool starts_otherwise = game.start_clocks() != Clocks{white.first_time(), black.first_time()};
+  return {{"TimeControl", is_timed && white == black ? white.text() : ""},
+          {"WhiteTimeControl", white != black ? white.text() : ""},
+          {"BlackTimeControl", white != black ? black.text() : ""},
+          {"StartClocks", starts_otherwise || hides_clocks ? clocks_text(game.start_clocks()) : ""},
+          {"Clocks", game.clocks() != game.clocks_at_last_move() ? clocks_text(game.clocks()) : ""}};
 }
 
-std::string tag_section(const Game& game) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kRoster{
-      {{"Event", "?"}, {"Site", "?"}, {"Date", "????.??.??"}, {"Round", "-"}, {"White", "?"}, {"Black", "?"}}};
-  std::string text;
-  for (const auto& [name, unknown] : kRoster) {
-    const std::string value = game.notes.tag(name);
-    text += tag_line(name, value.empty() ? unknown : value);
+// A loaded tag keeps its place, and also its wording for as long as the play gives what it gave then.
+Tags all_tags(const Game& game) {
+  GameNotes merged{.tags = {{"Event", "?"},
+                            {"Site", "?"},
+                            {"Date", "????.??.??"},
+                            {"Round", "-"},
+                            {"White", "?"},
+                            {"Black", "?"},
+                            {"Result", "*"}}};
+  const Tags of_play = tags_of_play(game);
+  const GameNotes::AsLoaded loaded = game.notes.as_loaded.value_or(GameNotes::AsLoaded{});
+  const bool ends_alike =
+      game.notes.as_loaded && loaded.last_fen == to_fen(game.position()) && loaded.tags_of_play[0] == of_play[0];
+  const auto add_own_tags = [&] {
+    for (const auto& [name, value] : game.notes.tags) merged.set_tag(name, value);
+  };
+  if (game.notes.as_loaded) add_own_tags();
+  for (std::size_t place = 0; place < of_play.size(); ++place) {
+    const auto& [name, value] = of_play[place];
+    const bool is_about_end = name == "Result" || name == "Termination";
+    const bool stands =
+        game.notes.as_loaded && loaded.tags_of_play[place].second == value && (ends_alike || !is_about_end);
+    if (stands && (value.empty() || !game.notes.tag(name).empty())) continue;
+    merged.set_tag(name, value);
+    if (value.empty()) std::erase(merged.tags, of_play[place]);
   }
-  std::string variant(game.rules().name);
-  variant[0] = static_cast<char>(variant[0] - 'a' + 'A');
-  text += tag_line("Result", result_text(game.outcome())) + tag_line("Variant", variant);
-  if (game.start().setup() != start_position(game.rules()).setup()) {
-    text += tag_line("SetUp", "1") + tag_line("FEN", to_fen(game.start()));
-  }
-  text += clock_tags(game);
-  for (const auto& [cause, name] : kTerminations) {
-    if (game.outcome().value_or(Outcome{}).cause == cause) text += tag_line("Termination", name);
-  }
-  if (const std::optional<Machines>& machines = game.notes.machines) {
-    text += tag_line("Machine", kMachineNames[((*machines)[kWhite] ? 1 : 0) + ((*machines)[kBlack] ? 2 : 0)]);
-  }
-  for (const auto& [name, value] : game.notes.tags) {
-    const auto is_it = [&tag = name](const auto& entry) { return entry.first == tag; };
-    if (std::ranges::none_of(kRoster, is_it)) text += tag_line(name, value);
-  }
-  return text;
+  if (!game.notes.as_loaded) add_own_tags();
+  return merged.tags;
 }
 
-// A comment cannot hold the sign that ends it, and a line that starts with % would be skipped.
-void add_comment(std::string comment, const std::string& clock, std::vector<std::string>& words) {
-  std::ranges::replace(comment, '}', ')');
-  std::ranges::replace_if(comment, is_control, ' ');
-  const std::size_t first = words.size();
-  for (const std::string_view word : split_words(comment)) {
-    if (word.starts_with('%') && words.size() > first) {
-      words.back().append(" ").append(word);
-    } else {
-      words.emplace_back(word);
+// The words of the moves. A line may end between any two, and so never within a comment.
+class MoveWords {
+ public:
+  void add_line(Position position, std::span<const std::string> comments, std::span<const PlayedMove> moves,
+                const Game* clocked) {
+    for (const std::string& comment : comments) add_comment(comment);
+    needs_number_ = true;
+    for (const PlayedMove& played : moves) {
+      add_move(position, played);
+      const bool has_clock = clocked != nullptr && played.shows_clock && clocked->is_timed(position.turn());
+      add_comments(played.annotation.comments, has_clock ? clock_command(played.clocks[position.turn()]) : "");
+      for (const Variation& variation : played.annotation.variations) add_variation(position, variation);
+      position = position.after(played.move);
     }
   }
-  if (!clock.empty()) words.push_back("[%clk " + clock + "]");
-  if (words.size() == first) return;
-  words[first].insert(0, "{");
-  words.back() += '}';
-}
+
+  std::string text(std::string_view result) {
+    if (!result.empty()) words_.emplace_back(result);
+    constexpr std::size_t kLineWidth = 79;
+    std::size_t column = kLineWidth;
+    std::string text;
+    for (const std::string& word : words_) {
+      const bool fits = column + 1 + word.size() <= kLineWidth;
+      column = fits ? column + 1 + word.size() : word.size();
+      text += (fits ? " " : "\n") + word;
+    }
+    return text + "\n";
+  }
+
+ private:
+  void add_move(const Position& position, const PlayedMove& played) {
+    const bool is_whites = position.turn() == kWhite;
+    const bool has_number =
+        std::exchange(needs_number_, !played.annotation.glyphs.empty() && played.annotation.glyphs.back()[0] == '$') ||
+        is_whites;
+    words_.push_back((has_number ? fmt::format("{}{} ", position.move_number(), is_whites ? "." : "...") : "") +
+                     to_san(position, played.move));
+    for (const std::string& glyph : played.annotation.glyphs) {
+      if (&glyph == played.annotation.glyphs.data() && glyph[0] != '$') {
+        words_.back() += glyph;
+      } else {
+        words_.push_back(glyph);
+      }
+    }
+  }
+
+  void add_comments(std::vector<std::string> comments, const std::string& clock) {
+    if (!clock.empty() && comments.empty()) comments.emplace_back();
+    if (!clock.empty()) comments.back() += ' ' + clock;
+    for (const std::string& comment : comments) add_comment(comment);
+  }
+
+  // A comment cannot hold the sign that ends it.
+  void add_comment(const std::string& comment) {
+    std::string text(trimmed(without_controls(comment, "\n\t")));
+    std::ranges::replace(text, '{', '(');
+    std::ranges::replace(text, '}', ')');
+    words_.push_back('{' + text + '}');
+    needs_number_ = true;
+  }
+
+  void add_variation(const Position& position, const Variation& variation) {
+    const std::size_t first = words_.size();
+    add_line(position, variation.comments, variation.moves, nullptr);
+    if (!variation.unread.empty() || words_.size() == first)
+      words_.push_back(without_controls(variation.unread, "\n\t"));
+    words_[first].insert(0, "(");
+    words_.back() += ')';
+    needs_number_ = true;
+  }
+
+  std::vector<std::string> words_;
+  bool needs_number_ = true;
+};
 
 }  // namespace
 
-std::string to_pgn(const Game& game) {
-  std::vector<std::string> words;
-  add_comment(game.notes.comment, "", words);
-  for (std::size_t ply = 0; ply < game.moves().size(); ++ply) {
-    const Position& position = game.positions()[ply];
-    const PlayedMove& played = game.moves()[ply];
-    std::string number;
-    if (position.turn() == kWhite || words.empty() || words.back().ends_with('}')) {
-      number = std::to_string(position.move_number()) + (position.turn() == kWhite ? ". " : "... ");
-    }
-    words.push_back(number + to_san(position, played.move));
-    add_comment(played.comment, game.is_timed(position.turn()) ? clock_text(played.clocks[position.turn()]) : "",
-                words);
+Tags tags_of_play(const Game& game) {
+  std::string variant(game.rules().name);
+  variant[0] = static_cast<char>(variant[0] - 'a' + 'A');
+  const bool is_set_up = game.start().setup() != start_position(game.rules()).setup();
+  Tags tags{{"Result", std::string(result_text(game.outcome()))},
+            {"Variant", variant},
+            {"SetUp", is_set_up ? "1" : ""},
+            {"FEN", is_set_up ? to_fen(game.start()) : ""}};
+  std::ranges::move(clock_tags(game), std::back_inserter(tags));
+  tags.emplace_back("Termination", "");
+  for (const auto& [cause, name] : kTerminations) {
+    if (game.outcome().value_or(Outcome{}).cause == cause) tags.back().second = name;
   }
-  words.emplace_back(result_text(game.outcome()));
+  tags.emplace_back("Machine", "");
+  if (const std::optional<Machines>& machines = game.notes.machines) {
+    tags.back().second = kMachineNames[((*machines)[kWhite] ? 1 : 0) + ((*machines)[kBlack] ? 2 : 0)];
+  }
+  return tags;
+}
 
-  std::string text = tag_section(game);
-  constexpr std::size_t kLineWidth = 79;
-  std::size_t column = kLineWidth;
-  for (const std::string& word : words) {
-    const bool fits = column + 1 + word.size() <= kLineWidth;
-    column = fits ? column + 1 + word.size() : word.size();
-    text += (fits ? " " : "\n") + word;
-  }
-  return text + "\n";
+std::string last_move_as_pgn(const Game& game) {
+  MoveWords words;
+  words.add_line(game.positions()[game.moves().size() - 1], {}, std::span(game.moves()).last(1), nullptr);
+  return words.text("");
+}
+
+std::string to_pgn(const Game& game) {
+  const GameNotes written{.tags = all_tags(game)};
+  std::string text;
+  for (const auto& [name, value] : written.tags) text += tag_line(name, value);
+  MoveWords words;
+  words.add_line(game.start(), game.notes.comments, game.moves(), &game);
+  return text + words.text(written.tag("Result"));
 }
 
 }  // namespace antibase

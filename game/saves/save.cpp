@@ -25,7 +25,11 @@ std::string what_does_not_fit(const Game& game, SaveFormat format) {
   return has_rules ? "" : fmt::format("a game of {}", game.rules().name);
 }
 
-bool starts_as_pgn(std::string_view text) { return text.find_first_of("[{;%") == 0 || text.starts_with("1."); }
+std::string text_of_save(std::string_view bytes) {
+  if (bytes.size() > kLargestSave)
+    throw InputError(fmt::format("a file of games may have at most {} MiB", kLargestSave >> 20));
+  return LineReader::plain_text(bytes);
+}
 
 SaveFormat format_of_text(std::string_view text) {
   const std::string_view start = trimmed(text);
@@ -34,9 +38,7 @@ SaveFormat format_of_text(std::string_view text) {
   if (word[0] == '<') return SaveFormat::kXml;
   if (word == "white" || word == "black") return SaveFormat::kText2002;
   if (word == "w" || word == "b") return SaveFormat::kText1994;
-  if (starts_as_pgn(start) || text.find("\n[Event ") != std::string_view::npos) {
-    return SaveFormat::kPgn;
-  }
+  if (!find_pgn_games(text).empty()) return SaveFormat::kPgn;
   throw error_at_line(
       1 + std::ranges::count(text.substr(0, text.find_first_not_of(kWhiteSpace)), '\n'),
       "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
@@ -53,7 +55,8 @@ std::optional<Game> history_leading_to(const Position& position, std::string_vie
   std::string trouble = "it does not lead to the position";
   try {
     std::vector<std::string> unheard;
-    Game game = read_pgn(pgn, position.rules(), unheard);
+    const std::vector<PgnExtent> games = find_pgn_games(pgn);
+    Game game = read_pgn(pgn, games.empty() ? PgnExtent{} : games[0], {&position.rules()}, unheard);
     if (&game.rules() == &position.rules() && same_placement(game.position(), position)) return game;
   } catch (const InputError& error) {
     trouble = std::string("of its own ") + error.what();
@@ -72,22 +75,50 @@ void adopt_clocks(Game& game, const Clocks& clocks) {
   }
 }
 
-LoadedGame load_game(std::string_view bytes, const Rules& usual) {
-  if (bytes.size() > kLargestSave)
-    throw InputError(fmt::format("a saved game may have at most {} MiB", kLargestSave >> 20));
-  std::string text = LineReader::plain_text(bytes);
-  const SaveFormat format = format_of_text(text);
-  if (format == SaveFormat::kXml) return read_xml_save(text);
-  if (format != SaveFormat::kPgn) return read_text_save(text, format);
-  // A title above the first tag is blanked, so that the lines keep their numbers.
-  if (!starts_as_pgn(trimmed(text))) {
-    std::replace_if(
-        text.begin(), text.begin() + static_cast<std::ptrdiff_t>(text.find("\n[Event ")),
-        [](char letter) { return letter != '\n'; }, ' ');
+SavedGames::SavedGames(std::string_view bytes)
+    : text_(text_of_save(bytes)),
+      format_(format_of_text(text_)),
+      extents_(format_ == SaveFormat::kPgn ? find_pgn_games(text_) : std::vector{PgnExtent{0, text_.size()}}) {}
+
+LoadedGame SavedGames::load(std::size_t number, RulesChoice choice) const {
+  if (number < 1 || number > size()) {
+    throw InputError(fmt::format("there is no game {}; the file has {}", number, size()));
   }
+  if (format_ != SaveFormat::kPgn)
+    return format_ == SaveFormat::kXml ? read_xml_save(text_) : read_text_save(text_, format_);
   std::vector<std::string> notices;
-  Game game = read_pgn(text, usual, notices);
-  return {std::move(game), format, std::move(notices)};
+  const PgnExtent extent = extents_[number - 1];
+  Game game = read_pgn(text_, extent, choice, notices);
+  const std::size_t next = number < size() ? extents_[number].start : text_.size();
+  if (text_.find_first_not_of(kWhiteSpace, extent.end) < next)
+    notices.emplace_back("the text after the result is left out");
+  return {std::move(game), format_, std::move(notices), std::string(text_of(number))};
+}
+
+std::string SavedGames::title(std::size_t number) const {
+  GameNotes notes;
+  PgnScanner scanner(format_ == SaveFormat::kPgn ? text_of(number) : "");
+  for (PgnToken token = scanner.next(); token.type == PgnToken::kTag || token.type == PgnToken::kComment;
+       token = scanner.next()) {
+    notes.tags.emplace_back(token.tag_name, token.text.substr(0, 200));
+  }
+  const auto player = [&notes](const char* side) { return notes.tag(side).empty() ? "?" : notes.tag(side); };
+  std::string title = player("White") + " - " + player("Black");
+  for (const char* const name : {"Result", "Variant", "Date", "Event"}) {
+    if (const std::string value = notes.tag(name); !value.empty() && value[0] != '?') title += ", " + value;
+  }
+  return title;
+}
+
+std::string_view SavedGames::text_of(std::size_t number) const {
+  const PgnExtent extent = extents_.at(number - 1);
+  return std::string_view(text_).substr(extent.start, extent.end - extent.start);
+}
+
+std::string SavedGames::with_text_of(std::size_t number, std::string_view text) const {
+  const std::string whole =
+      std::string(text_).replace(extents_.at(number - 1).start, text_of(number).size(), trimmed(text));
+  return whole.ends_with('\n') ? whole : whole + '\n';
 }
 
 std::string save_game(const Game& game, SaveFormat format) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "game/game.h"
+#include "game/saves/pgn_scanner.h"
 
 namespace antibase {
 
@@ -23,11 +24,41 @@ struct LoadedGame {
   Game game;
   SaveFormat format;
   std::vector<std::string> notices;
+
+  // As it stands in the file. It is empty if the game leaves out any of that, so that no save replaces it.
+  std::string text{};
 };
 
-// Tells the format from the content. `usual` is for a PGN game that names no rules.
-// Throws InputError, which gives the line.
-LoadedGame load_game(std::string_view bytes, const Rules& usual = kAntichess);
+// The games of a file, which count from 1. Only PGN has more than one.
+class SavedGames {
+ public:
+  // Tells the format from the content. Throws InputError.
+  explicit SavedGames(std::string_view bytes);
+
+  SaveFormat format() const { return format_; }
+  std::size_t size() const { return extents_.size(); }
+
+  // Only PGN has rules that may be chosen. Throws InputError, which gives the line.
+  LoadedGame load(std::size_t number, RulesChoice choice) const;
+
+  // As in "One - Two, 1-0, Antichess, 2024.03.09, Rated game".
+  std::string title(std::size_t number) const;
+
+  std::string_view text_of(std::size_t number) const;
+
+  // The whole file, with that game's text replaced.
+  std::string with_text_of(std::size_t number, std::string_view text) const;
+
+ private:
+  std::string text_;
+  SaveFormat format_;
+  std::vector<PgnExtent> extents_;
+};
+
+// The first.
+inline LoadedGame load_game(std::string_view bytes, RulesChoice choice = {}) {
+  return SavedGames(bytes).load(1, choice);
+}
 
 // Throws InputError, which names a format that can, if this one cannot hold the game.
 std::string save_game(const Game& game, SaveFormat format);

@@ -2,18 +2,44 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
+#include "core/input_error.h"
 #include "game/saves/save.h"
 #include "system/atomic_file.h"
 
 namespace antibase {
 
-// Throws InputError, which names the file.
-LoadedGame load_game_file(const std::filesystem::path& path, const Rules& usual = kAntichess);
+// It stops a little past kLargestSave. Both throw InputError.
+std::string read_save(const File& file);
+File open_save(const std::filesystem::path& path);
 
-// The file is either as it was or wholly new, whatever happens. Throws InputError if the format cannot hold the game,
-// and WriteError if the file cannot be written.
-void save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format,
-                    const Disk& disk = real_disk());
+// What a save may replace, beside an earlier version of its own game. A file of several games is never replaced.
+enum class Overwrite : std::uint8_t { kNothingElse, kUnannotated, kAnyOneGame };
+
+// For a file that kAnyOneGame would replace.
+class SaveWouldDrop : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Among the games of a PGN file, it replaces the one whose text is in `own_versions`, and keeps the rest. Returns the
+// game's new text. The file is either as it was or wholly new, whatever happens.
+// Throws InputError, which offers another name or format, and WriteError if the file cannot be written.
+std::string save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
+                           std::span<const std::string> own_versions = {}, const Disk& disk = real_disk());
+
+// A file that grows by whole games. Throws std::runtime_error, which names it.
+class PgnLog {
+ public:
+  explicit PgnLog(std::filesystem::path path);
+
+  void add(const Game& game);
+
+ private:
+  std::filesystem::path path_;
+  File file_;
+  std::string mending_;  // what sets the first game apart from the text that was there
+};
 
 }  // namespace antibase

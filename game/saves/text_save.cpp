@@ -145,6 +145,8 @@ class TextReader {
       notices_.emplace_back("the history is left out, and undo stops here, because it has the other side to move");
       game.reset();
     }
+    const bool is_all_read =
+        trimmed(text_.substr(place_)).empty() || (game && trimmed(text_.substr(place_)).starts_with(kHistoryHeading));
     if (!game)
       game.emplace(position, TimeControls{TimeControl::sudden_death(clocks_[kWhite]),
                                           TimeControl::sudden_death(clocks_[kBlack])});
@@ -154,7 +156,7 @@ class TextReader {
       // The format cannot say that there is no machine, or two.
       if (!game->notes.machines || machine != machine_of(*game)) game->notes.machines = machine_as(machine);
     }
-    return {std::move(*game), format_, std::move(notices_)};
+    return {std::move(*game), format_, std::move(notices_), std::string(is_all_read ? text_ : "")};
   }
 
   std::string_view text_;

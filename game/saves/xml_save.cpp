@@ -27,13 +27,21 @@ constexpr std::array<std::string_view, 9> kPieceNames{
 // The tag that remembers which of a rule set's names the file had.
 constexpr const char* kRuleSetTag = "Ruleset";
 
+// A comment, or an element that a save would not write again.
+bool is_foreign(pugi::xml_node node) {
+  constexpr std::array<std::string_view, 9> kElements{"game",   "time",     "moveHistory", "move", "pieces",
+                                                      "square", "gameOver", "extension",   "pgn"};
+  if (node.type() == pugi::node_element) return std::ranges::find(kElements, node.name()) == kElements.end();
+  return node.type() == pugi::node_comment;
+}
+
 class XmlReader {
  public:
   explicit XmlReader(std::string_view text) : text_(text) {}
 
   LoadedGame read() try {
-    const pugi::xml_parse_result parsed =
-        document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+    const pugi::xml_parse_result parsed = document_.load_buffer(
+        text_.data(), text_.size(), pugi::parse_default | pugi::parse_comments, pugi::encoding_utf8);
     blamed_ = parsed.offset;
     if (!parsed) throw InputError("the XML is not well formed: " + lower_cased(parsed.description()));
     const pugi::xml_node root = required(document_, "game");
@@ -44,13 +52,14 @@ class XmlReader {
     const Position position = read_position(rules, required(root, "pieces"));
 
     std::optional<Game> game = own_history(position, root.child("extension").child("pgn"));
+    const bool is_all_read = (game || root.child("extension").empty()) && !document_.find_node(is_foreign);
     if (!game) {
       game = foreign_history(position);
       game->notes.set_tag(kRuleSetTag, std::string(kRuleSetNames[rule_set]));
     }
     read_end(root.child("gameOver"), *game);
     if (clocks_) adopt_clocks(*game, *clocks_);
-    return {std::move(*game), SaveFormat::kXml, std::move(notices_)};
+    return {std::move(*game), SaveFormat::kXml, std::move(notices_), std::string(is_all_read ? text_ : "")};
   } catch (const InputError& error) {
     throw error_at_line(1 + std::ranges::count(text_.substr(0, std::max<std::ptrdiff_t>(blamed_, 0)), '\n'),
                         error.what());
@@ -110,8 +119,10 @@ class XmlReader {
         throw InputError(fmt::format("a game may have at most {} moves", moves_.size()));
       const std::string_view value = value_of(move, "value");
       if (value.size() != 5 || value[2] != '-') throw InputError(quote(value) + " is not a move, as in e2-e4");
-      clocks[side] = time_of(move, "time").value_or(clocks[side]);
-      moves_.push_back({side, square_of(value.substr(0, 2)), square_of(value.substr(3)), clocks[side]});
+      const std::optional<Milliseconds> clock = time_of(move, "time");
+      clocks[side] = clock.value_or(clocks[side]);
+      moves_.push_back(
+          {side, square_of(value.substr(0, 2)), square_of(value.substr(3)), clocks[side], clock.has_value()});
     }
   }
 
@@ -161,7 +172,7 @@ class XmlReader {
       if (move.from() != listed.from || move.to() != listed.to || move == Move::pass()) continue;
       Clocks clocks = game.clocks();
       clocks[listed.side] = listed.clock;
-      game.record({move, clocks});
+      game.record({.move = move, .clocks = clocks, .shows_clock = listed.has_clock});
       return true;
     }
     return false;

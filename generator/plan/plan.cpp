@@ -7,6 +7,8 @@
 #include <set>
 #include <tuple>
 
+#include "core/dead_position.h"
+#include "core/legal_moves.h"
 #include "generator/solver/slab_index.h"
 #include "probe/format/table_file.h"
 #include "system/machine.h"
@@ -20,6 +22,9 @@ constexpr std::uint64_t kMebibyte = 1 << 20;
 constexpr std::uint64_t kProcessBytes = 7 * kMebibyte;
 constexpr std::uint64_t kThreadBytes = kMebibyte;
 constexpr std::uint64_t kJobBytes = 512;
+
+// For one thread of a processor with AVX2.
+constexpr double kSecondsForAUnitOfWork = 15e-6;
 
 constexpr std::uint64_t kMostKeptSubtableBytes = 48 * kMebibyte;
 constexpr double kMostSlabsOfSmallTable = 8192;
@@ -51,7 +56,7 @@ void find_missing(Job& job, const BuildRequest& request, bool dtz_needed) {
   for (const Metric metric : kMetrics) {
     const bool wanted =
         request.metrics.contains(metric) || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
-    if (!wanted || is_built(request.folder, {job.table, metric})) continue;
+    if (!wanted || request.has({job.table, metric})) continue;
     job.missing.add(metric);
     job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
@@ -136,9 +141,15 @@ std::uint64_t Plan::memory_for(const Job& job) const {
   return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total();
 }
 
-bool is_built(const std::filesystem::path& folder, const FileId& file) {
+double Plan::seconds() const {
+  double work = 0;
+  for (const Job& job : jobs) work += job.work;
+  return work * kSecondsForAUnitOfWork / request.threads;
+}
+
+bool BuildRequest::has(const FileId& file) const {
   const std::filesystem::path path = folder / file.path();
-  if (std::error_code unreachable; !std::filesystem::exists(path, unreachable)) return false;
+  if (std::error_code unreachable; damaged.contains(file) || !std::filesystem::exists(path, unreachable)) return false;
   try {
     read_header(path, file);
     return true;
@@ -185,6 +196,22 @@ void check_fit(const Plan& plan) {
     throw ShortOfDisk(fmt::format("{} tables need about {} of disk, and {} has {} free", plan.tables_to_build(),
                                   size_text(plan.disk_bytes), path_text(plan.request.folder), size_text(*free_bytes)));
   }
+}
+
+std::vector<TableId> tables_for(const Position& position) {
+  if (game_end(position) || is_dead(position)) return {};
+  const int men = count(position.men());
+  if (men > kMostMen) {
+    throw OutOfReach(fmt::format("a table holds at most {} men, and this position has {}", kMostMen, men));
+  }
+  if (position.castling_rooks() != 0) throw OutOfReach("tables hold no castling rights");
+  std::set<TableId> tables;
+  const MoveList captures = legal_captures(position);
+  if (captures.empty()) tables.insert(table_of(position));
+  for (const Move capture : captures) {
+    for (const TableId& table : tables_for(position.after(capture))) tables.insert(table);
+  }
+  return {tables.begin(), tables.end()};
 }
 
 std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board) {

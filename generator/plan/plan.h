@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <vector>
 
+#include "core/position.h"
 #include "generator/plan/costs.h"
 #include "probe/dependencies.h"
 #include "system/disk.h"
@@ -21,6 +23,12 @@ struct BuildRequest {
   int threads = 1;
   std::uint64_t memory_bytes = 0;
   const Disk* disk = &real_disk();
+
+  // Built again though their headers are sound. Each stays until its replacement is whole.
+  std::set<FileId> damaged{};
+
+  // Whether the file is there and whole, as far as is known. Throws as make_plan does.
+  bool has(const FileId& file) const;
 };
 
 struct Job {
@@ -54,6 +62,9 @@ struct Plan {
 
   std::size_t tables_to_build() const;
 
+  // Right to within a few times.
+  double seconds() const;
+
   // The memory that a process needs for this job alone.
   std::uint64_t memory_for(const Job& job) const;
 };
@@ -76,8 +87,9 @@ struct ShortOfDisk : OutOfReach {
 // Throws OutOfReach if the plan needs more memory than its request allows, or more disk than its folder has.
 void check_fit(const Plan& plan);
 
-// Whether the file is there and whole, as far as its header tells. Throws as make_plan does.
-bool is_built(const std::filesystem::path& folder, const FileId& file);
+// The tables that hold this position's value: its own, or those after the captures that must be made. A finished game
+// and a dead position have none. Throws OutOfReach.
+std::vector<TableId> tables_for(const Position& position);
 
 // Every table whose men and remaining spawns number at most `men`, for every subset of the board's power-ups.
 std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/dead_position.h"
 #include "probe/c_api/boundary.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
@@ -46,8 +47,12 @@ antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visit
     require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
     const Visitor visitor{visit, context};
     const std::set<std::filesystem::path> loaded = tables->store.open_files();
+    antibase_status status = ANTIBASE_OK;
+    const auto note = [&](const FileError& refusal) {
+      status = report(error, status_of(refusal.fault()), refusal.what());
+    };
     for (const std::filesystem::path& folder : tables->store.folders()) {
-      for (const std::filesystem::path& path : table_files_in(folder)) {
+      for (const std::filesystem::path& path : table_files_in(folder, note)) {
         try {
           const FileId id = read_header(path).id;
           visitor.show(path, id, loaded.contains(path),
@@ -57,7 +62,7 @@ antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visit
         }
       }
     }
-    return ANTIBASE_OK;
+    return status;
   });
 }
 
@@ -67,7 +72,7 @@ antibase_status antibase_list_missing(antibase_tables* tables, const antibase_po
     require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
     require(metric >= 0 && metric < std::ssize(kMetrics), "the metric is not one of antibase_metric");
     const Position start = position_from(position);
-    if (start.ended_by_material()) return ANTIBASE_OK;
+    if (start.ended_by_material() || is_dead(start)) return ANTIBASE_OK;
     if (count(start.men()) > kMostMen) return report(error, tables->store, {Fault::kTooManyMen});
     DependencyMap needed;
     try {

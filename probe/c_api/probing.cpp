@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/notation.h"
+#include "core/position_text.h"
 #include "probe/analysis.h"
 #include "probe/c_api/boundary.h"
 #include "probe/folder.h"
@@ -67,7 +68,7 @@ void antibase_rescan(antibase_tables* tables) {
 antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error) {
   return guarded(error, [&] {
     require(fen != nullptr && position != nullptr, "the FEN or the position is NULL");
-    const Setup setup = parse_fen(fen, rules_numbered(rules)).setup();
+    const Setup setup = read_position(fen, {.rules = &rules_numbered(rules), .insisted = true}).back().setup();
     const auto& [kings, queens, rooks, bishops, knights, pawns] = setup.kinds;
     const auto& [upgrades, destroys, spawns] = setup.board.power_ups;
     *position = {setup.colors[kWhite],
@@ -130,7 +131,7 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
     const Failure failure =
         analysis.verdict.failure ? analysis.verdict.failure : dtz_failure(tables->store, root, analysis);
     if (failure) return report(error, tables->store, failure);
-    // Seven men have at most 6 * 27 moves.
+    // Seven men have at most 6 * 27 moves, and the bishops of a dead position 4 to each of 32 squares.
     for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
     return ANTIBASE_OK;
   });

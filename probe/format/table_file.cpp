@@ -57,7 +57,7 @@ TableHeader expect(const TableHeader& header, const FileId& id, const std::files
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held) {
   return {Fault::kMisplacedFile, path,
           "holds the " + std::string(metric_name(held.metric)) + " of " + held.table.description() +
-              ", which belongs at " + path_text(held.path()) + "; move it there or delete it"};
+              ", which belongs at " + path_text(held.path()) + " within the folder of tables; move it there"};
 }
 
 BlockReader::BlockReader() : context_(ZSTD_createDCtx(), ZSTD_freeDCtx) {

@@ -88,7 +88,8 @@ ANTIBASE_API void antibase_close(antibase_tables* tables);
 /* A table found missing or damaged is not looked for again until this is called. */
 ANTIBASE_API void antibase_rescan(antibase_tables* tables);
 
-/* Reads a FEN or a line of EPD, with * for a hole and U, D and S for the power-ups. */
+/* Reads a FEN or a line of EPD, with * for a hole and U, D and S for the power-ups. Any moves after it, as in
+ * "startpos moves e3 b5", are played. */
 ANTIBASE_API antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position,
                                                 antibase_error* error);
 
@@ -140,7 +141,7 @@ typedef struct antibase_file {
 
 typedef void (*antibase_file_visitor)(const antibase_file* file, void* context);
 
-/* Visits every table file in the folders. */
+/* Visits every table file in the folders. If one of them cannot be read, it fails once it has visited the rest. */
 ANTIBASE_API antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context,
                                                  antibase_error* error);
 

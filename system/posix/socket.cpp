@@ -1,8 +1,33 @@
 #include "system/socket.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 
+#include "system/posix/calls.h"
+
 namespace antibase {
+namespace {
+
+template <class Call>
+std::optional<std::size_t> when_ready(const File& socket, short event, Milliseconds wait, const Call& call) {
+  pollfd watched{descriptor(socket), event, 0};
+  if (poll(&watched, 1, static_cast<int>(wait.count())) <= 0) return std::nullopt;
+  const ssize_t size = call();
+  if (size < 0 && (errno == EAGAIN || errno == EINTR)) return std::nullopt;
+  return size < 0 ? 0 : size;
+}
+
+}  // namespace
+
+std::optional<std::size_t> receive_some(const File& socket, std::span<char> bytes, Milliseconds wait) {
+  return when_ready(socket, POLLIN, wait,
+                    [&] { return recv(descriptor(socket), bytes.data(), bytes.size(), MSG_DONTWAIT); });
+}
+
+std::optional<std::size_t> send_some(const File& socket, std::string_view bytes, Milliseconds wait) {
+  return when_ready(socket, POLLOUT, wait,
+                    [&] { return send(descriptor(socket), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL); });
+}
 
 void allow_quick_restart(int socket) {
   const int on = 1;

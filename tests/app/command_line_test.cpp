@@ -31,7 +31,7 @@ TEST_F(CommandLine, ProbeHasTheShapeOfLichesssAnswer) {
   Json answer = run_for_json({"probe", "8/8/8/pP6/8/8/8/8_w_-_a6"});
   answer.erase("fen");
   EXPECT_EQ(answer, Json::parse(R"({"checkmate": false, "stalemate": false, "variant_win": false, "variant_loss": false,
-      "insufficient_material": false, "dtz": -1, "precise_dtz": -1, "dtm": null, "dtw": -1, "dtc": null, "category": "loss",
+      "insufficient_material": false, "dtz": -1, "precise_dtz": -1, "dtm": null, "dtw": -1, "dtc": null, "category": "loss", "source": "table",
       "moves": [{"uci": "b5a6", "san": "bxa6#", "zeroing": true, "conversion": true, "checkmate": false, "stalemate": false,
                  "variant_win": true, "variant_loss": false, "insufficient_material": false, "dtz": 0, "precise_dtz": 0,
                  "dtm": null, "dtw": 0, "dtc": null, "category": "win"}]})"));

@@ -106,5 +106,29 @@ TEST_F(Faults, TwoProcessesShareAFolder) {
   EXPECT_TRUE(folder.contents() == whole);
 }
 
+#ifdef ANTIBASE_LOCAL_LOCKS
+TEST_F(Faults, TwoNodesWhoseLocksDoNotMeetBothFinish) {
+  // The other node does its whole build while our first file is half written.
+  struct InterruptedDisk : Disk {
+    void sync(const File& file) const override {
+      if (meanwhile) std::exchange(meanwhile, {})();
+      Disk::sync(file);
+    }
+    mutable std::function<void()> meanwhile;
+  } disk;
+  disk.meanwhile = [this] {
+    set_environment_variable("LD_PRELOAD", ANTIBASE_LOCAL_LOCKS);
+    EXPECT_EQ(run_program(folder, generate).status, 0);
+    set_environment_variable("LD_PRELOAD", "");
+  };
+  BuildRequest request = folder.request({table_named("KPvP")});
+  request.threads = 1;
+  request.disk = &disk;
+  build(make_plan(request), *supported_kernels().front(), {});
+  EXPECT_FALSE(disk.meanwhile);
+  EXPECT_TRUE(folder.contents() == whole);
+}
+#endif
+
 }  // namespace
 }  // namespace antibase

@@ -6,6 +6,7 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "game/referee/tournament.h"
+#include "game/saves/save.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -209,6 +210,76 @@ TEST_F(Match, TheTablesMayAdjudicate) {
 
 TEST_F(Match, TheSequentialTestEndsALopsidedMatchEarly) {
   EXPECT_LT(play(scripted("exit"), {"--games", "1000", "--sprt", "0,50"})["good"]["wins"], 100);
+}
+
+TEST_F(Match, ADecisionStandsWhateverTheGamesUnderWayDo) {
+  // Every pair is even, and the first is held back until the test has decided.
+  const std::string script = scripted("exit").back().substr(std::strlen("arg="));
+  Tournament tournament{.rounds = 1000, .games_at_once = 3, .sprt = Sprt{0, 50}};
+  tournament.entrants = {{.name = "one", .command = {"sh", script}, .depth = 1},
+                         {.name = "two", .command = {"sh", script}, .depth = 1}};
+  std::atomic<bool> decided = false;
+  tournament.opening = [&](int round) {
+    if (round == 0) decided.wait(false);
+    return position_of("8/8/8/8/8/8/8/K7 w");
+  };
+  std::optional<PairCounts> deciding;
+  const auto watch = [&](const Game& /*game*/, const std::vector<Standing>& standings) {
+    if (!deciding && tournament.sprt->decide(standings[0].pairs) != Sprt::Decision::kOpen)
+      deciding = standings[0].pairs;
+    decided = deciding.has_value();
+    decided.notify_all();
+  };
+  std::atomic<bool> cancel = false;
+  const Standing first = play_tournament(tournament, watch, cancel)[0];
+  EXPECT_EQ(first.tested_pairs(), deciding);
+  EXPECT_EQ(first.pairs[2], first.tested_pairs()[2] + 1);
+}
+
+TEST_F(Match, AFullDiskLeavesOnlyWholeGames) {
+  const std::vector<std::string> words = arguments({"depth=1"}, {"--games", "40", "--threads", "1"});
+  const Finished cut = Process(folder(), words, "", 6000).wait();
+  EXPECT_EQ(cut.status, 1);
+  EXPECT_TRUE(mentions(cut.output, "standings"));
+  const std::size_t kept = SavedGames(pgn()).size();
+  EXPECT_TRUE(pgn().ends_with("\n\n"));
+  play({"depth=1"}, {});
+  const SavedGames games(pgn());
+  ASSERT_EQ(games.size(), kept + 2);
+  for (std::size_t number = 1; number <= games.size(); ++number) EXPECT_TRUE(games.load(number, {}).game.outcome());
+}
+
+TEST_F(Match, AnEscapeInANameReachesNoTerminal) {
+  const Finished finished =
+      run_program(folder(), {"match", "--engine", "name=a\x1B[31m\xC2\x9B", "--engine", "name=b", "--each", "depth=1",
+                             "--pgn", pgn_path(), "--openings", source_path("games/two-games.pgn")});
+  EXPECT_TRUE(mentions(finished.output, "a\\x1b[31m\\x9b"));
+  EXPECT_FALSE(mentions(finished.output + finished.errors + pgn(), "\x1B"));
+}
+
+TEST_F(Match, TheRefereeFollowsTheXBoardProtocol) {
+  const std::string heard = folder().path() / "heard";
+  const auto game_with = [&](const std::string& on_go) {
+    write_file(folder().path() / "x.sh", "while read -r word rest; do echo $word $rest >>" + heard +
+                                             "; case $word in\n"
+                                             "protover) echo 'feature variants=\"giveaway\" setboard=1 sigint=1 "
+                                             "colors=0 novel=1 reuse=0 done=1';;\ngo) " +
+                                             on_go + ";;\nesac; done\n");
+    const Entrant entrant{.command = {"sh", folder().path() / "x.sh"}, .speaks_xboard = true};
+    const RefereeRules rules;
+    return Referee(rules, nullptr).play(position_of("8/8/8/8/8/8/1r6/K7 w"), entrant, entrant).outcome();
+  };
+  for (const char* const move : {"move a1b2", "1. ... a1b2", "1 ... Kxb2"}) {
+    EXPECT_EQ(game_with(std::string("echo '1. h2h3'; echo '") + move + "'"), (Outcome{kBlack, Cause::kNothingLeft}))
+        << move;
+  }
+  for (const char* const words :
+       {"resign", "White resigns", "computer resigns", "0-1 {White resigns}", "opponent mates"}) {
+    EXPECT_EQ(game_with(std::string("echo '") + words + "'"), (Outcome{kBlack, Cause::kResignation})) << words;
+  }
+  for (const char* const answer : {"rejected sigint", "accepted colors", "rejected novel", "accepted reuse"}) {
+    EXPECT_TRUE(mentions(read_file(heard), answer));
+  }
 }
 
 TEST_F(Match, CtrlCKeepsTheFinishedGamesAndPrintsTheStandings) {

@@ -16,7 +16,7 @@ class Session : public testing::Test {
  protected:
   GameSession start(const Position& start, Machines machines) {
     const TimeControl minute = TimeControl::parse("60");
-    return {Game(start, {minute, minute}), machines, {}, [this] { return now_; }};
+    return {Game(start, {minute, minute}), machines, [this] { return now_; }};
   }
 
   void wait(std::chrono::seconds time) { now_ += time; }
@@ -62,6 +62,41 @@ TEST_F(Session, AFlagFallsUnseenAndALateMoveIsNotPlayed) {
   play(session, "e3");
   EXPECT_EQ(session.game().outcome(), (Outcome{kBlack, Cause::kTime}));
   EXPECT_TRUE(session.game().moves().empty());
+}
+
+TEST_F(Session, UndoTakesBackOnePlyBetweenPeopleAndOnlyAResignationOrAFlag) {
+  GameSession people = start(start_position(kAntichess), {false, false});
+  play(people, "e3 e6 a3");
+  people.undo();
+  EXPECT_EQ(people.game().moves().size(), 2);
+  GameSession session = start(start_position(kAntichess), {false, true});
+  play(session, "e3 e6");
+  for (const bool resigns : {true, false}) {
+    wait(resigns ? 1s : 60s);
+    if (resigns) session.resign();
+    session.undo();
+    EXPECT_FALSE(session.game().outcome());
+    EXPECT_EQ(session.snapshot().clocks(), (Clocks{59s, 59s}));
+  }
+}
+
+TEST_F(Session, NoClockRunsAndTheEngineWaitsWhileAnEarlierMoveIsShown) {
+  GameSession session = start(start_position(kAntichess), {false, true});
+  play(session, "e3 e6");
+  wait(2s);
+  session.show_ply(1);
+  wait(100s);
+  EXPECT_FALSE(session.is_machines_turn());
+  EXPECT_EQ(session.whole_game().clocks(), (Clocks{57s, 59s}));
+  session.show_ply(9);
+  wait(1s);
+  EXPECT_EQ(session.snapshot().clocks(), (Clocks{56s, 59s}));
+}
+
+TEST_F(Session, AFlagDrawsWhereTheOtherSideCannotWin) {
+  GameSession session = start(position_of("8/8/3N4/8/1n6/8/8/8 w"), {false, false});
+  wait(61s);
+  EXPECT_EQ(load_game(save_game(session.snapshot(), SaveFormat::kPgn)).game.outcome(), (Outcome{{}, Cause::kTime}));
 }
 
 TEST_F(Session, APassIsPlayedUnaskedAndUndoStepsOverIt) {
@@ -125,7 +160,9 @@ TEST_F(Play, ProbeTakesASavedGameWithItsHistory) {
       "[Variant \"Antichess\"]\n[FEN \"8/8/8/8/8/8/2r5/K7 b\"]\n1... Rd2 Kb1 Rd3 Ka1 Rd4 Kb1 Rd3 Ka1 Rd4 Kb1 Rd3");
   EXPECT_TRUE(mentions(run_program(folder(), {"probe", file("game.pgn")}).output, "Ka1      b1a1   draw"));
   EXPECT_TRUE(
-      mentions(run_program(folder(), {"probe", file("game.pgn"), "--rules", "losers"}).errors, "a game of antichess"));
+      mentions(run_program(folder(), {"probe", file("game.pgn"), "--rules", "suicide"}).errors, "KvR of suicide"));
+  const std::string of_2002 = source_path("games/start-2002.txt");
+  EXPECT_TRUE(mentions(run_program(folder(), {"probe", of_2002, "--rules", "losers"}).errors, "a game of mit2002"));
   EXPECT_TRUE(mentions(run_program(folder(), {"probe", file("none.xml")}).errors, "cannot be read"));
 }
 
@@ -141,7 +178,7 @@ TEST_F(Play, TheScriptGivesEachReplyOfTheInterface) {
       "move\nc2-c4\n18\nunlimited\nlegal\n"
       "illegal\nIllegal move\nInput error\nInput error\nd7-d5\nc4-d5\nGame saved\nc4-d5\nBlack Player has won\n"
       "Input error\nGame loaded\n18\nExiting game\n");
-  EXPECT_EQ(load_game_file(file("game")).format, SaveFormat::kXml);
+  EXPECT_EQ(load_game(read_file(file("game"))).format, SaveFormat::kXml);
 }
 
 TEST_F(Play, TheScriptsComputerNamesItsMoveBeforeItPlaysIt) {

@@ -21,6 +21,7 @@ namespace {
 struct HttpAnswer {
   int status = 0;
   std::string body;
+  std::string head;
 
   nlohmann::json json() const { return nlohmann::json::parse(body); }
 };
@@ -35,8 +36,9 @@ class Server : public testing::Test {
     port_ = std::stoi(address.substr(address.rfind(':') + 1));
   }
 
-  HttpAnswer exchange(std::string_view bytes) const {
-    const File connection(socket(AF_INET, SOCK_STREAM, 0));
+  // It has sent the bytes.
+  File connection_with(std::string_view bytes) const {
+    File connection(socket(AF_INET, SOCK_STREAM, 0));
     sockaddr_in address{};
     address.sin_family = AF_INET;
     address.sin_port = htons(port_);
@@ -44,12 +46,19 @@ class Server : public testing::Test {
     if (!connection.is_open()) return {};
     if (connect(descriptor(connection), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
     send(descriptor(connection), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    return connection;
+  }
+
+  HttpAnswer exchange(std::string_view bytes) const { return answer_on(connection_with(bytes)); }
+
+  static HttpAnswer answer_on(const File& connection) {
     std::string text;
     std::array<char, 4096> part{};
     for (ssize_t size = 0; (size = read(descriptor(connection), part.data(), part.size())) > 0;)
       text.append(part.data(), size);
     if (text.size() < 12) return {};
-    return {std::stoi(text.substr(9, 3)), text.substr(text.find("\r\n\r\n") + 4)};
+    return {std::stoi(text.substr(9, 3)), text.substr(text.find("\r\n\r\n") + 4),
+            text.substr(0, text.find("\r\n\r\n"))};
   }
 
   std::string host() const { return "127.0.0.1:" + std::to_string(port_); }
@@ -79,8 +88,8 @@ class Server : public testing::Test {
 
  private:
   Folder folder_;
-  ChildProcess server_{
-      {ANTIBASE_PROGRAM, "serve", "--port", "0", "--json", "--dir", folder_.path(), "--largest-build", "500M"}};
+  ChildProcess server_{{ANTIBASE_PROGRAM, "serve", "--port", "0", "--json", "--dir", folder_.path(), "--largest-build",
+                        "500M", "--allow-origin", "http://LocalHost:5173/app/"}};
   int port_ = 0;
 };
 
@@ -125,6 +134,52 @@ TEST_F(Server, AnotherSiteCannotDriveIt) {
   EXPECT_EQ(get("/api/build").json()["phase"], "none");
   EXPECT_EQ(get("/", "Sec-Fetch-Site: cross-site\r\n").status, 200);
   EXPECT_EQ(post(build, "", "Origin: http://" + host() + "\r\n").status, 200);
+}
+
+TEST_F(Server, AnAllowedPageMayOnlyProbe) {
+  const std::string from_page = "Origin: http://localhost:5173\r\nSec-Fetch-Site: cross-site\r\n";
+  const HttpAnswer probe = get(std::string("/antichess") + kLongWinQuery, from_page);
+  EXPECT_EQ(probe.status, 200);
+  EXPECT_TRUE(mentions(probe.head, "Access-Control-Allow-Origin: http://localhost:5173"));
+  EXPECT_EQ(exchange("OPTIONS /antichess HTTP/1.1\r\nHost: localhost\r\n" + from_page + "\r\n").status, 200);
+  EXPECT_EQ(post(std::string("/api/build") + kLongWinQuery, "", from_page).status, 403);
+  EXPECT_EQ(get("/api/about", from_page).status, 403);
+  EXPECT_EQ(get(std::string("/antichess") + kLongWinQuery, "Origin: http://localhost:5174\r\n").status, 403);
+  EXPECT_EQ(run_program(folder(), {"serve", "--allow-origin", "*"}).status, 2);
+}
+
+TEST_F(Server, SlowClientsHoldUpNoOtherAndLongHeadersAreRefused) {
+  std::vector<File> slow(100);
+  for (File& connection : slow) connection = connection_with("GET / HTTP/1.1\r\nHost: localhost\r\n");
+  EXPECT_EQ(get("/api/about").status, 200);
+  EXPECT_EQ(get("/api/about", "X: " + std::string(100'000, 'x') + "\r\n").status, 431);
+  // A header line now and then wins no more time.
+  const Thread dripper([&] {
+    while (send(descriptor(slow[0]), "X: y\r\n", 6, MSG_NOSIGNAL) > 0)
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  });
+  for (const File& connection : slow) EXPECT_EQ(answer_on(connection).status, 408);
+}
+
+TEST_F(Server, ItsAnswerIsTheCommandsWithMovesAndWarnings) {
+  folder().build({table_named("KRvKN", "mit2007")}, {Metric::kWdl});
+  for (const std::string fen : {"8/8/1k6/8/8/1r6/1KN5/8_b", "8/8/1k6/8/8/1r6/1KN5/8_w_moves_Kxb3"}) {
+    const nlohmann::json answer = get("/mit2007?fen=" + fen).json();
+    EXPECT_EQ(answer.contains("warning"), fen.ends_with('b'));
+    EXPECT_EQ(answer,
+              nlohmann::json::parse(run_program(folder(), {"probe", fen, "--rules", "mit2007", "--json"}).output));
+  }
+}
+
+TEST_F(Server, ABuildReplacesADamagedFile) {
+  folder().build("KvR");
+  std::string bytes = read_file(folder().file("KvR", Metric::kWdl));
+  bytes.back() ^= 1;
+  write_file(folder().file("KvR", Metric::kWdl), bytes);
+  EXPECT_EQ(get(std::string("/api/cost") + kLongWinQuery).json()["tables"], 1);
+  post(std::string("/api/build") + kLongWinQuery);
+  EXPECT_EQ(end_of_build()["phase"], "done");
+  EXPECT_EQ(get(std::string("/antichess") + kLongWinQuery).json()["dtz"], 32);
 }
 
 TEST_F(Server, ItServesNoOtherFileAndTakesNoUnboundedBody) {

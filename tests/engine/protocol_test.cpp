@@ -84,6 +84,35 @@ TEST_F(Uci, NoTimeAtAllStillGivesALegalMove) {
   }
 }
 
+TEST_F(Uci, ItReadsItsInputWhileACommandWaitsForASearch) {
+  for (const std::string waiting : {"ucinewgame", "go depth 60", "setoption name Hash value 2", "bench 60"}) {
+    EXPECT_FALSE(mentions(ask("go depth 60\n" + waiting + "\nisready", "readyok"), "bestmove"));
+    ask("stop\nuci", "uciok");
+  }
+  EXPECT_THROW(ask("go depth 60\nucinewgame\nquit", "nothing"), ProcessEnded);
+}
+
+TEST_F(Uci, TheSearchesOfAScriptRunOneAfterAnother) {
+  EXPECT_TRUE(mentions(ask("go depth 5\nucinewgame\ngo depth 1", "bestmove"), "info depth 5"));
+}
+
+TEST_F(Uci, SendingTheDeclaredDefaultsChangesNothing) {
+  usual_folder().build("KvR");
+  const std::string introduction = ask("uci", "uciok");
+  EXPECT_TRUE(mentions(introduction, "found 1 table in " + usual_folder().name()));
+  const std::string go = std::string("\nposition fen ") + kLongWin + "\ngo depth 1";
+  for (const std::string& line : split(introduction, '\n')) {
+    if (!line.starts_with("option")) continue;
+    const std::string value = line.substr(line.find(" default ") + 9);
+    const std::string said = ask("set" + line.substr(0, line.find(" type")) + " value " +
+                                     value.substr(0, std::min(value.find(" min "), value.find(" var "))) + go,
+                                 "bestmove");
+    EXPECT_TRUE(mentions(said, "mate 16") && !mentions(said, "error")) << line << said;
+  }
+  EXPECT_TRUE(mentions(
+      ask("setoption name TablePath value " + usual_folder().name() + "/antichess/plain" + go, "bestmove"), "mate 16"));
+}
+
 TEST_F(Uci, OptionsWorkInAnyOrderAndPathsMayHoldSpaces) {
   const Folder spaced;
   spaced.build({table_named("KNvKN", "mit2007")}, {Metric::kWdl, Metric::kDtz});

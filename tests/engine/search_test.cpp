@@ -8,6 +8,7 @@
 #include "core/random_position.h"
 #include "engine/bench.h"
 #include "engine/engine.h"
+#include "engine/protocols/options.h"
 #include "probe/analysis.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
@@ -191,6 +192,26 @@ TEST(Evaluation, WeightsReadBackAsTheyWereWritten) {
   EXPECT_TRUE(text == file.substr(file.find('\n') + 1));
   EXPECT_TRUE(Weights::parse(text).features == standard_weights(kAntichess).features);
   EXPECT_TRUE(mentions(message_of<InputError>([&] { Weights::parse(text + " 7"); }), "weights, and not"));
+}
+
+TEST(TimeBudget, AClockOfOneMillisecondStillGetsASearch) {
+  for (const int overhead : {0, 10, 100}) {
+    const SearchLimits limits{.remaining = Milliseconds(1), .increment = Milliseconds(1000)};
+    const TimeBudget budget = time_budget(limits, kAntichess, Milliseconds(overhead)).value_or(TimeBudget{});
+    EXPECT_GE(budget.most.count(), 2);
+    EXPECT_GE(budget.grace.count(), 100);
+    EXPECT_LT((budget.most + budget.grace).count(), 500);
+  }
+}
+
+TEST(EngineMemory, TheHashTableAndTheCacheTogetherKeepToTheLimit) {
+  Engine engine({}, {}, std::uint64_t{64} << 20);
+  Options options(engine, "");
+  EXPECT_TRUE(mentions(message_of<InputError>([&] { options.set("Hash", "49"); }), "no room"));
+  options.set("Hash", "48");
+  EXPECT_EQ(engine.table_cache_bytes() >> 20, 8);
+  options.set_all_memory("16");
+  EXPECT_EQ(engine.options().hash_mebibytes + (engine.table_cache_bytes() >> 20), 16);
 }
 
 // Every move takes all that it may, and loses 2 ms on its way to the clock.

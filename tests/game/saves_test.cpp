@@ -63,7 +63,7 @@ TEST(Saves, AnExportInLichessesShapeGivesItsFirstGame) {
   EXPECT_EQ(loaded.game.outcome(), (Outcome{kBlack, Cause::kTime}));
   EXPECT_EQ(loaded.game.clocks(), (Clocks{Milliseconds(171'000), Milliseconds(178'000)}));
   EXPECT_EQ(loaded.game.notes.tag("WhiteElo"), "1850");
-  EXPECT_EQ(loaded.notices.size(), 2);
+  EXPECT_TRUE(loaded.notices.empty());
 }
 
 TEST(Saves, EachSampleIsWrittenBackInItsOwnFormat) {
@@ -189,7 +189,8 @@ TEST(Saves, UntidyPgnLoadsAndWhatIsLeftOutIsSaid) {
   const std::string tags = "[Event \"x\"]\n[Site \"C:\\\"]\n[Variant \"Antichess\"]\n";
   const LoadedGame untidy = load_game("1st round\n" + tags + "{Before.} 1.e3 {[%clk 0:01:00]} +- b5!? = 1/2");
   EXPECT_EQ(untidy.game.notes.tag("Site"), "C:\\");
-  EXPECT_TRUE(save_game(untidy.game, SaveFormat::kPgn).ends_with("{Before.} 1. e3 {[%clk 0:01:00]} 1... b5 1/2-1/2\n"));
+  EXPECT_TRUE(save_game(untidy.game, SaveFormat::kPgn)
+                  .ends_with("{Before.} 1. e3 $18 {[%clk 0:01:00]} 1... b5!? $10 1/2-1/2\n"));
   EXPECT_TRUE(mentions(load_game(tags + "[Result \"1-0\"]\n1. e3 b5 2.").notices.at(0), "cut short"));
   EXPECT_TRUE(mentions(load_game(tags + "1. e3 b5 * 2. Bxb5").notices.at(0), "after the result"));
   EXPECT_EQ(&load_game(tags + "[Event \"y\"]\n[Variant \"Losers\"]\n1. e3 *").game.rules(), &kAntichess);
@@ -229,7 +230,9 @@ TEST(Saves, UsersTextStaysText) {
   Game game(start_position(rules_named("mit2007")));
   const std::string name = "a\"] \\ </pgn> & \xC3\xA9";
   game.notes.set_tag("White", name);
-  game.play(parse_move(game.position(), "e3"), {}, "} 1-0\n[Event \"x\"]");
+  Annotation annotation;
+  annotation.comments = {"} 1-0\n[Event \"x\"]"};
+  game.play(parse_move(game.position(), "e3"), {}, annotation);
   for (const SaveFormat format : {SaveFormat::kPgn, SaveFormat::kXml}) {
     const Game loaded = load_game(save_game(game, format)).game;
     EXPECT_EQ(loaded.notes.tag("White"), name);
@@ -244,12 +247,14 @@ TEST(Saves, AFileIsReplacedWholeOrNotAtAll) {
   write_file(path, "precious");
   chmod(path.c_str(), 0600);
   const Game with_power_ups = load_game(sample("powerups-2007.xml")).game;
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { save_game_file(path, with_power_ups, SaveFormat::kText2002); }),
+  EXPECT_TRUE(mentions(message_of<InputError>([&] {
+                         save_game_file(path, with_power_ups, SaveFormat::kText2002, Overwrite::kAnyOneGame);
+                       }),
                        "cannot hold power-ups; save it as .xml"));
   EXPECT_EQ(read_file(path), "precious");
   std::filesystem::create_symlink(path, folder.path() / "link");
-  save_game_file(folder.path() / "link", with_power_ups, SaveFormat::kXml);
-  EXPECT_EQ(load_game_file(path).format, SaveFormat::kXml);
+  save_game_file(folder.path() / "link", with_power_ups, SaveFormat::kXml, Overwrite::kAnyOneGame);
+  EXPECT_EQ(load_game(read_file(path)).format, SaveFormat::kXml);
   EXPECT_EQ(static_cast<int>(std::filesystem::status(path).permissions()), 0600);
   EXPECT_EQ(folder.contents().size(), 2);
 }
@@ -262,7 +267,7 @@ TEST(Saves, ThoseOfTheFirstReleaseStillOpen) {
            {"game.xml", "mit2007 4k3/p7/8/8/S7/8/P7/4K3 w - - 0 1 0/0 a2a4 0/0 0/0 - - *"},
            {"game.txt", "mit2002 *3k2*/p7/8/8/8/8/P7/*3K2* b - - 0 1 9000/9000 a7a5 9000/8000 9000/8000 9 9 *"},
            {"game-1994.txt", "mit2002 4k3/p7/8/8/8/8/P7/4K3 w - - 0 1 9000/9000 a2a3 7500/9000 7500/9000 9 9 *"}}) {
-    EXPECT_EQ(essence(load_game_file(source_path("formats/saves-1") / name).game), expected);
+    EXPECT_EQ(essence(load_game(read_file(source_path("formats/saves-1") / name)).game), expected);
   }
 }
 

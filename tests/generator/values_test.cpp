@@ -123,7 +123,7 @@ TEST(Values, GiveawayUsesTheTablesOfAntichess) {
 TEST(Values, TheTablesToThreeMenHaveThePublishedChecksums) {
   const Folder folder;
   folder.build(tables_up_to(3, kAntichess, {}));
-  const std::vector<std::filesystem::path> files = table_files_in(folder.path());
+  const std::vector<std::filesystem::path> files = table_files_in(folder.path(), {});
   EXPECT_EQ(files.size(), 3U * 147);
   for (const std::filesystem::path& file : files) {
     const TableHeader header = read_header(file);

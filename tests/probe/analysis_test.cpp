@@ -4,7 +4,8 @@
 
 #include "core/fen.h"
 #include "core/notation.h"
-#include "tests/support/folder.h"
+#include "core/random_position.h"
+#include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 
 namespace antibase {
@@ -39,6 +40,56 @@ TEST(Analysis, TheFirstMoveKeepsTheCategoryAtAnyClock) {
         }
       }
     });
+  }
+}
+
+TEST(Analysis, PlayingTheFirstMovesRealisesTheCategoryAndInTheFewestPliesIfThereIsTime) {
+  const Folder folder;
+  folder.build("RPvN");
+  TableStore store = folder.open();
+  Random random(setting("ANTIBASE_FIRST_SEED", 7));
+  int in_time = 0;
+  int hurried = 0;
+  for (int game = 0; game < 300; ++game) {
+    const std::optional<Position> start =
+        after_random_moves(position_of("7n/8/8/8/8/8/4P3/R7 w"), random_between(random, 1, 9), random);
+    if (!start) continue;
+    Position position = at_clock(*start, random_between(random, 60, 99));
+    const Verdict verdict = judge(store, position);
+    if (verdict.category != Wdl::kWin && verdict.category != Wdl::kLoss) continue;
+    const int fewest = verdict.dtw.value_or(Dtw{}).plies;
+    const bool has_time = fewest + position.halfmove_clock() <= kFiftyMovePlies;
+    int plies = 0;
+    for (; !game_end(position); ++plies) {
+      ASSERT_LT(position.halfmove_clock(), kFiftyMovePlies) << to_fen(*start);
+      position = position.after(analyse(store, position).moves.at(0).move);
+    }
+    EXPECT_EQ(judge(store, position).category,
+              plies % 2 == 0 ? verdict.category : -verdict.category.value_or(Wdl::kDraw));
+    EXPECT_TRUE(!has_time || plies == fewest) << to_fen(*start);
+    ++(has_time ? in_time : hurried);
+  }
+  EXPECT_GT(in_time, 10);
+  EXPECT_GT(hurried, 10);
+}
+
+TEST(Analysis, AFileThatIsReplacedByOtherSoundBytesIsStillRead) {
+  const Folder folder;
+  folder.build("KRvN");
+  const Position position = position_of("7n/8/8/8/8/8/8/KR6 w");
+  const std::optional<Dtz> dtz = [&] {
+    TableStore fresh = folder.open();
+    return probe_dtz(fresh, position).if_known();
+  }();
+  ASSERT_GT(dtz.value_or(Dtz{}).plies, 1);
+  for (const Metric metric : {Metric::kWdl, Metric::kDtz}) {
+    TableStore store = folder.open();
+    store.require(store.file_of(position, Metric::kDtz));
+    const std::string before = read_file(folder.file("KRvN", metric));
+    forge(folder, {table_named("KRvN"), metric}, [](FileContents& /*contents*/) {});
+    ASSERT_TRUE(read_file(folder.file("KRvN", metric)) != before);
+    store.rescan();
+    EXPECT_EQ(probe_dtz(store, position).if_known(), dtz);
   }
 }
 

@@ -166,7 +166,7 @@ TEST(Files, ThoseOfFormatOneStillOpenWhole) {
   TableStore store({folder}, BlockCache::kLeastBytes);
   BlockReader reader;
   int tables = 0;
-  for (const fs::path& path : table_files_in(folder)) {
+  for (const fs::path& path : table_files_in(folder, {})) {
     const TableHeader header = check_file(folder, path, reader);
     if (header.id.metric != Metric::kWdl) continue;
     EXPECT_GT(check_table(store, header.id.table, 1), 0U);

@@ -15,9 +15,34 @@
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 
 namespace antibase {
+namespace {
+
+File far_end_of(const File& keyboard) {
+  checked_call([&] { return grantpt(descriptor(keyboard)) | unlockpt(descriptor(keyboard)); });
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): one thread opens terminals
+  return File(checked_call([&] { return open(ptsname(descriptor(keyboard)), O_RDWR | O_NOCTTY | O_CLOEXEC); }));
+}
+
+}  // namespace
+
+OnTerminal::OnTerminal(const Folder& tables, const std::vector<std::string>& arguments)
+    : keyboard_(checked_call([] { return posix_openpt(O_RDWR | O_NOCTTY); })),
+      process_(tables, arguments, "", {}, far_end_of(keyboard_)) {}
+
+std::string OnTerminal::await(std::string_view text) {
+  while (shown_.find(text) == std::string::npos) {
+    std::array<char, 4096> bytes{};
+    const ssize_t size = read(descriptor(keyboard_), bytes.data(), bytes.size());
+    if (size <= 0) throw std::runtime_error("it ended with: " + shown_);
+    shown_.append(bytes.data(), size);
+  }
+  const std::string before = shown_.substr(0, shown_.find(text) + text.size());
+  shown_.erase(0, before.size());
+  return before;
+}
 
 Process::Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input,
-                 std::optional<int> most_file_bytes) {
+                 std::optional<int> most_file_bytes, const File& terminal) {
   write_file(streams_.path() / "0", input);
   std::vector<std::string> words{ANTIBASE_PROGRAM};
   words.insert(words.end(), arguments.begin(), arguments.end());
@@ -40,7 +65,7 @@ Process::Process(const Folder& tables, const std::vector<std::string>& arguments
   id_ = fork();  // NOLINT(cppcoreguidelines-prefer-member-initializer): all must be ready first
   if (id_ < 0) throw std::runtime_error("cannot start a process");
   if (id_ != 0) return;
-  for (int number = 0; number < 3; ++number) dup2(descriptor(streams[number]), number);
+  for (int number = 0; number < 3; ++number) dup2(descriptor(terminal.is_open() ? terminal : streams[number]), number);
   static_cast<void>(std::signal(SIGINT, SIG_DFL));
   if (most_file_bytes) {
     const rlimit limit{static_cast<rlim_t>(*most_file_bytes), static_cast<rlim_t>(*most_file_bytes)};

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "system/file.h"
 #include "tests/support/folder.h"
 
 namespace antibase {
@@ -21,9 +22,9 @@ struct Finished {
 class Process {
  public:
   // It has our environment, with the sanitizers' options, but ANTIBASE_DIR is `tables`.
-  // With `most_file_bytes`, writing a longer file fails as on a full disk.
+  // With `most_file_bytes`, writing a longer file fails as on a full disk. A `terminal` takes all three streams.
   Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input = {},
-          std::optional<int> most_file_bytes = {});
+          std::optional<int> most_file_bytes = {}, const File& terminal = {});
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -37,6 +38,21 @@ class Process {
  private:
   Folder streams_;
   pid_t id_ = 0;
+};
+
+class OnTerminal {
+ public:
+  OnTerminal(const Folder& tables, const std::vector<std::string>& arguments);
+
+  void type(std::string_view keys) const { keyboard_.write(keys); }
+
+  // Returns what it has shown since the last such text, up to this one. Throws if it ends first.
+  std::string await(std::string_view text);
+
+ private:
+  File keyboard_;
+  Process process_;
+  std::string shown_;
 };
 
 inline Finished run_program(const Folder& tables, const std::vector<std::string>& arguments,

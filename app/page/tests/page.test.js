@@ -136,6 +136,11 @@ pageTest("play: a game has a hint, undo and a save that loads again", "?view=pla
   await fenIs(page, reached);
   await press(page, "Hint");
   await shows(page, "#advice", "Hint: ");
+  const two = Buffer.from('[White "<b>"]\n\n1. e3 *\n\n[White "Two"]\n\n1. g3 *\n');
+  await page.locator("#file").setInputFiles({ name: "two.pgn", mimeType: "text/plain", buffer: two });
+  await shows(page, "#saved-game", "1. <b> - ?");
+  await page.locator("#saved-game").selectOption("2");
+  await shows(page, "#notices", "game 2 of the file's 2");
 });
 
 pageTest("promotion: a pawn may become a king", "?fen=8/P7/8/7p/8/8/8/8_w", async (page) => {

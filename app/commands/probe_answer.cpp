@@ -1,0 +1,51 @@
+#include "app/commands/probe_answer.h"
+
+#include "app/advice.h"
+
+namespace antibase {
+namespace {
+
+bool may_make_no_progress(const Position& position, const Verdict& verdict) {
+  const bool ends_in_time = verdict.dtw && verdict.dtw->plies + position.halfmove_clock() <= kFiftyMovePlies;
+  return verdict.category > Wdl::kDraw && !verdict.dtz && !ends_in_time;
+}
+
+}  // namespace
+
+void ProbeAnswer::warn(const std::string& text) { warning += (warning.empty() ? "" : "; ") + text; }
+
+ProbeAnswer answer_probe(const Settings& settings, TableStore& store, std::span<const Position> game, bool with_line) {
+  const Position& position = game.back();
+  ProbeAnswer answer{position, analyse(store, position, game.first(game.size() - 1))};
+  if (game.size() > 1) answer.outcome = outcome_of(game);
+  Failure failure = answer.analysis.verdict.failure;
+  if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
+  if (with_line) {
+    const Line line = best_line(store, position);
+    answer.line = line.moves;
+    if (!failure) failure = line.failure;
+  }
+  if (failure) answer.reason = with_advice(settings, store, failure);
+  if (position.in_check(opponent(position.turn()))) {
+    answer.warn("the side not to move is in check, which only a power-up can bring about");
+  }
+  if (may_make_no_progress(position, answer.analysis.verdict)) {
+    answer.warn("the first move may make no progress, because " +
+                with_advice(settings, store, dtz_failure(store, position, answer.analysis)));
+  }
+  return answer;
+}
+
+std::vector<Failure> failures_of_probe(TableStore& store, const Position& position) {
+  std::vector<Failure> failures;
+  const auto add = [&](const Position& probed) {
+    failures.insert(failures.end(), {probe_wdl(store, probed).failure(), probe_dtz(store, probed).failure(),
+                                     probe_dtw(store, probed).failure()});
+  };
+  add(position);
+  for (const Move move : legal_moves(position)) add(position.after(move));
+  std::erase_if(failures, [](const Failure& failure) { return !failure; });
+  return failures;
+}
+
+}  // namespace antibase

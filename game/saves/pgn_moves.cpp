@@ -1,0 +1,187 @@
+#include "game/saves/pgn_moves.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/input_error.h"
+#include "core/legal_moves.h"
+#include "core/notation.h"
+#include "core/words.h"
+
+namespace antibase {
+namespace {
+
+// Deeper ones are kept as text.
+constexpr int kDeepestVariation = 100;
+
+// The signs that annotators write, by the glyph that PGN has for each.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kSigns{{
+    {"\u25A1", "$7"},
+    {"\u221E", "$13"},
+    {"+=", "$14"},
+    {"+/=", "$14"},
+    {"\u2A72", "$14"},
+    {"=+", "$15"},
+    {"=/+", "$15"},
+    {"\u2A71", "$15"},
+    {"+/-", "$16"},
+    {"\u00B1", "$16"},
+    {"-/+", "$17"},
+    {"\u2213", "$17"},
+    {"+-", "$18"},
+    {"-+", "$19"},
+    {"=", "$10"},
+    {"N", "$146"},
+    {"TN", "$146"},
+}};
+
+// Takes the glyphs off the end of a word. What is left is a move, or empty.
+std::vector<std::string> take_glyphs(std::string_view& word) {
+  std::vector<std::string> glyphs;
+  const std::size_t numbered = std::min(word.find('$'), word.size());
+  for (const std::string_view number : split_words(word.substr(numbered), "$")) {
+    if (const std::int64_t glyph = parse_integer(number).value_or(-1); glyph >= 0)
+      glyphs.push_back(fmt::format("${}", glyph));
+  }
+  word = word.substr(0, numbered);
+  for (const auto& [sign, glyph] : kSigns) {
+    // A letter or a lone = on a move belongs to its promotion.
+    if (word != sign && (!word.ends_with(sign) || sign == "=" || sign.ends_with('N'))) continue;
+    glyphs.emplace(glyphs.begin(), glyph);
+    word.remove_suffix(sign.size());
+    break;
+  }
+  const std::size_t marks = word.find_last_not_of("!?") + 1;
+  if (marks < word.size()) glyphs.emplace(glyphs.begin(), word.substr(marks, 2));
+  word = word.substr(0, marks);
+  for (const std::string_view en_passant : {"e.p", "ep"}) {
+    if (word.ends_with(en_passant)) word.remove_suffix(en_passant.size());
+  }
+  if (word != "--" && word.find_first_not_of("+-=/#.") == std::string_view::npos) word = {};
+  return glyphs;
+}
+
+class MoveReader {
+ public:
+  MoveReader(std::string_view text, std::size_t start) : text_(text), scanner_(text, start) {}
+
+  PgnMoves read(const Position& start) try {
+    moves_.main_line = read_line(start, 0);
+    return std::move(moves_);
+  } catch (const InputError& error) {
+    throw error_at_line(1 + std::ranges::count(text_.substr(0, token_.start), '\n'), error.what());
+  }
+
+ private:
+  // The position before its last move, and after.
+  struct LineSoFar {
+    Variation variation;
+    Position before;
+    Position position;
+
+    std::vector<std::string>& comments() {
+      return variation.moves.empty() ? variation.comments : variation.moves.back().annotation.comments;
+    }
+
+    void add(Move move) {
+      if (variation.moves.size() == kMostGamePlies) {
+        throw InputError(fmt::format("a game may have at most {} plies", kMostGamePlies));
+      }
+      variation.moves.push_back({.move = move, .shows_clock = false});
+      before = std::exchange(position, position.after(move));
+    }
+  };
+
+  // Returns false at the end of the line. `opening` is where a variation starts.
+  bool advance(int depth, std::size_t opening) {
+    token_ = scanner_.next();
+    if (token_.type == PgnToken::kFault) throw InputError(token_.text);
+    if (token_.type == PgnToken::kEnd && depth > 0) {
+      token_.start = opening;
+      throw InputError("a variation is not closed");
+    }
+    return token_.type != PgnToken::kEnd && (token_.type != PgnToken::kClose || depth == 0);
+  }
+
+  Variation read_line(const Position& start, int depth) {
+    const std::size_t opening = token_.start;
+    LineSoFar line{{}, start, start};
+    while (advance(depth, opening)) {
+      if (token_.type == PgnToken::kOpen) {
+        read_variation(line, depth + 1);
+      } else if (token_.type == PgnToken::kResult && depth == 0) {
+        moves_.result = token_.text;
+      } else if (token_.type != PgnToken::kWord) {
+        if (!token_.text.empty()) line.comments().push_back(token_.text);
+      } else if (depth == 0) {
+        read_word(line);
+      } else if (!could_read_word(line)) {
+        line.variation.unread = rest_of_variation(token_.start, opening);
+        break;
+      }
+    }
+    return std::move(line.variation);
+  }
+
+  void read_variation(LineSoFar& line, int depth) {
+    if (line.variation.moves.empty()) {
+      line.comments().push_back('(' + rest_of_variation(token_.start + 1, token_.start) + ')');
+      return;
+    }
+    Variation variation;
+    if (depth > kDeepestVariation) {
+      variation.unread = rest_of_variation(token_.start + 1, token_.start);
+    } else {
+      variation = read_line(line.before, depth);
+    }
+    line.variation.moves.back().annotation.variations.push_back(std::move(variation));
+  }
+
+  // As it stands in the text.
+  std::string rest_of_variation(std::size_t start, std::size_t opening) {
+    for (int depth = 1; depth > 0;) {
+      if (!advance(depth, opening)) --depth;
+      if (token_.type == PgnToken::kOpen) ++depth;
+    }
+    moves_.all_read = false;
+    return std::string(text_.substr(start, token_.start - start));
+  }
+
+  bool could_read_word(LineSoFar& line) const try {
+    read_word(line);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+
+  void read_word(LineSoFar& line) const {
+    std::string_view word = without_move_number(token_.text);
+    const std::vector<std::string> glyphs = take_glyphs(word);
+    if (!word.empty()) {
+      // People leave out a pass, and word processors turn it into a dash.
+      if (looks_like_move(word) && word.substr(0, 2) != word.substr(2) &&
+          legal_moves(line.position).contains(Move::pass())) {
+        line.add(Move::pass());
+      }
+      line.add(parse_move(line.position, word == "Z0" ? "--" : word));
+    }
+    std::vector<std::string>& kept =
+        line.variation.moves.empty() ? line.comments() : line.variation.moves.back().annotation.glyphs;
+    kept.insert(kept.end(), glyphs.begin(), glyphs.end());
+  }
+
+  std::string_view text_;
+  PgnScanner scanner_;
+  PgnToken token_;
+  PgnMoves moves_;
+};
+
+}  // namespace
+
+PgnMoves read_pgn_moves(std::string_view text, std::size_t start, const Position& position) {
+  return MoveReader(text, start).read(position);
+}
+
+}  // namespace antibase

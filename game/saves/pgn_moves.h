@@ -1,0 +1,21 @@
+// Reads the moves of a PGN game, with their glyphs, comments and variations.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "game/game.h"
+#include "game/saves/pgn_scanner.h"
+
+namespace antibase {
+
+struct PgnMoves {
+  Variation main_line;   // its moves have no clocks yet
+  std::string result;    // empty if none ends them
+  bool all_read = true;  // no variation has a part that is only kept as text
+};
+
+// From `start` to the end of the text. Throws InputError, which gives the line.
+PgnMoves read_pgn_moves(std::string_view text, std::size_t start, const Position& position);
+
+}  // namespace antibase

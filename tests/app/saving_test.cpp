@@ -1,0 +1,95 @@
+// Loading, stepping through and saving games in `antibase play`. No save drops what a file held.
+#include "game/saves/save.h"
+#include "tests/support/program.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+class Saving : public testing::Test {
+ protected:
+  // A copy of a sample.
+  std::string copy_of(std::string_view name) const {
+    write_file(folder.path() / name, read_file(source_path("games") / name));
+    return folder.path() / name;
+  }
+
+  Finished play(const std::string& typed) const {
+    return run_program(folder, {"play", "--white", "human", "--black", "human"}, typed);
+  }
+
+  Folder folder;
+};
+
+TEST_F(Saving, AGameGoesBackInItsPlaceAmongTheOthers) {
+  const std::string file = copy_of("two-games.pgn");
+  const std::string second(SavedGames(read_file(file)).text_of(2));
+  play("load " + file + "\nsave " + file + "\nBb7\nsave " + file + "\n");
+  EXPECT_TRUE(mentions(read_file(file), "1. e3 $1 (1. d4 e5) 1... b5 2. Bxb5 Bb7 *\n\n" + second));
+  const Finished finished = play("load " + file + "\ngames\ngame 2\nh4\nsave " + file + "\n");
+  EXPECT_TRUE(mentions(finished.output, "2  Two - One"));
+  EXPECT_TRUE(mentions(read_file(file), "Bb7 *\n\n[Event"));
+  EXPECT_TRUE(read_file(file).ends_with("1. g3 g5 2. h4 *\n"));
+}
+
+TEST_F(Saving, ASaveThatWouldDropSomethingIsRefusedWithAnotherName) {
+  for (const char* const name : {"two-games.pgn", "en-dash.pgn", "powerups-2007.xml"}) {
+    const std::string file = copy_of(name);
+    const std::string before = read_file(file);
+    const std::string save = "save " + file + "\n";
+    for (const std::string& typed : {std::string("e3\n"), "load " + file + "\nundo\nundo\n"}) {
+      const Finished finished = run_program(
+          folder,
+          {"play", "--rules", file.ends_with("xml") ? "mit2007" : "antichess", "--white", "human", "--black", "human"},
+          typed + save);
+      EXPECT_TRUE(mentions(finished.errors, "such as " + file.substr(0, file.size() - 4) + "-2."));
+      EXPECT_EQ(read_file(file), before);
+    }
+  }
+  const std::string many = folder.path() / "two-games.pgn";
+  const std::string one = folder.path() / "en-dash.pgn";
+  play("a3\nsave --replace " + many + "\nsave " + one + " --replace\n");
+  EXPECT_EQ(run_program(folder, {"play", "--script"}, "StartNewGame human 0 human 0\nSaveGame " + many + "\n").output,
+            "New game started\nInput error\n");
+  EXPECT_EQ(SavedGames(read_file(many)).size(), 2);
+  EXPECT_TRUE(read_file(one).ends_with("1. a3 *\n"));
+}
+
+TEST_F(Saving, APlayersOwnSaveMayBeUndoneAndSavedAgain) {
+  const std::string file = folder.path() / "mine.pgn";
+  play("a3\na6\nsave " + file + "\n");
+  play("load " + file + "\nundo\nsave " + file + "\n");
+  EXPECT_TRUE(read_file(file).ends_with("1. a3 *\n"));
+}
+
+TEST_F(Saving, AGameIsSteppedThroughWholeAndAnotherMoveMakesAVariation) {
+  const std::string file = copy_of("en-dash.pgn");
+  const Finished stepped = play("load " + file + "\nfirst\nback\nforward 2\nfen\npgn\nend\nforward\n");
+  EXPECT_TRUE(mentions(stepped.output, "Ply 2 of 3. White to move"));
+  EXPECT_TRUE(mentions(stepped.output, "/1p6/8/4P3/"));
+  EXPECT_TRUE(mentions(stepped.output, "2. Bxb5 1-0"));
+  EXPECT_TRUE(mentions(stepped.errors, "start of the game"));
+  EXPECT_TRUE(mentions(stepped.errors, "end of the game"));
+  play("load " + file + "\nfirst\ne3\ne6\nsave " + file + "\n");
+  EXPECT_TRUE(read_file(file).ends_with("1. e3 e6 (1... b5 2. Bxb5 {White wins}) *\n"));
+}
+
+TEST_F(Saving, NoClockIsInventedForAGameThatShowsNone) {
+  const std::string output = play("load " + copy_of("no-clock-comments.pgn") + "\npgn\n").output;
+  EXPECT_TRUE(mentions(output, "1. e3 b5 2. Bxb5 *"));
+  EXPECT_FALSE(mentions(output, "0:05:00") || mentions(output, "Clocks"));
+}
+
+TEST_F(Saving, TabCompletesCommandsMovesAndFiles) {
+  const std::string file = copy_of("two-games.pgn");
+  OnTerminal terminal(folder, {"play", "--white", "human", "--black", "human"});
+  terminal.await("White> ");
+  terminal.type("Nh\t\n");
+  terminal.await("White plays Nh3.");
+  terminal.await("Black> ");
+  terminal.type("lo\t" + file.substr(0, file.size() - 6) + "\t\n");
+  EXPECT_TRUE(mentions(terminal.await("Loaded a game"), "has 2 games"));
+}
+
+}  // namespace
+}  // namespace antibase
