@@ -32,5 +32,12 @@ if(NOT WIN32)
 endif()
 target_include_directories(antibase_system PUBLIC ${PROJECT_SOURCE_DIR})
 # The base is linked from the probe library, as core is.
-target_link_libraries(antibase_system PUBLIC antibase_probe OpenMP::OpenMP_CXX Threads::Threads)
+target_link_libraries(antibase_system PUBLIC antibase_probe Threads::Threads)
+if(MINGW)
+  # CMake's target names the DLL's import library, and this lets the compiler take the static one.
+  target_compile_options(antibase_system PUBLIC -fopenmp)
+  target_link_options(antibase_system PUBLIC -fopenmp)
+else()
+  target_link_libraries(antibase_system PUBLIC OpenMP::OpenMP_CXX)
+endif()
 antibase_join_by_folder(antibase_system)

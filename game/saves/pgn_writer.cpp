@@ -55,7 +55,7 @@ Tags all_tags(const Game& game) {
   GameNotes merged{.tags = {{"Event", "?"},
                             {"Site", "?"},
                             {"Date", "????.??.??"},
-                            {"Round", "-"},
+                            {"Round", game.notes.as_loaded ? "?" : "-"},
                             {"White", "?"},
                             {"Black", "?"},
                             {"Result", "*"}}};
