@@ -18,6 +18,11 @@ constexpr std::array<std::pair<char, Square>, 4> kCastlingLetters{
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
+bool is_any_of(std::string_view field, std::string_view words) {
+  return std::ranges::any_of(split_words(words),
+                             [field](std::string_view word) { return same_but_for_case(field, word); });
+}
+
 // The length of the separator that `text` starts with, or 0.
 std::size_t separator_length(std::string_view text) {
   // The byte order mark, and the no-break space that web pages leave in copied text.
@@ -31,7 +36,7 @@ std::size_t separator_length(std::string_view text) {
 std::vector<std::string_view> split_fields(std::string_view text) {
   if (text.size() > kLongestFen) throw InputError("it is longer than " + std::to_string(kLongestFen) + " bytes");
   std::vector<std::string_view> fields;
-  while (!text.empty() && (text.front() != '#' || fields.empty())) {
+  while (!text.empty() && (fields.empty() || !(text.starts_with('#') || text.starts_with("//")))) {
     std::size_t length = separator_length(text);
     if (length == 0) {
       length = 1;
@@ -40,7 +45,11 @@ std::vector<std::string_view> split_fields(std::string_view text) {
       } else if (text.front() != ';') {
         while (length < text.size() && text[length] != ';' && separator_length(text.substr(length)) == 0) ++length;
       }
-      fields.push_back(text.substr(0, length));
+      // As in "hmvc=99" and "moves:e3".
+      const std::size_t sign = text.substr(0, length).find_first_of(":=");
+      const bool is_joined = sign != std::string_view::npos && is_any_of(text.substr(0, sign), "moves move hmvc fmvn");
+      fields.push_back(text.substr(0, is_joined ? sign : length));
+      if (is_joined) length = sign + 1;
     }
     text.remove_prefix(length);
   }
@@ -118,24 +127,47 @@ int read_counter(std::string_view field, const std::string& name) {
   return number;
 }
 
-// Whether moves start here. An EPD operation such as c3 is told from a pawn's move by its operand.
-bool starts_moves(Words fields) {
-  while (!fields.empty() && without_move_number(fields[0]).empty()) fields = fields.subspan(1);
-  if (fields.empty() || !looks_like_move(without_move_number(fields[0]))) return false;
-  return fields[0].size() > 2 || fields.size() == 1 || fields[1] == ";" ||
-         looks_like_move(without_move_number(fields[1]));
+bool is_move(std::string_view field) {
+  const std::string_view move = without_move_number(field);
+  return looks_like_move(move) || (move.size() >= 4 && looks_like_move(lower_cased(move)));
 }
+
+// With or without their numbers.
+bool are_moves(Words fields) {
+  const auto fits = [](std::string_view field) {
+    return without_move_number(field).empty() || is_move(field) || field == ";";
+  };
+  return std::ranges::all_of(fields, fits) && std::ranges::any_of(fields, is_move);
+}
+
+bool is_comment_opcode(std::string_view field) { return field.size() == 2 && field[0] == 'c' && is_digit(field[1]); }
 
 // The place of the word "moves", unless it is prose in a remark.
 std::size_t place_of_moves(Words fields) {
   bool in_remark = false;
   for (std::size_t place = 1; place < fields.size(); ++place) {
-    const bool is_word = same_but_for_case(fields[place], "moves") || same_but_for_case(fields[place], "moves:");
-    if (is_word && (!in_remark || starts_moves(fields.subspan(place + 1)))) return place;
-    in_remark =
-        in_remark || fields[place] == ";" || (fields[place].size() == 2 && fields[place].starts_with("c") && place > 3);
+    if (is_any_of(fields[place], "moves move") && (!in_remark || are_moves(fields.subspan(place + 1)))) return place;
+    in_remark = in_remark || fields[place] == ";" || (is_comment_opcode(fields[place]) && place > 3);
   }
   return fields.size();
+}
+
+// An EPD operation or a remark is skipped, but not what only seems one. `is_first` and `is_closed` are by semicolons.
+void refuse_if_it_matters(Words words, bool is_first, bool is_closed) {
+  if (words.empty()) return;
+  const bool has_operand = words.size() > 1 && (is_closed || words[1].starts_with('"'));
+  if (is_any_of(words[0], "am bm pm pv sm id") || (is_comment_opcode(words[0]) && has_operand)) return;
+  const bool is_loose = is_first && (!is_closed || is_move(words[0]));
+  if (are_moves(words) || (is_loose && std::ranges::any_of(words, is_move))) {
+    throw InputError("a move follows it; write the word moves before the first");
+  }
+  for (const std::string_view word : is_first ? words : words.first(1)) {
+    if (std::ranges::count(word, '/') == 7 && !word.starts_with('"')) throw InputError("a second position follows it");
+    if (is_any_of(word, "[Variant [FEN")) throw InputError("more tags follow it; save them as a .pgn file");
+  }
+  if (!is_first && words.size() == 2 && parse_integer(words[0]) && parse_integer(words[1])) {
+    throw InputError("its counters follow a semicolon");
+  }
 }
 
 // Reads the two counters and the EPD operations that follow the fourth field.
@@ -150,8 +182,7 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   // An operation starts with a letter, and has an operand or a semicolon. Two bare words that end in a number are
   // taken for mistyped counters, since reading them as an operation would put the clock at 0 in silence.
   const auto counter_follows = [&] {
-    if (next == fields.size() || fields[next] == ";" || looks_like_move(without_move_number(fields[next])))
-      return false;
+    if (next == fields.size() || fields[next] == ";" || is_move(fields[next])) return false;
     const char initial = lower_case(fields[next][0]);
     const bool before_lone_number =
         fields.size() == 2 && is_digit(fields[1][0]) && fields[0] != "hmvc" && fields[0] != "fmvn";
@@ -159,14 +190,12 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   };
   if (counter_follows()) read_clock(fields[next++]);
   if (next == 1 && counter_follows()) read_move_number(fields[next++]);
-  if (starts_moves(fields.subspan(next))) throw InputError("a move follows it; write the word moves before the first");
-  for (; next < fields.size(); ++next) {
-    if (std::ranges::count(fields[next], '/') == 7 &&
-        std::ranges::find(fields, ";") > fields.begin() + static_cast<std::ptrdiff_t>(next) &&
-        !fields[next].starts_with('"')) {
-      throw InputError("a second position follows it");
-    }
-    if (next + 1 == fields.size()) break;
+  for (Words rest = fields.subspan(next); !rest.empty();) {
+    const auto size = static_cast<std::size_t>(std::ranges::find(rest, ";") - rest.begin());
+    refuse_if_it_matters(rest.first(size), rest.size() == fields.size() - next, size < rest.size());
+    rest = rest.subspan(std::min(size + 1, rest.size()));
+  }
+  for (; next + 1 < fields.size(); ++next) {
     if (same_but_for_case(fields[next], "hmvc")) read_clock(fields[next + 1]);
     if (same_but_for_case(fields[next], "fmvn")) read_move_number(fields[next + 1]);
   }

@@ -27,7 +27,7 @@ bool is_address(std::string_view text) {
 std::string unescaped(std::string_view part) {
   std::string text;
   for (std::size_t place = 0; place < part.size(); ++place) {
-    const std::string_view digits = part.substr(place + 1, part[place] == '%' ? 2 : 0);
+    const std::string digits(part.substr(place + 1, part[place] == '%' ? 2 : 0));
     unsigned char byte = 0;
     const bool is_escape =
         digits.size() == 2 && std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
@@ -53,7 +53,9 @@ Pasted read_address(std::string_view address) {
   const auto board = std::ranges::find_if(steps, [](auto step) { return step == "analysis" || step == "editor"; });
   Words rest = board == steps.end() ? Words(steps).last(1) : Words(board + 1, steps.end());
   const bool starts_with_name = !rest.empty() && rest[0] != "pgn" && rest.size() != 8;
-  if (starts_with_name && (board != steps.end() || rules_known_as(rest[0]) != nullptr)) pasted.variant = rest[0];
+  if (starts_with_name && (board != steps.end() || rules_known_as(rest[0]) != nullptr ||
+                           path.find("tablebase.lichess.") != std::string::npos))
+    pasted.variant = rest[0];
   if (starts_with_name) rest = rest.subspan(1);
   if (board != steps.end()) pasted.text = text_of(rest);
   if (board != steps.end() && (rest.empty() || rest[0] == "pgn")) {
@@ -61,14 +63,25 @@ Pasted read_address(std::string_view address) {
     if (address.find('#') != std::string_view::npos)
       pasted.shown_ply = parse_integer(address.substr(address.find('#') + 1));
   }
+  std::string more;
   for (std::string_view parameter : split_words(address.substr(query), "?#&")) {
-    if (take_opening(parameter, "fen=")) pasted.text = unescaped(parameter);
-    if (take_opening(parameter, "variant=") || take_opening(parameter, "rules=")) pasted.variant = parameter;
+    if (take_opening(parameter, "fen=")) {
+      pasted.text = unescaped(parameter);
+    } else if (take_opening(parameter, "moves=") || take_opening(parameter, "play=")) {
+      more += " moves " + unescaped(parameter);
+    } else {
+      // The address ends at a space, and what was typed after it goes with the position.
+      const std::size_t end = std::min(parameter.find_first_of(kWhiteSpace), parameter.size());
+      more += parameter.substr(end);
+      parameter = parameter.substr(0, end);
+      if (take_opening(parameter, "variant=") || take_opening(parameter, "rules=")) pasted.variant = parameter;
+    }
   }
   if (pasted.text.empty()) {
     throw InputError("the address " + quote(address) +
                      " holds no position; give that of an analysis board, or the game's PGN");
   }
+  pasted.text += more;
   return pasted;
 }
 
@@ -99,21 +112,22 @@ std::vector<Position> read_position(std::string_view text, RulesChoice choice, c
   // The FEN's reader refuses it, unread.
   if (text.size() > kLongestFen) return {parse_fen(text, *choice.rules)};
   Pasted pasted{std::string(trimmed(unwrapped(with_plain_signs(text))))};
-  if (is_address(pasted.text)) {
-    const std::string typed = std::move(pasted.text);
-    const std::size_t end = std::min(typed.find(" moves "), typed.size());
-    pasted = read_address(std::string_view(typed).substr(0, end));
-    pasted.text += typed.substr(end);
-  }
+  if (is_address(pasted.text)) pasted = read_address(std::string(pasted.text));
   const Rules& rules = rules_of(pasted, choice);
   std::string_view rest = pasted.text;
-  if (take_opening(rest, "startpos")) pasted.text = to_fen(start_position(rules, board)) + ' ' + std::string(rest);
+  if (take_opening(rest, "startpos")) {
+    rest.remove_prefix(rest.starts_with('_') ? 1 : 0);
+    if (!rest.empty() && !same_but_for_case(rest.substr(0, 4), "move") && rest.find_first_of("#;") != 0) {
+      throw InputError("only the word moves may follow startpos, and not " + quote(rest));
+    }
+    pasted.text = to_fen(start_position(rules, board)) + ' ' + std::string(rest);
+  }
 
   const auto [start, moves] = parse_fen_and_moves(pasted.text, rules);
   std::vector game{start};
   for (const std::string& word : moves) {
     const std::string_view move = without_move_number(word);
-    if (move.empty() || std::ssize(game) - 1 == pasted.shown_ply) continue;
+    if (move.empty() || move == "moves" || std::ssize(game) - 1 == pasted.shown_ply) continue;
     try {
       game.push_back(game.back().after(parse_move(game.back(), move)));
     } catch (const InputError& error) {

@@ -72,12 +72,12 @@ std::string with_plain_signs(std::string_view text) {
     const auto first = static_cast<unsigned char>(text.front());
     const std::string_view sign = text.substr(0, first >= 0xE0 ? 3 : 2);
     const std::u8string sought(sign.begin(), sign.end());
-    const auto is_in = [&](const auto& row) { return row.first.find(sought) != std::u8string_view::npos; };
     const bool is_whole = first >= 0xC2 && sign.size() == (first >= 0xE0 ? 3 : 2);
-    const auto row =
-        is_whole ? std::ranges::find_if(kSigns, is_in) : kSigns.end();  // NOLINT(readability-qualified-auto)
-    plain += row != kSigns.end() ? row->second : text.substr(0, 1);
-    text.remove_prefix(row != kSigns.end() ? sign.size() : 1);
+    const auto is_in = [&](const auto& row) { return is_whole && row.first.find(sought) != std::u8string_view::npos; };
+    const auto row = static_cast<std::size_t>(std::ranges::find_if(kSigns, is_in) - kSigns.begin());
+    const bool is_sign = row < kSigns.size();
+    plain += is_sign ? kSigns[row].second : text.substr(0, 1);
+    text.remove_prefix(is_sign ? sign.size() : 1);
   }
   return plain;
 }

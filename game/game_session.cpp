@@ -31,7 +31,7 @@ GameSession::GameSession(Game game, Machines machines, Now now)
 
 GameSession::GameSession(LoadedGame loaded, Machines machines) : GameSession(std::move(loaded.game), machines) {
   loaded_as_ = loaded.format;
-  if (!loaded.text.empty()) add_own_version(std::move(loaded.text));
+  add_own_version(std::move(loaded.version));
   if (!game_.notes.machines) foreign_plies_ = plies() + (game_.outcome() ? 1 : 0);
 }
 

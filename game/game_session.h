@@ -30,9 +30,9 @@ class GameSession {
   const std::optional<SaveFormat>& loaded_as() const { return loaded_as_; }
   bool is_machines_turn() const { return !is_looking_back() && !game_.outcome() && machines_[game_.turn()]; }
 
-  // The game's texts in the files that it came from or went to, which a save may replace with no loss.
-  const std::vector<std::string>& own_versions() const { return own_versions_; }
-  void add_own_version(std::string text) { own_versions_.push_back(std::move(text)); }
+  // The game in the files that it came from or went to, which a save may replace with no loss.
+  const std::vector<GameVersion>& own_versions() const { return own_versions_; }
+  void add_own_version(GameVersion version) { own_versions_.push_back(std::move(version)); }
 
   // Shows the position after this many plies, or the last. Before the last, no clock runs and the engine waits.
   void show_ply(std::size_t ply);
@@ -65,7 +65,7 @@ class GameSession {
   std::optional<Game> whole_;  // while it is looking back
   Machines machines_;
   std::optional<SaveFormat> loaded_as_;
-  std::vector<std::string> own_versions_;
+  std::vector<GameVersion> own_versions_;
 
   // The plies that were played elsewhere, and one more for a result. A file may be their only record.
   std::size_t foreign_plies_ = 0;

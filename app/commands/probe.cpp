@@ -11,6 +11,7 @@
 #include "app/game_files.h"
 #include "core/fen.h"
 #include "core/position_text.h"
+#include "core/words.h"
 #include "game/saves/save_file.h"
 #include "system/line_reader.h"
 
@@ -115,12 +116,21 @@ class ProbeSession {
   bool answered_before_ = false;
 };
 
-// A FEN tag starts a game.
+// A game's title may seem a position too, and so does its one FEN tag.
 bool starts_as_batch(const std::string& bytes) {
+  constexpr int kLinesLookedAt = 50;
   LineReader lines(File(), kLongestFen, bytes);
-  std::optional<std::string> line = lines.next();
-  while (line && is_remark(*line)) line = lines.next();
-  return line && is_meant_as_position(*line) && line->find("[FEN") == std::string::npos;
+  int positions = 0;
+  int tags = 0;
+  for (std::optional<std::string> line; lines.line_number() < kLinesLookedAt && (line = lines.next());) {
+    const std::string_view text = trimmed(*line);
+    const bool is_position = is_meant_as_position(text);
+    if (!is_position && !is_remark(text) && (positions == 0 || text.starts_with('[') || text.starts_with("1.")))
+      return false;
+    positions += is_position ? 1 : 0;
+    tags += text.starts_with('[') ? 1 : 0;
+  }
+  return positions > 0 && tags != 1;
 }
 
 ExitStatus probe_file(ProbeSession& session, const Settings& settings, const ProbeOptions& options) {

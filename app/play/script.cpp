@@ -66,7 +66,7 @@ class Script {
     say("Game loaded");
     machines_ = loaded.game.notes.machines.value_or(Machines{});
     loaded_as_ = loaded.format;
-    own_versions_ = {loaded.text};
+    own_versions_ = {loaded.version};
     next_turn(game_.emplace(std::move(loaded.game)));
   } catch (const InputError& error) {
     complain(error.what());
@@ -136,7 +136,7 @@ class Script {
     // A script's file may have any name.
     const std::optional<SaveFormat> named = has_save_extension(path) ? format_of_path(path) : std::nullopt;
     const SaveFormat format = named ? *named : usual_format(game, loaded_as_);
-    own_versions_.push_back(save_game_file(path, game, format, Overwrite::kUnannotated, own_versions_));
+    own_versions_.push_back(save_game_file(path, game, format, Overwrite::kBareGame, own_versions_));
     say("Game saved");
   } catch (const std::runtime_error& error) {
     complain(error.what());
@@ -187,7 +187,7 @@ class Script {
   std::optional<Game> game_;
   Machines machines_{};
   std::optional<SaveFormat> loaded_as_;
-  std::vector<std::string> own_versions_;
+  std::vector<GameVersion> own_versions_;
 
   // The computer's, and the time that it took.
   std::optional<std::pair<Move, Milliseconds>> next_move_;

@@ -21,7 +21,12 @@ int Request::number(const std::string& name, int usual, int least, int most) con
   throw InputError(fmt::format("{} must be a whole number from {} to {}", name, least, most));
 }
 
-std::vector<Position> Request::positions() const { return read_position(text("fen"), {&rules(), has("rules")}); }
+std::string Request::position_text() const {
+  const std::string moves = text("moves", text("play", ""));
+  return moves.empty() ? text("fen") : text("fen") + " moves " + moves;
+}
+
+std::vector<Position> Request::positions() const { return read_position(position_text(), {&rules(), has("rules")}); }
 
 Response json_response(const Json& json, int status) {
   return {.status = status, .body = json.dump(-1, ' ', false, Json::error_handler_t::replace)};

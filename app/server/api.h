@@ -34,7 +34,10 @@ struct Request {
   std::string text(const std::string& name, const std::string& usual) const { return has(name) ? text(name) : usual; }
   int number(const std::string& name, int usual, int least, int most) const;
 
-  // From `rules` and `fen`.
+  // `fen`, with the moves of `moves` or, as Lichess's explorer has it, `play`.
+  std::string position_text() const;
+
+  // From that and `rules`.
   const Rules& rules() const { return rules_named(text("rules", std::string(kAntichess.name))); }
   std::vector<Position> positions() const;
   Position position() const { return positions().back(); }

@@ -44,6 +44,7 @@ class ThreadForEach : public httplib::TaskQueue {
     } catch (const std::system_error&) {
       work();
     }
+    // NOLINTNEXTLINE(readability-avoid-return-with-void-value): it is void only in some versions
     return static_cast<Taken>(true);
   }
   void shutdown() override { workers_.clear(); }

@@ -77,7 +77,7 @@ class Router {
   std::optional<Json> look_up(const Request& request, Words steps) {
     const std::string& path = request.path;
     if (is_probing_route(path)) {
-      const std::vector<Position> game = read_position(request.text("fen"), {&rules_named(steps[0]), true});
+      const std::vector<Position> game = read_position(request.position_text(), {&rules_named(steps[0]), true});
       return steps.size() == 1 ? tables_.probe(game) : tables_.mainline(game.back());
     }
     if (path == "/api/about") return about(settings_);

@@ -13,8 +13,9 @@
 namespace antibase {
 namespace {
 
-// Deeper ones are kept as text.
+// Deeper ones are kept as text untried, and so are all once this many have failed, since each failure is slow.
 constexpr int kDeepestVariation = 100;
+constexpr int kMostUnreadVariations = 10'000;
 
 // The signs that annotators write, by the glyph that PGN has for each.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kSigns{{
@@ -63,6 +64,13 @@ std::vector<std::string> take_glyphs(std::string_view& word) {
   return glyphs;
 }
 
+// As in "Black resigns".
+bool tells_of_end(std::string_view word) {
+  constexpr std::array<std::string_view, 8> kWords{"white", "black", "resigns", "resigned",
+                                                   "wins",  "draw",  "drawn",   "agreed"};
+  return std::ranges::find(kWords, lower_cased(word)) != kWords.end();
+}
+
 class MoveReader {
  public:
   MoveReader(std::string_view text, std::size_t start) : text_(text), scanner_(text, start) {}
@@ -108,16 +116,20 @@ class MoveReader {
   Variation read_line(const Position& start, int depth) {
     const std::size_t opening = token_.start;
     LineSoFar line{{}, start, start};
+    // Several words may share a start, and are kept as text together.
+    std::pair<std::size_t, std::size_t> start_and_moves{};
     while (advance(depth, opening)) {
+      if (token_.start != start_and_moves.first) start_and_moves = {token_.start, line.variation.moves.size()};
       if (token_.type == PgnToken::kOpen) {
         read_variation(line, depth + 1);
       } else if (token_.type == PgnToken::kResult && depth == 0) {
         moves_.result = token_.text;
-      } else if (token_.type != PgnToken::kWord) {
+      } else if (token_.type != PgnToken::kWord || (depth == 0 && tells_of_end(token_.text))) {
         if (!token_.text.empty()) line.comments().push_back(token_.text);
       } else if (depth == 0) {
         read_word(line);
       } else if (!could_read_word(line)) {
+        while (line.variation.moves.size() > start_and_moves.second) line.variation.moves.pop_back();
         line.variation.unread = rest_of_variation(token_.start, opening);
         break;
       }
@@ -131,7 +143,7 @@ class MoveReader {
       return;
     }
     Variation variation;
-    if (depth > kDeepestVariation) {
+    if (depth > kDeepestVariation || moves_.unread_variations > kMostUnreadVariations) {
       variation.unread = rest_of_variation(token_.start + 1, token_.start);
     } else {
       variation = read_line(line.before, depth);
@@ -145,7 +157,7 @@ class MoveReader {
       if (!advance(depth, opening)) --depth;
       if (token_.type == PgnToken::kOpen) ++depth;
     }
-    moves_.all_read = false;
+    ++moves_.unread_variations;
     return std::string(text_.substr(start, token_.start - start));
   }
 

@@ -16,24 +16,28 @@ namespace {
 
 constexpr std::size_t kMostTags = 200;
 
-Clocks clocks_in(std::string_view text) {
+// Other programs have tags of the same names, with other things in them.
+std::optional<Clocks> clocks_in(std::string_view text) {
   const std::vector<std::string_view> words = split_words(text);
   Clocks clocks{};
   for (const Color color : kColors) {
     const std::optional<std::int64_t> number = words.size() == 2 ? parse_integer(words[color]) : std::nullopt;
-    if (!number || *number < -kLongestTime.count()) throw InputError(quote(text) + " is not two times in milliseconds");
+    if (!number || *number < -kLongestTime.count()) return std::nullopt;
     clocks[color] = Milliseconds(*number);
   }
   return clocks;
 }
 
-// As in "FICS rated losers game". A "Losers bracket" names none.
+// As in "FICS rated losers game". "Losers bracket" and "Losers game 2" name none.
 const Rules* rules_of_event(std::string_view event) {
   const std::vector<std::string_view> words = split_words(event);
-  for (std::size_t place = 1; place < words.size(); ++place) {
+  bool is_kind_of_game = false;
+  for (std::size_t place = 0; place < words.size(); ++place) {
     const std::string word = lower_cased(words[place]);
-    const Rules* const rules = rules_known_as(words[place - 1]);
-    if (rules != nullptr && (word == "game" || word == "chess")) return rules;
+    const bool is_chess = place + 1 < words.size() && same_but_for_case(words[place + 1], "chess");
+    if (const Rules* const rules = rules_known_as(word); rules != nullptr && (is_kind_of_game || is_chess))
+      return rules;
+    is_kind_of_game = word.ends_with("rated") || word == "casual" || word == "fics" || word == "ics" || word == "icc";
   }
   return nullptr;
 }
@@ -76,6 +80,8 @@ class PgnReader {
     for (PgnScanner scanner(text_, start);;) {
       PgnToken token = scanner.next();
       if (token.type == PgnToken::kFault) throw error_at(token.start, token.text);
+      // Forums put that around a game.
+      if (same_but_for_case(token.text, "[pgn]") && token.type == PgnToken::kBracketed) continue;
       if (token.type == PgnToken::kBracketed && !token.text.starts_with("[%")) {
         throw error_at(token.start, R"(a tag must read as in [Name "value"])");
       }
@@ -86,10 +92,13 @@ class PgnReader {
       if (token.type != PgnToken::kTag) return token.start;
       if (notes_.tags.size() == kMostTags)
         throw error_at(token.start, fmt::format("there are more than {} tags", kMostTags));
-      for (const auto& [name, value] : of_play) {
-        if (same_but_for_case(name, token.tag_name)) token.tag_name = name;
+      const auto known =
+          std::ranges::find_if(of_play, [&](const auto& tag) { return same_but_for_case(tag.first, token.tag_name); });
+      if (known != of_play.end()) {
+        notes_.set_tag(token.tag_name = known->first, token.text);
+      } else if (std::ranges::find(notes_.tags, std::pair(token.tag_name, token.text)) == notes_.tags.end()) {
+        notes_.tags.emplace_back(token.tag_name, token.text);
       }
-      notes_.set_tag(token.tag_name, token.text);
       places_[token.tag_name] = token.start;
     }
   }
@@ -115,7 +124,11 @@ class PgnReader {
       return *read_tag("Variant", [](const std::string& name) { return &rules_named(name); }).value_or(choice.rules);
     }
     const Rules* const named = variant.empty() ? rules_of_event(value_of("Event")) : rules_known_as(variant);
-    if (named != nullptr && (named == choice.rules || !choice.insisted)) return *named;
+    if (named != nullptr && (named == choice.rules || !choice.insisted)) {
+      if (variant.empty())
+        assumption_ = fmt::format("the game has no Variant tag, and is read as {} by its Event", named->name);
+      return *named;
+    }
     if (named == nullptr && variant.empty()) {
       assumption_ = fmt::format("the game has no Variant tag, and is read as {}", choice.rules->name);
     } else {
@@ -133,9 +146,9 @@ class PgnReader {
     };
     const Position start = read_tag("FEN", position_in).value_or(start_position(rules));
     PgnMoves moves = read_pgn_moves(text_, moves_start, start);
-    if (!moves.all_read) notices_.emplace_back("a variation cannot be replayed, and is kept as text");
-    const std::optional<Clocks> first_clocks = read_tag("StartClocks", clocks_in);
-    const std::optional<Clocks> last_clocks = read_tag("Clocks", clocks_in);
+    if (moves.unread_variations > 0) notices_.emplace_back("a variation cannot be replayed, and is kept as text");
+    const std::optional<Clocks> first_clocks = clocks_in(value_of("StartClocks"));
+    const std::optional<Clocks> last_clocks = clocks_in(value_of("Clocks"));
     std::vector<PlayedMove>& line = moves.main_line.moves;
     const bool knows_clocks =
         line.empty() || first_clocks || last_clocks ||
@@ -185,7 +198,8 @@ class PgnReader {
     const std::string result(after_moves.empty() || after_moves == "*" ? result_in(value_of("Result")).value_or("*")
                                                                        : after_moves);
     if (result == "*") {
-      std::erase_if(notes_.tags, [](const auto& tag) { return tag.first == "Result"; });
+      std::erase_if(notes_.tags,
+                    [](const auto& tag) { return tag.first == "Result" && trimmed(tag.second).size() <= 1; });
       return;
     }
     notes_.set_tag("Result", result);

@@ -50,7 +50,9 @@ std::size_t start_of_swallowed_game(std::string_view comment) {
   return line_end != kNowhere && start_of_tag_value(comment.substr(line_end + 1)) != kNowhere ? tag : kNowhere;
 }
 
-bool starts_game(std::string_view text) { return start_of_tag_value(text) != kNowhere || text.starts_with("1."); }
+bool starts_game(std::string_view text) {
+  return start_of_tag_value(text) != kNowhere || text.starts_with("1.") || text.starts_with("1)");
+}
 
 // It looks at the start of each line, and at `place` itself.
 std::size_t start_of_next_game(std::string_view text, std::size_t place) {
@@ -85,7 +87,8 @@ std::size_t end_of_game(std::string_view text, PgnScanner& scanner) {
     if (token.type == PgnToken::kTag) {
       const bool repeats = !tag_names.insert(token.tag_name).second;
       const bool after_gap = std::ranges::count(text.substr(end, token.start - end), '\n') > 1;
-      if (has_moves || (after_gap && (repeats || has_broken_tag)) || (repeats && token.tag_name == "Event")) {
+      if (has_moves || (after_gap && (repeats || has_broken_tag)) ||
+          (repeats && (token.tag_name == "Event" || token.tag_name == "FEN"))) {
         scanner.go_to(end);
         return end;
       }
@@ -146,15 +149,17 @@ PgnToken PgnScanner::take_comment() {
   // It goes from brace to brace, so that a file of comments that are never closed is read only once.
   for (std::size_t from = end; true; from = end + 1) {
     end = std::min(text_.find_first_of("{}", from), text_.size());
+    if (end < text_.size() && text_[end] == '}') break;
     const std::size_t next_game = start_of_swallowed_game(text_.substr(from, end - from));
     if (next_game != kNowhere || end == text_.size()) {
       place_ = next_game != kNowhere ? from + next_game : end;
       return {PgnToken::kFault, start, "a comment is not closed"};
     }
-    if (text_[end] == '}') break;
     is_nested = true;
   }
-  if (const std::size_t outer = is_nested ? end_of_nested_comment(start) : kNowhere; outer != kNowhere) end = outer;
+  if (const std::size_t outer = is_nested && !moves_follow(end + 1) ? end_of_nested_comment(start) : kNowhere;
+      outer != kNowhere)
+    end = outer;
   place_ = end + 1;
   return {PgnToken::kComment, start, std::string(trimmed(text_.substr(start + 1, end - start - 1)))};
 }
@@ -201,6 +206,13 @@ PgnToken PgnScanner::take_bracketed() {
 // One run of letters may hold several words, as "e3,b5" and "Bxb5*" do.
 void PgnScanner::take_words() {
   const std::size_t start = place_;
+  // As in "1 - 0".
+  const std::string_view line = text_.substr(start, std::min<std::size_t>(text_.substr(start, 20).find('\n'), 20));
+  if (const auto result = line.size() < 20 ? result_in(line) : std::nullopt) {
+    place_ += trimmed(line).size();
+    waiting_.push_back({PgnToken::kResult, start, std::string(*result)});
+    return;
+  }
   take_until(" \t\n\r\f\v{;()[");
   const std::string_view after = text_.substr(place_, 3);
   if (after.size() == 3 && after[0] == '(' && after[2] == ')' && kind_of_letter(after[1])) place_ += after.size();
@@ -212,15 +224,16 @@ void PgnScanner::take_words() {
     if (result != kResults.end()) word.remove_suffix(result->first.size());
     if (!word.empty()) waiting_.push_back({PgnToken::kWord, start, std::string(word)});
     // A star on a move in the middle of a game marks a footnote.
-    if (result != kResults.end() && (word.empty() || !moves_follow())) {
+    if (result != kResults.end() && (word.empty() || !moves_follow(place_))) {
       waiting_.push_back({PgnToken::kResult, start, std::string(result->second)});
     }
   }
 }
 
-bool PgnScanner::moves_follow() const {
-  const std::vector<std::string_view> words = split_words(text_.substr(place_, 40));
-  if (words.empty() || words[0].starts_with("1.")) return false;
+bool PgnScanner::moves_follow(std::size_t place) const {
+  const std::vector<std::string_view> words = split_words(text_.substr(place, 40));
+  // A first move may be another game's.
+  if (words.empty() || (words[0].starts_with("1.") && !words[0].starts_with("1.."))) return false;
   return without_move_number(words[0]).empty() || looks_like_move(without_move_number(words[0]));
 }
 
@@ -234,6 +247,11 @@ std::vector<PgnExtent> find_pgn_games(std::string_view text) {
     games.push_back({start, end_of_game(text, scanner)});
   }
   return games;
+}
+
+bool is_one_pgn_game(std::string_view text) {
+  const std::vector<PgnExtent> games = find_pgn_games(text);
+  return games.size() == 1 && trimmed(text.substr(games[0].start, games[0].end - games[0].start)) == trimmed(text);
 }
 
 }  // namespace antibase

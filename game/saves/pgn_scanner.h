@@ -45,7 +45,7 @@ class PgnScanner {
   std::size_t end_of_nested_comment(std::size_t start);
   PgnToken take_bracketed();
   void take_words();
-  bool moves_follow() const;
+  bool moves_follow(std::size_t place) const;
 
   std::string_view text_;
   std::size_t place_;
@@ -63,5 +63,8 @@ struct PgnExtent {
 
 // Between them may be other text, such as titles.
 std::vector<PgnExtent> find_pgn_games(std::string_view text);
+
+// With nothing else but white space.
+bool is_one_pgn_game(std::string_view text);
 
 }  // namespace antibase

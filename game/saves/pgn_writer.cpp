@@ -64,7 +64,13 @@ Tags all_tags(const Game& game) {
   const bool ends_alike =
       game.notes.as_loaded && loaded.last_fen == to_fen(game.position()) && loaded.tags_of_play[0] == of_play[0];
   const auto add_own_tags = [&] {
-    for (const auto& [name, value] : game.notes.tags) merged.set_tag(name, value);
+    for (const auto& [name, value] : game.notes.tags) {
+      if (game.notes.tag(name) == value) {
+        merged.set_tag(name, value);
+      } else {
+        merged.tags.emplace_back(name, value);
+      }
+    }
   };
   if (game.notes.as_loaded) add_own_tags();
   for (std::size_t place = 0; place < of_play.size(); ++place) {
@@ -189,7 +195,7 @@ std::string to_pgn(const Game& game) {
   for (const auto& [name, value] : written.tags) text += tag_line(name, value);
   MoveWords words;
   words.add_line(game.start(), game.notes.comments, game.moves(), &game);
-  return text + words.text(written.tag("Result"));
+  return text + words.text(result_in(written.tag("Result")).value_or("*"));
 }
 
 }  // namespace antibase

@@ -36,12 +36,27 @@ SaveFormat format_of_text(std::string_view text) {
   if (start.empty()) throw error_at_line(1, "the file is empty");
   const std::string word = lower_cased(start.substr(0, std::min<std::size_t>(start.find_first_of(kWhiteSpace), 40)));
   if (word[0] == '<') return SaveFormat::kXml;
-  if (word == "white" || word == "black") return SaveFormat::kText2002;
+  // A title may start so too, as in "White to play".
+  const bool has_games = !find_pgn_games(text).empty();
+  const std::vector<std::string_view> words = split_words(start.substr(0, 100));
+  const bool is_title = has_games && words.size() > 1 && start.find('\n') > text_of(Words(words).first(2)).size() &&
+                        !parse_decimal(words[1]);
+  if ((word == "white" || word == "black") && !is_title) return SaveFormat::kText2002;
   if (word == "w" || word == "b") return SaveFormat::kText1994;
-  if (!find_pgn_games(text).empty()) return SaveFormat::kPgn;
+  if (has_games) return SaveFormat::kPgn;
   throw error_at_line(
       1 + std::ranges::count(text.substr(0, text.find_first_not_of(kWhiteSpace)), '\n'),
       "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
+}
+
+// Past this many line ends, of any kind.
+std::size_t start_of_line(std::string_view bytes, std::size_t ends) {
+  std::size_t place = 0;
+  for (; ends > 0 && place < bytes.size(); --ends) {
+    place = std::min(bytes.find_first_of("\r\n", place), bytes.size() - 1);
+    place += bytes.substr(place).starts_with("\r\n") ? 2 : 1;
+  }
+  return place;
 }
 
 }  // namespace
@@ -77,6 +92,7 @@ void adopt_clocks(Game& game, const Clocks& clocks) {
 
 SavedGames::SavedGames(std::string_view bytes)
     : text_(text_of_save(bytes)),
+      bytes_(bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? text_ : bytes),
       format_(format_of_text(text_)),
       extents_(format_ == SaveFormat::kPgn ? find_pgn_games(text_) : std::vector{PgnExtent{0, text_.size()}}) {}
 
@@ -92,7 +108,7 @@ LoadedGame SavedGames::load(std::size_t number, RulesChoice choice) const {
   const std::size_t next = number < size() ? extents_[number].start : text_.size();
   if (text_.find_first_not_of(kWhiteSpace, extent.end) < next)
     notices.emplace_back("the text after the result is left out");
-  return {std::move(game), format_, std::move(notices), std::string(text_of(number))};
+  return {std::move(game), format_, std::move(notices), {std::string(text_of(number)), number}};
 }
 
 std::string SavedGames::title(std::size_t number) const {
@@ -116,9 +132,18 @@ std::string_view SavedGames::text_of(std::size_t number) const {
 }
 
 std::string SavedGames::with_text_of(std::size_t number, std::string_view text) const {
-  const std::string whole =
-      std::string(text_).replace(extents_.at(number - 1).start, text_of(number).size(), trimmed(text));
-  return whole.ends_with('\n') ? whole : whole + '\n';
+  const auto [start, end] = extents_.at(number - 1);
+  const std::size_t line_start = text_.rfind('\n', start) + 1;
+  const std::size_t line_end = std::min(text_.find('\n', end), text_.size());
+  const std::string lines = fmt::format("{}{}{}\n", text_.substr(line_start, start - line_start), trimmed(text),
+                                        text_.substr(end, line_end - end));
+  const auto lines_before = [this](std::size_t place) {
+    return std::ranges::count(std::string_view(text_).substr(0, place), '\n');
+  };
+  const bool has_returns = bytes_.find("\r\n") != std::string::npos;
+  std::string whole = bytes_.substr(0, start_of_line(bytes_, lines_before(start)));
+  for (const char letter : lines) whole += letter == '\n' && has_returns ? "\r\n" : std::string(1, letter);
+  return whole + bytes_.substr(start_of_line(bytes_, lines_before(end) + 1));
 }
 
 std::string save_game(const Game& game, SaveFormat format) {

@@ -20,13 +20,19 @@ inline constexpr std::array<std::string_view, 4> kSaveFormatNames{"xml", "txt", 
 
 inline constexpr std::size_t kLargestSave = std::size_t{8} << 20;
 
+// A game as it stands in a file, and its number there.
+struct GameVersion {
+  std::string text{};
+  std::size_t number = 1;
+};
+
 struct LoadedGame {
   Game game;
   SaveFormat format;
   std::vector<std::string> notices;
 
-  // As it stands in the file. It is empty if the game leaves out any of that, so that no save replaces it.
-  std::string text{};
+  // Its text is empty if the game leaves out any of it, so that no save replaces it.
+  GameVersion version{};
 };
 
 // The games of a file, which count from 1. Only PGN has more than one.
@@ -46,11 +52,12 @@ class SavedGames {
 
   std::string_view text_of(std::size_t number) const;
 
-  // The whole file, with that game's text replaced.
+  // The whole file, with that game's text replaced. Other lines keep their bytes, unless they are UTF-16.
   std::string with_text_of(std::size_t number, std::string_view text) const;
 
  private:
   std::string text_;
+  std::string bytes_;
   SaveFormat format_;
   std::vector<PgnExtent> extents_;
 };

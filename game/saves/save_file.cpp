@@ -37,27 +37,34 @@ std::optional<SavedGames> games_in(std::string_view bytes) try { return SavedGam
   return std::nullopt;
 }
 
-bool is_annotated(const SavedGames& games) try {
-  return games.load(1, {}).game.is_annotated();
+bool is_bare(const SavedGames& games) try {
+  const LoadedGame loaded = games.load(1, {});
+  const auto is_unnamed = [&](const char* side) { return loaded.game.notes.tag(side).size() <= 1; };
+  return !loaded.version.text.empty() && !loaded.game.is_annotated() && is_unnamed("White") && is_unnamed("Black");
 } catch (const InputError&) {
   return false;
 }
 
-// What the file is to hold, with the game's new text in it.
-std::string bytes_with(const std::string& text, SaveFormat format, const fs::path& path, Overwrite overwrite,
-                       std::span<const std::string> own_versions) {
+// Gives what the file is to hold, with the game's new text in it, and the game's number there.
+std::pair<std::string, std::size_t> bytes_with(const std::string& text, SaveFormat format, const fs::path& path,
+                                               Overwrite overwrite, std::span<const GameVersion> own_versions) {
   const std::string old = has_content(path) ? read_save(open_save(path)) : "";
   if (old.size() > kLargestSave) throw InputError(refusal_to_drop(path, "much text"));
   const std::optional<SavedGames> games = games_in(old);
-  std::size_t own = games ? games->size() : 0;
-  while (games && own > 0 && std::ranges::find(own_versions, games->text_of(own)) == own_versions.end()) --own;
-  if (games && own > 0 && format == SaveFormat::kPgn && games->format() == format)
-    return games->with_text_of(own, text);
-  if (games && games->size() > 1) throw InputError(refusal_to_drop(path, fmt::format("{} games", games->size())));
-  const bool may_go = own > 0 || trimmed(old).empty() || overwrite == Overwrite::kAnyOneGame ||
-                      (overwrite == Overwrite::kUnannotated && !(games && is_annotated(*games)));
-  if (!may_go) throw SaveWouldDrop(refusal_to_drop(path, games ? "moves or notes" : "text"));
-  return text;
+  if (!games && !trimmed(old).empty() && overwrite != Overwrite::kAnyOneGame)
+    throw SaveWouldDrop(refusal_to_drop(path, "text"));
+  if (!games) return {text, 1};
+  const auto own = std::ranges::find_if(own_versions, [&](const GameVersion& version) {
+    return version.number <= games->size() && games->text_of(version.number) == version.text;
+  });
+  const bool is_pgn = games->format() == SaveFormat::kPgn;
+  if (own != own_versions.end() && is_pgn && format == SaveFormat::kPgn)
+    return {games->with_text_of(own->number, text), own->number};
+  if (games->size() > 1) throw InputError(refusal_to_drop(path, fmt::format("{} games", games->size())));
+  const bool has_other_text = is_pgn && !trimmed(games->with_text_of(1, "")).empty();
+  const bool may_go = own != own_versions.end() || (overwrite == Overwrite::kBareGame && is_bare(*games));
+  if ((may_go && !has_other_text) || overwrite == Overwrite::kAnyOneGame) return {text, 1};
+  throw SaveWouldDrop(refusal_to_drop(path, "moves or notes"));
 }
 
 // A writer that was cut short may have left a line unfinished, or a comment open.
@@ -97,16 +104,16 @@ std::string read_save(const File& file) try {
   throw unreadable(error);
 }
 
-std::string save_game_file(const fs::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
-                           std::span<const std::string> own_versions, const Disk& disk) {
+GameVersion save_game_file(const fs::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
+                           std::span<const GameVersion> own_versions, const Disk& disk) {
   const std::string text = save_game(game, format);
-  const std::string bytes = bytes_with(text, format, path, overwrite, own_versions);
+  const auto [bytes, number] = bytes_with(text, format, path, overwrite, own_versions);
   if (bytes.size() > kLargestSave) {
     throw InputError(
         fmt::format("{} would pass {} MiB, and could not be loaded again", path.string(), kLargestSave >> 20));
   }
   replace_file(path, bytes, disk);
-  return std::string(SavedGames(text).text_of(1));
+  return {std::string(SavedGames(text).text_of(1)), number};
 }
 
 PgnLog::PgnLog(fs::path path) : path_(std::move(path)) {

@@ -15,7 +15,11 @@ std::string read_save(const File& file);
 File open_save(const std::filesystem::path& path);
 
 // What a save may replace, beside an earlier version of its own game. A file of several games is never replaced.
-enum class Overwrite : std::uint8_t { kNothingElse, kUnannotated, kAnyOneGame };
+enum class Overwrite : std::uint8_t {
+  kNothingElse,
+  kBareGame,  // one that loads whole, and has no players' names and no annotation
+  kAnyOneGame,
+};
 
 // For a file that kAnyOneGame would replace.
 class SaveWouldDrop : public InputError {
@@ -23,11 +27,11 @@ class SaveWouldDrop : public InputError {
   using InputError::InputError;
 };
 
-// Among the games of a PGN file, it replaces the one whose text is in `own_versions`, and keeps the rest. Returns the
-// game's new text. The file is either as it was or wholly new, whatever happens.
+// Among the games of a PGN file, it replaces the one that is in `own_versions`, and keeps the rest. Returns the
+// new version. The file is either as it was or wholly new, whatever happens.
 // Throws InputError, which offers another name or format, and WriteError if the file cannot be written.
-std::string save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
-                           std::span<const std::string> own_versions = {}, const Disk& disk = real_disk());
+GameVersion save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
+                           std::span<const GameVersion> own_versions = {}, const Disk& disk = real_disk());
 
 // A file that grows by whole games. Throws std::runtime_error, which names it.
 class PgnLog {

@@ -145,8 +145,9 @@ class TextReader {
       notices_.emplace_back("the history is left out, and undo stops here, because it has the other side to move");
       game.reset();
     }
-    const bool is_all_read =
-        trimmed(text_.substr(place_)).empty() || (game && trimmed(text_.substr(place_)).starts_with(kHistoryHeading));
+    const std::string_view rest = trimmed(text_.substr(place_));
+    const bool is_all_read = rest.empty() || (game && rest.starts_with(kHistoryHeading) &&
+                                              is_one_pgn_game(rest.substr(kHistoryHeading.size())));
     if (!game)
       game.emplace(position, TimeControls{TimeControl::sudden_death(clocks_[kWhite]),
                                           TimeControl::sudden_death(clocks_[kBlack])});
@@ -156,7 +157,7 @@ class TextReader {
       // The format cannot say that there is no machine, or two.
       if (!game->notes.machines || machine != machine_of(*game)) game->notes.machines = machine_as(machine);
     }
-    return {std::move(*game), format_, std::move(notices_), std::string(is_all_read ? text_ : "")};
+    return {std::move(*game), format_, std::move(notices_), {std::string(is_all_read ? text_ : "")}};
   }
 
   std::string_view text_;

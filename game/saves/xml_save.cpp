@@ -27,12 +27,14 @@ constexpr std::array<std::string_view, 9> kPieceNames{
 // The tag that remembers which of a rule set's names the file had.
 constexpr const char* kRuleSetTag = "Ruleset";
 
-// A comment, or an element that a save would not write again.
+// What a save would not write again.
 bool is_foreign(pugi::xml_node node) {
-  constexpr std::array<std::string_view, 9> kElements{"game",   "time",     "moveHistory", "move", "pieces",
-                                                      "square", "gameOver", "extension",   "pgn"};
-  if (node.type() == pugi::node_element) return std::ranges::find(kElements, node.name()) == kElements.end();
-  return node.type() == pugi::node_comment;
+  const std::vector<std::string_view> names = split_words(
+      "game time moveHistory move pieces square gameOver extension pgn ruleset timed initWhite initBlack currentWhite "
+      "currentBlack side value id piece winner description");
+  const auto is_unknown = [&names](const auto& part) { return std::ranges::find(names, part.name()) == names.end(); };
+  if (node.type() == pugi::node_element) return is_unknown(node) || !node.find_attribute(is_unknown).empty();
+  return std::string_view(node.parent().name()) != "pgn" || !is_one_pgn_game(node.value());
 }
 
 class XmlReader {
@@ -59,7 +61,7 @@ class XmlReader {
     }
     read_end(root.child("gameOver"), *game);
     if (clocks_) adopt_clocks(*game, *clocks_);
-    return {std::move(*game), SaveFormat::kXml, std::move(notices_), std::string(is_all_read ? text_ : "")};
+    return {std::move(*game), SaveFormat::kXml, std::move(notices_), {std::string(is_all_read ? text_ : "")}};
   } catch (const InputError& error) {
     throw error_at_line(1 + std::ranges::count(text_.substr(0, std::max<std::ptrdiff_t>(blamed_, 0)), '\n'),
                         error.what());

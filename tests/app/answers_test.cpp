@@ -87,6 +87,8 @@ TEST_F(Answers, AFileOfFensIsABatchWhateverItsName) {
     EXPECT_EQ(finished.status, 0) << finished.errors;
     EXPECT_EQ(split(finished.output, '\n').size(), 2);
   }
+  write_file(folder.path() / "game", "2024/05/01 club night\n[FEN \"" + std::string(kLongWin) + "\"]\n1... Rf4 *\n");
+  EXPECT_TRUE(mentions(run({"probe", folder.path() / "game"}).output, "White wins in 2"));
 }
 
 TEST_F(Answers, AFolderMayBeAListOrOneOfTheSubfolders) {

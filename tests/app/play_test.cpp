@@ -94,7 +94,7 @@ TEST_F(Session, NoClockRunsAndTheEngineWaitsWhileAnEarlierMoveIsShown) {
 }
 
 TEST_F(Session, AFlagDrawsWhereTheOtherSideCannotWin) {
-  GameSession session = start(position_of("8/8/3N4/8/1n6/8/8/8 w"), {false, false});
+  const GameSession session = start(position_of("8/8/3N4/8/1n6/8/8/8 w"), {false, false});
   wait(61s);
   EXPECT_EQ(load_game(save_game(session.snapshot(), SaveFormat::kPgn)).game.outcome(), (Outcome{{}, Cause::kTime}));
 }

@@ -32,6 +32,36 @@ TEST_F(Saving, AGameGoesBackInItsPlaceAmongTheOthers) {
   EXPECT_TRUE(read_file(file).ends_with("1. g3 g5 2. h4 *\n"));
 }
 
+TEST_F(Saving, TheOtherGamesKeepTheirBytesEvenIfOneIsTheSame) {
+  const std::string file = folder.path() / "old.pgn";
+  const std::string same = "[White \"a\"]\r\n\r\n1. e3 *\r\n\r\n";
+  const std::string other = "[White \"\x9D\x8D\"]\r\n\r\n1. g3 *\r\n\r\n";
+  write_file(file, same + other + same + other);
+  play("load " + file + "\ngame 3\nb5\nsave " + file + "\n");
+  EXPECT_TRUE(read_file(file).starts_with(same + other + "[Event"));
+  EXPECT_TRUE(read_file(file).ends_with("1. e3 b5 *\r\n\r\n" + other));
+}
+
+TEST_F(Saving, WhatALoadLeavesOutIsNotSavedOver) {
+  const std::string file = folder.path() / "game";
+  for (const auto& [rules, end, addition] :
+       std::vector<std::array<std::string, 3>>{{"mit2002", "", "\n[White \"a\"]\n1. e3 *\n"},
+                                               {"mit2007", "</game>", "<extension name=\"a\">b</extension>"}}) {
+    std::filesystem::remove(file);
+    run_program(folder, {"play", "--rules", rules}, "save " + file + "\n");
+    const std::string text = read_file(file).insert(read_file(file).rfind(end), addition);
+    write_file(file, text);
+    EXPECT_TRUE(mentions(run_program(folder, {"play", file}, "save " + file + "\n").errors, "would drop"));
+    EXPECT_TRUE(mentions(
+        run_program(folder, {"play", "--script"}, "StartNewGame human 0 human 0\nSaveGame " + file + "\n").errors,
+        "would drop"));
+    EXPECT_EQ(read_file(file), text);
+  }
+  std::filesystem::remove(file);
+  const std::string script = "StartNewGame human 0 human 0\nSaveGame " + file + "\n";
+  EXPECT_FALSE(mentions(run_program(folder, {"play", "--script"}, script + script).output, "error"));
+}
+
 TEST_F(Saving, ASaveThatWouldDropSomethingIsRefusedWithAnotherName) {
   for (const char* const name : {"two-games.pgn", "en-dash.pgn", "powerups-2007.xml"}) {
     const std::string file = copy_of(name);

@@ -20,8 +20,10 @@ std::string with_men(std::string text) { return text.replace(text.find('$'), 1, 
 
 TEST(PositionText, MovesAfterAPositionArePlayed) {
   for (const char* const text :
-       {"$ b - - 0 1 moves f1f4", "$ b moves Rf4", "$ b - - MOVES 1... Rf4!", "$_b_-_-_0_1_moves_f1f4",
-        "position fen $ b - - 0 1 moves f1-f4 # best", "$ b - - id \"moves\"; moves rf4", "[FEN \"$ b\"] moves 1...Rf4",
+       {"$ b - - 0 1 moves f1f4", "$ b moves Rf4", "$ b - - 0 1 move f1f4", "$ b - - 0 1 moves=f1f4",
+        "https://lichess.org/analysis/$_b?play=f1f4", "https://lichess.org/analysis/$_b?color=black\tMoves Rf4",
+        "$ b - - MOVES 1... Rf4!", "$_b_-_-_0_1_moves_f1f4", "position fen $ b - - 0 1 moves f1-f4 # best",
+        "$ b - - id \"moves\"; moves rf4", "[FEN \"$ b\"] moves 1...Rf4",
         "https://lichess.org/analysis/antichess/$_b moves f1f4"}) {
     EXPECT_EQ(fen_of(with_men(text)), "8/8/8/3K4/5r2/8/8/8 w - - 1 2") << text;
   }
@@ -36,6 +38,13 @@ TEST(PositionText, NothingThatChangesThePositionIsIgnored) {
            {"$ b - - 0 1 f1f4", "write the word moves"},
            {"$ b - - 0 1 1... Rf4 2. Ke4", "write the word moves"},
            {"$ b - - Rf4", "write the word moves"},
+           {"$ b - - 0 1; F1F4", "write the word moves"},
+           {"$ b - - 0 1 {note} 1... Rf4", "write the word moves"},
+           {"$ b - - ; 99 80", "counters"},
+           {"startpos b # $", "may follow startpos"},
+           {"[FEN \"$ b\"] [Variant \"Losers\"]", "bad FEN"},
+           {"[FEN \"$ b - - 0 1\"] [Variant \"Losers\"]", "more tags"},
+           {"https://tablebase.lichess.ovh/atomic?fen=$_b", "'atomic'"},
            {"[FEN \"$ b - - 0 1\"] 1... Rf4", "write the word moves"},
            {"$ b - - 0 1 moves f1f4 d5d7", "move 2 of the list: 'd5d7' is not legal"},
            {"$ b - - 0 1 8/8/8/8/8/8/1r6/K7 w", "second position"},
@@ -48,13 +57,26 @@ TEST(PositionText, NothingThatChangesThePositionIsIgnored) {
 }
 
 TEST(PositionText, ItReadsAsPeoplePasteIt) {
-  for (const char* const text :
-       {"$ b - - # remark, with moves f1f4", "$ b #remark", "$ b - - 0 1 ; the moves are hard", "[FEN \"$ b - - 0 1\"]",
-        "[FEN \u201C$ b \u2013 \u2013 0 1\u201D]", "FEN: $ b", "'$ b'", "$ b - - c3 \"note\"; bm Rf3;",
-        "$ b - - 0 1 1-0", "$ b GBgb - 0 1", "$ b KQ-- -",
-        "https://lichess.org/analysis/antichess/$_b_-_-_0_1?color=black#0", "lichess.org/analysis/$%20b",
-        "https://lichess.org/editor/$_b?variant=antichess", "https://tablebase.lichess.ovh/antichess?fen=$+b",
-        "http://127.0.0.1:6170/?rules=antichess&fen=$_b"}) {
+  for (const char* const text : {"$ b - - # remark, with moves f1f4",
+                                 "$ b #remark",
+                                 "$ b - - c1 e4;",
+                                 "$ b - - 0 1 // 3 moves to go",
+                                 "$ b - - id \"a\"; c0 only moves Rf4 and Rd1 lose;",
+                                 "$ b - - bm Rf3",
+                                 "$ b - - 0 1 ; the moves are hard",
+                                 "[FEN \"$ b - - 0 1\"]",
+                                 "[FEN \u201C$ b \u2013 \u2013 0 1\u201D]",
+                                 "FEN: $ b",
+                                 "'$ b'",
+                                 "$ b - - c3 \"note\"; bm Rf3;",
+                                 "$ b - - 0 1 1-0",
+                                 "$ b GBgb - 0 1",
+                                 "$ b KQ-- -",
+                                 "https://lichess.org/analysis/antichess/$_b_-_-_0_1?color=black#0",
+                                 "lichess.org/analysis/$%20b",
+                                 "https://lichess.org/editor/$_b?variant=antichess",
+                                 "https://tablebase.lichess.ovh/antichess?fen=$+b",
+                                 "http://127.0.0.1:6170/?rules=antichess&fen=$_b"}) {
     EXPECT_EQ(fen_of(with_men(text)), with_men("$ b - - 0 1")) << text;
     EXPECT_TRUE(is_meant_as_position(with_men(text))) << text;
   }

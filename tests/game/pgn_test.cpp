@@ -31,6 +31,8 @@ TEST(Pgn, AGameKeepsItsTagsCommentsVariationsAndGlyphs) {
   for (const std::string& tag : split(file.substr(0, file.find("\n\n")), '\n'))
     EXPECT_TRUE(mentions(rewritten(file), tag));
   EXPECT_EQ(rewritten(rewritten(file)), rewritten(file));
+  const std::string odd = "[Result \"+/-\"]\n[Annotator \"a\"]\n[Annotator \"b\"]\n";
+  EXPECT_TRUE(mentions(rewritten("White to play\n" + odd + "1. e3 *"), odd));
   EXPECT_EQ(moves_of("1. e3 (the only move, I think) (1. d4 Ke2 {?} (e5)) b5 1-0 {Resigned.}"),
             "1. e3 (the only move, I think) (1. d4 Ke2 {?} (e5)) 1... b5 {Resigned.} 1-0");
   const std::string deep = "1. e3 " + std::string(100'000, '(') + std::string(100'000, ')') + " b5 *";
@@ -75,7 +77,7 @@ TEST(Pgn, TheRulesComeFromTheCallerTheTagOrTheEvent) {
   const LoadedGame outranked = load_game("[Variant \"Standard\"]\n1. e3 *", {&rules_named("losers"), true});
   EXPECT_TRUE(mentions(outranked.notices.at(0), "'Standard'"));
   EXPECT_TRUE(mentions(to_pgn(outranked.game), "[Variant \"Losers\"]"));
-  EXPECT_TRUE(mentions(message_of<InputError>([] { load_game("[Event \"Losers bracket\"]\n1. e4 d5 2. Nf3"); }),
+  EXPECT_TRUE(mentions(message_of<InputError>([] { load_game("[Event \"Losers game 2\"]\n1. e4 d5 2. Nf3"); }),
                        "no Variant tag, and is read as antichess"));
 }
 
@@ -84,6 +86,10 @@ TEST(Pgn, ItLoadsAsWordProcessorsPeopleAndOtherSitesWriteIt) {
   EXPECT_EQ(load_game(game_file("cp1252.pgn")).game.notes.tag("White"), "\u0160imon O\u2019Neil");
   for (const auto& [typed, clean] : std::vector<std::pair<std::string, std::string>>{
            {"1. e3 b5 2. Bxb5*", "1. e3 b5 2. Bxb5 *"},
+           {"[Clocks \"DGT 3000\"]\n1. e3 resigns 1 - 0\n", "1. e3 {resigns} 1-0"},
+           {"1. e3 (1. e4,d5,Qh9 x) *", "1. e3 (e4,d5,Qh9 x) *"},
+           {"1. e3 {a { b} b5 ; c }\n*", "1. e3 {a ( b} 1... b5 {c )} *"},
+           {"1. e3 {see\n[Event \"a\"]\n[Site \"b\"]} *", "1. e3 {see [Event \"a\"] [Site \"b\"]} *"},
            {"1. e3 b5* 2. Bxb51-0", "1. e3 b5 2. Bxb5 1-0"},
            {"1.e3,b5 2.\u2657\u00D7b5\u00B1 \u00BD\u2013\u00BD", "1. e3 b5 2. Bxb5 $16 1/2-1/2"},
            {"1) e2\u2013e3 1\u2026b5 2) B:b5 0:1", "1. e3 b5 2. Bxb5 0-1"},
