@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -55,7 +56,7 @@ class Builder {
     const int threads_each = jobs.size() == 1 || plan_.side_by_side == 1 ? plan_.request.threads : 1;
     parallel_for(jobs.size(), plan_.side_by_side, [&](std::size_t place, int /*thread*/) {
       try {
-        for (const std::size_t dependency : plan_.jobs[jobs[place]].dependencies) over_[dependency].wait(false);
+        for (const std::size_t dependency : plan_.jobs[jobs[place]].dependencies) await_end(dependency);
         run_job(jobs[place], threads_each);
       } catch (const Abandoned&) {
         announce_end(jobs[place]);
@@ -68,8 +69,15 @@ class Builder {
   }
 
   void announce_end(std::size_t job) {
+    const std::scoped_lock lock(ending_);
     over_[job] = true;
-    over_[job].notify_all();
+    ended_.notify_all();
+  }
+
+  // Not by std::atomic::wait, which can miss its notice in libstdc++ 12 on Windows.
+  void await_end(std::size_t job) {
+    std::unique_lock lock(ending_);
+    ended_.wait(lock, [&] -> bool { return over_[job]; });
   }
 
   void run_job(std::size_t number, int threads) {
@@ -141,7 +149,9 @@ class Builder {
   Subtables subtables_;
   ScratchPool<BlockEncoder> encoders_;
 
-  std::vector<std::atomic<bool>> over_;  // by job: built, or never to be
+  std::mutex ending_;
+  std::condition_variable ended_;
+  std::vector<bool> over_;  // by job: built, or never to be
   std::atomic<bool> failed_ = false;
   std::atomic<std::size_t> tables_done_ = 0;
 

@@ -181,7 +181,8 @@ void serve_http(int port, const std::set<std::string>& allowed_origins, const st
                 const std::function<Response(const Request&)>& route) {
   std::counting_semaphore<> handlers{kHandlers};
   const std::function<Response(const Request&)> route_in_turn = [&](const Request& request) {
-    handlers.acquire();
+    // A plain acquire can miss a release in libstdc++ 12.
+    while (!handlers.try_acquire_for(Milliseconds(20))) std::this_thread::yield();
     Response response = route(request);
     handlers.release();
     return response;

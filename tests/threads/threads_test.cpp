@@ -1,6 +1,5 @@
 // These also run under ThreadSanitizer.
 #include <atomic>
-#include <latch>
 #include <random>
 #include <thread>
 
@@ -32,12 +31,12 @@ std::vector<Position> random_positions(const TableId& table, std::size_t size) {
 }
 
 void on_threads(const std::function<void(int)>& work) {
-  std::latch start(kThreads);
+  std::atomic<int> started = 0;
   std::vector<Thread> threads;
   threads.reserve(kThreads);
   for (int thread = 0; thread < kThreads; ++thread) {
     threads.emplace_back([&, thread] {
-      start.arrive_and_wait();
+      for (++started; started < kThreads;) std::this_thread::yield();
       work(thread);
     });
   }
