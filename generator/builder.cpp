@@ -77,7 +77,7 @@ class Builder {
   // Not by std::atomic::wait, which can miss its notice in libstdc++ 12 on Windows.
   void await_end(std::size_t job) {
     std::unique_lock lock(ending_);
-    ended_.wait(lock, [&] -> bool { return over_[job]; });
+    ended_.wait(lock, [&]() -> bool { return over_[job]; });
   }
 
   void run_job(std::size_t number, int threads) {
