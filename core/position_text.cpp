@@ -44,25 +44,34 @@ struct Pasted {
   std::optional<std::int64_t> shown_ply{};
 };
 
-// As in https://lichess.org/analysis/antichess/FEN, /analysis/pgn/MOVES#PLY, /editor/FEN?variant=NAME and ?fen=FEN.
-Pasted read_address(std::string_view address) {
-  Pasted pasted;
-  const std::size_t query = std::min(address.find_first_of("?#"), address.size());
-  const std::string path = unescaped(address.substr(0, query));
+// As in https://lichess.org/analysis/antichess/FEN and /analysis/pgn/MOVES#PLY.
+Pasted read_path(const std::string& path, std::string_view fragment) {
   const std::vector<std::string_view> steps = split_words(path, "/");
   const auto board = std::ranges::find_if(steps, [](auto step) { return step == "analysis" || step == "editor"; });
-  Words rest = board == steps.end() ? Words(steps).last(1) : Words(board + 1, steps.end());
-  const bool starts_with_name = !rest.empty() && rest[0] != "pgn" && rest.size() != 8;
-  if (starts_with_name && (board != steps.end() || rules_known_as(rest[0]) != nullptr ||
-                           path.find("tablebase.lichess.") != std::string::npos))
-    pasted.variant = rest[0];
-  if (starts_with_name) rest = rest.subspan(1);
-  if (board != steps.end()) pasted.text = text_of(rest);
-  if (board != steps.end() && (rest.empty() || rest[0] == "pgn")) {
-    pasted.text = "startpos moves " + std::string(text_of(rest.subspan(rest.empty() ? 0 : 1)));
-    if (address.find('#') != std::string_view::npos)
-      pasted.shown_ply = parse_integer(address.substr(address.find('#') + 1));
+  Pasted pasted;
+  if (board == steps.end()) {
+    if (rules_known_as(steps.back()) != nullptr || path.find("tablebase.lichess.") != std::string::npos) {
+      pasted.variant = steps.back();
+    }
+    return pasted;
   }
+  Words rest(board + 1, steps.end());
+  if (!rest.empty() && rest[0] != "pgn" && rest.size() != 8) {
+    pasted.variant = rest[0];
+    rest = rest.subspan(1);
+  }
+  pasted.text = text_of(rest);
+  if (rest.empty() || rest[0] == "pgn") {
+    pasted.text = "startpos moves " + std::string(text_of(rest.subspan(rest.empty() ? 0 : 1)));
+    pasted.shown_ply = parse_integer(fragment);
+  }
+  return pasted;
+}
+
+// The query may give the position, its moves and its rules too.
+Pasted read_address(std::string_view address) {
+  const std::size_t query = std::min(address.find_first_of("?#"), address.size());
+  Pasted pasted = read_path(unescaped(address.substr(0, query)), address.substr(address.find('#') + 1));
   std::string more;
   for (std::string_view parameter : split_words(address.substr(query), "?#&")) {
     if (take_opening(parameter, "fen=")) {

@@ -89,7 +89,7 @@ TEST(Pgn, ItLoadsAsWordProcessorsPeopleAndOtherSitesWriteIt) {
            {"[Clocks \"DGT 3000\"]\n1. e3 resigns 1 - 0\n", "1. e3 {resigns} 1-0"},
            {"1. e3 (1. e4,d5,Qh9 x) *", "1. e3 (e4,d5,Qh9 x) *"},
            {"1. e3 {a { b} b5 ; c }\n*", "1. e3 {a ( b} 1... b5 {c )} *"},
-           {"1. e3 {see\n[Event \"a\"]\n[Site \"b\"]} *", "1. e3 {see [Event \"a\"] [Site \"b\"]} *"},
+           {"1. e3 {see\n[Event \"a\"]\n[Site \"b\"]} *", R"(1. e3 {see [Event "a"] [Site "b"]} *)"},
            {"1. e3 b5* 2. Bxb51-0", "1. e3 b5 2. Bxb5 1-0"},
            {"1.e3,b5 2.\u2657\u00D7b5\u00B1 \u00BD\u2013\u00BD", "1. e3 b5 2. Bxb5 $16 1/2-1/2"},
            {"1) e2\u2013e3 1\u2026b5 2) B:b5 0:1", "1. e3 b5 2. Bxb5 0-1"},
