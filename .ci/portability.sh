@@ -25,12 +25,13 @@ step_current() {
 }
 
 # clang and libc++, with fmt 11, and each source compiled alone. Debian's C++ libraries are for libstdc++, so those that
-# pass its types are taken as headers or sources.
+# pass its types are taken as headers or sources. Its shared libc++ is older than its headers, so that is conda-forge's.
 step_libcxx() {
   local prefix=$root/build-ci-libcxx/prefix
   install_packages libc++-22-dev libc++abi-22-dev googletest
-  from_conda_forge "$prefix" --no-deps fmt=11 cpp-httplib
-  CC=clang-22 CXX=clang++-22 configure build-ci-libcxx -DCMAKE_CXX_FLAGS=-stdlib=libc++ -DCMAKE_PREFIX_PATH="$prefix" \
+  from_conda_forge "$prefix" --no-deps fmt=11 cpp-httplib libcxx=22 libcxxabi=22
+  CC=clang-22 CXX=clang++-22 CXXFLAGS=-stdlib=libc++ LDFLAGS="-L$prefix/lib -Wl,-rpath,$prefix/lib" \
+    configure build-ci-libcxx -DCMAKE_PREFIX_PATH="$prefix" \
     -DANTIBASE_FMT=fmt::fmt-header-only -DANTIBASE_HTTPLIB_HEADER="$prefix/include/httplib.h" \
     -DANTIBASE_GOOGLETEST_SOURCE=/usr/src/googletest -DANTIBASE_JOIN_SOURCES=OFF
   build_and_test build-ci-libcxx

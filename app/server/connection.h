@@ -3,6 +3,7 @@
 
 #include <httplib.h>
 
+#include <algorithm>
 #include <array>
 #include <semaphore>
 
@@ -13,8 +14,8 @@
 
 namespace antibase {
 
-// For the request line and the headers.
-inline constexpr std::size_t kLongestHead = std::size_t{64} << 10;
+// For the request line and the headers. Later versions of the library refuse a longer line themselves, with no reason.
+inline constexpr std::size_t kLongestHead = std::size_t{32} << 10;
 inline constexpr std::chrono::seconds kTimeForHead{5};
 
 // For the body, and again for the answer.
@@ -50,13 +51,16 @@ class Connection : public httplib::Stream {
   }
 
   ssize_t read(char* bytes, std::size_t size) {
-    if (unread_.empty() && !receive()) return -1;
+    // Later versions of the library would wait for the body of a request that has been refused.
+    if (answered_ || (unread_.empty() && !receive())) return -1;
     const std::size_t taken = unread_.copy(bytes, size);
     unread_.remove_prefix(taken);
     return static_cast<ssize_t>(taken);
   }
   ssize_t write(const char* bytes, std::size_t size) {
-    return refusal_ == 0 && send({bytes, size}) ? static_cast<ssize_t>(size) : -1;
+    const std::string_view text(bytes, size);
+    if (text.starts_with("HTTP/1.1 ") && !text.starts_with("HTTP/1.1 100")) answered_ = true;
+    return refusal_ == 0 && send(text) ? static_cast<ssize_t>(size) : -1;
   }
 
   socket_t socket() const { return static_cast<socket_t>(socket_.handle()); }
@@ -83,9 +87,10 @@ class Connection : public httplib::Stream {
       if (is_large && in_head_) refusal_ = 431;
       if (is_over(deadline_)) refusal_ = 408;
       if (refusal_ != 0) break;
+      const std::size_t room = is_large ? buffer_.size() : std::min(buffer_.size(), kLongestHead - received_);
       if (is_large && !has_place_) {
         has_place_ = large_bodies_.try_acquire_for(kPause);
-      } else if (const std::optional<std::size_t> size = receive_some(socket_, buffer_, kPause)) {
+      } else if (const std::optional<std::size_t> size = receive_some(socket_, {buffer_.data(), room}, kPause)) {
         received_ += *size;
         unread_ = {buffer_.data(), *size};
         return *size > 0;
@@ -98,6 +103,7 @@ class Connection : public httplib::Stream {
   std::counting_semaphore<>& large_bodies_;
   bool has_place_ = false;
   bool in_head_ = true;
+  bool answered_ = false;
   Deadline deadline_ = deadline_in(kTimeForHead);
   int refusal_ = 0;
   std::size_t received_ = 0;

@@ -191,9 +191,17 @@ TEST_F(Server, ItServesNoOtherFileAndTakesNoUnboundedBody) {
     EXPECT_EQ(get(path).status, 404) << path;
   }
   const std::string start = "POST /api/games/load HTTP/1.1\r\nHost: " + host() + "\r\n";
-  EXPECT_EQ(exchange(start + "Content-Length: 9000000\r\n\r\n").status, 413);
+  const HttpAnswer refused = exchange(start + "Content-Length: 9000000\r\n\r\n");
+  EXPECT_EQ(refused.status, 413);
+  EXPECT_TRUE(nlohmann::json::accept(refused.body)) << "nothing follows the refusal: " << refused.body;
   EXPECT_EQ(exchange(start + "Transfer-Encoding: chunked\r\n\r\n").status, 411);
   EXPECT_EQ(exchange(start + "Content-Length: 9\r\nContent-Encoding: gzip\r\n\r\n").status, 411);
+}
+
+TEST_F(Server, ABodyIsReadAfterItsClientIsToldToGoOn) {
+  const HttpAnswer answer = post("/api/games/load", "1. e3 b5 *", "Expect: 100-continue\r\n");
+  EXPECT_EQ(answer.status, 100);
+  EXPECT_TRUE(answer.body.starts_with("HTTP/1.1 200")) << answer.body;
 }
 
 TEST_F(Server, ABuildIsPricedCappedAndCanBeCancelled) {
