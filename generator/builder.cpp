@@ -81,8 +81,16 @@ class Builder {
   }
 
   void run_job(std::size_t number, int threads) {
-    const Job& job = plan_.jobs[number];
     report(number, 0);
+    claim_and_build(number, threads);
+    ++tables_done_;
+    announce_end(number);
+    report(number, plan_.jobs[number].work);
+  }
+
+  // Its claims are gone when it returns, and so before any job that waits for it starts.
+  void claim_and_build(std::size_t number, int threads) {
+    const Job& job = plan_.jobs[number];
     const std::filesystem::path& folder = plan_.request.folder;
     std::array<std::optional<FileClaim>, kMetrics.size()> claims;
     MetricSet missing;
@@ -101,9 +109,6 @@ class Builder {
     for (const std::unique_ptr<AtomicFile>& file : files) {
       if (file) file->commit();
     }
-    ++tables_done_;
-    announce_end(number);
-    report(number, job.work);
   }
 
   void solve_and_write(std::size_t number, MetricSet missing, TableOutput& files, const Resources& resources) {
