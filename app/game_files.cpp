@@ -11,13 +11,6 @@ namespace {
 
 constexpr std::size_t kMostListedUnasked = 20;
 
-template <class Work>
-auto about_file(const std::string& path, const Work& work) try {
-  return work();
-} catch (const InputError& error) {
-  throw InputError(path + ": " + error.what());
-}
-
 }  // namespace
 
 bool names_file(const std::string& text) {

@@ -5,9 +5,18 @@
 #include <string>
 
 #include "app/settings.h"
+#include "core/input_error.h"
 #include "game/saves/save.h"
 
 namespace antibase {
+
+// Gives what `work` does, and puts the file's name before any InputError.
+template <class Work>
+auto about_file(const std::string& path, const Work& work) try {
+  return work();
+} catch (const InputError& error) {
+  throw InputError(path + ": " + error.what());
+}
 
 // A file that is not there is told from a bad FEN by its extension.
 bool names_file(const std::string& text);

@@ -18,11 +18,6 @@ constexpr std::array<std::pair<char, Square>, 4> kCastlingLetters{
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
-bool is_any_of(std::string_view field, std::string_view words) {
-  return std::ranges::any_of(split_words(words),
-                             [field](std::string_view word) { return same_but_for_case(field, word); });
-}
-
 // The length of the separator that `text` starts with, or 0.
 std::size_t separator_length(std::string_view text) {
   // The byte order mark, and the no-break space that web pages leave in copied text.
@@ -47,7 +42,8 @@ std::vector<std::string_view> split_fields(std::string_view text) {
       }
       // As in "hmvc=99" and "moves:e3".
       const std::size_t sign = text.substr(0, length).find_first_of(":=");
-      const bool is_joined = sign != std::string_view::npos && is_any_of(text.substr(0, sign), "moves move hmvc fmvn");
+      const bool is_joined =
+          sign != std::string_view::npos && is_among(lower_cased(text.substr(0, sign)), "moves move hmvc fmvn");
       fields.push_back(text.substr(0, is_joined ? sign : length));
       if (is_joined) length = sign + 1;
     }
@@ -146,7 +142,8 @@ bool is_comment_opcode(std::string_view field) { return field.size() == 2 && fie
 std::size_t place_of_moves(Words fields) {
   bool in_remark = false;
   for (std::size_t place = 1; place < fields.size(); ++place) {
-    if (is_any_of(fields[place], "moves move") && (!in_remark || are_moves(fields.subspan(place + 1)))) return place;
+    if (is_among(lower_cased(fields[place]), "moves move") && (!in_remark || are_moves(fields.subspan(place + 1))))
+      return place;
     in_remark = in_remark || fields[place] == ";" || (is_comment_opcode(fields[place]) && place > 3);
   }
   return fields.size();
@@ -156,14 +153,14 @@ std::size_t place_of_moves(Words fields) {
 void refuse_if_it_matters(Words words, bool is_first, bool is_closed) {
   if (words.empty()) return;
   const bool has_operand = words.size() > 1 && (is_closed || words[1].starts_with('"'));
-  if (is_any_of(words[0], "am bm pm pv sm id") || (is_comment_opcode(words[0]) && has_operand)) return;
+  if (is_among(lower_cased(words[0]), "am bm pm pv sm id") || (is_comment_opcode(words[0]) && has_operand)) return;
   const bool is_loose = is_first && (!is_closed || is_move(words[0]));
   if (are_moves(words) || (is_loose && std::ranges::any_of(words, is_move))) {
     throw InputError("a move follows it; write the word moves before the first");
   }
   for (const std::string_view word : is_first ? words : words.first(1)) {
     if (std::ranges::count(word, '/') == 7 && !word.starts_with('"')) throw InputError("a second position follows it");
-    if (is_any_of(word, "[Variant [FEN")) throw InputError("more tags follow it; save them as a .pgn file");
+    if (is_among(lower_cased(word), "[variant [fen")) throw InputError("more tags follow it; save them as a .pgn file");
   }
   if (!is_first && words.size() == 2 && parse_integer(words[0]) && parse_integer(words[1])) {
     throw InputError("its counters follow a semicolon");

@@ -1,6 +1,12 @@
 #include "core/input_error.h"
 
+#include <algorithm>
+
 namespace antibase {
+
+InputError error_at(std::string_view text, std::size_t place, const std::string& cause) {
+  return InputError{"line " + std::to_string(1 + std::ranges::count(text.substr(0, place), '\n')) + ": " + cause};
+}
 
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 100;

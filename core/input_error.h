@@ -12,10 +12,8 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// For a file. Lines count from 1.
-inline InputError error_at_line(std::size_t line, const std::string& cause) {
-  return InputError{"line " + std::to_string(line) + ": " + cause};
-}
+// For a file: it gives the line that this place in the text is on.
+InputError error_at(std::string_view text, std::size_t place, const std::string& cause);
 
 // A user's text for a message: in quotes, cut if long, and with every byte outside printable ASCII escaped.
 std::string quote(std::string_view text);

@@ -16,6 +16,11 @@ std::span<const Position> since_zeroing(std::span<const Position> game) {
   return game.last(std::min<std::size_t>(game.size(), std::min(game.back().halfmove_clock(), kFiftyMovePlies) + 1));
 }
 
+bool is_third_repetition(std::span<const Position> game) {
+  return std::ranges::count_if(since_zeroing(game),
+                               [&](const Position& earlier) { return earlier.repeats(game.back()); }) >= 3;
+}
+
 std::optional<Outcome> outcome_of(std::span<const Position> game) {
   const Position& last = game.back();
   if (const std::optional<GameEnd> end = game_end(last)) {
@@ -24,9 +29,7 @@ std::optional<Outcome> outcome_of(std::span<const Position> game) {
     return Outcome{winner_of(last.turn(), end->result), kByEnding[static_cast<int>(end->ending)]};
   }
   if (is_dead(last)) return Outcome{{}, Cause::kDeadPosition};
-  if (std::ranges::count_if(since_zeroing(game), [&](const Position& earlier) { return earlier.repeats(last); }) >= 3) {
-    return Outcome{{}, Cause::kRepetition};
-  }
+  if (is_third_repetition(game)) return Outcome{{}, Cause::kRepetition};
   if (last.halfmove_clock() >= kFiftyMovePlies) return Outcome{{}, Cause::kFiftyMoves};
   return std::nullopt;
 }

@@ -42,6 +42,9 @@ struct Outcome {
 // The game's positions from its last zeroing move on, as far back as the fifty-move rule lets one repeat.
 std::span<const Position> since_zeroing(std::span<const Position> game);
 
+// Whether the game's last position has come up three times.
+bool is_third_repetition(std::span<const Position> game);
+
 // By the rules alone. The game holds every position from its start.
 std::optional<Outcome> outcome_of(std::span<const Position> game);
 

@@ -26,6 +26,11 @@ std::vector<std::string_view> split_words(std::string_view text, std::string_vie
   return words;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  const std::vector<std::string_view> words = split_words(list);
+  return std::ranges::find(words, word) != words.end();
+}
+
 std::string_view text_of(Words words) {
   if (words.empty()) return {};
   return {&words.front().front(), &words.back().back() + 1};

@@ -17,6 +17,9 @@ inline constexpr std::string_view kWhiteSpace = " \t\r\n\f\v";
 // No word is empty.
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = kWhiteSpace);
 
+// Whether it is one of the words of the list, as in is_among(name, "am bm id").
+bool is_among(std::string_view word, std::string_view list);
+
 // From the start of the first word to the end of the last. They must be views of one text.
 std::string_view text_of(Words words);
 

@@ -1,4 +1,4 @@
-// What a server must do with its sockets that its HTTP library does not.
+// Sockets: what a server must do that its HTTP library does not, and reads and writes that wait only so long.
 #pragma once
 
 #include <optional>

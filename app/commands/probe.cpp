@@ -135,13 +135,8 @@ bool starts_as_batch(const std::string& bytes) {
 
 ExitStatus probe_file(ProbeSession& session, const Settings& settings, const ProbeOptions& options) {
   const std::string& path = options.position;
-  File file;
-  std::string bytes;
-  try {
-    bytes = read_save(file = open_save(path));
-  } catch (const InputError& error) {
-    throw InputError(path + ": " + error.what());
-  }
+  File file = about_file(path, [&path] { return open_save(path); });
+  std::string bytes = about_file(path, [&file] { return read_save(file); });
   if (!options.game && (has_batch_extension(path) || starts_as_batch(bytes))) {
     return session.answer_batch(LineReader(std::move(file), kLongestFen, std::move(bytes)));
   }

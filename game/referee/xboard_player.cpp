@@ -30,11 +30,6 @@ std::vector<std::pair<std::string, std::string>> features_in(std::string_view te
   return features;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-  const std::vector<std::string_view> words = split_words(list);
-  return std::ranges::find(words, word) != words.end();
-}
-
 bool is_honoured(std::string_view feature, std::string_view value) {
   // Some of the first are offers, which need not be taken up. The second would ask something of us if they were on.
   return is_among(feature,

@@ -66,9 +66,7 @@ std::vector<std::string> take_glyphs(std::string_view& word) {
 
 // As in "Black resigns".
 bool tells_of_end(std::string_view word) {
-  constexpr std::array<std::string_view, 8> kWords{"white", "black", "resigns", "resigned",
-                                                   "wins",  "draw",  "drawn",   "agreed"};
-  return std::ranges::find(kWords, lower_cased(word)) != kWords.end();
+  return is_among(lower_cased(word), "white black resigns resigned wins draw drawn agreed");
 }
 
 class MoveReader {
@@ -79,7 +77,7 @@ class MoveReader {
     moves_.main_line = read_line(start, 0);
     return std::move(moves_);
   } catch (const InputError& error) {
-    throw error_at_line(1 + std::ranges::count(text_.substr(0, token_.start), '\n'), error.what());
+    throw error_at(text_, token_.start, error.what());
   }
 
  private:

@@ -70,20 +70,16 @@ class PgnReader {
   }
 
  private:
-  InputError error_at(std::size_t place, const std::string& cause) const {
-    return error_at_line(1 + std::ranges::count(text_.substr(0, place), '\n'), cause);
-  }
-
   // Returns where the moves start.
   std::size_t read_tags(std::size_t start) {
     const Tags of_play = tags_of_play(Game(start_position(kAntichess)));
     for (PgnScanner scanner(text_, start);;) {
       PgnToken token = scanner.next();
-      if (token.type == PgnToken::kFault) throw error_at(token.start, token.text);
+      if (token.type == PgnToken::kFault) throw error_at(text_, token.start, token.text);
       // Forums put that around a game.
       if (same_but_for_case(token.text, "[pgn]") && token.type == PgnToken::kBracketed) continue;
       if (token.type == PgnToken::kBracketed && !token.text.starts_with("[%")) {
-        throw error_at(token.start, R"(a tag must read as in [Name "value"])");
+        throw error_at(text_, token.start, R"(a tag must read as in [Name "value"])");
       }
       if (token.type == PgnToken::kComment) {
         if (!token.text.empty()) notes_.comments.push_back(std::move(token.text));
@@ -91,7 +87,7 @@ class PgnReader {
       }
       if (token.type != PgnToken::kTag) return token.start;
       if (notes_.tags.size() == kMostTags)
-        throw error_at(token.start, fmt::format("there are more than {} tags", kMostTags));
+        throw error_at(text_, token.start, fmt::format("there are more than {} tags", kMostTags));
       const auto known =
           std::ranges::find_if(of_play, [&](const auto& tag) { return same_but_for_case(tag.first, token.tag_name); });
       if (known != of_play.end()) {
@@ -115,7 +111,7 @@ class PgnReader {
     const std::string value = value_of(name);
     return value.empty() ? std::nullopt : std::optional(read(value));
   } catch (const InputError& error) {
-    throw error_at(places_.at(name), error.what());
+    throw error_at(text_, places_.at(name), error.what());
   }
 
   const Rules& choose_rules(RulesChoice choice) {

@@ -62,6 +62,12 @@ std::size_t start_of_next_game(std::string_view text, std::size_t place) {
   return place;
 }
 
+std::size_t start_of_first_game(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(kWhiteSpace);
+  const bool is_title = start != kNowhere && std::string_view("[{;%").find(text[start]) == kNowhere;
+  return is_title ? start_of_next_game(text, start) : start;
+}
+
 // Comments that follow a result with no blank line between belong to its game. Returns where that ends.
 std::size_t end_of_last_comments(std::string_view text, PgnScanner& scanner) {
   while (true) {
@@ -239,15 +245,15 @@ bool PgnScanner::moves_follow(std::size_t place) const {
 
 std::vector<PgnExtent> find_pgn_games(std::string_view text) {
   std::vector<PgnExtent> games;
-  std::size_t start = text.find_first_not_of(kWhiteSpace);
-  if (start != kNowhere && std::string_view("[{;%").find(text[start]) == kNowhere)
-    start = start_of_next_game(text, start);
+  std::size_t start = start_of_first_game(text);
   for (PgnScanner scanner(text); start != kNowhere; start = start_of_next_game(text, scanner.place())) {
     scanner.go_to(start);
     games.push_back({start, end_of_game(text, scanner)});
   }
   return games;
 }
+
+bool has_pgn_game(std::string_view text) { return start_of_first_game(text) != kNowhere; }
 
 bool is_one_pgn_game(std::string_view text) {
   const std::vector<PgnExtent> games = find_pgn_games(text);

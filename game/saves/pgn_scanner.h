@@ -63,6 +63,7 @@ struct PgnExtent {
 
 // Between them may be other text, such as titles.
 std::vector<PgnExtent> find_pgn_games(std::string_view text);
+bool has_pgn_game(std::string_view text);
 
 // With nothing else but white space.
 bool is_one_pgn_game(std::string_view text);

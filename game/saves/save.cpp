@@ -33,20 +33,19 @@ std::string text_of_save(std::string_view bytes) {
 
 SaveFormat format_of_text(std::string_view text) {
   const std::string_view start = trimmed(text);
-  if (start.empty()) throw error_at_line(1, "the file is empty");
+  if (start.empty()) throw error_at(text, 0, "the file is empty");
   const std::string word = lower_cased(start.substr(0, std::min<std::size_t>(start.find_first_of(kWhiteSpace), 40)));
   if (word[0] == '<') return SaveFormat::kXml;
   // A title may start so too, as in "White to play".
-  const bool has_games = !find_pgn_games(text).empty();
+  const bool has_games = has_pgn_game(text);
   const std::vector<std::string_view> words = split_words(start.substr(0, 100));
   const bool is_title = has_games && words.size() > 1 && start.find('\n') > text_of(Words(words).first(2)).size() &&
                         !parse_decimal(words[1]);
   if ((word == "white" || word == "black") && !is_title) return SaveFormat::kText2002;
   if (word == "w" || word == "b") return SaveFormat::kText1994;
   if (has_games) return SaveFormat::kPgn;
-  throw error_at_line(
-      1 + std::ranges::count(text.substr(0, text.find_first_not_of(kWhiteSpace)), '\n'),
-      "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
+  throw error_at(text, text.find_first_not_of(kWhiteSpace),
+                 "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
 }
 
 // Past this many line ends, of any kind.

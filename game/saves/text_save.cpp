@@ -46,7 +46,7 @@ class TextReader {
     blamed_ = std::min(text_.find_first_not_of(kWhiteSpace, board_start), text_.size());
     return finish();
   } catch (const InputError& error) {
-    throw error_at_line(1 + std::ranges::count(text_.substr(0, blamed_), '\n'), error.what());
+    throw error_at(text_, blamed_, error.what());
   }
 
  private:

@@ -63,8 +63,7 @@ class XmlReader {
     if (clocks_) adopt_clocks(*game, *clocks_);
     return {std::move(*game), SaveFormat::kXml, std::move(notices_), {std::string(is_all_read ? text_ : "")}};
   } catch (const InputError& error) {
-    throw error_at_line(1 + std::ranges::count(text_.substr(0, std::max<std::ptrdiff_t>(blamed_, 0)), '\n'),
-                        error.what());
+    throw error_at(text_, std::max<std::ptrdiff_t>(blamed_, 0), error.what());
   }
 
  private:

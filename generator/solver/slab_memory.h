@@ -33,7 +33,7 @@ class MemoryPool {
   void map_region();
 
   const std::uint64_t limit_bytes_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   std::vector<Pages> regions_;
   std::vector<std::byte*> returned_;
   std::byte* fresh_ = nullptr;

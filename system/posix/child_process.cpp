@@ -1,7 +1,6 @@
 #include "system/child_process.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -13,6 +12,7 @@
 #include <thread>
 
 #include "system/posix/calls.h"
+#include "system/socket.h"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 
@@ -35,9 +35,9 @@ std::pair<File, File> connected_pair() {
   return {File(ends[0]), File(ends[1])};
 }
 
-bool becomes_ready(const File& file, short event, Milliseconds wait) {
-  pollfd wish{descriptor(file), event, 0};
-  return poll(&wish, 1, static_cast<int>(wait.count())) > 0;
+std::size_t unless_ended(std::optional<std::size_t> moved) {
+  if (moved == 0U) throw ProcessEnded("it has ended");
+  return moved.value_or(0);
 }
 
 }  // namespace
@@ -97,17 +97,11 @@ ChildProcess::~ChildProcess() {
 }
 
 std::size_t ChildProcess::send_some(std::string_view bytes, Milliseconds wait) const {
-  if (!becomes_ready(input_, POLLOUT, wait)) return 0;
-  const ssize_t sent = send(descriptor(input_), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-  if (sent < 0 && errno != EAGAIN && errno != EINTR) throw ProcessEnded("it has ended");
-  return std::max<ssize_t>(sent, 0);
+  return unless_ended(antibase::send_some(input_, bytes, wait));
 }
 
 std::size_t ChildProcess::receive_some(std::span<char> bytes, Milliseconds wait) const {
-  if (!becomes_ready(output_, POLLIN, wait)) return 0;
-  const ssize_t size = read(descriptor(output_), bytes.data(), bytes.size());
-  if (size == 0 || (size < 0 && errno != EINTR)) throw ProcessEnded("it has ended");
-  return std::max<ssize_t>(size, 0);
+  return unless_ended(antibase::receive_some(output_, bytes, wait));
 }
 
 }  // namespace antibase

@@ -56,7 +56,7 @@ class SelfPlayer {
     std::vector<Position> game{random_start(family, random)};
     std::vector<std::optional<Score>> scores;
     Result result = Result::kDraw;
-    while (game.back().halfmove_clock() < kDriftPlies && !is_repeated(game)) {
+    while (game.back().halfmove_clock() < kDriftPlies && !is_third_repetition(game)) {
       const MoveList moves = legal_moves(game.back());
       if (moves.empty()) {
         result = game_end(game.back()).value_or(GameEnd{}).result;
@@ -70,11 +70,6 @@ class SelfPlayer {
   }
 
  private:
-  static bool is_repeated(const std::vector<Position>& game) {
-    return std::ranges::count_if(since_zeroing(game),
-                                 [&](const Position& earlier) { return earlier.repeats(game.back()); }) >= 3;
-  }
-
   // The moves are tried from a random one, so that equals take turns.
   ScoredLine think(const std::vector<Position>& game, const MoveList& legal, Random& random) {
     std::vector<Move> moves(legal.begin(), legal.end());
