@@ -14,10 +14,16 @@ add_library(antibase_probe_objects OBJECT
   format/decoded_block.cpp
   format/numbering.cpp
   format/plane_block.cpp
+  format/reading.cpp
   format/table_file.cpp
   format/table_header.cpp
   format/table_id.cpp
   prober.cpp
+  proofs/packed_position.cpp
+  proofs/proof_file.cpp
+  proofs/proof_format.cpp
+  proofs/proof_store.cpp
+  proofs/proved_analysis.cpp
   table_store.cpp)
 target_include_directories(antibase_probe_objects PRIVATE include ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(antibase_probe_objects PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")

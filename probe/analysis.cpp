@@ -65,21 +65,11 @@ auto merit(const RankedMove& move, bool by_dtw) {
   // A move of unknown value is worth trying before one that is known not to win.
   const int standing = outcome ? 2 * static_cast<int>(*outcome) : 1;
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
-  const int plies_to_zero = move.dtz().value_or(Dtz{.plies = 2}).plies;
+  const int plies_to_zero = move.dtz_at_most().value_or(Dtz{.plies = 2}).plies;
   const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Dtw{}).plies;
   return std::tuple(standing, by_dtw ? -sign * plies_to_end : 0, -sign * plies_to_zero, -sign * move.repetitions,
-                    -sign * plies_to_end, -move.move.from(), -move.move.to(),
+                    -sign * plies_to_end, -sign * move.after.proof_size, -move.move.from(), -move.move.to(),
                     -static_cast<int>(move.move.promotion().value_or(kKing)));
-}
-
-void rank(std::vector<RankedMove>& moves, int halfmove_clock) {
-  const bool wins_by_dtw = ends_in_time(moves, Wdl::kWin, halfmove_clock);
-  const bool losses_by_dtw = ends_in_time(moves, Wdl::kLoss, halfmove_clock);
-  std::ranges::sort(moves, std::greater(), [&](const RankedMove& move) {
-    // A result at clock 0 may stand in for one that is not known, and is then ranked with these.
-    const Wdl outcome = move.outcome().value_or(-move.after.wdl.value_or(Wdl::kDraw));
-    return merit(move, outcome == Wdl::kWin ? wins_by_dtw : outcome == Wdl::kLoss && losses_by_dtw);
-  });
 }
 
 // Returns whether the game reached its end. `choose` is given the ranked moves, and returns one or null.
@@ -114,6 +104,11 @@ std::optional<Dtz> RankedMove::dtz() const {
   return after.dtz ? std::optional(after.dtz->one_ply_earlier()) : std::nullopt;
 }
 
+std::optional<Dtz> RankedMove::dtz_at_most() const {
+  if (const std::optional<Dtz> exact = dtz()) return exact;
+  return after.dtz_at_most ? std::optional(after.dtz_at_most->one_ply_earlier()) : std::nullopt;
+}
+
 std::optional<Wdl> category_of(TableStore& store, const Position& position) {
   const Expected<Wdl> wdl = probe_wdl(store, position);
   if (!wdl || clock_is_harmless(store, position, *wdl)) return wdl.if_known();
@@ -143,6 +138,16 @@ Verdict judge(TableStore& store, const Position& position) {
   return verdict;
 }
 
+void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock) {
+  const bool wins_by_dtw = ends_in_time(moves, Wdl::kWin, halfmove_clock);
+  const bool losses_by_dtw = ends_in_time(moves, Wdl::kLoss, halfmove_clock);
+  std::ranges::sort(moves, std::greater(), [&](const RankedMove& move) {
+    // A result at clock 0 may stand in for one that is not known, and is then ranked with these.
+    const Wdl outcome = move.outcome().value_or(-move.after.wdl.value_or(Wdl::kDraw));
+    return merit(move, outcome == Wdl::kWin ? wins_by_dtw : outcome == Wdl::kLoss && losses_by_dtw);
+  });
+}
+
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history) {
   Analysis analysis{judge(store, position), {}};
   for (const Move move : legal_moves(position)) {
@@ -151,7 +156,7 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
     keep_graver(analysis.verdict.failure, after.failure);
     if (!after.wdl) analysis.verdict = {.failure = analysis.verdict.failure};
   }
-  rank(analysis.moves, position.halfmove_clock());
+  rank_moves(analysis.moves, position.halfmove_clock());
   return analysis;
 }
 

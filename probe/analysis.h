@@ -10,6 +10,8 @@
 
 namespace antibase {
 
+enum class Source : std::uint8_t { kTable, kProof, kSearch };
+
 // What is not stored is left empty.
 struct [[nodiscard]] Verdict {
   std::optional<GameEnd> end{};
@@ -18,6 +20,11 @@ struct [[nodiscard]] Verdict {
   std::optional<Wdl> wdl{};       // at clock 0
   std::optional<Dtz> dtz{};
   std::optional<Dtw> dtw{};
+
+  // Of a game that goes on. A proof gives a bound in place of the dtz, and a Claim's size.
+  Source source = Source::kTable;
+  std::optional<Dtz> dtz_at_most{};
+  int proof_size = 0;
 
   // Why there is no category. A file that cannot be used is named here too, even if the category did not need it.
   Failure failure{};
@@ -41,6 +48,9 @@ struct RankedMove {
   // For the side that makes it.
   std::optional<Wdl> outcome() const;
   std::optional<Dtz> dtz() const;
+
+  // The dtz itself, where that is known.
+  std::optional<Dtz> dtz_at_most() const;
 };
 
 struct [[nodiscard]] Analysis {
@@ -57,6 +67,8 @@ Verdict judge(TableStore& store, const Position& position);
 
 // The verdict has no category unless every move has a value. `history` holds the game's earlier positions in any order.
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
+
+void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock);
 
 // Why some move of the analysis has no dtz. Without them all, the first move may make no progress.
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis);

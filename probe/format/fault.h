@@ -34,6 +34,12 @@ class FileError : public std::runtime_error {
     return {Fault::kDamagedFile, file, "is damaged: " + how};
   }
 
+  static FileError newer(const std::filesystem::path& file, std::uint64_t format, std::uint64_t newest_known) {
+    return {Fault::kNewerFormat, file,
+            "has format " + std::to_string(format) + ", and this release reads up to format " +
+                std::to_string(newest_known) + "; upgrade Antibase"};
+  }
+
   Fault fault() const { return fault_; }
 
  private:

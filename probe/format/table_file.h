@@ -3,33 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
 
+#include "probe/format/reading.h"
 #include "probe/format/table_header.h"
-#include "system/file.h"
-
-struct ZSTD_DCtx_s;
 
 namespace antibase {
-
-// The working memory for reading blocks. For one thread at a time.
-class BlockReader {
- public:
-  // This many bytes may be read beyond a payload's end, as vector code does.
-  static constexpr std::size_t kSlack = 64;
-
-  BlockReader();
-
-  // Holds until the next call. Throws FormatError.
-  ByteSpan decompress(ByteSpan frame, std::size_t most_bytes);
-
-  Bytes& input() { return input_; }
-
- private:
-  std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
-  Bytes input_;
-  Bytes output_;
-};
 
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held);
 

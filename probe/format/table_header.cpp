@@ -94,11 +94,7 @@ TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
     throw FileError::damaged(file, "its header fails its checksum");
   }
   const auto version = reader.number<std::uint32_t>();
-  if (version > kFormatVersion) {
-    throw FileError(Fault::kNewerFormat, file,
-                    "has format " + std::to_string(version) + ", and this release reads up to format " +
-                        std::to_string(kFormatVersion) + "; upgrade Antibase");
-  }
+  if (version > kFormatVersion) throw FileError::newer(file, version, kFormatVersion);
   TableHeader header;
   try {
     if (version == 0) throw FormatError("there is no format 0");

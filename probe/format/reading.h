@@ -1,0 +1,43 @@
+// Gets bytes out of the files of a folder of tables. Unless it says otherwise, it throws FileError.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "probe/format/bytes.h"
+#include "system/file.h"
+
+struct ZSTD_DCtx_s;
+
+namespace antibase {
+
+// The working memory for reading blocks. For one thread at a time.
+class BlockReader {
+ public:
+  // This many bytes may be read beyond a payload's end, as vector code does.
+  static constexpr std::size_t kSlack = 64;
+
+  BlockReader();
+
+  // Holds until the next call. Throws FormatError.
+  ByteSpan decompress(ByteSpan frame, std::size_t most_bytes);
+
+  Bytes& input() { return input_; }
+
+ private:
+  std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
+  Bytes input_;
+  Bytes output_;
+};
+
+File open_to_read(const std::filesystem::path& path);
+std::uint64_t size_of(const File& file, const std::filesystem::path& path);
+
+// Returns the part of `bytes` that the file had.
+ByteSpan read_at(const File& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
+                 const std::filesystem::path& path);
+
+ByteSpan read_exactly(const File& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
+                      const std::filesystem::path& path);
+
+}  // namespace antibase

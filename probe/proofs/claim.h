@@ -1,0 +1,48 @@
+// What a proof says of one position. docs/proofs.md explains why claims that each follow from the next are a proof.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "core/position.h"
+
+namespace antibase {
+
+// The result for the side to move lies from `least` to `most`. A draw's bounds hold without the fifty-move rule.
+struct Claim {
+  Result least = Result::kLoss;
+  Result most = Result::kWin;
+
+  // Of a win or a loss: the most plies to the next zeroing move or the end.
+  std::uint8_t dtz = 0;
+
+  // How many positions prove it, counted as a tree, in quarters of a doubling.
+  std::uint8_t size = 0;
+
+  // One that keeps `least`, unless that is a loss.
+  Move move = Move::of_code(0);
+
+  constexpr bool is_decisive() const { return least == most && least != Result::kDraw; }
+  constexpr bool has_move() const { return least != Result::kLoss; }
+
+  constexpr std::optional<Result> result_at(int halfmove_clock) const {
+    return least == most && (least == Result::kDraw || dtz + halfmove_clock <= kFiftyMovePlies) ? std::optional(least)
+                                                                                               : std::nullopt;
+  }
+
+  constexpr bool operator==(const Claim&) const = default;
+};
+
+// What two claims about one position come to. It keeps the lesser dtz, so that play by the claims makes progress.
+constexpr Claim joined(const Claim& a, const Claim& b) {
+  if (a.is_decisive() && b.is_decisive()) return b.dtz < a.dtz ? b : a;
+  if (a.is_decisive() || b.is_decisive()) return a.is_decisive() ? a : b;
+  Claim both = a.has_move() ? a : b;
+  both.most = std::min(a.most, b.most);
+  return both;
+}
+
+using ClaimFinder = std::function<std::optional<Claim>(const Position&)>;
+
+}  // namespace antibase

@@ -1,0 +1,71 @@
+// The bytes of a proof file, as docs/proofs.md specifies them. Decoding throws FormatError.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "probe/format/bytes.h"
+#include "probe/proofs/claim.h"
+#include "probe/proofs/packed_position.h"
+
+namespace antibase {
+
+inline constexpr std::uint32_t kProofFormatVersion = 1;
+inline constexpr std::size_t kProofHeaderBytes = 48;
+inline constexpr std::size_t kProofBlockEntries = 1024;
+
+// An entry has at most two bytes for each square, and eight more.
+inline constexpr std::size_t kMostProofBlockBytes = kProofBlockEntries * ((2 * kSquares) + 8);
+
+struct ProofEntry {
+  PackedPosition position;
+  Claim claim;
+};
+
+// Where a zstd frame lies in the file.
+struct ProofFrame {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t checksum = 0;
+};
+
+struct ProofBlock {
+  ProofFrame frame;
+  PackedPosition first;
+};
+
+// Its blocks hold entries in rising order of position.
+using ProofSegment = std::vector<ProofBlock>;
+
+struct ProofIndex {
+  Position root;
+  Claim claim;
+  std::uint64_t positions = 0;
+
+  // Of the positions whose results it takes from the tables.
+  int most_table_men = 0;
+
+  // The last holds the landmarks: the positions that took most to prove.
+  std::vector<ProofSegment> segments{};
+};
+
+// The header gives the index's frame, which ends the file.
+Bytes encode_proof_header(const ProofFrame& index);
+
+// Throws FileError.
+ProofFrame decode_proof_header(ByteSpan bytes, const std::filesystem::path& file);
+
+Bytes encode_proof_index(const ProofIndex& index);
+ProofIndex decode_proof_index(ByteSpan bytes);
+
+Bytes encode_proof_block(std::span<const ProofEntry> entries);
+std::vector<ProofEntry> decode_proof_block(ByteSpan bytes);
+
+// Within a folder of tables: where the proofs for this position's rules and holes are.
+std::filesystem::path proof_folder(const Position& position);
+
+inline constexpr std::string_view kProofsFolder = "proofs";
+inline constexpr std::string_view kProofEnding = ".proof";
+
+}  // namespace antibase

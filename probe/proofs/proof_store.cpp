@@ -1,0 +1,77 @@
+#include "probe/proofs/proof_store.h"
+
+#include <algorithm>
+
+namespace antibase {
+namespace {
+
+void add_claim(std::optional<Claim>& known, const std::optional<Claim>& more) {
+  if (more) known = known ? joined(*known, *more) : *more;
+}
+
+}  // namespace
+
+ProofStore::ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
+    : folders_(std::move(folders)), cache_(1 + (cache_bytes / kDecodedBlockBytes)) {}
+
+std::optional<Claim> ProofStore::find(const Position& position) {
+  const std::shared_ptr<const Files> files = files_for(position);
+  const PackedPosition packed = PackedPosition::of(position);
+  std::optional<Claim> known;
+  for (const auto& file : *files) {
+    if (file->may_hold(position)) add_claim(known, find_in(*file, packed));
+  }
+  return known;
+}
+
+std::optional<Claim> ProofStore::find_in(const ProofFile& file, const PackedPosition& position) {
+  std::optional<Claim> known;
+  for (const ProofSegment& segment : file.index().segments) {
+    const auto later = std::ranges::upper_bound(segment, position, std::less(), &ProofBlock::first);
+    if (later == segment.begin()) continue;
+    const Entries entries = entries_of(file, *std::prev(later));
+    const auto entry = std::ranges::lower_bound(*entries, position, std::less(), &ProofEntry::position);
+    if (entry != entries->end() && entry->position == position) add_claim(known, entry->claim);
+  }
+  return known;
+}
+
+ProofStore::Entries ProofStore::entries_of(const ProofFile& file, const ProofBlock& block) {
+  CachedBlock& cached = cache_[block.frame.checksum % cache_.size()];
+  if (const std::scoped_lock lock(mutex_); cached.entries && cached.checksum == block.frame.checksum) {
+    return cached.entries;
+  }
+  Entries entries = std::make_shared<std::vector<ProofEntry>>(file.read(block, *readers_.borrow()));
+  const std::scoped_lock lock(mutex_);
+  cached = {block.frame.checksum, entries};
+  return entries;
+}
+
+std::shared_ptr<const ProofStore::Files> ProofStore::files_for(const Position& position) {
+  const std::pair key(&position.rules(), position.board().holes);
+  Files earlier;
+  if (const std::scoped_lock lock(mutex_); listings_.contains(key)) {
+    if (listings_[key].is_current) return listings_[key].files;
+    earlier = *listings_[key].files;
+  }
+  std::map<std::filesystem::path, std::shared_ptr<const ProofFile>> opened;
+  for (const auto& file : earlier) opened[file->path()] = file;
+  const auto files = std::make_shared<Files>();
+  for (const std::filesystem::path& folder : folders_) {
+    for (const std::filesystem::path& path : proof_files_in(folder / proof_folder(position))) {
+      // A proof is named by its checksum, so one that is still there is the same.
+      files->push_back(opened.contains(path) ? opened[path] : std::make_shared<ProofFile>(path, *readers_.borrow()));
+    }
+  }
+  const std::scoped_lock lock(mutex_);
+  listings_[key] = {files, true};
+  return files;
+}
+
+void ProofStore::rescan() {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(listings_, [](const auto& listing) { return listing.second.files->empty(); });
+  for (auto& [key, listing] : listings_) listing.is_current = false;
+}
+
+}  // namespace antibase

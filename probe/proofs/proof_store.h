@@ -1,0 +1,64 @@
+// The proofs of some folders, opened when they are first needed. Thread-safe. All of it throws FileError.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "probe/proofs/proof_file.h"
+#include "system/scratch_pool.h"
+
+namespace antibase {
+
+class ProofStore {
+ public:
+  using Files = std::vector<std::shared_ptr<const ProofFile>>;
+
+  static constexpr std::size_t kDecodedBlockBytes = kProofBlockEntries * sizeof(ProofEntry);
+
+  explicit ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes = 128 * kDecodedBlockBytes);
+
+  // All that the proofs say of a position.
+  std::optional<Claim> find(const Position& position);
+  ClaimFinder finder() {
+    return [this](const Position& position) { return find(position); };
+  }
+
+  // The same, from one of them.
+  std::optional<Claim> find_in(const ProofFile& file, const PackedPosition& position);
+
+  // Those of this position's rules and holes.
+  std::shared_ptr<const Files> files_for(const Position& position);
+
+  // Has the folders listed again when they are next needed.
+  void rescan();
+
+ private:
+  using Entries = std::shared_ptr<const std::vector<ProofEntry>>;
+
+  struct Listing {
+    std::shared_ptr<const Files> files = std::make_shared<Files>();
+    bool is_current = false;
+  };
+
+  // A block's checksum names it, whatever file it is in.
+  struct CachedBlock {
+    std::uint64_t checksum = 0;
+    Entries entries;
+  };
+
+  Entries entries_of(const ProofFile& file, const ProofBlock& block);
+
+  const std::vector<std::filesystem::path> folders_;
+  ScratchPool<BlockReader> readers_;
+
+  // Guards all below. It is never held while a file is read.
+  std::mutex mutex_;
+  std::map<std::pair<const Rules*, Bitboard>, Listing> listings_;
+  std::vector<CachedBlock> cache_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,23 @@
+// What proofs add to the tables' knowledge of a position.
+#pragma once
+
+#include <span>
+
+#include "probe/analysis.h"
+#include "probe/proofs/claim.h"
+
+namespace antibase {
+
+// Fills in the verdicts that the tables left open, and ranks the moves again.
+void add_claims(Analysis& analysis, const Position& position, const ClaimFinder& find, Source source);
+
+// The winner plays the proof's moves, and the loser those that took most to refute. The tables' best play follows.
+Line proved_line(TableStore& store, const ClaimFinder& find, const Position& start);
+
+// The positions that would end the game if they came once more. `game` holds every position from its start.
+std::vector<Position> repeated_positions(std::span<const Position> game);
+
+// Play that always lowers the dtz, or its bound, meets none of `repeated` if it starts with no more than this.
+int dtz_clear_of(std::span<const Position> repeated, Color winner, TableStore& store, const ClaimFinder& find);
+
+}  // namespace antibase
