@@ -24,18 +24,25 @@ add_subdirectory(page)
 add_executable(antibase
   advice.cpp
   command_line.cpp
+  commands/analyse.cpp
+  commands/asked_positions.cpp
   commands/boards.cpp
   commands/building.cpp
   commands/dump.cpp
   commands/folder_stats.cpp
   commands/game_list.cpp
+  commands/game_review.cpp
   commands/generate.cpp
   commands/perft.cpp
   commands/probe.cpp
   commands/probe_answer.cpp
   commands/probe_json.cpp
+  commands/probe_search.cpp
   commands/probe_text.cpp
+  commands/prove.cpp
+  commands/proving.cpp
   commands/stats.cpp
+  commands/stored_proofs.cpp
   commands/verify.cpp
   diagram.cpp
   game_files.cpp

@@ -11,6 +11,7 @@
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "core/input_error.h"
+#include "core/words.h"
 #include "game/saves/save.h"
 
 namespace antibase {
@@ -51,6 +52,21 @@ void add_text(CLI::App& command, const std::string& name, const std::string& kin
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+template <class Target>
+void add_seconds(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
+  const auto read = [&target, name](const std::string& text) {
+    constexpr double kMostSeconds = 1e9;
+    const double seconds = parse_decimal(text).value_or(-1);
+    if (seconds < 0 || seconds > kMostSeconds) {
+      throw InputError(fmt::format("{} must be a number of seconds, as in 0.5 or 60, and {} is not", name, quote(text)));
+    }
+    target = seconds;
+  };
+  command.add_option_function<std::string>(name, read, help)
+      ->type_name("SECONDS")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
 class CommandLine {
  public:
   CommandLine() : app_("Endgame tablebases for antichess, on any board of holes and power-ups.", "antibase") {
@@ -62,6 +78,8 @@ class CommandLine {
     add_shared_options(app_);
     add_generate();
     add_probe();
+    add_prove();
+    add_analyse();
     add_table_readers();
     add_verify();
     add_perft();
@@ -133,6 +151,15 @@ class CommandLine {
     command.add_flag("--list", lists_games_, "List the file's games, with their numbers")->excludes(number);
   }
 
+  void add_position(CLI::App& command, std::optional<std::size_t>& game) {
+    command
+        .add_option("POSITION", words_,
+                    "A FEN or startpos, with any moves after it; a file of games or of FENs; or - for one a line from "
+                    "standard input")
+        ->required();
+    add_game_options(command, game);
+  }
+
   void add_generate() {
     CLI::App& command = add_command("generate", "Build tables, and every table that they lead to",
                                     [this] { return run_generate(settings_, generate_); });
@@ -147,15 +174,32 @@ class CommandLine {
       probe_.position = fmt::to_string(fmt::join(words_, " "));
       return lists_games_ ? run_game_list(settings_, probe_.position) : run_probe(settings_, probe_);
     });
-    command
-        .add_option("POSITION", words_,
-                    "A FEN or startpos, with any moves after it; a file of games or of FENs; or - for one a line from "
-                    "standard input")
-        ->required();
-    add_game_options(command, probe_.game);
+    add_position(command, probe_.game);
+    add_seconds(command, "--search", probe_.search_seconds,
+                "Search this long where the folder does not know (default: 1 on a terminal, and else 0)");
     command.add_flag("--line", probe_.line, "Add best play to the end of the game, as PGN");
     command.add_flag("--generate", probe_.generate, "First build the tables that are missing");
     add_build_options(command, probe_.build);
+  }
+
+  void add_prove() {
+    CLI::App& command = add_command("prove", "Search for a proof of a position's result", [this] {
+      prove_.position = fmt::to_string(fmt::join(words_, " "));
+      return lists_games_ ? run_game_list(settings_, prove_.position) : run_prove(settings_, prove_);
+    });
+    add_position(command, prove_.game);
+    add_seconds(command, "--time", prove_.seconds, "For each position (default: until it is proved, or Ctrl-C)");
+    add_text(command, "--memory", "SIZE", prove_.memory, "The most memory to use, as in 4G (default: half of what is free)");
+    command.add_flag("--save", prove_.save, "Store the proof in the folder of tables, or keep the work for next time");
+  }
+
+  void add_analyse() {
+    CLI::App& command = add_command("analyse", "Annotate games with the moves that are proved to give away a result",
+                                    [this] { return run_analyse(settings_, analyse_); });
+    command.alias("analyze");
+    command.add_option("FILE", analyse_.file, "A file of games, or - for standard input")->required();
+    add_seconds(command, "--time", analyse_.seconds, "For each position (default: 0.25)");
+    add_text(command, "--memory", "SIZE", analyse_.memory, "The most memory to use, as in 4G (default: half of what is free)");
   }
 
   void add_table_readers() {
@@ -169,13 +213,14 @@ class CommandLine {
   }
 
   void add_verify() {
-    CLI::App& command = add_command("verify", "Check the tables' checksums, or prove their values",
+    CLI::App& command = add_command("verify", "Check the checksums of the tables and proofs, or their values",
                                     [this] { return run_verify(settings_, verify_); });
     command.add_option("MATERIAL", verify_.materials, "Only these tables (default: all in the folder)");
-    CLI::Option* const deep = command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves");
+    CLI::Option* const deep = command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves, and replay the proofs");
     add_number(command, "--sample", verify_.sample, 1, kAnyNumber / 2,
                "Check this many random positions of each table against their moves")
         ->excludes(deep);
+    command.add_flag("--proofs", verify_.proofs_only, "Check the proofs alone")->excludes("MATERIAL")->excludes("--sample");
     add_number(command, "--seed", verify_.seed, 0, kAnyNumber, "Chooses the sample (default: 1)");
     add_text(command, "--memory", "SIZE", verify_.memory, "The most memory to use, as in 4G");
   }
@@ -275,6 +320,8 @@ class CommandLine {
   Settings settings_;
   GenerateOptions generate_;
   ProbeOptions probe_;
+  ProveOptions prove_;
+  AnalyseOptions analyse_;
   VerifyOptions verify_;
   PerftOptions perft_;
   MatchOptions match_;

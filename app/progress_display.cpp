@@ -17,24 +17,33 @@ void replace_line(const std::string& text) { static_cast<void>(std::fputs(("\r" 
 
 ProgressDisplay::ProgressDisplay() : on_terminal_(is_terminal(stderr)) {}
 
-void ProgressDisplay::update(double share_done, const std::function<std::string()>& label) {
+void ProgressDisplay::show_if_due(const std::function<std::string(double)>& line) {
   const std::scoped_lock lock(mutex_);
   const double now = seconds();
   // A log gets fewer lines as the hours pass.
   if (now - last_shown_ < (on_terminal_ ? 0.1 : 2 + (now / 20))) return;
   last_shown_ = now;
-  const std::string left = share_done < 0.001 ? "time left unknown"
-                                              : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
-  const std::string text = fmt::format("{:3.0f}%  {}  {}", std::floor(100 * share_done), left, label());
   if (!on_terminal_) {
-    inform(text);
+    inform(line(now));
     return;
   }
-  constexpr int kBarWidth = 20;
-  const std::string bar =
-      fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
-  replace_line((bar + text).substr(0, terminal_columns(stderr) - 1));
+  replace_line(line(now).substr(0, terminal_columns(stderr) - 1));
   bar_is_up_ = true;
+}
+
+void ProgressDisplay::update(double share_done, const std::function<std::string()>& label) {
+  show_if_due([&](double now) {
+    constexpr int kBarWidth = 20;
+    const std::string bar =
+        fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
+    const std::string left = share_done < 0.001 ? "time left unknown"
+                                                : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
+    return fmt::format("{}{:3.0f}%  {}  {}", on_terminal_ ? bar : "", std::floor(100 * share_done), left, label());
+  });
+}
+
+void ProgressDisplay::update(const std::function<std::string()>& label) {
+  show_if_due([&](double now) { return duration_text(now) + "  " + label(); });
 }
 
 void ProgressDisplay::clear() {

@@ -18,12 +18,18 @@ class ProgressDisplay {
   // `label` is called only when something is to be shown.
   void update(double share_done, const std::function<std::string()>& label);
 
+  // For a job of unknown length. It shows the time so far, and no bar.
+  void update(const std::function<std::string()>& label);
+
   // Takes the bar off the screen, to make way for other text.
   void clear();
 
   double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
 
  private:
+  // `line` is given the seconds so far.
+  void show_if_due(const std::function<std::string(double)>& line);
+
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const bool on_terminal_;
   std::mutex mutex_;

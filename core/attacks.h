@@ -68,6 +68,13 @@ constexpr Bitboard pawn_attacks(Color color, Bitboard pawns) {
   return ((ahead & ~kFileA) >> 1) | ((ahead << 1) & ~kFileA);
 }
 
+// To the edge of the board.
+constexpr Bitboard squares_ahead(Color color, Bitboard set) {
+  set = pawn_advances(color, set);
+  for (const int shift : {8, 16, 32}) set |= color == kWhite ? set << shift : set >> shift;
+  return set;
+}
+
 // The squares from which `piece` attacks `target`.
 inline Bitboard attack_origins(Piece piece, Square target, Bitboard blockers) {
   return attacks({opponent(piece.color), piece.kind}, target, blockers);

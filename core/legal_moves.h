@@ -21,8 +21,9 @@ struct GameEnd {
 // Empty exactly when the game is over.
 MoveList legal_moves(const Position& position);
 
-// The legal captures alone. Both sides must have something left.
-MoveList legal_captures(const Position& position);
+// The legal captures alone. Both sides must have something left. A caller that knows which squares the side to move
+// attacks saves it the search of the rest.
+MoveList legal_captures(const Position& position, Bitboard attacked = kAllSquares);
 
 // Whether legal_moves has any, which is far quicker to tell.
 bool has_legal_move(const Position& position);

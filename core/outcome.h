@@ -42,6 +42,11 @@ struct Outcome {
 // The game's positions from its last zeroing move on, as far back as the fifty-move rule lets one repeat.
 std::span<const Position> since_zeroing(std::span<const Position> game);
 
+// It is the same for two positions of a game exactly when no zeroing move lies between them.
+inline std::int64_t last_zeroing_ply(const Position& position) {
+  return (std::int64_t{2} * position.move_number()) + position.turn() - position.halfmove_clock();
+}
+
 // Whether the game's last position has come up three times.
 bool is_third_repetition(std::span<const Position> game);
 

@@ -128,12 +128,12 @@ void Position::move_man(Move move) {
   assert(contains(men(turn()), from) && !contains(men(turn()) | board().holes, to));
   const Kind mover = kind_at(from);
   const Piece arrival{turn(), move.promotion().value_or(mover)};
-  setup_.remove(from);
-  if (move.type() != Move::kEnPassant) {
-    setup_.remove(to);
-  } else if (!contains(board().power_ups[kUpgrade], to)) {
-    setup_.remove(to - pawn_step(turn()));
+  if (contains(men(), to)) {
+    setup_.remove({opponent(turn()), kind_at(to)}, to);
+  } else if (move.type() == Move::kEnPassant && !contains(board().power_ups[kUpgrade], to)) {
+    setup_.remove({opponent(turn()), kPawn}, to - pawn_step(turn()));
   }
+  setup_.remove({turn(), mover}, from);
   setup_.put(arrival, to);
   if (contains(board().all_power_ups(), to)) take_power_up(arrival, to);
   if (mover == kPawn && std::abs(to - from) == 16) setup_.en_passant = halfway(from, to);

@@ -34,6 +34,11 @@ struct Setup {
     for (Bitboard& set : colors) set &= ~bit(square);
     for (Bitboard& set : kinds) set &= ~bit(square);
   }
+  // Quicker, for a man that is known.
+  constexpr void remove(Piece piece, Square square) {
+    colors[piece.color] &= ~bit(square);
+    kinds[piece.kind] &= ~bit(square);
+  }
   // Makes them queens, and returns their squares.
   constexpr Bitboard promote_pawns_that_face_holes() {
     Bitboard facing = 0;

@@ -13,6 +13,9 @@ namespace antibase {
 // A finished game's result, for the side to move.
 enum class Result : std::int8_t { kLoss = -1, kDraw = 0, kWin = 1 };
 
+// For the other side.
+constexpr Result reversed(Result result) { return static_cast<Result>(-static_cast<int>(result)); }
+
 // What happens to a side that has no move and is not in check.
 enum class Stalemate : std::uint8_t { kWins, kFewerMenWins, kPasses };
 

@@ -6,9 +6,22 @@ add_library(antibase_engine STATIC
   protocols/session.cpp
   protocols/uci.cpp
   protocols/xboard.cpp
+  prover/claim_table.cpp
+  prover/cost_network.cpp
+  prover/expansion.cpp
+  prover/leaves.cpp
+  prover/node_table.cpp
+  prover/progress.cpp
+  prover/proof_builder.cpp
+  prover/proof_search.cpp
+  prover/proof_writer.cpp
+  prover/prover.cpp
+  prover/safe_region.cpp
+  prover/saved_work.cpp
   search/deepening.cpp
   search/hash_table.cpp
   search/move_order.cpp
+  search/proof_choice.cpp
   search/search.cpp
   search/search_run.cpp
   search/table_choice.cpp
@@ -17,17 +30,19 @@ add_library(antibase_engine STATIC
   search/win_past_history.cpp)
 target_include_directories(antibase_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(antibase_engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(antibase_engine PUBLIC antibase_system antibase_data ${ANTIBASE_FMT})
+target_link_libraries(antibase_engine PUBLIC antibase_system antibase_data ${ANTIBASE_FMT} PRIVATE antibase::zstd)
 
 # The search's own sources stay apart, so that what is inlined there does not hang on the rest.
 if(NOT ANTIBASE_SANITIZE)
-  set(hot_sources search/hash_table.cpp search/move_order.cpp search/search.cpp)
+  set(hot_sources prover/expansion.cpp prover/proof_search.cpp search/hash_table.cpp search/move_order.cpp search/search.cpp)
 endif()
 antibase_join_by_folder(antibase_engine ${hot_sources})
 
-add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/main.cpp evaluation/tuner/self_play.cpp)
+add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/main.cpp evaluation/tuner/self_play.cpp
+  prover/tuner/cost_fitting.cpp prover/tuner/cost_samples.cpp)
 antibase_join_by_folder(antibase-tune)
 target_link_libraries(antibase-tune PRIVATE antibase_engine)
 # A fused multiply and add rounds differently, and would give other weights on some machines.
 target_compile_options(antibase-tune PRIVATE -ffp-contract=off)
+target_compile_options(antibase_engine PRIVATE -ffp-contract=off)
 set_target_properties(antibase-tune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -97,6 +97,7 @@ class Game {
   const std::optional<Outcome>& outcome() const { return outcome_; }
 
   bool is_annotated() const;
+  Annotation& annotation_of(std::size_t ply) { return moves_[ply].annotation; }
 
   const TimeControls& controls() const { return controls_; }
   const Clocks& start_clocks() const { return start_clocks_; }

@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate probe stats dump verify perft boards layout match play serve'
+  local commands='generate probe prove analyse stats dump verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --instructions --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -13,8 +13,10 @@ _antibase() {
   case $command in
     '') choices="$commands $shared --version" ;;
     generate) choices="$shared $building --men --dry-run" ;;
-    probe) choices="$shared $building --line --generate --game --list" ;;
-    verify) choices="$shared --deep --sample --seed --memory" ;;
+    probe) choices="$shared $building --line --generate --search --game --list" ;;
+    prove) choices="$shared --time --memory --save --game --list" ;;
+    analyse) choices="$shared --time --memory" ;;
+    verify) choices="$shared --deep --proofs --sample --seed --memory" ;;
     perft) choices="$shared --divide" ;;
     layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;
     match)
@@ -33,9 +35,10 @@ _antibase() {
     --white | --black) choices='human engine' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
     --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
+    --time | --search) choices='' ;;
   esac
   # With nothing to offer, the shell completes the name of a file.
-  if [[ $command == play && $before == play && $typed != -* ]]; then choices=''; fi
+  if [[ $command == @(play|analyse) && $before == "$command" && $typed != -* ]]; then choices=''; fi
   # shellcheck disable=SC2207 # no choice has a space in it
   COMPREPLY=($(compgen -W "$choices" -- "$typed"))
 }

@@ -12,6 +12,11 @@ namespace antibase {
 
 enum class Source : std::uint8_t { kTable, kProof, kSearch };
 
+constexpr std::string_view source_name(Source source) {
+  constexpr std::array<std::string_view, 3> kNames{"table", "proof", "search"};
+  return kNames[static_cast<int>(source)];
+}
+
 // What is not stored is left empty.
 struct [[nodiscard]] Verdict {
   std::optional<GameEnd> end{};

@@ -36,7 +36,7 @@ struct Distance {
 
   // For the side whose move leads here.
   constexpr Distance one_ply_earlier() const {
-    return {static_cast<Result>(-static_cast<int>(result)), result == Result::kDraw ? 0 : plies + 1};
+    return {reversed(result), result == Result::kDraw ? 0 : plies + 1};
   }
 
   // Greater is better: a quick win, a slow win, a draw, a slow loss, a quick loss.

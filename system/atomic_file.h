@@ -40,6 +40,12 @@ class AtomicFile {
   // The new name lasts through a crash once its folder's names are synced too.
   void commit();
 
+  // For a file whose name follows from its content.
+  void commit_as(std::string_view name) {
+    path_.replace_filename(name);
+    commit();
+  }
+
  private:
   std::filesystem::path path_;
   std::filesystem::path part_;

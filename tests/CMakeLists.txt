@@ -9,7 +9,7 @@ else()
 endif()
 include(GoogleTest)
 
-add_library(antibase_test_folders STATIC support/folder.cpp support/forgery.cpp)
+add_library(antibase_test_folders STATIC support/folder.cpp support/forgery.cpp support/random_tables.cpp)
 target_link_libraries(antibase_test_folders PUBLIC antibase_generator PRIVATE antibase::zstd)
 
 add_library(antibase_test_support STATIC support/testing.cpp)
@@ -21,9 +21,11 @@ add_executable(antibase_tests
   core/position_text_test.cpp
   core/rules_test.cpp
   engine/protocol_test.cpp
+  engine/prover_test.cpp
   engine/search_test.cpp
   engine/table_play_test.cpp
   generator/build_test.cpp
+  generator/proof_check_test.cpp
   generator/values_test.cpp
   generator/verify_test.cpp
   probe/analysis_test.cpp
@@ -43,6 +45,7 @@ if(TARGET antibase)
     app/faults_test.cpp
     app/match_test.cpp
     app/play_test.cpp
+    app/proving_test.cpp
     app/saving_test.cpp
     app/server_test.cpp
     game/pgn_test.cpp
@@ -59,7 +62,7 @@ if(TARGET antibase)
   endif()
 
   # Without libFuzzer these are only compiled, which keeps them from going stale.
-  foreach(name fen save table)
+  foreach(name fen proof save table)
     if(ANTIBASE_FUZZERS)
       add_executable(${name}_fuzzer fuzz/${name}_fuzzer.cpp)
       target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
@@ -67,7 +70,7 @@ if(TARGET antibase)
       add_library(${name}_fuzzer OBJECT fuzz/${name}_fuzzer.cpp)
       target_compile_options(${name}_fuzzer PRIVATE -O0)
     endif()
-    target_link_libraries(${name}_fuzzer PRIVATE antibase_game antibase_test_folders)
+    target_link_libraries(${name}_fuzzer PRIVATE antibase_engine antibase_game antibase_test_folders)
   endforeach()
 endif()
 antibase_join_by_folder(antibase_tests)

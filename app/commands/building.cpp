@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/advice.h"
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/input_error.h"
@@ -20,11 +21,8 @@ constexpr double kSecondsOfLongJob = 60;
 constexpr std::uint64_t kBytesOfLongJob = std::uint64_t{1} << 30;
 
 void announce(const Plan& plan, bool may_ask) {
-  const double seconds = plan.seconds();
-  inform(fmt::format("{} to build: about {} of disk, {} of memory and {}.",
-                     counted(plan.tables_to_build(), "table", "tables"), size_text(plan.disk_bytes),
-                     size_text(plan.peak_memory_bytes), seconds < 1 ? "a moment" : duration_text(seconds)));
-  const bool is_long = seconds > kSecondsOfLongJob || plan.disk_bytes > kBytesOfLongJob;
+  inform(fmt::format("{} to build: {}.", counted(plan.tables_to_build(), "table", "tables"), cost_text(plan)));
+  const bool is_long = plan.seconds() > kSecondsOfLongJob || plan.disk_bytes > kBytesOfLongJob;
   if (!may_ask || !is_long || !is_terminal(stdin) || !is_terminal(stderr)) return;
   inform("Build them? [y/N]");
   // A line reader would wait past an empty line.

@@ -38,12 +38,28 @@ struct ProbeOptions {
   std::optional<std::size_t> game;
   bool line = false;
   bool generate = false;
+  std::optional<double> search_seconds;
   BuildOptions build;
+};
+
+struct ProveOptions {
+  std::string position;
+  std::optional<std::size_t> game;
+  std::optional<double> seconds;
+  std::optional<std::string> memory;
+  bool save = false;
+};
+
+struct AnalyseOptions {
+  std::string file;
+  double seconds = 0.25;
+  std::optional<std::string> memory;
 };
 
 struct VerifyOptions {
   std::vector<std::string> materials;
   bool deep = false;
+  bool proofs_only = false;
   std::uint64_t sample = 0;
   std::uint64_t seed = 1;
   std::optional<std::string> memory;
@@ -75,6 +91,8 @@ struct ServeOptions {
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
+ExitStatus run_prove(const Settings& settings, const ProveOptions& options);
+ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options);
 ExitStatus run_game_list(const Settings& settings, const std::string& path);
 ExitStatus run_stats(const Settings& settings, const std::string& material);
 ExitStatus run_folder_stats(const Settings& settings);

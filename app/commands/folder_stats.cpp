@@ -7,9 +7,12 @@
 
 #include "app/advice.h"
 #include "app/commands/commands.h"
+#include "app/commands/stored_proofs.h"
 #include "app/named_boards.h"
 #include "app/output.h"
 #include "core/fen.h"
+#include "core/notation.h"
+#include "core/outcome.h"
 #include "generator/plan/costs.h"
 #include "probe/folder.h"
 #include "probe/format/table_file.h"
@@ -26,7 +29,7 @@ struct StoredTable {
 using TablesByMen = std::map<int, std::map<std::string, StoredTable>>;
 using Contents = std::map<std::pair<const Rules*, Board>, TablesByMen>;
 
-void print_as_json(const std::filesystem::path& folder, const Contents& contents) {
+void print_as_json(const std::filesystem::path& folder, const Contents& contents, std::span<const ProofFile> proofs) {
   Json tables = Json::array();
   for (const auto& [game, by_men] : contents) {
     for (const auto& [men, by_name] : by_men) {
@@ -39,7 +42,30 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
       }
     }
   }
-  print_json({{"folder", folder.string()}, {"tables", tables}});
+  Json listed = Json::array();
+  for (const ProofFile& proof : proofs) {
+    const ProofIndex& index = proof.index();
+    listed.push_back({{"rules", index.root.rules().name},
+                      {"fen", to_fen(index.root)},
+                      {"category", wdl_name(wdl_of(index.claim.least))},
+                      {"move", index.claim.has_move() ? Json(to_uci(index.claim.move)) : Json()},
+                      {"positions", index.positions},
+                      {"bytes", proof.bytes()},
+                      {"path", proof.path().string()}});
+  }
+  print_json({{"folder", folder.string()}, {"tables", tables}, {"proofs", listed}});
+}
+
+void print_proofs(std::span<const ProofFile> proofs) {
+  const Rules* rules = nullptr;
+  for (const ProofFile& proof : proofs) {
+    const Position& root = proof.index().root;
+    if (std::exchange(rules, &root.rules()) != &root.rules()) print(fmt::format("{}, proofs\n", rules->name));
+    const std::optional<Color> winner = winner_of(root.turn(), proof.index().claim.least);
+    print(fmt::format("  {:<11}{:>20}{:>10}  {}  {}\n", winner ? std::string(color_name(*winner)) + " wins" : "draw",
+                      counted(proof.index().positions, "position ", "positions"), size_text(proof.bytes()),
+                      proof.path().filename().string(), to_fen(root)));
+  }
 }
 
 void print_tables(const TablesByMen& by_men) {
@@ -90,8 +116,10 @@ ExitStatus run_folder_stats(const Settings& settings) {
     stored.bytes += bytes;
   }
 
+  const std::vector<ProofFile> proofs = stored_proofs(settings, report);
+
   if (settings.json) {
-    print_as_json(folder, contents);
+    print_as_json(folder, contents, proofs);
     return status;
   }
   if (contents.empty())
@@ -101,6 +129,7 @@ ExitStatus run_folder_stats(const Settings& settings) {
     print(fmt::format("{}, board {}\n", game.first->name, board_name(game.second)));
     print_tables(by_men);
   }
+  print_proofs(proofs);
   return status;
 }
 

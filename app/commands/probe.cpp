@@ -1,19 +1,14 @@
 // antibase probe
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "app/advice.h"
+#include "app/commands/asked_positions.h"
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
 #include "app/commands/probe_answer.h"
-#include "app/game_files.h"
-#include "core/fen.h"
-#include "core/position_text.h"
-#include "core/words.h"
-#include "game/saves/save_file.h"
-#include "system/line_reader.h"
+#include "app/commands/probe_search.h"
+#include "system/terminal.h"
 
 namespace antibase {
 namespace {
@@ -21,47 +16,28 @@ namespace {
 class ProbeSession {
  public:
   ProbeSession(const Settings& settings, const ProbeOptions& options)
-      : settings_(settings), options_(options), store_(settings.folders(), cache_bytes()) {
-    // A bad option is refused once, and not on every line.
-    settings.rules();
-    settings.board();
+      : settings_(settings), options_(options), tables_(settings.folders(), cache_bytes()) {
     if (options.generate) request_ = request_for(settings, options.build);
   }
 
-  ExitStatus answer_game(const Game& game) {
-    ProbeAnswer answer = answer_for(game.positions());
-    answer.outcome = game.outcome();
-    return show(answer, "");
-  }
-
-  // `place` starts each message.
-  ExitStatus answer_text(std::string_view text, const std::string& place) {
-    return show(answer_for(settings_.positions(text)), place);
-  }
-
-  ExitStatus answer_batch(LineReader lines) {
-    ExitStatus gravest = ExitStatus::kDone;
-    while (const std::optional<std::string> line = lines.next()) {
-      if (is_remark(*line)) continue;
-      const std::string place = fmt::format("line {}: ", lines.line_number());
-      try {
-        gravest = std::max(gravest, answer_text(*line, place));
-      } catch (const InputError& error) {
-        if (settings_.json) print_json({{"error", error.what()}});
-        flush_output();
-        complain(place + error.what());
-        gravest = ExitStatus::kBadInput;
-      }
-    }
-    return gravest;
+  ExitStatus answer(const AskedPosition& asked) {
+    const bool is_watched = !asked.is_in_batch() && !settings_.json && is_terminal(stdout);
+    ProbeAnswer answer = answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kUnaskedSeconds : 0));
+    if (asked.outcome) answer.outcome = asked.outcome;
+    return show(answer, asked.place);
   }
 
  private:
-  ProbeAnswer answer_for(const std::vector<Position>& game) {
+  static constexpr double kUnaskedSeconds = 1;
+
+  ProbeAnswer answer_for(std::span<const Position> game, double search_seconds) {
     // Tables may have been built since the last line.
-    store_.rescan();
+    tables_.rescan();
     const std::string build_error = options_.generate ? try_to_build_for(game.back()) : "";
-    ProbeAnswer answer = answer_probe(settings_, store_, game, options_.line);
+    ProbeAnswer answer = answer_probe(settings_, tables_, game, options_.line);
+    if (search_seconds > 0 && answer.is_worth_a_search) {
+      answer = answer_by_search(settings_, tables_, game, options_, search_seconds);
+    }
     if (!build_error.empty()) answer.reason = build_error;
     if (game.front().board().all_power_ups() == 0 && settings_.board().all_power_ups() != 0) {
       answer.warn("the FEN has none of the power-ups of --board, and the answer is for the FEN");
@@ -112,45 +88,17 @@ class ProbeSession {
   const Settings& settings_;
   const ProbeOptions& options_;
   BuildRequest request_;
-  TableStore store_;
+  Tables tables_;
+  TableStore& store_ = tables_.store();
   bool answered_before_ = false;
 };
-
-// A game's title may seem a position too, and so does its one FEN tag.
-bool starts_as_batch(const std::string& bytes) {
-  constexpr int kLinesLookedAt = 50;
-  LineReader lines(File(), kLongestFen, bytes);
-  int positions = 0;
-  int tags = 0;
-  for (std::optional<std::string> line; lines.line_number() < kLinesLookedAt && (line = lines.next());) {
-    const std::string_view text = trimmed(*line);
-    const bool is_position = is_meant_as_position(text);
-    if (!is_position && !is_remark(text) && (positions == 0 || text.starts_with('[') || text.starts_with("1.")))
-      return false;
-    positions += is_position ? 1 : 0;
-    tags += text.starts_with('[') ? 1 : 0;
-  }
-  return positions > 0 && tags != 1;
-}
-
-ExitStatus probe_file(ProbeSession& session, const Settings& settings, const ProbeOptions& options) {
-  const std::string& path = options.position;
-  File file = about_file(path, [&path] { return open_save(path); });
-  std::string bytes = about_file(path, [&file] { return read_save(file); });
-  if (!options.game && (has_batch_extension(path) || starts_as_batch(bytes))) {
-    return session.answer_batch(LineReader(std::move(file), kLongestFen, std::move(bytes)));
-  }
-  return session.answer_game(GameFile(path, bytes).load(options.game, settings).game);
-}
 
 }  // namespace
 
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
   ProbeSession session(settings, options);
-  if (names_file(options.position)) return probe_file(session, settings, options);
-  if (options.game) throw InputError("--game is for a file of games, and " + quote(options.position) + " is none");
-  if (options.position != "-") return session.answer_text(options.position, "");
-  return session.answer_batch(LineReader(File::standard_input(), kLongestFen));
+  return answer_each(settings, options.position, options.game,
+                     [&session](const AskedPosition& asked) { return session.answer(asked); });
 }
 
 }  // namespace antibase

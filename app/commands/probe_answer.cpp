@@ -1,31 +1,46 @@
 #include "app/commands/probe_answer.h"
 
 #include "app/advice.h"
+#include "probe/proofs/proved_analysis.h"
 
 namespace antibase {
 namespace {
 
 bool may_make_no_progress(const Position& position, const Verdict& verdict) {
   const bool ends_in_time = verdict.dtw && verdict.dtw->plies + position.halfmove_clock() <= kFiftyMovePlies;
-  return verdict.category > Wdl::kDraw && !verdict.dtz && !ends_in_time;
+  return verdict.category > Wdl::kDraw && !verdict.dtz && !verdict.dtz_at_most && !ends_in_time;
 }
 
 }  // namespace
 
 void ProbeAnswer::warn(const std::string& text) { warning += (warning.empty() ? "" : "; ") + text; }
 
-ProbeAnswer answer_probe(const Settings& settings, TableStore& store, std::span<const Position> game, bool with_line) {
+ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<const Position> game, bool with_line,
+                         const ClaimFinder& searched) {
   const Position& position = game.back();
+  TableStore& store = tables.store();
   ProbeAnswer answer{position, analyse(store, position, game.first(game.size() - 1))};
   if (game.size() > 1) answer.outcome = outcome_of(game);
-  Failure failure = answer.analysis.verdict.failure;
-  if (is_file_fault(failure.fault)) answer.analysis.verdict = {};
-  if (with_line) {
-    const Line line = best_line(store, position);
-    answer.line = line.moves;
-    if (!failure) failure = line.failure;
+  Verdict& verdict = answer.analysis.verdict;
+  Failure failure = verdict.failure;
+  try {
+    ClaimFinder find = claims_clear_of(game, store, tables.proofs().finder());
+    if (!is_file_fault(failure.fault)) add_claims(answer.analysis, position, find, Source::kProof);
+    // The search has kept clear of the history already.
+    if (searched) add_claims(answer.analysis, position, find = searched, Source::kSearch);
+    failure = verdict.failure;
+    if (is_file_fault(failure.fault)) verdict = {};
+    if (with_line) {
+      const Line line = proved_line(store, find, position);
+      answer.line = line.moves;
+      if (!failure) failure = line.failure;
+    }
+    if (failure) answer.reason = with_advice(settings, store, failure);
+    answer.is_worth_a_search = !verdict.category && !is_file_fault(failure.fault);
+  } catch (const FileError& error) {
+    answer.analysis = analyse(store, position);
+    answer.reason = with_advice(settings, error);
   }
-  if (failure) answer.reason = with_advice(settings, store, failure);
   if (position.in_check(opponent(position.turn()))) {
     answer.warn("the side not to move is in check, which only a power-up can bring about");
   }

@@ -8,6 +8,8 @@
 #include "app/output.h"
 #include "app/settings.h"
 #include "core/outcome.h"
+#include "engine/evaluation/score.h"
+#include "engine/search/tables.h"
 #include "probe/analysis.h"
 
 namespace antibase {
@@ -22,11 +24,18 @@ struct ProbeAnswer {
   // Of the game that led here. The analysis is for the position, as if play went on.
   std::optional<Outcome> outcome{};
 
+  // It has no category, and no file is at fault.
+  bool is_worth_a_search = false;
+
+  // The engine's, for the first move, where a search proved nothing.
+  std::optional<Score> estimate{};
+
   void warn(const std::string& text);
 };
 
-// For the game's last position.
-ProbeAnswer answer_probe(const Settings& settings, TableStore& store, std::span<const Position> game, bool with_line);
+// For the game's last position, from the tables and the stored proofs, and from the claims of a search if there was one.
+ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<const Position> game, bool with_line,
+                         const ClaimFinder& searched = {});
 
 // All that stands in the way of the three values of the position and of its moves.
 std::vector<Failure> failures_of_probe(TableStore& store, const Position& position);

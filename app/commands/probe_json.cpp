@@ -21,6 +21,7 @@ void add_verdict(Json& json, const Verdict& verdict) {
   json["insufficient_material"] = verdict.dead;
   json["dtz"] = plies_or_null(verdict.dtz);
   json["precise_dtz"] = plies_or_null(verdict.dtz);
+  if (verdict.dtz_at_most && !verdict.dtz) json["dtz_at_most"] = verdict.dtz_at_most->signed_plies();
   json["dtm"] = nullptr;
   json["dtw"] = plies_or_null(verdict.dtw);
   json["dtc"] = nullptr;
@@ -33,7 +34,8 @@ Json to_json(const ProbeAnswer& answer) {
   Json json;
   const Verdict& verdict = answer.analysis.verdict;
   add_verdict(json, verdict);
-  json["source"] = verdict.category ? Json(verdict.end || verdict.dead ? "rules" : "table") : Json();
+  json["source"] = verdict.category ? Json(verdict.end || verdict.dead ? "rules" : source_name(verdict.source)) : Json();
+  if (answer.estimate) json["estimate"] = *answer.estimate;
   if (answer.outcome) {
     json["result"] = result_text(answer.outcome);
     json["outcome"] = in_words(*answer.outcome);

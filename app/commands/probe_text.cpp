@@ -39,7 +39,8 @@ std::string move_table(const ProbeAnswer& answer) {
     const std::optional<Wdl> outcome = move.outcome();
     const std::optional<Dtw>& dtw = move.after.dtw;
     text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move),
-                        outcome ? wdl_name(*outcome) : "unknown", plies_or_dash(move.dtz()),
+                        outcome ? wdl_name(*outcome) : "unknown",
+                        (!move.dtz() && move.dtz_at_most() ? "<=" : "") + plies_or_dash(move.dtz_at_most()),
                         plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));
   }
   return text;
@@ -52,14 +53,19 @@ std::string verdict_in_words(const Position& position, const Verdict& verdict) {
   if (verdict.dead) return "The game is drawn: neither side can win.";
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
   if (!verdict.category) return to_move + "The result is unknown.";
-  if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw.";
+  constexpr std::array kBySource{"", ", by a stored proof", ", as a search has just proved"};
+  const char* const source = kBySource[static_cast<int>(verdict.source)];
+  if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw" + source + '.';
   const std::string_view winner = winner_name(position, result_of(*verdict.category));
   const std::string length = verdict.dtw ? " in " + counted(verdict.dtw->plies, "ply", "plies") : "";
-  const std::string dtz =
-      verdict.dtz ? fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock())
-                  : "";
+  std::string dtz;
+  if (verdict.dtz) {
+    dtz = fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock());
+  } else if (verdict.dtz_at_most) {
+    dtz = fmt::format(" (dtz at most {}, halfmove clock {})", verdict.dtz_at_most->plies, position.halfmove_clock());
+  }
   if (verdict.category == Wdl::kWin || verdict.category == Wdl::kLoss)
-    return fmt::format("{}{} wins{}{}.", to_move, winner, length, dtz);
+    return fmt::format("{}{} wins{}{}{}.", to_move, winner, length, source, dtz);
   return fmt::format("{}{} would win{}, but the fifty-move rule draws{}.", to_move, winner, length, dtz);
 }
 
@@ -78,6 +84,10 @@ std::string to_text(const ProbeAnswer& answer) {
   text += fmt::format("{}\n{}\n{}{}\n", diagram(answer.position), to_fen(answer.position),
                       answer.outcome && !verdict.end && !verdict.dead ? "Had it gone on: " : "",
                       verdict_in_words(answer.position, verdict));
+  if (answer.estimate) {
+    text += fmt::format("The engine's estimate, which is not proved: {:+.2f} for {}, with {}.\n", *answer.estimate / 100.0,
+                        color_name(answer.position.turn()), to_san(answer.position, answer.analysis.moves.front().move));
+  }
   if (!answer.analysis.moves.empty()) text += "\n" + move_table(answer);
   if (answer.line) text += "\n" + to_pgn(answer.position, *answer.line);
   return text;

@@ -7,11 +7,13 @@
 
 #include "app/advice.h"
 #include "app/commands/commands.h"
+#include "app/commands/stored_proofs.h"
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/fen.h"
 #include "generator/plan/costs.h"
 #include "generator/verify/file_check.h"
+#include "generator/verify/proof_check.h"
 #include "generator/verify/table_check.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
@@ -37,13 +39,17 @@ class Verification {
       const FileId wdl{settings_.table(material), Metric::kWdl};
       if (!store_.path_of(wdl)) store_.require(store_.file_of(wdl));
     }
-    for (const fs::path& folder : store_.folders()) check_files(folder, chosen_files(folder));
-    if (sound_.empty() && problems_.empty()) {
+    for (const fs::path& folder : store_.folders()) {
+      if (!options_.proofs_only) check_files(folder, chosen_files(folder));
+    }
+    if (options_.materials.empty()) check_proofs();
+    if (sound_.empty() && sound_proofs_ == 0 && problems_.empty()) {
       throw std::runtime_error(settings_.folder().string() +
-                               " holds no such tables to verify; build some with antibase generate");
+                               (options_.proofs_only ? " holds no such proofs to verify; make some with antibase prove --save"
+                                                     : " holds no such tables to verify; build some with antibase generate"));
     }
     check_dependencies();
-    if (options_.deep || options_.sample > 0) check_values();
+    if (!options_.proofs_only && (options_.deep || options_.sample > 0)) check_values();
     if (settings_.json) {
       print_as_json();
     } else {
@@ -64,10 +70,7 @@ class Verification {
     if (!options_.materials.empty()) return files;
     const fs::path board_folder = settings_.table("KvK").folder();
     files = table_files_in(folder, [this](const FileError& error) { note_problem(error.what()); });
-    std::erase_if(files, [&](const fs::path& file) {
-      return (settings_.board_text && file.parent_path().filename() != board_folder.filename()) ||
-             (settings_.rules_text && file.parent_path().parent_path().filename() != board_folder.parent_path());
-    });
+    std::erase_if(files, [&](const fs::path& file) { return !settings_.chooses(file.parent_path(), board_folder); });
     return files;
   }
 
@@ -144,6 +147,32 @@ class Verification {
     return check_table(store_, table, threads_, report);
   }
 
+  void check_proofs() {
+    const auto note = [this](const std::runtime_error& error) { note_problem(with_advice(settings_, error)); };
+    const std::vector<ProofFile> files = stored_proofs(settings_, note);
+    double all_positions = 0;
+    for (const ProofFile& file : files) all_positions += static_cast<double>(file.index().positions);
+    ProofStore proofs(settings_.folders(), std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30));
+    ProgressDisplay display;
+    double done = 0;
+    for (const ProofFile& file : files) {
+      const auto positions = static_cast<double>(file.index().positions);
+      const auto report = [&](double share) {
+        display.update((done + (share * positions)) / all_positions, [] { return "proofs"; });
+      };
+      try {
+        report(0);
+        check_proof_bytes(file);
+        if (options_.deep) proof_positions_ += check_proof(file, proofs, store_, threads_, report);
+        ++sound_proofs_;
+      } catch (const std::runtime_error& error) {
+        display.clear();
+        note(error);
+      }
+      done += positions;
+    }
+  }
+
   void note_problem(const std::string& problem) {
     if (problems_.insert(problem).second) complain(problem);
   }
@@ -153,11 +182,17 @@ class Verification {
   }
 
   void print_summary() const {
-    print(fmt::format("{} the checksums; {} of them also match the published values.\n",
-                      counted(sound_.size(), "file passes", "files pass"), grouped(published_files())));
-    if (options_.deep || options_.sample > 0) {
+    if (!options_.proofs_only) {
+      print(fmt::format("{} the checksums; {} of them also match the published values.\n",
+                        counted(sound_.size(), "file passes", "files pass"), grouped(published_files())));
+    }
+    if (!options_.proofs_only && (options_.deep || options_.sample > 0)) {
       print(fmt::format("{} in {} have the values that their moves give.\n",
                         counted(positions_, "position", "positions"), counted(tables_checked_, "table", "tables")));
+    }
+    if (sound_proofs_ > 0) {
+      print(counted(sound_proofs_, "proof passes", "proofs pass") + " the checksums" +
+            (options_.deep ? ", and a replay of " + counted(proof_positions_, "position", "positions") : "") + ".\n");
     }
     if (tables_without_dtz_ > 0) {
       print(fmt::format("{} no dtz file, so the fifty-move rule is not checked there.\n",
@@ -173,6 +208,8 @@ class Verification {
                 {"published", published_files()},
                 {"tables_checked", tables_checked_},
                 {"positions_checked", positions_},
+                {"proofs", sound_proofs_},
+                {"proof_positions_checked", proof_positions_},
                 {"problems", problems_},
                 {"checksums", checksums}});
   }
@@ -186,6 +223,8 @@ class Verification {
   std::map<FileId, std::uint64_t> sound_;  // with its values checksum
   std::set<std::string> problems_;
   std::uint64_t positions_ = 0;
+  std::size_t sound_proofs_ = 0;
+  std::uint64_t proof_positions_ = 0;
   std::size_t tables_checked_ = 0;
   std::size_t tables_without_dtz_ = 0;
 };

@@ -81,7 +81,7 @@ export class Solver {
   /** @type {(cost: Cost, answer: Exploration) => void} */
   #showCost = (cost, answer) => {
     const canSolve = !("refusal" in cost) && cost.tables > 0;
-    element("solver").hidden = false;
+    element("solver").hidden = !canSolve && answer.source === "proof";
     button("solve").hidden = !canSolve;
     button("solve").textContent = answer.category === "unknown" ? "Solve this board" : "Add the distances";
     if (canSolve) {

@@ -12,12 +12,13 @@
 namespace antibase {
 
 ProbeAnswer TableRoutes::answer_for(std::span<const Position> game) {
-  ProbeAnswer answer = answer_probe(settings_, store_, game, false);
+  ProbeAnswer answer = answer_probe(settings_, tables_, game, false);
   const Verdict& verdict = answer.analysis.verdict;
-  if ((verdict.dtz && verdict.dtw && !verdict.failure) || count(game.back().men()) > kMostMen) return answer;
-  // What was missing may have been built since.
-  store_.rescan();
-  return answer_probe(settings_, store_, game, false);
+  if (verdict.dtz && verdict.dtw && !verdict.failure) return answer;
+  // What was missing may have been built or proved since.
+  if (count(game.back().men()) <= kMostMen) store_.rescan();
+  tables_.proofs().rescan();
+  return answer_probe(settings_, tables_, game, false);
 }
 
 Json TableRoutes::probe(std::span<const Position> game) { return to_json(answer_for(game)); }
@@ -40,6 +41,7 @@ Json TableRoutes::mainline(const Position& start) {
     const ProbeAnswer answer = answer_for({&position, 1});
     const Verdict& verdict = answer.analysis.verdict;
     if (!verdict.dtz) {
+      if (verdict.source == Source::kProof) throw Refusal(404, "a stored proof has this position, and only tables have its dtz");
       throw Refusal(404, answer.reason.empty()
                              ? with_advice(settings_, store_, dtz_failure(store_, position, answer.analysis))
                              : answer.reason);
@@ -57,6 +59,11 @@ Json TableRoutes::mainline(const Position& start) {
   }
 }
 
+std::vector<Move> TableRoutes::line_from(const Position& position, const ProbeAnswer& answer) {
+  if (answer.analysis.verdict.source == Source::kTable) return best_line(store_, position).moves;
+  return answer_probe(settings_, tables_, {&position, 1}, true).line.value_or(std::vector<Move>());
+}
+
 Json TableRoutes::explore(const Position& position) {
   const ProbeAnswer answer = answer_for({&position, 1});
   Json json = to_json(answer);
@@ -70,7 +77,7 @@ Json TableRoutes::explore(const Position& position) {
   }
   Json& line = json["line"] = Json::array();
   Position reached = position;
-  for (const Move move : best_line(store_, position).moves) {
+  for (const Move move : line_from(position, answer)) {
     line.push_back({{"san", to_san(reached, move)}, {"uci", to_uci(move)}, {"fen", to_fen(reached.after(move))}});
     reached = reached.after(move);
   }

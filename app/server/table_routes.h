@@ -1,4 +1,4 @@
-// The routes that read the tables. Thread-safe.
+// The routes that read the tables and the proofs. Thread-safe.
 #pragma once
 
 #include <set>
@@ -11,7 +11,7 @@ namespace antibase {
 
 class TableRoutes {
  public:
-  explicit TableRoutes(const Settings& settings) : settings_(settings), store_(settings.folders(), cache_bytes()) {}
+  explicit TableRoutes(const Settings& settings) : settings_(settings), tables_(settings.folders(), cache_bytes()) {}
 
   // In the shape of Lichess's.
   Json probe(std::span<const Position> game);
@@ -28,9 +28,11 @@ class TableRoutes {
 
  private:
   ProbeAnswer answer_for(std::span<const Position> game);
+  std::vector<Move> line_from(const Position& position, const ProbeAnswer& answer);
 
   const Settings& settings_;
-  TableStore store_;
+  Tables tables_;
+  TableStore& store_ = tables_.store();
 };
 
 }  // namespace antibase

@@ -98,13 +98,6 @@ class FeatureFinder {
                                                         10, 10, 10, 10, 11, 11, 11, 11, 12, 12, 13, 13, 14, 15};
   static int bucket(int number) { return kBucket[std::min<int>(number, kBucket.size() - 1)]; }
 
-  // The squares ahead of a set, to the edge of the board.
-  static Bitboard ahead_of(Color color, Bitboard set) {
-    set = pawn_advances(color, set);
-    for (const int shift : {8, 16, 32}) set |= color == kWhite ? set << shift : set >> shift;
-    return set;
-  }
-
   static int folded(int file, int rank) { return (rank * 4) + std::min(file, 7 - file); }
 
   void add(const FeatureGroup& group, int row, int column, bool present = true) {
@@ -179,7 +172,7 @@ class FeatureFinder {
   void add_pawns(Color color) {
     const Color enemy = opponent(color);
     const Bitboard pawns = position_.men({color, kPawn});
-    const Bitboard enemy_paths = ahead_of(enemy, position_.men({enemy, kPawn}));
+    const Bitboard enemy_paths = squares_ahead(enemy, position_.men({enemy, kPawn}));
     const Bitboard contested = enemy_paths | pawn_attacks(enemy, enemy_paths);
     for (const Square pawn : Squares(pawns)) {
       add(feature::kSquare, kPawn, folded(file_of(pawn), 7 - steps_to_promotion(color, pawn)));
@@ -211,7 +204,7 @@ class FeatureFinder {
   }
 
   void add_power_ups(Color color) {
-    const Bitboard pawn_paths = ahead_of(color, position_.men({color, kPawn}));
+    const Bitboard pawn_paths = squares_ahead(color, position_.men({color, kPawn}));
     for (const PowerUp power_up : kPowerUps) {
       for (const Square square : Squares(position_.board().power_ups[power_up])) {
         add_takers(color, power_up, square);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/search/proof_choice.h"
 #include "engine/search/table_choice.h"
 
 namespace antibase {
@@ -117,7 +118,7 @@ void SearchRun::show_progress() {
 void SearchRun::work(int thread) {
   std::vector<Thread> helpers;
   try {
-    if (thread != 0 || !choose_by_tables()) {
+    if (thread != 0 || (!choose_by_tables() && !follow_proofs())) {
       while (thread == 0 && std::ssize(helpers) + 1 < options_.threads) {
         helpers.emplace_back([this, number = static_cast<int>(helpers.size()) + 1] { work(number); });
       }
@@ -160,6 +161,27 @@ bool SearchRun::choose_by_tables() {
   const std::scoped_lock lock(mutex_);
   if (!answered_) show_progress();
   return true;
+}
+
+// Returns whether that settles it.
+bool SearchRun::follow_proofs() try {
+  if (!memory_.tables) return false;
+  ProofChoice choice = choose_by_proofs(*memory_.tables, game_, root_moves_);
+  root_moves_ = std::move(choice.candidates);
+  // A proof has one line, and the search finds any others that are wanted.
+  const bool settles = choice.line && options_.lines == 1;
+  if (settles) publish(1, {*choice.line}, false);
+  const std::scoped_lock lock(mutex_);
+  if (answered_) return true;
+  if (settles) {
+    show_progress();
+  } else if (std::ranges::find(root_moves_, report_.lines.front().moves.front()) == root_moves_.end()) {
+    report_.lines = {{0, {root_moves_.front()}}};
+  }
+  return settles;
+} catch (const FileError& error) {
+  memory_.tables->add_notice(error.what());
+  return false;
 }
 
 void SearchRun::deepen(int thread) {

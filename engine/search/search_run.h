@@ -57,6 +57,7 @@ class SearchRun {
   void answer();
   void work(int thread);
   bool choose_by_tables();
+  bool follow_proofs();
   void deepen(int thread);
   int publish(int depth, std::vector<ScoredLine> lines, bool complete);
   bool has_gone_far_enough(Score earlier_score) const;
@@ -74,7 +75,7 @@ class SearchRun {
   std::atomic<bool> stop_workers_ = false;
   std::atomic<bool> threads_have_ended_ = false;
 
-  // The first worker narrows them by the tables, before it starts the others.
+  // The first worker narrows them by the tables and the proofs, before it starts the others.
   std::vector<Move> root_moves_;
 
   // Guards all below, and the listener.

@@ -16,6 +16,7 @@ int Tables::most_men(const Rules& rules, const Board& board) {
 
 void Tables::rescan() {
   store_.rescan();
+  proofs_.rescan();
   const std::scoped_lock lock(mutex_);
   most_men_.clear();
 }

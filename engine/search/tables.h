@@ -1,4 +1,4 @@
-// The tables that an engine consults, and how far they reach on each board. Thread-safe.
+// The tables and proofs that a search consults, and how far the tables reach on each board. Thread-safe.
 #pragma once
 
 #include <filesystem>
@@ -9,15 +9,17 @@
 #include <vector>
 
 #include "probe/prober.h"
+#include "probe/proofs/proof_store.h"
 
 namespace antibase {
 
 class Tables {
  public:
   Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
-      : store_(std::move(folders), cache_bytes) {}
+      : store_(folders, cache_bytes), proofs_(std::move(folders), std::min(cache_bytes / 16, ProofStore::kUsualCacheBytes)) {}
 
   TableStore& store() { return store_; }
+  ProofStore& proofs() { return proofs_; }
 
   // The men in the largest table of this board, or 0 if it has none.
   int most_men(const Rules& rules, const Board& board);
@@ -31,6 +33,7 @@ class Tables {
 
  private:
   TableStore store_;
+  ProofStore proofs_;
   std::mutex mutex_;
   std::map<std::pair<const Rules*, Board>, int> most_men_;
   std::set<std::string> past_notices_;

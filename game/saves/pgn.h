@@ -15,6 +15,9 @@ std::string to_pgn(const Game& game);
 // With its number and annotation, on lines of its own. The game must have a move.
 std::string last_move_as_pgn(const Game& game);
 
+// As in "12... Nf6 13. e4".
+std::string line_text(const Position& start, std::span<const Move> moves);
+
 // Reads one game of the text. Throws InputError, which gives the line.
 Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::vector<std::string>& notices);
 

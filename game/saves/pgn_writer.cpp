@@ -189,6 +189,14 @@ std::string last_move_as_pgn(const Game& game) {
   return words.text("");
 }
 
+std::string line_text(const Position& start, std::span<const Move> moves) {
+  std::vector<PlayedMove> played;
+  for (const Move move : moves) played.push_back({move});
+  MoveWords words;
+  words.add_line(start, {}, played, nullptr);
+  return std::string(trimmed(without_controls(words.text(""), "")));
+}
+
 std::string to_pgn(const Game& game) {
   const GameNotes written{.tags = all_tags(game)};
   std::string text;

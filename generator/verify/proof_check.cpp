@@ -6,7 +6,6 @@
 
 #include "core/dead_position.h"
 #include "core/fen.h"
-#include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"
 #include "probe/prober.h"
@@ -14,8 +13,6 @@
 
 namespace antibase {
 namespace {
-
-constexpr Result reversed(Result result) { return static_cast<Result>(-static_cast<int>(result)); }
 
 // What a claim needs of the position after a move, for the side that is then to move.
 struct Need {
@@ -44,7 +41,7 @@ class ProofChecker {
   }
 
   void check(const ProofEntry& entry) const {
-    const Position position = unpacked(entry.position);
+    const Position position = file_.position_of(entry);
     const Claim& claim = entry.claim;
     const MoveList moves = legal_moves(position);
     if (moves.empty()) refuse(position, "the game is over");
@@ -57,12 +54,6 @@ class ProofChecker {
   }
 
  private:
-  Position unpacked(const PackedPosition& packed) const try {
-    return packed.unpacked(root_.rules(), root_.board().holes);
-  } catch (const InputError& error) {
-    throw FileError::damaged(file_.path(), std::string("it holds an impossible position: ") + error.what());
-  }
-
   void check_move(const Position& position, Move move, Need need) const {
     const Position after = position.after(move);
     if (position.is_zeroing(move)) need.dtz = kFiftyMovePlies;

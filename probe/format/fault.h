@@ -1,4 +1,4 @@
-// Why the tables cannot answer.
+// Why the tables or the proofs cannot answer.
 #pragma once
 
 #include <cstdint>
@@ -24,11 +24,15 @@ enum class Fault : std::uint8_t {
 // Whether the fault lies in a file that is there.
 constexpr bool is_file_fault(Fault fault) { return fault >= Fault::kDamagedFile; }
 
+// Of a proof's file, and of the work on an unfinished one.
+inline constexpr std::string_view kProofEnding = ".proof";
+inline constexpr std::string_view kWorkEnding = ".work";
+
 // The message names the file.
 class FileError : public std::runtime_error {
  public:
   FileError(Fault fault, const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error(path_text(file) + " " + cause), fault_(fault) {}
+      : std::runtime_error(path_text(file) + " " + cause), fault_(fault), is_of_proof_(file.extension() == kProofEnding || file.extension() == kWorkEnding) {}
 
   static FileError damaged(const std::filesystem::path& file, const std::string& how) {
     return {Fault::kDamagedFile, file, "is damaged: " + how};
@@ -41,9 +45,11 @@ class FileError : public std::runtime_error {
   }
 
   Fault fault() const { return fault_; }
+  bool is_of_proof() const { return is_of_proof_; }
 
  private:
   Fault fault_;
+  bool is_of_proof_;
 };
 
 // Bytes that do not follow the file format. Whoever knows their file turns this into a FileError.

@@ -5,10 +5,6 @@
 namespace antibase {
 namespace {
 
-// A man's content is one more than its kind, plus this for Black. The power-ups have the three numbers that are left.
-constexpr unsigned kBlackContent = 8;
-constexpr std::array<unsigned, 3> kPowerUpContents{7, 8, 15};
-
 constexpr std::array<Square, 4> kCorners{square_at(0, 0), square_at(7, 0), square_at(0, 7), square_at(7, 7)};
 constexpr int kCastlingShift = 1;
 constexpr int kEnPassantShift = 5;
@@ -16,14 +12,7 @@ constexpr int kEnPassantShift = 5;
 }  // namespace
 
 PackedPosition PackedPosition::of(const Position& position) {
-  PackedPosition packed;
-  const auto add = [&packed](Bitboard squares, unsigned content) {
-    for (const int plane : Bits(content)) packed.planes[plane] |= squares;
-  };
-  for (const Kind kind : kKinds) add(position.men(kind), kind + 1U);
-  add(position.men(kBlack), kBlackContent);
-  for (const PowerUp power_up : kPowerUps) add(position.board().power_ups[power_up], kPowerUpContents[power_up]);
-
+  PackedPosition packed = contents_of(position);
   unsigned rights = position.turn();
   for (unsigned corner = 0; corner < kCorners.size(); ++corner) {
     if (contains(position.castling_rooks(), kCorners[corner])) rights |= 1U << (kCastlingShift + corner);
@@ -53,22 +42,10 @@ Position PackedPosition::unpacked(const Rules& rules, Bitboard holes) const {
   return position;
 }
 
-unsigned PackedPosition::content(Square square) const {
-  unsigned found = 0;
-  for (unsigned plane = 0; plane < planes.size(); ++plane) found |= (contains(planes[plane], square) ? 1U : 0U) << plane;
-  return found;
-}
-
 void PackedPosition::set_content(Square square, unsigned content) {
   for (unsigned plane = 0; plane < planes.size(); ++plane) {
     planes[plane] = (planes[plane] & ~bit(square)) | (Bitboard{(content >> plane) & 1} << square);
   }
-}
-
-Bitboard PackedPosition::differences(const PackedPosition& other) const {
-  Bitboard differing = 0;
-  for (unsigned plane = 0; plane < planes.size(); ++plane) differing |= planes[plane] ^ other.planes[plane];
-  return differing;
 }
 
 }  // namespace antibase

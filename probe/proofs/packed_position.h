@@ -10,6 +10,10 @@
 namespace antibase {
 
 struct PackedPosition {
+  // A man's content is one more than its kind, plus this for Black. The power-ups have the three numbers that are left.
+  static constexpr unsigned kBlackContent = 8;
+  static constexpr std::array<unsigned, 3> kPowerUpContents{7, 8, 15};
+
   // The four bits of each square's content.
   std::array<Bitboard, 4> planes{};
 
@@ -18,14 +22,30 @@ struct PackedPosition {
 
   static PackedPosition of(const Position& position);
 
+  // Without the rights.
+  static PackedPosition contents_of(const Position& position) {
+    const auto& [upgrades, destroys, spawns] = position.board().power_ups;
+    const Bitboard odd_ones = upgrades | spawns;
+    return {{position.men(kKing) | position.men(kRook) | position.men(kKnight) | odd_ones,
+             position.men(kQueen) | position.men(kRook) | position.men(kPawn) | odd_ones,
+             position.men(kBishop) | position.men(kKnight) | position.men(kPawn) | odd_ones,
+             position.men(kBlack) | destroys | spawns}};
+  }
+
   // At clock 0. Throws InputError if it is no position.
   Position unpacked(const Rules& rules, Bitboard holes) const;
 
-  unsigned content(Square square) const;
+  unsigned content(Square square) const {
+    const auto bit_of = [&](int plane) { return static_cast<unsigned>((planes[plane] >> square) & 1) << plane; };
+    return bit_of(0) | bit_of(1) | bit_of(2) | bit_of(3);
+  }
   void set_content(Square square, unsigned content);
 
   // The squares whose contents are not the same.
-  Bitboard differences(const PackedPosition& other) const;
+  Bitboard differences(const PackedPosition& other) const {
+    const auto in = [&](int plane) { return planes[plane] ^ other.planes[plane]; };
+    return in(0) | in(1) | in(2) | in(3);
+  }
 
   bool operator==(const PackedPosition&) const = default;
 

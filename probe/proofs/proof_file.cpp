@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/input_error.h"
+
 namespace antibase {
 namespace {
 
@@ -41,8 +43,7 @@ ProofIndex ProofFile::read_index(BlockReader& reader) try {
   throw FileError::damaged(path_, std::string("in its index, ") + error.what());
 }
 
-bool ProofFile::may_hold(const Position& position) const {
-  const Position& root = index_.root;
+bool may_lead_to(const Position& root, const Position& position) {
   if ((position.board().all_power_ups() & ~root.board().all_power_ups()) != 0) return false;
   if (root.board().power_ups[kSpawn] != position.board().power_ups[kSpawn]) return true;
   return std::ranges::all_of(kColors, [&](Color color) {
@@ -60,6 +61,12 @@ std::vector<ProofEntry> ProofFile::read(const ProofBlock& block, BlockReader& re
   return entries;
 } catch (const FormatError& error) {
   throw FileError::damaged(path_, "in the block at byte " + std::to_string(block.frame.offset) + ", " + error.what());
+}
+
+Position ProofFile::position_of(const ProofEntry& entry) const try {
+  return entry.position.unpacked(index_.root.rules(), index_.root.board().holes);
+} catch (const InputError& error) {
+  throw FileError::damaged(path_, std::string("it holds an impossible position: ") + error.what());
 }
 
 std::vector<fs::path> proof_files_in(const fs::path& proof_folder) {

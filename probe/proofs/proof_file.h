@@ -10,6 +10,9 @@
 
 namespace antibase {
 
+// It is sure only when it says no.
+bool may_lead_to(const Position& root, const Position& position);
+
 // Holds the index, but does not keep the file open. Thread-safe.
 class ProofFile {
  public:
@@ -19,10 +22,12 @@ class ProofFile {
   std::uint64_t bytes() const { return bytes_; }
   const ProofIndex& index() const { return index_; }
 
-  // Whether a game from the root might come to this position.
-  bool may_hold(const Position& position) const;
+  bool may_hold(const Position& position) const { return may_lead_to(index_.root, position); }
 
   std::vector<ProofEntry> read(const ProofBlock& block, BlockReader& reader) const;
+
+  // At clock 0.
+  Position position_of(const ProofEntry& entry) const;
 
  private:
   ProofIndex read_index(BlockReader& reader);

@@ -163,8 +163,8 @@ std::vector<ProofEntry> decode_proof_block(ByteSpan bytes) {
   return entries;
 }
 
-std::filesystem::path proof_folder(const Position& position) {
-  return std::filesystem::path(kProofsFolder) / TableId{&position.rules(), {.holes = position.board().holes}, {}}.folder();
+std::filesystem::path proof_folder(const Rules& rules, Bitboard holes) {
+  return std::filesystem::path(kProofsFolder) / TableId{&rules, {.holes = holes}, {}}.folder();
 }
 
 }  // namespace antibase

@@ -62,10 +62,13 @@ ProofIndex decode_proof_index(ByteSpan bytes);
 Bytes encode_proof_block(std::span<const ProofEntry> entries);
 std::vector<ProofEntry> decode_proof_block(ByteSpan bytes);
 
-// Within a folder of tables: where the proofs for this position's rules and holes are.
-std::filesystem::path proof_folder(const Position& position);
+// Within a folder of tables: where the proofs for these rules and holes are.
+std::filesystem::path proof_folder(const Rules& rules, Bitboard holes);
+
+inline std::filesystem::path proof_folder(const Position& position) {
+  return proof_folder(position.rules(), position.board().holes);
+}
 
 inline constexpr std::string_view kProofsFolder = "proofs";
-inline constexpr std::string_view kProofEnding = ".proof";
 
 }  // namespace antibase

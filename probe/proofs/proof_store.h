@@ -18,8 +18,9 @@ class ProofStore {
   using Files = std::vector<std::shared_ptr<const ProofFile>>;
 
   static constexpr std::size_t kDecodedBlockBytes = kProofBlockEntries * sizeof(ProofEntry);
+  static constexpr std::size_t kUsualCacheBytes = 128 * kDecodedBlockBytes;
 
-  explicit ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes = 128 * kDecodedBlockBytes);
+  explicit ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes = kUsualCacheBytes);
 
   // All that the proofs say of a position.
   std::optional<Claim> find(const Position& position);

@@ -116,4 +116,18 @@ int dtz_clear_of(std::span<const Position> repeated, Color winner, TableStore& s
   return clear;
 }
 
+ClaimFinder claims_clear_of(std::span<const Position> game, TableStore& store, ClaimFinder find) {
+  std::vector<Position> repeated = repeated_positions(game);
+  if (repeated.empty()) return find;
+  const std::array clear{dtz_clear_of(repeated, kWhite, store, find), dtz_clear_of(repeated, kBlack, store, find)};
+  return [find = std::move(find), repeated = std::move(repeated), clear,
+          zeroing = last_zeroing_ply(game.back())](const Position& position) {
+    const std::optional<Claim> claim = find(position);
+    if (!claim || !claim->is_decisive() || last_zeroing_ply(position) != zeroing) return claim;
+    const bool is_spoilt = claim->dtz > clear[winner_of(position.turn(), claim->least).value_or(kWhite)] ||
+                           std::ranges::any_of(repeated, [&](const Position& other) { return other.repeats(position); });
+    return is_spoilt ? std::nullopt : claim;
+  };
+}
+
 }  // namespace antibase

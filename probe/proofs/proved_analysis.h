@@ -20,4 +20,7 @@ std::vector<Position> repeated_positions(std::span<const Position> game);
 // Play that always lowers the dtz, or its bound, meets none of `repeated` if it starts with no more than this.
 int dtz_clear_of(std::span<const Position> repeated, Color winner, TableStore& store, const ClaimFinder& find);
 
+// Leaves out the wins that the game's history might spoil. It is for the last position, and those that follow.
+ClaimFinder claims_clear_of(std::span<const Position> game, TableStore& store, ClaimFinder find);
+
 }  // namespace antibase

@@ -108,6 +108,16 @@ TEST_F(Server, AProbeHasLichessesShapeAndSeesTablesBuiltLater) {
   }
 }
 
+TEST_F(Server, ItSeesAProofThatIsStoredLater) {
+  const std::string query = "?fen=startpos_moves_e3_d5";
+  EXPECT_EQ(get("/antichess" + query).json()["category"], "unknown");
+  ASSERT_EQ(run_program(folder(), {"prove", "startpos moves e3 d5", "--save"}).status, 0);
+  const nlohmann::json answer = get("/antichess" + query).json();
+  EXPECT_EQ(answer["category"], "win");
+  EXPECT_EQ(answer["source"], "proof");
+  EXPECT_GT(get("/api/explore" + query + "&rules=antichess").json()["line"].size(), 10U);
+}
+
 TEST_F(Server, TheMainlineRunsToTheEndOrToTheFiftyMoveDraw) {
   EXPECT_EQ(get(std::string("/antichess/mainline") + kLongWinQuery).status, 404);
   folder().build("KvR");

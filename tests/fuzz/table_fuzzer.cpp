@@ -5,21 +5,12 @@
 #include "generator/storage/subtables.h"
 #include "generator/verify/file_check.h"
 #include "probe/analysis.h"
+#include "tests/fuzz/edit.h"
 #include "tests/support/forgery.h"
 
 using namespace antibase;
 
 namespace {
-
-// An edit is three bytes: a place, and a byte to put there. The top bit of the place cuts the rest off.
-template <class Text>
-void edit(Text& bytes, ByteSpan edits) {
-  for (; edits.size() >= 3 && !bytes.empty(); edits = edits.subspan(3)) {
-    const std::size_t place = (edits[0] | ((edits[1] & 0x7F) << 8)) % bytes.size();
-    bytes[place] = static_cast<Text::value_type>(edits[2]);
-    if (edits[1] >= 0x80) bytes.resize(place + 1);
-  }
-}
 
 struct Original {
   Original() {

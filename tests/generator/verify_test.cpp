@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <random>
 #include <ranges>
 
@@ -10,6 +9,7 @@
 #include "generator/verify/table_check.h"
 #include "generator/verify/value_check.h"
 #include "tests/support/forgery.h"
+#include "tests/support/random_tables.h"
 #include "tests/support/testing.h"
 
 namespace antibase {
@@ -100,63 +100,6 @@ TEST(Verify, DistancesPast255PliesAreSolvedAndStoredExactly) {
   }
 }
 
-// A few squares in a window of the board, often with a symmetry, and up to two power-ups.
-Board random_board(std::mt19937_64& random) {
-  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-  const int files = 2 + below(3);
-  const int ranks = 3 + below(6);
-  const bool centred = below(2) == 0;
-  const int first_file = centred ? (8 - files) / 2 : below(9 - files);
-  const int first_rank = centred ? (8 - ranks) / 2 : below(9 - ranks);
-  Bitboard floor = 0;
-  for (int square = 0; square < files * ranks; ++square) {
-    if (below(8) != 0) floor |= bit(square_at(first_file + (square % files), first_rank + (square / files)));
-  }
-  const Symmetry symmetry = centred ? static_cast<Symmetry>(below(kSymmetries)) : kIdentity;
-  floor |= image_of_set(floor, symmetry);
-  Board board{.holes = ~floor};
-  for (int left = below(3); left > 0 && count(board.floor()) > 2; --left) {
-    const Square square = nth_square(board.floor(), below(count(board.floor())));
-    const PowerUp power_up = kPowerUps[below(3)];
-    const bool paired = left == 2 && below(2) == 0;
-    board.power_ups[power_up] |= bit(square) | (paired ? bit(image(square, symmetry)) & board.floor() : 0);
-    if (paired) break;
-  }
-  return board;
-}
-
-Material random_material(const Rules& rules, int men, std::mt19937_64& random) {
-  Material material;
-  for (int man = 0; man < men; ++man) {
-    const Color color = kColors[man < 2 * (rules.bare_men() + 1) ? man % 2 : random() % 2];
-    Kind kind = random() % 3 == 0 ? kPawn : kKinds[random() % kKinds.size()];
-    if (rules.royal_king && (man < 2) != (kind == kKing)) kind = man < 2 ? kKing : kPawn;
-    material = material.with({color, kind});
-  }
-  return material;
-}
-
-bool is_quick_to_prove(const TableId& wanted) {
-  DependencyMap tables;
-  add_dependencies(wanted, tables);
-  double placements = 0;
-  for (const auto& [table, below] : tables)
-    placements += 10'000 + std::pow(count(table.board.floor()), table.material.men());
-  return placements < 1'500'000;
-}
-
-// It keeps the rules that it first draws, and tries the most men first.
-TableId random_table(std::mt19937_64& random) {
-  const Rules& rules = kRuleSets[random() % kRuleSets.size()];
-  while (true) {
-    const Board board = random_board(random);
-    for (int men = 5; men >= 2 * (rules.bare_men() + 1); --men) {
-      const TableId table = table_of(rules, board, random_material(rules, men, random));
-      if (is_quick_to_prove(table)) return table;
-    }
-  }
-}
-
 // The list of a table's exits restates promotion, en passant and the power-ups, and this holds it to core's moves.
 TEST(Dependencies, NameEveryTableThatAMoveLeadsTo) {
   std::mt19937_64 random(setting("ANTIBASE_FIRST_SEED", 7));
@@ -190,7 +133,7 @@ TEST(Verify, HoldsOnRandomBoardsRulesAndMaterials) {
   std::uint64_t all_positions = 0;
   for (std::uint64_t seed = first; seed < first + setting("ANTIBASE_GAMES", 36); ++seed) {
     std::mt19937_64 random(seed);
-    const TableId wanted = random_table(random);
+    const TableId wanted = random_table(kRuleSets[random() % kRuleSets.size()], random);
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + wanted.description());
 
     const Folder folder;

@@ -41,7 +41,7 @@ Position at_clock(const Position& position, int clock) {
 }
 
 std::vector<Position> game_of(std::string_view fen, std::string_view moves) {
-  std::vector game{position_of(fen)};
+  std::vector game{fen == "startpos" ? start_position(kAntichess) : position_of(fen)};
   for (const std::string& move : split(moves, ' ')) game.push_back(game.back().after(parse_move(game.back(), move)));
   return game;
 }

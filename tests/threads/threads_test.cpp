@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "engine/engine.h"
+#include "engine/prover/prover.h"
+#include "generator/verify/proof_check.h"
 #include "probe/prober.h"
 #include "system/thread.h"
 #include "tests/support/folder.h"
@@ -40,6 +42,17 @@ void on_threads(const std::function<void(int)>& work) {
       work(thread);
     });
   }
+}
+
+TEST(Threads, MakeOneSoundProofInATableTooSmallForIt) {
+  const Folder folder;
+  Tables tables({folder.path()}, BlockCache::kLeastBytes);
+  const ProofAnswer answer = Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e4"), {.save = true});
+  EXPECT_EQ(answer.result, Result::kWin);
+  const ProofAnswer harder = Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e3 g6"), {.limits = {.nodes = 20'000}});
+  EXPECT_NE(harder.result.value_or(Result::kWin), Result::kLoss);
+  BlockReader reader;
+  EXPECT_EQ(check_proof(ProofFile(answer.saved, reader), tables.proofs(), tables.store(), 1), answer.positions);
 }
 
 TEST(Threads, ShareAColdTableAndACacheTooSmallForIt) {

@@ -1,4 +1,4 @@
-// antibase-tune: makes a file of data/weights from nothing, by rounds of self-play and fitting.
+// antibase-tune: makes a file of data/weights from nothing, by rounds of self-play and fitting, or one of data/costs.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +7,8 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "engine/evaluation/tuner/fitting.h"
+#include "engine/prover/tuner/cost_fitting.h"
+#include "probe/folder.h"
 #include "system/machine.h"
 
 namespace antibase {
@@ -51,20 +53,33 @@ Weights tune(int family, int games, int threads) {
   return weights;
 }
 
+std::string costs_text(int family, int rounds, std::string_view folders) {
+  constexpr std::size_t kCacheBytes = std::size_t{1} << 30;
+  constexpr int kRoundsBetweenLines = 100;
+  Tables tables(folders_named(folders), kCacheBytes);
+  const auto report = [rounds](int round, double error) {
+    if (round % kRoundsBetweenLines == 0) fmt::print(stderr, "round {} of {}: costs are out by {:.2f}\n", round, rounds, error);
+  };
+  return fit_costs(family, rounds, tables, report)->to_text();
+}
+
 void run(Words arguments) {
-  const auto* const family = arguments.empty() ? kFamilies.end() : std::ranges::find(kFamilies, arguments[0]);
+  const bool of_costs = !arguments.empty() && arguments[0] == "costs";
+  if (of_costs) arguments = arguments.subspan(1);
+  const auto* const named = arguments.empty() ? kFamilies.end() : std::ranges::find(kFamilies, arguments[0]);
   const auto number = [&](std::size_t place, std::int64_t fallback) {
     return place < arguments.size() ? parse_integer(arguments[place]).value_or(0) : fallback;
   };
-  const std::int64_t games = number(1, 0);
-  const std::int64_t threads = number(2, usable_cores());
-  if (family == kFamilies.end() || arguments.size() > 3 || games < 1 || games > 10'000'000 || threads < 1 ||
-      threads > 1024) {
-    throw InputError(fmt::format("usage: antibase-tune {} GAMES [THREADS] >FILE", fmt::join(kFamilies, "|")));
+  const std::int64_t size = number(1, 0);
+  const std::int64_t threads = of_costs ? 1 : number(2, usable_cores());
+  if (named == kFamilies.end() || arguments.size() > 3 || size < 1 || size > 10'000'000 || threads < 1 || threads > 1024) {
+    throw InputError(fmt::format("usage: antibase-tune {0} GAMES [THREADS] >FILE\n       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
+                                 fmt::join(kFamilies, "|")));
   }
-  const Weights weights =
-      tune(static_cast<int>(family - kFamilies.begin()), static_cast<int>(games), static_cast<int>(threads));
-  fmt::print("# Written by antibase-tune {} {}\n{}", *family, games, weights.to_text());
+  const auto family = static_cast<int>(named - kFamilies.begin());
+  const std::string text = of_costs ? costs_text(family, static_cast<int>(size), arguments.size() > 2 ? arguments[2] : "")
+                                    : tune(family, static_cast<int>(size), static_cast<int>(threads)).to_text();
+  fmt::print("# Written by antibase-tune {}{} {}\n{}", of_costs ? "costs " : "", *named, size, text);
   if (std::fflush(stdout) != 0) throw std::runtime_error("the weights cannot be written");
 }
 

@@ -34,19 +34,6 @@ Board random_board(const Rules& rules, Random& random) {
   return random_layout({}, pairs, random());
 }
 
-Position random_start(int family, Random& random) {
-  const Rules& rules = random_rules(family, random);
-  const Board board = random_board(rules, random);
-  const bool from_ending = random() % 6 == 0;
-  while (true) {
-    const int size = random_between(random, 3, 10);
-    const std::optional<Position> start = from_ending
-                                              ? random_ending(rules, board, size + (2 * rules.bare_men()), random)
-                                              : after_random_moves(start_position(rules, board), size - 1, random);
-    if (start) return *start;
-  }
-}
-
 class SelfPlayer {
  public:
   SelfPlayer(const Weights& weights, std::uint64_t nodes_a_move) : weights_(weights), nodes_(nodes_a_move) {}
@@ -110,6 +97,19 @@ class SelfPlayer {
 };
 
 }  // namespace
+
+Position random_start(int family, Random& random) {
+  const Rules& rules = random_rules(family, random);
+  const Board board = random_board(rules, random);
+  const bool from_ending = random() % 6 == 0;
+  while (true) {
+    const int size = random_between(random, 3, 10);
+    const std::optional<Position> start = from_ending
+                                              ? random_ending(rules, board, size + (2 * rules.bare_men()), random)
+                                              : after_random_moves(start_position(rules, board), size - 1, random);
+    if (start) return *start;
+  }
+}
 
 float expectation(float score) {
   // (1 + x/n)^n tends to exp(x).

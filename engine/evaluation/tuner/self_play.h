@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/random_position.h"
 #include "engine/evaluation/evaluation.h"
 
 namespace antibase {
@@ -17,6 +18,9 @@ struct SelfPlayGame {
   std::vector<Sample> samples;
   bool drawn = false;
 };
+
+// An opening or an ending under one of the family's rule sets, on a plain or a random board.
+Position random_start(int family, Random& random);
 
 // The games with the seeds from `first_seed` on, under the family's rule sets, on plain and random boards. They do not
 // depend on the number of threads.

@@ -1,0 +1,140 @@
+// antibase analyse
+#include <fmt/format.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "app/advice.h"
+#include "app/commands/commands.h"
+#include "app/commands/game_review.h"
+#include "app/commands/proving.h"
+#include "app/game_files.h"
+#include "app/output.h"
+#include "core/notation.h"
+#include "core/words.h"
+#include "game/saves/pgn.h"
+#include "game/saves/save_file.h"
+#include "system/parallel.h"
+
+namespace antibase {
+namespace {
+
+// All that is printed for one game.
+struct ReviewedGame {
+  Json json;
+  std::vector<std::string> complaints{};
+  ExitStatus status = ExitStatus::kDone;
+};
+
+void add_review(Json& json, const Game& game, const GameReview& review) {
+  const auto name_of = [](const std::optional<Result>& result) { return result ? wdl_name(wdl_of(*result)) : "unknown"; };
+  json["summary"] = review.summary;
+  json["losing_ply"] = review.losing_ply ? Json(*review.losing_ply + 1) : Json();
+  Json& categories = json["categories"] = Json::array();
+  for (const std::optional<Result>& result : review.results) categories.push_back(name_of(result));
+  Json& mistakes = json["mistakes"] = Json::array();
+  for (const Mistake& mistake : review.mistakes) {
+    mistakes.push_back({{"ply", mistake.ply + 1},
+                        {"move", to_uci(game.moves()[mistake.ply].move)},
+                        {"before", name_of(mistake.before)},
+                        {"after", name_of(mistake.after)},
+                        {"better", to_uci(mistake.better.front())}});
+  }
+}
+
+class FileAnalysis {
+ public:
+  FileAnalysis(const Settings& settings, const AnalyseOptions& options, const GameFile& file)
+      : settings_(settings),
+        options_(options),
+        games_(file.games()),
+        side_by_side_(static_cast<int>(std::min<std::size_t>(settings.threads(), games_.size()))),
+        memory_(proving_memory(options.memory, settings.threads())),
+        tables_(settings.folders(), memory_.cache_bytes) {}
+
+  ExitStatus run() {
+    parallel_for(games_.size(), side_by_side_, [this](std::size_t place, int /*thread*/) {
+      ReviewedGame reviewed = review(place + 1);
+      // The games are written in the file's order, each as soon as it can be.
+      const std::scoped_lock lock(mutex_);
+      waiting_.emplace(place, std::move(reviewed));
+      while (waiting_.contains(written_)) write(waiting_.extract(written_++).mapped());
+    });
+    return status_;
+  }
+
+ private:
+  ReviewedGame review(std::size_t number) {
+    // A game that cannot be analysed is written as it stands.
+    ReviewedGame reviewed{{{"game", number}, {"title", games_.title(number)}, {"pgn", std::string(trimmed(games_.text_of(number))) + '\n'}}};
+    double share_shown = 0;
+    try {
+      LoadedGame loaded = games_.load(number, settings_.rules_choice());
+      reviewed.complaints = loaded.notices;
+      Prover prover(tables_, settings_.threads() / side_by_side_, memory_.search_bytes / side_by_side_);
+      const double share = 1 / static_cast<double>(loaded.game.positions().size());
+      const GameReview review = review_game(loaded.game, prover, time_of(options_.seconds), [&] {
+        share_shown += share;
+        advance(share);
+      });
+      annotate(loaded.game, review);
+      add_review(reviewed.json, loaded.game, review);
+      reviewed.json["pgn"] = to_pgn(loaded.game);
+    } catch (const std::runtime_error& error) {
+      reviewed.json["error"] = reviewed.complaints.emplace_back(with_advice(settings_, error));
+      reviewed.status = dynamic_cast<const InputError*>(&error) != nullptr ? ExitStatus::kBadInput : ExitStatus::kNotDone;
+    }
+    advance(1 - share_shown);
+    return reviewed;
+  }
+
+  void advance(double games) {
+    const std::scoped_lock lock(mutex_);
+    games_done_ += games;
+    display_.update(std::min(1.0, games_done_ / static_cast<double>(games_.size())),
+                    [this] { return fmt::format("{}/{} games", written_, games_.size()); });
+  }
+
+  void write(const ReviewedGame& reviewed) {
+    const Json& json = reviewed.json;
+    display_.clear();
+    if (settings_.json) {
+      print_json(json);
+    } else {
+      print(json["pgn"].get<std::string>() + '\n');
+    }
+    flush_output();
+    for (const std::string& complaint : reviewed.complaints) {
+      complain(fmt::format("{}: game {}: {}", options_.file, written_, complaint));
+    }
+    if (!settings_.json && json.contains("summary")) {
+      inform(fmt::format("Game {} ({}): {}", written_, json["title"].get<std::string>(), json["summary"].get<std::string>()));
+    }
+    status_ = std::max(status_, reviewed.status);
+  }
+
+  const Settings& settings_;
+  const AnalyseOptions& options_;
+  const SavedGames& games_;
+  const int side_by_side_;
+  const ProvingMemory memory_;
+  Tables tables_;
+
+  // Guards all below.
+  std::mutex mutex_;
+  ProgressDisplay display_;
+  std::map<std::size_t, ReviewedGame> waiting_;
+  std::size_t written_ = 0;
+  double games_done_ = 0;
+  ExitStatus status_ = ExitStatus::kDone;
+};
+
+}  // namespace
+
+ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options) {
+  settings.rules();
+  const GameFile file = options.file == "-" ? GameFile("standard input", read_save(File::standard_input())) : GameFile(options.file);
+  return FileAnalysis(settings, options, file).run();
+}
+
+}  // namespace antibase

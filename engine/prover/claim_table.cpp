@@ -1,0 +1,54 @@
+#include "engine/prover/claim_table.h"
+
+#include <algorithm>
+
+namespace antibase {
+namespace {
+
+// In the map, and in the list from which they are written.
+constexpr std::size_t kBytesForAClaim = 96 + sizeof(ProofEntry);
+
+// A later search reads them all, so they are few.
+constexpr std::size_t kMostLandmarks = 4 * kProofBlockEntries;
+
+}  // namespace
+
+ClaimTable::ClaimTable(std::size_t most_bytes) : most_claims_(std::max<std::size_t>(16, most_bytes / kBytesForAClaim)) {}
+
+std::optional<Claim> ClaimTable::find(const Position& position) const {
+  const auto found = claims_.find(PackedPosition::of(position));
+  return found != claims_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+void ClaimTable::add(const Position& position, const Claim& claim) {
+  if (claims_.size() >= most_claims_) {
+    const std::size_t kept = most_claims_ / 4;
+    std::vector<ProofEntry> entries = entries_split_at(kept);
+    const std::span<ProofEntry> small = std::span(entries).subspan(kept);
+    if (writer_ != nullptr) writer_->add_segment(small);
+    for (const ProofEntry& entry : small) claims_.erase(entry.position);
+    let_go_ += small.size();
+  }
+  const auto [place, is_new] = claims_.try_emplace(PackedPosition::of(position), claim);
+  if (!is_new) place->second = joined(place->second, claim);
+}
+
+std::vector<ProofEntry> ClaimTable::entries_split_at(std::size_t greatest) const {
+  std::vector<ProofEntry> entries;
+  entries.reserve(claims_.size());
+  for (const auto& [position, claim] : claims_) entries.push_back({position, claim});
+  std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(greatest),
+                           [](const ProofEntry& a, const ProofEntry& b) {
+                             return a.claim.size != b.claim.size ? a.claim.size > b.claim.size : a.position < b.position;
+                           });
+  return entries;
+}
+
+void ClaimTable::write_rest() const {
+  const std::size_t landmarks = std::min(claims_.size(), std::clamp(claims_.size() / 16, kProofBlockEntries, kMostLandmarks));
+  std::vector<ProofEntry> entries = entries_split_at(landmarks);
+  writer_->add_segment(std::span(entries).subspan(landmarks));
+  writer_->add_segment(std::span(entries).first(landmarks));
+}
+
+}  // namespace antibase

@@ -1,0 +1,110 @@
+// Guesses how much search a proof of a position would take. It only orders the search, so no verdict rests on it.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "engine/prover/cost_features.h"
+
+namespace antibase {
+
+struct CostWeights {
+  static constexpr int kUnits = 64;
+
+  // The guesses are rough, so the search does best with about the cube root of each. The standard weights include that.
+  static constexpr float kFlattening = 0.35F;
+
+  // A unit's sum is clamped between 0 and kUnitFull, and squared. A full one adds its worth, in 1/kWorthScale.
+  static constexpr int kUnitFull = 512;
+  static constexpr int kWorthScale = 256;
+
+  // Each is the logarithm to base 2 of a number of nodes. The second is for the attacker's safe moves alone.
+  enum Output : std::uint8_t { kAnyMove, kSafeMove, kOutputs };
+
+  using Row = std::array<std::int16_t, kUnits>;
+
+  alignas(64) std::array<Row, CostFeatures::kRows> rows{};
+  std::array<std::array<Row, kOutputs>, CostFeatures::kSituations> worths{};
+
+  // Throws InputError.
+  void parse(std::string_view text);
+  std::string to_text() const;
+};
+
+// Those of data/costs.
+const CostWeights& standard_cost_weights(const Rules& rules);
+
+// Both are straight between the powers of 2, which is quick, and rounds alike on every machine.
+inline float rough_exp2(float power) { return std::bit_cast<float>(static_cast<std::int32_t>((power + 127) * 0x1p23F)); }
+inline float rough_log2(float number) { return (static_cast<float>(std::bit_cast<std::int32_t>(number)) * 0x1p-23F) - 127; }
+
+// The sums of the network's units for the squares of one position, from which those of a near one follow quickly.
+struct SquareSums {
+  alignas(64) CostWeights::Row sums{};
+  PackedPosition contents{};
+};
+
+// Works a register of this many bytes at a time.
+template <int kBytes>
+class CostNetwork {
+ public:
+  using Row = CostWeights::Row;
+
+  CostNetwork(const CostWeights& weights, SquareSums& base) : weights_(weights), base_(base) {}
+
+  void move_to(const PackedPosition& contents) const { base_ = {std::bit_cast<Row>(sums_of(contents)), contents}; }
+
+  float output(const PackedPosition& contents, const CostFeatures& features, CostWeights::Output output) const {
+    Sums sums = sums_of(contents);
+#pragma GCC unroll 4
+    for (const std::uint16_t row : features.rows) {
+#pragma GCC unroll 16
+      for (int part = 0; part < kParts; ++part) sums.parts[part] += parts_of(row)[part];
+    }
+    return weigh(std::bit_cast<Row>(sums), weights_.worths[features.situation][output]);
+  }
+
+ private:
+  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias in a template.
+  typedef std::uint16_t Part __attribute__((vector_size(kBytes), may_alias));
+  static constexpr int kParts = sizeof(Row) / kBytes;
+
+  struct Sums {
+    Part parts[kParts];  // NOLINT(modernize-avoid-c-arrays): nor does std::array keep it.
+  };
+
+  static float weigh(const Row& sums, const Row& worth) {
+    // The shift lets a level's square fit in 16 bits.
+    constexpr int kShift = 2;
+    constexpr int kFull = CostWeights::kUnitFull >> kShift;
+    int total = 0;
+    for (int unit = 0; unit < CostWeights::kUnits; ++unit) {
+      const auto level = static_cast<std::int16_t>(
+          std::min<std::int16_t>(std::max<std::int16_t>(sums[unit], 0), CostWeights::kUnitFull) >> kShift);
+      total += static_cast<std::int16_t>(level * level) * worth[unit];
+    }
+    return static_cast<float>(total) / (kFull * kFull * CostWeights::kWorthScale);
+  }
+
+  const Part* parts_of(int row) const { return reinterpret_cast<const Part*>(weights_.rows[row].data()); }
+
+  // The rows of an empty square are zeros.
+  Sums sums_of(const PackedPosition& contents) const {
+    auto sums = std::bit_cast<Sums>(base_.sums);
+    for (const Square square : Squares(contents.differences(base_.contents))) {
+      const Part* const gone = parts_of(CostFeatures::square_row(square, base_.contents.content(square)));
+      const Part* const come = parts_of(CostFeatures::square_row(square, contents.content(square)));
+#pragma GCC unroll 16
+      for (int part = 0; part < kParts; ++part) sums.parts[part] += come[part] - gone[part];
+    }
+    return sums;
+  }
+
+  const CostWeights& weights_;
+  SquareSums& base_;
+};
+
+}  // namespace antibase

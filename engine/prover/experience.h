@@ -1,0 +1,108 @@
+// What a proof search has learnt so far, as corrections to the network's guesses. Lines that differ by an idle move mostly
+// have the same fate, and no node table sees that. Threads share it without locks: a lost update costs nothing.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/prover/expansion.h"
+
+namespace antibase {
+
+class Experience {
+ public:
+  // The attacker's last two moves on the way to a node.
+  class Approach {
+   public:
+    Approach after(Move move) const { return Approach(((squares_ << 12) | squares_of(move)) & 0xFFFFFF); }
+    std::uint64_t hash_with(Move move) const {
+      return (((std::uint64_t{squares_} << 12) | squares_of(move)) * 0x9E3779B97F4A7C15) >> 40;
+    }
+
+    Approach() = default;
+
+   private:
+    explicit Approach(std::uint32_t squares) : squares_(squares) {}
+    static std::uint32_t squares_of(Move move) { return move.code() & 0xFFF; }
+
+    std::uint32_t squares_ = 0;
+  };
+
+  explicit Experience(std::uint64_t most_bytes)
+      : mask_(std::bit_floor(std::clamp<std::uint64_t>(most_bytes / kBytesForASlot, 1, kMostSlots)) - 1),
+        of_moves_(mask_ + 1),
+        of_patterns_(mask_ + 1) {}
+
+  // For children that have not been searched. `approach` is null at the defender's nodes.
+  void correct(std::span<Child> children, const Approach* approach) const {
+    for (Child& child : children) {
+      if (child.state.work != 0 || child.type == Child::kLeaf) continue;
+      float doublings = approach != nullptr ? kMoveWeight * get(of_moves_[approach->hash_with(child.move) & mask_]) : 0;
+      for (std::size_t kind = 0; child.type == Child::kNode && kind < kPatternWeights.size(); ++kind) {
+        const Correction known = of_patterns_[child.patterns[kind] & mask_].load(std::memory_order_relaxed);
+        doublings += known.check == check_of(child.patterns[kind]) ? kPatternWeights[kind] * known.error / kScale : 0;
+      }
+      child.state.proof *= rough_exp2(doublings);
+    }
+  }
+
+  // After a child's search: how far its first guess was out.
+  void learn_cost(const Child& child) {
+    const float error =
+        child.state.wins_at(0)
+            ? std::min(0.0F, (CostWeights::kFlattening * rough_log2(child.state.work)) - child.guess) - kWorthOfAWin
+            : kShareOfARise * std::min(kMostRise, rough_log2(child.state.proof) - child.guess);
+    for (const std::uint32_t pattern : child.patterns) {
+      std::atomic<Correction>& slot = of_patterns_[pattern & mask_];
+      const Correction old = slot.load(std::memory_order_relaxed);
+      const float known = old.check == check_of(pattern) ? old.error / kScale : error;
+      slot.store({check_of(pattern), scaled(known + (kPatternRate * (error - known)))}, std::memory_order_relaxed);
+    }
+  }
+
+  // After the attacker has won at a node: which move did it, and which took work in vain.
+  void learn_moves(std::span<const Child> children, Approach approach) {
+    float work = 1;
+    for (const Child& child : children) work += child.state.work;
+    for (const Child& child : children) {
+      const bool won = child.state.wins_at(0);
+      if (!won && child.state.work == 0) continue;
+      std::atomic<std::int16_t>& slot = of_moves_[approach.hash_with(child.move) & mask_];
+      const float rate = kMoveRate * (won ? 1 : std::min(1.0F, 3 * child.state.work / work));
+      slot.store(scaled(get(slot) + (rate * ((won ? -1 : kCostOfAFailure) - get(slot)))), std::memory_order_relaxed);
+    }
+  }
+
+ private:
+  struct alignas(4) Correction {
+    std::uint16_t check;
+    std::int16_t error;
+  };
+
+  static constexpr std::uint64_t kMostSlots = 1 << 18;
+  static constexpr std::uint64_t kBytesForASlot = sizeof(Correction) + sizeof(std::int16_t);
+
+  // These are in doublings, or are shares. All were fitted to the nodes that a few hundred proofs took.
+  static constexpr float kMoveWeight = 1.3F;
+  static constexpr float kMoveRate = 0.3F;
+  static constexpr float kCostOfAFailure = 1.4F;
+  static constexpr std::array kPatternWeights{0.2F, 0.5F};
+  static constexpr float kPatternRate = 0.35F;
+  static constexpr float kWorthOfAWin = 0.25F;
+  static constexpr float kShareOfARise = 0.5F;
+  static constexpr float kMostRise = 4;
+
+  static constexpr float kScale = 256;
+  static std::int16_t scaled(float doublings) { return static_cast<std::int16_t>(kScale * doublings); }
+  static float get(const std::atomic<std::int16_t>& slot) { return slot.load(std::memory_order_relaxed) / kScale; }
+  static std::uint16_t check_of(std::uint32_t pattern) { return static_cast<std::uint16_t>(pattern >> 16); }
+
+  std::uint64_t mask_;
+  std::vector<std::atomic<std::int16_t>> of_moves_;
+  std::vector<std::atomic<Correction>> of_patterns_;
+};
+
+}  // namespace antibase

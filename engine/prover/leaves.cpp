@@ -1,0 +1,44 @@
+#include "engine/prover/leaves.h"
+
+#include "core/dead_position.h"
+#include "core/legal_moves.h"
+
+namespace antibase {
+
+std::optional<Leaf> Leaves::find(const ProofGoal& goal, const Position& position) {
+  if (const std::optional<GameEnd> end = game_end(position)) {
+    const bool wins = end->result == goal.result_of_win(position);
+    return Leaf{wins, wins};
+  }
+  return is_dead(position) ? Leaf{} : find_in_tables(goal, position);
+}
+
+int Leaves::most_men_seen() const {
+  int most = 0;
+  for (const auto& [board, men] : most_men_) most = std::max(most, men);
+  return most;
+}
+
+std::optional<Leaf> Leaves::probe(const ProofGoal& goal, const Position& position) {
+  const auto [most_men, is_new] = most_men_.try_emplace({&position.rules(), position.board()});
+  if (is_new) most_men->second = tables_->most_men(position.rules(), position.board());
+  if (count(position.men()) > most_men->second) return std::nullopt;
+
+  TableStore& store = tables_->store();
+  const auto known = [&store](const auto& answer) {
+    return is_file_fault(answer.failure().fault) ? store.require(answer) : answer.if_known();
+  };
+  const std::optional<Wdl> wdl = known(probe_wdl(store, position));
+  if (!wdl) return std::nullopt;
+  const Result win = goal.result_of_win(position);
+  if (*wdl != wdl_of(win)) return Leaf{.wins_without_clock = result_of(*wdl) == win};
+  if (position.halfmove_clock() == 0 && !goal.is_under_history(position)) return Leaf{true, true, kFiftyMovePlies};
+  const std::optional<Dtz> dtz = known(probe_dtz(store, position));
+  if (!dtz) return std::nullopt;
+  if (category(*dtz, position.halfmove_clock()) != *wdl) return Leaf{true, false, dtz->plies};
+  // The tables' play might run into the game's history, so a search must find the way round it.
+  if (dtz->plies > std::max(0, goal.most_dtz(position))) return std::nullopt;
+  return Leaf{true, true, dtz->plies};
+}
+
+}  // namespace antibase

@@ -1,0 +1,110 @@
+// What the proof search knows of the positions that it has expanded. Threads share it without locks.
+//
+// It is only a guide: a proof is made by replaying the moves, so a lost entry or a clash of keys costs time alone.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+
+#include "core/rules.h"
+#include "system/pages.h"
+
+namespace antibase {
+
+struct NodeState {
+  static constexpr std::uint8_t kNoWin = 255;
+
+  // The proof number of a position that the attacker wins at no clock.
+  static constexpr float kDisproved = std::numeric_limits<float>::infinity();
+
+  // No other proof number is greater.
+  static constexpr float kHopeless = 1e30F;
+
+  // It says what a win would still cost, even if one is known that is too slow for some clock.
+  float proof = 1;
+
+  // The nodes that were expanded below it.
+  float work = 0;
+
+  // The attacker wins with at most this dtz.
+  std::uint8_t dtz = kNoWin;
+
+  // The attacker's safe moves are being searched, and not only the offers.
+  bool widened = false;
+
+  bool wins_at(int halfmove_clock) const { return dtz + halfmove_clock <= kFiftyMovePlies; }
+  bool is_disproved() const { return proof == kDisproved; }
+};
+
+class NodeTable {
+ public:
+  struct Entry {
+    std::uint64_t key;
+    std::uint64_t state;
+  };
+
+  // It starts small, since a small table is quicker to use. Throws std::bad_alloc.
+  explicit NodeTable(std::size_t most_bytes);
+
+  void prefetch(std::uint64_t key) const { __builtin_prefetch(&bucket_of(key)); }
+
+  std::optional<NodeState> find(std::uint64_t key) const {
+    for (const Slot& slot : bucket_of(key)) {
+      if (const Entry entry = slot.load(); entry.key == key) return unpacked(entry.state);
+    }
+    return std::nullopt;
+  }
+
+  // It keeps a verdict that is already there, and takes the place of the entry with least work. Returns what it stored.
+  NodeState store(std::uint64_t key, NodeState state);
+
+  void forget(std::uint64_t key);
+
+  // No thread may search during the rest.
+  std::size_t entries() const { return (mask_ + 1) * kBucketSlots; }
+  void grow_to_hold(std::uint64_t entries);
+  void clear();
+  void for_each_entry(const std::function<void(const Entry&)>& visit) const;
+
+  static NodeState unpacked(std::uint64_t state) {
+    const auto number = [state](int place) {
+      return std::bit_cast<float>(static_cast<std::uint32_t>(state >> (24 * place)) << 8);
+    };
+    return {number(0), number(1), static_cast<std::uint8_t>(state >> 48), (state >> 56) != 0};
+  }
+
+ private:
+  static constexpr int kBucketSlots = 4;
+
+  // The key is kept joined to the state, so that halves from two writers match no key.
+  class Slot {
+   public:
+    Entry load() const {
+      const std::uint64_t state = state_.load(std::memory_order_relaxed);
+      return {joined_.load(std::memory_order_relaxed) ^ state, state};
+    }
+    void store(const Entry& entry) {
+      joined_.store(entry.key ^ entry.state, std::memory_order_relaxed);
+      state_.store(entry.state, std::memory_order_relaxed);
+    }
+
+   private:
+    std::atomic<std::uint64_t> joined_;
+    std::atomic<std::uint64_t> state_;
+  };
+
+  using Bucket = std::array<Slot, kBucketSlots>;
+
+  Bucket& bucket_of(std::uint64_t key) const { return static_cast<Bucket*>(pages_.start())[key & mask_]; }
+
+  std::size_t most_buckets_;
+  std::size_t mask_;
+  Pages pages_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,72 @@
+#include "engine/prover/proof_builder.h"
+
+#include <cmath>
+
+#include "core/legal_moves.h"
+
+namespace antibase {
+namespace {
+
+// Keeps the recursion within a thread's stack.
+constexpr int kMostBuiltPlies = 2000;
+
+constexpr std::uint64_t kStepsBetweenChecks = 1024;
+constexpr double kSizesInADoubling = 4;
+
+}  // namespace
+
+std::optional<Claim> ProofBuilder::build(const Position& position, int ply) {
+  if (goal_.is_drawn_by_history(position)) return std::nullopt;
+  if (const std::optional<Leaf> leaf = ply > 0 ? search_.leaves().find(goal_, position) : std::nullopt) {
+    return leaf->wins ? std::optional(Claim{.dtz = static_cast<std::uint8_t>(leaf->dtz)}) : std::nullopt;
+  }
+  if (const std::optional<Claim> known = known_claim(position, ply)) return known;
+  is_out_of_time_ = is_out_of_time_ || (++steps_ % kStepsBetweenChecks == 0 && limits_.is_out_of_time());
+  if (is_out_of_time_ || position.halfmove_clock() >= kFiftyMovePlies || ply == kMostBuiltPlies) return std::nullopt;
+
+  const std::optional<Claim> claim = claim_by_moves(position, ply);
+  if (claim) {
+    claims_.add(position, *claim);
+  } else if (!is_out_of_time_) {
+    table_.forget(goal_.key_of(position));
+  }
+  return claim;
+}
+
+std::optional<Claim> ProofBuilder::known_claim(const Position& position, int ply) {
+  const auto holds = [&](const std::optional<Claim>& claim) {
+    return claim && claim->result_at(position.halfmove_clock()) == goal_.result_of_win(position);
+  };
+  std::optional<Claim> claim = claims_.find(position);
+  if (holds(claim)) return claim;
+  if (ply == 0 || table_.find(goal_.key_of(position)).value_or(NodeState{}).work < kWorkOfStoredWin) return std::nullopt;
+  claim = stored_.find(position);
+  return holds(claim) ? claim : std::nullopt;
+}
+
+std::optional<Claim> ProofBuilder::claim_by_moves(const Position& position, int ply) {
+  MoveList moves = legal_moves(position);
+  const Result result = goal_.result_of_win(position);
+  if (result == Result::kWin && moves.size() > 1) {
+    const std::optional<Move> winning = search_.search(goal_, position, limits_).winning_move;
+    if (!winning) {
+      is_out_of_time_ = limits_.is_out_of_time();
+      return std::nullopt;
+    }
+    moves = {};
+    moves.add(*winning);
+  }
+  int dtz = 0;
+  double size = 1;
+  for (const Move move : moves) {
+    const std::optional<Claim> next = build(position.after(move), ply + 1);
+    if (!next) return std::nullopt;
+    dtz = std::max(dtz, position.is_zeroing(move) ? 1 : next->dtz + 1);
+    size += next->is_decisive() ? std::exp2(next->size / kSizesInADoubling) : 0;
+  }
+  return Claim{result, result, static_cast<std::uint8_t>(dtz),
+               static_cast<std::uint8_t>(std::min<long>(UINT8_MAX, std::lround(kSizesInADoubling * std::log2(size)))),
+               result == Result::kWin ? moves[0] : Move::of_code(0)};
+}
+
+}  // namespace antibase

@@ -1,0 +1,221 @@
+#include "engine/prover/proof_search.h"
+
+#include <algorithm>
+
+#include "core/dead_position.h"
+
+namespace antibase {
+namespace {
+
+constexpr int kMostProofPlies = 1000;
+constexpr int kNoPlyToLeave = kMostProofPlies + 1;
+constexpr std::uint64_t kNodesBetweenChecks = 64;
+
+// A child of the attacker is searched until its proof number is this much more than the next one's.
+constexpr float kLeadOverNext = 1.25F;
+
+// A child of the defender is searched until its proof number has grown by a factor between these.
+constexpr float kLeastGrowth = 1.2F;
+constexpr float kMostGrowth = 1.35F;
+
+// What a move costs that is shut on this path, in limits of its node.
+constexpr float kCostOfBlockedMove = 16;
+
+constexpr std::uint64_t kNodesBeforeNewLook = 150;
+constexpr float kLeastWorkToLearnFrom = 3;
+
+// Each thread below a child makes it look dearer by this factor, once it has had some work.
+constexpr float kCrowdingOfAttack = 1.5F;
+constexpr float kCrowdingOfDefence = 4;
+constexpr float kLeastWorkToShare = 16;
+
+// The two least of some costs, and whose the least is.
+struct Cheapest {
+  Child* child = nullptr;
+  float cost = NodeState::kDisproved;
+  float next_cost = NodeState::kDisproved;
+
+  void offer(Child& other, float other_cost) {
+    next_cost = std::min(next_cost, std::max(cost, other_cost));
+    child = other_cost < cost ? &other : child;
+    cost = std::min(cost, other_cost);
+  }
+};
+
+void note_dtz(NodeState& state, int dtz) {
+  if (dtz <= std::min<int>(kFiftyMovePlies, state.dtz)) state.dtz = static_cast<std::uint8_t>(dtz);
+}
+
+}  // namespace
+
+ProofSearch::ProofSearch(NodeTable& table, const Aids& aids)
+    : expander_(aids.tables, table, aids.weights), table_(table), experience_(aids.experience), busy_(aids.busy), plies_(kMostProofPlies) {}
+
+ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& position, const ProofSearchLimits& limits) {
+  goal_ = &goal;
+  limits_ = limits;
+  last_node_ = nodes_ + std::min(limits.nodes, UINT64_MAX - nodes_);
+  const std::uint64_t key = goal.key_of(position);
+  // The verdict is to come from the children, which alone can give a move.
+  NodeState state = table_.find(key).value_or(NodeState{});
+  state.dtz = NodeState::kNoWin;
+  do {
+    leave_from_ = kNoPlyToLeave;
+    visit(position, 0, key, state, std::min(2 * state.proof, NodeState::kHopeless));
+  } while (leave_from_ > 0 && !state.wins_at(position.halfmove_clock()) && state.proof < NodeState::kHopeless);
+  if (position.turn() != goal.attacker() || !state.wins_at(position.halfmove_clock())) return {state};
+  const auto length = [](const Child& child) { return std::pair(child.dtz_of_move(), child.state.work); };
+  return {state, std::ranges::min_element(plies_[0].children, {}, length)->move};
+}
+
+std::vector<Child> ProofSearch::children_of(const ProofGoal& goal, const Position& position) {
+  std::vector<Child> children;
+  expander_.add_children(goal, position, Expander::Moves::kAll, children);
+  look_up(children);
+  return children;
+}
+
+void ProofSearch::look_up(std::span<Child> children) const {
+  for (Child& child : children) {
+    if (child.type != Child::kNode) continue;
+    const std::optional<NodeState> known = table_.find(child.key);
+    if (known && known->dtz <= child.state.dtz) child.state = *known;
+  }
+}
+
+void ProofSearch::check_limits(int ply) {
+  if (nodes_ >= last_node_) leave_from_ = 0;
+  if (nodes_ % kNodesBetweenChecks != 0) return;
+  if (limits_.is_out_of_time()) leave_from_ = 0;
+  // Another thread may have settled a node on the way here.
+  for (int earlier = 1; busy_ != nullptr && earlier < std::min(ply, leave_from_); ++earlier) {
+    const std::optional<NodeState> known = table_.find(plies_[earlier].key);
+    if (known && (known->wins_at(plies_[earlier].halfmove_clock) || known->is_disproved())) leave_from_ = earlier;
+  }
+}
+
+void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float limit) {
+  const std::uint64_t first_node = nodes_++;
+  new_nodes_ += state.work == 0 ? 1 : 0;
+  check_limits(ply);
+  if (is_dead(position)) {
+    state = table_.store(key, {.proof = NodeState::kDisproved, .work = 1});
+    return;
+  }
+  Ply& here = plies_[ply];
+  here.key = key;
+  here.halfmove_clock = position.halfmove_clock();
+  here.children.clear();
+  add_children(position, here, state.widened ? Expander::Moves::kAll : Expander::Moves::kOffersFirst);
+  const bool attacks = position.turn() == goal_->attacker();
+
+  const bool is_marked = busy_ != nullptr && state.work >= kLeastWorkToShare;
+  if (is_marked) (*busy_)[key].fetch_add(1, std::memory_order_relaxed);
+  while (true) {
+    const Choice choice = attacks ? choose_attack(ply, state, limit) : choose_defence(ply, state, limit);
+    if (choice.child == nullptr || ply >= leave_from_) break;
+    if (choice.child->type == Child::kSafeMoves) {
+      state.widened = true;
+      here.children.erase(here.children.begin());
+      add_children(position, here, Expander::Moves::kSafeOnly);
+    } else {
+      search_child(position, ply, choice);
+    }
+  }
+  if (is_marked) (*busy_)[key].fetch_sub(1, std::memory_order_relaxed);
+  state.work += static_cast<float>(nodes_ - first_node);
+  if (experience_ != nullptr && attacks && state.wins_at(here.halfmove_clock) && state.work >= kLeastWorkToLearnFrom) {
+    experience_->learn_moves(here.children, here.approach);
+  }
+  const NodeState stored = table_.store(key, state);
+  if (ply > 0) state = stored;
+}
+
+void ProofSearch::add_children(const Position& position, Ply& here, Expander::Moves moves) {
+  const std::size_t earlier = here.children.size();
+  expander_.add_children(*goal_, position, moves, here.children);
+  const std::span<Child> added = std::span(here.children).subspan(earlier);
+  look_up(added);
+  if (experience_ != nullptr) experience_->correct(added, position.turn() == goal_->attacker() ? &here.approach : nullptr);
+}
+
+void ProofSearch::search_child(const Position& position, int ply, const Choice& choice) {
+  Child& child = *choice.child;
+  const std::uint64_t before = nodes_;
+  const Experience::Approach approach = plies_[ply].approach;
+  plies_[ply + 1].approach = position.turn() == goal_->attacker() ? approach.after(child.move) : approach;
+  visit(Expander::position_after(position, child.move), ply + 1, child.key, child.state, choice.limit);
+  if (experience_ != nullptr) experience_->learn_cost(child);
+  if (leave_from_ == ply + 1) leave_from_ = kNoPlyToLeave;
+  // Transpositions and other threads may have told more of the rest.
+  if (nodes_ - before >= kNodesBeforeNewLook) look_up(plies_[ply].children);
+}
+
+// For a child that is not won in time. The clock or a repetition shuts it on this path only, which disproves nothing.
+inline bool ProofSearch::is_blocked(int ply, const Child& child) const {
+  const int clock = plies_[ply].halfmove_clock;
+  if (child.type == Child::kLeaf || ply + 1 == kMostProofPlies) return true;
+  if (child.type == Child::kSafeMoves) return false;
+  if (child.plies_to_zeroing != 0) return clock + child.plies_to_zeroing > kFiftyMovePlies;
+  if (clock + 1 >= kFiftyMovePlies) return true;
+  for (int earlier = ply - 1; earlier >= std::max(0, ply - clock); earlier -= 2) {
+    if (plies_[earlier].key == child.key) return true;
+  }
+  return false;
+}
+
+inline float ProofSearch::crowding(const Child& child, float penalty) const {
+  if (busy_ == nullptr || child.state.work < kLeastWorkToShare) return 1;
+  return 1 + ((penalty - 1) * static_cast<float>((*busy_)[child.key].load(std::memory_order_relaxed)));
+}
+
+ProofSearch::Choice ProofSearch::choose_attack(int ply, NodeState& state, float limit) {
+  Ply& here = plies_[ply];
+  Cheapest cheapest;
+  float least = NodeState::kDisproved;
+  for (Child& child : here.children) {
+    note_dtz(state, child.dtz_of_move());
+    if (child.state.is_disproved()) continue;
+    if (is_blocked(ply, child)) {
+      least = std::min({least, kCostOfBlockedMove * limit, NodeState::kHopeless});
+    } else {
+      cheapest.offer(child, child.state.proof * crowding(child, kCrowdingOfAttack));
+    }
+  }
+  if (state.wins_at(here.halfmove_clock)) return {};
+  state.proof = cheapest.child != nullptr ? cheapest.child->state.proof : least;
+  if (state.proof >= limit) return {};
+  return {cheapest.child, std::min(limit, state.proof * kLeadOverNext * (cheapest.next_cost / cheapest.cost))};
+}
+
+// Every reply must be proved in the end, so the choice matters only if one cannot be. That shows soonest in the reply
+// whose proof number is greatest for the work that it has had.
+ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float limit) {
+  Ply& here = plies_[ply];
+  Cheapest cheapest;
+  float sum = 0;
+  int longest = 0;
+  for (Child& child : here.children) {
+    const int dtz = child.dtz_of_move();
+    longest = std::max(longest, dtz);
+    if (dtz + here.halfmove_clock <= kFiftyMovePlies) continue;
+    if (child.state.is_disproved()) {
+      state.proof = NodeState::kDisproved;
+      return {};
+    }
+    if (is_blocked(ply, child)) {
+      sum += kCostOfBlockedMove * limit;
+    } else {
+      sum += child.state.proof;
+      cheapest.offer(child, (child.state.work + 1) / child.state.proof * crowding(child, kCrowdingOfDefence));
+    }
+  }
+  note_dtz(state, longest);
+  if (state.wins_at(here.halfmove_clock)) return {};
+  state.proof = std::min(sum, NodeState::kHopeless);
+  if (state.proof >= limit) return {};
+  const float proof = cheapest.child->state.proof;
+  return {cheapest.child, std::min(std::clamp(limit - sum + proof, kLeastGrowth * proof, kMostGrowth * proof), NodeState::kHopeless)};
+}
+
+}  // namespace antibase

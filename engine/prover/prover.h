@@ -1,0 +1,101 @@
+// Proves positions, as the commands use it. docs/proofs.md describes the method. One thread at a time may call it.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <set>
+
+#include "engine/prover/proof_builder.h"
+
+namespace antibase {
+
+struct ProofProgress {
+  Color attacker = kWhite;  // the side whose win has had most of the search
+  std::uint64_t nodes = 0;
+
+  // The line that has taken most work without being proved. After `plies_to_choice` of its moves the defender first has
+  // a choice, of `replies` moves.
+  std::vector<Move> hardest_line{};
+  std::size_t plies_to_choice = 0;
+  int replies = 0;
+  int replies_proved = 0;
+};
+
+struct ProofRequest {
+  ProofSearchLimits limits{};
+
+  // Keeps the proof, or else the work, in the first folder of the tables.
+  bool save = false;
+
+  // Called about ten times a second.
+  std::function<void(const ProofProgress&)> on_progress{};
+};
+
+struct ProofAnswer {
+  enum class Basis : std::uint8_t { kRules, kTables, kStoredProof, kSearch };
+
+  // For the side to move, at the position's clock and with the game's history. Empty if it is not proved.
+  std::optional<Result> result{};
+  Basis basis = Basis::kSearch;
+
+  // One that keeps the result, and then how play may go on. It is empty if the game is over.
+  std::vector<Move> line{};
+
+  // Of a new proof: without those that it takes from tables and earlier proofs.
+  std::uint64_t positions = 0;
+  std::uint64_t nodes = 0;
+
+  // The search went on from saved work.
+  bool resumed = false;
+
+  // The proof or the work. A draw that rests on the clock or on the game's history is not saved.
+  std::filesystem::path saved{};
+};
+
+class Prover {
+ public:
+  static constexpr std::uint64_t kLeastMemoryBytes = std::uint64_t{64} << 10;
+
+  // What each thread needs beside `memory_bytes`.
+  static constexpr std::uint64_t kThreadBytes = std::uint64_t{1} << 20;
+
+  Prover(Tables& tables, int threads, std::uint64_t memory_bytes);
+
+  // For the game's last position. What it learns helps with later calls. Throws MissingAnswer and FileError for a file
+  // that cannot be used, and WriteError.
+  ProofAnswer prove(std::span<const Position> game, const ProofRequest& request);
+
+  // From the last proof, and else from the stored ones.
+  std::optional<Claim> claim_of(const Position& position);
+
+ private:
+  struct Attack;
+  struct Attempt;
+
+  bool look_up(Attempt& attempt);
+  void search(Attempt& attempt);
+  void add_landmarks(const Attempt& attempt);
+  NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);
+  bool make_proof(Attempt& attempt, const ProofGoal& goal);
+  bool prove_draw(Attempt& attempt, std::uint64_t most_positions);
+  void finish_proof(Attempt& attempt, const Claim& claim);
+  void start_proof(Attempt& attempt);
+  std::uint64_t nodes() const;
+
+  Tables& tables_;
+  const int threads_;
+  const std::uint64_t memory_bytes_;
+  NodeTable table_;
+  Experience experience_;
+  std::unique_ptr<BusyNodes> busy_;
+  std::deque<ProofSearch> searches_;
+  ClaimTable claims_;
+
+  // The entries that did not come from the search, and the proofs that gave some.
+  std::uint64_t added_entries_ = 0;
+  std::set<std::filesystem::path> read_proofs_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,133 @@
+#include "engine/prover/safe_region.h"
+
+#include <unordered_set>
+
+#include "core/legal_moves.h"
+
+namespace antibase {
+namespace {
+
+// To tell a sound defence from one that loses at once.
+constexpr std::uint64_t kNodesForADefence = 20;
+
+constexpr std::size_t kLinksForAPosition = 16;
+
+Position at_clock_zero(const Position& position) {
+  Setup setup = position.setup();
+  setup.halfmove_clock = 0;
+  return {position.rules(), setup};
+}
+
+}  // namespace
+
+Position SafeRegion::after(const Position& position, Move move) const {
+  return clock_ == Clock::kCounted ? position.after(move) : at_clock_zero(position.after(move));
+}
+
+SafeRegion::Finding SafeRegion::explore(const ProofSearchLimits& limits) {
+  Node& root = nodes_.emplace_back(Node{clock_ == Clock::kCounted ? goal_.root() : at_clock_zero(goal_.root())});
+  by_position_.emplace(PackedPosition::of(root.position), &root);
+  for (queue_.push_back(&root); !queue_.empty() && !root.is_won();) {
+    if (std::max(nodes_.size(), links_ / kLinksForAPosition) > limits.nodes || limits.is_out_of_time()) return Finding::kOpen;
+    Node& node = *queue_.front();
+    queue_.pop_front();
+    node.is_queued = false;
+    node.is_examined = &node == &root || !std::ranges::all_of(node.dependents, &Node::is_won);
+    if (!node.is_examined) continue;
+    if (node.position.turn() == goal_.attacker()) {
+      examine_attack(node);
+    } else {
+      examine_defence(node);
+    }
+  }
+  return root.is_won() ? Finding::kAttackerWins : Finding::kSafe;
+}
+
+SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
+  const Position next = after(position, move);
+  const auto won = [&](int dtz) { return Target{Target::kWon, nullptr, next.halfmove_clock() == 0 ? 1 : dtz + 1}; };
+  if (goal_.is_drawn_by_history(next)) return {Target::kSafeLeaf};
+  if (const std::optional<Leaf> leaf = search_.leaves().find(goal_, next)) {
+    return (clock_ == Clock::kCounted ? leaf->wins : leaf->wins_without_clock) ? won(leaf->dtz) : Target{Target::kSafeLeaf};
+  }
+  if (next.halfmove_clock() >= kFiftyMovePlies) return {Target::kSafeLeaf};
+  if (const NodeState known = table_.find(goal_.key_of(next)).value_or(NodeState{}); known.wins_at(next.halfmove_clock())) {
+    return won(known.dtz);
+  }
+  // What is safe with less on the clock is safe with more, and a win holds for as long as its dtz fits.
+  Target target;
+  const auto [first, last] = by_position_.equal_range(PackedPosition::of(next));
+  for (auto entry = first; entry != last; ++entry) {
+    Node& node = *entry->second;
+    if (node.dtz + next.halfmove_clock() <= kFiftyMovePlies) return won(node.dtz);
+    if (!node.is_won() && node.position.halfmove_clock() <= next.halfmove_clock()) target = {Target::kNode, &node};
+  }
+  return target;
+}
+
+void SafeRegion::rely_on(Node& node, Move move, Node* next) {
+  if (next == nullptr) {
+    next = &nodes_.emplace_back(Node{after(node.position, move)});
+    by_position_.emplace(PackedPosition::of(next->position), next);
+  }
+  next->dependents.push_back(&node);
+  ++links_;
+  if (!next->is_examined && !std::exchange(next->is_queued, true)) queue_.push_back(next);
+}
+
+void SafeRegion::examine_attack(Node& node) {
+  std::vector<std::pair<Move, Node*>> open;
+  for (const Move move : legal_moves(node.position)) {
+    const Target target = target_of(node.position, move);
+    if (target.type == Target::kWon) return take_out(node, target.dtz);
+    if (target.type != Target::kSafeLeaf) open.emplace_back(move, target.node);
+  }
+  for (const auto& [move, next] : open) rely_on(node, move, next);
+}
+
+void SafeRegion::examine_defence(Node& node) {
+  const Position& position = node.position;
+  if (legal_moves(position).size() > 1) search_.search(goal_, position, {.nodes = kNodesForADefence});
+  std::optional<std::pair<Target, float>> best;
+  int longest = 0;
+  for (const Child& child : search_.children_of(goal_, position)) {
+    const Target target = target_of(position, child.move);
+    longest = std::max(longest, target.dtz);
+    if (target.type == Target::kWon) continue;
+    // Staying among known positions keeps the region small, unless the search has seen a way to end it.
+    const auto merit = [](Target::Type type, float proof) {
+      return std::tuple(type == Target::kSafeLeaf, proof == NodeState::kDisproved, type == Target::kNode, proof);
+    };
+    const float proof = child.state.wins_at(0) ? 0 : child.state.proof;
+    if (best && merit(target.type, proof) <= merit(best->first.type, best->second)) continue;
+    best = {target, proof};
+    node.move = child.move;
+  }
+  if (!best) return take_out(node, longest);
+  if (best->first.type != Target::kSafeLeaf) rely_on(node, node.move, best->first.node);
+}
+
+void SafeRegion::take_out(Node& node, int dtz) {
+  node.dtz = static_cast<std::uint8_t>(dtz);
+  if (clock_ == Clock::kCounted) table_.store(goal_.key_of(node.position), {.work = 1, .dtz = node.dtz, .widened = true});
+  links_ -= node.dependents.size();
+  for (Node* const dependent : std::exchange(node.dependents, {})) {
+    if (!dependent->is_won() && !std::exchange(dependent->is_queued, true)) queue_.push_front(dependent);
+  }
+}
+
+void SafeRegion::add_claims(ClaimTable& claims) {
+  std::unordered_set<const Node*> reached{&nodes_.front()};
+  for (std::vector<const Node*> waiting{&nodes_.front()}; !waiting.empty();) {
+    const Node& node = *waiting.back();
+    waiting.pop_back();
+    const bool attacks = node.position.turn() == goal_.attacker();
+    claims.add(node.position, attacks ? Claim{.most = Result::kDraw} : Claim{.least = Result::kDraw, .move = node.move});
+    for (const Move move : legal_moves(node.position)) {
+      const Node* const next = attacks || move == node.move ? target_of(node.position, move).node : nullptr;
+      if (next != nullptr && reached.insert(next).second) waiting.push_back(next);
+    }
+  }
+}
+
+}  // namespace antibase

@@ -1,0 +1,37 @@
+#include "engine/search/proof_choice.h"
+
+#include <algorithm>
+
+#include "probe/proofs/proved_analysis.h"
+
+namespace antibase {
+
+ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std::span<const Move> allowed) {
+  const Position& root = game.back();
+  ProofChoice choice{std::nullopt, {allowed.begin(), allowed.end()}};
+  if (tables.proofs().files_for(root)->empty()) return choice;
+  const ClaimFinder find = claims_clear_of(game, tables.store(), tables.proofs().finder());
+  Analysis analysis = analyse(tables.store(), root, game);
+  add_claims(analysis, root, find, Source::kProof);
+  std::vector<RankedMove>& moves = analysis.moves;
+  std::erase_if(moves, [&](const RankedMove& move) { return std::ranges::find(allowed, move.move) == allowed.end(); });
+
+  const auto loses = [](const RankedMove& move) { return move.outcome() == Wdl::kLoss; };
+  const bool is_lost = std::ranges::all_of(moves, loses);
+  const RankedMove& best =
+      is_lost ? *std::ranges::max_element(moves, {}, [](const RankedMove& move) { return move.after.proof_size; }) : moves.front();
+  const std::optional<Dtz> dtz = best.dtz_at_most();
+  if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
+    choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), {best.move}, true};
+    const std::vector<Move> rest = proved_line(tables.store(), find, root.after(best.move)).moves;
+    choice.line->moves.insert(choice.line->moves.end(), rest.begin(), rest.end());
+  } else if (const std::optional<Claim> claim = find(root);
+             claim && claim->least == Result::kDraw && claim->most == Result::kDraw && claim->move == best.move) {
+    choice.line = {0, {best.move}, true};
+  } else if (!is_lost) {
+    std::erase_if(choice.candidates, [&](Move move) { return loses(*std::ranges::find(moves, move, &RankedMove::move)); });
+  }
+  return choice;
+}
+
+}  // namespace antibase

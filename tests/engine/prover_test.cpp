@@ -1,0 +1,347 @@
+// The prover against the tables, the checker and results that are known from elsewhere.
+#include "engine/prover/prover.h"
+
+#include <set>
+
+#include "core/fen.h"
+#include "core/notation.h"
+#include "core/input_error.h"
+#include "core/random_layout.h"
+#include "core/random_position.h"
+#include "engine/engine.h"
+#include "engine/prover/saved_work.h"
+#include "generator/verify/proof_check.h"
+#include "probe/proofs/proved_analysis.h"
+#include "tests/support/folder.h"
+#include "tests/support/random_tables.h"
+#include "tests/support/test_disks.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::uint64_t kRoomyProver = std::uint64_t{64} << 20;
+
+// A folder, with a prover's view of it.
+struct Desk {
+  ProofAnswer prove(std::span<const Position> game, const ProofRequest& request = {}, std::uint64_t memory = kRoomyProver) {
+    return Prover(tables, 1, memory).prove(game, request);
+  }
+  std::uint64_t check(const std::filesystem::path& proof) {
+    BlockReader reader;
+    return check_proof(ProofFile(proof, reader), tables.proofs(), tables.store(), 1);
+  }
+
+  Folder folder;
+  Tables tables{{folder.path()}, std::size_t{16} << 20};
+};
+
+Result result_at_clock(TableStore& store, const Position& position) {
+  if (const std::optional<GameEnd> end = game_end(position)) return end->result;
+  const Wdl wdl = category_of(store, position).value();
+  return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
+}
+
+// Empty if the men do not make a game that goes on.
+std::optional<Position> random_position_of(const TableId& table, Random& random) try {
+  Setup setup{.board = table.board, .turn = kColors[random() % 2]};
+  for (const Color color : kColors) {
+    for (const Kind kind : kKinds) {
+      for (int left = table.material.count({color, kind}); left > 0; --left) {
+        const Bitboard free = table.board.squares_for({color, kind}) & ~setup.colors[kWhite] & ~setup.colors[kBlack];
+        if (free == 0) return std::nullopt;
+        setup.put({color, kind}, nth_square(free, random_between(random, 0, count(free) - 1)));
+      }
+    }
+  }
+  const Position position(*table.rules, setup);
+  return has_legal_move(position) && !position.in_check(opponent(position.turn())) ? std::optional(position) : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+// Of many, the win or loss with the greatest dtz, a draw, and any other: those with no capture if there are such.
+std::vector<Position> telling_positions(const TableId& table, TableStore& store, Random& random) {
+  std::map<int, std::pair<int, Position>> chosen;
+  for (int attempt = 0; attempt < 300; ++attempt) {
+    const std::optional<Position> position = random_position_of(table, random);
+    if (!position) continue;
+    const Dtz dtz = store.require(probe_dtz(store, *position));
+    const int merit = (2 * dtz.plies) + (legal_captures(*position).empty() ? 1 : 0);
+    const auto [best, is_new] = chosen.try_emplace(static_cast<int>(dtz.result), merit, *position);
+    if (merit > best->second.first) best->second = {merit, *position};
+  }
+  std::vector<Position> positions;
+  for (const auto& [result, best] : chosen) positions.push_back(best.second);
+  return positions;
+}
+
+struct ProvedCounts {
+  int asked = 0;
+  std::map<Result, int> proved;
+  int drawn_by_clock = 0;
+  int stored_draws = 0;
+};
+
+void expect_verdict_of_tables(const Position& position, TableStore& truth, std::uint64_t memory, ProvedCounts& counts) {
+  SCOPED_TRACE(to_fen(position));
+  Desk desk;
+  const ProofAnswer answer = desk.prove({&position, 1}, {.limits = {.nodes = 20'000}, .save = true}, memory);
+  ++counts.asked;
+  if (!answer.result) return;
+  ++counts.proved[*answer.result];
+  ASSERT_EQ(answer.result, result_at_clock(truth, position));
+  if (answer.basis != ProofAnswer::Basis::kSearch) return;
+  EXPECT_EQ(reversed(result_at_clock(truth, position.after(answer.line.at(0)))), answer.result);
+  if (answer.saved.empty()) {
+    EXPECT_NE(truth.require(probe_wdl(truth, position)), Wdl::kDraw) << "a draw that needs no clock was not saved";
+    ++counts.drawn_by_clock;
+    return;
+  }
+  EXPECT_EQ(desk.check(answer.saved), answer.positions);
+  counts.stored_draws += answer.result == Result::kDraw ? 1 : 0;
+  const Claim claim = desk.tables.proofs().find(position).value();
+  const Dtz dtz = truth.require(probe_dtz(truth, position));
+  EXPECT_EQ(claim.least, dtz.result);
+  EXPECT_GE(claim.dtz, dtz.plies);
+}
+
+// ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.
+TEST(Prover, NoVerdictContradictsTheTablesThatItLacks) {
+  const std::uint64_t first = setting("ANTIBASE_FIRST_SEED", 1);
+  const std::uint64_t games = setting("ANTIBASE_GAMES", 70);
+  ProvedCounts counts;
+  for (std::uint64_t seed = first; seed < first + games; ++seed) {
+    Random random(seed);
+    const Rules& rules = kRuleSets[seed % kRuleSets.size()];
+    TableId table = random_table(rules, random);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + table.description());
+    const Folder withheld;
+    withheld.build({table}, {Metric::kWdl, Metric::kDtz});
+    TableStore truth = withheld.open();
+    table.rules = &rules;
+    for (const Position& position : telling_positions(table, truth, random)) {
+      for (const int clock : {0, 60, 95}) {
+        expect_verdict_of_tables(at_clock(position, clock), truth, seed % 3 == 0 ? Prover::kLeastMemoryBytes : kRoomyProver, counts);
+      }
+    }
+  }
+  const int proved = counts.proved[Result::kWin] + counts.proved[Result::kDraw] + counts.proved[Result::kLoss];
+  std::cout << proved << " of " << counts.asked << " proved, with " << counts.stored_draws << " stored draws and "
+            << counts.drawn_by_clock << " draws by the clock\n";
+  EXPECT_GT(proved, counts.asked * 2 / 3);
+  if (games < 70) return;
+  for (const int number : {counts.proved[Result::kWin], counts.proved[Result::kLoss], counts.stored_draws, counts.drawn_by_clock}) {
+    EXPECT_GT(number, 10);
+  }
+}
+
+TEST(Prover, ItsMapOfAttacksIsThatOfTheRules) {
+  Random random(1);
+  for (int game = 0; game < 200; ++game) {
+    const Board board = random_layout({}, {.holes = game % 4}, game);
+    const std::optional<Position> position = after_random_moves(start_position(kAntichess, board), game / 4, random);
+    if (!position) continue;
+    AttackMap map;
+    map.fill_in(*position);
+    for (const Color color : kColors) {
+      for (const Kind kind : kKinds) {
+        Bitboard attacked = 0;
+        for (const Square from : Squares(position->men({color, kind}))) attacked |= attacks({color, kind}, from, position->blockers());
+        ASSERT_EQ(map.attacks[color][kind], attacked) << to_fen(*position);
+        ASSERT_EQ(map.attacked_by(color) & attacked, attacked);
+      }
+    }
+  }
+}
+
+TEST(Prover, ItProvesTheFirstMovesThatAreKnownToLoseAtOnce) {
+  Desk desk;
+  for (const char* const move : {"d3", "d4", "e4"}) {
+    const std::vector<Position> game = game_of("startpos", move);
+    const ProofAnswer answer = desk.prove(game, {.save = true});
+    EXPECT_EQ(answer.result, Result::kWin) << move;
+    EXPECT_EQ(desk.check(answer.saved), answer.positions);
+    Position position = game.back();
+    for (const Move played : answer.line) position = position.after(played);
+    EXPECT_EQ(outcome_of({&position, 1}).value_or(Outcome{}).winner, kBlack) << move;
+  }
+}
+
+TEST(Prover, TheClockDecidesAtTheVeryPlyThatTheTablesSay) {
+  Desk desk;
+  const Position win = position_of("8/8/8/8/8/2r5/K7/8 b");
+  const Folder withheld;
+  withheld.build("KvR");
+  TableStore truth = withheld.open();
+  const int dtz = probe_dtz(truth, win)->plies;
+  ASSERT_GT(dtz, 1);
+  for (const int clock : {kFiftyMovePlies - dtz, kFiftyMovePlies + 1 - dtz}) {
+    const Position position = at_clock(win, clock);
+    EXPECT_EQ(desk.prove({&position, 1}).result, clock + dtz <= kFiftyMovePlies ? Result::kWin : Result::kDraw);
+  }
+}
+
+// The game's result with its history, by trying everything. Each side has few moves and the clock is nearly out.
+Result result_by_trying(std::vector<Position>& game, TableStore& truth) {
+  const Position position = game.back();
+  if (const std::optional<Outcome> outcome = outcome_of(game)) {
+    if (!outcome->winner) return Result::kDraw;
+    return outcome->winner == position.turn() ? Result::kWin : Result::kLoss;
+  }
+  const Result without_history = result_at_clock(truth, position);
+  if (position.halfmove_clock() == 0 || without_history == Result::kDraw) return without_history;
+  Result best = Result::kLoss;
+  for (const Move move : legal_moves(position)) {
+    game.push_back(position.after(move));
+    best = std::max(best, reversed(result_by_trying(game, truth)));
+    game.pop_back();
+    if (best == Result::kWin) break;
+  }
+  return best;
+}
+
+// Eight plies in which some position other than the last comes twice.
+std::optional<std::vector<Position>> game_with_a_repetition(const Position& start, Random& random) {
+  std::vector<Position> game{at_clock(start, 84)};
+  while (game.size() < 9 && !outcome_of(game)) {
+    const MoveList moves = legal_moves(game.back());
+    Move chosen = moves[random_between(random, 0, moves.size() - 1)];
+    for (const Move move : moves) {
+      if (game.size() > 2 && game.size() < 7 && game.back().after(move).men(game.back().turn()) == game[game.size() - 3].men(game.back().turn())) chosen = move;
+    }
+    game.push_back(game.back().after(chosen));
+  }
+  return outcome_of(game) || repeated_positions(game).empty() ? std::nullopt : std::optional(game);
+}
+
+TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
+  Desk with_tables;
+  Desk without_tables;
+  const TableId table = table_named("KNvKR", "mit2007", "********/********/********/********/4****/4****/4****/4****");
+  with_tables.folder.build({table});
+  TableStore& truth = with_tables.tables.store();
+  Random random(1);
+  int changed_by_history = 0;
+  for (int games = 0; games < 40 || changed_by_history < 5;) {
+    const std::optional<Position> start = random_position_of(table, random);
+    std::optional<std::vector<Position>> game = start ? game_with_a_repetition(*start, random) : std::nullopt;
+    if (!game) continue;
+    const Result expected = result_by_trying(*game, truth);
+    const bool is_changed = expected != result_at_clock(truth, game->back());
+    if (++games > 40 && !is_changed) continue;
+    changed_by_history += is_changed ? 1 : 0;
+    for (Desk* const desk : {&with_tables, &without_tables}) {
+      const ProofAnswer answer = desk->prove(*game);
+      ASSERT_EQ(answer.result, expected) << to_fen(game->back());
+      game->push_back(game->back().after(answer.line.at(0)));
+      EXPECT_EQ(reversed(result_by_trying(*game, truth)), expected) << to_fen(game->back());
+      game->pop_back();
+    }
+  }
+}
+
+TEST(Prover, AProofThatOutgrowsItsMemoryIsStillWhole) {
+  Desk desk;
+  const ProofAnswer answer = desk.prove(game_of("startpos", "e3 g6 Ba6 Nxa6"), {.save = true}, Prover::kLeastMemoryBytes);
+  ASSERT_EQ(answer.result, Result::kWin);
+  BlockReader reader;
+  EXPECT_GT(ProofFile(answer.saved, reader).index().segments.size(), 2U);
+  EXPECT_EQ(desk.check(answer.saved), answer.positions);
+}
+
+TEST(Prover, WrongEntriesInItsTableMakeNoFalseProof) {
+  Desk desk;
+  const std::vector<Position> game = game_of("startpos", "e4");
+  const Position& root = game.back();
+  // Saved work that has White winning after every move, and Black after a move that loses.
+  NodeTable lies(1 << 20);
+  for (const Move move : legal_moves(root)) {
+    lies.store(ProofGoal(root, kWhite).key_of(Expander::position_after(root, move)), {.work = 100, .dtz = 1});
+  }
+  lies.store(ProofGoal(root, kBlack).key_of(Expander::position_after(root, parse_move(root, "d5"))), {.work = 100, .dtz = 1});
+  save_work(desk.folder.path(), root, lies);
+  const ProofAnswer answer = desk.prove(game, {.limits = {.nodes = 100'000}, .save = true});
+  EXPECT_TRUE(answer.resumed);
+  ASSERT_NE(answer.result, Result::kLoss);
+  if (answer.result) {
+    EXPECT_EQ(desk.check(answer.saved), answer.positions);
+  }
+}
+
+TEST(Prover, ALaterProofBuildsOnAnEarlierOne) {
+  Desk desk;
+  const std::vector<Position> game = game_of("startpos", "e3 g6");
+  const ProofAnswer alone = desk.prove(game);
+  std::vector<Position> later = game;
+  for (const Move move : std::span(alone.line).first(2)) later.push_back(later.back().after(move));
+  const ProofAnswer part = desk.prove(later, {.save = true});
+  const ProofAnswer whole = desk.prove(game, {.save = true});
+  EXPECT_EQ(whole.result, Result::kWin);
+  EXPECT_LT(whole.nodes, alone.nodes / 2);
+  EXPECT_LT(whole.positions, alone.positions / 2);
+  EXPECT_EQ(desk.check(whole.saved), whole.positions);
+  EXPECT_EQ(desk.prove(game).basis, ProofAnswer::Basis::kStoredProof);
+
+  std::filesystem::remove(part.saved);
+  desk.tables.rescan();
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { desk.check(whole.saved); }), "has no answer"));
+}
+
+TEST(Prover, SavedWorkAddsUpToAProof) {
+  Desk desk;
+  const std::vector<Position> game = game_of("startpos", "e3 g6");
+  const ProofRequest part{.limits = {.nodes = desk.prove(game).nodes / 5}, .save = true};
+  const std::filesystem::path work = desk.prove(game, part).saved;
+  ASSERT_EQ(work, desk.folder.path() / work_file(game.back()));
+
+  const std::string bytes = read_file(work);
+  write_file(work, bytes.substr(0, bytes.size() - 1) + static_cast<char>(~bytes.back()));
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { desk.prove(game, part); }), path_text(work) + " is damaged"));
+  write_file(work, bytes);
+
+  ProofAnswer answer;
+  for (int run = 0; run < 40 && !answer.result; ++run) answer = desk.prove(game, part);
+  EXPECT_EQ(answer.result, Result::kWin);
+  EXPECT_FALSE(std::filesystem::exists(work));
+}
+
+TEST(Prover, AProofGetsItsNameOnlyWhenItIsWholeAndSynced) {
+  const Position root = position_of(kLongWin);
+  const auto write = [&root](const Folder& folder, const Disk& disk) {
+    std::array entries{ProofEntry{PackedPosition::of(root), {.most = Result::kDraw}}};
+    ProofWriter writer(folder.path(), root, disk);
+    writer.add_segment(entries);
+    return writer.finish(entries[0].claim, 0);
+  };
+  const Folder folder;
+  for (int step = 0; step < 5; ++step) {
+    EXPECT_THROW(write(folder, FailingDisk(step)), WriteError) << step;
+    EXPECT_TRUE(folder.contents().empty()) << step;
+  }
+  const ForgetfulDisk disk;
+  const std::filesystem::path path = write(folder, disk);
+  EXPECT_EQ(disk.at_worst().at(path), read_file(path));
+  EXPECT_TRUE(disk.unsure_names().empty());
+}
+
+TEST(Prover, TheEngineFollowsAStoredProofAgainstAnyDefence) {
+  Desk desk;
+  const std::vector<Position> opening = game_of("startpos", "e3 g6");
+  ASSERT_EQ(desk.prove(opening, {.save = true}).result, Result::kWin);
+  Engine engine({.table_folders = {desk.folder.path()}});
+  Random random(1);
+  for (int round = 0; round < 20; ++round) {
+    std::vector<Position> game = opening;
+    while (!outcome_of(game)) {
+      const ScoredLine line = engine.think(game, {.depth = 1}).lines.front();
+      ASSERT_TRUE(game.back().turn() == kWhite ? is_win(line.score) : is_loss(line.score)) << to_fen(game.back());
+      const MoveList moves = legal_moves(game.back());
+      game.push_back(game.back().after(game.back().turn() == kWhite ? line.moves.front() : moves[random_between(random, 0, moves.size() - 1)]));
+    }
+    EXPECT_EQ(outcome_of(game).value_or(Outcome{}).winner, kWhite);
+  }
+}
+
+}  // namespace
+}  // namespace antibase

@@ -1,0 +1,191 @@
+// Faults planted in proofs under right checksums, and damage to their bytes.
+#include "generator/verify/proof_check.h"
+
+#include "core/notation.h"
+#include "engine/prover/proof_writer.h"
+#include "probe/analysis.h"
+#include "tests/support/folder.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+// The proof comes from the tables, and so owes nothing to the search. It stops where a capture enters KvR.
+class PlantedProof : public testing::Test {
+ protected:
+  PlantedProof() {
+    const Folder all;
+    all.build("KvRR");
+    TableStore store = all.open();
+    add(store, root);
+    folder.build("KvR");
+  }
+
+  void add(TableStore& store, const Position& position) {
+    if (count(position.men()) < 3 || position.ended_by_material() || claims.contains(PackedPosition::of(position))) return;
+    const Dtz dtz = *probe_dtz(store, position);
+    Claim claim{dtz.result, dtz.result, static_cast<std::uint8_t>(dtz.plies)};
+    for (const RankedMove& move : analyse(store, at_clock(position, 0)).moves) {
+      if (dtz.result == Result::kWin && move.dtz() != dtz) continue;
+      add(store, position.after(move.move));
+      if (dtz.result == Result::kLoss) continue;
+      claim.move = move.move;
+      break;
+    }
+    claims[PackedPosition::of(position)] = claim;
+  }
+
+  Claim& claim_of(const Position& position) { return claims.at(PackedPosition::of(position)); }
+
+  std::filesystem::path write() {
+    std::vector<ProofEntry> entries;
+    for (const auto& [position, claim] : claims) entries.push_back({position, claim});
+    ProofWriter writer(folder.path(), root);
+    writer.add_segment(entries);
+    return writer.finish(claim_of(root), 2);
+  }
+
+  // The bytes pass their checksums, whatever is wrong.
+  std::string fault() {
+    BlockReader reader;
+    const ProofFile file(write(), reader);
+    check_proof_bytes(file);
+    ProofStore proofs({folder.path()});
+    TableStore store = folder.open();
+    return message_of<std::runtime_error>([&] { check_proof(file, proofs, store, 2); });
+  }
+
+  Position root = position_of("8/8/8/3K4/8/8/8/5r1r b");
+  std::map<PackedPosition, Claim> claims;
+  Folder folder;
+};
+
+TEST_F(PlantedProof, WithNoFaultItPasses) {
+  ASSERT_GT(claims.size(), 10U);
+  EXPECT_EQ(fault(), "(nothing was thrown)");
+}
+
+TEST_F(PlantedProof, AMissingReplyIsFound) {
+  const Position defence = root.after(claim_of(root).move);
+  const MoveList replies = legal_moves(defence);
+  ASSERT_GT(replies.size(), 1);
+  const Move last = replies[replies.size() - 1];
+  claims.erase(PackedPosition::of(defence.after(last)));
+  EXPECT_TRUE(mentions(fault(), to_san(defence, last) + " has no answer"));
+}
+
+TEST_F(PlantedProof, ACycleIsFound) {
+  // Each side has one man that can move, between two squares, so all four positions bear each other out.
+  root = position_of("*******1/*******k/********/********/********/********/K*******/1******* w");
+  claims.clear();
+  Position position = root;
+  for (int ply = 0; ply < 4; ++ply) {
+    const MoveList moves = legal_moves(position);
+    ASSERT_EQ(moves.size(), 1);
+    const Result result = ply % 2 == 0 ? Result::kWin : Result::kLoss;
+    claims[PackedPosition::of(position)] = {result, result, static_cast<std::uint8_t>(9 - ply), 0, ply % 2 == 0 ? moves[0] : Move::of_code(0)};
+    position = position.after(moves[0]);
+  }
+  ASSERT_TRUE(position.repeats(root));
+  EXPECT_TRUE(mentions(fault(), "may go in a cycle"));
+}
+
+TEST_F(PlantedProof, ALeafThatTheTablesContradictIsFound) {
+  // The king must take a rook, and the other one then wins.
+  root = position_of("8/8/8/3K4/3r4/8/8/7r w");
+  claims = {{PackedPosition::of(root), {Result::kWin, Result::kWin, 1, 0, legal_moves(root)[0]}}};
+  EXPECT_TRUE(mentions(fault(), "Kxd4 leads to a position that has another result in the tables"));
+}
+
+TEST_F(PlantedProof, ALeafThatEndsTheGameTheOtherWayIsFound) {
+  root = position_of("8/8/8/3K4/3r4/8/8/8 w");
+  claims = {{PackedPosition::of(root), {Result::kWin, Result::kWin, 1, 0, legal_moves(root)[0]}}};
+  EXPECT_TRUE(mentions(fault(), "ends the game with another result"));
+}
+
+TEST_F(PlantedProof, AFalseDrawIsFound) {
+  Claim& claim = claim_of(root);
+  claim = {Result::kDraw, Result::kDraw, 0, 0, claim.move};
+  EXPECT_TRUE(mentions(fault(), "has no answer"));
+}
+
+TEST_F(PlantedProof, AnIllegalMoveIsFound) {
+  claim_of(root).move = Move(square_at(0, 0), square_at(1, 2));
+  EXPECT_TRUE(mentions(fault(), "its move is not legal"));
+}
+
+TEST_F(PlantedProof, AClockThatTheRootOverrunsIsFound) {
+  root = at_clock(root, kFiftyMovePlies - claim_of(root).dtz);
+  EXPECT_EQ(fault(), "(nothing was thrown)");
+  root = at_clock(root, root.halfmove_clock() + 1);
+  EXPECT_TRUE(mentions(fault(), "overruns the halfmove clock"));
+}
+
+TEST_F(PlantedProof, ADtzThatIsTooSmallIsFound) {
+  --claim_of(root).dtz;
+  EXPECT_TRUE(mentions(fault(), "does not lower the dtz"));
+}
+
+TEST_F(PlantedProof, ALeafWhoseDtzInTheTablesOverrunsTheClockIsFound) {
+  root = position_of(kLongWin);
+  claims = {{PackedPosition::of(root), {Result::kWin, Result::kWin, 32, 0, parse_move(root, "Rf3")}}};
+  EXPECT_EQ(fault(), "(nothing was thrown)");
+  std::filesystem::remove_all(folder.path() / kProofsFolder);
+  claim_of(root).dtz = 31;
+  EXPECT_TRUE(mentions(fault(), "dtz in the tables overruns the halfmove clock"));
+}
+
+TEST_F(PlantedProof, AMissingTableIsNotBlamedOnIt) {
+  std::filesystem::remove(folder.file("KvR", Metric::kWdl));
+  EXPECT_TRUE(mentions(fault(), "cannot be checked"));
+}
+
+TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
+  const std::filesystem::path path = write();
+  const std::string bytes = read_file(path);
+  const auto expect_error = [&](const std::string& damaged) {
+    write_file(path, damaged);
+    EXPECT_TRUE(mentions(message_of<FileError>([&] { ProofStore({folder.path()}).find(root); }), path_text(path) + " is damaged"));
+  };
+  for (std::size_t place = 0; place < bytes.size(); ++place) {
+    std::string damaged = bytes;
+    damaged[place] = static_cast<char>(damaged[place] ^ (1 << (place % 8)));
+    expect_error(damaged);
+    if (place % 16 == 0) expect_error(bytes.substr(0, place));
+  }
+  expect_error(bytes + '\0');
+}
+
+TEST_F(PlantedProof, ANewerFormatAndTheWrongFolderAreToldFromDamage) {
+  const std::filesystem::path path = write();
+  const std::string text = read_file(path);
+  BlockReader reader;
+  const std::filesystem::path elsewhere = folder.path() / proof_folder(rules_named("suicide"), 0) / path.filename();
+  std::filesystem::create_directories(elsewhere.parent_path());
+  write_file(elsewhere, text);
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { static_cast<void>(ProofFile(elsewhere, reader)); }), "belongs in"));
+
+  Bytes header(text.begin(), text.begin() + 40);
+  header[8] = 2;
+  append_number(header, checksum(header));
+  write_file(path, std::string(header.begin(), header.end()) + text.substr(header.size()));
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { static_cast<void>(ProofFile(path, reader)); }), "has format 2"));
+}
+
+TEST(ProofFormat, TheFilesOfFormat1StillOpenAndPass) {
+  const std::filesystem::path folder = source_path("formats/proofs-1");
+  ProofStore proofs({folder});
+  TableStore no_tables({folder}, BlockCache::kLeastBytes);
+  BlockReader reader;
+  std::map<Result, int> results;
+  for (const std::filesystem::path& path : all_proof_files(folder)) {
+    const ProofFile file(path, reader);
+    EXPECT_EQ(check_proof(file, proofs, no_tables, 1), file.index().positions);
+    ++results[file.index().claim.least];
+  }
+  EXPECT_EQ(results, (std::map<Result, int>{{Result::kLoss, 1}, {Result::kDraw, 1}, {Result::kWin, 1}}));
+  EXPECT_EQ(proofs.find(game_of("startpos", "e4").back()).value_or(Claim{}).result_at(0), Result::kWin);
+}
+
+}  // namespace
+}  // namespace antibase

@@ -1,0 +1,16 @@
+// Seeded small boards, and tables on them that are quick to build and to check.
+#pragma once
+
+#include <random>
+
+#include "probe/format/table_id.h"
+
+namespace antibase {
+
+// A few squares in a window of the board, often with a symmetry, and up to two power-ups.
+Board random_board(std::mt19937_64& random);
+
+// It tries the most men first.
+TableId random_table(const Rules& rules, std::mt19937_64& random);
+
+}  // namespace antibase
