@@ -58,7 +58,8 @@ void add_seconds(CLI::App& command, const std::string& name, Target& target, con
     constexpr double kMostSeconds = 1e9;
     const double seconds = parse_decimal(text).value_or(-1);
     if (seconds < 0 || seconds > kMostSeconds) {
-      throw InputError(fmt::format("{} must be a number of seconds, as in 0.5 or 60, and {} is not", name, quote(text)));
+      throw InputError(
+          fmt::format("{} must be a number of seconds, as in 0.5 or 60, and {} is not", name, quote(text)));
     }
     target = seconds;
   };
@@ -189,7 +190,8 @@ class CommandLine {
     });
     add_position(command, prove_.game);
     add_seconds(command, "--time", prove_.seconds, "For each position (default: until it is proved, or Ctrl-C)");
-    add_text(command, "--memory", "SIZE", prove_.memory, "The most memory to use, as in 4G (default: half of what is free)");
+    add_text(command, "--memory", "SIZE", prove_.memory,
+             "The most memory to use, as in 4G (default: half of what is free)");
     command.add_flag("--save", prove_.save, "Store the proof in the folder of tables, or keep the work for next time");
   }
 
@@ -199,7 +201,8 @@ class CommandLine {
     command.alias("analyze");
     command.add_option("FILE", analyse_.file, "A file of games, or - for standard input")->required();
     add_seconds(command, "--time", analyse_.seconds, "For each position (default: 0.25)");
-    add_text(command, "--memory", "SIZE", analyse_.memory, "The most memory to use, as in 4G (default: half of what is free)");
+    add_text(command, "--memory", "SIZE", analyse_.memory,
+             "The most memory to use, as in 4G (default: half of what is free)");
   }
 
   void add_table_readers() {
@@ -216,11 +219,14 @@ class CommandLine {
     CLI::App& command = add_command("verify", "Check the checksums of the tables and proofs, or their values",
                                     [this] { return run_verify(settings_, verify_); });
     command.add_option("MATERIAL", verify_.materials, "Only these tables (default: all in the folder)");
-    CLI::Option* const deep = command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves, and replay the proofs");
+    CLI::Option* const deep =
+        command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves, and replay the proofs");
     add_number(command, "--sample", verify_.sample, 1, kAnyNumber / 2,
                "Check this many random positions of each table against their moves")
         ->excludes(deep);
-    command.add_flag("--proofs", verify_.proofs_only, "Check the proofs alone")->excludes("MATERIAL")->excludes("--sample");
+    command.add_flag("--proofs", verify_.proofs_only, "Check the proofs alone")
+        ->excludes("MATERIAL")
+        ->excludes("--sample");
     add_number(command, "--seed", verify_.seed, 0, kAnyNumber, "Chooses the sample (default: 1)");
     add_text(command, "--memory", "SIZE", verify_.memory, "The most memory to use, as in 4G");
   }

@@ -36,8 +36,9 @@ void ProgressDisplay::update(double share_done, const std::function<std::string(
     constexpr int kBarWidth = 20;
     const std::string bar =
         fmt::format("[{:<{}}] ", std::string(static_cast<std::size_t>(share_done * kBarWidth), '#'), kBarWidth);
-    const std::string left = share_done < 0.001 ? "time left unknown"
-                                                : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
+    const std::string left = share_done < 0.001
+                                 ? "time left unknown"
+                                 : duration_text(std::ceil(now * (1 - share_done) / share_done)) + " left";
     return fmt::format("{}{:3.0f}%  {}  {}", on_terminal_ ? bar : "", std::floor(100 * share_done), left, label());
   });
 }

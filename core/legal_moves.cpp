@@ -118,7 +118,8 @@ MoveList legal_captures(const Position& position, Bitboard attacked) {
   MoveList moves;
   const Color color = position.turn();
   const Bitboard blockers = position.blockers();
-  const Bitboard prey = attacked & position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
+  const Bitboard prey =
+      attacked & position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
   const Bitboard all_but_one = prey & (prey - 1);
   const Bitboard all_but_two = all_but_one & (all_but_one - 1);
   if ((all_but_two & (all_but_two - 1)) != 0) {

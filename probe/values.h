@@ -35,9 +35,7 @@ struct Distance {
   constexpr int signed_plies() const { return static_cast<int>(result) * plies; }
 
   // For the side whose move leads here.
-  constexpr Distance one_ply_earlier() const {
-    return {reversed(result), result == Result::kDraw ? 0 : plies + 1};
-  }
+  constexpr Distance one_ply_earlier() const { return {reversed(result), result == Result::kDraw ? 0 : plies + 1}; }
 
   // Greater is better: a quick win, a slow win, a draw, a slow loss, a quick loss.
   constexpr int merit() const { return static_cast<int>(result) * ((1 << 20) - plies); }

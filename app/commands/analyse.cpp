@@ -27,7 +27,9 @@ struct ReviewedGame {
 };
 
 void add_review(Json& json, const Game& game, const GameReview& review) {
-  const auto name_of = [](const std::optional<Result>& result) { return result ? wdl_name(wdl_of(*result)) : "unknown"; };
+  const auto name_of = [](const std::optional<Result>& result) {
+    return result ? wdl_name(wdl_of(*result)) : "unknown";
+  };
   json["summary"] = review.summary;
   json["losing_ply"] = review.losing_ply ? Json(*review.losing_ply + 1) : Json();
   Json& categories = json["categories"] = Json::array();
@@ -66,7 +68,9 @@ class FileAnalysis {
  private:
   ReviewedGame review(std::size_t number) {
     // A game that cannot be analysed is written as it stands.
-    ReviewedGame reviewed{{{"game", number}, {"title", games_.title(number)}, {"pgn", std::string(trimmed(games_.text_of(number))) + '\n'}}};
+    ReviewedGame reviewed{{{"game", number},
+                           {"title", games_.title(number)},
+                           {"pgn", std::string(trimmed(games_.text_of(number))) + '\n'}}};
     double share_shown = 0;
     try {
       LoadedGame loaded = games_.load(number, settings_.rules_choice());
@@ -82,7 +86,8 @@ class FileAnalysis {
       reviewed.json["pgn"] = to_pgn(loaded.game);
     } catch (const std::runtime_error& error) {
       reviewed.json["error"] = reviewed.complaints.emplace_back(with_advice(settings_, error));
-      reviewed.status = dynamic_cast<const InputError*>(&error) != nullptr ? ExitStatus::kBadInput : ExitStatus::kNotDone;
+      reviewed.status =
+          dynamic_cast<const InputError*>(&error) != nullptr ? ExitStatus::kBadInput : ExitStatus::kNotDone;
     }
     advance(1 - share_shown);
     return reviewed;
@@ -108,7 +113,8 @@ class FileAnalysis {
       complain(fmt::format("{}: game {}: {}", options_.file, written_, complaint));
     }
     if (!settings_.json && json.contains("summary")) {
-      inform(fmt::format("Game {} ({}): {}", written_, json["title"].get<std::string>(), json["summary"].get<std::string>()));
+      inform(fmt::format("Game {} ({}): {}", written_, json["title"].get<std::string>(),
+                         json["summary"].get<std::string>()));
     }
     status_ = std::max(status_, reviewed.status);
   }
@@ -133,7 +139,8 @@ class FileAnalysis {
 
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options) {
   settings.rules();
-  const GameFile file = options.file == "-" ? GameFile("standard input", read_save(File::standard_input())) : GameFile(options.file);
+  const GameFile file =
+      options.file == "-" ? GameFile("standard input", read_save(File::standard_input())) : GameFile(options.file);
   return FileAnalysis(settings, options, file).run();
 }
 

@@ -22,7 +22,9 @@ std::string better_text(const Game& game, const Mistake& mistake) {
 
 // Sets the losing move too.
 std::string how_it_was_decided(const Game& game, GameReview& review) {
-  const auto winner_at = [&](std::size_t ply) { return winner_of(game.positions()[ply].turn(), review.results[ply].value_or(Result::kDraw)); };
+  const auto winner_at = [&](std::size_t ply) {
+    return winner_of(game.positions()[ply].turn(), review.results[ply].value_or(Result::kDraw));
+  };
   std::size_t last = review.results.size();
   while (last > 0 && !review.results[last - 1]) --last;
   if (last-- == 0) return "No position of this game is proved.";
@@ -37,7 +39,8 @@ std::string how_it_was_decided(const Game& game, GameReview& review) {
     if (first > 0) review.losing_ply = first - 1;
     const auto mistake = std::ranges::find(review.mistakes, review.losing_ply, &Mistake::ply);
     text = mistake != review.mistakes.end()
-               ? fmt::format("{} lost the game with {}; {}.", loser, played_text(game, mistake->ply), better_text(game, *mistake))
+               ? fmt::format("{} lost the game with {}; {}.", loser, played_text(game, mistake->ply),
+                             better_text(game, *mistake))
                : fmt::format("{} was lost {}{}.", loser, since, first > 0 ? ", and may have been before" : "");
   }
   if (last + 1 < review.results.size()) return text + " Nothing is proved from " + played_text(game, last) + " on.";
@@ -50,7 +53,8 @@ std::string summary_of(const Game& game, GameReview& review) {
   for (const Mistake& mistake : review.mistakes) {
     if (mistake.ply == review.losing_ply) continue;
     text += fmt::format(" {} gave away a {} with {}; {}.", color_name(game.positions()[mistake.ply].turn()),
-                        mistake.before == Result::kWin ? "win" : "draw", played_text(game, mistake.ply), better_text(game, mistake));
+                        mistake.before == Result::kWin ? "win" : "draw", played_text(game, mistake.ply),
+                        better_text(game, mistake));
   }
   return text;
 }
@@ -91,7 +95,9 @@ void annotate(Game& game, const GameReview& review) {
     if (std::ranges::none_of(annotation.glyphs, [](const std::string& glyph) { return glyph == "$4"; })) {
       annotation.glyphs.emplace_back("$4");
     }
-    const auto is_same = [&](const Variation& other) { return !other.moves.empty() && other.moves[0].move == mistake.better[0]; };
+    const auto is_same = [&](const Variation& other) {
+      return !other.moves.empty() && other.moves[0].move == mistake.better[0];
+    };
     if (std::ranges::any_of(annotation.variations, is_same)) continue;
     Variation& variation = annotation.variations.emplace_back();
     for (const Move move : std::span(mistake.better).first(std::min(mistake.better.size(), kMostVariationPlies))) {

@@ -33,7 +33,8 @@ struct ProbeAnswer {
   void warn(const std::string& text);
 };
 
-// For the game's last position, from the tables and the stored proofs, and from the claims of a search if there was one.
+// For the game's last position, from the tables and the stored proofs, and from the claims of a search if there was
+// one.
 ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<const Position> game, bool with_line,
                          const ClaimFinder& searched = {});
 

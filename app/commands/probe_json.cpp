@@ -34,7 +34,8 @@ Json to_json(const ProbeAnswer& answer) {
   Json json;
   const Verdict& verdict = answer.analysis.verdict;
   add_verdict(json, verdict);
-  json["source"] = verdict.category ? Json(verdict.end || verdict.dead ? "rules" : source_name(verdict.source)) : Json();
+  json["source"] =
+      verdict.category ? Json(verdict.end || verdict.dead ? "rules" : source_name(verdict.source)) : Json();
   if (answer.estimate) json["estimate"] = *answer.estimate;
   if (answer.outcome) {
     json["result"] = result_text(answer.outcome);

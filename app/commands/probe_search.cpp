@@ -39,7 +39,9 @@ ProbeAnswer answer_by_search(const Settings& settings, Tables& tables, std::span
   add_estimate(answer, settings, game, (1 - kProversShare) * seconds);
   if (proved.result == Result::kDraw) {
     answer.estimate = 0;
-    answer.reason = "neither side can win at this clock, after these moves, but only a table tells a draw from a cursed win; " + answer.reason;
+    answer.reason =
+        "neither side can win at this clock, after these moves, but only a table tells a draw from a cursed win; " +
+        answer.reason;
   } else {
     answer.reason = fmt::format("a search of {} proved nothing, and antibase prove goes on for longer; {}",
                                 duration_text(seconds), answer.reason);

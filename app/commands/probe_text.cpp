@@ -85,8 +85,9 @@ std::string to_text(const ProbeAnswer& answer) {
                       answer.outcome && !verdict.end && !verdict.dead ? "Had it gone on: " : "",
                       verdict_in_words(answer.position, verdict));
   if (answer.estimate) {
-    text += fmt::format("The engine's estimate, which is not proved: {:+.2f} for {}, with {}.\n", *answer.estimate / 100.0,
-                        color_name(answer.position.turn()), to_san(answer.position, answer.analysis.moves.front().move));
+    text +=
+        fmt::format("The engine's estimate, which is not proved: {:+.2f} for {}, with {}.\n", *answer.estimate / 100.0,
+                    color_name(answer.position.turn()), to_san(answer.position, answer.analysis.moves.front().move));
   }
   if (!answer.analysis.moves.empty()) text += "\n" + move_table(answer);
   if (answer.line) text += "\n" + to_pgn(answer.position, *answer.line);

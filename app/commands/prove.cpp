@@ -40,21 +40,26 @@ std::string proved_verdict(std::span<const Position> game, const ProofAnswer& an
   if (!answer.result) return to_move + "The result is unknown.";
   const std::string move = to_san(position, answer.line.front());
   if (answer.result == Result::kDraw) return fmt::format("{}The game is a draw, which {} holds.", to_move, move);
-  if (answer.result == Result::kWin) return fmt::format("{}{} wins with {}.", to_move, color_name(position.turn()), move);
+  if (answer.result == Result::kWin)
+    return fmt::format("{}{} wins with {}.", to_move, color_name(position.turn()), move);
   return fmt::format("{}{} wins.", to_move, color_name(opponent(position.turn())));
 }
 
 std::string proof_text(std::span<const Position> game, const ProofAnswer& answer, double seconds) {
-  std::string text = fmt::format("{}\n{}\n{}\n", diagram(game.back()), to_fen(game.back()), proved_verdict(game, answer));
+  std::string text =
+      fmt::format("{}\n{}\n{}\n", diagram(game.back()), to_fen(game.back()), proved_verdict(game, answer));
   if (answer.line.size() > 1) text += "Main line: " + line_text(game.back(), answer.line) + '\n';
   if (answer.basis == Basis::kTables) text += "The tables have this position.\n";
   if (answer.basis == Basis::kStoredProof) text += "A stored proof has this position.\n";
   if (answer.basis != Basis::kSearch) return text;
-  text += fmt::format("{}{} in {}{}.\n",
-                      answer.result ? "The proof has " + counted(answer.positions, "position", "positions") + ", and took " : "Searched ",
-                      counted(answer.nodes, "node", "nodes"), duration_text(seconds), answer.resumed ? ", after the saved work" : "");
+  text += fmt::format(
+      "{}{} in {}{}.\n",
+      answer.result ? "The proof has " + counted(answer.positions, "position", "positions") + ", and took "
+                    : "Searched ",
+      counted(answer.nodes, "node", "nodes"), duration_text(seconds), answer.resumed ? ", after the saved work" : "");
   if (answer.result && !answer.saved.empty()) {
-    text += fmt::format("Saved as {} ({}).\n", answer.saved.string(), size_text(std::filesystem::file_size(answer.saved)));
+    text +=
+        fmt::format("Saved as {} ({}).\n", answer.saved.string(), size_text(std::filesystem::file_size(answer.saved)));
   }
   return text;
 }
@@ -73,8 +78,9 @@ class ProveSession {
     tables_.rescan();
     ProgressDisplay display;
     Prover prover(tables_, settings_.threads(), memory_.search_bytes);
-    const ProofAnswer answer = prove_with_progress(
-        prover, asked.game, {.limits = {.stop = &SignalTrap::stop_flag()}, .save = options_.save}, options_.seconds, display);
+    const ProofAnswer answer =
+        prove_with_progress(prover, asked.game, {.limits = {.stop = &SignalTrap::stop_flag()}, .save = options_.save},
+                            options_.seconds, display);
     if (settings_.json) {
       print_json(proof_json(asked.game.back(), answer, display.seconds()));
     } else {

@@ -18,7 +18,8 @@ constexpr std::uint64_t kLeastBytesToShare = std::uint64_t{4} << 20;
 
 std::string progress_text(const Position& root, const ProofProgress& progress) {
   const std::span<const Move> line = progress.hardest_line;
-  std::string text = fmt::format("{:.1f}M nodes  {} to win", static_cast<double>(progress.nodes) / 1e6, color_name(progress.attacker));
+  std::string text =
+      fmt::format("{:.1f}M nodes  {} to win", static_cast<double>(progress.nodes) / 1e6, color_name(progress.attacker));
   if (progress.plies_to_choice > 0) text += " by " + line_text(root, line.first(progress.plies_to_choice));
   if (progress.replies > 0) text += fmt::format(": {}/{} replies proved", progress.replies_proved, progress.replies);
   if (line.size() == progress.plies_to_choice) return text;
@@ -33,7 +34,8 @@ ProvingMemory proving_memory(const std::optional<std::string>& text, int threads
   const std::uint64_t fixed = kBytesBeforeProving + (threads * Prover::kThreadBytes);
   const std::uint64_t least = fixed + kLeastBytesToShare;
   // The system might promise more than it has, and then end the process for using it.
-  const std::uint64_t limit = text ? std::min(size_in("--memory", *text), usable_memory_bytes()) : std::max(least, usable_memory_bytes() / 2);
+  const std::uint64_t limit =
+      text ? std::min(size_in("--memory", *text), usable_memory_bytes()) : std::max(least, usable_memory_bytes() / 2);
   if (limit < least) {
     throw InputError(fmt::format("a search on {} needs {} of memory, and the limit is {}; raise --memory",
                                  counted(threads, "thread", "threads"), size_text(least), size_text(limit)));

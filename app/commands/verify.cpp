@@ -45,8 +45,9 @@ class Verification {
     if (options_.materials.empty()) check_proofs();
     if (sound_.empty() && sound_proofs_ == 0 && problems_.empty()) {
       throw std::runtime_error(settings_.folder().string() +
-                               (options_.proofs_only ? " holds no such proofs to verify; make some with antibase prove --save"
-                                                     : " holds no such tables to verify; build some with antibase generate"));
+                               (options_.proofs_only
+                                    ? " holds no such proofs to verify; make some with antibase prove --save"
+                                    : " holds no such tables to verify; build some with antibase generate"));
     }
     check_dependencies();
     if (!options_.proofs_only && (options_.deep || options_.sample > 0)) check_values();

@@ -39,6 +39,7 @@ interface Exploration extends Valued {
   fen: string;
   dtz: number | null;
   verdict: string;
+  source?: string;
   reason?: string;
   moves: (Step & Valued & { own_dtz: number | null })[];
   line: Step[];

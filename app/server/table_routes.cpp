@@ -41,7 +41,8 @@ Json TableRoutes::mainline(const Position& start) {
     const ProbeAnswer answer = answer_for({&position, 1});
     const Verdict& verdict = answer.analysis.verdict;
     if (!verdict.dtz) {
-      if (verdict.source == Source::kProof) throw Refusal(404, "a stored proof has this position, and only tables have its dtz");
+      if (verdict.source == Source::kProof)
+        throw Refusal(404, "a stored proof has this position, and only tables have its dtz");
       throw Refusal(404, answer.reason.empty()
                              ? with_advice(settings_, store_, dtz_failure(store_, position, answer.analysis))
                              : answer.reason);

@@ -59,8 +59,10 @@ struct AttackMap {
 
   template <int kStep>
   static constexpr Bitboard shifted(Bitboard set) {
-    if constexpr (kStep > 0) return set << kStep;
-    else return set >> -kStep;
+    if constexpr (kStep > 0)
+      return set << kStep;
+    else
+      return set >> -kStep;
   }
 
   // Doubles the length of the rays three times. One that lands on `kWrapped` has gone off the board's side.

@@ -13,7 +13,8 @@ constexpr std::size_t kMostLandmarks = 4 * kProofBlockEntries;
 
 }  // namespace
 
-ClaimTable::ClaimTable(std::size_t most_bytes) : most_claims_(std::max<std::size_t>(16, most_bytes / kBytesForAClaim)) {}
+ClaimTable::ClaimTable(std::size_t most_bytes)
+    : most_claims_(std::max<std::size_t>(16, most_bytes / kBytesForAClaim)) {}
 
 std::optional<Claim> ClaimTable::find(const Position& position) const {
   const auto found = claims_.find(PackedPosition::of(position));
@@ -37,15 +38,16 @@ std::vector<ProofEntry> ClaimTable::entries_split_at(std::size_t greatest) const
   std::vector<ProofEntry> entries;
   entries.reserve(claims_.size());
   for (const auto& [position, claim] : claims_) entries.push_back({position, claim});
-  std::ranges::nth_element(entries, entries.begin() + static_cast<std::ptrdiff_t>(greatest),
-                           [](const ProofEntry& a, const ProofEntry& b) {
-                             return a.claim.size != b.claim.size ? a.claim.size > b.claim.size : a.position < b.position;
-                           });
+  std::ranges::nth_element(
+      entries, entries.begin() + static_cast<std::ptrdiff_t>(greatest), [](const ProofEntry& a, const ProofEntry& b) {
+        return a.claim.size != b.claim.size ? a.claim.size > b.claim.size : a.position < b.position;
+      });
   return entries;
 }
 
 void ClaimTable::write_rest() const {
-  const std::size_t landmarks = std::min(claims_.size(), std::clamp(claims_.size() / 16, kProofBlockEntries, kMostLandmarks));
+  const std::size_t landmarks =
+      std::min(claims_.size(), std::clamp(claims_.size() / 16, kProofBlockEntries, kMostLandmarks));
   std::vector<ProofEntry> entries = entries_split_at(landmarks);
   writer_->add_segment(std::span(entries).subspan(landmarks));
   writer_->add_segment(std::span(entries).first(landmarks));

@@ -85,7 +85,9 @@ struct CostFeatures {
     men[AttackMap::kAllMen] = position.men(color) & ~map.attacked_by(color);
     men[AttackMap::kAllMen + 1] = position.men(color) & map.attacked_twice_by(other);
 
-    const auto at_most = [](Bitboard set, std::uint64_t most) { return std::min<std::uint64_t>(std::popcount(set), most); };
+    const auto at_most = [](Bitboard set, std::uint64_t most) {
+      return std::min<std::uint64_t>(std::popcount(set), most);
+    };
     // Large counts share a bucket, and more so in the lanes where they are common.
     static constexpr Lanes kHalvings{0, 1, 1, 0, 0, 0, 2, 2};
     constexpr std::uint64_t kPair = 2 * kGroupRows;
@@ -120,7 +122,8 @@ struct CostFeatures {
       rows[first_group + group] = static_cast<std::uint16_t>(first_row + (group * kGroupRows) + row);
     };
     constexpr int kNext = 2 * AttackMap::kLanes;
-    add(kNext, (4 * at_most(position.men(color) & ~pawns, 7)) + at_most(men[kKing], 1) + (2 * at_most(men[kQueen] | men[kRook], 1)));
+    add(kNext, (4 * at_most(position.men(color) & ~pawns, 7)) + at_most(men[kKing], 1) +
+                   (2 * at_most(men[kQueen] | men[kRook], 1)));
     add(kNext + 1, (4 * at_most(pawns, 8)) + at_most(pawn_advances(color, pawns) & ~map.empty, 3));
     add(kNext + 2, (5 * lead(passed)) + at_most(passed, 4));
   }

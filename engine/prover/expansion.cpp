@@ -57,19 +57,21 @@ void Expander::make_drafts(const Task& task) {
       attacked = 0;
     } else if (task.moves == Moves::kSafeOnly) {
       targets = ~attacked;
-    } else if (task.moves == Moves::kOffersFirst && position.turn() == task.goal.attacker() && std::ranges::any_of(legal, is_safe)) {
+    } else if (task.moves == Moves::kOffersFirst && position.turn() == task.goal.attacker() &&
+               std::ranges::any_of(legal, is_safe)) {
       targets = attacked;
       CostFeatures features;
       features.fill_in(position, map, task.goal.attacker());
-      task.children.push_back(
-          {.state = estimate<kVectorBytes>(task, position, features, CostWeights::kSafeMove), .type = Child::kSafeMoves});
+      task.children.push_back({.state = estimate<kVectorBytes>(task, position, features, CostWeights::kSafeMove),
+                               .type = Child::kSafeMoves});
     }
   }
   drafts_.clear();
   for (const Move move : legal) {
     if (!contains(targets, move.to())) continue;
     const Draft& draft = drafts_.emplace_back(position, move, task.children.size());
-    task.children.push_back({.move = move, .plies_to_zeroing = static_cast<std::uint8_t>(draft.position.halfmove_clock() == 0 ? 1 : 0)});
+    task.children.push_back(
+        {.move = move, .plies_to_zeroing = static_cast<std::uint8_t>(draft.position.halfmove_clock() == 0 ? 1 : 0)});
   }
   // The man that was offered is the only one that can be taken, unless a power-up or a castling has done more.
   if (position.board().all_power_ups() != 0 || position.castling_rooks() != 0) return;
@@ -129,14 +131,16 @@ Expander::add_children_with_avx512(const Task& task) {
 }
 #endif
 
-void Expander::add_children(const ProofGoal& goal, const Position& position, Moves moves, std::vector<Child>& children) {
+void Expander::add_children(const ProofGoal& goal, const Position& position, Moves moves,
+                            std::vector<Child>& children) {
   if (std::exchange(rules_, &position.rules()) != &position.rules()) {
     weights_ = own_weights_ != nullptr ? own_weights_ : &standard_cost_weights(position.rules());
     base_ = {};
   }
   const Task task{goal, position, moves, children};
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw")) return add_children_with_avx512(task);
+  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw"))
+    return add_children_with_avx512(task);
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return add_children_with_avx2(task);
 #endif
   add_children_portably(task);

@@ -76,7 +76,8 @@ class Expander {
   template <int kVectorBytes>
   void make_drafts(const Task& task);
   template <int kVectorBytes>
-  NodeState estimate(const Task& task, const Position& position, const CostFeatures& features, CostWeights::Output output);
+  NodeState estimate(const Task& task, const Position& position, const CostFeatures& features,
+                     CostWeights::Output output);
   bool settle_as_leaf(const ProofGoal& goal, const Draft& draft, Child& child);
 
   std::vector<Draft> drafts_;

@@ -1,5 +1,5 @@
-// What a proof search has learnt so far, as corrections to the network's guesses. Lines that differ by an idle move mostly
-// have the same fate, and no node table sees that. Threads share it without locks: a lost update costs nothing.
+// What a proof search has learnt so far, as corrections to the network's guesses. Lines that differ by an idle move
+// mostly have the same fate, and no node table sees that. Threads share it without locks: a lost update costs nothing.
 #pragma once
 
 #include <algorithm>

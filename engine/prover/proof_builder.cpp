@@ -39,20 +39,28 @@ std::optional<Claim> ProofBuilder::known_claim(const Position& position, int ply
   };
   std::optional<Claim> claim = claims_.find(position);
   if (holds(claim)) return claim;
-  if (ply == 0 || table_.find(goal_.key_of(position)).value_or(NodeState{}).work < kWorkOfStoredWin) return std::nullopt;
+  if (ply == 0 || table_.find(goal_.key_of(position)).value_or(NodeState{}).work < kWorkOfStoredWin)
+    return std::nullopt;
   claim = stored_.find(position);
   return holds(claim) ? claim : std::nullopt;
+}
+
+std::optional<Move> ProofBuilder::winning_move(const Position& position) {
+  ProofSearchLimits limits = limits_;
+  limits.nodes = std::min(limits.nodes, nodes_for_a_search_);
+  const std::uint64_t before = search_.nodes();
+  const std::optional<Move> move = search_.search(goal_, position, limits).winning_move;
+  limits_.nodes -= std::min(limits_.nodes, search_.nodes() - before);
+  is_out_of_time_ = !move && (limits_.nodes == 0 || limits_.is_out_of_time());
+  return move;
 }
 
 std::optional<Claim> ProofBuilder::claim_by_moves(const Position& position, int ply) {
   MoveList moves = legal_moves(position);
   const Result result = goal_.result_of_win(position);
   if (result == Result::kWin && moves.size() > 1) {
-    const std::optional<Move> winning = search_.search(goal_, position, limits_).winning_move;
-    if (!winning) {
-      is_out_of_time_ = limits_.is_out_of_time();
-      return std::nullopt;
-    }
+    const std::optional<Move> winning = winning_move(position);
+    if (!winning) return std::nullopt;
     moves = {};
     moves.add(*winning);
   }

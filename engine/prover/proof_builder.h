@@ -12,9 +12,17 @@ inline constexpr float kWorkOfStoredWin = 0x1p60F;
 
 class ProofBuilder {
  public:
+  // What the table has lost is searched again. The limit on nodes is for all such searches, and none may take more than
+  // `nodes_for_a_search`, since a wrong entry could ask for a win that is not there.
   ProofBuilder(const ProofGoal& goal, ProofSearch& search, NodeTable& table, ProofStore& stored, ClaimTable& claims,
-               const ProofSearchLimits& limits)
-      : goal_(goal), search_(search), table_(table), stored_(stored), claims_(claims), limits_(limits) {}
+               const ProofSearchLimits& limits, std::uint64_t nodes_for_a_search)
+      : goal_(goal),
+        search_(search),
+        table_(table),
+        stored_(stored),
+        claims_(claims),
+        limits_(limits),
+        nodes_for_a_search_(nodes_for_a_search) {}
 
   // The root's claim. There is none if time ran out, or if the search was wrong, which it is then made to forget.
   std::optional<Claim> build() { return build(goal_.root(), 0); }
@@ -23,13 +31,15 @@ class ProofBuilder {
   std::optional<Claim> build(const Position& position, int ply);
   std::optional<Claim> known_claim(const Position& position, int ply);
   std::optional<Claim> claim_by_moves(const Position& position, int ply);
+  std::optional<Move> winning_move(const Position& position);
 
   const ProofGoal& goal_;
   ProofSearch& search_;
   NodeTable& table_;
   ProofStore& stored_;
   ClaimTable& claims_;
-  const ProofSearchLimits limits_;
+  ProofSearchLimits limits_;
+  const std::uint64_t nodes_for_a_search_;
   bool is_out_of_time_ = false;
   std::uint64_t steps_ = 0;
 };

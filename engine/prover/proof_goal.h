@@ -37,7 +37,8 @@ class ProofGoal {
 
   // The greatest dtz with which a win from a table or a stored proof holds here.
   int most_dtz(const Position& position) const {
-    return std::min(kFiftyMovePlies - position.halfmove_clock(), is_under_history(position) ? clear_dtz_ : kFiftyMovePlies);
+    return std::min(kFiftyMovePlies - position.halfmove_clock(),
+                    is_under_history(position) ? clear_dtz_ : kFiftyMovePlies);
   }
 
   // What holds for one key holds in every search that has that key.

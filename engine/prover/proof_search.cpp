@@ -49,9 +49,14 @@ void note_dtz(NodeState& state, int dtz) {
 }  // namespace
 
 ProofSearch::ProofSearch(NodeTable& table, const Aids& aids)
-    : expander_(aids.tables, table, aids.weights), table_(table), experience_(aids.experience), busy_(aids.busy), plies_(kMostProofPlies) {}
+    : expander_(aids.tables, table, aids.weights),
+      table_(table),
+      experience_(aids.experience),
+      busy_(aids.busy),
+      plies_(kMostProofPlies) {}
 
-ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& position, const ProofSearchLimits& limits) {
+ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& position,
+                                      const ProofSearchLimits& limits) {
   goal_ = &goal;
   limits_ = limits;
   last_node_ = nodes_ + std::min(limits.nodes, UINT64_MAX - nodes_);
@@ -136,7 +141,8 @@ void ProofSearch::add_children(const Position& position, Ply& here, Expander::Mo
   expander_.add_children(*goal_, position, moves, here.children);
   const std::span<Child> added = std::span(here.children).subspan(earlier);
   look_up(added);
-  if (experience_ != nullptr) experience_->correct(added, position.turn() == goal_->attacker() ? &here.approach : nullptr);
+  if (experience_ != nullptr)
+    experience_->correct(added, position.turn() == goal_->attacker() ? &here.approach : nullptr);
 }
 
 void ProofSearch::search_child(const Position& position, int ply, const Choice& choice) {
@@ -215,7 +221,8 @@ ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float
   state.proof = std::min(sum, NodeState::kHopeless);
   if (state.proof >= limit) return {};
   const float proof = cheapest.child->state.proof;
-  return {cheapest.child, std::min(std::clamp(limit - sum + proof, kLeastGrowth * proof, kMostGrowth * proof), NodeState::kHopeless)};
+  return {cheapest.child,
+          std::min(std::clamp(limit - sum + proof, kLeastGrowth * proof, kMostGrowth * proof), NodeState::kHopeless)};
 }
 
 }  // namespace antibase

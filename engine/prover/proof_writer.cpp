@@ -29,7 +29,8 @@ ProofWriter::ProofWriter(const std::filesystem::path& folder, const Position& ro
 
 ProofFrame ProofWriter::add_frame(ByteSpan bytes) {
   Bytes frame(ZSTD_compressBound(bytes.size()));
-  const std::size_t size = ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kProofCompressionLevel);
+  const std::size_t size =
+      ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kProofCompressionLevel);
   // With room for the worst case, only memory can be lacking.
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   frame.resize(size);

@@ -27,7 +27,8 @@ constexpr double kLongestOdds = 24;
 // Past this proof number for both sides, a draw is worth looking for.
 constexpr float kDrawishProof = 1e5F;
 
-// A proof's claims, a safe region and the experience each have this share of the memory, and the node table has the rest.
+// A proof's claims, a safe region and the experience each have this share of the memory, and the node table has the
+// rest.
 constexpr std::uint64_t share_of(std::uint64_t memory_bytes) { return memory_bytes / 8; }
 
 }  // namespace
@@ -40,13 +41,13 @@ struct Prover::Attack {
 
   bool is_stuck() const { return root.proof >= NodeState::kHopeless; }
 
-// The side whose win looks cheaper gets most of the search, and the other never less than a small share.
-static Attack& next_of(std::array<Attack, 2>& attacks) {
-  auto& [first, second] = attacks;
-  if (first.is_stuck() || second.is_stuck()) return first.is_stuck() ? second : first;
-  const double odds = std::pow(static_cast<double>(second.root.proof) / first.root.proof, 1.5);
-  return first.nodes <= second.nodes * std::clamp(odds, 1 / kLongestOdds, kLongestOdds) ? first : second;
-}
+  // The side whose win looks cheaper gets most of the search, and the other never less than a small share.
+  static Attack& next_of(std::array<Attack, 2>& attacks) {
+    auto& [first, second] = attacks;
+    if (first.is_stuck() || second.is_stuck()) return first.is_stuck() ? second : first;
+    const double odds = std::pow(static_cast<double>(second.root.proof) / first.root.proof, 1.5);
+    return first.nodes <= second.nodes * std::clamp(odds, 1 / kLongestOdds, kLongestOdds) ? first : second;
+  }
 };
 
 // One call of `prove`.
@@ -59,6 +60,7 @@ struct Prover::Attempt {
   // The side to move's comes first.
   std::array<Attack, 2> attacks;
 
+  std::uint64_t earlier_nodes;
   ProofAnswer answer{};
   std::unique_ptr<ProofWriter> writer{};
   SteadyClock::time_point start = SteadyClock::now();
@@ -72,7 +74,8 @@ Prover::Prover(Tables& tables, int threads, std::uint64_t memory_bytes)
       experience_(share_of(memory_bytes)),
       busy_(threads > 1 ? std::make_unique<BusyNodes>() : nullptr),
       claims_(share_of(memory_bytes)) {
-  while (std::ssize(searches_) < threads) searches_.emplace_back(table_, ProofSearch::Aids{&tables, &experience_, busy_.get()});
+  while (std::ssize(searches_) < threads)
+    searches_.emplace_back(table_, ProofSearch::Aids{&tables, &experience_, busy_.get()});
 }
 
 std::uint64_t Prover::nodes() const {
@@ -93,7 +96,8 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
     const auto no_claim = [](const Position& /*position*/) { return std::nullopt; };
     return Attack{{root, attacker, repeated, dtz_clear_of(repeated, attacker, tables_.store(), no_claim)}};
   };
-  Attempt attempt{game, request, root, !repeated.empty(), {attack_by(root.turn()), attack_by(opponent(root.turn()))}};
+  Attempt attempt{game,   request, root, !repeated.empty(), {attack_by(root.turn()), attack_by(opponent(root.turn()))},
+                  nodes()};
   if (look_up(attempt)) return attempt.answer;
 
   ProofAnswer& answer = attempt.answer;
@@ -103,9 +107,8 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
   const std::uint64_t saved_entries = load_work(folder, root, table_);
   added_entries_ += saved_entries;
   answer.resumed = saved_entries > 0;
-  const std::uint64_t earlier_nodes = nodes();
   search(attempt);
-  answer.nodes = nodes() - earlier_nodes;
+  answer.nodes = nodes() - attempt.earlier_nodes;
   if (request.save && answer.result) {
     std::error_code absent;
     std::filesystem::remove(folder / work_file(root), absent);
@@ -150,7 +153,7 @@ bool Prover::look_up(Attempt& attempt) {
 void Prover::search(Attempt& attempt) {
   const ProofSearchLimits& limits = attempt.request.limits;
   auto& [first, second] = attempt.attacks;
-  const std::uint64_t earlier_nodes = nodes();
+  const std::uint64_t earlier_nodes = attempt.earlier_nodes;
   const std::uint64_t most_positions = share_of(memory_bytes_) / SafeRegion::kBytesForAPosition;
   std::uint64_t region_positions = 0;
   Deadline next_save = attempt.start + kTimeBetweenSaves;
@@ -194,7 +197,8 @@ void Prover::add_landmarks(const Attempt& attempt) {
   const Position& root = attempt.root;
   const auto add = [&](const Position& position, const std::optional<Claim>& claim) {
     if (!claim || !claim->is_decisive()) return;
-    const ProofGoal& goal = attempt.attacks[(claim->least == Result::kWin) == (position.turn() == root.turn()) ? 0 : 1].goal;
+    const ProofGoal& goal =
+        attempt.attacks[(claim->least == Result::kWin) == (position.turn() == root.turn()) ? 0 : 1].goal;
     table_.store(goal.lasting_key_of(position), {.work = kWorkOfStoredWin, .dtz = claim->dtz});
   };
   const std::shared_ptr<const ProofStore::Files> files = tables_.proofs().files_for(root);
@@ -245,13 +249,15 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);
   }
-  return *std::ranges::min_element(states, {}, [](const NodeState& state) { return std::pair(state.dtz, state.proof); });
+  return *std::ranges::min_element(states, {},
+                                   [](const NodeState& state) { return std::pair(state.dtz, state.proof); });
 }
 
 // The claims of earlier calls are a start, unless the proof must stand alone, or keep clear of a history.
 void Prover::start_proof(Attempt& attempt) {
   if (attempt.request.save || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
-  if (attempt.request.save) attempt.writer = std::make_unique<ProofWriter>(tables_.store().folders().front(), attempt.root);
+  if (attempt.request.save)
+    attempt.writer = std::make_unique<ProofWriter>(tables_.store().folders().front(), attempt.root);
   claims_.send_to(attempt.writer.get());
 }
 
@@ -261,7 +267,8 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   answer.result = claim.least;
   answer.positions = claims_.positions();
   if (!attempt.has_history) {
-    answer.line = proved_line(tables_.store(), [this](const Position& position) { return claim_of(position); }, root).moves;
+    answer.line =
+        proved_line(tables_.store(), [this](const Position& position) { return claim_of(position); }, root).moves;
   }
   if (answer.line.empty()) answer.line = {claim.has_move() ? claim.move : legal_moves(root)[0]};
   if (!attempt.writer) return;
@@ -274,10 +281,13 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
 
 bool Prover::make_proof(Attempt& attempt, const ProofGoal& goal) {
   // A win that is found at the last moment is given a little longer.
-  ProofSearchLimits limits{.deadline = attempt.request.limits.deadline, .stop = attempt.request.limits.stop};
-  if (limits.deadline != Deadline::max()) limits.deadline += ((limits.deadline - attempt.start) / 10) + Milliseconds(20);
+  ProofSearchLimits limits = attempt.request.limits;
+  if (limits.deadline != Deadline::max())
+    limits.deadline += ((limits.deadline - attempt.start) / 10) + Milliseconds(20);
   start_proof(attempt);
-  const std::optional<Claim> claim = ProofBuilder(goal, searches_[0], table_, tables_.proofs(), claims_, limits).build();
+  const std::uint64_t nodes_for_a_search = kMostSliceNodes + nodes() - attempt.earlier_nodes;
+  const std::optional<Claim> claim =
+      ProofBuilder(goal, searches_[0], table_, tables_.proofs(), claims_, limits, nodes_for_a_search).build();
   if (claim) finish_proof(attempt, *claim);
   return claim.has_value();
 }
@@ -289,7 +299,8 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
   // Returns the finding for the first side that is not shown to have no win.
   const auto explore = [&](SafeRegion::Clock clock, const auto& on_safe) {
     for (const Attack& attack : attempt.attacks) {
-      const ProofGoal goal = clock == SafeRegion::Clock::kCounted ? attack.goal : ProofGoal(root, attack.goal.attacker());
+      const ProofGoal goal =
+          clock == SafeRegion::Clock::kCounted ? attack.goal : ProofGoal(root, attack.goal.attacker());
       SafeRegion region(goal, clock, searches_[0], table_);
       if (const auto finding = region.explore(limits); finding != SafeRegion::Finding::kSafe) return finding;
       on_safe(region);
@@ -307,7 +318,8 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
     return true;
   }
   // With far to go on the clock, counting it only makes a region that was too large no smaller.
-  if (finding == SafeRegion::Finding::kOpen && !attempt.has_history && root.halfmove_clock() < kFiftyMovePlies / 2) return false;
+  if (finding == SafeRegion::Finding::kOpen && !attempt.has_history && root.halfmove_clock() < kFiftyMovePlies / 2)
+    return false;
   ProofAnswer answer{.result = Result::kDraw, .resumed = attempt.answer.resumed};
   const auto count_in = [&](const SafeRegion& region) {
     answer.positions += region.positions();

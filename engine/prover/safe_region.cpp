@@ -28,7 +28,8 @@ SafeRegion::Finding SafeRegion::explore(const ProofSearchLimits& limits) {
   Node& root = nodes_.emplace_back(Node{clock_ == Clock::kCounted ? goal_.root() : at_clock_zero(goal_.root())});
   by_position_.emplace(PackedPosition::of(root.position), &root);
   for (queue_.push_back(&root); !queue_.empty() && !root.is_won();) {
-    if (std::max(nodes_.size(), links_ / kLinksForAPosition) > limits.nodes || limits.is_out_of_time()) return Finding::kOpen;
+    if (std::max(nodes_.size(), links_ / kLinksForAPosition) > limits.nodes || limits.is_out_of_time())
+      return Finding::kOpen;
     Node& node = *queue_.front();
     queue_.pop_front();
     node.is_queued = false;
@@ -48,10 +49,12 @@ SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
   const auto won = [&](int dtz) { return Target{Target::kWon, nullptr, next.halfmove_clock() == 0 ? 1 : dtz + 1}; };
   if (goal_.is_drawn_by_history(next)) return {Target::kSafeLeaf};
   if (const std::optional<Leaf> leaf = search_.leaves().find(goal_, next)) {
-    return (clock_ == Clock::kCounted ? leaf->wins : leaf->wins_without_clock) ? won(leaf->dtz) : Target{Target::kSafeLeaf};
+    return (clock_ == Clock::kCounted ? leaf->wins : leaf->wins_without_clock) ? won(leaf->dtz)
+                                                                               : Target{Target::kSafeLeaf};
   }
   if (next.halfmove_clock() >= kFiftyMovePlies) return {Target::kSafeLeaf};
-  if (const NodeState known = table_.find(goal_.key_of(next)).value_or(NodeState{}); known.wins_at(next.halfmove_clock())) {
+  if (const NodeState known = table_.find(goal_.key_of(next)).value_or(NodeState{});
+      known.wins_at(next.halfmove_clock())) {
     return won(known.dtz);
   }
   // What is safe with less on the clock is safe with more, and a win holds for as long as its dtz fits.
@@ -109,7 +112,8 @@ void SafeRegion::examine_defence(Node& node) {
 
 void SafeRegion::take_out(Node& node, int dtz) {
   node.dtz = static_cast<std::uint8_t>(dtz);
-  if (clock_ == Clock::kCounted) table_.store(goal_.key_of(node.position), {.work = 1, .dtz = node.dtz, .widened = true});
+  if (clock_ == Clock::kCounted)
+    table_.store(goal_.key_of(node.position), {.work = 1, .dtz = node.dtz, .widened = true});
   links_ -= node.dependents.size();
   for (Node* const dependent : std::exchange(node.dependents, {})) {
     if (!dependent->is_won() && !std::exchange(dependent->is_queued, true)) queue_.push_front(dependent);
@@ -122,7 +126,8 @@ void SafeRegion::add_claims(ClaimTable& claims) {
     const Node& node = *waiting.back();
     waiting.pop_back();
     const bool attacks = node.position.turn() == goal_.attacker();
-    claims.add(node.position, attacks ? Claim{.most = Result::kDraw} : Claim{.least = Result::kDraw, .move = node.move});
+    claims.add(node.position,
+               attacks ? Claim{.most = Result::kDraw} : Claim{.least = Result::kDraw, .move = node.move});
     for (const Move move : legal_moves(node.position)) {
       const Node* const next = attacks || move == node.move ? target_of(node.position, move).node : nullptr;
       if (next != nullptr && reached.insert(next).second) waiting.push_back(next);

@@ -79,7 +79,8 @@ std::uint64_t load_work(const std::filesystem::path& folder, const Position& roo
   table.grow_to_hold(entries);
   std::uint64_t sum = 0;
   for (std::uint64_t done = 0; done < bytes; done += kWorkChunkBytes) {
-    const ByteSpan chunk = read_exactly(file, kWorkHeaderBytes + done, std::min<std::uint64_t>(kWorkChunkBytes, bytes - done), buffer, path);
+    const ByteSpan chunk = read_exactly(file, kWorkHeaderBytes + done,
+                                        std::min<std::uint64_t>(kWorkChunkBytes, bytes - done), buffer, path);
     sum = checksum(chunk, sum);
     for (ByteReader reader(chunk); reader.left() > 0;) {
       const auto key = reader.number<std::uint64_t>();

@@ -19,7 +19,8 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
   const auto loses = [](const RankedMove& move) { return move.outcome() == Wdl::kLoss; };
   const bool is_lost = std::ranges::all_of(moves, loses);
   const RankedMove& best =
-      is_lost ? *std::ranges::max_element(moves, {}, [](const RankedMove& move) { return move.after.proof_size; }) : moves.front();
+      is_lost ? *std::ranges::max_element(moves, {}, [](const RankedMove& move) { return move.after.proof_size; })
+              : moves.front();
   const std::optional<Dtz> dtz = best.dtz_at_most();
   if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
     choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), {best.move}, true};
@@ -29,7 +30,8 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
              claim && claim->least == Result::kDraw && claim->most == Result::kDraw && claim->move == best.move) {
     choice.line = {0, {best.move}, true};
   } else if (!is_lost) {
-    std::erase_if(choice.candidates, [&](Move move) { return loses(*std::ranges::find(moves, move, &RankedMove::move)); });
+    std::erase_if(choice.candidates,
+                  [&](Move move) { return loses(*std::ranges::find(moves, move, &RankedMove::move)); });
   }
   return choice;
 }

@@ -16,7 +16,8 @@ namespace antibase {
 class Tables {
  public:
   Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
-      : store_(folders, cache_bytes), proofs_(std::move(folders), std::min(cache_bytes / 16, ProofStore::kUsualCacheBytes)) {}
+      : store_(folders, cache_bytes),
+        proofs_(std::move(folders), std::min(cache_bytes / 16, ProofStore::kUsualCacheBytes)) {}
 
   TableStore& store() { return store_; }
   ProofStore& proofs() { return proofs_; }

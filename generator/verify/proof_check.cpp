@@ -34,7 +34,8 @@ class ProofChecker {
 
   void check_root() const {
     const Claim& stated = file_.index().claim;
-    if (proofs_.find_in(file_, PackedPosition::of(root_)) != stated) refuse(root_, "the index has another claim for it");
+    if (proofs_.find_in(file_, PackedPosition::of(root_)) != stated)
+      refuse(root_, "the index has another claim for it");
     if (!stated.result_at(root_.halfmove_clock())) {
       refuse(root_, fmt::format("a dtz of {} overruns the halfmove clock", stated.dtz));
     }
@@ -83,12 +84,13 @@ class ProofChecker {
   }
 
   std::string fault_in_tables(const Position& position, Wdl wdl, const Need& need) const {
-    if (!need.admits(result_of(wdl), result_of(wdl))) return "leads to a position that has another result in the tables";
+    if (!need.admits(result_of(wdl), result_of(wdl)))
+      return "leads to a position that has another result in the tables";
     if (!need.is_decisive()) return "";
-    const bool is_in_time = need.dtz == kFiftyMovePlies
-                                ? wdl == wdl_of(need.least)
-                                : need.is_met_by(proofs_.find(position)) ||
-                                      tables_.require(probe_dtz(tables_, position)).plies <= need.dtz;
+    const bool is_in_time =
+        need.dtz == kFiftyMovePlies
+            ? wdl == wdl_of(need.least)
+            : need.is_met_by(proofs_.find(position)) || tables_.require(probe_dtz(tables_, position)).plies <= need.dtz;
     return is_in_time ? "" : "leads to a position whose dtz in the tables overruns the halfmove clock";
   }
 

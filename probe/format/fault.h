@@ -32,7 +32,9 @@ inline constexpr std::string_view kWorkEnding = ".work";
 class FileError : public std::runtime_error {
  public:
   FileError(Fault fault, const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error(path_text(file) + " " + cause), fault_(fault), is_of_proof_(file.extension() == kProofEnding || file.extension() == kWorkEnding) {}
+      : std::runtime_error(path_text(file) + " " + cause),
+        fault_(fault),
+        is_of_proof_(file.extension() == kProofEnding || file.extension() == kWorkEnding) {}
 
   static FileError damaged(const std::filesystem::path& file, const std::string& how) {
     return {Fault::kDamagedFile, file, "is damaged: " + how};

@@ -28,7 +28,7 @@ struct Claim {
 
   constexpr std::optional<Result> result_at(int halfmove_clock) const {
     return least == most && (least == Result::kDraw || dtz + halfmove_clock <= kFiftyMovePlies) ? std::optional(least)
-                                                                                               : std::nullopt;
+                                                                                                : std::nullopt;
   }
 
   constexpr bool operator==(const Claim&) const = default;

@@ -75,7 +75,7 @@ void add_claims(Analysis& analysis, const Position& position, const ClaimFinder&
 Line proved_line(TableStore& store, const ClaimFinder& find, const Position& start) {
   Line line;
   Position position = start;
-  while (!category_of(store, position)) {
+  while (!game_end(position) && !category_of(store, position)) {
     Analysis analysis = analyse(store, position);
     add_claims(analysis, position, find, Source::kProof);
     const std::optional<Wdl> category = analysis.verdict.category;
@@ -124,8 +124,9 @@ ClaimFinder claims_clear_of(std::span<const Position> game, TableStore& store, C
           zeroing = last_zeroing_ply(game.back())](const Position& position) {
     const std::optional<Claim> claim = find(position);
     if (!claim || !claim->is_decisive() || last_zeroing_ply(position) != zeroing) return claim;
-    const bool is_spoilt = claim->dtz > clear[winner_of(position.turn(), claim->least).value_or(kWhite)] ||
-                           std::ranges::any_of(repeated, [&](const Position& other) { return other.repeats(position); });
+    const bool is_spoilt =
+        claim->dtz > clear[winner_of(position.turn(), claim->least).value_or(kWhite)] ||
+        std::ranges::any_of(repeated, [&](const Position& other) { return other.repeats(position); });
     return is_spoilt ? std::nullopt : claim;
   };
 }

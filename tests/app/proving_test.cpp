@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "game/saves/save.h"
+#include "probe/proofs/proof_file.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -51,7 +52,8 @@ TEST_F(Proving, ABatchHasTheTimeForEachLineAndTheGravestStatus) {
 }
 
 TEST_F(Proving, BadOptionsAreRefusedByName) {
-  for (const auto& [option, value] : {std::pair("--time", "soon"), {"--time", "-1"}, {"--time", "nan"}, {"--memory", "1M"}}) {
+  for (const auto& [option, value] :
+       {std::pair("--time", "soon"), {"--time", "-1"}, {"--time", "nan"}, {"--memory", "1M"}}) {
     const Finished finished = run({"prove", kOpenQuestion, std::string(option) + '=' + value});
     EXPECT_EQ(finished.status, 2) << value;
     EXPECT_TRUE(mentions(finished.errors, option));
@@ -90,7 +92,10 @@ TEST_F(Proving, AStoredProofServesProbeStatsAndVerify) {
 TEST_F(Proving, ADamagedProofIsAnErrorThatNamesIt) {
   const std::string path = json_of({"prove", "startpos moves e4", "--save"})["saved"];
   std::string bytes = read_file(path);
-  bytes[60] = static_cast<char>(~bytes[60]);
+  BlockReader reader;
+  for (const ProofFile file(path, reader); const ProofSegment& segment : file.index().segments) {
+    for (const ProofBlock& block : segment) bytes[block.frame.offset + (block.frame.bytes / 2)] ^= 1;
+  }
   write_file(path, bytes);
   for (const std::vector<std::string>& command :
        {std::vector<std::string>{"probe", "startpos moves e4"}, {"prove", "startpos moves e4"}, {"verify"}}) {
@@ -136,7 +141,7 @@ TEST_F(Proving, AnalyseMarksEachMoveThatGaveAResultAwayAndGoesOnPastABadGame) {
   const Game first = written.load(1, {}).game;
   for (const PlayedMove& move : first.moves()) EXPECT_EQ(move.annotation.glyphs, std::vector<std::string>{"$4"});
   EXPECT_EQ(first.moves().at(0).annotation.comments, std::vector<std::string>{"mine"});
-  EXPECT_TRUE(mentions(first.notes.comments.at(0), "White lost the game with 2. Kc6; 2. Ke"));
+  EXPECT_TRUE(mentions(first.notes.comments.at(0), "White lost the game with 2. Kc6; 2. Kc4 wins."));
   EXPECT_TRUE(mentions(first.notes.comments.at(0), "Black gave away a win with 1... Rf4; 1... Rf3 wins."));
   EXPECT_EQ(first.moves().at(0).annotation.variations.at(0).moves.at(0).move, Move(square_at(5, 0), square_at(5, 2)));
   EXPECT_TRUE(written.load(3, {}).game.moves().at(0).annotation.empty());
@@ -144,7 +149,8 @@ TEST_F(Proving, AnalyseMarksEachMoveThatGaveAResultAwayAndGoesOnPastABadGame) {
 }
 
 TEST_F(Proving, AnalyseMarksNoMoveThatItHasNotProvedWrong) {
-  const Finished finished = run({"analyse", "-", "--json", "--time", "0.5"}, "[Variant \"Antichess\"]\n\n1. e4 b5 2. Bxb5 *\n");
+  const Finished finished =
+      run({"analyse", "-", "--json", "--time", "0.5"}, "[Variant \"Antichess\"]\n\n1. e4 b5 2. Bxb5 *\n");
   const nlohmann::json json = nlohmann::json::parse(finished.output);
   EXPECT_EQ(json["categories"][0], "unknown");
   EXPECT_TRUE(json["mistakes"].empty());

@@ -14,8 +14,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const Position root = start_position(rules);
   const ProofEntry entry{PackedPosition::of(root), {Result::kWin, Result::kWin, 3, 9, legal_moves(root)[0]}};
   const bool of_index = data[0] % 2 == 0;
-  Bytes bytes = of_index ? encode_proof_index({root, entry.claim, 1, 4, {{{{kProofHeaderBytes, 50, 1}, entry.position}}}})
-                         : encode_proof_block({&entry, 1});
+  Bytes bytes = of_index
+                    ? encode_proof_index({root, entry.claim, 1, 4, {{{{kProofHeaderBytes, 50, 1}, entry.position}}}})
+                    : encode_proof_block({&entry, 1});
   edit(bytes, {data + 1, size - 1});
   if (of_index) {
     decode_proof_index(bytes);

@@ -22,7 +22,8 @@ class PlantedProof : public testing::Test {
   }
 
   void add(TableStore& store, const Position& position) {
-    if (count(position.men()) < 3 || position.ended_by_material() || claims.contains(PackedPosition::of(position))) return;
+    if (count(position.men()) < 3 || position.ended_by_material() || claims.contains(PackedPosition::of(position)))
+      return;
     const Dtz dtz = *probe_dtz(store, position);
     Claim claim{dtz.result, dtz.result, static_cast<std::uint8_t>(dtz.plies)};
     for (const RankedMove& move : analyse(store, at_clock(position, 0)).moves) {
@@ -83,7 +84,8 @@ TEST_F(PlantedProof, ACycleIsFound) {
     const MoveList moves = legal_moves(position);
     ASSERT_EQ(moves.size(), 1);
     const Result result = ply % 2 == 0 ? Result::kWin : Result::kLoss;
-    claims[PackedPosition::of(position)] = {result, result, static_cast<std::uint8_t>(9 - ply), 0, ply % 2 == 0 ? moves[0] : Move::of_code(0)};
+    claims[PackedPosition::of(position)] = {result, result, static_cast<std::uint8_t>(9 - ply), 0,
+                                            ply % 2 == 0 ? moves[0] : Move::of_code(0)};
     position = position.after(moves[0]);
   }
   ASSERT_TRUE(position.repeats(root));
@@ -145,7 +147,8 @@ TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
   const std::string bytes = read_file(path);
   const auto expect_error = [&](const std::string& damaged) {
     write_file(path, damaged);
-    EXPECT_TRUE(mentions(message_of<FileError>([&] { ProofStore({folder.path()}).find(root); }), path_text(path) + " is damaged"));
+    EXPECT_TRUE(mentions(message_of<FileError>([&] { ProofStore({folder.path()}).find(root); }),
+                         path_text(path) + " is damaged"));
   };
   for (std::size_t place = 0; place < bytes.size(); ++place) {
     std::string damaged = bytes;

@@ -47,9 +47,11 @@ void on_threads(const std::function<void(int)>& work) {
 TEST(Threads, MakeOneSoundProofInATableTooSmallForIt) {
   const Folder folder;
   Tables tables({folder.path()}, BlockCache::kLeastBytes);
-  const ProofAnswer answer = Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e4"), {.save = true});
+  const ProofAnswer answer =
+      Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e4"), {.save = true});
   EXPECT_EQ(answer.result, Result::kWin);
-  const ProofAnswer harder = Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e3 g6"), {.limits = {.nodes = 20'000}});
+  const ProofAnswer harder =
+      Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e3 g6"), {.limits = {.nodes = 20'000}});
   EXPECT_NE(harder.result.value_or(Result::kWin), Result::kLoss);
   BlockReader reader;
   EXPECT_EQ(check_proof(ProofFile(answer.saved, reader), tables.proofs(), tables.store(), 1), answer.positions);

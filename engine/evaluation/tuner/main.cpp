@@ -58,7 +58,8 @@ std::string costs_text(int family, int rounds, std::string_view folders) {
   constexpr int kRoundsBetweenLines = 100;
   Tables tables(folders_named(folders), kCacheBytes);
   const auto report = [rounds](int round, double error) {
-    if (round % kRoundsBetweenLines == 0) fmt::print(stderr, "round {} of {}: costs are out by {:.2f}\n", round, rounds, error);
+    if (round % kRoundsBetweenLines == 0)
+      fmt::print(stderr, "round {} of {}: costs are out by {:.2f}\n", round, rounds, error);
   };
   return fit_costs(family, rounds, tables, report)->to_text();
 }
@@ -72,13 +73,16 @@ void run(Words arguments) {
   };
   const std::int64_t size = number(1, 0);
   const std::int64_t threads = of_costs ? 1 : number(2, usable_cores());
-  if (named == kFamilies.end() || arguments.size() > 3 || size < 1 || size > 10'000'000 || threads < 1 || threads > 1024) {
-    throw InputError(fmt::format("usage: antibase-tune {0} GAMES [THREADS] >FILE\n       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
-                                 fmt::join(kFamilies, "|")));
+  if (named == kFamilies.end() || arguments.size() > 3 || size < 1 || size > 10'000'000 || threads < 1 ||
+      threads > 1024) {
+    throw InputError(fmt::format(
+        "usage: antibase-tune {0} GAMES [THREADS] >FILE\n       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
+        fmt::join(kFamilies, "|")));
   }
   const auto family = static_cast<int>(named - kFamilies.begin());
-  const std::string text = of_costs ? costs_text(family, static_cast<int>(size), arguments.size() > 2 ? arguments[2] : "")
-                                    : tune(family, static_cast<int>(size), static_cast<int>(threads)).to_text();
+  const std::string text = of_costs
+                               ? costs_text(family, static_cast<int>(size), arguments.size() > 2 ? arguments[2] : "")
+                               : tune(family, static_cast<int>(size), static_cast<int>(threads)).to_text();
   fmt::print("# Written by antibase-tune {}{} {}\n{}", of_costs ? "costs " : "", *named, size, text);
   if (std::fflush(stdout) != 0) throw std::runtime_error("the weights cannot be written");
 }

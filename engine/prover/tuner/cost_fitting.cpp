@@ -47,7 +47,8 @@ class CostFitter {
   // A row that is seldom used takes larger steps.
   void adjust_rates() {
     for (int row = 0; row < CostFeatures::kRows; ++row) {
-      rates_[row] = kRateOfRows * std::sqrt(0.15F / (0.004F + (static_cast<float>(uses_[row]) / static_cast<float>(steps_))));
+      rates_[row] =
+          kRateOfRows * std::sqrt(0.15F / (0.004F + (static_cast<float>(uses_[row]) / static_cast<float>(steps_))));
     }
   }
 
@@ -165,7 +166,8 @@ std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
   std::vector<CostSample> kept;
   std::vector<CostSample> drawn(kSamplesInARound);
   for (int round = 0; round < rounds; ++round) {
-    const std::vector<CostSample> fresh = cost_samples(family, *fitter->rounded(1, 0), tables, random(), kSamplesInARound);
+    const std::vector<CostSample> fresh =
+        cost_samples(family, *fitter->rounded(1, 0), tables, random(), kSamplesInARound);
     on_round(round + 1, fitter->learn(std::span(fresh).last(kSamplesInARound / 10), 0));
     // The later samples are the better ones, so only a sixth of all are kept.
     const std::size_t room = std::min(kMostSamplesKept, kSamplesInARound * (6 + round) / 6);

@@ -44,7 +44,9 @@ float shortfall_of(const Position& position, Color attacker) {
 class CostSampler {
  public:
   CostSampler(const CostWeights& weights, Tables& tables, std::uint64_t seed)
-      : with_tables_(table_, {.tables = &tables, .weights = &weights}), without_tables_(table_, {.weights = &weights}), random_(seed) {}
+      : with_tables_(table_, {.tables = &tables, .weights = &weights}),
+        without_tables_(table_, {.weights = &weights}),
+        random_(seed) {}
 
   // Two in five come from the positions of the engine's games, and the rest from lines like those of a proof.
   std::vector<CostSample> sample(int family, std::size_t number) {
@@ -120,16 +122,21 @@ class CostSampler {
     }
   }
 
-  void add_sample(const ProofGoal& goal, const Position& position, const NodeState& state, std::span<const Child> children) {
+  void add_sample(const ProofGoal& goal, const Position& position, const NodeState& state,
+                  std::span<const Child> children) {
     constexpr float kNone = CostSample::kNoTarget;
     const Color attacker = goal.attacker();
-    CostSample& sample = samples_.emplace_back(CostSample{CostFeatures::contents_of(position, attacker).planes, {},
-                                                          {cost_of(state), kNone, shortfall_of(position, attacker), kNone}});
+    CostSample& sample =
+        samples_.emplace_back(CostSample{CostFeatures::contents_of(position, attacker).planes,
+                                         {},
+                                         {cost_of(state), kNone, shortfall_of(position, attacker), kNone}});
     AttackMap map;
     map.fill_in(position);
     sample.features.fill_in(position, map, attacker);
     const Bitboard attacked = map.attacked_by(opponent(attacker));
-    if (position.turn() != attacker || position.is_capture(children[0].move) || (attacked & position.men(attacker)) != 0) return;
+    if (position.turn() != attacker || position.is_capture(children[0].move) ||
+        (attacked & position.men(attacker)) != 0)
+      return;
 
     const auto lower = [&sample](int target, float value) {
       float& least = sample.targets[target];
@@ -140,7 +147,8 @@ class CostSampler {
     for (const Child& child : children) {
       if (contains(attacked, child.move.to())) continue;
       lower(CostWeights::kSafeMove, cost_of(child.state));
-      if (evaluates) lower(CostWeights::kOutputs + CostWeights::kSafeMove, shortfall_of(position.after(child.move), attacker));
+      if (evaluates)
+        lower(CostWeights::kOutputs + CostWeights::kSafeMove, shortfall_of(position.after(child.move), attacker));
     }
   }
 
