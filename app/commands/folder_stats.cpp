@@ -122,7 +122,7 @@ ExitStatus run_folder_stats(const Settings& settings) {
     print_as_json(folder, contents, proofs);
     return status;
   }
-  if (contents.empty())
+  if (contents.empty() && proofs.empty())
     print(fmt::format("{} holds no such tables; build some with: antibase generate --men 3{}\n", folder.string(),
                       settings.folder_argument()));
   for (const auto& [game, by_men] : contents) {

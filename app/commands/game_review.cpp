@@ -33,18 +33,20 @@ std::string how_it_was_decided(const Game& game, GameReview& review) {
   while (first > 0 && review.results[first - 1] && winner_at(first - 1) == winner) --first;
 
   const std::string since = first == 0 ? "from the start" : "after " + played_text(game, first - 1);
-  std::string text = "The game was a draw " + since + '.';
+  const bool ended_otherwise = game.outcome() && game.outcome()->winner != winner;
+  std::string text = "The game was a draw " + since;
   if (winner) {
     const std::string_view loser = color_name(opponent(*winner));
-    if (first > 0) review.losing_ply = first - 1;
+    if (first > 0 && !ended_otherwise) review.losing_ply = first - 1;
     const auto mistake = std::ranges::find(review.mistakes, review.losing_ply, &Mistake::ply);
+    const bool is_open_before = first > 0 && !review.results[first - 1];
     text = mistake != review.mistakes.end()
-               ? fmt::format("{} lost the game with {}; {}.", loser, played_text(game, mistake->ply),
+               ? fmt::format("{} lost the game with {}; {}", loser, played_text(game, mistake->ply),
                              better_text(game, *mistake))
-               : fmt::format("{} was lost {}{}.", loser, since, first > 0 ? ", and may have been before" : "");
+               : fmt::format("{} was lost {}{}", loser, since, is_open_before ? ", and may have been before" : "");
   }
-  if (last + 1 < review.results.size()) return text + " Nothing is proved from " + played_text(game, last) + " on.";
-  if (game.outcome() && game.outcome()->winner != winner) text += " The game did not end that way.";
+  text += ended_otherwise ? ", but the game did not end that way." : ".";
+  if (last + 1 < review.results.size()) text += " Nothing is proved from " + played_text(game, last) + " on.";
   return text;
 }
 

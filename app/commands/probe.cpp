@@ -8,6 +8,7 @@
 #include "app/commands/commands.h"
 #include "app/commands/probe_answer.h"
 #include "app/commands/probe_search.h"
+#include "app/commands/proving.h"
 #include "system/terminal.h"
 
 namespace antibase {
@@ -16,7 +17,11 @@ namespace {
 class ProbeSession {
  public:
   ProbeSession(const Settings& settings, const ProbeOptions& options)
-      : settings_(settings), options_(options), tables_(settings.folders(), cache_bytes()) {
+      : settings_(settings),
+        options_(options),
+        tables_(settings.folders(), options.search_seconds > 0
+                                        ? proving_memory(options.build.memory, settings.threads()).cache_bytes
+                                        : cache_bytes()) {
     if (options.generate) request_ = request_for(settings, options.build);
   }
 
@@ -37,6 +42,8 @@ class ProbeSession {
     ProbeAnswer answer = answer_probe(settings_, tables_, game, options_.line);
     if (search_seconds > 0 && answer.is_worth_a_search) {
       answer = answer_by_search(settings_, tables_, game, options_, search_seconds);
+    } else if (answer.is_worth_a_search && !settings_.json) {
+      answer.reason += "; or look for a proof with --search SECONDS";
     }
     if (!build_error.empty()) answer.reason = build_error;
     if (game.front().board().all_power_ups() == 0 && settings_.board().all_power_ups() != 0) {

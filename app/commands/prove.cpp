@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/advice.h"
 #include "app/commands/asked_positions.h"
 #include "app/commands/proving.h"
 #include "app/diagram.h"
@@ -78,9 +79,17 @@ class ProveSession {
     tables_.rescan();
     ProgressDisplay display;
     Prover prover(tables_, settings_.threads(), memory_.search_bytes);
-    const ProofAnswer answer =
-        prove_with_progress(prover, asked.game, {.limits = {.stop = &SignalTrap::stop_flag()}, .save = options_.save},
-                            options_.seconds, display);
+    ProofAnswer answer;
+    std::string failure;
+    try {
+      answer =
+          prove_with_progress(prover, asked.game, {.limits = {.stop = &SignalTrap::stop_flag()}, .save = options_.save},
+                              options_.seconds, display);
+    } catch (const std::runtime_error& error) {
+      if (!asked.is_in_batch()) throw;
+      display.clear();
+      failure = with_advice(settings_, error);
+    }
     if (settings_.json) {
       print_json(proof_json(asked.game.back(), answer, display.seconds()));
     } else {
@@ -89,8 +98,10 @@ class ProveSession {
     flush_output();
     const char* const kept = options_.save ? "the work is kept, and the same command goes on with it"
                                            : "with --save the work would be kept for next time";
+    if (!answer.warning.empty()) complain(asked.place + "warning: " + answer.warning);
     SignalTrap::check(kept);
-    if (!answer.result) complain(asked.place + "the time ran out before a proof was found; " + kept);
+    if (failure.empty() && !answer.result) failure = std::string("the time ran out before a proof was found; ") + kept;
+    if (!failure.empty()) complain(asked.place + failure);
     if (answer.result && answer.basis == Basis::kSearch && options_.save && answer.saved.empty()) {
       complain(asked.place + "this draw rests on the halfmove clock or the game's history, so it is not stored");
     }

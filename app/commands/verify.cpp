@@ -183,11 +183,12 @@ class Verification {
   }
 
   void print_summary() const {
-    if (!options_.proofs_only) {
+    const bool has_only_proofs = sound_.empty() && sound_proofs_ > 0;
+    if (!options_.proofs_only && !has_only_proofs) {
       print(fmt::format("{} the checksums; {} of them also match the published values.\n",
                         counted(sound_.size(), "file passes", "files pass"), grouped(published_files())));
     }
-    if (!options_.proofs_only && (options_.deep || options_.sample > 0)) {
+    if (!sound_.empty() && (options_.deep || options_.sample > 0)) {
       print(fmt::format("{} in {} have the values that their moves give.\n",
                         counted(positions_, "position", "positions"), counted(tables_checked_, "table", "tables")));
     }

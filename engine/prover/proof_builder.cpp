@@ -16,7 +16,7 @@ constexpr double kSizesInADoubling = 4;
 }  // namespace
 
 std::optional<Claim> ProofBuilder::build(const Position& position, int ply) {
-  if (goal_.is_drawn_by_history(position)) return std::nullopt;
+  if (goal_.is_drawn_by_history(position) || (ply > 0 && position.repeats(goal_.root()))) return std::nullopt;
   if (const std::optional<Leaf> leaf = ply > 0 ? search_.leaves().find(goal_, position) : std::nullopt) {
     return leaf->wins ? std::optional(Claim{.dtz = static_cast<std::uint8_t>(leaf->dtz)}) : std::nullopt;
   }

@@ -84,9 +84,11 @@ std::uint64_t Prover::nodes() const {
   return nodes;
 }
 
-std::optional<Claim> Prover::claim_of(const Position& position) {
-  const std::optional<Claim> own = claims_.find(position);
-  return own && own->result_at(position.halfmove_clock()) ? own : tables_.proofs().find(position);
+ClaimFinder Prover::claims_for(std::span<const Position> game) {
+  return [this, stored = claims_clear_of(game, tables_.store(), tables_.proofs().finder())](const Position& position) {
+    const std::optional<Claim> own = claims_.find(position);
+    return own && own->result_at(position.halfmove_clock()) ? own : stored(position);
+  };
 }
 
 ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& request) {
@@ -102,11 +104,11 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
 
   ProofAnswer& answer = attempt.answer;
   const std::filesystem::path& folder = tables_.store().folders().front();
-  // A folder that cannot be written is better found out before the search.
-  if (request.save) start_proof(attempt);
-  const std::uint64_t saved_entries = load_work(folder, root, table_);
-  added_entries_ += saved_entries;
-  answer.resumed = saved_entries > 0;
+  if (request.save) {
+    // A folder that cannot be written is better found out before the search.
+    start_proof(attempt);
+    resume(attempt);
+  }
   search(attempt);
   answer.nodes = nodes() - attempt.earlier_nodes;
   if (request.save && answer.result) {
@@ -117,6 +119,14 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
     answer.saved = folder / work_file(root);
   }
   return answer;
+}
+
+void Prover::resume(Attempt& attempt) try {
+  const std::uint64_t entries = load_work(tables_.store().folders().front(), attempt.root, table_);
+  added_entries_ += entries;
+  attempt.answer.resumed = entries > 0;
+} catch (const FileError& error) {
+  attempt.answer.warning = std::string(error.what()) + ", so the search started afresh";
 }
 
 // Returns whether the result is known without a search.
@@ -266,10 +276,7 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   ProofAnswer& answer = attempt.answer;
   answer.result = claim.least;
   answer.positions = claims_.positions();
-  if (!attempt.has_history) {
-    answer.line =
-        proved_line(tables_.store(), [this](const Position& position) { return claim_of(position); }, root).moves;
-  }
+  if (!attempt.has_history) answer.line = proved_line(tables_.store(), claims_for(attempt.game), root).moves;
   if (answer.line.empty()) answer.line = {claim.has_move() ? claim.move : legal_moves(root)[0]};
   if (!attempt.writer) return;
   claims_.write_rest();
@@ -280,10 +287,12 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
 }
 
 bool Prover::make_proof(Attempt& attempt, const ProofGoal& goal) {
-  // A win that is found at the last moment is given a little longer.
+  // A win that is found at the last moment is given a little longer, and all that it needs if it is to be kept.
   ProofSearchLimits limits = attempt.request.limits;
-  if (limits.deadline != Deadline::max())
+  if (attempt.request.save) limits.deadline = Deadline::max();
+  if (limits.deadline != Deadline::max()) {
     limits.deadline += ((limits.deadline - attempt.start) / 10) + Milliseconds(20);
+  }
   start_proof(attempt);
   const std::uint64_t nodes_for_a_search = kMostSliceNodes + nodes() - attempt.earlier_nodes;
   const std::optional<Claim> claim =
@@ -320,7 +329,7 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
   // With far to go on the clock, counting it only makes a region that was too large no smaller.
   if (finding == SafeRegion::Finding::kOpen && !attempt.has_history && root.halfmove_clock() < kFiftyMovePlies / 2)
     return false;
-  ProofAnswer answer{.result = Result::kDraw, .resumed = attempt.answer.resumed};
+  ProofAnswer answer{.result = Result::kDraw, .resumed = attempt.answer.resumed, .warning = attempt.answer.warning};
   const auto count_in = [&](const SafeRegion& region) {
     answer.positions += region.positions();
     answer.line = {region.safe_move()};

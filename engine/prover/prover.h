@@ -26,7 +26,7 @@ struct ProofProgress {
 struct ProofRequest {
   ProofSearchLimits limits{};
 
-  // Keeps the proof, or else the work, in the first folder of the tables.
+  // Keeps the proof, or else the work, in the first folder of the tables, and goes on from the work that is there.
   bool save = false;
 
   // Called about ten times a second.
@@ -50,6 +50,9 @@ struct ProofAnswer {
   // The search went on from saved work.
   bool resumed = false;
 
+  // Why the saved work could not be used.
+  std::string warning{};
+
   // The proof or the work. A draw that rests on the clock or on the game's history is not saved.
   std::filesystem::path saved{};
 };
@@ -67,14 +70,15 @@ class Prover {
   // that cannot be used, and WriteError.
   ProofAnswer prove(std::span<const Position> game, const ProofRequest& request);
 
-  // From the last proof, and else from the stored ones.
-  std::optional<Claim> claim_of(const Position& position);
+  // The claims of the last proof, which was of this game, and else the stored ones that hold with its history.
+  ClaimFinder claims_for(std::span<const Position> game);
 
  private:
   struct Attack;
   struct Attempt;
 
   bool look_up(Attempt& attempt);
+  void resume(Attempt& attempt);
   void search(Attempt& attempt);
   void add_landmarks(const Attempt& attempt);
   NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);

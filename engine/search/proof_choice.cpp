@@ -27,7 +27,8 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
     const std::vector<Move> rest = proved_line(tables.store(), find, root.after(best.move)).moves;
     choice.line->moves.insert(choice.line->moves.end(), rest.begin(), rest.end());
   } else if (const std::optional<Claim> claim = find(root);
-             claim && claim->least == Result::kDraw && claim->most == Result::kDraw && claim->move == best.move) {
+             claim && claim->least == Result::kDraw && claim->move == best.move) {
+    // The opponent may have gone wrong, but any other move could lose.
     choice.line = {0, {best.move}, true};
   } else if (!is_lost) {
     std::erase_if(choice.candidates,

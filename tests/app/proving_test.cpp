@@ -104,6 +104,20 @@ TEST_F(Proving, ADamagedProofIsAnErrorThatNamesIt) {
     EXPECT_TRUE(mentions(finished.errors, path + " is damaged"));
     EXPECT_FALSE(mentions(finished.output, "wins"));
   }
+  const Finished batch = run({"prove", "-", "--json"}, "startpos moves e4\n8/8/8/8/8/8/8/K7 b\n");
+  EXPECT_TRUE(mentions(batch.errors, "line 1: " + path + " is damaged"));
+  EXPECT_TRUE(split(batch.output, '\n').at(1).starts_with(R"({"category":"win")"));
+}
+
+TEST_F(Proving, AStoredWinIsNotClaimedThroughAThirdRepetition) {
+  const std::string holes = "********/********/********/";
+  ASSERT_EQ(
+      json_of({"prove", holes + "5***/2k2***/5***/4R***/R4*** w - - 0 60", "--save", "--threads", "1"})["category"],
+      "win");
+  const std::string game = holes + "2k2***/5***/5***/5***/R3R*** w - - 2 61 moves a1a3 c5b5 a3a1 b5c5 e1e2 c5c4";
+  ASSERT_EQ(json_of({"prove", game})["category"], "draw");
+  EXPECT_NE(json_of({"probe", game})["category"], "win");
+  EXPECT_NE(json_of({"probe", game, "--search", "600"})["category"], "win");
 }
 
 TEST_F(Proving, ProbeSearchesOnlyWhenAskedOrWatched) {
@@ -146,6 +160,17 @@ TEST_F(Proving, AnalyseMarksEachMoveThatGaveAResultAwayAndGoesOnPastABadGame) {
   EXPECT_EQ(first.moves().at(0).annotation.variations.at(0).moves.at(0).move, Move(square_at(5, 0), square_at(5, 2)));
   EXPECT_TRUE(written.load(3, {}).game.moves().at(0).annotation.empty());
   EXPECT_EQ(run({"analyse", "-"}, finished.output).output, finished.output);
+}
+
+TEST_F(Proving, AnalyseDoesNotSayThatTheWinnerLostTheGame) {
+  folder.build("KvR");
+  const std::string game = std::string("[Variant \"Antichess\"]\n[Result \"1-0\"]\n[FEN \"") + kLongWin +
+                           " - - 0 1\"]\n\n1... Rf4 2. Kc6 1-0\n";
+  const nlohmann::json json = nlohmann::json::parse(run({"analyse", "-", "--json"}, game).output);
+  EXPECT_TRUE(json["losing_ply"].is_null());
+  EXPECT_TRUE(
+      mentions(std::string(json["summary"]), "White was lost after 2. Kc6, but the game did not end that way."));
+  EXPECT_TRUE(mentions(std::string(json["summary"]), "White gave away a win with 2. Kc6"));
 }
 
 TEST_F(Proving, AnalyseMarksNoMoveThatItHasNotProvedWrong) {

@@ -306,7 +306,7 @@ TEST(Prover, SavedWorkAddsUpToAProof) {
 
   const std::string bytes = read_file(work);
   write_file(work, bytes.substr(0, bytes.size() - 1) + static_cast<char>(~bytes.back()));
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { desk.prove(game, part); }), path_text(work) + " is damaged"));
+  EXPECT_TRUE(mentions(desk.prove(game, part).warning, path_text(work) + " is damaged"));
   write_file(work, bytes);
 
   ProofAnswer answer;
@@ -332,6 +332,29 @@ TEST(Prover, AProofGetsItsNameOnlyWhenItIsWholeAndSynced) {
   const std::filesystem::path path = write(folder, disk);
   EXPECT_EQ(disk.at_worst().at(path), read_file(path));
   EXPECT_TRUE(disk.unsure_names().empty());
+}
+
+TEST(Prover, TheEngineKeepsAStoredDrawAfterAnyMove) {
+  Desk desk;
+  const Position root = position_of("********/********/********/********/4****/K2k****/3k****/4**** w");
+  ASSERT_EQ(desk.prove({&root, 1}, {.save = true}).result, Result::kDraw);
+  const Folder withheld;
+  withheld.build({table_named("KKvK", "antichess", to_fen(root.board()))});
+  TableStore truth = withheld.open();
+  Engine engine({.table_folders = {desk.folder.path()}});
+  Random random(1);
+  for (int round = 0; round < 40; ++round) {
+    for (std::vector game{root}; !outcome_of(game) && game.size() < 12;) {
+      const Position position = game.back();
+      const MoveList moves = legal_moves(position);
+      if (position.turn() == kWhite) {
+        game.push_back(position.after(engine.think(game, {.depth = 1}).lines.front().moves.front()));
+        ASSERT_NE(result_at_clock(truth, game.back()), Result::kWin) << to_fen(position);
+      } else {
+        game.push_back(position.after(moves[random_between(random, 0, moves.size() - 1)]));
+      }
+    }
+  }
 }
 
 TEST(Prover, TheEngineFollowsAStoredProofAgainstAnyDefence) {
