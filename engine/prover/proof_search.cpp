@@ -24,10 +24,10 @@ constexpr float kCostOfBlockedMove = 16;
 constexpr std::uint64_t kNodesBeforeNewLook = 150;
 constexpr float kLeastWorkToLearnFrom = 3;
 
-// Each thread below a child makes it look dearer by this factor, once it has had some work.
-constexpr float kCrowdingOfAttack = 1.5F;
-constexpr float kCrowdingOfDefence = 4;
-constexpr float kLeastWorkToShare = 16;
+// Each thread below a child makes it look dearer by this factor. All of the defender's moves must be proved, so threads
+// part there. Only one of the attacker's must, so there they mostly stay together.
+constexpr float kCrowdingOfAttack = 1.03F;
+constexpr float kCrowdingOfDefence = 1000;
 
 // The two least of some costs, and whose the least is.
 struct Cheapest {
@@ -114,7 +114,7 @@ void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, No
   add_children(position, here, state.widened ? Expander::Moves::kAll : Expander::Moves::kOffersFirst);
   const bool attacks = position.turn() == goal_->attacker();
 
-  const bool is_marked = busy_ != nullptr && state.work >= kLeastWorkToShare;
+  const bool is_marked = busy_ != nullptr && state.work > 0;
   if (is_marked) (*busy_)[key].fetch_add(1, std::memory_order_relaxed);
   while (true) {
     const Choice choice = attacks ? choose_attack(ply, state, limit) : choose_defence(ply, state, limit);
@@ -171,7 +171,7 @@ inline bool ProofSearch::is_blocked(int ply, const Child& child) const {
 }
 
 inline float ProofSearch::crowding(const Child& child, float penalty) const {
-  if (busy_ == nullptr || child.state.work < kLeastWorkToShare) return 1;
+  if (busy_ == nullptr || child.state.work == 0) return 1;
   return 1 + ((penalty - 1) * static_cast<float>((*busy_)[child.key].load(std::memory_order_relaxed)));
 }
 
