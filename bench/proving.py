@@ -43,7 +43,9 @@ def compare(name: str, first: list[Answer], second: list[Answer], seconds: float
 
 
 def run_replies(options: argparse.Namespace) -> None:
-    columns: dict[str, list[Answer]] = {"one thread": [], "two threads": []} | ({"peer": []} if options.peer else {})
+    columns: dict[str, list[Answer]] = {"one thread": [], "two threads": []}
+    if options.peer:
+        columns["peer"] = []
     print("1.e3" + "".join(f"{name:>17}" for name in columns))
     for reply, move in REPLIES.items():
         for threads, name in enumerate(("one thread", "two threads"), 1):
