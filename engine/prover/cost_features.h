@@ -90,7 +90,7 @@ struct CostFeatures {
     };
     // Large counts share a bucket, and more so in the lanes where they are common.
     static constexpr Lanes kHalvings{0, 1, 1, 0, 0, 0, 2, 2};
-    constexpr std::uint64_t kPair = 2 * kGroupRows;
+    constexpr std::uint64_t kPair = std::uint64_t{2} * kGroupRows;
     static constexpr Lanes kLaneRows{0, kPair, 2 * kPair, 3 * kPair, 4 * kPair, 5 * kPair, 6 * kPair, 7 * kPair};
     const std::uint64_t first = first_row;
     Lanes pairs;
@@ -98,7 +98,8 @@ struct CostFeatures {
     for (std::size_t lane = 0; lane < AttackMap::kLanes; ++lane) {
       const auto bucket = [&](Bitboard set, std::uint64_t exact, std::uint64_t most) {
         const std::uint64_t number = std::popcount(set);
-        return std::min(std::min(number, exact + (number >> (1 + kHalvings[lane]))), most);
+        const std::uint64_t shared = std::min(number, exact + (number >> (1 + kHalvings[lane])));
+        return std::min(shared, most);
       };
       const Bitboard targets = moves[color][lane];
       const Bitboard attacks = map.attacks[color][lane];
@@ -125,7 +126,7 @@ struct CostFeatures {
     add(kNext, (4 * at_most(position.men(color) & ~pawns, 7)) + at_most(men[kKing], 1) +
                    (2 * at_most(men[kQueen] | men[kRook], 1)));
     add(kNext + 1, (4 * at_most(pawns, 8)) + at_most(pawn_advances(color, pawns) & ~map.empty, 3));
-    add(kNext + 2, (5 * lead(passed)) + at_most(passed, 4));
+    add(kNext + 2, (std::uint64_t{5} * lead(passed)) + at_most(passed, 4));
   }
 };
 

@@ -139,9 +139,14 @@ void Expander::add_children(const ProofGoal& goal, const Position& position, Mov
   }
   const Task task{goal, position, moves, children};
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw"))
-    return add_children_with_avx512(task);
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return add_children_with_avx2(task);
+  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw")) {
+    add_children_with_avx512(task);
+    return;
+  }
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    add_children_with_avx2(task);
+    return;
+  }
 #endif
   add_children_portably(task);
 }

@@ -43,7 +43,7 @@ class Experience {
       float doublings = approach != nullptr ? kMoveWeight * get(of_moves_[approach->hash_with(child.move) & mask_]) : 0;
       for (std::size_t kind = 0; child.type == Child::kNode && kind < kPatternWeights.size(); ++kind) {
         const Correction known = of_patterns_[child.patterns[kind] & mask_].load(std::memory_order_relaxed);
-        doublings += known.check == check_of(child.patterns[kind]) ? kPatternWeights[kind] * known.error / kScale : 0;
+        doublings += known.check == check_of(child.patterns[kind]) ? kPatternWeights[kind] * unscaled(known.error) : 0;
       }
       child.state.proof *= rough_exp2(doublings);
     }
@@ -58,7 +58,7 @@ class Experience {
     for (const std::uint32_t pattern : child.patterns) {
       std::atomic<Correction>& slot = of_patterns_[pattern & mask_];
       const Correction old = slot.load(std::memory_order_relaxed);
-      const float known = old.check == check_of(pattern) ? old.error / kScale : error;
+      const float known = old.check == check_of(pattern) ? unscaled(old.error) : error;
       slot.store({check_of(pattern), scaled(known + (kPatternRate * (error - known)))}, std::memory_order_relaxed);
     }
   }
@@ -97,7 +97,8 @@ class Experience {
 
   static constexpr float kScale = 256;
   static std::int16_t scaled(float doublings) { return static_cast<std::int16_t>(kScale * doublings); }
-  static float get(const std::atomic<std::int16_t>& slot) { return slot.load(std::memory_order_relaxed) / kScale; }
+  static float unscaled(std::int16_t number) { return static_cast<float>(number) / kScale; }
+  static float get(const std::atomic<std::int16_t>& slot) { return unscaled(slot.load(std::memory_order_relaxed)); }
   static std::uint16_t check_of(std::uint32_t pattern) { return static_cast<std::uint16_t>(pattern >> 16); }
 
   std::uint64_t mask_;

@@ -24,7 +24,7 @@ NodeTable::NodeTable(std::size_t most_bytes)
       pages_(most_buckets_ * sizeof(Bucket)) {}
 
 NodeState NodeTable::store(std::uint64_t key, NodeState state) {
-  Slot* chosen = nullptr;
+  Slot* chosen = bucket_of(key).data();
   float least_work = NodeState::kDisproved;
   for (Slot& slot : bucket_of(key)) {
     const Entry entry = slot.load();
@@ -38,7 +38,7 @@ NodeState NodeTable::store(std::uint64_t key, NodeState state) {
     }
     // A win will be needed again when the proof is made.
     const float work = old.work * (old.wins_at(0) ? 4.0F : 1.0F);
-    if (chosen == nullptr || work < least_work) {
+    if (work < least_work) {
       least_work = work;
       chosen = &slot;
     }

@@ -61,6 +61,7 @@ struct Prover::Attempt {
   std::array<Attack, 2> attacks;
 
   std::uint64_t earlier_nodes;
+  std::uint64_t region_positions = 0;  // that the last try at a draw was allowed
   ProofAnswer answer{};
   std::unique_ptr<ProofWriter> writer{};
   SteadyClock::time_point start = SteadyClock::now();
@@ -164,23 +165,10 @@ void Prover::search(Attempt& attempt) {
   const ProofSearchLimits& limits = attempt.request.limits;
   auto& [first, second] = attempt.attacks;
   const std::uint64_t earlier_nodes = attempt.earlier_nodes;
-  const std::uint64_t most_positions = share_of(memory_bytes_) / SafeRegion::kBytesForAPosition;
-  std::uint64_t region_positions = 0;
   Deadline next_save = attempt.start + kTimeBetweenSaves;
   for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = nodes() - earlier_nodes) {
     add_landmarks(attempt);
-    // A try at a draw costs a small share of the search so far, unless nothing else is left to do.
-    const bool is_stuck = first.is_stuck() && second.is_stuck();
-    if (is_stuck || (std::min(first.root.proof, second.root.proof) >= kDrawishProof && spent > 32 * region_positions)) {
-      region_positions = std::max(kLeastSliceNodes, 2 * region_positions);
-      if (prove_draw(attempt, std::min(region_positions, most_positions))) return;
-      if (is_stuck && region_positions >= most_positions) {
-        table_.clear();
-        read_proofs_.clear();
-        region_positions = most_positions;
-      }
-      if (is_stuck) first.root = second.root = {};
-    }
+    if (try_for_draw(attempt, spent)) return;
 
     Attack& attack = Attack::next_of(attempt.attacks);
     ProofSearchLimits slice = limits;
@@ -200,6 +188,26 @@ void Prover::search(Attempt& attempt) {
       next_save = SteadyClock::now() + kTimeBetweenSaves;
     }
   }
+}
+
+// A try costs a small share of the search so far, unless nothing else is left to do. Returns whether it is proved.
+bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
+  auto& [first, second] = attempt.attacks;
+  std::uint64_t& positions = attempt.region_positions;
+  const bool is_stuck = first.is_stuck() && second.is_stuck();
+  const bool is_drawish = std::min(first.root.proof, second.root.proof) >= kDrawishProof;
+  if (!is_stuck && (!is_drawish || nodes_spent <= 32 * positions)) return false;
+  const std::uint64_t most_positions = share_of(memory_bytes_) / SafeRegion::kBytesForAPosition;
+  positions = std::max(kLeastSliceNodes, 2 * positions);
+  if (prove_draw(attempt, std::min(positions, most_positions))) return true;
+  if (!is_stuck) return false;
+  if (positions >= most_positions) {
+    table_.clear();
+    read_proofs_.clear();
+    positions = most_positions;
+  }
+  first.root = second.root = {};
+  return false;
 }
 
 // A stored proof is too slow to ask at every node, so the table is told of its largest parts, a few files at a time.

@@ -82,6 +82,7 @@ class Prover {
   void search(Attempt& attempt);
   void add_landmarks(const Attempt& attempt);
   NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);
+  bool try_for_draw(Attempt& attempt, std::uint64_t nodes_spent);
   bool make_proof(Attempt& attempt, const ProofGoal& goal);
   bool prove_draw(Attempt& attempt, std::uint64_t most_positions);
   void finish_proof(Attempt& attempt, const Claim& claim);

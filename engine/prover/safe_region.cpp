@@ -49,8 +49,8 @@ SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
   const auto won = [&](int dtz) { return Target{Target::kWon, nullptr, next.halfmove_clock() == 0 ? 1 : dtz + 1}; };
   if (goal_.is_drawn_by_history(next)) return {Target::kSafeLeaf};
   if (const std::optional<Leaf> leaf = search_.leaves().find(goal_, next)) {
-    return (clock_ == Clock::kCounted ? leaf->wins : leaf->wins_without_clock) ? won(leaf->dtz)
-                                                                               : Target{Target::kSafeLeaf};
+    const bool wins = clock_ == Clock::kCounted ? leaf->wins : leaf->wins_without_clock;
+    return wins ? won(leaf->dtz) : Target{Target::kSafeLeaf};
   }
   if (next.halfmove_clock() >= kFiftyMovePlies) return {Target::kSafeLeaf};
   if (const NodeState known = table_.find(goal_.key_of(next)).value_or(NodeState{});
@@ -82,7 +82,10 @@ void SafeRegion::examine_attack(Node& node) {
   std::vector<std::pair<Move, Node*>> open;
   for (const Move move : legal_moves(node.position)) {
     const Target target = target_of(node.position, move);
-    if (target.type == Target::kWon) return take_out(node, target.dtz);
+    if (target.type == Target::kWon) {
+      take_out(node, target.dtz);
+      return;
+    }
     if (target.type != Target::kSafeLeaf) open.emplace_back(move, target.node);
   }
   for (const auto& [move, next] : open) rely_on(node, move, next);
@@ -106,8 +109,11 @@ void SafeRegion::examine_defence(Node& node) {
     best = {target, proof};
     node.move = child.move;
   }
-  if (!best) return take_out(node, longest);
-  if (best->first.type != Target::kSafeLeaf) rely_on(node, node.move, best->first.node);
+  if (!best) {
+    take_out(node, longest);
+  } else if (best->first.type != Target::kSafeLeaf) {
+    rely_on(node, node.move, best->first.node);
+  }
 }
 
 void SafeRegion::take_out(Node& node, int dtz) {

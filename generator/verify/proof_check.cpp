@@ -23,7 +23,7 @@ struct Need {
   bool is_decisive() const { return least == most; }
   bool admits(Result from, Result to) const { return from >= least && to <= most; }
   bool is_met_by(const std::optional<Claim>& claim) const {
-    return claim && admits(claim->least, claim->most) && (!is_decisive() || claim->dtz <= dtz);
+    return claim && admits(claim->least, claim->most) && (!is_decisive() || std::cmp_less_equal(claim->dtz, dtz));
   }
 };
 

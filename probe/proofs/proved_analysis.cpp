@@ -1,6 +1,7 @@
 #include "probe/proofs/proved_analysis.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/outcome.h"
 
@@ -125,7 +126,7 @@ ClaimFinder claims_clear_of(std::span<const Position> game, TableStore& store, C
     const std::optional<Claim> claim = find(position);
     if (!claim || !claim->is_decisive() || last_zeroing_ply(position) != zeroing) return claim;
     const bool is_spoilt =
-        claim->dtz > clear[winner_of(position.turn(), claim->least).value_or(kWhite)] ||
+        std::cmp_greater(claim->dtz, clear[winner_of(position.turn(), claim->least).value_or(kWhite)]) ||
         std::ranges::any_of(repeated, [&](const Position& other) { return other.repeats(position); });
     return is_spoilt ? std::nullopt : claim;
   };

@@ -39,7 +39,7 @@ struct Desk {
 
 Result result_at_clock(TableStore& store, const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) return end->result;
-  const Wdl wdl = category_of(store, position).value();
+  const Wdl wdl = category(store.require(probe_dtz(store, position)), position.halfmove_clock());
   return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
 }
 
@@ -74,6 +74,7 @@ std::vector<Position> telling_positions(const TableId& table, TableStore& store,
     if (merit > best->second.first) best->second = {merit, *position};
   }
   std::vector<Position> positions;
+  positions.reserve(chosen.size());
   for (const auto& [result, best] : chosen) positions.push_back(best.second);
   return positions;
 }
@@ -102,7 +103,7 @@ void expect_verdict_of_tables(const Position& position, TableStore& truth, std::
   }
   EXPECT_EQ(desk.check(answer.saved), answer.positions);
   counts.stored_draws += answer.result == Result::kDraw ? 1 : 0;
-  const Claim claim = desk.tables.proofs().find(position).value();
+  const Claim claim = desk.tables.proofs().find(position).value_or(Claim{});
   const Dtz dtz = truth.require(probe_dtz(truth, position));
   EXPECT_EQ(claim.least, dtz.result);
   EXPECT_GE(claim.dtz, dtz.plies);
@@ -141,7 +142,7 @@ TEST(Prover, NoVerdictContradictsTheTablesThatItLacks) {
 }
 
 TEST(Prover, ItsMapOfAttacksIsThatOfTheRules) {
-  Random random(1);
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int game = 0; game < 200; ++game) {
     const Board board = random_layout({}, {.holes = game % 4}, game);
     const std::optional<Position> position = after_random_moves(start_position(kAntichess, board), game / 4, random);
@@ -228,7 +229,7 @@ TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
   const TableId table = table_named("KNvKR", "mit2007", "********/********/********/********/4****/4****/4****/4****");
   with_tables.folder.build({table});
   TableStore& truth = with_tables.tables.store();
-  Random random(1);
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
   int changed_by_history = 0;
   for (int games = 0; games < 40 || changed_by_history < 5;) {
     const std::optional<Position> start = random_position_of(table, random);
@@ -342,7 +343,7 @@ TEST(Prover, TheEngineKeepsAStoredDrawAfterAnyMove) {
   withheld.build({table_named("KKvK", "antichess", to_fen(root.board()))});
   TableStore truth = withheld.open();
   Engine engine({.table_folders = {desk.folder.path()}});
-  Random random(1);
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int round = 0; round < 40; ++round) {
     for (std::vector game{root}; !outcome_of(game) && game.size() < 12;) {
       const Position position = game.back();
@@ -362,7 +363,7 @@ TEST(Prover, TheEngineFollowsAStoredProofAgainstAnyDefence) {
   const std::vector<Position> opening = game_of("startpos", "e3 g6");
   ASSERT_EQ(desk.prove(opening, {.save = true}).result, Result::kWin);
   Engine engine({.table_folders = {desk.folder.path()}});
-  Random random(1);
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int round = 0; round < 20; ++round) {
     std::vector<Position> game = opening;
     while (!outcome_of(game)) {

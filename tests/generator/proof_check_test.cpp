@@ -40,6 +40,7 @@ class PlantedProof : public testing::Test {
 
   std::filesystem::path write() {
     std::vector<ProofEntry> entries;
+    entries.reserve(claims.size());
     for (const auto& [position, claim] : claims) entries.push_back({position, claim});
     ProofWriter writer(folder.path(), root);
     writer.add_segment(entries);
