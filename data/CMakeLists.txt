@@ -1,6 +1,7 @@
 file(READ boards.tsv boards)
 file(READ checksums.tsv checksums)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS boards.tsv checksums.tsv)
+file(READ checksums-format-1.tsv format_1_checksums)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS boards.tsv checksums.tsv checksums-format-1.tsv)
 configure_file(embedded.h.in ${PROJECT_BINARY_DIR}/generated/data/embedded.h @ONLY)
 
 foreach(kind weights costs)

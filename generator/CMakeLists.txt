@@ -11,8 +11,10 @@ add_library(antibase_generator STATIC
   solver/tally.cpp
   storage/block_encoder.cpp
   storage/subtables.cpp
+  storage/table_loader.cpp
   storage/table_writer.cpp
-  verify/file_check.cpp verify/proof_check.cpp
+  verify/file_check.cpp
+  verify/proof_check.cpp
   verify/table_check.cpp
   verify/value_check.cpp)
 antibase_join_by_folder(antibase_generator)

@@ -12,12 +12,16 @@ add_library(antibase_probe_objects OBJECT
   folder.cpp
   format/bytes.cpp
   format/decoded_block.cpp
+  format/distance_block.cpp
+  format/format_1.cpp
   format/numbering.cpp
   format/plane_block.cpp
   format/reading.cpp
+  format/sparse_planes.cpp
   format/table_file.cpp
   format/table_header.cpp
   format/table_id.cpp
+  format/table_index.cpp
   prober.cpp
   proofs/packed_position.cpp
   proofs/proof_file.cpp

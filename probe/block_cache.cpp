@@ -10,6 +10,9 @@ constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 // Huge pages speed up a full cache. A program that probes once should not pay for clearing one.
 constexpr std::size_t kOnSmallPages = BlockCache::kLeastBytes;
 
+// A miss counts as recent for about a quarter as many misses as the ring has blocks.
+constexpr std::uint64_t kWordsForARecentMiss = 2048;
+
 }  // namespace
 
 BlockCache::BlockCache(std::size_t bytes)
@@ -19,17 +22,26 @@ BlockCache::BlockCache(std::size_t bytes)
       ring_(static_cast<std::uint64_t*>(pages_.start())),
       head_(2 * lap_) {}
 
+bool BlockCache::admits(BlockSlot& slot) {
+  if (used_bytes() < size_ * kWordBytes) return true;
+  const std::uint64_t state = slot.state_.load(std::memory_order_relaxed);
+  ++misses_;
+  if (shape_of(state) == kTurnedAway && misses_ - (state >> kPlaceShift) <= size_ / kWordsForARecentMiss) return true;
+  slot.state_.store(state_of(misses_, kTurnedAway), std::memory_order_relaxed);
+  return false;
+}
+
 void BlockCache::offer(BlockSlot& slot, const DecodedBlock& block) {
   assert(block.words.size() <= size_);
   const std::unique_lock lock(adding_, std::try_to_lock);
-  if (!lock.owns_lock()) return;
+  if (!lock.owns_lock() || !admits(slot)) return;
   std::uint64_t place = head_.load(std::memory_order_relaxed);
   if ((place & (lap_ - 1)) + block.words.size() > size_) place = (place | (lap_ - 1)) + 1;
   // A reader that sees any of the new words then sees this head too, because they are stored with release.
   head_.store(place + block.words.size(), std::memory_order_relaxed);
   std::uint64_t* target = ring_ + (place & (lap_ - 1));
   for (const std::uint64_t word : block.words) std::atomic_ref(*target++).store(word, std::memory_order_release);
-  slot.state_.store((place << kPlaceShift) | static_cast<std::uint64_t>(block.planes << 1), std::memory_order_release);
+  slot.state_.store(state_of(place, block.shape), std::memory_order_release);
 }
 
 std::size_t BlockCache::used_bytes() const {

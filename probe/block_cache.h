@@ -1,7 +1,8 @@
 // Decoded blocks, in a ring of fixed size where the newest overwrite the oldest.
 //
 // A reader takes no lock and writes nothing. It reads the words that it needs, and then checks that the ring's head has
-// not come round to the block; if it has, the read counts as a miss. Thread-safe.
+// not come round to the block; if it has, the read counts as a miss. Once the ring is full, a block gets in only if it
+// is missed twice in a short time, so that stray probes of large tables leave the small ones in place. Thread-safe.
 #pragma once
 
 #include <algorithm>
@@ -24,7 +25,8 @@ class BlockSlot {
  private:
   friend class BlockCache;
 
-  // A value above a set lowest bit; or a place in the ring above four bits of planes and a clear one.
+  // A value above a set lowest bit; or a place in the ring above the block's shape and a clear bit. A block that was
+  // turned away has a shape of its own, and the number of that miss for a place.
   std::atomic<std::uint64_t> state_ = 0;
 };
 
@@ -36,16 +38,19 @@ class BlockCache {
   // Memory is taken from the system only as it fills. Throws std::bad_alloc.
   explicit BlockCache(std::size_t bytes);
 
-  std::optional<unsigned> value(const BlockSlot& slot, const Address& address) const {
+  std::optional<unsigned> value(const BlockSlot& slot, BlockAddress address) const {
     const std::uint64_t state = slot.state_.load(std::memory_order_acquire);
     if ((state & 1) != 0) return state >> 1;
     const std::uint64_t place = state >> kPlaceShift;
+    const int shape = shape_of(state);
+    const auto is_stale = [&] { return head_.load(std::memory_order_relaxed) - place > lap_; };
+    if (shape == kTurnedAway || is_stale()) return std::nullopt;
     const std::uint64_t start = place & (lap_ - 1);
     const auto word_at = [&](std::uint64_t word) {
       return std::atomic_ref(ring_[std::min(start + word, size_ - 1)]).load(std::memory_order_acquire);
     };
-    const unsigned found = DecodedBlock::value(word_at, static_cast<int>(state >> 1) & 15, address);
-    if (head_.load(std::memory_order_relaxed) - place > lap_) return std::nullopt;
+    const unsigned found = DecodedBlock::value(word_at, shape, address);
+    if (is_stale()) return std::nullopt;
     return found;
   }
 
@@ -55,7 +60,13 @@ class BlockCache {
   std::size_t used_bytes() const;
 
  private:
-  static constexpr int kPlaceShift = 5;
+  static constexpr int kPlaceShift = DecodedBlock::kShapeBits + 1;
+  static constexpr int kTurnedAway = (1 << DecodedBlock::kShapeBits) - 1;
+
+  static int shape_of(std::uint64_t state) { return static_cast<int>(state >> 1) & kTurnedAway; }
+  static std::uint64_t state_of(std::uint64_t place, int shape) { return (place << kPlaceShift) | static_cast<std::uint64_t>(shape << 1); }
+
+  bool admits(BlockSlot& slot);
 
   const std::uint64_t size_;  // in words
   const std::uint64_t lap_;   // a power of two above the size: a place is a number of laps plus a word of the ring
@@ -65,6 +76,7 @@ class BlockCache {
   // The place after the newest block. It starts two laps in, so that place 0 is stale.
   alignas(64) std::atomic<std::uint64_t> head_;
   alignas(64) std::mutex adding_;
+  std::uint64_t misses_ = 0;  // since the ring filled; guarded by the mutex
 };
 
 }  // namespace antibase

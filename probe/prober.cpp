@@ -18,6 +18,13 @@ Wdl wdl_of_finished(const Position& position) {
 // Whether the tables hold a position that is not over by material.
 bool is_stored(const Position& position) { return !leaves_king_attacked(position) && legal_captures(position).empty(); }
 
+Bitboard attacked_by(const Position& position, Color color, Bitboard blockers) {
+  const Bitboard men = position.men(color);
+  Bitboard attacked = pawn_attacks(color, men & position.men(kPawn));
+  for (const Square from : Squares(men & ~position.men(kPawn))) attacked |= attacks({color, position.kind_at(from)}, from, blockers);
+  return attacked;
+}
+
 // The search for one answer. After a failure it only unwinds, and its values mean nothing.
 class Prober {
  public:
@@ -36,11 +43,16 @@ class Prober {
  private:
   bool in_reach(const Position& position);
   Wdl search_wdl(const Position& position);
+  bool wins_by_offer(const Position& position);
+  bool loses_by_capture(const Position& position, Bitboard attacked);
   Wdl wdl_of_unstored(const Position& position);
   Dtz search_dtz(const Position& position, Wdl wdl);
   Dtz dtz_of_move(const Position& position, Move move, Result expected);
   Dtw search_dtw(const Position& position);
-  int stored(const Position& position, Metric metric);
+  Dtw dtw_of_win(const Position& position);
+  Dtw best_dtw(const Position& position, const MoveList& moves, bool wins);
+  int stored(const Position& position, Metric metric) { return failure_ ? 0 : value_of(position, store_.stored_value(position, metric)); }
+  int value_of(const Position& position, const Expected<unsigned>& value);
 
   TableStore& store_;
   Failure failure_;
@@ -68,9 +80,7 @@ bool Prober::in_reach(const Position& position) {
   return false;
 }
 
-int Prober::stored(const Position& position, Metric metric) {
-  if (failure_) return 0;
-  const Expected<unsigned> value = store_.stored_value(position, metric);
+int Prober::value_of(const Position& position, const Expected<unsigned>& value) {
   if (value) return static_cast<int>(*value);
   // No bit is set for a draw.
   if (!is_dead(position)) failure_ = value.failure();
@@ -92,7 +102,35 @@ Wdl Prober::search_wdl(const Position& position) {
   static_assert(kWonBit == 1 && kLostBit == 2 && kBeyondBit == 4);
   static constexpr std::array kByBits{Wdl::kDraw, Wdl::kWin,       Wdl::kLoss,        Wdl::kLoss,
                                       Wdl::kDraw, Wdl::kCursedWin, Wdl::kBlessedLoss, Wdl::kBlessedLoss};
-  return kByBits[stored(position, Metric::kWdl)];
+  const unsigned bits = stored(position, Metric::kWdl);
+  const Wdl wdl = kByBits[bits % kOfferBit];
+  return bits >= kOfferBit && wdl != Wdl::kWin && wins_by_offer(position) ? Wdl::kWin : wdl;
+}
+
+// It tries the moves that the format counts as offers: those that stay in the table, a pawn's double step aside.
+bool Prober::wins_by_offer(const Position& position) {
+  const Color mover = position.turn();
+  const Bitboard blockers = position.blockers();
+  const Bitboard attacked_now = attacked_by(position, opponent(mover), blockers);
+  for (const Square from : Squares(position.men(mover))) {
+    const Piece piece{mover, position.kind_at(from)};
+    const Bitboard attacked =
+        contains(attacked_now, from) ? attacked_by(position, opponent(mover), blockers ^ bit(from)) : attacked_now;
+    const Bitboard reach = piece.kind == kPawn ? pawn_advances(mover, bit(from)) : attacks(piece, from, blockers);
+    const bool leaves_prey = (attacked & (position.men(mover) ^ bit(from))) != 0;
+    for (const Square to : Squares(reach & ~blockers & position.board().squares_for(piece) & (leaves_prey ? kAllSquares : attacked))) {
+      if (loses_by_capture(position.after({from, to}), attacked)) return true;
+      if (failure_) return false;
+    }
+  }
+  return false;
+}
+
+bool Prober::loses_by_capture(const Position& position, Bitboard attacked) {
+  if (leaves_king_attacked(position)) return false;
+  const MoveList captures = legal_captures(position, attacked);
+  return !captures.empty() &&
+         std::ranges::all_of(captures, [&](Move move) { return search_wdl(position.after(move)) == Wdl::kWin; });
 }
 
 Wdl Prober::wdl_of_unstored(const Position& position) {
@@ -148,13 +186,30 @@ Dtw Prober::search_dtw(const Position& position) {
   if (position.ended_by_material()) return {result_of(wdl_of_finished(position)), 0};
   if (is_stored(position)) {
     const Result result = result_of(search_wdl(position));
-    return {result, result == Result::kDraw ? 0 : stored(position, Metric::kDtw)};
+    if (failure_ || result == Result::kDraw) return {};
+    return result == Result::kWin ? dtw_of_win(position) : Dtw{result, stored(position, Metric::kDtw)};
   }
   const MoveList moves = legal_moves(position);
   if (moves.empty()) return {game_end(position).value_or(GameEnd{}).result, 0};
+  return best_dtw(position, moves, moves.size() > 1 && position.is_capture(moves[0]) && search_wdl(position) > Wdl::kDraw);
+}
+
+// For a position with no capture.
+Dtw Prober::dtw_of_win(const Position& position) {
+  const int plies = value_of(position, store_.stored_win(position));
+  if (plies != static_cast<int>(TableStore::kOmitted)) return {Result::kWin, plies};
+  const MoveList moves = legal_moves(position);
+  const Dtw best = moves.empty() ? Dtw{Result::kWin, 0} : best_dtw(position, moves, /*wins=*/true);
+  if (!failure_ && best.result != Result::kWin) failure_ = store_.contradiction_at(position);
+  return best;
+}
+
+// In a position that wins, the other moves are not measured: each would take a search of its own.
+Dtw Prober::best_dtw(const Position& position, const MoveList& moves, bool wins) {
   Dtw best = Dtw::worst();
   for (const Move move : moves) {
-    best = better(best, dtw(position.after(move)).one_ply_earlier());
+    const Position after = position.after(move);
+    if (!wins || wdl(after) < Wdl::kDraw) best = better(best, dtw(after).one_ply_earlier());
     if (failure_) break;
   }
   return best;

@@ -11,11 +11,6 @@ namespace {
 // memory.
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
-void decode_planes(const TableFile& file, std::uint64_t block, BlockReader& reader, DecodedBlock& decoded) {
-  const File opened = file.blocks()[block].is_constant() ? File() : file.open();
-  decoded.assign(PlaneBlock::read(file, block, opened, reader));
-}
-
 }  // namespace
 
 TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
@@ -64,6 +59,31 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
   return unreachable;
 }
 
+// Throws FileError.
+std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesystem::path& path, const Table& table, Metric metric) {
+  const auto scratch = scratch_.borrow();
+  auto open = std::make_unique<OpenFile>(OpenFile{{path, table.numbering, metric, scratch->reader}, {}, {}});
+  if (open->file.header().needs_partner()) {
+    // An earlier folder may have the wdl file in another format.
+    const FileId wdl{table.numbering.table(), Metric::kWdl};
+    const std::filesystem::path beside = path.parent_path() / wdl.path().filename();
+    std::error_code error;
+    try {
+      open->file.check_partner(open->partner.emplace(std::filesystem::exists(beside, error) ? beside : path_of(wdl).value_or(beside),
+                                                     table.numbering, Metric::kWdl, scratch->reader));
+    } catch (const FileError&) {
+      if (!was_replaced(open->file)) throw;
+      return open_file(path, table, metric);
+    }
+  }
+  const std::vector<BlockEntry>& blocks = open->file.blocks();
+  open->slots = std::vector<BlockSlot>(blocks.size());
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    if (blocks[block].is_constant()) open->slots[block].set_constant(blocks[block].constant());
+  }
+  return open;
+}
+
 Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric metric) {
   FileState& state = table.files[static_cast<int>(metric)];
   const FileId id{table.numbering.table(), metric};
@@ -71,27 +91,15 @@ Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric met
   if (const std::uint64_t failed = state.failed; failed >> 8 == scan) {
     return Failure{static_cast<Fault>(failed & 0xFF), id};
   }
-  const TableFile* wdl = nullptr;
-  if (metric == Metric::kDtz) {
-    const Expected<OpenFile*> partner = opened(table, Metric::kWdl);
-    if (!partner) return partner;
-    wdl = &(*partner)->file;
-  }
-
+  const auto is_same = [](const TableFile& a, const TableFile& b) { return a.path() == b.path() && a.header() == b.header(); };
   Failure failure{Fault::kMissingTable, id};
   if (const std::optional<std::filesystem::path> path = path_of(id)) {
     try {
-      TableFile file(*path, table.numbering, metric, scratch_.borrow()->reader);
-      if (wdl != nullptr) file.check_partner(*wdl);
-      std::vector<BlockSlot> slots(file.blocks().size());
-      for (std::size_t block = 0; block < slots.size(); ++block) {
-        if (file.blocks()[block].is_constant()) slots[block].set_constant(file.blocks()[block].constant);
-      }
-      auto open = std::make_unique<OpenFile>(OpenFile{std::move(file), std::move(slots), wdl});
+      std::unique_ptr<OpenFile> open = open_file(*path, table, metric);
       const std::scoped_lock lock(mutex_);
-      const bool unchanged = state.latest != nullptr && state.latest->wdl == open->wdl &&
-                             state.latest->file.path() == open->file.path() &&
-                             encode_header(state.latest->file.header()) == encode_header(open->file.header());
+      const OpenFile* const latest = state.latest;
+      const bool unchanged = latest != nullptr && is_same(latest->file, open->file) &&
+                             (!latest->partner || !open->partner || is_same(*latest->partner, *open->partner));
       if (!unchanged) state.latest = open_files_.emplace_back(std::move(open)).get();
       state.open = state.latest;
       return state.latest;
@@ -103,17 +111,21 @@ Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric met
   return failure;
 }
 
-Expected<unsigned> TableStore::stored_value(const Position& position, Metric metric) {
+Expected<unsigned> TableStore::read(const Position& position, Metric metric, Result result) {
   const Expected<const Entry*> found = find(key_of(position), metric);
   if (!found) return found.failure();
   const Entry& entry = **found;
-  const Expected<OpenFile*> file = opened(*entry.table, metric);
-  if (!file) return file.failure();
-  OpenFile& open = **file;
-  const Address address = entry.table->numbering.locate(position, entry.orientation);
-  const std::uint64_t block = open.file.block_of(entry.orientation.turn, address.slab);
-  if (const std::optional<unsigned> value = cache_.value(open.slots[block], address)) return *value;
-  return read_block(*entry.table, open, block, address);
+  // A file that has been replaced may have another format, so all that depends on it is worked out again.
+  while (true) {
+    const Expected<OpenFile*> file = opened(*entry.table, metric);
+    if (!file) return file.failure();
+    OpenFile& open = **file;
+    if (result == Result::kWin && !open.file.stores_win(position)) return kOmitted;
+    const TableFile::Place place =
+        open.file.place_of(entry.orientation.turn, entry.table->numbering.locate(position, entry.orientation));
+    if (const std::optional<unsigned> value = cache_.value(open.slots[place.block], place.address)) return *value;
+    if (const std::optional<Expected<unsigned>> value = read_block(*entry.table, open, place)) return *value;
+  }
 }
 
 Expected<const TableFile*> TableStore::file_of(const FileId& id) {
@@ -128,40 +140,41 @@ Expected<const TableFile*> TableStore::file_of(const Key& key, Metric metric) {
   return &(*open)->file;
 }
 
-Expected<unsigned> TableStore::read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address) {
+// Returns nothing if the file must be opened again.
+std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile& open, const TableFile::Place& place) {
   const auto scratch = scratch_.borrow();
-  const bool lists_losses = open.wdl != nullptr;
-  const TableFile* reading = lists_losses ? open.wdl : &open.file;
+  const TableFile& file = open.file;
+  const TableFile* reading = open.partner ? &*open.partner : &file;
   Failure failure;
   try {
-    decode_planes(*reading, block, scratch->reader, lists_losses ? scratch->wdl : scratch->block);
-    reading = &open.file;
-    if (lists_losses)
-      scratch->block.assign_distances(reading->read_payload(block, reading->open(), scratch->reader), scratch->wdl);
-    cache_.offer(open.slots[block], scratch->block);
-    return scratch->block.value(address);
-  } catch (const FormatError& error) {
-    failure = noted(reading->damaged_block(block, error), reading->header().id);
+    if (open.partner) {
+      const PlaneBlock wdl = reading->read_planes(place.block, reading->open(), scratch->partner_reader);
+      reading = &file;
+      scratch->block.assign(file.read_losses(place.block, wdl, scratch->reader, scratch->losses));
+    } else if (file.has_planes()) {
+      scratch->block.assign(file.read_planes(place.block, file.open(), scratch->reader));
+    } else {
+      scratch->block.assign(file.read_distances(place.block, file.open(), scratch->reader));
+    }
+    cache_.offer(open.slots[place.block], scratch->block);
+    return scratch->block.value(place.address);
   } catch (const FileError& error) {
-    failure = noted(error, reading->header().id);
+    failure = noted(error, file.header().id);
   }
   if (failure.fault == Fault::kUnreadableFile) return failure;
-  const bool is_out_of_date = was_replaced(*reading);
-  FileState& state = table.files[static_cast<int>(failure.file.metric)];
+  const bool is_out_of_date = was_replaced(file) || was_replaced(*reading);
+  FileState& state = table.files[static_cast<int>(file.header().id.metric)];
   if (!is_out_of_date) state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
   state.open = nullptr;
-  if (lists_losses) table.files[static_cast<int>(Metric::kDtz)].open = nullptr;
-  if (!is_out_of_date) return failure;
-  const Expected<OpenFile*> fresh = try_to_open(table, open.file.header().id.metric);
-  if (!fresh) return fresh.failure();
-  return read_block(table, **fresh, block, address);
+  return is_out_of_date ? std::nullopt : std::optional<Expected<unsigned>>(failure);
 }
 
 // By another sound file of the same table, whose blocks may lie elsewhere: each version of zstd has its own bytes.
 bool TableStore::was_replaced(const TableFile& file) const try {
-  const std::optional<std::filesystem::path> path = path_of(file.header().id);
-  return path &&
-         (*path != file.path() || encode_header(read_header(*path, file.header().id)) != encode_header(file.header()));
+  const FileId& id = file.header().id;
+  std::error_code error;
+  const std::optional<std::filesystem::path> path = std::filesystem::exists(file.path(), error) ? file.path() : path_of(id);
+  return path && (*path != file.path() || read_header(*path, id) != file.header());
 } catch (const FileError&) {
   return false;
 }

@@ -15,6 +15,7 @@
 
 #include "probe/block_cache.h"
 #include "probe/failure.h"
+#include "probe/format/table_file.h"
 #include "system/scratch_pool.h"
 
 namespace antibase {
@@ -27,7 +28,11 @@ class TableStore {
   std::size_t cached_bytes() const { return cache_.used_bytes(); }
 
   // The bits that the file has for a position, which mean something only if that metric stores such positions.
-  Expected<unsigned> stored_value(const Position& position, Metric metric);
+  Expected<unsigned> stored_value(const Position& position, Metric metric) { return read(position, metric, Result::kLoss); }
+
+  // The dtw of a win with no capture, or kOmitted.
+  static constexpr unsigned kOmitted = ~0U;
+  Expected<unsigned> stored_win(const Position& position) { return read(position, Metric::kDtw, Result::kWin); }
 
   // The file lasts as long as the store.
   Expected<const TableFile*> file_of(const FileId& id);
@@ -62,7 +67,7 @@ class TableStore {
   struct OpenFile {
     TableFile file;
     std::vector<BlockSlot> slots;
-    const TableFile* wdl;  // for a dtz file, the one whose losses it lists
+    std::optional<TableFile> partner;
   };
 
   struct FileState {
@@ -108,7 +113,8 @@ class TableStore {
   struct Scratch {
     BlockReader reader;
     DecodedBlock block;
-    DecodedBlock wdl;
+    BlockReader partner_reader;
+    Bytes losses;
   };
 
   static constexpr int kBucketBits = 12;
@@ -122,7 +128,9 @@ class TableStore {
   Expected<const Entry*> add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric);
   Expected<OpenFile*> opened(Table& table, Metric metric);
   Expected<OpenFile*> try_to_open(Table& table, Metric metric);
-  Expected<unsigned> read_block(Table& table, OpenFile& open, std::uint64_t block, const Address& address);
+  std::unique_ptr<OpenFile> open_file(const std::filesystem::path& path, const Table& table, Metric metric);
+  Expected<unsigned> read(const Position& position, Metric metric, Result result);
+  std::optional<Expected<unsigned>> read_block(Table& table, OpenFile& open, const TableFile::Place& place);
   bool was_replaced(const TableFile& file) const;
   Failure noted(const FileError& error, const FileId& id);
 

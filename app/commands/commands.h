@@ -30,6 +30,7 @@ struct GenerateOptions {
   std::vector<std::string> words;  // materials and positions
   std::optional<int> men;
   bool dry_run = false;
+  bool rewrite = false;
   BuildOptions build;
 };
 

@@ -16,7 +16,10 @@ std::string line_for(const Position& position, TableStore& store, bool json) {
   const Dtw dtw = store.require(probe_dtw(store, position));
   std::string best_move;
   for (const Move move : legal_moves(position)) {
-    if (store.require(probe_dtw(store, position.after(move))).one_ply_earlier() != dtw) continue;
+    const Position after = position.after(move);
+    // The result is far quicker to find than the distance of a win.
+    if (result_of(-store.require(probe_wdl(store, after))) != dtw.result) continue;
+    if (store.require(probe_dtw(store, after)).one_ply_earlier() != dtw) continue;
     best_move = to_uci(move);
     break;
   }

@@ -11,6 +11,8 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
+#include "probe/folder.h"
+#include "probe/format/table_file.h"
 
 namespace antibase {
 namespace {
@@ -95,13 +97,34 @@ std::vector<std::string> join_positions(const std::vector<std::string>& words) {
   return joined;
 }
 
+// Those of --rules and --board, where they are given. A file that cannot be read stops the command before it starts.
+std::vector<TableId> tables_in_folder(const Settings& settings) {
+  const std::filesystem::path folder = settings.folder();
+  const std::filesystem::path board_folder = settings.table("KvK").folder();
+  std::vector<TableId> tables;
+  for (const std::filesystem::path& path : table_files_in(folder, [](const FileError& error) { throw error; })) {
+    if (!settings.chooses(path.parent_path(), board_folder)) continue;
+    const FileId id = read_header(path).id;
+    if (path != folder / id.path()) throw misplaced_file(path, id);
+    tables.push_back(id.table);
+  }
+  if (tables.empty()) throw std::runtime_error(folder.string() + " holds no such tables to rewrite");
+  return tables;
+}
+
 }  // namespace
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options) {
-  if (options.words.empty() && !options.men) {
+  const bool names_tables = !options.words.empty() || options.men;
+  if (!names_tables && !options.rewrite) {
     throw InputError("nothing to generate; name a material, as in KRvKN, or a position, or give --men");
   }
   BuildRequest request = request_for(settings, options.build);
+  request.rewrites = options.rewrite;
+  if (!names_tables) {
+    request.tables = tables_in_folder(settings);
+    request.metrics = {};
+  }
   Consent consent = Consent::kGiven;
   for (const std::string& text : join_positions(options.words)) {
     if (is_material(text) || (!is_meant_as_position(text) && !names_file(text))) {

@@ -91,7 +91,7 @@ class Verification {
     display.clear();
     for (std::size_t place = 0; place < files.size(); ++place) {
       if (const std::optional<TableHeader>& header = headers[place]) {
-        sound_[header->id] = header->values_checksum;
+        sound_[header->id] = *header;
       } else {
         note_problem(errors[place]);
       }
@@ -100,7 +100,7 @@ class Verification {
 
   // A table answers nothing about a capture or a promotion without the table that it leads to.
   void check_dependencies() {
-    for (const auto& [file, checksum] : sound_) {
+    for (const auto& [file, header] : sound_) {
       for (const TableId& below : dependencies(file.table)) {
         const FileId needed{below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl};
         if (!sound_.contains(needed) && !store_.path_of(needed))
@@ -112,7 +112,7 @@ class Verification {
   void check_values() {
     std::vector<TableId> tables;
     double all_work = 0;
-    for (const auto& [file, checksum] : sound_) {
+    for (const auto& [file, header] : sound_) {
       if (file.metric != Metric::kWdl) continue;
       tables.push_back(file.table);
       all_work += estimated_slabs(file.table);
@@ -179,7 +179,7 @@ class Verification {
   }
 
   std::size_t published_files() const {
-    return std::ranges::count_if(sound_, [](const auto& file) { return published_checksum(file.first).has_value(); });
+    return std::ranges::count_if(sound_, [](const auto& file) { return published_checksum(file.second).has_value(); });
   }
 
   void print_summary() const {
@@ -205,7 +205,7 @@ class Verification {
 
   void print_as_json() const {
     Json checksums = Json::object();
-    for (const auto& [file, checksum] : sound_) checksums[file.path().string()] = fmt::format("{:016x}", checksum);
+    for (const auto& [file, header] : sound_) checksums[file.path().string()] = fmt::format("{:016x}", header.values_checksum);
     print_json({{"files", sound_.size()},
                 {"published", published_files()},
                 {"tables_checked", tables_checked_},
@@ -222,7 +222,7 @@ class Verification {
   const std::uint64_t memory_bytes_;
   TableStore store_;
 
-  std::map<FileId, std::uint64_t> sound_;  // with its values checksum
+  std::map<FileId, TableHeader> sound_;
   std::set<std::string> problems_;
   std::uint64_t positions_ = 0;
   std::size_t sound_proofs_ = 0;

@@ -52,11 +52,16 @@ std::vector<Job> jobs_for(std::span<const TableId> wanted) {
   return jobs;
 }
 
-void find_missing(Job& job, const BuildRequest& request, bool dtz_needed) {
+bool is_in_folder(const BuildRequest& request, const FileId& file) {
+  std::error_code unreachable;
+  return std::filesystem::exists(request.folder / file.path(), unreachable);
+}
+
+void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
   for (const Metric metric : kMetrics) {
-    const bool wanted =
-        request.metrics.contains(metric) || metric == Metric::kWdl || (metric == Metric::kDtz && dtz_needed);
-    if (!wanted || request.has({job.table, metric})) continue;
+    // A dtz file of format 1 is lost when its wdl file is written anew.
+    const bool is_kept = (request.rewrites || (metric == Metric::kDtz && job.needs(Metric::kWdl))) && is_in_folder(request, {job.table, metric});
+    if ((!wanted.contains(metric) && !is_kept) || request.has({job.table, metric})) continue;
     job.missing.add(metric);
     job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
@@ -148,11 +153,12 @@ double Plan::seconds() const {
 }
 
 bool BuildRequest::has(const FileId& file) const {
-  const std::filesystem::path path = folder / file.path();
-  if (std::error_code unreachable; damaged.contains(file) || !std::filesystem::exists(path, unreachable)) return false;
+  if (damaged.contains(file) || !is_in_folder(*this, file)) return false;
   try {
-    read_header(path, file);
-    return true;
+    const TableHeader header = read_header(folder / file.path(), file);
+    if (rewrites && header.format < kFormatVersion) return false;
+    const FileId wdl{file.table, Metric::kWdl};
+    return !header.needs_partner() || (has(wdl) && header.has_partner(read_header(folder / wdl.path())));
   } catch (const FileError& error) {
     if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
     return false;
@@ -166,9 +172,16 @@ Plan make_plan(BuildRequest request) {
   const bool dtz_needed = std::ranges::any_of(plan.request.tables, [](const TableId& table) {
     return table.rules->royal_king && table.board.all_power_ups() != 0;
   });
-  for (Job& job : plan.jobs) {
-    find_missing(job, plan.request, dtz_needed);
+  MetricSet of_all = plan.request.metrics;
+  of_all.add(Metric::kWdl);
+  if (dtz_needed) of_all.add(Metric::kDtz);
+  std::vector<MetricSet> wanted(plan.jobs.size(), of_all);
+  for (std::size_t number = plan.jobs.size(); number-- > 0;) {
+    Job& job = plan.jobs[number];
+    find_missing(job, plan.request, wanted[number]);
     plan.disk_bytes += job.disk_bytes;
+    if (!job.needs(Metric::kDtw) && !wanted[number].contains(Metric::kDtw)) continue;
+    for (const std::size_t dependency : job.dependencies) wanted[dependency].add(Metric::kDtw);
   }
   share_out_memory(plan);
   return plan;

@@ -27,6 +27,9 @@ struct BuildRequest {
   // Built again though their headers are sound. Each stays until its replacement is whole.
   std::set<FileId> damaged{};
 
+  // Whether files of an earlier format are built again, in the same way, whatever their metric.
+  bool rewrites = false;
+
   // Whether the file is there and whole, as far as is known. Throws as make_plan does.
   bool has(const FileId& file) const;
 };

@@ -1,68 +1,104 @@
-// The kernels' share of writing and reading a file: turning the slabs of one block into stored planes, and back.
+// The kernels' share of writing and reading a file: turning the slabs of one block into its lists, and back.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "generator/solver/solver_state.h"
+#include "probe/format/distance_block.h"
 #include "probe/format/plane_block.h"
 
 namespace antibase {
 
-// A block's planes before compression. It is large, and meant to be reused.
-struct PackedBlock {
-  static constexpr std::size_t kMostPackedPlanes = std::size_t{kBlockSlabs} * kMostDistanceBits;
+// The lists of up to this many planes for each slab. Each has room for a vector to be stored past its end.
+template <std::size_t PlanesOfASlab>
+struct PackedPlanes {
+  static constexpr std::size_t kPlanes = kBlockSlabs * PlanesOfASlab;
 
+  PlaneLists<std::uint8_t> ends;
+  std::array<std::uint8_t, (kPlanes * 8) + 64> word_masks;
+  std::array<std::uint8_t, (kPlanes * 64) + 64> byte_masks;
+  std::array<std::uint8_t, (kPlanes * 512) + 64> bytes;
+
+  void clear() { ends = {word_masks.data(), byte_masks.data(), bytes.data()}; }
+
+  void append_to(Bytes& payload) {
+    payload.insert(payload.end(), word_masks.data(), ends.word_masks);
+    payload.insert(payload.end(), byte_masks.data(), ends.byte_masks);
+    payload.insert(payload.end(), bytes.data(), ends.bytes);
+  }
+};
+
+// A block of a wdl file, before compression.
+struct PackedResults {
   std::array<SlabPlanes, kBlockSlabs> slabs;
 
   // For each slab, the planes in which any bit matters.
   std::array<unsigned, kBlockSlabs> cared;
 
-  // Each list has room for a vector to be stored past its end.
-  ExceptionLists<std::uint8_t> ends;
-  std::array<std::uint8_t, (kMostPackedPlanes * 8) + 64> word_masks;
-  std::array<std::uint8_t, (kMostPackedPlanes * 64) + 64> byte_masks;
-  std::array<std::uint8_t, (kMostPackedPlanes * 512) + 64> bytes;
-
-  // From a solution for dtz: the plies of each position that the planes have as lost, in stored order.
-  std::size_t losses;
-  std::array<Ply, std::size_t{kBlockSlabs} * kSlabPositions> loss_plies;
-
-  // All zero between uses.
-  std::array<Ply, kSlabPositions> plies_of_slab{};
-
-  // NOLINTNEXTLINE(modernize-use-equals-default): a defaulted constructor would let make_unique clear every list.
-  PackedBlock() {}
+  PackedPlanes<kWdlPlanes> exceptions;
 
   void clear() {
     slabs = {};
     cared = {};
-    ends = {word_masks.data(), byte_masks.data(), bytes.data()};
-    losses = 0;
+    exceptions.clear();
   }
 };
 
-// A solution for dtz gives the planes of a wdl file and the list of a dtz file; one for dtw gives a dtw file's planes.
-struct PackWork {
-  const SlabIndex& index;
-  const SideState& side;
-  Color turn;
-  Metric solved_for;
-  SlabRange slabs;  // all in one block
-  PackedBlock& block;
+// A block of a dtz or dtw file, before compression.
+struct PackedDistances {
+  std::uint32_t slabs_with_changes;
+  PackedPlanes<1> changes;
+
+  std::size_t listed;
+  std::array<Ply, (std::size_t{kBlockSlabs} * kSlabPositions) + 64> plies;
+
+  void clear() {
+    slabs_with_changes = 0;
+    changes.clear();
+    listed = 0;
+  }
 };
 
-// Fills in `values` for every position, those with captures too. `context` has the tables that these lead to.
-struct UnpackWork {
+// One block of a solution.
+struct PackWork {
+  const SlabIndex& index;
+  const std::array<SideState, 2>& sides;
+  Metric solved_for;
+  Color turn;
+  BlockSpan block;
+};
+
+// One side to move of a table that is being loaded. A set that is not wanted has no slabs.
+struct LoadedSide {
+  // Null if the side is there only for its captures.
+  SlabValues* values = nullptr;
+
+  // The positions with a capture, until the files have been read; and then the wins whose dtw they leave out.
+  std::vector<Slab*> unread{};
+
+  // The positions that the other side wins by offering.
+  std::vector<Slab*> losing_captures{};
+};
+
+// One thread's share of a step in loading a table. `context` has the tables that the captures lead to.
+struct LoadWork {
   const ExitContext& context;
   Worker& worker;
-  SlabValues& values;
-  bool transposed;
+  std::array<LoadedSide, 2>& sides;
   Color turn;
   SlabRange slabs;
-  PlaneBlock wdl;
-  PlaneBlock dtw;  // used if the context's metric is dtw
+};
+
+// One block of a file.
+struct StoredBlock {
+  BlockSpan span;
+  std::uint32_t format;
+  bool omits_wins;
+  std::optional<PlaneBlock> planes{};
+  DistanceBlock distances{};  // if it has no planes
 };
 
 }  // namespace antibase

@@ -23,8 +23,15 @@ struct Kernels {
   Pass settle_wins;
   Pass close_stage;
 
-  void (*pack_block)(const PackWork&);
-  void (*unpack_block)(UnpackWork&);
+  void (*pack_results)(const PackWork&, PackedResults&);
+  void (*pack_distances)(const PackWork&, PackedDistances&);
+
+  // The steps of loading a table. Each must be finished for the whole table before the next starts.
+  void (*load_captures)(const LoadWork&);
+  void (*load_results)(const LoadWork&, const StoredBlock&);
+  void (*load_distances)(const LoadWork&, const StoredBlock&);
+  void (*measure_wins)(const LoadWork&);
+  void (*transpose_values)(const LoadWork&);
 };
 
 // Those that this processor can run, the fastest first.

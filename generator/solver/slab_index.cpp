@@ -1,8 +1,8 @@
 #include "generator/solver/slab_index.h"
 
+#include <algorithm>
 #include <atomic>
 
-#include "probe/format/table_header.h"
 #include "system/parallel.h"
 
 namespace antibase {
@@ -21,7 +21,6 @@ SlabIndex::SlabIndex(const TableId& table, int threads) : numbering_(table) {
   numbering_.for_each_placement(
       numbering_.outer_men(), [this](const AxisSquares& squares) { add_if_canonical(squares); },
       numbering_.least_images());
-  block_starts_.resize(blocks_per_side(numbering_) + 1, size());
   constexpr std::uint32_t kKeysWorthSharing = 1 << 15;
   parallel_for(numbering_.outer_men() > 0 ? kSquares : 0, keys >= kKeysWorthSharing ? threads : 1,
                [this](std::size_t square, int /*thread*/) {
@@ -31,12 +30,25 @@ SlabIndex::SlabIndex(const TableId& table, int threads) : numbering_(table) {
                });
 }
 
+int SlabIndex::advance(SlabId slab, int pawns) const {
+  int ranks = 0;
+  for (int axis = 0; axis < pawns; ++axis) ranks += relative_rank(numbering_.piece(axis).color, rank_of(squares_[slab][axis]));
+  return ranks;
+}
+
+SlabRange SlabIndex::slabs_of(BlockSpan block) const {
+  const auto first_from = [this](std::uint64_t number) {
+    const auto is_before = [&](const AxisSquares& squares) { return numbering_.slab_number(squares) < number; };
+    return static_cast<SlabId>(std::ranges::partition_point(squares_, is_before) - squares_.begin());
+  };
+  return {first_from(block.first), first_from(block.end)};
+}
+
 void SlabIndex::add_if_canonical(const AxisSquares& squares) {
   AxisSquares canonical = squares;
   numbering_.canonicalize(canonical);
   if (canonical != squares) return;
   links_[key(squares)] = {size(), kIdentity};
-  block_starts_.resize((numbering_.slab_number(squares) / kBlockSlabs) + 1, size());
   squares_.push_back(squares);
   weights_.push_back(1);
 }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "generator/solver/slab.h"
-#include "probe/format/numbering.h"
+#include "probe/format/block_grid.h"
 
 namespace antibase {
 
@@ -50,8 +50,10 @@ class SlabIndex {
   // The men must be on different squares of their domains.
   SlabLink link(std::uint32_t key) const { return links_[key]; }
 
-  // The slabs of one block of the table's files, counted within one side to move.
-  SlabRange block(std::uint64_t number) const { return {block_starts_[number], block_starts_[number + 1]}; }
+  // The ranks that the first men, who are pawns, have come between them.
+  int advance(SlabId slab, int pawns) const;
+
+  SlabRange slabs_of(BlockSpan block) const;
 
   std::uint64_t bytes() const {
     return sizeof(*this) + (links_.size() * sizeof(SlabLink)) + (squares_.capacity() * sizeof(AxisSquares));
@@ -66,7 +68,6 @@ class SlabIndex {
   std::vector<SlabLink> links_;
   std::vector<AxisSquares> squares_;
   std::vector<std::uint16_t> weights_;
-  std::vector<SlabId> block_starts_;
 };
 
 }  // namespace antibase

@@ -26,10 +26,7 @@ Waves waves_of(const SlabIndex& index) {
            std::equal(squares.begin(), squares.begin() + pawns, index.squares(slice.end).begin())) {
       ++slice.end;
     }
-    int advance = 0;
-    for (int axis = 0; axis < pawns; ++axis)
-      advance += relative_rank(numbering.piece(axis).color, rank_of(squares[axis]));
-    waves[advance].push_back(slice);
+    waves[index.advance(slice.begin, pawns)].push_back(slice);
   }
   return waves;
 }

@@ -8,14 +8,16 @@
 namespace antibase {
 namespace {
 
-// Level 6 would save 4% and take half as long again overall. A dtw file is larger, and gains only 2% from level 3.
-int compression_level(Metric metric) { return metric == Metric::kDtw ? 1 : 3; }
+// Higher levels save 2 to 4%, and take twice as long.
+constexpr int kLevelForResults = 3;
+constexpr int kLevelForDistances = 1;
+
+constexpr std::size_t kBytesWorthACode = 512;
 
 // Where no bit of a plane matters, it follows the other slabs if they agree, so that the block may be constant.
-// The lost plane does not: the dtz list is already made.
-void settle_free_backgrounds(PackedBlock& block, Metric metric) {
+void settle_free_backgrounds(PackedResults& block) {
   unsigned cared = 0;
-  unsigned always_set = metric == Metric::kWdl ? ~kLostBit : ~0U;
+  unsigned always_set = ~0U;
   for (int slab = 0; slab < kBlockSlabs; ++slab) {
     cared |= block.cared[slab];
     always_set &= block.slabs[slab].background | ~block.cared[slab];
@@ -29,45 +31,55 @@ BlockEncoder::BlockEncoder() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   if (!context_) throw std::bad_alloc();
 }
 
-EncodedBlock BlockEncoder::encode_planes(Metric metric) {
-  settle_free_backgrounds(packed_, metric);
-  const unsigned first = packed_.slabs[0].background;
+EncodedBlock BlockEncoder::encode_results(const Kernels& kernels, const PackWork& work) {
+  results_.clear();
+  kernels.pack_results(work, results_);
+  settle_free_backgrounds(results_);
+  const unsigned first = results_.slabs[0].background;
   unsigned varying = 0;
-  for (const SlabPlanes& slab : packed_.slabs) varying |= (slab.background ^ first) | slab.with_exceptions;
+  for (const SlabPlanes& slab : results_.slabs) varying |= (slab.background ^ first) | slab.with_exceptions;
   if (varying == 0) return {.summary = first};
 
   payload_.clear();
-  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = packed_.slabs, .exceptions = {}}
-      .append_outline(payload_);
-  payload_.insert(payload_.end(), packed_.word_masks.data(), packed_.ends.word_masks);
-  payload_.insert(payload_.end(), packed_.byte_masks.data(), packed_.ends.byte_masks);
-  payload_.insert(payload_.end(), packed_.bytes.data(), packed_.ends.bytes);
-  return compress(payload_, metric);
+  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = results_.slabs}.append_outline(payload_);
+  results_.exceptions.append_to(payload_);
+  return compress(payload_, kLevelForResults);
 }
 
-EncodedBlock BlockEncoder::encode_losses() {
-  const std::span<const Ply> distances = std::span(packed_.loss_plies).first(packed_.losses);
-  const Ply first = distances.empty() ? 0 : distances[0];
-  Ply varying = 0;
-  for (const Ply plies : distances) varying |= plies ^ first;
-  if (varying == 0) return {.summary = first};
+EncodedBlock BlockEncoder::encode_distances(const Kernels& kernels, const PackWork& work) {
+  distances_.clear();
+  kernels.pack_distances(work, distances_);
+  const std::span<const Ply> listed = std::span(distances_.plies).first(distances_.listed);
+  if (listed.size() <= 1) return {.summary = listed.empty() ? 0U : listed[0]};
 
-  const auto bits = static_cast<std::uint8_t>(std::bit_width(static_cast<unsigned>(varying | first)));
-  payload_.resize(1 + (distances.size() * (bits > 8 ? 2 : 1)));
-  payload_[0] = bits;
-  const auto high_bytes =
-      std::ranges::transform(distances, payload_.begin() + 1, [](Ply plies) { return plies & 0xFF; }).out;
-  if (bits > 8) std::ranges::transform(distances, high_bytes, [](Ply plies) { return plies >> 8; });
-  return compress(payload_, Metric::kDtz);
+  Ply used_bits = 0;
+  for (const Ply plies : listed) used_bits |= plies;
+  const auto bits = static_cast<std::uint8_t>(std::bit_width(used_bits));
+  payload_.assign(1, bits);
+  append_number(payload_, distances_.slabs_with_changes);
+  distances_.changes.append_to(payload_);
+  const std::size_t start = payload_.size();
+  payload_.resize(start + (listed.size() * (bits > 8 ? 2 : 1)));
+  std::uint8_t* const high_bytes = std::ranges::transform(listed, &payload_[start], [](Ply plies) { return plies & 0xFF; }).out;
+  if (bits > 8) std::ranges::transform(listed, high_bytes, [](Ply plies) { return plies >> 8; });
+  return compress(payload_, kLevelForDistances, start);
 }
 
-EncodedBlock BlockEncoder::compress(ByteSpan payload, Metric metric) {
-  frame_.resize(std::max(frame_.size(), ZSTD_compressBound(payload.size())));
-  const std::size_t size = ZSTD_compressCCtx(context_.get(), frame_.data(), frame_.size(), payload.data(),
-                                             payload.size(), compression_level(metric));
-  // With room for the worst case, only memory can be lacking.
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  return {Bytes(frame_.data(), frame_.data() + size), checksum(payload)};
+EncodedBlock BlockEncoder::compress(ByteSpan payload, int level, std::size_t second_part) {
+  if (payload.size() - second_part < kBytesWorthACode) second_part = 0;
+  frame_.resize(std::max(frame_.size(), ZSTD_compressBound(second_part) + ZSTD_compressBound(payload.size())));
+  ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level);
+  ZSTD_CCtx_setPledgedSrcSize(context_.get(), payload.size());
+  ZSTD_outBuffer output{frame_.data(), frame_.size(), 0};
+  const auto add = [&](ByteSpan part, ZSTD_EndDirective directive) {
+    ZSTD_inBuffer input{part.data(), part.size(), 0};
+    // With room for the worst case, only memory can be lacking.
+    if (ZSTD_compressStream2(context_.get(), &output, &input, directive) != 0) throw std::bad_alloc();
+  };
+  if (second_part > 0) add(payload.first(second_part), ZSTD_e_flush);
+  add(payload.subspan(second_part), ZSTD_e_end);
+  return {Bytes(frame_.data(), frame_.data() + output.pos), checksum(payload)};
 }
 
 }  // namespace antibase

@@ -1,10 +1,10 @@
-// Turns packed planes and lists of distances into the blocks of a file.
+// Turns the slabs of a solution into the blocks of a file.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 
-#include "generator/solver/block_work.h"
+#include "generator/solver/kernels.h"
 #include "probe/format/bytes.h"
 
 struct ZSTD_CCtx_s;
@@ -23,19 +23,17 @@ class BlockEncoder {
  public:
   BlockEncoder();
 
-  PackedBlock& packed() { return packed_; }
+  // For a wdl file, and for the other two.
+  EncodedBlock encode_results(const Kernels& kernels, const PackWork& work);
+  EncodedBlock encode_distances(const Kernels& kernels, const PackWork& work);
 
-  // For a wdl or a dtw file.
-  EncodedBlock encode_planes(Metric metric);
-
-  // For a dtz file.
-  EncodedBlock encode_losses();
-
-  EncodedBlock compress(ByteSpan payload, Metric metric);
+  // The bytes from `second_part` on are of another kind, and get a code of their own if they are many.
+  EncodedBlock compress(ByteSpan payload, int level, std::size_t second_part = 0);
 
  private:
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
-  PackedBlock packed_;
+  PackedResults results_;
+  PackedDistances distances_;
   Bytes payload_;
   Bytes frame_;
 };

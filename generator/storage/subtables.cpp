@@ -1,10 +1,8 @@
 #include "generator/storage/subtables.h"
 
-#include <optional>
-
 #include "generator/solver/solver.h"
+#include "generator/storage/table_loader.h"
 #include "probe/prober.h"
-#include "system/parallel.h"
 
 namespace antibase {
 namespace {
@@ -92,39 +90,11 @@ void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subt
 }
 
 Subtable Subtables::load(const Key& key, const Resources& resources) {
-  const TableSide& side = key.side;
-  const Metric metric = key.metric;
-  auto index = std::make_shared<const SlabIndex>(side.table, resources.threads);
-  const Numbering& numbering = index->numbering();
-  const ExitContext context = context_with(*index, capture_targets(side.table, side.turn), metric, resources);
-
-  const auto file_of = [&](Metric stored) {
-    return TableFile(folder_ / side.table.file(stored), numbering, stored, (*readers_.borrow())[0]);
-  };
-  const TableFile wdl = file_of(Metric::kWdl);
-  const std::optional<TableFile> dtw = metric == Metric::kDtw ? std::optional(file_of(metric)) : std::nullopt;
-  const File wdl_file = wdl.open();
-  const File dtw_file = dtw ? dtw->open() : File();
-
-  const std::uint64_t blocks = blocks_per_side(numbering);
-  const Resources share{resources.kernels, resources.memory,
-                        static_cast<int>(std::min<std::uint64_t>(resources.threads, blocks))};
-  std::vector<Worker> workers = share.make_workers(context);
-  SlabValues values(index->size(), metric, workers[0].arena);
-  parallel_for(blocks, share.threads, [&](std::size_t number, int thread) {
-    const auto readers = readers_.borrow();
-    const std::uint64_t block = wdl.block_of(side.turn, number * kBlockSlabs);
-    UnpackWork work{context,
-                    workers[thread],
-                    values,
-                    key.transposed,
-                    side.turn,
-                    index->block(number),
-                    PlaneBlock::read(wdl, block, wdl_file, (*readers)[0]),
-                    dtw ? PlaneBlock::read(*dtw, block, dtw_file, (*readers)[1]) : PlaneBlock{}};
-    resources.kernels.unpack_block(work);
-  });
-  return {std::move(index), arenas_of(workers), std::move(values), key.transposed};
+  const TableId& table = key.side.table;
+  auto index = std::make_shared<const SlabIndex>(table, resources.threads);
+  TableLoader loader(folder_, *index, key.side.turn, key.metric, readers_);
+  Loaded loaded = loader.load(context_with(*index, loader.targets(), key.metric, resources), key.transposed, resources);
+  return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed};
 }
 
 }  // namespace antibase

@@ -49,7 +49,7 @@ class Subtables {
 
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;
-  ScratchPool<std::array<BlockReader, 2>> readers_;
+  ScratchPool<BlockReader> readers_;
   TableStore store_;  // for the rare exits, which are valued one position at a time
 
   std::mutex mutex_;

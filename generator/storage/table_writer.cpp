@@ -1,84 +1,108 @@
 #include "generator/storage/table_writer.h"
 
 #include <algorithm>
+#include <numeric>
+#include <optional>
 
 #include "system/parallel.h"
 
 namespace antibase {
+namespace {
 
-void TableWriter::add(const EncodedBlock& block) {
-  header_.values_checksum = chain_values(header_.values_checksum, block.summary);
-  if (file_ == nullptr) return;
-  if (block.frame.empty()) {
-    index_.blocks.push_back({.constant = static_cast<std::uint16_t>(block.summary)});
+// Those whose pawns have come farthest are first, as they are when a table is solved a wave at a time.
+std::vector<std::uint64_t> runs_in_order(const SlabIndex& index, const BlockGrid& grid) {
+  const Numbering& numbering = index.numbering();
+  const int pawns = BlockGrid::run_pawns(numbering);
+  const std::uint64_t run_slabs = numbering.slabs_sharing(pawns);
+  std::vector<int> advances(grid.runs());
+  for (std::uint64_t run = 0; run < grid.runs(); ++run) {
+    const SlabRange slabs = index.slabs_of({run * run_slabs, (run + 1) * run_slabs});
+    if (slabs.size() > 0) advances[run] = index.advance(slabs.begin, pawns);
+  }
+  std::vector<std::uint64_t> runs(grid.runs());
+  std::iota(runs.begin(), runs.end(), 0);
+  std::ranges::sort(runs, {}, [&](std::uint64_t run) { return std::pair(-advances[run], run); });
+  return runs;
+}
+
+}  // namespace
+
+TableWriter::TableWriter(const FileId& id, const BlockGrid& grid, const AtomicFile& file)
+    : header_{.id = id},
+      grid_(grid),
+      index_{{}, std::vector<BlockEntry>(grid.blocks())},
+      summaries_(grid.blocks()),
+      file_(file),
+      seed_(block_seed(header_)) {}
+
+void TableWriter::add(std::uint64_t block, const EncodedBlock& encoded) {
+  summaries_[block] = encoded.summary;
+  if (encoded.frame.empty()) {
+    index_.blocks[block] = BlockEntry::of_constant(encoded.summary);
     return;
   }
-  append_number(unflushed_, static_cast<std::uint32_t>(checksum(block.frame, seed_ + index_.blocks.size())));
-  unflushed_.insert(unflushed_.end(), block.frame.begin(), block.frame.end());
-  index_.blocks.push_back({.bytes = static_cast<std::uint32_t>(sizeof(std::uint32_t) + block.frame.size())});
+  index_.blocks[block] = BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + encoded.frame.size());
+  append_number(unflushed_, static_cast<std::uint32_t>(checksum(encoded.frame, seed_ + block)));
+  unflushed_.insert(unflushed_.end(), encoded.frame.begin(), encoded.frame.end());
   constexpr std::size_t kBytesWorthWriting = std::size_t{256} << 10;
   if (unflushed_.size() < kBytesWorthWriting) return;
   flush();
-  file_->start_sync();
+  file_.start_sync();
 }
 
 void TableWriter::flush() {
-  file_->write_at(flushed_, unflushed_);
+  file_.write_at(flushed_, unflushed_);
   flushed_ += unflushed_.size();
   unflushed_.clear();
 }
 
-void TableWriter::finish(const Statistics& statistics, std::uint64_t wdl_checksum, BlockEncoder& encoder) {
-  if (file_ == nullptr) return;
+void TableWriter::finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder) {
   index_.statistics = statistics;
-  const Bytes frame = encoder.compress(encode_index(index_), Metric::kWdl).frame;
+  const Bytes frame = encoder.compress(encode_index(index_, grid_, runs), 1).frame;
   header_.index_offset = flushed_ + unflushed_.size();
   header_.file_bytes = header_.index_offset + frame.size();
   header_.index_checksum = checksum(frame);
-  header_.wdl_checksum = wdl_checksum;
+  header_.values_checksum = values_checksum(summaries_);
   unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   flush();
-  file_->write_at(0, encode_header(header_));
-  file_->start_sync();
+  file_.write_at(0, encode_header(header_));
+  file_.start_sync();
 }
 
 void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const TableOutput& files,
                     const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report) {
   const TableId& table = index.numbering().table();
-  const Metric plane_metric = solved_for == Metric::kDtz ? Metric::kWdl : Metric::kDtw;
-  const AtomicFile* const loss_file =
-      solved_for == Metric::kDtz ? files[static_cast<int>(Metric::kDtz)].get() : nullptr;
-  TableWriter planes({table, plane_metric}, files[static_cast<int>(plane_metric)].get());
-  TableWriter losses({table, Metric::kDtz}, loss_file);
+  const BlockGrid grid = BlockGrid::by_slices(index.numbering());
+  std::optional<TableWriter> results;
+  std::optional<TableWriter> distances;
+  if (const auto& file = files[static_cast<int>(Metric::kWdl)]; file && solved_for == Metric::kDtz)
+    results.emplace(FileId{table, Metric::kWdl}, grid, *file);
+  if (const auto& file = files[static_cast<int>(solved_for)]) distances.emplace(FileId{table, solved_for}, grid, *file);
 
-  const std::uint64_t side_blocks = blocks_per_side(index.numbering());
-  const std::uint64_t blocks = block_count(index.numbering());
+  const std::vector<std::uint64_t> runs = runs_in_order(index, grid);
+  std::vector<std::uint64_t> blocks;
+  for (const std::uint64_t run : runs) grid.for_each_block_of(run, [&](std::uint64_t block) { blocks.push_back(block); });
   // Blocks are encoded side by side in batches, and written in order between the batches.
-  std::vector<std::array<EncodedBlock, 2>> batch(
-      std::min<std::uint64_t>(blocks, std::uint64_t{128} * resources.threads));
-  for (std::uint64_t first = 0; first < blocks; first += batch.size()) {
-    batch.resize(std::min<std::uint64_t>(batch.size(), blocks - first));
-    parallel_for(batch.size(), resources.threads, [&](std::size_t place, int /*thread*/) {
-      const auto turn = static_cast<Color>((first + place) / side_blocks);
+  std::vector<std::array<EncodedBlock, 2>> batch(std::min<std::size_t>(blocks.size(), std::size_t{128} * resources.threads));
+  for (std::size_t first = 0; first < blocks.size(); first += batch.size()) {
+    batch.resize(std::min(batch.size(), blocks.size() - first));
+    // A finished game's result is seen on the board, so such a table stores only its statistics.
+    parallel_for(table.finished() ? 0 : batch.size(), resources.threads, [&](std::size_t place, int /*thread*/) {
+      const std::uint64_t block = blocks[first + place];
+      const PackWork work{index, solution.sides, solved_for, grid.turn_of(block), grid.slabs_of(block)};
       const auto encoder = encoders.borrow();
-      encoder->packed().clear();
-      // A finished game's result is seen on the board, so such a table stores only its statistics.
-      if (!table.finished()) {
-        resources.kernels.pack_block({index, solution.sides[turn], turn, solved_for,
-                                      index.block((first + place) % side_blocks), encoder->packed()});
-      }
-      batch[place] = {encoder->encode_planes(plane_metric),
-                      loss_file != nullptr ? encoder->encode_losses() : EncodedBlock{}};
+      if (results) batch[place][0] = encoder->encode_results(resources.kernels, work);
+      if (distances) batch[place][1] = encoder->encode_distances(resources.kernels, work);
     });
-    for (const auto& [plane_block, loss_block] : batch) {
-      planes.add(plane_block);
-      losses.add(loss_block);
+    for (std::size_t place = 0; place < batch.size(); ++place) {
+      if (results) results->add(blocks[first + place], batch[place][0]);
+      if (distances) distances->add(blocks[first + place], batch[place][1]);
     }
-    if (report) report(static_cast<double>(first + batch.size()) / static_cast<double>(blocks));
+    if (report) report(static_cast<double>(first + batch.size()) / static_cast<double>(blocks.size()));
   }
   const auto encoder = encoders.borrow();
-  planes.finish(solution.statistics, 0, *encoder);
-  losses.finish({}, planes.values_checksum(), *encoder);
+  if (results) results->finish(solution.statistics, runs, *encoder);
+  if (distances) distances->finish(solved_for == Metric::kDtw ? solution.statistics : Statistics{}, runs, *encoder);
 }
 
 }  // namespace antibase

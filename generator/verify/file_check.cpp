@@ -4,19 +4,20 @@
 #include <string>
 
 #include "data/embedded.h"
-#include "probe/format/plane_block.h"
 
 namespace antibase {
 
-std::optional<std::uint64_t> published_checksum(const FileId& file) {
+std::optional<std::uint64_t> published_checksum(const TableHeader& header) {
+  const FileId& file = header.id;
+  const std::string_view list = header.format == 1 ? embedded::kFormat1Checksums : embedded::kChecksums;
   if (file.table.rules != &kAntichess || file.table.board != Board{}) return std::nullopt;
   const std::string start = "\n" + file.table.material.name() + "\t";
-  const std::size_t line = embedded::kChecksums.find(start);
+  const std::size_t line = list.find(start);
   if (line == std::string_view::npos) return std::nullopt;
   // Each metric has a column of 16 digits, or of dashes.
   constexpr std::size_t kDigits = 16;
   const std::string_view digits =
-      embedded::kChecksums.substr(line + start.size() + ((kDigits + 1) * static_cast<int>(file.metric)), kDigits);
+      list.substr(line + start.size() + ((kDigits + 1) * static_cast<int>(file.metric)), kDigits);
   std::uint64_t sum = 0;
   return std::from_chars(digits.data(), digits.data() + digits.size(), sum, 16).ec == std::errc() ? std::optional(sum)
                                                                                                   : std::nullopt;
@@ -27,21 +28,15 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
   if (path != folder / id.path()) throw misplaced_file(path, id);
   const Numbering numbering(id.table);
   const TableFile table(path, numbering, id.metric, reader);
-  const File file = table.open();
-  std::uint64_t values = 0;
-  for (std::uint64_t block = 0; block < table.blocks().size(); ++block) {
-    const BlockEntry& entry = table.blocks()[block];
-    values =
-        chain_values(values, entry.is_constant() ? entry.constant : checksum(table.read_payload(block, file, reader)));
-  }
+  const std::uint64_t values = table.find_values_checksum(reader);
   if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");
-  if (published_checksum(id).value_or(values) != values)
+  if (published_checksum(table.header()).value_or(values) != values)
     throw FileError::damaged(path, "its values are not the published ones");
   if (id.metric != Metric::kWdl) {
     const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
     if (!std::filesystem::exists(wdl_path))
       throw FileError(Fault::kMissingTable, path, "cannot be used without " + path_text(wdl_path));
-    if (id.metric == Metric::kDtz) table.check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
+    if (table.header().needs_partner()) table.check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
   }
   return table.header();
 }

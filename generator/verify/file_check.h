@@ -10,7 +10,7 @@
 namespace antibase {
 
 // From data/checksums.tsv, which lists the tables of antichess on the plain board.
-std::optional<std::uint64_t> published_checksum(const FileId& file);
+std::optional<std::uint64_t> published_checksum(const TableHeader& header);
 
 // Also checks that the file lies where its header says, and that its values are the published ones if there are any.
 // Throws FileError.

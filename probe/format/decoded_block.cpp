@@ -1,81 +1,74 @@
 #include "probe/format/decoded_block.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace antibase {
-namespace {
 
-constexpr std::size_t kDirectoryWords = std::size_t{2} * kBlockSlabs;
-
-// Returns the slab's words, zeroed.
-std::span<std::uint64_t> add_slab(DecodedBlock& block, std::size_t slab, Bitboard used, unsigned background) {
-  const std::size_t first = block.words.size();
-  block.words[2 * slab] = used;
-  block.words[(2 * slab) + 1] = (first << 16) | background;
-  block.words.resize(first + static_cast<std::size_t>(block.planes * count(used)));
-  return std::span(block.words).subspan(first);
+// There is always a word for the byte after the last.
+void DecodedBlock::append_counted(ByteSpan bytes) {
+  const std::size_t start = words.size();
+  words.resize(start + (bytes.size() / kCountedBytes) + 1);
+  std::uint64_t* target = &words[start];
+  std::uint64_t earlier = 0;
+  const auto append = [&](std::uint64_t bits) {
+    *target++ = bits | (earlier << (8 * kCountedBytes));
+    earlier += count(bits);
+  };
+  for (; bytes.size() >= sizeof(std::uint64_t); bytes = bytes.subspan(kCountedBytes))
+    append(number_at<std::uint64_t>(bytes.data()) & (bit_at(8 * kCountedBytes) - 1));
+  std::array<std::uint8_t, std::size_t{2} * sizeof(std::uint64_t)> rest{};
+  std::ranges::copy(bytes, rest.begin());
+  for (std::size_t at = 0; at <= bytes.size(); at += kCountedBytes)
+    append(number_at<std::uint64_t>(&rest[at]) & (bit_at(8 * kCountedBytes) - 1));
 }
 
-// Returns the mask of the words that are not zero.
-Bitboard assign_losses(PlaneWords& lost, const DecodedBlock& wdl, std::size_t slab) {
-  const std::uint64_t outline = wdl.words[(2 * slab) + 1];
-  lost.fill((outline & kLostBit) != 0 ? kAllSquares : 0);
-  std::size_t place = (outline >> 16) + 1;
-  for (const int word : Bits(wdl.planes > 1 ? wdl.words[2 * slab] : 0)) {
-    lost[word] ^= wdl.words[place];
-    place += wdl.planes;
-  }
-  Bitboard used = 0;
-  for (int word = 0; word < kSquares; ++word) used |= static_cast<Bitboard>(lost[word] != 0) << word;
-  return used;
+std::span<std::uint8_t> DecodedBlock::append_bytes(std::size_t size) {
+  const std::size_t start = words.size();
+  words.resize(start + ((size + 7) / 8));
+  return {reinterpret_cast<std::uint8_t*>(words.data() + start), size};
 }
 
-}  // namespace
-
-void DecodedBlock::assign(PlaneBlock block) {
-  planes = block.planes;
-  words.resize(kDirectoryWords);
-  std::array<PlaneWords, kMostDistanceBits> exceptions;
-  for (int slab = 0; slab < kBlockSlabs; ++slab) {
-    const SlabPlanes outline = block.slabs[slab];
-    Bitboard used = 0;
-    for (const int plane : Bits(outline.with_exceptions))
-      used |= unpack_exceptions(exceptions[plane], block.exceptions);
-    const std::span<std::uint64_t> added = add_slab(*this, slab, used, outline.background);
-    for (const int plane : Bits(outline.with_exceptions)) {
-      std::size_t place = plane;
-      for (const int word : Bits(used)) {
-        added[place] = exceptions[plane][word];
-        place += planes;
-      }
+// Makes the directory and the list of byte masks.
+void DecodedBlock::lay_out(std::span<const SlabPlanes> slabs, int planes, const SparsePlanes& lists) {
+  words.assign(directory_words(planes), 0);
+  append_counted(lists.byte_masks);
+  Outline outline{};
+  outline.bytes_start = static_cast<std::uint16_t>(words.size());
+  outline.distances_start = static_cast<std::uint16_t>(words.size() + (lists.bytes.size() / kCountedBytes) + 1);
+  const std::uint8_t* word_mask = lists.word_masks.data();
+  std::uint64_t* entry = words.data();
+  for (const SlabPlanes slab : slabs) {
+    outline.background = static_cast<std::uint16_t>(slab.background);
+    *entry++ = std::bit_cast<std::uint64_t>(outline);
+    for (const int plane : Bits(slab.with_exceptions)) {
+      entry[plane] = number_at<Bitboard>(std::exchange(word_mask, word_mask + sizeof(Bitboard)));
+      outline.earlier_words += count(entry[plane]);
     }
+    entry += planes;
   }
 }
 
-void DecodedBlock::assign_distances(ByteSpan payload, const DecodedBlock& wdl) {
-  ByteReader reader(payload);
-  planes = static_cast<int>(reader.varint(kMostDistanceBits));
-  const bool wide = planes > 8;
-  const ByteSpan low_bytes = reader.take(wide ? reader.left() / 2 : reader.left());
-  const ByteSpan high_bytes = reader.take(wide ? low_bytes.size() : 0);
-  words.resize(kDirectoryWords);
-  std::size_t listed = 0;
-  for (int slab = 0; slab < kBlockSlabs; ++slab) {
-    PlaneWords lost;
-    const Bitboard used = assign_losses(lost, wdl, slab);
-    std::span<std::uint64_t> added = add_slab(*this, slab, used, 0);
-    for (const int word : Bits(used)) {
-      if (listed + count(lost[word]) > low_bytes.size()) throw FormatError("it lists too few distances");
-      for (const int position : Bits(lost[word])) {
-        const unsigned plies = low_bytes[listed] | (wide ? high_bytes[listed] << 8 : 0);
-        if (plies >> planes != 0) throw FormatError("a distance is out of range");
-        for (int plane = 0; plane < planes; ++plane) added[plane] |= Bitboard{(plies >> plane) & 1} << position;
-        ++listed;
-      }
-      added = added.subspan(planes);
-    }
+void DecodedBlock::assign(const PlaneBlock& block) {
+  unsigned with_exceptions = 0;
+  for (const SlabPlanes slab : block.slabs) with_exceptions |= slab.with_exceptions;
+  shape = static_cast<int>(std::bit_width(with_exceptions));
+  lay_out(block.slabs, shape, block.exceptions);
+  std::ranges::copy(block.exceptions.bytes, append_bytes(block.exceptions.bytes.size()).begin());
+}
+
+void DecodedBlock::assign(const DistanceBlock& block) {
+  shape = block.high_bytes.empty() ? kByteDistances : kWideDistances;
+  std::array<SlabPlanes, kBlockSlabs> slabs;
+  for (int slab = 0; slab < kBlockSlabs; ++slab) slabs[slab] = {block.first_distance, (block.slabs_with_changes >> slab) & 1};
+  lay_out(slabs, 1, block.changes);
+  append_counted(block.changes.bytes);
+  const std::span<std::uint8_t> distances = append_bytes(block.low_bytes.size() + block.high_bytes.size());
+  if (shape == kByteDistances) std::ranges::copy(block.low_bytes, distances.begin());
+  for (std::size_t change = 0; change < block.high_bytes.size(); ++change) {
+    distances[2 * change] = block.low_bytes[change];
+    distances[(2 * change) + 1] = block.high_bytes[change];
   }
-  if (listed != low_bytes.size() || reader.left() != 0) throw FormatError("it lists too many distances");
 }
 
 }  // namespace antibase

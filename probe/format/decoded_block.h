@@ -1,43 +1,112 @@
-// A block of any metric in the form that probes read: one value costs two or three words of memory, and no loop.
+// A block of any metric in the form that probes read. It is hardly larger than the payload, and one value costs a word
+// from each of its lists.
 //
-// Each slab has two words of directory: the mask of its plane words that have an exception, then its background and
-// where those words start. For each such word, the exceptions of all the planes lie side by side.
+// It opens with a directory, which has for each slab an outline and then each plane's mask of words. The lists follow.
+// In a list whose bits must be counted, a word holds five bytes and the count of all the bits before them.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
+#include "probe/format/distance_block.h"
 #include "probe/format/plane_block.h"
 
 namespace antibase {
 
-struct DecodedBlock {
-  int planes = 0;
+class DecodedBlock {
+ public:
+  // What a reader must know beside the words: the number of planes that have exceptions, or one of these.
+  static constexpr int kByteDistances = 16;
+  static constexpr int kWideDistances = 17;
+  static constexpr int kShapeBits = 5;
+
+  int shape = 0;
   std::vector<std::uint64_t> words;
 
-  void assign(PlaneBlock block);
-
-  // A dtz payload lists a distance for each position that `wdl` has as lost. Throws FormatError.
-  void assign_distances(ByteSpan payload, const DecodedBlock& wdl);
+  void assign(const PlaneBlock& block);
+  void assign(const DistanceBlock& block);
 
   // `word_at` reads the block's words. If they are not a block's, it may be asked for any place at all.
   template <class WordAt>
-  static unsigned value(const WordAt& word_at, int planes, const Address& address) {
-    const std::uint64_t entry = 2 * (address.slab % kBlockSlabs);
-    const int number = stored_number(address.row, address.lane);
-    const Bitboard used = word_at(entry);
-    const std::uint64_t outline = word_at(entry + 1);
-    auto bits = static_cast<std::uint16_t>(outline);
-    if (!has_bit(used, number / 64)) return bits;
-    const std::uint64_t first =
-        (outline >> 16) + static_cast<std::uint64_t>(planes * count(used & (bit_at(number / 64) - 1)));
-    for (int plane = 0; plane < planes; ++plane) bits ^= ((word_at(first + plane) >> (number % 64)) & 1) << plane;
+  static unsigned value(const WordAt& word_at, int shape, BlockAddress address) {
+    return shape < kByteDistances ? planes_value(word_at, shape, address) : distance(word_at, shape, address);
+  }
+
+  unsigned value(BlockAddress address) const {
+    return value([this](std::uint64_t place) { return words[place]; }, shape, address);
+  }
+
+ private:
+  static constexpr int kCountedBytes = 5;
+
+  // A slab's first word. The starts are those of the block's third and fourth lists.
+  struct Outline {
+    std::uint16_t background;
+    std::uint16_t earlier_words;
+    std::uint16_t bytes_start;
+    std::uint16_t distances_start;
+  };
+
+  // One bit of a counted list, and how many are set before it.
+  struct CountedBit {
+    bool is_set;
+    std::uint64_t earlier;
+  };
+
+  template <class WordAt>
+  static CountedBit counted_bit(const WordAt& word_at, std::uint64_t start, std::uint64_t byte, int place) {
+    const std::uint64_t word = word_at(start + (byte / kCountedBytes));
+    const int number = static_cast<int>(8 * (byte % kCountedBytes)) + place;
+    return {has_bit(word, number), (word >> (8 * kCountedBytes)) + count(word & (bit_at(number) - 1))};
+  }
+
+  template <class WordAt>
+  static unsigned byte_of(const WordAt& word_at, std::uint64_t start, std::uint64_t byte) {
+    return (word_at(start + (byte / 8)) >> (8 * (byte % 8))) & 0xFF;
+  }
+
+  static std::uint64_t directory_words(int planes) { return std::uint64_t{kBlockSlabs} * (1 + planes); }
+
+  template <class WordAt>
+  static unsigned planes_value(const WordAt& word_at, int planes, BlockAddress address) {
+    const std::uint64_t entry = static_cast<std::uint64_t>(address.slab) * (1 + planes);
+    const auto outline = std::bit_cast<Outline>(word_at(entry));
+    const int word = address.number / 64;
+    unsigned bits = outline.background;
+    std::uint64_t earlier_words = outline.earlier_words;
+    for (int plane = 0; plane < planes; ++plane) {
+      const Bitboard used = word_at(entry + 1 + plane);
+      if (has_bit(used, word)) {
+        const CountedBit byte = counted_bit(word_at, directory_words(planes),
+                                            earlier_words + count(used & (bit_at(word) - 1)), address.number / 8 % 8);
+        if (byte.is_set) bits ^= ((byte_of(word_at, outline.bytes_start, byte.earlier) >> (address.number % 8)) & 1) << plane;
+      }
+      earlier_words += count(used);
+    }
     return bits;
   }
 
-  unsigned value(const Address& address) const {
-    return value([this](std::uint64_t place) { return words[place]; }, planes, address);
+  // Where a word or a byte has no change, the count is taken at the start of the next that has one.
+  template <class WordAt>
+  static unsigned distance(const WordAt& word_at, int shape, BlockAddress address) {
+    const auto outline = std::bit_cast<Outline>(word_at(2 * address.slab));
+    const Bitboard used = word_at((2 * address.slab) + 1);
+    const int word = address.number / 64;
+    const bool in_word = has_bit(used, word);
+    const CountedBit byte = counted_bit(word_at, directory_words(1), outline.earlier_words + count(used & (bit_at(word) - 1)),
+                                        in_word ? address.number / 8 % 8 : 0);
+    const bool in_byte = in_word && byte.is_set;
+    const CountedBit change = counted_bit(word_at, outline.bytes_start, byte.earlier, in_byte ? address.number % 8 : 0);
+    const std::uint64_t changes = change.earlier + (in_byte && change.is_set ? 1 : 0);
+    if (changes == 0) return outline.background;
+    if (shape == kByteDistances) return byte_of(word_at, outline.distances_start, changes - 1);
+    return byte_of(word_at, outline.distances_start, (2 * changes) - 2) |
+           (byte_of(word_at, outline.distances_start, (2 * changes) - 1) << 8);
   }
+
+  void lay_out(std::span<const SlabPlanes> slabs, int planes, const SparsePlanes& lists);
+  void append_counted(ByteSpan bytes);
+  std::span<std::uint8_t> append_bytes(std::size_t size);
 };
 
 }  // namespace antibase

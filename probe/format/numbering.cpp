@@ -100,6 +100,12 @@ std::uint64_t Numbering::slab_number(const AxisSquares& canonical) const {
   return number;
 }
 
+std::uint64_t Numbering::slabs_sharing(int axes) const {
+  std::uint64_t slabs = 1;
+  for (int axis = axes; axis < outer_men(); ++axis) slabs *= radixes_[axis];
+  return slabs;
+}
+
 Address Numbering::locate(const Position& position, const Orientation& orientation) const {
   return with_outer_men([&](auto outer) {
     AxisSquares squares{};

@@ -56,6 +56,9 @@ class Numbering {
   std::uint64_t slab_count() const { return slab_count_; }
   std::uint64_t slab_number(const AxisSquares& canonical) const;
 
+  // How many numbers in a row have the same squares for the first `axes` men.
+  std::uint64_t slabs_sharing(int axes) const;
+
   // The address of the inner men in a slab, once `symmetry` has turned them.
   Address address(std::uint64_t slab, Symmetry symmetry, Square row, Square lane) const {
     row = image(row, symmetry);

@@ -13,9 +13,6 @@ namespace antibase {
 // Distances are stored in this many bits, so the longest is 16,383 plies.
 inline constexpr int kMostDistanceBits = 14;
 
-// The bits of a stored value. For wdl they are: won, lost, and beyond the fifty-move rule.
-constexpr int most_planes(Metric metric) { return metric == Metric::kWdl ? 3 : kMostDistanceBits; }
-
 // For one side to move. It counts every legal placement on the real board, with like men not told apart.
 struct SideStatistics {
   std::uint64_t draws = 0;

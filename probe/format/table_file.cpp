@@ -12,6 +12,9 @@ namespace {
 TableHeader header_of(const File& file, const std::filesystem::path& path) {
   std::array<std::uint8_t, kHeaderBytes> bytes{};
   const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
+  if (header.is_partial) {
+    throw FileError(Fault::kNewerFormat, path, "is a partial table, which this release cannot use; upgrade Antibase");
+  }
   const std::uint64_t size = size_of(file, path);
   if (size != header.file_bytes) {
     throw FileError::damaged(path,
@@ -40,17 +43,20 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
 }
 
 TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader)
+    : TableFile(open_to_read(path), path, numbering, metric, reader) {}
+
+TableFile::TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
     : path_(std::move(path)),
-      blocks_per_side_(blocks_per_side(numbering)),
-      block_seed_(block_seed({numbering.table(), metric})) {
-  const File file = open();
-  header_ = expect(header_of(file, path_), {numbering.table(), metric}, path_);
+      header_(expect(header_of(file, path_), {numbering.table(), metric}, path_)),
+      grid_(header_.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering)),
+      omits_wins_(header_.format > 1 && (metric == Metric::kDtw ? omits_win_distances : may_omit_offers)(numbering.table())),
+      block_seed_(block_seed(header_)) {
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
-    if (size > ZSTD_compressBound(most_index_bytes(numbering))) throw FormatError("it is too long");
+    if (size > ZSTD_compressBound(most_index_bytes(grid_))) throw FormatError("it is too long");
     const ByteSpan frame = read_exactly(file, header_.index_offset, size, reader.input(), path_);
     if (checksum(frame) != header_.index_checksum) throw FormatError("it fails its checksum");
-    index_ = decode_index(reader.decompress(frame, most_index_bytes(numbering)), numbering, header_);
+    index_ = decode_index(reader.decompress(frame, most_index_bytes(grid_)), numbering, grid_, header_);
   } catch (const FormatError& error) {
     throw FileError::damaged(path_, std::string("in its index, ") + error.what());
   }
@@ -58,28 +64,53 @@ TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Met
 
 File TableFile::open() const { return open_to_read(path_); }
 
-ByteSpan TableFile::read_payload(std::uint64_t block, const File& file, BlockReader& reader) const {
-  const BlockEntry& entry = index_.blocks[block];
-  const ByteSpan bytes = read_exactly(file, entry.offset, entry.bytes, reader.input(), path_);
+template <class Parse>
+auto TableFile::parse_block(std::uint64_t block, const File& file, BlockReader& reader, const Parse& parse) const {
+  const BlockEntry entry = index_.blocks[block];
+  const ByteSpan bytes = read_exactly(file, entry.offset(), entry.size(), reader.input(), path_);
   const ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
   try {
     if (static_cast<std::uint32_t>(checksum(frame, block_seed_ + block)) != number_at<std::uint32_t>(bytes.data())) {
       throw FormatError("it fails its checksum");
     }
-    return reader.decompress(frame, kMostBlockBytes);
+    return parse(reader.decompress(frame, kMostBlockBytes));
   } catch (const FormatError& error) {
-    throw damaged_block(block, error);
+    throw FileError::damaged(path_, "in block " + std::to_string(block) + ", " + error.what());
   }
 }
 
-FileError TableFile::damaged_block(std::uint64_t block, const FormatError& error) const {
-  return FileError::damaged(path_, "in block " + std::to_string(block) + ", " + error.what());
+ByteSpan TableFile::read_payload(std::uint64_t block, const File& file, BlockReader& reader) const {
+  if (index_.blocks[block].is_constant()) return {};
+  return parse_block(block, file, reader, [](ByteSpan payload) { return payload; });
+}
+
+PlaneBlock TableFile::read_planes(std::uint64_t block, const File& file, BlockReader& reader) const {
+  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return PlaneBlock::constant(entry.constant());
+  return parse_block(block, file, reader, [this](ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
+}
+
+DistanceBlock TableFile::read_distances(std::uint64_t block, const File& file, BlockReader& reader) const {
+  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return DistanceBlock::constant(entry.constant());
+  return parse_block(block, file, reader, DistanceBlock::parse);
+}
+
+DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader, Bytes& room) const {
+  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return DistanceBlock::constant(entry.constant());
+  return parse_block(block, open(), reader, [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, room); });
 }
 
 void TableFile::check_partner(const TableFile& wdl) const {
-  if (header_.wdl_checksum != wdl.header_.values_checksum) {
-    throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
+  if (!header_.has_partner(wdl.header_)) throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
+}
+
+std::uint64_t TableFile::find_values_checksum(BlockReader& reader) const {
+  const File file = open();
+  std::vector<std::uint64_t> summaries;
+  summaries.reserve(index_.blocks.size());
+  for (const BlockEntry entry : index_.blocks) {
+    summaries.push_back(entry.is_constant() ? entry.constant() : checksum(read_payload(summaries.size(), file, reader)));
   }
+  return header_.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
 }
 
 }  // namespace antibase

@@ -1,11 +1,14 @@
-// Reads one table file. Every byte is checked before it is used. All of it throws FileError.
+// Reads one table file, of any format. Every byte is checked before it is used. All of it throws FileError.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 
+#include "core/position.h"
+#include "probe/format/format_1.h"
+#include "probe/format/omissions.h"
 #include "probe/format/reading.h"
-#include "probe/format/table_header.h"
+#include "probe/format/table_index.h"
 
 namespace antibase {
 
@@ -20,33 +23,64 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id);
 // Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.
 class TableFile {
  public:
+  struct Place {
+    std::uint64_t block;
+    BlockAddress address;
+  };
+
   TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader);
 
   const std::filesystem::path& path() const { return path_; }
   const TableHeader& header() const { return header_; }
   const Statistics& statistics() const { return index_.statistics; }
+  const BlockGrid& grid() const { return grid_; }
   const std::vector<BlockEntry>& blocks() const { return index_.blocks; }
 
-  std::uint64_t block_of(Color turn, std::uint64_t slab) const {
-    return (turn * blocks_per_side_) + (slab / kBlockSlabs);
+  Place place_of(Color turn, const Address& address) const {
+    const std::uint64_t slab = grid_.place_of(turn, address.slab);
+    const int number = header_.format == 1 ? format_1::number_in_slab(address.row, address.lane)
+                                           : (kSquares * address.row) + address.lane;
+    return {slab / kBlockSlabs, {static_cast<int>(slab % kBlockSlabs), number}};
   }
+
+  // Whether it leaves out any wins, of those that its metric would hold in format 1.
+  bool omits_wins() const { return omits_wins_; }
+
+  // For a dtw file, and a position that is won.
+  bool stores_win(const Position& position) const {
+    const Color turn = position.turn();
+    return !omits_wins_ || (position.men({turn, kPawn}) & squares_before_promotion(position.board(), turn)) != 0;
+  }
+
+  // Whether its blocks are planes, or else distances.
+  bool has_planes() const { return header_.id.metric == Metric::kWdl || (header_.format == 1 && !header_.needs_partner()); }
 
   File open() const;
 
-  // The block must not be constant. The payload holds until the reader's next use.
+  // Each holds until the reader's next use. `file` need not be open for a constant block, which has no payload.
   ByteSpan read_payload(std::uint64_t block, const File& file, BlockReader& reader) const;
+  PlaneBlock read_planes(std::uint64_t block, const File& file, BlockReader& reader) const;
+  DistanceBlock read_distances(std::uint64_t block, const File& file, BlockReader& reader) const;
 
-  FileError damaged_block(std::uint64_t block, const FormatError& error) const;
-
-  // For a dtz file: checks that it lists the losses of this wdl file.
+  // For a file that needs a partner, whose same block is `wdl`. The result also holds only as long as `room`.
+  DistanceBlock read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader, Bytes& room) const;
   void check_partner(const TableFile& wdl) const;
 
+  // Reads every block.
+  std::uint64_t find_values_checksum(BlockReader& reader) const;
+
  private:
+  TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader);
+
+  template <class Parse>
+  auto parse_block(std::uint64_t block, const File& file, BlockReader& reader, const Parse& parse) const;
+
   std::filesystem::path path_;
   TableHeader header_;
-  TableIndex index_;
-  std::uint64_t blocks_per_side_;
+  BlockGrid grid_;
+  bool omits_wins_;
   std::uint64_t block_seed_;
+  TableIndex index_;
 };
 
 }  // namespace antibase

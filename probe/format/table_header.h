@@ -1,25 +1,22 @@
-// The parts of a table file that describe it: the header at its start, and the index at its end. See docs/format.md.
+// The header at the start of a table file, and the checksums that rest on it. See docs/format.md.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
-#include <vector>
+#include <span>
 
 #include "probe/format/bytes.h"
-#include "probe/format/statistics.h"
 #include "probe/format/table_id.h"
 
 namespace antibase {
 
-inline constexpr std::uint32_t kFormatVersion = 1;
+// The one that is written, and the newest that is read.
+inline constexpr std::uint32_t kFormatVersion = 2;
 inline constexpr std::size_t kHeaderBytes = 120;
-inline constexpr int kBlockSlabs = 32;
-
-// No block is longer than this, compressed or not.
-inline constexpr std::size_t kMostBlockBytes = std::size_t{288} << 10;
 
 struct TableHeader {
-  FileId id;
+  std::uint32_t format = kFormatVersion;
+  FileId id{};
   std::uint64_t index_offset = 0;
   std::uint64_t file_bytes = 0;
   std::uint64_t index_checksum = 0;
@@ -27,8 +24,19 @@ struct TableHeader {
   // Of the blocks before compression, so it is the same for any version of zstd.
   std::uint64_t values_checksum = 0;
 
-  // In a dtz file, the values checksum of the wdl file whose losses it lists.
+  // Its wins and losses are certain, its distances are upper bounds, and what reads as a draw is undecided.
+  bool is_partial = false;
+
+  // In a dtz file of format 1, the values checksum of the wdl file whose losses it lists.
   std::uint64_t wdl_checksum = 0;
+
+  // Whether it can be read only together with that file.
+  bool needs_partner() const { return format == 1 && id.metric == Metric::kDtz; }
+  bool has_partner(const TableHeader& wdl) const { return wdl.format == 1 && wdl.values_checksum == wdl_checksum; }
+
+  int value_bits() const;
+
+  bool operator==(const TableHeader&) const = default;
 };
 
 Bytes encode_header(const TableHeader& header);
@@ -36,38 +44,10 @@ Bytes encode_header(const TableHeader& header);
 // Throws FileError, which names `file`.
 TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file);
 
-// A block is either bytes in the file, or one value for all its positions.
-struct BlockEntry {
-  std::uint64_t offset = 0;
-  std::uint32_t bytes = 0;
-  std::uint16_t constant = 0;
-
-  bool is_constant() const { return bytes == 0; }
-};
-
-struct TableIndex {
-  Statistics statistics;
-  std::vector<BlockEntry> blocks;  // White to move, then Black
-};
-
-inline std::uint64_t blocks_per_side(const Numbering& numbering) {
-  return (numbering.slab_count() + kBlockSlabs - 1) / kBlockSlabs;
-}
-inline std::uint64_t block_count(const Numbering& numbering) {
-  return blocks_per_side(numbering) * (numbering.table().one_sided() ? 1 : 2);
-}
-
-// Before compression. The blocks' offsets follow from their sizes, and are not stored.
-Bytes encode_index(const TableIndex& index);
-std::size_t most_index_bytes(const Numbering& numbering);
-
-// Throws FormatError.
-TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const TableHeader& header);
-
 // Seeds each block's checksum, with the block's number added, so that a block is sound in one place of one file only.
-std::uint64_t block_seed(const FileId& id);
+std::uint64_t block_seed(const TableHeader& header);
 
-// Takes the next block into a values checksum. `payload_checksum` is a constant block's value.
-std::uint64_t chain_values(std::uint64_t so_far, std::uint64_t payload_checksum);
+// `summaries` has each block's constant, or the checksum of its payload.
+std::uint64_t values_checksum(std::span<const std::uint64_t> summaries);
 
 }  // namespace antibase

@@ -22,6 +22,21 @@ inline void store_distances(SlabValues& values, SlabId slab, const Slab& positio
   for (int plane = used; plane < source.used; ++plane) copy(values.add_plane(slab, arena), source[plane]);
 }
 
+// Keeps the positions that have the least distance, and returns it. It is found a bit at a time, from the highest.
+ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, SlabId slab) {
+  SlabVectors least = ranks_of([&](int k) { return at(positions, k); });
+  unsigned distance = 0;
+  for (int plane = values.used_planes(slab) - 1; plane >= kDistancePlane; --plane) {
+    const Slab& bits = *values.planes(slab)[plane];
+    const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
+    const RankVector dropped = repeated(some_clear ? kAllSquares : 0);
+    least = ranks_of([&](int k) { return least[k] & ~(at(bits, k) & dropped); });
+    distance = (distance << 1) | (some_clear ? 0 : 1);
+  }
+  assign(positions, [&](int k) { return least[k]; });
+  return distance;
+}
+
 inline void assign_recorded(Slab& positions, const LossRecord& record) {
   const Bitboard* word = record.words();
 #ifdef ANTIBASE_AVX512
@@ -113,19 +128,12 @@ class SideSweep {
     return assign(positions, [&](int k) { return due[k]; });
   }
 
-  // Finds the least stamp, a bit at a time from the highest.
   void schedule_next_stamp(SlabId slab) const {
     agenda(slab).next_stamp = kNever;
     if (sets(slab).stamped == nullptr) return;
-    SlabVectors least = ranks_of([&](int k) { return at(*sets(slab).stamped, k); });
-    unsigned distance = 0;
-    for (int plane = values().used_planes(slab) - 1; plane >= kDistancePlane; --plane) {
-      const Slab& bits = *values().planes(slab)[plane];
-      const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
-      const RankVector dropped = repeated(some_clear ? kAllSquares : 0);
-      least = ranks_of([&](int k) { return least[k] & ~(at(bits, k) & dropped); });
-      distance = (distance << 1) | (some_clear ? 0 : 1);
-    }
+    Slab least;
+    copy(least, *sets(slab).stamped);
+    const unsigned distance = keep_least(least, values(), slab);
     agenda(slab).next_stamp = static_cast<Ply>(metric_ == Metric::kDtw ? distance : 1 + (distance * kFiftyMovePlies));
   }
 

@@ -2,7 +2,8 @@
 #include "generator/solver/kernels/target.h"
 
 #include "generator/solver/kernels.h"
-#include "generator/solver/kernels/packing.h"
+#include "generator/solver/kernels/omitted_wins.h"
+#include "generator/solver/kernels/result_packing.h"
 #include "generator/solver/kernels/plies.h"
 #include "generator/solver/kernels/seeding.h"
 
@@ -20,8 +21,13 @@ const Kernels kKernels{
     .settle_losses = settle_losses,
     .settle_wins = settle_wins,
     .close_stage = close_stage,
-    .pack_block = pack_block,
-    .unpack_block = unpack_block,
+    .pack_results = pack_results,
+    .pack_distances = pack_distances,
+    .load_captures = load_captures,
+    .load_results = load_results,
+    .load_distances = load_distances,
+    .measure_wins = measure_wins,
+    .transpose_values = transpose_values,
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

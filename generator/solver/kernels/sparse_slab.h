@@ -1,8 +1,8 @@
-// A slab's bits in the order of a table file, and its exceptions with their zero bytes left out.
+// A slab as a table file holds it, with its zero bytes left out.
 #pragma once
 
 #include "generator/solver/kernels/slab_symmetry.h"
-#include "probe/format/plane_block.h"
+#include "probe/format/sparse_planes.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -17,13 +17,21 @@ ANTIBASE_INLINE RankVector transpose_bytes(const RankVector& rank) {
 #endif
 }
 
-inline void to_stored_order(Slab& slab) {
-  SlabVectors ranks = ranks_of([&](int k) { return transpose_bytes(at(slab, k)); });
-  transpose_words(ranks);
-  assign(slab, [&](int k) { return ranks[k]; });
+template <class Formula>
+ANTIBASE_INLINE int count_used_bytes(const Formula& formula) {
+  RankVector sums = repeated(0);
+  ANTIBASE_UNROLL
+  for (int k = 0; k < 8; ++k) {
+    const RankVector rank = formula(k);
+    sums = make_rank([&](int part) { return sums.parts[part] + (Vector(ByteVector(rank.parts[part]) != 0) & kFileA); });
+  }
+  // No byte's sum passes 8, so those of a word add up within its top byte.
+  int bytes = 0;
+  for (int word = 0; word < 8; ++word) bytes += static_cast<int>((sums.parts[word / kVectorWords][word % kVectorWords] * kFileA) >> 56);
+  return bytes;
 }
 
-inline void from_stored_order(Slab& slab) {
+inline void from_format_1_order(Slab& slab) {
   SlabVectors ranks = ranks_of([&](int k) { return at(slab, k); });
   transpose_words(ranks);
   assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
@@ -46,7 +54,7 @@ ANTIBASE_INLINE RankVector take_used_bytes(Bitboard used, const std::uint8_t*& n
   return {{Vector(_mm512_maskz_expand_epi8(used, bytes))}};
 }
 
-inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
+inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
   RankVector byte_masks;
   std::uint8_t* bytes = lists.bytes;
   ANTIBASE_UNROLL
@@ -57,7 +65,7 @@ inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
   lists.word_masks += sizeof(word_mask);
 }
 
-inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
+inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
   const RankVector byte_masks = take_used_bytes(number_at<Bitboard>(lists.word_masks), lists.byte_masks);
   lists.word_masks += sizeof(Bitboard);
   const std::uint8_t* bytes = lists.bytes;
@@ -85,7 +93,7 @@ inline constexpr auto kByteShuffles = [] {
   return shuffles;
 }();
 
-inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
+inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
   const Bitboard used = squares_used(stored, kOnRows);
   std::memcpy(lists.word_masks, &used, sizeof(used));
   lists.word_masks += sizeof(used);
@@ -102,7 +110,7 @@ inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) {
   lists.bytes = bytes;
 }
 
-inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
+inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
   const auto used = number_at<Bitboard>(lists.word_masks);
   lists.word_masks += sizeof(used);
   fill(stored, 0);
@@ -120,8 +128,8 @@ inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) {
 
 #else
 
-inline void pack(const Slab& stored, ExceptionLists<std::uint8_t>& lists) { pack_exceptions(stored.rows, lists); }
-inline void unpack(Slab& stored, ExceptionLists<const std::uint8_t>& lists) { unpack_exceptions(stored.rows, lists); }
+inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) { pack_plane(stored.rows, lists); }
+inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) { unpack_plane(stored.rows, lists); }
 
 #endif
 

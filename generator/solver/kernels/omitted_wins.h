@@ -1,0 +1,96 @@
+// The last step in loading a table for dtw: the distances of the wins that its file omits.
+#pragma once
+
+#include "generator/solver/kernels/loading.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// The best moves of the wins that a dtw file omits. The other side's losses must have their distances.
+class WinMeasure {
+ public:
+  explicit WinMeasure(const LoadWork& work)
+      : index_(*work.context.index),
+        moves_(index_, work.turn),
+        exits_(work.context, work.worker.routes),
+        other_(*work.sides[opponent(work.turn)].values),
+        turn_(work.turn) {}
+
+  void offer_moves(BestExit& best, SlabId slab, const Slab& wins) {
+    const Bitboard blockers = moves_.blockers_of(slab);
+    Slab movers;
+    Slab scratch;
+    moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
+      const Slab& lost = turned(other_.lost(link.slab()), link, scratch);
+      if (assign(movers, [&](int k) { return at(wins, k) & at(lost, k) & ~blocked(crossed, k); })) offer(best, movers, link);
+      return true;
+    });
+    offer_inner_moves(best, slab, wins, blockers);
+    exits_.offer_quiet_exits(best, Placement(index_.numbering(), index_.squares(slab)), turn_, wins);
+    // A win with no move is a finished game, or else a pass.
+    if (index_.numbering().table().rules->stalemate != Stalemate::kPasses) return;
+    if (assign(movers, [&](int k) { return at(wins, k) & ~at(best.found(), k) & at(other_.lost(slab), k); }))
+      offer(best, movers, {slab, kIdentity});
+  }
+
+ private:
+  static void start_losses(Planes& losses) {
+    losses.grow(kDistancePlane);
+    fill(losses[kLostPlane], kAllSquares);
+  }
+
+  void offer(BestExit& best, const Slab& movers, SlabLink link) const {
+    Planes after;
+    start_losses(after);
+    for (; after.used < other_.used_planes(link.slab()); ++after.used)
+      assign_preimage(after[after.used], *other_.planes(link.slab())[after.used], link.symmetry());
+    best.offer(movers, after);
+  }
+
+  // The losses are taken a distance at a time, the least first, until every win with a move to one has been reached.
+  void offer_inner_moves(BestExit& best, SlabId slab, const Slab& wins, Bitboard blockers) const {
+    Slab losses;
+    Slab movers;
+    fill(movers, 0);
+    if (!moves_.has_inner_pieces() || !copy(losses, other_.lost(slab))) return;
+    moves_.add_inner_moves(movers, losses, blockers);
+    if (!keep(movers, wins)) return;
+    Planes after;
+    start_losses(after);
+    Slab waiting;
+    Slab nearest;
+    Slab reached;
+    copy(waiting, movers);
+    do {
+      copy(nearest, losses);
+      const unsigned distance = keep_least(nearest, other_, slab);
+      remove(losses, nearest);
+      fill(reached, 0);
+      moves_.add_inner_moves(reached, nearest, blockers);
+      keep(reached, waiting);
+      after.grow(kDistancePlane + static_cast<int>(std::bit_width(distance)));
+      for (const int distance_bit : Bits(distance)) add(after[kDistancePlane + distance_bit], reached);
+    } while (remove(waiting, reached));
+    best.offer(movers, after);
+  }
+
+  const SlabIndex& index_;
+  const SlabMoves moves_;
+  Exits exits_;
+  const SlabValues& other_;
+  Color turn_;
+};
+
+inline void measure_wins(const LoadWork& work) {
+  WinMeasure measure(work);
+  for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
+    const Slab& wins = *work.sides[work.turn].unread[slab];
+    if (!any(wins)) continue;
+    BestExit best;
+    measure.offer_moves(best, slab, wins);
+    add_distances(work, slab, wins, best.finish(Metric::kDtw), kDistancePlane);
+  }
+}
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

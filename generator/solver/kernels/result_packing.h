@@ -1,0 +1,109 @@
+// Turns solved slabs into the planes of a wdl file.
+#pragma once
+
+#include "generator/solver/block_work.h"
+#include "generator/solver/kernels/slab_moves.h"
+#include "generator/solver/kernels/sparse_slab.h"
+#include "generator/solver/kernels/stored_positions.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// A slab's offers are left out only if that saves more bytes than this, since its probes must then search.
+inline constexpr int kBytesWorthASearch = 8;
+
+// Sets each run of bits that do not matter, if it has a set bit or its byte's end on both sides, and the byte is not
+// empty. There are then fewer different bytes to compress.
+ANTIBASE_INLINE RankVector complete_bytes(const RankVector& bits, const RankVector& care) {
+  const RankVector free = ~care;
+  RankVector upward = bits | (free & repeated(kFileA));
+  RankVector downward = bits | (free & repeated(kFileA << 7));
+  upward = upward | (free & slide_lanes<1, 0>(upward, free));
+  downward = downward | (free & slide_lanes<-1, 0>(downward, free));
+  return make_rank([&](int part) { return upward.parts[part] & downward.parts[part] & Vector(ByteVector(bits.parts[part]) != 0); });
+}
+
+// One slab's planes, for one choice of the positions that matter.
+class SlabResults {
+ public:
+  SlabResults(const SlabValues& values, SlabId slab, const Slab& care) {
+    const Slab& won = values.won(slab);
+    const Slab& lost = values.lost(slab);
+    find_exceptions(kWonPlane, won, [&](int k) { return at(care, k) & ~at(lost, k); });
+    find_exceptions(kLostPlane, lost, [&](int k) { return at(care, k); });
+    const Slab& beyond = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
+    find_exceptions(kDistancePlane, beyond, [&](int k) { return at(care, k) & (at(won, k) | at(lost, k)); });
+  }
+
+  int exception_bytes() const { return exception_bytes_; }
+
+  void add_to(PackedResults& block, int place, unsigned offer_bit) {
+    block.slabs[place] = {outline_.background | offer_bit, outline_.with_exceptions};
+    block.cared[place] = cared_ == 0 ? 0 : cared_ | kOfferBit;
+    for (const int plane : Bits(outline_.with_exceptions)) {
+      Slab& exceptions = exceptions_[plane];
+      assign(exceptions, [&](int k) { return complete_bytes(at(exceptions, k), at(care_[plane], k)); });
+      pack(exceptions, block.exceptions.ends);
+    }
+  }
+
+ private:
+  // The background is the one that leaves fewer bytes with exceptions.
+  template <class Care>
+  ANTIBASE_INLINE void find_exceptions(int plane, const Slab& bits, const Care& care_at) {
+    Slab& care = care_[plane];
+    Slab& exceptions = exceptions_[plane];
+    if (!assign(care, care_at)) return;
+    cared_ |= 1U << plane;
+    if (!assign(exceptions, [&](int k) { return at(bits, k) & at(care, k); })) return;
+    const int bytes_set = count_used_bytes([&](int k) { return at(exceptions, k); });
+    const int bytes_clear = count_used_bytes([&](int k) { return at(exceptions, k) ^ at(care, k); });
+    if (bytes_clear < bytes_set) {
+      outline_.background |= 1U << plane;
+      if (!assign(exceptions, [&](int k) { return at(exceptions, k) ^ at(care, k); })) return;
+    }
+    outline_.with_exceptions |= 1U << plane;
+    exception_bytes_ += std::min(bytes_set, bytes_clear);
+  }
+
+  std::array<Slab, kDistancePlane + 1> care_;
+  std::array<Slab, kDistancePlane + 1> exceptions_;
+  SlabPlanes outline_;
+  unsigned cared_ = 0;
+  int exception_bytes_ = 0;
+};
+
+inline void pack_results(const PackWork& work, PackedResults& block) {
+  const SlabAttacks attacks(work.index.numbering());
+  const SlabMoves moves(work.index, work.turn);
+  const bool may_omit = may_omit_offers(work.index.numbering().table());
+  const SideState& own = work.sides[work.turn];
+  const SideState& other = work.sides[opponent(work.turn)];
+  const auto losing_captures = [&other](SlabId slab, Slab& losses) -> const Slab& {
+    const SlabValues& values = other.values;
+    const Slab& beyond = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
+    assign(losses, [&](int k) { return at(*other.sets[slab].forced, k) & at(values.lost(slab), k) & ~at(beyond, k); });
+    return losses;
+  };
+  const SlabRange slabs = work.index.slabs_of(work.block);
+  for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
+    Slab care;
+    if (!assign_stored(care, work.index, attacks, slab, work.turn, *own.sets[slab].forced)) continue;
+    const int place = place_in_block(work.index, slab, work.block);
+    SlabResults whole(own.values, slab, care);
+    if (may_omit && whole.exception_bytes() > kBytesWorthASearch) {
+      Slab offers;
+      moves.find_offers(offers, slab, losing_captures);
+      remove(care, offers);
+      SlabResults rest(own.values, slab, care);
+      if (rest.exception_bytes() + kBytesWorthASearch < whole.exception_bytes()) {
+        rest.add_to(block, place, kOfferBit);
+        continue;
+      }
+    }
+    whole.add_to(block, place, 0);
+  }
+}
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,119 @@
+// The moves of one side that stay in its table, a slab at a time.
+#pragma once
+
+#include "core/attacks.h"
+#include "generator/solver/kernels/inner_moves.h"
+#include "generator/solver/kernels/slab_symmetry.h"
+#include "generator/solver/slab_index.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// The positions in which an inner man stands on one of these squares.
+ANTIBASE_INLINE RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | repeated(crossed); }
+
+// A set of the slab that `link` leads to, as the slab that it leads from sees it.
+ANTIBASE_INLINE const Slab& turned(const Slab& stored, SlabLink link, Slab& scratch) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no slab is a temporary
+  if (link.symmetry() == kIdentity) return stored;
+  assign_preimage(scratch, stored, link.symmetry());
+  return scratch;
+}
+
+class SlabMoves {
+ public:
+  SlabMoves(const SlabIndex& index, Color mover)
+      : index_(index),
+        numbering_(index.numbering()),
+        mover_(mover),
+        holes_(numbering_.table().board.holes),
+        floor_(numbering_.table().board.floor()) {
+    for (int axis = 0; axis < numbering_.men(); ++axis) {
+      const Piece piece = numbering_.piece(axis);
+      if (piece.color != mover) continue;
+      if (piece.kind == kPawn) pawn_axes_ |= bit_at(axis);
+      if (piece.kind != kPawn && axis < numbering_.outer_men()) outer_axes_ |= bit_at(axis);
+      if (axis == numbering_.row_axis()) row_kind_ = piece.kind;
+      if (axis == numbering_.lane_axis()) lane_kind_ = piece.kind;
+    }
+  }
+
+  bool has_inner_pieces() const { return row_kind_ != kPawn || lane_kind_ != kPawn; }
+
+  Bitboard blockers_of(SlabId slab) const {
+    Bitboard blockers = holes_;
+    for (int axis = 0; axis < numbering_.outer_men(); ++axis) blockers |= bit(index_.squares(slab)[axis]);
+    return blockers;
+  }
+
+  // For the outer pieces. Calls visit(link, squares crossed) until it returns false, and returns whether it never did.
+  template <class Visit>
+  ANTIBASE_INLINE bool for_each_outer_move(SlabId slab, Bitboard blockers, const Visit& visit) const {
+    const AxisSquares& squares = index_.squares(slab);
+    const std::uint32_t key = index_.key(squares);
+    for (const int axis : Bits(outer_axes_)) {
+      const Square from = squares[axis];
+      const Piece piece = numbering_.piece(axis);
+      const std::uint32_t others = key - index_.key_term(axis, from);
+      for (const Square to : Squares(antibase::attacks(piece, from, blockers) & floor_ & ~blockers)) {
+        if (!visit(index_.link(others + index_.key_term(axis, to)), slides(piece.kind) ? between(from, to) : 0))
+          return false;
+      }
+    }
+    return true;
+  }
+
+  // Adds the positions from which an inner piece has a move into `targets`.
+  void add_inner_moves(Slab& movers, const Slab& targets, Bitboard blockers) const {
+    add_row_moves(movers, row_kind_, targets, blockers);
+    add_lane_moves(movers, lane_kind_, targets, blockers);
+  }
+
+  // Sets `offers` to the positions with a piece's move or a pawn's single step into the other side's losing captures,
+  // which losses_of(slab, scratch) gives. Positions that have a capture, or are illegal, may come too.
+  template <class Losses>
+  void find_offers(Slab& offers, SlabId slab, const Losses& losses_of) const {
+    const Bitboard blockers = blockers_of(slab);
+    Slab scratch;
+    fill(offers, 0);
+    const auto add_move = [&](SlabLink link, Bitboard crossed) {
+      const Slab& losses = turned(losses_of(link.slab(), scratch), link, scratch);
+      assign(offers, [&](int k) { return at(offers, k) | (at(losses, k) & ~blocked(crossed, k)); });
+      return true;
+    };
+    for_each_outer_move(slab, blockers, add_move);
+    for (const int axis : Bits(pawn_axes_ & (bit_at(numbering_.outer_men()) - 1))) {
+      AxisSquares squares = index_.squares(slab);
+      squares[axis] = squares[axis] + pawn_step(mover_);
+      if (contains(numbering_.domain(axis) & ~blockers, squares[axis])) add_move(index_.link(index_.key(squares)), 0);
+    }
+    const Slab& losses = losses_of(slab, scratch);
+    add_inner_moves(offers, losses, blockers);
+    add_inner_pawn_steps(offers, losses);
+  }
+
+ private:
+  void add_inner_pawn_steps(Slab& movers, const Slab& targets) const {
+    if (has_bit(pawn_axes_, numbering_.row_axis())) {
+      const int ahead = mover_ == kWhite ? 1 : -1;
+      for (int k = 1; k < 7; ++k) set(movers, k, at(movers, k) | at(targets, k + ahead));
+    }
+    if (has_bit(pawn_axes_, numbering_.lane_axis()))
+      assign(movers, [&](int k) { return at(movers, k) | (mover_ == kWhite ? at(targets, k) >> 8 : at(targets, k) << 8); });
+  }
+
+  const SlabIndex& index_;
+  const Numbering& numbering_;
+  Color mover_;
+  Bitboard holes_;
+  Bitboard floor_;
+  std::uint64_t pawn_axes_ = 0;
+
+  // The men that have quiet moves. An inner man that has none counts as a pawn.
+  std::uint64_t outer_axes_ = 0;
+  Kind row_kind_ = kPawn;
+  Kind lane_kind_ = kPawn;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,47 @@
+// Which positions of a slab a file stores, and where the slab lies in its block.
+#pragma once
+
+#include "generator/solver/kernels/slab_attacks.h"
+#include "generator/solver/kernels/slab_symmetry.h"
+#include "generator/solver/slab_index.h"
+#include "probe/format/block_grid.h"
+#include "probe/format/omissions.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+inline int place_in_block(const SlabIndex& index, SlabId slab, BlockSpan block) {
+  return static_cast<int>(index.numbering().slab_number(index.squares(slab)) - block.first);
+}
+
+// The positions in which the lane man's square is above the row man's.
+ANTIBASE_INLINE RankVector rising_pairs(int k) { return ~(collisions(k) + collisions(k) + repeated(kAllSquares)); }
+
+// The legal positions that have no capture, with like inner men in one order. Returns whether there are any.
+inline bool assign_stored(Slab& stored, const SlabIndex& index, const SlabAttacks& attacks, SlabId slab, Color turn,
+                          const Slab& forced) {
+  attacks.assign_legal(stored, Placement(index.numbering(), index.squares(slab)), turn);
+  if (!index.numbering().inner_pair()) return remove(stored, forced);
+  return assign(stored, [&](int k) { return at(stored, k) & ~at(forced, k) & rising_pairs(k); });
+}
+
+// Gives the other order of like inner men the bits of the stored one.
+inline void fill_in_pairs(Slab& bits) {
+  Slab other_order;
+  copy(other_order, bits);
+  transpose(other_order);
+  assign(bits, [&](int k) { return select(rising_pairs(k), at(bits, k), at(other_order, k)); });
+}
+
+// Takes out the wins that a dtw file stores although it omits wins. Returns whether any are left.
+inline bool keep_omitted_wins(Slab& wins, const Numbering& numbering, const Placement& men, Color turn) {
+  const Bitboard squares = squares_before_promotion(numbering.table().board, turn);
+  Slab stored;
+  for (const int slot : men.slots_of(turn)) {
+    if (men.pieces[slot].kind == kPawn && assign_man_on(stored, wins, men.where[slot], squares)) remove(wins, stored);
+  }
+  return any(wins);
+}
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

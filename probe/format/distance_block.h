@@ -1,0 +1,31 @@
+// A block of a dtz or dtw file, once decompressed: the positions at which the distance changes, and what it changes to.
+// A position has the distance of the last change at or before it. See docs/format.md.
+#pragma once
+
+#include <cstdint>
+
+#include "probe/format/sparse_planes.h"
+
+namespace antibase {
+
+struct DistanceBlock {
+  // What holds before the first change. In a stored block it is 0.
+  unsigned first_distance = 0;
+
+  std::uint32_t slabs_with_changes = 0;
+
+  // These point into the payload. There are no high bytes if every distance is below 256.
+  SparsePlanes changes{};
+  ByteSpan low_bytes{};
+  ByteSpan high_bytes{};
+
+  // Checks that the lists are as long as their masks say, and the distances in range. Throws FormatError.
+  static DistanceBlock parse(ByteSpan payload);
+
+  static DistanceBlock constant(unsigned distance) { return {.first_distance = distance}; }
+
+  // Takes all that is left, as the bytes of `listed` distances that are so many bits wide. Throws FormatError.
+  void take_distances(ByteReader& reader, std::size_t listed, int bits);
+};
+
+}  // namespace antibase

@@ -1,0 +1,49 @@
+// The index at the end of a table file: the table's statistics, and where each block lies. See docs/format.md.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "probe/format/block_grid.h"
+#include "probe/format/statistics.h"
+#include "probe/format/table_header.h"
+
+namespace antibase {
+
+// No block is longer than this, compressed or not.
+inline constexpr std::size_t kMostBlockBytes = std::size_t{288} << 10;
+
+// A block is either bytes in the file, or one value for all its positions.
+class BlockEntry {
+ public:
+  BlockEntry() = default;
+  static BlockEntry of_constant(std::uint64_t value) { return BlockEntry(value << kSizeBits); }
+  static BlockEntry of_bytes(std::uint64_t offset, std::uint64_t size) { return BlockEntry((offset << kSizeBits) | size); }
+
+  bool is_constant() const { return size() == 0; }
+  unsigned constant() const { return static_cast<unsigned>(offset()); }
+  std::uint64_t offset() const { return bits_ >> kSizeBits; }
+  std::size_t size() const { return bits_ & (bit_at(kSizeBits) - 1); }
+
+ private:
+  static constexpr int kSizeBits = std::bit_width(kMostBlockBytes);
+
+  explicit BlockEntry(std::uint64_t bits) : bits_(bits) {}
+
+  std::uint64_t bits_ = 0;
+};
+
+struct TableIndex {
+  Statistics statistics;
+  std::vector<BlockEntry> blocks;
+};
+
+// Before compression. `runs` are in the order of the file. The blocks' offsets follow from their sizes.
+Bytes encode_index(const TableIndex& index, const BlockGrid& grid, std::span<const std::uint64_t> runs);
+std::size_t most_index_bytes(const BlockGrid& grid);
+
+// Throws FormatError.
+TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockGrid& grid, const TableHeader& header);
+
+}  // namespace antibase
