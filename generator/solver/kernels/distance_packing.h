@@ -1,8 +1,7 @@
-// Turns the distances of solved slabs into the changes that a dtz or dtw file lists, and those back into planes.
+// Turns the distances of solved slabs into the changes that a dtz or dtw file lists.
 #pragma once
 
 #include "generator/solver/block_work.h"
-#include "generator/solver/kernels/fetch.h"
 #include "generator/solver/kernels/sparse_slab.h"
 #include "generator/solver/kernels/stored_positions.h"
 
@@ -44,34 +43,85 @@ class DistancePacker {
     if (is_wide_) assign_bytes(high_, values, slab, kDistancePlane + 8);
   }
 
-  // A change may lie anywhere after the position that mattered before. It takes the roundest number, which leaves the
-  // fewest different masks to compress.
   void add_slab(int place, const Slab& care) {
     const std::size_t first = block_.listed;
-    std::size_t listed = first;
-    unsigned last = first > 0 ? block_.plies[first - 1] : kNever;
-    unsigned previous = (2 * kSlabPositions) - 1;
-    for (const int row : Bits(squares_used(care, kOnRows))) {
-      for (const int lane : Bits(care.rows[row])) {
-        const unsigned number = (kSquares * row) + lane;
-        const unsigned plies = low_.data()[number] | (is_wide_ ? high_.data()[number] << 8 : 0);
-        block_.plies[listed] = static_cast<Ply>(plies);
-        numbers_[listed - first] = static_cast<std::uint16_t>(number & -std::bit_floor(number ^ previous));
-        listed += plies != last ? 1 : 0;
-        last = plies;
-        previous = number;
-      }
-    }
+    const std::size_t cared = list_positions(care);
+    const std::size_t listed = first + list_changes(cared);
     if (listed == first) return;
     Slab changes;
     fill(changes, 0);
-    for (const std::uint16_t number : std::span(numbers_).first(listed - first)) changes.rows[number / kSquares] |= bit_at(number);
+    for (const std::uint16_t number : std::span(change_numbers_).first(listed - first)) changes.rows[number / kSquares] |= bit_at(number);
     pack(changes, block_.changes.ends);
     block_.slabs_with_changes |= 1U << place;
     block_.listed = listed;
   }
 
  private:
+  // Each list of the positions that matter opens with what came before them, and has room for a vector past its end.
+  using List = std::array<std::uint16_t, 1 + kSlabPositions + kSquares>;
+
+  // Returns how many there are.
+  std::size_t list_positions(const Slab& care) {
+    numbers_[0] = (2 * kSlabPositions) - 1;
+    plies_[0] = block_.listed > 0 ? block_.plies[block_.listed - 1] : kNever;
+    std::size_t end = 1;
+    for (const int row : Bits(squares_used(care, kOnRows))) {
+#ifdef ANTIBASE_AVX512
+      const Bitboard lanes = care.rows[row];
+      const auto kept = [lanes](const RankVector& bytes) { return _mm512_maskz_compress_epi8(lanes, __m512i(bytes.parts[0])); };
+      store_numbers(&numbers_[end], kept(byte_numbers()), _mm512_set1_epi16(static_cast<std::int16_t>(kSquares * row)));
+      store_numbers(&plies_[end], kept(at(low_.ranks[row / 8], row % 8)), _mm512_setzero_si512());
+      if (!is_wide_) {
+        end += count(lanes);
+        continue;
+      }
+#endif
+      for (const int lane : Bits(care.rows[row])) {
+        const int number = (kSquares * row) + lane;
+        numbers_[end] = static_cast<std::uint16_t>(number);
+        plies_[end++] = static_cast<Ply>(low_.data()[number] | (is_wide_ ? high_.data()[number] << 8 : 0));
+      }
+    }
+    return end - 1;
+  }
+
+  // Returns how many there are. A change may lie anywhere after the position that mattered before. It takes the roundest
+  // number, which leaves the fewest different masks to compress.
+  std::size_t list_changes(std::size_t cared) {
+    Ply* const plies = &block_.plies[block_.listed];
+    std::size_t changes = 0;
+#ifdef ANTIBASE_AVX512
+    using Numbers = std::uint16_t __attribute__((vector_size(64)));
+    for (std::size_t done = 0; done < cared; done += 32) {
+      const __m512i own = _mm512_loadu_si512(&plies_[done + 1]);
+      const __mmask32 changed = _mm512_mask_cmpneq_epi16_mask(_bzhi_u32(~0U, std::min<std::size_t>(cared - done, 32)), own, _mm512_loadu_si512(&plies_[done]));
+      const auto numbers = Numbers(_mm512_loadu_si512(&numbers_[done + 1]));
+      Numbers below = (numbers ^ Numbers(_mm512_loadu_si512(&numbers_[done]))) >> 1;
+      for (const int shift : {1, 2, 4, 8}) below |= below >> shift;
+      _mm512_storeu_si512(plies + changes, _mm512_maskz_compress_epi16(changed, own));
+      _mm512_storeu_si512(&change_numbers_[changes], _mm512_maskz_compress_epi16(changed, __m512i(numbers & ~below)));
+      changes += count(changed);
+    }
+#else
+    for (std::size_t at = 1; at <= cared; ++at) {
+      const unsigned number = numbers_[at];
+      plies[changes] = plies_[at];
+      change_numbers_[changes] = static_cast<std::uint16_t>(number & -std::bit_floor(number ^ numbers_[at - 1]));
+      changes += plies_[at] != plies_[at - 1] ? 1 : 0;
+    }
+#endif
+    return changes;
+  }
+
+#ifdef ANTIBASE_AVX512
+  ANTIBASE_INLINE static void store_numbers(std::uint16_t* target, __m512i bytes, __m512i added) {
+    _mm512_storeu_si512(target, _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 0))));
+    _mm512_storeu_si512(target + 32, _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 1))));
+  }
+
+  ANTIBASE_INLINE static RankVector byte_numbers() { return {{(Vector{0, 8, 16, 24, 32, 40, 48, 56} * kFileA) + 0x0706050403020100}}; }
+#endif
+
   static void write_byte(SlabBytes& bytes, const Slab& care, const LossRecord* record, int shift) {
     for (const int row : Bits(squares_used(care, kOnRows))) set(bytes.ranks[row / 8], row % 8, repeated(0));
     for (; record != nullptr; record = record->earlier) {
@@ -91,7 +141,9 @@ class DistancePacker {
 
   SlabBytes low_;
   SlabBytes high_;
-  std::array<std::uint16_t, kSlabPositions + 1> numbers_;
+  List numbers_;
+  List plies_;
+  List change_numbers_;
   PackedDistances& block_;
   bool is_wide_ = false;
 };
@@ -121,55 +173,6 @@ inline void pack_distances(const PackWork& work, PackedDistances& block) {
     packer.add_slab(place_in_block(work.index, slab, work.block), care);
   }
 }
-
-// Goes through a block's slabs in order.
-class DistanceUnpacker {
- public:
-  explicit DistanceUnpacker(const DistanceBlock& block) : block_(block), lists_(block.changes.starts()), last_(block.first_distance) {}
-
-  // Appends the slab's planes. They are right for the positions that the file stores.
-  void unpack_slab(int place, Planes& planes) {
-    Slab changes;
-    fill(changes, 0);
-    if (has_bit(block_.slabs_with_changes, place)) unpack(changes, lists_);
-    const std::size_t first = listed_;
-    const unsigned before = last_;
-    listed_ += count_positions(changes);
-    unsigned bits = before;
-    for (std::size_t change = first; change < listed_; ++change) {
-      last_ = block_.low_bytes[change] | (block_.high_bytes.empty() ? 0 : block_.high_bytes[change] << 8);
-      bits |= last_;
-    }
-    const auto width = static_cast<int>(std::bit_width(bits));
-    append_planes(planes, std::min(width, 8), changes, block_.low_bytes.subspan(first), before & 0xFF);
-    if (width > 8) append_planes(planes, width - 8, changes, block_.high_bytes.subspan(first), before >> 8);
-  }
-
- private:
-  // A row is worked out with a word for each plane. A change turns over, from its lane up, the planes that it alters.
-  static void append_planes(Planes& planes, int width, const Slab& changes, ByteSpan bytes, unsigned last) {
-    const std::uint8_t* next = bytes.data();
-    for (int k = 0; k < 8; ++k) {
-      SlabVectors rows;
-      for (int file = 0; file < 8; ++file) {
-        RankVector row = full_words(last);
-        for (const int lane : Bits(changes.rows[(8 * k) + file])) {
-          row = row ^ (full_words(last ^ *next) & repeated(-bit_at(lane)));
-          last = *next++;
-        }
-        rows[file] = row;
-      }
-      transpose_words(rows);
-      for (int plane = 0; plane < width; ++plane) set(planes[planes.used + plane], k, rows[plane]);
-    }
-    planes.used += width;
-  }
-
-  const DistanceBlock& block_;
-  PlaneLists<const std::uint8_t> lists_;
-  std::size_t listed_ = 0;
-  unsigned last_;
-};
 
 }  // namespace antibase::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -1,7 +1,7 @@
 // The steps that give every position of a stored table its value: first the captures, and then what the files hold.
 #pragma once
 
-#include "generator/solver/kernels/distance_packing.h"
+#include "generator/solver/kernels/unpacking.h"
 #include "generator/solver/kernels/exits.h"
 #include "generator/solver/kernels/side_sweep.h"
 #include "generator/solver/kernels/slab_moves.h"
@@ -33,45 +33,6 @@ inline void load_captures(const LoadWork& work) {
     store_distances(*side.values, slab, best.found(), values, arena);
   }
 }
-
-// Goes through a block's slabs in order.
-class BlockUnpacker {
- public:
-  explicit BlockUnpacker(const StoredBlock& block) : block_(block), distances_(block.distances) {
-    if (block.planes) lists_ = block.planes->exceptions.starts();
-  }
-
-  // Appends the slab's planes.
-  void unpack_slab(const SlabIndex& index, SlabId slab, Planes& planes) {
-    const int first = planes.used;
-    const int place = place_in_block(index, slab, block_.span);
-    if (block_.planes) {
-      unpack_planes(block_.planes->slabs[place], planes);
-    } else {
-      distances_.unpack_slab(place, planes);
-    }
-    for (int plane = first; index.numbering().inner_pair() && plane < planes.used; ++plane) fill_in_pairs(planes[plane]);
-  }
-
- private:
-  void unpack_planes(SlabPlanes outline, Planes& planes) {
-    for (int plane = 0; (outline.background | outline.with_exceptions) >> plane != 0; ++plane) {
-      Slab& bits = planes[planes.used++];
-      const Bitboard background = has_bit(outline.background, plane) ? kAllSquares : 0;
-      if (!has_bit(outline.with_exceptions, plane)) {
-        fill(bits, background);
-        continue;
-      }
-      unpack(bits, lists_);
-      if (block_.format == 1) from_format_1_order(bits);
-      assign(bits, [&](int k) { return at(bits, k) ^ repeated(background); });
-    }
-  }
-
-  const StoredBlock& block_;
-  PlaneLists<const std::uint8_t> lists_;
-  DistanceUnpacker distances_;
-};
 
 // Adds `positions` of the planes from `first` up to the slab's distances.
 inline void add_distances(const LoadWork& work, SlabId slab, const Slab& positions, Planes& planes, int first) {

@@ -2,6 +2,7 @@
 #include "generator/solver/kernels/target.h"
 
 #include "generator/solver/kernels.h"
+#include "generator/solver/kernels/distance_packing.h"
 #include "generator/solver/kernels/omitted_wins.h"
 #include "generator/solver/kernels/result_packing.h"
 #include "generator/solver/kernels/plies.h"
