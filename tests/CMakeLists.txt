@@ -29,7 +29,9 @@ add_executable(antibase_tests
   generator/values_test.cpp
   generator/verify_test.cpp
   probe/analysis_test.cpp
+  probe/block_cache_test.cpp
   probe/files_test.cpp
+  probe/formats_test.cpp
   probe/library_test.cpp
   system/atomic_file_test.cpp
   system/machine_test.cpp
@@ -72,6 +74,7 @@ if(TARGET antibase)
     endif()
     target_link_libraries(${name}_fuzzer PRIVATE antibase_engine antibase_game antibase_test_folders)
   endforeach()
+  target_compile_definitions(table_fuzzer PRIVATE ANTIBASE_TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 endif()
 antibase_join_by_folder(antibase_tests)
 

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <thread>
 
+#include "probe/folder.h"
 #include "system/atomic_file.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
@@ -83,6 +84,31 @@ TEST_F(Faults, AFullDiskIsReportedAndLosesNothing) {
   EXPECT_TRUE(mentions(outcome.errors, "make room"));
   EXPECT_EQ(expect_finished_tables_whole(), 0);
   expect_rerun_to_finish();
+}
+
+TEST(Rewrite, AKilledOneLosesNoAnswerAndARerunFinishesIt) {
+  const Folder folder;
+  folder.copy_from(source_path("formats/1"));
+  const std::vector<std::string> rewrite{"generate", "--rewrite", "--threads", "1"};
+  const TableId table = table_named("NNvK", "suicide", "********/********/********/********/3*****/3*****/3*****/3*****");
+  {
+    const FileClaim held(folder.file(table, Metric::kWdl), [] {});
+    Process process(folder, rewrite);
+    process.await_message("waiting for another process");
+    process.send(SIGKILL);
+    EXPECT_EQ(process.wait().status, 128 + SIGKILL);
+  }
+  const auto formats = [&] {
+    std::map<std::uint32_t, int> files;
+    for (const std::filesystem::path& path : table_files_in(folder.path(), {})) ++files[read_header(path).format];
+    return files;
+  };
+  EXPECT_EQ(formats().size(), 2U);
+  EXPECT_TRUE(mentions(run_program(folder, {"verify", "--deep"}).output, "No problem found"));
+  EXPECT_EQ(run_program(folder, rewrite).status, 0);
+  EXPECT_EQ(formats(), (std::map<std::uint32_t, int>{{2, 3 * 17}}));
+  EXPECT_TRUE(mentions(run_program(folder, rewrite).errors, "Nothing to build"));
+  EXPECT_TRUE(mentions(run_program(Folder(), rewrite).errors, "holds no such tables to rewrite"));
 }
 
 TEST(Program, IsStartedWithOurEnvironment) {

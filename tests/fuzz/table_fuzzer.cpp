@@ -12,23 +12,32 @@ using namespace antibase;
 
 namespace {
 
+// A table in one format, and one whose building reads it.
 struct Original {
-  Original() {
-    folder.build({table_named("KvP", "suicide")});
+  Original(const TableId& own, const TableId& above, const char* old_files) : table(own), parent(above) {
+    if (old_files != nullptr) folder.copy_from(old_files);
+    folder.build({above});
     for (const Metric metric : kMetrics) files.push_back(read_file(folder.file(table, metric)));
     for (const Metric metric : kMetrics) contents.push_back(read_contents(folder, {table, metric}));
+    const Numbering numbering(table);
+    int placements = 0;
+    numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
+      if (++placements % 199 == 0) positions.push_back(numbering.position(squares, kColors[positions.size() % 2]));
+    });
   }
 
   Folder folder;
-  TableId table = table_named("KvR", "suicide");
+  TableId table;
+  SlabIndex parent;
   std::vector<std::string> files;
   std::vector<FileContents> contents;
+  std::vector<Position> positions;
   MemoryPool memory{std::uint64_t{64} << 20};
 };
 
-std::string edited_file(const Original& original, const FileId& id, int target, ByteSpan edits) {
-  std::string file = original.files[static_cast<int>(id.metric)];
-  FileContents contents = original.contents[static_cast<int>(id.metric)];
+std::string edited_file(const Original& original, Metric metric, int target, ByteSpan edits) {
+  std::string file = original.files[static_cast<int>(metric)];
+  FileContents contents = original.contents[static_cast<int>(metric)];
   if (target == 0) {
     edit(file, edits);
   } else if (target == 1) {
@@ -37,28 +46,29 @@ std::string edited_file(const Original& original, const FileId& id, int target, 
     file.replace(0, header.size(), header);
     seal_header(file);
   } else if (target == 2) {
-    file = forged_file(original.folder, id, contents, [&](Bytes& index) { edit(index, edits); });
+    file = forged_file(contents, [&](Bytes& index) { edit(index, edits); });
   } else {
-    edit(contents.payloads[target % 2], edits);
-    file = forged_file(original.folder, id, contents);
+    edit(contents.payloads[target % contents.payloads.size()], edits);
+    file = forged_file(contents);
   }
   return file;
 }
 
-void read_in_every_way(Original& original, const std::filesystem::path& path) {
+void read_in_every_way(Original& original, const std::filesystem::path& path, const Kernels& kernels) {
   TableStore store = original.folder.open(BlockCache::kLeastBytes);
-  for (const Color turn : kColors) {
-    const Failure failure =
-        analyse(store, Numbering(original.table).position({square_at(3, 4), square_at(5, 0)}, turn)).verdict.failure;
+  for (const Position& position : original.positions) {
+    const Failure failure = judge(store, position).failure;
     if (failure && store.describe(failure).empty()) std::abort();
   }
   try {
-    static const SlabIndex parent(table_named("KvP", "suicide"));
-    Subtables(original.folder.path(), 0)
-        .context_for(parent, Metric::kDtw, {*supported_kernels().front(), original.memory});
+    for (const Metric metric : {Metric::kDtz, Metric::kDtw})
+      Subtables(original.folder.path(), 0).context_for(original.parent, metric, {kernels, original.memory});
     BlockReader reader;
     check_file(original.folder.path(), path, reader);
   } catch (const FileError&) {
+    return;
+  } catch (const std::range_error&) {
+    // One ply more than a forged distance is too long to store.
     return;
   }
 }
@@ -67,12 +77,17 @@ void read_in_every_way(Original& original, const std::filesystem::path& path) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static Original original;
-  if (size == 0) return 0;
-  const FileId id{original.table, kMetrics[data[0] % 3]};
-  const std::filesystem::path path = original.folder.path() / id.path();
-  write_file(path, edited_file(original, id, data[0] / 3 % 5, {data + 1, size - 1}));
-  read_in_every_way(original, path);
-  write_file(path, original.files[static_cast<int>(id.metric)]);
+  constexpr std::string_view kBoard = "********/********/********/********/3*****/3*****/3*****/3*****";
+  static std::array<Original, 2> originals{
+      Original(table_named("NNvB", "suicide", kBoard), table_named("NNvP", "suicide", kBoard), ANTIBASE_TESTS_FOLDER "/formats/1"),
+      Original(table_named("KRPvN", "suicide", kBoard), table_named("KPPvN", "suicide", kBoard), nullptr)};
+  static const std::vector<const Kernels*> kernels = supported_kernels();
+  if (size < 2) return 0;
+  Original& original = originals[data[0] % 4 == 0 ? 0 : 1];
+  const Metric metric = kMetrics[data[1] % 3];
+  const std::filesystem::path path = original.folder.file(original.table, metric);
+  write_file(path, edited_file(original, metric, data[1] / 3 % 15, {data + 2, size - 2}));
+  read_in_every_way(original, path, *kernels[data[0] / 4 % kernels.size()]);
+  write_file(path, original.files[static_cast<int>(metric)]);
   return 0;
 }

@@ -127,7 +127,7 @@ TEST(Values, TheTablesToThreeMenHaveThePublishedChecksums) {
   EXPECT_EQ(files.size(), 3U * 147);
   for (const std::filesystem::path& file : files) {
     const TableHeader header = read_header(file);
-    EXPECT_EQ(published_checksum(header.id), header.values_checksum) << file;
+    EXPECT_EQ(published_checksum(header), header.values_checksum) << file;
   }
 }
 

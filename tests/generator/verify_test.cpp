@@ -48,8 +48,6 @@ TEST_P(PlantedValue, PassesTheChecksumsAndIsFoundByTheProof) {
         std::views::reverse(payload), [](std::uint8_t bits) { return bits != 0xFF && !std::has_single_bit(bits); });
     byte &= byte - 1;
   });
-  // Fewer losses in the wdl file would not match the list of their distances.
-  if (GetParam() == Metric::kWdl) std::filesystem::remove(folder.file(table, Metric::kDtz));
   BlockReader reader;
   EXPECT_NO_THROW(check_file(folder.path(), folder.file(table, GetParam()), reader));
   EXPECT_TRUE(mentions(message_of<WrongValue>([&] { prove(folder, table); }), "KvR of suicide is wrong at"));
@@ -124,6 +122,24 @@ TEST(Dependencies, NameEveryTableThatAMoveLeadsTo) {
     }
   }
   EXPECT_GT(power_ups_taken, 100);
+}
+
+// Each rests on tables of four men or more, whose omitted wins the generator must find again: by pieces inside and
+// outside a slab, by pawns' steps, with like men, under check, and by a pass.
+TEST(Verify, HoldsOnTablesThatRestOnOmittedWins) {
+  constexpr std::string_view kThreeByFour = "3*****/3*****/3*****/3*****/********/********/********/********";
+  constexpr std::string_view kTwoFiles = "2******/2******/2******/2******/2******/2******/2******/********";
+  for (const TableId& table : {table_named("PPvPP", "antichess", kTwoFiles), table_named("KNNvRB", "suicide", kThreeByFour),
+                               table_named("KPPvKP", "mit2002", kTwoFiles), table_named("KRPvKN", "losers", kThreeByFour)}) {
+    const Folder folder;
+    folder.build({table});
+    TableStore store = folder.open();
+    for (const Job& job : make_plan(folder.request({table})).jobs) {
+      if (job.table.material.pawns() > 0 || job.table == table) {
+        EXPECT_GT(check_table(store, job.table, 2), 0U) << job.table.description();
+      }
+    }
+  }
 }
 
 // ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.

@@ -4,9 +4,7 @@
 #endif
 
 #include "generator/verify/file_check.h"
-#include "generator/verify/table_check.h"
 #include "probe/analysis.h"
-#include "probe/folder.h"
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 
@@ -84,6 +82,12 @@ TEST_P(EachFile, IsToldFromOneOfANewerFormat) {
   EXPECT_EQ(read_file(path), newer);
 }
 
+TEST_P(EachFile, IsNeverTakenForAWholeTableIfItIsMarkedAsPartial) {
+  FileContents contents = read_contents(folder, {table, GetParam()});
+  contents.header.is_partial = true;
+  EXPECT_TRUE(is_refused(forged_file(contents), Fault::kNewerFormat));
+}
+
 TEST_P(EachFile, IsRefusedWithAMalformedBlockUnderARightChecksum) {
   const FileContents contents = read_contents(folder, {table, GetParam()});
   const auto with_each_payload = [&](const std::function<void(Bytes&)>& change) {
@@ -91,10 +95,8 @@ TEST_P(EachFile, IsRefusedWithAMalformedBlockUnderARightChecksum) {
     for (Bytes& payload : changed.payloads) {
       if (!payload.empty()) change(payload);
     }
-    return forged_file(folder, {table, GetParam()}, changed);
+    return forged_file(changed);
   };
-  // The dtz file would otherwise be the one refused, for not matching.
-  if (GetParam() == Metric::kWdl) fs::remove(folder.file(table, Metric::kDtz));
   EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload.pop_back(); })));
   EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload.push_back(1); })));
   EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload[0] = 15; })));
@@ -118,12 +120,34 @@ TEST(Files, BlocksThatChangePlacesAreRefused) {
   forge(folder, id, [](FileContents& contents) { contents.payloads[1] = contents.payloads[0]; });
   const fs::path path = folder.file(table, Metric::kDtw);
   BlockReader reader;
-  const std::uint32_t size = TableFile(path, Numbering(table), id.metric, reader).blocks()[0].bytes;
+  const std::size_t size = TableFile(path, Numbering(table), id.metric, reader).blocks()[0].size();
   std::string bytes = read_file(path);
   std::swap_ranges(&bytes[kHeaderBytes], &bytes[kHeaderBytes + size], &bytes[kHeaderBytes + size]);
   write_file(path, bytes);
   EXPECT_TRUE(mentions(message_of<FileError>([&] { check_file(folder.path(), path, reader); }),
                        "in block 0, it fails its checksum"));
+}
+
+TEST(Files, SlicesMayLieInAnyOrderButNoneTwice) {
+  const TableId table = table_named("KNPvN", "suicide", "3*****/3*****/3*****/3*****/********/********/********/********");
+  const Folder folder;
+  folder.build({table});
+  const FileId id{table, Metric::kDtw};
+  const fs::path path = folder.path() / id.path();
+  BlockReader reader;
+  const auto first_offset = [&] { return TableFile(path, Numbering(table), id.metric, reader).blocks().at(0).offset(); };
+  const std::uint64_t values = read_header(path).values_checksum;
+  EXPECT_GT(first_offset(), kHeaderBytes) << "the slices whose pawn has come farthest are first";
+  const FileContents contents = read_contents(folder, id);
+  write_file(path, forged_file(contents));
+  EXPECT_EQ(first_offset(), kHeaderBytes);
+  EXPECT_EQ(check_file(folder.path(), path, reader).values_checksum, values);
+
+  const BlockGrid grid = BlockGrid::by_slices(Numbering(table));
+  write_file(path, forged_file(contents, [&](Bytes& index) {
+    index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid, std::vector<std::uint64_t>(grid.runs()));
+  }));
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { check_file(folder.path(), path, reader); }), "lists a run twice"));
 }
 
 TEST(Files, OneCutWhileInUseGivesAnErrorUntilItIsMended) {
@@ -158,22 +182,6 @@ TEST(Files, ValuesThatAreNotThePublishedOnesAreRefused) {
   EXPECT_TRUE(
       mentions(message_of<FileError>([&] { check_file(folder.path(), folder.file("KvR", Metric::kDtw), reader); }),
                "not the published ones"));
-}
-
-// The files in tests/formats were written by the release that brought each format, and are never written again.
-TEST(Files, ThoseOfFormatOneStillOpenWhole) {
-  const fs::path folder = source_path("formats/1");
-  TableStore store({folder}, BlockCache::kLeastBytes);
-  BlockReader reader;
-  int tables = 0;
-  for (const fs::path& path : table_files_in(folder, {})) {
-    const TableHeader header = check_file(folder, path, reader);
-    if (header.id.metric != Metric::kWdl) continue;
-    EXPECT_GT(check_table(store, header.id.table, 1), 0U);
-    ++tables;
-  }
-  EXPECT_EQ(tables, 17);
-  EXPECT_EQ(judge(store, position_of("8/8/8/3K4/8/8/8/5r2 b")).dtz, (Dtz{Result::kWin, 32}));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/fen.h"
+#include "probe/folder.h"
 
 namespace antibase {
 
@@ -47,6 +48,12 @@ void Folder::build(std::vector<TableId> tables, MetricSet metrics) const {
   BuildRequest wanted = request(std::move(tables));
   wanted.metrics = metrics;
   antibase::build(make_plan(wanted), *supported_kernels().front());
+}
+
+void Folder::copy_from(const fs::path& other, MetricSet metrics) const {
+  for (const fs::path& file : table_files_in(other, {})) {
+    if (const FileId id = read_header(file).id; metrics.contains(id.metric)) write_file(path_ / id.path(), read_file(file));
+  }
 }
 
 std::map<std::string, std::uint64_t> Folder::contents() const {

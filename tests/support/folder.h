@@ -40,6 +40,9 @@ class Folder {
     build({table_named(material)}, metrics);
   }
 
+  // Adds the files of another folder that are for these metrics.
+  void copy_from(const std::filesystem::path& other, MetricSet metrics = kAllMetrics) const;
+
   TableStore open(std::size_t cache_bytes = std::size_t{64} << 20) const { return {{path_}, cache_bytes}; }
 
   // The checksum of every file, by its path within the folder.

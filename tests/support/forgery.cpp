@@ -18,40 +18,42 @@ Bytes compressed(const Bytes& payload) {
 FileContents read_contents(const Folder& folder, const FileId& id) {
   BlockReader reader;
   const TableFile file(folder.path() / id.path(), Numbering(id.table), id.metric, reader);
-  FileContents contents{file.statistics(), {}, {}};
+  FileContents contents{file.header(), file.statistics(), {}, {}};
   for (std::size_t block = 0; block < file.blocks().size(); ++block) {
-    const ByteSpan payload =
-        file.blocks()[block].is_constant() ? ByteSpan() : file.read_payload(block, file.open(), reader);
+    const ByteSpan payload = file.read_payload(block, file.open(), reader);
     contents.payloads.emplace_back(payload.begin(), payload.end());
-    contents.constants.push_back(file.blocks()[block].constant);
+    contents.constants.push_back(payload.empty() ? file.blocks()[block].constant() : 0);
   }
   return contents;
 }
 
-std::string forged_file(const Folder& folder, const FileId& id, const FileContents& contents,
-                        const std::function<void(Bytes&)>& change_index) {
-  TableHeader header{.id = id};
-  TableIndex index{contents.statistics, {}};
+std::string forged_file(const FileContents& contents, const std::function<void(Bytes&)>& change_index) {
+  TableHeader header = contents.header;
+  const Numbering numbering(header.id.table);
+  const BlockGrid grid = header.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering);
+  TableIndex index{contents.statistics, std::vector<BlockEntry>(grid.blocks())};
+  std::vector<std::uint64_t> summaries(grid.blocks());
+  std::vector<std::uint64_t> runs;
   Bytes file(kHeaderBytes);
-  for (const Bytes& payload : contents.payloads) {
-    const std::size_t block = index.blocks.size();
-    header.values_checksum =
-        chain_values(header.values_checksum, payload.empty() ? contents.constants[block] : checksum(payload));
-    index.blocks.push_back({.constant = contents.constants[block]});
-    if (payload.empty()) continue;
+  const auto add_block = [&](std::uint64_t block) {
+    const Bytes& payload = contents.payloads[block];
+    summaries[block] = payload.empty() ? contents.constants[block] : checksum(payload);
+    index.blocks[block] = BlockEntry::of_constant(contents.constants[block]);
+    if (payload.empty()) return;
     const Bytes frame = compressed(payload);
-    append_number(file, static_cast<std::uint32_t>(checksum(frame, block_seed(id) + block)));
+    index.blocks[block] = BlockEntry::of_bytes(file.size(), sizeof(std::uint32_t) + frame.size());
+    append_number(file, static_cast<std::uint32_t>(checksum(frame, block_seed(header) + block)));
     file.insert(file.end(), frame.begin(), frame.end());
-    index.blocks.back().bytes = static_cast<std::uint32_t>(sizeof(std::uint32_t) + frame.size());
-  }
-  Bytes index_bytes = encode_index(index);
+  };
+  for (std::uint64_t run = 0; run < grid.runs(); ++run) grid.for_each_block_of(runs.emplace_back(run), add_block);
+  header.values_checksum = header.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
+  Bytes index_bytes = encode_index(index, grid, runs);
   if (change_index) change_index(index_bytes);
   const Bytes index_frame = compressed(index_bytes);
   header.index_offset = file.size();
   header.index_checksum = checksum(index_frame);
   file.insert(file.end(), index_frame.begin(), index_frame.end());
   header.file_bytes = file.size();
-  if (id.metric == Metric::kDtz) header.wdl_checksum = read_header(folder.file(id.table, Metric::kWdl)).values_checksum;
   std::ranges::copy(encode_header(header), file.begin());
   return {file.begin(), file.end()};
 }
@@ -59,7 +61,7 @@ std::string forged_file(const Folder& folder, const FileId& id, const FileConten
 void forge(const Folder& folder, const FileId& id, const std::function<void(FileContents&)>& change) {
   FileContents contents = read_contents(folder, id);
   change(contents);
-  write_file(folder.path() / id.path(), forged_file(folder, id, contents));
+  write_file(folder.path() / id.path(), forged_file(contents));
 }
 
 void seal_header(std::string& file) {

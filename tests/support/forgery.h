@@ -5,20 +5,22 @@
 
 #include "probe/format/bytes.h"
 #include "probe/format/statistics.h"
+#include "probe/format/table_header.h"
 #include "tests/support/folder.h"
 
 namespace antibase {
 
 struct FileContents {
+  TableHeader header;
   Statistics statistics;
   std::vector<Bytes> payloads;  // empty for a constant block
-  std::vector<std::uint16_t> constants;
+  std::vector<unsigned> constants;
 };
 
 FileContents read_contents(const Folder& folder, const FileId& id);
 
-// A dtz file is paired with the wdl file that the folder then has.
-std::string forged_file(const Folder& folder, const FileId& id, const FileContents& contents,
+// In the format of its header.
+std::string forged_file(const FileContents& contents,
                         const std::function<void(Bytes&)>& change_index = {});
 
 void forge(const Folder& folder, const FileId& id, const std::function<void(FileContents&)>& change);

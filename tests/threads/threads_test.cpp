@@ -140,8 +140,8 @@ TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
   constexpr std::size_t kBlocks = 16;
   std::vector<DecodedBlock> blocks(kBlocks);
   for (std::size_t value = 0; value < kBlocks; ++value) {
+    blocks[value].assign(PlaneBlock::constant(value));
     blocks[value].words.resize(BlockCache::kLeastBytes / 8 / 7);
-    for (std::size_t slab = 0; slab < kBlockSlabs; ++slab) blocks[value].words[(2 * slab) + 1] = value;
   }
   BlockCache cache(BlockCache::kLeastBytes);
   std::vector<BlockSlot> slots(kBlocks);
@@ -152,7 +152,7 @@ TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
     for (int step = 0; step < 500; ++step) {
       const std::size_t block = random() % kBlocks;
       const std::optional<unsigned> value =
-          cache.value(slots[block], {random() % kBlockSlabs, square_at(1, 0), square_at(2, 0)});
+          cache.value(slots[block], {static_cast<int>(random() % kBlockSlabs), 66});
       if (!value) cache.offer(slots[block], blocks[block]);
       if (value) ++(value == block ? hits : wrong);
     }

@@ -1,0 +1,136 @@
+// Files of every format open, stand side by side in a folder, and can be rewritten.
+//
+// Those in tests/formats were written by the release that brought each format, and are never written again.
+#include "generator/verify/file_check.h"
+#include "generator/verify/table_check.h"
+#include "probe/analysis.h"
+#include "probe/folder.h"
+#include "system/atomic_file.h"
+#include "tests/support/test_disks.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kThreeByThree = "********/********/********/********/********/3*****/3*****/3*****";
+constexpr std::string_view kThreeByFour = "********/********/********/********/3*****/3*****/3*****/3*****";
+
+// Returns how many there are.
+int prove_all_tables(const fs::path& folder) {
+  TableStore store({folder}, BlockCache::kLeastBytes);
+  BlockReader reader;
+  int tables = 0;
+  for (const fs::path& path : table_files_in(folder, {})) {
+    const TableHeader header = check_file(folder, path, reader);
+    if (header.id.metric != Metric::kWdl) continue;
+    EXPECT_GT(check_table(store, header.id.table, 1), 0U);
+    ++tables;
+  }
+  return tables;
+}
+
+void rewrite(const Folder& folder, const TableId& table, const Disk& disk = real_disk()) {
+  BuildRequest request = folder.request({table});
+  request.rewrites = true;
+  request.metrics = {};
+  request.disk = &disk;
+  build(make_plan(request), *supported_kernels().front());
+}
+
+void expect_the_long_win(TableStore& store) {
+  const Verdict verdict = judge(store, position_of(kLongWin));
+  EXPECT_EQ(verdict.dtz, (Dtz{Result::kWin, 32}));
+  EXPECT_EQ(verdict.dtw, (Dtw{Result::kWin, 32}));
+}
+
+TEST(Formats, TheFilesOfEachStillOpenWholeAndMatchThePublishedChecksums) {
+  for (const auto& [format, tables] : {std::pair{1U, 17}, std::pair{2U, 12}}) {
+    const fs::path folder = source_path("formats/" + std::to_string(format));
+    EXPECT_EQ(prove_all_tables(folder), tables);
+    TableStore store({folder}, BlockCache::kLeastBytes);
+    expect_the_long_win(store);
+    const TableHeader header = read_header(folder / table_named("KvR").file(Metric::kDtz));
+    EXPECT_EQ(header.format, format);
+    EXPECT_EQ(published_checksum(header), header.values_checksum);
+  }
+}
+
+TEST(Formats, ABuildOnOldSubtablesWritesTheSameBytes) {
+  const std::vector<TableId> tables{table_named("NNvPP", "suicide", kThreeByFour), table_named("KRNvKN", "mit2007", kThreeByThree)};
+  const Folder reference;
+  reference.build(tables);
+  for (const MetricSet old : {kAllMetrics, MetricSet{Metric::kWdl}, MetricSet{Metric::kDtw}, MetricSet{Metric::kDtz}}) {
+    const Folder folder;
+    folder.copy_from(source_path("formats/1"), old);
+    folder.build(tables);
+    int old_files = 0;
+    for (const fs::path& path : table_files_in(reference.path(), {})) {
+      const FileId id = read_header(path).id;
+      const fs::path own = folder.path() / id.path();
+      if (read_header(own).format == 1) {
+        ++old_files;
+      } else {
+        EXPECT_TRUE(read_file(own) == read_file(path)) << own;
+      }
+    }
+    // An old dtz file is of no use without the wdl file that it was built with.
+    EXPECT_EQ(old_files == 0, old == MetricSet{Metric::kDtz});
+    TableStore store = folder.open();
+    EXPECT_GT(check_table(store, table_named("KRvKN", "mit2007", kThreeByThree), 1), 0U);
+  }
+}
+
+TEST(Formats, AnOldDtzFileIsBuiltAgainWithItsWdlFile) {
+  const Folder folder;
+  folder.copy_from(source_path("formats/1"));
+  fs::remove(folder.file("KvR", Metric::kWdl));
+  folder.build("KvR", {Metric::kWdl});
+  TableStore store = folder.open();
+  expect_the_long_win(store);
+}
+
+TEST(Formats, AnOldDtzFileIsReadBehindANewWdlFileInAnEarlierFolder) {
+  const Folder folder;
+  folder.build("KvR", {Metric::kWdl});
+  TableStore store({folder.path(), source_path("formats/1")}, BlockCache::kLeastBytes);
+  expect_the_long_win(store);
+}
+
+TEST(Formats, ARewriteKeepsTheMetricsThatATableHas) {
+  const Folder folder;
+  folder.copy_from(source_path("formats/1"), {Metric::kWdl, Metric::kDtz});
+  rewrite(folder, table_named("KvR"));
+  EXPECT_EQ(read_header(folder.file("KvR", Metric::kDtz)).format, 2U);
+  EXPECT_FALSE(fs::exists(folder.file("KvR", Metric::kDtw)));
+}
+
+TEST(Formats, ARewriteThatStopsAtAnyStepLosesNoAnswer) {
+  const Folder reference;
+  reference.build("KvR");
+  // Each of three files takes two writes, a sync and a rename.
+  for (int step = 0; step < 3 * 4; ++step) {
+    const Folder folder;
+    folder.copy_from(source_path("formats/1/antichess"));
+    EXPECT_THROW(rewrite(folder, table_named("KvR"), FailingDisk(step)), WriteError) << step;
+    TableStore store = folder.open();
+    expect_the_long_win(store);
+    rewrite(folder, table_named("KvR"));
+    EXPECT_TRUE(folder.contents() == reference.contents()) << step;
+  }
+}
+
+TEST(Formats, AReaderGoesOnThroughARewrite) {
+  const TableId table = table_named("KRvKN", "mit2007", kThreeByThree);
+  const Folder folder;
+  folder.copy_from(source_path("formats/1"));
+  TableStore store = folder.open();
+  for (const Metric metric : kMetrics) ASSERT_EQ((*store.file_of({table, metric}))->header().format, 1U);
+  rewrite(folder, table);
+  EXPECT_GT(check_table(store, table, 1), 0U);
+  for (const Metric metric : kMetrics) EXPECT_EQ((*store.file_of({table, metric}))->header().format, 2U);
+}
+
+}  // namespace
+}  // namespace antibase
