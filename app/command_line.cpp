@@ -167,7 +167,8 @@ class CommandLine {
     command.add_option("MATERIAL", generate_.words, "White's men, v, Black's men, as in KRvKN; or a position");
     add_number(command, "--men", generate_.men, 2, kMostMen, "Build every table of at most this many men and spawns");
     add_build_options(command, generate_.build);
-    command.add_flag("--rewrite", generate_.rewrite, "Rewrite tables of an older format: those named, or else all in the folder");
+    command.add_flag("--rewrite", generate_.rewrite,
+                     "Rewrite tables of an older format: those named, or else all in the folder");
     command.add_flag("--dry-run", generate_.dry_run, "Print the plan, with its memory and disk, and build nothing");
   }
 

@@ -1,80 +1,147 @@
-// Times win/draw/loss probes of random 4-man positions through the C API, and the same through Syzygy's own code.
+// Times probes of random positions through the C API, beside Syzygy's own code and beside another build of the library.
 //
-//   bench_probe TABLES SMALL_TABLES [SYZYGY_LIBRARY] [--benchmark_...]
+//   bench_probe TABLES [--syzygy LIBRARY] [--other LIBRARY TABLES] [--benchmark_...]
 //
-// TABLES holds all tables to four men, and SMALL_TABLES those of two. docs/performance.md says what the library is.
+// TABLES holds all tables to four men, and any of five. docs/performance.md says what Syzygy's library is.
 #include <antibase.h>
 #include <benchmark/benchmark.h>
 #include <dlfcn.h>
 
-#include <antibase.hpp>
+#include <atomic>
+#include <deque>
 #include <iostream>
 #include <random>
 #include <stdexcept>
 #include <vector>
 
 #include "generator/plan/plan.h"
+#include "probe/format/bytes.h"
 #include "probe/format/numbering.h"
 
 namespace antibase {
 namespace {
 
-constexpr int kMen = 4;
+constexpr int kMostSampleMen = 5;
 constexpr std::size_t kPositions = std::size_t{1} << 20;
 constexpr std::size_t kMebibyte = 1 << 20;
 
 // Each prober's own form is made from this inside the timed loop, as an engine would.
 struct Sample {
-  std::array<Piece, kMen> pieces;
-  std::array<Square, kMen> squares;
+  std::array<Piece, kMostSampleMen> pieces;
+  std::array<Square, kMostSampleMen> squares;
+  std::uint8_t men;
   Color turn;
 };
 using Samples = std::vector<Sample>;
 
 Samples random_samples(const std::vector<TableId>& tables) {
-  std::vector<Numbering> numberings(tables.begin(), tables.end());
+  const std::vector<Numbering> numberings(tables.begin(), tables.end());
   // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): every run probes the same positions
   std::mt19937_64 random(kPositions);
   Samples samples(kPositions);
   for (Sample& sample : samples) {
     const Numbering& numbering = numberings[random() % numberings.size()];
-    Bitboard free = kAllSquares;
-    for (int man = 0; man < kMen; ++man) {
+    Bitboard taken = 0;
+    sample.men = static_cast<std::uint8_t>(numbering.men());
+    for (int man = 0; man < sample.men; ++man) {
+      const Bitboard free = numbering.domain(man) & ~taken;
       sample.pieces[man] = numbering.piece(man);
       sample.squares[man] = nth_square(free, static_cast<int>(random() % count(free)));
-      free ^= bit(sample.squares[man]);
+      taken |= bit(sample.squares[man]);
     }
     sample.turn = kColors[random() % 2];
   }
   return samples;
 }
 
-int probe_antibase(const Tablebase& tables, const Sample& sample) {
+antibase_position position_of(const Sample& sample) {
   constexpr std::array kSides{&antibase_position::white, &antibase_position::black};
   constexpr std::array kMenOfKind{&antibase_position::kings,   &antibase_position::queens,  &antibase_position::rooks,
                                   &antibase_position::bishops, &antibase_position::knights, &antibase_position::pawns};
   antibase_position position{};
   position.black_to_move = sample.turn;
-  for (int man = 0; man < kMen; ++man) {
+  for (int man = 0; man < sample.men; ++man) {
     position.*kSides[sample.pieces[man].color] |= bit(sample.squares[man]);
     position.*kMenOfKind[sample.pieces[man].kind] |= bit(sample.squares[man]);
   }
-  return tables.wdl(position);
+  return position;
 }
+
+template <class Symbol>
+Symbol* symbol_in(const std::string& library_path, const char* name) {
+  void* const library = dlopen(library_path.c_str(), RTLD_NOW);
+  void* const address = library != nullptr ? dlsym(library, name) : nullptr;
+  if (address == nullptr) throw std::runtime_error(library_path + " does not load, or lacks " + name);
+  return reinterpret_cast<Symbol*>(address);
+}
+
+// One build of the library, and its folder.
+struct Build {
+  std::string name;
+  std::string folder;
+  decltype(&antibase_open) open = antibase_open;
+  decltype(&antibase_close) close = antibase_close;
+  decltype(&antibase_probe_wdl) probe_wdl = antibase_probe_wdl;
+  decltype(&antibase_rank_moves) rank_moves = antibase_rank_moves;
+
+  static Build loaded(const std::string& library, const std::string& folder) {
+    return {"other",
+            folder,
+            symbol_in<decltype(antibase_open)>(library, "antibase_open"),
+            symbol_in<decltype(antibase_close)>(library, "antibase_close"),
+            symbol_in<decltype(antibase_probe_wdl)>(library, "antibase_probe_wdl"),
+            symbol_in<decltype(antibase_rank_moves)>(library, "antibase_rank_moves")};
+  }
+};
+
+class OpenTables {
+ public:
+  // A cache of 0 is the default.
+  OpenTables(const Build& build, std::size_t cache_mebibytes) : build_(build), tables_(nullptr, build.close) {
+    antibase_tables* tables = nullptr;
+    require(build.open(build.folder.c_str(), cache_mebibytes * kMebibyte, &tables, nullptr));
+    tables_.reset(tables);
+  }
+
+  int wdl(const Sample& sample) const {
+    const antibase_position position = position_of(sample);
+    antibase_wdl wdl{};
+    require(build_.probe_wdl(tables_.get(), &position, &wdl, nullptr));
+    return wdl;
+  }
+
+  // A digest of every move's wdl, dtz and dtw, in their order.
+  std::uint64_t all_moves(const Sample& sample) const {
+    const antibase_position position = position_of(sample);
+    std::array<antibase_move, ANTIBASE_MAX_MOVES> moves;
+    std::size_t size = 0;
+    require(build_.rank_moves(tables_.get(), &position, nullptr, 0, moves.data(), &size, nullptr));
+    return checksum({reinterpret_cast<const std::uint8_t*>(moves.data()), size * sizeof(antibase_move)});
+  }
+
+ private:
+  void require(antibase_status status) const {
+    if (status != ANTIBASE_OK) throw std::runtime_error(build_.folder + " lacks a table, or has a damaged one");
+  }
+
+  const Build& build_;
+  std::unique_ptr<antibase_tables, decltype(&antibase_close)> tables_;
+};
 
 class Syzygy {
  public:
   // It finds its tables by the GTBPATH variable.
-  explicit Syzygy(const char* library_path) : library_(dlopen(library_path, RTLD_NOW)) {
-    for (const char* const name : {"set_up_tables", "init_tablebases"}) reinterpret_cast<void (*)()>(symbol(name))();
-    *static_cast<int*>(symbol("numpcs")) = kMen;
+  explicit Syzygy(const std::string& library)
+      : men_(symbol_in<int>(library, "numpcs")), probe_(symbol_in<Probe>(library, "probe_tb")) {
+    for (const char* const name : {"set_up_tables", "init_tablebases"}) symbol_in<void()>(library, name)();
   }
 
-  int probe(const Sample& sample) const {
-    std::array<int, kMen> codes{};
-    std::array<int, kMen> squares{};
+  int wdl(const Sample& sample) const {
+    std::array<int, kMostSampleMen> codes{};
+    std::array<int, kMostSampleMen> squares{};
     Bitboard occupied = 0;
-    for (int man = 0; man < kMen; ++man) {
+    *men_ = sample.men;
+    for (int man = 0; man < sample.men; ++man) {
       // From 1 for a pawn to 6 for a king, and 8 more for Black.
       codes[man] = (8 * sample.pieces[man].color) + 6 - sample.pieces[man].kind;
       squares[man] = sample.squares[man];
@@ -84,64 +151,99 @@ class Syzygy {
   }
 
  private:
-  using Probe = int (*)(int*, int*, int, Bitboard, int, int);
+  using Probe = int(int*, int*, int, Bitboard, int, int);
 
-  void* symbol(const char* name) const {
-    void* const address = library_ != nullptr ? dlsym(library_, name) : nullptr;
-    if (address == nullptr) throw std::runtime_error(std::string("the Syzygy library does not load, or lacks ") + name);
-    return address;
-  }
-
-  void* library_;
-  Probe probe_ = reinterpret_cast<Probe>(symbol("probe_tb"));
+  int* men_;
+  Probe* probe_;
 };
 
+// Each run goes on through the samples from where the one before stopped, so that a short one finds nothing ready.
 template <class Probe>
-auto* add_warm(const std::string& name, const Samples& samples, Probe probe) {
-  const auto run = [&samples, probe](benchmark::State& state) {
-    std::size_t next = static_cast<std::size_t>(state.thread_index()) * (kPositions / 2);
+auto* add_timing(const std::string& name, const Samples& samples, Probe probe) {
+  const auto run = [&samples, probe, done = std::make_shared<std::atomic<std::size_t>>()](benchmark::State& state) {
+    std::size_t next = done->fetch_add(state.max_iterations);
     for ([[maybe_unused]] const auto step : state) benchmark::DoNotOptimize(probe(samples[next++ % kPositions]));
     state.SetItemsProcessed(state.iterations());
   };
-  return benchmark::RegisterBenchmark(name.c_str(), run)->MinWarmUpTime(1)->UseRealTime();
+  return benchmark::RegisterBenchmark(name.c_str(), run)->MinTime(2)->MinWarmUpTime(2)->UseRealTime();
 }
 
-void add_first_probe(const std::string& name, const std::string& folder, const char* fen) {
-  benchmark::RegisterBenchmark(name.c_str(), [folder, position = Tablebase::parse_fen(fen)](benchmark::State& state) {
-    for ([[maybe_unused]] const auto step : state) benchmark::DoNotOptimize(Tablebase(folder).wdl(position));
-  })->Unit(benchmark::kMicrosecond);
+template <class First, class Second>
+void require_agreement(std::span<const Sample> samples, const First& first, const Second& second) {
+  if (!std::ranges::all_of(samples, [&](const Sample& sample) { return first(sample) == second(sample); }))
+    throw std::runtime_error("two probers disagree");
 }
 
-void run(const std::vector<std::string>& arguments) {
-  if (arguments.size() < 2) throw std::runtime_error("usage: bench_probe TABLES SMALL_TABLES [SYZYGY_LIBRARY]");
-  std::vector<TableId> pawnless = tables_up_to(kMen, kAntichess, {});
-  std::erase_if(pawnless,
-                [](const TableId& table) { return table.material.men() < kMen || table.material.pawns() > 0; });
-  const std::map<std::string, Samples> sets{
-      {"KRvBN", random_samples({table_of(kAntichess, {}, Material::parse("KRvBN"))})},
-      {"pawnless", random_samples(pawnless)}};
-  const std::optional<Syzygy> syzygy =
-      arguments.size() > 2 ? std::optional<Syzygy>(arguments[2].c_str()) : std::nullopt;
+std::map<std::string, Samples> sample_sets(const std::string& folder, Metric metric) {
+  std::map<std::string, Samples> sets{{"KRvBN", random_samples({table_of(kAntichess, {}, Material::parse("KRvBN"))})},
+                                      {"to_4_men", random_samples(tables_up_to(4, kAntichess, {}))}};
+  std::vector<TableId> large = tables_up_to(kMostSampleMen, kAntichess, {});
+  std::erase_if(large, [&](const TableId& table) {
+    return table.material.men() < kMostSampleMen || !std::filesystem::exists(folder / table.file(metric));
+  });
+  if (!large.empty()) sets["5_men"] = random_samples(large);
+  return sets;
+}
 
-  std::map<std::size_t, Tablebase> by_cache;
-  for (const std::size_t mebibytes : {1, 2, 32, 64, 128})
-    by_cache.try_emplace(mebibytes, arguments[0], mebibytes * kMebibyte);
-  for (const auto& [name, samples] : sets) {
-    for (const auto& [mebibytes, tables] : by_cache) {
-      auto* const added = add_warm("antibase/" + name + "/cache_MiB:" + std::to_string(mebibytes), samples,
-                                   [own = &tables](const Sample& sample) { return probe_antibase(*own, sample); });
-      if (mebibytes == by_cache.rbegin()->first) added->Threads(1)->Threads(2);
+void run(std::span<const std::string> arguments) {
+  const auto take = [&arguments] {
+    if (arguments.empty())
+      throw std::runtime_error("usage: bench_probe TABLES [--syzygy LIBRARY] [--other LIBRARY TABLES]");
+    return std::exchange(arguments, arguments.subspan(1)).front();
+  };
+  std::deque<Build> builds{{"antibase", take()}};
+  std::optional<Syzygy> syzygy;
+  while (!arguments.empty()) {
+    const std::string option = take();
+    const std::string library = take();
+    if (option == "--syzygy") {
+      syzygy.emplace(library);
+    } else if (option == "--other") {
+      builds.push_back(Build::loaded(library, take()));
+    } else {
+      throw std::runtime_error("unknown option " + option);
     }
-    if (!syzygy) continue;
-    for (const Sample& sample : samples) {
-      if (syzygy->probe(sample) != probe_antibase(by_cache.rbegin()->second, sample))
-        throw std::runtime_error("the two probers disagree");
-    }
-    add_warm("syzygy/" + name, samples, [peer = &*syzygy](const Sample& sample) { return peer->probe(sample); });
   }
-  add_first_probe("open_and_probe/714_tables", arguments[0], "8/8/8/3K4/8/8/8/5r2 b");
-  add_first_probe("open_and_probe/21_tables", arguments[1], "8/8/8/3K4/8/8/8/5r2 b");
-  add_first_probe("open_and_probe/4_men", arguments[0], "8/6b1/8/3K4/8/8/1R6/7n w");
+
+  const std::map<std::string, Samples> sets = sample_sets(builds[0].folder, Metric::kWdl);
+  const std::map<std::string, Samples> sets_with_dtw = sample_sets(builds[0].folder, Metric::kDtw);
+  std::deque<OpenTables> opened;
+  for (const auto& [name, samples] : sets) {
+    const OpenTables reference(builds[0], 0);
+    const auto own_wdl = [&reference](const Sample& sample) { return reference.wdl(sample); };
+    const std::span<const Sample> some = std::span(samples).last(kPositions / 8);
+    for (const Build& build : builds) {
+      for (const std::size_t mebibytes : {0, 32, 1}) {
+        const auto wdl = [tables = &opened.emplace_back(build, mebibytes)](const Sample& sample) {
+          return tables->wdl(sample);
+        };
+        auto* const timing = add_timing(
+            "wdl/" + name + "/" + build.name + "/cache_MiB:" + (mebibytes > 0 ? std::to_string(mebibytes) : "default"),
+            samples, wdl);
+        if (mebibytes > 0) continue;
+        require_agreement(some, own_wdl, wdl);
+        timing->Threads(1)->Threads(2);
+      }
+      add_timing("open_and_probe/" + name + "/" + build.name, samples, [&build](const Sample& sample) {
+        return OpenTables(build, 0).wdl(sample);
+      })->Unit(benchmark::kMicrosecond);
+    }
+    if (!syzygy || samples[0].men == kMostSampleMen) continue;
+    const auto peer_wdl = [&syzygy](const Sample& sample) { return syzygy->wdl(sample); };
+    require_agreement(samples, own_wdl, peer_wdl);
+    add_timing("wdl/" + name + "/syzygy", samples, peer_wdl);
+  }
+  for (const auto& [name, samples] : sets_with_dtw) {
+    const OpenTables reference(builds[0], 0);
+    for (const Build& build : builds) {
+      const auto all_moves = [tables = &opened.emplace_back(build, 0)](const Sample& sample) {
+        return tables->all_moves(sample);
+      };
+      require_agreement(std::span(samples).last(1000), all_moves,
+                        [&reference](const Sample& sample) { return reference.all_moves(sample); });
+      add_timing("all_moves/" + name + "/" + build.name, samples, all_moves)->Unit(benchmark::kMicrosecond);
+    }
+  }
   benchmark::RunSpecifiedBenchmarks();
 }
 
@@ -151,7 +253,7 @@ void run(const std::vector<std::string>& arguments) {
 int main(int argument_count, char** arguments) {
   benchmark::Initialize(&argument_count, arguments);
   try {
-    antibase::run({arguments + 1, arguments + argument_count});
+    antibase::run(std::vector<std::string>(arguments + 1, arguments + argument_count));
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -106,8 +106,10 @@ class Builder {
     } catch (const OutOfMemory& error) {
       throw OutOfMemory("not enough memory for " + job.table.description() + ": " + error.what());
     }
-    // A file is of no use without the wdl file, so that comes first; but one of format 1 may have a dtz file resting on it.
-    if (std::error_code absent; std::filesystem::exists(folder / job.table.file(Metric::kWdl), absent)) std::ranges::reverse(files);
+    // A file is of no use without the wdl file, so that comes first; but one of format 1 may have a dtz file resting on
+    // it.
+    if (std::error_code absent; std::filesystem::exists(folder / job.table.file(Metric::kWdl), absent))
+      std::ranges::reverse(files);
     for (const std::unique_ptr<AtomicFile>& file : files) {
       if (file) file->commit();
     }

@@ -12,7 +12,7 @@ _antibase() {
 
   case $command in
     '') choices="$commands $shared --version" ;;
-    generate) choices="$shared $building --men --dry-run" ;;
+    generate) choices="$shared $building --men --rewrite --dry-run" ;;
     probe) choices="$shared $building --line --generate --search --game --list" ;;
     prove) choices="$shared --time --memory --save --game --list" ;;
     analyse) choices="$shared --time --memory" ;;

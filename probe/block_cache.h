@@ -64,7 +64,9 @@ class BlockCache {
   static constexpr int kTurnedAway = (1 << DecodedBlock::kShapeBits) - 1;
 
   static int shape_of(std::uint64_t state) { return static_cast<int>(state >> 1) & kTurnedAway; }
-  static std::uint64_t state_of(std::uint64_t place, int shape) { return (place << kPlaceShift) | static_cast<std::uint64_t>(shape << 1); }
+  static std::uint64_t state_of(std::uint64_t place, int shape) {
+    return (place << kPlaceShift) | static_cast<std::uint64_t>(shape << 1);
+  }
 
   bool admits(BlockSlot& slot);
 

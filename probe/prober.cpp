@@ -21,7 +21,8 @@ bool is_stored(const Position& position) { return !leaves_king_attacked(position
 Bitboard attacked_by(const Position& position, Color color, Bitboard blockers) {
   const Bitboard men = position.men(color);
   Bitboard attacked = pawn_attacks(color, men & position.men(kPawn));
-  for (const Square from : Squares(men & ~position.men(kPawn))) attacked |= attacks({color, position.kind_at(from)}, from, blockers);
+  for (const Square from : Squares(men & ~position.men(kPawn)))
+    attacked |= attacks({color, position.kind_at(from)}, from, blockers);
   return attacked;
 }
 
@@ -51,7 +52,9 @@ class Prober {
   Dtw search_dtw(const Position& position);
   Dtw dtw_of_win(const Position& position);
   Dtw best_dtw(const Position& position, const MoveList& moves, bool wins);
-  int stored(const Position& position, Metric metric) { return failure_ ? 0 : value_of(position, store_.stored_value(position, metric)); }
+  int stored(const Position& position, Metric metric) {
+    return failure_ ? 0 : value_of(position, store_.stored_value(position, metric));
+  }
   int value_of(const Position& position, const Expected<unsigned>& value);
 
   TableStore& store_;
@@ -118,7 +121,8 @@ bool Prober::wins_by_offer(const Position& position) {
         contains(attacked_now, from) ? attacked_by(position, opponent(mover), blockers ^ bit(from)) : attacked_now;
     const Bitboard reach = piece.kind == kPawn ? pawn_advances(mover, bit(from)) : attacks(piece, from, blockers);
     const bool leaves_prey = (attacked & (position.men(mover) ^ bit(from))) != 0;
-    for (const Square to : Squares(reach & ~blockers & position.board().squares_for(piece) & (leaves_prey ? kAllSquares : attacked))) {
+    for (const Square to :
+         Squares(reach & ~blockers & position.board().squares_for(piece) & (leaves_prey ? kAllSquares : attacked))) {
       if (loses_by_capture(position.after({from, to}), attacked)) return true;
       if (failure_) return false;
     }
@@ -191,7 +195,8 @@ Dtw Prober::search_dtw(const Position& position) {
   }
   const MoveList moves = legal_moves(position);
   if (moves.empty()) return {game_end(position).value_or(GameEnd{}).result, 0};
-  return best_dtw(position, moves, moves.size() > 1 && position.is_capture(moves[0]) && search_wdl(position) > Wdl::kDraw);
+  return best_dtw(position, moves,
+                  moves.size() > 1 && position.is_capture(moves[0]) && search_wdl(position) > Wdl::kDraw);
 }
 
 // For a position with no capture.

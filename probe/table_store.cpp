@@ -60,7 +60,8 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
 }
 
 // Throws FileError.
-std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesystem::path& path, const Table& table, Metric metric) {
+std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesystem::path& path, const Table& table,
+                                                            Metric metric) {
   const auto scratch = scratch_.borrow();
   auto open = std::make_unique<OpenFile>(OpenFile{{path, table.numbering, metric, scratch->reader}, {}, {}});
   if (open->file.header().needs_partner()) {
@@ -69,8 +70,9 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
     const std::filesystem::path beside = path.parent_path() / wdl.path().filename();
     std::error_code error;
     try {
-      open->file.check_partner(open->partner.emplace(std::filesystem::exists(beside, error) ? beside : path_of(wdl).value_or(beside),
-                                                     table.numbering, Metric::kWdl, scratch->reader));
+      open->file.check_partner(
+          open->partner.emplace(std::filesystem::exists(beside, error) ? beside : path_of(wdl).value_or(beside),
+                                table.numbering, Metric::kWdl, scratch->reader));
     } catch (const FileError&) {
       if (!was_replaced(open->file)) throw;
       return open_file(path, table, metric);
@@ -91,7 +93,9 @@ Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric met
   if (const std::uint64_t failed = state.failed; failed >> 8 == scan) {
     return Failure{static_cast<Fault>(failed & 0xFF), id};
   }
-  const auto is_same = [](const TableFile& a, const TableFile& b) { return a.path() == b.path() && a.header() == b.header(); };
+  const auto is_same = [](const TableFile& a, const TableFile& b) {
+    return a.path() == b.path() && a.header() == b.header();
+  };
   Failure failure{Fault::kMissingTable, id};
   if (const std::optional<std::filesystem::path> path = path_of(id)) {
     try {
@@ -173,7 +177,8 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
 bool TableStore::was_replaced(const TableFile& file) const try {
   const FileId& id = file.header().id;
   std::error_code error;
-  const std::optional<std::filesystem::path> path = std::filesystem::exists(file.path(), error) ? file.path() : path_of(id);
+  const std::optional<std::filesystem::path> path =
+      std::filesystem::exists(file.path(), error) ? file.path() : path_of(id);
   return path && (*path != file.path() || read_header(*path, id) != file.header());
 } catch (const FileError&) {
   return false;

@@ -28,7 +28,9 @@ class TableStore {
   std::size_t cached_bytes() const { return cache_.used_bytes(); }
 
   // The bits that the file has for a position, which mean something only if that metric stores such positions.
-  Expected<unsigned> stored_value(const Position& position, Metric metric) { return read(position, metric, Result::kLoss); }
+  Expected<unsigned> stored_value(const Position& position, Metric metric) {
+    return read(position, metric, Result::kLoss);
+  }
 
   // The dtw of a win with no capture, or kOmitted.
   static constexpr unsigned kOmitted = ~0U;

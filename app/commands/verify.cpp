@@ -205,7 +205,8 @@ class Verification {
 
   void print_as_json() const {
     Json checksums = Json::object();
-    for (const auto& [file, header] : sound_) checksums[file.path().string()] = fmt::format("{:016x}", header.values_checksum);
+    for (const auto& [file, header] : sound_)
+      checksums[file.path().string()] = fmt::format("{:016x}", header.values_checksum);
     print_json({{"files", sound_.size()},
                 {"published", published_files()},
                 {"tables_checked", tables_checked_},

@@ -7,6 +7,7 @@
 
 #include "generator/solver/solver_state.h"
 #include "probe/dependencies.h"
+#include "probe/format/omissions.h"
 
 namespace antibase {
 namespace {
@@ -42,6 +43,13 @@ MemoryNeed memory_of(const TableId& table, Metric metric, int sides, double plan
                                      (size.slabs * (12 + (sides * (pointers + bytes_per_slab)))))};
 }
 
+// What is given back once a side of the table is loaded: the sets of both sides that its omitted wins are found from.
+MemoryNeed memory_while_loading(const TableId& table, Metric metric) {
+  if (metric == Metric::kDtw && omits_win_distances(table))
+    return memory_of(table, metric, 1, 4 + kDistancePlane + dtw_planes(table), 4 * sizeof(Slab*));
+  return memory_of(table, Metric::kDtz, 1, 2, 0);
+}
+
 }  // namespace
 
 double estimated_slabs(const TableId& table) { return index_size(table).slabs; }
@@ -58,6 +66,11 @@ MemoryNeed memory_to_solve(const TableId& table, Metric metric) {
   // The open, stamped and safe sets exist for one slice at a time, and with pawns that is a small share.
   if (table.material.pawns() == 0) planes += dtw || table.board.all_power_ups() != 0 ? 2.8 : 1;
   MemoryNeed need = memory_of(table, metric, 2, planes, sizeof(SlabSets) + sizeof(SlabAgenda));
+  // The subtables are loaded one at a time, and before the table's own sets are made.
+  for (const TableSide& target : exit_targets(table)) {
+    const MemoryNeed passing = memory_while_loading(target.table, metric);
+    need = {std::max(need.slab_bytes, passing.slab_bytes), std::max(need.other_bytes, passing.other_bytes)};
+  }
   for (const TableSide& target : exit_targets(table)) {
     const MemoryNeed more = memory_to_load(target.table, metric);
     need = {need.slab_bytes + more.slab_bytes, need.other_bytes + more.other_bytes, need.subtable_bytes + more.total()};
@@ -66,7 +79,7 @@ MemoryNeed memory_to_solve(const TableId& table, Metric metric) {
 }
 
 std::uint64_t estimated_file_bytes(const FileId& file) {
-  constexpr std::array<double, kMetrics.size()> kBytesPerSlab{80, 25, 350};
+  constexpr std::array<double, kMetrics.size()> kBytesPerSlab{45, 26, 108};
   constexpr std::uint64_t kLeastBytes = 300;
   if (file.table.finished()) return kLeastBytes;
   const double slabs = estimated_slabs(file.table) * (file.table.one_sided() ? 1 : 2);

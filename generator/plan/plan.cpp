@@ -60,7 +60,8 @@ bool is_in_folder(const BuildRequest& request, const FileId& file) {
 void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
   for (const Metric metric : kMetrics) {
     // A dtz file of format 1 is lost when its wdl file is written anew.
-    const bool is_kept = (request.rewrites || (metric == Metric::kDtz && job.needs(Metric::kWdl))) && is_in_folder(request, {job.table, metric});
+    const bool is_kept = (request.rewrites || (metric == Metric::kDtz && job.needs(Metric::kWdl))) &&
+                         is_in_folder(request, {job.table, metric});
     if ((!wanted.contains(metric) && !is_kept) || request.has({job.table, metric})) continue;
     job.missing.add(metric);
     job.disk_bytes += estimated_file_bytes({job.table, metric});

@@ -32,7 +32,8 @@ SlabIndex::SlabIndex(const TableId& table, int threads) : numbering_(table) {
 
 int SlabIndex::advance(SlabId slab, int pawns) const {
   int ranks = 0;
-  for (int axis = 0; axis < pawns; ++axis) ranks += relative_rank(numbering_.piece(axis).color, rank_of(squares_[slab][axis]));
+  for (int axis = 0; axis < pawns; ++axis)
+    ranks += relative_rank(numbering_.piece(axis).color, rank_of(squares_[slab][axis]));
   return ranks;
 }
 

@@ -41,7 +41,8 @@ EncodedBlock BlockEncoder::encode_results(const Kernels& kernels, const PackWork
   if (varying == 0) return {.summary = first};
 
   payload_.clear();
-  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = results_.slabs}.append_outline(payload_);
+  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = results_.slabs}.append_outline(
+      payload_);
   results_.exceptions.append_to(payload_);
   return compress(payload_, kLevelForResults);
 }
@@ -60,7 +61,8 @@ EncodedBlock BlockEncoder::encode_distances(const Kernels& kernels, const PackWo
   distances_.changes.append_to(payload_);
   const std::size_t start = payload_.size();
   payload_.resize(start + (listed.size() * (bits > 8 ? 2 : 1)));
-  std::uint8_t* const high_bytes = std::ranges::transform(listed, &payload_[start], [](Ply plies) { return plies & 0xFF; }).out;
+  std::uint8_t* const high_bytes =
+      std::ranges::transform(listed, &payload_[start], [](Ply plies) { return plies & 0xFF; }).out;
   if (bits > 8) std::ranges::transform(listed, high_bytes, [](Ply plies) { return plies >> 8; });
   return compress(payload_, kLevelForDistances, start);
 }

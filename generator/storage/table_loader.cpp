@@ -29,7 +29,8 @@ class SideSteps {
     });
   }
 
-  void run(void (*step)(const LoadWork&, const StoredBlock&), const TableFile& table, ScratchPool<BlockReader>& readers) {
+  void run(void (*step)(const LoadWork&, const StoredBlock&), const TableFile& table,
+           ScratchPool<BlockReader>& readers) {
     const File file = table.open();
     const BlockGrid& grid = table.grid();
     parallel_for(grid.side_blocks(), threads(), [&](std::size_t number, int thread) {
@@ -56,18 +57,21 @@ class SideSteps {
 
 }  // namespace
 
-TableLoader::TableLoader(const std::filesystem::path& folder, const SlabIndex& index, Color turn, Metric metric, ScratchPool<BlockReader>& readers)
+TableLoader::TableLoader(const std::filesystem::path& folder, const SlabIndex& index, Color turn, Metric metric,
+                         ScratchPool<BlockReader>& readers)
     : index_(index),
       turn_(turn),
       readers_(readers),
       wdl_(folder / index.numbering().table().file(Metric::kWdl), index.numbering(), Metric::kWdl, *readers.borrow()) {
-  if (metric == Metric::kDtw) dtw_.emplace(folder / index.numbering().table().file(metric), index.numbering(), metric, *readers.borrow());
+  if (metric == Metric::kDtw)
+    dtw_.emplace(folder / index.numbering().table().file(metric), index.numbering(), metric, *readers.borrow());
 }
 
 std::vector<TableSide> TableLoader::targets() const {
   const TableId& table = index_.numbering().table();
   std::vector<TableSide> targets = capture_targets(table, turn_);
-  if (wdl_.omits_wins() || omits_distances()) std::ranges::copy(capture_targets(table, opponent(turn_)), std::back_inserter(targets));
+  if (wdl_.omits_wins() || omits_distances())
+    std::ranges::copy(capture_targets(table, opponent(turn_)), std::back_inserter(targets));
   return targets;
 }
 
@@ -75,7 +79,8 @@ std::vector<TableSide> TableLoader::targets() const {
 Loaded TableLoader::load(ExitContext context, bool transposed, const Resources& resources) const {
   const Kernels& kernels = resources.kernels;
   const SlabId slabs = index_.size();
-  const Resources share{kernels, resources.memory, static_cast<int>(std::min<std::uint64_t>(resources.threads, 1 + (slabs / kBlockSlabs)))};
+  const Resources share{kernels, resources.memory,
+                        static_cast<int>(std::min<std::uint64_t>(resources.threads, 1 + (slabs / kBlockSlabs)))};
   std::array<LoadedSide, 2> sides;
   LoadedSide& own_side = sides[turn_];
   LoadedSide& other_side = sides[opponent(turn_)];
@@ -86,7 +91,8 @@ Loaded TableLoader::load(ExitContext context, bool transposed, const Resources& 
   SlabValues values(slabs, context.metric, own.arena());
   own_side = {&values, new_slabs(slabs, other.arena())};
   std::optional<SlabValues> other_values;
-  if (omits_distances()) other_side = {&other_values.emplace(slabs, context.metric, other.arena()), new_slabs(slabs, other.arena())};
+  if (omits_distances())
+    other_side = {&other_values.emplace(slabs, context.metric, other.arena()), new_slabs(slabs, other.arena())};
   context.own_values[opponent(turn_)] = other_side.values;
   if (wdl_.omits_wins()) other_side.losing_captures = new_slabs(slabs, other.arena());
   if (wdl_.omits_wins() && omits_distances()) own_side.losing_captures = new_slabs(slabs, other.arena());

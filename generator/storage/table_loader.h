@@ -20,7 +20,8 @@ struct Loaded {
 class TableLoader {
  public:
   // `metric` is dtz or dtw.
-  TableLoader(const std::filesystem::path& folder, const SlabIndex& index, Color turn, Metric metric, ScratchPool<BlockReader>& readers);
+  TableLoader(const std::filesystem::path& folder, const SlabIndex& index, Color turn, Metric metric,
+              ScratchPool<BlockReader>& readers);
 
   // The tables that `load` needs in its context.
   std::vector<TableSide> targets() const;

@@ -41,7 +41,8 @@ void TableWriter::add(std::uint64_t block, const EncodedBlock& encoded) {
     index_.blocks[block] = BlockEntry::of_constant(encoded.summary);
     return;
   }
-  index_.blocks[block] = BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + encoded.frame.size());
+  index_.blocks[block] =
+      BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + encoded.frame.size());
   append_number(unflushed_, static_cast<std::uint32_t>(checksum(encoded.frame, seed_ + block)));
   unflushed_.insert(unflushed_.end(), encoded.frame.begin(), encoded.frame.end());
   constexpr std::size_t kBytesWorthWriting = std::size_t{256} << 10;
@@ -81,9 +82,11 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
 
   const std::vector<std::uint64_t> runs = runs_in_order(index, grid);
   std::vector<std::uint64_t> blocks;
-  for (const std::uint64_t run : runs) grid.for_each_block_of(run, [&](std::uint64_t block) { blocks.push_back(block); });
+  for (const std::uint64_t run : runs)
+    grid.for_each_block_of(run, [&](std::uint64_t block) { blocks.push_back(block); });
   // Blocks are encoded side by side in batches, and written in order between the batches.
-  std::vector<std::array<EncodedBlock, 2>> batch(std::min<std::size_t>(blocks.size(), std::size_t{128} * resources.threads));
+  std::vector<std::array<EncodedBlock, 2>> batch(
+      std::min<std::size_t>(blocks.size(), std::size_t{128} * resources.threads));
   for (std::size_t first = 0; first < blocks.size(); first += batch.size()) {
     batch.resize(std::min(batch.size(), blocks.size() - first));
     // A finished game's result is seen on the board, so such a table stores only its statistics.

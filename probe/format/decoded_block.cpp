@@ -60,7 +60,8 @@ void DecodedBlock::assign(const PlaneBlock& block) {
 void DecodedBlock::assign(const DistanceBlock& block) {
   shape = block.high_bytes.empty() ? kByteDistances : kWideDistances;
   std::array<SlabPlanes, kBlockSlabs> slabs;
-  for (int slab = 0; slab < kBlockSlabs; ++slab) slabs[slab] = {block.first_distance, (block.slabs_with_changes >> slab) & 1};
+  for (int slab = 0; slab < kBlockSlabs; ++slab)
+    slabs[slab] = {block.first_distance, (block.slabs_with_changes >> slab) & 1};
   lay_out(slabs, 1, block.changes);
   append_counted(block.changes.bytes);
   const std::span<std::uint8_t> distances = append_bytes(block.low_bytes.size() + block.high_bytes.size());

@@ -79,7 +79,8 @@ class DecodedBlock {
       if (has_bit(used, word)) {
         const CountedBit byte = counted_bit(word_at, directory_words(planes),
                                             earlier_words + count(used & (bit_at(word) - 1)), address.number / 8 % 8);
-        if (byte.is_set) bits ^= ((byte_of(word_at, outline.bytes_start, byte.earlier) >> (address.number % 8)) & 1) << plane;
+        if (byte.is_set)
+          bits ^= ((byte_of(word_at, outline.bytes_start, byte.earlier) >> (address.number % 8)) & 1) << plane;
       }
       earlier_words += count(used);
     }
@@ -93,8 +94,9 @@ class DecodedBlock {
     const Bitboard used = word_at((2 * address.slab) + 1);
     const int word = address.number / 64;
     const bool in_word = has_bit(used, word);
-    const CountedBit byte = counted_bit(word_at, directory_words(1), outline.earlier_words + count(used & (bit_at(word) - 1)),
-                                        in_word ? address.number / 8 % 8 : 0);
+    const CountedBit byte =
+        counted_bit(word_at, directory_words(1), outline.earlier_words + count(used & (bit_at(word) - 1)),
+                    in_word ? address.number / 8 % 8 : 0);
     const bool in_byte = in_word && byte.is_set;
     const CountedBit change = counted_bit(word_at, outline.bytes_start, byte.earlier, in_byte ? address.number % 8 : 0);
     const std::uint64_t changes = change.earlier + (in_byte && change.is_set ? 1 : 0);

@@ -12,13 +12,15 @@ DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room)
   for (const SlabPlanes slab : wdl.slabs) {
     PlaneWords lost{};
     PlaneWords other;
-    for (const int plane : Bits(slab.with_exceptions)) unpack_plane(bit_at(plane) == kLostBit ? lost : other, exceptions);
+    for (const int plane : Bits(slab.with_exceptions))
+      unpack_plane(bit_at(plane) == kLostBit ? lost : other, exceptions);
     for (Bitboard& word : lost) word ^= (slab.background & kLostBit) != 0 ? kAllSquares : 0;
     pack_plane(lost, ends);
   }
   DistanceBlock block{
       .slabs_with_changes = ~std::uint32_t{0},
-      .changes = {{starts.word_masks, ends.word_masks}, {starts.byte_masks, ends.byte_masks}, {starts.bytes, ends.bytes}}};
+      .changes = {
+          {starts.word_masks, ends.word_masks}, {starts.byte_masks, ends.byte_masks}, {starts.bytes, ends.bytes}}};
   ByteReader reader(payload);
   const auto bits = static_cast<int>(reader.varint(kMostDistanceBits));
   block.take_distances(reader, count_bits(block.changes.bytes), bits);
@@ -27,7 +29,8 @@ DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room)
 
 std::uint64_t values_checksum(std::span<const std::uint64_t> summaries) {
   std::uint64_t chain = 0;
-  for (const std::uint64_t summary : summaries) chain = checksum(std::bit_cast<std::array<std::uint8_t, 8>>(summary), chain);
+  for (const std::uint64_t summary : summaries)
+    chain = checksum(std::bit_cast<std::array<std::uint8_t, 8>>(summary), chain);
   return chain;
 }
 

@@ -45,7 +45,6 @@ void unpack_plane(PlaneWords& words, PlaneLists<const std::uint8_t>& lists) {
   lists.bytes = bytes;
 }
 
-
 std::size_t count_bits(ByteSpan bytes) {
   std::size_t bits = 0;
   for (; bytes.size() >= sizeof(Bitboard); bytes = bytes.subspan(sizeof(Bitboard)))
@@ -53,7 +52,6 @@ std::size_t count_bits(ByteSpan bytes) {
   for (const std::uint8_t byte : bytes) bits += count(byte);
   return bits;
 }
-
 
 SparsePlanes SparsePlanes::take(ByteReader& reader, std::size_t planes) {
   const ByteSpan word_masks = reader.take(planes * sizeof(Bitboard));

@@ -45,11 +45,13 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
 TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader)
     : TableFile(open_to_read(path), path, numbering, metric, reader) {}
 
-TableFile::TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
+TableFile::TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric,
+                     BlockReader& reader)
     : path_(std::move(path)),
       header_(expect(header_of(file, path_), {numbering.table(), metric}, path_)),
       grid_(header_.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering)),
-      omits_wins_(header_.format > 1 && (metric == Metric::kDtw ? omits_win_distances : may_omit_offers)(numbering.table())),
+      omits_wins_(header_.format > 1 &&
+                  (metric == Metric::kDtw ? omits_win_distances : may_omit_offers)(numbering.table())),
       block_seed_(block_seed(header_)) {
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
@@ -86,21 +88,27 @@ ByteSpan TableFile::read_payload(std::uint64_t block, const File& file, BlockRea
 
 PlaneBlock TableFile::read_planes(std::uint64_t block, const File& file, BlockReader& reader) const {
   if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return PlaneBlock::constant(entry.constant());
-  return parse_block(block, file, reader, [this](ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
+  return parse_block(block, file, reader,
+                     [this](ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
 }
 
 DistanceBlock TableFile::read_distances(std::uint64_t block, const File& file, BlockReader& reader) const {
-  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return DistanceBlock::constant(entry.constant());
+  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant())
+    return DistanceBlock::constant(entry.constant());
   return parse_block(block, file, reader, DistanceBlock::parse);
 }
 
-DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader, Bytes& room) const {
-  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return DistanceBlock::constant(entry.constant());
-  return parse_block(block, open(), reader, [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, room); });
+DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader,
+                                     Bytes& room) const {
+  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant())
+    return DistanceBlock::constant(entry.constant());
+  return parse_block(block, open(), reader,
+                     [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, room); });
 }
 
 void TableFile::check_partner(const TableFile& wdl) const {
-  if (!header_.has_partner(wdl.header_)) throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
+  if (!header_.has_partner(wdl.header_))
+    throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
 }
 
 std::uint64_t TableFile::find_values_checksum(BlockReader& reader) const {
@@ -108,7 +116,8 @@ std::uint64_t TableFile::find_values_checksum(BlockReader& reader) const {
   std::vector<std::uint64_t> summaries;
   summaries.reserve(index_.blocks.size());
   for (const BlockEntry entry : index_.blocks) {
-    summaries.push_back(entry.is_constant() ? entry.constant() : checksum(read_payload(summaries.size(), file, reader)));
+    summaries.push_back(entry.is_constant() ? entry.constant()
+                                            : checksum(read_payload(summaries.size(), file, reader)));
   }
   return header_.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
 }

@@ -53,7 +53,9 @@ class TableFile {
   }
 
   // Whether its blocks are planes, or else distances.
-  bool has_planes() const { return header_.id.metric == Metric::kWdl || (header_.format == 1 && !header_.needs_partner()); }
+  bool has_planes() const {
+    return header_.id.metric == Metric::kWdl || (header_.format == 1 && !header_.needs_partner());
+  }
 
   File open() const;
 
@@ -70,7 +72,8 @@ class TableFile {
   std::uint64_t find_values_checksum(BlockReader& reader) const;
 
  private:
-  TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader);
+  TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric,
+            BlockReader& reader);
 
   template <class Parse>
   auto parse_block(std::uint64_t block, const File& file, BlockReader& reader, const Parse& parse) const;

@@ -64,7 +64,8 @@ Bytes encode_header(const TableHeader& header) {
   append_number(bytes, header.format);
   append_id(bytes, header.id);
   const std::uint64_t flags = header.is_partial ? kPartialFlag : 0;
-  for (const std::uint64_t field : {header.index_offset, header.file_bytes, header.index_checksum, header.values_checksum, header.format == 1 ? header.wdl_checksum : flags}) {
+  for (const std::uint64_t field : {header.index_offset, header.file_bytes, header.index_checksum,
+                                    header.values_checksum, header.format == 1 ? header.wdl_checksum : flags}) {
     append_number(bytes, field);
   }
   append_number(bytes, checksum(bytes));
@@ -88,8 +89,8 @@ TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
   } catch (const std::runtime_error&) {
     throw FileError::damaged(file, "its header names no table");
   }
-  for (std::uint64_t* const field : {&header.index_offset, &header.file_bytes, &header.index_checksum,
-                                     &header.values_checksum}) {
+  for (std::uint64_t* const field :
+       {&header.index_offset, &header.file_bytes, &header.index_checksum, &header.values_checksum}) {
     *field = reader.number<std::uint64_t>();
   }
   const auto last = reader.number<std::uint64_t>();

@@ -19,7 +19,9 @@ class BlockEntry {
  public:
   BlockEntry() = default;
   static BlockEntry of_constant(std::uint64_t value) { return BlockEntry(value << kSizeBits); }
-  static BlockEntry of_bytes(std::uint64_t offset, std::uint64_t size) { return BlockEntry((offset << kSizeBits) | size); }
+  static BlockEntry of_bytes(std::uint64_t offset, std::uint64_t size) {
+    return BlockEntry((offset << kSizeBits) | size);
+  }
 
   bool is_constant() const { return size() == 0; }
   unsigned constant() const { return static_cast<unsigned>(offset()); }

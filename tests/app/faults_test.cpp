@@ -90,7 +90,8 @@ TEST(Rewrite, AKilledOneLosesNoAnswerAndARerunFinishesIt) {
   const Folder folder;
   folder.copy_from(source_path("formats/1"));
   const std::vector<std::string> rewrite{"generate", "--rewrite", "--threads", "1"};
-  const TableId table = table_named("NNvK", "suicide", "********/********/********/********/3*****/3*****/3*****/3*****");
+  const TableId table =
+      table_named("NNvK", "suicide", "********/********/********/********/3*****/3*****/3*****/3*****");
   {
     const FileClaim held(folder.file(table, Metric::kWdl), [] {});
     Process process(folder, rewrite);

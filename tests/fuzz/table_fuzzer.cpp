@@ -79,7 +79,8 @@ void read_in_every_way(Original& original, const std::filesystem::path& path, co
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   constexpr std::string_view kBoard = "********/********/********/********/3*****/3*****/3*****/3*****";
   static std::array<Original, 2> originals{
-      Original(table_named("NNvB", "suicide", kBoard), table_named("NNvP", "suicide", kBoard), ANTIBASE_TESTS_FOLDER "/formats/1"),
+      Original(table_named("NNvB", "suicide", kBoard), table_named("NNvP", "suicide", kBoard),
+               ANTIBASE_TESTS_FOLDER "/formats/1"),
       Original(table_named("KRPvN", "suicide", kBoard), table_named("KPPvN", "suicide", kBoard), nullptr)};
   static const std::vector<const Kernels*> kernels = supported_kernels();
   if (size < 2) return 0;

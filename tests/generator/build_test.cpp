@@ -23,7 +23,9 @@ std::vector<std::string> materials_of(const Plan& plan) {
 
 // Between them they take every path of the kernels: symmetry, like men, pawns, check, passes and each power-up.
 std::vector<TableId> varied_tables() {
-  return {table_named("KBNvK"), table_named("NNvRR"), table_named("PPvP", "suicide"),
+  return {table_named("KBNvK"),
+          table_named("NNvRR"),
+          table_named("PPvP", "suicide"),
           table_named("KRvKP", "mit2007", "**4**/**4**/**1U2**/**4**/**2D1**/**4**/**4**/**4**"),
           table_named("KRPvKN", "mit2002", "3*****/3*****/3*****/3*****/********/********/********/********"),
           table_named("BvP", "antichess", "8/8/8/2*5/4S3/8/8/8")};

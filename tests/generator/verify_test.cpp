@@ -129,8 +129,9 @@ TEST(Dependencies, NameEveryTableThatAMoveLeadsTo) {
 TEST(Verify, HoldsOnTablesThatRestOnOmittedWins) {
   constexpr std::string_view kThreeByFour = "3*****/3*****/3*****/3*****/********/********/********/********";
   constexpr std::string_view kTwoFiles = "2******/2******/2******/2******/2******/2******/2******/********";
-  for (const TableId& table : {table_named("PPvPP", "antichess", kTwoFiles), table_named("KNNvRB", "suicide", kThreeByFour),
-                               table_named("KPPvKP", "mit2002", kTwoFiles), table_named("KRPvKN", "losers", kThreeByFour)}) {
+  for (const TableId& table :
+       {table_named("PPvPP", "antichess", kTwoFiles), table_named("KNNvRB", "suicide", kThreeByFour),
+        table_named("KPPvKP", "mit2002", kTwoFiles), table_named("KRPvKN", "losers", kThreeByFour)}) {
     const Folder folder;
     folder.build({table});
     TableStore store = folder.open();

@@ -129,13 +129,16 @@ TEST(Files, BlocksThatChangePlacesAreRefused) {
 }
 
 TEST(Files, SlicesMayLieInAnyOrderButNoneTwice) {
-  const TableId table = table_named("KNPvN", "suicide", "3*****/3*****/3*****/3*****/********/********/********/********");
+  const TableId table =
+      table_named("KNPvN", "suicide", "3*****/3*****/3*****/3*****/********/********/********/********");
   const Folder folder;
   folder.build({table});
   const FileId id{table, Metric::kDtw};
   const fs::path path = folder.path() / id.path();
   BlockReader reader;
-  const auto first_offset = [&] { return TableFile(path, Numbering(table), id.metric, reader).blocks().at(0).offset(); };
+  const auto first_offset = [&] {
+    return TableFile(path, Numbering(table), id.metric, reader).blocks().at(0).offset();
+  };
   const std::uint64_t values = read_header(path).values_checksum;
   EXPECT_GT(first_offset(), kHeaderBytes) << "the slices whose pawn has come farthest are first";
   const FileContents contents = read_contents(folder, id);
@@ -145,8 +148,9 @@ TEST(Files, SlicesMayLieInAnyOrderButNoneTwice) {
 
   const BlockGrid grid = BlockGrid::by_slices(Numbering(table));
   write_file(path, forged_file(contents, [&](Bytes& index) {
-    index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid, std::vector<std::uint64_t>(grid.runs()));
-  }));
+               index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid,
+                                    std::vector<std::uint64_t>(grid.runs()));
+             }));
   EXPECT_TRUE(mentions(message_of<FileError>([&] { check_file(folder.path(), path, reader); }), "lists a run twice"));
 }
 

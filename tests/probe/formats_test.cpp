@@ -58,7 +58,8 @@ TEST(Formats, TheFilesOfEachStillOpenWholeAndMatchThePublishedChecksums) {
 }
 
 TEST(Formats, ABuildOnOldSubtablesWritesTheSameBytes) {
-  const std::vector<TableId> tables{table_named("NNvPP", "suicide", kThreeByFour), table_named("KRNvKN", "mit2007", kThreeByThree)};
+  const std::vector<TableId> tables{table_named("NNvPP", "suicide", kThreeByFour),
+                                    table_named("KRNvKN", "mit2007", kThreeByThree)};
   const Folder reference;
   reference.build(tables);
   for (const MetricSet old : {kAllMetrics, MetricSet{Metric::kWdl}, MetricSet{Metric::kDtw}, MetricSet{Metric::kDtz}}) {

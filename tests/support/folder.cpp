@@ -52,7 +52,8 @@ void Folder::build(std::vector<TableId> tables, MetricSet metrics) const {
 
 void Folder::copy_from(const fs::path& other, MetricSet metrics) const {
   for (const fs::path& file : table_files_in(other, {})) {
-    if (const FileId id = read_header(file).id; metrics.contains(id.metric)) write_file(path_ / id.path(), read_file(file));
+    if (const FileId id = read_header(file).id; metrics.contains(id.metric))
+      write_file(path_ / id.path(), read_file(file));
   }
 }
 

@@ -20,8 +20,7 @@ struct FileContents {
 FileContents read_contents(const Folder& folder, const FileId& id);
 
 // In the format of its header.
-std::string forged_file(const FileContents& contents,
-                        const std::function<void(Bytes&)>& change_index = {});
+std::string forged_file(const FileContents& contents, const std::function<void(Bytes&)>& change_index = {});
 
 void forge(const Folder& folder, const FileId& id, const std::function<void(FileContents&)>& change);
 

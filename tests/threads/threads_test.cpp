@@ -59,8 +59,9 @@ TEST(Threads, MakeOneSoundProofInATableTooSmallForIt) {
 
 TEST(Threads, ShareAColdTableAndACacheTooSmallForIt) {
   const Folder folder;
-  folder.build("KBNvK");
-  const std::vector<Position> positions = random_positions(table_named("KBNvK"), 300);
+  const TableId table = table_named("KBNvK", "antichess", "1*6/8/8/8/8/8/8/8");
+  folder.build({table});
+  const std::vector<Position> positions = random_positions(table, 300);
   const auto values_of = [](TableStore& tables, const Position& position) {
     return std::pair(probe_dtz(tables, position).if_known(), probe_dtw(tables, position).if_known());
   };
@@ -151,8 +152,7 @@ TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
     std::mt19937_64 random(thread);
     for (int step = 0; step < 500; ++step) {
       const std::size_t block = random() % kBlocks;
-      const std::optional<unsigned> value =
-          cache.value(slots[block], {static_cast<int>(random() % kBlockSlabs), 66});
+      const std::optional<unsigned> value = cache.value(slots[block], {static_cast<int>(random() % kBlockSlabs), 66});
       if (!value) cache.offer(slots[block], blocks[block]);
       if (value) ++(value == block ? hits : wrong);
     }

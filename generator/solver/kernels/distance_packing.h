@@ -19,7 +19,8 @@ struct SlabBytes {
 inline void assign_bytes(SlabBytes& bytes, const SlabValues& values, SlabId slab, int first) {
   const int used = values.used_planes(slab);
   for (int k = 0; k < 8; ++k) {
-    SlabVectors rows = ranks_of([&](int plane) { return first + plane < used ? at(*values.planes(slab)[first + plane], k) : repeated(0); });
+    SlabVectors rows = ranks_of(
+        [&](int plane) { return first + plane < used ? at(*values.planes(slab)[first + plane], k) : repeated(0); });
     transpose_words(rows);
     assign(bytes.ranks[k], [&](int file) { return swap_axes(transpose_bytes(rows[file])); });
   }
@@ -32,7 +33,8 @@ class DistancePacker {
   // A loss with no record is a finished game.
   void take_distances(const Slab& care, const LossRecord* records) {
     is_wide_ = false;
-    for (const LossRecord* record = records; record != nullptr; record = record->earlier) is_wide_ |= record->ply > 0xFF;
+    for (const LossRecord* record = records; record != nullptr; record = record->earlier)
+      is_wide_ |= record->ply > 0xFF;
     write_byte(low_, care, records, 0);
     if (is_wide_) write_byte(high_, care, records, 8);
   }
@@ -50,7 +52,8 @@ class DistancePacker {
     if (listed == first) return;
     Slab changes;
     fill(changes, 0);
-    for (const std::uint16_t number : std::span(change_numbers_).first(listed - first)) changes.rows[number / kSquares] |= bit_at(number);
+    for (const std::uint16_t number : std::span(change_numbers_).first(listed - first))
+      changes.rows[number / kSquares] |= bit_at(number);
     pack(changes, block_.changes.ends);
     block_.slabs_with_changes |= 1U << place;
     block_.listed = listed;
@@ -68,7 +71,9 @@ class DistancePacker {
     for (const int row : Bits(squares_used(care, kOnRows))) {
 #ifdef ANTIBASE_AVX512
       const Bitboard lanes = care.rows[row];
-      const auto kept = [lanes](const RankVector& bytes) { return _mm512_maskz_compress_epi8(lanes, __m512i(bytes.parts[0])); };
+      const auto kept = [lanes](const RankVector& bytes) {
+        return _mm512_maskz_compress_epi8(lanes, __m512i(bytes.parts[0]));
+      };
       store_numbers(&numbers_[end], kept(byte_numbers()), _mm512_set1_epi16(static_cast<std::int16_t>(kSquares * row)));
       store_numbers(&plies_[end], kept(at(low_.ranks[row / 8], row % 8)), _mm512_setzero_si512());
       if (!is_wide_) {
@@ -85,8 +90,8 @@ class DistancePacker {
     return end - 1;
   }
 
-  // Returns how many there are. A change may lie anywhere after the position that mattered before. It takes the roundest
-  // number, which leaves the fewest different masks to compress.
+  // Returns how many there are. A change may lie anywhere after the position that mattered before. It takes the
+  // roundest number, which leaves the fewest different masks to compress.
   std::size_t list_changes(std::size_t cared) {
     Ply* const plies = &block_.plies[block_.listed];
     std::size_t changes = 0;
@@ -94,7 +99,8 @@ class DistancePacker {
     using Numbers = std::uint16_t __attribute__((vector_size(64)));
     for (std::size_t done = 0; done < cared; done += 32) {
       const __m512i own = _mm512_loadu_si512(&plies_[done + 1]);
-      const __mmask32 changed = _mm512_mask_cmpneq_epi16_mask(_bzhi_u32(~0U, std::min<std::size_t>(cared - done, 32)), own, _mm512_loadu_si512(&plies_[done]));
+      const __mmask32 changed = _mm512_mask_cmpneq_epi16_mask(_bzhi_u32(~0U, std::min<std::size_t>(cared - done, 32)),
+                                                              own, _mm512_loadu_si512(&plies_[done]));
       const auto numbers = Numbers(_mm512_loadu_si512(&numbers_[done + 1]));
       Numbers below = (numbers ^ Numbers(_mm512_loadu_si512(&numbers_[done]))) >> 1;
       for (const int shift : {1, 2, 4, 8}) below |= below >> shift;
@@ -115,11 +121,15 @@ class DistancePacker {
 
 #ifdef ANTIBASE_AVX512
   ANTIBASE_INLINE static void store_numbers(std::uint16_t* target, __m512i bytes, __m512i added) {
-    _mm512_storeu_si512(target, _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 0))));
-    _mm512_storeu_si512(target + 32, _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 1))));
+    _mm512_storeu_si512(target,
+                        _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 0))));
+    _mm512_storeu_si512(target + 32,
+                        _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 1))));
   }
 
-  ANTIBASE_INLINE static RankVector byte_numbers() { return {{(Vector{0, 8, 16, 24, 32, 40, 48, 56} * kFileA) + 0x0706050403020100}}; }
+  ANTIBASE_INLINE static RankVector byte_numbers() {
+    return {{(Vector{0, 8, 16, 24, 32, 40, 48, 56} * kFileA) + 0x0706050403020100}};
+  }
 #endif
 
   static void write_byte(SlabBytes& bytes, const Slab& care, const LossRecord* record, int shift) {
@@ -127,7 +137,8 @@ class DistancePacker {
     for (; record != nullptr; record = record->earlier) {
       const Bitboard* word = record->words();
       const auto byte = static_cast<std::uint8_t>(record->ply >> shift);
-      for (const int row : Bits(record->rows)) fill_lanes(bytes.data() + (std::ptrdiff_t{kSquares} * row), *word++ & care.rows[row], byte);
+      for (const int row : Bits(record->rows))
+        fill_lanes(bytes.data() + (std::ptrdiff_t{kSquares} * row), *word++ & care.rows[row], byte);
     }
   }
 
@@ -166,7 +177,9 @@ inline void pack_distances(const PackWork& work, PackedDistances& block) {
       Slab omitted;
       assign(omitted, [&](int k) { return omits_wins ? at(side.values.won(slab), k) : repeated(0); });
       keep_omitted_wins(omitted, numbering, Placement(numbering, work.index.squares(slab)), work.turn);
-      const auto is_measured = [&](int k) { return at(side.values.lost(slab), k) | (at(side.values.won(slab), k) & ~at(omitted, k)); };
+      const auto is_measured = [&](int k) {
+        return at(side.values.lost(slab), k) | (at(side.values.won(slab), k) & ~at(omitted, k));
+      };
       if (!assign(care, [&](int k) { return at(stored, k) & is_measured(k); })) continue;
       packer.take_distances(side.values, slab);
     }

@@ -1,10 +1,10 @@
 // The steps that give every position of a stored table its value: first the captures, and then what the files hold.
 #pragma once
 
-#include "generator/solver/kernels/unpacking.h"
 #include "generator/solver/kernels/exits.h"
 #include "generator/solver/kernels/side_sweep.h"
 #include "generator/solver/kernels/slab_moves.h"
+#include "generator/solver/kernels/unpacking.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -64,7 +64,8 @@ inline void load_results(const LoadWork& work, const StoredBlock& block) {
     Slab offers;
     fill(offers, 0);
     if (block.omits_wins && stored.used == kWdlPlanes)
-      moves.find_offers(offers, slab, [&](SlabId target, Slab& /*scratch*/) -> const Slab& { return *losing_captures[target]; });
+      moves.find_offers(offers, slab,
+                        [&](SlabId target, Slab& /*scratch*/) -> const Slab& { return *losing_captures[target]; });
     stored.used = std::min(stored.used, kDistancePlane + 1);
     stored.grow(kDistancePlane);
 

@@ -22,7 +22,8 @@ class WinMeasure {
     Slab scratch;
     moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
       const Slab& lost = turned(other_.lost(link.slab()), link, scratch);
-      if (assign(movers, [&](int k) { return at(wins, k) & at(lost, k) & ~blocked(crossed, k); })) offer(best, movers, link);
+      if (assign(movers, [&](int k) { return at(wins, k) & at(lost, k) & ~blocked(crossed, k); }))
+        offer(best, movers, link);
       return true;
     });
     offer_inner_moves(best, slab, wins, blockers);

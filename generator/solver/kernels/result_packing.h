@@ -20,7 +20,8 @@ ANTIBASE_INLINE RankVector complete_bytes(const RankVector& bits, const RankVect
   RankVector downward = bits | (free & repeated(kFileA << 7));
   upward = upward | (free & slide_lanes<1, 0>(upward, free));
   downward = downward | (free & slide_lanes<-1, 0>(downward, free));
-  return make_rank([&](int part) { return upward.parts[part] & downward.parts[part] & Vector(ByteVector(bits.parts[part]) != 0); });
+  return make_rank(
+      [&](int part) { return upward.parts[part] & downward.parts[part] & Vector(ByteVector(bits.parts[part]) != 0); });
 }
 
 // One slab's planes, for one choice of the positions that matter.

@@ -99,7 +99,8 @@ class SlabMoves {
       for (int k = 1; k < 7; ++k) set(movers, k, at(movers, k) | at(targets, k + ahead));
     }
     if (has_bit(pawn_axes_, numbering_.lane_axis()))
-      assign(movers, [&](int k) { return at(movers, k) | (mover_ == kWhite ? at(targets, k) >> 8 : at(targets, k) << 8); });
+      assign(movers,
+             [&](int k) { return at(movers, k) | (mover_ == kWhite ? at(targets, k) >> 8 : at(targets, k) << 8); });
   }
 
   const SlabIndex& index_;

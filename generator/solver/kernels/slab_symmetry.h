@@ -74,7 +74,8 @@ ANTIBASE_INLINE RankVector exchange_with_files(const RankVector& rank) {
 inline void transpose(Slab& slab) {
   SlabVectors ranks;
   ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks[k] = exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k))));
+  for (int k = 0; k < 8; ++k)
+    ranks[k] = exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k))));
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);
   exchange_ranks<4>(ranks);

@@ -27,7 +27,8 @@ ANTIBASE_INLINE int count_used_bytes(const Formula& formula) {
   }
   // No byte's sum passes 8, so those of a word add up within its top byte.
   int bytes = 0;
-  for (int word = 0; word < 8; ++word) bytes += static_cast<int>((sums.parts[word / kVectorWords][word % kVectorWords] * kFileA) >> 56);
+  for (int word = 0; word < 8; ++word)
+    bytes += static_cast<int>((sums.parts[word / kVectorWords][word % kVectorWords] * kFileA) >> 56);
   return bytes;
 }
 

@@ -4,8 +4,8 @@
 #include "generator/solver/kernels.h"
 #include "generator/solver/kernels/distance_packing.h"
 #include "generator/solver/kernels/omitted_wins.h"
-#include "generator/solver/kernels/result_packing.h"
 #include "generator/solver/kernels/plies.h"
+#include "generator/solver/kernels/result_packing.h"
 #include "generator/solver/kernels/seeding.h"
 
 #define ANTIBASE_QUOTED_TEXT(text) #text

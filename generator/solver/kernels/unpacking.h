@@ -11,7 +11,8 @@ namespace antibase::ANTIBASE_TARGET {
 
 class DistanceUnpacker {
  public:
-  explicit DistanceUnpacker(const DistanceBlock& block) : block_(block), lists_(block.changes.starts()), last_(block.first_distance) {}
+  explicit DistanceUnpacker(const DistanceBlock& block)
+      : block_(block), lists_(block.changes.starts()), last_(block.first_distance) {}
 
   // Appends the slab's planes. They are right for the positions that the file stores.
   void unpack_slab(int place, Planes& planes) {
@@ -27,7 +28,8 @@ class DistanceUnpacker {
       return bits;
     };
     const bool is_wide = !block_.high_bytes.empty();
-    const auto width = static_cast<int>(std::bit_width(before | union_of(block_.low_bytes) | (is_wide ? union_of(block_.high_bytes) << 8 : 0)));
+    const auto width = static_cast<int>(
+        std::bit_width(before | union_of(block_.low_bytes) | (is_wide ? union_of(block_.high_bytes) << 8 : 0)));
     if (listed_ > first) last_ = block_.low_bytes[listed_ - 1] | (is_wide ? block_.high_bytes[listed_ - 1] << 8 : 0);
     append_planes(planes, std::min(width, 8), changes, block_.low_bytes.subspan(first), before & 0xFF);
     if (width > 8) append_planes(planes, width - 8, changes, block_.high_bytes.subspan(first), before >> 8);
@@ -39,10 +41,12 @@ class DistanceUnpacker {
   ANTIBASE_INLINE static RankVector planes_of_row(Bitboard changes, const std::uint8_t*& next, unsigned& last) {
 #ifdef ANTIBASE_AVX512
     // Each lane's byte counts the changes up to it, and picks its value by that.
-    const auto earlier = Vector(_mm512_popcnt_epi64(__m512i((((Vector{} + 1) << Vector{0, 8, 16, 24, 32, 40, 48, 56}) - 1) & changes)));
+    const auto earlier =
+        Vector(_mm512_popcnt_epi64(__m512i((((Vector{} + 1) << Vector{0, 8, 16, 24, 32, 40, 48, 56}) - 1) & changes)));
     const auto counts = __m512i((Vector(_mm512_maskz_set1_epi8(changes, 1)) + earlier) * kFileA);
-    const __m512i bytes = _mm512_mask_permutexvar_epi8(_mm512_set1_epi8(static_cast<char>(last)), changes | -changes,
-                                                       _mm512_sub_epi8(counts, _mm512_set1_epi8(1)), _mm512_loadu_si512(next));
+    const __m512i bytes =
+        _mm512_mask_permutexvar_epi8(_mm512_set1_epi8(static_cast<char>(last)), changes | -changes,
+                                     _mm512_sub_epi8(counts, _mm512_set1_epi8(1)), _mm512_loadu_si512(next));
     next += count(changes);
     const unsigned latest = next[-1];
     last = changes != 0 ? latest : last;
@@ -62,7 +66,8 @@ class DistanceUnpacker {
     const std::uint8_t* next = bytes.data();
     for (int k = 0; k < 8; ++k) {
       if (!any(at(changes, k))) {
-        for (int plane = 0; plane < width; ++plane) set(planes[planes.used + plane], k, repeated(has_bit(last, plane) ? kAllSquares : 0));
+        for (int plane = 0; plane < width; ++plane)
+          set(planes[planes.used + plane], k, repeated(has_bit(last, plane) ? kAllSquares : 0));
         continue;
       }
       SlabVectors rows;
@@ -95,7 +100,8 @@ class BlockUnpacker {
     } else {
       distances_.unpack_slab(place, planes);
     }
-    for (int plane = first; index.numbering().inner_pair() && plane < planes.used; ++plane) fill_in_pairs(planes[plane]);
+    for (int plane = first; index.numbering().inner_pair() && plane < planes.used; ++plane)
+      fill_in_pairs(planes[plane]);
   }
 
  private:
