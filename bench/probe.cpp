@@ -110,13 +110,16 @@ class OpenTables {
     return wdl;
   }
 
-  // A digest of every move's wdl, dtz and dtw, in their order.
+  // A digest of every move's wdl, dtz and dtw.
   std::uint64_t all_moves(const Sample& sample) const {
     const antibase_position position = position_of(sample);
     std::array<antibase_move, ANTIBASE_MAX_MOVES> moves;
     std::size_t size = 0;
     require(build_.rank_moves(tables_.get(), &position, nullptr, 0, moves.data(), &size, nullptr));
-    return checksum({reinterpret_cast<const std::uint8_t*>(moves.data()), size * sizeof(antibase_move)});
+    std::uint64_t digest = 0;
+    for (const antibase_move& move : std::span(moves).first(size))
+      digest += checksum(std::bit_cast<std::array<std::uint8_t, sizeof(move)>>(move));
+    return digest;
   }
 
  private:

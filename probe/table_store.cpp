@@ -11,6 +11,13 @@ namespace {
 // memory.
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
+// Whether another sound file has taken its place.
+bool has_changed(const TableFile& file) try {
+  return read_header(file.path(), file.header().id) != file.header();
+} catch (const FileError&) {
+  return false;
+}
+
 }  // namespace
 
 TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
@@ -75,7 +82,7 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
                                 table.numbering, Metric::kWdl, scratch->reader));
     } catch (const FileError&) {
       if (!was_replaced(open->file)) throw;
-      return open_file(path, table, metric);
+      return open_file(path_of(open->file.header().id).value_or(path), table, metric);
     }
   }
   const std::vector<BlockEntry>& blocks = open->file.blocks();
@@ -164,9 +171,10 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
     return scratch->block.value(place.address);
   } catch (const FileError& error) {
     failure = noted(error, file.header().id);
+    if (reading != &file) failure = noted(error, reading->header().id);
   }
   if (failure.fault == Fault::kUnreadableFile) return failure;
-  const bool is_out_of_date = was_replaced(file) || was_replaced(*reading);
+  const bool is_out_of_date = was_replaced(file) || (open.partner && has_changed(*open.partner));
   FileState& state = table.files[static_cast<int>(file.header().id.metric)];
   if (!is_out_of_date) state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
   state.open = nullptr;
@@ -175,11 +183,8 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
 
 // By another sound file of the same table, whose blocks may lie elsewhere: each version of zstd has its own bytes.
 bool TableStore::was_replaced(const TableFile& file) const try {
-  const FileId& id = file.header().id;
-  std::error_code error;
-  const std::optional<std::filesystem::path> path =
-      std::filesystem::exists(file.path(), error) ? file.path() : path_of(id);
-  return path && (*path != file.path() || read_header(*path, id) != file.header());
+  const std::optional<std::filesystem::path> path = path_of(file.header().id);
+  return path && (*path != file.path() || read_header(*path, file.header().id) != file.header());
 } catch (const FileError&) {
   return false;
 }

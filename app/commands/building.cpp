@@ -68,7 +68,13 @@ std::uint64_t bytes_written(const Plan& plan) {
 
 BuildRequest request_for(const Settings& settings, const BuildOptions& options) {
   chosen_kernels(options);
-  return {settings.folder(), {}, parse_metrics(options.metrics), settings.threads(), memory_limit(options.memory)};
+  const std::vector<std::filesystem::path> folders = settings.folders();
+  return {.folder = folders.front(),
+          .tables = {},
+          .metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics,
+          .threads = settings.threads(),
+          .memory_bytes = memory_limit(options.memory),
+          .later_folders = {folders.begin() + 1, folders.end()}};
 }
 
 BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent) {

@@ -20,7 +20,7 @@ enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
 inline constexpr int kFullStrength = 6;
 
 struct BuildOptions {
-  std::string metrics = "wdl,dtz,dtw";
+  std::optional<std::string> metrics;
   std::optional<std::string> memory;
   std::optional<std::string> instructions;
   bool yes = false;

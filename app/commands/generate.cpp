@@ -44,6 +44,7 @@ void print_plan_as_json(const Plan& plan) {
                       {"disk_bytes", job.disk_bytes}});
   }
   print_json({{"folder", std::filesystem::absolute(plan.request.folder).string()},
+              {"rewrite", plan.request.rewrites},
               {"tables_to_build", plan.tables_to_build()},
               {"peak_memory_bytes", plan.peak_memory_bytes},
               {"disk_bytes", plan.disk_bytes},
@@ -108,7 +109,10 @@ std::vector<TableId> tables_in_folder(const Settings& settings) {
     if (path != folder / id.path()) throw misplaced_file(path, id);
     tables.push_back(id.table);
   }
-  if (tables.empty()) throw std::runtime_error(folder.string() + " holds no such tables to rewrite");
+  if (tables.empty()) {
+    throw std::runtime_error(folder.string() + " holds no such tables to rewrite" +
+                             (settings.folders().size() > 1 ? ", and only the first folder is written to" : ""));
+  }
   return tables;
 }
 
@@ -121,10 +125,8 @@ ExitStatus run_generate(const Settings& settings, const GenerateOptions& options
   }
   BuildRequest request = request_for(settings, options.build);
   request.rewrites = options.rewrite;
-  if (!names_tables) {
-    request.tables = tables_in_folder(settings);
-    request.metrics = {};
-  }
+  if (options.rewrite && !options.build.metrics) request.metrics = {};
+  if (!names_tables) request.tables = tables_in_folder(settings);
   Consent consent = Consent::kGiven;
   for (const std::string& text : join_positions(options.words)) {
     if (is_material(text) || (!is_meant_as_position(text) && !names_file(text))) {

@@ -52,16 +52,26 @@ std::vector<Job> jobs_for(std::span<const TableId> wanted) {
   return jobs;
 }
 
-bool is_in_folder(const BuildRequest& request, const FileId& file) {
+bool is_in(const std::filesystem::path& folder, const FileId& file) {
   std::error_code unreachable;
-  return std::filesystem::exists(request.folder / file.path(), unreachable);
+  return std::filesystem::exists(folder / file.path(), unreachable);
+}
+
+// Whether the table has a dtz file that may be of format 1, and so be lost when its wdl file is written anew.
+bool may_lose_dtz(const BuildRequest& request, const TableId& table) {
+  const FileId wdl{table, Metric::kWdl};
+  const FileId dtz{table, Metric::kDtz};
+  const auto rests_on_ours = [&](const std::filesystem::path& later) {
+    return is_in(later, dtz) && !is_in(later, wdl);
+  };
+  return is_in(request.folder, dtz) ||
+         (is_in(request.folder, wdl) && std::ranges::any_of(request.later_folders, rests_on_ours));
 }
 
 void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
   for (const Metric metric : kMetrics) {
-    // A dtz file of format 1 is lost when its wdl file is written anew.
-    const bool is_kept = (request.rewrites || (metric == Metric::kDtz && job.needs(Metric::kWdl))) &&
-                         is_in_folder(request, {job.table, metric});
+    const bool is_kept = (request.rewrites && is_in(request.folder, {job.table, metric})) ||
+                         (metric == Metric::kDtz && job.needs(Metric::kWdl) && may_lose_dtz(request, job.table));
     if ((!wanted.contains(metric) && !is_kept) || request.has({job.table, metric})) continue;
     job.missing.add(metric);
     job.disk_bytes += estimated_file_bytes({job.table, metric});
@@ -154,7 +164,7 @@ double Plan::seconds() const {
 }
 
 bool BuildRequest::has(const FileId& file) const {
-  if (damaged.contains(file) || !is_in_folder(*this, file)) return false;
+  if (damaged.contains(file) || !is_in(folder, file)) return false;
   try {
     const TableHeader header = read_header(folder / file.path(), file);
     if (rewrites && header.format < kFormatVersion) return false;
@@ -169,20 +179,17 @@ bool BuildRequest::has(const FileId& file) const {
 Plan make_plan(BuildRequest request) {
   Plan plan{.request = std::move(request), .jobs = {}};
   plan.jobs = jobs_for(plan.request.tables);
-  // A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
-  const bool dtz_needed = std::ranges::any_of(plan.request.tables, [](const TableId& table) {
-    return table.rules->royal_king && table.board.all_power_ups() != 0;
-  });
   MetricSet of_all = plan.request.metrics;
   of_all.add(Metric::kWdl);
-  if (dtz_needed) of_all.add(Metric::kDtz);
   std::vector<MetricSet> wanted(plan.jobs.size(), of_all);
   for (std::size_t number = plan.jobs.size(); number-- > 0;) {
     Job& job = plan.jobs[number];
+    // A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
+    if (job.table.rules->royal_king && job.table.board.all_power_ups() != 0) wanted[number].add(Metric::kDtz);
     find_missing(job, plan.request, wanted[number]);
     plan.disk_bytes += job.disk_bytes;
-    if (!job.needs(Metric::kDtw) && !wanted[number].contains(Metric::kDtw)) continue;
-    for (const std::size_t dependency : job.dependencies) wanted[dependency].add(Metric::kDtw);
+    if (job.needs(Metric::kDtw)) wanted[number].add(Metric::kDtw);
+    for (const std::size_t dependency : job.dependencies) wanted[dependency].add(wanted[number]);
   }
   share_out_memory(plan);
   return plan;

@@ -30,6 +30,9 @@ struct BuildRequest {
   // Whether files of an earlier format are built again, in the same way, whatever their metric.
   bool rewrites = false;
 
+  // Where readers also look. A dtz file of format 1 there may rest on a wdl file here.
+  std::vector<std::filesystem::path> later_folders{};
+
   // Whether the file is there and whole, as far as is known. Throws as make_plan does.
   bool has(const FileId& file) const;
 };

@@ -29,18 +29,18 @@ class SideSteps {
     });
   }
 
-  void run(void (*step)(const LoadWork&, const StoredBlock&), const TableFile& table,
+  void run(void (*step)(const LoadWork&, const StoredBlock&), const OpenTableFile& opened,
            ScratchPool<BlockReader>& readers) {
-    const File file = table.open();
+    const TableFile& table = opened.table;
     const BlockGrid& grid = table.grid();
     parallel_for(grid.side_blocks(), threads(), [&](std::size_t number, int thread) {
       const std::uint64_t block = (turn_ * grid.side_blocks()) + number;
       const auto reader = readers.borrow();
       StoredBlock stored{grid.slabs_of(block), table.header().format, table.omits_wins()};
       if (table.has_planes()) {
-        stored.planes = table.read_planes(block, file, *reader);
+        stored.planes = table.read_planes(block, opened.file, *reader);
       } else {
-        stored.distances = table.read_distances(block, file, *reader);
+        stored.distances = table.read_distances(block, opened.file, *reader);
       }
       step({context_, workers_[thread], sides_, turn_, context_.index->slabs_of(stored.span)}, stored);
     });
@@ -70,7 +70,7 @@ TableLoader::TableLoader(const std::filesystem::path& folder, const SlabIndex& i
 std::vector<TableSide> TableLoader::targets() const {
   const TableId& table = index_.numbering().table();
   std::vector<TableSide> targets = capture_targets(table, turn_);
-  if (wdl_.omits_wins() || omits_distances())
+  if (omits_offers() || omits_distances())
     std::ranges::copy(capture_targets(table, opponent(turn_)), std::back_inserter(targets));
   return targets;
 }
@@ -94,15 +94,15 @@ Loaded TableLoader::load(ExitContext context, bool transposed, const Resources& 
   if (omits_distances())
     other_side = {&other_values.emplace(slabs, context.metric, other.arena()), new_slabs(slabs, other.arena())};
   context.own_values[opponent(turn_)] = other_side.values;
-  if (wdl_.omits_wins()) other_side.losing_captures = new_slabs(slabs, other.arena());
-  if (wdl_.omits_wins() && omits_distances()) own_side.losing_captures = new_slabs(slabs, other.arena());
+  if (omits_offers()) other_side.losing_captures = new_slabs(slabs, other.arena());
+  if (omits_offers() && omits_distances()) own_side.losing_captures = new_slabs(slabs, other.arena());
 
   const auto read_files = [&](SideSteps& side) {
     side.run(kernels.load_results, wdl_, readers_);
     if (dtw_) side.run(kernels.load_distances, *dtw_, readers_);
   };
   own.run(kernels.load_captures);
-  if (wdl_.omits_wins() || omits_distances()) other.run(kernels.load_captures);
+  if (omits_offers() || omits_distances()) other.run(kernels.load_captures);
   read_files(own);
   if (omits_distances()) {
     read_files(other);

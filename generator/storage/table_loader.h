@@ -16,6 +16,15 @@ struct Loaded {
   SlabValues values;
 };
 
+// It stays open, so that another process may replace it meanwhile.
+struct OpenTableFile {
+  OpenTableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
+      : file(open_to_read(path)), table(file, path, numbering, metric, reader) {}
+
+  File file;
+  TableFile table;
+};
+
 // All of it throws FileError.
 class TableLoader {
  public:
@@ -30,13 +39,14 @@ class TableLoader {
   Loaded load(ExitContext context, bool transposed, const Resources& resources) const;
 
  private:
-  bool omits_distances() const { return dtw_ && dtw_->omits_wins(); }
+  bool omits_distances() const { return dtw_ && dtw_->table.omits_wins(); }
+  bool omits_offers() const { return wdl_.table.omits_wins(); }
 
   const SlabIndex& index_;
   Color turn_;
   ScratchPool<BlockReader>& readers_;
-  TableFile wdl_;
-  std::optional<TableFile> dtw_;
+  OpenTableFile wdl_;
+  std::optional<OpenTableFile> dtw_;
 };
 
 }  // namespace antibase

@@ -27,8 +27,9 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
   const FileId id = read_header(path).id;
   if (path != folder / id.path()) throw misplaced_file(path, id);
   const Numbering numbering(id.table);
-  const TableFile table(path, numbering, id.metric, reader);
-  const std::uint64_t values = table.find_values_checksum(reader);
+  const File file = open_to_read(path);
+  const TableFile table(file, path, numbering, id.metric, reader);
+  const std::uint64_t values = table.find_values_checksum(file, reader);
   if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");
   if (published_checksum(table.header()).value_or(values) != values)
     throw FileError::damaged(path, "its values are not the published ones");

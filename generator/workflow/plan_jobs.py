@@ -12,6 +12,7 @@ RUNNER_MIB = 256
 @dataclass
 class Job:
     folder: str
+    rewrite: bool
     # The materials to build, by their rules, board and metrics.
     materials: dict[tuple[str, str, str], list[str]] = field(default_factory=dict)
     needs: set[str] = field(default_factory=set)
@@ -27,7 +28,7 @@ class Job:
     def run(self, program: str, threads: int) -> None:
         for (rules, board, metrics), materials in self.materials.items():
             subprocess.run([program, "generate", *materials, "--rules", rules, "--board", board, "--metrics", metrics,
-                            "--dir", self.folder, "--threads", str(threads),
+                            "--dir", self.folder, "--threads", str(threads), *(["--rewrite"] if self.rewrite else []),
                             "--memory", f"{self.generator_mib(threads)}M"], check=True)
 
 
@@ -45,7 +46,7 @@ def read_jobs(plan_file: str) -> dict[str, Job]:
         if not table["missing"]:
             continue
         name = job_of[table["id"]] = table["id"] if table["large"] else f"small-{depth}"
-        job = jobs.setdefault(name, Job(plan["folder"]))
+        job = jobs.setdefault(name, Job(plan["folder"], plan.get("rewrite", False)))
         key = (table["rules"], table["board"], ",".join(table["missing"]))
         job.materials.setdefault(key, []).append(table["material"])
         job.needs |= {job_of[other] for other in below if other in job_of} - {name}

@@ -42,10 +42,10 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
   return expect(read_header(file), id, file);
 }
 
-TableFile::TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader)
+TableFile::TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
     : TableFile(open_to_read(path), path, numbering, metric, reader) {}
 
-TableFile::TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric,
+TableFile::TableFile(const File& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
                      BlockReader& reader)
     : path_(std::move(path)),
       header_(expect(header_of(file, path_), {numbering.table(), metric}, path_)),
@@ -111,8 +111,7 @@ void TableFile::check_partner(const TableFile& wdl) const {
     throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
 }
 
-std::uint64_t TableFile::find_values_checksum(BlockReader& reader) const {
-  const File file = open();
+std::uint64_t TableFile::find_values_checksum(const File& file, BlockReader& reader) const {
   std::vector<std::uint64_t> summaries;
   summaries.reserve(index_.blocks.size());
   for (const BlockEntry entry : index_.blocks) {

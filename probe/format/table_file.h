@@ -28,7 +28,11 @@ class TableFile {
     BlockAddress address;
   };
 
-  TableFile(std::filesystem::path path, const Numbering& numbering, Metric metric, BlockReader& reader);
+  TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader);
+
+  // A caller that goes on reading from this `file` is safe from the path's being given to another.
+  TableFile(const File& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
+            BlockReader& reader);
 
   const std::filesystem::path& path() const { return path_; }
   const TableHeader& header() const { return header_; }
@@ -69,12 +73,9 @@ class TableFile {
   void check_partner(const TableFile& wdl) const;
 
   // Reads every block.
-  std::uint64_t find_values_checksum(BlockReader& reader) const;
+  std::uint64_t find_values_checksum(const File& file, BlockReader& reader) const;
 
  private:
-  TableFile(const File& file, std::filesystem::path& path, const Numbering& numbering, Metric metric,
-            BlockReader& reader);
-
   template <class Parse>
   auto parse_block(std::uint64_t block, const File& file, BlockReader& reader, const Parse& parse) const;
 

@@ -35,6 +35,7 @@ class MetricSet {
   }
 
   constexpr void add(Metric metric) { bits_ |= 1U << static_cast<int>(metric); }
+  constexpr void add(MetricSet metrics) { bits_ |= metrics.bits_; }
   constexpr bool contains(Metric metric) const { return has_bit(bits_, static_cast<int>(metric)); }
   constexpr bool empty() const { return bits_ == 0; }
   constexpr bool operator==(const MetricSet&) const = default;

@@ -1,6 +1,7 @@
 // Files of every format open, stand side by side in a folder, and can be rewritten.
 //
 // Those in tests/formats were written by the release that brought each format, and are never written again.
+#include "generator/storage/table_loader.h"
 #include "generator/verify/file_check.h"
 #include "generator/verify/table_check.h"
 #include "probe/analysis.h"
@@ -105,6 +106,48 @@ TEST(Formats, ARewriteKeepsTheMetricsThatATableHas) {
   rewrite(folder, table_named("KvR"));
   EXPECT_EQ(read_header(folder.file("KvR", Metric::kDtz)).format, 2U);
   EXPECT_FALSE(fs::exists(folder.file("KvR", Metric::kDtw)));
+}
+
+TEST(Formats, OnlyTablesThatNeedDtzAreGivenItUnasked) {
+  const Folder folder;
+  const TableId royal =
+      table_named("KRvKN", "mit2007", "********/********/********/********/********/3*****/1U1*****/3*****");
+  folder.build({table_named("KvR"), royal}, {Metric::kWdl});
+  EXPECT_TRUE(fs::exists(folder.file(royal, Metric::kDtz)));
+  EXPECT_TRUE(fs::exists(folder.file(table_named("KRvKN", "mit2007", kThreeByThree), Metric::kDtz)));
+  EXPECT_FALSE(fs::exists(folder.file("KvR", Metric::kDtz)));
+}
+
+TEST(Formats, ARewriteKeepsTheAnswersOfAnOldDtzFileInALaterFolder) {
+  const Folder first;
+  const Folder later;
+  first.copy_from(source_path("formats/1"), {Metric::kWdl});
+  later.copy_from(source_path("formats/1"), {Metric::kDtz, Metric::kDtw});
+  BuildRequest request = first.request({table_named("KvR")});
+  request.rewrites = true;
+  request.metrics = {};
+  request.later_folders = {later.path()};
+  build(make_plan(request), *supported_kernels().front());
+  TableStore store({first.path(), later.path()}, BlockCache::kLeastBytes);
+  expect_the_long_win(store);
+}
+
+TEST(Formats, ASubtableThatIsRewrittenWhileItIsLoadedIsReadWhole) {
+  const Folder folder;
+  folder.copy_from(source_path("formats/1"));
+  const SlabIndex index(table_named("KvR"));
+  ScratchPool<BlockReader> readers;
+  MemoryPool memory(std::uint64_t{64} << 20);
+  const Resources resources{*supported_kernels().front(), memory};
+  const ExitContext context{.index = &index, .metric = Metric::kDtw};
+  const TableLoader old_files(folder.path(), index, kBlack, Metric::kDtw, readers);
+  rewrite(folder, table_named("KvR"));
+  const Loaded before = old_files.load(context, /*transposed=*/false, resources);
+  const Loaded after =
+      TableLoader(folder.path(), index, kBlack, Metric::kDtw, readers).load(context, /*transposed=*/false, resources);
+  ASSERT_EQ(before.values.used_planes(0), after.values.used_planes(0));
+  for (int plane = 0; plane < after.values.used_planes(0); ++plane)
+    EXPECT_EQ(before.values.planes(0)[plane]->rows, after.values.planes(0)[plane]->rows);
 }
 
 TEST(Formats, ARewriteThatStopsAtAnyStepLosesNoAnswer) {
