@@ -8,7 +8,6 @@
 #include <dlfcn.h>
 
 #include <atomic>
-#include <deque>
 #include <iostream>
 #include <random>
 #include <stdexcept>
@@ -29,8 +28,8 @@ constexpr std::size_t kMebibyte = 1 << 20;
 struct Sample {
   std::array<Piece, kMostSampleMen> pieces;
   std::array<Square, kMostSampleMen> squares;
-  std::uint8_t men;
   Color turn;
+  int men;
 };
 using Samples = std::vector<Sample>;
 
@@ -42,7 +41,7 @@ Samples random_samples(const std::vector<TableId>& tables) {
   for (Sample& sample : samples) {
     const Numbering& numbering = numberings[random() % numberings.size()];
     Bitboard taken = 0;
-    sample.men = static_cast<std::uint8_t>(numbering.men());
+    sample.men = numbering.men();
     for (int man = 0; man < sample.men; ++man) {
       const Bitboard free = numbering.domain(man) & ~taken;
       sample.pieces[man] = numbering.piece(man);
@@ -127,7 +126,7 @@ class OpenTables {
     if (status != ANTIBASE_OK) throw std::runtime_error(build_.folder + " lacks a table, or has a damaged one");
   }
 
-  const Build& build_;
+  Build build_;
   std::unique_ptr<antibase_tables, decltype(&antibase_close)> tables_;
 };
 
@@ -188,13 +187,32 @@ std::map<std::string, Samples> sample_sets(const std::string& folder, Metric met
   return sets;
 }
 
+void add_wdl_timings(const std::string& set, const Samples& samples, const Build& build, const OpenTables& reference) {
+  const std::string name = set + "/" + build.name;
+  for (const std::size_t mebibytes : {0, 32, 1}) {
+    const auto wdl = [tables = std::make_shared<OpenTables>(build, mebibytes)](const Sample& sample) {
+      return tables->wdl(sample);
+    };
+    auto* const timing = add_timing(
+        "wdl/" + name + "/cache_MiB:" + (mebibytes > 0 ? std::to_string(mebibytes) : "default"), samples, wdl);
+    if (mebibytes > 0) continue;
+    // This also fills the cache.
+    require_agreement(std::span(samples).last(kPositions / 2), wdl,
+                      [&reference](const Sample& sample) { return reference.wdl(sample); });
+    timing->Threads(1)->Threads(2);
+  }
+  add_timing("open_and_probe/" + name, samples, [&build](const Sample& sample) {
+    return OpenTables(build, 0).wdl(sample);
+  })->Unit(benchmark::kMicrosecond);
+}
+
 void run(std::span<const std::string> arguments) {
   const auto take = [&arguments] {
     if (arguments.empty())
       throw std::runtime_error("usage: bench_probe TABLES [--syzygy LIBRARY] [--other LIBRARY TABLES]");
     return std::exchange(arguments, arguments.subspan(1)).front();
   };
-  std::deque<Build> builds{{"antibase", take()}};
+  std::vector<Build> builds{{"antibase", take()}};
   std::optional<Syzygy> syzygy;
   while (!arguments.empty()) {
     const std::string option = take();
@@ -210,36 +228,17 @@ void run(std::span<const std::string> arguments) {
 
   const std::map<std::string, Samples> sets = sample_sets(builds[0].folder, Metric::kWdl);
   const std::map<std::string, Samples> sets_with_dtw = sample_sets(builds[0].folder, Metric::kDtw);
-  std::deque<OpenTables> opened;
+  const OpenTables reference(builds[0], 0);
   for (const auto& [name, samples] : sets) {
-    const OpenTables reference(builds[0], 0);
-    const auto own_wdl = [&reference](const Sample& sample) { return reference.wdl(sample); };
-    const std::span<const Sample> some = std::span(samples).last(kPositions / 8);
-    for (const Build& build : builds) {
-      for (const std::size_t mebibytes : {0, 32, 1}) {
-        const auto wdl = [tables = &opened.emplace_back(build, mebibytes)](const Sample& sample) {
-          return tables->wdl(sample);
-        };
-        auto* const timing = add_timing(
-            "wdl/" + name + "/" + build.name + "/cache_MiB:" + (mebibytes > 0 ? std::to_string(mebibytes) : "default"),
-            samples, wdl);
-        if (mebibytes > 0) continue;
-        require_agreement(some, own_wdl, wdl);
-        timing->Threads(1)->Threads(2);
-      }
-      add_timing("open_and_probe/" + name + "/" + build.name, samples, [&build](const Sample& sample) {
-        return OpenTables(build, 0).wdl(sample);
-      })->Unit(benchmark::kMicrosecond);
-    }
+    for (const Build& build : builds) add_wdl_timings(name, samples, build, reference);
     if (!syzygy || samples[0].men == kMostSampleMen) continue;
     const auto peer_wdl = [&syzygy](const Sample& sample) { return syzygy->wdl(sample); };
-    require_agreement(samples, own_wdl, peer_wdl);
+    require_agreement(samples, peer_wdl, [&reference](const Sample& sample) { return reference.wdl(sample); });
     add_timing("wdl/" + name + "/syzygy", samples, peer_wdl);
   }
   for (const auto& [name, samples] : sets_with_dtw) {
-    const OpenTables reference(builds[0], 0);
     for (const Build& build : builds) {
-      const auto all_moves = [tables = &opened.emplace_back(build, 0)](const Sample& sample) {
+      const auto all_moves = [tables = std::make_shared<OpenTables>(build, 0)](const Sample& sample) {
         return tables->all_moves(sample);
       };
       require_agreement(std::span(samples).last(1000), all_moves,

@@ -1,6 +1,7 @@
 #include "probe/prober.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/dead_position.h"
 #include "core/legal_moves.h"
@@ -202,7 +203,7 @@ Dtw Prober::search_dtw(const Position& position) {
 // For a position with no capture.
 Dtw Prober::dtw_of_win(const Position& position) {
   const int plies = value_of(position, store_.stored_win(position));
-  if (plies != static_cast<int>(TableStore::kOmitted)) return {Result::kWin, plies};
+  if (std::cmp_not_equal(plies, TableStore::kOmitted)) return {Result::kWin, plies};
   const MoveList moves = legal_moves(position);
   const Dtw best = moves.empty() ? Dtw{Result::kWin, 0} : best_dtw(position, moves, /*wins=*/true);
   if (!failure_ && best.result != Result::kWin) failure_ = store_.contradiction_at(position);

@@ -33,7 +33,7 @@ class TableStore {
   }
 
   // The dtw of a win with no capture, or kOmitted.
-  static constexpr unsigned kOmitted = ~0U;
+  static constexpr unsigned kOmitted = 1U << kMostDistanceBits;
   Expected<unsigned> stored_win(const Position& position) { return read(position, Metric::kDtw, Result::kWin); }
 
   // The file lasts as long as the store.

@@ -92,7 +92,7 @@ void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subt
 Subtable Subtables::load(const Key& key, const Resources& resources) {
   const TableId& table = key.side.table;
   auto index = std::make_shared<const SlabIndex>(table, resources.threads);
-  TableLoader loader(folder_, *index, key.side.turn, key.metric, readers_);
+  const TableLoader loader(folder_, *index, key.side.turn, key.metric, readers_);
   Loaded loaded = loader.load(context_with(*index, loader.targets(), key.metric, resources), key.transposed, resources);
   return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed};
 }

@@ -25,6 +25,13 @@ std::vector<std::uint64_t> runs_in_order(const SlabIndex& index, const BlockGrid
   return runs;
 }
 
+std::vector<std::uint64_t> blocks_of(const BlockGrid& grid, std::span<const std::uint64_t> runs) {
+  std::vector<std::uint64_t> blocks;
+  for (const std::uint64_t run : runs)
+    grid.for_each_block_of(run, [&](std::uint64_t block) { blocks.push_back(block); });
+  return blocks;
+}
+
 }  // namespace
 
 TableWriter::TableWriter(const FileId& id, const BlockGrid& grid, const AtomicFile& file)
@@ -81,9 +88,7 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
   if (const auto& file = files[static_cast<int>(solved_for)]) distances.emplace(FileId{table, solved_for}, grid, *file);
 
   const std::vector<std::uint64_t> runs = runs_in_order(index, grid);
-  std::vector<std::uint64_t> blocks;
-  for (const std::uint64_t run : runs)
-    grid.for_each_block_of(run, [&](std::uint64_t block) { blocks.push_back(block); });
+  const std::vector<std::uint64_t> blocks = blocks_of(grid, runs);
   // Blocks are encoded side by side in batches, and written in order between the batches.
   std::vector<std::array<EncodedBlock, 2>> batch(
       std::min<std::size_t>(blocks.size(), std::size_t{128} * resources.threads));
