@@ -26,7 +26,7 @@ constexpr std::uint64_t kJobBytes = 512;
 // For one thread of a processor with AVX2.
 constexpr double kSecondsForAUnitOfWork = 15e-6;
 
-constexpr std::uint64_t kMostKeptSubtableBytes = 48 * kMebibyte;
+constexpr std::uint64_t kMostKeptSubtableBytes = 128 * kMebibyte;
 constexpr double kMostSlabsOfSmallTable = 8192;
 
 // A table comes after all that it depends on.
