@@ -161,7 +161,7 @@ class Syzygy {
 
 // Each run goes on through the samples from where the one before stopped, so that a short one finds nothing ready.
 template <class Probe>
-auto* add_timing(const std::string& name, const Samples& samples, Probe probe) {
+auto* add_timing(const std::string& name, const Samples& samples, const Probe& probe) {
   const auto run = [&samples, probe, done = std::make_shared<std::atomic<std::size_t>>()](benchmark::State& state) {
     std::size_t next = done->fetch_add(state.max_iterations);
     for ([[maybe_unused]] const auto step : state) benchmark::DoNotOptimize(probe(samples[next++ % kPositions]));

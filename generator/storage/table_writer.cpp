@@ -81,11 +81,12 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
                     const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report) {
   const TableId& table = index.numbering().table();
   const BlockGrid grid = BlockGrid::by_slices(index.numbering());
-  std::optional<TableWriter> results;
-  std::optional<TableWriter> distances;
-  if (const auto& file = files[static_cast<int>(Metric::kWdl)]; file && solved_for == Metric::kDtz)
-    results.emplace(FileId{table, Metric::kWdl}, grid, *file);
-  if (const auto& file = files[static_cast<int>(solved_for)]) distances.emplace(FileId{table, solved_for}, grid, *file);
+  const auto writer_of = [&](Metric metric) {
+    const AtomicFile* const file = files[static_cast<int>(metric)].get();
+    return file != nullptr ? std::optional(TableWriter({table, metric}, grid, *file)) : std::nullopt;
+  };
+  std::optional<TableWriter> results = solved_for == Metric::kDtz ? writer_of(Metric::kWdl) : std::nullopt;
+  std::optional<TableWriter> distances = writer_of(solved_for);
 
   const std::vector<std::uint64_t> runs = runs_in_order(index, grid);
   const std::vector<std::uint64_t> blocks = blocks_of(grid, runs);
@@ -102,10 +103,10 @@ void write_solution(const SlabIndex& index, const Solution& solution, Metric sol
       if (results) batch[place][0] = encoder->encode_results(resources.kernels, work);
       if (distances) batch[place][1] = encoder->encode_distances(resources.kernels, work);
     });
-    for (std::size_t place = 0; place < batch.size(); ++place) {
-      if (results) results->add(blocks[first + place], batch[place][0]);
-      if (distances) distances->add(blocks[first + place], batch[place][1]);
-    }
+    for (std::size_t place = 0; results && place < batch.size(); ++place)
+      results->add(blocks[first + place], batch[place][0]);
+    for (std::size_t place = 0; distances && place < batch.size(); ++place)
+      distances->add(blocks[first + place], batch[place][1]);
     if (report) report(static_cast<double>(first + batch.size()) / static_cast<double>(blocks.size()));
   }
   const auto encoder = encoders.borrow();

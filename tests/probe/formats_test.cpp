@@ -132,6 +132,8 @@ TEST(Formats, ARewriteKeepsTheAnswersOfAnOldDtzFileInALaterFolder) {
   expect_the_long_win(store);
 }
 
+// Windows does not let an open file be replaced.
+#ifndef _WIN32
 TEST(Formats, ASubtableThatIsRewrittenWhileItIsLoadedIsReadWhole) {
   const Folder folder;
   folder.copy_from(source_path("formats/1"));
@@ -149,6 +151,7 @@ TEST(Formats, ASubtableThatIsRewrittenWhileItIsLoadedIsReadWhole) {
   for (int plane = 0; plane < after.values.used_planes(0); ++plane)
     EXPECT_EQ(before.values.planes(0)[plane]->rows, after.values.planes(0)[plane]->rows);
 }
+#endif
 
 TEST(Formats, ARewriteThatStopsAtAnyStepLosesNoAnswer) {
   const Folder reference;
