@@ -22,7 +22,7 @@ std::vector<Position> random_positions(const TableId& table, std::size_t size) {
   std::vector<Position> positions;
   while (positions.size() < size) {
     AxisSquares squares{};
-    Bitboard free = kAllSquares;
+    Bitboard free = table.board.floor();
     for (int axis = 0; axis < numbering.men(); ++axis) {
       squares[axis] = nth_square(free, static_cast<int>(random() % count(free)));
       free ^= bit(squares[axis]);
