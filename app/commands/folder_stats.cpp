@@ -16,6 +16,7 @@
 #include "generator/plan/costs.h"
 #include "probe/folder.h"
 #include "probe/format/table_file.h"
+#include "probe/values.h"
 
 namespace antibase {
 namespace {
