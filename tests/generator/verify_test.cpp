@@ -124,24 +124,38 @@ TEST(Dependencies, NameEveryTableThatAMoveLeadsTo) {
   EXPECT_GT(power_ups_taken, 100);
 }
 
-// Each rests on tables of four men or more, whose omitted wins the generator must find again: by pieces inside and
-// outside a slab, by pawns' steps, with like men, under check, and by a pass.
-TEST(Verify, HoldsOnTablesThatRestOnOmittedWins) {
-  constexpr std::string_view kThreeByFour = "3*****/3*****/3*****/3*****/********/********/********/********";
-  constexpr std::string_view kTwoFiles = "2******/2******/2******/2******/2******/2******/2******/********";
-  for (const TableId& table :
-       {table_named("PPvPP", "antichess", kTwoFiles), table_named("KNNvRB", "suicide", kThreeByFour),
-        table_named("KPPvKP", "mit2002", kTwoFiles), table_named("KRPvKN", "losers", kThreeByFour)}) {
-    const Folder folder;
-    folder.build({table});
-    TableStore store = folder.open();
-    for (const Job& job : make_plan(folder.request({table})).jobs) {
-      if (job.table.material.pawns() > 0 || job.table == table) {
-        EXPECT_GT(check_table(store, job.table, 2), 0U) << job.table.description();
-      }
+struct TableName {
+  std::string_view material;
+  std::string_view rules;
+  std::string_view board;
+};
+
+class RestingOnOmittedWins : public testing::TestWithParam<TableName> {};
+
+TEST_P(RestingOnOmittedWins, EveryValueFollowsFromItsMoves) {
+  const TableId table = table_named(GetParam().material, GetParam().rules, GetParam().board);
+  const Folder folder;
+  folder.build({table});
+  TableStore store = folder.open();
+  for (const Job& job : make_plan(folder.request({table})).jobs) {
+    if (job.table.material.pawns() > 0 || job.table == table) {
+      EXPECT_GT(check_table(store, job.table, 2), 0U) << job.table.description();
     }
   }
 }
+
+constexpr std::string_view kThreeByFour = "3*****/3*****/3*****/3*****/********/********/********/********";
+constexpr std::string_view kTwoFiles = "2******/2******/2******/2******/2******/2******/2******/********";
+
+// Each rests on tables of four men or more, whose omitted wins the generator must find again: by pieces inside and
+// outside a slab, by pawns' steps, with like men, under check, and by a pass.
+INSTANTIATE_TEST_SUITE_P(Verify, RestingOnOmittedWins,
+                         testing::Values(TableName{"PPvPP", "antichess", kTwoFiles},
+                                         TableName{"NNPvP", "antichess", kTwoFiles},
+                                         TableName{"KNNvRB", "suicide", kThreeByFour},
+                                         TableName{"KPPvKP", "mit2002", kTwoFiles},
+                                         TableName{"KRPvKN", "losers", kThreeByFour}),
+                         [](const auto& test) { return std::string(test.param.material); });
 
 // ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.
 TEST(Verify, HoldsOnRandomBoardsRulesAndMaterials) {
