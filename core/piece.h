@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -44,7 +45,7 @@ struct Piece {
 
   // As in a FEN: capitals are White.
   constexpr char letter() const { return color == kWhite ? kKindLetters[kind] : lower_case(kKindLetters[kind]); }
-  constexpr bool operator==(const Piece&) const = default;
+  constexpr auto operator<=>(const Piece&) const = default;
 };
 
 }  // namespace antibase

@@ -1,7 +1,11 @@
 add_library(antibase_generator STATIC
   builder.cpp
   plan/costs.cpp
+  plan/memory.cpp
   plan/plan.cpp
+  schedule/scheduler.cpp
+  schedule/table_build.cpp
+  schedule/trace.cpp
   solver/kernels.cpp
   solver/line_tables.cpp
   solver/routes.cpp
@@ -9,9 +13,11 @@ add_library(antibase_generator STATIC
   solver/slab_memory.cpp
   solver/solver.cpp
   solver/tally.cpp
+  solver/waves.cpp
   storage/block_encoder.cpp
   storage/subtables.cpp
   storage/table_loader.cpp
+  storage/table_source.cpp
   storage/table_writer.cpp
   verify/file_check.cpp
   verify/proof_check.cpp

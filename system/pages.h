@@ -16,6 +16,11 @@ class Pages {
   explicit Pages(std::size_t bytes, std::size_t small_bytes = 0);
   ~Pages();
   Pages(Pages&& other) noexcept : mapped_(std::exchange(other.mapped_, {})), start_(other.start_) {}
+  Pages& operator=(Pages&& other) noexcept {
+    std::swap(mapped_, other.mapped_);
+    std::swap(start_, other.start_);
+    return *this;
+  }
   Pages(const Pages&) = delete;
   Pages& operator=(const Pages&) = delete;
 

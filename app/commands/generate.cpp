@@ -39,7 +39,7 @@ void print_plan_as_json(const Plan& plan) {
                       {"board", to_fen(job.table.board)},
                       {"missing", missing_metrics(job)},
                       {"dependencies", dependencies},
-                      {"large", job.large},
+                      {"large", is_large(job.table)},
                       {"memory_bytes", plan.memory_for(job)},
                       {"disk_bytes", job.disk_bytes}});
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 
@@ -23,11 +24,10 @@ constexpr std::uint64_t kProcessBytes = 7 * kMebibyte;
 constexpr std::uint64_t kThreadBytes = kMebibyte;
 constexpr std::uint64_t kJobBytes = 512;
 
-// For one thread of a processor with AVX2.
-constexpr double kSecondsForAUnitOfWork = 15e-6;
+// For each thread, the pieces that its arenas have only begun.
+constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
 
-constexpr std::uint64_t kMostKeptSubtableBytes = 128 * kMebibyte;
-constexpr double kMostSlabsOfSmallTable = 8192;
+constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
 
 // A table comes after all that it depends on.
 auto build_order(const TableId& table) {
@@ -76,63 +76,74 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
     job.missing.add(metric);
     job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
-  if (job.is_done()) return;
-  job.memory = memory_to_solve(job.table, job.needs(Metric::kDtw) ? Metric::kDtw : Metric::kDtz);
-  if (job.needs(Metric::kWdl) || job.needs(Metric::kDtz)) job.work += work_to_solve(job.table, Metric::kDtz);
-  if (job.needs(Metric::kDtw)) job.work += work_to_solve(job.table, Metric::kDtw);
-  job.large = estimated_slabs(job.table) > kMostSlabsOfSmallTable;
 }
 
-// What the subtables would take if all were kept.
-std::uint64_t keepable_bytes(const Plan& plan) {
-  std::set<std::pair<TableSide, Metric>> seen;
-  std::uint64_t bytes = 0;
-  for (const Job& job : plan.jobs) {
-    if (job.is_done()) continue;
-    for (const TableSide& target : exit_targets(job.table)) {
-      for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-        const bool solved = metric == Metric::kDtw ? job.needs(metric) : job.needs(metric) || job.needs(Metric::kWdl);
-        const std::uint64_t size =
-            solved && seen.emplace(target, metric).second ? memory_to_load(target.table, metric).total() : 0;
-        if (size <= kMostKeptSubtableBytes / 8) bytes += size;
-      }
+void add_solves(Plan& plan) {
+  std::vector<std::array<std::optional<std::size_t>, 2>> solves_of(plan.jobs.size());
+  for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
+    Job& job = plan.jobs[number];
+    for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+      const bool is_dtw = metric == Metric::kDtw;
+      if (!job.needs(metric) && (is_dtw || !job.needs(Metric::kWdl))) continue;
+      Solve solve{number, metric, {}, memory_to_solve(job.table, metric), seconds_to_solve(job.table, metric)};
+      const auto await = [&](const std::optional<std::size_t>& earlier) {
+        if (earlier) solve.after.push_back(*earlier);
+      };
+      // A table's dtw comes after its dtz, so waiting for the one is waiting for both.
+      for (const std::size_t below : job.dependencies)
+        await(is_dtw && solves_of[below][1] ? solves_of[below][1] : solves_of[below][0]);
+      await(solves_of[number][0]);
+      job.memory = greater_of(job.memory, solve.memory.with_strips(1));
+      job.seconds += solve.seconds;
+      solves_of[number][is_dtw ? 1 : 0] = plan.solves.size();
+      plan.solves.push_back(std::move(solve));
     }
-    if (bytes >= kMostKeptSubtableBytes) return kMostKeptSubtableBytes;
   }
-  return bytes;
 }
 
 std::uint64_t fixed_bytes(const Plan& plan) {
-  return kProcessBytes + (plan.request.threads * kThreadBytes) + (plan.jobs.size() * kJobBytes);
+  return kProcessBytes + (plan.request.threads * (kThreadBytes + kThreadSlabBytes)) + (plan.jobs.size() * kJobBytes);
+}
+
+// The slabs' memory stays with the process and the rest does not, so each has its own share of the limit.
+MemoryNeed greatest_need(const Plan& plan) {
+  MemoryNeed greatest;
+  for (const Job& job : plan.jobs) greatest = greater_of(greatest, job.memory);
+  return greatest;
+}
+
+// What the threads would use if memory were no limit: each has a solve, or a further strip of one.
+MemoryNeed useful_memory(const Plan& plan) {
+  std::vector<MemoryNeed> needs;
+  for (const Solve& solve : plan.solves) {
+    for (int strips = 1; strips <= std::min(solve.memory.strips, plan.request.threads); ++strips)
+      needs.push_back(solve.memory.with_strips(strips) - (strips > 1 ? solve.memory.with_strips(strips - 1) : MemoryNeed{}));
+  }
+  const auto end = needs.begin() + std::min<std::ptrdiff_t>(plan.request.threads, std::ssize(needs));
+  std::ranges::nth_element(needs, end, std::greater(), &MemoryNeed::total);
+  return greater_of(std::accumulate(needs.begin(), end, MemoryNeed{}), greatest_need(plan));
 }
 
 // Spends the memory that the largest table leaves on more tables at once, and on keeping subtables.
 void share_out_memory(Plan& plan) {
-  std::array<MemoryNeed, 2> greatest{};  // of a small table, and of a large one
-  int small_tables = 0;
-  for (const Job& job : plan.jobs) {
-    MemoryNeed& need = greatest[job.large ? 1 : 0];
-    need = {std::max(need.slab_bytes, job.memory.slab_bytes), std::max(need.other_bytes, job.memory.other_bytes),
-            std::max(need.subtable_bytes, job.memory.subtable_bytes)};
-    if (!job.large && !job.is_done()) ++small_tables;
-  }
-  const std::uint64_t room = plan.request.memory_bytes - std::min(plan.request.memory_bytes, fixed_bytes(plan));
-  // An estimate may be a quarter short.
-  const auto with_margin = [](std::uint64_t bytes) { return bytes + (bytes / 3); };
-  const std::uint64_t small_ones_fitting = room / (with_margin(greatest[0].total()) + 1);
-  const std::uint64_t useful = std::min(plan.request.threads, small_tables);
-  plan.side_by_side = std::max(static_cast<int>(std::min(small_ones_fitting, useful)), 1);
-  const std::uint64_t solving = std::max(plan.side_by_side * greatest[0].total(), greatest[1].total());
-  const std::uint64_t other = std::max(plan.side_by_side * greatest[0].other_bytes, greatest[1].other_bytes);
-  plan.kept_subtable_bytes =
-      std::min(kMostKeptSubtableBytes, std::max(room - std::min(room, with_margin(solving)), room / 64));
-  plan.pool_limit_bytes = room - std::min(room, other + (plan.kept_subtable_bytes / 16));
-  // The subtables of a small table are among those kept, and a large one's are too large to keep.
-  const std::uint64_t kept = std::min(keepable_bytes(plan), plan.kept_subtable_bytes);
-  const std::uint64_t counted_twice = std::min(kept, plan.side_by_side * greatest[0].subtable_bytes);
-  const std::uint64_t small_peak = (plan.side_by_side * greatest[0].total()) + kept - counted_twice;
-  plan.peak_memory_bytes =
-      fixed_bytes(plan) + std::max(small_peak, greatest[1].total() + (small_tables > 0 ? kept : 0));
+  const MemoryNeed least = greatest_need(plan);
+  const MemoryNeed useful = useful_memory(plan);
+  std::uint64_t spare = plan.request.memory_bytes - std::min(plan.request.memory_bytes, fixed_bytes(plan) + least.total());
+  std::uint64_t loaded_bytes = 0;
+  for (const Solve& solve : plan.solves) loaded_bytes += solve.memory.keepable_bytes;
+  const std::uint64_t worth_keeping = std::min(
+      loaded_bytes, std::max(plan.request.threads * kKeptSubtableBytesForAThread, least.total() / 4));
+  const std::uint64_t more = (useful - least).total();
+  const std::uint64_t kept = std::min(worth_keeping, std::max(spare - std::min(spare, more), spare / 4));
+  spare -= kept;
+  const double share = more > spare ? static_cast<double>(spare) / static_cast<double>(more) : 1;
+  plan.room = least + ((useful - least) * share);
+  // Up to a quarter of a small subtable is not slabs.
+  plan.kept_subtable_bytes = kept - (kept / 5);
+  plan.peak_memory_bytes = fixed_bytes(plan) + plan.room.total() + kept;
+  const std::uint64_t unused = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.peak_memory_bytes);
+  plan.pool_limit_bytes =
+      plan.room.slab_bytes + plan.kept_subtable_bytes + (plan.request.threads * kThreadSlabBytes) + unused;
 }
 
 // By their number of men, which is below `men`.
@@ -157,10 +168,10 @@ std::uint64_t Plan::memory_for(const Job& job) const {
   return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total();
 }
 
-double Plan::seconds() const {
-  double work = 0;
-  for (const Job& job : jobs) work += job.work;
-  return work * kSecondsForAUnitOfWork / request.threads;
+double Plan::core_seconds() const {
+  double seconds = 0;
+  for (const Job& job : jobs) seconds += job.seconds;
+  return seconds;
 }
 
 bool BuildRequest::has(const FileId& file) const {
@@ -191,6 +202,7 @@ Plan make_plan(BuildRequest request) {
     if (job.needs(Metric::kDtw)) wanted[number].add(Metric::kDtw);
     for (const std::size_t dependency : job.dependencies) wanted[dependency].add(wanted[number]);
   }
+  add_solves(plan);
   share_out_memory(plan);
   return plan;
 }
@@ -205,10 +217,11 @@ void check_fit(const Plan& plan) {
     throw OutOfReach(
         fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
   }
-  if (plan.memory_for(largest) > plan.request.memory_bytes) {
-    const std::uint64_t without_dtw = fixed_bytes(plan) + memory_to_solve(largest.table, Metric::kDtz).total();
+  if (const std::uint64_t needed = fixed_bytes(plan) + greatest_need(plan).total(); needed > plan.request.memory_bytes) {
+    const std::uint64_t without_dtw =
+        fixed_bytes(plan) + memory_to_solve(largest.table, Metric::kDtz).with_strips(1).total();
     throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name,
-                                    size_text(plan.memory_for(largest)), size_text(plan.request.memory_bytes)),
+                                    size_text(needed), size_text(plan.request.memory_bytes)),
                         without_dtw <= plan.request.memory_bytes ? std::optional(without_dtw) : std::nullopt);
   }
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);

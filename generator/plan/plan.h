@@ -9,6 +9,7 @@
 
 #include "core/position.h"
 #include "generator/plan/costs.h"
+#include "generator/plan/memory.h"
 #include "probe/dependencies.h"
 #include "system/disk.h"
 
@@ -45,13 +46,22 @@ struct Job {
   // All zero if nothing is missing.
   MemoryNeed memory{};
   std::uint64_t disk_bytes = 0;
-  double work = 0;
-
-  // A small table is solved by one thread, beside others. A large one is split among all.
-  bool large = false;
+  double seconds = 0;  // on one core
 
   bool needs(Metric metric) const { return missing.contains(metric); }
   bool is_done() const { return missing.empty(); }
+};
+
+// The solution for dtz gives the wdl file too.
+constexpr Metric solved_for(Metric file) { return file == Metric::kDtw ? Metric::kDtw : Metric::kDtz; }
+
+// A job's table, solved for dtz or for dtw.
+struct Solve {
+  std::size_t job;
+  Metric metric;
+  std::vector<std::size_t> after;  // earlier solves, whose files it reads
+  SolveMemory memory;
+  double seconds;
 };
 
 struct Plan {
@@ -60,7 +70,9 @@ struct Plan {
   // The tables asked for and all that they lead to, those already built too.
   std::vector<Job> jobs;
 
-  int side_by_side = 1;  // small tables at once
+  std::vector<Solve> solves{};
+
+  MemoryNeed room{};  // for the solves that are under way
   std::uint64_t kept_subtable_bytes = 0;
   std::uint64_t pool_limit_bytes = 0;
   std::uint64_t peak_memory_bytes = 0;
@@ -68,8 +80,9 @@ struct Plan {
 
   std::size_t tables_to_build() const;
 
-  // Right to within a few times.
-  double seconds() const;
+  // Right to within about twice.
+  double core_seconds() const;
+  double seconds() const { return core_seconds() / request.threads; }
 
   // The memory that a process needs for this job alone.
   std::uint64_t memory_for(const Job& job) const;

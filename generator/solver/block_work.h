@@ -4,8 +4,9 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <variant>
 
+#include "generator/solver/row_values.h"
 #include "generator/solver/solver_state.h"
 #include "probe/format/distance_block.h"
 #include "probe/format/plane_block.h"
@@ -65,28 +66,30 @@ struct PackedDistances {
 // One block of a solution.
 struct PackWork {
   const SlabIndex& index;
-  const std::array<SideState, 2>& sides;
+  const std::array<SideValues, 2>& sides;
   Metric solved_for;
   Color turn;
   BlockSpan block;
 };
 
-// One side to move of a table that is being loaded. A set that is not wanted has no slabs.
+// One side to move of a table that is being loaded.
 struct LoadedSide {
   // Null if the side is there only for its captures.
   SlabValues* values = nullptr;
 
   // The positions with a capture, until the files have been read; and then the wins whose dtw they leave out.
-  std::vector<Slab*> unread{};
+  PageArray<Slab*> unread{};
 
-  // The positions that the other side wins by offering.
-  std::vector<Slab*> losing_captures{};
+  // The positions that the other side wins by offering, if they are wanted.
+  PageArray<Slab*>* losing_captures = nullptr;
 };
 
 // One thread's share of a step in loading a table. `context` has the tables that the captures lead to.
 struct LoadWork {
   const ExitContext& context;
-  Worker& worker;
+  Routes& routes;
+  Arena& arena;    // for the values
+  Arena& scratch;  // for the other sets
   std::array<LoadedSide, 2>& sides;
   Color turn;
   SlabRange slabs;
@@ -99,6 +102,37 @@ struct StoredBlock {
   bool omits_wins;
   std::optional<PlaneBlock> planes{};
   DistanceBlock distances{};  // if it has no planes
+};
+
+// What one file holds for one side to move, where a man may just have been promoted. If he is an inner man, he is made
+// the row man, and only his rows are kept. Otherwise only his slabs are.
+struct StoredPlanes {
+  const SlabIndex& index;
+  Bitboard squares;  // of that man, in any image
+  int axis;
+  int most_planes;
+  bool omits_wins;
+  std::variant<SlabValues, RowValues> planes;
+  Route route;  // from the positions with that man first
+
+  bool is_transposed() const { return axis == index.numbering().lane_axis(); }
+
+  bool keeps(SlabId slab) const {
+    const Numbering& numbering = index.numbering();
+    for (int like = 0; like < numbering.outer_men(); ++like) {
+      if (numbering.piece(like) == numbering.piece(axis) && contains(squares, index.squares(slab)[like])) return true;
+    }
+    return axis >= numbering.outer_men();
+  }
+};
+
+// One thread's share of laying a table out in another order of its men.
+struct ReorderWork {
+  const Route& source;
+  const SlabIndex& index;
+  SlabValues& values;
+  Arena& arena;
+  SlabRange slabs;
 };
 
 }  // namespace antibase

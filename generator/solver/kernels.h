@@ -15,10 +15,7 @@ struct Kernels {
   std::string_view name;
 
   // Each must be finished for the whole slice before the next starts.
-  Pass settle_captures;
   Pass open_stage;
-  Pass find_stuck;
-  Pass settle_stuck;
   Pass settle_losses;
   Pass settle_wins;
   Pass close_stage;
@@ -32,6 +29,14 @@ struct Kernels {
   void (*load_distances)(const LoadWork&, const StoredBlock&);
   void (*measure_wins)(const LoadWork&);
   void (*transpose_values)(const LoadWork&);
+  void (*reorder_values)(const ReorderWork&);
+
+  // For the positions just after a promotion, these two take the place of the two that read blocks.
+  void (*keep_stored)(StoredPlanes&, const StoredBlock&, SlabRange, Arena&);
+  void (*gather_stored)(const LoadWork&, const StoredPlanes& results, const StoredPlanes* distances);
+
+  // Leaves in the second argument whichever values are worse for the side to move.
+  void (*keep_worse)(const LoadWork&, SlabValues&, Arena&);
 };
 
 // Those that this processor can run, the fastest first.

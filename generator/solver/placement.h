@@ -38,6 +38,12 @@ struct Placement {
     put(numbering.lane_axis(), numbering.piece(numbering.lane_axis()), kOnLanes);
   }
 
+  Material material() const {
+    Material men;
+    for (const int slot : Bits(slots[kWhite] | slots[kBlack])) men = men.with(pieces[slot]);
+    return men;
+  }
+
   Bits slots_of(Color color) const { return Bits(slots[color]); }
   int slot_on(Where direction) const { return inner_slots[direction - kOnRows]; }
   bool has_man_on(Where direction) const { return slot_on(direction) >= 0; }

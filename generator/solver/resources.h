@@ -1,34 +1,63 @@
 // The means for one piece of work.
 #pragma once
 
+#include <algorithm>
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "generator/solver/kernels.h"
 #include "generator/solver/slab_memory.h"
-#include "generator/solver/solver_state.h"
+#include "system/team.h"
 
 namespace antibase {
 
 struct Resources {
   const Kernels& kernels;
   MemoryPool& memory;
-  int threads = 1;
+  Team& team;
 
-  // One for each thread. The context must outlive them.
-  std::vector<Worker> make_workers(const ExitContext& context) const {
-    std::vector<Worker> workers;
-    workers.reserve(threads);
-    for (int thread = 0; thread < threads; ++thread) workers.push_back({Arena(memory), Routes(context)});
-    return workers;
+  // Called before each pass over slabs. It may throw, to stop the work.
+  std::function<void()> before_pass{};
+
+  // One for each thread.
+  std::vector<Arena> new_arenas() const {
+    std::vector<Arena> arenas;
+    arenas.reserve(team.threads());
+    for (int thread = 0; thread < team.threads(); ++thread) arenas.emplace_back(memory);
+    return arenas;
+  }
+
+  // Calls work(part) for parts that together make up `slabs`.
+  template <class Work>
+  void for_each_part(SlabRange slabs, const Work& work) const {
+    if (before_pass) before_pass();
+    team.for_each_part(slabs.size(), std::clamp<SlabId>(slabs.size() / 128, 64, kMostSlabsOfPart),
+                       [&](std::size_t begin, std::size_t end) {
+                         work(SlabRange{slabs.begin + static_cast<SlabId>(begin), slabs.begin + static_cast<SlabId>(end)});
+                       });
   }
 };
 
-// Takes the memory that the workers' results lie in.
-inline std::vector<Arena> arenas_of(std::vector<Worker>& workers) {
-  std::vector<Arena> arenas;
-  arenas.reserve(workers.size());
-  for (Worker& worker : workers) arenas.push_back(std::move(worker.arena));
-  return arenas;
-}
+// What each thread keeps to itself, made when it first asks.
+template <class Item>
+class PerThread {
+ public:
+  explicit PerThread(const Team& team) : team_(team), items_(team.threads()) {}
+
+  template <class... Arguments>
+  Item& own(const Arguments&... arguments) {
+    std::unique_ptr<Item>& item = items_[team_.thread()];
+    if (!item) item = std::make_unique<Item>(arguments...);
+    return *item;
+  }
+
+  // Some are null.
+  const std::vector<std::unique_ptr<Item>>& all() const { return items_; }
+
+ private:
+  const Team& team_;
+  std::vector<std::unique_ptr<Item>> items_;
+};
 
 }  // namespace antibase

@@ -7,65 +7,96 @@
 namespace antibase {
 namespace {
 
-Material material_of(const Placement& placement) {
-  Material material;
-  for (const Color color : kColors) {
-    for (const int slot : placement.slots_of(color)) material = material.with(placement.pieces[slot]);
+void find_inner_axes(Route& route, const Placement& placement) {
+  for (int axis = 0; axis < route.index->numbering().men(); ++axis) {
+    if (placement.where[route.slot_of_axis[axis]] == kOnRows) route.row_axis = axis;
+    if (placement.where[route.slot_of_axis[axis]] == kOnLanes) route.lane_axis = axis;
   }
-  return material;
 }
 
-// Like men may take their axes in any order. The inner men take the last, where they are cheapest to read.
-void assign_axes(const Placement& placement, const Orientation& orientation, Route& route) {
-  std::vector<int> slots;
-  for (const int slot : Bits(placement.slots[kWhite] | placement.slots[kBlack])) slots.push_back(slot);
-  std::ranges::sort(slots, {}, [&](int slot) {
-    return std::pair(is_square(placement.where[slot]) ? 0 : int{placement.where[slot]}, slot);
-  });
-  const Numbering& numbering = route.index->numbering();
-  for (int axis = 0; axis < numbering.men(); ++axis) {
-    const auto slot = std::ranges::find(slots, numbering.piece(axis),
-                                        [&](int at) { return orientation.stored(placement.pieces[at]); });
-    route.slot_of_axis[axis] = static_cast<std::uint8_t>(*slot);
-    slots.erase(slot);
-  }
+// Each man keeps its axis, because the order in which slices are solved rests on that.
+Route route_within(const ExitContext& context, const Placement& placement, Color turn) {
+  Route route{.values = context.own_values[turn], .index = context.index};
+  std::iota(route.slot_of_axis.begin(), route.slot_of_axis.end(), 0);
+  find_inner_axes(route, placement);
+  return route;
+}
+
+Route route_after_promotion(const ExitContext& context, const Subtable& best, const Placement& placement) {
+  int promoted = 0;
+  while (placement.pieces[promoted] == context.index->numbering().piece(promoted)) ++promoted;
+  Route route = route_to(*best.index, /*transposed=*/false, {}, placement, {.slot = promoted, .axis = 0});
+  route.values = &best.values;
+  return route;
 }
 
 }  // namespace
 
-Route Routes::work_out(const Placement& placement, Color turn) const {
-  const TableId& parent = context_->index->numbering().table();
+Reading reading_of(const Route& route) {
+  if (route.values == nullptr) return Reading::kAsStored;
+  const int row_axis = route.index->numbering().row_axis();
+  const int first = std::min(route.row_axis, route.lane_axis);
+  const int last = std::max(route.row_axis, route.lane_axis);
+  if (last >= 0 && last < row_axis) return Reading::kByPositions;
+  if (first < 0) return last == row_axis ? Reading::kTurned : Reading::kAsStored;
+  if (first < row_axis) return Reading::kByLines;
+  return route.row_axis == row_axis ? Reading::kAsStored : Reading::kTurned;
+}
+
+// Like men may take their axes in any order. The inner men take the last, where they are cheapest to read.
+Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
+               Pin pin) {
+  Route route{.index = &index, .flip = orientation.flip};
+  std::vector<int> slots;
+  for (const int slot : Bits(placement.slots[kWhite] | placement.slots[kBlack])) {
+    if (slot != pin.slot) slots.push_back(slot);
+  }
+  std::ranges::sort(slots, {}, [&](int slot) {
+    return std::pair(is_square(placement.where[slot]) ? 0 : int{placement.where[slot]}, slot);
+  });
+  const Numbering& numbering = index.numbering();
+  for (int axis = 0; axis < numbering.men(); ++axis) {
+    int slot = pin.slot;
+    if (axis != pin.axis) {
+      slot = *std::ranges::find(slots, numbering.piece(axis),
+                                [&](int at) { return orientation.stored(placement.pieces[at]); });
+      std::erase(slots, slot);
+    }
+    route.slot_of_axis[axis] = static_cast<std::uint8_t>(slot);
+  }
+  if (transposed) std::swap(route.slot_of_axis[numbering.row_axis()], route.slot_of_axis[numbering.lane_axis()]);
+  find_inner_axes(route, placement);
+  return route;
+}
+
+Route find_route(const ExitContext& context, const Placement& placement, Color turn) {
+  const TableId& parent = context.index->numbering().table();
   // In a finished game it matters only that a move exists, which tells a mate from a check.
   if (parent.finished()) return {};
 
-  const Material material = material_of(placement);
+  const Material material = placement.material();
   if (const std::optional<Result> result = result_by_material(*parent.rules, material, turn))
     return {.result = *result};
 
-  Route route;
   const bool takes_power_up = placement.power_up_taken != kNoSquare;
-  if (material == parent.material && !takes_power_up) {
-    // Each man keeps its axis, because the order in which slices are solved rests on that.
-    route = {.values = context_->own_values[turn], .index = context_->index};
-    std::iota(route.slot_of_axis.begin(), route.slot_of_axis.end(), 0);
-  } else {
-    const Board board = parent.board.without_power_ups(takes_power_up ? bit(placement.power_up_taken) : 0);
-    const Orientation orientation = orient(*parent.rules, board, material, turn);
-    const auto found = context_->subtables.find({orientation.table, orientation.turn});
-    if (found == context_->subtables.end()) {
-      throw std::logic_error(parent.description() + " leads to " + orientation.table.description() +
-                             ", which was not planned");
-    }
-    route = {.values = &found->second->values, .index = found->second->index.get(), .flip = orientation.flip};
-    assign_axes(placement, orientation, route);
-    if (found->second->transposed)
-      std::swap(route.slot_of_axis[material.men() - 2], route.slot_of_axis[material.men() - 1]);
+  if (material == parent.material && !takes_power_up) return route_within(context, placement, turn);
+  if (const auto& best = context.promotions[opponent(turn)]; best && material.men() == parent.material.men())
+    return route_after_promotion(context, *best, placement);
+
+  const Board board = parent.board.without_power_ups(takes_power_up ? bit(placement.power_up_taken) : 0);
+  const Orientation orientation = orient(*parent.rules, board, material, turn);
+  const auto [first, end] = context.subtables.equal_range({orientation.table, orientation.turn});
+  if (first == end) {
+    throw std::logic_error(parent.description() + " leads to " + orientation.table.description() +
+                           ", which was not planned");
   }
-  for (int axis = 0; axis < material.men(); ++axis) {
-    if (placement.where[route.slot_of_axis[axis]] == kOnRows) route.row_axis = axis;
-    if (placement.where[route.slot_of_axis[axis]] == kOnLanes) route.lane_axis = axis;
+  Route quickest;
+  for (auto order = first; order != end; ++order) {
+    Route route = route_to(*order->second->index, order->second->transposed, orientation, placement);
+    route.values = &order->second->values;
+    if (order == first || reading_of(route) < reading_of(quickest)) quickest = route;
   }
-  return route;
+  return quickest;
 }
 
 }  // namespace antibase

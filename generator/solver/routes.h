@@ -33,7 +33,13 @@ struct ExitValue {
 struct ExitContext {
   const SlabIndex* index = nullptr;
   Metric metric = Metric::kDtz;
-  std::map<TableSide, std::shared_ptr<const Subtable>> subtables{};
+
+  // A table may be here in several orders of its men, and a route takes the one that is quickest to read.
+  std::multimap<TableSide, std::shared_ptr<const Subtable>> subtables{};
+
+  // By the colour that promotes without a capture: the values after its best choice of man. The new man is first, and
+  // of the last kind that the rules list. If this is null, the tables themselves are among the subtables.
+  std::array<std::shared_ptr<const Subtable>, 2> promotions{};
 
   // Where a pawn's step leads, by the side to move. Needed only while solving.
   std::array<const SlabValues*, 2> own_values{};
@@ -55,6 +61,24 @@ struct Route {
   int lane_axis = -1;
 };
 
+// How the values of a route are read, from the quickest way to the slowest.
+enum class Reading : std::uint8_t { kAsStored, kTurned, kByLines, kByPositions };
+
+Reading reading_of(const Route& route);
+
+// A man that must take one axis, though he may be like others.
+struct Pin {
+  int slot = -1;
+  int axis = -1;
+};
+
+// A route with no values yet. `transposed` is as in Subtable.
+Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
+               Pin pin = {});
+
+// `placement` has just been reached by a zeroing move from the context's table.
+Route find_route(const ExitContext& context, const Placement& placement, Color turn);
+
 // Remembers each route that it finds. For one thread.
 class Routes {
  public:
@@ -67,7 +91,7 @@ class Routes {
     for (const Entry* entry = head; entry != nullptr; entry = entry->next) {
       if (entry->key == key) return entry->route;
     }
-    head = &entries_.emplace_back(Entry{key, work_out(placement, turn), head});
+    head = &entries_.emplace_back(Entry{key, find_route(*context_, placement, turn), head});
     return head->route;
   }
 
@@ -93,8 +117,6 @@ class Routes {
     for (const std::int8_t slot : placement.inner_slots) rest = (rest << 8) | static_cast<std::uint8_t>(slot);
     return {kinds, rest};
   }
-
-  Route work_out(const Placement& placement, Color turn) const;
 
   const ExitContext* context_;
   std::array<Entry*, 1 << kBucketBits> buckets_{};

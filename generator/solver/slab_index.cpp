@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-
-#include "system/parallel.h"
+#include <utility>
 
 namespace antibase {
 
-SlabIndex::SlabIndex(const TableId& table, int threads) : numbering_(table) {
+SlabIndex::SlabIndex(const Numbering& numbering, Team& team) : numbering_(numbering) {
   std::uint32_t keys = 1;
   for (int axis = numbering_.outer_men() - 1; axis >= 0; --axis) {
     std::uint32_t term = 0;
@@ -17,17 +16,34 @@ SlabIndex::SlabIndex(const TableId& table, int threads) : numbering_(table) {
     }
     keys = term;
   }
-  links_.resize(keys);
-  numbering_.for_each_placement(
-      numbering_.outer_men(), [this](const AxisSquares& squares) { add_if_canonical(squares); },
-      numbering_.least_images());
+  links_ = PageArray<SlabLink>(keys);
+
+  // The work is shared out by the square of the first man.
   constexpr std::uint32_t kKeysWorthSharing = 1 << 15;
-  parallel_for(numbering_.outer_men() > 0 ? kSquares : 0, keys >= kKeysWorthSharing ? threads : 1,
-               [this](std::size_t square, int /*thread*/) {
-                 numbering_.for_each_placement(
-                     numbering_.outer_men(), [this](const AxisSquares& squares) { link_if_image(squares); },
-                     bit(static_cast<Square>(square)));
-               });
+  const std::size_t shares = numbering_.outer_men() > 0 ? kSquares : 1;
+  const auto for_each_placement = [&](Bitboard first_squares, const auto& visit) {
+    team.for_each_part(shares, keys >= kKeysWorthSharing ? 1 : shares, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t share = begin; share < end; ++share) {
+        numbering_.for_each_placement(
+            numbering_.outer_men(), [&](const AxisSquares& squares) { visit(share, squares); },
+            first_squares & bit(static_cast<Square>(share)));
+      }
+    });
+  };
+  struct alignas(64) Count {
+    SlabId slabs = 0;
+  };
+  std::array<Count, kSquares> next{};
+  for_each_placement(numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
+    if (is_canonical(squares)) ++next[share].slabs;
+  });
+  for (Count& share : next) size_ += std::exchange(share.slabs, size_);
+  squares_ = PageArray<AxisSquares>(size_);
+  weights_ = PageArray<std::uint16_t>(size_);
+  for_each_placement(numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
+    if (is_canonical(squares)) add(next[share].slabs++, squares);
+  });
+  for_each_placement(kAllSquares, [&](std::size_t /*share*/, const AxisSquares& squares) { link_if_image(squares); });
 }
 
 int SlabIndex::advance(SlabId slab, int pawns) const {
@@ -37,21 +53,34 @@ int SlabIndex::advance(SlabId slab, int pawns) const {
   return ranks;
 }
 
+SlabId SlabIndex::end_of_slice(SlabId slab, int men) const {
+  const std::span<const AxisSquares> rest =
+      squares_.items().subspan(slab, std::min<std::uint64_t>(size_ - slab, numbering_.slabs_sharing(men)));
+  const auto is_in_slice = [&](const AxisSquares& squares) {
+    return std::equal(squares.begin(), squares.begin() + men, rest[0].begin());
+  };
+  return slab + static_cast<SlabId>(std::ranges::partition_point(rest, is_in_slice) - rest.begin());
+}
+
 SlabRange SlabIndex::slabs_of(BlockSpan block) const {
-  const auto first_from = [this](std::uint64_t number) {
+  const std::span<const AxisSquares> all = squares_.items();
+  const auto first_from = [&](std::uint64_t number) {
     const auto is_before = [&](const AxisSquares& squares) { return numbering_.slab_number(squares) < number; };
-    return static_cast<SlabId>(std::ranges::partition_point(squares_, is_before) - squares_.begin());
+    return static_cast<SlabId>(std::ranges::partition_point(all, is_before) - all.begin());
   };
   return {first_from(block.first), first_from(block.end)};
 }
 
-void SlabIndex::add_if_canonical(const AxisSquares& squares) {
+bool SlabIndex::is_canonical(const AxisSquares& squares) const {
   AxisSquares canonical = squares;
   numbering_.canonicalize(canonical);
-  if (canonical != squares) return;
-  links_[key(squares)] = {size(), kIdentity};
-  squares_.push_back(squares);
-  weights_.push_back(1);
+  return canonical == squares;
+}
+
+void SlabIndex::add(SlabId slab, const AxisSquares& squares) {
+  links_[key(squares)] = {slab, kIdentity};
+  squares_[slab] = squares;
+  weights_[slab] = 1;
 }
 
 // It reads only the links of canonical squares, and writes only the others, so threads may share the work.

@@ -4,10 +4,11 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "generator/solver/slab.h"
 #include "probe/format/block_grid.h"
+#include "system/page_array.h"
+#include "system/team.h"
 
 namespace antibase {
 
@@ -28,10 +29,10 @@ class SlabLink {
 
 class SlabIndex {
  public:
-  explicit SlabIndex(const TableId& table, int threads = 1);
+  SlabIndex(const Numbering& numbering, Team& team);
 
   const Numbering& numbering() const { return numbering_; }
-  SlabId size() const { return static_cast<SlabId>(squares_.size()); }
+  SlabId size() const { return size_; }
 
   // The squares of the outer men.
   const AxisSquares& squares(SlabId slab) const { return squares_[slab]; }
@@ -53,21 +54,24 @@ class SlabIndex {
   // The ranks that the first men, who are pawns, have come between them.
   int advance(SlabId slab, int pawns) const;
 
+  // The first slab after this one in which one of the first men is on another square.
+  SlabId end_of_slice(SlabId slab, int men) const;
+
   SlabRange slabs_of(BlockSpan block) const;
 
-  std::uint64_t bytes() const {
-    return sizeof(*this) + (links_.size() * sizeof(SlabLink)) + (squares_.capacity() * sizeof(AxisSquares));
-  }
+  std::uint64_t bytes() const { return sizeof(*this) + links_.bytes() + squares_.bytes() + weights_.bytes(); }
 
  private:
-  void add_if_canonical(const AxisSquares& squares);
+  bool is_canonical(const AxisSquares& squares) const;
+  void add(SlabId slab, const AxisSquares& squares);
   void link_if_image(const AxisSquares& squares);
 
   Numbering numbering_;
   std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};
-  std::vector<SlabLink> links_;
-  std::vector<AxisSquares> squares_;
-  std::vector<std::uint16_t> weights_;
+  SlabId size_ = 0;
+  PageArray<SlabLink> links_;
+  PageArray<AxisSquares> squares_;
+  PageArray<std::uint16_t> weights_;
 };
 
 }  // namespace antibase

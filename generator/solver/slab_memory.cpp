@@ -13,20 +13,21 @@ std::string in_mebibytes(std::uint64_t bytes) { return std::to_string(bytes >> 2
 
 }  // namespace
 
-std::byte* MemoryPool::take() {
+void MemoryPool::take(std::size_t wanted, std::vector<std::byte*>& pieces) {
   const std::scoped_lock lock(mutex_);
   if (!returned_.empty()) {
-    std::byte* const piece = returned_.back();
-    returned_.pop_back();
-    return piece;
+    for (; wanted > 0 && !returned_.empty(); --wanted, returned_.pop_back()) pieces.push_back(returned_.back());
+    return;
   }
   if (peak_bytes_ + kPieceBytes > limit_bytes_) {
     throw OutOfMemory("its sets outgrew the " + in_mebibytes(limit_bytes_) + " that the memory limit leaves for them");
   }
   if (fresh_ == fresh_end_) map_region();
-  peak_bytes_ += kPieceBytes;
-  fresh_ += kPieceBytes;
-  return fresh_ - kPieceBytes;
+  for (; wanted > 0 && fresh_ != fresh_end_ && peak_bytes_ + kPieceBytes <= limit_bytes_; --wanted) {
+    pieces.push_back(fresh_);
+    fresh_ += kPieceBytes;
+    peak_bytes_ += kPieceBytes;
+  }
 }
 
 void MemoryPool::give_back(const std::vector<std::byte*>& pieces) {

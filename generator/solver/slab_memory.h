@@ -2,6 +2,7 @@
 // huge pages and passed from one table to the next.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -25,9 +26,11 @@ class MemoryPool {
 
   explicit MemoryPool(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
-  // The piece's contents are arbitrary. Throws OutOfMemory.
-  std::byte* take();
+  // Appends at least one piece, and at most `wanted`. Their contents are arbitrary. Throws OutOfMemory.
+  void take(std::size_t wanted, std::vector<std::byte*>& pieces);
   void give_back(const std::vector<std::byte*>& pieces);
+
+  std::uint64_t peak_bytes() const { return peak_bytes_; }
 
  private:
   void map_region();
@@ -42,10 +45,12 @@ class MemoryPool {
 };
 
 // One thread's share of a table's memory. It all returns to the pool when the arena is destroyed.
-class Arena {
+class alignas(64) Arena {
  public:
   explicit Arena(MemoryPool& pool) : pool_(&pool) {}
-  ~Arena() { pool_->give_back(pieces_); }
+  ~Arena() {
+    if (!pieces_.empty()) pool_->give_back(pieces_);
+  }
   Arena(Arena&&) = default;
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
@@ -64,8 +69,9 @@ class Arena {
     slab = nullptr;
   }
 
-  // At most a piece, and a multiple of 8.
-  void* new_bytes(std::size_t size) { return carve(records_, size); }
+  // Room for up to a piece's bytes, of which `keep_bytes` then takes a multiple of 8 from the start.
+  std::byte* room_for(std::size_t size) { return room_at(records_, size); }
+  void keep_bytes(std::size_t size) { carve(records_, size); }
 
   std::uint64_t bytes() const { return pieces_.size() * MemoryPool::kPieceBytes; }
 
@@ -75,15 +81,25 @@ class Arena {
     std::size_t left = 0;
   };
 
+  std::byte* room_at(Cursor& cursor, std::size_t size) {
+    assert(size <= MemoryPool::kPieceBytes);
+    if (cursor.left >= size) return cursor.next;
+    // A large arena takes several pieces at once, so that threads seldom meet at the pool.
+    if (used_pieces_ == pieces_.size()) pool_->take(std::clamp<std::size_t>(used_pieces_ / 16, 1, 64), pieces_);
+    cursor = {pieces_[used_pieces_++], MemoryPool::kPieceBytes};
+    return cursor.next;
+  }
+
   void* carve(Cursor& cursor, std::size_t size) {
-    assert(size <= MemoryPool::kPieceBytes && size % 8 == 0);
-    if (cursor.left < size) cursor = {pieces_.emplace_back(pool_->take()), MemoryPool::kPieceBytes};
-    cursor = {cursor.next + size, cursor.left - size};
-    return cursor.next - size;
+    assert(size % 8 == 0);
+    std::byte* const start = room_at(cursor, size);
+    cursor = {start + size, cursor.left - size};
+    return start;
   }
 
   MemoryPool* pool_;
   std::vector<std::byte*> pieces_;
+  std::size_t used_pieces_ = 0;
   std::vector<Slab*> spare_;
   Cursor slabs_;
   Cursor records_;

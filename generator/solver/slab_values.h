@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "generator/solver/slab.h"
 #include "generator/solver/slab_memory.h"
 #include "probe/format/statistics.h"
+#include "system/page_array.h"
 
 namespace antibase {
 
@@ -17,17 +17,13 @@ inline constexpr int kDistancePlane = 2;  // the lowest bit; a draw has distance
 inline constexpr int kMostPlanes = kDistancePlane + kMostDistanceBits;
 
 // For dtw the distance is in plies. For dtz it is a single bit, set beyond 100 plies: no more passes through an exit.
-// Threads may work on different slabs at once.
+constexpr int most_planes(Metric metric) { return metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1; }
+
+// A slab has no planes until they are added. Threads may work on different slabs at once.
 class SlabValues {
  public:
-  SlabValues(SlabId slabs, Metric metric, Arena& arena)
-      : stride_(metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1),
-        planes_(std::size_t{slabs} * stride_),
-        used_planes_(slabs, kDistancePlane) {
-    for (const int plane : {kWonPlane, kLostPlane}) {
-      for (SlabId slab = 0; slab < slabs; ++slab) planes_[(slab * stride_) + plane] = arena.new_slab();
-    }
-  }
+  SlabValues(SlabId slabs, int most_planes)
+      : stride_(most_planes), planes_(std::size_t{slabs} * stride_), used_planes_(slabs) {}
 
   Slab& won(SlabId slab) const { return *planes(slab)[kWonPlane]; }
   Slab& lost(SlabId slab) const { return *planes(slab)[kLostPlane]; }
@@ -45,12 +41,12 @@ class SlabValues {
   }
 
   // Apart from the planes themselves.
-  std::uint64_t bytes() const { return (planes_.size() * sizeof(Slab*)) + used_planes_.size(); }
+  std::uint64_t bytes() const { return planes_.bytes() + used_planes_.bytes(); }
 
  private:
   std::size_t stride_;
-  std::vector<Slab*> planes_;
-  std::vector<std::uint8_t> used_planes_;
+  PageArray<Slab*> planes_;
+  PageArray<std::uint8_t> used_planes_;
 };
 
 }  // namespace antibase

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 #include "generator/solver/routes.h"
 #include "generator/solver/slab_values.h"
@@ -14,50 +13,79 @@ namespace antibase {
 using Ply = std::uint16_t;
 inline constexpr Ply kNever = 0xFFFF;
 
-// The positions of one slab that were lost on one ply. A word for each bit of `rows` follows it in memory.
-struct LossRecord {
-  const LossRecord* earlier;
+// The positions of one slab that are won, or lost, on one ply. They are packed as a file packs a plane: the bytes that
+// are not zero follow in memory, and then a mask of those for each row.
+struct Record {
+  Record* next;
   Bitboard rows;
-  std::uint64_t ply;
-
-  const Bitboard* words() const { return reinterpret_cast<const Bitboard*>(this + 1); }
-  Bitboard* words() { return reinterpret_cast<Bitboard*>(this + 1); }
+  Ply ply;
+  std::uint16_t bytes;
+  bool is_of_captures;  // set for losses in which the side to move has a capture
 };
 
-// A null pointer is an empty set.
-struct SlabSets {
-  Slab* forced = nullptr;   // positions with a capture; never null
-  Slab* open = nullptr;     // positions with no capture that are not yet decided
-  Slab* stamped = nullptr;  // positions whose best exit wins or loses on a later ply, which the distance planes hold
-  Slab* safe = nullptr;     // positions that an exit keeps from being lost
-  Slab* passing = nullptr;  // positions whose only move is a pass
-  const LossRecord* losses = nullptr;
+// Lists of records, the latest ply of each stage first. A win is listed only if a file or an exit needs its distance.
+struct Settled {
+  Record* losses = nullptr;
+  Record* wins = nullptr;
+};
+
+// One side to move of the table. A slab's entries are valid while its wave is in memory.
+struct SideValues {
+  SideValues(SlabId slabs, Metric metric) : values(slabs, most_planes(metric)), forced(slabs), settled(slabs) {}
+
+  SlabValues values;
+  PageArray<Slab*> forced;  // the positions with a capture
+  PageArray<Settled> settled;
 };
 
 // Small, because every pass reads it for every slab.
 struct SlabAgenda {
-  Ply next_stamp = kNever;
-  Ply last_loss = kNever;
+  // The plies of the first stamps, which the first pass sets.
+  Ply next_win = 0;
+  Ply next_loss = 0;
 
-  // Set by any thread, atomically: the slab has a quiet move to one with new losses, or to one with new wins.
-  std::uint8_t may_win = 0;
+  // Set by any thread, atomically: the slab has a quiet move to one with new losses, by the parity of the ply on which
+  // that wins; or to one with new wins.
+  std::array<std::uint8_t, 2> may_win{};
   std::uint8_t may_lose = 0;
 
-  // The newest LossRecord is not yet in the lost plane.
-  bool holds_losses = false;
+  // Whether a pass has found that no position is open, or that all that are open are held.
+  bool is_closed = false;
+  bool is_safe = false;
 };
 
-struct SideState {
-  SlabValues values;
-  std::vector<SlabSets> sets;
-  std::vector<SlabAgenda> agenda;
+// The newest losses of a slab, for the ply after theirs to look at. Those by a capture, or a mate, have a record apart.
+struct FreshLosses {
+  const Record* first = nullptr;
+  const Record* second = nullptr;
+  Ply for_ply = 0;
 };
 
-// What one thread keeps to itself.
-struct alignas(64) Worker {
-  Arena arena;
-  Routes routes;
-  Tally tally{};
+// What a slab has only while one stage is solved. A null pointer is an empty set.
+struct SlabStage {
+  Slab* open = nullptr;     // positions with no capture that are not yet decided, if the slice keeps this set
+  Slab* held = nullptr;     // positions that are not lost, or not yet, whatever their quiet moves lead to
+  Slab* passing = nullptr;  // positions whose only move is a pass
+
+  // The positions whose best exit wins or loses, the earliest ply first. A record leaves its list when it falls due.
+  Record* win_stamps = nullptr;
+  Record* loss_stamps = nullptr;
+
+  Settled settled;
+};
+
+// One side to move of the slice that is being solved. The arrays start at its first slab.
+struct SliceSide {
+  PageArray<SlabAgenda> agenda;
+  PageArray<SlabStage> stage;
+  std::array<PageArray<FreshLosses>, 2> fresh;  // for even and odd plies
+
+  // The open positions follow from three other planes, which is slower but takes a quarter less memory.
+  bool keeps_open = false;
+
+  // Wins are listed from this ply on, and distances from the other are put in planes.
+  Ply first_listed_win = kNever;
+  Ply first_in_planes = kNever;
 };
 
 // Where a pawn is an inner man, a slab holds many slices, and they are solved a rank at a time.
@@ -66,11 +94,23 @@ struct Stage {
   Bitboard lanes = kAllSquares;
 };
 
+// What one thread keeps to itself.
+struct Worker {
+  Routes& routes;
+  Tally& tally;
+  Arena& planes;
+  Arena& records;  // freed sooner than the planes, once the wave is written
+};
+
+inline constexpr SlabId kMostSlabsOfPart = 256;
+
 // One thread's share of a pass over the slabs of a slice, for both sides to move.
 struct Sweep {
   const ExitContext& context;
-  std::array<SideState, 2>& sides;
-  Worker& worker;
+  std::array<SideValues, 2>& table;
+  std::array<SliceSide, 2>& slice;
+  SlabId first_of_slice;
+  Worker worker;
   SlabRange slabs;
   Stage stage;
   Ply ply;

@@ -1,5 +1,7 @@
 #include "generator/storage/subtables.h"
 
+#include <set>
+
 #include "generator/solver/solver.h"
 #include "generator/storage/table_loader.h"
 #include "probe/prober.h"
@@ -9,9 +11,8 @@ namespace {
 
 // Where a side has nothing left, only its mates are in question, and they are quicker found than read.
 Subtable solve_finished(const TableSide& side, Metric metric, const Resources& resources) {
-  auto index = std::make_shared<const SlabIndex>(side.table, resources.threads);
-  Solution solution = solve({.index = index.get(), .metric = metric}, resources);
-  return {std::move(index), std::move(solution.arenas), std::move(solution.sides[side.turn].values)};
+  auto index = std::make_shared<const SlabIndex>(Numbering(side.table), resources.team);
+  return Solver({.index = index.get(), .metric = metric}, resources).solve_whole(index, side.turn);
 }
 
 // A man that has just been promoted or upgraded is on one square. If it is the lane man, the values are a column of
@@ -35,33 +36,147 @@ ExitValue value_by_probing(TableStore& store, const Position& position, Metric m
   return {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
 }
 
+Subtable reordered(const Subtable& source, Metric metric, Piece row_man, Piece lane_man, const Resources& resources) {
+  const TableId& table = source.index->numbering().table();
+  AxisPieces pieces = pieces_by_kind(table.material.without(row_man).without(lane_man));
+  pieces[table.material.men() - 2] = row_man;
+  pieces[table.material.men() - 1] = lane_man;
+  auto index = std::make_shared<const SlabIndex>(Numbering(table, pieces, table.symmetries()), resources.team);
+  Subtable result{index, resources.new_arenas(), SlabValues(index->size(), most_planes(metric))};
+  if (index->size() == 0) return result;
+  Route route = route_to(*source.index, source.transposed, {}, Placement(index->numbering(), index->squares(0)));
+  route.values = &source.values;
+  resources.for_each_part({0, index->size()}, [&](SlabRange slabs) {
+    resources.kernels.reorder_values({route, *index, result.values, result.arenas[resources.team.thread()], slabs});
+  });
+  return result;
+}
+
 std::uint64_t bytes_of(const Subtable& subtable) {
-  std::uint64_t bytes = subtable.index->bytes() + subtable.values.bytes();
+  std::uint64_t bytes = subtable.index->bytes() + subtable.values.bytes() + (subtable.arenas.size() * sizeof(Arena));
   for (const Arena& arena : subtable.arenas) bytes += arena.bytes();
   return bytes;
 }
 
 }  // namespace
 
-ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
-                                    const Resources& resources) {
-  ExitContext context{.index = &index, .metric = metric};
+ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const Resources& resources) {
+  const TableId& table = index.numbering().table();
+  std::vector<TableSide> targets = exit_targets(table);
+  decltype(ExitContext::promotions) promotions;
+  if (folds_promotions(table)) {
+    std::erase_if(targets, [&](const TableSide& target) { return target.table.material.men() == table.material.men(); });
+    for (const Color color : kColors) {
+      if (table.material.count({color, kPawn}) > 0)
+        promotions[color] = std::make_shared<const Subtable>(best_promotion(table, color, metric, resources));
+    }
+  }
+  ExitContext context = context_with(index, targets, kColors, metric, resources);
+  context.promotions = std::move(promotions);
   context.value_of_rare = [this, metric](const Position& position) {
     return value_by_probing(store_, position, metric);
   };
+  return context;
+}
+
+ExitContext Subtables::context_of_captures(const SlabIndex& index, std::span<const Color> movers, Metric metric,
+                                           const Resources& resources) {
+  std::set<TableSide> targets;
+  for (const Color mover : movers) {
+    for (const TableSide& target : capture_targets(index.numbering().table(), mover)) targets.insert(target);
+  }
+  return context_with(index, std::vector(targets.begin(), targets.end()), movers, metric, resources);
+}
+
+ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets,
+                                    std::span<const Color> movers, Metric metric, const Resources& resources) {
+  const Numbering& numbering = index.numbering();
   const auto key_of = [&](const TableSide& target) {
-    return Key{target, metric, reads_columns(index.numbering().table(), target.table)};
+    return Key{target, metric, reads_columns(numbering.table(), target.table)};
   };
   // Those that are in memory are taken first, so that loading the others cannot push them out.
-  for (const TableSide& target : targets) context.subtables[target] = find(key_of(target));
-  for (auto& [target, subtable] : context.subtables) {
-    if (!subtable) subtable = find(key_of(target));
-    if (subtable) continue;
-    subtable = std::make_shared<const Subtable>(target.table.finished() ? solve_finished(target, metric, resources)
-                                                                        : load(key_of(target), resources));
-    keep(key_of(target), subtable);
+  std::vector<std::shared_ptr<const Subtable>> found;
+  std::vector<std::size_t> smaller;
+  for (const TableSide& target : targets) {
+    if (!found.emplace_back(find(key_of(target))) && target.table.material.men() < numbering.men())
+      smaller.push_back(found.size() - 1);
+  }
+  const auto load_if_missing = [&](std::size_t place) {
+    const Key key = key_of(targets[place]);
+    if (!found[place]) found[place] = find(key);
+    if (!found[place]) found[place] = keep(key, load(key, resources));
+  };
+  // Loading takes twice the memory of the result or more, so only the smaller tables are loaded side by side.
+  resources.team.for_each(smaller.size(), [&](std::size_t place) { load_if_missing(smaller[place]); });
+  ExitContext context{.index = &index, .metric = metric};
+  for (std::size_t place = 0; place < targets.size(); ++place) {
+    load_if_missing(place);
+    context.subtables.emplace(targets[place], found[place]);
+  }
+  if (numbering.men() < kLeastMenToReorder || index.size() == 0) return context;
+  const Placement men(numbering, index.squares(0));
+  for (const Color mover : movers) {
+    for (const int victim : men.slots_of(opponent(mover))) {
+      for (const int slot : men.slots_of(mover)) add_order_for(context, men, slot, victim, resources);
+    }
   }
   return context;
+}
+
+// After a capture, the men that range over a slab are read fastest where they are the inner men too.
+void Subtables::add_order_for(ExitContext& context, const Placement& before, int slot, int victim,
+                              const Resources& resources) {
+  const TableId& table = context.index->numbering().table();
+  if (table.rules->royal_king && before.pieces[victim].kind == kKing) return;
+  const Placement after = before.without(victim).moved(slot, before.where[victim]);
+  const Color turn = before.pieces[victim].color;
+  const Route route = find_route(context, after, turn);
+  Reading slowest = Reading::kAsStored;
+  if (!is_square(before.where[slot])) {
+    slowest = Reading::kTurned;
+  } else if (before.pieces[slot].kind == kPawn) {
+    slowest = Reading::kByLines;
+  }
+  if (reading_of(route) <= slowest) return;
+
+  const Orientation orientation = orient(*table.rules, table.board, after.material(), turn);
+  const Numbering& stored = route.index->numbering();
+  const bool has_both = route.row_axis >= 0 && route.lane_axis >= 0;
+  const int lane_axis = route.lane_axis >= 0 ? route.lane_axis : route.row_axis;
+  const InnerMen inner_men{stored.piece(has_both ? route.row_axis : stored.lane_axis()), stored.piece(lane_axis)};
+  const Key key{{orientation.table, orientation.turn}, context.metric, false, inner_men};
+  std::shared_ptr<const Subtable> subtable = find(key);
+  if (!subtable) {
+    const Subtable& source = *context.subtables.lower_bound(key.side)->second;
+    subtable = keep(key, reordered(source, context.metric, inner_men[0], inner_men[1], resources));
+  }
+  context.subtables.emplace(key.side, std::move(subtable));
+}
+
+// The kinds are loaded one after another, and all number their positions alike.
+Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources) {
+  std::shared_ptr<const SlabIndex> view;
+  std::optional<Loaded> worst;
+  for (const Kind kind : parent.rules->promotions()) {
+    view = std::make_shared<const SlabIndex>(numbering_after_promotion(parent, {promoter, kind}), resources.team);
+    if (!worst) worst = {resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
+    const SlabIndex index(Numbering(table_of(*parent.rules, parent.board, view->numbering().table().material)),
+                          resources.team);
+    const TableSource source(folder_, index, metric, readers_);
+    load_promotion(source, index, context_of_captures(*view, source.movers(opponent(promoter)), metric, resources),
+                   *worst, resources);
+  }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every rule set has a promotion
+  return {std::move(view), std::move(worst->arenas), std::move(worst->values)};
+}
+
+Subtable Subtables::load(const Key& key, const Resources& resources) {
+  if (key.side.table.finished()) return solve_finished(key.side, key.metric, resources);
+  auto index = std::make_shared<const SlabIndex>(Numbering(key.side.table), resources.team);
+  const TableSource source(folder_, *index, key.metric, readers_);
+  Loaded loaded = load_side(source, context_of_captures(*index, source.movers(key.side.turn), key.metric, resources),
+                            key.side.turn, key.transposed, resources);
+  return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed};
 }
 
 std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
@@ -74,27 +189,21 @@ std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
   return found->second.subtable;
 }
 
-void Subtables::keep(const Key& key, const std::shared_ptr<const Subtable>& subtable) {
+std::shared_ptr<const Subtable> Subtables::keep(const Key& key, Subtable subtable) {
+  auto shared = std::make_shared<const Subtable>(std::move(subtable));
   // A large one would push out many that are needed sooner.
-  if (bytes_of(*subtable) > kept_bytes_ / 8) return;
+  if (bytes_of(*shared) > kept_bytes_ / 8) return shared;
   const std::scoped_lock lock(mutex_);
-  if (!kept_.try_emplace(key, Kept{subtable, ++uses_}).second) return;
+  if (!kept_.try_emplace(key, Kept{shared, ++uses_}).second) return shared;
   by_last_use_.emplace(uses_, key);
-  bytes_ += bytes_of(*subtable);
+  bytes_ += bytes_of(*shared);
   while (bytes_ > kept_bytes_) {
     const auto oldest = kept_.find(by_last_use_.begin()->second);
     bytes_ -= bytes_of(*oldest->second.subtable);
     kept_.erase(oldest);
     by_last_use_.erase(by_last_use_.begin());
   }
-}
-
-Subtable Subtables::load(const Key& key, const Resources& resources) {
-  const TableId& table = key.side.table;
-  auto index = std::make_shared<const SlabIndex>(table, resources.threads);
-  const TableLoader loader(folder_, *index, key.side.turn, key.metric, readers_);
-  Loaded loaded = loader.load(context_with(*index, loader.targets(), key.metric, resources), key.transposed, resources);
-  return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed};
+  return shared;
 }
 
 }  // namespace antibase

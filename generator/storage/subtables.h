@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -15,24 +16,33 @@
 
 namespace antibase {
 
+// Whether the table is solved from the values after each side's best promotion, and not from those tables whole.
+inline bool folds_promotions(const TableId& table) {
+  return table.material.men() >= 4 && table.board.all_power_ups() == 0 && !table.finished();
+}
+
+// A table with fewer men reads its subtables too little for another order of their men to pay.
+inline constexpr int kLeastMenToReorder = 4;
+
 class Subtables {
  public:
+  static constexpr std::size_t kProbeCacheBytes = std::size_t{2} << 20;
+
   // Those that no context holds are kept up to `kept_bytes`.
   Subtables(std::filesystem::path folder, std::uint64_t kept_bytes)
       : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
   // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
-  ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources) {
-    return context_with(index, exit_targets(index.numbering().table()), metric, resources);
-  }
+  ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources);
 
  private:
-  static constexpr std::size_t kProbeCacheBytes = std::size_t{2} << 20;
+  using InnerMen = std::array<Piece, 2>;
 
   struct Key {
     TableSide side;
     Metric metric;
-    bool transposed;
+    bool transposed = false;
+    std::optional<InnerMen> inner_men{};  // if they are not as in the files
     auto operator<=>(const Key&) const = default;
   };
 
@@ -41,11 +51,16 @@ class Subtables {
     std::uint64_t last_use = 0;
   };
 
-  ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, Metric metric,
-                           const Resources& resources);
-  std::shared_ptr<const Subtable> find(const Key& key);
-  void keep(const Key& key, const std::shared_ptr<const Subtable>& subtable);
+  ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, std::span<const Color> movers,
+                           Metric metric, const Resources& resources);
+  ExitContext context_of_captures(const SlabIndex& index, std::span<const Color> movers, Metric metric,
+                                  const Resources& resources);
+  void add_order_for(ExitContext& context, const Placement& before, int slot, int victim, const Resources& resources);
+  Subtable best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources);
   Subtable load(const Key& key, const Resources& resources);
+
+  std::shared_ptr<const Subtable> find(const Key& key);
+  std::shared_ptr<const Subtable> keep(const Key& key, Subtable subtable);
 
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;

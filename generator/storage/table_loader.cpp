@@ -1,115 +1,203 @@
 #include "generator/storage/table_loader.h"
 
-#include "system/parallel.h"
+#include <algorithm>
 
 namespace antibase {
 namespace {
 
-std::vector<Slab*> new_slabs(SlabId slabs, Arena& arena) {
-  std::vector<Slab*> sets(slabs);
-  for (Slab*& set : sets) set = arena.new_slab();
-  return sets;
-}
-
-// Runs the steps of loading for one side to move, each on all threads.
-class SideSteps {
+// The state of both sides to move while a table is loaded.
+class Loading {
  public:
-  SideSteps(const ExitContext& context, std::array<LoadedSide, 2>& sides, Color turn, const Resources& resources)
-      : context_(context), sides_(sides), turn_(turn), workers_(resources.make_workers(context)) {}
+  Loading(const ExitContext& context, const Resources& resources)
+      : context_(context), resources_(resources), routes_(resources.team), scratch_(resources.new_arenas()) {}
 
-  Arena& arena() { return workers_[0].arena; }
-  std::vector<Arena> take_arenas() { return arenas_of(workers_); }
-
-  void run(void (*step)(const LoadWork&)) {
-    constexpr SlabId kPartSlabs = 64;
-    const SlabId slabs = context_.index->size();
-    parallel_for((slabs + kPartSlabs - 1) / kPartSlabs, threads(), [&](std::size_t part, int thread) {
-      const auto first = static_cast<SlabId>(part * kPartSlabs);
-      step({context_, workers_[thread], sides_, turn_, {first, std::min(first + kPartSlabs, slabs)}});
-    });
+  void want_values(Color turn, SlabValues& values) {
+    sides_[turn].values = &values;
+    sides_[turn].unread = PageArray<Slab*>(context_.index->size());
   }
 
-  void run(void (*step)(const LoadWork&, const StoredBlock&), const OpenTableFile& opened,
-           ScratchPool<BlockReader>& readers) {
-    const TableFile& table = opened.table;
-    const BlockGrid& grid = table.grid();
-    parallel_for(grid.side_blocks(), threads(), [&](std::size_t number, int thread) {
-      const std::uint64_t block = (turn_ * grid.side_blocks()) + number;
-      const auto reader = readers.borrow();
-      StoredBlock stored{grid.slabs_of(block), table.header().format, table.omits_wins()};
-      if (table.has_planes()) {
-        stored.planes = table.read_planes(block, opened.file, *reader);
-      } else {
-        stored.distances = table.read_distances(block, opened.file, *reader);
-      }
-      step({context_, workers_[thread], sides_, turn_, context_.index->slabs_of(stored.span)}, stored);
-    });
+  void want_losing_captures(Color turn, bool wanted = true) {
+    if (wanted) losing_captures_[turn] = PageArray<Slab*>(context_.index->size());
+    sides_[turn].losing_captures = wanted ? &losing_captures_[turn] : nullptr;
+  }
+
+  // Values go to `arena` if there is one, and else last only as long as the loading.
+  LoadWork work(Color turn, SlabRange slabs, Arena* arena = nullptr, Arena* scratch = nullptr) {
+    Arena& own_scratch = scratch_[resources_.team.thread()];
+    return {context_, routes_.own(context_), arena != nullptr ? *arena : own_scratch,
+            scratch != nullptr ? *scratch : own_scratch, sides_, turn, slabs};
+  }
+
+  template <class Step>
+  void for_each_part(const Step& step) const {
+    resources_.for_each_part({0, context_.index->size()}, step);
   }
 
  private:
-  int threads() const { return static_cast<int>(workers_.size()); }
-
   const ExitContext& context_;
-  std::array<LoadedSide, 2>& sides_;
-  Color turn_;
-  std::vector<Worker> workers_;
+  const Resources& resources_;
+  PerThread<Routes> routes_;
+  std::vector<Arena> scratch_;
+  std::array<PageArray<Slab*>, 2> losing_captures_;
+  std::array<LoadedSide, 2> sides_;
+};
+
+// What the files hold for one side to move, where the first man of `view` is on one of its squares.
+class StoredSide {
+ public:
+  StoredSide(const TableSource& source, const SlabIndex& index, const SlabIndex& view, Color turn,
+             const Resources& resources)
+      : arenas_(resources.new_arenas()) {
+    const TableId& table = view.numbering().table();
+    const Orientation orientation = orient(*table.rules, table.board, table.material, turn);
+    const auto read = [&](const OpenTableFile& file, int most_planes) {
+      StoredPlanes stored = blank_planes(index, view, orientation, most_planes, file.omits_wins());
+      file.for_each_block(
+          orientation.turn, resources.team,
+          [&](const StoredBlock& block, SlabRange slabs) {
+            resources.kernels.keep_stored(stored, block, slabs, arenas_[resources.team.thread()]);
+          },
+          [&](SlabRange slabs) {
+            while (slabs.size() > 0 && !stored.keeps(slabs.begin)) ++slabs.begin;
+            return slabs.size() > 0;
+          });
+      return stored;
+    };
+    results_.emplace(read(source.wdl, source.dtw ? kDistancePlane : kDistancePlane + 1));
+    if (source.dtw) distances_.emplace(read(*source.dtw, kMostDistanceBits));
+  }
+
+  void gather(const Kernels& kernels, const LoadWork& work) const {
+    kernels.gather_stored(work, *results_, distances_ ? &*distances_ : nullptr);
+  }
+
+ private:
+  static StoredPlanes blank_planes(const SlabIndex& index, const SlabIndex& view, const Orientation& orientation,
+                                   int most_planes, bool omits_wins) {
+    const Numbering& numbering = index.numbering();
+    int axis = numbering.inner_pair() ? numbering.row_axis() : numbering.lane_axis();
+    while (numbering.piece(axis) != orientation.stored(view.numbering().piece(0))) --axis;
+    Bitboard squares = 0;
+    for (const Symmetry symmetry : Symmetries(numbering.table().symmetries()))
+      squares |= image_of_set(image_of_set(view.numbering().domain(0), orientation.flip), symmetry);
+    using Planes = decltype(StoredPlanes::planes);
+    return {index,
+            squares,
+            axis,
+            most_planes,
+            omits_wins,
+            axis < numbering.outer_men() ? Planes(SlabValues(index.size(), most_planes))
+                                         : Planes(RowValues(index.size(), squares)),
+            route_to(index, axis == numbering.lane_axis(), orientation, Placement(view.numbering(), view.squares(0)),
+                     {.slot = 0, .axis = axis})};
+  }
+
+  std::vector<Arena> arenas_;
+  std::optional<StoredPlanes> results_;
+  std::optional<StoredPlanes> distances_;
 };
 
 }  // namespace
 
-TableLoader::TableLoader(const std::filesystem::path& folder, const SlabIndex& index, Color turn, Metric metric,
-                         ScratchPool<BlockReader>& readers)
-    : index_(index),
-      turn_(turn),
-      readers_(readers),
-      wdl_(folder / index.numbering().table().file(Metric::kWdl), index.numbering(), Metric::kWdl, *readers.borrow()) {
-  if (metric == Metric::kDtw)
-    dtw_.emplace(folder / index.numbering().table().file(metric), index.numbering(), metric, *readers.borrow());
-}
-
-std::vector<TableSide> TableLoader::targets() const {
-  const TableId& table = index_.numbering().table();
-  std::vector<TableSide> targets = capture_targets(table, turn_);
-  if (omits_offers() || omits_distances())
-    std::ranges::copy(capture_targets(table, opponent(turn_)), std::back_inserter(targets));
-  return targets;
-}
-
-// The wins that are left out follow from the other side's losses: for wdl those by a capture, and for dtw all of them.
-Loaded TableLoader::load(ExitContext context, bool transposed, const Resources& resources) const {
+Loaded load_side(const TableSource& source, ExitContext context, Color turn, bool transposed,
+                 const Resources& resources) {
   const Kernels& kernels = resources.kernels;
-  const SlabId slabs = index_.size();
-  const Resources share{kernels, resources.memory,
-                        static_cast<int>(std::min<std::uint64_t>(resources.threads, 1 + (slabs / kBlockSlabs)))};
-  std::array<LoadedSide, 2> sides;
-  LoadedSide& own_side = sides[turn_];
-  LoadedSide& other_side = sides[opponent(turn_)];
-  SideSteps own(context, sides, turn_, share);
-  // Its memory is given back at the end.
-  SideSteps other(context, sides, opponent(turn_), share);
+  const Color other = opponent(turn);
+  const SlabId slabs = context.index->size();
+  Loaded loaded{resources.new_arenas(), SlabValues(slabs, most_planes(context.metric))};
+  SlabValues other_values(source.omits_distances() ? slabs : 0, most_planes(context.metric));
+  context.own_values[other] = &other_values;
+  Loading loading(context, resources);
+  loading.want_values(turn, loaded.values);
+  if (source.omits_distances()) loading.want_values(other, other_values);
+  if (source.omits_offers()) loading.want_losing_captures(other);
+  if (source.omits_offers() && source.omits_distances()) loading.want_losing_captures(turn);
 
-  SlabValues values(slabs, context.metric, own.arena());
-  own_side = {&values, new_slabs(slabs, other.arena())};
-  std::optional<SlabValues> other_values;
-  if (omits_distances())
-    other_side = {&other_values.emplace(slabs, context.metric, other.arena()), new_slabs(slabs, other.arena())};
-  context.own_values[opponent(turn_)] = other_side.values;
-  if (omits_offers()) other_side.losing_captures = new_slabs(slabs, other.arena());
-  if (omits_offers() && omits_distances()) own_side.losing_captures = new_slabs(slabs, other.arena());
-
-  const auto read_files = [&](SideSteps& side) {
-    side.run(kernels.load_results, wdl_, readers_);
-    if (dtw_) side.run(kernels.load_distances, *dtw_, readers_);
+  const auto work = [&](Color side, SlabRange part) {
+    return loading.work(side, part, side == turn ? &loaded.arenas[resources.team.thread()] : nullptr);
   };
-  own.run(kernels.load_captures);
-  if (omits_offers() || omits_distances()) other.run(kernels.load_captures);
-  read_files(own);
-  if (omits_distances()) {
+  const auto read_files = [&](Color side) {
+    source.wdl.for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
+      kernels.load_results(work(side, part), block);
+    });
+    if (!source.dtw) return;
+    source.dtw->for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
+      kernels.load_distances(work(side, part), block);
+    });
+  };
+  loading.for_each_part([&](SlabRange part) {
+    for (const Color mover : source.movers(turn)) kernels.load_captures(work(mover, part));
+  });
+  read_files(turn);
+  if (source.omits_distances()) {
     read_files(other);
-    own.run(kernels.measure_wins);
+    loading.for_each_part([&](SlabRange part) { kernels.measure_wins(work(turn, part)); });
   }
-  if (transposed) own.run(kernels.transpose_values);
-  return {own.take_arenas(), std::move(values)};
+  if (transposed) loading.for_each_part([&](SlabRange part) { kernels.transpose_values(work(turn, part)); });
+  return loaded;
+}
+
+// The men stay in the order of their kinds, so that whichever kind the new man is, his table has one of the inner men
+// as an inner man too. It may have the colours either way round, so the inner men differ in colour where they can.
+Numbering numbering_after_promotion(const TableId& parent, Piece promoted) {
+  const Material rest = parent.material.without({promoted.color, kPawn});
+  AxisPieces pieces = pieces_by_kind(rest);
+  const auto end = pieces.begin() + rest.men();
+  const Piece white{kWhite, end[-1].kind};
+  if (end[-2] == end[-1] && end[-1] != white && rest.count(white) > 0) {
+    const auto last_white = std::find(pieces.begin(), end, end[-1]) - 1;
+    std::rotate(last_white, last_white + 1, end);
+  }
+  std::shift_right(pieces.begin(), end + 1, 1);
+  pieces[0] = promoted;
+  return {{parent.rules, parent.board, rest.with(promoted)},
+          pieces,
+          parent.symmetries(),
+          parent.board.promotion_squares(promoted.color) & parent.board.floor()};
+}
+
+void load_promotion(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
+                    const Resources& resources) {
+  const Kernels& kernels = resources.kernels;
+  const SlabIndex& view = *context.index;
+  if (view.size() == 0) return;
+  const Color promoter = view.numbering().piece(0).color;
+  const Color turn = opponent(promoter);
+  SlabValues values(view.size(), most_planes(context.metric));
+  SlabValues promoters_values(source.omits_distances() ? view.size() : 0, most_planes(context.metric));
+  context.own_values[promoter] = &promoters_values;
+  Loading loading(context, resources);
+
+  const auto load_losing_captures = [&](Color side) {
+    if (!source.omits_offers()) return;
+    loading.want_losing_captures(side);
+    loading.for_each_part([&](SlabRange part) { kernels.load_captures(loading.work(side, part)); });
+  };
+  if (source.omits_distances()) {
+    load_losing_captures(turn);
+    loading.want_values(promoter, promoters_values);
+    loading.want_losing_captures(promoter, source.omits_offers());
+    const StoredSide stored(source, index, view, promoter, resources);
+    loading.for_each_part([&](SlabRange part) {
+      kernels.load_captures(loading.work(promoter, part));
+      stored.gather(kernels, loading.work(promoter, part));
+    });
+    loading.want_losing_captures(turn, /*wanted=*/false);
+  } else {
+    load_losing_captures(promoter);
+  }
+
+  loading.want_values(turn, values);
+  const StoredSide stored(source, index, view, turn, resources);
+  loading.for_each_part([&](SlabRange part) {
+    // No other part reads these values, so their memory is used again while it is still in the cache.
+    Arena passing(resources.memory);
+    const LoadWork work = loading.work(turn, part, &passing, &passing);
+    kernels.load_captures(work);
+    stored.gather(kernels, work);
+    if (source.omits_distances()) kernels.measure_wins(work);
+    kernels.keep_worse(work, worst.values, worst.arenas[resources.team.thread()]);
+  });
 }
 
 }  // namespace antibase

@@ -1,13 +1,11 @@
-// Reads one side to move of a table into memory, and works out again all that its files leave out.
+// Reads a table into memory, or the part of it that follows a promotion, and works out again all that its files leave
+// out. A context here has the tables that the captures of TableSource::movers lead to. All of it throws FileError and
+// OutOfMemory.
 #pragma once
 
-#include <filesystem>
-#include <optional>
 #include <vector>
 
-#include "generator/solver/resources.h"
-#include "probe/format/table_file.h"
-#include "system/scratch_pool.h"
+#include "generator/storage/table_source.h"
 
 namespace antibase {
 
@@ -16,37 +14,16 @@ struct Loaded {
   SlabValues values;
 };
 
-// It stays open, so that another process may replace it meanwhile.
-struct OpenTableFile {
-  OpenTableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
-      : file(open_to_read(path)), table(file, path, numbering, metric, reader) {}
+// One side to move, whole.
+Loaded load_side(const TableSource& source, ExitContext context, Color turn, bool transposed,
+                 const Resources& resources);
 
-  File file;
-  TableFile table;
-};
+// The positions of `parent`'s board in which a pawn has just become `promoted`, who is first.
+Numbering numbering_after_promotion(const TableId& parent, Piece promoted);
 
-// All of it throws FileError.
-class TableLoader {
- public:
-  // `metric` is dtz or dtw.
-  TableLoader(const std::filesystem::path& folder, const SlabIndex& index, Color turn, Metric metric,
-              ScratchPool<BlockReader>& readers);
-
-  // The tables that `load` needs in its context.
-  std::vector<TableSide> targets() const;
-
-  // Throws OutOfMemory too.
-  Loaded load(ExitContext context, bool transposed, const Resources& resources) const;
-
- private:
-  bool omits_distances() const { return dtw_ && dtw_->table.omits_wins(); }
-  bool omits_offers() const { return wdl_.table.omits_wins(); }
-
-  const SlabIndex& index_;
-  Color turn_;
-  ScratchPool<BlockReader>& readers_;
-  OpenTableFile wdl_;
-  std::optional<OpenTableFile> dtw_;
-};
+// Loads the positions of the context's numbering, which is such a one, from the files of the table with `index`. Of
+// those values and the ones in `worst`, it leaves there whichever are worse for the side to move.
+void load_promotion(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
+                    const Resources& resources);
 
 }  // namespace antibase

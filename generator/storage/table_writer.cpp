@@ -1,38 +1,8 @@
 #include "generator/storage/table_writer.h"
 
 #include <algorithm>
-#include <numeric>
-#include <optional>
-
-#include "system/parallel.h"
 
 namespace antibase {
-namespace {
-
-// Those whose pawns have come farthest are first, as they are when a table is solved a wave at a time.
-std::vector<std::uint64_t> runs_in_order(const SlabIndex& index, const BlockGrid& grid) {
-  const Numbering& numbering = index.numbering();
-  const int pawns = BlockGrid::run_pawns(numbering);
-  const std::uint64_t run_slabs = numbering.slabs_sharing(pawns);
-  std::vector<int> advances(grid.runs());
-  for (std::uint64_t run = 0; run < grid.runs(); ++run) {
-    const SlabRange slabs = index.slabs_of({run * run_slabs, (run + 1) * run_slabs});
-    if (slabs.size() > 0) advances[run] = index.advance(slabs.begin, pawns);
-  }
-  std::vector<std::uint64_t> runs(grid.runs());
-  std::iota(runs.begin(), runs.end(), 0);
-  std::ranges::sort(runs, {}, [&](std::uint64_t run) { return std::pair(-advances[run], run); });
-  return runs;
-}
-
-std::vector<std::uint64_t> blocks_of(const BlockGrid& grid, std::span<const std::uint64_t> runs) {
-  std::vector<std::uint64_t> blocks;
-  for (const std::uint64_t run : runs)
-    grid.for_each_block_of(run, [&](std::uint64_t block) { blocks.push_back(block); });
-  return blocks;
-}
-
-}  // namespace
 
 TableWriter::TableWriter(const FileId& id, const BlockGrid& grid, const AtomicFile& file)
     : header_{.id = id},
@@ -77,41 +47,59 @@ void TableWriter::finish(const Statistics& statistics, std::span<const std::uint
   file_.start_sync();
 }
 
-void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const TableOutput& files,
-                    const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report) {
+SolutionWriter::SolutionWriter(const SlabIndex& index, const Solver& solver, Metric solved_for,
+                               const AtomicFile* results, const AtomicFile* distances)
+    : index_(index), solver_(solver), solved_for_(solved_for), grid_(BlockGrid::by_slices(index.numbering())) {
   const TableId& table = index.numbering().table();
-  const BlockGrid grid = BlockGrid::by_slices(index.numbering());
-  const auto writer_of = [&](Metric metric) {
-    const AtomicFile* const file = files[static_cast<int>(metric)].get();
-    return file != nullptr ? std::optional(TableWriter({table, metric}, grid, *file)) : std::nullopt;
-  };
-  std::optional<TableWriter> results = solved_for == Metric::kDtz ? writer_of(Metric::kWdl) : std::nullopt;
-  std::optional<TableWriter> distances = writer_of(solved_for);
+  if (results != nullptr) results_.emplace(FileId{table, Metric::kWdl}, grid_, *results);
+  if (distances != nullptr) distances_.emplace(FileId{table, solved_for}, grid_, *distances);
+}
 
-  const std::vector<std::uint64_t> runs = runs_in_order(index, grid);
-  const std::vector<std::uint64_t> blocks = blocks_of(grid, runs);
-  // Blocks are encoded side by side in batches, and written in order between the batches.
-  std::vector<std::array<EncodedBlock, 2>> batch(
-      std::min<std::size_t>(blocks.size(), std::size_t{128} * resources.threads));
-  for (std::size_t first = 0; first < blocks.size(); first += batch.size()) {
-    batch.resize(std::min(batch.size(), blocks.size() - first));
-    // A finished game's result is seen on the board, so such a table stores only its statistics.
-    parallel_for(table.finished() ? 0 : batch.size(), resources.threads, [&](std::size_t place, int /*thread*/) {
-      const std::uint64_t block = blocks[first + place];
-      const PackWork work{index, solution.sides, solved_for, grid.turn_of(block), grid.slabs_of(block)};
-      const auto encoder = encoders.borrow();
-      if (results) batch[place][0] = encoder->encode_results(resources.kernels, work);
-      if (distances) batch[place][1] = encoder->encode_distances(resources.kernels, work);
-    });
-    for (std::size_t place = 0; results && place < batch.size(); ++place)
-      results->add(blocks[first + place], batch[place][0]);
-    for (std::size_t place = 0; distances && place < batch.size(); ++place)
-      distances->add(blocks[first + place], batch[place][1]);
-    if (report) report(static_cast<double>(first + batch.size()) / static_cast<double>(blocks.size()));
+void SolutionWriter::write(const Wave& wave, const Resources& resources, ScratchPool<BlockEncoder>& encoders) {
+  std::vector<std::uint64_t> numbers;
+  for (const std::uint64_t run : wave.runs)
+    grid_.for_each_block_of(run, [&](std::uint64_t block) { numbers.push_back(block); });
+  // A finished game's result is seen on the board, so such a table stores only its statistics.
+  const bool is_stored = !index_.numbering().table().finished();
+  const std::size_t part_blocks = std::clamp<std::size_t>(numbers.size() / 128, 2, 16);
+  resources.team.for_each_part(numbers.size(), part_blocks, [&](std::size_t begin, std::size_t end) {
+    std::vector<Blocks> part;
+    const auto encoder = encoders.borrow();
+    for (const std::uint64_t number : std::span(numbers).subspan(begin, end - begin)) {
+      const PackWork work{index_, solver_.sides(), solved_for_, grid_.turn_of(number), grid_.slabs_of(number)};
+      part.push_back({number, is_stored && results_ ? encoder->encode_results(resources.kernels, work) : EncodedBlock{},
+                      is_stored && distances_ ? encoder->encode_distances(resources.kernels, work) : EncodedBlock{}});
+    }
+    add((wave.earlier_runs * (grid_.blocks() / grid_.runs())) + begin, std::move(part));
+  });
+}
+
+// One thread at a time writes all that is next in order, and the others go on encoding.
+void SolutionWriter::add(std::uint64_t first_place, std::vector<Blocks> blocks) {
+  std::unique_lock lock(mutex_);
+  waiting_.emplace(first_place, std::move(blocks));
+  if (std::exchange(is_writing_, true)) return;
+  while (const auto next = waiting_.extract(next_place_)) {
+    next_place_ += next.mapped().size();
+    lock.unlock();
+    for (const Blocks& block : next.mapped()) {
+      if (results_) results_->add(block.number, block.results);
+      if (distances_) distances_->add(block.number, block.distances);
+    }
+    lock.lock();
   }
-  const auto encoder = encoders.borrow();
-  if (results) results->finish(solution.statistics, runs, *encoder);
-  if (distances) distances->finish(solved_for == Metric::kDtw ? solution.statistics : Statistics{}, runs, *encoder);
+  is_writing_ = false;
+}
+
+void SolutionWriter::finish(BlockEncoder& encoder) {
+  assert(next_place_ == grid_.blocks());
+  std::vector<std::uint64_t> runs;
+  for (const Strip& strip : solver_.strips()) {
+    for (const Wave& wave : strip) runs.insert(runs.end(), wave.runs.begin(), wave.runs.end());
+  }
+  const Statistics statistics = solver_.statistics();
+  if (results_) results_->finish(statistics, runs, encoder);
+  if (distances_) distances_->finish(solved_for_ == Metric::kDtw ? statistics : Statistics{}, runs, encoder);
 }
 
 }  // namespace antibase

@@ -1,8 +1,9 @@
 // Writes solved tables to their files. All of it throws WriteError.
 #pragma once
 
-#include <filesystem>
-#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
 
 #include "generator/solver/solver.h"
 #include "generator/storage/block_encoder.h"
@@ -36,11 +37,39 @@ class TableWriter {
   Bytes unflushed_;
 };
 
-// By metric. A file that is not wanted is null.
-using TableOutput = std::array<std::unique_ptr<AtomicFile>, kMetrics.size()>;
+// Writes the files that one solution gives: wdl and dtz if it is for dtz, or else dtw. Waves may come from any threads
+// and in any order, and the bytes are the same.
+class SolutionWriter {
+ public:
+  // A file that is not wanted is null.
+  SolutionWriter(const SlabIndex& index, const Solver& solver, Metric solved_for, const AtomicFile* results,
+                 const AtomicFile* distances);
 
-// Writes the wanted files that a solution gives: wdl and dtz if it is for dtz, or else dtw. `report` may throw.
-void write_solution(const SlabIndex& index, const Solution& solution, Metric solved_for, const TableOutput& files,
-                    const Resources& resources, ScratchPool<BlockEncoder>& encoders, const ShareDone& report);
+  void write(const Wave& wave, const Resources& resources, ScratchPool<BlockEncoder>& encoders);
+
+  // Once every wave is written. It is for the caller to commit the files.
+  void finish(BlockEncoder& encoder);
+
+ private:
+  struct Blocks {
+    std::uint64_t number;
+    EncodedBlock results;
+    EncodedBlock distances;
+  };
+
+  void add(std::uint64_t first_place, std::vector<Blocks> blocks);
+
+  const SlabIndex& index_;
+  const Solver& solver_;
+  Metric solved_for_;
+  BlockGrid grid_;
+  std::optional<TableWriter> results_;
+  std::optional<TableWriter> distances_;
+
+  std::mutex mutex_;
+  std::map<std::uint64_t, std::vector<Blocks>> waiting_;  // by their place in the order of the files
+  std::uint64_t next_place_ = 0;
+  bool is_writing_ = false;
+};
 
 }  // namespace antibase

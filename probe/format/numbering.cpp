@@ -7,29 +7,41 @@
 #include <utility>
 
 namespace antibase {
+namespace {
 
-// Pawns come first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
-// another slab while one of an inner man stays in its own.
-void Numbering::order_axes() {
-  for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
-    for (const Color color : kColors) {
-      for (int copy = 0; copy < table_.material.count({color, kind}); ++copy) pieces_.at(men_++) = {color, kind};
-    }
-  }
+AxisPieces pieces_in_files(Material material) {
+  AxisPieces pieces = pieces_by_kind(material);
+  const int row = material.men() - 2;
   // Like men on an outer and an inner axis would be stored in both orders, so the lane man moves in front of them.
-  const Piece row_man = pieces_[row_axis()];
-  if (men_ == 2 || row_man.kind == kPawn || inner_pair() || pieces_[row_axis() - 1] != row_man) return;
-  std::swap(*std::ranges::find(pieces_, row_man), pieces_[lane_axis()]);
+  if (row > 0 && pieces[row].kind != kPawn && pieces[row] != pieces[row + 1] && pieces[row] == pieces[row - 1])
+    std::swap(*std::ranges::find(pieces, pieces[row]), pieces[row + 1]);
+  return pieces;
 }
 
-Numbering::Numbering(const TableId& table) : table_(table) {
-  assert(table.material.men() >= 2 && table.material.men() <= kMostMen);
-  order_axes();
-  for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
-  while (leaders_ < outer_men() && pieces_[leaders_] == pieces_[0]) ++leaders_;
-  for (int axis = 1; axis < outer_men(); ++axis) like_outer_men_ |= pieces_[axis] == pieces_[axis - 1];
+}  // namespace
 
-  const SymmetrySet symmetries = table.symmetries();
+AxisPieces pieces_by_kind(Material material) {
+  AxisPieces pieces{};
+  std::size_t men = 0;
+  for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
+    for (const Color color : kColors) {
+      for (int copy = 0; copy < material.count({color, kind}); ++copy) pieces.at(men++) = {color, kind};
+    }
+  }
+  return pieces;
+}
+
+Numbering::Numbering(const TableId& table) : Numbering(table, pieces_in_files(table.material), table.symmetries()) {}
+
+Numbering::Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet symmetries, Bitboard first_squares)
+    : table_(table), men_(table.material.men()), pieces_(pieces) {
+  assert(men_ >= 2 && men_ <= kMostMen);
+  for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
+  domains_[0] &= first_squares;
+  for (int axis = first_squares == kAllSquares ? 1 : 2; axis < outer_men(); ++axis)
+    like_previous_ |= pieces_[axis] == pieces_[axis - 1] ? 1 << axis : 0;
+  while (leaders_ < outer_men() && (leaders_ == 0 || is_like_previous(leaders_))) ++leaders_;
+
   for (const Square square : Squares(kAllSquares)) {
     Square least = square;
     for (const Symmetry symmetry : Symmetries(symmetries)) least = std::min(least, image(square, symmetry));
@@ -53,8 +65,8 @@ inline std::uint64_t Numbering::least_key(const AxisSquares& squares) const {
   const auto key_for = [&](Symmetry symmetry) {
     std::array<int, Outer + 1> turned{};
     for (int axis = 0; axis < Outer; ++axis) turned[axis] = image(squares[axis], symmetry);
-    for (int axis = 1; axis < Outer && like_outer_men_; ++axis) {
-      for (int at = axis; at > 0 && pieces_[at] == pieces_[at - 1]; --at) {
+    for (int axis = 1; axis < Outer && like_previous_ != 0; ++axis) {
+      for (int at = axis; at > 0 && is_like_previous(at); --at) {
         std::tie(turned[at - 1], turned[at]) = std::minmax({turned[at - 1], turned[at]});
       }
     }

@@ -27,10 +27,22 @@ inline TableId table_of(const Position& position) {
   return orient(position.rules(), position.board(), position.material(), position.turn()).table;
 }
 
+// The man on each axis.
+using AxisPieces = std::array<Piece, kMostMen>;
+
+// Pawns first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads another
+// slab while one of an inner man stays in its own.
+AxisPieces pieces_by_kind(Material material);
+
 class Numbering {
  public:
-  // The table must have from 2 to kMostMen men.
+  // As the table's files have it. The table must have from 2 to kMostMen men.
   explicit Numbering(const TableId& table);
+
+  // With the men in another order, in which like outer men are together. It may have only the positions with the first
+  // man on `first_squares`; he is then like no other man. `symmetries` must keep those squares and the table.
+  Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet symmetries,
+            Bitboard first_squares = kAllSquares);
 
   const TableId& table() const { return table_; }
   int men() const { return men_; }
@@ -41,6 +53,9 @@ class Numbering {
 
   // Whether the row man and the lane man are alike. Files then store only the order with the row man lower.
   bool inner_pair() const { return pieces_[row_axis()] == pieces_[lane_axis()]; }
+
+  // Whether an outer man may change places with the one before.
+  bool is_like_previous(int axis) const { return has_bit(like_previous_, axis); }
 
   // Where the man may stand.
   Bitboard domain(int axis) const { return domains_[axis]; }
@@ -90,8 +105,6 @@ class Numbering {
   int like_orders() const;
 
  private:
-  void order_axes();
-
   template <int Outer>
   std::uint64_t least_key(const AxisSquares& squares) const;
   template <class Work>
@@ -109,10 +122,10 @@ class Numbering {
   TableId table_;
   int men_ = 0;
   int leaders_ = 0;  // how many outer men are like the first
-  bool like_outer_men_ = false;
+  std::uint8_t like_previous_ = 0;  // a bit for each outer axis whose man is like the one before
   Bitboard least_images_ = 0;
   std::uint64_t slab_count_ = 1;
-  std::array<Piece, kMostMen> pieces_{};
+  AxisPieces pieces_{};
   std::array<Bitboard, kMostMen> domains_{};
   std::array<std::uint8_t, kMostMen - 2> radixes_{};
   std::array<std::array<std::uint8_t, kSquares>, kMostMen - 2> digits_{};

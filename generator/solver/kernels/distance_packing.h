@@ -2,7 +2,7 @@
 #pragma once
 
 #include "generator/solver/block_work.h"
-#include "generator/solver/kernels/sparse_slab.h"
+#include "generator/solver/kernels/records.h"
 #include "generator/solver/kernels/stored_positions.h"
 
 ANTIBASE_BEGIN_TARGET
@@ -15,40 +15,19 @@ struct SlabBytes {
   std::uint8_t* data() { return reinterpret_cast<std::uint8_t*>(ranks.data()); }
 };
 
-// Takes the eight planes from `first` up.
-inline void assign_bytes(SlabBytes& bytes, const SlabValues& values, SlabId slab, int first) {
-  const int used = values.used_planes(slab);
-  for (int k = 0; k < 8; ++k) {
-    SlabVectors rows = ranks_of(
-        [&](int plane) { return first + plane < used ? at(*values.planes(slab)[first + plane], k) : repeated(0); });
-    transpose_words(rows);
-    assign(bytes.ranks[k], [&](int file) { return swap_axes(transpose_bytes(rows[file])); });
-  }
-}
-
 class DistancePacker {
  public:
   explicit DistancePacker(PackedDistances& block) : block_(block) {}
 
-  // A loss with no record is a finished game.
-  void take_distances(const Slab& care, const LossRecord* records) {
-    is_wide_ = false;
-    for (const LossRecord* record = records; record != nullptr; record = record->earlier)
-      is_wide_ |= record->ply > 0xFF;
-    write_byte(low_, care, records, 0);
-    if (is_wide_) write_byte(high_, care, records, 8);
-  }
-
-  void take_distances(const SlabValues& values, SlabId slab) {
-    is_wide_ = values.used_planes(slab) > kDistancePlane + 8;
-    assign_bytes(low_, values, slab, kDistancePlane);
-    if (is_wide_) assign_bytes(high_, values, slab, kDistancePlane + 8);
+  // A position with no record is a finished game.
+  void take_distances(const Slab& care, const Settled& settled) {
+    is_wide_ = write_byte(low_, care, settled, 0) > 0xFF;
+    if (is_wide_) write_byte(high_, care, settled, 8);
   }
 
   void add_slab(int place, const Slab& care) {
     const std::size_t first = block_.listed;
-    const std::size_t cared = list_positions(care);
-    const std::size_t listed = first + list_changes(cared);
+    const std::size_t listed = first + list_changes(care);
     if (listed == first) return;
     Slab changes;
     fill(changes, 0);
@@ -63,40 +42,84 @@ class DistancePacker {
   // Each list of the positions that matter opens with what came before them, and has room for a vector past its end.
   using List = std::array<std::uint16_t, 1 + kSlabPositions + kSquares>;
 
+  // What a change is measured from at the start of a slab, so that the first lies at number 0.
+  static constexpr unsigned kBeforeSlab = (2 * kSlabPositions) - 1;
+
+  Ply last_listed() const { return block_.listed > 0 ? block_.plies[block_.listed - 1] : kNever; }
+
+  // Returns how many there are. A change may lie anywhere after the position that mattered before. It takes the
+  // roundest number, which leaves the fewest different masks to compress.
+  std::size_t list_changes(const Slab& care) {
+#ifdef ANTIBASE_AVX512
+    if (!is_wide_) return list_narrow_changes(list_positions(care));
+#endif
+    Ply* const plies = &block_.plies[block_.listed];
+    std::size_t changes = 0;
+    Ply last = last_listed();
+    unsigned end_of_last_row = kBeforeSlab;
+    for (const int row : Bits(squares_used(care, kOnRows))) {
+      const unsigned start = kSquares * row;
+      const auto number_of_last = [start](Bitboard lanes) { return start + std::bit_width(lanes) - 1; };
+      for (Bitboard rest = care.rows[row];;) {
+        Bitboard unlike = lanes_unlike(low_.data() + start, last & 0xFF);
+        unlike |= is_wide_ ? lanes_unlike(high_.data() + start, last >> 8) : -static_cast<Bitboard>(last > 0xFF);
+        unlike &= rest;
+        if (unlike == 0) break;
+        rest &= unlike ^ -unlike;
+        const unsigned number = start + first_square(unlike);
+        const Bitboard earlier = care.rows[row] & ~(unlike | -unlike);
+        const unsigned before = earlier != 0 ? number_of_last(earlier) : end_of_last_row;
+        last = static_cast<Ply>(low_.data()[number] | (is_wide_ ? high_.data()[number] << 8 : 0));
+        plies[changes] = last;
+        change_numbers_[changes++] = static_cast<std::uint16_t>(number & -std::bit_floor(number ^ before));
+      }
+      end_of_last_row = number_of_last(care.rows[row]);
+    }
+    return changes;
+  }
+
+  ANTIBASE_INLINE static Bitboard lanes_unlike(const std::uint8_t* row, std::uint8_t byte) {
+#ifdef ANTIBASE_FEATURES
+    const auto like = [&](int half) -> Bitboard {
+      const __m256i bytes = _mm256_load_si256(reinterpret_cast<const __m256i*>(row) + half);
+      return static_cast<std::uint32_t>(
+          _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(static_cast<char>(byte)))));
+    };
+    return ~(like(0) | (like(1) << 32));
+#else
+    Bitboard lanes = 0;
+    for (int first = 0; first < kSquares; first += 8) {
+      constexpr Bitboard kLowBits = 0x7F * kFileA;
+      const Bitboard differing = number_at<Bitboard>(row + first) ^ (byte * kFileA);
+      const Bitboard top_bits = (differing | ((differing & kLowBits) + kLowBits)) & ~kLowBits;
+      lanes |= ((top_bits * 0x0002040810204081) >> 56) << first;
+    }
+    return lanes;
+#endif
+  }
+
+#ifdef ANTIBASE_AVX512
   // Returns how many there are.
   std::size_t list_positions(const Slab& care) {
-    numbers_[0] = (2 * kSlabPositions) - 1;
-    plies_[0] = block_.listed > 0 ? block_.plies[block_.listed - 1] : kNever;
+    numbers_[0] = kBeforeSlab;
+    plies_[0] = last_listed();
     std::size_t end = 1;
     for (const int row : Bits(squares_used(care, kOnRows))) {
-#ifdef ANTIBASE_AVX512
       const Bitboard lanes = care.rows[row];
       const auto kept = [lanes](const RankVector& bytes) {
         return _mm512_maskz_compress_epi8(lanes, __m512i(bytes.parts[0]));
       };
       store_numbers(&numbers_[end], kept(byte_numbers()), _mm512_set1_epi16(static_cast<std::int16_t>(kSquares * row)));
       store_numbers(&plies_[end], kept(at(low_.ranks[row / 8], row % 8)), _mm512_setzero_si512());
-      if (!is_wide_) {
-        end += count(lanes);
-        continue;
-      }
-#endif
-      for (const int lane : Bits(care.rows[row])) {
-        const int number = (kSquares * row) + lane;
-        numbers_[end] = static_cast<std::uint16_t>(number);
-        plies_[end++] = static_cast<Ply>(low_.data()[number] | (is_wide_ ? high_.data()[number] << 8 : 0));
-      }
+      end += count(lanes);
     }
     return end - 1;
   }
 
-  // Returns how many there are. A change may lie anywhere after the position that mattered before. It takes the
-  // roundest number, which leaves the fewest different masks to compress.
-  std::size_t list_changes(std::size_t cared) {
+  std::size_t list_narrow_changes(std::size_t cared) {
+    using Numbers = std::uint16_t __attribute__((vector_size(64)));
     Ply* const plies = &block_.plies[block_.listed];
     std::size_t changes = 0;
-#ifdef ANTIBASE_AVX512
-    using Numbers = std::uint16_t __attribute__((vector_size(64)));
     for (std::size_t done = 0; done < cared; done += 32) {
       const __m512i own = _mm512_loadu_si512(&plies_[done + 1]);
       const __mmask32 changed = _mm512_mask_cmpneq_epi16_mask(_bzhi_u32(~0U, std::min<std::size_t>(cared - done, 32)),
@@ -108,18 +131,9 @@ class DistancePacker {
       _mm512_storeu_si512(&change_numbers_[changes], _mm512_maskz_compress_epi16(changed, __m512i(numbers & ~below)));
       changes += count(changed);
     }
-#else
-    for (std::size_t at = 1; at <= cared; ++at) {
-      const unsigned number = numbers_[at];
-      plies[changes] = plies_[at];
-      change_numbers_[changes] = static_cast<std::uint16_t>(number & -std::bit_floor(number ^ numbers_[at - 1]));
-      changes += plies_[at] != plies_[at - 1] ? 1 : 0;
-    }
-#endif
     return changes;
   }
 
-#ifdef ANTIBASE_AVX512
   ANTIBASE_INLINE static void store_numbers(std::uint16_t* target, __m512i bytes, __m512i added) {
     _mm512_storeu_si512(target,
                         _mm512_add_epi16(added, _mm512_cvtepu8_epi16(_mm512_maskz_extracti64x4_epi64(0xF, bytes, 0))));
@@ -132,19 +146,35 @@ class DistancePacker {
   }
 #endif
 
-  static void write_byte(SlabBytes& bytes, const Slab& care, const LossRecord* record, int shift) {
+  // Returns the union of the bits of the distances.
+  static unsigned write_byte(SlabBytes& bytes, const Slab& care, const Settled& settled, int shift) {
     for (const int row : Bits(squares_used(care, kOnRows))) set(bytes.ranks[row / 8], row % 8, repeated(0));
-    for (; record != nullptr; record = record->earlier) {
-      const Bitboard* word = record->words();
-      const auto byte = static_cast<std::uint8_t>(record->ply >> shift);
-      for (const int row : Bits(record->rows))
-        fill_lanes(bytes.data() + (std::ptrdiff_t{kSquares} * row), *word++ & care.rows[row], byte);
+    unsigned used_bits = 0;
+    for (const Record* record : {settled.losses, settled.wins}) {
+      for (; record != nullptr; record = record->next) {
+        prefetch(record->next);
+        if (record->is_of_captures) continue;
+        used_bits |= record->ply;
+        const auto byte = static_cast<std::uint8_t>(record->ply >> shift);
+        for_each_row(*record, [&](int row, Bitboard lanes) {
+          fill_lanes(bytes.data() + (std::ptrdiff_t{kSquares} * row), lanes & care.rows[row], byte);
+        });
+      }
     }
+    return used_bits;
   }
 
   ANTIBASE_INLINE static void fill_lanes(std::uint8_t* row, Bitboard lanes, std::uint8_t byte) {
 #ifdef ANTIBASE_AVX512
     _mm512_mask_storeu_epi8(row, lanes, _mm512_set1_epi8(static_cast<char>(byte)));
+#elif defined(ANTIBASE_AVX2)
+    const __m256i word = _mm256_set1_epi64x(static_cast<std::int64_t>(lanes));
+    const auto bits = ByteVector(Vector{} + 0x8040201008040201);
+    for (const Bitboard half : {0, 1}) {
+      const auto order = __m256i((Vector{0, 1, 2, 3} + (4 * half)) * kFileA);
+      reinterpret_cast<ByteVector*>(row)[half] |=
+          ByteVector((ByteVector(_mm256_shuffle_epi8(word, order)) & bits) == bits) & byte;
+    }
 #else
     for (const int lane : Bits(lanes)) row[lane] = byte;
 #endif
@@ -152,8 +182,10 @@ class DistancePacker {
 
   SlabBytes low_;
   SlabBytes high_;
+#ifdef ANTIBASE_AVX512
   List numbers_;
   List plies_;
+#endif
   List change_numbers_;
   PackedDistances& block_;
   bool is_wide_ = false;
@@ -162,27 +194,30 @@ class DistancePacker {
 inline void pack_distances(const PackWork& work, PackedDistances& block) {
   const Numbering& numbering = work.index.numbering();
   const SlabAttacks attacks(numbering);
-  const SideState& side = work.sides[work.turn];
+  const SideValues& side = work.sides[work.turn];
   const bool omits_wins = omits_win_distances(numbering.table());
   DistancePacker packer(block);
   const SlabRange slabs = work.index.slabs_of(work.block);
   for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
-    Slab stored;
-    assign_stored(stored, work.index, attacks, slab, work.turn, *side.sets[slab].forced);
-    Slab care;
-    if (work.solved_for == Metric::kDtz) {
-      if (!assign(care, [&](int k) { return at(stored, k) & at(side.values.lost(slab), k); })) continue;
-      packer.take_distances(care, side.sets[slab].losses);
-    } else {
-      Slab omitted;
-      assign(omitted, [&](int k) { return omits_wins ? at(side.values.won(slab), k) : repeated(0); });
-      keep_omitted_wins(omitted, numbering, Placement(numbering, work.index.squares(slab)), work.turn);
-      const auto is_measured = [&](int k) {
-        return at(side.values.lost(slab), k) | (at(side.values.won(slab), k) & ~at(omitted, k));
-      };
-      if (!assign(care, [&](int k) { return at(stored, k) & is_measured(k); })) continue;
-      packer.take_distances(side.values, slab);
+    if (slab + 1 < slabs.end) {
+      prefetch(side.settled[slab + 1].losses);
+      prefetch(side.values.lost(slab + 1));
+      prefetch(*side.forced[slab + 1]);
     }
+    Slab care;
+    assign_stored(care, work.index, attacks, slab, work.turn, *side.forced[slab]);
+    Slab wins;
+    bool has_wins = work.solved_for == Metric::kDtw &&
+                    assign(wins, [&](int k) { return at(care, k) & at(side.values.won(slab), k); });
+    if (has_wins && omits_wins) {
+      Slab omitted;
+      copy(omitted, wins);
+      keep_omitted_wins(omitted, numbering, Placement(numbering, work.index.squares(slab)), work.turn);
+      has_wins = remove(wins, omitted);
+    }
+    if (!keep(care, side.values.lost(slab)) && !has_wins) continue;
+    if (has_wins) add(care, wins);
+    packer.take_distances(care, {side.settled[slab].losses, has_wins ? side.settled[slab].wins : nullptr});
     packer.add_slab(place_in_block(work.index, slab, work.block), care);
   }
 }

@@ -11,13 +11,15 @@ namespace antibase::ANTIBASE_TARGET {
 
 class Exits {
  public:
-  Exits(const ExitContext& context, Routes& routes)
+  // With kDistancePlane as `most_planes`, it finds the results alone.
+  Exits(const ExitContext& context, Routes& routes, int most_planes = kMostPlanes)
       : attacks_(context.index->numbering()),
         context_(context),
         numbering_(context.index->numbering()),
         rules_(*numbering_.table().rules),
         board_(numbering_.table().board),
-        routes_(routes) {}
+        routes_(routes),
+        most_planes_(most_planes) {}
 
   const SlabAttacks& attacks() const { return attacks_; }
 
@@ -69,7 +71,7 @@ class Exits {
 
   void offer(BestExit& best, const Placement& after, Color turn, const Slab& movers) {
     Planes values;
-    Fetch::run(values, routes_.find(after, turn), after, movers);
+    fetch(values, routes_.find(after, turn), after, movers, most_planes_);
     best.offer(movers, values);
   }
 
@@ -99,7 +101,7 @@ class Exits {
     if (!attacks_.remove_checks(movers, after, step.mover())) return;
     if (after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to)) {
       Slab promoting;
-      for (const Kind kind : rules_.promotions()) {
+      for (const Kind kind : context_.promotions[step.mover()] ? rules_.promotions().last(1) : rules_.promotions()) {
         step.promotion = kind;
         copy(promoting, movers);
         offer_landing(step, after.changed(step.slot, kind), promoting);
@@ -208,6 +210,7 @@ class Exits {
   const Rules& rules_;
   const Board& board_;
   Routes& routes_;
+  int most_planes_;
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <type_traits>
 
 #include "generator/solver/kernels/slab_symmetry.h"
 #include "generator/solver/routes.h"
+#include "generator/solver/row_values.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -23,27 +25,37 @@ struct Planes {
   }
 };
 
+// `Values` is SlabValues, or RowValues if the row man there is on one square.
+template <class Values>
 class Fetch {
  public:
-  // Values outside `wanted` come out arbitrary. Every position of `wanted` must be one that the route's table holds.
-  static void run(Planes& planes, const Route& route, const Placement& men, const Slab& wanted) {
-    if (route.values == nullptr) {
-      planes.used = kDistancePlane;
-      fill(planes[kWonPlane], route.result == Result::kWin ? kAllSquares : 0);
-      fill(planes[kLostPlane], route.result == Result::kLoss ? kAllSquares : 0);
-      return;
-    }
-    Fetch fetch(route, men);
-    if (route.row_axis < 0 || route.lane_axis < 0) {
-      fetch.one_line(planes, wanted);
-    } else if (std::min(route.row_axis, route.lane_axis) == fetch.row_axis_) {
-      fetch.whole_slab(planes);
-    } else {
-      fetch.line_by_line(planes, wanted);
+  // It reads no more than `most_planes`.
+  Fetch(const Route& route, const Values& values, const Placement& men, int most_planes)
+      : route_(route),
+        index_(*route.index),
+        values_(values),
+        row_axis_(index_.numbering().row_axis()),
+        most_planes_(most_planes) {
+    for (int axis = 0; axis <= row_axis_ + 1; ++axis) {
+      const Where where = men.where[route.slot_of_axis[axis]];
+      if (!is_square(where)) continue;
+      squares_[axis] = square_of(where);
+      if (axis < row_axis_) key_ += key_term(axis, squares_[axis]);
     }
   }
 
+  // Values outside `wanted` come out arbitrary. Every position of `wanted` must be one that the route's table holds.
+  void run(Planes& planes, const Slab& wanted) const {
+    if constexpr (kHasSlabs) {
+      if (route_.row_axis < 0 || route_.lane_axis < 0) return one_line(planes, wanted);
+      if (std::min(route_.row_axis, route_.lane_axis) == row_axis_) return whole_slab(planes);
+    }
+    line_by_line(planes, wanted);
+  }
+
  private:
+  static constexpr bool kHasSlabs = std::is_same_v<Values, SlabValues>;
+
   // One word of each plane: the values as one man ranges over the board.
   struct Line {
     std::array<Bitboard, kMostPlanes> words;
@@ -51,13 +63,13 @@ class Fetch {
     Symmetry symmetry = kIdentity;  // which takes the man's squares to the bits of the words
   };
 
-  Fetch(const Route& route, const Placement& men)
-      : route_(route), index_(*route.index), values_(*route.values), row_axis_(index_.numbering().row_axis()) {
-    for (int axis = 0; axis <= row_axis_ + 1; ++axis) {
-      const Where where = men.where[route.slot_of_axis[axis]];
-      if (!is_square(where)) continue;
-      squares_[axis] = square_of(where);
-      if (axis < row_axis_) key_ += key_term(axis, squares_[axis]);
+  int used_planes(SlabId slab) const { return std::min(values_.used_planes(slab), most_planes_); }
+
+  ANTIBASE_INLINE Bitboard word(SlabId slab, int plane, Square row) const {
+    if constexpr (kHasSlabs) {
+      return values_.planes(slab)[plane]->rows[row];
+    } else {
+      return values_.words(slab, row)[plane];
     }
   }
 
@@ -69,7 +81,7 @@ class Fetch {
   // Both inner men are the inner men there too.
   void whole_slab(Planes& planes) const {
     const SlabLink link = index_.link(key_);
-    planes.used = values_.used_planes(link.slab());
+    planes.used = used_planes(link.slab());
     for (int plane = 0; plane < planes.used; ++plane) {
       assign_preimage(planes[plane], *values_.planes(link.slab())[plane], symmetry_of(link));
       if (route_.row_axis > route_.lane_axis) transpose(planes[plane]);
@@ -77,7 +89,7 @@ class Fetch {
   }
 
   // At most one inner man is left, so the values are the same along the other direction.
-  void one_line(Planes& planes, const Slab& wanted) {
+  void one_line(Planes& planes, const Slab& wanted) const {
     const Where direction = route_.row_axis >= 0 ? kOnRows : kOnLanes;
     const int axis = std::max(route_.row_axis, route_.lane_axis);
     Line line;
@@ -99,7 +111,7 @@ class Fetch {
   }
 
   // One inner man, at least, is an outer man there, so each of its squares has another slab.
-  void line_by_line(Planes& planes, const Slab& wanted) {
+  void line_by_line(Planes& planes, const Slab& wanted) const {
     const bool by_rows = route_.row_axis < route_.lane_axis;
     const int stepping = std::min(route_.row_axis, route_.lane_axis);
     const int ranging = std::max(route_.row_axis, route_.lane_axis);
@@ -144,11 +156,13 @@ class Fetch {
     const SlabLink link = index_.link(key);
     const Symmetry symmetry = symmetry_of(link);
     const Square other = image(squares_[axis == row_axis_ ? axis + 1 : row_axis_], symmetry);
-    Slab* const* const stored = values_.planes(link.slab());
-    line.used = values_.used_planes(link.slab());
+    line.used = used_planes(link.slab());
     line.symmetry = symmetry;
-    for (int plane = 0; plane < line.used; ++plane) {
-      line.words[plane] = axis == row_axis_ ? column(*stored[plane], other) : stored[plane]->rows[other];
+    if (axis != row_axis_) {
+      for (int plane = 0; plane < line.used; ++plane) line.words[plane] = word(link.slab(), plane, other);
+    } else if constexpr (kHasSlabs) {
+      for (int plane = 0; plane < line.used; ++plane)
+        line.words[plane] = column(*values_.planes(link.slab())[plane], other);
     }
   }
 
@@ -157,19 +171,26 @@ class Fetch {
     const SlabLink link = index_.link(key);
     const Square row = image(squares_[row_axis_], symmetry_of(link));
     const Square lane = image(squares_[row_axis_ + 1], symmetry_of(link));
-    const int used = values_.used_planes(link.slab());
+    const int used = used_planes(link.slab());
     for (; line.used < used; ++line.used) line.words[line.used] = 0;
-    Slab* const* const stored = values_.planes(link.slab());
-    for (int plane = 0; plane < used; ++plane) line.words[plane] |= bits & -((stored[plane]->rows[row] >> lane) & 1);
+    for (int plane = 0; plane < used; ++plane) line.words[plane] |= bits & -((word(link.slab(), plane, row) >> lane) & 1);
   }
 
   const Route& route_;
   const SlabIndex& index_;
-  const SlabValues& values_;
-  int row_axis_;           // of the route's table
+  const Values& values_;
+  int row_axis_;  // of the route's table
+  int most_planes_;
   AxisSquares squares_{};  // of the men that are on one square, not yet flipped
   std::uint32_t key_ = 0;  // the terms of those men
 };
+
+inline void fetch(Planes& planes, const Route& route, const Placement& men, const Slab& wanted, int most_planes) {
+  if (route.values != nullptr) return Fetch(route, *route.values, men, most_planes).run(planes, wanted);
+  planes.used = kDistancePlane;
+  fill(planes[kWonPlane], route.result == Result::kWin ? kAllSquares : 0);
+  fill(planes[kLostPlane], route.result == Result::kLoss ? kAllSquares : 0);
+}
 
 }  // namespace antibase::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

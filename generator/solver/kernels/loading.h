@@ -2,35 +2,39 @@
 #pragma once
 
 #include "generator/solver/kernels/exits.h"
-#include "generator/solver/kernels/side_sweep.h"
 #include "generator/solver/kernels/slab_moves.h"
 #include "generator/solver/kernels/unpacking.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+inline void add_planes(SlabValues& values, SlabId slab, const Planes& planes, Arena& arena) {
+  for (int plane = values.used_planes(slab); plane < planes.used; ++plane)
+    copy(values.add_plane(slab, arena), planes[plane]);
+}
+
 inline void load_captures(const LoadWork& work) {
   const SlabIndex& index = *work.context.index;
   LoadedSide& side = work.sides[work.turn];
-  Arena& arena = work.worker.arena;
-  Exits exits(work.context, work.worker.routes);
+  // For dtw, an offer that wins too slowly for the clock does no harm: it is a win all the same.
+  const bool is_dtz = work.context.metric == Metric::kDtz;
+  Exits exits(work.context, work.routes, side.values != nullptr || is_dtz ? kMostPlanes : kDistancePlane);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     const Placement men(index.numbering(), index.squares(slab));
     Slab legal;
     BestExit best;
     if (exits.attacks().assign_legal(legal, men, work.turn)) exits.offer_captures(best, men, work.turn, legal);
-    const Planes& values = best.finish(work.context.metric);
-    if (!side.losing_captures.empty()) {
-      // For dtw, an offer that wins too slowly for the clock does no harm: it is a win all the same.
-      const bool has_slow = work.context.metric == Metric::kDtz && values.used > kDistancePlane;
-      const Slab& slow = has_slow ? values[kDistancePlane] : kEmptySlab;
-      assign(*side.losing_captures[slab], [&](int k) { return at(values[kLostPlane], k) & ~at(slow, k); });
+    Planes& values = best.finish(side.values != nullptr ? work.context.metric : Metric::kDtz);
+    if (side.losing_captures != nullptr) {
+      const Slab& slow = is_dtz && values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
+      Slab& losses = *((*side.losing_captures)[slab] = work.scratch.new_slab());
+      assign(losses, [&](int k) { return at(values[kLostPlane], k) & ~at(slow, k); });
     }
     if (side.values == nullptr) continue;
-    assign(side.values->won(slab), [&](int k) { return at(values[kWonPlane], k) | ~at(legal, k); });
-    copy(side.values->lost(slab), values[kLostPlane]);
+    assign(values[kWonPlane], [&](int k) { return at(values[kWonPlane], k) | ~at(legal, k); });
+    add_planes(*side.values, slab, values, work.arena);
+    side.unread[slab] = work.scratch.new_slab();
     copy(*side.unread[slab], best.found());
-    store_distances(*side.values, slab, best.found(), values, arena);
   }
 }
 
@@ -46,59 +50,67 @@ inline void add_distances(const LoadWork& work, SlabId slab, const Slab& positio
     if (own < values.used_planes(slab)) {
       add(*values.planes(slab)[own], planes[plane]);
     } else {
-      copy(values.add_plane(slab, work.worker.arena), planes[plane]);
+      copy(values.add_plane(slab, work.arena), planes[plane]);
     }
   }
 }
 
-// Leaves as unread the positions that are won or lost and have no capture.
-inline void load_results(const LoadWork& work, const StoredBlock& block) {
-  const SlabIndex& index = *work.context.index;
-  const SlabMoves moves(index, work.turn);
+// Takes the planes of a wdl file. Leaves as unread the positions that are won or lost and have no capture.
+inline void add_results(const LoadWork& work, const SlabMoves& moves, SlabId slab, Planes& stored, bool omits_offers) {
   LoadedSide& side = work.sides[work.turn];
-  const std::vector<Slab*>& losing_captures = work.sides[opponent(work.turn)].losing_captures;
+  Slab offers;
+  if (omits_offers) {
+    const PageArray<Slab*>& losing_captures = *work.sides[opponent(work.turn)].losing_captures;
+    moves.find_offers(offers, slab,
+                      [&](SlabId target, Slab& /*scratch*/) -> const Slab& { return *losing_captures[target]; });
+  } else {
+    fill(offers, 0);
+  }
+  stored.used = std::min(stored.used, kDistancePlane + 1);
+  stored.grow(kDistancePlane);
+
+  Slab& won = side.values->won(slab);
+  Slab& decided = *side.unread[slab];
+  assign(decided, [&](int k) {
+    return ~(at(decided, k) | at(won, k)) & (at(stored[kWonPlane], k) | at(stored[kLostPlane], k) | at(offers, k));
+  });
+  remove(stored[kLostPlane], offers);
+  assign(won, [&](int k) { return at(won, k) | (at(decided, k) & ~at(stored[kLostPlane], k)); });
+  keep(stored[kLostPlane], decided);
+  add(side.values->lost(slab), stored[kLostPlane]);
+  if (work.context.metric == Metric::kDtw || stored.used == kDistancePlane) return;
+  assign(offers, [&](int k) { return at(decided, k) & ~at(offers, k); });
+  add_distances(work, slab, offers, stored, kDistancePlane);
+}
+
+// Finds the positions whose distances a dtw file stores, and leaves as unread the wins that it omits.
+inline bool assign_measured(Slab& measured, const LoadWork& work, SlabId slab, bool omits_wins) {
+  const SlabIndex& index = *work.context.index;
+  LoadedSide& side = work.sides[work.turn];
+  Slab& unread = *side.unread[slab];
+  copy(measured, unread);
+  keep(unread, omits_wins ? side.values->won(slab) : kEmptySlab);
+  keep_omitted_wins(unread, index.numbering(), Placement(index.numbering(), index.squares(slab)), work.turn);
+  return remove(measured, unread);
+}
+
+inline void load_results(const LoadWork& work, const StoredBlock& block) {
+  const SlabMoves moves(*work.context.index, work.turn);
   BlockUnpacker unpacker(block);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     Planes stored;
-    unpacker.unpack_slab(index, slab, stored);
-    Slab offers;
-    fill(offers, 0);
-    if (block.omits_wins && stored.used == kWdlPlanes)
-      moves.find_offers(offers, slab,
-                        [&](SlabId target, Slab& /*scratch*/) -> const Slab& { return *losing_captures[target]; });
-    stored.used = std::min(stored.used, kDistancePlane + 1);
-    stored.grow(kDistancePlane);
-
-    Slab& won = side.values->won(slab);
-    Slab& decided = *side.unread[slab];
-    assign(decided, [&](int k) {
-      return ~(at(decided, k) | at(won, k)) & (at(stored[kWonPlane], k) | at(stored[kLostPlane], k) | at(offers, k));
-    });
-    remove(stored[kLostPlane], offers);
-    assign(won, [&](int k) { return at(won, k) | (at(decided, k) & ~at(stored[kLostPlane], k)); });
-    keep(stored[kLostPlane], decided);
-    add(side.values->lost(slab), stored[kLostPlane]);
-    if (work.context.metric == Metric::kDtw || stored.used == kDistancePlane) continue;
-    assign(offers, [&](int k) { return at(decided, k) & ~at(offers, k); });
-    add_distances(work, slab, offers, stored, kDistancePlane);
+    unpacker.unpack_slab(*work.context.index, slab, stored);
+    add_results(work, moves, slab, stored, block.omits_wins && stored.used == kWdlPlanes);
   }
 }
 
-// Leaves as unread the wins that the file omits.
 inline void load_distances(const LoadWork& work, const StoredBlock& block) {
-  const SlabIndex& index = *work.context.index;
-  LoadedSide& side = work.sides[work.turn];
   BlockUnpacker unpacker(block);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
-    Slab& unread = *side.unread[slab];
-    Slab measured;
-    copy(measured, unread);
-    keep(unread, block.omits_wins ? side.values->won(slab) : kEmptySlab);
-    keep_omitted_wins(unread, index.numbering(), Placement(index.numbering(), index.squares(slab)), work.turn);
-    remove(measured, unread);
     Planes stored;
-    unpacker.unpack_slab(index, slab, stored);
-    add_distances(work, slab, measured, stored, 0);
+    unpacker.unpack_slab(*work.context.index, slab, stored);
+    Slab measured;
+    if (assign_measured(measured, work, slab, block.omits_wins)) add_distances(work, slab, measured, stored, 0);
   }
 }
 
@@ -106,6 +118,18 @@ inline void transpose_values(const LoadWork& work) {
   const SlabValues& values = *work.sides[work.turn].values;
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     for (int plane = 0; plane < values.used_planes(slab); ++plane) transpose(*values.planes(slab)[plane]);
+  }
+}
+
+inline void reorder_values(const ReorderWork& work) {
+  for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
+    const Placement men(work.index.numbering(), work.index.squares(slab));
+    Slab placements;
+    Planes values;
+    if (assign_placements(placements, work.index.numbering(), men))
+      fetch(values, work.source, men, placements, kMostPlanes);
+    values.grow(kDistancePlane);
+    add_planes(work.values, slab, values, work.arena);
   }
 }
 

@@ -6,13 +6,28 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// Keeps the positions that have the least distance, and returns it. It is found a bit at a time, from the highest.
+ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, SlabId slab) {
+  SlabVectors least = ranks_of([&](int k) { return at(positions, k); });
+  unsigned distance = 0;
+  for (int plane = values.used_planes(slab) - 1; plane >= kDistancePlane; --plane) {
+    const Slab& bits = *values.planes(slab)[plane];
+    const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
+    const RankVector dropped = repeated(some_clear ? kAllSquares : 0);
+    least = ranks_of([&](int k) { return least[k] & ~(at(bits, k) & dropped); });
+    distance = (distance << 1) | (some_clear ? 0 : 1);
+  }
+  assign(positions, [&](int k) { return least[k]; });
+  return distance;
+}
+
 // The best moves of the wins that a dtw file omits. The other side's losses must have their distances.
 class WinMeasure {
  public:
   explicit WinMeasure(const LoadWork& work)
       : index_(*work.context.index),
         moves_(index_, work.turn),
-        exits_(work.context, work.worker.routes),
+        exits_(work.context, work.routes),
         other_(*work.sides[opponent(work.turn)].values),
         turn_(work.turn) {}
 

@@ -2,97 +2,142 @@
 // is written by one thread while others read what they need.
 #pragma once
 
+#include <utility>
+
 #include "generator/solver/kernels/quiet_moves.h"
-#include "generator/solver/kernels/side_sweep.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Lowers the flag and tells whether it was raised. On ply 2 every slab has the captures of ply 1 to look at.
-ANTIBASE_INLINE bool take_flag(std::uint8_t& flag, Ply ply) {
-  if (flag == 0) return ply == 2;
+// The slabs of a part that a pass has work for. They are far apart in memory, so each is fetched ahead of its turn.
+class Visits {
+ public:
+  void add_if(bool has_work, SlabId slab, bool woken) {
+    visits_[size_] = {slab, woken};
+    size_ += has_work ? 1 : 0;
+  }
+
+  bool empty() const { return size_ == 0; }
+
+  template <class Prefetch, class Visit>
+  ANTIBASE_INLINE void for_each(const Prefetch& prefetch_for, const Visit& visit) const {
+    for (std::size_t place = 0; place < size_; ++place) {
+      if (place + 1 < size_) prefetch_for(visits_[place + 1].slab, visits_[place + 1].woken);
+      visit(visits_[place].slab, visits_[place].woken);
+    }
+  }
+
+ private:
+  struct Entry {
+    SlabId slab;
+    bool woken;
+  };
+
+  std::array<Entry, kMostSlabsOfPart + 1> visits_;
+  std::size_t size_ = 0;
+};
+
+ANTIBASE_INLINE bool take_flag(std::uint8_t& flag) {
+  if (flag == 0) return false;
   flag = 0;
   return true;
 }
 
-inline void release_held_losses(const SideSweep& side, const QuietMoves& replies, SlabId slab) {
-  const LossRecord& record = *side.sets(slab).losses;
+// A capture that falls due is lost. After any other exit, the position is lost once its quiet moves are.
+inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMoves& moves, SlabId slab, bool woken) {
+  SlabStage& stage = side.stage(slab);
+  SlabAgenda& agenda = side.agenda(slab);
+  bool found = false;
   Slab losses;
-  assign_recorded(losses, record);
-  add(side.values().lost(slab), losses);
-  side.agenda(slab).holds_losses = false;
-  side.agenda(slab).last_loss = static_cast<Ply>(record.ply);
-  replies.wake_origins(slab, &SlabAgenda::may_win);
+  for (; agenda.next_loss == sweep.ply; agenda.next_loss = first_ply_of(stage.loss_stamps)) {
+    Record& due = *std::exchange(stage.loss_stamps, stage.loss_stamps->next);
+    if (due.is_of_captures) {
+      due.next = std::exchange(stage.settled.losses, &due);
+      side.add_fresh(slab, due);
+      found = true;
+    } else {
+      assign_recorded(losses, due);
+      side.remove_from(stage.held, losses);
+      woken = true;
+    }
+  }
+  if (!woken || agenda.is_closed) return found;
+  const Slab& held = or_empty(stage.held);
+  if (stage.open != nullptr) {
+    agenda.is_safe = !assign(losses, [&](int k) { return at(*stage.open, k) & ~at(held, k); });
+  } else {
+    const Slab& won = side.won(slab);
+    const Slab& lost = side.lost(slab);
+    const Slab& forced = side.forced(slab);
+    agenda.is_closed = !assign(losses, [&](int k) { return ~(at(won, k) | at(lost, k) | at(forced, k)); });
+    agenda.is_safe = !remove(losses, held);
+  }
+  if (agenda.is_safe || !moves.keep_cornered(losses, slab)) return found;
+  side.settle_losses(slab, losses, sweep.ply);
+  if (!follows_early_captures(sweep)) add(side.lost(slab), losses);
+  return true;
 }
 
-inline bool find_losses(const SideSweep& side, const QuietMoves& moves, SlabId slab, Ply ply, bool woken) {
-  SlabSets& sets = side.sets(slab);
-  Slab due;
-  const bool some_due =
-      side.agenda(slab).next_stamp == ply &&
-      assign(due, [&](int k) { return at(or_empty(sets.stamped), k) & ~at(or_empty(sets.safe), k); }) &&
-      side.keep_due(due, slab, ply);
-  if (!some_due && (!woken || sets.open == nullptr)) return false;
-
-  // An open position may lose once its last losing exit has fallen due.
-  Slab losses;
-  bool found = assign(losses, [&](int k) {
-    const RankVector unstamped = woken ? ~(at(or_empty(sets.stamped), k) | at(or_empty(sets.safe), k)) : repeated(0);
-    return at(or_empty(sets.open), k) & (some_due ? unstamped | at(due, k) : unstamped);
-  });
-  found = found && moves.keep_cornered(losses, slab);
-  if (some_due) {
-    found = assign(losses, [&](int k) { return at(losses, k) | (at(due, k) & at(*sets.forced, k)); });
-    side.clear_distance(slab, due, ply);
-    side.remove_from(sets.stamped, due);
+// On the ply after the early captures, the wins are found from the lost planes, so that ply's losses join them later.
+inline void add_losses_held_back(const Sweep& sweep, const SideSweep& side) {
+  if (sweep.ply != 3 || sweep.context.metric != Metric::kDtz) return;
+  for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
+    if (const FreshLosses& fresh = side.fresh(slab, sweep.ply); fresh.for_ply == sweep.ply)
+      add_recorded(side.lost(slab), *fresh.first);
   }
-  if (!found) return false;
-  side.remove_from(sets.open, losses);
-  side.set_distance(slab, losses, ply);
-  side.count(slab, losses, Result::kLoss, ply);
-  side.record_losses(slab, losses, ply);
-  side.agenda(slab).holds_losses = true;
-  return true;
 }
 
 inline SweepResult settle_losses(const Sweep& sweep) {
   SweepResult result;
   for (const Color turn : kColors) {
     const SideSweep side(sweep, turn);
-    const QuietMoves moves(sweep, turn);
-    const QuietMoves replies(sweep, opponent(turn));
+    add_losses_held_back(sweep, side);
+    Visits visits;
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
       SlabAgenda& agenda = side.agenda(slab);
-      if (agenda.holds_losses) release_held_losses(side, replies, slab);
-      const bool woken = take_flag(agenda.may_lose, sweep.ply);
-      if (woken || agenda.next_stamp == sweep.ply)
-        result.settled_any |= find_losses(side, moves, slab, sweep.ply, woken);
+      const bool woken = (take_flag(agenda.may_lose) || follows_early_captures(sweep)) && !agenda.is_safe;
+      visits.add_if(woken || agenda.next_loss == sweep.ply, slab, woken);
     }
+    if (visits.empty()) continue;
+    const SideSweep other(sweep, opponent(turn));
+    const QuietMoves moves(sweep, turn);
+    const QuietMoves replies(sweep, opponent(turn));
+    visits.for_each(
+        [&](SlabId slab, bool woken) {
+          if (side.agenda(slab).next_loss == sweep.ply) prefetch(side.stage(slab).loss_stamps);
+          if (!woken) return;
+          const SlabStage& stage = side.stage(slab);
+          prefetch(other.won(slab));
+          if (stage.held != nullptr) prefetch(*stage.held);
+          if (stage.open != nullptr) return prefetch(*stage.open);
+          for (const Slab* const set : {&side.won(slab), &side.lost(slab), &side.forced(slab)}) prefetch(*set);
+        },
+        [&](SlabId slab, bool woken) {
+          if (!find_losses(sweep, side, moves, slab, woken)) return;
+          result.settled_any = true;
+          replies.announce_losses(slab);
+        });
   }
   return result;
 }
 
-inline bool find_wins(const SideSweep& side, const QuietMoves& moves, SlabId slab, Ply ply, bool woken) {
-  SlabSets& sets = side.sets(slab);
+inline bool find_wins(const Sweep& sweep, const SideSweep& side, const QuietMoves& moves, SlabId slab, bool woken) {
+  SlabStage& stage = side.stage(slab);
+  SlabAgenda& agenda = side.agenda(slab);
   Slab wins;
-  bool found = false;
-  if (woken && sets.open != nullptr) {
+  if (woken) {
     moves.find_moves_to_losses(wins, slab);
-    found = keep(wins, *sets.open);
+    const bool found = stage.open != nullptr ? keep(wins, *stage.open) : remove(wins, side.forced(slab));
+    if (!found && agenda.next_win != sweep.ply) return false;
+  } else {
+    fill(wins, 0);
   }
-  // Those that are due have their distance already.
-  if (found) side.set_distance(slab, wins, ply);
-  Slab due;
-  if (side.agenda(slab).next_stamp == ply &&
-      assign(due, [&](int k) { return at(or_empty(sets.stamped), k) & at(or_empty(sets.safe), k); }) &&
-      side.keep_due(due, slab, ply)) {
-    found = assign(wins, [&](int k) { return found ? at(wins, k) | at(due, k) : at(due, k); });
+  if (agenda.next_win == sweep.ply) {
+    add_recorded(wins, *std::exchange(stage.win_stamps, stage.win_stamps->next));
+    agenda.next_win = first_ply_of(stage.win_stamps);
   }
-  if (!found) return false;
-  add(side.values().won(slab), wins);
-  side.count(slab, wins, Result::kWin, ply);
-  side.remove_from(sets.open, wins);
-  side.remove_from(sets.stamped, wins);
+  if (!remove(wins, side.won(slab))) return false;
+  side.settle_wins(slab, wins, sweep.ply);
   return true;
 }
 
@@ -100,19 +145,31 @@ inline SweepResult settle_wins(const Sweep& sweep) {
   SweepResult result;
   for (const Color turn : kColors) {
     const SideSweep side(sweep, turn);
-    const QuietMoves moves(sweep, turn);
-    const QuietMoves replies(sweep, opponent(turn));
+    Visits visits;
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
       SlabAgenda& agenda = side.agenda(slab);
-      const bool woken = take_flag(agenda.may_win, sweep.ply);
-      const bool due = agenda.next_stamp == sweep.ply;
-      if ((woken || due) && find_wins(side, moves, slab, sweep.ply, woken)) {
-        result.settled_any = true;
-        replies.wake_origins(slab, &SlabAgenda::may_lose);
-      }
-      if (due) side.schedule_next_stamp(slab);
-      result.next_stamp = std::min(result.next_stamp, agenda.next_stamp);
+      const bool woken = (take_flag(agenda.may_win[sweep.ply % 2]) || follows_early_captures(sweep)) && !agenda.is_closed;
+      const bool due = agenda.next_win == sweep.ply;
+      visits.add_if(woken || due, slab, woken);
+      result.next_stamp = std::min({result.next_stamp, agenda.next_loss, due ? kNever : agenda.next_win});
     }
+    if (visits.empty()) continue;
+    const QuietMoves moves(sweep, turn);
+    const QuietMoves replies(sweep, opponent(turn));
+    visits.for_each(
+        [&](SlabId slab, bool woken) {
+          if (side.agenda(slab).next_win == sweep.ply) prefetch(side.stage(slab).win_stamps);
+          prefetch(side.won(slab));
+          if (side.stage(slab).open != nullptr) return prefetch(*side.stage(slab).open);
+          if (woken) prefetch(side.forced(slab));
+        },
+        [&](SlabId slab, bool woken) {
+          if (find_wins(sweep, side, moves, slab, woken)) {
+            result.settled_any = true;
+            replies.announce_wins(slab);
+          }
+          result.next_stamp = std::min(result.next_stamp, side.agenda(slab).next_win);
+        });
   }
   return result;
 }

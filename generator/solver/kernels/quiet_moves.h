@@ -3,47 +3,77 @@
 
 #include <atomic>
 
+#include "generator/solver/kernels/side_sweep.h"
 #include "generator/solver/kernels/slab_moves.h"
-#include "generator/solver/solver_state.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
+
+// For dtz, most captures fall on ply 1. Those have no records, and are in the planes from the start.
+ANTIBASE_INLINE bool follows_early_captures(const Sweep& sweep) {
+  return sweep.ply == 2 && sweep.context.metric == Metric::kDtz;
+}
 
 // The quiet moves of one side. They lead to the other side's sets.
 class QuietMoves {
  public:
   QuietMoves(const Sweep& sweep, Color mover)
       : moves_(*sweep.context.index, mover),
-        own_(sweep.sides[mover]),
-        other_(sweep.sides[opponent(mover)]),
-        ply_(sweep.ply) {}
+        own_(sweep, mover),
+        other_(sweep, opponent(mover)),
+        ply_(sweep.ply),
+        follows_early_captures_(follows_early_captures(sweep)) {}
 
   // Sets `movers` to the positions with a move to one that was lost on the ply before.
-  // Some with a move to an earlier loss come too, but those are won already.
+  // Some with a move to an earlier loss may come too, but those are won already.
   void find_moves_to_losses(Slab& movers, SlabId slab) const {
-    const auto is_fresh = [&](SlabId target) { return ply_ <= 2 || other_.agenda[target].last_loss + 1 == ply_; };
     const Bitboard blockers = moves_.blockers_of(slab);
-    Slab scratch;
     fill(movers, 0);
+    if (follows_early_captures_) {
+      Slab scratch;
+      moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
+        add_unblocked(movers, turned(other_.lost(link.slab()), link, scratch), crossed);
+        return true;
+      });
+      return add_inner_moves(movers, slab, other_.lost(slab), blockers);
+    }
+    // All the records are on their way from memory before the first is read.
+    std::array<Neighbour, kMostOuterMoves> neighbours;
+    std::size_t found = 0;
     moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
-      if (!is_fresh(link.slab())) return true;
-      const Slab& lost = turned(settled(other_.values.lost(link.slab()), link.slab(), scratch), link, scratch);
-      if (crossed == 0) {
-        add(movers, lost);
-      } else {
-        assign(movers, [&](int k) { return at(movers, k) | (at(lost, k) & ~blocked(crossed, k)); });
-      }
+      const FreshLosses& fresh = other_.fresh(link.slab(), ply_);
+      neighbours[found] = {&fresh, crossed, link.symmetry()};
+      found += fresh.for_ply == ply_ ? 1 : 0;
       return true;
     });
-    if (is_fresh(slab)) add_inner_moves(movers, slab, settled(other_.values.lost(slab), slab, scratch), blockers);
+    for (const Neighbour& neighbour : std::span(neighbours).first(found)) {
+      prefetch(neighbour.fresh->first);
+      prefetch(neighbour.fresh->second);
+    }
+    Slab losses;
+    if (const FreshLosses& fresh = other_.fresh(slab, ply_); fresh.for_ply == ply_ && has_inner_moves(slab)) {
+      fill(losses, 0);
+      add_fresh(losses, fresh, 0);
+      add_inner_moves(movers, slab, losses, blockers);
+    }
+    for (const Neighbour& neighbour : std::span(neighbours).first(found)) {
+      if (neighbour.symmetry == kIdentity) {
+        add_fresh(movers, *neighbour.fresh, neighbour.crossed);
+        continue;
+      }
+      fill(losses, 0);
+      add_fresh(losses, *neighbour.fresh, 0);
+      assign_preimage(losses, losses, neighbour.symmetry);
+      add_unblocked(movers, losses, neighbour.crossed);
+    }
   }
 
   // Keeps the positions whose quiet moves all lead to wins for the other side. Returns whether there are any.
   bool keep_cornered(Slab& positions, SlabId slab) const {
     const Bitboard blockers = moves_.blockers_of(slab);
     Slab scratch;
-    if (moves_.has_inner_pieces() || own_.sets[slab].passing != nullptr) {
-      const Slab& won = settled(other_.values.won(slab), slab, scratch);
+    if (has_inner_moves(slab)) {
+      const Slab& won = settled_wins(slab, scratch);
       assign(scratch, [&](int k) { return ~at(won, k); });
       Slab escaping;
       fill(escaping, 0);
@@ -51,17 +81,36 @@ class QuietMoves {
       if (!remove(positions, escaping)) return false;
     }
     return moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
-      const Slab& won = turned(settled(other_.values.won(link.slab()), link.slab(), scratch), link, scratch);
+      const Slab& won = turned(settled_wins(link.slab(), scratch), link, scratch);
       if (crossed == 0) return keep(positions, won);
       return assign(positions, [&](int k) { return at(positions, k) & (at(won, k) | blocked(crossed, k)); });
     });
   }
 
-  // Raises a flag on each slab of this side that has a quiet move into the other side's `slab`.
-  void wake_origins(SlabId slab, std::uint8_t SlabAgenda::* flag) const {
+  // These two wake each slab of this side that has a quiet move into the other side's `slab`.
+  void announce_wins(SlabId slab) const {
+    wake_origins(slab, [](SlabAgenda& agenda) -> std::uint8_t& { return agenda.may_lose; });
+  }
+  void announce_losses(SlabId slab) const {
+    const int parity = (ply_ + 1) % 2;
+    wake_origins(slab, [parity](SlabAgenda& agenda) -> std::uint8_t& { return agenda.may_win[parity]; });
+  }
+
+ private:
+  struct Neighbour {
+    const FreshLosses* fresh;
+    Bitboard crossed;
+    Symmetry symmetry;
+  };
+
+  // A queen has 27.
+  static constexpr std::size_t kMostOuterMoves = (std::size_t{kMostMen - 2} * 27) + 1;
+
+  template <class Flag>
+  ANTIBASE_INLINE void wake_origins(SlabId slab, const Flag& flag_of) const {
     const auto wake = [&](SlabId origin) {
       // Most flags are up already, and a store would take the cache line from the other cores.
-      const std::atomic_ref raised(own_.agenda[origin].*flag);
+      const std::atomic_ref raised(flag_of(own_.agenda(origin)));
       if (raised.load(std::memory_order_relaxed) == 0) raised.store(1, std::memory_order_relaxed);
     };
     wake(slab);
@@ -71,26 +120,33 @@ class QuietMoves {
     });
   }
 
- private:
-  // Captures that fall on ply 1 are in the planes from the start, so that ply and the one before must look past them.
-  ANTIBASE_INLINE const Slab& settled(const Slab& plane, SlabId slab, Slab& scratch) const {
-    if (ply_ > 1) return plane;  // NOLINT(bugprone-return-const-ref-from-parameter): no slab is a temporary
-    const Slab& forced = *other_.sets[slab].forced;
-    assign(scratch, [&](int k) { return at(plane, k) & ~at(forced, k); });
+  ANTIBASE_INLINE static void add_fresh(Slab& positions, const FreshLosses& fresh, Bitboard crossed) {
+    add_recorded(positions, *fresh.first, crossed);
+    if (fresh.second != nullptr) add_recorded(positions, *fresh.second, crossed);
+  }
+
+  // Ply 1 must look past the early captures.
+  ANTIBASE_INLINE const Slab& settled_wins(SlabId slab, Slab& scratch) const {
+    const Slab& won = other_.won(slab);
+    if (ply_ > 1) return won;
+    assign(scratch, [&](int k) { return at(won, k) & ~at(other_.forced(slab), k); });
     return scratch;
   }
 
+  bool has_inner_moves(SlabId slab) const { return moves_.has_inner_pieces() || own_.stage(slab).passing != nullptr; }
+
   void add_inner_moves(Slab& movers, SlabId slab, const Slab& targets, Bitboard blockers) const {
     moves_.add_inner_moves(movers, targets, blockers);
-    if (const Slab* const passing = own_.sets[slab].passing) {
+    if (const Slab* const passing = own_.stage(slab).passing) {
       assign(movers, [&](int k) { return at(movers, k) | (at(*passing, k) & at(targets, k)); });
     }
   }
 
   const SlabMoves moves_;
-  SideState& own_;
-  const SideState& other_;
+  const SideSweep own_;
+  const SideSweep other_;
   Ply ply_;
+  bool follows_early_captures_;
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -78,18 +78,23 @@ inline void pack_results(const PackWork& work, PackedResults& block) {
   const SlabAttacks attacks(work.index.numbering());
   const SlabMoves moves(work.index, work.turn);
   const bool may_omit = may_omit_offers(work.index.numbering().table());
-  const SideState& own = work.sides[work.turn];
-  const SideState& other = work.sides[opponent(work.turn)];
+  const SideValues& own = work.sides[work.turn];
+  const SideValues& other = work.sides[opponent(work.turn)];
   const auto losing_captures = [&other](SlabId slab, Slab& losses) -> const Slab& {
     const SlabValues& values = other.values;
     const Slab& beyond = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
-    assign(losses, [&](int k) { return at(*other.sets[slab].forced, k) & at(values.lost(slab), k) & ~at(beyond, k); });
+    assign(losses, [&](int k) { return at(*other.forced[slab], k) & at(values.lost(slab), k) & ~at(beyond, k); });
     return losses;
   };
   const SlabRange slabs = work.index.slabs_of(work.block);
   for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
+    if (const SlabId next = slab + 1; next < slabs.end) {
+      for (const Slab* const set : {&own.values.won(next), &own.values.lost(next), own.forced[next],
+                                    &other.values.lost(next), other.forced[next]})
+        prefetch(*set);
+    }
     Slab care;
-    if (!assign_stored(care, work.index, attacks, slab, work.turn, *own.sets[slab].forced)) continue;
+    if (!assign_stored(care, work.index, attacks, slab, work.turn, *own.forced[slab])) continue;
     const int place = place_in_block(work.index, slab, work.block);
     SlabResults whole(own.values, slab, care);
     if (may_omit && whole.exception_bytes() > kBytesWorthASearch) {

@@ -1,176 +1,197 @@
-// The passes before the ply loop: they value every exit, and every position in which the game is over.
+// The pass before the ply loop. It values every exit of a stage, and every position in which the game is over.
 #pragma once
 
 #include "generator/solver/kernels/exits.h"
 #include "generator/solver/kernels/quiet_moves.h"
-#include "generator/solver/kernels/side_sweep.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Gives every position with a capture its final value, and marks the illegal ones.
-inline SweepResult settle_captures(const Sweep& sweep) {
-  const SlabIndex& index = *sweep.context.index;
-  Exits exits(sweep.context, sweep.worker.routes);
-  for (const Color turn : kColors) {
-    const SideSweep side(sweep, turn);
-    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-      const Placement men(index.numbering(), index.squares(slab));
-      Slab legal;
-      BestExit best;
-      if (exits.attacks().assign_legal(legal, men, turn)) exits.offer_captures(best, men, turn, legal);
-      const Planes& values = best.finish(sweep.context.metric);
-      assign(side.values().won(slab), [&](int k) { return at(values[kWonPlane], k) | ~at(legal, k); });
-      copy(side.values().lost(slab), values[kLostPlane]);
-      copy(*side.sets(slab).forced, best.found());
-      store_distances(side.values(), slab, best.found(), values, side.arena());
-      side.count_legal(slab, legal);
+// Calls visit(part, distance) for the positions of each distance, the greatest first. It may change `positions`.
+template <class Visit>
+void split_by_distance(Slab& positions, const Planes& values, int plane, unsigned higher_bits, const Visit& visit) {
+  for (; plane >= kDistancePlane; --plane) {
+    Slab farther;
+    if (!assign(farther, [&](int k) { return at(positions, k) & at(values[plane], k); })) continue;
+    const unsigned with_bit = higher_bits | (1U << (plane - kDistancePlane));
+    if (remove(positions, farther)) {
+      split_by_distance(farther, values, plane - 1, with_bit, visit);
+    } else {
+      copy(positions, farther);
+      higher_bits = with_bit;
     }
   }
-  return {};
+  visit(positions, higher_bits);
 }
 
-// Counts the captures that fall on ply 1, and takes the later ones out of the planes until they are due.
-inline void stamp_late_captures(const SideSweep& side, SlabId slab, const Slab& in_stage) {
-  SlabSets& sets = side.sets(slab);
-  Slab& won = side.values().won(slab);
-  Slab& lost = side.values().lost(slab);
-  Slab late;
-  Slab part;
-  assign(late, [&](int k) { return at(*sets.forced, k) & at(in_stage, k) & (at(won, k) | at(lost, k)); });
-  Slab due;
-  copy(due, late);
-  side.keep_due(due, slab, 1);
-  assign(part, [&](int k) { return at(due, k) & at(won, k); });
-  side.count(slab, part, Result::kWin, 1);
-  assign(part, [&](int k) { return at(due, k) & at(lost, k); });
-  side.count(slab, part, Result::kLoss, 1);
-  if (!remove(late, due)) return;
-  assign(part, [&](int k) { return at(late, k) & at(won, k); });
-  side.add_to(sets.stamped, late);
-  side.add_to(sets.safe, part);
-  remove(won, late);
-  remove(lost, late);
-}
+class Seeding {
+ public:
+  Seeding(const Sweep& sweep, Color turn)
+      : sweep_(sweep),
+        index_(*sweep.context.index),
+        table_(index_.numbering().table()),
+        side_(sweep, turn),
+        moves_(index_, turn),
+        replies_(sweep, opponent(turn)),
+        exits_(sweep.context, sweep.worker.routes),
+        turn_(turn),
+        has_quiet_exits_(table_.material.count({turn, kPawn}) > 0 || table_.board.all_power_ups() != 0) {}
 
-inline void stamp_quiet_exits(const SideSweep& side, SlabId slab, BestExit& best, Metric metric) {
-  SlabSets& sets = side.sets(slab);
-  const Planes& values = best.finish(metric);
-  Slab part;
-  assign(part, [&](int k) { return at(values[kWonPlane], k) | at(values[kLostPlane], k); });
-  side.add_to(sets.stamped, part);
-  store_distances(side.values(), slab, part, values, side.arena());
-  assign(part, [&](int k) { return at(best.found(), k) & ~at(values[kLostPlane], k); });
-  side.add_to(sets.safe, part);
-}
+  void open(SlabId slab) {
+    const Placement men(index_.numbering(), index_.squares(slab));
+    const bool is_new = side_.values().used_planes(slab) == 0;
+    if (is_new) add_planes(slab);
+    Slab legal;
+    Slab open;
+    Slab forced;
+    BestExit best;
+    exits_.attacks().assign_legal(legal, men, turn_);
+    if (assign(open, [&](int k) { return at(legal, k) & in_stage(sweep_.stage, k); })) {
+      side_.count_legal(slab, open);
+      exits_.offer_captures(best, men, turn_, open);
+    }
+    copy(forced, best.found());
+    const bool some_open = remove(open, forced);
+    if (some_open && has_quiet_exits_) exits_.offer_quiet_exits(best, men, turn_, open);
+    if (is_new) {
+      assign(side_.won(slab), [&](int k) { return ~at(legal, k); });
+      fill(side_.lost(slab), 0);
+      fill(side_.forced(slab), 0);
+    }
+    if (side_.keeps_open()) side_.add_to(side_.stage(slab).open, open);
+    side_.agenda(slab).is_closed = side_.agenda(slab).is_safe = !some_open;
+    Slab stuck;
+    if (assign(stuck, [&](int k) { return at(open, k) & ~at(best.found(), k); }) && keep_stuck(stuck, slab, men))
+      settle_stuck(slab, men, stuck);
+    if (table_.finished()) {
+      settle_by_material(slab, forced, open);
+    } else {
+      add(side_.forced(slab), forced);
+      if (has_quiet_exits_ && keep(open, best.found())) side_.add_to(side_.stage(slab).held, open);
+      stamp_exits(slab, forced, best.finish(sweep_.context.metric));
+    }
+    side_.agenda(slab).next_win = first_ply_of(side_.stage(slab).win_stamps);
+    side_.agenda(slab).next_loss = first_ply_of(side_.stage(slab).loss_stamps);
+  }
 
-// Opens the stage's positions that have no capture, and stamps each exit with the ply on which it falls.
-inline SweepResult open_stage(const Sweep& sweep) {
-  const SlabIndex& index = *sweep.context.index;
-  const TableId& table = index.numbering().table();
-  Exits exits(sweep.context, sweep.worker.routes);
-  Slab in_stage;
-  assign(in_stage, [&](int k) { return rows_on(sweep.stage.rows, k) & repeated(sweep.stage.lanes); });
-  for (const Color turn : kColors) {
-    const SideSweep side(sweep, turn);
-    const bool has_quiet_exits = table.material.count({turn, kPawn}) > 0 || table.board.all_power_ups() != 0;
-    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-      SlabSets& sets = side.sets(slab);
-      Slab open;
-      assign(open, [&](int k) { return at(in_stage, k) & ~(at(*sets.forced, k) | at(side.values().won(slab), k)); });
-      side.add_to(sets.open, open);
-      stamp_late_captures(side, slab, in_stage);
-      if (has_quiet_exits && sets.open != nullptr) {
-        BestExit best;
-        exits.offer_quiet_exits(best, Placement(index.numbering(), index.squares(slab)), turn, open);
-        stamp_quiet_exits(side, slab, best, sweep.context.metric);
+ private:
+  // They arrive from memory while the exits are valued.
+  void add_planes(SlabId slab) const {
+    Arena& arena = sweep_.worker.planes;
+    prefetch(side_.values().add_plane(slab, arena));
+    prefetch(side_.values().add_plane(slab, arena));
+    sweep_.table[turn_].forced[slab] = arena.new_slab();
+    prefetch(side_.forced(slab));
+  }
+
+  // Each exit is stamped with the ply on which it falls. An exit that loses is stamped only if none draws.
+  void stamp_exits(SlabId slab, const Slab& forced, Planes& values) const {
+    const bool is_dtz = sweep_.context.metric == Metric::kDtz;
+    Slab part;
+    if (is_dtz) {
+      const Slab& beyond = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
+      for (const int plane : {kWonPlane, kLostPlane}) {
+        assign(part, [&](int k) { return at(values[plane], k) & at(forced, k) & ~at(beyond, k); });
+        add(*side_.values().planes(slab)[plane], part);
+        side_.count(slab, part, plane == kWonPlane ? Result::kWin : Result::kLoss, 1);
+        remove(values[plane], part);
       }
-      side.agenda(slab) = {};
-      side.schedule_next_stamp(slab);
+    } else {
+      assign(side_.lost(slab), [&](int k) { return at(side_.lost(slab), k) | (at(values[kLostPlane], k) & at(forced, k)); });
     }
-  }
-  return {};
-}
-
-// Finds the positions with no move, and leaves them as `passing` for the next pass.
-inline SweepResult find_stuck(const Sweep& sweep) {
-  for (const Color turn : kColors) {
-    const SideSweep side(sweep, turn);
-    const QuietMoves moves(sweep, turn);
-    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-      SlabSets& sets = side.sets(slab);
-      Slab stuck;
-      const bool some_lack_exits = assign(stuck, [&](int k) {
-        return at(or_empty(sets.open), k) & ~(at(or_empty(sets.stamped), k) | at(or_empty(sets.safe), k));
+    const auto for_each_ply = [&](Slab& positions, const auto& visit) {
+      if (!any(positions)) return;
+      split_by_distance(positions, values, values.used - 1, 0, [&](Slab& due, unsigned distance) {
+        visit(due, static_cast<Ply>(is_dtz ? 1 + (distance * kFiftyMovePlies) : distance));
       });
-      // Nothing is won yet but the illegal placements, so a cornered position has no legal move at all.
-      if (some_lack_exits && moves.keep_cornered(stuck, slab)) side.add_to(sets.passing, stuck);
-    }
-  }
-  return {};
-}
-
-inline void settle_finished(const Sweep& sweep, Color turn, SlabId slab, const Slab& positions, Result result) {
-  const SideSweep side(sweep, turn);
-  side.remove_from(side.sets(slab).open, positions);
-  if (result == Result::kDraw || !any(positions)) return;
-  add(result == Result::kWin ? side.values().won(slab) : side.values().lost(slab), positions);
-  side.count(slab, positions, result, 0);
-  QuietMoves(sweep, opponent(turn))
-      .wake_origins(slab, result == Result::kWin ? &SlabAgenda::may_lose : &SlabAgenda::may_win);
-}
-
-// Where a side has nothing left, every position that is not a mate goes by that alone.
-inline void settle_by_material(const Sweep& sweep, Color turn, SlabId slab) {
-  const TableId& table = sweep.context.index->numbering().table();
-  const SideSweep side(sweep, turn);
-  SlabSets& sets = side.sets(slab);
-  Slab rest;
-  assign(rest, [&](int k) {
-    return at(or_empty(sets.open), k) |
-           (at(*sets.forced, k) & rows_on(sweep.stage.rows, k) & repeated(sweep.stage.lanes));
-  });
-  remove(*sets.forced, rest);
-  settle_finished(sweep, turn, slab, rest,
-                  table.material.men(turn) <= table.rules->bare_men() ? Result::kWin : Result::kLoss);
-}
-
-// Settles the mates and stalemates, on ply 0. Positions that pass stay open.
-inline SweepResult settle_stuck(const Sweep& sweep) {
-  const SlabIndex& index = *sweep.context.index;
-  const TableId& table = index.numbering().table();
-  const bool finished = table.finished();
-  const SlabAttacks attacks(index.numbering());
-  for (const Color turn : kColors) {
-    const SideSweep side(sweep, turn);
-    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-      Slab*& stuck = side.sets(slab).passing;
-      if (stuck != nullptr) {
-        Slab mated;
-        copy(mated, *stuck);
-        attacks.remove_checks(*stuck, Placement(index.numbering(), index.squares(slab)), turn);
-        remove(mated, *stuck);
-        settle_finished(sweep, turn, slab, mated, table.rules->checkmated);
-        const bool passes = table.rules->stalemate == Stalemate::kPasses;
-        if (!passes && !finished) {
-          settle_finished(sweep, turn, slab, *stuck,
-                          table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn))));
-        }
-        if (!passes || !any(*stuck)) side.arena().recycle(stuck);
+    };
+    SlabStage& stage = side_.stage(slab);
+    Arena& arena = sweep_.worker.records;
+    for_each_ply(values[kWonPlane], [&](const Slab& due, Ply ply) { add_record(stage.win_stamps, due, ply, arena); });
+    for_each_ply(values[kLostPlane], [&](Slab& due, Ply ply) {
+      if (assign(part, [&](int k) { return at(due, k) & at(forced, k); })) {
+        add_record(stage.loss_stamps, part, ply, arena).is_of_captures = true;
+        side_.count(slab, part, Result::kLoss, ply);
       }
-      if (finished) settle_by_material(sweep, turn, slab);
+      if (has_quiet_exits_ && remove(due, forced)) add_record(stage.loss_stamps, due, ply, arena);
+    });
+  }
+
+  // Keeps the positions with no quiet move. Returns whether there are any.
+  bool keep_stuck(Slab& positions, SlabId slab, const Placement& men) const {
+    const SlabAttacks& attacks = exits_.attacks();
+    const Bitboard blockers = moves_.blockers_of(slab);
+    Slab movers;
+    for (const int slot : men.slots_of(turn_)) {
+      if (!is_square(men.where[slot]) || men.pieces[slot].kind == kPawn) continue;
+      const Square from = square_of(men.where[slot]);
+      for (const Square to : Squares(antibase::attacks(men.pieces[slot], from, blockers) & table_.board.floor() & ~blockers)) {
+        if (assign_clear_of(movers, positions, men, between(from, to) | bit(to)) &&
+            attacks.remove_checks(movers, men.moved(slot, on(to)), turn_) && !remove(positions, movers))
+          return false;
+      }
+    }
+    Slab targets;
+    if (!moves_.has_inner_pieces() || !attacks.assign_legal(targets, men, opponent(turn_))) return true;
+    fill(movers, 0);
+    moves_.add_inner_moves(movers, targets, blockers);
+    return remove(positions, movers);
+  }
+
+  // Mates and stalemates fall on ply 0. Positions that pass stay open.
+  void settle_stuck(SlabId slab, const Placement& men, const Slab& stuck) const {
+    Slab stalemated;
+    Slab mated;
+    copy(stalemated, stuck);
+    exits_.attacks().remove_checks(stalemated, men, turn_);
+    assign(mated, [&](int k) { return at(stuck, k) & ~at(stalemated, k); });
+    settle_finished(slab, mated, table_.rules->checkmated);
+    if (table_.finished()) return;
+    if (table_.rules->stalemate == Stalemate::kPasses) {
+      side_.add_to(side_.stage(slab).passing, stalemated);
+    } else {
+      settle_finished(slab, stalemated,
+                      table_.rules->stalemated(table_.material.men(turn_), table_.material.men(opponent(turn_))));
     }
   }
-  return {};
-}
 
-// What is still open is drawn.
-inline SweepResult close_stage(const Sweep& sweep) {
-  for (SideState& side : sweep.sides) {
-    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-      SlabSets& sets = side.sets[slab];
-      for (Slab** const set : {&sets.open, &sets.stamped, &sets.safe, &sets.passing}) sweep.worker.arena.recycle(*set);
+  // Where a side has nothing left, every position that is not a mate goes by that alone.
+  void settle_by_material(SlabId slab, const Slab& forced, Slab& open) const {
+    assign(open, [&](int k) {
+      return (at(open, k) | at(forced, k)) & ~(at(side_.won(slab), k) | at(side_.lost(slab), k));
+    });
+    settle_finished(slab, open, table_.material.men(turn_) <= table_.rules->bare_men() ? Result::kWin : Result::kLoss);
+  }
+
+  void settle_finished(SlabId slab, const Slab& positions, Result result) const {
+    if (!any(positions)) return;
+    if (result == Result::kWin) {
+      side_.settle_wins(slab, positions, 0);
+      replies_.announce_wins(slab);
+    } else if (result == Result::kLoss) {
+      side_.settle_losses(slab, positions, 0);
+      add(side_.lost(slab), positions);
+      replies_.announce_losses(slab);
+    } else {
+      side_.add_to(side_.stage(slab).held, positions);
     }
+  }
+
+  const Sweep& sweep_;
+  const SlabIndex& index_;
+  const TableId& table_;
+  const SideSweep side_;
+  const SlabMoves moves_;
+  const QuietMoves replies_;
+  Exits exits_;
+  Color turn_;
+  bool has_quiet_exits_;
+};
+
+inline SweepResult open_stage(const Sweep& sweep) {
+  for (const Color turn : kColors) {
+    Seeding seeding(sweep, turn);
+    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) seeding.open(slab);
   }
   return {};
 }

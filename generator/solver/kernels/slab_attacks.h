@@ -16,6 +16,13 @@ inline bool assign_clear_of(Slab& slab, const Slab& within, const Placement& men
   return assign(slab, [&](int k) { return at(within, k) & ~(rows_on(rows, k) | lanes); });
 }
 
+// The positions of one of the numbering's slabs in which every man is on a square of its own domain, alone.
+inline bool assign_placements(Slab& placements, const Numbering& numbering, const Placement& men) {
+  const Bitboard rows = numbering.domain(numbering.row_axis()) & ~men.fixed_men;
+  const RankVector lanes = repeated(numbering.domain(numbering.lane_axis()) & ~men.fixed_men);
+  return assign(placements, [&](int k) { return rows_on(rows, k) & lanes & ~collisions(k); });
+}
+
 class SlabAttacks {
  public:
   explicit SlabAttacks(const Numbering& numbering)
@@ -65,10 +72,7 @@ class SlabAttacks {
 
   // `men` is a slab of the table itself.
   bool assign_legal(Slab& legal, const Placement& men, Color turn) const {
-    const Bitboard rows = numbering_.domain(numbering_.row_axis()) & ~men.fixed_men;
-    const RankVector lanes = repeated(numbering_.domain(numbering_.lane_axis()) & ~men.fixed_men);
-    return assign(legal, [&](int k) { return rows_on(rows, k) & lanes & ~collisions(k); }) &&
-           remove_checks(legal, men, opponent(turn));
+    return assign_placements(legal, numbering_, men) && remove_checks(legal, men, opponent(turn));
   }
 
  private:

@@ -12,6 +12,11 @@ namespace antibase::ANTIBASE_TARGET {
 // The positions in which an inner man stands on one of these squares.
 ANTIBASE_INLINE RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | repeated(crossed); }
 
+ANTIBASE_INLINE void add_unblocked(Slab& movers, const Slab& targets, Bitboard crossed) {
+  if (crossed == 0) return add(movers, targets);
+  assign(movers, [&](int k) { return at(movers, k) | (at(targets, k) & ~blocked(crossed, k)); });
+}
+
 // A set of the slab that `link` leads to, as the slab that it leads from sees it.
 ANTIBASE_INLINE const Slab& turned(const Slab& stored, SlabLink link, Slab& scratch) {
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no slab is a temporary
@@ -26,8 +31,7 @@ class SlabMoves {
       : index_(index),
         numbering_(index.numbering()),
         mover_(mover),
-        holes_(numbering_.table().board.holes),
-        floor_(numbering_.table().board.floor()) {
+        holes_(numbering_.table().board.holes) {
     for (int axis = 0; axis < numbering_.men(); ++axis) {
       const Piece piece = numbering_.piece(axis);
       if (piece.color != mover) continue;
@@ -55,7 +59,7 @@ class SlabMoves {
       const Square from = squares[axis];
       const Piece piece = numbering_.piece(axis);
       const std::uint32_t others = key - index_.key_term(axis, from);
-      for (const Square to : Squares(antibase::attacks(piece, from, blockers) & floor_ & ~blockers)) {
+      for (const Square to : Squares(antibase::attacks(piece, from, blockers) & numbering_.domain(axis) & ~blockers)) {
         if (!visit(index_.link(others + index_.key_term(axis, to)), slides(piece.kind) ? between(from, to) : 0))
           return false;
       }
@@ -77,8 +81,7 @@ class SlabMoves {
     Slab scratch;
     fill(offers, 0);
     const auto add_move = [&](SlabLink link, Bitboard crossed) {
-      const Slab& losses = turned(losses_of(link.slab(), scratch), link, scratch);
-      assign(offers, [&](int k) { return at(offers, k) | (at(losses, k) & ~blocked(crossed, k)); });
+      add_unblocked(offers, turned(losses_of(link.slab(), scratch), link, scratch), crossed);
       return true;
     };
     for_each_outer_move(slab, blockers, add_move);
@@ -107,7 +110,6 @@ class SlabMoves {
   const Numbering& numbering_;
   Color mover_;
   Bitboard holes_;
-  Bitboard floor_;
   std::uint64_t pawn_axes_ = 0;
 
   // The men that have quiet moves. An inner man that has none counts as a pawn.

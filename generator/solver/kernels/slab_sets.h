@@ -66,6 +66,17 @@ ANTIBASE_INLINE bool remove(Slab& slab, const Slab& removed) {
   return assign(slab, [&](int k) { return at(slab, k) & ~at(removed, k); });
 }
 
+// The empty statement keeps g++ from dropping a function that does nothing but prefetch.
+ANTIBASE_INLINE void prefetch_line(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");
+}
+
+ANTIBASE_INLINE void prefetch(const Slab& slab) {
+  ANTIBASE_UNROLL
+  for (int k = 0; k < 8; ++k) prefetch_line(slab.rows.data() + (std::ptrdiff_t{8} * k));
+}
+
 // The positions in which the row man stands on one of `squares`.
 ANTIBASE_INLINE RankVector rows_on(Bitboard squares, int k) { return full_words(squares >> (8 * k)); }
 

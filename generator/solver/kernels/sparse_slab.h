@@ -111,20 +111,26 @@ inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
   lists.bytes = bytes;
 }
 
-inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
+// Calls visit(row, lanes) for each word that is not zero.
+template <class Visit>
+ANTIBASE_INLINE void unpack_rows(PlaneLists<const std::uint8_t>& lists, const Visit& visit) {
   const auto used = number_at<Bitboard>(lists.word_masks);
   lists.word_masks += sizeof(used);
-  fill(stored, 0);
   const std::uint8_t* byte_masks = lists.byte_masks;
   const std::uint8_t* bytes = lists.bytes;
-  for (const int word : Bits(used)) {
+  for (const int row : Bits(used)) {
     const std::uint8_t mask = *byte_masks++;
     const __m128i order = _mm_loadu_si64(&kByteShuffles[mask].scatter);
-    _mm_storeu_si64(&stored.rows[word], _mm_shuffle_epi8(_mm_loadu_si64(bytes), order));
+    visit(row, static_cast<Bitboard>(_mm_cvtsi128_si64(_mm_shuffle_epi8(_mm_loadu_si64(bytes), order))));
     bytes += count(mask);
   }
   lists.byte_masks = byte_masks;
   lists.bytes = bytes;
+}
+
+inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
+  fill(stored, 0);
+  unpack_rows(lists, [&](int row, Bitboard lanes) { stored.rows[row] = lanes; });
 }
 
 #else

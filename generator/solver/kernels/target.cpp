@@ -2,9 +2,11 @@
 #include "generator/solver/kernels/target.h"
 
 #include "generator/solver/kernels.h"
+#include "generator/solver/kernels/closing.h"
 #include "generator/solver/kernels/distance_packing.h"
 #include "generator/solver/kernels/omitted_wins.h"
 #include "generator/solver/kernels/plies.h"
+#include "generator/solver/kernels/promotions.h"
 #include "generator/solver/kernels/result_packing.h"
 #include "generator/solver/kernels/seeding.h"
 
@@ -15,10 +17,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 const Kernels kKernels{
     .name = ANTIBASE_QUOTED(ANTIBASE_TARGET),
-    .settle_captures = settle_captures,
     .open_stage = open_stage,
-    .find_stuck = find_stuck,
-    .settle_stuck = settle_stuck,
     .settle_losses = settle_losses,
     .settle_wins = settle_wins,
     .close_stage = close_stage,
@@ -29,6 +28,10 @@ const Kernels kKernels{
     .load_distances = load_distances,
     .measure_wins = measure_wins,
     .transpose_values = transpose_values,
+    .reorder_values = reorder_values,
+    .keep_stored = keep_stored,
+    .gather_stored = gather_stored,
+    .keep_worse = keep_worse,
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

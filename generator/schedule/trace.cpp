@@ -1,0 +1,51 @@
+#include "generator/schedule/trace.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace antibase {
+namespace {
+
+double microseconds(WorkMeasure::Duration duration) {
+  return std::chrono::duration<double, std::micro>(duration).count();
+}
+
+// What a replay needs to know of a solve besides its tasks.
+std::string needs_of(const Solve& solve) {
+  return fmt::format(R"(,"after":[{}],"loading_bytes":{},"table_bytes":{},"strip_bytes":{})",
+                     fmt::join(solve.after, ","), solve.memory.loading.total(), solve.memory.table.total(),
+                     solve.memory.strip.total());
+}
+
+}  // namespace
+
+void Trace::end(const Team& team, std::uint64_t peak_slab_bytes) {
+  for (int thread = 0; thread < team.threads(); ++thread) stints_.push_back(team.stints(thread));
+  peak_slab_bytes_ = peak_slab_bytes;
+}
+
+// The names are made of a table's description, which has nothing that JSON would have to escape.
+std::string Trace::json(const Plan& plan) const {
+  std::vector<std::string> events;
+  const auto add_event = [&](std::string_view name, std::string_view kind, std::size_t thread, Time start, Time end,
+                             std::string_view details) {
+    events.push_back(
+        fmt::format(R"({{"name":"{}","cat":"{}","ph":"X","pid":1,"tid":{},"ts":{:.1f},"dur":{:.1f},"args":{{{}}}}})",
+                    name, kind, thread, microseconds(start - start_), microseconds(end - start), details));
+  };
+  for (const Task& task : tasks_) {
+    const Solve& solve = plan.solves[task.solve];
+    add_event(fmt::format("{} {} {}", task.kind, plan.jobs[solve.job].table.description(), metric_name(solve.metric)),
+              task.kind, task.thread, task.start, task.end,
+              fmt::format(R"("solve":{},"work":{:.1f},"span":{:.1f},"loops":{}{})", task.solve,
+                          microseconds(task.measure.work), microseconds(task.measure.span), task.measure.loops,
+                          task.kind == "load" ? needs_of(solve) : ""));
+  }
+  for (std::size_t thread = 0; thread < stints_.size(); ++thread) {
+    for (const Team::Stint& stint : stints_[thread]) add_event("help", "help", thread, stint.start, stint.end, "");
+  }
+  return fmt::format("{{\"otherData\":{{\"threads\":{},\"peak_slab_bytes\":{}}},\n\"traceEvents\":[\n{}\n]}}\n",
+                     plan.request.threads, peak_slab_bytes_, fmt::join(events, ",\n"));
+}
+
+}  // namespace antibase

@@ -1,0 +1,47 @@
+// A record of a build's tasks, in the Trace Event format. docs/cluster.md lists its fields. Thread-safe.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "generator/plan/plan.h"
+#include "system/team.h"
+
+namespace antibase {
+
+class Trace {
+ public:
+  using Time = std::chrono::steady_clock::time_point;
+
+  struct Task {
+    std::string_view kind;  // load, solve, finish or commit
+    std::size_t solve;      // its place among the plan's
+    int thread;
+    Time start;
+    Time end;
+    WorkMeasure measure;
+  };
+
+  void add(const Task& task) {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(task);
+  }
+
+  // Once the team has stopped.
+  void end(const Team& team, std::uint64_t peak_slab_bytes);
+
+  std::string json(const Plan& plan) const;
+
+ private:
+  const Time start_ = std::chrono::steady_clock::now();
+  std::mutex mutex_;
+  std::vector<Task> tasks_;
+  std::vector<std::vector<Team::Stint>> stints_;  // by thread
+  std::uint64_t peak_slab_bytes_ = 0;
+};
+
+}  // namespace antibase

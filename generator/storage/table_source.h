@@ -1,0 +1,55 @@
+// The files that a table is loaded from, a block at a time. All of it throws FileError.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "generator/solver/resources.h"
+#include "probe/format/table_file.h"
+#include "system/scratch_pool.h"
+
+namespace antibase {
+
+// It stays open, so that another process may replace it meanwhile.
+class OpenTableFile {
+ public:
+  OpenTableFile(const std::filesystem::path& folder, const SlabIndex& index, Metric metric,
+                ScratchPool<BlockReader>& readers);
+
+  bool omits_wins() const { return table_.omits_wins(); }
+
+  // Calls take(block, its slabs) for one side to move, on any threads. It reads only the blocks that are `wanted`.
+  void for_each_block(Color turn, Team& team, const std::function<void(const StoredBlock&, SlabRange)>& take,
+                      const std::function<bool(SlabRange)>& wanted = {}) const;
+
+ private:
+  const SlabIndex& index_;
+  ScratchPool<BlockReader>& readers_;
+  File file_;
+  TableFile table_;
+};
+
+struct TableSource {
+  // `metric` is dtz or dtw.
+  TableSource(const std::filesystem::path& folder, const SlabIndex& index, Metric metric,
+              ScratchPool<BlockReader>& readers)
+      : wdl(folder, index, Metric::kWdl, readers) {
+    if (metric == Metric::kDtw) dtw.emplace(folder, index, metric, readers);
+  }
+
+  bool omits_offers() const { return wdl.omits_wins(); }
+  bool omits_distances() const { return dtw && dtw->omits_wins(); }
+
+  // The sides whose captures are needed to load `turn`. The wins that are left out follow from the other side's losses:
+  // for wdl those by a capture, and for dtw all of them.
+  std::vector<Color> movers(Color turn) const {
+    if (omits_offers() || omits_distances()) return {turn, opponent(turn)};
+    return {turn};
+  }
+
+  OpenTableFile wdl;
+  std::optional<OpenTableFile> dtw;
+};
+
+}  // namespace antibase

@@ -1,0 +1,43 @@
+// An array of a fixed size that starts as zeros. A large one is straight from the system, so its pages are touched
+// first by whichever threads fill it, and none stays with the process afterwards.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "system/pages.h"
+
+namespace antibase {
+
+// An item's default value must be all zeros.
+template <class Item>
+class PageArray {
+ public:
+  static_assert(std::is_trivially_copyable_v<Item>);
+
+  explicit PageArray(std::size_t size = 0) {
+    if (size * sizeof(Item) < kLeastPagedBytes) {
+      small_.resize(size);
+      items_ = small_;
+    } else {
+      items_ = {static_cast<Item*>(pages_.emplace(size * sizeof(Item)).start()), size};
+    }
+  }
+
+  Item& operator[](std::size_t place) { return items_[place]; }
+  const Item& operator[](std::size_t place) const { return items_[place]; }
+  std::span<const Item> items() const { return items_; }
+  std::size_t bytes() const { return items_.size_bytes(); }
+
+ private:
+  static constexpr std::size_t kLeastPagedBytes = std::size_t{128} << 10;
+
+  std::vector<Item> small_;
+  std::optional<Pages> pages_;
+  std::span<Item> items_;
+};
+
+}  // namespace antibase
