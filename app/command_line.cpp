@@ -169,7 +169,9 @@ class CommandLine {
     add_build_options(command, generate_.build);
     command.add_flag("--rewrite", generate_.rewrite,
                      "Rewrite tables of an older format: those named, or else all in the folder");
-    command.add_flag("--dry-run", generate_.dry_run, "Print the plan, with its memory and disk, and build nothing");
+    add_text(command, "--trace", "FILE", generate_.build.trace, "Record the build's tasks, in the Trace Event format");
+    command.add_flag("--dry-run", generate_.dry_run, "Print the plan, with its time, memory and disk, and build nothing")
+        ->excludes("--trace");
   }
 
   void add_probe() {

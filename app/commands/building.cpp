@@ -10,6 +10,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "generator/builder.h"
+#include "system/atomic_file.h"
 #include "system/terminal.h"
 
 namespace antibase {
@@ -81,15 +82,20 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, 
   check_fit(plan);
   const std::size_t tables = plan.tables_to_build();
   if (tables > 0) announce(plan, consent == Consent::kAskIfLong && !options.yes);
+  std::optional<Trace> trace;
+  // A file that cannot be written is refused before the work, and not after it.
+  if (options.trace) replace_file(*options.trace, trace.emplace().json(plan));
   ProgressDisplay display;
   const SignalTrap trap;
-  build(plan, chosen_kernels(options), [&](const BuildProgress& progress) {
+  const auto show = [&](const BuildProgress& progress) {
     SignalTrap::check(kKeptTables);
     display.update(progress.share_done, [&] {
       return fmt::format("{}/{} tables  {}{}", progress.tables_done, tables,
                          progress.waiting ? "waiting for another process to build " : "", progress.table.description());
     });
-  });
+  };
+  build(plan, chosen_kernels(options), show, trace ? &*trace : nullptr);
+  if (trace && options.trace) replace_file(*options.trace, trace->json(plan));
   SignalTrap::check(kKeptTables);
   display.clear();
   const BuildSummary summary{bytes_written(plan), display.seconds()};
