@@ -20,10 +20,16 @@ class RowValues {
   Bitboard rows() const { return rows_; }
   int used_planes(SlabId slab) const { return used_planes_[slab]; }
 
-  // A word for each plane.
-  const Bitboard* words(SlabId slab, Square row) const {
-    assert(contains(rows_, row));
-    return words_[slab] + (std::ptrdiff_t{places_[row]} * used_planes_[slab]);
+  // As in SlabValues.
+  struct Row {
+    const Bitboard* words;
+    int used_planes;
+
+    Bitboard word(int plane) const { return (plane < used_planes ? words : kEmptySlab.rows.data())[plane]; }
+  };
+  Row row(SlabId slab, Square square) const {
+    assert(contains(rows_, square));
+    return {words_[slab] + (std::ptrdiff_t{places_[square]} * used_planes_[slab]), used_planes_[slab]};
   }
 
   // Returns the words to fill, a row at a time.

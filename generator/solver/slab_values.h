@@ -29,6 +29,16 @@ class SlabValues {
   Slab& lost(SlabId slab) const { return *planes(slab)[kLostPlane]; }
   Slab* const* planes(SlabId slab) const { return &planes_[slab * stride_]; }
 
+  // One row of each plane of a slab. A plane that the slab lacks reads as empty.
+  struct Row {
+    Slab* const* planes;
+    Square square;
+
+    const Slab& slab(int plane) const { return planes[plane] != nullptr ? *planes[plane] : kEmptySlab; }
+    Bitboard word(int plane) const { return slab(plane).rows[square]; }
+  };
+  Row row(SlabId slab, Square square) const { return {planes(slab), square}; }
+
   // The planes above these are empty, and have no memory.
   int used_planes(SlabId slab) const { return used_planes_[slab]; }
 

@@ -65,13 +65,7 @@ class Fetch {
 
   int used_planes(SlabId slab) const { return std::min(values_.used_planes(slab), most_planes_); }
 
-  ANTIBASE_INLINE Bitboard word(SlabId slab, int plane, Square row) const {
-    if constexpr (kHasSlabs) {
-      return values_.planes(slab)[plane]->rows[row];
-    } else {
-      return values_.words(slab, row)[plane];
-    }
-  }
+  ANTIBASE_INLINE Bitboard word(SlabId slab, int plane, Square row) const { return values_.row(slab, row).word(plane); }
 
   std::uint32_t key_term(int axis, Square square) const { return index_.key_term(axis, image(square, route_.flip)); }
 
@@ -115,29 +109,56 @@ class Fetch {
     const bool by_rows = route_.row_axis < route_.lane_axis;
     const int stepping = std::min(route_.row_axis, route_.lane_axis);
     const int ranging = std::max(route_.row_axis, route_.lane_axis);
+    const Bitboard lines = squares_used(wanted, by_rows ? kOnRows : kOnLanes);
     planes.used = 0;
-    Line line;
-    std::array<Bitboard, kSymmetries> lines_by_symmetry{};
-    for (const Square square : Squares(squares_used(wanted, by_rows ? kOnRows : kOnLanes))) {
-      Bitboard squares = 0;
-      if (ranging < row_axis_) squares = by_rows ? wanted.rows[square] : column(wanted, square);
-      read_line(line, key_ + key_term(stepping, square), ranging, squares);
-      planes.grow(line.used);
-      for (int plane = 0; plane < line.used; ++plane) planes[plane].rows[square] = line.words[plane];
-      lines_by_symmetry[line.symmetry] |= bit(square);
+    if (ranging >= row_axis_) {
+      gather_lines(planes, lines, stepping, ranging);
+    } else {
+      for (const Square square : Squares(lines)) {
+        Line line;
+        read_line(line, key_ + key_term(stepping, square), ranging,
+                  by_rows ? wanted.rows[square] : column(wanted, square));
+        planes.grow(line.used);
+        for (int plane = 0; plane < line.used; ++plane) planes[plane].rows[square] = line.words[plane];
+      }
     }
-    const auto lines_with = [&](Symmetry step) {
-      Bitboard lines = 0;
-      for (int symmetry = 0; symmetry < kSymmetries; ++symmetry)
-        lines |= (symmetry & step) != 0 ? lines_by_symmetry[symmetry] : 0;
-      return lines;
+    for (int plane = 0; !by_rows && plane < planes.used; ++plane) transpose(planes[plane]);
+  }
+
+  // Each word is a miss in the cache. The loops have no branch that depends on one, so many are under way at once.
+  void gather_lines(Planes& planes, Bitboard lines, int stepping, int ranging) const {
+    struct Source {
+      typename Values::Row row;
+      Square line;
     };
-    const std::array turned{lines_with(kSwapAxes), lines_with(kMirrorRanks), lines_with(kMirrorFiles)};
-    for (int plane = 0; plane < planes.used; ++plane) {
-      turn_lines(planes[plane], turned[0], [](const RankVector& rank) { return swap_axes(rank); });
-      turn_lines(planes[plane], turned[1], [](const RankVector& rank) { return mirror_ranks(rank); });
-      turn_lines(planes[plane], turned[2], [](const RankVector& rank) { return mirror_files(rank); });
-      if (!by_rows) transpose(planes[plane]);
+    std::array<SlabLink, kSquares> links;
+    for (const Square square : Squares(lines)) links[square] = index_.link(key_ + key_term(stepping, square));
+    std::array<Source, kSquares> all_sources;
+    std::size_t found = 0;
+    std::array<Bitboard, 3> turned{};
+    int used = 0;
+    const Square other = squares_[ranging == row_axis_ ? ranging + 1 : row_axis_];
+    for (const Square square : Squares(lines)) {
+      const Symmetry symmetry = symmetry_of(links[square]);
+      all_sources[found++] = {values_.row(links[square].slab(), image(other, symmetry)), square};
+      used = std::max(used, used_planes(links[square].slab()));
+      for (std::size_t step = 0; step < turned.size(); ++step) turned[step] |= Bitboard{(symmetry >> step) & 1U} << square;
+    }
+    const std::span<const Source> sources(all_sources.data(), found);
+    planes.grow(used);
+    for (int plane = 0; plane < used; ++plane) {
+      Slab& slab = planes[plane];
+      if (ranging != row_axis_) {
+        for (const Source& source : sources) slab.rows[source.line] = source.row.word(plane);
+      } else if constexpr (kHasSlabs) {
+        for (const Source& source : sources) slab.rows[source.line] = column(source.row.slab(plane), source.row.square);
+      }
+    }
+    for (int plane = 0; plane < used; ++plane) {
+      const auto lines_with = [&](unsigned step) { return turned[std::countr_zero(step)]; };
+      turn_lines(planes[plane], lines_with(kSwapAxes), [](const RankVector& rank) { return swap_axes(rank); });
+      turn_lines(planes[plane], lines_with(kMirrorRanks), [](const RankVector& rank) { return mirror_ranks(rank); });
+      turn_lines(planes[plane], lines_with(kMirrorFiles), [](const RankVector& rank) { return mirror_files(rank); });
     }
   }
 

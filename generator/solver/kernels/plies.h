@@ -73,6 +73,7 @@ inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMo
     agenda.is_safe = !remove(losses, held);
   }
   if (agenda.is_safe || !moves.keep_cornered(losses, slab)) return found;
+  prefetch(side.lost(slab));
   side.settle_losses(slab, losses, sweep.ply);
   if (!follows_early_captures(sweep)) add(side.lost(slab), losses);
   return true;
@@ -104,6 +105,7 @@ inline SweepResult settle_losses(const Sweep& sweep) {
     const QuietMoves replies(sweep, opponent(turn));
     visits.for_each(
         [&](SlabId slab, bool woken) {
+          prefetch_line(&side.fresh(slab, sweep.ply + 1));
           if (side.agenda(slab).next_loss == sweep.ply) prefetch(side.stage(slab).loss_stamps);
           if (!woken) return;
           const SlabStage& stage = side.stage(slab);

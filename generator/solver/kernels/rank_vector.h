@@ -175,6 +175,18 @@ ANTIBASE_INLINE RankVector exchange_bits(const RankVector& rank, Bitboard mask, 
   return rank ^ differing ^ (differing << distance);
 }
 
+#ifdef ANTIBASE_AVX2
+using NibbleTable = std::array<Bitboard, 2>;
+
+// Replaces each byte by the table's byte for its low four bits.
+ANTIBASE_INLINE RankVector look_up_nibbles(NibbleTable table, const RankVector& rank) {
+  const Vector bytes{table[0], table[1], table[0], table[1]};
+  return make_rank([&](int part) {
+    return Vector(_mm256_shuffle_epi8(__m256i(bytes), __m256i(rank.parts[part] & (0x0F * kFileA))));
+  });
+}
+#endif
+
 // The next three turn each word as the functions of the same names in core/symmetry.h do.
 
 ANTIBASE_INLINE RankVector mirror_ranks(const RankVector& rank) {
@@ -201,8 +213,13 @@ ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
 }
 #else
 ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
+#ifdef ANTIBASE_AVX2
+  constexpr NibbleTable kMirrored{0x0E060A020C040800, 0x0F070B030D050901};
+  return (look_up_nibbles(kMirrored, rank) << 4) | look_up_nibbles(kMirrored, rank >> 4);
+#else
   return exchange_bits(exchange_bits(exchange_bits(rank, 0x5555555555555555, 1), 0x3333333333333333, 2),
                        0x0F0F0F0F0F0F0F0F, 4);
+#endif
 }
 ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
   return exchange_bits(exchange_bits(exchange_bits(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14),

@@ -118,6 +118,14 @@ inline std::uint64_t count_positions(const Slab& slab) {
   Vector sums{};
   for (int k = 0; k < 8; ++k) sums += Vector(_mm512_popcnt_epi64(__m512i(at(slab, k).parts[0])));
   for (int word = 0; word < 8; ++word) positions += sums[word];
+#elif defined(ANTIBASE_AVX2)
+  constexpr NibbleTable kCounts{0x0302020102010100, 0x0403030203020201};
+  RankVector bytes = repeated(0);
+  ANTIBASE_UNROLL
+  for (int k = 0; k < 8; ++k)
+    bytes = bytes + look_up_nibbles(kCounts, at(slab, k)) + look_up_nibbles(kCounts, at(slab, k) >> 4);
+  const auto sums = Vector(_mm256_sad_epu8(__m256i(bytes.parts[0] + bytes.parts[1]), _mm256_setzero_si256()));
+  positions = sums[0] + sums[1] + sums[2] + sums[3];
 #else
   for (const Bitboard word : slab.rows) positions += std::popcount(word);
 #endif

@@ -32,6 +32,12 @@ ANTIBASE_INLINE void transpose_words(SlabVectors& ranks) {
 
 // Sets `slab` to the positions whose images are in `source`. They may be the same slab.
 inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
+  // With pawns there are no others, and these two need few registers.
+  if (symmetry == kIdentity || symmetry == kMirrorFiles) {
+    if (symmetry == kIdentity) copy(slab, source);
+    if (symmetry == kMirrorFiles) assign(slab, [&](int k) { return mirror_files(flipped_words<7>(at(source, k))); });
+    return;
+  }
   SlabVectors ranks = ranks_of([&](int k) { return at(source, k); });
   if ((symmetry & kSwapAxes) != 0) {
     transpose_words(ranks);
@@ -70,16 +76,33 @@ ANTIBASE_INLINE RankVector exchange_with_files(const RankVector& rank) {
                 rank);
 }
 
+// Exchanges the row man's file with the lane man's.
+ANTIBASE_INLINE RankVector exchange_files(const RankVector& rank) {
+#ifdef ANTIBASE_AVX2
+  // The words are sorted anew for each step, so that those that exchange bits are in different vectors.
+  Vector low = rank.parts[0];
+  Vector high = rank.parts[1];
+  const auto exchange = [&](int step, Vector lower, Vector higher) {
+    const Vector differing = ((lower >> step) ^ higher) & lower_halves(step);
+    low = lower ^ (differing << step);
+    high = higher ^ differing;
+  };
+  exchange(4, low, high);
+  exchange(2, __builtin_shufflevector(low, high, 0, 1, 4, 5), __builtin_shufflevector(low, high, 2, 3, 6, 7));
+  exchange(1, __builtin_shufflevector(low, high, 0, 4, 2, 6), __builtin_shufflevector(low, high, 1, 5, 3, 7));
+  return {{__builtin_shufflevector(low, high, 0, 4, 1, 5), __builtin_shufflevector(low, high, 2, 6, 3, 7)}};
+#else
+  return exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(rank)));
+#endif
+}
+
 // Exchanges the row man and the lane man.
 inline void transpose(Slab& slab) {
-  SlabVectors ranks;
-  ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k)
-    ranks[k] = exchange_with_files<4>(exchange_with_files<2>(exchange_with_files<1>(at(slab, k))));
+  SlabVectors ranks = ranks_of([&](int k) { return at(slab, k); });
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);
   exchange_ranks<4>(ranks);
-  assign(slab, [&](int k) { return ranks[k]; });
+  assign(slab, [&](int k) { return exchange_files(ranks[k]); });
 }
 
 }  // namespace antibase::ANTIBASE_TARGET

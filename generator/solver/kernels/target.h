@@ -10,10 +10,10 @@
 #ifdef ANTIBASE_AVX512
 #define ANTIBASE_TARGET avx512
 #define ANTIBASE_FEATURES \
-  "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni"
+  "avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni"
 #elif defined(ANTIBASE_AVX2)
 #define ANTIBASE_TARGET avx2
-#define ANTIBASE_FEATURES "avx2,bmi,bmi2,popcnt"
+#define ANTIBASE_FEATURES "avx2,bmi,bmi2,lzcnt,popcnt"
 #else
 #define ANTIBASE_TARGET portable
 #endif
