@@ -28,7 +28,9 @@ add_executable(antibase
   commands/asked_positions.cpp
   commands/boards.cpp
   commands/building.cpp
+  commands/copy.cpp
   commands/dump.cpp
+  commands/file_list.cpp
   commands/folder_stats.cpp
   commands/game_list.cpp
   commands/game_review.cpp
@@ -41,8 +43,10 @@ add_executable(antibase
   commands/probe_text.cpp
   commands/prove.cpp
   commands/proving.cpp
+  commands/remove.cpp
   commands/stats.cpp
   commands/stored_proofs.cpp
+  commands/table_choice.cpp
   commands/verify.cpp
   diagram.cpp
   game_files.cpp

@@ -78,6 +78,8 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_shared_options(app_);
     add_generate();
+    add_copy();
+    add_remove();
     add_probe();
     add_prove();
     add_analyse();
@@ -161,17 +163,48 @@ class CommandLine {
     add_game_options(command, game);
   }
 
+  static void add_choice(CLI::App& command, TableChoice& choice) {
+    command.add_option("MATERIAL", choice.words,
+                       "White's men, v, Black's men, as in KRvKN; a pattern, as in 'K*vKR'; or a position");
+    add_number(command, "--men", choice.men, 2, kMostMen,
+               "Every table of at most this many men and spawns; or the most men for the patterns");
+    command.add_flag("--pawnless", choice.pawnless, "Leave out the tables with a pawn");
+  }
+
   void add_generate() {
     CLI::App& command = add_command("generate", "Build tables, and every table that they lead to",
                                     [this] { return run_generate(settings_, generate_); });
-    command.add_option("MATERIAL", generate_.words, "White's men, v, Black's men, as in KRvKN; or a position");
-    add_number(command, "--men", generate_.men, 2, kMostMen, "Build every table of at most this many men and spawns");
+    add_choice(command, generate_.choice);
+    command.add_flag("--fit", generate_.fit, "Leave out the tables that need more memory than the limit");
     add_build_options(command, generate_.build);
     command.add_flag("--rewrite", generate_.rewrite,
                      "Rewrite tables of an older format: those named, or else all in the folder");
     add_text(command, "--trace", "FILE", generate_.build.trace, "Record the build's tasks, in the Trace Event format");
-    command.add_flag("--dry-run", generate_.dry_run, "Print the plan, with its time, memory and disk, and build nothing")
+    command
+        .add_flag("--dry-run", generate_.dry_run, "Print the plan, with its time, memory and disk, and build nothing")
         ->excludes("--trace");
+  }
+
+  void add_copy() {
+    CLI::App& command = add_command("copy", "Copy tables to another folder, with every table that they need",
+                                    [this] { return run_copy(settings_, copy_); });
+    add_choice(command, copy_.choice);
+    add_text(command, "--to", "DIR", copy_.target, "The folder to copy to");
+    command.get_option("--to")->required();
+    add_text(command, "--metrics", "LIST", copy_.metrics,
+             "Which of wdl,dtz,dtw to copy (default: all that are built); wdl is always copied");
+    command.add_flag("--dry-run", copy_.dry_run, "List the files, and copy nothing");
+  }
+
+  void add_remove() {
+    CLI::App& command =
+        add_command("remove", "Delete tables from the first folder", [this] { return run_remove(settings_, remove_); });
+    add_choice(command, remove_.choice);
+    add_text(command, "--metrics", "LIST", remove_.metrics,
+             "Which of wdl,dtz,dtw to delete (default: all); the other two go with wdl");
+    command.add_flag("--with-dependents", remove_.with_dependents, "Also delete the files that need these");
+    command.add_flag("--dry-run", remove_.dry_run, "List the files, and delete nothing");
+    command.add_flag("--yes", remove_.yes, "Do not ask before deleting more than a GiB");
   }
 
   void add_probe() {
@@ -329,6 +362,8 @@ class CommandLine {
   std::vector<std::pair<const CLI::App*, std::function<ExitStatus()>>> actions_;
   Settings settings_;
   GenerateOptions generate_;
+  CopyOptions copy_;
+  RemoveOptions remove_;
   ProbeOptions probe_;
   ProveOptions prove_;
   AnalyseOptions analyse_;

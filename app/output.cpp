@@ -2,11 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdio>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
+
+#include "core/words.h"
+#include "system/file.h"
+#include "system/terminal.h"
 
 namespace antibase {
 namespace {
@@ -53,6 +58,15 @@ void inform(std::string_view message) {
   const std::string line = printable(message) + '\n';
   // There is nowhere left to report a failure.
   static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
+}
+
+bool is_declined(std::string_view question) {
+  if (!is_terminal(stdin) || !is_terminal(stderr)) return false;
+  inform(std::string(question) + " [y/N]");
+  // A line reader would wait past an empty line.
+  std::array<char, 256> typed{};
+  const std::string answer = lower_cased(trimmed({typed.data(), File::standard_input().read_some(typed)}));
+  return answer != "y" && answer != "yes";
 }
 
 std::string grouped(std::uint64_t number) {

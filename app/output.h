@@ -23,6 +23,9 @@ void flush_output();
 void complain(std::string_view message);
 void inform(std::string_view message);
 
+// Asks a question of yes or no, but only on a terminal.
+bool is_declined(std::string_view question);
+
 // As in "1,234,567".
 std::string grouped(std::uint64_t number);
 

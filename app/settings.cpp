@@ -60,6 +60,18 @@ Material Settings::material(std::string_view text) const {
 
 std::string Settings::folder_argument() const { return folder_text ? " --dir " + quoted_for_shell(*folder_text) : ""; }
 
+MetricSet parse_metrics(std::string_view list) {
+  MetricSet metrics{};
+  for (const std::string_view name : split_words(list, ", ")) {
+    const auto* const found =
+        std::ranges::find_if(kMetrics, [name](Metric metric) { return same_but_for_case(name, metric_name(metric)); });
+    if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
+    metrics.add(*found);
+  }
+  if (metrics.empty()) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
+  return metrics;
+}
+
 std::size_t cache_bytes() { return std::min(usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
 
 std::uint64_t memory_limit(const std::optional<std::string>& text) {

@@ -47,6 +47,9 @@ struct Settings {
   std::string folder_argument() const;
 };
 
+// As in "wdl,dtz".
+MetricSet parse_metrics(std::string_view list);
+
 // For the decoded blocks of a command that probes.
 std::size_t cache_bytes();
 

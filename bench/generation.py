@@ -31,7 +31,6 @@ ALL = ("wdl", "dtz", "dtw")
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    cpu_seconds: float
     peak_mib: float
 
 
@@ -39,13 +38,12 @@ def timed(command: Sequence[str | Path], folder: Path | None = None, **environme
     with tempfile.NamedTemporaryFile("r") as peak:
         # A process started from here would inherit this one's peak memory, so GNU time measures that.
         start = time.perf_counter()
-        with subprocess.Popen(["time", "-f", "%M", "-o", peak.name, *command], cwd=folder, env=os.environ | environment,
-                              stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
+        status = subprocess.call(["time", "-f", "%M", "-o", peak.name, *command], cwd=folder,
+                                 env=os.environ | environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         seconds = time.perf_counter() - start
         if status != 0:
             sys.exit(f"this failed: {' '.join(map(str, command))}")
-        return Run(seconds, usage.ru_utime + usage.ru_stime, int(peak.read()) / 1024)
+        return Run(seconds, int(peak.read()) / 1024)
 
 
 def median_run(runs: Sequence[Run]) -> Run:
@@ -77,13 +75,14 @@ class Antibase:
         for file in self.files(material, metrics):
             file.unlink()
 
-    def rebuild(self, material: str, metrics: Sequence[str] = BASIC, threads: int = 1, **environment: str) -> Run:
+    def rebuild(self, material: str, metrics: Sequence[str] = BASIC, threads: int = 1) -> Run:
         self.remove(material, metrics)
-        return timed(self.command([material], metrics, threads), None, **environment)
+        return timed(self.command([material], metrics, threads))
 
-    def build_all(self, metrics: Sequence[str], threads: int) -> tuple[Run, dict[str, int]]:
+    def build_all(self, metrics: Sequence[str], threads: int,
+                  what: Sequence[str] = ("--men", "4")) -> tuple[Run, dict[str, int]]:
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-            run = timed(Antibase(self.program, Path(scratch)).command(["--men", "4"], metrics, threads))
+            run = timed(Antibase(self.program, Path(scratch)).command(what, metrics, threads))
             return run, {m: sum(file.stat().st_size for file in Path(scratch).rglob(f"*.{m}")) for m in metrics}
 
 
@@ -152,20 +151,19 @@ def two_threads(ours: Antibase, _: argparse.Namespace) -> None:
     compare(f"{LARGE_TABLE}, one thread and two",
             lambda: ours.rebuild(LARGE_TABLE), lambda: ours.rebuild(LARGE_TABLE, threads=2), 15)
     compare("--men 4, one thread and two", lambda: ours.build_all(BASIC, 1)[0], lambda: ours.build_all(BASIC, 2)[0], 3)
-    # Threads that sleep while they wait use no CPU, so the second core's idle time is the serial time.
-    run = median_run([ours.rebuild(LARGE_TABLE, threads=2, OMP_WAIT_POLICY="passive") for _ in range(9)])
-    serial = (2 * run.seconds - run.cpu_seconds) / run.cpu_seconds
-    print(f"serial share of {LARGE_TABLE}: {serial:.1%}; 64 cores would give {1 / (serial + (1 - serial) / 64):.0f}x")
+    compare("KRPvKN and all below it, one thread and two",
+            lambda: ours.build_all(BASIC, 1, ["KRPvKN"])[0], lambda: ours.build_all(BASIC, 2, ["KRPvKN"])[0], 5)
 
 
 def predicted_memory(ours: Antibase, _: argparse.Namespace) -> None:
+    """Each table is built under the least cap that is accepted."""
     for material in ("KRvBN", "KRvNP", "KQRvBN", "KRBvKN", "KBNvKN", "KRPvKN"):
-        for metrics in (BASIC, ALL):
+        for metrics, threads in ((BASIC, 1), (ALL, 1), (ALL, 16)):
             ours.remove(material, metrics)
-            predicted = ours.plan([material], metrics, 1)["peak_memory_bytes"] / 2**20
-            peak = timed(ours.command([material], metrics, 1)).peak_mib
-            print(f"{material} {','.join(metrics)}: predicted {predicted:.0f} MiB, peak {peak:.0f} MiB, "
-                  f"{predicted / peak - 1:+.0%}", flush=True)
+            cap = ours.plan([material], metrics, threads)["tables"][-1]["memory_bytes"]
+            peak = timed([*ours.command([material], metrics, threads), "--memory", str(cap)]).peak_mib
+            print(f"{material} {','.join(metrics)} on {threads}: cap {cap / 2**20:.0f} MiB, peak {peak:.0f} MiB, "
+                  f"{peak * 2**20 / cap:.0%} of it", flush=True)
 
 
 PARTS = {"syzygy": beside_syzygy, "dtw": adding_dtw, "threads": two_threads, "memory": predicted_memory}

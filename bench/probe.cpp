@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "generator/plan/choice.h"
 #include "generator/plan/plan.h"
 #include "probe/format/bytes.h"
 #include "probe/format/numbering.h"

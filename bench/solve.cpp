@@ -49,13 +49,16 @@ void time_solving(benchmark::State& state, const std::filesystem::path& folder, 
 
   MemoryPool subtable_memory(memory_bytes);
   Subtables subtables(folder, 0);
-  const SlabIndex first_index(table);
-  ExitContext context = subtables.context_for(first_index, Metric::kDtz, {kernels, subtable_memory});
+  Team team;
+  const SlabIndex first_index(Numbering{table}, team);
+  ExitContext context = subtables.context_for(first_index, Metric::kDtz, {kernels, subtable_memory, team});
   for ([[maybe_unused]] const auto step : state) {
     MemoryPool memory(memory_bytes);
-    const SlabIndex index(table);
+    const SlabIndex index(Numbering{table}, team);
     context.index = &index;
-    benchmark::DoNotOptimize(solve(context, {kernels, memory}));
+    Solver solver(context, {kernels, memory, team});
+    for (const Strip& strip : solver.strips()) solver.solve_strip(strip, [](const Wave& /*wave*/) {});
+    benchmark::DoNotOptimize(solver.statistics());
   }
   const double positions = 2.0 * kSlabPositions * first_index.size();
   state.counters["per_position"] = {positions,

@@ -1,5 +1,6 @@
 add_library(antibase_generator STATIC
   builder.cpp
+  plan/choice.cpp
   plan/costs.cpp
   plan/memory.cpp
   plan/plan.cpp

@@ -71,9 +71,9 @@ class Builder {
     report(solve, Progress::Event::kWorking);
     std::size_t strips = 0;
     traced("load", solve, [&] {
-      builds_[solve] = std::make_unique<TableBuild>(BuildMeans{plan_.request, subtables_, encoders_},
-                                                    plan_.jobs[planned.job], planned.metric,
-                                                    [&] { report(solve, Progress::Event::kWaiting); });
+      builds_[solve] =
+          std::make_unique<TableBuild>(BuildMeans{plan_.request, subtables_, encoders_}, plan_.jobs[planned.job],
+                                       planned.metric, [&] { report(solve, Progress::Event::kWaiting); });
       strips = builds_[solve]->load({kernels_, memory_, team_, [this, solve] { advance(solve, 0); }},
                                     [this, solve](double share) { advance(solve, share * (1 - kShareOfLoading)); });
     });

@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate probe prove analyse stats dump verify perft boards layout match play serve'
+  local commands='generate copy remove probe prove analyse stats dump verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --instructions --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -12,7 +12,9 @@ _antibase() {
 
   case $command in
     '') choices="$commands $shared --version" ;;
-    generate) choices="$shared $building --men --rewrite --dry-run" ;;
+    generate) choices="$shared $building --men --pawnless --fit --rewrite --dry-run --trace" ;;
+    copy) choices="$shared --to --men --pawnless --metrics --dry-run" ;;
+    remove) choices="$shared --men --pawnless --metrics --with-dependents --dry-run --yes" ;;
     probe) choices="$shared $building --line --generate --search --game --list" ;;
     prove) choices="$shared --time --memory --save --game --list" ;;
     analyse) choices="$shared --time --memory" ;;
@@ -35,7 +37,7 @@ _antibase() {
     --white | --black) choices='human engine' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
     --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
-    --time | --search) choices='' ;;
+    --time | --search | --to | --trace) choices='' ;;
   esac
   # With nothing to offer, the shell completes the name of a file.
   if [[ $command == @(play|analyse) && $before == "$command" && $typed != -* ]]; then choices=''; fi

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <stdexcept>
+#include <tuple>
 #include <vector>
 
 #include "probe/format/table_id.h"
@@ -34,6 +35,17 @@ std::vector<TableSide> exit_targets(const TableId& table);
 
 // The tables that must be in the folder before this one is solved.
 std::vector<TableId> dependencies(const TableId& table);
+
+// A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
+inline bool results_need_dtz(const TableId& table) {
+  return table.rules->royal_king && table.board.all_power_ups() != 0;
+}
+
+// A table comes after all that it depends on.
+inline auto build_order(const TableId& table) {
+  return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()),
+                    table.material.pawns(), table);
+}
 
 inline constexpr std::size_t kMostRelatedTables = 50'000;
 

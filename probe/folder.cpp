@@ -36,12 +36,17 @@ void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& f
   }
 }
 
-// A table in which a side has nothing left is never probed.
-int men_in_table_named(std::string_view material, const Rules& rules) try {
-  const TableId table{&rules, {}, Material::parse(material)};
-  return table.finished() || table.material.men() > kMostMen ? 0 : table.material.men();
+std::optional<Material> material_named(std::string_view name) try {
+  const Material material = Material::parse(name);
+  return material.men() <= kMostMen ? std::optional(material) : std::nullopt;
 } catch (const InputError&) {
-  return 0;
+  return std::nullopt;
+}
+
+// A table in which a side has nothing left is never probed.
+int men_in_table_named(std::string_view name, const Rules& rules) {
+  const std::optional<Material> material = material_named(name);
+  return material && !TableId{&rules, {}, *material}.finished() ? material->men() : 0;
 }
 
 bool is_folder(const fs::path& path) {
@@ -79,6 +84,19 @@ std::vector<fs::path> folders_named(std::string_view text) {
   std::vector<fs::path> listed = split_folders(text);
   const bool is_list = !is_folder(path_named(text)) && std::ranges::any_of(listed, is_folder);
   return is_list ? listed : std::vector{top_folder(path_named(text))};
+}
+
+std::vector<TableId> tables_named_in(const fs::path& folder, const Rules& rules) {
+  std::set<TableId> tables;
+  for (const Board& board : boards_in({&folder, 1}, rules)) {
+    for (const std::string& name : names_in(folder / TableId{&rules, board, {}}.folder())) {
+      const fs::path path = path_named(name);
+      if (const std::optional<Material> material = material_named(path_text(path.stem()));
+          material && is_table_name(path))
+        tables.insert({&rules, board, *material});
+    }
+  }
+  return {tables.begin(), tables.end()};
 }
 
 std::size_t count_tables(std::span<const fs::path> folders) {

@@ -24,6 +24,9 @@ std::vector<std::filesystem::path> folders_named(std::string_view text);
 std::vector<std::filesystem::path> table_files_in(const std::filesystem::path& folder,
                                                   const std::function<void(const FileError&)>& on_unreadable);
 
+// Those that have a file of any metric, whole or not. It goes by the names that it can read.
+std::vector<TableId> tables_named_in(const std::filesystem::path& folder, const Rules& rules);
+
 // Of all rules and boards. It goes by the names that it can read.
 std::size_t count_tables(std::span<const std::filesystem::path> folders);
 

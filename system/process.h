@@ -29,4 +29,7 @@ bool process_exists(std::uint32_t id);
 // A file that outgrows the process's limit is then a failed write, and does not end the process.
 void survive_file_size_limit();
 
+// Raises the limit on open files as far as the process may. A build has about ten open for each thread.
+void allow_most_open_files();
+
 }  // namespace antibase

@@ -1,5 +1,5 @@
-// Threads that run tasks side by side. One that finds no task helps with the loops inside the others' tasks, so a task is
-// split only where a core would idle.
+// Threads that run tasks side by side. One that finds no task helps with the loops inside the others' tasks, so a task
+// is split only where a core would idle.
 #pragma once
 
 #include <algorithm>

@@ -26,6 +26,7 @@ add_executable(antibase_tests
   engine/table_play_test.cpp
   generator/build_test.cpp
   generator/proof_check_test.cpp
+  generator/schedule_test.cpp
   generator/values_test.cpp
   generator/verify_test.cpp
   probe/analysis_test.cpp
@@ -50,6 +51,7 @@ if(TARGET antibase)
     app/proving_test.cpp
     app/saving_test.cpp
     app/server_test.cpp
+    app/table_sets_test.cpp
     game/pgn_test.cpp
     game/saves_test.cpp
     support/program.cpp)
@@ -79,7 +81,8 @@ endif()
 antibase_join_by_folder(antibase_tests)
 
 # These stand alone so that ThreadSanitizer need not build the rest.
-add_executable(antibase_thread_tests threads/threads_test.cpp)
+add_executable(antibase_thread_tests threads/team_test.cpp threads/threads_test.cpp)
+antibase_join_by_folder(antibase_thread_tests)
 
 foreach(program antibase_tests antibase_thread_tests)
   target_link_libraries(${program} PRIVATE antibase_engine antibase_test_support)

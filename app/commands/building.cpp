@@ -8,10 +8,9 @@
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/input_error.h"
-#include "core/words.h"
 #include "generator/builder.h"
 #include "system/atomic_file.h"
-#include "system/terminal.h"
+#include "system/process.h"
 
 namespace antibase {
 namespace {
@@ -24,25 +23,8 @@ constexpr std::uint64_t kBytesOfLongJob = std::uint64_t{1} << 30;
 void announce(const Plan& plan, bool may_ask) {
   inform(fmt::format("{} to build: {}.", counted(plan.tables_to_build(), "table", "tables"), cost_text(plan)));
   const bool is_long = plan.seconds() > kSecondsOfLongJob || plan.disk_bytes > kBytesOfLongJob;
-  if (!may_ask || !is_long || !is_terminal(stdin) || !is_terminal(stderr)) return;
-  inform("Build them? [y/N]");
-  // A line reader would wait past an empty line.
-  std::array<char, 256> typed{};
-  const std::string answer = lower_cased(trimmed({typed.data(), File::standard_input().read_some(typed)}));
-  if (answer != "y" && answer != "yes")
+  if (may_ask && is_long && is_declined("Build them?"))
     throw std::runtime_error("the tables were not built; --yes builds them unasked");
-}
-
-MetricSet parse_metrics(std::string_view list) {
-  MetricSet metrics{};
-  for (const std::string_view name : split_words(list, ", ")) {
-    const auto* const found =
-        std::ranges::find_if(kMetrics, [name](Metric metric) { return same_but_for_case(name, metric_name(metric)); });
-    if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
-    metrics.add(*found);
-  }
-  if (metrics.empty()) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
-  return metrics;
 }
 
 const Kernels& chosen_kernels(const BuildOptions& options) {
@@ -85,6 +67,7 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, 
   std::optional<Trace> trace;
   // A file that cannot be written is refused before the work, and not after it.
   if (options.trace) replace_file(*options.trace, trace.emplace().json(plan));
+  allow_most_open_files();
   ProgressDisplay display;
   const SignalTrap trap;
   const auto show = [&](const BuildProgress& progress) {

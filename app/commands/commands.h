@@ -27,12 +27,35 @@ struct BuildOptions {
   bool yes = false;
 };
 
-struct GenerateOptions {
-  std::vector<std::string> words;  // materials and positions
+struct TableChoice {
+  std::vector<std::string> words;  // materials, patterns and positions
   std::optional<int> men;
+  bool pawnless = false;
+
+  bool names_tables() const { return !words.empty() || men; }
+};
+
+struct GenerateOptions {
+  TableChoice choice;
+  bool fit = false;
   bool dry_run = false;
   bool rewrite = false;
   BuildOptions build;
+};
+
+struct CopyOptions {
+  TableChoice choice;
+  std::string target;
+  std::optional<std::string> metrics;
+  bool dry_run = false;
+};
+
+struct RemoveOptions {
+  TableChoice choice;
+  std::optional<std::string> metrics;
+  bool with_dependents = false;
+  bool dry_run = false;
+  bool yes = false;
 };
 
 struct ProbeOptions {
@@ -92,6 +115,8 @@ struct ServeOptions {
 };
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
+ExitStatus run_copy(const Settings& settings, const CopyOptions& options);
+ExitStatus run_remove(const Settings& settings, const RemoveOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
 ExitStatus run_prove(const Settings& settings, const ProveOptions& options);
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options);

@@ -6,13 +6,12 @@
 
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
-#include "app/game_files.h"
+#include "app/commands/table_choice.h"
 #include "app/output.h"
+#include "app/progress_display.h"
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "core/position_text.h"
-#include "probe/folder.h"
-#include "probe/format/table_file.h"
+#include "system/terminal.h"
 
 namespace antibase {
 namespace {
@@ -41,17 +40,19 @@ void print_plan_as_json(const Plan& plan) {
                       {"dependencies", dependencies},
                       {"large", is_large(job.table)},
                       {"memory_bytes", plan.memory_for(job)},
-                      {"disk_bytes", job.disk_bytes}});
+                      {"disk_bytes", job.disk_bytes},
+                      {"core_seconds", job.seconds}});
   }
   print_json({{"folder", std::filesystem::absolute(plan.request.folder).string()},
               {"rewrite", plan.request.rewrites},
               {"tables_to_build", plan.tables_to_build()},
               {"peak_memory_bytes", plan.peak_memory_bytes},
               {"disk_bytes", plan.disk_bytes},
+              {"core_seconds", plan.core_seconds()},
               {"tables", tables}});
 }
 
-void print_plan(const Plan& plan) {
+void print_jobs(const Plan& plan) {
   constexpr std::string_view kRow = "{:<10}{:<13}{:>10}{:>11}  {}\n";
   const Job* previous = nullptr;
   for (const Job& job : plan.jobs) {
@@ -71,76 +72,55 @@ void print_plan(const Plan& plan) {
                       below.empty() ? "-" : fmt::to_string(fmt::join(below, " "))));
     previous = &job;
   }
-  print(fmt::format("{} to build, and {} built already. Peak memory is about {}, and the files take about {}.\n",
-                    counted(plan.tables_to_build(), "table", "tables"),
-                    grouped(plan.jobs.size() - plan.tables_to_build()), size_text(plan.peak_memory_bytes),
-                    size_text(plan.disk_bytes)));
 }
 
-bool is_material(const std::string& word) try {
-  Material::parse(word);
-  return true;
-} catch (const InputError&) {
-  return false;
+// On a terminal the summary comes first, and again after a list that would push it off the screen.
+void print_plan(const Plan& plan) {
+  std::string summary =
+      fmt::format("{} to build, and {} built already.", counted(plan.tables_to_build(), "table", "tables"),
+                  grouped(plan.jobs.size() - plan.tables_to_build()));
+  if (plan.tables_to_build() == 0) return print(summary + "\n");
+  summary += fmt::format(" Peak memory is about {}, and the files take about {}. It takes {} on {}.\n",
+                         size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes),
+                         plan.seconds() < 1 ? "a moment" : "about " + duration_text(plan.seconds()),
+                         counted(plan.request.threads, "thread", "threads"));
+  constexpr std::size_t kLinesOfAScreen = 20;
+  const bool leads = is_terminal(stdout);
+  if (leads) print(summary);
+  print_jobs(plan);
+  if (!leads || plan.tables_to_build() > kLinesOfAScreen) print(summary);
 }
 
-// A position that is not in quotes arrives as several words.
-std::vector<std::string> join_positions(const std::vector<std::string>& words) {
-  std::vector<std::string> joined;
-  for (const std::string& word : words) {
-    const bool follows_position = !joined.empty() && is_meant_as_position(joined.back()) && !names_file(joined.back());
-    if (follows_position && !is_material(word) && !is_meant_as_position(word)) {
-      joined.back() += ' ' + word;
-    } else {
-      joined.push_back(word);
-    }
+// Leaves out the tables that need more memory than the request allows.
+Plan plan_what_fits(Plan plan) {
+  BuildRequest request = plan.request;
+  request.tables = tables_that_fit(plan);
+  // Where none fits, the whole plan's refusal says why.
+  if (request.tables.empty()) return plan;
+  if (const std::size_t others = plan.request.tables.size() - request.tables.size(); others > 0) {
+    inform(fmt::format("{} more than {} of memory, and will be left out.",
+                       counted(others, "table needs", "tables need"), size_text(request.memory_bytes)));
   }
-  return joined;
-}
-
-// Those of --rules and --board, where they are given. A file that cannot be read stops the command before it starts.
-std::vector<TableId> tables_in_folder(const Settings& settings) {
-  const std::filesystem::path folder = settings.folder();
-  const std::filesystem::path board_folder = settings.table("KvK").folder();
-  std::vector<TableId> tables;
-  for (const std::filesystem::path& path : table_files_in(folder, [](const FileError& error) { throw error; })) {
-    if (!settings.chooses(path.parent_path(), board_folder)) continue;
-    const FileId id = read_header(path).id;
-    if (path != folder / id.path()) throw misplaced_file(path, id);
-    tables.push_back(id.table);
-  }
-  if (tables.empty()) {
-    throw std::runtime_error(folder.string() + " holds no such tables to rewrite" +
-                             (settings.folders().size() > 1 ? ", and only the first folder is written to" : ""));
-  }
-  return tables;
+  return make_plan(std::move(request));
 }
 
 }  // namespace
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options) {
-  const bool names_tables = !options.words.empty() || options.men;
-  if (!names_tables && !options.rewrite) {
-    throw InputError("nothing to generate; name a material, as in KRvKN, or a position, or give --men");
+  if (!options.choice.names_tables() && !options.rewrite) {
+    throw InputError("nothing to generate; name a material, as in KRvKN, a pattern or a position, or give --men");
   }
   BuildRequest request = request_for(settings, options.build);
   request.rewrites = options.rewrite;
   if (options.rewrite && !options.build.metrics) request.metrics = {};
-  if (!names_tables) request.tables = tables_in_folder(settings);
-  Consent consent = Consent::kGiven;
-  for (const std::string& text : join_positions(options.words)) {
-    if (is_material(text) || (!is_meant_as_position(text) && !names_file(text))) {
-      request.tables.push_back(settings.table(text));
-      continue;
-    }
-    std::ranges::copy(tables_for(position_named(settings, text)), std::back_inserter(request.tables));
-    consent = Consent::kAskIfLong;
+  const ChosenTables chosen = choose_tables(settings, options.choice, {request.folder});
+  request.tables = chosen.all();
+  if (request.tables.empty() && !options.choice.names_tables()) {
+    throw std::runtime_error(settings.folder().string() + " holds no such tables to rewrite" +
+                             (settings.folders().size() > 1 ? ", and only the first folder is written to" : ""));
   }
-  if (options.men) {
-    const std::vector<TableId> tables = tables_up_to(*options.men, settings.rules(), settings.board());
-    request.tables.insert(request.tables.end(), tables.begin(), tables.end());
-  }
-  const Plan plan = make_plan(std::move(request));
+  const Consent consent = chosen.has_position ? Consent::kAskIfLong : Consent::kGiven;
+  const Plan plan = options.fit ? plan_what_fits(make_plan(std::move(request))) : make_plan(std::move(request));
   if (options.dry_run) {
     if (settings.json) {
       print_plan_as_json(plan);

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "generator/builder.h"
+#include "generator/plan/choice.h"
 #include "system/machine.h"
 #include "system/worker_thread.h"
 

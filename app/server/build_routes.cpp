@@ -8,6 +8,7 @@
 #include "core/dead_position.h"
 #include "core/input_error.h"
 #include "generator/builder.h"
+#include "generator/plan/choice.h"
 
 namespace antibase {
 namespace {

@@ -8,20 +8,25 @@
 
 namespace antibase {
 
-IndexSize index_size(const Numbering& numbering, SymmetrySet symmetries) {
-  IndexSize size;
-  for (int axis = 0, alike = 0; axis < numbering.outer_men(); ++axis) {
+double slabs_sharing(const Numbering& numbering, int first_men) {
+  double slabs = 1;
+  for (int axis = first_men, alike = 0; axis < numbering.outer_men(); ++axis) {
     alike = numbering.is_like_previous(axis) ? alike + 1 : 1;
     // An earlier man is in the way for certain only if he has no other squares to be on.
     int squares = count(numbering.domain(axis));
     for (int earlier = 0; earlier < axis; ++earlier)
       squares -= (numbering.domain(earlier) & ~numbering.domain(axis)) == 0 ? 1 : 0;
-    size.keys *= count(numbering.domain(axis));
-    size.slabs *= std::max(squares, 1) / static_cast<double>(alike);
+    slabs *= std::max(squares, 1) / static_cast<double>(alike);
   }
+  return slabs;
+}
+
+IndexSize index_size(const Numbering& numbering, SymmetrySet symmetries) {
+  IndexSize size;
+  for (int axis = 0; axis < numbering.outer_men(); ++axis) size.keys *= count(numbering.domain(axis));
   // Placements on a long diagonal have fewer images than the others.
   const double on_diagonals = (symmetries & 0xF0) != 0 ? 1 + std::pow(0.25, numbering.outer_men()) : 1;
-  size.slabs = (size.slabs * on_diagonals / count(symmetries)) + 1;
+  size.slabs = (slabs_sharing(numbering, 0) * on_diagonals / count(symmetries)) + 1;
   return size;
 }
 

@@ -13,6 +13,9 @@ struct IndexSize {
   double slabs = 1;  // for one side to move
 };
 
+// The placements of the outer men that have the same squares for the first of them.
+double slabs_sharing(const Numbering& numbering, int first_men);
+
 IndexSize index_size(const Numbering& numbering, SymmetrySet symmetries);
 
 // For one side to move.

@@ -1,5 +1,207 @@
 #include "generator/plan/memory.h"
+
+#include <cmath>
+
 #include "generator/plan/costs.h"
+#include "generator/solver/solver.h"
+#include "generator/storage/subtables.h"
+#include "generator/storage/table_loader.h"
+#include "probe/format/omissions.h"
+
 namespace antibase {
-SolveMemory memory_to_solve(const TableId& table, Metric) { auto s=std::uint64_t(estimated_slabs(table)); return {{s*4000,s*100},{s*1000,s*100},{s*1000,s*10},4,s*8000}; }
+namespace {
+
+// How many planes a slab has, and how large its records are, depends on the values. So these are the most that any
+// table to 5 men was seen to take, with a margin. A small table is cheap, and has a wider one.
+
+double value_planes(const TableId& table, Metric metric) {
+  if (metric == Metric::kDtw) return kDistancePlane + (table.material.men() < 5 ? 10 : 9);
+  return kDistancePlane + (table.material.men() < 5 ? 1 : 0.5);
 }
+
+// For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
+double record_planes(const TableId& table, Metric metric) {
+  const bool has_quiet_exits = table.material.pawns() > 0 || table.board.all_power_ups() != 0;
+  const double planes = metric == Metric::kDtw ? (has_quiet_exits ? 16 : 10) : (has_quiet_exits ? 4.2 : 1.2);
+  return planes * (table.material.men() < 5 ? 2 : 1);
+}
+
+// The largest wave of a strip, and the largest three in a row, by the number of pawns: the likeliest sums of as many
+// dice.
+constexpr std::array<double, 5> kSlicesOfWave{1, 1, 6, 27, 146};
+constexpr std::array<double, 5> kSlicesOfThreeWaves{1, 3, 16, 79, 426};
+
+// An arena has begun a piece for its planes, and one for its records.
+constexpr MemoryNeed kArena{2 * MemoryPool::kPieceBytes, 0};
+
+MemoryNeed planes_of(double slabs, double planes) { return MemoryNeed{sizeof(Slab), 0} * (slabs * planes); }
+MemoryNeed lists_of(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
+
+std::size_t value_bytes(Metric metric) { return (most_planes(metric) * sizeof(Slab*)) + 1; }
+
+MemoryNeed index_of(IndexSize size) {
+  return MemoryNeed{0, sizeof(SlabIndex)} + lists_of(size.keys, sizeof(SlabLink)) +
+         lists_of(size.slabs, sizeof(AxisSquares) + sizeof(std::uint16_t));
+}
+
+MemoryNeed values_of(IndexSize size, const TableId& table, Metric metric) {
+  // A finished game is solved, and keeps the three planes of both sides.
+  return kArena + index_of(size) + lists_of(size.slabs, value_bytes(metric)) +
+         planes_of(size.slabs, table.finished() ? 6 : value_planes(table, metric));
+}
+
+// The sets that the omitted wins are found from.
+MemoryNeed scratch_of(double slabs, const TableId& table, Metric metric) {
+  const double planes = metric == Metric::kDtw && omits_win_distances(table) ? 4 + value_planes(table, metric) : 2;
+  return kArena + planes_of(slabs, planes) + lists_of(slabs, (4 * sizeof(Slab*)) + value_bytes(metric));
+}
+
+// Of two files that are read or written, and of their buffers.
+MemoryNeed block_lists_of(const Numbering& numbering) {
+  constexpr std::size_t kBlockBytes = 48;
+  return lists_of(static_cast<double>(BlockGrid::by_slices(numbering).blocks()), kBlockBytes);
+}
+
+MemoryNeed side_arrays_of(double slabs, Metric metric) {
+  return lists_of(2 * slabs, value_bytes(metric) + sizeof(Slab*) + sizeof(Settled));
+}
+
+MemoryNeed strip_of(const Numbering& numbering, double slabs, Metric metric) {
+  const TableId& table = numbering.table();
+  const int pawns = slice_pawns(numbering);
+  double live = std::min(slabs, std::pow(6, strip_pawns(numbering)) * slabs_sharing(numbering, strip_pawns(numbering)));
+  double with_records = live;
+  if (is_written_by_waves(numbering)) {
+    live = std::min(live, kSlicesOfThreeWaves.at(pawns) * slabs_sharing(numbering, pawns));
+    with_records = std::min(live, kSlicesOfWave.at(pawns) * slabs_sharing(numbering, pawns));
+  }
+  // For dtw the distances are put in planes only where a pawn's step may read them.
+  const bool is_in_records = metric == Metric::kDtw && table.material.pawns() == 0;
+  // Where a pawn is an inner man, each of his ranks has records of its own.
+  const double stages = std::pow(2, table.material.pawns() - pawns);
+  const int waves = is_written_by_waves(numbering) ? 3 : 1 + (5 * pawns);
+  return planes_of(2 * live, 1 + (is_in_records ? kDistancePlane : value_planes(table, metric))) +
+         planes_of(2 * with_records, stages * record_planes(table, metric)) + (kArena * 2 * waves) +
+         lists_of(2 * with_records,
+                  sizeof(SlabAgenda) + sizeof(SlabStage) + (2 * sizeof(FreshLosses)) + (4 * sizeof(Slab*)));
+}
+
+int strip_count(const Numbering& numbering) {
+  double strips = 1;
+  for (int axis = 0, alike = 0; axis < strip_pawns(numbering); ++axis) {
+    alike = numbering.is_like_previous(axis) ? alike + 1 : 1;
+    strips *= (7.0 + alike) / alike;
+  }
+  return static_cast<int>(std::ceil(strips / count(numbering.table().symmetries())));
+}
+
+}  // namespace
+
+SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric) {
+  const Numbering numbering(table);
+  const IndexSize size = index_size(numbering, table.symmetries());
+  MemoryNeed kept = index_of(size);
+  MemoryNeed peak = kept;
+  for (const Color color : kColors) {
+    if (!folds_promotions(table) || table.material.count({color, kPawn}) == 0) continue;
+    const Loading best = promotions(table, color, metric);
+    kept = kept + best.kept;
+    peak = greater_of(peak, kept + best.passing);
+  }
+  const Loading below = subtables(numbering, whole_subtables(table), metric);
+  kept = kept + below.kept;
+
+  const std::uint64_t file_bytes = estimated_file_bytes({table, metric}) +
+                                   (metric == Metric::kDtz ? estimated_file_bytes({table, Metric::kWdl}) : 0);
+  constexpr std::uint64_t kMostOverEstimate = 3;
+  // Each file has a buffer, and each slice a place in the strips.
+  const MemoryNeed writing = block_lists_of(numbering) +
+                             MemoryNeed{0, std::min<std::uint64_t>(16 * file_bytes, 1 << 20)} +
+                             lists_of(size.slabs / slabs_sharing(numbering, slice_pawns(numbering)), 64);
+  return {.loading = greater_of(peak, kept + below.passing),
+          .table = kept + side_arrays_of(size.slabs, metric) + writing,
+          .strip = strip_of(numbering, size.slabs, metric),
+          .strips = strip_count(numbering),
+          .waiting_bytes = kMostOverEstimate * file_bytes,
+          .keepable_bytes = below.kept.total()};
+}
+
+MemoryNeed MemoryModel::loaded(const TableId& table, Metric metric) {
+  const auto [known, is_new] = loaded_.try_emplace({table, metric});
+  if (is_new) known->second = values_of(index_size(Numbering(table), table.symmetries()), table, metric);
+  return known->second;
+}
+
+MemoryNeed MemoryModel::passing_for(const TableId& table, Metric metric) {
+  const auto [known, is_new] = passing_.try_emplace({table, metric});
+  if (!is_new) return known->second;
+  const Numbering numbering(table);
+  const double slabs = index_size(numbering, table.symmetries()).slabs;
+  if (table.finished()) return known->second = strip_of(numbering, slabs, metric) + side_arrays_of(slabs, metric);
+  const Loading below = subtables_of_captures(numbering, metric);
+  return known->second =
+             below.kept + block_lists_of(numbering) + greater_of(below.passing, scratch_of(slabs, table, metric));
+}
+
+MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::span<const TableSide> targets,
+                                            Metric metric) {
+  Loading loading;
+  MemoryNeed side_by_side;
+  MemoryNeed greatest;
+  for (const TableSide& target : targets) {
+    loading.kept = loading.kept + loaded(target.table, metric);
+    const MemoryNeed passing = passing_for(target.table, metric);
+    loading.passing = greater_of(loading.passing, passing);
+    if (target.table.material.men() >= numbering.men()) continue;
+    side_by_side = side_by_side + passing;
+    greatest = greater_of(greatest, passing);
+  }
+  loading.passing = greater_of(loading.passing, lesser_of(side_by_side, greatest * threads_));
+
+  // A capture of an outer man seldom needs another order of the men, and one of an inner man may for each who takes
+  // him.
+  const TableId& table = numbering.table();
+  for (int axis = 0; axis < numbering.men() && numbering.men() >= kLeastMenToReorder && !table.finished(); ++axis) {
+    const Piece victim = numbering.piece(axis);
+    const Material rest = table.material.without(victim);
+    if ((table.rules->royal_king && victim.kind == kKing) || result_by_material(*table.rules, rest, victim.color))
+      continue;
+    const int orders = axis < numbering.outer_men() ? 1 : table.material.men(opponent(victim.color));
+    loading.kept = loading.kept + (loaded(table_of(*table.rules, table.board, rest), metric) * orders);
+  }
+  return loading;
+}
+
+MemoryModel::Loading MemoryModel::subtables_of_captures(const Numbering& numbering, Metric metric) {
+  std::vector<TableSide> targets = capture_targets(numbering.table(), kWhite);
+  std::ranges::copy(capture_targets(numbering.table(), kBlack), std::back_inserter(targets));
+  return subtables(numbering, targets, metric);
+}
+
+MemoryModel::Loading MemoryModel::promotions(const TableId& parent, Color promoter, Metric metric) {
+  Loading loading;
+  for (const Kind kind : parent.rules->promotions()) {
+    const Numbering view = numbering_after_promotion(parent, {promoter, kind});
+    const IndexSize size = index_size(view, parent.symmetries());
+    const TableId table = table_of(*parent.rules, parent.board, view.table().material);
+    const Numbering numbering(table);
+    const IndexSize whole = index_size(numbering, table.symmetries());
+    // What the files hold is kept for the images of the promotion squares.
+    Bitboard squares = 0;
+    for (const Symmetry symmetry : Symmetries(table.symmetries())) squares |= image_of_set(view.domain(0), symmetry);
+    const double share = std::min(1.0, count(squares) * view.table().material.count({promoter, kind}) /
+                                           std::max<double>(count(table.board.floor()), 1));
+    const MemoryNeed stored =
+        kArena + planes_of(whole.slabs * share, value_planes(table, metric)) +
+        lists_of(whole.slabs, value_bytes(metric) + (metric == Metric::kDtw ? value_bytes(Metric::kDtz) : 0));
+    const Loading below = subtables_of_captures(view, metric);
+    const MemoryNeed gathering =
+        stored + scratch_of(size.slabs, table, metric) + lists_of(size.slabs, value_bytes(metric));
+    loading.kept = greater_of(loading.kept, values_of(size, table, metric));
+    loading.passing = greater_of(loading.passing, index_of(size) + index_of(whole) + block_lists_of(numbering) +
+                                                      below.kept + greater_of(below.passing, gathering));
+  }
+  return loading;
+}
+
+}  // namespace antibase

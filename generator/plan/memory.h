@@ -3,8 +3,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
+#include <span>
 
-#include "probe/format/table_id.h"
+#include "probe/dependencies.h"
+#include "probe/format/numbering.h"
 
 namespace antibase {
 
@@ -27,19 +30,48 @@ inline MemoryNeed greater_of(MemoryNeed one, MemoryNeed other) {
   return {std::max(one.slab_bytes, other.slab_bytes), std::max(one.other_bytes, other.other_bytes)};
 }
 
+inline MemoryNeed lesser_of(MemoryNeed one, MemoryNeed other) { return one + other - greater_of(one, other); }
+
 struct SolveMemory {
   MemoryNeed loading;  // at the peak, while the tables below are loaded
   MemoryNeed table;    // from then on
   MemoryNeed strip;    // more for each strip that is under way
   int strips = 1;
 
+  // With several strips under way, the blocks of the later ones wait for their place in the files.
+  std::uint64_t waiting_bytes = 0;
+
   // The subtables that it loads, and that a later solve may want too.
   std::uint64_t keepable_bytes = 0;
 
-  MemoryNeed with_strips(int under_way) const { return greater_of(loading, table + (strip * under_way)); }
+  MemoryNeed with_strips(int under_way) const {
+    return greater_of(loading, table + (strip * under_way) + MemoryNeed{0, under_way > 1 ? waiting_bytes : 0});
+  }
 };
 
-// For dtz or dtw.
-SolveMemory memory_to_solve(const TableId& table, Metric metric);
+// It follows the steps of Subtables and Solver, and remembers what it has worked out.
+class MemoryModel {
+ public:
+  explicit MemoryModel(int threads) : threads_(threads) {}
+
+  // For dtz or dtw.
+  SolveMemory to_solve(const TableId& table, Metric metric);
+
+ private:
+  struct Loading {
+    MemoryNeed kept;
+    MemoryNeed passing;  // more, for a while
+  };
+
+  MemoryNeed loaded(const TableId& table, Metric metric);
+  MemoryNeed passing_for(const TableId& table, Metric metric);
+  Loading subtables(const Numbering& numbering, std::span<const TableSide> targets, Metric metric);
+  Loading subtables_of_captures(const Numbering& numbering, Metric metric);
+  Loading promotions(const TableId& parent, Color promoter, Metric metric);
+
+  int threads_;
+  std::map<FileId, MemoryNeed> loaded_;
+  std::map<FileId, MemoryNeed> passing_;
+};
 
 }  // namespace antibase

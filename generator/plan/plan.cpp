@@ -6,10 +6,7 @@
 #include <map>
 #include <numeric>
 #include <set>
-#include <tuple>
 
-#include "core/dead_position.h"
-#include "core/legal_moves.h"
 #include "generator/solver/slab_index.h"
 #include "probe/format/table_file.h"
 #include "system/machine.h"
@@ -21,19 +18,13 @@ constexpr std::uint64_t kMebibyte = 1 << 20;
 
 // The program, its libraries and tables of lines; and for each thread, its stack and its buffers for zstd.
 constexpr std::uint64_t kProcessBytes = 7 * kMebibyte;
-constexpr std::uint64_t kThreadBytes = kMebibyte;
+constexpr std::uint64_t kThreadBytes = 2 * kMebibyte;
 constexpr std::uint64_t kJobBytes = 512;
 
 // For each thread, the pieces that its arenas have only begun.
 constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
 
 constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
-
-// A table comes after all that it depends on.
-auto build_order(const TableId& table) {
-  return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()),
-                    table.material.pawns(), table);
-}
 
 std::vector<Job> jobs_for(std::span<const TableId> wanted) {
   DependencyMap needs;
@@ -79,13 +70,14 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
 }
 
 void add_solves(Plan& plan) {
+  MemoryModel memory(plan.request.threads);
   std::vector<std::array<std::optional<std::size_t>, 2>> solves_of(plan.jobs.size());
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     Job& job = plan.jobs[number];
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
       const bool is_dtw = metric == Metric::kDtw;
       if (!job.needs(metric) && (is_dtw || !job.needs(Metric::kWdl))) continue;
-      Solve solve{number, metric, {}, memory_to_solve(job.table, metric), seconds_to_solve(job.table, metric)};
+      Solve solve{number, metric, {}, memory.to_solve(job.table, metric), seconds_to_solve(job.table, metric)};
       const auto await = [&](const std::optional<std::size_t>& earlier) {
         if (earlier) solve.after.push_back(*earlier);
       };
@@ -117,7 +109,8 @@ MemoryNeed useful_memory(const Plan& plan) {
   std::vector<MemoryNeed> needs;
   for (const Solve& solve : plan.solves) {
     for (int strips = 1; strips <= std::min(solve.memory.strips, plan.request.threads); ++strips)
-      needs.push_back(solve.memory.with_strips(strips) - (strips > 1 ? solve.memory.with_strips(strips - 1) : MemoryNeed{}));
+      needs.push_back(solve.memory.with_strips(strips) -
+                      (strips > 1 ? solve.memory.with_strips(strips - 1) : MemoryNeed{}));
   }
   const auto end = needs.begin() + std::min<std::ptrdiff_t>(plan.request.threads, std::ssize(needs));
   std::ranges::nth_element(needs, end, std::greater(), &MemoryNeed::total);
@@ -128,11 +121,11 @@ MemoryNeed useful_memory(const Plan& plan) {
 void share_out_memory(Plan& plan) {
   const MemoryNeed least = greatest_need(plan);
   const MemoryNeed useful = useful_memory(plan);
-  std::uint64_t spare = plan.request.memory_bytes - std::min(plan.request.memory_bytes, fixed_bytes(plan) + least.total());
+  std::uint64_t spare = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.least_memory_bytes());
   std::uint64_t loaded_bytes = 0;
   for (const Solve& solve : plan.solves) loaded_bytes += solve.memory.keepable_bytes;
-  const std::uint64_t worth_keeping = std::min(
-      loaded_bytes, std::max(plan.request.threads * kKeptSubtableBytesForAThread, least.total() / 4));
+  const std::uint64_t worth_keeping =
+      std::min(loaded_bytes, std::max(plan.request.threads * kKeptSubtableBytesForAThread, least.total() / 4));
   const std::uint64_t more = (useful - least).total();
   const std::uint64_t kept = std::min(worth_keeping, std::max(spare - std::min(spare, more), spare / 4));
   spare -= kept;
@@ -146,20 +139,6 @@ void share_out_memory(Plan& plan) {
       plan.room.slab_bytes + plan.kept_subtable_bytes + (plan.request.threads * kThreadSlabBytes) + unused;
 }
 
-// By their number of men, which is below `men`.
-std::vector<std::set<Material>> white_materials(int men, const Rules& rules) {
-  std::vector<std::set<Material>> sides(men);
-  sides[0].insert(Material());
-  for (int size = 1; size < men; ++size) {
-    for (const Material smaller : sides[size - 1]) {
-      for (const Kind kind : kKinds) {
-        if (!rules.royal_king || (kind == kKing) == (size == 1)) sides[size].insert(smaller.with({kWhite, kind}));
-      }
-    }
-  }
-  return sides;
-}
-
 }  // namespace
 
 std::size_t Plan::tables_to_build() const { return jobs.size() - std::ranges::count_if(jobs, &Job::is_done); }
@@ -167,6 +146,8 @@ std::size_t Plan::tables_to_build() const { return jobs.size() - std::ranges::co
 std::uint64_t Plan::memory_for(const Job& job) const {
   return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total();
 }
+
+std::uint64_t Plan::least_memory_bytes() const { return fixed_bytes(*this) + greatest_need(*this).total(); }
 
 double Plan::core_seconds() const {
   double seconds = 0;
@@ -195,8 +176,7 @@ Plan make_plan(BuildRequest request) {
   std::vector<MetricSet> wanted(plan.jobs.size(), of_all);
   for (std::size_t number = plan.jobs.size(); number-- > 0;) {
     Job& job = plan.jobs[number];
-    // A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
-    if (job.table.rules->royal_king && job.table.board.all_power_ups() != 0) wanted[number].add(Metric::kDtz);
+    if (results_need_dtz(job.table)) wanted[number].add(Metric::kDtz);
     find_missing(job, plan.request, wanted[number]);
     plan.disk_bytes += job.disk_bytes;
     if (job.needs(Metric::kDtw)) wanted[number].add(Metric::kDtw);
@@ -207,7 +187,7 @@ Plan make_plan(BuildRequest request) {
   return plan;
 }
 
-void check_fit(const Plan& plan) {
+void check_memory(const Plan& plan) {
   if (plan.tables_to_build() == 0) return;
   const Job& largest = *std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); });
   const bool spawned = std::ranges::all_of(
@@ -217,13 +197,18 @@ void check_fit(const Plan& plan) {
     throw OutOfReach(
         fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
   }
-  if (const std::uint64_t needed = fixed_bytes(plan) + greatest_need(plan).total(); needed > plan.request.memory_bytes) {
+  if (const std::uint64_t needed = plan.least_memory_bytes(); needed > plan.request.memory_bytes) {
     const std::uint64_t without_dtw =
-        fixed_bytes(plan) + memory_to_solve(largest.table, Metric::kDtz).with_strips(1).total();
-    throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name,
-                                    size_text(needed), size_text(plan.request.memory_bytes)),
+        fixed_bytes(plan) +
+        MemoryModel(plan.request.threads).to_solve(largest.table, Metric::kDtz).with_strips(1).total();
+    throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name, size_text(needed),
+                                    size_text(plan.request.memory_bytes)),
                         without_dtw <= plan.request.memory_bytes ? std::optional(without_dtw) : std::nullopt);
   }
+}
+
+void check_fit(const Plan& plan) {
+  check_memory(plan);
   const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
   // The estimate is rough, and a full disk loses nothing, so only a clear shortage is refused.
   if (free_bytes && plan.disk_bytes / 2 > *free_bytes) {
@@ -232,43 +217,28 @@ void check_fit(const Plan& plan) {
   }
 }
 
-std::vector<TableId> tables_for(const Position& position) {
-  if (game_end(position) || is_dead(position)) return {};
-  const int men = count(position.men());
-  if (men > kMostMen) {
-    throw OutOfReach(fmt::format("a table holds at most {} men, and this position has {}", kMostMen, men));
+std::vector<TableId> tables_that_fit(const Plan& plan) {
+  std::vector<std::size_t> order(plan.jobs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t job) { return plan.jobs[job].memory.total(); });
+  std::vector<bool> fits(plan.jobs.size());
+  MemoryNeed greatest;
+  for (const std::size_t number : order) {
+    const Job& job = plan.jobs[number];
+    const MemoryNeed need = greater_of(greatest, job.memory);
+    fits[number] = job.is_done() || (fixed_bytes(plan) + need.total() <= plan.request.memory_bytes &&
+                                     estimated_slabs(job.table) < SlabLink::kMostSlabs);
+    if (fits[number]) greatest = need;
   }
-  if (position.castling_rooks() != 0) throw OutOfReach("tables hold no castling rights");
-  std::set<TableId> tables;
-  const MoveList captures = legal_captures(position);
-  if (captures.empty()) tables.insert(table_of(position));
-  for (const Move capture : captures) {
-    for (const TableId& table : tables_for(position.after(capture))) tables.insert(table);
+  const std::set<TableId> asked(plan.request.tables.begin(), plan.request.tables.end());
+  std::vector<TableId> tables;
+  for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
+    const Job& job = plan.jobs[number];
+    fits[number] =
+        fits[number] && std::ranges::all_of(job.dependencies, [&](std::size_t below) { return fits[below]; });
+    if (fits[number] && asked.contains(job.table)) tables.push_back(job.table);
   }
-  return {tables.begin(), tables.end()};
-}
-
-std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board) {
-  const std::vector<std::set<Material>> sides = white_materials(men, rules);
-  std::set<TableId> tables;
-  check_table_count(board, 0);
-  const Bitboard power_ups = board.all_power_ups();
-  Bitboard taken = 0;
-  do {
-    const Board rest = board.without_power_ups(taken);
-    const int most = men - count(rest.power_ups[kSpawn]);
-    for (int white = 1; white < most; ++white) {
-      for (int black = 1; white + black <= most; ++black) {
-        for (const Material whites : sides[white]) {
-          for (const Material blacks : sides[black])
-            tables.insert(table_of(rules, rest, whites.with(blacks.colors_swapped())));
-        }
-        check_table_count(board, tables.size());
-      }
-    }
-    taken = (taken - power_ups) & power_ups;
-  } while (taken != 0);
-  return {tables.begin(), tables.end()};
+  return tables;
 }
 
 }  // namespace antibase

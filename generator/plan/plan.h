@@ -7,7 +7,6 @@
 #include <set>
 #include <vector>
 
-#include "core/position.h"
 #include "generator/plan/costs.h"
 #include "generator/plan/memory.h"
 #include "probe/dependencies.h"
@@ -84,6 +83,9 @@ struct Plan {
   double core_seconds() const;
   double seconds() const { return core_seconds() / request.threads; }
 
+  // With one table at a time, and no subtable kept.
+  std::uint64_t least_memory_bytes() const;
+
   // The memory that a process needs for this job alone.
   std::uint64_t memory_for(const Job& job) const;
 };
@@ -103,14 +105,13 @@ struct ShortOfDisk : OutOfReach {
   using OutOfReach::OutOfReach;
 };
 
-// Throws OutOfReach if the plan needs more memory than its request allows, or more disk than its folder has.
+// Throws OutOfReach if the plan needs more memory than its request allows.
+void check_memory(const Plan& plan);
+
+// The same, or if it needs more disk than its folder has.
 void check_fit(const Plan& plan);
 
-// The tables that hold this position's value: its own, or those after the captures that must be made. A finished game
-// and a dead position have none. Throws OutOfReach.
-std::vector<TableId> tables_for(const Position& position);
-
-// Every table whose men and remaining spawns number at most `men`, for every subset of the board's power-ups.
-std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board);
+// Those of the request's tables that can be built within its memory, with all that they lead to.
+std::vector<TableId> tables_that_fit(const Plan& plan);
 
 }  // namespace antibase

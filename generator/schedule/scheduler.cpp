@@ -46,7 +46,9 @@ std::optional<std::size_t> Scheduler::next_strip(std::size_t solve) {
 
 bool Scheduler::leave(std::size_t solve) {
   if (--states_[solve].threads == 0) return true;
-  reserve(solve, plan_.solves[solve].memory.with_strips(states_[solve].threads));
+  // Its blocks may still wait to be written.
+  reserve(solve, {plan_.solves[solve].memory.with_strips(states_[solve].threads).slab_bytes,
+                  states_[solve].reserved.other_bytes});
   return false;
 }
 

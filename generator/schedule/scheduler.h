@@ -1,5 +1,5 @@
-// Decides which solve, or which strip of one, a free thread takes next, within the plan's memory. It does no work itself,
-// and is for one thread at a time.
+// Decides which solve, or which strip of one, a free thread takes next, within the plan's memory. It does no work
+// itself, and is for one thread at a time.
 #pragma once
 
 #include <cstddef>

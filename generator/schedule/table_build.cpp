@@ -45,7 +45,8 @@ void TableBuild::finish() {
 }
 
 void TableBuild::commit() {
-  // A file is of no use without the wdl file, so that comes first; but one of format 1 may have a dtz file resting on it.
+  // A file is of no use without the wdl file, so that comes first; but one of format 1 may have a dtz file resting on
+  // it.
   std::array order = kMetrics;
   if (std::error_code absent; std::filesystem::exists(means_.request.folder / table_.file(Metric::kWdl), absent))
     std::ranges::reverse(order);

@@ -12,9 +12,10 @@ double microseconds(WorkMeasure::Duration duration) {
 
 // What a replay needs to know of a solve besides its tasks.
 std::string needs_of(const Solve& solve) {
-  return fmt::format(R"(,"after":[{}],"loading_bytes":{},"table_bytes":{},"strip_bytes":{})",
-                     fmt::join(solve.after, ","), solve.memory.loading.total(), solve.memory.table.total(),
-                     solve.memory.strip.total());
+  const SolveMemory& memory = solve.memory;
+  return fmt::format(R"(,"after":[{}],"loading_bytes":{},"table_bytes":{},"strip_bytes":{},"waiting_bytes":{})",
+                     fmt::join(solve.after, ","), memory.loading.total(), memory.table.total(), memory.strip.total(),
+                     memory.waiting_bytes);
 }
 
 }  // namespace

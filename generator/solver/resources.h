@@ -32,10 +32,11 @@ struct Resources {
   template <class Work>
   void for_each_part(SlabRange slabs, const Work& work) const {
     if (before_pass) before_pass();
-    team.for_each_part(slabs.size(), std::clamp<SlabId>(slabs.size() / 128, 64, kMostSlabsOfPart),
-                       [&](std::size_t begin, std::size_t end) {
-                         work(SlabRange{slabs.begin + static_cast<SlabId>(begin), slabs.begin + static_cast<SlabId>(end)});
-                       });
+    team.for_each_part(
+        slabs.size(), std::clamp<SlabId>(slabs.size() / 128, 64, kMostSlabsOfPart),
+        [&](std::size_t begin, std::size_t end) {
+          work(SlabRange{slabs.begin + static_cast<SlabId>(begin), slabs.begin + static_cast<SlabId>(end)});
+        });
   }
 };
 

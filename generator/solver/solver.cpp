@@ -114,7 +114,8 @@ void Solver::solve_slice(SlabRange slabs, WaveMemory& memory) {
 }
 
 SliceSide Solver::blank_side(SlabRange slabs, Color turn) const {
-  SliceSide side{PageArray<SlabAgenda>(slabs.size()), PageArray<SlabStage>(slabs.size()),
+  SliceSide side{PageArray<SlabAgenda>(slabs.size()),
+                 PageArray<SlabStage>(slabs.size()),
                  {PageArray<FreshLosses>(slabs.size()), PageArray<FreshLosses>(slabs.size())}};
   side.keeps_open = keeps_open_sets(context_.index->numbering().table(), context_.metric);
   if (context_.metric == Metric::kDtz) {
@@ -131,8 +132,8 @@ SliceSide Solver::blank_side(SlabRange slabs, Color turn) const {
   return side;
 }
 
-// Each ply, the losses are the positions whose moves all reach a win, and the wins are those with a move to a loss of the
-// ply before. Returns the last ply.
+// Each ply, the losses are the positions whose moves all reach a win, and the wins are those with a move to a loss of
+// the ply before. Returns the last ply.
 Ply Solver::run_plies(Slice& slice) {
   for (Ply ply = 1;;) {
     if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");

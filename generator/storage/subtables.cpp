@@ -60,18 +60,22 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 
 }  // namespace
 
+std::vector<TableSide> whole_subtables(const TableId& table) {
+  std::vector<TableSide> targets = exit_targets(table);
+  if (folds_promotions(table))
+    std::erase_if(targets,
+                  [&](const TableSide& target) { return target.table.material.men() == table.material.men(); });
+  return targets;
+}
+
 ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const Resources& resources) {
   const TableId& table = index.numbering().table();
-  std::vector<TableSide> targets = exit_targets(table);
   decltype(ExitContext::promotions) promotions;
-  if (folds_promotions(table)) {
-    std::erase_if(targets, [&](const TableSide& target) { return target.table.material.men() == table.material.men(); });
-    for (const Color color : kColors) {
-      if (table.material.count({color, kPawn}) > 0)
-        promotions[color] = std::make_shared<const Subtable>(best_promotion(table, color, metric, resources));
-    }
+  for (const Color color : kColors) {
+    if (folds_promotions(table) && table.material.count({color, kPawn}) > 0)
+      promotions[color] = std::make_shared<const Subtable>(best_promotion(table, color, metric, resources));
   }
-  ExitContext context = context_with(index, targets, kColors, metric, resources);
+  ExitContext context = context_with(index, whole_subtables(table), kColors, metric, resources);
   context.promotions = std::move(promotions);
   context.value_of_rare = [this, metric](const Position& position) {
     return value_by_probing(store_, position, metric);

@@ -21,6 +21,9 @@ inline bool folds_promotions(const TableId& table) {
   return table.material.men() >= 4 && table.board.all_power_ups() == 0 && !table.finished();
 }
 
+// Those that a solve has in memory whole.
+std::vector<TableSide> whole_subtables(const TableId& table);
+
 // A table with fewer men reads its subtables too little for another order of their men to pay.
 inline constexpr int kLeastMenToReorder = 4;
 

@@ -24,8 +24,13 @@ class Loading {
   // Values go to `arena` if there is one, and else last only as long as the loading.
   LoadWork work(Color turn, SlabRange slabs, Arena* arena = nullptr, Arena* scratch = nullptr) {
     Arena& own_scratch = scratch_[resources_.team.thread()];
-    return {context_, routes_.own(context_), arena != nullptr ? *arena : own_scratch,
-            scratch != nullptr ? *scratch : own_scratch, sides_, turn, slabs};
+    return {context_,
+            routes_.own(context_),
+            arena != nullptr ? *arena : own_scratch,
+            scratch != nullptr ? *scratch : own_scratch,
+            sides_,
+            turn,
+            slabs};
   }
 
   template <class Step>

@@ -23,9 +23,7 @@ std::optional<std::uint64_t> published_checksum(const TableHeader& header) {
                                                                                                   : std::nullopt;
 }
 
-TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
-  const FileId id = read_header(path).id;
-  if (path != folder / id.path()) throw misplaced_file(path, id);
+TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader) {
   const Numbering numbering(id.table);
   const File file = open_to_read(path);
   const TableFile table(file, path, numbering, id.metric, reader);
@@ -33,13 +31,21 @@ TableHeader check_file(const std::filesystem::path& folder, const std::filesyste
   if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");
   if (published_checksum(table.header()).value_or(values) != values)
     throw FileError::damaged(path, "its values are not the published ones");
-  if (id.metric != Metric::kWdl) {
-    const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
-    if (!std::filesystem::exists(wdl_path))
-      throw FileError(Fault::kMissingTable, path, "cannot be used without " + path_text(wdl_path));
-    if (table.header().needs_partner()) table.check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
-  }
   return table.header();
+}
+
+TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
+  const FileId id = read_header(path).id;
+  if (path != folder / id.path()) throw misplaced_file(path, id);
+  const TableHeader header = check_file_bytes(path, id, reader);
+  const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
+  if (!std::filesystem::exists(wdl_path))
+    throw FileError(Fault::kMissingTable, path, "cannot be used without " + path_text(wdl_path));
+  if (header.needs_partner()) {
+    const Numbering numbering(id.table);
+    TableFile(path, numbering, id.metric, reader).check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
+  }
+  return header;
 }
 
 }  // namespace antibase

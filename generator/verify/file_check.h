@@ -12,8 +12,10 @@ namespace antibase {
 // From data/checksums.tsv, which lists the tables of antichess on the plain board.
 std::optional<std::uint64_t> published_checksum(const TableHeader& header);
 
-// Also checks that the file lies where its header says, and that its values are the published ones if there are any.
-// Throws FileError.
+// Also checks that its values are the published ones, if there are any. Throws FileError.
+TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader);
+
+// The same, and that the file lies where its header says, with its wdl file.
 TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader);
 
 }  // namespace antibase

@@ -19,8 +19,8 @@ class Job:
     memory_bytes: int = 0
 
     def generator_mib(self, threads: int) -> int:
-        """The estimate may be a quarter short, and each thread has buffers of its own."""
-        return math.ceil(self.memory_bytes * 1.4 / 2**20) + 64 + 2 * threads
+        """More threads than the dry run had load more tables at once, and each has buffers of its own."""
+        return math.ceil(self.memory_bytes * 1.4 / 2**20) + 64 + 3 * threads
 
     def declared_mib(self, threads: int) -> int:
         return self.generator_mib(threads) + RUNNER_MIB

@@ -30,8 +30,8 @@ inline TableId table_of(const Position& position) {
 // The man on each axis.
 using AxisPieces = std::array<Piece, kMostMen>;
 
-// Pawns first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads another
-// slab while one of an inner man stays in its own.
+// Pawns first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
+// another slab while one of an inner man stays in its own.
 AxisPieces pieces_by_kind(Material material);
 
 class Numbering {
@@ -121,7 +121,7 @@ class Numbering {
 
   TableId table_;
   int men_ = 0;
-  int leaders_ = 0;  // how many outer men are like the first
+  int leaders_ = 0;                 // how many outer men are like the first
   std::uint8_t like_previous_ = 0;  // a bit for each outer axis whose man is like the one before
   Bitboard least_images_ = 0;
   std::uint64_t slab_count_ = 1;

@@ -49,8 +49,9 @@ bool process_exists(std::uint32_t id) {
   return WaitForSingleObject(native(owned(handle)), 0) == WAIT_TIMEOUT;
 }
 
-// Windows has no such limit.
+// Windows has no such limits.
 void survive_file_size_limit() {}
+void allow_most_open_files() {}
 
 std::uint64_t process_memory_bytes() {
   MEMORYSTATUSEX status{};

@@ -205,6 +205,16 @@ TEST_F(CommandLine, EachFailureHasItsStatusAndNamesItsCause) {
       {{"generate", "KvK", "--memory", "lots"}, 2, "not a size"},
       {{"generate", "KvK", "--threads", "-1"}, 2, "--threads must be"},
       {{"generate"}, 2, "nothing to generate"},
+      {{"generate", "K*vX"}, 2, "'X' is not one of"},
+      {{"generate", "K*"}, 2, "it has no v"},
+      {{"generate", "????v????"}, 2, "at most 7"},
+      {{"generate", "KR*vKR", "--men", "3"}, 2, "at most 3 men matches"},
+      {{"generate", "KvP", "--pawnless"}, 2, "has a pawn"},
+      {{"generate", "KRBvKN", "--fit", "--memory", "64M"}, 1, "the limit is 64.0 MiB"},
+      {{"copy", "KvK"}, 2, "--to"},
+      {{"copy", "--to", folder.path() / "copy"}, 1, "no such tables"},
+      {{"remove"}, 2, "nothing to remove"},
+      {{"remove", "KvK"}, 1, "no such files"},
       {{"probe", "8/8/8 w"}, 2, "3 ranks"},
       {{"perft", kLongWin, "deep"}, 2, "the depth"},
       {{"perft", kLongWin, "1", "--board", "mit2002"}, 2, "the FEN's board"},
@@ -228,8 +238,8 @@ TEST_F(CommandLine, EveryOptionIsInTheManualAndTheCompletions) {
   const std::string completions = read_file(source_path("../packaging/antibase.bash"));
   std::string manual = read_file(source_path("../packaging/antibase.1"));
   std::erase(manual, '\\');
-  for (const char* const command :
-       {"generate", "probe", "stats", "dump", "verify", "perft", "boards", "layout", "match", "play", "serve"}) {
+  for (const char* const command : {"generate", "copy", "remove", "probe", "stats", "dump", "verify", "perft", "boards",
+                                    "layout", "match", "play", "serve"}) {
     std::string help = run({command, "--help"}).output;
     std::ranges::replace(help, '\n', ' ');
     EXPECT_TRUE(mentions(help, "--json"));

@@ -1,5 +1,6 @@
 // However a build ends, finished tables stay, no half table appears, and a rerun ends with the same bytes.
 #include <csignal>
+#include <set>
 #include <thread>
 
 #include "probe/folder.h"
@@ -18,14 +19,21 @@ class Faults : public testing::Test {
     whole = reference.contents();
   }
 
-  // Starts a build that cannot finish while `held` lives, and waits until it has built something.
+  // Starts a build that cannot finish while `held` lives, and waits until it has built all but the last table.
   std::unique_ptr<Process> start_stalled_build(std::optional<FileClaim>& held) const {
-    make_folder(folder.file("KPvP", Metric::kDtw).parent_path());
-    held.emplace(folder.file("KPvP", Metric::kDtw), [] {});
+    const std::filesystem::path tables = folder.file("KPvP", Metric::kDtz).parent_path();
+    make_folder(tables);
+    held.emplace(folder.file("KPvP", Metric::kDtz), [] {});
     auto process = std::make_unique<Process>(folder, generate);
-    const std::filesystem::path claimed = folder.file("KPvP", Metric::kDtz).string() + ".antibase-part";
-    for (int waited = 0; waited < 120'000 && !std::filesystem::exists(claimed); ++waited)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    std::set<std::string> stalled{"KPvP.wdl.antibase-part", "KPvP.dtz.antibase-part"};
+    for (const auto& [path, checksum] : whole) {
+      if (const std::filesystem::path file = path; file.stem() != "KPvP") stalled.insert(file.filename());
+    }
+    for (int waited = 0; waited < 12'000; ++waited) {
+      if (const std::vector<std::string> names = names_in(tables); std::set(names.begin(), names.end()) == stalled)
+        break;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
     return process;
   }
 
@@ -72,7 +80,7 @@ TEST_F(Faults, ARerunClearsWhatAKilledProcessLeft) {
   process->send(SIGKILL);
   EXPECT_EQ(process->wait().status, 128 + SIGKILL);
   held.reset();
-  write_file(folder.file("KPvP", Metric::kWdl).string() + ".antibase-part", std::string(1 << 20, 'x'));
+  write_file(folder.file("KPvP", Metric::kDtw).string() + ".antibase-part", std::string(1 << 20, 'x'));
   write_file(folder.file("QQvQ", Metric::kWdl).string() + ".antibase-part", "of a table that the rerun does not build");
   EXPECT_EQ(expect_finished_tables_whole(), 3);
   expect_rerun_to_finish();
@@ -83,6 +91,19 @@ TEST_F(Faults, AFullDiskIsReportedAndLosesNothing) {
   EXPECT_EQ(outcome.status, 1);
   EXPECT_TRUE(mentions(outcome.errors, "make room"));
   EXPECT_EQ(expect_finished_tables_whole(), 0);
+  expect_rerun_to_finish();
+}
+
+TEST_F(Faults, TheOtherMetricsAreKeptWhileDtwIsUnfinished) {
+  make_folder(folder.file("KPvP", Metric::kDtw).parent_path());
+  std::optional<FileClaim> held(std::in_place, folder.file("KPvP", Metric::kDtw), [] {});
+  Process process(folder, generate);
+  process.await_message("waiting for another process to build KPvP");
+  process.send(SIGKILL);
+  EXPECT_EQ(process.wait().status, 128 + SIGKILL);
+  held.reset();
+  EXPECT_EQ(expect_finished_tables_whole(), 0);
+  EXPECT_EQ(folder.contents().size() + 1, whole.size());
   expect_rerun_to_finish();
 }
 
@@ -125,7 +146,7 @@ TEST_F(Faults, TwoProcessesShareAFolder) {
   std::optional<FileClaim> held;
   const auto first = start_stalled_build(held);
   Process second(folder, generate);
-  // The first has claimed the last table's other files, so the second is waiting for the first.
+  // The first has claimed the last table's wdl file, so the second is waiting for the first.
   second.await_message("waiting for another process to build KPvP");
   held.reset();
   EXPECT_EQ(first->wait().status, 0);

@@ -9,6 +9,7 @@
 #include "engine/bench.h"
 #include "engine/engine.h"
 #include "engine/protocols/options.h"
+#include "generator/plan/choice.h"
 #include "probe/analysis.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"

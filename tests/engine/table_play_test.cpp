@@ -7,6 +7,7 @@
 #include "core/outcome.h"
 #include "core/random_position.h"
 #include "engine/engine.h"
+#include "generator/plan/choice.h"
 #include "probe/analysis.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"

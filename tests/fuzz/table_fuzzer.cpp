@@ -14,7 +14,8 @@ namespace {
 
 // A table in one format, and one whose building reads it.
 struct Original {
-  Original(const TableId& own, const TableId& above, const char* old_files) : table(own), parent(above) {
+  Original(const TableId& own, const TableId& above, const char* old_files)
+      : table(own), parent(Numbering(above), team) {
     if (old_files != nullptr) folder.copy_from(old_files);
     folder.build({above});
     for (const Metric metric : kMetrics) files.push_back(read_file(folder.file(table, metric)));
@@ -26,6 +27,7 @@ struct Original {
     });
   }
 
+  Team team;
   Folder folder;
   TableId table;
   SlabIndex parent;
@@ -62,7 +64,8 @@ void read_in_every_way(Original& original, const std::filesystem::path& path, co
   }
   try {
     for (const Metric metric : {Metric::kDtz, Metric::kDtw})
-      Subtables(original.folder.path(), 0).context_for(original.parent, metric, {kernels, original.memory});
+      Subtables(original.folder.path(), 0)
+          .context_for(original.parent, metric, {kernels, original.memory, original.team});
     BlockReader reader;
     check_file(original.folder.path(), path, reader);
   } catch (const FileError&) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/fen.h"
+#include "generator/plan/choice.h"
 #include "generator/solver/slab_memory.h"
 #include "system/atomic_file.h"
 #include "tests/support/folder.h"

@@ -4,6 +4,7 @@
 
 #include "core/fen.h"
 #include "core/notation.h"
+#include "generator/plan/choice.h"
 #include "generator/verify/file_check.h"
 #include "probe/analysis.h"
 #include "probe/folder.h"

@@ -5,6 +5,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/random_position.h"
+#include "generator/plan/choice.h"
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 

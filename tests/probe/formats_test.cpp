@@ -137,16 +137,17 @@ TEST(Formats, ARewriteKeepsTheAnswersOfAnOldDtzFileInALaterFolder) {
 TEST(Formats, ASubtableThatIsRewrittenWhileItIsLoadedIsReadWhole) {
   const Folder folder;
   folder.copy_from(source_path("formats/1"));
-  const SlabIndex index(table_named("KvR"));
+  Team team;
+  const SlabIndex index(Numbering(table_named("KvR")), team);
   ScratchPool<BlockReader> readers;
   MemoryPool memory(std::uint64_t{64} << 20);
-  const Resources resources{*supported_kernels().front(), memory};
+  const Resources resources{*supported_kernels().front(), memory, team};
   const ExitContext context{.index = &index, .metric = Metric::kDtw};
-  const TableLoader old_files(folder.path(), index, kBlack, Metric::kDtw, readers);
+  const TableSource old_files(folder.path(), index, Metric::kDtw, readers);
   rewrite(folder, table_named("KvR"));
-  const Loaded before = old_files.load(context, /*transposed=*/false, resources);
+  const Loaded before = load_side(old_files, context, kBlack, /*transposed=*/false, resources);
   const Loaded after =
-      TableLoader(folder.path(), index, kBlack, Metric::kDtw, readers).load(context, /*transposed=*/false, resources);
+      load_side({folder.path(), index, Metric::kDtw, readers}, context, kBlack, /*transposed=*/false, resources);
   ASSERT_EQ(before.values.used_planes(0), after.values.used_planes(0));
   for (int plane = 0; plane < after.values.used_planes(0); ++plane)
     EXPECT_EQ(before.values.planes(0)[plane]->rows, after.values.planes(0)[plane]->rows);

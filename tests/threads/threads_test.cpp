@@ -5,6 +5,7 @@
 
 #include "engine/engine.h"
 #include "engine/prover/prover.h"
+#include "generator/plan/choice.h"
 #include "generator/verify/proof_check.h"
 #include "probe/prober.h"
 #include "system/thread.h"
@@ -104,36 +105,45 @@ TEST(Threads, ProbeAndRescanWhileTablesAreBuilt) {
 
 std::atomic<int> shared_plies = 0;
 
-// On each early ply the first thread waits for a second, so that they overlap on any machine. The counts are relaxed,
-// which orders nothing and so hides no race.
+// Each part of a pass dawdles until a second thread has come to its ply, so that they overlap on any machine. The
+// counts are relaxed, which orders nothing and so hides no race.
 SweepResult settle_wins_in_company(const Sweep& sweep) {
-  static std::array<std::atomic<int>, 8> arrivals{};
-  if (sweep.ply < arrivals.size()) {
-    std::atomic<int>& arrived = arrivals[sweep.ply];
-    if (arrived.fetch_add(1, std::memory_order_relaxed) == 0) {
-      const Deadline deadline = deadline_in(std::chrono::seconds(30));
-      while (arrived.load(std::memory_order_relaxed) < 2 && SteadyClock::now() < deadline) std::this_thread::yield();
-      if (arrived.load(std::memory_order_relaxed) >= 2) shared_plies.fetch_add(1, std::memory_order_relaxed);
-    }
+  static std::array<std::atomic<int>, 8> inside{};
+  static std::array<std::atomic<bool>, 8> was_shared{};
+  if (sweep.ply < inside.size() && !was_shared[sweep.ply].load(std::memory_order_relaxed)) {
+    if (inside[sweep.ply].fetch_add(1, std::memory_order_relaxed) > 0 &&
+        !was_shared[sweep.ply].exchange(true, std::memory_order_relaxed))
+      shared_plies.fetch_add(1, std::memory_order_relaxed);
+    // The others are called to a pass only once they are idle, which they may not be at its first part.
+    const Deadline deadline = deadline_in(std::chrono::seconds(3));
+    while (!was_shared[sweep.ply].load(std::memory_order_relaxed) && SteadyClock::now() < deadline)
+      std::this_thread::yield();
+    inside[sweep.ply].fetch_sub(1, std::memory_order_relaxed);
   }
   return supported_kernels().front()->settle_wins(sweep);
 }
 
-TEST(Threads, ShareThePlyLoopOfOneTable) {
-  const TableId table = table_named("KRvBN");
+void expect_the_bytes_of_one_thread(const TableId& table, const Kernels& kernels) {
   const Folder folder;
   BuildRequest request = folder.request({table});
   request.threads = 1;
   build(make_plan(request), *supported_kernels().front());
   const auto by_one_thread = folder.contents();
   for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(table, metric));
+  request.threads = 4;
+  build(make_plan(request), kernels);
+  EXPECT_TRUE(folder.contents() == by_one_thread);
+}
 
+TEST(Threads, ShareThePlyLoopOfOneTable) {
   Kernels watched = *supported_kernels().front();
   watched.settle_wins = settle_wins_in_company;
-  request.threads = 4;
-  build(make_plan(request), watched);
+  expect_the_bytes_of_one_thread(table_named("KRvBN"), watched);
   EXPECT_EQ(shared_plies, 7);
-  EXPECT_TRUE(folder.contents() == by_one_thread);
+}
+
+TEST(Threads, ShareTheStripsAndPromotionsOfOneTable) {
+  expect_the_bytes_of_one_thread(table_named("KRvKP", "mit2002"), *supported_kernels().front());
 }
 
 // Each block has one value throughout, so a reader that saw a block half overwritten would get another's.

@@ -142,7 +142,8 @@ class Fetch {
       const Symmetry symmetry = symmetry_of(links[square]);
       all_sources[found++] = {values_.row(links[square].slab(), image(other, symmetry)), square};
       used = std::max(used, used_planes(links[square].slab()));
-      for (std::size_t step = 0; step < turned.size(); ++step) turned[step] |= Bitboard{(symmetry >> step) & 1U} << square;
+      for (std::size_t step = 0; step < turned.size(); ++step)
+        turned[step] |= Bitboard{(symmetry >> step) & 1U} << square;
     }
     const std::span<const Source> sources(all_sources.data(), found);
     planes.grow(used);
@@ -194,7 +195,8 @@ class Fetch {
     const Square lane = image(squares_[row_axis_ + 1], symmetry_of(link));
     const int used = used_planes(link.slab());
     for (; line.used < used; ++line.used) line.words[line.used] = 0;
-    for (int plane = 0; plane < used; ++plane) line.words[plane] |= bits & -((word(link.slab(), plane, row) >> lane) & 1);
+    for (int plane = 0; plane < used; ++plane)
+      line.words[plane] |= bits & -((word(link.slab(), plane, row) >> lane) & 1);
   }
 
   const Route& route_;

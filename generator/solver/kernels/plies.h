@@ -150,7 +150,8 @@ inline SweepResult settle_wins(const Sweep& sweep) {
     Visits visits;
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
       SlabAgenda& agenda = side.agenda(slab);
-      const bool woken = (take_flag(agenda.may_win[sweep.ply % 2]) || follows_early_captures(sweep)) && !agenda.is_closed;
+      const bool woken =
+          (take_flag(agenda.may_win[sweep.ply % 2]) || follows_early_captures(sweep)) && !agenda.is_closed;
       const bool due = agenda.next_win == sweep.ply;
       visits.add_if(woken || due, slab, woken);
       result.next_stamp = std::min({result.next_stamp, agenda.next_loss, due ? kNever : agenda.next_win});

@@ -55,9 +55,8 @@ ANTIBASE_INLINE void for_each_row(const Record& record, const Visit& visit) {
 // Adds the record's positions in which no inner man stands on `crossed`.
 ANTIBASE_INLINE void add_recorded(Slab& positions, const Record& record, Bitboard crossed = 0) {
 #ifdef ANTIBASE_AVX2
-  for_each_row(record, [&](int row, Bitboard lanes) {
-    positions.rows[row] |= lanes & ~crossed & (((crossed >> row) & 1) - 1);
-  });
+  for_each_row(
+      record, [&](int row, Bitboard lanes) { positions.rows[row] |= lanes & ~crossed & (((crossed >> row) & 1) - 1); });
 #else
   Slab recorded;
   assign_recorded(recorded, record);

@@ -97,7 +97,8 @@ class Seeding {
         remove(values[plane], part);
       }
     } else {
-      assign(side_.lost(slab), [&](int k) { return at(side_.lost(slab), k) | (at(values[kLostPlane], k) & at(forced, k)); });
+      assign(side_.lost(slab),
+             [&](int k) { return at(side_.lost(slab), k) | (at(values[kLostPlane], k) & at(forced, k)); });
     }
     const auto for_each_ply = [&](Slab& positions, const auto& visit) {
       if (!any(positions)) return;
@@ -125,7 +126,8 @@ class Seeding {
     for (const int slot : men.slots_of(turn_)) {
       if (!is_square(men.where[slot]) || men.pieces[slot].kind == kPawn) continue;
       const Square from = square_of(men.where[slot]);
-      for (const Square to : Squares(antibase::attacks(men.pieces[slot], from, blockers) & table_.board.floor() & ~blockers)) {
+      for (const Square to :
+           Squares(antibase::attacks(men.pieces[slot], from, blockers) & table_.board.floor() & ~blockers)) {
         if (assign_clear_of(movers, positions, men, between(from, to) | bit(to)) &&
             attacks.remove_checks(movers, men.moved(slot, on(to)), turn_) && !remove(positions, movers))
           return false;
@@ -157,9 +159,8 @@ class Seeding {
 
   // Where a side has nothing left, every position that is not a mate goes by that alone.
   void settle_by_material(SlabId slab, const Slab& forced, Slab& open) const {
-    assign(open, [&](int k) {
-      return (at(open, k) | at(forced, k)) & ~(at(side_.won(slab), k) | at(side_.lost(slab), k));
-    });
+    assign(open,
+           [&](int k) { return (at(open, k) | at(forced, k)) & ~(at(side_.won(slab), k) | at(side_.lost(slab), k)); });
     settle_finished(slab, open, table_.material.men(turn_) <= table_.rules->bare_men() ? Result::kWin : Result::kLoss);
   }
 

@@ -6,7 +6,9 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-ANTIBASE_INLINE RankVector in_stage(const Stage& stage, int k) { return rows_on(stage.rows, k) & repeated(stage.lanes); }
+ANTIBASE_INLINE RankVector in_stage(const Stage& stage, int k) {
+  return rows_on(stage.rows, k) & repeated(stage.lanes);
+}
 
 ANTIBASE_INLINE Ply first_ply_of(const Record* stamps) { return stamps != nullptr ? stamps->ply : kNever; }
 

@@ -28,10 +28,7 @@ ANTIBASE_INLINE const Slab& turned(const Slab& stored, SlabLink link, Slab& scra
 class SlabMoves {
  public:
   SlabMoves(const SlabIndex& index, Color mover)
-      : index_(index),
-        numbering_(index.numbering()),
-        mover_(mover),
-        holes_(numbering_.table().board.holes) {
+      : index_(index), numbering_(index.numbering()), mover_(mover), holes_(numbering_.table().board.holes) {
     for (int axis = 0; axis < numbering_.men(); ++axis) {
       const Piece piece = numbering_.piece(axis);
       if (piece.color != mover) continue;

@@ -1,0 +1,100 @@
+// antibase copy
+#include <fmt/format.h>
+
+#include <set>
+
+#include "app/advice.h"
+#include "app/commands/file_list.h"
+#include "app/commands/table_choice.h"
+#include "app/output.h"
+#include "app/progress_display.h"
+#include "core/input_error.h"
+#include "generator/verify/file_check.h"
+#include "system/atomic_file.h"
+#include "system/machine.h"
+#include "system/signal_trap.h"
+
+namespace antibase {
+namespace {
+
+// What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
+FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_metric) {
+  FileList files;
+  for (const Job& job : plan.jobs) {
+    const FileId wdl{job.table, Metric::kWdl};
+    for (const Metric metric : kMetrics) {
+      const FileId id{job.table, metric};
+      if (!job.needs(metric) || (!store.path_of(id) && metric != Metric::kWdl && !needs_every_metric)) continue;
+      const TableFile& file = *store.require(store.file_of(id));
+      if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&
+          !file.header().has_partner(read_header(plan.request.folder / wdl.path()))) {
+        inform(path_text(file.path()) + " is left out, since the wdl file there is of a later format.");
+      } else {
+        files.add(id, file.path());
+      }
+    }
+  }
+  return files;
+}
+
+void copy_files(const FileList& files, const std::filesystem::path& target) {
+  std::set<std::filesystem::path> folders;
+  for (const FileList::Entry& file : files.entries) folders.insert(target / file.id.table.folder());
+  for (const std::filesystem::path& folder : folders) {
+    make_folder(folder);
+    remove_abandoned_files(folder);
+  }
+  ProgressDisplay display;
+  const SignalTrap trap;
+  BlockReader reader;
+  Bytes piece(std::size_t{4} << 20);
+  std::uint64_t copied = 0;
+  for (const FileList::Entry& file : files.entries) {
+    check_file_bytes(file.path, file.id, reader);
+    const File source = open_to_read(file.path);
+    AtomicFile copy(target / file.id.path(), real_disk());
+    for (std::uint64_t offset = 0; const std::size_t size = source.read_at(offset, piece); offset += size) {
+      SignalTrap::check("the finished files are kept, and the same command goes on from them");
+      copy.write_at(offset, std::span(piece).first(size));
+      copied += size;
+      display.update(static_cast<double>(copied) / static_cast<double>(files.bytes),
+                     [&] { return file.id.table.description(); });
+    }
+    copy.commit();
+  }
+  for (const std::filesystem::path& folder : folders) sync_folder(folder);
+}
+
+}  // namespace
+
+ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
+  if (options.target.empty()) throw InputError("--to is empty; name a folder");
+  const std::filesystem::path target = options.target;
+  const MetricSet metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics;
+  TableStore store(settings.folders(), 0);
+  ChosenTables chosen = choose_tables(settings, options.choice, settings.folders());
+  std::erase_if(chosen.matched, [&](const TableId& table) { return !store.path_of({table, Metric::kWdl}); });
+  if (chosen.all().empty()) throw std::runtime_error(settings.folder().string() + " holds no such tables to copy");
+
+  const FileList files = files_to_copy(make_plan({target, chosen.all(), metrics}), store, options.metrics.has_value());
+  if (const std::optional<std::uint64_t> free_bytes = free_disk_bytes(target);
+      free_bytes && files.bytes > *free_bytes) {
+    throw std::runtime_error(fmt::format("{} has {} free, which is too little for {}; make room, or copy fewer metrics",
+                                         options.target, size_text(*free_bytes), files.summary()));
+  }
+  try {
+    if (!options.dry_run) copy_files(files, target);
+  } catch (const WriteError& error) {
+    throw std::runtime_error(std::string(error.what()) + "; the finished files are kept");
+  }
+  files.print_result(settings, options.dry_run);
+  if (files.entries.empty()) {
+    inform(fmt::format("Nothing to copy: {} has these tables already.", options.target));
+  } else {
+    inform(
+        fmt::format("{} {} to {}.", options.dry_run ? "This would copy" : "Copied", files.summary(), options.target));
+  }
+  return ExitStatus::kDone;
+}
+
+}  // namespace antibase

@@ -1,0 +1,23 @@
+// The tables that the words of `generate`, `copy` and `remove` choose.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "app/commands/commands.h"
+
+namespace antibase {
+
+struct ChosenTables {
+  std::set<TableId> named;    // as a material or by a position
+  std::set<TableId> matched;  // by a pattern, by their men, or by lying in the folder
+  bool has_position = false;
+
+  std::vector<TableId> all() const;
+};
+
+// A choice that names no table takes all that lie in `folders`. Throws InputError, OutOfReach and FileError.
+ChosenTables choose_tables(const Settings& settings, const TableChoice& choice,
+                           const std::vector<std::filesystem::path>& folders);
+
+}  // namespace antibase

@@ -1,0 +1,115 @@
+// What a free thread is given, and that a plan's memory is enough.
+#include <algorithm>
+#include <set>
+
+#include "generator/plan/choice.h"
+#include "generator/schedule/scheduler.h"
+#include "generator/solver/waves.h"
+#include "tests/support/folder.h"
+#include "tests/support/random_tables.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+using Assignment = Scheduler::Assignment;
+
+// Each solve takes 10 bytes for its table, and 10 more for each strip.
+Plan plan_of_solves(const std::vector<std::vector<std::size_t>>& after, std::uint64_t room) {
+  Plan plan{.request = {.folder = {}, .tables = {}, .threads = 64}, .jobs = {}, .room = {room, 0}};
+  for (const std::vector<std::size_t>& earlier : after)
+    plan.solves.push_back({0, Metric::kDtz, earlier, {.loading = {}, .table = {10, 0}, .strip = {10, 0}}, 1});
+  return plan;
+}
+
+TEST(Scheduler, SplitsATableOnlyWhenNoOtherIsReady) {
+  const Plan plan = plan_of_solves({{}, {}, {0}}, 1000);
+  Scheduler scheduler(plan);
+  EXPECT_EQ(scheduler.assign(), (Assignment{0, std::nullopt}));
+  scheduler.set_loaded(0, 2);
+  EXPECT_EQ(scheduler.next_strip(0), 0U);
+  EXPECT_EQ(scheduler.assign(), (Assignment{1, std::nullopt}));
+  EXPECT_EQ(scheduler.assign(), (Assignment{0, 1}));
+  EXPECT_EQ(scheduler.assign(), std::nullopt);
+
+  EXPECT_FALSE(scheduler.leave(0));
+  EXPECT_TRUE(scheduler.leave(0));
+  scheduler.set_finished(0);
+  EXPECT_EQ(scheduler.assign(), std::nullopt);
+  scheduler.set_committed(0);
+  EXPECT_EQ(scheduler.assign(), (Assignment{2, std::nullopt}));
+  EXPECT_FALSE(scheduler.is_done());
+}
+
+TEST(Scheduler, StartsOnlyWhatFitsAndReusesMemoryBeforeTheCommit) {
+  const Plan plan = plan_of_solves({{}, {}, {}}, 50);
+  Scheduler scheduler(plan);
+  EXPECT_EQ(scheduler.assign(), (Assignment{0, std::nullopt}));
+  EXPECT_EQ(scheduler.assign(), (Assignment{1, std::nullopt}));
+  EXPECT_EQ(scheduler.assign(), std::nullopt);
+  scheduler.set_loaded(1, 4);
+  EXPECT_EQ(scheduler.next_strip(1), 0U);
+  EXPECT_EQ(scheduler.assign(), (Assignment{1, 1}));
+  EXPECT_EQ(scheduler.assign(), std::nullopt);
+
+  scheduler.set_loaded(0, 0);
+  EXPECT_TRUE(scheduler.leave(0));
+  scheduler.set_finished(0);
+  EXPECT_EQ(scheduler.assign(), (Assignment{2, std::nullopt}));
+}
+
+TEST(Strips, AreOneForEachChoiceOfFilesAndHoldEverySlabOnce) {
+  // A pawn has 4 files but for the mirror, two have 64 / 2, and two alike have (36 + 4) / 2.
+  const std::map<std::string, std::size_t> counts{{"KRvBN", 1}, {"KRvNP", 4}, {"KNPvKP", 32}, {"KNPPvK", 20}};
+  Team team;
+  for (const auto& [material, expected] : counts) {
+    const SlabIndex index(Numbering(table_named(material)), team);
+    const std::vector<Strip> strips = strips_of(index);
+    EXPECT_EQ(strips.size(), expected) << material;
+    std::vector<int> visits(index.size());
+    for (const Strip& strip : strips) {
+      EXPECT_TRUE(std::ranges::is_sorted(strip, std::greater(), &Wave::advance)) << material;
+      for (const Wave& wave : strip) {
+        for (const SlabRange slice : wave.slices)
+          std::for_each(visits.begin() + slice.begin, visits.begin() + slice.end, [](int& times) { ++times; });
+      }
+    }
+    EXPECT_EQ(visits, std::vector<int>(index.size(), 1)) << material;
+  }
+}
+
+TEST(Plan, AcceptsEveryTableOfFiveMenInAGibibyteAndOfSixInTen) {
+  const Folder folder;
+  BuildRequest five = folder.request(tables_up_to(5, kAntichess, {}));
+  five.memory_bytes = std::uint64_t{1} << 30;
+  EXPECT_NO_THROW(check_memory(make_plan(five)));
+  BuildRequest six = folder.request(tables_up_to(6, kAntichess, {}));
+  six.metrics = {Metric::kDtz};
+  six.memory_bytes = std::uint64_t{10} << 30;
+  const Plan plan = make_plan(six);
+  EXPECT_NO_THROW(check_memory(plan));
+  EXPECT_LE(plan.peak_memory_bytes, six.memory_bytes);
+}
+
+void build_in_the_least_memory(const TableId& table, int threads) {
+  const Folder folder;
+  BuildRequest request = folder.request({table});
+  request.threads = threads;
+  request.memory_bytes = make_plan(request).least_memory_bytes();
+  const Plan plan = make_plan(request);
+  EXPECT_NO_THROW(check_memory(plan));
+  EXPECT_NO_THROW(build(plan, *supported_kernels().front())) << table.description();
+  --request.memory_bytes;
+  EXPECT_THROW(check_memory(make_plan(request)), ShortOfMemory);
+}
+
+TEST(Build, FinishesInTheLeastMemoryThatIsAccepted) {
+  // These have the longest wins of four men, and so the most records.
+  build_in_the_least_memory(table_named("NNvNP"), 1);
+  build_in_the_least_memory(table_named("KBNvK", "antichess", "7*/3*4/8/8/1*6/8/1*4*1/*7"), 16);
+  std::mt19937_64 random(setting("ANTIBASE_FIRST_SEED", 14));
+  for (const Rules& rules : kRuleSets) build_in_the_least_memory(random_table(rules, random), 3);
+}
+
+}  // namespace
+}  // namespace antibase
