@@ -80,7 +80,7 @@ void print_plan(const Plan& plan) {
       fmt::format("{} to build, and {} built already.", counted(plan.tables_to_build(), "table", "tables"),
                   grouped(plan.jobs.size() - plan.tables_to_build()));
   if (plan.tables_to_build() == 0) return print(summary + "\n");
-  summary += fmt::format(" Peak memory is about {}, and the files take about {}. It takes {} on {}.\n",
+  summary += fmt::format(" Peak memory is at most {}, and the files take about {}. It takes {} on {}.\n",
                          size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes),
                          plan.seconds() < 1 ? "a moment" : "about " + duration_text(plan.seconds()),
                          counted(plan.request.threads, "thread", "threads"));

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/dead_position.h"
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/words.h"
 #include "probe/dependencies.h"
+#include "probe/format/numbering.h"
 
 namespace antibase {
 namespace {

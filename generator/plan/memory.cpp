@@ -22,7 +22,7 @@ double value_planes(const TableId& table, Metric metric) {
 // For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
 double record_planes(const TableId& table, Metric metric) {
   const bool has_quiet_exits = table.material.pawns() > 0 || table.board.all_power_ups() != 0;
-  const double planes = metric == Metric::kDtw ? (has_quiet_exits ? 16 : 10) : (has_quiet_exits ? 4.2 : 1.2);
+  const double planes = metric == Metric::kDtw ? (has_quiet_exits ? 16 : 10) : (has_quiet_exits ? 4.2 : 1.1);
   return planes * (table.material.men() < 5 ? 2 : 1);
 }
 
@@ -79,11 +79,11 @@ MemoryNeed strip_of(const Numbering& numbering, double slabs, Metric metric) {
   const bool is_in_records = metric == Metric::kDtw && table.material.pawns() == 0;
   // Where a pawn is an inner man, each of his ranks has records of its own.
   const double stages = std::pow(2, table.material.pawns() - pawns);
+  const std::size_t spare_bytes = keeps_open_sets(table, metric) ? 4 * sizeof(Slab*) : 0;
   const int waves = is_written_by_waves(numbering) ? 3 : 1 + (5 * pawns);
   return planes_of(2 * live, 1 + (is_in_records ? kDistancePlane : value_planes(table, metric))) +
          planes_of(2 * with_records, stages * record_planes(table, metric)) + (kArena * 2 * waves) +
-         lists_of(2 * with_records,
-                  sizeof(SlabAgenda) + sizeof(SlabStage) + (2 * sizeof(FreshLosses)) + (4 * sizeof(Slab*)));
+         lists_of(2 * with_records, sizeof(SlabAgenda) + sizeof(SlabStage) + (2 * sizeof(FreshLosses)) + spare_bytes);
 }
 
 int strip_count(const Numbering& numbering) {
@@ -192,7 +192,7 @@ MemoryModel::Loading MemoryModel::promotions(const TableId& parent, Color promot
     const double share = std::min(1.0, count(squares) * view.table().material.count({promoter, kind}) /
                                            std::max<double>(count(table.board.floor()), 1));
     const MemoryNeed stored =
-        kArena + planes_of(whole.slabs * share, value_planes(table, metric)) +
+        kArena + planes_of(whole.slabs * share, value_planes(table, metric) + 0.5) +
         lists_of(whole.slabs, value_bytes(metric) + (metric == Metric::kDtw ? value_bytes(Metric::kDtz) : 0));
     const Loading below = subtables_of_captures(view, metric);
     const MemoryNeed gathering =
