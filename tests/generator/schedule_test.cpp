@@ -95,12 +95,12 @@ void build_in_the_least_memory(const TableId& table, int threads) {
   const Folder folder;
   BuildRequest request = folder.request({table});
   request.threads = threads;
-  request.memory_bytes = make_plan(request).least_memory_bytes();
+  request.memory_bytes = make_plan(request).least_memory_bytes() - 1;
+  EXPECT_THROW(check_memory(make_plan(request)), ShortOfMemory);
+  ++request.memory_bytes;
   const Plan plan = make_plan(request);
   EXPECT_NO_THROW(check_memory(plan));
   EXPECT_NO_THROW(build(plan, *supported_kernels().front())) << table.description();
-  --request.memory_bytes;
-  EXPECT_THROW(check_memory(make_plan(request)), ShortOfMemory);
 }
 
 TEST(Build, FinishesInTheLeastMemoryThatIsAccepted) {
