@@ -157,7 +157,7 @@ def two_threads(ours: Antibase, _: argparse.Namespace) -> None:
 
 def predicted_memory(ours: Antibase, _: argparse.Namespace) -> None:
     """Each table is built under the least cap that is accepted."""
-    for material in ("KRvBN", "KRvNP", "KQRvBN", "KRBvKN", "KBNvKN", "KRPvKN"):
+    for material in ("KvK", "KRvBN", "KRvNP", "KQRvBN", "KRBvKN", "KBNvKN", "KRPvKN"):
         for metrics, threads in ((BASIC, 1), (ALL, 1), (ALL, 16)):
             ours.remove(material, metrics)
             cap = ours.plan([material], metrics, threads)["tables"][-1]["memory_bytes"]

@@ -16,6 +16,7 @@ from pathlib import Path
 MIB = 2**20
 
 # As in generator/plan/plan.cpp and generator/schedule/scheduler.cpp.
+PROCESS_BYTES = 16 * MIB
 THREAD_BYTES = 3 * MIB
 SHARE_OF_SPARE_MEMORY = 0.75
 MOST_AWAITING_COMMIT = 16
@@ -93,7 +94,7 @@ class Replay:
     def __init__(self, solves: Sequence[Solve], cores: int, memory_bytes: float, loop_seconds: float) -> None:
         self.solves, self.cores, self.loop_seconds = solves, cores, loop_seconds
         least = max(solve.bytes_with(1) for solve in solves)
-        spare = memory_bytes - least - cores * THREAD_BYTES
+        spare = memory_bytes - least - PROCESS_BYTES - cores * THREAD_BYTES
         if spare < 0:
             raise ValueError(f"{cores} threads need {(memory_bytes - spare) / 2**30:.1f} GiB")
         self.room = least + SHARE_OF_SPARE_MEMORY * spare
@@ -212,8 +213,8 @@ def main() -> None:
     parser.add_argument("--memory", type=float, default=128, help="the cap, in GiB (default: 128)")
     parser.add_argument("--loop-wait", type=float, default=50, help="for the helpers of one loop, in µs (default: 50)")
     options = parser.parse_args()
-    if min(options.cores) < 1:
-        parser.error("--cores must be 1 or more")
+    if not (min(options.cores) >= 1 and options.memory > 0 and options.loop_wait >= 0):
+        parser.error("--cores and --memory must be positive, and --loop-wait cannot be negative")
     try:
         trace = read_trace(options.trace)
     except (OSError, ValueError, LookupError, TypeError) as error:

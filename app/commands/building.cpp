@@ -37,6 +37,15 @@ const Kernels& chosen_kernels(const BuildOptions& options) {
                    names);
 }
 
+// So that it is refused before the work, and not after it.
+void check_trace_file(const std::filesystem::path& path) try {
+  if (std::filesystem::is_directory(path) || !path.has_filename())
+    throw InputError("--trace " + quote(path.string()) + " is not the name of a file");
+  const AtomicFile trial(path, real_disk());
+} catch (const WriteError& error) {
+  throw std::runtime_error(std::string(error.what()) + "; choose another file for --trace");
+}
+
 std::uint64_t bytes_written(const Plan& plan) {
   std::uint64_t bytes = 0;
   for (const Job& job : plan.jobs) {
@@ -65,8 +74,11 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, 
   const std::size_t tables = plan.tables_to_build();
   if (tables > 0) announce(plan, consent == Consent::kAskIfLong && !options.yes);
   std::optional<Trace> trace;
-  // A file that cannot be written is refused before the work, and not after it.
-  if (options.trace) replace_file(*options.trace, trace.emplace().json(plan));
+  // A run with nothing to build leaves an earlier one's trace.
+  if (options.trace && (tables > 0 || !std::filesystem::exists(*options.trace))) {
+    check_trace_file(*options.trace);
+    trace.emplace();
+  }
   allow_most_open_files();
   ProgressDisplay display;
   const SignalTrap trap;

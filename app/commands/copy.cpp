@@ -10,12 +10,36 @@
 #include "app/progress_display.h"
 #include "core/input_error.h"
 #include "generator/verify/file_check.h"
+#include "probe/folder.h"
 #include "system/atomic_file.h"
 #include "system/machine.h"
 #include "system/signal_trap.h"
 
 namespace antibase {
 namespace {
+
+// The files that the target has are checked too, since the originals may be removed next.
+Plan plan_for_target(BuildRequest request) {
+  request.metrics.add(Metric::kWdl);
+  const Plan plan = make_plan(request);
+  ProgressDisplay display;
+  BlockReader reader;
+  for (std::size_t done = 0; const Job& job : plan.jobs) {
+    display.update(static_cast<double>(done++) / static_cast<double>(plan.jobs.size()),
+                   [] { return "checking the target"; });
+    for (const Metric metric : kMetrics) {
+      const FileId id{job.table, metric};
+      try {
+        if (request.metrics.contains(metric) && !job.needs(metric))
+          check_file_bytes(request.folder / id.path(), id, reader);
+      } catch (const FileError& error) {
+        if (error.fault() != Fault::kDamagedFile) throw;
+        request.damaged.insert(id);
+      }
+    }
+  }
+  return request.damaged.empty() ? plan : make_plan(request);
+}
 
 // What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
 FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_metric) {
@@ -69,14 +93,16 @@ void copy_files(const FileList& files, const std::filesystem::path& target) {
 
 ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
   if (options.target.empty()) throw InputError("--to is empty; name a folder");
-  const std::filesystem::path target = options.target;
+  const std::filesystem::path target = folders_named(options.target).front();
   const MetricSet metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics;
   TableStore store(settings.folders(), 0);
-  ChosenTables chosen = choose_tables(settings, options.choice, settings.folders());
+  ChosenTables chosen = choose_tables(settings, options.choice, Purpose::kFinding, settings.folders());
   std::erase_if(chosen.matched, [&](const TableId& table) { return !store.path_of({table, Metric::kWdl}); });
+  for (const TableId& table : chosen.named) store.require(store.file_of({table, Metric::kWdl}));
   if (chosen.all().empty()) throw std::runtime_error(settings.folder().string() + " holds no such tables to copy");
 
-  const FileList files = files_to_copy(make_plan({target, chosen.all(), metrics}), store, options.metrics.has_value());
+  const FileList files =
+      files_to_copy(plan_for_target({target, chosen.all(), metrics}), store, options.metrics.has_value());
   if (const std::optional<std::uint64_t> free_bytes = free_disk_bytes(target);
       free_bytes && files.bytes > *free_bytes) {
     throw std::runtime_error(fmt::format("{} has {} free, which is too little for {}; make room, or copy fewer metrics",

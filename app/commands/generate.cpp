@@ -113,7 +113,7 @@ ExitStatus run_generate(const Settings& settings, const GenerateOptions& options
   BuildRequest request = request_for(settings, options.build);
   request.rewrites = options.rewrite;
   if (options.rewrite && !options.build.metrics) request.metrics = {};
-  const ChosenTables chosen = choose_tables(settings, options.choice, {request.folder});
+  const ChosenTables chosen = choose_tables(settings, options.choice, Purpose::kBuilding, {request.folder});
   request.tables = chosen.all();
   if (request.tables.empty() && !options.choice.names_tables()) {
     throw std::runtime_error(settings.folder().string() + " holds no such tables to rewrite" +

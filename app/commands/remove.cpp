@@ -8,6 +8,7 @@
 #include "app/commands/table_choice.h"
 #include "app/output.h"
 #include "core/input_error.h"
+#include "generator/plan/choice.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
 
@@ -44,7 +45,7 @@ std::set<FileId> chosen_files(const Settings& settings, const RemoveOptions& opt
   const fs::path folder = settings.folder();
   const MetricSet metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics;
   std::set<FileId> files;
-  for (const TableId& table : choose_tables(settings, options.choice, {folder}).all()) {
+  for (const TableId& table : choose_tables(settings, options.choice, Purpose::kFinding, {folder}).all()) {
     for (const Metric metric : kMetrics) {
       if ((metrics.contains(metric) || metrics.contains(Metric::kWdl)) && fs::exists(folder / table.file(metric)))
         files.insert({table, metric});
@@ -54,13 +55,18 @@ std::set<FileId> chosen_files(const Settings& settings, const RemoveOptions& opt
   return files;
 }
 
+bool is_another_copy(const fs::path& path, const fs::path& first) {
+  return fs::exists(path) && fs::canonical(path) != fs::canonical(first);
+}
+
 // The chosen files and those that need them, the largest tables first, so that what is left at any moment is whole.
 FileList files_to_remove(const Settings& settings, const RemoveOptions& options) {
   const std::vector<fs::path> folders = settings.folders();
   std::set<FileId> going = chosen_files(settings, options);
   const auto is_lost = [&](const FileId& file) {
-    return going.contains(file) && std::none_of(folders.begin() + 1, folders.end(),
-                                                [&](const fs::path& later) { return fs::exists(later / file.path()); });
+    return going.contains(file) && std::none_of(folders.begin() + 1, folders.end(), [&](const fs::path& later) {
+             return is_another_copy(later / file.path(), folders.front() / file.path());
+           });
   };
   FileList files;
   std::vector<FileId> dependents;
@@ -89,6 +95,8 @@ FileList files_to_remove(const Settings& settings, const RemoveOptions& options)
 ExitStatus run_remove(const Settings& settings, const RemoveOptions& options) {
   if (!options.choice.names_tables())
     throw InputError("nothing to remove; name a material, as in KRvKN, or a pattern, or give --men");
+  if (options.choice.men && !std::ranges::all_of(options.choice.words, MaterialPattern::has_wildcard))
+    throw InputError("--men would add every table of at most that many men to those named; give one or the other");
   const FileList files = files_to_remove(settings, options);
   constexpr std::uint64_t kBytesWorthAsking = std::uint64_t{1} << 30;
   if (!options.dry_run) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/game_files.h"
+#include "app/output.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
 #include "generator/plan/choice.h"
@@ -61,6 +62,10 @@ std::vector<TableId> tables_matching(const Settings& settings, const std::string
   if (tables.empty())
     throw InputError(
         fmt::format("no table of {} with at most {} men matches {}", settings.rules().name, men, quote(text)));
+  if (!most_men && text.find('*') != std::string::npos) {
+    inform(fmt::format("{} stands for {} of at most {} men; --men sets another limit.", quote(text),
+                       counted(tables.size(), "table", "tables"), men));
+  }
   return tables;
 }
 
@@ -72,7 +77,7 @@ std::vector<TableId> ChosenTables::all() const {
   return tables;
 }
 
-ChosenTables choose_tables(const Settings& settings, const TableChoice& choice,
+ChosenTables choose_tables(const Settings& settings, const TableChoice& choice, Purpose purpose,
                            const std::vector<std::filesystem::path>& folders) {
   ChosenTables chosen;
   const auto add = [](std::set<TableId>& to, const std::vector<TableId>& more) { to.insert(more.begin(), more.end()); };
@@ -81,7 +86,8 @@ ChosenTables choose_tables(const Settings& settings, const TableChoice& choice,
       add(chosen.named, tables_for(position_named(settings, text)));
       chosen.has_position = true;
     } else if (MaterialPattern::has_wildcard(text)) {
-      add(chosen.matched, tables_matching(settings, text, choice.men));
+      add(chosen.matched,
+          tables_matching(settings, text, purpose == Purpose::kBuilding ? choice.men : choice.men.value_or(kMostMen)));
     } else {
       chosen.named.insert(settings.table(text));
     }

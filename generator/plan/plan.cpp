@@ -17,9 +17,10 @@ namespace {
 constexpr std::uint64_t kMebibyte = 1 << 20;
 
 // The program, its libraries and tables of lines; and for each thread, its stack and its buffers for zstd.
-constexpr std::uint64_t kProcessBytes = 7 * kMebibyte;
+constexpr std::uint64_t kProcessBytes = 16 * kMebibyte;
 constexpr std::uint64_t kThreadBytes = 2 * kMebibyte;
-constexpr std::uint64_t kJobBytes = 512;
+constexpr std::uint64_t kJobBytes = 1536;
+constexpr std::uint64_t kDependencyBytes = 128;
 
 // For each thread, the pieces that its arenas have only begun.
 constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
@@ -70,34 +71,60 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
 }
 
 void add_solves(Plan& plan) {
-  MemoryModel memory(plan.request.threads);
-  std::vector<std::array<std::optional<std::size_t>, 2>> solves_of(plan.jobs.size());
+  // By job, for dtz and for dtw: the solves after which it and all below it are there. Loading a table reads those
+  // below.
+  std::vector<std::array<std::vector<std::size_t>, 2>> completed_by(plan.jobs.size());
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     Job& job = plan.jobs[number];
+    // A table's dtw comes after its dtz, so this carries over from the one to the other.
+    std::vector<std::size_t> awaited;
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-      const bool is_dtw = metric == Metric::kDtw;
-      if (!job.needs(metric) && (is_dtw || !job.needs(Metric::kWdl))) continue;
-      Solve solve{number, metric, {}, memory.to_solve(job.table, metric), seconds_to_solve(job.table, metric)};
-      const auto await = [&](const std::optional<std::size_t>& earlier) {
-        if (earlier) solve.after.push_back(*earlier);
-      };
-      // A table's dtw comes after its dtz, so waiting for the one is waiting for both.
+      const int place = metric == Metric::kDtw ? 1 : 0;
       for (const std::size_t below : job.dependencies)
-        await(is_dtw && solves_of[below][1] ? solves_of[below][1] : solves_of[below][0]);
-      await(solves_of[number][0]);
-      job.memory = greater_of(job.memory, solve.memory.with_strips(1));
-      job.seconds += solve.seconds;
-      solves_of[number][is_dtw ? 1 : 0] = plan.solves.size();
-      plan.solves.push_back(std::move(solve));
+        std::ranges::copy(completed_by[below][place], std::back_inserter(awaited));
+      std::ranges::sort(awaited);
+      awaited.erase(std::unique(awaited.begin(), awaited.end()), awaited.end());
+      if (job.needs(metric) || (metric == Metric::kDtz && job.needs(Metric::kWdl))) {
+        plan.solves.push_back({number, metric, awaited, {}, seconds_to_solve(job.table, metric)});
+        job.seconds += plan.solves.back().seconds;
+        awaited = {plan.solves.size() - 1};
+      }
+      completed_by[number][place] = awaited;
     }
   }
 }
 
-std::uint64_t fixed_bytes(const Plan& plan) {
-  return kProcessBytes + (plan.request.threads * (kThreadBytes + kThreadSlabBytes)) + (plan.jobs.size() * kJobBytes);
+void price_memory(Plan& plan, int threads) {
+  plan.request.threads = threads;
+  MemoryModel model(threads);
+  for (Job& job : plan.jobs) job.memory = {};
+  for (Solve& solve : plan.solves) {
+    Job& job = plan.jobs[solve.job];
+    solve.memory = model.to_solve(job.table, solve.metric);
+    job.memory = greater_of(job.memory, solve.memory.with_strips(1));
+  }
 }
 
-// The slabs' memory stays with the process and the rest does not, so each has its own share of the limit.
+// Each thread has buffers of its own, so a plan has fewer threads if that makes it fit.
+void price_memory(Plan& plan) {
+  const int asked = plan.request.threads;
+  const auto fits_with = [&plan](int threads) {
+    price_memory(plan, threads);
+    return plan.least_memory_bytes() <= plan.request.memory_bytes;
+  };
+  if (fits_with(asked) || asked == 1) return;
+  if (!fits_with(1)) return price_memory(plan, asked);
+  int threads = asked;
+  do {
+    threads = threads * 3 / 4;
+  } while (!fits_with(threads));
+}
+
+std::uint64_t fixed_bytes(const Plan& plan) {
+  return kProcessBytes + (plan.request.threads * (kThreadBytes + kThreadSlabBytes)) + plan.own_bytes;
+}
+
+// The pool keeps the slabs' memory for further slabs, so they and the rest each have their own share of the limit.
 MemoryNeed greatest_need(const Plan& plan) {
   MemoryNeed greatest;
   for (const Job& job : plan.jobs) greatest = greater_of(greatest, job.memory);
@@ -183,6 +210,8 @@ Plan make_plan(BuildRequest request) {
     for (const std::size_t dependency : job.dependencies) wanted[dependency].add(wanted[number]);
   }
   add_solves(plan);
+  for (const Job& job : plan.jobs) plan.own_bytes += kJobBytes + (job.dependencies.size() * kDependencyBytes);
+  price_memory(plan);
   share_out_memory(plan);
   return plan;
 }

@@ -71,7 +71,8 @@ struct Plan {
 
   std::vector<Solve> solves{};
 
-  MemoryNeed room{};  // for the solves that are under way
+  std::uint64_t own_bytes = 0;  // for the plan itself, and its schedule
+  MemoryNeed room{};            // for the solves that are under way
   std::uint64_t kept_subtable_bytes = 0;
   std::uint64_t pool_limit_bytes = 0;
   std::uint64_t peak_memory_bytes = 0;
@@ -90,7 +91,8 @@ struct Plan {
   std::uint64_t memory_for(const Job& job) const;
 };
 
-// Throws OutOfReach if no machine could do it, and FileError for a file that must not be replaced.
+// It has fewer threads than the request if the memory needs that. Throws OutOfReach if no machine could do it, and
+// FileError for a file that must not be replaced.
 Plan make_plan(BuildRequest request);
 
 struct ShortOfMemory : OutOfReach {

@@ -6,6 +6,58 @@
 
 namespace antibase {
 
+namespace {
+
+// A line is the placements that differ only in the last outer man. Those whose earlier like men are out of order have
+// the links of the line in which they are sorted.
+AxisSquares sorted_line(const Numbering& numbering, AxisSquares squares) {
+  for (int axis = 1; axis + 1 < numbering.outer_men(); ++axis) {
+    for (int at = axis; numbering.is_like_previous(at) && squares[at] < squares[at - 1]; --at)
+      std::swap(squares[at], squares[at - 1]);
+  }
+  return squares;
+}
+
+std::uint16_t orders_of_a_line(const Numbering& numbering) {
+  int orders = 1;
+  for (int axis = 0, alike = 0; axis + 1 < numbering.outer_men(); ++axis) {
+    alike = numbering.is_like_previous(axis) ? alike + 1 : 1;
+    orders *= alike;
+  }
+  return static_cast<std::uint16_t>(orders);
+}
+
+// Calls visit(share, squares of all but the last outer man). The work is shared out by the square of the first man.
+template <class Visit>
+void for_each_line(const Numbering& numbering, Team& team, Bitboard first_squares, const Visit& visit) {
+  const int men = std::max(numbering.outer_men() - 1, 0);
+  const std::size_t shares = men > 0 ? kSquares : 1;
+  team.for_each_part(shares, men > 1 ? 1 : shares, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t share = begin; share < end; ++share) {
+      numbering.for_each_placement(
+          men, [&](const AxisSquares& line) { visit(share, line); }, first_squares & bit(static_cast<Square>(share)));
+    }
+  });
+}
+
+// Calls visit(share, squares) for the placements of the sorted lines.
+template <class Visit>
+void for_each_sorted(const Numbering& numbering, Team& team, Bitboard first_squares, const Visit& visit) {
+  const int last = numbering.outer_men() - 1;
+  for_each_line(numbering, team, first_squares, [&](std::size_t share, AxisSquares squares) {
+    if (last < 0) return visit(share, squares);
+    if (sorted_line(numbering, squares) != squares) return;
+    Bitboard free = numbering.domain(last);
+    for (int axis = 0; axis < last; ++axis) free &= ~bit(squares[axis]);
+    for (const Square square : Squares(free)) {
+      squares[last] = square;
+      visit(share, squares);
+    }
+  });
+}
+
+}  // namespace
+
 SlabIndex::SlabIndex(const Numbering& numbering, Team& team) : numbering_(numbering) {
   std::uint32_t keys = 1;
   for (int axis = numbering_.outer_men() - 1; axis >= 0; --axis) {
@@ -18,32 +70,26 @@ SlabIndex::SlabIndex(const Numbering& numbering, Team& team) : numbering_(number
   }
   links_ = PageArray<SlabLink>(keys);
 
-  // The work is shared out by the square of the first man.
-  constexpr std::uint32_t kKeysWorthSharing = 1 << 15;
-  const std::size_t shares = numbering_.outer_men() > 0 ? kSquares : 1;
-  const auto for_each_placement = [&](Bitboard first_squares, const auto& visit) {
-    team.for_each_part(shares, keys >= kKeysWorthSharing ? 1 : shares, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t share = begin; share < end; ++share) {
-        numbering_.for_each_placement(
-            numbering_.outer_men(), [&](const AxisSquares& squares) { visit(share, squares); },
-            first_squares & bit(static_cast<Square>(share)));
-      }
-    });
-  };
   struct alignas(64) Count {
     SlabId slabs = 0;
   };
   std::array<Count, kSquares> next{};
-  for_each_placement(numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
+  for_each_sorted(numbering_, team, numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
     if (is_canonical(squares)) ++next[share].slabs;
   });
   for (Count& share : next) size_ += std::exchange(share.slabs, size_);
   squares_ = PageArray<AxisSquares>(size_);
   weights_ = PageArray<std::uint16_t>(size_);
-  for_each_placement(numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
-    if (is_canonical(squares)) add(next[share].slabs++, squares);
+  const std::uint16_t orders = orders_of_a_line(numbering_);
+  for_each_sorted(numbering_, team, numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
+    if (is_canonical(squares)) add(next[share].slabs++, squares, orders);
   });
-  for_each_placement(kAllSquares, [&](std::size_t /*share*/, const AxisSquares& squares) { link_if_image(squares); });
+  for_each_sorted(numbering_, team, kAllSquares,
+                  [&](std::size_t /*share*/, const AxisSquares& squares) { link_if_image(squares, orders); });
+  if (orders > 1) {
+    for_each_line(numbering_, team, kAllSquares,
+                  [&](std::size_t /*share*/, const AxisSquares& line) { link_if_unsorted(line); });
+  }
 }
 
 int SlabIndex::advance(SlabId slab, int pawns) const {
@@ -77,14 +123,14 @@ bool SlabIndex::is_canonical(const AxisSquares& squares) const {
   return canonical == squares;
 }
 
-void SlabIndex::add(SlabId slab, const AxisSquares& squares) {
+void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t weight) {
   links_[key(squares)] = {slab, kIdentity};
   squares_[slab] = squares;
-  weights_[slab] = 1;
+  weights_[slab] = weight;
 }
 
 // It reads only the links of canonical squares, and writes only the others, so threads may share the work.
-void SlabIndex::link_if_image(const AxisSquares& squares) {
+void SlabIndex::link_if_image(const AxisSquares& squares, std::uint16_t weight) {
   AxisSquares canonical = squares;
   const Symmetry symmetry = numbering_.canonicalize(canonical);
   const std::uint32_t own_key = key(squares);
@@ -92,7 +138,14 @@ void SlabIndex::link_if_image(const AxisSquares& squares) {
   if (own_key == canonical_key) return;
   const SlabId slab = links_[canonical_key].slab();
   links_[own_key] = {slab, symmetry};
-  std::atomic_ref(weights_[slab]).fetch_add(1, std::memory_order_relaxed);
+  std::atomic_ref(weights_[slab]).fetch_add(weight, std::memory_order_relaxed);
+}
+
+// The last man's square is still a1 here, whose term is 0.
+void SlabIndex::link_if_unsorted(const AxisSquares& line) {
+  const AxisSquares sorted = sorted_line(numbering_, line);
+  if (sorted != line)
+    std::copy_n(&links_[key(sorted)], count(numbering_.domain(numbering_.outer_men() - 1)), &links_[key(line)]);
 }
 
 }  // namespace antibase

@@ -63,8 +63,9 @@ class SlabIndex {
 
  private:
   bool is_canonical(const AxisSquares& squares) const;
-  void add(SlabId slab, const AxisSquares& squares);
-  void link_if_image(const AxisSquares& squares);
+  void add(SlabId slab, const AxisSquares& squares, std::uint16_t weight);
+  void link_if_image(const AxisSquares& squares, std::uint16_t weight);
+  void link_if_unsorted(const AxisSquares& line);
 
   Numbering numbering_;
   std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};

@@ -214,6 +214,7 @@ TEST_F(CommandLine, EachFailureHasItsStatusAndNamesItsCause) {
       {{"copy", "KvK"}, 2, "--to"},
       {{"copy", "--to", folder.path() / "copy"}, 1, "no such tables"},
       {{"remove"}, 2, "nothing to remove"},
+      {{"remove", "KRvKN", "--men", "4"}, 2, "one or the other"},
       {{"remove", "KvK"}, 1, "no such files"},
       {{"probe", "8/8/8 w"}, 2, "3 ranks"},
       {{"perft", kLongWin, "deep"}, 2, "the depth"},

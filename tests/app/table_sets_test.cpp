@@ -109,6 +109,8 @@ TEST_F(TableSets, ATraceHasEachStepOfEachSolveAfterThoseThatItWaitsFor) {
   }
   // Each dtw waits for its dtz, and both solves of KRvN for those of KvN and RvN.
   EXPECT_EQ(waits, 3 + 4);
+  EXPECT_EQ(run({"generate", "KRvN", "--trace", path}).status, 0);
+  EXPECT_EQ(nlohmann::json::parse(read_file(path)), trace);
   EXPECT_EQ(run({"generate", "KvK", "--trace", other.path() / "absent" / "trace.json"}).status, 1);
   EXPECT_FALSE(files_in(folder).contains("KvK.wdl"));
 }
@@ -123,11 +125,17 @@ TEST_F(TableSets, ACopyHasAllThatItNeedsAndNoMore) {
   EXPECT_TRUE(mentions(run({"copy", "--to", other.path()}).errors, "Copied 9 files"));
   EXPECT_TRUE(other.contents() == folder.contents());
   EXPECT_TRUE(mentions(run({"copy", "--to", folder.path()}).errors, "Nothing to copy"));
+
+  std::string bytes = read_file(other.file("RvN", Metric::kDtw));
+  bytes[kHeaderBytes + 8] ^= 1;
+  write_file(other.file("RvN", Metric::kDtw), bytes);
+  EXPECT_TRUE(mentions(run({"copy", "K*v*N", "--to", other.path() / "antichess"}).errors, "Copied 1 file "));
+  EXPECT_TRUE(other.contents() == folder.contents());
 }
 
 TEST_F(TableSets, ACopyNamesAMissingOrDamagedFileAndDoesNotPassItOn) {
   folder.build("KvR", {Metric::kDtz});
-  EXPECT_TRUE(mentions(run({"copy", "KvN", "--to", other.path()}).errors, "antibase generate KvN"));
+  EXPECT_TRUE(mentions(run({"copy", "KRvN", "--to", other.path()}).errors, "antibase generate KRvN"));
   EXPECT_EQ(run({"copy", "KvR", "--to", other.path(), "--metrics", "dtw"}).status, 1);
   std::string bytes = read_file(folder.file("KvR", Metric::kDtz));
   bytes[kHeaderBytes + 8] ^= 1;
@@ -165,6 +173,7 @@ TEST_F(TableSets, RemovingLeavesNoTableWithoutWhatItNeeds) {
 TEST_F(TableSets, RemovingTouchesOnlyTheFirstFolderAndCountsOnTheOthers) {
   folder.build("KRvN");
   other.build("KvN");
+  EXPECT_EQ(run({"remove", "KvN", "--dir", folder.name() + ":" + folder.name() + "/."}).status, 1);
   EXPECT_EQ(run({"remove", "KvN", "--dir", folder.name() + ":" + other.name()}).status, 0);
   EXPECT_EQ(files_in(folder).size(), 6U);
   EXPECT_EQ(files_in(other).size(), 3U);

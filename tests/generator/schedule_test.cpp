@@ -1,4 +1,4 @@
-// What a free thread is given, and that a plan's memory is enough.
+// How a table is cut into tasks, which one a free thread is given, and that a plan's memory is enough.
 #include <algorithm>
 #include <set>
 
@@ -78,6 +78,26 @@ TEST(Strips, AreOneForEachChoiceOfFilesAndHoldEverySlabOnce) {
   }
 }
 
+TEST(SlabIndex, LinksEveryPlacementToItsCanonicalOneAndCountsThem) {
+  constexpr std::string_view kSmall = "********/********/**4**/**1**1**/**1**1**/**4**/********/********";
+  Team team;
+  for (const char* const material : {"KvR", "NNvB", "KKKKKvKK", "KKNNvRR", "PPPvKKN", "KPPvKPP"}) {
+    const Numbering numbering(table_named(material, "antichess", kSmall));
+    const SlabIndex index(numbering, team);
+    std::vector<std::uint32_t> placements(index.size());
+    int wrong = 0;
+    numbering.for_each_placement(numbering.outer_men(), [&](const AxisSquares& squares) {
+      AxisSquares canonical = squares;
+      const Symmetry symmetry = numbering.canonicalize(canonical);
+      const SlabLink link = index.link(index.key(squares));
+      wrong += index.squares(link.slab()) != canonical || link.symmetry() != symmetry ? 1 : 0;
+      ++placements[link.slab()];
+    });
+    for (SlabId slab = 0; slab < index.size(); ++slab) wrong += index.weight(slab) != placements[slab] ? 1 : 0;
+    EXPECT_EQ(wrong, 0) << material;
+  }
+}
+
 TEST(Plan, AcceptsEveryTableOfFiveMenInAGibibyteAndOfSixInTen) {
   const Folder folder;
   BuildRequest five = folder.request(tables_up_to(5, kAntichess, {}));
@@ -96,11 +116,37 @@ void build_in_the_least_memory(const TableId& table, int threads) {
   BuildRequest request = folder.request({table});
   request.threads = threads;
   request.memory_bytes = make_plan(request).least_memory_bytes() - 1;
-  EXPECT_THROW(check_memory(make_plan(request)), ShortOfMemory);
+  if (threads == 1) {
+    EXPECT_THROW(check_memory(make_plan(request)), ShortOfMemory);
+  } else {
+    EXPECT_LT(make_plan(request).request.threads, threads);
+    EXPECT_NO_THROW(check_memory(make_plan(request)));
+  }
   ++request.memory_bytes;
   const Plan plan = make_plan(request);
+  EXPECT_EQ(plan.request.threads, threads);
   EXPECT_NO_THROW(check_memory(plan));
   EXPECT_NO_THROW(build(plan, *supported_kernels().front())) << table.description();
+}
+
+TEST(Build, ATableWaitsForThoseBelowItsFinishedSubtables) {
+  const TableId table =
+      table_named("KRvKN", "antichess", "********/********/**4**/**4**/**4**/**4**/********/********");
+  const Folder folder;
+  folder.build({table});
+  const auto whole = folder.contents();
+  for (const Job& job : make_plan(folder.request({table})).jobs) {
+    for (const Metric metric : kMetrics) {
+      if (job.table.material.men() != 3) std::filesystem::remove(folder.file(job.table, metric));
+    }
+  }
+  // The four tables of two men, and for dtw its own dtz too.
+  const Plan plan = make_plan(folder.request({table}));
+  ASSERT_EQ(plan.solves.size(), 10U);
+  EXPECT_EQ(plan.solves[8].after, (std::vector<std::size_t>{0, 2, 4, 6}));
+  EXPECT_TRUE(std::ranges::includes(plan.solves[9].after, std::vector<std::size_t>{1, 3, 5, 7, 8}));
+  folder.build({table});
+  EXPECT_TRUE(folder.contents() == whole);
 }
 
 TEST(Build, FinishesInTheLeastMemoryThatIsAccepted) {
