@@ -7,6 +7,39 @@
 #include <cmath>
 
 namespace antibase {
+namespace {
+
+// What a slab costs at four men, in antichess on the plain board and with no pawn, and the factors for other tables.
+// They are fitted to the sums over sets of tables, of three to six men, in four rule sets and on seven boards.
+struct SlabCost {
+  double base;
+  double each_further_man;  // more positions have a capture, and those need neither plies nor bytes
+  double pawns;
+  double royal_king;
+  double power_ups;
+  double power_of_floor;  // holes leave part of each slab empty
+
+  double in(const TableId& table) const {
+    return base * std::pow(each_further_man, std::clamp(table.material.men(), 3, 6) - 4) *
+           (table.material.pawns() > 0 ? pawns : 1) * (table.rules->royal_king ? royal_king : 1) *
+           (table.board.all_power_ups() != 0 ? power_ups : 1) *
+           std::pow(count(table.board.floor()) / double{kSquares}, power_of_floor);
+  }
+};
+
+constexpr std::array<SlabCost, kMetrics.size()> kBytesOfASlab{{
+    {33, 0.42, 2.0, 1.15, 0.75, 1.5},
+    {17, 0.45, 2.35, 3.5, 1.05, 1.9},
+    {47, 0.38, 3.8, 1.6, 2.65, 2.0},
+}};
+
+// For dtz and for dtw.
+constexpr std::array<SlabCost, 2> kMicrosecondsOfASlab{{
+    {16, 1, 1.6, 0.8, 1.5, 0.5},
+    {50, 1, 1.7, 0.7, 1.5, 0.5},
+}};
+
+}  // namespace
 
 double slabs_sharing(const Numbering& numbering, int first_men) {
   double slabs = 1;
@@ -35,15 +68,17 @@ double estimated_slabs(const TableId& table) { return index_size(Numbering(table
 bool is_large(const TableId& table) { return estimated_slabs(table) > 8192; }
 
 std::uint64_t estimated_file_bytes(const FileId& file) {
-  constexpr std::array<double, kMetrics.size()> kBytesPerSlab{45, 26, 108};
-  constexpr std::uint64_t kLeastBytes = 300;
-  if (file.table.finished()) return kLeastBytes;
-  const double slabs = estimated_slabs(file.table) * (file.table.one_sided() ? 1 : 2);
-  return kLeastBytes + static_cast<std::uint64_t>(slabs * kBytesPerSlab[static_cast<int>(file.metric)]);
+  constexpr std::uint64_t kLeastBytes = 160;
+  const TableId& table = file.table;
+  if (table.finished()) return kLeastBytes;
+  const double slabs = estimated_slabs(table) * (table.one_sided() ? 1 : 2);
+  return kLeastBytes + static_cast<std::uint64_t>(slabs * kBytesOfASlab[static_cast<int>(file.metric)].in(table));
 }
 
 double seconds_to_solve(const TableId& table, Metric metric) {
-  return 1e-3 + (estimated_slabs(table) * (metric == Metric::kDtw ? 90e-6 : 25e-6));
+  constexpr double kSecondsForFiles = 1e-3;
+  return kSecondsForFiles +
+         (estimated_slabs(table) * kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table) / 1e6);
 }
 
 std::string size_text(std::uint64_t bytes) {

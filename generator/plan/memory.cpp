@@ -113,7 +113,7 @@ SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric) {
 
   const std::uint64_t file_bytes = estimated_file_bytes({table, metric}) +
                                    (metric == Metric::kDtz ? estimated_file_bytes({table, Metric::kWdl}) : 0);
-  constexpr std::uint64_t kMostOverEstimate = 3;
+  constexpr std::uint64_t kMostOverEstimate = 8;
   // Each file has a buffer, and each slice a place in the strips.
   const MemoryNeed writing = block_lists_of(numbering) +
                              MemoryNeed{0, std::min<std::uint64_t>(16 * file_bytes, 1 << 20)} +
