@@ -61,7 +61,8 @@ class Trace:
 
 def read_trace(path: Path) -> Trace:
     trace = json.loads(path.read_bytes())
-    events = sorted((event for event in trace["traceEvents"] if event["cat"] != "help"), key=lambda event: event["ts"])
+    events = [event for event in trace["traceEvents"] if event["cat"] != "help"]
+    events.sort(key=lambda event: float(event["ts"]))
     solves = [Solve() for event in events if event["cat"] == "load"]
     for event in events:
         details = event["args"]
