@@ -100,7 +100,10 @@ class Builder {
   }
 
   void traced(std::string_view kind, std::size_t solve, const Team::Task& work) {
-    if (trace_ == nullptr) return work();
+    if (trace_ == nullptr) {
+      work();
+      return;
+    }
     const Trace::Time start = std::chrono::steady_clock::now();
     const WorkMeasure measure = team_.measure(work);
     trace_->add({kind, solve, team_.thread(), start, std::chrono::steady_clock::now(), measure});

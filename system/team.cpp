@@ -84,7 +84,8 @@ void Team::add_chore(Task chore) {
   std::unique_lock lock(mutex_);
   if (!has_chore_threads_ || has_ended_) {
     lock.unlock();
-    return chore();
+    chore();
+    return;
   }
   chores_.push_back(std::move(chore));
   chore_doers_.notify_one();

@@ -77,7 +77,8 @@ void copy_files(const FileList& files, const std::filesystem::path& target) {
     check_file_bytes(file.path, file.id, reader);
     const File source = open_to_read(file.path);
     AtomicFile copy(target / file.id.path(), real_disk());
-    for (std::uint64_t offset = 0; const std::size_t size = source.read_at(offset, piece); offset += size) {
+    for (std::uint64_t offset = 0; offset < source.size(); offset += piece.size()) {
+      const std::size_t size = source.read_at(offset, piece);
       SignalTrap::check("the finished files are kept, and the same command goes on from them");
       copy.write_at(offset, std::span(piece).first(size));
       copied += size;

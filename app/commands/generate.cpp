@@ -79,7 +79,10 @@ void print_plan(const Plan& plan) {
   std::string summary =
       fmt::format("{} to build, and {} built already.", counted(plan.tables_to_build(), "table", "tables"),
                   grouped(plan.jobs.size() - plan.tables_to_build()));
-  if (plan.tables_to_build() == 0) return print(summary + "\n");
+  if (plan.tables_to_build() == 0) {
+    print(summary + "\n");
+    return;
+  }
   summary += fmt::format(" Peak memory is at most {}, and the files take about {}. It takes {} on {}.\n",
                          size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes),
                          plan.seconds() < 1 ? "a moment" : "about " + duration_text(plan.seconds()),

@@ -22,8 +22,9 @@ double value_planes(const TableId& table, Metric metric) {
 // For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
 double record_planes(const TableId& table, Metric metric) {
   const bool has_quiet_exits = table.material.pawns() > 0 || table.board.all_power_ups() != 0;
-  const double planes = metric == Metric::kDtw ? (has_quiet_exits ? 16 : 10) : (has_quiet_exits ? 4.2 : 1.1);
-  return planes * (table.material.men() < 5 ? 2 : 1);
+  const double for_dtz = has_quiet_exits ? 4.2 : 1.1;
+  const double for_dtw = has_quiet_exits ? 18 : 10;
+  return (metric == Metric::kDtw ? for_dtw : for_dtz) * (table.material.men() < 5 ? 2 : 1);
 }
 
 // The largest wave of a strip, and the largest three in a row, by the number of pawns: the likeliest sums of as many

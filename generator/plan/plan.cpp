@@ -83,7 +83,7 @@ void add_solves(Plan& plan) {
       for (const std::size_t below : job.dependencies)
         std::ranges::copy(completed_by[below][place], std::back_inserter(awaited));
       std::ranges::sort(awaited);
-      awaited.erase(std::unique(awaited.begin(), awaited.end()), awaited.end());
+      awaited.erase(std::ranges::unique(awaited).begin(), awaited.end());
       if (job.needs(metric) || (metric == Metric::kDtz && job.needs(Metric::kWdl))) {
         plan.solves.push_back({number, metric, awaited, {}, seconds_to_solve(job.table, metric)});
         job.seconds += plan.solves.back().seconds;
@@ -113,7 +113,10 @@ void price_memory(Plan& plan) {
     return plan.least_memory_bytes() <= plan.request.memory_bytes;
   };
   if (fits_with(asked) || asked == 1) return;
-  if (!fits_with(1)) return price_memory(plan, asked);
+  if (!fits_with(1)) {
+    price_memory(plan, asked);
+    return;
+  }
   int threads = asked;
   do {
     threads = threads * 3 / 4;
@@ -247,12 +250,11 @@ void check_fit(const Plan& plan) {
 }
 
 std::vector<TableId> tables_that_fit(const Plan& plan) {
-  std::vector<std::size_t> order(plan.jobs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t job) { return plan.jobs[job].memory.total(); });
+  std::set<std::pair<std::uint64_t, std::size_t>> by_size;
+  for (const Job& job : plan.jobs) by_size.emplace(job.memory.total(), by_size.size());
   std::vector<bool> fits(plan.jobs.size());
   MemoryNeed greatest;
-  for (const std::size_t number : order) {
+  for (const auto& [bytes, number] : by_size) {
     const Job& job = plan.jobs[number];
     const MemoryNeed need = greater_of(greatest, job.memory);
     fits[number] = job.is_done() || (fixed_bytes(plan) + need.total() <= plan.request.memory_bytes &&

@@ -15,8 +15,8 @@ TableBuild::TableBuild(const BuildMeans& means, const Job& job, Metric metric,
   }
 }
 
-TableBuild::Solving::Solving(TableBuild& build, const Resources& means, std::function<void(double)> progress)
-    : resources(means),
+TableBuild::Solving::Solving(TableBuild& build, Resources means, std::function<void(double)> progress)
+    : resources(std::move(means)),
       index(Numbering(build.table_), resources.team),
       solver(build.means_.subtables.context_for(index, build.metric_, resources), resources,
              [this, progress = std::move(progress)](double slabs) { progress(slabs / index.size()); }),

@@ -40,7 +40,7 @@ class TableBuild {
 
  private:
   struct Solving {
-    Solving(TableBuild& build, const Resources& means, std::function<void(double)> progress);
+    Solving(TableBuild& build, Resources means, std::function<void(double)> progress);
 
     Resources resources;
     SlabIndex index;

@@ -68,12 +68,12 @@ class StoredSide {
           });
       return stored;
     };
-    results_.emplace(read(source.wdl, source.dtw ? kDistancePlane : kDistancePlane + 1));
-    if (source.dtw) distances_.emplace(read(*source.dtw, kMostDistanceBits));
+    files_.push_back(read(source.wdl, source.dtw ? kDistancePlane : kDistancePlane + 1));
+    if (source.dtw) files_.push_back(read(*source.dtw, kMostDistanceBits));
   }
 
   void gather(const Kernels& kernels, const LoadWork& work) const {
-    kernels.gather_stored(work, *results_, distances_ ? &*distances_ : nullptr);
+    kernels.gather_stored(work, files_.front(), files_.size() > 1 ? &files_.back() : nullptr);
   }
 
  private:
@@ -98,8 +98,7 @@ class StoredSide {
   }
 
   std::vector<Arena> arenas_;
-  std::optional<StoredPlanes> results_;
-  std::optional<StoredPlanes> distances_;
+  std::vector<StoredPlanes> files_;  // the results, and for dtw the distances
 };
 
 }  // namespace
@@ -147,13 +146,13 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
 Numbering numbering_after_promotion(const TableId& parent, Piece promoted) {
   const Material rest = parent.material.without({promoted.color, kPawn});
   AxisPieces pieces = pieces_by_kind(rest);
-  const auto end = pieces.begin() + rest.men();
+  Piece* const end = pieces.data() + rest.men();
   const Piece white{kWhite, end[-1].kind};
   if (end[-2] == end[-1] && end[-1] != white && rest.count(white) > 0) {
-    const auto last_white = std::find(pieces.begin(), end, end[-1]) - 1;
+    Piece* const last_white = std::find(pieces.data(), end, end[-1]) - 1;
     std::rotate(last_white, last_white + 1, end);
   }
-  std::shift_right(pieces.begin(), end + 1, 1);
+  std::shift_right(pieces.data(), end + 1, 1);
   pieces[0] = promoted;
   return {{parent.rules, parent.board, rest.with(promoted)},
           pieces,

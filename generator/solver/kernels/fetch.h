@@ -128,7 +128,7 @@ class Fetch {
   // Each word is a miss in the cache. The loops have no branch that depends on one, so many are under way at once.
   void gather_lines(Planes& planes, Bitboard lines, int stepping, int ranging) const {
     struct Source {
-      typename Values::Row row;
+      Values::Row row;
       Square line;
     };
     std::array<SlabLink, kSquares> links;
@@ -209,7 +209,10 @@ class Fetch {
 };
 
 inline void fetch(Planes& planes, const Route& route, const Placement& men, const Slab& wanted, int most_planes) {
-  if (route.values != nullptr) return Fetch(route, *route.values, men, most_planes).run(planes, wanted);
+  if (route.values != nullptr) {
+    Fetch(route, *route.values, men, most_planes).run(planes, wanted);
+    return;
+  }
   planes.used = kDistancePlane;
   fill(planes[kWonPlane], route.result == Result::kWin ? kAllSquares : 0);
   fill(planes[kLostPlane], route.result == Result::kLoss ? kAllSquares : 0);

@@ -88,6 +88,21 @@ inline void add_losses_held_back(const Sweep& sweep, const SideSweep& side) {
   }
 }
 
+ANTIBASE_INLINE void prefetch_for_losses(const Sweep& sweep, const SideSweep& side, const SideSweep& other, SlabId slab,
+                                         bool woken) {
+  const SlabStage& stage = side.stage(slab);
+  prefetch_line(&side.fresh(slab, sweep.ply + 1));
+  if (side.agenda(slab).next_loss == sweep.ply) prefetch(stage.loss_stamps);
+  if (!woken) return;
+  prefetch(other.won(slab));
+  if (stage.held != nullptr) prefetch(*stage.held);
+  if (stage.open != nullptr) {
+    prefetch(*stage.open);
+  } else {
+    for (const Slab* const set : {&side.won(slab), &side.lost(slab), &side.forced(slab)}) prefetch(*set);
+  }
+}
+
 inline SweepResult settle_losses(const Sweep& sweep) {
   SweepResult result;
   for (const Color turn : kColors) {
@@ -103,22 +118,12 @@ inline SweepResult settle_losses(const Sweep& sweep) {
     const SideSweep other(sweep, opponent(turn));
     const QuietMoves moves(sweep, turn);
     const QuietMoves replies(sweep, opponent(turn));
-    visits.for_each(
-        [&](SlabId slab, bool woken) {
-          prefetch_line(&side.fresh(slab, sweep.ply + 1));
-          if (side.agenda(slab).next_loss == sweep.ply) prefetch(side.stage(slab).loss_stamps);
-          if (!woken) return;
-          const SlabStage& stage = side.stage(slab);
-          prefetch(other.won(slab));
-          if (stage.held != nullptr) prefetch(*stage.held);
-          if (stage.open != nullptr) return prefetch(*stage.open);
-          for (const Slab* const set : {&side.won(slab), &side.lost(slab), &side.forced(slab)}) prefetch(*set);
-        },
-        [&](SlabId slab, bool woken) {
-          if (!find_losses(sweep, side, moves, slab, woken)) return;
-          result.settled_any = true;
-          replies.announce_losses(slab);
-        });
+    visits.for_each([&](SlabId slab, bool woken) { prefetch_for_losses(sweep, side, other, slab, woken); },
+                    [&](SlabId slab, bool woken) {
+                      if (!find_losses(sweep, side, moves, slab, woken)) return;
+                      result.settled_any = true;
+                      replies.announce_losses(slab);
+                    });
   }
   return result;
 }
@@ -163,7 +168,10 @@ inline SweepResult settle_wins(const Sweep& sweep) {
         [&](SlabId slab, bool woken) {
           if (side.agenda(slab).next_win == sweep.ply) prefetch(side.stage(slab).win_stamps);
           prefetch(side.won(slab));
-          if (side.stage(slab).open != nullptr) return prefetch(*side.stage(slab).open);
+          if (side.stage(slab).open != nullptr) {
+            prefetch(*side.stage(slab).open);
+            return;
+          }
           if (woken) prefetch(side.forced(slab));
         },
         [&](SlabId slab, bool woken) {

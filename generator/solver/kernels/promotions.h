@@ -19,9 +19,9 @@ inline void keep_stored(StoredPlanes& stored, const StoredBlock& block, SlabRang
       continue;
     }
     for (int plane = 0; stored.is_transposed() && plane < planes.used; ++plane) transpose(planes[plane]);
-    Bitboard* word = std::get<RowValues>(stored.planes).add_slab(slab, planes.used, arena);
-    for (const Square row : Squares(stored.squares)) {
-      for (int plane = 0; plane < planes.used; ++plane) *word++ = planes[plane].rows[row];
+    Bitboard* const words = std::get<RowValues>(stored.planes).add_slab(slab, planes.used, arena);
+    for (int place = 0; const Square row : Squares(stored.squares)) {
+      for (int plane = 0; plane < planes.used; ++plane) words[place++] = planes[plane].rows[row];
     }
   }
 }

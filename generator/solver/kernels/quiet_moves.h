@@ -35,7 +35,8 @@ class QuietMoves {
         add_unblocked(movers, turned(other_.lost(link.slab()), link, scratch), crossed);
         return true;
       });
-      return add_inner_moves(movers, slab, other_.lost(slab), blockers);
+      add_inner_moves(movers, slab, other_.lost(slab), blockers);
+      return;
     }
     // All the records are on their way from memory before the first is read.
     std::array<Neighbour, kMostOuterMoves> neighbours;

@@ -13,7 +13,10 @@ namespace antibase::ANTIBASE_TARGET {
 ANTIBASE_INLINE RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | repeated(crossed); }
 
 ANTIBASE_INLINE void add_unblocked(Slab& movers, const Slab& targets, Bitboard crossed) {
-  if (crossed == 0) return add(movers, targets);
+  if (crossed == 0) {
+    add(movers, targets);
+    return;
+  }
   assign(movers, [&](int k) { return at(movers, k) | (at(targets, k) & ~blocked(crossed, k)); });
 }
 
