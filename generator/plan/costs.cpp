@@ -13,7 +13,7 @@ namespace {
 // They are fitted to the sums over sets of tables, of three to six men, in four rule sets and on seven boards.
 struct SlabCost {
   double base;
-  double each_further_man;  // more positions have a capture, and those need neither plies nor bytes
+  double each_further_man;  // more positions have a capture, and those need no bytes
   double pawns;
   double royal_king;
   double power_ups;
@@ -28,15 +28,15 @@ struct SlabCost {
 };
 
 constexpr std::array<SlabCost, kMetrics.size()> kBytesOfASlab{{
-    {33, 0.42, 2.0, 1.15, 0.75, 1.5},
-    {17, 0.45, 2.35, 3.5, 1.05, 1.9},
-    {47, 0.38, 3.8, 1.6, 2.65, 2.0},
+    {36, 0.44, 1.9, 1.1, 0.75, 1.6},
+    {17, 0.46, 2.4, 3.4, 1.1, 1.9},
+    {50, 0.40, 3.7, 1.5, 2.6, 2.1},
 }};
 
 // For dtz and for dtw.
 constexpr std::array<SlabCost, 2> kMicrosecondsOfASlab{{
-    {16, 1, 1.6, 0.8, 1.5, 0.5},
-    {50, 1, 1.7, 0.7, 1.5, 0.5},
+    {19, 0.95, 1.55, 0.8, 1.3, 0.5},
+    {33, 1.15, 2.5, 0.7, 1.5, 0.5},
 }};
 
 }  // namespace
