@@ -149,10 +149,14 @@ TEST(Build, ATableWaitsForThoseBelowItsFinishedSubtables) {
   EXPECT_TRUE(folder.contents() == whole);
 }
 
-TEST(Build, FinishesInTheLeastMemoryThatIsAccepted) {
-  // These have the longest wins of four men, and so the most records.
-  build_in_the_least_memory(table_named("NNvNP"), 1);
+// These two have the longest wins of four men, and so the most records.
+TEST(TheLeastMemory, IsEnoughForOneThread) { build_in_the_least_memory(table_named("NNvNP"), 1); }
+
+TEST(TheLeastMemory, IsEnoughForManyThreads) {
   build_in_the_least_memory(table_named("KBNvK", "antichess", "7*/3*4/8/8/1*6/8/1*4*1/*7"), 16);
+}
+
+TEST(TheLeastMemory, IsEnoughOnRandomBoardsAndRules) {
   std::mt19937_64 random(setting("ANTIBASE_FIRST_SEED", 14));
   for (const Rules& rules : kRuleSets) build_in_the_least_memory(random_table(rules, random), 3);
 }
