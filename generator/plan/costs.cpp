@@ -10,7 +10,7 @@ namespace antibase {
 namespace {
 
 // What a slab costs at four men, in antichess on the plain board and with no pawn, and the factors for other tables.
-// They are fitted to the sums over sets of tables, of three to six men, in four rule sets and on seven boards.
+// They are fitted to the sums over sets of tables, of up to five men, in four rule sets and on seven boards.
 struct SlabCost {
   double base;
   double each_further_man;  // more positions have a capture, and those need no bytes
