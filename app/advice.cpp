@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
+#include "app/output.h"
 #include "app/progress_display.h"
 #include "core/fen.h"
 #include "generator/solver/slab_memory.h"
@@ -26,30 +28,49 @@ std::string arguments_for(const TableId& table) {
   return text;
 }
 
+// It ends before the folder's argument.
+std::string priced_command(const Settings& settings, const FileId& file) {
+  const TableId& table = file.table;
+  const BuildRequest request{settings.folder(), {table}, kAllMetrics, settings.threads(), usable_memory_bytes()};
+  const std::string command = "build it with: antibase generate " + arguments_for(table);
+  std::string cost;
+  try {
+    const Plan plan = make_plan(request);
+    cost = "for " + cost_text(plan) + ", ";
+    check_fit(plan);
+  } catch (const std::runtime_error&) {
+    const bool has_dtw = file.metric == Metric::kDtw;
+    if (const std::optional<Plan> partial = partial_plan_for(request, has_dtw ? kAllMetrics : kPartialMetrics))
+      return "its spawns put the full table out of reach, but for " + cost_text(*partial) +
+             ", build a partial one with: antibase generate " + arguments_for(table) + " --partial" +
+             (has_dtw ? " --metrics wdl,dtz,dtw" : "");
+  }
+  // The command itself says what stands in its way.
+  return cost + command;
+}
+
 // Planning a large table takes a while, and a batch or a server may be asked about it many times.
-std::string cost_of_building(const Settings& settings, const TableId& table) {
+std::string advice_on_missing(const Settings& settings, const FileId& file) {
   constexpr std::chrono::seconds kTimeKept{10};
   static std::mutex mutex;
-  static std::map<TableId, std::pair<Deadline, std::string>> costs;
+  static std::map<FileId, std::pair<Deadline, std::string>> commands;
   const std::scoped_lock lock(mutex);
-  std::erase_if(costs, [now = SteadyClock::now()](const auto& cost) { return cost.second.first < now; });
-  if (costs.contains(table)) return costs[table].second;
-  std::string text;
-  try {
-    const Plan plan = make_plan({settings.folder(), {table}, kAllMetrics, settings.threads(), usable_memory_bytes()});
-    text = "for " + cost_text(plan) + ", ";
-  } catch (const std::runtime_error&) {
-    // The command itself says what stands in its way.
-    text.clear();
+  std::erase_if(commands, [now = SteadyClock::now()](const auto& command) { return command.second.first < now; });
+  if (!commands.contains(file)) {
+    std::string command = priced_command(settings, file);
+    commands[file] = {deadline_in(kTimeKept), std::move(command)};
   }
-  costs[table] = {deadline_in(kTimeKept), text};
-  return text;
+  return "; " + commands[file].second + settings.folder_argument();
 }
 
 std::string advice_on(const Settings& settings, const Failure& failure) {
-  if (failure.fault != Fault::kMissingTable) return failure.fault == Fault::kDamagedFile ? kOnDamage : "";
-  return "; " + cost_of_building(settings, failure.file.table) + "build it with: antibase generate " +
-         arguments_for(failure.file.table) + settings.folder_argument();
+  switch (failure.fault) {
+    case Fault::kMissingTable: return advice_on_missing(settings, failure.file);
+    case Fault::kDamagedFile: return kOnDamage;
+    case Fault::kUndecided:
+    case Fault::kOnlyBound: return "; antibase generate without --partial builds the full ones, where they fit";
+    default: return "";
+  }
 }
 
 std::string advice_on(const ShortOfMemory& shortage) {
@@ -69,6 +90,30 @@ std::string cost_text(const Plan& plan) {
   const double seconds = plan.seconds();
   return fmt::format("about {} of disk, {} of memory and {}", size_text(plan.disk_bytes),
                      size_text(plan.peak_memory_bytes), seconds < 1 ? "a moment" : duration_text(seconds));
+}
+
+std::optional<Plan> partial_plan_for(BuildRequest refused, MetricSet metrics) try {
+  const int limit = spawn_limit_for(refused.tables);
+  const auto spawns = [limit](const TableId& table) { return table.may_spawn_past(limit); };
+  if (refused.spawn_limits || std::ranges::none_of(refused.tables, spawns)) return std::nullopt;
+  refused.metrics = metrics;
+  refused.spawn_limits = same_spawn_limit(limit);
+  Plan plan = make_plan(std::move(refused));
+  check_fit(plan);
+  return plan;
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
+std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
+                        MetricSet partial_metrics) {
+  std::string text = with_advice(settings, refusal);
+  const std::optional<Plan> partial = partial_plan_for(refused, partial_metrics);
+  if (!partial) return text;
+  if (partial->tables_to_build() == 0) return text + "; the partial tables are there already";
+  return fmt::format(
+      "{}; or add --partial, which follows no spawn past {} men and leaves some positions undecided: {}, {}", text,
+      spawn_limit_for(refused.tables), counted(partial->tables_to_build(), "table", "tables"), cost_text(*partial));
 }
 
 std::string with_advice(const Settings& settings, const std::exception& error) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <optional>
 #include <string>
 
 #include "app/settings.h"
@@ -10,8 +11,19 @@
 
 namespace antibase {
 
+// What `--partial` builds unless told otherwise. Its dtw is only a bound, and would more than double its time and its
+// disk.
+inline constexpr MetricSet kPartialMetrics{Metric::kWdl, Metric::kDtz};
+
 // As in "about 2.1 GiB of disk, 300 MiB of memory and 3 min 20 s".
 std::string cost_text(const Plan& plan);
+
+// The partial tables in place of full ones that were refused, if their spawns are what stands in the way.
+std::optional<Plan> partial_plan_for(BuildRequest refused, MetricSet metrics);
+
+// Also offers those.
+std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
+                        MetricSet partial_metrics);
 
 std::string with_advice(const Settings& settings, const std::exception& error);
 

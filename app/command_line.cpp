@@ -140,11 +140,15 @@ class CommandLine {
 
   static void add_build_options(CLI::App& command, BuildOptions& options) {
     add_text(command, "--metrics", "LIST", options.metrics,
-             "Which of wdl,dtz,dtw to build (default: all); wdl is always built");
+             "Which of wdl,dtz,dtw to build (default: all, or wdl,dtz with --partial); wdl is always built");
     add_text(command, "--memory", "SIZE", options.memory,
              "The most memory to use, as in 4G (default: what the machine allows)");
     add_text(command, "--instructions", "SET", options.instructions,
              "avx512, avx2 or portable (default: the fastest that the processor has)");
+    command.add_flag("--partial", options.partial,
+                     "Follow no spawn past the men asked for, and leave undecided what turns on one");
+    add_number(command, "--spawn-limit", options.spawn_limit, 2, kMostMen,
+               "As --partial, but follow the spawns up to this many men");
     command.add_flag("--yes", options.yes, "Do not ask before a long build for a position");
   }
 
@@ -167,7 +171,8 @@ class CommandLine {
     command.add_option("MATERIAL", choice.words,
                        "White's men, v, Black's men, as in KRvKN; a pattern, as in 'K*vKR'; or a position");
     add_number(command, "--men", choice.men, 2, kMostMen,
-               "Every table of at most this many men and spawns; or the most men for the patterns");
+               "Every table of at most this many men and spawns (with --partial, men alone); or the most men for the "
+               "patterns");
     command.add_flag("--pawnless", choice.pawnless, "Leave out the tables with a pawn");
   }
 

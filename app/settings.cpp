@@ -45,7 +45,7 @@ int Settings::threads() const { return thread_count ? *thread_count : usable_cor
 std::vector<Position> Settings::positions(std::string_view text) const {
   std::vector<Position> game = read_position(text, rules_choice(), board());
   const Position& parsed = game.front();
-  if (board_text && parsed.board() != board().without_power_ups(~parsed.board().all_power_ups())) {
+  if (board_text && !board().may_become(parsed.board())) {
     throw InputError("the FEN's board is " + to_fen(parsed.board()) + ", and --board is " + to_fen(board()) +
                      "; write the holes and power-ups in the FEN, and leave out --board");
   }
@@ -56,6 +56,13 @@ Material Settings::material(std::string_view text) const {
   const Material parsed = Material::parse(text);
   check_material(rules(), parsed);
   return parsed;
+}
+
+bool Settings::chooses(const std::filesystem::path& subfolder, const std::filesystem::path& chosen) const {
+  if (rules_text && subfolder.parent_path().filename() != chosen.parent_path().filename()) return false;
+  if (!board_text || subfolder.filename() == chosen.filename()) return true;
+  const std::optional<Board> own = board_of_folder(subfolder.filename().string());
+  return own && board().may_become(*own);
 }
 
 std::string Settings::folder_argument() const { return folder_text ? " --dir " + quoted_for_shell(*folder_text) : ""; }

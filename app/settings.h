@@ -37,11 +37,9 @@ struct Settings {
   Material material(std::string_view text) const;
   TableId table(std::string_view material_text) const { return table_of(rules(), board(), material(material_text)); }
 
-  // Whether a board's subfolder agrees with `chosen`, that of --rules and --board, in those that were given.
-  bool chooses(const std::filesystem::path& subfolder, const std::filesystem::path& chosen) const {
-    return (!board_text || subfolder.filename() == chosen.filename()) &&
-           (!rules_text || subfolder.parent_path().filename() == chosen.parent_path().filename());
-  }
+  // Whether a board's subfolder agrees with `chosen`, that of --rules and --board, in those that were given. A board
+  // stands for every subset of its power-ups too.
+  bool chooses(const std::filesystem::path& subfolder, const std::filesystem::path& chosen) const;
 
   // What a command that we print must add to use the same folder.
   std::string folder_argument() const;

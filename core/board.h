@@ -65,6 +65,9 @@ struct Board {
     return {holes, {power_ups[0] & ~squares, power_ups[1] & ~squares, power_ups[2] & ~squares}};
   }
 
+  // Whether taking some of its power-ups, or none, leaves that board.
+  constexpr bool may_become(const Board& later) const { return later == without_power_ups(~later.all_power_ups()); }
+
   // Where the copy of a man that took the spawn on `square` may appear.
   SpawnSites spawn_sites(Piece piece, Square square) const;
 

@@ -14,7 +14,7 @@ std::size_t bytes_in(int mebibytes) { return static_cast<std::size_t>(mebibytes)
 
 }  // namespace
 
-Engine::Engine(EngineOptions options, TableSupplier supplier, std::uint64_t memory_bytes)
+Engine::Engine(EngineOptions options, std::shared_ptr<TableSupplier> supplier, std::uint64_t memory_bytes)
     : memory_bytes_(memory_bytes), supplier_(std::move(supplier)) {
   // The weights are read on first use, which must not be on the clock.
   standard_weights(kAntichess);
@@ -37,6 +37,12 @@ void Engine::make_hash_table(int mebibytes) {
   }
 }
 
+void Engine::open_tables() {
+  std::vector<std::filesystem::path> folders = options_.table_folders;
+  if (layout_ && !supplier_->scratch_folder().empty()) folders.push_back(supplier_->scratch_folder());
+  memory_.tables = folders.empty() && !layout_ ? nullptr : std::make_shared<Tables>(folders, table_cache_bytes());
+}
+
 void Engine::configure(EngineOptions options) {
   if (!memory_.hash || options.hash_mebibytes != options_.hash_mebibytes) {
     // The system might promise that much, and then end the process for using it.
@@ -46,9 +52,7 @@ void Engine::configure(EngineOptions options) {
   }
   const EngineOptions old = std::exchange(options_, std::move(options));
   if (options_.table_folders != old.table_folders || options_.table_cache_mebibytes != old.table_cache_mebibytes) {
-    memory_.tables = options_.table_folders.empty()
-                         ? nullptr
-                         : std::make_shared<Tables>(options_.table_folders, table_cache_bytes());
+    open_tables();
     memory_.hash->clear();
   } else if (memory_.tables) {
     memory_.tables->rescan();
@@ -59,23 +63,34 @@ void Engine::new_game() {
   stop();
   memory_.hash->clear();
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
+  if (std::exchange(layout_, std::nullopt)) open_tables();
   if (memory_.tables) memory_.tables->rescan();
 }
 
-void Engine::prepare_for(const Position& position) {
-  TableRequest request;
-  if (memory_.tables && options_.men_to_build > 0) {
-    request = {memory_.tables, &position.rules(), position.board(), options_.men_to_build};
+void Engine::prepare_for(std::span<const Position> game) {
+  if (!supplier_) return;
+  const Position& position = game.back();
+  // Some programs send only the latest position, whose power-ups may all be gone.
+  const bool goes_on = options_.men_to_build > 0 && layout_ && layout_->may_become(position.board());
+  const bool is_for_one_game = goes_on || (options_.men_to_build > 0 && game.front().board().all_power_ups() != 0);
+  const bool had_layout = layout_.has_value();
+  layout_ = is_for_one_game ? std::optional(position.board()) : std::nullopt;
+  // A store keeps a little of every table that it has met, so each layout has a new one.
+  if (!goes_on && (had_layout || layout_)) open_tables();
+  memory_.men_to_wish_for = is_for_one_game ? options_.men_to_build : 0;
+  if (!memory_.tables || options_.men_to_build == 0) {
+    supplier_->ask(std::nullopt);
+    return;
   }
-  if (supplier_ && request != last_request_) supplier_(request);
-  last_request_ = request;
+  supplier_->ask(TableRequest{memory_.tables, position, options_.men_to_build, is_for_one_game,
+                              bytes_in(options_.build_memory_mebibytes), bytes_in(options_.build_disk_mebibytes)});
 }
 
 void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListener listener) {
   stop();
   std::erase_if(runs_, [](const std::unique_ptr<SearchRun>& run) { return run->threads_have_ended(); });
   // A guessed move may take a power-up that the real one leaves.
-  if (!limits.ponder) prepare_for(game.back());
+  prepare_for(std::span(game).first(game.size() - (limits.ponder && game.size() > 1 ? 1 : 0)));
   runs_.push_back(
       std::make_unique<SearchRun>(std::move(game), std::move(limits), options_.search, memory_, std::move(listener)));
 }

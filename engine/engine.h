@@ -4,7 +4,8 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <tuple>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/search/search_run.h"
@@ -18,26 +19,40 @@ struct EngineOptions {
   int table_cache_mebibytes = 256;
   std::vector<std::filesystem::path> table_folders{};
 
-  // It has the tables of the game's board built, to this many men, in the first folder.
+  // It has tables of up to this many men built: those of a board with no power-ups in the first folder, and for any
+  // other board those that the game needs, in a scratch folder and within these limits.
   int men_to_build = 0;
+  int build_memory_mebibytes = 256;
+  int build_disk_mebibytes = 1024;
 };
 
 struct TableRequest {
   std::shared_ptr<Tables> tables;  // to be told of what is built, or goes wrong
-  const Rules* rules = nullptr;
-  Board board{};
+  Position position;
   int men = 0;
-
-  bool operator==(const TableRequest&) const = default;
+  bool is_for_one_game = false;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t disk_bytes = 0;
 };
 
-// Starts building in the background, in place of any earlier request. A request for no men just ends that.
-using TableSupplier = std::function<void(const TableRequest&)>;
+class TableSupplier {
+ public:
+  TableSupplier() = default;
+  virtual ~TableSupplier() = default;
+  TableSupplier(const TableSupplier&) = delete;
+  TableSupplier& operator=(const TableSupplier&) = delete;
+
+  // Where the tables for one game go. It need not be there yet, and is empty if there is no such place.
+  virtual const std::filesystem::path& scratch_folder() const = 0;
+
+  // Takes the place of any earlier request, and does not wait. With none, the building ends.
+  virtual void ask(std::optional<TableRequest> request) = 0;
+};
 
 class Engine {
  public:
   // The hash table may take three quarters of `memory_bytes`, and the tables' cache takes at most an eighth.
-  explicit Engine(EngineOptions options = {}, TableSupplier supplier = {},
+  explicit Engine(EngineOptions options = {}, std::shared_ptr<TableSupplier> supplier = {},
                   std::uint64_t memory_bytes = memory_limit_bytes());
 
   const EngineOptions& options() const { return options_; }
@@ -68,16 +83,19 @@ class Engine {
   SearchReport think(std::vector<Position> game, SearchLimits limits);
 
  private:
-  // Has the tables of this position's board built, if the options ask for that.
-  void prepare_for(const Position& position);
+  // Has the tables for this game built, if the options ask for that.
+  void prepare_for(std::span<const Position> game);
+  void open_tables();
 
   // Frees the old one first, so that the two never take memory together.
   void make_hash_table(int mebibytes);
 
   std::uint64_t memory_bytes_;
   EngineOptions options_;
-  TableSupplier supplier_;
-  TableRequest last_request_;
+  std::shared_ptr<TableSupplier> supplier_;
+
+  // The latest board of a game whose tables go to the scratch folder.
+  std::optional<Board> layout_;
   SearchMemory memory_;
 
   // All but the last have answered.

@@ -2,6 +2,7 @@ add_library(antibase_generator STATIC
   builder.cpp
   plan/choice.cpp
   plan/costs.cpp
+  plan/game_needs.cpp
   plan/memory.cpp
   plan/plan.cpp
   schedule/scheduler.cpp
@@ -17,6 +18,7 @@ add_library(antibase_generator STATIC
   solver/waves.cpp
   storage/block_encoder.cpp
   storage/subtables.cpp
+  storage/table_folders.cpp
   storage/table_loader.cpp
   storage/table_source.cpp
   storage/table_writer.cpp

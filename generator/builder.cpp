@@ -7,6 +7,7 @@
 
 #include "generator/schedule/scheduler.h"
 #include "generator/schedule/table_build.h"
+#include "generator/storage/table_folders.h"
 
 namespace antibase {
 namespace {
@@ -159,10 +160,7 @@ class Builder {
 void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer, Trace* trace) {
   std::set<std::filesystem::path> folders;
   for (const Job& job : plan.jobs) folders.insert(plan.request.folder / job.table.folder());
-  for (const std::filesystem::path& folder : folders) {
-    make_folder(folder);
-    remove_abandoned_files(folder);
-  }
+  prepare_folders(folders);
   if (plan.tables_to_build() == 0) return;
   Builder(plan, kernels, observer, trace).run();
   for (const std::filesystem::path& folder : folders) plan.request.disk->sync_names(folder);

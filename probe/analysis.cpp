@@ -20,6 +20,18 @@ bool clock_is_harmless(TableStore& store, const Position& position, Wdl wdl) {
   return file && longest_plies((*file)->statistics()) + 1 + position.halfmove_clock() <= kFiftyMovePlies;
 }
 
+// A bound tells the category if it is in time, and at a clock where no distance would be.
+Expected<Wdl> category_by(Finding<Dtz> dtz, int halfmove_clock) {
+  const Wdl wdl = category(dtz.value, halfmove_clock);
+  if (!is_decided({wdl, dtz.is_partial}) && halfmove_clock < kFiftyMovePlies) return Failure{Fault::kOnlyBound};
+  return wdl;
+}
+
+template <class Value>
+void take_distance(const Expected<Finding<Value>>& found, std::optional<Value>& exact, std::optional<Value>& bound) {
+  if (found) (found->is_partial ? bound : exact) = found->value;
+}
+
 int occurrences(const Position& position, std::span<const Position> history) {
   return static_cast<int>(
       std::ranges::count_if(history, [&](const Position& earlier) { return position.repeats(earlier); }));
@@ -37,6 +49,8 @@ RankedMove examine(TableStore& store, const Position& position, Move move, std::
                     .conversion = after.material() != position.material() || after.board() != position.board(),
                     .repetitions = occurrences(after, history),
                     .after = judge(store, after)};
+  if (!ranked.after.wdl && !is_file_fault(ranked.after.failure.fault) && passes_spawn_limit(store, position, after))
+    ranked.after.failure = {Fault::kUndecided};
   if (position.halfmove_clock() >= kFiftyMovePlies && ranked.after.wdl) {
     ranked.after.category = static_cast<Wdl>(result_of(*ranked.after.wdl));
   }
@@ -52,8 +66,9 @@ bool ends_in_time(std::span<const RankedMove> moves, Wdl outcome, int halfmove_c
   Dtw best = Dtw::worst();
   for (const RankedMove& move : moves) {
     if (move.outcome() != outcome) continue;
-    if (!move.after.dtw) return false;
-    best = better(best, move.after.dtw->one_ply_earlier());
+    const std::optional<Dtw> dtw = move.after.dtw_or_bound();
+    if (!dtw) return false;
+    best = better(best, dtw->one_ply_earlier());
   }
   return best.plies + halfmove_clock <= kFiftyMovePlies;
 }
@@ -66,10 +81,33 @@ auto merit(const RankedMove& move, bool by_dtw) {
   const int standing = outcome ? 2 * static_cast<int>(*outcome) : 1;
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
   const int plies_to_zero = move.dtz_at_most().value_or(Dtz{.plies = 2}).plies;
-  const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw.value_or(Dtw{}).plies;
-  return std::tuple(standing, by_dtw ? -sign * plies_to_end : 0, -sign * plies_to_zero, -sign * move.repetitions,
-                    -sign * plies_to_end, -sign * move.after.proof_size, -move.move.from(), -move.move.to(),
-                    -static_cast<int>(move.move.promotion().value_or(kKing)));
+  const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw_or_bound().value_or(Dtw{}).plies;
+  const bool surely_wins = move.outcome() == Wdl::kWin;
+  return std::tuple(standing, surely_wins, by_dtw ? -sign * plies_to_end : 0, -sign * plies_to_zero,
+                    -sign * move.repetitions, -sign * plies_to_end, -sign * move.after.proof_size, -move.move.from(),
+                    -move.move.to(), -static_cast<int>(move.move.promotion().value_or(kKing)));
+}
+
+// Whether a verdict that was found for the position still stands, though some of its moves are undecided.
+bool is_borne_out(const Analysis& analysis) {
+  return analysis.verdict.wdl == Wdl::kWin &&
+         std::ranges::any_of(analysis.moves, [](const RankedMove& move) { return move.after.wdl == Wdl::kLoss; });
+}
+
+bool is_measured_or_undecided(const RankedMove& move) { return move.dtz_at_most() || move.after.is_undecided(); }
+
+// The first of the moves that keep the category and are best by dtw, or null if there is none.
+const RankedMove* best_by_dtw(const Analysis& analysis) {
+  const RankedMove* best = nullptr;
+  Dtw best_dtw;
+  for (const RankedMove& move : analysis.moves) {
+    const std::optional<Dtw> after = move.after.dtw_or_bound();
+    if (!after || move.outcome() != analysis.verdict.category) continue;
+    if (best != nullptr && after->one_ply_earlier().merit() <= best_dtw.merit()) continue;
+    best = &move;
+    best_dtw = after->one_ply_earlier();
+  }
+  return analysis.verdict.dtw_at_most || best_dtw == analysis.verdict.dtw ? best : nullptr;
 }
 
 // Returns whether the game reached its end. `choose` is given the ranked moves, and returns one or null.
@@ -94,6 +132,12 @@ bool play_out(TableStore& store, Position position, Line& line, const Choose& ch
 
 }  // namespace
 
+void Verdict::settle(Wdl at_clock, Source by) {
+  category = at_clock;
+  source = by;
+  if (!is_file_fault(failure.fault)) failure = {};
+}
+
 std::optional<Wdl> RankedMove::outcome() const {
   if (drawn_by_repetition) return Wdl::kDraw;
   return after.category ? std::optional(-*after.category) : std::nullopt;
@@ -112,8 +156,8 @@ std::optional<Dtz> RankedMove::dtz_at_most() const {
 std::optional<Wdl> category_of(TableStore& store, const Position& position) {
   const Expected<Wdl> wdl = probe_wdl(store, position);
   if (!wdl || clock_is_harmless(store, position, *wdl)) return wdl.if_known();
-  const Expected<Dtz> dtz = probe_dtz(store, position);
-  return dtz ? std::optional(category(*dtz, position.halfmove_clock())) : std::nullopt;
+  const Expected<Finding<Dtz>> dtz = find_dtz(store, position);
+  return dtz ? category_by(*dtz, position.halfmove_clock()).if_known() : std::nullopt;
 }
 
 Verdict judge(TableStore& store, const Position& position) {
@@ -121,16 +165,22 @@ Verdict judge(TableStore& store, const Position& position) {
     const Wdl wdl = wdl_of(end->result);
     return {.end = end, .category = wdl, .wdl = wdl, .dtz = Dtz{end->result, 0}, .dtw = Dtw{end->result, 0}};
   }
-  const Expected<Wdl> wdl = probe_wdl(store, position);
+  const Expected<Finding<Wdl>> wdl = find_wdl(store, position);
   if (!wdl) return {.failure = wdl.failure()};
-  const Expected<Dtz> dtz = probe_dtz(store, position);
-  const Expected<Dtw> dtw = *wdl == Wdl::kDraw ? Dtw{} : probe_dtw(store, position);
+  if (!is_decided(*wdl)) return {.failure = {Fault::kUndecided}};
+  const Expected<Finding<Dtz>> dtz = find_dtz(store, position);
+  const Expected<Finding<Dtw>> dtw = wdl->value == Wdl::kDraw ? Finding<Dtw>{} : find_dtw(store, position);
 
-  Verdict verdict{.dead = is_dead(position), .wdl = *wdl, .dtz = dtz.if_known(), .dtw = dtw.if_known()};
+  Verdict verdict{.dead = is_dead(position), .wdl = wdl->value};
+  take_distance(dtz, verdict.dtz, verdict.dtz_at_most);
+  take_distance(dtw, verdict.dtw, verdict.dtw_at_most);
+  if (wdl->is_partial || verdict.dtz_at_most || verdict.dtw_at_most) verdict.source = Source::kPartial;
   if (dtz) {
-    verdict.category = category(*dtz, position.halfmove_clock());
-  } else if (!is_file_fault(dtz.failure().fault) && clock_is_harmless(store, position, *wdl)) {
-    verdict.category = *wdl;
+    const Expected<Wdl> at_clock = category_by(*dtz, position.halfmove_clock());
+    verdict.category = at_clock.if_known();
+    verdict.failure = at_clock.failure();
+  } else if (!is_file_fault(dtz.failure().fault) && clock_is_harmless(store, position, wdl->value)) {
+    verdict.category = wdl->value;
   } else {
     verdict.failure = dtz.failure();
   }
@@ -150,37 +200,50 @@ void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock) {
 
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history) {
   Analysis analysis{judge(store, position), {}};
+  Verdict& verdict = analysis.verdict;
+  bool has_undecided = false;
   for (const Move move : legal_moves(position)) {
     const Verdict& after = analysis.moves.emplace_back(examine(store, position, move, history)).after;
-    if (after.wdl && !is_file_fault(after.failure.fault)) continue;
-    keep_graver(analysis.verdict.failure, after.failure);
-    if (!after.wdl) analysis.verdict = {.failure = analysis.verdict.failure};
+    has_undecided |= after.is_undecided();
+    if ((after.wdl && !is_file_fault(after.failure.fault)) || after.is_undecided()) continue;
+    keep_graver(verdict.failure, after.failure);
+    if (!after.wdl) verdict = {.failure = verdict.failure};
   }
+  if (has_undecided && verdict.wdl && !is_borne_out(analysis)) verdict = {.failure = {Fault::kUndecided}};
+  if (verdict.is_undecided()) conclude_from_moves(analysis, Source::kPartial);
   rank_moves(analysis.moves, position.halfmove_clock());
   return analysis;
 }
 
+void conclude_from_moves(Analysis& analysis, Source source) {
+  Wdl best = Wdl::kLoss;
+  std::optional<Dtz> bound = Dtz::worst();
+  bool knows_all = true;
+  for (const RankedMove& move : analysis.moves) {
+    knows_all = knows_all && move.after.category;
+    if (!move.after.category) continue;
+    best = std::max(best, -*move.after.category);
+    const std::optional<Dtz> own = move.dtz_at_most();
+    bound = bound && own ? std::optional(better(*bound, *own)) : std::nullopt;
+  }
+  if ((best != Wdl::kWin && !knows_all) || !is_decided({best, source == Source::kPartial})) return;
+  analysis.verdict.settle(best, source);
+  if (best != Wdl::kDraw) analysis.verdict.dtz_at_most = bound;
+}
+
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis) {
   for (const RankedMove& ranked : analysis.moves) {
-    if (ranked.dtz()) continue;
-    if (const Expected<Dtz> dtz = probe_dtz(store, position.after(ranked.move)); !dtz) return dtz.failure();
+    if (is_measured_or_undecided(ranked)) continue;
+    if (const Expected<Dtz> dtz = probe_dtz_at_most(store, position.after(ranked.move)); !dtz) return dtz.failure();
   }
   return {};
 }
 
 Line best_line(TableStore& store, const Position& position) {
-  const auto by_dtw = [](const Analysis& analysis) -> const RankedMove* {
-    const auto found = std::ranges::find_if(analysis.moves, [&](const RankedMove& move) {
-      return move.after.dtw && move.after.dtw->one_ply_earlier() == analysis.verdict.dtw &&
-             move.outcome() == analysis.verdict.category;
-    });
-    return found != analysis.moves.end() ? &*found : nullptr;
-  };
   Line line;
-  if (!play_out(store, position, line, by_dtw)) {
+  if (!play_out(store, position, line, best_by_dtw)) {
     play_out(store, position, line, [](const Analysis& analysis) {
-      const auto is_measured = [](const RankedMove& move) { return move.dtz().has_value(); };
-      return std::ranges::all_of(analysis.moves, is_measured) ? analysis.moves.data() : nullptr;
+      return std::ranges::all_of(analysis.moves, is_measured_or_undecided) ? analysis.moves.data() : nullptr;
     });
   }
   return line;

@@ -10,10 +10,10 @@
 
 namespace antibase {
 
-enum class Source : std::uint8_t { kTable, kProof, kSearch };
+enum class Source : std::uint8_t { kTable, kPartial, kProof, kSearch };
 
 constexpr std::string_view source_name(Source source) {
-  constexpr std::array<std::string_view, 3> kNames{"table", "proof", "search"};
+  constexpr std::array<std::string_view, 4> kNames{"table", "partial", "proof", "search"};
   return kNames[static_cast<int>(source)];
 }
 
@@ -26,13 +26,21 @@ struct [[nodiscard]] Verdict {
   std::optional<Dtz> dtz{};
   std::optional<Dtw> dtw{};
 
-  // Of a game that goes on. A proof gives a bound in place of the dtz, and a Claim's size.
+  // Of a game that goes on. Partial tables and proofs give bounds in place of distances, and a proof a Claim's size.
   Source source = Source::kTable;
   std::optional<Dtz> dtz_at_most{};
+  std::optional<Dtw> dtw_at_most{};
   int proof_size = 0;
 
   // Why there is no category. A file that cannot be used is named here too, even if the category did not need it.
   Failure failure{};
+
+  std::optional<Dtz> dtz_or_bound() const { return dtz ? dtz : dtz_at_most; }
+  std::optional<Dtw> dtw_or_bound() const { return dtw ? dtw : dtw_at_most; }
+  bool is_undecided() const { return !wdl && failure.fault == Fault::kUndecided; }
+
+  // A failure in a file that is there is still worth telling, so that is kept.
+  void settle(Wdl at_clock, Source by);
 };
 
 struct RankedMove {
@@ -70,12 +78,17 @@ std::optional<Wdl> category_of(TableStore& store, const Position& position);
 
 Verdict judge(TableStore& store, const Position& position);
 
-// The verdict has no category unless every move has a value. `history` holds the game's earlier positions in any order.
+// The verdict has no category unless every move has a value, or is one that partial tables leave undecided. `history`
+// holds the game's earlier positions in any order.
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
 
 void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock);
 
-// Why some move of the analysis has no dtz. Without them all, the first move may make no progress.
+// A known move may decide the position before it, and so may the last of them to be known. It sets no draw from a
+// partial source.
+void conclude_from_moves(Analysis& analysis, Source source);
+
+// Why some decided move has no dtz, nor a bound. Without them all, the first move may make no progress.
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis);
 
 struct [[nodiscard]] Line {

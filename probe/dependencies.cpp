@@ -18,8 +18,8 @@ std::vector<Item> sorted_and_distinct(std::vector<Item> items) {
 // Lists the tables that one side's moves lead to.
 class TargetList {
  public:
-  TargetList(const TableId& table, Color mover, std::vector<TableSide>& targets)
-      : table_(table), rules_(*table.rules), pawn_{mover, kPawn}, targets_(targets) {}
+  TargetList(const TableId& table, Color mover, SplitTargets& targets, bool (*is_apart)(const Landing&) = nullptr)
+      : table_(table), rules_(*table.rules), pawn_{mover, kPawn}, targets_(targets), is_apart_(is_apart) {}
 
   void add_captures() {
     const Bitboard promotion_squares = table_.board.promotion_squares(pawn_.color);
@@ -49,7 +49,16 @@ class TargetList {
     const Color turn = opponent(pawn_.color);
     if (result_by_material(rules_, material, turn)) return;
     const Orientation orientation = orient(rules_, board, material, turn);
-    targets_.push_back({orientation.table, orientation.turn});
+    targets_.others.push_back({orientation.table, orientation.turn});
+  }
+
+  void add_landing(const Board& board, Material material, Piece man, Square square) {
+    const Landing landing{{&rules_, board, material}, man, square};
+    if (is_apart_ != nullptr && !result_by_material(rules_, material, opponent(man.color)) && is_apart_(landing)) {
+      targets_.landings.push_back(landing);
+    } else {
+      add(board, material);
+    }
   }
 
   void add_promotions(Material material) {
@@ -79,25 +88,27 @@ class TargetList {
     const Board board = table_.board.without_power_ups(bit(square));
     const std::optional<PowerUp> power_up = table_.board.power_up_at(square);
     if (piece.kind == kKing) {
-      add(board, material);
+      add_landing(board, material, piece, square);
     } else if (power_up == kUpgrade) {
-      add(board, material.without(piece).with({piece.color, kQueen}));
+      const Piece queen{piece.color, kQueen};
+      add_landing(board, material.without(piece).with(queen), queen, square);
     } else if (power_up == kDestroy) {
       add(board, material.without(piece));
     } else {
       // A later site is reached only while there are other men to fill the earlier ones.
       int others = material.men() - 1;
       for (const SpawnSite site : board.spawn_sites(piece, square)) {
-        if (others-- >= 0) add(board, material.with({piece.color, site.kind}));
+        if (others-- >= 0) add_landing(board, material.with({piece.color, site.kind}), piece, square);
       }
-      if (others >= 0) add(board, material);
+      if (others >= 0) add_landing(board, material, piece, square);
     }
   }
 
   const TableId& table_;
   const Rules& rules_;
   Piece pawn_;  // of the side that moves
-  std::vector<TableSide>& targets_;
+  SplitTargets& targets_;
+  bool (*is_apart_)(const Landing&);
 };
 
 }  // namespace
@@ -110,28 +121,44 @@ std::optional<Result> result_by_material(const Rules& rules, Material material, 
 }
 
 std::vector<TableSide> capture_targets(const TableId& table, Color mover) {
-  std::vector<TableSide> targets;
+  SplitTargets targets;
   if (!table.finished()) TargetList(table, mover, targets).add_captures();
-  return sorted_and_distinct(std::move(targets));
+  return sorted_and_distinct(std::move(targets.others));
 }
 
-std::vector<TableSide> exit_targets(const TableId& table) {
-  std::vector<TableSide> targets;
+std::vector<TableSide> exit_targets(const TableId& table, int spawn_limit) {
+  return split_exit_targets(table, spawn_limit, nullptr).others;
+}
+
+SplitTargets split_exit_targets(const TableId& table, int spawn_limit, bool (*is_apart)(const Landing&)) {
+  SplitTargets targets;
   if (table.finished()) return targets;
   for (const Color mover : kColors) {
-    TargetList list(table, mover, targets);
+    TargetList list(table, mover, targets, is_apart);
     list.add_captures();
     list.add_other_exits();
   }
-  return sorted_and_distinct(std::move(targets));
+  std::erase_if(targets.landings, [&](const Landing& landing) { return landing.after.material.men() > spawn_limit; });
+  std::erase_if(targets.others, [&](const TableSide& target) { return target.table.material.men() > spawn_limit; });
+  return {sorted_and_distinct(std::move(targets.landings)), sorted_and_distinct(std::move(targets.others))};
 }
 
-std::vector<TableId> dependencies(const TableId& table) {
+std::vector<TableId> dependencies(const TableId& table, int spawn_limit) {
   std::vector<TableId> tables;
-  for (const TableSide& target : exit_targets(table)) {
+  for (const TableSide& target : exit_targets(table, spawn_limit)) {
     if (!target.table.finished()) tables.push_back(target.table);
   }
   return sorted_and_distinct(std::move(tables));
+}
+
+std::vector<FileId> files_needed_by(const FileId& file, int spawn_limit) {
+  std::vector<FileId> needed;
+  if (file.metric != Metric::kWdl) needed.push_back({file.table, Metric::kWdl});
+  for (const TableId& below : dependencies(file.table, spawn_limit)) {
+    needed.push_back({below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl});
+    if (results_need_dtz(file.table)) needed.push_back({below, Metric::kDtz});
+  }
+  return needed;
 }
 
 void check_table_count(const Board& board, std::size_t tables) {
@@ -142,19 +169,23 @@ void check_table_count(const Board& board, std::size_t tables) {
                    " power-ups has its own; use fewer power-ups or fewer men");
 }
 
-void add_dependencies(const TableId& root, DependencyMap& tables) {
-  for (std::vector<TableId> unseen{root}; !unseen.empty();) {
-    const TableId table = unseen.back();
+void add_dependencies(const TableId& root, DependencyMap& tables, const SpawnLimits& limits) {
+  for (std::vector<std::pair<TableId, int>> unseen{{root, limits ? 0 : kNoSpawnLimit}}; !unseen.empty();) {
+    auto [table, limit] = unseen.back();
     unseen.pop_back();
-    if (tables.contains(table)) continue;
+    const auto known = tables.find(table);
+    if (known != tables.end() && known->second.spawn_limit >= limit) continue;
+    limit = std::max(limit, table.material.men());
+    if (table.may_spawn_past(limit) && limits) limit = std::max(limit, limits(table));
     if (table.material.men() > kMostMen) {
       throw OutOfReach("through the board's spawns, " + root.material.name() + " leads to " + table.material.name() +
                        ", and a table holds at most " + std::to_string(kMostMen) +
                        " men; use fewer spawns or fewer men");
     }
     if (!table.finished()) check_table_count(root.board, tables.size() + 1);
-    const std::vector<TableId>& below = tables[table] = dependencies(table);
-    unseen.insert(unseen.end(), below.begin(), below.end());
+    if (!table.may_spawn_past(limit)) limit = kNoSpawnLimit;
+    const Dependencies& needs = tables[table] = {limit, dependencies(table, limit)};
+    for (const TableId& below : needs.tables) unseen.emplace_back(below, limit);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -21,6 +22,16 @@ struct TableSide {
   auto operator<=>(const TableSide&) const = default;
 };
 
+// A man has just taken the power-up on `square`, and stands there. The board and the men are as they then are.
+struct Landing {
+  TableId after;
+  Piece man;
+  Square square = kNoSquare;
+
+  Orientation orientation() const { return orient(*after.rules, after.board, after.material, opponent(man.color)); }
+  auto operator<=>(const Landing&) const = default;
+};
+
 // The result for the side to move, if the men on the board are enough to tell it.
 std::optional<Result> result_by_material(const Rules& rules, Material material, Color turn);
 
@@ -30,11 +41,22 @@ std::optional<Result> result_by_material(const Rules& rules, Material material, 
 // Where the captures of `mover` lead, en passant aside.
 std::vector<TableSide> capture_targets(const TableId& table, Color mover);
 
-// Where the moves of both sides lead, other than to the table itself.
-std::vector<TableSide> exit_targets(const TableId& table);
+// Where the moves of both sides lead, other than to the table itself or past the spawn limit.
+std::vector<TableSide> exit_targets(const TableId& table, int spawn_limit = kNoSpawnLimit);
+
+struct SplitTargets {
+  std::vector<Landing> landings;
+  std::vector<TableSide> others;
+};
+
+// The same, with the chosen landings apart.
+SplitTargets split_exit_targets(const TableId& table, int spawn_limit, bool (*is_apart)(const Landing&));
 
 // The tables that must be in the folder before this one is solved.
-std::vector<TableId> dependencies(const TableId& table);
+std::vector<TableId> dependencies(const TableId& table, int spawn_limit = kNoSpawnLimit);
+
+// The files without which this one cannot answer for all its positions.
+std::vector<FileId> files_needed_by(const FileId& file, int spawn_limit);
 
 // A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
 inline bool results_need_dtz(const TableId& table) {
@@ -58,10 +80,17 @@ class OutOfReach : public std::runtime_error {
 // Each subset of a board's power-ups has its own tables. Throws OutOfReach if that, or `tables`, is too many.
 void check_table_count(const Board& board, std::size_t tables);
 
-// Tables, each with its dependencies.
-using DependencyMap = std::map<TableId, std::vector<TableId>>;
+struct Dependencies {
+  int spawn_limit = kNoSpawnLimit;  // none if no spawn could pass it
+  std::vector<TableId> tables{};
+};
+using DependencyMap = std::map<TableId, Dependencies>;
 
-// Adds `root` and all that it leads to. Throws OutOfReach.
-void add_dependencies(const TableId& root, DependencyMap& tables);
+// The least spawn limit that is wanted of a table.
+using SpawnLimits = std::function<int(const TableId&)>;
+
+// Adds `root` and all that it leads to. A table's spawn limit is also at least its men, and that of any table that
+// leads to it. With no `limits`, all are full. Throws OutOfReach.
+void add_dependencies(const TableId& root, DependencyMap& tables, const SpawnLimits& limits = {});
 
 }  // namespace antibase

@@ -37,14 +37,22 @@ class Prober {
   Dtw dtw(const Position& position);
 
   template <class Value>
-  Expected<Value> answer(Value value) const {
+  Expected<Finding<Value>> answer(Value value) const {
     if (failure_) return failure_;
-    return value;
+    return Finding<Value>{value, is_partial_};
+  }
+
+  // For a search, which probes too often to pay for a second copy of the answer.
+  Expected<Wdl> decided(Wdl wdl) const {
+    if (failure_) return failure_;
+    if (!is_decided({wdl, is_partial_})) return Failure{Fault::kUndecided};
+    return wdl;
   }
 
  private:
   bool in_reach(const Position& position);
   Wdl search_wdl(const Position& position);
+  Wdl wdl_with_offers(const Position& position, Wdl stored);
   bool wins_by_offer(const Position& position);
   bool loses_by_capture(const Position& position, Bitboard attacked);
   Wdl wdl_of_unstored(const Position& position);
@@ -57,9 +65,12 @@ class Prober {
     return failure_ ? 0 : value_of(position, store_.stored_value(position, metric));
   }
   int value_of(const Position& position, const Expected<unsigned>& value);
+  bool is_not_followed(const Position& position, const Position& after);
+  void note_contradiction(const Position& position);
 
   TableStore& store_;
   Failure failure_;
+  bool is_partial_ = false;
 };
 
 Wdl Prober::wdl(const Position& position) {
@@ -91,6 +102,17 @@ int Prober::value_of(const Position& position, const Expected<unsigned>& value) 
   return 0;
 }
 
+bool Prober::is_not_followed(const Position& position, const Position& after) {
+  const bool passes = passes_spawn_limit(store_, position, after);
+  is_partial_ |= passes;
+  return passes;
+}
+
+// A partial table may have been built on tables that knew more than those which are there now.
+void Prober::note_contradiction(const Position& position) {
+  failure_ = is_partial_ ? Failure{Fault::kUndecided} : store_.contradiction_at(position);
+}
+
 Wdl Prober::search_wdl(const Position& position) {
   if (position.ended_by_material()) return wdl_of_finished(position);
   const MoveList captures = legal_captures(position);
@@ -108,7 +130,17 @@ Wdl Prober::search_wdl(const Position& position) {
                                       Wdl::kDraw, Wdl::kCursedWin, Wdl::kBlessedLoss, Wdl::kBlessedLoss};
   const unsigned bits = stored(position, Metric::kWdl);
   const Wdl wdl = kByBits[bits % kOfferBit];
-  return bits >= kOfferBit && wdl != Wdl::kWin && wins_by_offer(position) ? Wdl::kWin : wdl;
+  is_partial_ |= bits >= TableStore::kPartialBit;
+  return (bits & kOfferBit) != 0 && wdl != Wdl::kWin ? wdl_with_offers(position, wdl) : wdl;
+}
+
+// The stored value holds only if it is certain that no offer wins.
+Wdl Prober::wdl_with_offers(const Position& position, Wdl stored) {
+  const bool was_partial = std::exchange(is_partial_, false);
+  const bool wins = wins_by_offer(position);
+  const Wdl otherwise = is_partial_ ? Wdl::kDraw : stored;
+  is_partial_ |= was_partial;
+  return wins ? Wdl::kWin : otherwise;
 }
 
 // It tries the moves that the format counts as offers: those that stay in the table, a pawn's double step aside.
@@ -143,7 +175,7 @@ Wdl Prober::wdl_of_unstored(const Position& position) {
   Wdl best = Wdl::kLoss;
   for (const Move move : legal_moves(position)) {
     const Position after = position.after(move);
-    Wdl value = -wdl(after);
+    Wdl value = is_not_followed(position, after) ? Wdl::kDraw : -wdl(after);
     // One more ply crosses the fifty-move line only from a dtz of exactly 100, which few tables reach.
     if (!failure_ && after.halfmove_clock() > 0 && (value == Wdl::kWin || value == Wdl::kLoss)) {
       const Expected<const TableFile*> file = store_.file_of(after, Metric::kWdl);
@@ -173,13 +205,14 @@ Dtz Prober::search_dtz(const Position& position, Wdl wdl) {
     }
   }
   // Only files that contradict each other give another result.
-  if (best.result != result) failure_ = store_.contradiction_at(position);
+  if (best.result != result) note_contradiction(position);
   return best;
 }
 
 // A move that does not keep the position's result is not measured.
 Dtz Prober::dtz_of_move(const Position& position, Move move, Result expected) {
   const Position after = position.after(move);
+  if (is_not_followed(position, after)) return Dtz::worst();
   const Wdl value = wdl(after);
   if (failure_ || result_of(-value) != expected) return Dtz::worst();
   if (after.halfmove_clock() == 0) return dtz_of_zeroing(value);
@@ -206,7 +239,7 @@ Dtw Prober::dtw_of_win(const Position& position) {
   if (std::cmp_not_equal(plies, TableStore::kOmitted)) return {Result::kWin, plies};
   const MoveList moves = legal_moves(position);
   const Dtw best = moves.empty() ? Dtw{Result::kWin, 0} : best_dtw(position, moves, /*wins=*/true);
-  if (!failure_ && best.result != Result::kWin) failure_ = store_.contradiction_at(position);
+  if (!failure_ && best.result != Result::kWin) note_contradiction(position);
   return best;
 }
 
@@ -215,27 +248,72 @@ Dtw Prober::best_dtw(const Position& position, const MoveList& moves, bool wins)
   Dtw best = Dtw::worst();
   for (const Move move : moves) {
     const Position after = position.after(move);
-    if (!wins || wdl(after) < Wdl::kDraw) best = better(best, dtw(after).one_ply_earlier());
+    if (is_not_followed(position, after)) {
+      best = better(best, Dtw{});
+    } else if (!wins || wdl(after) < Wdl::kDraw) {
+      best = better(best, dtw(after).one_ply_earlier());
+    }
     if (failure_) break;
   }
   return best;
+}
+
+enum class Exactness : std::uint8_t { kExact, kAtMost };
+
+template <class Value>
+Expected<Value> distance_in(const Expected<Finding<Value>>& found, Exactness wanted, TableStore& store,
+                            const Position& position) {
+  if (!found) return found.failure();
+  if (!found->is_partial) return found->value;
+  if (const Expected<Wdl> wdl = probe_wdl(store, position); !wdl) return wdl.failure();
+  if (wanted == Exactness::kExact) return Failure{Fault::kOnlyBound};
+  return found->value;
 }
 
 }  // namespace
 
 Expected<Wdl> probe_wdl(TableStore& store, const Position& position) {
   Prober prober(store);
-  return prober.answer(prober.wdl(position));
+  return prober.decided(prober.wdl(position));
 }
 
 Expected<Dtz> probe_dtz(TableStore& store, const Position& position) {
+  return distance_in(find_dtz(store, position), Exactness::kExact, store, position);
+}
+
+Expected<Dtw> probe_dtw(TableStore& store, const Position& position) {
+  return distance_in(find_dtw(store, position), Exactness::kExact, store, position);
+}
+
+Expected<Dtz> probe_dtz_at_most(TableStore& store, const Position& position) {
+  return distance_in(find_dtz(store, position), Exactness::kAtMost, store, position);
+}
+
+Expected<Dtw> probe_dtw_at_most(TableStore& store, const Position& position) {
+  return distance_in(find_dtw(store, position), Exactness::kAtMost, store, position);
+}
+
+Expected<Finding<Wdl>> find_wdl(TableStore& store, const Position& position) {
+  Prober prober(store);
+  return prober.answer(prober.wdl(position));
+}
+
+Expected<Finding<Dtz>> find_dtz(TableStore& store, const Position& position) {
   Prober prober(store);
   return prober.answer(prober.dtz(position));
 }
 
-Expected<Dtw> probe_dtw(TableStore& store, const Position& position) {
+Expected<Finding<Dtw>> find_dtw(TableStore& store, const Position& position) {
   Prober prober(store);
   return prober.answer(prober.dtw(position));
+}
+
+bool passes_spawn_limit(TableStore& store, const Position& position, const Position& after) {
+  if (position.board().power_ups[kSpawn] == 0) return false;
+  const int men = count(position.men());
+  if (count(after.men()) <= men || men > kMostMen) return false;
+  const Expected<const TableFile*> file = store.file_of(position, Metric::kWdl);
+  return file && (*file)->header().spawn_limit <= men;
 }
 
 }  // namespace antibase

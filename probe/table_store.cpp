@@ -1,6 +1,7 @@
 #include "probe/table_store.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fen.h"
 
@@ -50,20 +51,39 @@ Expected<const TableStore::Entry*> TableStore::add_entry(const Key& key, std::at
 
 inline Expected<TableStore::OpenFile*> TableStore::opened(Table& table, Metric metric) {
   OpenFile* const open = table.files[static_cast<int>(metric)].open.load(std::memory_order_acquire);
-  if (open != nullptr) return open;
+  if (open != nullptr && (!table.may_be_partial || goes_with_results(table, open->file))) return open;
   return try_to_open(table, metric);
 }
 
+// Distances that were found with more or less knowledge than the results are as good as missing.
+bool TableStore::goes_with_results(Table& table, const TableFile& file) {
+  if (file.header().id.metric == Metric::kWdl) return true;
+  const Expected<OpenFile*> wdl = opened(table, Metric::kWdl);
+  return !wdl || file.header().knows_as_much_as((*wdl)->file.header());
+}
+
+void TableStore::rescan() {
+  ++scan_;
+  const std::scoped_lock lock(mutex_);
+  for (FileState* const state : std::exchange(partial_files_, {})) state->open = nullptr;
+}
+
 std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const {
+  std::optional<std::filesystem::path> found;
   std::optional<std::filesystem::path> unreachable;
   for (const std::filesystem::path& folder : folders_) {
     std::filesystem::path path = folder / id.path();
     std::error_code error;
-    if (std::filesystem::exists(path, error)) return path;
-    // It is left for the reader to report, unless a later folder has the file.
-    if (error && !unreachable) unreachable = std::move(path);
+    if (std::filesystem::exists(path, error)) {
+      if (!id.table.may_spawn()) return path;
+      if (!found || stored_spawn_limit(path).value_or(0) > stored_spawn_limit(*found).value_or(kNoSpawnLimit))
+        found = std::move(path);
+    } else if (error && !unreachable) {
+      // It is left for the reader to report, unless a later folder has the file.
+      unreachable = std::move(path);
+    }
   }
-  return unreachable;
+  return found ? found : unreachable;
 }
 
 // Throws FileError.
@@ -93,6 +113,20 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
   return open;
 }
 
+TableStore::OpenFile* TableStore::keep_open(FileState& state, std::unique_ptr<OpenFile> open) {
+  const auto is_same = [](const TableFile& a, const TableFile& b) {
+    return a.path() == b.path() && a.header() == b.header();
+  };
+  const std::scoped_lock lock(mutex_);
+  const OpenFile* const latest = state.latest;
+  const bool unchanged = latest != nullptr && is_same(latest->file, open->file) &&
+                         (!latest->partner || !open->partner || is_same(*latest->partner, *open->partner));
+  if (!unchanged) state.latest = open_files_.emplace_back(std::move(open)).get();
+  if (state.latest->file.header().is_partial()) partial_files_.insert(&state);
+  state.open = state.latest;
+  return state.latest;
+}
+
 Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric metric) {
   FileState& state = table.files[static_cast<int>(metric)];
   const FileId id{table.numbering.table(), metric};
@@ -100,20 +134,11 @@ Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric met
   if (const std::uint64_t failed = state.failed; failed >> 8 == scan) {
     return Failure{static_cast<Fault>(failed & 0xFF), id};
   }
-  const auto is_same = [](const TableFile& a, const TableFile& b) {
-    return a.path() == b.path() && a.header() == b.header();
-  };
   Failure failure{Fault::kMissingTable, id};
   if (const std::optional<std::filesystem::path> path = path_of(id)) {
     try {
       std::unique_ptr<OpenFile> open = open_file(*path, table, metric);
-      const std::scoped_lock lock(mutex_);
-      const OpenFile* const latest = state.latest;
-      const bool unchanged = latest != nullptr && is_same(latest->file, open->file) &&
-                             (!latest->partner || !open->partner || is_same(*latest->partner, *open->partner));
-      if (!unchanged) state.latest = open_files_.emplace_back(std::move(open)).get();
-      state.open = state.latest;
-      return state.latest;
+      if (!table.may_be_partial || goes_with_results(table, open->file)) return keep_open(state, std::move(open));
     } catch (const FileError& error) {
       failure = noted(error, id);
     }
@@ -134,8 +159,11 @@ Expected<unsigned> TableStore::read(const Position& position, Metric metric, Res
     if (result == Result::kWin && !open.file.stores_win(position)) return kOmitted;
     const TableFile::Place place =
         open.file.place_of(entry.orientation.turn, entry.table->numbering.locate(position, entry.orientation));
-    if (const std::optional<unsigned> value = cache_.value(open.slots[place.block], place.address)) return *value;
-    if (const std::optional<Expected<unsigned>> value = read_block(*entry.table, open, place)) return *value;
+    const unsigned mark = metric == Metric::kWdl && open.file.header().is_partial() ? kPartialBit : 0;
+    if (const std::optional<unsigned> value = cache_.value(open.slots[place.block], place.address))
+      return *value | mark;
+    if (const std::optional<Expected<unsigned>> value = read_block(*entry.table, open, place))
+      return *value ? **value | mark : *value;
   }
 }
 
@@ -209,6 +237,8 @@ std::string TableStore::describe(const Failure& failure) const {
     case Fault::kNone: return {};
     case Fault::kTooManyMen: return "too many men: a table holds at most " + std::to_string(kMostMen);
     case Fault::kCastlingRights: return "the position has castling rights, which tables do not hold";
+    case Fault::kUndecided: return "the tables are partial here, and leave the result undecided";
+    case Fault::kOnlyBound: return "the tables are partial here, and have only an upper bound on the distance";
     case Fault::kMissingTable: {
       const std::string part =
           failure.file.metric == Metric::kWdl ? "" : std::string(metric_name(failure.file.metric)) + " file of the ";
@@ -235,8 +265,7 @@ Fault TableStore::check_header(const FileId& id) const {
   const std::optional<std::filesystem::path> path = path_of(id);
   if (!path) return Fault::kMissingTable;
   try {
-    read_header(*path, id);
-    return Fault::kNone;
+    return read_header(*path, id).is_partial() ? Fault::kUndecided : Fault::kNone;
   } catch (const FileError& error) {
     return error.fault();
   }

@@ -27,7 +27,9 @@ class TableStore {
   const std::vector<std::filesystem::path>& folders() const { return folders_; }
   std::size_t cached_bytes() const { return cache_.used_bytes(); }
 
-  // The bits that the file has for a position, which mean something only if that metric stores such positions.
+  // The bits that the file has for a position, which mean something only if that metric stores such positions. The wdl
+  // file of a partial table adds kPartialBit.
+  static constexpr unsigned kPartialBit = 1U << kWdlPlanes;
   Expected<unsigned> stored_value(const Position& position, Metric metric) {
     return read(position, metric, Result::kLoss);
   }
@@ -52,17 +54,17 @@ class TableStore {
     return *answer;
   }
 
-  // Lets the files that were missing or damaged be tried again.
-  void rescan() { ++scan_; }
+  // Lets the files that were missing or damaged be tried again, and partial ones give way to those that replaced them.
+  void rescan();
 
   std::string describe(const Failure& failure) const;
 
   std::set<std::filesystem::path> open_files() const;
 
-  // In the first folder that has it.
+  // In the first folder that has it, unless a later one has it with a higher spawn limit.
   std::optional<std::filesystem::path> path_of(const FileId& id) const;
 
-  // Reads the header afresh, and keeps nothing.
+  // Reads the header afresh, and keeps nothing. A partial file gives kUndecided.
   Fault check_header(const FileId& id) const;
 
  private:
@@ -83,9 +85,10 @@ class TableStore {
   };
 
   struct Table {
-    explicit Table(const TableId& id) : numbering(id) {}
+    explicit Table(const TableId& id) : numbering(id), may_be_partial(id.may_spawn()) {}
 
     Numbering numbering;
+    bool may_be_partial;
     std::array<FileState, kMetrics.size()> files;
   };
 
@@ -129,6 +132,8 @@ class TableStore {
   Expected<const Entry*> find(const Key& key, Metric metric);
   Expected<const Entry*> add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric);
   Expected<OpenFile*> opened(Table& table, Metric metric);
+  bool goes_with_results(Table& table, const TableFile& file);
+  OpenFile* keep_open(FileState& state, std::unique_ptr<OpenFile> open);
   Expected<OpenFile*> try_to_open(Table& table, Metric metric);
   std::unique_ptr<OpenFile> open_file(const std::filesystem::path& path, const Table& table, Metric metric);
   Expected<unsigned> read(const Position& position, Metric metric, Result result);
@@ -147,6 +152,7 @@ class TableStore {
   std::deque<Entry> entries_;
   std::map<TableId, Table> tables_;
   std::vector<std::unique_ptr<OpenFile>> open_files_;
+  std::set<FileState*> partial_files_;  // that have been opened in this scan
   std::map<FileId, std::string> errors_;
 };
 

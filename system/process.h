@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <ctime>
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace antibase {
@@ -28,6 +29,10 @@ bool process_exists(std::uint32_t id);
 
 // A file that outgrows the process's limit is then a failed write, and does not end the process.
 void survive_file_size_limit();
+
+// Has `clean_up` called on another thread before Ctrl-C or a request to end takes its course, and lets a write to a
+// closed pipe merely fail. A program calls it once, before it starts any thread.
+void before_ending_on_request(std::function<void()> clean_up);
 
 // Raises the limit on open files as far as the process may. A build has about ten open for each thread.
 void allow_most_open_files();

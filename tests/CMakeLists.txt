@@ -25,6 +25,8 @@ add_executable(antibase_tests
   engine/search_test.cpp
   engine/table_play_test.cpp
   generator/build_test.cpp
+  generator/game_needs_test.cpp
+  generator/partial_test.cpp
   generator/proof_check_test.cpp
   generator/schedule_test.cpp
   generator/values_test.cpp
@@ -47,6 +49,7 @@ if(TARGET antibase)
     app/command_line_test.cpp
     app/faults_test.cpp
     app/match_test.cpp
+    app/partial_commands_test.cpp
     app/play_test.cpp
     app/proving_test.cpp
     app/saving_test.cpp

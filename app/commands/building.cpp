@@ -21,7 +21,8 @@ constexpr double kSecondsOfLongJob = 60;
 constexpr std::uint64_t kBytesOfLongJob = std::uint64_t{1} << 30;
 
 void announce(const Plan& plan, bool may_ask) {
-  inform(fmt::format("{} to build: {}.", counted(plan.tables_to_build(), "table", "tables"), cost_text(plan)));
+  inform(fmt::format("{} to build{}: {}.", counted(plan.tables_to_build(), "table", "tables"), partial_share_text(plan),
+                     cost_text(plan)));
   const bool is_long = plan.seconds() > kSecondsOfLongJob || plan.disk_bytes > kBytesOfLongJob;
   if (may_ask && is_long && is_declined("Build them?"))
     throw std::runtime_error("the tables were not built; --yes builds them unasked");
@@ -58,15 +59,32 @@ std::uint64_t bytes_written(const Plan& plan) {
 
 }  // namespace
 
+std::string partial_share_text(const Plan& plan) {
+  const auto partial =
+      std::ranges::count_if(plan.jobs, [](const Job& job) { return job.is_partial() && !job.is_done(); });
+  return partial > 0 ? " (" + grouped(partial) + " partial)" : "";
+}
+
+MetricSet metrics_for(const BuildOptions& options, bool is_partial) {
+  if (options.metrics) return parse_metrics(*options.metrics);
+  return is_partial ? kPartialMetrics : kAllMetrics;
+}
+
 BuildRequest request_for(const Settings& settings, const BuildOptions& options) {
   chosen_kernels(options);
   const std::vector<std::filesystem::path> folders = settings.folders();
   return {.folder = folders.front(),
           .tables = {},
-          .metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics,
+          .metrics = metrics_for(options, options.is_partial()),
           .threads = settings.threads(),
           .memory_bytes = memory_limit(options.memory),
           .later_folders = {folders.begin() + 1, folders.end()}};
+}
+
+void ask_for_tables(BuildRequest& request, std::vector<TableId> tables, const BuildOptions& options) {
+  request.tables = std::move(tables);
+  if (options.is_partial())
+    request.spawn_limits = same_spawn_limit(options.spawn_limit.value_or(spawn_limit_for(request.tables)));
 }
 
 BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent) {

@@ -9,8 +9,17 @@
 
 namespace antibase {
 
+// As in " (12 partial)", or nothing if all that it builds are full.
+std::string partial_share_text(const Plan& plan);
+
+// Throws InputError.
+MetricSet metrics_for(const BuildOptions& options, bool is_partial);
+
 // With no tables yet. Throws InputError.
 BuildRequest request_for(const Settings& settings, const BuildOptions& options);
+
+// Gives it the tables, and their spawn limit if the options ask for partial ones.
+void ask_for_tables(BuildRequest& request, std::vector<TableId> tables, const BuildOptions& options);
 
 struct BuildSummary {
   std::uint64_t bytes = 0;

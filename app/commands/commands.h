@@ -25,6 +25,10 @@ struct BuildOptions {
   std::optional<std::string> instructions;
   std::optional<std::string> trace;
   bool yes = false;
+  bool partial = false;
+  std::optional<int> spawn_limit;
+
+  bool is_partial() const { return partial || spawn_limit; }
 };
 
 struct TableChoice {

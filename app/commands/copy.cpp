@@ -9,6 +9,7 @@
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/input_error.h"
+#include "generator/storage/table_folders.h"
 #include "generator/verify/file_check.h"
 #include "probe/folder.h"
 #include "system/atomic_file.h"
@@ -41,6 +42,14 @@ Plan plan_for_target(BuildRequest request) {
   return request.damaged.empty() ? plan : make_plan(request);
 }
 
+// A plan has all the files of a partial table or none, and may want a higher limit than the original has.
+bool improves_on_target(const TableFile& file, const BuildRequest& target) {
+  const FileId& id = file.header().id;
+  const int limit = file.header().spawn_limit;
+  return limit >= target.stored_spawn_limit(id.table) &&
+         (!target.has(id, limit) || read_header(target.folder / id.path()) != file.header());
+}
+
 // What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
 FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_metric) {
   FileList files;
@@ -50,6 +59,7 @@ FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_met
       const FileId id{job.table, metric};
       if (!job.needs(metric) || (!store.path_of(id) && metric != Metric::kWdl && !needs_every_metric)) continue;
       const TableFile& file = *store.require(store.file_of(id));
+      if (file.header().is_partial() && !improves_on_target(file, plan.request)) continue;
       if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&
           !file.header().has_partner(read_header(plan.request.folder / wdl.path()))) {
         inform(path_text(file.path()) + " is left out, since the wdl file there is of a later format.");
@@ -64,10 +74,7 @@ FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_met
 void copy_files(const FileList& files, const std::filesystem::path& target) {
   std::set<std::filesystem::path> folders;
   for (const FileList::Entry& file : files.entries) folders.insert(target / file.id.table.folder());
-  for (const std::filesystem::path& folder : folders) {
-    make_folder(folder);
-    remove_abandoned_files(folder);
-  }
+  prepare_folders(folders);
   ProgressDisplay display;
   const SignalTrap trap;
   BlockReader reader;
@@ -86,6 +93,7 @@ void copy_files(const FileList& files, const std::filesystem::path& target) {
                      [&] { return file.id.table.description(); });
     }
     copy.commit();
+    if (file.id.metric == Metric::kWdl) remove_outdated_distances(target, file.id.table);
   }
   for (const std::filesystem::path& folder : folders) sync_folder(folder);
 }
@@ -102,8 +110,12 @@ ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
   for (const TableId& table : chosen.named) store.require(store.file_of({table, Metric::kWdl}));
   if (chosen.all().empty()) throw std::runtime_error(settings.folder().string() + " holds no such tables to copy");
 
-  const FileList files =
-      files_to_copy(plan_for_target({target, chosen.all(), metrics}), store, options.metrics.has_value());
+  BuildRequest request{target, chosen.all(), metrics};
+  request.spawn_limits = [&store](const TableId& table) {
+    const std::optional<std::filesystem::path> path = store.path_of({table, Metric::kWdl});
+    return path ? stored_spawn_limit(*path).value_or(0) : 0;
+  };
+  const FileList files = files_to_copy(plan_for_target(request), store, options.metrics.has_value());
   if (const std::optional<std::uint64_t> free_bytes = free_disk_bytes(target);
       free_bytes && files.bytes > *free_bytes) {
     throw std::runtime_error(fmt::format("{} has {} free, which is too little for {}; make room, or copy fewer metrics",

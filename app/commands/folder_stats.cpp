@@ -24,6 +24,9 @@ namespace {
 struct StoredTable {
   std::vector<std::string_view> metrics;
   std::uint64_t bytes = 0;
+  int spawn_limit = kNoSpawnLimit;
+
+  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
 };
 
 // By the number of men, and then by name.
@@ -39,6 +42,7 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
                           {"board", to_fen(game.second)},
                           {"material", material},
                           {"metrics", stored.metrics},
+                          {"spawn_limit", stored.is_partial() ? Json(stored.spawn_limit) : Json()},
                           {"bytes", stored.bytes}});
       }
     }
@@ -71,16 +75,17 @@ void print_proofs(std::span<const ProofFile> proofs) {
 
 void print_tables(const TablesByMen& by_men) {
   for (const auto& [men, by_name] : by_men) {
-    std::map<std::vector<std::string_view>, std::vector<std::string>> by_metrics;
-    for (const auto& [material, stored] : by_name) by_metrics[stored.metrics].push_back(material);
-    for (const auto& [metrics, materials] : by_metrics) {
+    std::map<std::pair<bool, std::vector<std::string_view>>, std::vector<std::string>> by_kind;
+    for (const auto& [material, stored] : by_name) by_kind[{stored.is_partial(), stored.metrics}].push_back(material);
+    for (const auto& [kind, materials] : by_kind) {
+      const auto& [is_partial, metrics] = kind;
       std::uint64_t bytes = 0;
       for (const std::string& material : materials) bytes += by_name.at(material).bytes;
       constexpr std::size_t kMostNamed = 6;
       const auto named = std::span(materials).first(std::min(materials.size(), kMostNamed));
-      print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}\n", men, counted(materials.size(), "table ", "tables"),
-                        fmt::to_string(fmt::join(metrics, ",")), size_text(bytes), fmt::join(named, " "),
-                        named.size() < materials.size() ? " ..." : ""));
+      print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}{}\n", men, counted(materials.size(), "table ", "tables"),
+                        fmt::to_string(fmt::join(metrics, ",")), size_text(bytes), is_partial ? "partial: " : "",
+                        fmt::join(named, " "), named.size() < materials.size() ? " ..." : ""));
     }
   }
 }
@@ -92,7 +97,7 @@ ExitStatus run_folder_stats(const Settings& settings) {
   const std::string_view rules = settings.rules().tables;
   const Board board = settings.board();
   ExitStatus status = ExitStatus::kDone;
-  std::map<FileId, std::uint64_t> files;
+  std::map<FileId, TableHeader> files;
   const auto report = [&](const FileError& error) {
     complain(with_advice(settings, error));
     status = ExitStatus::kNotDone;
@@ -102,19 +107,22 @@ ExitStatus run_folder_stats(const Settings& settings) {
       try {
         const TableHeader header = read_header(path);
         if (path != top / header.id.path()) throw misplaced_file(path, header.id);
-        files.emplace(header.id, header.file_bytes);
+        TableHeader& used = files.try_emplace(header.id, header).first->second;
+        if (header.spawn_limit > used.spawn_limit) used = header;
       } catch (const FileError& error) {
         report(error);
       }
     }
   }
   Contents contents;
-  for (const auto& [file, bytes] : files) {
+  for (const auto& [file, header] : files) {
     const TableId& table = file.table;
-    if ((settings.rules_text && table.rules->name != rules) || (settings.board_text && table.board != board)) continue;
+    if ((settings.rules_text && table.rules->name != rules) || (settings.board_text && !board.may_become(table.board)))
+      continue;
     StoredTable& stored = contents[{table.rules, table.board}][table.material.men()][table.material.name()];
     stored.metrics.push_back(metric_name(file.metric));
-    stored.bytes += bytes;
+    stored.bytes += header.file_bytes;
+    if (file.metric == Metric::kWdl) stored.spawn_limit = header.spawn_limit;
   }
 
   const std::vector<ProofFile> proofs = stored_proofs(settings, report);

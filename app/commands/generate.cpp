@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/advice.h"
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
 #include "app/commands/table_choice.h"
@@ -37,6 +38,7 @@ void print_plan_as_json(const Plan& plan) {
                       {"rules", job.table.rules->name},
                       {"board", to_fen(job.table.board)},
                       {"missing", missing_metrics(job)},
+                      {"spawn_limit", job.is_partial() ? Json(job.spawn_limit) : Json()},
                       {"dependencies", dependencies},
                       {"large", is_large(job.table)},
                       {"memory_bytes", plan.memory_for(job)},
@@ -77,8 +79,8 @@ void print_jobs(const Plan& plan) {
 // On a terminal the summary comes first, and again after a list that would push it off the screen.
 void print_plan(const Plan& plan) {
   std::string summary =
-      fmt::format("{} to build, and {} built already.", counted(plan.tables_to_build(), "table", "tables"),
-                  grouped(plan.jobs.size() - plan.tables_to_build()));
+      fmt::format("{} to build{}, and {} built already.", counted(plan.tables_to_build(), "table", "tables"),
+                  partial_share_text(plan), grouped(plan.jobs.size() - plan.tables_to_build()));
   if (plan.tables_to_build() == 0) {
     print(summary + "\n");
     return;
@@ -107,6 +109,27 @@ Plan plan_what_fits(Plan plan) {
   return make_plan(std::move(request));
 }
 
+void carry_out(const Settings& settings, const GenerateOptions& options, const BuildRequest& request, Consent consent) {
+  const Plan plan = options.fit ? plan_what_fits(make_plan(request)) : make_plan(request);
+  if (options.dry_run) {
+    if (settings.json) {
+      print_plan_as_json(plan);
+    } else {
+      print_plan(plan);
+    }
+    flush_output();
+    check_fit(plan);
+    return;
+  }
+  const BuildSummary summary = build_with_progress(plan, options.build, consent);
+  if (settings.json) {
+    print_json({{"built", plan.tables_to_build()},
+                {"skipped", plan.jobs.size() - plan.tables_to_build()},
+                {"bytes", summary.bytes},
+                {"seconds", summary.seconds}});
+  }
+}
+
 }  // namespace
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options) {
@@ -116,30 +139,19 @@ ExitStatus run_generate(const Settings& settings, const GenerateOptions& options
   BuildRequest request = request_for(settings, options.build);
   request.rewrites = options.rewrite;
   if (options.rewrite && !options.build.metrics) request.metrics = {};
-  const ChosenTables chosen = choose_tables(settings, options.choice, Purpose::kBuilding, {request.folder});
-  request.tables = chosen.all();
+  const Purpose purpose = options.build.is_partial() ? Purpose::kBuildingPartial : Purpose::kBuilding;
+  const ChosenTables chosen = choose_tables(settings, options.choice, purpose, {request.folder});
+  ask_for_tables(request, chosen.all(), options.build);
+  // Rewriting a folder leaves its partial tables partial.
+  if (!options.choice.names_tables() && !request.spawn_limits) request.spawn_limits = same_spawn_limit(0);
   if (request.tables.empty() && !options.choice.names_tables()) {
     throw std::runtime_error(settings.folder().string() + " holds no such tables to rewrite" +
                              (settings.folders().size() > 1 ? ", and only the first folder is written to" : ""));
   }
-  const Consent consent = chosen.has_position ? Consent::kAskIfLong : Consent::kGiven;
-  const Plan plan = options.fit ? plan_what_fits(make_plan(std::move(request))) : make_plan(std::move(request));
-  if (options.dry_run) {
-    if (settings.json) {
-      print_plan_as_json(plan);
-    } else {
-      print_plan(plan);
-    }
-    flush_output();
-    check_fit(plan);
-    return ExitStatus::kDone;
-  }
-  const BuildSummary summary = build_with_progress(plan, options.build, consent);
-  if (settings.json) {
-    print_json({{"built", plan.tables_to_build()},
-                {"skipped", plan.jobs.size() - plan.tables_to_build()},
-                {"bytes", summary.bytes},
-                {"seconds", summary.seconds}});
+  try {
+    carry_out(settings, options, request, chosen.has_position ? Consent::kAskIfLong : Consent::kGiven);
+  } catch (const OutOfReach& refusal) {
+    throw std::runtime_error(with_advice(settings, refusal, request, metrics_for(options.build, /*is_partial=*/true)));
   }
   return ExitStatus::kDone;
 }

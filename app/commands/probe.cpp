@@ -1,4 +1,5 @@
 // antibase probe
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -9,6 +10,7 @@
 #include "app/commands/probe_answer.h"
 #include "app/commands/probe_search.h"
 #include "app/commands/proving.h"
+#include "generator/plan/choice.h"
 #include "system/terminal.h"
 
 namespace antibase {
@@ -66,30 +68,45 @@ class ProbeSession {
 
   // Builds just the tables that probing runs into: a position with a capture does not need its own.
   // Returns what went wrong, if anything did.
-  std::string try_to_build_for(const Position& position) try {
+  std::string try_to_build_for(const Position& position) {
     std::set<FileId> tried;
-    while (true) {
-      BuildRequest request = request_;
-      for (const Failure& failure : failures_of_probe(store_, position)) add_if_buildable(failure, tried, request);
-      if (options_.line && request.tables.empty())
-        add_if_buildable(best_line(store_, position).failure, tried, request);
-      if (request.tables.empty()) return "";
-      build_with_progress(make_plan(std::move(request)), options_.build, Consent::kAskIfLong);
-      store_.rescan();
+    BuildRequest request;
+    try {
+      while (!(request = next_request(position, tried)).tables.empty()) {
+        build_with_progress(make_plan(request), options_.build, Consent::kAskIfLong);
+        store_.rescan();
+      }
+      return "";
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const OutOfReach& refusal) {
+      return with_advice(settings_, refusal, request, metrics_for(options_.build, /*is_partial=*/true));
+    } catch (const std::runtime_error& error) {
+      return with_advice(settings_, error);
     }
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const std::runtime_error& error) {
-    return with_advice(settings_, error);
   }
 
-  static void add_if_buildable(const Failure& failure, std::set<FileId>& tried, BuildRequest& request) {
-    const FileId& file = failure.file;
-    const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
-    const bool wanted = file.metric == Metric::kWdl || request.metrics.contains(file.metric);
-    if (!buildable || !wanted || !tried.insert(file).second) return;
-    if (failure.fault == Fault::kDamagedFile) request.damaged.insert(file);
-    request.tables.push_back(file.table);
+  BuildRequest next_request(const Position& position, std::set<FileId>& tried) {
+    BuildRequest request = request_;
+    std::vector<TableId> tables;
+    const auto add_if_buildable = [&](const Failure& failure) {
+      const FileId& file = failure.file;
+      const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
+      const bool wanted = file.metric == Metric::kWdl || request.metrics.contains(file.metric);
+      if (!buildable || !wanted || !tried.insert(file).second) return;
+      if (failure.fault == Fault::kDamagedFile) request.damaged.insert(file);
+      tables.push_back(file.table);
+    };
+    // The tables after a spawn are among those that the position's own leads to, unless that is to be partial.
+    std::ranges::for_each(failures_of_probe(store_, position, Spawns::kLeftOut), add_if_buildable);
+    if (!options_.build.partial && probe_wdl(store_, position).failure().fault == Fault::kUndecided) {
+      for (const TableId& table : tables_for(position)) add_if_buildable({Fault::kMissingTable, {table}});
+    }
+    if (tables.empty())
+      std::ranges::for_each(failures_of_probe(store_, position, Spawns::kWithinLimit), add_if_buildable);
+    if (options_.line && tables.empty()) add_if_buildable(best_line(store_, position).failure);
+    ask_for_tables(request, std::move(tables), options_.build);
+    return request;
   }
 
   const Settings& settings_;

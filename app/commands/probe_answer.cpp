@@ -7,8 +7,9 @@ namespace antibase {
 namespace {
 
 bool may_make_no_progress(const Position& position, const Verdict& verdict) {
-  const bool ends_in_time = verdict.dtw && verdict.dtw->plies + position.halfmove_clock() <= kFiftyMovePlies;
-  return verdict.category > Wdl::kDraw && !verdict.dtz && !verdict.dtz_at_most && !ends_in_time;
+  const std::optional<Dtw> dtw = verdict.dtw_or_bound();
+  const bool ends_in_time = dtw && dtw->plies + position.halfmove_clock() <= kFiftyMovePlies;
+  return verdict.category > Wdl::kDraw && !verdict.dtz_or_bound() && !ends_in_time;
 }
 
 }  // namespace
@@ -51,14 +52,19 @@ ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<con
   return answer;
 }
 
-std::vector<Failure> failures_of_probe(TableStore& store, const Position& position) {
+std::vector<Failure> failures_of_probe(TableStore& store, const Position& position, Spawns spawns) {
   std::vector<Failure> failures;
   const auto add = [&](const Position& probed) {
     failures.insert(failures.end(), {probe_wdl(store, probed).failure(), probe_dtz(store, probed).failure(),
                                      probe_dtw(store, probed).failure()});
   };
   add(position);
-  for (const Move move : legal_moves(position)) add(position.after(move));
+  for (const Move move : legal_moves(position)) {
+    const Position after = position.after(move);
+    const bool is_left_out = spawns == Spawns::kLeftOut ? count(after.men()) > count(position.men())
+                                                        : passes_spawn_limit(store, position, after);
+    if (!is_left_out) add(after);
+  }
   std::erase_if(failures, [](const Failure& failure) { return !failure; });
   return failures;
 }

@@ -38,8 +38,12 @@ struct ProbeAnswer {
 ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<const Position> game, bool with_line,
                          const ClaimFinder& searched = {});
 
+// Which of the moves that add a man are looked at: none, or those that the position's own table follows.
+enum class Spawns : std::uint8_t { kLeftOut, kWithinLimit };
+
 // All that stands in the way of the three values of the position and of its moves.
-std::vector<Failure> failures_of_probe(TableStore& store, const Position& position);
+std::vector<Failure> failures_of_probe(TableStore& store, const Position& position,
+                                       Spawns spawns = Spawns::kWithinLimit);
 
 Json to_json(const ProbeAnswer& answer);
 std::string to_text(const ProbeAnswer& answer);

@@ -24,6 +24,7 @@ void add_verdict(Json& json, const Verdict& verdict) {
   if (verdict.dtz_at_most && !verdict.dtz) json["dtz_at_most"] = verdict.dtz_at_most->signed_plies();
   json["dtm"] = nullptr;
   json["dtw"] = plies_or_null(verdict.dtw);
+  if (verdict.dtw_at_most && !verdict.dtw) json["dtw_at_most"] = verdict.dtw_at_most->signed_plies();
   json["dtc"] = nullptr;
   json["category"] = verdict.category ? wdl_name(*verdict.category) : "unknown";
 }

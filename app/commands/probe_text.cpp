@@ -32,16 +32,16 @@ std::string plies_or_dash(const std::optional<Distance<Measure>>& distance) {
 }
 
 std::string move_table(const ProbeAnswer& answer) {
-  constexpr std::string_view kRow = "{:<9}{:<7}{:<13}{:>5}{:>5}\n";
+  constexpr std::string_view kRow = "{:<9}{:<7}{:<13}{:>5} {:>4}\n";
   std::string text =
       fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
   for (const RankedMove& move : answer.analysis.moves) {
     const std::optional<Wdl> outcome = move.outcome();
-    const std::optional<Dtw>& dtw = move.after.dtw;
-    text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move),
-                        outcome ? wdl_name(*outcome) : "unknown",
-                        (!move.dtz() && move.dtz_at_most() ? "<=" : "") + plies_or_dash(move.dtz_at_most()),
-                        plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));
+    const std::optional<Dtw> dtw = move.after.dtw_or_bound();
+    text += fmt::format(
+        kRow, to_san(answer.position, move.move), to_uci(move.move), outcome ? wdl_name(*outcome) : "unknown",
+        (!move.dtz() && move.dtz_at_most() ? "<=" : "") + plies_or_dash(move.dtz_at_most()),
+        (dtw && !move.after.dtw ? "<=" : "") + plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));
   }
   return text;
 }
@@ -53,11 +53,13 @@ std::string verdict_in_words(const Position& position, const Verdict& verdict) {
   if (verdict.dead) return "The game is drawn: neither side can win.";
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
   if (!verdict.category) return to_move + "The result is unknown.";
-  constexpr std::array kBySource{"", ", by a stored proof", ", as a search has just proved"};
+  constexpr std::array kBySource{"", ", by a partial table", ", by a stored proof", ", as a search has just proved"};
   const char* const source = kBySource[static_cast<int>(verdict.source)];
   if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw" + source + '.';
   const std::string_view winner = winner_name(position, result_of(*verdict.category));
-  const std::string length = verdict.dtw ? " in " + counted(verdict.dtw->plies, "ply", "plies") : "";
+  std::string length;
+  if (const std::optional<Dtw> dtw = verdict.dtw_or_bound())
+    length = (verdict.dtw ? " in " : " in at most ") + counted(dtw->plies, "ply", "plies");
   std::string dtz;
   if (verdict.dtz) {
     dtz = fmt::format(" (dtz {}, halfmove clock {})", verdict.dtz->signed_plies(), position.halfmove_clock());

@@ -11,21 +11,12 @@
 #include "generator/plan/choice.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
+#include "probe/format/table_file.h"
 
 namespace antibase {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<FileId> files_needed_by(const FileId& file) {
-  std::vector<FileId> needed;
-  if (file.metric != Metric::kWdl) needed.push_back({file.table, Metric::kWdl});
-  for (const TableId& below : dependencies(file.table)) {
-    needed.push_back({below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl});
-    if (results_need_dtz(file.table)) needed.push_back({below, Metric::kDtz});
-  }
-  return needed;
-}
 
 // Those of the same rules and holes as one of the files, each after all that it depends on.
 std::vector<TableId> related_tables(const fs::path& folder, const std::set<FileId>& files) {
@@ -55,6 +46,10 @@ std::set<FileId> chosen_files(const Settings& settings, const RemoveOptions& opt
   return files;
 }
 
+int spawn_limit_of(const fs::path& folder, const FileId& file) {
+  return file.table.may_spawn() ? stored_spawn_limit(folder / file.path()).value_or(kNoSpawnLimit) : kNoSpawnLimit;
+}
+
 bool is_another_copy(const fs::path& path, const fs::path& first) {
   return fs::exists(path) && fs::canonical(path) != fs::canonical(first);
 }
@@ -74,7 +69,8 @@ FileList files_to_remove(const Settings& settings, const RemoveOptions& options)
     for (const Metric metric : kMetrics) {
       const FileId file{table, metric};
       if (!fs::exists(folders.front() / file.path())) continue;
-      if (!going.contains(file) && std::ranges::any_of(files_needed_by(file), is_lost)) {
+      if (!going.contains(file) &&
+          std::ranges::any_of(files_needed_by(file, spawn_limit_of(folders.front(), file)), is_lost)) {
         dependents.push_back(file);
         going.insert(file);
       }

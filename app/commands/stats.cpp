@@ -21,20 +21,30 @@ struct SideView {
   Orientation orientation;
   const SideStatistics* dtz;
   const SideStatistics* dtw;  // null if that file is not built
+  bool is_partial;
 
   const SideStatistics* of(Metric metric) const { return metric == Metric::kDtw ? dtw : dtz; }
+
+  // In JSON. A partial table has only bounds.
+  std::string key_of(Metric metric) const { return std::string(metric_name(metric)) + (is_partial ? "_at_most" : ""); }
 };
 
-std::array<std::pair<std::string_view, std::uint64_t>, 5> categories(const SideStatistics& side) {
+std::vector<std::pair<std::string_view, std::uint64_t>> categories(const SideView& view) {
+  const SideStatistics& side = *view.dtz;
   const auto sum = [](const Counts& counts, bool beyond) {
     const auto line = counts.begin() + std::min<std::ptrdiff_t>(std::ssize(counts), kFiftyMovePlies + 1);
     return std::accumulate(beyond ? line : counts.begin(), beyond ? counts.end() : line, std::uint64_t{0});
   };
-  return {{{"win", sum(side.wins, false)},
-           {"cursed_win", sum(side.wins, true)},
-           {"draw", side.draws},
-           {"blessed_loss", sum(side.losses, true)},
-           {"loss", sum(side.losses, false)}}};
+  if (view.is_partial) {
+    return {{"win", sum(side.wins, false)},
+            {"undecided", sum(side.wins, true) + side.draws + sum(side.losses, true)},
+            {"loss", sum(side.losses, false)}};
+  }
+  return {{"win", sum(side.wins, false)},
+          {"cursed_win", sum(side.wins, true)},
+          {"draw", side.draws},
+          {"blessed_loss", sum(side.losses, true)},
+          {"loss", sum(side.losses, false)}};
 }
 
 struct Longest {
@@ -56,9 +66,15 @@ std::vector<Longest> longest_of(const SideView& view, const SideStatistics& side
 
 Json side_as_json(const SideView& view) {
   Json json;
-  for (const auto& [name, positions] : categories(*view.dtz)) json[std::string(name)] = positions;
+  if (view.is_partial) {
+    // A script that knows only full tables finds its keys, and no draw or distance in them.
+    json = {{"win", 0},      {"cursed_win", 0},        {"draw", 0},      {"blessed_loss", 0},
+            {"loss", 0},     {"longest_dtz", nullptr}, {"dtz", nullptr}, {"longest_dtw", nullptr},
+            {"dtw", nullptr}};
+  }
+  for (const auto& [name, positions] : categories(view)) json[std::string(name)] = positions;
   for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-    const std::string name(metric_name(metric));
+    const std::string name = view.key_of(metric);
     const SideStatistics* const side = view.of(metric);
     json["longest_" + name] = side != nullptr ? Json(side->longest_plies()) : Json();
     json[name] = side != nullptr ? Json{{"wins", side->wins}, {"losses", side->losses}} : Json();
@@ -72,7 +88,7 @@ Json side_as_json(const SideView& view) {
 
 void print_counts(const std::array<SideView, 2>& views) {
   print(fmt::format("\n{:<13}{:>27}{:>27}\n", "", "White to move", "Black to move"));
-  const std::array sides{categories(*views[kWhite].dtz), categories(*views[kBlack].dtz)};
+  const std::array sides{categories(views[kWhite]), categories(views[kBlack])};
   for (std::size_t row = 0; row < sides[0].size(); ++row) {
     std::string name(sides[0][row].first);
     std::ranges::replace(name, '_', ' ');
@@ -92,7 +108,8 @@ void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
   const SideStatistics& white = *views[kWhite].of(metric);
   const SideStatistics& black = *views[kBlack].of(metric);
   print("\n" + fmt::format(kRow, "", "White to move", "", "Black to move", "").substr(0, 57) + "\n");
-  print(fmt::format(kRow, metric_name(metric), "wins", "losses", "wins", "losses"));
+  const std::string name = std::string(metric_name(metric)) + (views[kWhite].is_partial ? " <=" : "");
+  print(fmt::format(kRow, name, "wins", "losses", "wins", "losses"));
   constexpr int kMostRows = 20;
   const int longest = std::max(white.longest_plies(), black.longest_plies());
   const int step = (longest / kMostRows) + 1;
@@ -109,8 +126,8 @@ void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
   print("\n");
   for (const Color turn : kColors) {
     for (const Longest& found : longest_of(views[turn], *views[turn].of(metric))) {
-      print(fmt::format("longest {:<4} for {}: {} {:<4} {}\n", found.result, color_name(turn), metric_name(metric),
-                        found.plies, found.fen));
+      print(fmt::format("longest {:<4} for {}: {} {:<4} {}\n", found.result, color_name(turn), name, found.plies,
+                        found.fen));
     }
   }
 }
@@ -120,7 +137,7 @@ std::array<SideView, 2> views_of(const TableFile& wdl, const TableFile* dtw, con
   const auto view_for = [&](Color turn) {
     const Orientation orientation = orient(rules, board, material, turn);
     return SideView{orientation, &wdl.statistics()[orientation.turn],
-                    dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr};
+                    dtw != nullptr ? &dtw->statistics()[orientation.turn] : nullptr, wdl.header().is_partial()};
   };
   return {view_for(kWhite), view_for(kBlack)};
 }
@@ -136,6 +153,7 @@ Json stats_json(TableStore& store, const Rules& rules, const Board& board, Mater
   return {{"material", material.name()},
           {"rules", rules.name},
           {"board", to_fen(board)},
+          {"spawn_limit", (*wdl)->header().is_partial() ? Json((*wdl)->header().spawn_limit) : Json()},
           {"white", side_as_json(views[kWhite])},
           {"black", side_as_json(views[kBlack])}};
 }
@@ -154,6 +172,11 @@ ExitStatus run_stats(const Settings& settings, const std::string& material_text)
   }
   const std::array views = views_of(wdl, dtw, settings.rules(), table.board, material);
   print(TableId{&settings.rules(), table.board, material}.description() + "\n");
+  if (wdl.header().is_partial()) {
+    print(fmt::format(
+        "Partial: it follows no spawn past {} men. Wins and losses are certain, and distances are upper bounds.\n",
+        wdl.header().spawn_limit));
+  }
   print_counts(views);
   print_histogram(views, Metric::kDtz);
   if (dtw != nullptr) print_histogram(views, Metric::kDtw);

@@ -69,6 +69,24 @@ std::vector<TableId> tables_matching(const Settings& settings, const std::string
   return tables;
 }
 
+// A table that is there counts as it did when it was built.
+std::vector<TableId> tables_of_men(const Settings& settings, int men, Purpose purpose,
+                                   const std::vector<std::filesystem::path>& folders) {
+  const Board board = settings.board();
+  std::vector<TableId> tables =
+      tables_up_to(men, settings.rules(), board,
+                   purpose == Purpose::kBuildingPartial ? Counting::kMenAlone : Counting::kMenAndSpawns);
+  if (purpose != Purpose::kFinding || board.power_ups[kSpawn] == 0) return tables;
+  for (const std::filesystem::path& folder : folders) {
+    for (const TableId& table : tables_named_in(folder, *settings.table("KvK").rules)) {
+      if (table.material.men() <= men && board.may_become(table.board) &&
+          stored_spawn_limit(folder / table.file(Metric::kWdl)).value_or(kNoSpawnLimit) != kNoSpawnLimit)
+        tables.push_back(table);
+    }
+  }
+  return tables;
+}
+
 }  // namespace
 
 std::vector<TableId> ChosenTables::all() const {
@@ -87,13 +105,12 @@ ChosenTables choose_tables(const Settings& settings, const TableChoice& choice, 
       chosen.has_position = true;
     } else if (MaterialPattern::has_wildcard(text)) {
       add(chosen.matched,
-          tables_matching(settings, text, purpose == Purpose::kBuilding ? choice.men : choice.men.value_or(kMostMen)));
+          tables_matching(settings, text, purpose == Purpose::kFinding ? choice.men.value_or(kMostMen) : choice.men));
     } else {
       chosen.named.insert(settings.table(text));
     }
   }
-  if (choice.men && chosen.matched.empty())
-    add(chosen.matched, tables_up_to(*choice.men, settings.rules(), settings.board()));
+  if (choice.men && chosen.matched.empty()) add(chosen.matched, tables_of_men(settings, *choice.men, purpose, folders));
   if (!choice.names_tables()) {
     for (const std::filesystem::path& folder : folders) add(chosen.matched, tables_in_folder(settings, folder));
   }

@@ -16,8 +16,9 @@ struct ChosenTables {
   std::vector<TableId> all() const;
 };
 
-// Without --men, a pattern for tables that are still to be built has one man for each wildcard.
-enum class Purpose : std::uint8_t { kBuilding, kFinding };
+// Without --men, a pattern for tables that are still to be built has one man for each wildcard. For partial
+// tables, --men counts no spawns.
+enum class Purpose : std::uint8_t { kBuilding, kBuildingPartial, kFinding };
 
 // A choice that names no table takes all that lie in `folders`. Throws InputError, OutOfReach and FileError.
 ChosenTables choose_tables(const Settings& settings, const TableChoice& choice, Purpose purpose,

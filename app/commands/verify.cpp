@@ -36,8 +36,9 @@ class Verification {
 
   ExitStatus run() {
     for (const std::string& material : options_.materials) {
-      const FileId wdl{settings_.table(material), Metric::kWdl};
-      if (!store_.path_of(wdl)) store_.require(store_.file_of(wdl));
+      const auto is_there = [this](const TableId& table) { return store_.path_of({table, Metric::kWdl}).has_value(); };
+      if (std::ranges::none_of(tables_of(material), is_there))
+        store_.require(store_.file_of({settings_.table(material), Metric::kWdl}));
     }
     for (const fs::path& folder : store_.folders()) {
       if (!options_.proofs_only) check_files(folder, chosen_files(folder));
@@ -60,10 +61,21 @@ class Verification {
   }
 
  private:
+  // On each subset of the board's power-ups that has a folder.
+  std::set<TableId> tables_of(const std::string& material) const {
+    std::set<TableId> tables{settings_.table(material)};
+    const Board whole = settings_.board();
+    for (const Board& board : boards_in(store_.folders(), settings_.rules())) {
+      if (whole.may_become(board)) tables.insert(table_of(settings_.rules(), board, settings_.material(material)));
+    }
+    return tables;
+  }
+
   std::vector<fs::path> chosen_files(const fs::path& folder) {
     std::vector<fs::path> files;
-    for (const std::string& material : options_.materials) {
-      const TableId table = settings_.table(material);
+    std::set<TableId> named;
+    for (const std::string& material : options_.materials) named.merge(tables_of(material));
+    for (const TableId& table : named) {
       for (const Metric metric : kMetrics) {
         if (fs::exists(folder / table.file(metric))) files.push_back(folder / table.file(metric));
       }
@@ -91,7 +103,8 @@ class Verification {
     display.clear();
     for (std::size_t place = 0; place < files.size(); ++place) {
       if (const std::optional<TableHeader>& header = headers[place]) {
-        sound_[header->id] = *header;
+        TableHeader& used = sound_.try_emplace(header->id, *header).first->second;
+        if (header->spawn_limit >= used.spawn_limit) used = *header;
       } else {
         note_problem(errors[place]);
       }
@@ -101,11 +114,25 @@ class Verification {
   // A table answers nothing about a capture or a promotion without the table that it leads to.
   void check_dependencies() {
     for (const auto& [file, header] : sound_) {
-      for (const TableId& below : dependencies(file.table)) {
-        const FileId needed{below, file.metric == Metric::kDtw ? Metric::kDtw : Metric::kWdl};
-        if (!sound_.contains(needed) && !store_.path_of(needed))
-          note_problem(with_advice(settings_, store_, {Fault::kMissingTable, needed}));
+      for (const FileId& needed : files_needed_by(file, header.spawn_limit)) {
+        if (needed.table != file.table) check_dependency(header, needed);
       }
+    }
+  }
+
+  void check_dependency(const TableHeader& dependent, const FileId& needed) {
+    std::optional<int> spawn_limit;
+    if (const auto sound = sound_.find(needed); sound != sound_.end()) {
+      spawn_limit = sound->second.spawn_limit;
+    } else if (const std::optional<fs::path> path = store_.path_of(needed)) {
+      spawn_limit = stored_spawn_limit(*path);
+    } else {
+      note_problem(with_advice(settings_, store_, {Fault::kMissingTable, needed}));
+    }
+    if (spawn_limit.value_or(kNoSpawnLimit) < dependent.spawn_limit) {
+      note_problem(
+          fmt::format("{} follows fewer spawns than {}, which leads to it; run antibase generate for the latter again",
+                      needed.table.description(), dependent.id.table.description()));
     }
   }
 
@@ -182,6 +209,11 @@ class Verification {
     return std::ranges::count_if(sound_, [](const auto& file) { return published_checksum(file.second).has_value(); });
   }
 
+  std::size_t partial_tables() const {
+    return std::ranges::count_if(
+        sound_, [](const auto& file) { return file.first.metric == Metric::kWdl && file.second.is_partial(); });
+  }
+
   void print_summary() const {
     const bool has_only_proofs = sound_.empty() && sound_proofs_ > 0;
     if (!options_.proofs_only && !has_only_proofs) {
@@ -191,6 +223,10 @@ class Verification {
     if (!sound_.empty() && (options_.deep || options_.sample > 0)) {
       print(fmt::format("{} in {} have the values that their moves give.\n",
                         counted(positions_, "position", "positions"), counted(tables_checked_, "table", "tables")));
+    }
+    if (const std::size_t partial = partial_tables(); partial > 0) {
+      print(fmt::format("{} partial, with wins, losses and upper bounds on their distances, and all else undecided.\n",
+                        counted(partial, "table is", "tables are")));
     }
     if (sound_proofs_ > 0) {
       print(counted(sound_proofs_, "proof passes", "proofs pass") + " the checksums" +
@@ -209,6 +245,7 @@ class Verification {
       checksums[file.path().string()] = fmt::format("{:016x}", header.values_checksum);
     print_json({{"files", sound_.size()},
                 {"published", published_files()},
+                {"partial_tables", partial_tables()},
                 {"tables_checked", tables_checked_},
                 {"positions_checked", positions_},
                 {"proofs", sound_proofs_},

@@ -6,6 +6,7 @@
 #include "engine/protocols/options.h"
 #include "engine/protocols/session.h"
 #include "system/line_reader.h"
+#include "system/process.h"
 
 namespace {
 
@@ -40,7 +41,11 @@ int main(int argument_count, char** argument_values) try {
     command = has_depth ? "bench " + arguments[1] : "bench";
   }
   survive_file_size_limit();
-  Engine engine({}, background_table_supplier());
+  const auto supplier = std::make_shared<BackgroundSupplier>();
+  before_ending_on_request([running = std::weak_ptr(supplier)] {
+    if (const std::shared_ptr<BackgroundSupplier> alive = running.lock()) alive->end();
+  });
+  Engine engine({}, supplier);
   LineReader lines(File::standard_input(), kLongestCommand);
   run_session(
       engine, path_text(default_table_folder()),

@@ -90,6 +90,9 @@ Json standings_json(const Tournament& tournament, const std::vector<Standing>& s
                {"most_elo", rating.most_elo},
                {"disqualified", standing.disqualified()}};
     for (const auto& [cause, name] : kFaultNames) entry["faults"][name] = faults_of(standing, cause);
+    entry["searches"] = Json::array();
+    for (const auto& [men, searches] : standing.searches)
+      entry["searches"].push_back({{"men", men}, {"all", searches.all}, {"with_table_hits", searches.with_table_hits}});
     json["standings"].push_back(entry);
   }
   if (const std::optional<Sprt>& sprt = tournament.sprt) {

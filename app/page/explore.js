@@ -110,18 +110,22 @@ export class Explorer {
 
   /** @param {Exploration} answer */
   #showMoves({ fen, moves, line }) {
-    const plies = (/** @type {number | null} */ distance) => (distance ? String(Math.abs(distance)) : "");
+    /** @type {(exact: number | null, bound: number | undefined, more: number) => string} */
+    const plies = (exact, bound, more) => {
+      const distance = exact ?? bound;
+      if (distance === undefined || Math.abs(distance) + more === 0) return "";
+      return `${exact === null ? "≤" : ""}${Math.abs(distance) + more}`;
+    };
     element("moves-card").hidden = moves.length === 0;
     element("mover").textContent = `For ${sidesOf(fen)[0]}`;
     element("moves").replaceChildren(
       ...moves.map((move) => {
         const result = FOR_THE_MOVER[move.category];
-        const toEnd = move.dtw === null || result === "draw" ? null : Math.abs(move.dtw) + 1;
         const cells = [
           html("button", {}, move.san === "--" ? "Pass" : move.san),
           result.replace("-", " "),
-          plies(toEnd),
-          plies(move.own_dtz),
+          result === "draw" ? "" : plies(move.dtw, move.dtw_at_most, 1),
+          plies(move.own_dtz, move.own_dtz_at_most, 0),
         ];
         const row = html("tr", { class: result }, ...cells.map((cell) => html("td", {}, cell)));
         row.addEventListener("mouseenter", () => this.#board.showArrow(move.uci));

@@ -25,6 +25,7 @@ export function layoutFigure(letter) {
  * @param {number} delay in milliseconds
  */
 export function resultFigure(value, delay) {
+  const dtw = value.dtw ?? value.dtw_at_most;
   return svg(
     "g",
     { class: `mapped ${value.category}`, style: `animation-delay: ${delay}ms` },
@@ -32,7 +33,7 @@ export function resultFigure(value, delay) {
     svg(
       "text",
       { x: 0.5, y: 0.5 },
-      value.category === "draw" ? "=" : `${(value.dtw ?? 0) > 0 ? "+" : ""}${value.dtw ?? ""}`,
+      value.category === "draw" ? "=" : `${(dtw ?? 0) > 0 ? "+" : ""}${dtw ?? ""}`,
     ),
   );
 }

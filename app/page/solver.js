@@ -3,6 +3,9 @@ import { Latest, Refusal, get, post } from "./api.js";
 import { button, capitalised, counted, element, messageOf, on, showError } from "./dom.js";
 import { sidesOf } from "./fen.js";
 
+const PARTIAL_TABLES =
+  "Partial tables follow no spawn that adds a man: their wins and losses are certain, and the rest is undecided.";
+
 /** @param {number} bytes */
 function sizeText(bytes) {
   const power = Math.max(1, Math.floor(Math.log2(bytes + 1) / 10));
@@ -25,6 +28,9 @@ function say(headline, detail) {
 export class Solver {
   #latest = new Latest();
   #building = false;
+
+  // Whether the build that was priced is a partial one.
+  #isPartial = false;
   #page;
   #onSolved;
 
@@ -38,7 +44,8 @@ export class Solver {
     on(button("solve"), "click", async () => {
       const { rules, fen } = page.place;
       button("solve").hidden = true;
-      await this.#watch(post("build", { rules, fen }), () => page.place.fen === fen && page.place.rules === rules);
+      const partial = this.#isPartial ? "1" : "0";
+      await this.#watch(post("build", { rules, fen, partial }), () => page.place.fen === fen && page.place.rules === rules);
     });
     on(button("cancel"), "click", () => post("build/cancel"));
   }
@@ -67,8 +74,9 @@ export class Solver {
   async show(answer, note) {
     const isLatest = this.#latest.start();
     const toMove = answer.moves.length === 0 ? "The game is over" : `${sidesOf(answer.fen)[0]} to move`;
+    const unknown = answer.undecided ? "Undecided" : "Not solved yet";
     const headline =
-      answer.category === "unknown" ? "Not solved yet" : answer.verdict.replace(/^\w+ to move\. | \(.*\)|\.$/g, "");
+      answer.category === "unknown" ? unknown : answer.verdict.replace(/^\w+ to move\. | \(.*\)|\.$/g, "");
     say(headline, note ? `${note} · ${toMove}` : toMove);
     if (this.#building) return;
     const isWhole = answer.category !== "unknown" && answer.dtw !== null && answer.dtz !== null;
@@ -80,14 +88,24 @@ export class Solver {
 
   /** @type {(cost: Cost, answer: Exploration) => void} */
   #showCost = (cost, answer) => {
-    const canSolve = !("refusal" in cost) && cost.tables > 0;
+    const price = "refusal" in cost ? cost.partial : cost;
+    const canSolve = price !== undefined && price.tables > 0;
+    const hasPartial = answer.source === "partial" || answer.undecided;
+    this.#isPartial = "refusal" in cost;
     element("solver").hidden = !canSolve && answer.source === "proof";
     button("solve").hidden = !canSolve;
-    button("solve").textContent = answer.category === "unknown" ? "Solve this board" : "Add the distances";
     if (canSolve) {
+      const action = answer.category === "unknown" ? "Solve this board" : "Add the distances";
+      const inFull = hasPartial ? "Solve in full" : action;
+      button("solve").textContent = this.#isPartial ? "Solve in part" : inFull;
       element("cost").textContent =
-        `It needs ${counted(cost.tables, "table", "tables")}: ${durationText(cost.seconds)}, ` +
-        `${sizeText(cost.disk_bytes)} of disk and ${sizeText(cost.memory_bytes)} of memory.`;
+        (this.#isPartial ? `The spawns put the full tables out of reach. ${PARTIAL_TABLES} ` : "") +
+        `It needs ${counted(price.tables, "table", "tables")}: ${durationText(price.seconds)}, ` +
+        `${sizeText(price.disk_bytes)} of disk and ${sizeText(price.memory_bytes)} of memory.`;
+      return;
+    }
+    if (hasPartial) {
+      element("cost").textContent = `${PARTIAL_TABLES} The full ones are out of reach.`;
       return;
     }
     if (answer.category === "unknown") element("verdict-headline").textContent = "Beyond the tables";

@@ -4,12 +4,22 @@ import { sidesOf, turnOf } from "./fen.js";
 
 const MOST_BARS = 48;
 
+/**
+ * To the end if those are built, and else to zeroing.
+ * @param {SideStatistics} side
+ * @returns {Distances}
+ */
+function distancesOf(side) {
+  return side.dtw ?? side.dtw_at_most ?? side.dtz ?? side.dtz_at_most ?? { wins: [], losses: [] };
+}
+
 /** @param {SideStatistics} side */
 function shares(side) {
   const parts = Object.entries({
     win: side.win,
     "cursed-win": side.cursed_win,
     draw: side.draw,
+    undecided: side.undecided ?? 0,
     "blessed-loss": side.blessed_loss,
     loss: side.loss,
   }).filter(([, positions]) => positions > 0);
@@ -83,12 +93,14 @@ export function showStatistics({ stats, fen }, visit) {
   if (stats === null) return;
   const side = turnOf(fen) === "w" ? stats.white : stats.black;
   const { all, bar, key } = shares(side);
-  const distances = side.dtw ?? side.dtz;
-  const longest = Object.entries({ White: stats.white, Black: stats.black }).flatMap(([name, { dtw, dtz }]) => {
-    const win = (dtw ?? dtz).longest_win;
+  const distances = distancesOf(side);
+  const atMost = side.undecided === undefined ? "" : "at most ";
+  const unit = (side.dtw ?? side.dtw_at_most) ? "plies to the end" : "plies to zeroing";
+  const longest = Object.entries({ White: stats.white, Black: stats.black }).flatMap(([name, own]) => {
+    const win = distancesOf(own).longest_win;
     if (!win || win.plies === 0) return [];
     return [
-      on(html("button", { class: "link" }, `${name}'s, ${counted(win.plies, "ply", "plies")}`), "click", () =>
+      on(html("button", { class: "link" }, `${name}'s, ${atMost}${counted(win.plies, "ply", "plies")}`), "click", () =>
         visit(win.fen),
       ),
     ];
@@ -98,7 +110,7 @@ export function showStatistics({ stats, fen }, visit) {
     bar,
     key,
     ...(distances.wins.length + distances.losses.length > 0
-      ? histogram(distances, side.dtw ? "plies to the end" : "plies to zeroing")
+      ? histogram(distances, atMost ? `${unit} at most` : unit)
       : []),
     ...(longest.length > 0 ? [html("p", {}, "Longest wins: ", ...longest)] : []),
   );

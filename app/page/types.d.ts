@@ -15,6 +15,7 @@ interface Step extends NamedMove {
 interface Valued {
   category: Category;
   dtw: number | null;
+  dtw_at_most?: number;
 }
 
 interface Distances {
@@ -25,8 +26,13 @@ interface Distances {
 }
 
 interface SideStatistics extends Record<"win" | "cursed_win" | "draw" | "blessed_loss" | "loss", number> {
-  dtz: Distances;
+  dtz: Distances | null;
   dtw: Distances | null;
+
+  // Of a partial table.
+  undecided?: number;
+  dtz_at_most?: Distances;
+  dtw_at_most?: Distances | null;
 }
 
 interface Statistics {
@@ -39,16 +45,24 @@ interface Exploration extends Valued {
   fen: string;
   dtz: number | null;
   verdict: string;
+  undecided: boolean;
   source?: string;
   reason?: string;
-  moves: (Step & Valued & { own_dtz: number | null })[];
+  moves: (Step & Valued & { own_dtz: number | null; own_dtz_at_most?: number })[];
   line: Step[];
   stats: Statistics | null;
 }
 
 type ResultMap = Record<string, Valued & { fen: string }>;
 
-type Cost = { refusal: string } | { tables: number; disk_bytes: number; memory_bytes: number; seconds: number };
+interface Price {
+  tables: number;
+  disk_bytes: number;
+  memory_bytes: number;
+  seconds: number;
+}
+
+type Cost = Price | { refusal: string; partial?: Price };
 
 interface Build {
   phase: "none" | "building" | "done" | "cancelled" | "failed";

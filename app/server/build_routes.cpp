@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/advice.h"
@@ -15,6 +16,13 @@ namespace {
 
 struct BuildCancelled {};
 
+Json cost_of(const Plan& plan) {
+  return {{"tables", plan.tables_to_build()},
+          {"disk_bytes", plan.disk_bytes},
+          {"memory_bytes", plan.peak_memory_bytes},
+          {"seconds", plan.seconds()}};
+}
+
 }  // namespace
 
 BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, TableRoutes& tables)
@@ -27,7 +35,7 @@ BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, 
                options.memory ? memory_limit(options.memory) : memory_limit({}) / 2},
       most_disk_bytes_(size_in("--largest-build", options.largest_build)) {}
 
-Plan BuildRoutes::plan_for(const Position& position) {
+BuildRequest BuildRoutes::request_for(const Position& position, bool partial) {
   BuildRequest request = request_;
   request.tables = tables_for(position);
   // The page shows the statistics of the position's own table, even where a capture must leave it.
@@ -35,6 +43,12 @@ Plan BuildRoutes::plan_for(const Position& position) {
     request.tables.push_back(table_of(position));
   request.damaged = tables_.damaged_files(position);
   for (const FileId& file : request.damaged) request.tables.push_back(file.table);
+  if (partial) request.spawn_limits = same_spawn_limit(spawn_limit_for(request.tables));
+  return request;
+}
+
+Plan BuildRoutes::plan_for(const Position& position, bool partial) {
+  BuildRequest request = request_for(position, partial);
   const std::scoped_lock lock(planning_);
   Plan plan = make_plan(std::move(request));
   check_fit(plan);
@@ -47,20 +61,26 @@ Plan BuildRoutes::plan_for(const Position& position) {
   return plan;
 }
 
+Json BuildRoutes::partial_cost(const Position& position) try {
+  const Plan plan = plan_for(position, /*partial=*/true);
+  return std::ranges::any_of(plan.jobs, &Job::is_partial) ? cost_of(plan) : Json();
+} catch (const std::runtime_error&) {
+  return {};
+}
+
 Json BuildRoutes::cost(const Position& position) try {
-  const Plan plan = plan_for(position);
-  return {{"tables", plan.tables_to_build()},
-          {"disk_bytes", plan.disk_bytes},
-          {"memory_bytes", plan.peak_memory_bytes},
-          {"seconds", plan.seconds()}};
+  return cost_of(plan_for(position, /*partial=*/false));
 } catch (const OutOfReach& error) {
-  return {{"refusal", with_advice(settings_, error)}};
+  Json json{{"refusal", with_advice(settings_, error)}};
+  if (position.board().power_ups[kSpawn] == 0) return json;
+  if (Json partial = partial_cost(position); !partial.is_null()) json["partial"] = std::move(partial);
+  return json;
 } catch (const FileError& error) {
   return {{"refusal", with_advice(settings_, error)}};
 }
 
-Json BuildRoutes::start(const Position& position) try {
-  const auto plan = std::make_shared<const Plan>(plan_for(position));
+Json BuildRoutes::start(const Position& position, bool partial) try {
+  const auto plan = std::make_shared<const Plan>(plan_for(position, partial));
   {
     const std::scoped_lock lock(mutex_);
     if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");

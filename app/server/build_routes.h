@@ -21,11 +21,11 @@ class BuildRoutes {
   BuildRoutes(const BuildRoutes&) = delete;
   BuildRoutes& operator=(const BuildRoutes&) = delete;
 
-  // What it would cost, or why it is refused.
+  // What it would cost; or why it is refused, and what partial tables would cost where they help.
   Json cost(const Position& position);
 
   // All three give the state of the latest build.
-  Json start(const Position& position);
+  Json start(const Position& position, bool partial);
   Json cancel();
   Json state();
 
@@ -40,8 +40,11 @@ class BuildRoutes {
     double seconds = 0;
   };
 
-  // Throws OutOfReach.
-  Plan plan_for(const Position& position);
+  // Both throw OutOfReach.
+  BuildRequest request_for(const Position& position, bool partial);
+  Plan plan_for(const Position& position, bool partial);
+
+  Json partial_cost(const Position& position);
   void run(const Plan& plan);
 
   const Settings& settings_;

@@ -69,7 +69,7 @@ class Router {
 
  private:
   std::optional<Json> change(const Request& request) {
-    if (request.path == "/api/build") return builds_.start(request.position());
+    if (request.path == "/api/build") return builds_.start(request.position(), request.number("partial", 0, 0, 1) == 1);
     if (request.path == "/api/build/cancel") return builds_.cancel();
     return std::nullopt;
   }

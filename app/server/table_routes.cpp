@@ -43,6 +43,7 @@ Json TableRoutes::mainline(const Position& start) {
     if (!verdict.dtz) {
       if (verdict.source == Source::kProof)
         throw Refusal(404, "a stored proof has this position, and only tables have its dtz");
+      if (verdict.source == Source::kPartial) throw Refusal(404, with_advice(settings_, store_, {Fault::kOnlyBound}));
       throw Refusal(404, answer.reason.empty()
                              ? with_advice(settings_, store_, dtz_failure(store_, position, answer.analysis))
                              : answer.reason);
@@ -69,12 +70,16 @@ Json TableRoutes::explore(const Position& position) {
   const ProbeAnswer answer = answer_for({&position, 1});
   Json json = to_json(answer);
   json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
+  json["undecided"] = answer.analysis.verdict.failure.fault == Fault::kUndecided ||
+                      answer.analysis.verdict.failure.fault == Fault::kOnlyBound;
   json["material"] = position.material().name();
   for (std::size_t rank = 0; rank < answer.analysis.moves.size(); ++rank) {
     const RankedMove& move = answer.analysis.moves[rank];
     json["moves"][rank]["fen"] = to_fen(position.after(move.move));
     const std::optional<Dtz> dtz = move.dtz();
     json["moves"][rank]["own_dtz"] = dtz ? Json(dtz->signed_plies()) : Json();
+    if (const std::optional<Dtz> bound = move.dtz_at_most(); bound && !dtz)
+      json["moves"][rank]["own_dtz_at_most"] = bound->signed_plies();
   }
   Json& line = json["line"] = Json::array();
   Position reached = position;
@@ -104,6 +109,7 @@ Json TableRoutes::map(const Position& position, const std::string& square) {
       json[square_name(target)] = {{"category", wdl_name(*verdict.category)},
                                    {"dtw", verdict.dtw ? Json(verdict.dtw->signed_plies()) : Json()},
                                    {"fen", to_fen(moved)}};
+      if (verdict.dtw_at_most) json[square_name(target)]["dtw_at_most"] = verdict.dtw_at_most->signed_plies();
     } catch (const InputError&) {
       // Royal kings cannot stand side by side.
       continue;

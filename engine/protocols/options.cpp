@@ -73,6 +73,8 @@ std::vector<OptionInfo> Options::list() const {
           spin("MultiPV", initial.search.lines, 1, 500),
           spin("Contempt", initial.search.contempt, -500, 500),
           spin("BuildTables", initial.men_to_build, 0, 5),
+          spin("BuildMemory", initial.build_memory_mebibytes, 64, kMostHashMebibytes),
+          spin("BuildDisk", initial.build_disk_mebibytes, 1, kMostHashMebibytes),
           {"Ponder", OptionInfo::kCheck, "false"},
           {"UCI_ShowWDL", OptionInfo::kCheck, "false"},
           {"PowerUpEvaluation", OptionInfo::kCheck, "true"},
@@ -98,6 +100,8 @@ std::string Options::set(std::string_view name, std::string_view value) {
   if (name == "MultiPV") options.search.lines = number;
   if (name == "Contempt") options.search.contempt = number;
   if (name == "BuildTables") options.men_to_build = number;
+  if (name == "BuildMemory") options.build_memory_mebibytes = number;
+  if (name == "BuildDisk") options.build_disk_mebibytes = number;
   if (name == "UCI_ShowWDL") shows_chances_ = number != 0;
   if (name == "PowerUpEvaluation") options.search.power_up_evaluation = number != 0;
   engine_.configure(options);

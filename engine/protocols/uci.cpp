@@ -249,8 +249,8 @@ class Uci : public Protocol {
       const std::vector<Move>& line = report.lines.front().moves;
       say_("bestmove " + to_uci(line[0]) + (line.size() > 1 ? " ponder " + to_uci(line[1]) : ""));
     };
-    engine_.start(std::move(game), std::move(limits),
-                  {show, [this](const std::string& notice) { say_("info string " + notice); }, answer});
+    const auto tell = [this](const std::string& text) { say_("info string " + text); };
+    engine_.start(std::move(game), std::move(limits), {show, tell, answer, tell});
   }
 
   void bench(Words arguments) {

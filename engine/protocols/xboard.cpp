@@ -249,7 +249,8 @@ class XBoard : public Protocol {
       });
     };
     engine_.start(std::move(game), std::move(limits),
-                  {show, [this](const std::string& notice) { say_("telluser " + notice); }, answer});
+                  {show, [this](const std::string& notice) { say_("telluser " + notice); }, answer,
+                   [this](const std::string& news) { say_("# " + news); }});
   }
 
   void play(const SearchReport& report) {

@@ -33,12 +33,14 @@ std::optional<Leaf> Leaves::probe(const ProofGoal& goal, const Position& positio
   const Result win = goal.result_of_win(position);
   if (*wdl != wdl_of(win)) return Leaf{.wins_without_clock = result_of(*wdl) == win};
   if (position.halfmove_clock() == 0 && !goal.is_under_history(position)) return Leaf{true, true, kFiftyMovePlies};
-  const std::optional<Dtz> dtz = known(probe_dtz(store, position));
-  if (!dtz) return std::nullopt;
-  if (category(*dtz, position.halfmove_clock()) != *wdl) return Leaf{true, false, dtz->plies};
+  const std::optional<Finding<Dtz>> found = known(find_dtz(store, position));
+  if (!found) return std::nullopt;
+  const Dtz dtz = found->value;
+  if (category(dtz, position.halfmove_clock()) != *wdl)
+    return found->is_partial ? std::nullopt : std::optional(Leaf{true, false, dtz.plies});
   // The tables' play might run into the game's history, so a search must find the way round it.
-  if (dtz->plies > std::max(0, goal.most_dtz(position))) return std::nullopt;
-  return Leaf{true, true, dtz->plies};
+  if (dtz.plies > std::max(0, goal.most_dtz(position))) return std::nullopt;
+  return Leaf{true, true, dtz.plies};
 }
 
 }  // namespace antibase

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace antibase {
 namespace {
@@ -213,11 +214,15 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
   if (men > kMostMen) return std::nullopt;
   const auto [reach, is_new] = table_men_.try_emplace(position.board());
   if (is_new) reach->second = setup_.tables->most_men(position.rules(), position.board());
-  if (men > reach->second) return std::nullopt;
+  if (men > reach->second) {
+    wish_for_table(node);
+    return std::nullopt;
+  }
 
   const Expected<Wdl> answer = probe_wdl(setup_.tables->store(), position);
   if (!answer) {
     if (is_file_fault(answer.failure().fault) && !file_failure_) file_failure_ = answer.failure();
+    if (answer.failure().fault == Fault::kMissingTable) wish_for_table(node);
     return std::nullopt;
   }
   const Wdl wdl = *answer;
@@ -225,6 +230,21 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
   if (wdl == Wdl::kWin || wdl == Wdl::kLoss) return static_cast<int>(result_of(wdl)) * (kTableWin - node.ply);
   // A cursed win leaves the other side room to err.
   return score_of_draw(node.ply) + (2 * static_cast<int>(wdl));
+}
+
+// The deeper a node is searched, the nearer it is to the root and to the best line.
+void Searcher::wish_for_table(const Node& node) {
+  const Position& position = node.position;
+  if (!node.quiet || count(position.men()) > setup_.men_to_wish_for) return;
+  const int plies = 1 + (std::max(node.depth, 0) / kPly);
+  wishes_[{position.material(), position.board()}] += plies * plies;
+}
+
+Tables::Wishes Searcher::take_wishes() {
+  Tables::Wishes wishes;
+  for (const auto& [place, weight] : std::exchange(wishes_, {}))
+    wishes[table_of(root().rules(), place.second, place.first)] += weight;
+  return wishes;
 }
 
 void Searcher::extend_line(int ply, Move move) {

@@ -27,6 +27,9 @@ struct SearchSetup {
   const std::atomic<bool>* stop = nullptr;  // may be null
   std::uint64_t most_nodes = std::numeric_limits<std::uint64_t>::max();
 
+  // It notes the missing tables of up to this many men.
+  int men_to_wish_for = 0;
+
   // How much less than an even position a draw is worth to the side to move at the root.
   Score contempt = 0;
   bool power_up_evaluation = true;
@@ -60,6 +63,9 @@ class Searcher {
 
   // The first table file that could not be used.
   const Failure& file_failure() const { return file_failure_; }
+
+  // Those since the last call.
+  Tables::Wishes take_wishes();
 
  private:
   struct Ply {
@@ -96,6 +102,7 @@ class Searcher {
   static bool is_settled_by_hash(const Node& node);
   void remember(const Node& node, Move move, Score score, Bound bound) const;
   std::optional<Score> probe_tables(const Node& node);
+  void wish_for_table(const Node& node);
   void extend_line(int ply, Move move);
   Score score_of_draw(int ply) const { return ply % 2 == 0 ? -setup_.contempt : setup_.contempt; }
   Score score_of_end(const Position& position, int ply) const;
@@ -109,6 +116,7 @@ class Searcher {
   std::vector<Ply> plies_;
   std::map<Board, int> table_men_;
   Failure file_failure_;
+  std::map<std::pair<Material, Board>, double> wishes_;
 };
 
 }  // namespace antibase

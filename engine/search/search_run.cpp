@@ -93,6 +93,9 @@ void SearchRun::wait_until_due(std::unique_lock<std::mutex>& lock) {
 
 void SearchRun::answer() {
   if (memory_.tables && listener_.on_notice) std::ranges::for_each(memory_.tables->take_notices(), listener_.on_notice);
+  if (memory_.tables && listener_.on_news) {
+    if (const std::string news = memory_.tables->take_news(); !news.empty()) listener_.on_news(news);
+  }
   update_counts();
   if (listener_.on_answer) listener_.on_answer(report_);
   answered_ = true;
@@ -187,6 +190,7 @@ bool SearchRun::follow_proofs() try {
 void SearchRun::deepen(int thread) {
   SearchSetup setup{game_, &standard_weights(game_.back().rules()), memory_.hash.get(), memory_.tables.get(),
                     &stop_workers_};
+  setup.men_to_wish_for = memory_.men_to_wish_for;
   setup.contempt = options_.contempt;
   setup.power_up_evaluation = options_.power_up_evaluation;
   if (first_limits_.nodes) setup.most_nodes = *first_limits_.nodes / options_.threads;
@@ -200,6 +204,7 @@ void SearchRun::deepen(int thread) {
     const int depth = std::min(done + 1 + (thread % 2), deepest);
     const bool complete = deepener.search_to(depth);
     note(searcher.file_failure());
+    if (memory_.tables) memory_.tables->add_wishes(searcher.take_wishes());
     if (!complete) {
       if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepener.lines(), false);
       break;

@@ -29,6 +29,7 @@ struct SearchMemory {
   std::shared_ptr<HashTable> hash;
   std::shared_ptr<Tables> tables;  // may be null
   std::shared_ptr<ScratchPool<MoveHistory>> histories;
+  int men_to_wish_for = 0;
 };
 
 class SearchRun {

@@ -12,7 +12,8 @@ namespace {
 constexpr int kPlainToSeePlies = 6;
 
 std::optional<int> plies_to_end(const RankedMove& move) {
-  return move.after.dtw ? std::optional(move.after.dtw->plies + 1) : std::nullopt;
+  const std::optional<Dtw> dtw = move.after.dtw_or_bound();
+  return dtw ? std::optional(dtw->plies + 1) : std::nullopt;
 }
 
 // Whether the quickest way to the end is over before the fifty-move rule could step in.
@@ -40,8 +41,8 @@ TableChoice::TableChoice(TableStore& store, std::span<const Position> game, std:
 
 bool TableChoice::is_settled() const {
   // A win that is measured needs no other move's value: its distance can only shrink from here.
-  if (moves_.front().outcome() == Wdl::kWin && moves_.front().dtz()) return true;
-  return std::ranges::all_of(moves_, [](const RankedMove& move) { return move.outcome() && move.dtz(); });
+  if (moves_.front().outcome() == Wdl::kWin && moves_.front().dtz_at_most()) return true;
+  return std::ranges::all_of(moves_, [](const RankedMove& move) { return move.outcome() && move.dtz_at_most(); });
 }
 
 std::vector<Move> TableChoice::candidates() const {
@@ -74,7 +75,7 @@ void TableChoice::refine(const std::atomic<bool>& stop) {
 void TableChoice::choose_win(const std::atomic<bool>& stop) {
   const std::span<RankedMove> wins = best_moves();
   put_first(wins, *std::ranges::max_element(wins, {}, [](const RankedMove& move) {
-              return std::pair(move.dtz().value_or(Dtz::worst()).merit(), -move.repetitions);
+              return std::pair(move.dtz_at_most().value_or(Dtz::worst()).merit(), -move.repetitions);
             }));
   WinPastHistory finder(store_, game_, stop);
   const RankedMove& quickest = *std::ranges::min_element(wins, {}, plies_to_end);
@@ -83,7 +84,7 @@ void TableChoice::choose_win(const std::atomic<bool>& stop) {
   } else if (!finder.is_clear(Metric::kDtz)) {
     if (const RankedMove* const best = finder.best_of(wins)) {
       put_first(wins, *best);
-    } else if (!finder.gave_up()) {
+    } else if (!finder.gave_up() && !finder.met_partial_table()) {
       for (RankedMove& move : wins) move.drawn_by_repetition = true;
     }
   }
@@ -97,7 +98,7 @@ void TableChoice::choose_trap(const std::atomic<bool>& stop) {
   for (const RankedMove& move : best) {
     if (stop) break;
     // Without a dtw, the next zeroing move stands for the end.
-    const int length = plies_to_end(move).value_or(move.dtz().value_or(Dtz{}).plies);
+    const int length = plies_to_end(move).value_or(move.dtz_at_most().value_or(Dtz{}).plies);
     const bool lasts = move.outcome() != Wdl::kLoss || length > kPlainToSeePlies;
     const bool is_plain_to_see = !lasts && plies_to_end(move).has_value();
     // Among equals, the earlier in the ranking is the longer defence.
@@ -125,7 +126,7 @@ Score TableChoice::score_of(const RankedMove& move) const {
   const Wdl outcome = move.outcome().value_or(Wdl::kDraw);
   if (outcome != Wdl::kWin && outcome != Wdl::kLoss) return (2 * static_cast<int>(outcome)) - contempt_;
   const Score size = ends_in_time(root(), move) ? kGameWon - plies_to_end(move).value_or(0)
-                                                : kTableWin - move.dtz().value_or(Dtz{}).plies;
+                                                : kTableWin - move.dtz_at_most().value_or(Dtz{}).plies;
   return outcome == Wdl::kWin ? size : -size;
 }
 

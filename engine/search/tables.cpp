@@ -27,8 +27,29 @@ void Tables::add_notice(const std::string& notice) {
 }
 
 std::vector<std::string> Tables::take_notices() {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  return lock ? std::exchange(notices_, {}) : std::vector<std::string>();
+}
+
+void Tables::set_news(std::string news) {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(notices_, {});
+  news_.swap(news);
+}
+
+std::string Tables::take_news() {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  return lock ? std::exchange(news_, {}) : std::string();
+}
+
+void Tables::add_wishes(const Wishes& wishes) {
+  if (wishes.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [table, weight] : wishes) wishes_[table] += weight;
+}
+
+Tables::Wishes Tables::take_wishes() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(wishes_, {});
 }
 
 }  // namespace antibase

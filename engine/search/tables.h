@@ -30,7 +30,18 @@ class Tables {
 
   // Keeps a message for the user, unless the same was kept before.
   void add_notice(const std::string& notice);
+
+  // What has been built, in place of any news that the user has not had yet.
+  void set_news(std::string news);
+
+  // These two never wait for another thread, and then have nothing.
   std::vector<std::string> take_notices();
+  std::string take_news();
+
+  // The tables that searches have lacked, with how much each would have helped.
+  using Wishes = std::map<TableId, double>;
+  void add_wishes(const Wishes& wishes);
+  Wishes take_wishes();
 
  private:
   TableStore store_;
@@ -39,6 +50,8 @@ class Tables {
   std::map<std::pair<const Rules*, Board>, int> most_men_;
   std::set<std::string> past_notices_;
   std::vector<std::string> notices_;
+  std::string news_;
+  Wishes wishes_;
 };
 
 }  // namespace antibase

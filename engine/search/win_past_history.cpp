@@ -18,7 +18,7 @@ WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game
     const bool repeated =
         std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });
     if (!repeated || later->castling_rooks() != 0) continue;
-    const Dtz dtz = or_give_up(probe_dtz(store_, *later));
+    const Dtz dtz = or_give_up(find_dtz(store_, *later));
     if (dtz.result != (later->turn() == root_.turn() ? Result::kWin : Result::kLoss)) continue;
     barred_.push_back(*later);
     least_barred_dtz_ = std::min(least_barred_dtz_, dtz.plies);
@@ -27,8 +27,8 @@ WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game
 
 bool WinPastHistory::is_clear(Metric metric) {
   const auto plies = [&](const Position& position) {
-    return metric == Metric::kDtw ? or_give_up(probe_dtw(store_, position)).plies
-                                  : or_give_up(probe_dtz(store_, position)).plies;
+    return metric == Metric::kDtw ? or_give_up(find_dtw(store_, position)).plies
+                                  : or_give_up(find_dtz(store_, position)).plies;
   };
   return std::ranges::all_of(barred_, [&](const Position& barred) { return plies(barred) >= plies(root_); });
 }
@@ -52,7 +52,7 @@ bool WinPastHistory::wins_within(const Position& position, int plies) {
   if (plies >= known.enough) return true;
   if (plies <= known.too_few || gave_up()) return false;
   const bool own_turn = position.turn() == root_.turn();
-  const Dtz dtz = or_give_up(probe_dtz(store_, position));
+  const Dtz dtz = or_give_up(find_dtz(store_, position));
   const bool is_barred = std::ranges::any_of(barred_, [&](const Position& other) { return other.repeats(position); });
   if (is_barred || dtz.result != (own_turn ? Result::kWin : Result::kLoss)) {
     known_[position.hash()].too_few = kFiftyMovePlies;
@@ -70,7 +70,8 @@ bool WinPastHistory::wins_within(const Position& position, int plies) {
 bool WinPastHistory::some_move_wins(const Position& position, int plies) {
   return std::ranges::any_of(legal_moves(position), [&](Move move) {
     const Position after = position.after(move);
-    return after.halfmove_clock() == 0 ? or_give_up(probe_wdl(store_, after)) == Wdl::kLoss
+    if (passes_spawn_limit(store_, position, after)) return false;
+    return after.halfmove_clock() == 0 ? or_give_up(find_wdl(store_, after)) == Wdl::kLoss
                                        : wins_within(after, plies - 1);
   });
 }

@@ -24,6 +24,9 @@ class WinPastHistory {
   // Whether it was stopped, lacked a table or ran out of room, so that a null says nothing.
   bool gave_up() const;
 
+  // A null then says only that the tables know no way.
+  bool met_partial_table() const { return met_partial_table_; }
+
  private:
   // The bounds known on a position's distance.
   struct Known {
@@ -35,15 +38,18 @@ class WinPastHistory {
   bool some_move_wins(const Position& position, int plies);
   bool every_move_loses(const Position& position, int plies);
 
-  // Any value will do for one that is not known, since the search then gives up.
+  // Any value will do for one that is not known, since the search then gives up. What a partial table leaves open reads
+  // as a draw or as too long a win, so the search keeps clear of it.
   template <class Value>
-  Value or_give_up(const Expected<Value>& answer) {
+  Value or_give_up(const Expected<Finding<Value>>& answer) {
     lacked_table_ |= !answer;
-    return answer.if_known().value_or(Value{});
+    met_partial_table_ |= answer && answer->is_partial;
+    return answer ? answer->value : Value{};
   }
 
   TableStore& store_;
   bool lacked_table_ = false;
+  bool met_partial_table_ = false;
   const Position& root_;
   const std::atomic<bool>& stop_;
   std::vector<Position> barred_;

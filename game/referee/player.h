@@ -42,6 +42,7 @@ class PlayerFault : public std::runtime_error {
 struct Reply {
   std::string move;       // empty if it resigns
   std::string opinion{};  // its score and depth, as in "+0.35/12"
+  bool has_table_hits = false;
 };
 
 // Every call throws PlayerFault, ProcessEnded and Cancelled.

@@ -33,6 +33,7 @@ Game Referee::play(const Position& start, const Entrant& white, const Entrant& b
   Game game(start, {white.control, black.control});
   game.notes.set_tag("White", white.name);
   game.notes.set_tag("Black", black.name);
+  searches_ = {};
   const std::array entrants{&white, &black};
   std::erase_if(players_, [&](const auto& player) { return player.first != &white && player.first != &black; });
   for (const Color color : kColors) {
@@ -79,6 +80,9 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   } catch (const InputError& error) {
     throw PlayerFault(Cause::kIllegalMove, error.what());
   }
+  Searches& searches = searches_[game.turn()][count(game.position().men())];
+  ++searches.all;
+  searches.with_table_hits += reply->has_table_hits ? 1 : 0;
   const bool forgiven = allowed && spent > *allowed && spent <= *allowed + entrant.margin;
   const Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
   Annotation annotation;

@@ -19,12 +19,22 @@ struct RefereeRules {
   std::function<SteadyClock::time_point()> now = SteadyClock::now;
 };
 
+// An entrant's searches, by the men on the board.
+struct Searches {
+  int all = 0;
+  int with_table_hits = 0;
+};
+using SearchesByMen = std::map<int, Searches>;
+
 class Referee {
  public:
   Referee(const RefereeRules& rules, const std::atomic<bool>* cancel) : rules_(rules), cancel_(cancel) {}
 
   // The game has an outcome, whatever the engines do. A fault is explained in its Fault tag. Throws Cancelled.
   Game play(const Position& start, const Entrant& white, const Entrant& black);
+
+  // Of the game that was played last.
+  const SearchesByMen& searches(Color color) const { return searches_[color]; }
 
  private:
   void play_move(Game& game, const Entrant& entrant);
@@ -35,6 +45,7 @@ class Referee {
   const RefereeRules& rules_;
   const std::atomic<bool>* cancel_;
   std::map<const Entrant*, std::unique_ptr<Player>> players_;
+  std::array<SearchesByMen, 2> searches_;
 };
 
 }  // namespace antibase

@@ -50,6 +50,7 @@ class TournamentRun {
       game.notes.set_tag("Round", fmt::format("{}.{}", round + 1, (*number % (2 * pairings_.size())) + 1));
       const std::scoped_lock lock(mutex_);
       score(*number / 2, sides, game.outcome().value_or(Outcome{}), !unplayed);
+      if (!unplayed) add_searches(referee, sides);
       observer_(game, standings_);
     }
   } catch (const Cancelled&) {
@@ -96,6 +97,16 @@ class TournamentRun {
     Standing& tested = standings_[0];
     if (tournament_.sprt && tournament_.sprt->decide(tested.tested_pairs()) != Sprt::Decision::kOpen) {
       tested.deciding_pairs = tested.tested_pairs();
+    }
+  }
+
+  void add_searches(const Referee& referee, const Pairing& sides) {
+    for (const Color color : kColors) {
+      for (const auto& [men, searches] : referee.searches(color)) {
+        Searches& sum = standings_[sides[color]].searches[men];
+        sum.all += searches.all;
+        sum.with_table_hits += searches.with_table_hits;
+      }
     }
   }
 

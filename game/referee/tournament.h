@@ -22,6 +22,8 @@ struct Standing {
   // Its losses off the board.
   std::map<Cause, int> faults;
 
+  SearchesByMen searches;
+
   // It made an illegal move, and so forfeits the games that it has left and ranks last.
   bool disqualified() const { return faults.contains(Cause::kIllegalMove); }
 

@@ -76,7 +76,7 @@ class UciPlayer : public Player {
     if (const int moves = game.period(game.turn()).moves; moves > 0) go += fmt::format(" movestogo {}", moves);
     if (const std::optional<std::int64_t>& depth = entrant().depth) go += fmt::format(" depth {}", *depth);
     if (const std::optional<std::int64_t>& nodes = entrant().nodes) go += fmt::format(" nodes {}", *nodes);
-    opinion_.clear();
+    reply_ = {};
     send(position + '\n' + go);
   }
 
@@ -84,8 +84,12 @@ class UciPlayer : public Player {
     while (const std::optional<std::string> line = receive(deadline)) {
       const std::vector<std::string_view> words = split_words(*line);
       if (words.empty()) continue;
-      if (words[0] == "bestmove") return Reply{std::string(words.size() > 1 ? words[1] : "(none)"), opinion_};
-      if (std::string opinion = opinion_in(words); !opinion.empty()) opinion_ = std::move(opinion);
+      if (words[0] == "bestmove") {
+        reply_.move = words.size() > 1 ? words[1] : "(none)";
+        return reply_;
+      }
+      if (std::string opinion = opinion_in(words); !opinion.empty()) reply_.opinion = std::move(opinion);
+      reply_.has_table_hits |= number_after(words, "tbhits").value_or(0) > 0;
     }
     return std::nullopt;
   }
@@ -105,7 +109,7 @@ class UciPlayer : public Player {
     }
   }
 
-  std::string opinion_;
+  Reply reply_;  // as far as it has come
 };
 
 }  // namespace

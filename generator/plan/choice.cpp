@@ -48,7 +48,7 @@ std::vector<TableId> tables_for(const Position& position) {
   return {tables.begin(), tables.end()};
 }
 
-std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board) {
+std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board, Counting counting) {
   const std::vector<std::set<Material>> sides = white_materials(men, rules);
   std::set<TableId> tables;
   check_table_count(board, 0);
@@ -56,7 +56,7 @@ std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& boar
   Bitboard taken = 0;
   do {
     const Board rest = board.without_power_ups(taken);
-    const int most = men - count(rest.power_ups[kSpawn]);
+    const int most = men - (counting == Counting::kMenAlone ? 0 : count(rest.power_ups[kSpawn]));
     for (int white = 1; white < most; ++white) {
       for (int black = 1; white + black <= most; ++black) {
         for (const Material whites : sides[white]) {

@@ -14,8 +14,11 @@ namespace antibase {
 // and a dead position have none. Throws OutOfReach.
 std::vector<TableId> tables_for(const Position& position);
 
-// Every table whose men and remaining spawns number at most `men`, for every subset of the board's power-ups.
-std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board);
+enum class Counting : std::uint8_t { kMenAndSpawns, kMenAlone };
+
+// Every table whose men, or men and remaining spawns, number at most `men`, for every subset of the board's power-ups.
+std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board,
+                                  Counting counting = Counting::kMenAndSpawns);
 
 // A material in which ? stands for one man, and * for any men or none.
 class MaterialPattern {

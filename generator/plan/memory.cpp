@@ -98,7 +98,7 @@ int strip_count(const Numbering& numbering) {
 
 }  // namespace
 
-SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric) {
+SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric, int spawn_limit) {
   const Numbering numbering(table);
   const IndexSize size = index_size(numbering, table.symmetries());
   MemoryNeed kept = index_of(size);
@@ -109,7 +109,13 @@ SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric) {
     kept = kept + best.kept;
     peak = greater_of(peak, kept + best.passing);
   }
-  const Loading below = subtables(numbering, whole_subtables(table), metric);
+  const SplitTargets targets = subtables_of(table, spawn_limit);
+  for (const Landing& landing : targets.landings) {
+    const Loading after = part(numbering_after(landing), SymmetrySet{1 << kIdentity}, metric);
+    kept = kept + after.kept;
+    peak = greater_of(peak, kept + after.passing);
+  }
+  const Loading below = subtables(numbering, targets.others, metric);
   kept = kept + below.kept;
 
   const std::uint64_t file_bytes = estimated_file_bytes({table, metric}) +
@@ -179,28 +185,31 @@ MemoryModel::Loading MemoryModel::subtables_of_captures(const Numbering& numberi
   return subtables(numbering, targets, metric);
 }
 
+MemoryModel::Loading MemoryModel::part(const Numbering& view, SymmetrySet symmetries, Metric metric) {
+  const IndexSize size = index_size(view, symmetries);
+  const TableId table = table_of(*view.table().rules, view.table().board, view.table().material);
+  const Numbering numbering(table);
+  const IndexSize whole = index_size(numbering, table.symmetries());
+  // What the files hold is kept for the images of the first man's squares.
+  Bitboard squares = 0;
+  for (const Symmetry symmetry : Symmetries(table.symmetries())) squares |= image_of_set(view.domain(0), symmetry);
+  const double share = std::min(1.0, count(squares) * view.table().material.count(view.piece(0)) /
+                                         std::max<double>(count(table.board.floor()), 1));
+  const MemoryNeed stored =
+      kArena + planes_of(whole.slabs * share, value_planes(table, metric) + 0.5) +
+      lists_of(whole.slabs, value_bytes(metric) + (metric == Metric::kDtw ? value_bytes(Metric::kDtz) : 0));
+  const Loading below = subtables_of_captures(view, metric);
+  const MemoryNeed gathering =
+      stored + scratch_of(size.slabs, table, metric) + lists_of(size.slabs, value_bytes(metric));
+  return {values_of(size, table, metric), index_of(size) + index_of(whole) + block_lists_of(numbering) + below.kept +
+                                              greater_of(below.passing, gathering)};
+}
+
 MemoryModel::Loading MemoryModel::promotions(const TableId& parent, Color promoter, Metric metric) {
   Loading loading;
   for (const Kind kind : parent.rules->promotions()) {
-    const Numbering view = numbering_after_promotion(parent, {promoter, kind});
-    const IndexSize size = index_size(view, parent.symmetries());
-    const TableId table = table_of(*parent.rules, parent.board, view.table().material);
-    const Numbering numbering(table);
-    const IndexSize whole = index_size(numbering, table.symmetries());
-    // What the files hold is kept for the images of the promotion squares.
-    Bitboard squares = 0;
-    for (const Symmetry symmetry : Symmetries(table.symmetries())) squares |= image_of_set(view.domain(0), symmetry);
-    const double share = std::min(1.0, count(squares) * view.table().material.count({promoter, kind}) /
-                                           std::max<double>(count(table.board.floor()), 1));
-    const MemoryNeed stored =
-        kArena + planes_of(whole.slabs * share, value_planes(table, metric) + 0.5) +
-        lists_of(whole.slabs, value_bytes(metric) + (metric == Metric::kDtw ? value_bytes(Metric::kDtz) : 0));
-    const Loading below = subtables_of_captures(view, metric);
-    const MemoryNeed gathering =
-        stored + scratch_of(size.slabs, table, metric) + lists_of(size.slabs, value_bytes(metric));
-    loading.kept = greater_of(loading.kept, values_of(size, table, metric));
-    loading.passing = greater_of(loading.passing, index_of(size) + index_of(whole) + block_lists_of(numbering) +
-                                                      below.kept + greater_of(below.passing, gathering));
+    const Loading one = part(numbering_after_promotion(parent, {promoter, kind}), parent.symmetries(), metric);
+    loading = {greater_of(loading.kept, one.kept), greater_of(loading.passing, one.passing)};
   }
   return loading;
 }

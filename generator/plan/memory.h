@@ -55,7 +55,7 @@ class MemoryModel {
   explicit MemoryModel(int threads) : threads_(threads) {}
 
   // For dtz or dtw.
-  SolveMemory to_solve(const TableId& table, Metric metric);
+  SolveMemory to_solve(const TableId& table, Metric metric, int spawn_limit);
 
  private:
   struct Loading {
@@ -67,6 +67,7 @@ class MemoryModel {
   MemoryNeed passing_for(const TableId& table, Metric metric);
   Loading subtables(const Numbering& numbering, std::span<const TableSide> targets, Metric metric);
   Loading subtables_of_captures(const Numbering& numbering, Metric metric);
+  Loading part(const Numbering& view, SymmetrySet symmetries, Metric metric);
   Loading promotions(const TableId& parent, Color promoter, Metric metric);
 
   int threads_;

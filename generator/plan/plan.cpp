@@ -27,9 +27,15 @@ constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
 
 constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
 
-std::vector<Job> jobs_for(std::span<const TableId> wanted) {
+std::vector<Job> jobs_for(const BuildRequest& request) {
+  SpawnLimits limits;
+  if (request.spawn_limits) {
+    limits = [&](const TableId& table) {
+      return std::max(request.spawn_limits(table), request.stored_spawn_limit(table));
+    };
+  }
   DependencyMap needs;
-  for (const TableId& root : wanted) add_dependencies(root, needs);
+  for (const TableId& root : request.tables) add_dependencies(root, needs, limits);
   std::vector<decltype(build_order({}))> order;
   order.reserve(needs.size());
   for (const auto& [table, below] : needs) order.push_back(build_order(table));
@@ -37,9 +43,11 @@ std::vector<Job> jobs_for(std::span<const TableId> wanted) {
   std::vector<Job> jobs;
   std::map<TableId, std::size_t> places;
   for (const auto& key : order) {
-    Job& job = jobs.emplace_back(Job{std::get<TableId>(key)});
-    places[job.table] = jobs.size() - 1;
-    for (const TableId& below : needs[job.table]) job.dependencies.push_back(places.at(below));
+    const auto& table = std::get<TableId>(key);
+    const Dependencies& own = needs[table];
+    places[table] = jobs.size();
+    Job& job = jobs.emplace_back(Job{table, own.spawn_limit});
+    for (const TableId& below : own.tables) job.dependencies.push_back(places.at(below));
   }
   return jobs;
 }
@@ -64,9 +72,15 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
   for (const Metric metric : kMetrics) {
     const bool is_kept = (request.rewrites && is_in(request.folder, {job.table, metric})) ||
                          (metric == Metric::kDtz && job.needs(Metric::kWdl) && may_lose_dtz(request, job.table));
-    if ((!wanted.contains(metric) && !is_kept) || request.has({job.table, metric})) continue;
-    job.missing.add(metric);
-    job.disk_bytes += estimated_file_bytes({job.table, metric});
+    if ((wanted.contains(metric) || is_kept) && !request.has({job.table, metric}, job.spawn_limit))
+      job.missing.add(metric);
+  }
+  // The tables below may know more by now, and the files of a partial table must agree.
+  const bool starts_afresh = job.is_partial() && !job.is_done();
+  for (const Metric metric : kMetrics) {
+    if (starts_afresh && (wanted.contains(metric) || is_in(request.folder, {job.table, metric})))
+      job.missing.add(metric);
+    if (job.needs(metric)) job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
 }
 
@@ -100,7 +114,7 @@ void price_memory(Plan& plan, int threads) {
   for (Job& job : plan.jobs) job.memory = {};
   for (Solve& solve : plan.solves) {
     Job& job = plan.jobs[solve.job];
-    solve.memory = model.to_solve(job.table, solve.metric);
+    solve.memory = model.to_solve(job.table, solve.metric, job.spawn_limit);
     job.memory = greater_of(job.memory, solve.memory.with_strips(1));
   }
 }
@@ -185,22 +199,38 @@ double Plan::core_seconds() const {
   return seconds;
 }
 
-bool BuildRequest::has(const FileId& file) const {
+bool BuildRequest::has(const FileId& file, int spawn_limit) const {
   if (damaged.contains(file) || !is_in(folder, file)) return false;
   try {
     const TableHeader header = read_header(folder / file.path(), file);
-    if (rewrites && header.format < kFormatVersion) return false;
+    if ((rewrites && header.format < kFormatVersion) || header.spawn_limit < spawn_limit) return false;
+    if (!header.needs_partner() && (!header.is_partial() || file.metric == Metric::kWdl)) return true;
     const FileId wdl{file.table, Metric::kWdl};
-    return !header.needs_partner() || (has(wdl) && header.has_partner(read_header(folder / wdl.path())));
+    if (!has(wdl, spawn_limit)) return false;
+    const TableHeader results = read_header(folder / wdl.path());
+    return header.is_partial() ? header.knows_as_much_as(results) : header.has_partner(results);
   } catch (const FileError& error) {
     if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
     return false;
   }
 }
 
+int BuildRequest::stored_spawn_limit(const TableId& table) const {
+  int limit = 0;
+  for (const Metric metric : kMetrics)
+    limit = std::max(limit, antibase::stored_spawn_limit(folder / table.file(metric)).value_or(0));
+  return limit;
+}
+
+int spawn_limit_for(std::span<const TableId> tables) {
+  int men = 0;
+  for (const TableId& table : tables) men = std::max(men, table.material.men());
+  return men;
+}
+
 Plan make_plan(BuildRequest request) {
   Plan plan{.request = std::move(request), .jobs = {}};
-  plan.jobs = jobs_for(plan.request.tables);
+  plan.jobs = jobs_for(plan.request);
   MetricSet of_all = plan.request.metrics;
   of_all.add(Metric::kWdl);
   std::vector<MetricSet> wanted(plan.jobs.size(), of_all);
@@ -231,8 +261,10 @@ void check_memory(const Plan& plan) {
   }
   if (const std::uint64_t needed = plan.least_memory_bytes(); needed > plan.request.memory_bytes) {
     const std::uint64_t without_dtw =
-        fixed_bytes(plan) +
-        MemoryModel(plan.request.threads).to_solve(largest.table, Metric::kDtz).with_strips(1).total();
+        fixed_bytes(plan) + MemoryModel(plan.request.threads)
+                                .to_solve(largest.table, Metric::kDtz, largest.spawn_limit)
+                                .with_strips(1)
+                                .total();
     throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name, size_text(needed),
                                     size_text(plan.request.memory_bytes)),
                         without_dtw <= plan.request.memory_bytes ? std::optional(without_dtw) : std::nullopt);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "generator/plan/costs.h"
@@ -33,12 +34,26 @@ struct BuildRequest {
   // Where readers also look. A dtz file of format 1 there may rest on a wdl file here.
   std::vector<std::filesystem::path> later_folders{};
 
-  // Whether the file is there and whole, as far as is known. Throws as make_plan does.
-  bool has(const FileId& file) const;
+  // For partial tables. Whatever it says, no table gets a lower limit than its files in the folder have.
+  SpawnLimits spawn_limits{};
+
+  // Whether the file is there and whole, as far as is known, with at least that limit. Throws as make_plan does.
+  bool has(const FileId& file, int spawn_limit) const;
+
+  // The highest of the table's files in the folder, or 0 if it has none.
+  int stored_spawn_limit(const TableId& table) const;
 };
+
+// A limit that follows no spawn past the men of the largest of these tables.
+int spawn_limit_for(std::span<const TableId> tables);
+
+inline SpawnLimits same_spawn_limit(int limit) {
+  return [limit](const TableId& /*table*/) { return limit; };
+}
 
 struct Job {
   TableId table;
+  int spawn_limit = kNoSpawnLimit;
   MetricSet missing{};
   std::vector<std::size_t> dependencies{};  // earlier jobs
 
@@ -49,6 +64,7 @@ struct Job {
 
   bool needs(Metric metric) const { return missing.contains(metric); }
   bool is_done() const { return missing.empty(); }
+  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
 };
 
 // The solution for dtz gives the wdl file too.

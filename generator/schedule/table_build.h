@@ -53,6 +53,7 @@ class TableBuild {
   BuildMeans means_;
   TableId table_;
   Metric metric_;
+  int spawn_limit_;
   MetricSet missing_;
   std::array<std::optional<FileClaim>, kMetrics.size()> claims_;
   std::array<std::optional<AtomicFile>, kMetrics.size()> files_;

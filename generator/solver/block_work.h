@@ -68,6 +68,7 @@ struct PackWork {
   const SlabIndex& index;
   const std::array<SideValues, 2>& sides;
   Metric solved_for;
+  int spawn_limit;
   Color turn;
   BlockSpan block;
 };

@@ -31,6 +31,7 @@ struct Placement {
   std::array<std::uint8_t, 2> slots{};             // for each colour, a bit for each of its men
   std::array<std::int8_t, 2> inner_slots{-1, -1};  // of the men on the rows and on the lanes
   Square power_up_taken = kNoSquare;
+  std::int8_t taker_slot = -1;  // of the man who has taken it
 
   Placement(const Numbering& numbering, const AxisSquares& outer_squares) {
     for (int axis = 0; axis < numbering.outer_men(); ++axis) put(axis, numbering.piece(axis), on(outer_squares[axis]));

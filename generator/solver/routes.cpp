@@ -22,12 +22,16 @@ Route route_within(const ExitContext& context, const Placement& placement, Color
   return route;
 }
 
+Route route_with_first(const Subtable& part, const Placement& placement, int first_slot) {
+  Route route = route_to(*part.index, /*transposed=*/false, {}, placement, {.slot = first_slot, .axis = 0});
+  route.values = &part.values;
+  return route;
+}
+
 Route route_after_promotion(const ExitContext& context, const Subtable& best, const Placement& placement) {
   int promoted = 0;
   while (placement.pieces[promoted] == context.index->numbering().piece(promoted)) ++promoted;
-  Route route = route_to(*best.index, /*transposed=*/false, {}, placement, {.slot = promoted, .axis = 0});
-  route.values = &best.values;
-  return route;
+  return route_with_first(best, placement, promoted);
 }
 
 }  // namespace
@@ -75,6 +79,7 @@ Route find_route(const ExitContext& context, const Placement& placement, Color t
   if (parent.finished()) return {};
 
   const Material material = placement.material();
+  if (material.men() > context.spawn_limit) return {.result = Result::kDraw};
   if (const std::optional<Result> result = result_by_material(*parent.rules, material, turn))
     return {.result = *result};
 
@@ -84,6 +89,11 @@ Route find_route(const ExitContext& context, const Placement& placement, Color t
     return route_after_promotion(context, *best, placement);
 
   const Board board = parent.board.without_power_ups(takes_power_up ? bit(placement.power_up_taken) : 0);
+  if (takes_power_up && placement.where[placement.taker_slot] != kGone) {
+    const auto part = context.landings.find(
+        {{parent.rules, board, material}, placement.pieces[placement.taker_slot], placement.power_up_taken});
+    if (part != context.landings.end()) return route_with_first(*part->second, placement, placement.taker_slot);
+  }
   const Orientation orientation = orient(*parent.rules, board, material, turn);
   const auto [first, end] = context.subtables.equal_range({orientation.table, orientation.turn});
   if (first == end) {

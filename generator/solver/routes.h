@@ -22,6 +22,7 @@ struct Subtable {
   std::vector<Arena> arenas;
   SlabValues values;
   bool transposed = false;  // the row man and the lane man have changed places
+  bool is_partial = false;
 };
 
 struct ExitValue {
@@ -34,12 +35,18 @@ struct ExitContext {
   const SlabIndex* index = nullptr;
   Metric metric = Metric::kDtz;
 
+  // A spawn that makes more men is an exit that neither wins nor loses.
+  int spawn_limit = kNoSpawnLimit;
+
   // A table may be here in several orders of its men, and a route takes the one that is quickest to read.
   std::multimap<TableSide, std::shared_ptr<const Subtable>> subtables{};
 
   // By the colour that promotes without a capture: the values after its best choice of man. The new man is first, and
   // of the last kind that the rules list. If this is null, the tables themselves are among the subtables.
   std::array<std::shared_ptr<const Subtable>, 2> promotions{};
+
+  // The values after these landings, with the man who has landed first. Any other reads one of the subtables.
+  std::map<Landing, std::shared_ptr<const Subtable>> landings{};
 
   // Where a pawn's step leads, by the side to move. Needed only while solving.
   std::array<const SlabValues*, 2> own_values{};
@@ -113,6 +120,7 @@ class Routes {
     std::uint64_t kinds = 0;
     for (const Piece piece : placement.pieces) kinds = (kinds << 8) | piece.kind;
     std::uint64_t rest = (std::uint64_t{placement.power_up_taken} << 8) | turn;
+    rest = (rest << 8) | static_cast<std::uint8_t>(placement.taker_slot);
     for (const std::uint8_t slots : placement.slots) rest = (rest << 8) | slots;
     for (const std::int8_t slot : placement.inner_slots) rest = (rest << 8) | static_cast<std::uint8_t>(slot);
     return {kinds, rest};

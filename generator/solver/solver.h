@@ -28,6 +28,7 @@ class Solver {
   ~Solver() = default;
 
   const std::vector<Strip>& strips() const { return strips_; }
+  int spawn_limit() const { return context_.spawn_limit; }
   const std::array<SideValues, 2>& sides() const { return sides_; }
 
   // Calls `write` as each wave is solved, and frees a wave once nothing needs it. Threads may solve different strips

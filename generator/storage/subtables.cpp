@@ -27,13 +27,34 @@ bool reads_columns(const TableId& parent, const TableId& child) {
   return !numbering.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
 }
 
-ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric) {
+// Only a partial table can rest on what another leaves open.
+[[noreturn]] void refuse_partial_subtable(const TableId& table) {
+  throw std::runtime_error(table.description() +
+                           " is a full table, and one that it leads to has become partial; run the command again");
+}
+
+ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric, const TableId& table,
+                           int spawn_limit) {
+  if (count(position.men()) > spawn_limit) return {};
+  const auto value_of = [&](const auto& answer) {
+    const auto found = store.require(answer);
+    if (found.is_partial && spawn_limit == kNoSpawnLimit) refuse_partial_subtable(table);
+    return found.value;
+  };
   if (metric == Metric::kDtw) {
-    const Dtw dtw = store.require(probe_dtw(store, position));
+    const Dtw dtw = value_of(find_dtw(store, position));
     return {dtw.result, dtw.plies};
   }
-  const Wdl wdl = store.require(probe_wdl(store, position));
+  const Wdl wdl = value_of(find_wdl(store, position));
   return {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
+}
+
+void set_spawn_limit(ExitContext& context, int spawn_limit) {
+  context.spawn_limit = spawn_limit;
+  const auto is_partial = [](const auto& entry) { return entry.second->is_partial; };
+  if (spawn_limit == kNoSpawnLimit &&
+      (std::ranges::any_of(context.subtables, is_partial) || std::ranges::any_of(context.landings, is_partial)))
+    refuse_partial_subtable(context.index->numbering().table());
 }
 
 Subtable reordered(const Subtable& source, Metric metric, Piece row_man, Piece lane_man, const Resources& resources) {
@@ -60,25 +81,34 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 
 }  // namespace
 
-std::vector<TableSide> whole_subtables(const TableId& table) {
-  std::vector<TableSide> targets = exit_targets(table);
+SplitTargets subtables_of(const TableId& table, int spawn_limit) {
+  // A smaller table is quicker kept whole than read again.
+  SplitTargets targets = split_exit_targets(table, spawn_limit, [](const Landing& landing) {
+    return landing.after.material.men() >= 4 && landing.man.kind != kPawn && !landing.after.finished();
+  });
   if (folds_promotions(table))
-    std::erase_if(targets,
+    std::erase_if(targets.others,
                   [&](const TableSide& target) { return target.table.material.men() == table.material.men(); });
   return targets;
 }
 
-ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const Resources& resources) {
+ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit) {
   const TableId& table = index.numbering().table();
   decltype(ExitContext::promotions) promotions;
   for (const Color color : kColors) {
     if (folds_promotions(table) && table.material.count({color, kPawn}) > 0)
       promotions[color] = std::make_shared<const Subtable>(best_promotion(table, color, metric, resources));
   }
-  ExitContext context = context_with(index, whole_subtables(table), kColors, metric, resources);
+  const SplitTargets targets = subtables_of(table, spawn_limit);
+  decltype(ExitContext::landings) landings;
+  for (const Landing& landing : targets.landings)
+    landings.emplace(landing, std::make_shared<const Subtable>(load_landing(landing, metric, resources)));
+  ExitContext context = context_with(index, targets.others, kColors, metric, resources);
   context.promotions = std::move(promotions);
-  context.value_of_rare = [this, metric](const Position& position) {
-    return value_by_probing(store_, position, metric);
+  context.landings = std::move(landings);
+  set_spawn_limit(context, spawn_limit);
+  context.value_of_rare = [this, metric, table, spawn_limit](const Position& position) {
+    return value_by_probing(store_, position, metric, table, spawn_limit);
   };
   return context;
 }
@@ -167,20 +197,34 @@ Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric
     const SlabIndex index(Numbering(table_of(*parent.rules, parent.board, view->numbering().table().material)),
                           resources.team);
     const TableSource source(folder_, index, metric, readers_);
-    load_promotion(source, index, context_of_captures(*view, source.movers(opponent(promoter)), metric, resources),
-                   *worst, resources);
+    load_part(source, index, context_of_captures(*view, source.movers(opponent(promoter)), metric, resources), *worst,
+              resources);
   }
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every rule set has a promotion
   return {std::move(view), std::move(worst->arenas), std::move(worst->values)};
+}
+
+Subtable Subtables::load_landing(const Landing& landing, Metric metric, const Resources& resources) {
+  auto view = std::make_shared<const SlabIndex>(numbering_after(landing), resources.team);
+  const SlabIndex index(Numbering(landing.orientation().table), resources.team);
+  const TableSource source(folder_, index, metric, readers_);
+  ExitContext context = context_of_captures(*view, source.movers(opponent(landing.man.color)), metric, resources);
+  set_spawn_limit(context, source.spawn_limit());
+  Loaded loaded{resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
+  load_part(source, index, std::move(context), loaded, resources);
+  return {std::move(view), std::move(loaded.arenas), std::move(loaded.values), /*transposed=*/false,
+          source.spawn_limit() != kNoSpawnLimit};
 }
 
 Subtable Subtables::load(const Key& key, const Resources& resources) {
   if (key.side.table.finished()) return solve_finished(key.side, key.metric, resources);
   auto index = std::make_shared<const SlabIndex>(Numbering(key.side.table), resources.team);
   const TableSource source(folder_, *index, key.metric, readers_);
-  Loaded loaded = load_side(source, context_of_captures(*index, source.movers(key.side.turn), key.metric, resources),
-                            key.side.turn, key.transposed, resources);
-  return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed};
+  ExitContext context = context_of_captures(*index, source.movers(key.side.turn), key.metric, resources);
+  set_spawn_limit(context, source.spawn_limit());
+  Loaded loaded = load_side(source, std::move(context), key.side.turn, key.transposed, resources);
+  return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed,
+          source.spawn_limit() != kNoSpawnLimit};
 }
 
 std::shared_ptr<const Subtable> Subtables::find(const Key& key) {

@@ -21,8 +21,9 @@ inline bool folds_promotions(const TableId& table) {
   return table.material.men() >= 4 && table.board.all_power_ups() == 0 && !table.finished();
 }
 
-// Those that a solve has in memory whole.
-std::vector<TableSide> whole_subtables(const TableId& table);
+// What a solve has in memory, promotions that it folds aside: the positions after some landings, and other tables
+// whole.
+SplitTargets subtables_of(const TableId& table, int spawn_limit);
 
 // A table with fewer men reads its subtables too little for another order of their men to pay.
 inline constexpr int kLeastMenToReorder = 4;
@@ -36,7 +37,8 @@ class Subtables {
       : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
   // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
-  ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources);
+  ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources,
+                          int spawn_limit = kNoSpawnLimit);
 
  private:
   using InnerMen = std::array<Piece, 2>;
@@ -60,6 +62,7 @@ class Subtables {
                                   const Resources& resources);
   void add_order_for(ExitContext& context, const Placement& before, int slot, int victim, const Resources& resources);
   Subtable best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources);
+  Subtable load_landing(const Landing& landing, Metric metric, const Resources& resources);
   Subtable load(const Key& key, const Resources& resources);
 
   std::shared_ptr<const Subtable> find(const Key& key);

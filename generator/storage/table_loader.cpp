@@ -101,6 +101,21 @@ class StoredSide {
   std::vector<StoredPlanes> files_;  // the results, and for dtw the distances
 };
 
+// The men stay in the order of their kinds, so that whichever kind the first man is, his table has one of the inner men
+// as an inner man too. It may have the colours either way round, so the inner men differ in colour where they can.
+AxisPieces first_and_rest(Piece first, Material rest) {
+  AxisPieces pieces = pieces_by_kind(rest);
+  Piece* const end = pieces.data() + rest.men();
+  const Piece white{kWhite, end[-1].kind};
+  if (end[-2] == end[-1] && end[-1] != white && rest.count(white) > 0) {
+    Piece* const last_white = std::find(pieces.data(), end, end[-1]) - 1;
+    std::rotate(last_white, last_white + 1, end);
+  }
+  std::shift_right(pieces.data(), end + 1, 1);
+  pieces[0] = first;
+  return pieces;
+}
+
 }  // namespace
 
 Loaded load_side(const TableSource& source, ExitContext context, Color turn, bool transposed,
@@ -141,35 +156,29 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
   return loaded;
 }
 
-// The men stay in the order of their kinds, so that whichever kind the new man is, his table has one of the inner men
-// as an inner man too. It may have the colours either way round, so the inner men differ in colour where they can.
 Numbering numbering_after_promotion(const TableId& parent, Piece promoted) {
   const Material rest = parent.material.without({promoted.color, kPawn});
-  AxisPieces pieces = pieces_by_kind(rest);
-  Piece* const end = pieces.data() + rest.men();
-  const Piece white{kWhite, end[-1].kind};
-  if (end[-2] == end[-1] && end[-1] != white && rest.count(white) > 0) {
-    Piece* const last_white = std::find(pieces.data(), end, end[-1]) - 1;
-    std::rotate(last_white, last_white + 1, end);
-  }
-  std::shift_right(pieces.data(), end + 1, 1);
-  pieces[0] = promoted;
   return {{parent.rules, parent.board, rest.with(promoted)},
-          pieces,
+          first_and_rest(promoted, rest),
           parent.symmetries(),
           parent.board.promotion_squares(promoted.color) & parent.board.floor()};
 }
 
-void load_promotion(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
-                    const Resources& resources) {
+Numbering numbering_after(const Landing& landing) {
+  return {landing.after, first_and_rest(landing.man, landing.after.material.without(landing.man)),
+          SymmetrySet{1 << kIdentity}, bit(landing.square)};
+}
+
+void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
+               const Resources& resources) {
   const Kernels& kernels = resources.kernels;
   const SlabIndex& view = *context.index;
   if (view.size() == 0) return;
-  const Color promoter = view.numbering().piece(0).color;
-  const Color turn = opponent(promoter);
+  const Color mover = view.numbering().piece(0).color;
+  const Color turn = opponent(mover);
   SlabValues values(view.size(), most_planes(context.metric));
-  SlabValues promoters_values(source.omits_distances() ? view.size() : 0, most_planes(context.metric));
-  context.own_values[promoter] = &promoters_values;
+  SlabValues movers_values(source.omits_distances() ? view.size() : 0, most_planes(context.metric));
+  context.own_values[mover] = &movers_values;
   Loading loading(context, resources);
 
   const auto load_losing_captures = [&](Color side) {
@@ -179,16 +188,16 @@ void load_promotion(const TableSource& source, const SlabIndex& index, ExitConte
   };
   if (source.omits_distances()) {
     load_losing_captures(turn);
-    loading.want_values(promoter, promoters_values);
-    loading.want_losing_captures(promoter, source.omits_offers());
-    const StoredSide stored(source, index, view, promoter, resources);
+    loading.want_values(mover, movers_values);
+    loading.want_losing_captures(mover, source.omits_offers());
+    const StoredSide stored(source, index, view, mover, resources);
     loading.for_each_part([&](SlabRange part) {
-      kernels.load_captures(loading.work(promoter, part));
-      stored.gather(kernels, loading.work(promoter, part));
+      kernels.load_captures(loading.work(mover, part));
+      stored.gather(kernels, loading.work(mover, part));
     });
     loading.want_losing_captures(turn, /*wanted=*/false);
   } else {
-    load_losing_captures(promoter);
+    load_losing_captures(mover);
   }
 
   loading.want_values(turn, values);

@@ -1,6 +1,6 @@
-// Reads a table into memory, or the part of it that follows a promotion, and works out again all that its files leave
-// out. A context here has the tables that the captures of TableSource::movers lead to. All of it throws FileError and
-// OutOfMemory.
+// Reads a table into memory, or the part of it that follows a promotion or a landing, and works out again all that its
+// files leave out. A context here has the tables that the captures of TableSource::movers lead to. All of it throws
+// FileError and OutOfMemory.
 #pragma once
 
 #include <vector>
@@ -21,9 +21,12 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
 // The positions of `parent`'s board in which a pawn has just become `promoted`, who is first.
 Numbering numbering_after_promotion(const TableId& parent, Piece promoted);
 
-// Loads the positions of the context's numbering, which is such a one, from the files of the table with `index`. Of
-// those values and the ones in `worst`, it leaves there whichever are worse for the side to move.
-void load_promotion(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
-                    const Resources& resources);
+// The positions after it, with the man who has landed first. He must be no pawn.
+Numbering numbering_after(const Landing& landing);
+
+// Loads the positions of the context's numbering, which is one of those two, from the files of the table with `index`.
+// Of those values and the ones in `worst`, it leaves there whichever are worse for the side to move.
+void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
+               const Resources& resources);
 
 }  // namespace antibase

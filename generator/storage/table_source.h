@@ -17,6 +17,7 @@ class OpenTableFile {
   OpenTableFile(const std::filesystem::path& folder, const SlabIndex& index, Metric metric,
                 ScratchPool<BlockReader>& readers);
 
+  const TableFile& table() const { return table_; }
   bool omits_wins() const { return table_.omits_wins(); }
 
   // Calls take(block, its slabs) for one side to move, on any threads. It reads only the blocks that are `wanted`.
@@ -35,8 +36,13 @@ struct TableSource {
   TableSource(const std::filesystem::path& folder, const SlabIndex& index, Metric metric,
               ScratchPool<BlockReader>& readers)
       : wdl(folder, index, Metric::kWdl, readers) {
-    if (metric == Metric::kDtw) dtw.emplace(folder, index, metric, readers);
+    if (metric != Metric::kDtw) return;
+    const TableFile& distances = dtw.emplace(folder, index, metric, readers).table();
+    if (!distances.header().knows_as_much_as(wdl.table().header()))
+      throw FileError::damaged(distances.path(), "it was not built with " + path_text(wdl.table().path()));
   }
+
+  int spawn_limit() const { return wdl.table().header().spawn_limit; }
 
   bool omits_offers() const { return wdl.omits_wins(); }
   bool omits_distances() const { return dtw && dtw->omits_wins(); }

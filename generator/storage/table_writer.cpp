@@ -4,8 +4,8 @@
 
 namespace antibase {
 
-TableWriter::TableWriter(const FileId& id, const BlockGrid& grid, const AtomicFile& file)
-    : header_{.id = id},
+TableWriter::TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file)
+    : header_{.id = id, .spawn_limit = spawn_limit},
       grid_(grid),
       index_{{}, std::vector<BlockEntry>(grid.blocks())},
       summaries_(grid.blocks()),
@@ -35,7 +35,8 @@ void TableWriter::flush() {
 }
 
 void TableWriter::finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder) {
-  index_.statistics = statistics;
+  if (header_.id.metric != Metric::kDtz) index_.statistics = statistics;
+  if (header_.is_partial()) header_.open_positions = statistics[kWhite].draws + statistics[kBlack].draws;
   const Bytes frame = encoder.compress(encode_index(index_, grid_, runs), 1).frame;
   header_.index_offset = flushed_ + unflushed_.size();
   header_.file_bytes = header_.index_offset + frame.size();
@@ -51,8 +52,8 @@ SolutionWriter::SolutionWriter(const SlabIndex& index, const Solver& solver, Met
                                const AtomicFile* results, const AtomicFile* distances)
     : index_(index), solver_(solver), solved_for_(solved_for), grid_(BlockGrid::by_slices(index.numbering())) {
   const TableId& table = index.numbering().table();
-  if (results != nullptr) results_.emplace(FileId{table, Metric::kWdl}, grid_, *results);
-  if (distances != nullptr) distances_.emplace(FileId{table, solved_for}, grid_, *distances);
+  if (results != nullptr) results_.emplace(FileId{table, Metric::kWdl}, solver.spawn_limit(), grid_, *results);
+  if (distances != nullptr) distances_.emplace(FileId{table, solved_for}, solver.spawn_limit(), grid_, *distances);
 }
 
 void SolutionWriter::write(const Wave& wave, const Resources& resources, ScratchPool<BlockEncoder>& encoders) {
@@ -66,7 +67,8 @@ void SolutionWriter::write(const Wave& wave, const Resources& resources, Scratch
     std::vector<Blocks> part;
     const auto encoder = encoders.borrow();
     for (const std::uint64_t number : std::span(numbers).subspan(begin, end - begin)) {
-      const PackWork work{index_, solver_.sides(), solved_for_, grid_.turn_of(number), grid_.slabs_of(number)};
+      const PackWork work{
+          index_, solver_.sides(), solved_for_, solver_.spawn_limit(), grid_.turn_of(number), grid_.slabs_of(number)};
       part.push_back({number, is_stored && results_ ? encoder->encode_results(resources.kernels, work) : EncodedBlock{},
                       is_stored && distances_ ? encoder->encode_distances(resources.kernels, work) : EncodedBlock{}});
     }
@@ -99,7 +101,7 @@ void SolutionWriter::finish(BlockEncoder& encoder) {
   }
   const Statistics statistics = solver_.statistics();
   if (results_) results_->finish(statistics, runs, encoder);
-  if (distances_) distances_->finish(solved_for_ == Metric::kDtw ? statistics : Statistics{}, runs, encoder);
+  if (distances_) distances_->finish(statistics, runs, encoder);
 }
 
 }  // namespace antibase

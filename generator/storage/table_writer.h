@@ -16,7 +16,7 @@ namespace antibase {
 // Lays out one file, a run of slabs at a time. The runs may come in any order.
 class TableWriter {
  public:
-  TableWriter(const FileId& id, const BlockGrid& grid, const AtomicFile& file);
+  TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file);
 
   // The blocks of a run come together, in the order of BlockGrid::for_each_block_of.
   void add(std::uint64_t block, const EncodedBlock& encoded);

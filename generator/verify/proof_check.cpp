@@ -77,7 +77,8 @@ class ProofChecker {
     if (claim && need.admits(claim->least, claim->most)) return "does not lower the dtz, so the play may go in a cycle";
     const Failure failure = wdl.failure();
     const bool may_be_leaf = count(position.men()) <= file_.index().most_table_men;
-    if (is_file_fault(failure.fault) || (failure.fault == Fault::kMissingTable && may_be_leaf)) {
+    const bool lacks_table = failure.fault == Fault::kMissingTable || failure.fault == Fault::kUndecided;
+    if (is_file_fault(failure.fault) || (lacks_table && may_be_leaf)) {
       throw MissingAnswer(failure, path_text(file_.path()) + " cannot be checked: " + tables_.describe(failure));
     }
     return "has no answer, here or in the folder's other proofs";
@@ -87,11 +88,16 @@ class ProofChecker {
     if (!need.admits(result_of(wdl), result_of(wdl)))
       return "leads to a position that has another result in the tables";
     if (!need.is_decisive()) return "";
-    const bool is_in_time =
-        need.dtz == kFiftyMovePlies
-            ? wdl == wdl_of(need.least)
-            : need.is_met_by(proofs_.find(position)) || tables_.require(probe_dtz(tables_, position)).plies <= need.dtz;
+    const bool is_in_time = need.dtz == kFiftyMovePlies
+                                ? wdl == wdl_of(need.least)
+                                : need.is_met_by(proofs_.find(position)) || has_dtz_within(position, need.dtz);
     return is_in_time ? "" : "leads to a position whose dtz in the tables overruns the halfmove clock";
+  }
+
+  // A bound that is too great does not tell, and the search for the dtz itself then throws.
+  bool has_dtz_within(const Position& position, int plies) const {
+    return tables_.require(probe_dtz_at_most(tables_, position)).plies <= plies ||
+           tables_.require(probe_dtz(tables_, position)).plies <= plies;
   }
 
   [[noreturn]] void refuse(const Position& position, const std::string& fault) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "generator/verify/value_check.h"
@@ -45,18 +46,37 @@ class Census {
     add(statistics_[1][turn], values.dtw.result, values.dtw.plies, positions);
   }
 
-  // Whether these censuses together, with each position counted `times` over, have the counts of `claimed`.
-  static bool agrees(std::span<const Census> parts, Metric metric, std::uint64_t times, const Statistics& claimed) {
+  // Whether these censuses together, with each position counted `times` over, have the counts of the file.
+  static bool agrees(std::span<const Census> parts, std::uint64_t times, const TableFile& file) {
+    const Metric metric = file.header().id.metric;
     return std::ranges::all_of(kColors, [&](Color turn) {
       SideStatistics sum;
       for (const Census& part : parts) add(sum, part.statistics_[metric == Metric::kDtw ? 1 : 0][turn], 1);
       SideStatistics expected;
-      add(expected, claimed[turn], times);
-      return sum == expected;
+      add(expected, file.statistics()[turn], times);
+      if (!file.header().is_partial()) return sum == expected;
+      return size_of(sum) == size_of(expected) && knows_as_many(sum.wins, expected.wins) &&
+             knows_as_many(sum.losses, expected.losses);
     });
   }
 
  private:
+  static std::uint64_t size_of(const SideStatistics& side) {
+    return std::reduce(side.wins.begin(), side.wins.end(), side.draws) +
+           std::reduce(side.losses.begin(), side.losses.end());
+  }
+
+  // Within each distance. The tables below a partial one may have come to know more, but never less.
+  static bool knows_as_many(const std::vector<std::uint64_t>& found, const std::vector<std::uint64_t>& claimed) {
+    std::uint64_t more = 0;
+    for (std::size_t plies = 0; plies < claimed.size(); ++plies) {
+      more += plies < found.size() ? found[plies] : 0;
+      if (more < claimed[plies]) return false;
+      more -= claimed[plies];
+    }
+    return true;
+  }
+
   static void add(SideStatistics& side, Result result, int plies, std::uint64_t positions) {
     if (result == Result::kDraw) {
       side.draws += positions;
@@ -171,7 +191,8 @@ class TableCheck {
     for_each_position(visit, wanted, [&](const Position& position, const AxisSquares& squares, ValueCell& own) {
       Values values = own.get();
       // A position with a capture is not stored: it was read from its moves already.
-      if (position.ended_by_material() || legal_captures(position).empty()) {
+      const bool claims_nothing = visit.check.is_partial() && values.dtz.result == Result::kDraw;
+      if (!claims_nothing && (position.ended_by_material() || legal_captures(position).empty())) {
         const Values proved = visit.check.from_moves(
             position, [&](Move move) { return cell(address_after(visit, squares, move), opponent(visit.turn)).get(); });
         if (!position.ended_by_material()) visit.check.compare(position, values, proved);
@@ -204,7 +225,7 @@ class TableCheck {
     for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
       if (metric == Metric::kWdl ? !check.has_dtz() : !check.has_dtw()) continue;
       const TableFile* const file = store_.require(store_.file_of({numbering_.table(), metric}));
-      if (!Census::agrees(censuses_, metric, numbering_.like_orders(), file->statistics())) {
+      if (!Census::agrees(censuses_, numbering_.like_orders(), *file)) {
         throw WrongValue(numbering_.table().description() + " is wrong: the statistics in its " +
                          std::string(metric_name(metric)) + " file do not count its values");
       }

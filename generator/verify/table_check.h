@@ -2,6 +2,7 @@
 //
 // If every position has the best of its moves' values, with the distance one ply longer, then the values are the true
 // ones, given that those of the tables below are. Without a dtz or dtw file it can show only that the results agree.
+// In a partial table it shows that each win and loss is true, and that no distance is below the true one.
 #pragma once
 
 #include <cstdint>

@@ -10,8 +10,7 @@ namespace {
 
 bool has_file(TableStore& store, const FileId& file) {
   const Expected<const TableFile*> found = store.file_of(file);
-  const bool is_left_out = found.failure().fault == Fault::kMissingTable && file.metric != Metric::kWdl;
-  return !is_left_out && store.require(found) != nullptr;
+  return found.failure().fault != Fault::kMissingTable && store.require(found) != nullptr;
 }
 
 template <Metric Measure>
@@ -24,15 +23,16 @@ std::string text_of(Distance<Measure> distance) {
 ValueCheck::ValueCheck(TableStore& store, const TableId& table)
     : store_(store),
       table_(table),
-      has_dtz_(has_file(store, {table, Metric::kWdl}) && has_file(store, {table, Metric::kDtz})),
+      spawn_limit_(store.require(store.file_of({table, Metric::kWdl}))->header().spawn_limit),
+      has_dtz_(has_file(store, {table, Metric::kDtz})),
       has_dtw_(has_file(store, {table, Metric::kDtw})) {}
 
 Values ValueCheck::stored(const Position& position) {
-  const Wdl wdl = store_.require(probe_wdl(store_, position));
+  const Wdl wdl = value_of(find_wdl(store_, position));
   if (wdl == Wdl::kDraw) return {};
-  Values values{dtz_of_zeroing(-wdl), has_dtw_ ? store_.require(probe_dtw(store_, position)) : Dtw{}};
+  Values values{dtz_of_zeroing(-wdl), has_dtw_ ? value_of(find_dtw(store_, position)) : Dtw{}};
   if (has_dtz_ && wdl < Wdl::kDraw) {
-    values.dtz = store_.require(probe_dtz(store_, position));
+    values.dtz = value_of(find_dtz(store_, position));
     if (category(values.dtz, 0) != wdl) {
       throw WrongValue(fmt::format("{} is wrong at {}: wdl has {}, but dtz has {}", table_.description(),
                                    to_fen(position), wdl_name(wdl), text_of(values.dtz)));
@@ -43,14 +43,15 @@ Values ValueCheck::stored(const Position& position) {
 
 Values ValueCheck::probed(const Position& position) {
   Values values = stored(position);
-  if (has_dtz_ && values.dtz.result == Result::kWin) values.dtz = store_.require(probe_dtz(store_, position));
+  if (has_dtz_ && values.dtz.result == Result::kWin) values.dtz = value_of(find_dtz(store_, position));
   return values;
 }
 
 Values ValueCheck::of_zeroing_move(const Position& after) {
-  const Wdl wdl = store_.require(probe_wdl(store_, after));
+  if (count(after.men()) > spawn_limit_) return {};
+  const Wdl wdl = value_of(find_wdl(store_, after));
   const bool has_length = has_dtw_ && wdl != Wdl::kDraw;
-  return {dtz_of_zeroing(wdl), has_length ? store_.require(probe_dtw(store_, after)).one_ply_earlier() : Dtw{}};
+  return {dtz_of_zeroing(wdl), has_length ? value_of(find_dtw(store_, after)).one_ply_earlier() : Dtw{}};
 }
 
 void ValueCheck::compare(const Position& position, const Values& stored, const Values& proved) const {
@@ -60,11 +61,13 @@ void ValueCheck::compare(const Position& position, const Values& stored, const V
   };
   const Wdl has = category(stored.dtz, 0);
   const Wdl should_have = category(proved.dtz, 0);
-  if (has_dtz_ ? has != should_have : stored.dtz.result != proved.dtz.result)
+  const auto claim_of = [this](Dtz dtz) { return has_dtz_ ? dtz_of_zeroing(-category(dtz, 0)) : Dtz{dtz.result}; };
+  if (!bears_out(claim_of(proved.dtz), claim_of(stored.dtz)))
     throw refuse(Metric::kWdl, wdl_name(has), wdl_name(should_have));
-  if (has_dtz_ && has < Wdl::kDraw && stored.dtz != proved.dtz)
+  if (has_dtz_ && has < Wdl::kDraw && !bears_out(proved.dtz, stored.dtz))
     throw refuse(Metric::kDtz, text_of(stored.dtz), text_of(proved.dtz));
-  if (has_dtw_ && stored.dtw != proved.dtw) throw refuse(Metric::kDtw, text_of(stored.dtw), text_of(proved.dtw));
+  if (has_dtw_ && !bears_out(proved.dtw, stored.dtw))
+    throw refuse(Metric::kDtw, text_of(stored.dtw), text_of(proved.dtw));
 }
 
 }  // namespace antibase

@@ -20,6 +20,7 @@ class ValueCheck {
 
   bool has_dtz() const { return has_dtz_; }
   bool has_dtw() const { return has_dtw_; }
+  bool is_partial() const { return spawn_limit_ != kNoSpawnLimit; }
 
   // What the files say. A dtz that is not stored, as a win's is not, is 1 or 101 for the side of the fifty-move line.
   Values stored(const Position& position);
@@ -41,7 +42,8 @@ class ValueCheck {
     return best;
   }
 
-  // Throws WrongValue.
+  // Throws WrongValue. A partial table may claim less than its moves give, since those below it may have come to know
+  // more.
   void compare(const Position& position, const Values& stored, const Values& proved) const;
 
  private:
@@ -50,8 +52,22 @@ class ValueCheck {
   }
   Values of_zeroing_move(const Position& after);
 
+  template <class Value>
+  Value value_of(const Expected<Finding<Value>>& answer) const {
+    const Finding<Value> found = store_.require(answer);
+    return found.is_partial && !is_partial() ? store_.require(Expected<Value>(Failure{Fault::kUndecided}))
+                                             : found.value;
+  }
+
+  template <Metric Measure>
+  bool bears_out(Distance<Measure> proved, Distance<Measure> stored) const {
+    if (!is_partial()) return proved == stored;
+    return stored.result == Result::kDraw || (proved.result == stored.result && proved.plies <= stored.plies);
+  }
+
   TableStore& store_;
   TableId table_;
+  int spawn_limit_;
   bool has_dtz_;
   bool has_dtw_;
 };

@@ -13,8 +13,8 @@ RUNNER_MIB = 256
 class Job:
     folder: str
     rewrite: bool
-    # The materials to build, by their rules, board and metrics.
-    materials: dict[tuple[str, str, str], list[str]] = field(default_factory=dict)
+    # The materials to build, by their rules, board, metrics and spawn limit.
+    materials: dict[tuple[str, str, str, int | None], list[str]] = field(default_factory=dict)
     needs: set[str] = field(default_factory=set)
     memory_bytes: int = 0
 
@@ -26,9 +26,10 @@ class Job:
         return self.generator_mib(threads) + RUNNER_MIB
 
     def run(self, program: str, threads: int) -> None:
-        for (rules, board, metrics), materials in self.materials.items():
+        for (rules, board, metrics, spawn_limit), materials in self.materials.items():
             subprocess.run([program, "generate", *materials, "--rules", rules, "--board", board, "--metrics", metrics,
                             "--dir", self.folder, "--threads", str(threads), *(["--rewrite"] if self.rewrite else []),
+                            *(["--spawn-limit", str(spawn_limit)] if spawn_limit else []),
                             "--memory", f"{self.generator_mib(threads)}M"], check=True)
 
 
@@ -47,7 +48,7 @@ def read_jobs(plan_file: str) -> dict[str, Job]:
             continue
         name = job_of[table["id"]] = table["id"] if table["large"] else f"small-{depth}"
         job = jobs.setdefault(name, Job(plan["folder"], plan.get("rewrite", False)))
-        key = (table["rules"], table["board"], ",".join(table["missing"]))
+        key = (table["rules"], table["board"], ",".join(table["missing"]), table.get("spawn_limit"))
         job.materials.setdefault(key, []).append(table["material"])
         job.needs |= {job_of[other] for other in below if other in job_of} - {name}
         job.memory_bytes = max(job.memory_bytes, table["memory_bytes"])

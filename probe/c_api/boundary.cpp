@@ -14,6 +14,8 @@ void copy_text(std::string_view text, std::span<char> field) {
 antibase_status status_of(Fault fault) {
   switch (fault) {
     case Fault::kNone: return ANTIBASE_OK;
+    case Fault::kUndecided:
+    case Fault::kOnlyBound:
     case Fault::kMissingTable: return ANTIBASE_MISSING_TABLE;
     case Fault::kTooManyMen: return ANTIBASE_TOO_MANY_MEN;
     case Fault::kCastlingRights: return ANTIBASE_CASTLING_RIGHTS;

@@ -80,7 +80,7 @@ antibase_status antibase_list_missing(antibase_tables* tables, const antibase_po
     } catch (const OutOfReach& limit) {
       return report(error, ANTIBASE_TOO_MANY_MEN, limit.what());
     }
-    for (const auto& [table, below] : needed) {
+    for (const auto& [table, needs] : needed) {
       for (const Metric wanted : std::set{Metric::kWdl, kMetrics[metric]}) {
         const FileId id{table, wanted};
         const Fault fault = tables->store.check_header(id);
@@ -98,8 +98,8 @@ int antibase_most_men(antibase_tables* tables, const antibase_position* game) {
     require(tables != nullptr, "the tables are NULL");
     const Position start = position_from(game);
     for (const Board& board : boards_in(tables->store.folders(), start.rules())) {
-      const bool can_arise = board == start.board().without_power_ups(~board.all_power_ups());
-      if (can_arise) most = std::max(most, most_men(tables->store.folders(), start.rules(), board));
+      if (start.board().may_become(board))
+        most = std::max(most, most_men(tables->store.folders(), start.rules(), board));
     }
     return ANTIBASE_OK;
   });

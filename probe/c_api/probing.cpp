@@ -43,6 +43,16 @@ antibase_move move_for_c(const RankedMove& ranked) {
   return move;
 }
 
+// An antibase_move has no way to say that it is undecided, or that its dtz is a bound.
+Failure failure_to_rank(TableStore& store, const Position& root, const Analysis& analysis) {
+  if (analysis.verdict.failure) return analysis.verdict.failure;
+  if (const Failure failure = dtz_failure(store, root, analysis)) return failure;
+  for (const RankedMove& move : analysis.moves) {
+    if (!move.dtz()) return {move.after.wdl ? Fault::kOnlyBound : Fault::kUndecided};
+  }
+  return {};
+}
+
 }  // namespace
 
 antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
@@ -116,6 +126,24 @@ antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_posit
                });
 }
 
+antibase_status antibase_probe_dtz_at_most(antibase_tables* tables, const antibase_position* position,
+                                           antibase_wdl* wdl, int* dtz, antibase_error* error) {
+  return probe(tables, position, wdl != nullptr && dtz != nullptr, error, probe_dtz_at_most,
+               [=](const Position& /*asked*/, Dtz value) {
+                 *wdl = static_cast<antibase_wdl>(category(value, 0));
+                 *dtz = value.signed_plies();
+               });
+}
+
+antibase_status antibase_probe_dtw_at_most(antibase_tables* tables, const antibase_position* position,
+                                           antibase_wdl* result, int* dtw, antibase_error* error) {
+  return probe(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw_at_most,
+               [=](const Position& /*asked*/, Dtw value) {
+                 *result = static_cast<antibase_wdl>(wdl_of(value.result));
+                 *dtw = value.signed_plies();
+               });
+}
+
 antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
                                     const antibase_position* history, size_t history_size, antibase_move* moves,
                                     size_t* move_count, antibase_error* error) {
@@ -128,9 +156,8 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
     for (const antibase_position& given : std::span(history, history_size)) earlier.push_back(position_from(&given));
 
     const Analysis analysis = analyse(tables->store, root, earlier);
-    const Failure failure =
-        analysis.verdict.failure ? analysis.verdict.failure : dtz_failure(tables->store, root, analysis);
-    if (failure) return report(error, tables->store, failure);
+    if (const Failure failure = failure_to_rank(tables->store, root, analysis))
+      return report(error, tables->store, failure);
     // Seven men have at most 6 * 27 moves, and the bishops of a dead position 4 to each of 32 squares.
     for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
     return ANTIBASE_OK;

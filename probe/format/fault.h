@@ -15,6 +15,8 @@ enum class Fault : std::uint8_t {
   kMissingTable,
   kTooManyMen,
   kCastlingRights,
+  kUndecided,  // by the partial tables
+  kOnlyBound,  // they have the result, but not the exact distance
   kDamagedFile,
   kMisplacedFile,  // a sound file, but of another table than its path says
   kNewerFormat,

@@ -10,8 +10,9 @@ namespace antibase {
 inline constexpr int kLeastMenWithOmissions = 4;
 
 // Whether a wdl file may leave out the wins by an offer: a move that forces a capture which loses.
-inline bool may_omit_offers(const TableId& table) {
-  return table.material.men() >= kLeastMenWithOmissions && !table.finished();
+// A partial table may not, since the tables below it may come to know more than they did.
+inline bool may_omit_offers(const TableId& table, int spawn_limit) {
+  return table.material.men() >= kLeastMenWithOmissions && !table.finished() && spawn_limit == kNoSpawnLimit;
 }
 
 // The squares on which a pawn of the side to move makes a dtw file store a win. All the moves of any other win stay in
@@ -23,7 +24,7 @@ constexpr Bitboard squares_before_promotion(const Board& board, Color color) {
 
 // Whether a dtw file leaves out those other wins.
 inline bool omits_win_distances(const TableId& table) {
-  return may_omit_offers(table) && table.board.all_power_ups() == 0 && !table.one_sided();
+  return may_omit_offers(table, kNoSpawnLimit) && table.board.all_power_ups() == 0 && !table.one_sided();
 }
 
 }  // namespace antibase

@@ -12,9 +12,6 @@ namespace {
 TableHeader header_of(const File& file, const std::filesystem::path& path) {
   std::array<std::uint8_t, kHeaderBytes> bytes{};
   const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
-  if (header.is_partial) {
-    throw FileError(Fault::kNewerFormat, path, "is a partial table, which this release cannot use; upgrade Antibase");
-  }
   const std::uint64_t size = size_of(file, path);
   if (size != header.file_bytes) {
     throw FileError::damaged(path,
@@ -42,6 +39,13 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
   return expect(read_header(file), id, file);
 }
 
+std::optional<int> stored_spawn_limit(const std::filesystem::path& file) try {
+  std::error_code unreachable;
+  return std::filesystem::exists(file, unreachable) ? std::optional(read_header(file).spawn_limit) : std::nullopt;
+} catch (const FileError&) {
+  return std::nullopt;
+}
+
 TableFile::TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
     : TableFile(open_to_read(path), path, numbering, metric, reader) {}
 
@@ -51,7 +55,8 @@ TableFile::TableFile(const File& file, std::filesystem::path path, const Numberi
       header_(expect(header_of(file, path_), {numbering.table(), metric}, path_)),
       grid_(header_.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering)),
       omits_wins_(header_.format > 1 &&
-                  (metric == Metric::kDtw ? omits_win_distances : may_omit_offers)(numbering.table())),
+                  (metric == Metric::kDtw ? omits_win_distances(numbering.table())
+                                          : may_omit_offers(numbering.table(), header_.spawn_limit))),
       block_seed_(block_seed(header_)) {
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;

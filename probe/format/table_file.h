@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 
 #include "core/position.h"
 #include "probe/format/format_1.h"
@@ -19,6 +20,9 @@ TableHeader read_header(const std::filesystem::path& file);
 
 // Also checks that the file holds `id`.
 TableHeader read_header(const std::filesystem::path& file, const FileId& id);
+
+// Empty if the file is not there, or its header is not sound. It does not throw.
+std::optional<int> stored_spawn_limit(const std::filesystem::path& file);
 
 // Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.
 class TableFile {

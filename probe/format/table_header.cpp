@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kMagic = "ANTIBASE";
 constexpr std::size_t kRulesBytes = 16;
 constexpr std::size_t kChecksumOffset = kHeaderBytes - 8;
-constexpr std::uint64_t kPartialFlag = 1;
+constexpr int kSpawnLimitBits = 8;
 
 void append_text(Bytes& bytes, std::string_view text, std::size_t width) {
   for (std::size_t at = 0; at < width; ++at) bytes.push_back(at < text.size() ? text[at] : 0);
@@ -63,9 +63,10 @@ Bytes encode_header(const TableHeader& header) {
   append_text(bytes, kMagic, kMagic.size());
   append_number(bytes, header.format);
   append_id(bytes, header.id);
-  const std::uint64_t flags = header.is_partial ? kPartialFlag : 0;
+  const std::uint64_t partial =
+      header.is_partial() ? (header.open_positions << kSpawnLimitBits) + header.spawn_limit : 0;
   for (const std::uint64_t field : {header.index_offset, header.file_bytes, header.index_checksum,
-                                    header.values_checksum, header.format == 1 ? header.wdl_checksum : flags}) {
+                                    header.values_checksum, header.format == 1 ? header.wdl_checksum : partial}) {
     append_number(bytes, field);
   }
   append_number(bytes, checksum(bytes));
@@ -94,8 +95,15 @@ TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
     *field = reader.number<std::uint64_t>();
   }
   const auto last = reader.number<std::uint64_t>();
-  if (version > 1 && last > kPartialFlag) throw FileError::damaged(file, "its header has an unknown flag");
-  header.is_partial = version > 1 && last == kPartialFlag;
+  if (version > 1 && last != 0) {
+    header.spawn_limit = static_cast<int>(last % (1U << kSpawnLimitBits));
+    header.open_positions = last >> kSpawnLimitBits;
+    const TableId& table = header.id.table;
+    if (header.spawn_limit < table.material.men() || header.spawn_limit > kMostMen ||
+        !table.may_spawn_past(header.spawn_limit)) {
+      throw FileError::damaged(file, "its header has a spawn limit that this table cannot have");
+    }
+  }
   header.wdl_checksum = version == 1 ? last : 0;
   if (header.index_offset < kHeaderBytes || header.index_offset > header.file_bytes) {
     throw FileError::damaged(file, "its index lies outside it");
@@ -106,6 +114,7 @@ TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
 std::uint64_t block_seed(const TableHeader& header) {
   Bytes bytes;
   append_id(bytes, header.id);
+  if (header.is_partial()) bytes.push_back(header.spawn_limit);
   return checksum(bytes, header.format - 1);
 }
 

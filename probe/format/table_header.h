@@ -24,8 +24,10 @@ struct TableHeader {
   // Of the blocks before compression, so it is the same for any version of zstd.
   std::uint64_t values_checksum = 0;
 
-  // Its wins and losses are certain, its distances are upper bounds, and what reads as a draw is undecided.
-  bool is_partial = false;
+  int spawn_limit = kNoSpawnLimit;
+
+  // In a partial table, the positions that read as draws. All the files of one solution have the same count.
+  std::uint64_t open_positions = 0;
 
   // In a dtz file of format 1, the values checksum of the wdl file whose losses it lists.
   std::uint64_t wdl_checksum = 0;
@@ -33,6 +35,14 @@ struct TableHeader {
   // Whether it can be read only together with that file.
   bool needs_partner() const { return format == 1 && id.metric == Metric::kDtz; }
   bool has_partner(const TableHeader& wdl) const { return wdl.format == 1 && wdl.values_checksum == wdl_checksum; }
+
+  // Its wins and losses are certain, its distances are upper bounds, and a draw or a cursed result is undecided.
+  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
+
+  // Whether its distances are for the wins and losses of that file, and no others.
+  bool knows_as_much_as(const TableHeader& wdl) const {
+    return spawn_limit == wdl.spawn_limit && open_positions == wdl.open_positions;
+  }
 
   int value_bits() const;
 

@@ -19,6 +19,9 @@ namespace antibase {
 
 inline constexpr int kMostMen = 7;
 
+// A partial table does not follow a spawn that would make more men than its spawn limit. A full one has this limit.
+inline constexpr int kNoSpawnLimit = 2 * kSquares;
+
 enum class Metric : std::uint8_t { kWdl, kDtz, kDtw };
 inline constexpr std::array<Metric, 3> kMetrics{Metric::kWdl, Metric::kDtz, Metric::kDtw};
 
@@ -64,6 +67,13 @@ struct TableId {
 
   // Whether a side has nothing left, so that every position is a finished game.
   bool finished() const { return std::min(material.men(kWhite), material.men(kBlack)) <= rules->bare_men(); }
+
+  // Whether play from here may lead to more men than that. A king takes a spawn with no effect.
+  bool may_spawn_past(int limit) const {
+    const int kings = material.count({kWhite, kKing}) + material.count({kBlack, kKing});
+    return material.men() + count(board.power_ups[kSpawn]) > limit && material.men() > kings && !finished();
+  }
+  bool may_spawn() const { return may_spawn_past(material.men()); }
 
   // Relative to a folder of tables, with / between the names.
   std::string folder() const;

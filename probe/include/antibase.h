@@ -24,7 +24,7 @@ extern "C" {
 
 typedef enum antibase_status {
   ANTIBASE_OK = 0,
-  ANTIBASE_MISSING_TABLE,
+  ANTIBASE_MISSING_TABLE, /* or a partial one, which leaves this answer undecided */
   ANTIBASE_TOO_MANY_MEN,
   ANTIBASE_CASTLING_RIGHTS,
   ANTIBASE_ILLEGAL_POSITION, /* or a malformed FEN */
@@ -85,7 +85,7 @@ ANTIBASE_API antibase_status antibase_open(const char* folders, size_t cache_byt
 /* Accepts NULL. */
 ANTIBASE_API void antibase_close(antibase_tables* tables);
 
-/* A table found missing or damaged is not looked for again until this is called. */
+/* A table found missing, damaged or partial is not looked for again until this is called. */
 ANTIBASE_API void antibase_rescan(antibase_tables* tables);
 
 /* Reads a FEN or a line of EPD, with * for a hole and U, D and S for the power-ups. Any moves after it, as in
@@ -104,6 +104,14 @@ ANTIBASE_API antibase_status antibase_probe_dtz(antibase_tables* tables, const a
 /* The plies to the end of the game, and its result, both without the fifty-move rule. */
 ANTIBASE_API antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position,
                                                 antibase_wdl* result, int* dtw, antibase_error* error);
+
+/* A partial table knows some wins and losses, and has upper bounds on their distances. The two functions above give
+ * only exact distances, and these give the bounds too. The result is certain, and is as if the halfmove clock were 0.
+ * A winner who lowers the bound with each move, or makes a zeroing move that keeps the win, stays within it. */
+ANTIBASE_API antibase_status antibase_probe_dtz_at_most(antibase_tables* tables, const antibase_position* position,
+                                                        antibase_wdl* wdl, int* dtz, antibase_error* error);
+ANTIBASE_API antibase_status antibase_probe_dtw_at_most(antibase_tables* tables, const antibase_position* position,
+                                                        antibase_wdl* result, int* dtw, antibase_error* error);
 
 #define ANTIBASE_MAX_MOVES 256
 #define ANTIBASE_NOT_STORED INT32_MIN
@@ -145,7 +153,8 @@ typedef void (*antibase_file_visitor)(const antibase_file* file, void* context);
 ANTIBASE_API antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context,
                                                  antibase_error* error);
 
-/* Visits each file that is missing or unusable, of those that this metric needs for any game from this position. */
+/* Visits each file that is missing, partial or unusable, of those that this metric needs for any game from this
+ * position. */
 ANTIBASE_API antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position,
                                                    int metric, antibase_file_visitor visit, void* context,
                                                    antibase_error* error);

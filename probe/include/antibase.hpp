@@ -81,6 +81,18 @@ class Tablebase {
     return value;
   }
 
+  Value dtz_at_most(const antibase_position& position) const {
+    Value value;
+    call(antibase_probe_dtz_at_most, tables_.get(), &position, &value.category, &value.plies);
+    return value;
+  }
+
+  Value dtw_at_most(const antibase_position& position) const {
+    Value value;
+    call(antibase_probe_dtw_at_most, tables_.get(), &position, &value.category, &value.plies);
+    return value;
+  }
+
   std::vector<antibase_move> ranked_moves(const antibase_position& position,
                                           const std::vector<antibase_position>& history = {}) const {
     std::vector<antibase_move> moves(ANTIBASE_MAX_MOVES);

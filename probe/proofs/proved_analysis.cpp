@@ -8,13 +8,6 @@
 namespace antibase {
 namespace {
 
-// A failure in a file that is there is still worth telling.
-void settle(Verdict& verdict, Wdl category, Source source) {
-  verdict.category = category;
-  verdict.source = source;
-  if (!is_file_fault(verdict.failure.fault)) verdict.failure = {};
-}
-
 void add_claim(Verdict& verdict, const Claim& claim, int halfmove_clock, Source source) {
   if (claim.least != claim.most) return;
   verdict.wdl = wdl_of(claim.least);
@@ -26,25 +19,7 @@ void add_claim(Verdict& verdict, const Claim& claim, int halfmove_clock, Source 
   } else if (!verdict.dtz_at_most || bound.plies < verdict.dtz_at_most->plies) {
     verdict.dtz_at_most = bound;
   }
-  if (claim.result_at(halfmove_clock)) settle(verdict, *verdict.wdl, source);
-}
-
-// A proof of one move may decide the position before it, and so may a proof of the last move that the tables lack.
-void conclude_from_moves(Analysis& analysis, Source source) {
-  Verdict& verdict = analysis.verdict;
-  Wdl best = Wdl::kLoss;
-  std::optional<Dtz> bound = Dtz::worst();
-  bool knows_all = true;
-  for (const RankedMove& move : analysis.moves) {
-    knows_all = knows_all && move.after.category;
-    if (!move.after.category) continue;
-    best = std::max(best, -*move.after.category);
-    const std::optional<Dtz> own = move.dtz_at_most();
-    bound = bound && own ? std::optional(better(*bound, *own)) : std::nullopt;
-  }
-  if (best != Wdl::kWin && !knows_all) return;
-  settle(verdict, best, source);
-  if (best != Wdl::kDraw) verdict.dtz_at_most = bound;
+  if (claim.result_at(halfmove_clock)) verdict.settle(*verdict.wdl, source);
 }
 
 }  // namespace
@@ -107,7 +82,7 @@ int dtz_clear_of(std::span<const Position> repeated, Color winner, TableStore& s
   int clear = kFiftyMovePlies;
   for (const Position& position : repeated) {
     const Result won = position.turn() == winner ? Result::kWin : Result::kLoss;
-    if (const Expected<Dtz> dtz = probe_dtz(store, position); dtz && dtz->result == won) {
+    if (const Expected<Dtz> dtz = probe_dtz_at_most(store, position); dtz && dtz->result == won) {
       clear = std::min(clear, dtz->plies);
     }
     if (const std::optional<Claim> claim = find(position); claim && claim->result_at(0) == won) {

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #include "system/machine.h"
 
@@ -60,6 +61,24 @@ bool process_exists(std::uint32_t id) {
 }
 
 void survive_file_size_limit() { static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); }
+
+void before_ending_on_request(std::function<void()> clean_up) {
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+    struct sigaction action{};
+    if (sigaction(signal, nullptr, &action) == 0 && action.sa_handler != SIG_IGN) sigaddset(&signals, signal);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread([signals, clean_up = std::move(clean_up)] {
+    int signal = 0;
+    if (sigwait(&signals, &signal) != 0) return;
+    clean_up();
+    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+    static_cast<void>(std::raise(signal));
+  }).detach();
+}
 
 void allow_most_open_files() {
   rlimit limit{};

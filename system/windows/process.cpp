@@ -49,6 +49,17 @@ bool process_exists(std::uint32_t id) {
   return WaitForSingleObject(native(owned(handle)), 0) == WAIT_TIMEOUT;
 }
 
+void before_ending_on_request(std::function<void()> clean_up) {
+  static const std::function<void()> kept = std::move(clean_up);
+  struct Handler {
+    static BOOL WINAPI handle(DWORD /*event*/) {
+      kept();
+      return FALSE;
+    }
+  };
+  SetConsoleCtrlHandler(Handler::handle, TRUE);
+}
+
 // Windows has no such limits.
 void survive_file_size_limit() {}
 void allow_most_open_files() {}

@@ -93,6 +93,19 @@ class Server : public testing::Test {
   int port_ = 0;
 };
 
+TEST_F(Server, WhereSpawnsPutTheFullTablesOutOfReachItOffersPartialOnes) {
+  const std::string query =
+      "?rules=antichess&fen=********/********/********/********/SSS*****/SSS*****/3*****/N1r*****_w";
+  const nlohmann::json cost = get("/api/cost" + query).json();
+  EXPECT_TRUE(mentions(std::string(cost["refusal"]), "spawns"));
+  EXPECT_EQ(cost["partial"]["tables"], 64);
+  EXPECT_EQ(post("/api/build" + query + "&partial=1").status, 200);
+  EXPECT_EQ(end_of_build()["phase"], "done");
+  const nlohmann::json answer = get("/api/explore" + query).json();
+  EXPECT_EQ(answer["category"], "unknown");
+  EXPECT_EQ(answer["undecided"], true);
+}
+
 TEST_F(Server, AProbeHasLichessesShapeAndSeesTablesBuiltLater) {
   const HttpAnswer missing = get(std::string("/antichess") + kLongWinQuery);
   EXPECT_EQ(missing.status, 200);

@@ -32,16 +32,35 @@ class Gui : public testing::Test {
   // Throws unless it is legal.
   Move move_in(const Position& position) const { return parse_move(position, word_of_last_line(1)); }
 
+  // Searches again and again, while tables are built in the background, until what it says will do.
+  std::string search_until(const std::function<bool(const std::string&)>& will_do) {
+    const Deadline deadline = deadline_in(std::chrono::minutes(2));
+    std::string said;
+    while (!will_do(said = ask("go depth 2", "bestmove"))) {
+      if (SteadyClock::now() > deadline) throw std::runtime_error("it still says " + said);
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    }
+    return said;
+  }
+
   const Folder& usual_folder() const { return folder_; }
+  const Folder& temporary_folder() const { return temporary_; }
 
  private:
-  static std::vector<std::string> command_with(const Folder& usual) {
+  static ChildProcess start_with(const Folder& usual, const Folder& temporary) {
+    const std::string own_temporary = path_text(std::filesystem::temp_directory_path());
+    const auto set_temporary = [](const std::string& name) {
+      for (const char* const variable : {"TMPDIR", "TMP"}) set_environment_variable(variable, name);
+    };
     set_environment_variable("ANTIBASE_DIR", usual.name());
-    return {ANTIBASE_ENGINE};
+    set_temporary(temporary.name());
+    const std::shared_ptr<void> restore(nullptr, [&](void* /*nothing*/) { set_temporary(own_temporary); });
+    return ChildProcess({ANTIBASE_ENGINE});
   }
 
   Folder folder_;
-  ChildProcess engine_{command_with(folder_)};
+  Folder temporary_;
+  ChildProcess engine_ = start_with(folder_, temporary_);
   std::string last_line_;
 };
 
@@ -51,7 +70,7 @@ using XBoard = Gui;
 TEST_F(Uci, ItDeclaresTheOptionsThatBotsSet) {
   const std::string options = ask("uci", "uciok");
   for (const char* const name : {"UCI_Variant", "Threads", "Hash", "Move Overhead", "Ponder", "MultiPV", "UCI_ShowWDL",
-                                 "TablePath", "SyzygyPath", "Contempt", "BuildTables"}) {
+                                 "TablePath", "SyzygyPath", "Contempt", "BuildTables", "BuildMemory", "BuildDisk"}) {
     EXPECT_TRUE(mentions(options, std::string("option name ") + name + " type "));
   }
   for (const Rules& rules : kRuleSets) EXPECT_TRUE(mentions(options, " var " + std::string(rules.name)));
@@ -165,13 +184,46 @@ TEST_F(Uci, ItBuildsTheTablesOfTheBoardThatItPlaysOn) {
   const std::string fen = "8/8/2*5/8/3K4/5*2/8/r7 b";
   ask("setoption name BuildTables value 2\nposition fen " + fen + "\ngo depth 1", "bestmove");
   EXPECT_NO_THROW(move_in(position_of(fen)));
-  const Deadline deadline = deadline_in(std::chrono::minutes(2));
-  while (mentions(ask("go depth 1", "bestmove"), "tbhits 0")) {
-    ASSERT_LT(SteadyClock::now(), deadline);
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
+  search_until([](const std::string& said) { return !mentions(said, "tbhits 0"); });
   EXPECT_TRUE(std::filesystem::exists(
       usual_folder().file(table_named("KvR", "antichess", "8/8/2*5/8/8/5*2/8/8"), Metric::kWdl)));
+}
+
+constexpr std::string_view kOneOffLayout =
+    "setoption name UCI_Variant value mit2007\nsetoption name BuildTables value 4\n"
+    "position fen ********/********/********/k2n****/1S2****/3U****/2S1****/KB2**** w\n";
+
+TEST_F(Uci, ForALayoutWithPowerUpsItBuildsWhatTheGameNeedsAndLeavesNothing) {
+  ask(std::string(kOneOffLayout) + "isready", "readyok");
+  search_until(
+      [](const std::string& said) { return mentions(said, "tables for this game") && mentions(said, "KQvKN"); });
+  search_until([](const std::string& said) { return !mentions(said, "tbhits 0"); });
+  const auto has = [this](std::string_view name) {
+    std::error_code going;
+    for (std::filesystem::recursive_directory_iterator file(temporary_folder().path(), going), end; file != end;
+         file.increment(going)) {
+      if (file->path().filename() == name) return true;
+    }
+    return static_cast<bool>(going);
+  };
+  EXPECT_TRUE(has("KQvKN.wdl"));
+  ask("position fen ********/********/********/k2n****/1S2****/4****/2S1****/KB2**** w\nisready", "readyok");
+  search_until([&](const std::string& /*said*/) { return !has("KQvKN.wdl"); });
+  EXPECT_THROW(ask("quit", "nothing"), ProcessEnded);
+  EXPECT_TRUE(std::filesystem::is_empty(temporary_folder().path()));
+  EXPECT_TRUE(std::filesystem::is_empty(usual_folder().path()));
+}
+
+TEST_F(Uci, ItsTablesStayWithinTheirDisk) {
+  ask("setoption name BuildDisk value 1\nsetoption name UCI_Variant value mit2007\nsetoption name BuildTables value 4\n"
+      "position fen 4k3/1n6/U6D/8/8/8/6R1/4K3 w\nisready",
+      "readyok");
+  search_until([](const std::string& said) { return mentions(said, "BuildDisk has room for no more"); });
+  std::uint64_t bytes = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(temporary_folder().path()))
+    bytes += file.is_regular_file() ? file.file_size() : 0;
+  EXPECT_GT(bytes, 0U);
+  EXPECT_LE(bytes, 1U << 20);
 }
 
 TEST_F(XBoard, ItPlaysUnderEitherNameOfTheGame) {

@@ -84,8 +84,9 @@ TEST_P(EachFile, IsToldFromOneOfANewerFormat) {
 
 TEST_P(EachFile, IsNeverTakenForAWholeTableIfItIsMarkedAsPartial) {
   FileContents contents = read_contents(folder, {table, GetParam()});
-  contents.header.is_partial = true;
-  EXPECT_TRUE(is_refused(forged_file(contents), Fault::kNewerFormat));
+  // No spawn could take this table past any limit.
+  contents.header.spawn_limit = table.material.men();
+  EXPECT_TRUE(is_refused(forged_file(contents), Fault::kDamagedFile));
 }
 
 TEST_P(EachFile, IsRefusedWithAMalformedBlockUnderARightChecksum) {

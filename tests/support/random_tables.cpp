@@ -18,13 +18,13 @@ Material random_material(const Rules& rules, int men, std::mt19937_64& random) {
   return material;
 }
 
-bool is_quick_to_prove(const TableId& wanted) {
+bool is_quick_to_prove(const TableId& wanted, double most_placements = 1'500'000) {
   DependencyMap tables;
   add_dependencies(wanted, tables);
   double placements = 0;
-  for (const auto& [table, below] : tables)
+  for (const auto& [table, needs] : tables)
     placements += 10'000 + std::pow(count(table.board.floor()), table.material.men());
-  return placements < 1'500'000;
+  return placements < most_placements;
 }
 
 }  // namespace
@@ -60,6 +60,19 @@ TableId random_table(const Rules& rules, std::mt19937_64& random) {
       const TableId table = table_of(rules, board, random_material(rules, men, random));
       if (is_quick_to_prove(table)) return table;
     }
+  }
+}
+
+TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random) {
+  while (true) {
+    Board board = random_board(random);
+    const Bitboard empty = board.floor() & ~board.all_power_ups();
+    if (count(empty) < 8 || count(empty) > 14) continue;
+    board.power_ups[kSpawn] |= bit(nth_square(empty, static_cast<int>(random() % count(empty))));
+    const int men = rules.royal_king ? 4 : 3;
+    if (men + count(board.power_ups[kSpawn]) > 5) continue;
+    const TableId table = table_of(rules, board, random_material(rules, men, random));
+    if (table.may_spawn() && is_quick_to_prove(table, 4'000'000)) return table;
   }
 }
 

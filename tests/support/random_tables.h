@@ -13,4 +13,7 @@ Board random_board(std::mt19937_64& random);
 // It tries the most men first.
 TableId random_table(const Rules& rules, std::mt19937_64& random);
 
+// It has three men or four, and a spawn could make more. Its full tables are quick to build.
+TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random);
+
 }  // namespace antibase

@@ -114,7 +114,10 @@ class Exits {
   void offer_landing(const Step& step, Placement after, Slab& movers) {
     const Color turn = opponent(step.mover());
     const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
-    if (power_up) after.power_up_taken = step.to;
+    if (power_up) {
+      after.power_up_taken = step.to;
+      after.taker_slot = static_cast<std::int8_t>(step.slot);
+    }
     if (!power_up || after.pieces[step.slot].kind == kKing) {
       offer(step.best, after, turn, movers);
     } else if (power_up == kUpgrade) {

@@ -77,7 +77,7 @@ class SlabResults {
 inline void pack_results(const PackWork& work, PackedResults& block) {
   const SlabAttacks attacks(work.index.numbering());
   const SlabMoves moves(work.index, work.turn);
-  const bool may_omit = may_omit_offers(work.index.numbering().table());
+  const bool may_omit = may_omit_offers(work.index.numbering().table(), work.spawn_limit);
   const SideValues& own = work.sides[work.turn];
   const SideValues& other = work.sides[opponent(work.turn)];
   const auto losing_captures = [&other](SlabId slab, Slab& losses) -> const Slab& {

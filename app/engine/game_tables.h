@@ -1,0 +1,46 @@
+// The tables of one game on a board with power-ups, in a scratch folder and within a budget. For one thread.
+#pragma once
+
+#include <set>
+
+#include "engine/engine.h"
+#include "generator/plan/game_needs.h"
+#include "generator/schedule/progress.h"
+#include "system/scratch_folder.h"
+
+namespace antibase {
+
+class GameTables {
+ public:
+  // Throws WriteError.
+  explicit GameTables(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  // Drops the tables that can no longer arise, or that the budget has no room for.
+  void follow(const TableRequest& request);
+
+  // Builds for a second or two, and returns false if there is nothing to build. It throws what `build` does.
+  bool build_more(const TableRequest& request, const ProgressObserver& observer);
+
+ private:
+  TableWeights weights_for(const TableRequest& request);
+  bool is_too_large(const TableId& table, int spawn_limit) const;
+  void take_stock(const Plan& plan, Tables& tables);
+  void drop(const TableId& table);
+  std::uint64_t bytes_of(const TableId& table) const;
+  std::string news() const;
+
+  ScratchFolder folder_;
+  std::set<TableId> built_;
+  std::uint64_t bytes_ = 0;
+
+  // By the position, and by the searches.
+  TableWeights likely_;
+  TableWeights wished_;
+
+  // What has not fitted these limits: the men and the power-ups of tables, and any more bytes.
+  std::pair<std::uint64_t, std::uint64_t> limits_;
+  std::set<std::pair<int, int>> too_large_;
+  bool is_full_ = false;
+};
+
+}  // namespace antibase

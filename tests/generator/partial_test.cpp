@@ -1,0 +1,208 @@
+// Partial tables against the full ones, and beside them in a folder.
+#include <antibase.hpp>
+#include <cmath>
+
+#include "core/fen.h"
+#include "core/notation.h"
+#include "core/random_position.h"
+#include "generator/verify/table_check.h"
+#include "probe/analysis.h"
+#include "tests/support/forgery.h"
+#include "tests/support/random_tables.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+void build_partial(const Folder& folder, const TableId& table, int spawn_limit, MetricSet metrics = kAllMetrics) {
+  BuildRequest request = folder.request({table});
+  request.metrics = metrics;
+  request.spawn_limits = same_spawn_limit(spawn_limit);
+  build(make_plan(request), *supported_kernels().front());
+}
+
+// Calls `visit` for every legal position, with each side to move.
+void for_each_position(const TableId& table, const std::function<void(const Position&)>& visit) {
+  const Numbering numbering(table);
+  numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
+    for (const Color turn : kColors) {
+      const Position position = numbering.position(squares, turn);
+      if (!table.rules->royal_king || !position.in_check(opponent(turn))) visit(position);
+    }
+  });
+}
+
+struct Tally {
+  int decided = 0;
+  int undecided = 0;
+  int loose_bounds = 0;
+  int wins_played = 0;
+};
+
+template <class Value>
+void expect_a_bound(const Expected<Value>& bound, const Value& truth, const Position& position, Tally& tally) {
+  ASSERT_TRUE(bound) << to_fen(position);
+  EXPECT_EQ(bound->result, truth.result) << to_fen(position);
+  EXPECT_GE(bound->plies, truth.plies) << to_fen(position);
+  tally.loose_bounds += bound->plies > truth.plies ? 1 : 0;
+}
+
+void compare_with_full(TableStore& partial, TableStore& full, const Position& position, Tally& tally) {
+  const Expected<Wdl> wdl = probe_wdl(partial, position);
+  if (!wdl) {
+    EXPECT_EQ(wdl.failure().fault, Fault::kUndecided) << to_fen(position);
+    EXPECT_FALSE(probe_dtz_at_most(partial, position)) << to_fen(position);
+    ++tally.undecided;
+    return;
+  }
+  ++tally.decided;
+  EXPECT_EQ(*wdl, full.require(probe_wdl(full, position))) << to_fen(position);
+  expect_a_bound(probe_dtz_at_most(partial, position), full.require(probe_dtz(full, position)), position, tally);
+  expect_a_bound(probe_dtw_at_most(partial, position), full.require(probe_dtw(full, position)), position, tally);
+  if (const Expected<Dtz> exact = probe_dtz(partial, position)) {
+    EXPECT_EQ(*exact, full.require(probe_dtz(full, position))) << to_fen(position);
+  }
+}
+
+// The winner has only the partial tables, and the latest clock that they allow. The loser has the full ones.
+void play_out_win(TableStore& partial, TableStore& full, const Position& start, Tally& tally) {
+  const Expected<Dtz> bound = probe_dtz_at_most(partial, start);
+  if (!bound || bound->result != Result::kWin || bound->plies > kFiftyMovePlies || game_end(start)) return;
+  Position position = at_clock(start, kFiftyMovePlies - bound->plies);
+  for (int ply = 0; !game_end(position); ++ply) {
+    ASSERT_TRUE(position.halfmove_clock() < kFiftyMovePlies && ply < 2000) << to_fen(start);
+    const bool is_winner = position.turn() == start.turn();
+    const Analysis analysis = analyse(is_winner ? partial : full, position);
+    ASSERT_EQ(analysis.verdict.category, is_winner ? Wdl::kWin : Wdl::kLoss)
+        << to_fen(start) << ' ' << to_fen(position);
+    position = position.after(analysis.moves.front().move);
+  }
+  EXPECT_EQ(game_end(position).value_or(GameEnd{}).result,
+            position.turn() == start.turn() ? Result::kWin : Result::kLoss);
+  ++tally.wins_played;
+}
+
+// ANTIBASE_GAMES and ANTIBASE_FIRST_SEED make a longer run.
+TEST(Partial, OnRandomBoardsTheFullTablesContradictNoVerdictAndNoBound) {
+  const std::uint64_t first_seed = setting("ANTIBASE_FIRST_SEED", 1);
+  Tally tally;
+  for (std::uint64_t seed = first_seed; seed < first_seed + setting("ANTIBASE_GAMES", 21); ++seed) {
+    Random random(seed);
+    const TableId table = random_table_with_spawns(rules_named(kRuleSets[seed % kRuleSets.size()].tables), random);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + table.description());
+    const Folder partial_folder;
+    const Folder full_folder;
+    build_partial(partial_folder, table, table.material.men());
+    full_folder.build({table});
+    TableStore partial = partial_folder.open();
+    TableStore full = full_folder.open();
+    for_each_position(table, [&](const Position& position) {
+      if (HasFailure()) return;
+      compare_with_full(partial, full, position, tally);
+      if (random() % 100 == 0) play_out_win(partial, full, position, tally);
+    });
+    EXPECT_NO_THROW(check_table(partial, table, 1));
+    EXPECT_NO_THROW(check_table(full, table, 1));
+    ASSERT_FALSE(HasFailure());
+  }
+  EXPECT_GT(std::min({tally.decided, tally.undecided, tally.loose_bounds, tally.wins_played}), 0);
+}
+
+class PartialTable : public testing::Test {
+ protected:
+  static constexpr std::string_view kBoard = "********/********/********/********/3*****/S2*****/2S*****/3*****";
+
+  int stored_limit(Metric metric) const { return read_header(folder.file(table, metric)).spawn_limit; }
+
+  // The first position whose value in the partial table is as asked.
+  Position position_that(bool is_won) const {
+    TableStore store = folder.open();
+    std::optional<Position> found;
+    for_each_position(table, [&](const Position& position) {
+      const Finding<Wdl> wdl = store.require(find_wdl(store, position));
+      if (!found && wdl.is_partial && legal_captures(position).empty() &&
+          wdl.value == (is_won ? Wdl::kWin : Wdl::kDraw))
+        found = position;
+    });
+    return found.value();  // NOLINT(bugprone-unchecked-optional-access): it fails the test
+  }
+
+  Folder folder;
+  TableId table = table_named("NvR", "antichess", kBoard);
+};
+
+TEST_F(PartialTable, AFullOneReplacesItAndNeverTheReverse) {
+  const Folder reference;
+  reference.build({table});
+  for (const int limit : {2, 3}) {
+    build_partial(folder, table, limit);
+    EXPECT_EQ(stored_limit(Metric::kDtw), limit);
+  }
+  build_partial(folder, table, 2);
+  EXPECT_EQ(stored_limit(Metric::kWdl), 3);
+  folder.build({table});
+  EXPECT_TRUE(folder.contents() == reference.contents());
+  build_partial(folder, table, 2);
+  EXPECT_TRUE(folder.contents() == reference.contents());
+}
+
+TEST_F(PartialTable, ItsBoundsAreNeverReadAsTheDistancesOfAFullOne) {
+  build_partial(folder, table, 2);
+  const Position won = position_that(/*is_won=*/true);
+  const Folder full;
+  full.build({table}, {Metric::kWdl});
+  TableStore both({folder.path(), full.path()}, BlockCache::kLeastBytes);
+  EXPECT_FALSE(both.require(find_wdl(both, won)).is_partial);
+  EXPECT_EQ(probe_dtw(both, won).failure().fault, Fault::kMissingTable);
+  folder.build({table}, {Metric::kWdl});
+  EXPECT_FALSE(std::filesystem::exists(folder.file(table, Metric::kDtw)));
+}
+
+TEST_F(PartialTable, AReaderFindsTheFullOneAfterARescan) {
+  build_partial(folder, table, 2);
+  const Position open = position_that(/*is_won=*/false);
+  TableStore store = folder.open();
+  EXPECT_EQ(probe_wdl(store, open).failure().fault, Fault::kUndecided);
+  folder.build({table});
+  store.rescan();
+  EXPECT_TRUE(probe_dtw(store, open));
+}
+
+TEST_F(PartialTable, TheProofFindsAWinThatIsNotOneAndABoundThatIsTooLow) {
+  for (const Metric metric : kMetrics) {
+    const Folder own;
+    build_partial(own, table, 2);
+    // All of White's positions without a capture are then won, or at a distance of one ply.
+    forge(own, {table, metric}, [](FileContents& contents) {
+      contents.payloads.at(0).clear();
+      contents.constants.at(0) = 1;
+    });
+    TableStore store = own.open();
+    EXPECT_THROW(check_table(store, table, 1), WrongValue) << metric_name(metric);
+  }
+}
+
+TEST_F(PartialTable, TheLibraryGivesOnlyWhatIsCertain) {
+  build_partial(folder, table, 2);
+  const Tablebase tables(folder.name());
+  const auto status_of = [](const std::function<void()>& call) {
+    try {
+      call();
+    } catch (const ProbeError& error) {
+      return error.status();
+    }
+    return ANTIBASE_OK;
+  };
+  const antibase_position open = Tablebase::parse_fen(to_fen(position_that(/*is_won=*/false)));
+  EXPECT_EQ(status_of([&] { tables.wdl(open); }), ANTIBASE_MISSING_TABLE);
+  EXPECT_EQ(status_of([&] { tables.dtz(open); }), ANTIBASE_MISSING_TABLE);
+  EXPECT_EQ(status_of([&] { tables.dtw_at_most(open); }), ANTIBASE_MISSING_TABLE);
+  const antibase_position won = Tablebase::parse_fen(to_fen(position_that(/*is_won=*/true)));
+  EXPECT_EQ(tables.wdl(won), ANTIBASE_WIN);
+  EXPECT_EQ(status_of([&] { tables.dtw(won); }), ANTIBASE_MISSING_TABLE);
+  EXPECT_EQ(tables.dtz_at_most(won).category, ANTIBASE_WIN);
+  EXPECT_GE(tables.dtw_at_most(won).plies, tables.dtz_at_most(won).plies);
+}
+
+}  // namespace
+}  // namespace antibase
