@@ -68,7 +68,8 @@ std::string advice_on(const Settings& settings, const Failure& failure) {
     case Fault::kMissingTable: return advice_on_missing(settings, failure.file);
     case Fault::kDamagedFile: return kOnDamage;
     case Fault::kUndecided:
-    case Fault::kOnlyBound: return "; antibase generate without --partial builds the full ones, where they fit";
+    case Fault::kOnlyBound:
+      return "; where memory allows, antibase generate decides more with a higher --spawn-limit, and all with none";
     default: return "";
   }
 }

@@ -51,6 +51,7 @@ void Engine::configure(EngineOptions options) {
     make_hash_table(options.hash_mebibytes);
   }
   const EngineOptions old = std::exchange(options_, std::move(options));
+  if (supplier_ && options_.men_to_build == 0) supplier_->ask(std::nullopt);
   if (options_.table_folders != old.table_folders || options_.table_cache_mebibytes != old.table_cache_mebibytes) {
     open_tables();
     memory_.hash->clear();
@@ -63,7 +64,10 @@ void Engine::new_game() {
   stop();
   memory_.hash->clear();
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
-  if (std::exchange(layout_, std::nullopt)) open_tables();
+  if (std::exchange(layout_, std::nullopt)) {
+    supplier_->ask(std::nullopt);
+    open_tables();
+  }
   if (memory_.tables) memory_.tables->rescan();
 }
 

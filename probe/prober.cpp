@@ -286,7 +286,10 @@ Expected<Dtw> probe_dtw(TableStore& store, const Position& position) {
 }
 
 Expected<Dtz> probe_dtz_at_most(TableStore& store, const Position& position) {
-  return distance_in(find_dtz(store, position), Exactness::kAtMost, store, position);
+  const Expected<Finding<Dtz>> found = find_dtz(store, position);
+  // The tables below may know less than those that this one was built on.
+  if (found && !is_decided({category(found->value, 0), found->is_partial})) return Failure{Fault::kUndecided};
+  return distance_in(found, Exactness::kAtMost, store, position);
 }
 
 Expected<Dtw> probe_dtw_at_most(TableStore& store, const Position& position) {

@@ -19,6 +19,13 @@ bool has_changed(const TableFile& file) try {
   return false;
 }
 
+// A file that cannot be read keeps its place, so that the reader reports it.
+bool knows_more(const std::filesystem::path& file, const std::filesystem::path& earlier) {
+  const std::optional<TableHeader> own = header_if_sound(file);
+  const std::optional<TableHeader> others = header_if_sound(earlier);
+  return own && others && own->knowledge() > others->knowledge();
+}
+
 }  // namespace
 
 TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
@@ -76,8 +83,7 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
     std::error_code error;
     if (std::filesystem::exists(path, error)) {
       if (!id.table.may_spawn()) return path;
-      if (!found || stored_spawn_limit(path).value_or(0) > stored_spawn_limit(*found).value_or(kNoSpawnLimit))
-        found = std::move(path);
+      if (!found || knows_more(path, *found)) found = std::move(path);
     } else if (error && !unreachable) {
       // It is left for the reader to report, unless a later folder has the file.
       unreachable = std::move(path);

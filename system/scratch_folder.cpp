@@ -19,7 +19,8 @@ void remove_if_ownerless(const std::filesystem::path& above, std::string_view na
   std::uint32_t owner = 0;
   std::from_chars(name.data() + kScratchStart.size(), name.data() + name.size(), owner);
   const std::filesystem::path folder = above / path_named(name);
-  if (!process_exists(owner) && File(folder / kLockName, File::Access::kWrite).try_lock())
+  const std::filesystem::path lock = folder / kLockName;
+  if (!process_exists(owner) && (!std::filesystem::exists(lock) || File(lock, File::Access::kWrite).try_lock()))
     std::filesystem::remove_all(folder);
 } catch (const std::system_error&) {
   // It has just gone, or is another user's.

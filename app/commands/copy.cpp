@@ -45,9 +45,20 @@ Plan plan_for_target(BuildRequest request) {
 // A plan has all the files of a partial table or none, and may want a higher limit than the original has.
 bool improves_on_target(const TableFile& file, const BuildRequest& target) {
   const FileId& id = file.header().id;
-  const int limit = file.header().spawn_limit;
-  return limit >= target.stored_spawn_limit(id.table) &&
-         (!target.has(id, limit) || read_header(target.folder / id.path()) != file.header());
+  const auto knows_more = [&](Metric metric) {
+    const std::optional<TableHeader> there = header_if_sound(target.folder / id.table.file(metric));
+    return there && there->knowledge() > file.header().knowledge();
+  };
+  return std::ranges::none_of(kMetrics, knows_more) &&
+         (!target.has(id, file.header().spawn_limit) || read_header(target.folder / id.path()) != file.header());
+}
+
+// Where the target has a partial table, the original may decide more with the same limit.
+bool is_offered(const BuildRequest& target, const Job& job, Metric metric, TableStore& store, bool needs_every_metric) {
+  const FileId id{job.table, metric};
+  const bool is_asked = target.metrics.contains(metric);
+  if (!job.needs(metric)) return job.is_partial() && (is_asked || target.has(id, 0)) && store.file_of(id);
+  return store.path_of(id) || metric == Metric::kWdl || (needs_every_metric && (is_asked || metric == Metric::kDtz));
 }
 
 // What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
@@ -57,7 +68,7 @@ FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_met
     const FileId wdl{job.table, Metric::kWdl};
     for (const Metric metric : kMetrics) {
       const FileId id{job.table, metric};
-      if (!job.needs(metric) || (!store.path_of(id) && metric != Metric::kWdl && !needs_every_metric)) continue;
+      if (!is_offered(plan.request, job, metric, store, needs_every_metric)) continue;
       const TableFile& file = *store.require(store.file_of(id));
       if (file.header().is_partial() && !improves_on_target(file, plan.request)) continue;
       if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&

@@ -104,7 +104,7 @@ class Verification {
     for (std::size_t place = 0; place < files.size(); ++place) {
       if (const std::optional<TableHeader>& header = headers[place]) {
         TableHeader& used = sound_.try_emplace(header->id, *header).first->second;
-        if (header->spawn_limit >= used.spawn_limit) used = *header;
+        if (header->knowledge() >= used.knowledge()) used = *header;
       } else {
         note_problem(errors[place]);
       }

@@ -70,8 +70,9 @@ void GameTables::follow(const TableRequest& request) {
   // Those that no other needs go first.
   std::ranges::sort(tables, std::greater(), build_order);
   const std::size_t before = built_.size();
+  const bool keeps_limit = std::exchange(spawn_limit_, spawn_limit_of(request)) == spawn_limit_of(request);
   for (const TableId& table : tables) {
-    if (is_over(table)) drop(table);
+    if (is_over(table) || !keeps_limit) drop(table);
   }
   for (const TableId& table : tables) {
     if (bytes_ > request.disk_bytes && built_.contains(table)) drop(table);

@@ -32,6 +32,7 @@ class GameTables {
   ScratchFolder folder_;
   std::set<TableId> built_;
   std::uint64_t bytes_ = 0;
+  int spawn_limit_ = 0;
 
   // By the position, and by the searches.
   TableWeights likely_;

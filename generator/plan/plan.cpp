@@ -77,9 +77,12 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
   }
   // The tables below may know more by now, and the files of a partial table must agree.
   const bool starts_afresh = job.is_partial() && !job.is_done();
+  const bool has_new_results = starts_afresh || (job.needs(Metric::kWdl) && job.table.may_spawn());
   for (const Metric metric : kMetrics) {
-    if (starts_afresh && (wanted.contains(metric) || is_in(request.folder, {job.table, metric})))
-      job.missing.add(metric);
+    const bool is_outdated =
+        has_new_results &&
+        stored_spawn_limit(request.folder / job.table.file(metric)).value_or(kNoSpawnLimit) != kNoSpawnLimit;
+    if (is_outdated || (starts_afresh && wanted.contains(metric))) job.missing.add(metric);
     if (job.needs(metric)) job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
 }

@@ -39,11 +39,16 @@ TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
   return expect(read_header(file), id, file);
 }
 
-std::optional<int> stored_spawn_limit(const std::filesystem::path& file) try {
+std::optional<TableHeader> header_if_sound(const std::filesystem::path& file) try {
   std::error_code unreachable;
-  return std::filesystem::exists(file, unreachable) ? std::optional(read_header(file).spawn_limit) : std::nullopt;
+  return std::filesystem::exists(file, unreachable) ? std::optional(read_header(file)) : std::nullopt;
 } catch (const FileError&) {
   return std::nullopt;
+}
+
+std::optional<int> stored_spawn_limit(const std::filesystem::path& file) {
+  const std::optional<TableHeader> header = header_if_sound(file);
+  return header ? std::optional(header->spawn_limit) : std::nullopt;
 }
 
 TableFile::TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)

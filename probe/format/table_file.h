@@ -21,7 +21,8 @@ TableHeader read_header(const std::filesystem::path& file);
 // Also checks that the file holds `id`.
 TableHeader read_header(const std::filesystem::path& file, const FileId& id);
 
-// Empty if the file is not there, or its header is not sound. It does not throw.
+// Empty if the file is not there, or its header is not sound. They do not throw.
+std::optional<TableHeader> header_if_sound(const std::filesystem::path& file);
 std::optional<int> stored_spawn_limit(const std::filesystem::path& file);
 
 // Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.

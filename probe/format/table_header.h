@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <utility>
 
 #include "probe/format/bytes.h"
 #include "probe/format/table_id.h"
@@ -43,6 +44,9 @@ struct TableHeader {
   bool knows_as_much_as(const TableHeader& wdl) const {
     return spawn_limit == wdl.spawn_limit && open_positions == wdl.open_positions;
   }
+
+  // Of two files of one table, the greater decides more.
+  auto knowledge() const { return std::pair(spawn_limit, ~open_positions); }
 
   int value_bits() const;
 

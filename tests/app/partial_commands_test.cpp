@@ -77,15 +77,37 @@ TEST_F(PartialCommands, AProbeNamesItsSourceAndItsBoundsUntilTheFullTableIsBuilt
 }
 
 TEST_F(PartialCommands, VerifyCoversEverySubsetOfThePowerUps) {
-  json_of({"generate", "NvR", "--partial"});
+  // A king takes a spawn with no effect, so each subset is within the limit.
+  json_of({"generate", "KvN", "--partial"});
   const nlohmann::json checked = json_of({"verify", "--deep"});
   EXPECT_EQ(checked["tables_checked"], 4);
   EXPECT_EQ(checked["partial_tables"], 3);
   write_file(
-      folder.file(table_named("NvR", "antichess", "********/********/********/********/3*****/3*****/3*****/3*****"),
+      folder.file(table_named("KvN", "antichess", "********/********/********/********/3*****/3*****/3*****/3*****"),
                   Metric::kWdl),
       "damaged");
   EXPECT_EQ(run({"verify"}).status, 1);
+}
+
+TEST_F(PartialCommands, OfTwoTablesWithOneLimitTheOneThatDecidesMoreIsKeptAndRead) {
+  const std::string holes = "********/********/********/********/";
+  const std::string both = holes + "4****/S3****/3S****/4****";
+  const Folder other;
+  for (const char* const one : {"4****/S3****/4****/4****", "4****/4****/3S****/4****"})
+    ASSERT_EQ(run_program(folder, {"generate", "KRvK", "--board", holes + one}).status, 0);
+  for (const Folder* const each : {&std::as_const(folder), &other})
+    ASSERT_EQ(run_program(*each, {"generate", "KRvK", "--board", both, "--partial"}).status, 0);
+  const auto undecided_in = [&](const std::string& folders) {
+    const Finished outcome = run_program(folder, {"stats", "KRvK", "--board", both, "--json", "--dir", folders});
+    return int{nlohmann::json::parse(outcome.output)["black"]["undecided"]};
+  };
+  const int fewest = undecided_in(folder.name());
+  ASSERT_LT(fewest, undecided_in(other.name()));
+  EXPECT_EQ(undecided_in(other.name() + ':' + folder.name()), fewest);
+  EXPECT_EQ(run_program(other, {"copy", "--to", folder.name()}).status, 0);
+  EXPECT_EQ(undecided_in(folder.name()), fewest);
+  EXPECT_EQ(run_program(folder, {"copy", "--to", other.name()}).status, 0);
+  EXPECT_EQ(undecided_in(other.name()), fewest);
 }
 
 TEST_F(PartialCommands, ARefusalOffersThePartialTablesWithTheirCost) {

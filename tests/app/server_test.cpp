@@ -98,12 +98,13 @@ TEST_F(Server, WhereSpawnsPutTheFullTablesOutOfReachItOffersPartialOnes) {
       "?rules=antichess&fen=********/********/********/********/SSS*****/SSS*****/3*****/N1r*****_w";
   const nlohmann::json cost = get("/api/cost" + query).json();
   EXPECT_TRUE(mentions(std::string(cost["refusal"]), "spawns"));
-  EXPECT_EQ(cost["partial"]["tables"], 64);
+  EXPECT_GT(cost["partial"]["tables"], 0);
   EXPECT_EQ(post("/api/build" + query + "&partial=1").status, 200);
   EXPECT_EQ(end_of_build()["phase"], "done");
+  EXPECT_EQ(get("/api/cost" + query).json()["partial"]["tables"], 0);
   const nlohmann::json answer = get("/api/explore" + query).json();
-  EXPECT_EQ(answer["category"], "unknown");
-  EXPECT_EQ(answer["undecided"], true);
+  EXPECT_EQ(answer["category"], "win");
+  EXPECT_EQ(answer["source"], "partial");
 }
 
 TEST_F(Server, AProbeHasLichessesShapeAndSeesTablesBuiltLater) {

@@ -224,6 +224,12 @@ TEST_F(Uci, ItsTablesStayWithinTheirDisk) {
     bytes += file.is_regular_file() ? file.file_size() : 0;
   EXPECT_GT(bytes, 0U);
   EXPECT_LE(bytes, 1U << 20);
+  ask("ucinewgame\nisready", "readyok");
+  for (const Deadline deadline = deadline_in(std::chrono::minutes(2));
+       !std::filesystem::is_empty(temporary_folder().path());) {
+    ASSERT_LT(SteadyClock::now(), deadline) << "a new game leaves the last one's tables";
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
 }
 
 TEST_F(XBoard, ItPlaysUnderEitherNameOfTheGame) {

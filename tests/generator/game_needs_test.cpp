@@ -15,9 +15,9 @@ constexpr std::string_view kRookAgainstTwo = "4k3/1nb5/U6D/5S2/2S5/D6U/6R1/4K3 w
 TEST(GameNeeds, EveryTableThatAGameEntersMayAriseFromAllBeforeIt) {
   Random random(1);
   int entered = 0;
-  for (int game = 0; game < 200; ++game) {
+  for (int game = 0; game < 400; ++game) {
     std::vector<Position> earlier;
-    for (std::optional<Position> position = random_ending(kMit2007, parse_board(kLayout), 6, random);
+    for (std::optional<Position> position = random_ending(rules_named("mit2007"), parse_board(kLayout), 6, random);
          position && earlier.size() < 60; position = after_random_moves(*position, 1, random)) {
       earlier.push_back(*position);
       if (position->halfmove_clock() > 0) continue;

@@ -155,7 +155,7 @@ TEST_F(PartialTable, ItsBoundsAreNeverReadAsTheDistancesOfAFullOne) {
   EXPECT_FALSE(both.require(find_wdl(both, won)).is_partial);
   EXPECT_EQ(probe_dtw(both, won).failure().fault, Fault::kMissingTable);
   folder.build({table}, {Metric::kWdl});
-  EXPECT_FALSE(std::filesystem::exists(folder.file(table, Metric::kDtw)));
+  EXPECT_EQ(stored_limit(Metric::kDtw), kNoSpawnLimit);
 }
 
 TEST_F(PartialTable, AReaderFindsTheFullOneAfterARescan) {

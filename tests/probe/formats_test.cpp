@@ -58,6 +58,14 @@ TEST(Formats, TheFilesOfEachStillOpenWholeAndMatchThePublishedChecksums) {
   }
 }
 
+TEST(Formats, PartialFilesStillOpenWhole) {
+  const fs::path folder = source_path("formats/2-partial");
+  EXPECT_EQ(prove_all_tables(folder), 2);
+  const TableId table =
+      table_named("KvN", "antichess", "********/********/********/********/3*****/S2*****/3*****/3*****");
+  for (const Metric metric : kMetrics) EXPECT_EQ(read_header(folder / table.file(metric)).spawn_limit, 2);
+}
+
 TEST(Formats, ABuildOnOldSubtablesWritesTheSameBytes) {
   const std::vector<TableId> tables{table_named("NNvPP", "suicide", kThreeByFour),
                                     table_named("KRNvKN", "mit2007", kThreeByThree)};
