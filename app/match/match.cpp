@@ -92,7 +92,10 @@ Json standings_json(const Tournament& tournament, const std::vector<Standing>& s
     for (const auto& [cause, name] : kFaultNames) entry["faults"][name] = faults_of(standing, cause);
     entry["searches"] = Json::array();
     for (const auto& [men, searches] : standing.searches)
-      entry["searches"].push_back({{"men", men}, {"all", searches.all}, {"with_table_hits", searches.with_table_hits}});
+      entry["searches"].push_back({{"men", men},
+                                   {"all", searches.all},
+                                   {"with_table_hits", searches.with_table_hits},
+                                   {"instant_without", searches.instant}});
     json["standings"].push_back(entry);
   }
   if (const std::optional<Sprt>& sprt = tournament.sprt) {

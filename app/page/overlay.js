@@ -30,11 +30,7 @@ export function resultFigure(value, delay) {
     "g",
     { class: `mapped ${value.category}`, style: `animation-delay: ${delay}ms` },
     svg("rect", { x: 0.06, y: 0.06, width: 0.88, height: 0.88, rx: 0.1 }),
-    svg(
-      "text",
-      { x: 0.5, y: 0.5 },
-      value.category === "draw" ? "=" : `${(dtw ?? 0) > 0 ? "+" : ""}${dtw ?? ""}`,
-    ),
+    svg("text", { x: 0.5, y: 0.5 }, value.category === "draw" ? "=" : `${(dtw ?? 0) > 0 ? "+" : ""}${dtw ?? ""}`),
   );
 }
 

@@ -45,7 +45,10 @@ export class Solver {
       const { rules, fen } = page.place;
       button("solve").hidden = true;
       const partial = this.#isPartial ? "1" : "0";
-      await this.#watch(post("build", { rules, fen, partial }), () => page.place.fen === fen && page.place.rules === rules);
+      await this.#watch(
+        post("build", { rules, fen, partial }),
+        () => page.place.fen === fen && page.place.rules === rules,
+      );
     });
     on(button("cancel"), "click", () => post("build/cancel"));
   }

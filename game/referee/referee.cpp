@@ -83,6 +83,7 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   Searches& searches = searches_[game.turn()][count(game.position().men())];
   ++searches.all;
   searches.with_table_hits += reply->has_table_hits ? 1 : 0;
+  searches.instant += !reply->has_table_hits && spent < Searches::kInstant ? 1 : 0;
   const bool forgiven = allowed && spent > *allowed && spent <= *allowed + entrant.margin;
   const Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
   Annotation annotation;

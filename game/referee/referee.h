@@ -19,10 +19,13 @@ struct RefereeRules {
   std::function<SteadyClock::time_point()> now = SteadyClock::now;
 };
 
-// An entrant's searches, by the men on the board.
 struct Searches {
   int all = 0;
   int with_table_hits = 0;
+
+  // Of the others, those that were over at once, as for a forced move or in a line that is proved.
+  static constexpr Milliseconds kInstant{10};
+  int instant = 0;
 };
 using SearchesByMen = std::map<int, Searches>;
 

@@ -106,6 +106,7 @@ class TournamentRun {
         Searches& sum = standings_[sides[color]].searches[men];
         sum.all += searches.all;
         sum.with_table_hits += searches.with_table_hits;
+        sum.instant += searches.instant;
       }
     }
   }

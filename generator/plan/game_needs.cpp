@@ -10,8 +10,8 @@
 namespace antibase {
 namespace {
 
-// The share of each power-up that is still there at the end of the engine's own games.
-constexpr std::array<double, kPowerUps.size()> kChanceToStay{0.3, 0.2, 0.5};
+// The share of each power-up that is still there at the end of those of the engine's own games that come to six men.
+constexpr std::array<double, kPowerUps.size()> kChanceToStay{0.14, 0.44, 0.17};
 
 // Even an ending has this share of a whole game's moves to come.
 constexpr double kLeastShareToCome = 0.15;

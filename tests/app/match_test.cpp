@@ -182,6 +182,19 @@ TEST_F(Match, AnIllegalMoveDisqualifies) {
   EXPECT_TRUE(mentions(pgn(), "disqualified in an earlier game"));
 }
 
+TEST_F(Match, ItCountsTheSearchesThatHadTableHits) {
+  folder().build("KvR");
+  const std::filesystem::path openings = folder().path() / "openings.epd";
+  write_file(openings, kLongWin);
+  auto standings = play({"name=bare", "depth=2", "tc=inf", "option.TablePath=<empty>"}, {"--openings", openings});
+  const nlohmann::json good = standings["good"]["searches"].at(0);
+  const nlohmann::json bare = standings["bare"]["searches"].at(0);
+  EXPECT_EQ(good["men"], 2);
+  EXPECT_GT(good["with_table_hits"], 0);
+  EXPECT_GT(bare["all"], 0);
+  EXPECT_EQ(bare["with_table_hits"], 0);
+}
+
 TEST_F(Match, ARoundRobinOfBothProtocolsPlaysEachOpeningWithBothColours) {
   auto standings = play({"name=x \"1\"", "proto=xboard", "depth=2"},
                         {"--engine", "name=third", "nodes=500", "--tc", "inf", "--rules", "mit2007", "--power-ups", "1",

@@ -111,12 +111,16 @@ pageTest("solve: a board is drawn, priced, solved and mapped", "?view=edit", asy
 });
 
 const manySpawns = "********/********/********/********/SSS*****/SSS*****/3*****/N1r*****_w";
-pageTest("partial: where spawns put the full tables out of reach, it solves in part", `?fen=${manySpawns}`, async (page) => {
-  await shows(page, "#cost", /out of reach.*It needs \d+ tables/);
-  await press(page, "Solve in part");
-  await shows(page, "#verdict-headline", /White wins in at most \d+ plies, by a partial table/);
-  await shows(page, "#cost", "The full ones are out of reach");
-});
+pageTest(
+  "partial: where spawns put the full tables out of reach, it solves in part",
+  `?fen=${manySpawns}`,
+  async (page) => {
+    await shows(page, "#cost", /out of reach.*It needs \d+ tables/);
+    await press(page, "Solve in part");
+    await shows(page, "#verdict-headline", /White wins in at most \d+ plies, by a partial table/);
+    await shows(page, "#cost", "The full ones are out of reach");
+  },
+);
 
 pageTest("play: a game has a hint, undo and a save that loads again", "?view=play&rules=mit2007", async (page) => {
   await page.getByLabel("Clock").fill("rapid");
