@@ -148,7 +148,7 @@ class CommandLine {
     command.add_flag("--partial", options.partial,
                      "Follow no spawn past the men asked for, and leave undecided what turns on one");
     add_number(command, "--spawn-limit", options.spawn_limit, 2, kMostMen,
-               "As --partial, but follow the spawns up to this many men");
+               "Build partial tables that follow the spawns up to this many men");
     command.add_flag("--yes", options.yes, "Do not ask before a long build for a position");
   }
 
@@ -170,9 +170,10 @@ class CommandLine {
   static void add_choice(CLI::App& command, TableChoice& choice) {
     command.add_option("MATERIAL", choice.words,
                        "White's men, v, Black's men, as in KRvKN; a pattern, as in 'K*vKR'; or a position");
-    add_number(command, "--men", choice.men, 2, kMostMen,
-               "Every table of at most this many men and spawns (with --partial, men alone); or the most men for the "
-               "patterns");
+    add_number(
+        command, "--men", choice.men, 2, kMostMen,
+        "Every table of at most this many men and spawns (for partial tables, men alone); or the most men for the "
+        "patterns");
     command.add_flag("--pawnless", choice.pawnless, "Leave out the tables with a pawn");
   }
 
