@@ -27,8 +27,8 @@ class ScratchDisk : public Disk {
   explicit ScratchDisk(std::uint64_t room) : room_(room) {}
 
   void write_at(const File& file, std::uint64_t offset, std::span<const std::uint8_t> bytes) const override {
-    if ((written_ += bytes.size()) > room_)
-      throw std::system_error(std::make_error_code(std::errc::no_space_on_device));
+    written_ += bytes.size();
+    if (is_full()) throw std::system_error(std::make_error_code(std::errc::no_space_on_device));
     file.write_at(offset, bytes);
   }
   void sync(const File& /*file*/) const override {}

@@ -13,7 +13,7 @@ constexpr std::string_view kLayout = "8/8/U6D/5S2/2S5/D6U/8/8";
 constexpr std::string_view kRookAgainstTwo = "4k3/1nb5/U6D/5S2/2S5/D6U/6R1/4K3 w";
 
 TEST(GameNeeds, EveryTableThatAGameEntersMayAriseFromAllBeforeIt) {
-  Random random(1);
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
   int entered = 0;
   for (int game = 0; game < 400; ++game) {
     std::vector<Position> earlier;
