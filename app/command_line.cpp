@@ -140,7 +140,7 @@ class CommandLine {
 
   static void add_build_options(CLI::App& command, BuildOptions& options) {
     add_text(command, "--metrics", "LIST", options.metrics,
-             "Which of wdl,dtz,dtw to build (default: all, or wdl,dtz with --partial); wdl is always built");
+             "Which of wdl,dtz,dtw to build (default: all; for partial tables, wdl,dtz); wdl is always built");
     add_text(command, "--memory", "SIZE", options.memory,
              "The most memory to use, as in 4G (default: what the machine allows)");
     add_text(command, "--instructions", "SET", options.instructions,
