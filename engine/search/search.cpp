@@ -12,7 +12,7 @@ constexpr int kLateClock = 70;
 
 // Sixteen times the logarithm to base 2, straight between the powers.
 constexpr int log_sixteenths(int number) {
-  const int whole = 31 - std::countl_zero(static_cast<std::uint32_t>(number) | 1U);
+  const auto whole = static_cast<int>(std::bit_width(static_cast<unsigned>(number) / 2));
   return (16 * whole) + ((16 * number) >> whole) - 16;
 }
 
