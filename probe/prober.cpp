@@ -130,7 +130,8 @@ Wdl Prober::search_wdl(const Position& position) {
                                       Wdl::kDraw, Wdl::kCursedWin, Wdl::kBlessedLoss, Wdl::kBlessedLoss};
   const unsigned bits = stored(position, Metric::kWdl);
   const Wdl wdl = kByBits[bits % kOfferBit];
-  is_partial_ |= bits >= TableStore::kPartialBit;
+  // A draw by the rules is certain in any table.
+  if (bits >= TableStore::kPartialBit && (wdl != Wdl::kDraw || !game_end(position))) is_partial_ = true;
   return (bits & kOfferBit) != 0 && wdl != Wdl::kWin ? wdl_with_offers(position, wdl) : wdl;
 }
 

@@ -168,6 +168,15 @@ TEST_F(PartialTable, AReaderFindsTheFullOneAfterARescan) {
   EXPECT_TRUE(probe_dtw(store, open));
 }
 
+TEST_F(PartialTable, AGameThatHasEndedInADrawIsNotUndecided) {
+  const Position over =
+      position_of("********/*S2****/*Up1****/*kP1****/**1K****/********/********/******** w", "mit2007");
+  build_partial(folder, table_of(over), 4);
+  TableStore store = folder.open();
+  EXPECT_EQ(probe_wdl(store, over).if_known(), Wdl::kDraw);
+  EXPECT_NO_THROW(check_table(store, table_of(over), 1));
+}
+
 TEST_F(PartialTable, TheProofFindsAWinThatIsNotOneAndABoundThatIsTooLow) {
   for (const Metric metric : kMetrics) {
     const Folder own;
