@@ -27,6 +27,7 @@ add_executable(antibase
   commands/analyse.cpp
   commands/asked_positions.cpp
   commands/boards.cpp
+  commands/book.cpp
   commands/building.cpp
   commands/copy.cpp
   commands/dump.cpp

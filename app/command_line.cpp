@@ -87,6 +87,7 @@ class CommandLine {
     add_verify();
     add_perft();
     add_boards();
+    add_book();
     add_match();
     add_play();
     add_serve();
@@ -248,6 +249,20 @@ class CommandLine {
              "The most memory to use, as in 4G (default: half of what is free)");
   }
 
+  void add_book() {
+    constexpr std::size_t kMostPositions = 100'000;
+    CLI::App& command = add_command("book", "Make an opening book for the engine, as EPD", [this] {
+      book_.position = fmt::to_string(fmt::join(words_, " "));
+      return run_book(settings_, book_);
+    });
+    command.add_option("POSITION", words_, "Where it starts (default: startpos)");
+    add_number(command, "--positions", book_.positions, 1, kMostPositions, "Its size (default: 100)");
+    add_seconds(command, "--time", book_.seconds, "For each search, of which a position takes two (default: 1)");
+    add_text(command, "--memory", "SIZE", book_.memory,
+             "The most memory to use, as in 4G (default: half of what is free)");
+    command.add_flag("--save", book_.save, "Store the proofs of its wins in the folder of tables");
+  }
+
   void add_table_readers() {
     const auto stats = [this] { return material_ ? run_stats(settings_, *material_) : run_folder_stats(settings_); };
     add_text(add_command("stats", "Show a table's counts and longest wins, or what the folder holds", stats),
@@ -373,6 +388,7 @@ class CommandLine {
   ProbeOptions probe_;
   ProveOptions prove_;
   AnalyseOptions analyse_;
+  BookOptions book_;
   VerifyOptions verify_;
   PerftOptions perft_;
   MatchOptions match_;

@@ -68,6 +68,19 @@ constexpr Bitboard pawn_attacks(Color color, Bitboard pawns) {
   return ((ahead & ~kFileA) >> 1) | ((ahead << 1) & ~kFileA);
 }
 
+// For a whole set of kings, and of knights.
+constexpr Bitboard king_steps(Bitboard kings) {
+  const Bitboard beside = ((kings & ~kFileA) >> 1) | ((kings << 1) & ~kFileA);
+  return beside | ((beside | kings) << 8) | ((beside | kings) >> 8);
+}
+constexpr Bitboard knight_jumps(Bitboard knights) {
+  const Bitboard left = (knights & ~kFileA) >> 1;
+  const Bitboard right = (knights << 1) & ~kFileA;
+  const Bitboard one_file = left | right;
+  const Bitboard two_files = ((left & ~kFileA) >> 1) | ((right << 1) & ~kFileA);
+  return (one_file << 16) | (one_file >> 16) | (two_files << 8) | (two_files >> 8);
+}
+
 // To the edge of the board.
 constexpr Bitboard squares_ahead(Color color, Bitboard set) {
   set = pawn_advances(color, set);

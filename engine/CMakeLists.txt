@@ -1,7 +1,10 @@
 add_library(antibase_engine STATIC
   bench.cpp
+  book/book.cpp
+  book/book_maker.cpp
   engine.cpp
   evaluation/evaluation.cpp
+  evaluation/weights.cpp
   protocols/options.cpp
   protocols/session.cpp
   protocols/uci.cpp
@@ -19,6 +22,7 @@ add_library(antibase_engine STATIC
   prover/safe_region.cpp
   prover/saved_work.cpp
   search/deepening.cpp
+  search/game_prover.cpp
   search/hash_table.cpp
   search/move_order.cpp
   search/proof_choice.cpp
@@ -38,11 +42,15 @@ if(NOT ANTIBASE_SANITIZE)
 endif()
 antibase_join_by_folder(antibase_engine ${hot_sources})
 
-add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/main.cpp evaluation/tuner/self_play.cpp
-  prover/tuner/cost_fitting.cpp prover/tuner/cost_samples.cpp)
+add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/glances.cpp evaluation/tuner/main.cpp
+  evaluation/tuner/self_play.cpp evaluation/tuner/training.cpp prover/tuner/cost_fitting.cpp prover/tuner/cost_samples.cpp)
 antibase_join_by_folder(antibase-tune)
 target_link_libraries(antibase-tune PRIVATE antibase_engine)
 # A fused multiply and add rounds differently, and would give other weights on some machines.
-target_compile_options(antibase-tune PRIVATE -ffp-contract=off)
+target_compile_options(antibase-tune PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
 target_compile_options(antibase_engine PRIVATE -ffp-contract=off)
+if(ANTIBASE_SANITIZE)
+  # A sanitizer's checks keep a loop from being vectorised, and clang would warn of that.
+  target_compile_options(antibase-tune PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+endif()
 set_target_properties(antibase-tune PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -16,8 +16,6 @@ std::size_t bytes_in(int mebibytes) { return static_cast<std::size_t>(mebibytes)
 
 Engine::Engine(EngineOptions options, std::shared_ptr<TableSupplier> supplier, std::uint64_t memory_bytes)
     : memory_bytes_(memory_bytes), supplier_(std::move(supplier)) {
-  // The weights are read on first use, which must not be on the clock.
-  standard_weights(kAntichess);
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
   configure(std::move(options));
 }
@@ -51,6 +49,7 @@ void Engine::configure(EngineOptions options) {
     make_hash_table(options.hash_mebibytes);
   }
   const EngineOptions old = std::exchange(options_, std::move(options));
+  memory_.book = options_.book;
   if (supplier_ && options_.men_to_build == 0) supplier_->ask(std::nullopt);
   if (options_.table_folders != old.table_folders || options_.table_cache_mebibytes != old.table_cache_mebibytes) {
     open_tables();
@@ -64,6 +63,7 @@ void Engine::new_game() {
   stop();
   memory_.hash->clear();
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
+  memory_.prover = nullptr;
   if (std::exchange(layout_, std::nullopt)) {
     supplier_->ask(std::nullopt);
     open_tables();
@@ -95,6 +95,9 @@ void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListen
   std::erase_if(runs_, [](const std::unique_ptr<SearchRun>& run) { return run->threads_have_ended(); });
   // A guessed move may take a power-up that the real one leaves.
   prepare_for(std::span(game).first(game.size() - (limits.ponder && game.size() > 1 ? 1 : 0)));
+  const std::uint64_t prover_bytes = bytes_in(options_.hash_mebibytes) / 4;
+  if (!memory_.prover || !memory_.prover->has(memory_.tables, prover_bytes))
+    memory_.prover = std::make_shared<GameProver>(memory_.tables, prover_bytes);
   runs_.push_back(
       std::make_unique<SearchRun>(std::move(game), std::move(limits), options_.search, memory_, std::move(listener)));
 }

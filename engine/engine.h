@@ -19,6 +19,9 @@ struct EngineOptions {
   int table_cache_mebibytes = 256;
   std::vector<std::filesystem::path> table_folders{};
 
+  // For searches on a clock. It may be null.
+  std::shared_ptr<const Book> book{};
+
   // It has tables of up to this many men built: those of a board with no power-ups in the first folder, and for any
   // other board those that the game needs, in a scratch folder and within these limits.
   int men_to_build = 0;

@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate copy remove probe prove analyse stats dump verify perft boards layout match play serve'
+  local commands='generate copy remove probe prove analyse book stats dump verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -18,6 +18,7 @@ _antibase() {
     probe) choices="$shared $building --line --generate --search --game --list" ;;
     prove) choices="$shared --time --memory --save --game --list" ;;
     analyse) choices="$shared --time --memory" ;;
+    book) choices="$shared --positions --time --memory --save" ;;
     verify) choices="$shared --deep --proofs --sample --seed --memory" ;;
     perft) choices="$shared --divide" ;;
     layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;

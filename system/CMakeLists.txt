@@ -22,6 +22,7 @@ add_library(antibase_system STATIC
   child_process.cpp
   line_reader.cpp
   machine.cpp
+  on_huge_pages.cpp
   scratch_folder.cpp
   team.cpp
   ${platform}/child_process.cpp

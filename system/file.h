@@ -38,6 +38,7 @@ class File {
   File& operator=(const File&) = delete;
 
   static File standard_input();
+  static File standard_output();
 
   bool is_open() const { return handle_ != kClosed; }
   Handle handle() const { return handle_; }

@@ -20,6 +20,9 @@ add_executable(antibase_tests
   core/notation_test.cpp
   core/position_text_test.cpp
   core/rules_test.cpp
+  engine/book_test.cpp
+  engine/evaluation_test.cpp
+  engine/game_prover_test.cpp
   engine/protocol_test.cpp
   engine/prover_test.cpp
   engine/search_test.cpp
@@ -46,6 +49,7 @@ if(TARGET antibase)
   find_package(nlohmann_json REQUIRED)
   target_sources(antibase_tests PRIVATE
     app/answers_test.cpp
+    app/book_command_test.cpp
     app/command_line_test.cpp
     app/faults_test.cpp
     app/match_test.cpp
@@ -55,6 +59,7 @@ if(TARGET antibase)
     app/saving_test.cpp
     app/server_test.cpp
     app/table_sets_test.cpp
+    app/tuner_test.cpp
     game/pgn_test.cpp
     game/saves_test.cpp
     support/program.cpp)

@@ -85,6 +85,14 @@ struct AnalyseOptions {
   std::optional<std::string> memory;
 };
 
+struct BookOptions {
+  std::string position;
+  std::size_t positions = 100;
+  double seconds = 1;
+  std::optional<std::string> memory;
+  bool save = false;
+};
+
 struct VerifyOptions {
   std::vector<std::string> materials;
   bool deep = false;
@@ -124,6 +132,7 @@ ExitStatus run_remove(const Settings& settings, const RemoveOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
 ExitStatus run_prove(const Settings& settings, const ProveOptions& options);
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options);
+ExitStatus run_book(const Settings& settings, const BookOptions& options);
 ExitStatus run_game_list(const Settings& settings, const std::string& path);
 ExitStatus run_stats(const Settings& settings, const std::string& material);
 ExitStatus run_folder_stats(const Settings& settings);

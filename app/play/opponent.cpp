@@ -28,11 +28,12 @@ constexpr Milliseconds kHintTime{1000};
 constexpr Milliseconds kLongestWait{15'000};
 
 std::string worth_of(const ScoredLine& line) {
-  const char* const source = line.certain || (is_proven(line.score) && !is_mate(line.score)) ? ", by the tables" : "";
   if (!is_proven(line.score))
     return line.certain ? "draws, by the tables" : fmt::format("looks best ({:+.1f})", line.score / 100.0);
-  const std::string length = is_mate(line.score) ? " in " + counted(plies_to_proof(line.score), "ply", "plies") : "";
-  return fmt::format("{}{}{}", line.score > 0 ? "wins" : "is as good as any: it loses", length, source);
+  const std::string length =
+      is_mate(line.score) ? "in " + counted(plies_to_proof(line.score), "ply", "plies") : "by force";
+  return fmt::format("{} {}{}", line.score > 0 ? "wins" : "is as good as any: it loses", length,
+                     line.certain ? ", by the tables" : "");
 }
 
 }  // namespace
@@ -61,7 +62,7 @@ void Opponent::start_move(const Game& game, std::function<void(Move)> done) {
   const TimeBudget budget = time_budget(limits, game.rules(), {}).value_or(TimeBudget{{}, Milliseconds::max(), {}});
   if (budget.most > kLongestWait) {
     // A clock that is long, but not endless, still lets it answer a forced move at once.
-    limits = {.remaining = 20 * (limits.remaining ? kLongestWait / 3 : kUntimedMove)};
+    limits = {.remaining = limits.remaining ? 3 * kLongestWait : 20 * kUntimedMove};
   }
   Score noise = 1;
   if (strength_ != kFullStrength) {

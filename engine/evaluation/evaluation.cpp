@@ -1,106 +1,105 @@
 #include "engine/evaluation/evaluation.h"
 
 #include <cmath>
-#include <span>
 
-#include "core/input_error.h"
-#include "core/words.h"
-#include "data/weights.h"
+#include "engine/evaluation/rough_math.h"
 
 namespace antibase {
 namespace {
 
-// Half a row. It is one register with AVX2, and two without.
-using Lanes = std::uint16_t __attribute__((vector_size(32), may_alias));
+using network::kContextUnits;
+using network::kOne;
+using network::kScoreUnits;
+using network::kUnits;
 
-inline Score weigh(const Position& position, const Weights& weights, bool with_power_ups) {
-  // Listing the features first leaves the sums free to stay in registers. No man has more than six, nor a power-up
-  // more than fourteen.
-  std::array<std::uint16_t, std::size_t{16} * kSquares> found;
-  std::size_t size = 0;
-  for_each_feature(position, with_power_ups, [&](int feature, bool present) {
-    found[size] = static_cast<std::uint16_t>(feature);
-    size += present ? 1 : 0;
-  });
-  struct {
-    Lanes low{};
-    Lanes high{};
-  } sums;
-  static_assert(sizeof sums == sizeof(Weights::Row));
-  for (const std::uint16_t feature : std::span(found).first(size)) {
-    const auto* const row = reinterpret_cast<const Lanes*>(weights.features[feature].data());
-    sums.low += row[0];
-    sums.high += row[1];
-  }
-  const auto units = std::bit_cast<Weights::Row>(sums);
-  const Weights::Row& worth = weights.units[phase_of(position)];
+// A sum loses two bits before it is squared, so that a level fits in 16.
+constexpr int kFullLevel = (kOne / 4) * (kOne / 4);
+
+template <int kSize>
+int dot(const std::int16_t* first, const std::int16_t* second) {
   int sum = 0;
-  for (int unit = 0; unit < Weights::kUnits; ++unit) {
-    sum += std::min<std::int16_t>(std::max<std::int16_t>(units[unit], 0), Weights::kUnitFull) * worth[unit];
+  for (int place = 0; place < kSize; ++place) sum += first[place] * second[place];
+  return sum;
+}
+
+// The sum of some rows, kept in registers.
+template <int kVectorBytes, int kColumns>
+std::array<std::int16_t, kColumns> sum_of_rows(const std::int16_t* first_row, std::span<const std::uint16_t> rows) {
+  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias in a template.
+  typedef std::uint16_t Part __attribute__((vector_size(kVectorBytes), may_alias));
+  constexpr int kParts = 2 * kColumns / kVectorBytes;
+  struct {
+    Part parts[kParts];  // NOLINT(modernize-avoid-c-arrays): nor does std::array keep it.
+  } sums{};
+  for (const std::size_t row : rows) {
+    const std::int16_t* const numbers = first_row + (row * kColumns);
+#pragma GCC unroll 32
+    for (int part = 0; part < kParts; ++part) sums.parts[part] += reinterpret_cast<const Part*>(numbers)[part];
   }
-  return std::clamp(sum / Weights::kUnitFull, -kLargestEstimate, kLargestEstimate);
+  return std::bit_cast<std::array<std::int16_t, kColumns>>(sums);
 }
-
-[[gnu::flatten]] Score weigh_portably(const Position& position, const Weights& weights, bool with_power_ups) {
-  return weigh(position, weights, with_power_ups);
-}
-
-#ifdef __x86_64__
-[[gnu::flatten, gnu::target("avx2,bmi,popcnt")]] Score weigh_with_avx2(const Position& position, const Weights& weights,
-                                                                       bool with_power_ups) {
-  return weigh(position, weights, with_power_ups);
-}
-#endif
 
 }  // namespace
 
-Score evaluate(const Position& position, const Weights& weights, bool with_power_ups) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi")) {
-    return weigh_with_avx2(position, weights, with_power_ups);
+template <int kVectorBytes>
+Score Evaluator::evaluate_with(const Position& position) {
+  survey_.fill_in(position, with_power_ups_);
+  const auto sums =
+      sum_of_rows<kVectorBytes, kUnits>(weights_.row(network::kFeatures, 0), Features(position, survey_).found());
+  std::array<std::int16_t, kUnits> levels;
+  for (int unit = 0; unit < kUnits; ++unit) {
+    const std::int16_t clamped = std::min<std::int16_t>(std::max<std::int16_t>(sums[unit], 0), kOne);
+    const auto root = static_cast<std::int16_t>(static_cast<std::int16_t>(clamped + 2) >> 2);
+    levels[unit] = static_cast<std::int16_t>(root * root);
   }
-#endif
-  return weigh_portably(position, weights, with_power_ups);
-}
-
-Weights Weights::parse(std::string_view text) {
-  std::vector<std::int16_t> numbers;
-  for (const std::string_view line : split_words(text, "\r\n")) {
-    for (const std::string_view word : split_words(line.substr(0, line.find('#')))) {
-      const std::optional<std::int64_t> number = parse_integer(word);
-      if (!number || std::abs(*number) > INT16_MAX) throw InputError(quote(word) + " is not a weight");
-      numbers.push_back(static_cast<std::int16_t>(*number));
-    }
-  }
-  constexpr std::size_t kNumbers = 1 + ((kPhases + feature::kCount) * kUnits);
-  if (numbers.size() != kNumbers) {
-    throw InputError("there are " + std::to_string(numbers.size()) + " weights, and not " + std::to_string(kNumbers));
-  }
-  Weights weights;
-  auto next = numbers.begin();
-  weights.draws_per_thousand = *next++;
-  for (Row& row : weights.units) next = std::ranges::copy_n(next, kUnits, row.begin()).in;
-  for (Row& row : weights.features) next = std::ranges::copy_n(next, kUnits, row.begin()).in;
-  return weights;
-}
-
-std::string Weights::to_text() const {
-  std::string text = "# Draws in a thousand games\n" + std::to_string(draws_per_thousand) + '\n';
-  const auto append = [&text](const Row& row) {
-    for (const std::int16_t weight : row) text.append(std::to_string(weight)).append(" ");
-    text.back() = '\n';
+  levels_ = levels;
+  const int phase = network::phase_of(position, survey_);
+  const std::int16_t* const biases = weights_.row(network::kScoreBiases, phase);
+  const std::int16_t* const worths = weights_.row(network::kScoreWorths, phase);
+  const auto sum_of = [&](int unit) {
+    return (dot<kUnits>(levels.data(), weights_.row(network::kScore, (phase * kScoreUnits) + unit)) >> 14) +
+           biases[unit];
   };
-  text += "# The units' worth, a line for each phase\n";
-  std::ranges::for_each(units, append);
-  text += "# A line for each feature of engine/evaluation/features.h\n";
-  std::ranges::for_each(features, append);
-  return text;
+  static_assert(kFullLevel == 1 << 14);
+  int total = kOne * sum_of(0);
+  for (int unit = 1; unit < kScoreUnits; ++unit) total += std::min(std::max(sum_of(unit), 0), kOne) * worths[unit];
+  return std::clamp(total / kOne * network::kScoreGain * kScoreScale / kOne, -kLargestEstimate, kLargestEstimate);
 }
 
-const Weights& standard_weights(const Rules& rules) {
-  static const std::array all{Weights::parse(embedded::kWeights[0]), Weights::parse(embedded::kWeights[1]),
-                              Weights::parse(embedded::kWeights[2])};
-  return all[family_of(rules)];
+template <int kVectorBytes>
+void Evaluator::rate_with(const Position& position, std::span<const Move> moves, std::span<int> surprises) const {
+  std::array<std::int16_t, kContextUnits> context;
+  for (int unit = 0; unit < kContextUnits; ++unit) {
+    const int sum = (dot<kUnits>(levels_.data(), weights_.row(network::kContext, unit)) >> 14) +
+                    weights_.row(network::kContextBiases, 0)[unit];
+    context[unit] = static_cast<std::int16_t>(
+        std::min(std::max(sum, -network::kGreatestContext * kOne), network::kGreatestContext * kOne));
+  }
+  const MoveFeatureFinder finder(position, survey_);
+  int greatest = std::numeric_limits<int>::min();
+  for (std::size_t move = 0; move < moves.size(); ++move) {
+    const auto sums =
+        sum_of_rows<kVectorBytes, kContextUnits>(weights_.row(network::kMoves, 0), finder.features_of(moves[move]));
+    surprises[move] = dot<kContextUnits>(sums.data(), context.data()) / (kOne * kOne / kBit);
+    greatest = std::max(greatest, surprises[move]);
+  }
+  // A move's chance is as 2 to the power of its rating.
+  constexpr int kMostSurprise = 30 * kBit;
+  float chances = 0;
+  for (int& surprise : surprises.first(moves.size())) {
+    surprise = std::min(greatest - surprise, kMostSurprise);
+    chances += rough_exp2(static_cast<float>(-surprise) / kBit);
+  }
+  const auto least = static_cast<int>(kBit * rough_log2(chances));
+  for (int& surprise : surprises.first(moves.size())) surprise += least;
+}
+
+Score Evaluator::evaluate(const Position& position) {
+  return run_with(vectors_, [&]<int kVectorBytes>() { return evaluate_with<kVectorBytes>(position); });
+}
+
+void Evaluator::rate(const Position& position, std::span<const Move> moves, std::span<int> surprises) const {
+  run_with(vectors_, [&]<int kVectorBytes>() { rate_with<kVectorBytes>(position, moves, surprises); });
 }
 
 // A draw is a band about the score 0, as wide as gives an even position the games' share of draws.

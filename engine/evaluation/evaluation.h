@@ -1,55 +1,49 @@
-// The estimate of a quiet position: its features' weights are summed in a small layer of units, and the units weighed.
+// What the network makes of a position and of its moves. It works in whole numbers, so every machine agrees.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string>
-#include <string_view>
+#include <span>
 
-#include "engine/evaluation/features.h"
 #include "engine/evaluation/score.h"
+#include "engine/evaluation/vectors.h"
+#include "engine/evaluation/weights.h"
 
 namespace antibase {
 
-// Rule sets that play alike share their weights. Each family is named after one of them.
-inline constexpr std::array<std::string_view, 3> kFamilies{"antichess", "losers", "mit2007"};
+// How unlikely a move is to be the best, in parts of a bit: one with a chance in four has twice this.
+inline constexpr int kBit = 16;
 
-constexpr int family_of(const Rules& rules) {
-  if (!rules.royal_king) return 0;
-  return rules.checkmated == Result::kWin ? 1 : 2;
-}
+class Evaluator {
+ public:
+  // Without power-ups, it judges the same position with none.
+  explicit Evaluator(const Weights& weights, bool with_power_ups = true, Vectors vectors = widest_vectors())
+      : weights_(weights), with_power_ups_(with_power_ups), vectors_(vectors) {}
 
-struct Weights {
-  static constexpr int kUnits = 32;
-  static constexpr int kPhases = 4;
+  // It has learnt nothing of positions in check, or with only one capture.
+  Score evaluate(const Position& position);
 
-  // A unit's sum is clamped between 0 and this.
-  static constexpr int kUnitFull = 256;
+  // Gives each move its surprise. They must be the legal moves of the position last evaluated, and more than one.
+  void rate(const Position& position, std::span<const Move> moves, std::span<int> surprises) const;
 
-  using Row = std::array<std::int16_t, kUnits>;
+  bool is_offer(const Position& position, Move move) const {
+    return contains(survey_.sides[opponent(position.turn())].attacked, move.to());
+  }
 
-  alignas(64) std::array<Row, feature::kCount> features{};
+ private:
+  template <int kVectorBytes>
+  Score evaluate_with(const Position& position);
+  template <int kVectorBytes>
+  void rate_with(const Position& position, std::span<const Move> moves, std::span<int> surprises) const;
 
-  // By phase: the score that a full unit adds.
-  std::array<Row, kPhases> units{};
-
-  // Of the games that the weights were fitted to.
-  int draws_per_thousand = 0;
-
-  // Throws InputError.
-  static Weights parse(std::string_view text);
-  std::string to_text() const;
+  const Weights& weights_;
+  bool with_power_ups_;
+  Vectors vectors_;
+  Survey survey_;
+  alignas(64) std::array<std::int16_t, network::kUnits> levels_;
 };
 
-inline int phase_of(const Position& position) {
-  return std::min((count(position.men()) - 1) / 6, Weights::kPhases - 1);
+inline Score evaluate(const Position& position, const Weights& weights, bool with_power_ups = true) {
+  return Evaluator(weights, with_power_ups).evaluate(position);
 }
-
-// Those of data/weights.
-const Weights& standard_weights(const Rules& rules);
-
-// Without power-ups, it is the estimate of the same position with none.
-Score evaluate(const Position& position, const Weights& weights, bool with_power_ups = true);
 
 // In thousandths, for the side to move.
 struct Chances {

@@ -1,243 +1,244 @@
-// The facts about a quiet position that the evaluation weighs, each as a number.
-//
-// Captures are compulsory, so what counts most is where men can go: to a square that the other side does not attack
-// (a safe move), to one that it does (an offer), and how many of the other side's moves would force them to capture
-// (their exposure). Holes come in through the moves and the pawns' distance from promotion.
+// The facts about a position that the evaluation weighs, each as a number. engine/evaluation/survey.h explains
+// the words.
 #pragma once
 
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <span>
 
-#include "core/position.h"
+#include "engine/evaluation/survey.h"
 
 namespace antibase {
 
-// A run of features, of which a count or a square picks one.
+// A run of features, of which some counts pick one. A count past its limit is taken as the last below it.
+template <int... kLimits>
 struct FeatureGroup {
   int first;
-  int rows;
-  int columns;
 
-  constexpr int end() const { return first + (rows * columns); }
-  constexpr FeatureGroup then(int next_rows, int next_columns) const { return {end(), next_rows, next_columns}; }
-  constexpr int at(int row, int column) const { return first + (row * columns) + std::min(column, columns - 1); }
+  constexpr int end() const { return first + (kLimits * ...); }
+
+  template <class... Counts>
+  constexpr int at(Counts... counts) const {
+    int place = 0;
+    ((place = (place * kLimits) + std::min(static_cast<int>(counts), kLimits - 1)), ...);
+    return first + place;
+  }
 };
+
+inline int is_in(Bitboard set, Square square) { return static_cast<int>((set >> square) & 1); }
+
+// Large counts share a bucket.
+inline int bucket_of(int number) {
+  static constexpr std::array<std::uint8_t, 24> kBuckets{0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 7,
+                                                         7, 7, 7, 8, 8, 8, 8, 9, 9, 9, 9, 10};
+  return kBuckets[std::min<std::size_t>(number, kBuckets.size() - 1)];
+}
 
 namespace feature {
 
-// By kind.
-inline constexpr FeatureGroup kSquare{0, 6, 32};
-inline constexpr FeatureGroup kSafeMoves = kSquare.then(5, 12);
-inline constexpr FeatureGroup kOffers = kSafeMoves.then(5, 6);
-inline constexpr FeatureGroup kExposure = kOffers.then(6, 8);
-inline constexpr FeatureGroup kAttacked = kExposure.then(6, 3);
+// Each of these is first by side, with the side to move as 0.
+
+// For a man other than a pawn, by its kind: its square; its calm moves, its other safe moves, and its best offers; and
+// its exposure to running offers, to other clean ones, and to the rest.
+inline constexpr FeatureGroup<2, 5, kSquares> kPiece{0};
+inline constexpr FeatureGroup<2, 5, 7, 2, 6> kMoves{kPiece.end()};
+inline constexpr FeatureGroup<2, 5, 4, 3, 3> kExposure{kMoves.end()};
+
+// For a pawn: whether it is blocked, or its step is calm, safe, an offer or a clean one; whether it is exposed; and its
+// square.
+inline constexpr FeatureGroup<2, 5, 2, kSquares> kPawnState{kExposure.end()};
+
+// For a pawn that is passed, or has a hole ahead: which of those, and its steps to promotion.
+inline constexpr FeatureGroup<2, 3, 6> kPawnPath{kPawnState.end()};
+
+// For a capture that the side could make: its square, with the hunter's kind and with the prey's; and both kinds, with
+// whether the prey is guarded and whether the hunter would attack again. Then the side's prey and the other's, counted.
+inline constexpr FeatureGroup<2, 2, 6, kSquares> kCaptureSquare{kPawnPath.end()};
+inline constexpr FeatureGroup<2, 6, 6, 2, 2> kCapture{kCaptureSquare.end()};
+inline constexpr FeatureGroup<2, 4, 4> kPrey{kCapture.end()};
 
 // For a whole side.
-inline constexpr FeatureGroup kMen = kAttacked.then(1, 17);
-inline constexpr FeatureGroup kPawns = kMen.then(1, 9);
-inline constexpr FeatureGroup kAllSafeMoves = kPawns.then(1, 16);
-inline constexpr FeatureGroup kAllOffers = kAllSafeMoves.then(1, 12);
-inline constexpr FeatureGroup kOffersWithNoRecapture = kAllOffers.then(1, 10);
-inline constexpr FeatureGroup kSafePawnMoves = kOffersWithNoRecapture.then(1, 9);
-inline constexpr FeatureGroup kBlockedPawns = kSafePawnMoves.then(1, 4);
-inline constexpr FeatureGroup kPassedPawn = kBlockedPawns.then(1, 6);  // by the steps left
-inline constexpr FeatureGroup kKingSquaresAttacked = kPassedPawn.then(1, 7);
-inline constexpr FeatureGroup kChecks = kKingSquaresAttacked.then(1, 6);
+inline constexpr FeatureGroup<2, 8, 9> kPiecesAndPawns{kPrey.end()};
+inline constexpr FeatureGroup<2, 11, 7> kCalmMovesAndCleanOffers{kPiecesAndPawns.end()};
+inline constexpr FeatureGroup<2, 7, 5> kCalmPushesAndRunningOffers{kCalmMovesAndCleanOffers.end()};
+inline constexpr FeatureGroup<2, 6, 3, 3> kKingDanger{
+    kCalmPushesAndRunningOffers.end()};  // squares, checks and safe checks
 
-// By power-up, and then by the kind of man that can take it.
-inline constexpr FeatureGroup kTakesSafely = kChecks.then(3, 6);
-inline constexpr FeatureGroup kTakesUnderAttack = kTakesSafely.then(3, 6);
-inline constexpr FeatureGroup kTakesInTwoMoves = kTakesUnderAttack.then(3, 6);
-inline constexpr FeatureGroup kPawnOnItsFile = kTakesInTwoMoves.then(3, 1);
+// By power-up: a kind that can take one, and whether under attack; and which of a pawn, a minor piece and a major one
+// can in two moves, with whether a pawn has one on its file.
+inline constexpr FeatureGroup<2, 3, 6, 2> kTakes{kKingDanger.end()};
+inline constexpr FeatureGroup<2, 3, 8, 2> kTakesLater{kTakes.end()};
 
-// The side to move has the groups above, and then the other side has them. These two follow, once.
-inline constexpr int kPerSide = kPawnOnItsFile.end();
-inline constexpr FeatureGroup kPowerUpsLeft{2 * kPerSide, 3, 3};
-inline constexpr FeatureGroup kHoles = kPowerUpsLeft.then(1, 4);
+// These are of neither side.
+inline constexpr FeatureGroup<3, kSquares> kPowerUp{kTakesLater.end()};
+inline constexpr FeatureGroup<kSquares> kHole{kPowerUp.end()};
 
-inline constexpr int kCount = kHoles.end();
+// Every position has one of these.
+inline constexpr FeatureGroup<3> kStalemate{kHole.end()};
+
+inline constexpr int kCount = kStalemate.end();
 
 }  // namespace feature
 
-// Calls `visit(feature, true)` with the number of each feature that the position has. Some come more than once. Where
-// a branch would be hard to predict, it also calls `visit(feature, false)` for one that the position lacks.
-template <class Visit>
-class FeatureFinder {
+class Features {
  public:
-  FeatureFinder(const Position& position, Visit& visit) : position_(position), visit_(visit) {
-    for (const Color color : kColors) map_moves(color);
+  Features(const Position& position, const Survey& survey) {
+    Finder finder{position, survey, found_.data()};
+    finder.add_all();
+    size_ = finder.next - found_.data();
   }
 
-  void find(bool with_power_ups) {
-    for (const Color color : kColors) {
-      offset_ = color == position_.turn() ? 0 : feature::kPerSide;
-      add_men(color);
-      add_pawns(color);
-      if (position_.rules().royal_king) add_royal_king(color);
-      if (with_power_ups && position_.board().all_power_ups() != 0) add_power_ups(color);
-    }
-    offset_ = 0;
-    for (const PowerUp power_up : kPowerUps) {
-      const Bitboard left = position_.board().power_ups[power_up];
-      if (with_power_ups && left != 0) add(feature::kPowerUpsLeft, power_up, count(left) - 1);
-    }
-    if (position_.board().holes != 0) add(feature::kHoles, 0, count(position_.board().holes) / 6);
-  }
+  // Some come more than once.
+  std::span<const std::uint16_t> found() const { return std::span(found_).first(size_); }
 
  private:
-  struct SideMap {
-    Bitboard attacked = 0;
-    Bitboard attacked_twice = 0;
-    Bitboard reached = 0;
-    std::array<Bitboard, 6> reached_by{};
-  };
+  struct Finder {
+    const Position& position;
+    const Survey& survey;
+    std::uint16_t* next;
 
-  // Large counts share a bucket.
-  static constexpr std::array<std::uint8_t, 28> kBucket{0,  1,  2,  3,  4,  5,  6,  7,  7,  8,  8,  9,  9,  9,
-                                                        10, 10, 10, 10, 11, 11, 11, 11, 12, 12, 13, 13, 14, 15};
-  static int bucket(int number) { return kBucket[std::min<int>(number, kBucket.size() - 1)]; }
-
-  static int folded(int file, int rank) { return (rank * 4) + std::min(file, 7 - file); }
-
-  void add(const FeatureGroup& group, int row, int column, bool present = true) {
-    visit_(offset_ + group.at(row, column), present);
-  }
-
-  template <Kind kKind>
-  void map_kind(Color color, SideMap& side) {
-    for (const Square from : Squares(position_.men({color, kKind}))) {
-      const Bitboard attacked = attacks_[from] = attacks({color, kKind}, from, position_.blockers());
-      side.attacked_twice |= side.attacked & attacked;
-      side.attacked |= attacked;
-      side.reached_by[kKind] |= attacked & ~position_.blockers();
+    void add(int feature, bool present = true) {
+      *next = static_cast<std::uint16_t>(feature);
+      next += present ? 1 : 0;
     }
-  }
 
-  void map_moves(Color color) {
-    SideMap& side = sides_[color];
-    const Bitboard pawns = position_.men({color, kPawn});
-    const Bitboard single = pawn_advances(color, pawns) & ~position_.blockers();
-    side.attacked = pawn_attacks(color, pawns);
-    side.reached_by[kPawn] =
-        single | (pawn_advances(color, single & rank_squares(relative_rank(color, 2))) & ~position_.blockers());
-    map_kind<kKing>(color, side);
-    map_kind<kQueen>(color, side);
-    map_kind<kRook>(color, side);
-    map_kind<kBishop>(color, side);
-    map_kind<kKnight>(color, side);
-    for (const Bitboard reached : side.reached_by) side.reached |= reached;
-  }
-
-  void add_men(Color color) {
-    const SideMap& own = sides_[color];
-    const SideMap& other = sides_[opponent(color)];
-    const Bitboard pawn_offers = own.reached_by[kPawn] & other.attacked;
-    int all_safe = count(own.reached_by[kPawn] ^ pawn_offers);
-    int all_offers = count(pawn_offers);
-    int with_no_recapture = count(pawn_offers & ~own.attacked);
-    add(feature::kSafePawnMoves, 0, all_safe);
-    for (const Square from : Squares(position_.men(color) & ~position_.men(kPawn))) {
-      const Kind kind = position_.kind_at(from);
-      const Bitboard targets = attacks_[from] & ~position_.blockers();
-      const int safe = count(targets & ~other.attacked);
-      const int offers = count(targets & other.attacked);
-      add(feature::kSquare, kind, folded(file_of(from), relative_rank(color, rank_of(from))));
-      add(feature::kSafeMoves, kind, bucket(safe));
-      add(feature::kOffers, kind, offers);
-      add(feature::kExposure, kind, count(targets & other.reached));
-      all_safe += safe;
-      if (kind == kKing && position_.rules().royal_king) continue;
-      all_offers += offers;
-      with_no_recapture += count(targets & other.attacked & ~own.attacked_twice);
-    }
-    for (const Square square : Squares(position_.men(color) & other.attacked)) {
-      const int guards = contains(own.attacked, square) ? 1 : 0;
-      add(feature::kAttacked, position_.kind_at(square), contains(other.attacked_twice, square) ? 2 : guards);
-    }
-    add(feature::kMen, 0, count(position_.men(color)));
-    add(feature::kAllSafeMoves, 0, bucket(all_safe));
-    add(feature::kAllOffers, 0, bucket(all_offers));
-    add(feature::kOffersWithNoRecapture, 0, with_no_recapture);
-  }
-
-  int steps_to_promotion(Color color, Square pawn) const {
-    int steps = 7 - relative_rank(color, rank_of(pawn));
-    if (position_.board().holes == 0) return steps;
-    const Bitboard promoting = position_.board().promotion_squares(color);
-    for (steps = 1; !contains(promoting, pawn + (steps * pawn_step(color)));) ++steps;
-    return steps;
-  }
-
-  void add_pawns(Color color) {
-    const Color enemy = opponent(color);
-    const Bitboard pawns = position_.men({color, kPawn});
-    const Bitboard enemy_paths = squares_ahead(enemy, position_.men({enemy, kPawn}));
-    const Bitboard contested = enemy_paths | pawn_attacks(enemy, enemy_paths);
-    for (const Square pawn : Squares(pawns)) {
-      add(feature::kSquare, kPawn, folded(file_of(pawn), 7 - steps_to_promotion(color, pawn)));
-    }
-    for (const Square pawn : Squares(pawns & ~contested))
-      add(feature::kPassedPawn, 0, steps_to_promotion(color, pawn) - 1);
-    add(feature::kPawns, 0, count(pawns));
-    add(feature::kBlockedPawns, 0, count(pawn_advances(color, pawns) & position_.men()));
-    add(feature::kExposure, kPawn, count(pawn_attacks(color, pawns) & sides_[enemy].reached));
-  }
-
-  // By kind, the squares from which a man of `color` would attack the square.
-  std::array<Bitboard, 6> origins(Color color, Square target) const {
-    const Bitboard straight = rook_attacks(target, position_.blockers());
-    const Bitboard diagonal = bishop_attacks(target, position_.blockers());
-    const SquareLines& lines = kSquareLines[target];
-    return {lines.king_steps, straight | diagonal, straight,
-            diagonal,         lines.knight_jumps,  lines.pawn_captures[opponent(color)]};
-  }
-
-  void add_royal_king(Color color) {
-    const Square king = first_square(position_.men({color, kKing}));
-    const SideMap& other = sides_[opponent(color)];
-    const std::array<Bitboard, 6> from = origins(opponent(color), king);
-    Bitboard checks = 0;
-    for (const Kind kind : {kQueen, kRook, kBishop, kKnight, kPawn}) checks |= from[kind] & other.reached_by[kind];
-    add(feature::kKingSquaresAttacked, 0, count(kSquareLines[king].king_steps & other.attacked));
-    add(feature::kChecks, 0, count(checks));
-  }
-
-  void add_power_ups(Color color) {
-    const Bitboard pawn_paths = squares_ahead(color, position_.men({color, kPawn}));
-    for (const PowerUp power_up : kPowerUps) {
-      for (const Square square : Squares(position_.board().power_ups[power_up])) {
-        add_takers(color, power_up, square);
-        add(feature::kPawnOnItsFile, power_up, 0, contains(pawn_paths, square));
+    void add_all() {
+      add(feature::kStalemate.at(position.rules().stalemate));
+#pragma GCC unroll 2
+      for (const int side : {0, 1}) {
+        const auto color = static_cast<Color>(position.turn() ^ side);
+        add_pieces(side, color);
+        add_pawns(side, color);
+        add_captures(side, color);
+        if (position.rules().royal_king) add_royal_king(side, color);
+      }
+      for (const Square hole : Squares(position.board().holes)) add(feature::kHole.at(survey.seen(hole)));
+      for (const PowerUp power_up : kPowerUps) {
+        if (survey.power_ups[power_up] != 0) add_power_ups(power_up);
       }
     }
-  }
 
-  void add_takers(Color color, PowerUp power_up, Square square) {
-    const bool under_attack = contains(sides_[opponent(color)].attacked, square);
-    const int at_once =
-        under_attack ? feature::kTakesUnderAttack.at(power_up, 0) : feature::kTakesSafely.at(power_up, 0);
-    const int later = feature::kTakesInTwoMoves.at(power_up, 0);
-    std::array<Bitboard, 6> from = origins(color, square);
-    from[kPawn] = pawn_advances(opponent(color), bit(square));
-#pragma GCC unroll 6
-    for (const Kind kind : kKinds) {
-      const Bitboard reached = sides_[color].reached_by[kind];
-      visit_(offset_ + (contains(reached, square) ? at_once : later) + kind,
-             (reached & (from[kind] | bit(square))) != 0);
+    void add_pieces(int side, Color color) {
+      const Survey::Side& own = survey.sides[color];
+      const Survey::Side& other = survey.sides[opponent(color)];
+      const Bitboard pieces = position.men(color) & ~position.men(kPawn);
+      const int calm_pushes = count(own.pushes & ~other.attacked & ~own.aims[kPawn]);
+      const Bitboard clean_offers = own.reached_cleanly & other.attacked;
+      const Bitboard running_offers = clean_offers & other.runs_on;
+      int calm_moves = calm_pushes;
+      for (const Square from : Squares(pieces)) {
+        const Kind kind = position.kind_at(from);
+        const Bitboard targets = survey.attacks[from] & survey.empty;
+        const Bitboard safe = targets & ~other.attacked;
+        const Bitboard clean = targets & other.reached_cleanly;
+        const int calm = count(safe & ~own.aims[kind]);
+        calm_moves += calm;
+        add(feature::kPiece.at(side, kind, survey.seen(from)));
+        const int offers = std::max({targets != safe ? 1 : 0, rank_of_offers(targets & clean_offers, 2),
+                                     rank_of_offers(targets & running_offers, 4)});
+        add(feature::kMoves.at(side, kind, bucket_of(calm), (safe & own.aims[kind]) != 0, offers));
+        add(feature::kExposure.at(side, kind, count(clean & own.aims[kind]), count(clean & ~own.aims[kind]),
+                                  count((targets & other.reached) ^ clean)));
+      }
+      add(feature::kPiecesAndPawns.at(side, count(pieces), count(position.men({color, kPawn}))));
+      add(feature::kCalmMovesAndCleanOffers.at(side, bucket_of(calm_moves), bucket_of(count(clean_offers))));
+      add(feature::kCalmPushesAndRunningOffers.at(side, bucket_of(calm_pushes), count(running_offers)));
     }
-  }
 
-  const Position& position_;
-  Visit& visit_;
-  int offset_ = 0;
-  std::array<SideMap, 2> sides_{};
-  std::array<Bitboard, kSquares> attacks_;  // set only where a man other than a pawn stands
+    static int rank_of_offers(Bitboard squares, int of_one) {
+      return (squares != 0 ? of_one : 0) + ((squares & (squares - 1)) != 0 ? 1 : 0);
+    }
+
+    void add_pawns(int side, Color color) {
+      const Color enemy = opponent(color);
+      const Survey::Side& other = survey.sides[enemy];
+      const Bitboard pawns = position.men({color, kPawn});
+      const Bitboard free = pawn_advances(enemy, survey.empty);
+      const Bitboard offering = free & pawn_advances(enemy, other.attacked);
+      const Bitboard clean = offering & ~pawn_advances(enemy, survey.sides[color].attacked);
+      const Bitboard aiming = free & pawn_advances(enemy, survey.sides[color].aims[kPawn]);
+      const Bitboard exposed = pawn_attacks(enemy, other.reached);
+      for (const Square pawn : Squares(pawns)) {
+        const int step =
+            is_in(free, pawn) + is_in(aiming | offering, pawn) + is_in(offering, pawn) + is_in(clean, pawn);
+        add(feature::kPawnState.at(side, step, is_in(exposed, pawn), survey.seen(pawn)));
+      }
+      const Bitboard enemy_paths = squares_ahead(enemy, position.men({enemy, kPawn}));
+      const Bitboard passed = ~(enemy_paths | pawn_attacks(enemy, enemy_paths));
+      const Bitboard short_of_hole = squares_ahead(enemy, position.board().holes);
+      for (const Square pawn : Squares(pawns & (passed | short_of_hole))) {
+        const Bitboard ahead = squares_ahead(color, bit(pawn));
+        const Bitboard holes = ahead & position.board().holes;
+        const int steps = count(ahead & ~holes & ~squares_ahead(color, holes));
+        add(feature::kPawnPath.at(side, is_in(passed, pawn) + (2 * is_in(short_of_hole, pawn)) - 1, steps - 1));
+      }
+    }
+
+    // Two hunters of one man stand for any more.
+    void add_captures(int side, Color color) {
+      const Bitboard prey = survey.attacked_prey(color);
+      if (prey == 0) return;
+      add(feature::kPrey.at(side, count(prey) - 1, count(survey.attacked_prey(opponent(color)))));
+      for (const Square square : Squares(prey)) {
+        const Kind victim = position.kind_at(square);
+        const Bitboard hunters = position.attackers(color, square, ~survey.empty);
+        const Bitboard others = hunters & (hunters - 1);
+        const auto capture_by = [&](Kind hunter) {
+          return feature::kCapture.at(side, hunter, victim, is_in(survey.sides[opponent(color)].attacked, square),
+                                      is_in(survey.sides[color].aims[hunter], square));
+        };
+        const Kind first = position.kind_at(first_square(hunters));
+        add(feature::kCaptureSquare.at(side, 0, first, survey.seen(square)));
+        add(feature::kCaptureSquare.at(side, 1, victim, survey.seen(square)));
+        add(capture_by(first));
+        add(capture_by(position.kind_at(first_square(others | bit_at(kSquares - 1)))), others != 0);
+      }
+    }
+
+    void add_royal_king(int side, Color color) {
+      const Square king = first_square(position.men({color, kKing}));
+      const Survey::Side& other = survey.sides[opponent(color)];
+      const SquareLines& lines = kSquareLines[king];
+      const auto& by = other.attacked_by;
+      const Bitboard checks = (lines.pawn_captures[color] & other.pushes) |
+                              (survey.empty & ((rook_attacks(king, ~survey.empty) & (by[kRook] | by[kQueen])) |
+                                               (bishop_attacks(king, ~survey.empty) & (by[kBishop] | by[kQueen])) |
+                                               (lines.knight_jumps & by[kKnight])));
+      const Bitboard attacked = survey.sides[color].attacked;
+      add(feature::kKingDanger.at(side, count(lines.king_steps & other.attacked), count(checks & attacked),
+                                  count(checks & ~attacked)));
+    }
+
+    void add_power_ups(PowerUp power_up) {
+      const Bitboard squares = survey.power_ups[power_up];
+      for (const Square square : Squares(squares)) add(feature::kPowerUp.at(power_up, survey.seen(square)));
+      const Rays rays(squares, squares, survey.empty);
+      const Bitboard jumps = knight_jumps(squares);
+      for (const int side : {0, 1}) {
+        const auto color = static_cast<Color>(position.turn() ^ side);
+        const Survey::Side& own = survey.sides[color];
+        const Bitboard attacked = survey.sides[opponent(color)].attacked;
+        const auto& by = own.attacked_by;
+#pragma GCC unroll 6
+        for (const Kind kind : kKinds) {
+          const Bitboard taken = squares & (kind == kPawn ? own.pushes : by[kind]);
+          add(feature::kTakes.at(side, power_up, kind, (taken & ~attacked) == 0), taken != 0);
+        }
+        const Bitboard safe = survey.empty & ~attacked;
+        const auto flag = [safe](Bitboard stops, int value) { return (stops & safe) != 0 ? value : 0; };
+        const int takers = flag(own.pushes & pawn_advances(opponent(color), squares), 1) +
+                           flag((by[kKnight] & jumps) | (by[kBishop] & rays.diagonal()), 2) +
+                           flag(((by[kRook] | by[kQueen]) & rays.straight()) | (by[kQueen] & rays.diagonal()), 4);
+        const bool on_a_file = (squares_ahead(color, position.men({color, kPawn})) & squares) != 0;
+        add(feature::kTakesLater.at(side, power_up, takers, on_a_file));
+      }
+    }
+  };
+
+  // No square gives more than seven, and the rest are fewer than the squares.
+  std::array<std::uint16_t, std::size_t{8} * kSquares> found_;
+  std::size_t size_;
 };
-
-template <class Visit>
-void for_each_feature(const Position& position, bool with_power_ups, Visit visit) {
-  FeatureFinder<Visit>(position, visit).find(with_power_ups);
-}
 
 }  // namespace antibase

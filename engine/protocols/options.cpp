@@ -19,6 +19,10 @@ constexpr std::string_view kNoMoreFolders = "<default>";
 
 constexpr int kMostHashMebibytes = 1 << 18;
 
+std::string_view unquoted(std::string_view text) {
+  return text.size() >= 2 && text.front() == '"' && text.back() == '"' ? text.substr(1, text.size() - 2) : text;
+}
+
 int checked_value(const OptionInfo& option, std::string_view text) {
   if (option.type == OptionInfo::kCheck) {
     const std::string word = lower_cased(text);
@@ -78,6 +82,8 @@ std::vector<OptionInfo> Options::list() const {
           {"Ponder", OptionInfo::kCheck, "false"},
           {"UCI_ShowWDL", OptionInfo::kCheck, "false"},
           {"PowerUpEvaluation", OptionInfo::kCheck, "true"},
+          {"OwnBook", OptionInfo::kCheck, "false"},
+          {"BookFile", OptionInfo::kString, std::string(kNoFolder)},
           {"TablePath", OptionInfo::kString, default_folder_},
           {"SyzygyPath", OptionInfo::kString, std::string(kNoMoreFolders)}};
 }
@@ -88,8 +94,9 @@ std::string Options::set(std::string_view name, std::string_view value) {
       std::ranges::find_if(all, [&](const OptionInfo& one) { return same_but_for_case(one.name, name); });
   if (option == all.end()) throw InputError("there is no option " + quote(name));
   name = option->name;
+  if (name == "BookFile") return set_book_file(unquoted(value));
   if (option->type == OptionInfo::kString) {
-    set_folders(name == "TablePath" ? 0 : 1, value);
+    set_folders(name == "TablePath" ? 0 : 1, unquoted(value));
     return tables_found();
   }
   const int number = checked_value(*option, value);
@@ -105,11 +112,30 @@ std::string Options::set(std::string_view name, std::string_view value) {
   if (name == "UCI_ShowWDL") shows_chances_ = number != 0;
   if (name == "PowerUpEvaluation") options.search.power_up_evaluation = number != 0;
   engine_.configure(options);
+  if (name == "OwnBook") {
+    uses_book_ = number != 0;
+    pass_on_book();
+  }
   return "";
 }
 
+std::string Options::set_book_file(std::string_view name) {
+  const bool is_none = name.empty() || name == kNoFolder;
+  book_of_file_ = is_none ? nullptr : std::make_shared<Book>(Book::read(path_named(name)));
+  pass_on_book();
+  if (is_none) return "";
+  return fmt::format("the book has {} position{}{}", book_of_file_->size(), book_of_file_->size() == 1 ? "" : "s",
+                     uses_book_ ? "" : ", and is used once OwnBook is on");
+}
+
+void Options::pass_on_book() {
+  EngineOptions options = engine_.options();
+  options.book = uses_book_ ? book_of_file_ : nullptr;
+  if (uses_book_ && !options.book) options.book = std::make_shared<Book>(standard_book());
+  engine_.configure(options);
+}
+
 void Options::set_folders(int place, std::string_view list) {
-  if (list.size() >= 2 && list.front() == '"' && list.back() == '"') list = list.substr(1, list.size() - 2);
   if (list == kNoFolder) list = "";
   folder_lists_[place] = list == kNoMoreFolders ? std::nullopt : std::optional<std::string>(list);
   const auto& [own, syzygy] = folder_lists_;

@@ -41,10 +41,16 @@ class Options {
  private:
   void set_folders(int place, std::string_view list);
   std::vector<std::filesystem::path> default_folders() const;
+  std::string set_book_file(std::string_view name);
+  void pass_on_book();
 
   Engine& engine_;
   std::string default_folder_;
   bool shows_chances_ = false;
+  bool uses_book_ = false;
+
+  // BookFile's, or null for the engine's own.
+  std::shared_ptr<const Book> book_of_file_;
 
   // TablePath's and SyzygyPath's. Both are used, so that neither can undo the other.
   std::array<std::optional<std::string>, 2> folder_lists_;

@@ -168,6 +168,8 @@ class XBoard : public Protocol {
       }
     }
     say_(R"(feature option="PowerUpEvaluation -check 1")");
+    say_(R"(feature option="OwnBook -check 0")");
+    say_(R"(feature option="BookFile -file ")");
     say_("feature done=1");
   }
 

@@ -87,14 +87,6 @@ struct AttackMap {
       once[lane] |= ray;
     }
   }
-
-  static constexpr Bitboard knight_jumps(Bitboard knights) {
-    const Bitboard left = (knights & ~kFileA) >> 1;
-    const Bitboard right = (knights & ~kFileH) << 1;
-    const Bitboard one_file = left | right;
-    const Bitboard two_files = ((left & ~kFileA) >> 1) | ((right & ~kFileH) << 1);
-    return (one_file << 16) | (one_file >> 16) | (two_files << 8) | (two_files >> 8);
-  }
 };
 
 }  // namespace antibase

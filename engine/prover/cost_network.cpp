@@ -8,7 +8,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "data/costs.h"
-#include "engine/evaluation/evaluation.h"
+#include "engine/evaluation/weights.h"
 
 namespace antibase {
 namespace {

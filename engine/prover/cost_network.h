@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/evaluation/rough_math.h"
 #include "engine/prover/cost_features.h"
 
 namespace antibase {
@@ -36,14 +37,6 @@ struct CostWeights {
 
 // Those of data/costs.
 const CostWeights& standard_cost_weights(const Rules& rules);
-
-// Both are straight between the powers of 2, which is quick, and rounds alike on every machine.
-inline float rough_exp2(float power) {
-  return std::bit_cast<float>(static_cast<std::int32_t>((power + 127) * 0x1p23F));
-}
-inline float rough_log2(float number) {
-  return (static_cast<float>(std::bit_cast<std::int32_t>(number)) * 0x1p-23F) - 127;
-}
 
 // The sums of the network's units for the squares of one position, from which those of a near one follow quickly.
 struct SquareSums {

@@ -104,7 +104,6 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
   if (look_up(attempt)) return attempt.answer;
 
   ProofAnswer& answer = attempt.answer;
-  const std::filesystem::path& folder = tables_.store().folders().front();
   if (request.save) {
     // A folder that cannot be written is better found out before the search.
     start_proof(attempt);
@@ -112,10 +111,12 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
   }
   search(attempt);
   answer.nodes = nodes() - attempt.earlier_nodes;
-  if (request.save && answer.result) {
+  if (!request.save) return answer;
+  const std::filesystem::path& folder = tables_.store().folders().front();
+  if (answer.result) {
     std::error_code absent;
     std::filesystem::remove(folder / work_file(root), absent);
-  } else if (request.save) {
+  } else {
     save_work(folder, root, table_);
     answer.saved = folder / work_file(root);
   }
@@ -168,9 +169,12 @@ void Prover::search(Attempt& attempt) {
   Deadline next_save = attempt.start + kTimeBetweenSaves;
   for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = nodes() - earlier_nodes) {
     add_landmarks(attempt);
-    if (try_for_draw(attempt, spent)) return;
+    const std::optional<Color> attacker = attempt.request.attacker;
+    if (!attacker && try_for_draw(attempt, spent)) return;
 
-    Attack& attack = Attack::next_of(attempt.attacks);
+    Attack& attack =
+        attacker ? attempt.attacks[attacker == attempt.root.turn() ? 0 : 1] : Attack::next_of(attempt.attacks);
+    if (attack.is_stuck()) return;
     ProofSearchLimits slice = limits;
     slice.nodes = std::min(std::clamp(spent / 8, kLeastSliceNodes, kMostSliceNodes), limits.nodes - spent);
     const std::uint64_t before = nodes();
@@ -283,8 +287,18 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   const Position& root = attempt.root;
   ProofAnswer& answer = attempt.answer;
   answer.result = claim.least;
+  answer.dtz = claim.dtz;
   answer.positions = claims_.positions();
-  if (!attempt.has_history) answer.line = proved_line(tables_.store(), claims_for(attempt.game), root).moves;
+  const auto line_from = [&](const Position& start) {
+    return proved_line(tables_.store(), claims_for(attempt.game), start).moves;
+  };
+  if (!attempt.has_history && claim.least == Result::kWin) {
+    // The claims may have let go of the next one, so they cannot be asked for the first move.
+    answer.line = line_from(root.after(claim.move));
+    answer.line.insert(answer.line.begin(), claim.move);
+  } else if (!attempt.has_history) {
+    answer.line = line_from(root);
+  }
   if (answer.line.empty()) answer.line = {claim.has_move() ? claim.move : legal_moves(root)[0]};
   if (!attempt.writer) return;
   claims_.write_rest();

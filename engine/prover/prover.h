@@ -29,6 +29,9 @@ struct ProofRequest {
   // Keeps the proof, or else the work, in the first folder of the tables, and goes on from the work that is there.
   bool save = false;
 
+  // Searches for this side's win alone.
+  std::optional<Color> attacker{};
+
   // Called about ten times a second.
   std::function<void(const ProofProgress&)> on_progress{};
 };
@@ -42,6 +45,9 @@ struct ProofAnswer {
 
   // One that keeps the result, and then how play may go on. It is empty if the game is over.
   std::vector<Move> line{};
+
+  // Of a win or a loss that the search proved: the most plies to the next zeroing move.
+  int dtz = 0;
 
   // Of a new proof: without those that it takes from tables and earlier proofs.
   std::uint64_t positions = 0;

@@ -8,7 +8,13 @@ Deepener::Deepener(Searcher& searcher, std::span<const Move> moves, int lines)
     : searcher_(searcher),
       lines_(std::min(lines, static_cast<int>(moves.size()))),
       cost_(depth_cost(legal_moves(searcher.root()).size())) {
-  for (const Move move : moves) moves_.push_back({0, {move}});
+  const MoveList legal = legal_moves(searcher.root());
+  const std::vector<int> surprises = searcher.root_surprises(legal);
+  moves_.reserve(moves.size());
+  for (const Move move : moves) {
+    const int surprise = surprises[std::ranges::find(legal, move) - legal.begin()];
+    moves_.insert(std::ranges::upper_bound(moves_, surprise, {}, &RootMove::surprise), {{0, {move}}, surprise});
+  }
 }
 
 bool Deepener::search_to(int plies) {
@@ -24,7 +30,7 @@ bool Deepener::search_to(int plies) {
 
 void Deepener::find_line(int rank, int plies) {
   const Score expected = moves_[rank].score;
-  Score margin = plies < 4 || is_proven(expected) ? 2 * kInfinite : 30 + (std::abs(expected) / 8);
+  Score margin = plies < 4 || is_proven(expected) ? 2 * kInfinite : tuning::kWindow + (std::abs(expected) / 8);
   Score alpha = std::max(expected - margin, -kInfinite);
   Score beta = std::min(expected + margin, kInfinite);
   while (true) {
@@ -41,22 +47,58 @@ Score Deepener::search_from(int rank, int depth, Score alpha, Score beta) {
   Score best = -kInfinite;
   const auto first = moves_.begin() + rank;
   for (auto line = first; line != moves_.end() && best < beta; ++line) {
-    const Move move = line->moves.front();
-    Score score = kInfinite;
-    if (line - first >= 3 && depth >= 3 * kPly && searcher_.prunes()) {
-      score = searcher_.search_move(move, depth - kPly, alpha, alpha + 1);
-    }
-    if (score > alpha && line != first) score = searcher_.search_move(move, depth, alpha, alpha + 1);
-    if (score > alpha) score = searcher_.search_move(move, depth, alpha, beta);
+    const std::uint64_t earlier_nodes = searcher_.nodes();
+    const bool is_refuted = line->is_proved && is_loss(line->score);
+    const Score found =
+        is_refuted ? -kInfinite : search_move(*line, static_cast<int>(line - first), depth, alpha, beta);
+    line->nodes += searcher_.nodes() - earlier_nodes;
     if (searcher_.stopped()) break;
+    // A search may shorten a proved win, but not undo it.
+    const bool proof_stands = line->is_proved && found <= std::max(line->score, alpha);
+    const Score score = proof_stands ? line->score : found;
     best = std::max(best, score);
     if (score <= alpha) continue;
     alpha = score;
-    *line = {score, {move}};
-    line->moves.insert(line->moves.end(), searcher_.replies().begin(), searcher_.replies().end());
+    if (!proof_stands) {
+      line->score = score;
+      line->moves.resize(1);
+      line->moves.insert(line->moves.end(), searcher_.replies().begin(), searcher_.replies().end());
+    }
     std::rotate(first, line, line + 1);
   }
   return best;
+}
+
+// A move that comes after `number` others is first tried with a closed window, and less deep.
+Score Deepener::search_move(const RootMove& move, int number, int depth, Score alpha, Score beta) {
+  Score score = kInfinite;
+  if (number > 0 && depth >= 2 * kPly && searcher_.prunes()) {
+    const int reduction =
+        std::min(usual_reduction(depth, number, move.surprise) * tuning::kReduceRoot / 100, depth - 1);
+    if (reduction >= kPly / 2) score = searcher_.search_move(move.moves.front(), depth - reduction, alpha, alpha + 1);
+  }
+  if (score > alpha && number > 0) score = searcher_.search_move(move.moves.front(), depth, alpha, alpha + 1);
+  return score > alpha ? searcher_.search_move(move.moves.front(), depth, alpha, beta) : score;
+}
+
+int Deepener::percent_on_best() const {
+  return static_cast<int>(100 * moves_.front().nodes / std::max<std::uint64_t>(searcher_.nodes(), 1));
+}
+
+bool Deepener::take_proof(const ScoredLine& line) {
+  const auto move =
+      std::ranges::find(moves_, line.moves.front(), [](const RootMove& one) { return one.moves.front(); });
+  if (move == moves_.end() || move->is_proved) return false;
+  static_cast<ScoredLine&>(*move) = line;
+  move->is_proved = true;
+  if (is_win(line.score)) {
+    std::rotate(moves_.begin(), move, move + 1);
+  } else {
+    std::rotate(move, move + 1, moves_.end());
+    const auto open = std::ranges::find_if_not(moves_, is_loss, &ScoredLine::score);
+    if (open != moves_.end()) std::rotate(moves_.begin(), open, open + 1);
+  }
+  return true;
 }
 
 }  // namespace antibase

@@ -4,18 +4,36 @@
 // the depth runs out, the search still goes on until the side to move has no capture and is not in check.
 #pragma once
 
+#include <bit>
+
+#include "engine/search/tuning.h"
+
 namespace antibase {
 
 // Depth is counted in parts of a ply.
-inline constexpr int kPly = 8;
+inline constexpr int kPly = 16;
 
 // The deepest iteration, in plies, and the longest line.
 inline constexpr int kMostDepth = 100;
 inline constexpr int kMostPlies = 160;
 
-constexpr int depth_cost(int legal_moves) {
-  if (legal_moves <= 2) return legal_moves == 1 ? 0 : kPly / 2;
-  return legal_moves <= 4 ? 3 * kPly / 4 : kPly;
+// Sixteen times the logarithm to base 2, straight between the powers.
+constexpr int log_sixteenths(int number) {
+  const auto whole = static_cast<int>(std::bit_width(static_cast<unsigned>(number) / 2));
+  return (16 * whole) + ((16 * number) >> whole) - 16;
+}
+
+// How much less deep a move is searched at first, after `number` others. The depth is at least a ply.
+inline int usual_reduction(int depth, int number, int doubt) {
+  const int scale = log_sixteenths(depth) - log_sixteenths(kPly);
+  return ((doubt - tuning::kFreeDoubt) * (tuning::kReduceDoubt + (tuning::kReduceDoubtByDepth * scale / 32)) / 64) +
+         (scale * log_sixteenths(number + 1) * tuning::kReduceLate / 4096);
+}
+
+inline int depth_cost(int legal_moves) {
+  if (legal_moves <= 2) return legal_moves == 1 ? 0 : tuning::kCostOfTwo;
+  if (legal_moves <= 4) return legal_moves == 3 ? tuning::kCostOfThree : tuning::kCostOfFour;
+  return kPly;
 }
 
 }  // namespace antibase

@@ -1,48 +1,64 @@
-// The order in which a search tries moves, learnt from those that have refuted others.
+// The order in which a search tries moves: by the network's guess, and by which have refuted others.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
 #include "core/legal_moves.h"
+#include "engine/evaluation/evaluation.h"
+#include "engine/search/corrections.h"
 #include "engine/search/hash_table.h"
+#include "system/on_huge_pages.h"
 
 namespace antibase {
 
-// A man and the square that it moves to.
+// The kind of a man and the square that it moves to.
 using Arrival = std::uint16_t;
-inline constexpr int kArrivals = 2 * 6 * kSquares;
+inline constexpr int kArrivals = 6 * kSquares;
 
 inline Arrival arrival_of(const Position& position, Move move) {
-  const Kind kind = move.promotion().value_or(position.kind_at(move.from()));
-  return static_cast<Arrival>((((position.turn() * 6) + kind) * kSquares) + move.to());
+  return static_cast<Arrival>((move.promotion().value_or(position.kind_at(move.from())) * kSquares) + move.to());
 }
 
 // One thread's memory of which moves did well.
-struct MoveHistory {
+struct MoveHistory : OnHugePages {
   static constexpr int kLargest = 8192;
   using ByArrival = std::array<std::int16_t, kArrivals>;
 
-  // For a quiet move, by its origin and whether it is an offer. For a capture, by its victim.
-  std::array<ByArrival, std::size_t{2} * kSquares> quiet{};
-  std::array<ByArrival, 2 * kKinds.size()> capture{};
+  struct Side {
+    // For a quiet move, by its origin and whether it is an offer. For a capture, by its victim.
+    std::array<ByArrival, std::size_t{2} * kSquares> quiet{};
+    std::array<ByArrival, 2 * kKinds.size()> capture{};
 
-  // By the move one ply earlier, and two.
-  std::array<std::array<ByArrival, kArrivals>, 2> after{};
+    // By the move one ply earlier, and two.
+    std::array<std::array<ByArrival, kArrivals>, 2> after{};
+  };
+
+  std::array<Side, 2> sides{};
+
+  Corrections corrections;
 };
 
 struct OrderedMove {
   Move move;
-  Arrival arrival;
-  bool offer;  // it lands where the other side attacks
-  int merit;
+  Arrival arrival : 15;
+  bool offer : 1;  // it lands where the other side attacks
+
+  // The network's surprise, less what the history says for the move. The least comes first.
+  int doubt;
 };
 
 class MoveOrder {
  public:
   // `earlier` holds the moves one ply and two plies before.
   MoveOrder(const Position& position, const MoveList& moves, MoveHistory& history, std::array<Arrival, 2> earlier,
-            Move hash_move, Move killer);
+            Move hash_move);
+
+  // The hash move often refutes a node alone, so the others are ranked only once they are needed.
+  bool is_ranked(int number) const { return number < ranked_; }
+
+  // `evaluator` has evaluated the position, or is null if the history alone is to rank them.
+  void rank_rest(const Evaluator* evaluator, Move killer);
 
   // Each call must ask for the next number, from 0.
   const OrderedMove& pick(int number);
@@ -50,17 +66,16 @@ class MoveOrder {
   // Credits the move picked with this number, and debits those before it.
   void reward(int number, int depth);
 
-  // Of the history alone, from about -3 to 3 times MoveHistory::kLargest.
-  int standing(const OrderedMove& move) const;
-
  private:
   std::array<std::int16_t*, 3> counters(const OrderedMove& move) const;
+  bool is_offer(Move move) const;
 
   const Position& position_;
-  MoveHistory& history_;
+  const MoveList& legal_;
+  MoveHistory::Side& history_;
   std::array<Arrival, 2> earlier_;
   bool captures_;
-  int size_;
+  int ranked_ = 0;
   std::array<OrderedMove, MoveList::kCapacity> moves_;
 };
 

@@ -51,9 +51,13 @@ class Searcher {
 
   const Position& root() const { return setup_.game.back(); }
   bool prunes() const { return setup_.pruning; }
+  std::uint64_t nodes() const { return counters_.nodes; }
 
   // The score of a move at the root, with `depth` left after it. A score outside the window is only a bound.
   Score search_move(Move move, int depth, Score alpha, Score beta);
+
+  // The network's, for each of the root's legal moves. They are all 0 if it is in check.
+  std::vector<int> root_surprises(const MoveList& moves) const;
 
   // The best play after that move, if its score was inside the window.
   std::span<const Move> replies() const { return std::span(plies_[1].line).first(plies_[1].line_length); }
@@ -73,6 +77,9 @@ class Searcher {
     Move killer = kNoMove;
     int line_length = 0;
     std::array<Move, kMostPlies> line;
+
+    // NOLINTNEXTLINE(modernize-use-equals-default): a defaulted constructor would have a vector clear every line.
+    Ply() {}
   };
 
   struct Node {
@@ -81,21 +88,33 @@ class Searcher {
     int depth;
     Score alpha;
     Score beta;
-    bool principal;      // the window is open
+    bool principal;  // the window is open
+    bool expects_cut;
     bool quiet = false;  // it has no capture, and is not in check
     std::uint64_t key = 0;
     HashEntry known{};
-    Score estimate = kNoEstimate;
+
+    // These are set only if the network has a say here. The hash table may spare it the evaluation.
+    Evaluator* evaluator = nullptr;
+    bool is_evaluated = false;
+    Score evaluation = kNoEstimate;
+    Score estimate = kNoEstimate;  // with its corrections
   };
 
-  Score search(const Position& position, int ply, int depth, Score alpha, Score beta);
-  Score search_choices(Node& node, const MoveList& moves);
+  Score search(const Position& position, int ply, int depth, Score alpha, Score beta, bool expects_cut);
+  Score search_choices(Node& node, const MoveList& captures);
+  Score search_with_network(Node& node, const MoveList& captures);
   Score search_moves(Node& node, const MoveList& moves);
-  Score search_child(const Node& node, const OrderedMove& move, int depth, int reduction, bool first);
+  Score search_child(const Node& node, const OrderedMove& move, int depth, int number);
+  int rebate(const Node& node, const OrderedMove& move, int legal_moves) const;
   Score search_only_move(const Node& node, Move move);
-  Score estimate_of(Node& node) const;
-  int reduction(const Node& node, const OrderedMove& move, int number, int standing) const;
-  static bool is_hopeless(const Node& node, const OrderedMove& move, int number);
+  void estimate(Node& node) const;
+  static void evaluate_once(Node& node);
+  static std::optional<Score> score_without_search(const Node& node);
+  static int reduction(const Node& node, const OrderedMove& move, int number);
+  static int doubt_of(const Node& node, const OrderedMove& move);
+  static bool is_hopeless(const Node& node, const OrderedMove& move);
+  void learn(const Node& node, Move best_move, Score best);
 
   bool enter(int ply);
   void look_up(Node& node) const;

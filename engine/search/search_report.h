@@ -63,7 +63,7 @@ struct SearchListener {
   // Exactly once, and last.
   std::function<void(const SearchReport&)> on_answer{};
 
-  // Of the tables that have been built. It comes just before the answer.
+  // Of a move from the book, and of the tables that have been built. It comes just before the answer.
   std::function<void(const std::string&)> on_news{};
 };
 

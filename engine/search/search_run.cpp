@@ -121,7 +121,7 @@ void SearchRun::show_progress() {
 void SearchRun::work(int thread) {
   std::vector<Thread> helpers;
   try {
-    if (thread != 0 || (!choose_by_tables() && !follow_proofs())) {
+    if (thread != 0 || (!choose_by_tables() && !follow_proofs() && !follow_book())) {
       while (thread == 0 && std::ssize(helpers) + 1 < options_.threads) {
         helpers.emplace_back([this, number = static_cast<int>(helpers.size()) + 1] { work(number); });
       }
@@ -187,6 +187,21 @@ bool SearchRun::follow_proofs() try {
   return false;
 }
 
+// Returns whether that settles it. Analysis gets a search, and so does a position that the book has led back to.
+bool SearchRun::follow_book() {
+  const Position& root = game_.back();
+  if (!memory_.book || !first_limits_.is_timed() || first_limits_.infinite || options_.lines > 1) return false;
+  const std::optional<BookMove> entry = memory_.book->find(root);
+  if (!entry || std::ranges::find(root_moves_, entry->move) == root_moves_.end() ||
+      std::ranges::count_if(since_zeroing(game_), [&](const Position& other) { return other.repeats(root); }) > 1)
+    return false;
+  if (memory_.prover->recall(game_)) return false;
+  publish(1, {{entry->score, {entry->move}}}, false);
+  const std::scoped_lock lock(mutex_);
+  if (!answered_ && listener_.on_news) listener_.on_news("the move is from the book");
+  return true;
+}
+
 void SearchRun::deepen(int thread) {
   SearchSetup setup{game_, &standard_weights(game_.back().rules()), memory_.hash.get(), memory_.tables.get(),
                     &stop_workers_};
@@ -197,9 +212,14 @@ void SearchRun::deepen(int thread) {
   const auto history = memory_.histories->borrow();
   Searcher searcher(setup, *history, counters_[thread]);
   Deepener deepener(searcher, root_moves_, options_.lines);
+  // The prover's work would not count toward a limit on the search.
+  const bool proves = thread == 0 && !first_limits_.depth && !first_limits_.nodes && !first_limits_.mate_in;
+  if (proves) adopt(memory_.prover->recall(game_), deepener, 0);
   const int deepest = std::clamp(first_limits_.depth.value_or(kMostDepth), 1, kMostDepth);
   int own_depth = 0;
+  std::uint64_t examined_nodes = 0;
   for (int done = 0; done < deepest && !stop_workers_;) {
+    for (const ScoredLine& line : proved_lines()) deepener.take_proof(line);
     // Every other helper keeps a ply ahead, so that the threads fill the hash table for each other.
     const int depth = std::min(done + 1 + (thread % 2), deepest);
     const bool complete = deepener.search_to(depth);
@@ -209,15 +229,44 @@ void SearchRun::deepen(int thread) {
       if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepener.lines(), false);
       break;
     }
+    if (const std::uint64_t nodes = searcher.nodes() - examined_nodes; proves && nodes >= tuning::kNodesBeforeProof) {
+      examined_nodes += nodes;
+      if (adopt(memory_.prover->examine(game_, deepener.best(), nodes, &stop_workers_), deepener, done)) continue;
+    }
     own_depth = depth;
-    done = publish(depth, deepener.lines(), true);
+    done = publish(depth, deepener.lines(), true, deepener.percent_on_best());
   }
 }
 
-// An iteration that is not complete only corrects the report of its depth. Returns the greatest depth reported.
-int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete) {
+// Returns whether it is news. If it overturns the report, no iteration deeper than `depth` counts any longer.
+bool SearchRun::adopt(const std::optional<ScoredLine>& proved, Deepener& deepener, int depth) {
+  if (!proved || !deepener.take_proof(*proved)) return false;
   const std::scoped_lock lock(mutex_);
-  if (answered_ || depth < report_.depth + (complete ? 1 : 0)) return report_.depth;
+  proved_lines_.push_back(*proved);
+  if (answered_ || !is_disproved(report_.lines.front())) return true;
+  report_.depth = std::min(report_.depth, depth);
+  report_.lines = deepener.lines();
+  stable_iterations_ = 0;
+  return true;
+}
+
+std::vector<ScoredLine> SearchRun::proved_lines() {
+  const std::scoped_lock lock(mutex_);
+  return proved_lines_;
+}
+
+// A helper hears of a proof only between its iterations.
+bool SearchRun::is_disproved(const ScoredLine& best) const {
+  return std::ranges::any_of(proved_lines_, [&best](const ScoredLine& proved) {
+    return is_win(proved.score) ? !is_win(best.score)
+                                : !is_loss(best.score) && best.moves.front() == proved.moves.front();
+  });
+}
+
+// An iteration that is not complete only corrects the report of its depth. Returns the greatest depth reported.
+int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete, int percent_on_best) {
+  const std::scoped_lock lock(mutex_);
+  if (answered_ || depth < report_.depth + (complete ? 1 : 0) || is_disproved(lines.front())) return report_.depth;
   const ScoredLine earlier = report_.lines.front();
   report_.depth = depth;
   report_.lines = std::move(lines);
@@ -227,11 +276,11 @@ int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete) 
   stable_iterations_ = best.moves.front() == earlier.moves.front() ? stable_iterations_ + 1 : 0;
   proven_iterations_ = is_proven(best.score) ? proven_iterations_ + 1 : 0;
   show_progress();
-  if (has_gone_far_enough(earlier.score)) stop_workers_ = true;
+  if (has_gone_far_enough(earlier.score, percent_on_best)) stop_workers_ = true;
   return depth;
 }
 
-bool SearchRun::has_gone_far_enough(Score earlier_score) const {
+bool SearchRun::has_gone_far_enough(Score earlier_score, int percent_on_best) const {
   const Score score = report_.lines.front().score;
   if (limits_.mate_in && is_mate(score) && score > 0 && moves_to_mate(score) <= *limits_.mate_in) return true;
   if (!budget_ || limits_.ponder || limits_.infinite) return false;
@@ -239,8 +288,7 @@ bool SearchRun::has_gone_far_enough(Score earlier_score) const {
   // A few more iterations may shorten a proof, but cannot overturn it.
   if (proven_iterations_ > (limits_.remaining ? 2 : plies_to_proof(score))) return true;
   if (budget_->usual == budget_->most) return false;
-  // It takes longer over a move that has just changed, or a score that is falling.
-  const int percent = 170 - (18 * std::min(stable_iterations_, 6)) + std::clamp(earlier_score - score, -10, 80);
+  const int percent = percent_of_usual_time(stable_iterations_, earlier_score - score, percent_on_best);
   return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;
 }
 

@@ -9,7 +9,9 @@
 #include <memory>
 #include <mutex>
 
+#include "engine/book/book.h"
 #include "engine/search/deepening.h"
+#include "engine/search/game_prover.h"
 #include "engine/search/time_budget.h"
 #include "system/scratch_pool.h"
 #include "system/thread.h"
@@ -27,8 +29,10 @@ struct SearchOptions {
 // What lasts from one search to the next. A worker that is late to end keeps its share alive.
 struct SearchMemory {
   std::shared_ptr<HashTable> hash;
-  std::shared_ptr<Tables> tables;  // may be null
+  std::shared_ptr<Tables> tables;    // may be null
+  std::shared_ptr<const Book> book;  // may be null
   std::shared_ptr<ScratchPool<MoveHistory>> histories;
+  std::shared_ptr<GameProver> prover;
   int men_to_wish_for = 0;
 };
 
@@ -59,9 +63,13 @@ class SearchRun {
   void work(int thread);
   bool choose_by_tables();
   bool follow_proofs();
+  bool follow_book();
   void deepen(int thread);
-  int publish(int depth, std::vector<ScoredLine> lines, bool complete);
-  bool has_gone_far_enough(Score earlier_score) const;
+  bool adopt(const std::optional<ScoredLine>& proved, Deepener& deepener, int depth);
+  std::vector<ScoredLine> proved_lines();
+  bool is_disproved(const ScoredLine& best) const;
+  int publish(int depth, std::vector<ScoredLine> lines, bool complete, int percent_on_best = 0);
+  bool has_gone_far_enough(Score earlier_score, int percent_on_best) const;
   void update_counts();
   void show_progress();
   void note(const Failure& failure) const;
@@ -86,6 +94,7 @@ class SearchRun {
   std::optional<TimeBudget> budget_;
   SteadyClock::time_point clock_start_ = start_;
   SearchReport report_;
+  std::vector<ScoredLine> proved_lines_;
   bool forced_ = false;
   int stable_iterations_ = 0;
   int proven_iterations_ = 0;

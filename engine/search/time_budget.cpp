@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/search/tuning.h"
+
 namespace antibase {
 namespace {
 
@@ -20,7 +22,9 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
                            Milliseconds overhead) {
   if (remaining <= std::max(overhead, Milliseconds(1))) return kBudgetOfEmptyClock;
   // Forced moves take no time, and a game with ordinary kings has few others.
-  const int expected_moves = rules.royal_king ? 22 : 14;
+  const int decisive_moves = rules.royal_king ? tuning::kMovesAheadRoyal : tuning::kMovesAhead;
+  // With no increment, a long ending must live on what is left.
+  const int expected_moves = limits.increment > overhead ? decisive_moves : decisive_moves * 3 / 2;
   const int moves = limits.moves_to_go > 0 ? std::min(limits.moves_to_go, expected_moves) : expected_moves;
   const Milliseconds at_hand = std::max(remaining - overhead, kNoTime);
   // A game may go on far longer than expected, and every move then loses the overhead.
@@ -28,7 +32,7 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   const Milliseconds reserve = kReserve + (std::max(overhead - limits.increment, kNoTime) * later_moves);
   const Milliseconds usable = std::max(at_hand - reserve, at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
-  const Milliseconds most = std::min(3 * share, moves == 1 ? usable * 9 / 10 : usable / 2);
+  const Milliseconds most = std::min(tuning::kMostShare * share / 10, moves == 1 ? usable * 9 / 10 : usable / 2);
   return {std::min(share * 6 / 10, most), most, std::min(remaining / 4, kLongestGrace)};
 }
 
@@ -42,6 +46,11 @@ std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& r
     if (!budget || fixed < budget->most) budget = {fixed, fixed, budget ? budget->grace : kLongestGrace};
   }
   return budget;
+}
+
+int percent_of_usual_time(int stable_iterations, Score fall, int percent_on_best) {
+  const int percent = 116 + (tuning::kTimeOfChange * (3 - std::min(stable_iterations, 6))) + std::clamp(fall, -10, 80);
+  return percent * (100 + (tuning::kTimeOfRivals * (60 - percent_on_best) / 100)) / 100;
 }
 
 }  // namespace antibase

@@ -23,4 +23,8 @@ inline constexpr Milliseconds kLongestGrace{30};
 // `overhead` is what each move loses on its way to the clock. Empty if the limits have no time.
 std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, Milliseconds overhead);
 
+// A search takes longer over a move that has just changed, a score that is falling, and other moves that are hard to
+// refute.
+int percent_of_usual_time(int stable_iterations, Score fall, int percent_on_best);
+
 }  // namespace antibase

@@ -25,6 +25,10 @@ int flags_for(File::Access access) {
   return O_WRONLY | O_CREAT | O_APPEND;
 }
 
+File copy_of_stream(int stream) {
+  return File(checked_call([stream] { return fcntl(stream, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); }));
+}
+
 }  // namespace
 
 File::File(const std::filesystem::path& path, Access access)
@@ -34,9 +38,8 @@ File::~File() {
   if (is_open()) close(descriptor(*this));
 }
 
-File File::standard_input() {
-  return File(checked_call([] { return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); }));
-}
+File File::standard_input() { return copy_of_stream(STDIN_FILENO); }
+File File::standard_output() { return copy_of_stream(STDOUT_FILENO); }
 
 std::uint64_t File::size() const {
   struct stat status{};

@@ -49,6 +49,13 @@ DWORD write_once(const File& file, const void* bytes, std::size_t size, OVERLAPP
   return written;
 }
 
+File copy_of_stream(DWORD stream) {
+  HANDLE copy = nullptr;
+  check_call(DuplicateHandle(GetCurrentProcess(), GetStdHandle(stream), GetCurrentProcess(), &copy, 0, FALSE,
+                             DUPLICATE_SAME_ACCESS));
+  return owned(copy);
+}
+
 }  // namespace
 
 File::File(const std::filesystem::path& path, Access access)
@@ -60,12 +67,8 @@ File::~File() {
   if (is_open()) CloseHandle(native(*this));
 }
 
-File File::standard_input() {
-  HANDLE copy = nullptr;
-  check_call(DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_INPUT_HANDLE), GetCurrentProcess(), &copy, 0, FALSE,
-                             DUPLICATE_SAME_ACCESS));
-  return owned(copy);
-}
+File File::standard_input() { return copy_of_stream(STD_INPUT_HANDLE); }
+File File::standard_output() { return copy_of_stream(STD_OUTPUT_HANDLE); }
 
 std::uint64_t File::size() const {
   LARGE_INTEGER bytes{};

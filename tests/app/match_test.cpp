@@ -325,19 +325,5 @@ TEST_F(Match, WhatCannotBePlayedIsRefusedBeforeAnyGame) {
   }
 }
 
-TEST_F(Match, TheTunerGivesTheSameWeightsOnAnyNumberOfThreads) {
-  const auto tune = [](const char* threads) {
-    ChildProcess tuner({ANTIBASE_PROGRAM "-tune", "antichess", "50", threads});
-    std::string text;
-    message_of<ProcessEnded>([&] {
-      while (const std::optional<std::string> line = tuner.read_line(deadline_in(300s))) text += *line + '\n';
-    });
-    return text;
-  };
-  const std::string weights = tune("1");
-  EXPECT_GT(weights.size(), 50'000);
-  EXPECT_TRUE(weights == tune("3"));
-}
-
 }  // namespace
 }  // namespace antibase

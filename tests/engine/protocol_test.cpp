@@ -1,4 +1,5 @@
 // Talks to antibase-engine as a GUI would.
+#include <fstream>
 #include <thread>
 
 #include "core/fen.h"
@@ -159,6 +160,20 @@ TEST_F(Uci, ATableWinComesWithItsDistanceAndChances) {
   EXPECT_TRUE(mentions(said, "bestmove f1f3"));
   EXPECT_TRUE(mentions(ask("setoption name SyzygyPath value ./syzygy/\nisready", "readyok"), "is not there"));
   EXPECT_TRUE(mentions(ask("go infinite", "info depth"), "mate 16"));
+}
+
+TEST_F(Uci, ABookIsUsedOnlyOnceOwnBookIsOn) {
+  const auto play = [this] { return ask("position startpos\ngo depth 4 wtime 9000000 btime 9000000", "bestmove"); };
+  EXPECT_FALSE(mentions(play(), "book"));
+  ask("setoption name OwnBook value true\nisready", "readyok");
+  EXPECT_TRUE(mentions(play(), "from the book"));
+  const std::string file = temporary_folder().name() + "/my book.epd";
+  std::ofstream(path_named(file)) << to_fen(start_position(kAntichess)) << " bm d4;\n";
+  EXPECT_TRUE(mentions(ask("setoption name BookFile value " + file + "\nisready", "readyok"), "1 position"));
+  EXPECT_TRUE(mentions(ask("setoption name BookFile value " + file + "x\nisready", "readyok"), "no such file"));
+  EXPECT_TRUE(mentions(play(), "bestmove d2d4"));
+  ask("setoption name OwnBook value false\nisready", "readyok");
+  EXPECT_FALSE(mentions(play(), "bestmove d2d4"));
 }
 
 TEST_F(Uci, PassesKingPromotionsAndFinishedGames) {

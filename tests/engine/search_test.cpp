@@ -165,36 +165,6 @@ TEST(Search, TheBenchCountsTheNodesOnRecord) {
   EXPECT_EQ(std::to_string(run_bench(kBenchDepth).nodes) + '\n', read_file(source_path("cases/bench_nodes.txt")));
 }
 
-TEST(Evaluation, ItIsTheSameForEitherColour) {
-  for (const char* const rules : {"antichess", "losers", "mit2007"}) {
-    const Weights& weights = standard_weights(rules_named(rules));
-    EXPECT_EQ(evaluate(position_of("r3k3/1p4p1/2*5/5U2/D7/8/P4PP1/2B1K1N1 w", rules), weights),
-              evaluate(position_of("2b1k1n1/p4pp1/8/D7/5U2/2*5/1P4P1/R3K3 b", rules), weights));
-  }
-}
-
-TEST(Evaluation, EachPowerUpCountsUnlessThatIsOff) {
-  const Weights& weights = standard_weights(rules_named("mit2007"));
-  const Score plain = evaluate(position_of("r3k3/1p4p1/8/8/8/8/P4PP1/2B1K1N1 w", "mit2007"), weights);
-  std::set<Score> scores{plain};
-  for (const char power_up : kPowerUpLetters) {
-    const Position position =
-        position_of(std::string("r3k3/1p4p1/8/8/8/5") + power_up + "2/P4PP1/2B1K1N1 w", "mit2007");
-    scores.insert(evaluate(position, weights));
-    EXPECT_EQ(evaluate(position, weights, false), plain);
-  }
-  EXPECT_EQ(scores.size(), 4);
-}
-
-TEST(Evaluation, WeightsReadBackAsTheyWereWritten) {
-  const std::string text = standard_weights(kAntichess).to_text();
-  const std::string file = read_file(source_path("../data/weights/antichess.txt"));
-  // The tuner puts one line above them.
-  EXPECT_TRUE(text == file.substr(file.find('\n') + 1));
-  EXPECT_TRUE(Weights::parse(text).features == standard_weights(kAntichess).features);
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { Weights::parse(text + " 7"); }), "weights, and not"));
-}
-
 TEST(TimeBudget, AClockOfOneMillisecondStillGetsASearch) {
   for (const int overhead : {0, 10, 100}) {
     const SearchLimits limits{.remaining = Milliseconds(1), .increment = Milliseconds(1000)};

@@ -3,6 +3,7 @@
 #include <random>
 #include <thread>
 
+#include "core/fen.h"
 #include "engine/engine.h"
 #include "engine/prover/prover.h"
 #include "generator/plan/choice.h"
@@ -190,6 +191,20 @@ TEST(Threads, SearchesShareTheHashTableAndStopAtAnyMoment) {
   // What the hash table holds could spare a search every probe.
   engine.new_game();
   EXPECT_GT(engine.think({position}, {.depth = 8}).table_hits, 0);
+}
+
+TEST(Threads, NoHelperTakesBackWhatTheProverHasFound) {
+  Engine engine({.search = {.threads = 3}});
+  const std::vector<Position> game = game_of(to_fen(start_position(kAntichess)), "e3 g6");
+  std::atomic<int> reports_since_win = 0;
+  const auto on_progress = [&](const SearchReport& report) {
+    const bool wins = is_win(report.lines.front().score);
+    EXPECT_TRUE(wins || reports_since_win == 0);
+    if (wins) ++reports_since_win;
+  };
+  engine.start(game, {.move_time = std::chrono::minutes(5)}, {.on_progress = on_progress});
+  engine.finish([&] { return reports_since_win < 2; });
+  EXPECT_GT(reports_since_win, 0);
 }
 
 }  // namespace

@@ -2,65 +2,283 @@
 
 #include <cmath>
 
+#include "core/legal_moves.h"
+#include "engine/evaluation/rough_math.h"
+
 namespace antibase {
 namespace {
 
-// Draws the weights towards 0.
-constexpr float kDecay = 1e-4F;
+using network::kContextUnits;
+using network::kScoreUnits;
+using network::kUnits;
+
+constexpr float kMeanKept = 0.9F;
+constexpr float kSquareKept = 0.998F;
+constexpr float kDecay = 0.1F;
+constexpr float kPaceOfLaterLayers = 3;
+
+// Added to the size of a gradient, so that a rare feature takes short steps.
+constexpr float kDamping = 0.03F;
+
+// Of the moves' error, against the scores'.
+constexpr float kWeightOfMoves = 0.04F;
+
+// The squared error alone would learn nothing from a lopsided position, so this much of the cross-entropy is added.
+constexpr float kWeightOfEntropy = 0.3F;
+
+// One sample's way through the network, and back. It works a register of this many bytes at a time.
+template <int kBytes>
+class Pass {
+ public:
+  Pass(const float* weights, float* gradients, const Sample& sample)
+      : weights_(weights), gradients_(gradients), sample_(sample), features_(surveyed()) {
+    sums_ = sum_of_rows<kUnits>(network::kFeatures, features_.found());
+    for (int unit = 0; unit < kUnits; ++unit) {
+      const float root = std::min(std::max(sums_[unit], 0.0F), 1.0F);
+      levels_[unit] = root * root;
+    }
+  }
+
+  // Each returns its error, and adds its gradient unless there are none.
+  float fit_score() {
+    const int phase = network::phase_of(sample_.position, survey_);
+    const int biases = network::kScoreBiases.row(phase);
+    const int worths = network::kScoreWorths.row(phase);
+    Row<kScoreUnits> sums = layer_after_levels<kScoreUnits>(network::kScore.row(phase * kScoreUnits), biases);
+    float total = sums[0];
+    for (int unit = 1; unit < kScoreUnits; ++unit)
+      total += std::min(std::max(sums[unit], 0.0F), 1.0F) * weights_[worths + unit];
+    const float expected = expectation(total * network::kScoreGain * kScoreScale);
+    const float error = expected - sample_.target;
+    if (gradients_ == nullptr) return error * error;
+
+    const float slope = error * (kWeightOfEntropy + (4 * expected * (1 - expected))) * network::kScoreGain;
+    Row<kScoreUnits> slopes;
+    for (int unit = 0; unit < kScoreUnits; ++unit) {
+      const float level = std::min(std::max(sums[unit], 0.0F), 1.0F);
+      slopes[unit] = level == sums[unit] ? slope * weights_[worths + unit] : 0;
+      gradients_[worths + unit] += slope * level;
+    }
+    slopes[0] = slope;
+    back_to_levels<kScoreUnits>(network::kScore.row(phase * kScoreUnits), biases, slopes);
+    return error * error;
+  }
+
+  float fit_move() {
+    const Row<kContextUnits> sums =
+        layer_after_levels<kContextUnits>(network::kContext.first, network::kContextBiases.first);
+    constexpr float kGreatest = network::kGreatestContext;
+    Row<kContextUnits> context;
+    for (int unit = 0; unit < kContextUnits; ++unit)
+      context[unit] = std::min(std::max(sums[unit], -kGreatest), kGreatest);
+
+    const MoveList moves = legal_moves(sample_.position);
+    const MoveFeatureFinder finder(sample_.position, survey_);
+    const int size = std::min(moves.size(), kMostMoves);
+    std::array<MoveFeatures, kMostMoves> features;
+    std::array<Row<kContextUnits>, kMostMoves> rows;
+    std::array<float, kMostMoves> chances;
+    float greatest = std::numeric_limits<float>::lowest();
+    for (int move = 0; move < size; ++move) features[move] = finder.features_of(moves[move]);
+    for (int move = 0; move < size; ++move) {
+      rows[move] = sum_of_rows<kContextUnits>(network::kMoves, features[move]);
+      greatest = std::max(greatest, chances[move] = dot<kContextUnits>(rows[move].data(), context.data()));
+    }
+    float all = 0;
+    for (int move = 0; move < size; ++move)
+      all += chances[move] = rough_exp2(std::max(chances[move] - greatest, -30.0F));
+
+    float surprise = 0;
+    Row<kContextUnits> slopes{};
+    for (int move = 0; move < size; ++move) {
+      const bool is_best = moves[move] == sample_.best_move;
+      if (is_best) surprise = -rough_log2(chances[move] / all);
+      if (gradients_ == nullptr) continue;
+      const float slope = kWeightOfMoves * network::kScoreGain * ((chances[move] / all) - (is_best ? 1.0F : 0.0F));
+      add<kContextUnits>(slopes.data(), rows[move].data(), slope);
+      for (const std::uint16_t feature : features[move])
+        add<kContextUnits>(gradients_ + network::kMoves.row(feature), context.data(), slope);
+    }
+    if (gradients_ == nullptr) return surprise;
+    for (int unit = 0; unit < kContextUnits; ++unit) slopes[unit] = context[unit] == sums[unit] ? slopes[unit] : 0;
+    back_to_levels<kContextUnits>(network::kContext.first, network::kContextBiases.first, slopes);
+    return surprise;
+  }
+
+  void fit_features() {
+    Row<kUnits> slopes;
+    for (int unit = 0; unit < kUnits; ++unit) {
+      const float root = std::max(sums_[unit], 0.0F);
+      slopes[unit] = level_slopes_[unit] * (root < 1 ? 2 * root : 0.0F);
+    }
+    for (const std::uint16_t feature : features_.found())
+      add<kUnits>(gradients_ + network::kFeatures.row(feature), slopes.data(), 1);
+  }
+
+  template <int kSize>
+  static void add(float* sum, const float* row, float factor) {
+#pragma GCC unroll 64
+    for (int part = 0; part < kSize / kLanes; ++part)
+      reinterpret_cast<Part*>(sum)[part] += factor * reinterpret_cast<const Part*>(row)[part];
+  }
+
+ private:
+  // Games have no position with more.
+  static constexpr int kMostMoves = 128;
+
+  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias in a template.
+  typedef float Part __attribute__((vector_size(kBytes), may_alias, aligned(4)));
+  static constexpr int kLanes = kBytes / sizeof(float);
+
+  template <int kSize>
+  struct alignas(64) Row : std::array<float, kSize> {};
+
+  // The order of the sums is the same with vectors of any width.
+  template <int kSize>
+  static float dot(const float* first, const float* second) {
+    using Four = float __attribute__((vector_size(16), may_alias));
+    Row<16> lanes{};
+#pragma GCC unroll 64
+    for (int part = 0; part < kSize / kLanes; ++part) {
+      reinterpret_cast<Part*>(lanes.data())[part % (16 / kLanes)] +=
+          reinterpret_cast<const Part*>(first)[part] * reinterpret_cast<const Part*>(second)[part];
+    }
+    const auto* const fours = reinterpret_cast<const Four*>(lanes.data());
+    const Four sum = (fours[0] + fours[2]) + (fours[1] + fours[3]);
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+  }
+
+  template <int kSize>
+  Row<kSize> sum_of_rows(const network::Layer& layer, std::span<const std::uint16_t> rows) const {
+    struct {
+      Part parts[kSize / kLanes];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the attribute.
+    } sums{};
+    for (const std::uint16_t row : rows) {
+#pragma GCC unroll 64
+      for (int part = 0; part < kSize / kLanes; ++part)
+        sums.parts[part] += reinterpret_cast<const Part*>(weights_ + layer.row(row))[part];
+    }
+    return std::bit_cast<Row<kSize>>(sums);
+  }
+
+  template <int kSize>
+  Row<kSize> layer_after_levels(int first, int biases) const {
+    Row<kSize> sums;
+    for (int unit = 0; unit < kSize; ++unit)
+      sums[unit] = dot<kUnits>(&weights_[first + (unit * kUnits)], levels_.data()) + weights_[biases + unit];
+    return sums;
+  }
+
+  template <int kSize>
+  void back_to_levels(int first, int biases, const Row<kSize>& slopes) {
+    const Row<kUnits> levels = levels_;
+    Row<kUnits> level_slopes = level_slopes_;
+    for (int unit = 0; unit < kSize; ++unit) {
+      if (slopes[unit] == 0) continue;
+      add<kUnits>(level_slopes.data(), &weights_[first + (unit * kUnits)], slopes[unit]);
+      add<kUnits>(&gradients_[first + (unit * kUnits)], levels.data(), slopes[unit]);
+    }
+    add<kSize>(gradients_ + biases, slopes.data(), 1);
+    level_slopes_ = level_slopes;
+  }
+
+  Features surveyed() {
+    survey_.fill_in(sample_.position, true);
+    return {sample_.position, survey_};
+  }
+
+  const float* weights_;
+  float* gradients_;
+  const Sample& sample_;
+  Survey survey_;
+  Features features_;
+  Row<kUnits> sums_;
+  Row<kUnits> levels_;
+  Row<kUnits> level_slopes_{};
+};
 
 }  // namespace
 
-Fitter::Fitter(Random& random) : features_(feature::kCount) {
-  const auto small = [&random] { return static_cast<float>(random_between(random, -100, 100)) / 3000; };
-  for (Row& row : features_) std::ranges::generate(row, small);
-  // Every position has one of these, so they start each unit about half full.
-  for (int men = 0; men < feature::kMen.columns; ++men) features_[feature::kMen.at(0, men)].fill(0.4F);
-  for (Row& row : units_) {
-    for (int unit = 0; unit < Weights::kUnits; ++unit) row[unit] = unit % 2 == 0 ? 0.4F : -0.4F;
-  }
-}
-
-float Fitter::learn(const Sample& sample, float rate) {
-  found_.clear();
-  for_each_feature(sample.position, true, [this](int feature, bool present) {
-    if (present) found_.push_back(feature);
-  });
-  Row sums{};
-  for (const int feature : found_) {
-    for (int unit = 0; unit < Weights::kUnits; ++unit) sums[unit] += features_[feature][unit];
-  }
-  Row& worth = units_[phase_of(sample.position)];
-  float score = 0;
-  for (int unit = 0; unit < Weights::kUnits; ++unit) score += std::clamp(sums[unit], 0.0F, 1.0F) * worth[unit];
-
-  // The gradient of the cross-entropy.
-  const float error = expectation(score * kScoreScale) - sample.target;
-  Row steps{};
-  for (int unit = 0; unit < Weights::kUnits; ++unit) {
-    if (sums[unit] > 0 && sums[unit] < 1) steps[unit] = rate * error * worth[unit];
-    worth[unit] -= rate * error * std::clamp(sums[unit], 0.0F, 1.0F);
-  }
-  const float kept = 1 - (rate * kDecay);
-  for (const int feature : found_) {
-    Row& row = features_[feature];
-    for (int unit = 0; unit < Weights::kUnits; ++unit) row[unit] = (row[unit] * kept) - steps[unit];
-  }
-  return error * error;
-}
-
-Weights Fitter::rounded() const {
-  const auto round = [](const Row& row, int scale) {
-    Weights::Row whole{};
-    std::ranges::transform(row, whole.begin(), [scale](float weight) {
-      return static_cast<std::int16_t>(std::lround(weight * static_cast<float>(scale)));
-    });
-    return whole;
+Fitter::Fitter(Random& random) {
+  const auto fill = [&](const network::Layer& layer, float middle, float spread) {
+    for (int place = layer.first; place < layer.end(); ++place)
+      weights_[place] = middle + (spread * static_cast<float>(random_between(random, -100, 100)) / 100);
   };
-  Weights weights;
-  for (int feature = 0; feature < feature::kCount; ++feature) {
-    weights.features[feature] = round(features_[feature], Weights::kUnitFull);
+  fill(network::kFeatures, 0, 0.03F);
+  fill({network::kFeatures.row(feature::kStalemate.first), feature::kStalemate.end() - feature::kStalemate.first,
+        kUnits},
+       0.25F, 0);
+  fill(network::kScore, 0, 0.1F);
+  fill(network::kScoreBiases, 0.1F, 0);
+  fill(network::kScoreWorths, 0, 0.3F);
+  fill(network::kContext, 0, 0.15F);
+  fill(network::kContextBiases, 0, 0.5F);
+  fill(network::kMoves, 0, 0.03F);
+}
+
+Fitter::Fitter(const Weights& start) {
+  for (int place = 0; place < network::kSize; ++place)
+    weights_[place] = static_cast<float>(start.numbers[place]) / network::kOne;
+}
+
+FitErrors Fitter::pass_over(std::span<const Sample> samples, bool learns) {
+  return run_with(widest_vectors(), [&]<int kBytes>() {
+    FitErrors errors{.samples = samples.size()};
+    for (const Sample& sample : samples) {
+      Pass<kBytes> pass(&weights_[0], learns ? &gradients_[0] : nullptr, sample);
+      errors.scores += pass.fit_score();
+      if (sample.best_move != kNoMove) {
+        errors.moves += pass.fit_move();
+        ++errors.samples_with_moves;
+      }
+      if (learns) pass.fit_features();
+    }
+    return errors;
+  });
+}
+
+FitErrors Fitter::errors_on(std::span<const Sample> samples) { return pass_over(samples, false); }
+
+void Fitter::learn(std::span<const Sample> batch, float rate) {
+  pass_over(batch, true);
+  take_step(rate);
+}
+
+void Fitter::take_step(float rate) {
+  unsettled_ = unsettled_ < 1e-6F ? 0 : unsettled_ * kSquareKept;
+  // The first steps are short, since the sizes of the gradients are not known yet.
+  const float step = rate * std::sqrt(1 - unsettled_) * std::min(1.0F, 10 * (1 - unsettled_));
+  const float kept = 1 - (rate * kDecay);
+  run_with(widest_vectors(), [&]<int>() {
+    step_range(0, network::kFeatures.end(), step, kept);
+    step_range(network::kFeatures.end(), network::kSize, kPaceOfLaterLayers * step, kept);
+  });
+}
+
+inline void Fitter::step_range(std::size_t first, std::size_t end, float step, float kept) {
+  constexpr float kGreatest = static_cast<float>(network::kGreatest) / network::kOne;
+  // It keeps the running means from fading into numbers so small that they are slow.
+  constexpr float kTrace = 1e-12F;
+  float* const weights = &weights_[0];
+  float* const gradients = &gradients_[0];
+  float* const means = &means_[0];
+  float* const squares = &squares_[0];
+#pragma omp simd
+  for (std::size_t place = first; place < end; ++place) {
+    const float gradient = gradients[place] + kTrace;
+    gradients[place] = 0;
+    const float mean = means[place] = (kMeanKept * means[place]) + ((1 - kMeanKept) * gradient);
+    const float square = squares[place] = (kSquareKept * squares[place]) + ((1 - kSquareKept) * gradient * gradient);
+    const float weight = (kept * weights[place]) - (step * mean / (std::sqrt(square) + kDamping));
+    const float capped = weight < kGreatest ? weight : kGreatest;
+    weights[place] = capped > -kGreatest ? capped : -kGreatest;
   }
-  for (int phase = 0; phase < Weights::kPhases; ++phase) weights.units[phase] = round(units_[phase], kScoreScale);
+}
+
+std::unique_ptr<Weights> Fitter::rounded() const {
+  auto weights = std::make_unique<Weights>();
+  for (int place = 0; place < network::kSize; ++place)
+    weights->numbers[place] = static_cast<std::int16_t>(std::lrint(weights_[place] * network::kOne));
   return weights;
 }
 

@@ -1,33 +1,58 @@
-// Fits the evaluation's weights to samples, by stochastic gradient descent.
+// Fits the network's weights to samples, by gradient descent with Adam's steps. It uses only arithmetic that rounds
+// alike on every machine, in a fixed order.
 #pragma once
 
-#include <array>
+#include <memory>
 #include <span>
-#include <vector>
 
 #include "core/random_position.h"
 #include "engine/evaluation/tuner/self_play.h"
+#include "system/page_array.h"
 
 namespace antibase {
+
+// Summed over some samples.
+struct FitErrors {
+  double scores = 0;  // squared, in points
+  double moves = 0;   // the surprise at the best move, in bits
+  std::size_t samples = 0;
+  std::size_t samples_with_moves = 0;
+
+  void operator+=(const FitErrors& more) {
+    *this = {scores + more.scores, moves + more.moves, samples + more.samples,
+             samples_with_moves + more.samples_with_moves};
+  }
+
+  double of_a_score() const { return scores / static_cast<double>(std::max<std::size_t>(samples, 1)); }
+  double of_a_move() const { return moves / static_cast<double>(std::max<std::size_t>(samples_with_moves, 1)); }
+};
 
 class Fitter {
  public:
   // Starts from small random weights.
   explicit Fitter(Random& random);
+  explicit Fitter(const Weights& start);
 
-  // Takes one step for one sample, and returns its squared error before the step.
-  float learn(const Sample& sample, float rate);
+  // Takes one step for the whole batch.
+  void learn(std::span<const Sample> batch, float rate);
 
-  Weights rounded() const;
+  FitErrors errors_on(std::span<const Sample> samples);
+
+  std::unique_ptr<Weights> rounded() const;
 
  private:
-  using Row = std::array<float, Weights::kUnits>;
+  FitErrors pass_over(std::span<const Sample> samples, bool learns);
+  void take_step(float rate);
+  void step_range(std::size_t first, std::size_t end, float step, float kept);
 
-  // In full units, and in kScoreScale.
-  std::vector<Row> features_;
-  std::array<Row, Weights::kPhases> units_{};
+  // Each is laid out as Weights::numbers is.
+  PageArray<float> weights_{network::kSize};
+  PageArray<float> gradients_{network::kSize};
+  PageArray<float> means_{network::kSize};
+  PageArray<float> squares_{network::kSize};
 
-  std::vector<int> found_;
+  // How far `squares_` still is from having forgotten its start at zero.
+  float unsettled_ = 1;
 };
 
 }  // namespace antibase

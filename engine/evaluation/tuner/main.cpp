@@ -1,97 +1,114 @@
-// antibase-tune: makes a file of data/weights from nothing, by rounds of self-play and fitting, or one of data/costs.
+// antibase-tune: makes a file of data/weights, or one of data/costs.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <deque>
+#include <map>
 
 #include "core/input_error.h"
 #include "core/words.h"
-#include "engine/evaluation/tuner/fitting.h"
+#include "engine/evaluation/tuner/training.h"
 #include "engine/prover/tuner/cost_fitting.h"
 #include "probe/folder.h"
+#include "probe/format/reading.h"
 #include "system/machine.h"
+#include "system/path_text.h"
 
 namespace antibase {
 namespace {
 
-constexpr int kGamesInARound = 1000;
-constexpr std::uint64_t kNodesAMove = 400;
-constexpr std::size_t kStepsForANewSample = 6;
-constexpr float kFirstRate = 0.01F;
+constexpr std::size_t kCacheBytes = std::size_t{1} << 30;
 
-// The rate falls in a straight line to nearly nothing.
-float rate_at(float share_done) { return kFirstRate * (1.02F - share_done); }
+InputError usage() {
+  return InputError{
+      fmt::format("usage: antibase-tune {0} GAMES [THREADS] [tables=FOLDER] [from=WEIGHTS] [draft=FILE] >FILE\n"
+                  "       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
+                  fmt::join(kFamilies, "|"))};
+}
 
-Weights tune(int family, int games, int threads) {
-  const int rounds = (games + kGamesInARound - 1) / kGamesInARound;
-  Random random(family);
-  Fitter fitter(random);
-  Weights weights = fitter.rounded();
-  std::deque<Sample> samples;
-  for (int round = 0; round < rounds; ++round) {
-    const std::size_t older = samples.size();
-    int draws = 0;
-    for (const SelfPlayGame& game : play_games(family, weights, random(), games / rounds, kNodesAMove, threads)) {
-      samples.insert(samples.end(), game.samples.begin(), game.samples.end());
-      draws += game.drawn ? 1 : 0;
-    }
-    const std::size_t fresh = samples.size() - older;
-    double error = 0;
-    for (std::size_t sample = older; sample < samples.size(); ++sample) error += fitter.learn(samples[sample], 0);
-    for (std::size_t step = 0; step < kStepsForANewSample * fresh; ++step) {
-      const float within = static_cast<float>(step) / static_cast<float>(kStepsForANewSample * fresh);
-      fitter.learn(samples[random() % samples.size()],
-                   rate_at((static_cast<float>(round) + within) / static_cast<float>(rounds)));
-    }
-    // Half of all that was played is kept, since the later games are the better ones.
-    samples.erase(samples.begin(), samples.begin() + static_cast<std::ptrdiff_t>(fresh / 2));
-    weights = fitter.rounded();
-    weights.draws_per_thousand = 1000 * draws / (games / rounds);
-    fmt::print(stderr, "round {} of {}: {} new positions, with a mean squared error of {:.4f}; {} draws\n", round + 1,
-               rounds, fresh, error / static_cast<double>(fresh), draws);
-  }
+int family_named(std::string_view name) {
+  const auto* const named = std::ranges::find(kFamilies, name);
+  if (named == kFamilies.end()) throw usage();
+  return static_cast<int>(named - kFamilies.begin());
+}
+
+int count_in(std::string_view word, int most) {
+  const std::int64_t number = parse_integer(word).value_or(0);
+  if (number < 1 || number > most) throw usage();
+  return static_cast<int>(number);
+}
+
+std::string_view bytes_of(const Weights& weights) { return {reinterpret_cast<const char*>(&weights), sizeof weights}; }
+
+std::unique_ptr<Weights> read_weights(const std::filesystem::path& path) {
+  const File file = open_to_read(path);
+  if (size_of(file, path) != sizeof(Weights))
+    throw InputError(path_text(path) + " is not a file of this network's weights");
+  auto weights = std::make_unique<Weights>();
+  read_at(file, 0, {reinterpret_cast<std::uint8_t*>(weights.get()), sizeof(Weights)}, path);
   return weights;
 }
 
-std::string costs_text(int family, int rounds, std::string_view folders) {
-  constexpr std::size_t kCacheBytes = std::size_t{1} << 30;
+void make_weights(Words arguments) {
+  std::map<std::string_view, std::string_view> settings;
+  for (; arguments.size() > 2 && arguments.back().find('=') != std::string_view::npos;
+       arguments = arguments.first(arguments.size() - 1)) {
+    const std::string_view name = arguments.back().substr(0, arguments.back().find('='));
+    if (name != "tables" && name != "from" && name != "draft") throw usage();
+    settings[name] = arguments.back().substr(name.size() + 1);
+  }
+  if (arguments.size() < 2 || arguments.size() > 3) throw usage();
+  Training training{family_named(arguments[0]), count_in(arguments[1], 100'000'000),
+                    arguments.size() > 2 ? count_in(arguments[2], 1024) : usable_cores()};
+  const std::unique_ptr<Weights> start =
+      settings.contains("from") ? read_weights(path_named(settings["from"])) : nullptr;
+  training.start = start.get();
+  std::optional<Tables> tables;
+  if (settings.contains("tables")) {
+    training.tables = &tables.emplace(folders_named(settings["tables"]), kCacheBytes);
+    if (training.tables->most_men(rules_named(arguments[0]), {}) == 0)
+      throw InputError(fmt::format("{} has no tables of {}", settings["tables"], arguments[0]));
+  }
+  const File draft =
+      settings.contains("draft") ? File(path_named(settings["draft"]), File::Access::kWriteOrCreate) : File();
+
+  constexpr int kGamesBetweenLines = 10'000;
+  FitErrors errors;
+  const auto report = [&](int games, const FitErrors& of_round, const Weights& weights) {
+    errors += of_round;
+    if (games % kGamesBetweenLines != 0 && games != training.games) return;
+    fmt::print(stderr, "{} games of {}: {} new positions, a mean squared error of {:.4f}, and {:.3f} bits for a move\n",
+               games, training.games, errors.samples, errors.of_a_score(), errors.of_a_move());
+    errors = {};
+    if (settings.contains("draft"))
+      draft.write_at(0, {reinterpret_cast<const std::uint8_t*>(&weights), sizeof weights});
+  };
+  File::standard_output().write(bytes_of(*train(training, report)));
+}
+
+void make_costs(Words arguments) {
+  if (arguments.size() < 2 || arguments.size() > 3) throw usage();
+  const int family = family_named(arguments[0]);
+  const int rounds = count_in(arguments[1], 10'000'000);
+  Tables tables(folders_named(arguments.size() > 2 ? arguments[2] : ""), kCacheBytes);
   constexpr int kRoundsBetweenLines = 100;
-  Tables tables(folders_named(folders), kCacheBytes);
   const auto report = [rounds](int round, double error) {
     if (round % kRoundsBetweenLines == 0)
       fmt::print(stderr, "round {} of {}: costs are out by {:.2f}\n", round, rounds, error);
   };
-  return fit_costs(family, rounds, tables, report)->to_text();
-}
-
-void run(Words arguments) {
-  const bool of_costs = !arguments.empty() && arguments[0] == "costs";
-  if (of_costs) arguments = arguments.subspan(1);
-  const auto* const named = arguments.empty() ? kFamilies.end() : std::ranges::find(kFamilies, arguments[0]);
-  const auto number = [&](std::size_t place, std::int64_t fallback) {
-    return place < arguments.size() ? parse_integer(arguments[place]).value_or(0) : fallback;
-  };
-  const std::int64_t size = number(1, 0);
-  const std::int64_t threads = of_costs ? 1 : number(2, usable_cores());
-  if (named == kFamilies.end() || arguments.size() > 3 || size < 1 || size > 10'000'000 || threads < 1 ||
-      threads > 1024) {
-    throw InputError(fmt::format(
-        "usage: antibase-tune {0} GAMES [THREADS] >FILE\n       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
-        fmt::join(kFamilies, "|")));
-  }
-  const auto family = static_cast<int>(named - kFamilies.begin());
-  const std::string text = of_costs
-                               ? costs_text(family, static_cast<int>(size), arguments.size() > 2 ? arguments[2] : "")
-                               : tune(family, static_cast<int>(size), static_cast<int>(threads)).to_text();
-  fmt::print("# Written by antibase-tune {}{} {}\n{}", of_costs ? "costs " : "", *named, size, text);
-  if (std::fflush(stdout) != 0) throw std::runtime_error("the weights cannot be written");
+  File::standard_output().write(fmt::format("# Written by antibase-tune costs {} {}\n{}", kFamilies[family], rounds,
+                                            fit_costs(family, rounds, tables, report)->to_text()));
 }
 
 }  // namespace
 }  // namespace antibase
 
-int main(int argument_count, char** arguments) try {
-  antibase::run(std::vector<std::string_view>(arguments + 1, arguments + argument_count));
+int main(int argument_count, char** argument_values) try {
+  const std::vector<std::string_view> arguments(argument_values + 1, argument_values + argument_count);
+  if (!arguments.empty() && arguments[0] == "costs") {
+    antibase::make_costs(std::span(arguments).subspan(1));
+  } else {
+    antibase::make_weights(arguments);
+  }
   return 0;
 } catch (const std::exception& error) {
   static_cast<void>(std::fprintf(stderr, "%s\n", error.what()));

@@ -10,13 +10,22 @@ namespace antibase {
 namespace {
 
 // A game that drifts this long is called a draw.
-constexpr int kDriftPlies = 30;
+constexpr int kDriftPlies = 24;
 
 // How much of a position's target is that of the next one, and not its own score.
-constexpr float kHindsight = 0.75F;
+constexpr float kHindsight = 0.7F;
 
 // One game shares a history with the next few, which spares clearing it.
 constexpr int kGamesInABatch = 25;
+
+// Most starts in which one side leads by more than this are drawn again.
+constexpr Score kLopsided = 300;
+
+// A search meets mostly positions that no game does. So after one quiet move in this many, another is looked at too.
+constexpr int kMovesForADetour = 4;
+
+// Random endings that each game adds, with the tables' results.
+constexpr int kEndingsFromTables = 2;
 
 const Rules& random_rules(int family, Random& random) {
   constexpr std::array<std::string_view, 3> kRelatives{"suicide", "mit2002", "mit2007-basic"};
@@ -34,65 +43,129 @@ Board random_board(const Rules& rules, Random& random) {
   return random_layout({}, pairs, random());
 }
 
+// Whether a search ever asks the network about it.
+bool is_evaluated(const Position& position) {
+  return !position.in_check(position.turn()) && legal_captures(position).size() != 1;
+}
+
+float share_of(Result result) { return static_cast<float>(static_cast<int>(result) + 1) / 2; }
+
 class SelfPlayer {
  public:
-  SelfPlayer(const Weights& weights, std::uint64_t nodes_a_move) : weights_(weights), nodes_(nodes_a_move) {}
+  // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): each game seeds it.
+  explicit SelfPlayer(const SelfPlaySetup& setup) : setup_(setup) {}
 
-  SelfPlayGame play(int family, std::uint64_t seed) {
-    Random random(seed);
-    std::vector<Position> game{random_start(family, random)};
-    std::vector<std::optional<Score>> scores;
-    Result result = Result::kDraw;
-    while (game.back().halfmove_clock() < kDriftPlies && !is_third_repetition(game)) {
+  SelfPlayGame play(std::uint64_t seed) {
+    random_.seed(seed);
+    // Some games go without, or no move would be learnt for the smallest endings.
+    tables_ = random_() % 8 == 0 ? nullptr : setup_.tables;
+    samples_.clear();
+    std::vector<Position> game{even_start()};
+    std::vector<std::optional<ScoredLine>> lines;
+    std::optional<Result> result;
+    while (!(result = result_of_game(game))) {
       const MoveList moves = legal_moves(game.back());
-      if (moves.empty()) {
-        result = game_end(game.back()).value_or(GameEnd{}).result;
-        break;
-      }
-      const ScoredLine line = moves.size() == 1 ? ScoredLine{0, {moves[0]}} : think(game, moves, random);
-      scores.push_back(moves.size() == 1 ? std::nullopt : std::optional(line.score));
-      game.push_back(game.back().after(line.moves.front()));
+      const std::optional<ScoredLine> line = moves.size() == 1 ? std::nullopt : std::optional(think(game, moves));
+      const Move move = line ? line->moves.front() : moves[0];
+      lines.push_back(line);
+      if (random_() % kMovesForADetour == 0 && !game.back().is_capture(move)) take_detour(game.back(), moves, move);
+      game.push_back(game.back().after(move));
     }
-    return {samples_of(game, scores, result), result == Result::kDraw};
+    add_samples(game, lines, *result);
+    add_endings(game.front().rules());
+    return {samples_, result == Result::kDraw};
   }
 
  private:
-  // The moves are tried from a random one, so that equals take turns.
-  ScoredLine think(const std::vector<Position>& game, const MoveList& legal, Random& random) {
-    std::vector<Move> moves(legal.begin(), legal.end());
-    std::ranges::rotate(moves, moves.begin() + random_between(random, 0, legal.size() - 1));
+  Position even_start() {
+    while (true) {
+      const std::array game{random_start(setup_.family, random_)};
+      if (random_() % 8 == 0 || std::abs(think(game, legal_moves(game[0])).score) <= kLopsided) return game[0];
+    }
+  }
+
+  std::optional<Result> result_in_tables(const Position& position) const {
+    if (tables_ == nullptr || position.castling_rooks() != 0 || position.board() != Board{} ||
+        count(position.men()) > tables_->most_men(position.rules(), {}))
+      return std::nullopt;
+    const std::optional<Wdl> wdl = probe_wdl(tables_->store(), position).if_known();
+    if (!wdl) return std::nullopt;
+    return *wdl == Wdl::kWin || *wdl == Wdl::kLoss ? result_of(*wdl) : Result::kDraw;
+  }
+
+  std::optional<Result> result_of_game(std::span<const Position> game) const {
+    if (const std::optional<GameEnd> end = game_end(game.back())) return end->result;
+    if (game.back().halfmove_clock() >= kDriftPlies || is_third_repetition(game)) return Result::kDraw;
+    return result_in_tables(game.back());
+  }
+
+  ScoredLine think(std::span<const Position> game, const MoveList& moves) {
     SearchCounters counters;
     hash_.start_search();
-    Searcher searcher({.game = game, .weights = &weights_, .hash = &hash_, .most_nodes = 20 * nodes_}, *history_,
-                      counters);
-    Deepener deepener(searcher, moves, 1);
+    // No board but the plain one is likely to have tables, and looking for them is slow.
+    Searcher searcher({.game = game,
+                       .weights = setup_.weights,
+                       .hash = &hash_,
+                       .tables = game.front().board() == Board{} ? tables_ : nullptr,
+                       .most_nodes = 20 * setup_.nodes_a_move},
+                      *history_, counters);
+    Deepener deepener(searcher, {moves.begin(), moves.end()}, 1);
     for (int plies = 1; plies <= kMostDepth && deepener.search_to(plies); ++plies) {
-      if (counters.nodes >= nodes_ || is_proven(deepener.best().score)) break;
+      if (counters.nodes >= setup_.nodes_a_move || is_proven(deepener.best().score)) break;
     }
     return deepener.best();
   }
 
-  // Works back from the result, which is for the side to move at the end.
-  static std::vector<Sample> samples_of(const std::vector<Position>& game,
-                                        const std::vector<std::optional<Score>>& scores, Result result) {
-    std::vector<Sample> samples;
-    float target = static_cast<float>(static_cast<int>(result) + 1) / 2;
-    for (std::size_t ply = scores.size(); ply-- > 0;) {
-      target = 1 - target;
-      if (const std::optional<Score>& score = scores[ply]) {
-        const float hindsight = is_proven(*score) ? 0 : kHindsight;
-        target = (hindsight * target) + ((1 - hindsight) * expectation(static_cast<float>(*score)));
+  // Plays another move than the best, and then the best until there is a position to learn from.
+  void take_detour(const Position& start, const MoveList& moves, Move best) {
+    const Move other = moves[random_between(random_, 0, moves.size() - 1)];
+    if (other == best) return;
+    for (std::array game{start.after(other)}; !result_of_game(game);) {
+      const MoveList replies = legal_moves(game[0]);
+      const ScoredLine line = replies.size() == 1 ? ScoredLine{0, {replies[0]}} : think(game, replies);
+      if (replies.size() > 1 && is_evaluated(game[0])) {
+        add_sample(game[0], expectation(static_cast<float>(line.score)), line);
+        return;
       }
-      const Position& position = game[ply];
-      if (!position.in_check(position.turn()) && legal_captures(position).empty())
-        samples.push_back({position, target});
+      game[0] = game[0].after(line.moves.front());
     }
-    return samples;
   }
 
-  const Weights& weights_;
-  std::uint64_t nodes_;
-  HashTable hash_{std::size_t{1} << 19};
+  void add_sample(const Position& position, float target, const std::optional<ScoredLine>& line) {
+    const bool has_best = line && !is_loss(line->score) && line->score != 0;
+    samples_.push_back({position, target, has_best ? line->moves.front() : kNoMove});
+  }
+
+  // Works back from the result, which is for the side to move at the end.
+  void add_samples(std::span<const Position> game, std::span<const std::optional<ScoredLine>> lines, Result result) {
+    float target = share_of(result);
+    for (std::size_t ply = lines.size(); ply-- > 0;) {
+      target = 1 - target;
+      if (const std::optional<ScoredLine>& line = lines[ply]) {
+        const float hindsight = is_proven(line->score) ? 0 : kHindsight;
+        target = (hindsight * target) + ((1 - hindsight) * expectation(static_cast<float>(line->score)));
+      }
+      if (is_evaluated(game[ply])) add_sample(game[ply], target, lines[ply]);
+    }
+  }
+
+  void add_endings(const Rules& rules) {
+    const int most_men = tables_ != nullptr ? tables_->most_men(rules, {}) : 0;
+    if (most_men < 2 + (2 * rules.bare_men())) return;
+    for (int found = 0, tries = 0; found < kEndingsFromTables && tries < 16; ++tries) {
+      const std::optional<Position> ending = random_ending(rules, {}, most_men, random_);
+      const std::optional<Result> result = ending ? result_in_tables(*ending) : std::nullopt;
+      if (!ending || !result) continue;
+      add_sample(*ending, share_of(*result), std::nullopt);
+      ++found;
+    }
+  }
+
+  const SelfPlaySetup& setup_;
+  Random random_;
+  Tables* tables_ = nullptr;
+  std::vector<Sample> samples_;
+  HashTable hash_{std::size_t{1} << 18};
   std::unique_ptr<MoveHistory> history_ = std::make_unique<MoveHistory>();
 };
 
@@ -118,14 +191,13 @@ float expectation(float score) {
   return static_cast<float>(1 / (1 + power));
 }
 
-std::vector<SelfPlayGame> play_games(int family, const Weights& weights, std::uint64_t first_seed, int games,
-                                     std::uint64_t nodes_a_move, int threads) {
+std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t first_seed, int games, int threads) {
   std::vector<SelfPlayGame> played(games);
   parallel_for((games + kGamesInABatch - 1) / kGamesInABatch, threads, [&](std::size_t batch, int /*thread*/) {
-    SelfPlayer player(weights, nodes_a_move);
+    SelfPlayer player(setup);
     for (std::size_t game = batch * kGamesInABatch; game < std::min((batch + 1) * kGamesInABatch, played.size());
          ++game) {
-      played[game] = player.play(family, first_seed + game);
+      played[game] = player.play(first_seed + game);
     }
   });
   return played;

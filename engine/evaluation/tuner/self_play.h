@@ -6,12 +6,15 @@
 
 #include "core/random_position.h"
 #include "engine/evaluation/evaluation.h"
+#include "engine/search/hash_table.h"
+#include "engine/search/tables.h"
 
 namespace antibase {
 
 struct Sample {
   Position position;
-  float target;  // the share of a point that the side to move should expect
+  float target;              // the share of a point that the side to move should expect
+  Move best_move = kNoMove;  // if one is better than the others
 };
 
 struct SelfPlayGame {
@@ -19,13 +22,19 @@ struct SelfPlayGame {
   bool drawn = false;
 };
 
+struct SelfPlaySetup {
+  int family = 0;
+  const Weights* weights = nullptr;
+  std::uint64_t nodes_a_move = 0;
+  Tables* tables = nullptr;  // may be null
+};
+
 // An opening or an ending under one of the family's rule sets, on a plain or a random board.
 Position random_start(int family, Random& random);
 
 // The games with the seeds from `first_seed` on, under the family's rule sets, on plain and random boards. They do not
 // depend on the number of threads.
-std::vector<SelfPlayGame> play_games(int family, const Weights& weights, std::uint64_t first_seed, int games,
-                                     std::uint64_t nodes_a_move, int threads);
+std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t first_seed, int games, int threads);
 
 // The share of a point that a score expects. It uses only arithmetic that rounds alike on every machine.
 float expectation(float score);

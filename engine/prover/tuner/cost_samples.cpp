@@ -52,9 +52,9 @@ class CostSampler {
   std::vector<CostSample> sample(int family, std::size_t number) {
     const Weights& weights = standard_weights(rules_named(kFamilies[family]));
     while (samples_.size() < number * 2 / 5) {
-      for (const SelfPlayGame& game : play_games(family, weights, random_(), kGamesAtOnce, kNodesForAGamesMove, 1)) {
-        for (const auto& [position, share_of_point] : game.samples) {
-          if (random_() % 2 == 0) continue;
+      for (const SelfPlayGame& game : play_games({family, &weights, kNodesForAGamesMove}, random_(), kGamesAtOnce, 1)) {
+        for (const auto& [position, share_of_point, best_move] : game.samples) {
+          if (random_() % 2 == 0 || !legal_captures(position).empty()) continue;
           const bool attacks = random_share(random_) < 0.1F + (0.8F * share_of_point);
           walk(position, attacks ? position.turn() : opponent(position.turn()), kSearchesFromAGame);
         }

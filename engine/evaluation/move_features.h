@@ -1,0 +1,136 @@
+// The facts about a move by which the network guesses whether it is the best.
+#pragma once
+
+#include "engine/evaluation/features.h"
+
+namespace antibase {
+namespace move_feature {
+
+// Each is first by the kind of the man. A capture onto an attacked square counts as an offer.
+inline constexpr FeatureGroup<6, kSquares> kOrigin{0};
+inline constexpr FeatureGroup<6, 2, kSquares> kTarget{kOrigin.end()};  // with whether it is an offer
+
+// Whether it is an offer, is attacked, uncovers a capture by its own side and by the other; and its clean exposure.
+inline constexpr FeatureGroup<6, 2, 2, 2, 2, 3> kLeaving{kTarget.end()};
+
+// For a safe move, as the man then stands: whether it attacks, its calm moves, and its three kinds of exposure.
+inline constexpr FeatureGroup<6, 2, 4, 2, 3, 2> kSafeLanding{kLeaving.end()};
+
+// For an offer: the kind that takes it; whether another could; whether it is guarded; whether the taker then attacks
+// nothing, an unguarded man or a guarded one; and whether it is then exposed.
+inline constexpr FeatureGroup<6, 6, 2, 2, 3, 2> kOffer{kSafeLanding.end()};
+
+// Whether it is an offer, a promotion and a check; and the power-up that it takes, or the kind of its victim.
+inline constexpr FeatureGroup<6, 2, 2, 2, 6> kEffect{kOffer.end()};
+
+// A capture has all of those again, and for its origin this: whether it is an offer, and the prey that is left to the
+// other side and to its own side's other men.
+inline constexpr int kOfCaptures = kEffect.end();
+inline constexpr FeatureGroup<6, 2, 4, 4> kPreyLeft{0};
+
+inline constexpr int kCount = 2 * kOfCaptures;
+
+}  // namespace move_feature
+
+using MoveFeatures = std::array<std::uint16_t, 5>;
+
+class MoveFeatureFinder {
+ public:
+  MoveFeatureFinder(const Position& position, const Survey& survey)
+      : position_(position),
+        survey_(survey),
+        own_(survey.sides[position.turn()]),
+        other_(survey.sides[opponent(position.turn())]),
+        screens_of_own_(screens(position.turn())),
+        screens_of_other_(screens(opponent(position.turn()))),
+        royal_king_(position.men(opponent(position.turn())) & ~own_.prey) {
+    Bitboard left = kAllSquares;
+#pragma GCC unroll 6
+    for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
+      for (int digit = 0; digit < 3; ++digit)
+        taker_digits_[digit] |= has_bit(kind, digit) ? left & other_.attacked_by[kind] : 0;
+      left &= ~other_.attacked_by[kind];
+    }
+  }
+
+  // Not for a pass.
+  MoveFeatures features_of(Move move) const {
+    const Square from = move.from();
+    const Square to = move.to();
+    const Kind mover = position_.kind_at(from);
+    const Kind kind = move.promotion().value_or(mover);
+    const int offer = is_in(other_.attacked, to);
+    const Bitboard before = mover == kPawn ? kSquareLines[from].pawn_captures[position_.turn()] : survey_.attacks[from];
+
+    // What the man that ends on the square sees from there.
+    const auto taker = static_cast<Kind>(is_in(taker_digits_[0], to) | (is_in(taker_digits_[1], to) << 1) |
+                                         (is_in(taker_digits_[2], to) << 2));
+    const Piece lander{static_cast<Color>(position_.turn() ^ offer), offer != 0 ? taker : kind};
+    const bool captures = position_.is_capture(move);
+    const Bitboard seen = attacks_without_branch(lander, to, ~survey_.empty ^ bit(from));
+    const Bitboard guards = mover == kPawn && !captures ? own_.attacked : own_.attacked_twice;
+    const int of_offer = offer_feature(kind, taker, to, contains(guards, to), seen & ~bit(from));
+    const int of_safe_move = safe_feature(kind, seen);
+
+    const int power_up =
+        is_in(survey_.power_ups[0], to) + (2 * is_in(survey_.power_ups[1], to)) + (3 * is_in(survey_.power_ups[2], to));
+    const int first = captures ? move_feature::kOfCaptures : 0;
+    const auto narrow = [first](auto... features) {
+      return MoveFeatures{static_cast<std::uint16_t>(first + features)...};
+    };
+    return narrow(
+        captures ? prey_left(move, mover, offer, before) : move_feature::kOrigin.at(mover, survey_.seen(from)),
+        move_feature::kTarget.at(kind, offer, survey_.seen(to)),
+        move_feature::kLeaving.at(mover, offer, is_in(other_.attacked, from), is_in(screens_of_own_, from),
+                                  is_in(screens_of_other_, from), count(before & other_.reached_cleanly)),
+        offer != 0 ? of_offer : of_safe_move,
+        move_feature::kEffect.at(kind, offer, kind != mover, (seen & royal_king_) != 0,
+                                 captures ? static_cast<int>(position_.kind_at(to)) : power_up));
+  }
+
+ private:
+  // The men that alone stand between a man of this colour and its prey.
+  Bitboard screens(Color color) const {
+    const Bitboard queens = position_.men({color, kQueen});
+    const Bitboard prey = survey_.sides[color].prey;
+    return Rays(queens | position_.men({color, kRook}), queens | position_.men({color, kBishop}), survey_.empty)
+        .meeting(Rays(prey, prey, survey_.empty));
+  }
+
+  int prey_left(Move move, Kind mover, int offer, Bitboard of_mover) const {
+    const Piece victim{opponent(position_.turn()), position_.kind_at(move.to())};
+    const Bitboard of_victim = attacks_without_branch(victim, move.to(), ~survey_.empty);
+    const auto left = [](const Survey::Side& side, Bitboard lost, Square gone) {
+      return count(side.prey & ~bit(gone) & (side.attacked_twice | (side.attacked & ~lost)));
+    };
+    return move_feature::kPreyLeft.at(mover, offer, left(other_, of_victim, move.from()),
+                                      left(own_, of_mover, move.to()));
+  }
+
+  int safe_feature(Kind kind, Bitboard seen) const {
+    const Bitboard clean = seen & other_.reached_cleanly;
+    const int calm = count(seen & survey_.empty & ~other_.attacked & ~own_.aims[kind]);
+    return move_feature::kSafeLanding.at(kind, (seen & own_.prey) != 0, (calm + 1) / 3, (clean & own_.aims[kind]) != 0,
+                                         count(clean & ~own_.aims[kind]), (seen & other_.reached) != clean);
+  }
+
+  int offer_feature(Kind kind, Kind taker, Square to, bool guarded, Bitboard seen) const {
+    const Bitboard prey = seen & other_.prey;
+    const int next = (prey != 0 ? 1 : 0) + ((prey & own_.attacked) != 0 ? 1 : 0);
+    return move_feature::kOffer.at(kind, taker, is_in(other_.attacked_twice, to), guarded, next,
+                                   (seen & own_.reached_cleanly) != 0);
+  }
+
+  const Position& position_;
+  const Survey& survey_;
+  const Survey::Side& own_;
+  const Survey::Side& other_;
+  Bitboard screens_of_own_;
+  Bitboard screens_of_other_;
+  Bitboard royal_king_;
+
+  // The binary digits of the shortest-ranged kind that attacks each square.
+  std::array<Bitboard, 3> taker_digits_{};
+};
+
+}  // namespace antibase

@@ -1,0 +1,149 @@
+// Where the men of a position attack and can go, and the way round that the network sees the board.
+//
+// Captures are compulsory, so a move is judged by its square. It is an offer if the other side attacks there, and else
+// safe. A safe move is calm if the man then attacks nothing, and so is not bound to capture. A man's exposure is the
+// squares where the other side can make it an offer. An offer is clean if no other man would have to capture back,
+// and running if, besides, the man that alone can take it then attacks again.
+#pragma once
+
+#include <array>
+
+#include "core/position.h"
+
+namespace antibase {
+
+// With no branch on the kind, which would be hard to predict.
+inline Bitboard attacks_without_branch(Piece piece, Square from, Bitboard blockers) {
+  const SquareLines& lines = kSquareLines[from];
+  const auto if_kind_in = [piece](unsigned kinds) { return Bitboard{0} - ((kinds >> piece.kind) & 1); };
+  return (rook_attacks(from, blockers) & if_kind_in(bit_at(kQueen) | bit_at(kRook))) |
+         (bishop_attacks(from, blockers) & if_kind_in(bit_at(kQueen) | bit_at(kBishop))) |
+         (lines.king_steps & if_kind_in(bit_at(kKing))) | (lines.knight_jumps & if_kind_in(bit_at(kKnight))) |
+         (lines.pawn_captures[piece.color] & if_kind_in(bit_at(kPawn)));
+}
+
+// The squares that some men see in each direction, up to and with the first blocker.
+struct Rays {
+  // The file, the rank and the two diagonals.
+  using Lines = Bitboard __attribute__((vector_size(32)));
+
+  Lines up;
+  Lines down;
+
+  Rays(Bitboard straight, Bitboard diagonal, Bitboard empty) {
+    constexpr Bitboard kFileH = kFileA << 7;
+    const Lines step{8, 1, 9, 7};
+    const Lines lands_up{kAllSquares, ~kFileA, ~kFileA, ~kFileH};
+    const Lines lands_down{kAllSquares, ~kFileH, ~kFileH, ~kFileA};
+    Lines open_up = lands_up & empty;
+    Lines open_down = lands_down & empty;
+    up = down = Lines{straight, straight, diagonal, diagonal};
+    for (const int doubling : {0, 1, 2}) {
+      const Lines leap = step << doubling;
+      up |= open_up & (up << leap);
+      down |= open_down & (down >> leap);
+      open_up &= open_up << leap;
+      open_down &= open_down >> leap;
+    }
+    up = (up << step) & lands_up;
+    down = (down >> step) & lands_down;
+  }
+
+  Bitboard straight() const { return up[0] | up[1] | down[0] | down[1]; }
+  Bitboard diagonal() const { return up[2] | up[3] | down[2] | down[3]; }
+
+  // Where these meet others that come from the opposite direction.
+  Bitboard meeting(const Rays& others) const {
+    const Lines both = (up & others.down) | (down & others.up);
+    return both[0] | both[1] | both[2] | both[3];
+  }
+};
+
+struct Survey {
+  struct Side {
+    Bitboard prey;  // the other side's men that can be taken
+    Bitboard attacked;
+    Bitboard attacked_twice;
+    Bitboard pushes;
+    Bitboard reached;
+    Bitboard reached_cleanly;
+    Bitboard runs_on;  // where one man attacks, which would attack some prey from there
+
+    // By kind: the squares that such men attack, and those from which one would attack some prey.
+    std::array<Bitboard, 6> attacked_by;
+    std::array<Bitboard, 6> aims;
+  };
+
+  // By colour.
+  std::array<Side, 2> sides;
+
+  // Set only where a man other than a pawn stands.
+  std::array<Bitboard, kSquares> attacks;
+
+  Bitboard empty;
+  std::array<Bitboard, 3> power_ups;
+  int reflection;
+
+  void fill_in(const Position& position, bool with_power_ups) {
+    empty = ~position.blockers();
+    for (const PowerUp power_up : kPowerUps)
+      power_ups[power_up] = with_power_ups ? position.board().power_ups[power_up] : 0;
+    reflection = reflection_of(position);
+#pragma GCC unroll 2
+    for (const Color color : kColors) {
+      map_moves(position, color);
+      map_aims(position, color);
+    }
+  }
+
+  Bitboard attacked_prey(Color color) const { return sides[color].prey & sides[color].attacked; }
+  int seen(Square square) const { return square ^ reflection; }
+
+ private:
+  // The side to move plays up the board, and a king, or else most men, are on the right. With no pawns they are below.
+  static int reflection_of(const Position& position) {
+    const Bitboard own_kings = position.men({position.turn(), kKing});
+    const Bitboard kings = own_kings != 0 ? own_kings : position.men(kKing);
+    const Bitboard anchor = kings != 0 ? kings : position.men();
+    const auto is_mostly_in = [anchor](Bitboard half) { return count(anchor & half) > count(anchor & ~half); };
+    const bool is_black = position.turn() == kBlack;
+    const Bitboard far_half = is_black ? 0x00000000FFFFFFFF : 0xFFFFFFFF00000000;
+    const bool turns_over = position.men(kPawn) == 0 && is_mostly_in(far_half);
+    return (is_mostly_in(0x0F0F0F0F0F0F0F0F) ? 7 : 0) | (is_black != turns_over ? 56 : 0);
+  }
+
+  void map_moves(const Position& position, Color color) {
+    Side& side = sides[color];
+    const Bitboard pawns = position.men({color, kPawn});
+    const Bitboard single = pawn_advances(color, pawns) & empty;
+    side.pushes = single | (pawn_advances(color, single & rank_squares(relative_rank(color, 2))) & empty);
+    side.attacked_by = {0, 0, 0, 0, 0, pawn_attacks(color, pawns)};
+    Bitboard once = 0;
+    Bitboard twice = 0;
+    for (const Square from : Squares(position.men(color) & ~pawns)) {
+      const Kind kind = position.kind_at(from);
+      const Bitboard attacked = attacks[from] = attacks_without_branch({color, kind}, from, ~empty);
+      side.attacked_by[kind] |= attacked;
+      twice |= once & attacked;
+      once |= attacked;
+    }
+    side.attacked = once | side.attacked_by[kPawn];
+    side.attacked_twice = twice | (once & side.attacked_by[kPawn]);
+    side.reached = (once & empty) | side.pushes;
+    side.reached_cleanly = (once & empty & ~side.attacked_twice) | (side.pushes & ~side.attacked);
+  }
+
+  void map_aims(const Position& position, Color color) {
+    Side& side = sides[color];
+    const Bitboard prey = position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
+    const Rays rays(prey, prey, empty);
+    side.prey = prey;
+    side.aims = {king_steps(prey),   rays.straight() | rays.diagonal(),  rays.straight(), rays.diagonal(),
+                 knight_jumps(prey), pawn_attacks(opponent(color), prey)};
+    Bitboard runs_on = 0;
+    for (const Kind kind : kKinds) runs_on |= side.attacked_by[kind] & side.aims[kind];
+    side.runs_on = runs_on & ~side.attacked_twice;
+  }
+};
+
+}  // namespace antibase

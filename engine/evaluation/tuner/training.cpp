@@ -1,0 +1,101 @@
+#include "engine/evaluation/tuner/training.h"
+
+#include <deque>
+
+#include "engine/evaluation/tuner/glances.h"
+
+namespace antibase {
+namespace {
+
+constexpr int kGamesInARound = 250;
+constexpr int kFirstNodesAMove = 60;
+constexpr int kLastNodesAMove = 170;
+
+// For each new sample, this many are drawn from all that are kept.
+constexpr std::size_t kDrawsForASample = 4;
+
+constexpr std::size_t kSamplesInABatch = 2048;
+constexpr std::size_t kMostSamplesKept = 12'000'000;
+constexpr float kFirstRate = 0.0016F;
+
+class Trainer {
+ public:
+  explicit Trainer(const Training& training)
+      : training_(training),
+        random_((std::uint64_t{kFamilies.size()} * training.games) + training.family),
+        fitter_(training.start != nullptr ? Fitter(*training.start) : Fitter(random_)) {}
+
+  std::unique_ptr<Weights> run(const TrainingListener& on_round) {
+    std::unique_ptr<Weights> weights = fitter_.rounded();
+    for (int played = 0; played < training_.games;) {
+      const float share_done = static_cast<float>(played) / static_cast<float>(training_.games);
+      const int games = std::min(kGamesInARound, training_.games - played);
+      const auto nodes =
+          static_cast<std::uint64_t>(kFirstNodesAMove + (share_done * (kLastNodesAMove - kFirstNodesAMove)));
+      const SelfPlaySetup setup{training_.family, weights.get(), nodes, training_.tables};
+      const std::vector<Sample> fresh = play_round(setup, games);
+      const FitErrors errors = fitter_.errors_on(fresh);
+      kept_.insert(kept_.end(), fresh.begin(), fresh.end());
+      // The rate falls in a straight line to nearly nothing.
+      fit(glances_from(setup, draw(fresh.size() * 2 / 3), training_.threads), fresh.size(),
+          kFirstRate * (1.01F - share_done));
+      // The later games are the better ones.
+      kept_.erase(kept_.begin(), kept_.end() - static_cast<std::ptrdiff_t>(
+                                                   std::min(kept_.size() - (fresh.size() * 2 / 5), kMostSamplesKept)));
+      weights = fitter_.rounded();
+      played += games;
+      weights->draws_per_thousand = static_cast<std::int16_t>(1000 * draws_ / games_);
+      on_round(played, errors, *weights);
+    }
+    return weights;
+  }
+
+ private:
+  std::vector<Sample> play_round(const SelfPlaySetup& setup, int games) {
+    constexpr double kMemory = 0.95;
+    draws_ *= kMemory;
+    games_ = (games_ * kMemory) + games;
+    std::vector<Sample> samples;
+    for (const SelfPlayGame& game : play_games(setup, random_(), games, training_.threads)) {
+      samples.insert(samples.end(), game.samples.begin(), game.samples.end());
+      draws_ += game.drawn ? 1 : 0;
+    }
+    return samples;
+  }
+
+  std::vector<Sample> draw(std::size_t number) {
+    std::vector<Sample> drawn;
+    drawn.reserve(number);
+    while (drawn.size() < number) drawn.push_back(kept_[random_() % kept_.size()]);
+    return drawn;
+  }
+
+  // A glance is worth only what the weights that made it know, so it is used once.
+  void fit(std::span<const Sample> glances, std::size_t fresh, float rate) {
+    const std::size_t draws = kDrawsForASample * fresh;
+    const std::size_t batches = 1 + ((draws + glances.size()) / kSamplesInABatch);
+    const std::size_t glances_in_a_batch = glances.size() / batches;
+    for (std::size_t number = 0; number < batches; ++number) {
+      std::vector<Sample> batch = draw(draws / batches);
+      std::ranges::copy(glances.subspan(number * glances_in_a_batch, glances_in_a_batch), std::back_inserter(batch));
+      fitter_.learn(batch, rate);
+    }
+  }
+
+  const Training& training_;
+  Random random_;
+  Fitter fitter_;
+  std::deque<Sample> kept_;
+
+  // Of late.
+  double draws_ = 0;
+  double games_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Weights> train(const Training& training, const TrainingListener& on_round) {
+  return Trainer(training).run(on_round);
+}
+
+}  // namespace antibase

@@ -1,0 +1,24 @@
+// Makes the network's weights by rounds of self-play and fitting.
+#pragma once
+
+#include <functional>
+
+#include "engine/evaluation/tuner/fitting.h"
+
+namespace antibase {
+
+struct Training {
+  int family = 0;
+  int games = 0;
+  int threads = 1;
+  const Weights* start = nullptr;  // or null, for random weights
+  Tables* tables = nullptr;        // may be null
+};
+
+// It is told the games so far, the errors on that round's positions before they were learnt, and the new weights.
+using TrainingListener = std::function<void(int, const FitErrors&, const Weights&)>;
+
+// The weights do not depend on the number of threads.
+std::unique_ptr<Weights> train(const Training& training, const TrainingListener& on_round);
+
+}  // namespace antibase

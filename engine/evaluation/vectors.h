@@ -1,0 +1,46 @@
+// Runs a piece of code with the vector instructions that the processor has.
+#pragma once
+
+#include <cstdint>
+
+namespace antibase {
+
+enum class Vectors : std::uint8_t { kPortable, kAvx2, kAvx512 };
+
+inline Vectors widest_vectors() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw")) return Vectors::kAvx512;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return Vectors::kAvx2;
+#endif
+  return Vectors::kPortable;
+}
+
+template <class Work>
+[[gnu::flatten, gnu::noinline]] auto run_portably(const Work& work) {
+  return work.template operator()<16>();
+}
+
+#ifdef __x86_64__
+template <class Work>
+[[gnu::flatten, gnu::target("avx2,bmi,bmi2,lzcnt,popcnt")]] auto run_with_avx2(const Work& work) {
+  return work.template operator()<32>();
+}
+
+template <class Work>
+[[gnu::flatten, gnu::target("avx512bw,avx512vl,avx512dq,avx512vpopcntdq,bmi,bmi2,lzcnt,popcnt")]] auto run_with_avx512(
+    const Work& work) {
+  return work.template operator()<64>();
+}
+#endif
+
+// `work` is a lambda whose template parameter is the bytes in a register. All that it calls is compiled anew for each.
+template <class Work>
+auto run_with([[maybe_unused]] Vectors vectors, const Work& work) {
+#ifdef __x86_64__
+  if (vectors == Vectors::kAvx512) return run_with_avx512(work);
+  if (vectors == Vectors::kAvx2) return run_with_avx2(work);
+#endif
+  return run_portably(work);
+}
+
+}  // namespace antibase

@@ -1,0 +1,40 @@
+#include "engine/evaluation/weights.h"
+
+#include <zstd.h>
+
+#include <bit>
+#include <memory>
+#include <stdexcept>
+#include <type_traits>
+
+#include "data/weights.h"
+
+namespace antibase {
+
+static_assert(std::has_unique_object_representations_v<Weights> && std::endian::native == std::endian::little);
+
+namespace {
+
+std::unique_ptr<const Weights> unpacked(std::span<const char> frame) {
+  auto weights = std::make_unique<Weights>();
+  // The tuner must still build once the network's shape has changed, so the build does not check this.
+  if (ZSTD_decompress(weights.get(), sizeof(Weights), frame.data(), frame.size()) != sizeof(Weights))
+    throw std::logic_error("a file of data/weights does not fit the network");
+  return weights;
+}
+
+template <int kFamily>
+const Weights& weights_of_family() {
+  static const std::unique_ptr<const Weights> weights = unpacked(embedded::kWeights[kFamily]);
+  return *weights;
+}
+
+}  // namespace
+
+const Weights& standard_weights(const Rules& rules) {
+  constexpr std::array kReaders{weights_of_family<0>, weights_of_family<1>, weights_of_family<2>};
+  static_assert(kReaders.size() == kFamilies.size());
+  return kReaders[family_of(rules)]();
+}
+
+}  // namespace antibase

@@ -1,0 +1,56 @@
+// How far searches have found the network to be out, in positions that share some of their men.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "core/position.h"
+#include "engine/evaluation/score.h"
+#include "engine/search/depth.h"
+
+namespace antibase {
+
+class Corrections {
+ public:
+  Score of(const Position& position) const {
+    int sum = 0;
+    for (const std::size_t slot : slots_of(position)) sum += errors_[slot];
+    return sum * tuning::kCorrection / 4096;
+  }
+
+  // `error` is what a search of this depth added to the corrected estimate.
+  void learn(const Position& position, Score error, int depth) {
+    constexpr Score kLargestError = 400;
+    const int weighed = std::clamp(error, -kLargestError, kLargestError) * (depth + kPly) / kPly;
+    const int change = std::clamp(weighed * tuning::kCorrectionRate / 32, -kLargest / 4, kLargest / 4);
+    for (const std::size_t slot : slots_of(position))
+      errors_[slot] = static_cast<std::int16_t>(errors_[slot] + change - (errors_[slot] * std::abs(change) / kLargest));
+  }
+
+ private:
+  static constexpr int kLargest = 8192;
+  static constexpr int kSlotBits = 15;
+
+  // By the pawns and the numbers of men, by each side's men, and by the squares of all pieces.
+  static std::array<std::size_t, 4> slots_of(const Position& position) {
+    const auto slot = [turn = position.turn()](Bitboard squares, std::uint64_t more) {
+      const std::uint64_t key = (squares ^ (squares >> 29) ^ (more * 0xD6E8FEB86659FD93)) * 0x9E3779B97F4A7C15;
+      return static_cast<std::size_t>(((key >> (64 - kSlotBits)) * 2) + turn);
+    };
+    const Bitboard pawns = position.men(kPawn);
+    const Bitboard some_kinds = position.men(kRook) | position.men(kKing) | position.men(kKnight);
+    const auto counts = [&](Color color) {
+      return count(position.men(color)) + (32 * count(position.men(color) & some_kinds));
+    };
+    const auto of_side = [&](Color color) {
+      return slot(position.men(color), reversed_bytes(position.men(color) & some_kinds) + 1 + color);
+    };
+    return {slot(pawns, counts(kWhite) + (1024 * counts(kBlack))), of_side(kWhite), of_side(kBlack),
+            slot(position.men() & ~pawns, 0)};
+  }
+
+  std::array<std::int16_t, std::size_t{2} << kSlotBits> errors_{};
+};
+
+}  // namespace antibase

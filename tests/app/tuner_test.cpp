@@ -1,0 +1,44 @@
+// antibase-tune
+#include "engine/evaluation/weights.h"
+#include "system/child_process.h"
+#include "tests/support/folder.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+// Its output is no text, so the weights are read from the draft, which ends as the same.
+std::string tuned_weights(std::vector<std::string> arguments) {
+  const Folder folder;
+  arguments.insert(arguments.begin(), ANTIBASE_PROGRAM "-tune");
+  arguments.push_back("draft=" + folder.name() + "/draft");
+  ChildProcess tuner(arguments);
+  message_of<ProcessEnded>([&] {
+    while (tuner.read_line(deadline_in(std::chrono::minutes(5)))) {
+    }
+  });
+  return read_file(folder.path() / "draft");
+}
+
+TEST(Tuner, ItGivesTheSameWeightsOnAnyNumberOfThreads) {
+  const std::string weights = tuned_weights({"antichess", "50", "1"});
+  EXPECT_EQ(weights.size(), sizeof(Weights));
+  EXPECT_TRUE(weights == tuned_weights({"antichess", "50", "3"}));
+}
+
+TEST(Tuner, ItGoesOnFromTheWeightsThatItIsGiven) {
+  const std::filesystem::path start = source_path("../data/weights/losers.bin");
+  const std::string bytes = tuned_weights({"losers", "25", "1", "from=" + start.string()});
+  ASSERT_EQ(bytes.size(), sizeof(Weights));
+  EXPECT_FALSE(bytes == read_file(start));
+  const auto weights = std::make_unique<Weights>();
+  std::ranges::copy(bytes, reinterpret_cast<char*>(weights.get()));
+  const Weights& standard = standard_weights(rules_named("losers"));
+  int greatest_change = 0;
+  for (int place = 0; place < network::kSize; ++place)
+    greatest_change = std::max(greatest_change, std::abs(weights->numbers[place] - standard.numbers[place]));
+  EXPECT_LT(greatest_change, network::kOne / 16);
+}
+
+}  // namespace
+}  // namespace antibase

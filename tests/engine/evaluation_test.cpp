@@ -1,0 +1,118 @@
+#include "engine/evaluation/evaluation.h"
+
+#include <cmath>
+#include <set>
+
+#include "core/fen.h"
+#include "core/legal_moves.h"
+#include "core/notation.h"
+#include "core/random_layout.h"
+#include "core/random_position.h"
+#include "tests/support/testing.h"
+
+namespace antibase {
+namespace {
+
+// Of seeded games under every rule set, on boards with holes and power-ups: those that a search may ask the network
+// about.
+std::vector<Position> positions_with_a_choice() {
+  Random random(setting("ANTIBASE_FIRST_SEED", 1));
+  std::vector<Position> positions;
+  for (std::uint64_t number = 0; number < setting("ANTIBASE_GAMES", 36); ++number) {
+    const int pairs = random_between(random, 0, 2);
+    const Board board = random_layout({}, {random_between(random, 0, 3), {pairs, pairs, pairs}}, random());
+    Position position = start_position(kRuleSets[number % kRuleSets.size()], board);
+    for (int ply = 0; ply < 80 && !game_end(position); ++ply) {
+      const MoveList moves = legal_moves(position);
+      if (moves.size() > 1 && !position.in_check(position.turn())) positions.push_back(position);
+      position = position.after(moves[random_between(random, 0, moves.size() - 1)]);
+    }
+  }
+  return positions;
+}
+
+struct Judgement {
+  Score score;
+  std::vector<int> surprises;
+};
+
+Judgement judgement_of(const Position& position, Vectors vectors = widest_vectors()) {
+  Evaluator evaluator(standard_weights(position.rules()), true, vectors);
+  const MoveList moves = legal_moves(position);
+  Judgement judgement{evaluator.evaluate(position), std::vector<int>(moves.size())};
+  evaluator.rate(position, {moves.begin(), moves.end()}, judgement.surprises);
+  return judgement;
+}
+
+TEST(Evaluation, ItIsTheSameForEitherColour) {
+  for (const char* const rules : {"antichess", "losers", "mit2007"}) {
+    const Weights& weights = standard_weights(rules_named(rules));
+    EXPECT_EQ(evaluate(position_of("r3k3/1p4p1/2*5/5U2/D7/8/P4PP1/2B1K1N1 w", rules), weights),
+              evaluate(position_of("2b1k1n1/p4pp1/8/D7/5U2/2*5/1P4P1/R3K3 b", rules), weights));
+  }
+}
+
+TEST(Evaluation, EachPowerUpCountsUnlessThatIsOff) {
+  const Weights& weights = standard_weights(rules_named("mit2007"));
+  const Score plain = evaluate(position_of("r3k3/1p4p1/8/8/8/8/P4PP1/2B1K1N1 w", "mit2007"), weights);
+  std::set<Score> scores{plain};
+  for (const char power_up : kPowerUpLetters) {
+    const Position position =
+        position_of(std::string("r3k3/1p4p1/8/8/8/5") + power_up + "2/P4PP1/2B1K1N1 w", "mit2007");
+    scores.insert(evaluate(position, weights));
+    EXPECT_EQ(evaluate(position, weights, false), plain);
+  }
+  EXPECT_EQ(scores.size(), 4);
+}
+
+TEST(Evaluation, VectorsOfEveryWidthAgree) {
+  if (widest_vectors() == Vectors::kPortable) GTEST_SKIP() << "this processor has only one width";
+  for (const Position& position : positions_with_a_choice()) {
+    const Judgement portable = judgement_of(position, Vectors::kPortable);
+    for (const Vectors vectors : {Vectors::kAvx2, widest_vectors()}) {
+      const Judgement wide = judgement_of(position, vectors);
+      ASSERT_EQ(wide.score, portable.score) << to_fen(position);
+      ASSERT_EQ(wide.surprises, portable.surprises) << to_fen(position);
+    }
+  }
+}
+
+TEST(Evaluation, TheChancesOfAllMovesAddUpToAboutOne) {
+  for (const Position& position : positions_with_a_choice()) {
+    double chances = 0;
+    for (const int surprise : judgement_of(position).surprises) chances += std::exp2(-1.0 * surprise / kBit);
+    ASSERT_NEAR(chances, 1, 0.12) << to_fen(position);
+  }
+}
+
+TEST(Evaluation, ItsSurveyOfAttacksIsThatOfTheRules) {
+  for (const Position& position : positions_with_a_choice()) {
+    Survey survey;
+    survey.fill_in(position, true);
+    for (const Color color : kColors) {
+      const Survey::Side& side = survey.sides[color];
+      for (const Square square : Squares(~position.blockers())) {
+        ASSERT_EQ(contains(side.attacked, square), position.attackers(color, square, position.blockers()) != 0)
+            << to_fen(position);
+        for (const Kind kind : kKinds) {
+          const Bitboard prey = attacks_without_branch({color, kind}, square, position.blockers()) & side.prey;
+          ASSERT_EQ(contains(side.aims[kind], square), prey != 0) << to_fen(position);
+        }
+      }
+    }
+  }
+}
+
+// 1. e3 is known to win, and 1. d4 and 1. e4 to lose at once.
+TEST(Evaluation, ItHasLearntTheFirstMove) {
+  const Position start = start_position(kAntichess);
+  const MoveList moves = legal_moves(start);
+  const std::vector<int> surprises = judgement_of(start).surprises;
+  const auto surprise_at = [&](const char* move) {
+    return surprises[std::ranges::find(moves, parse_move(start, move)) - moves.begin()];
+  };
+  EXPECT_LT(surprise_at("e3") + kBit, std::min(surprise_at("d4"), surprise_at("e4")));
+}
+
+}  // namespace
+}  // namespace antibase
