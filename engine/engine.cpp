@@ -18,6 +18,8 @@ Engine::Engine(EngineOptions options, std::shared_ptr<TableSupplier> supplier, s
     : memory_bytes_(memory_bytes), supplier_(std::move(supplier)) {
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
   configure(std::move(options));
+  // Unpacking takes some milliseconds, which a first search would lose on the clock.
+  for (const std::string_view family : kFamilies) standard_weights(rules_named(family));
 }
 
 std::size_t Engine::table_cache_bytes() const {

@@ -289,15 +289,11 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   answer.result = claim.least;
   answer.dtz = claim.dtz;
   answer.positions = claims_.positions();
-  const auto line_from = [&](const Position& start) {
-    return proved_line(tables_.store(), claims_for(attempt.game), start).moves;
-  };
-  if (!attempt.has_history && claim.least == Result::kWin) {
-    // The claims may have let go of the next one, so they cannot be asked for the first move.
-    answer.line = line_from(root.after(claim.move));
-    answer.line.insert(answer.line.begin(), claim.move);
-  } else if (!attempt.has_history) {
-    answer.line = line_from(root);
+  if (!attempt.has_history) {
+    const ClaimFinder find = claims_for(attempt.game);
+    // The claims may have let go of the next one, so they cannot be asked for a win's first move.
+    answer.line = claim.least == Result::kWin ? proved_moves(tables_.store(), find, root, claim.move)
+                                              : proved_line(tables_.store(), find, root).moves;
   }
   if (answer.line.empty()) answer.line = {claim.has_move() ? claim.move : legal_moves(root)[0]};
   if (!attempt.writer) return;

@@ -36,9 +36,7 @@ std::optional<ScoredLine> GameProver::recall(std::span<const Position> game) {
     const ClaimFinder find = claims_clear_of(game, tables().store(), prover_->claims_for(game));
     const std::optional<Claim> claim = find(root);
     if (!claim || claim->result_at(root.halfmove_clock()) != Result::kWin || !claim->has_move()) return std::nullopt;
-    ScoredLine line{kTableWin - claim->dtz, proved_line(tables().store(), find, root.after(claim->move)).moves};
-    line.moves.insert(line.moves.begin(), claim->move);
-    return line;
+    return ScoredLine{kTableWin - claim->dtz, proved_moves(tables().store(), find, root, claim->move)};
   });
 }
 

@@ -23,9 +23,8 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
               : moves.front();
   const std::optional<Dtz> dtz = best.dtz_at_most();
   if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
-    choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), {best.move}, true};
-    const std::vector<Move> rest = proved_line(tables.store(), find, root.after(best.move)).moves;
-    choice.line->moves.insert(choice.line->moves.end(), rest.begin(), rest.end());
+    choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), proved_moves(tables.store(), find, root, best.move),
+                   true};
   } else if (const std::optional<Claim> claim = find(root);
              claim && claim->least == Result::kDraw && claim->move == best.move) {
     // The opponent may have gone wrong, but any other move could lose.

@@ -67,6 +67,12 @@ Line proved_line(TableStore& store, const ClaimFinder& find, const Position& sta
   return line;
 }
 
+std::vector<Move> proved_moves(TableStore& store, const ClaimFinder& find, const Position& start, Move first) {
+  std::vector<Move> moves = proved_line(store, find, start.after(first)).moves;
+  moves.insert(moves.begin(), first);
+  return moves;
+}
+
 std::vector<Position> repeated_positions(std::span<const Position> game) {
   const std::span<const Position> recent = since_zeroing(game);
   std::vector<Position> repeated;

@@ -14,6 +14,9 @@ void add_claims(Analysis& analysis, const Position& position, const ClaimFinder&
 // The winner plays the proof's moves, and the loser those that took most to refute. The tables' best play follows.
 Line proved_line(TableStore& store, const ClaimFinder& find, const Position& start);
 
+// The moves of such a line, after a first one that is given.
+std::vector<Move> proved_moves(TableStore& store, const ClaimFinder& find, const Position& start, Move first);
+
 // The positions that would end the game if they came once more. `game` holds every position from its start.
 std::vector<Position> repeated_positions(std::span<const Position> game);
 
