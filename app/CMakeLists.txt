@@ -63,6 +63,13 @@ add_executable(antibase
   play/script.cpp
   play/terminal.cpp
   progress_display.cpp
+  server/analysis/analyst.cpp
+  server/analysis/game_tree.cpp
+  server/analysis/hosted_review.cpp
+  server/analysis/live_analysis.cpp
+  server/analysis/review_routes.cpp
+  server/analysis/search_routes.cpp
+  server/analysis/task.cpp
   server/api.cpp
   server/build_routes.cpp
   server/game_routes.cpp

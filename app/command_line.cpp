@@ -370,7 +370,8 @@ class CommandLine {
     CLI::App& command = add_command("serve", "Serve the browser's board and the HTTP API, on 127.0.0.1",
                                     [this] { return run_serve(settings_, serve_); });
     add_number(command, "--port", serve_.port, 0, 65535, "With 0 the system picks one (default: 6170)");
-    add_text(command, "--memory", "SIZE", serve_.memory, "The most memory for a build (default: half of what is free)");
+    add_text(command, "--memory", "SIZE", serve_.memory,
+             "The most memory for a build, and for a proof (default: half of what is free)");
     add_text(command, "--largest-build", "SIZE", serve_.largest_build,
              "The most disk that one build may be expected to take (default: 2G)");
     command

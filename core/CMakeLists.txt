@@ -3,6 +3,7 @@ add_library(antibase_core OBJECT
   board.cpp
   dead_position.cpp
   fen.cpp
+  illegal_move.cpp
   input_error.cpp
   legal_moves.cpp
   material.cpp

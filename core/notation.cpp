@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/fen.h"
+#include "core/illegal_move.h"
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/words.h"
@@ -76,6 +77,24 @@ bool names_move(const Position& position, std::string_view text, Move move) {
          });
 }
 
+// For a text that is no legal move. It is empty unless the text tells which man is meant, and where it is to go.
+std::string obstacle_to(const Position& position, std::string_view text) {
+  std::string word = essentials(text);
+  if (word.size() > 2 && kind_of_letter(word.back())) word.pop_back();
+  const std::optional<Square> to = word.size() >= 2 ? square_named(word.substr(word.size() - 2)) : std::nullopt;
+  if (!to) return "";
+  word.resize(word.size() - 2);
+  if (const std::optional<Square> from = square_named(word)) return obstacle_to_move(position, *from, *to);
+  if (word.empty()) word = square_name(*to).substr(0, 1);
+  Bitboard men = 0;
+  if (const std::size_t kind = kKindLetters.find(word); word.size() == 1 && kind != std::string_view::npos) {
+    men = position.men({position.turn(), static_cast<Kind>(kind)});
+  } else if (const std::optional<Square> foot = square_named(word + '1')) {
+    men = position.men({position.turn(), kPawn}) & (kFileA << file_of(*foot));
+  }
+  return count(men) == 1 ? obstacle_to_move(position, first_square(men), *to) : "";
+}
+
 }  // namespace
 
 std::string to_uci(Move move) {
@@ -117,6 +136,8 @@ Move parse_move(const Position& position, std::string_view text) {
     return sans;
   };
   if (!named.empty()) throw InputError(quote(text) + " may mean any of " + list(named));
+  if (const std::string obstacle = obstacle_to(position, text); !obstacle.empty())
+    throw InputError(quote(text) + " is not legal; " + obstacle);
   if (position.is_capture(moves[0])) throw InputError(quote(text) + " is not legal; you must capture: " + list(moves));
   if (position.in_check(position.turn())) {
     throw InputError(quote(text) + " is not legal; you are in check, and the moves are " + list(moves));

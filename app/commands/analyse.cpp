@@ -77,7 +77,8 @@ class FileAnalysis {
       reviewed.complaints = loaded.notices;
       Prover prover(tables_, settings_.threads() / side_by_side_, memory_.search_bytes / side_by_side_);
       const double share = 1 / static_cast<double>(loaded.game.positions().size());
-      const GameReview review = review_game(loaded.game, prover, time_of(options_.seconds), [&] {
+      const auto limits = [this] { return ProofSearchLimits{.deadline = deadline_in(time_of(options_.seconds))}; };
+      const GameReview review = review_game(loaded.game, prover, limits, [&](const GameReview& /*so_far*/) {
         share_shown += share;
         advance(share);
       });

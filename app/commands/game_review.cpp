@@ -63,11 +63,11 @@ std::string summary_of(const Game& game, GameReview& review) {
 
 }  // namespace
 
-GameReview review_game(const Game& game, Prover& prover, Milliseconds time_for_position,
-                       const std::function<void()>& on_position) {
+GameReview review_game(const Game& game, Prover& prover, const std::function<ProofSearchLimits()>& limits,
+                       const std::function<void(const GameReview&)>& on_position) {
   const std::span<const Position> positions = game.positions();
   GameReview review{std::vector<std::optional<Result>>(positions.size())};
-  for (std::size_t ply = positions.size(); ply-- > 0; on_position()) {
+  for (std::size_t ply = positions.size(); ply-- > 0; on_position(review)) {
     const std::span<const Position> so_far = positions.first(ply + 1);
     std::optional<Result>& result = review.results[ply];
     const bool is_last = so_far.size() == positions.size();
@@ -79,34 +79,31 @@ GameReview review_game(const Game& game, Prover& prover, Milliseconds time_for_p
     } else if (!is_last && (after == Result::kWin || legal_moves(so_far.back()).size() == 1)) {
       if (knows_after) result = after;
     } else {
-      const ProofAnswer answer = prover.prove(so_far, {.limits = {.deadline = deadline_in(time_for_position)}});
+      const ProofAnswer answer = prover.prove(so_far, {.limits = limits()});
       result = answer.result;
-      if (result && knows_after && after < *result) review.mistakes.push_back({ply, *result, after, answer.line});
+      if (result && knows_after && after < *result)
+        review.mistakes.insert(review.mistakes.begin(), {ply, *result, after, answer.line});
     }
   }
-  std::ranges::reverse(review.mistakes);
   review.summary = summary_of(game, review);
   return review;
 }
 
 void annotate(Game& game, const GameReview& review) {
   std::erase_if(game.notes.comments, [](const std::string& comment) { return comment.starts_with(kSummaryStart); });
-  game.notes.comments.push_back(std::string(kSummaryStart) + review.summary);
-  for (const Mistake& mistake : review.mistakes) {
-    Annotation& annotation = game.annotation_of(mistake.ply);
-    if (std::ranges::none_of(annotation.glyphs, [](const std::string& glyph) { return glyph == "$4"; })) {
-      annotation.glyphs.emplace_back("$4");
-    }
-    const auto is_same = [&](const Variation& other) {
-      return !other.moves.empty() && other.moves[0].move == mistake.better[0];
-    };
-    if (std::ranges::any_of(annotation.variations, is_same)) continue;
-    Variation& variation = annotation.variations.emplace_back();
-    for (const Move move : std::span(mistake.better).first(std::min(mistake.better.size(), kMostVariationPlies))) {
-      variation.moves.push_back({move});
-    }
-    variation.moves[0].annotation.comments.emplace_back(mistake.before == Result::kWin ? "wins" : "draws");
-  }
+  if (!review.summary.empty()) game.notes.comments.push_back(std::string(kSummaryStart) + review.summary);
+  for (const Mistake& mistake : review.mistakes)
+    mark_move(game.annotation_of(mistake.ply), "$4", mistake.better, mistake.before == Result::kWin ? "wins" : "draws");
+}
+
+void mark_move(Annotation& annotation, const std::string& glyph, std::span<const Move> better,
+               const std::string& comment) {
+  if (std::ranges::count(annotation.glyphs, glyph) == 0) annotation.glyphs.push_back(glyph);
+  const auto is_same = [&](const Variation& other) { return !other.moves.empty() && other.moves[0].move == better[0]; };
+  if (std::ranges::any_of(annotation.variations, is_same)) return;
+  Variation& variation = annotation.variations.emplace_back();
+  for (const Move move : better.first(std::min(better.size(), kMostVariationPlies))) variation.moves.push_back({move});
+  variation.moves[0].annotation.comments.push_back(comment);
 }
 
 }  // namespace antibase

@@ -33,11 +33,14 @@ struct GameReview {
   std::string summary{};
 };
 
-// Works back from the end, so that each proof helps the next. `on_position` is called after each.
-GameReview review_game(const Game& game, Prover& prover, Milliseconds time_for_position,
-                       const std::function<void()>& on_position);
+// Works back from the end, so that each proof helps the next. `limits` is asked before each search, and `on_position`
+// is told after each position what is known so far.
+GameReview review_game(const Game& game, Prover& prover, const std::function<ProofSearchLimits()>& limits,
+                       const std::function<void(const GameReview&)>& on_position);
 
 // Keeps the game's own notes, and adds nothing twice.
 void annotate(Game& game, const GameReview& review);
+void mark_move(Annotation& annotation, const std::string& glyph, std::span<const Move> better,
+               const std::string& comment);
 
 }  // namespace antibase

@@ -37,10 +37,12 @@ ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<con
       if (!failure) failure = line.failure;
     }
     if (failure) answer.reason = with_advice(settings, store, failure);
-    answer.is_worth_a_search = !verdict.category && !is_file_fault(failure.fault);
+    answer.has_file_fault = is_file_fault(failure.fault);
+    answer.is_worth_a_search = !verdict.category && !answer.has_file_fault;
   } catch (const FileError& error) {
     answer.analysis = analyse(store, position);
     answer.reason = with_advice(settings, error);
+    answer.has_file_fault = true;
   }
   if (position.in_check(opponent(position.turn()))) {
     answer.warn("the side not to move is in check, which only a power-up can bring about");

@@ -24,6 +24,9 @@ struct ProbeAnswer {
   // Of the game that led here. The analysis is for the position, as if play went on.
   std::optional<Outcome> outcome{};
 
+  // A table or a proof that it needs is there, and cannot be used.
+  bool has_file_fault = false;
+
   // It has no category, and no file is at fault.
   bool is_worth_a_search = false;
 

@@ -1,6 +1,12 @@
 # Compiles the page into the program. Its board is cm-chessboard, which npm fetches into the build folder.
-set(own_files api.js board.js dom.js edit.js explore.js fen.js icon.svg main.js overlay.js play.js solver.js
-  statistics.js style.css)
+set(own_files address.js api.js dialogs.js dom.js explore.js fen.js icon.svg main.js setup.js words.js
+  board/board.js board/overlay.js
+  edit/edit.js edit/rights.js edit/tools.js
+  play/clocks.js play/form.js play/play.js
+  position/live.js position/map.js position/moves.js position/panel.js position/prover.js position/solver.js
+  position/statistics.js position/verdict.js
+  review/graph.js review/opener.js review/review.js review/sheet.js review/tree.js
+  styles/board.css styles/forms.css styles/page.css styles/position.css styles/review.css)
 set(board_files assets/chessboard.css assets/pieces/standard.svg LICENSE src/Chessboard.js src/lib/Svg.js
   src/lib/Utils.js src/model/ChessboardState.js src/model/Extension.js src/model/Position.js
   src/view/ChessboardView.js src/view/PositionAnimationsQueue.js src/view/VisualMoveInput.js)

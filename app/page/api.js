@@ -1,6 +1,9 @@
 // Requests to the server. Each rejects with the server's own words for what went wrong.
+import { html } from "./dom.js";
 
 /** @typedef {Record<string, string | number>} Query */
+
+const LONGEST_WAIT = 20_000;
 
 // The server has answered, and said no.
 export class Refusal extends Error {}
@@ -12,7 +15,8 @@ export class Refusal extends Error {}
  */
 export async function request(route, query, options) {
   const search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
-  const response = await fetch(`/api/${route}?${search}`, options).catch(() => {
+  const signal = AbortSignal.timeout(LONGEST_WAIT);
+  const response = await fetch(`/api/${route}?${search}`, { signal, ...options }).catch(() => {
     throw new Error("The server does not answer. Is antibase serve still running?");
   });
   if (response.ok) return response;
@@ -39,6 +43,47 @@ export async function get(route, query = {}) {
  */
 export async function post(route, query = {}, body) {
   return (await request(route, query, { method: "POST", body })).json();
+}
+
+/** @param {Blob} file of games */
+export function checkedUpload(file) {
+  if (file.size > 8 * 2 ** 20) throw new Error("a file of games may have at most 8 MiB");
+  return file;
+}
+
+/**
+ * Has the browser save the answer as a file.
+ * @param {string} route
+ * @param {Query} [query]
+ */
+export async function download(route, query = {}) {
+  const response = await request(route, query);
+  const href = URL.createObjectURL(await response.blob());
+  html("a", { href, download: response.headers.get("Content-Disposition")?.split("=")[1] ?? "game" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @type {(milliseconds: number) => Promise<void>} */
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * Shows each state of a task until it ends, or is no longer wanted. One that another has replaced counts as stopped.
+ * @template {Task} T
+ * @param {string} route
+ * @param {T} state
+ * @param {() => boolean} isWanted
+ * @param {(state: T) => void} show
+ */
+export async function follow(route, state, isWanted, show) {
+  for (let wait = 40; isWanted(); wait = Math.min(2 * wait, 300)) {
+    show(state);
+    if (state.phase !== "running") return;
+    await pause(wait);
+    const last = state;
+    /** @type {T} */
+    const next = await get(route).catch((error) => ({ ...last, phase: "failed", error: error.message }));
+    state = next.id === last.id ? next : { ...last, phase: "stopped" };
+  }
 }
 
 // Tells the answer to the latest request from those that something has overtaken.

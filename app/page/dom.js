@@ -1,4 +1,6 @@
 // Finding and making elements. Text is only ever set as text.
+import { plyOf } from "./fen.js";
+import { moveNumber } from "./words.js";
 
 /** @typedef {Record<string, string | number>} Attributes */
 
@@ -17,6 +19,8 @@ function find(id, kind) {
 export const element = (/** @type {string} */ id) => find(id, HTMLElement);
 export const button = (/** @type {string} */ id) => find(id, HTMLButtonElement);
 export const input = (/** @type {string} */ id) => find(id, HTMLInputElement);
+export const textArea = (/** @type {string} */ id) => find(id, HTMLTextAreaElement);
+export const dialog = (/** @type {string} */ id) => find(id, HTMLDialogElement);
 export const select = (/** @type {string} */ id) => find(id, HTMLSelectElement);
 
 /**
@@ -38,54 +42,25 @@ export const html = (tag, attributes, ...children) => filled(document.createElem
 export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** @type {(number: number, one: string, many: string) => string} */
-export const counted = (number, one, many) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
-
-/** @param {unknown} error */
-export const messageOf = (error) => capitalised(error instanceof Error ? error.message : String(error));
-
-/** @param {unknown} [error] nothing clears the message */
-export function showError(error) {
-  element("error").hidden = error === undefined;
-  element("error").textContent = error === undefined ? "" : messageOf(error);
-}
-
 /**
- * Has the work done on each such event, and shows what it throws.
- * @template {Element} T
- * @param {T} target
- * @param {string} type
- * @param {() => unknown} work
+ * Leaves the text alone if it is the same, so that a selection lasts and a screen reader does not repeat it.
+ * @type {(id: string, text: string) => void}
  */
-export function on(target, type, work) {
-  target.addEventListener(type, async (event) => {
-    event.preventDefault();
-    showError();
-    try {
-      await work();
-    } catch (error) {
-      showError(error);
-    }
-  });
-  return target;
+export function setText(id, text) {
+  if (element(id).textContent !== text) element(id).textContent = text;
 }
 
 /**
- * The moves of a game, with their numbers.
+ * The moves of a line, with their numbers.
  * @template {NamedMove} T
  * @param {string} fen where they start
  * @param {T[]} moves
- * @param {(move: T) => Node} show
+ * @param {(move: T, index: number) => Node} show
  */
 export function scoreSheet(fen, moves, show) {
-  const fields = fen.split(" ");
-  const first = 2 * Number(fields[5]) + (fields[1] === "b" ? 1 : 0);
   return moves.map((move, index) => {
-    const ply = first + index;
-    const number = `${Math.floor(ply / 2)}${ply % 2 === 0 ? "." : "…"}`;
-    return html("span", {}, ply % 2 === 0 || index === 0 ? html("span", { class: "number" }, number) : "", show(move));
+    const ply = plyOf(fen) + index;
+    const number = ply % 2 === 0 || index === 0 ? html("span", { class: "number" }, moveNumber(ply)) : "";
+    return html("span", {}, number, show(move, index));
   });
 }

@@ -21,7 +21,28 @@ export const squareName = (index) => `${"abcdefgh"[index % 8]}${8 - Math.floor(i
 export const indexOf = (square) => 8 * (8 - Number(square[1])) + "abcdefgh".indexOf(square[0]);
 
 /** @param {string} fen */
-export const turnOf = (fen) => (fen.trim().split(/[\s_]+/)[1] === "b" ? "b" : "w");
+export function fieldsOf(fen) {
+  const [, turn, castling = "-", enPassant = "-", clock, number] = fen.trim().split(/[\s_]+/);
+  return {
+    turn: turn === "b" ? "b" : "w",
+    castling,
+    enPassant,
+    clock: Number(clock) || 0,
+    number: Number(number) || 1,
+  };
+}
+
+/** @param {string} fen */
+export const turnOf = (fen) => fieldsOf(fen).turn;
+
+/**
+ * White's first move is ply 2.
+ * @param {string} fen
+ */
+export const plyOf = (fen) => 2 * fieldsOf(fen).number + (turnOf(fen) === "b" ? 1 : 0);
+
+/** @param {string} fen */
+export const countOfMen = (fen) => squaresOf(fen).filter(isMan).length;
 
 /**
  * The side to move, and then the other.

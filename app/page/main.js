@@ -1,57 +1,49 @@
-// Keeps the address and the page in step: the address holds the view, the rules, the position and the game.
+// Keeps the address and the page in step, and hands each view its turn.
+import { VIEW_NAMES, addressOf, placeInAddress } from "./address.js";
 import { get } from "./api.js";
-import { Board } from "./board.js";
-import { button, element, html, input, on, select, showError } from "./dom.js";
-import { Editor } from "./edit.js";
+import { Board } from "./board/board.js";
+import { on, showError } from "./dialogs.js";
+import { button, element, html, input, select } from "./dom.js";
+import { Editor } from "./edit/edit.js";
 import { Explorer } from "./explore.js";
-import { movedTo, placementOf, squaresOf } from "./fen.js";
-import { Player } from "./play.js";
-import { Solver } from "./solver.js";
+import { Player } from "./play/play.js";
+import { PositionPanel } from "./position/panel.js";
+import { looksLikeGame } from "./review/opener.js";
+import { Reviewer } from "./review/review.js";
+import { Setup } from "./setup.js";
 
-/** @type {Record<ViewName, string[]>} */
-const PARTS = {
-  explore: ["verdict", "explore", "back", "best"],
-  edit: ["edit", "verdict", "layouts"],
-  play: ["play"],
-};
-const VIEW_NAMES = /** @type {ViewName[]} */ (Object.keys(PARTS));
+/** @param {Event} event */
+const isInField = ({ target }) =>
+  target instanceof Element && target.closest("input, select, textarea, dialog") !== null;
 
 /**
- * @param {About} about
- * @returns {Place}
+ * A FEN is read as it is typed or pasted. One run of typing is one step for the Back button.
+ * @param {Page} page
  */
-function placeInAddress(about) {
-  const query = new URLSearchParams(location.search);
-  const rules = query.get("rules") ?? about.usual_rules;
-  const isRoyal = about.rules.some(({ name, royal }) => royal && name === rules);
-  const men = squaresOf(isRoyal ? "8/8/1k6/8/8/6n1/1KR5/8" : "8/8/8/3K4/8/8/8/5r2");
-  return {
-    view: VIEW_NAMES.find((name) => name === query.get("view")) ?? "explore",
-    rules,
-    fen:
-      query.get("fen")?.replaceAll("_", " ") ??
-      `${placementOf(movedTo(men, about.usual_board))} ${isRoyal ? "w" : "b"} - - 0 1`,
-    game: query.get("game") ?? "",
-  };
-}
-
-/** @param {Place} place */
-function addressOf({ view, rules, fen, game }) {
-  const query = new URLSearchParams({
-    ...(view !== "explore" && { view }),
-    rules,
-    fen: fen.replaceAll(" ", "_"),
-    ...(game && { game }),
+function readFenField(page) {
+  const field = input("fen");
+  let isTyping = false;
+  field.addEventListener("focus", () => field.select());
+  field.addEventListener("blur", () => (isTyping = false));
+  on(field, "input", () => {
+    const fen = field.value.trim();
+    if (fen === "") return;
+    page.setup.edit(fen);
+    page.go({ fen, view: page.place.view === "edit" ? "edit" : "explore" }, { replace: isTyping });
+    isTyping = true;
   });
-  return `/?${String(query).replaceAll("%2F", "/")}`;
 }
 
 /** @param {About} about */
 function start(about) {
+  const first = placeInAddress(about);
+  let noting = 0;
+  const writeAddress = () => history.replaceState(history.state, "", addressOf(page.place));
   /** @type {Page} */
   const page = {
     about,
-    place: placeInAddress(about),
+    place: first,
+    setup: new Setup(first.fen),
     go(change, { replace = false, move = "" } = {}) {
       const place = { ...page.place, ...change };
       history[replace ? "replaceState" : "pushState"](
@@ -61,44 +53,75 @@ function start(about) {
       );
       arrive(place);
     },
+    note(change) {
+      Object.assign(page.place, change);
+      // Browsers refuse as many changes of address as a held key would make.
+      clearTimeout(noting);
+      noting = setTimeout(writeAddress, 150);
+    },
+    playFrom: (shown) => views.play.startFrom(shown),
+    review: (file) => views.review.open(file),
   };
   const board = new Board();
-  const solver = new Solver(page, (summary) =>
-    page.place.view === "play" ? undefined : views.explore.reveal(summary),
-  );
+  const panel = new PositionPanel(page, board);
   const views = {
-    explore: new Explorer(page, board, solver),
-    edit: new Editor(page, board, solver),
+    explore: new Explorer(page, board, panel),
+    review: new Reviewer(page, board, panel),
+    edit: new Editor(page, board, panel),
     play: new Player(page, board),
   };
+  /** @returns {View} */
+  const view = () => views[page.place.view];
 
   /** @param {Place} place */
   function arrive(place) {
-    views[page.place.view].leave();
+    view().leave();
     page.place = place;
-    for (const name of VIEW_NAMES) {
-      for (const id of PARTS[name]) element(id).hidden = !PARTS[place.view].includes(id);
+    for (const part of document.querySelectorAll("[data-views]"))
+      part.toggleAttribute("hidden", !part.getAttribute("data-views")?.includes(place.view));
+    for (const name of VIEW_NAMES)
       button(`to-${name}`).setAttribute("aria-current", name === place.view ? "page" : "false");
-    }
+    document.body.dataset.view = place.view;
     select("rules").value = place.rules;
-    input("fen").value = place.fen;
     input("fen").readOnly = place.view === "play";
-    button("back").disabled = !history.state?.steps;
     showError();
-    views[place.view].show(history.state?.move ?? "").catch(showError);
+    view()
+      .show(history.state?.move ?? "")
+      .catch(showError);
+  }
+
+  // Explore takes a game's position along. Edit goes back to what was set up for the game that is being played.
+  /** @param {ViewName} name */
+  function turnTo(name) {
+    const shown = name === "explore" || name === "edit" ? view().shown : null;
+    if (shown) page.setup.leaveGame();
+    const isBackToSetup = shown && name === "edit" && page.place.view === "play";
+    page.go({ view: name, ...(isBackToSetup ? { fen: page.setup.position } : shown) });
   }
 
   select("rules").append(...about.rules.map(({ name }) => html("option", {}, name)));
-  on(select("rules"), "change", () => page.go({ rules: select("rules").value, game: "" }));
-  on(input("fen"), "change", () => page.go({ fen: input("fen").value.trim() }));
+  on(select("rules"), "change", () => page.go({ rules: select("rules").value }));
+  readFenField(page);
   on(button("turn-board"), "click", () => board.turn(!board.turned));
-  on(button("play-here"), "click", () => views.play.startHere());
-  // Leaving a game takes its position along, and the game waits.
-  for (const view of VIEW_NAMES)
-    on(button(`to-${view}`), "click", () => page.go({ view, ...(view !== "play" && views.play.shown) }));
+  on(element("error"), "click", () => {});
+  for (const name of VIEW_NAMES) on(button(`to-${name}`), "click", () => turnTo(name));
   addEventListener("popstate", () => arrive(placeInAddress(about)));
+  addEventListener("keydown", (event) => {
+    if (isInField(event) || event.altKey || !element("promotion").hidden) return;
+    const key = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key;
+    const id = key === "f" ? "turn-board" : view().keys[key];
+    if (!id) return;
+    event.preventDefault();
+    button(id).click();
+  });
+  addEventListener("paste", (event) => {
+    const text = event.clipboardData?.getData("text") ?? "";
+    if ((isInField(event) && event.target !== input("fen")) || !looksLikeGame(text)) return;
+    event.preventDefault();
+    page.review(new Blob([text])).catch(showError);
+  });
   page.go({}, { replace: true });
-  return solver.resume();
+  return panel.resume();
 }
 
 get("about").then(start).catch(showError);

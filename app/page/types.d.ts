@@ -1,7 +1,8 @@
 // What the server's JSON holds. docs/server.md describes the routes.
 
 type Category = "win" | "cursed-win" | "draw" | "blessed-loss" | "loss" | "unknown";
-type ViewName = "explore" | "edit" | "play";
+type ViewName = "explore" | "review" | "edit" | "play";
+type Result = "win" | "draw" | "loss";
 
 interface NamedMove {
   uci: string;
@@ -41,6 +42,13 @@ interface Statistics {
   black: SideStatistics;
 }
 
+// Its own values are for the side that makes it, and the others for the side that is then to move.
+interface ProbedMove extends Step, Valued {
+  own_category: Category;
+  own_dtz: number | null;
+  own_dtz_at_most?: number;
+}
+
 interface Exploration extends Valued {
   fen: string;
   dtz: number | null;
@@ -48,7 +56,10 @@ interface Exploration extends Valued {
   undecided: boolean;
   source?: string;
   reason?: string;
-  moves: (Step & Valued & { own_dtz: number | null; own_dtz_at_most?: number })[];
+  warning?: string;
+  outcome?: string;
+  file_fault: boolean;
+  moves: ProbedMove[];
   line: Step[];
   stats: Statistics | null;
 }
@@ -62,7 +73,7 @@ interface Price {
   seconds: number;
 }
 
-type Cost = Price | { refusal: string; partial?: Price };
+type Cost = (Price | { refusal: string }) & { partial?: Price };
 
 interface Build {
   phase: "none" | "building" | "done" | "cancelled" | "failed";
@@ -72,6 +83,79 @@ interface Build {
   table: string;
   seconds: number;
   error: string;
+}
+
+interface Task {
+  id: string;
+  phase: "none" | "running" | "done" | "stopped" | "failed";
+  seconds: number;
+  error: string;
+}
+
+// For the side to move. A result is proved, and an estimate is in centipawns.
+interface Finding {
+  result: Result | null;
+  estimate: number | null;
+}
+
+// For the side that makes it.
+interface MoveFinding extends Finding {
+  uci: string;
+  line?: Step[];
+}
+
+interface LiveFindings extends Task {
+  result: Result | null;
+  depth: number;
+  nodes: number;
+  moves: MoveFinding[];
+}
+
+interface Proof extends Task, Shown {
+  result: Result | null;
+  kept: boolean;
+  nodes: number;
+  line: Step[];
+  positions?: number;
+  attacker?: string;
+  replies?: number;
+  replies_proved?: number;
+}
+
+interface RecordedMove extends Step {
+  glyphs: string[];
+  comments: string[];
+  variations: { comments: string[]; moves: RecordedMove[] }[];
+}
+
+interface GameRecord {
+  id: string;
+  rules: string;
+  start: string;
+  tags: Record<string, string | undefined>;
+  machines: boolean[];
+  result: string;
+  outcome: string | null;
+  comments: string[];
+  moves: RecordedMove[];
+  tried: Step[][];
+  notices: string[];
+  number: number;
+  games: string[];
+}
+
+// The first move is ply 1. With nothing in `gave_away`, the mark rests on an estimate.
+interface Mark {
+  ply: number;
+  gave_away: Result | null;
+  better: Step;
+}
+
+interface ReviewFindings extends Task {
+  share_done: number;
+  summary: string;
+  values: Finding[];
+  marks: Mark[];
 }
 
 interface GameState {
@@ -87,36 +171,70 @@ interface GameState {
   clocks: (number | null)[];
   moves: NamedMove[];
   legal: NamedMove[];
-  hint?: { uci: string; words: string };
+  hint?: { uci: string; exact: boolean; words: string };
   notices?: string[];
   games?: string[];
+}
+
+interface RuleSet {
+  name: string;
+  royal: boolean;
+  castling: boolean;
+  en_passant: boolean;
 }
 
 interface About {
   usual_rules: string;
   usual_board: string;
-  rules: { name: string; royal: boolean }[];
+  rules: RuleSet[];
   boards: { name: string; board: string }[];
 }
 
-// What the address holds.
-interface Place {
-  view: ViewName;
+// The rest is the page's own.
+
+interface Shown {
   rules: string;
   fen: string;
+}
+
+// Its category is for the side that makes it, from any source.
+interface JudgedMove extends ProbedMove {
+  estimate: number | null;
+  line: Step[];
+  isBest: boolean;
+}
+
+// What the address holds. `at` is the review's position.
+interface Place extends Shown {
+  view: ViewName;
   game: string;
+  review: string;
+  at: string;
 }
 
 // What a view may ask of the page.
 interface Page {
   about: About;
   place: Place;
+  setup: import("./setup.js").Setup;
 
   // `move` is the one that leads there.
   go(change: Partial<Place>, options?: { replace?: boolean; move?: string }): void;
+
+  // Changes the address alone.
+  note(change: Partial<Place>): void;
+
+  playFrom(position: Shown): Promise<void>;
+  review(file: Blob): Promise<void>;
 }
 
 interface View {
+  // The button that each key presses.
+  keys: Record<string, string | undefined>;
+
+  // The position on the board, if it is a game's.
+  shown: Shown | null;
+
   show(lastMove: string): Promise<void>;
   leave(): void;
 }

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
+#include "core/fen.h"
 #include "core/input_error.h"
+#include "core/notation.h"
 #include "core/position_text.h"
 #include "core/words.h"
 
@@ -27,6 +30,28 @@ std::string Request::position_text() const {
 }
 
 std::vector<Position> Request::positions() const { return read_position(position_text(), {&rules(), has("rules")}); }
+
+Json steps_json(Position position, std::span<const Move> moves) {
+  Json steps = Json::array();
+  for (const Move move : moves) {
+    steps.push_back({{"san", to_san(position, move)}, {"uci", to_uci(move)}, {"fen", to_fen(position.after(move))}});
+    position = position.after(move);
+  }
+  return steps;
+}
+
+Json titles_json(const SavedGames& games) {
+  constexpr std::size_t kMostListed = 20'000;
+  Json titles = Json::array();
+  for (std::size_t number = 1; number <= std::min(games.size(), kMostListed); ++number)
+    titles.push_back(games.title(number));
+  return titles;
+}
+
+std::string random_id() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
+}
 
 Response json_response(const Json& json, int status) {
   return {.status = status, .body = json.dump(-1, ' ', false, Json::error_handler_t::replace)};

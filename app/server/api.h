@@ -2,12 +2,14 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "app/output.h"
 #include "core/position.h"
+#include "game/saves/save.h"
 
 namespace antibase {
 
@@ -49,6 +51,15 @@ struct Response {
   std::string body{};
   std::string file_name{};  // if it is to be saved
 };
+
+// Each move with its `uci`, its `san` and the `fen` after it.
+Json steps_json(Position position, std::span<const Move> moves);
+
+// Of the first 20,000.
+Json titles_json(const SavedGames& games);
+
+// Sixteen hexadecimal digits that cannot be guessed.
+std::string random_id();
 
 Response json_response(const Json& json, int status = 200);
 Response error_response(int status, const std::string& cause);

@@ -68,15 +68,18 @@ Json BuildRoutes::partial_cost(const Position& position) try {
   return {};
 }
 
-Json BuildRoutes::cost(const Position& position) try {
-  return cost_of(plan_for(position, /*partial=*/false));
-} catch (const OutOfReach& error) {
-  Json json{{"refusal", with_advice(settings_, error)}};
+Json BuildRoutes::cost(const Position& position) {
+  Json json;
+  try {
+    json = cost_of(plan_for(position, /*partial=*/false));
+  } catch (const OutOfReach& error) {
+    json = {{"refusal", with_advice(settings_, error)}};
+  } catch (const FileError& error) {
+    return {{"refusal", with_advice(settings_, error)}};
+  }
   if (position.board().power_ups[kSpawn] == 0) return json;
   if (Json partial = partial_cost(position); !partial.is_null()) json["partial"] = std::move(partial);
   return json;
-} catch (const FileError& error) {
-  return {{"refusal", with_advice(settings_, error)}};
 }
 
 Json BuildRoutes::start(const Position& position, bool partial) try {

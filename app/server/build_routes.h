@@ -21,7 +21,7 @@ class BuildRoutes {
   BuildRoutes(const BuildRoutes&) = delete;
   BuildRoutes& operator=(const BuildRoutes&) = delete;
 
-  // What it would cost; or why it is refused, and what partial tables would cost where they help.
+  // What it would cost, or why it is refused; and what partial tables would cost where they help.
   Json cost(const Position& position);
 
   // All three give the state of the latest build.

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
-#include <random>
 
 #include "app/server/hosted_game.h"
 #include "core/fen.h"
@@ -11,11 +10,6 @@
 
 namespace antibase {
 namespace {
-
-// One more ends the one that has waited longest.
-constexpr std::size_t kMostGames = 16;
-
-constexpr std::size_t kMostListedGames = 20'000;
 
 Machines machines_of(const Request& request, const Game& game) {
   const auto player = [&request](const char* side) {
@@ -38,9 +32,7 @@ Response GameRoutes::route(Words steps, const Request& request) {
     return json_response(load(request));
   }
   if (request.is_post && steps.size() == 2 && steps[1] == "close") {
-    const std::shared_ptr<HostedGame> game = find(steps[0]);
-    const std::scoped_lock lock(mutex_);
-    std::erase(games_, game);
+    games_.remove(find(steps[0]));
     return json_response(Json::object());
   }
   if (request.is_post && steps.size() == 2) return json_response(find(steps[0])->act(steps[1], request));
@@ -58,35 +50,20 @@ Json GameRoutes::load(const Request& request) {
   const Machines machines = machines_of(request, loaded.game);
   Json json = host({std::move(loaded), machines}, request);
   json["notices"] = notices;
-  for (std::size_t listed = 1; listed <= std::min(games.size(), kMostListedGames); ++listed)
-    json["games"].push_back(games.title(listed));
+  json["games"] = titles_json(games);
   return json;
 }
 
 Json GameRoutes::host(GameSession session, const Request& request) {
-  std::random_device random;
-  const auto game =
-      std::make_shared<HostedGame>(fmt::format("{:08x}{:08x}", random(), random()), settings_, std::move(session),
-                                   request.number("strength", kFullStrength, 1, kFullStrength));
-  std::shared_ptr<HostedGame> ended;
-  {
-    const std::scoped_lock lock(mutex_);
-    games_.push_back(game);
-    if (games_.size() > kMostGames) {
-      ended = games_.front();
-      games_.pop_front();
-    }
-  }
+  const auto game = std::make_shared<HostedGame>(random_id(), settings_, std::move(session),
+                                                 request.number("strength", kFullStrength, 1, kFullStrength));
+  games_.add(game);
   return game->state();
 }
 
 std::shared_ptr<HostedGame> GameRoutes::find(std::string_view id) {
-  const std::scoped_lock lock(mutex_);
-  const auto found =
-      std::ranges::find_if(games_, [id](const std::shared_ptr<HostedGame>& game) { return game->id() == id; });
-  if (found == games_.end()) throw Refusal(404, "the server no longer has this game; start another, or load a save");
-  std::rotate(found, found + 1, games_.end());
-  return games_.back();
+  if (std::shared_ptr<HostedGame> game = games_.find(id)) return game;
+  throw Refusal(404, "the server no longer has this game; start another, or load a save");
 }
 
 }  // namespace antibase

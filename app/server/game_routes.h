@@ -1,11 +1,8 @@
 // The routes that start, load and play games. Thread-safe.
 #pragma once
 
-#include <deque>
-#include <memory>
-#include <mutex>
-
 #include "app/server/api.h"
+#include "app/server/recently_used.h"
 #include "app/settings.h"
 #include "core/words.h"
 #include "game/game_session.h"
@@ -27,8 +24,7 @@ class GameRoutes {
   std::shared_ptr<HostedGame> find(std::string_view id);
 
   const Settings& settings_;
-  std::mutex mutex_;
-  std::deque<std::shared_ptr<HostedGame>> games_;  // the last used comes last
+  RecentlyUsed<HostedGame> games_;
 };
 
 }  // namespace antibase

@@ -6,6 +6,8 @@
 
 #include "app/commands/commands.h"
 #include "app/named_boards.h"
+#include "app/server/analysis/review_routes.h"
+#include "app/server/analysis/search_routes.h"
 #include "app/server/build_routes.h"
 #include "app/server/game_routes.h"
 #include "app/server/http_server.h"
@@ -33,7 +35,12 @@ std::optional<Response> page_file(std::string_view path) {
 Json about(const Settings& settings) {
   Json json{
       {"version", ANTIBASE_VERSION}, {"usual_rules", settings.rules().name}, {"usual_board", to_fen(settings.board())}};
-  for (const Rules& rules : kRuleSets) json["rules"].push_back({{"name", rules.name}, {"royal", rules.royal_king}});
+  for (const Rules& rules : kRuleSets) {
+    json["rules"].push_back({{"name", rules.name},
+                             {"royal", rules.royal_king},
+                             {"castling", rules.castling},
+                             {"en_passant", rules.en_passant}});
+  }
   for (const NamedBoard& board : named_boards()) {
     json["boards"].push_back({{"name", board.name}, {"board", to_fen(board.board)}, {"about", board.about}});
   }
@@ -49,12 +56,20 @@ Json layout(const Request& request) {
 class Router {
  public:
   Router(const Settings& settings, const ServeOptions& options)
-      : settings_(settings), tables_(settings), builds_(settings, options, tables_), games_(settings) {}
+      : settings_(settings),
+        tables_(settings),
+        builds_(settings, options, tables_),
+        searches_(settings, options, tables_),
+        games_(settings),
+        reviews_(settings) {}
 
   Response answer(const Request& request) try {
     const std::vector<std::string_view> steps = split_words(request.path, "/");
-    if (steps.size() >= 2 && steps[0] == "api" && steps[1] == "games")
-      return games_.route(Words(steps).subspan(2), request);
+    const std::string_view group = steps.size() >= 2 && steps[0] == "api" ? steps[1] : "";
+    if (group == "games") return games_.route(Words(steps).subspan(2), request);
+    if (group == "reviews") return reviews_.route(Words(steps).subspan(2), request);
+    if (group == "analysis" || group == "proof")
+      return json_response(searches_.route(Words(steps).subspan(1), request));
     if (const std::optional<Json> json = request.is_post ? change(request) : look_up(request, steps))
       return json_response(*json);
     if (const std::optional<Response> file = page_file(request.path); file && !request.is_post) return *file;
@@ -81,7 +96,7 @@ class Router {
       return steps.size() == 1 ? tables_.probe(game) : tables_.mainline(game.back());
     }
     if (path == "/api/about") return about(settings_);
-    if (path == "/api/explore") return tables_.explore(request.position());
+    if (path == "/api/explore") return tables_.explore(request.positions());
     if (path == "/api/map") return tables_.map(request.position(), request.text("square"));
     if (path == "/api/cost") return builds_.cost(request.position());
     if (path == "/api/build") return builds_.state();
@@ -94,7 +109,9 @@ class Router {
   const Settings& settings_;
   TableRoutes tables_;
   BuildRoutes builds_;
+  SearchRoutes searches_;
   GameRoutes games_;
+  ReviewRoutes reviews_;
 };
 
 }  // namespace

@@ -66,8 +66,9 @@ std::vector<Move> TableRoutes::line_from(const Position& position, const ProbeAn
   return answer_probe(settings_, tables_, {&position, 1}, true).line.value_or(std::vector<Move>());
 }
 
-Json TableRoutes::explore(const Position& position) {
-  const ProbeAnswer answer = answer_for({&position, 1});
+Json TableRoutes::explore(std::span<const Position> game) {
+  const Position& position = game.back();
+  const ProbeAnswer answer = answer_for(game);
   Json json = to_json(answer);
   json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
   json["undecided"] = answer.analysis.verdict.failure.fault == Fault::kUndecided ||
@@ -76,17 +77,15 @@ Json TableRoutes::explore(const Position& position) {
   for (std::size_t rank = 0; rank < answer.analysis.moves.size(); ++rank) {
     const RankedMove& move = answer.analysis.moves[rank];
     json["moves"][rank]["fen"] = to_fen(position.after(move.move));
+    const std::optional<Wdl> outcome = move.outcome();
+    json["moves"][rank]["own_category"] = outcome ? wdl_name(*outcome) : "unknown";
     const std::optional<Dtz> dtz = move.dtz();
     json["moves"][rank]["own_dtz"] = dtz ? Json(dtz->signed_plies()) : Json();
     if (const std::optional<Dtz> bound = move.dtz_at_most(); bound && !dtz)
       json["moves"][rank]["own_dtz_at_most"] = bound->signed_plies();
   }
-  Json& line = json["line"] = Json::array();
-  Position reached = position;
-  for (const Move move : line_from(position, answer)) {
-    line.push_back({{"san", to_san(reached, move)}, {"uci", to_uci(move)}, {"fen", to_fen(reached.after(move))}});
-    reached = reached.after(move);
-  }
+  json["line"] = steps_json(position, line_from(position, answer));
+  json["file_fault"] = answer.has_file_fault;
   const bool has_table = count(position.men()) <= kMostMen && !position.ended_by_material();
   json["stats"] = has_table ? stats_json(store_, position.rules(), position.board(), position.material()) : Json();
   return json;

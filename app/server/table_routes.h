@@ -13,12 +13,14 @@ class TableRoutes {
  public:
   explicit TableRoutes(const Settings& settings) : settings_(settings), tables_(settings.folders(), cache_bytes()) {}
 
+  ProbeAnswer answer_for(std::span<const Position> game);
+
   // In the shape of Lichess's.
   Json probe(std::span<const Position> game);
   Json mainline(const Position& start);
 
   // A probe, with what the page shows beside it.
-  Json explore(const Position& position);
+  Json explore(std::span<const Position> game);
 
   // The result with the man of that square on each of the others.
   Json map(const Position& position, const std::string& square);
@@ -27,7 +29,6 @@ class TableRoutes {
   std::set<FileId> damaged_files(const Position& position);
 
  private:
-  ProbeAnswer answer_for(std::span<const Position> game);
   std::vector<Move> line_from(const Position& position, const ProbeAnswer& answer);
 
   const Settings& settings_;

@@ -208,7 +208,7 @@ TEST_F(Server, ABuildReplacesADamagedFile) {
 
 TEST_F(Server, ItServesNoOtherFileAndTakesNoUnboundedBody) {
   folder().build("KvR");
-  EXPECT_EQ(get("/style.css").status, 200);
+  EXPECT_EQ(get("/styles/page.css").status, 200);
   for (const std::string& path :
        {std::string("/../CMakeLists.txt"), std::string("/vendor/%2e%2e/package.json"),
         std::string("/antichess/plain/KvR.wdl"), folder().file("KvR", Metric::kWdl).string()}) {
@@ -258,6 +258,54 @@ TEST_F(Server, AGameIsPlayedSavedAndLoaded) {
   EXPECT_EQ(post("/api/games/" + std::string(loaded["id"]) + "/undo").json()["fen"], loaded["start"]);
   post(game + "/close");
   EXPECT_EQ(get(game).status, 404);
+}
+
+TEST_F(Server, TheLiveAnalysisProvesWhatTheTablesSay) {
+  const Folder tables;
+  tables.build("QvN");
+  const nlohmann::json known =
+      nlohmann::json::parse(run_program(tables, {"probe", "8/8/8/3Q4/8/8/8/5n2 w", "--json"}).output);
+  post("/api/analysis?fen=8/8/8/3Q4/8/8/8/5n2_w");
+  const auto has_loss = [](const nlohmann::json& live) {
+    return live["result"] == "win" && !live["moves"].empty() && live["moves"].back()["result"] == "loss";
+  };
+  const nlohmann::json live = await("/api/analysis", has_loss);
+  std::map<std::string, std::string> categories_after;
+  for (const nlohmann::json& move : known["moves"]) categories_after[move["uci"]] = move["category"];
+  for (const nlohmann::json& move : live["moves"]) {
+    if (move["result"].is_null()) continue;
+    EXPECT_EQ(categories_after.at(move["uci"]), move["result"] == "win" ? "loss" : "win") << move["uci"];
+  }
+}
+
+TEST_F(Server, OneSearchReplacesAnotherAndIsCancelledOnlyByItsOwnId) {
+  const std::string first = post("/api/analysis?fen=startpos").json()["id"];
+  const std::string second = post("/api/analysis?fen=startpos&moves=e2e3").json()["id"];
+  post("/api/analysis/cancel?id=" + first);
+  const nlohmann::json live = await("/api/analysis", [](const nlohmann::json& now) { return now["depth"] > 0; });
+  EXPECT_EQ(live["id"], second);
+  EXPECT_EQ(live["phase"], "running");
+  post("/api/analysis/cancel?id=" + second);
+  await("/api/analysis", [](const nlohmann::json& now) { return now["phase"] == "stopped"; });
+  EXPECT_TRUE(mentions(post("/api/analysis?fen=8/8/8/8/8/8/8/7r_w").body, "the game is over"));
+}
+
+TEST_F(Server, AReviewKeepsItsRecordAndRefusesWhatIsBadOrTooLong) {
+  const std::string review = "/api/reviews/" + std::string(post("/api/reviews", "1. e3 b5 {mine} *").json()["id"]);
+  post(review + "/cancel");
+  EXPECT_EQ(post(review + "/variations", "e3 b6 a4\r\ne3 b6 Ba6\ne3 b5 Bxb5\ne3\n").status, 200);
+  EXPECT_TRUE(mentions(post(review + "/variations", "e3 b5 a3").body, "you must capture"));
+  std::string lines;
+  for (int line = 0; line <= 20'000; ++line) lines += "e2e3\n";
+  EXPECT_TRUE(mentions(post(review + "/variations", lines).body, "20,000 plies"));
+  EXPECT_EQ(get(review).json()["tried"].size(), 4);
+  EXPECT_TRUE(mentions(get(review + "/save").body, "1. e3 b5 {mine} (1... b6 2. a4 (2. Ba6)) (1... b5 2. Bxb5) *"));
+
+  std::string game = "1. e3";
+  for (int variation = 0; variation < 5000; ++variation) game += " (a3)";
+  EXPECT_TRUE(mentions(post("/api/reviews", game).body, "at most 5,000 plies"));
+  EXPECT_EQ(post(review + "/pick?game=2").status, 400);
+  EXPECT_EQ(get("/api/reviews/none").status, 404);
 }
 
 TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {

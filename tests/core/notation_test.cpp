@@ -24,6 +24,32 @@ TEST(Notation, WithARoyalKingOnlyMateIsMarkedAsMate) {
   EXPECT_EQ(to_san(position, parse_move(position, "a1a2")), "Rxa2");
 }
 
+TEST(Notation, AnIllegalMoveGetsItsReason) {
+  constexpr const char* kQuiet = "4k2r/8/8/p7/P2*4/8/1P6/RN1QK2R w";
+  for (const auto& [fen, move, reason] :
+       std::vector<std::array<const char*, 3>>{{kQuiet, "c3c4", "no man stands on c3"},
+                                               {kQuiet, "h8g8", "it is White's move"},
+                                               {"4k3/7p/8/8/8/8/8/1N2K3 w", "Nb3", "a knight does not move that way"},
+                                               {"4k3/7p/8/8/3*4/8/8/3QK3 w", "d1d4", "d4 is a hole"},
+                                               {"4k3/7p/8/8/3*4/8/8/3QK3 w", "Qd6", "the hole on d4 is in the way"},
+                                               {kQuiet, "a1c1", "the man on b1 is in the way"},
+                                               {kQuiet, "a1b1", "your own man is on b1"},
+                                               {kQuiet, "a5", "a pawn cannot capture straight ahead"},
+                                               {kQuiet, "bxc3", "a pawn moves aslant only to capture"},
+                                               {kQuiet, "e1g1", "castling needs the right to it"},
+                                               {kQuiet, "b2b3", "you must capture: Rxh8"},
+                                               {"4k3/7p/8/8/8/8/4R3/K7 w", "e2e8", "a royal king cannot be taken"},
+                                               {"3rk3/8/8/8/8/8/P7/4K3 w", "Kd1", "it would put your king in check"},
+                                               {"4k3/4r3/8/8/8/8/P7/4K3 w", "a3", "your king would still be in check"},
+                                               {"4k3/P6p/8/8/8/8/8/4K3 w", "a7a8n", "the moves are"}}) {
+    try {
+      ADD_FAILURE() << to_uci(parse_move(position_of(fen, "mit2007"), move)) << " is taken as legal";
+    } catch (const InputError& error) {
+      EXPECT_TRUE(mentions(error.what(), reason));
+    }
+  }
+}
+
 TEST(Notation, EveryMoveAndFenReadsBackAsItself) {
   for (const auto& row : read_cases("perft.tsv")) {
     const Position position = position_of(row.at("fen"), row.at("rules"));

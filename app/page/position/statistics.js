@@ -1,6 +1,8 @@
 // The card on a whole table: its shares of results, its histogram of distances, and its longest wins.
-import { counted, element, html, on } from "./dom.js";
-import { sidesOf, turnOf } from "./fen.js";
+import { on } from "../dialogs.js";
+import { element, html } from "../dom.js";
+import { sidesOf, turnOf } from "../fen.js";
+import { counted } from "../words.js";
 
 const MOST_BARS = 48;
 
@@ -84,34 +86,29 @@ function histogram({ wins, losses }, unit) {
 }
 
 /**
- * @param {Exploration} answer
+ * @param {Exploration | null} answer
  * @param {(fen: string) => void} visit
  */
-export function showStatistics({ stats, fen }, visit) {
+export function showStatistics(answer, visit) {
   const card = element("statistics");
-  card.hidden = stats === null;
-  if (stats === null) return;
+  card.hidden = !answer?.stats;
+  if (!answer?.stats) return;
+  const { stats, fen } = answer;
   const side = turnOf(fen) === "w" ? stats.white : stats.black;
   const { all, bar, key } = shares(side);
   const distances = distancesOf(side);
   const atMost = side.undecided === undefined ? "" : "at most ";
-  const unit = (side.dtw ?? side.dtw_at_most) ? "plies to the end" : "plies to zeroing";
+  const unit = (side.dtw ?? side.dtw_at_most) ? "plies to the end (dtw)" : "plies to zeroing (dtz)";
   const longest = Object.entries({ White: stats.white, Black: stats.black }).flatMap(([name, own]) => {
     const win = distancesOf(own).longest_win;
     if (!win || win.plies === 0) return [];
-    return [
-      on(html("button", { class: "link" }, `${name}'s, ${atMost}${counted(win.plies, "ply", "plies")}`), "click", () =>
-        visit(win.fen),
-      ),
-    ];
+    return [on(html("button", { class: "link" }, `${name}'s, ${atMost}${win.plies}`), "click", () => visit(win.fen))];
   });
   card.replaceChildren(
     html("h3", {}, `${stats.material}: ${counted(all, "position", "positions")} with ${sidesOf(fen)[0]} to move`),
     bar,
     key,
-    ...(distances.wins.length + distances.losses.length > 0
-      ? histogram(distances, atMost ? `${unit} at most` : unit)
-      : []),
-    ...(longest.length > 0 ? [html("p", {}, "Longest wins: ", ...longest)] : []),
+    ...(distances.wins.length + distances.losses.length > 0 ? histogram(distances, atMost + unit) : []),
+    ...(longest.length > 0 ? [html("p", {}, `Longest wins, in ${unit}: `, ...longest)] : []),
   );
 }

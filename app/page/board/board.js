@@ -1,8 +1,19 @@
 // The board: cm-chessboard's men and their dragging, with holes, power-ups and marks drawn under and over them.
-import { element, showError, svg } from "./dom.js";
-import { LAYOUT_LETTERS, indexOf, isMan, nameOfMan, placementOf, squareName, squaresOf, turnOf } from "./fen.js";
-import { arrowFigure, layoutFigure, resultFigure, tile } from "./overlay.js";
-import { Chessboard } from "./vendor/src/Chessboard.js";
+import { showError } from "../dialogs.js";
+import { element, html, input as field, svg } from "../dom.js";
+import {
+  LAYOUT_LETTERS,
+  indexOf,
+  isMan,
+  isWhite,
+  nameOfMan,
+  placementOf,
+  squareName,
+  squaresOf,
+  turnOf,
+} from "../fen.js";
+import { POWER_UPS, arrowFigure, layoutFigure, resultFigure, tile } from "./overlay.js";
+import { Chessboard } from "../vendor/src/Chessboard.js";
 
 /**
  * @typedef {object} Input
@@ -20,7 +31,7 @@ export class Board {
   #container = element("board");
   #men = new Chessboard(this.#container, {
     assetsUrl: "/vendor/assets/",
-    style: { cssClass: "antibase", animationDuration: 160 },
+    style: { cssClass: "antibase", animationDuration: 160, showCoordinates: false },
   });
   #layers = { layout: newLayer(), map: newLayer(), targets: newLayer(), arrow: newLayer() };
   #fen = "8/8/8/8/8/8/8/8";
@@ -33,7 +44,23 @@ export class Board {
   /** @type {Input | null} */
   #input = null;
 
+  // Where the pointer last went down.
+  #pressed = "";
+
   constructor() {
+    this.#container.addEventListener("pointerdown", (event) => (this.#pressed = this.squareAt(event)));
+    element("power-up-key").append(
+      ...POWER_UPS.map(({ letter, name, help }) =>
+        html(
+          "li",
+          { "data-letter": letter },
+          svg("svg", { viewBox: ".15 .15 .7 .7" }, layoutFigure(letter)),
+          html("span", {}, html("b", {}, name), `: ${help}`),
+        ),
+      ),
+    );
+    element("ranks").append(...[..."87654321"].map((rank) => html("span", {}, rank)));
+    element("files").append(...[..."abcdefgh"].map((file) => html("span", {}, file)));
     this.#men.view.markersLayer.append(this.#layers.layout, this.#layers.map, this.#layers.targets);
     this.#men.view.markersTopLayer.append(this.#layers.arrow);
   }
@@ -51,6 +78,7 @@ export class Board {
   turn(turned) {
     if (turned === this.#turned) return;
     this.#turned = turned;
+    element("stage").classList.toggle("turned", turned);
     // The library takes one turn at a time.
     this.#turning = this.#turning.then(() => this.#men.setOrientation(turned ? "b" : "w"));
     this.#drawLayout();
@@ -71,6 +99,20 @@ export class Board {
     this.#drawLayout();
     this.showMap({});
     this.showArrow("");
+    this.showFen(fen);
+    const letters = squaresOf(fen);
+    for (const entry of element("power-up-key").children)
+      entry.toggleAttribute("hidden", !letters.includes(entry.getAttribute("data-letter") ?? ""));
+  }
+
+  /** @param {string} fen it replaces nothing that the user is typing */
+  showFen(fen) {
+    if (document.activeElement !== field("fen") || field("fen").readOnly) field("fen").value = fen;
+  }
+
+  // On a phone the board may be far above what was pressed.
+  bringIntoView() {
+    if (this.#container.getBoundingClientRect().top < 40) element("stage").scrollIntoView();
   }
 
   /** @param {ResultMap} map */
@@ -86,9 +128,13 @@ export class Board {
     );
   }
 
-  /** @param {string} uci a pass, or "", shows none */
-  showArrow(uci) {
+  /**
+   * @param {string} uci a pass, or "", shows none
+   * @param {boolean} [isGuess]
+   */
+  showArrow(uci, isGuess = this.#layers.arrow.classList.contains("guess")) {
     this.#arrow = uci;
+    this.#layers.arrow.classList.toggle("guess", isGuess);
     const arrows = /^[a-h]/.test(uci) ? [arrowFigure(this.#corner(uci), this.#corner(uci.slice(2)))] : [];
     this.#layers.arrow.replaceChildren(...arrows);
   }
@@ -142,7 +188,7 @@ export class Board {
   }
 
   /**
-   * @param {import("./vendor/src/Chessboard.js").MoveInputEvent} event
+   * @param {import("../vendor/src/Chessboard.js").MoveInputEvent} event
    * @param {Input} input
    */
   #onInput({ type, squareFrom, squareTo, legalMove }, input) {
@@ -162,7 +208,9 @@ export class Board {
     } else if (type === "validateMoveInput") {
       this.#layers.targets.replaceChildren();
       const legal = startingWith(squareFrom + squareTo).length > 0;
-      if (!legal && !isMan(squaresOf(this.#fen)[indexOf(squareTo)])) input.onRefused?.(squareFrom + squareTo);
+      const [man, other] = [squareFrom, squareTo].map((square) => squaresOf(this.#fen)[indexOf(square)]);
+      const picksAnother = this.#pressed === squareTo && isMan(other) && isWhite(other) === isWhite(man);
+      if (!legal && !picksAnother) input.onRefused?.(squareFrom + squareTo);
       return legal;
     } else if (type === "moveInputCanceled") {
       this.#layers.targets.replaceChildren();

@@ -1,6 +1,12 @@
 // What is drawn on the board beside the men. A square is one unit wide.
-import { html, svg } from "./dom.js";
-import { isMan, isWhite } from "./fen.js";
+import { html, svg } from "../dom.js";
+import { isMan, isWhite } from "../fen.js";
+
+export const POWER_UPS = [
+  { letter: "U", name: "Upgrade", help: "the man that lands on it becomes a queen, unless it is a king." },
+  { letter: "D", name: "Destroy", help: "the man that lands on it leaves the board, unless it is a king." },
+  { letter: "S", name: "Spawn", help: "the man that lands on it gets a copy beside it, unless it is a king." },
+];
 
 /** @type {Record<string, string>} */
 const POWER_UP_SIGNS = {

@@ -1,0 +1,90 @@
+// The search that runs by itself on the position that is shown, and the row that tells of it.
+import { Latest, follow, post } from "../api.js";
+import { on, showError } from "../dialogs.js";
+import { button, element, input, setText } from "../dom.js";
+import { nodesText, sentence } from "../words.js";
+
+/** @param {LiveFindings} findings */
+function statusOf({ phase, depth, nodes, error }) {
+  if (phase === "failed") return sentence(error);
+  if (phase === "done") return "Every move is proved";
+  if (phase !== "running") return depth > 0 ? `Stopped at depth ${depth}` : "Stopped";
+  return depth > 0 ? `Depth ${depth}, ${nodesText(nodes)}` : "Starting…";
+}
+
+export class LiveSearch {
+  #latest = new Latest();
+  #onChange;
+  /** @type {import("../api.js").Query | null} */
+  #query = null;
+
+  // The server keeps the last search that it hears of, so each request waits for the one before.
+  /** @type {Promise<LiveFindings | null>} */
+  #started = Promise.resolve(null);
+
+  /** @type {LiveFindings | null} */
+  findings = null;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+    const toggle = input("searches");
+    toggle.checked = localStorage.getItem("searches") !== "no";
+    on(toggle, "change", () => {
+      localStorage.setItem("searches", toggle.checked ? "yes" : "no");
+      toggle.blur();
+      return toggle.checked ? this.#search() : this.stop();
+    });
+    on(button("search-on"), "click", () => this.#search());
+  }
+
+  /** @param {import("../api.js").Query} query */
+  show(query) {
+    this.#query = query;
+    element("live").hidden = false;
+    this.#showStatus("");
+    if (input("searches").checked) this.#search().catch(showError);
+  }
+
+  leave() {
+    this.#latest.start();
+    this.stop();
+    this.#query = this.findings = null;
+    element("live").hidden = true;
+  }
+
+  stop() {
+    // If the server does not hear of it, it stops by itself once nobody asks.
+    this.#started = this.#started
+      .then((task) => task && post("analysis/cancel", { id: task.id }))
+      .then(
+        () => null,
+        () => null,
+      );
+  }
+
+  async #search() {
+    const isLatest = this.#latest.start();
+    const query = this.#query ?? {};
+    /** @type {Promise<LiveFindings | null>} */
+    const started = this.#started.then(() => (isLatest() ? post("analysis", query) : null));
+    this.#started = started.catch(() => null);
+    const first = await started;
+    if (!first) return;
+    await follow("analysis", first, isLatest, (findings) => {
+      // A search that goes on has nothing at first.
+      if (findings.moves.length > 0) this.findings = findings;
+      this.#showStatus(statusOf(findings), findings.phase);
+      this.#onChange();
+    });
+  }
+
+  /**
+   * @param {string} text
+   * @param {Task["phase"]} [phase]
+   */
+  #showStatus(text, phase) {
+    setText("live-status", text);
+    button("search-on").hidden = !input("searches").checked || (phase !== "stopped" && phase !== "failed");
+  }
+}

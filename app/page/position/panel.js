@@ -1,0 +1,176 @@
+// All that is known of the position on the board: first from the tables and the stored proofs, then from the searches.
+import { Latest, get, pause } from "../api.js";
+import { on, showError } from "../dialogs.js";
+import { button, element } from "../dom.js";
+import { LiveSearch } from "./live.js";
+import { MoveTable, judgedMoves } from "./moves.js";
+import { ProverCard } from "./prover.js";
+import { Solver } from "./solver.js";
+import { showProblem, showVerdict } from "./verdict.js";
+
+/**
+ * @typedef {object} Asking
+ * @property {string} rules
+ * @property {string} fen
+ * @property {{fen: string, moves: string}} [history] as far back as a position could repeat
+ * @property {(steps: Step[]) => void} [onSteps] without it, no move can be made
+ * @property {(answer: Exploration | null) => unknown} [onAnswer]
+ * @property {string} [played] the move that the game went on with
+ */
+
+// Nothing slow is started for a position that is left within this many milliseconds.
+const SETTLING = 120;
+
+export class PositionPanel {
+  #latest = new Latest();
+  #board;
+  #solver;
+  #prover;
+  #live = new LiveSearch(() => this.#draw());
+  #table = new MoveTable(
+    (steps) => this.#step(steps),
+    (move) => this.#showArrow(move),
+  );
+  /** @type {Asking | null} */
+  #asking = null;
+  /** @type {Exploration | null} */
+  #answer = null;
+  /** @type {JudgedMove[]} */
+  #moves = [];
+  #hidesArrow = false;
+
+  // Of the build that has just solved the position.
+  #note = "";
+
+  /**
+   * @param {Page} page
+   * @param {import("../board/board.js").Board} board
+   */
+  constructor(page, board) {
+    this.#board = board;
+    this.#solver = new Solver(async (solved, summary) => {
+      const isShown = solved?.fen === this.#answer?.fen && solved?.rules === this.#asking?.rules;
+      if (this.#asking) await this.show(this.#asking, isShown ? summary : "");
+    });
+    this.#prover = new ProverCard({
+      onResult: (proof) => (proof.kept && this.#asking ? this.show(this.#asking).catch(showError) : this.#draw()),
+      visit: ({ rules, fen }, steps) => {
+        if (this.#isShown({ rules, fen }) && this.#asking?.onSteps && steps.length > 0) this.#step(steps);
+        else page.go({ view: "explore", rules, fen: steps.at(-1)?.fen ?? fen });
+        board.bringIntoView();
+      },
+    });
+    on(button("play-here"), "click", () => this.#position && page.playFrom(this.#position));
+    for (const id of ["prove", "keep"]) {
+      on(button(id), "click", () => {
+        if (id === "prove") this.#live.stop();
+        return this.#position && this.#prover.start(this.#position, id === "keep");
+      });
+    }
+  }
+
+  // Takes up what was started before the page was loaded.
+  resume() {
+    return Promise.all([this.#solver.resume(), this.#prover.resume()]);
+  }
+
+  get #position() {
+    return this.#asking && this.#answer && { rules: this.#asking.rules, fen: this.#answer.fen };
+  }
+
+  /** @param {Shown} position */
+  #isShown({ rules, fen }) {
+    return rules === this.#position?.rules && fen === this.#position.fen;
+  }
+
+  leave() {
+    this.#latest.start();
+    this.#asking = this.#answer = null;
+    this.#moves = [];
+    this.#live.leave();
+    this.#solver.leave();
+    element("position").classList.add("stale");
+  }
+
+  /**
+   * @param {Asking} asking
+   * @param {string} [note]
+   */
+  async show(asking, note = "") {
+    this.leave();
+    const isLatest = this.#latest.start();
+    this.#asking = asking;
+    this.#note = note;
+    const query = { rules: asking.rules, ...(asking.history ?? { fen: asking.fen }) };
+    /** @type {Exploration | null} */
+    const answer = await get("explore", query).catch((error) => (isLatest() && showProblem(error), null));
+    if (!isLatest()) return;
+    this.#answer = answer;
+    element("position").classList.remove("stale");
+    this.#draw();
+    if (answer) this.#board.showFen(answer.fen);
+    if (answer && asking.onSteps) this.#acceptMoves(answer, asking.rules);
+    await asking.onAnswer?.(answer);
+    await pause(SETTLING);
+    if (!answer || !isLatest()) return;
+    const isOpen = answer.moves.some((move) => move.own_category === "unknown");
+    if (isOpen && !answer.file_fault && !answer.outcome) this.#live.show(query);
+    await this.#solver.show(asking.rules, answer);
+  }
+
+  playBest() {
+    if (this.#moves[0]?.isBest) this.#step([this.#moves[0]]);
+  }
+
+  /** @param {boolean} hides */
+  hideArrow(hides) {
+    this.#hidesArrow = hides;
+    if (this.#answer) this.#showArrow();
+  }
+
+  /** @param {Step[]} steps */
+  #step(steps) {
+    if (this.#answer) this.#asking?.onSteps?.(steps);
+  }
+
+  /** @param {JudgedMove} [move] without one, the best */
+  #showArrow(move = this.#hidesArrow ? undefined : this.#moves.find(({ isBest }) => isBest)) {
+    if (this.#asking?.onSteps) this.#board.showArrow(move?.uci ?? "", move?.category === "unknown");
+  }
+
+  /**
+   * @param {Exploration} answer
+   * @param {string} rules
+   */
+  #acceptMoves({ fen, moves }, rules) {
+    this.#board.accept({
+      moves: moves.map(({ uci }) => uci),
+      onMove: (uci) => this.#step(moves.filter((move) => move.uci === uci)),
+      // The server knows why.
+      onRefused: (uci) =>
+        get("explore", { rules, fen, moves: uci }).catch((error) =>
+          showError(error.message.replace(/^move 1 of the list: /, "")),
+        ),
+    });
+  }
+
+  #draw() {
+    const answer = this.#answer;
+    if (!this.#asking) return;
+    const proof = this.#prover.proof;
+    // The prover is not told of the game's history.
+    const ownProof = proof?.result && this.#isShown(proof) && !this.#asking.history ? proof : null;
+    const searched = this.#live.findings;
+    this.#moves = answer ? judgedMoves(answer, searched?.moves ?? [], ownProof) : [];
+    const result = ownProof?.result ?? searched?.result ?? null;
+    if (answer) showVerdict(answer, { result, best: this.#moves[0], note: this.#note });
+    this.#table.show(answer, this.#moves, this.#asking.played);
+    if (!this.#table.isPointedAt) this.#showArrow();
+    const goesOn = answer !== null && answer.moves.length > 0 && !answer.outcome;
+    const isUnstored = goesOn && answer.category === "unknown" && !answer.file_fault;
+    button("best").disabled = !this.#moves[0]?.isBest;
+    button("play-here").disabled = !goesOn;
+    button("prove").hidden = !isUnstored || result !== null;
+    button("keep").hidden = !isUnstored || result === null || ownProof !== null;
+  }
+}

@@ -1,0 +1,123 @@
+// Uses the page in a browser, as a person would. ANTIBASE names the program. BROWSER is chromium or firefox, and
+// BROWSER_PATH is where it is if it is not on the PATH. With SCREENSHOTS set to a folder, each test leaves a picture.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { chromium, firefox } from "playwright-core";
+
+export const PHONE = { width: 390, height: 700 };
+
+const program = process.env.ANTIBASE ?? "build/antibase";
+let browser;
+
+before(async () => {
+  const name = process.env.BROWSER === "firefox" ? "firefox" : "chromium";
+  const executablePath =
+    process.env.BROWSER_PATH ??
+    execFileSync("sh", ["-c", `command -v ${name}`])
+      .toString()
+      .trim();
+  browser = await (name === "firefox"
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath }));
+});
+
+after(() => browser?.close());
+
+// Each test has its own server and folder, with the tables that the arguments of `generate` in `tables` build. It also
+// holds that the page throws nothing, and loads nothing from outside.
+export function pageTest(
+  name,
+  { query = "", tables = [], viewport = { width: 1240, height: 860 }, searches = true },
+  steps,
+) {
+  test(name, async (context) => {
+    const folder = mkdtempSync(join(tmpdir(), "antibase-page-"));
+    const antibase = (...words) => execFileSync(program, [...words, "--dir", folder], { stdio: "pipe" }).toString();
+    if (tables.length > 0) antibase("generate", ...tables);
+    const server = spawn(program, ["serve", "--port", "0", "--json", "--memory", "1G", "--dir", folder], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    const ended = once(server, "exit");
+    const page = await browser.newPage({ viewport });
+    context.after(async () => {
+      await page.close();
+      server.kill("SIGKILL");
+      await ended;
+      rmSync(folder, { recursive: true });
+    });
+    const { address } = JSON.parse((await once(server.stdout, "data"))[0]);
+    const faults = [];
+    page.setDefaultTimeout(90_000);
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("request", (request) => request.url().includes(address.slice(0, -1)) || faults.push(request.url()));
+    if (!searches) await page.addInitScript(() => localStorage.setItem("searches", "no"));
+    await page.goto(address + query);
+    await page.locator("#board [data-piece]").first().waitFor();
+    await steps(page, { folder, antibase, address });
+    if (process.env.SCREENSHOTS) {
+      await page.waitForTimeout(900);
+      await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name.split(":")[0]}.png`), fullPage: true });
+    }
+    assert.deepEqual(faults, []);
+  });
+}
+
+export const shows = (page, id, text) => page.locator(id, { hasText: text }).first().waitFor();
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export const fenIs = (page, start) =>
+  page.waitForFunction((text) => globalThis.document.getElementById("fen").value.startsWith(text), start);
+export const rowOf = (page, number) => page.locator("#moves tr").nth(number).locator("td").allTextContents();
+
+export const upload = (page, id, name, text) =>
+  page.locator(id).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+// What the button has the browser save.
+export async function downloaded(page, name) {
+  await page.evaluate(() => {
+    const createObjectURL = URL.createObjectURL;
+    globalThis.saved = new Promise(
+      (resolve) => (URL.createObjectURL = (blob) => (resolve(blob.text()), createObjectURL(blob))),
+    );
+  });
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
+  return { name: download.suggestedFilename(), text: await page.evaluate("saved") };
+}
+
+export const comesIntoView = (page, id) =>
+  page.waitForFunction((selector) => {
+    const { top, bottom, height } = globalThis.document.querySelector(selector).getBoundingClientRect();
+    return height > 0 && top > -1 && bottom <= globalThis.innerHeight;
+  }, id);
+
+async function centre(page, square) {
+  await page.locator("#board").scrollIntoViewIfNeeded();
+  const box = await page.locator(`#board .square[data-square=${square}]`).boundingBox();
+  return [Math.round(box.x + box.width / 2), Math.round(box.y + box.height / 2)];
+}
+
+export const click = async (page, square) => page.mouse.click(...(await centre(page, square)));
+
+export async function drag(page, from, to) {
+  const [start, end] = [await centre(page, from), await centre(page, to)];
+  await page.mouse.move(...start);
+  await page.mouse.down();
+  await page.mouse.move(...end, { steps: 6 });
+  await page.mouse.up();
+}
+
+export async function move(page, from, to) {
+  await page.locator("#board .input-enabled").waitFor();
+  await page.locator(`#board [data-piece][data-square=${from}]`).waitFor();
+  await drag(page, from, to);
+}
+
+export async function type(page, typed) {
+  await page.getByLabel("Type a move").fill(typed);
+  await page.keyboard.press("Enter");
+  await page.waitForFunction(() => globalThis.document.getElementById("typed-move").value === "");
+}

@@ -1,0 +1,68 @@
+// Positions beyond the tables.
+import assert from "node:assert/strict";
+import { fenIs, pageTest, press, rowOf, shows } from "./browser.js";
+
+const START = "?fen=rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR_w";
+const TWELVE_MEN = "7r/2kp2pp/np3n2/5P2/8/8/2P2P1P/8 w";
+
+async function phaseBecomes(page, address, route, phase) {
+  while ((await (await fetch(`${address}api/${route}`)).json()).phase !== phase) await page.waitForTimeout(50);
+}
+
+pageTest(
+  "live: each move gets an estimate or a proof, until the user moves on",
+  { query: START },
+  async (page, { address }) => {
+    await shows(page, "#badge", "Estimate");
+    assert.match((await rowOf(page, 0))[1], /^≈ /);
+    await page.locator("#board .guess .arrow").waitFor();
+    // These three are long known to lose by force.
+    for (const move of ["d4", "e4", "d3"]) await shows(page, "#moves tr.loss", new RegExp(`^${move}loss`));
+    await page.getByLabel("Search", { exact: true }).uncheck();
+    await shows(page, "#live-status", "Stopped");
+    await page.getByLabel("Search", { exact: true }).check();
+    await shows(page, "#live-status", "Depth");
+    await page.locator("#moves").getByRole("button", { name: "e4" }).click();
+    await shows(page, "#verdict-headline", "Black wins");
+    await shows(page, "#badge", "Proved");
+    await press(page, "Play");
+    await phaseBecomes(page, address, "analysis", "stopped");
+  },
+);
+
+pageTest(
+  "prove: a position of twelve men is proved, kept and browsed",
+  { query: `?fen=${TWELVE_MEN}`, searches: false },
+  async (page, { antibase }) => {
+    await shows(page, "#verdict-headline", "Not solved yet");
+    await press(page, "Prove it");
+    await shows(page, "#proof-status", /^Black wins\. The proof has [\d,]+ positions/);
+    await shows(page, "#badge", "Proved");
+    await press(page, "Keep this proof");
+    await shows(page, "#badge", "Stored proof");
+    assert.equal(await page.locator("#moves tr.loss").count(), await page.locator("#moves tr").count());
+    await page.locator("#moves").getByRole("button", { name: "c4" }).click();
+    await fenIs(page, "7r/2kp2pp/np3n2/5P2/2P5/8/5P1P/8 b");
+    await shows(page, "#moves tr.best", "win");
+    await shows(page, "#badge", "Stored proof");
+    assert.equal(JSON.parse(antibase("probe", TWELVE_MEN, "--json")).source, "proof");
+    antibase("verify", "--deep");
+  },
+);
+
+pageTest(
+  "watch: a long proof is watched, outlasts a reload, and is cancelled",
+  { query: START, searches: false },
+  async (page) => {
+    await press(page, "Prove it");
+    await shows(page, "#proof-status", /^Trying \w+'s win/);
+    await page.reload();
+    await shows(page, "#proof-line-title", "Hardest line so far");
+    await page.locator("#moves").getByRole("button", { name: "e3" }).click();
+    await shows(page, "#verdict-detail", "Black to move");
+    await press(page, "Stop proving");
+    await shows(page, "#proof-status", "Stopped with no proof");
+    await press(page, "Show its position");
+    await shows(page, "#verdict-detail", "White to move");
+  },
+);

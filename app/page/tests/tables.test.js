@@ -1,0 +1,137 @@
+// Positions that tables have, or could have.
+import assert from "node:assert/strict";
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
+import { PHONE, click, comesIntoView, fenIs, move, pageTest, press, rowOf, shows } from "./browser.js";
+
+pageTest("explore: moves are dragged, and the address holds the position", { tables: ["KvR"] }, async (page) => {
+  await shows(page, "#verdict-headline", "Black wins in 32 plies");
+  await shows(page, "#badge", "Tables");
+  assert.deepEqual(await rowOf(page, 0), ["Rf3", "win", "32", "32"]);
+  assert.equal(await page.locator("#line button").count(), 32);
+  await move(page, "f1", "g2");
+  await shows(page, "#error-text", /^'f1g2' is not legal; a rook does not move that way/);
+  await move(page, "f1", "f5");
+  await fenIs(page, "8/8/8/3K1r2/8/8/8/8 w");
+  await press(page, "← Back");
+  await shows(page, "#verdict-headline", "Black wins in 32 plies");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, "#verdict-headline", "Black wins in 31 plies");
+  await page.reload();
+  await shows(page, "#verdict-headline", "Black wins in 31 plies");
+  await shows(page, "#statistics", "Longest wins, in plies to the end (dtw)");
+  await page.getByRole("button", { name: /^Black's, \d+/ }).click();
+  await shows(page, "#verdict-headline", "Black wins in 34 plies");
+  assert.ok((await page.locator(".histogram .bar").count()) > 10);
+});
+
+pageTest(
+  "best: the best move is first, and marked",
+  { query: "?fen=5K2/7p/5P2/1r6/8/8/8/8_b", tables: ["KPvRP"] },
+  async (page) => {
+    await shows(page, "#moves tr.best", "h5");
+    assert.equal((await rowOf(page, 0))[0], "h5");
+    assert.equal(await page.locator("#moves tr.best").count(), 1);
+    assert.equal(await page.locator("#line button").first().textContent(), "h5");
+  },
+);
+
+pageTest(
+  "damage: the headline agrees with the moves, and names a damaged file",
+  { query: "?fen=8/8/8/3Q4/8/8/8/5n2_w", searches: false },
+  async (page, { folder, antibase }) => {
+    await shows(page, "#verdict-headline", "White wins");
+    assert.equal((await rowOf(page, 0))[1], "win");
+    antibase("generate", "RvN");
+    truncateSync(join(folder, "antichess/plain/RvN.wdl"), 40);
+    await page.locator("#fen").fill("8/8/8/3R4/8/8/8/5n2 w");
+    await shows(page, "#verdict-headline", "A file is damaged");
+    await shows(page, "#warning", "RvN.wdl is damaged");
+    await press(page, "Build it again");
+    await shows(page, "#badge", "Tables");
+  },
+);
+
+pageTest(
+  "distances: without dtw files each figure is named, and a draw can still be solved",
+  { query: "?fen=8/8/8/3K4/8/8/8/k7_w", tables: ["KvK", "KvR", "--metrics", "wdl,dtz"] },
+  async (page) => {
+    await shows(page, "#verdict-headline", "The game is a draw");
+    await press(page, "Solve the rest");
+    await shows(page, "#verdict-detail", "solved in");
+    await page.locator("#fen").fill("8/8/8/3K4/8/8/8/5r2 b");
+    await shows(page, "#statistics", "Longest wins, in plies to zeroing (dtz)");
+  },
+);
+
+pageTest(
+  "cancel: Solve stays while anything is missing",
+  { query: "?fen=8/8/8/2KP4/8/8/4pp2/8_w", tables: ["KPvPP", "--metrics", "wdl"], searches: false },
+  async (page) => {
+    await shows(page, "#badge", "Tables");
+    await press(page, "Solve the rest");
+    await press(page, "Cancel");
+    await page.getByRole("button", { name: "Solve the rest" }).waitFor();
+    await shows(page, "#badge", "Tables");
+  },
+);
+
+pageTest(
+  "partial: where spawns put the full tables out of reach, it solves in part",
+  { query: "?rules=mit2007&fen=8/8/4n1k1/2U5/3*4/4D3/1S6/K1R5_w", searches: false },
+  async (page) => {
+    await shows(page, "#cost", /out of reach.*needs \d+ tables/);
+    await press(page, "Solve in part");
+    await shows(page, "#verdict-headline", /White wins in at most \d+ plies$/);
+    await shows(page, "#badge", "Partial tables");
+    await shows(page, "#cost", "The full ones are out of reach");
+  },
+);
+
+pageTest("warning: the side not to move is in check", { query: "?rules=mit2007&fen=4k3/7p/8/8/8/8/4R3/K7_w" }, (page) =>
+  shows(page, "#warning", "The side not to move is in check"),
+);
+
+pageTest(
+  "paste: a FEN is read at once, and the build is the one priced",
+  { searches: false },
+  async (page, { antibase }) => {
+    await shows(page, "#cost", "It needs 1 table");
+    await page.locator("#fen").focus();
+    await page.keyboard.insertText("8/8/8/3B4/8/8/8/1n6 w");
+    await shows(page, "#moves", "Be4");
+    await page.locator("#solve").click();
+    await shows(page, "#verdict-detail", "1 table solved");
+    assert.match(antibase("stats"), /BvN/);
+    assert.doesNotMatch(antibase("stats"), /KvR/);
+  },
+);
+
+const fourByFour = "********/********/**4**/**1K2**/**4**/**3r**/********/********_b";
+pageTest(
+  "map: it is shown only if asked for, and coordinates always are",
+  { query: `?fen=${fourByFour}` },
+  async (page) => {
+    await page.locator("#solve").click();
+    await shows(page, "#verdict-detail", "solved in");
+    await page.locator("#board .arrow").waitFor();
+    assert.equal(await page.locator(".mapped").count(), 0);
+    const [board, ranks, files] = await Promise.all(
+      ["#board", "#ranks", "#files"].map((id) => page.locator(id).boundingBox()),
+    );
+    assert.ok(ranks.x + ranks.width <= board.x && files.y >= board.y + board.height - 1);
+    assert.equal(await page.locator("#files").textContent(), "abcdefgh");
+    await press(page, "White king on d5");
+    await page.locator(".mapped").nth(13).waitFor();
+    assert.equal(await page.locator(".mapped").count(), 16 - 2);
+    await click(page, "c6");
+    await fenIs(page, "********/********/**K3**/");
+  },
+);
+
+pageTest("phone-explore: a longest win comes into view", { tables: ["KvR"], viewport: PHONE }, async (page) => {
+  await page.getByRole("button", { name: /^Black's, \d+/ }).click();
+  await shows(page, "#verdict-headline", "Black wins in 34 plies");
+  await comesIntoView(page, "#board");
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+});

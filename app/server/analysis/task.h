@@ -1,0 +1,84 @@
+// Work that goes on after its request has been answered, while the page asks how it stands. All of it is thread-safe.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "app/server/api.h"
+#include "app/settings.h"
+#include "system/deadline.h"
+#include "system/worker_thread.h"
+
+namespace antibase {
+
+struct TaskLimits {
+  Milliseconds longest;
+
+  // It stops once nobody has asked after it for this long.
+  Milliseconds longest_unwatched = longest;
+};
+
+class Task {
+ public:
+  explicit Task(TaskLimits limits) : limits_(limits) {}
+
+  const std::string& id() const { return id_; }
+
+  // The work asks this often. It raises the flag once a limit is passed.
+  bool may_go_on();
+  const std::atomic<bool>* stop_flag() const { return &stop_; }
+  void stop() { stop_ = true; }
+
+  // Replaces what it has found so far.
+  void publish(Json findings);
+
+  // The findings, with `id`, `seconds`, `error` and `phase`: running, done, stopped or failed.
+  Json state();
+
+ private:
+  friend class TaskThread;
+
+  void end(const std::string& phase, const std::string& error);
+
+  const std::string id_ = random_id();
+  const TaskLimits limits_;
+  const SteadyClock::time_point start_ = SteadyClock::now();
+  std::atomic<bool> stop_ = false;
+
+  std::mutex mutex_;
+  SteadyClock::time_point watched_at_ = start_;
+  std::optional<SteadyClock::time_point> end_;
+  std::string phase_ = "running";
+  std::string error_;
+  Json findings_ = Json::object();
+};
+
+// Does one task at a time. A new one stops the one before.
+class TaskThread {
+ public:
+  explicit TaskThread(const Settings& settings) : settings_(settings) {}
+  ~TaskThread() { stop(""); }
+  TaskThread(const TaskThread&) = delete;
+  TaskThread& operator=(const TaskThread&) = delete;
+
+  // The work returns whether it is complete. What it throws fails the task.
+  std::shared_ptr<Task> start(TaskLimits limits, Json first_findings, std::function<bool(Task&)> work);
+
+  // The latest, if it has this id or none is given.
+  void stop(const std::string& id);
+
+  // Of the latest. Before the first, its phase is "none".
+  Json state();
+
+ private:
+  const Settings& settings_;
+  std::mutex mutex_;
+  std::shared_ptr<Task> latest_;
+
+  // Last, so that it ends before anything that it uses.
+  WorkerThread worker_;
+};
+
+}  // namespace antibase
