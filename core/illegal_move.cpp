@@ -19,8 +19,8 @@ Bitboard reach_of(Piece man, Square from) {
 std::string obstacle_on_the_way(const Position& position, Piece man, Square from, Square to) {
   if (man.kind == kKing && from == castling_king_square(man.color) && rank_of(from) == rank_of(to) &&
       std::abs(to - from) == 2) {
-    return position.rules().castling ? "castling needs the right to it, and a way that is clear and safe"
-                                     : "these rules have no castling";
+    if (!position.rules().castling) return "these rules have no castling";
+    return "castling needs the right to it, a way that is clear and safe, and no capture to make";
   }
   if (!contains(reach_of(man, from), to)) return "a " + std::string(kKindWords[man.kind]) + " does not move that way";
   if (contains(position.board().holes, to)) return square_name(to) + " is a hole";

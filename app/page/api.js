@@ -80,8 +80,11 @@ export async function follow(route, state, isWanted, show) {
     if (state.phase !== "running") return;
     await pause(wait);
     const last = state;
+    // The task goes on if a request is lost.
     /** @type {T} */
-    const next = await get(route).catch((error) => ({ ...last, phase: "failed", error: error.message }));
+    const next = await get(route).catch((error) =>
+      error instanceof Refusal ? { ...last, phase: "failed", error: error.message } : last,
+    );
     state = next.id === last.id ? next : { ...last, phase: "stopped" };
   }
 }

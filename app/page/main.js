@@ -19,17 +19,22 @@ const isInField = ({ target }) =>
 /**
  * A FEN is read as it is typed or pasted. One run of typing is one step for the Back button.
  * @param {Page} page
+ * @param {Editor} editor
  */
-function readFenField(page) {
+function readFenField(page, editor) {
   const field = input("fen");
   let isTyping = false;
   field.addEventListener("focus", () => field.select());
+  // The board keeps a press from moving the focus.
+  element("board").addEventListener(
+    "pointerdown",
+    () => document.activeElement instanceof HTMLElement && document.activeElement.blur(),
+  );
   field.addEventListener("blur", () => (isTyping = false));
   on(field, "input", () => {
     const fen = field.value.trim();
     if (fen === "") return;
-    page.setup.edit(fen);
-    page.go({ fen, view: page.place.view === "edit" ? "edit" : "explore" }, { replace: isTyping });
+    editor.edit(fen, isTyping, page.place.view === "edit" ? "edit" : "explore");
     isTyping = true;
   });
 }
@@ -101,9 +106,9 @@ function start(about) {
 
   select("rules").append(...about.rules.map(({ name }) => html("option", {}, name)));
   on(select("rules"), "change", () => page.go({ rules: select("rules").value }));
-  readFenField(page);
+  readFenField(page, views.edit);
   on(button("turn-board"), "click", () => board.turn(!board.turned));
-  on(element("error"), "click", () => {});
+  element("error").addEventListener("click", () => showError());
   for (const name of VIEW_NAMES) on(button(`to-${name}`), "click", () => turnTo(name));
   addEventListener("popstate", () => arrive(placeInAddress(about)));
   addEventListener("keydown", (event) => {

@@ -8,6 +8,7 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 #include "core/outcome.h"
+#include "probe/proofs/proved_analysis.h"
 
 namespace antibase {
 
@@ -19,6 +20,20 @@ ProbeAnswer TableRoutes::answer_for(std::span<const Position> game) {
   if (count(game.back().men()) <= kMostMen) store_.rescan();
   tables_.proofs().rescan();
   return answer_probe(settings_, tables_, game, false);
+}
+
+ProbeAnswer TableRoutes::answer_in_game(std::span<const Position> game) {
+  ProbeAnswer answer = answer_for(game);
+  if (game.back().halfmove_clock() >= kFiftyMovePlies) answer.outcome = outcome_of(game);
+  auto& [verdict, moves] = answer.analysis;
+  if (!verdict.category || moves.empty() || answer.outcome) return answer;
+  if (std::ranges::any_of(moves, &RankedMove::drawn_by_repetition) && moves.front().outcome() != verdict.category) {
+    verdict = {.category = moves.front().outcome(), .source = verdict.source};
+    answer.warn("without the repetition that is at hand, the result would be another");
+  } else if (verdict.category != Wdl::kDraw && verdict.source != Source::kProof && !repeated_positions(game).empty()) {
+    answer.warn("a position has occurred twice, and the tables do not see whether it must come again");
+  }
+  return answer;
 }
 
 Json TableRoutes::probe(std::span<const Position> game) { return to_json(answer_for(game)); }
@@ -62,13 +77,14 @@ Json TableRoutes::mainline(const Position& start) {
 }
 
 std::vector<Move> TableRoutes::line_from(const Position& position, const ProbeAnswer& answer) {
+  if (std::ranges::any_of(answer.analysis.moves, &RankedMove::drawn_by_repetition)) return {};
   if (answer.analysis.verdict.source == Source::kTable) return best_line(store_, position).moves;
   return answer_probe(settings_, tables_, {&position, 1}, true).line.value_or(std::vector<Move>());
 }
 
 Json TableRoutes::explore(std::span<const Position> game) {
   const Position& position = game.back();
-  const ProbeAnswer answer = answer_for(game);
+  const ProbeAnswer answer = answer_in_game(game);
   Json json = to_json(answer);
   json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
   json["undecided"] = answer.analysis.verdict.failure.fault == Fault::kUndecided ||

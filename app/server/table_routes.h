@@ -13,7 +13,8 @@ class TableRoutes {
  public:
   explicit TableRoutes(const Settings& settings) : settings_(settings), tables_(settings.folders(), cache_bytes()) {}
 
-  ProbeAnswer answer_for(std::span<const Position> game);
+  // Unlike a probe's, its verdict counts a repetition that is at hand.
+  ProbeAnswer answer_in_game(std::span<const Position> game);
 
   // In the shape of Lichess's.
   Json probe(std::span<const Position> game);
@@ -29,6 +30,7 @@ class TableRoutes {
   std::set<FileId> damaged_files(const Position& position);
 
  private:
+  ProbeAnswer answer_for(std::span<const Position> game);
   std::vector<Move> line_from(const Position& position, const ProbeAnswer& answer);
 
   const Settings& settings_;

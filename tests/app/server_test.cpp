@@ -278,6 +278,19 @@ TEST_F(Server, TheLiveAnalysisProvesWhatTheTablesSay) {
   }
 }
 
+TEST_F(Server, ThePagesVerdictCountsARepetitionAtHandAndTheFiftyMoveRule) {
+  folder().build("KvR");
+  const std::string query = "?fen=7r/8/8/8/8/8/8/1K6_b&moves=h8h7+b1a1+h7h8";
+  EXPECT_EQ(get("/api/explore" + query).json()["category"], "loss");
+  const nlohmann::json answer = get("/api/explore" + query + "+a1b1+h8h7+b1a1+h7h8").json();
+  EXPECT_EQ(answer["category"], "draw");
+  EXPECT_EQ(answer["moves"][0]["san"], "Kb1");
+  EXPECT_TRUE(answer["line"].empty());
+  const std::string late = "?fen=rnb1k3/pp6/8/8/8/8/PP6/RNB1K3_w_-_-_100_80";
+  EXPECT_EQ(get("/api/explore" + late).json()["result"], "1/2-1/2");
+  EXPECT_TRUE(mentions(post("/api/proof" + late).body, "the game is over"));
+}
+
 TEST_F(Server, OneSearchReplacesAnotherAndIsCancelledOnlyByItsOwnId) {
   const std::string first = post("/api/analysis?fen=startpos").json()["id"];
   const std::string second = post("/api/analysis?fen=startpos&moves=e2e3").json()["id"];

@@ -112,7 +112,7 @@ export class Board {
 
   // On a phone the board may be far above what was pressed.
   bringIntoView() {
-    if (this.#container.getBoundingClientRect().top < 40) element("stage").scrollIntoView();
+    if (this.#container.getBoundingClientRect().top < 40) element("table").scrollIntoView();
   }
 
   /** @param {ResultMap} map */

@@ -63,7 +63,7 @@ export class Editor {
     });
     on(button("clear-men"), "click", () => this.#change(squaresOf(layoutOf(page.place.fen))));
     on(button("set-up"), "click", async () =>
-      this.#edit(await startPosition(page.place.rules, layoutOf(page.place.fen))),
+      this.edit(await startPosition(page.place.rules, layoutOf(page.place.fen))),
     );
     on(button("draw-layout"), "click", async () => {
       const pairs = ["holes", "upgrades", "destroys", "spawns"].map((name) => [name, input(name).value || 0]);
@@ -183,18 +183,19 @@ export class Editor {
    * @param {boolean} [goesOn] it is part of the last edit
    */
   #change(squares, goesOn = false) {
-    this.#edit(this.#rights.fenOf(squares), goesOn);
+    this.edit(this.#rights.fenOf(squares), goesOn);
   }
 
   /**
    * @param {string} fen
    * @param {boolean} [goesOn]
+   * @param {ViewName} [view]
    */
-  #edit(fen, goesOn = false) {
+  edit(fen, goesOn = false, view = "edit") {
     if (!goesOn) this.#earlier.push(this.#page.place.fen);
     this.#later = [];
     this.#page.setup.edit(fen);
-    this.#page.go({ fen }, { replace: goesOn });
+    this.#page.go({ fen, view }, { replace: goesOn });
   }
 
   /** @type {(from: string[], to: string[]) => void} */

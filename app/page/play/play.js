@@ -38,7 +38,7 @@ export class Player {
   // The game that the board was last turned for.
   #turnedFor = "";
 
-  /** @type {{file: File, id: string, plies: number} | undefined} the last to be uploaded */
+  /** @type {{file: File, number: string, id: string, plies: number} | undefined} the last to be uploaded */
   #upload;
 
   /**
@@ -64,7 +64,11 @@ export class Player {
       input("file").value = "";
       if (file && (await this.#mayLeave())) await this.#load(file, "1");
     });
-    on(select("saved-game"), "change", () => this.#upload && this.#load(this.#upload.file, select("saved-game").value));
+    on(select("saved-game"), "change", async () => {
+      const [upload, number] = [this.#upload, select("saved-game").value];
+      select("saved-game").value = upload?.number ?? "";
+      if (upload && (await this.#mayLeave())) await this.#load(upload.file, number);
+    });
     on(button("save"), "click", () =>
       download(`${this.#route}/save`, select("format").value ? { format: select("format").value } : {}),
     );
@@ -123,7 +127,7 @@ export class Player {
     const { game } = this.#page.place;
     if (game !== this.#upload?.id) setText("notices", "");
     select("saved-game").hidden = game !== this.#upload?.id || select("saved-game").length < 2;
-    element("game").hidden = game === "";
+    element("game").hidden = element("typing").hidden = game === "";
     await (game === "" ? this.#preview() : this.#poll());
   }
 
@@ -173,7 +177,7 @@ export class Player {
     } catch (error) {
       throw new Error(`Could not load ${file.name}: ${messageOf(error)}`);
     }
-    this.#upload = { file, id: game.id, plies: game.moves.length };
+    this.#upload = { file, number, id: game.id, plies: game.moves.length };
     select("saved-game").replaceChildren(
       ...(game.games ?? []).map((title, place) => new Option(`${place + 1}. ${title}`, `${place + 1}`)),
     );

@@ -7,17 +7,15 @@ import { estimateText } from "../words.js";
 /** @type {Record<Category, number>} */
 const WORTH = { win: 1e6, "cursed-win": 0.5, draw: 0, "blessed-loss": -0.5, unknown: -1e5, loss: -1e6 };
 
-/** @param {JudgedMove} move */
-const worthOf = ({ category, estimate }) => estimate ?? WORTH[category];
-
 /**
  * The best first.
  * @param {Exploration} answer
  * @param {MoveFinding[]} findings of the live search, the best first
  * @param {Proof | null} proof of this position
+ * @param {boolean} isDrawn whether the position is proved to be
  * @returns {JudgedMove[]}
  */
-export function judgedMoves(answer, findings, proof) {
+export function judgedMoves(answer, findings, proof, isDrawn) {
   const first = answer.line[0]?.uci ?? proof?.line[0]?.uci;
   const placeOf = (/** @type {JudgedMove} */ { uci }) =>
     uci === first ? -2 : findings.findIndex((finding) => finding.uci === uci);
@@ -35,6 +33,9 @@ export function judgedMoves(answer, findings, proof) {
       isBest: false,
     };
   });
+  // In a proved draw, no move that is still open can be better than one that holds it.
+  const worthOf = (/** @type {JudgedMove} */ { category, estimate }) =>
+    estimate === null ? WORTH[category] : estimate - (isDrawn ? 1e4 : 0);
   moves.sort((a, b) => worthOf(b) - worthOf(a) || placeOf(a) - placeOf(b));
   // While other moves are open, only a win is known to be the best.
   const isJudged = (/** @type {JudgedMove} */ move) => move.category !== "unknown" || move.estimate !== null;
@@ -43,6 +44,7 @@ export function judgedMoves(answer, findings, proof) {
     top.isBest =
       moves.length === 1 ||
       top.category === "win" ||
+      (top.category === "draw" && isDrawn) ||
       top.uci === first ||
       top.estimate !== null ||
       moves.every(isJudged);

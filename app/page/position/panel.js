@@ -2,6 +2,7 @@
 import { Latest, get, pause } from "../api.js";
 import { on, showError } from "../dialogs.js";
 import { button, element } from "../dom.js";
+import { squaresOf, turnOf } from "../fen.js";
 import { LiveSearch } from "./live.js";
 import { MoveTable, judgedMoves } from "./moves.js";
 import { ProverCard } from "./prover.js";
@@ -12,7 +13,7 @@ import { showProblem, showVerdict } from "./verdict.js";
  * @typedef {object} Asking
  * @property {string} rules
  * @property {string} fen
- * @property {{fen: string, moves: string}} [history] as far back as a position could repeat
+ * @property {{fen: string, moves: string}} [history] if a position has occurred twice
  * @property {(steps: Step[]) => void} [onSteps] without it, no move can be made
  * @property {(answer: Exploration | null) => unknown} [onAnswer]
  * @property {string} [played] the move that the game went on with
@@ -23,6 +24,7 @@ const SETTLING = 120;
 
 export class PositionPanel {
   #latest = new Latest();
+  #page;
   #board;
   #solver;
   #prover;
@@ -47,6 +49,7 @@ export class PositionPanel {
    * @param {import("../board/board.js").Board} board
    */
   constructor(page, board) {
+    this.#page = page;
     this.#board = board;
     this.#solver = new Solver(async (solved, summary) => {
       const isShown = solved?.fen === this.#answer?.fen && solved?.rules === this.#asking?.rules;
@@ -54,6 +57,7 @@ export class PositionPanel {
     });
     this.#prover = new ProverCard({
       onResult: (proof) => (proof.kept && this.#asking ? this.show(this.#asking).catch(showError) : this.#draw()),
+      isShown: (position) => this.#isShown(position),
       visit: ({ rules, fen }, steps) => {
         if (this.#isShown({ rules, fen }) && this.#asking?.onSteps && steps.length > 0) this.#step(steps);
         else page.go({ view: "explore", rules, fen: steps.at(-1)?.fen ?? fen });
@@ -105,6 +109,14 @@ export class PositionPanel {
     /** @type {Exploration | null} */
     const answer = await get("explore", query).catch((error) => (isLatest() && showProblem(error), null));
     if (!isLatest()) return;
+    // Only the server can read the other ways to give a position, such as "startpos moves e3".
+    if (
+      answer &&
+      String([squaresOf(answer.fen), turnOf(answer.fen)]) !== String([squaresOf(asking.fen), turnOf(asking.fen)])
+    ) {
+      this.#page.setup.edit(answer.fen);
+      return this.#page.go({ fen: answer.fen }, { replace: true });
+    }
     this.#answer = answer;
     element("position").classList.remove("stale");
     this.#draw();
@@ -161,8 +173,10 @@ export class PositionPanel {
     // The prover is not told of the game's history.
     const ownProof = proof?.result && this.#isShown(proof) && !this.#asking.history ? proof : null;
     const searched = this.#live.findings;
-    this.#moves = answer ? judgedMoves(answer, searched?.moves ?? [], ownProof) : [];
     const result = ownProof?.result ?? searched?.result ?? null;
+    const isDrawn = result === "draw" || answer?.category === "draw";
+    this.#moves = answer ? judgedMoves(answer, searched?.moves ?? [], ownProof, isDrawn) : [];
+    this.#prover.showWhose();
     if (answer) showVerdict(answer, { result, best: this.#moves[0], note: this.#note });
     this.#table.show(answer, this.#moves, this.#asking.played);
     if (!this.#table.isPointedAt) this.#showArrow();

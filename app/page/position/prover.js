@@ -27,14 +27,17 @@ export class ProverCard {
   /** @type {Proof | null} */
   proof = null;
 
-  /** @param {{onResult(proof: Proof): unknown, visit(position: Shown, steps: Step[]): void}} listener */
+  /** @param {{onResult(proof: Proof): unknown, isShown(position: Shown): boolean, visit(position: Shown, steps: Step[]): void}} listener */
   constructor(listener) {
     this.#listener = listener;
     on(button("proof-cancel"), "click", () => post("proof/cancel"));
     on(button("proof-on"), "click", () => this.proof && this.start(this.proof, false));
     on(button("proof-keep"), "click", () => this.proof && this.start(this.proof, true));
     on(button("proof-visit"), "click", () => this.proof && listener.visit(this.proof, []));
-    on(button("proof-close"), "click", () => (element("proof").hidden = true));
+    on(button("proof-close"), "click", () => {
+      element("proof").hidden = true;
+      return post("proof/close", { id: this.proof?.id ?? "" });
+    });
   }
 
   async resume() {
@@ -51,6 +54,15 @@ export class ProverCard {
     await this.#watch(await post("proof", { rules, fen, keep: keep ? 1 : 0 }));
   }
 
+  // The card must not be taken for that of the position on the board.
+  showWhose() {
+    const other = this.proof && !this.#listener.isShown(this.proof) ? this.proof : null;
+    setText("proof-title", other ? "The prover, on another position" : "The prover");
+    setText("proof-position", other ? `${other.fen}, ${other.rules}` : "");
+    element("proof").classList.toggle("elsewhere", other !== null);
+    button("proof-visit").hidden = other === null;
+  }
+
   /** @param {Proof} first */
   #watch(first) {
     element("proof").hidden = false;
@@ -64,6 +76,7 @@ export class ProverCard {
   /** @param {Proof} proof */
   #show(proof) {
     const isRunning = proof.phase === "running";
+    this.showWhose();
     setText("proof-status", statusOf(proof));
     element("proof-progress").hidden = button("proof-cancel").hidden = !isRunning;
     element("proof-progress").setAttribute(

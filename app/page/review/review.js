@@ -54,6 +54,7 @@ export class Reviewer {
   // The server is told of the variations in the order in which they change.
   /** @type {Promise<unknown>} */
   #told = Promise.resolve();
+  #hasUntold = false;
 
   /**
    * @param {Page} page
@@ -74,7 +75,8 @@ export class Reviewer {
     );
     on(button("remove-variation"), "click", () => this.#removeVariation());
     on(button("save-review"), "click", async () => {
-      await this.#tell();
+      if (this.#hasUntold)
+        await this.#tell().catch((error) => showError(`The file lacks some variations: ${messageOf(error)}`));
       await download(`${this.#route}/save`);
     });
     on(button("review-cancel"), "click", () => post(`${this.#route}/cancel`));
@@ -118,6 +120,7 @@ export class Reviewer {
     this.#record = record;
     this.#mainLine = mainLineOf(record);
     this.#marks = [];
+    this.#hasUntold = false;
   }
 
   leave() {
@@ -134,6 +137,7 @@ export class Reviewer {
     element("opener").hidden = review !== "";
     for (const id of ["record-card", "review-steps", "position"]) element(id).hidden = review === "";
     if (review === "") {
+      this.#record = null;
       element("gauge").classList.add("empty");
       const start = await startPosition(rules, "plain");
       return void (isLatest() && this.#board.show(start));
@@ -268,7 +272,11 @@ export class Reviewer {
   #tell() {
     const [route, lines] = [this.#route, new Blob([triedLines(this.#mainLine[0])])];
     const told = this.#told.then(() => post(`${route}/variations`, {}, lines));
-    this.#told = told.catch(() => {});
+    this.#hasUntold = true;
+    this.#told = told.then(
+      () => (this.#hasUntold = false),
+      () => (this.#hasUntold = true),
+    );
     return told;
   }
 }

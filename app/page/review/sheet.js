@@ -19,7 +19,7 @@ const signOf = ({ glyphs }) => glyphs.map((glyph) => SIGNS[glyph] ?? glyph).find
 function commentOf({ comments }) {
   const text = comments
     .join(" ")
-    .replace(/\[%[^\]]*\]|^[-+]?M?[\d.]+\/\d+ [\d.]+s/g, "")
+    .replace(/\[%[^\]]*\]|^#?[-+]?M?[\d.]+\/\d+ [\d.]+s/g, "")
     .trim();
   return text === "" ? [] : [html("span", { class: "comment" }, text)];
 }
@@ -70,8 +70,8 @@ export class Sheet {
     for (const node of mainLine) {
       const mark = marks.find(({ ply }) => ply === node.ply);
       const shown = this.#buttons.get(node);
-      const text = node.san + (mark ? (mark.gave_away ? "??" : "?") : signOf(node));
-      if (shown && shown.textContent !== text) shown.textContent = text;
+      const sign = mark ? (mark.gave_away ? "??" : "?") : signOf(node);
+      if (shown?.lastChild && shown.lastChild.textContent !== sign) shown.lastChild.textContent = sign;
       shown?.classList.toggle("mistake", Boolean(mark?.gave_away));
       shown?.classList.toggle("doubt", mark?.gave_away === null);
     }
@@ -80,7 +80,9 @@ export class Sheet {
   /** @type {(node: GameNode, needsNumber: boolean) => HTMLElement[]} */
   #move = (node, needsNumber) => {
     const ply = plyOf(node.fen) - 1;
-    const shown = on(html("button", {}, node.san + signOf(node)), "click", () => this.#onChoice(node));
+    const shown = on(html("button", {}, node.san, html("span", { class: "glyph" }, signOf(node))), "click", () =>
+      this.#onChoice(node),
+    );
     this.#buttons.set(node, shown);
     const number = needsNumber || ply % 2 === 0 ? html("span", { class: "number" }, moveNumber(ply)) : "";
     return [html("span", {}, number, shown), ...commentOf(node)];

@@ -58,11 +58,13 @@ export class GameNode {
     return this.origin === "game" && first?.origin !== "game" ? undefined : first;
   }
 
-  // As far back as a position could repeat, or nothing if none can have come twice.
+  // The moves since the last zeroing one, if a position has occurred twice among them.
   get history() {
     const recent = this.path.slice(Math.max(0, this.ply - Math.min(fieldsOf(this.fen).clock, 100)));
     const start = recent[0]?.parent;
-    return start && recent.length >= 4 ? { fen: start.fen, moves: recent.map(({ uci }) => uci).join(" ") } : undefined;
+    if (!start || new Set([start, ...recent].map(({ fen }) => fen.split(" ", 4).join())).size > recent.length)
+      return undefined;
+    return { fen: start.fen, moves: recent.map(({ uci }) => uci).join(" ") };
   }
 
   // With itself.

@@ -1,9 +1,10 @@
 // Uses the page in a browser, as a person would. ANTIBASE names the program. BROWSER is chromium or firefox, and
 // BROWSER_PATH is where it is if it is not on the PATH. With SCREENSHOTS set to a folder, each test leaves a picture.
+// Playwright 1.66 sends a command that Firefox 153 lacks, so package.json asks for an earlier one.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -12,21 +13,23 @@ import { chromium, firefox } from "playwright-core";
 export const PHONE = { width: 390, height: 700 };
 
 const program = process.env.ANTIBASE ?? "build/antibase";
+const isFirefox = process.env.BROWSER === "firefox";
+const downloads = mkdtempSync(join(tmpdir(), "antibase-downloads-"));
 let browser;
 
 before(async () => {
-  const name = process.env.BROWSER === "firefox" ? "firefox" : "chromium";
-  const executablePath =
-    process.env.BROWSER_PATH ??
-    execFileSync("sh", ["-c", `command -v ${name}`])
-      .toString()
-      .trim();
-  browser = await (name === "firefox"
-    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+  const lookUp = `command -v ${isFirefox ? "firefox" : "chromium"}`;
+  const executablePath = process.env.BROWSER_PATH ?? execFileSync("sh", ["-c", lookUp]).toString().trim();
+  const firefoxUserPrefs = { "browser.download.folderList": 2, "browser.download.dir": downloads };
+  browser = await (isFirefox
+    ? firefox.launch({ executablePath, channel: "moz-firefox", firefoxUserPrefs, downloadsPath: downloads })
     : chromium.launch({ executablePath }));
 });
 
-after(() => browser?.close());
+after(async () => {
+  await browser?.close();
+  rmSync(downloads, { recursive: true, force: true });
+});
 
 // Each test has its own server and folder, with the tables that the arguments of `generate` in `tables` build. It also
 // holds that the page throws nothing, and loads nothing from outside.
@@ -55,7 +58,7 @@ export function pageTest(
     page.setDefaultTimeout(90_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("request", (request) => request.url().includes(address.slice(0, -1)) || faults.push(request.url()));
-    if (!searches) await page.addInitScript(() => localStorage.setItem("searches", "no"));
+    if (!searches) await page.addInitScript(() => globalThis.location.host && localStorage.setItem("searches", "no"));
     await page.goto(address + query);
     await page.locator("#board [data-piece]").first().waitFor();
     await steps(page, { folder, antibase, address });
@@ -76,16 +79,19 @@ export const rowOf = (page, number) => page.locator("#moves tr").nth(number).loc
 export const upload = (page, id, name, text) =>
   page.locator(id).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-// What the button has the browser save.
-export async function downloaded(page, name) {
-  await page.evaluate(() => {
-    const createObjectURL = URL.createObjectURL;
-    globalThis.saved = new Promise(
-      (resolve) => (URL.createObjectURL = (blob) => (resolve(blob.text()), createObjectURL(blob))),
-    );
-  });
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return { name: download.suggestedFilename(), text: await page.evaluate("saved") };
+// What the button has the browser save. Firefox does not tell of a download, so its folder is watched.
+export async function downloaded(page, button) {
+  if (!isFirefox) {
+    const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+  }
+  await press(page, button);
+  for (;;) {
+    await page.waitForTimeout(100);
+    const [name, ...parts] = readdirSync(downloads);
+    const text = name && parts.length === 0 ? readFileSync(join(downloads, name), "utf8") : "";
+    if (text !== "") return { name, text };
+  }
 }
 
 export const comesIntoView = (page, id) =>

@@ -39,6 +39,11 @@ pageTest("rights: a drag moves a man, rights have controls, and edits are undone
   await click(page, "h1");
   await fenIs(page, "r3k3/8/8/3pP3/8/8/8/*3K2* w - - 0 9");
   await shows(page, "#dropped", "White's O-O");
+  await page.locator("#fen").fill("4k3/7p/8/8/8/8/P7/4K3 w");
+  await move(page, "a2", "b2");
+  await fenIs(page, "4k3/7p/8/8/8/8/1P6/4K3 w");
+  for (let edits = 0; edits < 2; ++edits) await page.keyboard.press("Control+z");
+  await fenIs(page, "r3k3/8/8/3pP3/8/8/8/*3K2* w");
 });
 
 pageTest("phone-edit: it fits the width", { query: rights, viewport: PHONE }, async (page) => {

@@ -60,9 +60,16 @@ pageTest(
     await shows(page, "#proof-line-title", "Hardest line so far");
     await page.locator("#moves").getByRole("button", { name: "e3" }).click();
     await shows(page, "#verdict-detail", "Black to move");
+    await shows(page, "#proof-title", "on another position");
     await press(page, "Stop proving");
     await shows(page, "#proof-status", "Stopped with no proof");
     await press(page, "Show its position");
     await shows(page, "#verdict-detail", "White to move");
   },
 );
+
+pageTest("text: a position may be given by its moves", { searches: false }, async (page) => {
+  await page.locator("#fen").fill("startpos moves e3 Nf6");
+  await page.locator("#board [data-piece=bn][data-square=f6]").waitFor();
+  await shows(page, "#moves", "Ba6");
+});

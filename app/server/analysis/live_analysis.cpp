@@ -137,7 +137,11 @@ class LiveAnalysis {
   void publish() {
     std::vector<std::pair<Score, std::size_t>> order;
     order.reserve(findings_.size());
-    for (const Finding& finding : findings_) order.emplace_back(-finding.worth(), order.size());
+    for (const Finding& finding : findings_) {
+      // In a proved draw, no move that is still open can be better than one that holds it.
+      const bool holds = result_ == Result::kDraw && finding.result == Result::kDraw;
+      order.emplace_back(holds ? -kTableWin : -finding.worth(), order.size());
+    }
     std::ranges::sort(order);
     if (!result_ && !order.empty()) {
       const std::optional<Result>& best = findings_[order.front().second].result;

@@ -12,6 +12,11 @@ constexpr TaskLimits kAnalysisLimits{std::chrono::minutes(2), std::chrono::secon
 constexpr TaskLimits kProofLimits{std::chrono::minutes(10)};
 constexpr std::uint64_t kMostUnaskedProofBytes = std::uint64_t{2} << 30;
 
+void refuse_if_over(std::span<const Position> game) {
+  if (const std::optional<Outcome> outcome = outcome_of(game))
+    throw InputError("the game is over. " + in_words(*outcome));
+}
+
 Json proof_before_search(const Position& position) {
   return {
       {"rules", position.rules().name}, {"fen", to_fen(position)}, {"result", nullptr}, {"kept", false}, {"nodes", 0},
@@ -28,22 +33,25 @@ Json SearchRoutes::route(Words steps, const Request& request) {
     return is_proof ? start_proof(request.position(), request.number("keep", 0, 0, 1) == 1)
                     : start_analysis(request.positions());
   }
-  if (steps.size() > 2 || steps[1] != "cancel" || !request.is_post) throw Refusal(404, "there is no such route");
+  const bool closes = is_proof && steps[1] == "close";
+  if (steps.size() > 2 || (steps[1] != "cancel" && !closes) || !request.is_post)
+    throw Refusal(404, "there is no such route");
   tasks.stop(request.text("id", ""));
+  if (closes) tasks.afterwards([this] { proof_analyst_.forget(); });
   return tasks.state();
 }
 
 Json SearchRoutes::start_analysis(std::vector<Position> game) {
-  if (const std::optional<Outcome> outcome = outcome_of(game))
-    throw InputError("the game is over. " + in_words(*outcome));
+  refuse_if_over(game);
   const Json nothing{{"result", nullptr}, {"depth", 0}, {"nodes", 0}, {"moves", Json::array()}};
   const auto work = [this, game = std::move(game)](Task& task) {
-    return analyse_live(task, analyst_, game, tables_.answer_for(game).analysis);
+    return analyse_live(task, analyst_, game, tables_.answer_in_game(game).analysis);
   };
   return analyses_.start(kAnalysisLimits, nothing, work)->state();
 }
 
 Json SearchRoutes::start_proof(const Position& position, bool keep) {
+  refuse_if_over({&position, 1});
   std::uint64_t memory_bytes = proving_memory(options_.memory, proof_analyst_.threads()).search_bytes;
   if (!options_.memory) memory_bytes = std::min(memory_bytes, kMostUnaskedProofBytes);
   const auto work = [this, position, keep, memory_bytes](Task& task) {

@@ -66,6 +66,9 @@ class TaskThread {
   // The work returns whether it is complete. What it throws fails the task.
   std::shared_ptr<Task> start(TaskLimits limits, Json first_findings, std::function<bool(Task&)> work);
 
+  // Does the job once the tasks so far have ended.
+  void afterwards(std::function<void()> job) { worker_.post(std::move(job)); }
+
   // The latest, if it has this id or none is given.
   void stop(const std::string& id);
 
