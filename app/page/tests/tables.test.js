@@ -66,9 +66,10 @@ pageTest(
 
 pageTest(
   "cancel: Solve stays while anything is missing",
-  { query: "?fen=8/8/8/2KP4/8/8/4pp2/8_w", tables: ["KPvPP", "--metrics", "wdl"], searches: false },
+  { query: "?fen=k6q/8/8/8/8/p7/1R5p/8_b", searches: false },
   async (page) => {
-    await shows(page, "#badge", "Tables");
+    // The capture ends the game, and the position's own table takes a minute.
+    await shows(page, "#verdict-headline", "White wins");
     await press(page, "Solve the rest");
     await press(page, "Cancel");
     await page.getByRole("button", { name: "Solve the rest" }).waitFor();
