@@ -50,6 +50,12 @@ add_executable(antibase
   commands/table_choice.cpp
   commands/verify.cpp
   diagram.cpp
+  find/conditions.cpp
+  find/find.cpp
+  find/placements.cpp
+  find/report.cpp
+  find/scan.cpp
+  find/table_view.cpp
   game_files.cpp
   main.cpp
   match/entrants.cpp

@@ -84,6 +84,7 @@ class CommandLine {
     add_prove();
     add_analyse();
     add_table_readers();
+    add_find();
     add_verify();
     add_perft();
     add_boards();
@@ -273,6 +274,41 @@ class CommandLine {
     dump.get_option("MATERIAL")->required();
   }
 
+  void add_find() {
+    CLI::App& command = add_command("find", "Print the positions of some tables that meet conditions, as EPD",
+                                    [this] { return run_find(settings_, searched_, find_); });
+    command.footer(
+        "Examples:\n"
+        "  antibase find --records --limit 10          the longest wins of the whole folder\n"
+        "  antibase find BNvK --zugzwang --no-capture\n"
+        "  antibase find 'P*v*' --men 3 --underpromotion --longest --limit 20 --pgn\n");
+    add_choice(command, searched_);
+    command.get_option("MATERIAL")->description("As in KRvKN, or a pattern, as in 'K*vKR' (default: the whole folder)");
+    add_text(command, "--result", "LIST", find_.results,
+             "For the side to move: any of win,cursed-win,draw,blessed-loss,loss");
+    add_text(command, "--turn", "SIDE", find_.turn, "The side to move: white or black");
+    add_text(command, "--dtz", "RANGE", find_.dtz, "Wins and losses with this dtz in plies, as in 30, 1-30 or 30-");
+    add_text(command, "--dtw", "RANGE", find_.dtw, "The same by depth to win");
+    command
+        .add_option("--on", find_.men_on_squares,
+                    "A man on a square: Ke1 for White's king, pa7 for Black's pawn, e4 for any; it may be given again")
+        ->type_name("MAN")
+        ->allow_extra_args(false);
+    command.add_flag("--no-capture", find_.no_capture, "The side to move has no capture; in a zugzwang, neither side");
+    command.add_flag("--only-move", find_.only_move, "Of two or more moves, exactly one wins");
+    command.add_flag("--underpromotion", find_.underpromotion, "The only winning move promotes, and not to a queen");
+    command.add_flag("--zugzwang", find_.zugzwang, "Each side would do better if the other had to move");
+    command.add_flag("--longest", find_.longest, "Sort the wins and losses by length, and leave out the draws");
+    CLI::Option* const records = command.add_flag(
+        "--records", find_.records, "Only each table's longest win for each side, the longest first, without a search");
+    for (const char* const name : {"--on", "--no-capture", "--only-move", "--underpromotion", "--zugzwang", "--result"})
+      records->excludes(name);
+    add_text(command, "--by", "METRIC", find_.metric, "What length means: dtz or dtw (default: dtw, if it is built)");
+    add_number(command, "--limit", find_.limit, 1, kAnyNumber, "Stop after this many positions");
+    command.add_flag("--count", find_.count, "Print only their number");
+    command.add_flag("--pgn", find_.pgn, "Print each as a game of PGN, with its solution")->excludes("--count");
+  }
+
   void add_verify() {
     CLI::App& command = add_command("verify", "Check the checksums of the tables and proofs, or their values",
                                     [this] { return run_verify(settings_, verify_); });
@@ -385,6 +421,8 @@ class CommandLine {
   Settings settings_;
   GenerateOptions generate_;
   CopyOptions copy_;
+  TableChoice searched_;
+  FindOptions find_;
   RemoveOptions remove_;
   ProbeOptions probe_;
   ProveOptions prove_;

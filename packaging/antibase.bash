@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate copy remove probe prove analyse book stats dump verify perft boards layout match play serve'
+  local commands='generate copy remove probe prove analyse book stats dump find verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -19,6 +19,10 @@ _antibase() {
     prove) choices="$shared --time --memory --save --game --list" ;;
     analyse) choices="$shared --time --memory" ;;
     book) choices="$shared --positions --time --memory --save" ;;
+    find)
+      choices="$shared --men --pawnless --result --turn --dtz --dtw --on --no-capture --only-move --underpromotion"
+      choices+=' --zugzwang --longest --records --by --limit --count --pgn'
+      ;;
     verify) choices="$shared --deep --proofs --sample --seed --memory" ;;
     perft) choices="$shared --divide" ;;
     layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;
@@ -34,11 +38,14 @@ _antibase() {
     --rules) choices='antichess giveaway suicide losers mit2002 mit2007 mit2007-basic' ;;
     --board) choices=$("${COMP_WORDS[0]}" boards 2>/dev/null | cut -d ' ' -f 1) ;;
     --metrics) choices='wdl wdl,dtz wdl,dtw wdl,dtz,dtw' ;;
+    --result) choices='win cursed-win draw blessed-loss loss' ;;
+    --turn) choices='white black' ;;
+    --by) choices='dtz dtw' ;;
     --instructions) choices='avx512 avx2 portable' ;;
     --white | --black) choices='human engine' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
     --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
-    --spawn-limit | --time | --search | --to | --trace) choices='' ;;
+    --spawn-limit | --time | --search | --to | --trace | --dtz | --dtw | --on | --limit) choices='' ;;
   esac
   # With nothing to offer, the shell completes the name of a file.
   if [[ $command == @(play|analyse) && $before == "$command" && $typed != -* ]]; then choices=''; fi

@@ -215,6 +215,22 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
   return analysis;
 }
 
+Expected<Move> best_move(TableStore& store, const Position& position, Result result) {
+  std::vector<RankedMove> moves;
+  for (const Move move : legal_moves(position)) {
+    const Position after = position.after(move);
+    if (passes_spawn_limit(store, position, after)) continue;
+    const Expected<Finding<Wdl>> wdl = find_wdl(store, after);
+    if (!wdl) return wdl.failure();
+    if (!is_decided(*wdl) || result_of(-wdl->value) != result) continue;
+    const Failure failure = moves.emplace_back(examine(store, position, move, {})).after.failure;
+    if (is_file_fault(failure.fault)) return failure;
+  }
+  if (moves.empty()) return Failure{Fault::kUndecided};
+  rank_moves(moves, position.halfmove_clock());
+  return moves.front().move;
+}
+
 void conclude_from_moves(Analysis& analysis, Source source) {
   Wdl best = Wdl::kLoss;
   std::optional<Dtz> bound = Dtz::worst();

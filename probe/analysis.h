@@ -82,6 +82,10 @@ Verdict judge(TableStore& store, const Position& position);
 // holds the game's earlier positions in any order.
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
 
+// The first of those moves, in a game that goes on and has this result. It is quicker, since it measures no move that
+// changes the result.
+Expected<Move> best_move(TableStore& store, const Position& position, Result result);
+
 void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock);
 
 // A known move may decide the position before it, and so may the last of them to be known. It sets no draw from a

@@ -52,6 +52,7 @@ if(TARGET antibase)
     app/book_command_test.cpp
     app/command_line_test.cpp
     app/faults_test.cpp
+    app/find_test.cpp
     app/match_test.cpp
     app/partial_commands_test.cpp
     app/play_test.cpp

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/find/options.h"
 #include "app/match/options.h"
 #include "app/settings.h"
 #include "core/random_layout.h"
@@ -137,6 +138,7 @@ ExitStatus run_game_list(const Settings& settings, const std::string& path);
 ExitStatus run_stats(const Settings& settings, const std::string& material);
 ExitStatus run_folder_stats(const Settings& settings);
 ExitStatus run_dump(const Settings& settings, const std::string& material);
+ExitStatus run_find(const Settings& settings, const TableChoice& choice, const FindOptions& options);
 ExitStatus run_verify(const Settings& settings, const VerifyOptions& options);
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options);
 ExitStatus run_match(const Settings& settings, const MatchOptions& options);

@@ -31,6 +31,8 @@ class MaterialPattern {
   // With one for each wildcard.
   int men() const;
 
+  bool matches(Material material) const { return matches(material, kWhite) && matches(material, kBlack); }
+
   // On the board with all its power-ups.
   std::vector<TableId> tables(int most_men, const Rules& rules, const Board& board) const;
 

@@ -1,0 +1,30 @@
+// The options of `antibase find`, as they were typed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace antibase {
+
+struct FindOptions {
+  std::optional<std::string> results;
+  std::optional<std::string> turn;
+  std::optional<std::string> dtz;
+  std::optional<std::string> dtw;
+  std::vector<std::string> men_on_squares;
+  bool no_capture = false;
+  bool only_move = false;
+  bool underpromotion = false;
+  bool zugzwang = false;
+
+  bool longest = false;
+  bool records = false;
+  std::optional<std::string> metric;
+  std::optional<std::uint64_t> limit;
+  bool count = false;
+  bool pgn = false;
+};
+
+}  // namespace antibase

@@ -1,0 +1,18 @@
+// A position that was found, with its value and its solution, as EPD, JSON or PGN.
+#pragma once
+
+#include <string>
+
+#include "probe/table_store.h"
+
+namespace antibase {
+
+struct ReportFormat {
+  bool json = false;
+  bool pgn = false;  // in JSON, as a field
+};
+
+// The position must be decided, and its game not over. Throws MissingAnswer.
+std::string report_on(TableStore& store, const Position& position, ReportFormat format);
+
+}  // namespace antibase
