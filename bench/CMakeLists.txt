@@ -5,3 +5,6 @@ add_executable(bench_solve solve.cpp)
 foreach(program bench_probe bench_solve)
   target_link_libraries(${program} PRIVATE antibase_generator benchmark::benchmark ${CMAKE_DL_LIBS})
 endforeach()
+
+add_executable(bench_batch batch.cpp)
+target_link_libraries(bench_batch PRIVATE antibase::probe)

@@ -20,12 +20,11 @@ namespace {
 using Basis = ProofAnswer::Basis;
 
 Json proof_json(const Position& position, const ProofAnswer& answer, double seconds) {
-  constexpr std::array kSourceNames{"rules", "table", "proof", "search"};
   Json line = Json::array();
   for (const Move move : answer.line) line.push_back(to_uci(move));
   return {{"category", answer.result ? wdl_name(wdl_of(*answer.result)) : "unknown"},
           {"move", line.empty() ? Json() : line[0]},
-          {"source", answer.result ? Json(kSourceNames[static_cast<int>(answer.basis)]) : Json()},
+          {"source", answer.result ? Json(answer.source_name()) : Json()},
           {"proof_positions", answer.positions},
           {"nodes", answer.nodes},
           {"seconds", seconds},

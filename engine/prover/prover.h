@@ -61,6 +61,10 @@ struct ProofAnswer {
 
   // The proof or the work. A draw that rests on the clock or on the game's history is not saved.
   std::filesystem::path saved{};
+
+  std::string_view source_name() const {
+    return std::array{"rules", "table", "proof", "search"}[static_cast<int>(basis)];
+  }
 };
 
 class Prover {

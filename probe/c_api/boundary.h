@@ -48,6 +48,29 @@ inline Position position_from(const antibase_position* given) {
            .turn = given->black_to_move != 0 ? kBlack : kWhite}};
 }
 
+inline antibase_position c_position_from(const Position& position) {
+  const Setup& setup = position.setup();
+  const auto& [kings, queens, rooks, bishops, knights, pawns] = setup.kinds;
+  const auto& [upgrades, destroys, spawns] = setup.board.power_ups;
+  return {setup.colors[kWhite],
+          setup.colors[kBlack],
+          kings,
+          queens,
+          rooks,
+          bishops,
+          knights,
+          pawns,
+          setup.board.holes,
+          upgrades,
+          destroys,
+          spawns,
+          setup.castling_rooks,
+          static_cast<std::int32_t>(&position.rules() - kRuleSets.data()),
+          setup.turn,
+          setup.en_passant == kNoSquare ? 0 : int{setup.en_passant},
+          setup.halfmove_clock};
+}
+
 // Runs `work`, which returns a status, and lets no exception out.
 template <class Work>
 antibase_status guarded(antibase_error* error, const Work& work) noexcept {

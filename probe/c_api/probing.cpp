@@ -78,26 +78,7 @@ void antibase_rescan(antibase_tables* tables) {
 antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error) {
   return guarded(error, [&] {
     require(fen != nullptr && position != nullptr, "the FEN or the position is NULL");
-    const Setup setup = read_position(fen, {.rules = &rules_numbered(rules), .insisted = true}).back().setup();
-    const auto& [kings, queens, rooks, bishops, knights, pawns] = setup.kinds;
-    const auto& [upgrades, destroys, spawns] = setup.board.power_ups;
-    *position = {setup.colors[kWhite],
-                 setup.colors[kBlack],
-                 kings,
-                 queens,
-                 rooks,
-                 bishops,
-                 knights,
-                 pawns,
-                 setup.board.holes,
-                 upgrades,
-                 destroys,
-                 spawns,
-                 setup.castling_rooks,
-                 rules,
-                 setup.turn,
-                 setup.en_passant == kNoSquare ? 0 : int{setup.en_passant},
-                 setup.halfmove_clock};
+    *position = c_position_from(read_position(fen, {.rules = &rules_numbered(rules), .insisted = true}).back());
     return ANTIBASE_OK;
   });
 }

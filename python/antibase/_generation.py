@@ -1,0 +1,69 @@
+"""Building tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from . import _long_calls, _native
+from ._positions import Position, game_and_rules
+from ._settings import DTW, METRICS, Folder, bytes_of, folders_of, text_of, threads_of, whole_number
+from ._tablebase import rescan_all
+
+
+class Build(NamedTuple):
+    """The tables that were built, and those that were there already."""
+
+    built: int
+    skipped: int
+    seconds: float
+
+
+def _metric_numbers(metrics: str | Iterable[str]) -> list[int]:
+    names = metrics.replace(",", " ").split() if isinstance(metrics, str) else list(metrics)
+    if not names or not all(str(name).lower() in METRICS for name in names):
+        raise ValueError(f"metrics must be some of wdl, dtz and dtw, and {names} is not")
+    return [METRICS.index(name.lower()) for name in names]
+
+
+def generate(
+    *tables: Position,
+    men: int | None = None,
+    rules: str | None = None,
+    board: str = "plain",
+    folder: Folder | Iterable[Folder] | None = None,
+    metrics: str | Iterable[str] | None = None,
+    partial: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: _long_calls.Observer = True,
+) -> Build:
+    """Builds tables, and every table that they lead to. It skips those that are there.
+
+    Each of `tables` is a material, as in "KRvKN", a pattern, as in "K*vKR", or a position. With none, `men` takes every
+    table of at most that many men; with patterns, it is their limit. `memory` is in bytes. `progress` may be False, or
+    a function that is given a Progress ten times a second. After Ctrl-C, the finished tables are kept.
+    """
+    if men is not None:
+        men = whole_number("men", men, 2, 7)
+    wanted = [game_and_rules(table, rules) for table in tables]
+    if any(not text.strip() for text, _ in wanted) or (not wanted and men is None):
+        raise ValueError('nothing to generate; give a material, as in "KRvKN", a pattern or a position, or men=')
+    if metrics is None:
+        # A partial table's dtw is only a bound.
+        metrics = METRICS[:DTW] if partial else METRICS
+    arguments = (
+        wanted or [game_and_rules("", rules)],
+        text_of("board", board),
+        men,
+        folders_of(folder),
+        _metric_numbers(metrics),
+        bool(partial),
+        threads_of(threads),
+        _native.usable_memory() if memory is None else bytes_of("memory", memory),
+    )
+    try:
+        (built, skipped), seconds = _long_calls.run(lambda call: _native.generate(call, *arguments), progress)
+    finally:
+        rescan_all()
+    return Build(built, skipped, seconds)

@@ -1,0 +1,71 @@
+"""Runs the extension's long work on another thread, so that this one can show progress and notice Ctrl-C."""
+
+import sys
+import time
+from collections.abc import Callable
+from concurrent import futures
+from typing import NamedTuple, TypeVar
+
+from . import _native
+
+Answer = TypeVar("Answer")
+
+
+class Progress(NamedTuple):
+    """How far a long call has come."""
+
+    seconds: float
+    share_done: float | None
+    """From 0 to 1. A proof has none."""
+    text: str
+
+
+Observer = bool | Callable[[Progress], object]
+
+
+class _Display:
+    """A live line on a terminal or in a notebook, and elsewhere a line now and then."""
+
+    def __init__(self) -> None:
+        self._is_live = sys.stderr is not None and (sys.stderr.isatty() or "ipykernel" in sys.modules)
+        self._due = 0.3 if self._is_live else 2.0
+        self._width = 0
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.seconds < self._due or sys.stderr is None:
+            return
+        share = "" if progress.share_done is None else f"{progress.share_done:4.0%}  "
+        line = f"{progress.seconds:.0f} s  {share}{progress.text}"
+        if self._is_live:
+            self._replace(line[:79])
+        else:
+            print(line, file=sys.stderr, flush=True)
+            self._due = 2 + 1.05 * progress.seconds
+
+    def clear(self) -> None:
+        if self._width:
+            self._replace("")
+
+    def _replace(self, line: str) -> None:
+        print(f"\r{line:<{self._width}}\r", end="", file=sys.stderr, flush=True)
+        self._width = len(line)
+
+
+def run(work: Callable[[_native.LongCall], Answer], progress: Observer) -> tuple[Answer, float]:
+    """Gives the answer and the seconds. Whatever ends the wait, the work has stopped by the time that this returns."""
+    if not isinstance(progress, bool) and not callable(progress):
+        raise TypeError(f"progress must be a bool or a function, not {type(progress).__name__}")
+    display = _Display()
+    observer = display if progress is True else progress
+    call = _native.LongCall()
+    start = time.monotonic()
+    with futures.ThreadPoolExecutor(max_workers=1) as executor:
+        try:
+            answer = executor.submit(work, call)
+            while not futures.wait([answer], timeout=0.1).done:
+                if observer:
+                    observer(Progress(time.monotonic() - start, *call.state()))
+        finally:
+            call.stop()
+            display.clear()
+    return answer.result(), time.monotonic() - start

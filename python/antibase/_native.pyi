@@ -1,0 +1,57 @@
+"""The extension module, whose source is in python/native."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+VERSION: str
+
+def default_folder() -> Path: ...
+def folders_named(text: str, /) -> list[Path]: ...
+def usable_cores() -> int: ...
+def usable_memory() -> int: ...
+def count_files(folder: Path, /) -> int: ...
+def pack(positions: Iterable[object], rules: str | None, usual_rules: str, /) -> bytearray: ...
+
+class Tables:
+    def __init__(self, folders: Sequence[Path], cache_bytes: int, /) -> None: ...
+    def rescan(self) -> None: ...
+    def probe(
+        self, metric: int, position: object, rules: str | None, usual_rules: str, must_answer: bool, /
+    ) -> int | None: ...
+    def probe_batch(
+        self, metric: int, positions: NDArray[np.uint8], values: NDArray[np.int16], missing: int | None, first: int, /
+    ) -> None: ...
+    def rank_moves(self, text: str, rules: str, /) -> list[tuple[str, int, int, int | None, bool, bool]]: ...
+
+class LongCall:
+    def stop(self) -> None: ...
+    def state(self) -> tuple[float | None, str]: ...
+
+def generate(
+    call: LongCall,
+    wanted: Sequence[tuple[str, str]],
+    board: str,
+    men: int | None,
+    folders: Sequence[Path],
+    metrics: Sequence[int],
+    partial: bool,
+    threads: int,
+    memory: int,
+    /,
+) -> tuple[int, int]: ...
+def prove(
+    call: LongCall,
+    text: str,
+    rules: str,
+    board: str,
+    folders: Sequence[Path],
+    seconds: float | None,
+    save: bool,
+    threads: int,
+    memory: int,
+    /,
+) -> tuple[Literal["win", "loss", "draw", "unknown"], list[str], str | None, int, int, Path | None, bytes]: ...

@@ -1,0 +1,66 @@
+"""Proving positions beyond the tables."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from . import _long_calls, _native
+from ._positions import Position, game_and_rules
+from ._settings import Folder, bytes_of, folders_of, text_of, threads_of
+
+
+class Proof(NamedTuple):
+    """Any category but "unknown" is certain. It is for the side to move, at the position's halfmove clock."""
+
+    category: Literal["win", "loss", "draw", "unknown"]
+    move: str | None
+    """In UCI: one that keeps the result."""
+    line: list[str]
+    source: str | None
+    """One of search, table, proof (a stored one) and rules (a finished game)."""
+    proof_positions: int
+    nodes: int
+    seconds: float
+    saved: Path | None
+
+
+def prove(
+    position: Position,
+    *,
+    time: float | None = None,
+    rules: str | None = None,
+    board: str = "plain",
+    folder: Folder | Iterable[Folder] | None = None,
+    save: bool = False,
+    threads: int | None = None,
+    memory: int | None = None,
+    progress: _long_calls.Observer = True,
+) -> Proof:
+    """Searches until it has a proof, until `time` seconds are up, or until Ctrl-C.
+
+    It uses the tables and proofs of the folder, and needs none. `save` stores the proof there, or else the work, which
+    the same call goes on with. `board` is for "startpos". `memory` is in bytes, and by default half of what is free.
+    """
+    if time is not None and not isinstance(time, (int, float)):
+        raise TypeError(f"time must be a number of seconds, not {type(time).__name__}")
+    if time is not None and not 0 <= time <= 1e9:
+        raise ValueError(f"time must be a number of seconds, as in 0.5 or 60, and {time} is not")
+    usable = _native.usable_memory()
+    arguments = (
+        *game_and_rules(position, rules),
+        text_of("board", board),
+        folders_of(folder),
+        time,
+        bool(save),
+        threads_of(threads),
+        usable // 2 if memory is None else min(bytes_of("memory", memory), usable),
+    )
+    answer, seconds = _long_calls.run(lambda call: _native.prove(call, *arguments), progress)
+    category, line, source, positions, nodes, saved, warning = answer
+    if warning:
+        warnings.warn(os.fsdecode(warning), RuntimeWarning, stacklevel=2)
+    return Proof(category, line[0] if line else None, line, source, positions, nodes, seconds, saved)

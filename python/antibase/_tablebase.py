@@ -1,0 +1,175 @@
+"""Probing, in the shape of chess.syzygy."""
+
+from __future__ import annotations
+
+import errno
+import os
+import weakref
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+from . import _native
+from ._positions import FIELDS, Position, game_and_rules, packed
+from ._settings import DTW, DTZ, WDL, Folder, bytes_of, folders_of, text_of, whole_number
+
+if TYPE_CHECKING:
+    import chess
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Batch = Iterable[Position] | NDArray[np.void]
+
+# Between two runs of this many positions, a batch notices Ctrl-C.
+_RUN = 4096
+
+_open_tablebases: weakref.WeakSet[Tablebase] = weakref.WeakSet()
+
+
+class RankedMove(NamedTuple):
+    """Its values are for the side that makes it, and count the move."""
+
+    uci: str
+    wdl: int
+    """At the position's halfmove clock, and with the game's history."""
+    dtz: int
+    dtw: int | None
+    """None without the dtw files."""
+    zeroing: bool
+    drawn_by_repetition: bool
+
+
+class Tablebase:
+    """The tables of some folders. It starts with none. Any number of threads may share it.
+
+    A board is probed by its own variant, and a FEN by `rules`. The `rules` of a call override both. `max_fds` is
+    accepted for programs written for chess.syzygy: no file is kept open.
+    """
+
+    def __init__(
+        self,
+        *,
+        rules: str | None = None,
+        cache_bytes: int = 256 << 20,
+        max_fds: int | None = None,
+        VariantBoard: type[chess.Board] | None = None,
+    ) -> None:
+        if rules is None:
+            rules = str(VariantBoard.uci_variant) if VariantBoard else "antichess"
+        # This refuses an unknown name now, and not at the first probe.
+        _native.pack(["startpos"], text_of("rules", rules), rules)
+        self._rules = rules
+        self._cache_bytes = bytes_of("cache_bytes", cache_bytes)
+        self._use([])
+        _open_tablebases.add(self)
+
+    def _use(self, folders: list[Path]) -> None:
+        self._folders = folders
+        self._tables = _native.Tables(folders, self._cache_bytes)
+
+    def add_directory(self, directory: Folder | Iterable[Folder], *, load_wdl: bool = True, load_dtz: bool = True) -> int:
+        """Adds a folder, and returns the number of table files in it. No file is read until a probe needs it."""
+        folders = folders_of(directory)
+        for folder in folders:
+            if not folder.is_dir():
+                cause = errno.ENOTDIR if folder.exists() else errno.ENOENT
+                raise OSError(cause, os.strerror(cause), str(folder))
+        files = sum(map(_native.count_files, folders))
+        self._use(self._folders + folders)
+        return files
+
+    def rescan(self) -> None:
+        """Looks again for the tables that were missing. `generate` does this by itself."""
+        self._tables.rescan()
+
+    def close(self) -> None:
+        """Frees the cache, and forgets the folders."""
+        self._use([])
+
+    def __enter__(self) -> Tablebase:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def probe_wdl(self, board: Position, *, rules: str | None = None) -> int:
+        """2 for a win, 1 for a win that the fifty-move rule draws, 0, -1 or -2, as if the halfmove clock were 0."""
+        return cast(int, self._tables.probe(WDL, board, rules, self._rules, True))
+
+    def probe_dtz(self, board: Position, *, rules: str | None = None) -> int:
+        """The plies to the next zeroing move or the end: negative for a loss, 0 for a draw or a finished game."""
+        return cast(int, self._tables.probe(DTZ, board, rules, self._rules, True))
+
+    def probe_dtw(self, board: Position, *, rules: str | None = None) -> int:
+        """The plies to the end of the game without the fifty-move rule, with the signs of `probe_dtz`."""
+        return cast(int, self._tables.probe(DTW, board, rules, self._rules, True))
+
+    def get_wdl(self, board: Position, default: int | None = None, *, rules: str | None = None) -> int | None:
+        """As `probe_wdl`, but it gives `default` in place of MissingTableError."""
+        return self._get(WDL, board, default, rules)
+
+    def get_dtz(self, board: Position, default: int | None = None, *, rules: str | None = None) -> int | None:
+        return self._get(DTZ, board, default, rules)
+
+    def get_dtw(self, board: Position, default: int | None = None, *, rules: str | None = None) -> int | None:
+        return self._get(DTW, board, default, rules)
+
+    def _get(self, metric: int, board: Position, default: int | None, rules: str | None) -> int | None:
+        value = self._tables.probe(metric, board, rules, self._rules, False)
+        return default if value is None else value
+
+    def rank_moves(self, board: Position, *, rules: str | None = None) -> list[RankedMove]:
+        """The legal moves, the best first. Playing the first every time realises the result, at any halfmove clock."""
+        return [RankedMove(*move) for move in self._tables.rank_moves(*game_and_rules(board, rules, self._rules))]
+
+    def probe_wdl_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> NDArray[np.int16]:
+        """`probe_wdl` of each, with the GIL released. `default` stands in place of MissingTableError."""
+        return self._batch(WDL, boards, default, rules)
+
+    def probe_dtz_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> NDArray[np.int16]:
+        return self._batch(DTZ, boards, default, rules)
+
+    def probe_dtw_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> NDArray[np.int16]:
+        return self._batch(DTW, boards, default, rules)
+
+    def _batch(self, metric: int, boards: Batch, default: int | None, rules: str | None) -> NDArray[np.int16]:
+        import numpy as np
+
+        if default is not None:
+            default = whole_number("default", default, -(1 << 15), (1 << 15) - 1)
+        if not (isinstance(boards, np.ndarray) and boards.dtype.names):
+            boards = packed(cast(Iterable[Position], boards), rules, self._rules)
+        elif boards.dtype != np.dtype(FIELDS):
+            raise TypeError("the array's fields are not those that antibase.pack gives")
+        elif rules is not None:
+            raise ValueError("packed positions hold their rules; give those to antibase.pack")
+        flat = boards.ravel()
+        values = np.empty(flat.size, dtype=np.int16)
+        for first in range(0, flat.size, _RUN):
+            run = slice(first, first + _RUN)
+            self._tables.probe_batch(metric, flat[run].view(np.uint8), values[run], default, first)
+        return values.reshape(boards.shape)
+
+
+def open_tablebase(
+    directory: Folder | Iterable[Folder] | None = None,
+    *,
+    rules: str | None = None,
+    cache_bytes: int = 256 << 20,
+    load_wdl: bool = True,
+    load_dtz: bool = True,
+    max_fds: int | None = None,
+    VariantBoard: type[chess.Board] | None = None,
+) -> Tablebase:
+    """Opens a folder of tables, or several. Without one it takes the usual folder, which need not exist yet."""
+    tables = Tablebase(rules=rules, cache_bytes=cache_bytes, VariantBoard=VariantBoard)
+    if directory is None:
+        tables._use(folders_of(None))
+    else:
+        tables.add_directory(directory)
+    return tables
+
+
+def rescan_all() -> None:
+    for tables in list(_open_tablebases):
+        tables.rescan()

@@ -1,0 +1,124 @@
+#include "python/native/positions.h"
+
+#include <fmt/format.h>
+#include <nanobind/stl/string.h>
+
+#include "app/named_boards.h"
+#include "core/input_error.h"
+#include "core/position_text.h"
+
+namespace antibase {
+namespace {
+
+// Python finds an attribute much more quickly by a name that it has interned.
+struct BoardNames {
+  static nb::handle interned(const char* name) { return PyUnicode_InternFromString(name); }
+
+  nb::handle variant = interned("uci_variant");
+  nb::handle colors = interned("occupied_co");
+  std::array<nb::handle, kKinds.size()> kinds{interned("kings"),   interned("queens"),  interned("rooks"),
+                                              interned("bishops"), interned("knights"), interned("pawns")};
+  nb::handle castling = interned("castling_rights");
+  nb::handle turn = interned("turn");
+  nb::handle en_passant = interned("ep_square");
+  nb::handle clock = interned("halfmove_clock");
+};
+
+const char* text_of(nb::handle text, const char* what) {
+  if (!nb::isinstance<nb::str>(text))
+    throw nb::type_error(fmt::format("{} must be a str, not {}", what, nb::inst_name(text).c_str()).c_str());
+  Py_ssize_t size = 0;
+  const char* const letters = PyUnicode_AsUTF8AndSize(text.ptr(), &size);
+  if (letters == nullptr) throw nb::python_error();
+  if (std::string_view(letters, size).find('\0') != std::string_view::npos)
+    throw InputError(fmt::format("{} holds a NUL character", what));
+  return letters;
+}
+
+// Most names are exact, and are found before the other spellings are tried.
+int number_of_rules(nb::handle name) {
+  const std::string_view text = text_of(name, "the name of the rules");
+  const Rules* const exact = std::ranges::find(kRuleSets, text, &Rules::name);
+  if (exact != kRuleSets.end()) return static_cast<int>(exact - kRuleSets.data());
+  if (text == "chess")
+    throw InputError("there are no tables of chess; use a chess.variant.AntichessBoard, or give rules=");
+  return static_cast<int>(&rules_named(text) - kRuleSets.data());
+}
+
+template <class Number>
+Number number_in(nb::handle value, nb::handle name) {
+  Number number{};
+  if (!nb::try_cast(value, number))
+    throw InputError(
+        fmt::format("the board's {} is {}, which is out of range", nb::str(name).c_str(), nb::repr(value).c_str()));
+  return number;
+}
+
+// The C API would drop a right of Chess960 as one that cannot be used.
+Bitboard castling_rooks_of(nb::handle board, nb::handle name) {
+  const auto rooks = number_in<Bitboard>(board.attr("clean_castling_rights")(), name);
+  if (rooks != 0 && nb::bool_(board.attr("chess960"))) throw InputError("the castling of Chess960 is in no rule set");
+  return rooks;
+}
+
+antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
+  static const BoardNames names;
+  const nb::object colors = nb::getattr(board, names.colors, nb::none());
+  if (colors.is_none()) {
+    throw nb::type_error(
+        fmt::format("a position must be a FEN or a python-chess board, not {}", nb::inst_name(board).c_str()).c_str());
+  }
+  const auto set = [board](nb::handle name) { return number_in<Bitboard>(nb::getattr(board, name), name); };
+  const nb::object en_passant = nb::getattr(board, names.en_passant);
+  return {.white = number_in<Bitboard>(colors[1], names.colors),
+          .black = number_in<Bitboard>(colors[0], names.colors),
+          .kings = set(names.kinds[kKing]),
+          .queens = set(names.kinds[kQueen]),
+          .rooks = set(names.kinds[kRook]),
+          .bishops = set(names.kinds[kBishop]),
+          .knights = set(names.kinds[kKnight]),
+          .pawns = set(names.kinds[kPawn]),
+          .holes = 0,
+          .upgrades = 0,
+          .destroys = 0,
+          .spawns = 0,
+          .castling_rooks = set(names.castling) == 0 ? 0 : castling_rooks_of(board, names.castling),
+          .rules = number_of_rules(rules.is_none() ? nb::getattr(board, names.variant) : rules),
+          .black_to_move = nb::bool_(nb::getattr(board, names.turn)) ? 0 : 1,
+          .en_passant = en_passant.is_none() ? 0 : number_in<std::int32_t>(en_passant, names.en_passant),
+          .halfmove_clock = number_in<std::int32_t>(nb::getattr(board, names.clock), names.clock)};
+}
+
+nb::bytearray pack(const nb::iterable& positions, nb::handle rules, nb::handle usual_rules) {
+  std::vector<antibase_position> packed;
+  for (const nb::handle position : positions) {
+    try {
+      packed.push_back(c_position_of(position, rules, usual_rules));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("position {}: {}", packed.size(), error.what()));
+    }
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+  return nb::bytearray(packed.data(), packed.size() * sizeof(antibase_position));
+}
+
+}  // namespace
+
+antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handle usual_rules) {
+  if (!nb::isinstance<nb::str>(position)) return c_position_of_board(position, rules);
+  antibase_position parsed{};
+  antibase_error error;
+  const antibase_status status = antibase_parse_fen(
+      text_of(position, "the FEN"), number_of_rules(rules.is_none() ? usual_rules : rules), &parsed, &error);
+  if (status == ANTIBASE_NO_MEMORY) throw std::bad_alloc();
+  if (status != ANTIBASE_OK) throw InputError(error.message);
+  return parsed;
+}
+
+std::vector<Position> game_of_text(const std::string& text, const std::string& rules, const std::string& board) {
+  return read_position(text, {.rules = &rules_named(rules), .insisted = true}, board_from_text(board));
+}
+
+void bind_positions(nb::module_& module) { module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg()); }
+
+}  // namespace antibase

@@ -1,0 +1,125 @@
+// The C API's probes, of one position and of many.
+#include <fmt/format.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <cstring>
+
+#include "probe/c_api/boundary.h"
+#include "probe/folder.h"
+#include "python/native/positions.h"
+
+namespace antibase {
+namespace {
+
+using PackedBytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Values = nb::ndarray<std::int16_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+bool is_beyond_the_tables(antibase_status status) {
+  return status == ANTIBASE_MISSING_TABLE || status == ANTIBASE_TOO_MANY_MEN || status == ANTIBASE_CASTLING_RIGHTS;
+}
+
+[[noreturn]] void raise_with_advice(antibase_status status, const antibase_error& error,
+                                    const std::string& place = {}) {
+  const bool lacks_file = status == ANTIBASE_MISSING_TABLE && error.file[0] != '\0';
+  raise_error(status, place + error.message + (lacks_file ? "; antibase.generate(position) builds it" : ""));
+}
+
+class OpenTables {
+ public:
+  // antibase_open would split a folder's name at a colon.
+  OpenTables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
+      : tables_{{std::move(folders), cache_bytes}} {}
+
+  void rescan() { antibase_rescan(&tables_); }
+
+  // Without `must_answer`, it gives None for a position that is beyond the tables.
+  std::optional<int> probe(int metric, nb::handle position, nb::handle rules, nb::handle usual_rules,
+                           bool must_answer) {
+    const antibase_position asked = c_position_of(position, rules, usual_rules);
+    int value = 0;
+    antibase_error error;
+    const antibase_status status = ask(metric, asked, value, &error);
+    if (status == ANTIBASE_OK) return value;
+    if (must_answer || !is_beyond_the_tables(status)) raise_with_advice(status, error);
+    return std::nullopt;
+  }
+
+  // `first` is the number of the first position, for a message.
+  void probe_batch(int metric, const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
+                   std::size_t first) {
+    require(positions.size() == values.size() * sizeof(antibase_position), "there must be a value for each position");
+    for (std::size_t place = 0; place < values.size(); ++place) {
+      antibase_position asked{};
+      std::memcpy(&asked, positions.data() + (place * sizeof(asked)), sizeof(asked));
+      int value = missing.value_or(0);
+      antibase_error error;
+      // A message costs more than a probe.
+      antibase_status status = ask(metric, asked, value, nullptr);
+      if (missing && is_beyond_the_tables(status)) status = ANTIBASE_OK;
+      if (status != ANTIBASE_OK) status = ask(metric, asked, value, &error);
+      if (status != ANTIBASE_OK) {
+        const nb::gil_scoped_acquire gil;
+        raise_with_advice(status, error, fmt::format("position {}: ", first + place));
+      }
+      values.data()[place] = static_cast<std::int16_t>(value);
+    }
+  }
+
+  nb::list rank_moves(const std::string& text, const std::string& rules) {
+    std::vector<antibase_position> game;
+    for (const Position& position : game_of_text(text, rules)) game.push_back(c_position_from(position));
+    std::array<antibase_move, ANTIBASE_MAX_MOVES> moves{};
+    std::size_t size = 0;
+    antibase_error error;
+    const antibase_status status = [&] {
+      const nb::gil_scoped_release release;
+      return antibase_rank_moves(&tables_, &game.back(), game.data(), game.size() - 1, moves.data(), &size, &error);
+    }();
+    if (status != ANTIBASE_OK) raise_with_advice(status, error);
+    nb::list ranked;
+    for (const antibase_move& move : std::span(moves).first(size)) {
+      ranked.append(nb::make_tuple(std::string(move.uci), move.outcome, move.dtz,
+                                   move.dtw != ANTIBASE_NOT_STORED ? std::optional(move.dtw) : std::nullopt,
+                                   move.zeroing != 0, move.drawn_by_repetition != 0));
+    }
+    return ranked;
+  }
+
+ private:
+  // It sets `value` only if it succeeds.
+  antibase_status ask(int metric, const antibase_position& position, int& value, antibase_error* error) {
+    antibase_wdl wdl = ANTIBASE_DRAW;
+    if (metric == ANTIBASE_DTZ) return antibase_probe_dtz(&tables_, &position, &wdl, &value, error);
+    if (metric == ANTIBASE_DTW) return antibase_probe_dtw(&tables_, &position, &wdl, &value, error);
+    const antibase_status status = antibase_probe_wdl(&tables_, &position, &wdl, error);
+    if (status == ANTIBASE_OK) value = wdl;
+    return status;
+  }
+
+  antibase_tables tables_;
+};
+
+std::size_t count_files(const std::filesystem::path& folder) {
+  return table_files_in(folder, [](const FileError& error) { throw error; }).size();
+}
+
+}  // namespace
+
+void bind_probing(nb::module_& module) {
+  const nb::arg given;
+  const auto or_none = nb::arg().none();
+  module.def("count_files", count_files);
+  nb::class_<OpenTables>(module, "Tables")
+      .def(nb::init<std::vector<std::filesystem::path>, std::size_t>())
+      .def("rescan", &OpenTables::rescan)
+      .def("probe", &OpenTables::probe, given, or_none, or_none, given, given)
+      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given,
+           nb::call_guard<nb::gil_scoped_release>())
+      .def("rank_moves", &OpenTables::rank_moves);
+}
+
+}  // namespace antibase

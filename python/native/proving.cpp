@@ -1,0 +1,65 @@
+// Proves a position.
+#include <fmt/format.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "core/input_error.h"
+#include "core/notation.h"
+#include "engine/prover/prover.h"
+#include "generator/plan/costs.h"
+#include "python/native/positions.h"
+
+namespace antibase {
+namespace {
+
+constexpr std::uint64_t kLeastSharedBytes = std::uint64_t{4} << 20;
+constexpr std::uint64_t kMostCacheBytes = std::uint64_t{512} << 20;
+
+ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, ProofRequest request,
+                             const std::vector<std::filesystem::path>& folders, int threads,
+                             std::uint64_t memory_bytes) {
+  const std::uint64_t fixed = threads * Prover::kThreadBytes;
+  if (memory_bytes < fixed + kLeastSharedBytes) {
+    throw InputError(fmt::format("this search needs {} of memory, and the limit is {}",
+                                 size_text(fixed + kLeastSharedBytes), size_text(memory_bytes)));
+  }
+  request.limits.stop = &call.stop_flag();
+  request.on_progress = [&call](const ProofProgress& progress) {
+    std::string text = fmt::format("{:.1f}M nodes  {} to win", static_cast<double>(progress.nodes) / 1e6,
+                                   color_name(progress.attacker));
+    if (progress.replies > 0) text += fmt::format(": {}/{} replies proved", progress.replies_proved, progress.replies);
+    call.set_state({std::nullopt, text});
+  };
+  const nb::gil_scoped_release release;
+  const std::uint64_t cache = std::min((memory_bytes - fixed) / 4, kMostCacheBytes);
+  Tables tables(folders, cache);
+  return Prover(tables, threads, memory_bytes - fixed - cache).prove(game, request);
+}
+
+nb::tuple prove(LongCall& call, const std::string& text, const std::string& rules, const std::string& board,
+                const std::vector<std::filesystem::path>& folders, std::optional<double> seconds, bool save,
+                int threads, std::uint64_t memory_bytes) {
+  ProofRequest request{.save = save};
+  if (seconds)
+    request.limits.deadline = deadline_in(std::chrono::ceil<Milliseconds>(std::chrono::duration<double>(*seconds)));
+  const ProofAnswer answer =
+      search_for_proof(call, game_of_text(text, rules, board), request, folders, threads, memory_bytes);
+  std::vector<std::string> line;
+  std::ranges::transform(answer.line, std::back_inserter(line), to_uci);
+  return nb::make_tuple(std::string(answer.result ? wdl_name(wdl_of(*answer.result)) : "unknown"), line,
+                        answer.result ? std::optional(std::string(answer.source_name())) : std::nullopt,
+                        answer.positions, answer.nodes,
+                        answer.saved.empty() ? std::nullopt : std::optional(answer.saved),
+                        nb::bytes(answer.warning.data(), answer.warning.size()));
+}
+
+}  // namespace
+
+void bind_proving(nb::module_& module) {
+  const nb::arg given;
+  module.def("prove", prove, given, given, given, given, given, nb::arg().none(), given, given, given);
+}
+
+}  // namespace antibase
