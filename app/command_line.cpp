@@ -52,6 +52,13 @@ void add_text(CLI::App& command, const std::string& name, const std::string& kin
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+// An option that may be given again.
+void add_list(CLI::App& command, const std::string& name, const std::string& kind, std::vector<std::string>& target,
+              const std::string& help) {
+  const auto read = [&target](const std::string& text) { target.push_back(text); };
+  command.add_option_function<std::string>(name, read, help)->type_name(kind)->trigger_on_parse();
+}
+
 template <class Target>
 void add_seconds(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
   const auto read = [&target, name](const std::string& text) {
@@ -284,16 +291,13 @@ class CommandLine {
         "  antibase find 'P*v*' --men 3 --underpromotion --longest --limit 20 --pgn\n");
     add_choice(command, searched_);
     command.get_option("MATERIAL")->description("As in KRvKN, or a pattern, as in 'K*vKR' (default: the whole folder)");
-    add_text(command, "--result", "LIST", find_.results,
+    add_list(command, "--result", "LIST", find_.results,
              "For the side to move: any of win,cursed-win,draw,blessed-loss,loss");
     add_text(command, "--turn", "SIDE", find_.turn, "The side to move: white or black");
     add_text(command, "--dtz", "RANGE", find_.dtz, "Wins and losses with this dtz in plies, as in 30, 1-30 or 30-");
     add_text(command, "--dtw", "RANGE", find_.dtw, "The same by depth to win");
-    command
-        .add_option("--on", find_.men_on_squares,
-                    "A man on a square: Ke1 for White's king, pa7 for Black's pawn, e4 for any; it may be given again")
-        ->type_name("MAN")
-        ->allow_extra_args(false);
+    add_list(command, "--on", "LIST", find_.men_on_squares,
+             "Men on squares, as in Ke1,pa7,e4: White's king, Black's pawn, and any man");
     command.add_flag("--no-capture", find_.no_capture, "The side to move has no capture; in a zugzwang, neither side");
     command.add_flag("--only-move", find_.only_move, "Of two or more moves, exactly one wins");
     command.add_flag("--underpromotion", find_.underpromotion, "The only winning move promotes, and not to a queen");

@@ -245,6 +245,17 @@ std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_vi
   }
 }
 
+std::optional<std::string_view> epd_operand(std::string_view line, std::string_view operation) {
+  const std::vector<std::string_view> words = split_words(line, " \t;");
+  for (std::size_t place = 0; place + 1 < words.size(); ++place) {
+    const bool is_quoted = std::ranges::count(line.substr(0, &words[place].front() - &line.front()), '"') % 2 != 0;
+    if (is_quoted) continue;
+    if (words[place].starts_with('#')) break;
+    if (words[place] == operation) return text_of(split_words(words[place + 1], "\""));
+  }
+  return std::nullopt;
+}
+
 Board parse_board(std::string_view text) {
   try {
     const std::vector<std::string_view> fields = split_fields(text);

@@ -95,9 +95,14 @@ Pasted read_address(std::string_view address) {
 }
 
 const Rules& rules_of(const Pasted& pasted, RulesChoice choice) {
+  if (choice.insisted) return *choice.rules;
+  if (const auto name =
+          pasted.text.find("variant") != std::string::npos ? epd_operand(pasted.text, "variant") : std::nullopt) {
+    if (const Rules* const rules = rules_known_as(*name)) return *rules;
+  }
   // Lichess calls any board that has just been set up by one of these.
   const bool is_named = !pasted.variant.empty() && pasted.variant != "standard" && pasted.variant != "fromPosition";
-  return is_named && !choice.insisted ? rules_named(pasted.variant) : *choice.rules;
+  return is_named ? rules_named(pasted.variant) : *choice.rules;
 }
 
 // Takes off a tag's brackets, a protocol's words and quotation marks.
@@ -115,13 +120,21 @@ std::string unwrapped(std::string_view text) {
   return bare;
 }
 
+Pasted read_pasted(std::string_view text) {
+  const std::string bare(trimmed(unwrapped(with_plain_signs(text))));
+  return is_address(bare) ? read_address(bare) : Pasted{bare};
+}
+
 }  // namespace
+
+const Rules& rules_of_text(std::string_view text, RulesChoice choice) {
+  return rules_of(read_pasted(text.substr(0, kLongestFen)), choice);
+}
 
 std::vector<Position> read_position(std::string_view text, RulesChoice choice, const Board& board) {
   // The FEN's reader refuses it, unread.
   if (text.size() > kLongestFen) return {parse_fen(text, *choice.rules)};
-  Pasted pasted{std::string(trimmed(unwrapped(with_plain_signs(text))))};
-  if (is_address(pasted.text)) pasted = read_address(std::string(pasted.text));
+  Pasted pasted = read_pasted(text);
   const Rules& rules = rules_of(pasted, choice);
   std::string_view rest = pasted.text;
   if (take_opening(rest, "startpos")) {

@@ -1,9 +1,11 @@
 #include "app/find/conditions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "core/dead_position.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/legal_moves.h"
@@ -14,10 +16,16 @@ namespace {
 
 constexpr std::array kAllWdl{Wdl::kLoss, Wdl::kBlessedLoss, Wdl::kDraw, Wdl::kCursedWin, Wdl::kWin};
 
-std::array<bool, 5> parse_results(const std::string& list) {
+std::array<bool, 5> parse_results(const std::vector<std::string>& lists) {
   constexpr std::string_view kChoices = "choose from win, cursed-win, draw, blessed-loss and loss";
-  std::string text = lower_cased(with_plain_signs(list));
-  std::ranges::replace(text, '_', '-');
+  std::string text = lower_cased(with_plain_signs(fmt::to_string(fmt::join(lists, ","))));
+  // The two words of a name may be joined in any way.
+  for (const std::string_view first : {"cursed", "blessed"}) {
+    for (std::size_t end = text.find(first); end != std::string::npos; end = text.find(first, end)) {
+      end += first.size();
+      if (end < text.size() && (text[end] == ' ' || text[end] == '_')) text[end] = '-';
+    }
+  }
   std::array<bool, 5> results{};
   for (const std::string_view name : split_words(text, ", ")) {
     const auto* const found = std::ranges::find(kAllWdl, name, wdl_name);
@@ -38,7 +46,7 @@ Color parse_turn(const std::string& text) {
 std::optional<PlyRange> parse_range(std::string_view option, const std::optional<std::string>& typed) {
   if (!typed) return std::nullopt;
   const std::string text = with_plain_signs(*typed);
-  const std::size_t dash = text.find('-');
+  const std::size_t dash = text.ends_with('+') ? text.size() - 1 : text.find('-');
   const std::string_view first = trimmed(std::string_view(text).substr(0, dash));
   const std::string_view last = dash == std::string::npos ? first : trimmed(std::string_view(text).substr(dash + 1));
   constexpr std::int64_t kAny = PlyRange{}.most;
@@ -121,20 +129,26 @@ Conditions::Conditions(const FindOptions& options)
       underpromotion(options.underpromotion),
       zugzwang(options.zugzwang) {
   if (options.turn) turn = parse_turn(*options.turn);
-  if (options.results) results = parse_results(*options.results);
+  if (!options.results.empty()) results = parse_results(options.results);
   for (const std::string& list : options.men_on_squares) {
     const std::vector<std::string_view> words = split_words(list, ", ");
     if (words.empty()) throw InputError("--on is empty; name a man and a square, as in Ke1");
     std::ranges::transform(words, std::back_inserter(men_on_squares), parse_man);
   }
   if (only_move || options.records) std::fill_n(results.begin(), 3, false);
+  if (dtz || dtw || options.longest) results[2] = false;
+  if (zugzwang) std::fill_n(results.rbegin(), 2, false);
+  if (results == std::array<bool, 5>{}) {
+    throw InputError(
+        "these conditions leave no result: an only move wins, a zugzwang is never won, and a draw has no length");
+  }
 }
 
 bool meets(TableStore& store, const Position& position, const Conditions& conditions) {
   if (conditions.underpromotion && !may_underpromote(position)) return false;
   if (conditions.no_capture && !legal_captures(position).empty()) return false;
   const Finding<Wdl> wdl = store.require(find_wdl(store, position));
-  if (!is_decided(wdl) || !conditions.allows(wdl.value) || !has_legal_move(position)) return false;
+  if (!is_decided(wdl) || !conditions.allows(wdl.value) || !has_legal_move(position) || is_dead(position)) return false;
   if (conditions.only_move) {
     const std::optional<Move> move = only_winning_move(store, position);
     if (!move || (conditions.underpromotion && !is_underpromotion(*move))) return false;

@@ -23,6 +23,7 @@ namespace {
 // Whether the words name these men in these colours.
 std::function<bool(Material)> materials_named(const Settings& settings, const std::vector<std::string>& words) {
   std::vector<MaterialPattern> patterns;
+  patterns.reserve(words.size());
   for (const std::string& word : words) {
     patterns.emplace_back(MaterialPattern::has_wildcard(word) ? word : settings.material(word).name());
   }
@@ -42,13 +43,15 @@ std::vector<TableView> views_chosen(const Settings& settings, const TableChoice&
   std::vector<TableId> tables = chosen.all();
   if (tables.empty()) {
     throw std::runtime_error(
-        fmt::format("there is no such table in {}; antibase generate builds them", path_text(settings.folder())));
+        fmt::format("{} holds no {}tables; antibase generate builds them", path_text(settings.folder()),
+                    choice.names_tables() || settings.rules_text || settings.board_text ? "such " : ""));
   }
   if (missing > 0 && choice.men)
     inform(fmt::format("This leaves out {} not built.", counted(missing, "table that is", "tables that are")));
   std::ranges::sort(tables, {}, [](const TableId& table) { return std::pair(table.material.men(), table); });
 
   std::vector<TableView> views;
+  views.reserve(tables.size());
   for (const TableId& table : tables)
     views.emplace_back(table, settings.rules_text ? settings.rules() : *table.rules, is_asked, conditions);
   if (std::ranges::none_of(views, &TableView::has_the_men))

@@ -9,7 +9,7 @@
 namespace antibase {
 
 struct FindOptions {
-  std::optional<std::string> results;
+  std::vector<std::string> results;
   std::optional<std::string> turn;
   std::optional<std::string> dtz;
   std::optional<std::string> dtw;

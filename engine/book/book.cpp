@@ -15,18 +15,6 @@
 namespace antibase {
 namespace {
 
-// The first operand of an EPD operation. A word within quotation marks is no operation.
-std::optional<std::string_view> operand_of(std::string_view line, std::string_view operation) {
-  const std::vector<std::string_view> words = split_words(line, " \t;");
-  for (std::size_t place = 0; place + 1 < words.size(); ++place) {
-    const bool is_quoted = std::ranges::count(line.substr(0, &words[place].front() - &line.front()), '"') % 2 != 0;
-    if (is_quoted) continue;
-    if (words[place].starts_with('#')) break;
-    if (words[place] == operation) return text_of(split_words(words[place + 1], "\""));
-  }
-  return std::nullopt;
-}
-
 Score as_estimate(std::int64_t score) {
   return static_cast<Score>(std::clamp<std::int64_t>(score, -kLargestEstimate, kLargestEstimate));
 }
@@ -34,11 +22,11 @@ Score as_estimate(std::int64_t score) {
 }  // namespace
 
 void Book::add_line(std::string_view line) {
-  const Rules& rules = rules_named(operand_of(line.substr(0, kLongestFen), "variant").value_or(kAntichess.name));
+  const Rules& rules = rules_named(epd_operand(line.substr(0, kLongestFen), "variant").value_or(kAntichess.name));
   const Position position = parse_fen(line, rules);
-  const std::optional<std::string_view> move = operand_of(line, "bm");
+  const std::optional<std::string_view> move = epd_operand(line, "bm");
   if (!move) throw InputError("it has no best move, as in \"bm e3;\"");
-  const std::string_view score_text = operand_of(line, "ce").value_or("0");
+  const std::string_view score_text = epd_operand(line, "ce").value_or("0");
   const std::optional<std::int64_t> score = parse_integer(score_text);
   if (!score) throw InputError("the score " + quote(score_text) + " is not a whole number");
   moves_.try_emplace({&rules, position.hash()}, BookMove{parse_move(position, *move), as_estimate(*score)});

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from . import _long_calls, _native
 from ._positions import Position, game_and_rules
-from ._settings import DTW, METRICS, Folder, bytes_of, folders_of, text_of, threads_of, whole_number
+from ._settings import DTW, METRICS, Folders, bytes_of, folders_of, text_of, threads_of, whole_number
 from ._tablebase import rescan_all
 
 
@@ -20,7 +20,8 @@ class Build(NamedTuple):
 
 
 def _metric_numbers(metrics: str | Iterable[str]) -> list[int]:
-    names = metrics.replace(",", " ").split() if isinstance(metrics, str) else list(metrics)
+    is_list = isinstance(metrics, Iterable) and not isinstance(metrics, str)
+    names = list(metrics) if is_list else str(metrics).replace(",", " ").split()
     if not names or not all(str(name).lower() in METRICS for name in names):
         raise ValueError(f"metrics must be some of wdl, dtz and dtw, and {names} is not")
     return [METRICS.index(name.lower()) for name in names]
@@ -31,7 +32,7 @@ def generate(
     men: int | None = None,
     rules: str | None = None,
     board: str = "plain",
-    folder: Folder | Iterable[Folder] | None = None,
+    folder: Folders | None = None,
     metrics: str | Iterable[str] | None = None,
     partial: bool = False,
     threads: int | None = None,
@@ -40,12 +41,14 @@ def generate(
 ) -> Build:
     """Builds tables, and every table that they lead to. It skips those that are there.
 
-    Each of `tables` is a material, as in "KRvKN", a pattern, as in "K*vKR", or a position. With none, `men` takes every
-    table of at most that many men; with patterns, it is their limit. `memory` is in bytes. `progress` may be False, or
+    Each of `tables` is a material, as in "KRvKN", a pattern, as in "K*vKR", or a position. `men` adds every table
+    of at most that many men, or with patterns, is their limit. `memory` is in bytes. `progress` may be False, or
     a function that is given a Progress ten times a second. After Ctrl-C, the finished tables are kept.
     """
     if men is not None:
         men = whole_number("men", men, 2, 7)
+    if not all(isinstance(table, str) or hasattr(table, "fen") for table in tables):
+        raise TypeError('give each material, pattern or position by itself, as in generate("KvR", "KvN"), or men=4')
     wanted = [game_and_rules(table, rules) for table in tables]
     if any(not text.strip() for text, _ in wanted) or (not wanted and men is None):
         raise ValueError('nothing to generate; give a material, as in "KRvKN", a pattern or a position, or men=')
@@ -53,7 +56,8 @@ def generate(
         # A partial table's dtw is only a bound.
         metrics = METRICS[:DTW] if partial else METRICS
     arguments = (
-        wanted or [game_and_rules("", rules)],
+        wanted,
+        _native.rules_of("", rules, "antichess"),
         text_of("board", board),
         men,
         folders_of(folder),

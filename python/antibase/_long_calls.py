@@ -1,6 +1,9 @@
 """Runs the extension's long work on another thread, so that this one can show progress and notice Ctrl-C."""
 
+import atexit
+import contextlib
 import sys
+import threading
 import time
 from collections.abc import Callable
 from concurrent import futures
@@ -51,6 +54,18 @@ class _Display:
         self._width = len(line)
 
 
+_under_way: dict[threading.Thread, _native.LongCall] = {}
+
+
+@atexit.register
+def _stop_all() -> None:
+    """For the calls of daemon threads."""
+    for thread, call in list(_under_way.items()):
+        call.stop()
+        if thread.is_alive():
+            thread.join()
+
+
 def run(work: Callable[[_native.LongCall], Answer], progress: Observer) -> tuple[Answer, float]:
     """Gives the answer and the seconds. Whatever ends the wait, the work has stopped by the time that this returns."""
     if not isinstance(progress, bool) and not callable(progress):
@@ -58,14 +73,28 @@ def run(work: Callable[[_native.LongCall], Answer], progress: Observer) -> tuple
     display = _Display()
     observer = display if progress is True else progress
     call = _native.LongCall()
-    start = time.monotonic()
-    with futures.ThreadPoolExecutor(max_workers=1) as executor:
+    answer: futures.Future[Answer] = futures.Future()
+
+    def do_work() -> None:
         try:
-            answer = executor.submit(work, call)
-            while not futures.wait([answer], timeout=0.1).done:
-                if observer:
-                    observer(Progress(time.monotonic() - start, *call.state()))
-        finally:
-            call.stop()
-            display.clear()
+            answer.set_result(work(call))
+        except BaseException as error:
+            answer.set_exception(error)
+
+    # An executor's thread would hold up the program's exit.
+    thread = threading.Thread(target=do_work, daemon=True)
+    _under_way[thread] = call
+    start = time.monotonic()
+    try:
+        thread.start()
+        while not futures.wait([answer], timeout=0.1).done:
+            if observer:
+                observer(Progress(time.monotonic() - start, *call.state()))
+    finally:
+        call.stop()
+        while thread.ident is not None and not answer.done():
+            with contextlib.suppress(KeyboardInterrupt):
+                time.sleep(0.01)
+        del _under_way[thread]
+        display.clear()
     return answer.result(), time.monotonic() - start

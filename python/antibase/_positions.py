@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
 from . import _native
-from ._settings import text_of
 
 if TYPE_CHECKING:
     import chess
@@ -37,14 +36,16 @@ def packed(positions: Iterable[Position], rules: str | None, usual_rules: str) -
 
 def game_and_rules(position: Position, rules: str | None, usual_rules: str = "antichess") -> tuple[str, str]:
     """As a FEN, with the moves after it that a repetition could involve."""
+    rules = _native.rules_of(position, rules, usual_rules)
     if isinstance(position, str):
-        return text_of("the position", position), text_of("rules", usual_rules if rules is None else rules)
-    # This refuses what is no board of these rules.
-    _native.pack([position], rules, usual_rules)
+        return position, rules
     start = position.copy(stack=position.halfmove_clock)
-    moves: list[str] = []
+    moves: list[chess.Move] = []
     # python-chess's null move is no move of the game.
     while start.move_stack and start.peek():
-        moves.append(start.pop().uci())
-    text = " ".join([start.fen(), "moves", *reversed(moves)]) if moves else start.fen()
-    return text, rules or str(position.uci_variant)
+        moves.insert(0, start.pop())
+    text = " ".join([start.fen(), "moves", *(move.uci() for move in moves)])
+    for move in moves:
+        start.push(move)
+    # A board whose turn or clock has been set keeps moves that no longer lead to it.
+    return text if moves and start.fen() == position.fen() else position.fen(), rules

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from . import _long_calls, _native
 from ._positions import Position, game_and_rules
-from ._settings import Folder, bytes_of, folders_of, text_of, threads_of
+from ._settings import Folders, bytes_of, folders_of, text_of, threads_of
 
 
 class Proof(NamedTuple):
@@ -34,7 +33,7 @@ def prove(
     time: float | None = None,
     rules: str | None = None,
     board: str = "plain",
-    folder: Folder | Iterable[Folder] | None = None,
+    folder: Folders | None = None,
     save: bool = False,
     threads: int | None = None,
     memory: int | None = None,
@@ -45,7 +44,7 @@ def prove(
     It uses the tables and proofs of the folder, and needs none. `save` stores the proof there, or else the work, which
     the same call goes on with. `board` is for "startpos". `memory` is in bytes, and by default half of what is free.
     """
-    if time is not None and not isinstance(time, (int, float)):
+    if time is not None and not hasattr(time, "__float__"):
         raise TypeError(f"time must be a number of seconds, not {type(time).__name__}")
     if time is not None and not 0 <= time <= 1e9:
         raise ValueError(f"time must be a number of seconds, as in 0.5 or 60, and {time} is not")
@@ -54,7 +53,7 @@ def prove(
         *game_and_rules(position, rules),
         text_of("board", board),
         folders_of(folder),
-        time,
+        None if time is None else float(time),
         bool(save),
         threads_of(threads),
         usable // 2 if memory is None else min(bytes_of("memory", memory), usable),

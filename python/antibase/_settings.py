@@ -7,6 +7,7 @@ from pathlib import Path
 from . import _native
 
 Folder = str | os.PathLike[str]
+Folders = Folder | Iterable[Folder]
 
 METRICS = ("wdl", "dtz", "dtw")
 WDL, DTZ, DTW = range(len(METRICS))
@@ -20,11 +21,11 @@ def default_folder() -> str:
     return str(folder)
 
 
-def folders_of(folder: Folder | Iterable[Folder] | None) -> list[Path]:
+def folders_of(folder: Folders | None) -> list[Path]:
     """One folder or several, in a list or joined as in $ANTIBASE_DIR. A program may change its working folder."""
     if folder is None:
         folder = default_folder()
-    names = [folder] if isinstance(folder, (str, bytes, os.PathLike)) else folder
+    names = folder if isinstance(folder, Iterable) and not isinstance(folder, (str, bytes)) else [folder]
     folders = [path.absolute() for name in names for path in _native.folders_named(_checked_name(name))]
     if not folders:
         raise ValueError("the list of folders is empty")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from . import _native
 from ._positions import FIELDS, Position, game_and_rules, packed
-from ._settings import DTW, DTZ, WDL, Folder, bytes_of, folders_of, text_of, whole_number
+from ._settings import DTW, DTZ, WDL, Folders, bytes_of, folders_of, whole_number
 
 if TYPE_CHECKING:
     import chess
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     Batch = Iterable[Position] | NDArray[np.void]
+    Values = NDArray[np.int16]
 
 # Between two runs of this many positions, a batch notices Ctrl-C.
 _RUN = 4096
@@ -56,9 +57,7 @@ class Tablebase:
     ) -> None:
         if rules is None:
             rules = str(VariantBoard.uci_variant) if VariantBoard else "antichess"
-        # This refuses an unknown name now, and not at the first probe.
-        _native.pack(["startpos"], text_of("rules", rules), rules)
-        self._rules = rules
+        self._rules = _native.rules_of("", rules, "antichess")
         self._cache_bytes = bytes_of("cache_bytes", cache_bytes)
         self._use([])
         _open_tablebases.add(self)
@@ -67,7 +66,7 @@ class Tablebase:
         self._folders = folders
         self._tables = _native.Tables(folders, self._cache_bytes)
 
-    def add_directory(self, directory: Folder | Iterable[Folder], *, load_wdl: bool = True, load_dtz: bool = True) -> int:
+    def add_directory(self, directory: Folders, *, load_wdl: bool = True, load_dtz: bool = True) -> int:
         """Adds a folder, and returns the number of table files in it. No file is read until a probe needs it."""
         folders = folders_of(directory)
         for folder in folders:
@@ -85,6 +84,10 @@ class Tablebase:
     def close(self) -> None:
         """Frees the cache, and forgets the folders."""
         self._use([])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Another process opens the same folders.
+        return _opened, (self._folders, self._rules, self._cache_bytes)
 
     def __enter__(self) -> Tablebase:
         return self
@@ -122,17 +125,17 @@ class Tablebase:
         """The legal moves, the best first. Playing the first every time realises the result, at any halfmove clock."""
         return [RankedMove(*move) for move in self._tables.rank_moves(*game_and_rules(board, rules, self._rules))]
 
-    def probe_wdl_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> NDArray[np.int16]:
+    def probe_wdl_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
         """`probe_wdl` of each, with the GIL released. `default` stands in place of MissingTableError."""
         return self._batch(WDL, boards, default, rules)
 
-    def probe_dtz_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> NDArray[np.int16]:
+    def probe_dtz_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
         return self._batch(DTZ, boards, default, rules)
 
-    def probe_dtw_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> NDArray[np.int16]:
+    def probe_dtw_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
         return self._batch(DTW, boards, default, rules)
 
-    def _batch(self, metric: int, boards: Batch, default: int | None, rules: str | None) -> NDArray[np.int16]:
+    def _batch(self, metric: int, boards: Batch, default: int | None, rules: str | None) -> Values:
         import numpy as np
 
         if default is not None:
@@ -151,8 +154,14 @@ class Tablebase:
         return values.reshape(boards.shape)
 
 
+def _opened(folders: list[Path], rules: str, cache_bytes: int) -> Tablebase:
+    tables = Tablebase(rules=rules, cache_bytes=cache_bytes)
+    tables._use(folders)
+    return tables
+
+
 def open_tablebase(
-    directory: Folder | Iterable[Folder] | None = None,
+    directory: Folders | None = None,
     *,
     rules: str | None = None,
     cache_bytes: int = 256 << 20,

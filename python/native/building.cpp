@@ -22,33 +22,39 @@ namespace {
 // A material, a pattern or a position, and the name of its rules.
 using Wanted = std::pair<std::string, std::string>;
 
-std::vector<TableId> tables_named(const Wanted& wanted, const std::string& board, std::optional<int> men,
-                                  bool partial) {
+bool is_pattern(const Wanted& wanted) {
+  return MaterialPattern::has_wildcard(wanted.first) && !is_meant_as_position(wanted.first);
+}
+
+std::vector<TableId> tables_named(const Wanted& wanted, const std::string& board, std::optional<int> men) {
   const auto& [text, rules_name] = wanted;
   const Rules& rules = rules_named(rules_name);
   if (is_meant_as_position(text)) return tables_for(game_of_text(text, rules_name, board).back());
-  if (MaterialPattern::has_wildcard(text)) {
+  if (is_pattern(wanted)) {
     const MaterialPattern pattern(text);
     std::vector<TableId> tables = pattern.tables(men.value_or(pattern.men()), rules, board_from_text(board));
     if (tables.empty()) throw InputError("no table matches " + quote(text));
     return tables;
   }
-  if (text.empty() && men)
-    return tables_up_to(*men, rules, board_from_text(board), partial ? Counting::kMenAlone : Counting::kMenAndSpawns);
   const Material material = Material::parse(text);
   check_material(rules, material);
   return {table_of(rules, board_from_text(board), material)};
 }
 
-// Gives the numbers of tables that were built, and that were there. An empty text stands for all tables of `men`.
+// Gives the numbers of tables that were built, and that were there.
 std::pair<std::size_t, std::size_t> generate(LongCall& call, const std::vector<Wanted>& wanted,
-                                             const std::string& board, std::optional<int> men,
+                                             const std::string& rules, const std::string& board, std::optional<int> men,
                                              const std::vector<std::filesystem::path>& folders,
                                              const std::vector<int>& metrics, bool partial, int threads,
                                              std::uint64_t memory_bytes) {
   std::set<TableId> tables;
   for (const Wanted& one : wanted) {
-    for (const TableId& table : tables_named(one, board, men, partial)) tables.insert(table);
+    for (const TableId& table : tables_named(one, board, men)) tables.insert(table);
+  }
+  if (men && std::ranges::none_of(wanted, is_pattern)) {
+    const Counting counting = partial ? Counting::kMenAlone : Counting::kMenAndSpawns;
+    for (const TableId& table : tables_up_to(*men, rules_named(rules), board_from_text(board), counting))
+      tables.insert(table);
   }
   BuildRequest request{.folder = folders.at(0),
                        .tables = {tables.begin(), tables.end()},
@@ -76,8 +82,8 @@ std::pair<std::size_t, std::size_t> generate(LongCall& call, const std::vector<W
 
 void bind_building(nb::module_& module) {
   const nb::arg given;
-  module.def("generate", generate, given, given, given, nb::arg().none(), given, given, given, given, given,
-             nb::call_guard<nb::gil_scoped_release>());
+  module.def("generate", generate, given, given, given, given, nb::arg().none(), given, given, given, given, given,
+             nb::call_guard<WithoutGil>());
 }
 
 }  // namespace antibase

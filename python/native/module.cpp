@@ -6,6 +6,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <thread>
+
 #include "app/default_folder.h"
 #include "generator/solver/slab_memory.h"
 #include "probe/c_api/boundary.h"
@@ -47,6 +49,15 @@ void translate(const std::exception_ptr& thrown, void* /*unused*/) {
 }
 
 }  // namespace
+
+WithoutGil::~WithoutGil() {
+  try {
+    PyEval_RestoreThread(state_);
+  } catch (...) {
+    // At its exit, Python before 3.14 ends a daemon thread here by unwinding it, which would abort the process.
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
 
 void set_error(antibase_status status, std::string_view message) {
   switch (status) {

@@ -39,6 +39,18 @@ class LongCall {
   State state_;
 };
 
+// Releases the GIL while it lasts.
+class WithoutGil {
+ public:
+  WithoutGil() : state_(PyEval_SaveThread()) {}
+  ~WithoutGil();
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+
+ private:
+  PyThreadState* state_;
+};
+
 // Sets the Python exception that stands for a status of the C API.
 void set_error(antibase_status status, std::string_view message);
 

@@ -6,6 +6,7 @@
 #include "app/named_boards.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
+#include "probe/c_api/boundary.h"
 
 namespace antibase {
 namespace {
@@ -45,6 +46,11 @@ int number_of_rules(nb::handle name) {
   return static_cast<int>(&rules_named(text) - kRuleSets.data());
 }
 
+RulesChoice choice_of(nb::handle rules, nb::handle usual_rules) {
+  return {.rules = &rules_numbered(number_of_rules(rules.is_none() ? usual_rules : rules)),
+          .insisted = !rules.is_none()};
+}
+
 template <class Number>
 Number number_in(nb::handle value, nb::handle name) {
   Number number{};
@@ -63,12 +69,13 @@ Bitboard castling_rooks_of(nb::handle board, nb::handle name) {
 
 antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
   static const BoardNames names;
-  const nb::object colors = nb::getattr(board, names.colors, nb::none());
-  if (colors.is_none()) {
+  const nb::object clock = nb::getattr(board, names.clock, nb::none());
+  if (clock.is_none()) {
     throw nb::type_error(
         fmt::format("a position must be a FEN or a python-chess board, not {}", nb::inst_name(board).c_str()).c_str());
   }
   const auto set = [board](nb::handle name) { return number_in<Bitboard>(nb::getattr(board, name), name); };
+  const nb::object colors = nb::getattr(board, names.colors);
   const nb::object en_passant = nb::getattr(board, names.en_passant);
   return {.white = number_in<Bitboard>(colors[1], names.colors),
           .black = number_in<Bitboard>(colors[0], names.colors),
@@ -86,7 +93,7 @@ antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
           .rules = number_of_rules(rules.is_none() ? nb::getattr(board, names.variant) : rules),
           .black_to_move = nb::bool_(nb::getattr(board, names.turn)) ? 0 : 1,
           .en_passant = en_passant.is_none() ? 0 : number_in<std::int32_t>(en_passant, names.en_passant),
-          .halfmove_clock = number_in<std::int32_t>(nb::getattr(board, names.clock), names.clock)};
+          .halfmove_clock = number_in<std::int32_t>(clock, names.clock)};
 }
 
 nb::bytearray pack(const nb::iterable& positions, nb::handle rules, nb::handle usual_rules) {
@@ -96,29 +103,35 @@ nb::bytearray pack(const nb::iterable& positions, nb::handle rules, nb::handle u
       packed.push_back(c_position_of(position, rules, usual_rules));
     } catch (const InputError& error) {
       throw InputError(fmt::format("position {}: {}", packed.size(), error.what()));
+    } catch (const nb::builtin_exception& error) {
+      throw nb::type_error(fmt::format("position {}: {}", packed.size(), error.what()).c_str());
     }
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
   return nb::bytearray(packed.data(), packed.size() * sizeof(antibase_position));
 }
 
+// The text may be a material too.
+std::string name_of_rules(nb::handle position, nb::handle rules, nb::handle usual_rules) {
+  if (!nb::isinstance<nb::str>(position))
+    return std::string(rules_numbered(c_position_of_board(position, rules).rules).name);
+  return std::string(rules_of_text(text_of(position, "the text"), choice_of(rules, usual_rules)).name);
+}
+
 }  // namespace
 
 antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handle usual_rules) {
   if (!nb::isinstance<nb::str>(position)) return c_position_of_board(position, rules);
-  antibase_position parsed{};
-  antibase_error error;
-  const antibase_status status = antibase_parse_fen(
-      text_of(position, "the FEN"), number_of_rules(rules.is_none() ? usual_rules : rules), &parsed, &error);
-  if (status == ANTIBASE_NO_MEMORY) throw std::bad_alloc();
-  if (status != ANTIBASE_OK) throw InputError(error.message);
-  return parsed;
+  return c_position_from(read_position(text_of(position, "the FEN"), choice_of(rules, usual_rules)).back());
 }
 
 std::vector<Position> game_of_text(const std::string& text, const std::string& rules, const std::string& board) {
   return read_position(text, {.rules = &rules_named(rules), .insisted = true}, board_from_text(board));
 }
 
-void bind_positions(nb::module_& module) { module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg()); }
+void bind_positions(nb::module_& module) {
+  module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg());
+  module.def("rules_of", name_of_rules, nb::arg().none(), nb::arg().none(), nb::arg());
+}
 
 }  // namespace antibase

@@ -8,7 +8,7 @@
 
 namespace antibase {
 
-// `rules` is a name, or None for the board's own, or for a FEN's `usual_rules`.
+// `rules` is a name, or None for the position's own. A FEN that names none has `usual_rules`.
 antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handle usual_rules);
 
 // The start and the position after each move.

@@ -23,9 +23,13 @@ bool is_beyond_the_tables(antibase_status status) {
 }
 
 [[noreturn]] void raise_with_advice(antibase_status status, const antibase_error& error,
-                                    const std::string& place = {}) {
-  const bool lacks_file = status == ANTIBASE_MISSING_TABLE && error.file[0] != '\0';
-  raise_error(status, place + error.message + (lacks_file ? "; antibase.generate(position) builds it" : ""));
+                                    const antibase_position& position, const std::string& place = {}) {
+  std::string message = place + error.message;
+  if (status == ANTIBASE_MISSING_TABLE && error.file[0] != '\0') {
+    message += fmt::format(R"(; antibase.generate(position, rules="{}", folder=...) builds it)",
+                           rules_numbered(position.rules).name);
+  }
+  raise_error(status, message);
 }
 
 class OpenTables {
@@ -44,7 +48,7 @@ class OpenTables {
     antibase_error error;
     const antibase_status status = ask(metric, asked, value, &error);
     if (status == ANTIBASE_OK) return value;
-    if (must_answer || !is_beyond_the_tables(status)) raise_with_advice(status, error);
+    if (must_answer || !is_beyond_the_tables(status)) raise_with_advice(status, error, asked);
     return std::nullopt;
   }
 
@@ -52,21 +56,21 @@ class OpenTables {
   void probe_batch(int metric, const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
                    std::size_t first) {
     require(positions.size() == values.size() * sizeof(antibase_position), "there must be a value for each position");
-    for (std::size_t place = 0; place < values.size(); ++place) {
-      antibase_position asked{};
+    antibase_position asked{};
+    antibase_error error;
+    antibase_status status = ANTIBASE_OK;
+    std::size_t place = 0;
+    for (const WithoutGil released; place < values.size(); ++place) {
       std::memcpy(&asked, positions.data() + (place * sizeof(asked)), sizeof(asked));
       int value = missing.value_or(0);
-      antibase_error error;
       // A message costs more than a probe.
-      antibase_status status = ask(metric, asked, value, nullptr);
+      status = ask(metric, asked, value, nullptr);
       if (missing && is_beyond_the_tables(status)) status = ANTIBASE_OK;
       if (status != ANTIBASE_OK) status = ask(metric, asked, value, &error);
-      if (status != ANTIBASE_OK) {
-        const nb::gil_scoped_acquire gil;
-        raise_with_advice(status, error, fmt::format("position {}: ", first + place));
-      }
+      if (status != ANTIBASE_OK) break;
       values.data()[place] = static_cast<std::int16_t>(value);
     }
+    if (status != ANTIBASE_OK) raise_with_advice(status, error, asked, fmt::format("position {}: ", first + place));
   }
 
   nb::list rank_moves(const std::string& text, const std::string& rules) {
@@ -76,10 +80,10 @@ class OpenTables {
     std::size_t size = 0;
     antibase_error error;
     const antibase_status status = [&] {
-      const nb::gil_scoped_release release;
+      const WithoutGil release;
       return antibase_rank_moves(&tables_, &game.back(), game.data(), game.size() - 1, moves.data(), &size, &error);
     }();
-    if (status != ANTIBASE_OK) raise_with_advice(status, error);
+    if (status != ANTIBASE_OK) raise_with_advice(status, error, game.back());
     nb::list ranked;
     for (const antibase_move& move : std::span(moves).first(size)) {
       ranked.append(nb::make_tuple(std::string(move.uci), move.outcome, move.dtz,
@@ -117,8 +121,7 @@ void bind_probing(nb::module_& module) {
       .def(nb::init<std::vector<std::filesystem::path>, std::size_t>())
       .def("rescan", &OpenTables::rescan)
       .def("probe", &OpenTables::probe, given, or_none, or_none, given, given)
-      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given,
-           nb::call_guard<nb::gil_scoped_release>())
+      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given)
       .def("rank_moves", &OpenTables::rank_moves);
 }
 

@@ -32,7 +32,7 @@ ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, Pro
     if (progress.replies > 0) text += fmt::format(": {}/{} replies proved", progress.replies_proved, progress.replies);
     call.set_state({std::nullopt, text});
   };
-  const nb::gil_scoped_release release;
+  const WithoutGil release;
   const std::uint64_t cache = std::min((memory_bytes - fixed) / 4, kMostCacheBytes);
   Tables tables(folders, cache);
   return Prover(tables, threads, memory_bytes - fixed - cache).prove(game, request);

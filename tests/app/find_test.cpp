@@ -23,7 +23,8 @@ using FindArguments = std::vector<std::string>;
 std::vector<nlohmann::json> found_by(const Folder& folder, FindArguments arguments) {
   arguments.insert(arguments.begin(), {"find", "--json"});
   const Finished outcome = run_program(folder, arguments);
-  EXPECT_EQ(outcome.status, 0) << outcome.errors;
+  // Conditions that contradict each other are refused, and the caller then expects no position.
+  EXPECT_EQ(outcome.status, mentions(outcome.errors, "leave no result") ? 2 : 0) << outcome.errors;
   std::vector<nlohmann::json> found;
   for (const std::string& line : split(outcome.output, '\n')) {
     if (!line.empty()) found.push_back(nlohmann::json::parse(line));
@@ -76,6 +77,7 @@ class ProbedTable {
   void add(TableStore& store, const Position& position) {
     if (position.in_check(opponent(position.turn())) || game_end(position) || all_.contains(to_fen(position))) return;
     const Analysis analysis = analyse(store, position);
+    if (analysis.verdict.dead) return;
     Probed probed{position,
                   analysis.verdict.wdl.value_or(Wdl::kDraw),
                   analysis.verdict.dtz.value_or(Dtz{}).signed_plies(),
@@ -91,7 +93,16 @@ class ProbedTable {
     all_.emplace(to_fen(position), probed);
   }
 
-  // Of those that are of the same material and the same game, each man moved by itself.
+  static std::string squares_of(const Position& position, Symmetry symmetry, bool swaps_colors) {
+    std::string letters(kSquares, '.');
+    for (const Square square : Squares(position.men())) {
+      const bool is_white = contains(position.men(kWhite), square) != swaps_colors;
+      letters[image(square, symmetry)] = Piece{is_white ? kWhite : kBlack, position.kind_at(square)}.letter();
+    }
+    return letters;
+  }
+
+  // Of those that are of the same material and the same game.
   std::string least_image(const Position& position, bool with_turn) const {
     std::set<std::string> names;
     for (const Symmetry symmetry : Symmetries(typed_.board.symmetries())) {
@@ -99,11 +110,7 @@ class ProbedTable {
         const bool turns_pawns_round = (symmetry & kMirrorRanks) != 0;
         if (typed_.material.pawns() > 0 && ((symmetry & kSwapAxes) != 0 || turns_pawns_round != swaps)) continue;
         if (swaps && typed_.material != typed_.material.colors_swapped()) continue;
-        std::string name(kSquares, '.');
-        for (const Square square : Squares(position.men())) {
-          const bool is_white = contains(position.men(kWhite), square) != swaps;
-          name[image(square, symmetry)] = Piece{is_white ? kWhite : kBlack, position.kind_at(square)}.letter();
-        }
+        std::string name = squares_of(position, symmetry, swaps);
         if (with_turn) name += (position.turn() == kWhite) != swaps ? 'w' : 'b';
         names.insert(name);
       }
@@ -220,7 +227,7 @@ class FindAgainstProbes {
       plies = std::max(plies, std::abs(probed.*metric));
     }
     std::vector<int> expected;
-    for (const auto& [class_name, plies] : by_class) expected.push_back(plies);
+    std::ranges::transform(by_class, std::back_inserter(expected), [](const auto& entry) { return entry.second; });
     std::ranges::sort(expected, std::greater());
     expected.resize(std::min(expected.size(), limit));
 
@@ -324,6 +331,18 @@ TEST_F(FindCommand, ItsEpdIsReadByProbe) {
   EXPECT_EQ(nlohmann::json::parse(run_program(folder, {"probe", "-", "--json"}, epd).output)["dtw"], 32);
 }
 
+TEST_F(FindCommand, ItsEpdKeepsItsRules) {
+  folder.build({table_named("PvP", "suicide")});
+  const std::string epd = run({"PvP", "--rules", "suicide", "--on", "Pa2", "--on", "pa4", "--turn", "w"}).output;
+  EXPECT_TRUE(mentions(epd, "category \"draw\""));
+  EXPECT_EQ(nlohmann::json::parse(run_program(folder, {"probe", "-", "--json"}, epd).output)["category"], "draw");
+}
+
+TEST_F(FindCommand, ReadsUntidyConditions) {
+  EXPECT_EQ(run({"rvk", "--result", "Win", "--result", "cursed win, LOSS", "--dtz", "30+", "--count"}).output,
+            run({"RvK", "--dtz", "30-", "--count"}).output);
+}
+
 TEST_F(FindCommand, ItsPgnPlaysEachWinToTheEnd) {
   const SavedGames games(run({"KvP", "--records", "--pgn"}).output);
   ASSERT_EQ(games.size(), 2U);
@@ -344,6 +363,7 @@ TEST_F(FindCommand, SaysWhatIsWrongOrMissing) {
            {{"KvR", "--by", "dtz"}, 2, "--longest"},
            {{"KvR", "--longest", "--by", "wdl"}, 2, "dtz or dtw"},
            {{"--records", "--zugzwang"}, 2, "excludes"},
+           {{"KvR", "--result", "draw", "--longest"}, 2, "a draw has no length"},
            {{"KRvN"}, 1, "antibase generate KRvN"},
            {{"???v?"}, 1, "no such table"},
            {{"KvR", "--dtw", "35-", "--result", "win"}, 0, "No position"},

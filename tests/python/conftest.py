@@ -24,7 +24,6 @@ def cases():
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory, cases):
     folder = tmp_path_factory.mktemp("tables")
-    antibase.generate(men=3, folder=folder, progress=False)
     for rules, board, material in {(row["rules"], row["board"], row["material"]) for row in cases}:
         antibase.generate(material, rules=rules, board=board, folder=folder, progress=False)
     return folder

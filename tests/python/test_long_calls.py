@@ -14,7 +14,8 @@ LONG_WIN = "8/8/8/3K4/8/8/8/5r2 b"
 
 
 def test_the_manuals_first_example_answers_with_no_tables():
-    example = textwrap.dedent(re.search(r"    import antibase\n(    .*\n)+", (ROOT / "docs" / "python.md").read_text())[0])
+    manual = (ROOT / "docs" / "python.md").read_text()
+    example = textwrap.dedent(re.search(r"    import antibase\n(    .*\n)+", manual)[0])
     printed = subprocess.run([sys.executable, "-c", example], capture_output=True, text=True, check=True).stdout
     assert printed.split() == example.rsplit("#", 1)[1].split()
 
@@ -31,6 +32,7 @@ def test_open_tables_see_what_is_built_and_nothing_is_built_twice(usual_folder):
         assert tables.rank_moves(LONG_WIN)[0].dtw is None
     assert antibase.default_folder() == str(usual_folder)
     assert antibase.generate("?vR", metrics=["wdl"]).skipped == 1
+    assert sum(antibase.generate("KKvK", men=2)[:2]) == 22
 
 
 def test_partial_tables_leave_a_spawn_unfollowed(usual_folder):
@@ -103,3 +105,22 @@ def test_a_long_call_shows_progress_and_stops_at_ctrl_c(call, shown, usual_folde
         process.send_signal(signal.SIGINT)
         assert process.communicate()[0] == "win\n"
     assert not list(usual_folder.rglob("*.antibase-part"))
+
+
+@pytest.mark.parametrize("call", ["tables.probe_dtz_batch([fen] * 999)", "tables.rank_moves(fen)",
+                                  "antibase.prove('startpos', progress=lambda _: is_working.set())"])
+def test_a_program_may_end_while_a_daemon_thread_works(call):
+    program = textwrap.dedent(f"""
+        import antibase, threading
+        fen = "{LONG_WIN}"
+        antibase.generate(fen)
+        tables = antibase.open_tablebase()
+        is_working = threading.Event()
+        def work():
+            while True:
+                {call}
+                is_working.set()
+        threading.Thread(target=work, daemon=True).start()
+        is_working.wait()
+    """)
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0

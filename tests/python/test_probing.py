@@ -92,6 +92,27 @@ def test_ranking_knows_the_clock_and_the_history(tables):
     assert not any(move.drawn_by_repetition for move in tables.rank_moves(board))
 
 
+@pytest.mark.parametrize("name, value, wdl, category",
+                         [("turn", chess.WHITE, -2, "loss"), ("halfmove_clock", 90, 1, "draw")])
+def test_a_board_that_was_edited_after_its_moves_is_taken_as_it_stands(tables, folder, name, value, wdl, category):
+    board = chess.variant.AntichessBoard(LONG_WIN)
+    board.push_uci("f1f3")
+    board.push_uci("d5d6")
+    setattr(board, name, value)
+    assert tables.rank_moves(board)[0].wdl == wdl
+    assert antibase.prove(board, folder=folder).category == category
+
+
+def test_a_line_of_epd_may_name_its_rules(tables):
+    line = '8/8/8/8/p7/8/P7/8 w - - bm a3; variant "suicide";'
+    assert (tables.probe_wdl(line), tables.rank_moves(line)[0].wdl) == (0, 0)
+    assert tables.probe_wdl(line, rules="antichess") == -2
+
+
+def test_the_tables_can_be_sent_to_another_process(tables):
+    assert pickle.loads(pickle.dumps(tables)).probe_dtw(LONG_WIN) == 32
+
+
 def test_a_batch_has_the_values_of_the_cases(tables, cases):
     packed = np.concatenate([antibase.pack([row["fen"]], rules=row["rules"]) for row in cases])
     batches = (tables.probe_wdl_batch, tables.probe_dtz_batch, tables.probe_dtw_batch)
@@ -144,6 +165,7 @@ def spoilt(name, value):
     (LONG_WIN, "mit2007", ValueError, "king"),
     (LONG_WIN.encode(), None, TypeError, "not bytes"),
     (None, None, TypeError, "not NoneType"),
+    (chess.BaseBoard(), None, TypeError, "BaseBoard"),
     (chess.Board(), None, ValueError, "AntichessBoard"),
     (chess.variant.GiveawayBoard("1rk5/8/8/8/8/8/8/7K b b", chess960=True), None, ValueError, "Chess960"),
     (chess.variant.AntichessBoard("P7/8/8/8/8/8/8/7k w"), None, ValueError, "pawn"),
