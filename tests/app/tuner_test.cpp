@@ -40,5 +40,20 @@ TEST(Tuner, ItGoesOnFromTheWeightsThatItIsGiven) {
   EXPECT_LT(greatest_change, network::kOne / 16);
 }
 
+TEST(Tuner, RefiningChangesFewerOfTheWeightsThanTrainingDoes) {
+  const std::filesystem::path start = source_path("../data/weights/losers.bin");
+  const auto bytes_changed = [before = read_file(start)](const std::string& after) {
+    EXPECT_EQ(after.size(), before.size());
+    std::size_t changed = 0;
+    for (std::size_t place = 0; place < std::min(after.size(), before.size()); ++place)
+      changed += after[place] != before[place] ? 1 : 0;
+    return changed;
+  };
+  const std::size_t refined =
+      bytes_changed(tuned_weights({"losers", "25", "1", "from=" + start.string(), "refine=60"}));
+  EXPECT_GT(refined, 0U);
+  EXPECT_LT(refined, bytes_changed(tuned_weights({"losers", "25", "1", "from=" + start.string()})));
+}
+
 }  // namespace
 }  // namespace antibase

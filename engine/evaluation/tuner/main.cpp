@@ -19,10 +19,10 @@ namespace {
 constexpr std::size_t kCacheBytes = std::size_t{1} << 30;
 
 InputError usage() {
-  return InputError{
-      fmt::format("usage: antibase-tune {0} GAMES [THREADS] [tables=FOLDER] [from=WEIGHTS] [draft=FILE] >FILE\n"
-                  "       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
-                  fmt::join(kFamilies, "|"))};
+  return InputError{fmt::format(
+      "usage: antibase-tune {0} GAMES [THREADS] [tables=FOLDER] [from=WEIGHTS [refine=NODES]] [draft=FILE] >FILE\n"
+      "       antibase-tune costs {0} ROUNDS [TABLES] >FILE",
+      fmt::join(kFamilies, "|"))};
 }
 
 int family_named(std::string_view name) {
@@ -53,7 +53,7 @@ void make_weights(Words arguments) {
   for (; arguments.size() > 2 && arguments.back().find('=') != std::string_view::npos;
        arguments = arguments.first(arguments.size() - 1)) {
     const std::string_view name = arguments.back().substr(0, arguments.back().find('='));
-    if (name != "tables" && name != "from" && name != "draft") throw usage();
+    if (name != "tables" && name != "from" && name != "refine" && name != "draft") throw usage();
     settings[name] = arguments.back().substr(name.size() + 1);
   }
   if (arguments.size() < 2 || arguments.size() > 3) throw usage();
@@ -62,6 +62,10 @@ void make_weights(Words arguments) {
   const std::unique_ptr<Weights> start =
       settings.contains("from") ? read_weights(path_named(settings["from"])) : nullptr;
   training.start = start.get();
+  if (settings.contains("refine")) {
+    if (!start) throw usage();
+    training.refining_nodes = count_in(settings["refine"], 1'000'000);
+  }
   std::optional<Tables> tables;
   if (settings.contains("tables")) {
     training.tables = &tables.emplace(folders_named(settings["tables"]), kCacheBytes);

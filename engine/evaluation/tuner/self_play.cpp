@@ -10,7 +10,7 @@ namespace antibase {
 namespace {
 
 // A game that drifts this long is called a draw.
-constexpr int kDriftPlies = 24;
+constexpr int kDriftPlies = 36;
 
 // How much of a position's target is that of the next one, and not its own score.
 constexpr float kHindsight = 0.7F;

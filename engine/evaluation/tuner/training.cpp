@@ -18,6 +18,9 @@ constexpr std::size_t kSamplesInABatch = 2048;
 constexpr std::size_t kMostSamplesKept = 12'000'000;
 constexpr float kFirstRate = 0.0016F;
 
+// Refining starts from good weights, which a high rate would spoil.
+constexpr float kFirstRateOfRefining = 0.0005F;
+
 class Trainer {
  public:
   explicit Trainer(const Training& training)
@@ -30,15 +33,15 @@ class Trainer {
     for (int played = 0; played < training_.games;) {
       const float share_done = static_cast<float>(played) / static_cast<float>(training_.games);
       const int games = std::min(kGamesInARound, training_.games - played);
-      const auto nodes =
-          static_cast<std::uint64_t>(kFirstNodesAMove + (share_done * (kLastNodesAMove - kFirstNodesAMove)));
+      const std::uint64_t nodes = training_.refining_nodes.value_or(
+          static_cast<std::uint64_t>(kFirstNodesAMove + (share_done * (kLastNodesAMove - kFirstNodesAMove))));
       const SelfPlaySetup setup{training_.family, weights.get(), nodes, training_.tables};
       const std::vector<Sample> fresh = play_round(setup, games);
       const FitErrors errors = fitter_.errors_on(fresh);
       kept_.insert(kept_.end(), fresh.begin(), fresh.end());
       // The rate falls in a straight line to nearly nothing.
       fit(glances_from(setup, draw(fresh.size() * 2 / 3), training_.threads), fresh.size(),
-          kFirstRate * (1.01F - share_done));
+          (training_.refining_nodes ? kFirstRateOfRefining : kFirstRate) * (1.01F - share_done));
       // The later games are the better ones.
       kept_.erase(kept_.begin(), kept_.end() - static_cast<std::ptrdiff_t>(
                                                    std::min(kept_.size() - (fresh.size() * 2 / 5), kMostSamplesKept)));

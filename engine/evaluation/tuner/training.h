@@ -13,6 +13,9 @@ struct Training {
   int threads = 1;
   const Weights* start = nullptr;  // or null, for random weights
   Tables* tables = nullptr;        // may be null
+
+  // With these, it plays slower games of this many nodes a move, and changes the weights more gently.
+  std::optional<std::uint64_t> refining_nodes{};
 };
 
 // It is told the games so far, the errors on that round's positions before they were learnt, and the new weights.
