@@ -1,4 +1,4 @@
-// The yardstick of bench/python_probe.py: the seconds that a loop over antibase_probe_wdl takes, once the cache is warm.
+// The yardstick of bench/python_probe.py: the seconds of a loop over antibase_probe_wdl, once the cache is warm.
 //
 //   bench_batch TABLES < POSITIONS
 //
