@@ -12,7 +12,7 @@ namespace antibase {
 // Gives the start and the position after each move. "startpos" is on `board`. Throws InputError.
 std::vector<Position> read_position(std::string_view text, RulesChoice choice, const Board& board = {});
 
-// Those that it would be read by. An address may name its own, and so may the EPD operation `variant`.
+// The rules that read_position would use. An address may name its own, and so may the EPD operation `variant`.
 const Rules& rules_of_text(std::string_view text, RulesChoice choice);
 
 // Whether it is meant as such a text, and not as a material, a saved game or a file's name. It may still be a bad one.

@@ -14,7 +14,6 @@ namespace {
 
 // The program, its weights, and the indexes of the tables.
 constexpr std::uint64_t kBytesBeforeProving = std::uint64_t{24} << 20;
-constexpr std::uint64_t kLeastBytesToShare = std::uint64_t{4} << 20;
 
 std::string progress_text(const Position& root, const ProofProgress& progress) {
   const std::span<const Move> line = progress.hardest_line;
@@ -40,8 +39,7 @@ ProvingMemory proving_memory(const std::optional<std::string>& text, int threads
     throw InputError(fmt::format("a search on {} needs {} of memory, and the limit is {}; raise --memory",
                                  counted(threads, "thread", "threads"), size_text(least), size_text(limit)));
   }
-  const std::uint64_t cache = std::min<std::uint64_t>((limit - fixed) / 4, cache_bytes());
-  return {cache, limit - fixed - cache};
+  return share_proving_memory(limit - fixed);
 }
 
 ProofAnswer prove_with_progress(Prover& prover, std::span<const Position> game, ProofRequest request,

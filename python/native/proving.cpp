@@ -8,22 +8,20 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 #include "engine/prover/prover.h"
+#include "engine/prover/proving_memory.h"
 #include "generator/plan/costs.h"
 #include "python/native/positions.h"
 
 namespace antibase {
 namespace {
 
-constexpr std::uint64_t kLeastSharedBytes = std::uint64_t{4} << 20;
-constexpr std::uint64_t kMostCacheBytes = std::uint64_t{512} << 20;
-
 ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, ProofRequest request,
                              const std::vector<std::filesystem::path>& folders, int threads,
                              std::uint64_t memory_bytes) {
   const std::uint64_t fixed = threads * Prover::kThreadBytes;
-  if (memory_bytes < fixed + kLeastSharedBytes) {
+  if (memory_bytes < fixed + kLeastBytesToShare) {
     throw InputError(fmt::format("this search needs {} of memory, and the limit is {}",
-                                 size_text(fixed + kLeastSharedBytes), size_text(memory_bytes)));
+                                 size_text(fixed + kLeastBytesToShare), size_text(memory_bytes)));
   }
   request.limits.stop = &call.stop_flag();
   request.on_progress = [&call](const ProofProgress& progress) {
@@ -33,17 +31,16 @@ ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, Pro
     call.set_state({std::nullopt, text});
   };
   const WithoutGil release;
-  const std::uint64_t cache = std::min((memory_bytes - fixed) / 4, kMostCacheBytes);
-  Tables tables(folders, cache);
-  return Prover(tables, threads, memory_bytes - fixed - cache).prove(game, request);
+  const ProvingMemory memory = share_proving_memory(memory_bytes - fixed);
+  Tables tables(folders, memory.cache_bytes);
+  return Prover(tables, threads, memory.search_bytes).prove(game, request);
 }
 
 nb::tuple prove(LongCall& call, const std::string& text, const std::string& rules, const std::string& board,
                 const std::vector<std::filesystem::path>& folders, std::optional<double> seconds, bool save,
                 int threads, std::uint64_t memory_bytes) {
   ProofRequest request{.save = save};
-  if (seconds)
-    request.limits.deadline = deadline_in(std::chrono::ceil<Milliseconds>(std::chrono::duration<double>(*seconds)));
+  if (seconds) request.limits.deadline = deadline_in(time_of(*seconds));
   const ProofAnswer answer =
       search_for_proof(call, game_of_text(text, rules, board), request, folders, threads, memory_bytes);
   std::vector<std::string> line;
