@@ -27,18 +27,40 @@ std::size_t separator_length(std::string_view text) {
   return std::string_view(" \t\r\n\f\v_").find(text.front()) == std::string_view::npos ? 0 : 1;
 }
 
+bool ends_field(std::string_view rest) { return rest.empty() || rest.front() == ';' || separator_length(rest) > 0; }
+
+// A backslash escapes the next letter, unless the string would then not end where a field does, as in "C:\".
+std::size_t string_length(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+  if (end < text.size() && ends_field(text.substr(end + 1))) return end + 1;
+  return std::min(text.find('"', 1), text.size() - 1) + 1;
+}
+
+bool is_letter(char letter) { return lower_case(letter) >= 'a' && lower_case(letter) <= 'z'; }
+
+bool introduces_moves(std::string_view field) { return is_among(lower_cased(field), "moves move"); }
+
+// Within an EPD operation, the sign starts an operand if it has a number or the operation goes on to its semicolon.
+bool starts_remark(std::string_view text, bool is_in_operation) {
+  if (!text.starts_with('#') && !text.starts_with("//")) return false;
+  const bool is_mate = text.starts_with('#') && parse_integer(text.substr(1, text.find_first_of(kWhiteSpace) - 1));
+  return !is_in_operation || (!is_mate && text.find(';') == std::string_view::npos);
+}
+
 // A semicolon is a field of its own, and an EPD string stays in one piece.
 std::vector<std::string_view> split_fields(std::string_view text) {
   if (text.size() > kLongestFen) throw InputError("it is longer than " + std::to_string(kLongestFen) + " bytes");
   std::vector<std::string_view> fields;
-  while (!text.empty() && (fields.empty() || !(text.starts_with('#') || text.starts_with("//")))) {
+  std::string_view opcode;
+  while (!text.empty() && (fields.empty() || !starts_remark(text, !opcode.empty() && !introduces_moves(opcode)))) {
     std::size_t length = separator_length(text);
     if (length == 0) {
       length = 1;
       if (text.front() == '"' && !fields.empty()) {
-        length = std::min(text.find('"', 1), text.size() - 1) + 1;
+        length = string_length(text);
       } else if (text.front() != ';') {
-        while (length < text.size() && text[length] != ';' && separator_length(text.substr(length)) == 0) ++length;
+        while (!ends_field(text.substr(length))) ++length;
       }
       // As in "hmvc=99" and "moves:e3".
       const std::size_t sign = text.substr(0, length).find_first_of(":=");
@@ -46,6 +68,10 @@ std::vector<std::string_view> split_fields(std::string_view text) {
           sign != std::string_view::npos && is_among(lower_cased(text.substr(0, sign)), "moves move hmvc fmvn");
       fields.push_back(text.substr(0, is_joined ? sign : length));
       if (is_joined) length = sign + 1;
+      const bool may_be_opcode = fields.size() > 4 || (fields.size() > 1 && fields[fields.size() - 2] == ";");
+      if (text.front() == ';') opcode = {};
+      if (opcode.empty() && (introduces_moves(fields.back()) || (may_be_opcode && is_letter(text.front()))))
+        opcode = fields.back();
     }
     text.remove_prefix(length);
   }
@@ -72,7 +98,9 @@ Setup read_placement(std::string_view field) {
   for (int rank = 7; rank >= 0; --rank) {
     const std::string_view row = field.substr(0, field.find('/'));
     int files = 0;
-    for (const char letter : row) {
+    for (const char& letter : row) {
+      // python-chess marks a promoted man so.
+      if (letter == '~' && &letter != row.data() && kind_of_letter(*(&letter - 1))) continue;
       if (letter >= '1' && letter <= '8') {
         files += letter - '0';
       } else {
@@ -138,15 +166,41 @@ bool are_moves(Words fields) {
 
 bool is_comment_opcode(std::string_view field) { return field.size() == 2 && field[0] == 'c' && is_digit(field[1]); }
 
+// Whether each field is part of the text of an `id` or a comment, in which no word is an operation.
+std::vector<bool> fields_of_text(Words fields) {
+  std::vector<bool> is_text(fields.size());
+  for (std::size_t place = 1; place + 1 < fields.size(); ++place) {
+    const bool may_be_opcode = place > 3 || fields[place - 1] == ";";
+    if (is_text[place] || !may_be_opcode ||
+        !(same_but_for_case(fields[place], "id") || is_comment_opcode(fields[place])))
+      continue;
+    const Words rest = fields.subspan(place + 1);
+    const auto to_semicolon = static_cast<std::size_t>(std::ranges::find(rest, ";") - rest.begin());
+    const std::size_t size = rest[0].starts_with('"') || to_semicolon == rest.size() ? 1 : to_semicolon;
+    std::fill_n(is_text.begin() + static_cast<std::ptrdiff_t>(place) + 1, size, true);
+  }
+  return is_text;
+}
+
 // The place of the word "moves", unless it is prose in a remark.
 std::size_t place_of_moves(Words fields) {
   bool in_remark = false;
   for (std::size_t place = 1; place < fields.size(); ++place) {
-    if (is_among(lower_cased(fields[place]), "moves move") && (!in_remark || are_moves(fields.subspan(place + 1))))
-      return place;
-    in_remark = in_remark || fields[place] == ";" || (is_comment_opcode(fields[place]) && place > 3);
+    if (introduces_moves(fields[place]) && (!in_remark || are_moves(fields.subspan(place + 1)))) return place;
+    in_remark =
+        in_remark || fields[place] == ";" || ((is_comment_opcode(fields[place]) || fields[place] == "id") && place > 3);
   }
   return fields.size();
+}
+
+// Each word that follows one of this name, where that is an operation.
+std::vector<std::string_view> operands_of(Words fields, std::string_view opcode) {
+  const std::vector<bool> is_text = fields_of_text(fields);
+  std::vector<std::string_view> operands;
+  for (std::size_t place = 1; place + 1 < fields.size(); ++place) {
+    if (!is_text[place] && same_but_for_case(fields[place], opcode)) operands.push_back(fields[place + 1]);
+  }
+  return operands;
 }
 
 // An EPD operation or a remark is skipped, but not what only seems one. `is_first` and `is_closed` are by semicolons.
@@ -167,8 +221,9 @@ void refuse_if_it_matters(Words words, bool is_first, bool is_closed) {
   }
 }
 
-// Reads the two counters and the EPD operations that follow the fourth field.
-void read_tail(std::span<const std::string_view> fields, Setup& setup) {
+// Reads the two counters and the EPD operations, which start at `first`.
+void read_tail(Words all_fields, std::size_t first, Setup& setup) {
+  const Words fields = all_fields.subspan(first);
   const auto read_clock = [&setup](std::string_view field) {
     setup.halfmove_clock = read_counter(field, "halfmove clock");
   };
@@ -180,10 +235,9 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
   // taken for mistyped counters, since reading them as an operation would put the clock at 0 in silence.
   const auto counter_follows = [&] {
     if (next == fields.size() || fields[next] == ";" || is_move(fields[next])) return false;
-    const char initial = lower_case(fields[next][0]);
     const bool before_lone_number =
         fields.size() == 2 && is_digit(fields[1][0]) && fields[0] != "hmvc" && fields[0] != "fmvn";
-    return initial < 'a' || initial > 'z' || next + 1 == fields.size() || before_lone_number;
+    return !is_letter(fields[next][0]) || next + 1 == fields.size() || before_lone_number;
   };
   if (counter_follows()) read_clock(fields[next++]);
   if (next == 1 && counter_follows()) read_move_number(fields[next++]);
@@ -192,10 +246,8 @@ void read_tail(std::span<const std::string_view> fields, Setup& setup) {
     refuse_if_it_matters(rest.first(size), rest.size() == fields.size() - next, size < rest.size());
     rest = rest.subspan(std::min(size + 1, rest.size()));
   }
-  for (; next + 1 < fields.size(); ++next) {
-    if (same_but_for_case(fields[next], "hmvc")) read_clock(fields[next + 1]);
-    if (same_but_for_case(fields[next], "fmvn")) read_move_number(fields[next + 1]);
-  }
+  std::ranges::for_each(operands_of(all_fields, "hmvc"), read_clock);
+  std::ranges::for_each(operands_of(all_fields, "fmvn"), read_move_number);
 }
 
 std::string placement_field(const Position& position) {
@@ -238,7 +290,7 @@ std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_vi
     if (given > 1) setup.turn = read_turn(fields[1]);
     if (given > 2) setup.castling_rooks = read_castling(fields[2]);
     if (given > 3) setup.en_passant = read_en_passant(fields[3]);
-    read_tail(std::span(fields).subspan(std::min<std::size_t>(given, 4)), setup);
+    read_tail(fields, std::min<std::size_t>(given, 4), setup);
     return {Position(rules, setup), std::move(moves)};
   } catch (const InputError& error) {
     throw InputError("bad FEN " + quote(text) + ": " + error.what());
@@ -246,14 +298,10 @@ std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_vi
 }
 
 std::optional<std::string_view> epd_operand(std::string_view line, std::string_view operation) {
-  const std::vector<std::string_view> words = split_words(line, " \t;");
-  for (std::size_t place = 0; place + 1 < words.size(); ++place) {
-    const bool is_quoted = std::ranges::count(line.substr(0, &words[place].front() - &line.front()), '"') % 2 != 0;
-    if (is_quoted) continue;
-    if (words[place].starts_with('#')) break;
-    if (words[place] == operation) return text_of(split_words(words[place + 1], "\""));
-  }
-  return std::nullopt;
+  if (line.size() > kLongestFen || trimmed(line).empty()) return std::nullopt;
+  const std::vector<std::string_view> operands = operands_of(split_fields(line), operation);
+  if (operands.empty() || operands[0] == ";") return std::nullopt;
+  return text_of(split_words(operands[0], "\""));
 }
 
 Board parse_board(std::string_view text) {

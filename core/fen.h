@@ -26,7 +26,7 @@ Position parse_fen(std::string_view text, const Rules& rules);
 // The same, but it also gives the words after "moves", unread.
 std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_view text, const Rules& rules);
 
-// The first operand of an EPD operation. A word within quotation marks is no operation.
+// The first operand of an EPD operation. A word within quotation marks, an `id` or a comment is no operation.
 std::optional<std::string_view> epd_operand(std::string_view line, std::string_view operation);
 
 // Reads a FEN's first field with no men on it. Throws InputError.

@@ -52,13 +52,6 @@ std::string essentials(std::string_view text) {
   return kept;
 }
 
-bool names_pass(std::string_view text) {
-  const std::string word = essentials(text);
-  const bool one_square_twice = word.size() == 4 && word.substr(0, 2) == word.substr(2) && square_named(word.substr(2));
-  return (word.empty() && text.find("--") != std::string_view::npos) || word == "OOOO" || word == "@@@@" ||
-         one_square_twice;
-}
-
 bool names_move(const Position& position, std::string_view text, Move move) {
   if (move.type() == Move::kPass) return names_pass(text);
   const std::string word = essentials(text);
@@ -96,6 +89,13 @@ std::string obstacle_to(const Position& position, std::string_view text) {
 }
 
 }  // namespace
+
+bool names_pass(std::string_view text) {
+  const std::string word = essentials(text);
+  const bool one_square_twice = word.size() == 4 && word.substr(0, 2) == word.substr(2) && square_named(word.substr(2));
+  return (word.empty() && text.find("--") != std::string_view::npos) || word == "OOOO" || word == "@@@@" ||
+         one_square_twice;
+}
 
 std::string to_uci(Move move) {
   if (move.type() == Move::kPass) return "0000";

@@ -20,6 +20,9 @@ std::string to_san(const Position& position, Move move);
 // A promotion needs its letter only if there is a choice. Throws InputError, which says why there is none.
 Move parse_move(const Position& position, std::string_view text);
 
+// In any of the ways that parse_move takes.
+bool names_pass(std::string_view text);
+
 // Whether it has the shape of a move, in any position.
 bool looks_like_move(std::string_view word);
 

@@ -25,6 +25,7 @@ std::string_view text_of(Words words);
 
 std::string_view trimmed(std::string_view text);
 std::string lower_cased(std::string_view text);
+std::string without_spaces(std::string_view text);
 bool same_but_for_case(std::string_view a, std::string_view b);
 
 // The dashes, quotation marks, spaces, dots and figurines of word processors and web pages, as they are typed.

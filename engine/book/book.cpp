@@ -22,7 +22,7 @@ Score as_estimate(std::int64_t score) {
 }  // namespace
 
 void Book::add_line(std::string_view line) {
-  const Rules& rules = rules_named(epd_operand(line.substr(0, kLongestFen), "variant").value_or(kAntichess.name));
+  const Rules& rules = rules_named(epd_operand(line, "variant").value_or(kAntichess.name));
   const Position position = parse_fen(line, rules);
   const std::optional<std::string_view> move = epd_operand(line, "bm");
   if (!move) throw InputError("it has no best move, as in \"bm e3;\"");

@@ -161,8 +161,8 @@ class XBoardPlayer : public Player {
 
   // UCI's usual names serve for the protocol's own commands.
   std::string option_command(const std::string& name, const std::string& value) {
-    const auto own =
-        std::ranges::find_if(options_, [&](const std::string& one) { return same_but_for_case(one, name); });
+    const auto own = std::ranges::find_if(
+        options_, [&](const std::string& one) { return same_but_for_case(without_spaces(one), without_spaces(name)); });
     if (own != options_.end()) return fmt::format("option {}={}", *own, value);
     if (same_but_for_case(name, "Hash") && has("memory")) return "memory " + value;
     if (same_but_for_case(name, "Threads") && has("smp")) return "cores " + value;

@@ -17,28 +17,40 @@ namespace {
 constexpr int kDeepestVariation = 100;
 constexpr int kMostUnreadVariations = 10'000;
 
-// The signs that annotators write, by the glyph that PGN has for each.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 17> kSigns{{
-    {"\u25A1", "$7"},
-    {"\u221E", "$13"},
-    {"+=", "$14"},
-    {"+/=", "$14"},
-    {"\u2A72", "$14"},
-    {"=+", "$15"},
-    {"=/+", "$15"},
-    {"\u2A71", "$15"},
-    {"+/-", "$16"},
-    {"\u00B1", "$16"},
-    {"-/+", "$17"},
-    {"\u2213", "$17"},
-    {"+-", "$18"},
-    {"-+", "$19"},
-    {"=", "$10"},
-    {"N", "$146"},
-    {"TN", "$146"},
-}};
+struct Sign {
+  std::string_view written;
+  std::string_view glyph;
+};
 
-// Takes the glyphs off the end of a word. What is left is a move, or empty.
+// The signs that annotators write after a move, with the glyph that PGN has for each. Where one ends as another does,
+// the longer comes first.
+constexpr auto kSigns = std::to_array<Sign>({
+    {"\u203C", "!!"},    {"\u2047", "??"},   {"\u2049", "!?"},   {"\u2048", "?!"},   {"\u25A1", "$7"},
+    {"=/\u221E", "$44"}, {"=\u221E", "$44"}, {"\u2BF9", "$44"},  {"\u00A9", "$44"},  {"\u221E", "$13"},
+    {"+=", "$14"},       {"+/=", "$14"},     {"\u2A72", "$14"},  {"=+", "$15"},      {"=/+", "$15"},
+    {"\u2A71", "$15"},   {"+/-", "$16"},     {"\u00B1", "$16"},  {"-/+", "$17"},     {"\u2213", "$17"},
+    {"+-", "$18"},       {"-+", "$19"},      {"\u2299", "$22"},  {"\u2A00", "$22"},  {"\u25CB", "$26"},
+    {"\u27F3", "$32"},   {"\u21BB", "$32"},  {"\u2191", "$36"},  {"\u2192", "$40"},  {"\u21C6", "$132"},
+    {"\u21C4", "$132"},  {"\u2295", "$138"}, {"\u2A01", "$138"}, {"\u2206", "$140"}, {"\u0394", "$140"},
+    {"\u2207", "$141"},  {"\u2313", "$142"}, {"\u2264", "$143"},
+});
+
+// On a move, these would be part of its promotion.
+constexpr auto kLoneSigns = std::to_array<Sign>({{"=", "$10"}, {"N", "$146"}, {"TN", "$146"}});
+
+// Takes one glyph off the end of a word, or gives none.
+std::string_view take_last_glyph(std::string_view& word) {
+  for (const auto& [written, glyph] : kSigns) {
+    if (!word.ends_with(written)) continue;
+    word.remove_suffix(written.size());
+    return glyph;
+  }
+  const std::string_view marks = word.substr(word.find_last_not_of("!?") + 1);
+  word.remove_suffix(marks.size());
+  return marks.substr(0, 2);
+}
+
+// Takes the glyphs off a word. What is left is a move, or empty.
 std::vector<std::string> take_glyphs(std::string_view& word) {
   std::vector<std::string> glyphs;
   const std::size_t numbered = std::min(word.find('$'), word.size());
@@ -47,22 +59,29 @@ std::vector<std::string> take_glyphs(std::string_view& word) {
       glyphs.push_back(fmt::format("${}", glyph));
   }
   word = word.substr(0, numbered);
-  for (const auto& [sign, glyph] : kSigns) {
-    // A letter or a lone = on a move belongs to its promotion.
-    if (word != sign && (!word.ends_with(sign) || sign == "=" || sign.ends_with('N'))) continue;
-    glyphs.emplace(glyphs.begin(), glyph);
-    word.remove_suffix(sign.size());
-    break;
+  std::vector<std::string> signs;
+  for (std::string_view glyph; !(glyph = take_last_glyph(word)).empty();) signs.emplace_back(glyph);
+  for (const auto& [written, glyph] : kLoneSigns) {
+    if (word != written) continue;
+    signs.emplace_back(glyph);
+    word = {};
   }
-  const std::size_t marks = word.find_last_not_of("!?") + 1;
-  if (marks < word.size()) glyphs.emplace(glyphs.begin(), word.substr(marks, 2));
-  word = word.substr(0, marks);
+  // Some stand before the move, as that for "better is" does.
+  for (const auto& [written, glyph] : kSigns) {
+    if (!word.starts_with(written)) continue;
+    glyphs.emplace_back(glyph);
+    word = without_move_number(word.substr(written.size()));
+  }
+  glyphs.insert(glyphs.begin(), signs.rbegin(), signs.rend());
   for (const std::string_view en_passant : {"e.p", "ep"}) {
     if (word.ends_with(en_passant)) word.remove_suffix(en_passant.size());
   }
   if (word != "--" && word.find_first_not_of("+-=/#.") == std::string_view::npos) word = {};
   return glyphs;
 }
+
+// An annotator's way to show a threat. Some rules have it as a move.
+bool is_null_move(std::string_view word) { return word == "Z0" || same_but_for_case(word, "null") || names_pass(word); }
 
 // As in "Black resigns".
 bool tells_of_end(std::string_view word) {
@@ -124,6 +143,8 @@ class MoveReader {
         moves_.result = token_.text;
       } else if (token_.type != PgnToken::kWord || (depth == 0 && tells_of_end(token_.text))) {
         if (!token_.text.empty()) line.comments().push_back(token_.text);
+      } else if (depth == 0 && is_illegal_null_move(line.position)) {
+        line.comments().push_back(rest_of_main_line());
       } else if (depth == 0) {
         read_word(line);
       } else if (!could_read_word(line)) {
@@ -159,6 +180,25 @@ class MoveReader {
     return std::string(text_.substr(start, token_.start - start));
   }
 
+  bool is_illegal_null_move(const Position& position) const {
+    std::string_view word = without_move_number(token_.text);
+    take_glyphs(word);
+    return is_null_move(word) && !legal_moves(position).contains(Move::pass());
+  }
+
+  // As it stands in the text, up to the result.
+  std::string rest_of_main_line() {
+    const std::size_t start = token_.start;
+    std::size_t end = scanner_.place();
+    for (int depth = 0; advance(0, start) && (token_.type != PgnToken::kResult || depth > 0); end = scanner_.place()) {
+      if (token_.type == PgnToken::kOpen) ++depth;
+      if (token_.type == PgnToken::kClose && depth > 0) --depth;
+    }
+    if (token_.type == PgnToken::kResult) moves_.result = token_.text;
+    moves_.ends_at_null_move = true;
+    return std::string(text_.substr(start, end - start));
+  }
+
   bool could_read_word(LineSoFar& line) const try {
     read_word(line);
     return true;
@@ -175,7 +215,7 @@ class MoveReader {
           legal_moves(line.position).contains(Move::pass())) {
         line.add(Move::pass());
       }
-      line.add(parse_move(line.position, word == "Z0" ? "--" : word));
+      line.add(parse_move(line.position, is_null_move(word) ? "--" : word));
     }
     std::vector<std::string>& kept =
         line.variation.moves.empty() ? line.comments() : line.variation.moves.back().annotation.glyphs;

@@ -10,9 +10,10 @@
 namespace antibase {
 
 struct PgnMoves {
-  Variation main_line;        // its moves have no clocks yet
-  std::string result;         // empty if none ends them
-  int unread_variations = 0;  // those with a part that is only kept as text
+  Variation main_line;             // its moves have no clocks yet
+  std::string result;              // empty if none ends them
+  int unread_variations = 0;       // those with a part that is only kept as text
+  bool ends_at_null_move = false;  // that move and the rest are a comment
 };
 
 // From `start` to the end of the text. Throws InputError, which gives the line.

@@ -143,6 +143,8 @@ class PgnReader {
     const Position start = read_tag("FEN", position_in).value_or(start_position(rules));
     PgnMoves moves = read_pgn_moves(text_, moves_start, start);
     if (moves.unread_variations > 0) notices_.emplace_back("a variation cannot be replayed, and is kept as text");
+    if (moves.ends_at_null_move)
+      notices_.emplace_back("the moves stop at a null move, and the rest is kept as a comment");
     const std::optional<Clocks> first_clocks = clocks_in(value_of("StartClocks"));
     const std::optional<Clocks> last_clocks = clocks_in(value_of("Clocks"));
     std::vector<PlayedMove>& line = moves.main_line.moves;

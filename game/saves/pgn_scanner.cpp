@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
+#include <map>
 
 #include "core/input_error.h"
 #include "core/notation.h"
@@ -80,9 +80,28 @@ std::size_t end_of_last_comments(std::string_view text, PgnScanner& scanner) {
   }
 }
 
+// Tells where one game's tags give way to the next game's, with no moves or blank line between.
+class TagRepeats {
+ public:
+  // `end` is that of the token before. Lichess has written a tag twice in one game, so the games part at a second Event
+  // or FEN only if some tag then has another value.
+  std::optional<std::size_t> end_of_game_at(const PgnToken& tag, std::size_t end) {
+    const auto [earlier, is_new] = values_.try_emplace(tag.tag_name, tag.text);
+    if (is_new) return std::nullopt;
+    if (!first_repeat_ && (tag.tag_name == "Event" || tag.tag_name == "FEN")) first_repeat_ = end;
+    return earlier->second != tag.text ? first_repeat_ : std::nullopt;
+  }
+
+  bool has(const std::string& name) const { return values_.contains(name); }
+
+ private:
+  std::map<std::string, std::string> values_;
+  std::optional<std::size_t> first_repeat_;
+};
+
 // A game ends with its result, or where another's tags start. The scanner is left where the next may start.
 std::size_t end_of_game(std::string_view text, PgnScanner& scanner) {
-  std::set<std::string> tag_names;
+  TagRepeats tags;
   bool has_moves = false;
   bool has_broken_tag = false;
   int depth = 0;
@@ -91,12 +110,11 @@ std::size_t end_of_game(std::string_view text, PgnScanner& scanner) {
     if (token.type == PgnToken::kEnd) return end;
     if (token.type == PgnToken::kResult && depth == 0) return end_of_last_comments(text, scanner);
     if (token.type == PgnToken::kTag) {
-      const bool repeats = !tag_names.insert(token.tag_name).second;
       const bool after_gap = std::ranges::count(text.substr(end, token.start - end), '\n') > 1;
-      if (has_moves || (after_gap && (repeats || has_broken_tag)) ||
-          (repeats && (token.tag_name == "Event" || token.tag_name == "FEN"))) {
-        scanner.go_to(end);
-        return end;
+      const bool starts_anew = has_moves || (after_gap && (tags.has(token.tag_name) || has_broken_tag));
+      if (const std::optional<std::size_t> game_end = starts_anew ? end : tags.end_of_game_at(token, end)) {
+        scanner.go_to(*game_end);
+        return *game_end;
       }
     }
     if (token.type == PgnToken::kOpen) ++depth;
@@ -109,8 +127,7 @@ std::size_t end_of_game(std::string_view text, PgnScanner& scanner) {
 }  // namespace
 
 std::optional<std::string_view> result_in(std::string_view word) {
-  std::string plain = with_plain_signs(word);
-  std::erase(plain, ' ');
+  const std::string plain = without_spaces(with_plain_signs(word));
   for (const auto& [written, result] : kResults) {
     if (plain == written) return result;
   }

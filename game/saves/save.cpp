@@ -104,9 +104,7 @@ LoadedGame SavedGames::load(std::size_t number, RulesChoice choice) const {
   std::vector<std::string> notices;
   const PgnExtent extent = extents_[number - 1];
   Game game = read_pgn(text_, extent, choice, notices);
-  const std::size_t next = number < size() ? extents_[number].start : text_.size();
-  if (text_.find_first_not_of(kWhiteSpace, extent.end) < next)
-    notices.emplace_back("the text after the result is left out");
+  if (!text_before(number + 1).empty()) notices.emplace_back(kTextAfterGame);
   return {std::move(game), format_, std::move(notices), {std::string(text_of(number)), number}};
 }
 
@@ -128,6 +126,12 @@ std::string SavedGames::title(std::size_t number) const {
 std::string_view SavedGames::text_of(std::size_t number) const {
   const PgnExtent extent = extents_.at(number - 1);
   return std::string_view(text_).substr(extent.start, extent.end - extent.start);
+}
+
+std::string_view SavedGames::text_before(std::size_t number) const {
+  const std::size_t start = number > 1 ? extents_.at(number - 2).end : 0;
+  const std::size_t end = number <= size() ? extents_[number - 1].start : text_.size();
+  return trimmed(std::string_view(text_).substr(start, end - start));
 }
 
 std::string SavedGames::with_text_of(std::size_t number, std::string_view text) const {

@@ -26,6 +26,9 @@ struct GameVersion {
   std::size_t number = 1;
 };
 
+// The notice for a game that other text follows.
+inline constexpr std::string_view kTextAfterGame = "the text after the result is left out";
+
 struct LoadedGame {
   Game game;
   SaveFormat format;
@@ -51,6 +54,10 @@ class SavedGames {
   std::string title(std::size_t number) const;
 
   std::string_view text_of(std::size_t number) const;
+
+  // What stands between this game and the one before, such as a heading. The number after the last gives the file's
+  // end.
+  std::string_view text_before(std::size_t number) const;
 
   // The whole file, with that game's text replaced. Other lines keep their bytes, unless they are UTF-16.
   std::string with_text_of(std::size_t number, std::string_view text) const;

@@ -134,5 +134,21 @@ TEST(DeadPosition, AFlagDrawsAgainstTheKnightThatCannotBeTaken) {
   }
 }
 
+TEST(PositionText, AnOperandIsNeitherARemarkNorAnOperation) {
+  for (const char* const text :
+       {"$ b - - bm #16; hmvc 80;", "$ b - - hmvc 80; bm #-16", "$ b - - c0 no. # 5; hmvc 80;", "$ b; dm #3; hmvc 80",
+        R"($ b - - id "a\"b"; hmvc 80;)", R"($ b - - id "a\"; hmvc 3; \"b"; hmvc 80;)",
+        R"($ b - - id "C:\"; c0 "x"; hmvc 80;)", "$ b - - id variant; hmvc 80;", "$ b - - hmvc 80; id hmvc;",
+        "$ b - - hmvc 80; c0 at hmvc 3;", "$ b - - id moves; hmvc 80;", "$ b - - id variant losers; hmvc 80;",
+        "$ b - - 80 1 #16; hmvc 3;", "$ b - - hmvc 80 # not hmvc 3"}) {
+    EXPECT_EQ(fen_of(with_men(text)), with_men("$ b - - 80 1")) << text;
+  }
+}
+
+TEST(PositionText, APromotedManMayHaveATilde) {
+  EXPECT_EQ(fen_of("8/8/8/3K~4/8/8/8/5r~2 b"), with_men("$ b - - 0 1"));
+  EXPECT_THROW(fen_of("8/8/8/3~K4/8/8/8/5r2 b"), InputError);
+}
+
 }  // namespace
 }  // namespace antibase

@@ -116,5 +116,11 @@ TEST(Book, TheEnginesOwnKnowsTheUsualFirstMoves) {
     EXPECT_TRUE(book.find(start.after(parse_move(start, move)))) << move;
 }
 
+TEST(Book, TheTextOfAnIdIsNoOperation) {
+  for (const char* const rest :
+       {"w - - id variant; bm e3;", R"(w - - id "a\"b"; bm e3;)", "w - - id bm d4; c0 ce x; bm e3;"})
+    EXPECT_EQ(book_move_in(Book::parse(book_line(rest)), start_position(kAntichess)), "e2e3 0") << rest;
+}
+
 }  // namespace
 }  // namespace antibase

@@ -130,5 +130,31 @@ TEST(Pgn, ALogSetsItsGamesApartFromAHalfOne) {
   }
 }
 
+TEST(Pgn, ATagThatComesTwiceStartsAGameOnlyIfItDiffers) {
+  const SavedGames study(game_file("repeated-fen-tag.pgn"));
+  ASSERT_EQ(study.size(), 1U);
+  EXPECT_EQ(study.load(1, {}).game.moves().size(), 2U);
+  const std::string tags = "[Event \"?\"]\n[FEN \"8/8/8/3K4/8/8/8/5r2 b\"]\n";
+  EXPECT_EQ(SavedGames(tags + tags + "1... Rf4 *").size(), 1U);
+  const SavedGames two(tags + "[Event \"?\"]\n[FEN \"8/8/8/3K4/8/8/8/6r1 b\"]\n1... Rg4 *");
+  ASSERT_EQ(two.size(), 2U);
+  EXPECT_TRUE(two.text_of(2).starts_with("[Event"));
+}
+
+TEST(Pgn, ANullMoveEndsTheMovesAndTheRestIsKept) {
+  const LoadedGame loaded = load_game(game_file("null-move-main-line.pgn"));
+  EXPECT_EQ(loaded.game.moves().size(), 1U);
+  EXPECT_TRUE(mentions(loaded.notices.at(0), "null move"));
+  EXPECT_EQ(moves_of(game_file("null-move-main-line.pgn")), "1. e3 {-- 2. Ba6 bxa6} *");
+  EXPECT_EQ(moves_of("1. e3 b5 2. Z0 {threat} (2. Bxb5 1-0) Bb7 0-1"), "1. e3 b5 {Z0 (threat) (2. Bxb5 1-0) Bb7} 0-1");
+  EXPECT_EQ(moves_of("1. 0000 e5 *"), "{0000 e5} *");
+}
+
+TEST(Pgn, AnnotatorsSymbolsAreGlyphs) {
+  EXPECT_EQ(moves_of(game_file("glyph-symbols.pgn")), "1... Rf4?? $16 $40 2. Kc6 *");
+  EXPECT_EQ(moves_of("1. e3\u203C \u2191 b5=/\u221E! 2. \u2313Bxb5\u2A00 $1 *"),
+            "1. e3!! $36 1... b5 $44 ! 2. Bxb5 $22 $142 $1 *");
+}
+
 }  // namespace
 }  // namespace antibase
