@@ -65,8 +65,8 @@ step_windows() {
     wineboot --init
     wine "$out/probe/best_move.exe" "C:\\none;$out/tables" '8/8/8/3K4/8/8/8/5r2 b' | grep 'best move f1f3, dtz 32'
     # Wine is slow to start a program, so each of these runs all of its tests.
-    OMP_WAIT_POLICY=passive wine "$out/tests/antibase_tests.exe" --gtest_brief=1
-    OMP_WAIT_POLICY=passive wine "$out/tests/antibase_thread_tests.exe" --gtest_brief=1
+    wine "$out/tests/antibase_tests.exe" --gtest_brief=1
+    wine "$out/tests/antibase_thread_tests.exe" --gtest_brief=1
   )
 }
 
@@ -75,7 +75,7 @@ step_arm() {
   local out=$root/build-ci-arm
   if ! dpkg --print-foreign-architectures | grep -qx arm64; then as_root dpkg --add-architecture arm64; fi
   install_packages g++-aarch64-linux-gnu qemu-user googletest \
-    {libzstd-dev,libfmt-dev,libpugixml-dev,libedit-dev,libcpp-httplib-dev,libssl-dev,libbrotli-dev,libgomp1}:arm64
+    {libzstd-dev,libfmt-dev,libpugixml-dev,libedit-dev,libcpp-httplib-dev,libssl-dev,libbrotli-dev}:arm64
   configure "$out" --toolchain cmake/toolchains/arm64.cmake -DANTIBASE_GOOGLETEST_SOURCE=/usr/src/googletest
   # These start no other program, and are quick enough under emulation.
   build_and_test "$out" -R '^(Analysis\.A|AtomicFile|Bits|Fen|Files|Library|Notation|Rules|Saves|Text|Search.TheBench)'

@@ -25,7 +25,7 @@ step_python() {
     python/antibase bench/*.py generator/workflow/*.py scripts/publish-checksums
   tests/replay_test.py
   build_targets antibase_native
-  OMP_WAIT_POLICY=passive PYTHONPATH=$build/python "$python" -m pytest --quiet -p no:cacheprovider tests/python
+  PYTHONPATH=$build/python "$python" -m pytest --quiet -p no:cacheprovider tests/python
 }
 
 # It compiles the package twice more, and so is not in the default run.

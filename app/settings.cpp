@@ -40,7 +40,7 @@ std::vector<std::filesystem::path> Settings::folders() const {
   throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
 }
 
-int Settings::threads() const { return thread_count ? *thread_count : usable_cores(); }
+int Settings::threads() const { return thread_count ? *thread_count : default_threads(); }
 
 std::vector<Position> Settings::positions(std::string_view text) const {
   std::vector<Position> game = read_position(text, rules_choice(), board());

@@ -28,7 +28,7 @@ add_library(antibase_engine STATIC
   search/proof_choice.cpp
   search/search.cpp
   search/search_run.cpp
-  search/table_choice.cpp
+  search/table_move_choice.cpp
   search/tables.cpp
   search/time_budget.cpp
   search/win_past_history.cpp)
@@ -48,6 +48,7 @@ antibase_join_by_folder(antibase-tune)
 target_link_libraries(antibase-tune PRIVATE antibase_engine)
 # A fused multiply and add rounds differently, and would give other weights on some machines.
 target_compile_options(antibase-tune PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+target_compile_options(antibase-tune PRIVATE -fopenmp-simd)
 target_compile_options(antibase_engine PRIVATE -ffp-contract=off)
 if(ANTIBASE_SANITIZE)
   # A sanitizer's checks keep a loop from being vectorised, and clang would warn of that.

@@ -33,7 +33,7 @@ name_missing_packages() {
   for need in "${CXX:-c++}" cmake pkg-config; do
     command -v "$need" >/dev/null || missing+=("$need")
   done
-  for need in OpenMP:omp.h zstd:zstd.h xxHash:xxhash.h CLI11:CLI/Version.hpp fmt:fmt/core.h \
+  for need in zstd:zstd.h xxHash:xxhash.h CLI11:CLI/Version.hpp fmt:fmt/core.h \
     nlohmann-json:nlohmann/json_fwd.hpp pugixml:pugixml.hpp libedit:editline/readline.h cpp-httplib:httplib.h \
     GoogleTest:gtest/gtest.h; do
     "${CXX:-c++}" -std=c++20 -E -x c++ - <<<"#include <${need#*:}>" >/dev/null 2>&1 || missing+=("${need%:*}")

@@ -15,7 +15,6 @@ if(NOT ANTIBASE_PROGRAMS)
 endif()
 
 find_package(Iconv)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(antibase_system STATIC
   atomic_file.cpp
@@ -25,6 +24,7 @@ add_library(antibase_system STATIC
   on_huge_pages.cpp
   scratch_folder.cpp
   team.cpp
+  thread.cpp
   ${platform}/child_process.cpp
   ${platform}/process.cpp
   ${platform}/text.cpp
@@ -36,11 +36,4 @@ endif()
 target_include_directories(antibase_system PUBLIC ${PROJECT_SOURCE_DIR})
 # The base is linked from the probe library, as core is.
 target_link_libraries(antibase_system PUBLIC antibase_probe Threads::Threads)
-if(MINGW)
-  # CMake's target names the DLL's import library, and this lets the compiler take the static one.
-  target_compile_options(antibase_system PUBLIC -fopenmp)
-  target_link_options(antibase_system PUBLIC -fopenmp)
-else()
-  target_link_libraries(antibase_system PUBLIC OpenMP::OpenMP_CXX)
-endif()
 antibase_join_by_folder(antibase_system)

@@ -33,11 +33,6 @@ void as_write_of(const fs::path& path, const Work& work) try {
   throw WriteError("cannot write " + path_text(path), error.code());
 }
 
-// A file system with no locks still has the name to tell that the file is in use.
-void lock_if_possible(const File& file) try { static_cast<void>(file.try_lock()); } catch (const std::system_error&) {
-  return;
-}
-
 void remove_if_there(const fs::path& path) {
   std::error_code absent;
   fs::remove(path, absent);
@@ -68,7 +63,8 @@ AtomicFile::AtomicFile(fs::path path, const Disk& disk) : path_(std::move(path))
   const std::uint64_t number = (std::uint64_t{random()} << 32) | random();
   part_ = path_.parent_path() / (std::to_string(process_id()) + '-' + std::to_string(number) + own_ending());
   as_write_of(path_, [this] { file_ = File(part_, File::Access::kCreate); });
-  lock_if_possible(file_);
+  // A file system with no locks still has the name to tell that the file is in use.
+  static_cast<void>(file_.try_lock());
 }
 
 AtomicFile::~AtomicFile() {

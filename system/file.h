@@ -57,7 +57,8 @@ class File {
   void start_sync() const;
   void sync() const;
 
-  // Returns false if another holds the lock, which lasts until the file is closed.
+  // Returns false if another holds the lock, which lasts until the file is closed. On a file system with no
+  // locks nobody holds one, so it returns true.
   [[nodiscard]] bool try_lock() const;
 
   // Whether that name still leads to this file.
@@ -75,7 +76,10 @@ bool is_absence(const std::error_code& error);
 // Whether it says that the disk, a quota or the process's limit has no room.
 bool is_lack_of_room(const std::error_code& error);
 
-// The names in a folder, as UTF-8 and in no order. A folder that cannot be read has none.
+// Other programs leave such files beside ours, as macOS does ._KvR.wdl. None of ours is hidden.
+inline bool is_hidden(std::string_view name) { return name.starts_with('.'); }
+
+// The names in a folder that are not hidden, as UTF-8 and in no order. A folder that cannot be read has none.
 std::vector<std::string> names_in(const std::filesystem::path& folder);
 
 // Puts the folder's new names on the disk, where its file system can do that.

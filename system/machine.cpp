@@ -1,13 +1,14 @@
 #include "system/machine.h"
 
-#include <omp.h>
-
 #include <algorithm>
+#include <charconv>
 #include <fstream>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "system/process.h"
+#include "system/thread.h"
 
 namespace antibase {
 namespace {
@@ -37,20 +38,44 @@ std::vector<std::uint64_t> numbers_in(const fs::path& path) {
   return numbers;
 }
 
-// Only Linux tells it.
-std::uint64_t available_bytes(const fs::path& root) {
-  std::ifstream file(root / "proc/meminfo");
-  std::uint64_t kibibytes = 0;
+// In a file whose lines each have a name and a number.
+std::optional<std::uint64_t> number_named(const fs::path& path, std::string_view name) {
+  std::ifstream file(path);
+  std::uint64_t number = 0;
   for (std::string word; file >> word;) {
-    if (word == "MemAvailable:" && file >> kibibytes) return kibibytes << 10;
+    if (word == name && file >> number) return number;
   }
-  return std::numeric_limits<std::uint64_t>::max();
+  return std::nullopt;
+}
+
+// Above memory.high a process is not killed, but it is slowed to a crawl.
+std::uint64_t memory_limit_of(const fs::path& group) {
+  std::uint64_t bytes = UINT64_MAX;
+  for (const char* const name : {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
+    for (const std::uint64_t limit : numbers_in(group / name)) bytes = std::min(bytes, limit);
+  }
+  return bytes;
+}
+
+// The cache of files does not count, since the system gives it back. Files in a tmpfs do.
+std::uint64_t memory_held_by(const fs::path& group) {
+  std::uint64_t bytes = 0;
+  for (const char* const name : {"memory.current", "memory.usage_in_bytes"}) {
+    for (const std::uint64_t used : numbers_in(group / name)) bytes = used;
+  }
+  const fs::path statistics = group / "memory.stat";
+  for (const std::string name : {"active_file", "inactive_file", "slab_reclaimable"}) {
+    // Version 1 counts the groups below under the longer name.
+    const std::optional<std::uint64_t> with_those_below = number_named(statistics, "total_" + name);
+    bytes -= std::min(bytes, with_those_below ? *with_those_below : number_named(statistics, name).value_or(0));
+  }
+  return bytes;
 }
 
 }  // namespace
 
 int usable_cores(const fs::path& root) {
-  std::uint64_t cores = omp_get_num_procs();
+  std::uint64_t cores = process_cores();
   for (const fs::path& group : control_groups(root, "cpu")) {
     std::vector<std::uint64_t> quota_and_period = numbers_in(group / "cpu.max");
     if (quota_and_period.empty()) {
@@ -63,18 +88,37 @@ int usable_cores(const fs::path& root) {
   return static_cast<int>(cores);
 }
 
+int default_threads() {
+  // It may be a list, whose later numbers are for nested loops.
+  const std::string list = environment_variable("OMP_NUM_THREADS");
+  const char* const start = list.data() + std::min(list.find_first_not_of(' '), list.size());
+  int threads = 0;
+  std::from_chars(start, list.data() + list.size(), threads);
+  return std::min(threads > 0 ? threads : usable_cores(), kMostThreads);
+}
+
+int most_threads() {
+  constexpr std::uint64_t kHeapBytes = std::uint64_t{64} << 20;  // as glibc reserves it
+  const std::uint64_t threads = address_limit_bytes() / 2 / (Thread::kStackBytes + kHeapBytes);
+  return static_cast<int>(std::clamp<std::uint64_t>(threads, 1, kMostThreads));
+}
+
 std::uint64_t memory_limit_bytes(const fs::path& root) {
-  std::uint64_t bytes = process_memory_bytes();
-  for (const fs::path& group : control_groups(root, "memory")) {
-    for (const char* const name : {"memory.max", "memory.limit_in_bytes"}) {
-      for (const std::uint64_t limit : numbers_in(group / name)) bytes = std::min(bytes, limit);
-    }
-  }
+  std::uint64_t bytes = std::min(physical_memory_bytes(), address_limit_bytes());
+  for (const fs::path& group : control_groups(root, "memory")) bytes = std::min(bytes, memory_limit_of(group));
   return bytes;
 }
 
 std::uint64_t usable_memory_bytes(const fs::path& root) {
-  return std::min(available_bytes(root), memory_limit_bytes(root));
+  std::uint64_t bytes = memory_limit_bytes(root);
+  // Only Linux tells it.
+  if (const std::optional<std::uint64_t> kibibytes = number_named(root / "proc/meminfo", "MemAvailable:"))
+    bytes = std::min(bytes, *kibibytes << 10);
+  for (const fs::path& group : control_groups(root, "memory")) {
+    const std::uint64_t limit = memory_limit_of(group);
+    bytes = std::min(bytes, limit - std::min(limit, memory_held_by(group)));
+  }
+  return bytes;
 }
 
 std::optional<std::uint64_t> free_disk_bytes(fs::path folder) {

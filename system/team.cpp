@@ -1,10 +1,10 @@
 #include "system/team.h"
 
-#include <omp.h>
-
 #include <exception>
 #include <thread>
 #include <utility>
+
+#include "system/thread.h"
 
 namespace antibase {
 namespace {
@@ -18,6 +18,9 @@ constexpr std::chrono::microseconds kWaitBeforeSleep{50};
 constexpr std::chrono::milliseconds kLeastPause{1};
 
 constexpr int kThreadsForAChoreThread = 4;
+
+// A thread that a team starts works for that team alone. Any other is number 0.
+thread_local int number_in_team = 0;
 
 }  // namespace
 
@@ -48,20 +51,19 @@ Team::Team(int threads, Metering metering)
       is_metered_(metering == Metering::kOn),
       seats_(threads + chore_threads_) {}
 
-int Team::thread() const { return threads_ == 1 && !has_chore_threads_ ? 0 : omp_get_thread_num(); }
+int Team::thread() const { return threads_ == 1 && !has_chore_threads_ ? 0 : number_in_team; }
 
 void Team::run(const std::function<Task()>& next_task) {
-#pragma omp parallel num_threads(threads_ + chore_threads_) default(shared)
-  {
-    // OpenMP may give fewer threads than it is asked for.
-#pragma omp single
-    has_chore_threads_ = omp_get_num_threads() > threads_;
-    if (omp_get_thread_num() < threads_) {
-      do_tasks(next_task);
-    } else {
-      do_chores();
-    }
-  }
+  std::vector<Thread> chore_threads = start_threads(threads_, threads_ + chore_threads_, [this](int number) {
+    number_in_team = number;
+    do_chores();
+  });
+  has_chore_threads_ = !chore_threads.empty();
+  run_on_threads(threads_, [&](int number) {
+    number_in_team = number;
+    do_tasks(next_task);
+  });
+  chore_threads.clear();
   has_chore_threads_ = false;
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <vector>
 
 namespace antibase {
 
@@ -25,6 +26,13 @@ class Thread {
 
   std::unique_ptr<Running, Join> running_;
 };
+
+// Starts work(number) on a new thread for each number from `first` up to `end`. If the system has too few threads to
+// give, the last numbers get none. The work must not throw.
+std::vector<Thread> start_threads(int first, int end, const std::function<void(int)>& work);
+
+// Calls work(0) on this thread, and the further numbers below `threads` as `start_threads` does. Waits for them all.
+void run_on_threads(int threads, const std::function<void(int)>& work);
 
 // Has the calling thread run only when others leave a core idle, where the system can do that for one thread.
 void lower_thread_priority();

@@ -90,9 +90,7 @@ void File::sync() const {
 }
 
 bool File::try_lock() const {
-  if (flock(descriptor(*this), LOCK_EX | LOCK_NB) == 0) return true;
-  if (errno == EWOULDBLOCK || errno == EINTR) return false;
-  throw std::system_error(errno, std::generic_category());
+  return flock(descriptor(*this), LOCK_EX | LOCK_NB) == 0 || (errno != EWOULDBLOCK && errno != EINTR);
 }
 
 bool File::is_named(const std::filesystem::path& path) const {
@@ -114,7 +112,7 @@ std::vector<std::string> names_in(const std::filesystem::path& folder) {
   const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir(folder.c_str()), closedir);
   // NOLINTNEXTLINE(concurrency-mt-unsafe): the listing is not shared
   while (const dirent* const entry = listing ? readdir(listing.get()) : nullptr) {
-    if (const std::string_view name = entry->d_name; name != "." && name != "..") names.emplace_back(name);
+    if (const std::string_view name = entry->d_name; !is_hidden(name)) names.emplace_back(name);
   }
   return names;
 }

@@ -1,5 +1,6 @@
 #include "system/process.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -89,8 +90,21 @@ void allow_most_open_files() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-std::uint64_t process_memory_bytes() {
-  std::uint64_t bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+int process_cores() {
+#ifdef __linux__
+  // One set has room for only 1,024 cores.
+  std::array<cpu_set_t, 16> allowed{};
+  if (sched_getaffinity(0, sizeof(allowed), allowed.data()) == 0) return CPU_COUNT_S(sizeof(allowed), allowed.data());
+#endif
+  return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+std::uint64_t physical_memory_bytes() {
+  return static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+}
+
+std::uint64_t address_limit_bytes() {
+  std::uint64_t bytes = UINT64_MAX;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
   }

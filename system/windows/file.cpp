@@ -109,9 +109,7 @@ void File::sync() const { check_call(FlushFileBuffers(native(*this))); }
 bool File::try_lock() const {
   OVERLAPPED place = at_offset(std::uint64_t{1} << 62);
   const BOOL locked = LockFileEx(native(*this), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place);
-  if (locked == FALSE && GetLastError() == ERROR_LOCK_VIOLATION) return false;
-  check_call(locked);
-  return true;
+  return locked != FALSE || GetLastError() != ERROR_LOCK_VIOLATION;
 }
 
 bool File::is_named(const std::filesystem::path& path) const {
@@ -135,7 +133,7 @@ std::vector<std::string> names_in(const std::filesystem::path& folder) {
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error);
        !error && entry != std::filesystem::directory_iterator(); entry.increment(error)) {
-    names.push_back(path_text(entry->path().filename()));
+    if (std::string name = path_text(entry->path().filename()); !is_hidden(name)) names.push_back(std::move(name));
   }
   return names;
 }

@@ -1,6 +1,7 @@
 #include "system/process.h"
 
 #include <array>
+#include <bit>
 
 #include "system/machine.h"
 #include "system/path_text.h"
@@ -63,8 +64,17 @@ void before_ending_on_request(std::function<void()> clean_up) {
 // Windows has no such limits.
 void survive_file_size_limit() {}
 void allow_most_open_files() {}
+std::uint64_t address_limit_bytes() { return UINT64_MAX; }
 
-std::uint64_t process_memory_bytes() {
+int process_cores() {
+  DWORD_PTR allowed = 0;
+  DWORD_PTR all = 0;
+  check_call(GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all));
+  // A mask covers one group of up to 64 cores.
+  return allowed != all ? std::popcount(allowed) : static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
+}
+
+std::uint64_t physical_memory_bytes() {
   MEMORYSTATUSEX status{};
   status.dwLength = sizeof status;
   check_call(GlobalMemoryStatusEx(&status));

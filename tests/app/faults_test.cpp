@@ -5,6 +5,7 @@
 
 #include "probe/folder.h"
 #include "system/atomic_file.h"
+#include "system/machine.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -133,13 +134,14 @@ TEST(Rewrite, AKilledOneLosesNoAnswerAndARerunFinishesIt) {
   EXPECT_TRUE(mentions(run_program(Folder(), rewrite).errors, "holds no such tables to rewrite"));
 }
 
-TEST(Program, IsStartedWithOurEnvironment) {
+TEST(Program, TakesItsDefaultThreadsFromTheEnvironment) {
   const Folder folder;
-  // OpenMP reads its options as the sanitizers do, and is in every build.
-  set_environment_variable("OMP_DISPLAY_ENV", "true");
-  const Finished finished = run_program(folder, {"perft", kLongWin, "1"});
-  set_environment_variable("OMP_DISPLAY_ENV", "false");
-  EXPECT_TRUE(mentions(finished.errors, "OPENMP DISPLAY ENVIRONMENT"));
+  for (const auto& [setting, threads] :
+       {std::pair("7", 7), {" 3,2", 3}, {"many", usable_cores()}, {"", usable_cores()}}) {
+    set_environment_variable("OMP_NUM_THREADS", setting);
+    EXPECT_TRUE(mentions(run_program(folder, {"generate", "KvR", "--dry-run"}).output,
+                         "on " + std::to_string(threads) + " thread"));
+  }
 }
 
 TEST_F(Faults, TwoProcessesShareAFolder) {
@@ -155,6 +157,17 @@ TEST_F(Faults, TwoProcessesShareAFolder) {
 }
 
 #ifdef ANTIBASE_LOCAL_LOCKS
+TEST_F(Faults, OneProcessBuildsAndProvesOnAFileSystemWithNoLocks) {
+  write_file(folder.file("KPvP", Metric::kDtw).string() + ".antibase-part", "left by a process that was killed");
+  set_environment_variable("LD_PRELOAD", ANTIBASE_LOCAL_LOCKS);
+  set_environment_variable("ANTIBASE_TEST_NO_LOCKS", "1");
+  expect_rerun_to_finish();
+  EXPECT_TRUE(
+      mentions(run_program(folder, {"prove", "startpos", "--save", "--time", "0.01"}).errors, "the work is kept"));
+  set_environment_variable("ANTIBASE_TEST_NO_LOCKS", "");
+  set_environment_variable("LD_PRELOAD", "");
+}
+
 TEST_F(Faults, TwoNodesWhoseLocksDoNotMeetBothFinish) {
   // The other node does its whole build while our first file is half written.
   struct InterruptedDisk : Disk {

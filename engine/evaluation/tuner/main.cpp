@@ -58,7 +58,7 @@ void make_weights(Words arguments) {
   }
   if (arguments.size() < 2 || arguments.size() > 3) throw usage();
   Training training{family_named(arguments[0]), count_in(arguments[1], 100'000'000),
-                    arguments.size() > 2 ? count_in(arguments[2], 1024) : usable_cores()};
+                    arguments.size() > 2 ? count_in(arguments[2], 1024) : default_threads()};
   const std::unique_ptr<Weights> start =
       settings.contains("from") ? read_weights(path_named(settings["from"])) : nullptr;
   training.start = start.get();
