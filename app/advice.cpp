@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/fen.h"
 #include "generator/solver/slab_memory.h"
+#include "probe/folder.h"
 #include "system/atomic_file.h"
-#include "system/deadline.h"
 #include "system/machine.h"
 
 namespace antibase {
@@ -20,19 +18,12 @@ namespace {
 constexpr const char* kOnDamage = "; delete it and run antibase generate again";
 constexpr const char* kOnDamagedProof = "; delete it, and antibase prove --save can make it again";
 
-// Quoted for a shell.
-std::string arguments_for(const TableId& table) {
-  std::string text = table.material.name();
-  if (table.rules != &kAntichess) text.append(" --rules ").append(table.rules->name);
-  if (table.board != Board{}) text += " --board '" + to_fen(table.board) + "'";
-  return text;
-}
+// Each subset of the power-ups has its own tables, so with more than this a plan takes over a second.
+constexpr int kMostPricedPowerUps = 6;
 
-// It ends before the folder's argument.
 std::string priced_command(const Settings& settings, const FileId& file) {
   const TableId& table = file.table;
   const BuildRequest request{settings.folder(), {table}, kAllMetrics, settings.threads(), usable_memory_bytes()};
-  const std::string command = "build it with: antibase generate " + arguments_for(table);
   std::string cost;
   try {
     const Plan plan = make_plan(request);
@@ -42,30 +33,24 @@ std::string priced_command(const Settings& settings, const FileId& file) {
     const bool has_dtw = file.metric == Metric::kDtw;
     if (const std::optional<Plan> partial = partial_plan_for(request, has_dtw ? kAllMetrics : kPartialMetrics))
       return "its spawns put the full table out of reach, but for " + cost_text(*partial) +
-             ", build a partial one with: antibase generate " + arguments_for(table) + " --partial" +
-             (has_dtw ? " --metrics wdl,dtz,dtw" : "");
+             ", build a partial one with: " +
+             command_to_build(settings, table, has_dtw ? " --partial --metrics wdl,dtz,dtw" : " --partial");
   }
   // The command itself says what stands in its way.
-  return cost + command;
+  return cost + "build it with: " + command_to_build(settings, table);
 }
 
-// Planning a large table takes a while, and a batch or a server may be asked about it many times.
-std::string advice_on_missing(const Settings& settings, const FileId& file) {
-  constexpr std::chrono::seconds kTimeKept{10};
-  static std::mutex mutex;
-  static std::map<FileId, std::pair<Deadline, std::string>> commands;
-  const std::scoped_lock lock(mutex);
-  std::erase_if(commands, [now = SteadyClock::now()](const auto& command) { return command.second.first < now; });
-  if (!commands.contains(file)) {
-    std::string command = priced_command(settings, file);
-    commands[file] = {deadline_in(kTimeKept), std::move(command)};
-  }
-  return "; " + commands[file].second + settings.folder_argument();
+std::string advice_on_missing(const Settings& settings, const FileId& file, Pricing pricing) {
+  if (pricing == Pricing::kPriced && count(file.table.board.all_power_ups()) <= kMostPricedPowerUps)
+    return syzygy_note(settings) + "; " + priced_command(settings, file);
+  return std::string("; ") +
+         (file.table.may_spawn() ? "build it, or with --partial a partial one, with: " : "build it with: ") +
+         command_to_build(settings, file.table);
 }
 
-std::string advice_on(const Settings& settings, const Failure& failure) {
+std::string advice_on(const Settings& settings, const Failure& failure, Pricing pricing) {
   switch (failure.fault) {
-    case Fault::kMissingTable: return advice_on_missing(settings, failure.file);
+    case Fault::kMissingTable: return advice_on_missing(settings, failure.file, pricing);
     case Fault::kDamagedFile: return kOnDamage;
     case Fault::kUndecided:
     case Fault::kOnlyBound:
@@ -86,6 +71,18 @@ std::string advice_on(const WriteError& error) {
 }
 
 }  // namespace
+
+std::string command_to_build(const Settings& settings, const TableId& table, std::string_view options) {
+  std::string text = "antibase generate " + table.material.name();
+  if (table.rules != &kAntichess) text.append(" --rules ").append(table.rules->name);
+  if (table.board != Board{}) text += " --board '" + to_fen(table.board) + "'";
+  return text.append(options) + settings.folder_argument();
+}
+
+std::string syzygy_note(const Settings& settings) {
+  const std::string note = note_on_syzygy_files(settings.folders());
+  return note.empty() ? note : "; " + note;
+}
 
 std::string cost_text(const Plan& plan) {
   const double seconds = plan.seconds();
@@ -117,10 +114,10 @@ std::string with_advice(const Settings& settings, const OutOfReach& refusal, con
       spawn_limit_for(refused.tables), counted(partial->tables_to_build(), "table", "tables"), cost_text(*partial));
 }
 
-std::string with_advice(const Settings& settings, const std::exception& error) {
+std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing) {
   std::string text = error.what();
   if (const auto* const missing = dynamic_cast<const MissingAnswer*>(&error)) {
-    text += advice_on(settings, missing->failure());
+    text += advice_on(settings, missing->failure(), pricing);
   } else if (const auto* const file = dynamic_cast<const FileError*>(&error)) {
     if (file->fault() == Fault::kDamagedFile) text += file->is_of_proof() ? kOnDamagedProof : kOnDamage;
   } else if (const auto* const shortage = dynamic_cast<const ShortOfMemory*>(&error)) {

@@ -25,10 +25,20 @@ std::optional<Plan> partial_plan_for(BuildRequest refused, MetricSet metrics);
 std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
                         MetricSet partial_metrics);
 
-std::string with_advice(const Settings& settings, const std::exception& error);
+// Quoted for a shell. Each of the `options` has a space before it.
+std::string command_to_build(const Settings& settings, const TableId& table, std::string_view options = {});
 
-inline std::string with_advice(const Settings& settings, const TableStore& store, const Failure& failure) {
-  return with_advice(settings, MissingAnswer(failure, store.describe(failure)));
+// Empty, or a clause that starts with a semicolon.
+std::string syzygy_note(const Settings& settings);
+
+// Whether the advice on a missing table has its cost. That takes a plan, so it is for a command's last words alone.
+enum class Pricing : std::uint8_t { kUnpriced, kPriced };
+
+std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing = Pricing::kUnpriced);
+
+inline std::string with_advice(const Settings& settings, const TableStore& store, const Failure& failure,
+                               Pricing pricing = Pricing::kUnpriced) {
+  return with_advice(settings, MissingAnswer(failure, store.describe(failure)), pricing);
 }
 
 }  // namespace antibase

@@ -13,11 +13,11 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "game/saves/save.h"
+#include "system/machine.h"
 
 namespace antibase {
 namespace {
 
-constexpr int kMostThreads = 1024;
 constexpr int kMostPerftPlies = 64;
 constexpr std::uint64_t kAnyNumber = std::numeric_limits<std::uint64_t>::max();
 
@@ -121,7 +121,7 @@ class CommandLine {
   ExitStatus run_with_advice(const std::function<ExitStatus()>& action) const try {
     return action();
   } catch (const std::runtime_error& error) {
-    const std::string advised = with_advice(settings_, error);
+    const std::string advised = with_advice(settings_, error, Pricing::kPriced);
     if (advised == error.what()) throw;
     throw std::runtime_error(advised);
   }
@@ -135,7 +135,7 @@ class CommandLine {
         command, "--dir", "DIR", settings_.folder_text,
         "The folder of tables, or several joined by colons (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
     add_number(command, "--threads", settings_.thread_count, 1, kMostThreads,
-               "How many threads to use (default: one for each usable core)");
+               "How many threads to use (default: $OMP_NUM_THREADS, else one for each usable core)");
     command.add_flag_callback("--json", [this] { settings_.json = true; }, "Print the result as JSON");
   }
 
@@ -190,7 +190,8 @@ class CommandLine {
     CLI::App& command = add_command("generate", "Build tables, and every table that they lead to",
                                     [this] { return run_generate(settings_, generate_); });
     add_choice(command, generate_.choice);
-    command.add_flag("--fit", generate_.fit, "Leave out the tables that need more memory than the limit");
+    command.add_flag("--fit", generate_.fit,
+                     "Leave out the tables, or just their dtw, that need more memory than the limit");
     add_build_options(command, generate_.build);
     command.add_flag("--rewrite", generate_.rewrite,
                      "Rewrite tables of an older format: those named, or else all in the folder");
@@ -198,10 +199,12 @@ class CommandLine {
     command
         .add_flag("--dry-run", generate_.dry_run, "Print the plan, with its time, memory and disk, and build nothing")
         ->excludes("--trace");
+    command.add_flag("--list", generate_.lists_tables, "In a dry run, list the tables however many they are")
+        ->needs("--dry-run");
   }
 
   void add_copy() {
-    CLI::App& command = add_command("copy", "Copy tables to another folder, with every table that they need",
+    CLI::App& command = add_command("copy", "Copy tables and proofs to another folder, with all that they need",
                                     [this] { return run_copy(settings_, copy_); });
     add_choice(command, copy_.choice);
     add_text(command, "--to", "DIR", copy_.target, "The folder to copy to");
@@ -217,9 +220,9 @@ class CommandLine {
     add_choice(command, remove_.choice);
     add_text(command, "--metrics", "LIST", remove_.metrics,
              "Which of wdl,dtz,dtw to delete (default: all); the other two go with wdl");
-    command.add_flag("--with-dependents", remove_.with_dependents, "Also delete the files that need these");
+    command.add_flag("--with-dependents", remove_.with_dependents, "Also delete the tables and proofs that need these");
     command.add_flag("--dry-run", remove_.dry_run, "List the files, and delete nothing");
-    command.add_flag("--yes", remove_.yes, "Do not ask before deleting more than a GiB");
+    command.add_flag("--yes", remove_.yes, "Do not ask before deleting a proof, or more than a GiB");
   }
 
   void add_probe() {
@@ -317,8 +320,7 @@ class CommandLine {
     CLI::App& command = add_command("verify", "Check the checksums of the tables and proofs, or their values",
                                     [this] { return run_verify(settings_, verify_); });
     command.add_option("MATERIAL", verify_.materials, "Only these tables (default: all in the folder)");
-    CLI::Option* const deep =
-        command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves, and replay the proofs");
+    CLI::Option* const deep = command.add_flag("--deep", verify_.deep, "Prove every value from the position's moves");
     add_number(command, "--sample", verify_.sample, 1, kAnyNumber / 2,
                "Check this many random positions of each table against their moves")
         ->excludes(deep);
@@ -371,7 +373,11 @@ class CommandLine {
     add_text(command, "--sprt", "ELO0,ELO1", match_.sprt,
              "Stop once the first engine's lead is shown to be one of these");
     command.add_flag("--adjudicate", match_.adjudicate, "End a game once the tables know its result");
-    command.add_flag("--charge-second", match_.charge_second, "Charge a full second for any faster move");
+    add_seconds(command, "--least-charge", match_.least_charge_seconds, "Charge this much for any faster move");
+    command
+        .add_flag_callback(
+            "--charge-second", [this] { match_.least_charge_seconds = 1; }, "The same as --least-charge 1")
+        ->excludes("--least-charge");
     add_text(command, "--openings", "FILE", match_.openings,
              "Start from these positions, in order: one FEN or EPD a line, or the games of a .pgn file");
     add_text(command, "--endings", "MEN", match_.endings, "Start from random endings with this many men, as in 5-8");

@@ -4,7 +4,9 @@
 
 #include <array>
 #include <cstdio>
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -58,6 +60,13 @@ void inform(std::string_view message) {
   const std::string line = printable(message) + '\n';
   // There is nowhere left to report a failure.
   static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
+}
+
+void warn_once(const std::string& message) {
+  static std::mutex mutex;
+  static std::set<std::string> told;
+  const std::scoped_lock lock(mutex);
+  if (told.insert(message).second) complain("warning: " + message);
 }
 
 bool is_declined(std::string_view question) {

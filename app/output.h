@@ -23,6 +23,9 @@ void flush_output();
 void complain(std::string_view message);
 void inform(std::string_view message);
 
+// A warning about a file that a batch may meet many times. Any thread may call it.
+void warn_once(const std::string& message);
+
 // Asks a question of yes or no, but only on a terminal.
 bool is_declined(std::string_view question);
 

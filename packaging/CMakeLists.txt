@@ -28,7 +28,7 @@ endif()
 install(TARGETS antibase)
 install(FILES antibase.1 antibase-engine.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES antibase.bash RENAME antibase DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/generator/workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/antibase
   USE_SOURCE_PERMISSIONS)

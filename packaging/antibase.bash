@@ -12,7 +12,7 @@ _antibase() {
 
   case $command in
     '') choices="$commands $shared --version" ;;
-    generate) choices="$shared $building --men --pawnless --fit --rewrite --dry-run --trace" ;;
+    generate) choices="$shared $building --men --pawnless --fit --rewrite --dry-run --list --trace" ;;
     copy) choices="$shared --to --men --pawnless --metrics --dry-run" ;;
     remove) choices="$shared --men --pawnless --metrics --with-dependents --dry-run --yes" ;;
     probe) choices="$shared $building --line --generate --search --game --list" ;;
@@ -27,8 +27,8 @@ _antibase() {
     perft) choices="$shared --divide" ;;
     layout) choices="$shared --seed --upgrades --destroys --spawns --holes" ;;
     match)
-      choices="$shared --engine --each --tc --games --pgn --sprt --adjudicate --charge-second --openings --endings"
-      choices+=' --random-plies --power-ups --holes --seed'
+      choices="$shared --engine --each --tc --games --pgn --sprt --adjudicate --charge-second --least-charge"
+      choices+=' --openings --endings --random-plies --power-ups --holes --seed'
       ;;
     play) choices="$shared --fen --white --black --tc --strength --script --game --list" ;;
     serve) choices="$shared --port --memory --largest-build --allow-origin" ;;

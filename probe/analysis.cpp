@@ -66,26 +66,80 @@ bool ends_in_time(std::span<const RankedMove> moves, Wdl outcome, int halfmove_c
   Dtw best = Dtw::worst();
   for (const RankedMove& move : moves) {
     if (move.outcome() != outcome) continue;
-    const std::optional<Dtw> dtw = move.after.dtw_or_bound();
+    const std::optional<Dtw> dtw = move.dtw_at_most();
     if (!dtw) return false;
-    best = better(best, dtw->one_ply_earlier());
+    best = better(best, *dtw);
   }
   return best.plies + halfmove_clock <= kFiftyMovePlies;
 }
 
-// Greater is better.
-auto merit(const RankedMove& move, bool by_dtw) {
+// Greater is better, and each field counts only among moves that are equal in those before it.
+struct Merit {
+  int standing;
+  bool surely_wins;
+  int proof_of_loss;
+  int chosen_by_dtw;
+  int dtz;
+  int repetitions;
+  int dtw;
+  int proof_of_win;
+  std::tuple<int, int, int> squares_and_promotion;
+
+  auto operator<=>(const Merit&) const = default;
+};
+
+Merit merit(const RankedMove& move, bool by_dtw) {
+  // A win that is not measured may make no progress, so it comes after all that are.
+  constexpr Dtz kUnmeasured{.plies = 1 << 16};
   std::optional<Wdl> outcome = move.outcome();
   if (!outcome && move.after.wdl) outcome = -*move.after.wdl;
-  // A move of unknown value is worth trying before one that is known not to win.
-  const int standing = outcome ? 2 * static_cast<int>(*outcome) : 1;
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
-  const int plies_to_zero = move.dtz_at_most().value_or(Dtz{.plies = 2}).plies;
   const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw_or_bound().value_or(Dtw{}).plies;
-  const bool surely_wins = move.outcome() == Wdl::kWin;
-  return std::tuple(standing, surely_wins, by_dtw ? -sign * plies_to_end : 0, -sign * plies_to_zero,
-                    -sign * move.repetitions, -sign * plies_to_end, -sign * move.after.proof_size, -move.move.from(),
-                    -move.move.to(), -static_cast<int>(move.move.promotion().value_or(kKing)));
+  // A move of unknown value is worth trying before one that is known not to win.
+  return {.standing = outcome ? 2 * static_cast<int>(*outcome) : 1,
+          .surely_wins = move.outcome() == Wdl::kWin,
+          .proof_of_loss = sign < 0 ? move.after.proof_size : 0,
+          .chosen_by_dtw = by_dtw ? -sign * plies_to_end : 0,
+          .dtz = -sign * move.dtz_at_most().value_or(kUnmeasured).plies,
+          .repetitions = -sign * move.repetitions,
+          .dtw = -sign * plies_to_end,
+          .proof_of_win = sign > 0 ? -move.after.proof_size : 0,
+          .squares_and_promotion = {-move.move.from(), -move.move.to(),
+                                    -static_cast<int>(move.move.promotion().value_or(kKing))}};
+}
+
+// The best of the moves' distances by one metric, where some may be bounds, or not known at all.
+template <class Value>
+class BestDistance {
+ public:
+  // `quickest` is the least that a win by this move could take.
+  void add(const std::optional<Value>& exact, const std::optional<Value>& bound, int quickest) {
+    if (bound) best_ = better(best_, *bound);
+    has_all_bounds_ = has_all_bounds_ && bound;
+    if (!exact) hoped_for_ = better(hoped_for_, Value{Result::kWin, quickest});
+  }
+
+  std::optional<Value> bound() const {
+    return best_.result == Result::kWin || has_all_bounds_ ? std::optional(best_) : std::nullopt;
+  }
+
+  // Whether no value that is missing could change the bound.
+  bool is_exact() const { return best_.merit() >= hoped_for_.merit(); }
+
+ private:
+  Value best_ = Value::worst();
+  Value hoped_for_ = Value::worst();
+  bool has_all_bounds_ = true;
+};
+
+template <class Value>
+void take_best(const BestDistance<Value>& best, Source source, std::optional<Value>& exact,
+               std::optional<Value>& bound) {
+  (source == Source::kTable && best.is_exact() ? exact : bound) = best.bound();
+}
+
+bool rests_on_partial_table(const RankedMove& move) {
+  return move.after.source == Source::kPartial || move.after.is_undecided();
 }
 
 // Whether a verdict that was found for the position still stands, though some of its moves are undecided.
@@ -96,16 +150,22 @@ bool is_borne_out(const Analysis& analysis) {
 
 bool is_measured_or_undecided(const RankedMove& move) { return move.dtz_at_most() || move.after.is_undecided(); }
 
+// The first move, if playing it is sure to make progress.
+const RankedMove* best_by_dtz(const Analysis& analysis) {
+  const RankedMove& first = analysis.moves.front();
+  return first.is_measured_win() || std::ranges::all_of(analysis.moves, is_measured_or_undecided) ? &first : nullptr;
+}
+
 // The first of the moves that keep the category and are best by dtw, or null if there is none.
 const RankedMove* best_by_dtw(const Analysis& analysis) {
   const RankedMove* best = nullptr;
   Dtw best_dtw;
   for (const RankedMove& move : analysis.moves) {
-    const std::optional<Dtw> after = move.after.dtw_or_bound();
-    if (!after || move.outcome() != analysis.verdict.category) continue;
-    if (best != nullptr && after->one_ply_earlier().merit() <= best_dtw.merit()) continue;
+    const std::optional<Dtw> dtw = move.dtw_at_most();
+    if (!dtw || move.outcome() != analysis.verdict.category) continue;
+    if (best != nullptr && dtw->merit() <= best_dtw.merit()) continue;
     best = &move;
-    best_dtw = after->one_ply_earlier();
+    best_dtw = *dtw;
   }
   return analysis.verdict.dtw_at_most || best_dtw == analysis.verdict.dtw ? best : nullptr;
 }
@@ -151,6 +211,11 @@ std::optional<Dtz> RankedMove::dtz() const {
 std::optional<Dtz> RankedMove::dtz_at_most() const {
   if (const std::optional<Dtz> exact = dtz()) return exact;
   return after.dtz_at_most ? std::optional(after.dtz_at_most->one_ply_earlier()) : std::nullopt;
+}
+
+std::optional<Dtw> RankedMove::dtw_at_most() const {
+  const std::optional<Dtw> later = after.dtw_or_bound();
+  return later ? std::optional(later->one_ply_earlier()) : std::nullopt;
 }
 
 std::optional<Wdl> category_of(TableStore& store, const Position& position) {
@@ -210,7 +275,10 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
     if (!after.wdl) verdict = {.failure = verdict.failure};
   }
   if (has_undecided && verdict.wdl && !is_borne_out(analysis)) verdict = {.failure = {Fault::kUndecided}};
-  if (verdict.is_undecided()) conclude_from_moves(analysis, Source::kPartial);
+  if (!verdict.wdl && !is_file_fault(verdict.failure.fault)) {
+    const bool is_partial = verdict.is_undecided() || std::ranges::any_of(analysis.moves, rests_on_partial_table);
+    conclude_from_moves(analysis, position.halfmove_clock(), is_partial ? Source::kPartial : Source::kTable);
+  }
   rank_moves(analysis.moves, position.halfmove_clock());
   return analysis;
 }
@@ -231,20 +299,29 @@ Expected<Move> best_move(TableStore& store, const Position& position, Result res
   return moves.front().move;
 }
 
-void conclude_from_moves(Analysis& analysis, Source source) {
+void conclude_from_moves(Analysis& analysis, int halfmove_clock, Source source) {
   Wdl best = Wdl::kLoss;
-  std::optional<Dtz> bound = Dtz::worst();
+  BestDistance<Dtz> dtz;
+  BestDistance<Dtw> dtw;
   bool knows_all = true;
   for (const RankedMove& move : analysis.moves) {
     knows_all = knows_all && move.after.category;
-    if (!move.after.category) continue;
-    best = std::max(best, -*move.after.category);
-    const std::optional<Dtz> own = move.dtz_at_most();
-    bound = bound && own ? std::optional(better(*bound, *own)) : std::nullopt;
+    if (move.after.category) best = std::max(best, -*move.after.category);
+    // A move that ends the game is always known, so the other side has at least one more.
+    dtz.add(move.dtz(), move.dtz_at_most(), move.zeroing ? 1 : 2);
+    dtw.add(move.after.dtw, move.dtw_at_most(), 2);
   }
-  if ((best != Wdl::kWin && !knows_all) || !is_decided({best, source == Source::kPartial})) return;
-  analysis.verdict.settle(best, source);
-  if (best != Wdl::kDraw) analysis.verdict.dtz_at_most = bound;
+  const Wdl best_possible = halfmove_clock < kFiftyMovePlies ? Wdl::kWin : Wdl::kCursedWin;
+  if ((best != best_possible && !knows_all) || !is_decided({best, source == Source::kPartial})) return;
+  Verdict& verdict = analysis.verdict;
+  verdict.settle(best, source);
+  if (best == Wdl::kDraw) {
+    verdict.dtz = Dtz{};
+    verdict.dtw = Dtw{};
+  } else {
+    take_best(dtz, source, verdict.dtz, verdict.dtz_at_most);
+    take_best(dtw, source, verdict.dtw, verdict.dtw_at_most);
+  }
 }
 
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis) {
@@ -257,11 +334,7 @@ Failure dtz_failure(TableStore& store, const Position& position, const Analysis&
 
 Line best_line(TableStore& store, const Position& position) {
   Line line;
-  if (!play_out(store, position, line, best_by_dtw)) {
-    play_out(store, position, line, [](const Analysis& analysis) {
-      return std::ranges::all_of(analysis.moves, is_measured_or_undecided) ? analysis.moves.data() : nullptr;
-    });
-  }
+  if (!play_out(store, position, line, best_by_dtw)) play_out(store, position, line, best_by_dtz);
   return line;
 }
 

@@ -62,8 +62,12 @@ struct RankedMove {
   std::optional<Wdl> outcome() const;
   std::optional<Dtz> dtz() const;
 
-  // The dtz itself, where that is known.
+  // The distances themselves, where those are known.
   std::optional<Dtz> dtz_at_most() const;
+  std::optional<Dtw> dtw_at_most() const;
+
+  // Only such a win is sure to make progress.
+  bool is_measured_win() const { return outcome() == Wdl::kWin && dtz_at_most(); }
 };
 
 struct [[nodiscard]] Analysis {
@@ -78,8 +82,8 @@ std::optional<Wdl> category_of(TableStore& store, const Position& position);
 
 Verdict judge(TableStore& store, const Position& position);
 
-// The verdict has no category unless every move has a value, or is one that partial tables leave undecided. `history`
-// holds the game's earlier positions in any order.
+// The verdict always has a move to bear it out. So where a table is missing, the position's own or that of a move, it
+// has a category only if the known moves give one. `history` holds the game's earlier positions in any order.
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
 
 // The first of those moves, in a game that goes on and has this result. It is quicker, since it measures no move that
@@ -89,8 +93,8 @@ Expected<Move> best_move(TableStore& store, const Position& position, Result res
 void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock);
 
 // A known move may decide the position before it, and so may the last of them to be known. It sets no draw from a
-// partial source.
-void conclude_from_moves(Analysis& analysis, Source source);
+// partial source. Its distances are bounds, unless they come from full tables and no missing value could change them.
+void conclude_from_moves(Analysis& analysis, int halfmove_clock, Source source);
 
 // Why some decided move has no dtz, nor a bound. Without them all, the first move may make no progress.
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis);

@@ -25,6 +25,7 @@ void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& f
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     std::error_code not_a_folder;
+    if (is_hidden(path_text(entry->path().filename()))) continue;
     if (is_table_name(entry->path())) {
       files.push_back(entry->path());
     } else if (depth > 0 && entry->is_directory(not_a_folder) && entry->path().filename() != "lost+found") {
@@ -97,6 +98,30 @@ std::vector<TableId> tables_named_in(const fs::path& folder, const Rules& rules)
     }
   }
   return {tables.begin(), tables.end()};
+}
+
+std::optional<FileId> file_named(const fs::path& folder, const fs::path& path) {
+  const fs::path place = path.parent_path();
+  const std::span<const Rules> all(kRuleSets);
+  const auto rules = std::ranges::find(all, path_text(place.parent_path().filename()), &Rules::name);
+  const std::optional<Board> board = board_of_folder(path_text(place.filename()));
+  const std::optional<Material> material = material_named(path_text(path.stem()));
+  if (rules == all.end() || !board || !material) return std::nullopt;
+  for (const Metric metric : kMetrics) {
+    if (const FileId id{table_of(*rules, *board, *material), metric}; path == folder / id.path()) return id;
+  }
+  return std::nullopt;
+}
+
+std::string note_on_syzygy_files(std::span<const fs::path> folders) {
+  const auto is_syzygys = [](const std::string& name) {
+    return is_among(path_text(path_named(name).extension()), ".gtbw .gtbz .stbw .stbz .rtbw .rtbz .atbw .atbz");
+  };
+  for (const fs::path& folder : folders) {
+    if (std::ranges::any_of(names_in(folder), is_syzygys))
+      return path_text(folder) + " has Syzygy's files, which Antibase does not read";
+  }
+  return "";
 }
 
 std::size_t count_tables(std::span<const fs::path> folders) {

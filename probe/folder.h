@@ -27,6 +27,12 @@ std::vector<std::filesystem::path> table_files_in(const std::filesystem::path& f
 // Those that have a file of any metric, whole or not. It goes by the names that it can read.
 std::vector<TableId> tables_named_in(const std::filesystem::path& folder, const Rules& rules);
 
+// The file that belongs at this path within the folder, if any does. It goes by the name alone.
+std::optional<FileId> file_named(const std::filesystem::path& folder, const std::filesystem::path& path);
+
+// People who have Syzygy's files for other programs may take them for ours. Empty if no folder has any.
+std::string note_on_syzygy_files(std::span<const std::filesystem::path> folders);
+
 // Of all rules and boards. It goes by the names that it can read.
 std::size_t count_tables(std::span<const std::filesystem::path> folders);
 

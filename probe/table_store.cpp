@@ -19,11 +19,12 @@ bool has_changed(const TableFile& file) try {
   return false;
 }
 
-// A file that cannot be read keeps its place, so that the reader reports it.
-bool knows_more(const std::filesystem::path& file, const std::filesystem::path& earlier) {
+// Of two files that cannot be read the earlier keeps its place, so that the reader reports it.
+bool knows_more(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id) {
   const std::optional<TableHeader> own = header_if_sound(file);
+  if (!own || own->id != id) return false;
   const std::optional<TableHeader> others = header_if_sound(earlier);
-  return own && others && own->knowledge() > others->knowledge();
+  return !others || others->id != id || own->knowledge() > others->knowledge();
 }
 
 }  // namespace
@@ -82,8 +83,7 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
     std::filesystem::path path = folder / id.path();
     std::error_code error;
     if (std::filesystem::exists(path, error)) {
-      if (!id.table.may_spawn()) return path;
-      if (!found || knows_more(path, *found)) found = std::move(path);
+      if (!found || knows_more(path, *found, id)) found = std::move(path);
     } else if (error && !unreachable) {
       // It is left for the reader to report, unless a later folder has the file.
       unreachable = std::move(path);

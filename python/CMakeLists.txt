@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 
 # nanobind's own sources are not held to our warnings.
 set_property(DIRECTORY PROPERTY COMPILE_OPTIONS "")
-find_package(nanobind CONFIG REQUIRED)
+find_package(nanobind 2.5 CONFIG REQUIRED)
 nanobind_add_module(antibase_native NOMINSIZE NB_SUPPRESS_WARNINGS
   native/building.cpp
   native/module.cpp

@@ -48,11 +48,14 @@ add_dependencies(antibase_tests antibase-engine)
 if(TARGET antibase)
   find_package(nlohmann_json REQUIRED)
   target_sources(antibase_tests PRIVATE
+    ../app/commands/game_review.cpp
     app/answers_test.cpp
     app/book_command_test.cpp
     app/command_line_test.cpp
     app/faults_test.cpp
     app/find_test.cpp
+    app/folder_commands_test.cpp
+    app/incomplete_folders_test.cpp
     app/match_test.cpp
     app/partial_commands_test.cpp
     app/play_test.cpp
@@ -100,7 +103,5 @@ foreach(program antibase_tests antibase_thread_tests)
   if(MINGW)
     target_compile_options(${program} PRIVATE -Wa,-mbig-obj)
   endif()
-  # Tests run side by side, and a thread that spins would hold up the others.
-  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES
-    PROPERTIES TIMEOUT 600 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 endforeach()

@@ -42,6 +42,16 @@ void add_review(Json& json, const Game& game, const GameReview& review) {
                         {"after", name_of(mistake.after)},
                         {"better", to_uci(mistake.better.front())}});
   }
+  Json& hidden = json["hidden_mistakes"] = Json::array();
+  for (const HiddenMistake& mistake : review.hidden_mistakes) {
+    Json plies = Json::array();
+    for (const std::size_t ply : mistake.plies) plies.push_back(ply + 1);
+    hidden.push_back({{"ply", mistake.first_ply + 1},
+                      {"better", mistake.better.empty() ? Json() : Json(to_uci(mistake.better.front()))},
+                      {"plies", plies},
+                      {"before", name_of(mistake.before)},
+                      {"after", name_of(mistake.after)}});
+  }
 }
 
 class FileAnalysis {
@@ -71,17 +81,25 @@ class FileAnalysis {
     ReviewedGame reviewed{{{"game", number},
                            {"title", games_.title(number)},
                            {"pgn", std::string(trimmed(games_.text_of(number))) + '\n'}}};
+    if (const std::string_view text = games_.text_before(number); !text.empty()) reviewed.json["text_before"] = text;
+    if (const std::string_view text = number == games_.size() ? games_.text_before(number + 1) : ""; !text.empty())
+      reviewed.json["text_after"] = text;
     double share_shown = 0;
     try {
       LoadedGame loaded = games_.load(number, settings_.rules_choice());
       reviewed.complaints = loaded.notices;
+      std::erase(reviewed.complaints, kTextAfterGame);
       Prover prover(tables_, settings_.threads() / side_by_side_, memory_.search_bytes / side_by_side_);
       const double share = 1 / static_cast<double>(loaded.game.positions().size());
-      const auto limits = [this] { return ProofSearchLimits{.deadline = deadline_in(time_of(options_.seconds))}; };
+      const auto limits = [this](int effort) {
+        return ProofSearchLimits{.deadline = deadline_in(time_of(effort * options_.seconds))};
+      };
       const GameReview review = review_game(loaded.game, prover, limits, [&](const GameReview& /*so_far*/) {
         share_shown += share;
         advance(share);
       });
+      for (const FileError& fault : tables_.proofs().faults_for(loaded.game.start()))
+        warn_once(with_advice(settings_, fault));
       annotate(loaded.game, review);
       add_review(reviewed.json, loaded.game, review);
       reviewed.json["pgn"] = to_pgn(loaded.game);
@@ -107,7 +125,9 @@ class FileAnalysis {
     if (settings_.json) {
       print_json(json);
     } else {
+      if (json.contains("text_before")) print(json["text_before"].get<std::string>() + "\n\n");
       print(json["pgn"].get<std::string>() + '\n');
+      if (json.contains("text_after")) print(json["text_after"].get<std::string>() + '\n');
     }
     flush_output();
     for (const std::string& complaint : reviewed.complaints) {

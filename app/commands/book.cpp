@@ -59,7 +59,9 @@ void save_proofs(const Settings& settings, const BookEntries& entries, double se
     // A try that is to be saved would leave its work behind if it failed.
     if (!prove_with_progress(prover, {&position, 1}, request, kSearchesForAProof * seconds, display).result) continue;
     request.save = true;
-    stored += prove_with_progress(prover, {&position, 1}, request, std::nullopt, display).result ? 1 : 0;
+    const ProofAnswer answer = prove_with_progress(prover, {&position, 1}, request, std::nullopt, display);
+    if (answer.save_error) throw WriteError(*answer.save_error);
+    stored += answer.result ? 1 : 0;
   }
   complain(fmt::format("the tables and stored proofs have {} of the book's {}", stored, counted(wins, "win", "wins")));
 }

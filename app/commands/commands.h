@@ -44,6 +44,7 @@ struct GenerateOptions {
   TableChoice choice;
   bool fit = false;
   bool dry_run = false;
+  bool lists_tables = false;
   bool rewrite = false;
   BuildOptions build;
 };

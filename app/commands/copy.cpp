@@ -5,6 +5,7 @@
 
 #include "app/advice.h"
 #include "app/commands/file_list.h"
+#include "app/commands/stored_proofs.h"
 #include "app/commands/table_choice.h"
 #include "app/output.h"
 #include "app/progress_display.h"
@@ -18,6 +19,8 @@
 
 namespace antibase {
 namespace {
+
+namespace fs = std::filesystem;
 
 // The files that the target has are checked too, since the originals may be removed next.
 Plan plan_for_target(BuildRequest request) {
@@ -61,90 +64,200 @@ bool is_offered(const BuildRequest& target, const Job& job, Metric metric, Table
   return store.path_of(id) || metric == Metric::kWdl || (needs_every_metric && (is_asked || metric == Metric::kDtz));
 }
 
-// What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
-FileList files_to_copy(const Plan& plan, TableStore& store, bool needs_every_metric) {
-  FileList files;
-  for (const Job& job : plan.jobs) {
-    const FileId wdl{job.table, Metric::kWdl};
-    for (const Metric metric : kMetrics) {
-      const FileId id{job.table, metric};
-      if (!is_offered(plan.request, job, metric, store, needs_every_metric)) continue;
-      const TableFile& file = *store.require(store.file_of(id));
-      if (file.header().is_partial() && !improves_on_target(file, plan.request)) continue;
-      if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&
-          !file.header().has_partner(read_header(plan.request.folder / wdl.path()))) {
-        inform(path_text(file.path()) + " is left out, since the wdl file there is of a later format.");
-      } else {
-        files.add(id, file.path());
+class Copier {
+ public:
+  Copier(const Settings& settings, const CopyOptions& options)
+      : settings_(settings),
+        options_(options),
+        takes_all_(!options.choice.names_tables() && !options.choice.pawnless),
+        target_(folders_named(options.target).front()),
+        store_(settings.folders(), 0) {}
+
+  ExitStatus run() {
+    const MetricSet metrics = options_.metrics ? parse_metrics(*options_.metrics) : kAllMetrics;
+    const std::vector<ReplayedProof> proofs = chosen_proofs();
+    const std::vector<TableId> tables = chosen_tables();
+    const std::vector<fs::path> work =
+        takes_all_ ? files_beside_proofs(settings_, kWorkEnding) : std::vector<fs::path>();
+    if (tables.empty() && proofs.empty() && work.empty())
+      throw std::runtime_error(settings_.folder().string() + " holds no such tables to copy");
+    add_tables(tables, metrics);
+    add_proofs(proofs);
+    add_work(work);
+    check_room();
+    try {
+      if (!options_.dry_run) copy_files();
+    } catch (const WriteError& error) {
+      throw std::runtime_error(std::string(error.what()) + "; the finished files are kept");
+    }
+    print_result();
+    return failures_ == 0 ? ExitStatus::kDone : ExitStatus::kNotDone;
+  }
+
+ private:
+  // In a whole folder, one file that is missing or damaged does not keep the others back.
+  template <class Work>
+  bool could(const Work& work) try {
+    work();
+    return true;
+  } catch (const std::runtime_error& error) {
+    const bool is_of_source =
+        dynamic_cast<const FileError*>(&error) != nullptr || dynamic_cast<const MissingAnswer*>(&error) != nullptr;
+    if (!takes_all_ || !is_of_source) throw;
+    if (++failures_ <= kMostFailuresTold) complain(with_advice(settings_, error));
+    return false;
+  }
+
+  std::vector<ReplayedProof> chosen_proofs() {
+    if (!takes_all_) return {};
+    const auto warn = [this](const FileError& error) { warn_once(with_advice(settings_, error)); };
+    std::vector<ReplayedProof> proofs = replay_proofs(settings_, stored_proofs(settings_, warn), cache_bytes(), warn);
+    for (const ReplayedProof& proof : proofs) {
+      for_proofs_.insert(proof.tables.begin(), proof.tables.end());
+      if (!proof.replay.is_complete()) warn_once(what_it_lacks(settings_, proof));
+    }
+    return proofs;
+  }
+
+  std::vector<TableId> chosen_tables() {
+    ChosenTables chosen = choose_tables(settings_, options_.choice, Purpose::kFinding, settings_.folders());
+    if (!takes_all_)
+      std::erase_if(chosen.matched, [&](const TableId& table) { return !store_.path_of({table, Metric::kWdl}); });
+    for (const TableId& table : chosen.named) store_.require(store_.file_of({table, Metric::kWdl}));
+    for (const FileId& file : for_proofs_) chosen.matched.insert(file.table);
+    return chosen.all();
+  }
+
+  // What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
+  void add_tables(const std::vector<TableId>& tables, MetricSet metrics) {
+    BuildRequest request{target_, tables, metrics};
+    request.spawn_limits = [this](const TableId& table) {
+      const std::optional<fs::path> path = store_.path_of({table, Metric::kWdl});
+      return path ? stored_spawn_limit(*path).value_or(0) : 0;
+    };
+    const Plan plan = plan_for_target(request);
+    for (const Job& job : plan.jobs) {
+      for (const Metric metric : kMetrics) {
+        const FileId id{job.table, metric};
+        if (is_offered(plan.request, job, metric, store_, options_.metrics.has_value()) ||
+            (for_proofs_.contains(id) && !plan.request.has(id, job.spawn_limit)))
+          could([&] { add_table_file(plan.request, job, id); });
       }
     }
   }
-  return files;
-}
 
-void copy_files(const FileList& files, const std::filesystem::path& target) {
-  std::set<std::filesystem::path> folders;
-  for (const FileList::Entry& file : files.entries) folders.insert(target / file.id.table.folder());
-  prepare_folders(folders);
-  ProgressDisplay display;
-  const SignalTrap trap;
-  BlockReader reader;
-  Bytes piece(std::size_t{4} << 20);
-  std::uint64_t copied = 0;
-  for (const FileList::Entry& file : files.entries) {
-    check_file_bytes(file.path, file.id, reader);
-    const File source = open_to_read(file.path);
-    AtomicFile copy(target / file.id.path(), real_disk());
-    for (std::uint64_t offset = 0; offset < source.size(); offset += piece.size()) {
-      const std::size_t size = source.read_at(offset, piece);
-      SignalTrap::check("the finished files are kept, and the same command goes on from them");
-      copy.write_at(offset, std::span(piece).first(size));
-      copied += size;
-      display.update(static_cast<double>(copied) / static_cast<double>(files.bytes),
-                     [&] { return file.id.table.description(); });
+  void add_table_file(const BuildRequest& target, const Job& job, const FileId& id) {
+    const TableFile& file = *store_.require(store_.file_of(id));
+    if (file.header().is_partial() && !improves_on_target(file, target)) return;
+    if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&
+        !file.header().has_partner(read_header(target_ / id.table.file(Metric::kWdl)))) {
+      inform(path_text(file.path()) + " is left out, since the wdl file there is of a later format.");
+    } else {
+      files_.add_table_file(id, file.path());
     }
-    copy.commit();
-    if (file.id.metric == Metric::kWdl) remove_outdated_distances(target, file.id.table);
   }
-  for (const std::filesystem::path& folder : folders) sync_folder(folder);
-}
+
+  bool target_has_proof(const fs::path& name) const try {
+    BlockReader reader;
+    check_proof_bytes(ProofFile(target_ / name, reader));
+    return true;
+  } catch (const FileError& error) {
+    if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
+    return false;
+  }
+
+  void add_proofs(std::span<const ReplayedProof> proofs) {
+    std::set<fs::path> names;
+    for (const ReplayedProof& proof : proofs) {
+      const fs::path name = name_of_proof(proof.path);
+      if (names.insert(name).second && !target_has_proof(name)) files_.add_proof(proof.path);
+    }
+  }
+
+  // Two files of work on one position differ, so neither replaces the other.
+  void add_work(std::span<const fs::path> paths) {
+    std::set<fs::path> names;
+    for (const fs::path& path : paths) {
+      const fs::path name = name_of_proof(path);
+      if (names.insert(name).second && !fs::exists(target_ / name)) {
+        files_.add_proof(path);
+      } else if (!fs::exists(target_ / name) || fs::file_size(path) != fs::file_size(target_ / name)) {
+        inform(path_text(path) + " is left out, since the target has other work on that position.");
+      }
+    }
+  }
+
+  void check_room() const {
+    if (const std::optional<std::uint64_t> free_bytes = free_disk_bytes(target_);
+        free_bytes && files_.bytes > *free_bytes) {
+      throw std::runtime_error(
+          fmt::format("{} has {} free, which is too little for {}; make room, or copy fewer metrics", options_.target,
+                      size_text(*free_bytes), files_.summary()));
+    }
+  }
+
+  // The list is left with those that were copied.
+  void copy_files() {
+    const FileList wanted = std::exchange(files_, {});
+    std::set<fs::path> folders;
+    for (const FileList::Entry& file : wanted.entries) folders.insert(target_ / file.name.parent_path());
+    prepare_folders(folders);
+    ProgressDisplay display;
+    const SignalTrap trap;
+    BlockReader reader;
+    Bytes piece(std::size_t{4} << 20);
+    for (const FileList::Entry& file : wanted.entries) {
+      const std::optional<FileId>& id = file.table_file;
+      if (id && !could([&] { check_file_bytes(file.path, *id, reader); })) continue;
+      const File source = open_to_read(file.path);
+      AtomicFile copy(target_ / file.name, real_disk());
+      for (std::uint64_t offset = 0; offset < source.size(); offset += piece.size()) {
+        const std::size_t size = source.read_at(offset, piece);
+        SignalTrap::check("the finished files are kept, and the same command goes on from them");
+        copy.write_at(offset, std::span(piece).first(size));
+        files_.bytes += size;
+        display.update(static_cast<double>(files_.bytes) / static_cast<double>(wanted.bytes),
+                       [&] { return id ? id->table.description() : "proofs"; });
+      }
+      copy.commit();
+      files_.entries.push_back(file);
+      if (id && id->metric == Metric::kWdl) remove_outdated_distances(target_, id->table);
+    }
+    for (const fs::path& folder : folders) sync_folder(folder);
+  }
+
+  void print_result() const {
+    files_.print_result(settings_, options_.dry_run);
+    if (!files_.entries.empty()) {
+      inform(fmt::format("{} {} to {}.", options_.dry_run ? "This would copy" : "Copied", files_.summary(),
+                         options_.target));
+    } else if (failures_ == 0) {
+      inform(fmt::format("Nothing to copy: {} has these tables already.", options_.target));
+    }
+    if (failures_ > 0)
+      complain(counted(failures_, "file that is needed is", "files that are needed are") + " left out");
+    if (const std::size_t proofs = takes_all_ ? 0 : files_beside_proofs(settings_, kProofEnding).size(); proofs > 0)
+      inform(fmt::format("This leaves out {}. With no table named, copy takes the proofs too.",
+                         counted(proofs, "proof", "proofs")));
+  }
+
+  static constexpr std::size_t kMostFailuresTold = 10;
+
+  const Settings& settings_;
+  const CopyOptions& options_;
+  const bool takes_all_;
+  const fs::path target_;
+  TableStore store_;
+  std::set<FileId> for_proofs_;
+  FileList files_;
+  std::size_t failures_ = 0;
+};
 
 }  // namespace
 
 ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
   if (options.target.empty()) throw InputError("--to is empty; name a folder");
-  const std::filesystem::path target = folders_named(options.target).front();
-  const MetricSet metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics;
-  TableStore store(settings.folders(), 0);
-  ChosenTables chosen = choose_tables(settings, options.choice, Purpose::kFinding, settings.folders());
-  std::erase_if(chosen.matched, [&](const TableId& table) { return !store.path_of({table, Metric::kWdl}); });
-  for (const TableId& table : chosen.named) store.require(store.file_of({table, Metric::kWdl}));
-  if (chosen.all().empty()) throw std::runtime_error(settings.folder().string() + " holds no such tables to copy");
-
-  BuildRequest request{target, chosen.all(), metrics};
-  request.spawn_limits = [&store](const TableId& table) {
-    const std::optional<std::filesystem::path> path = store.path_of({table, Metric::kWdl});
-    return path ? stored_spawn_limit(*path).value_or(0) : 0;
-  };
-  const FileList files = files_to_copy(plan_for_target(request), store, options.metrics.has_value());
-  if (const std::optional<std::uint64_t> free_bytes = free_disk_bytes(target);
-      free_bytes && files.bytes > *free_bytes) {
-    throw std::runtime_error(fmt::format("{} has {} free, which is too little for {}; make room, or copy fewer metrics",
-                                         options.target, size_text(*free_bytes), files.summary()));
-  }
-  try {
-    if (!options.dry_run) copy_files(files, target);
-  } catch (const WriteError& error) {
-    throw std::runtime_error(std::string(error.what()) + "; the finished files are kept");
-  }
-  files.print_result(settings, options.dry_run);
-  if (files.entries.empty()) {
-    inform(fmt::format("Nothing to copy: {} has these tables already.", options.target));
-  } else {
-    inform(
-        fmt::format("{} {} to {}.", options.dry_run ? "This would copy" : "Copied", files.summary(), options.target));
-  }
-  return ExitStatus::kDone;
+  return Copier(settings, options).run();
 }
 
 }  // namespace antibase

@@ -2,19 +2,35 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/commands/stored_proofs.h"
 #include "app/output.h"
 #include "generator/plan/costs.h"
 
 namespace antibase {
 
+void FileList::add_table_file(const FileId& id, const std::filesystem::path& path) {
+  entries.push_back({id.path(), path, id});
+  bytes += std::filesystem::file_size(path);
+}
+
+void FileList::add_proof(const std::filesystem::path& path) {
+  entries.push_back({name_of_proof(path), path, std::nullopt});
+  bytes += std::filesystem::file_size(path);
+}
+
+std::size_t FileList::proofs() const {
+  return std::ranges::count_if(entries, [](const Entry& entry) { return !entry.table_file; });
+}
+
 std::string FileList::summary() const {
-  return counted(entries.size(), "file", "files") + " (" + size_text(bytes) + ")";
+  return counted(entries.size(), "file", "files") + " (" + size_text(bytes) +
+         (proofs() > 0 ? ", with " + grouped(proofs()) + " of proofs)" : ")");
 }
 
 void FileList::print_result(const Settings& settings, bool dry_run) const {
   std::vector<std::string> names;
   names.reserve(entries.size());
-  for (const Entry& entry : entries) names.push_back(entry.id.path().string());
+  for (const Entry& entry : entries) names.push_back(entry.name.string());
   if (settings.json) {
     print_json({{"files", names}, {"bytes", bytes}, {"dry_run", dry_run}});
     return;

@@ -1,8 +1,9 @@
-// The table files that `copy` or `remove` works on.
+// The files of tables and proofs that `copy` or `remove` works on.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,19 +13,22 @@ namespace antibase {
 
 struct FileList {
   struct Entry {
-    FileId id;
+    std::filesystem::path name;  // within a folder of tables
     std::filesystem::path path;
-    std::uint64_t bytes;
+    std::optional<FileId> table_file;
   };
 
   std::vector<Entry> entries;
   std::uint64_t bytes = 0;
 
-  void add(const FileId& id, const std::filesystem::path& path) {
-    bytes += entries.emplace_back(Entry{id, path, std::filesystem::file_size(path)}).bytes;
-  }
+  void add_table_file(const FileId& id, const std::filesystem::path& path);
 
-  // As in "3 files (1.5 GiB)".
+  // Or the work on an unfinished one.
+  void add_proof(const std::filesystem::path& path);
+
+  std::size_t proofs() const;
+
+  // As in "3 files (1.5 GiB)" and "4 files (1.6 GiB, with 1 of proofs)".
   std::string summary() const;
 
   // The JSON if that is asked for, and else the names for a dry run.

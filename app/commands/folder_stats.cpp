@@ -67,7 +67,7 @@ void print_proofs(std::span<const ProofFile> proofs) {
     const Position& root = proof.index().root;
     if (std::exchange(rules, &root.rules()) != &root.rules()) print(fmt::format("{}, proofs\n", rules->name));
     const std::optional<Color> winner = winner_of(root.turn(), proof.index().claim.least);
-    print(fmt::format("  {:<11}{:>20}{:>10}  {}  {}\n", winner ? std::string(color_name(*winner)) + " wins" : "draw",
+    print(fmt::format("  {:<11}{:>20} {:>10}  {}  {}\n", winner ? std::string(color_name(*winner)) + " wins" : "draw",
                       counted(proof.index().positions, "position ", "positions"), size_text(proof.bytes()),
                       proof.path().filename().string(), to_fen(root)));
   }
@@ -132,8 +132,8 @@ ExitStatus run_folder_stats(const Settings& settings) {
     return status;
   }
   if (contents.empty() && proofs.empty())
-    print(fmt::format("{} holds no such tables; build some with: antibase generate --men 3{}\n", folder.string(),
-                      settings.folder_argument()));
+    print(fmt::format("{} holds no such tables{}; build some with: antibase generate --men 3{}\n", folder.string(),
+                      syzygy_note(settings), settings.folder_argument()));
   for (const auto& [game, by_men] : contents) {
     print(fmt::format("{}, board {}\n", game.first->name, board_name(game.second)));
     print_tables(by_men);

@@ -21,11 +21,31 @@ struct Mistake {
   std::vector<Move> better{};
 };
 
+// A result that was given away between two proved positions, by a move that is not known.
+struct HiddenMistake {
+  Color side = kWhite;
+
+  // The last position that is proved to have the better result, and the first that is proved to have the worse.
+  std::size_t first_ply = 0;
+  std::size_t end_ply = 0;
+
+  // For that side.
+  Result before = Result::kWin;
+  Result after = Result::kLoss;
+
+  // From the first position, with a move that keeps the result. Empty if the other side is to move there.
+  std::vector<Move> better{};
+
+  // That side's moves between the two, but for those that were forced. One of them is the mistake.
+  std::vector<std::size_t> plies{};
+};
+
 struct GameReview {
   // For the side to move in each of the game's positions, where it is proved.
   std::vector<std::optional<Result>> results;
 
   std::vector<Mistake> mistakes{};
+  std::vector<HiddenMistake> hidden_mistakes{};
 
   // The move since which one side has had a proved win, up to the last position that is proved.
   std::optional<std::size_t> losing_ply{};
@@ -33,9 +53,12 @@ struct GameReview {
   std::string summary{};
 };
 
-// Works back from the end, so that each proof helps the next. `limits` is asked before each search, and `on_position`
-// is told after each position what is known so far.
-GameReview review_game(const Game& game, Prover& prover, const std::function<ProofSearchLimits()>& limits,
+// The limits of a search that may take this many times as long as usual.
+using ReviewLimits = std::function<ProofSearchLimits(int effort)>;
+
+// Works back from the end, so that each proof helps the next, and tells `on_position` after each position what is known
+// so far. Then it tries harder where the result changes across positions that are not proved.
+GameReview review_game(const Game& game, Prover& prover, const ReviewLimits& limits,
                        const std::function<void(const GameReview&)>& on_position);
 
 // Keeps the game's own notes, and adds nothing twice.

@@ -12,7 +12,6 @@
 #include "app/progress_display.h"
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "system/terminal.h"
 
 namespace antibase {
 namespace {
@@ -76,37 +75,41 @@ void print_jobs(const Plan& plan) {
   }
 }
 
-// On a terminal the summary comes first, and again after a list that would push it off the screen.
-void print_plan(const Plan& plan) {
-  std::string summary =
-      fmt::format("{} to build{}, and {} built already.", counted(plan.tables_to_build(), "table", "tables"),
-                  partial_share_text(plan), grouped(plan.jobs.size() - plan.tables_to_build()));
-  if (plan.tables_to_build() == 0) {
-    print(summary + "\n");
-    return;
-  }
-  summary += fmt::format(" Peak memory is at most {}, and the files take about {}. It takes {} on {}.\n",
-                         size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes),
-                         plan.seconds() < 1 ? "a moment" : "about " + duration_text(plan.seconds()),
-                         counted(plan.request.threads, "thread", "threads"));
+// A long list would push the summary off the screen, so it must be asked for.
+void print_plan(const Plan& plan, bool lists_all) {
   constexpr std::size_t kLinesOfAScreen = 20;
-  const bool leads = is_terminal(stdout);
-  if (leads) print(summary);
-  print_jobs(plan);
-  if (!leads || plan.tables_to_build() > kLinesOfAScreen) print(summary);
+  const std::size_t tables = plan.tables_to_build();
+  print(fmt::format("{} to build{}, and {} built already.", counted(tables, "table", "tables"),
+                    partial_share_text(plan), grouped(plan.jobs.size() - tables)));
+  if (tables > 0) {
+    print(fmt::format(" Peak memory is at most {}, and the files take about {}. It takes {} on {}.",
+                      size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes),
+                      plan.seconds() < 1 ? "a moment" : "about " + duration_text(plan.seconds()),
+                      counted(plan.request.threads, "thread", "threads")));
+  }
+  print("\n");
+  if (lists_all || tables <= kLinesOfAScreen) {
+    print_jobs(plan);
+  } else {
+    print("Add --list for a row on each table.\n");
+  }
 }
 
-// Leaves out the tables that need more memory than the request allows.
-Plan plan_what_fits(Plan plan) {
-  BuildRequest request = plan.request;
-  request.tables = tables_that_fit(plan);
+// Leaves out what needs more memory than the request allows.
+Plan plan_what_fits(Plan whole) {
+  BuildRequest request = what_fits(whole);
   // Where none fits, the whole plan's refusal says why.
-  if (request.tables.empty()) return plan;
-  if (const std::size_t others = plan.request.tables.size() - request.tables.size(); others > 0) {
+  if (request.tables.empty()) return whole;
+  const std::string limit = size_text(request.memory_bytes);
+  if (const std::size_t others = whole.request.tables.size() - request.tables.size(); others > 0)
     inform(fmt::format("{} more than {} of memory, and will be left out.",
-                       counted(others, "table needs", "tables need"), size_text(request.memory_bytes)));
-  }
-  return make_plan(std::move(request));
+                       counted(others, "table needs", "tables need"), limit));
+  Plan plan = make_plan(std::move(request));
+  const auto lacks_dtw = [&plan](const Job& job) { return plan.request.without_dtw.contains(job.table); };
+  if (const std::size_t tables = std::ranges::count_if(plan.jobs, lacks_dtw); tables > 0)
+    inform(fmt::format("{} no dtw, which needs more than {} of memory.", counted(tables, "table gets", "tables get"),
+                       limit));
+  return plan;
 }
 
 void carry_out(const Settings& settings, const GenerateOptions& options, const BuildRequest& request, Consent consent) {
@@ -115,7 +118,7 @@ void carry_out(const Settings& settings, const GenerateOptions& options, const B
     if (settings.json) {
       print_plan_as_json(plan);
     } else {
-      print_plan(plan);
+      print_plan(plan, options.lists_tables);
     }
     flush_output();
     check_fit(plan);

@@ -31,7 +31,7 @@ class ProbeSession {
     const bool is_watched = !asked.is_in_batch() && !settings_.json && is_terminal(stdout);
     ProbeAnswer answer = answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kUnaskedSeconds : 0));
     if (asked.outcome) answer.outcome = asked.outcome;
-    return show(answer, asked.place);
+    return show(answer, asked);
   }
 
  private:
@@ -54,16 +54,28 @@ class ProbeSession {
     return answer;
   }
 
-  ExitStatus show(const ProbeAnswer& answer, const std::string& place) {
+  ExitStatus show(const ProbeAnswer& answer, const AskedPosition& asked) {
     if (settings_.json) {
       print_json(to_json(answer));
     } else {
       print((std::exchange(answered_before_, true) ? "\n" : "") + to_text(answer));
     }
     flush_output();
-    if (!answer.warning.empty()) complain(place + "warning: " + answer.warning);
-    if (!answer.reason.empty()) complain(place + answer.reason);
+    for (const std::string& fault : answer.passed_over) warn_once(fault);
+    if (!answer.warning.empty()) complain(asked.place + "warning: " + answer.warning);
+    if (!answer.reason.empty())
+      complain(asked.place + (asked.is_in_batch() || settings_.json ? answer.reason : priced_reason(answer)));
     return answer.reason.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
+  }
+
+  // Pricing a table takes a while, so it is done only for a person who has the answer already.
+  std::string priced_reason(const ProbeAnswer& answer) const {
+    std::string reason = answer.reason;
+    if (answer.failure.fault != Fault::kMissingTable) return reason;
+    const std::string unpriced = with_advice(settings_, store_, answer.failure);
+    const std::size_t place = reason.find(unpriced);
+    if (place == std::string::npos) return reason;
+    return reason.replace(place, unpriced.size(), with_advice(settings_, store_, answer.failure, Pricing::kPriced));
   }
 
   // Builds just the tables that probing runs into: a position with a capture does not need its own.

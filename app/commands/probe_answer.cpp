@@ -23,27 +23,21 @@ ProbeAnswer answer_probe(const Settings& settings, Tables& tables, std::span<con
   ProbeAnswer answer{position, analyse(store, position, game.first(game.size() - 1))};
   if (game.size() > 1) answer.outcome = outcome_of(game);
   Verdict& verdict = answer.analysis.verdict;
-  Failure failure = verdict.failure;
-  try {
-    ClaimFinder find = claims_clear_of(game, store, tables.proofs().finder());
-    if (!is_file_fault(failure.fault)) add_claims(answer.analysis, position, find, Source::kProof);
-    // The search has kept clear of the history already.
-    if (searched) add_claims(answer.analysis, position, find = searched, Source::kSearch);
-    failure = verdict.failure;
-    if (is_file_fault(failure.fault)) verdict = {};
-    if (with_line) {
-      const Line line = proved_line(store, find, position);
-      answer.line = line.moves;
-      if (!failure) failure = line.failure;
-    }
-    if (failure) answer.reason = with_advice(settings, store, failure);
-    answer.has_file_fault = is_file_fault(failure.fault);
-    answer.is_worth_a_search = !verdict.category && !answer.has_file_fault;
-  } catch (const FileError& error) {
-    answer.analysis = analyse(store, position);
-    answer.reason = with_advice(settings, error);
-    answer.has_file_fault = true;
+  ClaimFinder find = claims_clear_of(game, store, tables.proofs().finder());
+  if (!is_file_fault(verdict.failure.fault)) add_claims(answer.analysis, position, find, Source::kProof);
+  // The search has kept clear of the history already.
+  if (searched) add_claims(answer.analysis, position, find = searched, Source::kSearch);
+  Failure& failure = answer.failure = verdict.failure;
+  if (is_file_fault(failure.fault)) verdict = {};
+  if (with_line) {
+    const Line line = proved_line(store, find, position);
+    answer.line = line.moves;
+    if (!failure) failure = line.failure;
   }
+  if (failure) answer.reason = with_advice(settings, store, failure);
+  answer.is_worth_a_search = !verdict.category && !answer.has_file_fault();
+  for (const FileError& fault : tables.proofs().faults_for(position))
+    answer.passed_over.push_back(with_advice(settings, fault));
   if (position.in_check(opponent(position.turn()))) {
     answer.warn("the side not to move is in check, which only a power-up can bring about");
   }

@@ -24,8 +24,11 @@ struct ProbeAnswer {
   // Of the game that led here. The analysis is for the position, as if play went on.
   std::optional<Outcome> outcome{};
 
-  // A table or a proof that it needs is there, and cannot be used.
-  bool has_file_fault = false;
+  // What `reason` tells of.
+  Failure failure{};
+
+  // Why some stored proofs could not be used.
+  std::vector<std::string> passed_over{};
 
   // It has no category, and no file is at fault.
   bool is_worth_a_search = false;
@@ -34,6 +37,9 @@ struct ProbeAnswer {
   std::optional<Score> estimate{};
 
   void warn(const std::string& text);
+
+  // A table that it needs is there, and cannot be used.
+  bool has_file_fault() const { return is_file_fault(failure.fault); }
 };
 
 // For the game's last position, from the tables and the stored proofs, and from the claims of a search if there was

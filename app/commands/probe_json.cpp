@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 #include "app/commands/probe_answer.h"
@@ -43,7 +46,9 @@ Json to_json(const ProbeAnswer& answer) {
     json["outcome"] = in_words(*answer.outcome);
   }
   if (!answer.reason.empty()) json["reason"] = answer.reason;
-  if (!answer.warning.empty()) json["warning"] = answer.warning;
+  std::vector<std::string> warnings = answer.passed_over;
+  if (!answer.warning.empty()) warnings.push_back(answer.warning);
+  if (!warnings.empty()) json["warning"] = fmt::to_string(fmt::join(warnings, "; "));
   json["fen"] = to_fen(answer.position);
   if (answer.line) {
     json["line"] = Json::array();

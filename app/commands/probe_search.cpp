@@ -54,7 +54,7 @@ ProbeAnswer answer_by_search(const Settings& settings, Tables& tables, std::span
   auto [proved, answer] = answer_by_prover(Prover(tables, settings.threads(), memory_bytes), settings, tables, game,
                                            options.line, kProversShare * seconds);
   if (!answer.is_worth_a_search || proved.basis == ProofAnswer::Basis::kRules) return answer;
-  if (proved.result == Result::kDraw) {
+  if (proved.result == Result::kDraw && !proved.line.empty()) {
     put_first(answer.analysis.moves, proved.line.front());
     answer.reason = fmt::format(
         "{} holds a draw at this clock, after these moves, but only a table tells a draw from a cursed win; {}",

@@ -37,11 +37,11 @@ std::string move_table(const ProbeAnswer& answer) {
       fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
   for (const RankedMove& move : answer.analysis.moves) {
     const std::optional<Wdl> outcome = move.outcome();
-    const std::optional<Dtw> dtw = move.after.dtw_or_bound();
-    text += fmt::format(
-        kRow, to_san(answer.position, move.move), to_uci(move.move), outcome ? wdl_name(*outcome) : "unknown",
-        (!move.dtz() && move.dtz_at_most() ? "<=" : "") + plies_or_dash(move.dtz_at_most()),
-        (dtw && !move.after.dtw ? "<=" : "") + plies_or_dash(dtw ? std::optional(dtw->one_ply_earlier()) : dtw));
+    const std::optional<Dtw> dtw = move.dtw_at_most();
+    text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move),
+                        outcome ? wdl_name(*outcome) : "unknown",
+                        (!move.dtz() && move.dtz_at_most() ? "<=" : "") + plies_or_dash(move.dtz_at_most()),
+                        (dtw && !move.after.dtw ? "<=" : "") + plies_or_dash(dtw));
   }
   return text;
 }

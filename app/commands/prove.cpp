@@ -38,6 +38,7 @@ std::string proved_verdict(std::span<const Position> game, const ProofAnswer& an
   if (const std::optional<Outcome> outcome = outcome_of(game)) return "The game is over. " + in_words(*outcome) + '.';
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
   if (!answer.result) return to_move + "The result is unknown.";
+  if (answer.line.empty()) return to_move + "The game is a draw, but the tables that show how to hold it are missing.";
   const std::string move = to_san(position, answer.line.front());
   if (answer.result == Result::kDraw) return fmt::format("{}The game is a draw, which {} holds.", to_move, move);
   if (answer.result == Result::kWin)
@@ -95,9 +96,18 @@ class ProveSession {
       print((std::exchange(answered_before_, true) ? "\n" : "") + proof_text(asked.game, answer, display.seconds()));
     }
     flush_output();
+    for (const FileError& fault : answer.passed_over) warn_once(with_advice(settings_, fault));
+    if (answer.save_error) {
+      complain(asked.place + fmt::format("{}, so the {} is not saved; {}", answer.save_error->what(),
+                                         answer.result ? "proof" : "work",
+                                         is_lack_of_room(answer.save_error->cause())
+                                             ? "make room, and run the command again"
+                                             : "choose another folder with --dir"));
+      SignalTrap::check("nothing more was saved");
+      return ExitStatus::kNotDone;
+    }
     const char* const kept = options_.save ? "the work is kept, and the same command goes on with it"
                                            : "with --save the work would be kept for next time";
-    if (!answer.warning.empty()) complain(asked.place + "warning: " + answer.warning);
     SignalTrap::check(kept);
     if (failure.empty() && !answer.result) failure = std::string("the time ran out before a proof was found; ") + kept;
     if (!failure.empty()) complain(asked.place + failure);

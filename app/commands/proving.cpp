@@ -46,6 +46,10 @@ ProofAnswer prove_with_progress(Prover& prover, std::span<const Position> game, 
                                 std::optional<double> seconds, ProgressDisplay& display) {
   if (seconds) request.limits.deadline = deadline_in(time_of(*seconds));
   request.on_progress = [&](const ProofProgress& progress) {
+    if (!progress.save_error.empty()) {
+      display.clear();
+      warn_once(progress.save_error + "; the search goes on, and will try again to save");
+    }
     display.update([&] { return progress_text(game.back(), progress); });
   };
   ProofAnswer answer = prover.prove(game, request);

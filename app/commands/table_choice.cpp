@@ -42,15 +42,23 @@ std::vector<std::string> join_positions(const std::vector<std::string>& words) {
   return joined;
 }
 
-// Those of --rules and --board, where they are given. A file that cannot be read stops the command before it starts.
+std::string why_it_is_a_stray(const std::filesystem::path& path) try {
+  return misplaced_file(path, read_header(path).id).what();
+} catch (const FileError& error) {
+  return error.what();
+}
+
+// Those of --rules and --board, where they are given. It goes by the files' names.
 std::vector<TableId> tables_in_folder(const Settings& settings, const std::filesystem::path& folder) {
   const std::filesystem::path board_folder = settings.table("KvK").folder();
   std::vector<TableId> tables;
   for (const std::filesystem::path& path : table_files_in(folder, [](const FileError& error) { throw error; })) {
     if (!settings.chooses(path.parent_path(), board_folder)) continue;
-    const FileId id = read_header(path).id;
-    if (path != folder / id.path()) throw misplaced_file(path, id);
-    tables.push_back(id.table);
+    if (const std::optional<FileId> file = file_named(folder, path)) {
+      tables.push_back(file->table);
+    } else {
+      warn_once(why_it_is_a_stray(path));
+    }
   }
   return tables;
 }

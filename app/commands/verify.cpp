@@ -13,7 +13,6 @@
 #include "core/fen.h"
 #include "generator/plan/costs.h"
 #include "generator/verify/file_check.h"
-#include "generator/verify/proof_check.h"
 #include "generator/verify/table_check.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
@@ -32,7 +31,8 @@ class Verification {
         options_(options),
         threads_(settings.threads()),
         memory_bytes_(memory_limit(options.memory)),
-        store_(settings.folders(), std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30)) {}
+        cache_bytes_(std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30)),
+        store_(settings.folders(), cache_bytes_) {}
 
   ExitStatus run() {
     for (const std::string& material : options_.materials) {
@@ -115,8 +115,19 @@ class Verification {
   void check_dependencies() {
     for (const auto& [file, header] : sound_) {
       for (const FileId& needed : files_needed_by(file, header.spawn_limit)) {
-        if (needed.table != file.table) check_dependency(header, needed);
+        check_dependency(header, needed);
       }
+      if (file.metric != Metric::kWdl) check_pairing(file);
+    }
+  }
+
+  // The two files may lie in different folders, so it is the reader that pairs them.
+  void check_pairing(const FileId& distances) {
+    const std::optional<fs::path> path = store_.path_of(distances);
+    const std::optional<fs::path> wdl = store_.path_of({distances.table, Metric::kWdl});
+    if (path && wdl && store_.file_of(distances).failure().fault == Fault::kMissingTable) {
+      note_problem(fmt::format("{}; build it again with: {}", outdated_file(*path, *wdl).what(),
+                               command_to_build(settings_, distances.table)));
     }
   }
 
@@ -129,7 +140,7 @@ class Verification {
     } else {
       note_problem(with_advice(settings_, store_, {Fault::kMissingTable, needed}));
     }
-    if (spawn_limit.value_or(kNoSpawnLimit) < dependent.spawn_limit) {
+    if (needed.table != dependent.id.table && spawn_limit.value_or(kNoSpawnLimit) < dependent.spawn_limit) {
       note_problem(
           fmt::format("{} follows fewer spawns than {}, which leads to it; run antibase generate for the latter again",
                       needed.table.description(), dependent.id.table.description()));
@@ -176,28 +187,14 @@ class Verification {
   }
 
   void check_proofs() {
-    const auto note = [this](const std::runtime_error& error) { note_problem(with_advice(settings_, error)); };
-    const std::vector<ProofFile> files = stored_proofs(settings_, note);
-    double all_positions = 0;
-    for (const ProofFile& file : files) all_positions += static_cast<double>(file.index().positions);
-    ProofStore proofs(settings_.folders(), std::min<std::uint64_t>(memory_bytes_ / 4, std::uint64_t{2} << 30));
-    ProgressDisplay display;
-    double done = 0;
-    for (const ProofFile& file : files) {
-      const auto positions = static_cast<double>(file.index().positions);
-      const auto report = [&](double share) {
-        display.update((done + (share * positions)) / all_positions, [] { return "proofs"; });
-      };
-      try {
-        report(0);
-        check_proof_bytes(file);
-        if (options_.deep) proof_positions_ += check_proof(file, proofs, store_, threads_, report);
+    const auto note = [this](const FileError& error) { note_problem(with_advice(settings_, error)); };
+    for (const ReplayedProof& proof : replay_proofs(settings_, stored_proofs(settings_, note), cache_bytes_, note)) {
+      if (proof.replay.is_complete()) {
+        proof_positions_ += proof.replay.positions;
         ++sound_proofs_;
-      } catch (const std::runtime_error& error) {
-        display.clear();
-        note(error);
+      } else {
+        note_problem(what_it_lacks(settings_, proof));
       }
-      done += positions;
     }
   }
 
@@ -229,8 +226,8 @@ class Verification {
                         counted(partial, "table is", "tables are")));
     }
     if (sound_proofs_ > 0) {
-      print(counted(sound_proofs_, "proof passes", "proofs pass") + " the checksums" +
-            (options_.deep ? ", and a replay of " + counted(proof_positions_, "position", "positions") : "") + ".\n");
+      print(counted(sound_proofs_, "proof passes", "proofs pass") + " the checksums, and a replay of " +
+            counted(proof_positions_, "position", "positions") + ".\n");
     }
     if (tables_without_dtz_ > 0) {
       print(fmt::format("{} no dtz file, so the fifty-move rule is not checked there.\n",
@@ -258,6 +255,7 @@ class Verification {
   const VerifyOptions& options_;
   const int threads_;
   const std::uint64_t memory_bytes_;
+  const std::uint64_t cache_bytes_;
   TableStore store_;
 
   std::map<FileId, TableHeader> sound_;

@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "app/advice.h"
 #include "app/commands/table_choice.h"
 #include "app/find/placements.h"
 #include "app/find/report.h"
@@ -20,6 +21,9 @@
 namespace antibase {
 namespace {
 
+// Lichess drops any further games of a file, and does not say so.
+constexpr std::uint64_t kChaptersOfAStudy = 64;
+
 // Whether the words name these men in these colours.
 std::function<bool(Material)> materials_named(const Settings& settings, const std::vector<std::string>& words) {
   std::vector<MaterialPattern> patterns;
@@ -32,14 +36,27 @@ std::function<bool(Material)> materials_named(const Settings& settings, const st
   };
 }
 
+// One damaged file does not keep a search from the other tables. Returns how many tables it left out.
+std::size_t leave_out_damaged(const Settings& settings, TableStore& store, std::set<TableId>& tables) {
+  return std::erase_if(tables, [&](const TableId& table) {
+    return std::ranges::any_of(kMetrics, [&](Metric metric) {
+      const Failure failure =
+          is_file_fault(store.check_header({table, metric})) ? store.file_of({table, metric}).failure() : Failure{};
+      if (failure) warn_once(table.description() + " is left out, since " + with_advice(settings, store, failure));
+      return static_cast<bool>(failure);
+    });
+  });
+}
+
 // The smaller come first. A table that is named must be there, and a pattern takes those that are.
 std::vector<TableView> views_chosen(const Settings& settings, const TableChoice& choice, const Conditions& conditions,
-                                    TableStore& store) {
+                                    TableStore& store, ExitStatus& status) {
   const std::function<bool(Material)> is_asked = materials_named(settings, choice.words);
   ChosenTables chosen = choose_tables(settings, choice, Purpose::kFinding, store.folders());
   for (const TableId& table : chosen.named) store.require(store.file_of({table, Metric::kWdl}));
   const std::size_t missing =
       std::erase_if(chosen.matched, [&](const TableId& table) { return !store.path_of({table, Metric::kWdl}); });
+  if (leave_out_damaged(settings, store, chosen.matched) > 0) status = ExitStatus::kNotDone;
   std::vector<TableId> tables = chosen.all();
   if (tables.empty()) {
     throw std::runtime_error(
@@ -77,9 +94,9 @@ class Finder {
         limit_(options.limit.value_or(std::numeric_limits<std::uint64_t>::max())),
         conditions_(options),
         store_(settings.folders(), cache_bytes()),
-        views_(views_chosen(settings, choice, conditions_, store_)) {}
+        views_(views_chosen(settings, choice, conditions_, store_, status_)) {}
 
-  void run() {
+  ExitStatus run() {
     if (options_.records) {
       find_records(metric());
     } else if (options_.longest) {
@@ -94,7 +111,11 @@ class Finder {
       print(fmt::format("{}\n", given_));
     } else if (given_ == 0) {
       inform("No position matches.");
+    } else if (format_.pgn && given_ > kChaptersOfAStudy) {
+      inform(fmt::format("These are {} games. A Lichess study takes only the first {}; choose so many with --limit.",
+                         grouped(given_), kChaptersOfAStudy));
     }
+    return status_;
   }
 
  private:
@@ -108,28 +129,28 @@ class Finder {
   }
 
   // The longest first.
-  std::vector<Record> all_records(Metric metric) {
-    std::vector<std::vector<Record>> by_table(views_.size());
+  std::vector<TableRecord> all_records(Metric metric) {
+    std::vector<std::vector<TableRecord>> by_table(views_.size());
     parallel_for(views_.size(), threads_, [&](std::size_t place, int /*thread*/) {
       by_table[place] = records_of(store_, views_[place], conditions_, metric);
     });
-    std::multimap<int, Record, std::greater<>> sorted;
-    for (const std::vector<Record>& own : by_table) {
-      for (const Record& record : own) sorted.emplace(record.plies, record);
+    std::multimap<int, TableRecord, std::greater<>> sorted;
+    for (const std::vector<TableRecord>& own : by_table) {
+      for (const TableRecord& record : own) sorted.emplace(record.plies, record);
     }
-    std::vector<Record> records;
+    std::vector<TableRecord> records;
     for (const auto& [plies, record] : sorted) records.push_back(record);
     return records;
   }
 
-  bool matches(const Record& record) {
+  bool matches(const TableRecord& record) {
     return !conditions_.zugzwang && record.view->may_show(record.position) &&
            meets(store_, record.position, conditions_);
   }
 
   void find_records(Metric metric) {
     std::vector<Position> found;
-    for (const Record& record : all_records(metric)) {
+    for (const TableRecord& record : all_records(metric)) {
       if (found.size() < limit_ && matches(record)) found.push_back(record.view->shown(record.position));
     }
     give(found);
@@ -138,14 +159,14 @@ class Finder {
   void find_longest(Metric metric) {
     conditions_.longest_by = metric;
     PlyRange& range = conditions_.range(metric).emplace(conditions_.range(metric).value_or(PlyRange{}));
-    const std::vector<Record> records = all_records(metric);
+    const std::vector<TableRecord> records = all_records(metric);
     if (limit_ == 1 && !records.empty() && matches(records.front())) {
       give({records.front().view->shown(records.front().position)});
       return;
     }
     // The tables with the longest come first, so that the others can be passed over.
     std::map<TableId, int> longest_in;
-    for (const Record& record : records) longest_in.emplace(record.view->table(), record.plies);
+    for (const TableRecord& record : records) longest_in.emplace(record.view->table(), record.plies);
     std::ranges::sort(views_, {},
                       [&](const TableView& view) { return std::pair(-longest_in[view.table()], view.table()); });
 
@@ -213,6 +234,7 @@ class Finder {
   std::uint64_t limit_;
   Conditions conditions_;
   TableStore store_;
+  ExitStatus status_ = ExitStatus::kDone;
   std::vector<TableView> views_;
   ProgressDisplay display_;
   std::uint64_t given_ = 0;
@@ -223,8 +245,7 @@ class Finder {
 ExitStatus run_find(const Settings& settings, const TableChoice& choice, const FindOptions& options) {
   if (options.metric && !options.longest && !options.records)
     throw InputError("--by needs --longest or --records, since it says what length means");
-  Finder(settings, choice, options).run();
-  return ExitStatus::kDone;
+  return Finder(settings, choice, options).run();
 }
 
 }  // namespace antibase

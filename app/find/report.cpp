@@ -55,7 +55,7 @@ std::vector<Move> solution_of(TableStore& store, const Solved& solved) {
   return line.moves;
 }
 
-// A Lichess study takes a chapter's name and the side at the bottom from these tags.
+// A Lichess study takes a chapter's name from these tags.
 std::string chapter_of(const Solved& solved, const std::vector<Move>& solution) {
   const Position& start = solved.position;
   const std::string title =
@@ -63,7 +63,6 @@ std::string chapter_of(const Solved& solved, const std::vector<Move>& solution) 
   Game game(start);
   game.notes.set_tag("Event", title);
   game.notes.set_tag("ChapterName", title);
-  game.notes.set_tag("Orientation", lower_cased(color_name(start.turn())));
   game.notes.comments.push_back(verdict_in_words(start, solved.verdict));
   for (const Move move : solution) game.play(move, {});
   return to_pgn(game);

@@ -128,10 +128,11 @@ bool may_hold_any(TableStore& store, const TableView& view, const Conditions& co
   });
 }
 
-std::vector<Record> records_of(TableStore& store, const TableView& view, const Conditions& conditions, Metric metric) {
+std::vector<TableRecord> records_of(TableStore& store, const TableView& view, const Conditions& conditions,
+                                    Metric metric) {
   const Statistics& statistics = file_with_counts(store, view.table(), metric).statistics();
   const Numbering numbering(view.table());
-  std::vector<Record> records;
+  std::vector<TableRecord> records;
   for (const Color turn : view.turns()) {
     const auto add = [&](Result result, const std::vector<std::uint64_t>& by_plies, const AxisSquares& squares) {
       if (conditions.allows(result) && by_plies.size() > 1)

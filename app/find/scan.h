@@ -19,13 +19,14 @@ void scan_table(TableStore& store, const TableView& view, const Conditions& cond
 bool may_hold_any(TableStore& store, const TableView& view, const Conditions& conditions);
 
 // A longest win or loss, which a table's statistics name.
-struct Record {
+struct TableRecord {
   const TableView* view;
   Position position;
   int plies;
 };
 
 // For each side to move, and each of the two results that the conditions allow.
-std::vector<Record> records_of(TableStore& store, const TableView& view, const Conditions& conditions, Metric metric);
+std::vector<TableRecord> records_of(TableStore& store, const TableView& view, const Conditions& conditions,
+                                    Metric metric);
 
 }  // namespace antibase

@@ -126,7 +126,7 @@ Tournament tournament_of(const Settings& settings, const MatchOptions& options) 
     if (tournament.entrants.size() != 2) throw InputError("--sprt is for a match of two engines");
     tournament.sprt = sprt_of(*options.sprt);
   }
-  if (options.charge_second) tournament.referee.least_charge = std::chrono::seconds(1);
+  tournament.referee.least_charge = time_of(options.least_charge_seconds);
   if (options.adjudicate) tournament.referee.adjudicate = adjudicator(settings);
   tournament.opening = openings_of(settings, options);
   return tournament;

@@ -24,7 +24,7 @@ struct MatchOptions {
   std::optional<std::string> pgn;
   std::optional<std::string> sprt;
   bool adjudicate = false;
-  bool charge_second = false;
+  double least_charge_seconds = 0;
 
   // Where the games start.
   std::optional<std::string> openings;

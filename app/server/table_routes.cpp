@@ -14,8 +14,9 @@ namespace antibase {
 
 ProbeAnswer TableRoutes::answer_for(std::span<const Position> game) {
   ProbeAnswer answer = answer_probe(settings_, tables_, game, false);
-  const Verdict& verdict = answer.analysis.verdict;
-  if (verdict.dtz && verdict.dtw && !verdict.failure) return answer;
+  const auto is_exact = [](const Verdict& one) { return one.dtz && one.dtw && !one.failure; };
+  if (is_exact(answer.analysis.verdict) && std::ranges::all_of(answer.analysis.moves, is_exact, &RankedMove::after))
+    return answer;
   // What was missing may have been built or proved since.
   if (count(game.back().men()) <= kMostMen) store_.rescan();
   tables_.proofs().rescan();
@@ -101,7 +102,7 @@ Json TableRoutes::explore(std::span<const Position> game) {
       json["moves"][rank]["own_dtz_at_most"] = bound->signed_plies();
   }
   json["line"] = steps_json(position, line_from(position, answer));
-  json["file_fault"] = answer.has_file_fault;
+  json["file_fault"] = answer.has_file_fault();
   const bool has_table = count(position.men()) <= kMostMen && !position.ended_by_material();
   json["stats"] = has_table ? stats_json(store_, position.rules(), position.board(), position.material()) : Json();
   return json;
@@ -119,7 +120,8 @@ Json TableRoutes::map(const Position& position, const std::string& square) {
     try {
       const Position moved(position.rules(), setup);
       if (moved.in_check(opponent(moved.turn()))) continue;
-      const Verdict verdict = judge(store_, moved);
+      Verdict verdict = judge(store_, moved);
+      if (verdict.failure.fault == Fault::kMissingTable) verdict = analyse(store_, moved).verdict;
       if (!verdict.category || verdict.failure) continue;
       json[square_name(target)] = {{"category", wdl_name(*verdict.category)},
                                    {"dtw", verdict.dtw ? Json(verdict.dtw->signed_plies()) : Json()},

@@ -55,7 +55,9 @@ std::string Options::tables_found() const {
   std::vector<std::string> names;
   std::ranges::transform(folders, std::back_inserter(names), path_text);
   const std::size_t tables = count_tables(folders);
-  return fmt::format("found {} table{} in {}", tables, tables == 1 ? "" : "s", fmt::join(names, ", "));
+  std::string text = fmt::format("found {} table{} in {}", tables, tables == 1 ? "" : "s", fmt::join(names, ", "));
+  if (const std::string note = note_on_syzygy_files(folders); !note.empty()) text += "; " + note;
+  return text;
 }
 
 void Options::set_all_memory(std::string_view mebibytes) {
@@ -71,9 +73,10 @@ std::vector<OptionInfo> Options::list() const {
   const auto spin = [](std::string_view name, std::int64_t value, int least, int most) {
     return OptionInfo{name, OptionInfo::kSpin, std::to_string(value), least, most};
   };
-  return {spin("Threads", initial.search.threads, 1, 1024),
+  return {spin("Threads", initial.search.threads, 1, kMostThreads),
           spin("Hash", initial.hash_mebibytes, 1, kMostHashMebibytes),
           spin("Move Overhead", initial.search.move_overhead.count(), 0, 60'000),
+          spin("LeastCharge", initial.search.least_charge.count(), 0, 60'000),
           spin("MultiPV", initial.search.lines, 1, 500),
           spin("Contempt", initial.search.contempt, -500, 500),
           spin("BuildTables", initial.men_to_build, 0, 5),
@@ -90,8 +93,8 @@ std::vector<OptionInfo> Options::list() const {
 
 std::string Options::set(std::string_view name, std::string_view value) {
   const std::vector<OptionInfo> all = list();
-  const auto option =
-      std::ranges::find_if(all, [&](const OptionInfo& one) { return same_but_for_case(one.name, name); });
+  const auto option = std::ranges::find_if(
+      all, [&](const OptionInfo& one) { return same_but_for_case(without_spaces(one.name), without_spaces(name)); });
   if (option == all.end()) throw InputError("there is no option " + quote(name));
   name = option->name;
   if (name == "BookFile") return set_book_file(unquoted(value));
@@ -101,9 +104,11 @@ std::string Options::set(std::string_view name, std::string_view value) {
   }
   const int number = checked_value(*option, value);
   EngineOptions options = engine_.options();
-  if (name == "Threads") options.search.threads = number;
+  // More threads than cores search no deeper, and hold up the one that must answer.
+  if (name == "Threads") options.search.threads = std::min(number, usable_cores());
   if (name == "Hash") options.hash_mebibytes = number;
   if (name == "Move Overhead") options.search.move_overhead = Milliseconds(number);
+  if (name == "LeastCharge") options.search.least_charge = Milliseconds(number);
   if (name == "MultiPV") options.search.lines = number;
   if (name == "Contempt") options.search.contempt = number;
   if (name == "BuildTables") options.men_to_build = number;
@@ -116,7 +121,8 @@ std::string Options::set(std::string_view name, std::string_view value) {
     uses_book_ = number != 0;
     pass_on_book();
   }
-  return "";
+  if (name != "Threads" || options.search.threads == number) return "";
+  return fmt::format("Threads is {}, which is all the cores that the engine may use", options.search.threads);
 }
 
 std::string Options::set_book_file(std::string_view name) {

@@ -26,7 +26,7 @@ class Options {
 
   std::vector<OptionInfo> list() const;
 
-  // The name may be in any letter case. Returns what the user should be told, if anything.
+  // The name may be in any letter case, and may lack its spaces. Returns what the user should be told, if anything.
   // Throws InputError for a bad value, which is not taken, and for a folder that is not there, which is.
   std::string set(std::string_view name, std::string_view value);
 

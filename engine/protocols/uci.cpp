@@ -74,6 +74,7 @@ std::string info_line(const SearchReport& report, std::size_t rank, const Weight
                                  std::max(report.longest_line, report.depth), rank + 1);
   text += is_mate(line.score) ? fmt::format("mate {}", moves_to_mate(line.score))
                               : fmt::format("cp {}", shown_centipawns(line.score));
+  if (line.is_lower_bound) text += " lowerbound";
   if (chances_by != nullptr) {
     const Chances chances =
         line.certain && !is_proven(line.score) ? Chances{0, 1000, 0} : chances_of(line.score, *chances_by);

@@ -25,6 +25,8 @@ std::string thinking_line(const SearchReport& report, const ScoredLine& line) {
       fmt::format("{} {} {} {} {} {} {}\t", report.depth, is_mate(line.score) ? mate : shown_centipawns(line.score),
                   report.elapsed.count() / 10, report.nodes, report.longest_line, speed, report.table_hits);
   for (const Move move : line.moves) text.append(move_text(move)).append(" ");
+  // The protocol marks a lower bound so.
+  if (line.is_lower_bound) return text + '!';
   text.pop_back();
   return text;
 }
@@ -109,7 +111,7 @@ class XBoard : public Protocol {
       if (analysing_) resume();
       if (doing_ == Doing::kPondering) abandon_search();
     } else if (command == "cores") {
-      options_.set("Threads", text);
+      if (const std::string notice = options_.set("Threads", text); !notice.empty()) say_("# " + notice);
     } else if (command == "egtpath") {
       if (arguments.size() < 2) throw InputError("egtpath needs a kind and a folder");
       say_("# " + options_.set(arguments[0] == "syzygy" ? "SyzygyPath" : "TablePath", text_of(arguments.subspan(1))));
@@ -163,8 +165,9 @@ class XBoard : public Protocol {
     say_("# " + options_.tables_found());
     for (const OptionInfo& option : options_.list()) {
       if (option.type == OptionInfo::kSpin && option.name != "Threads" && option.name != "Hash") {
-        say_(fmt::format(R"(feature option="{} -spin {} {} {}")", option.name, option.initial, option.least,
-                         option.most));
+        // python-chess cannot read a name with a space in it.
+        say_(fmt::format(R"(feature option="{} -spin {} {} {}")", without_spaces(option.name), option.initial,
+                         option.least, option.most));
       }
     }
     say_(R"(feature option="PowerUpEvaluation -check 1")");
@@ -274,11 +277,13 @@ class XBoard : public Protocol {
     search(Doing::kPondering, std::move(guessed), std::move(limits));
   }
 
-  // Returns whether the game is over.
+  // Returns whether the game is over. A dead position is a draw at Lichess alone, and a GUI may take that claim for a
+  // false one, so there it plays on.
   bool announce_end() const {
     const std::optional<Outcome> outcome = outcome_of(game_);
-    if (outcome) say_(fmt::format("{} {{{}}}", result_text(outcome), in_words(*outcome)));
-    return outcome.has_value();
+    if (!outcome || outcome->cause == Cause::kDeadPosition) return false;
+    say_(fmt::format("{} {{{}}}", result_text(outcome), in_words(*outcome)));
+    return true;
   }
 
   void send_pongs() { std::ranges::for_each(std::exchange(pongs_, {}), say_); }

@@ -1,13 +1,11 @@
 #include "engine/prover/prover.h"
 
-#include <mutex>
-
 #include "core/legal_moves.h"
 #include "engine/prover/progress.h"
 #include "engine/prover/safe_region.h"
 #include "engine/prover/saved_work.h"
 #include "probe/proofs/proved_analysis.h"
-#include "system/thread.h"
+#include "system/parallel.h"
 
 namespace antibase {
 namespace {
@@ -30,6 +28,14 @@ constexpr float kDrawishProof = 1e5F;
 // A proof's claims, a safe region and the experience each have this share of the memory, and the node table has the
 // rest.
 constexpr std::uint64_t share_of(std::uint64_t memory_bytes) { return memory_bytes / 8; }
+
+// The first move that the tables show not to lose. It need not be the first of all, which may be one that they lack.
+std::vector<Move> line_that_holds(TableStore& store, const Position& position) {
+  for (const RankedMove& move : analyse(store, position).moves) {
+    if (move.outcome().value_or(-move.after.wdl.value_or(Wdl::kWin)) != Wdl::kLoss) return {move.move};
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -63,6 +69,7 @@ struct Prover::Attempt {
   std::uint64_t earlier_nodes;
   std::uint64_t region_positions = 0;  // that the last try at a draw was allowed
   ProofAnswer answer{};
+  bool writes_proof = request.save;
   std::unique_ptr<ProofWriter> writer{};
   SteadyClock::time_point start = SteadyClock::now();
 };
@@ -101,34 +108,65 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
   };
   Attempt attempt{game,   request, root, !repeated.empty(), {attack_by(root.turn()), attack_by(opponent(root.turn()))},
                   nodes()};
-  if (look_up(attempt)) return attempt.answer;
-
   ProofAnswer& answer = attempt.answer;
-  if (request.save) {
-    // A folder that cannot be written is better found out before the search.
-    start_proof(attempt);
-    resume(attempt);
+  if (!look_up(attempt)) {
+    if (request.save) resume(attempt);
+    search(attempt);
+    answer.nodes = nodes() - attempt.earlier_nodes;
+    if (answer.result && !answer.saved.empty()) {
+      std::error_code absent;
+      std::filesystem::remove(tables_.store().folders().front() / work_file(root), absent);
+    }
+    if (request.save && !answer.result) keep_work(attempt);
   }
-  search(attempt);
-  answer.nodes = nodes() - attempt.earlier_nodes;
-  if (!request.save) return answer;
-  const std::filesystem::path& folder = tables_.store().folders().front();
-  if (answer.result) {
-    std::error_code absent;
-    std::filesystem::remove(folder / work_file(root), absent);
-  } else {
-    save_work(folder, root, table_);
-    answer.saved = folder / work_file(root);
-  }
+  std::ranges::copy(tables_.proofs().faults_for(root), std::back_inserter(answer.passed_over));
   return answer;
 }
 
-void Prover::resume(Attempt& attempt) try {
-  const std::uint64_t entries = load_work(tables_.store().folders().front(), attempt.root, table_);
-  added_entries_ += entries;
-  attempt.answer.resumed = entries > 0;
-} catch (const FileError& error) {
-  attempt.answer.warning = std::string(error.what()) + ", so the search started afresh";
+void Prover::resume(Attempt& attempt) {
+  const std::filesystem::path& folder = tables_.store().folders().front();
+  try {
+    const std::uint64_t entries = load_work(folder, attempt.root, table_);
+    added_entries_ += entries;
+    attempt.answer.resumed = entries > 0;
+  } catch (const FileError& error) {
+    attempt.answer.passed_over.push_back(error);
+  }
+  // A folder that cannot be written is better told of before a long search.
+  try {
+    const ProofWriter trial(folder, attempt.root);
+  } catch (const WriteError& error) {
+    attempt.answer.save_error = error;
+  }
+}
+
+void Prover::keep_work(Attempt& attempt) {
+  const std::filesystem::path& folder = tables_.store().folders().front();
+  ProofAnswer& answer = attempt.answer;
+  answer.saved.clear();
+  try {
+    save_work(folder, attempt.root, table_);
+    answer.saved = folder / work_file(attempt.root);
+    answer.save_error.reset();
+  } catch (const WriteError& error) {
+    answer.save_error = error;
+  } catch (const FileError& error) {
+    answer.save_error.emplace(std::string("cannot add to the saved work, since ") + error.what(),
+                              std::make_error_code(std::errc::io_error));
+  }
+}
+
+// A proof that cannot be written is made once more, for its verdict.
+bool Prover::even_if_unsaved(Attempt& attempt, const std::function<bool()>& make_proof) {
+  attempt.writes_proof = attempt.request.save;
+  try {
+    return make_proof();
+  } catch (const WriteError& error) {
+    attempt.answer.save_error = error;
+    attempt.answer.result.reset();
+    attempt.writes_proof = false;
+    return make_proof();
+  }
 }
 
 // Returns whether the result is known without a search.
@@ -144,7 +182,7 @@ bool Prover::look_up(Attempt& attempt) {
   const std::optional<Leaf> own = searches_[0].leaves().find(attempt.attacks[0].goal, root);
   const std::optional<Leaf> other = searches_[0].leaves().find(attempt.attacks[1].goal, root);
   if (own && other && !own->wins && !other->wins) {
-    answer = {Result::kDraw, ProofAnswer::Basis::kTables, {analyse(store, root).moves.front().move}};
+    answer = {Result::kDraw, ProofAnswer::Basis::kTables, line_that_holds(store, root)};
     return true;
   }
   if (attempt.has_history) return false;
@@ -180,15 +218,18 @@ void Prover::search(Attempt& attempt) {
     const std::uint64_t before = nodes();
     attack.root = search_slice(attack.goal, slice);
     attack.nodes += static_cast<double>(nodes() - before);
-    if (attack.root.wins_at(attempt.root.halfmove_clock()) && make_proof(attempt, attack.goal)) return;
+    if (attack.root.wins_at(attempt.root.halfmove_clock()) &&
+        even_if_unsaved(attempt, [&] { return make_proof(attempt, attack.goal); }))
+      return;
 
     if (attempt.request.on_progress && spent >= kNodesBeforeThreads) {
       ProofProgress progress = progress_of((first.nodes >= second.nodes ? first : second).goal, searches_[0]);
       progress.nodes = nodes() - earlier_nodes;
+      if (attempt.answer.save_error) progress.save_error = attempt.answer.save_error->what();
       attempt.request.on_progress(progress);
     }
     if (attempt.request.save && SteadyClock::now() > next_save) {
-      save_work(tables_.store().folders().front(), attempt.root, table_);
+      keep_work(attempt);
       next_save = SteadyClock::now() + kTimeBetweenSaves;
     }
   }
@@ -203,7 +244,7 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
   if (!is_stuck && (!is_drawish || nodes_spent <= 32 * positions)) return false;
   const std::uint64_t most_positions = share_of(memory_bytes_) / SafeRegion::kBytesForAPosition;
   positions = std::max(kLeastSliceNodes, 2 * positions);
-  if (prove_draw(attempt, std::min(positions, most_positions))) return true;
+  if (even_if_unsaved(attempt, [&] { return prove_draw(attempt, std::min(positions, most_positions)); })) return true;
   if (!is_stuck) return false;
   if (positions >= most_positions) {
     table_.clear();
@@ -237,9 +278,13 @@ void Prover::add_landmarks(const Attempt& attempt) {
     if (!is_related || read == kProofsReadInASlice || !read_proofs_.insert(file->path()).second) continue;
     ++read;
     BlockReader reader;
-    for (const ProofBlock& block : file->index().segments.back()) {
-      table_.grow_to_hold(added_entries_ += kProofBlockEntries);
-      for (const ProofEntry& entry : file->read(block, reader)) add(file->position_of(entry), entry.claim);
+    try {
+      for (const ProofBlock& block : file->index().segments.back()) {
+        table_.grow_to_hold(added_entries_ += kProofBlockEntries);
+        for (const ProofEntry& entry : file->read(block, reader)) add(file->position_of(entry), entry.claim);
+      }
+    } catch (const FileError& error) {
+      tables_.proofs().pass_over(*file, error);
     }
   }
 }
@@ -255,22 +300,9 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
   shared.deadline = std::min(limits.deadline, SteadyClock::now() + (kUsualNodeTime * static_cast<int>(limits.nodes)));
   shared.nodes = 4 * limits.nodes;
   std::vector<NodeState> states(threads_);
-  std::vector<std::exception_ptr> failures(threads_);
-  const auto work = [&](int thread) {
-    try {
-      states[thread] = searches_[thread].search(goal, goal.root(), shared).state;
-    } catch (...) {
-      failures[thread] = std::current_exception();
-    }
-  };
-  {
-    std::vector<Thread> helpers;
-    for (int thread = 1; thread < threads_; ++thread) helpers.emplace_back([&work, thread] { work(thread); });
-    work(0);
-  }
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+  parallel_for(threads_, threads_, [&](std::size_t search, int /*thread*/) {
+    states[search] = searches_[search].search(goal, goal.root(), shared).state;
+  });
   return *std::ranges::min_element(states, {},
                                    [](const NodeState& state) { return std::pair(state.dtz, state.proof); });
 }
@@ -278,7 +310,9 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
 // The claims of earlier calls are a start, unless the proof must stand alone, or keep clear of a history.
 void Prover::start_proof(Attempt& attempt) {
   if (attempt.request.save || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
-  if (attempt.request.save)
+  attempt.writer.reset();
+  claims_.send_to(nullptr);
+  if (attempt.writes_proof)
     attempt.writer = std::make_unique<ProofWriter>(tables_.store().folders().front(), attempt.root);
   claims_.send_to(attempt.writer.get());
 }
@@ -289,6 +323,7 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   answer.result = claim.least;
   answer.dtz = claim.dtz;
   answer.positions = claims_.positions();
+  answer.saved.clear();
   if (!attempt.has_history) {
     const ClaimFinder find = claims_for(attempt.game);
     // The claims may have let go of the next one, so they cannot be asked for a win's first move.
@@ -301,6 +336,8 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   int table_men = 0;
   for (ProofSearch& search : searches_) table_men = std::max(table_men, search.leaves().most_men_seen());
   answer.saved = attempt.writer->finish(claim, table_men);
+  answer.save_error.reset();
+  std::ranges::copy(tables_.proofs().faults_for(root), std::back_inserter(answer.passed_over));
   tables_.proofs().rescan();
 }
 
@@ -347,7 +384,8 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
   // With far to go on the clock, counting it only makes a region that was too large no smaller.
   if (finding == SafeRegion::Finding::kOpen && !attempt.has_history && root.halfmove_clock() < kFiftyMovePlies / 2)
     return false;
-  ProofAnswer answer{.result = Result::kDraw, .resumed = attempt.answer.resumed, .warning = attempt.answer.warning};
+  ProofAnswer answer{
+      .result = Result::kDraw, .resumed = attempt.answer.resumed, .passed_over = attempt.answer.passed_over};
   const auto count_in = [&](const SafeRegion& region) {
     answer.positions += region.positions();
     answer.line = {region.safe_move()};

@@ -21,6 +21,9 @@ struct ProofProgress {
   std::size_t plies_to_choice = 0;
   int replies = 0;
   int replies_proved = 0;
+
+  // Why the last try at saving failed. The search goes on, and tries again.
+  std::string save_error{};
 };
 
 struct ProofRequest {
@@ -43,7 +46,8 @@ struct ProofAnswer {
   std::optional<Result> result{};
   Basis basis = Basis::kSearch;
 
-  // One that keeps the result, and then how play may go on. It is empty if the game is over.
+  // One that keeps the result, and then how play may go on. It is empty if the game is over, and for a draw by the
+  // tables if those that would show a safe move are missing.
   std::vector<Move> line{};
 
   // Of a win or a loss that the search proved: the most plies to the next zeroing move.
@@ -56,11 +60,14 @@ struct ProofAnswer {
   // The search went on from saved work.
   bool resumed = false;
 
-  // Why the saved work could not be used.
-  std::string warning{};
+  // The stored proofs and the saved work that could not be used.
+  std::vector<FileError> passed_over{};
 
   // The proof or the work. A draw that rests on the clock or on the game's history is not saved.
   std::filesystem::path saved{};
+
+  // Why neither could be saved. The rest of the answer stands.
+  std::optional<WriteError> save_error{};
 
   std::string_view source_name() const {
     return std::array{"rules", "table", "proof", "search"}[static_cast<int>(basis)];
@@ -76,12 +83,14 @@ class Prover {
 
   Prover(Tables& tables, int threads, std::uint64_t memory_bytes);
 
-  // For the game's last position. What it learns helps with later calls. Throws MissingAnswer and FileError for a file
-  // that cannot be used, and WriteError.
+  // For the game's last position. What it learns helps with later calls. Throws MissingAnswer for a table that
+  // cannot be used.
   ProofAnswer prove(std::span<const Position> game, const ProofRequest& request);
 
   // The claims of the last proof, which was of this game, and else the stored ones that hold with its history.
   ClaimFinder claims_for(std::span<const Position> game);
+
+  Tables& tables() { return tables_; }
 
  private:
   struct Attack;
@@ -89,8 +98,10 @@ class Prover {
 
   bool look_up(Attempt& attempt);
   void resume(Attempt& attempt);
+  void keep_work(Attempt& attempt);
   void search(Attempt& attempt);
   void add_landmarks(const Attempt& attempt);
+  static bool even_if_unsaved(Attempt& attempt, const std::function<bool()>& make_proof);
   NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);
   bool try_for_draw(Attempt& attempt, std::uint64_t nodes_spent);
   bool make_proof(Attempt& attempt, const ProofGoal& goal);

@@ -24,12 +24,86 @@ int worth_of(const NodeTable::Entry& entry) {
   return work >= 1 && work < kWorkOfStoredWin ? std::ilogb(work) : 0;
 }
 
-int least_worth_saved(const NodeTable& table) {
-  std::array<std::size_t, 64> entries{};
-  table.for_each_entry([&entries](const NodeTable::Entry& entry) { ++entries[worth_of(entry)]; });
-  int least = entries.size();
-  for (std::size_t kept = 0; least > 1 && (kept += entries[least - 1]) <= kMostSavedEntries;) --least;
-  return least;
+// Lets through as many entries as a file may hold, those of most worth first.
+class Quota {
+ public:
+  void count(const NodeTable::Entry& entry) { ++room_[worth_of(entry)]; }
+
+  void close() {
+    std::size_t left = kMostSavedEntries;
+    for (std::size_t worth = room_.size() - 1; worth > 0; --worth) left -= room_[worth] = std::min(room_[worth], left);
+    room_[0] = 0;
+  }
+
+  bool admits(const NodeTable::Entry& entry) {
+    std::size_t& room = room_[worth_of(entry)];
+    if (room == 0) return false;
+    --room;
+    return true;
+  }
+
+ private:
+  std::array<std::size_t, 64> room_{};
+};
+
+// All of it throws FileError.
+class WorkFile {
+ public:
+  // One that is not there, or that another release wrote, has no entries.
+  explicit WorkFile(std::filesystem::path path) : path_(std::move(path)) {
+    if (std::error_code absent; !std::filesystem::exists(path_, absent)) return;
+    file_ = open_to_read(path_);
+    Bytes buffer;
+    ByteReader header(read_exactly(file_, 0, kWorkHeaderBytes, buffer, path_));
+    if (!std::ranges::equal(header.take(kWorkMagic.size()), kWorkMagic)) return;
+    entries_ = header.number<std::uint64_t>();
+    if (entries_ > kMostSavedEntries || size_of(file_, path_) != kWorkHeaderBytes + bytes())
+      throw FileError::damaged(path_, "it has another size than its header says");
+    std::uint64_t sum = 0;
+    for_each_chunk([&sum](ByteSpan chunk) { sum = checksum(chunk, sum); });
+    if (sum != header.number<std::uint64_t>()) throw FileError::damaged(path_, "it fails its checksum");
+  }
+
+  std::uint64_t entries() const { return entries_; }
+
+  void for_each_entry(const std::function<void(const NodeTable::Entry&)>& visit) const {
+    for_each_chunk([&visit](ByteSpan chunk) {
+      for (ByteReader reader(chunk); reader.left() > 0;)
+        visit({.key = reader.number<std::uint64_t>(), .state = reader.number<std::uint64_t>()});
+    });
+  }
+
+ private:
+  std::uint64_t bytes() const { return entries_ * sizeof(NodeTable::Entry); }
+
+  void for_each_chunk(const std::function<void(ByteSpan)>& visit) const {
+    Bytes buffer;
+    for (std::uint64_t done = 0; done < bytes(); done += kWorkChunkBytes) {
+      const std::size_t size = std::min<std::uint64_t>(kWorkChunkBytes, bytes() - done);
+      visit(read_exactly(file_, kWorkHeaderBytes + done, size, buffer, path_));
+    }
+  }
+
+  std::filesystem::path path_;
+  File file_;
+  std::uint64_t entries_ = 0;
+};
+
+// A damaged file has nothing to keep.
+std::optional<WorkFile> work_to_keep(const std::filesystem::path& path) try {
+  return WorkFile(path);
+} catch (const FileError& error) {
+  if (error.fault() != Fault::kDamagedFile) throw;
+  return std::nullopt;
+}
+
+// Where the table has the same position, it takes the state that had more work, and the verdicts of both.
+void merge_into(NodeTable& table, const NodeTable::Entry& saved) {
+  const std::optional<NodeState> own = table.find(saved.key);
+  if (!own) return;
+  const NodeState other = NodeTable::unpacked(saved.state);
+  table.store(saved.key, other);
+  if (own->work >= other.work) table.store(saved.key, *own);
 }
 
 }  // namespace
@@ -38,9 +112,24 @@ std::filesystem::path work_file(const Position& root) {
   return proof_folder(root) / numbered_file_name(root.hash(), kWorkEnding);
 }
 
-void save_work(const std::filesystem::path& folder, const Position& root, const NodeTable& table) {
+void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {
   prepare_proof_folder(folder, root);
-  AtomicFile file(folder / work_file(root), real_disk());
+  const std::filesystem::path path = folder / work_file(root);
+  const FileClaim claim(path, [] {});
+  const std::optional<WorkFile> earlier = work_to_keep(path);
+  if (earlier) earlier->for_each_entry([&table](const NodeTable::Entry& entry) { merge_into(table, entry); });
+  const auto for_each_entry = [&](const std::function<void(const NodeTable::Entry&)>& visit) {
+    table.for_each_entry(visit);
+    if (!earlier) return;
+    earlier->for_each_entry([&](const NodeTable::Entry& entry) {
+      if (!table.find(entry.key)) visit(entry);
+    });
+  };
+  Quota quota;
+  for_each_entry([&quota](const NodeTable::Entry& entry) { quota.count(entry); });
+  quota.close();
+
+  AtomicFile file(path, real_disk());
   Bytes chunk;
   std::uint64_t written = 0;
   std::uint64_t sum = 0;
@@ -49,8 +138,8 @@ void save_work(const std::filesystem::path& folder, const Position& root, const 
     sum = checksum(chunk, sum);
     written += std::exchange(chunk, {}).size();
   };
-  table.for_each_entry([&, least = least_worth_saved(table)](const NodeTable::Entry& entry) {
-    if (worth_of(entry) < least) return;
+  for_each_entry([&](const NodeTable::Entry& entry) {
+    if (!quota.admits(entry)) return;
     append_number(chunk, entry.key);
     append_number(chunk, entry.state);
     if (chunk.size() == kWorkChunkBytes) flush();
@@ -64,32 +153,11 @@ void save_work(const std::filesystem::path& folder, const Position& root, const 
 }
 
 std::uint64_t load_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {
-  const std::filesystem::path path = folder / work_file(root);
-  if (std::error_code absent; !std::filesystem::exists(path, absent)) return 0;
-  const File file = open_to_read(path);
-  Bytes buffer;
-  ByteReader header(read_exactly(file, 0, kWorkHeaderBytes, buffer, path));
-  if (!std::ranges::equal(header.take(kWorkMagic.size()), kWorkMagic)) return 0;
-  const auto entries = header.number<std::uint64_t>();
-  const auto stated_sum = header.number<std::uint64_t>();
-  const std::uint64_t bytes = size_of(file, path) - kWorkHeaderBytes;
-  if (entries > kMostSavedEntries || bytes != entries * sizeof(NodeTable::Entry)) {
-    throw FileError::damaged(path, "it has another size than its header says");
-  }
-  table.grow_to_hold(entries);
-  std::uint64_t sum = 0;
-  for (std::uint64_t done = 0; done < bytes; done += kWorkChunkBytes) {
-    const ByteSpan chunk = read_exactly(file, kWorkHeaderBytes + done,
-                                        std::min<std::uint64_t>(kWorkChunkBytes, bytes - done), buffer, path);
-    sum = checksum(chunk, sum);
-    for (ByteReader reader(chunk); reader.left() > 0;) {
-      const auto key = reader.number<std::uint64_t>();
-      table.store(key, NodeTable::unpacked(reader.number<std::uint64_t>()));
-    }
-  }
-  if (sum == stated_sum) return entries;
-  table.clear();
-  throw FileError::damaged(path, "it fails its checksum");
+  const WorkFile file(folder / work_file(root));
+  table.grow_to_hold(file.entries());
+  file.for_each_entry(
+      [&table](const NodeTable::Entry& entry) { table.store(entry.key, NodeTable::unpacked(entry.state)); });
+  return file.entries();
 }
 
 }  // namespace antibase

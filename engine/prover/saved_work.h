@@ -11,8 +11,9 @@ namespace antibase {
 // Within a folder of tables.
 std::filesystem::path work_file(const Position& root);
 
-// Keeps the entries that took most work. Throws WriteError.
-void save_work(const std::filesystem::path& folder, const Position& root, const NodeTable& table);
+// Adds the table's entries to those of the file, which another search may have written meanwhile. If they are too many,
+// it keeps those that took most work. The table learns what the file knows better. Throws WriteError and FileError.
+void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table);
 
 // Returns how many entries it added: none if there is no such file, or another release wrote it. Throws FileError.
 std::uint64_t load_work(const std::filesystem::path& folder, const Position& root, NodeTable& table);

@@ -61,6 +61,7 @@ Score Deepener::search_from(int rank, int depth, Score alpha, Score beta) {
     alpha = score;
     if (!proof_stands) {
       line->score = score;
+      line->is_lower_bound = score >= beta;
       line->moves.resize(1);
       line->moves.insert(line->moves.end(), searcher_.replies().begin(), searcher_.replies().end());
     }

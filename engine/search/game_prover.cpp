@@ -12,8 +12,6 @@ std::optional<ScoredLine> unless_a_file_fails(Tables& tables, const Try& attempt
     return attempt();
   } catch (const MissingAnswer& error) {
     tables.add_notice(error.what());
-  } catch (const FileError& error) {
-    tables.add_notice(error.what());
   }
   return std::nullopt;
 }

@@ -12,8 +12,8 @@
 
 namespace antibase {
 
-// The lines that it gives are proved, and start at the game's last position. A file that cannot be used ends a try, and
-// leaves a notice with the tables.
+// The lines that it gives are proved, and start at the game's last position. A table that cannot be used ends a try,
+// and leaves a notice with the tables.
 class GameProver {
  public:
   // `tables` may be null.

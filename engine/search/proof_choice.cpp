@@ -18,9 +18,7 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
 
   const auto loses = [](const RankedMove& move) { return move.outcome() == Wdl::kLoss; };
   const bool is_lost = std::ranges::all_of(moves, loses);
-  const RankedMove& best =
-      is_lost ? *std::ranges::max_element(moves, {}, [](const RankedMove& move) { return move.after.proof_size; })
-              : moves.front();
+  const RankedMove& best = moves.front();
   const std::optional<Dtz> dtz = best.dtz_at_most();
   if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
     choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), proved_moves(tables.store(), find, root, best.move),

@@ -18,7 +18,7 @@ struct ProofChoice {
   std::vector<Move> candidates;
 };
 
-// Chooses among `allowed`, of which there must be one. Throws FileError.
+// Chooses among `allowed`, of which there must be one.
 ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std::span<const Move> allowed);
 
 }  // namespace antibase

@@ -41,6 +41,9 @@ struct ScoredLine {
   Score score = 0;
   std::vector<Move> moves;
   bool certain = false;  // the tables give its result
+
+  // The search was stopped when it had shown only that the move is at least this good.
+  bool is_lower_bound = false;
 };
 
 struct SearchReport {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/search/proof_choice.h"
-#include "engine/search/table_choice.h"
+#include "engine/search/table_move_choice.h"
 
 namespace antibase {
 
@@ -15,20 +15,34 @@ SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOpti
       listener_(std::move(listener)),
       first_limits_(limits),
       counters_(options.threads),
-      limits_(std::move(limits)),
-      budget_(time_budget(limits_, game_.back().rules(), options.move_overhead)) {
+      limits_(std::move(limits)) {
   const MoveList legal = legal_moves(game_.back());
   std::ranges::copy_if(legal, std::back_inserter(root_moves_),
                        [this](Move move) { return std::ranges::find(limits_.moves, move) != limits_.moves.end(); });
   if (root_moves_.empty()) root_moves_.assign(legal.begin(), legal.end());
   if (!root_moves_.empty()) report_.lines = {{0, {root_moves_.front()}}};
   forced_ = root_moves_.size() == 1;
+  set_budget(limits_);
   work_is_over_ = root_moves_.empty();
   memory_.hash->start_search();
   watcher_ = Thread([this] { watch(); });
 }
 
 SearchRun::~SearchRun() { stop(); }
+
+// A forced move needs no search, but time that is paid for still fills the hash table for the next move.
+void SearchRun::set_budget(const SearchLimits& limits) {
+  budget_ = time_budget(limits, game_.back().rules(), {options_.move_overhead, options_.least_charge});
+  if (forced_ && budget_ && budget_->paid_for > Milliseconds(0)) budget_->most = budget_->paid_for;
+}
+
+// On a busy machine, each further thread may keep the answer waiting for a core.
+int SearchRun::threads_worth_starting() {
+  constexpr Milliseconds kLeastTimeForHelpers{5};
+  const std::scoped_lock lock(mutex_);
+  const bool is_short = budget_ && !limits_.ponder && !limits_.infinite && budget_->most < kLeastTimeForHelpers;
+  return is_short ? 1 : options_.threads;
+}
 
 void SearchRun::stop() {
   const std::scoped_lock lock(mutex_);
@@ -41,8 +55,8 @@ void SearchRun::ponder_hit(const std::optional<SearchLimits>& limits) {
   if (!limits_.ponder) return;
   limits_.ponder = false;
   clock_start_ = SteadyClock::now();
-  if (limits) budget_ = time_budget(*limits, game_.back().rules(), options_.move_overhead);
-  if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->usual) stop_asked_ = true;
+  if (limits) set_budget(*limits);
+  if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->usual) budget_->most = budget_->paid_for;
   changed_.notify_all();
 }
 
@@ -122,9 +136,7 @@ void SearchRun::work(int thread) {
   std::vector<Thread> helpers;
   try {
     if (thread != 0 || (!choose_by_tables() && !follow_proofs() && !follow_book())) {
-      while (thread == 0 && std::ssize(helpers) + 1 < options_.threads) {
-        helpers.emplace_back([this, number = static_cast<int>(helpers.size()) + 1] { work(number); });
-      }
+      if (thread == 0) helpers = start_threads(1, threads_worth_starting(), [this](int number) { work(number); });
       deepen(thread);
     }
   } catch (const std::exception& error) {
@@ -147,7 +159,7 @@ bool SearchRun::choose_by_tables() {
   const Position& root = game_.back();
   const int men = count(root.men());
   if (!memory_.tables || men > kMostMen || men > memory_.tables->most_men(root.rules(), root.board())) return false;
-  TableChoice choice(memory_.tables->store(), game_, root_moves_, options_.contempt);
+  TableMoveChoice choice(memory_.tables->store(), game_, root_moves_, options_.contempt);
   note(choice.failure());
   counters_[0].table_hits = choice.hits();
   if (!choice.is_settled()) {
@@ -167,9 +179,11 @@ bool SearchRun::choose_by_tables() {
 }
 
 // Returns whether that settles it.
-bool SearchRun::follow_proofs() try {
+bool SearchRun::follow_proofs() {
   if (!memory_.tables) return false;
   ProofChoice choice = choose_by_proofs(*memory_.tables, game_, root_moves_);
+  for (const FileError& fault : memory_.tables->proofs().faults_for(game_.back()))
+    memory_.tables->add_notice(fault.what());
   root_moves_ = std::move(choice.candidates);
   // A proof has one line, and the search finds any others that are wanted.
   const bool settles = choice.line && options_.lines == 1;
@@ -182,9 +196,6 @@ bool SearchRun::follow_proofs() try {
     report_.lines = {{0, {root_moves_.front()}}};
   }
   return settles;
-} catch (const FileError& error) {
-  memory_.tables->add_notice(error.what());
-  return false;
 }
 
 // Returns whether that settles it. Analysis gets a search, and so does a position that the book has led back to.
@@ -215,7 +226,9 @@ void SearchRun::deepen(int thread) {
   // The prover's work would not count toward a limit on the search.
   const bool proves = thread == 0 && !first_limits_.depth && !first_limits_.nodes && !first_limits_.mate_in;
   if (proves) adopt(memory_.prover->recall(game_), deepener, 0);
-  const int deepest = std::clamp(first_limits_.depth.value_or(kMostDepth), 1, kMostDepth);
+  // A mate may lie behind moves that are searched less deep, so the search for one goes well past its length.
+  const int depth_for_mate = first_limits_.mate_in ? (4 * *first_limits_.mate_in) + 8 : kMostDepth;
+  const int deepest = std::clamp(first_limits_.depth.value_or(depth_for_mate), 1, kMostDepth);
   int own_depth = 0;
   std::uint64_t examined_nodes = 0;
   for (int done = 0; done < deepest && !stop_workers_;) {
@@ -282,11 +295,12 @@ int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete, 
 
 bool SearchRun::has_gone_far_enough(Score earlier_score, int percent_on_best) const {
   const Score score = report_.lines.front().score;
-  if (limits_.mate_in && is_mate(score) && score > 0 && moves_to_mate(score) <= *limits_.mate_in) return true;
+  if (limits_.mate_in && (is_loss(score) || (is_mate(score) && moves_to_mate(score) <= *limits_.mate_in))) return true;
   if (!budget_ || limits_.ponder || limits_.infinite) return false;
-  if (forced_ && limits_.remaining) return true;
   // A few more iterations may shorten a proof, but cannot overturn it.
   if (proven_iterations_ > (limits_.remaining ? 2 : plies_to_proof(score))) return true;
+  if (SteadyClock::now() - clock_start_ < budget_->paid_for) return false;
+  if (forced_ && limits_.remaining) return true;
   if (budget_->usual == budget_->most) return false;
   const int percent = percent_of_usual_time(stable_iterations_, earlier_score - score, percent_on_best);
   return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;

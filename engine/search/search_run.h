@@ -22,6 +22,7 @@ struct SearchOptions {
   int threads = 1;
   int lines = 1;
   Milliseconds move_overhead{10};
+  Milliseconds least_charge{0};
   Score contempt = 0;
   bool power_up_evaluation = true;
 };
@@ -57,6 +58,8 @@ class SearchRun {
   bool threads_have_ended() const { return threads_have_ended_; }
 
  private:
+  void set_budget(const SearchLimits& limits);
+  int threads_worth_starting();
   void watch();
   void wait_until_due(std::unique_lock<std::mutex>& lock);
   void answer();

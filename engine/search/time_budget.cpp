@@ -18,9 +18,11 @@ constexpr int kMostLaterMoves = 50;
 // An unsearched move would lose as surely as the flag.
 constexpr TimeBudget kBudgetOfEmptyClock{Milliseconds(4), Milliseconds(4), Milliseconds(200)};
 
-TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules,
-                           Milliseconds overhead) {
-  if (remaining <= std::max(overhead, Milliseconds(1))) return kBudgetOfEmptyClock;
+TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules, MoveCosts costs) {
+  if (remaining <= std::max(costs.overhead, Milliseconds(1))) return kBudgetOfEmptyClock;
+  // Every move costs `overhead`, however quick it is. What is shared out below comes on top of that.
+  const Milliseconds overhead = std::max(costs.overhead, std::min(costs.least_charge, remaining));
+  const Milliseconds paid_for = overhead - costs.overhead;
   // Forced moves take no time, and a game with ordinary kings has few others.
   const int decisive_moves = rules.royal_king ? tuning::kMovesAheadRoyal : tuning::kMovesAhead;
   // With no increment, a long ending must live on what is left.
@@ -30,19 +32,23 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   // A game may go on far longer than expected, and every move then loses the overhead.
   const int later_moves = limits.moves_to_go > 0 ? std::min(limits.moves_to_go - 1, kMostLaterMoves) : kMostLaterMoves;
   const Milliseconds reserve = kReserve + (std::max(overhead - limits.increment, kNoTime) * later_moves);
-  const Milliseconds usable = std::max(at_hand - reserve, at_hand / 16);
+  // A move with time that is paid for gets a fair search without any of the reserve.
+  const Milliseconds usable = std::max(at_hand - reserve, paid_for > kNoTime ? kNoTime : at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
   const Milliseconds most = std::min(tuning::kMostShare * share / 10, moves == 1 ? usable * 9 / 10 : usable / 2);
-  return {std::min(share * 6 / 10, most), most, std::min(remaining / 4, kLongestGrace)};
+  return {.usual = std::min((paid_for + share) * 6 / 10, paid_for + most),
+          .most = paid_for + most,
+          .grace = std::min(remaining / 4, kLongestGrace),
+          .paid_for = paid_for};
 }
 
 }  // namespace
 
-std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, Milliseconds overhead) {
+std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, MoveCosts costs) {
   std::optional<TimeBudget> budget;
-  if (limits.remaining) budget = budget_of_clock(*limits.remaining, limits, rules, overhead);
+  if (limits.remaining) budget = budget_of_clock(*limits.remaining, limits, rules, costs);
   if (limits.move_time) {
-    const Milliseconds fixed = std::max(*limits.move_time - std::min(overhead, *limits.move_time / 2), kNoTime);
+    const Milliseconds fixed = std::max(*limits.move_time - std::min(costs.overhead, *limits.move_time / 2), kNoTime);
     if (!budget || fixed < budget->most) budget = {fixed, fixed, budget ? budget->grace : kLongestGrace};
   }
   return budget;

@@ -16,12 +16,24 @@ struct TimeBudget {
 
   // How much longer it may wait if it has nothing.
   Milliseconds grace;
+
+  // The clock is charged for this much in any case, so only a proof ends a search sooner.
+  Milliseconds paid_for{0};
+};
+
+// What a move costs on the clock beside its search.
+struct MoveCosts {
+  // What it loses on its way to the clock.
+  Milliseconds overhead{0};
+
+  // A faster move is charged this much.
+  Milliseconds least_charge{0};
 };
 
 inline constexpr Milliseconds kLongestGrace{30};
 
-// `overhead` is what each move loses on its way to the clock. Empty if the limits have no time.
-std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, Milliseconds overhead);
+// Empty if the limits have no time.
+std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, MoveCosts costs);
 
 // A search takes longer over a move that has just changed, a score that is falling, and other moves that are hard to
 // refute.

@@ -39,6 +39,17 @@ constexpr std::array<SlabCost, 2> kMicrosecondsOfASlab{{
     {33, 1.15, 2.5, 0.7, 1.5, 0.5},
 }};
 
+// From six men on, few positions outlast the first plies unless the men are slow, and those few miss the cache. These
+// are fitted to tables of six and seven men, for one whose men are all kings, knights and pawns.
+double factor_of_slow_men(Material material) {
+  if (material.men() < 6) return 1;
+  int slow = 0;
+  for (const Color color : kColors) {
+    for (const Kind kind : {kKing, kKnight, kPawn}) slow += material.count({color, kind});
+  }
+  return std::pow(material.men() == 6 ? 3 : 6, static_cast<double>(slow) / material.men());
+}
+
 }  // namespace
 
 double slabs_sharing(const Numbering& numbering, int first_men) {
@@ -78,7 +89,8 @@ std::uint64_t estimated_file_bytes(const FileId& file) {
 double seconds_to_solve(const TableId& table, Metric metric) {
   constexpr double kSecondsForFiles = 1e-3;
   return kSecondsForFiles +
-         (estimated_slabs(table) * kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table) / 1e6);
+         (estimated_slabs(table) *
+          kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);
 }
 
 std::string size_text(std::uint64_t bytes) {

@@ -57,28 +57,38 @@ bool is_in(const std::filesystem::path& folder, const FileId& file) {
   return std::filesystem::exists(folder / file.path(), unreachable);
 }
 
-// Whether the table has a dtz file that may be of format 1, and so be lost when its wdl file is written anew.
-bool may_lose_dtz(const BuildRequest& request, const TableId& table) {
-  const FileId wdl{table, Metric::kWdl};
-  const FileId dtz{table, Metric::kDtz};
-  const auto rests_on_ours = [&](const std::filesystem::path& later) {
-    return is_in(later, dtz) && !is_in(later, wdl);
+// A dtz file of format 1 is read with one wdl file alone. This is whether the table has such a file that has lost its
+// wdl file, or may lose it now.
+bool loses_dtz(const BuildRequest& request, const Job& job) {
+  const FileId wdl{job.table, Metric::kWdl};
+  const FileId dtz{job.table, Metric::kDtz};
+  const auto is_stranded_in = [&](const std::filesystem::path& folder) {
+    if (!is_in(folder, dtz)) return false;
+    const bool is_first = &folder == &request.folder;
+    if (!is_first && (is_in(folder, wdl) || !is_in(request.folder, wdl))) return false;
+    if (job.needs(Metric::kWdl)) return true;
+    const std::optional<TableHeader> header = header_if_sound(folder / dtz.path());
+    return header && header->needs_partner() && !header->has_partner(read_header(request.folder / wdl.path()));
   };
-  return is_in(request.folder, dtz) ||
-         (is_in(request.folder, wdl) && std::ranges::any_of(request.later_folders, rests_on_ours));
+  return is_stranded_in(request.folder) || std::ranges::any_of(request.later_folders, is_stranded_in);
 }
 
 void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
+  const auto is_left_out = [&](Metric metric) {
+    return metric == Metric::kDtw && request.without_dtw.contains(job.table);
+  };
   for (const Metric metric : kMetrics) {
-    const bool is_kept = (request.rewrites && is_in(request.folder, {job.table, metric})) ||
-                         (metric == Metric::kDtz && job.needs(Metric::kWdl) && may_lose_dtz(request, job.table));
-    if ((wanted.contains(metric) || is_kept) && !request.has({job.table, metric}, job.spawn_limit))
-      job.missing.add(metric);
+    if (is_left_out(metric)) continue;
+    const bool is_wanted = wanted.contains(metric) ||
+                           (request.rewrites && is_in(request.folder, {job.table, metric})) ||
+                           (metric == Metric::kDtz && loses_dtz(request, job));
+    if (is_wanted && !request.has({job.table, metric}, job.spawn_limit)) job.missing.add(metric);
   }
   // The tables below may know more by now, and the files of a partial table must agree.
   const bool starts_afresh = job.is_partial() && !job.is_done();
   const bool has_new_results = starts_afresh || (job.needs(Metric::kWdl) && job.table.may_spawn());
   for (const Metric metric : kMetrics) {
+    if (is_left_out(metric)) continue;
     const bool is_outdated =
         has_new_results &&
         stored_spawn_limit(request.folder / job.table.file(metric)).value_or(kNoSpawnLimit) != kNoSpawnLimit;
@@ -124,7 +134,7 @@ void price_memory(Plan& plan, int threads) {
 
 // Each thread has buffers of its own, so a plan has fewer threads if that makes it fit.
 void price_memory(Plan& plan) {
-  const int asked = plan.request.threads;
+  const int asked = std::min(plan.request.threads, most_threads());
   const auto fits_with = [&plan](int threads) {
     price_memory(plan, threads);
     return plan.least_memory_bytes() <= plan.request.memory_bytes;
@@ -284,27 +294,34 @@ void check_fit(const Plan& plan) {
   }
 }
 
-std::vector<TableId> tables_that_fit(const Plan& plan) {
-  std::set<std::pair<std::uint64_t, std::size_t>> by_size;
-  for (const Job& job : plan.jobs) by_size.emplace(job.memory.total(), by_size.size());
-  std::vector<bool> fits(plan.jobs.size());
+BuildRequest what_fits(const Plan& plan) {
+  // The solves for dtz come first, so that no dtw crowds one out.
+  std::set<std::tuple<Metric, std::uint64_t, std::size_t>> in_turn;
+  for (const Solve& solve : plan.solves)
+    in_turn.emplace(solve.metric, solve.memory.with_strips(1).total(), in_turn.size());
+  std::vector<MetricSet> too_large(plan.jobs.size());
   MemoryNeed greatest;
-  for (const auto& [bytes, number] : by_size) {
-    const Job& job = plan.jobs[number];
-    const MemoryNeed need = greater_of(greatest, job.memory);
-    fits[number] = job.is_done() || (fixed_bytes(plan) + need.total() <= plan.request.memory_bytes &&
-                                     estimated_slabs(job.table) < SlabLink::kMostSlabs);
-    if (fits[number]) greatest = need;
+  for (const auto& [metric, bytes, number] : in_turn) {
+    const Solve& solve = plan.solves[number];
+    const MemoryNeed need = greater_of(greatest, solve.memory.with_strips(1));
+    if (fixed_bytes(plan) + need.total() <= plan.request.memory_bytes &&
+        estimated_slabs(plan.jobs[solve.job].table) < SlabLink::kMostSlabs) {
+      greatest = need;
+    } else {
+      too_large[solve.job].add(metric);
+    }
   }
   const std::set<TableId> asked(plan.request.tables.begin(), plan.request.tables.end());
-  std::vector<TableId> tables;
+  BuildRequest request = plan.request;
+  request.tables.clear();
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     const Job& job = plan.jobs[number];
-    fits[number] =
-        fits[number] && std::ranges::all_of(job.dependencies, [&](std::size_t below) { return fits[below]; });
-    if (fits[number] && asked.contains(job.table)) tables.push_back(job.table);
+    for (const std::size_t below : job.dependencies) too_large[number].add(too_large[below]);
+    if (too_large[number].contains(Metric::kDtz)) continue;
+    if (too_large[number].contains(Metric::kDtw)) request.without_dtw.insert(job.table);
+    if (asked.contains(job.table)) request.tables.push_back(job.table);
   }
-  return tables;
+  return request;
 }
 
 }  // namespace antibase

@@ -37,6 +37,9 @@ struct BuildRequest {
   // For partial tables. Whatever it says, no table gets a lower limit than its files in the folder have.
   SpawnLimits spawn_limits{};
 
+  // These get no dtw, whatever `metrics` says. It must hold every table that leads to one of them.
+  std::set<TableId> without_dtw{};
+
   // Whether the file is there and whole, as far as is known, with at least that limit. Throws as make_plan does.
   bool has(const FileId& file, int spawn_limit) const;
 
@@ -129,7 +132,8 @@ void check_memory(const Plan& plan);
 // The same, or if it needs more disk than its folder has.
 void check_fit(const Plan& plan);
 
-// Those of the request's tables that can be built within its memory, with all that they lead to.
-std::vector<TableId> tables_that_fit(const Plan& plan);
+// The plan's request, less the tables that cannot be built within its memory, and those that lead to them. A table
+// whose dtw alone is too large keeps its other metrics.
+BuildRequest what_fits(const Plan& plan);
 
 }  // namespace antibase

@@ -37,17 +37,7 @@ TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id
 TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
   const FileId id = read_header(path).id;
   if (path != folder / id.path()) throw misplaced_file(path, id);
-  const TableHeader header = check_file_bytes(path, id, reader);
-  const std::filesystem::path wdl_path = folder / id.table.file(Metric::kWdl);
-  if (!std::filesystem::exists(wdl_path))
-    throw FileError(Fault::kMissingTable, path, "cannot be used without " + path_text(wdl_path));
-  if (id.table.may_spawn() && !header.knows_as_much_as(read_header(wdl_path)))
-    throw FileError::damaged(path, "it was not built with " + path_text(wdl_path));
-  if (header.needs_partner()) {
-    const Numbering numbering(id.table);
-    TableFile(path, numbering, id.metric, reader).check_partner(TableFile(wdl_path, numbering, Metric::kWdl, reader));
-  }
-  return header;
+  return check_file_bytes(path, id, reader);
 }
 
 }  // namespace antibase

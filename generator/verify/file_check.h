@@ -15,7 +15,7 @@ std::optional<std::uint64_t> published_checksum(const TableHeader& header);
 // Also checks that its values are the published ones, if there are any. Throws FileError.
 TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader);
 
-// The same, and that the file lies where its header says, with its wdl file.
+// The same, and that the file lies where its header says.
 TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader);
 
 }  // namespace antibase

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <mutex>
 
 #include "core/dead_position.h"
 #include "core/fen.h"
@@ -41,7 +42,7 @@ class ProofChecker {
     }
   }
 
-  void check(const ProofEntry& entry) const {
+  void check(const ProofEntry& entry) {
     const Position position = file_.position_of(entry);
     const Claim& claim = entry.claim;
     const MoveList moves = legal_moves(position);
@@ -54,8 +55,10 @@ class ProofChecker {
     for (const Move move : moves) check_move(position, move, {.least = reversed(claim.most), .dtz = claim.dtz - 1});
   }
 
+  const ProofReplay& replay() const { return replay_; }
+
  private:
-  void check_move(const Position& position, Move move, Need need) const {
+  void check_move(const Position& position, Move move, Need need) {
     const Position after = position.after(move);
     if (position.is_zeroing(move)) need.dtz = kFiftyMovePlies;
     if (const std::string fault = fault_of(after, need); !fault.empty()) {
@@ -63,41 +66,71 @@ class ProofChecker {
     }
   }
 
-  // Empty if the need is met.
-  std::string fault_of(const Position& position, const Need& need) const {
+  // Empty unless the need is shown not to be met.
+  std::string fault_of(const Position& position, const Need& need) {
     if (const std::optional<GameEnd> end = game_end(position); end || is_dead(position)) {
       const Result result = end.value_or(GameEnd{}).result;
       return need.admits(result, result) ? "" : "ends the game with another result";
     }
-    if (need.is_met_by(proofs_.find_in(file_, PackedPosition::of(position)))) return "";
+    const std::optional<Claim> own = proofs_.find_in(file_, PackedPosition::of(position));
+    if (need.is_met_by(own)) return "";
+    // Tables that came after the proof are asked last, so that it is not taken to rest on them.
+    const bool may_be_leaf = count(position.men()) <= file_.index().most_table_men;
+    if (!may_be_leaf && is_met_by_another_proof(position, need)) return "";
     const Expected<Wdl> wdl = probe_wdl(tables_, position);
     if (wdl) return fault_in_tables(position, *wdl, need);
-    const std::optional<Claim> claim = proofs_.find(position);
-    if (need.is_met_by(claim)) return "";
-    if (claim && need.admits(claim->least, claim->most)) return "does not lower the dtz, so the play may go in a cycle";
-    const Failure failure = wdl.failure();
-    const bool may_be_leaf = count(position.men()) <= file_.index().most_table_men;
-    const bool lacks_table = failure.fault == Fault::kMissingTable || failure.fault == Fault::kUndecided;
-    if (is_file_fault(failure.fault) || (lacks_table && may_be_leaf)) {
-      throw MissingAnswer(failure, path_text(file_.path()) + " cannot be checked: " + tables_.describe(failure));
-    }
-    return "has no answer, here or in the folder's other proofs";
+    if (may_be_leaf && is_met_by_another_proof(position, need)) return "";
+    if (own && need.admits(own->least, own->most)) return "does not lower the dtz, so the play may go in a cycle";
+    if (own && (own->most < need.least || own->least > need.most))
+      return "leads to a position that has another result in this proof";
+    note_gap(position, may_be_leaf ? wdl.failure() : Failure{});
+    return "";
   }
 
-  std::string fault_in_tables(const Position& position, Wdl wdl, const Need& need) const {
+  std::string fault_in_tables(const Position& position, Wdl wdl, const Need& need) {
+    constexpr const char* kTooLate = "leads to a position whose dtz in the tables overruns the halfmove clock";
     if (!need.admits(result_of(wdl), result_of(wdl)))
       return "leads to a position that has another result in the tables";
     if (!need.is_decisive()) return "";
-    const bool is_in_time = need.dtz == kFiftyMovePlies
-                                ? wdl == wdl_of(need.least)
-                                : need.is_met_by(proofs_.find(position)) || has_dtz_within(position, need.dtz);
-    return is_in_time ? "" : "leads to a position whose dtz in the tables overruns the halfmove clock";
+    if (need.dtz == kFiftyMovePlies) return wdl == wdl_of(need.least) ? "" : kTooLate;
+    const Expected<Dtz> bound = probe_dtz_at_most(tables_, position);
+    if ((bound && bound->plies <= need.dtz) || is_met_by_another_proof(position, need)) return "";
+    // A bound that is too great does not tell.
+    const Expected<Dtz> dtz = probe_dtz(tables_, position);
+    if (dtz) return kTooLate;
+    note_gap(position, dtz.failure());
+    return "";
   }
 
-  // A bound that is too great does not tell, and the search for the dtz itself then throws.
-  bool has_dtz_within(const Position& position, int plies) const {
-    return tables_.require(probe_dtz_at_most(tables_, position)).plies <= plies ||
-           tables_.require(probe_dtz(tables_, position)).plies <= plies;
+  bool is_met_by_another_proof(const Position& position, const Need& need) {
+    const std::shared_ptr<const ProofStore::Files> files = proofs_.files_for(position);
+    const PackedPosition packed = PackedPosition::of(position);
+    for (const auto& other : *files) {
+      try {
+        if (!other->may_hold(position) || !need.is_met_by(proofs_.find_in(*other, packed))) continue;
+      } catch (const FileError& error) {
+        proofs_.pass_over(*other, error);
+        continue;
+      }
+      const std::scoped_lock lock(mutex_);
+      replay_.earlier_proofs.insert(other->path());
+      return true;
+    }
+    return false;
+  }
+
+  void note_gap(const Position& position, Failure failure) {
+    const bool is_partial = failure.fault == Fault::kUndecided || failure.fault == Fault::kOnlyBound;
+    if (is_partial) failure.file = {table_of(position)};
+    const std::scoped_lock lock(mutex_);
+    if (is_partial || failure.fault == Fault::kMissingTable || is_file_fault(failure.fault)) {
+      replay_.lacking_tables.emplace(failure.file, failure.fault);
+      return;
+    }
+    ++replay_.unanswered_moves;
+    // The least is named, whichever thread comes first.
+    if (!replay_.unanswered || PackedPosition::of(position) < PackedPosition::of(*replay_.unanswered))
+      replay_.unanswered = position;
   }
 
   [[noreturn]] void refuse(const Position& position, const std::string& fault) const {
@@ -108,6 +141,8 @@ class ProofChecker {
   const Position& root_;
   ProofStore& proofs_;
   TableStore& tables_;
+  std::mutex mutex_;
+  ProofReplay replay_;
 };
 
 // Calls `visit` with the entries of each block, and then with the share that is done. Returns how many there are.
@@ -135,14 +170,18 @@ void check_proof_bytes(const ProofFile& file) {
   for_each_block(file, 1, [](const std::vector<ProofEntry>& /*entries*/, double /*share_done*/) {});
 }
 
-std::uint64_t check_proof(const ProofFile& file, ProofStore& proofs, TableStore& tables, int threads,
-                          const std::function<void(double)>& report_share_done) {
-  const ProofChecker checker(file, proofs, tables);
+ProofReplay check_proof(const ProofFile& file, ProofStore& proofs, TableStore& tables, int threads,
+                        const std::function<void(double)>& report_share_done) {
+  ProofChecker checker(file, proofs, tables);
   checker.check_root();
-  return for_each_block(file, threads, [&](const std::vector<ProofEntry>& entries, double share_done) {
-    for (const ProofEntry& entry : entries) checker.check(entry);
-    if (report_share_done) report_share_done(share_done);
-  });
+  const std::uint64_t positions =
+      for_each_block(file, threads, [&](const std::vector<ProofEntry>& entries, double share_done) {
+        for (const ProofEntry& entry : entries) checker.check(entry);
+        if (report_share_done) report_share_done(share_done);
+      });
+  ProofReplay replay = checker.replay();
+  replay.positions = positions;
+  return replay;
 }
 
 }  // namespace antibase

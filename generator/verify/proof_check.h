@@ -3,18 +3,37 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <set>
 
 #include "probe/proofs/proof_store.h"
 #include "probe/table_store.h"
 
 namespace antibase {
 
+// A proof may rest on tables and on earlier proofs. It is incomplete if some are not there, and is no less true for it.
+struct ProofReplay {
+  std::uint64_t positions = 0;
+
+  // The other proofs that it took claims from.
+  std::set<std::filesystem::path> earlier_proofs{};
+
+  // The table files that it needs, and that are missing, damaged or too partial.
+  std::map<FileId, Fault> lacking_tables{};
+
+  // The moves that lead beyond the tables and have no answer, and the position after one of them.
+  std::uint64_t unanswered_moves = 0;
+  std::optional<Position> unanswered{};
+
+  bool is_complete() const { return lacking_tables.empty() && !unanswered; }
+};
+
 // Reads every byte, and holds it against its checksum. Throws FileError.
 void check_proof_bytes(const ProofFile& file);
 
-// Checks that each claim follows from the position's moves, and returns how many there are. A claim may rest on one in
-// another of the store's proofs. Throws FileError, which names the position, and MissingAnswer.
-std::uint64_t check_proof(const ProofFile& file, ProofStore& proofs, TableStore& tables, int threads,
-                          const std::function<void(double)>& report_share_done = {});
+// Also checks that each claim follows from the position's moves, as far as what they lead to is there. Throws
+// FileError, which names the position of a claim that is false.
+ProofReplay check_proof(const ProofFile& file, ProofStore& proofs, TableStore& tables, int threads,
+                        const std::function<void(double)>& report_share_done = {});
 
 }  // namespace antibase

@@ -46,6 +46,8 @@ antibase_move move_for_c(const RankedMove& ranked) {
 // An antibase_move has no way to say that it is undecided, or that its dtz is a bound.
 Failure failure_to_rank(TableStore& store, const Position& root, const Analysis& analysis) {
   if (analysis.verdict.failure) return analysis.verdict.failure;
+  // The moves may settle a position that has no table, but then nothing bounds their number.
+  if (const Failure failure = probe_wdl(store, root).failure()) return failure;
   if (const Failure failure = dtz_failure(store, root, analysis)) return failure;
   for (const RankedMove& move : analysis.moves) {
     if (!move.dtz()) return {move.after.wdl ? Fault::kOnlyBound : Fault::kUndecided};

@@ -33,6 +33,10 @@ FileError misplaced_file(const std::filesystem::path& path, const FileId& held) 
               ", which belongs at " + path_text(held.path()) + " within the folder of tables; move it there"};
 }
 
+FileError outdated_file(const std::filesystem::path& distances, const std::filesystem::path& wdl) {
+  return {Fault::kMissingTable, distances, "cannot be used, since it was not built with " + path_text(wdl)};
+}
+
 TableHeader read_header(const std::filesystem::path& file) { return header_of(open_to_read(file), file); }
 
 TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
@@ -117,8 +121,7 @@ DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl,
 }
 
 void TableFile::check_partner(const TableFile& wdl) const {
-  if (!header_.has_partner(wdl.header_))
-    throw FileError::damaged(path_, "it was not built with " + path_text(wdl.path_));
+  if (!header_.has_partner(wdl.header_)) throw outdated_file(path_, wdl.path_);
 }
 
 std::uint64_t TableFile::find_values_checksum(const File& file, BlockReader& reader) const {

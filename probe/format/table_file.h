@@ -15,6 +15,9 @@ namespace antibase {
 
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held);
 
+// A sound file that goes with another version of its wdl file is as good as missing.
+FileError outdated_file(const std::filesystem::path& distances, const std::filesystem::path& wdl);
+
 // Also checks the file's length.
 TableHeader read_header(const std::filesystem::path& file);
 

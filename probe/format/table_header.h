@@ -45,6 +45,11 @@ struct TableHeader {
     return spawn_limit == wdl.spawn_limit && open_positions == wdl.open_positions;
   }
 
+  // Whether this file of distances can be read with that wdl file.
+  bool goes_with(const TableHeader& wdl) const {
+    return knows_as_much_as(wdl) && (!needs_partner() || has_partner(wdl));
+  }
+
   // Of two files of one table, the greater decides more.
   auto knowledge() const { return std::pair(spawn_limit, ~open_positions); }
 

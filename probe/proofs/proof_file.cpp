@@ -69,21 +69,21 @@ Position ProofFile::position_of(const ProofEntry& entry) const try {
   throw FileError::damaged(path_, std::string("it holds an impossible position: ") + error.what());
 }
 
-std::vector<fs::path> proof_files_in(const fs::path& proof_folder) {
+std::vector<fs::path> proof_files_in(const fs::path& proof_folder, std::string_view ending) {
   std::vector<fs::path> files;
   for (const std::string& name : names_in(proof_folder)) {
-    if (name.ends_with(kProofEnding)) files.push_back(proof_folder / path_named(name));
+    if (name.ends_with(ending)) files.push_back(proof_folder / path_named(name));
   }
   std::ranges::sort(files);
   return files;
 }
 
-std::vector<fs::path> all_proof_files(const fs::path& folder) {
+std::vector<fs::path> all_proof_files(const fs::path& folder, std::string_view ending) {
   std::vector<fs::path> files;
   for (const Rules& rules : kRuleSets) {
     const fs::path of_rules = folder / kProofsFolder / rules.name;
     for (const std::string& board : names_in(of_rules)) {
-      std::ranges::move(proof_files_in(of_rules / path_named(board)), std::back_inserter(files));
+      std::ranges::move(proof_files_in(of_rules / path_named(board), ending), std::back_inserter(files));
     }
   }
   std::ranges::sort(files);

@@ -38,9 +38,11 @@ class ProofFile {
 };
 
 // Sorted. A folder that does not exist has none.
-std::vector<std::filesystem::path> proof_files_in(const std::filesystem::path& proof_folder);
+std::vector<std::filesystem::path> proof_files_in(const std::filesystem::path& proof_folder,
+                                                  std::string_view ending = kProofEnding);
 
 // Those of all rules and boards, in a folder of tables.
-std::vector<std::filesystem::path> all_proof_files(const std::filesystem::path& folder);
+std::vector<std::filesystem::path> all_proof_files(const std::filesystem::path& folder,
+                                                   std::string_view ending = kProofEnding);
 
 }  // namespace antibase

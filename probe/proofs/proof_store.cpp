@@ -19,7 +19,11 @@ std::optional<Claim> ProofStore::find(const Position& position) {
   const PackedPosition packed = PackedPosition::of(position);
   std::optional<Claim> known;
   for (const auto& file : *files) {
-    if (file->may_hold(position)) add_claim(known, find_in(*file, packed));
+    try {
+      if (file->may_hold(position)) add_claim(known, find_in(*file, packed));
+    } catch (const FileError& error) {
+      pass_over(*file, error);
+    }
   }
   return known;
 }
@@ -48,7 +52,7 @@ ProofStore::Entries ProofStore::entries_of(const ProofFile& file, const ProofBlo
 }
 
 std::shared_ptr<const ProofStore::Files> ProofStore::files_for(const Position& position) {
-  const std::pair key(&position.rules(), position.board().holes);
+  const Key key = key_of(position);
   Files earlier;
   if (const std::scoped_lock lock(mutex_); listings_.contains(key)) {
     if (listings_[key].is_current) return listings_[key].files;
@@ -57,15 +61,35 @@ std::shared_ptr<const ProofStore::Files> ProofStore::files_for(const Position& p
   std::map<std::filesystem::path, std::shared_ptr<const ProofFile>> opened;
   for (const auto& file : earlier) opened[file->path()] = file;
   const auto files = std::make_shared<Files>();
+  std::vector<FileError> faults;
   for (const std::filesystem::path& folder : folders_) {
     for (const std::filesystem::path& path : proof_files_in(folder / proof_folder(position))) {
-      // A proof is named by its checksum, so one that is still there is the same.
-      files->push_back(opened.contains(path) ? opened[path] : std::make_shared<ProofFile>(path, *readers_.borrow()));
+      try {
+        // A proof is named by its checksum, so one that is still there is the same.
+        files->push_back(opened.contains(path) ? opened[path] : std::make_shared<ProofFile>(path, *readers_.borrow()));
+      } catch (const FileError& error) {
+        faults.push_back(error);
+      }
     }
   }
   const std::scoped_lock lock(mutex_);
-  listings_[key] = {files, true};
+  listings_[key] = {.files = files, .faults = std::move(faults), .is_current = true};
   return files;
+}
+
+void ProofStore::pass_over(const ProofFile& file, const FileError& error) {
+  const std::scoped_lock lock(mutex_);
+  Listing& listing = listings_[key_of(file.index().root)];
+  const auto others = std::make_shared<Files>(*listing.files);
+  if (std::erase_if(*others, [&](const auto& other) { return other->path() == file.path(); }) == 0) return;
+  listing.files = others;
+  listing.faults.push_back(error);
+}
+
+std::vector<FileError> ProofStore::faults_for(const Position& position) {
+  const std::scoped_lock lock(mutex_);
+  const auto listing = listings_.find(key_of(position));
+  return listing != listings_.end() && listing->second.is_current ? listing->second.faults : std::vector<FileError>();
 }
 
 void ProofStore::rescan() {

@@ -1,4 +1,6 @@
-// The proofs of some folders, opened when they are first needed. Thread-safe. All of it throws FileError.
+// The proofs of some folders, opened when they are first needed. Thread-safe.
+//
+// A file that cannot be used is passed over until the next rescan, so that it hides no other.
 #pragma once
 
 #include <array>
@@ -28,11 +30,17 @@ class ProofStore {
     return [this](const Position& position) { return find(position); };
   }
 
-  // The same, from one of them.
+  // The same, from one of them. Throws FileError.
   std::optional<Claim> find_in(const ProofFile& file, const PackedPosition& position);
 
   // Those of this position's rules and holes.
   std::shared_ptr<const Files> files_for(const Position& position);
+
+  // For one of those that turns out not to be readable.
+  void pass_over(const ProofFile& file, const FileError& error);
+
+  // Why files of this position's rules and holes have been passed over.
+  std::vector<FileError> faults_for(const Position& position);
 
   // Has the folders listed again when they are next needed.
   void rescan();
@@ -42,6 +50,7 @@ class ProofStore {
 
   struct Listing {
     std::shared_ptr<const Files> files = std::make_shared<Files>();
+    std::vector<FileError> faults{};
     bool is_current = false;
   };
 
@@ -51,6 +60,10 @@ class ProofStore {
     Entries entries;
   };
 
+  using Key = std::pair<const Rules*, Bitboard>;
+
+  static Key key_of(const Position& position) { return {&position.rules(), position.board().holes}; }
+
   Entries entries_of(const ProofFile& file, const ProofBlock& block);
 
   const std::vector<std::filesystem::path> folders_;
@@ -58,7 +71,7 @@ class ProofStore {
 
   // Guards all below. It is never held while a file is read.
   std::mutex mutex_;
-  std::map<std::pair<const Rules*, Bitboard>, Listing> listings_;
+  std::map<Key, Listing> listings_;
   std::vector<CachedBlock> cache_;
 };
 

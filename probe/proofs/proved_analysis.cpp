@@ -8,10 +8,11 @@
 namespace antibase {
 namespace {
 
+// A result that the tables gave keeps its source, and may gain a bound.
 void add_claim(Verdict& verdict, const Claim& claim, int halfmove_clock, Source source) {
   if (claim.least != claim.most) return;
   verdict.wdl = wdl_of(claim.least);
-  verdict.proof_size = claim.size;
+  verdict.proof_size = std::max<int>(verdict.proof_size, claim.size);
   const Dtz bound{claim.least, claim.dtz};
   if (!claim.is_decisive()) {
     verdict.dtz = Dtz{};
@@ -19,51 +20,69 @@ void add_claim(Verdict& verdict, const Claim& claim, int halfmove_clock, Source 
   } else if (!verdict.dtz_at_most || bound.plies < verdict.dtz_at_most->plies) {
     verdict.dtz_at_most = bound;
   }
-  if (claim.result_at(halfmove_clock)) verdict.settle(*verdict.wdl, source);
+  if (!verdict.category && claim.result_at(halfmove_clock)) verdict.settle(*verdict.wdl, source);
+}
+
+// What a claim says of the position after a move. It holds even if the table or proof that showed it is gone.
+Claim claim_after(const Claim& before, const RankedMove& move) {
+  return {.least = reversed(before.most),
+          .most = before.has_move() && before.move == move.move ? reversed(before.least) : Result::kWin,
+          .dtz = static_cast<std::uint8_t>(move.zeroing ? kFiftyMovePlies : before.dtz - 1)};
+}
+
+// What that comes to with the position's own claim, which alone knows the size of its proof.
+Claim narrowed(const Claim& implied, const std::optional<Claim>& found) {
+  if (!found) return implied;
+  if (!implied.is_decisive() && found->is_decisive()) return *found;
+  return {.least = std::max(implied.least, found->least),
+          .most = std::min(implied.most, found->most),
+          .dtz = found->is_decisive() ? std::min(implied.dtz, found->dtz) : implied.dtz,
+          .size = found->size};
 }
 
 }  // namespace
 
 void add_claims(Analysis& analysis, const Position& position, const ClaimFinder& find, Source source) {
+  const int clock = position.halfmove_clock();
   // From there on, only the tables can tell a cursed win from a draw.
-  if (position.halfmove_clock() >= kFiftyMovePlies) return;
-  const std::optional<Claim> own = analysis.verdict.category ? std::nullopt : find(position);
+  if (clock >= kFiftyMovePlies) return;
+  Verdict& verdict = analysis.verdict;
+  const std::optional<Claim> own = verdict.dtz ? std::nullopt : find(position);
+  // A win's bound says nothing at a clock that it overruns.
+  const Claim before = own && (!own->is_decisive() || own->result_at(clock)) ? *own : Claim{};
   bool knows_more = false;
   for (RankedMove& move : analysis.moves) {
-    if (move.after.category) continue;
+    if (move.after.dtz) continue;
     const Position after = position.after(move.move);
-    std::optional<Claim> claim = find(after);
-    if (!claim) continue;
-    if (own && own->most != Result::kWin) claim->least = std::max(claim->least, std::min(claim->most, Result::kDraw));
-    add_claim(move.after, *claim, after.halfmove_clock(), source);
-    knows_more = knows_more || move.after.category;
+    const bool was_known = move.after.category.has_value();
+    add_claim(move.after, narrowed(claim_after(before, move), find(after)), after.halfmove_clock(), source);
+    knows_more = knows_more || (move.after.category && !was_known);
   }
-  if (own) add_claim(analysis.verdict, *own, position.halfmove_clock(), source);
-  if (knows_more && !analysis.verdict.category) conclude_from_moves(analysis, source);
-  rank_moves(analysis.moves, position.halfmove_clock());
+  if (own) add_claim(verdict, *own, clock, source);
+  if (knows_more && !verdict.category) conclude_from_moves(analysis, clock, source);
+  rank_moves(analysis.moves, clock);
 
   // A move that is known to hold comes before those that are not known.
-  if (!own || own->least != Result::kDraw || analysis.verdict.category == Wdl::kWin) return;
-  const auto safe = std::ranges::find(analysis.moves, own->move, &RankedMove::move);
+  if (before.least != Result::kDraw || verdict.category == Wdl::kWin) return;
+  const auto safe = std::ranges::find(analysis.moves, before.move, &RankedMove::move);
   if (safe != analysis.moves.end()) std::rotate(analysis.moves.begin(), safe, safe + 1);
 }
 
 Line proved_line(TableStore& store, const ClaimFinder& find, const Position& start) {
   Line line;
   Position position = start;
-  while (!game_end(position) && !category_of(store, position)) {
+  while (true) {
     Analysis analysis = analyse(store, position);
+    if (analysis.verdict.category) break;
     add_claims(analysis, position, find, Source::kProof);
     const std::optional<Wdl> category = analysis.verdict.category;
-    if (category != Wdl::kWin && category != Wdl::kLoss) return line;
-    const auto size = [](const RankedMove& move) { return move.after.proof_size; };
-    line.moves.push_back(category == Wdl::kWin ? analysis.moves[0].move
-                                               : std::ranges::max_element(analysis.moves, {}, size)->move);
+    if (category != Wdl::kLoss && !analysis.moves.front().is_measured_win()) return line;
+    line.moves.push_back(analysis.moves.front().move);
     position = position.after(line.moves.back());
   }
   const Line rest = best_line(store, position);
+  if (line.moves.empty() || is_file_fault(rest.failure.fault)) line.failure = rest.failure;
   line.moves.insert(line.moves.end(), rest.moves.begin(), rest.moves.end());
-  if (position.setup() == start.setup() || is_file_fault(rest.failure.fault)) line.failure = rest.failure;
   return line;
 }
 

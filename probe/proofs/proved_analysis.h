@@ -8,10 +8,11 @@
 
 namespace antibase {
 
-// Fills in the verdicts that the tables left open, and ranks the moves again.
+// Fills in the verdicts and the bounds that the tables left open, and ranks the moves again.
 void add_claims(Analysis& analysis, const Position& position, const ClaimFinder& find, Source source);
 
 // The winner plays the proof's moves, and the loser those that took most to refute. The tables' best play follows.
+// It stops where no move is known to keep the win.
 Line proved_line(TableStore& store, const ClaimFinder& find, const Position& start);
 
 // The moves of such a line, after a first one that is given.

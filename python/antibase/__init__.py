@@ -10,7 +10,7 @@ A position is a python-chess board or a FEN. Values are for the side to move, an
 """
 
 from . import _native
-from ._errors import MissingTableError, OutOfReachError, TableFileError
+from ._errors import MissingTableError, NotSavedError, OutOfReachError, TableFileError
 from ._generation import Build, generate
 from ._long_calls import Progress
 from ._positions import pack
@@ -23,6 +23,7 @@ __version__ = _native.VERSION
 __all__ = [
     "Build",
     "MissingTableError",
+    "NotSavedError",
     "OutOfReachError",
     "Progress",
     "Proof",

@@ -2,6 +2,10 @@
 
 import functools
 import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._proofs import Proof
 
 
 class MissingTableError(KeyError):
@@ -11,12 +15,19 @@ class MissingTableError(KeyError):
         # A KeyError would put the message in quotes.
         return Exception.__str__(self)
 
-    def __reduce__(self) -> tuple[type["MissingTableError"], tuple[object, ...]]:
-        return MissingTableError, self.args
+    def __reduce__(self) -> tuple[object, ...]:
+        # The process that catches it decides which class it has.
+        return _missing_table, self.args
 
 
 class TableFileError(OSError):
     """A file of a table or a proof is damaged, cannot be read, or is of a newer format."""
+
+
+class NotSavedError(OSError):
+    """A proof, or the work on one, could not be written. What the search found is in `proof`."""
+
+    proof: "Proof"
 
 
 class OutOfReachError(RuntimeError):
@@ -32,3 +43,7 @@ def missing_table_error() -> type[MissingTableError]:
     """The class to raise. A program that has imported chess.syzygy may be catching that module's error."""
     syzygy = sys.modules.get("chess.syzygy")
     return _joined_with(syzygy.MissingTableError) if syzygy else MissingTableError
+
+
+def _missing_table(*arguments: object) -> MissingTableError:
+    return missing_table_error()(*arguments)

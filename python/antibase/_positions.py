@@ -22,11 +22,14 @@ FIELDS = [(name, "=u8") for name in _SETS.split()] + [(name, "=i4") for name in 
 
 
 def pack(positions: Iterable[Position], *, rules: str | None = None) -> NDArray[np.void]:
-    """The positions as a NumPy array with the fields of the C API's antibase_position, which a batch probes fastest."""
-    return packed(positions, rules, "antichess")
+    """The positions as a NumPy array with the fields of the C API's antibase_position, which a batch probes fastest.
+
+    Without `rules`, a FEN that names none has -1 for them, and is probed by those of the tables.
+    """
+    return packed(positions, rules, None)
 
 
-def packed(positions: Iterable[Position], rules: str | None, usual_rules: str) -> NDArray[np.void]:
+def packed(positions: Iterable[Position], rules: str | None, usual_rules: str | None) -> NDArray[np.void]:
     import numpy as np
 
     if isinstance(positions, str) or not isinstance(positions, Iterable):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from . import _long_calls, _native
+from ._errors import NotSavedError
 from ._positions import Position, game_and_rules
 from ._settings import Folders, bytes_of, folders_of, text_of, threads_of
 
@@ -59,7 +60,12 @@ def prove(
         usable // 2 if memory is None else min(bytes_of("memory", memory), usable),
     )
     answer, seconds = _long_calls.run(lambda call: _native.prove(call, *arguments), progress)
-    category, line, source, positions, nodes, saved, warning = answer
-    if warning:
-        warnings.warn(os.fsdecode(warning), RuntimeWarning, stacklevel=2)
-    return Proof(category, line[0] if line else None, line, source, positions, nodes, seconds, saved)
+    category, line, source, positions, nodes, saved, passed_over, save_error = answer
+    for fault in passed_over:
+        warnings.warn(os.fsdecode(fault), RuntimeWarning, stacklevel=2)
+    proof = Proof(category, line[0] if line else None, line, source, positions, nodes, seconds, saved)
+    if save_error:
+        error = NotSavedError(save_error[0], f"{os.fsdecode(save_error[1])}; the result is {category}")
+        error.proof = proof
+        raise error
+    return proof

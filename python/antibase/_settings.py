@@ -52,7 +52,7 @@ def bytes_of(name: str, value: int) -> int:
 
 
 def threads_of(threads: int | None) -> int:
-    return _native.usable_cores() if threads is None else whole_number("threads", threads, 1, 1024)
+    return _native.default_threads() if threads is None else whole_number("threads", threads, 1, 1024)
 
 
 def text_of(name: str, value: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import warnings
 import weakref
 from collections.abc import Iterable
 from pathlib import Path
@@ -74,6 +75,8 @@ class Tablebase:
                 cause = errno.ENOTDIR if folder.exists() else errno.ENOENT
                 raise OSError(cause, os.strerror(cause), str(folder))
         files = sum(map(_native.count_files, folders))
+        if files == 0 and (note := _native.note_on_syzygy_files(folders)):
+            warnings.warn(os.fsdecode(note), RuntimeWarning, stacklevel=2)
         self._use(self._folders + folders)
         return files
 
@@ -100,11 +103,14 @@ class Tablebase:
         return cast(int, self._tables.probe(WDL, board, rules, self._rules, True))
 
     def probe_dtz(self, board: Position, *, rules: str | None = None) -> int:
-        """The plies to the next zeroing move or the end: negative for a loss, 0 for a draw or a finished game."""
+        """The plies to the next zeroing move or the end: negative for a loss, and 0 only for a draw.
+
+        As in chess.syzygy, a game that is already won has 1, and one that is lost -1.
+        """
         return cast(int, self._tables.probe(DTZ, board, rules, self._rules, True))
 
     def probe_dtw(self, board: Position, *, rules: str | None = None) -> int:
-        """The plies to the end of the game without the fifty-move rule, with the signs of `probe_dtz`."""
+        """The plies to the end of the game without the fifty-move rule, signed as `probe_dtz`; 0 once it is over."""
         return cast(int, self._tables.probe(DTW, board, rules, self._rules, True))
 
     def get_wdl(self, board: Position, default: int | None = None, *, rules: str | None = None) -> int | None:
@@ -150,7 +156,7 @@ class Tablebase:
         values = np.empty(flat.size, dtype=np.int16)
         for first in range(0, flat.size, _RUN):
             run = slice(first, first + _RUN)
-            self._tables.probe_batch(metric, flat[run].view(np.uint8), values[run], default, first)
+            self._tables.probe_batch(metric, flat[run].view(np.uint8), values[run], default, first, self._rules)
         return values.reshape(boards.shape)
 
 

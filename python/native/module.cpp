@@ -82,7 +82,7 @@ NB_MODULE(_native, module) {
   module.attr("VERSION") = antibase_version();
   module.def("default_folder", default_table_folder);
   module.def("folders_named", [](const std::filesystem::path& text) { return folders_named(path_text(text)); });
-  module.def("usable_cores", [] { return usable_cores(); });
+  module.def("default_threads", default_threads);
   module.def("usable_memory", [] { return usable_memory_bytes(); });
   nb::class_<LongCall>(module, "LongCall")
       .def(nb::init<>())

@@ -37,13 +37,14 @@ const char* text_of(nb::handle text, const char* what) {
 }
 
 // Most names are exact, and are found before the other spellings are tried.
-int number_of_rules(nb::handle name) {
-  const std::string_view text = text_of(name, "the name of the rules");
-  const Rules* const exact = std::ranges::find(kRuleSets, text, &Rules::name);
-  if (exact != kRuleSets.end()) return static_cast<int>(exact - kRuleSets.data());
-  if (text == "chess")
-    throw InputError("there are no tables of chess; use a chess.variant.AntichessBoard, or give rules=");
-  return static_cast<int>(&rules_named(text) - kRuleSets.data());
+const Rules* rules_called(std::string_view name) {
+  const Rules* const exact = std::ranges::find(kRuleSets, name, &Rules::name);
+  return exact != kRuleSets.end() ? exact : rules_known_as(name);
+}
+
+int number_of_variant(nb::handle name) {
+  const Rules* const rules = rules_called(text_of(name, "the board's uci_variant"));
+  return rules != nullptr ? static_cast<int>(rules - kRuleSets.data()) : kOtherGame;
 }
 
 RulesChoice choice_of(nb::handle rules, nb::handle usual_rules) {
@@ -60,13 +61,6 @@ Number number_in(nb::handle value, nb::handle name) {
   return number;
 }
 
-// The C API would drop a right of Chess960 as one that cannot be used.
-Bitboard castling_rooks_of(nb::handle board, nb::handle name) {
-  const auto rooks = number_in<Bitboard>(board.attr("clean_castling_rights")(), name);
-  if (rooks != 0 && nb::bool_(board.attr("chess960"))) throw InputError("the castling of Chess960 is in no rule set");
-  return rooks;
-}
-
 antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
   static const BoardNames names;
   const nb::object clock = nb::getattr(board, names.clock, nb::none());
@@ -77,6 +71,11 @@ antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
   const auto set = [board](nb::handle name) { return number_in<Bitboard>(nb::getattr(board, name), name); };
   const nb::object colors = nb::getattr(board, names.colors);
   const nb::object en_passant = nb::getattr(board, names.en_passant);
+  const Bitboard castling_rooks =
+      set(names.castling) == 0 ? 0 : number_in<Bitboard>(board.attr("clean_castling_rights")(), names.castling);
+  const int rule_set = rules.is_none() ? number_of_variant(nb::getattr(board, names.variant)) : number_of_rules(rules);
+  // The C API would drop a right of Chess960 as one that cannot be used.
+  const bool is_chess960 = castling_rooks != 0 && nb::bool_(board.attr("chess960"));
   return {.white = number_in<Bitboard>(colors[1], names.colors),
           .black = number_in<Bitboard>(colors[0], names.colors),
           .kings = set(names.kinds[kKing]),
@@ -89,8 +88,8 @@ antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
           .upgrades = 0,
           .destroys = 0,
           .spawns = 0,
-          .castling_rooks = set(names.castling) == 0 ? 0 : castling_rooks_of(board, names.castling),
-          .rules = number_of_rules(rules.is_none() ? nb::getattr(board, names.variant) : rules),
+          .castling_rooks = castling_rooks,
+          .rules = is_chess960 ? kOtherGame : rule_set,
           .black_to_move = nb::bool_(nb::getattr(board, names.turn)) ? 0 : 1,
           .en_passant = en_passant.is_none() ? 0 : number_in<std::int32_t>(en_passant, names.en_passant),
           .halfmove_clock = number_in<std::int32_t>(clock, names.clock)};
@@ -113,15 +112,36 @@ nb::bytearray pack(const nb::iterable& positions, nb::handle rules, nb::handle u
 
 // The text may be a material too.
 std::string name_of_rules(nb::handle position, nb::handle rules, nb::handle usual_rules) {
-  if (!nb::isinstance<nb::str>(position))
-    return std::string(rules_numbered(c_position_of_board(position, rules).rules).name);
+  if (!nb::isinstance<nb::str>(position)) {
+    const int number = c_position_of_board(position, rules).rules;
+    if (number == kOtherGame) throw InputError(kNoTablesOfGame);
+    return std::string(rules_numbered(number).name);
+  }
   return std::string(rules_of_text(text_of(position, "the text"), choice_of(rules, usual_rules)).name);
+}
+
+// It is read by the rules that drop no right, and the probe drops those that its own rules lack.
+antibase_position c_position_for_any_tables(const char* text) {
+  const Rules& giveaway = rules_named("giveaway");
+  const Position position = read_position(text, {.rules = &giveaway}).back();
+  antibase_position packed = c_position_from(position);
+  const bool names_rules = &position.rules() != &giveaway || &rules_of_text(text, {.rules = &kAntichess}) == &giveaway;
+  if (!names_rules) packed.rules = kRulesOfTheTables;
+  return packed;
 }
 
 }  // namespace
 
+int number_of_rules(nb::handle name) {
+  const std::string_view text = text_of(name, "the name of the rules");
+  if (text == "chess") throw InputError(kNoTablesOfGame);
+  const Rules* const rules = rules_called(text);
+  return static_cast<int>((rules != nullptr ? rules : &rules_named(text)) - kRuleSets.data());
+}
+
 antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handle usual_rules) {
   if (!nb::isinstance<nb::str>(position)) return c_position_of_board(position, rules);
+  if (rules.is_none() && usual_rules.is_none()) return c_position_for_any_tables(text_of(position, "the FEN"));
   return c_position_from(read_position(text_of(position, "the FEN"), choice_of(rules, usual_rules)).back());
 }
 
@@ -130,7 +150,7 @@ std::vector<Position> game_of_text(const std::string& text, const std::string& r
 }
 
 void bind_positions(nb::module_& module) {
-  module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg());
+  module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg().none());
   module.def("rules_of", name_of_rules, nb::arg().none(), nb::arg().none(), nb::arg());
 }
 

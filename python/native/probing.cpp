@@ -54,14 +54,16 @@ class OpenTables {
 
   // `first` is the number of the first position, for a message.
   void probe_batch(int metric, const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
-                   std::size_t first) {
+                   std::size_t first, nb::handle usual_rules) {
     require(positions.size() == values.size() * sizeof(antibase_position), "there must be a value for each position");
+    const int own_rules = number_of_rules(usual_rules);
     antibase_position asked{};
     antibase_error error;
     antibase_status status = ANTIBASE_OK;
     std::size_t place = 0;
     for (const WithoutGil released; place < values.size(); ++place) {
       std::memcpy(&asked, positions.data() + (place * sizeof(asked)), sizeof(asked));
+      if (asked.rules == kRulesOfTheTables) asked.rules = own_rules;
       int value = missing.value_or(0);
       // A message costs more than a probe.
       status = ask(metric, asked, value, nullptr);
@@ -96,11 +98,15 @@ class OpenTables {
  private:
   // It sets `value` only if it succeeds.
   antibase_status ask(int metric, const antibase_position& position, int& value, antibase_error* error) {
+    if (position.rules == kOtherGame) return report(error, ANTIBASE_MISSING_TABLE, kNoTablesOfGame);
     antibase_wdl wdl = ANTIBASE_DRAW;
-    if (metric == ANTIBASE_DTZ) return antibase_probe_dtz(&tables_, &position, &wdl, &value, error);
     if (metric == ANTIBASE_DTW) return antibase_probe_dtw(&tables_, &position, &wdl, &value, error);
-    const antibase_status status = antibase_probe_wdl(&tables_, &position, &wdl, error);
-    if (status == ANTIBASE_OK) value = wdl;
+    const bool is_dtz = metric == ANTIBASE_DTZ;
+    const antibase_status status = is_dtz ? antibase_probe_dtz(&tables_, &position, &wdl, &value, error)
+                                          : antibase_probe_wdl(&tables_, &position, &wdl, error);
+    if (status != ANTIBASE_OK) return status;
+    // Programs written for chess.syzygy take a dtz of 0 for a draw, so a game that is won or lost has 1 or -1.
+    if (!is_dtz || value == 0) value = is_dtz ? wdl / ANTIBASE_WIN : wdl;
     return status;
   }
 
@@ -117,11 +123,14 @@ void bind_probing(nb::module_& module) {
   const nb::arg given;
   const auto or_none = nb::arg().none();
   module.def("count_files", count_files);
+  module.def("note_on_syzygy_files", [](const std::vector<std::filesystem::path>& folders) {
+    return nb::bytes(note_on_syzygy_files(folders).c_str());
+  });
   nb::class_<OpenTables>(module, "Tables")
       .def(nb::init<std::vector<std::filesystem::path>, std::size_t>())
       .def("rescan", &OpenTables::rescan)
       .def("probe", &OpenTables::probe, given, or_none, or_none, given, given)
-      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given)
+      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given, given)
       .def("rank_moves", &OpenTables::rank_moves);
 }
 

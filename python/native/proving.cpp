@@ -45,11 +45,15 @@ nb::tuple prove(LongCall& call, const std::string& text, const std::string& rule
       search_for_proof(call, game_of_text(text, rules, board), request, folders, threads, memory_bytes);
   std::vector<std::string> line;
   std::ranges::transform(answer.line, std::back_inserter(line), to_uci);
+  nb::list passed_over;
+  for (const FileError& fault : answer.passed_over) passed_over.append(nb::bytes(fault.what()));
+  nb::object save_error = nb::none();
+  if (answer.save_error)
+    save_error = nb::make_tuple(answer.save_error->cause().value(), nb::bytes(answer.save_error->what()));
   return nb::make_tuple(std::string(answer.result ? wdl_name(wdl_of(*answer.result)) : "unknown"), line,
                         answer.result ? std::optional(std::string(answer.source_name())) : std::nullopt,
                         answer.positions, answer.nodes,
-                        answer.saved.empty() ? std::nullopt : std::optional(answer.saved),
-                        nb::bytes(answer.warning.data(), answer.warning.size()));
+                        answer.saved.empty() ? std::nullopt : std::optional(answer.saved), passed_over, save_error);
 }
 
 }  // namespace

@@ -180,5 +180,33 @@ TEST_F(Answers, TheCostComesFirstAndATerminalIsAskedBeforeALongBuild) {
   EXPECT_TRUE(folder.contents() == before);
 }
 
+TEST_F(Answers, TheMovesSettleAPositionOfOneManMore) {
+  // After d6 every capture leads to these, and White wins there.
+  folder.build({table_named("KRvKN"), table_named("KRPvK"), table_named("KRPvN")});
+  const nlohmann::json answer = probe("8/2k1n3/8/3P4/8/8/1R6/7K w");
+  EXPECT_EQ(answer["category"], "win");
+  EXPECT_EQ(answer["source"], "table");
+  EXPECT_EQ(answer["moves"][0]["category"], "loss");
+  EXPECT_TRUE(answer["dtw"].is_null());
+  EXPECT_EQ(answer["dtw_at_most"], 1 - answer["moves"][0]["dtw"].get<int>());
+  EXPECT_FALSE(answer.contains("reason"));
+  const std::string game = "[Variant \"Antichess\"]\n[FEN \"8/2k1n3/8/3P4/8/8/1R6/7K w\"]\n*\n";
+  const std::string review = run_program(folder, {"analyse", "-", "--json", "--time", "0"}, game).output;
+  EXPECT_EQ(nlohmann::json::parse(review)["categories"][0], "win");
+}
+
+TEST_F(Answers, AMateScoreInEpdIsNoRemark) {
+  folder.build("KvR");
+  const std::vector<std::string> lines = split(run({"probe", sample("bm-mate.epd"), "--json"}).output, '\n');
+  EXPECT_EQ(nlohmann::json::parse(lines.at(0))["category"], "win");
+  EXPECT_EQ(nlohmann::json::parse(lines.at(1))["category"], "cursed-win");
+}
+
+TEST_F(Answers, FindSaysWhenAStudyCannotTakeAllItsGames) {
+  folder.build("KvR");
+  EXPECT_TRUE(mentions(run({"find", "KvR", "--pgn", "--limit", "65"}).errors, "only the first 64"));
+  EXPECT_EQ(run({"find", "KvR", "--pgn", "--limit", "64"}).errors, "");
+}
+
 }  // namespace
 }  // namespace antibase

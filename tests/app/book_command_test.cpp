@@ -27,7 +27,7 @@ TEST(BookCommand, ItStoresTheProofsOfItsWins) {
   EXPECT_EQ(finished.status, 0) << finished.errors;
   EXPECT_EQ(Book::parse(finished.output).size(), 1);
   EXPECT_TRUE(mentions(finished.errors, "1 of the book's 1 win"));
-  EXPECT_TRUE(mentions(run_program(folder, {"probe", won, "--json"}).output, R"("source":"proof")"));
+  EXPECT_TRUE(mentions(run_program(folder, {"prove", won, "--json"}).output, R"("source":"proof")"));
 }
 
 TEST(BookCommand, BadInputIsNamed) {

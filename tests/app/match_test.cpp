@@ -172,6 +172,10 @@ TEST_F(Match, ASecondMayBeChargedForEachMove) {
   std::vector<std::string> charged = options;
   charged.emplace_back("--charge-second");
   EXPECT_EQ(play(engine, charged)["bad"]["faults"]["time"], 1);
+  for (const auto& [seconds, losses] : {std::pair("0.9", 0), {"0.901", 1}}) {
+    charged.back() = std::string("--least-charge=") + seconds;
+    EXPECT_EQ(play(engine, charged)["bad"]["faults"]["time"], losses);
+  }
 }
 
 TEST_F(Match, AnIllegalMoveDisqualifies) {

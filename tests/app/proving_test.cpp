@@ -2,8 +2,11 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
+#include "app/commands/game_review.h"
+#include "core/legal_moves.h"
+#include "core/notation.h"
 #include "game/saves/save.h"
-#include "probe/proofs/proof_file.h"
+#include "probe/proofs/proof_store.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -89,7 +92,7 @@ TEST_F(Proving, AStoredProofServesProbeStatsAndVerify) {
   EXPECT_EQ(json_of({"verify", "--deep"})["proof_positions_checked"], proved["proof_positions"]);
 }
 
-TEST_F(Proving, ADamagedProofIsAnErrorThatNamesIt) {
+TEST_F(Proving, ADamagedProofIsNamedAndNotUsed) {
   const std::string path = json_of({"prove", "startpos moves e4", "--save"})["saved"];
   std::string bytes = read_file(path);
   BlockReader reader;
@@ -97,16 +100,64 @@ TEST_F(Proving, ADamagedProofIsAnErrorThatNamesIt) {
     for (const ProofBlock& block : segment) bytes[block.frame.offset + (block.frame.bytes / 2)] ^= 1;
   }
   write_file(path, bytes);
-  for (const std::vector<std::string>& command :
-       {std::vector<std::string>{"probe", "startpos moves e4"}, {"prove", "startpos moves e4"}, {"verify"}}) {
+  for (const std::vector<std::string>& command : {std::vector<std::string>{"probe", "startpos moves e4"}, {"verify"}}) {
     const Finished finished = run(command);
     EXPECT_EQ(finished.status, 1) << command[0];
     EXPECT_TRUE(mentions(finished.errors, path + " is damaged"));
     EXPECT_FALSE(mentions(finished.output, "wins"));
   }
-  const Finished batch = run({"prove", "-", "--json"}, "startpos moves e4\n8/8/8/8/8/8/8/K7 b\n");
-  EXPECT_TRUE(mentions(batch.errors, "line 1: " + path + " is damaged"));
-  EXPECT_TRUE(split(batch.output, '\n').at(1).starts_with(R"({"category":"win")"));
+  const Finished again = run({"prove", "startpos moves e4", "--json"});
+  EXPECT_TRUE(mentions(again.errors, "warning: " + path + " is damaged"));
+  EXPECT_EQ(nlohmann::json::parse(again.output)["source"], "search");
+}
+
+TEST_F(Proving, AProofWithoutItsTablesStillNamesItsOwnMove) {
+  constexpr const char* kTwoQueens = "8/6r1/8/8/8/1QQ5/2k5/8 w";
+  folder.build({table_named("QQvK"), table_named("QQvR")});
+  ASSERT_EQ(json_of({"prove", kTwoQueens, "--save"})["move"], "c3g7");
+  std::filesystem::remove_all(folder.path() / "antichess");
+  EXPECT_EQ(json_of({"prove", kTwoQueens})["line"], nlohmann::json::array({"c3g7"}));
+  const nlohmann::json probed = json_of({"probe", kTwoQueens, "--line"});
+  EXPECT_EQ(probed["category"], "win");
+  EXPECT_EQ(probed["line"], nlohmann::json::array({"c3g7"}));
+  for (const nlohmann::json& move : probed["moves"])
+    EXPECT_EQ(move["category"], move["uci"] == "c3g7" ? "loss" : "unknown");
+  EXPECT_EQ(probed["moves"][0]["uci"], "c3g7");
+  EXPECT_EQ(json_of({"analyse", source_path("games/qbxc2.pgn"), "--time", "600"})["summary"],
+            "White lost the game with 1. Qbxc2; 1. Qxg7 wins.");
+}
+
+TEST_F(Proving, InAProofTheHardestDefenceLeads) {
+  const nlohmann::json proved = json_of({"prove", "startpos moves e3 g6", "--save", "--threads", "1"});
+  ProofStore proofs({folder.path()});
+  std::string moves = "e3 g6";
+  int choices = 0;
+  for (const std::string move : proved["line"]) {
+    const Position position = game_of("startpos", moves += ' ' + move).back();
+    if (position.turn() == kWhite || legal_moves(position).size() < 2) continue;
+    ++choices;
+    std::vector<int> sizes;
+    for (const nlohmann::json probed = json_of({"probe", "startpos moves " + moves});
+         const nlohmann::json& reply : probed["moves"])
+      sizes.push_back(
+          proofs.find(position.after(parse_move(position, reply["uci"].get<std::string>()))).value_or(Claim{}).size);
+    EXPECT_TRUE(std::ranges::is_sorted(sizes, std::greater())) << moves;
+  }
+  EXPECT_GT(choices, 2);
+}
+
+TEST_F(Proving, AFolderThatCannotBeWrittenStillGetsTheVerdict) {
+  const Finished on_full_disk = Process(folder, {"prove", "startpos moves e3 g6", "--save"}, "", 2000).wait();
+  write_file(folder.path() / "file", "");
+  const Finished in_a_file = run({"prove", "startpos moves e3 g6", "--save", "--dir", folder.path() / "file/tables"});
+  for (const Finished& finished : {on_full_disk, in_a_file}) {
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_TRUE(mentions(finished.output, "White to move. White wins with "));
+    EXPECT_TRUE(mentions(finished.errors, "the proof is not saved"));
+  }
+  const Finished unproved = run({"prove", kOpenQuestion, "--save", "--time", "0.01", "--dir", folder.path() / "file"});
+  EXPECT_TRUE(mentions(unproved.errors, "the work is not saved"));
+  EXPECT_FALSE(mentions(unproved.errors, "the work is kept"));
 }
 
 TEST_F(Proving, AStoredWinIsNotClaimedThroughAThirdRepetition) {
@@ -138,6 +189,15 @@ TEST_F(Proving, ProbeSearchesOnlyWhenAskedOrWatched) {
 
 TEST_F(Proving, AdviceToBuildATableGivesItsCost) {
   EXPECT_TRUE(mentions(run({"probe", "3k1n2/1P6/p2p4/3P4/8/8/8/8 w"}).errors, "GiB of disk"));
+}
+
+TEST_F(Proving, AdviceWithinAnAnswerIsNotPriced) {
+  const std::string reason = json_of({"probe", "3k1n2/1P6/p2p4/3P4/8/8/8/8 w"})["reason"];
+  const std::string in_batch = run({"probe", "-"}, "3k1n2/1P6/p2p4/3P4/8/8/8/8 w\n").errors;
+  for (const std::string& advice : {reason, in_batch}) {
+    EXPECT_TRUE(mentions(advice, "build it with: antibase generate KNPPvPP"));
+    EXPECT_FALSE(mentions(advice, "of disk"));
+  }
 }
 
 TEST_F(Proving, AnalyseMarksEachMoveThatGaveAResultAwayAndGoesOnPastABadGame) {
@@ -180,6 +240,50 @@ TEST_F(Proving, AnalyseMarksNoMoveThatItHasNotProvedWrong) {
   EXPECT_EQ(json["categories"][0], "unknown");
   EXPECT_TRUE(json["mistakes"].empty());
   EXPECT_FALSE(mentions(std::string(json["pgn"]), "$4"));
+}
+
+TEST_F(Proving, AnalyseNamesTheMovesAmongWhichAWinWasLost) {
+  // With no time, only the stored proofs are known.
+  const std::string winning = json_of({"prove", "startpos moves e3 g6", "--save", "--threads", "1"})["move"];
+  ASSERT_EQ(json_of({"prove", "startpos moves e3 g6 Ke2 a6 d4", "--save", "--threads", "1"})["category"], "win");
+  const Position start = game_of("startpos", "e3 g6").back();
+  const std::string move = "2. " + to_san(start, parse_move(start, winning));
+  const std::string game = "[Variant \"Antichess\"]\n\n1. e3 g6 2. Ke2 a6 3. d4 *\n";
+  const nlohmann::json json = nlohmann::json::parse(run({"analyse", "-", "--json", "--time", "0"}, game).output);
+  EXPECT_EQ(json["summary"], "White was lost after 3. d4. White still had a win with " + move +
+                                 ", and gave it away with one of 2. Ke2, 3. d4.");
+  const nlohmann::json hidden{{"ply", 3}, {"better", winning}, {"plies", {3, 5}}, {"before", "win"}, {"after", "loss"}};
+  EXPECT_EQ(json["hidden_mistakes"], nlohmann::json::array({hidden}));
+  EXPECT_TRUE(mentions(std::string(json["pgn"]), "2. Ke2 (" + move + " {wins}"));
+}
+
+TEST_F(Proving, AReviewTriesHarderWhereTheResultChangesUnseen) {
+  Tables tables({folder.path()}, 0);
+  Prover prover(tables, 1, std::uint64_t{16} << 20);
+  const Game game = game_through(game_of("startpos", "e3 g6 Ke2 a6 d4"), {});
+  for (const std::size_t ply : {2, 5})
+    ASSERT_EQ(prover.prove(std::span(game.positions()).first(ply + 1), {.save = true}).result, Result::kWin);
+  std::vector<int> efforts;
+  const auto no_search = [&efforts](int effort) {
+    efforts.push_back(effort);
+    return ProofSearchLimits{.nodes = 0};
+  };
+  EXPECT_EQ(review_game(game, prover, no_search, [](const GameReview& /*so_far*/) {}).hidden_mistakes.size(), 1U);
+  // The two positions between the proofs, and not those before them.
+  EXPECT_EQ(std::ranges::count_if(efforts, [](int effort) { return effort > 1; }), 2);
+}
+
+TEST_F(Proving, AnalyseKeepsTheTextAroundTheGames) {
+  const std::string games = "Club night\n\n" + read_file(source_path("games/note-between-games.pgn")) + "\nThe end\n";
+  const Finished finished = run({"analyse", "-", "--time", "0"}, games);
+  std::size_t place = 0;
+  for (const char* const text :
+       {"Club night", "Round one", "1. e3", ";; Round two, replayed after a dispute", "1. g3", "The end"}) {
+    place = finished.output.find(text, place);
+    ASSERT_NE(place, std::string::npos) << text << '\n' << finished.output;
+  }
+  EXPECT_FALSE(mentions(finished.errors, "left out"));
+  EXPECT_EQ(run({"analyse", "-", "--time", "0"}, finished.output).output, finished.output);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Choosing, pricing, copying and removing sets of tables.
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -65,10 +66,38 @@ TEST_F(TableSets, FitLeavesOutWhatIsTooLargeAndWhatRestsOnIt) {
   EXPECT_LE(plan(fitted)["peak_memory_bytes"], 80 << 20);
 }
 
-TEST_F(TableSets, ADryRunGivesTheTimeAndOnATerminalItsSummaryComesFirst) {
+TEST_F(TableSets, FitKeepsTheOtherMetricsOfATableWhoseDtwIsTooLarge) {
+  const std::string limit = plan({"KRvKN", "--metrics", "wdl,dtz"})["tables"].back()["memory_bytes"].dump();
+  ASSERT_EQ(run({"generate", "KRvKN", "--dry-run", "--threads", "1", "--memory", limit}).status, 1);
+  const Finished built = run({"generate", "KRvKN", "--fit", "--threads", "1", "--memory", limit});
+  EXPECT_TRUE(mentions(built.errors, "1 table gets no dtw"));
+  const Names files = files_in(folder);
+  EXPECT_TRUE(files.contains("KRvKN.wdl") && files.contains("KRvKN.dtz") && files.contains("KRvN.dtw"));
+  EXPECT_FALSE(files.contains("KRvKN.dtw"));
+}
+
+TEST_F(TableSets, ADryRunGivesTheTimeFirstAndALongListOnlyWhenAsked) {
   EXPECT_GT(plan({"KRPvKN"})["core_seconds"], plan({"KRPvKN", "--metrics", "wdl"})["core_seconds"]);
-  OnTerminal terminal(folder, {"generate", "KRPvKN", "--dry-run", "--threads", "1"});
-  EXPECT_TRUE(mentions(terminal.await("depends on"), " s on 1 thread."));
+  const std::vector<std::string> summary =
+      split(run({"generate", "KRPvKN", "--dry-run", "--threads", "1"}).output, '\n');
+  EXPECT_TRUE(mentions(summary.at(0), " s on 1 thread."));
+  EXPECT_LT(summary.size(), 4U);
+  const std::string rows = run({"generate", "KRPvKN", "--dry-run", "--threads", "1", "--list"}).output;
+  EXPECT_TRUE(rows.starts_with(summary.at(0)));
+  EXPECT_TRUE(mentions(rows, "\nKRPvKN "));
+}
+
+// The seconds were measured, for wdl and dtz on one core with AVX2.
+TEST(Pricing, TheTimeOfALargeTableIsRightWithinThreeTimes) {
+  for (const auto& [material, seconds] : {std::pair("KKKKKvKK", 109.0),
+                                          {"KRNvKRP", 171},
+                                          {"KKNvKNN", 58},
+                                          {"KRBvQRN", 40},
+                                          {"KKKKvKK", 5.8},
+                                          {"QQQvBBB", 5.8}}) {
+    EXPECT_LT(std::abs(std::log(seconds_to_solve(table_named(material), Metric::kDtz) / seconds)), std::log(3))
+        << material;
+  }
 }
 
 TEST_F(TableSets, TheDiskOfASetIsPricedWithinHalf) {

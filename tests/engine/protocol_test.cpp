@@ -7,6 +7,7 @@
 #include "core/notation.h"
 #include "core/words.h"
 #include "system/child_process.h"
+#include "system/machine.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
@@ -295,6 +296,54 @@ TEST_F(XBoard, ItPondersOnItsGuessAndAnswersAnyMove) {
     ask("time 3000\nusermove " + to_uci(reply), "move");
   }
   EXPECT_NO_THROW(move_in(game.back()));
+}
+
+TEST_F(Uci, ASearchForAMateAnswersWhenThereIsNone) {
+  EXPECT_TRUE(mentions(ask("position startpos moves e2e3 d7d5 f1a6\ngo mate 20", "bestmove"), "score mate -"));
+  ask("position startpos\ngo mate 1", "bestmove");
+  EXPECT_NO_THROW(move_in(start_position(kAntichess)));
+}
+
+TEST_F(Uci, ALineThatIsOnlyABoundSaysSo) {
+  int bounds = 0;
+  for (int nodes = 4000; nodes <= 80'000; nodes += 2000) {
+    const std::string said =
+        ask("ucinewgame\nposition startpos moves e2e3 b7b5\ngo nodes " + std::to_string(nodes), "bestmove");
+    const std::string last = said.substr(said.rfind("info depth"));
+    bounds += mentions(last, " lowerbound ") ? 1 : 0;
+    EXPECT_TRUE(mentions(last, " ponder ") || mentions(last, " lowerbound ")) << last;
+  }
+  EXPECT_GT(bounds, 0);
+}
+
+TEST_F(Uci, ItSearchesOnNoMoreThreadsThanItHasCores) {
+  EXPECT_TRUE(mentions(ask("setoption name Threads value 1024\nisready", "readyok"),
+                       "Threads is " + std::to_string(usable_cores())));
+}
+
+TEST_F(Uci, ItThinksForTheLeastChargeEvenOverAForcedMove) {
+  const std::string said = ask(
+      "setoption name LeastCharge value 210\nposition startpos moves e2e3 b7b5\ngo wtime 2000 btime 2000", "bestmove");
+  EXPECT_GE(std::stoi(said.substr(said.rfind(" time ") + 6)), 200);
+}
+
+TEST_F(Uci, ItSaysWhoseFilesAFolderOfSyzygysHas) {
+  write_file(usual_folder().path() / "KvR.gtbw", "theirs");
+  EXPECT_TRUE(mentions(ask("uci", "uciok"), "has Syzygy's files"));
+}
+
+TEST_F(XBoard, ItPlaysOnInADeadPosition) {
+  const std::string said =
+      ask("xboard\nnew\nvariant antichess\nforce\nsd 2\nsetboard 8/8/8/8/8/2n5/b7/B7 w - - 0 1\nplayother\nusermove "
+          "a1c3\nping 1",
+          "pong");
+  EXPECT_TRUE(said.starts_with("move a2")) << said;
+  EXPECT_FALSE(mentions(said, "1/2"));
+}
+
+TEST_F(XBoard, NoOptionHasASpaceInItsName) {
+  EXPECT_TRUE(mentions(ask("xboard\nprotover 2", "feature done=1"), "option=\"MoveOverhead -spin 10 "));
+  EXPECT_EQ(ask("option MoveOverhead=100\noption Move Overhead=100\nping 1", "pong"), "pong 1\n");
 }
 
 }  // namespace

@@ -28,9 +28,11 @@ struct Desk {
                     std::uint64_t memory = kRoomyProver) {
     return Prover(tables, 1, memory).prove(game, request);
   }
+  // The positions of a proof that is complete, and else 0.
   std::uint64_t check(const std::filesystem::path& proof) {
     BlockReader reader;
-    return check_proof(ProofFile(proof, reader), tables.proofs(), tables.store(), 1);
+    const ProofReplay replay = check_proof(ProofFile(proof, reader), tables.proofs(), tables.store(), 1);
+    return replay.is_complete() ? replay.positions : 0;
   }
 
   Folder folder;
@@ -43,30 +45,11 @@ Result result_at_clock(TableStore& store, const Position& position) {
   return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
 }
 
-// Empty if the men do not make a game that goes on.
-std::optional<Position> random_position_of(const TableId& table, Random& random) try {
-  Setup setup{.board = table.board, .turn = kColors[random() % 2]};
-  for (const Color color : kColors) {
-    for (const Kind kind : kKinds) {
-      for (int left = table.material.count({color, kind}); left > 0; --left) {
-        const Bitboard free = table.board.squares_for({color, kind}) & ~setup.colors[kWhite] & ~setup.colors[kBlack];
-        if (free == 0) return std::nullopt;
-        setup.put({color, kind}, nth_square(free, random_between(random, 0, count(free) - 1)));
-      }
-    }
-  }
-  const Position position(*table.rules, setup);
-  return has_legal_move(position) && !position.in_check(opponent(position.turn())) ? std::optional(position)
-                                                                                   : std::nullopt;
-} catch (const InputError&) {
-  return std::nullopt;
-}
-
 // Of many, the win or loss with the greatest dtz, a draw, and any other: those with no capture if there are such.
 std::vector<Position> telling_positions(const TableId& table, TableStore& store, Random& random) {
   std::map<int, std::pair<int, Position>> chosen;
   for (int attempt = 0; attempt < 300; ++attempt) {
-    const std::optional<Position> position = random_position_of(table, random);
+    const std::optional<Position> position = random_position_of(table, *table.rules, random);
     if (!position) continue;
     const Dtz dtz = store.require(probe_dtz(store, *position));
     const int merit = (2 * dtz.plies) + (legal_captures(*position).empty() ? 1 : 0);
@@ -232,7 +215,7 @@ TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   int changed_by_history = 0;
   for (int games = 0; games < 40 || changed_by_history < 5;) {
-    const std::optional<Position> start = random_position_of(table, random);
+    const std::optional<Position> start = random_position_of(table, *table.rules, random);
     std::optional<std::vector<Position>> game = start ? game_with_a_repetition(*start, random) : std::nullopt;
     if (!game) continue;
     const Result expected = result_by_trying(*game, truth);
@@ -295,7 +278,7 @@ TEST(Prover, ALaterProofBuildsOnAnEarlierOne) {
 
   std::filesystem::remove(part.saved);
   desk.tables.rescan();
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { desk.check(whole.saved); }), "has no answer"));
+  EXPECT_EQ(desk.check(whole.saved), 0U);
 }
 
 TEST(Prover, SavedWorkAddsUpToAProof) {
@@ -307,7 +290,7 @@ TEST(Prover, SavedWorkAddsUpToAProof) {
 
   const std::string bytes = read_file(work);
   write_file(work, bytes.substr(0, bytes.size() - 1) + static_cast<char>(~bytes.back()));
-  EXPECT_TRUE(mentions(desk.prove(game, part).warning, path_text(work) + " is damaged"));
+  EXPECT_TRUE(mentions(desk.prove(game, part).passed_over.at(0).what(), path_text(work) + " is damaged"));
   write_file(work, bytes);
 
   ProofAnswer answer;
@@ -375,6 +358,35 @@ TEST(Prover, TheEngineFollowsAStoredProofAgainstAnyDefence) {
     }
     EXPECT_EQ(outcome_of(game).value_or(Outcome{}).winner, kWhite);
   }
+}
+
+TEST(Prover, SavedWorkNeverShrinks) {
+  Desk desk;
+  const std::vector<Position> game = game_of("startpos", "e3 c6");
+  const auto saved_work = [&] {
+    NodeTable table(kRoomyProver);
+    load_work(desk.folder.path(), game.back(), table);
+    std::map<std::uint64_t, float> work;
+    table.for_each_entry(
+        [&](const NodeTable::Entry& entry) { work[entry.key] = NodeTable::unpacked(entry.state).work; });
+    return work;
+  };
+  const std::filesystem::path file = desk.prove(game, {.limits = {.nodes = 30'000}, .save = true}).saved;
+  const std::uintmax_t large = std::filesystem::file_size(file);
+  ASSERT_GT(large, Prover::kLeastMemoryBytes);
+  const std::map<std::uint64_t, float> first = saved_work();
+  const auto [key, most_work] = *std::ranges::max_element(first, {}, [](const auto& entry) { return entry.second; });
+  desk.prove(game, {.limits = {.nodes = 3000}, .save = true}, Prover::kLeastMemoryBytes);
+  EXPECT_GE(std::filesystem::file_size(file), large);
+
+  // Another prover started before there was any work, and knows little of the same positions.
+  NodeTable other(1 << 20);
+  other.store(key, {.work = 2});
+  other.store(key + 1, {.work = 2});
+  const std::uintmax_t before = std::filesystem::file_size(file);
+  save_work(desk.folder.path(), game.back(), other);
+  EXPECT_EQ(std::filesystem::file_size(file), before + sizeof(NodeTable::Entry));
+  EXPECT_GE(saved_work().at(key), most_work);
 }
 
 }  // namespace

@@ -168,7 +168,7 @@ TEST(Search, TheBenchCountsTheNodesOnRecord) {
 TEST(TimeBudget, AClockOfOneMillisecondStillGetsASearch) {
   for (const int overhead : {0, 10, 100}) {
     const SearchLimits limits{.remaining = Milliseconds(1), .increment = Milliseconds(1000)};
-    const TimeBudget budget = time_budget(limits, kAntichess, Milliseconds(overhead)).value_or(TimeBudget{});
+    const TimeBudget budget = time_budget(limits, kAntichess, {Milliseconds(overhead)}).value_or(TimeBudget{});
     EXPECT_GE(budget.most.count(), 2);
     EXPECT_GE(budget.grace.count(), 100);
     EXPECT_LT((budget.most + budget.grace).count(), 500);
@@ -194,11 +194,27 @@ TEST(TimeBudget, NoControlRunsTheClockOut) {
     for (int move = 0; move < 150; ++move) {
       const int to_go = period == 0 ? 0 : period - (move % period);
       const SearchLimits limits{.remaining = clock, .increment = Milliseconds(increment), .moves_to_go = to_go};
-      const TimeBudget budget = time_budget(limits, kAntichess, kOverhead).value_or(TimeBudget{clock, clock, clock});
+      const TimeBudget budget = time_budget(limits, kAntichess, {kOverhead}).value_or(TimeBudget{clock, clock, clock});
       ASSERT_LE(budget.usual, budget.most);
       ASSERT_LT(budget.most + budget.grace + kOverhead, clock) << start << '+' << increment << ", move " << move;
       clock += Milliseconds(increment + (to_go == 1 ? start : 0)) - budget.most - Milliseconds(2);
     }
+  }
+}
+
+TEST(TimeBudget, TimeThatIsChargedAnywayIsUsedAndCostsNoMove) {
+  constexpr MoveCosts kCosts{.overhead = Milliseconds(10), .least_charge = Milliseconds(1000)};
+  for (const int seconds : {30, 300}) {
+    int moves = 0;
+    for (Milliseconds clock(1000 * seconds); clock >= kCosts.least_charge; ++moves) {
+      const TimeBudget budget =
+          time_budget({.remaining = clock}, rules_named("mit2007"), kCosts).value_or(TimeBudget{});
+      ASSERT_EQ(budget.paid_for.count(), 990);
+      ASSERT_GE(budget.most, budget.paid_for);
+      ASSERT_LE(budget.most + kCosts.overhead, clock);
+      clock -= std::max(budget.most + Milliseconds(2), kCosts.least_charge);
+    }
+    EXPECT_GE(moves, std::min(seconds, 60));
   }
 }
 

@@ -47,14 +47,18 @@ class PlantedProof : public testing::Test {
     return writer.finish(claim_of(root), 2);
   }
 
-  // The bytes pass their checksums, whatever is wrong.
-  std::string fault() {
+  ProofReplay replay() {
     BlockReader reader;
     const ProofFile file(write(), reader);
-    check_proof_bytes(file);
+    // The bytes pass their checksums, whatever is wrong.
+    EXPECT_NO_THROW(check_proof_bytes(file));
     ProofStore proofs({folder.path()});
     TableStore store = folder.open();
-    return message_of<std::runtime_error>([&] { check_proof(file, proofs, store, 2); });
+    return check_proof(file, proofs, store, 2);
+  }
+
+  std::string fault() {
+    return message_of<FileError>([this] { EXPECT_TRUE(replay().is_complete()); });
   }
 
   Position root = position_of("8/8/8/3K4/8/8/8/5r1r b");
@@ -73,7 +77,7 @@ TEST_F(PlantedProof, AMissingReplyIsFound) {
   ASSERT_GT(replies.size(), 1);
   const Move last = replies[replies.size() - 1];
   claims.erase(PackedPosition::of(defence.after(last)));
-  EXPECT_TRUE(mentions(fault(), to_san(defence, last) + " has no answer"));
+  EXPECT_TRUE(replay().unanswered.value_or(root).repeats(defence.after(last)));
 }
 
 TEST_F(PlantedProof, ACycleIsFound) {
@@ -109,7 +113,7 @@ TEST_F(PlantedProof, ALeafThatEndsTheGameTheOtherWayIsFound) {
 TEST_F(PlantedProof, AFalseDrawIsFound) {
   Claim& claim = claim_of(root);
   claim = {Result::kDraw, Result::kDraw, 0, 0, claim.move};
-  EXPECT_TRUE(mentions(fault(), "has no answer"));
+  EXPECT_TRUE(mentions(fault(), "has another result"));
 }
 
 TEST_F(PlantedProof, AnIllegalMoveIsFound) {
@@ -140,7 +144,7 @@ TEST_F(PlantedProof, ALeafWhoseDtzInTheTablesOverrunsTheClockIsFound) {
 
 TEST_F(PlantedProof, AMissingTableIsNotBlamedOnIt) {
   std::filesystem::remove(folder.file("KvR", Metric::kWdl));
-  EXPECT_TRUE(mentions(fault(), "cannot be checked"));
+  EXPECT_TRUE(replay().lacking_tables.contains({table_named("KvR"), Metric::kWdl}));
 }
 
 TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
@@ -148,8 +152,9 @@ TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
   const std::string bytes = read_file(path);
   const auto expect_error = [&](const std::string& damaged) {
     write_file(path, damaged);
-    EXPECT_TRUE(mentions(message_of<FileError>([&] { ProofStore({folder.path()}).find(root); }),
-                         path_text(path) + " is damaged"));
+    ProofStore proofs({folder.path()});
+    EXPECT_FALSE(proofs.find(root));
+    EXPECT_TRUE(mentions(proofs.faults_for(root).at(0).what(), path_text(path) + " is damaged"));
   };
   for (std::size_t place = 0; place < bytes.size(); ++place) {
     std::string damaged = bytes;
@@ -184,7 +189,9 @@ TEST(ProofFormat, TheFilesOfFormat1StillOpenAndPass) {
   std::map<Result, int> results;
   for (const std::filesystem::path& path : all_proof_files(folder)) {
     const ProofFile file(path, reader);
-    EXPECT_EQ(check_proof(file, proofs, no_tables, 1), file.index().positions);
+    const ProofReplay replay = check_proof(file, proofs, no_tables, 1);
+    EXPECT_TRUE(replay.is_complete());
+    EXPECT_EQ(replay.positions, file.index().positions);
     ++results[file.index().claim.least];
   }
   EXPECT_EQ(results, (std::map<Result, int>{{Result::kLoss, 1}, {Result::kDraw, 1}, {Result::kWin, 1}}));

@@ -154,14 +154,27 @@ TEST(Analysis, AProbeThatHasFailedHasNoValueToMisread) {
   EXPECT_EQ(message_of<MissingAnswer>([&] { store.require(wdl); }), "the table KvR is missing");
 }
 
-TEST(Analysis, AMissingTableMakesTheVerdictUnknownAndIsNamed) {
+TEST(Analysis, AMissingTableMakesTheVerdictUnknownAndIsNamedUnlessAnotherMoveWins) {
   const Folder folder;
   folder.build("PvP");
-  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file("KvP", metric));
+  const Position position = position_of("8/P7/8/7p/8/8/8/8 w");
+  TableStore whole = folder.open();
+  const Analysis known = analyse(whole, position);
+  const auto remove_table_after = [&](const RankedMove& move) {
+    for (const Metric metric : kMetrics)
+      std::filesystem::remove(folder.file(table_of(position.after(move.move)), metric));
+  };
+  remove_table_after(known.moves.back());
+  TableStore one_less = folder.open();
+  EXPECT_EQ(analyse(one_less, position).verdict.category, Wdl::kWin);
+
+  for (const RankedMove& move : known.moves) {
+    if (move.outcome() == Wdl::kWin) remove_table_after(move);
+  }
   TableStore store = folder.open();
-  const Analysis analysis = analyse(store, position_of("8/P7/8/7p/8/8/8/8 w"));
+  const Analysis analysis = analyse(store, position);
   EXPECT_FALSE(analysis.verdict.category.has_value());
-  EXPECT_EQ(store.describe(analysis.verdict.failure), "the table KvP is missing");
+  EXPECT_TRUE(mentions(store.describe(analysis.verdict.failure), "vP is missing"));
   EXPECT_EQ(analysis.moves.size(), 5U);
 }
 

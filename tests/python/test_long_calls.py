@@ -1,3 +1,4 @@
+import os
 import re
 import signal
 import subprocess
@@ -124,3 +125,40 @@ def test_a_program_may_end_while_a_daemon_thread_works(call):
         is_working.wait()
     """)
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_proof_that_cannot_be_saved_comes_with_the_error():
+    with pytest.raises(OSError, match="test_long_calls.*the result is win") as caught:
+        antibase.prove("startpos moves e3 d5", save=True, folder=__file__)
+    assert caught.value.proof.category == "win"
+
+
+def printed_by(program, **environment):
+    command = [sys.executable, "-c", textwrap.dedent(program)]
+    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the process's cores")
+def test_the_settings_of_openmp_pin_nothing():
+    assert printed_by("""
+        import os
+        cores = os.sched_getaffinity(0)
+        import antibase
+        antibase.generate("KvR", threads=2)
+        print(os.sched_getaffinity(0) == cores)
+    """, OMP_PROC_BIND="true", OMP_PLACES="cores") == "True\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the process's addresses")
+def test_too_few_addresses_for_the_threads_mean_fewer_threads():
+    assert printed_by("""
+        import resource
+        import antibase
+        resource.setrlimit(resource.RLIMIT_AS, (600_000 << 10, 600_000 << 10))
+        print(antibase.generate("KRvKN", threads=64).built)
+    """) == "9\n"
+
+
+def test_the_build_asks_for_the_nanobind_that_the_package_does():
+    floor = re.search(r'"nanobind>=([\d.]+)"', (ROOT / "pyproject.toml").read_text())[1]
+    assert f"find_package(nanobind {floor} " in (ROOT / "python" / "CMakeLists.txt").read_text()

@@ -1,3 +1,4 @@
+import multiprocessing
 import pickle
 import shutil
 import threading
@@ -20,7 +21,9 @@ BOARDS = {
 
 
 def values_of(row):
-    return WDL[row["category"]], int(row["dtz"]), int(row["dtw"])
+    """A game that is over has the dtz that chess.syzygy gives it."""
+    wdl = WDL[row["category"]]
+    return wdl, int(row["dtz"]) or wdl // 2, int(row["dtw"])
 
 
 def test_fens_of_every_rule_set_and_board_have_the_values_of_the_cases(tables, cases):
@@ -166,8 +169,6 @@ def spoilt(name, value):
     (LONG_WIN.encode(), None, TypeError, "not bytes"),
     (None, None, TypeError, "not NoneType"),
     (chess.BaseBoard(), None, TypeError, "BaseBoard"),
-    (chess.Board(), None, ValueError, "AntichessBoard"),
-    (chess.variant.GiveawayBoard("1rk5/8/8/8/8/8/8/7K b b", chess960=True), None, ValueError, "Chess960"),
     (chess.variant.AntichessBoard("P7/8/8/8/8/8/8/7k w"), None, ValueError, "pawn"),
     (spoilt("kings", -1), None, ValueError, "kings"),
     (spoilt("halfmove_clock", 1 << 40), None, ValueError, "halfmove_clock"),
@@ -176,6 +177,58 @@ def test_bad_input_raises_an_error_that_names_the_cause(tables, position, rules,
     for call in (tables.probe_wdl, tables.get_dtz, tables.rank_moves, antibase.prove):
         with pytest.raises(error, match=cause):
             call(position, rules=rules)
+
+
+@pytest.mark.parametrize("board, cause", [
+    (chess.Board(), "AntichessBoard"),
+    (chess.variant.AtomicBoard("8/8/8/3K4/8/8/8/5k2 w"), "AntichessBoard"),
+    (chess.variant.GiveawayBoard("1rk5/8/8/8/8/8/8/7K b b", chess960=True), "Chess960"),
+])
+def test_a_board_of_another_game_is_beyond_the_tables_as_in_chess_syzygy(tables, board, cause):
+    assert (tables.get_wdl(board), tables.get_dtz(board, 7)) == (None, 7)
+    assert tables.probe_wdl_batch([board, LONG_WIN], 7).tolist() == [7, 2]
+    with pytest.raises(chess.syzygy.MissingTableError, match=cause):
+        tables.probe_dtz(board)
+    for call in (tables.rank_moves, antibase.prove):
+        with pytest.raises(ValueError, match=cause):
+            call(board)
+
+
+@pytest.mark.parametrize("board", [
+    chess.variant.AntichessBoard("8/8/8/8/8/8/8/K7 b"),
+    chess.variant.AntichessBoard("8/8/8/p7/P7/8/8/8 w"),
+    chess.variant.SuicideBoard("8/8/8/p7/P7/8/8/8 w"),
+    chess.variant.SuicideBoard("8/8/8/p7/P7/P7/8/8 w"),
+])
+def test_a_finished_game_has_the_dtz_that_chess_syzygy_gives(tables, folder, board):
+    antibase.generate("PPvP", rules=board.uci_variant, folder=folder, metrics="wdl,dtz")
+    theirs = chess.syzygy.Tablebase(VariantBoard=type(board)).probe_dtz(board)
+    assert (tables.probe_dtz(board), tables.probe_dtz_batch([board])[0]) == (theirs, theirs)
+
+
+def test_a_packed_fen_has_the_rules_that_the_fen_itself_would(folder):
+    blocked = "8/8/p7/8/P7/8/8/8 w"
+    fens = [blocked, *(f"{blocked} - - variant {name};" for name in ("antichess", "giveaway"))]
+    fens.append("r3k3/8/8/8/8/8/8/7K b q")
+    antibase.generate("PvP", rules="suicide", folder=folder)
+    antibase.generate("KRvK", "PvP", folder=folder, metrics="wdl")
+    for rules, first in (("suicide", 0), ("antichess", -2), ("giveaway", -2)):
+        tables = antibase.open_tablebase(folder, rules=rules)
+        values = tables.probe_wdl_batch(antibase.pack(fens), 7).tolist()
+        assert values == [tables.get_wdl(fen, 7) for fen in fens]
+        assert values[:3] == [first, -2, -2]
+    assert values[3] == 7
+
+
+def test_a_missing_table_in_a_worker_is_caught_as_that_of_chess_syzygy(tables):
+    with multiprocessing.get_context("spawn").Pool(1) as pool, pytest.raises(chess.syzygy.MissingTableError):
+        pool.apply(tables.probe_wdl, (FOUR_MEN,))
+
+
+def test_a_folder_of_syzygys_files_gets_a_warning(tmp_path):
+    (tmp_path / "KvR.gtbw").write_bytes(b"theirs")
+    with pytest.warns(RuntimeWarning, match="Syzygy's files"):
+        antibase.open_tablebase(tmp_path)
 
 
 def test_a_damaged_file_is_never_taken_for_a_missing_one(folder, tmp_path):

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "core/input_error.h"
+#include "core/legal_moves.h"
+#include "core/random_position.h"
 #include "probe/dependencies.h"
 
 namespace antibase {
@@ -61,6 +64,24 @@ TableId random_table(const Rules& rules, std::mt19937_64& random) {
       if (is_quick_to_prove(table)) return table;
     }
   }
+}
+
+std::optional<Position> random_position_of(const TableId& table, const Rules& rules, Random& random) try {
+  Setup setup{.board = table.board, .turn = kColors[random() % 2]};
+  for (const Color color : kColors) {
+    for (const Kind kind : kKinds) {
+      for (int left = table.material.count({color, kind}); left > 0; --left) {
+        const Bitboard free = table.board.squares_for({color, kind}) & ~setup.colors[kWhite] & ~setup.colors[kBlack];
+        if (free == 0) return std::nullopt;
+        setup.put({color, kind}, nth_square(free, random_between(random, 0, count(free) - 1)));
+      }
+    }
+  }
+  const Position position(rules, setup);
+  return has_legal_move(position) && !position.in_check(opponent(position.turn())) ? std::optional(position)
+                                                                                   : std::nullopt;
+} catch (const InputError&) {
+  return std::nullopt;
 }
 
 TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random) {

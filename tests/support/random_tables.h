@@ -3,6 +3,7 @@
 
 #include <random>
 
+#include "core/position.h"
 #include "probe/format/table_id.h"
 
 namespace antibase {
@@ -12,6 +13,9 @@ Board random_board(std::mt19937_64& random);
 
 // It tries the most men first.
 TableId random_table(const Rules& rules, std::mt19937_64& random);
+
+// Empty if the men do not make a game that goes on.
+std::optional<Position> random_position_of(const TableId& table, const Rules& rules, std::mt19937_64& random);
 
 // It has three men or four, and a spawn could make more. Its full tables are quick to build.
 TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random);

@@ -56,7 +56,9 @@ TEST(Threads, MakeOneSoundProofInATableTooSmallForIt) {
       Prover(tables, 4, std::uint64_t{256} << 10).prove(game_of("startpos", "e3 g6"), {.limits = {.nodes = 20'000}});
   EXPECT_NE(harder.result.value_or(Result::kWin), Result::kLoss);
   BlockReader reader;
-  EXPECT_EQ(check_proof(ProofFile(answer.saved, reader), tables.proofs(), tables.store(), 1), answer.positions);
+  const ProofReplay replay = check_proof(ProofFile(answer.saved, reader), tables.proofs(), tables.store(), 2);
+  EXPECT_TRUE(replay.is_complete());
+  EXPECT_EQ(replay.positions, answer.positions);
 }
 
 TEST(Threads, ShareAColdTableAndACacheTooSmallForIt) {

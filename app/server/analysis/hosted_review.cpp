@@ -106,7 +106,9 @@ bool HostedReview::search(Task& task, Analyst& analyst) {
     proved_ = review;
     return true;
   };
-  const auto limits = [&] { return ProofSearchLimits{.nodes = nodes(kProofNodes), .stop = task.stop_flag()}; };
+  const auto limits = [&](int effort) {
+    return ProofSearchLimits{.nodes = effort * nodes(kProofNodes), .stop = task.stop_flag()};
+  };
   return keep(review_game(game_, analyst.prover(), limits, [&](const GameReview& so_far) {
     if (keep(so_far)) advance(kProofNodes);
   }));

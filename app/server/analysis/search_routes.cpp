@@ -74,6 +74,7 @@ bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::u
     task.publish(json);
   };
   const ProofAnswer answer = proof_analyst_.prove(task, {&position, 1}, {.save = keep, .on_progress = show});
+  if (!answer.result && answer.save_error) throw WriteError(*answer.save_error);
   if (!answer.result) return false;
   const bool is_kept = answer.basis != ProofAnswer::Basis::kSearch || !answer.saved.empty();
   json.update({{"result", result_json(answer.result)},
@@ -82,6 +83,7 @@ bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::u
                {"positions", answer.positions},
                {"line", steps_json(position, answer.line)}});
   task.publish(json);
+  if (answer.save_error) throw WriteError(*answer.save_error);
   if (keep && !is_kept) throw InputError("this draw rests on the halfmove clock, so it cannot be stored");
   if (keep) proof_analyst_.forget();
   return true;

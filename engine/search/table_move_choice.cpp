@@ -1,4 +1,4 @@
-#include "engine/search/table_choice.h"
+#include "engine/search/table_move_choice.h"
 
 #include <algorithm>
 #include <tuple>
@@ -29,8 +29,8 @@ void put_first(std::span<RankedMove> moves, const RankedMove& move) {
 
 }  // namespace
 
-TableChoice::TableChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed,
-                         Score contempt)
+TableMoveChoice::TableMoveChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed,
+                                 Score contempt)
     : store_(store), game_(game), contempt_(contempt) {
   Analysis analysis = analyse(store, root(), game);
   failure_ = analysis.verdict.failure;
@@ -39,13 +39,13 @@ TableChoice::TableChoice(TableStore& store, std::span<const Position> game, std:
   hits_ = std::ranges::count_if(moves_, [](const RankedMove& move) { return move.after.wdl && !move.after.end; });
 }
 
-bool TableChoice::is_settled() const {
+bool TableMoveChoice::is_settled() const {
   // A win that is measured needs no other move's value: its distance can only shrink from here.
-  if (moves_.front().outcome() == Wdl::kWin && moves_.front().dtz_at_most()) return true;
+  if (moves_.front().is_measured_win()) return true;
   return std::ranges::all_of(moves_, [](const RankedMove& move) { return move.outcome() && move.dtz_at_most(); });
 }
 
-std::vector<Move> TableChoice::candidates() const {
+std::vector<Move> TableMoveChoice::candidates() const {
   const auto least = [](const RankedMove& move) {
     return move.outcome().value_or(move.after.wdl == Wdl::kLoss ? Wdl::kCursedWin : Wdl::kLoss);
   };
@@ -53,26 +53,28 @@ std::vector<Move> TableChoice::candidates() const {
     return move.outcome().value_or(move.after.wdl == Wdl::kWin ? Wdl::kBlessedLoss : Wdl::kWin);
   };
   const Wdl assured = least(*std::ranges::max_element(moves_, {}, least));
+  // No move of unknown value can beat the position's own.
+  const bool is_best_known = assured >= category_of(store_, root()).value_or(Wdl::kWin);
   std::vector<Move> candidates;
   for (const RankedMove& move : moves_) {
-    if ((assured == Wdl::kWin ? least(move) : most(move)) >= assured) candidates.push_back(move.move);
+    if ((is_best_known ? least(move) : most(move)) >= assured) candidates.push_back(move.move);
   }
   return candidates;
 }
 
-std::span<RankedMove> TableChoice::best_moves() {
+std::span<RankedMove> TableMoveChoice::best_moves() {
   const std::optional<Wdl> best = moves_.front().outcome();
   return {moves_.begin(), std::ranges::find_if(moves_, [&](const RankedMove& move) { return move.outcome() != best; })};
 }
 
-void TableChoice::refine(const std::atomic<bool>& stop) {
+void TableMoveChoice::refine(const std::atomic<bool>& stop) {
   const std::optional<Wdl> outcome = moves_.front().outcome();
   // In a cursed win the least dtz, which comes first, is the trap.
   if (outcome == Wdl::kWin) choose_win(stop);
   if (outcome <= Wdl::kDraw) choose_trap(stop);
 }
 
-void TableChoice::choose_win(const std::atomic<bool>& stop) {
+void TableMoveChoice::choose_win(const std::atomic<bool>& stop) {
   const std::span<RankedMove> wins = best_moves();
   put_first(wins, *std::ranges::max_element(wins, {}, [](const RankedMove& move) {
               return std::pair(move.dtz_at_most().value_or(Dtz::worst()).merit(), -move.repetitions);
@@ -90,7 +92,7 @@ void TableChoice::choose_win(const std::atomic<bool>& stop) {
   }
 }
 
-void TableChoice::choose_trap(const std::atomic<bool>& stop) {
+void TableMoveChoice::choose_trap(const std::atomic<bool>& stop) {
   const std::span<RankedMove> best = best_moves();
   if (best.size() == 1) return;
   const RankedMove* chosen = best.data();
@@ -112,7 +114,7 @@ void TableChoice::choose_trap(const std::atomic<bool>& stop) {
 }
 
 // Those that give away a result: a win for a draw, or a draw for a loss.
-int TableChoice::wrong_replies(const RankedMove& move) {
+int TableMoveChoice::wrong_replies(const RankedMove& move) {
   const Position after = root().after(move.move);
   if (move.repetitions >= 2 || after.halfmove_clock() >= kFiftyMovePlies) return 0;
   const Wdl gained = move.outcome() == Wdl::kLoss ? Wdl::kBlessedLoss : Wdl::kWin;
@@ -122,7 +124,7 @@ int TableChoice::wrong_replies(const RankedMove& move) {
       std::ranges::count_if(replies, [&](Move reply) { return category_of(store_, after.after(reply)) >= gained; }));
 }
 
-Score TableChoice::score_of(const RankedMove& move) const {
+Score TableMoveChoice::score_of(const RankedMove& move) const {
   const Wdl outcome = move.outcome().value_or(Wdl::kDraw);
   if (outcome != Wdl::kWin && outcome != Wdl::kLoss) return (2 * static_cast<int>(outcome)) - contempt_;
   const Score size = ends_in_time(root(), move) ? kGameWon - plies_to_end(move).value_or(0)
@@ -130,7 +132,7 @@ Score TableChoice::score_of(const RankedMove& move) const {
   return outcome == Wdl::kWin ? size : -size;
 }
 
-std::vector<ScoredLine> TableChoice::lines(int number, bool to_the_end) const {
+std::vector<ScoredLine> TableMoveChoice::lines(int number, bool to_the_end) const {
   std::vector<ScoredLine> lines;
   for (const RankedMove& move : std::span(moves_).first(std::min<std::size_t>(number, moves_.size()))) {
     if (!lines.empty() && !move.outcome()) continue;

@@ -10,10 +10,10 @@
 
 namespace antibase {
 
-class TableChoice {
+class TableMoveChoice {
  public:
   // Ranks those of the root's moves that are `allowed`, of which there must be one.
-  TableChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed, Score contempt);
+  TableMoveChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed, Score contempt);
 
   // Why the tables do not know everything.
   const Failure& failure() const { return failure_; }
