@@ -18,8 +18,8 @@ namespace {
 constexpr const char* kOnDamage = "; delete it and run antibase generate again";
 constexpr const char* kOnDamagedProof = "; delete it, and antibase prove --save can make it again";
 
-// Each subset of the power-ups has its own tables, so with more than this a plan takes over a second.
-constexpr int kMostPricedPowerUps = 6;
+// Each man and each power-up multiplies the tables of a plan. With more than this, making one may take a second.
+constexpr int kMostPricedMenAndPowerUps = 10;
 
 std::string priced_command(const Settings& settings, const FileId& file) {
   const TableId& table = file.table;
@@ -41,7 +41,8 @@ std::string priced_command(const Settings& settings, const FileId& file) {
 }
 
 std::string advice_on_missing(const Settings& settings, const FileId& file, Pricing pricing) {
-  if (pricing == Pricing::kPriced && count(file.table.board.all_power_ups()) <= kMostPricedPowerUps)
+  if (pricing == Pricing::kPriced &&
+      file.table.material.men() + count(file.table.board.all_power_ups()) <= kMostPricedMenAndPowerUps)
     return syzygy_note(settings) + "; " + priced_command(settings, file);
   return std::string("; ") +
          (file.table.may_spawn() ? "build it, or with --partial a partial one, with: " : "build it with: ") +

@@ -40,7 +40,7 @@ std::vector<std::filesystem::path> Settings::folders() const {
   throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
 }
 
-int Settings::threads() const { return thread_count ? *thread_count : default_threads(); }
+int Settings::threads() const { return std::min(thread_count ? *thread_count : default_threads(), most_threads()); }
 
 std::vector<Position> Settings::positions(std::string_view text) const {
   std::vector<Position> game = read_position(text, rules_choice(), board());

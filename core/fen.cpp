@@ -39,41 +39,60 @@ std::size_t string_length(std::string_view text) {
 
 bool is_letter(char letter) { return lower_case(letter) >= 'a' && lower_case(letter) <= 'z'; }
 
-bool introduces_moves(std::string_view field) { return is_among(lower_cased(field), "moves move"); }
-
-// Within an EPD operation, the sign starts an operand if it has a number or the operation goes on to its semicolon.
-bool starts_remark(std::string_view text, bool is_in_operation) {
-  if (!text.starts_with('#') && !text.starts_with("//")) return false;
-  const bool is_mate = text.starts_with('#') && parse_integer(text.substr(1, text.find_first_of(kWhiteSpace) - 1));
-  return !is_in_operation || (!is_mate && text.find(';') == std::string_view::npos);
+bool introduces_moves(std::string_view field) {
+  return same_but_for_case(field, "moves") || same_but_for_case(field, "move");
 }
 
-// A semicolon is a field of its own, and an EPD string stays in one piece.
+// Takes a field off the text. A semicolon is a field of its own, and an EPD string stays in one piece.
+std::string_view take_field(std::string_view& text, bool is_first) {
+  std::size_t length = 1;
+  if (text.front() == '"' && !is_first) {
+    length = string_length(text);
+  } else if (text.front() != ';') {
+    while (!ends_field(text.substr(length))) ++length;
+  }
+  // As in "hmvc=99" and "moves:e3".
+  const std::size_t sign = text.substr(0, length).find_first_of(":=");
+  const bool is_joined =
+      sign != std::string_view::npos && is_among(lower_cased(text.substr(0, sign)), "moves move hmvc fmvn");
+  const std::string_view field = text.substr(0, is_joined ? sign : length);
+  text.remove_prefix(is_joined ? sign + 1 : length);
+  return field;
+}
+
+// Whether the last field belongs to an EPD operation, and not to the position or its moves.
+bool ends_in_operation(Words fields) {
+  bool has_opcode = false;
+  for (std::size_t place = fields.size(); place-- > 1 && fields[place] != ";";) {
+    if (introduces_moves(fields[place])) return false;
+    has_opcode |= is_letter(fields[place].front()) && (place > 3 || fields[place - 1] == ";");
+  }
+  return has_opcode;
+}
+
+// What follows a # that starts an operand: a number, as in "bm #16", or one word that ends the operation.
+bool is_rest_of_operand(std::string_view rest) {
+  const std::string_view word = rest.substr(0, rest.find_first_of("; \t\r\n"));
+  const std::size_t semicolon = rest.find(';');
+  if (parse_integer(word) || semicolon == word.size()) return true;
+  return semicolon != std::string_view::npos && parse_integer(trimmed(rest.substr(0, semicolon)));
+}
+
+bool starts_remark(std::string_view text, Words fields_before) {
+  if (fields_before.empty()) return false;
+  if (!text.starts_with('#')) return text.starts_with("//");
+  return !ends_in_operation(fields_before) || !is_rest_of_operand(text.substr(1));
+}
+
 std::vector<std::string_view> split_fields(std::string_view text) {
   if (text.size() > kLongestFen) throw InputError("it is longer than " + std::to_string(kLongestFen) + " bytes");
   std::vector<std::string_view> fields;
-  std::string_view opcode;
-  while (!text.empty() && (fields.empty() || !starts_remark(text, !opcode.empty() && !introduces_moves(opcode)))) {
-    std::size_t length = separator_length(text);
-    if (length == 0) {
-      length = 1;
-      if (text.front() == '"' && !fields.empty()) {
-        length = string_length(text);
-      } else if (text.front() != ';') {
-        while (!ends_field(text.substr(length))) ++length;
-      }
-      // As in "hmvc=99" and "moves:e3".
-      const std::size_t sign = text.substr(0, length).find_first_of(":=");
-      const bool is_joined =
-          sign != std::string_view::npos && is_among(lower_cased(text.substr(0, sign)), "moves move hmvc fmvn");
-      fields.push_back(text.substr(0, is_joined ? sign : length));
-      if (is_joined) length = sign + 1;
-      const bool may_be_opcode = fields.size() > 4 || (fields.size() > 1 && fields[fields.size() - 2] == ";");
-      if (text.front() == ';') opcode = {};
-      if (opcode.empty() && (introduces_moves(fields.back()) || (may_be_opcode && is_letter(text.front()))))
-        opcode = fields.back();
+  while (!text.empty() && !starts_remark(text, fields)) {
+    if (const std::size_t separator = separator_length(text); separator > 0) {
+      text.remove_prefix(separator);
+    } else {
+      fields.push_back(take_field(text, fields.empty()));
     }
-    text.remove_prefix(length);
   }
   if (fields.empty()) throw InputError("it is empty");
   return fields;
@@ -176,7 +195,8 @@ std::vector<bool> fields_of_text(Words fields) {
       continue;
     const Words rest = fields.subspan(place + 1);
     const auto to_semicolon = static_cast<std::size_t>(std::ranges::find(rest, ";") - rest.begin());
-    const std::size_t size = rest[0].starts_with('"') || to_semicolon == rest.size() ? 1 : to_semicolon;
+    const bool is_one_field = rest[0].starts_with('"') || !is_comment_opcode(fields[place]);
+    const std::size_t size = is_one_field || to_semicolon == rest.size() ? 1 : to_semicolon;
     std::fill_n(is_text.begin() + static_cast<std::ptrdiff_t>(place) + 1, size, true);
   }
   return is_text;
@@ -186,9 +206,9 @@ std::vector<bool> fields_of_text(Words fields) {
 std::size_t place_of_moves(Words fields) {
   bool in_remark = false;
   for (std::size_t place = 1; place < fields.size(); ++place) {
-    if (introduces_moves(fields[place]) && (!in_remark || are_moves(fields.subspan(place + 1)))) return place;
-    in_remark =
-        in_remark || fields[place] == ";" || ((is_comment_opcode(fields[place]) || fields[place] == "id") && place > 3);
+    const bool may_be_prose = in_remark || fields[place - 1] == "id";
+    if (introduces_moves(fields[place]) && (!may_be_prose || are_moves(fields.subspan(place + 1)))) return place;
+    in_remark = in_remark || fields[place] == ";" || (is_comment_opcode(fields[place]) && place > 3);
   }
   return fields.size();
 }

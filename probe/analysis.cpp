@@ -148,6 +148,17 @@ bool is_borne_out(const Analysis& analysis) {
          std::ranges::any_of(analysis.moves, [](const RankedMove& move) { return move.after.wdl == Wdl::kLoss; });
 }
 
+// A blessed loss needs a move that is known to hold out. If there is none, this is why some move is not known.
+Failure failure_to_hold_out(const Analysis& analysis) {
+  Failure failure;
+  if (analysis.verdict.category != Wdl::kBlessedLoss) return failure;
+  for (const RankedMove& move : analysis.moves) {
+    if (move.after.category == Wdl::kCursedWin || move.after.wdl == Wdl::kCursedWin) return {};
+    if (!move.after.category) keep_graver(failure, move.after.failure);
+  }
+  return failure;
+}
+
 bool is_measured_or_undecided(const RankedMove& move) { return move.dtz_at_most() || move.after.is_undecided(); }
 
 // The first move, if playing it is sure to make progress.
@@ -275,6 +286,7 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
     if (!after.wdl) verdict = {.failure = verdict.failure};
   }
   if (has_undecided && verdict.wdl && !is_borne_out(analysis)) verdict = {.failure = {Fault::kUndecided}};
+  if (const Failure failure = failure_to_hold_out(analysis)) verdict = {.failure = failure};
   if (!verdict.wdl && !is_file_fault(verdict.failure.fault)) {
     const bool is_partial = verdict.is_undecided() || std::ranges::any_of(analysis.moves, rests_on_partial_table);
     conclude_from_moves(analysis, position.halfmove_clock(), is_partial ? Source::kPartial : Source::kTable);

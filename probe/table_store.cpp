@@ -20,11 +20,13 @@ bool has_changed(const TableFile& file) try {
 }
 
 // Of two files that cannot be read the earlier keeps its place, so that the reader reports it.
-bool knows_more(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id) {
+bool is_better(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id) {
   const std::optional<TableHeader> own = header_if_sound(file);
   if (!own || own->id != id) return false;
   const std::optional<TableHeader> others = header_if_sound(earlier);
-  return !others || others->id != id || own->knowledge() > others->knowledge();
+  if (!others || others->id != id) return true;
+  // A dtz file of format 1 may have lost the wdl file that it needs.
+  return own->knowledge() > others->knowledge() || (others->needs_partner() && !own->needs_partner());
 }
 
 }  // namespace
@@ -83,7 +85,7 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
     std::filesystem::path path = folder / id.path();
     std::error_code error;
     if (std::filesystem::exists(path, error)) {
-      if (!found || knows_more(path, *found, id)) found = std::move(path);
+      if (!found || is_better(path, *found, id)) found = std::move(path);
     } else if (error && !unreachable) {
       // It is left for the reader to report, unless a later folder has the file.
       unreachable = std::move(path);

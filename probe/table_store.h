@@ -61,7 +61,8 @@ class TableStore {
 
   std::set<std::filesystem::path> open_files() const;
 
-  // In the first folder that has it, unless a later one has it with a higher spawn limit, or alone has it whole.
+  // In the first folder that has it, unless a later one has it with a higher spawn limit, or alone has a sound
+  // header and length.
   std::optional<std::filesystem::path> path_of(const FileId& id) const;
 
   // Reads the header afresh, and keeps nothing. A partial file gives kUndecided.

@@ -99,7 +99,7 @@ int default_threads() {
 
 int most_threads() {
   constexpr std::uint64_t kHeapBytes = std::uint64_t{64} << 20;  // as glibc reserves it
-  const std::uint64_t threads = address_limit_bytes() / 2 / (Thread::kStackBytes + kHeapBytes);
+  const std::uint64_t threads = address_limit_bytes() / 4 / (Thread::kStackBytes + kHeapBytes);
   return static_cast<int>(std::clamp<std::uint64_t>(threads, 1, kMostThreads));
 }
 

@@ -18,7 +18,7 @@ inline constexpr int kMostThreads = 1024;
 // For a user who names no number: that of OMP_NUM_THREADS, which cluster scripts set, or else the usable cores.
 int default_threads();
 
-// Each thread reserves addresses for its stack and its heap. These many leave half of the process's addresses free.
+// Each thread reserves addresses for its stack and its heap. These many take a quarter of the process's addresses.
 int most_threads();
 
 // What the machine has, within the limits of the process and of its control groups.

@@ -10,6 +10,7 @@
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/input_error.h"
+#include "engine/prover/saved_work.h"
 #include "generator/storage/table_folders.h"
 #include "generator/verify/file_check.h"
 #include "probe/folder.h"
@@ -110,7 +111,7 @@ class Copier {
 
   std::vector<ReplayedProof> chosen_proofs() {
     if (!takes_all_) return {};
-    const auto warn = [this](const FileError& error) { warn_once(with_advice(settings_, error)); };
+    const auto warn = [this](const FileError& error) { pass_over(error); };
     std::vector<ReplayedProof> proofs = replay_proofs(settings_, stored_proofs(settings_, warn), cache_bytes(), warn);
     for (const ReplayedProof& proof : proofs) {
       for_proofs_.insert(proof.tables.begin(), proof.tables.end());
@@ -174,17 +175,35 @@ class Copier {
     }
   }
 
-  // Two files of work on one position differ, so neither replaces the other.
   void add_work(std::span<const fs::path> paths) {
-    std::set<fs::path> names;
     for (const fs::path& path : paths) {
-      const fs::path name = name_of_proof(path);
-      if (names.insert(name).second && !fs::exists(target_ / name)) {
-        files_.add_proof(path);
-      } else if (!fs::exists(target_ / name) || fs::file_size(path) != fs::file_size(target_ / name)) {
-        inform(path_text(path) + " is left out, since the target has other work on that position.");
+      try {
+        if (adds_work(path, target_ / name_of_proof(path))) files_.add_proof(path);
+      } catch (const FileError& error) {
+        pass_over(error);
       }
     }
+  }
+
+  // A damaged proof is of no use to anybody, but one that merely cannot be read here is a loss.
+  void pass_over(const FileError& error) {
+    warn_once(with_advice(settings_, error));
+    if (error.fault() != Fault::kDamagedFile) ++failures_;
+  }
+
+  // The reader's choice may be damaged inside, and another folder may have the same file whole.
+  fs::path sound_source(const fs::path& chosen, const FileId& id, BlockReader& reader) const try {
+    check_file_bytes(chosen, id, reader);
+    return chosen;
+  } catch (const FileError&) {
+    for (const fs::path& folder : store_.folders()) {
+      const fs::path other = folder / id.path();
+      if (other != chosen && header_if_sound(other) == read_header(chosen)) {
+        check_file_bytes(other, id, reader);
+        return other;
+      }
+    }
+    throw;
   }
 
   void check_room() const {
@@ -196,6 +215,22 @@ class Copier {
     }
   }
 
+  void copy_file(const fs::path& source, const fs::path& target, const std::function<void(std::size_t)>& on_bytes) {
+    if (source.extension() == kWorkEnding && fs::exists(target)) {
+      merge_work(source, target);
+      on_bytes(fs::file_size(source));
+      return;
+    }
+    const File file = open_to_read(source);
+    AtomicFile copy(target, real_disk());
+    for (std::uint64_t offset = 0; offset < file.size(); offset += piece_.size()) {
+      const std::size_t size = file.read_at(offset, piece_);
+      copy.write_at(offset, std::span(piece_).first(size));
+      on_bytes(size);
+    }
+    copy.commit();
+  }
+
   // The list is left with those that were copied.
   void copy_files() {
     const FileList wanted = std::exchange(files_, {});
@@ -205,23 +240,18 @@ class Copier {
     ProgressDisplay display;
     const SignalTrap trap;
     BlockReader reader;
-    Bytes piece(std::size_t{4} << 20);
     for (const FileList::Entry& file : wanted.entries) {
-      const std::optional<FileId>& id = file.table_file;
-      if (id && !could([&] { check_file_bytes(file.path, *id, reader); })) continue;
-      const File source = open_to_read(file.path);
-      AtomicFile copy(target_ / file.name, real_disk());
-      for (std::uint64_t offset = 0; offset < source.size(); offset += piece.size()) {
-        const std::size_t size = source.read_at(offset, piece);
+      const FileId* const id = file.table_file ? &*file.table_file : nullptr;
+      fs::path source = file.path;
+      if (id != nullptr && !could([&] { source = sound_source(file.path, *id, reader); })) continue;
+      copy_file(source, target_ / file.name, [&](std::size_t bytes) {
         SignalTrap::check("the finished files are kept, and the same command goes on from them");
-        copy.write_at(offset, std::span(piece).first(size));
-        files_.bytes += size;
+        files_.bytes += bytes;
         display.update(static_cast<double>(files_.bytes) / static_cast<double>(wanted.bytes),
-                       [&] { return id ? id->table.description() : "proofs"; });
-      }
-      copy.commit();
+                       [id] { return id != nullptr ? id->table.description() : "proofs"; });
+      });
       files_.entries.push_back(file);
-      if (id && id->metric == Metric::kWdl) remove_outdated_distances(target_, id->table);
+      if (id != nullptr && id->metric == Metric::kWdl) remove_outdated_distances(target_, id->table);
     }
     for (const fs::path& folder : folders) sync_folder(folder);
   }
@@ -250,6 +280,7 @@ class Copier {
   TableStore store_;
   std::set<FileId> for_proofs_;
   FileList files_;
+  Bytes piece_ = Bytes(std::size_t{4} << 20);
   std::size_t failures_ = 0;
 };
 

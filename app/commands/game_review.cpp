@@ -28,6 +28,7 @@ std::string hidden_text(const Game& game, const HiddenMistake& mistake) {
   std::string since = ply == 0 ? "at the start" : "after " + played_text(game, ply - 1);
   if (!mistake.better.empty()) since = "with " + line_text(game.positions()[ply], std::span(mistake.better).first(1));
   std::vector<std::string> moves;
+  moves.reserve(mistake.plies.size());
   for (const std::size_t suspect : mistake.plies) moves.push_back(played_text(game, suspect));
   return fmt::format("{} still had a {} {}, and gave it away with {}{}.", color_name(mistake.side),
                      mistake.before == Result::kWin ? "win" : "draw", since, moves.size() > 1 ? "one of " : "",

@@ -40,7 +40,8 @@ class Removal {
   Removal(const Settings& settings, std::set<FileId> chosen)
       : settings_(settings), folders_(settings.folders()), going_(std::move(chosen)) {
     for (const FileId& file : going_) games_.emplace(file.table.rules->name, file.table.board.holes);
-    for (const fs::path& folder : folders_) add_tables_of(folder);
+    add_own_tables();
+    for (const fs::path& folder : std::span(folders_).subspan(1)) find_dependents_in(folder);
     add_proofs();
     std::ranges::reverse(files_.entries);
   }
@@ -55,36 +56,46 @@ class Removal {
  private:
   const fs::path& first() const { return folders_.front(); }
 
-  // Two names in --dir may lead to one folder, and a link in a later folder to a file of the first.
-  bool is_of_first_folder(const fs::path& path, const fs::path& name) const {
-    return fs::exists(first() / name) && fs::canonical(path) == fs::canonical(first() / name);
+  // Whether deleting that name in the first folder takes this file too. Two names in --dir may lead to one folder, and
+  // a link in a later folder to a file of the first. The file must be there.
+  bool is_of_first_folder(fs::path path, const fs::path& name) const {
+    if (!fs::exists(first() / name)) return false;
+    const auto entry_of = [](const fs::path& file) { return fs::canonical(file.parent_path()) / file.filename(); };
+    for (; entry_of(path) != entry_of(first() / name); path = path.parent_path() / fs::read_symlink(path)) {
+      if (!fs::is_symlink(path)) return false;
+    }
+    return true;
   }
 
   // Those of the same rules and holes as a chosen file, each after all that it depends on.
-  std::vector<TableId> related_tables(const fs::path& folder) const {
-    std::vector<TableId> tables;
+  std::vector<FileId> related_files(const fs::path& folder) const {
+    std::vector<FileId> files;
     for (const auto& [rules, holes] : games_) {
       for (const TableId& table : tables_named_in(folder, rules_named(rules))) {
-        if (table.board.holes == holes) tables.push_back(table);
+        for (const Metric metric : kMetrics) {
+          if (table.board.holes == holes && fs::exists(folder / table.file(metric))) files.push_back({table, metric});
+        }
       }
     }
-    std::ranges::sort(tables, {}, build_order);
-    return tables;
+    std::ranges::sort(files, {}, [](const FileId& file) { return std::pair(build_order(file.table), file.metric); });
+    return files;
   }
 
-  void add_tables_of(const fs::path& folder) {
-    const bool is_first = &folder == &first();
-    for (const TableId& table : related_tables(folder)) {
-      for (const Metric metric : kMetrics) {
-        const FileId file{table, metric};
-        const fs::path path = folder / file.path();
-        if (!fs::exists(path) || (!is_first && is_of_first_folder(path, file.path()))) continue;
-        if (!(is_first && going_.contains(file)) && loses_something(file, path)) {
-          (is_first ? dependents_ : dependents_elsewhere_).push_back(is_first ? file.path() : path);
-          if (is_first) going_.insert(file);
-        }
-        if (is_first && going_.contains(file)) files_.add_table_file(file, path);
+  void add_own_tables() {
+    for (const FileId& file : related_files(first())) {
+      const fs::path path = first() / file.path();
+      if (!going_.contains(file) && loses_something(file, path)) {
+        dependents_.push_back(file.path());
+        going_.insert(file);
       }
+      if (going_.contains(file)) files_.add_table_file(file, path);
+    }
+  }
+
+  void find_dependents_in(const fs::path& later_folder) {
+    for (const FileId& file : related_files(later_folder)) {
+      const fs::path path = later_folder / file.path();
+      if (!is_of_first_folder(path, file.path()) && loses_something(file, path)) dependents_elsewhere_.push_back(path);
     }
   }
 
@@ -112,9 +123,9 @@ class Removal {
     const FileId wdl{distances.id.table, Metric::kWdl};
     const auto goes_with = [&](const TableHeader& results) { return distances.goes_with(results); };
     const std::optional<TableHeader> own = going_.contains(wdl) ? std::nullopt : header_if_sound(first() / wdl.path());
-    return own && !distances.needs_partner()
-               ? goes_with(*own)
-               : (own && goes_with(*own)) || std::ranges::any_of(sound_copies(wdl), goes_with);
+    if (own && goes_with(*own)) return true;
+    // Only a dtz file of format 1 is read with the wdl file beside it, and not with the first folder's.
+    return (!own || distances.needs_partner()) && std::ranges::any_of(sound_copies(wdl), goes_with);
   }
 
   // In the later folders. Every byte is checked.

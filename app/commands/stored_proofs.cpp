@@ -75,9 +75,8 @@ std::string what_it_lacks(const Settings& settings, const ReplayedProof& proof) 
   if (!replay.lacking_tables.empty()) {
     std::vector<std::string> names;
     for (const auto& [file, fault] : replay.lacking_tables) {
-      const char* const state = is_file_fault(fault)            ? " (unusable)"
-                                : fault != Fault::kMissingTable ? " (partial)"
-                                                                : "";
+      const char* const there = is_file_fault(fault) ? " (unusable)" : " (partial)";
+      const char* const state = fault == Fault::kMissingTable ? "" : there;
       if (names.size() < kMostNamed) names.push_back(path_text(file.path()) + state);
     }
     text += fmt::format("; it lacks {}: {}{}; copy them here, or build them, as in: {}",

@@ -124,17 +124,18 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
 }
 
 void Prover::resume(Attempt& attempt) {
-  const std::filesystem::path& folder = tables_.store().folders().front();
-  try {
-    const std::uint64_t entries = load_work(folder, attempt.root, table_);
-    added_entries_ += entries;
-    attempt.answer.resumed = entries > 0;
-  } catch (const FileError& error) {
-    attempt.answer.passed_over.push_back(error);
+  for (const std::filesystem::path& folder : tables_.store().folders()) {
+    try {
+      const std::uint64_t entries = load_work(folder, attempt.root, table_);
+      added_entries_ += entries;
+      attempt.answer.resumed |= entries > 0;
+    } catch (const FileError& error) {
+      attempt.answer.passed_over.push_back(error);
+    }
   }
   // A folder that cannot be written is better told of before a long search.
   try {
-    const ProofWriter trial(folder, attempt.root);
+    const ProofWriter trial(tables_.store().folders().front(), attempt.root);
   } catch (const WriteError& error) {
     attempt.answer.save_error = error;
   }
@@ -202,7 +203,6 @@ bool Prover::look_up(Attempt& attempt) {
 
 void Prover::search(Attempt& attempt) {
   const ProofSearchLimits& limits = attempt.request.limits;
-  auto& [first, second] = attempt.attacks;
   const std::uint64_t earlier_nodes = attempt.earlier_nodes;
   Deadline next_save = attempt.start + kTimeBetweenSaves;
   for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = nodes() - earlier_nodes) {
@@ -222,17 +222,20 @@ void Prover::search(Attempt& attempt) {
         even_if_unsaved(attempt, [&] { return make_proof(attempt, attack.goal); }))
       return;
 
-    if (attempt.request.on_progress && spent >= kNodesBeforeThreads) {
-      ProofProgress progress = progress_of((first.nodes >= second.nodes ? first : second).goal, searches_[0]);
-      progress.nodes = nodes() - earlier_nodes;
-      if (attempt.answer.save_error) progress.save_error = attempt.answer.save_error->what();
-      attempt.request.on_progress(progress);
-    }
+    if (attempt.request.on_progress && spent >= kNodesBeforeThreads) report_progress(attempt);
     if (attempt.request.save && SteadyClock::now() > next_save) {
       keep_work(attempt);
       next_save = SteadyClock::now() + kTimeBetweenSaves;
     }
   }
+}
+
+void Prover::report_progress(const Attempt& attempt) {
+  const auto& [first, second] = attempt.attacks;
+  ProofProgress progress = progress_of((first.nodes >= second.nodes ? first : second).goal, searches_[0]);
+  progress.nodes = nodes() - attempt.earlier_nodes;
+  if (attempt.answer.save_error) progress.save_error = attempt.answer.save_error->what();
+  attempt.request.on_progress(progress);
 }
 
 // A try costs a small share of the search so far, unless nothing else is left to do. Returns whether it is proved.

@@ -100,6 +100,7 @@ class Prover {
   void resume(Attempt& attempt);
   void keep_work(Attempt& attempt);
   void search(Attempt& attempt);
+  void report_progress(const Attempt& attempt);
   void add_landmarks(const Attempt& attempt);
   static bool even_if_unsaved(Attempt& attempt, const std::function<bool()>& make_proof);
   NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);

@@ -1,5 +1,6 @@
 #include "engine/prover/saved_work.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/prover/proof_builder.h"
@@ -17,6 +18,8 @@ constexpr std::size_t kWorkHeaderBytes = 24;
 
 constexpr std::size_t kMostSavedEntries = std::size_t{16} << 20;
 constexpr std::size_t kWorkChunkBytes = std::size_t{256} << 10;
+
+using VisitEntry = std::function<void(const NodeTable::Entry&)>;
 
 // In doublings. A single expansion is as quickly done again as read, and a stored proof's wins are in their own file.
 int worth_of(const NodeTable::Entry& entry) {
@@ -66,7 +69,7 @@ class WorkFile {
 
   std::uint64_t entries() const { return entries_; }
 
-  void for_each_entry(const std::function<void(const NodeTable::Entry&)>& visit) const {
+  void for_each_entry(const VisitEntry& visit) const {
     for_each_chunk([&visit](ByteSpan chunk) {
       for (ByteReader reader(chunk); reader.left() > 0;)
         visit({.key = reader.number<std::uint64_t>(), .state = reader.number<std::uint64_t>()});
@@ -106,25 +109,38 @@ void merge_into(NodeTable& table, const NodeTable::Entry& saved) {
   if (own->work >= other.work) table.store(saved.key, *own);
 }
 
-}  // namespace
-
-std::filesystem::path work_file(const Position& root) {
-  return proof_folder(root) / numbered_file_name(root.hash(), kWorkEnding);
-}
-
-void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {
-  prepare_proof_folder(folder, root);
-  const std::filesystem::path path = folder / work_file(root);
-  const FileClaim claim(path, [] {});
-  const std::optional<WorkFile> earlier = work_to_keep(path);
-  if (earlier) earlier->for_each_entry([&table](const NodeTable::Entry& entry) { merge_into(table, entry); });
-  const auto for_each_entry = [&](const std::function<void(const NodeTable::Entry&)>& visit) {
-    table.for_each_entry(visit);
-    if (!earlier) return;
-    earlier->for_each_entry([&](const NodeTable::Entry& entry) {
-      if (!table.find(entry.key)) visit(entry);
+// Of two entries for one position, it has the one that took more work.
+class MergedWork {
+ public:
+  MergedWork(const std::filesystem::path& source, const std::filesystem::path& target) {
+    const WorkFile more(source);
+    if (const std::optional<WorkFile> own = work_to_keep(target))
+      own->for_each_entry([this](const NodeTable::Entry& entry) { entries_.push_back(entry); });
+    std::ranges::sort(entries_, {}, &NodeTable::Entry::key);
+    more.for_each_entry([this, sorted = entries_.size()](const NodeTable::Entry& entry) {
+      const std::span<NodeTable::Entry> own = std::span(entries_).first(sorted);
+      const auto same = std::ranges::lower_bound(own, entry.key, {}, &NodeTable::Entry::key);
+      if (same == own.end() || same->key != entry.key) {
+        entries_.push_back(entry);
+      } else if (NodeTable::unpacked(entry.state).work > NodeTable::unpacked(same->state).work) {
+        *same = entry;
+      } else {
+        return;
+      }
+      has_news_ = true;
     });
-  };
+  }
+
+  const std::vector<NodeTable::Entry>& entries() const { return entries_; }
+  bool has_news() const { return has_news_; }
+
+ private:
+  std::vector<NodeTable::Entry> entries_;
+  bool has_news_ = false;
+};
+
+// It goes through the entries twice.
+void write_work(const std::filesystem::path& path, const std::function<void(const VisitEntry&)>& for_each_entry) {
   Quota quota;
   for_each_entry([&quota](const NodeTable::Entry& entry) { quota.count(entry); });
   quota.close();
@@ -150,6 +166,38 @@ void save_work(const std::filesystem::path& folder, const Position& root, NodeTa
   append_number(header, sum);
   file.write_at(0, header);
   file.commit();
+}
+
+}  // namespace
+
+std::filesystem::path work_file(const Position& root) {
+  return proof_folder(root) / numbered_file_name(root.hash(), kWorkEnding);
+}
+
+void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {
+  prepare_proof_folder(folder, root);
+  const std::filesystem::path path = folder / work_file(root);
+  const FileClaim claim(path, [] {});
+  const std::optional<WorkFile> earlier = work_to_keep(path);
+  if (earlier) earlier->for_each_entry([&table](const NodeTable::Entry& entry) { merge_into(table, entry); });
+  const auto for_each_entry = [&](const VisitEntry& visit) {
+    table.for_each_entry(visit);
+    if (!earlier) return;
+    earlier->for_each_entry([&](const NodeTable::Entry& entry) {
+      if (!table.find(entry.key)) visit(entry);
+    });
+  };
+  write_work(path, for_each_entry);
+}
+
+bool adds_work(const std::filesystem::path& source, const std::filesystem::path& target) {
+  return MergedWork(source, target).has_news();
+}
+
+void merge_work(const std::filesystem::path& source, const std::filesystem::path& target) {
+  const FileClaim claim(target, [] {});
+  const MergedWork merged(source, target);
+  write_work(target, [&merged](const VisitEntry& visit) { std::ranges::for_each(merged.entries(), visit); });
 }
 
 std::uint64_t load_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {

@@ -27,52 +27,59 @@ struct Sign {
 constexpr auto kSigns = std::to_array<Sign>({
     {"\u203C", "!!"},    {"\u2047", "??"},   {"\u2049", "!?"},   {"\u2048", "?!"},   {"\u25A1", "$7"},
     {"=/\u221E", "$44"}, {"=\u221E", "$44"}, {"\u2BF9", "$44"},  {"\u00A9", "$44"},  {"\u221E", "$13"},
-    {"+=", "$14"},       {"+/=", "$14"},     {"\u2A72", "$14"},  {"=+", "$15"},      {"=/+", "$15"},
-    {"\u2A71", "$15"},   {"+/-", "$16"},     {"\u00B1", "$16"},  {"-/+", "$17"},     {"\u2213", "$17"},
-    {"+-", "$18"},       {"-+", "$19"},      {"\u2299", "$22"},  {"\u2A00", "$22"},  {"\u25CB", "$26"},
-    {"\u27F3", "$32"},   {"\u21BB", "$32"},  {"\u2191", "$36"},  {"\u2192", "$40"},  {"\u21C6", "$132"},
-    {"\u21C4", "$132"},  {"\u2295", "$138"}, {"\u2A01", "$138"}, {"\u2206", "$140"}, {"\u0394", "$140"},
-    {"\u2207", "$141"},  {"\u2313", "$142"}, {"\u2264", "$143"},
+    {"~", "$13"},        {"+=", "$14"},      {"+/=", "$14"},     {"\u2A72", "$14"},  {"=+", "$15"},
+    {"=/+", "$15"},      {"\u2A71", "$15"},  {"+/-", "$16"},     {"\u00B1", "$16"},  {"-/+", "$17"},
+    {"\u2213", "$17"},   {"+-", "$18"},      {"-+", "$19"},      {"\u2299", "$22"},  {"\u2A00", "$22"},
+    {"\u25CB", "$26"},   {"\u27F3", "$32"},  {"\u21BB", "$32"},  {"\u2191", "$36"},  {"\u2192", "$40"},
+    {"\u21C6", "$132"},  {"\u21C4", "$132"}, {"\u2295", "$138"}, {"\u2A01", "$138"},
 });
 
-// On a move, these would be part of its promotion.
-constexpr auto kLoneSigns = std::to_array<Sign>({{"=", "$10"}, {"N", "$146"}, {"TN", "$146"}});
+// Straight after a square, these would be part of a promotion.
+constexpr auto kLoneSigns = std::to_array<Sign>({{"=", "$10"}, {"TN", "$146"}, {"N", "$146"}, {"D", "$220"}});
+
+// These stand before the move, and perhaps before its number: "with the idea", "better is" and the like.
+constexpr auto kLeadingSigns = std::to_array<Sign>({{"\u2206", "$140"},
+                                                    {"\u0394", "$140"},
+                                                    {"\u2207", "$141"},
+                                                    {"\u2313", "$142"},
+                                                    {"\u2264", "$143"},
+                                                    {"RR", "$145"}});
+
+// Whether the byte is part of a letter beyond ASCII.
+bool is_symbol(char byte) { return static_cast<unsigned char>(byte) >= 0x80; }
 
 // Takes one glyph off the end of a word, or gives none.
-std::string_view take_last_glyph(std::string_view& word) {
+std::string take_last_glyph(std::string_view& word) {
   for (const auto& [written, glyph] : kSigns) {
     if (!word.ends_with(written)) continue;
     word.remove_suffix(written.size());
-    return glyph;
+    return std::string(glyph);
+  }
+  for (const auto& [written, glyph] : kLoneSigns) {
+    const std::string_view rest = word.substr(0, word.size() - written.size());
+    if (!word.ends_with(written) ||
+        !(rest.empty() || rest.ends_with('!') || rest.ends_with('?') || is_symbol(rest.back())))
+      continue;
+    word = rest;
+    return std::string(glyph);
+  }
+  if (const std::size_t dollar = word.rfind('$'); dollar != std::string_view::npos) {
+    if (const std::int64_t number = parse_integer(word.substr(dollar + 1)).value_or(-1); number >= 0) {
+      word = word.substr(0, dollar);
+      return fmt::format("${}", number);
+    }
   }
   const std::string_view marks = word.substr(word.find_last_not_of("!?") + 1);
   word.remove_suffix(marks.size());
-  return marks.substr(0, 2);
+  return std::string(marks.substr(0, 2));
 }
 
-// Takes the glyphs off a word. What is left is a move, or empty.
+// Takes the glyphs off the end of a word. What is left is a move, or empty.
 std::vector<std::string> take_glyphs(std::string_view& word) {
   std::vector<std::string> glyphs;
-  const std::size_t numbered = std::min(word.find('$'), word.size());
-  for (const std::string_view number : split_words(word.substr(numbered), "$")) {
-    if (const std::int64_t glyph = parse_integer(number).value_or(-1); glyph >= 0)
-      glyphs.push_back(fmt::format("${}", glyph));
-  }
-  word = word.substr(0, numbered);
-  std::vector<std::string> signs;
-  for (std::string_view glyph; !(glyph = take_last_glyph(word)).empty();) signs.emplace_back(glyph);
-  for (const auto& [written, glyph] : kLoneSigns) {
-    if (word != written) continue;
-    signs.emplace_back(glyph);
-    word = {};
-  }
-  // Some stand before the move, as that for "better is" does.
-  for (const auto& [written, glyph] : kSigns) {
-    if (!word.starts_with(written)) continue;
-    glyphs.emplace_back(glyph);
-    word = without_move_number(word.substr(written.size()));
-  }
-  glyphs.insert(glyphs.begin(), signs.rbegin(), signs.rend());
+  for (std::string glyph; !(glyph = take_last_glyph(word)).empty();) glyphs.push_back(glyph);
+  std::ranges::reverse(glyphs);
+  word = word.substr(0, word.find('$'));
   for (const std::string_view en_passant : {"e.p", "ep"}) {
     if (word.ends_with(en_passant)) word.remove_suffix(en_passant.size());
   }
@@ -80,8 +87,22 @@ std::vector<std::string> take_glyphs(std::string_view& word) {
   return glyphs;
 }
 
+// Takes the move's number and any leading signs off the start of a word, and gives the signs' glyphs.
+std::vector<std::string> take_leading_glyphs(std::string_view& word) {
+  std::vector<std::string> glyphs;
+  word = without_move_number(word);
+  for (const auto& [written, glyph] : kLeadingSigns) {
+    if (!word.starts_with(written)) continue;
+    glyphs.emplace_back(glyph);
+    word = without_move_number(word.substr(written.size()));
+  }
+  return glyphs;
+}
+
 // An annotator's way to show a threat. Some rules have it as a move.
-bool is_null_move(std::string_view word) { return word == "Z0" || same_but_for_case(word, "null") || names_pass(word); }
+bool is_null_move(std::string_view word) {
+  return word == "Z0" || word == "<>" || same_but_for_case(word, "null") || names_pass(word);
+}
 
 // As in "Black resigns".
 bool tells_of_end(std::string_view word) {
@@ -105,6 +126,7 @@ class MoveReader {
     Variation variation;
     Position before;
     Position position;
+    std::vector<std::string> glyphs_of_next_move{};
 
     std::vector<std::string>& comments() {
       return variation.moves.empty() ? variation.comments : variation.moves.back().annotation.comments;
@@ -153,6 +175,7 @@ class MoveReader {
         break;
       }
     }
+    std::ranges::move(line.glyphs_of_next_move, std::back_inserter(line.comments()));
     return std::move(line.variation);
   }
 
@@ -207,9 +230,14 @@ class MoveReader {
   }
 
   void read_word(LineSoFar& line) const {
-    std::string_view word = without_move_number(token_.text);
-    const std::vector<std::string> glyphs = take_glyphs(word);
-    if (!word.empty()) {
+    std::string_view word = token_.text;
+    std::ranges::move(take_leading_glyphs(word), std::back_inserter(line.glyphs_of_next_move));
+    std::vector<std::string> glyphs = take_glyphs(word);
+    if (!word.empty() && std::ranges::all_of(word, is_symbol)) {
+      // PGN has no glyph for it.
+      line.comments().emplace_back(word);
+    } else if (!word.empty()) {
+      std::ranges::move(std::exchange(line.glyphs_of_next_move, {}), std::back_inserter(glyphs));
       // People leave out a pass, and word processors turn it into a dash.
       if (looks_like_move(word) && word.substr(0, 2) != word.substr(2) &&
           legal_moves(line.position).contains(Move::pass())) {

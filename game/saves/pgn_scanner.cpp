@@ -80,16 +80,22 @@ std::size_t end_of_last_comments(std::string_view text, PgnScanner& scanner) {
   }
 }
 
+std::string men_and_turn(std::string_view fen) {
+  const std::vector<std::string_view> fields = split_words(fen);
+  return std::string(text_of(Words(fields).first(std::min<std::size_t>(fields.size(), 2))));
+}
+
 // Tells where one game's tags give way to the next game's, with no moves or blank line between.
 class TagRepeats {
  public:
   // `end` is that of the token before. Lichess has written a tag twice in one game, so the games part at a second Event
   // or FEN only if some tag then has another value.
   std::optional<std::size_t> end_of_game_at(const PgnToken& tag, std::size_t end) {
-    const auto [earlier, is_new] = values_.try_emplace(tag.tag_name, tag.text);
+    const std::string value = tag.tag_name == "FEN" ? men_and_turn(tag.text) : tag.text;
+    const auto [earlier, is_new] = values_.try_emplace(tag.tag_name, value);
     if (is_new) return std::nullopt;
     if (!first_repeat_ && (tag.tag_name == "Event" || tag.tag_name == "FEN")) first_repeat_ = end;
-    return earlier->second != tag.text ? first_repeat_ : std::nullopt;
+    return earlier->second != value ? first_repeat_ : std::nullopt;
   }
 
   bool has(const std::string& name) const { return values_.contains(name); }

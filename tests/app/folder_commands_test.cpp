@@ -71,6 +71,49 @@ TEST_F(FolderCommands, RemoveMindsTheTablesOfALaterFolder) {
   expect_refusal(run_on_both({"remove", "KvR", "--with-dependents"}), whole);
 }
 
+TEST_F(FolderCommands, RemoveTellsALinkFromTheFileThatItLeadsTo) {
+  b.build("KRvK");
+  a.copy_from(b.path());
+  for (const Metric metric : kMetrics) {
+    std::filesystem::remove(b.file("KvR", metric));
+    for (const char* const material : {"KRvK", "KvK"}) {
+      std::filesystem::remove(a.file(material, metric));
+      std::filesystem::create_symlink(b.file(material, metric), a.file(material, metric));
+    }
+  }
+  const auto whole = a.contents();
+  expect_refusal(run_on_both({"remove", "KvR", "--with-dependents"}), whole);
+  EXPECT_EQ(run({"remove", "KvK", "--dir", b.name() + ':' + a.name()}).status, 1);
+  EXPECT_EQ(run_on_both({"remove", "KvK"}).status, 0);
+}
+
+TEST_F(FolderCommands, CopyAddsWorkToThatOfTheTargetAndProveReadsALaterFoldersToo) {
+  const std::vector<std::string> prove{"prove", "startpos moves b3", "--save", "--json", "--time", "0.2"};
+  const std::filesystem::path own = nlohmann::json::parse(run(prove).output)["saved"].get<std::string>();
+  const std::filesystem::path other = b.path() / own.lexically_relative(a.path());
+  write_file(other, "");
+  EXPECT_EQ(run({"copy", "--to", b.name()}).status, 0);
+  EXPECT_EQ(std::filesystem::file_size(other), std::filesystem::file_size(own));
+  run(prove);
+  EXPECT_TRUE(mentions(run_program(b, {"copy", "--to", a.name()}).errors, "Nothing to copy"));
+  EXPECT_EQ(run({"copy", "--to", b.name()}).status, 0);
+  EXPECT_EQ(std::filesystem::file_size(other), std::filesystem::file_size(own));
+  std::filesystem::remove(own);
+  EXPECT_TRUE(
+      mentions(run_on_both({"prove", "startpos moves b3", "--save", "--time", "0"}).output, "after the saved work"));
+}
+
+TEST_F(FolderCommands, CopyTakesAFileThatIsDamagedInsideFromALaterFolder) {
+  b.build("KvR");
+  a.copy_from(b.path());
+  std::string bytes = read_file(a.file("KvR", Metric::kWdl));
+  bytes[kHeaderBytes + 8] ^= 1;
+  write_file(a.file("KvR", Metric::kWdl), bytes);
+  const Folder target;
+  EXPECT_EQ(run_on_both({"copy", "--to", target.name()}).status, 0);
+  EXPECT_TRUE(target.contents() == b.contents());
+}
+
 TEST_F(FolderCommands, RemoveMindsTheProofsThatRestOnATable) {
   const std::filesystem::path proof = save_proof_on_a_table();
   a.build("KvN");
@@ -134,6 +177,7 @@ TEST_F(FolderCommands, ARewriteMendsAnOldDtzWhoseWdlWasRewrittenWithoutIt) {
   EXPECT_TRUE(mentions(run_on_both({"generate", "--rewrite"}).errors, "Built 1 table"));
   EXPECT_TRUE(mentions(run_on_both({"probe", kLongWin}).output, "dtz 32"));
   EXPECT_EQ(run_on_both({"verify", "--deep"}).status, 0);
+  EXPECT_TRUE(mentions(run({"probe", kLongWin, "--dir", b.name() + ':' + a.name()}).output, "dtz 32"));
 }
 
 TEST_F(FolderCommands, AnEmptyFileDoesNotHideItsCopyInALaterFolder) {

@@ -121,7 +121,8 @@ class SpoiltFolders {
     const auto second_before = second_.contents();
     const Finished removed = run(arguments);
     SCOPED_TRACE(table.description() + ": " + removed.errors);
-    ++coverage_[removed.status == 0 ? "removed" : mentions(removed.errors, " these") ? "refused" : "nothing to remove"];
+    coverage_["removed"] += removed.status == 0 ? 1 : 0;
+    coverage_["refused"] += mentions(removed.errors, "nothing was removed") ? 1 : 0;
     const std::set<std::string> left = sound_files();
     EXPECT_TRUE(removed.status == 0 || left == before);
     EXPECT_TRUE(second_.contents() == second_before);
@@ -182,7 +183,7 @@ class SpoiltFolders {
       const std::uint64_t place = random_() % 4;
       fs::remove(first_.path() / name);
       for (const Folder* const folder : {&first_, &second_}) {
-        if (place == (folder == &first_ ? 0 : 1)) continue;
+        if (place == (folder == &first_ ? 0U : 1U)) continue;
         std::string copy = bytes;
         const std::uint64_t harm = random_() % 100 < percent ? random_() % 8 : 8;
         if (harm == 0) copy.clear();

@@ -41,6 +41,7 @@ TEST(PositionText, NothingThatChangesThePositionIsIgnored) {
            {"$ b - - 0 1; F1F4", "write the word moves"},
            {"$ b - - 0 1 {note} 1... Rf4", "write the word moves"},
            {"$ b - - ; 99 80", "counters"},
+           {"$ b - - 0 1 id \"x\" moves Rf4 Kc9", "move 2 of the list"},
            {"startpos b # $", "may follow startpos"},
            {R"([FEN "$ b"] [Variant "Losers"])", "bad FEN"},
            {R"([FEN "$ b - - 0 1"] [Variant "Losers"])", "more tags"},
@@ -140,7 +141,8 @@ TEST(PositionText, AnOperandIsNeitherARemarkNorAnOperation) {
         R"($ b - - id "a\"b"; hmvc 80;)", R"($ b - - id "a\"; hmvc 3; \"b"; hmvc 80;)",
         R"($ b - - id "C:\"; c0 "x"; hmvc 80;)", "$ b - - id variant; hmvc 80;", "$ b - - hmvc 80; id hmvc;",
         "$ b - - hmvc 80; c0 at hmvc 3;", "$ b - - id moves; hmvc 80;", "$ b - - id variant losers; hmvc 80;",
-        "$ b - - 80 1 #16; hmvc 3;", "$ b - - hmvc 80 # not hmvc 3"}) {
+        "$ b - - 80 1 #16; hmvc 3;", "$ b - - hmvc 80 # not hmvc 3", "$ b - - hmvc 80 # was hmvc 0; changed",
+        "$ b - - hmvc 80 // see; e3", "$ b - - id x hmvc 80;"}) {
     EXPECT_EQ(fen_of(with_men(text)), with_men("$ b - - 80 1")) << text;
   }
 }

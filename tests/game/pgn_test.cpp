@@ -154,6 +154,8 @@ TEST(Pgn, AnnotatorsSymbolsAreGlyphs) {
   EXPECT_EQ(moves_of(game_file("glyph-symbols.pgn")), "1... Rf4?? $16 $40 2. Kc6 *");
   EXPECT_EQ(moves_of("1. e3\u203C \u2191 b5=/\u221E! 2. \u2313Bxb5\u2A00 $1 *"),
             "1. e3!! $36 1... b5 $44 ! 2. Bxb5 $22 $142 $1 *");
+  EXPECT_EQ(moves_of("1. e3!N (\u23131. g3 $1\u00B1) b5 \u21D4 \u23132. Bxb5!= *"),
+            "1. e3! $146 (1. g3 $142 $1 $16) 1... b5 {\u21D4} 2. Bxb5! $10 $142 *");
 }
 
 }  // namespace
