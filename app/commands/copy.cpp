@@ -98,13 +98,14 @@ class Copier {
  private:
   // In a whole folder, one file that is missing or damaged does not keep the others back.
   template <class Work>
-  bool could(const Work& work) try {
+  bool could_take(const FileId& id, const Work& work) try {
     work();
     return true;
   } catch (const std::runtime_error& error) {
     const bool is_of_source =
         dynamic_cast<const FileError*>(&error) != nullptr || dynamic_cast<const MissingAnswer*>(&error) != nullptr;
     if (!takes_all_ || !is_of_source) throw;
+    if (id.metric == Metric::kWdl) without_wdl_.insert(id.table);
     if (++failures_ <= kMostFailuresTold) complain(with_advice(settings_, error));
     return false;
   }
@@ -142,7 +143,7 @@ class Copier {
         const FileId id{job.table, metric};
         if (is_offered(plan.request, job, metric, store_, options_.metrics.has_value()) ||
             (for_proofs_.contains(id) && !plan.request.has(id, job.spawn_limit)))
-          could([&] { add_table_file(plan.request, job, id); });
+          could_take(id, [&] { add_table_file(plan.request, job, id); });
       }
     }
   }
@@ -243,7 +244,9 @@ class Copier {
     for (const FileList::Entry& file : wanted.entries) {
       const FileId* const id = file.table_file ? &*file.table_file : nullptr;
       fs::path source = file.path;
-      if (id != nullptr && !could([&] { source = sound_source(file.path, *id, reader); })) continue;
+      // The target's own distances go with its own wdl file.
+      if (id != nullptr && without_wdl_.contains(id->table) && fs::exists(target_ / file.name)) continue;
+      if (id != nullptr && !could_take(*id, [&] { source = sound_source(file.path, *id, reader); })) continue;
       copy_file(source, target_ / file.name, [&](std::size_t bytes) {
         SignalTrap::check("the finished files are kept, and the same command goes on from them");
         files_.bytes += bytes;
@@ -279,6 +282,7 @@ class Copier {
   const fs::path target_;
   TableStore store_;
   std::set<FileId> for_proofs_;
+  std::set<TableId> without_wdl_;
   FileList files_;
   Bytes piece_ = Bytes(std::size_t{4} << 20);
   std::size_t failures_ = 0;

@@ -14,6 +14,9 @@ constexpr Milliseconds kReserve{250};
 
 constexpr int kMostLaterMoves = 50;
 
+// Under a least charge no move can be hurried, and one game in eight with power-ups reaches 60 moves.
+constexpr int kMostLaterChargedMoves = 64;
+
 // A clock that the overhead alone would use up is seldom the true one: lichess-bot sends 1 ms for its last two seconds.
 // An unsearched move would lose as surely as the flag.
 constexpr TimeBudget kBudgetOfEmptyClock{Milliseconds(4), Milliseconds(4), Milliseconds(200)};
@@ -30,7 +33,9 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   const int moves = limits.moves_to_go > 0 ? std::min(limits.moves_to_go, expected_moves) : expected_moves;
   const Milliseconds at_hand = std::max(remaining - overhead, kNoTime);
   // A game may go on far longer than expected, and every move then loses the overhead.
-  const int later_moves = limits.moves_to_go > 0 ? std::min(limits.moves_to_go - 1, kMostLaterMoves) : kMostLaterMoves;
+  const int most_later_moves = paid_for > kNoTime ? kMostLaterChargedMoves : kMostLaterMoves;
+  const int later_moves =
+      limits.moves_to_go > 0 ? std::min(limits.moves_to_go - 1, most_later_moves) : most_later_moves;
   const Milliseconds reserve = kReserve + (std::max(overhead - limits.increment, kNoTime) * later_moves);
   // A move with time that is paid for gets a fair search without any of the reserve.
   const Milliseconds usable = std::max(at_hand - reserve, paid_for > kNoTime ? kNoTime : at_hand / 16);

@@ -63,6 +63,17 @@ TEST_F(FolderCommands, APartialCopyDoesNotMakeUpForAFullTable) {
   expect_refusal(run_on_both({"remove", "KvR", "--board", board}), whole);
 }
 
+TEST_F(FolderCommands, CopyLeavesTheTargetsPartialTableAloneIfItCannotReplaceItsWdl) {
+  const std::string board = "********/********/********/********/4****/4****/1S2****/4****";
+  a.build({table_named("KvR", "antichess", board)});
+  ASSERT_EQ(run_program(b, {"generate", "KvR", "--board", board, "--partial"}).status, 0);
+  write_file(a.file(table_named("KvR", "antichess", board), Metric::kWdl), "");
+  const std::filesystem::path dtz = b.file(table_named("KvR", "antichess", board), Metric::kDtz);
+  const std::string before = read_file(dtz);
+  EXPECT_EQ(run({"copy", "--to", b.name()}).status, 1);
+  EXPECT_TRUE(read_file(dtz) == before);
+}
+
 TEST_F(FolderCommands, RemoveMindsTheTablesOfALaterFolder) {
   b.build("KRvK");
   a.build("KvR");

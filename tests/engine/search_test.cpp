@@ -204,7 +204,7 @@ TEST(TimeBudget, NoControlRunsTheClockOut) {
 
 TEST(TimeBudget, TimeThatIsChargedAnywayIsUsedAndCostsNoMove) {
   constexpr MoveCosts kCosts{.overhead = Milliseconds(10), .least_charge = Milliseconds(1000)};
-  for (const int seconds : {30, 300}) {
+  for (const int seconds : {30, 60, 300}) {
     int moves = 0;
     for (Milliseconds clock(1000 * seconds); clock >= kCosts.least_charge; ++moves) {
       const TimeBudget budget =
