@@ -1,7 +1,7 @@
 // What copy, remove, verify and generate do with several folders, with proofs, and with files that are not ours.
 #include <nlohmann/json.hpp>
 
-#include "probe/proofs/proof_file.h"
+#include "engine/prover/prover.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -30,6 +30,12 @@ class FolderCommands : public testing::Test {
   std::pair<std::filesystem::path, std::filesystem::path> save_two_proofs() const {
     const std::filesystem::path earlier = save_proof("startpos moves e3 g6 Ba6 Nxa6");
     return {earlier, save_proof("startpos moves e3 g6 Ba6")};
+  }
+
+  // Nobody knows the result after 1. b3.
+  std::filesystem::path save_work() const {
+    Tables tables({a.path()}, 0);
+    return Prover(tables, 1, 1 << 20).prove(game_of("startpos", "b3"), {.limits = {.nodes = 2000}, .save = true}).saved;
   }
 
   void expect_refusal(const Finished& finished, const std::map<std::string, std::uint64_t>& before) const {
@@ -99,13 +105,12 @@ TEST_F(FolderCommands, RemoveTellsALinkFromTheFileThatItLeadsTo) {
 }
 
 TEST_F(FolderCommands, CopyAddsWorkToThatOfTheTargetAndProveReadsALaterFoldersToo) {
-  const std::vector<std::string> prove{"prove", "startpos moves b3", "--save", "--json", "--time", "0.2"};
-  const std::filesystem::path own = nlohmann::json::parse(run(prove).output)["saved"].get<std::string>();
+  const std::filesystem::path own = save_work();
   const std::filesystem::path other = b.path() / own.lexically_relative(a.path());
   write_file(other, "");
   EXPECT_EQ(run({"copy", "--to", b.name()}).status, 0);
   EXPECT_EQ(std::filesystem::file_size(other), std::filesystem::file_size(own));
-  run(prove);
+  save_work();
   EXPECT_TRUE(mentions(run_program(b, {"copy", "--to", a.name()}).errors, "Nothing to copy"));
   EXPECT_EQ(run({"copy", "--to", b.name()}).status, 0);
   EXPECT_EQ(std::filesystem::file_size(other), std::filesystem::file_size(own));
@@ -144,7 +149,7 @@ TEST_F(FolderCommands, RemoveMindsTheProofsThatRestOnATable) {
 TEST_F(FolderCommands, CopyTakesTheProofsAndTheWorkWithWhatTheyRestOn) {
   save_proof_on_a_table();
   save_two_proofs();
-  ASSERT_EQ(run({"prove", "startpos moves b3", "--save", "--time", "0.05"}).status, 1);
+  save_work();
   EXPECT_TRUE(mentions(run({"copy", "KvR", "--to", b.name()}).errors, "This leaves out 3 proofs"));
   EXPECT_EQ(run({"copy", "--to", b.name()}).status, 0);
   EXPECT_TRUE(b.contents() == a.contents());

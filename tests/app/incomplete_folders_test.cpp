@@ -288,9 +288,10 @@ class SpoiltFolders {
 };
 
 TEST(IncompleteFolders, NoCommandContradictsTheFullTablesOrDeletesWhatIsNeeded) {
+  constexpr std::uint64_t kUsualGames = 42;
   Coverage coverage;
   const std::uint64_t first_seed = setting("ANTIBASE_FIRST_SEED", 1);
-  const std::uint64_t games = setting("ANTIBASE_GAMES", 42);
+  const std::uint64_t games = setting("ANTIBASE_GAMES", kUsualGames);
   for (std::uint64_t seed = first_seed; seed < first_seed + games && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     SpoiltFolders folders(seed, coverage);
@@ -303,6 +304,8 @@ TEST(IncompleteFolders, NoCommandContradictsTheFullTablesOrDeletesWhatIsNeeded) 
     for (int removal = 0; removal < 4; ++removal) folders.check_remove();
     folders.check_probe();
   }
+  // A shorter run may have nothing for some check to judge.
+  if (games < kUsualGames) return;
   for (const char* const check : {"probe by table", "probe by proof", "probe without its own table", "prove by table",
                                   "prove by proof", "prove by search", "mistakes", "engine", "removed", "refused"}) {
     EXPECT_GT(coverage[check], 0) << check;
