@@ -34,6 +34,9 @@ class SpoiltFolders {
     spoil();
   }
 
+  // A cramped board may have no game that goes on.
+  bool has_positions() const { return !positions_.empty(); }
+
   void check_probe() {
     for (const auto& [position, answer] : answers_of({"probe", "-", "--line"})) {
       SCOPED_TRACE(answer.dump());
@@ -295,6 +298,7 @@ TEST(IncompleteFolders, NoCommandContradictsTheFullTablesOrDeletesWhatIsNeeded) 
   for (std::uint64_t seed = first_seed; seed < first_seed + games && !HasFailure(); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     SpoiltFolders folders(seed, coverage);
+    if (!folders.has_positions()) continue;
     folders.check_probe();
     folders.check_prove();
     folders.check_analyse();
