@@ -23,14 +23,20 @@ constexpr int kMostPricedMenAndPowerUps = 10;
 
 std::string priced_command(const Settings& settings, const FileId& file) {
   const TableId& table = file.table;
-  const BuildRequest request{settings.folder(), {table}, kAllMetrics, settings.threads(), usable_memory_bytes()};
+  BuildRequest request{settings.folder(), {table}, kAllMetrics, settings.threads(), usable_memory_bytes()};
   std::string cost;
   try {
     const Plan plan = make_plan(request);
     cost = "for " + cost_text(plan) + ", ";
     check_fit(plan);
-  } catch (const std::runtime_error&) {
+  } catch (const std::runtime_error& refusal) {
     const bool has_dtw = file.metric == Metric::kDtw;
+    const auto* const shortage = dynamic_cast<const ShortOfMemory*>(&refusal);
+    if (!has_dtw && shortage != nullptr && shortage->bytes_without_dtw) {
+      request.metrics = {Metric::kWdl, Metric::kDtz};
+      return "its dtw is out of reach, but for " + cost_text(make_plan(request)) +
+             ", build the rest with: " + command_to_build(settings, table, " --metrics wdl,dtz");
+    }
     if (const std::optional<Plan> partial = partial_plan_for(request, has_dtw ? kAllMetrics : kPartialMetrics))
       return "its spawns put the full table out of reach, but for " + cost_text(*partial) +
              ", build a partial one with: " +
@@ -125,6 +131,8 @@ std::string with_advice(const Settings& settings, const std::exception& error, P
     text += advice_on(*shortage);
   } else if (dynamic_cast<const ShortOfDisk*>(&error) != nullptr) {
     text += "; make room, or choose another folder with --dir";
+  } else if (dynamic_cast<const ShortOfScratch*>(&error) != nullptr) {
+    text += "; make room, raise --memory, or choose another folder with --scratch";
   } else if (dynamic_cast<const OutOfMemory*>(&error) != nullptr) {
     text += "; raise --memory, or use fewer threads";
   } else if (const auto* const write = dynamic_cast<const WriteError*>(&error)) {

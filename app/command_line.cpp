@@ -152,6 +152,8 @@ class CommandLine {
              "Which of wdl,dtz,dtw to build (default: all; for partial tables, wdl,dtz); wdl is always built");
     add_text(command, "--memory", "SIZE", options.memory,
              "The most memory to use, as in 4G (default: what the machine allows)");
+    add_text(command, "--scratch", "DIR", options.scratch,
+             "Where work goes that does not fit the memory, and unfinished long work (default: the folder of tables)");
     add_text(command, "--instructions", "SET", options.instructions,
              "avx512, avx2 or portable (default: the fastest that the processor has)");
     command.add_flag("--partial", options.partial,
@@ -197,7 +199,8 @@ class CommandLine {
                      "Rewrite tables of an older format: those named, or else all in the folder");
     add_text(command, "--trace", "FILE", generate_.build.trace, "Record the build's tasks, in the Trace Event format");
     command
-        .add_flag("--dry-run", generate_.dry_run, "Print the plan, with its time, memory and disk, and build nothing")
+        .add_flag("--dry-run", generate_.dry_run,
+                  "Print the plan, with its time, memory, disk and scratch space, and build nothing")
         ->excludes("--trace");
     command.add_flag("--list", generate_.lists_tables, "In a dry run, list the tables however many they are")
         ->needs("--dry-run");

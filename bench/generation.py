@@ -2,12 +2,13 @@
 """Measures whole runs of `antibase generate`, beside Syzygy's generator.
 
 Every ratio comes from runs made one after the other. The peer must be built already. Syzygy's folder keeps the
-tables that its runs need; those that it lacks are built first, which takes about an hour from nothing.
+tables that its runs need; those that it lacks are built first, which takes a few minutes from nothing.
 """
 
 import argparse
 import json
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -18,11 +19,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-SETS = {
-    "4 men, no pawns": "KRvBN KQvRB KKvNN RRvBN QBvKN KRNvB BBNvR QQRvK KKBvR NNvRB KQvKQ QRBvN".split(),
-    "4 men, pawns": "KRvNP KBvKP QNvRP KNPvR RBPvK RPvBP KPvKP BPPvN QRvBP KQvKP".split(),
-    "5 men": "KQRvBN KRBvKN KRPvKN".split(),
-}
+# By name: the men, the options that choose the tables, and how many are drawn. Syzygy needs hours for all that a table
+# of five men with pawns leads to.
+SAMPLES = {"4 men": (4, (), 16), "5 men, no pawns": (5, ("--pawnless",), 5)}
 LARGE_TABLE = "KRBvKN"
 BASIC = ("wdl", "dtz")
 ALL = ("wdl", "dtz", "dtw")
@@ -99,7 +98,7 @@ class Syzygy:
         """Returns a whole run, one that only solves, and the bytes written."""
         for table in below:
             if not (self.folder / f"{table}.gtbw").exists():
-                self.run(table, self.folder)
+                self.run(table, self.folder, "-w")
         with tempfile.TemporaryDirectory(dir=self.folder) as name:
             scratch = Path(name)
             solving, whole = self.run(material, scratch, "-g"), self.run(material, scratch)
@@ -120,9 +119,11 @@ def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
         pairs = zip(figures[::2], figures[1::2])
         print(f"{name:16}" + " |".join(f"{a:11.5g} {b:10.4g} {a / b:7.2f}" for a, b in pairs), flush=True)
 
-    for name, materials in SETS.items():
+    for name, (men, choice, drawn) in SAMPLES.items():
         rows = []
-        for material in materials:
+        tables = ours.plan(["--men", str(men), *choice], BASIC, 1)["tables"]
+        fitting = sorted(table["material"] for table in tables if len(table["material"]) == men + 1)
+        for material in random.Random(options.seed).sample(fitting, drawn):
             *below, own = (table["material"] for table in ours.plan([material], BASIC, 1)["tables"])
             whole, solving, size = peer.measure(own, below)
             run = median_run([ours.rebuild(own) for _ in range(5)])
@@ -180,6 +181,7 @@ def main() -> None:
     parser.add_argument("--tables", type=path, required=True, help="a scratch folder for Antibase's tables")
     parser.add_argument("--syzygy", type=path, help="the folder that has gtbgen and gtbgenp")
     parser.add_argument("--syzygy-tables", type=path, help="a folder for Syzygy's tables")
+    parser.add_argument("--seed", type=int, default=1, help="draws the tables that are timed beside Syzygy")
     options = parser.parse_args()
     for part in options.parts:
         for need in NEEDS.get(part, ()):

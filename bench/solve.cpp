@@ -12,6 +12,7 @@
 #include "generator/builder.h"
 #include "generator/solver/solver.h"
 #include "generator/storage/subtables.h"
+#include "generator/stream/stream_solver.h"
 #include "system/machine.h"
 
 namespace antibase {
@@ -40,27 +41,54 @@ constexpr std::array kCases{
     Case{"royal_holed/KRBvKN", "mit2002", kHoled, "KRBvKN"},
 };
 
+void time_slabs(benchmark::State& state, const TableId& table, Subtables& subtables, const Resources& loading) {
+  const SlabIndex first_index(Numbering{table}, loading.team);
+  ExitContext context = subtables.context_for(first_index, Metric::kDtz, loading);
+  for ([[maybe_unused]] const auto step : state) {
+    MemoryPool memory(usable_memory_bytes());
+    const SlabIndex index(Numbering{table}, loading.team);
+    context.index = &index;
+    Solver solver(context, {loading.kernels, memory, loading.team});
+    for (const Strip& strip : solver.strips()) solver.solve_strip(strip, [](const Wave& /*wave*/) {});
+    benchmark::DoNotOptimize(solver.statistics());
+  }
+}
+
+void time_stream(benchmark::State& state, const BuildRequest& request, const TableId& table, Subtables& subtables,
+                 const Resources& loading) {
+  const auto solve_in = [&](MemoryPool& memory) {
+    SpareMemory spare(request.memory_bytes);
+    SpillStore store(memory, spare, request.scratch_for(table) / "scratch", real_disk());
+    Checkpoint never(request.scratch_for(table), table, real_disk(), std::chrono::days(1));
+    StreamSolver solver(table, {loading.kernels, memory, loading.team}, store, [](double /*share*/) {});
+    solver.solve(subtables, {}, never);
+    benchmark::DoNotOptimize(solver.statistics());
+  };
+  // The first run loads the tables below, and they are kept.
+  solve_in(loading.memory);
+  for ([[maybe_unused]] const auto step : state) {
+    MemoryPool memory(request.memory_bytes);
+    solve_in(memory);
+  }
+}
+
 void time_solving(benchmark::State& state, const std::filesystem::path& folder, const Case& chosen) {
   const TableId table =
       table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
   const Kernels& kernels = *supported_kernels().front();
   const std::uint64_t memory_bytes = usable_memory_bytes();
-  build(make_plan({folder, dependencies(table), {Metric::kWdl, Metric::kDtz}, usable_cores(), memory_bytes}), kernels);
+  const BuildRequest request{folder, dependencies(table), {Metric::kWdl, Metric::kDtz}, usable_cores(), memory_bytes};
+  build(make_plan(request), kernels);
 
   MemoryPool subtable_memory(memory_bytes);
-  Subtables subtables(folder, 0);
+  Subtables subtables(folder, memory_bytes);
   Team team;
-  const SlabIndex first_index(Numbering{table}, team);
-  ExitContext context = subtables.context_for(first_index, Metric::kDtz, {kernels, subtable_memory, team});
-  for ([[maybe_unused]] const auto step : state) {
-    MemoryPool memory(memory_bytes);
-    const SlabIndex index(Numbering{table}, team);
-    context.index = &index;
-    Solver solver(context, {kernels, memory, team});
-    for (const Strip& strip : solver.strips()) solver.solve_strip(strip, [](const Wave& /*wave*/) {});
-    benchmark::DoNotOptimize(solver.statistics());
+  if (request.streams(table, Metric::kDtz)) {
+    time_stream(state, request, table, subtables, {kernels, subtable_memory, team});
+  } else {
+    time_slabs(state, table, subtables, {kernels, subtable_memory, team});
   }
-  const double positions = 2.0 * kSlabPositions * first_index.size();
+  const double positions = 2.0 * kSlabPositions * estimated_slabs(table);
   state.counters["per_position"] = {positions,
                                     benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }

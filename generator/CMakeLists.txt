@@ -1,11 +1,15 @@
 add_library(antibase_generator STATIC
   builder.cpp
+  plan/allotment.cpp
   plan/choice.cpp
   plan/costs.cpp
   plan/game_needs.cpp
   plan/memory.cpp
   plan/plan.cpp
+  plan/stream_costs.cpp
+  plan/stream_memory.cpp
   schedule/scheduler.cpp
+  schedule/solving.cpp
   schedule/table_build.cpp
   schedule/trace.cpp
   solver/kernels.cpp
@@ -22,6 +26,16 @@ add_library(antibase_generator STATIC
   storage/table_loader.cpp
   storage/table_source.cpp
   storage/table_writer.cpp
+  stream/capture_routes.cpp
+  stream/checkpoint.cpp
+  stream/cube_index.cpp
+  stream/open_positions.cpp
+  stream/orders.cpp
+  stream/packed_set.cpp
+  stream/side_stream.cpp
+  stream/slab_list.cpp
+  stream/spill_store.cpp
+  stream/stream_solver.cpp
   verify/file_check.cpp
   verify/proof_check.cpp
   verify/table_check.cpp
@@ -35,7 +49,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND instruction_sets AVX2 AVX512)
 endif()
 foreach(instructions IN LISTS instruction_sets)
-  add_library(antibase_kernels_${instructions} OBJECT solver/kernels/target.cpp)
+  add_library(antibase_kernels_${instructions} OBJECT solver/kernels/target.cpp stream/kernels/target.cpp)
   target_include_directories(antibase_kernels_${instructions} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(antibase_kernels_${instructions} PRIVATE ANTIBASE_${instructions})
   # The kernels read some sets only where a flag says that they were filled, which later versions of g++ cannot follow.

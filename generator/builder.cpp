@@ -8,6 +8,7 @@
 #include "generator/schedule/scheduler.h"
 #include "generator/schedule/table_build.h"
 #include "generator/storage/table_folders.h"
+#include "generator/stream/checkpoint.h"
 
 namespace antibase {
 namespace {
@@ -24,6 +25,7 @@ class Builder {
         progress_(plan, observer),
         team_(plan.request.threads, trace != nullptr ? Team::Metering::kOn : Team::Metering::kOff),
         memory_(plan.pool_limit_bytes),
+        spare_(plan.spare_bytes),
         subtables_(plan.request.folder, plan.kept_subtable_bytes),
         scheduler_(plan),
         builds_(plan.solves.size()) {}
@@ -67,18 +69,16 @@ class Builder {
   }
 
   std::size_t load(std::size_t solve) {
-    constexpr double kShareOfLoading = 0.25;
     const Solve& planned = plan_.solves[solve];
     report(solve, Progress::Event::kWorking);
     std::size_t strips = 0;
     traced("load", solve, [&] {
-      builds_[solve] =
-          std::make_unique<TableBuild>(BuildMeans{plan_.request, subtables_, encoders_}, plan_.jobs[planned.job],
-                                       planned.metric, [&] { report(solve, Progress::Event::kWaiting); });
+      builds_[solve] = std::make_unique<TableBuild>(BuildMeans{plan_.request, subtables_, encoders_, spare_},
+                                                    plan_.jobs[planned.job], planned,
+                                                    [&] { report(solve, Progress::Event::kWaiting); });
       strips = builds_[solve]->load({kernels_, memory_, team_, [this, solve] { advance(solve, 0); }},
-                                    [this, solve](double share) { advance(solve, share * (1 - kShareOfLoading)); });
+                                    [this, solve](double share) { advance(solve, share); });
     });
-    advance(solve, kShareOfLoading);
     return strips;
   }
 
@@ -144,6 +144,7 @@ class Builder {
   Progress progress_;
   Team team_;
   MemoryPool memory_;
+  SpareMemory spare_;
   Subtables subtables_;
   ScratchPool<BlockEncoder> encoders_;
 
@@ -155,14 +156,27 @@ class Builder {
   std::exception_ptr failure_;
 };
 
+// A kill may have come between a table's last file and the removal of its checkpoint.
+void remove_spent_checkpoints(const Plan& plan) {
+  const BuildRequest& request = plan.request;
+  for (const Job& job : plan.jobs) {
+    if (request.streams(job.table, Metric::kDtz) && !job.needs(Metric::kWdl) && !job.needs(Metric::kDtz))
+      request.checkpoint_of(job.table).remove();
+  }
+}
+
 }  // namespace
 
 void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer, Trace* trace) {
   std::set<std::filesystem::path> folders;
   for (const Job& job : plan.jobs) folders.insert(plan.request.folder / job.table.folder());
+  if (!plan.request.scratch.empty()) folders.insert(plan.request.scratch);
   prepare_folders(folders);
+  remove_spent_checkpoints(plan);
   if (plan.tables_to_build() == 0) return;
   Builder(plan, kernels, observer, trace).run();
+  // A process that was killed just before may not have ended by the first time.
+  prepare_folders(folders);
   for (const std::filesystem::path& folder : folders) plan.request.disk->sync_names(folder);
 }
 

@@ -5,7 +5,7 @@ _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
   local commands='generate copy remove probe prove analyse book stats dump find verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
-  local building='--metrics --memory --instructions --partial --spawn-limit --yes'
+  local building='--metrics --memory --scratch --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
     if [[ -z $command && " $commands " == *" $word "* ]]; then command=$word; fi
   done
@@ -45,7 +45,7 @@ _antibase() {
     --white | --black) choices='human engine' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
     --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
-    --spawn-limit | --time | --search | --to | --trace | --dtz | --dtw | --on | --limit) choices='' ;;
+    --spawn-limit | --scratch | --time | --search | --to | --trace | --dtz | --dtw | --on | --limit) choices='' ;;
   esac
   # With nothing to offer, the shell completes the name of a file.
   if [[ $command == @(play|analyse) && $before == "$command" && $typed != -* ]]; then choices=''; fi

@@ -31,15 +31,17 @@ bool BlockCache::admits(BlockSlot& slot) {
   return false;
 }
 
-void BlockCache::offer(BlockSlot& slot, const DecodedBlock& block) {
-  assert(block.words.size() <= size_);
+void BlockCache::offer(BlockSlot& slot, const DecodedBlock& block, std::uint64_t number) {
+  const std::size_t words = 1 + block.words.size();
+  assert(words <= size_);
   const std::unique_lock lock(adding_, std::try_to_lock);
   if (!lock.owns_lock() || !admits(slot)) return;
   std::uint64_t place = head_.load(std::memory_order_relaxed);
-  if ((place & (lap_ - 1)) + block.words.size() > size_) place = (place | (lap_ - 1)) + 1;
+  if ((place & (lap_ - 1)) + words > size_) place = (place | (lap_ - 1)) + 1;
   // A reader that sees any of the new words then sees this head too, because they are stored with release.
-  head_.store(place + block.words.size(), std::memory_order_relaxed);
+  head_.store(place + words, std::memory_order_relaxed);
   std::uint64_t* target = ring_ + (place & (lap_ - 1));
+  std::atomic_ref(*target++).store(number, std::memory_order_release);
   for (const std::uint64_t word : block.words) std::atomic_ref(*target++).store(word, std::memory_order_release);
   slot.state_.store(state_of(place, block.shape), std::memory_order_release);
 }

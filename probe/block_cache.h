@@ -1,4 +1,4 @@
-// Decoded blocks, in a ring of fixed size where the newest overwrite the oldest.
+// Decoded blocks, each after its number, in a ring of fixed size where the newest overwrite the oldest.
 //
 // A reader takes no lock and writes nothing. It reads the words that it needs, and then checks that the ring's head has
 // not come round to the block; if it has, the read counts as a miss. Once the ring is full, a block gets in only if it
@@ -17,16 +17,20 @@
 
 namespace antibase {
 
-// Where one block of one file is to be found. It starts as nowhere.
+// Where one block of one file is to be found. It starts as nowhere. Blocks may share a slot, which then has the latest.
 class BlockSlot {
  public:
-  void set_constant(unsigned value) { state_.store((value << 1) | 1, std::memory_order_relaxed); }
+  void set_constant(std::uint64_t block, unsigned value) {
+    state_.store((block << kBlockShift) | (value << 1) | 1, std::memory_order_relaxed);
+  }
 
  private:
   friend class BlockCache;
 
-  // A value above a set lowest bit; or a place in the ring above the block's shape and a clear bit. A block that was
-  // turned away has a shape of its own, and the number of that miss for a place.
+  static constexpr int kBlockShift = 32;
+
+  // A block's number and its value, above a set lowest bit; or a place in the ring above the block's shape and a clear
+  // bit. A block that was turned away has a shape of its own, and the number of that miss for a place.
   std::atomic<std::uint64_t> state_ = 0;
 };
 
@@ -38,9 +42,14 @@ class BlockCache {
   // Memory is taken from the system only as it fills. Throws std::bad_alloc.
   explicit BlockCache(std::size_t bytes);
 
-  std::optional<unsigned> value(const BlockSlot& slot, BlockAddress address) const {
+  // A slot that is shared needs the number of the block that is wanted.
+  std::optional<unsigned> value(const BlockSlot& slot, BlockAddress address,
+                                std::optional<std::uint64_t> block = std::nullopt) const {
     const std::uint64_t state = slot.state_.load(std::memory_order_acquire);
-    if ((state & 1) != 0) return state >> 1;
+    if ((state & 1) != 0) {
+      if (block && *block != state >> BlockSlot::kBlockShift) return std::nullopt;
+      return static_cast<std::uint32_t>(state) >> 1;
+    }
     const std::uint64_t place = state >> kPlaceShift;
     const int shape = shape_of(state);
     const auto is_stale = [&] { return head_.load(std::memory_order_relaxed) - place > lap_; };
@@ -49,13 +58,14 @@ class BlockCache {
     const auto word_at = [&](std::uint64_t word) {
       return std::atomic_ref(ring_[std::min(start + word, size_ - 1)]).load(std::memory_order_acquire);
     };
-    const unsigned found = DecodedBlock::value(word_at, shape, address);
+    if (block && *block != word_at(0)) return std::nullopt;
+    const unsigned found = DecodedBlock::value([&](std::uint64_t word) { return word_at(word + 1); }, shape, address);
     if (is_stale()) return std::nullopt;
     return found;
   }
 
   // Gives up, and does not wait, if another thread is adding a block.
-  void offer(BlockSlot& slot, const DecodedBlock& block);
+  void offer(BlockSlot& slot, const DecodedBlock& block, std::uint64_t number = 0);
 
   std::size_t used_bytes() const;
 

@@ -113,10 +113,14 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
       return open_file(path_of(open->file.header().id).value_or(path), table, metric);
     }
   }
+  if (open->file.header().has_pages()) {
+    open->slots = std::vector<BlockSlot>(bit_at(OpenFile::kSharedSlotBits));
+    return open;
+  }
   const std::vector<BlockEntry>& blocks = open->file.blocks();
   open->slots = std::vector<BlockSlot>(blocks.size());
   for (std::size_t block = 0; block < blocks.size(); ++block) {
-    if (blocks[block].is_constant()) open->slots[block].set_constant(blocks[block].constant());
+    if (blocks[block].is_constant()) open->slots[block].set_constant(block, blocks[block].constant());
   }
   return open;
 }
@@ -168,8 +172,10 @@ Expected<unsigned> TableStore::read(const Position& position, Metric metric, Res
     const TableFile::Place place =
         open.file.place_of(entry.orientation.turn, entry.table->numbering.locate(position, entry.orientation));
     const unsigned mark = metric == Metric::kWdl && open.file.header().is_partial() ? kPartialBit : 0;
-    if (const std::optional<unsigned> value = cache_.value(open.slots[place.block], place.address))
-      return *value | mark;
+    const std::optional<unsigned> cached = open.file.header().has_pages()
+                                               ? cache_.value(open.shared_slot(place.block), place.address, place.block)
+                                               : cache_.value(open.slots[place.block], place.address);
+    if (cached) return *cached | mark;
     if (const std::optional<Expected<unsigned>> value = read_block(*entry.table, open, place))
       return *value ? **value | mark : *value;
   }
@@ -194,16 +200,22 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
   const TableFile* reading = open.partner ? &*open.partner : &file;
   Failure failure;
   try {
+    BlockSlot& slot = file.header().has_pages() ? open.shared_slot(place.block) : open.slots[place.block];
+    const File bytes = file.indexed_entry(place.block).is_constant() ? File() : reading->open();
+    if (const BlockEntry entry = file.read_entry(place.block, bytes, scratch->reader); entry.is_constant()) {
+      slot.set_constant(place.block, entry.constant());
+      return entry.constant();
+    }
     if (open.partner) {
-      const PlaneBlock wdl = reading->read_planes(place.block, reading->open(), scratch->partner_reader);
+      const PlaneBlock wdl = reading->read_planes(place.block, bytes, scratch->partner_reader);
       reading = &file;
       scratch->block.assign(file.read_losses(place.block, wdl, scratch->reader, scratch->losses));
     } else if (file.has_planes()) {
-      scratch->block.assign(file.read_planes(place.block, file.open(), scratch->reader));
+      scratch->block.assign(file.read_planes(place.block, bytes, scratch->reader));
     } else {
-      scratch->block.assign(file.read_distances(place.block, file.open(), scratch->reader));
+      scratch->block.assign(file.read_distances(place.block, bytes, scratch->reader));
     }
-    cache_.offer(open.slots[place.block], scratch->block);
+    cache_.offer(slot, scratch->block, place.block);
     return scratch->block.value(place.address);
   } catch (const FileError& error) {
     failure = noted(error, file.header().id);

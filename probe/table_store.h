@@ -73,6 +73,12 @@ class TableStore {
     TableFile file;
     std::vector<BlockSlot> slots;
     std::optional<TableFile> partner;
+
+    // A file with pages has too many blocks for each to have a slot.
+    static constexpr int kSharedSlotBits = 17;
+    BlockSlot& shared_slot(std::uint64_t block) {
+      return slots[(block * 0x9E3779B97F4A7C15) >> (64 - kSharedSlotBits)];
+    }
   };
 
   struct FileState {

@@ -80,6 +80,14 @@ void AtomicFile::write_at(std::uint64_t offset, std::span<const std::uint8_t> by
   as_write_of(path_, [&] { disk_.write_at(file_, offset, bytes); });
 }
 
+void AtomicFile::read_back(std::uint64_t offset, std::span<std::uint8_t> bytes) const try {
+  if (file_.read_at(offset, bytes) < bytes.size()) throw std::system_error(std::make_error_code(std::errc::io_error));
+} catch (const std::system_error& error) {
+  throw WriteError("cannot read back " + path_text(part_), error.code());
+}
+
+void AtomicFile::give_up_name() const { remove_if_there(part_); }
+
 void AtomicFile::commit() {
   as_write_of(path_, [this] {
     disk_.sync(file_);

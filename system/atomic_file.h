@@ -35,6 +35,11 @@ class AtomicFile {
 
   void set_permissions(std::filesystem::perms permissions) const;
   void write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const;
+  void read_back(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
+
+  // For a file that will not be committed. Where the system allows it, not even a kill then leaves it behind.
+  void give_up_name() const;
+
   void start_sync() const { file_.start_sync(); }
 
   // The new name lasts through a crash once its folder's names are synced too.

@@ -18,7 +18,7 @@ class File {
     kReadAtOnce,  // a named pipe does not hold it up
     kWrite,       // one that is there, and is not a link
     kWriteOrCreate,
-    kCreate,  // one that is not there
+    kCreate,  // one that is not there, which may also be read
     kAppend,
   };
 

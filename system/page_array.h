@@ -29,6 +29,7 @@ class PageArray {
 
   Item& operator[](std::size_t place) { return items_[place]; }
   const Item& operator[](std::size_t place) const { return items_[place]; }
+  std::span<Item> items() { return items_; }
   std::span<const Item> items() const { return items_; }
   std::size_t bytes() const { return items_.size_bytes(); }
 

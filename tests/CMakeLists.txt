@@ -32,6 +32,7 @@ add_executable(antibase_tests
   generator/partial_test.cpp
   generator/proof_check_test.cpp
   generator/schedule_test.cpp
+  generator/stream_test.cpp
   generator/values_test.cpp
   generator/verify_test.cpp
   probe/analysis_test.cpp

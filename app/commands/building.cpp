@@ -47,6 +47,13 @@ void check_trace_file(const std::filesystem::path& path) try {
   throw std::runtime_error(std::string(error.what()) + "; choose another file for --trace");
 }
 
+void check_scratch(const std::filesystem::path& folder) try {
+  make_folder(folder);
+  const AtomicFile trial(folder / "scratch", real_disk());
+} catch (const WriteError& error) {
+  throw std::runtime_error(std::string(error.what()) + "; choose another folder for --scratch");
+}
+
 std::uint64_t bytes_written(const Plan& plan) {
   std::uint64_t bytes = 0;
   for (const Job& job : plan.jobs) {
@@ -72,13 +79,15 @@ MetricSet metrics_for(const BuildOptions& options, bool is_partial) {
 
 BuildRequest request_for(const Settings& settings, const BuildOptions& options) {
   chosen_kernels(options);
+  if (options.scratch && options.scratch->empty()) throw InputError("--scratch is empty; name a folder");
   const std::vector<std::filesystem::path> folders = settings.folders();
   return {.folder = folders.front(),
           .tables = {},
           .metrics = metrics_for(options, options.is_partial()),
           .threads = settings.threads(),
           .memory_bytes = memory_limit(options.memory),
-          .later_folders = {folders.begin() + 1, folders.end()}};
+          .later_folders = {folders.begin() + 1, folders.end()},
+          .scratch = options.scratch.value_or("")};
 }
 
 void ask_for_tables(BuildRequest& request, std::vector<TableId> tables, const BuildOptions& options) {
@@ -97,6 +106,7 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, 
     check_trace_file(*options.trace);
     trace.emplace();
   }
+  if (options.scratch) check_scratch(plan.request.scratch);
   allow_most_open_files();
   ProgressDisplay display;
   const SignalTrap trap;

@@ -23,6 +23,7 @@ inline constexpr int kFullStrength = 6;
 struct BuildOptions {
   std::optional<std::string> metrics;
   std::optional<std::string> memory;
+  std::optional<std::string> scratch;
   std::optional<std::string> instructions;
   std::optional<std::string> trace;
   bool yes = false;

@@ -42,6 +42,7 @@ void print_plan_as_json(const Plan& plan) {
                       {"large", is_large(job.table)},
                       {"memory_bytes", plan.memory_for(job)},
                       {"disk_bytes", job.disk_bytes},
+                      {"scratch_bytes", job.scratch_bytes},
                       {"core_seconds", job.seconds}});
   }
   print_json({{"folder", std::filesystem::absolute(plan.request.folder).string()},
@@ -49,6 +50,7 @@ void print_plan_as_json(const Plan& plan) {
               {"tables_to_build", plan.tables_to_build()},
               {"peak_memory_bytes", plan.peak_memory_bytes},
               {"disk_bytes", plan.disk_bytes},
+              {"scratch_bytes", plan.scratch_bytes},
               {"core_seconds", plan.core_seconds()},
               {"tables", tables}});
 }
@@ -86,6 +88,7 @@ void print_plan(const Plan& plan, bool lists_all) {
                       size_text(plan.peak_memory_bytes), size_text(plan.disk_bytes),
                       plan.seconds() < 1 ? "a moment" : "about " + duration_text(plan.seconds()),
                       counted(plan.request.threads, "thread", "threads")));
+    if (plan.scratch_bytes > 0) print(" It may need about " + size_text(plan.scratch_bytes) + " of scratch space.");
   }
   print("\n");
   if (lists_all || tables <= kLinesOfAScreen) {

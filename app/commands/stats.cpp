@@ -104,12 +104,16 @@ void print_counts(const std::array<SideView, 2>& views) {
 }
 
 void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
-  constexpr std::string_view kRow = "{:>9}{:>16}{:>16}{:>16}{:>16}\n";
+  // Seven men have trillions of positions.
+  const int width = views[kWhite].orientation.table.material.men() < 7 ? 16 : 19;
+  const auto row = [width](const auto&... cells) {
+    return fmt::format("{1:>9}{2:>{0}}{3:>{0}}{4:>{0}}{5:>{0}}\n", width, cells...);
+  };
   const SideStatistics& white = *views[kWhite].of(metric);
   const SideStatistics& black = *views[kBlack].of(metric);
-  print("\n" + fmt::format(kRow, "", "White to move", "", "Black to move", "").substr(0, 57) + "\n");
+  print("\n" + row("", "White to move", "", "Black to move", "").substr(0, 9 + (3 * width)) + "\n");
   const std::string name = std::string(metric_name(metric)) + (views[kWhite].is_partial ? " <=" : "");
-  print(fmt::format(kRow, name, "wins", "losses", "wins", "losses"));
+  print(row(name, "wins", "losses", "wins", "losses"));
   constexpr int kMostRows = 20;
   const int longest = std::max(white.longest_plies(), black.longest_plies());
   const int step = (longest / kMostRows) + 1;
@@ -120,8 +124,8 @@ void print_histogram(const std::array<SideView, 2>& views, Metric metric) {
       for (int plies = first; plies <= last && plies < std::ssize(counts); ++plies) positions += counts[plies];
       return grouped(positions);
     };
-    print(fmt::format(kRow, first == last ? std::to_string(first) : fmt::format("{}-{}", first, last), sum(white.wins),
-                      sum(white.losses), sum(black.wins), sum(black.losses)));
+    print(row(first == last ? std::to_string(first) : fmt::format("{}-{}", first, last), sum(white.wins),
+              sum(white.losses), sum(black.wins), sum(black.losses)));
   }
   print("\n");
   for (const Color turn : kColors) {

@@ -207,7 +207,7 @@ class Finder {
   double placements_from(std::vector<TableView>::const_iterator view) {
     double size = 0;
     for (; view != views_.end(); ++view)
-      size += may_hold_any(store_, *view, conditions_) ? Placements(view->table()).size() : 0;
+      size += may_hold_any(store_, *view, conditions_) ? Placements(*view).size() : 0;
     return size;
   }
 

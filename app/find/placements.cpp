@@ -6,7 +6,9 @@
 
 namespace antibase {
 
-Placements::Placements(const TableId& table) : empty_{{.board = table.board}, table.symmetries()} {
+Placements::Placements(const TableView& view)
+    : view_(view), empty_{{.board = view.table().board}, view.table().symmetries()} {
+  const TableId& table = view.table();
   // Single men go last, so that parts are many and small, and keep the files' order, so that probes stay in a block.
   const AxisPieces pieces = pieces_by_kind(table.material);
   for (const bool is_single : {false, true}) {
@@ -19,7 +21,7 @@ Placements::Placements(const TableId& table) : empty_{{.board = table.board}, ta
 }
 
 double Placements::size() const {
-  double size = 1.0 / count(empty_.symmetries);
+  double size = view_.share_shown() / count(empty_.symmetries);
   for (const LikeMen& set : sets_) size *= set.choices;
   return size;
 }

@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "core/position.h"
-#include "probe/format/table_id.h"
+#include "app/find/table_view.h"
 
 namespace antibase {
 
@@ -18,7 +17,8 @@ class Placements {
     SymmetrySet symmetries = 0;
   };
 
-  explicit Placements(const TableId& table);
+  // It goes no further with some sets of men if the view can show no position that has them there.
+  explicit Placements(const TableView& view);
 
   // Both are estimates, and leave aside that men cannot share a square.
   double size() const;
@@ -68,12 +68,13 @@ class Placements {
     Part next{part.setup, symmetries_if_least(chosen, part.symmetries)};
     next.setup.colors[sets_[set].piece.color] |= chosen;
     next.setup.kinds[sets_[set].piece.kind] |= chosen;
-    return next.symmetries == 0 || place(set + 1, end, next, visit);
+    return next.symmetries == 0 || !view_.may_show_some_with(next.setup) || place(set + 1, end, next, visit);
   }
 
   // Those that keep the set, or none if one of them makes it less.
   static SymmetrySet symmetries_if_least(Bitboard set, SymmetrySet symmetries);
 
+  const TableView& view_;
   Part empty_;
   std::vector<LikeMen> sets_;
 };

@@ -81,7 +81,7 @@ bool has_any_in(const std::vector<std::uint64_t>& by_plies, PlyRange range) {
 void scan_table(TableStore& store, const TableView& view, const Conditions& conditions, int threads,
                 const TakePositions& take) {
   const Sieve sieve(store, view, conditions);
-  const Placements placements(view.table());
+  const Placements placements(view);
   const auto parts_in_a_task = static_cast<std::size_t>(kPlacementsInATask / placements.size_of_part()) + 1;
   std::vector<Placements::Part> parts;
   const auto sift_parts = [&] {

@@ -51,6 +51,26 @@ const TableView::Image* TableView::image_for(const Position& position) const {
   return nullptr;
 }
 
+bool TableView::may_show_some_with(const Setup& some_men) const {
+  const auto may_be_there = [&some_men](const ManOnSquare& man) {
+    const Bitboard placed = man.piece ? some_men.colors[man.piece->color] & some_men.kinds[man.piece->kind] : 0;
+    return placed == 0 || contains(placed, man.square);
+  };
+  return std::ranges::any_of(
+      images_, [&](const Image& image) { return std::ranges::all_of(image.men_on_squares, may_be_there); });
+}
+
+double TableView::share_shown() const {
+  double sum = 0;
+  for (const Image& image : images_) {
+    double share = 1;
+    for (const ManOnSquare& man : image.men_on_squares)
+      share *= man.piece ? table_.material.count(*man.piece) / static_cast<double>(count(table_.board.floor())) : 1;
+    sum += share;
+  }
+  return std::min(sum, 1.0);
+}
+
 Position TableView::shown(const Position& position) const {
   return Position::trusted(*rules_, image_for(position)->of(position.setup()));
 }

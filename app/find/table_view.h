@@ -28,7 +28,13 @@ class TableView {
   // Whether some member of its class has those men there, and that side to move.
   bool may_show(const Position& position) const { return image_for(position) != nullptr; }
 
-  // The first such member. There must be one.
+  // For a placement that has all or none of each kind of man. It is false if those already rule it out.
+  bool may_show_some_with(const Setup& some_men) const;
+
+  // About how many of the placements pass that test once they are whole.
+  double share_shown() const;
+
+  // The first member that may be shown. There must be one.
   Position shown(const Position& position) const;
 
   // In a table that is symmetric in its colours, a placement and its swap are one zugzwang. This is true of one of the

@@ -6,6 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "generator/plan/stream_costs.h"
+#include "generator/stream/orders.h"
+
 namespace antibase {
 namespace {
 
@@ -43,14 +46,18 @@ constexpr std::array<SlabCost, 2> kMicrosecondsOfASlab{{
 // are fitted to tables of six and seven men, for one whose men are all kings, knights and pawns.
 double factor_of_slow_men(Material material) {
   if (material.men() < 6) return 1;
+  return std::pow(material.men() == 6 ? 3 : 6, static_cast<double>(slow_men(material)) / material.men());
+}
+
+}  // namespace
+
+int slow_men(Material material) {
   int slow = 0;
   for (const Color color : kColors) {
     for (const Kind kind : {kKing, kKnight, kPawn}) slow += material.count({color, kind});
   }
-  return std::pow(material.men() == 6 ? 3 : 6, static_cast<double>(slow) / material.men());
+  return slow;
 }
-
-}  // namespace
 
 double slabs_sharing(const Numbering& numbering, int first_men) {
   double slabs = 1;
@@ -82,12 +89,18 @@ std::uint64_t estimated_file_bytes(const FileId& file) {
   constexpr std::uint64_t kLeastBytes = 160;
   const TableId& table = file.table;
   if (table.finished()) return kLeastBytes;
+  if (file.metric != Metric::kDtw && is_streamed(table)) {
+    constexpr double kShareOfWdl = 0.6;
+    return kLeastBytes + static_cast<std::uint64_t>(streamed_file_bytes(table) *
+                                                    (file.metric == Metric::kWdl ? kShareOfWdl : 1 - kShareOfWdl));
+  }
   const double slabs = estimated_slabs(table) * (table.one_sided() ? 1 : 2);
   return kLeastBytes + static_cast<std::uint64_t>(slabs * kBytesOfASlab[static_cast<int>(file.metric)].in(table));
 }
 
 double seconds_to_solve(const TableId& table, Metric metric) {
   constexpr double kSecondsForFiles = 1e-3;
+  if (metric == Metric::kDtz && is_streamed(table)) return kSecondsForFiles + seconds_to_stream(table);
   return kSecondsForFiles +
          (estimated_slabs(table) *
           kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);

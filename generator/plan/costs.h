@@ -24,11 +24,14 @@ double estimated_slabs(const TableId& table);
 // Whether the table alone is work enough for a machine, and so has a job of its own on a cluster.
 bool is_large(const TableId& table);
 
-// An average over sets of tables. A single one may be a hundredth of it, or several times as much.
+// For the slab solver it is an average over sets of tables, and a single one may be far less, or several times as much.
 std::uint64_t estimated_file_bytes(const FileId& file);
 
 // On one core with AVX2, for dtz or dtw.
 double seconds_to_solve(const TableId& table, Metric metric);
+
+// Its kings, knights and pawns.
+int slow_men(Material material);
 
 // As in "1.5 GiB".
 std::string size_text(std::uint64_t bytes);

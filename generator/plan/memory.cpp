@@ -16,7 +16,11 @@ namespace {
 
 double value_planes(const TableId& table, Metric metric) {
   if (metric == Metric::kDtw) return kDistancePlane + (table.material.men() < 5 ? 10 : 9);
-  return kDistancePlane + (table.material.men() < 5 ? 1 : 0.5);
+  if (table.material.men() < 5) return kDistancePlane + 1;
+  if (table.material.men() < 6 || table.material.pawns() > 0) return kDistancePlane + 0.5;
+  // The published counts of six men have no cursed result, except among slow men.
+  const bool has_no_cursed = !table.rules->royal_king && table.board == Board{} && slow_men(table.material) < 3;
+  return kDistancePlane + (has_no_cursed ? 0.125 : 1);
 }
 
 // For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
@@ -35,32 +39,12 @@ constexpr std::array<double, 5> kSlicesOfThreeWaves{1, 3, 16, 79, 426};
 // An arena has begun a piece for its planes, and one for its records.
 constexpr MemoryNeed kArena{2 * MemoryPool::kPieceBytes, 0};
 
-MemoryNeed planes_of(double slabs, double planes) { return MemoryNeed{sizeof(Slab), 0} * (slabs * planes); }
-MemoryNeed lists_of(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
-
 std::size_t value_bytes(Metric metric) { return (most_planes(metric) * sizeof(Slab*)) + 1; }
-
-MemoryNeed index_of(IndexSize size) {
-  return MemoryNeed{0, sizeof(SlabIndex)} + lists_of(size.keys, sizeof(SlabLink)) +
-         lists_of(size.slabs, sizeof(AxisSquares) + sizeof(std::uint16_t));
-}
-
-MemoryNeed values_of(IndexSize size, const TableId& table, Metric metric) {
-  // A finished game is solved, and keeps the three planes of both sides.
-  return kArena + index_of(size) + lists_of(size.slabs, value_bytes(metric)) +
-         planes_of(size.slabs, table.finished() ? 6 : value_planes(table, metric));
-}
 
 // The sets that the omitted wins are found from.
 MemoryNeed scratch_of(double slabs, const TableId& table, Metric metric) {
   const double planes = metric == Metric::kDtw && omits_win_distances(table) ? 4 + value_planes(table, metric) : 2;
   return kArena + planes_of(slabs, planes) + lists_of(slabs, (4 * sizeof(Slab*)) + value_bytes(metric));
-}
-
-// Of two files that are read or written, and of their buffers.
-MemoryNeed block_lists_of(const Numbering& numbering) {
-  constexpr std::size_t kBlockBytes = 48;
-  return lists_of(static_cast<double>(BlockGrid::by_slices(numbering).blocks()), kBlockBytes);
 }
 
 MemoryNeed side_arrays_of(double slabs, Metric metric) {
@@ -97,6 +81,22 @@ int strip_count(const Numbering& numbering) {
 }
 
 }  // namespace
+
+MemoryNeed index_of(IndexSize size) {
+  return MemoryNeed{0, sizeof(SlabIndex)} + lists_of(size.keys, sizeof(SlabLink)) +
+         lists_of(size.slabs, sizeof(AxisSquares) + sizeof(std::uint16_t));
+}
+
+MemoryNeed values_of(IndexSize size, const TableId& table, Metric metric) {
+  // A finished game is solved, and keeps the three planes of both sides.
+  return kArena + index_of(size) + lists_of(size.slabs, value_bytes(metric)) +
+         planes_of(size.slabs, table.finished() ? 6 : value_planes(table, metric));
+}
+
+MemoryNeed block_lists_of(const Numbering& numbering) {
+  constexpr std::size_t kBlockBytes = 48;
+  return lists_of(static_cast<double>(BlockGrid::by_slices(numbering).blocks()), kBlockBytes);
+}
 
 SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric, int spawn_limit) {
   const Numbering numbering(table);
@@ -146,8 +146,11 @@ MemoryNeed MemoryModel::passing_for(const TableId& table, Metric metric) {
   const double slabs = index_size(numbering, table.symmetries()).slabs;
   if (table.finished()) return known->second = strip_of(numbering, slabs, metric) + side_arrays_of(slabs, metric);
   const Loading below = subtables_of_captures(numbering, metric);
-  return known->second =
-             below.kept + block_lists_of(numbering) + greater_of(below.passing, scratch_of(slabs, table, metric));
+  // For dtz, each thread keeps the positions with a capture for one block at a time.
+  const MemoryNeed blocks = planes_of(kBlockSlabs, threads_);
+  return known->second = below.kept + block_lists_of(numbering) +
+                         greater_of(below.passing, scratch_of(slabs, table, metric) -
+                                                       planes_of(slabs, metric == Metric::kDtz ? 1 : 0) + blocks);
 }
 
 MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::span<const TableSide> targets,

@@ -6,6 +6,8 @@
 #include <map>
 #include <span>
 
+#include "generator/plan/costs.h"
+#include "generator/solver/slab.h"
 #include "probe/dependencies.h"
 #include "probe/format/numbering.h"
 
@@ -32,6 +34,23 @@ inline MemoryNeed greater_of(MemoryNeed one, MemoryNeed other) {
 
 inline MemoryNeed lesser_of(MemoryNeed one, MemoryNeed other) { return one + other - greater_of(one, other); }
 
+inline MemoryNeed planes_of(double slabs, double planes) { return MemoryNeed{sizeof(Slab), 0} * (slabs * planes); }
+inline MemoryNeed lists_of(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
+
+MemoryNeed index_of(IndexSize size);
+
+// Of two files that are read or written, and of their buffers.
+MemoryNeed block_lists_of(const Numbering& numbering);
+
+// A table's values in some order, with their index.
+MemoryNeed values_of(IndexSize size, const TableId& table, Metric metric);
+
+// The stream solver's memory for its pages of open positions. What does not fit goes to the scratch file.
+struct PageBudget {
+  std::uint64_t while_streaming = 0;
+  std::uint64_t afterwards = 0;
+};
+
 struct SolveMemory {
   MemoryNeed loading;  // at the peak, while the tables below are loaded
   MemoryNeed table;    // from then on
@@ -43,6 +62,13 @@ struct SolveMemory {
 
   // The subtables that it loads, and that a later solve may want too.
   std::uint64_t keepable_bytes = 0;
+
+  PageBudget pages{};  // a part of `table`
+
+  void add_pages(std::uint64_t bytes) {
+    table.slab_bytes += bytes;
+    pages = {pages.while_streaming + bytes, pages.afterwards + bytes};
+  }
 
   MemoryNeed with_strips(int under_way) const {
     return greater_of(loading, table + (strip * under_way) + MemoryNeed{0, under_way > 1 ? waiting_bytes : 0});
@@ -57,6 +83,11 @@ class MemoryModel {
   // For dtz or dtw.
   SolveMemory to_solve(const TableId& table, Metric metric, int spawn_limit);
 
+  // More than its values, for a while, to load a table.
+  MemoryNeed passing_for(const TableId& table, Metric metric);
+
+  int threads() const { return threads_; }
+
  private:
   struct Loading {
     MemoryNeed kept;
@@ -64,7 +95,6 @@ class MemoryModel {
   };
 
   MemoryNeed loaded(const TableId& table, Metric metric);
-  MemoryNeed passing_for(const TableId& table, Metric metric);
   Loading subtables(const Numbering& numbering, std::span<const TableSide> targets, Metric metric);
   Loading subtables_of_captures(const Numbering& numbering, Metric metric);
   Loading part(const Numbering& view, SymmetrySet symmetries, Metric metric);

@@ -4,28 +4,16 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
+#include "generator/plan/allotment.h"
 #include "generator/solver/slab_index.h"
+#include "generator/stream/checkpoint.h"
 #include "probe/format/table_file.h"
 #include "system/machine.h"
 
 namespace antibase {
 namespace {
-
-constexpr std::uint64_t kMebibyte = 1 << 20;
-
-// The program, its libraries and tables of lines; and for each thread, its stack and its buffers for zstd.
-constexpr std::uint64_t kProcessBytes = 16 * kMebibyte;
-constexpr std::uint64_t kThreadBytes = 2 * kMebibyte;
-constexpr std::uint64_t kJobBytes = 1536;
-constexpr std::uint64_t kDependencyBytes = 128;
-
-// For each thread, the pieces that its arenas have only begun.
-constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
-
-constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
 
 std::vector<Job> jobs_for(const BuildRequest& request) {
   SpawnLimits limits;
@@ -112,7 +100,12 @@ void add_solves(Plan& plan) {
       std::ranges::sort(awaited);
       awaited.erase(std::ranges::unique(awaited).begin(), awaited.end());
       if (job.needs(metric) || (metric == Metric::kDtz && job.needs(Metric::kWdl))) {
-        plan.solves.push_back({number, metric, awaited, {}, seconds_to_solve(job.table, metric)});
+        plan.solves.push_back({number,
+                               metric,
+                               awaited,
+                               {},
+                               seconds_to_solve(job.table, metric),
+                               plan.request.streams(job.table, metric)});
         job.seconds += plan.solves.back().seconds;
         awaited = {plan.solves.size() - 1};
       }
@@ -121,90 +114,14 @@ void add_solves(Plan& plan) {
   }
 }
 
-void price_memory(Plan& plan, int threads) {
-  plan.request.threads = threads;
-  MemoryModel model(threads);
-  for (Job& job : plan.jobs) job.memory = {};
-  for (Solve& solve : plan.solves) {
-    Job& job = plan.jobs[solve.job];
-    solve.memory = model.to_solve(job.table, solve.metric, job.spawn_limit);
-    job.memory = greater_of(job.memory, solve.memory.with_strips(1));
-  }
-}
-
-// Each thread has buffers of its own, so a plan has fewer threads if that makes it fit.
-void price_memory(Plan& plan) {
-  const int asked = std::min(plan.request.threads, most_threads());
-  const auto fits_with = [&plan](int threads) {
-    price_memory(plan, threads);
-    return plan.least_memory_bytes() <= plan.request.memory_bytes;
-  };
-  if (fits_with(asked) || asked == 1) return;
-  if (!fits_with(1)) {
-    price_memory(plan, asked);
-    return;
-  }
-  int threads = asked;
-  do {
-    threads = threads * 3 / 4;
-  } while (!fits_with(threads));
-}
-
-std::uint64_t fixed_bytes(const Plan& plan) {
-  return kProcessBytes + (plan.request.threads * (kThreadBytes + kThreadSlabBytes)) + plan.own_bytes;
-}
-
-// The pool keeps the slabs' memory for further slabs, so they and the rest each have their own share of the limit.
-MemoryNeed greatest_need(const Plan& plan) {
-  MemoryNeed greatest;
-  for (const Job& job : plan.jobs) greatest = greater_of(greatest, job.memory);
-  return greatest;
-}
-
-// What the threads would use if memory were no limit: each has a solve, or a further strip of one.
-MemoryNeed useful_memory(const Plan& plan) {
-  std::vector<MemoryNeed> needs;
-  for (const Solve& solve : plan.solves) {
-    for (int strips = 1; strips <= std::min(solve.memory.strips, plan.request.threads); ++strips)
-      needs.push_back(solve.memory.with_strips(strips) -
-                      (strips > 1 ? solve.memory.with_strips(strips - 1) : MemoryNeed{}));
-  }
-  const auto end = needs.begin() + std::min<std::ptrdiff_t>(plan.request.threads, std::ssize(needs));
-  std::ranges::nth_element(needs, end, std::greater(), &MemoryNeed::total);
-  return greater_of(std::accumulate(needs.begin(), end, MemoryNeed{}), greatest_need(plan));
-}
-
-// Spends the memory that the largest table leaves on more tables at once, and on keeping subtables.
-void share_out_memory(Plan& plan) {
-  const MemoryNeed least = greatest_need(plan);
-  const MemoryNeed useful = useful_memory(plan);
-  std::uint64_t spare = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.least_memory_bytes());
-  std::uint64_t loaded_bytes = 0;
-  for (const Solve& solve : plan.solves) loaded_bytes += solve.memory.keepable_bytes;
-  const std::uint64_t worth_keeping =
-      std::min(loaded_bytes, std::max(plan.request.threads * kKeptSubtableBytesForAThread, least.total() / 4));
-  const std::uint64_t more = (useful - least).total();
-  const std::uint64_t kept = std::min(worth_keeping, std::max(spare - std::min(spare, more), spare / 4));
-  spare -= kept;
-  const double share = more > spare ? static_cast<double>(spare) / static_cast<double>(more) : 1;
-  plan.room = least + ((useful - least) * share);
-  // Up to a quarter of a small subtable is not slabs.
-  plan.kept_subtable_bytes = kept - (kept / 5);
-  plan.peak_memory_bytes = fixed_bytes(plan) + plan.room.total() + kept;
-  const std::uint64_t unused = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.peak_memory_bytes);
-  plan.pool_limit_bytes =
-      plan.room.slab_bytes + plan.kept_subtable_bytes + (plan.request.threads * kThreadSlabBytes) + unused;
+// The slab solver numbers every slab of the table.
+bool has_too_many_slabs(const Plan& plan, const Solve& solve) {
+  return !solve.streams && estimated_slabs(plan.jobs[solve.job].table) >= SlabLink::kMostSlabs;
 }
 
 }  // namespace
 
 std::size_t Plan::tables_to_build() const { return jobs.size() - std::ranges::count_if(jobs, &Job::is_done); }
-
-std::uint64_t Plan::memory_for(const Job& job) const {
-  return job.is_done() ? 0 : fixed_bytes(*this) + job.memory.total();
-}
-
-std::uint64_t Plan::least_memory_bytes() const { return fixed_bytes(*this) + greatest_need(*this).total(); }
 
 double Plan::core_seconds() const {
   double seconds = 0;
@@ -216,7 +133,7 @@ bool BuildRequest::has(const FileId& file, int spawn_limit) const {
   if (damaged.contains(file) || !is_in(folder, file)) return false;
   try {
     const TableHeader header = read_header(folder / file.path(), file);
-    if ((rewrites && header.format < kFormatVersion) || header.spawn_limit < spawn_limit) return false;
+    if ((rewrites && header.format < format_for(file.table)) || header.spawn_limit < spawn_limit) return false;
     if (!header.needs_partner() && (!header.is_partial() || file.metric == Metric::kWdl)) return true;
     const FileId wdl{file.table, Metric::kWdl};
     if (!has(wdl, spawn_limit)) return false;
@@ -226,6 +143,14 @@ bool BuildRequest::has(const FileId& file, int spawn_limit) const {
     if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
     return false;
   }
+}
+
+bool BuildRequest::streams(const TableId& table, Metric metric) const {
+  return metric == Metric::kDtz && is_streamed(table, least_slabs_to_stream);
+}
+
+Checkpoint BuildRequest::checkpoint_of(const TableId& table) const {
+  return {scratch_for(table), table, *disk, checkpoint_pause};
 }
 
 int BuildRequest::stored_spawn_limit(const TableId& table) const {
@@ -256,9 +181,7 @@ Plan make_plan(BuildRequest request) {
     for (const std::size_t dependency : job.dependencies) wanted[dependency].add(wanted[number]);
   }
   add_solves(plan);
-  for (const Job& job : plan.jobs) plan.own_bytes += kJobBytes + (job.dependencies.size() * kDependencyBytes);
-  price_memory(plan);
-  share_out_memory(plan);
+  allot_memory(plan);
   return plan;
 }
 
@@ -268,20 +191,26 @@ void check_memory(const Plan& plan) {
   const bool spawned = std::ranges::all_of(
       plan.request.tables, [&](const TableId& wanted) { return wanted.material.men() < largest.table.material.men(); });
   const std::string name = largest.table.description() + (spawned ? ", which the spawns lead to," : "");
-  if (estimated_slabs(largest.table) >= SlabLink::kMostSlabs) {
+  const auto check_slabs = [&](Metric metric) {
+    const auto is_too_large = [&](const Solve& solve) {
+      return solve.metric == metric && has_too_many_slabs(plan, solve);
+    };
+    if (std::ranges::none_of(plan.solves, is_too_large)) return;
     throw OutOfReach(
         fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
-  }
+  };
+  check_slabs(Metric::kDtz);
   if (const std::uint64_t needed = plan.least_memory_bytes(); needed > plan.request.memory_bytes) {
-    const std::uint64_t without_dtw =
-        fixed_bytes(plan) + MemoryModel(plan.request.threads)
-                                .to_solve(largest.table, Metric::kDtz, largest.spawn_limit)
-                                .with_strips(1)
-                                .total();
+    MemoryNeed for_dtz;
+    for (const Solve& solve : plan.solves) {
+      if (solve.metric == Metric::kDtz) for_dtz = greater_of(for_dtz, solve.memory.with_strips(1));
+    }
+    const std::uint64_t without_dtw = plan.fixed_bytes() + for_dtz.total();
     throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name, size_text(needed),
                                     size_text(plan.request.memory_bytes)),
                         without_dtw <= plan.request.memory_bytes ? std::optional(without_dtw) : std::nullopt);
   }
+  check_slabs(Metric::kDtw);
 }
 
 void check_fit(const Plan& plan) {
@@ -291,6 +220,12 @@ void check_fit(const Plan& plan) {
   if (free_bytes && plan.disk_bytes / 2 > *free_bytes) {
     throw ShortOfDisk(fmt::format("{} tables need about {} of disk, and {} has {} free", plan.tables_to_build(),
                                   size_text(plan.disk_bytes), path_text(plan.request.folder), size_text(*free_bytes)));
+  }
+  const std::filesystem::path& scratch = plan.request.scratch.empty() ? plan.request.folder : plan.request.scratch;
+  const std::optional<std::uint64_t> free_scratch = free_disk_bytes(scratch);
+  if (free_scratch && plan.spilled_bytes / 4 > *free_scratch) {
+    throw ShortOfScratch(fmt::format("the build needs about {} of scratch space, and {} has {} free",
+                                     size_text(plan.spilled_bytes), path_text(scratch), size_text(*free_scratch)));
   }
 }
 
@@ -304,8 +239,7 @@ BuildRequest what_fits(const Plan& plan) {
   for (const auto& [metric, bytes, number] : in_turn) {
     const Solve& solve = plan.solves[number];
     const MemoryNeed need = greater_of(greatest, solve.memory.with_strips(1));
-    if (fixed_bytes(plan) + need.total() <= plan.request.memory_bytes &&
-        estimated_slabs(plan.jobs[solve.job].table) < SlabLink::kMostSlabs) {
+    if (plan.fixed_bytes() + need.total() <= plan.request.memory_bytes && !has_too_many_slabs(plan, solve)) {
       greatest = need;
     } else {
       too_large[solve.job].add(metric);

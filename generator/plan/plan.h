@@ -1,6 +1,7 @@
 // Works out which tables a request needs, in what order, and whether they fit the machine.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -10,10 +11,13 @@
 
 #include "generator/plan/costs.h"
 #include "generator/plan/memory.h"
+#include "generator/stream/orders.h"
 #include "probe/dependencies.h"
 #include "system/disk.h"
 
 namespace antibase {
+
+class Checkpoint;
 
 struct BuildRequest {
   std::filesystem::path folder;
@@ -40,6 +44,19 @@ struct BuildRequest {
   // These get no dtw, whatever `metrics` says. It must hold every table that leads to one of them.
   std::set<TableId> without_dtw{};
 
+  // For what does not fit the memory, and for checkpoints. If it is empty, they go beside each table's files.
+  std::filesystem::path scratch{};
+  std::chrono::steady_clock::duration checkpoint_pause = std::chrono::minutes(2);
+
+  // With 0, the stream solver does every table that it can.
+  double least_slabs_to_stream = kLeastSlabsToStream;
+
+  bool streams(const TableId& table, Metric metric) const;
+  std::filesystem::path scratch_for(const TableId& table) const {
+    return scratch.empty() ? folder / table.folder() : scratch;
+  }
+  Checkpoint checkpoint_of(const TableId& table) const;
+
   // Whether the file is there and whole, as far as is known, with at least that limit. Throws as make_plan does.
   bool has(const FileId& file, int spawn_limit) const;
 
@@ -61,8 +78,10 @@ struct Job {
   std::vector<std::size_t> dependencies{};  // earlier jobs
 
   // All zero if nothing is missing.
-  MemoryNeed memory{};
+  MemoryNeed memory{};           // the least
+  std::uint64_t page_bytes = 0;  // more, so that its open positions stay out of scratch
   std::uint64_t disk_bytes = 0;
+  std::uint64_t scratch_bytes = 0;
   double seconds = 0;  // on one core
 
   bool needs(Metric metric) const { return missing.contains(metric); }
@@ -80,6 +99,7 @@ struct Solve {
   std::vector<std::size_t> after;  // earlier solves, whose files it reads
   SolveMemory memory;
   double seconds;
+  bool streams = false;
 };
 
 struct Plan {
@@ -90,18 +110,27 @@ struct Plan {
 
   std::vector<Solve> solves{};
 
+  // If even one thread does not fit, the memory is priced for one, and the request keeps its own number.
+  int priced_threads = 1;
+
   std::uint64_t own_bytes = 0;  // for the plan itself, and its schedule
   MemoryNeed room{};            // for the solves that are under way
   std::uint64_t kept_subtable_bytes = 0;
+  std::uint64_t spare_bytes = 0;  // for open positions that would otherwise go to scratch
   std::uint64_t pool_limit_bytes = 0;
   std::uint64_t peak_memory_bytes = 0;
   std::uint64_t disk_bytes = 0;
+  std::uint64_t scratch_bytes = 0;  // at the peak
+  std::uint64_t spilled_bytes = 0;  // the same without checkpoints, which a build can do without
 
   std::size_t tables_to_build() const;
 
   // Right to within about twice.
   double core_seconds() const;
   double seconds() const { return core_seconds() / request.threads; }
+
+  // Of the process, its threads and the plan itself.
+  std::uint64_t fixed_bytes() const;
 
   // With one table at a time, and no subtable kept.
   std::uint64_t least_memory_bytes() const;
@@ -126,10 +155,14 @@ struct ShortOfDisk : OutOfReach {
   using OutOfReach::OutOfReach;
 };
 
+struct ShortOfScratch : OutOfReach {
+  using OutOfReach::OutOfReach;
+};
+
 // Throws OutOfReach if the plan needs more memory than its request allows.
 void check_memory(const Plan& plan);
 
-// The same, or if it needs more disk than its folder has.
+// The same, or if it needs more disk than its folder or its scratch has.
 void check_fit(const Plan& plan);
 
 // The plan's request, less the tables that cannot be built within its memory, and those that lead to them. A table

@@ -63,6 +63,14 @@ struct PackedDistances {
   }
 };
 
+// Turns a solution into the blocks of its files. It is given both lists empty.
+class BlockPacker {
+ public:
+  virtual ~BlockPacker() = default;
+
+  virtual void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) = 0;
+};
+
 // One block of a solution.
 struct PackWork {
   const SlabIndex& index;
@@ -127,7 +135,8 @@ struct StoredPlanes {
   }
 };
 
-// One thread's share of laying a table out in another order of its men.
+// One thread's share of laying a table out in another order of its men. The source's inner men must be two of the last
+// three in that order.
 struct ReorderWork {
   const Route& source;
   const SlabIndex& index;

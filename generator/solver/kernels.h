@@ -9,6 +9,8 @@
 
 namespace antibase {
 
+struct StreamKernels;
+
 struct Kernels {
   using Pass = SweepResult (*)(const Sweep&);
 
@@ -37,6 +39,8 @@ struct Kernels {
 
   // Leaves in the second argument whichever values are worse for the side to move.
   void (*keep_worse)(const LoadWork&, SlabValues&, Arena&);
+
+  const StreamKernels* stream;
 };
 
 // Those that this processor can run, the fastest first.
@@ -44,12 +48,15 @@ std::vector<const Kernels*> supported_kernels();
 
 namespace portable {
 extern const Kernels kKernels;
-}
+extern const StreamKernels kStreamKernels;
+}  // namespace portable
 namespace avx2 {
 extern const Kernels kKernels;
-}
+extern const StreamKernels kStreamKernels;
+}  // namespace avx2
 namespace avx512 {
 extern const Kernels kKernels;
-}
+extern const StreamKernels kStreamKernels;
+}  // namespace avx512
 
 }  // namespace antibase

@@ -49,19 +49,19 @@ Reading reading_of(const Route& route) {
 
 // Like men may take their axes in any order. The inner men take the last, where they are cheapest to read.
 Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
-               Pin pin) {
+               FixedAxis fixed) {
   Route route{.index = &index, .flip = orientation.flip};
   std::vector<int> slots;
   for (const int slot : Bits(placement.slots[kWhite] | placement.slots[kBlack])) {
-    if (slot != pin.slot) slots.push_back(slot);
+    if (slot != fixed.slot) slots.push_back(slot);
   }
   std::ranges::sort(slots, {}, [&](int slot) {
     return std::pair(is_square(placement.where[slot]) ? 0 : int{placement.where[slot]}, slot);
   });
   const Numbering& numbering = index.numbering();
   for (int axis = 0; axis < numbering.men(); ++axis) {
-    int slot = pin.slot;
-    if (axis != pin.axis) {
+    int slot = fixed.slot;
+    if (axis != fixed.axis) {
       slot = *std::ranges::find(slots, numbering.piece(axis),
                                 [&](int at) { return orientation.stored(placement.pieces[at]); });
       std::erase(slots, slot);

@@ -25,6 +25,13 @@ struct Subtable {
   bool is_partial = false;
 };
 
+// The row man and the lane man.
+using InnerMen = std::array<Piece, 2>;
+
+inline InnerMen inner_men_of(const Numbering& numbering) {
+  return {numbering.piece(numbering.row_axis()), numbering.piece(numbering.lane_axis())};
+}
+
 struct ExitValue {
   Result result = Result::kDraw;
   int distance = 0;  // as in SlabValues
@@ -74,14 +81,14 @@ enum class Reading : std::uint8_t { kAsStored, kTurned, kByLines, kByPositions }
 Reading reading_of(const Route& route);
 
 // A man that must take one axis, though he may be like others.
-struct Pin {
+struct FixedAxis {
   int slot = -1;
   int axis = -1;
 };
 
 // A route with no values yet. `transposed` is as in Subtable.
 Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
-               Pin pin = {});
+               FixedAxis fixed = {});
 
 // `placement` has just been reached by a zeroing move from the context's table.
 Route find_route(const ExitContext& context, const Placement& placement, Color turn);

@@ -1,21 +1,25 @@
 #include "generator/solver/slab_index.h"
 
 #include <algorithm>
-#include <atomic>
+#include <bit>
 #include <utility>
 
 namespace antibase {
 
 namespace {
 
-// A line is the placements that differ only in the last outer man. Those whose earlier like men are out of order have
-// the links of the line in which they are sorted.
-AxisSquares sorted_line(const Numbering& numbering, AxisSquares squares) {
-  for (int axis = 1; axis + 1 < numbering.outer_men(); ++axis) {
+AxisSquares sorted(const Numbering& numbering, AxisSquares squares, int men) {
+  for (int axis = 1; axis < men; ++axis) {
     for (int at = axis; numbering.is_like_previous(at) && squares[at] < squares[at - 1]; --at)
       std::swap(squares[at], squares[at - 1]);
   }
   return squares;
+}
+
+// A line is the placements that differ only in the last outer man. Those whose earlier like men are out of order have
+// the links of the line in which they are sorted.
+AxisSquares sorted_line(const Numbering& numbering, const AxisSquares& squares) {
+  return sorted(numbering, squares, numbering.outer_men() - 1);
 }
 
 std::uint16_t orders_of_a_line(const Numbering& numbering) {
@@ -40,11 +44,11 @@ void for_each_line(const Numbering& numbering, Team& team, Bitboard first_square
   });
 }
 
-// Calls visit(share, squares) for the placements of the sorted lines.
+// Calls visit(share, squares) for the placements of the sorted lines that may be canonical.
 template <class Visit>
-void for_each_sorted(const Numbering& numbering, Team& team, Bitboard first_squares, const Visit& visit) {
+void for_each_sorted(const Numbering& numbering, Team& team, const Visit& visit) {
   const int last = numbering.outer_men() - 1;
-  for_each_line(numbering, team, first_squares, [&](std::size_t share, AxisSquares squares) {
+  for_each_line(numbering, team, numbering.least_images(), [&](std::size_t share, AxisSquares squares) {
     if (last < 0) return visit(share, squares);
     if (sorted_line(numbering, squares) != squares) return;
     Bitboard free = numbering.domain(last);
@@ -74,18 +78,16 @@ SlabIndex::SlabIndex(const Numbering& numbering, Team& team) : numbering_(number
     SlabId slabs = 0;
   };
   std::array<Count, kSquares> next{};
-  for_each_sorted(numbering_, team, numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
+  for_each_sorted(numbering_, team, [&](std::size_t share, const AxisSquares& squares) {
     if (is_canonical(squares)) ++next[share].slabs;
   });
   for (Count& share : next) size_ += std::exchange(share.slabs, size_);
   squares_ = PageArray<AxisSquares>(size_);
   weights_ = PageArray<std::uint16_t>(size_);
   const std::uint16_t orders = orders_of_a_line(numbering_);
-  for_each_sorted(numbering_, team, numbering_.least_images(), [&](std::size_t share, const AxisSquares& squares) {
+  for_each_sorted(numbering_, team, [&](std::size_t share, const AxisSquares& squares) {
     if (is_canonical(squares)) add(next[share].slabs++, squares, orders);
   });
-  for_each_sorted(numbering_, team, kAllSquares,
-                  [&](std::size_t /*share*/, const AxisSquares& squares) { link_if_image(squares, orders); });
   if (orders > 1) {
     for_each_line(numbering_, team, kAllSquares,
                   [&](std::size_t /*share*/, const AxisSquares& line) { link_if_unsorted(line); });
@@ -123,29 +125,36 @@ bool SlabIndex::is_canonical(const AxisSquares& squares) const {
   return canonical == squares;
 }
 
-void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t weight) {
-  links_[key(squares)] = {slab, kIdentity};
-  squares_[slab] = squares;
-  weights_[slab] = weight;
-}
-
-// It reads only the links of canonical squares, and writes only the others, so threads may share the work.
-void SlabIndex::link_if_image(const AxisSquares& squares, std::uint16_t weight) {
-  AxisSquares canonical = squares;
-  const Symmetry symmetry = numbering_.canonicalize(canonical);
+// No two slabs have an image in common, so threads may share the work. Of two symmetries that give the same image, the
+// link keeps the lower.
+void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t orders) {
+  const int outer = numbering_.outer_men();
   const std::uint32_t own_key = key(squares);
-  const std::uint32_t canonical_key = key(canonical);
-  if (own_key == canonical_key) return;
-  const SlabId slab = links_[canonical_key].slab();
-  links_[own_key] = {slab, symmetry};
-  std::atomic_ref(weights_[slab]).fetch_add(weight, std::memory_order_relaxed);
+  int images = 0;
+  int own_images = 0;
+  for (SymmetrySet rest = numbering_.symmetries(); rest != 0;) {
+    const auto symmetry = static_cast<Symmetry>(std::bit_width(rest) - 1);
+    rest ^= 1U << symmetry;
+    AxisSquares turned = squares;
+    for (int axis = 0; axis < outer; ++axis) turned[axis] = image(squares[axis], inverse(symmetry));
+    turned = sorted(numbering_, turned, outer);
+    own_images += key(turned) == own_key ? 1 : 0;
+    // In a sorted line the last man may be any of those like him.
+    for (int place = outer - 1;; std::swap(turned[--place], turned[outer - 1])) {
+      links_[key(turned)] = {slab, symmetry};
+      ++images;
+      if (place < 1 || !numbering_.is_like_previous(place)) break;
+    }
+  }
+  squares_[slab] = squares;
+  weights_[slab] = static_cast<std::uint16_t>(orders * images / own_images);
 }
 
 // The last man's square is still a1 here, whose term is 0.
 void SlabIndex::link_if_unsorted(const AxisSquares& line) {
-  const AxisSquares sorted = sorted_line(numbering_, line);
-  if (sorted != line)
-    std::copy_n(&links_[key(sorted)], count(numbering_.domain(numbering_.outer_men() - 1)), &links_[key(line)]);
+  const AxisSquares in_order = sorted_line(numbering_, line);
+  if (in_order != line)
+    std::copy_n(&links_[key(in_order)], count(numbering_.domain(numbering_.outer_men() - 1)), &links_[key(line)]);
 }
 
 }  // namespace antibase

@@ -63,8 +63,7 @@ class SlabIndex {
 
  private:
   bool is_canonical(const AxisSquares& squares) const;
-  void add(SlabId slab, const AxisSquares& squares, std::uint16_t weight);
-  void link_if_image(const AxisSquares& squares, std::uint16_t weight);
+  void add(SlabId slab, const AxisSquares& squares, std::uint16_t orders);
   void link_if_unsorted(const AxisSquares& line);
 
   Numbering numbering_;

@@ -69,6 +69,11 @@ class alignas(64) Arena {
     slab = nullptr;
   }
 
+  std::byte* new_piece() {
+    Cursor whole;
+    return room_at(whole, MemoryPool::kPieceBytes);
+  }
+
   // Room for up to a piece's bytes, of which `keep_bytes` then takes a multiple of 8 from the start.
   std::byte* room_for(std::size_t size) { return room_at(records_, size); }
   void keep_bytes(std::size_t size) { carve(records_, size); }

@@ -82,7 +82,13 @@ Statistics Solver::statistics() const {
   for (const std::unique_ptr<Tally>& tally : tallies_.all()) {
     if (tally) sum.add(*tally);
   }
-  return sum.statistics(*context_.index);
+  const Numbering& numbering = context_.index->numbering();
+  return sum.statistics(numbering, [&](SlabId slab, Square row, Square lane) {
+    AxisSquares squares = context_.index->squares(slab);
+    squares[numbering.row_axis()] = row;
+    squares[numbering.lane_axis()] = lane;
+    return squares;
+  });
 }
 
 Subtable Solver::solve_whole(std::shared_ptr<const SlabIndex> index, Color turn) && {

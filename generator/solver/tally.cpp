@@ -33,10 +33,9 @@ void Tally::add(const Tally& other) {
   }
 }
 
-Statistics Tally::statistics(const SlabIndex& index) const {
-  const Numbering& numbering = index.numbering();
+Statistics Tally::statistics(const Numbering& files, const Locator& squares_of) const {
   // The slabs count each position once for every order of its like men.
-  const std::uint64_t orders = numbering.like_orders();
+  const std::uint64_t orders = files.like_orders();
 
   Statistics statistics;
   for (const Color turn : kColors) {
@@ -45,14 +44,31 @@ Statistics Tally::statistics(const SlabIndex& index) const {
     const auto fill = [&](const Histogram& histogram, std::vector<std::uint64_t>& counts, AxisSquares& example) {
       if (histogram.counts.empty()) return;
       for (const std::uint64_t weighted : histogram.counts) side.draws -= counts.emplace_back(weighted / orders);
-      example = index.squares(static_cast<SlabId>(histogram.longest >> 12));
-      example[numbering.row_axis()] = static_cast<Square>((histogram.longest >> 6) & 63);
-      example[numbering.lane_axis()] = static_cast<Square>(histogram.longest & 63);
+      example =
+          squares_of(static_cast<SlabId>(histogram.longest >> 12), static_cast<Square>((histogram.longest >> 6) & 63),
+                     static_cast<Square>(histogram.longest & 63));
     };
     fill(histograms_[turn][0], side.wins, side.longest_win);
     fill(histograms_[turn][1], side.losses, side.longest_loss);
   }
   return statistics;
+}
+
+// A part's draws are the legal positions that it counts less those that it decides, and wrap round below zero.
+void add_statistics(Statistics& sum, const Statistics& part) {
+  const auto add = [](std::vector<std::uint64_t>& counts, AxisSquares& example, const std::vector<std::uint64_t>& more,
+                      const AxisSquares& their_example) {
+    if (more.size() > counts.size()) {
+      counts.resize(more.size());
+      example = their_example;
+    }
+    for (std::size_t plies = 0; plies < more.size(); ++plies) counts[plies] += more[plies];
+  };
+  for (const Color turn : kColors) {
+    sum[turn].draws += part[turn].draws;
+    add(sum[turn].wins, sum[turn].longest_win, part[turn].wins, part[turn].longest_win);
+    add(sum[turn].losses, sum[turn].longest_loss, part[turn].losses, part[turn].longest_loss);
+  }
 }
 
 }  // namespace antibase

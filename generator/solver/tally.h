@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "generator/solver/slab_index.h"
@@ -18,14 +19,22 @@ class Tally {
   // `positions` is not empty, and `result` is not a draw.
   void add(Color turn, Result result, int plies, SlabId slab, const Slab& positions, std::uint64_t weighted_positions) {
     Histogram& histogram = histograms_[turn][result == Result::kWin ? 0 : 1];
-    if (plies + 1 >= static_cast<int>(histogram.counts.size()))
+    const int longest = static_cast<int>(histogram.counts.size()) - 1;
+    if (plies > longest || (plies == longest && slab <= histogram.longest >> 12))
       histogram.offer_example(plies, first_of(slab, positions));
     histogram.counts[plies] += weighted_positions;
   }
 
+  // It must have had a win at that distance.
+  void add_more_wins(Color turn, int plies, std::uint64_t weighted_positions) {
+    histograms_[turn][0].counts.at(plies) += weighted_positions;
+  }
+
   void add(const Tally& other);
 
-  Statistics statistics(const SlabIndex& index) const;
+  // `squares_of` gives the men of a position in the order of `files`, from its slab and its inner men's squares.
+  using Locator = std::function<AxisSquares(SlabId slab, Square row, Square lane)>;
+  Statistics statistics(const Numbering& files, const Locator& squares_of) const;
 
  private:
   // Orders positions by slab, row and lane.
@@ -44,5 +53,8 @@ class Tally {
   std::array<std::uint64_t, 2> legal_{};
   std::array<std::array<Histogram, 2>, 2> histograms_;  // by the side to move; wins, then losses
 };
+
+// For a table whose positions are counted in parts. Where both have the longest distance, `sum` keeps its example.
+void add_statistics(Statistics& sum, const Statistics& part);
 
 }  // namespace antibase

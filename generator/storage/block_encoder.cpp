@@ -31,9 +31,13 @@ BlockEncoder::BlockEncoder() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   if (!context_) throw std::bad_alloc();
 }
 
-EncodedBlock BlockEncoder::encode_results(const Kernels& kernels, const PackWork& work) {
+void BlockEncoder::pack(BlockPacker& packer, Color turn, BlockSpan block) {
   results_.clear();
-  kernels.pack_results(work, results_);
+  distances_.clear();
+  packer.pack(turn, block, results_, distances_);
+}
+
+EncodedBlock BlockEncoder::encode_results() {
   settle_free_backgrounds(results_);
   const unsigned first = results_.slabs[0].background;
   unsigned varying = 0;
@@ -47,9 +51,7 @@ EncodedBlock BlockEncoder::encode_results(const Kernels& kernels, const PackWork
   return compress(payload_, kLevelForResults);
 }
 
-EncodedBlock BlockEncoder::encode_distances(const Kernels& kernels, const PackWork& work) {
-  distances_.clear();
-  kernels.pack_distances(work, distances_);
+EncodedBlock BlockEncoder::encode_distances() {
   const std::span<const Ply> listed = std::span(distances_.plies).first(distances_.listed);
   if (listed.size() <= 1) return {.summary = listed.empty() ? 0U : listed[0]};
 

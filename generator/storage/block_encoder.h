@@ -23,9 +23,11 @@ class BlockEncoder {
  public:
   BlockEncoder();
 
-  // For a wdl file, and for the other two.
-  EncodedBlock encode_results(const Kernels& kernels, const PackWork& work);
-  EncodedBlock encode_distances(const Kernels& kernels, const PackWork& work);
+  void pack(BlockPacker& packer, Color turn, BlockSpan block);
+
+  // What was last packed, for a wdl file and for the other two.
+  EncodedBlock encode_results();
+  EncodedBlock encode_distances();
 
   // The bytes from `second_part` on are of another kind, and get a code of their own if they are many.
   EncodedBlock compress(ByteSpan payload, int level, std::size_t second_part = 0);

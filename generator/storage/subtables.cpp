@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "generator/solver/piece_order.h"
 #include "generator/solver/solver.h"
 #include "generator/storage/table_loader.h"
 #include "probe/prober.h"
@@ -57,12 +58,14 @@ void set_spawn_limit(ExitContext& context, int spawn_limit) {
     refuse_partial_subtable(context.index->numbering().table());
 }
 
-Subtable reordered(const Subtable& source, Metric metric, Piece row_man, Piece lane_man, const Resources& resources) {
-  const TableId& table = source.index->numbering().table();
-  AxisPieces pieces = pieces_by_kind(table.material.without(row_man).without(lane_man));
-  pieces[table.material.men() - 2] = row_man;
-  pieces[table.material.men() - 1] = lane_man;
-  auto index = std::make_shared<const SlabIndex>(Numbering(table, pieces, table.symmetries()), resources.team);
+InnerMen inner_men_of(const Subtable& subtable) {
+  InnerMen men = inner_men_of(subtable.index->numbering());
+  if (subtable.transposed) std::swap(men[0], men[1]);
+  return men;
+}
+
+Subtable turned_to(const Numbering& order, const Subtable& source, Metric metric, const Resources& resources) {
+  auto index = std::make_shared<const SlabIndex>(order, resources.team);
   Subtable result{index, resources.new_arenas(), SlabValues(index->size(), most_planes(metric))};
   if (index->size() == 0) return result;
   Route route = route_to(*source.index, source.transposed, {}, Placement(index->numbering(), index->squares(0)));
@@ -73,6 +76,14 @@ Subtable reordered(const Subtable& source, Metric metric, Piece row_man, Piece l
   return result;
 }
 
+// It lets go of each order as soon as it has the next.
+std::shared_ptr<const Subtable> reordered(std::shared_ptr<const Subtable> table, Metric metric, InnerMen wanted,
+                                          const Resources& resources) {
+  for (const Numbering& order : orders_between(table->index->numbering().table(), inner_men_of(*table), wanted))
+    table = std::make_shared<const Subtable>(turned_to(order, *table, metric, resources));
+  return table;
+}
+
 std::uint64_t bytes_of(const Subtable& subtable) {
   std::uint64_t bytes = subtable.index->bytes() + subtable.values.bytes() + (subtable.arenas.size() * sizeof(Arena));
   for (const Arena& arena : subtable.arenas) bytes += arena.bytes();
@@ -80,6 +91,24 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 }
 
 }  // namespace
+
+std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerMen wanted) {
+  const auto stays = [&](Piece man) { return man == wanted[0] || man == wanted[1]; };
+  std::vector<Numbering> orders;
+  if (!stays(had[0]) && !stays(had[1])) {
+    orders = orders_between(table, had, {wanted[1], had[1]});
+    had[0] = wanted[1];
+  }
+  AxisPieces pieces = pieces_by_kind(table.material.without(wanted[0]).without(wanted[1]));
+  const std::span outer = std::span(pieces).first(table.material.men() - 2);
+  if (!std::ranges::is_permutation(had, wanted)) {
+    const Piece leaving = stays(had[0]) ? had[1] : had[0];
+    move_to_end(outer, [leaving](Piece man) { return man == leaving; });
+  }
+  std::ranges::copy(wanted, pieces.begin() + std::ssize(outer));
+  orders.emplace_back(table, pieces, table.symmetries());
+  return orders;
+}
 
 SplitTargets subtables_of(const TableId& table, int spawn_limit) {
   // A smaller table is quicker kept whole than read again.
@@ -138,7 +167,7 @@ ExitContext Subtables::context_with(const SlabIndex& index, std::span<const Tabl
   const auto load_if_missing = [&](std::size_t place) {
     const Key key = key_of(targets[place]);
     if (!found[place]) found[place] = find(key);
-    if (!found[place]) found[place] = keep(key, load(key, resources));
+    if (!found[place]) found[place] = keep(key, std::make_shared<const Subtable>(load(key, resources)));
   };
   // Loading takes twice the memory of the result or more, so only the smaller tables are loaded side by side.
   resources.team.for_each(smaller.size(), [&](std::size_t place) { load_if_missing(smaller[place]); });
@@ -180,11 +209,29 @@ void Subtables::add_order_for(ExitContext& context, const Placement& before, int
   const InnerMen inner_men{stored.piece(has_both ? route.row_axis : stored.lane_axis()), stored.piece(lane_axis)};
   const Key key{{orientation.table, orientation.turn}, context.metric, false, inner_men};
   std::shared_ptr<const Subtable> subtable = find(key);
-  if (!subtable) {
-    const Subtable& source = *context.subtables.lower_bound(key.side)->second;
-    subtable = keep(key, reordered(source, context.metric, inner_men[0], inner_men[1], resources));
-  }
+  if (!subtable)
+    subtable =
+        keep(key, reordered(context.subtables.lower_bound(key.side)->second, context.metric, inner_men, resources));
   context.subtables.emplace(key.side, std::move(subtable));
+}
+
+std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSide& side,
+                                                                  std::span<const InnerMen> orders,
+                                                                  const Resources& resources) {
+  const InnerMen as_stored = inner_men_of(Numbering(side.table));
+  const Key stored_key{side, Metric::kDtz};
+  std::shared_ptr<const Subtable> stored;
+  std::vector<std::shared_ptr<const Subtable>> tables;
+  for (const InnerMen& inner_men : orders) {
+    const Key key = inner_men == as_stored ? stored_key : Key{side, Metric::kDtz, false, inner_men};
+    if (tables.emplace_back(find(key))) continue;
+    if (!stored) stored = find(stored_key);
+    if (!stored) stored = keep(stored_key, std::make_shared<const Subtable>(load(stored_key, resources)));
+    std::shared_ptr<const Subtable> source = tables.size() < orders.size() ? stored : std::exchange(stored, nullptr);
+    tables.back() =
+        key == stored_key ? source : keep(key, reordered(std::move(source), Metric::kDtz, inner_men, resources));
+  }
+  return tables;
 }
 
 // The kinds are loaded one after another, and all number their positions alike.
@@ -237,8 +284,7 @@ std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
   return found->second.subtable;
 }
 
-std::shared_ptr<const Subtable> Subtables::keep(const Key& key, Subtable subtable) {
-  auto shared = std::make_shared<const Subtable>(std::move(subtable));
+std::shared_ptr<const Subtable> Subtables::keep(const Key& key, std::shared_ptr<const Subtable> shared) {
   // A large one would push out many that are needed sooner.
   if (bytes_of(*shared) > kept_bytes_ / 8) return shared;
   const std::scoped_lock lock(mutex_);

@@ -28,6 +28,9 @@ SplitTargets subtables_of(const TableId& table, int spawn_limit);
 // A table with fewer men reads its subtables too little for another order of their men to pay.
 inline constexpr int kLeastMenToReorder = 4;
 
+// The orders that a table goes through to get other inner men. One changes at a time, since that reads whole slabs.
+std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerMen wanted);
+
 class Subtables {
  public:
   static constexpr std::size_t kProbeCacheBytes = std::size_t{2} << 20;
@@ -40,9 +43,11 @@ class Subtables {
   ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources,
                           int spawn_limit = kNoSpawnLimit);
 
- private:
-  using InnerMen = std::array<Piece, 2>;
+  // One table's results, once for each of these inner men. It throws likewise.
+  std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, std::span<const InnerMen> orders,
+                                                         const Resources& resources);
 
+ private:
   struct Key {
     TableSide side;
     Metric metric;
@@ -66,7 +71,7 @@ class Subtables {
   Subtable load(const Key& key, const Resources& resources);
 
   std::shared_ptr<const Subtable> find(const Key& key);
-  std::shared_ptr<const Subtable> keep(const Key& key, Subtable subtable);
+  std::shared_ptr<const Subtable> keep(const Key& key, std::shared_ptr<const Subtable> shared);
 
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;

@@ -135,22 +135,32 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
   const auto work = [&](Color side, SlabRange part) {
     return loading.work(side, part, side == turn ? &loaded.arenas[resources.team.thread()] : nullptr);
   };
-  const auto read_files = [&](Color side) {
-    source.wdl.for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
-      kernels.load_results(work(side, part), block);
+  if (source.dtw) {
+    loading.for_each_part([&](SlabRange part) {
+      for (const Color mover : source.movers(turn)) kernels.load_captures(work(mover, part));
     });
-    if (!source.dtw) return;
-    source.dtw->for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
-      kernels.load_distances(work(side, part), block);
+    const auto read_files = [&](Color side) {
+      source.wdl.for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
+        kernels.load_results(work(side, part), block);
+      });
+      source.dtw->for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
+        kernels.load_distances(work(side, part), block);
+      });
+    };
+    read_files(turn);
+    if (source.omits_distances()) {
+      read_files(other);
+      loading.for_each_part([&](SlabRange part) { kernels.measure_wins(work(turn, part)); });
+    }
+  } else {
+    if (source.omits_offers()) loading.for_each_part([&](SlabRange part) { kernels.load_captures(work(other, part)); });
+    source.wdl.for_each_block(turn, resources.team, [&](const StoredBlock& block, SlabRange part) {
+      // The positions with a capture are needed for this block alone.
+      Arena passing(resources.memory);
+      const LoadWork own = loading.work(turn, part, &loaded.arenas[resources.team.thread()], &passing);
+      kernels.load_captures(own);
+      kernels.load_results(own, block);
     });
-  };
-  loading.for_each_part([&](SlabRange part) {
-    for (const Color mover : source.movers(turn)) kernels.load_captures(work(mover, part));
-  });
-  read_files(turn);
-  if (source.omits_distances()) {
-    read_files(other);
-    loading.for_each_part([&](SlabRange part) { kernels.measure_wins(work(turn, part)); });
   }
   if (transposed) loading.for_each_part([&](SlabRange part) { kernels.transpose_values(work(turn, part)); });
   return loaded;

@@ -5,7 +5,7 @@
 namespace antibase {
 
 TableWriter::TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file)
-    : header_{.id = id, .spawn_limit = spawn_limit},
+    : header_{.format = format_for(id.table), .id = id, .spawn_limit = spawn_limit},
       grid_(grid),
       index_{{}, std::vector<BlockEntry>(grid.blocks())},
       summaries_(grid.blocks()),
@@ -14,18 +14,33 @@ TableWriter::TableWriter(const FileId& id, int spawn_limit, const BlockGrid& gri
 
 void TableWriter::add(std::uint64_t block, const EncodedBlock& encoded) {
   summaries_[block] = encoded.summary;
-  if (encoded.frame.empty()) {
-    index_.blocks[block] = BlockEntry::of_constant(encoded.summary);
-    return;
-  }
-  index_.blocks[block] =
-      BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + encoded.frame.size());
-  append_number(unflushed_, static_cast<std::uint32_t>(checksum(encoded.frame, seed_ + block)));
-  unflushed_.insert(unflushed_.end(), encoded.frame.begin(), encoded.frame.end());
+  index_.entries[block] =
+      encoded.frame.empty() ? BlockEntry::of_constant(encoded.summary) : store(block, encoded.frame);
+}
+
+BlockEntry TableWriter::store(std::uint64_t block, ByteSpan frame) {
+  const auto entry = BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + frame.size());
+  append_number(unflushed_, static_cast<std::uint32_t>(checksum(frame, seed_ + block)));
+  unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   constexpr std::size_t kBytesWorthWriting = std::size_t{256} << 10;
-  if (unflushed_.size() < kBytesWorthWriting) return;
-  flush();
-  file_.start_sync();
+  if (unflushed_.size() >= kBytesWorthWriting) {
+    flush();
+    file_.start_sync();
+  }
+  return entry;
+}
+
+std::vector<BlockEntry> TableWriter::store_pages(BlockEncoder& encoder) {
+  std::vector<BlockEntry> pages;
+  for (std::span<const BlockEntry> rest = index_.entries; !rest.empty();) {
+    const std::span<const BlockEntry> page = rest.first(std::min<std::size_t>(rest.size(), kPageBlocks));
+    rest = rest.subspan(page.size());
+    const bool is_constant =
+        std::ranges::all_of(page, [&](BlockEntry entry) { return entry.is_constant() && entry == page[0]; });
+    pages.push_back(is_constant ? page[0]
+                                : store(grid_.blocks() + pages.size(), encoder.compress(encode_page(page), 1).frame));
+  }
+  return pages;
 }
 
 void TableWriter::flush() {
@@ -37,7 +52,8 @@ void TableWriter::flush() {
 void TableWriter::finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder) {
   if (header_.id.metric != Metric::kDtz) index_.statistics = statistics;
   if (header_.is_partial()) header_.open_positions = statistics[kWhite].draws + statistics[kBlack].draws;
-  const Bytes frame = encoder.compress(encode_index(index_, grid_, runs), 1).frame;
+  if (header_.has_pages()) index_.entries = store_pages(encoder);
+  const Bytes frame = encoder.compress(encode_index(index_, grid_, header_, runs), 1).frame;
   header_.index_offset = flushed_ + unflushed_.size();
   header_.file_bytes = header_.index_offset + frame.size();
   header_.index_checksum = checksum(frame);
@@ -48,41 +64,53 @@ void TableWriter::finish(const Statistics& statistics, std::span<const std::uint
   file_.start_sync();
 }
 
-SolutionWriter::SolutionWriter(const SlabIndex& index, const Solver& solver, Metric solved_for,
-                               const AtomicFile* results, const AtomicFile* distances)
-    : index_(index), solver_(solver), solved_for_(solved_for), grid_(BlockGrid::by_slices(index.numbering())) {
-  const TableId& table = index.numbering().table();
-  if (results != nullptr) results_.emplace(FileId{table, Metric::kWdl}, solver.spawn_limit(), grid_, *results);
-  if (distances != nullptr) distances_.emplace(FileId{table, solved_for}, solver.spawn_limit(), grid_, *distances);
+SolutionWriter::SolutionWriter(const FileId& solved, int spawn_limit, const AtomicFile* results,
+                               const AtomicFile* distances, ScratchPool<BlockEncoder>& encoders)
+    : grid_(BlockGrid::by_slices(Numbering(solved.table))), is_stored_(!solved.table.finished()), encoders_(encoders) {
+  if (results != nullptr) results_.emplace(FileId{solved.table, Metric::kWdl}, spawn_limit, grid_, *results);
+  if (distances != nullptr) distances_.emplace(solved, spawn_limit, grid_, *distances);
 }
 
-void SolutionWriter::write(const Wave& wave, const Resources& resources, ScratchPool<BlockEncoder>& encoders) {
-  std::vector<std::uint64_t> numbers;
-  for (const std::uint64_t run : wave.runs)
-    grid_.for_each_block_of(run, [&](std::uint64_t block) { numbers.push_back(block); });
-  // A finished game's result is seen on the board, so such a table stores only its statistics.
-  const bool is_stored = !index_.numbering().table().finished();
-  const std::size_t part_blocks = std::clamp<std::size_t>(numbers.size() / 128, 2, 16);
-  resources.team.for_each_part(numbers.size(), part_blocks, [&](std::size_t begin, std::size_t end) {
-    std::vector<Blocks> part;
-    const auto encoder = encoders.borrow();
-    for (const std::uint64_t number : std::span(numbers).subspan(begin, end - begin)) {
-      const PackWork work{
-          index_, solver_.sides(), solved_for_, solver_.spawn_limit(), grid_.turn_of(number), grid_.slabs_of(number)};
-      part.push_back({number, is_stored && results_ ? encoder->encode_results(resources.kernels, work) : EncodedBlock{},
-                      is_stored && distances_ ? encoder->encode_distances(resources.kernels, work) : EncodedBlock{}});
+void SolutionWriter::write(std::span<const std::uint64_t> runs, std::uint64_t earlier_runs, const Resources& resources,
+                           const std::function<BlockPacker&()>& own_packer) {
+  const std::uint64_t run_blocks = grid_.blocks_of_a_run();
+  const std::size_t blocks = runs.size() * run_blocks;
+  const std::size_t part_blocks = std::max(std::clamp<std::size_t>(blocks / 128, 2, 16), blocks >> 15);
+  resources.team.for_each_part(blocks, part_blocks, [&](std::size_t begin, std::size_t end) {
+    if (resources.before_pass) resources.before_pass();
+    std::vector<Blocks> part(end - begin);
+    const auto encoder = encoders_.borrow();
+    for (std::size_t place = begin; Blocks& block : part) {
+      block.number = grid_.block_of(runs[place / run_blocks], place % run_blocks);
+      ++place;
+      if (!is_stored_) continue;
+      encoder->pack(own_packer(), grid_.turn_of(block.number), grid_.slabs_of(block.number));
+      if (results_) block.results = encoder->encode_results();
+      if (distances_) block.distances = encoder->encode_distances();
     }
-    add((wave.earlier_runs * (grid_.blocks() / grid_.runs())) + begin, std::move(part));
+    add((earlier_runs * run_blocks) + begin, std::move(part));
   });
 }
 
-// One thread at a time writes all that is next in order, and the others go on encoding.
+// One thread at a time writes all that is next in order. The others go on encoding, unless the disk falls behind.
 void SolutionWriter::add(std::uint64_t first_place, std::vector<Blocks> blocks) {
+  const auto bytes_of = [](const std::vector<Blocks>& part) {
+    std::uint64_t bytes = 0;
+    for (const Blocks& block : part) bytes += sizeof(block) + block.results.frame.size() + block.distances.frame.size();
+    return bytes;
+  };
   std::unique_lock lock(mutex_);
+  backlog_bytes_ += bytes_of(blocks);
   waiting_.emplace(first_place, std::move(blocks));
-  if (std::exchange(is_writing_, true)) return;
+  const bool is_writer = !std::exchange(is_writing_, true);
+  if (!is_writer && backlog_bytes_ < kMostBacklogBytes) return;
+  lock.unlock();
+  const std::scoped_lock writing(writer_mutex_);
+  if (!is_writer) return;
+  lock.lock();
   while (const auto next = waiting_.extract(next_place_)) {
     next_place_ += next.mapped().size();
+    backlog_bytes_ -= bytes_of(next.mapped());
     lock.unlock();
     for (const Blocks& block : next.mapped()) {
       if (results_) results_->add(block.number, block.results);
@@ -93,15 +121,11 @@ void SolutionWriter::add(std::uint64_t first_place, std::vector<Blocks> blocks) 
   is_writing_ = false;
 }
 
-void SolutionWriter::finish(BlockEncoder& encoder) {
+void SolutionWriter::finish(const Statistics& statistics, std::span<const std::uint64_t> runs) {
   assert(next_place_ == grid_.blocks());
-  std::vector<std::uint64_t> runs;
-  for (const Strip& strip : solver_.strips()) {
-    for (const Wave& wave : strip) runs.insert(runs.end(), wave.runs.begin(), wave.runs.end());
-  }
-  const Statistics statistics = solver_.statistics();
-  if (results_) results_->finish(statistics, runs, encoder);
-  if (distances_) distances_->finish(statistics, runs, encoder);
+  const auto encoder = encoders_.borrow();
+  if (results_) results_->finish(statistics, runs, *encoder);
+  if (distances_) distances_->finish(statistics, runs, *encoder);
 }
 
 }  // namespace antibase

@@ -1,11 +1,12 @@
 // Writes solved tables to their files. All of it throws WriteError.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
 
-#include "generator/solver/solver.h"
+#include "generator/solver/resources.h"
 #include "generator/storage/block_encoder.h"
 #include "probe/format/table_index.h"
 #include "system/atomic_file.h"
@@ -25,6 +26,8 @@ class TableWriter {
   void finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder);
 
  private:
+  BlockEntry store(std::uint64_t block, ByteSpan frame);
+  std::vector<BlockEntry> store_pages(BlockEncoder& encoder);
   void flush();
 
   TableHeader header_;
@@ -37,18 +40,23 @@ class TableWriter {
   Bytes unflushed_;
 };
 
-// Writes the files that one solution gives: wdl and dtz if it is for dtz, or else dtw. Waves may come from any threads
+// Writes the files that one solution gives: wdl and dtz if it is for dtz, or else dtw. Runs may come from any threads
 // and in any order, and the bytes are the same.
 class SolutionWriter {
  public:
+  // With more than this waiting to be written, a thread that has more waits for the one that is writing.
+  static constexpr std::uint64_t kMostBacklogBytes = std::uint64_t{16} << 20;
+
   // A file that is not wanted is null.
-  SolutionWriter(const SlabIndex& index, const Solver& solver, Metric solved_for, const AtomicFile* results,
-                 const AtomicFile* distances);
+  SolutionWriter(const FileId& solved, int spawn_limit, const AtomicFile* results, const AtomicFile* distances,
+                 ScratchPool<BlockEncoder>& encoders);
 
-  void write(const Wave& wave, const Resources& resources, ScratchPool<BlockEncoder>& encoders);
+  // The runs follow so many others in the files. `own_packer` gives one that the calling thread may use.
+  void write(std::span<const std::uint64_t> runs, std::uint64_t earlier_runs, const Resources& resources,
+             const std::function<BlockPacker&()>& own_packer);
 
-  // Once every wave is written. It is for the caller to commit the files.
-  void finish(BlockEncoder& encoder);
+  // Once all of `runs` are written, in that order. It is for the caller to commit the files.
+  void finish(const Statistics& statistics, std::span<const std::uint64_t> runs);
 
  private:
   struct Blocks {
@@ -59,14 +67,15 @@ class SolutionWriter {
 
   void add(std::uint64_t first_place, std::vector<Blocks> blocks);
 
-  const SlabIndex& index_;
-  const Solver& solver_;
-  Metric solved_for_;
   BlockGrid grid_;
+  bool is_stored_;  // a finished game's result is seen on the board, so such a table stores only its statistics
+  ScratchPool<BlockEncoder>& encoders_;
   std::optional<TableWriter> results_;
   std::optional<TableWriter> distances_;
 
-  std::mutex mutex_;
+  std::mutex writer_mutex_;
+  std::mutex mutex_;  // for the rest
+  std::uint64_t backlog_bytes_ = 0;
   std::map<std::uint64_t, std::vector<Blocks>> waiting_;  // by their place in the order of the files
   std::uint64_t next_place_ = 0;
   bool is_writing_ = false;

@@ -58,12 +58,14 @@ class BlockGrid {
     return (turn * side_blocks() * kBlockSlabs) + slab + (padding == 0 || runs_ == 1 ? 0 : slab / run_slabs_ * padding);
   }
 
-  // Calls visit(block) for the blocks of one run, in the order of a file.
+  // The blocks of one run, in the order of a file.
+  std::uint64_t blocks_of_a_run() const { return sides_ * run_blocks_; }
+  std::uint64_t block_of(std::uint64_t run, std::uint64_t place) const {
+    return (run * run_blocks_) + (place < run_blocks_ ? place : side_blocks() + place - run_blocks_);
+  }
   template <class Visit>
   void for_each_block_of(std::uint64_t run, const Visit& visit) const {
-    for (std::uint64_t side = 0; side < sides_; ++side) {
-      for (std::uint64_t part = 0; part < run_blocks_; ++part) visit((((side * runs_) + run) * run_blocks_) + part);
-    }
+    for (std::uint64_t place = 0; place < blocks_of_a_run(); ++place) visit(block_of(run, place));
   }
 
  private:

@@ -22,7 +22,7 @@ std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed = 0);
 
 template <class Number>
 Number number_at(const std::uint8_t* bytes) {
-  Number number = 0;
+  Number number{};
   std::memcpy(&number, bytes, sizeof(Number));
   return number;
 }

@@ -34,7 +34,7 @@ AxisPieces pieces_by_kind(Material material) {
 Numbering::Numbering(const TableId& table) : Numbering(table, pieces_in_files(table.material), table.symmetries()) {}
 
 Numbering::Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet symmetries, Bitboard first_squares)
-    : table_(table), men_(table.material.men()), pieces_(pieces) {
+    : table_(table), men_(table.material.men()), pieces_(pieces), symmetries_(symmetries) {
   assert(men_ >= 2 && men_ <= kMostMen);
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   domains_[0] &= first_squares;
@@ -53,6 +53,7 @@ Numbering::Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet
 
   for (int axis = 0; axis < outer_men(); ++axis) {
     for (const Square square : Squares(domains_[axis] & (axis == 0 ? least_images_ : kAllSquares))) {
+      squares_of_digits_[axis][radixes_[axis]] = square;
       digits_[axis][square] = radixes_[axis]++;
     }
     slab_count_ *= radixes_[axis];
@@ -110,6 +111,13 @@ std::uint64_t Numbering::slab_number(const AxisSquares& canonical) const {
   std::uint64_t number = 0;
   for (int axis = 0; axis < outer_men(); ++axis) number = (number * radixes_[axis]) + digits_[axis][canonical[axis]];
   return number;
+}
+
+AxisSquares Numbering::squares_of_slab(std::uint64_t number) const {
+  AxisSquares squares{};
+  for (int axis = outer_men() - 1; axis >= 0; number /= radixes_[axis--])
+    squares[axis] = squares_of_digits_[axis][number % radixes_[axis]];
+  return squares;
 }
 
 std::uint64_t Numbering::slabs_sharing(int axes) const {

@@ -50,6 +50,8 @@ class Numbering {
   int row_axis() const { return men_ - 2; }
   int lane_axis() const { return men_ - 1; }
   Piece piece(int axis) const { return pieces_[axis]; }
+  const AxisPieces& pieces() const { return pieces_; }
+  SymmetrySet symmetries() const { return symmetries_; }
 
   // Whether the row man and the lane man are alike. Files then store only the order with the row man lower.
   bool inner_pair() const { return pieces_[row_axis()] == pieces_[lane_axis()]; }
@@ -70,6 +72,7 @@ class Numbering {
   // Some numbers are void: they stand for men on one square, or for squares that are not canonical.
   std::uint64_t slab_count() const { return slab_count_; }
   std::uint64_t slab_number(const AxisSquares& canonical) const;
+  AxisSquares squares_of_slab(std::uint64_t number) const;
 
   // How many numbers in a row have the same squares for the first `axes` men.
   std::uint64_t slabs_sharing(int axes) const;
@@ -126,9 +129,11 @@ class Numbering {
   Bitboard least_images_ = 0;
   std::uint64_t slab_count_ = 1;
   AxisPieces pieces_{};
+  SymmetrySet symmetries_;
   std::array<Bitboard, kMostMen> domains_{};
   std::array<std::uint8_t, kMostMen - 2> radixes_{};
   std::array<std::array<std::uint8_t, kSquares>, kMostMen - 2> digits_{};
+  std::array<std::array<Square, kSquares>, kMostMen - 2> squares_of_digits_{};
   std::array<SymmetrySet, kSquares> to_least_image_{};
 };
 

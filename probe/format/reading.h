@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "probe/format/bytes.h"
+#include "probe/format/table_index.h"
 #include "system/file.h"
 
 struct ZSTD_DCtx_s;
@@ -24,10 +24,19 @@ class BlockReader {
 
   Bytes& input() { return input_; }
 
+  // The page of an index that was read last. Its file is told by the header, which has a checksum of the whole index.
+  struct Page {
+    TableHeader header;
+    std::uint64_t number = 0;
+    std::vector<BlockEntry> entries;
+  };
+  Page& page() { return page_; }
+
  private:
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
   Bytes input_;
   Bytes output_;
+  Page page_;
 };
 
 File open_to_read(const std::filesystem::path& path);

@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <utility>
@@ -69,10 +70,10 @@ TableFile::TableFile(const File& file, std::filesystem::path path, const Numberi
       block_seed_(block_seed(header_)) {
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
-    if (size > ZSTD_compressBound(most_index_bytes(grid_))) throw FormatError("it is too long");
+    if (size > ZSTD_compressBound(most_index_bytes(grid_, header_))) throw FormatError("it is too long");
     const ByteSpan frame = read_exactly(file, header_.index_offset, size, reader.input(), path_);
     if (checksum(frame) != header_.index_checksum) throw FormatError("it fails its checksum");
-    index_ = decode_index(reader.decompress(frame, most_index_bytes(grid_)), numbering, grid_, header_);
+    index_ = decode_index(reader.decompress(frame, most_index_bytes(grid_, header_)), numbering, grid_, header_);
   } catch (const FormatError& error) {
     throw FileError::damaged(path_, std::string("in its index, ") + error.what());
   }
@@ -81,8 +82,8 @@ TableFile::TableFile(const File& file, std::filesystem::path path, const Numberi
 File TableFile::open() const { return open_to_read(path_); }
 
 template <class Parse>
-auto TableFile::parse_block(std::uint64_t block, const File& file, BlockReader& reader, const Parse& parse) const {
-  const BlockEntry entry = index_.blocks[block];
+auto TableFile::parse_block(std::uint64_t block, BlockEntry entry, const File& file, BlockReader& reader,
+                            const Parse& parse) const {
   const ByteSpan bytes = read_exactly(file, entry.offset(), entry.size(), reader.input(), path_);
   const ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
   try {
@@ -95,28 +96,45 @@ auto TableFile::parse_block(std::uint64_t block, const File& file, BlockReader& 
   }
 }
 
+BlockEntry TableFile::read_entry(std::uint64_t block, const File& file, BlockReader& reader) const {
+  if (const BlockEntry entry = indexed_entry(block); !header_.has_pages() || entry.is_constant()) return entry;
+  const std::uint64_t number = block / kPageBlocks;
+  BlockReader::Page& page = reader.page();
+  if (page.number != number || page.header != header_) {
+    page.header = {};
+    page.entries.resize(std::min(kPageBlocks, grid_.blocks() - (number * kPageBlocks)));
+    parse_block(grid_.blocks() + number, index_.entries[number], file, reader,
+                [&](ByteSpan payload) { decode_page(payload, header_, page.entries); });
+    page.header = header_;
+    page.number = number;
+  }
+  return page.entries[block % kPageBlocks];
+}
+
 ByteSpan TableFile::read_payload(std::uint64_t block, const File& file, BlockReader& reader) const {
-  if (index_.blocks[block].is_constant()) return {};
-  return parse_block(block, file, reader, [](ByteSpan payload) { return payload; });
+  const BlockEntry entry = read_entry(block, file, reader);
+  if (entry.is_constant()) return {};
+  return parse_block(block, entry, file, reader, [](ByteSpan payload) { return payload; });
 }
 
 PlaneBlock TableFile::read_planes(std::uint64_t block, const File& file, BlockReader& reader) const {
-  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant()) return PlaneBlock::constant(entry.constant());
-  return parse_block(block, file, reader,
+  const BlockEntry entry = read_entry(block, file, reader);
+  if (entry.is_constant()) return PlaneBlock::constant(entry.constant());
+  return parse_block(block, entry, file, reader,
                      [this](ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
 }
 
 DistanceBlock TableFile::read_distances(std::uint64_t block, const File& file, BlockReader& reader) const {
-  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant())
-    return DistanceBlock::constant(entry.constant());
-  return parse_block(block, file, reader, DistanceBlock::parse);
+  const BlockEntry entry = read_entry(block, file, reader);
+  if (entry.is_constant()) return DistanceBlock::constant(entry.constant());
+  return parse_block(block, entry, file, reader, DistanceBlock::parse);
 }
 
 DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader,
                                      Bytes& room) const {
-  if (const BlockEntry entry = index_.blocks[block]; entry.is_constant())
-    return DistanceBlock::constant(entry.constant());
-  return parse_block(block, open(), reader,
+  const BlockEntry entry = index_.entries[block];
+  if (entry.is_constant()) return DistanceBlock::constant(entry.constant());
+  return parse_block(block, entry, open(), reader,
                      [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, room); });
 }
 
@@ -125,11 +143,13 @@ void TableFile::check_partner(const TableFile& wdl) const {
 }
 
 std::uint64_t TableFile::find_values_checksum(const File& file, BlockReader& reader) const {
+  // The reader may have a page of another copy of this file.
+  reader.page().header = {};
   std::vector<std::uint64_t> summaries;
-  summaries.reserve(index_.blocks.size());
-  for (const BlockEntry entry : index_.blocks) {
-    summaries.push_back(entry.is_constant() ? entry.constant()
-                                            : checksum(read_payload(summaries.size(), file, reader)));
+  summaries.reserve(grid_.blocks());
+  for (std::uint64_t block = 0; block < grid_.blocks(); ++block) {
+    const BlockEntry entry = read_entry(block, file, reader);
+    summaries.push_back(entry.is_constant() ? entry.constant() : checksum(read_payload(block, file, reader)));
   }
   return header_.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
 }

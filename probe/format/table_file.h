@@ -46,7 +46,9 @@ class TableFile {
   const TableHeader& header() const { return header_; }
   const Statistics& statistics() const { return index_.statistics; }
   const BlockGrid& grid() const { return grid_; }
-  const std::vector<BlockEntry>& blocks() const { return index_.blocks; }
+
+  // For a file with no pages.
+  const std::vector<BlockEntry>& blocks() const { return index_.entries; }
 
   Place place_of(Color turn, const Address& address) const {
     const std::uint64_t slab = grid_.place_of(turn, address.slab);
@@ -71,7 +73,13 @@ class TableFile {
 
   File open() const;
 
-  // Each holds until the reader's next use. `file` need not be open for a constant block, which has no payload.
+  // The block's own entry; or in a file with pages, that of its page. If it is constant, so is the block.
+  BlockEntry indexed_entry(std::uint64_t block) const {
+    return index_.entries[header_.has_pages() ? block / kPageBlocks : block];
+  }
+  BlockEntry read_entry(std::uint64_t block, const File& file, BlockReader& reader) const;
+
+  // Each holds until the reader's next use. A constant block has no payload.
   ByteSpan read_payload(std::uint64_t block, const File& file, BlockReader& reader) const;
   PlaneBlock read_planes(std::uint64_t block, const File& file, BlockReader& reader) const;
   DistanceBlock read_distances(std::uint64_t block, const File& file, BlockReader& reader) const;
@@ -85,7 +93,8 @@ class TableFile {
 
  private:
   template <class Parse>
-  auto parse_block(std::uint64_t block, const File& file, BlockReader& reader, const Parse& parse) const;
+  auto parse_block(std::uint64_t block, BlockEntry entry, const File& file, BlockReader& reader,
+                   const Parse& parse) const;
 
   std::filesystem::path path_;
   TableHeader header_;

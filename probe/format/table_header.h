@@ -11,12 +11,15 @@
 
 namespace antibase {
 
-// The one that is written, and the newest that is read.
-inline constexpr std::uint32_t kFormatVersion = 2;
+// The newest that is read.
+inline constexpr std::uint32_t kFormatVersion = 3;
 inline constexpr std::size_t kHeaderBytes = 120;
 
+// The one that is written. Format 3 reads its index a page at a time, which only the largest tables need.
+inline std::uint32_t format_for(const TableId& table) { return table.material.men() >= 7 ? 3 : 2; }
+
 struct TableHeader {
-  std::uint32_t format = kFormatVersion;
+  std::uint32_t format = 0;
   FileId id{};
   std::uint64_t index_offset = 0;
   std::uint64_t file_bytes = 0;
@@ -36,6 +39,8 @@ struct TableHeader {
   // Whether it can be read only together with that file.
   bool needs_partner() const { return format == 1 && id.metric == Metric::kDtz; }
   bool has_partner(const TableHeader& wdl) const { return wdl.format == 1 && wdl.values_checksum == wdl_checksum; }
+
+  bool has_pages() const { return format >= 3; }
 
   // Its wins and losses are certain, its distances are upper bounds, and a draw or a cursed result is undecided.
   bool is_partial() const { return spawn_limit != kNoSpawnLimit; }

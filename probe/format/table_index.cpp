@@ -1,5 +1,7 @@
 #include "probe/format/table_index.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace antibase {
@@ -28,9 +30,17 @@ void read_histogram(ByteReader& reader, const Numbering& numbering, std::vector<
   }
 }
 
-// `offset` is where the next stored block starts.
+void append_entry(Bytes& bytes, BlockEntry entry) {
+  append_varint(bytes, entry.is_constant() ? (2 * entry.constant()) + 1 : 2 * entry.size());
+}
+
+// `offset` is where the next stored block starts. In a page, a zero comes before another such offset.
 BlockEntry read_entry(ByteReader& reader, const TableHeader& header, std::uint64_t& offset) {
-  const std::uint64_t entry = reader.varint(2 * kMostBlockBytes);
+  std::uint64_t entry = reader.varint(2 * kMostBlockBytes);
+  if (entry == 0 && header.has_pages()) {
+    offset = reader.varint(header.index_offset);
+    entry = reader.varint(2 * kMostBlockBytes);
+  }
   const std::uint64_t number = entry / 2;
   if (entry % 2 == 0) {
     if (number <= sizeof(std::uint32_t)) throw FormatError("a block is too short");
@@ -42,25 +52,49 @@ BlockEntry read_entry(ByteReader& reader, const TableHeader& header, std::uint64
 
 }  // namespace
 
-Bytes encode_index(const TableIndex& index, const BlockGrid& grid, std::span<const std::uint64_t> runs) {
+Bytes encode_page(std::span<const BlockEntry> entries) {
+  Bytes bytes;
+  for (std::uint64_t offset = kHeaderBytes; const BlockEntry entry : entries) {
+    if (!entry.is_constant() && std::exchange(offset, entry.offset() + entry.size()) != entry.offset()) {
+      append_varint(bytes, 0);
+      append_varint(bytes, entry.offset());
+    }
+    append_entry(bytes, entry);
+  }
+  return bytes;
+}
+
+Bytes encode_index(const TableIndex& index, const BlockGrid& grid, const TableHeader& header,
+                   std::span<const std::uint64_t> runs) {
   Bytes bytes;
   for (const SideStatistics& side : index.statistics) {
     append_varint(bytes, side.draws);
     append_histogram(bytes, side.wins, side.longest_win);
     append_histogram(bytes, side.losses, side.longest_loss);
   }
+  if (header.has_pages()) {
+    std::ranges::copy(encode_page(index.entries), std::back_inserter(bytes));
+    return bytes;
+  }
   for (const std::uint64_t run : runs) {
     if (runs.size() > 1) append_varint(bytes, run);
-    grid.for_each_block_of(run, [&](std::uint64_t block) {
-      const BlockEntry entry = index.blocks[block];
-      append_varint(bytes, entry.is_constant() ? (2 * entry.constant()) + 1 : 2 * entry.size());
-    });
+    grid.for_each_block_of(run, [&](std::uint64_t block) { append_entry(bytes, index.entries[block]); });
   }
   return bytes;
 }
 
-std::size_t most_index_bytes(const BlockGrid& grid) {
-  return ((kMostHistogramEntries + 4) * 4 * 8) + (4 * grid.runs()) + (3 * grid.blocks());
+std::size_t most_index_bytes(const BlockGrid& grid, const TableHeader& header) {
+  return ((kMostHistogramEntries + 4) * 4 * 8) +
+         (header.has_pages() ? 12 * pages_of(grid) : (4 * grid.runs()) + (3 * grid.blocks()));
+}
+
+void decode_page(ByteSpan bytes, const TableHeader& header, std::span<BlockEntry> entries) {
+  ByteReader reader(bytes);
+  for (std::uint64_t offset = kHeaderBytes; BlockEntry& entry : entries) {
+    entry = read_entry(reader, header, offset);
+    if (offset > header.index_offset) throw FormatError("it does not match the blocks");
+  }
+  if (reader.left() != 0) throw FormatError("it lists too many blocks");
 }
 
 TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockGrid& grid, const TableHeader& header) {
@@ -71,15 +105,21 @@ TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockG
     read_histogram(reader, numbering, side.wins, side.longest_win);
     read_histogram(reader, numbering, side.losses, side.longest_loss);
   }
+  if (header.has_pages()) {
+    index.entries.resize(pages_of(grid));
+    decode_page(reader.take(reader.left()), header, index.entries);
+    return index;
+  }
   if (grid.blocks() > reader.left()) throw FormatError("it lists too few blocks");
-  index.blocks.resize(grid.blocks());
+  index.entries.resize(grid.blocks());
   std::vector<bool> is_listed(grid.runs());
   std::uint64_t offset = kHeaderBytes;
   for (std::uint64_t listed = 0; listed < grid.runs(); ++listed) {
     const std::uint64_t run = grid.runs() > 1 ? reader.varint(grid.runs() - 1) : 0;
     if (is_listed[run]) throw FormatError("it lists a run twice");
     is_listed[run] = true;
-    grid.for_each_block_of(run, [&](std::uint64_t block) { index.blocks[block] = read_entry(reader, header, offset); });
+    grid.for_each_block_of(run,
+                           [&](std::uint64_t block) { index.entries[block] = read_entry(reader, header, offset); });
   }
   if (reader.left() != 0 || offset != header.index_offset) throw FormatError("it does not match the blocks");
   return index;

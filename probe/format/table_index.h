@@ -28,6 +28,8 @@ class BlockEntry {
   std::uint64_t offset() const { return bits_ >> kSizeBits; }
   std::size_t size() const { return bits_ & (bit_at(kSizeBits) - 1); }
 
+  bool operator==(const BlockEntry&) const = default;
+
  private:
   static constexpr int kSizeBits = std::bit_width(kMostBlockBytes);
 
@@ -38,14 +40,23 @@ class BlockEntry {
 
 struct TableIndex {
   Statistics statistics;
-  std::vector<BlockEntry> blocks;
+  std::vector<BlockEntry> entries;  // of the blocks; or in a file with pages, of those
 };
 
-// Before compression. `runs` are in the order of the file. The blocks' offsets follow from their sizes.
-Bytes encode_index(const TableIndex& index, const BlockGrid& grid, std::span<const std::uint64_t> runs);
-std::size_t most_index_bytes(const BlockGrid& grid);
+// A page has the entries of this many blocks. It is stored as a block is, and numbered after the last of them.
+inline constexpr std::uint64_t kPageBlocks = 1024;
 
-// Throws FormatError.
+inline std::uint64_t pages_of(const BlockGrid& grid) { return (grid.blocks() + kPageBlocks - 1) / kPageBlocks; }
+
+// These give the bytes before compression. `runs` are in the order of the file, and have no part in one with pages.
+Bytes encode_index(const TableIndex& index, const BlockGrid& grid, const TableHeader& header,
+                   std::span<const std::uint64_t> runs);
+Bytes encode_page(std::span<const BlockEntry> entries);
+
+std::size_t most_index_bytes(const BlockGrid& grid, const TableHeader& header);
+
+// They throw FormatError.
 TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockGrid& grid, const TableHeader& header);
+void decode_page(ByteSpan bytes, const TableHeader& header, std::span<BlockEntry> entries);
 
 }  // namespace antibase

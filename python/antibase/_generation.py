@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 from . import _long_calls, _native
 from ._positions import Position, game_and_rules
-from ._settings import DTW, METRICS, Folders, bytes_of, folders_of, text_of, threads_of, whole_number
+from ._settings import (
+    DTW,
+    METRICS,
+    Folder,
+    Folders,
+    bytes_of,
+    folders_of,
+    one_folder,
+    text_of,
+    threads_of,
+    whole_number,
+)
 from ._tablebase import rescan_all
 
 
@@ -37,13 +48,15 @@ def generate(
     partial: bool = False,
     threads: int | None = None,
     memory: int | None = None,
+    scratch: Folder | None = None,
     progress: _long_calls.Observer = True,
 ) -> Build:
     """Builds tables, and every table that they lead to. It skips those that are there.
 
     Each of `tables` is a material, as in "KRvKN", a pattern, as in "K*vKR", or a position. `men` adds every table
-    of at most that many men, or with patterns, is their limit. `memory` is in bytes. `progress` may be False, or
-    a function that is given a Progress ten times a second. After Ctrl-C, the finished tables are kept.
+    of at most that many men, or with patterns, is their limit. `memory` is in bytes. Work that does not fit it
+    goes to the folder `scratch`, or else to that of the tables. `progress` may be False, or a function that is given
+    a Progress ten times a second. After Ctrl-C, the finished tables are kept.
     """
     if men is not None:
         men = whole_number("men", men, 2, 7)
@@ -65,6 +78,7 @@ def generate(
         bool(partial),
         threads_of(threads),
         _native.usable_memory() if memory is None else bytes_of("memory", memory),
+        None if scratch is None else one_folder(scratch),
     )
     try:
         (built, skipped), seconds = _long_calls.run(lambda call: _native.generate(call, *arguments), progress)

@@ -51,6 +51,7 @@ def generate(
     partial: bool,
     threads: int,
     memory: int,
+    scratch: Path | None,
     /,
 ) -> tuple[int, int]: ...
 def prove(

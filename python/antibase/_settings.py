@@ -32,6 +32,10 @@ def folders_of(folder: Folders | None) -> list[Path]:
     return folders
 
 
+def one_folder(folder: Folder) -> Path:
+    return Path(_checked_name(folder)).absolute()
+
+
 def _checked_name(folder: Folder) -> str:
     name = os.path.expanduser(os.fsdecode(folder))
     if not name or "\0" in name:

@@ -46,7 +46,8 @@ std::pair<std::size_t, std::size_t> generate(LongCall& call, const std::vector<W
                                              const std::string& rules, const std::string& board, std::optional<int> men,
                                              const std::vector<std::filesystem::path>& folders,
                                              const std::vector<int>& metrics, bool partial, int threads,
-                                             std::uint64_t memory_bytes) {
+                                             std::uint64_t memory_bytes,
+                                             const std::optional<std::filesystem::path>& scratch) {
   std::set<TableId> tables;
   for (const Wanted& one : wanted) {
     for (const TableId& table : tables_named(one, board, men)) tables.insert(table);
@@ -61,7 +62,8 @@ std::pair<std::size_t, std::size_t> generate(LongCall& call, const std::vector<W
                        .metrics = {Metric::kWdl},
                        .threads = threads,
                        .memory_bytes = memory_bytes,
-                       .later_folders = {folders.begin() + 1, folders.end()}};
+                       .later_folders = {folders.begin() + 1, folders.end()},
+                       .scratch = scratch.value_or("")};
   for (const int metric : metrics) request.metrics.add(kMetrics.at(metric));
   if (partial) request.spawn_limits = same_spawn_limit(spawn_limit_for(request.tables));
   call.set_state({std::nullopt, "planning"});
@@ -83,7 +85,7 @@ std::pair<std::size_t, std::size_t> generate(LongCall& call, const std::vector<W
 void bind_building(nb::module_& module) {
   const nb::arg given;
   module.def("generate", generate, given, given, given, given, nb::arg().none(), given, given, given, given, given,
-             nb::call_guard<WithoutGil>());
+             nb::arg().none(), nb::call_guard<WithoutGil>());
 }
 
 }  // namespace antibase

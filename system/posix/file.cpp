@@ -19,7 +19,7 @@ int flags_for(File::Access access) {
     case File::Access::kReadAtOnce: return O_RDONLY | O_NONBLOCK;
     case File::Access::kWrite: return O_WRONLY | O_NOFOLLOW | O_NONBLOCK;
     case File::Access::kWriteOrCreate: return O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK;
-    case File::Access::kCreate: return O_WRONLY | O_CREAT | O_EXCL;
+    case File::Access::kCreate: return O_RDWR | O_CREAT | O_EXCL;
     case File::Access::kAppend: break;
   }
   return O_WRONLY | O_CREAT | O_APPEND;

@@ -20,7 +20,7 @@ HANDLE open_for(const std::filesystem::path& path, File::Access access) {
     case File::Access::kReadAtOnce: return open_shared(path, GENERIC_READ, OPEN_EXISTING);
     case File::Access::kWrite: return open_shared(path, GENERIC_WRITE, OPEN_EXISTING);
     case File::Access::kWriteOrCreate: return open_shared(path, GENERIC_WRITE, OPEN_ALWAYS);
-    case File::Access::kCreate: return open_shared(path, GENERIC_WRITE, CREATE_NEW);
+    case File::Access::kCreate: return open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW);
     case File::Access::kAppend: break;
   }
   return open_shared(path, FILE_APPEND_DATA, OPEN_ALWAYS);

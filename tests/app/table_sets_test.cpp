@@ -89,15 +89,30 @@ TEST_F(TableSets, ADryRunGivesTheTimeFirstAndALongListOnlyWhenAsked) {
 
 // The seconds were measured, for wdl and dtz on one core with AVX2.
 TEST(Pricing, TheTimeOfALargeTableIsRightWithinThreeTimes) {
-  for (const auto& [material, seconds] : {std::pair("KKKKKvKK", 109.0),
+  for (const auto& [material, seconds] : {std::pair("KKKKKvKK", 121.0),
                                           {"KRNvKRP", 171},
-                                          {"KKNvKNN", 58},
-                                          {"KRBvQRN", 40},
-                                          {"KKKKvKK", 5.8},
-                                          {"QQQvBBB", 5.8}}) {
+                                          {"KKNNvKNN", 620},
+                                          {"KQRBvQRN", 117},
+                                          {"KBNNvKB", 17},
+                                          {"KKKKvKK", 4.2},
+                                          {"KQRvQRN", 3.3}}) {
     EXPECT_LT(std::abs(std::log(seconds_to_solve(table_named(material), Metric::kDtz) / seconds)), std::log(3))
         << material;
   }
+}
+
+TEST_F(TableSets, ScratchIsPricedAndAFolderThatCannotTakeItIsRefusedAtOnce) {
+  const std::vector<std::string> dense{"KBNNNvK", "--metrics", "wdl,dtz", "--memory", "900M"};
+  const nlohmann::json priced = plan(dense);
+  EXPECT_GT(priced["scratch_bytes"], 0);
+  EXPECT_EQ(priced["scratch_bytes"], priced["tables"].back()["scratch_bytes"]);
+
+  write_file(other.path() / "file", "");
+  const Finished refused = run({"generate", "KvR", "--scratch", other.path() / "file"});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_TRUE(mentions(refused.errors, "choose another folder for --scratch"));
+  EXPECT_TRUE(folder.contents().empty());
+  EXPECT_EQ(run({"generate", "KvR", "--scratch", other.path() / "new" / "folder"}).status, 0);
 }
 
 TEST_F(TableSets, TheDiskOfASetIsPricedWithinHalf) {

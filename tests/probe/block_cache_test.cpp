@@ -24,6 +24,20 @@ class FullCache : public testing::Test {
   DecodedBlock block;
 };
 
+TEST(SharedSlot, AnswersOnlyForTheBlockThatItHolds) {
+  BlockCache cache(BlockCache::kLeastBytes);
+  BlockSlot slot;
+  EXPECT_EQ(cache.value(slot, {}, 0), std::nullopt);
+  DecodedBlock block;
+  block.assign(PlaneBlock::constant(kWonBit));
+  cache.offer(slot, block, 7);
+  EXPECT_EQ(cache.value(slot, {}, 7), kWonBit);
+  EXPECT_EQ(cache.value(slot, {}, 8), std::nullopt);
+  slot.set_constant(8, kLostBit);
+  EXPECT_EQ(cache.value(slot, {}, 7), std::nullopt);
+  EXPECT_EQ(cache.value(slot, {}, 8), kLostBit);
+}
+
 TEST_F(FullCache, TakesABlockThatIsMissedTwiceAndKeepsItThroughStrayProbes) {
   BlockSlot slot;
   cache.offer(slot, block);

@@ -149,7 +149,7 @@ TEST(Files, SlicesMayLieInAnyOrderButNoneTwice) {
 
   const BlockGrid grid = BlockGrid::by_slices(Numbering(table));
   write_file(path, forged_file(contents, [&](Bytes& index) {
-               index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid,
+               index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid, contents.header,
                                     std::vector<std::uint64_t>(grid.runs()));
              }));
   EXPECT_TRUE(mentions(message_of<FileError>([&] { check_file(folder.path(), path, reader); }), "lists a run twice"));

@@ -47,7 +47,7 @@ void expect_the_long_win(TableStore& store) {
 }
 
 TEST(Formats, TheFilesOfEachStillOpenWholeAndMatchThePublishedChecksums) {
-  for (const auto& [format, tables] : {std::pair{1U, 17}, std::pair{2U, 12}}) {
+  for (const auto& [format, tables] : {std::pair{1U, 17}, std::pair{2U, 18}}) {
     const fs::path folder = source_path("formats/" + std::to_string(format));
     EXPECT_EQ(prove_all_tables(folder), tables);
     TableStore store({folder}, BlockCache::kLeastBytes);
@@ -56,6 +56,37 @@ TEST(Formats, TheFilesOfEachStillOpenWholeAndMatchThePublishedChecksums) {
     EXPECT_EQ(header.format, format);
     EXPECT_EQ(published_checksum(header), header.values_checksum);
   }
+}
+
+TEST(Formats, FilesWithPagesStillOpenWhole) {
+  const fs::path folder = source_path("formats/3");
+  EXPECT_EQ(prove_all_tables(folder), 6);
+  for (const Metric metric : kMetrics)
+    EXPECT_EQ(read_header(folder / table_named("NNNNNNvB", "antichess", kThreeByThree).file(metric)).format, 3U);
+}
+
+TEST(Formats, AFileWithPagesIsRefusedWithAnyByteFlipped) {
+  const Folder folder;
+  folder.copy_from(source_path("formats/3"));
+  const fs::path path = folder.file(table_named("NNNNNNvB", "antichess", kThreeByThree), Metric::kWdl);
+  const std::string sound = read_file(path);
+  BlockReader reader;
+  for (std::size_t place = 0; place < sound.size(); ++place) {
+    std::string bytes = sound;
+    bytes[place] ^= 16;
+    write_file(path, bytes);
+    EXPECT_THROW(check_file(folder.path(), path, reader), FileError) << place;
+  }
+}
+
+// Its runs lie in the order of the strips, so the offsets in a page jump.
+TEST(Formats, SevenMenWithPawnsAreWrittenWithPagesToo) {
+  const TableId table = table_named("KKKKPPvK", "suicide", kThreeByThree);
+  const Folder folder;
+  folder.build({table}, {Metric::kDtz});
+  TableStore store = folder.open(BlockCache::kLeastBytes);
+  EXPECT_EQ(read_header(folder.file(table, Metric::kDtz)).format, 3U);
+  EXPECT_GT(check_table(store, table, 2), 0U);
 }
 
 TEST(Formats, PartialFilesStillOpenWhole) {

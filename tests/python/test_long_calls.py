@@ -61,6 +61,11 @@ def test_a_build_that_cannot_be_done_says_why(arguments, options, error, cause):
         antibase.generate(*arguments, **options)
 
 
+def test_a_build_makes_its_scratch_folder_and_leaves_it_empty(tmp_path):
+    assert antibase.generate("KvR", folder=tmp_path / "tables", scratch=tmp_path / "scratch").built == 1
+    assert list((tmp_path / "scratch").iterdir()) == []
+
+
 # docs/findings.md has these openings.
 def test_a_proof_needs_no_tables_and_is_found_again_once_saved(usual_folder):
     board = chess.variant.AntichessBoard()

@@ -38,16 +38,16 @@ std::string forged_file(const FileContents& contents, const std::function<void(B
   const auto add_block = [&](std::uint64_t block) {
     const Bytes& payload = contents.payloads[block];
     summaries[block] = payload.empty() ? contents.constants[block] : checksum(payload);
-    index.blocks[block] = BlockEntry::of_constant(contents.constants[block]);
+    index.entries[block] = BlockEntry::of_constant(contents.constants[block]);
     if (payload.empty()) return;
     const Bytes frame = compressed(payload);
-    index.blocks[block] = BlockEntry::of_bytes(file.size(), sizeof(std::uint32_t) + frame.size());
+    index.entries[block] = BlockEntry::of_bytes(file.size(), sizeof(std::uint32_t) + frame.size());
     append_number(file, static_cast<std::uint32_t>(checksum(frame, block_seed(header) + block)));
     file.insert(file.end(), frame.begin(), frame.end());
   };
   for (std::uint64_t run = 0; run < grid.runs(); ++run) grid.for_each_block_of(runs.emplace_back(run), add_block);
   header.values_checksum = header.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
-  Bytes index_bytes = encode_index(index, grid, runs);
+  Bytes index_bytes = encode_index(index, grid, header, runs);
   if (change_index) change_index(index_bytes);
   const Bytes index_frame = compressed(index_bytes);
   header.index_offset = file.size();

@@ -66,6 +66,16 @@ TableId random_table(const Rules& rules, std::mt19937_64& random) {
   }
 }
 
+TableId random_table_to_stream(const Rules& rules, int men, std::mt19937_64& random) {
+  while (true) {
+    const Board board{.holes = random_board(random).holes};
+    const TableId table = table_of(rules, board, random_material(rules, men, random));
+    const int squares = count(board.floor());
+    if (table.material.pawns() == 0 && !table.finished() && squares > men && std::pow(squares, men - 2) < 60'000)
+      return table;
+  }
+}
+
 std::optional<Position> random_position_of(const TableId& table, const Rules& rules, Random& random) try {
   Setup setup{.board = table.board, .turn = kColors[random() % 2]};
   for (const Color color : kColors) {

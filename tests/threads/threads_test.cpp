@@ -149,6 +149,24 @@ TEST(Threads, ShareTheStripsAndPromotionsOfOneTable) {
   expect_the_bytes_of_one_thread(table_named("KRvKP", "mit2002"), *supported_kernels().front());
 }
 
+TEST(Threads, ShareTheStreamAndThePagesOfOneTable) {
+  constexpr std::string_view kBoard = "********/********/**4**/**1**1**/**1**1**/**4**/********/********";
+  const TableId table = table_named("KRBNvNN", "suicide", kBoard);
+  const Folder folder;
+  BuildRequest request = folder.request({table});
+  request.metrics = {Metric::kDtz};
+  request.least_slabs_to_stream = 0;
+  request.threads = 4;
+  build(make_plan(request), *supported_kernels().front());
+  const auto in_memory = folder.contents();
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(table, metric));
+  Plan plan = make_plan(request);
+  plan.spare_bytes = 0;
+  plan.solves.at(0).memory.pages = {1 << 20, 1 << 20};
+  build(plan, *supported_kernels().front());
+  EXPECT_TRUE(folder.contents() == in_memory);
+}
+
 // Each block has one value throughout, so a reader that saw a block half overwritten would get another's.
 TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
   constexpr std::size_t kBlocks = 16;

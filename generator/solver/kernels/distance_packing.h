@@ -15,12 +15,37 @@ struct SlabBytes {
   std::uint8_t* data() { return reinterpret_cast<std::uint8_t*>(ranks.data()); }
 };
 
+// Some positions of one row that have the same distance.
+struct RowDistance {
+  Bitboard lanes;
+  Ply ply;
+  Square row;
+};
+
+// These two call visit(row, lanes, ply).
+template <class Visit>
+ANTIBASE_INLINE void for_each_distance(std::span<const RowDistance> rows, const Visit& visit) {
+  for (const RowDistance& settled : rows) visit(settled.row, settled.lanes, settled.ply);
+}
+
+template <class Visit>
+ANTIBASE_INLINE void for_each_distance(const Settled& settled, const Visit& visit) {
+  for (const Record* record : {settled.losses, settled.wins}) {
+    for (; record != nullptr; record = record->next) {
+      prefetch(record->next);
+      if (!record->is_of_captures)
+        for_each_row(*record, [&](int row, Bitboard lanes) { visit(row, lanes, record->ply); });
+    }
+  }
+}
+
 class DistancePacker {
  public:
   explicit DistancePacker(PackedDistances& block) : block_(block) {}
 
-  // A position with no record is a finished game.
-  void take_distances(const Slab& care, const Settled& settled) {
+  // A position with no distance is a finished game.
+  template <class Distances>
+  void take_distances(const Slab& care, const Distances& settled) {
     is_wide_ = write_byte(low_, care, settled, 0) > 0xFF;
     if (is_wide_) write_byte(high_, care, settled, 8);
   }
@@ -147,20 +172,15 @@ class DistancePacker {
 #endif
 
   // Returns the union of the bits of the distances.
-  static unsigned write_byte(SlabBytes& bytes, const Slab& care, const Settled& settled, int shift) {
+  template <class Distances>
+  static unsigned write_byte(SlabBytes& bytes, const Slab& care, const Distances& settled, int shift) {
     for (const int row : Bits(squares_used(care, kOnRows))) set(bytes.ranks[row / 8], row % 8, repeated(0));
     unsigned used_bits = 0;
-    for (const Record* record : {settled.losses, settled.wins}) {
-      for (; record != nullptr; record = record->next) {
-        prefetch(record->next);
-        if (record->is_of_captures) continue;
-        used_bits |= record->ply;
-        const auto byte = static_cast<std::uint8_t>(record->ply >> shift);
-        for_each_row(*record, [&](int row, Bitboard lanes) {
-          fill_lanes(bytes.data() + (std::ptrdiff_t{kSquares} * row), lanes & care.rows[row], byte);
-        });
-      }
-    }
+    for_each_distance(settled, [&](int row, Bitboard lanes, Ply ply) {
+      used_bits |= ply;
+      fill_lanes(bytes.data() + (std::ptrdiff_t{kSquares} * row), lanes & care.rows[row],
+                 static_cast<std::uint8_t>(ply >> shift));
+    });
     return used_bits;
   }
 
@@ -217,7 +237,7 @@ inline void pack_distances(const PackWork& work, PackedDistances& block) {
     }
     if (!keep(care, side.values.lost(slab)) && !has_wins) continue;
     if (has_wins) add(care, wins);
-    packer.take_distances(care, {side.settled[slab].losses, has_wins ? side.settled[slab].wins : nullptr});
+    packer.take_distances(care, Settled{side.settled[slab].losses, has_wins ? side.settled[slab].wins : nullptr});
     packer.add_slab(place_in_block(work.index, slab, work.block), care);
   }
 }

@@ -121,17 +121,5 @@ inline void transpose_values(const LoadWork& work) {
   }
 }
 
-inline void reorder_values(const ReorderWork& work) {
-  for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
-    const Placement men(work.index.numbering(), work.index.squares(slab));
-    Slab placements;
-    Planes values;
-    if (assign_placements(placements, work.index.numbering(), men))
-      fetch(values, work.source, men, placements, kMostPlanes);
-    values.grow(kDistancePlane);
-    add_planes(work.values, slab, values, work.arena);
-  }
-}
-
 }  // namespace antibase::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

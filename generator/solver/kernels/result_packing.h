@@ -24,16 +24,21 @@ ANTIBASE_INLINE RankVector complete_bytes(const RankVector& bits, const RankVect
       [&](int part) { return upward.parts[part] & downward.parts[part] & Vector(ByteVector(bits.parts[part]) != 0); });
 }
 
+// One slab's values. `beyond` are the wins and losses whose dtz is over 100.
+struct ResultPlanes {
+  const Slab& won;
+  const Slab& lost;
+  const Slab& beyond;
+};
+
 // One slab's planes, for one choice of the positions that matter.
 class SlabResults {
  public:
-  SlabResults(const SlabValues& values, SlabId slab, const Slab& care) {
-    const Slab& won = values.won(slab);
-    const Slab& lost = values.lost(slab);
-    find_exceptions(kWonPlane, won, [&](int k) { return at(care, k) & ~at(lost, k); });
-    find_exceptions(kLostPlane, lost, [&](int k) { return at(care, k); });
-    const Slab& beyond = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
-    find_exceptions(kDistancePlane, beyond, [&](int k) { return at(care, k) & (at(won, k) | at(lost, k)); });
+  SlabResults(const ResultPlanes& values, const Slab& care) {
+    find_exceptions(kWonPlane, values.won, [&](int k) { return at(care, k) & ~at(values.lost, k); });
+    find_exceptions(kLostPlane, values.lost, [&](int k) { return at(care, k); });
+    find_exceptions(kDistancePlane, values.beyond,
+                    [&](int k) { return at(care, k) & (at(values.won, k) | at(values.lost, k)); });
   }
 
   int exception_bytes() const { return exception_bytes_; }
@@ -74,6 +79,23 @@ class SlabResults {
   int exception_bytes_ = 0;
 };
 
+// `care` are the stored positions, and assign_unoffered(slab) gives those of them that no offer wins.
+template <class Unoffered>
+ANTIBASE_INLINE void pack_slab_results(PackedResults& block, int place, const ResultPlanes& values, const Slab& care,
+                                       bool may_omit, const Unoffered& assign_unoffered) {
+  SlabResults whole(values, care);
+  if (may_omit && whole.exception_bytes() > kBytesWorthASearch) {
+    Slab unoffered;
+    assign_unoffered(unoffered);
+    SlabResults rest(values, unoffered);
+    if (rest.exception_bytes() + kBytesWorthASearch < whole.exception_bytes()) {
+      rest.add_to(block, place, kOfferBit);
+      return;
+    }
+  }
+  whole.add_to(block, place, 0);
+}
+
 inline void pack_results(const PackWork& work, PackedResults& block) {
   const SlabAttacks attacks(work.index.numbering());
   const SlabMoves moves(work.index, work.turn);
@@ -95,19 +117,12 @@ inline void pack_results(const PackWork& work, PackedResults& block) {
     }
     Slab care;
     if (!assign_stored(care, work.index, attacks, slab, work.turn, *own.forced[slab])) continue;
-    const int place = place_in_block(work.index, slab, work.block);
-    SlabResults whole(own.values, slab, care);
-    if (may_omit && whole.exception_bytes() > kBytesWorthASearch) {
-      Slab offers;
-      moves.find_offers(offers, slab, losing_captures);
-      remove(care, offers);
-      SlabResults rest(own.values, slab, care);
-      if (rest.exception_bytes() + kBytesWorthASearch < whole.exception_bytes()) {
-        rest.add_to(block, place, kOfferBit);
-        continue;
-      }
-    }
-    whole.add_to(block, place, 0);
+    const ResultPlanes values{own.values.won(slab), own.values.lost(slab),
+                              or_empty(own.values.planes(slab)[kDistancePlane])};
+    pack_slab_results(block, place_in_block(work.index, slab, work.block), values, care, may_omit, [&](Slab& rest) {
+      moves.find_offers(rest, slab, losing_captures);
+      assign(rest, [&](int k) { return at(care, k) & ~at(rest, k); });
+    });
   }
 }
 

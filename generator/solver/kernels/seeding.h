@@ -3,6 +3,7 @@
 
 #include "generator/solver/kernels/exits.h"
 #include "generator/solver/kernels/quiet_moves.h"
+#include "generator/solver/kernels/stuck_positions.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -31,7 +32,6 @@ class Seeding {
         index_(*sweep.context.index),
         table_(index_.numbering().table()),
         side_(sweep, turn),
-        moves_(index_, turn),
         replies_(sweep, opponent(turn)),
         exits_(sweep.context, sweep.worker.routes),
         turn_(turn),
@@ -61,7 +61,8 @@ class Seeding {
     if (side_.keeps_open()) side_.add_to(side_.stage(slab).open, open);
     side_.agenda(slab).is_closed = side_.agenda(slab).is_safe = !some_open;
     Slab stuck;
-    if (assign(stuck, [&](int k) { return at(open, k) & ~at(best.found(), k); }) && keep_stuck(stuck, slab, men))
+    if (assign(stuck, [&](int k) { return at(open, k) & ~at(best.found(), k); }) &&
+        keep_stuck(stuck, exits_.attacks(), men, turn_))
       settle_stuck(slab, men, stuck);
     if (table_.finished()) {
       settle_by_material(slab, forced, open);
@@ -118,28 +119,6 @@ class Seeding {
     });
   }
 
-  // Keeps the positions with no quiet move. Returns whether there are any.
-  bool keep_stuck(Slab& positions, SlabId slab, const Placement& men) const {
-    const SlabAttacks& attacks = exits_.attacks();
-    const Bitboard blockers = moves_.blockers_of(slab);
-    Slab movers;
-    for (const int slot : men.slots_of(turn_)) {
-      if (!is_square(men.where[slot]) || men.pieces[slot].kind == kPawn) continue;
-      const Square from = square_of(men.where[slot]);
-      for (const Square to :
-           Squares(antibase::attacks(men.pieces[slot], from, blockers) & table_.board.floor() & ~blockers)) {
-        if (assign_clear_of(movers, positions, men, between(from, to) | bit(to)) &&
-            attacks.remove_checks(movers, men.moved(slot, on(to)), turn_) && !remove(positions, movers))
-          return false;
-      }
-    }
-    Slab targets;
-    if (!moves_.has_inner_pieces() || !attacks.assign_legal(targets, men, opponent(turn_))) return true;
-    fill(movers, 0);
-    moves_.add_inner_moves(movers, targets, blockers);
-    return remove(positions, movers);
-  }
-
   // Mates and stalemates fall on ply 0. Positions that pass stay open.
   void settle_stuck(SlabId slab, const Placement& men, const Slab& stuck) const {
     Slab stalemated;
@@ -182,7 +161,6 @@ class Seeding {
   const SlabIndex& index_;
   const TableId& table_;
   const SideSweep side_;
-  const SlabMoves moves_;
   const QuietMoves replies_;
   Exits exits_;
   Color turn_;

@@ -31,6 +31,9 @@ class SlabAttacks {
     for (const Square hole : Squares(holes_)) add(across_holes_, lines_.across[hole]);
   }
 
+  Bitboard holes() const { return holes_; }
+  Bitboard floor() const { return numbering_.table().board.floor(); }
+
   // Finds the positions of `within` in which the man in `slot` attacks `target`.
   // Returns whether there are any; if not, `found` is unset.
   bool find_attacks(Slab& found, const Slab& within, const Placement& men, int slot, Where target) const {

@@ -96,13 +96,29 @@ ANTIBASE_INLINE RankVector exchange_files(const RankVector& rank) {
 #endif
 }
 
+// Exchanges the row man's file with the lane man's rank: each byte of a word with each word of a rank.
+ANTIBASE_INLINE RankVector transpose_bytes(const RankVector& rank) {
+#ifdef ANTIBASE_AVX512
+  const Vector order = (Vector{0, 1, 2, 3, 4, 5, 6, 7} * kFileA) + 0x3830282018100800;
+  return {{Vector(_mm512_maskz_permutexvar_epi8(kAllSquares, __m512i(order), __m512i(rank.parts[0])))}};
+#else
+  return exchange_with_files<4, 32>(exchange_with_files<2, 16>(exchange_with_files<1, 8>(rank)));
+#endif
+}
+
 // Exchanges the row man and the lane man.
 inline void transpose(Slab& slab) {
+#ifdef ANTIBASE_AVX512
+  SlabVectors ranks = ranks_of([&](int k) { return swap_axes(transpose_bytes(at(slab, k))); });
+  transpose_words(ranks);
+  assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
+#else
   SlabVectors ranks = ranks_of([&](int k) { return at(slab, k); });
   exchange_ranks<1>(ranks);
   exchange_ranks<2>(ranks);
   exchange_ranks<4>(ranks);
   assign(slab, [&](int k) { return exchange_files(ranks[k]); });
+#endif
 }
 
 }  // namespace antibase::ANTIBASE_TARGET

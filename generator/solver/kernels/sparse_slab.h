@@ -7,16 +7,6 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Exchanges the row man's file with the lane man's rank: each byte of a word with each word of a rank.
-ANTIBASE_INLINE RankVector transpose_bytes(const RankVector& rank) {
-#ifdef ANTIBASE_AVX512
-  const Vector order = (Vector{0, 1, 2, 3, 4, 5, 6, 7} * kFileA) + 0x3830282018100800;
-  return {{Vector(_mm512_maskz_permutexvar_epi8(kAllSquares, __m512i(order), __m512i(rank.parts[0])))}};
-#else
-  return exchange_with_files<4, 32>(exchange_with_files<2, 16>(exchange_with_files<1, 8>(rank)));
-#endif
-}
-
 template <class Formula>
 ANTIBASE_INLINE int count_used_bytes(const Formula& formula) {
   RankVector sums = repeated(0);

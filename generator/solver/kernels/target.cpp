@@ -3,6 +3,7 @@
 
 #include "generator/solver/kernels.h"
 #include "generator/solver/kernels/closing.h"
+#include "generator/solver/kernels/cube_turning.h"
 #include "generator/solver/kernels/distance_packing.h"
 #include "generator/solver/kernels/omitted_wins.h"
 #include "generator/solver/kernels/plies.h"
@@ -32,6 +33,7 @@ const Kernels kKernels{
     .keep_stored = keep_stored,
     .gather_stored = gather_stored,
     .keep_worse = keep_worse,
+    .stream = &kStreamKernels,
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

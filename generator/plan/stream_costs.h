@@ -1,0 +1,17 @@
+// The costs of a table that the stream solver does, told from its name alone. They follow how much of it is open.
+#pragma once
+
+#include "probe/format/table_id.h"
+
+namespace antibase {
+
+// Of its wdl and dtz files together.
+double streamed_file_bytes(const TableId& table);
+
+// On one core.
+double seconds_to_stream(const TableId& table);
+
+// What its pages take at their peak.
+std::uint64_t estimated_open_bytes(const TableId& table);
+
+}  // namespace antibase

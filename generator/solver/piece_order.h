@@ -1,0 +1,21 @@
+// Rearranges the men of a numbering.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "core/position.h"
+
+namespace antibase {
+
+// Those that are chosen keep their order, and so do the rest. Returns the chosen.
+template <class Chosen>
+std::span<Piece> move_to_end(std::span<Piece> men, const Chosen& is_chosen) {
+  auto first = men.end();
+  for (auto man = men.end(); man != men.begin();) {
+    if (is_chosen(*--man)) std::rotate(man, man + 1, first--);
+  }
+  return {first, men.end()};
+}
+
+}  // namespace antibase

@@ -1,0 +1,42 @@
+// A file that holds the state of a long solve, so that a later run can go on from it.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <string>
+
+#include "generator/stream/stream_state.h"
+
+namespace antibase {
+
+class Checkpoint {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // `pause` is the least time from the start to the first saving, and from each to the next.
+  Checkpoint(const std::filesystem::path& folder, const TableId& table, const Disk& disk, Clock::duration pause)
+      : path_(folder / name_for(table)), table_(table), disk_(disk), pause_(pause), due_(Clock::now() + pause) {}
+
+  // Tables of all boards and rules may share a folder.
+  static std::string name_for(const TableId& table);
+
+  const std::filesystem::path& path() const { return path_; }
+
+  // Throws WriteError, but does without the checkpoint if the disk has no room for it.
+  void save_if_due(const StreamState& state);
+
+  // `state` must be new. Returns false if the file is damaged or is another version's, and `state` is then of no use.
+  bool load(StreamState& state) const;
+
+  bool exists() const;
+  void remove() const;
+
+ private:
+  std::filesystem::path path_;
+  TableId table_;
+  const Disk& disk_;
+  Clock::duration pause_;
+  Clock::time_point due_;
+};
+
+}  // namespace antibase

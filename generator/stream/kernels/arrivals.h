@@ -1,0 +1,177 @@
+// Carries open positions from the order of a stream to that of the ply loop: a line at a time if the two share an inner
+// man, and otherwise singly.
+#pragma once
+
+#include <numeric>
+#include <type_traits>
+#include <vector>
+
+#include "generator/solver/kernels/stored_positions.h"
+#include "generator/stream/kernels/open_pages.h"
+#include "generator/stream/orders.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+template <class Arrival>
+class ArrivalSender {
+ public:
+  explicit ArrivalSender(const StreamWork& work)
+      : from_(work.order.numbering()),
+        to_(work.plies_order),
+        open_(work.open),
+        grid_(work.open.states.grid),
+        starts_(grid_.pages() + 2),
+        merger_(to_, open_, shared_inner_axis(from_, to_.numbering()) == from_.row_axis()) {
+    for (AxisMap axes : ways_into_cubes(from_, to_.numbering())) {
+      // A line is sent as a row, and its page turns it.
+      if (kByLines && axes[from_.row_axis()] == from_.lane_axis())
+        std::swap(axes[from_.row_axis()], axes[from_.lane_axis()]);
+      ways_.push_back(way_of(axes));
+    }
+    for (const Square square : Squares(kAllSquares)) {
+      for (const Square other : Squares(kAllSquares))
+        no_earlier_[square] |= least_image(other) >= least_image(square) ? bit(other) : 0;
+    }
+    waiting_ = PageArray<Waiting>(kMostWaiting + kSlabPositions);
+    sorted_ = PageArray<Arrival>(kMostWaiting + kSlabPositions);
+  }
+
+  void merge(PageId page) { merger_.merge(page); }
+
+  std::uint64_t open_positions() const { return merger_.open_positions(); }
+
+  // Keeps one order of the like men, and returns whether any position is left. The man who moves along a line keeps all
+  // his squares.
+  bool keep_one_order(Slab& positions, const AxisSquares& squares, Square middle) const {
+    const int row_axis = from_.row_axis();
+    if (!contains(squares_in_order(squares, row_axis - 1), middle)) return false;
+    const bool row_is_like_middle = from_.piece(row_axis) == from_.piece(row_axis - 1);
+    const Bitboard rows = squares_in_order(squares, row_axis) & (row_is_like_middle ? -bit(middle) : kAllSquares);
+    if (kByLines) return assign(positions, [&](int k) { return at(positions, k) & rows_on(rows, k); });
+    const RankVector lanes = repeated(squares_in_order(squares, from_.lane_axis()));
+    const RankVector any_order = repeated(from_.inner_pair() ? 0 : kAllSquares);
+    return assign(positions,
+                  [&](int k) { return at(positions, k) & rows_on(rows, k) & lanes & (rising_pairs(k) | any_order); });
+  }
+
+  void send(AxisSquares squares, Square middle, const OpenSlab& slab) {
+    squares[from_.men() - 3] = middle;
+    for (const int opening : Bits(slab.openings())) {
+      for (const Way& way : ways_) {
+        send(way, squares, slab.of(opening), opening);
+        if (size_ >= kMostWaiting) flush();
+      }
+    }
+  }
+
+  void flush() {
+    const int page_shift = kEntryCubeShift + grid_.cube_bits();
+    const std::span<const Waiting> waiting = waiting_.items().first(std::exchange(size_, 0));
+    // Each page's count goes two places on, so that filling moves each start into its own place.
+    std::ranges::fill(starts_, 0);
+    for (const Waiting& arrival : waiting) ++starts_[(entry_of(arrival) >> page_shift) + 2];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (const Waiting& arrival : waiting)
+      sorted_[starts_[(entry_of(arrival) >> page_shift) + 1]++] = within_page(arrival, bit_at(page_shift) - 1);
+    for (PageId page = 0; page < grid_.pages(); ++page) {
+      if (starts_[page] < starts_[page + 1])
+        deliver(page, sorted_.items().subspan(starts_[page], starts_[page + 1] - starts_[page]));
+    }
+  }
+
+ private:
+  static constexpr bool kByLines = std::is_same_v<Arrival, LineEntry>;
+
+  // It has its whole cube's number where an entry has the place in a page.
+  using Waiting = std::conditional_t<kByLines, LineEntry, std::uint64_t>;
+  static constexpr std::size_t kMostWaiting = kMostWaitingBytes / sizeof(Waiting);
+
+  static Entry within_page(std::uint64_t entry, std::uint64_t mask) { return static_cast<Entry>(entry & mask); }
+  static LineEntry within_page(const LineEntry& line, std::uint64_t mask) { return {line.entry & mask, line.squares}; }
+
+  // What the square of one of the stream's men adds to the key of a cube, and to the cell in it.
+  struct Term {
+    std::uint32_t key;
+    Cell cell;
+
+    Term operator+(Term more) const { return {key + more.key, cell + more.cell}; }
+  };
+  using Way = std::array<std::array<Term, kSquares>, kMostMen>;
+
+  Way way_of(const AxisMap& axes) const {
+    Way way{};
+    for (int axis = 0; axis < from_.men(); ++axis) {
+      for (const Square square : Squares(from_.domain(axes[axis]))) {
+        way[axes[axis]][square] = axis < to_.middle_axis() ? Term{to_.key_term(axis, square), 0}
+                                                           : Term{0, Cell{square} << (6 * (from_.lane_axis() - axis))};
+      }
+    }
+    return way;
+  }
+
+  Square least_image(Square square) const {
+    Square least = square;
+    for (const Symmetry symmetry : Symmetries(from_.symmetries())) least = std::min(least, image(square, symmetry));
+    return least;
+  }
+
+  // The ways give like men all their orders, so one is enough here. Each choice of the leading men has a symmetry of
+  // its own, so a man of the cube is compared with them by something that no symmetry changes.
+  Bitboard squares_in_order(const AxisSquares& squares, int axis) const {
+    Bitboard allowed = kAllSquares;
+    for (int leading = 0; leading < from_.men() - 3; ++leading) {
+      if (from_.piece(leading) == from_.piece(axis)) allowed &= no_earlier_[squares[leading]];
+    }
+    return allowed;
+  }
+
+  static std::uint64_t entry_at(CubeLink link, Cell cell, int opening) {
+    return (std::uint64_t{link.cube()} << kEntryCubeShift) | (image_of_cell(cell, link.symmetry()) << kOpeningBits) |
+           opening;
+  }
+
+  void send(const Way& way, const AxisSquares& squares, const Slab& positions, int opening) {
+    Term outer{};
+    for (int axis = 0; axis < from_.outer_men(); ++axis) outer = outer + way[axis][squares[axis]];
+    std::size_t next = size_;
+    const std::array<Term, kSquares>& rows = way[from_.row_axis()];
+    const std::array<Term, kSquares>& lanes = way[from_.lane_axis()];
+    for (const Square row : Squares(squares_used(positions, kOnRows))) {
+      const Term line = outer + rows[row];
+      if constexpr (kByLines) {
+        const CubeLink link = to_.link(line.key);
+        waiting_[next++] = {entry_at(link, line.cell, opening), image_of_set(positions.rows[row], link.symmetry())};
+      } else {
+        for (const Square lane : Squares(positions.rows[row]))
+          waiting_[next++] = entry_at(to_.link(line.key + lanes[lane].key), line.cell + lanes[lane].cell, opening);
+      }
+    }
+    size_ = next;
+  }
+
+  // A merge copies the page, so it waits until the arrivals are a fair part of that.
+  void deliver(PageId page, std::span<const Arrival> more) {
+    constexpr std::size_t kLeastBytesToMerge = std::size_t{128} << 10;
+    const std::scoped_lock lock(open_.page_locks[page]);
+    ItemList<Arrival>& arrivals = merger_.arrivals_of(page);
+    arrivals.append(open_.states.store, more);
+    const std::size_t page_bytes = open_.states.pages[page] ? open_.states.pages[page]->size() : 0;
+    if (arrivals.size() * sizeof(Arrival) >= std::max(kLeastBytesToMerge, page_bytes / 2)) merger_.merge(page);
+  }
+
+  const Numbering& from_;
+  const CubeIndex& to_;
+  OpenPositions& open_;
+  PageGrid grid_;
+  std::vector<Way> ways_;
+  std::array<Bitboard, kSquares> no_earlier_{};  // than this square, by their least images
+  PageArray<Waiting> waiting_;
+  std::size_t size_ = 0;
+  PageArray<Arrival> sorted_;
+  std::vector<std::uint32_t> starts_;
+  ArrivalMerger<Arrival> merger_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,86 @@
+// Reads the states of open positions, and finds the moves that put off a loss.
+#pragma once
+
+#include "generator/solver/kernels/stored_positions.h"
+#include "generator/stream/kernels/packed_slabs.h"
+#include "generator/stream/kernels/quiet_positions.h"
+#include "generator/stream/open_positions.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// The two planes of a slab of OpenPositions::states.
+struct SlabState {
+  SlabState(const CubeView& cube, Square middle) : planes(cube, middle) {
+    planes.read(unwon, 0);
+    planes.read(second, 1);
+  }
+
+  void store_unwon() const { planes.write(unwon, 0); }
+  void store_second() const { planes.write(second, 1); }
+  bool has_losable() const {
+    return any_where([&](int k) { return at(unwon, k) & at(second, k); });
+  }
+
+  Slab unwon;
+  Slab second;
+  PackedPlanesOfSlab planes;
+};
+
+// The other side's positions that are not won by the ply before, so that a move to one puts off a loss.
+class Escapes {
+ public:
+  Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, Ply ply)
+      : index_(index),
+        other_(other),
+        states_(other.states),
+        ply_(ply),
+        has_inner_pair_(index.numbering().inner_pair()) {
+    if (ply <= 2) quiet_.emplace(index.numbering(), other_turn);
+  }
+
+  static constexpr bool kIsDense = false;
+
+  Bitboard slabs(CubeId cube) const { return quiet_ ? kAllSquares : other_.live[cube].unwon; }
+
+  ANTIBASE_INLINE void prefetch(CubeId cube, Square middle) {
+    if (!quiet_) planes(cube, middle).prefetch();
+  }
+
+  bool reads_by_rows(Symmetry symmetry) const { return !quiet_ && (symmetry == kIdentity || !has_inner_pair_); }
+  ANTIBASE_INLINE PackedPlanesOfSlab planes(CubeId cube, Square middle) { return {states_.view(cube), middle}; }
+
+  ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool is_whole) {
+    const bool lacks_an_order = is_whole && has_inner_pair_;
+    if (quiet_) {
+      assign_early(*quiet_, positions, cube, middle);
+      if (lacks_an_order) fill_in_pairs(positions);
+      return;
+    }
+    assign_packed(positions, states_.view(cube), middle);
+    if (lacks_an_order) add_other_order(positions);
+  }
+
+ private:
+  // The positions that are not open are won on ply 1 by a capture, or on ply 2 by an offer.
+  void assign_early(QuietPositions& quiet, Slab& positions, CubeId cube, Square middle) {
+    quiet.set_cube(index_.squares(cube));
+    if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle)))
+      fill(positions, 0);
+    const CubeView view = states_.view(cube);
+    if (!contains(view.slabs(), middle)) return;
+    const SlabState state(view, middle);
+    ANTIBASE_TARGET::assign(positions,
+                            [&](int k) { return at(positions, k) & (at(state.unwon, k) | ~at(state.second, k)); });
+  }
+
+  std::optional<QuietPositions> quiet_;
+  const CubeIndex& index_;
+  const OpenPositions& other_;
+  PageReader states_;
+  Ply ply_;
+  bool has_inner_pair_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,185 @@
+// The stream's second pass over a group: the mover's offers, and the open positions that they leave.
+#pragma once
+
+#include "generator/stream/kernels/cube_moves.h"
+#include "generator/stream/kernels/replies.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// The open positions of one slab, by Opening.
+class OpenSlab {
+ public:
+  std::uint64_t openings() const { return openings_; }
+  const Slab& of(int opening) const { return sets_[opening]; }
+
+  void clear() { openings_ = 0; }
+
+  // Moves the positions of `from` that fit the formula, and returns whether any are left there.
+  template <class Formula>
+  ANTIBASE_INLINE bool take(Opening opening, Slab& from, const Formula& formula) {
+    Slab& positions = sets_[static_cast<int>(opening)];
+    const Slab& before = has_bit(openings_, static_cast<int>(opening)) ? positions : kEmptySlab;
+    if (assign(positions, [&](int k) { return at(before, k) | (at(from, k) & formula(k)); }))
+      openings_ |= bit_at(static_cast<int>(opening));
+    return remove(from, positions);
+  }
+  bool take_all(Opening opening, Slab& from) {
+    return take(opening, from, [](int /*k*/) { return repeated(kAllSquares); });
+  }
+
+ private:
+  std::array<Slab, kOpenings> sets_;
+  std::uint64_t openings_ = 0;
+};
+
+class OfferFinder {
+ public:
+  OfferFinder(const StreamWork& work, Tally& tally)
+      : quiet_(work.order.numbering(), work.mover),
+        moves_(work.order, work.mover),
+        order_(work.order),
+        table_(work.order.numbering().table()),
+        tally_(tally),
+        turn_(work.mover) {}
+
+  // The positions with no capture, with like men told apart. Those that are not open are won by an offer.
+  std::uint64_t quiet_positions() const { return quiet_positions_; }
+
+  // Calls take(middle, open slab) for the cube's slabs that have open positions, in rising order. It looks only at what
+  // keep_wanted(positions, middle) leaves, which returns whether there are any. The tally gets an offer, and no count.
+  template <class Wanted, class Take>
+  void find(CubeId cube, GroupReplies group, const Wanted& keep_wanted, const Take& take) {
+    quiet_.set_cube(order_.squares(cube));
+    if (quiet_.middles() == 0) return;
+    moves_.set_cube(cube);
+    group_ = group;
+    const bool meets_rare = may_reach_rare(cube);
+    Targets<Reply::kLoses> losing{group};
+    for (const Square middle : Squares(quiet_.middles())) {
+      Slab offers;
+      Slab open;
+      if (!quiet_.assign_quiet(offers, middle)) continue;
+      quiet_positions_ += count_positions(offers) * order_.weight(cube);
+      if (!keep_wanted(offers, middle)) continue;
+      copy(open, offers);
+      open_.clear();
+      const bool some_open = moves_.remove_movers(open, middle, losing);
+      if (some_open) remove(offers, open);
+      if (meets_rare) take_movers<Reply::kLostAlready>(Opening::kOffersAndMates, offers, middle);
+      if (any(offers)) tally_.add(turn_, Result::kWin, 2, (cube * kSquares) + middle, offers, 0);
+      if (some_open) sort_open(open, cube, middle, meets_rare);
+      if (open_.openings() != 0) take(middle, open_);
+    }
+  }
+
+ private:
+  enum class Reply : std::uint8_t { kLoses, kDraws, kIsQuiet, kWinsLate, kLosesLate, kLostAlready };
+
+  // The other side's positions with one kind of reply.
+  template <Reply Wanted>
+  struct Targets {
+    GroupReplies group;
+
+    static constexpr bool kIsDense = true;
+    static constexpr bool kIsRare = Wanted >= Reply::kWinsLate;
+
+    ANTIBASE_INLINE Bitboard slabs(CubeId cube) const {
+      if (Wanted == Reply::kIsQuiet) return kAllSquares;
+      if (kIsRare) return group.of(cube).rare_slabs;
+      return Wanted == Reply::kLoses ? group.of(cube).losing_slabs : group.of(cube).drawing_slabs;
+    }
+
+    struct Source {
+      const Replies* bits;
+      const Slab* rare;
+
+      ANTIBASE_INLINE RankVector at(int k) const {
+        constexpr bool kFirst = Wanted == Reply::kLoses || Wanted == Reply::kDraws || Wanted == Reply::kLosesLate;
+        constexpr bool kSecond = Wanted == Reply::kLoses || Wanted == Reply::kIsQuiet || Wanted == Reply::kLostAlready;
+        const RankVector first = ANTIBASE_TARGET::at(bits->first, k);
+        const RankVector second = ANTIBASE_TARGET::at(bits->second, k);
+        const RankVector kind = (kFirst ? first : ~first) & (kSecond ? second : ~second);
+        return kIsRare ? kind & ANTIBASE_TARGET::at(*rare, k) : kind;
+      }
+    };
+
+    ANTIBASE_INLINE Source source(CubeId cube, Square middle) const {
+      return {&group.of(cube).of(middle), kIsRare ? &group.of(cube).rare(middle) : nullptr};
+    }
+
+    ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool /*is_whole*/) const {
+      const Source slab = source(cube, middle);
+      ANTIBASE_TARGET::assign(positions, [&](int k) { return slab.at(k); });
+    }
+  };
+
+  bool may_reach_rare(CubeId cube) {
+    if (!*group_.has_rare) return false;
+    Bitboard slabs = group_.of(cube).rare_slabs;
+    for (const CubeMoves::Neighbour& move : moves_.neighbours()) slabs |= group_.of(move.link.cube()).rare_slabs;
+    return slabs != 0;
+  }
+
+  // Takes the positions that have a move to such a reply. Returns whether any are left.
+  template <Reply Wanted>
+  bool take_movers(Opening opening, Slab& positions, Square middle) {
+    Slab others;
+    copy(others, positions);
+    Targets<Wanted> targets{group_};
+    moves_.remove_movers(others, middle, targets);
+    return open_.take(opening, positions, [&](int k) { return ~at(others, k); });
+  }
+
+  void sort_open(Slab& open, CubeId cube, Square middle, bool meets_rare) {
+    if (meets_rare && !take_movers<Reply::kLosesLate>(Opening::kWonLate, open, middle)) return;
+    if (!take_movers<Reply::kDraws>(Opening::kHeld, open, middle)) return;
+    if (meets_rare && !take_movers<Reply::kWinsLate>(Opening::kLosableLate, open, middle)) return;
+    if (!take_movers<Reply::kIsQuiet>(Opening::kLosable, open, middle)) return;
+    if (may_be_stuck(table_)) take_stuck(open, cube, middle);
+    open_.take_all(Opening::kLostInTwo, open);
+  }
+
+  void take_stuck(Slab& open, CubeId cube, Square middle) {
+    const Placement men = quiet_.placement(middle);
+    Slab stuck;
+    copy(stuck, open);
+    if (!keep_stuck(stuck, quiet_.attacks(), men, turn_)) return;
+    remove(open, stuck);
+    Slab unchecked;
+    copy(unchecked, stuck);
+    quiet_.attacks().remove_checks(unchecked, men, turn_);
+    open_.take(opening_of(table_.rules->checkmated), stuck, [&](int k) { return ~at(unchecked, k); });
+    if (table_.rules->stalemate != Stalemate::kPasses) {
+      open_.take_all(opening_of(result_of_stalemate(table_, turn_)), stuck);
+      return;
+    }
+    const CubeReplies& replies = group_.of(cube);
+    const Replies& bits = replies.of(middle);
+    const Slab& rare = contains(replies.rare_slabs, middle) ? replies.rare(middle) : kEmptySlab;
+    open_.take(Opening::kWonInTwo, stuck, [&](int k) { return at(bits.first, k) & at(bits.second, k); });
+    open_.take(Opening::kWonLate, stuck, [&](int k) { return at(bits.first, k) & at(rare, k); });
+    open_.take(Opening::kHeld, stuck, [&](int k) { return at(bits.first, k); });
+    open_.take(Opening::kPasses, stuck, [&](int k) { return at(bits.second, k); });
+    open_.take(Opening::kLosableLate, stuck, [&](int k) { return at(rare, k); });
+    open_.take_all(Opening::kLostInTwo, stuck);
+  }
+
+  static Opening opening_of(Result finished) {
+    if (finished == Result::kDraw) return Opening::kHeld;
+    return finished == Result::kWin ? Opening::kWonAtOnce : Opening::kLostAtOnce;
+  }
+
+  QuietPositions quiet_;
+  OpenSlab open_;
+  CubeMoves moves_;
+  const CubeIndex& order_;
+  const TableId& table_;
+  Tally& tally_;
+  Color turn_;
+  GroupReplies group_{};
+  std::uint64_t quiet_positions_ = 0;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

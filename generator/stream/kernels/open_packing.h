@@ -1,0 +1,171 @@
+// Turns the solved open positions into the blocks of a table's files. The rest of a file follows from where the men
+// stand: a position that has no capture and is not open is won.
+#pragma once
+
+#include "generator/solver/kernels/distance_packing.h"
+#include "generator/solver/kernels/result_packing.h"
+#include "generator/stream/kernels/escapes.h"
+#include "generator/stream/kernels/slab_records.h"
+#include "generator/stream/orders.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+class OpenBlockPacker final : public BlockPacker {
+ public:
+  OpenBlockPacker(const CubeIndex& index, const BothSides& sides, const Numbering& files)
+      : quiet_{QuietPositions(files, kWhite), QuietPositions(files, kBlack)},
+        states_{PageReader(sides[kWhite].states), PageReader(sides[kBlack].states)},
+        distances_{PageReader(sides[kWhite].distances), PageReader(sides[kBlack].distances)},
+        index_(index),
+        files_(files),
+        file_cubes_(numbering_of_cubes(files)),
+        axes_(axes_in(files, index.numbering())),
+        middle_axis_(index.middle_axis()),
+        may_omit_(may_omit_offers(files.table(), kNoSpawnLimit)) {}
+
+  // On a board with holes a block may have parts of several cubes.
+  void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) override {
+    turn_ = turn;
+    DistancePacker packer(distances);
+    const std::uint64_t cube_slabs = count(files_.domain(middle_axis_));
+    const bool is_one_cube = block.first / cube_slabs == (block.end - 1) / cube_slabs;
+    for (std::uint64_t first = block.first; first < block.end;) {
+      const std::uint64_t end = std::min(block.end, ((first / cube_slabs) + 1) * cube_slabs);
+      const AxisSquares squares = files_.squares_of_slab(first);
+      Bitboard middles = 0;
+      for (Bitboard rest = files_.domain(middle_axis_) & -bit(squares[middle_axis_]); count(middles) + first < end;
+           rest &= rest - 1)
+        middles |= rest & -rest;
+      if (is_stored_cube(squares))
+        pack_cube(squares, middles, static_cast<int>(first - block.first), is_one_cube, results, packer);
+      first = end;
+    }
+  }
+
+ private:
+  // Where the ply loop has a slab of the files.
+  struct Source {
+    CubeLink link;
+    Square middle;
+  };
+
+  bool is_stored_cube(const AxisSquares& squares) const {
+    AxisSquares canonical = squares;
+    file_cubes_.canonicalize(canonical);
+    return canonical == squares &&
+           count(blockers_in_cube(files_, squares) & ~files_.table().board.holes) == middle_axis_;
+  }
+
+  bool is_stored_slab(const AxisSquares& squares) const {
+    AxisSquares canonical = squares;
+    files_.canonicalize(canonical);
+    return canonical == squares;
+  }
+
+  ANTIBASE_INLINE Source source_of(const AxisSquares& squares) const {
+    std::uint32_t key = 0;
+    for (int axis = 0; axis < middle_axis_; ++axis) key += index_.key_term(axis, squares[axes_[axis]]);
+    const CubeLink link = index_.link(key);
+    return {link, image(squares[axes_[middle_axis_]], link.symmetry())};
+  }
+
+  // The slabs among `middles` that have open positions.
+  Bitboard open_slabs(AxisSquares squares, Bitboard middles) const {
+    const PackedSet& states = states_[turn_].set();
+    if (middles != 0 && std::cmp_equal(axes_[middle_axis_], middle_axis_))
+      return states.cubes[source_of(squares).link.cube()].slabs & middles;
+    Bitboard open = 0;
+    for (const Square middle : Squares(middles)) {
+      squares[middle_axis_] = middle;
+      const Source source = source_of(squares);
+      open |= ((states.cubes[source.link.cube()].slabs >> source.middle) & 1) << middle;
+    }
+    return open;
+  }
+
+  void pack_cube(AxisSquares squares, Bitboard middles, int first_place, bool is_whole_block, PackedResults& results,
+                 DistancePacker& packer) {
+    QuietPositions& quiet = quiet_[turn_];
+    quiet.set_cube(squares);
+    const Bitboard open = open_slabs(squares, middles & quiet.middles());
+    for (const Square middle : Squares(middles & quiet.middles())) {
+      squares[middle_axis_] = middle;
+      Slab care;
+      if (!is_stored_slab(squares) || !quiet.assign_quiet(care, middle)) continue;
+      const int place = first_place + count(middles & (bit(middle) - 1));
+      if (contains(open, middle)) {
+        if (files_.inner_pair()) assign(care, [&](int k) { return at(care, k) & rising_pairs(k); });
+        pack_slab(source_of(squares), care, place, results, packer);
+        continue;
+      }
+      results.slabs[place] = {1U << kWonPlane, 0};
+      results.cared[place] = bit_at(kWdlPlanes) - 1;
+      // The other slabs would all be like this one, or else follow it.
+      if (open == 0 && is_whole_block) return;
+    }
+  }
+
+  void turn_back(Slab& positions, Symmetry symmetry) const {
+    if (symmetry == kIdentity) return;
+    assign_preimage(positions, positions, symmetry);
+    if (files_.inner_pair()) add_other_order(positions);
+  }
+
+  void pack_slab(Source source, const Slab& care, int place, PackedResults& results, DistancePacker& packer) {
+    const Symmetry symmetry = source.link.symmetry();
+    SlabState state(states_[turn_].view(source.link.cube()), source.middle);
+    turn_back(state.unwon, symmetry);
+    turn_back(state.second, symmetry);
+    Slab lost;
+    Slab beyond;
+    fill(lost, 0);
+    fill(beyond, 0);
+    read_history(source, lost, beyond);
+
+    // A win that is in the history, and not cursed, is there because an offer wins it too.
+    Slab unoffered;
+    Slab won;
+    assign(unoffered, [&](int k) { return at(care, k) & (at(state.unwon, k) | (at(state.second, k) & ~at(lost, k))); });
+    assign(won, [&](int k) { return ~at(state.unwon, k); });
+    assign(lost, [&](int k) { return (at(lost, k) | at(beyond, k)) & at(state.unwon, k); });
+    pack_slab_results(results, place, {won, lost, beyond}, care, may_omit_, [&](Slab& rest) { copy(rest, unoffered); });
+    if (!keep(lost, care)) return;
+    packer.take_distances(lost, history_);
+    packer.add_slab(place, lost);
+  }
+
+  void read_history(Source source, Slab& in_time, Slab& beyond) {
+    history_.clear();
+    const CubeView cube = distances_[turn_].view(source.link.cube());
+    if (!contains(cube.slabs(), source.middle)) return;
+    const PackedSlab& slab = cube.slab(source.middle);
+    if (records_.size() < slab.bytes + kVectorSlack) records_.resize(slab.bytes + kVectorSlack);
+    cube.page().read(slab.offset, std::as_writable_bytes(std::span(records_).first(slab.bytes)));
+    Slab positions;
+    for (std::size_t offset = 0; offset < slab.bytes;) {
+      const RecordHead head = read_record(positions, &records_[offset]);
+      offset += head.bytes;
+      turn_back(positions, source.link.symmetry());
+      add(head.ply > kFiftyMovePlies ? beyond : in_time, positions);
+      for (const Square row : Squares(squares_used(positions, kOnRows)))
+        history_.push_back({positions.rows[row], head.ply, row});
+    }
+  }
+
+  std::array<QuietPositions, 2> quiet_;
+  std::array<PageReader, 2> states_;
+  std::array<PageReader, 2> distances_;
+  const CubeIndex& index_;
+  const Numbering& files_;
+  const Numbering file_cubes_;
+  AxisMap axes_;  // for each axis of the ply loop, that of the files
+  int middle_axis_;
+  bool may_omit_;
+  Color turn_ = kWhite;
+  Bytes records_;
+  std::vector<RowDistance> history_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

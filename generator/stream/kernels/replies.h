@@ -1,0 +1,133 @@
+// The stream's first pass over a group: what the mover's opponent can do in each position.
+#pragma once
+
+#include <memory>
+
+#include "generator/solver/kernels/stuck_positions.h"
+#include "generator/stream/kernels/cube_captures.h"
+#include "generator/stream/kernels/quiet_positions.h"
+#include "generator/stream/stream_kernels.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// Without pawns, six men cannot box each other in on the plain board.
+inline bool may_be_stuck(const TableId& table) { return table.rules->royal_king || table.board.holes != 0; }
+
+// The result for a side that has no move, is not in check, and does not pass.
+inline Result result_of_stalemate(const TableId& table, Color turn) {
+  return table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn)));
+}
+
+ANTIBASE_INLINE void count_results(Tally& tally, Color turn, Result result, Ply ply, SlabId slab, const Slab& positions,
+                                   std::uint32_t weight) {
+  if (const std::uint64_t found = count_positions(positions); found > 0)
+    tally.add(turn, result, ply, slab, positions, found * weight);
+}
+
+class ReplyFinder {
+ public:
+  ReplyFinder(const StreamWork& work, Tally& tally)
+      : captures_(work.order.numbering(), work.replies, CubeCaptures::Cursed::kCounts),
+        quiet_(work.order.numbering(), opponent(work.mover)),
+        work_(work),
+        tally_(tally),
+        turn_(opponent(work.mover)) {
+    const TableId& table = work.order.numbering().table();
+    loses_by_mate_ = table.rules->checkmated == Result::kLoss;
+    loses_by_stalemate_ = may_be_stuck(table) && table.rules->stalemate != Stalemate::kPasses &&
+                          result_of_stalemate(table, turn_) == Result::kLoss;
+  }
+
+  void find(CubeId cube, CubeReplies& replies, Arena& arena, Arena& for_group) {
+    const AxisSquares& squares = work_.order.squares(cube);
+    const std::uint32_t weight = work_.order.weight(cube);
+    quiet_.set_cube(squares);
+    const bool has_cursed = captures_.set_cube(squares);
+    if (has_cursed) plain_captures().set_cube(squares);
+    for (Replies*& piece : replies.pieces) {
+      if (piece == nullptr) piece = reinterpret_cast<Replies*>(arena.new_piece());
+    }
+    replies.losing_slabs = replies.drawing_slabs = replies.rare_slabs = 0;
+    for (const Square middle : Squares(quiet_.free_squares())) {
+      const SlabId slab = (cube * kSquares) + middle;
+      Slab forced;
+      Slab quiet;
+      Outcomes outcomes;
+      quiet_.assign_legal(forced, middle);
+      tally_.add_legal(turn_, count_positions(forced) * weight);
+      const bool some_quiet = quiet_.assign_quiet(quiet, middle);
+      if (!some_quiet) fill(quiet, 0);
+      remove(forced, quiet);
+      captures_.assign_outcomes(outcomes, middle);
+      keep(outcomes.wins, forced);
+      Slab losses;
+      assign(losses, [&](int k) { return at(forced, k) & ~at(outcomes.holds, k); });
+
+      Replies& bits = replies.of(middle);
+      assign(bits.first, [&](int k) { return at(forced, k) & ~at(outcomes.wins, k); });
+      Slab rare;
+      bool some_rare = has_cursed && take_out_cursed(rare, outcomes.wins, losses, slab, weight);
+      assign(bits.second, [&](int k) { return at(losses, k) | at(quiet, k); });
+      if (any(losses)) replies.losing_slabs |= bit(middle);
+      if (any_where([&](int k) { return at(bits.first, k) & ~at(losses, k); })) replies.drawing_slabs |= bit(middle);
+      count_results(tally_, turn_, Result::kWin, 1, slab, outcomes.wins, weight);
+      count_results(tally_, turn_, Result::kLoss, 1, slab, losses, weight);
+
+      if (some_quiet && (loses_by_mate_ || loses_by_stalemate_) && keep_lost_already(quiet, middle)) {
+        assign(rare, [&](int k) { return at(quiet, k) | at(some_rare ? rare : kEmptySlab, k); });
+        some_rare = true;
+      }
+      if (!some_rare) continue;
+      replies.third_planes[middle] = for_group.new_slab();
+      replies.rare_slabs |= bit(middle);
+      copy(replies.rare(middle), rare);
+    }
+  }
+
+ private:
+  CubeCaptures& plain_captures() {
+    if (!plain_captures_)
+      plain_captures_ =
+          std::make_unique<CubeCaptures>(work_.order.numbering(), work_.replies, CubeCaptures::Cursed::kDraws);
+    return *plain_captures_;
+  }
+
+  // Counts the wins and losses that come too late, and moves them to `cursed`. Returns whether there are any.
+  bool take_out_cursed(Slab& cursed, Slab& wins, Slab& losses, SlabId slab, std::uint32_t weight) {
+    Outcomes plain;
+    plain_captures_->assign_outcomes(plain, square_numbered(static_cast<int>(slab % kSquares)));
+    Slab blessed;
+    assign(cursed, [&](int k) { return at(wins, k) & ~at(plain.wins, k); });
+    assign(blessed, [&](int k) { return at(losses, k) & at(plain.holds, k); });
+    count_results(tally_, turn_, Result::kWin, kFiftyMovePlies + 1, slab, cursed, weight);
+    count_results(tally_, turn_, Result::kLoss, kFiftyMovePlies + 1, slab, blessed, weight);
+    remove(wins, cursed);
+    remove(losses, blessed);
+    return assign(cursed, [&](int k) { return at(cursed, k) | at(blessed, k); });
+  }
+
+  // No rule set has both a mate and a stalemate that lose.
+  bool keep_lost_already(Slab& positions, Square middle) const {
+    const Placement men = quiet_.placement(middle);
+    if (loses_by_mate_) {
+      Slab unchecked;
+      copy(unchecked, positions);
+      quiet_.attacks().remove_checks(unchecked, men, turn_);
+      if (!remove(positions, unchecked)) return false;
+    }
+    return keep_stuck(positions, quiet_.attacks(), men, turn_);
+  }
+
+  CubeCaptures captures_;
+  QuietPositions quiet_;
+  std::unique_ptr<CubeCaptures> plain_captures_;
+  const StreamWork& work_;
+  Tally& tally_;
+  Color turn_;
+  bool loses_by_mate_ = false;
+  bool loses_by_stalemate_ = false;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,31 @@
+// Gathers the stream solver's kernels of one instruction set.
+#include "generator/solver/kernels/target.h"
+
+#include "generator/stream/kernels/open_packing.h"
+#include "generator/stream/kernels/open_plies.h"
+#include "generator/stream/kernels/streaming.h"
+
+namespace antibase::ANTIBASE_TARGET {
+namespace {
+
+template <class Base, class Made, class... Arguments>
+std::unique_ptr<Base> make(Arguments&... arguments) {
+  return std::make_unique<Made>(arguments...);
+}
+
+std::unique_ptr<Streamer> new_streamer(const StreamWork& work) {
+  if (&work.order == &work.plies_order) return std::make_unique<StreamerInPlace>(work);
+  if (shared_inner_axis(work.order.numbering(), work.plies_order.numbering()))
+    return std::make_unique<SendingStreamer<LineEntry>>(work);
+  return std::make_unique<SendingStreamer<Entry>>(work);
+}
+
+}  // namespace
+
+const StreamKernels kStreamKernels{
+    .new_streamer = new_streamer,
+    .new_ply_worker = make<PlyWorker, OpenPlyWorker>,
+    .new_block_packer = make<BlockPacker, OpenBlockPacker>,
+};
+
+}  // namespace antibase::ANTIBASE_TARGET

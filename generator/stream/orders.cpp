@@ -1,0 +1,117 @@
+#include "generator/stream/orders.h"
+
+#include <algorithm>
+#include <numeric>
+#include <ranges>
+#include <span>
+
+#include "generator/plan/costs.h"
+#include "generator/solver/piece_order.h"
+#include "generator/stream/cube_index.h"
+
+namespace antibase {
+namespace {
+
+double cubes_of(const Numbering& order) { return index_size(numbering_of_cubes(order), order.symmetries()).slabs; }
+
+// Enough that moving the open positions by lines is worth more cubes.
+bool leaves_much_open(Material material, Color mover) {
+  return material.men(mover) == 1 || material.men(opponent(mover)) == 1 ||
+         material.count({mover, kRook}) + material.count({mover, kQueen}) == 0;
+}
+
+Numbering order_of_groups(const TableId& table, Color mover) {
+  const Material material = table.material;
+  AxisPieces pieces = pieces_by_kind(material);
+  const std::span men = std::span(pieces).first(material.men());
+  const std::span movers = move_to_end(men, [mover](Piece piece) { return piece.color == mover; });
+  const std::span takers = men.first(men.size() - movers.size());
+  // Like men save cubes only where they lead.
+  const auto lead_with_like_men = [material](std::span<Piece> side) {
+    for (int alike = kMostMen; alike > 0; --alike)
+      move_to_end(side, [&](Piece piece) { return material.count(piece) == alike; });
+  };
+  if (movers.size() < 3) lead_with_like_men(takers);
+  if (movers.size() > 4) lead_with_like_men(movers);
+  // Open positions move a line at a time if the lane man is an inner man of the files too.
+  const Numbering files(table);
+  for (const int axis : {files.row_axis(), files.lane_axis()})
+    move_to_end(men.last(3), [&](Piece piece) { return piece == files.piece(axis); });
+  const std::array inner{files.piece(files.row_axis()), files.piece(files.lane_axis())};
+  // With seven men, a side of three or more has no memory for a larger group or for more tables below.
+  if (std::ranges::count(inner, men.back()) == 0 && leaves_much_open(material, mover) &&
+      (men.size() < 7 || movers.size() < 3)) {
+    const auto last = std::ranges::find(men.rbegin(), men.rend(), inner[inner[0].color == mover ? 0 : 1]);
+    std::rotate(last.base() - 1, last.base(), men.end());
+  }
+  return {table, pieces, table.symmetries()};
+}
+
+}  // namespace
+
+bool is_streamed(const TableId& table, double least_slabs) {
+  return table.material.men() >= 4 && table.material.pawns() == 0 && table.board.all_power_ups() == 0 &&
+         !table.finished() && estimated_slabs(table) >= least_slabs * (table.rules->royal_king ? 32 : 1);
+}
+
+Numbering order_for_plies(const TableId& table) {
+  AxisPieces pieces = Numbering(table).pieces();
+  const std::span outer = std::span(pieces).first(table.material.men() - 2);
+  const auto like_men = [&outer](Piece piece) { return std::ranges::count(outer, piece); };
+  const Piece middle = *std::ranges::min_element(outer.rbegin(), outer.rend(), {}, like_men);
+  move_to_end(outer, [middle](Piece piece) { return piece == middle; });
+  return {table, pieces, table.symmetries()};
+}
+
+bool streams_in_place(const TableId& table) {
+  if (table.material.men() <= 5) return true;
+  // Like men save more cubes in that order. Two planes of the most are 512 MiB, or for seven men 6 GiB.
+  const double cubes = cubes_of(order_for_plies(table));
+  return cubes <= (table.material.men() == 6 ? 8192 : 98304) &&
+         3 * cubes <= cubes_of(order_of_groups(table, kWhite)) + cubes_of(order_of_groups(table, kBlack));
+}
+
+Numbering order_for_stream(const TableId& table, Color mover) {
+  return streams_in_place(table) ? order_for_plies(table) : order_of_groups(table, mover);
+}
+
+int men_of_group(const Numbering& order, Color mover) {
+  int men = 0;
+  while (men < order.men() - 3 && order.piece(men).color != mover) ++men;
+  return men;
+}
+
+AxisMap axes_in(const Numbering& from, const Numbering& to) {
+  AxisMap axes{};
+  std::uint64_t taken = 0;
+  for (int axis = 0; axis < to.men(); ++axis) {
+    while (has_bit(taken, axes[axis]) || from.piece(axes[axis]) != to.piece(axis)) ++axes[axis];
+    taken |= bit_at(axes[axis]);
+  }
+  return axes;
+}
+
+std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to) {
+  for (const int axis : {to.lane_axis(), to.row_axis()}) {
+    if (to.piece(axis) == from.piece(from.lane_axis())) return axis;
+  }
+  return std::nullopt;
+}
+
+std::vector<AxisMap> ways_into_cubes(const Numbering& from, const Numbering& to) {
+  const std::optional<int> shared = shared_inner_axis(from, to);
+  AxisMap axes{};
+  std::iota(axes.begin(), axes.end(), 0);
+  const std::span used = std::span(axes).first(to.men());
+  const auto fits = [&](int axis) {
+    const bool is_sorted = axis >= to.men() - 3 || !to.is_like_previous(axis) || axes[axis - 1] < axes[axis];
+    return is_sorted && (axis != shared || axes[axis] == from.lane_axis()) && from.piece(axes[axis]) == to.piece(axis);
+  };
+  std::vector<AxisMap> ways;
+  do {
+    if (std::ranges::all_of(std::views::iota(0, to.men()), fits)) ways.push_back(axes);
+  } while (std::ranges::next_permutation(used).found);
+  return ways;
+}
+
+}  // namespace antibase
