@@ -32,10 +32,15 @@ add_library(antibase_generator STATIC
   stream/open_positions.cpp
   stream/orders.cpp
   stream/packed_set.cpp
+  stream/passes.cpp
+  stream/ply_loop.cpp
   stream/side_stream.cpp
   stream/slab_list.cpp
+  stream/slice_loader.cpp
+  stream/slices.cpp
   stream/spill_store.cpp
   stream/stream_solver.cpp
+  stream/stream_state.cpp
   verify/file_check.cpp
   verify/proof_check.cpp
   verify/table_check.cpp

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "generator/plan/stream_costs.h"
 #include "generator/plan/stream_memory.h"
 #include "system/machine.h"
 
@@ -26,11 +25,12 @@ constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
 void price_memory(Plan& plan, int threads) {
   plan.request.threads = plan.priced_threads = threads;
   MemoryModel model(threads);
+  StreamMemoryModel stream_model(model, plan.request.least_cubes_of_strip);
   for (Job& job : plan.jobs) job.memory = {};
   for (Solve& solve : plan.solves) {
     Job& job = plan.jobs[solve.job];
     solve.memory =
-        solve.streams ? memory_to_stream(job.table, model) : model.to_solve(job.table, solve.metric, job.spawn_limit);
+        solve.streams ? stream_model.to_solve({job.table, solve.metric}) : model.to_solve(job.table, solve.metric, job.spawn_limit);
     job.memory = greater_of(job.memory, solve.memory.with_strips(1));
   }
 }
@@ -80,19 +80,20 @@ MemoryNeed share_out_pages(Plan& plan) {
   for (Solve& solve : plan.solves) {
     if (!solve.streams) continue;
     Job& job = plan.jobs[solve.job];
-    const std::uint64_t open = estimated_open_bytes(job.table);
+    const std::uint64_t open = solve.memory.open_bytes;
     // Half of them are found while the tables below are still in memory.
     const std::uint64_t lacking = std::max((open / 2) - std::min(open / 2, solve.memory.pages.while_streaming),
                                            open - std::min(open, solve.memory.pages.afterwards));
     const std::uint64_t room = needed <= limit ? least.slab_bytes + limit - needed - solve.memory.table.slab_bytes : 0;
-    job.page_bytes = std::min(lacking, room);
-    solve.memory.add_pages(job.page_bytes);
+    const std::uint64_t added = std::min(lacking, room);
+    solve.memory.add_pages(added);
+    job.page_bytes = std::max(job.page_bytes, solve.memory.table.total() - std::min(solve.memory.table.total(), job.memory.total()));
     greatest = greater_of(greatest, solve.memory.table);
     // A checkpoint lasts until the next is whole.
     const bool is_saved =
         std::chrono::duration<double>(2 * solve.seconds / plan.request.threads) > plan.request.checkpoint_pause;
-    job.scratch_bytes = lacking - job.page_bytes + (is_saved ? 2 * open : 0);
-    plan.spilled_bytes = std::max(plan.spilled_bytes, lacking - job.page_bytes);
+    job.scratch_bytes = std::max(job.scratch_bytes, lacking - added + (is_saved ? 2 * open : 0));
+    plan.spilled_bytes = std::max(plan.spilled_bytes, lacking - added);
     plan.scratch_bytes = std::max(plan.scratch_bytes, job.scratch_bytes);
   }
   return greatest;
@@ -131,8 +132,8 @@ void share_out_memory(Plan& plan) {
   plan.peak_memory_bytes = plan.fixed_bytes() + plan.room.total() + kept;
   const std::uint64_t unused = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.peak_memory_bytes);
   // The estimates of open positions are rough, so a solve may borrow several times as much.
-  plan.spare_bytes = std::min(unused, most_at_once(plan, [&plan](const Solve& solve) {
-                                return solve.streams ? 4 * estimated_open_bytes(plan.jobs[solve.job].table) : 0;
+  plan.spare_bytes = std::min(unused, most_at_once(plan, [](const Solve& solve) {
+ return 4 * solve.memory.open_bytes;
                               }));
   plan.peak_memory_bytes += plan.spare_bytes;
   plan.pool_limit_bytes =

@@ -11,18 +11,6 @@
 namespace antibase {
 namespace {
 
-// How many planes a slab has, and how large its records are, depends on the values. So these are the most that any
-// table to 5 men was seen to take, with a margin. A small table is cheap, and has a wider one.
-
-double value_planes(const TableId& table, Metric metric) {
-  if (metric == Metric::kDtw) return kDistancePlane + (table.material.men() < 5 ? 10 : 9);
-  if (table.material.men() < 5) return kDistancePlane + 1;
-  if (table.material.men() < 6 || table.material.pawns() > 0) return kDistancePlane + 0.5;
-  // The published counts of six men have no cursed result, except among slow men.
-  const bool has_no_cursed = !table.rules->royal_king && table.board == Board{} && slow_men(table.material) < 3;
-  return kDistancePlane + (has_no_cursed ? 0.125 : 1);
-}
-
 // For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
 double record_planes(const TableId& table, Metric metric) {
   const bool has_quiet_exits = table.material.pawns() > 0 || table.board.all_power_ups() != 0;
@@ -42,8 +30,9 @@ constexpr MemoryNeed kArena{2 * MemoryPool::kPieceBytes, 0};
 std::size_t value_bytes(Metric metric) { return (most_planes(metric) * sizeof(Slab*)) + 1; }
 
 // The sets that the omitted wins are found from.
-MemoryNeed scratch_of(double slabs, const TableId& table, Metric metric) {
-  const double planes = metric == Metric::kDtw && omits_win_distances(table) ? 4 + value_planes(table, metric) : 2;
+MemoryNeed scratch_of(double slabs, const TableId& table, Metric metric, double least_planes = 2) {
+  const double planes =
+      metric == Metric::kDtw && omits_win_distances(table) ? 4 + value_planes(table, metric) : least_planes;
   return kArena + planes_of(slabs, planes) + lists_of(slabs, (4 * sizeof(Slab*)) + value_bytes(metric));
 }
 
@@ -81,6 +70,18 @@ int strip_count(const Numbering& numbering) {
 }
 
 }  // namespace
+
+// How many planes a slab has, and how large its records are, depends on the values. So these are the most that any
+// table to 5 men was seen to take, with a margin. A small table is cheap, and has a wider one.
+
+double value_planes(const TableId& table, Metric metric) {
+  if (metric == Metric::kDtw) return kDistancePlane + (table.material.men() < 5 ? 10 : 9);
+  if (table.material.men() < 5) return kDistancePlane + 1;
+  if (table.material.men() < 6 || table.material.pawns() > 0) return kDistancePlane + 0.5;
+  // The published counts of six men have no cursed result, except among slow men.
+  const bool has_no_cursed = !table.rules->royal_king && table.board == Board{} && slow_men(table.material) < 3;
+  return kDistancePlane + (has_no_cursed ? 0.125 : 1);
+}
 
 MemoryNeed index_of(IndexSize size) {
   return MemoryNeed{0, sizeof(SlabIndex)} + lists_of(size.keys, sizeof(SlabLink)) +
@@ -149,8 +150,7 @@ MemoryNeed MemoryModel::passing_for(const TableId& table, Metric metric) {
   // For dtz, each thread keeps the positions with a capture for one block at a time.
   const MemoryNeed blocks = planes_of(kBlockSlabs, threads_);
   return known->second = below.kept + block_lists_of(numbering) +
-                         greater_of(below.passing, scratch_of(slabs, table, metric) -
-                                                       planes_of(slabs, metric == Metric::kDtz ? 1 : 0) + blocks);
+                         greater_of(below.passing, scratch_of(slabs, table, metric, metric == Metric::kDtz ? 1 : 2) + blocks);
 }
 
 MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::span<const TableSide> targets,

@@ -37,6 +37,9 @@ inline MemoryNeed lesser_of(MemoryNeed one, MemoryNeed other) { return one + oth
 inline MemoryNeed planes_of(double slabs, double planes) { return MemoryNeed{sizeof(Slab), 0} * (slabs * planes); }
 inline MemoryNeed lists_of(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
 
+// Of a slab, on average over the table.
+double value_planes(const TableId& table, Metric metric);
+
 MemoryNeed index_of(IndexSize size);
 
 // Of two files that are read or written, and of their buffers.
@@ -63,6 +66,7 @@ struct SolveMemory {
   // The subtables that it loads, and that a later solve may want too.
   std::uint64_t keepable_bytes = 0;
 
+  std::uint64_t open_bytes = 0;  // what the stream solver's pages are likely to take at their peak
   PageBudget pages{};  // a part of `table`
 
   void add_pages(std::uint64_t bytes) {
@@ -83,7 +87,8 @@ class MemoryModel {
   // For dtz or dtw.
   SolveMemory to_solve(const TableId& table, Metric metric, int spawn_limit);
 
-  // More than its values, for a while, to load a table.
+  // Its values, and what more it takes for a while to load them.
+  MemoryNeed loaded(const TableId& table, Metric metric);
   MemoryNeed passing_for(const TableId& table, Metric metric);
 
   int threads() const { return threads_; }
@@ -94,7 +99,6 @@ class MemoryModel {
     MemoryNeed passing;  // more, for a while
   };
 
-  MemoryNeed loaded(const TableId& table, Metric metric);
   Loading subtables(const Numbering& numbering, std::span<const TableSide> targets, Metric metric);
   Loading subtables_of_captures(const Numbering& numbering, Metric metric);
   Loading part(const Numbering& view, SymmetrySet symmetries, Metric metric);

@@ -105,7 +105,7 @@ void add_solves(Plan& plan) {
                                awaited,
                                {},
                                seconds_to_solve(job.table, metric),
-                               plan.request.streams(job.table, metric)});
+                               plan.request.streams(job.table)});
         job.seconds += plan.solves.back().seconds;
         awaited = {plan.solves.size() - 1};
       }
@@ -145,12 +145,8 @@ bool BuildRequest::has(const FileId& file, int spawn_limit) const {
   }
 }
 
-bool BuildRequest::streams(const TableId& table, Metric metric) const {
-  return metric == Metric::kDtz && is_streamed(table, least_slabs_to_stream);
-}
-
-Checkpoint BuildRequest::checkpoint_of(const TableId& table) const {
-  return {scratch_for(table), table, *disk, checkpoint_pause};
+Checkpoint BuildRequest::checkpoint_of(const FileId& solved, MetricSet files) const {
+  return {scratch_for(solved.table), solved, files, *disk, checkpoint_pause};
 }
 
 int BuildRequest::stored_spawn_limit(const TableId& table) const {

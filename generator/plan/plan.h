@@ -12,6 +12,7 @@
 #include "generator/plan/costs.h"
 #include "generator/plan/memory.h"
 #include "generator/stream/orders.h"
+#include "generator/stream/slices.h"
 #include "probe/dependencies.h"
 #include "system/disk.h"
 
@@ -51,11 +52,13 @@ struct BuildRequest {
   // With 0, the stream solver does every table that it can.
   double least_slabs_to_stream = kLeastSlabsToStream;
 
-  bool streams(const TableId& table, Metric metric) const;
+  double least_cubes_of_strip = kLeastCubesOfStrip;
+
+  bool streams(const TableId& table) const { return is_streamed(table, least_slabs_to_stream); }
   std::filesystem::path scratch_for(const TableId& table) const {
     return scratch.empty() ? folder / table.folder() : scratch;
   }
-  Checkpoint checkpoint_of(const TableId& table) const;
+  Checkpoint checkpoint_of(const FileId& solved, MetricSet files = {}) const;
 
   // Whether the file is there and whole, as far as is known, with at least that limit. Throws as make_plan does.
   bool has(const FileId& file, int spawn_limit) const;

@@ -80,8 +80,9 @@ double seconds_to_stream(const TableId& table) {
   return (streaming + open) * (table.rules->royal_king ? kRoyalTime : 1) / 1e6;
 }
 
-std::uint64_t estimated_open_bytes(const TableId& table) {
-  const double slabs = slabs_of_plies(table);
+std::uint64_t estimated_open_bytes(const FileId& solved, double slabs) {
+  const TableId& table = solved.table;
+  if (table.material.pawns() > 0 || solved.metric == Metric::kDtw) return static_cast<std::uint64_t>(slabs * 2000);
   // A page begins a piece for each of its sets and lists.
   const double begun = 30'000 * std::sqrt(slabs);
   return static_cast<std::uint64_t>(

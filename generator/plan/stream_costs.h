@@ -11,7 +11,7 @@ double streamed_file_bytes(const TableId& table);
 // On one core.
 double seconds_to_stream(const TableId& table);
 
-// What its pages take at their peak.
-std::uint64_t estimated_open_bytes(const TableId& table);
+// What its pages take at their peak, for a wave of so many slabs.
+std::uint64_t estimated_open_bytes(const FileId& solved, double slabs);
 
 }  // namespace antibase

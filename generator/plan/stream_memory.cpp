@@ -1,9 +1,14 @@
 #include "generator/plan/stream_memory.h"
 
-#include "generator/storage/subtables.h"
+#include <algorithm>
+#include <set>
+
+#include "generator/plan/stream_costs.h"
 #include "generator/storage/table_writer.h"
 #include "generator/stream/orders.h"
-#include "generator/stream/stream_kernels.h"
+#include "generator/stream/slice_loader.h"
+#include "generator/stream/slices.h"
+#include "probe/format/omissions.h"
 
 namespace antibase {
 namespace {
@@ -14,89 +19,241 @@ constexpr MemoryNeed kStreamer{0, (std::size_t{1} << 20) + (2 * kMostWaitingByte
 // Two sets of each side may be read at once.
 constexpr int kMostPinnedPages = 4 * PageReader::kMostFullPages;
 
-IndexSize size_of(const Numbering& numbering) { return index_size(numbering, numbering.table().symmetries()); }
+IndexSize size_of(const Numbering& numbering) { return index_size(numbering, numbering.symmetries()); }
 
-struct Below {
-  MemoryNeed kept;
-  MemoryNeed peak;
-};
-
-// It follows Subtables::in_orders.
-Below tables_below(const Numbering& order, Color taker, MemoryModel& model) {
-  Below below;
-  for (const auto& [side, orders] : orders_wanted(captures_of(order, taker))) {
-    const auto values_in = [&table = side.table](const Numbering& numbering) {
-      return values_of(size_of(numbering), table, Metric::kDtz);
-    };
-    const Numbering files(side.table);
-    const MemoryNeed stored = values_in(files);
-    below.peak = greater_of(below.peak, below.kept + stored + model.passing_for(side.table, Metric::kDtz));
-    const bool keeps_stored = std::ranges::count(orders, inner_men_of(files)) > 0;
-    if (keeps_stored) below.kept = below.kept + stored;
-    for (const InnerMen& wanted : orders) {
-      if (wanted == inner_men_of(files)) continue;
-      const bool is_last = wanted == orders.back();
-      const MemoryNeed held = below.kept + (keeps_stored || is_last ? MemoryNeed{} : stored);
-      MemoryNeed source = !keeps_stored && is_last ? stored : MemoryNeed{};
-      for (const Numbering& next : orders_between(side.table, inner_men_of(files), wanted)) {
-        below.peak = greater_of(below.peak, held + source + values_in(next));
-        source = values_in(next);
-      }
-      below.kept = below.kept + source;
-    }
-  }
-  return below;
+// The most that a page of any set can take.
+std::uint64_t page_bytes_of(PageGrid grid, Metric metric) {
+  return most_page_bytes(grid.cubes_in_page()) * (metric == Metric::kDtw ? 4 : 1);
 }
 
-MemoryNeed replies_of(const Numbering& order, Color mover, int threads) {
-  const Numbering cubes = numbering_of_cubes(order);
-  double live = size_of(cubes).slabs;
-  if (!streams_in_place(order.table()))
-    live = slabs_sharing(cubes, men_of_group(order, mover)) * (has_small_groups(order, mover) ? threads : 1);
+PageGrid grid_of(double cubes) { return PageGrid(static_cast<CubeId>(cubes) + 1); }
+
+// An index of so many cubes, and the lists of so many sets of them.
+MemoryNeed lists_for(const Numbering& order, double cubes, int sets) {
+  constexpr std::size_t kBytesOfAPage = 512;
+  return index_of({size_of(numbering_of_cubes(order)).keys, cubes}) + lists_of(cubes * sets, sizeof(PackedCube)) +
+         lists_of(grid_of(cubes).pages() * sets, kBytesOfAPage);
+}
+
+// The largest of groups_of, with so many planes. An arena takes up to a sixteenth more than it needs.
+MemoryNeed group_of(const Numbering& order, int men, double all_cubes, double planes) {
+  const double run = men == 0 ? all_cubes : slabs_sharing(numbering_of_cubes(order), men);
+  const double cubes = std::max(run, std::min<double>(all_cubes / 4, kMostCubesOfGroup));
+  return planes_of(cubes * kSquares, planes * 17 / 16) + lists_of(cubes, std::max(sizeof(CubeReplies), sizeof(GroupCube)));
+}
+
+// A group has no plane of wins, but leaves the end of each piece unused.
+double planes_of_distances(const TableId& table) { return value_planes(table, Metric::kDtw) - 1; }
+
+MemoryNeed replies_of(const FileId& solved, const Numbering& order, Color mover, double cubes, int threads) {
+  const TableId& table = solved.table;
+  if (solved.metric == Metric::kDtw) return group_of(order, men_of_distance_group(order), cubes, planes_of_distances(table));
+  const bool is_in_place = streams_in_place(solved);
+  const int men = is_in_place ? table.material.pawns() : men_of_group(order, mover);
+  const bool is_own = !is_in_place && has_small_groups(order, mover);
+  const double run = men == 0 ? cubes : slabs_sharing(numbering_of_cubes(order), men);
+
   // Where a king is royal, most slabs may have a mate.
-  const double planes = order.table().rules->royal_king || live <= 8192 ? 3 : 2.5;
-  // An arena takes up to a sixteenth more than it needs.
-  return planes_of(live * kSquares, planes + 0.125) + lists_of(live, sizeof(CubeReplies));
+  const double planes = table.rules->royal_king || run <= 8192 ? 3 : 2.47;
+  return is_own ? group_of(order, men, 0, planes) * threads : group_of(order, men, cubes, planes);
 }
 
 }  // namespace
 
-SolveMemory memory_to_stream(const TableId& table, MemoryModel& model) {
-  const int threads = model.threads();
-  const IndexSize cubes = size_of(numbering_of_cubes(order_for_plies(table)));
-  const PageGrid grid(static_cast<CubeId>(cubes.slabs) + 1);
-  constexpr std::size_t kSetsOfASide = 6;
-  constexpr std::size_t kListBytesOfAPage = 4096;
-  const MemoryNeed state =
-      index_of(cubes) +
-      lists_of(2 * cubes.slabs, (kSetsOfASide * sizeof(PackedCube)) + sizeof(LiveSlabs) + sizeof(WakeFlags)) +
-      lists_of(2.0 * grid.pages(), kListBytesOfAPage);
-  const std::uint64_t page_bytes = most_page_bytes(grid.cubes_in_page());
+const SliceCounts& StreamMemoryModel::slice_counts(const TableId& table) {
+  const Numbering files(table);
+  const Material men = table.material;
+  const auto [known, is_new] = slice_counts_.try_emplace(
+      {table.board, men.count({kWhite, kPawn}), men.count({kBlack, kPawn}), slabs_sharing(files, men.pawns())});
+  SliceCounts& counts = known->second;
+  if (!is_new) return counts;
+  std::map<std::size_t, double> promoters;
+  for (const StreamWave& wave : stream_waves(table, least_cubes_of_strip_)) {
+    counts.of_wave = std::max(counts.of_wave, static_cast<double>(wave.slices.placements.size()));
+    counts.has_one_strip = wave.strip == 0;
+    for (const AxisSquares& squares : wave.slices.placements)
+      promoters[wave.strip] += has_promoter(files, squares, kWhite) || has_promoter(files, squares, kBlack) ? 1 : 0;
+    counts.of_promoters = std::max(counts.of_promoters, promoters[wave.strip]);
+  }
+  return counts;
+}
 
+StreamMemoryModel::Part StreamMemoryModel::Part::times(double factor) const {
+  // A slice that is its own mirror image has all its slabs here.
+  const double all = (slabs_sharing(order, 0) / slabs_sharing(order, fixed_men) / count(order.symmetries()) * 1.03) + 1;
+  return {order, fixed_men, std::min(slices * factor, all), has_all_files};
+}
+
+void StreamMemoryModel::Loading::add(const Loading& next) {
+  peak = greater_of(peak, kept + next.peak);
+  kept = kept + next.kept;
+  whole = whole + next.whole;
+}
+
+// It follows Subtables::in_orders.
+StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side, std::span<const InnerMen> orders,
+                                                          Metric metric) {
+  const MemoryNeed stored = whole_tables_.loaded(side.table, metric);
+  Loading loading{.kept = {}, .peak = stored + whole_tables_.passing_for(side.table, metric)};
+  const Numbering files(side.table);
+  const bool keeps_stored = std::ranges::count(orders, inner_men_of(files)) > 0;
+  if (keeps_stored) loading.kept = stored;
+  for (const InnerMen& wanted : orders) {
+    if (wanted == inner_men_of(files)) continue;
+    const bool is_last = wanted == orders.back();
+    const MemoryNeed held = loading.kept + (keeps_stored || is_last ? MemoryNeed{} : stored);
+    MemoryNeed source = !keeps_stored && is_last ? stored : MemoryNeed{};
+    for (const Numbering& next : orders_between(side.table, inner_men_of(files), wanted)) {
+      const MemoryNeed values = values_of(size_of(next), side.table, metric);
+      loading.peak = greater_of(loading.peak, held + std::exchange(source, values) + values);
+    }
+    loading.kept = loading.kept + source;
+  }
+  loading.whole = loading.kept;
+  return loading;
+}
+
+StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, std::uint64_t fixed_axes, Color taker,
+                                                     Metric metric) {
+  // For each layout, the fixed men who take and are taken on the way to it, as -1 if they are not fixed.
+  std::map<Layout, std::set<std::pair<int, int>>> ways;
+  for (const Capture& capture : captures_of(part.order, fixed_axes, taker)) {
+    ways[capture.layout].emplace(part.order.piece(capture.taker).kind == kPawn ? capture.taker : -1,
+                                 has_bit(fixed_axes, capture.victim) ? capture.victim : -1);
+  }
+
+  Loading loading;
+  std::map<TableSide, std::vector<InnerMen>> whole_orders;
+  for (const auto& [layout, fixed] : ways) {
+    if (layout.is_whole) {
+      whole_orders[layout.side].push_back(layout.inner_men);
+      continue;
+    }
+    double factor = 0;
+    bool promotes = true;
+    for (const auto& [pawn, victim] : fixed) {
+      factor += pawn >= 0 && victim < 0 && !part.has_all_files ? 2 : 1;
+      promotes &= victim < 0 || part.order.piece(victim).kind != kPawn || part.order.piece(0).kind != kPawn;
+    }
+    const Board& board = layout.side.table.board;
+    const Bitboard first_squares =
+        !layout.first ? kAllSquares
+                      : (promotes ? board.promotion_squares(kWhite) : board.squares_for({kWhite, kPawn})) & board.floor();
+    const Numbering order(layout.side.table, layout.pieces(), part.order.symmetries(), first_squares);
+    loading.add(subtable(Part{order, layout.fixed_men(), part.slices, part.has_all_files}.times(factor), layout, metric));
+  }
+  for (const auto& [side, orders] : whole_orders) loading.add(whole_table(side, orders, metric));
+  return loading;
+}
+
+StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const Layout& layout, Metric metric) {
+  const MemoryNeed values = values_of({size_of(part.order).keys, part.slabs()}, layout.side.table, metric);
+  const auto [known, is_new] = passing_.try_emplace({layout.side, layout.first, metric, part.slices});
+  if (is_new) known->second = load(part, layout.side.turn, metric, /*measures_wins=*/true).peak;
+  return {values, values + known->second};
+}
+
+StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn, Metric metric, bool measures_wins) {
+  const TableId& table = part.order.table();
+  const std::uint64_t fixed_axes = bit_at(part.fixed_men) - 1;
+  const bool has_pawns = table.material.count({turn, kPawn}) > 0;
+
+  // A line takes twice the bytes of a row, and a thread sorts those of a page.
+  const std::uint64_t sorting_bytes = 2 * page_bytes_of(grid_of(part.cubes()), metric) * whole_tables_.threads();
+  const MemoryNeed own = lists_for(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
+  MemoryNeed peak = block_lists_of(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
+
+  const bool first_roams = part.order.piece(0).kind != kPawn && part.order.piece(0).color == turn;
+  const Loading replies = routes(part.times(has_pawns ? 2 : 1), fixed_axes & ~std::uint64_t{first_roams ? 1U : 0U},
+                                 opponent(turn), metric_for_offers(table, metric));
+  peak = greater_of(peak, greater_of(replies.peak, replies.kept + group_of(part.order, part.fixed_men, part.cubes(), 1)));
+
+  if (metric == Metric::kDtw && measures_wins && omits_win_distances(table)) {
+    const Loading other = load(part.times(has_pawns ? 3 : 1), opponent(turn), metric, /*measures_wins=*/false);
+    const MemoryNeed group = group_of(part.order, part.fixed_men, part.cubes(), planes_of_distances(table));
+    peak = greater_of(peak, greater_of(other.peak, other.kept + group));
+  }
+  const Loading captures = routes(part, fixed_axes, turn, metric);
+  return {own + captures.kept, own + greater_of(peak, captures.peak)};
+}
+
+MemoryNeed StreamMemoryModel::to_promote(const Numbering& order, const SliceCounts& counts, Metric metric) {
+  const TableId& table = order.table();
+  MemoryNeed peak;
+  for (const Color mover : kColors) {
+    if (table.material.count({mover, kPawn}) == 0) continue;
+    for (const Kind kind : table.rules->promotions()) {
+      // Two like pawns may both be about to promote.
+      const Part part{order_after_promotion(order, {mover, kind}), table.material.pawns(), counts.of_promoters,
+                      counts.has_one_strip};
+      peak = greater_of(peak, load(part.times(1.2), opponent(mover), metric, /*measures_wins=*/true).peak);
+    }
+  }
+  return peak;
+}
+
+SolveMemory StreamMemoryModel::to_solve(const FileId& solved) {
+  const auto& [table, metric] = solved;
+  const int threads = whole_tables_.threads();
+  const int pawns = table.material.pawns();
+  const SliceCounts& counts = slice_counts(table);
+  const auto wave_in = [&](const Numbering& order) { return Part{order, pawns, counts.of_wave, counts.has_one_strip}; };
+  const auto cubes_in = [&](const Numbering& order) {
+    return pawns > 0 ? wave_in(order).cubes() : size_of(numbering_of_cubes(order)).slabs;
+  };
+
+  // Each side has eight sets, and two lists that are together about as large.
+  constexpr int kSetsOfAWave = 2 * (8 + 1) + 1;
+  const Numbering plies = order_for_plies(table);
+  const double cubes = cubes_in(plies);
+  const MemoryNeed writer = block_lists_of(Numbering(table));
+  MemoryNeed state = lists_for(plies, cubes, kSetsOfAWave);
+  if (pawns > 0) state = (state * 3) + lists_for(plies, cubes * counts.of_promoters / counts.of_wave, kSetsOfAWave) + writer;
+  const PageGrid grid = grid_of(cubes);
+  const std::uint64_t page_bytes = page_bytes_of(grid, metric);
+
+  // With pawns, whole tables are held to the end; and a side that is stepped into keeps the others for two waves.
+  MemoryNeed held;
   MemoryNeed streaming;
+  MemoryNeed whole;
   std::uint64_t keepable_bytes = 0;
   for (const Color mover : kColors) {
-    const Numbering order = order_for_stream(table, mover);
-    const Below below = tables_below(order, opponent(mover), model);
-    const MemoryNeed working =
-        below.kept + replies_of(order, mover, threads) + ((kStreamer + MemoryNeed{0, page_bytes}) * threads);
-    streaming = greater_of(streaming, index_of(size_of(numbering_of_cubes(order))) + greater_of(below.peak, working));
-    keepable_bytes += below.kept.total();
+    const Numbering order = order_for_stream(solved, mover);
+    const Loading below = routes(wave_in(order), bit_at(pawns) - 1, opponent(mover), metric);
+    const MemoryNeed working = below.kept + replies_of(solved, order, mover, cubes_in(order), threads) +
+                               (streams_in_place(solved) ? MemoryNeed{} : lists_for(order, cubes_in(order), 0));
+    const bool is_stepped_into = table.material.count({mover, kPawn}) > 0;
+    const MemoryNeed lasting = pawns == 0 ? MemoryNeed{} : is_stepped_into ? below.kept : below.whole;
+    held = held + lasting + (is_stepped_into ? below.kept - below.whole : MemoryNeed{});
+    streaming = greater_of(streaming, greater_of(below.peak, working) - lasting);
+    whole = whole + below.whole;
+    keepable_bytes += below.whole.total();
   }
+  streaming = streaming + held;
+  if (pawns > 0) {
+    const MemoryNeed promoting = to_promote(plies, counts, metric);
+    streaming = greater_of(streaming, promoting + (counts.has_one_strip ? MemoryNeed{} : whole));
+    keepable_bytes += promoting.total();
+  }
+  streaming = streaming + ((kStreamer + MemoryNeed{0, page_bytes}) * threads);
 
   const std::uint64_t pinned_bytes =
       std::min<std::uint64_t>(std::uint64_t{kMostPinnedPages} * threads, std::uint64_t{8} * grid.pages()) * page_bytes;
-  const MemoryNeed afterwards =
-      MemoryNeed{pinned_bytes, (2 * page_bytes * threads) + SolutionWriter::kMostBacklogBytes} +
-      block_lists_of(Numbering(table));
-  // Each page has begun a piece for its arrivals, and a thread merges an old page and those into a new one.
-  const std::uint64_t least_bytes = (2 * Pin::kPieceBytes * grid.pages()) + (3 * page_bytes * threads);
+  const MemoryNeed afterwards = held + MemoryNeed{pinned_bytes, (2 * page_bytes * threads) + SolutionWriter::kMostBacklogBytes} +
+                                (pawns > 0 ? MemoryNeed{} : writer);
+
+  // Each page has begun a piece for its arrivals, and a thread merges an old page and those into a new one. Other passes
+  // read several sets.
+  const bool reads_sets = pawns > 0 || metric == Metric::kDtw;
+  const std::uint64_t least_bytes =
+      (2 * Pin::kPieceBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);
   const MemoryNeed need = state + greater_of(streaming + MemoryNeed{least_bytes, 0}, afterwards);
   return {.loading = need,
           .table = need,
           .strip = {},
           .keepable_bytes = keepable_bytes,
-          .pages = {need.slab_bytes - streaming.slab_bytes, need.slab_bytes}};
+          .open_bytes = estimated_open_bytes(solved, pawns > 0 ? wave_in(plies).slabs() : size_of(plies).slabs),
+          .pages = {need.slab_bytes - streaming.slab_bytes, need.slab_bytes - held.slab_bytes}};
 }
 
 }  // namespace antibase

@@ -1,11 +1,64 @@
 // The memory of the stream solver, told from a table's name alone.
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "generator/plan/memory.h"
+#include "generator/stream/capture_routes.h"
+#include "generator/stream/cube_index.h"
 
 namespace antibase {
 
-// The least that it can do with. Its pages of open positions have room only for those that are in use at one time.
-SolveMemory memory_to_stream(const TableId& table, MemoryModel& model);
+// How many slices the stream solver has in hand at most.
+struct SliceCounts {
+  double of_wave = 1;
+  double of_promoters = 0;  // in a strip, for both colours
+  bool has_one_strip = true;
+};
+
+// It follows the steps of the solver and of SliceLoader, and remembers what it has worked out.
+class StreamMemoryModel {
+ public:
+  StreamMemoryModel(MemoryModel& whole_tables, double least_cubes_of_strip)
+      : whole_tables_(whole_tables), least_cubes_of_strip_(least_cubes_of_strip) {}
+
+  // The least that it can do with. Its pages of open positions have room only for those that are in use at one time.
+  SolveMemory to_solve(const FileId& solved);
+
+  const SliceCounts& slice_counts(const TableId& table);
+
+ private:
+  // So many slices of a table, in some order of its men.
+  struct Part {
+    Numbering order;
+    int fixed_men;
+    double slices;
+    bool has_all_files;  // so that a pawn's captures lead to no more slices than there are
+
+    double slabs() const { return slices * slabs_sharing(order, fixed_men); }
+    double cubes() const { return slices * slabs_sharing(numbering_of_cubes(order), fixed_men); }
+    Part times(double factor) const;
+  };
+
+  struct Loading {
+    MemoryNeed kept;
+    MemoryNeed peak;  // with what is kept
+    MemoryNeed whole{};  // of what is kept
+
+    void add(const Loading& next);
+  };
+
+  Loading routes(const Part& part, std::uint64_t fixed_axes, Color taker, Metric metric);
+  Loading whole_table(const TableSide& side, std::span<const InnerMen> orders, Metric metric);
+  Loading subtable(const Part& part, const Layout& layout, Metric metric);
+  Loading load(const Part& part, Color turn, Metric metric, bool measures_wins);
+  MemoryNeed to_promote(const Numbering& order, const SliceCounts& counts, Metric metric);
+
+  MemoryModel& whole_tables_;
+  double least_cubes_of_strip_;
+  std::map<std::tuple<Board, int, int, double>, SliceCounts> slice_counts_;
+  std::map<std::tuple<TableSide, std::optional<Piece>, Metric, double>, MemoryNeed> passing_;
+};
 
 }  // namespace antibase

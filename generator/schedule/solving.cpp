@@ -8,8 +8,9 @@
 namespace antibase {
 namespace {
 
-SolutionWriter writer_for(const SolvingWork& work) {
-  return {{work.job.table, work.solve.metric}, work.job.spawn_limit, work.results, work.distances, work.means.encoders};
+std::unique_ptr<SolutionWriter> writer_for(const SolvingWork& work) {
+  return std::make_unique<SolutionWriter>(FileId{work.job.table, work.solve.metric}, work.job.spawn_limit, work.results,
+                                          work.distances, work.means.encoders);
 }
 
 // Its packing keeps nothing from one block to the next, so threads share it.
@@ -29,7 +30,7 @@ class SlabSolving final : public Solving, private BlockPacker {
 
   void solve_strip(std::size_t strip) override {
     solver_.solve_strip(solver_.strips()[strip], [this](const Wave& wave) {
-      writer_.write(wave.runs, wave.earlier_runs, work_.resources, [this]() -> BlockPacker& { return *this; });
+      writer_->write(wave.runs, wave.earlier_runs, work_.resources, [this]() -> BlockPacker& { return *this; });
     });
   }
 
@@ -38,7 +39,7 @@ class SlabSolving final : public Solving, private BlockPacker {
     for (const Strip& strip : solver_.strips()) {
       for (const Wave& wave : strip) runs.insert(runs.end(), wave.runs.begin(), wave.runs.end());
     }
-    writer_.finish(solver_.statistics(), runs);
+    writer_->finish(solver_.statistics(), runs);
   }
 
  private:
@@ -53,10 +54,10 @@ class SlabSolving final : public Solving, private BlockPacker {
   SolvingWork work_;
   SlabIndex index_;
   Solver solver_;
-  SolutionWriter writer_;
+  std::unique_ptr<SolutionWriter> writer_;
 };
 
-// A table without pawns is one strip, and one run of its files.
+// It takes its strips one after another, since each has work for many threads.
 class StreamSolving final : public Solving {
  public:
   explicit StreamSolving(SolvingWork work) : work_(std::move(work)) {}
@@ -65,21 +66,16 @@ class StreamSolving final : public Solving {
 
   void solve_strip(std::size_t /*strip*/) override {
     const BuildRequest& request = work_.means.request;
-    Checkpoint checkpoint = request.checkpoint_of(work_.job.table);
-    SpillStore store(work_.resources.memory, work_.means.spare, request.scratch_for(work_.job.table) / "scratch",
+    const FileId solved{work_.job.table, work_.solve.metric};
+    MetricSet files;
+    if (work_.results != nullptr) files.add(Metric::kWdl);
+    if (work_.distances != nullptr) files.add(solved.metric);
+    Checkpoint checkpoint = request.checkpoint_of(solved, files);
+    SpillStore store(work_.resources.memory, work_.means.spare, request.scratch_for(solved.table) / "scratch",
                      *request.disk);
-    StreamSolver solver(work_.job.table, work_.resources, store, work_.progress);
-    solver.solve(work_.means.subtables, work_.solve.memory.pages, checkpoint);
-
-    constexpr std::array<std::uint64_t, 1> kRuns{0};
-    SolutionWriter writer = writer_for(work_);
-    std::vector<std::unique_ptr<BlockPacker>> packers(work_.resources.team.threads());
-    writer.write(kRuns, 0, work_.resources, [&]() -> BlockPacker& {
-      std::unique_ptr<BlockPacker>& packer = packers[work_.resources.team.thread()];
-      if (!packer) packer = solver.new_packer();
-      return *packer;
-    });
-    writer.finish(solver.statistics(), kRuns);
+    const StreamJob job{solved, work_.solve.memory.pages, request.least_cubes_of_strip, work_.progress,
+                        [this] { return writer_for(work_); }};
+    solve_by_streaming(job, work_.means.subtables, work_.resources, store, checkpoint);
   }
 
   void finish() override {}

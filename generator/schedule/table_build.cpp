@@ -56,7 +56,7 @@ void TableBuild::commit() {
     if (std::optional<AtomicFile>& file = files_[static_cast<int>(metric)]) file->commit();
   }
   if (missing_.contains(Metric::kWdl)) remove_outdated_distances(means_.request.folder, job_.table);
-  if (solve_.streams) means_.request.checkpoint_of(job_.table).remove();
+  if (solve_.streams) means_.request.checkpoint_of({job_.table, solve_.metric}).remove();
 }
 
 }  // namespace antibase

@@ -48,8 +48,14 @@ class PerThread {
 
   template <class... Arguments>
   Item& own(const Arguments&... arguments) {
+    return own_from([&] { return std::make_unique<Item>(arguments...); });
+  }
+
+  // The same, from make().
+  template <class Make>
+  Item& own_from(const Make& make) {
     std::unique_ptr<Item>& item = items_[team_.thread()];
-    if (!item) item = std::make_unique<Item>(arguments...);
+    if (!item) item = make();
     return *item;
   }
 

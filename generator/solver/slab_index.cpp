@@ -16,6 +16,12 @@ AxisSquares sorted(const Numbering& numbering, AxisSquares squares, int men) {
   return squares;
 }
 
+void sort_once_each(std::vector<AxisSquares>& placements) {
+  std::ranges::sort(placements, {},
+                    [](const AxisSquares& squares) { return reversed_bytes(std::bit_cast<Bitboard>(squares)); });
+  placements.erase(std::ranges::unique(placements).begin(), placements.end());
+}
+
 // A line is the placements that differ only in the last outer man. Those whose earlier like men are out of order have
 // the links of the line in which they are sorted.
 AxisSquares sorted_line(const Numbering& numbering, const AxisSquares& squares) {
@@ -31,27 +37,81 @@ std::uint16_t orders_of_a_line(const Numbering& numbering) {
   return static_cast<std::uint16_t>(orders);
 }
 
-// Calls visit(share, squares of all but the last outer man). The work is shared out by the square of the first man.
+// The lines that one thread takes at a time: those with the first `men` on these squares.
+struct Share {
+  AxisSquares squares;
+  int men;
+  Bitboard last_squares;  // for the last outer man
+};
+
+// Every image of the placements, with like men in every order.
+std::vector<AxisSquares> all_forms(const Numbering& numbering, const Slices& slices) {
+  std::vector<AxisSquares> forms;
+  for (AxisSquares squares : canonical(numbering, slices).placements) {
+    for (const AxisSquares plain = squares; const Symmetry symmetry : Symmetries(numbering.symmetries())) {
+      for (int axis = 0; axis < slices.men; ++axis) squares[axis] = image(plain[axis], symmetry);
+      forms.push_back(squares);
+    }
+  }
+  for (int axis = 1; axis < slices.men; ++axis) {
+    for (std::size_t form = forms.size(); form-- > 0;) {
+      AxisSquares squares = forms[form];
+      for (int at = axis; numbering.is_like_previous(at); --at) {
+        std::swap(squares[at], squares[at - 1]);
+        forms.push_back(squares);
+      }
+    }
+  }
+  sort_once_each(forms);
+  return forms;
+}
+
+// In rising order.
+std::vector<Share> shares_of(const Numbering& numbering, const Slices& slices) {
+  std::vector<Share> shares;
+  if (slices.men == 0) {
+    if (numbering.outer_men() < 2) return {{{}, 0, kAllSquares}};
+    for (const Square square : Squares(numbering.domain(0))) shares.push_back({{square}, 1, kAllSquares});
+    return shares;
+  }
+  for (AxisSquares squares : all_forms(numbering, slices)) {
+    if (slices.men < numbering.outer_men()) {
+      shares.push_back({squares, slices.men, kAllSquares});
+      continue;
+    }
+    const Square last = std::exchange(squares[slices.men - 1], Square{});
+    if (shares.empty() || shares.back().squares != squares) shares.push_back({squares, slices.men - 1, 0});
+    shares.back().last_squares |= bit(last);
+  }
+  return shares;
+}
+
+// Calls visit(share's number, squares of all but the last outer man).
 template <class Visit>
-void for_each_line(const Numbering& numbering, Team& team, Bitboard first_squares, const Visit& visit) {
+void for_each_line(const Numbering& numbering, Team& team, std::span<const Share> shares, Bitboard first_squares,
+                   const Visit& visit) {
+  constexpr std::uint64_t kKeysOfPart = 4096;
+  if (shares.empty()) return;
   const int men = std::max(numbering.outer_men() - 1, 0);
-  const std::size_t shares = men > 0 ? kSquares : 1;
-  team.for_each_part(shares, men > 1 ? 1 : shares, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t share = begin; share < end; ++share) {
-      numbering.for_each_placement(
-          men, [&](const AxisSquares& line) { visit(share, line); }, first_squares & bit(static_cast<Square>(share)));
+  const std::size_t part_shares = (kKeysOfPart / (numbering.slabs_sharing(shares[0].men) + 1)) + 1;
+  team.for_each_part(shares.size(), part_shares, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t number = begin; number < end; ++number) {
+      const Share& share = shares[number];
+      if (share.men > 0 && !contains(first_squares, share.squares[0])) continue;
+      numbering.for_each_placement_from(share.squares, share.men, men,
+                                        [&](const AxisSquares& line) { visit(number, line); });
     }
   });
 }
 
-// Calls visit(share, squares) for the placements of the sorted lines that may be canonical.
+// Calls visit(share's number, squares) for the placements of the sorted lines that may be canonical.
 template <class Visit>
-void for_each_sorted(const Numbering& numbering, Team& team, const Visit& visit) {
+void for_each_sorted(const Numbering& numbering, Team& team, std::span<const Share> shares, const Visit& visit) {
   const int last = numbering.outer_men() - 1;
-  for_each_line(numbering, team, numbering.least_images(), [&](std::size_t share, AxisSquares squares) {
+  for_each_line(numbering, team, shares, numbering.least_images(), [&](std::size_t share, AxisSquares squares) {
     if (last < 0) return visit(share, squares);
     if (sorted_line(numbering, squares) != squares) return;
-    Bitboard free = numbering.domain(last);
+    Bitboard free = numbering.domain(last) & shares[share].last_squares;
     for (int axis = 0; axis < last; ++axis) free &= ~bit(squares[axis]);
     for (const Square square : Squares(free)) {
       squares[last] = square;
@@ -62,7 +122,17 @@ void for_each_sorted(const Numbering& numbering, Team& team, const Visit& visit)
 
 }  // namespace
 
-SlabIndex::SlabIndex(const Numbering& numbering, Team& team) : numbering_(numbering) {
+Slices canonical(const Numbering& numbering, Slices slices) {
+  for (AxisSquares& squares : slices.placements) {
+    std::fill(squares.begin() + slices.men, squares.end(), Square{});
+    numbering.canonicalize(squares);
+    std::fill(squares.begin() + slices.men, squares.end(), Square{});
+  }
+  sort_once_each(slices.placements);
+  return slices;
+}
+
+SlabIndex::SlabIndex(const Numbering& numbering, Team& team, const Slices& slices) : numbering_(numbering) {
   std::uint32_t keys = 1;
   for (int axis = numbering_.outer_men() - 1; axis >= 0; --axis) {
     std::uint32_t term = 0;
@@ -77,28 +147,22 @@ SlabIndex::SlabIndex(const Numbering& numbering, Team& team) : numbering_(number
   struct alignas(64) Count {
     SlabId slabs = 0;
   };
-  std::array<Count, kSquares> next{};
-  for_each_sorted(numbering_, team, [&](std::size_t share, const AxisSquares& squares) {
+  const std::vector<Share> shares = shares_of(numbering_, slices);
+  std::vector<Count> next(shares.size());
+  for_each_sorted(numbering_, team, shares, [&](std::size_t share, const AxisSquares& squares) {
     if (is_canonical(squares)) ++next[share].slabs;
   });
   for (Count& share : next) size_ += std::exchange(share.slabs, size_);
   squares_ = PageArray<AxisSquares>(size_);
   weights_ = PageArray<std::uint16_t>(size_);
   const std::uint16_t orders = orders_of_a_line(numbering_);
-  for_each_sorted(numbering_, team, [&](std::size_t share, const AxisSquares& squares) {
+  for_each_sorted(numbering_, team, shares, [&](std::size_t share, const AxisSquares& squares) {
     if (is_canonical(squares)) add(next[share].slabs++, squares, orders);
   });
   if (orders > 1) {
-    for_each_line(numbering_, team, kAllSquares,
+    for_each_line(numbering_, team, shares, kAllSquares,
                   [&](std::size_t /*share*/, const AxisSquares& line) { link_if_unsorted(line); });
   }
-}
-
-int SlabIndex::advance(SlabId slab, int pawns) const {
-  int ranks = 0;
-  for (int axis = 0; axis < pawns; ++axis)
-    ranks += relative_rank(numbering_.piece(axis).color, rank_of(squares_[slab][axis]));
-  return ranks;
 }
 
 SlabId SlabIndex::end_of_slice(SlabId slab, int men) const {

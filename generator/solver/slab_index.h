@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdint>
 
+#include <vector>
+
 #include "generator/solver/slab.h"
 #include "probe/format/block_grid.h"
 #include "system/page_array.h"
@@ -15,21 +17,34 @@ namespace antibase {
 // The slab that holds some outer squares, and the symmetry that takes the inner men there.
 class SlabLink {
  public:
-  static constexpr std::uint64_t kMostSlabs = std::uint64_t{1} << 29;
+  static constexpr std::uint64_t kMostSlabs = std::uint64_t{1} << 28;
 
   SlabLink() = default;
-  SlabLink(SlabId slab, Symmetry symmetry) : bits_((slab << 3) | symmetry) {}
+  SlabLink(SlabId slab, Symmetry symmetry) : bits_((slab << 4) | kExists | symmetry) {}
 
-  SlabId slab() const { return bits_ >> 3; }
+  bool exists() const { return (bits_ & kExists) != 0; }
+  SlabId slab() const { return bits_ >> 4; }
   Symmetry symmetry() const { return static_cast<Symmetry>(bits_ & 7); }
 
  private:
+  static constexpr std::uint32_t kExists = kSymmetries;
+
   std::uint32_t bits_ = 0;
 };
 
+// Some placements of a numbering's first men, who are outer. Each stands for its images too, and for every order of its
+// like men. The default is the whole table.
+struct Slices {
+  int men = 0;
+  std::vector<AxisSquares> placements{AxisSquares{}};
+};
+
+// The canonical one of each, in rising order.
+Slices canonical(const Numbering& numbering, Slices slices);
+
 class SlabIndex {
  public:
-  SlabIndex(const Numbering& numbering, Team& team);
+  SlabIndex(const Numbering& numbering, Team& team, const Slices& slices = {});
 
   const Numbering& numbering() const { return numbering_; }
   SlabId size() const { return size_; }
@@ -48,11 +63,8 @@ class SlabIndex {
     return sum;
   }
 
-  // The men must be on different squares of their domains.
+  // The men must be on squares of their domains. The link exists if those differ, and are in one of the slices.
   SlabLink link(std::uint32_t key) const { return links_[key]; }
-
-  // The ranks that the first men, who are pawns, have come between them.
-  int advance(SlabId slab, int pawns) const;
 
   // The first slab after this one in which one of the first men is on another square.
   SlabId end_of_slice(SlabId slab, int men) const;

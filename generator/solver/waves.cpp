@@ -7,17 +7,6 @@
 namespace antibase {
 namespace {
 
-// Counts each colour's pawns on each file, three bits a count. A slice and its mirror image have the same key.
-std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns) {
-  std::array<std::uint64_t, 2> keys{};
-  for (int axis = 0; axis < pawns; ++axis) {
-    const int first = 8 * numbering.piece(axis).color;
-    keys[0] += bit_at(3 * (first + file_of(squares[axis])));
-    keys[1] += bit_at(3 * (first + 7 - file_of(squares[axis])));
-  }
-  return has_bit(numbering.table().symmetries(), kMirrorFiles) ? std::min(keys[0], keys[1]) : keys[0];
-}
-
 // Each pass over a slice has a cost of its own.
 constexpr SlabId kLeastSlabsOfSlice = 32;
 
@@ -30,6 +19,23 @@ void add_slice(Wave& wave, SlabRange slice) {
 }
 
 }  // namespace
+
+// Counts each colour's pawns on each file, three bits a count.
+std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns) {
+  std::array<std::uint64_t, 2> keys{};
+  for (int axis = 0; axis < pawns; ++axis) {
+    const int first = 8 * numbering.piece(axis).color;
+    keys[0] += bit_at(3 * (first + file_of(squares[axis])));
+    keys[1] += bit_at(3 * (first + 7 - file_of(squares[axis])));
+  }
+  return has_bit(numbering.table().symmetries(), kMirrorFiles) ? std::min(keys[0], keys[1]) : keys[0];
+}
+
+int advance_of(const Numbering& numbering, const AxisSquares& squares, int pawns) {
+  int ranks = 0;
+  for (int axis = 0; axis < pawns; ++axis) ranks += relative_rank(numbering.piece(axis).color, rank_of(squares[axis]));
+  return ranks;
+}
 
 int slice_pawns(const Numbering& numbering) {
   return std::min(numbering.table().material.pawns(), numbering.outer_men());
@@ -54,7 +60,7 @@ std::vector<Strip> strips_of(const SlabIndex& index) {
   std::vector<Wave*> last_waves(BlockGrid::by_slices(numbering).runs());
   for (SlabId first = 0; first < index.size();) {
     const SlabRange slice{first, index.end_of_slice(first, pawns)};
-    const int advance = index.advance(first, pawns);
+    const int advance = advance_of(numbering, index.squares(first), pawns);
     Wave& wave = waves[strip_key(numbering, index.squares(first), strip_pawns(numbering))][advance];
     wave.advance = advance;
     add_slice(wave, slice);

@@ -25,6 +25,10 @@ using Strip = std::vector<Wave>;
 
 std::vector<Strip> strips_of(const SlabIndex& index);
 
+// These two are for the first men, who are pawns. A slice and its mirror image have the same key.
+std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns);
+int advance_of(const Numbering& numbering, const AxisSquares& squares, int pawns);  // in ranks, between them
+
 // How many of the first men are pawns whose files choose the strip.
 int strip_pawns(const Numbering& numbering);
 

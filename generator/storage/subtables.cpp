@@ -215,21 +215,21 @@ void Subtables::add_order_for(ExitContext& context, const Placement& before, int
   context.subtables.emplace(key.side, std::move(subtable));
 }
 
-std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSide& side,
+std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSide& side, Metric metric,
                                                                   std::span<const InnerMen> orders,
                                                                   const Resources& resources) {
   const InnerMen as_stored = inner_men_of(Numbering(side.table));
-  const Key stored_key{side, Metric::kDtz};
+  const Key stored_key{side, metric};
   std::shared_ptr<const Subtable> stored;
   std::vector<std::shared_ptr<const Subtable>> tables;
   for (const InnerMen& inner_men : orders) {
-    const Key key = inner_men == as_stored ? stored_key : Key{side, Metric::kDtz, false, inner_men};
+    const Key key = inner_men == as_stored ? stored_key : Key{side, metric, false, inner_men};
     if (tables.emplace_back(find(key))) continue;
     if (!stored) stored = find(stored_key);
     if (!stored) stored = keep(stored_key, std::make_shared<const Subtable>(load(stored_key, resources)));
     std::shared_ptr<const Subtable> source = tables.size() < orders.size() ? stored : std::exchange(stored, nullptr);
     tables.back() =
-        key == stored_key ? source : keep(key, reordered(std::move(source), Metric::kDtz, inner_men, resources));
+        key == stored_key ? source : keep(key, reordered(std::move(source), metric, inner_men, resources));
   }
   return tables;
 }
@@ -243,7 +243,7 @@ Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric
     if (!worst) worst = {resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
     const SlabIndex index(Numbering(table_of(*parent.rules, parent.board, view->numbering().table().material)),
                           resources.team);
-    const TableSource source(folder_, index, metric, readers_);
+    const TableSource source = open(index.numbering(), metric);
     load_part(source, index, context_of_captures(*view, source.movers(opponent(promoter)), metric, resources), *worst,
               resources);
   }
@@ -254,7 +254,7 @@ Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric
 Subtable Subtables::load_landing(const Landing& landing, Metric metric, const Resources& resources) {
   auto view = std::make_shared<const SlabIndex>(numbering_after(landing), resources.team);
   const SlabIndex index(Numbering(landing.orientation().table), resources.team);
-  const TableSource source(folder_, index, metric, readers_);
+  const TableSource source = open(index.numbering(), metric);
   ExitContext context = context_of_captures(*view, source.movers(opponent(landing.man.color)), metric, resources);
   set_spawn_limit(context, source.spawn_limit());
   Loaded loaded{resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
@@ -266,7 +266,7 @@ Subtable Subtables::load_landing(const Landing& landing, Metric metric, const Re
 Subtable Subtables::load(const Key& key, const Resources& resources) {
   if (key.side.table.finished()) return solve_finished(key.side, key.metric, resources);
   auto index = std::make_shared<const SlabIndex>(Numbering(key.side.table), resources.team);
-  const TableSource source(folder_, *index, key.metric, readers_);
+  const TableSource source = open(index->numbering(), key.metric);
   ExitContext context = context_of_captures(*index, source.movers(key.side.turn), key.metric, resources);
   set_spawn_limit(context, source.spawn_limit());
   Loaded loaded = load_side(source, std::move(context), key.side.turn, key.transposed, resources);

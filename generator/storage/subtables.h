@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "generator/solver/resources.h"
+#include "generator/storage/table_source.h"
 #include "probe/table_store.h"
 #include "system/scratch_pool.h"
 
@@ -43,9 +44,12 @@ class Subtables {
   ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources,
                           int spawn_limit = kNoSpawnLimit);
 
-  // One table's results, once for each of these inner men. It throws likewise.
-  std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, std::span<const InnerMen> orders,
+  // One table's values, once for each of these inner men. It throws likewise.
+  std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, Metric metric, std::span<const InnerMen> orders,
                                                          const Resources& resources);
+
+  // `files` must be as the table's files have it.
+  TableSource open(const Numbering& files, Metric metric) { return {folder_, files, metric, readers_}; }
 
  private:
   struct Key {

@@ -58,7 +58,7 @@ class StoredSide {
     const auto read = [&](const OpenTableFile& file, int most_planes) {
       StoredPlanes stored = blank_planes(index, view, orientation, most_planes, file.omits_wins());
       file.for_each_block(
-          orientation.turn, resources.team,
+          index, orientation.turn, resources.team,
           [&](const StoredBlock& block, SlabRange slabs) {
             resources.kernels.keep_stored(stored, block, slabs, arenas_[resources.team.thread()]);
           },
@@ -140,10 +140,10 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
       for (const Color mover : source.movers(turn)) kernels.load_captures(work(mover, part));
     });
     const auto read_files = [&](Color side) {
-      source.wdl.for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
+      source.wdl.for_each_block(*context.index, side, resources.team, [&](const StoredBlock& block, SlabRange part) {
         kernels.load_results(work(side, part), block);
       });
-      source.dtw->for_each_block(side, resources.team, [&](const StoredBlock& block, SlabRange part) {
+      source.dtw->for_each_block(*context.index, side, resources.team, [&](const StoredBlock& block, SlabRange part) {
         kernels.load_distances(work(side, part), block);
       });
     };
@@ -154,7 +154,7 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
     }
   } else {
     if (source.omits_offers()) loading.for_each_part([&](SlabRange part) { kernels.load_captures(work(other, part)); });
-    source.wdl.for_each_block(turn, resources.team, [&](const StoredBlock& block, SlabRange part) {
+    source.wdl.for_each_block(*context.index, turn, resources.team, [&](const StoredBlock& block, SlabRange part) {
       // The positions with a capture are needed for this block alone.
       Arena passing(resources.memory);
       const LoadWork own = loading.work(turn, part, &loaded.arenas[resources.team.thread()], &passing);

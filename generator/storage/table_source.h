@@ -14,18 +14,22 @@ namespace antibase {
 // It stays open, so that another process may replace it meanwhile.
 class OpenTableFile {
  public:
-  OpenTableFile(const std::filesystem::path& folder, const SlabIndex& index, Metric metric,
+  OpenTableFile(const std::filesystem::path& folder, const Numbering& numbering, Metric metric,
                 ScratchPool<BlockReader>& readers);
 
   const TableFile& table() const { return table_; }
   bool omits_wins() const { return table_.omits_wins(); }
 
+  ScratchPool<BlockReader>::Loan borrow_reader() const { return readers_.borrow(); }
+
+  // It holds until the reader's next use.
+  StoredBlock read_block(std::uint64_t block, BlockReader& reader) const;
+
   // Calls take(block, its slabs) for one side to move, on any threads. It reads only the blocks that are `wanted`.
-  void for_each_block(Color turn, Team& team, const std::function<void(const StoredBlock&, SlabRange)>& take,
+  void for_each_block(const SlabIndex& index, Color turn, Team& team, const std::function<void(const StoredBlock&, SlabRange)>& take,
                       const std::function<bool(SlabRange)>& wanted = {}) const;
 
  private:
-  const SlabIndex& index_;
   ScratchPool<BlockReader>& readers_;
   File file_;
   TableFile table_;
@@ -33,11 +37,11 @@ class OpenTableFile {
 
 struct TableSource {
   // `metric` is dtz or dtw.
-  TableSource(const std::filesystem::path& folder, const SlabIndex& index, Metric metric,
+  TableSource(const std::filesystem::path& folder, const Numbering& numbering, Metric metric,
               ScratchPool<BlockReader>& readers)
-      : wdl(folder, index, Metric::kWdl, readers) {
+      : wdl(folder, numbering, Metric::kWdl, readers) {
     if (metric != Metric::kDtw) return;
-    const TableFile& distances = dtw.emplace(folder, index, metric, readers).table();
+    const TableFile& distances = dtw.emplace(folder, numbering, metric, readers).table();
     if (!distances.header().knows_as_much_as(wdl.table().header()))
       throw FileError::damaged(distances.path(), "it was not built with " + path_text(wdl.table().path()));
   }

@@ -14,6 +14,13 @@
 
 namespace antibase {
 
+// A part of a file that is being written.
+struct FileBytes {
+  const AtomicFile& file;
+  std::uint64_t begin;
+  std::uint64_t end;
+};
+
 // Lays out one file, a run of slabs at a time. The runs may come in any order.
 class TableWriter {
  public:
@@ -24,6 +31,16 @@ class TableWriter {
 
   // Writes the index and the header. It is for the caller to commit the file.
   void finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder);
+
+  // All that it has done so far, for a checkpoint to save or to put back.
+  template <class Visit>
+  void for_each_member(Visit& visit) {
+    visit(index_.entries);
+    visit(summaries_);
+    visit(unflushed_);
+    visit(flushed_);
+    visit(FileBytes{file_, kHeaderBytes, flushed_});
+  }
 
  private:
   BlockEntry store(std::uint64_t block, ByteSpan frame);
@@ -57,6 +74,14 @@ class SolutionWriter {
 
   // Once all of `runs` are written, in that order. It is for the caller to commit the files.
   void finish(const Statistics& statistics, std::span<const std::uint64_t> runs);
+
+  // As in TableWriter, while no run waits for an earlier one.
+  template <class Visit>
+  void for_each_member(Visit& visit) {
+    visit(next_place_);
+    if (results_) results_->for_each_member(visit);
+    if (distances_) distances_->for_each_member(visit);
+  }
 
  private:
   struct Blocks {

@@ -1,7 +1,6 @@
 #include "generator/stream/capture_routes.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace antibase {
 namespace {
@@ -15,50 +14,143 @@ std::array<int, 2> inner_axes(const Numbering& order, const Capture& capture) {
   return axes;
 }
 
+Piece piece_after(const Numbering& order, const Capture& capture, int axis) {
+  return capture.below.stored(axis == capture.taker ? capture.taker_after : order.piece(axis));
+}
+
+// For each man who is outer after the capture, his axis among `pieces`.
+std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Numbering& order, const Capture& capture) {
+  std::array<std::uint8_t, kMostMen> axes{};
+  const auto [row, lane] = inner_axes(order, capture);
+  std::uint64_t taken = capture.first_axis >= 0 ? 1 : 0;
+  for (int axis = 0; axis < order.men(); ++axis) {
+    if (axis == capture.victim || axis == row || axis == lane || axis == capture.first_axis) continue;
+    while (has_bit(taken, axes[axis]) || pieces[axes[axis]] != piece_after(order, capture, axis)) ++axes[axis];
+    taken |= bit_at(axes[axis]);
+  }
+  return axes;
+}
+
+// A piece that has few squares to be on after the capture, or -1.
+int fixed_piece_after(const Numbering& order, std::uint64_t fixed_axes, const Capture& capture) {
+  if (has_bit(fixed_axes, 0) && order.piece(0).kind != kPawn && capture.taker != 0 && capture.victim != 0) return 0;
+  const bool is_confined = has_bit(fixed_axes, capture.victim) || order.piece(capture.taker).kind == kPawn;
+  return is_confined && capture.taker_after.kind != kPawn ? capture.taker : -1;
+}
+
+Capture with_layout(Capture capture, const Numbering& order, std::uint64_t fixed_axes) {
+  const TableId& table = order.table();
+  const Piece taken = order.piece(capture.victim);
+  const TableId rest{table.rules, table.board,
+                     table.material.without(taken).without(order.piece(capture.taker)).with(capture.taker_after)};
+  const int pieces = rest.material.men() - rest.material.pawns();
+  const int first_axis = pieces > 3 ? fixed_piece_after(order, fixed_axes, capture) : -1;
+  Layout& layout = capture.layout;
+  layout.is_whole = rest.material.men() < kLeastMenToLoadBySlices || pieces < 3 || rest.finished() ||
+                    (first_axis < 0 && rest.material.pawns() == 0);
+  capture.below = layout.is_whole ? orient(*table.rules, table.board, rest.material, taken.color)
+                                  : Orientation{rest, taken.color};
+  layout.side = {capture.below.table, capture.below.turn};
+  if (!layout.is_whole && first_axis >= 0) {
+    capture.first_axis = first_axis;
+    layout.first = piece_after(order, capture, first_axis);
+  }
+  const auto [row, lane] = inner_axes(order, capture);
+  layout.inner_men = {piece_after(order, capture, row), piece_after(order, capture, lane)};
+  return capture;
+}
+
+// Where the taker may end, as far as the fixed men tell.
+Bitboard landing_squares(const Numbering& order, const AxisSquares& squares, std::uint64_t fixed_axes,
+                         const Capture& capture) {
+  const Board& board = order.table().board;
+  Bitboard fixed_men = 0;
+  for (const int axis : Bits(fixed_axes)) fixed_men |= bit(squares[axis]);
+  Bitboard ends = has_bit(fixed_axes, capture.victim) ? bit(squares[capture.victim]) : ~fixed_men;
+  if (capture.is_en_passant) {
+    const Color color = order.piece(capture.victim).color;
+    const bool may_have_crossed = relative_rank(color, rank_of(squares[capture.victim])) == 3;
+    ends = may_have_crossed ? bit(square_behind(color, squares[capture.victim])) & ~fixed_men : 0;
+  }
+  if (has_bit(fixed_axes, capture.taker))
+    ends &= attacks(order.piece(capture.taker), squares[capture.taker], board.holes | fixed_men);
+  return ends & capture.destinations & board.floor();
+}
+
 }  // namespace
 
-std::vector<Capture> captures_of(const Numbering& order, Color taker) {
+AxisPieces Layout::pieces() const {
+  const Material outer = side.table.material.without(inner_men[0]).without(inner_men[1]);
+  AxisPieces all = pieces_by_kind(first ? outer.without(*first) : outer);
+  if (first) {
+    std::shift_right(all.begin(), all.end(), 1);
+    all[0] = *first;
+  }
+  std::ranges::copy(inner_men, all.begin() + outer.men());
+  return all;
+}
+
+std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker) {
   const TableId& table = order.table();
   const int middle = order.men() - 3;
+  const Bitboard promotion_squares = table.board.promotion_squares(taker);
   std::vector<Capture> captures;
   for (int victim = 0; victim < order.men(); ++victim) {
     const Piece taken = order.piece(victim);
     if (taken.color == taker || (table.rules->royal_king && taken.kind == kKing)) continue;
-    const Material rest = table.material.without(taken);
-    if (result_by_material(*table.rules, rest, taken.color)) continue;
+    if (result_by_material(*table.rules, table.material.without(taken), taken.color)) continue;
     for (int axis = 0; axis < order.men(); ++axis) {
       if (order.piece(axis).color != taker) continue;
-      Capture capture{
-          .taker = axis, .victim = victim, .stepping_axis = axis >= middle ? axis : std::max(victim, middle)};
-      capture.below = orient(*table.rules, table.board, rest, taken.color);
-      const auto [row, lane] = inner_axes(order, capture);
-      capture.inner_men = {capture.below.stored(order.piece(row)), capture.below.stored(order.piece(lane))};
-      captures.push_back(capture);
+      const auto add = [&](Kind kind, Bitboard destinations, bool is_en_passant = false) {
+        const Capture capture{.taker = axis,
+                              .victim = victim,
+                              .stepping_axis = axis >= middle ? axis : std::max(victim, middle),
+                              .taker_after = {taker, kind},
+                              .destinations = destinations,
+                              .is_en_passant = is_en_passant};
+        captures.push_back(with_layout(capture, order, fixed_axes));
+      };
+      if (order.piece(axis).kind != kPawn) {
+        add(order.piece(axis).kind, kAllSquares);
+        continue;
+      }
+      add(kPawn, ~promotion_squares);
+      if (taken.kind == kPawn && table.rules->en_passant) add(kPawn, ~promotion_squares, /*is_en_passant=*/true);
+      if ((order.domain(victim) & promotion_squares) == 0) continue;
+      for (const Kind kind : table.rules->promotions()) add(kind, promotion_squares);
     }
   }
   return captures;
 }
 
-std::map<TableSide, std::vector<InnerMen>> orders_wanted(std::span<const Capture> captures) {
-  std::map<TableSide, std::vector<InnerMen>> wanted;
-  for (const Capture& capture : captures) {
-    std::vector<InnerMen>& orders = wanted[capture.side()];
-    if (std::ranges::count(orders, capture.inner_men) == 0) orders.push_back(capture.inner_men);
+void add_slices_after(Slices& after, const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
+                      const Capture& capture) {
+  const Layout& layout = capture.layout;
+  after.men = layout.is_whole ? 0 : layout.fixed_men();
+  const auto axes = layout.is_whole ? std::array<std::uint8_t, kMostMen>{} : axes_among(layout.pieces(), order, capture);
+  const bool fixes_taker = capture.taker_after.kind == kPawn || capture.taker == capture.first_axis;
+  for (const AxisSquares& squares : slices.placements) {
+    const Bitboard ends = landing_squares(order, squares, fixed_axes, capture);
+    if (ends == 0) continue;
+    AxisSquares& below = after.placements.emplace_back();
+    if (layout.is_whole) return;
+
+    for (const int axis : Bits(fixed_axes & ~bit_at(capture.taker) & ~bit_at(capture.victim))) {
+      if (order.piece(axis).kind == kPawn || axis == capture.first_axis) below[axes[axis]] = squares[axis];
+    }
+    if (!fixes_taker) continue;
+    AxisSquares placed = below;
+    after.placements.pop_back();
+    for (const Square to : Squares(ends)) {
+      placed[axes[capture.taker]] = to;
+      after.placements.push_back(placed);
+    }
   }
-  return wanted;
 }
 
 CaptureRoute::CaptureRoute(const Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table)
-    : capture(of), subtable(std::move(table)) {
-  const Numbering& below = subtable->index->numbering();
-  const auto [row, lane] = inner_axes(order, capture);
-  std::uint64_t taken = 0;
-  for (int axis = 0; axis < order.men(); ++axis) {
-    if (axis == capture.victim || axis == row || axis == lane) continue;
-    std::uint8_t& there = axes_below[axis];
-    while (has_bit(taken, there) || below.piece(there) != capture.below.stored(order.piece(axis))) ++there;
-    taken |= bit_at(there);
-  }
-}
+    : capture(of),
+      subtable(std::move(table)),
+      axes_below(axes_among(subtable->index->numbering().pieces(), order, capture)) {}
 
 }  // namespace antibase

@@ -1,10 +1,9 @@
 // Where the captures of one side lead, in a form that lets a cube read whole slabs of the tables below.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,27 +11,52 @@
 
 namespace antibase {
 
+// A smaller table is quicker kept whole than read again.
+inline constexpr int kLeastMenToLoadBySlices = 5;
+
+// A table below, laid out for some captures. If only some of its slices are loaded, it keeps the colours of the table
+// above, and they may fix one piece too, who is then its first man.
+struct Layout {
+  TableSide side;
+  bool is_whole = true;
+  std::optional<Piece> first{};
+  InnerMen inner_men{};
+
+  // These two are for one that is not whole.
+  int fixed_men() const { return side.table.material.pawns() + (first ? 1 : 0); }
+  AxisPieces pieces() const;
+
+  auto operator<=>(const Layout&) const = default;
+};
+
 // One man's captures of one other. Their values are found as a slab for each square of one of the cube's three men. The
 // other two, or the taker in his victim's place, are the inner men of the table below.
 struct Capture {
   int taker = 0;  // axes
   int victim = 0;
   int stepping_axis = 0;  // of that one man
+  int first_axis = -1;    // of the layout's first man
+
+  Piece taker_after{};
+  Bitboard destinations = kAllSquares;
+  bool is_en_passant = false;
 
   Orientation below{};
-  InnerMen inner_men{};  // with the colours that the table below has
-
-  TableSide side() const { return {below.table, below.turn}; }
+  Layout layout{};
 };
 
-// Those that lead to a table. The rest end the game, and lose.
-std::vector<Capture> captures_of(const Numbering& order, Color taker);
+// Those that lead to a table. The rest end the game, and lose. `fixed_axes` are the men whose squares the slices tell.
+std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker);
 
-// Each table that the captures lead to, with the inner men that they want there.
-std::map<TableSide, std::vector<InnerMen>> orders_wanted(std::span<const Capture> captures);
+// Appends the slices of the capture's layout that it may lead to from these. A whole table is one slice.
+void add_slices_after(Slices& after, const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
+                      const Capture& capture);
+
+// Where a pawn is taken en passant, if he has just made a double step.
+inline Square square_behind(Color color, Square pawn) { return pawn + pawn_step(opponent(color)); }
 
 struct CaptureRoute {
-  // `table` must have the capture's inner men.
+  // `table` must have the capture's layout.
   CaptureRoute(const Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table);
 
   // A man's share of the key of a slab there. He must be one of its outer men.

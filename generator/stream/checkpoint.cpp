@@ -5,24 +5,25 @@
 #include <algorithm>
 #include <cstring>
 
-#include "generator/stream/orders.h"
 #include "probe/format/reading.h"
 
 namespace antibase {
 namespace {
 
 // It must change with the layout of the state, or with its meaning.
-constexpr std::uint64_t kStateVersion = 1;
+constexpr std::uint64_t kStateVersion = 2;
 
 // The file is chunks of this size but for the last, each followed by a checksum that is seeded with the one before.
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
-std::uint64_t seed_for(const TableId& table, const StreamState& state) {
-  std::string name = table.file(Metric::kWdl).generic_string();
-  for (const Numbering order = order_for_plies(table); const Piece piece : order.pieces())
-    name += fmt::format(" {}{}", static_cast<int>(piece.color), static_cast<int>(piece.kind));
-  name += fmt::format(" {} {} {}", state.sides[kWhite].states.grid.cube_bits(), kOpenings, sizeof(state));
-  return checksum({reinterpret_cast<const std::uint8_t*>(name.data()), name.size()}, kStateVersion);
+// Calls visit(offset, room for the bytes there).
+template <class Visit>
+void for_each_chunk(const FileBytes& part, const Visit& visit) {
+  Bytes room;
+  for (std::uint64_t offset = part.begin; offset < part.end; offset += room.size()) {
+    room.resize(std::min<std::uint64_t>(part.end - offset, kChunkBytes));
+    visit(offset, std::span(room));
+  }
 }
 
 class StateWriter {
@@ -48,9 +49,17 @@ class StateWriter {
   void operator()(const PageArray<Item>& array) {
     items(array.items());
   }
-  void operator()(const std::vector<std::uint64_t>& counts) {
-    (*this)(counts.size());
-    items(std::span(counts));
+  template <class Item>
+  void operator()(const std::vector<Item>& list) {
+    (*this)(list.size());
+    items(std::span(list));
+  }
+
+  void operator()(const FileBytes& part) {
+    for_each_chunk(part, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
+      part.file.read_back(offset, bytes);
+      items<std::uint8_t>(bytes);
+    });
   }
   void operator()(const SlabList& list) {
     (*this)(list.size());
@@ -90,9 +99,17 @@ class StateReader {
   void operator()(PageArray<Item>& array) {
     fill(array.items());
   }
-  void operator()(std::vector<std::uint64_t>& counts) {
-    counts.resize(size());
-    fill(std::span(counts));
+  template <class Item>
+  void operator()(std::vector<Item>& list) {
+    list.resize(size());
+    fill(std::span(list));
+  }
+
+  void operator()(const FileBytes& part) {
+    for_each_chunk(part, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
+      fill(bytes);
+      part.file.write_at(offset, bytes);
+    });
   }
   void operator()(SlabList& list) {
     Bytes run;
@@ -148,45 +165,66 @@ class StateReader {
   ByteSpan unread_;
 };
 
-// Between two steps no position is arriving, and the distances are still in the history.
-template <class State, class Visit>
-void for_each_member(State& state, Visit& visit) {
+// Between two steps no position is arriving.
+template <class Visit>
+void for_each_member(WaveState& wave, Visit& visit) {
+  for (OpenPositions& side : wave.sides) {
+    visit(side.live);
+    visit(side.wake);
+    for (PackedSet* const set : {&side.states, &side.exits, &side.stored_losses, &side.passing, &side.new_wins,
+                                 &side.new_losses.front(), &side.new_losses.back(), &side.results}) {
+      visit(set->cubes);
+      for (auto& page : set->pages) visit(page);
+    }
+    for (PageLists& lists : side.lists) {
+      for (SlabList* const list : {&lists.stamps, &lists.passes, &lists.history}) visit(*list);
+      visit(lists.agenda.runs);
+      visit(lists.agenda.records);
+    }
+  }
+}
+
+template <class Visit>
+void for_each_member(StreamState& state, Visit& visit) {
   visit(state.counters);
-  for (auto& side : state.statistics) {
+  state.fit_to_wave();
+  for (SideStatistics& side : state.statistics) {
     visit(side.draws);
     visit(side.wins);
     visit(side.losses);
     visit(side.longest_win);
     visit(side.longest_loss);
   }
-  for (auto& side : state.sides) {
-    visit(side.live);
-    visit(side.wake);
-    for (auto* set : {&side.states, &side.passing, &side.new_wins, &side.new_losses.front(), &side.new_losses.back()}) {
-      visit(set->cubes);
-      for (auto& page : set->pages) visit(page);
-    }
-    for (auto& lists : side.lists) {
-      for (auto& list : lists.listed) visit(list);
-      visit(lists.history);
-    }
-  }
+  if (state.promoters) for_each_member(*state.promoters, visit);
+  for (WaveState& wave : state.waves) for_each_member(wave, visit);
+  if (state.writer) state.writer->for_each_member(visit);
+}
+
+std::uint64_t checksum_of(std::string_view text, std::uint64_t seed = 0) {
+  return checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, seed);
 }
 
 }  // namespace
 
-std::string Checkpoint::name_for(const TableId& table) {
-  const std::string board = table.folder();
-  return fmt::format("{}-{:016x}.antibase-resume", table.material.name(),
-                     checksum({reinterpret_cast<const std::uint8_t*>(board.data()), board.size()}));
+std::string Checkpoint::name_for(const FileId& solved) {
+  return fmt::format("{}-{}-{:016x}.antibase-resume", solved.table.material.name(), metric_name(solved.metric),
+                     checksum_of(solved.table.folder()));
 }
 
-void Checkpoint::save_if_due(const StreamState& state) {
+std::uint64_t Checkpoint::seed_for(const StreamState& state) const {
+  std::string name = solved_.path().generic_string();
+  for (const Metric metric : kMetrics) name += files_.contains(metric) ? '+' : '-';
+  for (const Piece piece : state.order.pieces()) name += piece.letter();
+  name += fmt::format(" {} {} {}", state.plan.size(), sizeof(StreamState), sizeof(WaveState));
+  return checksum_of(name, kStateVersion);
+}
+
+void Checkpoint::save_if_due(StreamState& state) {
   const Clock::time_point start = Clock::now();
   if (start < due_) return;
   try {
     AtomicFile file(path_, disk_);
-    StateWriter writer(file, seed_for(table_, state));
+    StateWriter writer(file, seed_for(state));
     for_each_member(state, writer);
     writer.flush();
     file.commit();
@@ -200,7 +238,7 @@ void Checkpoint::save_if_due(const StreamState& state) {
 }
 
 bool Checkpoint::load(StreamState& state) const try {
-  StateReader reader(path_, seed_for(table_, state), state.sides[kWhite].states.store);
+  StateReader reader(path_, seed_for(state), state.store);
   for_each_member(state, reader);
   return true;
 } catch (const FileError&) {

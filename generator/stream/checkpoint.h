@@ -14,16 +14,18 @@ class Checkpoint {
   using Clock = std::chrono::steady_clock;
 
   // `pause` is the least time from the start to the first saving, and from each to the next.
-  Checkpoint(const std::filesystem::path& folder, const TableId& table, const Disk& disk, Clock::duration pause)
-      : path_(folder / name_for(table)), table_(table), disk_(disk), pause_(pause), due_(Clock::now() + pause) {}
+  // `files` are those that the solve writes.
+  Checkpoint(const std::filesystem::path& folder, const FileId& solved, MetricSet files, const Disk& disk,
+             Clock::duration pause)
+      : path_(folder / name_for(solved)), solved_(solved), files_(files), disk_(disk), pause_(pause), due_(Clock::now() + pause) {}
 
   // Tables of all boards and rules may share a folder.
-  static std::string name_for(const TableId& table);
+  static std::string name_for(const FileId& solved);
 
   const std::filesystem::path& path() const { return path_; }
 
   // Throws WriteError, but does without the checkpoint if the disk has no room for it.
-  void save_if_due(const StreamState& state);
+  void save_if_due(StreamState& state);
 
   // `state` must be new. Returns false if the file is damaged or is another version's, and `state` is then of no use.
   bool load(StreamState& state) const;
@@ -32,8 +34,11 @@ class Checkpoint {
   void remove() const;
 
  private:
+  std::uint64_t seed_for(const StreamState& state) const;
+
   std::filesystem::path path_;
-  TableId table_;
+  FileId solved_;
+  MetricSet files_;
   const Disk& disk_;
   Clock::duration pause_;
   Clock::time_point due_;

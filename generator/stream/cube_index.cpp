@@ -5,12 +5,12 @@ namespace antibase {
 Numbering numbering_of_cubes(const Numbering& numbering) {
   TableId shorter = numbering.table();
   shorter.material = shorter.material.without(numbering.piece(numbering.lane_axis()));
-  return {shorter, numbering.pieces(), numbering.table().symmetries()};
+  return {shorter, numbering.pieces(), numbering.symmetries(), numbering.first_squares()};
 }
 
 SymmetrySet CubeIndex::own_symmetries(CubeId cube) const {
   const AxisSquares& leading = squares(cube);
-  SymmetrySet kept = numbering_.table().symmetries();
+  SymmetrySet kept = numbering_.symmetries();
   for (int axis = 0; axis < middle_axis(); ++axis) {
     Bitboard like_men = 0;
     for (int other = 0; other < middle_axis(); ++other)

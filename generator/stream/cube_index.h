@@ -16,6 +16,7 @@ class CubeLink {
  public:
   explicit CubeLink(SlabLink link = {}) : link_(link) {}
 
+  bool exists() const { return link_.exists(); }
   CubeId cube() const { return link_.slab(); }
   Symmetry symmetry() const { return link_.symmetry(); }
 
@@ -29,8 +30,13 @@ Numbering numbering_of_cubes(const Numbering& numbering);
 // Of each set of symmetric cubes it keeps one, as a SlabIndex does of slabs.
 class CubeIndex {
  public:
-  CubeIndex(const Numbering& numbering, Team& team)
-      : numbering_(numbering), cubes_(numbering_of_cubes(numbering), team) {}
+  CubeIndex(const Numbering& numbering, Team& team, const Slices& slices = {})
+      : numbering_(numbering), slices_(canonical(numbering, slices)), cubes_(numbering_of_cubes(numbering), team, slices_) {}
+
+  // No quiet move changes the squares of the fixed men.
+  const Slices& slices() const { return slices_; }
+  int fixed_men() const { return slices_.men; }
+  std::uint64_t fixed_axes() const { return bit_at(fixed_men()) - 1; }
 
   const Numbering& numbering() const { return numbering_; }
   int middle_axis() const { return numbering_.men() - 3; }
@@ -55,6 +61,7 @@ class CubeIndex {
 
  private:
   Numbering numbering_;
+  Slices slices_;
   SlabIndex cubes_;
 };
 

@@ -3,18 +3,20 @@
 
 #include <cstdint>
 #include <memory>
-#include <numeric>
 #include <span>
 #include <vector>
 
+#include "generator/stream/buckets.h"
 #include "generator/stream/packed_set.h"
 
 namespace antibase {
 
 // A position. From the top: its cube's place in the page, six bits for each of the cube's men, and five for its
-// Opening.
+// kind.
 using Entry = std::uint32_t;
+inline constexpr int kEntryKindBits = 5;
 inline constexpr int kEntryCubeShift = 32 - PageGrid::kMostCubeBits;
+inline constexpr int kEntrySlabShift = kEntryCubeShift - 6;
 
 // Up to 64 positions, which differ only in the square of one inner man. The entry has the other man as its row man.
 struct LineEntry {
@@ -55,36 +57,52 @@ class ItemList {
   std::size_t size_ = 0;
 };
 
-// The items of a list, in the order of their cubes.
-template <class Item>
-class ItemsByCube {
+// The items of a list, in the order of their cubes, or of their slabs.
+template <class Item, int Shift>
+class SortedItems {
  public:
   // Empties the list.
   void take(ItemList<Item>& list, CubeId cubes_in_page) {
-    is_empty_ = list.empty();
-    if (is_empty_) return;
-    if (items_.size() < list.size()) items_.resize(list.size());
-    // Each cube's count goes two places on, so that filling moves each start into its own place.
-    starts_.assign(cubes_in_page + 2, 0);
-    list.for_each_run([&](std::span<const Item> run) {
-      for (const Item& item : run) ++starts_[(entry_of(item) >> kEntryCubeShift) + 2];
-    });
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    list.for_each_run([&](std::span<const Item> run) {
-      for (const Item& item : run) items_[starts_[(entry_of(item) >> kEntryCubeShift) + 1]++] = item;
+    buckets_.clear();
+    if (list.empty()) return;
+    buckets_.fill(std::size_t{cubes_in_page} << (kEntryCubeShift - Shift), [&list](const auto& visit) {
+      list.for_each_run([&](std::span<const Item> run) {
+        for (const Item& item : run) visit(entry_of(item) >> Shift, item);
+      });
     });
     list.clear();
   }
 
-  std::span<const Item> of(CubeId place_in_page) const {
-    if (is_empty_) return {};
-    return std::span(items_).subspan(starts_[place_in_page], starts_[place_in_page + 1] - starts_[place_in_page]);
+  std::span<const Item> of(std::size_t first, std::size_t places = 1) const { return buckets_.of(first, places); }
+
+ private:
+  Buckets<Item> buckets_;
+};
+
+// Sorts items that have their whole cube's number, where an entry has its place in a page.
+template <class Item>
+class ItemsByPage {
+ public:
+  using Waiting = std::conditional_t<std::is_same_v<Item, Entry>, std::uint64_t, Item>;
+
+  // Calls deliver(page, items) for each page that has any.
+  template <class Deliver>
+  void deliver(std::span<const Waiting> waiting, PageGrid grid, const Deliver& deliver) {
+    if (waiting.empty()) return;
+    const int shift = kEntryCubeShift + grid.cube_bits();
+    buckets_.fill(grid.pages(), [&](const auto& visit) {
+      for (const Waiting& item : waiting) visit(entry_of(item) >> shift, within_page(item, bit_at(shift) - 1));
+    });
+    for (PageId page = 0; page < grid.pages(); ++page) {
+      if (!buckets_.of(page).empty()) deliver(page, buckets_.of(page));
+    }
   }
 
  private:
-  bool is_empty_ = true;
-  std::vector<Item> items_;
-  std::vector<std::size_t> starts_;
+  static Entry within_page(std::uint64_t entry, std::uint64_t mask) { return static_cast<Entry>(entry & mask); }
+  static LineEntry within_page(const LineEntry& line, std::uint64_t mask) { return {line.entry & mask, line.squares}; }
+
+  Buckets<Item> buckets_;
 };
 
 }  // namespace antibase

@@ -1,29 +1,43 @@
 #include "generator/stream/open_positions.h"
 
 namespace antibase {
+namespace {
 
-void close_page(OpenPositions& side, PageId page) {
-  for (PackedSet* const set : {&side.passing, &side.new_wins, &side.new_losses.front(), &side.new_losses.back()})
+// The first plane of a slab's states is packed as a record's is.
+void add_unwon(Bytes& records, const CubeView& states, Square middle) {
+  const PackedSlab& slab = states.slab(middle);
+  const std::size_t bytes = (slab.bytes + count(slab.rows)) / 2;
+  const RecordHead head{.marks = kUnwonMark,
+                        .bytes = static_cast<std::uint16_t>(sizeof(RecordHead) + sizeof(slab.rows) + bytes)};
+  append_number(records, std::bit_cast<std::uint64_t>(head));
+  append_number(records, slab.rows);
+  records.insert(records.end(), states.data(slab), states.data(slab) + bytes);
+}
+
+}  // namespace
+
+void close_page(OpenPositions& side, PageId page, bool keeps_draws) {
+  for (PackedSet* const set :
+       {&side.exits, &side.passing, &side.new_wins, &side.new_losses.front(), &side.new_losses.back()})
     set->clear(page);
-  if (side.lists[page].history.empty()) return;
+  if (side.lists[page].history.empty() && !(keeps_draws && side.states.pages[page])) return;
 
-  const CubeRange cubes = side.distances.grid.cubes_of(page);
+  const CubeRange cubes = side.results.grid.cubes_of(page);
   RecordsBySlab history;
   history.take(side.lists[page].history, cubes.size());
-  PageWriter writer(side.distances, page);
-  Pin& pin = writer.pin();
-  Bytes of_cube;
-  for (CubeId place = 0; place < cubes.size(); ++place, of_cube.clear()) {
-    for (const Square middle : Squares(history.of(place).empty() ? 0 : kAllSquares)) {
-      const std::size_t start = of_cube.size();
-      for (const std::uint8_t* const record : history.of_slabs((place * kSquares) + middle, 1))
-        of_cube.insert(of_cube.end(), record, record + RecordHead::at(record).bytes);
-      if (of_cube.size() > start)
-        writer.add_slab_at(middle, {0, static_cast<std::uint32_t>(pin.size() + start),
-                                    static_cast<std::uint32_t>(of_cube.size() - start)});
+  PageReader states(side.states);
+  PageWriter writer(side.results, cubes);
+  Bytes records;
+  for (CubeId place = 0, cube = cubes.begin; cube < cubes.end; ++place, ++cube) {
+    const Bitboard unwon = keeps_draws ? side.live[cube].unwon : 0;
+    for (const Square middle : Squares(history.of(place).empty() ? unwon : kAllSquares)) {
+      records.clear();
+      for (const std::uint8_t* const record : history.of_slab((place * kSquares) + middle))
+        records.insert(records.end(), record, record + RecordHead::at(record).bytes);
+      if (contains(unwon, middle)) add_unwon(records, states.view(cube), middle);
+      writer.add_records(middle, records);
     }
-    pin.append(std::as_bytes(std::span(of_cube)));
-    writer.end_cube(cubes.begin + place);
+    writer.end_cube(cube);
   }
   writer.finish();
 }

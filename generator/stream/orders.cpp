@@ -7,6 +7,7 @@
 
 #include "generator/plan/costs.h"
 #include "generator/solver/piece_order.h"
+#include "generator/solver/routes.h"
 #include "generator/stream/cube_index.h"
 
 namespace antibase {
@@ -37,7 +38,7 @@ Numbering order_of_groups(const TableId& table, Color mover) {
   const Numbering files(table);
   for (const int axis : {files.row_axis(), files.lane_axis()})
     move_to_end(men.last(3), [&](Piece piece) { return piece == files.piece(axis); });
-  const std::array inner{files.piece(files.row_axis()), files.piece(files.lane_axis())};
+  const InnerMen inner = inner_men_of(files);
   // With seven men, a side of three or more has no memory for a larger group or for more tables below.
   if (std::ranges::count(inner, men.back()) == 0 && leaves_much_open(material, mover) &&
       (men.size() < 7 || movers.size() < 3)) {
@@ -47,37 +48,55 @@ Numbering order_of_groups(const TableId& table, Color mover) {
   return {table, pieces, table.symmetries()};
 }
 
+// `axes` has its first `axis` men.
+void add_ways(std::vector<AxisMap>& ways, AxisMap axes, int axis, const AxisPieces& from, const Numbering& to) {
+  if (axis == to.men()) return ways.push_back(axes);
+  const bool is_sorted = axis < to.men() - 3 && to.is_like_previous(axis);
+  for (axes[axis] = is_sorted ? axes[axis - 1] : 0; axes[axis] < to.men(); ++axes[axis]) {
+    if (from[axes[axis]] == to.piece(axis) && std::count(axes.begin(), axes.begin() + axis, axes[axis]) == 0)
+      add_ways(ways, axes, axis + 1, from, to);
+  }
+}
+
 }  // namespace
 
 bool is_streamed(const TableId& table, double least_slabs) {
-  return table.material.men() >= 4 && table.material.pawns() == 0 && table.board.all_power_ups() == 0 &&
+  return table.material.men() >= 4 && table.material.men() - table.material.pawns() >= 3 && table.board.all_power_ups() == 0 &&
          !table.finished() && estimated_slabs(table) >= least_slabs * (table.rules->royal_king ? 32 : 1);
 }
 
 Numbering order_for_plies(const TableId& table) {
   AxisPieces pieces = Numbering(table).pieces();
-  const std::span outer = std::span(pieces).first(table.material.men() - 2);
+  const std::span outer = std::span(pieces).first(table.material.men() - 2).subspan(table.material.pawns());
   const auto like_men = [&outer](Piece piece) { return std::ranges::count(outer, piece); };
   const Piece middle = *std::ranges::min_element(outer.rbegin(), outer.rend(), {}, like_men);
   move_to_end(outer, [middle](Piece piece) { return piece == middle; });
   return {table, pieces, table.symmetries()};
 }
 
-bool streams_in_place(const TableId& table) {
-  if (table.material.men() <= 5) return true;
+bool streams_in_place(const FileId& solved) {
+  const TableId& table = solved.table;
+  if (table.material.men() <= 5 || table.material.pawns() > 0 || solved.metric == Metric::kDtw) return true;
   // Like men save more cubes in that order. Two planes of the most are 512 MiB, or for seven men 6 GiB.
   const double cubes = cubes_of(order_for_plies(table));
   return cubes <= (table.material.men() == 6 ? 8192 : 98304) &&
          3 * cubes <= cubes_of(order_of_groups(table, kWhite)) + cubes_of(order_of_groups(table, kBlack));
 }
 
-Numbering order_for_stream(const TableId& table, Color mover) {
-  return streams_in_place(table) ? order_for_plies(table) : order_of_groups(table, mover);
+Numbering order_for_stream(const FileId& solved, Color mover) {
+  return streams_in_place(solved) ? order_for_plies(solved.table) : order_of_groups(solved.table, mover);
 }
 
 int men_of_group(const Numbering& order, Color mover) {
   int men = 0;
   while (men < order.men() - 3 && order.piece(men).color != mover) ++men;
+  return men;
+}
+
+int men_of_distance_group(const Numbering& order) {
+  const Numbering cubes = numbering_of_cubes(order);
+  int men = order.table().material.pawns();
+  while (slabs_sharing(cubes, men) / (men == 0 ? count(order.symmetries()) : 1) > kMostCubesOfGroup) ++men;
   return men;
 }
 
@@ -98,19 +117,16 @@ std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to)
   return std::nullopt;
 }
 
-std::vector<AxisMap> ways_into_cubes(const Numbering& from, const Numbering& to) {
-  const std::optional<int> shared = shared_inner_axis(from, to);
-  AxisMap axes{};
-  std::iota(axes.begin(), axes.end(), 0);
-  const std::span used = std::span(axes).first(to.men());
-  const auto fits = [&](int axis) {
-    const bool is_sorted = axis >= to.men() - 3 || !to.is_like_previous(axis) || axes[axis - 1] < axes[axis];
-    return is_sorted && (axis != shared || axes[axis] == from.lane_axis()) && from.piece(axes[axis]) == to.piece(axis);
-  };
+std::vector<AxisMap> all_ways(const AxisPieces& from, const Numbering& to) {
   std::vector<AxisMap> ways;
-  do {
-    if (std::ranges::all_of(std::views::iota(0, to.men()), fits)) ways.push_back(axes);
-  } while (std::ranges::next_permutation(used).found);
+  add_ways(ways, {}, 0, from, to);
+  return ways;
+}
+
+std::vector<AxisMap> ways_into_cubes(const Numbering& from, const Numbering& to) {
+  std::vector<AxisMap> ways = all_ways(from.pieces(), to);
+  if (const std::optional<int> shared = shared_inner_axis(from, to))
+    std::erase_if(ways, [&](const AxisMap& axes) { return axes[*shared] != from.lane_axis(); });
   return ways;
 }
 

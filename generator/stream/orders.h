@@ -13,21 +13,25 @@ namespace antibase {
 // On smaller tables the slab solver is as fast or faster. With a royal king that is so for 32 times as many.
 inline constexpr double kLeastSlabsToStream = 4096;
 
-// Whether the stream solver does the table's wdl and dtz. Its only zeroing moves must be plain captures.
+// Whether the stream solver does the table. A cube needs three men who are not pawns.
 bool is_streamed(const TableId& table, double least_slabs = kLeastSlabsToStream);
 
 // For the ply loop. Its slabs are those of the files, but the middle man may be another, so that like men all lead.
 Numbering order_for_plies(const TableId& table);
 
-// Whether the open positions are found in the order of the ply loop. That saves moving them to it, but takes two planes
-// of the whole table.
-bool streams_in_place(const TableId& table);
+// Whether the open positions are found in the order of the ply loop. That saves moving them to it, but for dtz it
+// takes two planes of a whole slice.
+bool streams_in_place(const FileId& solved);
 
 // For finding one side's open positions. Unless the table streams in place, the other side's men come first.
-Numbering order_for_stream(const TableId& table, Color mover);
+Numbering order_for_stream(const FileId& solved, Color mover);
 
 // A group is the cubes that agree in the squares of this many first men. No quiet move of `mover` leaves it.
 int men_of_group(const Numbering& order, Color mover);
+
+// For dtw a group has no more cubes than this, and the moves that leave it work out their captures again.
+inline constexpr std::uint32_t kMostCubesOfGroup = 4096;
+int men_of_distance_group(const Numbering& order);
 
 // A thread has a small group to itself. A larger one is shared among all threads.
 inline constexpr std::uint32_t kMostCubesOfOwnGroup = kSquares;
@@ -42,8 +46,10 @@ AxisMap axes_in(const Numbering& from, const Numbering& to);
 // The inner axis of `to` that has a man like the lane man of `from`.
 std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to);
 
-// An AxisMap for every order of the like men, apart from that of the men who lead in `to`, which its index sorts
-// itself. The lane man of `from` always goes to the shared axis, if there is one.
+// An AxisMap for every order of the like men, apart from that of the men who lead in `to`, which its index sorts itself.
+std::vector<AxisMap> all_ways(const AxisPieces& from, const Numbering& to);
+
+// Those in which the lane man of `from` goes to the shared axis, if there is one.
 std::vector<AxisMap> ways_into_cubes(const Numbering& from, const Numbering& to);
 
 }  // namespace antibase

@@ -23,6 +23,12 @@ Pin& PageReader::pin_anew(Slot& slot, PageId page) {
   return slot.pin.emplace(buffer);
 }
 
+PageWriter::PageWriter(PackedSet& set, CubeRange cubes) : set_(set), page_(set.grid.page_of(cubes.begin)) {
+  if (cubes.begin == set.grid.cubes_of(page_).begin || !set.pages[page_]) return;
+  pin_.emplace(*set.pages[page_]);
+  buffer_ = std::move(set.pages[page_]);
+}
+
 PageWriter::~PageWriter() {
   if (!buffer_) return;
   finish();
@@ -32,6 +38,12 @@ PageWriter::~PageWriter() {
 Pin& PageWriter::start_page() {
   buffer_ = std::make_unique<Spillable>(set_.store);
   return pin_.emplace(*buffer_);
+}
+
+void PageWriter::add_records(Square middle, std::span<const std::uint8_t> records) {
+  if (records.empty()) return;
+  add_slab_at(middle, {0, static_cast<std::uint32_t>(pin().size()), static_cast<std::uint32_t>(records.size())});
+  pin().append(std::as_bytes(records));
 }
 
 void PageWriter::end_cube(CubeId cube) {

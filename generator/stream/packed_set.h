@@ -21,7 +21,8 @@ class PageGrid {
 
   // The pages of a large table are both more and larger.
   explicit PageGrid(CubeId cubes)
-      : cubes_(cubes), cube_bits_(std::clamp((static_cast<int>(std::bit_width(cubes)) - 4) / 2, 0, kMostCubeBits)) {}
+      : PageGrid(cubes, std::clamp((static_cast<int>(std::bit_width(cubes)) - 4) / 2, 0, kMostCubeBits)) {}
+  PageGrid(CubeId cubes, int cube_bits) : cubes_(cubes), cube_bits_(cube_bits) {}
 
   CubeId cubes() const { return cubes_; }
   int cube_bits() const { return cube_bits_; }
@@ -54,7 +55,11 @@ struct PackedSet {
   PackedSet(PageGrid page_grid, SpillStore& spill_store)
       : grid(page_grid), store(spill_store), cubes(grid.cubes()), pages(grid.pages()) {}
 
+  bool empty() const { return std::count(pages.begin(), pages.end(), nullptr) == std::ssize(pages); }
   void clear(PageId page);
+  void clear() {
+    for (PageId page = 0; page < grid.pages(); ++page) clear(page);
+  }
 
   PageGrid grid;
   SpillStore& store;
@@ -126,7 +131,8 @@ constexpr std::size_t most_page_bytes(CubeId cubes_in_page) {
 // its `end_cube`. A cube that is not ended must have been empty.
 class PageWriter {
  public:
-  PageWriter(PackedSet& set, PageId page) : set_(set), page_(page) {}
+  // If these are not the page's first cubes, it adds them to those before.
+  PageWriter(PackedSet& set, CubeRange cubes);
 
   // If it was not finished, the page is left empty, since some cubes may already point into the new one.
   ~PageWriter();
@@ -140,17 +146,18 @@ class PageWriter {
     return pin().at<std::uint8_t>(offset);
   }
 
-  // For data that the caller has put in the page.
-  void add_slab_at(Square middle, const PackedSlab& slab) {
-    slabs_[count(middles_)] = slab;
-    middles_ |= bit(middle);
-  }
-  Pin& pin() { return pin_ ? *pin_ : start_page(); }
+  // For a set whose slabs are records, which may span pieces. With none, it adds no slab.
+  void add_records(Square middle, std::span<const std::uint8_t> records);
 
   void end_cube(CubeId cube);
   void finish();
 
  private:
+  void add_slab_at(Square middle, const PackedSlab& slab) {
+    slabs_[count(middles_)] = slab;
+    middles_ |= bit(middle);
+  }
+  Pin& pin() { return pin_ ? *pin_ : start_page(); }
   Pin& start_page();
 
   PackedSet& set_;

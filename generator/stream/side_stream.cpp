@@ -4,24 +4,10 @@
 #include <optional>
 
 #include "generator/stream/orders.h"
-#include "generator/stream/stream_kernels.h"
+#include "generator/stream/passes.h"
 
 namespace antibase {
 namespace {
-
-std::vector<CaptureRoute> load_routes(const Numbering& order, Color taker, Subtables& subtables,
-                                      const Resources& resources) {
-  const std::vector<Capture> captures = captures_of(order, taker);
-  std::vector<CaptureRoute> routes;
-  for (const auto& [side, orders] : orders_wanted(captures)) {
-    const std::vector<std::shared_ptr<const Subtable>> tables = subtables.in_orders(side, orders, resources);
-    for (const Capture& capture : captures) {
-      if (capture.side() == side)
-        routes.emplace_back(order, capture, tables[std::ranges::find(orders, capture.inner_men) - orders.begin()]);
-    }
-  }
-  return routes;
-}
 
 class SideStream {
  public:
@@ -30,7 +16,7 @@ class SideStream {
         resources_(resources),
         progress_(progress),
         is_in_place_(&work.order == &work.plies_order),
-        men_of_group_(is_in_place_ ? 0 : men_of_group(work.order.numbering(), work.mover)),
+        men_of_group_(is_in_place_ ? work.order.fixed_men() : men_of_group(work.order.numbering(), work.mover)),
         shares_(resources.team) {}
 
   Tally run() {
@@ -44,7 +30,7 @@ class SideStream {
       resources_.team.for_each(shares.size(), [&](std::size_t thread) {
         if (shares[thread]) shares[thread]->streamer->flush();
       });
-      resources_.team.for_each_part(work_.open.states.grid.pages(), 1, [&](std::size_t page, std::size_t /*end*/) {
+      resources_.team.for_each_part(work_.open().states.grid.pages(), 1, [&](std::size_t page, std::size_t /*end*/) {
         own_share().streamer->take_arrivals(static_cast<PageId>(page));
       });
     }
@@ -92,17 +78,15 @@ class SideStream {
   }
 
   void share_each_group() {
-    std::vector<CubeRange> groups;
-    for (CubeId first = 0; first < work_.order.size(); first = groups.back().end) groups.push_back(group_from(first));
+    const std::vector<CubeRange> groups = groups_of(work_.order, men_of_group_);
     if (groups.empty()) return;
     PageArray<CubeReplies> replies(std::ranges::max(groups, {}, &CubeRange::size).size());
-    const CubeId part_cubes = is_in_place_ ? work_.open.states.grid.cubes_in_page() : 8;
+    const PageGrid parts = is_in_place_ ? work_.open().states.grid : PageGrid(work_.order.size(), 3);
     for (const CubeRange cubes : groups) {
       std::atomic<bool> has_rare = false;
       const GroupReplies group{&replies[0], cubes.begin, &has_rare};
       const auto for_each_part = [&](const auto& pass) {
-        resources_.team.for_each_part(cubes.size(), part_cubes, [&](std::size_t begin, std::size_t end) {
-          const CubeRange part{cubes.begin + static_cast<CubeId>(begin), cubes.begin + static_cast<CubeId>(end)};
+        for_each_page_of(cubes, parts, resources_, [&](CubeRange part) {
           pass(own_share(), part);
           report(part, 0.5);
         });
@@ -125,23 +109,18 @@ class SideStream {
 
 }  // namespace
 
-Statistics stream_side(const CubeIndex& plies_order, Color mover, OpenPositions& open, Subtables& subtables,
-                       const Resources& resources, const std::function<void(double)>& progress) {
-  constexpr double kShareOfLoading = 0.3;
-  const TableId& table = plies_order.numbering().table();
-  std::optional<CubeIndex> own_order;
-  if (!streams_in_place(table)) own_order.emplace(order_for_stream(table, mover), resources.team);
-  const CubeIndex& order = own_order ? *own_order : plies_order;
-  const std::vector<CaptureRoute> routes = load_routes(order.numbering(), opponent(mover), subtables, resources);
-  progress(kShareOfLoading);
-  const StreamWork work{order, plies_order, mover, routes, open};
-  const std::function<void(double)> streamed = [&](double share) { progress(share * (1 - kShareOfLoading)); };
-  return statistics_of_cubes(SideStream(work, resources, streamed).run(), order);
+Tally stream_side(const StreamWork& work, const Resources& resources, const std::function<void(double)>& progress) {
+  return SideStream(work, resources, progress).run();
 }
 
-Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order) {
+Tally stream_distances(const StreamWork& work, const Resources& resources, const std::function<void(double)>& progress) {
+  return run_on_groups(
+      groups_of(work.order, men_of_distance_group(work.order.numbering())), work.open().states.grid, resources,
+      [&] { return resources.kernels.stream->new_distance_streamer(work); }, progress);
+}
+
+Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order, const Numbering& files) {
   const Numbering& numbering = order.numbering();
-  const Numbering files(numbering.table());
   const AxisMap axes = axes_in(numbering, files);
   return tally.statistics(files, [&](SlabId slab, Square row, Square lane) {
     AxisSquares own = order.squares(slab / kSquares);

@@ -1,29 +1,65 @@
 #include "generator/stream/slab_list.h"
 
-#include <numeric>
+#include <algorithm>
 
 namespace antibase {
+namespace {
+
+// Empties the list. Its bytes are followed by the slack for a vector.
+ByteSpan take_whole(SlabList& list, Bytes& room) {
+  const std::size_t size = list.size();
+  room.clear();
+  room.reserve(size + kVectorSlack);
+  list.for_each_run([&room](ByteSpan run) { room.insert(room.end(), run.begin(), run.end()); });
+  room.resize(size + kVectorSlack);
+  list.clear();
+  return std::span(room).first(size);
+}
+
+}  // namespace
+
+void Agenda::take(SlabList& list, SpillStore& store) {
+  if (list.empty()) return;
+  Bytes room;
+  const ByteSpan all = take_whole(list, room);
+  const auto turn_of = [](RecordHead head) { return (2U * head.ply) + (head.has(kLostMarks) ? 0 : 1); };
+  std::uint32_t last_turn = 0;
+  for_each_record(all, [&](RecordHead head, const std::uint8_t*) { last_turn = std::max(last_turn, turn_of(head)); });
+  Buckets<const std::uint8_t*> by_turn;
+  by_turn.fill(last_turn + 1, [&](const auto& visit) {
+    for_each_record(all, [&](RecordHead head, const std::uint8_t* record) { visit(turn_of(head), record); });
+  });
+
+  records = std::make_unique<Spillable>(store);
+  Pin pin(*records);
+  pin.reserve(all.size());
+  for (std::uint32_t turn = last_turn + 1; turn-- > 0;) {
+    const auto offset = static_cast<std::uint32_t>(pin.size());
+    for (const std::uint8_t* const record : by_turn.of(turn))
+      pin.append(std::as_bytes(std::span(record, RecordHead::at(record).bytes)));
+    if (pin.size() > offset) runs.push_back({turn, offset, static_cast<std::uint32_t>(pin.size() - offset)});
+  }
+}
 
 void RecordsBySlab::take(SlabList& list, CubeId cubes_in_page) {
-  records_.clear();
-  if (list.empty()) return;
-  const std::size_t size = list.size();
-  bytes_.clear();
-  bytes_.reserve(size + kVectorSlack);
-  list.for_each_run([this](ByteSpan run) { bytes_.insert(bytes_.end(), run.begin(), run.end()); });
-  bytes_.resize(size + kVectorSlack);
-  list.clear();
+  clear();
+  if (!list.empty()) sort(take_whole(list, bytes_), cubes_in_page);
+}
 
-  const auto for_each_record = [&](const auto& visit) {
-    for (std::size_t offset = 0; offset < size; offset += RecordHead::at(&bytes_[offset]).bytes)
-      visit(RecordHead::at(&bytes_[offset]).slab, &bytes_[offset]);
-  };
-  // Each slab's count goes two places on, so that filling moves each start into its own place.
-  starts_.assign((std::size_t{cubes_in_page} * kSquares) + 2, 0);
-  for_each_record([this](std::size_t slab, const std::uint8_t* /*record*/) { ++starts_[slab + 2]; });
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  records_.resize(starts_.back());
-  for_each_record([this](std::size_t slab, const std::uint8_t* record) { records_[starts_[slab + 1]++] = record; });
+void RecordsBySlab::take(Agenda& agenda, CubeId cubes_in_page) {
+  const Agenda::Run run = agenda.runs.back();
+  if (bytes_.size() < run.bytes + kVectorSlack) bytes_.resize(run.bytes + kVectorSlack);
+  const std::span records = std::span(bytes_).first(run.bytes);
+  Pin(*agenda.records).read(run.offset, std::as_writable_bytes(records));
+  agenda.runs.pop_back();
+  if (agenda.runs.empty()) agenda.records.reset();
+  sort(records, cubes_in_page);
+}
+
+void RecordsBySlab::sort(ByteSpan records, CubeId cubes_in_page) {
+  records_.fill(std::size_t{cubes_in_page} * kSquares, [records](const auto& visit) {
+    for_each_record(records, [&](RecordHead head, const std::uint8_t* record) { visit(head.slab, record); });
+  });
 }
 
 }  // namespace antibase

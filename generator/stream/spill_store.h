@@ -139,7 +139,7 @@ class Pin {
   // span two.
   std::size_t grow(std::size_t bytes) {
     const std::size_t offset = buffer_.size_;
-    if (offset + bytes > buffer_.pieces_.size() * kPieceBytes) add_pieces_for(offset + bytes);
+    reserve(offset + bytes);
     buffer_.size_ += bytes;
     note_change();
     return offset;
@@ -148,6 +148,11 @@ class Pin {
     const std::size_t left = kPieceBytes - (buffer_.size_ % kPieceBytes);
     const std::size_t skipped = bytes + slack > left ? left : 0;
     return grow(skipped + bytes) + skipped;
+  }
+
+  // So that it may grow to this size without going to the pool.
+  void reserve(std::size_t bytes) {
+    if (bytes > buffer_.pieces_.size() * kPieceBytes) add_pieces_for(bytes);
   }
 
   void append(std::span<const std::byte> bytes);

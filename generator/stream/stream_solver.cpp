@@ -1,109 +1,253 @@
 #include "generator/stream/stream_solver.h"
 
 #include <algorithm>
-#include <atomic>
-#include <stdexcept>
 
 #include "generator/stream/orders.h"
+#include "generator/stream/passes.h"
+#include "generator/stream/ply_loop.h"
 #include "generator/stream/side_stream.h"
+#include "probe/format/omissions.h"
 
 namespace antibase {
 namespace {
 
+// Of the work on a wave.
 constexpr double kShareOfASide = 0.35;
 
 // About half the work of the ply loop is in its first ten plies.
 double share_before(Ply ply) { return 0.2 * ply / (ply + 10.0); }
 
+class StreamSolver {
+ public:
+  StreamSolver(const StreamJob& job, Subtables& subtables, const Resources& resources, SpillStore& store)
+      : job_(job),
+        table_(job.solved.table),
+        metric_(job.solved.metric),
+        resources_(resources),
+        store_(store),
+        loader_(subtables, store, resources),
+        files_(table_),
+        order_(order_for_plies(table_)),
+        plan_(stream_waves(table_, job.least_cubes_of_strip)) {}
+
+  Statistics solve(Checkpoint& checkpoint) {
+    resume(checkpoint);
+    for (StreamState::Counters& counters = state_->counters;; checkpoint.save_if_due(*state_)) {
+      while (counters.step != Step::kPlies) {
+        const auto step = std::exchange(counters.step, static_cast<Step>(static_cast<int>(counters.step) + 1));
+        store_.set_budget(job_.budget.while_streaming);
+        if (take(step)) checkpoint.save_if_due(*state_);
+      }
+      store_.set_budget(job_.budget.afterwards);
+      run_plies(checkpoint);
+      write_wave();
+      if (counters.wave + 1 == plan_.size()) break;
+      counters = {.wave = counters.wave + 1};
+      state_->fit_to_wave();
+    }
+    finish_files();
+    return state_->statistics;
+  }
+
+ private:
+  void resume(const Checkpoint& checkpoint) {
+    store_.set_budget(job_.budget.afterwards);
+    const auto start = [this] { state_.emplace(order_, plan_, resources_.team, store_, job_.new_writer); };
+    start();
+    if (checkpoint.exists() && !checkpoint.load(*state_)) start();
+    state_->fit_to_wave();
+
+    const StreamState::Counters& counters = state_->counters;
+    const int sides = std::max(static_cast<int>(counters.step) - static_cast<int>(Step::kWhiteStream), 0);
+    job_.progress(static_cast<double>(counters.wave) / static_cast<double>(plan_.size()));
+    report((sides * kShareOfASide) + share_before(counters.next_ply));
+  }
+
+  void report(double share_of_wave) const { job_.progress(share_of_wave / static_cast<double>(plan_.size())); }
+
+  WaveState& now() { return state_->waves.back(); }
+  bool has_pawns(Color color) const { return table_.material.count({color, kPawn}) > 0; }
+
+  // The wave of the strip whose pawns have come so many ranks more, or else fewer.
+  const StreamWave* wave_ahead(int ranks) {
+    const auto found = std::ranges::find_if(plan_, [&](const StreamWave& wave) {
+      return wave.strip == now().wave.strip && wave.advance == now().wave.advance + ranks;
+    });
+    return found != plan_.end() ? &*found : nullptr;
+  }
+
+  // Whether a pawn's step may lead to this side's positions in the wave.
+  bool is_stepped_into(Color turn) {
+    return has_pawns(opponent(turn)) && (wave_ahead(-1) != nullptr || wave_ahead(-2) != nullptr);
+  }
+
+  bool has_double_steps(const StreamWave* wave, Color mover) const {
+    return wave != nullptr && std::ranges::any_of(wave->slices.placements, [&](const AxisSquares& squares) {
+             return has_pawn_on(order_, squares, mover, rank_squares(relative_rank(mover, 1)));
+           });
+  }
+
+  std::array<bool, 2> keeps_all_wins() {
+    const auto keeps = [this](Color turn) {
+      const bool is_stored = !omits_win_distances(table_) && (turn == kWhite || !table_.one_sided());
+      return metric_ == Metric::kDtw && (is_stored || is_stepped_into(turn));
+    };
+    return {keeps(kWhite), keeps(kBlack)};
+  }
+
+  const std::vector<CaptureRoute>& routes_of(WaveState& wave, const CubeIndex& order, Color taker) {
+    std::optional<std::vector<CaptureRoute>>& routes = wave.routes[taker];
+    return routes ? *routes : routes.emplace(loader_.routes_to_solve(order, taker, metric_));
+  }
+
+  // Returns whether it had anything to do.
+  bool take(Step step) {
+    switch (step) {
+      case Step::kWhitePromotions: return find_promotions(kWhite);
+      case Step::kBlackPromotions: return find_promotions(kBlack);
+      case Step::kExits: return find_exits();
+      default: find_open(step == Step::kWhiteStream ? kWhite : kBlack); return true;
+    }
+  }
+
+  void run(const ExitWork& work) const {
+    run_on_pages(work.exits.grid, resources_, [&] { return resources_.kernels.stream->new_exit_finder(work); });
+  }
+
+  // The kinds are loaded one after another, and only the best value is kept.
+  bool find_promotions(Color mover) {
+    const std::size_t wave = state_->counters.wave;
+    if (!state_->promoters || (wave > 0 && plan_[wave - 1].strip == plan_[wave].strip)) return false;
+    WaveState& promoters = *state_->promoters;
+    const Slices after = after_promotion(order_, promoters.index.slices(), mover);
+    if (after.placements.empty()) return false;
+
+    OpenPositions& side = promoters.sides[mover];
+    if (metric_ == Metric::kDtw) loader_.read_losses(promoters.index, mover, side.stored_losses);
+    const Promoters losing{promoters.index, side.stored_losses};
+    const Wanted wanted{.draws = metric_ == Metric::kDtz, .wins = !side.stored_losses.empty(), .promoters = &losing};
+    for (const Kind kind : table_.rules->promotions()) {
+      const LoadedSlices loaded =
+          loader_.load(order_after_promotion(order_, {mover, kind}), after, opponent(mover), metric_, wanted);
+      const Destination destination = loaded.destination();
+      run({.index = promoters.index,
+           .mover = mover,
+           .metric = metric_,
+           .exits = side.exits,
+           .after_promotion = &destination,
+           .earlier = {&promoters.index, &side.exits},
+           .losses = &side.stored_losses});
+    }
+    side.stored_losses.clear();
+    return true;
+  }
+
+  bool find_exits() {
+    for (const Color mover : kColors) {
+      OpenPositions& side = now().sides[mover];
+      if (metric_ == Metric::kDtw) loader_.read_losses(now().index, mover, side.stored_losses);
+      if (!state_->promoters || !has_pawns(mover)) continue;
+
+      const Color other = opponent(mover);
+      std::array<std::optional<Destination>, 2> ahead;
+      ExitWork work{.index = now().index,
+                    .mover = mover,
+                    .metric = metric_,
+                    .exits = side.exits,
+                    .earlier = {&state_->promoters->index, &state_->promoters->sides[mover].exits},
+                    .losses = &side.stored_losses};
+      for (WaveState& later : state_->waves) {
+        const int ranks = later.wave.advance - now().wave.advance;
+        if (ranks == 0 || (ranks == 2 && !has_double_steps(&now().wave, mover))) continue;
+        work.after_steps[ranks - 1] = &ahead[ranks - 1].emplace(Destination{
+            later.index, other, routes_of(later, later.index, other), &later.sides[other].results, order_.inner_pair()});
+      }
+      run(work);
+      for (WaveState& later : state_->waves) {
+        if (&later.wave != wave_ahead(1) || !has_double_steps(wave_ahead(-1), mover)) later.routes[other].reset();
+      }
+    }
+    return metric_ == Metric::kDtw || table_.material.pawns() > 0;
+  }
+
+  void find_open(Color mover) {
+    constexpr double kShareOfLoading = 0.3;
+    const Color other = opponent(mover);
+    std::optional<CubeIndex> own_order;
+    if (!streams_in_place(job_.solved)) own_order.emplace(order_for_stream(job_.solved, mover), resources_.team);
+    const CubeIndex& order = own_order ? *own_order : now().index;
+    const StreamWork work{order, now().index, mover, routes_of(now(), order, other), now().sides, keeps_all_wins()[mover]};
+    report(kShareOfASide * kShareOfLoading);
+
+    const auto progress = [this](double share) { report(share * kShareOfASide * (1 - kShareOfLoading)); };
+    add_counts(metric_ == Metric::kDtw ? stream_distances(work, resources_, progress)
+                                       : stream_side(work, resources_, progress),
+               order);
+    if (!is_stepped_into(other)) now().routes[other].reset();
+    if (mover == kWhite) return;
+    for (OpenPositions& side : now().sides) side.stored_losses.clear();
+  }
+
+  void add_counts(const Tally& tally, const CubeIndex& order) {
+    add_statistics(state_->statistics, statistics_of_cubes(tally, order, files_));
+  }
+
+  void run_plies(Checkpoint& checkpoint) {
+    StreamState::Counters& counters = state_->counters;
+    for (PlyLoop loop({now().index, now().sides, metric_, keeps_all_wins()}, resources_); counters.next_ply != kNever;) {
+      const Ply ply = counters.next_ply;
+      add_counts(loop.run_ply(counters), now().index);
+      report(share_before(counters.next_ply) - share_before(ply));
+      checkpoint.save_if_due(*state_);
+    }
+  }
+
+  void write_wave() {
+    WaveState& wave = now();
+    for (const Color turn : kColors) {
+      const bool keeps_draws = metric_ == Metric::kDtz && is_stepped_into(turn);
+      for_each_page_of({0, wave.grid.cubes()}, wave.grid, resources_, [&](CubeRange cubes) {
+        close_page(wave.sides[turn], wave.grid.page_of(cubes.begin), keeps_draws);
+      });
+    }
+    if (job_.new_writer) {
+      const PackingWork work{wave.index, wave.sides, files_, metric_};
+      PerThread<BlockPacker> packers(resources_.team);
+      state_->own_writer().write(wave.wave.runs, wave.wave.earlier_runs, resources_, [&]() -> BlockPacker& {
+        return packers.own_from([&] { return resources_.kernels.stream->new_block_packer(work); });
+      });
+    }
+    for (const Color turn : kColors) {
+      wave.sides[turn].states.clear();
+      if (!is_stepped_into(turn)) wave.sides[turn].results.clear();
+    }
+    report(1 - (2 * kShareOfASide) - share_before(kNever));
+  }
+
+  void finish_files() {
+    if (!job_.new_writer) return;
+    std::vector<std::uint64_t> runs;
+    for (const StreamWave& wave : plan_) runs.insert(runs.end(), wave.runs.begin(), wave.runs.end());
+    state_->own_writer().finish(state_->statistics, runs);
+  }
+
+  const StreamJob& job_;
+  const TableId& table_;
+  Metric metric_;
+  const Resources& resources_;
+  SpillStore& store_;
+  SliceLoader loader_;
+  const Numbering files_;
+  const Numbering order_;
+  const std::vector<StreamWave> plan_;
+  std::optional<StreamState> state_;
+};
+
 }  // namespace
 
-StreamSolver::StreamSolver(const TableId& table, Resources resources, SpillStore& store, Progress progress)
-    : resources_(std::move(resources)),
-      store_(store),
-      progress_(std::move(progress)),
-      files_(table),
-      index_(order_for_plies(table), resources_.team),
-      grid_(index_.size()),
-      state_(std::make_unique<StreamState>(grid_, store)) {}
-
-template <class Work>
-void StreamSolver::for_each_page(const Work& work) const {
-  resources_.team.for_each_part(grid_.pages(), 1, [&](std::size_t page, std::size_t /*end*/) {
-    if (page % 64 == 0) progress_(0);
-    work(static_cast<PageId>(page));
-  });
-}
-
-void StreamSolver::solve(Subtables& subtables, PageBudget budget, Checkpoint& checkpoint) {
-  store_.set_budget(budget.afterwards);
-  if (checkpoint.exists() && !checkpoint.load(*state_)) {
-    state_.reset();
-    state_ = std::make_unique<StreamState>(grid_, store_);
-  }
-  StreamState::Counters& counters = state_->counters;
-  progress_((counters.sides_streamed * kShareOfASide) + share_before(counters.next_ply));
-  while (counters.sides_streamed < 2) {
-    store_.set_budget(budget.while_streaming);
-    const Color mover = kColors[counters.sides_streamed++];
-    add_statistics(state_->statistics, stream_side(index_, mover, state_->sides[mover], subtables, resources_,
-                                                   [this](double share) { progress_(share * kShareOfASide); }));
-    checkpoint.save_if_due(*state_);
-  }
-  store_.set_budget(budget.afterwards);
-  for (Workers workers(resources_.team.threads()); !counters.has_ended;) {
-    run_ply(workers);
-    checkpoint.save_if_due(*state_);
-  }
-  for (OpenPositions& side : state_->sides) for_each_page([&](PageId page) { close_page(side, page); });
-}
-
-// The losses of a ply follow from the wins of the ply before, and the wins from the losses.
-void StreamSolver::run_ply(Workers& workers) {
-  StreamState::Counters& counters = state_->counters;
-  const Ply ply = counters.next_ply;
-  if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
-  bool settled_any = false;
-  for (const Color turn : kColors) settled_any |= sweep(workers, &PlyWorker::settle_losses, turn);
-  for (const Color turn : kColors) {
-    const bool wins_any = sweep(workers, &PlyWorker::settle_wins, turn);
-    counters.wins_early[turn] |= wins_any && ply < 2;
-    settled_any |= wins_any;
-  }
-
-  Tally sum;
-  for (const std::unique_ptr<PlyWorker>& worker : workers) {
-    if (worker) sum.add(std::exchange(worker->tally, {}));
-  }
-  add_statistics(state_->statistics, statistics_of_cubes(sum, index_));
-
-  // The positions that are not open are settled by ply 2, which may lose others on ply 3.
-  const bool is_idle = !settled_any && ply >= 3;
-  counters.has_ended = is_idle && !awaits_cursed_ply();
-  counters.next_ply = is_idle && !counters.has_ended ? kCursedPly : ply + 1;
-  progress_(share_before(counters.next_ply) - share_before(ply));
-}
-
-bool StreamSolver::sweep(Workers& workers, bool (PlyWorker::*pass)(const PlyStep&, PageId), Color turn) {
-  const PlyStep step{turn, state_->counters.next_ply, state_->counters.wins_early[opponent(turn)]};
-  std::atomic<bool> settled_any = false;
-  for_each_page([&](PageId page) {
-    std::unique_ptr<PlyWorker>& worker = workers[resources_.team.thread()];
-    if (!worker) worker = resources_.kernels.stream->new_ply_worker(index_, state_->sides);
-    if (((*worker).*pass)(step, page) && !settled_any) settled_any = true;
-  });
-  return settled_any;
-}
-
-bool StreamSolver::awaits_cursed_ply() const {
-  return std::ranges::any_of(state_->sides, [](OpenPositions& side) {
-    return std::ranges::any_of(side.lists, [](PageLists& lists) {
-      return !lists.of(Opening::kWonLate).empty() || !lists.of(Opening::kLosableLate).empty();
-    });
-  });
-}
-
-std::unique_ptr<BlockPacker> StreamSolver::new_packer() const {
-  return resources_.kernels.stream->new_block_packer(index_, state_->sides, files_);
+Statistics solve_by_streaming(const StreamJob& job, Subtables& subtables, const Resources& resources, SpillStore& store,
+                              Checkpoint& checkpoint) {
+  return StreamSolver(job, subtables, resources, store).solve(checkpoint);
 }
 
 }  // namespace antibase

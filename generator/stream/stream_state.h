@@ -1,23 +1,71 @@
 // All that the stream solver knows between two of its steps.
 #pragma once
 
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "generator/storage/table_writer.h"
+#include "generator/stream/capture_routes.h"
 #include "generator/stream/open_positions.h"
+#include "generator/stream/slices.h"
 
 namespace antibase {
 
-struct StreamState {
-  StreamState(PageGrid grid, SpillStore& store) : sides{OpenPositions(grid, store), OpenPositions(grid, store)} {}
+struct WaveState {
+  WaveState(const StreamWave& of, const Numbering& order, const Slices& slices, Team& team, SpillStore& store)
+      : wave(of),
+        index(order, team, slices),
+        grid(index.size()),
+        sides{OpenPositions(grid, store), OpenPositions(grid, store)} {}
+
+  const StreamWave& wave;
+  CubeIndex index;
+  PageGrid grid;
+  BothSides sides;
+
+  // By the side that captures. They are loaded when they are first needed, and no checkpoint has them.
+  std::array<std::optional<std::vector<CaptureRoute>>, 2> routes;
+};
+
+// The steps of a wave. The promotions are for its whole strip, and only the first wave has them.
+enum class Step : std::uint8_t { kWhitePromotions, kBlackPromotions, kExits, kWhiteStream, kBlackStream, kPlies };
+
+using NewWriter = std::function<std::unique_ptr<SolutionWriter>()>;
+
+class StreamState {
+ public:
+  StreamState(const Numbering& plies_order, std::span<const StreamWave> all_waves, Team& team, SpillStore& spill_store,
+              const NewWriter& new_writer)
+      : order(plies_order), plan(all_waves), store(spill_store), team_(team), new_writer_(new_writer) {}
 
   struct Counters {
-    int sides_streamed = 0;
+    std::size_t wave = 0;
+    Step step = Step::kWhitePromotions;
     Ply next_ply = 0;
-    bool has_ended = false;
     std::array<bool, 2> wins_early{};  // whether the side has open positions that are won on ply 0 or 1
   };
 
+  // Drops what the wave of the counters does not need, and makes anew and empty what it lacks.
+  void fit_to_wave();
+
+  // It is made as late as it can be, since its lists are large.
+  SolutionWriter& own_writer() { return writer ? *writer : *(writer = new_writer_()); }
+
+  const Numbering& order;
+  std::span<const StreamWave> plan;
+  SpillStore& store;
+
   Counters counters;
   Statistics statistics{};
-  BothSides sides;
+  std::optional<WaveState> promoters;  // the strip's slices in which a pawn may promote, with those moves as exits
+  std::deque<WaveState> waves;         // the one under way last, and before it those that its steps lead to
+  std::unique_ptr<SolutionWriter> writer;
+
+ private:
+  Team& team_;
+  const NewWriter& new_writer_;
 };
 
 }  // namespace antibase

@@ -34,7 +34,7 @@ AxisPieces pieces_by_kind(Material material) {
 Numbering::Numbering(const TableId& table) : Numbering(table, pieces_in_files(table.material), table.symmetries()) {}
 
 Numbering::Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet symmetries, Bitboard first_squares)
-    : table_(table), men_(table.material.men()), pieces_(pieces), symmetries_(symmetries) {
+    : table_(table), men_(table.material.men()), first_squares_(first_squares), pieces_(pieces), symmetries_(symmetries) {
   assert(men_ >= 2 && men_ <= kMostMen);
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   domains_[0] &= first_squares;

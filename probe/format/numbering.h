@@ -52,6 +52,7 @@ class Numbering {
   Piece piece(int axis) const { return pieces_[axis]; }
   const AxisPieces& pieces() const { return pieces_; }
   SymmetrySet symmetries() const { return symmetries_; }
+  Bitboard first_squares() const { return first_squares_; }
 
   // Whether the row man and the lane man are alike. Files then store only the order with the row man lower.
   bool inner_pair() const { return pieces_[row_axis()] == pieces_[lane_axis()]; }
@@ -68,6 +69,8 @@ class Numbering {
 
   // Where the first man can be once the squares are canonical.
   Bitboard least_images() const { return least_images_; }
+
+  Square least_image(Square square) const { return image(square, *Symmetries(to_least_image_[square]).begin()); }
 
   // Some numbers are void: they stand for men on one square, or for squares that are not canonical.
   std::uint64_t slab_count() const { return slab_count_; }
@@ -104,6 +107,14 @@ class Numbering {
     }
   }
 
+  // The same, with the first `placed` of them where `squares` has them.
+  template <class Visit>
+  void for_each_placement_from(AxisSquares squares, int placed, int axes, const Visit& visit) const {
+    Bitboard taken = 0;
+    for (int axis = 0; axis < placed; ++axis) taken |= bit(squares[axis]);
+    place_from(placed, axes, taken, squares, visit);
+  }
+
   // In how many orders the like men can take the same squares.
   int like_orders() const;
 
@@ -126,6 +137,7 @@ class Numbering {
   int men_ = 0;
   int leaders_ = 0;                 // how many outer men are like the first
   std::uint8_t like_previous_ = 0;  // a bit for each outer axis whose man is like the one before
+  Bitboard first_squares_;
   Bitboard least_images_ = 0;
   std::uint64_t slab_count_ = 1;
   AxisPieces pieces_{};

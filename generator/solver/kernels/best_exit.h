@@ -1,7 +1,7 @@
 // The best of the exits seen so far, for every position of a slab at once.
 #pragma once
 
-#include "generator/solver/kernels/fetch.h"
+#include "generator/solver/kernels/distance_planes.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -31,8 +31,12 @@ class BestExit {
   // The values of the positions that have an exit; the rest are in no plane. Call it once, after the last offer.
   Planes& finish(Metric metric) {
     keep(planes_[kLostPlane], found_);
-    if (metric == Metric::kDtw) add_one_ply();
-    while (planes_.used > kDistancePlane && !any(planes_[planes_.used - 1])) --planes_.used;
+    if (metric == Metric::kDtw) {
+      Slab decided;
+      assign(decided, [&](int k) { return at(planes_[kWonPlane], k) | at(planes_[kLostPlane], k); });
+      add_one_ply(planes_, decided);
+    }
+    drop_empty_planes(planes_);
     return planes_;
   }
 
@@ -57,17 +61,6 @@ class BestExit {
     });
     for (int plane = kDistancePlane; plane < planes_.used; ++plane) {
       assign(planes_[plane], [&](int k) { return select(at(better, k), at(after[plane], k), at(planes_[plane], k)); });
-    }
-  }
-
-  void add_one_ply() {
-    Slab carry;
-    bool carries = assign(carry, [&](int k) { return at(planes_[kWonPlane], k) | at(planes_[kLostPlane], k); });
-    for (int plane = kDistancePlane; carries; ++plane) {
-      if (plane == kMostPlanes) throw std::range_error("a distance is beyond what a table file can hold");
-      planes_.grow(plane + 1);
-      assign(planes_[plane], [&](int k) { return at(planes_[plane], k) ^ at(carry, k); });
-      carries = remove(carry, planes_[plane]);
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include "generator/solver/kernels/best_exit.h"
 #include "generator/solver/kernels/slab_attacks.h"
+#include "generator/solver/pawn_steps.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -85,14 +86,11 @@ class Exits {
   }
 
   void offer_pawn_steps(BestExit& best, const Placement& men, int slot, Square from, const Slab& positions) {
-    const Color mover = men.pieces[slot].color;
-    const Square one = from + pawn_step(mover);
-    const Square two = one + pawn_step(mover);
     Slab movers;
-    if (contains(men.fixed_men, one)) return;
-    if (assign_clear_of(movers, positions, men, bit(one))) offer_step({best, men, slot, one}, movers);
-    if (relative_rank(mover, rank_of(from)) != 1 || contains(men.fixed_men | board_.holes, two)) return;
-    if (assign_clear_of(movers, positions, men, bit(one) | bit(two))) offer_step({best, men, slot, two, one}, movers);
+    for (const PawnStep step : PawnSteps(men.pieces[slot].color, from, men.fixed_men | board_.holes)) {
+      if (assign_clear_of(movers, positions, men, step.path()))
+        offer_step({best, men, slot, step.to, step.crossed}, movers);
+    }
   }
 
   // This and the functions below may change `movers`.

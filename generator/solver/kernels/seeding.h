@@ -8,23 +8,6 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Calls visit(part, distance) for the positions of each distance, the greatest first. It may change `positions`.
-template <class Visit>
-void split_by_distance(Slab& positions, const Planes& values, int plane, unsigned higher_bits, const Visit& visit) {
-  for (; plane >= kDistancePlane; --plane) {
-    Slab farther;
-    if (!assign(farther, [&](int k) { return at(positions, k) & at(values[plane], k); })) continue;
-    const unsigned with_bit = higher_bits | (1U << (plane - kDistancePlane));
-    if (remove(positions, farther)) {
-      split_by_distance(farther, values, plane - 1, with_bit, visit);
-    } else {
-      copy(positions, farther);
-      higher_bits = with_bit;
-    }
-  }
-  visit(positions, higher_bits);
-}
-
 class Seeding {
  public:
   Seeding(const Sweep& sweep, Color turn)
@@ -102,8 +85,7 @@ class Seeding {
              [&](int k) { return at(side_.lost(slab), k) | (at(values[kLostPlane], k) & at(forced, k)); });
     }
     const auto for_each_ply = [&](Slab& positions, const auto& visit) {
-      if (!any(positions)) return;
-      split_by_distance(positions, values, values.used - 1, 0, [&](Slab& due, unsigned distance) {
+      split_by_distance(positions, values, [&](Slab& due, unsigned distance) {
         visit(due, static_cast<Ply>(is_dtz ? 1 + (distance * kFiftyMovePlies) : distance));
       });
     };

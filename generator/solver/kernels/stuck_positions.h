@@ -3,6 +3,7 @@
 
 #include "generator/solver/kernels/inner_moves.h"
 #include "generator/solver/kernels/slab_attacks.h"
+#include "generator/solver/pawn_steps.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
@@ -32,6 +33,20 @@ inline bool keep_stuck(Slab& positions, const SlabAttacks& attacks, const Placem
   add_row_moves(movers, kind_on(kOnRows), targets, blockers);
   add_lane_moves(movers, kind_on(kOnLanes), targets, blockers);
   return remove(positions, movers);
+}
+
+// Takes out the positions in which an outer pawn may step, and returns whether any are left.
+inline bool remove_pawn_steps(Slab& positions, const SlabAttacks& attacks, const Placement& men, Color turn) {
+  Slab movers;
+  for (const int slot : men.slots_of(turn)) {
+    if (men.pieces[slot].kind != kPawn) continue;
+    for (const PawnStep step : PawnSteps(turn, square_of(men.where[slot]), attacks.holes() | men.fixed_men)) {
+      if (assign_clear_of(movers, positions, men, step.path()) &&
+          attacks.remove_checks(movers, men.moved(slot, on(step.to)), turn) && !remove(positions, movers))
+        return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -9,10 +9,22 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// Returns its bytes that are not zero.
+inline ByteSpan skip_plane(PlaneLists<const std::uint8_t>& lists) {
+  const ByteSpan masks(lists.byte_masks, count(number_at<Bitboard>(lists.word_masks)));
+  const ByteSpan bytes(lists.bytes, count_bits(masks));
+  lists = {lists.word_masks + sizeof(Bitboard), masks.data() + masks.size(), bytes.data() + bytes.size()};
+  return bytes;
+}
+
 class DistanceUnpacker {
  public:
   explicit DistanceUnpacker(const DistanceBlock& block)
       : block_(block), lists_(block.changes.starts()), last_(block.first_distance) {}
+
+  void skip_slab(int place) {
+    if (has_bit(block_.slabs_with_changes, place)) pass_changes(count_bits(skip_plane(lists_)));
+  }
 
   // Appends the slab's planes. They are right for the positions that the file stores.
   void unpack_slab(int place, Planes& planes) {
@@ -21,7 +33,7 @@ class DistanceUnpacker {
     if (has_bit(block_.slabs_with_changes, place)) unpack(changes, lists_);
     const std::size_t first = listed_;
     const unsigned before = last_;
-    listed_ += count_positions(changes);
+    pass_changes(count_positions(changes));
     const auto union_of = [&](ByteSpan bytes) {
       std::uint8_t bits = 0;
       for (const std::uint8_t byte : bytes.subspan(first, listed_ - first)) bits |= byte;
@@ -30,12 +42,17 @@ class DistanceUnpacker {
     const bool is_wide = !block_.high_bytes.empty();
     const auto width = static_cast<int>(
         std::bit_width(before | union_of(block_.low_bytes) | (is_wide ? union_of(block_.high_bytes) << 8 : 0)));
-    if (listed_ > first) last_ = block_.low_bytes[listed_ - 1] | (is_wide ? block_.high_bytes[listed_ - 1] << 8 : 0);
     append_planes(planes, std::min(width, 8), changes, block_.low_bytes.subspan(first), before & 0xFF);
     if (width > 8) append_planes(planes, width - 8, changes, block_.high_bytes.subspan(first), before >> 8);
   }
 
  private:
+  void pass_changes(std::size_t changes) {
+    if (changes == 0) return;
+    listed_ += changes;
+    last_ = block_.low_bytes[listed_ - 1] | (block_.high_bytes.empty() ? 0 : block_.high_bytes[listed_ - 1] << 8);
+  }
+
   // The values of one row, as a word for each plane. It moves `next` and `last` past the row's changes, and may read
   // the payload's bytes on either side of them.
   ANTIBASE_INLINE static RankVector planes_of_row(Bitboard changes, const std::uint8_t*& next, unsigned& last) {
@@ -91,16 +108,24 @@ class BlockUnpacker {
     if (block.planes) lists_ = block.planes->exceptions.starts();
   }
 
-  // Appends the slab's planes.
+  void skip_slab(int place) {
+    if (!block_.planes) return distances_.skip_slab(place);
+    for (int plane = count(block_.planes->slabs[place].with_exceptions); plane > 0; --plane) skip_plane(lists_);
+  }
+
+  // These two append the slab's planes.
   void unpack_slab(const SlabIndex& index, SlabId slab, Planes& planes) {
+    unpack_slab(index.numbering(), place_in_block(index, slab, block_.span), planes);
+  }
+
+  void unpack_slab(const Numbering& numbering, int place, Planes& planes) {
     const int first = planes.used;
-    const int place = place_in_block(index, slab, block_.span);
     if (block_.planes) {
       unpack_planes(block_.planes->slabs[place], planes);
     } else {
       distances_.unpack_slab(place, planes);
     }
-    for (int plane = first; index.numbering().inner_pair() && plane < planes.used; ++plane)
+    for (int plane = first; numbering.inner_pair() && plane < planes.used; ++plane)
       fill_in_pairs(planes[plane]);
   }
 

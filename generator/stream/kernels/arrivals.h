@@ -19,9 +19,8 @@ class ArrivalSender {
   explicit ArrivalSender(const StreamWork& work)
       : from_(work.order.numbering()),
         to_(work.plies_order),
-        open_(work.open),
-        grid_(work.open.states.grid),
-        starts_(grid_.pages() + 2),
+        open_(work.open()),
+        grid_(work.open().states.grid),
         merger_(to_, open_, shared_inner_axis(from_, to_.numbering()) == from_.row_axis()) {
     for (AxisMap axes : ways_into_cubes(from_, to_.numbering())) {
       // A line is sent as a row, and its page turns it.
@@ -31,10 +30,9 @@ class ArrivalSender {
     }
     for (const Square square : Squares(kAllSquares)) {
       for (const Square other : Squares(kAllSquares))
-        no_earlier_[square] |= least_image(other) >= least_image(square) ? bit(other) : 0;
+        no_earlier_[square] |= from_.least_image(other) >= from_.least_image(square) ? bit(other) : 0;
     }
     waiting_ = PageArray<Waiting>(kMostWaiting + kSlabPositions);
-    sorted_ = PageArray<Arrival>(kMostWaiting + kSlabPositions);
   }
 
   void merge(PageId page) { merger_.merge(page); }
@@ -66,29 +64,15 @@ class ArrivalSender {
   }
 
   void flush() {
-    const int page_shift = kEntryCubeShift + grid_.cube_bits();
-    const std::span<const Waiting> waiting = waiting_.items().first(std::exchange(size_, 0));
-    // Each page's count goes two places on, so that filling moves each start into its own place.
-    std::ranges::fill(starts_, 0);
-    for (const Waiting& arrival : waiting) ++starts_[(entry_of(arrival) >> page_shift) + 2];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    for (const Waiting& arrival : waiting)
-      sorted_[starts_[(entry_of(arrival) >> page_shift) + 1]++] = within_page(arrival, bit_at(page_shift) - 1);
-    for (PageId page = 0; page < grid_.pages(); ++page) {
-      if (starts_[page] < starts_[page + 1])
-        deliver(page, sorted_.items().subspan(starts_[page], starts_[page + 1] - starts_[page]));
-    }
+    sorter_.deliver(waiting_.items().first(std::exchange(size_, 0)), grid_,
+                    [this](PageId page, std::span<const Arrival> more) { deliver(page, more); });
   }
 
  private:
   static constexpr bool kByLines = std::is_same_v<Arrival, LineEntry>;
 
-  // It has its whole cube's number where an entry has the place in a page.
-  using Waiting = std::conditional_t<kByLines, LineEntry, std::uint64_t>;
+  using Waiting = ItemsByPage<Arrival>::Waiting;
   static constexpr std::size_t kMostWaiting = kMostWaitingBytes / sizeof(Waiting);
-
-  static Entry within_page(std::uint64_t entry, std::uint64_t mask) { return static_cast<Entry>(entry & mask); }
-  static LineEntry within_page(const LineEntry& line, std::uint64_t mask) { return {line.entry & mask, line.squares}; }
 
   // What the square of one of the stream's men adds to the key of a cube, and to the cell in it.
   struct Term {
@@ -110,12 +94,6 @@ class ArrivalSender {
     return way;
   }
 
-  Square least_image(Square square) const {
-    Square least = square;
-    for (const Symmetry symmetry : Symmetries(from_.symmetries())) least = std::min(least, image(square, symmetry));
-    return least;
-  }
-
   // The ways give like men all their orders, so one is enough here. Each choice of the leading men has a symmetry of
   // its own, so a man of the cube is compared with them by something that no symmetry changes.
   Bitboard squares_in_order(const AxisSquares& squares, int axis) const {
@@ -127,7 +105,7 @@ class ArrivalSender {
   }
 
   static std::uint64_t entry_at(CubeLink link, Cell cell, int opening) {
-    return (std::uint64_t{link.cube()} << kEntryCubeShift) | (image_of_cell(cell, link.symmetry()) << kOpeningBits) |
+    return (std::uint64_t{link.cube()} << kEntryCubeShift) | (image_of_cell(cell, link.symmetry()) << kEntryKindBits) |
            opening;
   }
 
@@ -168,8 +146,7 @@ class ArrivalSender {
   std::array<Bitboard, kSquares> no_earlier_{};  // than this square, by their least images
   PageArray<Waiting> waiting_;
   std::size_t size_ = 0;
-  PageArray<Arrival> sorted_;
-  std::vector<std::uint32_t> starts_;
+  ItemsByPage<Arrival> sorter_;
   ArrivalMerger<Arrival> merger_;
 };
 

@@ -9,60 +9,59 @@
 #include "generator/solver/line_tables.h"
 #include "generator/stream/capture_routes.h"
 #include "generator/stream/cube_index.h"
+#include "generator/stream/kernels/outcomes.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// The positions with a capture that wins, and those with one that does not lose. An illegal capture leads to a position
-// that its table has as won, so it is in neither. Outside the legal positions the bits mean nothing.
-struct Outcomes {
-  Slab wins;
-  Slab holds;
-};
-
 class CubeCaptures {
  public:
-  // Whether a result that is beyond the fifty-move rule counts as that result, or as a draw.
-  enum class Cursed : std::uint8_t { kCounts, kDraws };
+  // The metric tells how much of a distance it reads: for wdl nothing.
+  CubeCaptures(const Numbering& order, std::span<const CaptureRoute> routes, Metric metric)
+      : order_(order),
+        routes_(routes),
+        lines_(line_tables()),
+        middle_axis_(order.men() - 3),
+        most_planes_(metric == Metric::kWdl ? kDistancePlane : most_planes(metric)) {}
 
-  CubeCaptures(const Numbering& order, std::span<const CaptureRoute> routes, Cursed cursed)
-      : order_(order), routes_(routes), lines_(line_tables()), middle_axis_(order.men() - 3), cursed_(cursed) {}
-
-  // Returns whether any slab that it has read has a cursed result.
-  bool set_cube(const AxisSquares& squares) {
+  // `crossed` is where a pawn may be taken en passant.
+  void set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
     blockers_ = blockers_in_cube(order_, squares);
     reads_.clear();
-    for (const CaptureRoute& route : routes_) list_reads(route, squares);
+    for (const CaptureRoute& route : routes_) list_reads(route, squares, crossed);
+
     // Each of these steps misses the cache, so each is done for all the reads before the next.
     for (Read& read : reads_) read.link = read.route->subtable->index->link(read.key);
-    bool has_cursed = false;
+    planes_ = kDistancePlane;
     for (Read& read : reads_) {
-      std::copy_n(read.route->subtable->values.planes(read.link.slab()), read.planes.size(), read.planes.begin());
-      has_cursed |= read.planes[kDistancePlane] != nullptr;
+      const SlabValues& values = read.route->subtable->values;
+      read.planes = values.planes(read.link.slab());
+      if (read.planes[kDistancePlane] != nullptr) read.used = std::min(values.used_planes(read.link.slab()), most_planes_);
+      planes_ = std::max(planes_, read.used);
     }
     used_ = {};
-    constexpr std::size_t kReadsAhead = 4;
-    for (std::size_t place = 0; place < reads_.size() + kReadsAhead; ++place) {
-      if (place < reads_.size()) {
-        prefetch(*reads_[place].planes[kWonPlane]);
-        prefetch(*reads_[place].planes[kLostPlane]);
-      }
-      if (place >= kReadsAhead) add_read(reads_[place - kReadsAhead], squares);
+    const std::size_t reads_ahead = planes_ > 3 ? 1 : 4;
+    for (std::size_t place = 0; place < reads_.size() + reads_ahead; ++place) {
+      for (int plane = 0; place < reads_.size() && plane < reads_[place].used; ++plane)
+        prefetch(*reads_[place].planes[plane]);
+      if (place >= reads_ahead) add_read(reads_[place - reads_ahead], squares);
     }
     turned_rank_ = -1;
-    return has_cursed;
   }
 
-  // It is quickest with the squares in rising order.
-  ANTIBASE_INLINE void assign_outcomes(Outcomes& outcomes, Square middle) {
+  // An illegal capture leads to a position that its table has as won, so it counts as none. Outside the legal positions
+  // the bits mean nothing. It is quickest with the squares in rising order.
+  ANTIBASE_INLINE void assign_outcomes(Planes& outcomes, Square middle) {
     if (rank_of(middle) != turned_rank_) turn_rank(rank_of(middle));
     const int file = file_of(middle);
-    for (int plane = 0; plane < 2; ++plane) {
-      const Slab& own = contains(used_[0], middle) ? plane_of(sums_[0][middle], plane) : kEmptySlab;
+    outcomes.used = planes_;
+    for (int plane = 0; plane < planes_ && used_[2] != 0; ++plane) transpose(turned_[1][plane][file]);
+    if (planes_ > kDistancePlane) return assign_with_distances(outcomes, middle);
+    for (int plane = 0; plane < kDistancePlane; ++plane) {
+      const Slab& own = contains(used_[0], middle) ? sum_of(0, middle)[plane] : kEmptySlab;
       const Slab& rows = used_[1] != 0 ? turned_[0][plane][file] : kEmptySlab;
-      if (used_[2] != 0) transpose(turned_[1][plane][file]);
       const Slab& lanes = used_[2] != 0 ? turned_[1][plane][file] : kEmptySlab;
-      assign(plane_of(outcomes, plane), [&](int k) { return at(own, k) | at(rows, k) | at(lanes, k); });
+      assign(outcomes[plane], [&](int k) { return at(own, k) | at(rows, k) | at(lanes, k); });
     }
   }
 
@@ -73,19 +72,37 @@ class CubeCaptures {
     Square step;  // of the stepping man, unless he is the taker
     SlabLink link{};
     Bitboard crossed;
-    std::array<const Slab*, kDistancePlane + 1> planes{};
+    const Slab* const* planes = nullptr;
+    int used = kDistancePlane;
   };
 
-  static Slab& plane_of(Outcomes& outcomes, int plane) { return plane == 0 ? outcomes.wins : outcomes.holds; }
+  Slab* sum_of(int direction, int step) { return &sums_[static_cast<std::size_t>((direction * kSquares) + step) * planes_]; }
 
-  void list_reads(const CaptureRoute& route, const AxisSquares& squares) {
+  void assign_with_distances(Planes& outcomes, Square middle) {
+    const Slab* const own = contains(used_[0], middle) ? sum_of(0, middle) : nullptr;
+    for (int plane = 0; plane < planes_; ++plane) copy(outcomes[plane], own != nullptr ? own[plane] : kEmptySlab);
+    Slab all;
+    fill(all, kAllSquares);
+    for (int direction = 1; direction < 3; ++direction) {
+      const std::array<RankOfSlabs, kMostPlanes>& turned = turned_[direction - 1];
+      const int file = file_of(middle);
+      if (used_[direction] != 0)
+        keep_best(outcomes, {turned[kHoldsPlane][file], &turned[kWinsPlane][file], planes_ - kDistancePlane, 8}, all);
+    }
+  }
+
+  void list_reads(const CaptureRoute& route, const AxisSquares& squares, Square crossed_by_pawn) {
     const Capture& capture = route.capture;
     const Piece taker = order_.piece(capture.taker);
     const bool takes_leading_man = capture.victim < middle_axis_;
     const Square from = squares[capture.taker];
-    const Square to = squares[capture.victim];
-    const Bitboard reach = capture.taker < middle_axis_ ? antibase::attacks(taker, from, blockers_) : kAllSquares;
+    const Square to = capture.is_en_passant ? square_behind(opponent(taker.color), squares[capture.victim])
+                                            : squares[capture.victim];
+    if (capture.is_en_passant && to != crossed_by_pawn) return;
+    const Bitboard reach =
+        capture.taker < middle_axis_ ? antibase::attacks(taker, from, blockers_) & capture.destinations : kAllSquares;
     if (takes_leading_man && !contains(reach, to)) return;
+
     std::uint32_t key = takes_leading_man ? route.key_term(capture.taker, to) : 0;
     for (int axis = 0; axis < middle_axis_; ++axis) {
       if (axis != capture.taker && axis != capture.victim) key += route.key_term(axis, squares[axis]);
@@ -94,7 +111,7 @@ class CubeCaptures {
       reads_.push_back({.route = &route, .key = key, .step = kNoSquare, .crossed = 0});
     } else if (takes_leading_man) {
       const Bitboard crossed = between(from, to);
-      for (const Square step : Squares(~(blockers_ | crossed)))
+      for (const Square step : Squares(~(blockers_ | crossed | bit(to))))
         reads_.push_back(
             {.route = &route, .key = key + route.key_term(middle_axis_, step), .step = step, .crossed = crossed});
     } else {
@@ -109,23 +126,21 @@ class CubeCaptures {
 
   ANTIBASE_INLINE void add_read(const Read& read, const AxisSquares& squares) {
     const Capture& capture = read.route->capture;
+    // The flip has no swap of axes and comes first, so it joins a link's symmetry by exclusive or.
+    const Symmetry symmetry = read.link.symmetry() ^ capture.below.flip;
     const Slab* won = read.planes[kWonPlane];
     const Slab* lost = read.planes[kLostPlane];
-    Slab own_won;
-    Slab own_lost;
-    if (const Slab* const beyond = read.planes[kDistancePlane]; beyond != nullptr && cursed_ == Cursed::kDraws) {
-      assign(own_won, [&](int k) { return at(*won, k) & ~at(*beyond, k); });
-      assign(own_lost, [&](int k) { return at(*lost, k) & ~at(*beyond, k); });
-      won = &own_won;
-      lost = &own_lost;
+    if (symmetry != kIdentity || planes_ > kDistancePlane) {
+      for (read_.used = 0; read_.used < read.used; ++read_.used)
+        assign_preimage(read_[read_.used], *read.planes[read_.used], symmetry);
+      won = &read_[kWonPlane];
+      lost = &read_[kLostPlane];
     }
-    // The flip has no swap of axes and comes first, so it joins a link's symmetry by exclusive or.
-    if (const Symmetry symmetry = read.link.symmetry() ^ capture.below.flip; symmetry != kIdentity) {
-      assign_preimage(own_won, *won, symmetry);
-      assign_preimage(own_lost, *lost, symmetry);
-      won = &own_won;
-      lost = &own_lost;
+    if (planes_ > kDistancePlane) {
+      assign(read_[kHoldsPlane], [&](int k) { return ~at(read_[kWonPlane], k); });
+      turn_distances(read_);
     }
+
     if (capture.taker < middle_axis_) {
       add_outcomes(capture, read.step, *won, *lost, [&](int k) { return ~blocked(read.crossed, k); });
     } else if (capture.victim < middle_axis_) {
@@ -153,42 +168,52 @@ class CubeCaptures {
   ANTIBASE_INLINE void add_outcomes(const Capture& capture, Square step, const Slab& won, const Slab& lost,
                                     const Takers& takers_at) {
     const int direction = capture.stepping_axis - middle_axis_;
-    Outcomes& sum = sums_[direction][step];
-    const Outcomes& before = contains(used_[direction], step) ? sum : kNoOutcomes;
+    Slab* const sum = sum_of(direction, step);
+    const bool is_used = contains(used_[direction], step);
     used_[direction] |= bit(step);
+    if (planes_ > kDistancePlane) {
+      Slab takers;
+      assign(takers, takers_at);
+      if (is_used) return keep_best(sum, planes_ - kDistancePlane, view_of(read_), takers);
+      return ANTIBASE_TARGET::assign_outcomes(sum, planes_ - kDistancePlane, view_of(read_), takers);
+    }
+    const Slab* const before = is_used ? sum : kNoOutcomes.data();
     ANTIBASE_UNROLL
     for (int k = 0; k < 8; ++k) {
       const RankVector takers = takers_at(k);
-      set(sum.wins, k, at(before.wins, k) | (takers & at(lost, k)));
-      set(sum.holds, k, at(before.holds, k) | (takers & ~at(won, k)));
+      set(sum[kWinsPlane], k, at(before[kWinsPlane], k) | (takers & at(lost, k)));
+      set(sum[kHoldsPlane], k, at(before[kHoldsPlane], k) | (takers & ~at(won, k)));
     }
   }
 
   void turn_rank(int rank) {
     turned_rank_ = rank;
     for (int direction = 1; direction < 3; ++direction) {
-      for (int plane = 0; plane < 2 && used_[direction] != 0; ++plane) {
+      for (int plane = 0; plane < planes_ && used_[direction] != 0; ++plane) {
         gather_rows(turned_[direction - 1][plane], rank, used_[direction],
-                    [&](int square) -> const Slab& { return plane_of(sums_[direction][square], plane); });
+                    [&](int square) -> const Slab& { return sum_of(direction, square)[plane]; });
       }
     }
   }
 
-  static constexpr Outcomes kNoOutcomes{};
+  static constexpr std::array<Slab, kDistancePlane> kNoOutcomes{};
 
-  // By the stepping man, who is the middle man, the row man or the lane man; and then by his square.
-  std::array<std::array<Outcomes, kSquares>, 3> sums_;
+  // By the stepping man, who is the middle man, the row man or the lane man; then by his square; and then by plane.
+  std::array<Slab, std::size_t{3} * kSquares * kMostPlanes> sums_;
 
   // The last two of those, by plane, for one rank of the middle man. The lane man is still on the rows.
-  std::array<std::array<RankOfSlabs, 2>, 2> turned_;
+  std::array<std::array<RankOfSlabs, kMostPlanes>, 2> turned_;
 
+  // The slab that was read last, if it had to be turned. In a cube with distances it is always here, as outcomes.
+  Planes read_;
+  int planes_ = kDistancePlane;  // of the cube
   std::array<Bitboard, 3> used_{};
   int turned_rank_ = -1;
   const Numbering& order_;
   std::span<const CaptureRoute> routes_;
   const LineTables& lines_;
   int middle_axis_;
-  Cursed cursed_;
+  int most_planes_;
   Bitboard blockers_ = 0;
   std::vector<Read> reads_;
 };

@@ -19,7 +19,7 @@ class CubeMoves {
   };
 
   CubeMoves(const CubeIndex& index, Color mover) : index_(index), order_(index.numbering()) {
-    for (int axis = 0; axis < order_.men(); ++axis) {
+    for (int axis = index.fixed_men(); axis < order_.men(); ++axis) {
       if (order_.piece(axis).color == mover) own_axes_ |= bit_at(axis);
     }
   }

@@ -4,6 +4,7 @@
 #include "generator/solver/kernels/stored_positions.h"
 #include "generator/stream/kernels/packed_slabs.h"
 #include "generator/stream/kernels/quiet_positions.h"
+#include "generator/stream/kernels/slab_records.h"
 #include "generator/stream/open_positions.h"
 
 ANTIBASE_BEGIN_TARGET
@@ -30,13 +31,15 @@ struct SlabState {
 // The other side's positions that are not won by the ply before, so that a move to one puts off a loss.
 class Escapes {
  public:
-  Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, Ply ply)
+  Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, Metric metric, Ply ply)
       : index_(index),
         other_(other),
         states_(other.states),
         ply_(ply),
         has_inner_pair_(index.numbering().inner_pair()) {
-    if (ply <= 2) quiet_.emplace(index.numbering(), other_turn);
+    if (metric == Metric::kDtw || ply > 2) return;
+    quiet_.emplace(index.numbering(), other_turn);
+    if (index.fixed_men() > 0) exits_.emplace(other.exits);
   }
 
   static constexpr bool kIsDense = false;
@@ -62,18 +65,24 @@ class Escapes {
   }
 
  private:
-  // The positions that are not open are won on ply 1 by a capture, or on ply 2 by an offer.
+  // The positions that are not open are won on ply 1 by a capture or a pawn's move, or on ply 2 by an offer. An open one
+  // that a pawn wins is marked won from the start.
   void assign_early(QuietPositions& quiet, Slab& positions, CubeId cube, Square middle) {
     quiet.set_cube(index_.squares(cube));
     if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle)))
       fill(positions, 0);
-    const CubeView view = states_.view(cube);
-    if (!contains(view.slabs(), middle)) return;
-    const SlabState state(view, middle);
-    ANTIBASE_TARGET::assign(positions,
-                            [&](int k) { return at(positions, k) & (at(state.unwon, k) | ~at(state.second, k)); });
+    if (const CubeView view = states_.view(cube); contains(view.slabs(), middle)) {
+      const SlabState state(view, middle);
+      ANTIBASE_TARGET::assign(positions,
+                              [&](int k) { return at(positions, k) & (at(state.unwon, k) | ~at(state.second, k)); });
+    }
+    Slab by_pawns;
+    if (!exits_ || !exits_->read_quick_wins(by_pawns, cube, middle)) return;
+    if (ply_ == 1) add(positions, by_pawns);
+    if (ply_ == 2) remove(positions, by_pawns);
   }
 
+  std::optional<RecordReader> exits_;
   std::optional<QuietPositions> quiet_;
   const CubeIndex& index_;
   const OpenPositions& other_;

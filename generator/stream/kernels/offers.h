@@ -7,6 +7,30 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// What the moves that leave the open positions mean for one of them. Each position has one kind.
+enum class Opening : std::uint8_t {
+  kHeld,     // it has a draw at least
+  kLosable,  // it is lost once its moves to open positions all lose
+  kLostAtOnce,  // the game is over
+  kWonAtOnce,
+  kOffersAndMates,  // an offer wins it, but it is open because a mate is quicker
+  kPasses,          // it is losable, and its one move is a pass to a position with no capture
+  kLostInTwo,       // all its moves lead to captures that win
+  kWonInTwo,        // by a pass
+
+  // By a move into a capture that is beyond the fifty-move rule: won by then, or losable from then on.
+  kWonLate,
+  kLosableLate,
+
+  // By a pawn's move.
+  kWonByPawn,  // it is open only because the files cannot leave it out
+  kLostByPawn,
+  kWonLateByPawn,
+  kLosableLateByPawn,
+};
+
+inline constexpr int kOpenings = 14;
+
 // The open positions of one slab, by Opening.
 class OpenSlab {
  public:
@@ -38,12 +62,14 @@ class OfferFinder {
   OfferFinder(const StreamWork& work, Tally& tally)
       : quiet_(work.order.numbering(), work.mover),
         moves_(work.order, work.mover),
+        exits_(work.open().exits),
         order_(work.order),
         table_(work.order.numbering().table()),
         tally_(tally),
         turn_(work.mover) {}
 
   // The positions with no capture, with like men told apart. Those that are not open are won by an offer.
+  // It leaves out those that a pawn's move wins sooner.
   std::uint64_t quiet_positions() const { return quiet_positions_; }
 
   // Calls take(middle, open slab) for the cube's slabs that have open positions, in rising order. It looks only at what
@@ -62,10 +88,13 @@ class OfferFinder {
       if (!quiet_.assign_quiet(offers, middle)) continue;
       quiet_positions_ += count_positions(offers) * order_.weight(cube);
       if (!keep_wanted(offers, middle)) continue;
-      copy(open, offers);
+      Slab stepping_offers;
+      has_exits_ = order_.fixed_men() > 0 && exits_.read(after_pawns_, cube, middle, Metric::kDtz, {.offers = &stepping_offers});
       open_.clear();
-      const bool some_open = moves_.remove_movers(open, middle, losing);
+      bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); }) : copy(open, offers);
+      some_open = some_open && moves_.remove_movers(open, middle, losing);
       if (some_open) remove(offers, open);
+      if (has_exits_) some_open = take_wins_by_pawns(offers, open, cube, middle);
       if (meets_rare) take_movers<Reply::kLostAlready>(Opening::kOffersAndMates, offers, middle);
       if (any(offers)) tally_.add(turn_, Result::kWin, 2, (cube * kSquares) + middle, offers, 0);
       if (some_open) sort_open(open, cube, middle, meets_rare);
@@ -131,10 +160,32 @@ class OfferFinder {
     return open_.take(opening, positions, [&](int k) { return ~at(others, k); });
   }
 
+  // Returns whether any are still open.
+  bool take_wins_by_pawns(Slab& offers, Slab& open, CubeId cube, Square middle) {
+    after_pawns_.grow(kDistancePlane + 1);
+    Slab wins;
+    assign(wins, [&](int k) { return at(after_pawns_[kWinsPlane], k) & ~at(after_pawns_[kDistancePlane], k); });
+    count_results(tally_, turn_, Result::kWin, 1, (cube * kSquares) + middle, wins, order_.weight(cube));
+    const bool some_open = open_.take(Opening::kWonByPawn, open, [&](int k) { return at(wins, k); });
+    if (keep(wins, offers)) {
+      quiet_positions_ -= count_positions(wins) * order_.weight(cube);
+      remove(offers, wins);
+    }
+    return some_open;
+  }
+
+  // Takes those whose best pawn's move has that plane.
+  bool take_exits(Opening opening, Slab& positions, int plane) {
+    return !has_exits_ || open_.take(opening, positions, [&](int k) { return at(after_pawns_[plane], k); });
+  }
+
   void sort_open(Slab& open, CubeId cube, Square middle, bool meets_rare) {
+    if (!take_exits(Opening::kWonLateByPawn, open, kWinsPlane)) return;
     if (meets_rare && !take_movers<Reply::kLosesLate>(Opening::kWonLate, open, middle)) return;
+    if (!take_exits(Opening::kHeld, open, kHoldsPlane)) return;
     if (!take_movers<Reply::kDraws>(Opening::kHeld, open, middle)) return;
     if (meets_rare && !take_movers<Reply::kWinsLate>(Opening::kLosableLate, open, middle)) return;
+    if (!take_exits(Opening::kLosableLateByPawn, open, kDistancePlane)) return;
     if (!take_movers<Reply::kIsQuiet>(Opening::kLosable, open, middle)) return;
     if (may_be_stuck(table_)) take_stuck(open, cube, middle);
     open_.take_all(Opening::kLostInTwo, open);
@@ -146,10 +197,13 @@ class OfferFinder {
     copy(stuck, open);
     if (!keep_stuck(stuck, quiet_.attacks(), men, turn_)) return;
     remove(open, stuck);
-    Slab unchecked;
-    copy(unchecked, stuck);
-    quiet_.attacks().remove_checks(unchecked, men, turn_);
-    open_.take(opening_of(table_.rules->checkmated), stuck, [&](int k) { return ~at(unchecked, k); });
+    Endings endings;
+    if (!endings.find(stuck, quiet_.attacks(), men, turn_)) {
+      open_.take_all(Opening::kLostByPawn, stuck);
+      return;
+    }
+    open_.take(opening_of(table_.rules->checkmated), stuck, [&](int k) { return at(endings.mated, k); });
+    open_.take(Opening::kLostByPawn, stuck, [&](int k) { return ~at(endings.stalemated, k); });
     if (table_.rules->stalemate != Stalemate::kPasses) {
       open_.take_all(opening_of(result_of_stalemate(table_, turn_)), stuck);
       return;
@@ -172,7 +226,10 @@ class OfferFinder {
 
   QuietPositions quiet_;
   OpenSlab open_;
+  Planes after_pawns_;  // the values after the best pawn's move
+  bool has_exits_ = false;
   CubeMoves moves_;
+  RecordReader exits_;
   const CubeIndex& order_;
   const TableId& table_;
   Tally& tally_;

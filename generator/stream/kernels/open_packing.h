@@ -7,22 +7,25 @@
 #include "generator/stream/kernels/escapes.h"
 #include "generator/stream/kernels/slab_records.h"
 #include "generator/stream/orders.h"
+#include "generator/stream/slices.h"
+#include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 class OpenBlockPacker final : public BlockPacker {
  public:
-  OpenBlockPacker(const CubeIndex& index, const BothSides& sides, const Numbering& files)
-      : quiet_{QuietPositions(files, kWhite), QuietPositions(files, kBlack)},
-        states_{PageReader(sides[kWhite].states), PageReader(sides[kBlack].states)},
-        distances_{PageReader(sides[kWhite].distances), PageReader(sides[kBlack].distances)},
-        index_(index),
-        files_(files),
-        file_cubes_(numbering_of_cubes(files)),
-        axes_(axes_in(files, index.numbering())),
-        middle_axis_(index.middle_axis()),
-        may_omit_(may_omit_offers(files.table(), kNoSpawnLimit)) {}
+  explicit OpenBlockPacker(const PackingWork& work)
+      : quiet_{QuietPositions(work.files, kWhite), QuietPositions(work.files, kBlack)},
+        states_{PageReader(work.sides[kWhite].states), PageReader(work.sides[kBlack].states)},
+        results_{RecordReader(work.sides[kWhite].results), RecordReader(work.sides[kBlack].results)},
+        work_(work),
+        index_(work.index),
+        files_(work.files),
+        file_cubes_(numbering_of_cubes(files_)),
+        axes_(axes_in(files_, index_.numbering())),
+        middle_axis_(index_.middle_axis()),
+        may_omit_(may_omit_offers(files_.table(), kNoSpawnLimit)) {}
 
   // On a board with holes a block may have parts of several cubes.
   void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) override {
@@ -37,9 +40,13 @@ class OpenBlockPacker final : public BlockPacker {
       for (Bitboard rest = files_.domain(middle_axis_) & -bit(squares[middle_axis_]); count(middles) + first < end;
            rest &= rest - 1)
         middles |= rest & -rest;
-      if (is_stored_cube(squares))
-        pack_cube(squares, middles, static_cast<int>(first - block.first), is_one_cube, results, packer);
-      first = end;
+      const auto first_place = static_cast<int>(std::exchange(first, end) - block.first);
+      if (!is_stored_cube(squares)) continue;
+      if (work_.metric == Metric::kDtw) {
+        pack_distances(squares, middles, first_place, packer);
+      } else {
+        pack_cube(squares, middles, first_place, is_one_cube, results, packer);
+      }
     }
   }
 
@@ -70,16 +77,15 @@ class OpenBlockPacker final : public BlockPacker {
     return {link, image(squares[axes_[middle_axis_]], link.symmetry())};
   }
 
-  // The slabs among `middles` that have open positions.
-  Bitboard open_slabs(AxisSquares squares, Bitboard middles) const {
-    const PackedSet& states = states_[turn_].set();
+  // The slabs among `middles` that the set has.
+  Bitboard slabs_in(const PackedSet& set, AxisSquares squares, Bitboard middles) const {
     if (middles != 0 && std::cmp_equal(axes_[middle_axis_], middle_axis_))
-      return states.cubes[source_of(squares).link.cube()].slabs & middles;
+      return set.cubes[source_of(squares).link.cube()].slabs & middles;
     Bitboard open = 0;
     for (const Square middle : Squares(middles)) {
       squares[middle_axis_] = middle;
       const Source source = source_of(squares);
-      open |= ((states.cubes[source.link.cube()].slabs >> source.middle) & 1) << middle;
+      open |= ((set.cubes[source.link.cube()].slabs >> source.middle) & 1) << middle;
     }
     return open;
   }
@@ -88,7 +94,7 @@ class OpenBlockPacker final : public BlockPacker {
                  DistancePacker& packer) {
     QuietPositions& quiet = quiet_[turn_];
     quiet.set_cube(squares);
-    const Bitboard open = open_slabs(squares, middles & quiet.middles());
+    const Bitboard open = slabs_in(work_.sides[turn_].states, squares, middles & quiet.middles());
     for (const Square middle : Squares(middles & quiet.middles())) {
       squares[middle_axis_] = middle;
       Slab care;
@@ -106,6 +112,22 @@ class OpenBlockPacker final : public BlockPacker {
     }
   }
 
+  // For dtw, the history has all that the file stores.
+  void pack_distances(AxisSquares squares, Bitboard middles, int first_place, DistancePacker& packer) {
+    const bool stores_wins = !omits_win_distances(files_.table()) || has_promoter(files_, squares, turn_);
+    for (const Square middle : Squares(slabs_in(work_.sides[turn_].results, squares, middles & ~blockers_in_cube(files_, squares)))) {
+      squares[middle_axis_] = middle;
+      if (!is_stored_slab(squares)) continue;
+      Slab care;
+      Slab beyond;
+      read_history(source_of(squares), care, beyond, stores_wins);
+      const RankVector any_order = repeated(files_.inner_pair() ? 0 : kAllSquares);
+      if (!assign(care, [&](int k) { return (at(care, k) | at(beyond, k)) & (rising_pairs(k) | any_order); })) continue;
+      packer.take_distances(care, history_);
+      packer.add_slab(first_place + count(middles & (bit(middle) - 1)), care);
+    }
+  }
+
   void turn_back(Slab& positions, Symmetry symmetry) const {
     if (symmetry == kIdentity) return;
     assign_preimage(positions, positions, symmetry);
@@ -119,9 +141,7 @@ class OpenBlockPacker final : public BlockPacker {
     turn_back(state.second, symmetry);
     Slab lost;
     Slab beyond;
-    fill(lost, 0);
-    fill(beyond, 0);
-    read_history(source, lost, beyond);
+    read_history(source, lost, beyond, /*with_wins=*/true);
 
     // A win that is in the history, and not cursed, is there because an offer wins it too.
     Slab unoffered;
@@ -135,17 +155,16 @@ class OpenBlockPacker final : public BlockPacker {
     packer.add_slab(place, lost);
   }
 
-  void read_history(Source source, Slab& in_time, Slab& beyond) {
+  void read_history(Source source, Slab& in_time, Slab& beyond, bool with_wins) {
     history_.clear();
-    const CubeView cube = distances_[turn_].view(source.link.cube());
-    if (!contains(cube.slabs(), source.middle)) return;
-    const PackedSlab& slab = cube.slab(source.middle);
-    if (records_.size() < slab.bytes + kVectorSlack) records_.resize(slab.bytes + kVectorSlack);
-    cube.page().read(slab.offset, std::as_writable_bytes(std::span(records_).first(slab.bytes)));
+    fill(in_time, 0);
+    fill(beyond, 0);
+    const ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
     Slab positions;
-    for (std::size_t offset = 0; offset < slab.bytes;) {
-      const RecordHead head = read_record(positions, &records_[offset]);
-      offset += head.bytes;
+    for (std::size_t offset = 0; offset < records.size(); offset += RecordHead::at(&records[offset]).bytes) {
+      const RecordHead head = RecordHead::at(&records[offset]);
+      if (head.marks == kUnwonMark || (head.has(kWinMark) && !with_wins)) continue;
+      read_record(positions, &records[offset]);
       turn_back(positions, source.link.symmetry());
       add(head.ply > kFiftyMovePlies ? beyond : in_time, positions);
       for (const Square row : Squares(squares_used(positions, kOnRows)))
@@ -155,7 +174,8 @@ class OpenBlockPacker final : public BlockPacker {
 
   std::array<QuietPositions, 2> quiet_;
   std::array<PageReader, 2> states_;
-  std::array<PageReader, 2> distances_;
+  std::array<RecordReader, 2> results_;
+  const PackingWork& work_;
   const CubeIndex& index_;
   const Numbering& files_;
   const Numbering file_cubes_;
@@ -163,7 +183,6 @@ class OpenBlockPacker final : public BlockPacker {
   int middle_axis_;
   bool may_omit_;
   Color turn_ = kWhite;
-  Bytes records_;
   std::vector<RowDistance> history_;
 };
 

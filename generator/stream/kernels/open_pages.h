@@ -11,55 +11,82 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// The states and the lists of one page.
+enum class Fate : std::uint8_t {
+  kHeld,
+  kLosable,
+  kWon,
+  kWonOn,      // held until a ply, and won by then
+  kLosableOn,  // held until a ply
+};
+
+// The states and the lists of some cubes of one page.
 class OpenPageWriter {
  public:
-  OpenPageWriter(const CubeIndex& index, OpenPositions& open, PageId page)
-      : writer_(open.states, page),
+  OpenPageWriter(const CubeIndex& index, OpenPositions& open, CubeRange cubes)
+      : writer_(open.states, cubes),
         index_(index),
         open_(open),
-        page_(page),
-        first_cube_(open.states.grid.cubes_of(page).begin),
+        page_(open.states.grid.page_of(cubes.begin)),
+        first_cube_(open.states.grid.cubes_of(page_).begin),
         any_order_(index.numbering().inner_pair() ? 0 : kAllSquares) {}
+
+  void begin_slab(CubeId cube, Square middle) {
+    cube_ = cube;
+    middle_ = middle;
+    fill(all_, 0);
+    fill(second_, 0);
+    has_won_ = false;
+    had_ = 0;
+  }
+
+  void add(Fate fate, Ply ply, const Slab& found) {
+    Slab positions;
+    if (!keep_one_order(positions, found)) return;
+    ANTIBASE_TARGET::add(all_, positions);
+    if (fate == Fate::kWonOn || fate == Fate::kLosableOn)
+      add_record(stamps_, head(ply, fate == Fate::kWonOn ? kWinMark : kLostMarks), positions);
+    if (fate == Fate::kLosable || fate == Fate::kWon) ANTIBASE_TARGET::add(second_, positions);
+    if (fate == Fate::kLosable) open_.live[cube_].losable |= bit(middle_);
+    if (fate == Fate::kWon) has_won_ = copy(won_, positions);
+  }
+
+  // These two do not make the positions open.
+  void add_passes(const Slab& found) {
+    if (Slab positions; keep_one_order(positions, found)) add_record(passes_, head(0, 0), positions);
+  }
+
+  void add_to_history(Ply ply, std::uint16_t marks, const Slab& found) {
+    if (Slab positions; keep_one_order(positions, found)) add_record(history_, head(ply, marks), positions);
+  }
+
+  void end_slab() {
+    const std::uint64_t positions = count_positions(all_);
+    if (positions == 0) return;
+    added_ += (positions - had_) * index_.weight(cube_) * (any_order_ == 0 ? 2 : 1);
+    const PackedPlanesOfSlab planes = add_to_page(writer_, middle_, all_, &second_);
+    const bool has_unwon = !has_won_ || remove(all_, won_);
+    if (has_won_) planes.write(all_, 0);
+    if (has_unwon) open_.live[cube_].unwon |= bit(middle_);
+  }
 
   // The slab keeps what `old` has of it. set_of(opening) gives the new positions for each of `openings`.
   template <class Sets>
   ANTIBASE_INLINE void add_slab(CubeId cube, Square middle, const CubeView& old, std::uint64_t openings,
                                 const Sets& set_of) {
-    LiveSlabs& live = open_.live[cube];
-    Slab all;
-    Slab losable;
-    if (contains(old.slabs(), middle)) {
+    if (openings == 0) {
       const PackedSlab& slab = old.slab(middle);
-      if (openings == 0) {
-        std::copy_n(old.data(slab), slab.bytes, writer_.add_slab(middle, slab.rows, slab.bytes));
-        return;
-      }
+      std::copy_n(old.data(slab), slab.bytes, writer_.add_slab(middle, slab.rows, slab.bytes));
+      return;
+    }
+    begin_slab(cube, middle);
+    if (contains(old.slabs(), middle)) {
       const PackedPlanesOfSlab planes(old, middle);
-      planes.read(all, 0);
-      planes.read(losable, 1);
-    } else {
-      fill(all, 0);
-      fill(losable, 0);
+      planes.read(all_, 0);
+      planes.read(second_, 1);
+      had_ = count_positions(all_);
     }
-    const std::uint64_t before = count_positions(all);
-    for (const int opening : Bits(openings)) {
-      const Slab& found = set_of(opening);
-      Slab positions;
-      if (!assign(positions, [&](int k) { return at(found, k) & (rising_pairs(k) | repeated(any_order_)); })) continue;
-      add(all, positions);
-      // Only the mates' records keep their ply.
-      if (opening >= kFirstListedOpening)
-        add_record(listed_[opening - kFirstListedOpening], cube - first_cube_, middle, 1, positions);
-      if (!is_losable(static_cast<Opening>(opening))) continue;
-      add(losable, positions);
-      live.losable |= bit(middle);
-    }
-    const std::uint64_t after = count_positions(all);
-    if (after == 0) return;
-    added_ += (after - before) * index_.weight(cube) * (any_order_ == 0 ? 2 : 1);
-    live.unwon |= bit(middle);
-    add_to_page(writer_, middle, all, &losable);
+    for (const int opening : Bits(openings)) add(static_cast<Opening>(opening), set_of(opening));
+    end_slab();
   }
 
   void end_cube(CubeId cube) { writer_.end_cube(cube); }
@@ -67,12 +94,49 @@ class OpenPageWriter {
   // Returns how many positions it has added, with like men told apart.
   std::uint64_t finish() {
     writer_.finish();
-    for (std::size_t kind = 0; kind < listed_.size(); ++kind)
-      open_.lists[page_].listed[kind].append(open_.states.store, listed_[kind]);
+    PageLists& lists = open_.lists[page_];
+    lists.stamps.append(open_.states.store, stamps_);
+    lists.passes.append(open_.states.store, passes_);
+    lists.history.append(open_.states.store, history_);
     return added_;
   }
 
  private:
+  RecordHead head(Ply ply, std::uint16_t marks) const { return {slab_in_page(cube_ - first_cube_, middle_), ply, marks}; }
+
+  ANTIBASE_INLINE bool keep_one_order(Slab& positions, const Slab& found) const {
+    return assign(positions, [&](int k) { return at(found, k) & (rising_pairs(k) | repeated(any_order_)); });
+  }
+
+  void add(Opening opening, const Slab& positions) {
+    constexpr Ply kLate = kFiftyMovePlies + 1;
+    switch (opening) {
+      case Opening::kOffersAndMates: add_to_history(1, kOfferMark, positions); [[fallthrough]];
+      case Opening::kHeld: return add(Fate::kHeld, 0, positions);
+      case Opening::kPasses: add_passes(positions); [[fallthrough]];
+      case Opening::kLosable: return add(Fate::kLosable, 0, positions);
+      case Opening::kLostAtOnce: return add(Fate::kLosableOn, 0, positions);
+      case Opening::kWonAtOnce: return add(Fate::kWonOn, 0, positions);
+      case Opening::kLostInTwo: return add(Fate::kLosableOn, 2, positions);
+      case Opening::kWonInTwo: return add(Fate::kWonOn, 2, positions);
+      case Opening::kWonLate: return add(Fate::kWonOn, kLate + 1, positions);
+      case Opening::kLosableLate: return add(Fate::kLosableOn, kLate + 1, positions);
+      case Opening::kWonByPawn: return add(Fate::kWon, 1, positions);
+      case Opening::kLostByPawn: return add(Fate::kLosableOn, 1, positions);
+      case Opening::kWonLateByPawn: return add(Fate::kWonOn, kLate, positions);
+      case Opening::kLosableLateByPawn: return add(Fate::kLosableOn, kLate, positions);
+    }
+  }
+
+  // Of the slab that is begun.
+  Slab all_;
+  Slab second_;
+  Slab won_;
+  bool has_won_ = false;
+  CubeId cube_ = 0;
+  Square middle_{};
+  std::uint64_t had_ = 0;
+
   PageWriter writer_;
   const CubeIndex& index_;
   OpenPositions& open_;
@@ -80,7 +144,9 @@ class OpenPageWriter {
   CubeId first_cube_;
   Bitboard any_order_;
   std::uint64_t added_ = 0;
-  std::array<Bytes, kOpenings - kFirstListedOpening> listed_;
+  Bytes stamps_;
+  Bytes passes_;
+  Bytes history_;
 };
 
 // The squares of a cube's three men, six bits each, with the middle man's highest.
@@ -91,8 +157,6 @@ ANTIBASE_INLINE Cell image_of_cell(Cell cell, Symmetry symmetry) {
   cell ^= ((symmetry & kMirrorFiles) * kFiles) | ((symmetry & kMirrorRanks) * (kFiles << 2));
   return (symmetry & kSwapAxes) != 0 ? ((cell & kFiles) << 3) | ((cell >> 3) & kFiles) : cell;
 }
-
-inline constexpr int kOpeningBits = 5;
 
 // Puts a page's arrivals among its states. They are entries or line entries.
 template <class Arrival>
@@ -110,7 +174,7 @@ class ArrivalMerger {
     if (arrivals_of(page).empty()) return;
     const CubeRange cubes = open_.states.grid.cubes_of(page);
     arrivals_.take(arrivals_of(page), cubes.size());
-    OpenPageWriter writer(index_, open_, page);
+    OpenPageWriter writer(index_, open_, cubes);
     {
       std::optional<Pin> old;
       if (open_.states.pages[page]) old.emplace(*open_.states.pages[page]);
@@ -137,8 +201,8 @@ class ArrivalMerger {
     Bitboard middles = 0;
     const auto mark_images = [&](Symmetry symmetry) {
       for (const Arrival& arrival : arrivals) {
-        const Cell cell = image_of_cell((entry_of(arrival) >> kOpeningBits) & 0777777, symmetry);
-        const auto opening = static_cast<int>(entry_of(arrival) % (1U << kOpeningBits));
+        const Cell cell = image_of_cell((entry_of(arrival) >> kEntryKindBits) & 0777777, symmetry);
+        const auto opening = static_cast<int>(entry_of(arrival) % (1U << kEntryKindBits));
         sets_[opening][cell >> 12].rows[(cell >> 6) & 63] |= squares_of(arrival, cell, symmetry);
         openings_[cell >> 12] |= 1U << opening;
         middles |= bit_at(static_cast<int>(cell >> 12));
@@ -169,7 +233,7 @@ class ArrivalMerger {
   OpenPositions& open_;
   bool by_columns_;
   std::uint64_t open_positions_ = 0;
-  ItemsByCube<Arrival> arrivals_;
+  SortedItems<Arrival, kEntryCubeShift> arrivals_;
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -6,31 +6,36 @@
 #include "generator/stream/kernels/candidates.h"
 #include "generator/stream/kernels/escapes.h"
 #include "generator/stream/kernels/replies.h"
+#include "generator/stream/slices.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 class OpenPlyWorker final : public PlyWorker {
  public:
-  OpenPlyWorker(const CubeIndex& index, BothSides& sides)
-      : candidates_(index.numbering()),
-        index_(index),
-        sides_(sides),
-        moves_{CubeMoves(index, kWhite), CubeMoves(index, kBlack)} {}
+  explicit OpenPlyWorker(const PlyWork& work)
+      : candidates_(work.index.numbering()),
+        work_(work),
+        index_(work.index),
+        sides_(work.sides),
+        moves_{CubeMoves(index_, kWhite), CubeMoves(index_, kBlack)} {}
 
   bool settle_losses(const PlyStep& step, PageId page) override {
     OpenPositions& own = sides_[step.turn];
     const OpenPositions& other = sides_[opponent(step.turn)];
     if (step.ply == 0) start_page(own, page);
-    // The positions that are not open are all won by ply 2, and wake nothing.
-    const bool checks_all = step.ply == 3 || (step.ply == 2 && step.other_wins_early);
-    const bool is_certain = step.ply == 0 || (step.ply == 2 && !step.other_wins_early);
-    Pass pass(*this, step, page, own.new_losses[step.ply % 2], Result::kLoss);
+
+    // For dtz, the positions that are not open are all won by ply 2, and wake nothing.
+    const bool is_dtz = work_.metric == Metric::kDtz;
+    const bool checks_all = is_dtz && (step.ply == 3 || (step.ply == 2 && step.other_wins_early));
+    const bool is_certain = step.ply == 0 || (is_dtz && step.ply == 2 && !step.other_wins_early);
     const auto flag_of = [&](CubeId cube) -> std::uint8_t& { return own.wake[cube].may_lose; };
-    if (!pass.start({Opening::kLostAtOnce, Opening::kLostInTwo, Opening::kLosableLate}, checks_all, flag_of))
-      return false;
+    PackedSet& losses_of_ply = own.new_losses[step.ply % 2];
+    if (!start_pass(step, page, losses_of_ply, Result::kLoss, checks_all, flag_of)) return false;
+
+    Pass pass(*this, step, page, losses_of_ply, Result::kLoss);
     PageReader news(other.new_wins);
-    Escapes escapes(index_, other, opponent(step.turn), step.ply);
+    Escapes escapes(index_, other, opponent(step.turn), work_.metric, step.ply);
     CubeMoves& moves = moves_[step.turn];
     for (CubeId cube = pass.cubes.begin; cube < pass.cubes.end; ++cube) {
       const bool is_woken = std::exchange(flag_of(cube), 0) != 0;
@@ -62,10 +67,10 @@ class OpenPlyWorker final : public PlyWorker {
 
   bool settle_wins(const PlyStep& step, PageId page) override {
     OpenPositions& own = sides_[step.turn];
-    Pass pass(*this, step, page, own.new_wins, Result::kWin);
     const auto flag_of = [&](CubeId cube) -> std::uint8_t& { return own.wake[cube].may_win[step.ply % 2]; };
-    if (!pass.start({Opening::kWonAtOnce, Opening::kWonInTwo, Opening::kWonLate}, /*checks_all=*/false, flag_of))
-      return false;
+    if (!start_pass(step, page, own.new_wins, Result::kWin, /*checks_all=*/false, flag_of)) return false;
+
+    Pass pass(*this, step, page, own.new_wins, Result::kWin);
     PageReader news(sides_[opponent(step.turn)].new_losses[(step.ply + 1) % 2]);
     CubeMoves& moves = moves_[step.turn];
     for (CubeId cube = pass.cubes.begin; cube < pass.cubes.end; ++cube) {
@@ -105,35 +110,17 @@ class OpenPlyWorker final : public PlyWorker {
           worker_(worker),
           own_(worker.sides_[step.turn]),
           results_(results),
-          writer_(results, page),
+          writer_(results, cubes),
           step_(step),
           page_(page),
           result_(result) {}
-
-    // Takes what is listed for this ply: the openings are those of ply 0, ply 2 and the cursed ply. Returns whether the
-    // page has any work.
-    template <class Flag>
-    bool start(const std::array<Opening, 3>& openings, bool checks_all, const Flag& flag_of) {
-      results_.clear(page_);
-      SlabList none;
-      SlabList* due = &none;
-      for (std::size_t place = 0; const Ply ply : {Ply{0}, Ply{2}, kCursedPly}) {
-        if (step_.ply == ply) due = &own_.lists[page_].of(openings[place]);
-        ++place;
-      }
-      bool has_work = checks_all || !due->empty();
-      for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) has_work |= flag_of(cube) != 0;
-      if (has_work) worker_.due_.take(*due, cubes.size());
-      worker_.history_.clear();
-      return has_work;
-    }
 
     Color turn() const { return step_.turn; }
 
     CubeView states(CubeId cube) {
       if (!states_) states_.emplace(*own_.states.pages[page_]);
-      // The cursed ply may change a state and settle nothing.
-      if (step_.ply == kCursedPly) states_->note_change();
+      // A stamp may change a state and settle nothing.
+      if (!worker_.due_.of(cube - cubes.begin).empty()) states_->note_change();
       return {*states_, own_.states.cubes[cube]};
     }
 
@@ -141,8 +128,10 @@ class OpenPlyWorker final : public PlyWorker {
       count_results(worker_.tally, step_.turn, result_, step_.ply, (cube * kSquares) + middle, positions,
                     worker_.index_.weight(cube) * (worker_.index_.numbering().inner_pair() ? 2 : 1));
       add_to_page(writer_, middle, positions);
-      if (result_ == Result::kWin && step_.ply <= kFiftyMovePlies) return;
-      add_record(worker_.history_, cube - cubes.begin, middle, step_.ply, positions);
+      if (result_ == Result::kWin && !worker_.keeps_wins(step_, cube)) return;
+      add_record(worker_.history_,
+                 {slab_in_page(cube - cubes.begin, middle), step_.ply, result_ == Result::kWin ? kWinMark : kLostMarks},
+                 positions);
     }
 
     // Wakes the other side's cubes that have a move into this one, if it has new results.
@@ -184,14 +173,37 @@ class OpenPlyWorker final : public PlyWorker {
     Result result_;
   };
 
+  bool keeps_wins(const PlyStep& step, CubeId cube) const {
+    if (work_.metric == Metric::kDtz) return step.ply > kFiftyMovePlies;
+    return work_.keeps_all_wins[step.turn] || has_promoter(index_.numbering(), index_.squares(cube), step.turn);
+  }
+
+  // Clears the page of the results, and takes what falls due. Returns whether the page has any work.
+  template <class Flag>
+  bool start_pass(const PlyStep& step, PageId page, PackedSet& results, Result result, bool checks_all,
+                  const Flag& flag_of) {
+    results.clear(page);
+    const CubeRange cubes = results.grid.cubes_of(page);
+    Agenda& agenda = sides_[step.turn].lists[page].agenda;
+    history_.clear();
+    due_.clear();
+    if (agenda.is_due(step.ply, result)) {
+      due_.take(agenda, cubes.size());
+      return true;
+    }
+    bool has_work = checks_all;
+    for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) has_work |= flag_of(cube) != 0;
+    return has_work;
+  }
+
   // Gives two of the lists the forms that they keep.
   void start_page(OpenPositions& own, PageId page) {
     PageLists& lists = own.lists[page];
-    lists.history = std::exchange(lists.of(Opening::kOffersAndMates), {});
-    if (lists.of(Opening::kPasses).empty()) return;
+    lists.agenda.take(lists.stamps, own.states.store);
+    if (lists.passes.empty()) return;
     const CubeRange cubes = own.passing.grid.cubes_of(page);
-    due_.take(lists.of(Opening::kPasses), cubes.size());
-    PageWriter writer(own.passing, page);
+    due_.take(lists.passes, cubes.size());
+    PageWriter writer(own.passing, cubes);
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
       candidates_.add_records(due_.of(cube - cubes.begin));
       candidates_.take_each([&](Square middle, const Slab& passers) { add_to_page(writer, middle, passers); });
@@ -223,6 +235,7 @@ class OpenPlyWorker final : public PlyWorker {
   }
 
   Candidates candidates_;
+  const PlyWork& work_;
   const CubeIndex& index_;
   BothSides& sides_;
   std::array<CubeMoves, 2> moves_;

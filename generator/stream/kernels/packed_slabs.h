@@ -96,7 +96,7 @@ class PackedPlanesOfSlab {
     return masks_ + rows + (plane * (slab_.bytes - rows) / 2);
   }
 
-  const PackedSlab& slab_;
+  PackedSlab slab_;
   std::uint8_t* masks_;
 };
 
@@ -114,7 +114,7 @@ inline void add_other_order(Slab& positions) {
 }
 
 // `first` must not be empty, and must have each position of `second`.
-inline void add_to_page(PageWriter& page, Square middle, const Slab& first, const Slab* second = nullptr) {
+inline PackedPlanesOfSlab add_to_page(PageWriter& page, Square middle, const Slab& first, const Slab* second = nullptr) {
   PackedSlab packed{};
   std::array<std::uint8_t, kSquares + kVectorSlack> masks;
   std::array<std::uint8_t, sizeof(Slab) + kVectorSlack> bytes;
@@ -123,7 +123,9 @@ inline void add_to_page(PageWriter& page, Square middle, const Slab& first, cons
   packed.bytes = count(packed.rows) + ((second != nullptr ? 2 : 1) * (ends.bytes - bytes.data()));
   std::uint8_t* const data = page.add_slab(middle, packed.rows, packed.bytes);
   std::copy(bytes.data(), ends.bytes, std::copy(masks.data(), ends.byte_masks, data));
-  if (second != nullptr) PackedPlanesOfSlab(packed, data).write(*second, 1);
+  const PackedPlanesOfSlab planes(packed, data);
+  if (second != nullptr) planes.write(*second, 1);
+  return planes;
 }
 
 }  // namespace antibase::ANTIBASE_TARGET

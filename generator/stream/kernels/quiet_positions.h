@@ -3,6 +3,7 @@
 
 #include "generator/solver/kernels/slab_attacks.h"
 #include "generator/solver/kernels/slab_moves.h"
+#include "generator/stream/capture_routes.h"
 #include "generator/stream/cube_index.h"
 
 ANTIBASE_BEGIN_TARGET
@@ -76,6 +77,22 @@ class QuietPositions {
     return assign(quiet, [&](int k) { return kept[k] & rows_on(free[0], k) & repeated(free[1]); });
   }
 
+  // Takes out those in which a pawn may take the one who has just crossed that square.
+  bool remove_en_passant(Slab& positions, Square middle, Square crossed) const {
+    const Placement men = placement(middle);
+    const Piece pawn{turn_, kPawn};
+    const auto victim = static_cast<int>(std::ranges::find(men.where, on(square_behind(turn_, crossed))) - men.where.begin());
+    Slab takers;
+    for (const int slot : men.slots_of(turn_)) {
+      if (men.pieces[slot] != pawn || !contains(attack_origins(pawn, crossed, 0), squares_[slot])) continue;
+      copy(takers, positions);
+      if (attacks_.remove_checks(takers, men.without(victim).moved(slot, on(crossed)), turn_) &&
+          !remove(positions, takers))
+        return false;
+    }
+    return true;
+  }
+
  private:
   // The squares from which a man would take one on `from`, or be taken by him.
   struct Ray {
@@ -102,7 +119,9 @@ class QuietPositions {
     const Square from = squares_[axis];
     for (int other = axis + 1; other < middle_axis_; ++other) {
       if (!are_enemies(axis, other)) continue;
-      if (!contains(antibase::attacks(taker_of(axis, other), from, blockers_), squares_[other])) continue;
+      // A pawn of the first man's colour attacks the squares from which an enemy pawn would attack him.
+      const Piece attacker{order_.piece(axis).color, taker_of(axis, other).kind};
+      if (!contains(antibase::attacks(attacker, from, blockers_), squares_[other])) continue;
       const Bitboard line = all_lines_between_[lines_between_++] = between(from, squares_[other]);
       if (!has_own_inner_man_ || line == 0) middles_ &= line;
     }

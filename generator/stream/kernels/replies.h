@@ -1,23 +1,14 @@
 // The stream's first pass over a group: what the mover's opponent can do in each position.
 #pragma once
 
-#include <memory>
-
-#include "generator/solver/kernels/stuck_positions.h"
 #include "generator/stream/kernels/cube_captures.h"
+#include "generator/stream/kernels/endings.h"
 #include "generator/stream/kernels/quiet_positions.h"
+#include "generator/stream/kernels/slab_records.h"
 #include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
-
-// Without pawns, six men cannot box each other in on the plain board.
-inline bool may_be_stuck(const TableId& table) { return table.rules->royal_king || table.board.holes != 0; }
-
-// The result for a side that has no move, is not in check, and does not pass.
-inline Result result_of_stalemate(const TableId& table, Color turn) {
-  return table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn)));
-}
 
 ANTIBASE_INLINE void count_results(Tally& tally, Color turn, Result result, Ply ply, SlabId slab, const Slab& positions,
                                    std::uint32_t weight) {
@@ -28,8 +19,9 @@ ANTIBASE_INLINE void count_results(Tally& tally, Color turn, Result result, Ply 
 class ReplyFinder {
  public:
   ReplyFinder(const StreamWork& work, Tally& tally)
-      : captures_(work.order.numbering(), work.replies, CubeCaptures::Cursed::kCounts),
+      : captures_(work.order.numbering(), work.replies, Metric::kDtz),
         quiet_(work.order.numbering(), opponent(work.mover)),
+        exits_(work.sides[opponent(work.mover)].exits),
         work_(work),
         tally_(tally),
         turn_(opponent(work.mover)) {
@@ -43,8 +35,8 @@ class ReplyFinder {
     const AxisSquares& squares = work_.order.squares(cube);
     const std::uint32_t weight = work_.order.weight(cube);
     quiet_.set_cube(squares);
-    const bool has_cursed = captures_.set_cube(squares);
-    if (has_cursed) plain_captures().set_cube(squares);
+    captures_.set_cube(squares);
+    const Bitboard with_exits = work_.order.fixed_men() > 0 ? exits_.slabs(cube) : 0;
     for (Replies*& piece : replies.pieces) {
       if (piece == nullptr) piece = reinterpret_cast<Replies*>(arena.new_piece());
     }
@@ -53,25 +45,26 @@ class ReplyFinder {
       const SlabId slab = (cube * kSquares) + middle;
       Slab forced;
       Slab quiet;
-      Outcomes outcomes;
+      Planes outcomes;
       quiet_.assign_legal(forced, middle);
       tally_.add_legal(turn_, count_positions(forced) * weight);
       const bool some_quiet = quiet_.assign_quiet(quiet, middle);
       if (!some_quiet) fill(quiet, 0);
       remove(forced, quiet);
       captures_.assign_outcomes(outcomes, middle);
-      keep(outcomes.wins, forced);
+      keep(outcomes[kWinsPlane], forced);
       Slab losses;
-      assign(losses, [&](int k) { return at(forced, k) & ~at(outcomes.holds, k); });
+      assign(losses, [&](int k) { return at(forced, k) & ~at(outcomes[kHoldsPlane], k); });
 
       Replies& bits = replies.of(middle);
-      assign(bits.first, [&](int k) { return at(forced, k) & ~at(outcomes.wins, k); });
+      assign(bits.first, [&](int k) { return at(forced, k) & ~at(outcomes[kWinsPlane], k); });
       Slab rare;
-      bool some_rare = has_cursed && take_out_cursed(rare, outcomes.wins, losses, slab, weight);
+      bool some_rare = outcomes.used > kDistancePlane && take_out_cursed(rare, outcomes, losses, slab, weight);
+      if (Slab won; contains(with_exits, middle) && exits_.read_quick_wins(won, cube, middle)) remove(quiet, won);
       assign(bits.second, [&](int k) { return at(losses, k) | at(quiet, k); });
       if (any(losses)) replies.losing_slabs |= bit(middle);
       if (any_where([&](int k) { return at(bits.first, k) & ~at(losses, k); })) replies.drawing_slabs |= bit(middle);
-      count_results(tally_, turn_, Result::kWin, 1, slab, outcomes.wins, weight);
+      count_results(tally_, turn_, Result::kWin, 1, slab, outcomes[kWinsPlane], weight);
       count_results(tally_, turn_, Result::kLoss, 1, slab, losses, weight);
 
       if (some_quiet && (loses_by_mate_ || loses_by_stalemate_) && keep_lost_already(quiet, middle)) {
@@ -86,20 +79,12 @@ class ReplyFinder {
   }
 
  private:
-  CubeCaptures& plain_captures() {
-    if (!plain_captures_)
-      plain_captures_ =
-          std::make_unique<CubeCaptures>(work_.order.numbering(), work_.replies, CubeCaptures::Cursed::kDraws);
-    return *plain_captures_;
-  }
-
   // Counts the wins and losses that come too late, and moves them to `cursed`. Returns whether there are any.
-  bool take_out_cursed(Slab& cursed, Slab& wins, Slab& losses, SlabId slab, std::uint32_t weight) {
-    Outcomes plain;
-    plain_captures_->assign_outcomes(plain, square_numbered(static_cast<int>(slab % kSquares)));
+  bool take_out_cursed(Slab& cursed, Planes& outcomes, Slab& losses, SlabId slab, std::uint32_t weight) {
+    Slab& wins = outcomes[kWinsPlane];
     Slab blessed;
-    assign(cursed, [&](int k) { return at(wins, k) & ~at(plain.wins, k); });
-    assign(blessed, [&](int k) { return at(losses, k) & at(plain.holds, k); });
+    assign(cursed, [&](int k) { return at(wins, k) & ~at(outcomes[kDistancePlane], k); });
+    assign(blessed, [&](int k) { return at(losses, k) & at(outcomes[kDistancePlane], k); });
     count_results(tally_, turn_, Result::kWin, kFiftyMovePlies + 1, slab, cursed, weight);
     count_results(tally_, turn_, Result::kLoss, kFiftyMovePlies + 1, slab, blessed, weight);
     remove(wins, cursed);
@@ -116,12 +101,13 @@ class ReplyFinder {
       quiet_.attacks().remove_checks(unchecked, men, turn_);
       if (!remove(positions, unchecked)) return false;
     }
-    return keep_stuck(positions, quiet_.attacks(), men, turn_);
+    return keep_stuck(positions, quiet_.attacks(), men, turn_) &&
+           remove_pawn_steps(positions, quiet_.attacks(), men, turn_);
   }
 
   CubeCaptures captures_;
   QuietPositions quiet_;
-  std::unique_ptr<CubeCaptures> plain_captures_;
+  RecordReader exits_;
   const StreamWork& work_;
   Tally& tally_;
   Color turn_;

@@ -1,20 +1,24 @@
-// Moves a slab to and from a record of a SlabList.
+// Moves slabs to and from records.
 #pragma once
 
 #include "generator/solver/kernels/sparse_slab.h"
+#include "generator/stream/kernels/outcomes.h"
 #include "generator/stream/slab_list.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-inline void add_record(Bytes& records, CubeId place_in_page, Square middle, Ply ply, const Slab& positions) {
+constexpr std::uint16_t slab_in_page(CubeId place_in_page, Square middle) {
+  return static_cast<std::uint16_t>((place_in_page * kSquares) + middle);
+}
+
+inline void add_record(Bytes& records, RecordHead head, const Slab& positions) {
   constexpr std::size_t kMasksStart = sizeof(RecordHead) + sizeof(Bitboard);
   std::array<std::uint8_t, kMasksStart + kSquares + kVectorSlack> start;
   std::array<std::uint8_t, sizeof(Slab) + kVectorSlack> rest;
   PlaneLists<std::uint8_t> ends{&start[sizeof(RecordHead)], &start[kMasksStart], rest.data()};
   pack(positions, ends);
-  const RecordHead head{static_cast<std::uint16_t>((place_in_page * kSquares) + middle), ply,
-                        static_cast<std::uint16_t>((ends.byte_masks - start.data()) + (ends.bytes - rest.data()))};
+  head.bytes = static_cast<std::uint16_t>((ends.byte_masks - start.data()) + (ends.bytes - rest.data()));
   std::memcpy(start.data(), &head, sizeof(head));
   records.insert(records.end(), start.data(), ends.byte_masks);
   records.insert(records.end(), rest.data(), ends.bytes);
@@ -27,6 +31,89 @@ ANTIBASE_INLINE RecordHead read_record(Slab& positions, const std::uint8_t* reco
   unpack(positions, lists);
   return RecordHead::at(record);
 }
+
+// A record for each plane of the distances.
+inline void add_distance_records(Bytes& records, const Planes& values, Metric metric) {
+  for (int plane = kDistancePlane; plane < values.used; ++plane) {
+    const Ply ply = metric == Metric::kDtw ? 1U << (plane - kDistancePlane) : kFiftyMovePlies + 1;
+    if (any(values[plane])) add_record(records, {.ply = ply}, values[plane]);
+  }
+}
+
+// `offers` get kOfferMark.
+inline void add_value_records(Bytes& records, const Planes& values, Metric metric, const Slab& offers = kEmptySlab) {
+  const Slab& lost = values[kLostPlane];
+  Slab part;
+  if (assign(part, [&](int k) { return at(lost, k) & at(offers, k); }))
+    add_record(records, {.marks = kLostMarks | kOfferMark}, part);
+  if (assign(part, [&](int k) { return at(lost, k) & ~at(offers, k); }))
+    add_record(records, {.marks = kLostMarks}, part);
+  if (assign(part, [&](int k) { return ~at(lost, k) & at(offers, k); }))
+    add_record(records, {.marks = kOfferMark}, part);
+  if (assign(part, [&](int k) { return ~at(lost, k) & at(values[kUnwonPlane], k); }))
+    add_record(records, {.marks = kUnwonMark}, part);
+  add_distance_records(records, values, metric);
+}
+
+// For a set whose slabs are records, as PageReader is for its pages.
+class RecordReader {
+ public:
+  explicit RecordReader(const PackedSet& set) : pages_(set) {}
+
+  Bitboard slabs(CubeId cube) const { return pages_.set().cubes[cube].slabs; }
+
+  // They hold until the next call.
+  ByteSpan records(CubeId cube, Square middle) {
+    if (!contains(slabs(cube), middle)) return {};
+    const CubeView view = pages_.view(cube);
+    const PackedSlab& slab = view.slab(middle);
+    if ((slab.offset % Pin::kPieceBytes) + slab.bytes + kVectorSlack <= Pin::kPieceBytes)
+      return {view.data(slab), slab.bytes};
+    if (joined_.size() < slab.bytes + kVectorSlack) joined_.resize(slab.bytes + kVectorSlack);
+    const std::span bytes = std::span(joined_).first(slab.bytes);
+    view.page().read(slab.offset, std::as_writable_bytes(bytes));
+    return bytes;
+  }
+
+  struct Choice {
+    Slab* offers = nullptr;  // gets those with kOfferMark
+    bool skips_wins = false;
+  };
+
+  // Returns whether the slab has any record. If not, it sets nothing.
+  bool read(Planes& values, CubeId cube, Square middle, Metric metric, Choice choice) {
+    const ByteSpan all = records(cube, middle);
+    if (all.empty()) return false;
+    values.used = 0;
+    values.grow(kDistancePlane);
+    if (choice.offers != nullptr) fill(*choice.offers, 0);
+    Slab positions;
+    for (std::size_t offset = 0; offset < all.size(); offset += RecordHead::at(&all[offset]).bytes) {
+      if (choice.skips_wins && RecordHead::at(&all[offset]).has(kWinMark)) continue;
+      const RecordHead head = read_record(positions, &all[offset]);
+      if (head.has(kUnwonMark)) add(values[kUnwonPlane], positions);
+      if (head.has(kLostMarks)) add(values[kLostPlane], positions);
+      if (head.has(kOfferMark) && choice.offers != nullptr) add(*choice.offers, positions);
+      const unsigned distance = metric == Metric::kDtw ? head.ply : static_cast<unsigned>(head.ply > kFiftyMovePlies);
+      values.grow(kDistancePlane + static_cast<int>(std::bit_width(distance)));
+      for (const int place : Bits(distance)) add(values[kDistancePlane + place], positions);
+    }
+    return true;
+  }
+
+  // For the exits of a solve for dtz: those that win at once. It returns likewise.
+  bool read_quick_wins(Slab& wins, CubeId cube, Square middle) {
+    Planes values;
+    if (!read(values, cube, middle, Metric::kDtz, {})) return false;
+    values.grow(kDistancePlane + 1);
+    assign(wins, [&](int k) { return at(values[kWinsPlane], k) & ~at(values[kDistancePlane], k); });
+    return true;
+  }
+
+ private:
+  PageReader pages_;
+  Bytes joined_;  // for records that span two pieces
+};
 
 }  // namespace antibase::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -35,7 +35,7 @@ class StreamerInPlace final : public ReplyStreamer {
   using ReplyStreamer::ReplyStreamer;
 
   void find_open(CubeRange cubes, GroupReplies group) override {
-    OpenPageWriter writer(work().order, work().open, work().open.states.grid.page_of(cubes.begin));
+    OpenPageWriter writer(work().order, work().open(), cubes);
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
       const auto all = [](const Slab& /*positions*/, Square /*middle*/) { return true; };
       offers().find(cube, group, all, [&](Square middle, const OpenSlab& slab) {

@@ -1,9 +1,14 @@
 // Gathers the stream solver's kernels of one instruction set.
 #include "generator/solver/kernels/target.h"
 
+#include "generator/stream/kernels/distance_streaming.h"
+#include "generator/stream/kernels/exit_finding.h"
 #include "generator/stream/kernels/open_packing.h"
 #include "generator/stream/kernels/open_plies.h"
+#include "generator/stream/kernels/slab_filling.h"
+#include "generator/stream/kernels/stored_gathering.h"
 #include "generator/stream/kernels/streaming.h"
+#include "generator/stream/kernels/win_measuring.h"
 
 namespace antibase::ANTIBASE_TARGET {
 namespace {
@@ -23,9 +28,16 @@ std::unique_ptr<Streamer> new_streamer(const StreamWork& work) {
 }  // namespace
 
 const StreamKernels kStreamKernels{
+    .new_exit_finder = make<PageWorker, ExitFinder>,
     .new_streamer = new_streamer,
+    .new_distance_streamer = make<GroupWorker, DistanceStreamer>,
     .new_ply_worker = make<PlyWorker, OpenPlyWorker>,
     .new_block_packer = make<BlockPacker, OpenBlockPacker>,
+    .new_stored_sender = make<StoredSender, LineSender>,
+    .new_gatherer = make<PageWorker, LineGatherer>,
+    .new_offer_remover = make<GroupWorker, OfferRemover>,
+    .new_win_measure = make<GroupWorker, WinMeasurer>,
+    .new_slab_filler = make<SlabFiller, CubeFiller>,
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -1,0 +1,193 @@
+// For dtw: the best of a position's moves into those whose distances are known, for a whole slab at once.
+#pragma once
+
+#include "generator/stream/kernels/cube_moves.h"
+#include "generator/stream/kernels/cube_values.h"
+#include "generator/stream/kernels/endings.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+class BestMoves {
+ public:
+  // `other` has the values of the cubes that are not in a group.
+  BestMoves(const CubeIndex& index, Color mover, const PackedSet& exits, const Destination& other)
+      : quiet_(index.numbering(), mover),
+        moves_(index, mover),
+        exits_(exits),
+        index_(index),
+        table_(index.numbering().table()),
+        other_(other),
+        mover_(mover) {}
+
+  const QuietPositions& quiet() const { return quiet_; }
+
+  // Returns whether it may have a position with no capture.
+  bool set_cube(CubeId cube, Group group) {
+    cube_ = cube;
+    group_ = group;
+    quiet_.set_cube(index_.squares(cube));
+    if (quiet_.middles() == 0) return false;
+    moves_.set_cube(cube);
+    if (outside_) outside_->best.clear();
+    for (const CubeMoves::Neighbour& move : moves_.neighbours()) {
+      if (!group.has(move.link.cube())) add_move_outside(move);
+    }
+    return true;
+  }
+
+  // Gives the positions of `wanted` that have a move to a loss that plane, and the distance after the quickest. Those of
+  // `losing` that have none get the greatest distance after any move. Returns the positions with no move, if there are any.
+  const Endings* assign_best(Planes& best, const Slab& wanted, const Slab* losing, Square middle) {
+    best.used = 0;
+    if (outside_ && contains(outside_->best.slabs(), middle)) keep_best(best, view_of(outside_->best.of(middle)), wanted);
+    if (Planes exits; exits_.read(exits, cube_, middle, Metric::kDtw, {})) {
+      turn_distances(exits);
+      keep_best(best, view_of(exits), wanted);
+    }
+    const Takers takers{wanted, or_empty(losing), losing != nullptr};
+    const GroupCube& own = group_.of(cube_);
+    for (const Square to : Squares(moves_.middle_moves(middle) & takers.slabs_of(own)))
+      offer(best, takers, own, to, kIdentity, between(middle, to));
+    for (const CubeMoves::Neighbour& move : moves_.neighbours()) {
+      if (!contains(move.middles, middle) || !group_.has(move.link.cube())) continue;
+      const GroupCube& there = group_.of(move.link.cube());
+      if (const Square to = image(middle, move.link.symmetry()); contains(takers.slabs_of(there), to))
+        offer(best, takers, there, to, move.link.symmetry(), move.crossed);
+    }
+    if (moves_.has_inner_men() && contains(takers.slabs_of(own), middle)) offer_inner_moves(best, takers, middle);
+    best.grow(kDistancePlane);
+
+    const bool has_endings = may_be_stuck(table_) && find_endings(best, wanted, middle);
+    if (has_endings && table_.rules->stalemate == Stalemate::kPasses && contains(own.used, middle))
+      offer(best, {endings_.stalemated, endings_.stalemated, true}, own, middle, kIdentity, 0);
+    turn_distances(best);
+    return has_endings ? &endings_ : nullptr;
+  }
+
+ private:
+  struct Takers {
+    const Slab& all;
+    const Slab& losing;
+    bool has_losing;
+
+    Bitboard slabs_of(const GroupCube& cube) const { return has_losing ? cube.used : cube.losing; }
+  };
+
+  struct Outside {
+    explicit Outside(const Destination& other) : values(other, Metric::kDtw) {}
+
+    CubeValues values;
+    CubeOutcomes best;
+  };
+
+  void add_move_outside(const CubeMoves::Neighbour& move) {
+    if (!outside_) outside_ = std::make_unique<Outside>(other_);
+    const Symmetry symmetry = move.link.symmetry();
+    const Bitboard middles = image_of_set(move.middles & quiet_.middles(), symmetry);
+    if (middles == 0) return;
+    outside_->values.set_cube(index_.squares(move.link.cube()));
+    Slab movers;
+    assign(movers, [&](int k) { return ~blocked(move.crossed, k); });
+    Planes values;
+    for (const Square middle : Squares(middles)) {
+      outside_->values.assign_values(values, middle);
+      copy(values[kUnwonPlane], values[kLostPlane]);
+      for (int plane = 0; symmetry != kIdentity && plane < values.used; ++plane)
+        assign_preimage(values[plane], values[plane], symmetry);
+      outside_->best.offer(image(middle, inverse(symmetry)), values, movers);
+    }
+  }
+
+  static void offer(Planes& best, const Takers& takers, const GroupCube& cube, Square middle, Symmetry symmetry,
+                    Bitboard crossed) {
+    const Slab* planes = cube.planes[middle];
+    const int bits = cube.bits[middle];
+    Planes turned;
+    if (symmetry != kIdentity) assign_preimage(turned[0], planes[0], symmetry);
+    const Slab& lost = symmetry != kIdentity ? turned[0] : planes[0];
+    Slab movers;
+    if (!assign(movers, [&](int k) {
+          return ((at(takers.all, k) & at(lost, k)) | at(takers.losing, k)) & ~blocked(crossed, k);
+        }))
+      return;
+    for (int plane = 1; symmetry != kIdentity && plane <= bits; ++plane)
+      assign_preimage(turned[plane], planes[plane], symmetry);
+    keep_best(best, {lost, &lost, bits}, movers);
+  }
+
+  void offer_inner_moves(Planes& best, const Takers& takers, Square middle) const {
+    const Slab* const planes = group_.of(cube_).planes[middle];
+    const int bits = group_.of(cube_).bits[middle];
+    Planes inner;
+    inner.grow(kDistancePlane + bits);
+    Slab targets;
+    if (copy(targets, planes[0]) && assign_movers(inner[kWinsPlane], targets, takers.all, middle))
+      add_best_of(inner, inner[kWinsPlane], targets, planes, middle);
+
+    Slab losing;
+    if (takers.has_losing && assign(losing, [&](int k) { return at(takers.losing, k) & ~at(inner[kWinsPlane], k); })) {
+      Slab measured;
+      fill(measured, 0);
+      for (int plane = 1; plane <= bits; ++plane) add(measured, planes[plane]);
+      if (assign_movers(targets, losing, measured, middle) && assign_movers(measured, targets, losing, middle))
+        add_best_of(inner, measured, targets, planes, middle);
+    }
+    keep_best(best, {inner[kWinsPlane], &inner[kWinsPlane], bits}, takers.all);
+  }
+
+  // Those of `among` from which an inner man has a move into `targets`. Returns whether there are any.
+  bool assign_movers(Slab& movers, const Slab& targets, const Slab& among, Square middle) const {
+    fill(movers, 0);
+    moves_.add_inner_moves(movers, targets, middle);
+    return keep(movers, among);
+  }
+
+  // The targets are taken an outcome at a time, the best first, until each of `movers` has been reached.
+  void add_best_of(Planes& inner, const Slab& movers, Slab& targets, const Slab* planes, Square middle) const {
+    Slab waiting;
+    Slab reached;
+    copy(waiting, movers);
+    do {
+      SlabVectors greatest = ranks_of([&](int k) { return at(targets, k); });
+      unsigned outcome = 0;
+      for (int place = inner.used - kDistancePlane - 1; place >= 0; --place) {
+        const Slab& bits = planes[place + 1];
+        const bool is_set = any_where([&](int k) { return greatest[k] & at(bits, k); });
+        const RankVector kept = repeated(is_set ? 0 : kAllSquares);
+        greatest = ranks_of([&](int k) { return greatest[k] & (at(bits, k) | kept); });
+        outcome = (outcome << 1) | (is_set ? 1 : 0);
+      }
+      Slab nearest;
+      assign(nearest, [&](int k) { return greatest[k]; });
+      if (remove(targets, nearest)) {
+        assign_movers(reached, nearest, waiting, middle);
+      } else {
+        copy(reached, waiting);
+      }
+      for (const int place : Bits(outcome)) add(inner[kDistancePlane + place], reached);
+    } while (remove(waiting, reached));
+  }
+
+  bool find_endings(const Planes& best, const Slab& wanted, Square middle) {
+    Slab stuck;
+    if (!assign(stuck, [&](int k) { return at(wanted, k) & ~at(best[kWinsPlane], k); })) return false;
+    const Placement men = quiet_.placement(middle);
+    return keep_stuck(stuck, quiet_.attacks(), men, mover_) && endings_.find(stuck, quiet_.attacks(), men, mover_);
+  }
+
+  QuietPositions quiet_;
+  Endings endings_;
+  CubeMoves moves_;
+  RecordReader exits_;
+  std::unique_ptr<Outside> outside_;
+  const CubeIndex& index_;
+  const TableId& table_;
+  const Destination other_;
+  Color mover_;
+  CubeId cube_ = 0;
+  Group group_{};
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,122 @@
+// The values of a cube's positions, from their captures and from the records of the others.
+#pragma once
+
+#include "generator/stream/kernels/cube_captures.h"
+#include "generator/stream/kernels/packed_slabs.h"
+#include "generator/stream/kernels/quiet_positions.h"
+#include "generator/stream/kernels/slab_records.h"
+#include "generator/stream/stream_kernels.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+class CubeValues {
+ public:
+  // For wdl it gives no distance, and for dtz the bit that is set beyond 100 plies.
+  CubeValues(const Destination& of, Metric metric)
+      : captures_(of.index.numbering(), of.routes, metric),
+        quiet_(of.index.numbering(), of.turn),
+        of_(of),
+        order_(of.index.numbering()),
+        metric_(metric) {
+    if (of.results != nullptr) results_.emplace(*of.results);
+  }
+
+  // The squares need not be canonical. `crossed` is by a double step that has just been made. With results, it returns
+  // false if the cube is not in their index.
+  bool set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
+    if (results_) {
+      link_ = of_.index.link(of_.index.key(squares));
+      if (!link_.exists()) return false;
+    }
+    crossed_ = order_.table().rules->en_passant ? crossed : kNoSquare;
+    quiet_.set_cube(squares);
+    captures_.set_cube(squares, crossed_);
+    return true;
+  }
+
+  Bitboard free_squares() const { return quiet_.free_squares(); }
+
+  // Of the slab that was valued last.
+  const Slab& forced() const { return forced_; }
+  const Slab& quiet() const { return quiet_positions_; }
+
+  // It is quickest with the squares in rising order. With no results, a position with no capture is in no plane.
+  void assign_values(Planes& values, Square middle, bool skips_wins = false) {
+    quiet_.assign_legal(forced_, middle);
+    bool has_quiet = quiet_.assign_quiet(quiet_positions_, middle);
+    if (has_quiet && crossed_ != kNoSquare) has_quiet = quiet_.remove_en_passant(quiet_positions_, middle, crossed_);
+    if (!has_quiet) fill(quiet_positions_, 0);
+    remove(forced_, quiet_positions_);
+    assign_captures(values, middle);
+    if (has_quiet && results_) add_results(values, middle, skips_wins);
+  }
+
+ private:
+  void assign_captures(Planes& values, Square middle) {
+    captures_.assign_outcomes(values, middle);
+    Slab decided;
+    assign(decided, [&](int k) { return at(forced_, k) & (at(values[kWinsPlane], k) | ~at(values[kHoldsPlane], k)); });
+    for (int plane = kDistancePlane; plane < values.used; ++plane)
+      assign(values[plane], [&](int k) { return (at(values[plane], k) ^ at(values[kWinsPlane], k)) & at(decided, k); });
+    ANTIBASE_UNROLL
+    for (int k = 0; k < 8; ++k) {
+      const RankVector holds = at(values[kHoldsPlane], k);
+      set(values[kUnwonPlane], k, at(forced_, k) & ~at(values[kWinsPlane], k));
+      set(values[kLostPlane], k, at(forced_, k) & ~holds);
+    }
+    if (metric_ == Metric::kDtw) add_one_ply(values, decided);
+    drop_empty_planes(values);
+  }
+
+  void add_results(Planes& values, Square middle, bool skips_wins) {
+    const Symmetry symmetry = link_.symmetry();
+    Planes stored;
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the caller has checked
+    if (!results_->read(stored, link_.cube(), image(middle, symmetry), metric_, {.skips_wins = skips_wins})) return;
+    values.grow(stored.used);
+    for (int plane = 0; plane < stored.used; ++plane) {
+      if (symmetry != kIdentity) assign_preimage(stored[plane], stored[plane], symmetry);
+      if (of_.has_one_order) add_other_order(stored[plane]);
+      keep(stored[plane], quiet_positions_);
+      // A file may give a draw any distance.
+      if (plane >= kDistancePlane) {
+        assign(stored[plane], [&](int k) {
+          return at(stored[plane], k) & (at(stored[kLostPlane], k) | ~at(stored[kUnwonPlane], k));
+        });
+      }
+      add(values[plane], stored[plane]);
+    }
+  }
+
+  CubeCaptures captures_;
+  QuietPositions quiet_;
+  Slab forced_;
+  Slab quiet_positions_;
+  std::optional<RecordReader> results_;
+  const Destination of_;
+  const Numbering& order_;
+  Metric metric_;
+  CubeLink link_;
+  Square crossed_ = kNoSquare;
+};
+
+inline void add_to_group(GroupCube& cube, Square middle, const Planes& values, Arena& arena) {
+  const int bits = values.used - kDistancePlane;
+  const Slab& lost = values[kLostPlane];
+  const bool has_losses = any(lost);
+  if (!has_losses && bits == 0) return;
+  const std::size_t bytes = (bits + 1) * sizeof(Slab);
+  auto* const planes = reinterpret_cast<Slab*>(arena.room_for(bytes));
+  arena.keep_bytes(bytes);
+  copy(planes[0], lost);
+  for (int place = 0; place < bits; ++place)
+    assign(planes[place + 1], [&](int k) { return at(values[kDistancePlane + place], k) ^ at(lost, k); });
+  cube.planes[middle] = planes;
+  cube.bits[middle] = static_cast<std::uint8_t>(bits);
+  cube.used |= bit(middle);
+  cube.losing |= has_losses ? bit(middle) : 0;
+}
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

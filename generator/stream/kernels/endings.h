@@ -1,0 +1,35 @@
+// The positions in which a side has no move at all.
+#pragma once
+
+#include "generator/solver/kernels/stuck_positions.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// Without pawns, six men cannot box each other in on the plain board.
+inline bool may_be_stuck(const TableId& table) {
+  return table.rules->royal_king || table.board.holes != 0 || table.material.pawns() > 0;
+}
+
+// The result for a side that has no move, is not in check, and does not pass.
+inline Result result_of_stalemate(const TableId& table, Color turn) {
+  return table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn)));
+}
+
+struct Endings {
+  // `stuck` have no capture and no quiet move. Returns whether any has no pawn's step either; if not, the sets are unset.
+  bool find(const Slab& stuck, const SlabAttacks& attacks, const Placement& men, Color turn) {
+    copy(mated, stuck);
+    if (!remove_pawn_steps(mated, attacks, men, turn)) return false;
+    copy(stalemated, mated);
+    attacks.remove_checks(stalemated, men, turn);
+    remove(mated, stalemated);
+    return true;
+  }
+
+  Slab mated;
+  Slab stalemated;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

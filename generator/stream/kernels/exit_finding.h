@@ -1,0 +1,126 @@
+// The best pawn's move in each position of a cube that has no capture.
+#pragma once
+
+#include "generator/stream/kernels/cube_values.h"
+#include "generator/stream/slices.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+class ExitFinder final : public PageWorker {
+ public:
+  explicit ExitFinder(const ExitWork& work) : quiet_(work.index.numbering(), work.mover), work_(work) {
+    const std::array destinations{work.after_steps[0], work.after_steps[1], work.after_promotion};
+    for (std::size_t kind = 0; kind < destinations.size(); ++kind) {
+      if (destinations[kind] != nullptr) after_[kind] = std::make_unique<CubeValues>(*destinations[kind], work.metric);
+    }
+    if (work.losses != nullptr) losses_.emplace(*work.losses);
+  }
+
+  void work_on(CubeRange cubes) override {
+    PageWriter writer(work_.exits, cubes);
+    {
+      // It may be reading the page that is replaced.
+      std::optional<RecordReader> earlier;
+      if (work_.earlier.exits != nullptr) earlier.emplace(*work_.earlier.exits);
+      for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
+        best_.clear();
+        offering_ = 0;
+        if (earlier) add_earlier(*earlier, cube);
+        add_steps(cube);
+        for (const Square middle : Squares(best_.slabs())) write_slab(writer, middle);
+        writer.end_cube(cube);
+      }
+    }
+    writer.finish();
+  }
+
+ private:
+  void add_earlier(RecordReader& earlier, CubeId cube) {
+    const CubeIndex& index = *work_.earlier.index;
+    const CubeLink link = index.link(index.key(work_.index.squares(cube)));
+    Planes values;
+    Slab all;
+    fill(all, kAllSquares);
+    for (const Square middle : Squares(link.exists() ? earlier.slabs(link.cube()) : 0)) {
+      earlier.read(values, link.cube(), middle, work_.metric, {});
+      best_.offer(middle, values, all);
+    }
+  }
+
+  void add_steps(CubeId cube) {
+    const Numbering& order = work_.index.numbering();
+    const AxisSquares& squares = work_.index.squares(cube);
+    std::optional<Bitboard> middles;
+    for_each_pawn_step(order, squares, blockers_in_cube(order, squares), work_.mover, [&](int axis, PawnStep step) {
+      const bool is_promotion = promotes(order, work_.mover, step);
+      CubeValues* const after = after_[is_promotion ? 2 : static_cast<int>(step.is_double())].get();
+      if (after == nullptr) return;
+      if (!middles) middles = find_quiet(squares);
+      AxisSquares moved = squares;
+      moved[axis] = step.to;
+      const Bitboard wanted = *middles & ~step.path();
+      if (wanted == 0) return;
+      if (is_promotion ? after->set_cube(squares_after_promotion(squares, axis, step.to))
+                       : after->set_cube(moved, step.crossed)) {
+        const bool may_offer = work_.metric == Metric::kDtz && !is_promotion && !step.is_double();
+        for (const Square middle : Squares(wanted)) add_step(*after, cube, middle, step.path(), may_offer);
+      }
+    });
+  }
+
+  // Returns the slabs that have any.
+  Bitboard find_quiet(const AxisSquares& squares) {
+    quiet_.set_cube(squares);
+    Bitboard middles = 0;
+    for (const Square middle : Squares(quiet_.middles()))
+      middles |= quiet_.assign_quiet(quiet_slabs_[middle], middle) ? bit(middle) : 0;
+    return middles;
+  }
+
+  void add_step(CubeValues& after, CubeId cube, Square middle, Bitboard path, bool may_offer) {
+    Slab movers;
+    if (!assign(movers, [&](int k) { return at(quiet_slabs_[middle], k) & ~blocked(path, k); })) return;
+    const bool has_losses = losses_ && contains(losses_->set().cubes[cube].slabs, middle);
+    Planes values;
+    after.assign_values(values, middle, /*skips_wins=*/work_.metric == Metric::kDtw && !has_losses);
+    const Slab& lost = values[kLostPlane];
+    if (work_.metric == Metric::kDtw) {
+      Slab losses;
+      if (has_losses) assign_packed(losses, losses_->view(cube), middle);
+      const Slab& losing = has_losses ? losses : kEmptySlab;
+      if (!assign(movers, [&](int k) { return at(movers, k) & (at(lost, k) | at(losing, k)); })) return;
+      copy(values[kUnwonPlane], lost);
+    }
+    if (may_offer) {
+      const Slab& beyond = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
+      const Slab& before = contains(offering_, middle) ? offers_[middle] : kEmptySlab;
+      assign(offers_[middle], [&](int k) {
+        return at(before, k) | (at(movers, k) & at(lost, k) & at(after.forced(), k) & ~at(beyond, k));
+      });
+      offering_ |= bit(middle);
+    }
+    best_.offer(middle, values, movers);
+  }
+
+  void write_slab(PageWriter& writer, Square middle) {
+    Planes& best = best_.of(middle);
+    turn_distances(best);
+    records_.clear();
+    add_value_records(records_, best, work_.metric, contains(offering_, middle) ? offers_[middle] : kEmptySlab);
+    writer.add_records(middle, records_);
+  }
+
+  CubeOutcomes best_;
+  std::array<Slab, kSquares> quiet_slabs_;
+  std::array<Slab, kSquares> offers_;
+  Bitboard offering_ = 0;  // the slabs for which that is set
+  QuietPositions quiet_;
+  const ExitWork& work_;
+  std::array<std::unique_ptr<CubeValues>, 3> after_;  // a single step, a double one, and a promotion
+  std::optional<PageReader> losses_;
+  Bytes records_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

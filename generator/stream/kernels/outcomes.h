@@ -1,0 +1,95 @@
+// What moves are worth to the mover, in planes that read as one number: the greater, the better.
+#pragma once
+
+#include "generator/solver/kernels/distance_planes.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// The stream solver's values have the positions that are not won as their first plane, so that an illegal one is in no
+// plane. A move into them holds where they are not won, and wins where they are lost. Its outcome has their distance
+// below those two, turned over where it wins. So no move at all has the least outcome.
+inline constexpr int kUnwonPlane = kWonPlane;
+inline constexpr int kHoldsPlane = kUnwonPlane;
+inline constexpr int kWinsPlane = kLostPlane;
+
+// From values to outcomes, and back.
+inline void turn_distances(Planes& planes) {
+  for (int plane = kDistancePlane; plane < planes.used; ++plane)
+    assign(planes[plane], [&](int k) { return at(planes[plane], k) ^ at(planes[kWinsPlane], k); });
+}
+
+// Outcomes whose wins and bits of the distance lie `stride` slabs apart.
+struct OutcomeView {
+  const Slab& holds;
+  const Slab* wins;
+  int bits;
+  std::ptrdiff_t stride = 1;
+
+  const Slab& distance(int place) const { return wins[place < bits ? (place + 1) * stride : 0]; }
+};
+
+inline OutcomeView view_of(const Planes& outcomes) {
+  return {outcomes[kHoldsPlane], &outcomes[kWinsPlane], outcomes.used - kDistancePlane};
+}
+
+// In these two, `best` is planes of outcomes with so many bits, which must be those of `offered` at least.
+inline void assign_outcomes(Slab* best, int bits, const OutcomeView& offered, const Slab& movers) {
+  assign(best[kHoldsPlane], [&](int k) { return at(offered.holds, k) & at(movers, k); });
+  assign(best[kWinsPlane], [&](int k) { return at(*offered.wins, k) & at(movers, k); });
+  for (int place = 0; place < bits; ++place) {
+    const Slab& distance = offered.distance(place);
+    assign(best[kDistancePlane + place], [&](int k) { return at(distance, k) & at(movers, k); });
+  }
+}
+
+inline void keep_best(Slab* best, int bits, const OutcomeView& offered, const Slab& movers) {
+  SlabVectors better = ranks_of([](int /*k*/) { return repeated(0); });
+  const auto compare = [&better](const Slab& theirs, const Slab& ours) {
+    better = ranks_of([&](int k) { return select(at(theirs, k) ^ at(ours, k), at(theirs, k), better[k]); });
+  };
+  for (int place = 0; place < bits; ++place) compare(offered.distance(place), best[kDistancePlane + place]);
+  compare(offered.holds, best[kHoldsPlane]);
+  compare(*offered.wins, best[kWinsPlane]);
+  better = ranks_of([&](int k) { return better[k] & at(movers, k); });
+
+  const auto take = [&better](const Slab& theirs, Slab& ours) {
+    assign(ours, [&](int k) { return select(better[k], at(theirs, k), at(ours, k)); });
+  };
+  for (int place = 0; place < bits; ++place) take(offered.distance(place), best[kDistancePlane + place]);
+  take(offered.holds, best[kHoldsPlane]);
+  take(*offered.wins, best[kWinsPlane]);
+}
+
+// `best` may have no planes yet.
+inline void keep_best(Planes& best, const OutcomeView& offered, const Slab& movers) {
+  if (best.used == 0) {
+    best.used = kDistancePlane + offered.bits;
+    return assign_outcomes(best.slabs.data(), offered.bits, offered, movers);
+  }
+  for (; best.used < kDistancePlane + offered.bits; ++best.used) copy(best[best.used], best[kWinsPlane]);
+  keep_best(best.slabs.data(), best.used - kDistancePlane, offered, movers);
+}
+
+// The best outcomes so far in the slabs of a cube.
+class CubeOutcomes {
+ public:
+  Bitboard slabs() const { return slabs_; }
+  Planes& of(Square middle) { return best_[middle]; }
+  void clear() { slabs_ = 0; }
+
+  // It uses up the values.
+  void offer(Square middle, Planes& values, const Slab& movers) {
+    if (!contains(slabs_, middle)) best_[middle].used = 0;
+    slabs_ |= bit(middle);
+    turn_distances(values);
+    keep_best(best_[middle], view_of(values), movers);
+  }
+
+ private:
+  std::array<Planes, kSquares> best_;
+  Bitboard slabs_ = 0;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

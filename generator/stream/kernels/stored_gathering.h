@@ -1,0 +1,208 @@
+// Puts the lines that have come from a table's files together, and takes out the positions that an offer wins.
+#pragma once
+
+#include "generator/stream/kernels/cube_moves.h"
+#include "generator/stream/kernels/cube_values.h"
+#include "generator/stream/kernels/stored_sending.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+class LineGatherer final : public PageWorker {
+ public:
+  LineGatherer(const GatherWork& work, LineLists& lines) : moves_(work.index, work.turn), work_(work), lines_(lines) {}
+
+  void work_on(CubeRange cubes) override {
+    ItemList<LineEntry>& list = lines_.lists[work_.stored.grid.page_of(cubes.begin)];
+    if (list.empty()) return;
+    sorted_.take(list, cubes.size());
+    PageWriter writer(work_.stored, cubes);
+    for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
+      const std::size_t first = std::size_t{cube - cubes.begin} * kSquares;
+      bool may_offer = false;
+      for (const Square middle : Squares(sorted_.of(first, kSquares).empty() ? 0 : kAllSquares)) {
+        if (!sorted_.of(first + middle).empty()) may_offer |= add_slab(writer, middle, sorted_.of(first + middle));
+      }
+      writer.end_cube(cube);
+      if (may_offer) mark_needed(cube);
+    }
+    writer.finish();
+  }
+
+ private:
+  // Returns whether an offer may win any.
+  bool add_slab(PageWriter& writer, Square middle, std::span<const LineEntry> lines) {
+    std::array<Planes, 2> planes;  // from rows, and from columns
+    std::array<Slab, 2> offers{};
+    for (const LineEntry& line : lines) {
+      const int side = (line.entry & kLineIsColumn) != 0 ? 1 : 0;
+      const auto plane = static_cast<int>(line.entry % kLineMayOffer);
+      const std::size_t row = (line.entry >> (kEntrySlabShift - 6)) % kSquares;
+      planes[side].grow(plane + 1);
+      planes[side][plane].rows[row] |= line.squares;
+      offers[side].rows[row] |= (line.entry & kLineMayOffer) != 0 ? line.squares : 0;
+    }
+    Planes& values = planes[0];
+    values.grow(std::max(planes[1].used, kDistancePlane));
+    for (int plane = 0; plane < planes[1].used; ++plane) add_transposed(values[plane], planes[1][plane]);
+    if (work_.metric == Metric::kWdl) {
+      add_to_page(writer, middle, values[kLostPlane]);
+      return false;
+    }
+    add_transposed(offers[0], offers[1]);
+    add(values[kUnwonPlane], values[kLostPlane]);
+    records_.clear();
+    add_value_records(records_, values, work_.metric, offers[0]);
+    writer.add_records(middle, records_);
+    return any(offers[0]);
+  }
+
+  static void add_transposed(Slab& positions, Slab& columns) {
+    if (!any(columns)) return;
+    transpose(columns);
+    add(positions, columns);
+  }
+
+  void mark_needed(CubeId cube) {
+    const auto mark = [this](CubeId reached) {
+      std::atomic_ref(work_.is_needed[reached]).store(1, std::memory_order_relaxed);
+    };
+    mark(cube);
+    moves_.set_cube(cube);
+    for (const CubeMoves::Neighbour& move : moves_.neighbours()) mark(move.link.cube());
+  }
+
+  CubeMoves moves_;
+  const GatherWork& work_;
+  LineLists& lines_;
+  SortedItems<LineEntry, kEntrySlabShift> sorted_;
+  Bytes records_;
+};
+
+class OfferRemover final : public GroupWorker {
+ public:
+  // For dtw, an offer that wins too slowly for the clock does no harm: it is a win all the same.
+  explicit OfferRemover(const OfferWork& work)
+      : replies_(work.replies, work.read.metric == Metric::kDtz ? Metric::kDtz : Metric::kWdl),
+        moves_(work.read.index, work.read.turn),
+        stored_(work.read.stored),
+        work_(work),
+        index_(work.read.index),
+        order_(index_.numbering()) {}
+
+  void prepare(CubeRange cubes, Group group, Arena& for_group) override {
+    Planes values;
+    for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
+      if (work_.read.is_needed[cube] == 0) continue;
+      replies_.set_cube(index_.squares(cube));
+      for (const Square middle : Squares(replies_.free_squares())) {
+        assign_losing_captures(values, middle);
+        add_to_group(group.of(cube), middle, values, for_group);
+      }
+    }
+  }
+
+  void work_on(CubeRange cubes, Group group) override {
+    PageWriter writer(work_.results, cubes);
+    for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
+      const Bitboard in_doubt = find_unoffered(cube, group);
+      const bool stores_wins = work_.read.metric == Metric::kDtw && work_.read.wanted.wins &&
+                               (work_.stores_all_wins || has_promoter(order_, index_.squares(cube), work_.read.turn));
+      for (const Square middle : Squares(stored_.slabs(cube))) {
+        if (!contains(in_doubt, middle)) {
+          writer.add_records(middle, stored_.records(cube, middle));
+          continue;
+        }
+        Planes& values = values_[middle];
+        remove(offers_[middle], unoffered_[middle]);
+        for (int plane = 0; plane < (stores_wins ? kDistancePlane : values.used); ++plane)
+          remove(values[plane], offers_[middle]);
+        records_.clear();
+        add_value_records(records_, values, work_.read.metric);
+        writer.add_records(middle, records_);
+      }
+      writer.end_cube(cube);
+    }
+    writer.finish();
+  }
+
+ private:
+  struct LosingCaptures {
+    Group group;
+
+    static constexpr bool kIsDense = true;
+
+    struct Source {
+      const Slab* losses;
+
+      ANTIBASE_INLINE RankVector at(int k) const { return ANTIBASE_TARGET::at(*losses, k); }
+    };
+
+    ANTIBASE_INLINE Bitboard slabs(CubeId cube) const { return group.of(cube).losing; }
+    ANTIBASE_INLINE Source source(CubeId cube, Square middle) const { return {group.of(cube).planes[middle]}; }
+    ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool /*is_whole*/) const {
+      copy(positions, *source(cube, middle).losses);
+    }
+  };
+
+  void assign_losing_captures(Planes& values, Square middle) {
+    replies_.assign_values(values, middle);
+    if (std::exchange(values.used, kDistancePlane) > kDistancePlane) remove(values[kLostPlane], values[kDistancePlane]);
+  }
+
+  // Reads the slabs in which an offer may win, and returns them.
+  Bitboard find_unoffered(CubeId cube, Group group) {
+    moves_.set_cube(cube);
+    LosingCaptures targets{group};
+    Bitboard in_doubt = 0;
+    left_ = 0;
+    for (const Square middle : Squares(work_.read.is_needed[cube] != 0 ? stored_.slabs(cube) : 0)) {
+      stored_.read(values_[middle], cube, middle, work_.read.metric, {.offers = &offers_[middle]});
+      if (!copy(unoffered_[middle], offers_[middle])) continue;
+      in_doubt |= bit(middle);
+      if (moves_.remove_movers(unoffered_[middle], middle, targets)) left_ |= bit(middle);
+    }
+    if (left_ != 0) try_fixed_men(index_.squares(cube));
+    return in_doubt;
+  }
+
+  // Their moves leave the group, so the captures after each are worked out here.
+  void try_fixed_men(const AxisSquares& squares) {
+    const Color turn = work_.read.turn;
+    const Bitboard blockers = blockers_in_cube(order_, squares);
+    for_each_pawn_step(order_, squares, blockers, turn, [&](int axis, PawnStep step) {
+      if (!step.is_double() && !promotes(order_, turn, step)) try_move(squares, axis, step.to);
+    });
+    if (index_.fixed_men() == 0 || order_.piece(0).color != turn || order_.piece(0).kind == kPawn) return;
+    for (const Square to : Squares(attacks(order_.piece(0), squares[0], blockers) & ~blockers)) try_move(squares, 0, to);
+  }
+
+  void try_move(AxisSquares squares, int axis, Square to) {
+    const Bitboard crossed = between(std::exchange(squares[axis], to), to);
+    const Bitboard middles = left_ & ~crossed & ~bit(to);
+    if (middles == 0) return;
+    replies_.set_cube(squares);
+    Planes values;
+    for (const Square middle : Squares(middles)) {
+      assign_losing_captures(values, middle);
+      Slab& left = unoffered_[middle];
+      if (!assign(left, [&](int k) { return at(left, k) & (~at(values[kLostPlane], k) | blocked(crossed, k)); }))
+        left_ ^= bit(middle);
+    }
+  }
+
+  CubeValues replies_;
+  std::array<Planes, kSquares> values_;
+  std::array<Slab, kSquares> offers_;
+  std::array<Slab, kSquares> unoffered_;
+  Bitboard left_ = 0;  // the slabs in which that has any
+  CubeMoves moves_;
+  RecordReader stored_;
+  const OfferWork& work_;
+  const CubeIndex& index_;
+  const Numbering& order_;
+  Bytes records_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

@@ -1,0 +1,288 @@
+// Carries what a table's files hold to some slices of it in another order of the men, a line at a time.
+#pragma once
+
+#include "generator/solver/kernels/unpacking.h"
+#include "generator/stream/kernels/outcomes.h"
+#include "generator/stream/kernels/quiet_positions.h"
+#include "generator/stream/orders.h"
+#include "generator/stream/slices.h"
+#include "generator/stream/stream_kernels.h"
+
+ANTIBASE_BEGIN_TARGET
+namespace antibase::ANTIBASE_TARGET {
+
+// The kind of a line's entry is its plane, with these. The first plane has the draws alone.
+inline constexpr unsigned kLineMayOffer = kMostPlanes;
+inline constexpr unsigned kLineIsColumn = 1U << kEntryKindBits;  // the row man moves along it
+
+// Reads one side to move of a file. It is quickest with the slabs in rising order.
+class SlabCursor {
+ public:
+  SlabCursor(const OpenTableFile& file, const Numbering& files, Color turn)
+      : file_(file), reader_(file.borrow_reader()), files_(files), turn_(turn) {}
+
+  const StoredBlock& block_of(std::uint64_t slab) {
+    if (slab < next_ || slab >= block_.span.end) {
+      block_.span = {};
+      block_ = file_.read_block(file_.table().grid().place_of(turn_, slab) / kBlockSlabs, *reader_);
+      next_ = block_.span.first;
+      unpacker_.reset();
+    }
+    return block_;
+  }
+
+  // Appends the slab's planes.
+  void read(std::uint64_t slab, Planes& planes) {
+    const std::uint64_t first = block_of(slab).span.first;
+    BlockUnpacker& unpacker = unpacker_ ? *unpacker_ : unpacker_.emplace(block_);
+    for (; next_ < slab; ++next_) unpacker.skip_slab(static_cast<int>(next_ - first));
+    unpacker.unpack_slab(files_, static_cast<int>(next_++ - first), planes);
+  }
+
+ private:
+  const OpenTableFile& file_;
+  ScratchPool<BlockReader>::Loan reader_;
+  const Numbering& files_;
+  Color turn_;
+  StoredBlock block_{};
+  std::optional<BlockUnpacker> unpacker_;
+  std::uint64_t next_ = 0;
+};
+
+class LineSender final : public StoredSender {
+ public:
+  explicit LineSender(const SendWork& work)
+      : quiet_(work.files, work.orientation.turn),
+        results_(work.source.wdl, work.files, work.orientation.turn),
+        work_(work),
+        files_(work.files),
+        to_(work.to.index),
+        middle_axis_(work.to.index.middle_axis()) {
+    if (work.source.dtw) distances_.emplace(*work.source.dtw, files_, work.orientation.turn);
+    AxisPieces pieces = files_.pieces();
+    for (Piece& piece : pieces) piece = work.orientation.stored(piece);
+    for (const AxisMap& axes : all_ways(pieces, to_.numbering())) add_way(axes);
+    for (const Symmetry symmetry : Symmetries(files_.symmetries()))
+      first_squares_ |= image_of_set(to_.numbering().domain(0), symmetry ^ work.orientation.flip);
+    for (int axis = 0; axis < files_.men(); ++axis) first_axes_ |= pieces[axis] == to_.numbering().piece(0) ? bit_at(axis) : 0;
+  }
+
+  void send(BlockSpan slabs) override {
+    const AxisSquares first = files_.squares_of_slab(slabs.first);
+    const AxisSquares last = files_.squares_of_slab(slabs.end - 1);
+    if (std::equal(first.begin(), first.begin() + middle_axis_, last.begin()) && !may_have_first(first, middle_axis_))
+      return;
+    const bool sends_wins = distances_ && work_.to.wanted.wins &&
+                            (!work_.source.omits_distances() || has_promoter(files_, first, work_.orientation.turn));
+    for (std::uint64_t slab = slabs.first; slab < slabs.end; ++slab) {
+      const StoredBlock& block = results_.block_of(slab);
+      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a wdl file has planes
+      const SlabPlanes outline = block.planes->slabs[slab - block.span.first];
+      if (!sends_wins && !has_content(outline)) continue;
+      const AxisSquares squares = files_.squares_of_slab(slab);
+      if (!may_have_first(squares, files_.outer_men()) || !read_slab(slab, squares, sends_wins)) continue;
+      may_offer_ = block.omits_wins && (outline.background & kOfferBit) != 0;
+      send_slab(squares);
+      if (waiting_.size() >= kMostWaitingLines) flush();
+    }
+  }
+
+  void flush() override {
+    sorter_.deliver(waiting_, work_.to.stored.grid, [this](PageId page, std::span<const LineEntry> lines) {
+      const std::scoped_lock lock(work_.lines.locks[page]);
+      work_.lines.lists[page].append(work_.to.stored.store, lines);
+    });
+    waiting_.clear();
+  }
+
+ private:
+  static constexpr std::size_t kMostWaitingLines = 1 << 14;
+
+  // What the square of one of the file's men adds to the key of a cube, and to the entry of a line in it.
+  struct Term {
+    std::uint32_t key;
+    std::uint32_t entry;
+
+    Term operator+(Term more) const { return {key + more.key, entry + more.entry}; }
+  };
+
+  // One way to give the file's men their axes. A line is the squares of one of its inner men, if either stays inner.
+  struct Way {
+    std::array<std::array<Term, kSquares>, kMostMen> terms{};
+    std::array<Bitboard, kMostMen> domains{};
+    bool is_by_lines = false;
+    bool is_along_rows = false;  // the file's row man moves along a line
+    bool is_column = false;
+    bool steps_between_cubes = false;  // from one line to the next
+  };
+
+  // The slab's planes, with the lines that have any position.
+  struct Lines {
+    Planes planes;
+    Bitboard used = 0;
+  };
+
+  void add_way(const AxisMap& axes) {
+    const int row = files_.row_axis();
+    const int lane = files_.lane_axis();
+    AxisMap targets{};
+    for (int axis = 0; axis < files_.men(); ++axis) targets[axes[axis]] = static_cast<std::uint8_t>(axis);
+    // A slab has both orders of like inner men.
+    if (files_.inner_pair() && targets[row] > targets[lane]) return;
+
+    Way& way = ways_.emplace_back();
+    way.is_by_lines = std::max(targets[row], targets[lane]) >= row;
+    way.is_along_rows = way.is_by_lines && targets[lane] < row;
+    way.is_column = way.is_by_lines && targets[way.is_along_rows ? row : lane] == row;
+    way.steps_between_cubes = !way.is_by_lines || targets[way.is_along_rows ? lane : row] < middle_axis_;
+    for (int axis = 0; axis < files_.men(); ++axis) {
+      const int target = targets[axis];
+      const int shift = kEntryKindBits + (6 * (lane - (way.is_column && target == lane ? row : target)));
+      way.domains[axis] = to_.numbering().domain(target);
+      for (const Square square : Squares(way.domains[axis])) {
+        way.terms[axis][square] =
+            target < middle_axis_ ? Term{to_.key_term(target, square), 0} : Term{0, std::uint32_t{square} << shift};
+      }
+    }
+  }
+
+  // From the squares of the file's first men alone.
+  bool may_have_first(const AxisSquares& squares, int men) const {
+    bool may = first_axes_ >> men != 0;
+    for (const int axis : Bits(first_axes_ & (bit_at(men) - 1))) may |= contains(first_squares_, squares[axis]);
+    return may;
+  }
+
+  bool has_content(SlabPlanes outline) const {
+    const unsigned unusual = (outline.background ^ kWonBit) | outline.with_exceptions;
+    if (!work_.to.wanted.draws) return (unusual & kLostBit) != 0;
+    return (unusual & (kWonBit | kLostBit | (distances_ ? 0 : kBeyondBit))) != 0;
+  }
+
+  // Returns whether it has anything to send.
+  bool read_slab(std::uint64_t slab, const AxisSquares& squares, bool sends_wins) {
+    AxisSquares canonical = squares;
+    files_.canonicalize(canonical);
+    const Bitboard leading = blockers_in_cube(files_, squares) & ~files_.table().board.holes;
+    if (canonical != squares || count(leading) != middle_axis_) return false;
+    if (!cube_ || !std::equal(squares.begin(), squares.begin() + middle_axis_, cube_->begin()))
+      quiet_.set_cube(cube_.emplace(squares));
+    Slab quiet;
+    if (!quiet_.assign_quiet(quiet, squares[middle_axis_])) return false;
+
+    Planes& planes = lines_[0].planes;
+    planes.used = 0;
+    results_.read(slab, planes);
+    planes.grow(kDistancePlane + 1);
+    const bool has_draws = work_.to.wanted.draws;
+    Slab content;
+    const bool has_losses = keep(planes[kLostPlane], quiet);
+    assign(planes[kUnwonPlane], [&](int k) {
+      return at(has_draws ? quiet : kEmptySlab, k) & ~at(planes[kWonPlane], k) & ~at(planes[kLostPlane], k);
+    });
+    planes.used = kDistancePlane;
+    if (!distances_ && has_draws) {
+      ++planes.used;
+      keep(planes[kDistancePlane], quiet);
+      remove(planes[kDistancePlane], planes[kUnwonPlane]);
+    } else if (distances_ && (has_losses || sends_wins)) {
+      distances_->read(slab, planes);
+      for (int plane = kDistancePlane; plane < planes.used; ++plane)
+        keep(planes[plane], sends_wins ? quiet : planes[kLostPlane]);
+    }
+    drop_empty_planes(planes);
+    copy(content, planes[0]);
+    for (int plane = 1; plane < planes.used; ++plane) add(content, planes[plane]);
+    lines_[0].used = squares_used(content, kOnRows);
+    lines_[1].used = squares_used(content, kOnLanes);
+    lines_[1].planes.used = 0;
+    return lines_[0].used != 0;
+  }
+
+  const Planes& planes_for(const Way& way) {
+    Planes& turned = lines_[1].planes;
+    for (; way.is_along_rows && turned.used < lines_[0].planes.used; ++turned.used) {
+      if (copy(turned[turned.used], lines_[0].planes[turned.used])) transpose(turned[turned.used]);
+    }
+    return lines_[way.is_along_rows ? 1 : 0].planes;
+  }
+
+  // Of all the images of a position, it sends those that the index keeps.
+  void send_slab(const AxisSquares& squares) {
+    for (const Symmetry symmetry : Symmetries(files_.symmetries())) {
+      // The flip has no swap of axes and comes first, so it joins a symmetry by exclusive or.
+      const Symmetry back = inverse(symmetry ^ work_.orientation.flip);
+      for (const Way& way : ways_) {
+        Term outer{};
+        bool fits = true;
+        for (int axis = 0; axis < files_.outer_men(); ++axis) {
+          const Square square = image(squares[axis], back);
+          fits &= contains(way.domains[axis], square);
+          outer = outer + way.terms[axis][square];
+        }
+        if (fits && (way.steps_between_cubes || is_kept(outer))) send_lines(way, outer, back);
+      }
+    }
+  }
+
+  bool is_kept(Term term) const {
+    const CubeLink link = to_.link(term.key);
+    return link.exists() && link.symmetry() == kIdentity;
+  }
+
+  void send_lines(const Way& way, Term outer, Symmetry back) {
+    const int stepping = way.is_along_rows ? files_.lane_axis() : files_.row_axis();
+    const Bitboard steps = lines_[way.is_along_rows ? 1 : 0].used & image_of_set(way.domains[stepping], inverse(back));
+    if (steps == 0) return;
+    const Planes& planes = planes_for(way);
+    for (const Square step : Squares(steps)) {
+      const Term line = outer + way.terms[stepping][image(step, back)];
+      if (!way.is_by_lines) {
+        send_singly(way, line, planes, step, back);
+      } else if (is_kept(line)) {
+        for (int plane = 0; plane < planes.used; ++plane) {
+          if (const Bitboard squares = planes[plane].rows[step]; squares != 0)
+            add_line(line + Term{0, way.is_column ? kLineIsColumn : 0}, plane, image_of_set(squares, back));
+        }
+      }
+    }
+  }
+
+  void send_singly(const Way& way, Term line, const Planes& planes, Square row, Symmetry back) {
+    const int lane_axis = files_.lane_axis();
+    for (int plane = 0; plane < planes.used; ++plane) {
+      for (const Square lane : Squares(image_of_set(planes[plane].rows[row], back) & way.domains[lane_axis])) {
+        const Term position = line + way.terms[lane_axis][lane];
+        const std::uint32_t target_lane = (position.entry >> kEntryKindBits) % kSquares;
+        if (is_kept(position))
+          add_line({position.key, position.entry - (target_lane << kEntryKindBits)}, plane, Bitboard{1} << target_lane);
+      }
+    }
+  }
+
+  void add_line(Term line, int plane, Bitboard squares) {
+    const bool may_offer = may_offer_ && (plane < kDistancePlane || !distances_);
+    waiting_.push_back({(std::uint64_t{to_.link(line.key).cube()} << kEntryCubeShift) + line.entry + plane +
+                            (may_offer ? kLineMayOffer : 0),
+                        squares});
+  }
+
+  QuietPositions quiet_;
+  std::array<Lines, 2> lines_;  // as stored, and transposed
+  SlabCursor results_;
+  std::optional<SlabCursor> distances_;
+  const SendWork& work_;
+  const Numbering& files_;
+  const CubeIndex& to_;
+  int middle_axis_;
+  std::vector<Way> ways_;
+  std::uint64_t first_axes_ = 0;  // the file's men who are like the first of the index
+  Bitboard first_squares_ = 0;    // where one of them must be
+  std::optional<AxisSquares> cube_;
+  bool may_offer_ = false;
+  std::vector<LineEntry> waiting_;
+  ItemsByPage<LineEntry> sorter_;
+};
+
+}  // namespace antibase::ANTIBASE_TARGET
+ANTIBASE_END_TARGET

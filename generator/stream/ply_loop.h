@@ -1,0 +1,27 @@
+// Runs the plies of one wave, over its open positions.
+#pragma once
+
+#include "generator/solver/resources.h"
+#include "generator/stream/stream_kernels.h"
+#include "generator/stream/stream_state.h"
+
+namespace antibase {
+
+class PlyLoop {
+ public:
+  PlyLoop(const PlyWork& work, const Resources& resources)
+      : work_(work), resources_(resources), workers_(resources.team) {}
+
+  // Moves the counters on to the next ply that has work, which is kNever at the end. Returns what it has settled.
+  Tally run_ply(StreamState::Counters& counters);
+
+ private:
+  bool sweep(bool (PlyWorker::*pass)(const PlyStep&, PageId), const PlyStep& step);
+  Ply next_stamp() const;
+
+  const PlyWork work_;
+  const Resources& resources_;
+  PerThread<PlyWorker> workers_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,191 @@
+#include "generator/stream/slice_loader.h"
+
+#include <algorithm>
+
+#include "generator/stream/passes.h"
+#include "generator/stream/slices.h"
+
+namespace antibase {
+namespace {
+
+Orientation orientation_of(const Numbering& order, Color turn) {
+  const TableId& table = order.table();
+  return orient(*table.rules, table.board, table.material, turn);
+}
+
+// The first slab of each run of the files that has one of the index's slices.
+std::vector<std::uint64_t> runs_with(const CubeIndex& index, const Numbering& files, const Orientation& orientation) {
+  const Numbering& order = index.numbering();
+  Slices stored{files.table().material.pawns(), {}};
+  for (const AxisSquares& squares : index.slices().placements) {
+    AxisSquares& pawns = stored.placements.emplace_back();
+    for (int place = 0; const Color color : kColors) {
+      for (int axis = 0; axis < index.fixed_men(); ++axis) {
+        if (orientation.stored(order.piece(axis)) == Piece{color, kPawn})
+          pawns[place++] = image(squares[axis], orientation.flip);
+      }
+    }
+  }
+  std::vector<std::uint64_t> starts;
+  const std::uint64_t run_slabs = files.slabs_sharing(stored.men);
+  for (const AxisSquares& pawns : canonical(files, std::move(stored)).placements)
+    starts.push_back(files.slab_number(pawns) / run_slabs * run_slabs);
+  return starts;
+}
+
+}  // namespace
+
+std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, Color taker, Metric metric) {
+  std::vector<CaptureRoute> found = routes(index.numbering(), index.slices(), index.fixed_axes(), taker, metric);
+  for (const CaptureRoute& route : found) {
+    if (index.fixed_men() > 0 && route.capture.layout.is_whole)
+      held_.try_emplace({route.capture.layout, metric}, route.subtable);
+  }
+  return found;
+}
+
+std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
+                                              Color taker, Metric metric) {
+  std::vector<Capture> captures = captures_of(order, fixed_axes, taker);
+  std::map<Layout, Slices> wanted;
+  std::erase_if(captures, [&](const Capture& capture) {
+    Slices& after = wanted.try_emplace(capture.layout, Slices{0, {}}).first->second;
+    const std::size_t had = after.placements.size();
+    add_slices_after(after, order, slices, fixed_axes, capture);
+    return after.placements.size() == had;
+  });
+
+  std::map<Layout, std::shared_ptr<const Subtable>> tables;
+  std::map<TableSide, std::vector<InnerMen>> whole_orders;
+  for (const auto& [layout, after] : wanted) {
+    if (after.placements.empty()) continue;
+    if (const auto held = held_.find({layout, metric}); held != held_.end()) {
+      tables[layout] = held->second;
+    } else if (layout.is_whole) {
+      whole_orders[layout.side].push_back(layout.inner_men);
+    } else {
+      tables[layout] = subtable(layout, order.symmetries(), after, metric);
+    }
+  }
+  for (const auto& [side, orders] : whole_orders) {
+    const auto loaded = subtables_.in_orders(side, metric, orders, resources_);
+    for (std::size_t place = 0; place < orders.size(); ++place)
+      tables[{.side = side, .inner_men = orders[place]}] = loaded[place];
+  }
+
+  std::vector<CaptureRoute> found;
+  found.reserve(captures.size());
+  for (const Capture& capture : captures) found.emplace_back(order, capture, tables.at(capture.layout));
+  return found;
+}
+
+std::shared_ptr<const Subtable> SliceLoader::subtable(const Layout& layout, SymmetrySet symmetries,
+                                                      const Slices& slices, Metric metric) {
+  Bitboard first_squares = layout.first ? 0 : kAllSquares;
+  for (const AxisSquares& squares : slices.placements) {
+    for (const Symmetry symmetry : Symmetries(symmetries)) first_squares |= bit(image(squares[0], symmetry));
+  }
+  const Numbering order(layout.side.table, layout.pieces(), symmetries, first_squares);
+  const LoadedSlices loaded = load(order, slices, layout.side.turn, metric, {.draws = true, .wins = true});
+
+  auto index = std::make_shared<const SlabIndex>(order, resources_.team, slices);
+  Subtable table{index, resources_.new_arenas(), SlabValues(index->size(), most_planes(metric))};
+  const FillWork work{loaded.destination(), metric, *index, table.values};
+  PerThread<SlabFiller> fillers(resources_.team);
+  resources_.for_each_part({0, index->size()}, [&](SlabRange slabs) {
+    fillers.own_from([&] { return resources_.kernels.stream->new_slab_filler(work); })
+        .fill_cubes(slabs, table.arenas[resources_.team.thread()]);
+  });
+  return std::make_shared<const Subtable>(std::move(table));
+}
+
+LoadedSlices SliceLoader::load(const Numbering& order, const Slices& slices, Color turn, Metric metric, Wanted wanted) {
+  auto index = std::make_unique<const CubeIndex>(order, resources_.team, slices);
+  const PageGrid grid(index->size());
+  LoadedSlices loaded{std::move(index), turn, std::make_unique<PackedSet>(grid, store_)};
+  bool omits_distances = false;
+  PageArray<std::uint8_t> is_needed(grid.cubes());
+  const GatherWork work{*loaded.index, turn, metric, wanted, *loaded.results, is_needed.items()};
+  {
+    const TableSource source = subtables_.open(Numbering(orientation_of(order, turn).table), metric);
+    omits_distances = source.omits_distances();
+    read_stored(work, source);
+  }
+  if (std::ranges::count(is_needed.items(), 1) > 0) loaded.results = without_offers(work, !omits_distances);
+  if (omits_distances && wanted.wins) loaded.results = with_wins_measured(loaded, wanted.promoters);
+  loaded.routes = routes(order, loaded.index->slices(), loaded.index->fixed_axes(), turn, metric);
+  return loaded;
+}
+
+void SliceLoader::read_losses(const CubeIndex& index, Color turn, PackedSet& losses) {
+  read_stored({index, turn, Metric::kWdl, {}, losses, {}},
+              subtables_.open(Numbering(orientation_of(index.numbering(), turn).table), Metric::kDtz));
+}
+
+void SliceLoader::read_stored(const GatherWork& work, const TableSource& source) {
+  const Orientation orientation = orientation_of(work.index.numbering(), work.turn);
+  const Numbering files(orientation.table);
+  LineLists lines(work.stored.grid.pages());
+  {
+    const std::vector<std::uint64_t> starts = runs_with(work.index, files, orientation);
+    const std::uint64_t run_slabs = files.slabs_sharing(files.table().material.pawns());
+    const std::uint64_t run_blocks = (run_slabs + kBlockSlabs - 1) / kBlockSlabs;
+    const std::uint64_t blocks = starts.size() * run_blocks;
+    const SendWork sending{work, source, files, orientation, lines};
+    PerThread<StoredSender> senders(resources_.team);
+    const auto send = [&](std::uint64_t begin, std::uint64_t end) {
+      if (resources_.before_pass) resources_.before_pass();
+      StoredSender& sender = senders.own_from([&] { return resources_.kernels.stream->new_stored_sender(sending); });
+      for (std::uint64_t place = begin; place < end; ++place) {
+        const std::uint64_t start = starts[place / run_blocks];
+        const std::uint64_t first = start + (place % run_blocks * kBlockSlabs);
+        sender.send({first, std::min(first + kBlockSlabs, start + run_slabs)});
+      }
+      sender.flush();
+    };
+    resources_.team.for_each_part(blocks, std::clamp<std::uint64_t>(blocks / 128, 16, 4096), send);
+  }
+  run_on_pages(work.stored.grid, resources_, [&] { return resources_.kernels.stream->new_gatherer(work, lines); });
+}
+
+std::unique_ptr<PackedSet> SliceLoader::without_offers(const GatherWork& read, bool stores_all_wins) {
+  const CubeIndex& index = read.index;
+  const Numbering& order = index.numbering();
+  // A fixed piece of the mover's leaves his squares.
+  const bool first_roams = order.piece(0).kind != kPawn && order.piece(0).color == read.turn;
+  const Color other = opponent(read.turn);
+  const std::vector<CaptureRoute> replies =
+      routes(order, with_steps(order, index.slices(), read.turn, Steps::kSingle),
+             index.fixed_axes() & ~std::uint64_t{first_roams ? 1U : 0U}, other,
+             metric_for_offers(order.table(), read.metric));
+  auto results = std::make_unique<PackedSet>(read.stored.grid, store_);
+  const OfferWork work{read, {index, other, replies}, stores_all_wins, *results};
+  run_on_groups(groups_of(index, index.fixed_men()), results->grid, resources_,
+                [&] { return resources_.kernels.stream->new_offer_remover(work); });
+  return results;
+}
+
+std::unique_ptr<PackedSet> SliceLoader::with_wins_measured(const LoadedSlices& loaded, const Promoters* promoters) {
+  const CubeIndex& index = *loaded.index;
+  const Numbering& order = index.numbering();
+  Slices omitted = index.slices();
+  std::erase_if(omitted.placements, [&](const AxisSquares& squares) { return has_promoter(order, squares, loaded.turn); });
+  const LoadedSlices other =
+      load(order, with_steps(order, omitted, loaded.turn, Steps::kAll), opponent(loaded.turn), Metric::kDtw, {});
+
+  const PageGrid grid = loaded.results->grid;
+  PackedSet exits(grid, store_);
+  if (order.table().material.count({loaded.turn, kPawn}) > 0) {
+    const Destination after = other.destination();
+    const ExitWork stepping{
+        .index = index, .mover = loaded.turn, .metric = Metric::kDtw, .exits = exits, .after_steps = {&after, &after}};
+    run_on_pages(grid, resources_, [&] { return resources_.kernels.stream->new_exit_finder(stepping); });
+  }
+  auto results = std::make_unique<PackedSet>(grid, store_);
+  const MeasureWork work{loaded.destination(), other.destination(), exits, promoters, *results};
+  run_on_groups(groups_of(index, index.fixed_men()), grid, resources_,
+                [&] { return resources_.kernels.stream->new_win_measure(work); });
+  return results;
+}
+
+}  // namespace antibase

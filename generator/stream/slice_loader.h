@@ -1,0 +1,57 @@
+// Loads some slices of a table from its files, in any order of its men, and the tables that their captures lead to. It
+// throws as Subtables and SpillStore do.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "generator/storage/subtables.h"
+#include "generator/stream/stream_kernels.h"
+
+namespace antibase {
+
+// One side to move.
+struct LoadedSlices {
+  std::unique_ptr<const CubeIndex> index;
+  Color turn;
+  std::unique_ptr<PackedSet> results;
+  std::vector<CaptureRoute> routes{};
+
+  Destination destination() const { return {*index, turn, routes, results.get()}; }
+};
+
+class SliceLoader {
+ public:
+  SliceLoader(Subtables& subtables, SpillStore& store, const Resources& resources)
+      : subtables_(subtables), store_(store), resources_(resources) {}
+
+  // For the captures of `taker` in the index. A table that is whole is held until the loader ends, if there are pawns.
+  std::vector<CaptureRoute> routes_to_solve(const CubeIndex& index, Color taker, Metric metric);
+
+  LoadedSlices load(const Numbering& order, const Slices& slices, Color turn, Metric metric, Wanted wanted);
+
+  // Those with no capture that the wdl file has as lost, though an offer may win some of them.
+  void read_losses(const CubeIndex& index, Color turn, PackedSet& losses);
+
+ private:
+  std::vector<CaptureRoute> routes(const Numbering& order, const Slices& slices, std::uint64_t fixed_axes, Color taker,
+                                   Metric metric);
+  std::shared_ptr<const Subtable> subtable(const Layout& layout, SymmetrySet symmetries, const Slices& slices,
+                                           Metric metric);
+  void read_stored(const GatherWork& work, const TableSource& source);
+  std::unique_ptr<PackedSet> without_offers(const GatherWork& read, bool stores_all_wins);
+  std::unique_ptr<PackedSet> with_wins_measured(const LoadedSlices& loaded, const Promoters* promoters);
+
+  Subtables& subtables_;
+  SpillStore& store_;
+  const Resources& resources_;
+  std::map<std::pair<Layout, Metric>, std::shared_ptr<const Subtable>> held_;
+};
+
+// The metric of the tables that the offers in a table are looked up in. A small one is loaded for dtw anyway.
+inline Metric metric_for_offers(const TableId& table, Metric metric) {
+  return table.material.men() > kLeastMenToLoadBySlices ? Metric::kDtz : metric;
+}
+
+}  // namespace antibase

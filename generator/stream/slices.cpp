@@ -1,0 +1,119 @@
+#include "generator/stream/slices.h"
+
+#include <algorithm>
+#include <map>
+
+#include "generator/plan/costs.h"
+#include "generator/solver/waves.h"
+#include "probe/format/omissions.h"
+
+namespace antibase {
+namespace {
+
+// Calls visit(squares, axis, step).
+template <class Visit>
+void for_each_step_in(const Numbering& order, const Slices& slices, Color mover, const Visit& visit) {
+  for (const AxisSquares& squares : slices.placements) {
+    Bitboard blockers = order.table().board.holes;
+    for (int axis = 0; axis < slices.men; ++axis) blockers |= bit(squares[axis]);
+    for_each_pawn_step(order, squares, blockers, mover, [&](int axis, PawnStep step) { visit(squares, axis, step); });
+  }
+}
+
+// The canonical placements of the pawns, by their strips.
+std::map<std::uint64_t, std::vector<AxisSquares>> slices_by_strip(const Numbering& files, int pawns) {
+  std::map<std::uint64_t, std::vector<AxisSquares>> strips;
+  const auto add = [&](const AxisSquares& squares) {
+    AxisSquares least = squares;
+    files.canonicalize(least);
+    if (std::equal(least.begin(), least.begin() + pawns, squares.begin()))
+      strips[strip_key(files, squares, pawns)].push_back(squares);
+  };
+  files.for_each_placement(pawns, add, files.least_images());
+  return strips;
+}
+
+}  // namespace
+
+std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip) {
+  const Numbering files(table);
+  const int pawns = table.material.pawns();
+  const double cubes_of_slice = slabs_sharing(files, pawns) / count(table.board.floor());
+  std::map<std::pair<std::size_t, int>, Slices> in_turn;
+  std::size_t strip = 0;
+  double cubes = 0;
+  for (const auto& [key, placements] : slices_by_strip(files, pawns)) {
+    for (const AxisSquares& squares : placements) {
+      const auto wave = in_turn.try_emplace({strip, -advance_of(files, squares, pawns)}, Slices{pawns, {}}).first;
+      wave->second.placements.push_back(squares);
+    }
+    cubes += cubes_of_slice * static_cast<double>(placements.size());
+    if (cubes < least_cubes_of_strip) continue;
+    ++strip;
+    cubes = 0;
+  }
+  if (in_turn.empty()) in_turn[{}] = {pawns, {}};
+
+  std::vector<StreamWave> waves;
+  std::vector<bool> has_slice(BlockGrid::by_slices(files).runs());
+  for (auto& [key, slices] : in_turn) {
+    StreamWave& wave = waves.emplace_back(StreamWave{key.first, -key.second, canonical(files, std::move(slices))});
+    for (const AxisSquares& squares : wave.slices.placements)
+      has_slice[wave.runs.emplace_back(files.slab_number(squares) / files.slabs_sharing(pawns))] = true;
+  }
+  // A run with no slab has blocks all the same.
+  for (std::uint64_t run = 0; run < has_slice.size(); ++run) {
+    if (!has_slice[run]) waves.back().runs.push_back(run);
+  }
+  for (std::uint64_t runs = 0; StreamWave& wave : waves) wave.earlier_runs = std::exchange(runs, runs + wave.runs.size());
+  return waves;
+}
+
+bool has_pawn_on(const Numbering& order, const AxisSquares& squares, Color color, Bitboard wanted) {
+  for (int axis = 0; axis < order.men() - 3; ++axis) {
+    if (order.piece(axis) == Piece{color, kPawn} && contains(wanted, squares[axis])) return true;
+  }
+  return false;
+}
+
+bool has_promoter(const Numbering& order, const AxisSquares& squares, Color mover) {
+  return has_pawn_on(order, squares, mover, squares_before_promotion(order.table().board, mover));
+}
+
+Slices with_steps(const Numbering& order, const Slices& slices, Color mover, Steps steps) {
+  Slices all = slices;
+  for_each_step_in(order, slices, mover, [&](const AxisSquares& squares, int axis, PawnStep step) {
+    if (!promotes(order, mover, step) && (steps == Steps::kAll || !step.is_double()))
+      all.placements.emplace_back(squares)[axis] = step.to;
+  });
+  return canonical(order, std::move(all));
+}
+
+Numbering order_after_promotion(const Numbering& order, Piece promoted) {
+  const TableId& table = order.table();
+  const Piece pawn{promoted.color, kPawn};
+  AxisPieces pieces = order.pieces();
+  Piece* const place = std::ranges::find(pieces, pawn);
+  std::rotate(pieces.data(), place, place + 1);
+  pieces[0] = promoted;
+  return {{table.rules, table.board, table.material.without(pawn).with(promoted)},
+          pieces,
+          order.symmetries(),
+          table.board.promotion_squares(promoted.color) & table.board.floor()};
+}
+
+AxisSquares squares_after_promotion(AxisSquares squares, int axis, Square to) {
+  std::shift_right(squares.begin(), squares.begin() + axis + 1, 1);
+  squares[0] = to;
+  return squares;
+}
+
+Slices after_promotion(const Numbering& order, const Slices& slices, Color mover) {
+  Slices after{slices.men, {}};
+  for_each_step_in(order, slices, mover, [&](const AxisSquares& squares, int axis, PawnStep step) {
+    if (promotes(order, mover, step)) after.placements.push_back(squares_after_promotion(squares, axis, step.to));
+  });
+  return after;
+}
+
+}  // namespace antibase
