@@ -113,8 +113,8 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
   return loading;
 }
 
-StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, std::uint64_t fixed_axes, Color taker,
-                                                     Metric metric) {
+StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color taker, Metric metric, bool after_offer) {
+  const std::uint64_t fixed_axes = limiting_axes(part.order, part.fixed_men, taker, metric, after_offer);
   // For each layout, the fixed men who take and are taken on the way to it, as -1 if they are not fixed.
   std::map<Layout, std::set<std::pair<int, int>>> ways;
   for (const Capture& capture : captures_of(part.order, fixed_axes, taker)) {
@@ -155,7 +155,6 @@ StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const L
 
 StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn, Metric metric, bool measures_wins) {
   const TableId& table = part.order.table();
-  const std::uint64_t fixed_axes = bit_at(part.fixed_men) - 1;
   const bool has_pawns = table.material.count({turn, kPawn}) > 0;
 
   // A line takes twice the bytes of a row, and a thread sorts those of a page.
@@ -163,9 +162,7 @@ StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn,
   const MemoryNeed own = lists_for(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
   MemoryNeed peak = block_lists_of(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
 
-  const bool first_roams = part.order.piece(0).kind != kPawn && part.order.piece(0).color == turn;
-  const Loading replies = routes(part.times(has_pawns ? 2 : 1), fixed_axes & ~std::uint64_t{first_roams ? 1U : 0U},
-                                 opponent(turn), metric_for_offers(table, metric));
+  const Loading replies = routes(part.times(has_pawns ? 2 : 1), opponent(turn), metric_for_offers(table, metric), /*after_offer=*/true);
   peak = greater_of(peak, greater_of(replies.peak, replies.kept + group_of(part.order, part.fixed_men, part.cubes(), 1)));
 
   if (metric == Metric::kDtw && measures_wins && omits_win_distances(table)) {
@@ -173,7 +170,7 @@ StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn,
     const MemoryNeed group = group_of(part.order, part.fixed_men, part.cubes(), planes_of_distances(table));
     peak = greater_of(peak, greater_of(other.peak, other.kept + group));
   }
-  const Loading captures = routes(part, fixed_axes, turn, metric);
+  const Loading captures = routes(part, turn, metric);
   return {own + captures.kept, own + greater_of(peak, captures.peak)};
 }
 
@@ -219,7 +216,7 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved) {
   std::uint64_t keepable_bytes = 0;
   for (const Color mover : kColors) {
     const Numbering order = order_for_stream(solved, mover);
-    const Loading below = routes(wave_in(order), bit_at(pawns) - 1, opponent(mover), metric);
+    const Loading below = routes(wave_in(order), opponent(mover), metric);
     const MemoryNeed working = below.kept + replies_of(solved, order, mover, cubes_in(order), threads) +
                                (streams_in_place(solved) ? MemoryNeed{} : lists_for(order, cubes_in(order), 0));
     const bool is_stepped_into = table.material.count({mover, kPawn}) > 0;

@@ -49,7 +49,7 @@ class StreamMemoryModel {
     void add(const Loading& next);
   };
 
-  Loading routes(const Part& part, std::uint64_t fixed_axes, Color taker, Metric metric);
+  Loading routes(const Part& part, Color taker, Metric metric, bool after_offer = false);
   Loading whole_table(const TableSide& side, std::span<const InnerMen> orders, Metric metric);
   Loading subtable(const Part& part, const Layout& layout, Metric metric);
   Loading load(const Part& part, Color turn, Metric metric, bool measures_wins);

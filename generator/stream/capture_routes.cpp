@@ -90,6 +90,12 @@ AxisPieces Layout::pieces() const {
   return all;
 }
 
+std::uint64_t limiting_axes(const Numbering& order, int fixed_men, Color taker, Metric metric, bool after_offer) {
+  const Piece first = order.piece(0);
+  const bool is_free = first.kind != kPawn && first.color != taker && (after_offer || metric == Metric::kDtw);
+  return (bit_at(fixed_men) - 1) & ~std::uint64_t{is_free ? 1U : 0U};
+}
+
 std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker) {
   const TableId& table = order.table();
   const int middle = order.men() - 3;

@@ -45,7 +45,11 @@ struct Capture {
   Layout layout{};
 };
 
-// Those that lead to a table. The rest end the game, and lose. `fixed_axes` are the men whose squares the slices tell.
+// The men whose squares limit the slices that are loaded after a capture. A fixed piece does not if he may have moved
+// first; nor for dtw if he is to move next, since the wins there are measured by all their moves.
+std::uint64_t limiting_axes(const Numbering& order, int fixed_men, Color taker, Metric metric, bool after_offer);
+
+// Those that lead to a table. The rest end the game, and lose. `fixed_axes` are those limiting men.
 std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker);
 
 // Appends the slices of the capture's layout that it may lead to from these. A whole table is one slice.

@@ -36,7 +36,6 @@ class CubeIndex {
   // No quiet move changes the squares of the fixed men.
   const Slices& slices() const { return slices_; }
   int fixed_men() const { return slices_.men; }
-  std::uint64_t fixed_axes() const { return bit_at(fixed_men()) - 1; }
 
   const Numbering& numbering() const { return numbering_; }
   int middle_axis() const { return numbering_.men() - 3; }

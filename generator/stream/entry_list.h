@@ -57,23 +57,23 @@ class ItemList {
   std::size_t size_ = 0;
 };
 
-// The items of a list, in the order of their cubes, or of their slabs.
-template <class Item, int Shift>
-class SortedItems {
+// The items of a list, in the order of their cubes.
+template <class Item>
+class ItemsByCube {
  public:
   // Empties the list.
   void take(ItemList<Item>& list, CubeId cubes_in_page) {
     buckets_.clear();
     if (list.empty()) return;
-    buckets_.fill(std::size_t{cubes_in_page} << (kEntryCubeShift - Shift), [&list](const auto& visit) {
+    buckets_.fill(cubes_in_page, [&list](const auto& visit) {
       list.for_each_run([&](std::span<const Item> run) {
-        for (const Item& item : run) visit(entry_of(item) >> Shift, item);
+        for (const Item& item : run) visit(entry_of(item) >> kEntryCubeShift, item);
       });
     });
     list.clear();
   }
 
-  std::span<const Item> of(std::size_t first, std::size_t places = 1) const { return buckets_.of(first, places); }
+  std::span<const Item> of(CubeId place_in_page) const { return buckets_.of(place_in_page); }
 
  private:
   Buckets<Item> buckets_;

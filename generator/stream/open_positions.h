@@ -64,7 +64,7 @@ struct OpenPositions {
   // Records of the value after the best pawn's move, for the other side. kOfferMark is for a step that is an offer.
   PackedSet exits;
 
-  // For dtw: those that the wdl file has as lost, though an offer may win some of them.
+  // For dtw: the losses with no capture, which the wdl file tells.
   PackedSet stored_losses;
 
   PackedSet passing;

@@ -36,7 +36,7 @@ std::vector<std::uint64_t> runs_with(const CubeIndex& index, const Numbering& fi
 }  // namespace
 
 std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, Color taker, Metric metric) {
-  std::vector<CaptureRoute> found = routes(index.numbering(), index.slices(), index.fixed_axes(), taker, metric);
+  std::vector<CaptureRoute> found = routes(index.numbering(), index.slices(), taker, metric);
   for (const CaptureRoute& route : found) {
     if (index.fixed_men() > 0 && route.capture.layout.is_whole)
       held_.try_emplace({route.capture.layout, metric}, route.subtable);
@@ -44,8 +44,8 @@ std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, C
   return found;
 }
 
-std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
-                                              Color taker, Metric metric) {
+std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slices& slices, Color taker, Metric metric, bool after_offer) {
+  const std::uint64_t fixed_axes = limiting_axes(order, slices.men, taker, metric, after_offer);
   std::vector<Capture> captures = captures_of(order, fixed_axes, taker);
   std::map<Layout, Slices> wanted;
   std::erase_if(captures, [&](const Capture& capture) {
@@ -100,31 +100,41 @@ std::shared_ptr<const Subtable> SliceLoader::subtable(const Layout& layout, Symm
 }
 
 LoadedSlices SliceLoader::load(const Numbering& order, const Slices& slices, Color turn, Metric metric, Wanted wanted) {
-  auto index = std::make_unique<const CubeIndex>(order, resources_.team, slices);
-  const PageGrid grid(index->size());
-  LoadedSlices loaded{std::move(index), turn, std::make_unique<PackedSet>(grid, store_)};
-  bool omits_distances = false;
-  PageArray<std::uint8_t> is_needed(grid.cubes());
-  const GatherWork work{*loaded.index, turn, metric, wanted, *loaded.results, is_needed.items()};
-  {
-    const TableSource source = subtables_.open(Numbering(orientation_of(order, turn).table), metric);
-    omits_distances = source.omits_distances();
-    read_stored(work, source);
-  }
-  if (std::ranges::count(is_needed.items(), 1) > 0) loaded.results = without_offers(work, !omits_distances);
-  if (omits_distances && wanted.wins) loaded.results = with_wins_measured(loaded, wanted.promoters);
-  loaded.routes = routes(order, loaded.index->slices(), loaded.index->fixed_axes(), turn, metric);
+  LoadedSlices loaded{std::make_unique<const CubeIndex>(order, resources_.team, slices), turn};
+  const CubeIndex& index = *loaded.index;
+  loaded.results = std::make_unique<PackedSet>(PageGrid(index.size()), store_);
+  if (read_results(index, turn, metric, wanted, *loaded.results) && wanted.wins)
+    loaded.results = with_wins_measured(loaded, wanted.promoters);
+  loaded.routes = routes(order, index.slices(), turn, metric);
   return loaded;
 }
 
 void SliceLoader::read_losses(const CubeIndex& index, Color turn, PackedSet& losses) {
-  read_stored({index, turn, Metric::kWdl, {}, losses, {}},
-              subtables_.open(Numbering(orientation_of(index.numbering(), turn).table), Metric::kDtz));
+  read_results(index, turn, Metric::kWdl, {}, losses);
 }
 
-void SliceLoader::read_stored(const GatherWork& work, const TableSource& source) {
+bool SliceLoader::read_results(const CubeIndex& index, Color turn, Metric metric, Wanted wanted, PackedSet& results) {
+  const Numbering& order = index.numbering();
+  PackedSet stored(results.grid, store_);
+  PageArray<std::uint8_t> is_needed(index.size());
+  const GatherWork read{index, turn, metric, wanted, stored, is_needed.items()};
+  const bool omits_distances = read_stored(read);
+
+  const Color other = opponent(turn);
+  std::vector<CaptureRoute> replies;
+  if (std::ranges::count(is_needed.items(), 1) > 0) {
+    replies = routes(order, with_steps(order, index.slices(), turn, Steps::kSingle), other,
+                     metric_for_offers(order.table(), metric), /*after_offer=*/true);
+  }
+  const OfferWork work{read, {index, other, replies}, !omits_distances, results};
+  without_offers(work);
+  return omits_distances;
+}
+
+bool SliceLoader::read_stored(const GatherWork& work) {
   const Orientation orientation = orientation_of(work.index.numbering(), work.turn);
   const Numbering files(orientation.table);
+  const TableSource source = subtables_.open(files, work.metric);
   LineLists lines(work.stored.grid.pages());
   {
     const std::vector<std::uint64_t> starts = runs_with(work.index, files, orientation);
@@ -146,23 +156,12 @@ void SliceLoader::read_stored(const GatherWork& work, const TableSource& source)
     resources_.team.for_each_part(blocks, std::clamp<std::uint64_t>(blocks / 128, 16, 4096), send);
   }
   run_on_pages(work.stored.grid, resources_, [&] { return resources_.kernels.stream->new_gatherer(work, lines); });
+  return source.omits_distances();
 }
 
-std::unique_ptr<PackedSet> SliceLoader::without_offers(const GatherWork& read, bool stores_all_wins) {
-  const CubeIndex& index = read.index;
-  const Numbering& order = index.numbering();
-  // A fixed piece of the mover's leaves his squares.
-  const bool first_roams = order.piece(0).kind != kPawn && order.piece(0).color == read.turn;
-  const Color other = opponent(read.turn);
-  const std::vector<CaptureRoute> replies =
-      routes(order, with_steps(order, index.slices(), read.turn, Steps::kSingle),
-             index.fixed_axes() & ~std::uint64_t{first_roams ? 1U : 0U}, other,
-             metric_for_offers(order.table(), read.metric));
-  auto results = std::make_unique<PackedSet>(read.stored.grid, store_);
-  const OfferWork work{read, {index, other, replies}, stores_all_wins, *results};
-  run_on_groups(groups_of(index, index.fixed_men()), results->grid, resources_,
+void SliceLoader::without_offers(const OfferWork& work) {
+  run_on_groups(groups_of(work.read.index, work.read.index.fixed_men()), work.results.grid, resources_,
                 [&] { return resources_.kernels.stream->new_offer_remover(work); });
-  return results;
 }
 
 std::unique_ptr<PackedSet> SliceLoader::with_wins_measured(const LoadedSlices& loaded, const Promoters* promoters) {

@@ -15,7 +15,7 @@ namespace antibase {
 struct LoadedSlices {
   std::unique_ptr<const CubeIndex> index;
   Color turn;
-  std::unique_ptr<PackedSet> results;
+  std::unique_ptr<PackedSet> results{};
   std::vector<CaptureRoute> routes{};
 
   Destination destination() const { return {*index, turn, routes, results.get()}; }
@@ -31,16 +31,18 @@ class SliceLoader {
 
   LoadedSlices load(const Numbering& order, const Slices& slices, Color turn, Metric metric, Wanted wanted);
 
-  // Those with no capture that the wdl file has as lost, though an offer may win some of them.
+  // From the wdl file: those with no capture, as one plane.
   void read_losses(const CubeIndex& index, Color turn, PackedSet& losses);
 
  private:
-  std::vector<CaptureRoute> routes(const Numbering& order, const Slices& slices, std::uint64_t fixed_axes, Color taker,
-                                   Metric metric);
+  std::vector<CaptureRoute> routes(const Numbering& order, const Slices& slices, Color taker, Metric metric, bool after_offer = false);
   std::shared_ptr<const Subtable> subtable(const Layout& layout, SymmetrySet symmetries, const Slices& slices,
                                            Metric metric);
-  void read_stored(const GatherWork& work, const TableSource& source);
-  std::unique_ptr<PackedSet> without_offers(const GatherWork& read, bool stores_all_wins);
+  // These two return whether the files omit the distances of some wins.
+  bool read_results(const CubeIndex& index, Color turn, Metric metric, Wanted wanted, PackedSet& results);
+  bool read_stored(const GatherWork& work);
+
+  void without_offers(const OfferWork& work);
   std::unique_ptr<PackedSet> with_wins_measured(const LoadedSlices& loaded, const Promoters* promoters);
 
   Subtables& subtables_;
@@ -51,7 +53,7 @@ class SliceLoader {
 
 // The metric of the tables that the offers in a table are looked up in. A small one is loaded for dtw anyway.
 inline Metric metric_for_offers(const TableId& table, Metric metric) {
-  return table.material.men() > kLeastMenToLoadBySlices ? Metric::kDtz : metric;
+  return metric == Metric::kDtz || table.material.men() > kLeastMenToLoadBySlices ? Metric::kDtz : Metric::kDtw;
 }
 
 }  // namespace antibase

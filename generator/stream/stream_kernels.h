@@ -177,7 +177,7 @@ struct Wanted {
   const Promoters* promoters = nullptr;  // if only the wins after their moves matter
 };
 
-// What the files hold for some slices. It becomes records; or for wdl alone, one plane of the losses.
+// What the files hold for some slices. It becomes records.
 struct GatherWork {
   const CubeIndex& index;
   Color turn;
@@ -212,7 +212,7 @@ class StoredSender {
   virtual void flush() = 0;
 };
 
-// Takes the positions that an offer wins out of what the files hold.
+// Takes the positions that an offer wins out of what the files hold. For wdl the results are one plane, of the losses.
 struct OfferWork {
   const GatherWork& read;
   Destination replies;  // its routes serve after every offer

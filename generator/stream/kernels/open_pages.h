@@ -233,7 +233,7 @@ class ArrivalMerger {
   OpenPositions& open_;
   bool by_columns_;
   std::uint64_t open_positions_ = 0;
-  SortedItems<Arrival, kEntryCubeShift> arrivals_;
+  ItemsByCube<Arrival> arrivals_;
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -18,11 +18,17 @@ class LineGatherer final : public PageWorker {
     sorted_.take(list, cubes.size());
     PageWriter writer(work_.stored, cubes);
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
-      const std::size_t first = std::size_t{cube - cubes.begin} * kSquares;
-      bool may_offer = false;
-      for (const Square middle : Squares(sorted_.of(first, kSquares).empty() ? 0 : kAllSquares)) {
-        if (!sorted_.of(first + middle).empty()) may_offer |= add_slab(writer, middle, sorted_.of(first + middle));
+      if (sorted_.of(cube - cubes.begin).empty()) continue;
+      for (const LineEntry& line : sorted_.of(cube - cubes.begin)) {
+        const auto man = static_cast<LineMan>((line.entry >> kEntryKindBits) % 4);
+        const Square slab = square_numbered(static_cast<int>((line.entry >> kEntrySlabShift) % kSquares));
+        const std::size_t row = (line.entry >> (kEntrySlabShift - 6)) % kSquares;
+        plane_of(man, slab, static_cast<int>(line.entry % kLineMayOffer)).rows[row] |= line.squares;
+        if ((line.entry & kLineMayOffer) != 0) plane_of(man, slab, kOffersPlane).rows[row] |= line.squares;
       }
+      turn_lines();
+      bool may_offer = false;
+      for (const Square middle : Squares(std::exchange(slabs_[kAlongLanes], 0))) may_offer |= add_slab(writer, middle);
       writer.end_cube(cube);
       if (may_offer) mark_needed(cube);
     }
@@ -30,37 +36,46 @@ class LineGatherer final : public PageWorker {
   }
 
  private:
-  // Returns whether an offer may win any.
-  bool add_slab(PageWriter& writer, Square middle, std::span<const LineEntry> lines) {
-    std::array<Planes, 2> planes;  // from rows, and from columns
-    std::array<Slab, 2> offers{};
-    for (const LineEntry& line : lines) {
-      const int side = (line.entry & kLineIsColumn) != 0 ? 1 : 0;
-      const auto plane = static_cast<int>(line.entry % kLineMayOffer);
-      const std::size_t row = (line.entry >> (kEntrySlabShift - 6)) % kSquares;
-      planes[side].grow(plane + 1);
-      planes[side][plane].rows[row] |= line.squares;
-      offers[side].rows[row] |= (line.entry & kLineMayOffer) != 0 ? line.squares : 0;
+  static constexpr int kOffersPlane = kMostPlanes;
+
+  // It is empty when it is first asked for.
+  ANTIBASE_INLINE Slab& plane_of(LineMan man, Square slab, int plane) {
+    Slab& positions = planes_[man][plane][slab];
+    if (!has_bit(used_[man][slab], plane)) {
+      fill(positions, 0);
+      used_[man][slab] |= 1U << plane;
+      slabs_[man] |= bit(slab);
     }
-    Planes& values = planes[0];
-    values.grow(std::max(planes[1].used, kDistancePlane));
-    for (int plane = 0; plane < planes[1].used; ++plane) add_transposed(values[plane], planes[1][plane]);
-    if (work_.metric == Metric::kWdl) {
-      add_to_page(writer, middle, values[kLostPlane]);
-      return false;
-    }
-    add_transposed(offers[0], offers[1]);
-    add(values[kUnwonPlane], values[kLostPlane]);
-    records_.clear();
-    add_value_records(records_, values, work_.metric, offers[0]);
-    writer.add_records(middle, records_);
-    return any(offers[0]);
+    return positions;
   }
 
-  static void add_transposed(Slab& positions, Slab& columns) {
-    if (!any(columns)) return;
-    transpose(columns);
-    add(positions, columns);
+  void turn_lines() {
+    for (const LineMan man : {kAlongRows, kAlongMiddle}) {
+      for (const Square slab : Squares(std::exchange(slabs_[man], 0))) {
+        for (const int plane : Bits(std::exchange(used_[man][slab], 0))) {
+          Slab& turned = planes_[man][plane][slab];
+          transpose(turned);
+          if (man == kAlongRows) add(plane_of(kAlongLanes, slab, plane), turned);
+          for (const Square middle : Squares(man == kAlongMiddle ? squares_used(turned, kOnRows) : 0))
+            plane_of(kAlongLanes, middle, plane).rows[slab] |= turned.rows[middle];
+        }
+      }
+    }
+  }
+
+  // Returns whether an offer may win any.
+  bool add_slab(PageWriter& writer, Square middle) {
+    const unsigned used = std::exchange(used_[kAlongLanes][middle], 0);
+    const auto plane_at = [&](int plane) -> const Slab& {
+      return has_bit(used, plane) ? planes_[kAlongLanes][plane][middle] : kEmptySlab;
+    };
+    Planes values;
+    values.used = std::max<int>(std::bit_width(used % (1U << kOffersPlane)), kDistancePlane);
+    for (int plane = 0; plane < values.used; ++plane) copy(values[plane], plane_at(plane));
+    records_.clear();
+    add_value_records(records_, values, work_.metric, plane_at(kOffersPlane));
+    writer.add_records(middle, records_);
+    return has_bit(used, kOffersPlane);
   }
 
   void mark_needed(CubeId cube) {
@@ -72,10 +87,15 @@ class LineGatherer final : public PageWorker {
     for (const CubeMoves::Neighbour& move : moves_.neighbours()) mark(move.link.cube());
   }
 
+  // By the man who moves along the lines. The other two choose the slab and the row. They are unused between cubes.
+  std::array<std::array<std::array<Slab, kSquares + 1>, kOffersPlane + 1>, 3> planes_;
+  std::array<std::array<unsigned, kSquares>, 3> used_{};
+  std::array<Bitboard, 3> slabs_{};
+
   CubeMoves moves_;
   const GatherWork& work_;
   LineLists& lines_;
-  SortedItems<LineEntry, kEntrySlabShift> sorted_;
+  ItemsByCube<LineEntry> sorted_;
   Bytes records_;
 };
 
@@ -109,14 +129,22 @@ class OfferRemover final : public GroupWorker {
       const bool stores_wins = work_.read.metric == Metric::kDtw && work_.read.wanted.wins &&
                                (work_.stores_all_wins || has_promoter(order_, index_.squares(cube), work_.read.turn));
       for (const Square middle : Squares(stored_.slabs(cube))) {
-        if (!contains(in_doubt, middle)) {
+        const bool is_plane = work_.read.metric == Metric::kWdl;
+        Planes& values = values_[middle];
+        if (contains(in_doubt, middle)) {
+          remove(offers_[middle], unoffered_[middle]);
+          for (int plane = 0; plane < (stores_wins ? kDistancePlane : values.used); ++plane)
+            remove(values[plane], offers_[middle]);
+        } else if (is_plane) {
+          stored_.read(values, cube, middle, Metric::kWdl, {});
+        } else {
           writer.add_records(middle, stored_.records(cube, middle));
           continue;
         }
-        Planes& values = values_[middle];
-        remove(offers_[middle], unoffered_[middle]);
-        for (int plane = 0; plane < (stores_wins ? kDistancePlane : values.used); ++plane)
-          remove(values[plane], offers_[middle]);
+        if (is_plane) {
+          if (any(values[kLostPlane])) add_to_page(writer, middle, values[kLostPlane]);
+          continue;
+        }
         records_.clear();
         add_value_records(records_, values, work_.read.metric);
         writer.add_records(middle, records_);

@@ -13,7 +13,9 @@ namespace antibase::ANTIBASE_TARGET {
 
 // The kind of a line's entry is its plane, with these. The first plane has the draws alone.
 inline constexpr unsigned kLineMayOffer = kMostPlanes;
-inline constexpr unsigned kLineIsColumn = 1U << kEntryKindBits;  // the row man moves along it
+
+// The man of the cube who moves along a line, which its entry has in place of the lane man. The other two keep their order.
+enum LineMan : std::uint8_t { kAlongLanes, kAlongRows, kAlongMiddle };
 
 // Reads one side to move of a file. It is quickest with the slabs in rising order.
 class SlabCursor {
@@ -106,13 +108,13 @@ class LineSender final : public StoredSender {
     Term operator+(Term more) const { return {key + more.key, entry + more.entry}; }
   };
 
-  // One way to give the file's men their axes. A line is the squares of one of its inner men, if either stays inner.
+  // One way to give the file's men their axes. A line is the squares of one of its inner men, if either is in the cube.
   struct Way {
     std::array<std::array<Term, kSquares>, kMostMen> terms{};
     std::array<Bitboard, kMostMen> domains{};
     bool is_by_lines = false;
     bool is_along_rows = false;  // the file's row man moves along a line
-    bool is_column = false;
+    LineMan line_man = kAlongLanes;
     bool steps_between_cubes = false;  // from one line to the next
   };
 
@@ -131,13 +133,15 @@ class LineSender final : public StoredSender {
     if (files_.inner_pair() && targets[row] > targets[lane]) return;
 
     Way& way = ways_.emplace_back();
-    way.is_by_lines = std::max(targets[row], targets[lane]) >= row;
-    way.is_along_rows = way.is_by_lines && targets[lane] < row;
-    way.is_column = way.is_by_lines && targets[way.is_along_rows ? row : lane] == row;
+    const int along = std::max(targets[row], targets[lane]);
+    way.is_by_lines = along >= middle_axis_;
+    way.is_along_rows = way.is_by_lines && (targets[lane] < row && along == targets[row]);
+    const int line_axis = way.is_by_lines ? targets[way.is_along_rows ? row : lane] : lane;
+    way.line_man = static_cast<LineMan>(lane - line_axis);
     way.steps_between_cubes = !way.is_by_lines || targets[way.is_along_rows ? lane : row] < middle_axis_;
     for (int axis = 0; axis < files_.men(); ++axis) {
       const int target = targets[axis];
-      const int shift = kEntryKindBits + (6 * (lane - (way.is_column && target == lane ? row : target)));
+      const int shift = kEntryKindBits + (6 * (lane - target + (target > line_axis ? 1 : 0)));
       way.domains[axis] = to_.numbering().domain(target);
       for (const Square square : Squares(way.domains[axis])) {
         way.terms[axis][square] =
@@ -220,13 +224,12 @@ class LineSender final : public StoredSender {
           fits &= contains(way.domains[axis], square);
           outer = outer + way.terms[axis][square];
         }
-        if (fits && (way.steps_between_cubes || is_kept(outer))) send_lines(way, outer, back);
+        if (fits && (way.steps_between_cubes || is_kept(to_.link(outer.key)))) send_lines(way, outer, back);
       }
     }
   }
 
-  bool is_kept(Term term) const {
-    const CubeLink link = to_.link(term.key);
+  bool is_kept(CubeLink link) const {
     return link.exists() && link.symmetry() == kIdentity;
   }
 
@@ -239,10 +242,11 @@ class LineSender final : public StoredSender {
       const Term line = outer + way.terms[stepping][image(step, back)];
       if (!way.is_by_lines) {
         send_singly(way, line, planes, step, back);
-      } else if (is_kept(line)) {
+      } else if (const CubeLink link = to_.link(line.key); is_kept(link)) {
+        const std::uint64_t entry = entry_in(link, line.entry + (way.line_man << kEntryKindBits));
         for (int plane = 0; plane < planes.used; ++plane) {
           if (const Bitboard squares = planes[plane].rows[step]; squares != 0)
-            add_line(line + Term{0, way.is_column ? kLineIsColumn : 0}, plane, image_of_set(squares, back));
+            add_line(entry, plane, image_of_set(squares, back));
         }
       }
     }
@@ -254,17 +258,19 @@ class LineSender final : public StoredSender {
       for (const Square lane : Squares(image_of_set(planes[plane].rows[row], back) & way.domains[lane_axis])) {
         const Term position = line + way.terms[lane_axis][lane];
         const std::uint32_t target_lane = (position.entry >> kEntryKindBits) % kSquares;
-        if (is_kept(position))
-          add_line({position.key, position.entry - (target_lane << kEntryKindBits)}, plane, Bitboard{1} << target_lane);
+        if (const CubeLink link = to_.link(position.key); is_kept(link))
+          add_line(entry_in(link, position.entry - (target_lane << kEntryKindBits)), plane, Bitboard{1} << target_lane);
       }
     }
   }
 
-  void add_line(Term line, int plane, Bitboard squares) {
+  static std::uint64_t entry_in(CubeLink link, std::uint32_t entry) {
+    return (std::uint64_t{link.cube()} << kEntryCubeShift) + entry;
+  }
+
+  void add_line(std::uint64_t entry, int plane, Bitboard squares) {
     const bool may_offer = may_offer_ && (plane < kDistancePlane || !distances_);
-    waiting_.push_back({(std::uint64_t{to_.link(line.key).cube()} << kEntryCubeShift) + line.entry + plane +
-                            (may_offer ? kLineMayOffer : 0),
-                        squares});
+    waiting_.push_back({entry + plane + (may_offer ? kLineMayOffer : 0), squares});
   }
 
   QuietPositions quiet_;
