@@ -199,8 +199,8 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved) {
     return pawns > 0 ? wave_in(order).cubes() : size_of(numbering_of_cubes(order)).slabs;
   };
 
-  // Each side has eight sets, and two lists that are together about as large.
-  constexpr int kSetsOfAWave = 2 * (8 + 1) + 1;
+  // Each side has nine sets, and two lists that are together about as large.
+  constexpr int kSetsOfAWave = (2 * (9 + 1)) + 1;
   const Numbering plies = order_for_plies(table);
   const double cubes = cubes_in(plies);
   const MemoryNeed writer = block_lists_of(Numbering(table));

@@ -122,7 +122,7 @@ std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axe
       }
       add(kPawn, ~promotion_squares);
       if (taken.kind == kPawn && table.rules->en_passant) add(kPawn, ~promotion_squares, /*is_en_passant=*/true);
-      if ((order.domain(victim) & promotion_squares) == 0) continue;
+      if ((table.board.squares_for(taken) & promotion_squares) == 0) continue;
       for (const Kind kind : table.rules->promotions()) add(kind, promotion_squares);
     }
   }

@@ -49,6 +49,7 @@ struct OpenPositions {
         exits(grid, store),
         stored_losses(grid, store),
         passing(grid, store),
+        first_wins(grid, store),
         new_wins(grid, store),
         new_losses{PackedSet(grid, store), PackedSet(grid, store)},
         results(grid, store) {}
@@ -68,6 +69,7 @@ struct OpenPositions {
   PackedSet stored_losses;
 
   PackedSet passing;
+  PackedSet first_wins;  // of ply 0
   PackedSet new_wins;
   std::array<PackedSet, 2> new_losses;  // by the parity of their ply
 

@@ -5,19 +5,14 @@
 namespace antibase {
 
 // The losses of a ply follow from the wins of the ply before, and the wins from the losses.
-Tally PlyLoop::run_ply(StreamState::Counters& counters) {
-  const Ply ply = counters.next_ply;
+Tally PlyLoop::run_ply(Ply& ply) {
   if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
-  const auto step_of = [&](Color turn) { return PlyStep{turn, ply, counters.wins_early[opponent(turn)]}; };
   bool settled_any = false;
-  for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_losses, step_of(turn));
-  for (const Color turn : kColors) {
-    const bool wins_any = sweep(&PlyWorker::settle_wins, step_of(turn));
-    counters.wins_early[turn] |= wins_any && ply < 2;
-    settled_any |= wins_any;
-  }
+  for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_losses, {turn, ply});
+  for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_wins, {turn, ply});
+
   // For dtz, the positions that are not open are settled by ply 2, which may lose others on ply 3.
-  counters.next_ply = settled_any || ply < 3 ? ply + 1 : next_stamp();
+  ply = settled_any || ply < 3 ? ply + 1 : next_stamp();
 
   Tally sum;
   for (const std::unique_ptr<PlyWorker>& worker : workers_.all()) {

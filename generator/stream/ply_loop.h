@@ -3,7 +3,6 @@
 
 #include "generator/solver/resources.h"
 #include "generator/stream/stream_kernels.h"
-#include "generator/stream/stream_state.h"
 
 namespace antibase {
 
@@ -12,8 +11,8 @@ class PlyLoop {
   PlyLoop(const PlyWork& work, const Resources& resources)
       : work_(work), resources_(resources), workers_(resources.team) {}
 
-  // Moves the counters on to the next ply that has work, which is kNever at the end. Returns what it has settled.
-  Tally run_ply(StreamState::Counters& counters);
+  // Moves `ply` on to the next that has work, which is kNever at the end. Returns what it has settled.
+  Tally run_ply(Ply& ply);
 
  private:
   bool sweep(bool (PlyWorker::*pass)(const PlyStep&, PageId), const PlyStep& step);

@@ -48,12 +48,11 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
   const std::uint64_t fixed_axes = limiting_axes(order, slices.men, taker, metric, after_offer);
   std::vector<Capture> captures = captures_of(order, fixed_axes, taker);
   std::map<Layout, Slices> wanted;
-  std::erase_if(captures, [&](const Capture& capture) {
-    Slices& after = wanted.try_emplace(capture.layout, Slices{0, {}}).first->second;
-    const std::size_t had = after.placements.size();
-    add_slices_after(after, order, slices, fixed_axes, capture);
-    return after.placements.size() == had;
-  });
+  for (const Capture& capture : captures)
+    add_slices_after(wanted.try_emplace(capture.layout, Slices{0, {}}).first->second, order, slices, fixed_axes, capture);
+
+  // Like pawns may come in either order, so a capture is kept if any that leads to its layout can be made.
+  std::erase_if(captures, [&](const Capture& capture) { return wanted.at(capture.layout).placements.empty(); });
 
   std::map<Layout, std::shared_ptr<const Subtable>> tables;
   std::map<TableSide, std::vector<InnerMen>> whole_orders;

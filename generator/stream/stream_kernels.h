@@ -88,7 +88,6 @@ class Streamer {
 struct PlyStep {
   Color turn;
   Ply ply;
-  bool other_wins_early;  // whether the other side has open positions that are won on ply 0 or 1
 };
 
 class PlyWorker {

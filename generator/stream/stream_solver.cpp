@@ -196,7 +196,7 @@ class StreamSolver {
     StreamState::Counters& counters = state_->counters;
     for (PlyLoop loop({now().index, now().sides, metric_, keeps_all_wins()}, resources_); counters.next_ply != kNever;) {
       const Ply ply = counters.next_ply;
-      add_counts(loop.run_ply(counters), now().index);
+      add_counts(loop.run_ply(counters.next_ply), now().index);
       report(share_before(counters.next_ply) - share_before(ply));
       checkpoint.save_if_due(*state_);
     }

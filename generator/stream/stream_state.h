@@ -44,7 +44,6 @@ class StreamState {
     std::size_t wave = 0;
     Step step = Step::kWhitePromotions;
     Ply next_ply = 0;
-    std::array<bool, 2> wins_early{};  // whether the side has open positions that are won on ply 0 or 1
   };
 
   // Drops what the wave of the counters does not need, and makes anew and empty what it lacks.

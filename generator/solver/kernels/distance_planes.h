@@ -8,10 +8,10 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// It uses up `carry`, which is the positions to add it to.
-inline void add_one_ply(Planes& planes, Slab& carry) {
+// It uses up `carry`, which is the positions to add it to. The planes below `first` are done.
+inline void add_one_ply(Planes& planes, Slab& carry, int first = kDistancePlane) {
   bool carries = any(carry);
-  for (int plane = kDistancePlane; carries; ++plane) {
+  for (int plane = first; carries; ++plane) {
     if (plane == kMostPlanes) throw std::range_error("a distance is beyond what a table file can hold");
     planes.grow(plane + 1);
     assign(planes[plane], [&](int k) { return at(planes[plane], k) ^ at(carry, k); });

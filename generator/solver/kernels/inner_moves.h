@@ -52,19 +52,24 @@ ANTIBASE_INLINE RankVector lane_moves(const RankVector& targets, const RankVecto
 }
 
 template <Kind Mover>
-void add_lane_moves(Slab& movers, const Slab& targets, Bitboard blockers) {
-  for (int k = 0; k < 8; ++k) {
+void add_lane_moves(Slab& movers, const Slab& targets, Bitboard blockers, unsigned ranks) {
+  for (const int k : Bits(ranks)) {
     const RankVector rank = at(targets, k);
     set(movers, k, at(movers, k) | lane_moves<Mover>(rank, ~(repeated(blockers) | collisions(k))));
   }
 }
 
-// Adds the positions from which the lane man has a move into `targets`. A pawn has no quiet move.
-inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboard blockers) {
-  if (kind == kKing) add_lane_moves<kKing>(movers, targets, blockers);
-  if (kind == kKnight) add_lane_moves<kKnight>(movers, targets, blockers);
-  if (kind == kRook || kind == kQueen) add_lane_moves<kRook>(movers, targets, blockers);
-  if (kind == kBishop || kind == kQueen) add_lane_moves<kBishop>(movers, targets, blockers);
+// Adds the positions from which the lane man has a move into `targets`. A pawn has no quiet move. It may leave out
+// those that are not `wanted`.
+inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboard blockers, const Slab& wanted) {
+  if (kind == kPawn) return;
+  unsigned ranks = 0;
+  ANTIBASE_UNROLL
+  for (int k = 0; k < 8; ++k) ranks |= ((used_words(at(targets, k)) & used_words(at(wanted, k))) != 0 ? 1U : 0U) << k;
+  if (kind == kKing) add_lane_moves<kKing>(movers, targets, blockers, ranks);
+  if (kind == kKnight) add_lane_moves<kKnight>(movers, targets, blockers, ranks);
+  if (kind == kRook || kind == kQueen) add_lane_moves<kRook>(movers, targets, blockers, ranks);
+  if (kind == kBishop || kind == kQueen) add_lane_moves<kBishop>(movers, targets, blockers, ranks);
 }
 
 // The row man's slides toward one end of the board, carried from rank to rank.

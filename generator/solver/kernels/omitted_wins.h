@@ -82,7 +82,7 @@ class WinMeasure {
       const unsigned distance = keep_least(nearest, other_, slab);
       remove(losses, nearest);
       fill(reached, 0);
-      moves_.add_inner_moves(reached, nearest, blockers);
+      moves_.add_inner_moves(reached, nearest, blockers, &waiting);
       keep(reached, waiting);
       after.grow(kDistancePlane + static_cast<int>(std::bit_width(distance)));
       for (const int distance_bit : Bits(distance)) add(after[kDistancePlane + distance_bit], reached);

@@ -78,7 +78,7 @@ class QuietMoves {
       assign(scratch, [&](int k) { return ~at(won, k); });
       Slab escaping;
       fill(escaping, 0);
-      add_inner_moves(escaping, slab, scratch, blockers);
+      add_inner_moves(escaping, slab, scratch, blockers, &positions);
       if (!remove(positions, escaping)) return false;
     }
     return moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
@@ -136,8 +136,9 @@ class QuietMoves {
 
   bool has_inner_moves(SlabId slab) const { return moves_.has_inner_pieces() || own_.stage(slab).passing != nullptr; }
 
-  void add_inner_moves(Slab& movers, SlabId slab, const Slab& targets, Bitboard blockers) const {
-    moves_.add_inner_moves(movers, targets, blockers);
+  void add_inner_moves(Slab& movers, SlabId slab, const Slab& targets, Bitboard blockers,
+                       const Slab* wanted = nullptr) const {
+    moves_.add_inner_moves(movers, targets, blockers, wanted);
     if (const Slab* const passing = own_.stage(slab).passing) {
       assign(movers, [&](int k) { return at(movers, k) | (at(*passing, k) & at(targets, k)); });
     }

@@ -31,7 +31,7 @@ inline bool keep_stuck(Slab& positions, const SlabAttacks& attacks, const Placem
   if (!attacks.assign_legal(targets, men, opponent(turn))) return true;
   fill(movers, 0);
   add_row_moves(movers, kind_on(kOnRows), targets, blockers);
-  add_lane_moves(movers, kind_on(kOnLanes), targets, blockers);
+  add_lane_moves(movers, kind_on(kOnLanes), targets, blockers, positions);
   return remove(positions, movers);
 }
 

@@ -47,20 +47,31 @@ class BestMoves {
     }
     const Takers takers{wanted, or_empty(losing), losing != nullptr};
     const GroupCube& own = group_.of(cube_);
+
+    // The first plane of each is on its way from memory while the inner men move.
+    std::array<Move, CubeMoves::kMostNeighbours + kSquares> moves;
+    std::size_t found = 0;
     for (const Square to : Squares(moves_.middle_moves(middle) & takers.slabs_of(own)))
-      offer(best, takers, own, to, kIdentity, between(middle, to));
+      moves[found++] = {own.planes[to], between(middle, to), own.bits[to], kIdentity};
     for (const CubeMoves::Neighbour& move : moves_.neighbours()) {
       if (!contains(move.middles, middle) || !group_.has(move.link.cube())) continue;
       const GroupCube& there = group_.of(move.link.cube());
-      if (const Square to = image(middle, move.link.symmetry()); contains(takers.slabs_of(there), to))
-        offer(best, takers, there, to, move.link.symmetry(), move.crossed);
+      const Square to = image(middle, move.link.symmetry());
+      if (!contains(takers.slabs_of(there), to)) continue;
+      prefetch(*there.planes[to]);
+      moves[found++] = {there.planes[to], move.crossed, there.bits[to], move.link.symmetry()};
     }
     if (moves_.has_inner_men() && contains(takers.slabs_of(own), middle)) offer_inner_moves(best, takers, middle);
+    for (std::size_t place = 0; place < found; ++place) {
+      for (int plane = 1; place + 1 < found && plane <= moves[place + 1].bits; ++plane)
+        prefetch(moves[place + 1].planes[plane]);
+      offer(best, takers, moves[place]);
+    }
     best.grow(kDistancePlane);
 
     const bool has_endings = may_be_stuck(table_) && find_endings(best, wanted, middle);
     if (has_endings && table_.rules->stalemate == Stalemate::kPasses && contains(own.used, middle))
-      offer(best, {endings_.stalemated, endings_.stalemated, true}, own, middle, kIdentity, 0);
+      offer(best, {endings_.stalemated, endings_.stalemated, true}, {own.planes[middle], 0, own.bits[middle], kIdentity});
     turn_distances(best);
     return has_endings ? &endings_ : nullptr;
   }
@@ -72,6 +83,14 @@ class BestMoves {
     bool has_losing;
 
     Bitboard slabs_of(const GroupCube& cube) const { return has_losing ? cube.used : cube.losing; }
+  };
+
+  // Into a slab of the group.
+  struct Move {
+    const Slab* planes;
+    Bitboard crossed;
+    int bits;
+    Symmetry symmetry;
   };
 
   struct Outside {
@@ -99,21 +118,20 @@ class BestMoves {
     }
   }
 
-  static void offer(Planes& best, const Takers& takers, const GroupCube& cube, Square middle, Symmetry symmetry,
-                    Bitboard crossed) {
-    const Slab* planes = cube.planes[middle];
-    const int bits = cube.bits[middle];
+  static void offer(Planes& best, const Takers& takers, const Move& move) {
+    const Slab* const planes = move.planes;
+    const Symmetry symmetry = move.symmetry;
     Planes turned;
     if (symmetry != kIdentity) assign_preimage(turned[0], planes[0], symmetry);
     const Slab& lost = symmetry != kIdentity ? turned[0] : planes[0];
     Slab movers;
     if (!assign(movers, [&](int k) {
-          return ((at(takers.all, k) & at(lost, k)) | at(takers.losing, k)) & ~blocked(crossed, k);
+          return ((at(takers.all, k) & at(lost, k)) | at(takers.losing, k)) & ~blocked(move.crossed, k);
         }))
       return;
-    for (int plane = 1; symmetry != kIdentity && plane <= bits; ++plane)
+    for (int plane = 1; symmetry != kIdentity && plane <= move.bits; ++plane)
       assign_preimage(turned[plane], planes[plane], symmetry);
-    keep_best(best, {lost, &lost, bits}, movers);
+    keep_best(best, {lost, &lost, move.bits}, movers);
   }
 
   void offer_inner_moves(Planes& best, const Takers& takers, Square middle) const {
@@ -139,7 +157,7 @@ class BestMoves {
   // Those of `among` from which an inner man has a move into `targets`. Returns whether there are any.
   bool assign_movers(Slab& movers, const Slab& targets, const Slab& among, Square middle) const {
     fill(movers, 0);
-    moves_.add_inner_moves(movers, targets, middle);
+    moves_.add_inner_moves(movers, targets, middle, among);
     return keep(movers, among);
   }
 

@@ -68,7 +68,7 @@ class Candidates {
       assign_packed(reached, own, middle);
       if (moves.has_inner_men()) {
         if (has_inner_pair_) add_other_order(reached);
-        moves.add_inner_moves(slab(middle), reached, middle);
+        moves.add_inner_moves(slab(middle), reached, middle, reached);
       }
       if (contains(passing.set().cubes[cube].slabs, middle)) add_passes(middle, passing.view(cube), reached);
     }

@@ -11,6 +11,9 @@ namespace antibase::ANTIBASE_TARGET {
 
 class CubeMoves {
  public:
+  // A queen has 27.
+  static constexpr std::size_t kMostNeighbours = std::size_t{kMostMen - 3} * 27;
+
   // A move of a leading man.
   struct Neighbour {
     CubeLink link;
@@ -37,12 +40,12 @@ class CubeMoves {
 
   bool has_inner_men() const { return own_axes_ >> order_.row_axis() != 0; }
 
-  // Adds the positions from which an inner man has a move into `targets`.
-  ANTIBASE_INLINE void add_inner_moves(Slab& movers, const Slab& targets, Square middle) const {
+  // Adds the positions from which an inner man has a move into `targets`. It may leave out those not wanted.
+  ANTIBASE_INLINE void add_inner_moves(Slab& movers, const Slab& targets, Square middle, const Slab& wanted) const {
     if (has_bit(own_axes_, order_.row_axis()))
       add_row_moves(movers, order_.piece(order_.row_axis()).kind, targets, blockers_ | bit(middle));
     if (has_bit(own_axes_, order_.lane_axis()))
-      add_lane_moves(movers, order_.piece(order_.lane_axis()).kind, targets, blockers_ | bit(middle));
+      add_lane_moves(movers, order_.piece(order_.lane_axis()).kind, targets, blockers_ | bit(middle), wanted);
   }
 
   // Where the middle man can go, if he is the mover's.
@@ -62,7 +65,7 @@ class CubeMoves {
       Slab movers;
       fill(movers, 0);
       targets.assign(reached, cube_, middle, /*is_whole=*/true);
-      add_inner_moves(movers, reached, middle);
+      add_inner_moves(movers, reached, middle, positions);
       if (!remove(positions, movers)) return false;
     }
     Remover<Targets> remover(positions, targets);
@@ -182,9 +185,6 @@ class CubeMoves {
       }
     }
   }
-
-  // A queen has 27.
-  static constexpr std::size_t kMostNeighbours = std::size_t{kMostMen - 3} * 27;
 
   const CubeIndex& index_;
   const Numbering& order_;

@@ -55,17 +55,23 @@ class CubeValues {
  private:
   void assign_captures(Planes& values, Square middle) {
     captures_.assign_outcomes(values, middle);
-    Slab decided;
-    assign(decided, [&](int k) { return at(forced_, k) & (at(values[kWinsPlane], k) | ~at(values[kHoldsPlane], k)); });
-    for (int plane = kDistancePlane; plane < values.used; ++plane)
-      assign(values[plane], [&](int k) { return (at(values[plane], k) ^ at(values[kWinsPlane], k)) & at(decided, k); });
-    ANTIBASE_UNROLL
-    for (int k = 0; k < 8; ++k) {
-      const RankVector holds = at(values[kHoldsPlane], k);
-      set(values[kUnwonPlane], k, at(forced_, k) & ~at(values[kWinsPlane], k));
-      set(values[kLostPlane], k, at(forced_, k) & ~holds);
+    const SlabVectors wins = ranks_of([&](int k) { return at(values[kWinsPlane], k); });
+    const SlabVectors decided = ranks_of([&](int k) { return at(forced_, k) & (wins[k] | ~at(values[kHoldsPlane], k)); });
+    assign(values[kLostPlane], [&](int k) { return decided[k] & ~wins[k]; });
+    assign(values[kUnwonPlane], [&](int k) { return at(forced_, k) & ~wins[k]; });
+
+    // For dtw, one ply is added as the distances are turned back.
+    const RankVector adds = repeated(metric_ == Metric::kDtw ? kAllSquares : 0);
+    SlabVectors carry = ranks_of([&](int k) { return decided[k] & adds; });
+    for (int plane = kDistancePlane; plane < values.used; ++plane) {
+      assign(values[plane], [&](int k) {
+        const RankVector bits = (at(values[plane], k) ^ wins[k]) & decided[k];
+        const RankVector sum = bits ^ carry[k];
+        carry[k] = carry[k] & bits;
+        return sum;
+      });
     }
-    if (metric_ == Metric::kDtw) add_one_ply(values, decided);
+    if (Slab last; assign(last, [&](int k) { return carry[k]; })) add_one_ply(values, last, values.used);
     drop_empty_planes(values);
   }
 

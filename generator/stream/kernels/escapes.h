@@ -34,10 +34,13 @@ class Escapes {
   Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, Metric metric, Ply ply)
       : index_(index),
         other_(other),
-        states_(other.states),
+        states_(metric == Metric::kDtz && ply == 1 ? other.first_wins : other.states),
         ply_(ply),
         has_inner_pair_(index.numbering().inner_pair()) {
-    if (metric == Metric::kDtw || ply > 2) return;
+    // A side with pawns alone has no offer that takes two plies.
+    const Material men = index.numbering().table().material;
+    const bool has_pieces = men.men(other_turn) > men.count({other_turn, kPawn});
+    if (metric == Metric::kDtw || ply > (has_pieces ? 2 : 1)) return;
     quiet_.emplace(index.numbering(), other_turn);
     if (index.fixed_men() > 0) exits_.emplace(other.exits);
   }
@@ -65,28 +68,29 @@ class Escapes {
   }
 
  private:
-  // The positions that are not open are won on ply 1 by a capture or a pawn's move, or on ply 2 by an offer. An open one
-  // that a pawn wins is marked won from the start.
+  // The positions that are not open are won on ply 1 by a capture or a pawn's move, or on ply 2 by an offer.
   void assign_early(QuietPositions& quiet, Slab& positions, CubeId cube, Square middle) {
     quiet.set_cube(index_.squares(cube));
     if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle)))
-      fill(positions, 0);
-    if (const CubeView view = states_.view(cube); contains(view.slabs(), middle)) {
+      return fill(positions, 0);
+    Slab won;
+    if (ply_ == 2 && exits_ && exits_->read_quick_wins(won, cube, middle)) remove(positions, won);
+    const CubeView view = states_.view(cube);
+    if (!contains(view.slabs(), middle)) return;
+    if (ply_ == 1) {
+      assign_packed(won, view, middle);
+    } else {
       const SlabState state(view, middle);
-      ANTIBASE_TARGET::assign(positions,
-                              [&](int k) { return at(positions, k) & (at(state.unwon, k) | ~at(state.second, k)); });
+      ANTIBASE_TARGET::assign(won, [&](int k) { return ~at(state.unwon, k) & at(state.second, k); });
     }
-    Slab by_pawns;
-    if (!exits_ || !exits_->read_quick_wins(by_pawns, cube, middle)) return;
-    if (ply_ == 1) add(positions, by_pawns);
-    if (ply_ == 2) remove(positions, by_pawns);
+    remove(positions, won);
   }
 
   std::optional<RecordReader> exits_;
   std::optional<QuietPositions> quiet_;
   const CubeIndex& index_;
   const OpenPositions& other_;
-  PageReader states_;
+  PageReader states_;  // or on ply 1 of dtz, the wins of ply 0
   Ply ply_;
   bool has_inner_pair_;
 };

@@ -64,10 +64,19 @@ class OpenBlockPacker final : public BlockPacker {
            count(blockers_in_cube(files_, squares) & ~files_.table().board.holes) == middle_axis_;
   }
 
-  bool is_stored_slab(const AxisSquares& squares) const {
-    AxisSquares canonical = squares;
-    files_.canonicalize(canonical);
-    return canonical == squares;
+  // Of a cube that is stored, the slabs among `middles` that are. Most have no image or like man to yield to.
+  Bitboard stored_slabs(AxisSquares squares, Bitboard middles) const {
+    if (middles == 0) return 0;
+    if (std::cmp_equal(axes_[middle_axis_], middle_axis_) && !files_.is_like_previous(middle_axis_) &&
+        index_.own_symmetries(source_of(squares).link.cube()) == 1U << kIdentity)
+      return middles;
+    for (const Square middle : Squares(middles)) {
+      squares[middle_axis_] = middle;
+      AxisSquares canonical = squares;
+      files_.canonicalize(canonical);
+      if (canonical != squares) middles ^= bit(middle);
+    }
+    return middles;
   }
 
   ANTIBASE_INLINE Source source_of(const AxisSquares& squares) const {
@@ -95,10 +104,10 @@ class OpenBlockPacker final : public BlockPacker {
     QuietPositions& quiet = quiet_[turn_];
     quiet.set_cube(squares);
     const Bitboard open = slabs_in(work_.sides[turn_].states, squares, middles & quiet.middles());
-    for (const Square middle : Squares(middles & quiet.middles())) {
+    for (const Square middle : Squares(stored_slabs(squares, middles & quiet.middles()))) {
       squares[middle_axis_] = middle;
       Slab care;
-      if (!is_stored_slab(squares) || !quiet.assign_quiet(care, middle)) continue;
+      if (!quiet.assign_quiet(care, middle)) continue;
       const int place = first_place + count(middles & (bit(middle) - 1));
       if (contains(open, middle)) {
         if (files_.inner_pair()) assign(care, [&](int k) { return at(care, k) & rising_pairs(k); });
@@ -115,9 +124,9 @@ class OpenBlockPacker final : public BlockPacker {
   // For dtw, the history has all that the file stores.
   void pack_distances(AxisSquares squares, Bitboard middles, int first_place, DistancePacker& packer) {
     const bool stores_wins = !omits_win_distances(files_.table()) || has_promoter(files_, squares, turn_);
-    for (const Square middle : Squares(slabs_in(work_.sides[turn_].results, squares, middles & ~blockers_in_cube(files_, squares)))) {
+    const Bitboard free = middles & ~blockers_in_cube(files_, squares);
+    for (const Square middle : Squares(stored_slabs(squares, slabs_in(work_.sides[turn_].results, squares, free)))) {
       squares[middle_axis_] = middle;
-      if (!is_stored_slab(squares)) continue;
       Slab care;
       Slab beyond;
       read_history(source_of(squares), care, beyond, stores_wins);

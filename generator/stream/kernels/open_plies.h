@@ -27,18 +27,22 @@ class OpenPlyWorker final : public PlyWorker {
 
     // For dtz, the positions that are not open are all won by ply 2, and wake nothing.
     const bool is_dtz = work_.metric == Metric::kDtz;
-    const bool checks_all = is_dtz && (step.ply == 3 || (step.ply == 2 && step.other_wins_early));
-    const bool is_certain = step.ply == 0 || (is_dtz && step.ply == 2 && !step.other_wins_early);
+    const bool is_early = is_dtz && step.ply <= 2;
+    const bool checks_all = is_dtz && step.ply == 3;
     const auto flag_of = [&](CubeId cube) -> std::uint8_t& { return own.wake[cube].may_lose; };
     PackedSet& losses_of_ply = own.new_losses[step.ply % 2];
     if (!start_pass(step, page, losses_of_ply, Result::kLoss, checks_all, flag_of)) return false;
 
     Pass pass(*this, step, page, losses_of_ply, Result::kLoss);
-    PageReader news(other.new_wins);
+    PageReader news(step.ply == 1 ? other.first_wins : other.new_wins);
+    std::optional<PageReader> first_wins;
+    if (is_early && step.ply == 2) first_wins.emplace(other.first_wins);
     Escapes escapes(index_, other, opponent(step.turn), work_.metric, step.ply);
     CubeMoves& moves = moves_[step.turn];
     for (CubeId cube = pass.cubes.begin; cube < pass.cubes.end; ++cube) {
-      const bool is_woken = std::exchange(flag_of(cube), 0) != 0;
+      // A position that a win of ply 0 wakes may have to wait for the captures of ply 1, so its cube stays awake.
+      const bool is_woken = flag_of(cube) != 0;
+      if (!is_early || step.ply == 2) flag_of(cube) = 0;
       const Records due = due_.of(cube - pass.cubes.begin);
       if (due.empty() && (own.live[cube].losable == 0 || !(is_woken || checks_all))) continue;
       const CubeView states = pass.states(cube);
@@ -48,13 +52,22 @@ class OpenPlyWorker final : public PlyWorker {
         candidates_.add_all(own.live[cube].losable);
       } else if (is_woken) {
         candidates_.add_movers(cube, moves, news, pass.passing, own.live[cube].losable);
+        if (first_wins) candidates_.add_movers(cube, moves, *first_wins, pass.passing, own.live[cube].losable);
       }
       candidates_.add_records(due);
       candidates_.meet(states);
       candidates_.take_each([&](Square middle, Slab& losses) {
         SlabState state(states, middle);
         if (!assign(losses, [&](int k) { return at(losses, k) & at(state.unwon, k) & at(state.second, k); })) return;
-        if (!is_certain && !keep_cornered(losses, cube, middle, pass, escapes)) return;
+        if (step.ply == 0 || is_early) {
+          // What falls due this early is certain.
+          Slab certain;
+          assign_recorded(certain, due_.of_slab(slab_in_page(cube - pass.cubes.begin, middle)));
+          if (remove(losses, certain)) keep_cornered(losses, cube, middle, pass, escapes);
+          if (!assign(losses, [&](int k) { return at(losses, k) | at(certain, k); })) return;
+        } else if (!keep_cornered(losses, cube, middle, pass, escapes)) {
+          return;
+        }
         remove(state.second, losses);
         state.store_second();
         if (!state.has_losable()) own.live[cube].losable &= ~bit(middle);
@@ -68,9 +81,10 @@ class OpenPlyWorker final : public PlyWorker {
   bool settle_wins(const PlyStep& step, PageId page) override {
     OpenPositions& own = sides_[step.turn];
     const auto flag_of = [&](CubeId cube) -> std::uint8_t& { return own.wake[cube].may_win[step.ply % 2]; };
-    if (!start_pass(step, page, own.new_wins, Result::kWin, /*checks_all=*/false, flag_of)) return false;
+    PackedSet& wins_of_ply = step.ply == 0 ? own.first_wins : own.new_wins;
+    if (!start_pass(step, page, wins_of_ply, Result::kWin, /*checks_all=*/false, flag_of)) return false;
 
-    Pass pass(*this, step, page, own.new_wins, Result::kWin);
+    Pass pass(*this, step, page, wins_of_ply, Result::kWin);
     PageReader news(sides_[opponent(step.turn)].new_losses[(step.ply + 1) % 2]);
     CubeMoves& moves = moves_[step.turn];
     for (CubeId cube = pass.cubes.begin; cube < pass.cubes.end; ++cube) {
@@ -210,6 +224,15 @@ class OpenPlyWorker final : public PlyWorker {
       writer.end_cube(cube);
     }
     writer.finish();
+  }
+
+  static void assign_recorded(Slab& all, Records records) {
+    Slab positions;
+    fill(all, 0);
+    for (const std::uint8_t* const record : records) {
+      read_record(positions, record);
+      add(all, positions);
+    }
   }
 
   static void make_losable(LiveSlabs& live, const CubeView& states, Records records) {
