@@ -160,8 +160,8 @@ class Builder {
 void remove_spent_checkpoints(const Plan& plan) {
   const BuildRequest& request = plan.request;
   for (const Job& job : plan.jobs) {
-    if (!request.streams(job.table)) continue;
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+      if (!request.streams({job.table, metric})) continue;
       const Checkpoint checkpoint = request.checkpoint_of({job.table, metric});
       if (checkpoint.exists() && !job.needs(Metric::kWdl) && request.has({job.table, metric}, job.spawn_limit))
         checkpoint.remove();

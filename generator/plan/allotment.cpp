@@ -30,7 +30,7 @@ void price_memory(Plan& plan, int threads) {
   for (Solve& solve : plan.solves) {
     Job& job = plan.jobs[solve.job];
     solve.memory =
-        solve.streams ? stream_model.to_solve({job.table, solve.metric}) : model.to_solve(job.table, solve.metric, job.spawn_limit);
+        solve.streams ? stream_model.to_solve({job.table, solve.metric}, job.spawn_limit) : model.to_solve(job.table, solve.metric, job.spawn_limit);
     job.memory = greater_of(job.memory, solve.memory.with_strips(1));
   }
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "generator/plan/stream_costs.h"
+#include "generator/solver/solver.h"
 #include "generator/stream/orders.h"
 
 namespace antibase {
@@ -89,7 +90,7 @@ std::uint64_t estimated_file_bytes(const FileId& file) {
   constexpr std::uint64_t kLeastBytes = 160;
   const TableId& table = file.table;
   if (table.finished()) return kLeastBytes;
-  if (file.metric != Metric::kDtw && is_streamed(table) && table.material.pawns() == 0) {
+  if (file.metric != Metric::kDtw && is_streamed({table, Metric::kDtz}) && !has_quiet_exits(table)) {
     constexpr double kShareOfWdl = 0.6;
     return kLeastBytes + static_cast<std::uint64_t>(streamed_file_bytes(table) *
                                                     (file.metric == Metric::kWdl ? kShareOfWdl : 1 - kShareOfWdl));
@@ -100,7 +101,7 @@ std::uint64_t estimated_file_bytes(const FileId& file) {
 
 double seconds_to_solve(const TableId& table, Metric metric) {
   constexpr double kSecondsForFiles = 1e-3;
-  if (metric == Metric::kDtz && is_streamed(table) && table.material.pawns() == 0) return kSecondsForFiles + seconds_to_stream(table);
+  if (metric == Metric::kDtz && is_streamed({table, Metric::kDtz}) && !has_quiet_exits(table)) return kSecondsForFiles + seconds_to_stream(table);
   return kSecondsForFiles +
          (estimated_slabs(table) *
           kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);

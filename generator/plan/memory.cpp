@@ -13,9 +13,8 @@ namespace {
 
 // For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
 double record_planes(const TableId& table, Metric metric) {
-  const bool has_quiet_exits = table.material.pawns() > 0 || table.board.all_power_ups() != 0;
-  const double for_dtz = has_quiet_exits ? 4.2 : 1.1;
-  const double for_dtw = has_quiet_exits ? 18 : 10;
+  const double for_dtz = has_quiet_exits(table) ? 4.2 : 1.1;
+  const double for_dtw = has_quiet_exits(table) ? 18 : 10;
   return (metric == Metric::kDtw ? for_dtw : for_dtz) * (table.material.men() < 5 ? 2 : 1);
 }
 
@@ -110,13 +109,7 @@ SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric, int spawn
     kept = kept + best.kept;
     peak = greater_of(peak, kept + best.passing);
   }
-  const SplitTargets targets = subtables_of(table, spawn_limit);
-  for (const Landing& landing : targets.landings) {
-    const Loading after = part(numbering_after(landing), SymmetrySet{1 << kIdentity}, metric);
-    kept = kept + after.kept;
-    peak = greater_of(peak, kept + after.passing);
-  }
-  const Loading below = subtables(numbering, targets.others, metric);
+  const Loading below = subtables(numbering, subtables_of(table, spawn_limit), metric);
   kept = kept + below.kept;
 
   const std::uint64_t file_bytes = estimated_file_bytes({table, metric}) +
@@ -132,6 +125,23 @@ SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric, int spawn
           .strips = strip_count(numbering),
           .waiting_bytes = kMostOverEstimate * file_bytes,
           .keepable_bytes = below.kept.total()};
+}
+
+MemoryModel::Loading MemoryModel::after_power_ups(const TableId& table, Metric metric, int spawn_limit) {
+  return subtables(Numbering(table), subtables_after_power_ups(table, spawn_limit), metric);
+}
+
+MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, const SplitTargets& targets, Metric metric) {
+  MemoryNeed kept;
+  MemoryNeed peak;
+  for (const Landing& landing : targets.landings) {
+    const Loading after = part(numbering_after(landing), SymmetrySet{1 << kIdentity}, metric);
+    kept = kept + after.kept;
+    peak = greater_of(peak, kept + after.passing);
+  }
+  const Loading others = subtables(numbering, std::span(targets.others), metric);
+  kept = kept + others.kept;
+  return {kept, greater_of(peak, kept + others.passing) - kept};
 }
 
 MemoryNeed MemoryModel::loaded(const TableId& table, Metric metric) {

@@ -82,6 +82,11 @@ struct SolveMemory {
 // It follows the steps of Subtables and Solver, and remembers what it has worked out.
 class MemoryModel {
  public:
+  struct Loading {
+    MemoryNeed kept;
+    MemoryNeed passing;  // more, for a while
+  };
+
   explicit MemoryModel(int threads) : threads_(threads) {}
 
   // For dtz or dtw.
@@ -91,14 +96,13 @@ class MemoryModel {
   MemoryNeed loaded(const TableId& table, Metric metric);
   MemoryNeed passing_for(const TableId& table, Metric metric);
 
+  // The tables that taking a power-up leads to.
+  Loading after_power_ups(const TableId& table, Metric metric, int spawn_limit);
+
   int threads() const { return threads_; }
 
  private:
-  struct Loading {
-    MemoryNeed kept;
-    MemoryNeed passing;  // more, for a while
-  };
-
+  Loading subtables(const Numbering& numbering, const SplitTargets& targets, Metric metric);
   Loading subtables(const Numbering& numbering, std::span<const TableSide> targets, Metric metric);
   Loading subtables_of_captures(const Numbering& numbering, Metric metric);
   Loading part(const Numbering& view, SymmetrySet symmetries, Metric metric);

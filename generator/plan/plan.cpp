@@ -105,7 +105,7 @@ void add_solves(Plan& plan) {
                                awaited,
                                {},
                                seconds_to_solve(job.table, metric),
-                               plan.request.streams(job.table)});
+                               plan.request.streams({job.table, metric})});
         job.seconds += plan.solves.back().seconds;
         awaited = {plan.solves.size() - 1};
       }
@@ -145,8 +145,8 @@ bool BuildRequest::has(const FileId& file, int spawn_limit) const {
   }
 }
 
-Checkpoint BuildRequest::checkpoint_of(const FileId& solved, MetricSet files) const {
-  return {scratch_for(solved.table), solved, files, *disk, checkpoint_pause};
+Checkpoint BuildRequest::checkpoint_of(const FileId& solved, MetricSet files, int spawn_limit) const {
+  return {scratch_for(solved.table), solved, {files, spawn_limit}, *disk, checkpoint_pause};
 }
 
 int BuildRequest::stored_spawn_limit(const TableId& table) const {

@@ -54,11 +54,11 @@ struct BuildRequest {
 
   double least_cubes_of_strip = kLeastCubesOfStrip;
 
-  bool streams(const TableId& table) const { return is_streamed(table, least_slabs_to_stream); }
+  bool streams(const FileId& solved) const { return is_streamed(solved, least_slabs_to_stream); }
   std::filesystem::path scratch_for(const TableId& table) const {
     return scratch.empty() ? folder / table.folder() : scratch;
   }
-  Checkpoint checkpoint_of(const FileId& solved, MetricSet files = {}) const;
+  Checkpoint checkpoint_of(const FileId& solved, MetricSet files = {}, int spawn_limit = kNoSpawnLimit) const;
 
   // Whether the file is there and whole, as far as is known, with at least that limit. Throws as make_plan does.
   bool has(const FileId& file, int spawn_limit) const;

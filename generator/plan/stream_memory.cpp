@@ -4,6 +4,7 @@
 #include <set>
 
 #include "generator/plan/stream_costs.h"
+#include "generator/solver/solver.h"
 #include "generator/storage/table_writer.h"
 #include "generator/stream/orders.h"
 #include "generator/stream/slice_loader.h"
@@ -189,7 +190,7 @@ MemoryNeed StreamMemoryModel::to_promote(const Numbering& order, const SliceCoun
   return peak;
 }
 
-SolveMemory StreamMemoryModel::to_solve(const FileId& solved) {
+SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   const auto& [table, metric] = solved;
   const int threads = whole_tables_.threads();
   const int pawns = table.material.pawns();
@@ -232,6 +233,12 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved) {
     streaming = greater_of(streaming, promoting + (counts.has_one_strip ? MemoryNeed{} : whole));
     keepable_bytes += promoting.total();
   }
+  if (table.board.all_power_ups() != 0) {
+    const MemoryModel::Loading after = whole_tables_.after_power_ups(table, metric, spawn_limit);
+    const MemoryNeed kept = after.kept + index_of({size_of(plies).keys, 0});
+    streaming = greater_of(streaming + (pawns > 0 ? kept : MemoryNeed{}), held + kept + after.passing);
+    if (pawns > 0) held = held + kept;
+  }
   streaming = streaming + ((kStreamer + MemoryNeed{0, page_bytes}) * threads);
 
   const std::uint64_t pinned_bytes =
@@ -241,7 +248,7 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved) {
 
   // Each page has begun a piece for its arrivals, and a thread merges an old page and those into a new one. Other passes
   // read several sets.
-  const bool reads_sets = pawns > 0 || metric == Metric::kDtw;
+  const bool reads_sets = has_quiet_exits(table) || metric == Metric::kDtw;
   const std::uint64_t least_bytes =
       (2 * Pin::kPieceBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);
   const MemoryNeed need = state + greater_of(streaming + MemoryNeed{least_bytes, 0}, afterwards);

@@ -24,7 +24,7 @@ class StreamMemoryModel {
       : whole_tables_(whole_tables), least_cubes_of_strip_(least_cubes_of_strip) {}
 
   // The least that it can do with. Its pages of open positions have room only for those that are in use at one time.
-  SolveMemory to_solve(const FileId& solved);
+  SolveMemory to_solve(const FileId& solved, int spawn_limit);
 
   const SliceCounts& slice_counts(const TableId& table);
 

@@ -70,10 +70,10 @@ class StreamSolving final : public Solving {
     MetricSet files;
     if (work_.results != nullptr) files.add(Metric::kWdl);
     if (work_.distances != nullptr) files.add(solved.metric);
-    Checkpoint checkpoint = request.checkpoint_of(solved, files);
+    Checkpoint checkpoint = request.checkpoint_of(solved, files, work_.job.spawn_limit);
     SpillStore store(work_.resources.memory, work_.means.spare, request.scratch_for(solved.table) / "scratch",
                      *request.disk);
-    const StreamJob job{solved, work_.solve.memory.pages, request.least_cubes_of_strip, work_.progress,
+    const StreamJob job{solved, work_.job.spawn_limit, work_.solve.memory.pages, request.least_cubes_of_strip, work_.progress,
                         [this] { return writer_for(work_); }};
     solve_by_streaming(job, work_.means.subtables, work_.resources, store, checkpoint);
   }

@@ -45,6 +45,9 @@ struct ExitContext {
   // A spawn that makes more men is an exit that neither wins nor loses.
   int spawn_limit = kNoSpawnLimit;
 
+  // If set, the only exits are the moves that take a power-up, and those that let a pawn take one en passant.
+  bool has_power_ups_alone = false;
+
   // A table may be here in several orders of its men, and a route takes the one that is quickest to read.
   std::multimap<TableSide, std::shared_ptr<const Subtable>> subtables{};
 

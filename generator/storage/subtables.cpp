@@ -28,12 +28,6 @@ bool reads_columns(const TableId& parent, const TableId& child) {
   return !numbering.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
 }
 
-// Only a partial table can rest on what another leaves open.
-[[noreturn]] void refuse_partial_subtable(const TableId& table) {
-  throw std::runtime_error(table.description() +
-                           " is a full table, and one that it leads to has become partial; run the command again");
-}
-
 ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric, const TableId& table,
                            int spawn_limit) {
   if (count(position.men()) > spawn_limit) return {};
@@ -66,7 +60,8 @@ InnerMen inner_men_of(const Subtable& subtable) {
 
 Subtable turned_to(const Numbering& order, const Subtable& source, Metric metric, const Resources& resources) {
   auto index = std::make_shared<const SlabIndex>(order, resources.team);
-  Subtable result{index, resources.new_arenas(), SlabValues(index->size(), most_planes(metric))};
+  Subtable result{index, resources.new_arenas(), SlabValues(index->size(), most_planes(metric)), /*transposed=*/false,
+                  source.is_partial};
   if (index->size() == 0) return result;
   Route route = route_to(*source.index, source.transposed, {}, Placement(index->numbering(), index->squares(0)));
   route.values = &source.values;
@@ -91,6 +86,11 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 }
 
 }  // namespace
+
+void refuse_partial_subtable(const TableId& table) {
+  throw std::runtime_error(table.description() +
+                           " is a full table, and one that it leads to has become partial; run the command again");
+}
 
 std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerMen wanted) {
   const auto stays = [&](Piece man) { return man == wanted[0] || man == wanted[1]; };
@@ -121,6 +121,12 @@ SplitTargets subtables_of(const TableId& table, int spawn_limit) {
   return targets;
 }
 
+SplitTargets subtables_after_power_ups(const TableId& table, int spawn_limit) {
+  SplitTargets targets = subtables_of(table, spawn_limit);
+  std::erase_if(targets.others, [&](const TableSide& target) { return target.table.board == table.board; });
+  return targets;
+}
+
 ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit) {
   const TableId& table = index.numbering().table();
   decltype(ExitContext::promotions) promotions;
@@ -128,15 +134,29 @@ ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const 
     if (folds_promotions(table) && table.material.count({color, kPawn}) > 0)
       promotions[color] = std::make_shared<const Subtable>(best_promotion(table, color, metric, resources));
   }
-  const SplitTargets targets = subtables_of(table, spawn_limit);
+  ExitContext context = context_to_solve(index, subtables_of(table, spawn_limit), metric, resources, spawn_limit);
+  context.promotions = std::move(promotions);
+  return context;
+}
+
+ExitContext Subtables::context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources,
+                                            int spawn_limit) {
+  assert(index.size() == 0);
+  ExitContext context = context_to_solve(index, subtables_after_power_ups(index.numbering().table(), spawn_limit), metric,
+                                         resources, spawn_limit);
+  context.has_power_ups_alone = true;
+  return context;
+}
+
+ExitContext Subtables::context_to_solve(const SlabIndex& index, const SplitTargets& targets, Metric metric,
+                                        const Resources& resources, int spawn_limit) {
   decltype(ExitContext::landings) landings;
   for (const Landing& landing : targets.landings)
     landings.emplace(landing, std::make_shared<const Subtable>(load_landing(landing, metric, resources)));
   ExitContext context = context_with(index, targets.others, kColors, metric, resources);
-  context.promotions = std::move(promotions);
   context.landings = std::move(landings);
   set_spawn_limit(context, spawn_limit);
-  context.value_of_rare = [this, metric, table, spawn_limit](const Position& position) {
+  context.value_of_rare = [this, metric, table = index.numbering().table(), spawn_limit](const Position& position) {
     return value_by_probing(store_, position, metric, table, spawn_limit);
   };
   return context;

@@ -26,6 +26,11 @@ inline bool folds_promotions(const TableId& table) {
 // whole.
 SplitTargets subtables_of(const TableId& table, int spawn_limit);
 
+SplitTargets subtables_after_power_ups(const TableId& table, int spawn_limit);  // some of those
+
+// Only a partial table can rest on what another leaves open.
+[[noreturn]] void refuse_partial_subtable(const TableId& table);
+
 // A table with fewer men reads its subtables too little for another order of their men to pay.
 inline constexpr int kLeastMenToReorder = 4;
 
@@ -43,6 +48,9 @@ class Subtables {
   // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
   ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources,
                           int spawn_limit = kNoSpawnLimit);
+
+  // The same for the moves that take a power-up alone. The index gives the order of the men, and has no slices.
+  ExitContext context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit);
 
   // One table's values, once for each of these inner men. It throws likewise.
   std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, Metric metric, std::span<const InnerMen> orders,
@@ -65,6 +73,8 @@ class Subtables {
     std::uint64_t last_use = 0;
   };
 
+  ExitContext context_to_solve(const SlabIndex& index, const SplitTargets& targets, Metric metric,
+                               const Resources& resources, int spawn_limit);
   ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, std::span<const Color> movers,
                            Metric metric, const Resources& resources);
   ExitContext context_of_captures(const SlabIndex& index, std::span<const Color> movers, Metric metric,

@@ -213,9 +213,9 @@ std::string Checkpoint::name_for(const FileId& solved) {
 
 std::uint64_t Checkpoint::seed_for(const StreamState& state) const {
   std::string name = solved_.path().generic_string();
-  for (const Metric metric : kMetrics) name += files_.contains(metric) ? '+' : '-';
+  for (const Metric metric : kMetrics) name += written_.files.contains(metric) ? '+' : '-';
   for (const Piece piece : state.order.pieces()) name += piece.letter();
-  name += fmt::format(" {} {} {}", state.plan.size(), sizeof(StreamState), sizeof(WaveState));
+  name += fmt::format(" {} {} {} {}", written_.spawn_limit, state.plan.size(), sizeof(StreamState), sizeof(WaveState));
   return checksum_of(name, kStateVersion);
 }
 

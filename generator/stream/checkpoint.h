@@ -9,15 +9,20 @@
 
 namespace antibase {
 
+// What a solve writes. A checkpoint is of use only to one that writes the same.
+struct Written {
+  MetricSet files;
+  int spawn_limit = kNoSpawnLimit;
+};
+
 class Checkpoint {
  public:
   using Clock = std::chrono::steady_clock;
 
   // `pause` is the least time from the start to the first saving, and from each to the next.
-  // `files` are those that the solve writes.
-  Checkpoint(const std::filesystem::path& folder, const FileId& solved, MetricSet files, const Disk& disk,
+  Checkpoint(const std::filesystem::path& folder, const FileId& solved, Written written, const Disk& disk,
              Clock::duration pause)
-      : path_(folder / name_for(solved)), solved_(solved), files_(files), disk_(disk), pause_(pause), due_(Clock::now() + pause) {}
+      : path_(folder / name_for(solved)), solved_(solved), written_(written), disk_(disk), pause_(pause), due_(Clock::now() + pause) {}
 
   // Tables of all boards and rules may share a folder.
   static std::string name_for(const FileId& solved);
@@ -38,7 +43,7 @@ class Checkpoint {
 
   std::filesystem::path path_;
   FileId solved_;
-  MetricSet files_;
+  Written written_;
   const Disk& disk_;
   Clock::duration pause_;
   Clock::time_point due_;

@@ -7,7 +7,7 @@
 
 #include "generator/plan/costs.h"
 #include "generator/solver/piece_order.h"
-#include "generator/solver/routes.h"
+#include "generator/solver/solver.h"
 #include "generator/stream/cube_index.h"
 
 namespace antibase {
@@ -19,6 +19,10 @@ double cubes_of(const Numbering& order) { return index_size(numbering_of_cubes(o
 bool leaves_much_open(Material material, Color mover) {
   return material.men(mover) == 1 || material.men(opponent(mover)) == 1 ||
          material.count({mover, kRook}) + material.count({mover, kQueen}) == 0;
+}
+
+bool is_weak(Material material, Color color) {
+  return material.men(color) <= std::max(1, material.count({color, kKnight}) + material.count({color, kPawn}));
 }
 
 Numbering order_of_groups(const TableId& table, Color mover) {
@@ -60,9 +64,12 @@ void add_ways(std::vector<AxisMap>& ways, AxisMap axes, int axis, const AxisPiec
 
 }  // namespace
 
-bool is_streamed(const TableId& table, double least_slabs) {
-  return table.material.men() >= 4 && table.material.men() - table.material.pawns() >= 3 && table.board.all_power_ups() == 0 &&
-         !table.finished() && estimated_slabs(table) >= least_slabs * (table.rules->royal_king ? 32 : 1);
+bool is_streamed(const FileId& solved, double least_slabs) {
+  const TableId& table = solved.table;
+  const Material men = table.material;
+  if (men.men() < 4 || men.men() - men.pawns() < 3 || table.finished()) return false;
+  const bool has_many_losses = solved.metric == Metric::kDtw && (is_weak(men, kWhite) || is_weak(men, kBlack));
+  return estimated_slabs(table) >= least_slabs * (table.rules->royal_king || has_many_losses ? 32 : 1);
 }
 
 Numbering order_for_plies(const TableId& table) {
@@ -76,7 +83,7 @@ Numbering order_for_plies(const TableId& table) {
 
 bool streams_in_place(const FileId& solved) {
   const TableId& table = solved.table;
-  if (table.material.men() <= 5 || table.material.pawns() > 0 || solved.metric == Metric::kDtw) return true;
+  if (table.material.men() <= 5 || has_quiet_exits(table) || solved.metric == Metric::kDtw) return true;
   // Like men save more cubes in that order. Two planes of the most are 512 MiB, or for seven men 6 GiB.
   const double cubes = cubes_of(order_for_plies(table));
   return cubes <= (table.material.men() == 6 ? 8192 : 98304) &&

@@ -10,11 +10,12 @@
 
 namespace antibase {
 
-// On smaller tables the slab solver is as fast or faster. With a royal king that is so for 32 times as many.
+// On smaller tables the slab solver is as fast or faster. That is so for 32 times as many with a royal king, and for dtw if a side is one man, or knights and pawns alone.
 inline constexpr double kLeastSlabsToStream = 4096;
 
-// Whether the stream solver does the table. A cube needs three men who are not pawns.
-bool is_streamed(const TableId& table, double least_slabs = kLeastSlabsToStream);
+// Whether the stream solver does that solve. With a limit of 0 it does all that it can: a cube needs three men who are
+// not pawns.
+bool is_streamed(const FileId& solved, double least_slabs = kLeastSlabsToStream);
 
 // For the ply loop. Its slabs are those of the files, but the middle man may be another, so that like men all lead.
 Numbering order_for_plies(const TableId& table);

@@ -68,6 +68,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
   }
   for (const auto& [side, orders] : whole_orders) {
     const auto loaded = subtables_.in_orders(side, metric, orders, resources_);
+    check_limit(loaded.front()->is_partial);
     for (std::size_t place = 0; place < orders.size(); ++place)
       tables[{.side = side, .inner_men = orders[place]}] = loaded[place];
   }
@@ -134,6 +135,7 @@ bool SliceLoader::read_stored(const GatherWork& work) {
   const Orientation orientation = orientation_of(work.index.numbering(), work.turn);
   const Numbering files(orientation.table);
   const TableSource source = subtables_.open(files, work.metric);
+  check_limit(source.spawn_limit() != kNoSpawnLimit);
   LineLists lines(work.stored.grid.pages());
   {
     const std::vector<std::uint64_t> starts = runs_with(work.index, files, orientation);
@@ -156,6 +158,10 @@ bool SliceLoader::read_stored(const GatherWork& work) {
   }
   run_on_pages(work.stored.grid, resources_, [&] { return resources_.kernels.stream->new_gatherer(work, lines); });
   return source.omits_distances();
+}
+
+void SliceLoader::check_limit(bool is_partial) const {
+  if (is_partial && spawn_limit_ == kNoSpawnLimit) refuse_partial_subtable(table_);
 }
 
 void SliceLoader::without_offers(const OfferWork& work) {

@@ -23,8 +23,9 @@ struct LoadedSlices {
 
 class SliceLoader {
  public:
-  SliceLoader(Subtables& subtables, SpillStore& store, const Resources& resources)
-      : subtables_(subtables), store_(store), resources_(resources) {}
+  // For solving that table, with that limit.
+  SliceLoader(const TableId& table, int spawn_limit, Subtables& subtables, SpillStore& store, const Resources& resources)
+      : table_(table), spawn_limit_(spawn_limit), subtables_(subtables), store_(store), resources_(resources) {}
 
   // For the captures of `taker` in the index. A table that is whole is held until the loader ends, if there are pawns.
   std::vector<CaptureRoute> routes_to_solve(const CubeIndex& index, Color taker, Metric metric);
@@ -42,9 +43,12 @@ class SliceLoader {
   bool read_results(const CubeIndex& index, Color turn, Metric metric, Wanted wanted, PackedSet& results);
   bool read_stored(const GatherWork& work);
 
+  void check_limit(bool is_partial) const;
   void without_offers(const OfferWork& work);
   std::unique_ptr<PackedSet> with_wins_measured(const LoadedSlices& loaded, const Promoters* promoters);
 
+  const TableId& table_;
+  int spawn_limit_;
   Subtables& subtables_;
   SpillStore& store_;
   const Resources& resources_;

@@ -25,13 +25,15 @@ struct StreamWave {
 // Strip by strip, the farthest first. There is one at least.
 std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip);
 
-// Calls visit(axis, step) for the pawns of `mover`, who are among the leading men.
+// Calls visit(axis, step) for the pawns of `mover`, who are among the leading men. It leaves out a step to a power-up.
 template <class Visit>
 void for_each_pawn_step(const Numbering& order, const AxisSquares& squares, Bitboard blockers, Color mover,
                         const Visit& visit) {
   for (int axis = 0; axis < order.men() - 3; ++axis) {
     if (order.piece(axis) != Piece{mover, kPawn}) continue;
-    for (const PawnStep step : PawnSteps(mover, squares[axis], blockers)) visit(axis, step);
+    for (const PawnStep step : PawnSteps(mover, squares[axis], blockers)) {
+      if (contains(order.table().board.floor(), step.to)) visit(axis, step);
+    }
   }
 }
 

@@ -14,7 +14,7 @@
 namespace antibase {
 
 // What the side that has not just moved can do in the positions of one slab. Its two bits for a position are:
-//   00  a capture or a pawn wins, or the position is illegal         10  its best capture draws
+//   00  a zeroing move wins, or the position is illegal              10  its best capture draws
 //   01  it has no capture                                            11  all its captures lose
 // A third marks the rare cases: a cursed win as 00, a blessed loss as 10, and a game that is lost already as 01.
 struct Replies {
@@ -145,7 +145,7 @@ class GroupWorker {
   Tally tally;
 };
 
-// The best pawn's move in each position with no capture. For dtw it leaves out the draws, and the moves that lose unless
+// The best pawn's move, or move to a power-up, in each position with no capture. For dtw it leaves out the draws, and the moves that lose unless
 // the position is among `losses`.
 struct ExitWork {
   struct Earlier {
@@ -159,6 +159,7 @@ struct ExitWork {
   PackedSet& exits;
   std::array<const Destination*, 2> after_steps{};  // single and double
   const Destination* after_promotion = nullptr;
+  const ExitContext* power_ups = nullptr;
   Earlier earlier{};  // the best of other moves, in the same order of the men; it may be `exits` itself
   const PackedSet* losses = nullptr;
 };
@@ -256,6 +257,7 @@ struct PackingWork {
   const BothSides& sides;
   const Numbering& files;
   Metric metric;
+  int spawn_limit;
 };
 
 // A worker may refer to its work for as long as it lives.

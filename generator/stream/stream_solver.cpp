@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generator/solver/solver.h"
 #include "generator/stream/orders.h"
 #include "generator/stream/passes.h"
 #include "generator/stream/ply_loop.h"
@@ -17,6 +18,16 @@ constexpr double kShareOfASide = 0.35;
 // About half the work of the ply loop is in its first ten plies.
 double share_before(Ply ply) { return 0.2 * ply / (ply + 10.0); }
 
+// The tables that taking a power-up leads to. They are read a slab at a time, as the slab solver reads them.
+struct PowerUps {
+  PowerUps(const Numbering& order, const StreamJob& job, Subtables& subtables, const Resources& resources)
+      : no_slices(order, resources.team, {1, {}}),
+        context(subtables.context_of_power_ups(no_slices, job.solved.metric, resources, job.spawn_limit)) {}
+
+  SlabIndex no_slices;
+  ExitContext context;
+};
+
 class StreamSolver {
  public:
   StreamSolver(const StreamJob& job, Subtables& subtables, const Resources& resources, SpillStore& store)
@@ -25,7 +36,8 @@ class StreamSolver {
         metric_(job.solved.metric),
         resources_(resources),
         store_(store),
-        loader_(subtables, store, resources),
+        subtables_(subtables),
+        loader_(table_, job.spawn_limit, subtables, store, resources),
         files_(table_),
         order_(order_for_plies(table_)),
         plan_(stream_waves(table_, job.least_cubes_of_strip)) {}
@@ -142,11 +154,17 @@ class StreamSolver {
     return true;
   }
 
+  const ExitContext* power_ups() {
+    if (table_.board.all_power_ups() == 0) return nullptr;
+    if (!power_ups_) power_ups_ = std::make_unique<PowerUps>(order_, job_, subtables_, resources_);
+    return &power_ups_->context;
+  }
+
   bool find_exits() {
     for (const Color mover : kColors) {
       OpenPositions& side = now().sides[mover];
       if (metric_ == Metric::kDtw) loader_.read_losses(now().index, mover, side.stored_losses);
-      if (!state_->promoters || !has_pawns(mover)) continue;
+      if (!has_pawns(mover) && table_.board.all_power_ups() == 0) continue;
 
       const Color other = opponent(mover);
       std::array<std::optional<Destination>, 2> ahead;
@@ -154,11 +172,12 @@ class StreamSolver {
                     .mover = mover,
                     .metric = metric_,
                     .exits = side.exits,
-                    .earlier = {&state_->promoters->index, &state_->promoters->sides[mover].exits},
+                    .power_ups = power_ups(),
                     .losses = &side.stored_losses};
+      if (state_->promoters) work.earlier = {&state_->promoters->index, &state_->promoters->sides[mover].exits};
       for (WaveState& later : state_->waves) {
         const int ranks = later.wave.advance - now().wave.advance;
-        if (ranks == 0 || (ranks == 2 && !has_double_steps(&now().wave, mover))) continue;
+        if (ranks == 0 || !has_pawns(mover) || (ranks == 2 && !has_double_steps(&now().wave, mover))) continue;
         work.after_steps[ranks - 1] = &ahead[ranks - 1].emplace(Destination{
             later.index, other, routes_of(later, later.index, other), &later.sides[other].results, order_.inner_pair()});
       }
@@ -167,7 +186,8 @@ class StreamSolver {
         if (&later.wave != wave_ahead(1) || !has_double_steps(wave_ahead(-1), mover)) later.routes[other].reset();
       }
     }
-    return metric_ == Metric::kDtw || table_.material.pawns() > 0;
+    if (table_.material.pawns() == 0) power_ups_.reset();
+    return metric_ == Metric::kDtw || has_quiet_exits(table_);
   }
 
   void find_open(Color mover) {
@@ -211,7 +231,7 @@ class StreamSolver {
       });
     }
     if (job_.new_writer) {
-      const PackingWork work{wave.index, wave.sides, files_, metric_};
+      const PackingWork work{wave.index, wave.sides, files_, metric_, job_.spawn_limit};
       PerThread<BlockPacker> packers(resources_.team);
       state_->own_writer().write(wave.wave.runs, wave.wave.earlier_runs, resources_, [&]() -> BlockPacker& {
         return packers.own_from([&] { return resources_.kernels.stream->new_block_packer(work); });
@@ -236,11 +256,13 @@ class StreamSolver {
   Metric metric_;
   const Resources& resources_;
   SpillStore& store_;
+  Subtables& subtables_;
   SliceLoader loader_;
   const Numbering files_;
   const Numbering order_;
   const std::vector<StreamWave> plan_;
   std::optional<StreamState> state_;
+  std::unique_ptr<PowerUps> power_ups_;
 };
 
 }  // namespace

@@ -12,7 +12,8 @@ namespace antibase {
 
 struct StreamJob {
   FileId solved;  // for dtz or dtw. The second reads the table's own wdl file
-  PageBudget budget;
+  int spawn_limit = kNoSpawnLimit;
+  PageBudget budget{};
   double least_cubes_of_strip = kLeastCubesOfStrip;
 
   // Told each further share of the work that is done, from any thread. It may throw, to stop the work.

@@ -97,7 +97,11 @@ class Exits {
   void offer_step(Step step, Slab& movers) {
     const Placement after = step.before.moved(step.slot, on(step.to));
     if (!attacks_.remove_checks(movers, after, step.mover())) return;
-    if (after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to)) {
+    const bool promotes = after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to);
+    if (context_.has_power_ups_alone && !board_.power_up_at(step.to)) {
+      if (!promotes && rules_.en_passant && step.crossed != kNoSquare && board_.power_up_at(step.crossed))
+        offer_en_passant_replies(step, after, movers);
+    } else if (promotes) {
       Slab promoting;
       for (const Kind kind : context_.promotions[step.mover()] ? rules_.promotions().last(1) : rules_.promotions()) {
         step.promotion = kind;

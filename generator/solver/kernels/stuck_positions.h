@@ -35,15 +35,22 @@ inline bool keep_stuck(Slab& positions, const SlabAttacks& attacks, const Placem
   return remove(positions, movers);
 }
 
-// Takes out the positions in which an outer pawn may step, and returns whether any are left.
-inline bool remove_pawn_steps(Slab& positions, const SlabAttacks& attacks, const Placement& men, Color turn) {
+// Takes out the positions in which a pawn may step, or a piece take a power-up. Returns whether any are left. The pawns
+// must be outer men.
+inline bool remove_quiet_exits(Slab& positions, const SlabAttacks& attacks, const Placement& men, Color turn) {
   Slab movers;
+  const auto takes_all = [&](int slot, Square to) {
+    return attacks.remove_checks(movers, men.moved(slot, on(to)), turn) && !remove(positions, movers);
+  };
   for (const int slot : men.slots_of(turn)) {
-    if (men.pieces[slot].kind != kPawn) continue;
-    for (const PawnStep step : PawnSteps(turn, square_of(men.where[slot]), attacks.holes() | men.fixed_men)) {
-      if (assign_clear_of(movers, positions, men, step.path()) &&
-          attacks.remove_checks(movers, men.moved(slot, on(step.to)), turn) && !remove(positions, movers))
-        return false;
+    if (men.pieces[slot].kind == kPawn) {
+      for (const PawnStep step : PawnSteps(turn, square_of(men.where[slot]), attacks.holes() | men.fixed_men)) {
+        if (assign_clear_of(movers, positions, men, step.path()) && takes_all(slot, step.to)) return false;
+      }
+      continue;
+    }
+    for (const Square to : Squares(~attacks.holes() & ~attacks.floor())) {
+      if (attacks.find_attacks(movers, positions, men, slot, on(to)) && takes_all(slot, to)) return false;
     }
   }
   return true;

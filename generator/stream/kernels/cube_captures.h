@@ -27,6 +27,7 @@ class CubeCaptures {
   // `crossed` is where a pawn may be taken en passant.
   void set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
     blockers_ = blockers_in_cube(order_, squares);
+    free_ = order_.table().board.floor() & ~blockers_;
     reads_.clear();
     for (const CaptureRoute& route : routes_) list_reads(route, squares, crossed);
 
@@ -111,11 +112,11 @@ class CubeCaptures {
       reads_.push_back({.route = &route, .key = key, .step = kNoSquare, .crossed = 0});
     } else if (takes_leading_man) {
       const Bitboard crossed = between(from, to);
-      for (const Square step : Squares(~(blockers_ | crossed | bit(to))))
+      for (const Square step : Squares(free_ & ~(crossed | bit(to))))
         reads_.push_back(
             {.route = &route, .key = key + route.key_term(middle_axis_, step), .step = step, .crossed = crossed});
     } else {
-      for (const Square step : Squares(reach & ~blockers_)) {
+      for (const Square step : Squares(reach & free_)) {
         reads_.push_back({.route = &route,
                           .key = key + route.key_term(capture.taker, step),
                           .step = step,
@@ -145,7 +146,7 @@ class CubeCaptures {
       add_outcomes(capture, read.step, *won, *lost, [&](int k) { return ~blocked(read.crossed, k); });
     } else if (capture.victim < middle_axis_) {
       const Square to = squares[capture.victim];
-      for (const Square from : Squares(antibase::attacks(order_.piece(capture.taker), to, blockers_) & ~blockers_))
+      for (const Square from : Squares(antibase::attacks(order_.piece(capture.taker), to, blockers_) & free_))
         add_outcomes(capture, from, *won, *lost, [&](int k) { return ~blocked(between(from, to), k); });
     } else {
       add_captures_within_cube(capture, *won, *lost);
@@ -154,7 +155,7 @@ class CubeCaptures {
 
   void add_captures_within_cube(const Capture& capture, const Slab& won, const Slab& lost) {
     const int bystander = (3 * (middle_axis_ + 1)) - capture.taker - capture.victim;
-    for (const Square from : Squares(~blockers_)) {
+    for (const Square from : Squares(free_)) {
       const Bitboard reach = antibase::attacks(order_.piece(capture.taker), from, blockers_);
       if (capture.victim < bystander) {
         add_outcomes(capture, from, won, lost, [&](int k) { return rows_on(reach, k) & ~at(lines_.between[from], k); });
@@ -215,6 +216,7 @@ class CubeCaptures {
   int middle_axis_;
   int most_planes_;
   Bitboard blockers_ = 0;
+  Bitboard free_ = 0;
   std::vector<Read> reads_;
 };
 

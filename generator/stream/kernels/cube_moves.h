@@ -30,6 +30,7 @@ class CubeMoves {
   void set_cube(CubeId cube) {
     cube_ = cube;
     blockers_ = blockers_in_cube(order_, index_.squares(cube));
+    free_ = order_.table().board.floor() & ~blockers_;
     has_neighbours_ = false;
   }
 
@@ -51,7 +52,7 @@ class CubeMoves {
   // Where the middle man can go, if he is the mover's.
   Bitboard middle_moves(Square middle) const {
     const int axis = index_.middle_axis();
-    return has_bit(own_axes_, axis) ? antibase::attacks(order_.piece(axis), middle, blockers_) & ~blockers_ : 0;
+    return has_bit(own_axes_, axis) ? antibase::attacks(order_.piece(axis), middle, blockers_) & free_ : 0;
   }
 
   // Takes out the positions that have a move into a set, and returns whether any are left. It stops as soon as none is.
@@ -179,9 +180,9 @@ class CubeMoves {
     for (const int axis : Bits(own_axes_ & (bit_at(index_.middle_axis()) - 1))) {
       const Square from = squares[axis];
       const std::uint32_t others = key - index_.key_term(axis, from);
-      for (const Square to : Squares(antibase::attacks(order_.piece(axis), from, blockers_) & ~blockers_)) {
+      for (const Square to : Squares(antibase::attacks(order_.piece(axis), from, blockers_) & free_)) {
         all_neighbours_[neighbours_++] = {index_.link(others + index_.key_term(axis, to)), between(from, to),
-                                          ~(between(from, to) | bit(to) | blockers_)};
+                                          free_ & ~(between(from, to) | bit(to))};
       }
     }
   }
@@ -191,6 +192,7 @@ class CubeMoves {
   std::uint64_t own_axes_ = 0;
   CubeId cube_ = 0;
   Bitboard blockers_ = 0;
+  Bitboard free_ = 0;
   bool has_neighbours_ = false;
   std::size_t neighbours_ = 0;
   std::array<Neighbour, kMostNeighbours> all_neighbours_;

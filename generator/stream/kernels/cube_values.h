@@ -47,6 +47,8 @@ class CubeValues {
     bool has_quiet = quiet_.assign_quiet(quiet_positions_, middle);
     if (has_quiet && crossed_ != kNoSquare) has_quiet = quiet_.remove_en_passant(quiet_positions_, middle, crossed_);
     if (!has_quiet) fill(quiet_positions_, 0);
+    // A capture en passant that takes a power-up is left to the rules themselves.
+    if (crossed_ != kNoSquare && order_.table().board.power_up_at(crossed_)) quiet_.remove_en_passant(forced_, middle, crossed_);
     remove(forced_, quiet_positions_);
     assign_captures(values, middle);
     if (has_quiet && results_) add_results(values, middle, skips_wins);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "generator/solver/kernels/stuck_positions.h"
+#include "generator/solver/solver.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // Without pawns, six men cannot box each other in on the plain board.
 inline bool may_be_stuck(const TableId& table) {
-  return table.rules->royal_king || table.board.holes != 0 || table.material.pawns() > 0;
+  return table.rules->royal_king || table.board.holes != 0 || has_quiet_exits(table);
 }
 
 // The result for a side that has no move, is not in check, and does not pass.
@@ -17,10 +18,10 @@ inline Result result_of_stalemate(const TableId& table, Color turn) {
 }
 
 struct Endings {
-  // `stuck` have no capture and no quiet move. Returns whether any has no pawn's step either; if not, the sets are unset.
+  // `stuck` have no capture and no quiet move. Returns whether any has no other move either; if not, the sets are unset.
   bool find(const Slab& stuck, const SlabAttacks& attacks, const Placement& men, Color turn) {
     copy(mated, stuck);
-    if (!remove_pawn_steps(mated, attacks, men, turn)) return false;
+    if (!remove_quiet_exits(mated, attacks, men, turn)) return false;
     copy(stalemated, mated);
     attacks.remove_checks(stalemated, men, turn);
     remove(mated, stalemated);

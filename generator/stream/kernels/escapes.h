@@ -2,6 +2,7 @@
 #pragma once
 
 #include "generator/solver/kernels/stored_positions.h"
+#include "generator/solver/solver.h"
 #include "generator/stream/kernels/packed_slabs.h"
 #include "generator/stream/kernels/quiet_positions.h"
 #include "generator/stream/kernels/slab_records.h"
@@ -42,7 +43,7 @@ class Escapes {
     const bool has_pieces = men.men(other_turn) > men.count({other_turn, kPawn});
     if (metric == Metric::kDtw || ply > (has_pieces ? 2 : 1)) return;
     quiet_.emplace(index.numbering(), other_turn);
-    if (index.fixed_men() > 0) exits_.emplace(other.exits);
+    if (has_quiet_exits(index.numbering().table())) exits_.emplace(other.exits);
   }
 
   static constexpr bool kIsDense = false;
@@ -68,7 +69,7 @@ class Escapes {
   }
 
  private:
-  // The positions that are not open are won on ply 1 by a capture or a pawn's move, or on ply 2 by an offer.
+  // The positions that are not open are won on ply 1 by a zeroing move, or on ply 2 by an offer.
   void assign_early(QuietPositions& quiet, Slab& positions, CubeId cube, Square middle) {
     quiet.set_cube(index_.squares(cube));
     if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle)))

@@ -1,6 +1,7 @@
-// The best pawn's move in each position of a cube that has no capture.
+// The best pawn's move, or move to a power-up, in each position of a cube that has no capture.
 #pragma once
 
+#include "generator/solver/kernels/exits.h"
 #include "generator/stream/kernels/cube_values.h"
 #include "generator/stream/slices.h"
 
@@ -14,6 +15,7 @@ class ExitFinder final : public PageWorker {
     for (std::size_t kind = 0; kind < destinations.size(); ++kind) {
       if (destinations[kind] != nullptr) after_[kind] = std::make_unique<CubeValues>(*destinations[kind], work.metric);
     }
+    if (work.power_ups != nullptr) routes_.emplace(*work.power_ups);
     if (work.losses != nullptr) losses_.emplace(*work.losses);
   }
 
@@ -27,7 +29,9 @@ class ExitFinder final : public PageWorker {
         best_.clear();
         offering_ = 0;
         if (earlier) add_earlier(*earlier, cube);
+        quiet_middles_.reset();
         add_steps(cube);
+        if (routes_) add_power_ups(cube, *routes_);
         for (const Square middle : Squares(best_.slabs())) write_slab(writer, middle);
         writer.end_cube(cube);
       }
@@ -51,15 +55,13 @@ class ExitFinder final : public PageWorker {
   void add_steps(CubeId cube) {
     const Numbering& order = work_.index.numbering();
     const AxisSquares& squares = work_.index.squares(cube);
-    std::optional<Bitboard> middles;
     for_each_pawn_step(order, squares, blockers_in_cube(order, squares), work_.mover, [&](int axis, PawnStep step) {
       const bool is_promotion = promotes(order, work_.mover, step);
       CubeValues* const after = after_[is_promotion ? 2 : static_cast<int>(step.is_double())].get();
       if (after == nullptr) return;
-      if (!middles) middles = find_quiet(squares);
       AxisSquares moved = squares;
       moved[axis] = step.to;
-      const Bitboard wanted = *middles & ~step.path();
+      const Bitboard wanted = find_quiet(squares) & ~step.path();
       if (wanted == 0) return;
       if (is_promotion ? after->set_cube(squares_after_promotion(squares, axis, step.to))
                        : after->set_cube(moved, step.crossed)) {
@@ -71,27 +73,20 @@ class ExitFinder final : public PageWorker {
 
   // Returns the slabs that have any.
   Bitboard find_quiet(const AxisSquares& squares) {
+    if (quiet_middles_) return *quiet_middles_;
     quiet_.set_cube(squares);
     Bitboard middles = 0;
     for (const Square middle : Squares(quiet_.middles()))
       middles |= quiet_.assign_quiet(quiet_slabs_[middle], middle) ? bit(middle) : 0;
-    return middles;
+    return quiet_middles_.emplace(middles);
   }
 
   void add_step(CubeValues& after, CubeId cube, Square middle, Bitboard path, bool may_offer) {
     Slab movers;
     if (!assign(movers, [&](int k) { return at(quiet_slabs_[middle], k) & ~blocked(path, k); })) return;
-    const bool has_losses = losses_ && contains(losses_->set().cubes[cube].slabs, middle);
     Planes values;
-    after.assign_values(values, middle, /*skips_wins=*/work_.metric == Metric::kDtw && !has_losses);
+    after.assign_values(values, middle, /*skips_wins=*/work_.metric == Metric::kDtw && !has_losses(cube, middle));
     const Slab& lost = values[kLostPlane];
-    if (work_.metric == Metric::kDtw) {
-      Slab losses;
-      if (has_losses) assign_packed(losses, losses_->view(cube), middle);
-      const Slab& losing = has_losses ? losses : kEmptySlab;
-      if (!assign(movers, [&](int k) { return at(movers, k) & (at(lost, k) | at(losing, k)); })) return;
-      copy(values[kUnwonPlane], lost);
-    }
     if (may_offer) {
       const Slab& beyond = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
       const Slab& before = contains(offering_, middle) ? offers_[middle] : kEmptySlab;
@@ -99,6 +94,39 @@ class ExitFinder final : public PageWorker {
         return at(before, k) | (at(movers, k) & at(lost, k) & at(after.forced(), k) & ~at(beyond, k));
       });
       offering_ |= bit(middle);
+    }
+    offer(cube, middle, values, movers);
+  }
+
+  void add_power_ups(CubeId cube, Routes& routes) {
+    Exits exits(*work_.power_ups, routes);
+    for (const Square middle : Squares(find_quiet(work_.index.squares(cube)))) {
+      BestExit best;
+      exits.offer_quiet_exits(best, quiet_.placement(middle), work_.mover, quiet_slabs_[middle]);
+      Slab movers;
+      if (!copy(movers, best.found())) continue;
+
+      // Finishing for dtz adds no ply. The results are then the mover's, and are turned back.
+      Planes& values = best.finish(Metric::kDtz);
+      std::swap(values[kWonPlane], values[kLostPlane]);
+      assign(values[kUnwonPlane], [&](int k) { return ~at(values[kWonPlane], k); });
+      offer(cube, middle, values, movers);
+    }
+  }
+
+  bool has_losses(CubeId cube, Square middle) const {
+    return losses_ && contains(losses_->set().cubes[cube].slabs, middle);
+  }
+
+  // It uses up both.
+  void offer(CubeId cube, Square middle, Planes& values, Slab& movers) {
+    if (work_.metric == Metric::kDtw) {
+      Slab matter;
+      fill(matter, 0);
+      if (losses_ && has_losses(cube, middle)) assign_packed(matter, losses_->view(cube), middle);
+      add(matter, values[kLostPlane]);
+      if (!keep(movers, matter)) return;
+      copy(values[kUnwonPlane], values[kLostPlane]);
     }
     best_.offer(middle, values, movers);
   }
@@ -118,6 +146,8 @@ class ExitFinder final : public PageWorker {
   QuietPositions quiet_;
   const ExitWork& work_;
   std::array<std::unique_ptr<CubeValues>, 3> after_;  // a single step, a double one, and a promotion
+  std::optional<Bitboard> quiet_middles_;  // of the cube, once they are needed
+  std::optional<Routes> routes_;
   std::optional<PageReader> losses_;
   Bytes records_;
 };

@@ -22,11 +22,11 @@ enum class Opening : std::uint8_t {
   kWonLate,
   kLosableLate,
 
-  // By a pawn's move.
-  kWonByPawn,  // it is open only because the files cannot leave it out
-  kLostByPawn,
-  kWonLateByPawn,
-  kLosableLateByPawn,
+  // By a pawn's move, or one to a power-up.
+  kWonByExit,  // it is open only because the files cannot leave it out
+  kLostByExit,
+  kWonLateByExit,
+  kLosableLateByExit,
 };
 
 inline constexpr int kOpenings = 14;
@@ -69,7 +69,7 @@ class OfferFinder {
         turn_(work.mover) {}
 
   // The positions with no capture, with like men told apart. Those that are not open are won by an offer.
-  // It leaves out those that a pawn's move wins sooner.
+  // It leaves out those that an exit wins sooner.
   std::uint64_t quiet_positions() const { return quiet_positions_; }
 
   // Calls take(middle, open slab) for the cube's slabs that have open positions, in rising order. It looks only at what
@@ -89,12 +89,12 @@ class OfferFinder {
       quiet_positions_ += count_positions(offers) * order_.weight(cube);
       if (!keep_wanted(offers, middle)) continue;
       Slab stepping_offers;
-      has_exits_ = order_.fixed_men() > 0 && exits_.read(after_pawns_, cube, middle, Metric::kDtz, {.offers = &stepping_offers});
+      has_exits_ = has_quiet_exits(table_) && exits_.read(after_exits_, cube, middle, Metric::kDtz, {.offers = &stepping_offers});
       open_.clear();
       bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); }) : copy(open, offers);
       some_open = some_open && moves_.remove_movers(open, middle, losing);
       if (some_open) remove(offers, open);
-      if (has_exits_) some_open = take_wins_by_pawns(offers, open, cube, middle);
+      if (has_exits_) some_open = take_wins_by_exits(offers, open, cube, middle);
       if (meets_rare) take_movers<Reply::kLostAlready>(Opening::kOffersAndMates, offers, middle);
       if (any(offers)) tally_.add(turn_, Result::kWin, 2, (cube * kSquares) + middle, offers, 0);
       if (some_open) sort_open(open, cube, middle, meets_rare);
@@ -161,12 +161,12 @@ class OfferFinder {
   }
 
   // Returns whether any are still open.
-  bool take_wins_by_pawns(Slab& offers, Slab& open, CubeId cube, Square middle) {
-    after_pawns_.grow(kDistancePlane + 1);
+  bool take_wins_by_exits(Slab& offers, Slab& open, CubeId cube, Square middle) {
+    after_exits_.grow(kDistancePlane + 1);
     Slab wins;
-    assign(wins, [&](int k) { return at(after_pawns_[kWinsPlane], k) & ~at(after_pawns_[kDistancePlane], k); });
+    assign(wins, [&](int k) { return at(after_exits_[kWinsPlane], k) & ~at(after_exits_[kDistancePlane], k); });
     count_results(tally_, turn_, Result::kWin, 1, (cube * kSquares) + middle, wins, order_.weight(cube));
-    const bool some_open = open_.take(Opening::kWonByPawn, open, [&](int k) { return at(wins, k); });
+    const bool some_open = open_.take(Opening::kWonByExit, open, [&](int k) { return at(wins, k); });
     if (keep(wins, offers)) {
       quiet_positions_ -= count_positions(wins) * order_.weight(cube);
       remove(offers, wins);
@@ -174,18 +174,18 @@ class OfferFinder {
     return some_open;
   }
 
-  // Takes those whose best pawn's move has that plane.
+  // Takes those whose best exit has that plane.
   bool take_exits(Opening opening, Slab& positions, int plane) {
-    return !has_exits_ || open_.take(opening, positions, [&](int k) { return at(after_pawns_[plane], k); });
+    return !has_exits_ || open_.take(opening, positions, [&](int k) { return at(after_exits_[plane], k); });
   }
 
   void sort_open(Slab& open, CubeId cube, Square middle, bool meets_rare) {
-    if (!take_exits(Opening::kWonLateByPawn, open, kWinsPlane)) return;
+    if (!take_exits(Opening::kWonLateByExit, open, kWinsPlane)) return;
     if (meets_rare && !take_movers<Reply::kLosesLate>(Opening::kWonLate, open, middle)) return;
     if (!take_exits(Opening::kHeld, open, kHoldsPlane)) return;
     if (!take_movers<Reply::kDraws>(Opening::kHeld, open, middle)) return;
     if (meets_rare && !take_movers<Reply::kWinsLate>(Opening::kLosableLate, open, middle)) return;
-    if (!take_exits(Opening::kLosableLateByPawn, open, kDistancePlane)) return;
+    if (!take_exits(Opening::kLosableLateByExit, open, kDistancePlane)) return;
     if (!take_movers<Reply::kIsQuiet>(Opening::kLosable, open, middle)) return;
     if (may_be_stuck(table_)) take_stuck(open, cube, middle);
     open_.take_all(Opening::kLostInTwo, open);
@@ -199,11 +199,11 @@ class OfferFinder {
     remove(open, stuck);
     Endings endings;
     if (!endings.find(stuck, quiet_.attacks(), men, turn_)) {
-      open_.take_all(Opening::kLostByPawn, stuck);
+      open_.take_all(Opening::kLostByExit, stuck);
       return;
     }
     open_.take(opening_of(table_.rules->checkmated), stuck, [&](int k) { return at(endings.mated, k); });
-    open_.take(Opening::kLostByPawn, stuck, [&](int k) { return ~at(endings.stalemated, k); });
+    open_.take(Opening::kLostByExit, stuck, [&](int k) { return ~at(endings.stalemated, k); });
     if (table_.rules->stalemate != Stalemate::kPasses) {
       open_.take_all(opening_of(result_of_stalemate(table_, turn_)), stuck);
       return;
@@ -226,7 +226,7 @@ class OfferFinder {
 
   QuietPositions quiet_;
   OpenSlab open_;
-  Planes after_pawns_;  // the values after the best pawn's move
+  Planes after_exits_;  // the values after the best exit
   bool has_exits_ = false;
   CubeMoves moves_;
   RecordReader exits_;

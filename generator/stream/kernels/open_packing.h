@@ -25,7 +25,7 @@ class OpenBlockPacker final : public BlockPacker {
         file_cubes_(numbering_of_cubes(files_)),
         axes_(axes_in(files_, index_.numbering())),
         middle_axis_(index_.middle_axis()),
-        may_omit_(may_omit_offers(files_.table(), kNoSpawnLimit)) {}
+        may_omit_(may_omit_offers(files_.table(), work.spawn_limit)) {}
 
   // On a board with holes a block may have parts of several cubes.
   void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) override {

@@ -121,10 +121,10 @@ class OpenPageWriter {
       case Opening::kWonInTwo: return add(Fate::kWonOn, 2, positions);
       case Opening::kWonLate: return add(Fate::kWonOn, kLate + 1, positions);
       case Opening::kLosableLate: return add(Fate::kLosableOn, kLate + 1, positions);
-      case Opening::kWonByPawn: return add(Fate::kWon, 1, positions);
-      case Opening::kLostByPawn: return add(Fate::kLosableOn, 1, positions);
-      case Opening::kWonLateByPawn: return add(Fate::kWonOn, kLate, positions);
-      case Opening::kLosableLateByPawn: return add(Fate::kLosableOn, kLate, positions);
+      case Opening::kWonByExit: return add(Fate::kWon, 1, positions);
+      case Opening::kLostByExit: return add(Fate::kLosableOn, 1, positions);
+      case Opening::kWonLateByExit: return add(Fate::kWonOn, kLate, positions);
+      case Opening::kLosableLateByExit: return add(Fate::kLosableOn, kLate, positions);
     }
   }
 

@@ -25,7 +25,7 @@ class QuietPositions {
   void set_cube(const AxisSquares& squares) {
     squares_ = squares;
     blockers_ = blockers_in_cube(order_, squares);
-    middles_ = ~blockers_;
+    middles_ = free_ = order_.table().board.floor() & ~blockers_;
     if (is_royal_) return;
     rays_ = middle_rays_ = lines_between_ = 0;
     for (int axis = 0; axis < middle_axis_ && middles_ != 0; ++axis) add_leading_man(axis);
@@ -33,7 +33,7 @@ class QuietPositions {
   }
 
   // The squares that the middle man may be on, and those of them that may have a quiet position.
-  Bitboard free_squares() const { return ~blockers_; }
+  Bitboard free_squares() const { return free_; }
   Bitboard middles() const { return middles_; }
 
   Placement placement(Square middle) const {
@@ -46,7 +46,7 @@ class QuietPositions {
 
   ANTIBASE_INLINE bool assign_legal(Slab& legal, Square middle) const {
     if (is_royal_) return attacks_.assign_legal(legal, placement(middle), turn_);
-    const Bitboard free = ~(blockers_ | bit(middle));
+    const Bitboard free = free_ & ~bit(middle);
     return assign(legal, [&](int k) { return rows_on(free, k) & repeated(free) & ~collisions(k); });
   }
 
@@ -55,7 +55,7 @@ class QuietPositions {
     if (!contains(middles_, middle)) return false;
     if (is_royal_) return assign_legal(quiet, middle) && remove_legal_captures(quiet, placement(middle));
     SlabVectors kept = ranks_of([](int k) { return ~collisions(k); });
-    std::array<Bitboard, 2> free{~(blockers_ | bit(middle)), ~(blockers_ | bit(middle))};
+    std::array<Bitboard, 2> free{free_ & ~bit(middle), free_ & ~bit(middle)};
     for (const Ray& ray : std::span(all_rays_).first(rays_)) {
       const Bitboard reach = ray.reach & ~(ray.slides ? lines_.behind[ray.from].rows[middle] : 0);
       remove_attacks(kept, free, {reach, ray.from, ray.direction, ray.slides, ray.may_be_screened});
@@ -186,6 +186,7 @@ class QuietPositions {
 
   AxisSquares squares_{};
   Bitboard blockers_ = 0;
+  Bitboard free_ = 0;
   Bitboard middles_ = 0;
 
   // Between a leading man and an inner one, the middle one, and another leading man.

@@ -26,6 +26,7 @@ class ReplyFinder {
         tally_(tally),
         turn_(opponent(work.mover)) {
     const TableId& table = work.order.numbering().table();
+    has_exits_ = has_quiet_exits(table);
     loses_by_mate_ = table.rules->checkmated == Result::kLoss;
     loses_by_stalemate_ = may_be_stuck(table) && table.rules->stalemate != Stalemate::kPasses &&
                           result_of_stalemate(table, turn_) == Result::kLoss;
@@ -36,7 +37,7 @@ class ReplyFinder {
     const std::uint32_t weight = work_.order.weight(cube);
     quiet_.set_cube(squares);
     captures_.set_cube(squares);
-    const Bitboard with_exits = work_.order.fixed_men() > 0 ? exits_.slabs(cube) : 0;
+    const Bitboard with_exits = has_exits_ ? exits_.slabs(cube) : 0;
     for (Replies*& piece : replies.pieces) {
       if (piece == nullptr) piece = reinterpret_cast<Replies*>(arena.new_piece());
     }
@@ -102,7 +103,7 @@ class ReplyFinder {
       if (!remove(positions, unchecked)) return false;
     }
     return keep_stuck(positions, quiet_.attacks(), men, turn_) &&
-           remove_pawn_steps(positions, quiet_.attacks(), men, turn_);
+           remove_quiet_exits(positions, quiet_.attacks(), men, turn_);
   }
 
   CubeCaptures captures_;
@@ -111,6 +112,7 @@ class ReplyFinder {
   const StreamWork& work_;
   Tally& tally_;
   Color turn_;
+  bool has_exits_ = false;
   bool loses_by_mate_ = false;
   bool loses_by_stalemate_ = false;
 };
