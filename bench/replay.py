@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """Predicts how long a build would take on more cores, from the trace of a real one.
 
-It follows the scheduler's rules, with each task's measured work and critical path. It leaves out memory bandwidth.
+It follows the scheduler's rules, with each task's measured work and critical path, and an estimate of the bytes that
+it moves to and from memory.
 """
 
 import argparse
 import bisect
 import heapq
 import json
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -28,6 +30,7 @@ class Task:
     work: float
     span: float
     loops: int
+    moved_bytes: float = 0
 
     def seconds(self, cores: float, loop_seconds: float) -> float:
         """Brent's bound, and the wait for the helpers of each loop on the critical path."""
@@ -64,10 +67,16 @@ def read_trace(path: Path) -> Trace:
     events = [event for event in trace["traceEvents"] if event["cat"] != "help"]
     events.sort(key=lambda event: float(event["ts"]))
     solves = [Solve() for event in events if event["cat"] == "load"]
+    bytes_of_solve = {event["args"]["solve"]: event["args"]["moved_bytes"] for event in events if event["cat"] == "load"}
+    work_of_solve = [0.0] * len(solves)
+    for event in events:
+        work_of_solve[event["args"]["solve"]] += 0 if event["cat"] == "commit" else max(event["args"]["work"], 1)
     for event in events:
         details = event["args"]
-        solve = solves[details["solve"]]
-        task = Task(max(details["work"], 1) / 1e6, details["span"] / 1e6, details["loops"])
+        number, work = details["solve"], max(details["work"], 1)
+        solve = solves[number]
+        moved_bytes = bytes_of_solve[number] * work / work_of_solve[number]
+        task = Task(work / 1e6, details["span"] / 1e6, details["loops"], moved_bytes)
         if event["cat"] == "load":
             solve.load, solve.after = task, details["after"]
             solve.loading_bytes, solve.table_bytes = details["loading_bytes"], details["table_bytes"]
@@ -92,8 +101,9 @@ class Running:
 class Replay:
     """A thread owns each running task, and the free ones help wherever a task has a loop."""
 
-    def __init__(self, solves: Sequence[Solve], cores: int, memory_bytes: float, loop_seconds: float) -> None:
-        self.solves, self.cores, self.loop_seconds = solves, cores, loop_seconds
+    def __init__(self, solves: Sequence[Solve], cores: int, memory_bytes: float, loop_seconds: float,
+                 bytes_a_second: float = math.inf) -> None:
+        self.solves, self.cores, self.loop_seconds, self.bytes_a_second = solves, cores, loop_seconds, bytes_a_second
         least = max(solve.bytes_with(1) for solve in solves)
         spare = memory_bytes - least - PROCESS_BYTES - cores * THREAD_BYTES
         if spare < 0:
@@ -126,6 +136,10 @@ class Replay:
     def advance(self) -> None:
         cores = self.cores_for_each()
         lengths = [running.task.seconds(cores, self.loop_seconds) for running in self.running]
+        # If together they would move more than the memory can, all that move any bytes are slowed alike.
+        wanted = sum(running.task.moved_bytes / length for running, length in zip(self.running, lengths))
+        slowed = max(wanted / self.bytes_a_second, 1)
+        lengths = [length * (slowed if running.task.moved_bytes else 1) for running, length in zip(self.running, lengths)]
         steps = [running.share_left * length for running, length in zip(self.running, lengths)]
         step = min(steps, default=float("inf"))
         if self.commits and self.commits[0][0] - self.now <= step:
@@ -213,9 +227,10 @@ def main() -> None:
     parser.add_argument("--cores", type=int, nargs="+", default=[2, 16, 64, 256])
     parser.add_argument("--memory", type=float, default=128, help="the cap, in GiB (default: 128)")
     parser.add_argument("--loop-wait", type=float, default=50, help="for the helpers of one loop, in µs (default: 50)")
+    parser.add_argument("--bandwidth", type=float, default=200, help="of the memory, in GB/s (default: 200)")
     options = parser.parse_args()
-    if not (min(options.cores) >= 1 and options.memory > 0 and options.loop_wait >= 0):
-        parser.error("--cores and --memory must be positive, and --loop-wait cannot be negative")
+    if not (min(options.cores) >= 1 and options.memory > 0 and options.bandwidth > 0 and options.loop_wait >= 0):
+        parser.error("--cores, --memory and --bandwidth must be positive, and --loop-wait cannot be negative")
     try:
         trace = read_trace(options.trace)
     except (OSError, ValueError, LookupError, TypeError) as error:
@@ -226,7 +241,8 @@ def main() -> None:
     alone = 0.0
     for cores in sorted({1, *options.cores}):
         try:
-            seconds = Replay(trace.solves, cores, options.memory * 2**30, options.loop_wait / 1e6).seconds()
+            seconds = Replay(trace.solves, cores, options.memory * 2**30, options.loop_wait / 1e6,
+                             options.bandwidth * 1e9).seconds()
         except ValueError as error:
             parser.error(f"{error}; raise --memory")
         alone = alone or seconds

@@ -56,13 +56,12 @@ void time_slabs(benchmark::State& state, const TableId& table, Subtables& subtab
 
 void time_stream(benchmark::State& state, const BuildRequest& request, const TableId& table, Subtables& subtables,
                  const Resources& loading) {
+  const FileId solved{table, Metric::kDtz};
   const auto solve_in = [&](MemoryPool& memory) {
     SpareMemory spare(request.memory_bytes);
     SpillStore store(memory, spare, request.scratch_for(table) / "scratch", real_disk());
-    Checkpoint never(request.scratch_for(table), table, real_disk(), std::chrono::days(1));
-    StreamSolver solver(table, {loading.kernels, memory, loading.team}, store, [](double /*share*/) {});
-    solver.solve(subtables, {}, never);
-    benchmark::DoNotOptimize(solver.statistics());
+    Checkpoint never(request.scratch_for(table), solved, {}, real_disk(), std::chrono::days(1));
+    benchmark::DoNotOptimize(solve_by_streaming({solved}, subtables, {loading.kernels, memory, loading.team}, store, never));
   };
   // The first run loads the tables below, and they are kept.
   solve_in(loading.memory);
@@ -83,7 +82,7 @@ void time_solving(benchmark::State& state, const std::filesystem::path& folder, 
   MemoryPool subtable_memory(memory_bytes);
   Subtables subtables(folder, memory_bytes);
   Team team;
-  if (request.streams(table, Metric::kDtz)) {
+  if (request.streams({table, Metric::kDtz})) {
     time_stream(state, request, table, subtables, {kernels, subtable_memory, team});
   } else {
     time_slabs(state, table, subtables, {kernels, subtable_memory, team});

@@ -32,6 +32,8 @@ add_executable(antibase_tests
   generator/partial_test.cpp
   generator/proof_check_test.cpp
   generator/schedule_test.cpp
+  generator/stream_plan_test.cpp
+  generator/stream_stops_test.cpp
   generator/stream_test.cpp
   generator/values_test.cpp
   generator/verify_test.cpp

@@ -21,8 +21,9 @@ def serial(seconds):
 
 
 class Schedules(unittest.TestCase):
-    def expect(self, seconds, solves, cores, gib=1000, loop_seconds=0):
-        self.assertAlmostEqual(Replay(solves, cores, gib * GIB, loop_seconds).seconds(), seconds, delta=seconds / 200)
+    def expect(self, seconds, solves, cores, gib=1000, loop_seconds=0, bytes_a_second=1):
+        replay = Replay(solves, cores, gib * GIB, loop_seconds, bytes_a_second)
+        self.assertAlmostEqual(replay.seconds(), seconds, delta=seconds / 200)
 
     def test_tables_run_side_by_side(self):
         solves = [solve(serial(1)) for _ in range(8)]
@@ -44,6 +45,12 @@ class Schedules(unittest.TestCase):
         self.expect(1 + 9 / 4, [solve(Task(10, 1, 0))], 4)
         self.expect(1 + 9 / 4 + 0.5, [solve(Task(10, 1, 5))], 4, loop_seconds=0.1)
         self.expect(5, [solve(Task(10, 0, 0)), solve(Task(10, 0, 0))], 4)
+
+    def test_tasks_share_the_memory_bandwidth(self):
+        solves = [solve(Task(8, 0, 0, moved_bytes=100)) for _ in range(2)]
+        self.expect(8, solves, 2, bytes_a_second=50)
+        self.expect(4, solves, 16, bytes_a_second=50)
+        self.expect(1, solves, 16, bytes_a_second=500)
 
 
 if __name__ == "__main__":

@@ -45,7 +45,10 @@ void print_plan_as_json(const Plan& plan) {
                       {"scratch_bytes", job.scratch_bytes},
                       {"core_seconds", job.seconds}});
   }
+  const std::filesystem::path& scratch = plan.request.scratch;
   print_json({{"folder", std::filesystem::absolute(plan.request.folder).string()},
+              {"scratch", scratch.empty() ? Json() : Json(std::filesystem::absolute(scratch).string())},
+              {"memory_limit_bytes", plan.request.memory_bytes},
               {"rewrite", plan.request.rewrites},
               {"tables_to_build", plan.tables_to_build()},
               {"peak_memory_bytes", plan.peak_memory_bytes},

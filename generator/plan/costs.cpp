@@ -107,6 +107,20 @@ double seconds_to_solve(const TableId& table, Metric metric) {
           kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);
 }
 
+// A slab's captures read its planes about once from the tables below. Its replies are written, which moves a line twice,
+// and are read by the two leading men whose moves are not in the cache. Exits and promotions work out as many captures
+// again, and the plies read a line for each move of each open position.
+double bytes_moved(const FileId& solved) {
+  constexpr double kTimesAPlane = 1 + 2 + 2;
+  constexpr double kForAByteOfTheFile = 100;
+  const TableId& table = solved.table;
+  const double planes = solved.metric == Metric::kDtw ? 7 : 2;
+  const std::uint64_t file_bytes =
+      estimated_file_bytes(solved) + (solved.metric == Metric::kDtz ? estimated_file_bytes({table, Metric::kWdl}) : 0);
+  return (2 * estimated_slabs(table) * planes * sizeof(Slab) * (kTimesAPlane + (has_quiet_exits(table) ? 2 : 0))) +
+         (kForAByteOfTheFile * static_cast<double>(file_bytes));
+}
+
 std::string size_text(std::uint64_t bytes) {
   constexpr std::array kUnits{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   auto size = static_cast<double>(bytes);

@@ -30,6 +30,9 @@ std::uint64_t estimated_file_bytes(const FileId& file);
 // On one core with AVX2, for dtz or dtw.
 double seconds_to_solve(const TableId& table, Metric metric);
 
+// To and from memory, in solving for dtz or dtw. It assumes that no cache holds a plane from one pass to the next.
+double bytes_moved(const FileId& solved);
+
 // Its kings, knights and pawns.
 int slow_men(Material material);
 

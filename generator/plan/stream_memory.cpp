@@ -110,6 +110,7 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
     }
     loading.kept = loading.kept + source;
   }
+  loading.peak = greater_of(loading.peak, loading.kept);
   loading.whole = loading.kept;
   return loading;
 }
@@ -124,6 +125,15 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
   }
 
   Loading loading;
+  Loading small;
+  MemoryNeed side_by_side;
+  MemoryNeed greatest;
+  const auto add = [&](const Layout& layout, const Loading& next) {
+    if (!layout.is_small()) return loading.add(next);
+    small.add(next);
+    side_by_side = side_by_side + next.peak - next.kept;
+    greatest = greater_of(greatest, next.peak - next.kept);
+  };
   std::map<TableSide, std::vector<InnerMen>> whole_orders;
   for (const auto& [layout, fixed] : ways) {
     if (layout.is_whole) {
@@ -141,9 +151,11 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
         !layout.first ? kAllSquares
                       : (promotes ? board.promotion_squares(kWhite) : board.squares_for({kWhite, kPawn})) & board.floor();
     const Numbering order(layout.side.table, layout.pieces(), part.order.symmetries(), first_squares);
-    loading.add(subtable(Part{order, layout.fixed_men(), part.slices, part.has_all_files}.times(factor), layout, metric));
+    add(layout, subtable(Part{order, layout.fixed_men(), part.slices, part.has_all_files}.times(factor), layout, metric));
   }
-  for (const auto& [side, orders] : whole_orders) loading.add(whole_table(side, orders, metric));
+  for (const auto& [side, orders] : whole_orders) add({side}, whole_table(side, orders, metric));
+  small.peak = small.kept + lesser_of(side_by_side, greatest * whole_tables_.threads());
+  loading.add(small);
   return loading;
 }
 

@@ -11,11 +11,12 @@ double microseconds(WorkMeasure::Duration duration) {
 }
 
 // What a replay needs to know of a solve besides its tasks.
-std::string needs_of(const Solve& solve) {
+std::string needs_of(const Plan& plan, const Solve& solve) {
   const SolveMemory& memory = solve.memory;
-  return fmt::format(R"(,"after":[{}],"loading_bytes":{},"table_bytes":{},"strip_bytes":{},"waiting_bytes":{})",
+  return fmt::format(R"(,"after":[{}],"loading_bytes":{},"table_bytes":{},"strip_bytes":{},"waiting_bytes":{},)"
+ R"("moved_bytes":{:.0f})",
                      fmt::join(solve.after, ","), memory.loading.total(), memory.table.total(), memory.strip.total(),
-                     memory.waiting_bytes);
+                     memory.waiting_bytes, bytes_moved({plan.jobs[solve.job].table, solve.metric}));
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ std::string Trace::json(const Plan& plan) const {
               task.kind, task.thread, task.start, task.end,
               fmt::format(R"("solve":{},"work":{:.1f},"span":{:.1f},"loops":{}{})", task.solve,
                           microseconds(task.measure.work), microseconds(task.measure.span), task.measure.loops,
-                          task.kind == "load" ? needs_of(solve) : ""));
+                          task.kind == "load" ? needs_of(plan, solve) : ""));
   }
   for (std::size_t thread = 0; thread < stints_.size(); ++thread) {
     for (const Team::Stint& stint : stints_[thread]) add_event("help", "help", thread, stint.start, stint.end, "");

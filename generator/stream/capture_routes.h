@@ -22,6 +22,9 @@ struct Layout {
   std::optional<Piece> first{};
   InnerMen inner_men{};
 
+  // Whether it has too little work for many threads, so that it is loaded beside others.
+  bool is_small() const { return side.table.material.men() < kLeastMenToLoadBySlices + (is_whole ? 0 : 1); }
+
   // These two are for one that is not whole.
   int fixed_men() const { return side.table.material.pawns() + (first ? 1 : 0); }
   AxisPieces pieces() const;

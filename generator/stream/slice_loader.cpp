@@ -56,22 +56,29 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
 
   std::map<Layout, std::shared_ptr<const Subtable>> tables;
   std::map<TableSide, std::vector<InnerMen>> whole_orders;
+  std::array<std::vector<std::function<void()>>, 2> loads;  // those that are large, and then the small ones
   for (const auto& [layout, after] : wanted) {
     if (after.placements.empty()) continue;
+    std::shared_ptr<const Subtable>& table = tables[layout];
     if (const auto held = held_.find({layout, metric}); held != held_.end()) {
-      tables[layout] = held->second;
+      table = held->second;
     } else if (layout.is_whole) {
       whole_orders[layout.side].push_back(layout.inner_men);
     } else {
-      tables[layout] = subtable(layout, order.symmetries(), after, metric);
+      loads[layout.is_small()].emplace_back(
+          [&, &part = layout, &slices_after = after] { table = subtable(part, order.symmetries(), slices_after, metric); });
     }
   }
-  for (const auto& [side, orders] : whole_orders) {
-    const auto loaded = subtables_.in_orders(side, metric, orders, resources_);
-    check_limit(loaded.front()->is_partial);
-    for (std::size_t place = 0; place < orders.size(); ++place)
-      tables[{.side = side, .inner_men = orders[place]}] = loaded[place];
+  for (const auto& whole : whole_orders) {
+    loads[Layout{whole.first}.is_small()].emplace_back([&] {
+      const auto loaded = subtables_.in_orders(whole.first, metric, whole.second, resources_);
+      check_limit(loaded.front()->is_partial);
+      for (std::size_t place = 0; place < loaded.size(); ++place)
+        tables.at({.side = whole.first, .inner_men = whole.second[place]}) = loaded[place];
+    });
   }
+  for (const std::function<void()>& load_large : loads[0]) load_large();
+  resources_.team.for_each(loads[1].size(), [&](std::size_t place) { loads[1][place](); });
 
   std::vector<CaptureRoute> found;
   found.reserve(captures.size());

@@ -12,15 +12,22 @@ RUNNER_MIB = 256
 @dataclass
 class Job:
     folder: str
+    scratch: str | None
     rewrite: bool
+    memory_limit_bytes: float
     # The materials to build, by their rules, board, metrics and spawn limit.
     materials: dict[tuple[str, str, str, int | None], list[str]] = field(default_factory=dict)
     needs: set[str] = field(default_factory=set)
     memory_bytes: int = 0
+    scratch_bytes: int = 0
 
     def generator_mib(self, threads: int) -> int:
         """More threads than the dry run had load more tables at once, and each has buffers of its own."""
-        return math.ceil(self.memory_bytes * 1.4 / 2**20) + 64 + 3 * threads
+        wanted = self.memory_bytes * 1.4 + (64 + 3 * threads) * 2**20
+        return math.ceil(min(wanted, self.memory_limit_bytes) / 2**20)
+
+    def scratch_mib(self) -> int:
+        return math.ceil(self.scratch_bytes / 2**20)
 
     def declared_mib(self, threads: int) -> int:
         return self.generator_mib(threads) + RUNNER_MIB
@@ -30,10 +37,11 @@ class Job:
             subprocess.run([program, "generate", *materials, "--rules", rules, "--board", board, "--metrics", metrics,
                             "--dir", self.folder, "--threads", str(threads), *(["--rewrite"] if self.rewrite else []),
                             *(["--spawn-limit", str(spawn_limit)] if spawn_limit else []),
+                            *(["--scratch", self.scratch] if self.scratch else []),
                             "--memory", f"{self.generator_mib(threads)}M"], check=True)
 
 
-def read_jobs(plan_file: str) -> dict[str, Job]:
+def read_jobs(plan_file: str, scratch: str | None) -> dict[str, Job]:
     """Small tables share a job if they have as many large tables below them, which keeps the jobs free of cycles."""
     with open(plan_file, "rb") as file:
         plan = json.load(file)
@@ -47,9 +55,11 @@ def read_jobs(plan_file: str) -> dict[str, Job]:
         if not table["missing"]:
             continue
         name = job_of[table["id"]] = table["id"] if table["large"] else f"small-{depth}"
-        job = jobs.setdefault(name, Job(plan["folder"], plan.get("rewrite", False)))
+        job = jobs.setdefault(name, Job(plan["folder"], scratch or plan.get("scratch"), plan.get("rewrite", False),
+                                        plan.get("memory_limit_bytes", math.inf)))
         key = (table["rules"], table["board"], ",".join(table["missing"]), table.get("spawn_limit"))
         job.materials.setdefault(key, []).append(table["material"])
         job.needs |= {job_of[other] for other in below if other in job_of} - {name}
         job.memory_bytes = max(job.memory_bytes, table["memory_bytes"])
+        job.scratch_bytes = max(job.scratch_bytes, table.get("scratch_bytes", 0))
     return jobs

@@ -157,6 +157,37 @@ TEST_F(Faults, TwoProcessesShareAFolder) {
 }
 
 #ifdef ANTIBASE_LOCAL_LOCKS
+TEST(StreamedFaults, AFullDiskAKillAndASecondProcessEndInTheSameBytes) {
+  constexpr std::string_view kBoard = "4****/4****/4****/4****/4****/4****/4****/4****";
+  const TableId table = table_named("QQPvQQ", "antichess", kBoard);
+  const std::vector<std::string> generate{"generate", "QQPvQQ", "--board", std::string(kBoard), "--threads", "2"};
+  const Folder folder;
+  ASSERT_TRUE(folder.request({}).streams({table, Metric::kDtw}));
+  ASSERT_EQ(run_program(folder, generate).status, 0);
+  const auto whole = folder.contents();
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(table, metric));
+  const auto below = folder.contents();
+
+  const Finished full = Process(folder, generate, "", 8000).wait();
+  EXPECT_TRUE(mentions(full.errors, "make room"));
+  EXPECT_TRUE(folder.contents() == below);
+
+  std::optional<FileClaim> held(std::in_place, folder.file(table, Metric::kDtw), [] {});
+  Process killed(folder, generate);
+  killed.await_message("waiting for another process to build");
+  killed.send(SIGKILL);
+  EXPECT_EQ(killed.wait().status, 128 + SIGKILL);
+
+  Process first(folder, generate);
+  Process second(folder, generate);
+  first.await_message("waiting for another process to build");
+  second.await_message("waiting for another process to build");
+  held.reset();
+  EXPECT_EQ(first.wait().status, 0);
+  EXPECT_EQ(second.wait().status, 0);
+  EXPECT_TRUE(folder.contents() == whole);
+}
+
 TEST_F(Faults, OneProcessBuildsAndProvesOnAFileSystemWithNoLocks) {
   write_file(folder.file("KPvP", Metric::kDtw).string() + ".antibase-part", "left by a process that was killed");
   set_environment_variable("LD_PRELOAD", ANTIBASE_LOCAL_LOCKS);

@@ -5,7 +5,7 @@
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 #include "core/random_position.h"
-#include "probe/dependencies.h"
+#include "generator/plan/plan.h"
 
 namespace antibase {
 namespace {
@@ -66,13 +66,18 @@ TableId random_table(const Rules& rules, std::mt19937_64& random) {
   }
 }
 
-TableId random_table_to_stream(const Rules& rules, int men, std::mt19937_64& random) {
+TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random) {
   while (true) {
-    const Board board{.holes = random_board(random).holes};
+    Board board = random_board(random);
+    if (men > 5) board.power_ups = {};
     const TableId table = table_of(rules, board, random_material(rules, men, random));
     const int squares = count(board.floor());
-    if (table.material.pawns() == 0 && !table.finished() && squares > men && std::pow(squares, men - 2) < 60'000)
-      return table;
+    if (!is_streamed({table, Metric::kDtz}, 0) || (table.material.pawns() > 0) != has_pawns || squares <= men ||
+        std::pow(squares, men - 2) > 40'000)
+      continue;
+    DependencyMap tables;
+    add_dependencies(table, tables, same_spawn_limit(men));
+    if (tables.size() < 70) return table;
   }
 }
 

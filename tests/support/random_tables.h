@@ -14,8 +14,8 @@ Board random_board(std::mt19937_64& random);
 // It tries the most men first.
 TableId random_table(const Rules& rules, std::mt19937_64& random);
 
-// It has no pawn, and its board has no power-up.
-TableId random_table_to_stream(const Rules& rules, int men, std::mt19937_64& random);
+// The stream solver can do it. If it is partial, it is quick to build with its own men as the spawn limit.
+TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random);
 
 // Empty if the men do not make a game that goes on.
 std::optional<Position> random_position_of(const TableId& table, const Rules& rules, std::mt19937_64& random);

@@ -167,6 +167,19 @@ TEST(Threads, ShareTheStreamAndThePagesOfOneTable) {
   EXPECT_TRUE(folder.contents() == in_memory);
 }
 
+TEST(Threads, ShareTheExitsAndTheLoadingOfOneTable) {
+  const TableId table = table_named("KNPvKRP", "mit2007", "********/********/***2***/***2***/***2***/***2***/***2***/********");
+  const Folder alone;
+  const Folder shared;
+  for (const Folder* const folder : {&alone, &shared}) {
+    BuildRequest request = folder->request({table});
+    request.least_slabs_to_stream = 0;
+    request.threads = folder == &alone ? 1 : 4;
+    build(make_plan(request), *supported_kernels().front());
+  }
+  EXPECT_TRUE(shared.contents() == alone.contents());
+}
+
 // Each block has one value throughout, so a reader that saw a block half overwritten would get another's.
 TEST(Threads, ABlockThatIsOverwrittenIsAMissAndNeverAWrongValue) {
   constexpr std::size_t kBlocks = 16;

@@ -1,0 +1,23 @@
+// Requests that make the stream solver do tables that are too small for it by default.
+#pragma once
+
+#include "tests/support/folder.h"
+
+namespace antibase {
+
+inline constexpr std::string_view kCentre = "********/********/**4**/**4**/**4**/**4**/********/********";
+inline constexpr std::string_view kRing = "********/********/**4**/**1**1**/**1**1**/**4**/********/********";
+
+// Two files, whose pawns have a double step.
+inline constexpr std::string_view kLane = "********/***2***/***2***/***2***/***2***/***2***/***2***/********";
+
+inline BuildRequest streamed(const Folder& folder, std::vector<TableId> tables, MetricSet metrics = kAllMetrics) {
+  BuildRequest request = folder.request(std::move(tables));
+  request.metrics = metrics;
+  request.least_slabs_to_stream = 0;
+  return request;
+}
+
+inline void build_now(const BuildRequest& request) { build(make_plan(request), *supported_kernels().front()); }
+
+}  // namespace antibase
