@@ -61,7 +61,8 @@ void time_stream(benchmark::State& state, const BuildRequest& request, const Tab
     SpareMemory spare(request.memory_bytes);
     SpillStore store(memory, spare, request.scratch_for(table) / "scratch", real_disk());
     Checkpoint never(request.scratch_for(table), solved, {}, real_disk(), std::chrono::days(1));
-    benchmark::DoNotOptimize(solve_by_streaming({solved}, subtables, {loading.kernels, memory, loading.team}, store, never));
+    benchmark::DoNotOptimize(
+        solve_by_streaming({solved}, subtables, {loading.kernels, memory, loading.team}, store, never));
   };
   // The first run loads the tables below, and they are kept.
   solve_in(loading.memory);

@@ -29,8 +29,8 @@ void price_memory(Plan& plan, int threads) {
   for (Job& job : plan.jobs) job.memory = {};
   for (Solve& solve : plan.solves) {
     Job& job = plan.jobs[solve.job];
-    solve.memory =
-        solve.streams ? stream_model.to_solve({job.table, solve.metric}, job.spawn_limit) : model.to_solve(job.table, solve.metric, job.spawn_limit);
+    solve.memory = solve.streams ? stream_model.to_solve({job.table, solve.metric}, job.spawn_limit)
+                                 : model.to_solve(job.table, solve.metric, job.spawn_limit);
     job.memory = greater_of(job.memory, solve.memory.with_strips(1));
   }
 }
@@ -87,7 +87,8 @@ MemoryNeed share_out_pages(Plan& plan) {
     const std::uint64_t room = needed <= limit ? least.slab_bytes + limit - needed - solve.memory.table.slab_bytes : 0;
     const std::uint64_t added = std::min(lacking, room);
     solve.memory.add_pages(added);
-    job.page_bytes = std::max(job.page_bytes, solve.memory.table.total() - std::min(solve.memory.table.total(), job.memory.total()));
+    job.page_bytes =
+        std::max(job.page_bytes, solve.memory.table.total() - std::min(solve.memory.table.total(), job.memory.total()));
     greatest = greater_of(greatest, solve.memory.table);
     // A checkpoint lasts until the next is whole.
     const bool is_saved =
@@ -132,9 +133,8 @@ void share_out_memory(Plan& plan) {
   plan.peak_memory_bytes = plan.fixed_bytes() + plan.room.total() + kept;
   const std::uint64_t unused = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.peak_memory_bytes);
   // The estimates of open positions are rough, so a solve may borrow several times as much.
-  plan.spare_bytes = std::min(unused, most_at_once(plan, [](const Solve& solve) {
- return 4 * solve.memory.open_bytes;
-                              }));
+  plan.spare_bytes =
+      std::min(unused, most_at_once(plan, [](const Solve& solve) { return 4 * solve.memory.open_bytes; }));
   plan.peak_memory_bytes += plan.spare_bytes;
   plan.pool_limit_bytes =
       plan.room.slab_bytes + plan.kept_subtable_bytes + (plan.request.threads * kThreadSlabBytes) + unused;

@@ -101,15 +101,16 @@ std::uint64_t estimated_file_bytes(const FileId& file) {
 
 double seconds_to_solve(const TableId& table, Metric metric) {
   constexpr double kSecondsForFiles = 1e-3;
-  if (metric == Metric::kDtz && is_streamed({table, Metric::kDtz}) && !has_quiet_exits(table)) return kSecondsForFiles + seconds_to_stream(table);
+  if (metric == Metric::kDtz && is_streamed({table, Metric::kDtz}) && !has_quiet_exits(table))
+    return kSecondsForFiles + seconds_to_stream(table);
   return kSecondsForFiles +
          (estimated_slabs(table) *
           kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);
 }
 
-// A slab's captures read its planes about once from the tables below. Its replies are written, which moves a line twice,
-// and are read by the two leading men whose moves are not in the cache. Exits and promotions work out as many captures
-// again, and the plies read a line for each move of each open position.
+// A slab's captures read its planes about once from the tables below. Its replies are written, which moves a line
+// twice, and are read by the two leading men whose moves are not in the cache. Exits and promotions work out as many
+// captures again, and the plies read a line for each move of each open position.
 double bytes_moved(const FileId& solved) {
   constexpr double kTimesAPlane = 1 + 2 + 2;
   constexpr double kForAByteOfTheFile = 100;

@@ -159,8 +159,9 @@ MemoryNeed MemoryModel::passing_for(const TableId& table, Metric metric) {
   const Loading below = subtables_of_captures(numbering, metric);
   // For dtz, each thread keeps the positions with a capture for one block at a time.
   const MemoryNeed blocks = planes_of(kBlockSlabs, threads_);
-  return known->second = below.kept + block_lists_of(numbering) +
-                         greater_of(below.passing, scratch_of(slabs, table, metric, metric == Metric::kDtz ? 1 : 2) + blocks);
+  return known->second =
+             below.kept + block_lists_of(numbering) +
+             greater_of(below.passing, scratch_of(slabs, table, metric, metric == Metric::kDtz ? 1 : 2) + blocks);
 }
 
 MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::span<const TableSide> targets,
@@ -178,6 +179,13 @@ MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::spa
   }
   loading.passing = greater_of(loading.passing, lesser_of(side_by_side, greatest * threads_));
 
+  for (const Color mover : kColors) {
+    for (const TableId& rest : folded_captures(numbering.table(), mover)) {
+      const Loading best = promotions(rest, mover, metric);
+      loading = {loading.kept + best.kept, greater_of(loading.passing, best.passing)};
+    }
+  }
+
   // A capture of an outer man seldom needs another order of the men, and one of an inner man may for each who takes
   // him.
   const TableId& table = numbering.table();
@@ -193,8 +201,8 @@ MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::spa
 }
 
 MemoryModel::Loading MemoryModel::subtables_of_captures(const Numbering& numbering, Metric metric) {
-  std::vector<TableSide> targets = capture_targets(numbering.table(), kWhite);
-  std::ranges::copy(capture_targets(numbering.table(), kBlack), std::back_inserter(targets));
+  std::vector<TableSide> targets = whole_captures(numbering.table(), kWhite);
+  std::ranges::copy(whole_captures(numbering.table(), kBlack), std::back_inserter(targets));
   return subtables(numbering, targets, metric);
 }
 
@@ -219,12 +227,18 @@ MemoryModel::Loading MemoryModel::part(const Numbering& view, SymmetrySet symmet
 }
 
 MemoryModel::Loading MemoryModel::promotions(const TableId& parent, Color promoter, Metric metric) {
+  if (const auto known = promotions_.find({{parent, metric}, promoter}); known != promotions_.end())
+    return known->second;
   Loading loading;
   for (const Kind kind : parent.rules->promotions()) {
-    const Loading one = part(numbering_after_promotion(parent, {promoter, kind}), parent.symmetries(), metric);
-    loading = {greater_of(loading.kept, one.kept), greater_of(loading.passing, one.passing)};
+    const Numbering view = numbering_after_promotion(parent, {promoter, kind});
+    const IndexSize size = index_size(view, parent.symmetries());
+    const std::vector<Numbering> parts = parts_of(view);
+    const MemoryNeed passing = part(parts.front(), parent.symmetries(), metric).passing;
+    loading = {greater_of(loading.kept, values_of(size, view.table(), metric)),
+               greater_of(loading.passing, passing + (parts.size() > 1 ? index_of(size) : MemoryNeed{}))};
   }
-  return loading;
+  return promotions_[{{parent, metric}, promoter}] = loading;
 }
 
 }  // namespace antibase

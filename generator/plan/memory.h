@@ -67,7 +67,7 @@ struct SolveMemory {
   std::uint64_t keepable_bytes = 0;
 
   std::uint64_t open_bytes = 0;  // what the stream solver's pages are likely to take at their peak
-  PageBudget pages{};  // a part of `table`
+  PageBudget pages{};            // a part of `table`
 
   void add_pages(std::uint64_t bytes) {
     table.slab_bytes += bytes;
@@ -111,6 +111,7 @@ class MemoryModel {
   int threads_;
   std::map<FileId, MemoryNeed> loaded_;
   std::map<FileId, MemoryNeed> passing_;
+  std::map<std::pair<FileId, Color>, Loading> promotions_;
 };
 
 }  // namespace antibase

@@ -1,7 +1,6 @@
 #include "generator/plan/stream_memory.h"
 
 #include <algorithm>
-#include <set>
 
 #include "generator/plan/stream_costs.h"
 #include "generator/solver/solver.h"
@@ -40,7 +39,8 @@ MemoryNeed lists_for(const Numbering& order, double cubes, int sets) {
 MemoryNeed group_of(const Numbering& order, int men, double all_cubes, double planes) {
   const double run = men == 0 ? all_cubes : slabs_sharing(numbering_of_cubes(order), men);
   const double cubes = std::max(run, std::min<double>(all_cubes / 4, kMostCubesOfGroup));
-  return planes_of(cubes * kSquares, planes * 17 / 16) + lists_of(cubes, std::max(sizeof(CubeReplies), sizeof(GroupCube)));
+  return planes_of(cubes * kSquares, planes * 17 / 16) +
+         lists_of(cubes, std::max(sizeof(CubeReplies), sizeof(GroupCube)));
 }
 
 // A group has no plane of wins, but leaves the end of each piece unused.
@@ -48,7 +48,8 @@ double planes_of_distances(const TableId& table) { return value_planes(table, Me
 
 MemoryNeed replies_of(const FileId& solved, const Numbering& order, Color mover, double cubes, int threads) {
   const TableId& table = solved.table;
-  if (solved.metric == Metric::kDtw) return group_of(order, men_of_distance_group(order), cubes, planes_of_distances(table));
+  if (solved.metric == Metric::kDtw)
+    return group_of(order, men_of_distance_group(order), cubes, planes_of_distances(table));
   const bool is_in_place = streams_in_place(solved);
   const int men = is_in_place ? table.material.pawns() : men_of_group(order, mover);
   const bool is_own = !is_in_place && has_small_groups(order, mover);
@@ -79,10 +80,43 @@ const SliceCounts& StreamMemoryModel::slice_counts(const TableId& table) {
   return counts;
 }
 
-StreamMemoryModel::Part StreamMemoryModel::Part::times(double factor) const {
-  // A slice that is its own mirror image has all its slabs here.
-  const double all = (slabs_sharing(order, 0) / slabs_sharing(order, fixed_men) / count(order.symmetries()) * 1.03) + 1;
-  return {order, fixed_men, std::min(slices * factor, all), has_all_files};
+// A slice that is its own mirror image has all its slabs here.
+double StreamMemoryModel::Part::all() const {
+  return (slabs_sharing(order, 0) / slabs_sharing(order, fixed_men) / count(order.symmetries()) * 1.03) + 1;
+}
+
+StreamMemoryModel::Part StreamMemoryModel::Part::with_steps(Color mover, int ranks) const {
+  const int times = order.table().material.count({mover, kPawn}) > 0 ? ranks + 1 : 1;
+  return {order, fixed_men, std::min(slices * times, all()), has_all_files, waves * times};
+}
+
+StreamMemoryModel::Part StreamMemoryModel::part_below(const Part& part, const Layout& layout, const Ways& ways,
+                                                      Color taker) {
+  double factor = 0;
+  bool takes_pawn = false;
+  for (const auto& [pawn, victim] : ways) {
+    factor += pawn >= 0 && victim < 0 && !part.has_all_files ? 2 : 1;
+    takes_pawn |= victim >= 0 && part.order.piece(victim).kind == kPawn;
+  }
+  const TableId& table = layout.side.table;
+  const Bitboard pawn_squares = table.board.squares_for({taker, kPawn});
+  const bool is_on_pawns = takes_pawn && (part.order.piece(0).kind == kPawn || part.order.piece(0).color == taker);
+  const Bitboard first_squares =
+      is_on_pawns ? pawn_squares : table.board.promotion_squares(taker) & table.board.floor();
+  Part below{{table, layout.pieces(), part.order.symmetries(), layout.first ? first_squares : kAllSquares},
+             layout.fixed_men(),
+             part.slices * factor,
+             part.has_all_files,
+             takes_pawn || table.material.pawns() == 0 ? 0 : part.waves};
+
+  // With a margin, the share of a pawn's squares that one rank has. No wave has more of a table.
+  const double of_a_rank =
+      1.5 * count(pawn_squares & squares_before_promotion(table.board, taker)) / std::max(count(pawn_squares), 1);
+  const Material men = part.order.table().material;
+  if (men.pawns() > 1 && table.material.count({taker, kPawn}) < men.count({taker, kPawn}))
+    below.slices *= std::min(of_a_rank, 1.0);
+  below.slices = std::min(below.slices, below.all() * (below.waves > 0 ? std::min(below.waves * of_a_rank, 1.0) : 1));
+  return below;
 }
 
 void StreamMemoryModel::Loading::add(const Loading& next) {
@@ -117,8 +151,7 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
 
 StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color taker, Metric metric, bool after_offer) {
   const std::uint64_t fixed_axes = limiting_axes(part.order, part.fixed_men, taker, metric, after_offer);
-  // For each layout, the fixed men who take and are taken on the way to it, as -1 if they are not fixed.
-  std::map<Layout, std::set<std::pair<int, int>>> ways;
+  std::map<Layout, Ways> ways;
   for (const Capture& capture : captures_of(part.order, fixed_axes, taker)) {
     ways[capture.layout].emplace(part.order.piece(capture.taker).kind == kPawn ? capture.taker : -1,
                                  has_bit(fixed_axes, capture.victim) ? capture.victim : -1);
@@ -140,18 +173,7 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
       whole_orders[layout.side].push_back(layout.inner_men);
       continue;
     }
-    double factor = 0;
-    bool promotes = true;
-    for (const auto& [pawn, victim] : fixed) {
-      factor += pawn >= 0 && victim < 0 && !part.has_all_files ? 2 : 1;
-      promotes &= victim < 0 || part.order.piece(victim).kind != kPawn || part.order.piece(0).kind != kPawn;
-    }
-    const Board& board = layout.side.table.board;
-    const Bitboard first_squares =
-        !layout.first ? kAllSquares
-                      : (promotes ? board.promotion_squares(kWhite) : board.squares_for({kWhite, kPawn})) & board.floor();
-    const Numbering order(layout.side.table, layout.pieces(), part.order.symmetries(), first_squares);
-    add(layout, subtable(Part{order, layout.fixed_men(), part.slices, part.has_all_files}.times(factor), layout, metric));
+    add(layout, subtable(part_below(part, layout, fixed, taker), layout, metric));
   }
   for (const auto& [side, orders] : whole_orders) add({side}, whole_table(side, orders, metric));
   small.peak = small.kept + lesser_of(side_by_side, greatest * whole_tables_.threads());
@@ -168,18 +190,19 @@ StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const L
 
 StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn, Metric metric, bool measures_wins) {
   const TableId& table = part.order.table();
-  const bool has_pawns = table.material.count({turn, kPawn}) > 0;
 
   // A line takes twice the bytes of a row, and a thread sorts those of a page.
   const std::uint64_t sorting_bytes = 2 * page_bytes_of(grid_of(part.cubes()), metric) * whole_tables_.threads();
   const MemoryNeed own = lists_for(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
   MemoryNeed peak = block_lists_of(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
 
-  const Loading replies = routes(part.times(has_pawns ? 2 : 1), opponent(turn), metric_for_offers(table, metric), /*after_offer=*/true);
-  peak = greater_of(peak, greater_of(replies.peak, replies.kept + group_of(part.order, part.fixed_men, part.cubes(), 1)));
+  const Loading replies =
+      routes(part.with_steps(turn, 1), opponent(turn), metric_for_offers(table, metric), /*after_offer=*/true);
+  peak =
+      greater_of(peak, greater_of(replies.peak, replies.kept + group_of(part.order, part.fixed_men, part.cubes(), 1)));
 
   if (metric == Metric::kDtw && measures_wins && omits_win_distances(table)) {
-    const Loading other = load(part.times(has_pawns ? 3 : 1), opponent(turn), metric, /*measures_wins=*/false);
+    const Loading other = load(part.with_steps(turn, 2), opponent(turn), metric, /*measures_wins=*/false);
     const MemoryNeed group = group_of(part.order, part.fixed_men, part.cubes(), planes_of_distances(table));
     peak = greater_of(peak, greater_of(other.peak, other.kept + group));
   }
@@ -189,14 +212,22 @@ StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn,
 
 MemoryNeed StreamMemoryModel::to_promote(const Numbering& order, const SliceCounts& counts, Metric metric) {
   const TableId& table = order.table();
+  const auto at_once = static_cast<double>(promoted_slices_at_once(order, least_cubes_of_strip_));
   MemoryNeed peak;
   for (const Color mover : kColors) {
     if (table.material.count({mover, kPawn}) == 0) continue;
-    for (const Kind kind : table.rules->promotions()) {
+    // Like men make a table smaller. Of the kinds that have fewest, the first and the last differ most in their orders.
+    const std::span<const Kind> kinds = table.rules->promotions();
+    const auto like_men = [&](Kind kind) { return table.material.count({mover, kind}); };
+    for (const Kind kind : std::set{*std::ranges::min_element(kinds, {}, like_men),
+                                    *std::ranges::min_element(kinds.rbegin(), kinds.rend(), {}, like_men)}) {
+      Part part{order_after_promotion(order, {mover, kind}), table.material.pawns(), 0, counts.has_one_strip, 0};
+
       // Two like pawns may both be about to promote.
-      const Part part{order_after_promotion(order, {mover, kind}), table.material.pawns(), counts.of_promoters,
-                      counts.has_one_strip};
-      peak = greater_of(peak, load(part.times(1.2), opponent(mover), metric, /*measures_wins=*/true).peak);
+      const double slices = std::min(1.2 * counts.of_promoters, part.all());
+      part.slices = std::min(slices, at_once);
+      part.has_all_files &= slices <= at_once;
+      peak = greater_of(peak, load(part, opponent(mover), metric, /*measures_wins=*/true).peak);
     }
   }
   return peak;
@@ -207,7 +238,9 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   const int threads = whole_tables_.threads();
   const int pawns = table.material.pawns();
   const SliceCounts& counts = slice_counts(table);
-  const auto wave_in = [&](const Numbering& order) { return Part{order, pawns, counts.of_wave, counts.has_one_strip}; };
+  const auto wave_in = [&](const Numbering& order) {
+    return Part{order, pawns, counts.of_wave, counts.has_one_strip, 1};
+  };
   const auto cubes_in = [&](const Numbering& order) {
     return pawns > 0 ? wave_in(order).cubes() : size_of(numbering_of_cubes(order)).slabs;
   };
@@ -218,7 +251,8 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   const double cubes = cubes_in(plies);
   const MemoryNeed writer = block_lists_of(Numbering(table));
   MemoryNeed state = lists_for(plies, cubes, kSetsOfAWave);
-  if (pawns > 0) state = (state * 3) + lists_for(plies, cubes * counts.of_promoters / counts.of_wave, kSetsOfAWave) + writer;
+  if (pawns > 0)
+    state = (state * 3) + lists_for(plies, cubes * counts.of_promoters / counts.of_wave, kSetsOfAWave) + writer;
   const PageGrid grid = grid_of(cubes);
   const std::uint64_t page_bytes = page_bytes_of(grid, metric);
 
@@ -255,11 +289,12 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
 
   const std::uint64_t pinned_bytes =
       std::min<std::uint64_t>(std::uint64_t{kMostPinnedPages} * threads, std::uint64_t{8} * grid.pages()) * page_bytes;
-  const MemoryNeed afterwards = held + MemoryNeed{pinned_bytes, (2 * page_bytes * threads) + SolutionWriter::kMostBacklogBytes} +
-                                (pawns > 0 ? MemoryNeed{} : writer);
+  const MemoryNeed afterwards =
+      held + MemoryNeed{pinned_bytes, (2 * page_bytes * threads) + SolutionWriter::kMostBacklogBytes} +
+      (pawns > 0 ? MemoryNeed{} : writer);
 
-  // Each page has begun a piece for its arrivals, and a thread merges an old page and those into a new one. Other passes
-  // read several sets.
+  // Each page has begun a piece for its arrivals, and a thread merges an old page and those into a new one. Other
+  // passes read several sets.
   const bool reads_sets = has_quiet_exits(table) || metric == Metric::kDtw;
   const std::uint64_t least_bytes =
       (2 * Pin::kPieceBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);

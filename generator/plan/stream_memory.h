@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "generator/plan/memory.h"
@@ -35,21 +36,27 @@ class StreamMemoryModel {
     int fixed_men;
     double slices;
     bool has_all_files;  // so that a pawn's captures lead to no more slices than there are
+    int waves;           // in how many of the table's they may lie, or 0 for any
 
     double slabs() const { return slices * slabs_sharing(order, fixed_men); }
     double cubes() const { return slices * slabs_sharing(numbering_of_cubes(order), fixed_men); }
-    Part times(double factor) const;
+    double all() const;  // the slices that the order has
+    Part with_steps(Color mover, int ranks) const;
   };
 
   struct Loading {
     MemoryNeed kept;
-    MemoryNeed peak;  // with what is kept
+    MemoryNeed peak;     // with what is kept
     MemoryNeed whole{};  // of what is kept
 
     void add(const Loading& next);
   };
 
+  // The pawns who take and the fixed men who are taken, by their axes, on the way to one layout. Any other man is -1.
+  using Ways = std::set<std::pair<int, int>>;
+
   Loading routes(const Part& part, Color taker, Metric metric, bool after_offer = false);
+  static Part part_below(const Part& part, const Layout& layout, const Ways& ways, Color taker);
   Loading whole_table(const TableSide& side, std::span<const InnerMen> orders, Metric metric);
   Loading subtable(const Part& part, const Layout& layout, Metric metric);
   Loading load(const Part& part, Color turn, Metric metric, bool measures_wins);

@@ -73,8 +73,10 @@ class StreamSolving final : public Solving {
     Checkpoint checkpoint = request.checkpoint_of(solved, files, work_.job.spawn_limit);
     SpillStore store(work_.resources.memory, work_.means.spare, request.scratch_for(solved.table) / "scratch",
                      *request.disk);
-    const StreamJob job{solved, work_.job.spawn_limit, work_.solve.memory.pages, request.least_cubes_of_strip, work_.progress,
-                        [this] { return writer_for(work_); }};
+    const StreamJob job{
+        solved, work_.job.spawn_limit, work_.solve.memory.pages, request.least_cubes_of_strip, work_.progress, [this] {
+          return writer_for(work_);
+        }};
     solve_by_streaming(job, work_.means.subtables, work_.resources, store, checkpoint);
   }
 

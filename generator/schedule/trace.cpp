@@ -14,7 +14,7 @@ double microseconds(WorkMeasure::Duration duration) {
 std::string needs_of(const Plan& plan, const Solve& solve) {
   const SolveMemory& memory = solve.memory;
   return fmt::format(R"(,"after":[{}],"loading_bytes":{},"table_bytes":{},"strip_bytes":{},"waiting_bytes":{},)"
- R"("moved_bytes":{:.0f})",
+                     R"("moved_bytes":{:.0f})",
                      fmt::join(solve.after, ","), memory.loading.total(), memory.table.total(), memory.strip.total(),
                      memory.waiting_bytes, bytes_moved({plan.jobs[solve.job].table, solve.metric}));
 }

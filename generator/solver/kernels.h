@@ -37,8 +37,8 @@ struct Kernels {
   void (*keep_stored)(StoredPlanes&, const StoredBlock&, SlabRange, Arena&);
   void (*gather_stored)(const LoadWork&, const StoredPlanes& results, const StoredPlanes* distances);
 
-  // Leaves in the second argument whichever values are worse for the side to move.
-  void (*keep_worse)(const LoadWork&, SlabValues&, Arena&);
+  // Leaves in the second argument, from its slab `first` on, whichever values are worse for the side to move.
+  void (*keep_worse)(const LoadWork&, SlabValues&, SlabId first, Arena&);
 
   const StreamKernels* stream;
 };

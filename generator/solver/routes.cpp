@@ -88,6 +88,9 @@ Route find_route(const ExitContext& context, const Placement& placement, Color t
   if (const auto& best = context.promotions[opponent(turn)]; best && material.men() == parent.material.men())
     return route_after_promotion(context, *best, placement);
 
+  if (const auto best = context.promotions_by_capture.find(material); best != context.promotions_by_capture.end())
+    return route_after_promotion(context, *best->second, placement);
+
   const Board board = parent.board.without_power_ups(takes_power_up ? bit(placement.power_up_taken) : 0);
   if (takes_power_up && placement.where[placement.taker_slot] != kGone) {
     const auto part = context.landings.find(

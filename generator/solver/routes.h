@@ -55,6 +55,9 @@ struct ExitContext {
   // of the last kind that the rules list. If this is null, the tables themselves are among the subtables.
   std::array<std::shared_ptr<const Subtable>, 2> promotions{};
 
+  // The same for a pawn who promotes by a capture, by the men that there then are. Any other reads the subtables.
+  std::map<Material, std::shared_ptr<const Subtable>> promotions_by_capture{};
+
   // The values after these landings, with the man who has landed first. Any other reads one of the subtables.
   std::map<Landing, std::shared_ptr<const Subtable>> landings{};
 

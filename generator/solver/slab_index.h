@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-
 #include <vector>
 
 #include "generator/solver/slab.h"

@@ -12,7 +12,9 @@
 namespace antibase {
 
 // Whether it has zeroing moves that are not captures.
-inline bool has_quiet_exits(const TableId& table) { return table.material.pawns() > 0 || table.board.all_power_ups() != 0; }
+inline bool has_quiet_exits(const TableId& table) {
+  return table.material.pawns() > 0 || table.board.all_power_ups() != 0;
+}
 
 // A table without pawns is in memory all at once, and dtz has few plies to gain in.
 inline bool keeps_open_sets(const TableId& table, Metric metric) {

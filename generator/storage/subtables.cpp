@@ -110,14 +110,53 @@ std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerM
   return orders;
 }
 
+std::vector<TableId> folded_captures(const TableId& table, Color mover) {
+  std::vector<TableId> tables;
+  if (table.material.men() < 6 || table.material.count({mover, kPawn}) == 0) return tables;
+  for (const Kind kind : kKinds) {
+    const Piece victim{opponent(mover), kind};
+    if (table.material.count(victim) == 0 || (kind == kKing && table.rules->royal_king)) continue;
+    const TableId rest{table.rules, table.board, table.material.without(victim)};
+    if (folds_promotions(rest) && (table.board.promotion_squares(mover) & table.board.squares_for(victim)) != 0)
+      tables.push_back(rest);
+  }
+  return tables;
+}
+
+std::vector<TableSide> whole_captures(const TableId& table, Color mover) {
+  std::vector<TableSide> targets = capture_targets(table, mover);
+  if (folded_captures(table, mover).empty()) return targets;
+  std::erase_if(targets, [&](const TableSide& target) {
+    // The side to move there is the victim's.
+    const bool has_promoted =
+        target.table.material.count({opponent(target.turn), kPawn}) < table.material.count({mover, kPawn});
+    return has_promoted && !target.table.finished();
+  });
+  return targets;
+}
+
+std::vector<Numbering> parts_of(const Numbering& after_promotion) {
+  if (after_promotion.men() < 6 || after_promotion.domain(0) == 0) return {after_promotion};
+  std::vector<Numbering> parts;
+  for (const Square square : Squares(after_promotion.domain(0) & after_promotion.least_images())) {
+    Bitboard images = 0;
+    for (const Symmetry symmetry : Symmetries(after_promotion.symmetries())) images |= bit(image(square, symmetry));
+    parts.emplace_back(after_promotion.table(), after_promotion.pieces(), after_promotion.symmetries(), images);
+  }
+  return parts;
+}
+
 SplitTargets subtables_of(const TableId& table, int spawn_limit) {
   // A smaller table is quicker kept whole than read again.
   SplitTargets targets = split_exit_targets(table, spawn_limit, [](const Landing& landing) {
     return landing.after.material.men() >= 4 && landing.man.kind != kPawn && !landing.after.finished();
   });
-  if (folds_promotions(table))
-    std::erase_if(targets.others,
-                  [&](const TableSide& target) { return target.table.material.men() == table.material.men(); });
+  if (folds_promotions(table)) {
+    std::set<TableSide> others;
+    for (const Color mover : kColors)
+      std::ranges::copy(whole_captures(table, mover), std::inserter(others, others.end()));
+    targets.others.assign(others.begin(), others.end());
+  }
   return targets;
 }
 
@@ -142,8 +181,8 @@ ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const 
 ExitContext Subtables::context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources,
                                             int spawn_limit) {
   assert(index.size() == 0);
-  ExitContext context = context_to_solve(index, subtables_after_power_ups(index.numbering().table(), spawn_limit), metric,
-                                         resources, spawn_limit);
+  ExitContext context = context_to_solve(index, subtables_after_power_ups(index.numbering().table(), spawn_limit),
+                                         metric, resources, spawn_limit);
   context.has_power_ups_alone = true;
   return context;
 }
@@ -166,7 +205,7 @@ ExitContext Subtables::context_of_captures(const SlabIndex& index, std::span<con
                                            const Resources& resources) {
   std::set<TableSide> targets;
   for (const Color mover : movers) {
-    for (const TableSide& target : capture_targets(index.numbering().table(), mover)) targets.insert(target);
+    for (const TableSide& target : whole_captures(index.numbering().table(), mover)) targets.insert(target);
   }
   return context_with(index, std::vector(targets.begin(), targets.end()), movers, metric, resources);
 }
@@ -196,6 +235,7 @@ ExitContext Subtables::context_with(const SlabIndex& index, std::span<const Tabl
     load_if_missing(place);
     context.subtables.emplace(targets[place], found[place]);
   }
+  add_folded_captures(context, movers, resources);
   if (numbering.men() < kLeastMenToReorder || index.size() == 0) return context;
   const Placement men(numbering, index.squares(0));
   for (const Color mover : movers) {
@@ -204,6 +244,15 @@ ExitContext Subtables::context_with(const SlabIndex& index, std::span<const Tabl
     }
   }
   return context;
+}
+
+void Subtables::add_folded_captures(ExitContext& context, std::span<const Color> movers, const Resources& resources) {
+  for (const Color mover : movers) {
+    for (const TableId& rest : folded_captures(context.index->numbering().table(), mover)) {
+      auto best = std::make_shared<const Subtable>(best_promotion(rest, mover, context.metric, resources));
+      context.promotions_by_capture[best->index->numbering().table().material] = best;
+    }
+  }
 }
 
 // After a capture, the men that range over a slab are read fastest where they are the inner men too.
@@ -248,8 +297,7 @@ std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSid
     if (!stored) stored = find(stored_key);
     if (!stored) stored = keep(stored_key, std::make_shared<const Subtable>(load(stored_key, resources)));
     std::shared_ptr<const Subtable> source = tables.size() < orders.size() ? stored : std::exchange(stored, nullptr);
-    tables.back() =
-        key == stored_key ? source : keep(key, reordered(std::move(source), metric, inner_men, resources));
+    tables.back() = key == stored_key ? source : keep(key, reordered(std::move(source), metric, inner_men, resources));
   }
   return tables;
 }
@@ -264,8 +312,14 @@ Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric
     const SlabIndex index(Numbering(table_of(*parent.rules, parent.board, view->numbering().table().material)),
                           resources.team);
     const TableSource source = open(index.numbering(), metric);
-    load_part(source, index, context_of_captures(*view, source.movers(opponent(promoter)), metric, resources), *worst,
-              resources);
+    ExitContext context = context_of_captures(*view, source.movers(opponent(promoter)), metric, resources);
+    SlabId first = 0;
+    for (const Numbering& numbering : parts_of(view->numbering())) {
+      std::optional<SlabIndex> part;
+      const bool is_whole = numbering.domain(0) == view->numbering().domain(0);
+      context.index = is_whole ? view.get() : &part.emplace(numbering, resources.team);
+      load_part(source, index, context, *worst, std::exchange(first, first + context.index->size()), resources);
+    }
   }
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access): every rule set has a promotion
   return {std::move(view), std::move(worst->arenas), std::move(worst->values)};
@@ -278,7 +332,7 @@ Subtable Subtables::load_landing(const Landing& landing, Metric metric, const Re
   ExitContext context = context_of_captures(*view, source.movers(opponent(landing.man.color)), metric, resources);
   set_spawn_limit(context, source.spawn_limit());
   Loaded loaded{resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
-  load_part(source, index, std::move(context), loaded, resources);
+  load_part(source, index, std::move(context), loaded, 0, resources);
   return {std::move(view), std::move(loaded.arenas), std::move(loaded.values), /*transposed=*/false,
           source.spawn_limit() != kNoSpawnLimit};
 }

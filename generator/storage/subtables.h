@@ -22,6 +22,17 @@ inline bool folds_promotions(const TableId& table) {
   return table.material.men() >= 4 && table.board.all_power_ups() == 0 && !table.finished();
 }
 
+// From six men on, the promotions by a capture are folded too. These are the tables that would be left if `mover` took
+// a man there and stayed a pawn.
+std::vector<TableId> folded_captures(const TableId& table, Color mover);
+
+// Where his other captures lead.
+std::vector<TableSide> whole_captures(const TableId& table, Color mover);
+
+// The numberings by which the positions after a promotion are loaded: from six men on, one for each of the new man's
+// squares.
+std::vector<Numbering> parts_of(const Numbering& after_promotion);
+
 // What a solve has in memory, promotions that it folds aside: the positions after some landings, and other tables
 // whole.
 SplitTargets subtables_of(const TableId& table, int spawn_limit);
@@ -53,8 +64,8 @@ class Subtables {
   ExitContext context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit);
 
   // One table's values, once for each of these inner men. It throws likewise.
-  std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, Metric metric, std::span<const InnerMen> orders,
-                                                         const Resources& resources);
+  std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, Metric metric,
+                                                         std::span<const InnerMen> orders, const Resources& resources);
 
   // `files` must be as the table's files have it.
   TableSource open(const Numbering& files, Metric metric) { return {folder_, files, metric, readers_}; }
@@ -79,6 +90,7 @@ class Subtables {
                            Metric metric, const Resources& resources);
   ExitContext context_of_captures(const SlabIndex& index, std::span<const Color> movers, Metric metric,
                                   const Resources& resources);
+  void add_folded_captures(ExitContext& context, std::span<const Color> movers, const Resources& resources);
   void add_order_for(ExitContext& context, const Placement& before, int slot, int victim, const Resources& resources);
   Subtable best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources);
   Subtable load_landing(const Landing& landing, Metric metric, const Resources& resources);

@@ -179,7 +179,7 @@ Numbering numbering_after(const Landing& landing) {
           SymmetrySet{1 << kIdentity}, bit(landing.square)};
 }
 
-void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
+void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst, SlabId first,
                const Resources& resources) {
   const Kernels& kernels = resources.kernels;
   const SlabIndex& view = *context.index;
@@ -219,7 +219,7 @@ void load_part(const TableSource& source, const SlabIndex& index, ExitContext co
     kernels.load_captures(work);
     stored.gather(kernels, work);
     if (source.omits_distances()) kernels.measure_wins(work);
-    kernels.keep_worse(work, worst.values, worst.arenas[resources.team.thread()]);
+    kernels.keep_worse(work, worst.values, first, worst.arenas[resources.team.thread()]);
   });
 }
 

@@ -25,8 +25,9 @@ Numbering numbering_after_promotion(const TableId& parent, Piece promoted);
 Numbering numbering_after(const Landing& landing);
 
 // Loads the positions of the context's numbering, which is one of those two, from the files of the table with `index`.
-// Of those values and the ones in `worst`, it leaves there whichever are worse for the side to move.
-void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst,
+// Of those values and the ones in `worst` from its slab `first` on, it leaves there whichever are worse for the side to
+// move.
+void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst, SlabId first,
                const Resources& resources);
 
 }  // namespace antibase

@@ -26,7 +26,8 @@ class OpenTableFile {
   StoredBlock read_block(std::uint64_t block, BlockReader& reader) const;
 
   // Calls take(block, its slabs) for one side to move, on any threads. It reads only the blocks that are `wanted`.
-  void for_each_block(const SlabIndex& index, Color turn, Team& team, const std::function<void(const StoredBlock&, SlabRange)>& take,
+  void for_each_block(const SlabIndex& index, Color turn, Team& team,
+                      const std::function<void(const StoredBlock&, SlabRange)>& take,
                       const std::function<bool(SlabRange)>& wanted = {}) const;
 
  private:

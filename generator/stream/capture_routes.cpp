@@ -19,7 +19,8 @@ Piece piece_after(const Numbering& order, const Capture& capture, int axis) {
 }
 
 // For each man who is outer after the capture, his axis among `pieces`.
-std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Numbering& order, const Capture& capture) {
+std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Numbering& order,
+                                              const Capture& capture) {
   std::array<std::uint8_t, kMostMen> axes{};
   const auto [row, lane] = inner_axes(order, capture);
   std::uint64_t taken = capture.first_axis >= 0 ? 1 : 0;
@@ -48,8 +49,8 @@ Capture with_layout(Capture capture, const Numbering& order, std::uint64_t fixed
   Layout& layout = capture.layout;
   layout.is_whole = rest.material.men() < kLeastMenToLoadBySlices || pieces < 3 || rest.finished() ||
                     (first_axis < 0 && rest.material.pawns() == 0);
-  capture.below = layout.is_whole ? orient(*table.rules, table.board, rest.material, taken.color)
-                                  : Orientation{rest, taken.color};
+  capture.below =
+      layout.is_whole ? orient(*table.rules, table.board, rest.material, taken.color) : Orientation{rest, taken.color};
   layout.side = {capture.below.table, capture.below.turn};
   if (!layout.is_whole && first_axis >= 0) {
     capture.first_axis = first_axis;
@@ -133,7 +134,8 @@ void add_slices_after(Slices& after, const Numbering& order, const Slices& slice
                       const Capture& capture) {
   const Layout& layout = capture.layout;
   after.men = layout.is_whole ? 0 : layout.fixed_men();
-  const auto axes = layout.is_whole ? std::array<std::uint8_t, kMostMen>{} : axes_among(layout.pieces(), order, capture);
+  const auto axes =
+      layout.is_whole ? std::array<std::uint8_t, kMostMen>{} : axes_among(layout.pieces(), order, capture);
   const bool fixes_taker = capture.taker_after.kind == kPawn || capture.taker == capture.first_axis;
   for (const AxisSquares& squares : slices.placements) {
     const Bitboard ends = landing_squares(order, squares, fixed_axes, capture);

@@ -171,8 +171,8 @@ void for_each_member(WaveState& wave, Visit& visit) {
   for (OpenPositions& side : wave.sides) {
     visit(side.live);
     visit(side.wake);
-    for (PackedSet* const set : {&side.states, &side.exits, &side.stored_losses, &side.passing, &side.first_wins, &side.new_wins,
-                                 &side.new_losses.front(), &side.new_losses.back(), &side.results}) {
+    for (PackedSet* const set : {&side.states, &side.exits, &side.stored_losses, &side.passing, &side.first_wins,
+                                 &side.new_wins, &side.new_losses.front(), &side.new_losses.back(), &side.results}) {
       visit(set->cubes);
       for (auto& page : set->pages) visit(page);
     }

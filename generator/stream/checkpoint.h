@@ -22,7 +22,12 @@ class Checkpoint {
   // `pause` is the least time from the start to the first saving, and from each to the next.
   Checkpoint(const std::filesystem::path& folder, const FileId& solved, Written written, const Disk& disk,
              Clock::duration pause)
-      : path_(folder / name_for(solved)), solved_(solved), written_(written), disk_(disk), pause_(pause), due_(Clock::now() + pause) {}
+      : path_(folder / name_for(solved)),
+        solved_(solved),
+        written_(written),
+        disk_(disk),
+        pause_(pause),
+        due_(Clock::now() + pause) {}
 
   // Tables of all boards and rules may share a folder.
   static std::string name_for(const FileId& solved);

@@ -31,7 +31,9 @@ Numbering numbering_of_cubes(const Numbering& numbering);
 class CubeIndex {
  public:
   CubeIndex(const Numbering& numbering, Team& team, const Slices& slices = {})
-      : numbering_(numbering), slices_(canonical(numbering, slices)), cubes_(numbering_of_cubes(numbering), team, slices_) {}
+      : numbering_(numbering),
+        slices_(canonical(numbering, slices)),
+        cubes_(numbering_of_cubes(numbering), team, slices_) {}
 
   // No quiet move changes the squares of the fixed men.
   const Slices& slices() const { return slices_; }

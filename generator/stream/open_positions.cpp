@@ -17,8 +17,8 @@ void add_unwon(Bytes& records, const CubeView& states, Square middle) {
 }  // namespace
 
 void close_page(OpenPositions& side, PageId page, bool keeps_draws) {
-  for (PackedSet* const set :
-       {&side.exits, &side.passing, &side.first_wins, &side.new_wins, &side.new_losses.front(), &side.new_losses.back()})
+  for (PackedSet* const set : {&side.exits, &side.passing, &side.first_wins, &side.new_wins, &side.new_losses.front(),
+                               &side.new_losses.back()})
     set->clear(page);
   if (side.lists[page].history.empty() && !(keeps_draws && side.states.pages[page])) return;
 

@@ -62,7 +62,8 @@ struct OpenPositions {
   std::vector<PageLists> lists;
   std::vector<std::mutex> page_locks;  // for the arrivals
 
-  // Records of the value after the best zeroing move that is no capture, for the other side. kOfferMark is for a step that is an offer.
+  // Records of the value after the best zeroing move that is no capture, for the other side. kOfferMark is for a step
+  // that is an offer.
   PackedSet exits;
 
   // For dtw: the losses with no capture, which the wdl file tells.

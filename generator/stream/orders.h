@@ -10,7 +10,8 @@
 
 namespace antibase {
 
-// On smaller tables the slab solver is as fast or faster. That is so for 32 times as many with a royal king, and for dtw if a side is one man, or knights and pawns alone.
+// On smaller tables the slab solver is as fast or faster. That is so for 32 times as many with a royal king, and for
+// dtw if a side is one man, or knights and pawns alone.
 inline constexpr double kLeastSlabsToStream = 4096;
 
 // Whether the stream solver does that solve. With a limit of 0 it does all that it can: a cube needs three men who are
@@ -47,7 +48,8 @@ AxisMap axes_in(const Numbering& from, const Numbering& to);
 // The inner axis of `to` that has a man like the lane man of `from`.
 std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to);
 
-// An AxisMap for every order of the like men, apart from that of the men who lead in `to`, which its index sorts itself.
+// An AxisMap for every order of the like men, apart from that of the men who lead in `to`, which its index sorts
+// itself.
 std::vector<AxisMap> all_ways(const AxisPieces& from, const Numbering& to);
 
 // Those in which the lane man of `from` goes to the shared axis, if there is one.

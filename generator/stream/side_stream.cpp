@@ -113,7 +113,8 @@ Tally stream_side(const StreamWork& work, const Resources& resources, const std:
   return SideStream(work, resources, progress).run();
 }
 
-Tally stream_distances(const StreamWork& work, const Resources& resources, const std::function<void(double)>& progress) {
+Tally stream_distances(const StreamWork& work, const Resources& resources,
+                       const std::function<void(double)>& progress) {
   return run_on_groups(
       groups_of(work.order, men_of_distance_group(work.order.numbering())), work.open().states.grid, resources,
       [&] { return resources.kernels.stream->new_distance_streamer(work); }, progress);

@@ -44,12 +44,14 @@ std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, C
   return found;
 }
 
-std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slices& slices, Color taker, Metric metric, bool after_offer) {
+std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slices& slices, Color taker, Metric metric,
+                                              bool after_offer) {
   const std::uint64_t fixed_axes = limiting_axes(order, slices.men, taker, metric, after_offer);
   std::vector<Capture> captures = captures_of(order, fixed_axes, taker);
   std::map<Layout, Slices> wanted;
   for (const Capture& capture : captures)
-    add_slices_after(wanted.try_emplace(capture.layout, Slices{0, {}}).first->second, order, slices, fixed_axes, capture);
+    add_slices_after(wanted.try_emplace(capture.layout, Slices{0, {}}).first->second, order, slices, fixed_axes,
+                     capture);
 
   // Like pawns may come in either order, so a capture is kept if any that leads to its layout can be made.
   std::erase_if(captures, [&](const Capture& capture) { return wanted.at(capture.layout).placements.empty(); });
@@ -65,8 +67,9 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
     } else if (layout.is_whole) {
       whole_orders[layout.side].push_back(layout.inner_men);
     } else {
-      loads[layout.is_small()].emplace_back(
-          [&, &part = layout, &slices_after = after] { table = subtable(part, order.symmetries(), slices_after, metric); });
+      loads[layout.is_small()].emplace_back([&, &part = layout, &slices_after = after] {
+        table = subtable(part, order.symmetries(), slices_after, metric);
+      });
     }
   }
   for (const auto& whole : whole_orders) {
@@ -180,7 +183,8 @@ std::unique_ptr<PackedSet> SliceLoader::with_wins_measured(const LoadedSlices& l
   const CubeIndex& index = *loaded.index;
   const Numbering& order = index.numbering();
   Slices omitted = index.slices();
-  std::erase_if(omitted.placements, [&](const AxisSquares& squares) { return has_promoter(order, squares, loaded.turn); });
+  std::erase_if(omitted.placements,
+                [&](const AxisSquares& squares) { return has_promoter(order, squares, loaded.turn); });
   const LoadedSlices other =
       load(order, with_steps(order, omitted, loaded.turn, Steps::kAll), opponent(loaded.turn), Metric::kDtw, {});
 

@@ -24,7 +24,8 @@ struct LoadedSlices {
 class SliceLoader {
  public:
   // For solving that table, with that limit.
-  SliceLoader(const TableId& table, int spawn_limit, Subtables& subtables, SpillStore& store, const Resources& resources)
+  SliceLoader(const TableId& table, int spawn_limit, Subtables& subtables, SpillStore& store,
+              const Resources& resources)
       : table_(table), spawn_limit_(spawn_limit), subtables_(subtables), store_(store), resources_(resources) {}
 
   // For the captures of `taker` in the index. A table that is whole is held until the loader ends, if there are pawns.
@@ -36,7 +37,8 @@ class SliceLoader {
   void read_losses(const CubeIndex& index, Color turn, PackedSet& losses);
 
  private:
-  std::vector<CaptureRoute> routes(const Numbering& order, const Slices& slices, Color taker, Metric metric, bool after_offer = false);
+  std::vector<CaptureRoute> routes(const Numbering& order, const Slices& slices, Color taker, Metric metric,
+                                   bool after_offer = false);
   std::shared_ptr<const Subtable> subtable(const Layout& layout, SymmetrySet symmetries, const Slices& slices,
                                            Metric metric);
   // These two return whether the files omit the distances of some wins.

@@ -5,6 +5,7 @@
 
 #include "generator/plan/costs.h"
 #include "generator/solver/waves.h"
+#include "generator/stream/cube_index.h"
 #include "probe/format/omissions.h"
 
 namespace antibase {
@@ -18,6 +19,10 @@ void for_each_step_in(const Numbering& order, const Slices& slices, Color mover,
     for (int axis = 0; axis < slices.men; ++axis) blockers |= bit(squares[axis]);
     for_each_pawn_step(order, squares, blockers, mover, [&](int axis, PawnStep step) { visit(squares, axis, step); });
   }
+}
+
+double cubes_of_slice(const Numbering& order) {
+  return slabs_sharing(numbering_of_cubes(order), order.table().material.pawns());
 }
 
 // The canonical placements of the pawns, by their strips.
@@ -38,7 +43,6 @@ std::map<std::uint64_t, std::vector<AxisSquares>> slices_by_strip(const Numberin
 std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip) {
   const Numbering files(table);
   const int pawns = table.material.pawns();
-  const double cubes_of_slice = slabs_sharing(files, pawns) / count(table.board.floor());
   std::map<std::pair<std::size_t, int>, Slices> in_turn;
   std::size_t strip = 0;
   double cubes = 0;
@@ -47,7 +51,7 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
       const auto wave = in_turn.try_emplace({strip, -advance_of(files, squares, pawns)}, Slices{pawns, {}}).first;
       wave->second.placements.push_back(squares);
     }
-    cubes += cubes_of_slice * static_cast<double>(placements.size());
+    cubes += cubes_of_slice(files) * static_cast<double>(placements.size());
     if (cubes < least_cubes_of_strip) continue;
     ++strip;
     cubes = 0;
@@ -65,8 +69,13 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
   for (std::uint64_t run = 0; run < has_slice.size(); ++run) {
     if (!has_slice[run]) waves.back().runs.push_back(run);
   }
-  for (std::uint64_t runs = 0; StreamWave& wave : waves) wave.earlier_runs = std::exchange(runs, runs + wave.runs.size());
+  for (std::uint64_t runs = 0; StreamWave& wave : waves)
+    wave.earlier_runs = std::exchange(runs, runs + wave.runs.size());
   return waves;
+}
+
+std::size_t promoted_slices_at_once(const Numbering& order, double least_cubes_of_strip) {
+  return static_cast<std::size_t>(std::max(least_cubes_of_strip / 8 / cubes_of_slice(order), 1.0));
 }
 
 bool has_pawn_on(const Numbering& order, const AxisSquares& squares, Color color, Bitboard wanted) {

@@ -25,6 +25,9 @@ struct StreamWave {
 // Strip by strip, the farthest first. There is one at least.
 std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip);
 
+// How many slices after a promotion are loaded at once. They are about as many as a wave has.
+std::size_t promoted_slices_at_once(const Numbering& order, double least_cubes_of_strip);
+
 // Calls visit(axis, step) for the pawns of `mover`, who are among the leading men. It leaves out a step to a power-up.
 template <class Visit>
 void for_each_pawn_step(const Numbering& order, const AxisSquares& squares, Bitboard blockers, Color mover,

@@ -145,8 +145,8 @@ class GroupWorker {
   Tally tally;
 };
 
-// The best pawn's move, or move to a power-up, in each position with no capture. For dtw it leaves out the draws, and the moves that lose unless
-// the position is among `losses`.
+// The best pawn's move, or move to a power-up, in each position with no capture. For dtw it leaves out the draws, and
+// the moves that lose unless the position is among `losses`.
 struct ExitWork {
   struct Earlier {
     const CubeIndex* index = nullptr;

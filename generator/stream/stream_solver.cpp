@@ -138,17 +138,24 @@ class StreamSolver {
     if (metric_ == Metric::kDtw) loader_.read_losses(promoters.index, mover, side.stored_losses);
     const Promoters losing{promoters.index, side.stored_losses};
     const Wanted wanted{.draws = metric_ == Metric::kDtz, .wins = !side.stored_losses.empty(), .promoters = &losing};
+    const std::size_t at_once = promoted_slices_at_once(order_, job_.least_cubes_of_strip);
     for (const Kind kind : table_.rules->promotions()) {
-      const LoadedSlices loaded =
-          loader_.load(order_after_promotion(order_, {mover, kind}), after, opponent(mover), metric_, wanted);
-      const Destination destination = loaded.destination();
-      run({.index = promoters.index,
-           .mover = mover,
-           .metric = metric_,
-           .exits = side.exits,
-           .after_promotion = &destination,
-           .earlier = {&promoters.index, &side.exits},
-           .losses = &side.stored_losses});
+      const Numbering order = order_after_promotion(order_, {mover, kind});
+      const std::vector<AxisSquares> all = canonical(order, after).placements;
+      for (std::span rest = all; !rest.empty();) {
+        const std::span some = rest.first(std::min(rest.size(), at_once));
+        rest = rest.subspan(some.size());
+        const LoadedSlices loaded =
+            loader_.load(order, {after.men, {some.begin(), some.end()}}, opponent(mover), metric_, wanted);
+        const Destination destination = loaded.destination();
+        run({.index = promoters.index,
+             .mover = mover,
+             .metric = metric_,
+             .exits = side.exits,
+             .after_promotion = &destination,
+             .earlier = {&promoters.index, &side.exits},
+             .losses = &side.stored_losses});
+      }
     }
     side.stored_losses.clear();
     return true;
@@ -178,8 +185,9 @@ class StreamSolver {
       for (WaveState& later : state_->waves) {
         const int ranks = later.wave.advance - now().wave.advance;
         if (ranks == 0 || !has_pawns(mover) || (ranks == 2 && !has_double_steps(&now().wave, mover))) continue;
-        work.after_steps[ranks - 1] = &ahead[ranks - 1].emplace(Destination{
-            later.index, other, routes_of(later, later.index, other), &later.sides[other].results, order_.inner_pair()});
+        work.after_steps[ranks - 1] =
+            &ahead[ranks - 1].emplace(Destination{later.index, other, routes_of(later, later.index, other),
+                                                  &later.sides[other].results, order_.inner_pair()});
       }
       run(work);
       for (WaveState& later : state_->waves) {
@@ -196,7 +204,8 @@ class StreamSolver {
     std::optional<CubeIndex> own_order;
     if (!streams_in_place(job_.solved)) own_order.emplace(order_for_stream(job_.solved, mover), resources_.team);
     const CubeIndex& order = own_order ? *own_order : now().index;
-    const StreamWork work{order, now().index, mover, routes_of(now(), order, other), now().sides, keeps_all_wins()[mover]};
+    const StreamWork work{
+        order, now().index, mover, routes_of(now(), order, other), now().sides, keeps_all_wins()[mover]};
     report(kShareOfASide * kShareOfLoading);
 
     const auto progress = [this](double share) { report(share * kShareOfASide * (1 - kShareOfLoading)); };
@@ -214,7 +223,8 @@ class StreamSolver {
 
   void run_plies(Checkpoint& checkpoint) {
     StreamState::Counters& counters = state_->counters;
-    for (PlyLoop loop({now().index, now().sides, metric_, keeps_all_wins()}, resources_); counters.next_ply != kNever;) {
+    for (PlyLoop loop({now().index, now().sides, metric_, keeps_all_wins()}, resources_);
+         counters.next_ply != kNever;) {
       const Ply ply = counters.next_ply;
       add_counts(loop.run_ply(counters.next_ply), now().index);
       report(share_before(counters.next_ply) - share_before(ply));

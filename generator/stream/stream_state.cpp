@@ -18,9 +18,10 @@ void StreamState::fit_to_wave() {
   Slices slices{now.slices.men, {}};
   for (const StreamWave& wave : plan) {
     if (wave.strip != now.strip) continue;
-    std::ranges::copy_if(wave.slices.placements, std::back_inserter(slices.placements), [&](const AxisSquares& squares) {
-      return has_promoter(order, squares, kWhite) || has_promoter(order, squares, kBlack);
-    });
+    std::ranges::copy_if(wave.slices.placements, std::back_inserter(slices.placements),
+                         [&](const AxisSquares& squares) {
+                           return has_promoter(order, squares, kWhite) || has_promoter(order, squares, kBlack);
+                         });
   }
   promoters.emplace(now, order, slices, team_, store);
 }

@@ -9,6 +9,18 @@
 namespace antibase {
 namespace {
 
+// [a][b]: the squares whose image by a is no greater than that by b.
+constexpr auto kImageNoGreater = [] {
+  std::array<std::array<Bitboard, kSymmetries>, kSymmetries> sets{};
+  for (const Symmetry one : Symmetries(kAllSymmetries)) {
+    for (const Symmetry other : Symmetries(kAllSymmetries)) {
+      for (const Square square : Squares(kAllSquares))
+        sets[one][other] |= image(square, one) <= image(square, other) ? bit(square) : 0;
+    }
+  }
+  return sets;
+}();
+
 AxisPieces pieces_in_files(Material material) {
   AxisPieces pieces = pieces_by_kind(material);
   const int row = material.men() - 2;
@@ -34,7 +46,11 @@ AxisPieces pieces_by_kind(Material material) {
 Numbering::Numbering(const TableId& table) : Numbering(table, pieces_in_files(table.material), table.symmetries()) {}
 
 Numbering::Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet symmetries, Bitboard first_squares)
-    : table_(table), men_(table.material.men()), first_squares_(first_squares), pieces_(pieces), symmetries_(symmetries) {
+    : table_(table),
+      men_(table.material.men()),
+      first_squares_(first_squares),
+      pieces_(pieces),
+      symmetries_(symmetries) {
   assert(men_ >= 2 && men_ <= kMostMen);
   for (int axis = 0; axis < men_; ++axis) domains_[axis] = table.board.squares_for(pieces_[axis]);
   domains_[0] &= first_squares;
@@ -42,13 +58,12 @@ Numbering::Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet
     like_previous_ |= pieces_[axis] == pieces_[axis - 1] ? 1 << axis : 0;
   while (leaders_ < outer_men() && (leaders_ == 0 || is_like_previous(leaders_))) ++leaders_;
 
-  for (const Square square : Squares(kAllSquares)) {
-    Square least = square;
-    for (const Symmetry symmetry : Symmetries(symmetries)) least = std::min(least, image(square, symmetry));
-    for (const Symmetry symmetry : Symmetries(symmetries)) {
-      if (image(square, symmetry) == least) to_least_image_[square] |= 1 << symmetry;
-    }
-    least_images_ |= bit(least);
+  // Each square is left with the symmetries whose image of it no other's is below.
+  for (const Symmetry symmetry : Symmetries(symmetries)) {
+    Bitboard least = kAllSquares;
+    for (const Symmetry other : Symmetries(symmetries)) least &= kImageNoGreater[symmetry][other];
+    for (const Square square : Squares(least)) to_least_image_[square] |= 1 << symmetry;
+    least_images_ |= image_of_set(least, symmetry);
   }
 
   for (int axis = 0; axis < outer_men(); ++axis) {

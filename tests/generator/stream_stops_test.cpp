@@ -151,7 +151,7 @@ class OneStreamedTableWithPawns : public OneStreamedTable {
   void SetUp() override {
     table = table_named("KNPvKP", "mit2007", kLane);
     request = streamed(folder, {table});
-    request.least_cubes_of_strip = 0;
+    request.least_cubes_of_strip = 20;
     OneStreamedTable::SetUp();
   }
 };

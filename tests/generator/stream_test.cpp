@@ -20,14 +20,14 @@ void expect_the_same_values(const TableFile& found, const TableFile& expected) {
 }
 
 // The two may choose different examples of the longest distances. The stream solver has the least memory that it
-// accepts, and if `has_strips`, joins none.
+// accepts, and if `has_strips`, joins few.
 void expect_the_solvers_to_agree(const TableId& table, MetricSet metrics = kAllMetrics, bool has_strips = false) {
   SCOPED_TRACE(table.description());
   const Folder by_stream;
   const Folder by_slabs;
   BuildRequest request = streamed(by_stream, {table}, metrics);
   request.spawn_limits = same_spawn_limit(table.material.men());
-  if (has_strips) request.least_cubes_of_strip = 0;
+  if (has_strips) request.least_cubes_of_strip = 20;
   BuildRequest reference = request;
   reference.folder = by_slabs.path();
   reference.least_slabs_to_stream = SlabLink::kMostSlabs;
@@ -63,7 +63,9 @@ TEST(Stream, AgreesWithTheSlabSolverOnRandomBoardsRulesAndMaterials) {
 }
 
 // Its captures lead to KBNvK, which has wins beyond the fifty-move rule.
-TEST(Stream, AgreesWithTheSlabSolverOnCursedResults) { expect_the_solvers_to_agree(table_named("KBNvKK"), {Metric::kDtz}); }
+TEST(Stream, AgreesWithTheSlabSolverOnCursedResults) {
+  expect_the_solvers_to_agree(table_named("KBNvKK"), {Metric::kDtz});
+}
 
 // Its promotions lead there.
 TEST(Stream, AgreesWithTheSlabSolverOnCursedPawnMoves) { expect_the_solvers_to_agree(table_named("KNPvK")); }
@@ -81,7 +83,8 @@ TEST(Stream, AgreesWithTheSlabSolverOnManyPawns) {
 
 // A group for dtw has one square of the first man, so his moves leave it.
 TEST(Stream, AgreesWithTheSlabSolverWhereMovesLeaveAGroup) {
-  const TableId table = table_named("KRBNvKRN", "mit2002", "********/********/********/***3**/***3**/***3**/***2***/********");
+  const TableId table =
+      table_named("KRBNvKRN", "mit2002", "********/********/********/***3**/***3**/***3**/***2***/********");
   ASSERT_GT(men_of_distance_group(order_for_plies(table)), 0);
   expect_the_solvers_to_agree(table);
 }

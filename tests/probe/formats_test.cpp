@@ -185,8 +185,8 @@ TEST(Formats, ASubtableThatIsRewrittenWhileItIsLoadedIsReadWhole) {
   const TableSource old_files(folder.path(), index.numbering(), Metric::kDtw, readers);
   rewrite(folder, table_named("KvR"));
   const Loaded before = load_side(old_files, context, kBlack, /*transposed=*/false, resources);
-  const Loaded after =
-      load_side({folder.path(), index.numbering(), Metric::kDtw, readers}, context, kBlack, /*transposed=*/false, resources);
+  const Loaded after = load_side({folder.path(), index.numbering(), Metric::kDtw, readers}, context, kBlack,
+                                 /*transposed=*/false, resources);
   ASSERT_EQ(before.values.used_planes(0), after.values.used_planes(0));
   for (int plane = 0; plane < after.values.used_planes(0); ++plane)
     EXPECT_EQ(before.values.planes(0)[plane]->rows, after.values.planes(0)[plane]->rows);

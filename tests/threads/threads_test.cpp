@@ -168,7 +168,8 @@ TEST(Threads, ShareTheStreamAndThePagesOfOneTable) {
 }
 
 TEST(Threads, ShareTheExitsAndTheLoadingOfOneTable) {
-  const TableId table = table_named("KNPvKRP", "mit2007", "********/********/***2***/***2***/***2***/***2***/***2***/********");
+  const TableId table =
+      table_named("KNPvKRP", "mit2007", "********/********/***2***/***2***/***2***/***2***/***2***/********");
   const Folder alone;
   const Folder shared;
   for (const Folder* const folder : {&alone, &shared}) {

@@ -81,7 +81,11 @@ class Exits {
     const Color mover = after.pieces[slot].color;
     Slab promoting;
     if (!assign_man_on(promoting, movers, after.where[slot], board_.promotion_squares(mover))) return true;
-    for (const Kind kind : rules_.promotions()) offer(best, after.changed(slot, kind), opponent(mover), promoting);
+    const std::span<const Kind> kinds = rules_.promotions();
+    const auto& folded = context_.promotions_by_capture;
+    const bool is_folded = !folded.empty() && folded.contains(after.changed(slot, kinds.back()).material());
+    for (const Kind kind : is_folded ? kinds.last(1) : kinds)
+      offer(best, after.changed(slot, kind), opponent(mover), promoting);
     return remove(movers, promoting);
   }
 
@@ -97,7 +101,8 @@ class Exits {
   void offer_step(Step step, Slab& movers) {
     const Placement after = step.before.moved(step.slot, on(step.to));
     if (!attacks_.remove_checks(movers, after, step.mover())) return;
-    const bool promotes = after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to);
+    const bool promotes =
+        after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to);
     if (context_.has_power_ups_alone && !board_.power_up_at(step.to)) {
       if (!promotes && rules_.en_passant && step.crossed != kNoSquare && board_.power_up_at(step.crossed))
         offer_en_passant_replies(step, after, movers);

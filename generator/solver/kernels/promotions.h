@@ -80,18 +80,21 @@ inline void gather_stored(const LoadWork& work, const StoredPlanes& results, con
   }
 }
 
-inline void keep_worse(const LoadWork& work, SlabValues& worst, Arena& arena) {
-  const SlabValues& values = *work.sides[work.turn].values;
+inline void keep_worse(const LoadWork& work, SlabValues& worst, SlabId first, Arena& arena) {
   Slab all;
   fill(all, kAllSquares);
-  for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
+  for (SlabId own = work.slabs.begin; own < work.slabs.end; ++own) {
     BestExit best;
-    for (const SlabValues* const choice : {&values, static_cast<const SlabValues*>(&worst)}) {
+    const auto offer = [&](const SlabValues& choice, SlabId slab) {
       Planes planes;
-      for (; planes.used < choice->used_planes(slab); ++planes.used)
-        copy(planes[planes.used], *choice->planes(slab)[planes.used]);
+      for (; planes.used < choice.used_planes(slab); ++planes.used)
+        copy(planes[planes.used], *choice.planes(slab)[planes.used]);
       if (planes.used > 0) best.offer(all, planes);
-    }
+    };
+    const SlabId slab = first + own;
+    offer(*work.sides[work.turn].values, own);
+    offer(worst, slab);
+
     // Finishing for dtz adds no ply. The results are then the mover's, and are turned back.
     Planes& planes = best.finish(Metric::kDtz);
     planes.grow(worst.used_planes(slab));

@@ -67,7 +67,8 @@ class SlabMoves {
     return true;
   }
 
-  // Adds the positions from which an inner piece has a move into `targets`: at least those that are wanted, or else all.
+  // Adds the positions from which an inner piece has a move into `targets`: at least those that are wanted, or else
+  // all.
   void add_inner_moves(Slab& movers, const Slab& targets, Bitboard blockers, const Slab* wanted = nullptr) const {
     add_row_moves(movers, row_kind_, targets, blockers);
     add_lane_moves(movers, lane_kind_, targets, blockers, wanted != nullptr ? *wanted : targets);

@@ -125,8 +125,7 @@ class BlockUnpacker {
     } else {
       distances_.unpack_slab(place, planes);
     }
-    for (int plane = first; numbering.inner_pair() && plane < planes.used; ++plane)
-      fill_in_pairs(planes[plane]);
+    for (int plane = first; numbering.inner_pair() && plane < planes.used; ++plane) fill_in_pairs(planes[plane]);
   }
 
  private:

@@ -36,11 +36,13 @@ class BestMoves {
     return true;
   }
 
-  // Gives the positions of `wanted` that have a move to a loss that plane, and the distance after the quickest. Those of
-  // `losing` that have none get the greatest distance after any move. Returns the positions with no move, if there are any.
+  // Gives the positions of `wanted` that have a move to a loss that plane, and the distance after the quickest. Those
+  // of `losing` that have none get the greatest distance after any move. Returns the positions with no move, if there
+  // are any.
   const Endings* assign_best(Planes& best, const Slab& wanted, const Slab* losing, Square middle) {
     best.used = 0;
-    if (outside_ && contains(outside_->best.slabs(), middle)) keep_best(best, view_of(outside_->best.of(middle)), wanted);
+    if (outside_ && contains(outside_->best.slabs(), middle))
+      keep_best(best, view_of(outside_->best.of(middle)), wanted);
     if (Planes exits; exits_.read(exits, cube_, middle, Metric::kDtw, {})) {
       turn_distances(exits);
       keep_best(best, view_of(exits), wanted);
@@ -71,7 +73,8 @@ class BestMoves {
 
     const bool has_endings = may_be_stuck(table_) && find_endings(best, wanted, middle);
     if (has_endings && table_.rules->stalemate == Stalemate::kPasses && contains(own.used, middle))
-      offer(best, {endings_.stalemated, endings_.stalemated, true}, {own.planes[middle], 0, own.bits[middle], kIdentity});
+      offer(best, {endings_.stalemated, endings_.stalemated, true},
+            {own.planes[middle], 0, own.bits[middle], kIdentity});
     turn_distances(best);
     return has_endings ? &endings_ : nullptr;
   }

@@ -37,7 +37,8 @@ class CubeCaptures {
     for (Read& read : reads_) {
       const SlabValues& values = read.route->subtable->values;
       read.planes = values.planes(read.link.slab());
-      if (read.planes[kDistancePlane] != nullptr) read.used = std::min(values.used_planes(read.link.slab()), most_planes_);
+      if (read.planes[kDistancePlane] != nullptr)
+        read.used = std::min(values.used_planes(read.link.slab()), most_planes_);
       planes_ = std::max(planes_, read.used);
     }
     used_ = {};
@@ -77,7 +78,9 @@ class CubeCaptures {
     int used = kDistancePlane;
   };
 
-  Slab* sum_of(int direction, int step) { return &sums_[static_cast<std::size_t>((direction * kSquares) + step) * planes_]; }
+  Slab* sum_of(int direction, int step) {
+    return &sums_[static_cast<std::size_t>((direction * kSquares) + step) * planes_];
+  }
 
   void assign_with_distances(Planes& outcomes, Square middle) {
     const Slab* const own = contains(used_[0], middle) ? sum_of(0, middle) : nullptr;
@@ -97,8 +100,8 @@ class CubeCaptures {
     const Piece taker = order_.piece(capture.taker);
     const bool takes_leading_man = capture.victim < middle_axis_;
     const Square from = squares[capture.taker];
-    const Square to = capture.is_en_passant ? square_behind(opponent(taker.color), squares[capture.victim])
-                                            : squares[capture.victim];
+    const Square to =
+        capture.is_en_passant ? square_behind(opponent(taker.color), squares[capture.victim]) : squares[capture.victim];
     if (capture.is_en_passant && to != crossed_by_pawn) return;
     const Bitboard reach =
         capture.taker < middle_axis_ ? antibase::attacks(taker, from, blockers_) & capture.destinations : kAllSquares;

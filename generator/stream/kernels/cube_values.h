@@ -48,7 +48,8 @@ class CubeValues {
     if (has_quiet && crossed_ != kNoSquare) has_quiet = quiet_.remove_en_passant(quiet_positions_, middle, crossed_);
     if (!has_quiet) fill(quiet_positions_, 0);
     // A capture en passant that takes a power-up is left to the rules themselves.
-    if (crossed_ != kNoSquare && order_.table().board.power_up_at(crossed_)) quiet_.remove_en_passant(forced_, middle, crossed_);
+    if (crossed_ != kNoSquare && order_.table().board.power_up_at(crossed_))
+      quiet_.remove_en_passant(forced_, middle, crossed_);
     remove(forced_, quiet_positions_);
     assign_captures(values, middle);
     if (has_quiet && results_) add_results(values, middle, skips_wins);
@@ -58,7 +59,8 @@ class CubeValues {
   void assign_captures(Planes& values, Square middle) {
     captures_.assign_outcomes(values, middle);
     const SlabVectors wins = ranks_of([&](int k) { return at(values[kWinsPlane], k); });
-    const SlabVectors decided = ranks_of([&](int k) { return at(forced_, k) & (wins[k] | ~at(values[kHoldsPlane], k)); });
+    const SlabVectors decided =
+        ranks_of([&](int k) { return at(forced_, k) & (wins[k] | ~at(values[kHoldsPlane], k)); });
     assign(values[kLostPlane], [&](int k) { return decided[k] & ~wins[k]; });
     assign(values[kUnwonPlane], [&](int k) { return at(forced_, k) & ~wins[k]; });
 
@@ -89,9 +91,8 @@ class CubeValues {
       keep(stored[plane], quiet_positions_);
       // A file may give a draw any distance.
       if (plane >= kDistancePlane) {
-        assign(stored[plane], [&](int k) {
-          return at(stored[plane], k) & (at(stored[kLostPlane], k) | ~at(stored[kUnwonPlane], k));
-        });
+        assign(stored[plane],
+               [&](int k) { return at(stored[plane], k) & (at(stored[kLostPlane], k) | ~at(stored[kUnwonPlane], k)); });
       }
       add(values[plane], stored[plane]);
     }

@@ -106,8 +106,9 @@ class DistanceStreamer final : public GroupWorker {
     drop_empty_planes(best);
     split_by_distance(wins, best, [&](Slab& part, unsigned ply) { add_wins(writer, part, ply, cube, middle); });
     if (has_losing) {
-      split_by_distance(losing, best,
-                        [&](const Slab& part, unsigned ply) { writer.add(Fate::kLosableOn, static_cast<Ply>(ply), part); });
+      split_by_distance(losing, best, [&](const Slab& part, unsigned ply) {
+        writer.add(Fate::kLosableOn, static_cast<Ply>(ply), part);
+      });
     }
     writer.end_slab();
   }
@@ -131,7 +132,8 @@ class DistanceStreamer final : public GroupWorker {
 
   void add_wins(OpenPageWriter& writer, Slab& wins, unsigned plies, CubeId cube, Square middle) {
     const auto ply = static_cast<Ply>(plies);
-    if (Slab open; contains(near_slabs_, middle) && assign(open, [&](int k) { return at(wins, k) & at(near_[middle], k); })) {
+    if (Slab open;
+        contains(near_slabs_, middle) && assign(open, [&](int k) { return at(wins, k) & at(near_[middle], k); })) {
       writer.add(Fate::kWonOn, ply, open);
       if (!remove(wins, open)) return;
     }

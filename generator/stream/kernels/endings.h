@@ -18,7 +18,8 @@ inline Result result_of_stalemate(const TableId& table, Color turn) {
 }
 
 struct Endings {
-  // `stuck` have no capture and no quiet move. Returns whether any has no other move either; if not, the sets are unset.
+  // `stuck` have no capture and no quiet move. Returns whether any has no other move either; if not, the sets are
+  // unset.
   bool find(const Slab& stuck, const SlabAttacks& attacks, const Placement& men, Color turn) {
     copy(mated, stuck);
     if (!remove_quiet_exits(mated, attacks, men, turn)) return false;

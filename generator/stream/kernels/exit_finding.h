@@ -146,7 +146,7 @@ class ExitFinder final : public PageWorker {
   QuietPositions quiet_;
   const ExitWork& work_;
   std::array<std::unique_ptr<CubeValues>, 3> after_;  // a single step, a double one, and a promotion
-  std::optional<Bitboard> quiet_middles_;  // of the cube, once they are needed
+  std::optional<Bitboard> quiet_middles_;             // of the cube, once they are needed
   std::optional<Routes> routes_;
   std::optional<PageReader> losses_;
   Bytes records_;

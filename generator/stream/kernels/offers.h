@@ -9,8 +9,8 @@ namespace antibase::ANTIBASE_TARGET {
 
 // What the moves that leave the open positions mean for one of them. Each position has one kind.
 enum class Opening : std::uint8_t {
-  kHeld,     // it has a draw at least
-  kLosable,  // it is lost once its moves to open positions all lose
+  kHeld,        // it has a draw at least
+  kLosable,     // it is lost once its moves to open positions all lose
   kLostAtOnce,  // the game is over
   kWonAtOnce,
   kOffersAndMates,  // an offer wins it, but it is open because a mate is quicker
@@ -89,9 +89,11 @@ class OfferFinder {
       quiet_positions_ += count_positions(offers) * order_.weight(cube);
       if (!keep_wanted(offers, middle)) continue;
       Slab stepping_offers;
-      has_exits_ = has_quiet_exits(table_) && exits_.read(after_exits_, cube, middle, Metric::kDtz, {.offers = &stepping_offers});
+      has_exits_ = has_quiet_exits(table_) &&
+                   exits_.read(after_exits_, cube, middle, Metric::kDtz, {.offers = &stepping_offers});
       open_.clear();
-      bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); }) : copy(open, offers);
+      bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); })
+                                  : copy(open, offers);
       some_open = some_open && moves_.remove_movers(open, middle, losing);
       if (some_open) remove(offers, open);
       if (has_exits_) some_open = take_wins_by_exits(offers, open, cube, middle);

@@ -102,7 +102,9 @@ class OpenPageWriter {
   }
 
  private:
-  RecordHead head(Ply ply, std::uint16_t marks) const { return {slab_in_page(cube_ - first_cube_, middle_), ply, marks}; }
+  RecordHead head(Ply ply, std::uint16_t marks) const {
+    return {slab_in_page(cube_ - first_cube_, middle_), ply, marks};
+  }
 
   ANTIBASE_INLINE bool keep_one_order(Slab& positions, const Slab& found) const {
     return assign(positions, [&](int k) { return at(found, k) & (rising_pairs(k) | repeated(any_order_)); });

@@ -114,7 +114,8 @@ inline void add_other_order(Slab& positions) {
 }
 
 // `first` must not be empty, and must have each position of `second`.
-inline PackedPlanesOfSlab add_to_page(PageWriter& page, Square middle, const Slab& first, const Slab* second = nullptr) {
+inline PackedPlanesOfSlab add_to_page(PageWriter& page, Square middle, const Slab& first,
+                                      const Slab* second = nullptr) {
   PackedSlab packed{};
   std::array<std::uint8_t, kSquares + kVectorSlack> masks;
   std::array<std::uint8_t, sizeof(Slab) + kVectorSlack> bytes;

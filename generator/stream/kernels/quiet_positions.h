@@ -81,7 +81,8 @@ class QuietPositions {
   bool remove_en_passant(Slab& positions, Square middle, Square crossed) const {
     const Placement men = placement(middle);
     const Piece pawn{turn_, kPawn};
-    const auto victim = static_cast<int>(std::ranges::find(men.where, on(square_behind(turn_, crossed))) - men.where.begin());
+    const auto victim =
+        static_cast<int>(std::ranges::find(men.where, on(square_behind(turn_, crossed))) - men.where.begin());
     Slab takers;
     for (const int slot : men.slots_of(turn_)) {
       if (men.pieces[slot] != pawn || !contains(attack_origins(pawn, crossed, 0), squares_[slot])) continue;

@@ -20,7 +20,8 @@ class CubeFiller final : public SlabFiller {
         source_.assign_values(values, index.squares(slab)[middle_axis]);
         drop_empty_planes(values);
         assign(work_.values.add_plane(slab, arena), [&](int k) { return ~at(values[kUnwonPlane], k); });
-        for (int plane = kLostPlane; plane < values.used; ++plane) copy(work_.values.add_plane(slab, arena), values[plane]);
+        for (int plane = kLostPlane; plane < values.used; ++plane)
+          copy(work_.values.add_plane(slab, arena), values[plane]);
       }
     }
   }

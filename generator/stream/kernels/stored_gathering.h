@@ -202,7 +202,9 @@ class OfferRemover final : public GroupWorker {
       if (!step.is_double() && !promotes(order_, turn, step)) try_move(squares, axis, step.to);
     });
     if (index_.fixed_men() == 0 || order_.piece(0).color != turn || order_.piece(0).kind == kPawn) return;
-    for (const Square to : Squares(attacks(order_.piece(0), squares[0], blockers) & order_.table().board.floor() & ~blockers)) try_move(squares, 0, to);
+    for (const Square to :
+         Squares(attacks(order_.piece(0), squares[0], blockers) & order_.table().board.floor() & ~blockers))
+      try_move(squares, 0, to);
   }
 
   void try_move(AxisSquares squares, int axis, Square to) {

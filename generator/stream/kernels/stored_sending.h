@@ -14,7 +14,8 @@ namespace antibase::ANTIBASE_TARGET {
 // The kind of a line's entry is its plane, with these. The first plane has the draws alone.
 inline constexpr unsigned kLineMayOffer = kMostPlanes;
 
-// The man of the cube who moves along a line, which its entry has in place of the lane man. The other two keep their order.
+// The man of the cube who moves along a line, which its entry has in place of the lane man. The other two keep their
+// order.
 enum LineMan : std::uint8_t { kAlongLanes, kAlongRows, kAlongMiddle };
 
 // Reads one side to move of a file. It is quickest with the slabs in rising order.
@@ -66,7 +67,8 @@ class LineSender final : public StoredSender {
     for (const AxisMap& axes : all_ways(pieces, to_.numbering())) add_way(axes);
     for (const Symmetry symmetry : Symmetries(files_.symmetries()))
       first_squares_ |= image_of_set(to_.numbering().domain(0), symmetry ^ work.orientation.flip);
-    for (int axis = 0; axis < files_.men(); ++axis) first_axes_ |= pieces[axis] == to_.numbering().piece(0) ? bit_at(axis) : 0;
+    for (int axis = 0; axis < files_.men(); ++axis)
+      first_axes_ |= pieces[axis] == to_.numbering().piece(0) ? bit_at(axis) : 0;
   }
 
   void send(BlockSpan slabs) override {
@@ -229,9 +231,7 @@ class LineSender final : public StoredSender {
     }
   }
 
-  bool is_kept(CubeLink link) const {
-    return link.exists() && link.symmetry() == kIdentity;
-  }
+  bool is_kept(CubeLink link) const { return link.exists() && link.symmetry() == kIdentity; }
 
   void send_lines(const Way& way, Term outer, Symmetry back) {
     const int stepping = way.is_along_rows ? files_.lane_axis() : files_.row_axis();

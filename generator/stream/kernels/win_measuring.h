@@ -60,7 +60,8 @@ class WinMeasurer final : public GroupWorker {
     AxisSquares squares = index_.squares(cube);
     std::rotate(squares.begin(), squares.begin() + 1, squares.begin() + axis + 1);
     const Bitboard one_step = pawn_advances(opponent(color), bit(squares[axis]));
-    const Bitboard origins = one_step | (pawn_advances(opponent(color), one_step) & rank_squares(relative_rank(color, 1)));
+    const Bitboard origins =
+        one_step | (pawn_advances(opponent(color), one_step) & rank_squares(relative_rank(color, 1)));
     for (const Square from : Squares(origins & before.numbering().domain(axis))) {
       squares[axis] = from;
       if (const CubeLink link = before.link(before.key(squares)); link.exists()) visit(link);
@@ -79,7 +80,8 @@ class WinMeasurer final : public GroupWorker {
 
   bool is_reached(CubeId cube) {
     moves_.set_cube(cube);
-    return wanted_slabs(cube) != 0 || std::ranges::any_of(moves_.neighbours(), [this](const CubeMoves::Neighbour& move) {
+    return wanted_slabs(cube) != 0 ||
+           std::ranges::any_of(moves_.neighbours(), [this](const CubeMoves::Neighbour& move) {
              return wanted_slabs(move.link.cube()) != 0;
            });
   }
