@@ -68,8 +68,9 @@ bool is_streamed(const FileId& solved, double least_slabs) {
   const TableId& table = solved.table;
   const Material men = table.material;
   if (men.men() < 4 || men.men() - men.pawns() < 3 || table.finished()) return false;
-  const bool has_many_losses = solved.metric == Metric::kDtw && (is_weak(men, kWhite) || is_weak(men, kBlack));
-  return estimated_slabs(table) >= least_slabs * (table.rules->royal_king || has_many_losses ? 32 : 1);
+  const bool is_dense = table.rules->royal_king || ((solved.metric == Metric::kDtw || men.pawns() > 0) &&
+                                                    (is_weak(men, kWhite) || is_weak(men, kBlack)));
+  return estimated_slabs(table) >= least_slabs * (is_dense ? 32 : 1);
 }
 
 Numbering order_for_plies(const TableId& table) {

@@ -10,8 +10,8 @@
 
 namespace antibase {
 
-// On smaller tables the slab solver is as fast or faster. That is so for 32 times as many with a royal king, and for
-// dtw if a side is one man, or knights and pawns alone.
+// On smaller tables the slab solver is as fast or faster. That is so for 32 times as many where much is open: with a
+// royal king, or for dtw or with pawns if a side is one man, or knights and pawns alone.
 inline constexpr double kLeastSlabsToStream = 4096;
 
 // Whether the stream solver does that solve. With a limit of 0 it does all that it can: a cube needs three men who are

@@ -39,7 +39,7 @@ Tally run_on_groups(std::span<const CubeRange> groups, PageGrid grid, const Reso
     PageArray<GroupCube> lists(cubes.size());
     const Group group{&lists[0], cubes};
     std::vector<Arena> arenas = resources.new_arenas();
-    for_each_page_of(cubes, grid, resources, [&](CubeRange part) {
+    for_each_page_of(cubes, PageGrid(grid.cubes(), 1), resources, [&](CubeRange part) {
       workers.own_from(make).prepare(part, group, arenas[resources.team.thread()]);
     });
     for_each_page_of(cubes, grid, resources, [&](CubeRange part) {

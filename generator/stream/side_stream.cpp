@@ -81,21 +81,22 @@ class SideStream {
     const std::vector<CubeRange> groups = groups_of(work_.order, men_of_group_);
     if (groups.empty()) return;
     PageArray<CubeReplies> replies(std::ranges::max(groups, {}, &CubeRange::size).size());
-    const PageGrid parts = is_in_place_ ? work_.open().states.grid : PageGrid(work_.order.size(), 3);
+    const PageGrid pairs(work_.order.size(), 1);
     for (const CubeRange cubes : groups) {
       std::atomic<bool> has_rare = false;
       const GroupReplies group{&replies[0], cubes.begin, &has_rare};
-      const auto for_each_part = [&](const auto& pass) {
+      const auto for_each_part = [&](PageGrid parts, const auto& pass) {
         for_each_page_of(cubes, parts, resources_, [&](CubeRange part) {
           pass(own_share(), part);
           report(part, 0.5);
         });
       };
       std::vector<Arena> for_group = resources_.new_arenas();
-      for_each_part([&](Share& share, CubeRange part) {
+      for_each_part(pairs, [&](Share& share, CubeRange part) {
         share.streamer->value_replies(part, group, share.arena, for_group[resources_.team.thread()]);
       });
-      for_each_part([&](Share& share, CubeRange part) { share.streamer->find_open(part, group); });
+      for_each_part(is_in_place_ ? work_.open().states.grid : pairs,
+                    [&](Share& share, CubeRange part) { share.streamer->find_open(part, group); });
     }
   }
 

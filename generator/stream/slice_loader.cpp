@@ -164,7 +164,7 @@ bool SliceLoader::read_stored(const GatherWork& work) {
       }
       sender.flush();
     };
-    resources_.team.for_each_part(blocks, std::clamp<std::uint64_t>(blocks / 128, 16, 4096), send);
+    resources_.team.for_each_part(blocks, std::clamp<std::uint64_t>(blocks / 1024, 8, 4096), send);
   }
   run_on_pages(work.stored.grid, resources_, [&] { return resources_.kernels.stream->new_gatherer(work, lines); });
   return source.omits_distances();

@@ -135,7 +135,7 @@ struct Group {
   GroupCube& of(CubeId cube) const { return lists[cube - cubes.begin]; }
 };
 
-// The whole group is prepared first. Each call is for cubes of one page.
+// The whole group is prepared first. Then each call is for cubes of one page.
 class GroupWorker {
  public:
   virtual ~GroupWorker() = default;

@@ -168,7 +168,7 @@ TEST(StreamedFaults, AFullDiskAKillAndASecondProcessEndInTheSameBytes) {
   for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(table, metric));
   const auto below = folder.contents();
 
-  const Finished full = Process(folder, generate, "", 8000).wait();
+  const Finished full = Process(folder, generate, "", 500).wait();
   EXPECT_TRUE(mentions(full.errors, "make room"));
   EXPECT_TRUE(folder.contents() == below);
 

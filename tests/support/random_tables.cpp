@@ -77,7 +77,9 @@ TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std:
       continue;
     DependencyMap tables;
     add_dependencies(table, tables, same_spawn_limit(men));
-    if (tables.size() < 70) return table;
+    double slabs = 0;
+    for (const auto& [below, needs] : tables) slabs += 100 + estimated_slabs(below);
+    if (slabs < 30'000) return table;
   }
 }
 

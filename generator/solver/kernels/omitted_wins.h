@@ -14,7 +14,7 @@ ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, S
     const Slab& bits = *values.planes(slab)[plane];
     const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
     const RankVector dropped = repeated(some_clear ? kAllSquares : 0);
-    least = ranks_of([&](int k) { return least[k] & ~(at(bits, k) & dropped); });
+    keep(least, [&](int k) { return ~(at(bits, k) & dropped); });
     distance = (distance << 1) | (some_clear ? 0 : 1);
   }
   assign(positions, [&](int k) { return least[k]; });

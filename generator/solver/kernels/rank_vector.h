@@ -86,13 +86,22 @@ ANTIBASE_INLINE RankVector file_bits() {
   return make_rank([&](int part) { return first << (part * kVectorWords); });
 }
 
+#ifdef ANTIBASE_AVX2
+alignas(Vector) inline constexpr auto kFullWords = [] {
+  std::array<std::array<Bitboard, 4>, 16> vectors{};
+  for (unsigned files = 0; files < vectors.size(); ++files) {
+    for (const int word : Bits(files)) vectors[files][word] = kAllSquares;
+  }
+  return vectors;
+}();
+#endif
+
 // Word n is all ones if bit n of `files` is set, and zero if not. Higher bits are ignored.
 ANTIBASE_INLINE RankVector full_words(Bitboard files) {
 #ifdef ANTIBASE_AVX512
   return {{Vector(_mm512_movm_epi64(static_cast<__mmask8>(files)))}};
 #elif defined(ANTIBASE_AVX2)
-  const RankVector bits = file_bits();
-  return make_rank([&](int part) { return Vector((bits.parts[part] & files) == bits.parts[part]); });
+  return make_rank([&](int part) { return *reinterpret_cast<const Vector*>(&kFullWords[(files >> (4 * part)) & 15]); });
 #else
   return make_rank([&](int part) { return -Vector{(files >> (2 * part)) & 1, (files >> ((2 * part) + 1)) & 1}; });
 #endif

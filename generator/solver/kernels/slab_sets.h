@@ -24,6 +24,24 @@ ANTIBASE_INLINE SlabVectors ranks_of(const Formula& formula) {
   return {formula(0), formula(1), formula(2), formula(3), formula(4), formula(5), formula(6), formula(7)};
 }
 
+// In place, since a copy of them is slow where they do not fit the registers.
+template <class Formula>
+ANTIBASE_INLINE void keep(SlabVectors& ranks, const Formula& formula) {
+  ANTIBASE_UNROLL
+  for (int k = 0; k < 8; ++k) ranks[k] = ranks[k] & formula(k);
+}
+
+// As many ranks as leave registers to work in, for what is carried from plane to plane.
+inline constexpr int kRanksAtOnce = kParts == 1 ? 8 : 4 / kParts;
+using SomeRanks = std::array<RankVector, kRanksAtOnce>;
+
+// Calls visit(k, its place among them) for those from `first` on.
+template <class Visit>
+ANTIBASE_INLINE void for_some_ranks(int first, const Visit& visit) {
+  ANTIBASE_UNROLL
+  for (int place = 0; place < kRanksAtOnce; ++place) visit(first + place, place);
+}
+
 // Returns whether the slab now holds any position.
 template <class Formula>
 ANTIBASE_INLINE bool assign(Slab& slab, const Formula& formula) {

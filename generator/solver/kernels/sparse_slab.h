@@ -118,7 +118,39 @@ ANTIBASE_INLINE void unpack_rows(PlaneLists<const std::uint8_t>& lists, const Vi
   lists.bytes = bytes;
 }
 
+// Spreads the next bytes to the places that four bytes of masks have. A byte's source is the count of those up to it.
+ANTIBASE_INLINE Vector take_used_bytes(const std::uint8_t* masks, const std::uint8_t*& next) {
+  const auto used = number_at<std::uint32_t>(masks);
+  const Vector own_masks{0, kFileA, 2 * kFileA, 3 * kFileA};
+  const auto bits = ByteVector(Vector{} + 0x8040201008040201);
+  const auto spread = ByteVector(_mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(used)), __m256i(own_masks)));
+  const auto is_used = ByteVector((spread & bits) == bits);
+  ByteVector sums = is_used + ByteVector(Vector(is_used) << 8);
+  sums += ByteVector(Vector(sums) << 16);
+  sums += ByteVector(Vector(sums) << 32);
+  sums +=
+      ByteVector(_mm256_shuffle_epi8(__m256i(sums), __m256i(Vector{kAllSquares, 7 * kFileA, kAllSquares, 7 * kFileA})));
+  const __m256i bytes = _mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(next + count(used & 0xFFFF)),
+                                            reinterpret_cast<const __m128i*>(next));
+  next += count(used);
+  return Vector(_mm256_shuffle_epi8(bytes, __m256i(~(sums & is_used))));
+}
+
+ANTIBASE_INLINE void unpack_many_rows(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
+  const RankVector byte_masks =
+      make_rank([&](int part) { return take_used_bytes(lists.word_masks + (4 * part), lists.byte_masks); });
+  lists.word_masks += sizeof(Bitboard);
+  const auto* const masks = reinterpret_cast<const std::uint8_t*>(&byte_masks);
+  const std::uint8_t* bytes = lists.bytes;
+  auto* const parts = reinterpret_cast<Vector*>(stored.rows.data());
+  ANTIBASE_UNROLL
+  for (std::ptrdiff_t part = 0; part < 16; ++part) parts[part] = take_used_bytes(masks + (4 * part), bytes);
+  lists.bytes = bytes;
+}
+
 inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
+  constexpr int kManyRows = 20;
+  if (count(number_at<Bitboard>(lists.word_masks)) >= kManyRows) return unpack_many_rows(stored, lists);
   fill(stored, 0);
   unpack_rows(lists, [&](int row, Bitboard lanes) { stored.rows[row] = lanes; });
 }

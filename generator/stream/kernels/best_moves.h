@@ -176,7 +176,7 @@ class BestMoves {
         const Slab& bits = planes[place + 1];
         const bool is_set = any_where([&](int k) { return greatest[k] & at(bits, k); });
         const RankVector kept = repeated(is_set ? 0 : kAllSquares);
-        greatest = ranks_of([&](int k) { return greatest[k] & (at(bits, k) | kept); });
+        keep(greatest, [&](int k) { return at(bits, k) | kept; });
         outcome = (outcome << 1) | (is_set ? 1 : 0);
       }
       Slab nearest;

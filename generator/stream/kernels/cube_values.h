@@ -58,24 +58,31 @@ class CubeValues {
  private:
   void assign_captures(Planes& values, Square middle) {
     captures_.assign_outcomes(values, middle);
-    const SlabVectors wins = ranks_of([&](int k) { return at(values[kWinsPlane], k); });
-    const SlabVectors decided =
-        ranks_of([&](int k) { return at(forced_, k) & (wins[k] | ~at(values[kHoldsPlane], k)); });
-    assign(values[kLostPlane], [&](int k) { return decided[k] & ~wins[k]; });
-    assign(values[kUnwonPlane], [&](int k) { return at(forced_, k) & ~wins[k]; });
-
     // For dtw, one ply is added as the distances are turned back.
     const RankVector adds = repeated(metric_ == Metric::kDtw ? kAllSquares : 0);
-    SlabVectors carry = ranks_of([&](int k) { return decided[k] & adds; });
-    for (int plane = kDistancePlane; plane < values.used; ++plane) {
-      assign(values[plane], [&](int k) {
-        const RankVector bits = (at(values[plane], k) ^ wins[k]) & decided[k];
-        const RankVector sum = bits ^ carry[k];
-        carry[k] = carry[k] & bits;
-        return sum;
+    const int used = values.used;
+    Slab last;
+    for (int first = 0; first < 8; first += kRanksAtOnce) {
+      SomeRanks wins;
+      SomeRanks decided;
+      SomeRanks carry;
+      for_some_ranks(first, [&](int k, int n) {
+        wins[n] = at(values[kWinsPlane], k);
+        decided[n] = at(forced_, k) & (wins[n] | ~at(values[kHoldsPlane], k));
+        carry[n] = decided[n] & adds;
+        set(values[kLostPlane], k, decided[n] & ~wins[n]);
+        set(values[kUnwonPlane], k, at(forced_, k) & ~wins[n]);
       });
+      for (int plane = kDistancePlane; plane < used; ++plane) {
+        for_some_ranks(first, [&](int k, int n) {
+          const RankVector bits = (at(values[plane], k) ^ wins[n]) & decided[n];
+          set(values[plane], k, bits ^ carry[n]);
+          carry[n] = carry[n] & bits;
+        });
+      }
+      for_some_ranks(first, [&](int k, int n) { set(last, k, carry[n]); });
     }
-    if (Slab last; assign(last, [&](int k) { return carry[k]; })) add_one_ply(values, last, values.used);
+    if (metric_ == Metric::kDtw && any(last)) add_one_ply(values, last, used);
     drop_empty_planes(values);
   }
 

@@ -44,21 +44,24 @@ inline void assign_outcomes(Slab* best, int bits, const OutcomeView& offered, co
 }
 
 inline void keep_best(Slab* best, int bits, const OutcomeView& offered, const Slab& movers) {
-  SlabVectors better = ranks_of([](int /*k*/) { return repeated(0); });
-  const auto compare = [&better](const Slab& theirs, const Slab& ours) {
-    better = ranks_of([&](int k) { return select(at(theirs, k) ^ at(ours, k), at(theirs, k), better[k]); });
-  };
-  for (int place = 0; place < bits; ++place) compare(offered.distance(place), best[kDistancePlane + place]);
-  compare(offered.holds, best[kHoldsPlane]);
-  compare(*offered.wins, best[kWinsPlane]);
-  better = ranks_of([&](int k) { return better[k] & at(movers, k); });
+  for (int first = 0; first < 8; first += kRanksAtOnce) {
+    SomeRanks better{};
+    const auto compare = [&](const Slab& theirs, const Slab& ours) {
+      for_some_ranks(first,
+                     [&](int k, int n) { better[n] = select(at(theirs, k) ^ at(ours, k), at(theirs, k), better[n]); });
+    };
+    for (int place = 0; place < bits; ++place) compare(offered.distance(place), best[kDistancePlane + place]);
+    compare(offered.holds, best[kHoldsPlane]);
+    compare(*offered.wins, best[kWinsPlane]);
+    for_some_ranks(first, [&](int k, int n) { better[n] = better[n] & at(movers, k); });
 
-  const auto take = [&better](const Slab& theirs, Slab& ours) {
-    assign(ours, [&](int k) { return select(better[k], at(theirs, k), at(ours, k)); });
-  };
-  for (int place = 0; place < bits; ++place) take(offered.distance(place), best[kDistancePlane + place]);
-  take(offered.holds, best[kHoldsPlane]);
-  take(*offered.wins, best[kWinsPlane]);
+    const auto take = [&](const Slab& theirs, Slab& ours) {
+      for_some_ranks(first, [&](int k, int n) { set(ours, k, select(better[n], at(theirs, k), at(ours, k))); });
+    };
+    for (int place = 0; place < bits; ++place) take(offered.distance(place), best[kDistancePlane + place]);
+    take(offered.holds, best[kHoldsPlane]);
+    take(*offered.wins, best[kWinsPlane]);
+  }
 }
 
 // `best` may have no planes yet.

@@ -51,7 +51,7 @@ class QuietPositions {
   }
 
   // If there is none, `quiet` is unset.
-  bool assign_quiet(Slab& quiet, Square middle) const {
+  [[gnu::flatten]] bool assign_quiet(Slab& quiet, Square middle) const {
     if (!contains(middles_, middle)) return false;
     if (is_royal_) return assign_legal(quiet, middle) && remove_legal_captures(quiet, placement(middle));
     SlabVectors kept = ranks_of([](int k) { return ~collisions(k); });
@@ -72,7 +72,7 @@ class QuietPositions {
     }
     if (are_enemies(order_.row_axis(), order_.lane_axis())) {
       const Slab& screened = inner_slides_ ? lines_.across[middle] : kEmptySlab;
-      kept = ranks_of([&](int k) { return kept[k] & (~at(inner_attacks_, k) | at(screened, k)); });
+      keep(kept, [&](int k) { return ~at(inner_attacks_, k) | at(screened, k); });
     }
     return assign(quiet, [&](int k) { return kept[k] & rows_on(free[0], k) & repeated(free[1]); });
   }
@@ -149,14 +149,14 @@ class QuietPositions {
     if (!ray.may_be_screened) {
       free[ray.direction] &= ~ray.reach;
     } else if (ray.direction == 0) {
-      kept = ranks_of([&](int k) { return kept[k] & (~rows_on(ray.reach, k) | at(lines_.between[ray.from], k)); });
+      keep(kept, [&](int k) { return ~rows_on(ray.reach, k) | at(lines_.between[ray.from], k); });
     } else {
-      kept = ranks_of([&](int k) { return kept[k] & (~repeated(ray.reach) | at(lines_.behind[ray.from], k)); });
+      keep(kept, [&](int k) { return ~repeated(ray.reach) | at(lines_.behind[ray.from], k); });
     }
   }
 
   ANTIBASE_INLINE static void keep_blocked(SlabVectors& kept, Bitboard line) {
-    kept = ranks_of([&](int k) { return kept[k] & blocked(line, k); });
+    keep(kept, [&](int k) { return blocked(line, k); });
   }
 
   bool remove_legal_captures(Slab& positions, const Placement& men) const {
