@@ -19,9 +19,7 @@ class PageGrid {
  public:
   static constexpr int kMostCubeBits = 9;
 
-  // The pages of a large table are both more and larger.
-  explicit PageGrid(CubeId cubes)
-      : PageGrid(cubes, std::clamp((static_cast<int>(std::bit_width(cubes)) - 4) / 2, 0, kMostCubeBits)) {}
+  explicit PageGrid(CubeId cubes) : PageGrid(cubes, cube_bits_for(static_cast<int>(std::bit_width(cubes)))) {}
   PageGrid(CubeId cubes, int cube_bits) : cubes_(cubes), cube_bits_(cube_bits) {}
 
   CubeId cubes() const { return cubes_; }
@@ -32,6 +30,11 @@ class PageGrid {
   CubeRange cubes_of(PageId page) const { return {page << cube_bits_, std::min((page + 1) << cube_bits_, cubes_)}; }
 
  private:
+  // The pages of a large table are both more and larger. Each is a thread's task, so they stay small up to 1,024.
+  static int cube_bits_for(int bits) {
+    return std::clamp(std::min((bits - 4) / 2, std::max(bits - 10, 3)), 0, kMostCubeBits);
+  }
+
   CubeId cubes_;
   int cube_bits_;
 };
