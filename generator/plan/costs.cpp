@@ -90,19 +90,15 @@ std::uint64_t estimated_file_bytes(const FileId& file) {
   constexpr std::uint64_t kLeastBytes = 160;
   const TableId& table = file.table;
   if (table.finished()) return kLeastBytes;
-  if (file.metric != Metric::kDtw && is_streamed({table, Metric::kDtz}) && !has_quiet_exits(table)) {
-    constexpr double kShareOfWdl = 0.6;
-    return kLeastBytes + static_cast<std::uint64_t>(streamed_file_bytes(table) *
-                                                    (file.metric == Metric::kWdl ? kShareOfWdl : 1 - kShareOfWdl));
-  }
+  if (has_fitted_density(table)) return kLeastBytes + static_cast<std::uint64_t>(file_bytes_by_density(file));
   const double slabs = estimated_slabs(table) * (table.one_sided() ? 1 : 2);
   return kLeastBytes + static_cast<std::uint64_t>(slabs * kBytesOfASlab[static_cast<int>(file.metric)].in(table));
 }
 
 double seconds_to_solve(const TableId& table, Metric metric) {
   constexpr double kSecondsForFiles = 1e-3;
-  if (metric == Metric::kDtz && is_streamed({table, Metric::kDtz}) && !has_quiet_exits(table))
-    return kSecondsForFiles + seconds_to_stream(table);
+  if (has_fitted_density(table) && is_streamed({table, metric}))
+    return kSecondsForFiles + seconds_to_stream({table, metric});
   return kSecondsForFiles +
          (estimated_slabs(table) *
           kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);

@@ -24,7 +24,7 @@ double estimated_slabs(const TableId& table);
 // Whether the table alone is work enough for a machine, and so has a job of its own on a cluster.
 bool is_large(const TableId& table);
 
-// For the slab solver it is an average over sets of tables, and a single one may be far less, or several times as much.
+// For small tables it is an average over sets of tables, and a single one may be far less, or several times as much.
 std::uint64_t estimated_file_bytes(const FileId& file);
 
 // On one core with AVX2, for dtz or dtw.

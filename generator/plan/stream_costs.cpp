@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "generator/plan/costs.h"
+#include "generator/solver/solver.h"
 #include "generator/stream/orders.h"
 
 namespace antibase {
@@ -55,39 +56,78 @@ constexpr double kRoyalBytesOfASlab = 85;
 constexpr double kRoyalTime = 2.5;
 constexpr double kRoyalPages = 1.5;
 
+// Pawns are taken as kings, with these factors. The bytes here and below are fitted to all the tables of five men, and
+// the rest to about twenty larger ones.
+constexpr double kPawnBytes = 2;
+constexpr double kPawnPages = 3.5;
+
+// Without pawns, and with. The bytes are against those of wdl and dtz together.
+constexpr std::array kDtwBytes{0.8, 1.35};
+constexpr std::array kDtwMicrosecondsOfASlab{18.0, 28.0};
+constexpr double kPawnMicrosecondsOfASlab = 4.5;
+
+// On the time and the pages of the open positions.
+constexpr double kDtwFactor = 3;
+
+Material with_kings_for_pawns(Material material) {
+  for (const Color color : kColors) {
+    while (material.count({color, kPawn}) > 0) material = material.without({color, kPawn}).with({color, kKing});
+  }
+  return material;
+}
+
 double density_of(const TableId& table) {
+  const Material men = table.material;
   const double plain = table.rules->royal_king
                            ? kRoyalBytesOfASlab
-                           : (table.material.men() <= 5 ? kFiveMen : kMoreMen).bytes_of_a_slab(table.material);
+                           : (men.men() <= 5 ? kFiveMen : kMoreMen).bytes_of_a_slab(with_kings_for_pawns(men)) *
+                                 (men.pawns() > 0 ? kPawnBytes : 1);
   // Holes leave part of each slab empty.
   return plain * std::pow(count(table.board.floor()) / double{kSquares}, 1.7);
 }
 
 double slabs_of_plies(const TableId& table) { return index_size(order_for_plies(table), table.symmetries()).slabs; }
 
-}  // namespace
-
-double streamed_file_bytes(const TableId& table) {
-  return estimated_slabs(table) * density_of(table) / (table.one_sided() ? 2 : 1) /
-         (Numbering(table).inner_pair() ? 2 : 1);
-}
-
-double seconds_to_stream(const TableId& table) {
+double microseconds_to_find_open(const FileId& solved) {
+  const TableId& table = solved.table;
+  const bool has_pawns = table.material.pawns() > 0;
+  if (solved.metric == Metric::kDtw) return kDtwMicrosecondsOfASlab[has_pawns] * slabs_of_plies(table);
+  if (has_pawns) return kPawnMicrosecondsOfASlab * slabs_of_plies(table);
   double told_apart = 1.0 / count(table.symmetries());
   for (int man = 0; man < table.material.men() - 2; ++man) told_apart *= count(table.board.floor()) - man;
-  const double streaming = 1.2 * told_apart / std::pow(Numbering(table).like_orders(), 0.25);
-  const double open = 0.3 * slabs_of_plies(table) * std::pow(density_of(table), 0.82);
-  return (streaming + open) * (table.rules->royal_king ? kRoyalTime : 1) / 1e6;
+  return 1.2 * told_apart / std::pow(Numbering(table).like_orders(), 0.25);
+}
+
+}  // namespace
+
+bool has_fitted_density(const TableId& table) {
+  return table.board.all_power_ups() == 0 &&
+         (is_streamed({table, Metric::kDtz}) ||
+          (!table.rules->royal_king && estimated_slabs(table) >= kLeastSlabsToStream));
+}
+
+double file_bytes_by_density(const FileId& file) {
+  const TableId& table = file.table;
+  const std::array shares{0.63, 0.37, kDtwBytes[table.material.pawns() > 0]};
+  return shares[static_cast<int>(file.metric)] * estimated_slabs(table) * density_of(table) /
+         (table.one_sided() ? 2 : 1) / (Numbering(table).inner_pair() ? 2 : 1);
+}
+
+double seconds_to_stream(const FileId& solved) {
+  const TableId& table = solved.table;
+  const double open = 0.3 * slabs_of_plies(table) * std::pow(density_of(table), 0.82) *
+                      (solved.metric == Metric::kDtw ? kDtwFactor : 1);
+  return (microseconds_to_find_open(solved) + open) * (table.rules->royal_king ? kRoyalTime : 1) / 1e6;
 }
 
 std::uint64_t estimated_open_bytes(const FileId& solved, double slabs) {
   const TableId& table = solved.table;
-  if (table.material.pawns() > 0 || solved.metric == Metric::kDtw) return static_cast<std::uint64_t>(slabs * 2000);
   // A page begins a piece for each of its sets and lists.
   const double begun = 30'000 * std::sqrt(slabs);
-  return static_cast<std::uint64_t>(
-      begun + (25 * slabs * std::pow(density_of(table), 0.75) * (table.rules->royal_king ? kRoyalPages : 1) /
-               (Numbering(table).inner_pair() ? 2 : 1)));
+  const double open = 25 * slabs * std::pow(density_of(table), 0.75) * (table.rules->royal_king ? kRoyalPages : 1) /
+                      (Numbering(table).inner_pair() ? 2 : 1);
+  return static_cast<std::uint64_t>((begun + open) * (has_quiet_exits(table) ? kPawnPages : 1) *
+                                    (solved.metric == Metric::kDtw ? kDtwFactor : 1));
 }
 
 }  // namespace antibase

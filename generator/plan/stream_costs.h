@@ -5,11 +5,13 @@
 
 namespace antibase {
 
-// Of its wdl and dtz files together.
-double streamed_file_bytes(const TableId& table);
+// Whether the next two hold for it. The first holds whichever solver does it.
+bool has_fitted_density(const TableId& table);
+
+double file_bytes_by_density(const FileId& file);
 
 // On one core.
-double seconds_to_stream(const TableId& table);
+double seconds_to_stream(const FileId& solved);
 
 // What its pages take at their peak, for a wave of so many slabs.
 std::uint64_t estimated_open_bytes(const FileId& solved, double slabs);

@@ -75,6 +75,16 @@ std::vector<Share> shares_of(const Numbering& numbering, const Slices& slices) {
     return shares;
   }
   for (AxisSquares squares : all_forms(numbering, slices)) {
+    // A few large slices would leave most threads idle.
+    if (slices.men + 2 < numbering.outer_men()) {
+      Bitboard free = numbering.domain(slices.men);
+      for (int axis = 0; axis < slices.men; ++axis) free &= ~bit(squares[axis]);
+      for (const Square square : Squares(free)) {
+        squares[slices.men] = square;
+        shares.push_back({squares, slices.men + 1, kAllSquares});
+      }
+      continue;
+    }
     if (slices.men < numbering.outer_men()) {
       shares.push_back({squares, slices.men, kAllSquares});
       continue;

@@ -90,7 +90,9 @@ TEST_F(TableSets, ADryRunGivesTheTimeFirstAndALongListOnlyWhenAsked) {
 // The seconds were measured, for wdl and dtz on one core with AVX2.
 TEST(Pricing, TheTimeOfALargeTableIsRightWithinThreeTimes) {
   for (const auto& [material, seconds] : {std::pair("KKKKKvKK", 121.0),
-                                          {"KRNvKRP", 171},
+                                          {"KBNvRRP", 51},
+                                          {"KKQBNvP", 67},
+                                          {"QQQQvRRP", 586},
                                           {"KKNNvKNN", 620},
                                           {"KQRBvQRN", 117},
                                           {"KBNNvKB", 17},
