@@ -90,10 +90,11 @@ MemoryNeed share_out_pages(Plan& plan) {
     job.page_bytes =
         std::max(job.page_bytes, solve.memory.table.total() - std::min(solve.memory.table.total(), job.memory.total()));
     greatest = greater_of(greatest, solve.memory.table);
-    // A checkpoint lasts until the next is whole.
-    const bool is_saved =
-        std::chrono::duration<double>(2 * solve.seconds / plan.request.threads) > plan.request.checkpoint_pause;
-    job.scratch_bytes = std::max(job.scratch_bytes, lacking - added + (is_saved ? 2 * open : 0));
+    // A checkpoint lasts until the next is whole. With pawns it has the files so far.
+    const bool is_saved = !job.is_partial() && std::chrono::duration<double>(2 * solve.seconds / plan.request.threads) >
+                                                   plan.request.checkpoint_pause;
+    const std::uint64_t saved = open + (job.table.material.pawns() > 0 ? job.disk_bytes : 0);
+    job.scratch_bytes = std::max(job.scratch_bytes, lacking - added + (is_saved ? 2 * saved : 0));
     plan.spilled_bytes = std::max(plan.spilled_bytes, lacking - added);
     plan.scratch_bytes = std::max(plan.scratch_bytes, job.scratch_bytes);
   }

@@ -114,9 +114,14 @@ void add_solves(Plan& plan) {
   }
 }
 
-// The slab solver numbers every slab of the table.
+// The slab solver numbers every slab of the table and of those below, and the stream solver those that a power-up
+// leads to.
 bool has_too_many_slabs(const Plan& plan, const Solve& solve) {
-  return !solve.streams && estimated_slabs(plan.jobs[solve.job].table) >= SlabLink::kMostSlabs;
+  const Job& job = plan.jobs[solve.job];
+  const auto is_too_large = [](const Job& other) { return estimated_slabs(other.table) >= SlabLink::kMostSlabs; };
+  if (solve.streams && job.table.board.all_power_ups() == 0) return false;
+  return (!solve.streams && is_too_large(job)) ||
+         std::ranges::any_of(job.dependencies, [&](std::size_t below) { return is_too_large(plan.jobs[below]); });
 }
 
 }  // namespace
@@ -192,8 +197,7 @@ void check_memory(const Plan& plan) {
       return solve.metric == metric && has_too_many_slabs(plan, solve);
     };
     if (std::ranges::none_of(plan.solves, is_too_large)) return;
-    throw OutOfReach(
-        fmt::format("{} has too many positions for one table on a board with no symmetry; use fewer men", name));
+    throw OutOfReach(fmt::format("{} has too many positions for one table on this board; use fewer men", name));
   };
   check_slabs(Metric::kDtz);
   if (const std::uint64_t needed = plan.least_memory_bytes(); needed > plan.request.memory_bytes) {

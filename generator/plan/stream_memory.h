@@ -27,9 +27,9 @@ class StreamMemoryModel {
   // The least that it can do with. Its pages of open positions have room only for those that are in use at one time.
   SolveMemory to_solve(const FileId& solved, int spawn_limit);
 
+ private:
   const SliceCounts& slice_counts(const TableId& table);
 
- private:
   // So many slices of a table, in some order of its men.
   struct Part {
     Numbering order;

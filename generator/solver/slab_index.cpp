@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 #include <utility>
 
 namespace antibase {
@@ -163,6 +164,7 @@ SlabIndex::SlabIndex(const Numbering& numbering, Team& team, const Slices& slice
     if (is_canonical(squares)) ++next[share].slabs;
   });
   for (Count& share : next) size_ += std::exchange(share.slabs, size_);
+  if (size_ > SlabLink::kMostSlabs) throw std::range_error("a table has more slabs than an index can number");
   squares_ = PageArray<AxisSquares>(size_);
   weights_ = PageArray<std::uint16_t>(size_);
   const std::uint16_t orders = orders_of_a_line(numbering_);

@@ -221,7 +221,7 @@ std::uint64_t Checkpoint::seed_for(const StreamState& state) const {
 
 void Checkpoint::save_if_due(StreamState& state) {
   const Clock::time_point start = Clock::now();
-  if (start < due_) return;
+  if (start < due_ || written_.spawn_limit != kNoSpawnLimit) return;
   try {
     AtomicFile file(path_, disk_);
     StateWriter writer(file, seed_for(state));

@@ -34,7 +34,8 @@ class Checkpoint {
 
   const std::filesystem::path& path() const { return path_; }
 
-  // Throws WriteError, but does without the checkpoint if the disk has no room for it.
+  // Throws WriteError, but does without the checkpoint if the disk has no room for it. A partial table has none,
+  // since the tables below it may know more by the time that it goes on.
   void save_if_due(StreamState& state);
 
   // `state` must be new. Returns false if the file is damaged or is another version's, and `state` is then of no use.

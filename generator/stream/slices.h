@@ -8,7 +8,8 @@
 
 namespace antibase {
 
-// Smaller strips are joined, so that a wave has work for many threads. All those of six men are then one.
+// Smaller strips are joined, so that a wave has work for many threads. On the plain board those of six men are then
+// one.
 inline constexpr double kLeastCubesOfStrip = 1 << 17;
 
 // The slices of a strip whose pawns have come equally far.

@@ -1,5 +1,6 @@
 // The stream solver's bytes do not depend on its scratch file, or on where it is stopped.
 #include <atomic>
+#include <set>
 
 #include "generator/stream/checkpoint.h"
 #include "system/atomic_file.h"
@@ -104,6 +105,35 @@ TEST_F(OneStreamedTable, DoesWithoutCheckpointsThatDoNotFit) {
   request.checkpoint_pause = {};
   build_now(request);
   expect_it_whole();
+}
+
+class DiskThatCountsCheckpoints : public Disk {
+ public:
+  mutable std::set<std::string> names;
+
+  void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
+    if (to.extension() == ".antibase-resume") names.insert(to.filename().string());
+    Disk::rename(from, to);
+  }
+};
+
+// The tables below may know more by the time that it would go on.
+TEST(StreamStops, APartialTableHasNoCheckpoint) {
+  const TableId table =
+      table_named("KNvRB", "antichess", "********/********/**S3**/**1**1**/**1**1**/**4**/********/********");
+  const Folder folder;
+  const DiskThatCountsCheckpoints disk;
+  BuildRequest request = streamed(folder, {table}, {Metric::kDtz});
+  request.spawn_limits = same_spawn_limit(4);
+  request.threads = 1;
+  request.disk = &disk;
+  request.checkpoint_pause = {};
+  build_now(request);
+  EXPECT_FALSE(disk.names.contains(Checkpoint::name_for({table, Metric::kDtz})));
+
+  request.spawn_limits = same_spawn_limit(kNoSpawnLimit);
+  build_now(request);
+  EXPECT_TRUE(disk.names.contains(Checkpoint::name_for({table, Metric::kDtz})));
 }
 
 TEST_F(OneStreamedTable, GoesOnFromAnyStep) {

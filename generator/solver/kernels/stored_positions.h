@@ -17,6 +17,12 @@ inline int place_in_block(const SlabIndex& index, SlabId slab, BlockSpan block) 
 // The positions in which the lane man's square is above the row man's.
 ANTIBASE_INLINE RankVector rising_pairs(int k) { return ~(collisions(k) + collisions(k) + repeated(kAllSquares)); }
 
+// Where the inner men are alike, keeps the order that is stored. Returns whether any position is left.
+ANTIBASE_INLINE bool keep_one_order(Slab& positions, const Numbering& numbering) {
+  if (!numbering.inner_pair()) return any(positions);
+  return assign(positions, [&](int k) { return at(positions, k) & rising_pairs(k); });
+}
+
 // The legal positions that have no capture, with like inner men in one order. Returns whether there are any.
 inline bool assign_stored(Slab& stored, const SlabIndex& index, const SlabAttacks& attacks, SlabId slab, Color turn,
                           const Slab& forced) {

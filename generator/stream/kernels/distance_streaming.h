@@ -43,7 +43,8 @@ class DistanceStreamer final : public GroupWorker {
       keeps_wins_ = work_.keeps_all_wins || has_promoter(order_, work_.order.squares(cube), work_.mover);
       for (const Square middle : Squares(best_.quiet().middles())) {
         Slab quiet;
-        if (best_.quiet().assign_quiet(quiet, middle) && keep_one_order(quiet)) add_slab(writer, quiet, cube, middle);
+        if (best_.quiet().assign_quiet(quiet, middle) && keep_one_order(quiet, order_))
+          add_slab(writer, quiet, cube, middle);
       }
       writer.end_cube(cube);
     }
@@ -51,10 +52,6 @@ class DistanceStreamer final : public GroupWorker {
   }
 
  private:
-  bool keep_one_order(Slab& positions) const {
-    return !order_.inner_pair() || assign(positions, [&](int k) { return at(positions, k) & rising_pairs(k); });
-  }
-
   void count_replies(const Planes& values, CubeId cube, Square middle) {
     const Color turn = opponent(work_.mover);
     const std::uint32_t weight = work_.order.weight(cube);

@@ -164,9 +164,8 @@ class OfferFinder {
 
   // Returns whether any are still open.
   bool take_wins_by_exits(Slab& offers, Slab& open, CubeId cube, Square middle) {
-    after_exits_.grow(kDistancePlane + 1);
     Slab wins;
-    assign(wins, [&](int k) { return at(after_exits_[kWinsPlane], k) & ~at(after_exits_[kDistancePlane], k); });
+    assign_quick_wins(wins, after_exits_);
     count_results(tally_, turn_, Result::kWin, 1, (cube * kSquares) + middle, wins, order_.weight(cube));
     const bool some_open = open_.take(Opening::kWonByExit, open, [&](int k) { return at(wins, k); });
     if (keep(wins, offers)) {

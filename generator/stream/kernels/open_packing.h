@@ -110,7 +110,7 @@ class OpenBlockPacker final : public BlockPacker {
       if (!quiet.assign_quiet(care, middle)) continue;
       const int place = first_place + count(middles & (bit(middle) - 1));
       if (contains(open, middle)) {
-        if (files_.inner_pair()) assign(care, [&](int k) { return at(care, k) & rising_pairs(k); });
+        keep_one_order(care, files_);
         pack_slab(source_of(squares), care, place, results, packer);
         continue;
       }
@@ -130,8 +130,8 @@ class OpenBlockPacker final : public BlockPacker {
       Slab care;
       Slab beyond;
       read_history(source_of(squares), care, beyond, stores_wins);
-      const RankVector any_order = repeated(files_.inner_pair() ? 0 : kAllSquares);
-      if (!assign(care, [&](int k) { return (at(care, k) | at(beyond, k)) & (rising_pairs(k) | any_order); })) continue;
+      add(care, beyond);
+      if (!keep_one_order(care, files_)) continue;
       packer.take_distances(care, history_);
       packer.add_slab(first_place + count(middles & (bit(middle) - 1)), care);
     }
@@ -170,15 +170,14 @@ class OpenBlockPacker final : public BlockPacker {
     fill(beyond, 0);
     const ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
     Slab positions;
-    for (std::size_t offset = 0; offset < records.size(); offset += RecordHead::at(&records[offset]).bytes) {
-      const RecordHead head = RecordHead::at(&records[offset]);
-      if (head.marks == kUnwonMark || (head.has(kWinMark) && !with_wins)) continue;
-      read_record(positions, &records[offset]);
+    for_each_record(records, [&](RecordHead head, const std::uint8_t* record) {
+      if (head.marks == kUnwonMark || (head.has(kWinMark) && !with_wins)) return;
+      read_record(positions, record);
       turn_back(positions, source.link.symmetry());
       add(head.ply > kFiftyMovePlies ? beyond : in_time, positions);
       for (const Square row : Squares(squares_used(positions, kOnRows)))
         history_.push_back({positions.rows[row], head.ply, row});
-    }
+    });
   }
 
   std::array<QuietPositions, 2> quiet_;

@@ -27,8 +27,7 @@ class OpenPageWriter {
         index_(index),
         open_(open),
         page_(open.states.grid.page_of(cubes.begin)),
-        first_cube_(open.states.grid.cubes_of(page_).begin),
-        any_order_(index.numbering().inner_pair() ? 0 : kAllSquares) {}
+        first_cube_(open.states.grid.cubes_of(page_).begin) {}
 
   void begin_slab(CubeId cube, Square middle) {
     cube_ = cube;
@@ -41,7 +40,7 @@ class OpenPageWriter {
 
   void add(Fate fate, Ply ply, const Slab& found) {
     Slab positions;
-    if (!keep_one_order(positions, found)) return;
+    if (!assign_one_order(positions, found)) return;
     ANTIBASE_TARGET::add(all_, positions);
     if (fate == Fate::kWonOn || fate == Fate::kLosableOn)
       add_record(stamps_, head(ply, fate == Fate::kWonOn ? kWinMark : kLostMarks), positions);
@@ -52,17 +51,17 @@ class OpenPageWriter {
 
   // These two do not make the positions open.
   void add_passes(const Slab& found) {
-    if (Slab positions; keep_one_order(positions, found)) add_record(passes_, head(0, 0), positions);
+    if (Slab positions; assign_one_order(positions, found)) add_record(passes_, head(0, 0), positions);
   }
 
   void add_to_history(Ply ply, std::uint16_t marks, const Slab& found) {
-    if (Slab positions; keep_one_order(positions, found)) add_record(history_, head(ply, marks), positions);
+    if (Slab positions; assign_one_order(positions, found)) add_record(history_, head(ply, marks), positions);
   }
 
   void end_slab() {
     const std::uint64_t positions = count_positions(all_);
     if (positions == 0) return;
-    added_ += (positions - had_) * index_.weight(cube_) * (any_order_ == 0 ? 2 : 1);
+    added_ += (positions - had_) * index_.weight(cube_) * (index_.numbering().inner_pair() ? 2 : 1);
     const PackedPlanesOfSlab planes = add_to_page(writer_, middle_, all_, &second_);
     const bool has_unwon = !has_won_ || remove(all_, won_);
     if (has_won_) planes.write(all_, 0);
@@ -106,8 +105,9 @@ class OpenPageWriter {
     return {slab_in_page(cube_ - first_cube_, middle_), ply, marks};
   }
 
-  ANTIBASE_INLINE bool keep_one_order(Slab& positions, const Slab& found) const {
-    return assign(positions, [&](int k) { return at(found, k) & (rising_pairs(k) | repeated(any_order_)); });
+  ANTIBASE_INLINE bool assign_one_order(Slab& positions, const Slab& found) const {
+    copy(positions, found);
+    return keep_one_order(positions, index_.numbering());
   }
 
   void add(Opening opening, const Slab& positions) {
@@ -144,7 +144,6 @@ class OpenPageWriter {
   OpenPositions& open_;
   PageId page_;
   CubeId first_cube_;
-  Bitboard any_order_;
   std::uint64_t added_ = 0;
   Bytes stamps_;
   Bytes passes_;

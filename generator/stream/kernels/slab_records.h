@@ -55,6 +55,12 @@ inline void add_value_records(Bytes& records, const Planes& values, Metric metri
   add_distance_records(records, values, metric);
 }
 
+// Of the values after the exits of a solve for dtz, those that win at once.
+inline void assign_quick_wins(Slab& wins, Planes& values) {
+  values.grow(kDistancePlane + 1);
+  assign(wins, [&](int k) { return at(values[kWinsPlane], k) & ~at(values[kDistancePlane], k); });
+}
+
 // For a set whose slabs are records, as PageReader is for its pages.
 class RecordReader {
  public:
@@ -88,25 +94,24 @@ class RecordReader {
     values.grow(kDistancePlane);
     if (choice.offers != nullptr) fill(*choice.offers, 0);
     Slab positions;
-    for (std::size_t offset = 0; offset < all.size(); offset += RecordHead::at(&all[offset]).bytes) {
-      if (choice.skips_wins && RecordHead::at(&all[offset]).has(kWinMark)) continue;
-      const RecordHead head = read_record(positions, &all[offset]);
+    for_each_record(all, [&](RecordHead head, const std::uint8_t* record) {
+      if (choice.skips_wins && head.has(kWinMark)) return;
+      read_record(positions, record);
       if (head.has(kUnwonMark)) add(values[kUnwonPlane], positions);
       if (head.has(kLostMarks)) add(values[kLostPlane], positions);
       if (head.has(kOfferMark) && choice.offers != nullptr) add(*choice.offers, positions);
       const unsigned distance = metric == Metric::kDtw ? head.ply : static_cast<unsigned>(head.ply > kFiftyMovePlies);
       values.grow(kDistancePlane + static_cast<int>(std::bit_width(distance)));
       for (const int place : Bits(distance)) add(values[kDistancePlane + place], positions);
-    }
+    });
     return true;
   }
 
-  // For the exits of a solve for dtz: those that win at once. It returns likewise.
+  // It returns likewise.
   bool read_quick_wins(Slab& wins, CubeId cube, Square middle) {
     Planes values;
     if (!read(values, cube, middle, Metric::kDtz, {})) return false;
-    values.grow(kDistancePlane + 1);
-    assign(wins, [&](int k) { return at(values[kWinsPlane], k) & ~at(values[kDistancePlane], k); });
+    assign_quick_wins(wins, values);
     return true;
   }
 
