@@ -91,7 +91,7 @@ double slabs_of_plies(const TableId& table) { return index_size(order_for_plies(
 double microseconds_to_find_open(const FileId& solved) {
   const TableId& table = solved.table;
   const bool has_pawns = table.material.pawns() > 0;
-  if (solved.metric == Metric::kDtw) return kDtwMicrosecondsOfASlab[has_pawns] * slabs_of_plies(table);
+  if (solved.metric == Metric::kDtw) return kDtwMicrosecondsOfASlab[has_pawns ? 1 : 0] * slabs_of_plies(table);
   if (has_pawns) return kPawnMicrosecondsOfASlab * slabs_of_plies(table);
   double told_apart = 1.0 / count(table.symmetries());
   for (int man = 0; man < table.material.men() - 2; ++man) told_apart *= count(table.board.floor()) - man;
@@ -108,7 +108,7 @@ bool has_fitted_density(const TableId& table) {
 
 double file_bytes_by_density(const FileId& file) {
   const TableId& table = file.table;
-  const std::array shares{0.63, 0.37, kDtwBytes[table.material.pawns() > 0]};
+  const std::array shares{0.63, 0.37, kDtwBytes[table.material.pawns() > 0 ? 1 : 0]};
   return shares[static_cast<int>(file.metric)] * estimated_slabs(table) * density_of(table) /
          (table.one_sided() ? 2 : 1) / (Numbering(table).inner_pair() ? 2 : 1);
 }

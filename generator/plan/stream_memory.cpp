@@ -162,7 +162,10 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
   MemoryNeed side_by_side;
   MemoryNeed greatest;
   const auto add = [&](const Layout& layout, const Loading& next) {
-    if (!layout.is_small()) return loading.add(next);
+    if (!layout.is_small()) {
+      loading.add(next);
+      return;
+    }
     small.add(next);
     side_by_side = side_by_side + next.peak - next.kept;
     greatest = greater_of(greatest, next.peak - next.kept);
@@ -267,7 +270,8 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
     const MemoryNeed working = below.kept + replies_of(solved, order, mover, cubes_in(order), threads) +
                                (streams_in_place(solved) ? MemoryNeed{} : lists_for(order, cubes_in(order), 0));
     const bool is_stepped_into = table.material.count({mover, kPawn}) > 0;
-    const MemoryNeed lasting = pawns == 0 ? MemoryNeed{} : is_stepped_into ? below.kept : below.whole;
+    const MemoryNeed held_whole = pawns > 0 ? below.whole : MemoryNeed{};
+    const MemoryNeed lasting = is_stepped_into ? below.kept : held_whole;
     held = held + lasting + (is_stepped_into ? below.kept - below.whole : MemoryNeed{});
     streaming = greater_of(streaming, greater_of(below.peak, working) - lasting);
     whole = whole + below.whole;

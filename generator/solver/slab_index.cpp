@@ -223,6 +223,7 @@ void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t order
     }
   }
   squares_[slab] = squares;
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the identity is always among the symmetries
   weights_[slab] = static_cast<std::uint16_t>(orders * images / own_images);
 }
 

@@ -61,6 +61,32 @@ Capture with_layout(Capture capture, const Numbering& order, std::uint64_t fixed
   return capture;
 }
 
+void add_captures(std::vector<Capture>& captures, const Numbering& order, std::uint64_t fixed_axes, int taker,
+                  int victim) {
+  const TableId& table = order.table();
+  const int middle = order.men() - 3;
+  const Piece piece = order.piece(taker);
+  const auto add = [&](Kind kind, Bitboard destinations, bool is_en_passant = false) {
+    const Capture capture{.taker = taker,
+                          .victim = victim,
+                          .stepping_axis = taker >= middle ? taker : std::max(victim, middle),
+                          .taker_after = {piece.color, kind},
+                          .destinations = destinations,
+                          .is_en_passant = is_en_passant};
+    captures.push_back(with_layout(capture, order, fixed_axes));
+  };
+  if (piece.kind != kPawn) {
+    add(piece.kind, kAllSquares);
+    return;
+  }
+  const Piece taken = order.piece(victim);
+  const Bitboard promotion_squares = table.board.promotion_squares(piece.color);
+  add(kPawn, ~promotion_squares);
+  if (taken.kind == kPawn && table.rules->en_passant) add(kPawn, ~promotion_squares, /*is_en_passant=*/true);
+  if ((table.board.squares_for(taken) & promotion_squares) == 0) return;
+  for (const Kind kind : table.rules->promotions()) add(kind, promotion_squares);
+}
+
 // Where the taker may end, as far as the fixed men tell.
 Bitboard landing_squares(const Numbering& order, const AxisSquares& squares, std::uint64_t fixed_axes,
                          const Capture& capture) {
@@ -84,8 +110,8 @@ AxisPieces Layout::pieces() const {
   const Material outer = side.table.material.without(inner_men[0]).without(inner_men[1]);
   AxisPieces all = pieces_by_kind(first ? outer.without(*first) : outer);
   if (first) {
-    std::shift_right(all.begin(), all.end(), 1);
-    all[0] = *first;
+    all.back() = *first;
+    std::ranges::rotate(all, all.end() - 1);
   }
   std::ranges::copy(inner_men, all.begin() + outer.men());
   return all;
@@ -99,32 +125,13 @@ std::uint64_t limiting_axes(const Numbering& order, int fixed_men, Color taker, 
 
 std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker) {
   const TableId& table = order.table();
-  const int middle = order.men() - 3;
-  const Bitboard promotion_squares = table.board.promotion_squares(taker);
   std::vector<Capture> captures;
   for (int victim = 0; victim < order.men(); ++victim) {
     const Piece taken = order.piece(victim);
     if (taken.color == taker || (table.rules->royal_king && taken.kind == kKing)) continue;
     if (result_by_material(*table.rules, table.material.without(taken), taken.color)) continue;
     for (int axis = 0; axis < order.men(); ++axis) {
-      if (order.piece(axis).color != taker) continue;
-      const auto add = [&](Kind kind, Bitboard destinations, bool is_en_passant = false) {
-        const Capture capture{.taker = axis,
-                              .victim = victim,
-                              .stepping_axis = axis >= middle ? axis : std::max(victim, middle),
-                              .taker_after = {taker, kind},
-                              .destinations = destinations,
-                              .is_en_passant = is_en_passant};
-        captures.push_back(with_layout(capture, order, fixed_axes));
-      };
-      if (order.piece(axis).kind != kPawn) {
-        add(order.piece(axis).kind, kAllSquares);
-        continue;
-      }
-      add(kPawn, ~promotion_squares);
-      if (taken.kind == kPawn && table.rules->en_passant) add(kPawn, ~promotion_squares, /*is_en_passant=*/true);
-      if ((table.board.squares_for(taken) & promotion_squares) == 0) continue;
-      for (const Kind kind : table.rules->promotions()) add(kind, promotion_squares);
+      if (order.piece(axis).color == taker) add_captures(captures, order, fixed_axes, axis, victim);
     }
   }
   return captures;

@@ -166,6 +166,7 @@ class StateReader {
 };
 
 // Between two steps no position is arriving.
+// NOLINTBEGIN(misc-const-correctness): the reader changes what the writer only looks at
 template <class Visit>
 void for_each_member(WaveState& wave, Visit& visit) {
   for (OpenPositions& side : wave.sides) {
@@ -199,6 +200,7 @@ void for_each_member(StreamState& state, Visit& visit) {
   for (WaveState& wave : state.waves) for_each_member(wave, visit);
   if (state.writer) state.writer->for_each_member(visit);
 }
+// NOLINTEND(misc-const-correctness)
 
 std::uint64_t checksum_of(std::string_view text, std::uint64_t seed = 0) {
   return checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, seed);

@@ -54,7 +54,10 @@ Numbering order_of_groups(const TableId& table, Color mover) {
 
 // `axes` has its first `axis` men.
 void add_ways(std::vector<AxisMap>& ways, AxisMap axes, int axis, const AxisPieces& from, const Numbering& to) {
-  if (axis >= std::min(to.men(), kMostMen)) return ways.push_back(axes);
+  if (axis >= std::min(to.men(), kMostMen)) {
+    ways.push_back(axes);
+    return;
+  }
   const bool is_sorted = axis > 0 && axis < to.men() - 3 && to.is_like_previous(axis);
   for (axes[axis] = is_sorted ? axes[axis - 1] : 0; axes[axis] < to.men(); ++axes[axis]) {
     if (from[axes[axis]] == to.piece(axis) && std::count(axes.begin(), axes.begin() + axis, axes[axis]) == 0)

@@ -67,13 +67,13 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
     } else if (layout.is_whole) {
       whole_orders[layout.side].push_back(layout.inner_men);
     } else {
-      loads[layout.is_small()].emplace_back([&, &part = layout, &slices_after = after] {
+      loads[layout.is_small() ? 1 : 0].emplace_back([&, &part = layout, &slices_after = after] {
         table = subtable(part, order.symmetries(), slices_after, metric);
       });
     }
   }
   for (const auto& whole : whole_orders) {
-    loads[Layout{whole.first}.is_small()].emplace_back([&] {
+    loads[Layout{whole.first}.is_small() ? 1 : 0].emplace_back([&] {
       const auto loaded = subtables_.in_orders(whole.first, metric, whole.second, resources_);
       check_limit(loaded.front()->is_partial);
       for (std::size_t place = 0; place < loaded.size(); ++place)

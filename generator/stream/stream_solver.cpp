@@ -64,7 +64,9 @@ class StreamSolver {
  private:
   void resume(const Checkpoint& checkpoint) {
     store_.set_budget(job_.budget.afterwards);
-    const auto start = [this] { state_.emplace(order_, plan_, resources_.team, store_, job_.new_writer); };
+    const auto start = [this] {
+      state_ = std::make_unique<StreamState>(order_, plan_, resources_.team, store_, job_.new_writer);
+    };
     start();
     if (checkpoint.exists() && !checkpoint.load(*state_)) start();
     state_->fit_to_wave();
@@ -271,7 +273,7 @@ class StreamSolver {
   const Numbering files_;
   const Numbering order_;
   const std::vector<StreamWave> plan_;
-  std::optional<StreamState> state_;
+  std::unique_ptr<StreamState> state_;
   std::unique_ptr<PowerUps> power_ups_;
 };
 

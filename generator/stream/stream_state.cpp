@@ -23,7 +23,8 @@ void StreamState::fit_to_wave() {
                            return has_promoter(order, squares, kWhite) || has_promoter(order, squares, kBlack);
                          });
   }
-  promoters.emplace(now, order, slices, team_, store);
+  promoters.reset();
+  promoters = std::make_unique<WaveState>(now, order, slices, team_, store);
 }
 
 }  // namespace antibase

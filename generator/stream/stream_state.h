@@ -58,8 +58,8 @@ class StreamState {
 
   Counters counters;
   Statistics statistics{};
-  std::optional<WaveState> promoters;  // the strip's slices in which a pawn may promote, with those moves as exits
-  std::deque<WaveState> waves;         // the one under way last, and before it those that its steps lead to
+  std::unique_ptr<WaveState> promoters;  // the strip's slices in which a pawn may promote, with those moves as exits
+  std::deque<WaveState> waves;           // the one under way last, and before it those that its steps lead to
   std::unique_ptr<SolutionWriter> writer;
 
  private:

@@ -32,10 +32,14 @@ TEST(StreamPlan, AcceptsEveryTableWithNoPawnOfSixMenInAGibibyteAndOfSevenInTwent
   expect_accepted(without_dtw(folder, without_pawns(7)), 20);
 }
 
-TEST(StreamPlan, AcceptsEveryTableOfSixMenInThreeGibibytesOrInEightWithDtw) {
+TEST(StreamPlan, AcceptsEveryTableOfSixMenInThreeGibibytesAndAllButTwoInEightWithDtw) {
   const Folder folder;
   expect_accepted(without_dtw(folder, tables_up_to(6, kAntichess, {})), 3);
-  expect_accepted(folder.request(tables_up_to(6, kAntichess, {})), 8);
+  std::vector<TableId> tables = tables_up_to(6, kAntichess, {});
+  const std::vector<TableId> larger{table_named("PPPPvPP"), table_named("PPPPPvP")};
+  std::erase_if(tables, [&](const TableId& table) { return std::ranges::count(larger, table) > 0; });
+  expect_accepted(folder.request(tables), 8);
+  expect_accepted(folder.request(larger), 11);
 }
 
 TEST(StreamPlan, AcceptsEveryTableOfSevenMenInSixtyFourGibibytes) {

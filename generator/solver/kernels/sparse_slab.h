@@ -137,8 +137,8 @@ ANTIBASE_INLINE Vector take_used_bytes(const std::uint8_t* masks, const std::uin
 }
 
 ANTIBASE_INLINE void unpack_many_rows(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
-  const RankVector byte_masks =
-      make_rank([&](int part) { return take_used_bytes(lists.word_masks + (4 * part), lists.byte_masks); });
+  const RankVector byte_masks = make_rank(
+      [&](int part) { return take_used_bytes(lists.word_masks + (std::ptrdiff_t{4} * part), lists.byte_masks); });
   lists.word_masks += sizeof(Bitboard);
   const auto* const masks = reinterpret_cast<const std::uint8_t*>(&byte_masks);
   const std::uint8_t* bytes = lists.bytes;
@@ -150,7 +150,10 @@ ANTIBASE_INLINE void unpack_many_rows(Slab& stored, PlaneLists<const std::uint8_
 
 inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
   constexpr int kManyRows = 20;
-  if (count(number_at<Bitboard>(lists.word_masks)) >= kManyRows) return unpack_many_rows(stored, lists);
+  if (count(number_at<Bitboard>(lists.word_masks)) >= kManyRows) {
+    unpack_many_rows(stored, lists);
+    return;
+  }
   fill(stored, 0);
   unpack_rows(lists, [&](int row, Bitboard lanes) { stored.rows[row] = lanes; });
 }

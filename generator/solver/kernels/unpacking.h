@@ -109,7 +109,10 @@ class BlockUnpacker {
   }
 
   void skip_slab(int place) {
-    if (!block_.planes) return distances_.skip_slab(place);
+    if (!block_.planes) {
+      distances_.skip_slab(place);
+      return;
+    }
     for (int plane = count(block_.planes->slabs[place].with_exceptions); plane > 0; --plane) skip_plane(lists_);
   }
 

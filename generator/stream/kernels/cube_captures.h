@@ -58,7 +58,10 @@ class CubeCaptures {
     const int file = file_of(middle);
     outcomes.used = planes_;
     for (int plane = 0; plane < planes_ && used_[2] != 0; ++plane) transpose(turned_[1][plane][file]);
-    if (planes_ > kDistancePlane) return assign_with_distances(outcomes, middle);
+    if (planes_ > kDistancePlane) {
+      assign_with_distances(outcomes, middle);
+      return;
+    }
     for (int plane = 0; plane < kDistancePlane; ++plane) {
       const Slab& own = contains(used_[0], middle) ? sum_of(0, middle)[plane] : kEmptySlab;
       const Slab& rows = used_[1] != 0 ? turned_[0][plane][file] : kEmptySlab;
@@ -178,8 +181,9 @@ class CubeCaptures {
     if (planes_ > kDistancePlane) {
       Slab takers;
       assign(takers, takers_at);
-      if (is_used) return keep_best(sum, planes_ - kDistancePlane, view_of(read_), takers);
-      return ANTIBASE_TARGET::assign_outcomes(sum, planes_ - kDistancePlane, view_of(read_), takers);
+      if (is_used) keep_best(sum, planes_ - kDistancePlane, view_of(read_), takers);
+      if (!is_used) ANTIBASE_TARGET::assign_outcomes(sum, planes_ - kDistancePlane, view_of(read_), takers);
+      return;
     }
     const Slab* const before = is_used ? sum : kNoOutcomes.data();
     ANTIBASE_UNROLL

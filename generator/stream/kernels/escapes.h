@@ -72,8 +72,10 @@ class Escapes {
   // The positions that are not open are won on ply 1 by a zeroing move, or on ply 2 by an offer.
   void assign_early(QuietPositions& quiet, Slab& positions, CubeId cube, Square middle) {
     quiet.set_cube(index_.squares(cube));
-    if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle)))
-      return fill(positions, 0);
+    if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle))) {
+      fill(positions, 0);
+      return;
+    }
     Slab won;
     if (ply_ == 2 && exits_ && exits_->read_quick_wins(won, cube, middle)) remove(positions, won);
     const CubeView view = states_.view(cube);

@@ -114,19 +114,19 @@ class OpenPageWriter {
     constexpr Ply kLate = kFiftyMovePlies + 1;
     switch (opening) {
       case Opening::kOffersAndMates: add_to_history(1, kOfferMark, positions); [[fallthrough]];
-      case Opening::kHeld: return add(Fate::kHeld, 0, positions);
+      case Opening::kHeld: add(Fate::kHeld, 0, positions); break;
       case Opening::kPasses: add_passes(positions); [[fallthrough]];
-      case Opening::kLosable: return add(Fate::kLosable, 0, positions);
-      case Opening::kLostAtOnce: return add(Fate::kLosableOn, 0, positions);
-      case Opening::kWonAtOnce: return add(Fate::kWonOn, 0, positions);
-      case Opening::kLostInTwo: return add(Fate::kLosableOn, 2, positions);
-      case Opening::kWonInTwo: return add(Fate::kWonOn, 2, positions);
-      case Opening::kWonLate: return add(Fate::kWonOn, kLate + 1, positions);
-      case Opening::kLosableLate: return add(Fate::kLosableOn, kLate + 1, positions);
-      case Opening::kWonByExit: return add(Fate::kWon, 1, positions);
-      case Opening::kLostByExit: return add(Fate::kLosableOn, 1, positions);
-      case Opening::kWonLateByExit: return add(Fate::kWonOn, kLate, positions);
-      case Opening::kLosableLateByExit: return add(Fate::kLosableOn, kLate, positions);
+      case Opening::kLosable: add(Fate::kLosable, 0, positions); break;
+      case Opening::kLostAtOnce: add(Fate::kLosableOn, 0, positions); break;
+      case Opening::kWonAtOnce: add(Fate::kWonOn, 0, positions); break;
+      case Opening::kLostInTwo: add(Fate::kLosableOn, 2, positions); break;
+      case Opening::kWonInTwo: add(Fate::kWonOn, 2, positions); break;
+      case Opening::kWonLate: add(Fate::kWonOn, kLate + 1, positions); break;
+      case Opening::kLosableLate: add(Fate::kLosableOn, kLate + 1, positions); break;
+      case Opening::kWonByExit: add(Fate::kWon, 1, positions); break;
+      case Opening::kLostByExit: add(Fate::kLosableOn, 1, positions); break;
+      case Opening::kWonLateByExit: add(Fate::kWonOn, kLate, positions); break;
+      case Opening::kLosableLateByExit: add(Fate::kLosableOn, kLate, positions); break;
     }
   }
 

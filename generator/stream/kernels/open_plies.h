@@ -57,21 +57,7 @@ class OpenPlyWorker final : public PlyWorker {
       candidates_.add_records(due);
       candidates_.meet(states);
       candidates_.take_each([&](Square middle, Slab& losses) {
-        SlabState state(states, middle);
-        if (!assign(losses, [&](int k) { return at(losses, k) & at(state.unwon, k) & at(state.second, k); })) return;
-        if (step.ply == 0 || is_early) {
-          // What falls due this early is certain.
-          Slab certain;
-          assign_recorded(certain, due_.of_slab(slab_in_page(cube - pass.cubes.begin, middle)));
-          if (remove(losses, certain)) keep_cornered(losses, cube, middle, pass, escapes);
-          if (!assign(losses, [&](int k) { return at(losses, k) | at(certain, k); })) return;
-        } else if (!keep_cornered(losses, cube, middle, pass, escapes)) {
-          return;
-        }
-        remove(state.second, losses);
-        state.store_second();
-        if (!state.has_losable()) own.live[cube].losable &= ~bit(middle);
-        pass.settle(cube, middle, losses);
+        try_losses(losses, states, cube, middle, step.ply == 0 || is_early, pass, escapes);
       });
       pass.end_cube(cube, [&](WakeFlags& flags) -> std::uint8_t& { return flags.may_win[(step.ply + 1) % 2]; });
     }
@@ -244,6 +230,25 @@ class OpenPlyWorker final : public PlyWorker {
       state.store_second();
       live.losable |= bit(middle);
     }
+  }
+
+  // What falls due early is certain.
+  ANTIBASE_INLINE void try_losses(Slab& losses, const CubeView& states, CubeId cube, Square middle, bool is_early,
+                                  Pass& pass, Escapes& escapes) {
+    SlabState state(states, middle);
+    if (!assign(losses, [&](int k) { return at(losses, k) & at(state.unwon, k) & at(state.second, k); })) return;
+    if (is_early) {
+      Slab certain;
+      assign_recorded(certain, due_.of_slab(slab_in_page(cube - pass.cubes.begin, middle)));
+      if (remove(losses, certain)) keep_cornered(losses, cube, middle, pass, escapes);
+      if (!assign(losses, [&](int k) { return at(losses, k) | at(certain, k); })) return;
+    } else if (!keep_cornered(losses, cube, middle, pass, escapes)) {
+      return;
+    }
+    remove(state.second, losses);
+    state.store_second();
+    if (!state.has_losable()) sides_[pass.turn()].live[cube].losable &= ~bit(middle);
+    pass.settle(cube, middle, losses);
   }
 
   // Keeps the positions that have no move to an escape, and returns whether there are any.

@@ -68,7 +68,8 @@ inline void keep_best(Slab* best, int bits, const OutcomeView& offered, const Sl
 inline void keep_best(Planes& best, const OutcomeView& offered, const Slab& movers) {
   if (best.used == 0) {
     best.used = kDistancePlane + offered.bits;
-    return assign_outcomes(best.slabs.data(), offered.bits, offered, movers);
+    assign_outcomes(best.slabs.data(), offered.bits, offered, movers);
+    return;
   }
   for (; best.used < kDistancePlane + offered.bits; ++best.used) copy(best[best.used], best[kWinsPlane]);
   keep_best(best.slabs.data(), best.used - kDistancePlane, offered, movers);

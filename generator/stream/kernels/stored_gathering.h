@@ -70,7 +70,7 @@ class LineGatherer final : public PageWorker {
       return has_bit(used, plane) ? planes_[kAlongLanes][plane][middle] : kEmptySlab;
     };
     Planes values;
-    values.used = std::max<int>(std::bit_width(used % (1U << kOffersPlane)), kDistancePlane);
+    values.used = std::max(static_cast<int>(std::bit_width(used % (1U << kOffersPlane))), kDistancePlane);
     for (int plane = 0; plane < values.used; ++plane) copy(values[plane], plane_at(plane));
     records_.clear();
     add_value_records(records_, values, work_.metric, plane_at(kOffersPlane));
@@ -128,27 +128,14 @@ class OfferRemover final : public GroupWorker {
       const Bitboard in_doubt = find_unoffered(cube, group);
       const bool stores_wins = work_.read.metric == Metric::kDtw && work_.read.wanted.wins &&
                                (work_.stores_all_wins || has_promoter(order_, index_.squares(cube), work_.read.turn));
-      for (const Square middle : Squares(stored_.slabs(cube))) {
-        const bool is_plane = work_.read.metric == Metric::kWdl;
+      for (const Square middle : Squares(in_doubt)) {
         Planes& values = values_[middle];
-        if (contains(in_doubt, middle)) {
-          remove(offers_[middle], unoffered_[middle]);
-          for (int plane = 0; plane < (stores_wins ? kDistancePlane : values.used); ++plane)
-            remove(values[plane], offers_[middle]);
-        } else if (is_plane) {
-          stored_.read(values, cube, middle, Metric::kWdl, {});
-        } else {
-          writer.add_records(middle, stored_.records(cube, middle));
-          continue;
-        }
-        if (is_plane) {
-          if (any(values[kLostPlane])) add_to_page(writer, middle, values[kLostPlane]);
-          continue;
-        }
-        records_.clear();
-        add_value_records(records_, values, work_.read.metric);
-        writer.add_records(middle, records_);
+        remove(offers_[middle], unoffered_[middle]);
+        for (int plane = 0; plane < (stores_wins ? kDistancePlane : values.used); ++plane)
+          remove(values[plane], offers_[middle]);
       }
+      for (const Square middle : Squares(stored_.slabs(cube)))
+        write_slab(writer, cube, middle, contains(in_doubt, middle));
       writer.end_cube(cube);
     }
     writer.finish();
@@ -172,6 +159,20 @@ class OfferRemover final : public GroupWorker {
       copy(positions, *source(cube, middle).losses);
     }
   };
+
+  void write_slab(PageWriter& writer, CubeId cube, Square middle, bool is_read) {
+    Planes& values = values_[middle];
+    if (work_.read.metric == Metric::kWdl) {
+      if (!is_read) stored_.read(values, cube, middle, Metric::kWdl, {});
+      if (any(values[kLostPlane])) add_to_page(writer, middle, values[kLostPlane]);
+    } else if (is_read) {
+      records_.clear();
+      add_value_records(records_, values, work_.read.metric);
+      writer.add_records(middle, records_);
+    } else {
+      writer.add_records(middle, stored_.records(cube, middle));
+    }
+  }
 
   void assign_losing_captures(Planes& values, Square middle) {
     replies_.assign_values(values, middle);

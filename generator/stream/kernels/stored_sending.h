@@ -129,8 +129,8 @@ class LineSender final : public StoredSender {
   void add_way(const AxisMap& axes) {
     const int row = files_.row_axis();
     const int lane = files_.lane_axis();
-    AxisMap targets{};
-    for (int axis = 0; axis < files_.men(); ++axis) targets[axes[axis]] = static_cast<std::uint8_t>(axis);
+    std::array<int, kMostMen> targets{};
+    for (int axis = 0; axis < files_.men(); ++axis) targets[axes[axis]] = axis;
     // A slab has both orders of like inner men.
     if (files_.inner_pair() && targets[row] > targets[lane]) return;
 
@@ -231,7 +231,7 @@ class LineSender final : public StoredSender {
     }
   }
 
-  bool is_kept(CubeLink link) const { return link.exists() && link.symmetry() == kIdentity; }
+  static bool is_kept(CubeLink link) { return link.exists() && link.symmetry() == kIdentity; }
 
   void send_lines(const Way& way, Term outer, Symmetry back) {
     const int stepping = way.is_along_rows ? files_.lane_axis() : files_.row_axis();
