@@ -66,7 +66,7 @@ TEST(Plan, RefusesWhatCannotFitWithItsSizeAndCause) {
   };
   EXPECT_TRUE(mentions(refusal(table_named("KRBNvKRN")), "GiB of memory, and the limit is 4.0 GiB"));
   // A power-up leads to a table that is loaded whole.
-  EXPECT_TRUE(mentions(refusal(table_named("KRBvQRN", "antichess", "8/8/8/1S6/8/8/8/8")), "too many positions"));
+  EXPECT_TRUE(mentions(refusal(table_named("KRBvQRP", "antichess", "8/8/8/1S6/8/8/8/8")), "too many positions"));
   EXPECT_TRUE(mentions(refusal(table_named("RNvBQ", "antichess", "8/8/8/1S2S3/3S2S1/8/8/8")), "at most 7 men"));
   EXPECT_TRUE(mentions(refusal(table_named("RvN", "antichess", "8/8/UUUUUUUU/DDDDDDDD/UUUU4/8/8/8")), "20 power-ups"));
   EXPECT_TRUE(folder.contents().empty());
