@@ -66,8 +66,9 @@ def read_trace(path: Path) -> Trace:
     trace = json.loads(path.read_bytes())
     events = [event for event in trace["traceEvents"] if event["cat"] != "help"]
     events.sort(key=lambda event: float(event["ts"]))
-    solves = [Solve() for event in events if event["cat"] == "load"]
-    bytes_of_solve = {event["args"]["solve"]: event["args"]["moved_bytes"] for event in events if event["cat"] == "load"}
+    loads = [event["args"] for event in events if event["cat"] == "load"]
+    solves = [Solve() for _ in loads]
+    bytes_of_solve = {load["solve"]: load["moved_bytes"] for load in loads}
     work_of_solve = [0.0] * len(solves)
     for event in events:
         work_of_solve[event["args"]["solve"]] += 0 if event["cat"] == "commit" else max(event["args"]["work"], 1)
@@ -139,7 +140,8 @@ class Replay:
         # If together they would move more than the memory can, all that move any bytes are slowed alike.
         wanted = sum(running.task.moved_bytes / length for running, length in zip(self.running, lengths))
         slowed = max(wanted / self.bytes_a_second, 1)
-        lengths = [length * (slowed if running.task.moved_bytes else 1) for running, length in zip(self.running, lengths)]
+        lengths = [length * (slowed if running.task.moved_bytes else 1)
+                   for running, length in zip(self.running, lengths)]
         steps = [running.share_left * length for running, length in zip(self.running, lengths)]
         step = min(steps, default=float("inf"))
         if self.commits and self.commits[0][0] - self.now <= step:
