@@ -22,60 +22,60 @@ endif()
 add_subdirectory(page)
 
 add_executable(antibase
-  advice.cpp
-  command_line.cpp
+  wording/advice.cpp
+  commands/command_line.cpp
   commands/analyse.cpp
   commands/asked_positions.cpp
   commands/boards.cpp
-  commands/book.cpp
+  ../analysis/book_building.cpp
   commands/building.cpp
-  commands/copy.cpp
-  commands/dump.cpp
-  commands/file_list.cpp
+  ../generator/folder/copy.cpp
+  ../analysis/dump.cpp
+  ../generator/folder/file_list.cpp
   commands/folder_stats.cpp
   commands/game_list.cpp
-  commands/game_review.cpp
+  ../analysis/review/game_review.cpp
   commands/generate.cpp
   commands/perft.cpp
   commands/probe.cpp
-  commands/probe_answer.cpp
-  commands/probe_json.cpp
-  commands/probe_search.cpp
-  commands/probe_text.cpp
+  wording/answer.cpp
+  wording/answer_json.cpp
+  ../analysis/searched_answer.cpp
+  wording/answer_text.cpp
   commands/prove.cpp
   commands/proving.cpp
-  commands/remove.cpp
-  commands/stats.cpp
-  commands/stored_proofs.cpp
-  commands/table_choice.cpp
-  commands/verify.cpp
-  diagram.cpp
-  find/conditions.cpp
-  find/find.cpp
-  find/placements.cpp
-  find/report.cpp
-  find/scan.cpp
-  find/table_view.cpp
+  ../generator/folder/removal.cpp
+  wording/table_summary.cpp
+  ../generator/folder/stored_proofs.cpp
+  ../generator/folder/table_choice.cpp
+  ../generator/verify/folder_check.cpp
+  wording/diagram.cpp
+  ../analysis/find/conditions.cpp
+  ../analysis/find/finder.cpp
+  ../analysis/find/placements.cpp
+  wording/found_position.cpp
+  ../analysis/find/scan.cpp
+  ../analysis/find/table_view.cpp
   game_files.cpp
   main.cpp
   match/entrants.cpp
   match/match.cpp
   match/openings.cpp
-  named_boards.cpp
+  ../data/named_boards.cpp
   output.cpp
   play/keyboard.cpp
-  play/opponent.cpp
+  ../analysis/opponent.cpp
   play/play.cpp
   play/script.cpp
   play/terminal.cpp
   progress_display.cpp
-  server/analysis/analyst.cpp
-  server/analysis/game_tree.cpp
-  server/analysis/hosted_review.cpp
-  server/analysis/live_analysis.cpp
-  server/analysis/review_routes.cpp
-  server/analysis/search_routes.cpp
-  server/analysis/task.cpp
+  ../analysis/analyst.cpp
+  ../game/variations.cpp
+  server/hosted_review.cpp
+  ../analysis/live_analysis.cpp
+  server/review_routes.cpp
+  server/search_routes.cpp
+  server/task.cpp
   server/api.cpp
   server/build_routes.cpp
   server/game_routes.cpp

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/default_folder.h"
-#include "app/named_boards.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
 #include "core/words.h"
+#include "data/named_boards.h"
 #include "probe/folder.h"
+#include "system/default_folder.h"
 #include "system/machine.h"
 
 namespace antibase {

@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "core/fen.h"
-#include "generator/builder.h"
+#include "generator/schedule/builder.h"
 #include "generator/solver/solver.h"
 #include "generator/storage/subtables.h"
 #include "generator/stream/stream_solver.h"

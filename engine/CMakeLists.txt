@@ -29,7 +29,7 @@ add_library(antibase_engine STATIC
   search/search.cpp
   search/search_run.cpp
   search/table_move_choice.cpp
-  search/tables.cpp
+  search/search_tables.cpp
   search/time_budget.cpp
   search/win_past_history.cpp)
 target_include_directories(antibase_engine PUBLIC ${PROJECT_SOURCE_DIR})

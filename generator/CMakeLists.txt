@@ -1,5 +1,5 @@
 add_library(antibase_generator STATIC
-  builder.cpp
+  schedule/builder.cpp
   plan/allotment.cpp
   plan/choice.cpp
   plan/costs.cpp

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(antibase_probe_objects OBJECT
-  analysis.cpp
+  verdict.cpp
   block_cache.cpp
   c_api/boundary.cpp
   c_api/listing.cpp

@@ -11,7 +11,7 @@ nanobind_add_module(antibase_native NOMINSIZE NB_SUPPRESS_WARNINGS
   native/positions.cpp
   native/probing.cpp
   native/proving.cpp
-  ${PROJECT_SOURCE_DIR}/app/named_boards.cpp)
+  ${PROJECT_SOURCE_DIR}/data/named_boards.cpp)
 get_directory_property(options DIRECTORY ${PROJECT_SOURCE_DIR} COMPILE_OPTIONS)
 target_compile_options(antibase_native PRIVATE ${options})
 target_link_libraries(antibase_native PRIVATE antibase_engine antibase_generator)

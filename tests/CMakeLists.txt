@@ -51,7 +51,7 @@ add_dependencies(antibase_tests antibase-engine)
 if(TARGET antibase)
   find_package(nlohmann_json REQUIRED)
   target_sources(antibase_tests PRIVATE
-    ../app/commands/game_review.cpp
+    ../analysis/review/game_review.cpp
     app/answers_test.cpp
     app/book_command_test.cpp
     app/command_line_test.cpp

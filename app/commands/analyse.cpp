@@ -4,12 +4,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/advice.h"
+#include "analysis/review/game_review.h"
 #include "app/commands/commands.h"
-#include "app/commands/game_review.h"
 #include "app/commands/proving.h"
 #include "app/game_files.h"
 #include "app/output.h"
+#include "app/wording/advice.h"
 #include "core/notation.h"
 #include "core/words.h"
 #include "game/saves/pgn.h"

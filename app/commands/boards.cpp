@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/named_boards.h"
 #include "app/output.h"
 #include "core/fen.h"
+#include "data/named_boards.h"
 
 namespace antibase {
 

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "app/advice.h"
 #include "app/output.h"
 #include "app/progress_display.h"
+#include "app/wording/advice.h"
 #include "core/input_error.h"
-#include "generator/builder.h"
+#include "generator/schedule/builder.h"
 #include "system/atomic_file.h"
 #include "system/process.h"
 

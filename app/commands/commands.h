@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "app/find/options.h"
+#include "app/commands/find_options.h"
 #include "app/match/options.h"
 #include "app/settings.h"
 #include "core/random_layout.h"

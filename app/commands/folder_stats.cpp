@@ -5,14 +5,14 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/advice.h"
 #include "app/commands/commands.h"
-#include "app/commands/stored_proofs.h"
-#include "app/named_boards.h"
 #include "app/output.h"
+#include "app/wording/advice.h"
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/outcome.h"
+#include "data/named_boards.h"
+#include "generator/folder/stored_proofs.h"
 #include "generator/plan/costs.h"
 #include "probe/folder.h"
 #include "probe/format/table_file.h"

@@ -4,14 +4,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/advice.h"
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
-#include "app/commands/table_choice.h"
 #include "app/output.h"
 #include "app/progress_display.h"
+#include "app/wording/advice.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "generator/folder/table_choice.h"
 
 namespace antibase {
 namespace {

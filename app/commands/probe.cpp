@@ -3,13 +3,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "app/advice.h"
+#include "analysis/searched_answer.h"
 #include "app/commands/asked_positions.h"
 #include "app/commands/building.h"
 #include "app/commands/commands.h"
-#include "app/commands/probe_answer.h"
-#include "app/commands/probe_search.h"
 #include "app/commands/proving.h"
+#include "app/wording/advice.h"
+#include "app/wording/answer.h"
 #include "generator/plan/choice.h"
 #include "system/terminal.h"
 

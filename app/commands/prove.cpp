@@ -3,11 +3,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/advice.h"
 #include "app/commands/asked_positions.h"
 #include "app/commands/proving.h"
-#include "app/diagram.h"
 #include "app/output.h"
+#include "app/wording/advice.h"
+#include "app/wording/diagram.h"
 #include "core/fen.h"
 #include "core/notation.h"
 #include "game/saves/pgn.h"

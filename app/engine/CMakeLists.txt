@@ -1,4 +1,4 @@
-add_executable(antibase-engine game_tables.cpp main.cpp table_supply.cpp)
+add_executable(antibase-engine ../../engine/table_building/game_tables.cpp main.cpp ../../engine/table_building/table_supply.cpp)
 target_link_libraries(antibase-engine PRIVATE antibase_engine antibase_generator)
 target_compile_definitions(antibase-engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 set_target_properties(antibase-engine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,10 +1,10 @@
 // antibase-engine, which speaks UCI or XBoard on its standard input and output.
 #include <cstdio>
 
-#include "app/default_folder.h"
-#include "app/engine/table_supply.h"
 #include "engine/protocols/options.h"
 #include "engine/protocols/session.h"
+#include "engine/table_building/table_supply.h"
+#include "system/default_folder.h"
 #include "system/line_reader.h"
 #include "system/process.h"
 

@@ -13,8 +13,8 @@
 #include "core/words.h"
 #include "game/referee/tournament.h"
 #include "game/saves/save_file.h"
-#include "probe/analysis.h"
 #include "probe/folder.h"
+#include "probe/verdict.h"
 #include "system/signal_trap.h"
 
 namespace antibase {

@@ -1,9 +1,9 @@
 // The scripted interface of the course's tests. Their games go on past a repetition, so it draws none.
 #include <algorithm>
 
+#include "analysis/opponent.h"
 #include "app/game_files.h"
 #include "app/output.h"
-#include "app/play/opponent.h"
 #include "app/play/play.h"
 #include "core/input_error.h"
 #include "core/notation.h"

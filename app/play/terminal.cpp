@@ -4,12 +4,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "app/diagram.h"
+#include "analysis/opponent.h"
 #include "app/game_files.h"
 #include "app/output.h"
 #include "app/play/keyboard.h"
-#include "app/play/opponent.h"
 #include "app/play/play.h"
+#include "app/wording/diagram.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/advice.h"
+#include "app/wording/advice.h"
 #include "core/dead_position.h"
 #include "core/input_error.h"
-#include "generator/builder.h"
 #include "generator/plan/choice.h"
+#include "generator/schedule/builder.h"
 
 namespace antibase {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "app/play/opponent.h"
+#include "analysis/opponent.h"
 #include "app/server/api.h"
 #include "game/game_session.h"
 #include "system/worker_thread.h"

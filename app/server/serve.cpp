@@ -5,18 +5,18 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/commands.h"
-#include "app/named_boards.h"
-#include "app/server/analysis/review_routes.h"
-#include "app/server/analysis/search_routes.h"
 #include "app/server/build_routes.h"
 #include "app/server/game_routes.h"
 #include "app/server/http_server.h"
 #include "app/server/origins.h"
 #include "app/server/page_files.h"
+#include "app/server/review_routes.h"
+#include "app/server/search_routes.h"
 #include "app/server/table_routes.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
+#include "data/named_boards.h"
 #include "system/signal_trap.h"
 
 namespace antibase {

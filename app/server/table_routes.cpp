@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/advice.h"
-#include "app/commands/stats.h"
+#include "app/wording/advice.h"
+#include "app/wording/table_summary.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"

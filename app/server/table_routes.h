@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "app/commands/probe_answer.h"
 #include "app/server/api.h"
 #include "app/settings.h"
+#include "app/wording/answer.h"
 
 namespace antibase {
 

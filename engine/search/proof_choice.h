@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/search/search_report.h"
-#include "engine/search/tables.h"
+#include "engine/search/search_tables.h"
 
 namespace antibase {
 

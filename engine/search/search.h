@@ -14,7 +14,7 @@
 #include "engine/evaluation/evaluation.h"
 #include "engine/search/move_order.h"
 #include "engine/search/repetitions.h"
-#include "engine/search/tables.h"
+#include "engine/search/search_tables.h"
 
 namespace antibase {
 

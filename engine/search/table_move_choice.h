@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/search/search_report.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 
 namespace antibase {
 

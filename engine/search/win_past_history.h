@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 
 namespace antibase {
 

@@ -5,9 +5,9 @@
 
 #include "core/notation.h"
 #include "core/position_text.h"
-#include "probe/analysis.h"
 #include "probe/c_api/boundary.h"
 #include "probe/folder.h"
+#include "probe/verdict.h"
 
 using namespace antibase;
 

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "probe/analysis.h"
 #include "probe/proofs/claim.h"
+#include "probe/verdict.h"
 
 namespace antibase {
 

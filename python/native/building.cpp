@@ -8,11 +8,11 @@
 
 #include <set>
 
-#include "app/named_boards.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
-#include "generator/builder.h"
+#include "data/named_boards.h"
 #include "generator/plan/choice.h"
+#include "generator/schedule/builder.h"
 #include "python/native/positions.h"
 #include "system/process.h"
 

@@ -8,12 +8,12 @@
 
 #include <thread>
 
-#include "app/default_folder.h"
 #include "generator/solver/slab_memory.h"
 #include "probe/c_api/boundary.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
 #include "system/atomic_file.h"
+#include "system/default_folder.h"
 #include "system/machine.h"
 
 namespace antibase {

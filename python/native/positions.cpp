@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
-#include "app/named_boards.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
+#include "data/named_boards.h"
 #include "probe/c_api/boundary.h"
 
 namespace antibase {

@@ -10,7 +10,7 @@
 #include "core/fen.h"
 #include "core/notation.h"
 #include "game/saves/save.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/support/program.h"
 #include "tests/support/random_tables.h"
 #include "tests/support/testing.h"

@@ -2,7 +2,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "app/commands/game_review.h"
+#include "analysis/review/game_review.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"
 #include "game/saves/save.h"

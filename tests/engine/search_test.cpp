@@ -10,7 +10,7 @@
 #include "engine/engine.h"
 #include "engine/protocols/options.h"
 #include "generator/plan/choice.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 

@@ -8,7 +8,7 @@
 #include "core/random_position.h"
 #include "engine/engine.h"
 #include "generator/plan/choice.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 

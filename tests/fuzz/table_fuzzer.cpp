@@ -4,7 +4,7 @@
 // header, its index or a block before their checksums are taken.
 #include "generator/storage/subtables.h"
 #include "generator/verify/file_check.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/fuzz/edit.h"
 #include "tests/support/forgery.h"
 

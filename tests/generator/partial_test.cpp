@@ -6,7 +6,7 @@
 #include "core/notation.h"
 #include "core/random_position.h"
 #include "generator/verify/table_check.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/support/forgery.h"
 #include "tests/support/random_tables.h"
 #include "tests/support/testing.h"

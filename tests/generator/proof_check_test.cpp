@@ -3,7 +3,7 @@
 
 #include "core/notation.h"
 #include "engine/prover/proof_writer.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 

@@ -6,8 +6,8 @@
 #include "core/notation.h"
 #include "generator/plan/choice.h"
 #include "generator/verify/file_check.h"
-#include "probe/analysis.h"
 #include "probe/folder.h"
+#include "probe/verdict.h"
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 

@@ -1,11 +1,10 @@
-#include "probe/analysis.h"
-
 #include <algorithm>
 
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/random_position.h"
 #include "generator/plan/choice.h"
+#include "probe/verdict.h"
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 

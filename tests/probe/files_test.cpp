@@ -4,7 +4,7 @@
 #endif
 
 #include "generator/verify/file_check.h"
-#include "probe/analysis.h"
+#include "probe/verdict.h"
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 

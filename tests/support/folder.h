@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "generator/builder.h"
+#include "generator/schedule/builder.h"
 #include "probe/table_store.h"
 
 namespace antibase {

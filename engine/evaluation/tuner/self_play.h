@@ -7,7 +7,7 @@
 #include "core/random_position.h"
 #include "engine/evaluation/evaluation.h"
 #include "engine/search/hash_table.h"
-#include "engine/search/tables.h"
+#include "engine/search/search_tables.h"
 
 namespace antibase {
 

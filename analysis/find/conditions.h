@@ -1,0 +1,67 @@
+// What `antibase find` asks of a position.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "app/commands/find_options.h"
+#include "probe/prober.h"
+
+namespace antibase {
+
+struct PlyRange {
+  int least = 1;
+  int most = std::numeric_limits<int>::max();
+
+  bool contains(int plies) const { return plies >= least && plies <= most; }
+};
+
+struct ManOnSquare {
+  std::optional<Piece> piece;  // or any
+  Square square = kNoSquare;
+};
+
+struct Conditions {
+  // Throws InputError.
+  explicit Conditions(const FindOptions& options);
+
+  bool allows(Wdl wdl) const { return results[static_cast<int>(wdl) + 2]; }
+  bool allows(Result result) const { return allows(wdl_of(result)) || allows(static_cast<Wdl>(result)); }
+
+  std::optional<PlyRange>& range(Metric metric) { return metric == Metric::kDtz ? dtz : dtw; }
+  const std::optional<PlyRange>& range(Metric metric) const { return metric == Metric::kDtz ? dtz : dtw; }
+
+  // These two tell the members of a symmetric class apart. The rest hold for all of them or for none.
+  std::optional<Color> turn;
+  std::vector<ManOnSquare> men_on_squares;
+
+  std::array<bool, 5> results{true, true, true, true, true};  // from a loss to a win
+  std::optional<PlyRange> dtz;
+  std::optional<PlyRange> dtw;
+  bool no_capture = false;
+  bool only_move = false;
+  bool underpromotion = false;
+  bool zugzwang = false;
+  std::optional<Metric> longest_by;
+};
+
+// These take positions that a table counts, and throw MissingAnswer. What partial tables leave open is never met.
+
+// The conditions on its value and its moves. A finished game meets none.
+bool meets(TableStore& store, const Position& position, const Conditions& conditions);
+
+// Whether the side to move would do better with the other side to move, the fifty-move rule aside. The other would too.
+bool is_zugzwang(TableStore& store, const Position& position);
+
+// By dtz or dtw, or its bound.
+int plies_of(TableStore& store, const Position& position, Metric metric);
+
+inline Position with_turn(const Position& position, Color turn) {
+  Setup setup = position.setup();
+  setup.turn = turn;
+  return Position::trusted(position.rules(), setup);
+}
+
+}  // namespace antibase

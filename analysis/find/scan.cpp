@@ -1,0 +1,147 @@
+#include "analysis/find/scan.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/find/placements.h"
+#include "core/legal_moves.h"
+#include "system/parallel.h"
+
+namespace antibase {
+namespace {
+
+constexpr double kPlacementsInATask = 2048;
+constexpr std::size_t kTasksOfAThread = 32;
+
+// The wdl file counts by dtz.
+const TableFile& file_with_counts(TableStore& store, const TableId& table, Metric metric) {
+  return *store.require(store.file_of({table, metric == Metric::kDtw ? metric : Metric::kWdl}));
+}
+
+class Sieve {
+ public:
+  Sieve(TableStore& store, const TableView& view, const Conditions& conditions)
+      : store_(store), view_(view), conditions_(conditions), turns_(view.turns()) {
+    const Statistics& statistics = file_with_counts(store, view.table(), Metric::kDtz).statistics();
+    const auto wins = [&](Color turn) {
+      return std::reduce(statistics[turn].wins.begin(), statistics[turn].wins.end());
+    };
+    likely_winner_ = wins(kBlack) > wins(kWhite) ? kBlack : kWhite;
+  }
+
+  void sift(Setup placement, std::vector<Position>& found) const {
+    if (conditions_.zugzwang) {
+      placement.turn = likely_winner_;
+      sift_zugzwang(Position::trusted(view_.rules(), placement), found);
+      return;
+    }
+    for (const Color turn : turns_) {
+      placement.turn = turn;
+      const Position position = Position::trusted(view_.rules(), placement);
+      if (view_.may_show(position) && !position.in_check(opponent(turn)) && meets(store_, position, conditions_))
+        found.push_back(view_.shown(position));
+    }
+  }
+
+ private:
+  // A placement is shown once: with the side to move that takes longer, if that is asked for, and else one that loses.
+  void sift_zugzwang(const Position& position, std::vector<Position>& found) const {
+    const Position passed = with_turn(position, opponent(position.turn()));
+    if (!view_.may_show(position) && !view_.may_show(passed)) return;
+    if (conditions_.no_capture && !(legal_captures(position).empty() && legal_captures(passed).empty())) return;
+    if (!is_zugzwang(store_, position) || !view_.precedes_its_swap(position)) return;
+    std::vector<Position> fitting;
+    for (const Color turn : kColors) {
+      const Position own = with_turn(position, turn);
+      if (view_.may_show(own) && meets(store_, own, conditions_)) fitting.push_back(own);
+    }
+    const auto merit = [this](const Position& own) {
+      return conditions_.longest_by ? plies_of(store_, own, *conditions_.longest_by)
+                                    : -static_cast<int>(store_.require(find_wdl(store_, own)).value);
+    };
+    if (!fitting.empty()) found.push_back(view_.shown(std::ranges::max(fitting, {}, merit)));
+  }
+
+  TableStore& store_;
+  const TableView& view_;
+  const Conditions& conditions_;
+  std::vector<Color> turns_;
+  Color likely_winner_;  // a win ends the test for a zugzwang
+};
+
+bool has_any_in(const std::vector<std::uint64_t>& by_plies, PlyRange range) {
+  for (int plies = range.least; plies <= range.most && plies < std::ssize(by_plies); ++plies) {
+    if (by_plies[plies] > 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void scan_table(TableStore& store, const TableView& view, const Conditions& conditions, int threads,
+                const TakePositions& take) {
+  const Sieve sieve(store, view, conditions);
+  const Placements placements(view);
+  const auto parts_in_a_task = static_cast<std::size_t>(kPlacementsInATask / placements.size_of_part()) + 1;
+  std::vector<Placements::Part> parts;
+  const auto sift_parts = [&] {
+    std::vector<std::vector<Position>> found((parts.size() + parts_in_a_task - 1) / parts_in_a_task);
+    std::vector<std::size_t> seen(found.size());
+    parallel_for(found.size(), threads, [&](std::size_t task, int /*thread*/) {
+      std::size_t own = 0;
+      for (std::size_t part = task * parts_in_a_task; part < std::min((task + 1) * parts_in_a_task, parts.size());
+           ++part) {
+        placements.for_each_in(parts[part], [&](const Setup& placement) {
+          sieve.sift(placement, found[task]);
+          ++own;
+        });
+      }
+      seen[task] = own;
+    });
+    parts.clear();
+    std::vector<Position> joined;
+    for (const std::vector<Position>& some : found) joined.insert(joined.end(), some.begin(), some.end());
+    return take(joined, std::reduce(seen.begin(), seen.end()));
+  };
+  const bool is_whole = placements.for_each_part([&](const Placements::Part& part) {
+    parts.push_back(part);
+    return parts.size() < parts_in_a_task * kTasksOfAThread * threads || sift_parts();
+  });
+  if (is_whole) sift_parts();
+}
+
+bool may_hold_any(TableStore& store, const TableView& view, const Conditions& conditions) {
+  const TableId& table = view.table();
+  if (conditions.underpromotion && table.material.pawns() == 0) return false;
+  return std::ranges::all_of(std::array{Metric::kDtz, Metric::kDtw}, [&](Metric metric) {
+    if (metric == Metric::kDtw && !conditions.dtw) return true;
+    const TableFile& file = file_with_counts(store, table, metric);
+    // The tables below a partial one may have come to know more than it counted.
+    if (file.header().is_partial()) return true;
+    const PlyRange range = conditions.range(metric).value_or(PlyRange{});
+    return std::ranges::any_of(view.turns(), [&](Color turn) {
+      const SideStatistics& side = file.statistics()[turn];
+      return (conditions.allows(Result::kWin) && has_any_in(side.wins, range)) ||
+             (conditions.allows(Result::kLoss) && has_any_in(side.losses, range)) ||
+             (conditions.allows(Result::kDraw) && !conditions.range(metric) && side.draws > 0);
+    });
+  });
+}
+
+std::vector<TableRecord> records_of(TableStore& store, const TableView& view, const Conditions& conditions,
+                                    Metric metric) {
+  const Statistics& statistics = file_with_counts(store, view.table(), metric).statistics();
+  const Numbering numbering(view.table());
+  std::vector<TableRecord> records;
+  for (const Color turn : view.turns()) {
+    const auto add = [&](Result result, const std::vector<std::uint64_t>& by_plies, const AxisSquares& squares) {
+      if (conditions.allows(result) && by_plies.size() > 1)
+        records.push_back({&view, numbering.position(squares, turn), static_cast<int>(by_plies.size()) - 1});
+    };
+    add(Result::kWin, statistics[turn].wins, statistics[turn].longest_win);
+    add(Result::kLoss, statistics[turn].losses, statistics[turn].longest_loss);
+  }
+  return records;
+}
+
+}  // namespace antibase

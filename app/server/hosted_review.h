@@ -1,0 +1,57 @@
+// A game under review: its record, the variations that the user has tried, and what the searches find. Thread-safe.
+#pragma once
+
+#include "analysis/analyst.h"
+#include "analysis/review/game_review.h"
+
+namespace antibase {
+
+class HostedReview {
+ public:
+  // Of the game with that number. Throws InputError.
+  HostedReview(std::shared_ptr<const SavedGames> file, std::size_t number, const Rules& usual_rules);
+
+  const std::string& id() const { return id_; }
+  const std::shared_ptr<const SavedGames>& file() const { return file_; }
+
+  Json record();
+
+  // The text has one line of moves from the start on each of its lines. They take the place of the earlier ones. Throws
+  // InputError.
+  void set_variations(std::string_view text);
+
+  // The engine estimates every position, and then the prover tries each. Returns whether it came to the end.
+  bool search(Task& task, Analyst& analyst);
+
+  void set_task(std::shared_ptr<Task> task);
+  void stop();
+  Json findings();
+
+  std::string annotated_pgn();
+
+ private:
+  // A move that is not proved to give anything away, but seems to.
+  struct Doubt {
+    std::size_t ply;
+    std::vector<Move> better;
+  };
+
+  // These need the lock.
+  std::optional<double> expected_points(std::size_t ply) const;
+  std::vector<Doubt> doubts() const;
+
+  const std::string id_ = random_id();
+  const std::shared_ptr<const SavedGames> file_;
+  const std::size_t number_;
+  const LoadedGame loaded_;
+  const Game& game_ = loaded_.game;
+
+  // Guards all below.
+  std::mutex mutex_;
+  std::vector<std::vector<Move>> variations_;
+  std::shared_ptr<Task> task_;
+  GameReview proved_;
+  std::vector<std::optional<ScoredLine>> estimates_;  // by position
+};
+
+}  // namespace antibase

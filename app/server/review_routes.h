@@ -1,0 +1,28 @@
+// The routes that review games. One is searched at a time. Thread-safe.
+#pragma once
+
+#include "app/server/hosted_review.h"
+#include "app/server/recently_used.h"
+#include "core/words.h"
+
+namespace antibase {
+
+class ReviewRoutes {
+ public:
+  explicit ReviewRoutes(const Settings& settings) : analyst_(settings), searches_(settings) {}
+
+  // `steps` is the rest of the path after /api/reviews.
+  Response route(Words steps, const Request& request);
+
+ private:
+  Json open(const std::shared_ptr<const SavedGames>& file, const Request& request);
+  void search(const std::shared_ptr<HostedReview>& review);
+
+  RecentlyUsed<HostedReview> reviews_;
+  Analyst analyst_;
+
+  // Last, so that it ends before anything that it uses.
+  TaskThread searches_;
+};
+
+}  // namespace antibase

@@ -1,0 +1,63 @@
+#include "app/server/task.h"
+
+#include "app/wording/advice.h"
+
+namespace antibase {
+
+bool Task::may_go_on() {
+  const std::scoped_lock lock(mutex_);
+  const SteadyClock::time_point now = SteadyClock::now();
+  if (now - start_ > limits_.longest || now - watched_at_ > limits_.longest_unwatched) stop_ = true;
+  return !stop_;
+}
+
+void Task::publish(Json findings) {
+  const std::scoped_lock lock(mutex_);
+  findings_ = std::move(findings);
+}
+
+void Task::end(const std::string& phase, const std::string& error) {
+  const std::scoped_lock lock(mutex_);
+  end_ = SteadyClock::now();
+  phase_ = phase;
+  error_ = error;
+}
+
+Json Task::state() {
+  const std::scoped_lock lock(mutex_);
+  watched_at_ = SteadyClock::now();
+  Json json{{"id", id_},
+            {"phase", phase_},
+            {"seconds", std::chrono::duration<double>(end_.value_or(watched_at_) - start_).count()},
+            {"error", error_}};
+  json.update(findings_);
+  return json;
+}
+
+std::shared_ptr<Task> TaskThread::start(TaskLimits limits, Json first_findings, std::function<bool(Task&)> work) {
+  auto task = std::make_shared<Task>(limits);
+  task->publish(std::move(first_findings));
+  const std::scoped_lock lock(mutex_);
+  if (latest_) latest_->stop();
+  latest_ = task;
+  worker_.post([this, task, work = std::move(work)] {
+    try {
+      task->end(task->may_go_on() && work(*task) ? "done" : "stopped", "");
+    } catch (const std::exception& error) {
+      task->end("failed", with_advice(settings_, error));
+    }
+  });
+  return task;
+}
+
+void TaskThread::stop(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  if (latest_ && (id.empty() || id == latest_->id())) latest_->stop();
+}
+
+Json TaskThread::state() {
+  const std::scoped_lock lock(mutex_);
+  return latest_ ? latest_->state() : Json{{"phase", "none"}};
+}
+
+}  // namespace antibase

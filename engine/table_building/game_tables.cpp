@@ -1,0 +1,198 @@
+#include "engine/table_building/game_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+
+#include "generator/schedule/builder.h"
+#include "probe/folder.h"
+#include "system/atomic_file.h"
+
+namespace antibase {
+namespace {
+
+// A table of more men that followed its spawns would need hundreds of its own size below it.
+constexpr int kMostMenWithSpawns = 4;
+
+// Longer runs share more subtables, and shorter ones follow the game more closely.
+constexpr double kSecondsOfARun = 2;
+
+// What a search has wished for counts this much more than what the position alone makes likely.
+constexpr double kWeightOfWishes = 3;
+
+// Nothing here need outlast a crash, so it does not wait for the disk.
+class ScratchDisk : public Disk {
+ public:
+  explicit ScratchDisk(std::uint64_t room) : room_(room) {}
+
+  void write_at(const File& file, std::uint64_t offset, std::span<const std::uint8_t> bytes) const override {
+    written_ += bytes.size();
+    if (is_full()) throw std::system_error(std::make_error_code(std::errc::no_space_on_device));
+    file.write_at(offset, bytes);
+  }
+  void sync(const File& /*file*/) const override {}
+  void sync_names(const std::filesystem::path& /*folder*/) const override {}
+
+  bool is_full() const { return written_ > room_; }
+
+ private:
+  std::uint64_t room_;
+  mutable std::atomic<std::uint64_t> written_ = 0;
+};
+
+int spawn_limit_of(const TableRequest& request) { return std::min(request.men, kMostMenWithSpawns); }
+
+// Those that the user's own folders have, which come before the scratch folder.
+void leave_out_stored(TableWeights& weights, const TableRequest& request) {
+  const std::span<const std::filesystem::path> all = request.tables->store().folders();
+  for (const std::filesystem::path& folder : all.first(all.size() - 1)) {
+    const std::vector<Board> boards = boards_in({&folder, 1}, request.position.rules());
+    std::erase_if(weights, [&](const auto& weight) {
+      std::error_code absent;
+      return std::ranges::find(boards, weight.first.board) != boards.end() &&
+             std::filesystem::exists(folder / weight.first.file(Metric::kWdl), absent);
+    });
+  }
+}
+
+double sum_of(const TableWeights& weights) {
+  double sum = 0;
+  for (const auto& [table, weight] : weights) sum += weight;
+  return sum;
+}
+
+}  // namespace
+
+void GameTables::follow(const TableRequest& request) {
+  const auto is_over = [&](const TableId& table) { return !may_arise(table, request.position); };
+  std::vector<TableId> tables(built_.begin(), built_.end());
+  // Those that no other needs go first.
+  std::ranges::sort(tables, std::greater(), build_order);
+  const std::size_t before = built_.size();
+  const bool keeps_limit = std::exchange(spawn_limit_, spawn_limit_of(request)) == spawn_limit_of(request);
+  for (const TableId& table : tables) {
+    if (is_over(table) || !keeps_limit) drop(table);
+  }
+  for (const TableId& table : tables) {
+    if (bytes_ > request.disk_bytes && built_.contains(table)) drop(table);
+  }
+  if (built_.size() < before) {
+    is_full_ = false;
+    request.tables->rescan();
+    request.tables->set_news(news());
+  }
+  if (const std::pair limits(request.memory_bytes, request.disk_bytes); std::exchange(limits_, limits) != limits) {
+    too_large_.clear();
+    is_full_ = false;
+  }
+  likely_ = likely_tables(request.position, spawn_limit_of(request));
+  leave_out_stored(likely_, request);
+  std::erase_if(wished_, [&](const auto& wish) { return is_over(wish.first); });
+  for (auto& [table, weight] : wished_) weight /= 2;
+}
+
+TableWeights GameTables::weights_for(const TableRequest& request) {
+  for (const auto& [table, weight] : request.tables->take_wishes()) {
+    if (table.material.men() <= spawn_limit_of(request) || !table.may_spawn()) wished_[table] += weight;
+  }
+  // The last quarter of the disk is kept for what the searches ask for.
+  const bool guesses = bytes_ < request.disk_bytes / 4 * 3 || count(request.position.men()) <= request.men;
+  TableWeights weights = guesses ? likely_ : TableWeights();
+  // A few wishes, from far down a search, say little.
+  constexpr double kWeightOfAFewWishes = 1000;
+  const double scale = kWeightOfWishes / (sum_of(wished_) + kWeightOfAFewWishes);
+  for (const auto& [table, weight] : wished_) {
+    if (may_arise(table, request.position)) weights[table] += scale * weight;
+  }
+  std::erase_if(weights, [&](const auto& weight) { return is_too_large(weight.first, spawn_limit_of(request)); });
+  return weights;
+}
+
+// It says yes of any table that leads to one that has not fitted.
+bool GameTables::is_too_large(const TableId& table, int spawn_limit) const {
+  const int men = table.material.men();
+  const int most_men = std::max(men, std::min(men + count(table.board.power_ups[kSpawn]), spawn_limit));
+  return std::ranges::any_of(too_large_, [&](const std::pair<int, int>& size) {
+    return most_men >= size.first && count(table.board.all_power_ups()) >= size.second;
+  });
+}
+
+bool GameTables::build_more(const TableRequest& request, const ProgressObserver& observer) {
+  const TableWeights weights = weights_for(request);
+  if (is_full_) return false;
+  const std::vector<TableId> tables = next_tables(weights, built_, spawn_limit_of(request), kSecondsOfARun);
+  if (tables.empty()) return false;
+  const ScratchDisk disk(request.disk_bytes - std::min(bytes_, request.disk_bytes));
+  const Plan plan = make_plan({.folder = folder_.path(),
+                               .tables = tables,
+                               .metrics = {Metric::kWdl, Metric::kDtz},
+                               .memory_bytes = request.memory_bytes,
+                               .disk = &disk,
+                               .spawn_limits = same_spawn_limit(spawn_limit_of(request))});
+  if (plan.least_memory_bytes() > request.memory_bytes) {
+    const TableId& largest =
+        std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); })->table;
+    too_large_.emplace(largest.material.men(), count(largest.board.all_power_ups()));
+    request.tables->set_news(news());
+    return true;
+  }
+  try {
+    build(plan, *supported_kernels().front(), observer);
+  } catch (...) {
+    is_full_ = disk.is_full();
+    take_stock(plan, *request.tables);
+    if (!is_full_) throw;
+    return false;
+  }
+  take_stock(plan, *request.tables);
+  return true;
+}
+
+void GameTables::take_stock(const Plan& plan, Tables& tables) {
+  for (const Job& job : plan.jobs) {
+    if (job.is_done() || plan.request.has({job.table, Metric::kDtz}, job.spawn_limit)) {
+      if (built_.insert(job.table).second) bytes_ += bytes_of(job.table);
+    }
+  }
+  tables.rescan();
+  tables.set_news(news());
+}
+
+std::uint64_t GameTables::bytes_of(const TableId& table) const {
+  std::uint64_t bytes = 0;
+  for (const Metric metric : {Metric::kWdl, Metric::kDtz}) {
+    std::error_code absent;
+    const std::uint64_t size = std::filesystem::file_size(folder_.path() / table.file(metric), absent);
+    bytes += absent ? 0 : size;
+  }
+  return bytes;
+}
+
+void GameTables::drop(const TableId& table) {
+  bytes_ -= std::min(bytes_, bytes_of(table));
+  built_.erase(table);
+  std::error_code absent_or_in_use;
+  for (const Metric metric : kMetrics) std::filesystem::remove(folder_.path() / table.file(metric), absent_or_in_use);
+  std::filesystem::remove(folder_.path() / table.folder(), absent_or_in_use);
+}
+
+std::string GameTables::news() const {
+  std::map<Material, int> boards;
+  for (const TableId& table : built_) ++boards[table.material];
+  std::vector<std::pair<int, std::string>> commonest;
+  commonest.reserve(boards.size());
+  for (const auto& [material, number] : boards) commonest.emplace_back(-number, material.name());
+  std::ranges::sort(commonest);
+  std::string text = fmt::format("built {} table{} for this game, in {}", built_.size(), built_.size() == 1 ? "" : "s",
+                                 size_text(bytes_));
+  constexpr std::size_t kMostNamed = 20;
+  for (std::size_t place = 0; place < std::min(commonest.size(), kMostNamed); ++place)
+    text += fmt::format("{} {} x{}", place == 0 ? ":" : ",", commonest[place].second, -commonest[place].first);
+  if (commonest.size() > kMostNamed) text += ", ...";
+  if (is_full_) text += "; BuildDisk has room for no more";
+  if (!too_large_.empty()) text += "; BuildMemory is too little for some";
+  return text;
+}
+
+}  // namespace antibase

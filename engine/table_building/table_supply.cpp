@@ -1,0 +1,133 @@
+#include "engine/table_building/table_supply.h"
+
+#include <fmt/format.h>
+
+#include "generator/plan/choice.h"
+#include "generator/schedule/builder.h"
+#include "system/machine.h"
+
+namespace antibase {
+namespace {
+
+struct Superseded {};
+
+// How soon a search hears of a new table, and an idle builder of a search's wishes.
+constexpr Milliseconds kPause{200};
+
+bool is_same_work(const TableRequest& one, const TableRequest& other) {
+  return one.tables == other.tables && one.men == other.men && one.is_for_one_game == other.is_for_one_game &&
+         &one.position.rules() == &other.position.rules() &&
+         (one.is_for_one_game || one.position.board() == other.position.board());
+}
+
+}  // namespace
+
+void BackgroundSupplier::ask(std::optional<TableRequest> request) {
+  const std::scoped_lock lock(ending_, mutex_);
+  if (is_ending_ || (!request && !has_thread_)) return;
+  latest_.swap(request);
+  has_new_request_ = true;
+  asked_.notify_one();
+  if (!has_thread_) thread_ = Thread([this] { serve(); });
+  has_thread_ = true;
+}
+
+void BackgroundSupplier::end() {
+  const std::scoped_lock ending(ending_);
+  {
+    const std::scoped_lock lock(mutex_);
+    is_ending_ = true;
+    asked_.notify_one();
+  }
+  // On a busy machine the process may be killed before that thread has had its turn.
+  std::error_code absent;
+  std::filesystem::remove_all(scratch_folder_, absent);
+  thread_ = {};
+  game_tables_.reset();
+}
+
+void BackgroundSupplier::serve() {
+  lower_thread_priority();
+  while (!is_ending_) {
+    hear_latest();
+    if (!request_ || !request_->is_for_one_game) game_tables_.reset();
+    if (request_ && try_to_build(*request_)) continue;
+    std::unique_lock lock(mutex_);
+    const auto has_news = [this] { return has_new_request_ || is_ending_; };
+    if (game_tables_ && !has_failed_) {
+      asked_.wait_for(lock, kPause, has_news);
+    } else {
+      asked_.wait(lock, has_news);
+    }
+  }
+}
+
+// Returns whether it is for the same work as before.
+bool BackgroundSupplier::hear_latest() {
+  if (!has_new_request_) return true;
+  std::unique_lock lock(mutex_);
+  has_new_request_ = false;
+  std::optional<TableRequest> latest = latest_;
+  lock.unlock();
+  const bool is_same = latest && request_ && is_same_work(*latest, *request_);
+  request_ = std::move(latest);
+  has_followed_ = false;
+  if (!is_same) {
+    has_failed_ = false;
+    men_done_ = 1;
+    tables_done_ = 0;
+  }
+  return is_same;
+}
+
+// Returns whether there may be more to do. The request is a copy, since a later one may be heard meanwhile.
+bool BackgroundSupplier::try_to_build(const TableRequest request) try {  // NOLINT(performance-unnecessary-value-param)
+  return !has_failed_ && (request.is_for_one_game ? build_for_game(request) : build_for_board(request));
+} catch (const Superseded&) {
+  request.tables->rescan();
+  return true;
+} catch (const std::exception& error) {
+  if (!is_ending_) request.tables->add_notice(std::string("tables are not being built: ") + error.what());
+  has_failed_ = true;
+  return false;
+}
+
+bool BackgroundSupplier::build_for_game(const TableRequest& request) {
+  GameTables& tables = game_tables_ ? *game_tables_ : game_tables_.emplace(scratch_folder_);
+  if (!std::exchange(has_followed_, true)) tables.follow(request);
+  return tables.build_more(request, observer_for(request));
+}
+
+// It goes from the fewest men to the most.
+bool BackgroundSupplier::build_for_board(const TableRequest& request) {
+  if (men_done_ >= request.men) return false;
+  const std::filesystem::path& folder = request.tables->store().folders().front();
+  const Plan plan =
+      make_plan({.folder = folder,
+                 .tables = tables_up_to(men_done_ + 1, request.position.rules(), request.position.board()),
+                 .metrics = {Metric::kWdl, Metric::kDtz},
+                 .memory_bytes = usable_memory_bytes() / 4});
+  check_fit(plan);
+  build(plan, *supported_kernels().front(), observer_for(request));
+  ++men_done_;
+  if (plan.tables_to_build() == 0) return true;
+  tables_done_ += plan.tables_to_build();
+  request.tables->rescan();
+  request.tables->set_news(fmt::format("built {} tables in {}, which now has all of this board to {} men", tables_done_,
+                                       path_text(folder), men_done_));
+  return true;
+}
+
+ProgressObserver BackgroundSupplier::observer_for(const TableRequest& request) {
+  return [this, tables = request.tables, announced = std::size_t{0},
+          next_scan = deadline_in(kPause)](const BuildProgress& progress) mutable {
+    if (is_ending_ || !hear_latest()) throw Superseded();
+    if (request_ && request_->is_for_one_game && !may_arise(progress.table, request_->position)) throw Superseded();
+    if (progress.tables_done == announced || SteadyClock::now() < next_scan) return;
+    announced = progress.tables_done;
+    next_scan = deadline_in(kPause);
+    tables->rescan();
+  };
+}
+
+}  // namespace antibase

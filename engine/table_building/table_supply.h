@@ -1,0 +1,57 @@
+// Builds the tables that an engine asks for, on one thread at the lowest priority.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+
+#include "engine/table_building/game_tables.h"
+#include "system/thread.h"
+
+namespace antibase {
+
+class BackgroundSupplier : public TableSupplier {
+ public:
+  BackgroundSupplier() = default;
+  ~BackgroundSupplier() override { end(); }
+  BackgroundSupplier(const BackgroundSupplier&) = delete;
+  BackgroundSupplier& operator=(const BackgroundSupplier&) = delete;
+
+  const std::filesystem::path& scratch_folder() const override { return scratch_folder_; }
+  void ask(std::optional<TableRequest> request) override;
+
+  // Stops for good, and removes the scratch folder. Any thread may call it.
+  void end();
+
+ private:
+  void serve();
+  bool hear_latest();
+  bool try_to_build(TableRequest request);
+  bool build_for_game(const TableRequest& request);
+  bool build_for_board(const TableRequest& request);
+  ProgressObserver observer_for(const TableRequest& request);
+
+  const std::filesystem::path scratch_folder_ = ScratchFolder::new_path();
+
+  // The building thread may be left waiting for a core at any moment, so it holds this only to take a request.
+  std::mutex mutex_;
+  std::condition_variable asked_;
+  std::optional<TableRequest> latest_;
+  std::atomic<bool> has_new_request_ = false;
+  std::atomic<bool> is_ending_ = false;
+
+  // Of the building thread, and of a build's observer.
+  std::optional<TableRequest> request_;
+  bool has_followed_ = false;
+  bool has_failed_ = false;
+  int men_done_ = 1;
+  std::size_t tables_done_ = 0;
+  std::optional<GameTables> game_tables_;
+
+  // Guards the two below. The thread starts with the first request.
+  std::mutex ending_;
+  bool has_thread_ = false;
+  Thread thread_;
+};
+
+}  // namespace antibase
