@@ -7,7 +7,7 @@ constexpr int kCacheMebibytes = 64;
 
 }  // namespace
 
-void Analyst::turn_to(const Position& position, std::uint64_t prover_bytes) {
+void Analyst::start_task(const Position& position, std::uint64_t prover_bytes) {
   if (&position.rules() != rules_ || position.board().holes != holes_) forget();
   rules_ = &position.rules();
   holes_ = position.board().holes;
@@ -23,31 +23,29 @@ void Analyst::forget() {
 
 Prover& Analyst::prover() {
   if (prover_) return *prover_;
-  return prover_.emplace(tables_.emplace(settings_.folders(), std::size_t{kCacheMebibytes} << 20), threads_,
-                         prover_bytes_);
+  return prover_.emplace(tables_.emplace(folders_, std::size_t{kCacheMebibytes} << 20), threads_, prover_bytes_);
 }
 
-ProofAnswer Analyst::prove(Task& task, std::span<const Position> game, ProofRequest request) {
-  request.limits.stop = task.stop_flag();
-  request.on_progress = [&task, tell = std::move(request.on_progress)](const ProofProgress& progress) {
-    if (task.may_go_on() && tell) tell(progress);
+ProofAnswer Analyst::prove(std::span<const Position> game, ProofRequest request, const StopCondition& stop) {
+  request.limits.stop = stop.flag;
+  request.on_progress = [&stop, tell = std::move(request.on_progress)](const ProofProgress& progress) {
+    if (stop.may_go_on() && tell) tell(progress);
   };
   return prover().prove(game, request);
 }
 
-SearchReport Analyst::search(Task& task, std::span<const Position> game, const SearchLimits& limits, int lines) {
+SearchReport Analyst::search(std::span<const Position> game, const SearchLimits& limits, int lines,
+                             const StopCondition& stop) {
   const EngineOptions options{.search = {.threads = threads_, .lines = lines},
                               .table_cache_mebibytes = kCacheMebibytes,
-                              .table_folders = settings_.folders()};
+                              .table_folders = folders_};
   Engine& engine = engine_ ? *engine_ : engine_.emplace(options);
   if (lines != engine.options().search.lines) engine.configure(options);
   SearchReport answer;
   engine.start({game.begin(), game.end()}, limits,
                {.on_answer = [&answer](const SearchReport& report) { answer = report; }});
-  engine.finish([&task] { return task.may_go_on(); });
+  engine.finish(stop.may_go_on);
   return answer;
 }
-
-Json result_json(const std::optional<Result>& result) { return result ? Json(wdl_name(wdl_of(*result))) : Json(); }
 
 }  // namespace antibase

@@ -1,6 +1,8 @@
 #include "analysis/live_analysis.h"
 
-#include "core/notation.h"
+#include <algorithm>
+
+#include "core/legal_moves.h"
 
 namespace antibase {
 namespace {
@@ -8,41 +10,33 @@ namespace {
 constexpr std::uint64_t kFirstRoundNodes = 10'000;
 constexpr std::uint64_t kMostRoundNodes = 5'000'000;
 
-// These many moves get a deeper search than the others, and show their lines.
-constexpr int kLeadingMoves = 3;
-
 // The prover tries a move whose estimate is this far from even.
 constexpr Score kDecisiveEstimate = 150;
 
-// For the side that makes the move.
-struct Finding {
-  Move move;
-  std::optional<Result> result{};
-  bool is_probed = false;
-  std::optional<Score> estimate{};
-  std::vector<Move> line{};
-
-  Score worth() const {
-    return result ? kTableWin * static_cast<int>(*result) : estimate.value_or(-kLargestEstimate - 1);
-  }
-};
+Score worth_of(const MoveFinding& finding) {
+  return finding.result ? kTableWin * static_cast<int>(*finding.result)
+                        : finding.estimate.value_or(-kLargestEstimate - 1);
+}
 
 class LiveAnalysis {
  public:
-  LiveAnalysis(Task& task, Analyst& analyst, std::span<const Position> game, const Analysis& known)
-      : task_(task), analyst_(analyst), game_(game) {
+  LiveAnalysis(Analyst& analyst, std::span<const Position> game, const Analysis& known, const StopCondition& stop,
+               const std::function<void(const LiveFindings&)>& on_findings)
+      : analyst_(analyst), game_(game), stop_(stop), on_findings_(on_findings) {
     const auto at_clock = [](Wdl wdl) {
       return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
     };
     for (const RankedMove& move : known.moves) {
       const std::optional<Wdl> outcome = move.outcome();
-      findings_.push_back({move.move, outcome ? std::optional(at_clock(*outcome)) : std::nullopt, outcome.has_value()});
+      findings_.push_back({.move = move.move,
+                           .result = outcome ? std::optional(at_clock(*outcome)) : std::nullopt,
+                           .was_known = outcome.has_value()});
     }
     if (known.verdict.category) result_ = at_clock(*known.verdict.category);
   }
 
   bool run() {
-    for (std::uint64_t share = kFirstRoundNodes; !open_moves().empty() && task_.may_go_on();
+    for (std::uint64_t share = kFirstRoundNodes; !open_moves().empty() && stop_.may_go_on();
          share = std::min(2 * share, kMostRoundNodes)) {
       const std::uint64_t nodes = share * analyst_.threads();
       if (!result_) prove_position(nodes);
@@ -57,59 +51,59 @@ class LiveAnalysis {
  private:
   std::vector<Move> open_moves() const {
     std::vector<Move> moves;
-    for (const Finding& finding : findings_) {
+    for (const MoveFinding& finding : findings_) {
       if (!finding.result) moves.push_back(finding.move);
     }
     return moves;
   }
 
-  Finding& finding_of(Move move) { return *std::ranges::find(findings_, move, &Finding::move); }
+  MoveFinding& finding_of(Move move) { return *std::ranges::find(findings_, move, &MoveFinding::move); }
 
   void settle(Result result, const std::vector<Move>& line) {
-    Finding& finding = finding_of(line.front());
+    MoveFinding& finding = finding_of(line.front());
     finding.result = result;
     finding.line = line;
   }
 
   void prove_position(std::uint64_t nodes) {
-    const ProofAnswer answer = analyst_.prove(task_, game_, {.limits = {.nodes = nodes}});
+    const ProofAnswer answer = analyst_.prove(game_, {.limits = {.nodes = nodes}}, stop_);
     nodes_ += answer.nodes;
     if (!answer.result || answer.line.empty()) return;
     result_ = answer.result;
     settle(*answer.result, answer.line);
-    Finding& best = finding_of(answer.line.front());
+    MoveFinding& best = finding_of(answer.line.front());
     std::swap(findings_.front(), best);
     if (result_ == Result::kLoss) {
-      for (Finding& finding : findings_) finding.result = Result::kLoss;
+      for (MoveFinding& finding : findings_) finding.result = Result::kLoss;
     }
     publish();
   }
 
   void estimate(std::uint64_t nodes, int most_lines) {
     const std::vector<Move> moves = open_moves();
-    if (moves.empty() || !task_.may_go_on()) return;
+    if (moves.empty() || !stop_.may_go_on()) return;
     const int lines = std::min(most_lines, static_cast<int>(moves.size()));
-    const SearchReport report = analyst_.search(task_, game_, {.nodes = nodes, .moves = moves}, lines);
+    const SearchReport report = analyst_.search(game_, {.nodes = nodes, .moves = moves}, lines, stop_);
     nodes_ += report.nodes;
     // A search that was cut short knows less than the one before.
-    if (report.depth == 0 || !task_.may_go_on()) return;
+    if (report.depth == 0 || !stop_.may_go_on()) return;
     Score least = kLargestEstimate;
     for (const ScoredLine& line : report.lines) {
       if (is_proven(line.score)) {
         settle(line.score > 0 ? Result::kWin : Result::kLoss, line.moves);
         continue;
       }
-      Finding& finding = finding_of(line.moves.front());
+      MoveFinding& finding = finding_of(line.moves.front());
       finding.estimate = least = line.score;
       finding.line = line.moves;
     }
-    for (Finding& finding : findings_) {
+    for (MoveFinding& finding : findings_) {
       const auto is_its = [&finding](const ScoredLine& line) { return line.moves.front() == finding.move; };
       // The search has found the others to be no better.
       if (finding.estimate && std::ranges::none_of(report.lines, is_its))
         finding.estimate = std::min(*finding.estimate, least - 1);
     }
-    // What a search of all the moves finds stands only until the deeper one has ended.
+    // After the first round, the depth that is shown is that of the deeper search of the leading moves.
     if (lines > kLeadingMoves && depth_ > 0) return;
     depth_ = report.depth;
     publish();
@@ -123,9 +117,9 @@ class LiveAnalysis {
     std::vector<Position> longer(game_.begin(), game_.end());
     longer.push_back(game_.back());
     for (const Move move : moves) {
-      if (!task_.may_go_on()) break;
+      if (!stop_.may_go_on()) break;
       longer.back() = game_.back().after(move);
-      ProofAnswer answer = analyst_.prove(task_, longer, {.limits = {.nodes = nodes / moves.size()}});
+      ProofAnswer answer = analyst_.prove(longer, {.limits = {.nodes = nodes / moves.size()}}, stop_);
       nodes_ += answer.nodes;
       if (!answer.result) continue;
       answer.line.insert(answer.line.begin(), move);
@@ -137,33 +131,26 @@ class LiveAnalysis {
   void publish() {
     std::vector<std::pair<Score, std::size_t>> order;
     order.reserve(findings_.size());
-    for (const Finding& finding : findings_) {
+    for (const MoveFinding& finding : findings_) {
       // In a proved draw, no move that is still open can be better than one that holds it.
       const bool holds = result_ == Result::kDraw && finding.result == Result::kDraw;
-      order.emplace_back(holds ? -kTableWin : -finding.worth(), order.size());
+      order.emplace_back(holds ? -kTableWin : -worth_of(finding), order.size());
     }
     std::ranges::sort(order);
     if (!result_ && !order.empty()) {
       const std::optional<Result>& best = findings_[order.front().second].result;
       if (best == Result::kWin || open_moves().empty()) result_ = best;
     }
-    Json moves = Json::array();
-    for (const auto& [worth, place] : order) {
-      const Finding& finding = findings_[place];
-      if (finding.is_probed) continue;
-      const bool is_estimated = !finding.result && finding.estimate;
-      moves.push_back({{"uci", to_uci(finding.move)},
-                       {"result", result_json(finding.result)},
-                       {"estimate", is_estimated ? Json(finding.worth()) : Json()}});
-      if (moves.size() <= kLeadingMoves) moves.back()["line"] = steps_json(game_.back(), finding.line);
-    }
-    task_.publish({{"result", result_json(result_)}, {"depth", depth_}, {"nodes", nodes_}, {"moves", moves}});
+    LiveFindings findings{.result = result_, .depth = depth_, .nodes = nodes_};
+    for (const auto& [worth, place] : order) findings.moves.push_back(findings_[place]);
+    on_findings_(findings);
   }
 
-  Task& task_;
   Analyst& analyst_;
   const std::span<const Position> game_;
-  std::vector<Finding> findings_;
+  const StopCondition& stop_;
+  const std::function<void(const LiveFindings&)>& on_findings_;
+  std::vector<MoveFinding> findings_;
   std::optional<Result> result_;
   int depth_ = 0;
   std::uint64_t nodes_ = 0;
@@ -171,9 +158,10 @@ class LiveAnalysis {
 
 }  // namespace
 
-bool analyse_live(Task& task, Analyst& analyst, std::span<const Position> game, const Analysis& known) {
-  analyst.turn_to(game.back());
-  return LiveAnalysis(task, analyst, game, known).run();
+bool analyse_live(Analyst& analyst, std::span<const Position> game, const Analysis& known, const StopCondition& stop,
+                  const std::function<void(const LiveFindings&)>& on_findings) {
+  analyst.start_task(game.back());
+  return LiveAnalysis(analyst, game, known, stop, on_findings).run();
 }
 
 }  // namespace antibase

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "app/output.h"
 #include "core/input_error.h"
-#include "core/notation.h"
 
 namespace antibase {
 namespace {
@@ -27,19 +25,10 @@ constexpr Milliseconds kHintTime{1000};
 // Nobody wants to wait long, whatever the clock would allow.
 constexpr Milliseconds kLongestWait{15'000};
 
-std::string worth_of(const ScoredLine& line) {
-  if (!is_proven(line.score))
-    return line.certain ? "draws, by the tables" : fmt::format("looks best ({:+.1f})", line.score / 100.0);
-  const std::string length =
-      is_mate(line.score) ? "in " + counted(plies_to_proof(line.score), "ply", "plies") : "by force";
-  return fmt::format("{} {}{}", line.score > 0 ? "wins" : "is as good as any: it loses", length,
-                     line.certain ? ", by the tables" : "");
-}
-
 }  // namespace
 
-Opponent::Opponent(const Settings& settings, int strength)
-    : strongest_{.search = {.threads = settings.threads()}, .table_folders = settings.folders()} {
+Opponent::Opponent(std::vector<std::filesystem::path> table_folders, int threads, int strength)
+    : strongest_{.search = {.threads = threads}, .table_folders = std::move(table_folders)} {
   set_strength(strength);
 }
 
@@ -90,10 +79,9 @@ void Opponent::keep_thinking(const Game& game) {
   engine_.start(game.positions(), {.move_time = kLongestWait}, {});
 }
 
-Hint Opponent::hint(const Game& game) {
+ScoredLine Opponent::hint(const Game& game) {
   play_at(kFullStrength);
-  const ScoredLine line = engine_.think(game.positions(), {.move_time = kHintTime}).lines.front();
-  return {line.moves.front(), line.certain, to_san(game.position(), line.moves.front()) + ' ' + worth_of(line)};
+  return engine_.think(game.positions(), {.move_time = kHintTime}).lines.front();
 }
 
 }  // namespace antibase

@@ -3,40 +3,35 @@
 
 #include <functional>
 
-#include "app/commands/commands.h"
 #include "core/random_position.h"
 #include "engine/engine.h"
 #include "game/game.h"
 
 namespace antibase {
 
-struct Hint {
-  Move move;
-  bool exact;  // the tables know its result
-
-  // As in "Rf3 wins in 32 plies, by the tables".
-  std::string words;
-};
+// The engine plays at a strength from 1 to this.
+inline constexpr int kFullStrength = 6;
 
 class Opponent {
  public:
   // Only at full strength does it consult the tables, and use more than one thread.
-  Opponent(const Settings& settings, int strength);
+  Opponent(std::vector<std::filesystem::path> table_folders, int threads, int strength);
 
   int strength() const { return strength_; }
   void set_strength(int strength);
 
-  // Calls `done` from another thread, sooner if it is stopped. The side to move must have a move.
+  // Does not wait. Another thread calls `done` with the move, and does so at once after stop(). The side to move must
+  // have a move.
   void start_move(const Game& game, std::function<void(Move)> done);
   Move choose_move(const Game& game);
 
-  // Uses some of the person's time, at full strength.
+  // At full strength, it goes on thinking for a while on the person's turn.
   void keep_thinking(const Game& game);
 
   void stop() { engine_.stop(); }
 
-  // At full strength, whatever it plays at.
-  Hint hint(const Game& game);
+  // The best line for the side to move. It searches at full strength, whatever strength it plays at.
+  ScoredLine hint(const Game& game);
 
  private:
   void play_at(int strength);

@@ -1,10 +1,7 @@
 #include "analysis/searched_answer.h"
 
-#include <fmt/format.h>
+#include <algorithm>
 
-#include "app/commands/proving.h"
-#include "app/progress_display.h"
-#include "core/notation.h"
 #include "engine/engine.h"
 
 namespace antibase {
@@ -18,9 +15,8 @@ void put_first(std::vector<RankedMove>& moves, Move move) {
 }
 
 // A move that is proved to hold, and else those that are not known to lose.
-std::vector<Move> moves_to_choose_from(const ProbeAnswer& answer, Tables& tables) {
-  const std::optional<Claim> claim = tables.proofs().find(answer.position);
-  if (claim && claim->least == Result::kDraw) return {claim->move};
+std::vector<Move> moves_to_choose_from(const Answer& answer) {
+  if (answer.drawing_move) return {*answer.drawing_move};
   std::vector<Move> moves;
   for (const RankedMove& move : answer.analysis.moves) {
     if (move.outcome() != Wdl::kLoss) moves.push_back(move.move);
@@ -28,48 +24,42 @@ std::vector<Move> moves_to_choose_from(const ProbeAnswer& answer, Tables& tables
   return moves;
 }
 
-// Of the search's share of the memory, since the engine has a cache of tables to itself.
-EngineOptions engine_options(const Settings& settings, std::uint64_t memory_bytes) {
-  EngineOptions options{.search = {.threads = settings.threads(), .move_overhead = {}},
-                        .table_folders = settings.folders()};
+// The engine has a cache of tables to itself, which must fit in the search's memory too.
+EngineOptions engine_options(const Tables& tables, const AnswerSearch& search) {
+  EngineOptions options{.search = {.threads = search.threads, .move_overhead = {}}, .table_folders = tables.folders()};
   for (int* const mebibytes : {&options.hash_mebibytes, &options.table_cache_mebibytes}) {
-    *mebibytes = static_cast<int>(std::clamp<std::uint64_t>((memory_bytes >> 20) / 3, 1, *mebibytes));
+    *mebibytes = static_cast<int>(std::clamp<std::uint64_t>((search.memory_bytes >> 20) / 3, 1, *mebibytes));
   }
   return options;
 }
 
-std::pair<ProofAnswer, ProbeAnswer> answer_by_prover(Prover prover, const Settings& settings, Tables& tables,
-                                                     std::span<const Position> game, bool with_line, double seconds) {
-  ProgressDisplay display;
-  const ProofAnswer proved = prove_with_progress(prover, game, {}, seconds, display);
+// The prover's memory is free again when it returns.
+std::pair<ProofAnswer, Answer> answer_by_prover(Tables& tables, std::span<const Position> game,
+                                                const AnswerSearch& search) {
+  Prover prover(tables, search.threads, search.memory_bytes);
+  const ProofAnswer proved =
+      prover.prove(game, {.limits = {.deadline = deadline_in(time_of(kProversShare * search.seconds))},
+                          .on_progress = search.on_progress});
   const bool is_new = proved.result && proved.basis == ProofAnswer::Basis::kSearch;
-  return {proved, answer_probe(settings, tables, game, with_line, is_new ? prover.claims_for(game) : ClaimFinder())};
+  return {proved, tables.answer(game, {.with_line = search.with_line,
+                                       .searched = is_new ? prover.claims_for(game) : ClaimFinder()})};
 }
 
 }  // namespace
 
-ProbeAnswer answer_by_search(const Settings& settings, Tables& tables, std::span<const Position> game,
-                             const ProbeOptions& options, double seconds) {
-  const std::uint64_t memory_bytes = proving_memory(options.build.memory, settings.threads()).search_bytes;
-  auto [proved, answer] = answer_by_prover(Prover(tables, settings.threads(), memory_bytes), settings, tables, game,
-                                           options.line, kProversShare * seconds);
-  if (!answer.is_worth_a_search || proved.basis == ProofAnswer::Basis::kRules) return answer;
+SearchedAnswer answer_by_search(Tables& tables, std::span<const Position> game, const AnswerSearch& search) {
+  auto [proved, answer] = answer_by_prover(tables, game, search);
+  if (!answer.is_worth_a_search() || proved.basis == ProofAnswer::Basis::kRules) return {std::move(answer)};
   if (proved.result == Result::kDraw && !proved.line.empty()) {
     put_first(answer.analysis.moves, proved.line.front());
-    answer.reason = fmt::format(
-        "{} holds a draw at this clock, after these moves, but only a table tells a draw from a cursed win; {}",
-        to_san(answer.position, proved.line.front()), answer.reason);
-    return answer;
+    return {.answer = std::move(answer), .holding_move = proved.line.front()};
   }
-  const SearchLimits limits{.move_time = std::max(Milliseconds(1), time_of((1 - kProversShare) * seconds)),
-                            .moves = moves_to_choose_from(answer, tables)};
+  const SearchLimits limits{.move_time = std::max(Milliseconds(1), time_of((1 - kProversShare) * search.seconds)),
+                            .moves = moves_to_choose_from(answer)};
   const ScoredLine best =
-      Engine(engine_options(settings, memory_bytes)).think({game.begin(), game.end()}, limits).lines.front();
-  answer.estimate = std::clamp(best.score, -kLargestEstimate, kLargestEstimate);
+      Engine(engine_options(tables, search)).think({game.begin(), game.end()}, limits).lines.front();
   put_first(answer.analysis.moves, best.moves.front());
-  answer.reason = fmt::format("a search of {} proved nothing, and antibase prove goes on for longer; {}",
-                              duration_text(seconds), answer.reason);
-  return answer;
+  return {.answer = std::move(answer), .estimate = std::clamp(best.score, -kLargestEstimate, kLargestEstimate)};
 }
 
 }  // namespace antibase

@@ -22,70 +22,60 @@ endif()
 add_subdirectory(page)
 
 add_executable(antibase
-  wording/advice.cpp
-  commands/command_line.cpp
   commands/analyse.cpp
   commands/asked_positions.cpp
   commands/boards.cpp
-  ../analysis/book_building.cpp
+  commands/book.cpp
   commands/building.cpp
-  ../generator/folder/copy.cpp
-  ../analysis/dump.cpp
-  ../generator/folder/file_list.cpp
-  commands/folder_stats.cpp
+  commands/command_line.cpp
+  commands/copy_and_remove.cpp
+  commands/dump.cpp
+  commands/find.cpp
+  commands/find_options.cpp
   commands/game_list.cpp
-  ../analysis/review/game_review.cpp
   commands/generate.cpp
+  commands/job_display.cpp
   commands/perft.cpp
   commands/probe.cpp
-  wording/answer.cpp
-  wording/answer_json.cpp
-  ../analysis/searched_answer.cpp
-  wording/answer_text.cpp
   commands/prove.cpp
   commands/proving.cpp
-  ../generator/folder/removal.cpp
-  wording/table_summary.cpp
-  ../generator/folder/stored_proofs.cpp
-  ../generator/folder/table_choice.cpp
-  ../generator/verify/folder_check.cpp
-  wording/diagram.cpp
-  ../analysis/find/conditions.cpp
-  ../analysis/find/finder.cpp
-  ../analysis/find/placements.cpp
-  wording/found_position.cpp
-  ../analysis/find/scan.cpp
-  ../analysis/find/table_view.cpp
+  commands/stats.cpp
+  commands/table_words.cpp
+  commands/verify.cpp
   game_files.cpp
   main.cpp
   match/entrants.cpp
   match/match.cpp
   match/openings.cpp
-  ../data/named_boards.cpp
   output.cpp
   play/keyboard.cpp
-  ../analysis/opponent.cpp
   play/play.cpp
   play/script.cpp
   play/terminal.cpp
   progress_display.cpp
-  ../analysis/analyst.cpp
-  ../game/variations.cpp
-  server/hosted_review.cpp
-  ../analysis/live_analysis.cpp
-  server/review_routes.cpp
-  server/search_routes.cpp
-  server/task.cpp
   server/api.cpp
   server/build_routes.cpp
   server/game_routes.cpp
   server/hosted_game.cpp
+  server/hosted_review.cpp
   server/http_server.cpp
   server/origins.cpp
+  server/review_routes.cpp
+  server/search_routes.cpp
   server/serve.cpp
   server/table_routes.cpp
-  settings.cpp)
-target_link_libraries(antibase PRIVATE antibase_engine antibase_game antibase_generator antibase_page CLI11::CLI11
+  server/task.cpp
+  settings.cpp
+  wording/advice.cpp
+  wording/answer.cpp
+  wording/answer_json.cpp
+  wording/answer_text.cpp
+  wording/diagram.cpp
+  wording/found_position.cpp
+  wording/hint.cpp
+  wording/review_summary.cpp
+  wording/table_summary.cpp)
+target_link_libraries(antibase PRIVATE antibase_analysis antibase_page CLI11::CLI11
   nlohmann_json::nlohmann_json PkgConfig::libedit ${httplib_target})
 target_compile_definitions(antibase PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 set_target_properties(antibase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

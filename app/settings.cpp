@@ -1,7 +1,6 @@
 #include "app/settings.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/fen.h"
 #include "core/input_error.h"
@@ -58,11 +57,10 @@ Material Settings::material(std::string_view text) const {
   return parsed;
 }
 
-bool Settings::chooses(const std::filesystem::path& subfolder, const std::filesystem::path& chosen) const {
-  if (rules_text && subfolder.parent_path().filename() != chosen.parent_path().filename()) return false;
-  if (!board_text || subfolder.filename() == chosen.filename()) return true;
-  const std::optional<Board> own = board_of_folder(subfolder.filename().string());
-  return own && board().may_become(*own);
+FolderScope Settings::scope() const {
+  return {.folders = folders(),
+          .named_rules = rules_text ? &rules() : nullptr,
+          .named_board = board_text ? std::optional(board()) : std::nullopt};
 }
 
 std::string Settings::folder_argument() const { return folder_text ? " --dir " + quoted_for_shell(*folder_text) : ""; }
@@ -79,29 +77,24 @@ MetricSet parse_metrics(std::string_view list) {
   return metrics;
 }
 
-std::size_t cache_bytes() { return std::min(usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
-
-std::uint64_t memory_limit(const std::optional<std::string>& text) {
-  return text ? size_in("--memory", *text) : usable_memory_bytes();
+std::vector<std::string_view> metric_names(MetricSet metrics) {
+  std::vector<std::string_view> names;
+  for (const Metric metric : kMetrics) {
+    if (metrics.contains(metric)) names.push_back(metric_name(metric));
+  }
+  return names;
 }
 
-std::uint64_t size_in(std::string_view option, const std::string& text) {
-  std::string typed;
-  for (const char letter : text) {
-    if (letter != ' ') typed += lower_case(letter);
-  }
-  const std::size_t digits = std::min(typed.find_first_not_of(".0123456789"), typed.size());
-  double size = parse_decimal(typed.substr(0, digits)).value_or(0);
-  std::string_view unit = std::string_view(typed).substr(digits);
-  if (const std::size_t power = unit.empty() ? std::string_view::npos : std::string_view("kmgtp").find(unit[0]);
-      power != std::string_view::npos) {
-    size = std::ldexp(size, 10 * static_cast<int>(power + 1));
-    unit.remove_prefix(unit.substr(1) == "ib" || unit.substr(1) == "i" ? 2 : 1);
-  }
-  if ((!unit.empty() && unit != "b") || size < 1 || size > 0x1p62) {
-    throw InputError(std::string(option) + ' ' + quote(text) + " is not a size; write it as in 512M or 4G");
-  }
-  return static_cast<std::uint64_t>(size);
+std::size_t cache_bytes() { return std::min(usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
+
+std::uint64_t memory_limit(std::optional<std::uint64_t> given) { return given.value_or(usable_memory_bytes()); }
+
+ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads) try {
+  // The program, its weights, and the indexes of the tables.
+  constexpr std::uint64_t kProgramBytes = std::uint64_t{24} << 20;
+  return share_proving_memory(given, threads, kProgramBytes);
+} catch (const TooLittleMemory& error) {
+  throw InputError(std::string(error.what()) + "; raise --memory");
 }
 
 }  // namespace antibase

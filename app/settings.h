@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "core/position.h"
-#include "probe/format/table_id.h"
+#include "engine/prover/proving_memory.h"
+#include "generator/folder/scope.h"
 
 namespace antibase {
 
@@ -27,6 +28,8 @@ struct Settings {
   // Tables are read from all of them, and built in the first.
   std::vector<std::filesystem::path> folders() const;
   std::filesystem::path folder() const { return folders().front(); }
+  FolderScope scope() const;
+
   int threads() const;
 
   // The start, and the position after each move. A FEN has its own board. If --board is given too, it must be that one,
@@ -35,11 +38,6 @@ struct Settings {
 
   // With the colours as they were typed.
   Material material(std::string_view text) const;
-  TableId table(std::string_view material_text) const { return table_of(rules(), board(), material(material_text)); }
-
-  // Whether a board's subfolder agrees with `chosen`, that of --rules and --board, in those that were given. A board
-  // stands for every subset of its power-ups too.
-  bool chooses(const std::filesystem::path& subfolder, const std::filesystem::path& chosen) const;
 
   // What a command that we print must add to use the same folder.
   std::string folder_argument() const;
@@ -47,14 +45,15 @@ struct Settings {
 
 // As in "wdl,dtz".
 MetricSet parse_metrics(std::string_view list);
+std::vector<std::string_view> metric_names(MetricSet metrics);
 
 // For the decoded blocks of a command that probes.
 std::size_t cache_bytes();
 
-// As in "4G", "512 MiB" or "1.5gb", in powers of 1,024.
-std::uint64_t size_in(std::string_view option, const std::string& text);
+// Without --memory, it is what the machine allows.
+std::uint64_t memory_limit(std::optional<std::uint64_t> given);
 
-// Without one, it is what the machine allows.
-std::uint64_t memory_limit(const std::optional<std::string>& text);
+// Shares out --memory for a search.
+ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads);
 
 }  // namespace antibase

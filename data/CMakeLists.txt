@@ -20,5 +20,6 @@ endforeach()
 configure_file(costs.h.in ${PROJECT_BINARY_DIR}/generated/data/costs.h @ONLY)
 configure_file(weights.h.in ${PROJECT_BINARY_DIR}/generated/data/weights.h @ONLY)
 
-add_library(antibase_data INTERFACE)
-target_include_directories(antibase_data SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+add_library(antibase_data STATIC named_boards.cpp)
+target_include_directories(antibase_data SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(antibase_data PUBLIC antibase_system)

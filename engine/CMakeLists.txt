@@ -19,6 +19,7 @@ add_library(antibase_engine STATIC
   prover/proof_search.cpp
   prover/proof_writer.cpp
   prover/prover.cpp
+  prover/proving_memory.cpp
   prover/safe_region.cpp
   prover/saved_work.cpp
   search/deepening.cpp
@@ -31,10 +32,12 @@ add_library(antibase_engine STATIC
   search/table_move_choice.cpp
   search/search_tables.cpp
   search/time_budget.cpp
-  search/win_past_history.cpp)
+  search/win_past_history.cpp
+  table_building/game_tables.cpp
+  table_building/table_supply.cpp)
 target_include_directories(antibase_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(antibase_engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(antibase_engine PUBLIC antibase_system antibase_data ${ANTIBASE_FMT} PRIVATE antibase::zstd)
+target_link_libraries(antibase_engine PUBLIC antibase_generator PRIVATE antibase::zstd)
 
 # The search's own sources stay apart, so that what is inlined there does not hang on the rest.
 if(NOT ANTIBASE_SANITIZE)

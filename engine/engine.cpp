@@ -40,7 +40,7 @@ void Engine::make_hash_table(int mebibytes) {
 void Engine::open_tables() {
   std::vector<std::filesystem::path> folders = options_.table_folders;
   if (layout_ && !supplier_->scratch_folder().empty()) folders.push_back(supplier_->scratch_folder());
-  memory_.tables = folders.empty() && !layout_ ? nullptr : std::make_shared<Tables>(folders, table_cache_bytes());
+  memory_.tables = folders.empty() && !layout_ ? nullptr : std::make_shared<SearchTables>(folders, table_cache_bytes());
 }
 
 void Engine::configure(EngineOptions options) {

@@ -30,7 +30,7 @@ struct EngineOptions {
 };
 
 struct TableRequest {
-  std::shared_ptr<Tables> tables;  // to be told of what is built, or goes wrong
+  std::shared_ptr<SearchTables> tables;  // to be told of what is built, or goes wrong
   Position position;
   int men = 0;
   bool is_for_one_game = false;

@@ -17,7 +17,8 @@ add_library(antibase_game STATIC
   saves/text_save.cpp
   saves/xml_save.cpp
   game_session.cpp
-  time_control.cpp)
+  time_control.cpp
+  variations.cpp)
 target_include_directories(antibase_game PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(antibase_game PUBLIC antibase_system ${ANTIBASE_FMT} PRIVATE pugixml::pugixml)
 antibase_join_by_folder(antibase_game)

@@ -1,7 +1,5 @@
 #include "game/variations.h"
 
-#include <nlohmann/json.hpp>
-
 namespace antibase {
 namespace {
 
@@ -30,21 +28,6 @@ std::size_t plies_in(std::span<const PlayedMove> moves) {
     for (const Variation& variation : played.annotation.variations) plies += plies_in(variation.moves);
   }
   return plies;
-}
-
-Json moves_json(const Position& start, std::span<const PlayedMove> moves) {
-  Json steps = Json::array();
-  Position position = start;
-  for (const PlayedMove& played : moves) {
-    Json& step = steps.emplace_back(steps_json(position, {&played.move, 1})[0]);
-    step["glyphs"] = played.annotation.glyphs;
-    step["comments"] = played.annotation.comments;
-    Json& variations = step["variations"] = Json::array();
-    for (const Variation& variation : played.annotation.variations)
-      variations.push_back({{"comments", variation.comments}, {"moves", moves_json(position, variation.moves)}});
-    position = position.after(played.move);
-  }
-  return steps;
 }
 
 void add_variation(Game& game, std::span<const Move> line) {

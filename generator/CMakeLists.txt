@@ -1,5 +1,13 @@
 add_library(antibase_generator STATIC
-  schedule/builder.cpp
+  alternatives.cpp
+  folder/contents.cpp
+  folder/copy.cpp
+  folder/file_list.cpp
+  folder/removal.cpp
+  folder/scope.cpp
+  folder/stored_proofs.cpp
+  folder/table_choice.cpp
+  generate.cpp
   plan/allotment.cpp
   plan/choice.cpp
   plan/costs.cpp
@@ -8,6 +16,8 @@ add_library(antibase_generator STATIC
   plan/plan.cpp
   plan/stream_costs.cpp
   plan/stream_memory.cpp
+  position_requests.cpp
+  schedule/builder.cpp
   schedule/scheduler.cpp
   schedule/solving.cpp
   schedule/table_build.cpp
@@ -42,6 +52,7 @@ add_library(antibase_generator STATIC
   stream/stream_solver.cpp
   stream/stream_state.cpp
   verify/file_check.cpp
+  verify/folder_check.cpp
   verify/proof_check.cpp
   verify/table_check.cpp
   verify/value_check.cpp)

@@ -3,7 +3,6 @@ find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(antibase_probe_objects OBJECT
-  verdict.cpp
   block_cache.cpp
   c_api/boundary.cpp
   c_api/listing.cpp
@@ -28,7 +27,9 @@ add_library(antibase_probe_objects OBJECT
   proofs/proof_format.cpp
   proofs/proof_store.cpp
   proofs/proved_analysis.cpp
-  table_store.cpp)
+  table_store.cpp
+  tablebase.cpp
+  verdict.cpp)
 target_include_directories(antibase_probe_objects PRIVATE include ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(antibase_probe_objects PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(antibase_probe_objects PRIVATE antibase_core antibase::zstd)

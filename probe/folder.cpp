@@ -139,7 +139,7 @@ std::size_t count_tables(std::span<const fs::path> folders) {
   return tables.size();
 }
 
-int most_men(std::span<const fs::path> folders, const Rules& rules, const Board& board) {
+int most_men_in(std::span<const fs::path> folders, const Rules& rules, const Board& board) {
   constexpr std::string_view kEnding = ".wdl";
   int most = 0;
   for (const fs::path& folder : folders) {

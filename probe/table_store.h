@@ -50,7 +50,7 @@ class TableStore {
   // Throws MissingAnswer.
   template <class Value>
   Value require(const Expected<Value>& answer) const {
-    if (!answer) throw MissingAnswer(answer.failure(), describe(answer.failure()));
+    if (!answer) throw error_for(answer.failure());
     return *answer;
   }
 
@@ -58,6 +58,7 @@ class TableStore {
   void rescan();
 
   std::string describe(const Failure& failure) const;
+  MissingAnswer error_for(const Failure& failure) const { return {failure, describe(failure)}; }
 
   std::set<std::filesystem::path> open_files() const;
 

@@ -12,11 +12,6 @@ namespace antibase {
 
 enum class Source : std::uint8_t { kTable, kPartial, kProof, kSearch };
 
-constexpr std::string_view source_name(Source source) {
-  constexpr std::array<std::string_view, 4> kNames{"table", "partial", "proof", "search"};
-  return kNames[static_cast<int>(source)];
-}
-
 // What is not stored is left empty.
 struct [[nodiscard]] Verdict {
   std::optional<GameEnd> end{};
@@ -37,6 +32,13 @@ struct [[nodiscard]] Verdict {
 
   std::optional<Dtz> dtz_or_bound() const { return dtz ? dtz : dtz_at_most; }
   std::optional<Dtw> dtw_or_bound() const { return dtw ? dtw : dtw_at_most; }
+  bool is_by_rules() const { return end || dead; }
+
+  // One of rules, table, partial, proof and search.
+  std::string_view source_name() const {
+    return is_by_rules() ? "rules" : std::array{"table", "partial", "proof", "search"}[static_cast<int>(source)];
+  }
+
   bool is_undecided() const { return !wdl && failure.fault == Fault::kUndecided; }
 
   // A failure in a file that is there is still worth telling, so that is kept.

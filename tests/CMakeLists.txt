@@ -51,7 +51,6 @@ add_dependencies(antibase_tests antibase-engine)
 if(TARGET antibase)
   find_package(nlohmann_json REQUIRED)
   target_sources(antibase_tests PRIVATE
-    ../analysis/review/game_review.cpp
     app/answers_test.cpp
     app/book_command_test.cpp
     app/command_line_test.cpp
@@ -71,7 +70,7 @@ if(TARGET antibase)
     game/saves_test.cpp
     support/program.cpp)
   target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
-  target_link_libraries(antibase_tests PRIVATE antibase_game nlohmann_json::nlohmann_json)
+  target_link_libraries(antibase_tests PRIVATE antibase_analysis nlohmann_json::nlohmann_json)
   add_dependencies(antibase_tests antibase antibase-tune)
 
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -1,4 +1,4 @@
-// What `antibase find` asks of a position.
+// What a search of the tables asks of a position.
 #pragma once
 
 #include <array>
@@ -6,7 +6,6 @@
 #include <optional>
 #include <vector>
 
-#include "app/commands/find_options.h"
 #include "probe/prober.h"
 
 namespace antibase {
@@ -24,27 +23,26 @@ struct ManOnSquare {
 };
 
 struct Conditions {
-  // Throws InputError.
-  explicit Conditions(const FindOptions& options);
-
   bool allows(Wdl wdl) const { return results[static_cast<int>(wdl) + 2]; }
+  void set_allowed(Wdl wdl, bool allowed) { results[static_cast<int>(wdl) + 2] = allowed; }
   bool allows(Result result) const { return allows(wdl_of(result)) || allows(static_cast<Wdl>(result)); }
 
   std::optional<PlyRange>& range(Metric metric) { return metric == Metric::kDtz ? dtz : dtw; }
   const std::optional<PlyRange>& range(Metric metric) const { return metric == Metric::kDtz ? dtz : dtw; }
 
-  // These two tell the members of a symmetric class apart. The rest hold for all of them or for none.
-  std::optional<Color> turn;
-  std::vector<ManOnSquare> men_on_squares;
+  // Only these two can hold for a position and fail for its mirror image.
+  std::optional<Color> turn{};
+  std::vector<ManOnSquare> men_on_squares{};
 
   std::array<bool, 5> results{true, true, true, true, true};  // from a loss to a win
-  std::optional<PlyRange> dtz;
-  std::optional<PlyRange> dtw;
+  std::optional<PlyRange> dtz{};
+  std::optional<PlyRange> dtw{};
   bool no_capture = false;
   bool only_move = false;
   bool underpromotion = false;
   bool zugzwang = false;
-  std::optional<Metric> longest_by;
+  // Of the two sides to move in a zugzwang, the one that takes longer by this metric is shown.
+  std::optional<Metric> longest_by{};
 };
 
 // These take positions that a table counts, and throw MissingAnswer. What partial tables leave open is never met.
@@ -55,7 +53,7 @@ bool meets(TableStore& store, const Position& position, const Conditions& condit
 // Whether the side to move would do better with the other side to move, the fifty-move rule aside. The other would too.
 bool is_zugzwang(TableStore& store, const Position& position);
 
-// By dtz or dtw, or its bound.
+// The position's dtz or dtw, or in a partial table its upper bound.
 int plies_of(TableStore& store, const Position& position, Metric metric);
 
 inline Position with_turn(const Position& position, Color turn) {

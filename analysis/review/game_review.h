@@ -40,6 +40,21 @@ struct HiddenMistake {
   std::vector<std::size_t> plies{};
 };
 
+// The stretch of the game, up to its last proved position, in which the result did not change.
+struct Decision {
+  std::optional<Color> winner;
+
+  // Its first position and its last.
+  std::size_t first_ply = 0;
+  std::size_t last_ply = 0;
+
+  // The position before the first is not proved, so the game may have been decided earlier.
+  bool may_be_earlier = false;
+
+  // The game has a result, and it is another.
+  bool ended_otherwise = false;
+};
+
 struct GameReview {
   // For the side to move in each of the game's positions, where it is proved.
   std::vector<std::optional<Result>> results;
@@ -47,10 +62,14 @@ struct GameReview {
   std::vector<Mistake> mistakes{};
   std::vector<HiddenMistake> hidden_mistakes{};
 
-  // The move since which one side has had a proved win, up to the last position that is proved.
-  std::optional<std::size_t> losing_ply{};
+  // The rest is set only at the end of the review.
+  bool is_complete = false;
 
-  std::string summary{};
+  // Empty if no position is proved.
+  std::optional<Decision> decision{};
+
+  // The move since which one side has had a proved win, unless the game did not end that way.
+  std::optional<std::size_t> losing_ply{};
 };
 
 // The limits of a search that may take this many times as long as usual.
@@ -60,10 +79,5 @@ using ReviewLimits = std::function<ProofSearchLimits(int effort)>;
 // so far. Then it tries harder where the result changes across positions that are not proved.
 GameReview review_game(const Game& game, Prover& prover, const ReviewLimits& limits,
                        const std::function<void(const GameReview&)>& on_position);
-
-// Keeps the game's own notes, and adds nothing twice.
-void annotate(Game& game, const GameReview& review);
-void mark_move(Annotation& annotation, const std::string& glyph, std::span<const Move> better,
-               const std::string& comment);
 
 }  // namespace antibase

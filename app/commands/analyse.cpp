@@ -4,12 +4,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "analysis/review/game_review.h"
+#include "analysis/review/annotation.h"
 #include "app/commands/commands.h"
-#include "app/commands/proving.h"
 #include "app/game_files.h"
 #include "app/output.h"
+#include "app/progress_display.h"
 #include "app/wording/advice.h"
+#include "app/wording/review_summary.h"
 #include "core/notation.h"
 #include "core/words.h"
 #include "game/saves/pgn.h"
@@ -30,7 +31,7 @@ void add_review(Json& json, const Game& game, const GameReview& review) {
   const auto name_of = [](const std::optional<Result>& result) {
     return result ? wdl_name(wdl_of(*result)) : "unknown";
   };
-  json["summary"] = review.summary;
+  json["summary"] = review_summary(game, review);
   json["losing_ply"] = review.losing_ply ? Json(*review.losing_ply + 1) : Json();
   Json& categories = json["categories"] = Json::array();
   for (const std::optional<Result>& result : review.results) categories.push_back(name_of(result));
@@ -61,7 +62,7 @@ class FileAnalysis {
         options_(options),
         games_(file.games()),
         side_by_side_(static_cast<int>(std::min<std::size_t>(settings.threads(), games_.size()))),
-        memory_(proving_memory(options.memory, settings.threads())),
+        memory_(proving_memory(options.memory_bytes, settings.threads())),
         tables_(settings.folders(), memory_.cache_bytes) {}
 
   ExitStatus run() {
@@ -100,7 +101,7 @@ class FileAnalysis {
       });
       for (const FileError& fault : tables_.proofs().faults_for(loaded.game.start()))
         warn_once(with_advice(settings_, fault));
-      annotate(loaded.game, review);
+      annotate(loaded.game, review, review_summary(loaded.game, review));
       add_review(reviewed.json, loaded.game, review);
       reviewed.json["pgn"] = to_pgn(loaded.game);
     } catch (const std::runtime_error& error) {

@@ -8,9 +8,8 @@
 #include "app/progress_display.h"
 #include "app/wording/advice.h"
 #include "core/input_error.h"
-#include "generator/schedule/builder.h"
 #include "system/atomic_file.h"
-#include "system/process.h"
+#include "system/signal_trap.h"
 
 namespace antibase {
 namespace {
@@ -54,16 +53,6 @@ void check_scratch(const std::filesystem::path& folder) try {
   throw std::runtime_error(std::string(error.what()) + "; choose another folder for --scratch");
 }
 
-std::uint64_t bytes_written(const Plan& plan) {
-  std::uint64_t bytes = 0;
-  for (const Job& job : plan.jobs) {
-    for (const Metric metric : kMetrics) {
-      if (job.needs(metric)) bytes += std::filesystem::file_size(plan.request.folder / job.table.file(metric));
-    }
-  }
-  return bytes;
-}
-
 }  // namespace
 
 std::string partial_share_text(const Plan& plan) {
@@ -72,31 +61,25 @@ std::string partial_share_text(const Plan& plan) {
   return partial > 0 ? " (" + grouped(partial) + " partial)" : "";
 }
 
-MetricSet metrics_for(const BuildOptions& options, bool is_partial) {
-  if (options.metrics) return parse_metrics(*options.metrics);
-  return is_partial ? kPartialMetrics : kAllMetrics;
-}
-
-BuildRequest request_for(const Settings& settings, const BuildOptions& options) {
+BuildSettings build_settings(const Settings& settings, const BuildOptions& options) {
+  // A bad name is refused now, and not after the planning.
   chosen_kernels(options);
   if (options.scratch && options.scratch->empty()) throw InputError("--scratch is empty; name a folder");
-  const std::vector<std::filesystem::path> folders = settings.folders();
-  return {.folder = folders.front(),
-          .tables = {},
-          .metrics = metrics_for(options, options.is_partial()),
+  return {.folders = settings.folders(),
+          .metrics = options.metrics,
           .threads = settings.threads(),
-          .memory_bytes = memory_limit(options.memory),
-          .later_folders = {folders.begin() + 1, folders.end()},
-          .scratch = options.scratch.value_or("")};
+          .memory_bytes = memory_limit(options.memory_bytes),
+          .scratch = options.scratch.value_or(""),
+          .partial = options.partial,
+          .spawn_limit = options.spawn_limit};
 }
 
-void ask_for_tables(BuildRequest& request, std::vector<TableId> tables, const BuildOptions& options) {
-  request.tables = std::move(tables);
-  if (options.is_partial())
-    request.spawn_limits = same_spawn_limit(options.spawn_limit.value_or(spawn_limit_for(request.tables)));
+std::string refusal_text(const Settings& settings, const BuildOptions& options, const OutOfReach& refusal,
+                         const BuildRequest& refused) {
+  return with_advice(settings, refusal, refused, options.metrics.value_or(kPartialMetrics));
 }
 
-BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent) {
+TimedBuild build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent) {
   check_fit(plan);
   const std::size_t tables = plan.tables_to_build();
   if (tables > 0) announce(plan, consent == Consent::kAskIfLong && !options.yes);
@@ -107,7 +90,6 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, 
     trace.emplace();
   }
   if (options.scratch) check_scratch(plan.request.scratch);
-  allow_most_open_files();
   ProgressDisplay display;
   const SignalTrap trap;
   const auto show = [&](const BuildProgress& progress) {
@@ -117,21 +99,22 @@ BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, 
                          progress.waiting ? "waiting for another process to build " : "", progress.table.description());
     });
   };
-  build(plan, chosen_kernels(options), show, trace ? &*trace : nullptr);
+  const BuildSummary summary =
+      generate(plan, {.on_progress = show, .trace = trace ? &*trace : nullptr, .kernels = &chosen_kernels(options)});
   if (trace && options.trace) replace_file(*options.trace, trace->json(plan));
   SignalTrap::check(kKeptTables);
   display.clear();
-  const BuildSummary summary{bytes_written(plan), display.seconds()};
+  const double seconds = display.seconds();
   const std::string folder = plan.request.folder.string();
-  const std::size_t kept = plan.jobs.size() - tables;
+  const std::size_t kept = summary.tables_kept;
   if (tables == 0) {
     inform(fmt::format("Nothing to build: {} already has {}.", folder, counted(kept, "table needed", "tables needed")));
   } else {
-    inform(fmt::format("Built {} ({}) in {}, in {}{}.", counted(tables, "table", "tables"), size_text(summary.bytes),
-                       duration_text(summary.seconds), folder,
+    inform(fmt::format("Built {} ({}) in {}, in {}{}.", counted(tables, "table", "tables"),
+                       size_text(summary.bytes_written), duration_text(seconds), folder,
                        kept > 0 ? "; " + counted(kept, "was", "were") + " there already" : ""));
   }
-  return summary;
+  return {summary, seconds};
 }
 
 }  // namespace antibase

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "app/commands/commands.h"
-#include "generator/plan/plan.h"
-#include "system/signal_trap.h"
+#include "generator/generate.h"
 
 namespace antibase {
 
@@ -13,16 +12,14 @@ namespace antibase {
 std::string partial_share_text(const Plan& plan);
 
 // Throws InputError.
-MetricSet metrics_for(const BuildOptions& options, bool is_partial);
+BuildSettings build_settings(const Settings& settings, const BuildOptions& options);
 
-// With no tables yet. Throws InputError.
-BuildRequest request_for(const Settings& settings, const BuildOptions& options);
+// The refusal of a build, with the advice that suits these options.
+std::string refusal_text(const Settings& settings, const BuildOptions& options, const OutOfReach& refusal,
+                         const BuildRequest& refused);
 
-// Gives it the tables, and their spawn limit if the options ask for partial ones.
-void ask_for_tables(BuildRequest& request, std::vector<TableId> tables, const BuildOptions& options);
-
-struct BuildSummary {
-  std::uint64_t bytes = 0;
+struct TimedBuild {
+  BuildSummary summary;
   double seconds = 0;
 };
 
@@ -30,6 +27,6 @@ struct BuildSummary {
 enum class Consent : std::uint8_t { kGiven, kAskIfLong };
 
 // Refuses a plan that does not fit, says what it will cost, and shows progress. Only a terminal is asked.
-BuildSummary build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent);
+TimedBuild build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent);
 
 }  // namespace antibase

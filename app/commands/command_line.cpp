@@ -8,7 +8,10 @@
 #include <limits>
 
 #include "app/commands/commands.h"
+#include "app/match/options.h"
 #include "app/output.h"
+#include "app/play/play.h"
+#include "app/server/serve.h"
 #include "app/wording/advice.h"
 #include "core/input_error.h"
 #include "core/words.h"
@@ -75,6 +78,40 @@ void add_seconds(CLI::App& command, const std::string& name, Target& target, con
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+// As in "4G", "512 MiB" or "1.5gb", in powers of 1,024.
+std::uint64_t size_in(std::string_view name, const std::string& text) {
+  const auto refusal = [&] {
+    return InputError(fmt::format("{} {} is not a size; write it as in 512M or 4G", name, quote(text)));
+  };
+  // CLI11 takes no fraction, so it is given the unit alone.
+  char* end = nullptr;
+  const double number = std::strtod(text.c_str(), &end);
+  std::string unit = std::string("1") + end;
+  try {
+    CLI::AsSizeValue(/*kb_is_1000=*/false)(unit);
+  } catch (const CLI::ValidationError&) {
+    throw refusal();
+  }
+  const double bytes = number * std::stod(unit);
+  if (bytes >= 1 && bytes <= 0x1p62) return static_cast<std::uint64_t>(bytes);
+  throw refusal();
+}
+
+template <class Target>
+void add_size(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
+  const auto read = [&target, name](const std::string& text) { target = size_in(name, text); };
+  command.add_option_function<std::string>(name, read, help)
+      ->type_name("SIZE")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add_metrics(CLI::App& command, std::optional<MetricSet>& target, const std::string& help) {
+  const auto read = [&target](const std::string& text) { target = parse_metrics(text); };
+  command.add_option_function<std::string>("--metrics", read, help)
+      ->type_name("LIST")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
 class CommandLine {
  public:
   CommandLine() : app_("Endgame tablebases for antichess, on any board of holes and power-ups.", "antibase") {
@@ -123,6 +160,7 @@ class CommandLine {
   } catch (const std::runtime_error& error) {
     const std::string advised = with_advice(settings_, error, Pricing::kPriced);
     if (advised == error.what()) throw;
+    if (dynamic_cast<const InputError*>(&error) != nullptr) throw InputError(advised);
     throw std::runtime_error(advised);
   }
 
@@ -148,9 +186,9 @@ class CommandLine {
   }
 
   static void add_build_options(CLI::App& command, BuildOptions& options) {
-    add_text(command, "--metrics", "LIST", options.metrics,
-             "Which of wdl,dtz,dtw to build (default: all; for partial tables, wdl,dtz); wdl is always built");
-    add_text(command, "--memory", "SIZE", options.memory,
+    add_metrics(command, options.metrics,
+                "Which of wdl,dtz,dtw to build (default: all; for partial tables, wdl,dtz); wdl is always built");
+    add_size(command, "--memory", options.memory_bytes,
              "The most memory to use, as in 4G (default: what the machine allows)");
     add_text(command, "--scratch", "DIR", options.scratch,
              "Where work goes that does not fit the memory, and unfinished long work (default: the folder of tables)");
@@ -178,7 +216,7 @@ class CommandLine {
     add_game_options(command, game);
   }
 
-  static void add_choice(CLI::App& command, TableChoice& choice) {
+  static void add_choice(CLI::App& command, TableWords& choice) {
     command.add_option("MATERIAL", choice.words,
                        "White's men, v, Black's men, as in KRvKN; a pattern, as in 'K*vKR'; or a position");
     add_number(
@@ -212,8 +250,8 @@ class CommandLine {
     add_choice(command, copy_.choice);
     add_text(command, "--to", "DIR", copy_.target, "The folder to copy to");
     command.get_option("--to")->required();
-    add_text(command, "--metrics", "LIST", copy_.metrics,
-             "Which of wdl,dtz,dtw to copy (default: all that are built); wdl is always copied");
+    add_metrics(command, copy_.metrics,
+                "Which of wdl,dtz,dtw to copy (default: all that are built); wdl is always copied");
     command.add_flag("--dry-run", copy_.dry_run, "List the files, and copy nothing");
   }
 
@@ -221,8 +259,7 @@ class CommandLine {
     CLI::App& command =
         add_command("remove", "Delete tables from the first folder", [this] { return run_remove(settings_, remove_); });
     add_choice(command, remove_.choice);
-    add_text(command, "--metrics", "LIST", remove_.metrics,
-             "Which of wdl,dtz,dtw to delete (default: all); the other two go with wdl");
+    add_metrics(command, remove_.metrics, "Which of wdl,dtz,dtw to delete (default: all); the other two go with wdl");
     command.add_flag("--with-dependents", remove_.with_dependents, "Also delete the tables and proofs that need these");
     command.add_flag("--dry-run", remove_.dry_run, "List the files, and delete nothing");
     command.add_flag("--yes", remove_.yes, "Do not ask before deleting a proof, or more than a GiB");
@@ -248,7 +285,7 @@ class CommandLine {
     });
     add_position(command, prove_.game);
     add_seconds(command, "--time", prove_.seconds, "For each position (default: until it is proved, or Ctrl-C)");
-    add_text(command, "--memory", "SIZE", prove_.memory,
+    add_size(command, "--memory", prove_.memory_bytes,
              "The most memory to use, as in 4G (default: half of what is free)");
     command.add_flag("--save", prove_.save, "Store the proof in the folder of tables, or keep the work for next time");
   }
@@ -259,7 +296,7 @@ class CommandLine {
     command.alias("analyze");
     command.add_option("FILE", analyse_.file, "A file of games, or - for standard input")->required();
     add_seconds(command, "--time", analyse_.seconds, "For each position (default: 0.25)");
-    add_text(command, "--memory", "SIZE", analyse_.memory,
+    add_size(command, "--memory", analyse_.memory_bytes,
              "The most memory to use, as in 4G (default: half of what is free)");
   }
 
@@ -272,7 +309,7 @@ class CommandLine {
     command.add_option("POSITION", words_, "Where it starts (default: startpos)");
     add_number(command, "--positions", book_.positions, 1, kMostPositions, "Its size (default: 100)");
     add_seconds(command, "--time", book_.seconds, "For each search, of which a position takes two (default: 1)");
-    add_text(command, "--memory", "SIZE", book_.memory,
+    add_size(command, "--memory", book_.memory_bytes,
              "The most memory to use, as in 4G (default: half of what is free)");
     command.add_flag("--save", book_.save, "Store the proofs of its wins in the folder of tables");
   }
@@ -289,13 +326,13 @@ class CommandLine {
 
   void add_find() {
     CLI::App& command = add_command("find", "Print the positions of some tables that meet conditions, as EPD",
-                                    [this] { return run_find(settings_, searched_, find_); });
+                                    [this] { return run_find(settings_, find_); });
     command.footer(
         "Examples:\n"
         "  antibase find --records --limit 10          the longest wins of the whole folder\n"
         "  antibase find BNvK --zugzwang --no-capture\n"
         "  antibase find 'P*v*' --men 3 --underpromotion --longest --limit 20 --pgn\n");
-    add_choice(command, searched_);
+    add_choice(command, find_.choice);
     command.get_option("MATERIAL")->description("As in KRvKN, or a pattern, as in 'K*vKR' (default: the whole folder)");
     add_list(command, "--result", "LIST", find_.results,
              "For the side to move: any of win,cursed-win,draw,blessed-loss,loss");
@@ -331,7 +368,7 @@ class CommandLine {
         ->excludes("MATERIAL")
         ->excludes("--sample");
     add_number(command, "--seed", verify_.seed, 0, kAnyNumber, "Chooses the sample (default: 1)");
-    add_text(command, "--memory", "SIZE", verify_.memory, "The most memory to use, as in 4G");
+    add_size(command, "--memory", verify_.memory_bytes, "The most memory to use, as in 4G");
   }
 
   void add_perft() {
@@ -419,9 +456,9 @@ class CommandLine {
     CLI::App& command = add_command("serve", "Serve the browser's board and the HTTP API, on 127.0.0.1",
                                     [this] { return run_serve(settings_, serve_); });
     add_number(command, "--port", serve_.port, 0, 65535, "With 0 the system picks one (default: 6170)");
-    add_text(command, "--memory", "SIZE", serve_.memory,
+    add_size(command, "--memory", serve_.memory_bytes,
              "The most memory for a build, and for a proof (default: half of what is free)");
-    add_text(command, "--largest-build", "SIZE", serve_.largest_build,
+    add_size(command, "--largest-build", serve_.largest_build_bytes,
              "The most disk that one build may be expected to take (default: 2G)");
     command
         .add_option("--allow-origin", serve_.allowed_origins, "Let a page at this address probe; it may be given again")
@@ -434,7 +471,6 @@ class CommandLine {
   Settings settings_;
   GenerateOptions generate_;
   CopyOptions copy_;
-  TableChoice searched_;
   FindOptions find_;
   RemoveOptions remove_;
   ProbeOptions probe_;

@@ -1,5 +1,4 @@
-// The subcommands and their options. Each throws InputError for bad input, and any other exception if it cannot be
-// done.
+// The subcommands that are in this folder, and their options.
 #pragma once
 
 #include <cstdint>
@@ -8,41 +7,26 @@
 #include <vector>
 
 #include "app/commands/find_options.h"
-#include "app/match/options.h"
+#include "app/commands/table_words.h"
+#include "app/exit_status.h"
 #include "app/settings.h"
 #include "core/random_layout.h"
 
 namespace antibase {
 
-// From the least grave to the gravest.
-enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
-
-// The engine plays at a strength from 1 to this.
-inline constexpr int kFullStrength = 6;
-
 struct BuildOptions {
-  std::optional<std::string> metrics;
-  std::optional<std::string> memory;
+  std::optional<MetricSet> metrics;
+  std::optional<std::uint64_t> memory_bytes;
   std::optional<std::string> scratch;
   std::optional<std::string> instructions;
   std::optional<std::string> trace;
   bool yes = false;
   bool partial = false;
   std::optional<int> spawn_limit;
-
-  bool is_partial() const { return partial || spawn_limit; }
-};
-
-struct TableChoice {
-  std::vector<std::string> words;  // materials, patterns and positions
-  std::optional<int> men;
-  bool pawnless = false;
-
-  bool names_tables() const { return !words.empty() || men; }
 };
 
 struct GenerateOptions {
-  TableChoice choice;
+  TableWords choice;
   bool fit = false;
   bool dry_run = false;
   bool lists_tables = false;
@@ -51,15 +35,15 @@ struct GenerateOptions {
 };
 
 struct CopyOptions {
-  TableChoice choice;
+  TableWords choice;
   std::string target;
-  std::optional<std::string> metrics;
+  std::optional<MetricSet> metrics;
   bool dry_run = false;
 };
 
 struct RemoveOptions {
-  TableChoice choice;
-  std::optional<std::string> metrics;
+  TableWords choice;
+  std::optional<MetricSet> metrics;
   bool with_dependents = false;
   bool dry_run = false;
   bool yes = false;
@@ -78,21 +62,21 @@ struct ProveOptions {
   std::string position;
   std::optional<std::size_t> game;
   std::optional<double> seconds;
-  std::optional<std::string> memory;
+  std::optional<std::uint64_t> memory_bytes;
   bool save = false;
 };
 
 struct AnalyseOptions {
   std::string file;
   double seconds = 0.25;
-  std::optional<std::string> memory;
+  std::optional<std::uint64_t> memory_bytes;
 };
 
 struct BookOptions {
   std::string position;
   std::size_t positions = 100;
   double seconds = 1;
-  std::optional<std::string> memory;
+  std::optional<std::uint64_t> memory_bytes;
   bool save = false;
 };
 
@@ -102,31 +86,13 @@ struct VerifyOptions {
   bool proofs_only = false;
   std::uint64_t sample = 0;
   std::uint64_t seed = 1;
-  std::optional<std::string> memory;
+  std::optional<std::uint64_t> memory_bytes;
 };
 
 struct PerftOptions {
   std::string position;
   int depth = 0;
   bool divide = false;
-};
-
-struct PlayOptions {
-  std::optional<std::string> file;
-  std::optional<std::size_t> game;
-  std::optional<std::string> fen;
-  std::optional<std::string> white;
-  std::optional<std::string> black;
-  std::string time_control = "-";
-  int strength = kFullStrength;
-  bool script = false;
-};
-
-struct ServeOptions {
-  int port = 6170;
-  std::optional<std::string> memory;
-  std::string largest_build = "2G";
-  std::vector<std::string> allowed_origins;
 };
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
@@ -137,15 +103,12 @@ ExitStatus run_prove(const Settings& settings, const ProveOptions& options);
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options);
 ExitStatus run_book(const Settings& settings, const BookOptions& options);
 ExitStatus run_game_list(const Settings& settings, const std::string& path);
-ExitStatus run_stats(const Settings& settings, const std::string& material);
+ExitStatus run_stats(const Settings& settings, const std::string& material_text);
 ExitStatus run_folder_stats(const Settings& settings);
 ExitStatus run_dump(const Settings& settings, const std::string& material);
-ExitStatus run_find(const Settings& settings, const TableChoice& choice, const FindOptions& options);
+ExitStatus run_find(const Settings& settings, const FindOptions& options);
 ExitStatus run_verify(const Settings& settings, const VerifyOptions& options);
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options);
-ExitStatus run_match(const Settings& settings, const MatchOptions& options);
-ExitStatus run_play(const Settings& settings, const PlayOptions& options);
-ExitStatus run_serve(const Settings& settings, const ServeOptions& options);
 ExitStatus run_boards(const Settings& settings);
 ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::uint64_t seed);
 

@@ -6,9 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "analysis/find/finder.h"
+#include "app/commands/table_words.h"
+
 namespace antibase {
 
 struct FindOptions {
+  TableWords choice;
   std::vector<std::string> results;
   std::optional<std::string> turn;
   std::optional<std::string> dtz;
@@ -26,5 +30,8 @@ struct FindOptions {
   bool count = false;
   bool pgn = false;
 };
+
+// Throws InputError.
+FindRequest read_find_request(const Settings& settings, const FindOptions& options);
 
 }  // namespace antibase

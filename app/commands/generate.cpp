@@ -11,21 +11,12 @@
 #include "app/wording/advice.h"
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "generator/folder/table_choice.h"
 
 namespace antibase {
 namespace {
 
 // The path of its files, without an ending.
 std::string id_of(const TableId& table) { return table.file(Metric::kWdl).replace_extension().string(); }
-
-std::vector<std::string_view> missing_metrics(const Job& job) {
-  std::vector<std::string_view> names;
-  for (const Metric metric : kMetrics) {
-    if (job.needs(metric)) names.push_back(metric_name(metric));
-  }
-  return names;
-}
 
 void print_plan_as_json(const Plan& plan) {
   Json tables = Json::array();
@@ -36,7 +27,7 @@ void print_plan_as_json(const Plan& plan) {
                       {"material", job.table.material.name()},
                       {"rules", job.table.rules->name},
                       {"board", to_fen(job.table.board)},
-                      {"missing", missing_metrics(job)},
+                      {"missing", metric_names(job.missing)},
                       {"spawn_limit", job.is_partial() ? Json(job.spawn_limit) : Json()},
                       {"dependencies", dependencies},
                       {"large", is_large(job.table)},
@@ -73,7 +64,7 @@ void print_jobs(const Plan& plan) {
     }
     if (job.table.board != (previous != nullptr ? previous->table.board : Board{}))
       print("on " + to_fen(job.table.board) + "\n");
-    print(fmt::format(kRow, job.table.material.name(), fmt::to_string(fmt::join(missing_metrics(job), ",")),
+    print(fmt::format(kRow, job.table.material.name(), fmt::to_string(fmt::join(metric_names(job.missing), ",")),
                       size_text(plan.memory_for(job)), size_text(job.disk_bytes),
                       below.empty() ? "-" : fmt::to_string(fmt::join(below, " "))));
     previous = &job;
@@ -130,37 +121,50 @@ void carry_out(const Settings& settings, const GenerateOptions& options, const B
     check_fit(plan);
     return;
   }
-  const BuildSummary summary = build_with_progress(plan, options.build, consent);
+  const auto [summary, seconds] = build_with_progress(plan, options.build, consent);
   if (settings.json) {
-    print_json({{"built", plan.tables_to_build()},
-                {"skipped", plan.jobs.size() - plan.tables_to_build()},
-                {"bytes", summary.bytes},
-                {"seconds", summary.seconds}});
+    print_json({{"built", summary.tables_built},
+                {"skipped", summary.tables_kept},
+                {"bytes", summary.bytes_written},
+                {"seconds", seconds}});
+  }
+}
+
+// A star could stand for any number of men, so the user is told how many it got.
+void explain_patterns(const FolderScope& scope, const TableChoice& choice) {
+  for (const MaterialPattern& pattern : choice.patterns) {
+    if (choice.men || pattern.text().find('*') == std::string::npos) continue;
+    const std::size_t tables = pattern.tables(pattern.men(), scope.rules(), scope.board()).size();
+    inform(fmt::format("{} stands for {} of at most {} men; --men sets another limit.", quote(pattern.text()),
+                       counted(tables, "table", "tables"), pattern.men()));
   }
 }
 
 }  // namespace
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options) {
-  if (!options.choice.names_tables() && !options.rewrite) {
+  const TableChoice choice = read_choice(settings, options.choice);
+  if (!choice.names_tables() && !options.rewrite) {
     throw InputError("nothing to generate; name a material, as in KRvKN, a pattern or a position, or give --men");
   }
-  BuildRequest request = request_for(settings, options.build);
-  request.rewrites = options.rewrite;
-  if (options.rewrite && !options.build.metrics) request.metrics = {};
-  const Purpose purpose = options.build.is_partial() ? Purpose::kBuildingPartial : Purpose::kBuilding;
-  const ChosenTables chosen = choose_tables(settings, options.choice, purpose, {request.folder});
-  ask_for_tables(request, chosen.all(), options.build);
-  // Rewriting a folder leaves its partial tables partial.
-  if (!options.choice.names_tables() && !request.spawn_limits) request.spawn_limits = same_spawn_limit(0);
-  if (request.tables.empty() && !options.choice.names_tables()) {
+  const BuildSettings build = build_settings(settings, options.build);
+  const FolderScope scope = settings.scope().first_folder();
+  const std::vector<TableId> tables =
+      choose_tables(scope, choice, build.is_partial() ? Purpose::kBuildingPartial : Purpose::kBuilding,
+                    [](const std::runtime_error& stray) { warn_once(stray.what()); })
+          .all();
+  explain_patterns(scope, choice);
+  if (tables.empty() && !choice.names_tables()) {
     throw std::runtime_error(settings.folder().string() + " holds no such tables to rewrite" +
-                             (settings.folders().size() > 1 ? ", and only the first folder is written to" : ""));
+                             (build.folders.size() > 1 ? ", and only the first folder is written to" : ""));
   }
+  const PartialTables partial = choice.names_tables() ? PartialTables::kAsSettingsSay : PartialTables::kStayPartial;
+  const BuildRequest request =
+      options.rewrite ? request_to_rewrite(build, tables, partial) : request_for(build, tables);
   try {
-    carry_out(settings, options, request, chosen.has_position ? Consent::kAskIfLong : Consent::kGiven);
+    carry_out(settings, options, request, choice.positions.empty() ? Consent::kGiven : Consent::kAskIfLong);
   } catch (const OutOfReach& refusal) {
-    throw std::runtime_error(with_advice(settings, refusal, request, metrics_for(options.build, /*is_partial=*/true)));
+    throw std::runtime_error(refusal_text(settings, options.build, refusal, request));
   }
   return ExitStatus::kDone;
 }

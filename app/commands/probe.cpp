@@ -1,4 +1,6 @@
 // antibase probe
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -10,7 +12,9 @@
 #include "app/commands/proving.h"
 #include "app/wording/advice.h"
 #include "app/wording/answer.h"
-#include "generator/plan/choice.h"
+#include "core/notation.h"
+#include "generator/position_requests.h"
+#include "system/signal_trap.h"
 #include "system/terminal.h"
 
 namespace antibase {
@@ -22,14 +26,14 @@ class ProbeSession {
       : settings_(settings),
         options_(options),
         tables_(settings.folders(), options.search_seconds > 0
-                                        ? proving_memory(options.build.memory, settings.threads()).cache_bytes
+                                        ? proving_memory(options.build.memory_bytes, settings.threads()).cache_bytes
                                         : cache_bytes()) {
-    if (options.generate) request_ = request_for(settings, options.build);
+    if (options.generate) build_ = build_settings(settings, options.build);
   }
 
   ExitStatus answer(const AskedPosition& asked) {
     const bool is_watched = !asked.is_in_batch() && !settings_.json && is_terminal(stdout);
-    ProbeAnswer answer = answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kUnaskedSeconds : 0));
+    WordedAnswer answer = answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kUnaskedSeconds : 0));
     if (asked.outcome) answer.outcome = asked.outcome;
     return show(answer, asked);
   }
@@ -37,14 +41,14 @@ class ProbeSession {
  private:
   static constexpr double kUnaskedSeconds = 1;
 
-  ProbeAnswer answer_for(std::span<const Position> game, double search_seconds) {
+  WordedAnswer answer_for(std::span<const Position> game, double search_seconds) {
     // Tables may have been built since the last line.
     tables_.rescan();
     const std::string build_error = options_.generate ? try_to_build_for(game.back()) : "";
-    ProbeAnswer answer = answer_probe(settings_, tables_, game, options_.line);
-    if (search_seconds > 0 && answer.is_worth_a_search) {
-      answer = answer_by_search(settings_, tables_, game, options_, search_seconds);
-    } else if (answer.is_worth_a_search && !settings_.json) {
+    WordedAnswer answer(settings_, store_, tables_.answer(game, {.with_line = options_.line}));
+    if (search_seconds > 0 && answer.is_worth_a_search()) {
+      answer = search(game, search_seconds);
+    } else if (answer.is_worth_a_search() && !settings_.json) {
       answer.reason += "; or look for a proof with --search SECONDS";
     }
     if (!build_error.empty()) answer.reason = build_error;
@@ -54,14 +58,36 @@ class ProbeSession {
     return answer;
   }
 
-  ExitStatus show(const ProbeAnswer& answer, const AskedPosition& asked) {
+  WordedAnswer search(std::span<const Position> game, double seconds) {
+    ProgressDisplay display;
+    const SearchedAnswer searched = answer_by_search(
+        tables_, game,
+        {.seconds = seconds,
+         .threads = settings_.threads(),
+         .memory_bytes = proving_memory(options_.build.memory_bytes, settings_.threads()).search_bytes,
+         .with_line = options_.line,
+         .on_progress = [&](const ProofProgress& progress) { show_proof_progress(display, game.back(), progress); }});
+    WordedAnswer answer(settings_, store_, searched.answer);
+    answer.estimate = searched.estimate;
+    if (searched.holding_move) {
+      answer.reason = fmt::format(
+          "{} holds a draw at this clock, after these moves, but only a table tells a draw from a cursed win; {}",
+          to_san(answer.position, *searched.holding_move), answer.reason);
+    } else if (searched.estimate) {
+      answer.reason = fmt::format("a search of {} proved nothing, and antibase prove goes on for longer; {}",
+                                  duration_text(seconds), answer.reason);
+    }
+    return answer;
+  }
+
+  ExitStatus show(const WordedAnswer& answer, const AskedPosition& asked) {
     if (settings_.json) {
       print_json(to_json(answer));
     } else {
       print((std::exchange(answered_before_, true) ? "\n" : "") + to_text(answer));
     }
     flush_output();
-    for (const std::string& fault : answer.passed_over) warn_once(fault);
+    for (const std::string& fault : answer.proof_warnings) warn_once(fault);
     if (!answer.warning.empty()) complain(asked.place + "warning: " + answer.warning);
     if (!answer.reason.empty())
       complain(asked.place + (asked.is_in_batch() || settings_.json ? answer.reason : priced_reason(answer)));
@@ -69,7 +95,7 @@ class ProbeSession {
   }
 
   // Pricing a table takes a while, so it is done only for a person who has the answer already.
-  std::string priced_reason(const ProbeAnswer& answer) const {
+  std::string priced_reason(const WordedAnswer& answer) const {
     std::string reason = answer.reason;
     if (answer.failure.fault != Fault::kMissingTable) return reason;
     const std::string unpriced = with_advice(settings_, store_, answer.failure);
@@ -78,52 +104,28 @@ class ProbeSession {
     return reason.replace(place, unpriced.size(), with_advice(settings_, store_, answer.failure, Pricing::kPriced));
   }
 
-  // Builds just the tables that probing runs into: a position with a capture does not need its own.
   // Returns what went wrong, if anything did.
   std::string try_to_build_for(const Position& position) {
-    std::set<FileId> tried;
-    BuildRequest request;
+    BuildRequest latest;
     try {
-      while (!(request = next_request(position, tried)).tables.empty()) {
-        build_with_progress(make_plan(request), options_.build, Consent::kAskIfLong);
-        store_.rescan();
-      }
+      build_to_answer(build_, store_, position, options_.line ? Answering::kBestLineToo : Answering::kPositionAndMoves,
+                      [&](const BuildRequest& request) {
+                        latest = request;
+                        build_with_progress(make_plan(request), options_.build, Consent::kAskIfLong);
+                      });
       return "";
     } catch (const Interrupted&) {
       throw;
     } catch (const OutOfReach& refusal) {
-      return with_advice(settings_, refusal, request, metrics_for(options_.build, /*is_partial=*/true));
+      return refusal_text(settings_, options_.build, refusal, latest);
     } catch (const std::runtime_error& error) {
       return with_advice(settings_, error);
     }
   }
 
-  BuildRequest next_request(const Position& position, std::set<FileId>& tried) {
-    BuildRequest request = request_;
-    std::vector<TableId> tables;
-    const auto add_if_buildable = [&](const Failure& failure) {
-      const FileId& file = failure.file;
-      const bool buildable = failure.fault == Fault::kMissingTable || failure.fault == Fault::kDamagedFile;
-      const bool wanted = file.metric == Metric::kWdl || request.metrics.contains(file.metric);
-      if (!buildable || !wanted || !tried.insert(file).second) return;
-      if (failure.fault == Fault::kDamagedFile) request.damaged.insert(file);
-      tables.push_back(file.table);
-    };
-    // The tables after a spawn are among those that the position's own leads to, unless that is to be partial.
-    std::ranges::for_each(failures_of_probe(store_, position, Spawns::kLeftOut), add_if_buildable);
-    if (!options_.build.partial && probe_wdl(store_, position).failure().fault == Fault::kUndecided) {
-      for (const TableId& table : tables_for(position)) add_if_buildable({Fault::kMissingTable, {table}});
-    }
-    if (tables.empty())
-      std::ranges::for_each(failures_of_probe(store_, position, Spawns::kWithinLimit), add_if_buildable);
-    if (options_.line && tables.empty()) add_if_buildable(best_line(store_, position).failure);
-    ask_for_tables(request, std::move(tables), options_.build);
-    return request;
-  }
-
   const Settings& settings_;
   const ProbeOptions& options_;
-  BuildRequest request_;
+  BuildSettings build_;
   Tables tables_;
   TableStore& store_ = tables_.store();
   bool answered_before_ = false;

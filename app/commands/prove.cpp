@@ -70,7 +70,7 @@ class ProveSession {
   ProveSession(const Settings& settings, const ProveOptions& options)
       : settings_(settings),
         options_(options),
-        memory_(proving_memory(options.memory, settings.threads())),
+        memory_(proving_memory(options.memory_bytes, settings.threads())),
         tables_(settings.folders(), memory_.cache_bytes) {}
 
   ExitStatus answer(const AskedPosition& asked) {
@@ -81,15 +81,19 @@ class ProveSession {
     Prover prover(tables_, settings_.threads(), memory_.search_bytes);
     ProofAnswer answer;
     std::string failure;
+    ProofRequest request{.limits = {.stop = &SignalTrap::stop_flag()},
+                         .save = options_.save,
+                         .on_progress = [&](const ProofProgress& progress) {
+                           show_proof_progress(display, asked.game.back(), progress);
+                         }};
+    if (options_.seconds) request.limits.deadline = deadline_in(time_of(*options_.seconds));
     try {
-      answer =
-          prove_with_progress(prover, asked.game, {.limits = {.stop = &SignalTrap::stop_flag()}, .save = options_.save},
-                              options_.seconds, display);
+      answer = prover.prove(asked.game, request);
     } catch (const std::runtime_error& error) {
       if (!asked.is_in_batch()) throw;
-      display.clear();
       failure = with_advice(settings_, error);
     }
+    display.clear();
     if (settings_.json) {
       print_json(proof_json(asked.game.back(), answer, display.seconds()));
     } else {

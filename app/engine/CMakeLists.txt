@@ -1,5 +1,4 @@
-add_executable(antibase-engine ../../engine/table_building/game_tables.cpp main.cpp ../../engine/table_building/table_supply.cpp)
-target_link_libraries(antibase-engine PRIVATE antibase_engine antibase_generator)
+add_executable(antibase-engine main.cpp)
+target_link_libraries(antibase-engine PRIVATE antibase_engine)
 target_compile_definitions(antibase-engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 set_target_properties(antibase-engine PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-antibase_join_by_folder(antibase-engine)

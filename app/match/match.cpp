@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "app/commands/commands.h"
+#include "app/match/options.h"
 #include "app/output.h"
 #include "core/input_error.h"
 #include "core/words.h"

@@ -1,15 +1,14 @@
 // The positions that the rounds of `antibase match` start from.
 #include <fmt/format.h>
 
+#include "analysis/random_openings.h"
 #include "app/game_files.h"
 #include "app/match/options.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/legal_moves.h"
 #include "core/position_text.h"
-#include "core/random_layout.h"
-#include "core/random_position.h"
 #include "core/words.h"
-#include "engine/engine.h"
 #include "system/file.h"
 #include "system/line_reader.h"
 
@@ -66,47 +65,21 @@ std::vector<Position> read_openings(const Settings& settings, const std::string&
 }
 
 // As in "6" or "5-8".
-std::pair<int, int> men_between(const std::string& text, const Rules& rules) {
+MenRange men_between(const std::string& text, const Rules& rules) {
   const std::size_t dash = text.find('-');
   const std::int64_t least = parse_integer(text.substr(0, dash)).value_or(0);
   const std::int64_t most = parse_integer(text.substr(dash + 1)).value_or(0);
   const int fewest = 2 + (2 * rules.bare_men());
-  if (least >= fewest && least <= most && most <= 16) return {least, most};
+  if (least >= fewest && least <= most && most <= 16) return {static_cast<int>(least), static_cast<int>(most)};
   throw InputError(
       fmt::format("--endings {} is not a number of men from {} to 16, or a range as in 5-8", quote(text), fewest));
 }
 
-// Many random starts are lost by force, and say nothing of who plays better.
-bool is_undecided(const Position& position) {
-  constexpr Score kLargestLead = 200;
-  Engine engine({.hash_mebibytes = 1});
-  return std::abs(engine.think({position}, {.nodes = 20'000}).lines.front().score) <= kLargestLead;
+Position random_start(const RandomOpenings& openings, int round) try {
+  return openings.start_of(round);
+} catch (const NoRandomStart& error) {
+  throw InputError(std::string(error.what()) + "; give the starts with --openings");
 }
-
-struct RandomOpenings {
-  const Rules* rules;
-  Board board;
-  LayoutPairs pairs;
-  std::optional<std::pair<int, int>> men;
-  int plies;
-  std::uint64_t seed;
-
-  Position operator()(int round) const {
-    constexpr int kFussyTries = 50;
-    constexpr int kMostTries = 100'000;
-    std::seed_seq seeds{seed >> 32, seed, static_cast<std::uint64_t>(round)};
-    Random random(seeds);
-    const Board layout = random_layout(board, pairs, random());
-    if (!men && plies == 0) return start_position(*rules, layout);
-    const int size = men ? random_between(random, men->first, men->second) : 0;
-    for (int tries = 0, found = 0; tries < kMostTries; ++tries) {
-      const std::optional<Position> start = men ? random_ending(*rules, layout, size, random)
-                                                : after_random_moves(start_position(*rules, layout), plies, random);
-      if (start && (++found > kFussyTries || is_undecided(*start))) return *start;
-    }
-    throw InputError("no game can start on " + to_fen(layout) + " in this way; give the starts with --openings");
-  }
-};
 
 }  // namespace
 
@@ -121,10 +94,10 @@ std::function<Position(int)> openings_of(const Settings& settings, const MatchOp
                           {},
                           options.random_plies.value_or(kUsualRandomPlies),
                           options.seed};
-  if (options.endings) openings.men = men_between(*options.endings, settings.rules());
+  if (options.endings) openings.ending_men = men_between(*options.endings, settings.rules());
   // What cannot work is refused before any engine starts.
-  openings(0);
-  return openings;
+  random_start(openings, 0);
+  return [openings](int round) { return random_start(openings, round); };
 }
 
 }  // namespace antibase

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/exit_status.h"
 #include "app/settings.h"
 
 namespace antibase {
@@ -34,6 +35,8 @@ struct MatchOptions {
   int hole_pairs = 0;
   std::uint64_t seed = 1;
 };
+
+ExitStatus run_match(const Settings& settings, const MatchOptions& options);
 
 std::vector<Entrant> entrants_of(const MatchOptions& options);
 

@@ -1,10 +1,25 @@
-// The two ways in which `antibase play` talks.
+// antibase play: its options, and the two ways in which it talks.
 #pragma once
 
-#include "app/commands/commands.h"
+#include "analysis/opponent.h"
+#include "app/exit_status.h"
+#include "app/settings.h"
 #include "game/game.h"
 
 namespace antibase {
+
+struct PlayOptions {
+  std::optional<std::string> file;
+  std::optional<std::size_t> game;
+  std::optional<std::string> fen;
+  std::optional<std::string> white;
+  std::optional<std::string> black;
+  std::string time_control = "-";
+  int strength = kFullStrength;
+  bool script = false;
+};
+
+ExitStatus run_play(const Settings& settings, const PlayOptions& options);
 
 // From --fen, with any moves after it, or else on --board.
 Game chosen_start(const Settings& settings, const PlayOptions& options, const TimeControls& controls);

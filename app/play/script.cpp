@@ -36,7 +36,7 @@ class Script {
   Script(const Settings& settings, const PlayOptions& options)
       : start_(chosen_start(with_course_rules(settings), options, {})),
         choice_{&start_.rules(), settings.rules_text.has_value()},
-        opponent_(settings, options.strength) {}
+        opponent_(settings.folders(), settings.threads(), options.strength) {}
 
   // Returns whether to read on.
   bool obey(std::string_view line) try {

@@ -10,6 +10,7 @@
 #include "app/play/keyboard.h"
 #include "app/play/play.h"
 #include "app/wording/diagram.h"
+#include "app/wording/hint.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"
@@ -63,7 +64,7 @@ class Terminal {
   Terminal(const Settings& settings, const PlayOptions& options)
       : settings_(settings),
         options_(options),
-        opponent_(settings, options.strength),
+        opponent_(settings.folders(), settings.threads(), options.strength),
         file_(options.file),
         session_(file_ ? loaded_session(GameFile(*file_).load(options.game, settings)) : new_session()) {}
 
@@ -190,7 +191,8 @@ class Terminal {
       print(file.list(file.games().size()));
     } else if (command == "hint") {
       session_.require_humans_turn();
-      session_.off_the_clock([this] { print("Hint: " + opponent_.hint(game()).words + ".\n"); });
+      session_.off_the_clock(
+          [this] { print("Hint: " + hint_in_words(game().position(), opponent_.hint(game())) + ".\n"); });
     } else {
       return false;
     }

@@ -10,6 +10,7 @@
 #include "core/notation.h"
 #include "core/position_text.h"
 #include "core/words.h"
+#include "probe/values.h"
 
 namespace antibase {
 
@@ -39,6 +40,8 @@ Json steps_json(Position position, std::span<const Move> moves) {
   }
   return steps;
 }
+
+Json result_json(const std::optional<Result>& result) { return result ? Json(wdl_name(wdl_of(*result))) : Json(); }
 
 Json titles_json(const SavedGames& games) {
   constexpr std::size_t kMostListed = 20'000;

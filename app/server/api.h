@@ -55,7 +55,10 @@ struct Response {
 // Each move with its `uci`, its `san` and the `fen` after it.
 Json steps_json(Position position, std::span<const Move> moves);
 
-// Of the first 20,000.
+// As in "win", or null.
+Json result_json(const std::optional<Result>& result);
+
+// The titles of the first 20,000 games.
 Json titles_json(const SavedGames& games);
 
 // Sixteen hexadecimal digits that cannot be guessed.

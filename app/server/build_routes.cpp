@@ -6,10 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/wording/advice.h"
-#include "core/dead_position.h"
 #include "core/input_error.h"
-#include "generator/plan/choice.h"
-#include "generator/schedule/builder.h"
+#include "generator/position_requests.h"
 
 namespace antibase {
 namespace {
@@ -25,30 +23,20 @@ Json cost_of(const Plan& plan) {
 
 }  // namespace
 
-BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, TableRoutes& tables)
+BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, TableStore& store)
     : settings_(settings),
-      tables_(tables),
-      request_{settings.folder(),
-               {},
-               kAllMetrics,
-               settings.threads(),
-               options.memory ? memory_limit(options.memory) : memory_limit({}) / 2},
-      most_disk_bytes_(size_in("--largest-build", options.largest_build)) {}
+      store_(store),
+      // The page shows the length of a win, so even partial tables get their dtw.
+      build_{.folders = settings.folders(),
+             .metrics = kAllMetrics,
+             .threads = settings.threads(),
+             .memory_bytes = options.memory_bytes.value_or(memory_limit({}) / 2)},
+      most_disk_bytes_(options.largest_build_bytes) {}
 
-BuildRequest BuildRoutes::request_for(const Position& position, bool partial) {
-  BuildRequest request = request_;
-  request.tables = tables_for(position);
-  // The page shows the statistics of the position's own table, even where a capture must leave it.
-  if (!position.ended_by_material() && !is_dead(position) && count(position.men()) <= kMostMen)
-    request.tables.push_back(table_of(position));
-  request.damaged = tables_.damaged_files(position);
-  for (const FileId& file : request.damaged) request.tables.push_back(file.table);
-  if (partial) request.spawn_limits = same_spawn_limit(spawn_limit_for(request.tables));
-  return request;
-}
-
-Plan BuildRoutes::plan_for(const Position& position, bool partial) {
-  BuildRequest request = request_for(position, partial);
+Plan BuildRoutes::plan_for(const Position& position, Extent extent) {
+  BuildSettings build = build_;
+  build.partial = extent == Extent::kPartial;
+  BuildRequest request = request_for_position(build, store_, position);
   const std::scoped_lock lock(planning_);
   Plan plan = make_plan(std::move(request));
   check_fit(plan);
@@ -62,7 +50,7 @@ Plan BuildRoutes::plan_for(const Position& position, bool partial) {
 }
 
 Json BuildRoutes::partial_cost(const Position& position) try {
-  const Plan plan = plan_for(position, /*partial=*/true);
+  const Plan plan = plan_for(position, Extent::kPartial);
   return std::ranges::any_of(plan.jobs, &Job::is_partial) ? cost_of(plan) : Json();
 } catch (const std::runtime_error&) {
   return {};
@@ -71,7 +59,7 @@ Json BuildRoutes::partial_cost(const Position& position) try {
 Json BuildRoutes::cost(const Position& position) {
   Json json;
   try {
-    json = cost_of(plan_for(position, /*partial=*/false));
+    json = cost_of(plan_for(position, Extent::kFull));
   } catch (const OutOfReach& error) {
     json = {{"refusal", with_advice(settings_, error)}};
   } catch (const FileError& error) {
@@ -82,8 +70,8 @@ Json BuildRoutes::cost(const Position& position) {
   return json;
 }
 
-Json BuildRoutes::start(const Position& position, bool partial) try {
-  const auto plan = std::make_shared<const Plan>(plan_for(position, partial));
+Json BuildRoutes::start(const Position& position, Extent extent) try {
+  const auto plan = std::make_shared<const Plan>(plan_for(position, extent));
   {
     const std::scoped_lock lock(mutex_);
     if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");
@@ -101,14 +89,15 @@ void BuildRoutes::run(const Plan& plan) {
   std::string phase = "done";
   std::string failure;
   try {
-    build(plan, *supported_kernels().front(), [&](const BuildProgress& progress) {
+    const auto note = [&](const BuildProgress& progress) {
       const std::scoped_lock lock(mutex_);
       if (cancelled_) throw BuildCancelled();
       state_.share_done = progress.share_done;
       state_.tables_done = progress.tables_done;
       state_.table = progress.table.material.name();
       state_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    });
+    };
+    generate(plan, {.on_progress = note});
   } catch (const BuildCancelled&) {
     phase = "cancelled";
   } catch (const std::exception& error) {

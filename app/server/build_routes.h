@@ -4,18 +4,19 @@
 #include <atomic>
 #include <mutex>
 
-#include "app/commands/commands.h"
 #include "app/server/api.h"
-#include "app/server/table_routes.h"
-#include "generator/plan/plan.h"
+#include "app/server/serve.h"
+#include "generator/generate.h"
+#include "probe/table_store.h"
 #include "system/worker_thread.h"
 
 namespace antibase {
 
 class BuildRoutes {
  public:
-  // Throws InputError.
-  BuildRoutes(const Settings& settings, const ServeOptions& options, TableRoutes& tables);
+  enum class Extent : std::uint8_t { kFull, kPartial };
+
+  BuildRoutes(const Settings& settings, const ServeOptions& options, TableStore& store);
 
   ~BuildRoutes() { cancelled_ = true; }
   BuildRoutes(const BuildRoutes&) = delete;
@@ -25,7 +26,7 @@ class BuildRoutes {
   Json cost(const Position& position);
 
   // All three give the state of the latest build.
-  Json start(const Position& position, bool partial);
+  Json start(const Position& position, Extent extent);
   Json cancel();
   Json state();
 
@@ -40,16 +41,15 @@ class BuildRoutes {
     double seconds = 0;
   };
 
-  // Both throw OutOfReach.
-  BuildRequest request_for(const Position& position, bool partial);
-  Plan plan_for(const Position& position, bool partial);
+  // Throws OutOfReach.
+  Plan plan_for(const Position& position, Extent extent);
 
   Json partial_cost(const Position& position);
   void run(const Plan& plan);
 
   const Settings& settings_;
-  TableRoutes& tables_;
-  BuildRequest request_;
+  TableStore& store_;
+  BuildSettings build_;
   std::uint64_t most_disk_bytes_;
 
   // A plan may take a second and much memory, so they are made one at a time.

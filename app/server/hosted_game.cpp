@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/wording/hint.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"
@@ -16,7 +17,7 @@ Json move_as_json(const Position& position, Move move) {
 }  // namespace
 
 HostedGame::HostedGame(std::string id, const Settings& settings, GameSession session, int strength)
-    : id_(std::move(id)), session_(std::move(session)), opponent_(settings, strength) {
+    : id_(std::move(id)), session_(std::move(session)), opponent_(settings.folders(), settings.threads(), strength) {
   events_.post_and_wait([this] { let_engine_think(); });
 }
 
@@ -85,8 +86,10 @@ Json HostedGame::act(std::string_view action, const Request& request) {
     } else if (action == "hint") {
       session_.require_humans_turn();
       session_.off_the_clock([&] {
-        const Hint hint = opponent_.hint(session_.game());
-        json["hint"] = {{"uci", to_uci(hint.move)}, {"exact", hint.exact}, {"words", hint.words}};
+        const ScoredLine hint = opponent_.hint(session_.game());
+        json["hint"] = {{"uci", to_uci(hint.moves.front())},
+                        {"exact", hint.certain},
+                        {"words", hint_in_words(session_.game().position(), hint)}};
       });
     } else if (action == "undo") {
       session_.undo();

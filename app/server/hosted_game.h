@@ -5,6 +5,7 @@
 
 #include "analysis/opponent.h"
 #include "app/server/api.h"
+#include "app/settings.h"
 #include "game/game_session.h"
 #include "system/worker_thread.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
+#include "analysis/review/annotation.h"
+#include "app/wording/review_summary.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/notation.h"
@@ -17,22 +17,26 @@ namespace {
 constexpr std::size_t kMostReviewedPlies = 5000;
 constexpr std::size_t kMostTriedPlies = 20'000;
 
-// For each position and thread. A game of more positions than this shares out the nodes of so many.
-constexpr std::uint64_t kEstimateNodes = 50'000;
-constexpr std::uint64_t kProofNodes = 150'000;
-constexpr std::size_t kMostFullPositions = 200;
-
-// Of a point.
-constexpr double kDoubtfulLoss = 0.15;
+// Steps, each with the `glyphs`, `comments` and `variations` that it has.
+Json moves_json(const Position& start, std::span<const PlayedMove> moves) {
+  Json steps = Json::array();
+  Position position = start;
+  for (const PlayedMove& played : moves) {
+    Json& step = steps.emplace_back(steps_json(position, {&played.move, 1})[0]);
+    step["glyphs"] = played.annotation.glyphs;
+    step["comments"] = played.annotation.comments;
+    Json& variations = step["variations"] = Json::array();
+    for (const Variation& variation : played.annotation.variations)
+      variations.push_back({{"comments", variation.comments}, {"moves", moves_json(position, variation.moves)}});
+    position = position.after(played.move);
+  }
+  return steps;
+}
 
 }  // namespace
 
 HostedReview::HostedReview(std::shared_ptr<const SavedGames> file, std::size_t number, const Rules& usual_rules)
-    : file_(std::move(file)),
-      number_(number),
-      loaded_(file_->load(number, {&usual_rules})),
-      proved_{std::vector<std::optional<Result>>(game_.positions().size())},
-      estimates_(game_.positions().size()) {
+    : file_(std::move(file)), number_(number), loaded_(file_->load(number, {&usual_rules})) {
   if (plies_in(game_.moves()) > kMostReviewedPlies) {
     throw InputError(
         fmt::format("the page reviews a game of at most {} plies, with its variations; use antibase analyse",
@@ -81,37 +85,11 @@ void HostedReview::set_variations(std::string_view text) {
 }
 
 bool HostedReview::search(Task& task, Analyst& analyst) {
-  const std::span<const Position> positions = game_.positions();
-  const auto nodes = [&](std::uint64_t full) {
-    return analyst.threads() * full * kMostFullPositions / std::max(kMostFullPositions, positions.size());
-  };
-  std::uint64_t nodes_done = 0;
-  const auto advance = [&](std::uint64_t full) {
-    nodes_done += full;
-    task.publish({{"share_done", static_cast<double>(nodes_done) /
-                                     static_cast<double>((kEstimateNodes + kProofNodes) * positions.size())}});
-  };
-  analyst.turn_to(game_.start());
-  for (std::size_t ply = positions.size(); ply-- > 0; advance(kEstimateNodes)) {
-    if (outcome_of(positions.first(ply + 1))) continue;
-    const SearchReport report = analyst.search(task, positions.first(ply + 1), {.nodes = nodes(kEstimateNodes)}, 1);
-    if (!task.may_go_on()) return false;
+  return review_with_engine(game_, analyst, task.stop_condition(), [&](const EngineReview& review) {
+    task.publish({{"share_done", review.share_done}});
     const std::scoped_lock lock(mutex_);
-    ScoredLine& line = estimates_[ply].emplace(report.lines.front());
-    line.score = std::clamp(line.score, -kLargestEstimate, kLargestEstimate);
-  }
-  const auto keep = [&](const GameReview& review) {
-    if (!task.may_go_on()) return false;
-    const std::scoped_lock lock(mutex_);
-    proved_ = review;
-    return true;
-  };
-  const auto limits = [&](int effort) {
-    return ProofSearchLimits{.nodes = effort * nodes(kProofNodes), .stop = task.stop_flag()};
-  };
-  return keep(review_game(game_, analyst.prover(), limits, [&](const GameReview& so_far) {
-    if (keep(so_far)) advance(kProofNodes);
-  }));
+    review_ = review;
+  });
 }
 
 void HostedReview::set_task(std::shared_ptr<Task> task) {
@@ -124,35 +102,14 @@ void HostedReview::stop() {
   task_->stop();
 }
 
-// For the side to move.
-std::optional<double> HostedReview::expected_points(std::size_t ply) const {
-  if (const std::optional<Result>& result = proved_.results[ply]) return (static_cast<int>(*result) + 1) / 2.0;
-  const std::optional<ScoredLine>& estimate = estimates_[ply];
-  if (!estimate) return std::nullopt;
-  return 1 / (1 + std::exp(-static_cast<double>(estimate->score) / kScoreScale));
-}
-
-std::vector<HostedReview::Doubt> HostedReview::doubts() const {
-  std::vector<Doubt> doubts;
-  for (std::size_t ply = 0; ply < game_.moves().size(); ++ply) {
-    const std::optional<ScoredLine>& estimate = estimates_[ply];
-    const std::optional<double> before = expected_points(ply);
-    const std::optional<double> after = expected_points(ply + 1);
-    if (!estimate || !before || !after || (proved_.results[ply] && proved_.results[ply + 1])) continue;
-    if (*before - (1 - *after) >= kDoubtfulLoss && estimate->moves.front() != game_.moves()[ply].move)
-      doubts.push_back({ply, estimate->moves});
-  }
-  return doubts;
-}
-
 Json HostedReview::findings() {
   const std::scoped_lock lock(mutex_);
   Json json = task_->state();
-  json["summary"] = proved_.summary;
-  for (std::size_t ply = 0; ply < estimates_.size(); ++ply) {
-    const std::optional<ScoredLine>& estimate = estimates_[ply];
-    json["values"].push_back({{"result", result_json(proved_.results[ply])},
-                              {"estimate", estimate && !proved_.results[ply] ? Json(estimate->score) : Json()}});
+  json["summary"] = review_summary(game_, review_.proved);
+  for (std::size_t ply = 0; ply < review_.estimates.size(); ++ply) {
+    const std::optional<ScoredLine>& estimate = review_.estimates[ply];
+    json["values"].push_back({{"result", result_json(review_.proved.results[ply])},
+                              {"estimate", estimate && !review_.proved.results[ply] ? Json(estimate->score) : Json()}});
   }
   Json& marks = json["marks"] = Json::array();
   const auto mark = [&](std::size_t ply, const std::optional<Result>& given_away, std::span<const Move> better) {
@@ -160,17 +117,15 @@ Json HostedReview::findings() {
                      {"gave_away", result_json(given_away)},
                      {"better", steps_json(game_.positions()[ply], better.first(1))[0]}});
   };
-  for (const Mistake& mistake : proved_.mistakes) mark(mistake.ply, mistake.before, mistake.better);
-  for (const Doubt& doubt : doubts()) mark(doubt.ply, std::nullopt, doubt.better);
+  for (const Mistake& mistake : review_.proved.mistakes) mark(mistake.ply, mistake.before, mistake.better);
+  for (const DoubtfulMove& doubt : doubtful_moves(game_, review_)) mark(doubt.ply, std::nullopt, doubt.better);
   return json;
 }
 
 std::string HostedReview::annotated_pgn() {
   Game game = game_;
   const std::scoped_lock lock(mutex_);
-  annotate(game, proved_);
-  for (const Doubt& doubt : doubts())
-    mark_move(game.annotation_of(doubt.ply), "$2", doubt.better, "looks better to the engine, which is no proof");
+  annotate(game, review_, review_summary(game_, review_.proved));
   for (const std::vector<Move>& line : variations_) add_variation(game, line);
   return to_pgn(game);
 }

@@ -1,8 +1,8 @@
 // A game under review: its record, the variations that the user has tried, and what the searches find. Thread-safe.
 #pragma once
 
-#include "analysis/analyst.h"
-#include "analysis/review/game_review.h"
+#include "analysis/review/engine_review.h"
+#include "app/server/task.h"
 
 namespace antibase {
 
@@ -30,16 +30,6 @@ class HostedReview {
   std::string annotated_pgn();
 
  private:
-  // A move that is not proved to give anything away, but seems to.
-  struct Doubt {
-    std::size_t ply;
-    std::vector<Move> better;
-  };
-
-  // These need the lock.
-  std::optional<double> expected_points(std::size_t ply) const;
-  std::vector<Doubt> doubts() const;
-
   const std::string id_ = random_id();
   const std::shared_ptr<const SavedGames> file_;
   const std::size_t number_;
@@ -50,8 +40,7 @@ class HostedReview {
   std::mutex mutex_;
   std::vector<std::vector<Move>> variations_;
   std::shared_ptr<Task> task_;
-  GameReview proved_;
-  std::vector<std::optional<ScoredLine>> estimates_;  // by position
+  EngineReview review_{game_};
 };
 
 }  // namespace antibase

@@ -9,7 +9,7 @@ namespace antibase {
 
 class ReviewRoutes {
  public:
-  explicit ReviewRoutes(const Settings& settings) : analyst_(settings), searches_(settings) {}
+  explicit ReviewRoutes(const Settings& settings) : analyst_(analyst_for(settings)), searches_(settings) {}
 
   // `steps` is the rest of the path after /api/reviews.
   Response route(Words steps, const Request& request);

@@ -1,9 +1,9 @@
 #include "app/server/search_routes.h"
 
 #include "analysis/live_analysis.h"
-#include "app/commands/proving.h"
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "core/notation.h"
 
 namespace antibase {
 namespace {
@@ -15,6 +15,20 @@ constexpr std::uint64_t kMostUnaskedProofBytes = std::uint64_t{2} << 30;
 void refuse_if_over(std::span<const Position> game) {
   if (const std::optional<Outcome> outcome = outcome_of(game))
     throw InputError("the game is over. " + in_words(*outcome));
+}
+
+// It leaves out the moves that were known before the search, since the page has those from its probe.
+Json findings_json(const Position& position, const LiveFindings& findings) {
+  Json moves = Json::array();
+  for (const MoveFinding& finding : findings.moves) {
+    if (finding.was_known) continue;
+    moves.push_back({{"uci", to_uci(finding.move)},
+                     {"result", result_json(finding.result)},
+                     {"estimate", !finding.result && finding.estimate ? Json(*finding.estimate) : Json()}});
+    if (moves.size() <= kLeadingMoves) moves.back()["line"] = steps_json(position, finding.line);
+  }
+  return {
+      {"result", result_json(findings.result)}, {"depth", findings.depth}, {"nodes", findings.nodes}, {"moves", moves}};
 }
 
 Json proof_before_search(const Position& position) {
@@ -43,17 +57,19 @@ Json SearchRoutes::route(Words steps, const Request& request) {
 
 Json SearchRoutes::start_analysis(std::vector<Position> game) {
   refuse_if_over(game);
-  const Json nothing{{"result", nullptr}, {"depth", 0}, {"nodes", 0}, {"moves", Json::array()}};
+  const Json nothing = findings_json(game.back(), {});
   const auto work = [this, game = std::move(game)](Task& task) {
-    return analyse_live(task, analyst_, game, tables_.answer_in_game(game).analysis);
+    return analyse_live(analyst_, game, explorer_.answer(game, {.counts_repetition = true}).analysis,
+                        task.stop_condition(),
+                        [&](const LiveFindings& findings) { task.publish(findings_json(game.back(), findings)); });
   };
   return analyses_.start(kAnalysisLimits, nothing, work)->state();
 }
 
 Json SearchRoutes::start_proof(const Position& position, bool keep) {
   refuse_if_over({&position, 1});
-  std::uint64_t memory_bytes = proving_memory(options_.memory, proof_analyst_.threads()).search_bytes;
-  if (!options_.memory) memory_bytes = std::min(memory_bytes, kMostUnaskedProofBytes);
+  std::uint64_t memory_bytes = proving_memory(options_.memory_bytes, proof_analyst_.threads()).search_bytes;
+  if (!options_.memory_bytes) memory_bytes = std::min(memory_bytes, kMostUnaskedProofBytes);
   const auto work = [this, position, keep, memory_bytes](Task& task) {
     return prove(task, position, keep, memory_bytes);
   };
@@ -63,7 +79,7 @@ Json SearchRoutes::start_proof(const Position& position, bool keep) {
 // The prover keeps its work, so the same request goes on with it, and one to keep the proof is quick.
 bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::uint64_t memory_bytes) {
   lower_thread_priority();
-  proof_analyst_.turn_to(position, memory_bytes);
+  proof_analyst_.start_task(position, memory_bytes);
   Json json = proof_before_search(position);
   const auto show = [&](const ProofProgress& progress) {
     json.update({{"nodes", progress.nodes},
@@ -73,7 +89,8 @@ bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::u
                  {"line", steps_json(position, progress.hardest_line)}});
     task.publish(json);
   };
-  const ProofAnswer answer = proof_analyst_.prove(task, {&position, 1}, {.save = keep, .on_progress = show});
+  const ProofAnswer answer =
+      proof_analyst_.prove({&position, 1}, {.save = keep, .on_progress = show}, task.stop_condition());
   if (!answer.result && answer.save_error) throw WriteError(*answer.save_error);
   if (!answer.result) return false;
   const bool is_kept = answer.basis != ProofAnswer::Basis::kSearch || !answer.saved.empty();

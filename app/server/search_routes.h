@@ -1,20 +1,20 @@
 // The routes that search: the live analysis of one position, and a longer proof of one. Thread-safe.
 #pragma once
 
-#include "analysis/analyst.h"
-#include "app/commands/commands.h"
-#include "app/server/table_routes.h"
+#include "analysis/explorer.h"
+#include "app/server/serve.h"
+#include "app/server/task.h"
 #include "core/words.h"
 
 namespace antibase {
 
 class SearchRoutes {
  public:
-  SearchRoutes(const Settings& settings, const ServeOptions& options, TableRoutes& tables)
+  SearchRoutes(const Settings& settings, const ServeOptions& options, Explorer& explorer)
       : options_(options),
-        tables_(tables),
-        analyst_(settings),
-        proof_analyst_(settings),
+        explorer_(explorer),
+        analyst_(analyst_for(settings)),
+        proof_analyst_(analyst_for(settings)),
         analyses_(settings),
         proofs_(settings) {}
 
@@ -27,7 +27,7 @@ class SearchRoutes {
   bool prove(Task& task, const Position& position, bool keep, std::uint64_t memory_bytes);
 
   const ServeOptions& options_;
-  TableRoutes& tables_;
+  Explorer& explorer_;
   Analyst analyst_;
   Analyst proof_analyst_;
 

@@ -1,10 +1,11 @@
 // antibase serve
+#include "app/server/serve.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/commands/commands.h"
 #include "app/server/build_routes.h"
 #include "app/server/game_routes.h"
 #include "app/server/http_server.h"
@@ -16,6 +17,7 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/position_text.h"
+#include "core/random_layout.h"
 #include "data/named_boards.h"
 #include "system/signal_trap.h"
 
@@ -57,9 +59,10 @@ class Router {
  public:
   Router(const Settings& settings, const ServeOptions& options)
       : settings_(settings),
-        tables_(settings),
-        builds_(settings, options, tables_),
-        searches_(settings, options, tables_),
+        explorer_(settings.folders(), cache_bytes()),
+        tables_(settings, explorer_),
+        builds_(settings, options, explorer_.tables().store()),
+        searches_(settings, options, explorer_),
         games_(settings),
         reviews_(settings) {}
 
@@ -84,7 +87,9 @@ class Router {
 
  private:
   std::optional<Json> change(const Request& request) {
-    if (request.path == "/api/build") return builds_.start(request.position(), request.number("partial", 0, 0, 1) == 1);
+    if (request.path == "/api/build")
+      return builds_.start(request.position(), request.number("partial", 0, 0, 1) == 1 ? BuildRoutes::Extent::kPartial
+                                                                                       : BuildRoutes::Extent::kFull);
     if (request.path == "/api/build/cancel") return builds_.cancel();
     return std::nullopt;
   }
@@ -107,6 +112,7 @@ class Router {
   }
 
   const Settings& settings_;
+  Explorer explorer_;
   TableRoutes tables_;
   BuildRoutes builds_;
   SearchRoutes searches_;

@@ -6,12 +6,18 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "analysis/analyst.h"
 #include "app/server/api.h"
 #include "app/settings.h"
 #include "system/deadline.h"
 #include "system/worker_thread.h"
 
 namespace antibase {
+
+// A task's searches leave a core for the probes and the browser.
+inline Analyst analyst_for(const Settings& settings) {
+  return {settings.folders(), std::max(1, settings.threads() - 1)};
+}
 
 struct TaskLimits {
   Milliseconds longest;
@@ -26,9 +32,12 @@ class Task {
 
   const std::string& id() const { return id_; }
 
-  // The work asks this often. It raises the flag once a limit is passed.
+  // False once it is stopped, or has passed a limit.
   bool may_go_on();
-  const std::atomic<bool>* stop_flag() const { return &stop_; }
+  StopCondition stop_condition() {
+    return {.may_go_on = [this] { return may_go_on(); }, .flag = &stop_};
+  }
+
   void stop() { stop_ = true; }
 
   // Replaces what it has found so far.

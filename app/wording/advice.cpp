@@ -1,13 +1,18 @@
 #include "app/wording/advice.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "app/output.h"
 #include "app/progress_display.h"
 #include "core/fen.h"
+#include "generator/alternatives.h"
+#include "generator/folder/removal.h"
+#include "generator/folder/stored_proofs.h"
 #include "generator/solver/slab_memory.h"
+#include "generator/verify/folder_check.h"
 #include "probe/folder.h"
 #include "system/atomic_file.h"
 #include "system/machine.h"
@@ -22,28 +27,20 @@ constexpr const char* kOnDamagedProof = "; delete it, and antibase prove --save 
 constexpr int kMostPricedMenAndPowerUps = 10;
 
 std::string priced_command(const Settings& settings, const FileId& file) {
-  const TableId& table = file.table;
-  BuildRequest request{settings.folder(), {table}, kAllMetrics, settings.threads(), usable_memory_bytes()};
-  std::string cost;
-  try {
-    const Plan plan = make_plan(request);
-    cost = "for " + cost_text(plan) + ", ";
-    check_fit(plan);
-  } catch (const std::runtime_error& refusal) {
-    const bool has_dtw = file.metric == Metric::kDtw;
-    const auto* const shortage = dynamic_cast<const ShortOfMemory*>(&refusal);
-    if (!has_dtw && shortage != nullptr && shortage->bytes_without_dtw) {
-      request.metrics = {Metric::kWdl, Metric::kDtz};
-      return "its dtw is out of reach, but for " + cost_text(make_plan(request)) +
-             ", build the rest with: " + command_to_build(settings, table, " --metrics wdl,dtz");
-    }
-    if (const std::optional<Plan> partial = partial_plan_for(request, has_dtw ? kAllMetrics : kPartialMetrics))
-      return "its spawns put the full table out of reach, but for " + cost_text(*partial) +
-             ", build a partial one with: " +
-             command_to_build(settings, table, has_dtw ? " --partial --metrics wdl,dtz,dtw" : " --partial");
+  const WayToBuild way = way_to_build(
+      {.folders = settings.folders(), .threads = settings.threads(), .memory_bytes = usable_memory_bytes()}, file);
+  const std::string cost = way.plan ? "for " + cost_text(*way.plan) + ", " : "";
+  if (way.kind == WayToBuild::Kind::kWithoutDtw) {
+    return "its dtw is out of reach, but " + cost +
+           "build the rest with: " + command_to_build(settings, file.table, " --metrics wdl,dtz");
   }
-  // The command itself says what stands in its way.
-  return cost + "build it with: " + command_to_build(settings, table);
+  if (way.kind == WayToBuild::Kind::kPartial) {
+    return "its spawns put the full table out of reach, but " + cost + "build a partial one with: " +
+           command_to_build(settings, file.table,
+                            file.metric == Metric::kDtw ? " --partial --metrics wdl,dtz,dtw" : " --partial");
+  }
+  // If it does not fit, the command itself says what stands in its way.
+  return cost + "build it with: " + command_to_build(settings, file.table);
 }
 
 std::string advice_on_missing(const Settings& settings, const FileId& file, Pricing pricing) {
@@ -77,6 +74,71 @@ std::string advice_on(const WriteError& error) {
                                         : "; choose another folder with --dir";
 }
 
+// Names what an incomplete proof lacks, and how to get it.
+std::string advice_on(const Settings& settings, const ProofReplay& replay) {
+  constexpr std::size_t kMostNamed = 12;
+  std::string text;
+  if (!replay.lacking_tables.empty()) {
+    std::vector<std::string> names;
+    for (const auto& [file, fault] : replay.lacking_tables) {
+      const char* const there = is_file_fault(fault) ? " (unusable)" : " (partial)";
+      const char* const state = fault == Fault::kMissingTable ? "" : there;
+      if (names.size() < kMostNamed) names.push_back(path_text(file.path()) + state);
+    }
+    text += fmt::format("; it lacks {}: {}{}; copy them here, or build them, as in: {}",
+                        counted(replay.lacking_tables.size(), "file of a table", "files of tables"),
+                        fmt::join(names, ", "), replay.lacking_tables.size() > kMostNamed ? ", ..." : "",
+                        command_to_build(settings, replay.lacking_tables.begin()->first.table));
+  }
+  if (const std::optional<Position>& position = replay.unanswered) {
+    text += fmt::format(
+        "; an earlier proof is missing, so {} no answer; copy that proof here, or make it again, as in: "
+        "antibase prove '{}' --rules {} --save{}",
+        counted(replay.unanswered_moves, "move has", "moves have"), to_fen(*position), position->rules().name,
+        settings.folder_argument());
+  }
+  return text;
+}
+
+std::string advice_on(const StillNeeded& refusal) {
+  if (refusal.place == StillNeeded::Place::kLaterFolder)
+    return "; only the first folder is changed, so first copy what is needed to that folder, or remove its files";
+  return "; --with-dependents removes those too" +
+         (refusal.proofs > 0 ? ", and among them " + counted(refusal.proofs, "proof", "proofs") : "");
+}
+
+// Null unless the error is of that type.
+template <class Error>
+const Error* as(const std::exception& error) {
+  return dynamic_cast<const Error*>(&error);
+}
+
+std::string advice_on_file(const FileError& error) {
+  if (error.fault() != Fault::kDamagedFile) return "";
+  return error.is_of_proof() ? kOnDamagedProof : kOnDamage;
+}
+
+std::string advice_on(const Settings& settings, const std::exception& error, Pricing pricing) {
+  if (const auto* const missing = as<MissingAnswer>(error)) return advice_on(settings, missing->failure(), pricing);
+  if (const auto* const file = as<FileError>(error)) return advice_on_file(*file);
+  if (const auto* const write = as<WriteError>(error)) return advice_on(*write);
+
+  if (const auto* const shortage = as<ShortOfMemory>(error)) return advice_on(*shortage);
+  if (as<ShortOfDisk>(error) != nullptr) return "; make room, or choose another folder with --dir";
+  if (as<ShortOfScratch>(error) != nullptr)
+    return "; make room, raise --memory, or choose another folder with --scratch";
+  if (as<OutOfMemory>(error) != nullptr) return "; raise --memory, or use fewer threads";
+
+  if (as<OnlyTablesWithPawns>(error) != nullptr) return ", so --pawnless leaves nothing";
+  if (const auto* const refusal = as<StillNeeded>(error)) return advice_on(*refusal);
+  if (const auto* const proof = as<IncompleteProof>(error)) return advice_on(settings, *proof->replay);
+  if (const auto* const outdated = as<OutdatedDistances>(error))
+    return "; build it again with: " + command_to_build(settings, outdated->table);
+  if (as<TooFewSpawnsBelow>(error) != nullptr) return "; run antibase generate for the latter again";
+  if (as<TooLargeToProve>(error) != nullptr) return "; check part of it with --sample 1000000";
+  return "";
+}
+
 }  // namespace
 
 std::string command_to_build(const Settings& settings, const TableId& table, std::string_view options) {
@@ -97,19 +159,6 @@ std::string cost_text(const Plan& plan) {
                      size_text(plan.peak_memory_bytes), seconds < 1 ? "a moment" : duration_text(seconds));
 }
 
-std::optional<Plan> partial_plan_for(BuildRequest refused, MetricSet metrics) try {
-  const int limit = spawn_limit_for(refused.tables);
-  const auto spawns = [limit](const TableId& table) { return table.may_spawn_past(limit); };
-  if (refused.spawn_limits || std::ranges::none_of(refused.tables, spawns)) return std::nullopt;
-  refused.metrics = metrics;
-  refused.spawn_limits = same_spawn_limit(limit);
-  Plan plan = make_plan(std::move(refused));
-  check_fit(plan);
-  return plan;
-} catch (const std::runtime_error&) {
-  return std::nullopt;
-}
-
 std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
                         MetricSet partial_metrics) {
   std::string text = with_advice(settings, refusal);
@@ -122,23 +171,7 @@ std::string with_advice(const Settings& settings, const OutOfReach& refusal, con
 }
 
 std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing) {
-  std::string text = error.what();
-  if (const auto* const missing = dynamic_cast<const MissingAnswer*>(&error)) {
-    text += advice_on(settings, missing->failure(), pricing);
-  } else if (const auto* const file = dynamic_cast<const FileError*>(&error)) {
-    if (file->fault() == Fault::kDamagedFile) text += file->is_of_proof() ? kOnDamagedProof : kOnDamage;
-  } else if (const auto* const shortage = dynamic_cast<const ShortOfMemory*>(&error)) {
-    text += advice_on(*shortage);
-  } else if (dynamic_cast<const ShortOfDisk*>(&error) != nullptr) {
-    text += "; make room, or choose another folder with --dir";
-  } else if (dynamic_cast<const ShortOfScratch*>(&error) != nullptr) {
-    text += "; make room, raise --memory, or choose another folder with --scratch";
-  } else if (dynamic_cast<const OutOfMemory*>(&error) != nullptr) {
-    text += "; raise --memory, or use fewer threads";
-  } else if (const auto* const write = dynamic_cast<const WriteError*>(&error)) {
-    text += advice_on(*write);
-  }
-  return text;
+  return error.what() + advice_on(settings, error, pricing);
 }
 
 }  // namespace antibase

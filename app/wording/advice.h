@@ -11,17 +11,10 @@
 
 namespace antibase {
 
-// What `--partial` builds unless told otherwise. Its dtw is only a bound, and would more than double its time and its
-// disk.
-inline constexpr MetricSet kPartialMetrics{Metric::kWdl, Metric::kDtz};
-
 // As in "about 2.1 GiB of disk, 300 MiB of memory and 3 min 20 s".
 std::string cost_text(const Plan& plan);
 
-// The partial tables in place of full ones that were refused, if their spawns are what stands in the way.
-std::optional<Plan> partial_plan_for(BuildRequest refused, MetricSet metrics);
-
-// Also offers those.
+// Also offers partial tables with `partial_metrics`, if those would fit where the full ones do not.
 std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
                         MetricSet partial_metrics);
 
@@ -31,14 +24,15 @@ std::string command_to_build(const Settings& settings, const TableId& table, std
 // Empty, or a clause that starts with a semicolon.
 std::string syzygy_note(const Settings& settings);
 
-// Whether the advice on a missing table has its cost. That takes a plan, so it is for a command's last words alone.
+// Whether the advice on a missing table says what building it would cost. Finding that out may take a second, so it is
+// done only for a command's last message.
 enum class Pricing : std::uint8_t { kUnpriced, kPriced };
 
 std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing = Pricing::kUnpriced);
 
 inline std::string with_advice(const Settings& settings, const TableStore& store, const Failure& failure,
                                Pricing pricing = Pricing::kUnpriced) {
-  return with_advice(settings, MissingAnswer(failure, store.describe(failure)), pricing);
+  return with_advice(settings, store.error_for(failure), pricing);
 }
 
 }  // namespace antibase

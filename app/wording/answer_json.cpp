@@ -34,19 +34,18 @@ void add_verdict(Json& json, const Verdict& verdict) {
 
 }  // namespace
 
-Json to_json(const ProbeAnswer& answer) {
+Json to_json(const WordedAnswer& answer) {
   Json json;
   const Verdict& verdict = answer.analysis.verdict;
   add_verdict(json, verdict);
-  json["source"] =
-      verdict.category ? Json(verdict.end || verdict.dead ? "rules" : source_name(verdict.source)) : Json();
+  json["source"] = verdict.category ? Json(verdict.source_name()) : Json();
   if (answer.estimate) json["estimate"] = *answer.estimate;
   if (answer.outcome) {
     json["result"] = result_text(answer.outcome);
     json["outcome"] = in_words(*answer.outcome);
   }
   if (!answer.reason.empty()) json["reason"] = answer.reason;
-  std::vector<std::string> warnings = answer.passed_over;
+  std::vector<std::string> warnings = answer.proof_warnings;
   if (!answer.warning.empty()) warnings.push_back(answer.warning);
   if (!warnings.empty()) json["warning"] = fmt::to_string(fmt::join(warnings, "; "));
   json["fen"] = to_fen(answer.position);

@@ -31,7 +31,7 @@ std::string plies_or_dash(const std::optional<Distance<Measure>>& distance) {
   return distance && distance->result != Result::kDraw ? std::to_string(distance->plies) : "-";
 }
 
-std::string move_table(const ProbeAnswer& answer) {
+std::string move_table(const WordedAnswer& answer) {
   constexpr std::string_view kRow = "{:<9}{:<7}{:<13}{:>5} {:>4}\n";
   std::string text =
       fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
@@ -78,7 +78,7 @@ std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
   return to_pgn(game);
 }
 
-std::string to_text(const ProbeAnswer& answer) {
+std::string to_text(const WordedAnswer& answer) {
   const Verdict& verdict = answer.analysis.verdict;
   std::string text;
   if (answer.outcome)

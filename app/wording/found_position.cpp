@@ -4,41 +4,38 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/find/solution.h"
 #include "app/output.h"
 #include "app/wording/answer.h"
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/words.h"
 #include "game/saves/pgn.h"
-#include "probe/verdict.h"
 
 namespace antibase {
 namespace {
 
-struct Solved {
-  Position position;
-  Verdict verdict;
-  Wdl wdl;
-  Move move;
-
-  // With their signs, by their names in JSON.
-  std::array<std::pair<const char*, std::optional<int>>, 4> distances() const {
-    const auto plies = [](const auto& distance) {
-      return distance ? std::optional(distance->signed_plies()) : std::nullopt;
-    };
-    return {{{"dtz", plies(verdict.dtz)},
-             {"dtw", plies(verdict.dtw)},
-             {"dtz_at_most", plies(verdict.dtz_at_most)},
-             {"dtw_at_most", plies(verdict.dtw_at_most)}}};
-  }
+struct NamedDistance {
+  const char* key;
+  std::optional<int> signed_plies;
 };
 
-std::string epd_of(const Solved& solved) {
+std::array<NamedDistance, 4> distances_of(const Verdict& verdict) {
+  const auto plies = [](const auto& distance) {
+    return distance ? std::optional(distance->signed_plies()) : std::nullopt;
+  };
+  return {{{"dtz", plies(verdict.dtz)},
+           {"dtw", plies(verdict.dtw)},
+           {"dtz_at_most", plies(verdict.dtz_at_most)},
+           {"dtw_at_most", plies(verdict.dtw_at_most)}}};
+}
+
+std::string epd_of(const SolvedPosition& solved) {
   const std::string fen = to_fen(solved.position);
   const std::vector<std::string_view> fields = split_words(fen);
   std::string text = fmt::format(R"({} bm {}; category "{}";)", text_of(Words(fields).first(4)),
-                                 to_san(solved.position, solved.move), wdl_name(solved.wdl));
-  for (const auto& [name, plies] : solved.distances()) {
+                                 to_san(solved.position, solved.best_move), wdl_name(solved.wdl));
+  for (const auto& [name, plies] : distances_of(solved.verdict)) {
     if (plies && solved.wdl != Wdl::kDraw) text += fmt::format(" {} {};", name, *plies);
   }
   text += fmt::format(R"( id "{}";)", solved.position.material().name());
@@ -47,16 +44,8 @@ std::string epd_of(const Solved& solved) {
   return text + '\n';
 }
 
-// A draw's is its one move.
-std::vector<Move> solution_of(TableStore& store, const Solved& solved) {
-  if (solved.wdl == Wdl::kDraw) return {solved.move};
-  const Line line = best_line(store, solved.position);
-  if (line.failure) throw MissingAnswer(line.failure, store.describe(line.failure));
-  return line.moves;
-}
-
 // A Lichess study takes a chapter's name from these tags.
-std::string chapter_of(const Solved& solved, const std::vector<Move>& solution) {
+std::string chapter_of(const SolvedPosition& solved, const std::vector<Move>& solution) {
   const Position& start = solved.position;
   const std::string title =
       fmt::format("{}, {} to move: {}", start.material().name(), color_name(start.turn()), wdl_name(solved.wdl));
@@ -68,28 +57,24 @@ std::string chapter_of(const Solved& solved, const std::vector<Move>& solution) 
   return to_pgn(game);
 }
 
-Json json_of(const Solved& solved) {
+Json json_of(const SolvedPosition& solved) {
   const Position& position = solved.position;
   Json json{{"fen", to_fen(position)},
             {"rules", position.rules().name},
             {"material", position.material().name()},
             {"category", wdl_name(solved.wdl)}};
-  for (const auto& [name, plies] : solved.distances()) {
+  for (const auto& [name, plies] : distances_of(solved.verdict)) {
     if (plies || !std::string_view(name).ends_with("most")) json[name] = plies ? Json(*plies) : Json();
   }
-  json["uci"] = to_uci(solved.move);
-  json["san"] = to_san(position, solved.move);
+  json["uci"] = to_uci(solved.best_move);
+  json["san"] = to_san(position, solved.best_move);
   return json;
 }
 
 }  // namespace
 
 std::string report_on(TableStore& store, const Position& position, ReportFormat format) {
-  const Verdict verdict = judge(store, position);
-  if (!verdict.wdl || is_file_fault(verdict.failure.fault))
-    throw MissingAnswer(verdict.failure, store.describe(verdict.failure));
-  const Solved solved{position, verdict, *verdict.wdl,
-                      store.require(best_move(store, position, result_of(*verdict.wdl)))};
+  const SolvedPosition solved = solve_position(store, position);
   if (!format.json) return format.pgn ? chapter_of(solved, solution_of(store, solved)) + '\n' : epd_of(solved);
   Json json = json_of(solved);
   if (format.pgn) {

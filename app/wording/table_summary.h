@@ -1,12 +1,12 @@
-// A table's statistics, for the server.
+// A table's statistics, as `antibase stats` and the server give them.
 #pragma once
 
+#include "analysis/table_summary.h"
 #include "app/output.h"
-#include "probe/table_store.h"
 
 namespace antibase {
 
-// As `antibase stats --json` prints them, or null if the table cannot be read.
-Json stats_json(TableStore& store, const Rules& rules, const Board& board, Material material);
+Json to_json(const TableSummary& summary);
+std::string to_text(const TableSummary& summary);
 
 }  // namespace antibase

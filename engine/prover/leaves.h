@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "engine/prover/proof_goal.h"
-#include "engine/search/search_tables.h"
+#include "probe/tablebase.h"
 
 namespace antibase {
 

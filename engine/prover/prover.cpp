@@ -93,7 +93,7 @@ std::uint64_t Prover::nodes() const {
 }
 
 ClaimFinder Prover::claims_for(std::span<const Position> game) {
-  return [this, stored = claims_clear_of(game, tables_.store(), tables_.proofs().finder())](const Position& position) {
+  return [this, stored = tables_.stored_claims(game)](const Position& position) {
     const std::optional<Claim> own = claims_.find(position);
     return own && own->result_at(position.halfmove_clock()) ? own : stored(position);
   };
@@ -115,7 +115,7 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
     answer.nodes = nodes() - attempt.earlier_nodes;
     if (answer.result && !answer.saved.empty()) {
       std::error_code absent;
-      std::filesystem::remove(tables_.store().folders().front() / work_file(root), absent);
+      std::filesystem::remove(tables_.folders().front() / work_file(root), absent);
     }
     if (request.save && !answer.result) keep_work(attempt);
   }
@@ -124,7 +124,7 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
 }
 
 void Prover::resume(Attempt& attempt) {
-  for (const std::filesystem::path& folder : tables_.store().folders()) {
+  for (const std::filesystem::path& folder : tables_.folders()) {
     try {
       const std::uint64_t entries = load_work(folder, attempt.root, table_);
       added_entries_ += entries;
@@ -135,14 +135,14 @@ void Prover::resume(Attempt& attempt) {
   }
   // A folder that cannot be written is better told of before a long search.
   try {
-    const ProofWriter trial(tables_.store().folders().front(), attempt.root);
+    const ProofWriter trial(tables_.folders().front(), attempt.root);
   } catch (const WriteError& error) {
     attempt.answer.save_error = error;
   }
 }
 
 void Prover::keep_work(Attempt& attempt) {
-  const std::filesystem::path& folder = tables_.store().folders().front();
+  const std::filesystem::path& folder = tables_.folders().front();
   ProofAnswer& answer = attempt.answer;
   answer.saved.clear();
   try {
@@ -192,13 +192,10 @@ bool Prover::look_up(Attempt& attempt) {
     // Without distances the tables have no line, and the search finds a move that makes progress.
     if (!answer.line.empty()) return true;
   }
-  const std::optional<Claim> claim = tables_.proofs().find(root);
-  answer = {claim ? claim->result_at(root.halfmove_clock()) : std::nullopt};
-  if (!claim || !answer.result) return false;
-  answer.basis = ProofAnswer::Basis::kStoredProof;
-  answer.line = proved_line(store, tables_.proofs().finder(), root).moves;
-  if (answer.line.empty()) answer.line = {claim->has_move() ? claim->move : legal_moves(root)[0]};
-  return true;
+  std::optional<StoredProof> stored = tables_.stored_proof(root);
+  answer =
+      stored ? ProofAnswer{stored->result, ProofAnswer::Basis::kStoredProof, std::move(stored->line)} : ProofAnswer{};
+  return stored.has_value();
 }
 
 void Prover::search(Attempt& attempt) {
@@ -234,7 +231,7 @@ void Prover::report_progress(const Attempt& attempt) {
   const auto& [first, second] = attempt.attacks;
   ProofProgress progress = progress_of((first.nodes >= second.nodes ? first : second).goal, searches_[0]);
   progress.nodes = nodes() - attempt.earlier_nodes;
-  if (attempt.answer.save_error) progress.save_error = attempt.answer.save_error->what();
+  progress.save_error = attempt.answer.save_error;
   attempt.request.on_progress(progress);
 }
 
@@ -315,8 +312,7 @@ void Prover::start_proof(Attempt& attempt) {
   if (attempt.request.save || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
   attempt.writer.reset();
   claims_.send_to(nullptr);
-  if (attempt.writes_proof)
-    attempt.writer = std::make_unique<ProofWriter>(tables_.store().folders().front(), attempt.root);
+  if (attempt.writes_proof) attempt.writer = std::make_unique<ProofWriter>(tables_.folders().front(), attempt.root);
   claims_.send_to(attempt.writer.get());
 }
 

@@ -23,7 +23,7 @@ struct ProofProgress {
   int replies_proved = 0;
 
   // Why the last try at saving failed. The search goes on, and tries again.
-  std::string save_error{};
+  std::optional<WriteError> save_error{};
 };
 
 struct ProofRequest {

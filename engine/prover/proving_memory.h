@@ -1,22 +1,25 @@
-// How memory is shared between the tables' cache and the prover, once the program and its threads have theirs.
+// How a limit on memory is shared between the tables' cache and the prover.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <optional>
+
+#include "core/input_error.h"
 
 namespace antibase {
-
-inline constexpr std::uint64_t kLeastBytesToShare = std::uint64_t{4} << 20;
 
 struct ProvingMemory {
   std::uint64_t cache_bytes = 0;
   std::uint64_t search_bytes = 0;
 };
 
-inline ProvingMemory share_proving_memory(std::uint64_t bytes) {
-  constexpr std::uint64_t kMostCacheBytes = std::uint64_t{512} << 20;
-  const std::uint64_t cache = std::min(bytes / 4, kMostCacheBytes);
-  return {cache, bytes - cache};
-}
+class TooLittleMemory : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// Without a limit it takes half of what is free. `program_bytes` is the part of the limit that the caller needs for
+// itself. Throws TooLittleMemory.
+ProvingMemory share_proving_memory(std::optional<std::uint64_t> limit, int threads, std::uint64_t program_bytes = 0);
 
 }  // namespace antibase

@@ -7,7 +7,7 @@ namespace antibase {
 namespace {
 
 template <class Try>
-std::optional<ScoredLine> unless_a_file_fails(Tables& tables, const Try& attempt) {
+std::optional<ScoredLine> unless_a_file_fails(SearchTables& tables, const Try& attempt) {
   try {
     return attempt();
   } catch (const MissingAnswer& error) {

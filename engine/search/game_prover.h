@@ -17,10 +17,10 @@ namespace antibase {
 class GameProver {
  public:
   // `tables` may be null.
-  GameProver(std::shared_ptr<Tables> tables, std::uint64_t memory_bytes)
+  GameProver(std::shared_ptr<SearchTables> tables, std::uint64_t memory_bytes)
       : tables_(std::move(tables)), memory_bytes_(memory_bytes) {}
 
-  bool has(const std::shared_ptr<Tables>& tables, std::uint64_t memory_bytes) const {
+  bool has(const std::shared_ptr<SearchTables>& tables, std::uint64_t memory_bytes) const {
     return tables == tables_ && memory_bytes == memory_bytes_;
   }
 
@@ -36,11 +36,11 @@ class GameProver {
   std::optional<ScoredLine> find_win(std::span<const Position> game, const ProofSearchLimits& limits);
   std::optional<ScoredLine> refute(std::span<const Position> game, Move move, const ProofSearchLimits& limits);
   void turn_to(const Position& position);
-  Tables& tables() { return tables_ ? *tables_ : no_tables_; }
+  SearchTables& tables() { return tables_ ? *tables_ : no_tables_; }
 
-  const std::shared_ptr<Tables> tables_;
+  const std::shared_ptr<SearchTables> tables_;
   const std::uint64_t memory_bytes_;
-  Tables no_tables_{{}, 0};
+  SearchTables no_tables_{{}, 0};
   std::mutex mutex_;
 
   // It is made once it is needed, for these rules and holes.

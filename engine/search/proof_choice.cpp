@@ -2,18 +2,14 @@
 
 #include <algorithm>
 
-#include "probe/proofs/proved_analysis.h"
-
 namespace antibase {
 
 ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std::span<const Move> allowed) {
   const Position& root = game.back();
   ProofChoice choice{std::nullopt, {allowed.begin(), allowed.end()}};
   if (tables.proofs().files_for(root)->empty()) return choice;
-  const ClaimFinder find = claims_clear_of(game, tables.store(), tables.proofs().finder());
-  Analysis analysis = analyse(tables.store(), root, game);
-  add_claims(analysis, root, find, Source::kProof);
-  std::vector<RankedMove>& moves = analysis.moves;
+  Answer answer = tables.answer(game);
+  std::vector<RankedMove>& moves = answer.analysis.moves;
   std::erase_if(moves, [&](const RankedMove& move) { return std::ranges::find(allowed, move.move) == allowed.end(); });
 
   const auto loses = [](const RankedMove& move) { return move.outcome() == Wdl::kLoss; };
@@ -21,10 +17,8 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
   const RankedMove& best = moves.front();
   const std::optional<Dtz> dtz = best.dtz_at_most();
   if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
-    choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), proved_moves(tables.store(), find, root, best.move),
-                   true};
-  } else if (const std::optional<Claim> claim = find(root);
-             claim && claim->least == Result::kDraw && claim->move == best.move) {
+    choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), tables.line_starting_with(best.move, game), true};
+  } else if (answer.drawing_move == best.move) {
     // The opponent may have gone wrong, but any other move could lose.
     choice.line = {0, {best.move}, true};
   } else if (!is_lost) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/search/search_report.h"
-#include "engine/search/search_tables.h"
+#include "probe/tablebase.h"
 
 namespace antibase {
 

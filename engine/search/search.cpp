@@ -303,8 +303,8 @@ void Searcher::wish_for_table(const Node& node) {
   wishes_[{position.material(), position.board()}] += plies * plies;
 }
 
-Tables::Wishes Searcher::take_wishes() {
-  Tables::Wishes wishes;
+SearchTables::Wishes Searcher::take_wishes() {
+  SearchTables::Wishes wishes;
   for (const auto& [place, weight] : std::exchange(wishes_, {}))
     wishes[table_of(root().rules(), place.second, place.first)] += weight;
   return wishes;

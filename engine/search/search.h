@@ -23,7 +23,7 @@ struct SearchSetup {
   std::span<const Position> game;  // the root comes last
   const Weights* weights = nullptr;
   HashTable* hash = nullptr;
-  Tables* tables = nullptr;                 // may be null
+  SearchTables* tables = nullptr;           // may be null
   const std::atomic<bool>* stop = nullptr;  // may be null
   std::uint64_t most_nodes = std::numeric_limits<std::uint64_t>::max();
 
@@ -69,7 +69,7 @@ class Searcher {
   const Failure& file_failure() const { return file_failure_; }
 
   // Those since the last call.
-  Tables::Wishes take_wishes();
+  SearchTables::Wishes take_wishes();
 
  private:
   struct Ply {

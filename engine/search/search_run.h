@@ -30,8 +30,8 @@ struct SearchOptions {
 // What lasts from one search to the next. A worker that is late to end keeps its share alive.
 struct SearchMemory {
   std::shared_ptr<HashTable> hash;
-  std::shared_ptr<Tables> tables;    // may be null
-  std::shared_ptr<const Book> book;  // may be null
+  std::shared_ptr<SearchTables> tables;  // may be null
+  std::shared_ptr<const Book> book;      // may be null
   std::shared_ptr<ScratchPool<MoveHistory>> histories;
   std::shared_ptr<GameProver> prover;
   int men_to_wish_for = 0;

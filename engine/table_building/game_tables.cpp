@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "generator/schedule/builder.h"
+#include "generator/generate.h"
 #include "probe/folder.h"
 #include "system/atomic_file.h"
 
@@ -45,7 +45,7 @@ int spawn_limit_of(const TableRequest& request) { return std::min(request.men, k
 
 // Those that the user's own folders have, which come before the scratch folder.
 void leave_out_stored(TableWeights& weights, const TableRequest& request) {
-  const std::span<const std::filesystem::path> all = request.tables->store().folders();
+  const std::span<const std::filesystem::path> all = request.tables->folders();
   for (const std::filesystem::path& folder : all.first(all.size() - 1)) {
     const std::vector<Board> boards = boards_in({&folder, 1}, request.position.rules());
     std::erase_if(weights, [&](const auto& weight) {
@@ -124,12 +124,13 @@ bool GameTables::build_more(const TableRequest& request, const ProgressObserver&
   const std::vector<TableId> tables = next_tables(weights, built_, spawn_limit_of(request), kSecondsOfARun);
   if (tables.empty()) return false;
   const ScratchDisk disk(request.disk_bytes - std::min(bytes_, request.disk_bytes));
-  const Plan plan = make_plan({.folder = folder_.path(),
-                               .tables = tables,
-                               .metrics = {Metric::kWdl, Metric::kDtz},
-                               .memory_bytes = request.memory_bytes,
-                               .disk = &disk,
-                               .spawn_limits = same_spawn_limit(spawn_limit_of(request))});
+  BuildRequest build = request_for({.folders = {folder_.path()},
+                                    .metrics = MetricSet{Metric::kWdl, Metric::kDtz},
+                                    .memory_bytes = request.memory_bytes,
+                                    .spawn_limit = spawn_limit_of(request)},
+                                   tables);
+  build.disk = &disk;
+  const Plan plan = make_plan(std::move(build));
   if (plan.least_memory_bytes() > request.memory_bytes) {
     const TableId& largest =
         std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); })->table;
@@ -138,7 +139,7 @@ bool GameTables::build_more(const TableRequest& request, const ProgressObserver&
     return true;
   }
   try {
-    build(plan, *supported_kernels().front(), observer);
+    generate(plan, {.on_progress = observer});
   } catch (...) {
     is_full_ = disk.is_full();
     take_stock(plan, *request.tables);
@@ -149,7 +150,7 @@ bool GameTables::build_more(const TableRequest& request, const ProgressObserver&
   return true;
 }
 
-void GameTables::take_stock(const Plan& plan, Tables& tables) {
+void GameTables::take_stock(const Plan& plan, SearchTables& tables) {
   for (const Job& job : plan.jobs) {
     if (job.is_done() || plan.request.has({job.table, Metric::kDtz}, job.spawn_limit)) {
       if (built_.insert(job.table).second) bytes_ += bytes_of(job.table);

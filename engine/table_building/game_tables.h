@@ -18,13 +18,13 @@ class GameTables {
   // Drops the tables that can no longer arise, or that the budget has no room for.
   void follow(const TableRequest& request);
 
-  // Builds for a second or two, and returns false if there is nothing to build. It throws what `build` does.
+  // Builds for a second or two, and returns false if there is nothing to build. It throws what `generate` does.
   bool build_more(const TableRequest& request, const ProgressObserver& observer);
 
  private:
   TableWeights weights_for(const TableRequest& request);
   bool is_too_large(const TableId& table, int spawn_limit) const;
-  void take_stock(const Plan& plan, Tables& tables);
+  void take_stock(const Plan& plan, SearchTables& tables);
   void drop(const TableId& table);
   std::uint64_t bytes_of(const TableId& table) const;
   std::string news() const;

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "generator/generate.h"
 #include "generator/plan/choice.h"
-#include "generator/schedule/builder.h"
 #include "system/machine.h"
 
 namespace antibase {
@@ -101,20 +101,18 @@ bool BackgroundSupplier::build_for_game(const TableRequest& request) {
 // It goes from the fewest men to the most.
 bool BackgroundSupplier::build_for_board(const TableRequest& request) {
   if (men_done_ >= request.men) return false;
-  const std::filesystem::path& folder = request.tables->store().folders().front();
+  const BuildSettings settings{.folders = request.tables->folders(),
+                               .metrics = MetricSet{Metric::kWdl, Metric::kDtz},
+                               .memory_bytes = usable_memory_bytes() / 4};
   const Plan plan =
-      make_plan({.folder = folder,
-                 .tables = tables_up_to(men_done_ + 1, request.position.rules(), request.position.board()),
-                 .metrics = {Metric::kWdl, Metric::kDtz},
-                 .memory_bytes = usable_memory_bytes() / 4});
-  check_fit(plan);
-  build(plan, *supported_kernels().front(), observer_for(request));
+      make_plan(request_for(settings, tables_up_to(men_done_ + 1, request.position.rules(), request.position.board())));
+  generate(plan, {.on_progress = observer_for(request)});
   ++men_done_;
   if (plan.tables_to_build() == 0) return true;
   tables_done_ += plan.tables_to_build();
   request.tables->rescan();
   request.tables->set_news(fmt::format("built {} tables in {}, which now has all of this board to {} men", tables_done_,
-                                       path_text(folder), men_done_));
+                                       path_text(plan.request.folder), men_done_));
   return true;
 }
 

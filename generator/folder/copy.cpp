@@ -1,37 +1,30 @@
-// antibase copy
+#include "generator/folder/copy.h"
+
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
 
-#include "app/output.h"
-#include "app/progress_display.h"
-#include "app/wording/advice.h"
-#include "core/input_error.h"
-#include "engine/prover/saved_work.h"
-#include "generator/folder/file_list.h"
 #include "generator/folder/stored_proofs.h"
-#include "generator/folder/table_choice.h"
+#include "generator/generate.h"
 #include "generator/storage/table_folders.h"
 #include "generator/verify/file_check.h"
-#include "probe/folder.h"
 #include "system/atomic_file.h"
 #include "system/machine.h"
-#include "system/signal_trap.h"
 
 namespace antibase {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The files that the target has are checked too, since the originals may be removed next.
-Plan plan_for_target(BuildRequest request) {
+// What a build in the target folder would have to make. The files that the target has are checked too, since the
+// originals may be removed next.
+Plan plan_for_target(BuildRequest request, const JobContext& context) {
   request.metrics.add(Metric::kWdl);
   const Plan plan = make_plan(request);
-  ProgressDisplay display;
   BlockReader reader;
   for (std::size_t done = 0; const Job& job : plan.jobs) {
-    display.update(static_cast<double>(done++) / static_cast<double>(plan.jobs.size()),
-                   [] { return "checking the target"; });
+    context.on_progress(
+        {JobProgress::Stage::kCheckingTarget, static_cast<double>(done++) / static_cast<double>(plan.jobs.size())});
     for (const Metric metric : kMetrics) {
       const FileId id{job.table, metric};
       try {
@@ -46,7 +39,8 @@ Plan plan_for_target(BuildRequest request) {
   return request.damaged.empty() ? plan : make_plan(request);
 }
 
-// A plan has all the files of a partial table or none, and may want a higher limit than the original has.
+// For a partial file. The plan cannot tell: it lists all the files of a partial table or none, and may want a higher
+// spawn limit than the original has.
 bool improves_on_target(const TableFile& file, const BuildRequest& target) {
   const FileId& id = file.header().id;
   const auto knows_more = [&](Metric metric) {
@@ -57,8 +51,10 @@ bool improves_on_target(const TableFile& file, const BuildRequest& target) {
          (!target.has(id, file.header().spawn_limit) || read_header(target.folder / id.path()) != file.header());
 }
 
-// Where the target has a partial table, the original may decide more with the same limit.
-bool is_offered(const BuildRequest& target, const Job& job, Metric metric, TableStore& store, bool needs_every_metric) {
+// Whether the file may have to be copied. Even if the target has a partial table, the original may decide more
+// positions with the same spawn limit.
+bool is_candidate(const BuildRequest& target, const Job& job, Metric metric, TableStore& store,
+                  bool needs_every_metric) {
   const FileId id{job.table, metric};
   const bool is_asked = target.metrics.contains(metric);
   if (!job.needs(metric)) return job.is_partial() && (is_asked || target.has(id, 0)) && store.file_of(id);
@@ -67,32 +63,28 @@ bool is_offered(const BuildRequest& target, const Job& job, Metric metric, Table
 
 class Copier {
  public:
-  Copier(const Settings& settings, const CopyOptions& options)
-      : settings_(settings),
-        options_(options),
-        takes_all_(!options.choice.names_tables() && !options.choice.pawnless),
-        target_(folders_named(options.target).front()),
-        store_(settings.folders(), 0) {}
+  Copier(const FolderScope& source, const CopyRequest& request, const JobContext& context)
+      : source_(source),
+        request_(request),
+        context_(context),
+        takes_all_(!request.choice.names_tables() && !request.choice.pawnless),
+        target_(request.target),
+        store_(source.folders, 0) {}
 
-  ExitStatus run() {
-    const MetricSet metrics = options_.metrics ? parse_metrics(*options_.metrics) : kAllMetrics;
+  CopyResult run() {
     const std::vector<ReplayedProof> proofs = chosen_proofs();
     const std::vector<TableId> tables = chosen_tables();
-    const std::vector<fs::path> work =
-        takes_all_ ? files_beside_proofs(settings_, kWorkEnding) : std::vector<fs::path>();
+    const std::vector<fs::path> work = takes_all_ ? proof_paths(source_, kWorkEnding) : std::vector<fs::path>();
     if (tables.empty() && proofs.empty() && work.empty())
-      throw std::runtime_error(settings_.folder().string() + " holds no such tables to copy");
-    add_tables(tables, metrics);
+      throw std::runtime_error(path_text(source_.folders.front()) + " holds no such tables to copy");
+    add_tables(tables);
     add_proofs(proofs);
     add_work(work);
     check_room();
-    try {
-      if (!options_.dry_run) copy_files();
-    } catch (const WriteError& error) {
-      throw std::runtime_error(std::string(error.what()) + "; the finished files are kept");
-    }
-    print_result();
-    return failures_ == 0 ? ExitStatus::kDone : ExitStatus::kNotDone;
+    if (!request_.dry_run) copy_files();
+    return {.files = std::move(files_),
+            .failures = failures_,
+            .proofs_left_out = takes_all_ ? 0 : proof_paths(source_, kProofEnding).size()};
   }
 
  private:
@@ -106,23 +98,23 @@ class Copier {
         dynamic_cast<const FileError*>(&error) != nullptr || dynamic_cast<const MissingAnswer*>(&error) != nullptr;
     if (!takes_all_ || !is_of_source) throw;
     if (id.metric == Metric::kWdl) without_wdl_.insert(id.table);
-    if (++failures_ <= kMostFailuresTold) complain(with_advice(settings_, error));
+    fail(error);
     return false;
   }
 
   std::vector<ReplayedProof> chosen_proofs() {
     if (!takes_all_) return {};
     const auto warn = [this](const FileError& error) { pass_over(error); };
-    std::vector<ReplayedProof> proofs = replay_proofs(settings_, stored_proofs(settings_, warn), cache_bytes(), warn);
+    std::vector<ReplayedProof> proofs = replay_proofs(source_, stored_proofs(source_, warn), context_, warn);
     for (const ReplayedProof& proof : proofs) {
       for_proofs_.insert(proof.tables.begin(), proof.tables.end());
-      if (!proof.replay.is_complete()) warn_once(what_it_lacks(settings_, proof));
+      if (!proof.replay.is_complete()) context_.on_warning(IncompleteProof(proof));
     }
     return proofs;
   }
 
   std::vector<TableId> chosen_tables() {
-    ChosenTables chosen = choose_tables(settings_, options_.choice, Purpose::kFinding, settings_.folders());
+    ChosenTables chosen = choose_tables(source_, request_.choice, Purpose::kStoredTables, context_.on_warning);
     if (!takes_all_)
       std::erase_if(chosen.matched, [&](const TableId& table) { return !store_.path_of({table, Metric::kWdl}); });
     for (const TableId& table : chosen.named) store_.require(store_.file_of({table, Metric::kWdl}));
@@ -130,18 +122,18 @@ class Copier {
     return chosen.all();
   }
 
-  // What a build in the target folder would make, as far as the store has it. A table's own needs come before it.
-  void add_tables(const std::vector<TableId>& tables, MetricSet metrics) {
-    BuildRequest request{target_, tables, metrics};
+  // Each table comes after all that it needs, so that the target is whole even if the copy is cut short.
+  void add_tables(const std::vector<TableId>& tables) {
+    BuildRequest request = request_for({.folders = {target_}, .metrics = request_.metrics}, tables);
     request.spawn_limits = [this](const TableId& table) {
       const std::optional<fs::path> path = store_.path_of({table, Metric::kWdl});
       return path ? stored_spawn_limit(*path).value_or(0) : 0;
     };
-    const Plan plan = plan_for_target(request);
+    const Plan plan = plan_for_target(request, context_);
     for (const Job& job : plan.jobs) {
       for (const Metric metric : kMetrics) {
         const FileId id{job.table, metric};
-        if (is_offered(plan.request, job, metric, store_, options_.metrics.has_value()) ||
+        if (is_candidate(plan.request, job, metric, store_, request_.metrics.has_value()) ||
             (for_proofs_.contains(id) && !plan.request.has(id, job.spawn_limit)))
           could_take(id, [&] { add_table_file(plan.request, job, id); });
       }
@@ -153,7 +145,8 @@ class Copier {
     if (file.header().is_partial() && !improves_on_target(file, target)) return;
     if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&
         !file.header().has_partner(read_header(target_ / id.table.file(Metric::kWdl)))) {
-      inform(path_text(file.path()) + " is left out, since the wdl file there is of a later format.");
+      context_.on_warning(
+          std::runtime_error(path_text(file.path()) + " is left out, since the wdl file there is of a later format"));
     } else {
       files_.add_table_file(id, file.path());
     }
@@ -179,7 +172,7 @@ class Copier {
   void add_work(std::span<const fs::path> paths) {
     for (const fs::path& path : paths) {
       try {
-        if (adds_work(path, target_ / name_of_proof(path))) files_.add_proof(path);
+        if (request_.merger.adds_work(path, target_ / name_of_proof(path))) files_.add_proof(path);
       } catch (const FileError& error) {
         pass_over(error);
       }
@@ -188,8 +181,16 @@ class Copier {
 
   // A damaged proof is of no use to anybody, but one that merely cannot be read here is a loss.
   void pass_over(const FileError& error) {
-    warn_once(with_advice(settings_, error));
-    if (error.fault() != Fault::kDamagedFile) ++failures_;
+    if (error.fault() == Fault::kDamagedFile) {
+      context_.on_warning(error);
+    } else {
+      fail(error);
+    }
+  }
+
+  void fail(const std::runtime_error& error) {
+    ++failures_;
+    context_.on_error(error);
   }
 
   // The reader's choice may be damaged inside, and another folder may have the same file whole.
@@ -210,15 +211,14 @@ class Copier {
   void check_room() const {
     if (const std::optional<std::uint64_t> free_bytes = free_disk_bytes(target_);
         free_bytes && files_.bytes > *free_bytes) {
-      throw std::runtime_error(
-          fmt::format("{} has {} free, which is too little for {}; make room, or copy fewer metrics", options_.target,
-                      size_text(*free_bytes), files_.summary()));
+      throw ShortOfDisk(fmt::format("{} has {} free, which is too little for the {} to be copied", path_text(target_),
+                                    size_text(*free_bytes), size_text(files_.bytes)));
     }
   }
 
   void copy_file(const fs::path& source, const fs::path& target, const std::function<void(std::size_t)>& on_bytes) {
     if (source.extension() == kWorkEnding && fs::exists(target)) {
-      merge_work(source, target);
+      request_.merger.merge_work(source, target);
       on_bytes(fs::file_size(source));
       return;
     }
@@ -238,8 +238,6 @@ class Copier {
     std::set<fs::path> folders;
     for (const FileList::Entry& file : wanted.entries) folders.insert(target_ / file.name.parent_path());
     prepare_folders(folders);
-    ProgressDisplay display;
-    const SignalTrap trap;
     BlockReader reader;
     for (const FileList::Entry& file : wanted.entries) {
       const FileId* const id = file.table_file ? &*file.table_file : nullptr;
@@ -247,37 +245,23 @@ class Copier {
       // The target's own distances go with its own wdl file.
       if (id != nullptr && without_wdl_.contains(id->table) && fs::exists(target_ / file.name)) continue;
       if (id != nullptr && !could_take(*id, [&] { source = sound_source(file.path, *id, reader); })) continue;
-      copy_file(source, target_ / file.name, [&](std::size_t bytes) {
-        SignalTrap::check("the finished files are kept, and the same command goes on from them");
+      const auto advance = [&](std::size_t bytes) {
         files_.bytes += bytes;
-        display.update(static_cast<double>(files_.bytes) / static_cast<double>(wanted.bytes),
-                       [id] { return id != nullptr ? id->table.description() : "proofs"; });
-      });
+        context_.on_progress({JobProgress::Stage::kCopying,
+                              static_cast<double>(files_.bytes) / static_cast<double>(wanted.bytes),
+                              id != nullptr ? std::optional(id->table) : std::nullopt});
+      };
+      advance(0);
+      copy_file(source, target_ / file.name, advance);
       files_.entries.push_back(file);
       if (id != nullptr && id->metric == Metric::kWdl) remove_outdated_distances(target_, id->table);
     }
     for (const fs::path& folder : folders) sync_folder(folder);
   }
 
-  void print_result() const {
-    files_.print_result(settings_, options_.dry_run);
-    if (!files_.entries.empty()) {
-      inform(fmt::format("{} {} to {}.", options_.dry_run ? "This would copy" : "Copied", files_.summary(),
-                         options_.target));
-    } else if (failures_ == 0) {
-      inform(fmt::format("Nothing to copy: {} has these tables already.", options_.target));
-    }
-    if (failures_ > 0)
-      complain(counted(failures_, "file that is needed is", "files that are needed are") + " left out");
-    if (const std::size_t proofs = takes_all_ ? 0 : files_beside_proofs(settings_, kProofEnding).size(); proofs > 0)
-      inform(fmt::format("This leaves out {}. With no table named, copy takes the proofs too.",
-                         counted(proofs, "proof", "proofs")));
-  }
-
-  static constexpr std::size_t kMostFailuresTold = 10;
-
-  const Settings& settings_;
-  const CopyOptions& options_;
+  const FolderScope& source_;
+  const CopyRequest& request_;
+  const JobContext& context_;
   const bool takes_all_;
   const fs::path target_;
   TableStore store_;
@@ -290,9 +274,8 @@ class Copier {
 
 }  // namespace
 
-ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
-  if (options.target.empty()) throw InputError("--to is empty; name a folder");
-  return Copier(settings, options).run();
+CopyResult copy_tables(const FolderScope& source, const CopyRequest& request, const JobContext& job) {
+  return Copier(source, request, job).run();
 }
 
 }  // namespace antibase

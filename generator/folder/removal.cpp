@@ -1,16 +1,10 @@
-// antibase remove
+#include "generator/folder/removal.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
-#include "app/output.h"
-#include "core/input_error.h"
-#include "generator/folder/file_list.h"
 #include "generator/folder/stored_proofs.h"
-#include "generator/folder/table_choice.h"
-#include "generator/plan/choice.h"
 #include "generator/verify/file_check.h"
 #include "probe/dependencies.h"
 #include "probe/folder.h"
@@ -20,25 +14,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::set<FileId> chosen_files(const Settings& settings, const RemoveOptions& options) {
-  const fs::path folder = settings.folder();
-  const MetricSet metrics = options.metrics ? parse_metrics(*options.metrics) : kAllMetrics;
+std::set<FileId> chosen_files(const FolderScope& scope, const RemovalRequest& request, const JobContext& job) {
+  const fs::path& folder = scope.folders.front();
+  const MetricSet metrics = request.metrics;
   std::set<FileId> files;
-  for (const TableId& table : choose_tables(settings, options.choice, Purpose::kFinding, {folder}).all()) {
+  for (const TableId& table : choose_tables(scope, request.choice, Purpose::kStoredTables, job.on_warning).all()) {
     for (const Metric metric : kMetrics) {
       if ((metrics.contains(metric) || metrics.contains(Metric::kWdl)) && fs::exists(folder / table.file(metric)))
         files.insert({table, metric});
     }
   }
-  if (files.empty()) throw std::runtime_error(folder.string() + " holds no such files to remove");
+  if (files.empty()) throw std::runtime_error(path_text(folder) + " holds no such files to remove");
   return files;
 }
 
 // Works out which files of the first folder go, and which files in any folder would then lack something.
 class Removal {
  public:
-  Removal(const Settings& settings, std::set<FileId> chosen)
-      : settings_(settings), folders_(settings.folders()), going_(std::move(chosen)) {
+  Removal(const FolderScope& scope, std::set<FileId> chosen, const JobContext& job)
+      : scope_(scope), job_(job), folders_(scope.folders), going_(std::move(chosen)) {
     for (const FileId& file : going_) games_.emplace(file.table.rules->name, file.table.board.holes);
     add_own_tables();
     for (const fs::path& folder : std::span(folders_).subspan(1)) find_dependents_in(folder);
@@ -56,8 +50,8 @@ class Removal {
  private:
   const fs::path& first() const { return folders_.front(); }
 
-  // Whether deleting that name in the first folder takes this file too. Two names in --dir may lead to one folder, and
-  // a link in a later folder to a file of the first. The file must be there.
+  // Whether deleting that name in the first folder takes this file too. Two of the folders' names may lead to one
+  // folder, and a link in a later folder to a file of the first. The file must be there.
   bool is_of_first_folder(fs::path path, const fs::path& name) const {
     if (!fs::exists(first() / name)) return false;
     const auto entry_of = [](const fs::path& file) { return fs::canonical(file.parent_path()) / file.filename(); };
@@ -137,15 +131,13 @@ class Removal {
         if (fs::exists(path) && !is_of_first_folder(path, file.path()))
           copies->second.push_back(check_file_bytes(path, file, reader_));
       } catch (const FileError& error) {
-        warn_of(error);
+        job_.on_warning(error);
       }
     }
     return copies->second;
   }
 
-  static void warn_of(const FileError& error) { warn_once(error.what()); }
-
-  // Whatever --rules says, since one rule set may use another's tables. No proof reads a dtw.
+  // Whatever rules the scope names, since one rule set may use another's tables. No proof reads a dtw.
   std::vector<ReplayedProof> related_proofs() const {
     if (std::ranges::all_of(going_, [](const FileId& file) { return file.metric == Metric::kDtw; })) return {};
     std::vector<fs::path> paths;
@@ -155,7 +147,7 @@ class Removal {
           std::ranges::copy(proof_files_in(folder / proof_folder(rules, holes)), std::back_inserter(paths));
       }
     }
-    return replay_proofs(settings_, open_proofs(paths, warn_of), cache_bytes(), warn_of);
+    return replay_proofs(scope_, open_proofs(paths, job_.on_warning), job_, job_.on_warning);
   }
 
   void add_proofs() {
@@ -180,8 +172,9 @@ class Removal {
     }
   }
 
-  const Settings& settings_;
-  const std::vector<fs::path> folders_;
+  const FolderScope& scope_;
+  const JobContext& job_;
+  const std::vector<fs::path>& folders_;
   std::set<FileId> going_;
   std::set<std::pair<std::string_view, Bitboard>> games_;  // by their rules and holes
   std::map<FileId, std::vector<TableHeader>> sound_copies_;
@@ -191,44 +184,30 @@ class Removal {
   std::vector<fs::path> dependents_elsewhere_;
 };
 
-FileList files_to_remove(const Settings& settings, const RemoveOptions& options) {
-  const Removal removal(settings, chosen_files(settings, options));
-  if (const std::vector<fs::path>& dependents = removal.dependents(); !dependents.empty() && !options.with_dependents) {
-    const std::size_t proofs = removal.files().proofs();
-    throw std::runtime_error(
-        fmt::format("nothing was removed, because {} these, such as {}; --with-dependents removes those too{}",
-                    counted(dependents.size(), "other file needs", "other files need"), dependents.front().string(),
-                    proofs > 0 ? ", and among them " + counted(proofs, "proof", "proofs") : ""));
-  }
-  if (const std::vector<fs::path>& elsewhere = removal.dependents_elsewhere(); !elsewhere.empty()) {
-    throw std::runtime_error(fmt::format(
-        "nothing was removed, because {} these, such as {}; only the first folder is changed, so first copy what is "
-        "needed to that folder, or remove its files",
-        counted(elsewhere.size(), "file in another folder needs", "files in other folders need"),
-        elsewhere.front().string()));
-  }
-  return removal.files();
+std::string who_needs_them(std::size_t dependents, StillNeeded::Place place) {
+  if (place == StillNeeded::Place::kFirstFolder) return dependents == 1 ? "other file needs" : "other files need";
+  return dependents == 1 ? "file in another folder needs" : "files in other folders need";
 }
 
 }  // namespace
 
-ExitStatus run_remove(const Settings& settings, const RemoveOptions& options) {
-  if (!options.choice.names_tables())
-    throw InputError("nothing to remove; name a material, as in KRvKN, or a pattern, or give --men");
-  if (options.choice.men && !std::ranges::all_of(options.choice.words, MaterialPattern::has_wildcard))
-    throw InputError("--men would add every table of at most that many men to those named; give one or the other");
-  const FileList files = files_to_remove(settings, options);
-  constexpr std::uint64_t kBytesWorthAsking = std::uint64_t{1} << 30;
-  if (!options.dry_run) {
-    if ((files.bytes > kBytesWorthAsking || files.proofs() > 0) && !options.yes &&
-        is_declined("Remove " + files.summary() + "?"))
-      throw std::runtime_error("nothing was removed; --yes removes them unasked");
-    for (const FileList::Entry& file : files.entries) fs::remove(file.path);
-  }
-  files.print_result(settings, options.dry_run);
-  inform(fmt::format("{} {} from {}.", options.dry_run ? "This would remove" : "Removed", files.summary(),
-                     settings.folder().string()));
-  return ExitStatus::kDone;
+StillNeeded::StillNeeded(const std::vector<fs::path>& dependents, std::size_t proofs_among_them, Place where)
+    : std::runtime_error(fmt::format("nothing was removed, because {} {} these, such as {}", dependents.size(),
+                                     who_needs_them(dependents.size(), where), path_text(dependents.front()))),
+      place(where),
+      proofs(proofs_among_them) {}
+
+FileList files_to_remove(const FolderScope& scope, const RemovalRequest& request, const JobContext& job) {
+  const Removal removal(scope, chosen_files(scope.first_folder(), request, job), job);
+  if (!removal.dependents().empty() && !request.with_dependents)
+    throw StillNeeded(removal.dependents(), removal.files().proofs(), StillNeeded::Place::kFirstFolder);
+  if (!removal.dependents_elsewhere().empty())
+    throw StillNeeded(removal.dependents_elsewhere(), 0, StillNeeded::Place::kLaterFolder);
+  return removal.files();
+}
+
+void remove_files(const FileList& files) {
+  for (const FileList::Entry& file : files.entries) fs::remove(file.path);
 }
 
 }  // namespace antibase

@@ -1,43 +1,49 @@
-// The proofs that `stats`, `verify`, `copy` and `remove` go through.
+// Lists the proofs of some folders, and finds what each of them rests on.
 #pragma once
 
-#include <functional>
 #include <set>
+#include <span>
 #include <vector>
 
-#include "app/settings.h"
+#include "generator/folder/scope.h"
 #include "generator/verify/proof_check.h"
 
 namespace antibase {
 
 using OnFileError = std::function<void(const FileError&)>;
 
-// Those with this ending in all the folders, or of --rules and --board if they are given.
-std::vector<std::filesystem::path> files_beside_proofs(const Settings& settings, std::string_view ending);
+// With kProofEnding, the scope's proofs; with kWorkEnding, its saved work.
+std::vector<std::filesystem::path> proof_paths(const FolderScope& scope, std::string_view ending);
 
-// One that cannot be opened goes to `on_error`.
+// A proof that cannot be opened goes to `on_error`.
 std::vector<ProofFile> open_proofs(std::span<const std::filesystem::path> paths, const OnFileError& on_error);
 
-inline std::vector<ProofFile> stored_proofs(const Settings& settings, const OnFileError& on_error) {
-  return open_proofs(files_beside_proofs(settings, kProofEnding), on_error);
+inline std::vector<ProofFile> stored_proofs(const FolderScope& scope, const OnFileError& on_error) {
+  return open_proofs(proof_paths(scope, kProofEnding), on_error);
 }
 
-// Within its folder of tables.
+// The proof's path within its folder of tables.
 std::filesystem::path name_of_proof(const std::filesystem::path& path);
 
 struct ReplayedProof {
   std::filesystem::path path;
   ProofReplay replay;
 
-  // The files that the replay read.
+  // The table files that the replay read.
   std::set<FileId> tables;
 };
 
-// Finds what each rests on, in all the folders. One that is damaged or false goes to `on_error`.
-std::vector<ReplayedProof> replay_proofs(const Settings& settings, std::span<const ProofFile> files,
-                                         std::uint64_t cache_bytes, const OnFileError& on_error);
+// A proof rests on tables or on earlier proofs that the folders lack.
+struct IncompleteProof : std::runtime_error {
+  explicit IncompleteProof(const ReplayedProof& proof)
+      : std::runtime_error(path_text(proof.path) + " is incomplete, and its verdicts still hold"),
+        replay(std::make_shared<ProofReplay>(proof.replay)) {}
 
-// Names what an incomplete proof lacks, and how to get it.
-std::string what_it_lacks(const Settings& settings, const ReplayedProof& proof);
+  std::shared_ptr<const ProofReplay> replay;
+};
+
+// Replays each proof with the tables and proofs of all the folders. One that is damaged or false goes to `on_error`.
+std::vector<ReplayedProof> replay_proofs(const FolderScope& scope, std::span<const ProofFile> files,
+                                         const JobContext& job, const OnFileError& on_error);
 
 }  // namespace antibase

@@ -71,7 +71,7 @@ std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& boar
   return {tables.begin(), tables.end()};
 }
 
-MaterialPattern::MaterialPattern(std::string_view text) {
+MaterialPattern::MaterialPattern(std::string_view text) : text_(text) {
   const auto refuse = [text](const std::string& cause) {
     return InputError("unknown pattern " + quote(text) + ": " + cause +
                       "; write a material with ? for one man and * for any men, as in K*vKR");

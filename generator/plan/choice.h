@@ -28,6 +28,8 @@ class MaterialPattern {
   // Throws InputError.
   explicit MaterialPattern(std::string_view text);
 
+  const std::string& text() const { return text_; }
+
   // With one for each wildcard.
   int men() const;
 
@@ -39,6 +41,7 @@ class MaterialPattern {
  private:
   bool matches(Material material, Color color) const;
 
+  std::string text_;
   Material named_;
   std::array<int, 2> single_men_{};
   std::array<int, 2> stars_{};

@@ -1,4 +1,5 @@
 // Carries out a plan: loads what each table leads to, solves it, and writes its files.
+// Callers outside generator/ use generate.h, which first checks that the plan fits.
 #pragma once
 
 #include "generator/plan/plan.h"

@@ -9,10 +9,11 @@
 
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "probe/table_store.h"
+#include "probe/tablebase.h"
 
 struct antibase_tables {  // NOLINT(readability-identifier-naming): the C API's name
-  antibase::TableStore store;
+  antibase::Tables tablebase;
+  antibase::TableStore& store = tablebase.store();
 };
 
 namespace antibase {

@@ -99,7 +99,7 @@ int antibase_most_men(antibase_tables* tables, const antibase_position* game) {
     const Position start = position_from(game);
     for (const Board& board : boards_in(tables->store.folders(), start.rules())) {
       if (start.board().may_become(board))
-        most = std::max(most, most_men(tables->store.folders(), start.rules(), board));
+        most = std::max(most, most_men_in(tables->store.folders(), start.rules(), board));
     }
     return ANTIBASE_OK;
   });

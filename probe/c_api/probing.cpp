@@ -17,8 +17,9 @@ constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
 
 // `give` is called with the position and its value, and hands that to the caller.
 template <class Value, class Give>
-antibase_status probe(antibase_tables* tables, const antibase_position* position, bool has_places,
-                      antibase_error* error, Expected<Value> (*ask)(TableStore&, const Position&), const Give& give) {
+antibase_status probe_value(antibase_tables* tables, const antibase_position* position, bool has_places,
+                            antibase_error* error, Expected<Value> (*ask)(TableStore&, const Position&),
+                            const Give& give) {
   return guarded(error, [&] {
     require(tables != nullptr && has_places, "the tables or a result's place is NULL");
     const Position asked = position_from(position);
@@ -27,6 +28,29 @@ antibase_status probe(antibase_tables* tables, const antibase_position* position
     give(asked, *value);
     return ANTIBASE_OK;
   });
+}
+
+std::vector<Position> positions_from(std::span<const antibase_position> given) {
+  std::vector<Position> positions;
+  for (const antibase_position& position : given) positions.push_back(position_from(&position));
+  return positions;
+}
+
+antibase_answer answer_for_c(const Analysis& analysis, Wdl category) {
+  static_assert(static_cast<int>(Source::kTable) + 1 == ANTIBASE_BY_TABLE &&
+                static_cast<int>(Source::kPartial) + 1 == ANTIBASE_BY_PARTIAL_TABLE &&
+                static_cast<int>(Source::kProof) + 1 == ANTIBASE_BY_PROOF);
+  const Verdict& verdict = analysis.verdict;
+  const auto plies = [](const auto& distance) { return distance ? distance->signed_plies() : ANTIBASE_NOT_STORED; };
+  antibase_answer answer{.move = {},
+                         .category = static_cast<std::int32_t>(category),
+                         .source = verdict.is_by_rules() ? ANTIBASE_BY_RULES : static_cast<int>(verdict.source) + 1,
+                         .dtz = plies(verdict.dtz),
+                         .dtw = plies(verdict.dtw),
+                         .dtz_at_most = verdict.dtz ? ANTIBASE_NOT_STORED : plies(verdict.dtz_at_most),
+                         .dtw_at_most = verdict.dtw ? ANTIBASE_NOT_STORED : plies(verdict.dtw_at_most)};
+  if (!analysis.moves.empty()) to_uci(analysis.moves.front().move).copy(answer.move, sizeof(answer.move) - 1);
+  return answer;
 }
 
 antibase_move move_for_c(const RankedMove& ranked) {
@@ -74,7 +98,7 @@ antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_
 void antibase_close(antibase_tables* tables) { delete tables; }
 
 void antibase_rescan(antibase_tables* tables) {
-  if (tables != nullptr) tables->store.rescan();
+  if (tables != nullptr) tables->tablebase.rescan();
 }
 
 antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error) {
@@ -87,44 +111,44 @@ antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position
 
 antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl,
                                    antibase_error* error) {
-  return probe(tables, position, wdl != nullptr, error, probe_wdl,
-               [wdl](const Position& /*asked*/, Wdl value) { *wdl = static_cast<antibase_wdl>(value); });
+  return probe_value(tables, position, wdl != nullptr, error, probe_wdl,
+                     [wdl](const Position& /*asked*/, Wdl value) { *wdl = static_cast<antibase_wdl>(value); });
 }
 
 antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category,
                                    int* dtz, antibase_error* error) {
-  return probe(tables, position, category != nullptr && dtz != nullptr, error, probe_dtz,
-               [=](const Position& asked, Dtz value) {
-                 *category = static_cast<antibase_wdl>(antibase::category(value, asked.halfmove_clock()));
-                 *dtz = value.signed_plies();
-               });
+  return probe_value(tables, position, category != nullptr && dtz != nullptr, error, probe_dtz,
+                     [=](const Position& asked, Dtz value) {
+                       *category = static_cast<antibase_wdl>(antibase::category(value, asked.halfmove_clock()));
+                       *dtz = value.signed_plies();
+                     });
 }
 
 antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result,
                                    int* dtw, antibase_error* error) {
-  return probe(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw,
-               [=](const Position& /*asked*/, Dtw value) {
-                 *result = static_cast<antibase_wdl>(wdl_of(value.result));
-                 *dtw = value.signed_plies();
-               });
+  return probe_value(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw,
+                     [=](const Position& /*asked*/, Dtw value) {
+                       *result = static_cast<antibase_wdl>(wdl_of(value.result));
+                       *dtw = value.signed_plies();
+                     });
 }
 
 antibase_status antibase_probe_dtz_at_most(antibase_tables* tables, const antibase_position* position,
                                            antibase_wdl* wdl, int* dtz, antibase_error* error) {
-  return probe(tables, position, wdl != nullptr && dtz != nullptr, error, probe_dtz_at_most,
-               [=](const Position& /*asked*/, Dtz value) {
-                 *wdl = static_cast<antibase_wdl>(category(value, 0));
-                 *dtz = value.signed_plies();
-               });
+  return probe_value(tables, position, wdl != nullptr && dtz != nullptr, error, probe_dtz_at_most,
+                     [=](const Position& /*asked*/, Dtz value) {
+                       *wdl = static_cast<antibase_wdl>(category(value, 0));
+                       *dtz = value.signed_plies();
+                     });
 }
 
 antibase_status antibase_probe_dtw_at_most(antibase_tables* tables, const antibase_position* position,
                                            antibase_wdl* result, int* dtw, antibase_error* error) {
-  return probe(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw_at_most,
-               [=](const Position& /*asked*/, Dtw value) {
-                 *result = static_cast<antibase_wdl>(wdl_of(value.result));
-                 *dtw = value.signed_plies();
-               });
+  return probe_value(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw_at_most,
+                     [=](const Position& /*asked*/, Dtw value) {
+                       *result = static_cast<antibase_wdl>(wdl_of(value.result));
+                       *dtw = value.signed_plies();
+                     });
 }
 
 antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
@@ -135,15 +159,31 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
     require(history != nullptr || history_size == 0, "the history is NULL");
     *move_count = 0;
     const Position root = position_from(position);
-    std::vector<Position> earlier;
-    for (const antibase_position& given : std::span(history, history_size)) earlier.push_back(position_from(&given));
-
-    const Analysis analysis = analyse(tables->store, root, earlier);
+    const Analysis analysis = analyse(tables->store, root, positions_from({history, history_size}));
     if (const Failure failure = failure_to_rank(tables->store, root, analysis))
       return report(error, tables->store, failure);
     // Seven men have at most 6 * 27 moves, and the bishops of a dead position 4 to each of 32 squares.
     for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
     return ANTIBASE_OK;
+  });
+}
+
+antibase_status antibase_probe(antibase_tables* tables, const antibase_position* position,
+                               const antibase_position* history, size_t history_size, antibase_answer* answer,
+                               antibase_error* error) {
+  return guarded(error, [&] {
+    require(tables != nullptr && answer != nullptr, "the tables or a result's place is NULL");
+    require(history != nullptr || history_size == 0, "the history is NULL");
+    std::vector<Position> game = positions_from({history, history_size});
+    game.push_back(position_from(position));
+    const Answer found = tables->tablebase.answer(game, {.counts_repetition = true});
+    if (const std::optional<Wdl> category = found.analysis.verdict.category) {
+      *answer = answer_for_c(found.analysis, *category);
+      return ANTIBASE_OK;
+    }
+    // A proof that cannot be read may be the one that has the answer.
+    if (!found.has_file_fault() && !found.unusable_proofs.empty()) throw FileError(found.unusable_proofs.front());
+    return report(error, tables->store, found.failure);
   });
 }
 

@@ -78,14 +78,15 @@ typedef struct antibase_tables antibase_tables;
 
 /* `folders` are joined by colons, or on Windows by semicolons, and searched in order. On Windows all paths are UTF-8.
  * Nothing is read until a probe needs it.
- * `cache_bytes` bounds the decoded blocks kept; 0 means 256 MiB, and the least is 1 MiB. It is taken as it fills. */
+ * `cache_bytes` bounds the decoded blocks kept; 0 means 256 MiB, and the least is 1 MiB. It is taken as it fills.
+ * Stored proofs may take a sixteenth as much again. */
 ANTIBASE_API antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
                                            antibase_error* error);
 
 /* Accepts NULL. */
 ANTIBASE_API void antibase_close(antibase_tables* tables);
 
-/* A table found missing, damaged or partial is not looked for again until this is called. */
+/* A table that was missing, damaged or partial is not looked for again until this is called, and nor is a new proof. */
 ANTIBASE_API void antibase_rescan(antibase_tables* tables);
 
 /* Reads a FEN or a line of EPD, with * for a hole and U, D and S for the power-ups. Any moves after it, as in
@@ -134,6 +135,32 @@ typedef struct antibase_move {
 ANTIBASE_API antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
                                                  const antibase_position* history, size_t history_size,
                                                  antibase_move* moves, size_t* move_count, antibase_error* error);
+
+typedef enum antibase_source {
+  ANTIBASE_BY_RULES = 0, /* the game is over, or neither side can win */
+  ANTIBASE_BY_TABLE,
+  ANTIBASE_BY_PARTIAL_TABLE,
+  ANTIBASE_BY_PROOF
+} antibase_source;
+
+/* Each distance that is not known is ANTIBASE_NOT_STORED. */
+typedef struct antibase_answer {
+  /* A best move in UCI, or empty if the side to move has none. Always playing it is sure to realise a win only if dtz
+   * or dtz_at_most is known. */
+  char move[8];
+  int32_t category; /* an antibase_wdl, at the position's halfmove clock */
+  int32_t source;   /* an antibase_source */
+  int32_t dtz, dtw;
+  int32_t dtz_at_most, dtw_at_most; /* upper bounds, with the signs of the distances, where those are not known */
+} antibase_answer;
+
+/* All that the rules, the tables and the stored proofs know of a position. It looks at every move, so it also answers
+ * many positions whose own table is missing, and is too slow for use inside a search. The other probes read only
+ * tables. `history` holds the game's earlier positions, the oldest first; those since the last zeroing move are enough.
+ * If the result is not known, it fails with the reason that the tables have no answer. */
+ANTIBASE_API antibase_status antibase_probe(antibase_tables* tables, const antibase_position* position,
+                                            const antibase_position* history, size_t history_size,
+                                            antibase_answer* answer, antibase_error* error);
 
 /* The strings last until the visitor returns. */
 typedef struct antibase_file {

@@ -93,6 +93,12 @@ class Tablebase {
     return value;
   }
 
+  antibase_answer probe(const antibase_position& position, const std::vector<antibase_position>& history = {}) const {
+    antibase_answer answer{};
+    call(antibase_probe, tables_.get(), &position, history.data(), history.size(), &answer);
+    return answer;
+  }
+
   std::vector<antibase_move> ranked_moves(const antibase_position& position,
                                           const std::vector<antibase_position>& history = {}) const {
     std::vector<antibase_move> moves(ANTIBASE_MAX_MOVES);

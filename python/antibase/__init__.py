@@ -16,11 +16,12 @@ from ._long_calls import Progress
 from ._positions import pack
 from ._proofs import Proof, prove
 from ._settings import default_folder
-from ._tablebase import RankedMove, Tablebase, open_tablebase
+from ._tablebase import Answer, RankedMove, Tablebase, open_tablebase
 
 __version__ = _native.VERSION
 
 __all__ = [
+    "Answer",
     "Build",
     "MissingTableError",
     "NotSavedError",

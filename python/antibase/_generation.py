@@ -8,7 +8,6 @@ from typing import NamedTuple
 from . import _long_calls, _native
 from ._positions import Position, game_and_rules
 from ._settings import (
-    DTW,
     METRICS,
     Folder,
     Folders,
@@ -65,16 +64,13 @@ def generate(
     wanted = [game_and_rules(table, rules) for table in tables]
     if any(not text.strip() for text, _ in wanted) or (not wanted and men is None):
         raise ValueError('nothing to generate; give a material, as in "KRvKN", a pattern or a position, or men=')
-    if metrics is None:
-        # A partial table's dtw is only a bound.
-        metrics = METRICS[:DTW] if partial else METRICS
     arguments = (
         wanted,
         _native.rules_of("", rules, "antichess"),
         text_of("board", board),
         men,
         folders_of(folder),
-        _metric_numbers(metrics),
+        [] if metrics is None else _metric_numbers(metrics),
         bool(partial),
         threads_of(threads),
         _native.usable_memory() if memory is None else bytes_of("memory", memory),

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 VERSION: str
 
+_Source = Literal["rules", "table", "partial", "proof"]
+_AnswerFields = tuple[int, _Source, str | None, int | None, int | None, int | None, int | None]
+
 def default_folder() -> Path: ...
 def folders_named(text: str, /) -> list[Path]: ...
 def default_threads() -> int: ...
@@ -34,6 +37,7 @@ class Tables:
         usual_rules: str,
         /,
     ) -> None: ...
+    def answer(self, text: str, rules: str, must_answer: bool, /) -> _AnswerFields | None: ...
     def rank_moves(self, text: str, rules: str, /) -> list[tuple[str, int, int, int | None, bool, bool]]: ...
 
 class LongCall:
@@ -63,7 +67,7 @@ def prove(
     seconds: float | None,
     save: bool,
     threads: int,
-    memory: int,
+    memory: int | None,
     /,
 ) -> tuple[
     Literal["win", "loss", "draw", "unknown"],

@@ -11,6 +11,7 @@ from . import _long_calls, _native
 from ._errors import NotSavedError
 from ._positions import Position, game_and_rules
 from ._settings import Folders, bytes_of, folders_of, text_of, threads_of
+from ._tablebase import rescan_all
 
 
 class Proof(NamedTuple):
@@ -49,7 +50,6 @@ def prove(
         raise TypeError(f"time must be a number of seconds, not {type(time).__name__}")
     if time is not None and not 0 <= time <= 1e9:
         raise ValueError(f"time must be a number of seconds, as in 0.5 or 60, and {time} is not")
-    usable = _native.usable_memory()
     arguments = (
         *game_and_rules(position, rules),
         text_of("board", board),
@@ -57,10 +57,12 @@ def prove(
         None if time is None else float(time),
         bool(save),
         threads_of(threads),
-        usable // 2 if memory is None else min(bytes_of("memory", memory), usable),
+        None if memory is None else bytes_of("memory", memory),
     )
     answer, seconds = _long_calls.run(lambda call: _native.prove(call, *arguments), progress)
     category, line, source, positions, nodes, saved, passed_over, save_error = answer
+    if saved:
+        rescan_all()
     for fault in passed_over:
         warnings.warn(os.fsdecode(fault), RuntimeWarning, stacklevel=2)
     proof = Proof(category, line[0] if line else None, line, source, positions, nodes, seconds, saved)

@@ -8,7 +8,7 @@ import warnings
 import weakref
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from . import _native
 from ._positions import FIELDS, Position, game_and_rules, packed
@@ -41,8 +41,23 @@ class RankedMove(NamedTuple):
     drawn_by_repetition: bool
 
 
+class Answer(NamedTuple):
+    """What is certain about a position, for the side to move. A distance that is not known is None."""
+
+    wdl: int
+    """At the position's halfmove clock, and with the game's history."""
+    source: Literal["rules", "table", "partial", "proof"]
+    move: str | None
+    """A best move in UCI, unless there is none. It is sure to make progress only if dtz or dtz_at_most is known."""
+    dtz: int | None
+    dtw: int | None
+    dtz_at_most: int | None
+    """An upper bound, with the sign of the distance, where the distance itself is not known."""
+    dtw_at_most: int | None
+
+
 class Tablebase:
-    """The tables of some folders. It starts with none. Any number of threads may share it.
+    """The tables and proofs of some folders. It starts with none. Any number of threads may share it.
 
     A board is probed by its own variant, and a FEN by `rules`. The `rules` of a call override both. `max_fds` is
     accepted for programs written for chess.syzygy: no file is kept open.
@@ -81,7 +96,7 @@ class Tablebase:
         return files
 
     def rescan(self) -> None:
-        """Looks again for the tables that were missing. `generate` does this by itself."""
+        """Looks again for tables and proofs that were missing. `generate` and `prove` do this by themselves."""
         self._tables.rescan()
 
     def close(self) -> None:
@@ -97,6 +112,21 @@ class Tablebase:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def probe(self, board: Position, *, rules: str | None = None) -> Answer:
+        """All that the rules, the tables and the stored proofs know. The other probes are faster, and read only tables.
+
+        It looks at every move, so it also answers many positions whose own table is missing.
+        """
+        return cast(Answer, self._answer(board, rules, must_answer=True))
+
+    def get(self, board: Position, default: Answer | None = None, *, rules: str | None = None) -> Answer | None:
+        """As `probe`, but it gives `default` in place of MissingTableError."""
+        return self._answer(board, rules, must_answer=False) or default
+
+    def _answer(self, board: Position, rules: str | None, *, must_answer: bool) -> Answer | None:
+        fields = self._tables.answer(*game_and_rules(board, rules, self._rules), must_answer)
+        return Answer(*fields) if fields else None
 
     def probe_wdl(self, board: Position, *, rules: str | None = None) -> int:
         """2 for a win, 1 for a win that the fifty-move rule draws, 0, -1 or -2, as if the halfmove clock were 0."""

@@ -32,6 +32,16 @@ bool is_beyond_the_tables(antibase_status status) {
   raise_error(status, message);
 }
 
+std::vector<antibase_position> c_game_of(const std::string& text, const std::string& rules) {
+  std::vector<antibase_position> game;
+  for (const Position& position : game_of_text(text, rules)) game.push_back(c_position_from(position));
+  return game;
+}
+
+std::optional<int> if_stored(std::int32_t plies) {
+  return plies != ANTIBASE_NOT_STORED ? std::optional(plies) : std::nullopt;
+}
+
 class OpenTables {
  public:
   // antibase_open would split a folder's name at a colon.
@@ -76,8 +86,7 @@ class OpenTables {
   }
 
   nb::list rank_moves(const std::string& text, const std::string& rules) {
-    std::vector<antibase_position> game;
-    for (const Position& position : game_of_text(text, rules)) game.push_back(c_position_from(position));
+    const std::vector<antibase_position> game = c_game_of(text, rules);
     std::array<antibase_move, ANTIBASE_MAX_MOVES> moves{};
     std::size_t size = 0;
     antibase_error error;
@@ -88,11 +97,27 @@ class OpenTables {
     if (status != ANTIBASE_OK) raise_with_advice(status, error, game.back());
     nb::list ranked;
     for (const antibase_move& move : std::span(moves).first(size)) {
-      ranked.append(nb::make_tuple(std::string(move.uci), move.outcome, move.dtz,
-                                   move.dtw != ANTIBASE_NOT_STORED ? std::optional(move.dtw) : std::nullopt,
+      ranked.append(nb::make_tuple(std::string(move.uci), move.outcome, move.dtz, if_stored(move.dtw),
                                    move.zeroing != 0, move.drawn_by_repetition != 0));
     }
     return ranked;
+  }
+
+  // The fields of antibase.Answer, or without `must_answer`, None for a position whose result is not known.
+  nb::object answer(const std::string& text, const std::string& rules, bool must_answer) {
+    const std::vector<antibase_position> game = c_game_of(text, rules);
+    antibase_answer found{};
+    antibase_error error;
+    const antibase_status status = [&] {
+      const WithoutGil release;
+      return antibase_probe(&tables_, &game.back(), game.data(), game.size() - 1, &found, &error);
+    }();
+    if (!must_answer && is_beyond_the_tables(status)) return nb::none();
+    if (status != ANTIBASE_OK) raise_with_advice(status, error, game.back());
+    return nb::make_tuple(found.category, std::array{"rules", "table", "partial", "proof"}.at(found.source),
+                          found.move[0] != '\0' ? std::optional<std::string>(found.move) : std::nullopt,
+                          if_stored(found.dtz), if_stored(found.dtw), if_stored(found.dtz_at_most),
+                          if_stored(found.dtw_at_most));
   }
 
  private:
@@ -131,6 +156,7 @@ void bind_probing(nb::module_& module) {
       .def("rescan", &OpenTables::rescan)
       .def("probe", &OpenTables::probe, given, or_none, or_none, given, given)
       .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given, given)
+      .def("answer", &OpenTables::answer)
       .def("rank_moves", &OpenTables::rank_moves);
 }
 

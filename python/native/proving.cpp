@@ -5,11 +5,9 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "core/input_error.h"
 #include "core/notation.h"
 #include "engine/prover/prover.h"
 #include "engine/prover/proving_memory.h"
-#include "generator/plan/costs.h"
 #include "python/native/positions.h"
 
 namespace antibase {
@@ -17,12 +15,8 @@ namespace {
 
 ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, ProofRequest request,
                              const std::vector<std::filesystem::path>& folders, int threads,
-                             std::uint64_t memory_bytes) {
-  const std::uint64_t fixed = threads * Prover::kThreadBytes;
-  if (memory_bytes < fixed + kLeastBytesToShare) {
-    throw InputError(fmt::format("this search needs {} of memory, and the limit is {}",
-                                 size_text(fixed + kLeastBytesToShare), size_text(memory_bytes)));
-  }
+                             std::optional<std::uint64_t> memory_bytes) {
+  const ProvingMemory memory = share_proving_memory(memory_bytes, threads);
   request.limits.stop = &call.stop_flag();
   request.on_progress = [&call](const ProofProgress& progress) {
     std::string text = fmt::format("{:.1f}M nodes  {} to win", static_cast<double>(progress.nodes) / 1e6,
@@ -31,14 +25,13 @@ ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, Pro
     call.set_state({std::nullopt, text});
   };
   const WithoutGil release;
-  const ProvingMemory memory = share_proving_memory(memory_bytes - fixed);
   Tables tables(folders, memory.cache_bytes);
   return Prover(tables, threads, memory.search_bytes).prove(game, request);
 }
 
 nb::tuple prove(LongCall& call, const std::string& text, const std::string& rules, const std::string& board,
                 const std::vector<std::filesystem::path>& folders, std::optional<double> seconds, bool save,
-                int threads, std::uint64_t memory_bytes) {
+                int threads, std::optional<std::uint64_t> memory_bytes) {
   ProofRequest request{.save = save};
   if (seconds) request.limits.deadline = deadline_in(time_of(*seconds));
   const ProofAnswer answer =
@@ -60,7 +53,7 @@ nb::tuple prove(LongCall& call, const std::string& text, const std::string& rule
 
 void bind_proving(nb::module_& module) {
   const nb::arg given;
-  module.def("prove", prove, given, given, given, given, given, nb::arg().none(), given, given, given);
+  module.def("prove", prove, given, given, given, given, given, nb::arg().none(), given, given, nb::arg().none());
 }
 
 }  // namespace antibase

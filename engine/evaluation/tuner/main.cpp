@@ -66,7 +66,7 @@ void make_weights(Words arguments) {
     if (!start) throw usage();
     training.refining_nodes = count_in(settings["refine"], 1'000'000);
   }
-  std::optional<Tables> tables;
+  std::optional<SearchTables> tables;
   if (settings.contains("tables")) {
     training.tables = &tables.emplace(folders_named(settings["tables"]), kCacheBytes);
     if (training.tables->most_men(rules_named(arguments[0]), {}) == 0)
@@ -93,7 +93,7 @@ void make_costs(Words arguments) {
   if (arguments.size() < 2 || arguments.size() > 3) throw usage();
   const int family = family_named(arguments[0]);
   const int rounds = count_in(arguments[1], 10'000'000);
-  Tables tables(folders_named(arguments.size() > 2 ? arguments[2] : ""), kCacheBytes);
+  SearchTables tables(folders_named(arguments.size() > 2 ? arguments[2] : ""), kCacheBytes);
   constexpr int kRoundsBetweenLines = 100;
   const auto report = [rounds](int round, double error) {
     if (round % kRoundsBetweenLines == 0)

@@ -163,7 +163,7 @@ class SelfPlayer {
 
   const SelfPlaySetup& setup_;
   Random random_;
-  Tables* tables_ = nullptr;
+  SearchTables* tables_ = nullptr;
   std::vector<Sample> samples_;
   HashTable hash_{std::size_t{1} << 18};
   std::unique_ptr<MoveHistory> history_ = std::make_unique<MoveHistory>();

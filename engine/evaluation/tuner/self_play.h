@@ -26,7 +26,7 @@ struct SelfPlaySetup {
   int family = 0;
   const Weights* weights = nullptr;
   std::uint64_t nodes_a_move = 0;
-  Tables* tables = nullptr;  // may be null
+  SearchTables* tables = nullptr;  // may be null
 };
 
 // An opening or an ending under one of the family's rule sets, on a plain or a random board.

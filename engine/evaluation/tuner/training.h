@@ -12,7 +12,7 @@ struct Training {
   int games = 0;
   int threads = 1;
   const Weights* start = nullptr;  // or null, for random weights
-  Tables* tables = nullptr;        // may be null
+  SearchTables* tables = nullptr;  // may be null
 
   // With these, it plays slower games of this many nodes a move, and changes the weights more gently.
   std::optional<std::uint64_t> refining_nodes{};

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "engine/prover/cost_network.h"
-#include "engine/search/search_tables.h"
+#include "probe/tablebase.h"
 
 namespace antibase {
 

@@ -1,4 +1,4 @@
-// antibase stats, with no material
+// antibase stats
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,26 +8,17 @@
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "app/wording/advice.h"
+#include "app/wording/table_summary.h"
 #include "core/fen.h"
 #include "core/notation.h"
 #include "core/outcome.h"
 #include "data/named_boards.h"
-#include "generator/folder/stored_proofs.h"
+#include "generator/folder/contents.h"
 #include "generator/plan/costs.h"
-#include "probe/folder.h"
-#include "probe/format/table_file.h"
 #include "probe/values.h"
 
 namespace antibase {
 namespace {
-
-struct StoredTable {
-  std::vector<std::string_view> metrics;
-  std::uint64_t bytes = 0;
-  int spawn_limit = kNoSpawnLimit;
-
-  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
-};
 
 // By the number of men, and then by name.
 using TablesByMen = std::map<int, std::map<std::string, StoredTable>>;
@@ -41,7 +32,7 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
         tables.push_back({{"rules", game.first->name},
                           {"board", to_fen(game.second)},
                           {"material", material},
-                          {"metrics", stored.metrics},
+                          {"metrics", metric_names(stored.metrics)},
                           {"spawn_limit", stored.is_partial() ? Json(stored.spawn_limit) : Json()},
                           {"bytes", stored.bytes}});
       }
@@ -76,7 +67,8 @@ void print_proofs(std::span<const ProofFile> proofs) {
 void print_tables(const TablesByMen& by_men) {
   for (const auto& [men, by_name] : by_men) {
     std::map<std::pair<bool, std::vector<std::string_view>>, std::vector<std::string>> by_kind;
-    for (const auto& [material, stored] : by_name) by_kind[{stored.is_partial(), stored.metrics}].push_back(material);
+    for (const auto& [material, stored] : by_name)
+      by_kind[{stored.is_partial(), metric_names(stored.metrics)}].push_back(material);
     for (const auto& [kind, materials] : by_kind) {
       const auto& [is_partial, metrics] = kind;
       std::uint64_t bytes = 0;
@@ -92,40 +84,31 @@ void print_tables(const TablesByMen& by_men) {
 
 }  // namespace
 
+ExitStatus run_stats(const Settings& settings, const std::string& material_text) {
+  const Material material = settings.material(material_text);
+  TableStore store(settings.folders(), BlockCache::kLeastBytes);
+  const TableSummary summary = summarise_table(store, settings.rules(), settings.board(), material);
+  if (is_file_fault(summary.dtw_failure.fault)) throw store.error_for(summary.dtw_failure);
+  if (settings.json) {
+    print_json(to_json(summary));
+  } else {
+    print(to_text(summary));
+  }
+  return ExitStatus::kDone;
+}
+
 ExitStatus run_folder_stats(const Settings& settings) {
   const std::filesystem::path folder = settings.folder();
-  const std::string_view rules = settings.rules().tables;
-  const Board board = settings.board();
+  const FolderScope scope = settings.scope();
   ExitStatus status = ExitStatus::kDone;
-  std::map<FileId, TableHeader> files;
   const auto report = [&](const FileError& error) {
     complain(with_advice(settings, error));
     status = ExitStatus::kNotDone;
   };
-  for (const std::filesystem::path& top : settings.folders()) {
-    for (const std::filesystem::path& path : table_files_in(top, report)) {
-      try {
-        const TableHeader header = read_header(path);
-        if (path != top / header.id.path()) throw misplaced_file(path, header.id);
-        TableHeader& used = files.try_emplace(header.id, header).first->second;
-        if (header.spawn_limit > used.spawn_limit) used = header;
-      } catch (const FileError& error) {
-        report(error);
-      }
-    }
-  }
   Contents contents;
-  for (const auto& [file, header] : files) {
-    const TableId& table = file.table;
-    if ((settings.rules_text && table.rules->name != rules) || (settings.board_text && !board.may_become(table.board)))
-      continue;
-    StoredTable& stored = contents[{table.rules, table.board}][table.material.men()][table.material.name()];
-    stored.metrics.push_back(metric_name(file.metric));
-    stored.bytes += header.file_bytes;
-    if (file.metric == Metric::kWdl) stored.spawn_limit = header.spawn_limit;
-  }
-
-  const std::vector<ProofFile> proofs = stored_proofs(settings, report);
+  for (const auto& [table, stored] : stored_tables(scope, report))
+    contents[{table.rules, table.board}][table.material.men()][table.material.name()] = stored;
+  const std::vector<ProofFile> proofs = stored_proofs(scope, report);
 
   if (settings.json) {
     print_as_json(folder, contents, proofs);

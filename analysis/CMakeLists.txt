@@ -1,0 +1,30 @@
+add_library(antibase_analysis STATIC
+  analyst.cpp
+  book_building.cpp
+  dump.cpp
+  explorer.cpp
+  find/conditions.cpp
+  find/finder.cpp
+  find/placements.cpp
+  find/scan.cpp
+  find/solution.cpp
+  find/table_view.cpp
+  live_analysis.cpp
+  random_openings.cpp
+  searched_answer.cpp
+  table_summary.cpp)
+target_link_libraries(antibase_analysis PUBLIC antibase_engine)
+
+# game/ needs pugixml, so only a build that has it gets the parts that use it.
+if(TARGET antibase_game)
+  target_sources(antibase_analysis PRIVATE opponent.cpp review/annotation.cpp review/engine_review.cpp review/game_review.cpp)
+  target_link_libraries(antibase_analysis PUBLIC antibase_game)
+endif()
+antibase_join_by_folder(antibase_analysis)
+
+# The time goes on probes and searches, and not on this code.
+if(ANTIBASE_SANITIZE)
+  target_compile_options(antibase_analysis PRIVATE -O0)
+else()
+  target_compile_options(antibase_analysis PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()

@@ -1,0 +1,47 @@
+// Grows an opening book by the engine's searches, and stores proofs of the wins that it finds.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/book/book.h"
+#include "engine/prover/prover.h"
+#include "engine/prover/proving_memory.h"
+
+namespace antibase {
+
+struct BookBuilding {
+  std::vector<std::filesystem::path> folders;
+  int threads = 1;
+  ProvingMemory memory;
+
+  // For each search.
+  double seconds = 1;
+
+  // Once it is set, both functions return what they have so far.
+  const std::atomic<bool>* stop;
+
+  std::function<void(const std::string&)> on_engine_notice;
+  std::function<void(std::size_t positions)> on_book_progress;
+  std::function<void(const Position&, const ProofProgress&)> on_proof_progress;
+};
+
+using BookEntries = std::vector<std::pair<Position, BookMove>>;
+
+// The game must not be over at `start`.
+BookEntries grow_book(const Position& start, std::size_t positions, const BookBuilding& building);
+
+struct BookProofs {
+  std::size_t wins = 0;
+
+  // Of those, the ones that the tables or the stored proofs now hold.
+  std::size_t stored = 0;
+};
+
+// Throws WriteError, and MissingAnswer for a table that cannot be used.
+BookProofs store_book_proofs(const BookEntries& entries, const BookBuilding& building);
+
+}  // namespace antibase

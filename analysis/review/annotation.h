@@ -1,0 +1,17 @@
+// Writes a review into its game, as PGN's glyphs, variations and comments. The game's own notes are kept, and nothing
+// is added twice.
+#pragma once
+
+#include <string>
+
+#include "analysis/review/engine_review.h"
+
+namespace antibase {
+
+// `summary` takes the place of any that an earlier review left. It may be empty.
+void annotate(Game& game, const GameReview& review, const std::string& summary);
+
+// Also marks the doubtful moves.
+void annotate(Game& game, const EngineReview& review, const std::string& summary);
+
+}  // namespace antibase

@@ -1,0 +1,54 @@
+// A table's statistics, with the colours as the caller wrote its material.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "probe/table_store.h"
+#include "probe/values.h"
+
+namespace antibase {
+
+// The positions of one side to move, by one metric. In a partial table the distances are upper bounds.
+struct Histogram {
+  // By distance in plies. The last entry, if there is one, is not zero.
+  std::vector<std::uint64_t> wins;
+  std::vector<std::uint64_t> losses;
+
+  std::optional<Position> longest_win;
+  std::optional<Position> longest_loss;
+  int longest_plies = 0;
+};
+
+struct SideSummary {
+  // In a partial table, all but the wins and the losses are undecided.
+  std::uint64_t wins = 0;
+  std::uint64_t cursed_wins = 0;
+  std::uint64_t draws = 0;
+  std::uint64_t blessed_losses = 0;
+  std::uint64_t losses = 0;
+
+  Histogram dtz;
+  std::optional<Histogram> dtw;
+
+  std::uint64_t undecided() const { return cursed_wins + draws + blessed_losses; }
+};
+
+struct TableSummary {
+  // With the caller's rules and colours, which may not be those of the files.
+  TableId name;
+
+  int spawn_limit = kNoSpawnLimit;
+  std::array<SideSummary, 2> sides{};  // by the side to move
+
+  // Why the sides have no dtw.
+  Failure dtw_failure{};
+
+  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
+};
+
+// Throws MissingAnswer if the table's wdl file is missing or cannot be used.
+TableSummary summarise_table(TableStore& store, const Rules& rules, const Board& board, Material material);
+
+}  // namespace antibase

@@ -1,0 +1,81 @@
+// antibase find
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/commands/commands.h"
+#include "app/commands/job_display.h"
+#include "app/output.h"
+#include "app/wording/found_position.h"
+#include "system/parallel.h"
+
+namespace antibase {
+namespace {
+
+// Lichess drops any further games of a file, and does not say so.
+constexpr std::uint64_t kChaptersOfAStudy = 64;
+
+void print_found(TableStore& store, std::span<const Position> found, ReportFormat format, int threads,
+                 JobDisplay& display) {
+  const std::size_t step = std::size_t{256} * threads;
+  for (std::size_t first = 0; first < found.size(); first += step) {
+    std::vector<std::string> texts(std::min(step, found.size() - first));
+    parallel_for(texts.size(), threads, [&](std::size_t place, int /*thread*/) {
+      texts[place] = report_on(store, found[first + place], format);
+    });
+    display.clear();
+    for (const std::string& text : texts) print(text);
+    flush_output();
+  }
+}
+
+void say_what_is_searched(const FindRequest& request, const Finder& finder) {
+  if (finder.missing_tables() > 0 && request.choice.men) {
+    inform(fmt::format("This leaves out {} not built.",
+                       counted(finder.missing_tables(), "table that is", "tables that are")));
+  }
+  if (request.order == FindRequest::Order::kAsStored || request.length_by) return;
+  if (const std::size_t lacking = finder.tables_without_dtw(); lacking > 0)
+    inform(fmt::format("This goes by dtz, since {} no dtw.", counted(lacking, "table has", "tables have")));
+}
+
+void print_number_found(const Settings& settings, const FindOptions& options, std::uint64_t found) {
+  if (options.count && settings.json) {
+    print_json({{"count", found}});
+  } else if (options.count) {
+    print(fmt::format("{}\n", found));
+  } else if (found == 0) {
+    inform("No position matches.");
+  } else if (options.pgn && found > kChaptersOfAStudy) {
+    inform(fmt::format("These are {} games. A Lichess study takes only the first {}; choose so many with --limit.",
+                       grouped(found), kChaptersOfAStudy));
+  }
+}
+
+}  // namespace
+
+ExitStatus run_find(const Settings& settings, const FindOptions& options) try {
+  const FindRequest request = read_find_request(settings, options);
+  JobDisplay display(settings);
+  const JobContext job = display.context();
+  Finder finder(settings.scope(), request, job);
+  say_what_is_searched(request, finder);
+  const std::uint64_t found = finder.run([&](std::span<const Position> positions) {
+    if (!options.count)
+      print_found(finder.store(), positions, {.json = settings.json, .pgn = options.pgn}, job.threads, display);
+  });
+  display.clear();
+  print_number_found(settings, options, found);
+  return display.errors().empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
+} catch (const NoTablesToSearch&) {
+  const bool is_narrowed =
+      !options.choice.words.empty() || options.choice.men || settings.rules_text || settings.board_text;
+  throw std::runtime_error(fmt::format("{} holds no {}tables; antibase generate builds them",
+                                       path_text(settings.folder()), is_narrowed ? "such " : ""));
+} catch (const NoTableHasTheMen& error) {
+  throw InputError(std::string(error.what()) + " of --on; a capital letter is White's, and a small one Black's");
+} catch (const TooManyToSort& error) {
+  throw std::runtime_error(std::string(error.what()) + "; add --limit");
+}
+
+}  // namespace antibase

@@ -1,0 +1,11 @@
+// How a subcommand ends. Each may also throw: InputError for bad input, and any other exception if it cannot be done.
+#pragma once
+
+#include <cstdint>
+
+namespace antibase {
+
+// From the least grave to the gravest.
+enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
+
+}  // namespace antibase

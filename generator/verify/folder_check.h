@@ -1,0 +1,65 @@
+// Checks the tables and proofs of some folders: their bytes, that each has what it needs, and if asked their values.
+#pragma once
+
+#include <map>
+
+#include "generator/folder/scope.h"
+#include "probe/format/table_header.h"
+
+namespace antibase {
+
+struct CheckRequest {
+  // With none, it checks every table and proof of the scope.
+  std::vector<Material> materials{};
+  bool proofs_only = false;
+
+  // Proves every value from the position's moves.
+  bool deep = false;
+
+  // Otherwise, checks this many random positions of each table in that way.
+  std::uint64_t sample = 0;
+  std::uint64_t seed = 1;
+
+  std::uint64_t memory_bytes = 0;
+
+  bool checks_values() const { return !proofs_only && (deep || sample > 0); }
+};
+
+// What has passed. All that has not has gone to the job's `on_error`.
+struct CheckReport {
+  std::map<FileId, TableHeader> sound_files;
+  std::size_t published_files = 0;  // whose checksums are also the published ones
+  std::size_t partial_tables = 0;
+
+  // Of the check of values. In a table with no dtz, it cannot check the fifty-move rule.
+  std::size_t tables_checked = 0;
+  std::size_t tables_without_dtz = 0;
+  std::uint64_t positions_checked = 0;
+
+  std::size_t sound_proofs = 0;
+  std::uint64_t proof_positions = 0;
+};
+
+// The problems that it reports, beside FileError, MissingAnswer, WrongValue and IncompleteProof:
+
+// A file of distances was built with another version of its table's wdl file.
+struct OutdatedDistances : std::runtime_error {
+  OutdatedDistances(const std::string& what, const TableId& of_table) : std::runtime_error(what), table(of_table) {}
+
+  TableId table;
+};
+
+// A partial table follows fewer spawns than a table that leads to it.
+struct TooFewSpawnsBelow : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The deep check of a table does not fit the memory.
+struct TooLargeToProve : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// It sizes its cache by the request's memory. Throws MissingAnswer if a material that is named has no table.
+CheckReport check_folders(const FolderScope& scope, const CheckRequest& request, const JobContext& job);
+
+}  // namespace antibase
