@@ -22,7 +22,7 @@ add_library(antibase_engine STATIC
   prover/proving_memory.cpp
   prover/safe_region.cpp
   prover/saved_work.cpp
-  search/deepening.cpp
+  search/iterative_deepening.cpp
   search/game_prover.cpp
   search/hash_table.cpp
   search/move_order.cpp
@@ -32,7 +32,7 @@ add_library(antibase_engine STATIC
   search/table_move_choice.cpp
   search/search_tables.cpp
   search/time_budget.cpp
-  search/win_past_history.cpp
+  search/repetition_free_win.cpp
   table_building/game_tables.cpp
   table_building/table_supply.cpp)
 target_include_directories(antibase_engine PUBLIC ${PROJECT_SOURCE_DIR})
@@ -45,7 +45,7 @@ if(NOT ANTIBASE_SANITIZE)
 endif()
 antibase_join_by_folder(antibase_engine ${hot_sources})
 
-add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/glances.cpp evaluation/tuner/main.cpp
+add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/random_move_samples.cpp evaluation/tuner/main.cpp
   evaluation/tuner/self_play.cpp evaluation/tuner/training.cpp prover/tuner/cost_fitting.cpp prover/tuner/cost_samples.cpp)
 antibase_join_by_folder(antibase-tune)
 target_link_libraries(antibase-tune PRIVATE antibase_engine)

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engine/evaluation/score.h"
-#include "engine/evaluation/vectors.h"
+#include "engine/evaluation/simd.h"
 #include "engine/evaluation/weights.h"
 
 namespace antibase {

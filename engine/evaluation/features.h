@@ -1,4 +1,4 @@
-// The facts about a position that the evaluation weighs, each as a number. engine/evaluation/survey.h explains
+// The facts about a position that the evaluation weighs, each as a number. engine/evaluation/attack_info.h explains
 // the words.
 #pragma once
 
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <span>
 
-#include "engine/evaluation/survey.h"
+#include "engine/evaluation/attack_info.h"
 
 namespace antibase {
 

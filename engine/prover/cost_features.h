@@ -1,4 +1,4 @@
-// The facts about a position that the cost network weighs, as the attacker sees it. engine/evaluation/survey.h
+// The facts about a position that the cost network weighs, as the attacker sees it. engine/evaluation/attack_info.h
 // explains safe moves, offers and exposure. Here there is a fixed number of facts, so that finding them never branches.
 #pragma once
 

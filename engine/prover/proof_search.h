@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/prover/experience.h"
+#include "engine/prover/cost_corrections.h"
 #include "system/deadline.h"
 
 namespace antibase {

@@ -6,7 +6,7 @@
 
 #include "core/legal_moves.h"
 #include "engine/evaluation/evaluation.h"
-#include "engine/search/corrections.h"
+#include "engine/search/correction_history.h"
 #include "engine/search/hash_table.h"
 #include "system/on_huge_pages.h"
 

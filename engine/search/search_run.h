@@ -10,8 +10,8 @@
 #include <mutex>
 
 #include "engine/book/book.h"
-#include "engine/search/deepening.h"
 #include "engine/search/game_prover.h"
+#include "engine/search/iterative_deepening.h"
 #include "engine/search/time_budget.h"
 #include "system/scratch_pool.h"
 #include "system/thread.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "engine/search/win_past_history.h"
+#include "engine/search/repetition_free_win.h"
 
 namespace antibase {
 namespace {

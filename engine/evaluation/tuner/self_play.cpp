@@ -3,7 +3,7 @@
 #include "core/fen.h"
 #include "core/random_layout.h"
 #include "core/random_position.h"
-#include "engine/search/deepening.h"
+#include "engine/search/iterative_deepening.h"
 #include "system/parallel.h"
 
 namespace antibase {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "engine/evaluation/tuner/glances.h"
+#include "engine/evaluation/tuner/random_move_samples.h"
 
 namespace antibase {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/search/win_past_history.h"
+#include "engine/search/repetition_free_win.h"
 
 #include <algorithm>
 

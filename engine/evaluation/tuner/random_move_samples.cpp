@@ -1,4 +1,4 @@
-#include "engine/evaluation/tuner/glances.h"
+#include "engine/evaluation/tuner/random_move_samples.h"
 
 #include "engine/search/search.h"
 #include "system/parallel.h"

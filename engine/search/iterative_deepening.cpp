@@ -1,4 +1,4 @@
-#include "engine/search/deepening.h"
+#include "engine/search/iterative_deepening.h"
 
 #include <algorithm>
 
