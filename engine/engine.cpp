@@ -52,7 +52,7 @@ void Engine::configure(EngineOptions options) {
   }
   const EngineOptions old = std::exchange(options_, std::move(options));
   memory_.book = options_.book;
-  if (supplier_ && options_.men_to_build == 0) supplier_->ask(std::nullopt);
+  if (supplier_ && options_.men_to_build == 0) supplier_->submit(std::nullopt);
   if (options_.table_folders != old.table_folders || options_.table_cache_mebibytes != old.table_cache_mebibytes) {
     open_tables();
     memory_.hash->clear();
@@ -67,7 +67,7 @@ void Engine::new_game() {
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
   memory_.prover = nullptr;
   if (std::exchange(layout_, std::nullopt)) {
-    supplier_->ask(std::nullopt);
+    supplier_->submit(std::nullopt);
     open_tables();
   }
   if (memory_.tables) memory_.tables->rescan();
@@ -77,19 +77,19 @@ void Engine::prepare_for(std::span<const Position> game) {
   if (!supplier_) return;
   const Position& position = game.back();
   // Some programs send only the latest position, whose power-ups may all be gone.
-  const bool goes_on = options_.men_to_build > 0 && layout_ && layout_->may_become(position.board());
-  const bool is_for_one_game = goes_on || (options_.men_to_build > 0 && game.front().board().all_power_ups() != 0);
+  const bool is_same_game = options_.men_to_build > 0 && layout_ && layout_->may_become(position.board());
+  const bool is_for_one_game = is_same_game || (options_.men_to_build > 0 && game.front().board().all_power_ups() != 0);
   const bool had_layout = layout_.has_value();
   layout_ = is_for_one_game ? std::optional(position.board()) : std::nullopt;
   // A store keeps a little of every table that it has met, so each layout has a new one.
-  if (!goes_on && (had_layout || layout_)) open_tables();
-  memory_.men_to_wish_for = is_for_one_game ? options_.men_to_build : 0;
+  if (!is_same_game && (had_layout || layout_)) open_tables();
+  memory_.most_men_to_request = is_for_one_game ? options_.men_to_build : 0;
   if (!memory_.tables || options_.men_to_build == 0) {
-    supplier_->ask(std::nullopt);
+    supplier_->submit(std::nullopt);
     return;
   }
-  supplier_->ask(TableRequest{memory_.tables, position, options_.men_to_build, is_for_one_game,
-                              bytes_in(options_.build_memory_mebibytes), bytes_in(options_.build_disk_mebibytes)});
+  supplier_->submit(TableRequest{memory_.tables, position, options_.men_to_build, is_for_one_game,
+                                 bytes_in(options_.build_memory_mebibytes), bytes_in(options_.build_disk_mebibytes)});
 }
 
 void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListener listener) {
@@ -98,7 +98,7 @@ void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListen
   // A guessed move may take a power-up that the real one leaves.
   prepare_for(std::span(game).first(game.size() - (limits.ponder && game.size() > 1 ? 1 : 0)));
   const std::uint64_t prover_bytes = bytes_in(options_.hash_mebibytes) / 4;
-  if (!memory_.prover || !memory_.prover->has(memory_.tables, prover_bytes))
+  if (!memory_.prover || !memory_.prover->is_made_for(memory_.tables, prover_bytes))
     memory_.prover = std::make_shared<GameProver>(memory_.tables, prover_bytes);
   runs_.push_back(
       std::make_unique<SearchRun>(std::move(game), std::move(limits), options_.search, memory_, std::move(listener)));

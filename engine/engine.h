@@ -49,7 +49,7 @@ class TableSupplier {
   virtual const std::filesystem::path& scratch_folder() const = 0;
 
   // Takes the place of any earlier request, and does not wait. With none, the building ends.
-  virtual void ask(std::optional<TableRequest> request) = 0;
+  virtual void submit(std::optional<TableRequest> request) = 0;
 };
 
 class Engine {

@@ -19,14 +19,14 @@ Position past_forced_moves(Position position) {
 
 }  // namespace
 
-std::optional<BookMaker::Departure> BookMaker::departure_from(const Node& node, std::optional<Move> taken) const {
+std::optional<BookMaker::ExitMove> BookMaker::best_exit_from(const Node& node, std::optional<Move> taken) const {
   std::vector<Move> moves;
   for (const Move move : legal_moves(node.position)) {
     if (move != taken && std::ranges::find(node.steps, move, &Step::move) == node.steps.end()) moves.push_back(move);
   }
   if (moves.empty()) return std::nullopt;
   const BookMove best = search_(node.position, moves);
-  return Departure{best, past_forced_moves(node.position.after(best.move)).hash()};
+  return ExitMove{best, past_forced_moves(node.position.after(best.move)).hash()};
 }
 
 // `position` is that after the move.
@@ -37,21 +37,21 @@ BookMaker::Step BookMaker::step_to(Position position, Move move, Color mover) {
   if (position.halfmove_clock() >= kFiftyMovePlies) return {move};
   if (const auto known = by_hash_.find(position.hash()); known != by_hash_.end()) return {move, known->second};
   Node node{position};
-  node.departure = departure_from(node, std::nullopt);
+  node.exit_move = best_exit_from(node, std::nullopt);
   return {move, by_hash_[position.hash()] = &nodes_.emplace_back(node)};
 }
 
 void BookMaker::follow(Node& node, Move move) {
-  const std::optional<Departure> next = departure_from(node, move);
+  const std::optional<ExitMove> next = best_exit_from(node, move);
   node.steps.push_back(step_to(node.position.after(move), move, node.position.turn()));
-  node.departure = next;
+  node.exit_move = next;
 }
 
 // A move that leads into the book by another order has the book's score.
 void BookMaker::follow_transpositions(Node& node) {
-  const std::optional<Departure> departure = node.departure;
-  if (!departure || !by_hash_.contains(departure->hash)) return;
-  follow(node, departure->move);
+  const std::optional<ExitMove> exit_move = node.exit_move;
+  if (!exit_move || !by_hash_.contains(exit_move->hash)) return;
+  follow(node, exit_move->move);
   follow_transpositions(node);
 }
 
@@ -59,11 +59,11 @@ bool BookMaker::grow() {
   if (nodes_.empty()) return step_to(start_, Move::pass(), start_.turn()).next != nullptr;
   for (const int turns : {0, 1}) {
     const Color side = kColors[(nodes_.size() + turns) % 2];
-    ++surveys_;
-    survey(nodes_.front(), side);
+    ++passes_;
+    back_up(nodes_.front(), side);
     Node* const end = nodes_.front().cheapest;
-    if (end == nullptr || !end->departure) continue;
-    follow(*end, end->departure->move);
+    if (end == nullptr || !end->exit_move) continue;
+    follow(*end, end->exit_move->move);
     for (Node& node : nodes_) follow_transpositions(node);
     return true;
   }
@@ -78,35 +78,35 @@ Score BookMaker::score_of(const Node& node, const Step& step) {
   return step.next->position.turn() == node.position.turn() ? score : -score;
 }
 
-void BookMaker::survey(Node& node, Color side) {
-  if (std::exchange(node.surveyed, surveys_) == surveys_) return;
+void BookMaker::back_up(Node& node, Color side) {
+  if (std::exchange(node.last_pass, passes_) == passes_) return;
   node.is_on_path = true;
-  node.best = node.departure ? BookMove(*node.departure) : BookMove{Move::pass(), -kInfinite};
+  node.best = node.exit_move ? BookMove(*node.exit_move) : BookMove{Move::pass(), -kInfinite};
   for (const Step& step : node.steps) {
-    if (step.next != nullptr) survey(*step.next, side);
+    if (step.next != nullptr) back_up(*step.next, side);
     if (score_of(node, step) >= node.best.score) node.best = {step.move, score_of(node, step)};
   }
   node.cheapest = nullptr;
-  const auto offer = [&](Node* end, Score score, int later_cost) {
+  const auto consider = [&](Node* end, Score score, int later_cost) {
     const int loss = (node.best.score - score) * (node.position.turn() == side ? kWeightOfOwnLoss : 1);
     if (end == nullptr || is_proven(score) || is_proven(node.best.score)) return;
     if (node.cheapest != nullptr && node.cost <= loss + later_cost) return;
     node.cheapest = end;
     node.cost = loss + later_cost;
   };
-  if (node.departure) offer(&node, node.departure->score, 0);
+  if (node.exit_move) consider(&node, node.exit_move->score, 0);
   for (const Step& step : node.steps) {
     if (step.next != nullptr && !step.next->is_on_path)
-      offer(step.next->cheapest, score_of(node, step), kCostOfAChoice + step.next->cost);
+      consider(step.next->cheapest, score_of(node, step), kCostOfAChoice + step.next->cost);
   }
   node.is_on_path = false;
 }
 
 std::vector<std::pair<Position, BookMove>> BookMaker::entries() {
-  ++surveys_;
+  ++passes_;
   std::vector<std::pair<Position, BookMove>> entries;
   for (Node& node : nodes_) {
-    survey(node, kWhite);
+    back_up(node, kWhite);
     entries.emplace_back(node.position, node.best);
   }
   return entries;

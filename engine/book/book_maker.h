@@ -40,35 +40,35 @@ class BookMaker {
     Score score = 0;  // if the game ends, so that there is no next position
   };
 
-  struct Departure : BookMove {
+  struct ExitMove : BookMove {
     std::uint64_t hash;  // of the position with a choice that it leads to
   };
 
   struct Node {
     Position position;
     std::vector<Step> steps{};
-    std::optional<Departure> departure{};
+    std::optional<ExitMove> exit_move{};
 
     // Of the latest survey: the best move, and the node where the cheapest line departs, with its cost.
     BookMove best{};
     Node* cheapest = nullptr;
     int cost = 0;
-    int surveyed = 0;
+    int last_pass = 0;
     bool is_on_path = false;
   };
 
-  std::optional<Departure> departure_from(const Node& node, std::optional<Move> taken) const;
+  std::optional<ExitMove> best_exit_from(const Node& node, std::optional<Move> taken) const;
   Step step_to(Position position, Move move, Color mover);
   void follow(Node& node, Move move);
   void follow_transpositions(Node& node);
-  void survey(Node& node, Color side);
+  void back_up(Node& node, Color side);
   static Score score_of(const Node& node, const Step& step);
 
   Position start_;
   Search search_;
   std::deque<Node> nodes_;
   std::unordered_map<std::uint64_t, Node*> by_hash_;
-  int surveys_ = 0;
+  int passes_ = 0;
 };
 
 }  // namespace antibase

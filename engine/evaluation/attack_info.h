@@ -59,19 +59,19 @@ struct Rays {
   }
 };
 
-struct Survey {
+struct AttackInfo {
   struct Side {
-    Bitboard prey;  // the other side's men that can be taken
+    Bitboard capturable;  // the other side's men that can be taken
     Bitboard attacked;
     Bitboard attacked_twice;
     Bitboard pushes;
     Bitboard reached;
     Bitboard reached_cleanly;
-    Bitboard runs_on;  // where one man attacks, which would attack some prey from there
+    Bitboard chain_squares;  // where one man attacks, which would attack some prey from there
 
     // By kind: the squares that such men attack, and those from which one would attack some prey.
     std::array<Bitboard, 6> attacked_by;
-    std::array<Bitboard, 6> aims;
+    std::array<Bitboard, 6> threat_squares;
   };
 
   // By colour.
@@ -92,12 +92,12 @@ struct Survey {
 #pragma GCC unroll 2
     for (const Color color : kColors) {
       map_moves(position, color);
-      map_aims(position, color);
+      map_threat_squares(position, color);
     }
   }
 
-  Bitboard attacked_prey(Color color) const { return sides[color].prey & sides[color].attacked; }
-  int seen(Square square) const { return square ^ reflection; }
+  Bitboard victims_of(Color color) const { return sides[color].capturable & sides[color].attacked; }
+  int oriented(Square square) const { return square ^ reflection; }
 
  private:
   // The side to move plays up the board, and a king, or else most men, are on the right. With no pawns they are below.
@@ -133,16 +133,18 @@ struct Survey {
     side.reached_cleanly = (once & empty & ~side.attacked_twice) | (side.pushes & ~side.attacked);
   }
 
-  void map_aims(const Position& position, Color color) {
+  void map_threat_squares(const Position& position, Color color) {
     Side& side = sides[color];
-    const Bitboard prey = position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
-    const Rays rays(prey, prey, empty);
-    side.prey = prey;
-    side.aims = {king_steps(prey),   rays.straight() | rays.diagonal(),  rays.straight(), rays.diagonal(),
-                 knight_jumps(prey), pawn_attacks(opponent(color), prey)};
-    Bitboard runs_on = 0;
-    for (const Kind kind : kKinds) runs_on |= side.attacked_by[kind] & side.aims[kind];
-    side.runs_on = runs_on & ~side.attacked_twice;
+    const Bitboard capturable =
+        position.men(opponent(color)) & ~(position.rules().royal_king ? position.men(kKing) : 0);
+    const Rays rays(capturable, capturable, empty);
+    side.capturable = capturable;
+    side.threat_squares = {king_steps(capturable),   rays.straight() | rays.diagonal(),
+                           rays.straight(),          rays.diagonal(),
+                           knight_jumps(capturable), pawn_attacks(opponent(color), capturable)};
+    Bitboard chain_squares = 0;
+    for (const Kind kind : kKinds) chain_squares |= side.attacked_by[kind] & side.threat_squares[kind];
+    side.chain_squares = chain_squares & ~side.attacked_twice;
   }
 };
 

@@ -13,7 +13,7 @@ using network::kScoreUnits;
 using network::kUnits;
 
 // A sum loses two bits before it is squared, so that a level fits in 16.
-constexpr int kFullLevel = (kOne / 4) * (kOne / 4);
+constexpr int kFullActivation = (kOne / 4) * (kOne / 4);
 
 template <int kSize>
 int dot(const std::int16_t* first, const std::int16_t* second) {
@@ -43,63 +43,66 @@ std::array<std::int16_t, kColumns> sum_of_rows(const std::int16_t* first_row, st
 
 template <int kVectorBytes>
 Score Evaluator::evaluate_with(const Position& position) {
-  survey_.fill_in(position, with_power_ups_);
+  info_.fill_in(position, with_power_ups_);
   const auto sums =
-      sum_of_rows<kVectorBytes, kUnits>(weights_.row(network::kFeatures, 0), Features(position, survey_).found());
-  std::array<std::int16_t, kUnits> levels;
+      sum_of_rows<kVectorBytes, kUnits>(weights_.row(network::kFeatures, 0), Features(position, info_).found());
+  std::array<std::int16_t, kUnits> activations;
   for (int unit = 0; unit < kUnits; ++unit) {
     const std::int16_t clamped = std::min<std::int16_t>(std::max<std::int16_t>(sums[unit], 0), kOne);
     const auto root = static_cast<std::int16_t>(static_cast<std::int16_t>(clamped + 2) >> 2);
-    levels[unit] = static_cast<std::int16_t>(root * root);
+    activations[unit] = static_cast<std::int16_t>(root * root);
   }
-  levels_ = levels;
-  const int phase = network::phase_of(position, survey_);
+  activations_ = activations;
+  const int phase = network::phase_of(position, info_);
   const std::int16_t* const biases = weights_.row(network::kScoreBiases, phase);
-  const std::int16_t* const worths = weights_.row(network::kScoreWorths, phase);
+  const std::int16_t* const output_weights = weights_.row(network::kScoreOutputWeights, phase);
   const auto sum_of = [&](int unit) {
-    return (dot<kUnits>(levels.data(), weights_.row(network::kScore, (phase * kScoreUnits) + unit)) >> 14) +
+    return (dot<kUnits>(activations.data(), weights_.row(network::kScore, (phase * kScoreUnits) + unit)) >> 14) +
            biases[unit];
   };
-  static_assert(kFullLevel == 1 << 14);
+  static_assert(kFullActivation == 1 << 14);
   int total = kOne * sum_of(0);
-  for (int unit = 1; unit < kScoreUnits; ++unit) total += std::min(std::max(sum_of(unit), 0), kOne) * worths[unit];
+  for (int unit = 1; unit < kScoreUnits; ++unit)
+    total += std::min(std::max(sum_of(unit), 0), kOne) * output_weights[unit];
   return std::clamp(total / kOne * network::kScoreGain * kScoreScale / kOne, -kLargestEstimate, kLargestEstimate);
 }
 
 template <int kVectorBytes>
-void Evaluator::rate_with(const Position& position, std::span<const Move> moves, std::span<int> surprises) const {
+void Evaluator::compute_policy_with(const Position& position, std::span<const Move> moves,
+                                    std::span<int> policy_costs) const {
   std::array<std::int16_t, kContextUnits> context;
   for (int unit = 0; unit < kContextUnits; ++unit) {
-    const int sum = (dot<kUnits>(levels_.data(), weights_.row(network::kContext, unit)) >> 14) +
+    const int sum = (dot<kUnits>(activations_.data(), weights_.row(network::kContext, unit)) >> 14) +
                     weights_.row(network::kContextBiases, 0)[unit];
-    context[unit] = static_cast<std::int16_t>(
-        std::min(std::max(sum, -network::kGreatestContext * kOne), network::kGreatestContext * kOne));
+    context[unit] =
+        static_cast<std::int16_t>(std::min(std::max(sum, -network::kMaxContext * kOne), network::kMaxContext * kOne));
   }
-  const MoveFeatureFinder finder(position, survey_);
+  const MoveFeatureFinder finder(position, info_);
   int greatest = std::numeric_limits<int>::min();
   for (std::size_t move = 0; move < moves.size(); ++move) {
     const auto sums =
         sum_of_rows<kVectorBytes, kContextUnits>(weights_.row(network::kMoves, 0), finder.features_of(moves[move]));
-    surprises[move] = dot<kContextUnits>(sums.data(), context.data()) / (kOne * kOne / kBit);
-    greatest = std::max(greatest, surprises[move]);
+    policy_costs[move] = dot<kContextUnits>(sums.data(), context.data()) / (kOne * kOne / kBit);
+    greatest = std::max(greatest, policy_costs[move]);
   }
   // A move's chance is as 2 to the power of its rating.
-  constexpr int kMostSurprise = 30 * kBit;
+  constexpr int kMaxPolicyCost = 30 * kBit;
   float chances = 0;
-  for (int& surprise : surprises.first(moves.size())) {
-    surprise = std::min(greatest - surprise, kMostSurprise);
-    chances += rough_exp2(static_cast<float>(-surprise) / kBit);
+  for (int& policy_cost : policy_costs.first(moves.size())) {
+    policy_cost = std::min(greatest - policy_cost, kMaxPolicyCost);
+    chances += rough_exp2(static_cast<float>(-policy_cost) / kBit);
   }
   const auto least = static_cast<int>(kBit * rough_log2(chances));
-  for (int& surprise : surprises.first(moves.size())) surprise += least;
+  for (int& policy_cost : policy_costs.first(moves.size())) policy_cost += least;
 }
 
 Score Evaluator::evaluate(const Position& position) {
-  return run_with(vectors_, [&]<int kVectorBytes>() { return evaluate_with<kVectorBytes>(position); });
+  return run_with_simd(simd_, [&]<int kVectorBytes>() { return evaluate_with<kVectorBytes>(position); });
 }
 
-void Evaluator::rate(const Position& position, std::span<const Move> moves, std::span<int> surprises) const {
-  run_with(vectors_, [&]<int kVectorBytes>() { rate_with<kVectorBytes>(position, moves, surprises); });
+void Evaluator::compute_policy(const Position& position, std::span<const Move> moves,
+                               std::span<int> policy_costs) const {
+  run_with_simd(simd_, [&]<int kVectorBytes>() { compute_policy_with<kVectorBytes>(position, moves, policy_costs); });
 }
 
 // A draw is a band about the score 0, as wide as gives an even position the games' share of draws.

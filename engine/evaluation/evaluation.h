@@ -15,30 +15,30 @@ inline constexpr int kBit = 16;
 class Evaluator {
  public:
   // Without power-ups, it judges the same position with none.
-  explicit Evaluator(const Weights& weights, bool with_power_ups = true, Vectors vectors = widest_vectors())
-      : weights_(weights), with_power_ups_(with_power_ups), vectors_(vectors) {}
+  explicit Evaluator(const Weights& weights, bool with_power_ups = true, SimdLevel simd = best_simd_level())
+      : weights_(weights), with_power_ups_(with_power_ups), simd_(simd) {}
 
   // It has learnt nothing of positions in check, or with only one capture.
   Score evaluate(const Position& position);
 
   // Gives each move its surprise. They must be the legal moves of the position last evaluated, and more than one.
-  void rate(const Position& position, std::span<const Move> moves, std::span<int> surprises) const;
+  void compute_policy(const Position& position, std::span<const Move> moves, std::span<int> policy_costs) const;
 
   bool is_offer(const Position& position, Move move) const {
-    return contains(survey_.sides[opponent(position.turn())].attacked, move.to());
+    return contains(info_.sides[opponent(position.turn())].attacked, move.to());
   }
 
  private:
   template <int kVectorBytes>
   Score evaluate_with(const Position& position);
   template <int kVectorBytes>
-  void rate_with(const Position& position, std::span<const Move> moves, std::span<int> surprises) const;
+  void compute_policy_with(const Position& position, std::span<const Move> moves, std::span<int> policy_costs) const;
 
   const Weights& weights_;
   bool with_power_ups_;
-  Vectors vectors_;
-  Survey survey_;
-  alignas(64) std::array<std::int16_t, network::kUnits> levels_;
+  SimdLevel simd_;
+  AttackInfo info_;
+  alignas(64) std::array<std::int16_t, network::kUnits> activations_;
 };
 
 inline Score evaluate(const Position& position, const Weights& weights, bool with_power_ups = true) {

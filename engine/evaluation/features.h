@@ -56,10 +56,10 @@ inline constexpr FeatureGroup<2, 3, 6> kPawnPath{kPawnState.end()};
 // whether the prey is guarded and whether the hunter would attack again. Then the side's prey and the other's, counted.
 inline constexpr FeatureGroup<2, 2, 6, kSquares> kCaptureSquare{kPawnPath.end()};
 inline constexpr FeatureGroup<2, 6, 6, 2, 2> kCapture{kCaptureSquare.end()};
-inline constexpr FeatureGroup<2, 4, 4> kPrey{kCapture.end()};
+inline constexpr FeatureGroup<2, 4, 4> kVictims{kCapture.end()};
 
 // For a whole side.
-inline constexpr FeatureGroup<2, 8, 9> kPiecesAndPawns{kPrey.end()};
+inline constexpr FeatureGroup<2, 8, 9> kPiecesAndPawns{kVictims.end()};
 inline constexpr FeatureGroup<2, 11, 7> kCalmMovesAndCleanOffers{kPiecesAndPawns.end()};
 inline constexpr FeatureGroup<2, 7, 5> kCalmPushesAndRunningOffers{kCalmMovesAndCleanOffers.end()};
 inline constexpr FeatureGroup<2, 6, 3, 3> kKingDanger{
@@ -83,8 +83,8 @@ inline constexpr int kCount = kStalemate.end();
 
 class Features {
  public:
-  Features(const Position& position, const Survey& survey) {
-    Finder finder{position, survey, found_.data()};
+  Features(const Position& position, const AttackInfo& info) {
+    Finder finder{position, info, found_.data()};
     finder.add_all();
     size_ = finder.next - found_.data();
   }
@@ -95,7 +95,7 @@ class Features {
  private:
   struct Finder {
     const Position& position;
-    const Survey& survey;
+    const AttackInfo& info;
     std::uint16_t* next;
 
     void add(int feature, bool present = true) {
@@ -113,33 +113,33 @@ class Features {
         add_captures(side, color);
         if (position.rules().royal_king) add_royal_king(side, color);
       }
-      for (const Square hole : Squares(position.board().holes)) add(feature::kHole.at(survey.seen(hole)));
+      for (const Square hole : Squares(position.board().holes)) add(feature::kHole.at(info.oriented(hole)));
       for (const PowerUp power_up : kPowerUps) {
-        if (survey.power_ups[power_up] != 0) add_power_ups(power_up);
+        if (info.power_ups[power_up] != 0) add_power_ups(power_up);
       }
     }
 
     void add_pieces(int side, Color color) {
-      const Survey::Side& own = survey.sides[color];
-      const Survey::Side& other = survey.sides[opponent(color)];
+      const AttackInfo::Side& own = info.sides[color];
+      const AttackInfo::Side& other = info.sides[opponent(color)];
       const Bitboard pieces = position.men(color) & ~position.men(kPawn);
-      const int calm_pushes = count(own.pushes & ~other.attacked & ~own.aims[kPawn]);
+      const int calm_pushes = count(own.pushes & ~other.attacked & ~own.threat_squares[kPawn]);
       const Bitboard clean_offers = own.reached_cleanly & other.attacked;
-      const Bitboard running_offers = clean_offers & other.runs_on;
+      const Bitboard running_offers = clean_offers & other.chain_squares;
       int calm_moves = calm_pushes;
       for (const Square from : Squares(pieces)) {
         const Kind kind = position.kind_at(from);
-        const Bitboard targets = survey.attacks[from] & survey.empty;
+        const Bitboard targets = info.attacks[from] & info.empty;
         const Bitboard safe = targets & ~other.attacked;
         const Bitboard clean = targets & other.reached_cleanly;
-        const int calm = count(safe & ~own.aims[kind]);
+        const int calm = count(safe & ~own.threat_squares[kind]);
         calm_moves += calm;
-        add(feature::kPiece.at(side, kind, survey.seen(from)));
+        add(feature::kPiece.at(side, kind, info.oriented(from)));
         const int offers = std::max({targets != safe ? 1 : 0, rank_of_offers(targets & clean_offers, 2),
                                      rank_of_offers(targets & running_offers, 4)});
-        add(feature::kMoves.at(side, kind, bucket_of(calm), (safe & own.aims[kind]) != 0, offers));
-        add(feature::kExposure.at(side, kind, count(clean & own.aims[kind]), count(clean & ~own.aims[kind]),
-                                  count((targets & other.reached) ^ clean)));
+        add(feature::kMoves.at(side, kind, bucket_of(calm), (safe & own.threat_squares[kind]) != 0, offers));
+        add(feature::kExposure.at(side, kind, count(clean & own.threat_squares[kind]),
+                                  count(clean & ~own.threat_squares[kind]), count((targets & other.reached) ^ clean)));
       }
       add(feature::kPiecesAndPawns.at(side, count(pieces), count(position.men({color, kPawn}))));
       add(feature::kCalmMovesAndCleanOffers.at(side, bucket_of(calm_moves), bucket_of(count(clean_offers))));
@@ -152,17 +152,17 @@ class Features {
 
     void add_pawns(int side, Color color) {
       const Color enemy = opponent(color);
-      const Survey::Side& other = survey.sides[enemy];
+      const AttackInfo::Side& other = info.sides[enemy];
       const Bitboard pawns = position.men({color, kPawn});
-      const Bitboard free = pawn_advances(enemy, survey.empty);
+      const Bitboard free = pawn_advances(enemy, info.empty);
       const Bitboard offering = free & pawn_advances(enemy, other.attacked);
-      const Bitboard clean = offering & ~pawn_advances(enemy, survey.sides[color].attacked);
-      const Bitboard aiming = free & pawn_advances(enemy, survey.sides[color].aims[kPawn]);
+      const Bitboard clean = offering & ~pawn_advances(enemy, info.sides[color].attacked);
+      const Bitboard threatening = free & pawn_advances(enemy, info.sides[color].threat_squares[kPawn]);
       const Bitboard exposed = pawn_attacks(enemy, other.reached);
       for (const Square pawn : Squares(pawns)) {
         const int step =
-            is_in(free, pawn) + is_in(aiming | offering, pawn) + is_in(offering, pawn) + is_in(clean, pawn);
-        add(feature::kPawnState.at(side, step, is_in(exposed, pawn), survey.seen(pawn)));
+            is_in(free, pawn) + is_in(threatening | offering, pawn) + is_in(offering, pawn) + is_in(clean, pawn);
+        add(feature::kPawnState.at(side, step, is_in(exposed, pawn), info.oriented(pawn)));
       }
       const Bitboard enemy_paths = squares_ahead(enemy, position.men({enemy, kPawn}));
       const Bitboard passed = ~(enemy_paths | pawn_attacks(enemy, enemy_paths));
@@ -177,20 +177,20 @@ class Features {
 
     // Two hunters of one man stand for any more.
     void add_captures(int side, Color color) {
-      const Bitboard prey = survey.attacked_prey(color);
-      if (prey == 0) return;
-      add(feature::kPrey.at(side, count(prey) - 1, count(survey.attacked_prey(opponent(color)))));
-      for (const Square square : Squares(prey)) {
+      const Bitboard capturable = info.victims_of(color);
+      if (capturable == 0) return;
+      add(feature::kVictims.at(side, count(capturable) - 1, count(info.victims_of(opponent(color)))));
+      for (const Square square : Squares(capturable)) {
         const Kind victim = position.kind_at(square);
-        const Bitboard hunters = position.attackers(color, square, ~survey.empty);
-        const Bitboard others = hunters & (hunters - 1);
-        const auto capture_by = [&](Kind hunter) {
-          return feature::kCapture.at(side, hunter, victim, is_in(survey.sides[opponent(color)].attacked, square),
-                                      is_in(survey.sides[color].aims[hunter], square));
+        const Bitboard capturers = position.attackers(color, square, ~info.empty);
+        const Bitboard others = capturers & (capturers - 1);
+        const auto capture_by = [&](Kind capturer) {
+          return feature::kCapture.at(side, capturer, victim, is_in(info.sides[opponent(color)].attacked, square),
+                                      is_in(info.sides[color].threat_squares[capturer], square));
         };
-        const Kind first = position.kind_at(first_square(hunters));
-        add(feature::kCaptureSquare.at(side, 0, first, survey.seen(square)));
-        add(feature::kCaptureSquare.at(side, 1, victim, survey.seen(square)));
+        const Kind first = position.kind_at(first_square(capturers));
+        add(feature::kCaptureSquare.at(side, 0, first, info.oriented(square)));
+        add(feature::kCaptureSquare.at(side, 1, victim, info.oriented(square)));
         add(capture_by(first));
         add(capture_by(position.kind_at(first_square(others | bit_at(kSquares - 1)))), others != 0);
       }
@@ -198,34 +198,34 @@ class Features {
 
     void add_royal_king(int side, Color color) {
       const Square king = first_square(position.men({color, kKing}));
-      const Survey::Side& other = survey.sides[opponent(color)];
+      const AttackInfo::Side& other = info.sides[opponent(color)];
       const SquareLines& lines = kSquareLines[king];
       const auto& by = other.attacked_by;
       const Bitboard checks = (lines.pawn_captures[color] & other.pushes) |
-                              (survey.empty & ((rook_attacks(king, ~survey.empty) & (by[kRook] | by[kQueen])) |
-                                               (bishop_attacks(king, ~survey.empty) & (by[kBishop] | by[kQueen])) |
-                                               (lines.knight_jumps & by[kKnight])));
-      const Bitboard attacked = survey.sides[color].attacked;
+                              (info.empty & ((rook_attacks(king, ~info.empty) & (by[kRook] | by[kQueen])) |
+                                             (bishop_attacks(king, ~info.empty) & (by[kBishop] | by[kQueen])) |
+                                             (lines.knight_jumps & by[kKnight])));
+      const Bitboard attacked = info.sides[color].attacked;
       add(feature::kKingDanger.at(side, count(lines.king_steps & other.attacked), count(checks & attacked),
                                   count(checks & ~attacked)));
     }
 
     void add_power_ups(PowerUp power_up) {
-      const Bitboard squares = survey.power_ups[power_up];
-      for (const Square square : Squares(squares)) add(feature::kPowerUp.at(power_up, survey.seen(square)));
-      const Rays rays(squares, squares, survey.empty);
+      const Bitboard squares = info.power_ups[power_up];
+      for (const Square square : Squares(squares)) add(feature::kPowerUp.at(power_up, info.oriented(square)));
+      const Rays rays(squares, squares, info.empty);
       const Bitboard jumps = knight_jumps(squares);
       for (const int side : {0, 1}) {
         const auto color = static_cast<Color>(position.turn() ^ side);
-        const Survey::Side& own = survey.sides[color];
-        const Bitboard attacked = survey.sides[opponent(color)].attacked;
+        const AttackInfo::Side& own = info.sides[color];
+        const Bitboard attacked = info.sides[opponent(color)].attacked;
         const auto& by = own.attacked_by;
 #pragma GCC unroll 6
         for (const Kind kind : kKinds) {
           const Bitboard taken = squares & (kind == kPawn ? own.pushes : by[kind]);
           add(feature::kTakes.at(side, power_up, kind, (taken & ~attacked) == 0), taken != 0);
         }
-        const Bitboard safe = survey.empty & ~attacked;
+        const Bitboard safe = info.empty & ~attacked;
         const auto flag = [safe](Bitboard stops, int value) { return (stops & safe) != 0 ? value : 0; };
         const int takers = flag(own.pushes & pawn_advances(opponent(color), squares), 1) +
                            flag((by[kKnight] & jumps) | (by[kBishop] & rays.diagonal()), 2) +

@@ -26,7 +26,7 @@ inline constexpr FeatureGroup<6, 2, 2, 2, 6> kEffect{kOffer.end()};
 // A capture has all of those again, and for its origin this: whether it is an offer, and the prey that is left to the
 // other side and to its own side's other men.
 inline constexpr int kOfCaptures = kEffect.end();
-inline constexpr FeatureGroup<6, 2, 4, 4> kPreyLeft{0};
+inline constexpr FeatureGroup<6, 2, 4, 4> kVictimsLeft{0};
 
 inline constexpr int kCount = 2 * kOfCaptures;
 
@@ -36,19 +36,19 @@ using MoveFeatures = std::array<std::uint16_t, 5>;
 
 class MoveFeatureFinder {
  public:
-  MoveFeatureFinder(const Position& position, const Survey& survey)
+  MoveFeatureFinder(const Position& position, const AttackInfo& info)
       : position_(position),
-        survey_(survey),
-        own_(survey.sides[position.turn()]),
-        other_(survey.sides[opponent(position.turn())]),
-        screens_of_own_(screens(position.turn())),
-        screens_of_other_(screens(opponent(position.turn()))),
-        royal_king_(position.men(opponent(position.turn())) & ~own_.prey) {
+        info_(info),
+        own_(info.sides[position.turn()]),
+        other_(info.sides[opponent(position.turn())]),
+        own_line_blockers_(sole_blockers(position.turn())),
+        other_line_blockers_(sole_blockers(opponent(position.turn()))),
+        royal_king_(position.men(opponent(position.turn())) & ~own_.capturable) {
     Bitboard left = kAllSquares;
 #pragma GCC unroll 6
     for (const Kind kind : {kPawn, kKing, kKnight, kBishop, kRook, kQueen}) {
       for (int digit = 0; digit < 3; ++digit)
-        taker_digits_[digit] |= has_bit(kind, digit) ? left & other_.attacked_by[kind] : 0;
+        taker_bits_[digit] |= has_bit(kind, digit) ? left & other_.attacked_by[kind] : 0;
       left &= ~other_.attacked_by[kind];
     }
   }
@@ -60,29 +60,29 @@ class MoveFeatureFinder {
     const Kind mover = position_.kind_at(from);
     const Kind kind = move.promotion().value_or(mover);
     const int offer = is_in(other_.attacked, to);
-    const Bitboard before = mover == kPawn ? kSquareLines[from].pawn_captures[position_.turn()] : survey_.attacks[from];
+    const Bitboard before = mover == kPawn ? kSquareLines[from].pawn_captures[position_.turn()] : info_.attacks[from];
 
     // What the man that ends on the square sees from there.
-    const auto taker = static_cast<Kind>(is_in(taker_digits_[0], to) | (is_in(taker_digits_[1], to) << 1) |
-                                         (is_in(taker_digits_[2], to) << 2));
-    const Piece lander{static_cast<Color>(position_.turn() ^ offer), offer != 0 ? taker : kind};
+    const auto taker = static_cast<Kind>(is_in(taker_bits_[0], to) | (is_in(taker_bits_[1], to) << 1) |
+                                         (is_in(taker_bits_[2], to) << 2));
+    const Piece final_piece{static_cast<Color>(position_.turn() ^ offer), offer != 0 ? taker : kind};
     const bool captures = position_.is_capture(move);
-    const Bitboard seen = attacks_without_branch(lander, to, ~survey_.empty ^ bit(from));
+    const Bitboard seen = attacks_without_branch(final_piece, to, ~info_.empty ^ bit(from));
     const Bitboard guards = mover == kPawn && !captures ? own_.attacked : own_.attacked_twice;
     const int of_offer = offer_feature(kind, taker, to, contains(guards, to), seen & ~bit(from));
     const int of_safe_move = safe_feature(kind, seen);
 
     const int power_up =
-        is_in(survey_.power_ups[0], to) + (2 * is_in(survey_.power_ups[1], to)) + (3 * is_in(survey_.power_ups[2], to));
+        is_in(info_.power_ups[0], to) + (2 * is_in(info_.power_ups[1], to)) + (3 * is_in(info_.power_ups[2], to));
     const int first = captures ? move_feature::kOfCaptures : 0;
     const auto narrow = [first](auto... features) {
       return MoveFeatures{static_cast<std::uint16_t>(first + features)...};
     };
     return narrow(
-        captures ? prey_left(move, mover, offer, before) : move_feature::kOrigin.at(mover, survey_.seen(from)),
-        move_feature::kTarget.at(kind, offer, survey_.seen(to)),
-        move_feature::kLeaving.at(mover, offer, is_in(other_.attacked, from), is_in(screens_of_own_, from),
-                                  is_in(screens_of_other_, from), count(before & other_.reached_cleanly)),
+        captures ? victims_left(move, mover, offer, before) : move_feature::kOrigin.at(mover, info_.oriented(from)),
+        move_feature::kTarget.at(kind, offer, info_.oriented(to)),
+        move_feature::kLeaving.at(mover, offer, is_in(other_.attacked, from), is_in(own_line_blockers_, from),
+                                  is_in(other_line_blockers_, from), count(before & other_.reached_cleanly)),
         offer != 0 ? of_offer : of_safe_move,
         move_feature::kEffect.at(kind, offer, kind != mover, (seen & royal_king_) != 0,
                                  captures ? static_cast<int>(position_.kind_at(to)) : power_up));
@@ -90,47 +90,48 @@ class MoveFeatureFinder {
 
  private:
   // The men that alone stand between a man of this colour and its prey.
-  Bitboard screens(Color color) const {
+  Bitboard sole_blockers(Color color) const {
     const Bitboard queens = position_.men({color, kQueen});
-    const Bitboard prey = survey_.sides[color].prey;
-    return Rays(queens | position_.men({color, kRook}), queens | position_.men({color, kBishop}), survey_.empty)
-        .meeting(Rays(prey, prey, survey_.empty));
+    const Bitboard capturable = info_.sides[color].capturable;
+    return Rays(queens | position_.men({color, kRook}), queens | position_.men({color, kBishop}), info_.empty)
+        .meeting(Rays(capturable, capturable, info_.empty));
   }
 
-  int prey_left(Move move, Kind mover, int offer, Bitboard of_mover) const {
+  int victims_left(Move move, Kind mover, int offer, Bitboard of_mover) const {
     const Piece victim{opponent(position_.turn()), position_.kind_at(move.to())};
-    const Bitboard of_victim = attacks_without_branch(victim, move.to(), ~survey_.empty);
-    const auto left = [](const Survey::Side& side, Bitboard lost, Square gone) {
-      return count(side.prey & ~bit(gone) & (side.attacked_twice | (side.attacked & ~lost)));
+    const Bitboard of_victim = attacks_without_branch(victim, move.to(), ~info_.empty);
+    const auto left = [](const AttackInfo::Side& side, Bitboard lost, Square gone) {
+      return count(side.capturable & ~bit(gone) & (side.attacked_twice | (side.attacked & ~lost)));
     };
-    return move_feature::kPreyLeft.at(mover, offer, left(other_, of_victim, move.from()),
-                                      left(own_, of_mover, move.to()));
+    return move_feature::kVictimsLeft.at(mover, offer, left(other_, of_victim, move.from()),
+                                         left(own_, of_mover, move.to()));
   }
 
   int safe_feature(Kind kind, Bitboard seen) const {
     const Bitboard clean = seen & other_.reached_cleanly;
-    const int calm = count(seen & survey_.empty & ~other_.attacked & ~own_.aims[kind]);
-    return move_feature::kSafeLanding.at(kind, (seen & own_.prey) != 0, (calm + 1) / 3, (clean & own_.aims[kind]) != 0,
-                                         count(clean & ~own_.aims[kind]), (seen & other_.reached) != clean);
+    const int calm = count(seen & info_.empty & ~other_.attacked & ~own_.threat_squares[kind]);
+    return move_feature::kSafeLanding.at(kind, (seen & own_.capturable) != 0, (calm + 1) / 3,
+                                         (clean & own_.threat_squares[kind]) != 0,
+                                         count(clean & ~own_.threat_squares[kind]), (seen & other_.reached) != clean);
   }
 
   int offer_feature(Kind kind, Kind taker, Square to, bool guarded, Bitboard seen) const {
-    const Bitboard prey = seen & other_.prey;
-    const int next = (prey != 0 ? 1 : 0) + ((prey & own_.attacked) != 0 ? 1 : 0);
+    const Bitboard capturable = seen & other_.capturable;
+    const int next = (capturable != 0 ? 1 : 0) + ((capturable & own_.attacked) != 0 ? 1 : 0);
     return move_feature::kOffer.at(kind, taker, is_in(other_.attacked_twice, to), guarded, next,
                                    (seen & own_.reached_cleanly) != 0);
   }
 
   const Position& position_;
-  const Survey& survey_;
-  const Survey::Side& own_;
-  const Survey::Side& other_;
-  Bitboard screens_of_own_;
-  Bitboard screens_of_other_;
+  const AttackInfo& info_;
+  const AttackInfo::Side& own_;
+  const AttackInfo::Side& other_;
+  Bitboard own_line_blockers_;
+  Bitboard other_line_blockers_;
   Bitboard royal_king_;
 
   // The binary digits of the shortest-ranged kind that attacks each square.
-  std::array<Bitboard, 3> taker_digits_{};
+  std::array<Bitboard, 3> taker_bits_{};
 };
 
 }  // namespace antibase

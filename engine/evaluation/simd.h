@@ -5,14 +5,14 @@
 
 namespace antibase {
 
-enum class Vectors : std::uint8_t { kPortable, kAvx2, kAvx512 };
+enum class SimdLevel : std::uint8_t { kPortable, kAvx2, kAvx512 };
 
-inline Vectors widest_vectors() {
+inline SimdLevel best_simd_level() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw")) return Vectors::kAvx512;
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return Vectors::kAvx2;
+  if (__builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512bw")) return SimdLevel::kAvx512;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return SimdLevel::kAvx2;
 #endif
-  return Vectors::kPortable;
+  return SimdLevel::kPortable;
 }
 
 template <class Work>
@@ -35,10 +35,10 @@ template <class Work>
 
 // `work` is a lambda whose template parameter is the bytes in a register. All that it calls is compiled anew for each.
 template <class Work>
-auto run_with([[maybe_unused]] Vectors vectors, const Work& work) {
+auto run_with_simd([[maybe_unused]] SimdLevel simd, const Work& work) {
 #ifdef __x86_64__
-  if (vectors == Vectors::kAvx512) return run_with_avx512(work);
-  if (vectors == Vectors::kAvx2) return run_with_avx2(work);
+  if (simd == SimdLevel::kAvx512) return run_with_avx512(work);
+  if (simd == SimdLevel::kAvx2) return run_with_avx2(work);
 #endif
   return run_portably(work);
 }

@@ -44,9 +44,9 @@ inline constexpr Layer kFeatures{0, feature::kCount, kUnits};
 // Each phase has its own. The first of the score's units counts in full, and the others are clamped and weighed.
 inline constexpr Layer kScore{kFeatures.end(), (kPhases * kScoreUnits), kUnits};
 inline constexpr Layer kScoreBiases{kScore.end(), kPhases, kScoreUnits};
-inline constexpr Layer kScoreWorths{kScoreBiases.end(), kPhases, kScoreUnits};
+inline constexpr Layer kScoreOutputWeights{kScoreBiases.end(), kPhases, kScoreUnits};
 
-inline constexpr Layer kContext{kScoreWorths.end(), kContextUnits, kUnits};
+inline constexpr Layer kContext{kScoreOutputWeights.end(), kContextUnits, kUnits};
 inline constexpr Layer kContextBiases{kContext.end(), 1, kContextUnits};
 inline constexpr Layer kMoves{kContextBiases.end(), move_feature::kCount, kContextUnits};
 
@@ -54,17 +54,17 @@ inline constexpr int kSize = kMoves.end();
 
 // A weight of 1, and the greatest weight, with which no sum of products overflows.
 inline constexpr int kOne = 512;
-inline constexpr int kGreatest = 1000;
+inline constexpr int kMaxWeight = 1000;
 
 // The score's units add up to this fraction of the logarithm of the odds.
 inline constexpr int kScoreGain = 4;
 
-inline constexpr int kGreatestContext = 4;
+inline constexpr int kMaxContext = 4;
 
 // By the number of men, and whether there is a capture to make.
-inline int phase_of(const Position& position, const Survey& survey) {
+inline int phase_of(const Position& position, const AttackInfo& info) {
   const int men = count(position.men());
-  if (survey.attacked_prey(position.turn()) != 0) return men > 15 ? 5 : 4;
+  if (info.victims_of(position.turn()) != 0) return men > 15 ? 5 : 4;
   return (men > 7 ? 1 : 0) + (men > 13 ? 1 : 0) + (men > 21 ? 1 : 0);
 }
 

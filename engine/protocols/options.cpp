@@ -114,12 +114,12 @@ std::string Options::set(std::string_view name, std::string_view value) {
   if (name == "BuildTables") options.men_to_build = number;
   if (name == "BuildMemory") options.build_memory_mebibytes = number;
   if (name == "BuildDisk") options.build_disk_mebibytes = number;
-  if (name == "UCI_ShowWDL") shows_chances_ = number != 0;
+  if (name == "UCI_ShowWDL") shows_wdl_ = number != 0;
   if (name == "PowerUpEvaluation") options.search.power_up_evaluation = number != 0;
   engine_.configure(options);
   if (name == "OwnBook") {
     uses_book_ = number != 0;
-    pass_on_book();
+    apply_book();
   }
   if (name != "Threads" || options.search.threads == number) return "";
   return fmt::format("Threads is {}, which is all the cores that the engine may use", options.search.threads);
@@ -128,13 +128,13 @@ std::string Options::set(std::string_view name, std::string_view value) {
 std::string Options::set_book_file(std::string_view name) {
   const bool is_none = name.empty() || name == kNoFolder;
   book_of_file_ = is_none ? nullptr : std::make_shared<Book>(Book::read(path_named(name)));
-  pass_on_book();
+  apply_book();
   if (is_none) return "";
   return fmt::format("the book has {} position{}{}", book_of_file_->size(), book_of_file_->size() == 1 ? "" : "s",
                      uses_book_ ? "" : ", and is used once OwnBook is on");
 }
 
-void Options::pass_on_book() {
+void Options::apply_book() {
   EngineOptions options = engine_.options();
   options.book = uses_book_ ? book_of_file_ : nullptr;
   if (uses_book_ && !options.book) options.book = std::make_shared<Book>(standard_book());

@@ -36,17 +36,17 @@ class Options {
   // As in "found 714 tables in FOLDER".
   std::string tables_found() const;
 
-  bool shows_chances() const { return shows_chances_; }
+  bool shows_wdl() const { return shows_wdl_; }
 
  private:
   void set_folders(int place, std::string_view list);
   std::vector<std::filesystem::path> default_folders() const;
   std::string set_book_file(std::string_view name);
-  void pass_on_book();
+  void apply_book();
 
   Engine& engine_;
   std::string default_folder_;
-  bool shows_chances_ = false;
+  bool shows_wdl_ = false;
   bool uses_book_ = false;
 
   // BookFile's, or null for the engine's own.

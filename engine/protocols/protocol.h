@@ -10,7 +10,7 @@
 namespace antibase {
 
 // Any thread may call it, with one line.
-using Say = std::function<void(std::string_view)>;
+using SendLine = std::function<void(std::string_view)>;
 
 class Protocol {
  public:
@@ -26,8 +26,8 @@ class Protocol {
   virtual void finish() = 0;
 };
 
-std::unique_ptr<Protocol> make_uci(Engine& engine, Options& options, Say say);
-std::unique_ptr<Protocol> make_xboard(Engine& engine, Options& options, Say say);
+std::unique_ptr<Protocol> make_uci(Engine& engine, Options& options, SendLine send);
+std::unique_ptr<Protocol> make_xboard(Engine& engine, Options& options, SendLine send);
 
 inline constexpr std::string_view kEngineName = "Antibase " ANTIBASE_VERSION;
 

@@ -12,7 +12,7 @@ void run_session(Engine& engine, const std::string& default_folder,
                  const std::function<std::optional<std::string>()>& read_line,
                  const std::function<void(std::string_view)>& write) {
   std::mutex writing;
-  const Say say = [&](std::string_view text) {
+  const SendLine send = [&](std::string_view text) {
     // A line break in a file's name must not start a command of its own, nor an escape reach a terminal.
     std::string line(text);
     std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, ' ');
@@ -27,7 +27,7 @@ void run_session(Engine& engine, const std::string& default_folder,
     if (words[0] == "quit") return;
     if (!protocol) {
       const bool is_xboard = words[0] == "xboard" || words[0] == "protover";
-      protocol = is_xboard ? make_xboard(engine, options, say) : make_uci(engine, options, say);
+      protocol = is_xboard ? make_xboard(engine, options, send) : make_uci(engine, options, send);
     }
     protocol->handle(*line);
   }

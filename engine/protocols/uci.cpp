@@ -68,16 +68,16 @@ bool read_limit(std::string_view name, std::string_view value, Color turn, Searc
   return true;
 }
 
-std::string info_line(const SearchReport& report, std::size_t rank, const Weights* chances_by) {
+std::string info_line(const SearchReport& report, std::size_t rank, const Weights* wdl_weights) {
   const ScoredLine& line = report.lines[rank];
   std::string text = fmt::format("info depth {} seldepth {} multipv {} score ", report.depth,
-                                 std::max(report.longest_line, report.depth), rank + 1);
+                                 std::max(report.selective_depth, report.depth), rank + 1);
   text += is_mate(line.score) ? fmt::format("mate {}", moves_to_mate(line.score))
                               : fmt::format("cp {}", shown_centipawns(line.score));
   if (line.is_lower_bound) text += " lowerbound";
-  if (chances_by != nullptr) {
+  if (wdl_weights != nullptr) {
     const Chances chances =
-        line.certain && !is_proven(line.score) ? Chances{0, 1000, 0} : chances_of(line.score, *chances_by);
+        line.certain && !is_proven(line.score) ? Chances{0, 1000, 0} : chances_of(line.score, *wdl_weights);
     text += fmt::format(" wdl {} {} {}", chances.win, chances.draw, chances.loss);
   }
   text += fmt::format(" nodes {} nps {} hashfull {} tbhits {} time {} pv", report.nodes,
@@ -89,7 +89,7 @@ std::string info_line(const SearchReport& report, std::size_t rank, const Weight
 
 class Uci : public Protocol {
  public:
-  Uci(Engine& engine, Options& options, Say say) : engine_(engine), options_(options), say_(std::move(say)) {}
+  Uci(Engine& engine, Options& options, SendLine send) : engine_(engine), options_(options), send_(std::move(send)) {}
   ~Uci() override {
     quits_ = true;
     commands_.post_and_wait([this] { engine_.stop(); });
@@ -109,7 +109,7 @@ class Uci : public Protocol {
         --stops_waiting_;
       });
     } else {
-      commands_.post([this, text = std::string(line)] { obey(text); });
+      commands_.post([this, text = std::string(line)] { execute(text); });
     }
   }
 
@@ -118,10 +118,10 @@ class Uci : public Protocol {
   }
 
  private:
-  void complain(const std::exception& error) const { say_(std::string("info string error: ") + error.what()); }
+  void report_error(const std::exception& error) const { send_(std::string("info string error: ") + error.what()); }
 
   void answer_pings(std::uint64_t last) {
-    for (; pings_answered_ < last; ++pings_answered_) say_("readyok");
+    for (; pings_answered_ < last; ++pings_answered_) send_("readyok");
   }
 
   void await_search() {
@@ -133,7 +133,7 @@ class Uci : public Protocol {
     });
   }
 
-  void obey(std::string_view line) try {
+  void execute(std::string_view line) try {
     const std::vector<std::string_view> words = split_words(line);
     if (line.size() > kLongestCommand) {
       if (words[0] == "position") position_text_.clear();
@@ -141,14 +141,14 @@ class Uci : public Protocol {
     }
     const Words command = command_in(words);
     if (command.empty()) throw InputError("unknown command " + quote(line));
-    obey(command[0], command.subspan(1));
+    execute(command[0], command.subspan(1));
   } catch (const std::exception& error) {
-    complain(error);
+    report_error(error);
   }
 
-  void obey(std::string_view command, Words arguments) {
+  void execute(std::string_view command, Words arguments) {
     if (command == "uci") {
-      introduce();
+      send_identity();
     } else if (command == "setoption") {
       set_option(arguments);
     } else if (command == "ucinewgame") {
@@ -166,20 +166,21 @@ class Uci : public Protocol {
     }
   }
 
-  void introduce() const {
-    say_(fmt::format("id name {}", kEngineName));
-    say_("id author the Antibase project");
+  void send_identity() const {
+    send_(fmt::format("id name {}", kEngineName));
+    send_("id author the Antibase project");
     std::string variants = fmt::format("option name UCI_Variant type combo default {}", kAntichess.name);
     for (const Rules& rules : kRuleSets) variants.append(" var ").append(rules.name);
-    say_(variants);
+    send_(variants);
     for (const OptionInfo& option : options_.list()) {
       constexpr std::array kTypes{"spin", "check", "string"};
       const std::string range =
           option.type == OptionInfo::kSpin ? fmt::format(" min {} max {}", option.least, option.most) : "";
-      say_(fmt::format("option name {} type {} default {}{}", option.name, kTypes[option.type], option.initial, range));
+      send_(
+          fmt::format("option name {} type {} default {}{}", option.name, kTypes[option.type], option.initial, range));
     }
-    say_("info string " + options_.tables_found());
-    say_("uciok");
+    send_("info string " + options_.tables_found());
+    send_("uciok");
   }
 
   void set_option(Words arguments) {
@@ -192,7 +193,7 @@ class Uci : public Protocol {
     }
     if (same_but_for_case(name, "Hash") && parse_integer(text_of(value)) != engine_.options().hash_mebibytes)
       await_search();
-    if (const std::string notice = options_.set(name, text_of(value)); !notice.empty()) say_("info string " + notice);
+    if (const std::string notice = options_.set(name, text_of(value)); !notice.empty()) send_("info string " + notice);
   }
 
   // A search goes ahead with the limits that can be read, since the GUI waits for a move.
@@ -214,7 +215,7 @@ class Uci : public Protocol {
           throw InputError("go has no limit " + quote(word));
         }
       } catch (const InputError& error) {
-        complain(error);
+        report_error(error);
         if (!naming_moves && !limits.is_timed()) limits.move_time = Milliseconds(1000);
       }
     }
@@ -228,29 +229,29 @@ class Uci : public Protocol {
       // It is read only now, since the rules may have been set after it.
       game = read_game(position_text_, *rules_);
     } catch (const InputError& error) {
-      complain(error);
-      say_("bestmove (none)");
+      report_error(error);
+      send_("bestmove (none)");
       return;
     }
     SearchLimits limits = read_limits(arguments, game.back());
-    const Weights* const chances_by = options_.shows_chances() ? &standard_weights(*rules_) : nullptr;
-    const auto show = [this, chances_by](const SearchReport& report) {
-      for (std::size_t rank = 0; rank < report.lines.size(); ++rank) say_(info_line(report, rank, chances_by));
+    const Weights* const wdl_weights = options_.shows_wdl() ? &standard_weights(*rules_) : nullptr;
+    const auto show = [this, wdl_weights](const SearchReport& report) {
+      for (std::size_t rank = 0; rank < report.lines.size(); ++rank) send_(info_line(report, rank, wdl_weights));
     };
     const auto answer = [this, show, end = game_end(game.back())](const SearchReport& report) {
       if (end) {
         // The protocol's "mate 0" is a loss.
-        say_(end->result == Result::kLoss
-                 ? "info depth 0 score mate 0"
-                 : fmt::format("info depth 0 score cp {}", static_cast<int>(end->result) * kShownTableWin));
-        say_("bestmove (none)");
+        send_(end->result == Result::kLoss
+                  ? "info depth 0 score mate 0"
+                  : fmt::format("info depth 0 score cp {}", static_cast<int>(end->result) * kShownTableWin));
+        send_("bestmove (none)");
         return;
       }
       show(report);
       const std::vector<Move>& line = report.lines.front().moves;
-      say_("bestmove " + to_uci(line[0]) + (line.size() > 1 ? " ponder " + to_uci(line[1]) : ""));
+      send_("bestmove " + to_uci(line[0]) + (line.size() > 1 ? " ponder " + to_uci(line[1]) : ""));
     };
-    const auto tell = [this](const std::string& text) { say_("info string " + text); };
+    const auto tell = [this](const std::string& text) { send_("info string " + text); };
     engine_.start(std::move(game), std::move(limits), {show, tell, answer, tell});
   }
 
@@ -259,14 +260,14 @@ class Uci : public Protocol {
     const std::int64_t depth = arguments.empty() ? kBenchDepth : number_for("bench", arguments[0]);
     // Scripts follow a bench with a quit and expect its count, so only a stop cuts it short.
     const BenchResult result =
-        run_bench(static_cast<int>(std::min<std::int64_t>(depth, kMostDepth)), [this] { return stops_waiting_ == 0; });
-    say_(fmt::format("{} nodes {} nps", result.nodes,
-                     1000 * result.nodes / std::max<std::uint64_t>(result.elapsed.count(), 1)));
+        run_bench(static_cast<int>(std::min<std::int64_t>(depth, kMaxDepth)), [this] { return stops_waiting_ == 0; });
+    send_(fmt::format("{} nodes {} nps", result.nodes,
+                      1000 * result.nodes / std::max<std::uint64_t>(result.elapsed.count(), 1)));
   }
 
   Engine& engine_;
   Options& options_;
-  Say say_;
+  SendLine send_;
   const Rules* rules_ = &kAntichess;
   std::string position_text_ = "startpos";
 
@@ -282,8 +283,8 @@ class Uci : public Protocol {
 
 }  // namespace
 
-std::unique_ptr<Protocol> make_uci(Engine& engine, Options& options, Say say) {
-  return std::make_unique<Uci>(engine, options, std::move(say));
+std::unique_ptr<Protocol> make_uci(Engine& engine, Options& options, SendLine send) {
+  return std::make_unique<Uci>(engine, options, std::move(send));
 }
 
 }  // namespace antibase

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kBytesForAClaim = 96 + sizeof(ProofEntry);
 
 // A later search reads them all, so they are few.
-constexpr std::size_t kMostLandmarks = 4 * kProofBlockEntries;
+constexpr std::size_t kMostHardestClaims = 4 * kProofBlockEntries;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ void ClaimTable::add(const Position& position, const Claim& claim) {
     const std::span<ProofEntry> small = std::span(entries).subspan(kept);
     if (writer_ != nullptr) writer_->add_segment(small);
     for (const ProofEntry& entry : small) claims_.erase(entry.position);
-    let_go_ += small.size();
+    evicted_ += small.size();
   }
   const auto [place, is_new] = claims_.try_emplace(PackedPosition::of(position), claim);
   if (!is_new) place->second = joined(place->second, claim);
@@ -46,11 +46,11 @@ std::vector<ProofEntry> ClaimTable::entries_split_at(std::size_t greatest) const
 }
 
 void ClaimTable::write_rest() const {
-  const std::size_t landmarks =
-      std::min(claims_.size(), std::clamp(claims_.size() / 16, kProofBlockEntries, kMostLandmarks));
-  std::vector<ProofEntry> entries = entries_split_at(landmarks);
-  writer_->add_segment(std::span(entries).subspan(landmarks));
-  writer_->add_segment(std::span(entries).first(landmarks));
+  const std::size_t hardest =
+      std::min(claims_.size(), std::clamp(claims_.size() / 16, kProofBlockEntries, kMostHardestClaims));
+  std::vector<ProofEntry> entries = entries_split_at(hardest);
+  writer_->add_segment(std::span(entries).subspan(hardest));
+  writer_->add_segment(std::span(entries).first(hardest));
 }
 
 }  // namespace antibase

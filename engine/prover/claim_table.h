@@ -20,13 +20,13 @@ class ClaimTable {
   explicit ClaimTable(std::size_t most_bytes);
 
   // It is given every claim that is let go. Null, if they are not wanted.
-  void send_to(ProofWriter* writer) { writer_ = writer; }
+  void set_writer(ProofWriter* writer) { writer_ = writer; }
 
   std::optional<Claim> find(const Position& position) const;
   void add(const Position& position, const Claim& claim);
 
   // A position that was let go and then proved again counts twice.
-  std::uint64_t positions() const { return claims_.size() + let_go_; }
+  std::uint64_t positions() const { return claims_.size() + evicted_; }
 
   // Gives the writer all that it has not had, with the landmarks last.
   void write_rest() const;
@@ -37,7 +37,7 @@ class ClaimTable {
 
   std::size_t most_claims_;
   std::unordered_map<PackedPosition, Claim, PackedPositionHash> claims_;
-  std::uint64_t let_go_ = 0;
+  std::uint64_t evicted_ = 0;
   ProofWriter* writer_ = nullptr;
 };
 

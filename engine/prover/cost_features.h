@@ -50,10 +50,10 @@ struct CostFeatures {
       const int first = color == attacker ? 0 : kGroups / 2;
       add_side(position, map, color, moves, first, kSquareRows + (((defends * kGroups) + first) * kGroupRows));
     }
-    const Bitboard prey = map.attacked_by(turn) & position.men(opponent(turn));
+    const Bitboard capturable = map.attacked_by(turn) & position.men(opponent(turn));
     const int men = count(position.men());
-    situation = (((2 * defends) + (prey != 0 ? 1 : 0)) * kPhases) + (men > 9 ? 1 : 0) + (men > 17 ? 1 : 0);
-    mobility = count(prey != 0 ? prey : moves[turn][AttackMap::kAllMen]);
+    situation = (((2 * defends) + (capturable != 0 ? 1 : 0)) * kPhases) + (men > 9 ? 1 : 0) + (men > 17 ? 1 : 0);
+    mobility = count(capturable != 0 ? capturable : moves[turn][AttackMap::kAllMen]);
   }
 
  private:
@@ -79,7 +79,7 @@ struct CostFeatures {
     const Color other = opponent(color);
     const Bitboard attacked = map.attacked_by(other);
     const Bitboard reached = moves[other][AttackMap::kAllMen];
-    const Bitboard prey = position.men(other);
+    const Bitboard capturable = position.men(other);
     Lanes men;
     for (const Kind kind : kKinds) men[kind] = position.men({color, kind});
     men[AttackMap::kAllMen] = position.men(color) & ~map.attacked_by(color);
@@ -106,7 +106,7 @@ struct CostFeatures {
       const std::uint64_t row = first + kLaneRows[lane];
       const std::uint64_t of_moves = row + (5 * bucket(targets & ~attacked, 3, 7)) + bucket(targets & attacked, 2, 4);
       const std::uint64_t of_captures = row + kGroupRows + (6 * bucket(attacks & reached, 3, 5)) +
-                                        (2 * at_most(attacks & prey, 2)) + at_most(men[lane] & attacked, 1);
+                                        (2 * at_most(attacks & capturable, 2)) + at_most(men[lane] & attacked, 1);
       pairs[lane] = of_moves | (of_captures << 16);
     }
     std::array<std::uint32_t, AttackMap::kLanes> narrow;

@@ -17,8 +17,8 @@ namespace {
 template <class AnyWeights>
 auto lines_of(AnyWeights& weights) {
   std::vector<decltype(weights.rows.data())> lines;
-  for (auto& outputs : weights.worths) {
-    for (auto& worth : outputs) lines.push_back(&worth);
+  for (auto& outputs : weights.output_weights) {
+    for (auto& output_row : outputs) lines.push_back(&output_row);
   }
   for (auto& row : weights.rows) lines.push_back(&row);
   return lines;

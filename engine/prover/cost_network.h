@@ -20,7 +20,7 @@ struct CostWeights {
 
   // A unit's sum is clamped between 0 and kUnitFull, and squared. A full one adds its worth, in 1/kWorthScale.
   static constexpr int kUnitFull = 512;
-  static constexpr int kWorthScale = 256;
+  static constexpr int kOutputWeightScale = 256;
 
   // Each is the logarithm to base 2 of a number of nodes. The second is for the attacker's safe moves alone.
   enum Output : std::uint8_t { kAnyMove, kSafeMove, kOutputs };
@@ -28,7 +28,7 @@ struct CostWeights {
   using Row = std::array<std::int16_t, kUnits>;
 
   alignas(64) std::array<Row, CostFeatures::kRows> rows{};
-  std::array<std::array<Row, kOutputs>, CostFeatures::kSituations> worths{};
+  std::array<std::array<Row, kOutputs>, CostFeatures::kSituations> output_weights{};
 
   // Throws InputError.
   void parse(std::string_view text);
@@ -61,7 +61,7 @@ class CostNetwork {
 #pragma GCC unroll 16
       for (int part = 0; part < kParts; ++part) sums.parts[part] += parts_of(row)[part];
     }
-    return weigh(std::bit_cast<Row>(sums), weights_.worths[features.situation][output]);
+    return weigh(std::bit_cast<Row>(sums), weights_.output_weights[features.situation][output]);
   }
 
  private:
@@ -73,17 +73,17 @@ class CostNetwork {
     Part parts[kParts];  // NOLINT(modernize-avoid-c-arrays): nor does std::array keep it.
   };
 
-  static float weigh(const Row& sums, const Row& worth) {
+  static float weigh(const Row& sums, const Row& output_row) {
     // The shift lets a level's square fit in 16 bits.
     constexpr int kShift = 2;
     constexpr int kFull = CostWeights::kUnitFull >> kShift;
     int total = 0;
     for (int unit = 0; unit < CostWeights::kUnits; ++unit) {
-      const auto level = static_cast<std::int16_t>(
+      const auto activation = static_cast<std::int16_t>(
           std::min<std::int16_t>(std::max<std::int16_t>(sums[unit], 0), CostWeights::kUnitFull) >> kShift);
-      total += static_cast<std::int16_t>(level * level) * worth[unit];
+      total += static_cast<std::int16_t>(activation * activation) * output_row[unit];
     }
-    return static_cast<float>(total) / (kFull * kFull * CostWeights::kWorthScale);
+    return static_cast<float>(total) / (kFull * kFull * CostWeights::kOutputWeightScale);
   }
 
   const Part* parts_of(int row) const { return reinterpret_cast<const Part*>(weights_.rows[row].data()); }

@@ -36,13 +36,13 @@ Position Expander::position_after(const Position& position, Move move) {
 template <int kVectorBytes>
 NodeState Expander::estimate(const Task& task, const Position& position, const CostFeatures& features,
                              CostWeights::Output output) {
-  const float doublings = CostNetwork<kVectorBytes>(*weights_, base_)
-                              .output(CostFeatures::contents_of(position, task.goal.attacker()), features, output);
-  return {rough_exp2(std::min(std::max(doublings, 0.0F), 60.0F))};
+  const float log_cost = CostNetwork<kVectorBytes>(*weights_, base_)
+                             .output(CostFeatures::contents_of(position, task.goal.attacker()), features, output);
+  return {rough_exp2(std::min(std::max(log_cost, 0.0F), 60.0F))};
 }
 
 template <int kVectorBytes>
-void Expander::make_drafts(const Task& task) {
+void Expander::make_pending_children(const Task& task) {
   const Position& position = task.position;
   const MoveList legal = legal_moves(position);
   Bitboard targets = kAllSquares;
@@ -66,29 +66,30 @@ void Expander::make_drafts(const Task& task) {
                                .type = Child::kSafeMoves});
     }
   }
-  drafts_.clear();
+  pending_.clear();
   for (const Move move : legal) {
     if (!contains(targets, move.to())) continue;
-    const Draft& draft = drafts_.emplace_back(position, move, task.children.size());
+    const PendingChild& pending = pending_.emplace_back(position, move, task.children.size());
     task.children.push_back(
-        {.move = move, .plies_to_zeroing = static_cast<std::uint8_t>(draft.position.halfmove_clock() == 0 ? 1 : 0)});
+        {.move = move, .plies_to_zeroing = static_cast<std::uint8_t>(pending.position.halfmove_clock() == 0 ? 1 : 0)});
   }
   // The man that was offered is the only one that can be taken, unless a power-up or a castling has done more.
   if (position.board().all_power_ups() != 0 || position.castling_rooks() != 0) return;
-  for (Draft& draft : drafts_) {
-    const Bitboard offered = attacked & bit(task.children[draft.child].move.to());
-    if (offered != 0) play_forced_capture(draft.position, offered);
+  for (PendingChild& pending : pending_) {
+    const Bitboard offered = attacked & bit(task.children[pending.child].move.to());
+    if (offered != 0) play_forced_capture(pending.position, offered);
   }
 }
 
-inline bool Expander::settle_as_leaf(const ProofGoal& goal, const Draft& draft, Child& child) {
-  const Position& position = draft.position;
-  const bool may_be_over = draft.features.mobility == 0 || position.rules().royal_king || position.ended_by_material();
+inline bool Expander::settle_as_leaf(const ProofGoal& goal, const PendingChild& pending, Child& child) {
+  const Position& position = pending.position;
+  const bool may_be_over =
+      pending.features.mobility == 0 || position.rules().royal_king || position.ended_by_material();
   std::optional<Leaf> leaf = may_be_over ? leaves_.find(goal, position) : leaves_.find_in_tables(goal, position);
   if (goal.is_drawn_by_history(position)) leaf = Leaf{};
   if (!leaf) return false;
   child.type = Child::kLeaf;
-  child.state = {.proof = NodeState::kDisproved};
+  child.state = {.proof_number = NodeState::kDisproved};
   // A win that is too slow for this clock is no disproof.
   if (leaf->wins || leaf->dtz > 0) child.state = {.dtz = static_cast<std::uint8_t>(leaf->dtz)};
   return true;
@@ -98,23 +99,23 @@ template <int kVectorBytes>
 void Expander::expand(const Task& task) {
   const ProofGoal& goal = task.goal;
   CostNetwork<kVectorBytes>(*weights_, base_).move_to(CostFeatures::contents_of(task.position, goal.attacker()));
-  make_drafts<kVectorBytes>(task);
-  for (Draft& draft : drafts_) draft.map.fill_in(draft.position);
-  for (Draft& draft : drafts_) {
-    Position& position = draft.position;
-    while (play_forced_capture(position, draft.map.attacked_by(position.turn()))) draft.map.fill_in(position);
-    Child& child = task.children[draft.child];
+  make_pending_children<kVectorBytes>(task);
+  for (PendingChild& pending : pending_) pending.map.fill_in(pending.position);
+  for (PendingChild& pending : pending_) {
+    Position& position = pending.position;
+    while (play_forced_capture(position, pending.map.attacked_by(position.turn()))) pending.map.fill_in(position);
+    Child& child = task.children[pending.child];
     if (child.plies_to_zeroing == 0 && position.halfmove_clock() == 0) child.plies_to_zeroing = 2;
     child.key = goal.key_of(position);
     table_.prefetch(child.key);
   }
-  for (Draft& draft : drafts_) draft.features.fill_in(draft.position, draft.map, goal.attacker());
-  for (const Draft& draft : drafts_) {
-    Child& child = task.children[draft.child];
-    if (settle_as_leaf(goal, draft, child)) continue;
-    child.state = estimate<kVectorBytes>(task, draft.position, draft.features, CostWeights::kAnyMove);
-    child.guess = rough_log2(child.state.proof);
-    child.patterns = patterns_of(draft.position, goal.attacker());
+  for (PendingChild& pending : pending_) pending.features.fill_in(pending.position, pending.map, goal.attacker());
+  for (const PendingChild& pending : pending_) {
+    Child& child = task.children[pending.child];
+    if (settle_as_leaf(goal, pending, child)) continue;
+    child.state = estimate<kVectorBytes>(task, pending.position, pending.features, CostWeights::kAnyMove);
+    child.initial_log_cost = rough_log2(child.state.proof_number);
+    child.patterns = patterns_of(pending.position, goal.attacker());
   }
 }
 

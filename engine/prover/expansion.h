@@ -20,7 +20,7 @@ struct Child {
   NodeState state{};
 
   // Of a node: the logarithm of its first proof number, and two hashes that positions like it share.
-  float guess = 0;
+  float initial_log_cost = 0;
   std::array<std::uint32_t, 2> patterns{};
 
   Move move = Move::pass();
@@ -51,14 +51,14 @@ class Expander {
 
  private:
   // A child that is being made. They go through each step together, which lets the processor overlap their work.
-  struct Draft {
+  struct PendingChild {
     Position position;
     std::size_t child;
     AttackMap map;
     CostFeatures features;
 
     // Leaves the rest unset.
-    Draft(const Position& parent, Move move, std::size_t number) : position(parent.after(move)), child(number) {}
+    PendingChild(const Position& parent, Move move, std::size_t number) : position(parent.after(move)), child(number) {}
   };
 
   struct Task {
@@ -74,13 +74,13 @@ class Expander {
   template <int kVectorBytes>
   void expand(const Task& task);
   template <int kVectorBytes>
-  void make_drafts(const Task& task);
+  void make_pending_children(const Task& task);
   template <int kVectorBytes>
   NodeState estimate(const Task& task, const Position& position, const CostFeatures& features,
                      CostWeights::Output output);
-  bool settle_as_leaf(const ProofGoal& goal, const Draft& draft, Child& child);
+  bool settle_as_leaf(const ProofGoal& goal, const PendingChild& pending, Child& child);
 
-  std::vector<Draft> drafts_;
+  std::vector<PendingChild> pending_;
   SquareSums base_;
   const CostWeights* own_weights_;
   const CostWeights* weights_ = nullptr;

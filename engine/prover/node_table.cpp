@@ -12,7 +12,7 @@ std::uint64_t packed(const NodeState& state) {
   const auto number = [](float value, int place) {
     return std::uint64_t{(std::bit_cast<std::uint32_t>(value) + 255) >> 8} << (24 * place);
   };
-  return number(state.proof, 0) | number(state.work, 1) | (std::uint64_t{state.dtz} << 48) |
+  return number(state.proof_number, 0) | number(state.work, 1) | (std::uint64_t{state.dtz} << 48) |
          (std::uint64_t{state.widened ? 1U : 0U} << 56);
 }
 
@@ -32,7 +32,7 @@ NodeState NodeTable::store(std::uint64_t key, NodeState state) {
     if (entry.key == key) {
       state.dtz = std::min(state.dtz, old.dtz);
       state.work = std::max(state.work, old.work);
-      if (old.is_disproved() && state.dtz == NodeState::kNoWin) state.proof = old.proof;
+      if (old.is_disproved() && state.dtz == NodeState::kNoWin) state.proof_number = old.proof_number;
       chosen = &slot;
       break;
     }

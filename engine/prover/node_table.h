@@ -23,10 +23,10 @@ struct NodeState {
   static constexpr float kDisproved = std::numeric_limits<float>::infinity();
 
   // No other proof number is greater.
-  static constexpr float kHopeless = 1e30F;
+  static constexpr float kMaxProofNumber = 1e30F;
 
   // It says what a win would still cost, even if one is known that is too slow for some clock.
-  float proof = 1;
+  float proof_number = 1;
 
   // The nodes that were expanded below it.
   float work = 0;
@@ -38,7 +38,7 @@ struct NodeState {
   bool widened = false;
 
   bool wins_at(int halfmove_clock) const { return dtz + halfmove_clock <= kFiftyMovePlies; }
-  bool is_disproved() const { return proof == kDisproved; }
+  bool is_disproved() const { return proof_number == kDisproved; }
 };
 
 class NodeTable {
@@ -86,15 +86,15 @@ class NodeTable {
    public:
     Entry load() const {
       const std::uint64_t state = state_.load(std::memory_order_relaxed);
-      return {joined_.load(std::memory_order_relaxed) ^ state, state};
+      return {key_xor_state_.load(std::memory_order_relaxed) ^ state, state};
     }
     void store(const Entry& entry) {
-      joined_.store(entry.key ^ entry.state, std::memory_order_relaxed);
+      key_xor_state_.store(entry.key ^ entry.state, std::memory_order_relaxed);
       state_.store(entry.state, std::memory_order_relaxed);
     }
 
    private:
-    std::atomic<std::uint64_t> joined_;
+    std::atomic<std::uint64_t> key_xor_state_;
     std::atomic<std::uint64_t> state_;
   };
 

@@ -43,9 +43,9 @@ class ProofGoal {
 
   // What holds for one key holds in every search that has that key.
   std::uint64_t key_of(const Position& position) const {
-    return lasting_key_of(position) ^ (is_under_history(position) ? history_salt_ : 0);
+    return key_without_history(position) ^ (is_under_history(position) ? history_salt_ : 0);
   }
-  std::uint64_t lasting_key_of(const Position& position) const { return position.hash() ^ salt_; }
+  std::uint64_t key_without_history(const Position& position) const { return position.hash() ^ salt_; }
 
  private:
   Position root_;

@@ -8,11 +8,11 @@ namespace antibase {
 namespace {
 
 constexpr int kMostProofPlies = 1000;
-constexpr int kNoPlyToLeave = kMostProofPlies + 1;
+constexpr int kNoUnwinding = kMostProofPlies + 1;
 constexpr std::uint64_t kNodesBetweenChecks = 64;
 
 // A child of the attacker is searched until its proof number is this much more than the next one's.
-constexpr float kLeadOverNext = 1.25F;
+constexpr float kThresholdOverSecondBest = 1.25F;
 
 // A child of the defender is searched until its proof number has grown by a factor between these.
 constexpr float kLeastGrowth = 1.2F;
@@ -21,13 +21,13 @@ constexpr float kMostGrowth = 1.35F;
 // What a move costs that is shut on this path, in limits of its node.
 constexpr float kCostOfBlockedMove = 16;
 
-constexpr std::uint64_t kNodesBeforeNewLook = 150;
+constexpr std::uint64_t kNodesBeforeRefresh = 150;
 constexpr float kLeastWorkToLearnFrom = 3;
 
 // Each thread below a child makes it look dearer by this factor. All of the defender's moves must be proved, so threads
 // part there. Only one of the attacker's must, so there they mostly stay together.
-constexpr float kCrowdingOfAttack = 1.03F;
-constexpr float kCrowdingOfDefence = 1000;
+constexpr float kBusyFactorOfAttack = 1.03F;
+constexpr float kBusyFactorOfDefence = 1000;
 
 // The two least of some costs, and whose the least is.
 struct Cheapest {
@@ -35,7 +35,7 @@ struct Cheapest {
   float cost = NodeState::kDisproved;
   float next_cost = NodeState::kDisproved;
 
-  void offer(Child& other, float other_cost) {
+  void consider(Child& other, float other_cost) {
     next_cost = std::min(next_cost, std::max(cost, other_cost));
     child = other_cost < cost ? &other : child;
     cost = std::min(cost, other_cost);
@@ -48,11 +48,11 @@ void note_dtz(NodeState& state, int dtz) {
 
 }  // namespace
 
-ProofSearch::ProofSearch(NodeTable& table, const Aids& aids)
-    : expander_(aids.tables, table, aids.weights),
+ProofSearch::ProofSearch(NodeTable& table, const Resources& resources)
+    : expander_(resources.tables, table, resources.weights),
       table_(table),
-      experience_(aids.experience),
-      busy_(aids.busy),
+      corrections_(resources.corrections),
+      busy_(resources.busy),
       plies_(kMostProofPlies) {}
 
 ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& position,
@@ -65,9 +65,10 @@ ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& pos
   NodeState state = table_.find(key).value_or(NodeState{});
   state.dtz = NodeState::kNoWin;
   do {
-    leave_from_ = kNoPlyToLeave;
-    visit(position, 0, key, state, std::min(2 * state.proof, NodeState::kHopeless));
-  } while (leave_from_ > 0 && !state.wins_at(position.halfmove_clock()) && state.proof < NodeState::kHopeless);
+    unwind_from_ = kNoUnwinding;
+    visit(position, 0, key, state, std::min(2 * state.proof_number, NodeState::kMaxProofNumber));
+  } while (unwind_from_ > 0 && !state.wins_at(position.halfmove_clock()) &&
+           state.proof_number < NodeState::kMaxProofNumber);
   if (position.turn() != goal.attacker() || !state.wins_at(position.halfmove_clock())) return {state};
   const auto length = [](const Child& child) { return std::pair(child.dtz_of_move(), child.state.work); };
   return {state, std::ranges::min_element(plies_[0].children, {}, length)->move};
@@ -89,22 +90,22 @@ void ProofSearch::look_up(std::span<Child> children) const {
 }
 
 void ProofSearch::check_limits(int ply) {
-  if (nodes_ >= last_node_) leave_from_ = 0;
+  if (nodes_ >= last_node_) unwind_from_ = 0;
   if (nodes_ % kNodesBetweenChecks != 0) return;
-  if (limits_.is_out_of_time()) leave_from_ = 0;
+  if (limits_.is_out_of_time()) unwind_from_ = 0;
   // Another thread may have settled a node on the way here.
-  for (int earlier = 1; busy_ != nullptr && earlier < std::min(ply, leave_from_); ++earlier) {
+  for (int earlier = 1; busy_ != nullptr && earlier < std::min(ply, unwind_from_); ++earlier) {
     const std::optional<NodeState> known = table_.find(plies_[earlier].key);
-    if (known && (known->wins_at(plies_[earlier].halfmove_clock) || known->is_disproved())) leave_from_ = earlier;
+    if (known && (known->wins_at(plies_[earlier].halfmove_clock) || known->is_disproved())) unwind_from_ = earlier;
   }
 }
 
-void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float limit) {
+void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float threshold) {
   const std::uint64_t first_node = nodes_++;
   new_nodes_ += state.work == 0 ? 1 : 0;
   check_limits(ply);
   if (is_dead(position)) {
-    state = table_.store(key, {.proof = NodeState::kDisproved, .work = 1});
+    state = table_.store(key, {.proof_number = NodeState::kDisproved, .work = 1});
     return;
   }
   Ply& here = plies_[ply];
@@ -117,8 +118,8 @@ void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, No
   const bool is_marked = busy_ != nullptr && state.work > 0;
   if (is_marked) (*busy_)[key].fetch_add(1, std::memory_order_relaxed);
   while (true) {
-    const Choice choice = attacks ? choose_attack(ply, state, limit) : choose_defence(ply, state, limit);
-    if (choice.child == nullptr || ply >= leave_from_) break;
+    const Choice choice = attacks ? choose_attack(ply, state, threshold) : choose_defence(ply, state, threshold);
+    if (choice.child == nullptr || ply >= unwind_from_) break;
     if (choice.child->type == Child::kSafeMoves) {
       state.widened = true;
       here.children.erase(here.children.begin());
@@ -129,8 +130,8 @@ void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, No
   }
   if (is_marked) (*busy_)[key].fetch_sub(1, std::memory_order_relaxed);
   state.work += static_cast<float>(nodes_ - first_node);
-  if (experience_ != nullptr && attacks && state.wins_at(here.halfmove_clock) && state.work >= kLeastWorkToLearnFrom) {
-    experience_->learn_moves(here.children, here.approach);
+  if (corrections_ != nullptr && attacks && state.wins_at(here.halfmove_clock) && state.work >= kLeastWorkToLearnFrom) {
+    corrections_->learn_moves(here.children, here.recent_moves);
   }
   const NodeState stored = table_.store(key, state);
   if (ply > 0) state = stored;
@@ -141,20 +142,20 @@ void ProofSearch::add_children(const Position& position, Ply& here, Expander::Mo
   expander_.add_children(*goal_, position, moves, here.children);
   const std::span<Child> added = std::span(here.children).subspan(earlier);
   look_up(added);
-  if (experience_ != nullptr)
-    experience_->correct(added, position.turn() == goal_->attacker() ? &here.approach : nullptr);
+  if (corrections_ != nullptr)
+    corrections_->correct(added, position.turn() == goal_->attacker() ? &here.recent_moves : nullptr);
 }
 
 void ProofSearch::search_child(const Position& position, int ply, const Choice& choice) {
   Child& child = *choice.child;
   const std::uint64_t before = nodes_;
-  const Experience::Approach approach = plies_[ply].approach;
-  plies_[ply + 1].approach = position.turn() == goal_->attacker() ? approach.after(child.move) : approach;
-  visit(Expander::position_after(position, child.move), ply + 1, child.key, child.state, choice.limit);
-  if (experience_ != nullptr) experience_->learn_cost(child);
-  if (leave_from_ == ply + 1) leave_from_ = kNoPlyToLeave;
+  const CostCorrections::RecentMoves recent_moves = plies_[ply].recent_moves;
+  plies_[ply + 1].recent_moves = position.turn() == goal_->attacker() ? recent_moves.after(child.move) : recent_moves;
+  visit(Expander::position_after(position, child.move), ply + 1, child.key, child.state, choice.threshold);
+  if (corrections_ != nullptr) corrections_->learn_cost(child);
+  if (unwind_from_ == ply + 1) unwind_from_ = kNoUnwinding;
   // Transpositions and other threads may have told more of the rest.
-  if (nodes_ - before >= kNodesBeforeNewLook) look_up(plies_[ply].children);
+  if (nodes_ - before >= kNodesBeforeRefresh) look_up(plies_[ply].children);
 }
 
 // For a child that is not won in time. The clock or a repetition shuts it on this path only, which disproves nothing.
@@ -170,12 +171,12 @@ inline bool ProofSearch::is_blocked(int ply, const Child& child) const {
   return false;
 }
 
-inline float ProofSearch::crowding(const Child& child, float penalty) const {
+inline float ProofSearch::busy_factor(const Child& child, float penalty) const {
   if (busy_ == nullptr || child.state.work == 0) return 1;
   return 1 + ((penalty - 1) * static_cast<float>((*busy_)[child.key].load(std::memory_order_relaxed)));
 }
 
-ProofSearch::Choice ProofSearch::choose_attack(int ply, NodeState& state, float limit) {
+ProofSearch::Choice ProofSearch::choose_attack(int ply, NodeState& state, float threshold) {
   Ply& here = plies_[ply];
   Cheapest cheapest;
   float least = NodeState::kDisproved;
@@ -183,20 +184,21 @@ ProofSearch::Choice ProofSearch::choose_attack(int ply, NodeState& state, float 
     note_dtz(state, child.dtz_of_move());
     if (child.state.is_disproved()) continue;
     if (is_blocked(ply, child)) {
-      least = std::min({least, kCostOfBlockedMove * limit, NodeState::kHopeless});
+      least = std::min({least, kCostOfBlockedMove * threshold, NodeState::kMaxProofNumber});
     } else {
-      cheapest.offer(child, child.state.proof * crowding(child, kCrowdingOfAttack));
+      cheapest.consider(child, child.state.proof_number * busy_factor(child, kBusyFactorOfAttack));
     }
   }
   if (state.wins_at(here.halfmove_clock)) return {};
-  state.proof = cheapest.child != nullptr ? cheapest.child->state.proof : least;
-  if (state.proof >= limit) return {};
-  return {cheapest.child, std::min(limit, state.proof * kLeadOverNext * (cheapest.next_cost / cheapest.cost))};
+  state.proof_number = cheapest.child != nullptr ? cheapest.child->state.proof_number : least;
+  if (state.proof_number >= threshold) return {};
+  return {cheapest.child,
+          std::min(threshold, state.proof_number * kThresholdOverSecondBest * (cheapest.next_cost / cheapest.cost))};
 }
 
 // Every reply must be proved in the end, so the choice matters only if one cannot be. That shows soonest in the reply
 // whose proof number is greatest for the work that it has had.
-ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float limit) {
+ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float threshold) {
   Ply& here = plies_[ply];
   Cheapest cheapest;
   float sum = 0;
@@ -206,23 +208,24 @@ ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float
     longest = std::max(longest, dtz);
     if (dtz + here.halfmove_clock <= kFiftyMovePlies) continue;
     if (child.state.is_disproved()) {
-      state.proof = NodeState::kDisproved;
+      state.proof_number = NodeState::kDisproved;
       return {};
     }
     if (is_blocked(ply, child)) {
-      sum += kCostOfBlockedMove * limit;
+      sum += kCostOfBlockedMove * threshold;
     } else {
-      sum += child.state.proof;
-      cheapest.offer(child, (child.state.work + 1) / child.state.proof * crowding(child, kCrowdingOfDefence));
+      sum += child.state.proof_number;
+      cheapest.consider(child,
+                        (child.state.work + 1) / child.state.proof_number * busy_factor(child, kBusyFactorOfDefence));
     }
   }
   note_dtz(state, longest);
   if (state.wins_at(here.halfmove_clock)) return {};
-  state.proof = std::min(sum, NodeState::kHopeless);
-  if (state.proof >= limit) return {};
-  const float proof = cheapest.child->state.proof;
-  return {cheapest.child,
-          std::min(std::clamp(limit - sum + proof, kLeastGrowth * proof, kMostGrowth * proof), NodeState::kHopeless)};
+  state.proof_number = std::min(sum, NodeState::kMaxProofNumber);
+  if (state.proof_number >= threshold) return {};
+  const float proof = cheapest.child->state.proof_number;
+  return {cheapest.child, std::min(std::clamp(threshold - sum + proof, kLeastGrowth * proof, kMostGrowth * proof),
+                                   NodeState::kMaxProofNumber)};
 }
 
 }  // namespace antibase

@@ -38,14 +38,14 @@ struct ProofSearchResult {
 class ProofSearch {
  public:
   // Each may be null: `busy` if no other thread searches, and `weights` for those of the rules.
-  struct Aids {
+  struct Resources {
     Tables* tables = nullptr;
-    Experience* experience = nullptr;
+    CostCorrections* corrections = nullptr;
     BusyNodes* busy = nullptr;
     const CostWeights* weights = nullptr;
   };
 
-  ProofSearch(NodeTable& table, const Aids& aids);
+  ProofSearch(NodeTable& table, const Resources& resources);
 
   // Searches a position that the goal's root leads to, until it is won, disproved or hopeless, or a limit is met. Its
   // game must not be over. Throws MissingAnswer if a table's file cannot be used.
@@ -65,30 +65,30 @@ class ProofSearch {
     std::uint64_t key = 0;
     int halfmove_clock = 0;
     std::vector<Child> children;
-    Experience::Approach approach;
+    CostCorrections::RecentMoves recent_moves;
   };
 
   // The child to search, until its proof number reaches the limit.
   struct Choice {
     Child* child = nullptr;
-    float limit = 0;
+    float threshold = 0;
   };
 
-  void visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float limit);
+  void visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float threshold);
   void add_children(const Position& position, Ply& here, Expander::Moves moves);
   void search_child(const Position& position, int ply, const Choice& choice);
 
   // Both bring the node's state up to date. They choose nothing if it is won, or has reached its limit.
-  Choice choose_attack(int ply, NodeState& state, float limit);
-  Choice choose_defence(int ply, NodeState& state, float limit);
+  Choice choose_attack(int ply, NodeState& state, float threshold);
+  Choice choose_defence(int ply, NodeState& state, float threshold);
   bool is_blocked(int ply, const Child& child) const;
-  float crowding(const Child& child, float penalty) const;
+  float busy_factor(const Child& child, float penalty) const;
   void look_up(std::span<Child> children) const;
   void check_limits(int ply);
 
   Expander expander_;
   NodeTable& table_;
-  Experience* experience_;
+  CostCorrections* corrections_;
   BusyNodes* busy_;
   std::vector<Ply> plies_;
   std::uint64_t nodes_ = 0;
@@ -100,7 +100,7 @@ class ProofSearch {
   std::uint64_t last_node_ = 0;
 
   // The nodes at this ply and deeper are to be left at once.
-  int leave_from_ = 0;
+  int unwind_from_ = 0;
 };
 
 }  // namespace antibase

@@ -20,7 +20,7 @@ constexpr int kProofsReadInASlice = 8;
 constexpr std::chrono::minutes kTimeBetweenSaves{5};
 
 // One attacker has at most this many times the other's nodes.
-constexpr double kLongestOdds = 24;
+constexpr double kMostNodeRatio = 24;
 
 // Past this proof number for both sides, a draw is worth looking for.
 constexpr float kDrawishProof = 1e5F;
@@ -45,14 +45,14 @@ struct Prover::Attack {
   NodeState root{};
   double nodes = 0;
 
-  bool is_stuck() const { return root.proof >= NodeState::kHopeless; }
+  bool is_stuck() const { return root.proof_number >= NodeState::kMaxProofNumber; }
 
   // The side whose win looks cheaper gets most of the search, and the other never less than a small share.
   static Attack& next_of(std::array<Attack, 2>& attacks) {
     auto& [first, second] = attacks;
     if (first.is_stuck() || second.is_stuck()) return first.is_stuck() ? second : first;
-    const double odds = std::pow(static_cast<double>(second.root.proof) / first.root.proof, 1.5);
-    return first.nodes <= second.nodes * std::clamp(odds, 1 / kLongestOdds, kLongestOdds) ? first : second;
+    const double odds = std::pow(static_cast<double>(second.root.proof_number) / first.root.proof_number, 1.5);
+    return first.nodes <= second.nodes * std::clamp(odds, 1 / kMostNodeRatio, kMostNodeRatio) ? first : second;
   }
 };
 
@@ -79,11 +79,11 @@ Prover::Prover(Tables& tables, int threads, std::uint64_t memory_bytes)
       threads_(threads),
       memory_bytes_(memory_bytes),
       table_(memory_bytes - (3 * share_of(memory_bytes))),
-      experience_(share_of(memory_bytes)),
+      corrections_(share_of(memory_bytes)),
       busy_(threads > 1 ? std::make_unique<BusyNodes>() : nullptr),
       claims_(share_of(memory_bytes)) {
   while (std::ssize(searches_) < threads)
-    searches_.emplace_back(table_, ProofSearch::Aids{&tables, &experience_, busy_.get()});
+    searches_.emplace_back(table_, ProofSearch::Resources{&tables, &corrections_, busy_.get()});
 }
 
 std::uint64_t Prover::nodes() const {
@@ -117,7 +117,7 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
       std::error_code absent;
       std::filesystem::remove(tables_.folders().front() / work_file(root), absent);
     }
-    if (request.save && !answer.result) keep_work(attempt);
+    if (request.save && !answer.result) save_progress(attempt);
   }
   std::ranges::copy(tables_.proofs().faults_for(root), std::back_inserter(answer.passed_over));
   return answer;
@@ -141,7 +141,7 @@ void Prover::resume(Attempt& attempt) {
   }
 }
 
-void Prover::keep_work(Attempt& attempt) {
+void Prover::save_progress(Attempt& attempt) {
   const std::filesystem::path& folder = tables_.folders().front();
   ProofAnswer& answer = attempt.answer;
   answer.saved.clear();
@@ -158,7 +158,7 @@ void Prover::keep_work(Attempt& attempt) {
 }
 
 // A proof that cannot be written is made once more, for its verdict.
-bool Prover::even_if_unsaved(Attempt& attempt, const std::function<bool()>& make_proof) {
+bool Prover::retry_without_saving(Attempt& attempt, const std::function<bool()>& make_proof) {
   attempt.writes_proof = attempt.request.save;
   try {
     return make_proof();
@@ -203,7 +203,7 @@ void Prover::search(Attempt& attempt) {
   const std::uint64_t earlier_nodes = attempt.earlier_nodes;
   Deadline next_save = attempt.start + kTimeBetweenSaves;
   for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = nodes() - earlier_nodes) {
-    add_landmarks(attempt);
+    seed_from_stored_proofs(attempt);
     const std::optional<Color> attacker = attempt.request.attacker;
     if (!attacker && try_for_draw(attempt, spent)) return;
 
@@ -216,12 +216,12 @@ void Prover::search(Attempt& attempt) {
     attack.root = search_slice(attack.goal, slice);
     attack.nodes += static_cast<double>(nodes() - before);
     if (attack.root.wins_at(attempt.root.halfmove_clock()) &&
-        even_if_unsaved(attempt, [&] { return make_proof(attempt, attack.goal); }))
+        retry_without_saving(attempt, [&] { return make_proof(attempt, attack.goal); }))
       return;
 
     if (attempt.request.on_progress && spent >= kNodesBeforeThreads) report_progress(attempt);
     if (attempt.request.save && SteadyClock::now() > next_save) {
-      keep_work(attempt);
+      save_progress(attempt);
       next_save = SteadyClock::now() + kTimeBetweenSaves;
     }
   }
@@ -240,11 +240,12 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
   auto& [first, second] = attempt.attacks;
   std::uint64_t& positions = attempt.region_positions;
   const bool is_stuck = first.is_stuck() && second.is_stuck();
-  const bool is_drawish = std::min(first.root.proof, second.root.proof) >= kDrawishProof;
+  const bool is_drawish = std::min(first.root.proof_number, second.root.proof_number) >= kDrawishProof;
   if (!is_stuck && (!is_drawish || nodes_spent <= 32 * positions)) return false;
   const std::uint64_t most_positions = share_of(memory_bytes_) / SafeRegion::kBytesForAPosition;
   positions = std::max(kLeastSliceNodes, 2 * positions);
-  if (even_if_unsaved(attempt, [&] { return prove_draw(attempt, std::min(positions, most_positions)); })) return true;
+  if (retry_without_saving(attempt, [&] { return prove_draw(attempt, std::min(positions, most_positions)); }))
+    return true;
   if (!is_stuck) return false;
   if (positions >= most_positions) {
     table_.clear();
@@ -256,13 +257,13 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
 }
 
 // A stored proof is too slow to ask at every node, so the table is told of its largest parts, a few files at a time.
-void Prover::add_landmarks(const Attempt& attempt) {
+void Prover::seed_from_stored_proofs(const Attempt& attempt) {
   const Position& root = attempt.root;
   const auto add = [&](const Position& position, const std::optional<Claim>& claim) {
     if (!claim || !claim->is_decisive()) return;
     const ProofGoal& goal =
         attempt.attacks[(claim->least == Result::kWin) == (position.turn() == root.turn()) ? 0 : 1].goal;
-    table_.store(goal.lasting_key_of(position), {.work = kWorkOfStoredWin, .dtz = claim->dtz});
+    table_.store(goal.key_without_history(position), {.work = kWorkOfStoredWin, .dtz = claim->dtz});
   };
   const std::shared_ptr<const ProofStore::Files> files = tables_.proofs().files_for(root);
   if (files->empty()) return;
@@ -304,16 +305,16 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
     states[search] = searches_[search].search(goal, goal.root(), shared).state;
   });
   return *std::ranges::min_element(states, {},
-                                   [](const NodeState& state) { return std::pair(state.dtz, state.proof); });
+                                   [](const NodeState& state) { return std::pair(state.dtz, state.proof_number); });
 }
 
 // The claims of earlier calls are a start, unless the proof must stand alone, or keep clear of a history.
 void Prover::start_proof(Attempt& attempt) {
   if (attempt.request.save || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
   attempt.writer.reset();
-  claims_.send_to(nullptr);
+  claims_.set_writer(nullptr);
   if (attempt.writes_proof) attempt.writer = std::make_unique<ProofWriter>(tables_.folders().front(), attempt.root);
-  claims_.send_to(attempt.writer.get());
+  claims_.set_writer(attempt.writer.get());
 }
 
 void Prover::finish_proof(Attempt& attempt, const Claim& claim) {

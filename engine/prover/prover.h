@@ -98,11 +98,11 @@ class Prover {
 
   bool look_up(Attempt& attempt);
   void resume(Attempt& attempt);
-  void keep_work(Attempt& attempt);
+  void save_progress(Attempt& attempt);
   void search(Attempt& attempt);
   void report_progress(const Attempt& attempt);
-  void add_landmarks(const Attempt& attempt);
-  static bool even_if_unsaved(Attempt& attempt, const std::function<bool()>& make_proof);
+  void seed_from_stored_proofs(const Attempt& attempt);
+  static bool retry_without_saving(Attempt& attempt, const std::function<bool()>& make_proof);
   NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);
   bool try_for_draw(Attempt& attempt, std::uint64_t nodes_spent);
   bool make_proof(Attempt& attempt, const ProofGoal& goal);
@@ -115,7 +115,7 @@ class Prover {
   const int threads_;
   const std::uint64_t memory_bytes_;
   NodeTable table_;
-  Experience experience_;
+  CostCorrections corrections_;
   std::unique_ptr<BusyNodes> busy_;
   std::deque<ProofSearch> searches_;
   ClaimTable claims_;

@@ -68,7 +68,7 @@ SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
   return target;
 }
 
-void SafeRegion::rely_on(Node& node, Move move, Node* next) {
+void SafeRegion::add_dependency(Node& node, Move move, Node* next) {
   if (next == nullptr) {
     next = &nodes_.emplace_back(Node{after(node.position, move)});
     by_position_.emplace(PackedPosition::of(next->position), next);
@@ -83,12 +83,12 @@ void SafeRegion::examine_attack(Node& node) {
   for (const Move move : legal_moves(node.position)) {
     const Target target = target_of(node.position, move);
     if (target.type == Target::kWon) {
-      take_out(node, target.dtz);
+      mark_won(node, target.dtz);
       return;
     }
     if (target.type != Target::kSafeLeaf) open.emplace_back(move, target.node);
   }
-  for (const auto& [move, next] : open) rely_on(node, move, next);
+  for (const auto& [move, next] : open) add_dependency(node, move, next);
 }
 
 void SafeRegion::examine_defence(Node& node) {
@@ -104,19 +104,19 @@ void SafeRegion::examine_defence(Node& node) {
     const auto merit = [](Target::Type type, float proof) {
       return std::tuple(type == Target::kSafeLeaf, proof == NodeState::kDisproved, type == Target::kNode, proof);
     };
-    const float proof = child.state.wins_at(0) ? 0 : child.state.proof;
+    const float proof = child.state.wins_at(0) ? 0 : child.state.proof_number;
     if (best && merit(target.type, proof) <= merit(best->first.type, best->second)) continue;
     best = {target, proof};
     node.move = child.move;
   }
   if (!best) {
-    take_out(node, longest);
+    mark_won(node, longest);
   } else if (best->first.type != Target::kSafeLeaf) {
-    rely_on(node, node.move, best->first.node);
+    add_dependency(node, node.move, best->first.node);
   }
 }
 
-void SafeRegion::take_out(Node& node, int dtz) {
+void SafeRegion::mark_won(Node& node, int dtz) {
   node.dtz = static_cast<std::uint8_t>(dtz);
   if (clock_ == Clock::kCounted)
     table_.store(goal_.key_of(node.position), {.work = 1, .dtz = node.dtz, .widened = true});

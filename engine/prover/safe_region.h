@@ -62,10 +62,10 @@ class SafeRegion {
 
   Position after(const Position& position, Move move) const;
   Target target_of(const Position& position, Move move);
-  void rely_on(Node& node, Move move, Node* next);
+  void add_dependency(Node& node, Move move, Node* next);
   void examine_attack(Node& node);
   void examine_defence(Node& node);
-  void take_out(Node& node, int dtz);
+  void mark_won(Node& node, int dtz);
 
   const ProofGoal& goal_;
   Clock clock_;

@@ -22,7 +22,7 @@ constexpr std::size_t kWorkChunkBytes = std::size_t{256} << 10;
 using VisitEntry = std::function<void(const NodeTable::Entry&)>;
 
 // In doublings. A single expansion is as quickly done again as read, and a stored proof's wins are in their own file.
-int worth_of(const NodeTable::Entry& entry) {
+int priority_of(const NodeTable::Entry& entry) {
   const float work = NodeTable::unpacked(entry.state).work;
   return work >= 1 && work < kWorkOfStoredWin ? std::ilogb(work) : 0;
 }
@@ -30,16 +30,17 @@ int worth_of(const NodeTable::Entry& entry) {
 // Lets through as many entries as a file may hold, those of most worth first.
 class Quota {
  public:
-  void count(const NodeTable::Entry& entry) { ++room_[worth_of(entry)]; }
+  void count(const NodeTable::Entry& entry) { ++room_[priority_of(entry)]; }
 
   void close() {
     std::size_t left = kMostSavedEntries;
-    for (std::size_t worth = room_.size() - 1; worth > 0; --worth) left -= room_[worth] = std::min(room_[worth], left);
+    for (std::size_t priority = room_.size() - 1; priority > 0; --priority)
+      left -= room_[priority] = std::min(room_[priority], left);
     room_[0] = 0;
   }
 
   bool admits(const NodeTable::Entry& entry) {
-    std::size_t& room = room_[worth_of(entry)];
+    std::size_t& room = room_[priority_of(entry)];
     if (room == 0) return false;
     --room;
     return true;
@@ -127,16 +128,16 @@ class MergedWork {
       } else {
         return;
       }
-      has_news_ = true;
+      has_new_work_ = true;
     });
   }
 
   const std::vector<NodeTable::Entry>& entries() const { return entries_; }
-  bool has_news() const { return has_news_; }
+  bool has_new_work() const { return has_new_work_; }
 
  private:
   std::vector<NodeTable::Entry> entries_;
-  bool has_news_ = false;
+  bool has_new_work_ = false;
 };
 
 // It goes through the entries twice.
@@ -191,7 +192,7 @@ void save_work(const std::filesystem::path& folder, const Position& root, NodeTa
 }
 
 bool adds_work(const std::filesystem::path& source, const std::filesystem::path& target) {
-  return MergedWork(source, target).has_news();
+  return MergedWork(source, target).has_new_work();
 }
 
 void merge_work(const std::filesystem::path& source, const std::filesystem::path& target) {

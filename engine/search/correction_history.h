@@ -11,12 +11,12 @@
 
 namespace antibase {
 
-class Corrections {
+class CorrectionHistory {
  public:
   Score of(const Position& position) const {
     int sum = 0;
     for (const std::size_t slot : slots_of(position)) sum += errors_[slot];
-    return sum * tuning::kCorrection / 4096;
+    return sum * tuning::kCorrectionWeight / 4096;
   }
 
   // `error` is what a search of this depth added to the corrected estimate.

@@ -14,20 +14,21 @@ namespace antibase {
 inline constexpr int kPly = 16;
 
 // The deepest iteration, in plies, and the longest line.
-inline constexpr int kMostDepth = 100;
-inline constexpr int kMostPlies = 160;
+inline constexpr int kMaxDepth = 100;
+inline constexpr int kMaxPly = 160;
 
 // Sixteen times the logarithm to base 2, straight between the powers.
-constexpr int log_sixteenths(int number) {
+constexpr int log2_sixteenths(int number) {
   const auto whole = static_cast<int>(std::bit_width(static_cast<unsigned>(number) / 2));
   return (16 * whole) + ((16 * number) >> whole) - 16;
 }
 
 // How much less deep a move is searched at first, after `number` others. The depth is at least a ply.
-inline int usual_reduction(int depth, int number, int doubt) {
-  const int scale = log_sixteenths(depth) - log_sixteenths(kPly);
-  return ((doubt - tuning::kFreeDoubt) * (tuning::kReduceDoubt + (tuning::kReduceDoubtByDepth * scale / 32)) / 64) +
-         (scale * log_sixteenths(number + 1) * tuning::kReduceLate / 4096);
+inline int base_reduction(int depth, int number, int penalty) {
+  const int scale = log2_sixteenths(depth) - log2_sixteenths(kPly);
+  return ((penalty - tuning::kLmrNeutralPenalty) *
+          (tuning::kLmrPenaltyWeight + (tuning::kLmrPenaltyWeightByDepth * scale / 32)) / 64) +
+         (scale * log2_sixteenths(number + 1) * tuning::kLmrMoveNumberWeight / 4096);
 }
 
 inline int depth_cost(int legal_moves) {

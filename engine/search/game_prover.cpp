@@ -19,15 +19,15 @@ std::optional<ScoredLine> unless_a_file_fails(SearchTables& tables, const Try& a
 }  // namespace
 
 // A claim does not say which rules and holes it is for.
-void GameProver::turn_to(const Position& position) {
+void GameProver::reset_if_game_differs(const Position& position) {
   if (&position.rules() != rules_ || position.board().holes != holes_) prover_.reset();
   rules_ = &position.rules();
   holes_ = position.board().holes;
 }
 
-std::optional<ScoredLine> GameProver::recall(std::span<const Position> game) {
+std::optional<ScoredLine> GameProver::known_win(std::span<const Position> game) {
   const std::scoped_lock lock(mutex_);
-  turn_to(game.back());
+  reset_if_game_differs(game.back());
   return unless_a_file_fails(tables(), [&]() -> std::optional<ScoredLine> {
     if (!prover_) return std::nullopt;
     const Position& root = game.back();
@@ -38,18 +38,18 @@ std::optional<ScoredLine> GameProver::recall(std::span<const Position> game) {
   });
 }
 
-std::optional<ScoredLine> GameProver::examine(std::span<const Position> game, const ScoredLine& best,
-                                              std::uint64_t search_nodes, const std::atomic<bool>* stop) {
+std::optional<ScoredLine> GameProver::try_to_prove(std::span<const Position> game, const ScoredLine& best,
+                                                   std::uint64_t search_nodes, const std::atomic<bool>* stop) {
   if (is_proven(best.score)) return std::nullopt;
   const std::scoped_lock lock(mutex_);
-  turn_to(game.back());
+  reset_if_game_differs(game.back());
   if (best.score >= tuning::kProveFrom) {
     // The surer the win, the less there is for the search to do.
     const int sureness = std::min(best.score / tuning::kProveFrom, 4);
     return find_win(game, {.nodes = search_nodes * tuning::kProveShare * sureness * sureness / 1000, .stop = stop});
   }
-  if (best.score <= tuning::kVetoFrom)
-    return refute(game, best.moves.front(), {.nodes = search_nodes * tuning::kVetoShare / 1000, .stop = stop});
+  if (best.score <= tuning::kRefuteFrom)
+    return refute(game, best.moves.front(), {.nodes = search_nodes * tuning::kRefuteShare / 1000, .stop = stop});
   return std::nullopt;
 }
 

@@ -20,22 +20,22 @@ class GameProver {
   GameProver(std::shared_ptr<SearchTables> tables, std::uint64_t memory_bytes)
       : tables_(std::move(tables)), memory_bytes_(memory_bytes) {}
 
-  bool has(const std::shared_ptr<SearchTables>& tables, std::uint64_t memory_bytes) const {
+  bool is_made_for(const std::shared_ptr<SearchTables>& tables, std::uint64_t memory_bytes) const {
     return tables == tables_ && memory_bytes == memory_bytes_;
   }
 
   // A win that is part of an earlier proof.
-  std::optional<ScoredLine> recall(std::span<const Position> game);
+  std::optional<ScoredLine> known_win(std::span<const Position> game);
 
   // A win if the search's best line looks good, and else that line's refutation. It takes a share of the search's
   // nodes.
-  std::optional<ScoredLine> examine(std::span<const Position> game, const ScoredLine& best, std::uint64_t search_nodes,
-                                    const std::atomic<bool>* stop = nullptr);
+  std::optional<ScoredLine> try_to_prove(std::span<const Position> game, const ScoredLine& best,
+                                         std::uint64_t search_nodes, const std::atomic<bool>* stop = nullptr);
 
  private:
   std::optional<ScoredLine> find_win(std::span<const Position> game, const ProofSearchLimits& limits);
   std::optional<ScoredLine> refute(std::span<const Position> game, Move move, const ProofSearchLimits& limits);
-  void turn_to(const Position& position);
+  void reset_if_game_differs(const Position& position);
   SearchTables& tables() { return tables_ ? *tables_ : no_tables_; }
 
   const std::shared_ptr<SearchTables> tables_;

@@ -51,7 +51,7 @@ void HashTable::store(std::uint64_t key, HashEntry entry) {
   const std::uint64_t data = entry.move.code() | field(entry.score, 16) | field(entry.depth, 32) |
                              field(entry.bound, 48) | field(entry.halfmove_clock, 50) | field(generation, 58);
   victim->data.store(data, std::memory_order_relaxed);
-  victim->check.store(((key ^ data) >> 16 << 16) | field(entry.estimate, 0), std::memory_order_relaxed);
+  victim->check.store(((key ^ data) >> 16 << 16) | field(entry.raw_eval, 0), std::memory_order_relaxed);
 }
 
 int HashTable::thousandths_full() const {

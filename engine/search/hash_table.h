@@ -13,22 +13,22 @@
 namespace antibase {
 
 // A set of two bits.
-enum Bound : std::uint8_t { kNoBound = 0, kAtLeast = 1, kAtMost = 2, kExact = 3 };
+enum Bound : std::uint8_t { kNoBound = 0, kLowerBound = 1, kUpperBound = 2, kExact = 3 };
 
 inline constexpr Move kNoMove = Move::of_code(0);
-inline constexpr Score kNoEstimate = kInfinite;
+inline constexpr Score kNoEval = kInfinite;
 
 struct HashEntry {
   Move move = kNoMove;
   Score score = 0;  // with any plies counted from this position
-  Score estimate = kNoEstimate;
+  Score raw_eval = kNoEval;
   int depth = 0;
   Bound bound = kNoBound;
   int halfmove_clock = 0;
 
   // A proof holds at any depth.
   bool is_proof() const {
-    return (is_win(score) && (bound & kAtLeast) != 0) || (is_loss(score) && (bound & kAtMost) != 0);
+    return (is_win(score) && (bound & kLowerBound) != 0) || (is_loss(score) && (bound & kUpperBound) != 0);
   }
 };
 

@@ -4,20 +4,21 @@
 
 namespace antibase {
 
-Deepener::Deepener(Searcher& searcher, std::span<const Move> moves, int lines)
+IterativeDeepening::IterativeDeepening(Searcher& searcher, std::span<const Move> moves, int lines)
     : searcher_(searcher),
       lines_(std::min(lines, static_cast<int>(moves.size()))),
       cost_(depth_cost(legal_moves(searcher.root()).size())) {
   const MoveList legal = legal_moves(searcher.root());
-  const std::vector<int> surprises = searcher.root_surprises(legal);
+  const std::vector<int> policy_costs = searcher.root_policy_costs(legal);
   moves_.reserve(moves.size());
   for (const Move move : moves) {
-    const int surprise = surprises[std::ranges::find(legal, move) - legal.begin()];
-    moves_.insert(std::ranges::upper_bound(moves_, surprise, {}, &RootMove::surprise), {{0, {move}}, surprise});
+    const int policy_cost = policy_costs[std::ranges::find(legal, move) - legal.begin()];
+    moves_.insert(std::ranges::upper_bound(moves_, policy_cost, {}, &RootMove::policy_cost),
+                  {{0, {move}}, policy_cost});
   }
 }
 
-bool Deepener::search_to(int plies) {
+bool IterativeDeepening::search_to(int plies) {
   for (int rank = 0; rank < lines_ && !searcher_.stopped(); ++rank) find_line(rank, plies);
   if (searcher_.stopped()) return false;
   // A later line may come out better than an earlier one, since each search learns from the last.
@@ -28,9 +29,10 @@ bool Deepener::search_to(int plies) {
   return true;
 }
 
-void Deepener::find_line(int rank, int plies) {
+void IterativeDeepening::find_line(int rank, int plies) {
   const Score expected = moves_[rank].score;
-  Score margin = plies < 4 || is_proven(expected) ? 2 * kInfinite : tuning::kWindow + (std::abs(expected) / 8);
+  Score margin =
+      plies < 4 || is_proven(expected) ? 2 * kInfinite : tuning::kAspirationWindow + (std::abs(expected) / 8);
   Score alpha = std::max(expected - margin, -kInfinite);
   Score beta = std::min(expected + margin, kInfinite);
   while (true) {
@@ -43,7 +45,7 @@ void Deepener::find_line(int rank, int plies) {
 }
 
 // Searches the moves from this rank on. Each that beats the ones before it takes that rank.
-Score Deepener::search_from(int rank, int depth, Score alpha, Score beta) {
+Score IterativeDeepening::search_from(int rank, int depth, Score alpha, Score beta) {
   Score best = -kInfinite;
   const auto first = moves_.begin() + rank;
   for (auto line = first; line != moves_.end() && best < beta; ++line) {
@@ -71,22 +73,22 @@ Score Deepener::search_from(int rank, int depth, Score alpha, Score beta) {
 }
 
 // A move that comes after `number` others is first tried with a closed window, and less deep.
-Score Deepener::search_move(const RootMove& move, int number, int depth, Score alpha, Score beta) {
+Score IterativeDeepening::search_move(const RootMove& move, int number, int depth, Score alpha, Score beta) {
   Score score = kInfinite;
   if (number > 0 && depth >= 2 * kPly && searcher_.prunes()) {
     const int reduction =
-        std::min(usual_reduction(depth, number, move.surprise) * tuning::kReduceRoot / 100, depth - 1);
+        std::min(base_reduction(depth, number, move.policy_cost) * tuning::kLmrRootPercent / 100, depth - 1);
     if (reduction >= kPly / 2) score = searcher_.search_move(move.moves.front(), depth - reduction, alpha, alpha + 1);
   }
   if (score > alpha && number > 0) score = searcher_.search_move(move.moves.front(), depth, alpha, alpha + 1);
   return score > alpha ? searcher_.search_move(move.moves.front(), depth, alpha, beta) : score;
 }
 
-int Deepener::percent_on_best() const {
+int IterativeDeepening::percent_on_best() const {
   return static_cast<int>(100 * moves_.front().nodes / std::max<std::uint64_t>(searcher_.nodes(), 1));
 }
 
-bool Deepener::take_proof(const ScoredLine& line) {
+bool IterativeDeepening::take_proof(const ScoredLine& line) {
   const auto move =
       std::ranges::find(moves_, line.moves.front(), [](const RootMove& one) { return one.moves.front(); });
   if (move == moves_.end() || move->is_proved) return false;

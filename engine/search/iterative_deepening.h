@@ -9,10 +9,10 @@
 
 namespace antibase {
 
-class Deepener {
+class IterativeDeepening {
  public:
   // It chooses among `moves`, and finds the best `lines` of them.
-  Deepener(Searcher& searcher, std::span<const Move> moves, int lines);
+  IterativeDeepening(Searcher& searcher, std::span<const Move> moves, int lines);
 
   // Returns whether it got to the end. If not, a better move that it found on the way still comes first.
   bool search_to(int plies);
@@ -29,7 +29,7 @@ class Deepener {
 
  private:
   struct RootMove : ScoredLine {
-    int surprise = 0;
+    int policy_cost = 0;
     std::uint64_t nodes = 0;
     bool is_proved = false;
   };

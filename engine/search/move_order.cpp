@@ -8,14 +8,14 @@
 namespace antibase {
 
 MoveOrder::MoveOrder(const Position& position, const MoveList& moves, MoveHistory& history,
-                     std::array<Arrival, 2> earlier, Move hash_move)
+                     std::array<PieceTo, 2> earlier, Move hash_move)
     : position_(position),
       legal_(moves),
       history_(history.sides[position.turn()]),
       earlier_(earlier),
       captures_(position.is_capture(moves[0])) {
   if (hash_move != kNoMove && moves.contains(hash_move))
-    moves_[ranked_++] = {hash_move, arrival_of(position, hash_move), is_offer(hash_move), 0};
+    moves_[ranked_++] = {hash_move, piece_to_of(position, hash_move), is_offer(hash_move), 0};
 }
 
 bool MoveOrder::is_offer(Move move) const {
@@ -23,18 +23,18 @@ bool MoveOrder::is_offer(Move move) const {
 }
 
 void MoveOrder::rank_rest(const Evaluator* evaluator, Move killer) {
-  std::array<int, MoveList::kCapacity> surprises;
-  if (evaluator != nullptr) evaluator->rate(position_, {legal_.begin(), legal_.end()}, surprises);
+  std::array<int, MoveList::kCapacity> policy_costs;
+  if (evaluator != nullptr) evaluator->compute_policy(position_, {legal_.begin(), legal_.end()}, policy_costs);
   const Move first = ranked_ > 0 ? moves_[0].move : kNoMove;
   for (int number = 0; number < legal_.size(); ++number) {
     const Move move = legal_[number];
     if (move == first) continue;
-    OrderedMove ordered{move, arrival_of(position_, move),
+    OrderedMove ordered{move, piece_to_of(position_, move),
                         evaluator != nullptr ? evaluator->is_offer(position_, move) : is_offer(move), 0};
-    const auto [own, after_one, after_two] = counters(ordered);
-    ordered.doubt = (evaluator != nullptr ? surprises[number] : 0) -
-                    ((*own + *after_one + *after_two) * tuning::kDoubtOfHistory / 4096) -
-                    (move == killer ? tuning::kDoubtOfKiller : 0);
+    const auto [own, after_one, after_two] = history_entries(ordered);
+    ordered.penalty = (evaluator != nullptr ? policy_costs[number] : 0) -
+                      ((*own + *after_one + *after_two) * tuning::kHistoryWeight / 4096) -
+                      (move == killer ? tuning::kKillerBonus : 0);
     moves_[ranked_++] = ordered;
   }
 }
@@ -44,26 +44,27 @@ const OrderedMove& MoveOrder::pick(int number) {
   constexpr int kPlaces = 1024;
   static_assert(MoveList::kCapacity <= kPlaces);
   int least = std::numeric_limits<int>::max();
-  for (int place = number; place < ranked_; ++place) least = std::min(least, (moves_[place].doubt * kPlaces) + place);
+  for (int place = number; place < ranked_; ++place) least = std::min(least, (moves_[place].penalty * kPlaces) + place);
   std::swap(moves_[number], moves_[least & (kPlaces - 1)]);
   return moves_[number];
 }
 
-std::array<std::int16_t*, 3> MoveOrder::counters(const OrderedMove& move) const {
+std::array<std::int16_t*, 3> MoveOrder::history_entries(const OrderedMove& move) const {
   const int offer = move.offer ? 1 : 0;
-  MoveHistory::ByArrival& own = captures_ ? history_.capture[(2 * position_.kind_at(move.move.to())) + offer]
-                                          : history_.quiet[(2 * move.move.from()) + offer];
-  return {&own[move.arrival], &history_.after[0][earlier_[0]][move.arrival],
-          &history_.after[1][earlier_[1]][move.arrival]};
+  MoveHistory::PieceToHistory& own = captures_ ? history_.capture[(2 * position_.kind_at(move.move.to())) + offer]
+                                               : history_.quiet[(2 * move.move.from()) + offer];
+  return {&own[move.piece_to], &history_.continuation[0][earlier_[0]][move.piece_to],
+          &history_.continuation[1][earlier_[1]][move.piece_to]};
 }
 
-void MoveOrder::reward(int number, int depth) {
-  const int bonus = std::clamp(tuning::kBonus + (tuning::kBonusPerPly * depth / kPly), 30, tuning::kMostBonus);
+void MoveOrder::update_history(int number, int depth) {
+  const int bonus =
+      std::clamp(tuning::kHistoryBonus + (tuning::kHistoryBonusPerPly * depth / kPly), 30, tuning::kMaxHistoryBonus);
   for (int tried = 0; tried <= number; ++tried) {
     const int change = tried == number ? bonus : -bonus;
     // The nearer a counter is to its limit, the less it moves that way.
-    for (std::int16_t* const counter : counters(moves_[tried])) {
-      *counter = static_cast<std::int16_t>(*counter + change - (*counter * bonus / MoveHistory::kLargest));
+    for (std::int16_t* const entry : history_entries(moves_[tried])) {
+      *entry = static_cast<std::int16_t>(*entry + change - (*entry * bonus / MoveHistory::kLargest));
     }
   }
 }

@@ -13,45 +13,45 @@
 namespace antibase {
 
 // The kind of a man and the square that it moves to.
-using Arrival = std::uint16_t;
-inline constexpr int kArrivals = 6 * kSquares;
+using PieceTo = std::uint16_t;
+inline constexpr int kPieceToCount = 6 * kSquares;
 
-inline Arrival arrival_of(const Position& position, Move move) {
-  return static_cast<Arrival>((move.promotion().value_or(position.kind_at(move.from())) * kSquares) + move.to());
+inline PieceTo piece_to_of(const Position& position, Move move) {
+  return static_cast<PieceTo>((move.promotion().value_or(position.kind_at(move.from())) * kSquares) + move.to());
 }
 
 // One thread's memory of which moves did well.
 struct MoveHistory : OnHugePages {
   static constexpr int kLargest = 8192;
-  using ByArrival = std::array<std::int16_t, kArrivals>;
+  using PieceToHistory = std::array<std::int16_t, kPieceToCount>;
 
   struct Side {
     // For a quiet move, by its origin and whether it is an offer. For a capture, by its victim.
-    std::array<ByArrival, std::size_t{2} * kSquares> quiet{};
-    std::array<ByArrival, 2 * kKinds.size()> capture{};
+    std::array<PieceToHistory, std::size_t{2} * kSquares> quiet{};
+    std::array<PieceToHistory, 2 * kKinds.size()> capture{};
 
     // By the move one ply earlier, and two.
-    std::array<std::array<ByArrival, kArrivals>, 2> after{};
+    std::array<std::array<PieceToHistory, kPieceToCount>, 2> continuation{};
   };
 
   std::array<Side, 2> sides{};
 
-  Corrections corrections;
+  CorrectionHistory corrections;
 };
 
 struct OrderedMove {
   Move move;
-  Arrival arrival : 15;
+  PieceTo piece_to : 15;
   bool offer : 1;  // it lands where the other side attacks
 
   // The network's surprise, less what the history says for the move. The least comes first.
-  int doubt;
+  int penalty;
 };
 
 class MoveOrder {
  public:
   // `earlier` holds the moves one ply and two plies before.
-  MoveOrder(const Position& position, const MoveList& moves, MoveHistory& history, std::array<Arrival, 2> earlier,
+  MoveOrder(const Position& position, const MoveList& moves, MoveHistory& history, std::array<PieceTo, 2> earlier,
             Move hash_move);
 
   // The hash move often refutes a node alone, so the others are ranked only once they are needed.
@@ -64,16 +64,16 @@ class MoveOrder {
   const OrderedMove& pick(int number);
 
   // Credits the move picked with this number, and debits those before it.
-  void reward(int number, int depth);
+  void update_history(int number, int depth);
 
  private:
-  std::array<std::int16_t*, 3> counters(const OrderedMove& move) const;
+  std::array<std::int16_t*, 3> history_entries(const OrderedMove& move) const;
   bool is_offer(Move move) const;
 
   const Position& position_;
   const MoveList& legal_;
   MoveHistory::Side& history_;
-  std::array<Arrival, 2> earlier_;
+  std::array<PieceTo, 2> earlier_;
   bool captures_;
   int ranked_ = 0;
   std::array<OrderedMove, MoveList::kCapacity> moves_;

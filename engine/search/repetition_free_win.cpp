@@ -11,31 +11,32 @@ constexpr std::size_t kMostKnown = 2'000'000;
 
 }  // namespace
 
-WinPastHistory::WinPastHistory(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop)
+RepetitionFreeWinFinder::RepetitionFreeWinFinder(TableStore& store, std::span<const Position> game,
+                                                 const std::atomic<bool>& stop)
     : store_(store), root_(game.back()), stop_(stop) {
   game = since_zeroing(game);
   for (auto later = game.begin(); later != game.end(); ++later) {
     const bool repeated =
         std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });
     if (!repeated || later->castling_rooks() != 0) continue;
-    const Dtz dtz = or_give_up(find_dtz(store_, *later));
+    const Dtz dtz = value_or_give_up(find_dtz(store_, *later));
     if (dtz.result != (later->turn() == root_.turn() ? Result::kWin : Result::kLoss)) continue;
-    barred_.push_back(*later);
-    least_barred_dtz_ = std::min(least_barred_dtz_, dtz.plies);
+    forbidden_.push_back(*later);
+    least_forbidden_dtz_ = std::min(least_forbidden_dtz_, dtz.plies);
   }
 }
 
-bool WinPastHistory::is_clear(Metric metric) {
+bool RepetitionFreeWinFinder::is_clear(Metric metric) {
   const auto plies = [&](const Position& position) {
-    return metric == Metric::kDtw ? or_give_up(find_dtw(store_, position)).plies
-                                  : or_give_up(find_dtz(store_, position)).plies;
+    return metric == Metric::kDtw ? value_or_give_up(find_dtw(store_, position)).plies
+                                  : value_or_give_up(find_dtz(store_, position)).plies;
   };
-  return std::ranges::all_of(barred_, [&](const Position& barred) { return plies(barred) >= plies(root_); });
+  return std::ranges::all_of(forbidden_, [&](const Position& forbidden) { return plies(forbidden) >= plies(root_); });
 }
 
-bool WinPastHistory::gave_up() const { return stop_ || lacked_table_ || known_.size() >= kMostKnown; }
+bool RepetitionFreeWinFinder::gave_up() const { return stop_ || lacked_table_ || known_.size() >= kMostKnown; }
 
-const RankedMove* WinPastHistory::best_of(std::span<const RankedMove> moves) {
+const RankedMove* RepetitionFreeWinFinder::best_of(std::span<const RankedMove> moves) {
   for (int plies = 1; plies + root_.halfmove_clock() <= kFiftyMovePlies; ++plies) {
     for (const RankedMove& move : moves) {
       const bool wins = move.outcome() == Wdl::kWin && (move.zeroing || wins_within(root_.after(move.move), plies - 1));
@@ -47,37 +48,38 @@ const RankedMove* WinPastHistory::best_of(std::span<const RankedMove> moves) {
 }
 
 // For the root's side, whichever is to move.
-bool WinPastHistory::wins_within(const Position& position, int plies) {
-  const Known known = known_[position.hash()];
+bool RepetitionFreeWinFinder::wins_within(const Position& position, int plies) {
+  const DistanceBounds known = known_[position.hash()];
   if (plies >= known.enough) return true;
   if (plies <= known.too_few || gave_up()) return false;
   const bool own_turn = position.turn() == root_.turn();
-  const Dtz dtz = or_give_up(find_dtz(store_, position));
-  const bool is_barred = std::ranges::any_of(barred_, [&](const Position& other) { return other.repeats(position); });
-  if (is_barred || dtz.result != (own_turn ? Result::kWin : Result::kLoss)) {
+  const Dtz dtz = value_or_give_up(find_dtz(store_, position));
+  const bool is_forbidden =
+      std::ranges::any_of(forbidden_, [&](const Position& other) { return other.repeats(position); });
+  if (is_forbidden || dtz.result != (own_turn ? Result::kWin : Result::kLoss)) {
     known_[position.hash()].too_few = kFiftyMovePlies;
     return false;
   }
   const bool wins =
-      dtz.plies <= plies && (dtz.plies <= least_barred_dtz_ ||
+      dtz.plies <= plies && (dtz.plies <= least_forbidden_dtz_ ||
                              (own_turn ? some_move_wins(position, plies) : every_move_loses(position, plies)));
-  Known& learnt = known_[position.hash()];
+  DistanceBounds& learnt = known_[position.hash()];
   if (wins) learnt.enough = std::min(learnt.enough, plies);
   if (!wins) learnt.too_few = std::max({learnt.too_few, plies, dtz.plies - 1});
   return wins;
 }
 
-bool WinPastHistory::some_move_wins(const Position& position, int plies) {
+bool RepetitionFreeWinFinder::some_move_wins(const Position& position, int plies) {
   return std::ranges::any_of(legal_moves(position), [&](Move move) {
     const Position after = position.after(move);
     if (passes_spawn_limit(store_, position, after)) return false;
-    return after.halfmove_clock() == 0 ? or_give_up(find_wdl(store_, after)) == Wdl::kLoss
+    return after.halfmove_clock() == 0 ? value_or_give_up(find_wdl(store_, after)) == Wdl::kLoss
                                        : wins_within(after, plies - 1);
   });
 }
 
 // The position is lost in time, so its zeroing moves all lose.
-bool WinPastHistory::every_move_loses(const Position& position, int plies) {
+bool RepetitionFreeWinFinder::every_move_loses(const Position& position, int plies) {
   return std::ranges::all_of(legal_moves(position), [&](Move move) {
     return position.is_zeroing(move) || wins_within(position.after(move), plies - 1);
   });

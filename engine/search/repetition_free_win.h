@@ -10,10 +10,10 @@
 
 namespace antibase {
 
-class WinPastHistory {
+class RepetitionFreeWinFinder {
  public:
   // The side to move in the game's last position wins it, history aside.
-  WinPastHistory(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop);
+  RepetitionFreeWinFinder(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop);
 
   // Whether the shortest win by this measure, which never comes back to a longer one, meets none of them.
   bool is_clear(Metric metric);
@@ -29,7 +29,7 @@ class WinPastHistory {
 
  private:
   // The bounds known on a position's distance.
-  struct Known {
+  struct DistanceBounds {
     int too_few = -1;
     int enough = kFiftyMovePlies + 1;
   };
@@ -41,7 +41,7 @@ class WinPastHistory {
   // Any value will do for one that is not known, since the search then gives up. What a partial table leaves open reads
   // as a draw or as too long a win, so the search keeps clear of it.
   template <class Value>
-  Value or_give_up(const Expected<Finding<Value>>& answer) {
+  Value value_or_give_up(const Expected<Finding<Value>>& answer) {
     lacked_table_ |= !answer;
     met_partial_table_ |= answer && answer->is_partial;
     return answer ? answer->value : Value{};
@@ -52,9 +52,9 @@ class WinPastHistory {
   bool met_partial_table_ = false;
   const Position& root_;
   const std::atomic<bool>& stop_;
-  std::vector<Position> barred_;
-  int least_barred_dtz_ = kFiftyMovePlies + 1;
-  std::unordered_map<std::uint64_t, Known> known_;
+  std::vector<Position> forbidden_;
+  int least_forbidden_dtz_ = kFiftyMovePlies + 1;
+  std::unordered_map<std::uint64_t, DistanceBounds> known_;
 };
 
 }  // namespace antibase

@@ -17,7 +17,7 @@ class Repetitions {
   explicit Repetitions(std::span<const Position> game) {
     const std::span<const Position> reversible = since_zeroing(game);
     root_ = static_cast<int>(reversible.size()) - 1;
-    steps_.resize(reversible.size() + kMostPlies + 1);
+    steps_.resize(reversible.size() + kMaxPly + 1);
     for (int place = 0; place <= root_; ++place) {
       enter(place - root_, reversible[place].hash(), reversible[place].halfmove_clock());
     }

@@ -16,7 +16,7 @@ void add_one(std::atomic<Number>& counter) {
 }
 
 // Keeps apart the entries of searches that would score one position differently.
-std::uint64_t salt_of(const SearchSetup& setup) {
+std::uint64_t key_salt_of(const SearchSetup& setup) {
   const Position& root = setup.game.back();
   const std::int64_t contempt_of_white = root.turn() == kWhite ? setup.contempt : -setup.contempt;
   const std::int64_t number =
@@ -31,28 +31,28 @@ Searcher::Searcher(const SearchSetup& setup, MoveHistory& history, SearchCounter
       history_(history),
       counters_(counters),
       repetitions_(setup.game),
-      salt_(salt_of(setup)),
-      plies_(kMostPlies + 2) {}
+      salt_(key_salt_of(setup)),
+      plies_(kMaxPly + 2) {}
 
 Score Searcher::search_move(Move move, int depth, Score alpha, Score beta) {
-  plies_[1].arrival = arrival_of(root(), move);
+  plies_[1].piece_to = piece_to_of(root(), move);
   return -search(root().after(move), 1, depth, -beta, -alpha, beta - alpha == 1);
 }
 
-std::vector<int> Searcher::root_surprises(const MoveList& moves) const {
-  std::vector<int> surprises(moves.size());
-  if (moves.size() < 2 || root().in_check(root().turn())) return surprises;
+std::vector<int> Searcher::root_policy_costs(const MoveList& moves) const {
+  std::vector<int> policy_costs(moves.size());
+  if (moves.size() < 2 || root().in_check(root().turn())) return policy_costs;
   Evaluator evaluator(*setup_.weights, setup_.power_up_evaluation);
   evaluator.evaluate(root());
-  evaluator.rate(root(), {moves.begin(), moves.end()}, surprises);
-  return surprises;
+  evaluator.compute_policy(root(), {moves.begin(), moves.end()}, policy_costs);
+  return policy_costs;
 }
 
 // Returns whether the search may go on.
 bool Searcher::enter(int ply) {
-  plies_[ply].line_length = 0;
+  plies_[ply].pv_length = 0;
   add_one(counters_.nodes);
-  if (ply > counters_.longest_line.load(std::memory_order_relaxed)) counters_.longest_line = ply;
+  if (ply > counters_.selective_depth.load(std::memory_order_relaxed)) counters_.selective_depth = ply;
   stopped_ = counters_.nodes.load(std::memory_order_relaxed) >= setup_.most_nodes ||
              (setup_.stop != nullptr && setup_.stop->load(std::memory_order_relaxed));
   return !stopped_;
@@ -63,7 +63,7 @@ Score Searcher::score_of_end(const Position& position, int ply) const {
   return result == Result::kDraw ? score_of_draw(ply) : static_cast<int>(result) * (kGameWon - ply);
 }
 
-Score Searcher::search(const Position& position, int ply, int depth, Score alpha, Score beta, bool expects_cut) {
+Score Searcher::search(const Position& position, int ply, int depth, Score alpha, Score beta, bool is_cut_node) {
   if (!enter(ply)) return 0;
   if (position.ended_by_material()) return score_of_end(position, ply);
   if (position.halfmove_clock() >= kFiftyMovePlies) {
@@ -73,12 +73,12 @@ Score Searcher::search(const Position& position, int ply, int depth, Score alpha
   if (alpha >= kGameWon - ply) return kGameWon - ply;
   if (beta <= ply - kGameWon) return ply - kGameWon;
 
-  Node node{position, ply, depth, alpha, beta, beta - alpha > 1, expects_cut};
+  Node node{position, ply, depth, alpha, beta, beta - alpha > 1, is_cut_node};
   node.key = position.hash() ^ salt_;
   setup_.hash->prefetch(node.key);
   if (repetitions_.enter(ply, node.key ^ salt_, position.halfmove_clock())) return score_of_draw(ply);
 
-  if (ply >= kMostPlies)
+  if (ply >= kMaxPly)
     return has_legal_move(position) ? evaluate(position, *setup_.weights, setup_.power_up_evaluation)
                                     : score_of_end(position, ply);
   const MoveList captures = legal_captures(position);
@@ -87,10 +87,10 @@ Score Searcher::search(const Position& position, int ply, int depth, Score alpha
 }
 
 Score Searcher::search_only_move(const Node& node, Move move) {
-  plies_[node.ply + 1].arrival = arrival_of(node.position, move);
+  plies_[node.ply + 1].piece_to = piece_to_of(node.position, move);
   const Score score = -search(node.position.after(move), node.ply + 1, node.depth, -node.beta, -node.alpha,
-                              !node.principal && !node.expects_cut);
-  if (node.principal) extend_line(node.ply, move);
+                              !node.is_pv && !node.is_cut_node);
+  if (node.is_pv) update_pv(node.ply, move);
   return score;
 }
 
@@ -99,12 +99,12 @@ Score Searcher::search_choices(Node& node, const MoveList& captures) {
   if (captures.empty() && !has_legal_move(position)) return score_of_end(position, node.ply);
   const bool in_check = position.in_check(position.turn());
   node.quiet = captures.empty() && !in_check;
-  look_up(node);
-  if (is_settled_by_hash(node)) return node.known.score;
+  probe_hash(node);
+  if (is_hash_cutoff(node)) return node.hash_entry.score;
   if (const std::optional<Score> verdict = probe_tables(node)) return *verdict;
   const bool is_worth_evaluating =
-      captures.size() >= (node.depth > 0 ? tuning::kRatedCaptures : tuning::kRatedLateCaptures) ||
-      node.depth <= -tuning::kCaptureHorizon;
+      captures.size() >= (node.depth > 0 ? tuning::kCapturesToEvaluate : tuning::kCapturesToEvaluateInQuiescence) ||
+      node.depth <= -tuning::kQuiescenceDepth;
   if (node.quiet || (!in_check && setup_.pruning && is_worth_evaluating)) return search_with_network(node, captures);
   return captures.empty() ? search_moves(node, legal_moves(position)) : search_moves(node, captures);
 }
@@ -112,48 +112,50 @@ Score Searcher::search_choices(Node& node, const MoveList& captures) {
 Score Searcher::search_with_network(Node& node, const MoveList& captures) {
   Evaluator evaluator(*setup_.weights, setup_.power_up_evaluation);
   node.evaluator = &evaluator;
-  estimate(node);
-  if (node.depth <= (node.quiet ? 0 : -tuning::kCaptureHorizon)) {
-    if (node.known.bound == kNoBound) remember(node, kNoMove, node.estimate, kExact);
-    return node.estimate;
+  set_static_eval(node);
+  if (node.depth <= (node.quiet ? 0 : -tuning::kQuiescenceDepth)) {
+    if (node.hash_entry.bound == kNoBound) store_hash(node, kNoMove, node.static_eval, kExact);
+    return node.static_eval;
   }
   if (setup_.pruning) {
-    if (const std::optional<Score> score = score_without_search(node)) return *score;
+    if (const std::optional<Score> score = futility_score(node)) return *score;
     // With no move to try first, a shallower search finds one cheaply for the next visit.
-    if (node.known.move == kNoMove && node.depth >= tuning::kUnknownDepth) node.depth -= tuning::kUnknownCost;
+    if (node.hash_entry.move == kNoMove && node.depth >= tuning::kIirMinDepth) node.depth -= tuning::kIirReduction;
   }
   return node.quiet ? search_moves(node, legal_moves(node.position)) : search_moves(node, captures);
 }
 
 void Searcher::evaluate_once(Node& node) {
-  if (!std::exchange(node.is_evaluated, true)) node.evaluation = node.evaluator->evaluate(node.position);
+  if (!std::exchange(node.is_evaluated, true)) node.raw_eval = node.evaluator->evaluate(node.position);
 }
 
-void Searcher::estimate(Node& node) const {
-  node.evaluation = node.known.estimate;
-  if (node.evaluation == kNoEstimate) evaluate_once(node);
-  const Score corrected = node.evaluation + (setup_.pruning && node.quiet ? history_.corrections.of(node.position) : 0);
+void Searcher::set_static_eval(Node& node) const {
+  node.raw_eval = node.hash_entry.raw_eval;
+  if (node.raw_eval == kNoEval) evaluate_once(node);
+  const Score corrected = node.raw_eval + (setup_.pruning && node.quiet ? history_.corrections.of(node.position) : 0);
   // A lead is worth less as the fifty-move rule nears.
-  node.estimate = corrected * ((2 * kFiftyMovePlies) - node.position.halfmove_clock()) / (2 * kFiftyMovePlies);
+  node.static_eval = corrected * ((2 * kFiftyMovePlies) - node.position.halfmove_clock()) / (2 * kFiftyMovePlies);
 }
 
 // For a node whose estimate is far outside the window.
-std::optional<Score> Searcher::score_without_search(const Node& node) {
-  if (node.principal || is_proven(node.beta) || node.depth > tuning::kLeadPlies * kPly) return std::nullopt;
-  const HashEntry& known = node.known;
-  const bool is_bettered =
-      !is_proven(known.score) && (known.bound & (known.score > node.estimate ? kAtLeast : kAtMost)) != 0;
-  const Score estimate = is_bettered ? known.score : node.estimate;
-  const Score margin =
-      (node.quiet ? tuning::kLead : tuning::kLeadWithCaptures) + (tuning::kLeadPerPly * node.depth / kPly);
-  if (estimate - margin >= node.beta) return (estimate + node.beta) / 2;
-  if (!node.quiet && estimate + margin + tuning::kLagWithCaptures <= node.alpha) return (estimate + node.alpha) / 2;
+std::optional<Score> Searcher::futility_score(const Node& node) {
+  if (node.is_pv || is_proven(node.beta) || node.depth > tuning::kFutilityPlies * kPly) return std::nullopt;
+  const HashEntry& hash_entry = node.hash_entry;
+  const bool hash_score_is_better =
+      !is_proven(hash_entry.score) &&
+      (hash_entry.bound & (hash_entry.score > node.static_eval ? kLowerBound : kUpperBound)) != 0;
+  const Score static_eval = hash_score_is_better ? hash_entry.score : node.static_eval;
+  const Score margin = (node.quiet ? tuning::kFutilityMargin : tuning::kFutilityMarginWithCaptures) +
+                       (tuning::kFutilityMarginPerPly * node.depth / kPly);
+  if (static_eval - margin >= node.beta) return (static_eval + node.beta) / 2;
+  if (!node.quiet && static_eval + margin + tuning::kRazoringMargin <= node.alpha)
+    return (static_eval + node.alpha) / 2;
   return std::nullopt;
 }
 
 Score Searcher::search_moves(Node& node, const MoveList& moves) {
   const Ply& here = plies_[node.ply];
-  MoveOrder order(node.position, moves, history_, {here.arrival, plies_[node.ply - 1].arrival}, node.known.move);
+  MoveOrder order(node.position, moves, history_, {here.piece_to, plies_[node.ply - 1].piece_to}, node.hash_entry.move);
   plies_[node.ply + 1].killer = kNoMove;
   const int depth = node.depth - depth_cost(moves.size());
   Score best = -kInfinite;
@@ -164,108 +166,110 @@ Score Searcher::search_moves(Node& node, const MoveList& moves) {
       order.rank_rest(moves.size() > 1 ? node.evaluator : nullptr, here.killer);
     }
     const OrderedMove& move = order.pick(number);
-    if (setup_.pruning && !is_loss(best) && is_hopeless(node, move)) {
+    if (setup_.pruning && !is_loss(best) && should_prune(node, move)) {
       // Later safe moves are more hopeless still, but a later offer may not be.
       if (move.offer || !node.quiet) break;
       continue;
     }
-    const Score score = search_child(node, move, depth + rebate(node, move, moves.size()), number);
+    const Score score = search_child(node, move, depth + extension(node, move, moves.size()), number);
     if (stopped_) return 0;
     best = std::max(best, score);
     if (score <= node.alpha) continue;
     node.alpha = score;
     best_move = move.move;
-    if (node.principal) extend_line(node.ply, best_move);
-    if (score >= node.beta) order.reward(number, node.depth);
+    if (node.is_pv) update_pv(node.ply, best_move);
+    if (score >= node.beta) order.update_history(number, node.depth);
   }
-  learn(node, best_move, best);
+  record_result(node, best_move, best);
   return best;
 }
 
-void Searcher::learn(const Node& node, Move best_move, Score best) {
-  const Bound bound_unless_cut = best_move == kNoMove ? kAtMost : kExact;
-  const Bound bound = best >= node.beta ? kAtLeast : bound_unless_cut;
-  remember(node, best_move, best, bound);
+void Searcher::record_result(const Node& node, Move best_move, Score best) {
+  const Bound bound_unless_cut = best_move == kNoMove ? kUpperBound : kExact;
+  const Bound bound = best >= node.beta ? kLowerBound : bound_unless_cut;
+  store_hash(node, best_move, best, bound);
   if (!node.quiet) return;
-  if (bound == kAtLeast) plies_[node.ply].killer = best_move;
-  if ((bound & (best > node.estimate ? kAtLeast : kAtMost)) != 0)
-    history_.corrections.learn(node.position, best - node.estimate, node.depth);
+  if (bound == kLowerBound) plies_[node.ply].killer = best_move;
+  if ((bound & (best > node.static_eval ? kLowerBound : kUpperBound)) != 0)
+    history_.corrections.learn(node.position, best - node.static_eval, node.depth);
 }
 
 // The further a node lags behind what it needs, the less is any move likely to make that up.
-int Searcher::doubt_of(const Node& node, const OrderedMove& move) {
-  const int lag = std::clamp(node.alpha - node.estimate, -tuning::kLeastLag, tuning::kMostLag);
-  const int weight = move.offer ? tuning::kDoubtOfLagOffer : tuning::kDoubtOfLag;
-  return move.doubt + (lag * (node.quiet ? weight : tuning::kDoubtOfLagCapture) / 64);
+int Searcher::penalty_of(const Node& node, const OrderedMove& move) {
+  const int deficit = std::clamp(node.alpha - node.static_eval, -tuning::kMaxSurplus, tuning::kMaxDeficit);
+  const int weight = move.offer ? tuning::kDeficitWeightOfOffer : tuning::kDeficitWeight;
+  return move.penalty + (deficit * (node.quiet ? weight : tuning::kDeficitWeightOfCapture) / 64);
 }
 
-bool Searcher::is_hopeless(const Node& node, const OrderedMove& move) {
+bool Searcher::should_prune(const Node& node, const OrderedMove& move) {
   // Far past the horizon, one move that does not lose stands for them all.
-  if (node.evaluator == nullptr) return node.depth <= -tuning::kCaptureHorizon;
-  const int of_quiet_move = tuning::kMostDoubt + (move.offer ? tuning::kMostDoubtOfOffer : 0);
-  return doubt_of(node, move) > (node.quiet ? of_quiet_move : tuning::kMostDoubtOfCapture) +
-                                    (tuning::kMostDoubtPerPly * node.depth / kPly) +
-                                    (node.principal ? tuning::kMostDoubtPrincipal : 0);
+  if (node.evaluator == nullptr) return node.depth <= -tuning::kQuiescenceDepth;
+  const int of_quiet_move = tuning::kPruningThreshold + (move.offer ? tuning::kPruningMarginOfOffer : 0);
+  return penalty_of(node, move) > (node.quiet ? of_quiet_move : tuning::kPruningThresholdOfCapture) +
+                                      (tuning::kPruningMarginPerPly * node.depth / kPly) +
+                                      (node.is_pv ? tuning::kPruningMarginInPv : 0);
 }
 
 int Searcher::reduction(const Node& node, const OrderedMove& move, int number) {
-  const int most = node.depth - kPly - tuning::kLeastLeft;
+  const int most = node.depth - kPly - tuning::kLmrMinDepthLeft;
   if (most <= 0) return 0;
-  int less = (node.expects_cut ? tuning::kReduceCut : 0) - (node.principal ? tuning::kReducePrincipal : 0);
+  int reduced_by = (node.is_cut_node ? tuning::kLmrCutNodeTerm : 0) - (node.is_pv ? tuning::kLmrPvDiscount : 0);
   if (node.evaluator == nullptr) {
-    less += usual_reduction(node.depth, number, tuning::kDoubtOfUnrated + move.doubt);
+    reduced_by += base_reduction(node.depth, number, tuning::kPenaltyWithoutPolicy + move.penalty);
   } else if (node.quiet) {
-    less += usual_reduction(node.depth, number, doubt_of(node, move)) - (move.offer ? tuning::kReduceOffer : 0);
+    reduced_by +=
+        base_reduction(node.depth, number, penalty_of(node, move)) - (move.offer ? tuning::kLmrOfferDiscount : 0);
   } else {
-    less += usual_reduction(node.depth, number, doubt_of(node, move)) + tuning::kReduceCapture;
+    reduced_by += base_reduction(node.depth, number, penalty_of(node, move)) + tuning::kLmrCaptureTerm;
   }
-  return std::clamp(less, 0, most);
+  return std::clamp(reduced_by, 0, most);
 }
 
 // An offer leaves the other side little choice, so it costs less than a whole ply.
-int Searcher::rebate(const Node& node, const OrderedMove& move, int legal_moves) const {
-  return setup_.pruning && node.quiet && move.offer && legal_moves > 4 ? tuning::kOfferRebate : 0;
+int Searcher::extension(const Node& node, const OrderedMove& move, int legal_moves) const {
+  return setup_.pruning && node.quiet && move.offer && legal_moves > 4 ? tuning::kOfferExtension : 0;
 }
 
 // A move that comes after `number` others is first tried with a closed window, and less deep.
 Score Searcher::search_child(const Node& node, const OrderedMove& move, int depth, int number) {
   const Position child = node.position.after(move.move);
   const int ply = node.ply + 1;
-  plies_[ply].arrival = move.arrival;
+  plies_[ply].piece_to = move.piece_to;
   if (number > 0) {
-    const int less = setup_.pruning ? reduction(node, move, number) : 0;
-    Score score = -search(child, ply, depth - less, -node.alpha - 1, -node.alpha, true);
-    if (score > node.alpha && less > 0 && !is_win(score)) {
-      score = -search(child, ply, depth, -node.alpha - 1, -node.alpha, !node.expects_cut);
+    const int reduced_by = setup_.pruning ? reduction(node, move, number) : 0;
+    Score score = -search(child, ply, depth - reduced_by, -node.alpha - 1, -node.alpha, true);
+    if (score > node.alpha && reduced_by > 0 && !is_win(score)) {
+      score = -search(child, ply, depth, -node.alpha - 1, -node.alpha, !node.is_cut_node);
     }
     if (score <= node.alpha || score >= node.beta) return score;
   }
-  return -search(child, ply, depth, -node.beta, -node.alpha, !node.principal && !node.expects_cut);
+  return -search(child, ply, depth, -node.beta, -node.alpha, !node.is_pv && !node.is_cut_node);
 }
 
-void Searcher::look_up(Node& node) const {
-  HashEntry& known = node.known = setup_.hash->find(node.key);
+void Searcher::probe_hash(Node& node) const {
+  HashEntry& hash_entry = node.hash_entry = setup_.hash->find(node.key);
   const int clock = node.position.halfmove_clock();
-  bool holds = clock == known.halfmove_clock || std::max(clock, known.halfmove_clock) < kLateClock;
-  if (is_proven(known.score)) {
-    const bool in_time = clock <= known.halfmove_clock || clock + plies_to_proof(known.score) <= kFiftyMovePlies;
+  bool holds = clock == hash_entry.halfmove_clock || std::max(clock, hash_entry.halfmove_clock) < kLateClock;
+  if (is_proven(hash_entry.score)) {
+    const bool in_time =
+        clock <= hash_entry.halfmove_clock || clock + plies_to_proof(hash_entry.score) <= kFiftyMovePlies;
     holds = in_time && !repetitions_.any_repeated(node.ply);
   }
-  known.score = seen_from_earlier(known.score, node.ply);
-  if (!holds || !setup_.pruning) known.bound = kNoBound;
+  hash_entry.score = seen_from_earlier(hash_entry.score, node.ply);
+  if (!holds || !setup_.pruning) hash_entry.bound = kNoBound;
 }
 
-bool Searcher::is_settled_by_hash(const Node& node) {
-  const HashEntry& known = node.known;
+bool Searcher::is_hash_cutoff(const Node& node) {
+  const HashEntry& hash_entry = node.hash_entry;
   // At the horizon a proof says more than any estimate, whatever the window.
-  if (known.is_proof() && node.depth <= 0) return true;
-  if (node.principal || (known.depth < node.depth && !known.is_proof())) return false;
-  return (known.bound & (known.score >= node.beta ? kAtLeast : kAtMost)) != 0;
+  if (hash_entry.is_proof() && node.depth <= 0) return true;
+  if (node.is_pv || (hash_entry.depth < node.depth && !hash_entry.is_proof())) return false;
+  return (hash_entry.bound & (hash_entry.score >= node.beta ? kLowerBound : kUpperBound)) != 0;
 }
 
-void Searcher::remember(const Node& node, Move move, Score score, Bound bound) const {
+void Searcher::store_hash(const Node& node, Move move, Score score, Bound bound) const {
   const int depth = node.quiet ? std::max(node.depth, 0) : node.depth;
-  setup_.hash->store(node.key, {move, seen_from_earlier(score, -node.ply), node.evaluation, depth, bound,
+  setup_.hash->store(node.key, {move, seen_from_earlier(score, -node.ply), node.raw_eval, depth, bound,
                                 node.position.halfmove_clock()});
 }
 
@@ -275,17 +279,17 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
   if (setup_.tables == nullptr || position.halfmove_clock() != 0 || position.castling_rooks() != 0) return std::nullopt;
   const int men = count(position.men());
   if (men > kMostMen) return std::nullopt;
-  const auto [reach, is_new] = table_men_.try_emplace(position.board());
-  if (is_new) reach->second = setup_.tables->most_men(position.rules(), position.board());
-  if (men > reach->second) {
-    wish_for_table(node);
+  const auto [most_men, is_new] = table_men_.try_emplace(position.board());
+  if (is_new) most_men->second = setup_.tables->most_men(position.rules(), position.board());
+  if (men > most_men->second) {
+    request_table(node);
     return std::nullopt;
   }
 
   const Expected<Wdl> answer = probe_wdl(setup_.tables->store(), position);
   if (!answer) {
     if (is_file_fault(answer.failure().fault) && !file_failure_) file_failure_ = answer.failure();
-    if (answer.failure().fault == Fault::kMissingTable) wish_for_table(node);
+    if (answer.failure().fault == Fault::kMissingTable) request_table(node);
     return std::nullopt;
   }
   const Wdl wdl = *answer;
@@ -296,26 +300,26 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
 }
 
 // The deeper a node is searched, the nearer it is to the root and to the best line.
-void Searcher::wish_for_table(const Node& node) {
+void Searcher::request_table(const Node& node) {
   const Position& position = node.position;
-  if (!node.quiet || count(position.men()) > setup_.men_to_wish_for) return;
+  if (!node.quiet || count(position.men()) > setup_.most_men_to_request) return;
   const int plies = 1 + (std::max(node.depth, 0) / kPly);
-  wishes_[{position.material(), position.board()}] += plies * plies;
+  demand_[{position.material(), position.board()}] += plies * plies;
 }
 
-SearchTables::Wishes Searcher::take_wishes() {
-  SearchTables::Wishes wishes;
-  for (const auto& [place, weight] : std::exchange(wishes_, {}))
-    wishes[table_of(root().rules(), place.second, place.first)] += weight;
-  return wishes;
+SearchTables::TableDemand Searcher::take_demand() {
+  SearchTables::TableDemand demand;
+  for (const auto& [place, weight] : std::exchange(demand_, {}))
+    demand[table_of(root().rules(), place.second, place.first)] += weight;
+  return demand;
 }
 
-void Searcher::extend_line(int ply, Move move) {
+void Searcher::update_pv(int ply, Move move) {
   const Ply& next = plies_[ply + 1];
   Ply& here = plies_[ply];
-  here.line[0] = move;
-  std::copy_n(next.line.begin(), next.line_length, here.line.begin() + 1);
-  here.line_length = next.line_length + 1;
+  here.pv[0] = move;
+  std::copy_n(next.pv.begin(), next.pv_length, here.pv.begin() + 1);
+  here.pv_length = next.pv_length + 1;
 }
 
 }  // namespace antibase

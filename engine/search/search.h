@@ -28,7 +28,7 @@ struct SearchSetup {
   std::uint64_t most_nodes = std::numeric_limits<std::uint64_t>::max();
 
   // It notes the missing tables of up to this many men.
-  int men_to_wish_for = 0;
+  int most_men_to_request = 0;
 
   // How much less than an even position a draw is worth to the side to move at the root.
   Score contempt = 0;
@@ -42,7 +42,7 @@ struct SearchSetup {
 struct alignas(64) SearchCounters {
   std::atomic<std::uint64_t> nodes = 0;
   std::atomic<std::uint64_t> table_hits = 0;
-  std::atomic<int> longest_line = 0;
+  std::atomic<int> selective_depth = 0;
 };
 
 class Searcher {
@@ -57,10 +57,10 @@ class Searcher {
   Score search_move(Move move, int depth, Score alpha, Score beta);
 
   // The network's, for each of the root's legal moves. They are all 0 if it is in check.
-  std::vector<int> root_surprises(const MoveList& moves) const;
+  std::vector<int> root_policy_costs(const MoveList& moves) const;
 
   // The best play after that move, if its score was inside the window.
-  std::span<const Move> replies() const { return std::span(plies_[1].line).first(plies_[1].line_length); }
+  std::span<const Move> replies() const { return std::span(plies_[1].pv).first(plies_[1].pv_length); }
 
   // Once it is, scores mean nothing.
   bool stopped() const { return stopped_; }
@@ -69,14 +69,14 @@ class Searcher {
   const Failure& file_failure() const { return file_failure_; }
 
   // Those since the last call.
-  SearchTables::Wishes take_wishes();
+  SearchTables::TableDemand take_demand();
 
  private:
   struct Ply {
-    Arrival arrival = 0;  // of the move that led here
+    PieceTo piece_to = 0;  // of the move that led here
     Move killer = kNoMove;
-    int line_length = 0;
-    std::array<Move, kMostPlies> line;
+    int pv_length = 0;
+    std::array<Move, kMaxPly> pv;
 
     // NOLINTNEXTLINE(modernize-use-equals-default): a defaulted constructor would have a vector clear every line.
     Ply() {}
@@ -88,41 +88,41 @@ class Searcher {
     int depth;
     Score alpha;
     Score beta;
-    bool principal;  // the window is open
-    bool expects_cut;
+    bool is_pv;  // the window is open
+    bool is_cut_node;
     bool quiet = false;  // it has no capture, and is not in check
     std::uint64_t key = 0;
-    HashEntry known{};
+    HashEntry hash_entry{};
 
     // These are set only if the network has a say here. The hash table may spare it the evaluation.
     Evaluator* evaluator = nullptr;
     bool is_evaluated = false;
-    Score evaluation = kNoEstimate;
-    Score estimate = kNoEstimate;  // with its corrections
+    Score raw_eval = kNoEval;
+    Score static_eval = kNoEval;  // with its corrections
   };
 
-  Score search(const Position& position, int ply, int depth, Score alpha, Score beta, bool expects_cut);
+  Score search(const Position& position, int ply, int depth, Score alpha, Score beta, bool is_cut_node);
   Score search_choices(Node& node, const MoveList& captures);
   Score search_with_network(Node& node, const MoveList& captures);
   Score search_moves(Node& node, const MoveList& moves);
   Score search_child(const Node& node, const OrderedMove& move, int depth, int number);
-  int rebate(const Node& node, const OrderedMove& move, int legal_moves) const;
+  int extension(const Node& node, const OrderedMove& move, int legal_moves) const;
   Score search_only_move(const Node& node, Move move);
-  void estimate(Node& node) const;
+  void set_static_eval(Node& node) const;
   static void evaluate_once(Node& node);
-  static std::optional<Score> score_without_search(const Node& node);
+  static std::optional<Score> futility_score(const Node& node);
   static int reduction(const Node& node, const OrderedMove& move, int number);
-  static int doubt_of(const Node& node, const OrderedMove& move);
-  static bool is_hopeless(const Node& node, const OrderedMove& move);
-  void learn(const Node& node, Move best_move, Score best);
+  static int penalty_of(const Node& node, const OrderedMove& move);
+  static bool should_prune(const Node& node, const OrderedMove& move);
+  void record_result(const Node& node, Move best_move, Score best);
 
   bool enter(int ply);
-  void look_up(Node& node) const;
-  static bool is_settled_by_hash(const Node& node);
-  void remember(const Node& node, Move move, Score score, Bound bound) const;
+  void probe_hash(Node& node) const;
+  static bool is_hash_cutoff(const Node& node);
+  void store_hash(const Node& node, Move move, Score score, Bound bound) const;
   std::optional<Score> probe_tables(const Node& node);
-  void wish_for_table(const Node& node);
-  void extend_line(int ply, Move move);
+  void request_table(const Node& node);
+  void update_pv(int ply, Move move);
   Score score_of_draw(int ply) const { return ply % 2 == 0 ? -setup_.contempt : setup_.contempt; }
   Score score_of_end(const Position& position, int ply) const;
 
@@ -135,7 +135,7 @@ class Searcher {
   std::vector<Ply> plies_;
   std::map<Board, int> table_men_;
   Failure file_failure_;
-  std::map<std::pair<Material, Board>, double> wishes_;
+  std::map<std::pair<Material, Board>, double> demand_;
 };
 
 }  // namespace antibase

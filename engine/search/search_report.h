@@ -48,7 +48,7 @@ struct ScoredLine {
 
 struct SearchReport {
   int depth = 0;
-  int longest_line = 0;
+  int selective_depth = 0;
   std::uint64_t nodes = 0;
   std::uint64_t table_hits = 0;
   int hash_thousandths = 0;
@@ -67,7 +67,7 @@ struct SearchListener {
   std::function<void(const SearchReport&)> on_answer{};
 
   // Of a move from the book, and of the tables that have been built. It comes just before the answer.
-  std::function<void(const std::string&)> on_news{};
+  std::function<void(const std::string&)> on_info{};
 };
 
 }  // namespace antibase

@@ -25,7 +25,7 @@ SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOpti
   set_budget(limits_);
   work_is_over_ = root_moves_.empty();
   memory_.hash->start_search();
-  watcher_ = Thread([this] { watch(); });
+  timer_ = Thread([this] { run_timer(); });
 }
 
 SearchRun::~SearchRun() { stop(); }
@@ -75,7 +75,7 @@ bool SearchRun::ends_by_itself() {
   return limits_.ends_by_itself();
 }
 
-void SearchRun::watch() {
+void SearchRun::run_timer() {
   Thread worker;
   std::unique_lock lock(mutex_);
   try {
@@ -83,7 +83,7 @@ void SearchRun::watch() {
   } catch (const std::system_error&) {
     work_is_over_ = true;
   }
-  wait_until_due(lock);
+  wait_until_answer_is_due(lock);
   stop_workers_ = true;
   // They are a node from the end, and may hold a better move than the last that they gave.
   changed_.wait_for(lock, Milliseconds(1), [this] { return work_is_over_; });
@@ -93,7 +93,7 @@ void SearchRun::watch() {
   threads_have_ended_ = true;
 }
 
-void SearchRun::wait_until_due(std::unique_lock<std::mutex>& lock) {
+void SearchRun::wait_until_answer_is_due(std::unique_lock<std::mutex>& lock) {
   changed_.wait(lock, [this] { return stop_asked_ || (!limits_.ponder && !limits_.infinite); });
   const auto is_due = [this] { return stop_asked_ || work_is_over_; };
   if (budget_) {
@@ -107,8 +107,8 @@ void SearchRun::wait_until_due(std::unique_lock<std::mutex>& lock) {
 
 void SearchRun::answer() {
   if (memory_.tables && listener_.on_notice) std::ranges::for_each(memory_.tables->take_notices(), listener_.on_notice);
-  if (memory_.tables && listener_.on_news) {
-    if (const std::string news = memory_.tables->take_news(); !news.empty()) listener_.on_news(news);
+  if (memory_.tables && listener_.on_info) {
+    if (const std::string status = memory_.tables->take_build_status(); !status.empty()) listener_.on_info(status);
   }
   update_counts();
   if (listener_.on_answer) listener_.on_answer(report_);
@@ -121,7 +121,7 @@ void SearchRun::update_counts() {
   for (const SearchCounters& counters : counters_) {
     report_.nodes += counters.nodes;
     report_.table_hits += counters.table_hits;
-    report_.longest_line = std::max<int>(report_.longest_line, counters.longest_line);
+    report_.selective_depth = std::max<int>(report_.selective_depth, counters.selective_depth);
   }
   report_.hash_thousandths = memory_.hash->thousandths_full();
   report_.elapsed = std::chrono::duration_cast<Milliseconds>(SteadyClock::now() - start_);
@@ -150,7 +150,7 @@ void SearchRun::work(int thread) {
   changed_.notify_all();
 }
 
-void SearchRun::note(const Failure& failure) const {
+void SearchRun::report_file_failure(const Failure& failure) const {
   if (is_file_fault(failure.fault)) memory_.tables->add_notice(memory_.tables->store().describe(failure));
 }
 
@@ -160,7 +160,7 @@ bool SearchRun::choose_by_tables() {
   const int men = count(root.men());
   if (!memory_.tables || men > kMostMen || men > memory_.tables->most_men(root.rules(), root.board())) return false;
   TableMoveChoice choice(memory_.tables->store(), game_, root_moves_, options_.contempt);
-  note(choice.failure());
+  report_file_failure(choice.failure());
   counters_[0].table_hits = choice.hits();
   if (!choice.is_settled()) {
     root_moves_ = choice.candidates();
@@ -206,59 +206,60 @@ bool SearchRun::follow_book() {
   if (!entry || std::ranges::find(root_moves_, entry->move) == root_moves_.end() ||
       std::ranges::count_if(since_zeroing(game_), [&](const Position& other) { return other.repeats(root); }) > 1)
     return false;
-  if (memory_.prover->recall(game_)) return false;
+  if (memory_.prover->known_win(game_)) return false;
   publish(1, {{entry->score, {entry->move}}}, false);
   const std::scoped_lock lock(mutex_);
-  if (!answered_ && listener_.on_news) listener_.on_news("the move is from the book");
+  if (!answered_ && listener_.on_info) listener_.on_info("the move is from the book");
   return true;
 }
 
 void SearchRun::deepen(int thread) {
   SearchSetup setup{game_, &standard_weights(game_.back().rules()), memory_.hash.get(), memory_.tables.get(),
                     &stop_workers_};
-  setup.men_to_wish_for = memory_.men_to_wish_for;
+  setup.most_men_to_request = memory_.most_men_to_request;
   setup.contempt = options_.contempt;
   setup.power_up_evaluation = options_.power_up_evaluation;
   if (first_limits_.nodes) setup.most_nodes = *first_limits_.nodes / options_.threads;
   const auto history = memory_.histories->borrow();
   Searcher searcher(setup, *history, counters_[thread]);
-  Deepener deepener(searcher, root_moves_, options_.lines);
+  IterativeDeepening deepening(searcher, root_moves_, options_.lines);
   // The prover's work would not count toward a limit on the search.
   const bool proves = thread == 0 && !first_limits_.depth && !first_limits_.nodes && !first_limits_.mate_in;
-  if (proves) adopt(memory_.prover->recall(game_), deepener, 0);
+  if (proves) adopt_proof(memory_.prover->known_win(game_), deepening, 0);
   // A mate may lie behind moves that are searched less deep, so the search for one goes well past its length.
-  const int depth_for_mate = first_limits_.mate_in ? (4 * *first_limits_.mate_in) + 8 : kMostDepth;
-  const int deepest = std::clamp(first_limits_.depth.value_or(depth_for_mate), 1, kMostDepth);
+  const int depth_for_mate = first_limits_.mate_in ? (4 * *first_limits_.mate_in) + 8 : kMaxDepth;
+  const int deepest = std::clamp(first_limits_.depth.value_or(depth_for_mate), 1, kMaxDepth);
   int own_depth = 0;
   std::uint64_t examined_nodes = 0;
   for (int done = 0; done < deepest && !stop_workers_;) {
-    for (const ScoredLine& line : proved_lines()) deepener.take_proof(line);
+    for (const ScoredLine& line : proved_lines()) deepening.take_proof(line);
     // Every other helper keeps a ply ahead, so that the threads fill the hash table for each other.
     const int depth = std::min(done + 1 + (thread % 2), deepest);
-    const bool complete = deepener.search_to(depth);
-    note(searcher.file_failure());
-    if (memory_.tables) memory_.tables->add_wishes(searcher.take_wishes());
+    const bool complete = deepening.search_to(depth);
+    report_file_failure(searcher.file_failure());
+    if (memory_.tables) memory_.tables->add_demand(searcher.take_demand());
     if (!complete) {
-      if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepener.lines(), false);
+      if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepening.lines(), false);
       break;
     }
     if (const std::uint64_t nodes = searcher.nodes() - examined_nodes; proves && nodes >= tuning::kNodesBeforeProof) {
       examined_nodes += nodes;
-      if (adopt(memory_.prover->examine(game_, deepener.best(), nodes, &stop_workers_), deepener, done)) continue;
+      if (adopt_proof(memory_.prover->try_to_prove(game_, deepening.best(), nodes, &stop_workers_), deepening, done))
+        continue;
     }
     own_depth = depth;
-    done = publish(depth, deepener.lines(), true, deepener.percent_on_best());
+    done = publish(depth, deepening.lines(), true, deepening.percent_on_best());
   }
 }
 
 // Returns whether it is news. If it overturns the report, no iteration deeper than `depth` counts any longer.
-bool SearchRun::adopt(const std::optional<ScoredLine>& proved, Deepener& deepener, int depth) {
-  if (!proved || !deepener.take_proof(*proved)) return false;
+bool SearchRun::adopt_proof(const std::optional<ScoredLine>& proved, IterativeDeepening& deepening, int depth) {
+  if (!proved || !deepening.take_proof(*proved)) return false;
   const std::scoped_lock lock(mutex_);
   proved_lines_.push_back(*proved);
   if (answered_ || !is_disproved(report_.lines.front())) return true;
   report_.depth = std::min(report_.depth, depth);
-  report_.lines = deepener.lines();
+  report_.lines = deepening.lines();
   stable_iterations_ = 0;
   return true;
 }
@@ -302,7 +303,7 @@ bool SearchRun::has_gone_far_enough(Score earlier_score, int percent_on_best) co
   if (SteadyClock::now() - clock_start_ < budget_->paid_for) return false;
   if (forced_ && limits_.remaining) return true;
   if (budget_->usual == budget_->most) return false;
-  const int percent = percent_of_usual_time(stable_iterations_, earlier_score - score, percent_on_best);
+  const int percent = percent_of_soft_limit(stable_iterations_, earlier_score - score, percent_on_best);
   return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;
 }
 

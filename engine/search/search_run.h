@@ -34,7 +34,7 @@ struct SearchMemory {
   std::shared_ptr<const Book> book;      // may be null
   std::shared_ptr<ScratchPool<MoveHistory>> histories;
   std::shared_ptr<GameProver> prover;
-  int men_to_wish_for = 0;
+  int most_men_to_request = 0;
 };
 
 class SearchRun {
@@ -60,22 +60,22 @@ class SearchRun {
  private:
   void set_budget(const SearchLimits& limits);
   int threads_worth_starting();
-  void watch();
-  void wait_until_due(std::unique_lock<std::mutex>& lock);
+  void run_timer();
+  void wait_until_answer_is_due(std::unique_lock<std::mutex>& lock);
   void answer();
   void work(int thread);
   bool choose_by_tables();
   bool follow_proofs();
   bool follow_book();
   void deepen(int thread);
-  bool adopt(const std::optional<ScoredLine>& proved, Deepener& deepener, int depth);
+  bool adopt_proof(const std::optional<ScoredLine>& proved, IterativeDeepening& deepening, int depth);
   std::vector<ScoredLine> proved_lines();
   bool is_disproved(const ScoredLine& best) const;
   int publish(int depth, std::vector<ScoredLine> lines, bool complete, int percent_on_best = 0);
   bool has_gone_far_enough(Score earlier_score, int percent_on_best) const;
   void update_counts();
   void show_progress();
-  void note(const Failure& failure) const;
+  void report_file_failure(const Failure& failure) const;
 
   const SteadyClock::time_point start_ = SteadyClock::now();
   const std::vector<Position> game_;
@@ -106,7 +106,7 @@ class SearchRun {
   bool answered_ = false;
 
   // Last, so that it ends before anything that it uses.
-  Thread watcher_;
+  Thread timer_;
 };
 
 }  // namespace antibase

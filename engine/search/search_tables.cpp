@@ -14,25 +14,25 @@ std::vector<std::string> SearchTables::take_notices() {
   return lock ? std::exchange(notices_, {}) : std::vector<std::string>();
 }
 
-void SearchTables::set_news(std::string news) {
+void SearchTables::set_build_status(std::string status) {
   const std::scoped_lock lock(mutex_);
-  news_.swap(news);
+  build_status_.swap(status);
 }
 
-std::string SearchTables::take_news() {
+std::string SearchTables::take_build_status() {
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  return lock ? std::exchange(news_, {}) : std::string();
+  return lock ? std::exchange(build_status_, {}) : std::string();
 }
 
-void SearchTables::add_wishes(const Wishes& wishes) {
-  if (wishes.empty()) return;
+void SearchTables::add_demand(const TableDemand& demand) {
+  if (demand.empty()) return;
   const std::scoped_lock lock(mutex_);
-  for (const auto& [table, weight] : wishes) wishes_[table] += weight;
+  for (const auto& [table, weight] : demand) demand_[table] += weight;
 }
 
-SearchTables::Wishes SearchTables::take_wishes() {
+SearchTables::TableDemand SearchTables::take_demand() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(wishes_, {});
+  return std::exchange(demand_, {});
 }
 
 }  // namespace antibase

@@ -20,23 +20,23 @@ class SearchTables : public Tables {
   void add_notice(const std::string& notice);
 
   // What has been built, in place of any news that the user has not had yet.
-  void set_news(std::string news);
+  void set_build_status(std::string status);
 
   // These two never wait for another thread, and then have nothing.
   std::vector<std::string> take_notices();
-  std::string take_news();
+  std::string take_build_status();
 
   // The tables that searches have lacked, with how much each would have helped.
-  using Wishes = std::map<TableId, double>;
-  void add_wishes(const Wishes& wishes);
-  Wishes take_wishes();
+  using TableDemand = std::map<TableId, double>;
+  void add_demand(const TableDemand& demand);
+  TableDemand take_demand();
 
  private:
   std::mutex mutex_;
   std::set<std::string> past_notices_;
   std::vector<std::string> notices_;
-  std::string news_;
-  Wishes wishes_;
+  std::string build_status_;
+  TableDemand demand_;
 };
 
 }  // namespace antibase

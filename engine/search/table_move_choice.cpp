@@ -9,7 +9,7 @@ namespace antibase {
 namespace {
 
 // Any opponent finds a win this short, however many wrong moves it has.
-constexpr int kPlainToSeePlies = 6;
+constexpr int kObviousWinPlies = 6;
 
 std::optional<int> plies_to_end(const RankedMove& move) {
   const std::optional<Dtw> dtw = move.after.dtw_or_bound();
@@ -79,7 +79,7 @@ void TableMoveChoice::choose_win(const std::atomic<bool>& stop) {
   put_first(wins, *std::ranges::max_element(wins, {}, [](const RankedMove& move) {
               return std::pair(move.dtz_at_most().value_or(Dtz::worst()).merit(), -move.repetitions);
             }));
-  WinPastHistory finder(store_, game_, stop);
+  RepetitionFreeWinFinder finder(store_, game_, stop);
   const RankedMove& quickest = *std::ranges::min_element(wins, {}, plies_to_end);
   if (ends_in_time(root(), quickest) && (quickest.zeroing || finder.is_clear(Metric::kDtw))) {
     put_first(wins, quickest);
@@ -101,10 +101,10 @@ void TableMoveChoice::choose_trap(const std::atomic<bool>& stop) {
     if (stop) break;
     // Without a dtw, the next zeroing move stands for the end.
     const int length = plies_to_end(move).value_or(move.dtz_at_most().value_or(Dtz{}).plies);
-    const bool lasts = move.outcome() != Wdl::kLoss || length > kPlainToSeePlies;
-    const bool is_plain_to_see = !lasts && plies_to_end(move).has_value();
+    const bool lasts = move.outcome() != Wdl::kLoss || length > kObviousWinPlies;
+    const bool is_obvious = !lasts && plies_to_end(move).has_value();
     // Among equals, the earlier in the ranking is the longer defence.
-    const std::tuple merit(lasts, is_plain_to_see ? length : wrong_replies(move), -move.repetitions);
+    const std::tuple merit(lasts, is_obvious ? length : wrong_replies(move), -move.repetitions);
     if (merit > greatest) {
       greatest = merit;
       chosen = &move;

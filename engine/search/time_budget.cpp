@@ -40,7 +40,7 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   // A move with time that is paid for gets a fair search without any of the reserve.
   const Milliseconds usable = std::max(at_hand - reserve, paid_for > kNoTime ? kNoTime : at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
-  const Milliseconds most = std::min(tuning::kMostShare * share / 10, moves == 1 ? usable * 9 / 10 : usable / 2);
+  const Milliseconds most = std::min(tuning::kMaxShareTenths * share / 10, moves == 1 ? usable * 9 / 10 : usable / 2);
   return {.usual = std::min((paid_for + share) * 6 / 10, paid_for + most),
           .most = paid_for + most,
           .grace = std::min(remaining / 4, kLongestGrace),
@@ -59,9 +59,10 @@ std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& r
   return budget;
 }
 
-int percent_of_usual_time(int stable_iterations, Score fall, int percent_on_best) {
-  const int percent = 116 + (tuning::kTimeOfChange * (3 - std::min(stable_iterations, 6))) + std::clamp(fall, -10, 80);
-  return percent * (100 + (tuning::kTimeOfRivals * (60 - percent_on_best) / 100)) / 100;
+int percent_of_soft_limit(int stable_iterations, Score score_drop, int percent_on_best) {
+  const int percent =
+      116 + (tuning::kTimeForInstability * (3 - std::min(stable_iterations, 6))) + std::clamp(score_drop, -10, 80);
+  return percent * (100 + (tuning::kTimeForOtherMoves * (60 - percent_on_best) / 100)) / 100;
 }
 
 }  // namespace antibase

@@ -37,6 +37,6 @@ std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& r
 
 // A search takes longer over a move that has just changed, a score that is falling, and other moves that are hard to
 // refute.
-int percent_of_usual_time(int stable_iterations, Score fall, int percent_on_best);
+int percent_of_soft_limit(int stable_iterations, Score score_drop, int percent_on_best);
 
 }  // namespace antibase

@@ -19,7 +19,7 @@ constexpr int kMostMenWithSpawns = 4;
 constexpr double kSecondsOfARun = 2;
 
 // What a search has wished for counts this much more than what the position alone makes likely.
-constexpr double kWeightOfWishes = 3;
+constexpr double kWeightOfDemand = 3;
 
 // Nothing here need outlast a crash, so it does not wait for the disk.
 class ScratchDisk : public Disk {
@@ -64,7 +64,7 @@ double sum_of(const TableWeights& weights) {
 
 }  // namespace
 
-void GameTables::follow(const TableRequest& request) {
+void GameTables::update_for(const TableRequest& request) {
   const auto is_over = [&](const TableId& table) { return !may_arise(table, request.position); };
   std::vector<TableId> tables(built_.begin(), built_.end());
   // Those that no other needs go first.
@@ -80,7 +80,7 @@ void GameTables::follow(const TableRequest& request) {
   if (built_.size() < before) {
     is_full_ = false;
     request.tables->rescan();
-    request.tables->set_news(news());
+    request.tables->set_build_status(build_status());
   }
   if (const std::pair limits(request.memory_bytes, request.disk_bytes); std::exchange(limits_, limits) != limits) {
     too_large_.clear();
@@ -88,21 +88,21 @@ void GameTables::follow(const TableRequest& request) {
   }
   likely_ = likely_tables(request.position, spawn_limit_of(request));
   leave_out_stored(likely_, request);
-  std::erase_if(wished_, [&](const auto& wish) { return is_over(wish.first); });
-  for (auto& [table, weight] : wished_) weight /= 2;
+  std::erase_if(demand_, [&](const auto& entry) { return is_over(entry.first); });
+  for (auto& [table, weight] : demand_) weight /= 2;
 }
 
 TableWeights GameTables::weights_for(const TableRequest& request) {
-  for (const auto& [table, weight] : request.tables->take_wishes()) {
-    if (table.material.men() <= spawn_limit_of(request) || !table.may_spawn()) wished_[table] += weight;
+  for (const auto& [table, weight] : request.tables->take_demand()) {
+    if (table.material.men() <= spawn_limit_of(request) || !table.may_spawn()) demand_[table] += weight;
   }
   // The last quarter of the disk is kept for what the searches ask for.
-  const bool guesses = bytes_ < request.disk_bytes / 4 * 3 || count(request.position.men()) <= request.men;
-  TableWeights weights = guesses ? likely_ : TableWeights();
+  const bool builds_likely_tables = bytes_ < request.disk_bytes / 4 * 3 || count(request.position.men()) <= request.men;
+  TableWeights weights = builds_likely_tables ? likely_ : TableWeights();
   // A few wishes, from far down a search, say little.
-  constexpr double kWeightOfAFewWishes = 1000;
-  const double scale = kWeightOfWishes / (sum_of(wished_) + kWeightOfAFewWishes);
-  for (const auto& [table, weight] : wished_) {
+  constexpr double kDemandDamping = 1000;
+  const double scale = kWeightOfDemand / (sum_of(demand_) + kDemandDamping);
+  for (const auto& [table, weight] : demand_) {
     if (may_arise(table, request.position)) weights[table] += scale * weight;
   }
   std::erase_if(weights, [&](const auto& weight) { return is_too_large(weight.first, spawn_limit_of(request)); });
@@ -135,29 +135,29 @@ bool GameTables::build_more(const TableRequest& request, const ProgressObserver&
     const TableId& largest =
         std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); })->table;
     too_large_.emplace(largest.material.men(), count(largest.board.all_power_ups()));
-    request.tables->set_news(news());
+    request.tables->set_build_status(build_status());
     return true;
   }
   try {
     generate(plan, {.on_progress = observer});
   } catch (...) {
     is_full_ = disk.is_full();
-    take_stock(plan, *request.tables);
+    record_built_tables(plan, *request.tables);
     if (!is_full_) throw;
     return false;
   }
-  take_stock(plan, *request.tables);
+  record_built_tables(plan, *request.tables);
   return true;
 }
 
-void GameTables::take_stock(const Plan& plan, SearchTables& tables) {
+void GameTables::record_built_tables(const Plan& plan, SearchTables& tables) {
   for (const Job& job : plan.jobs) {
     if (job.is_done() || plan.request.has({job.table, Metric::kDtz}, job.spawn_limit)) {
       if (built_.insert(job.table).second) bytes_ += bytes_of(job.table);
     }
   }
   tables.rescan();
-  tables.set_news(news());
+  tables.set_build_status(build_status());
 }
 
 std::uint64_t GameTables::bytes_of(const TableId& table) const {
@@ -178,7 +178,7 @@ void GameTables::drop(const TableId& table) {
   std::filesystem::remove(folder_.path() / table.folder(), absent_or_in_use);
 }
 
-std::string GameTables::news() const {
+std::string GameTables::build_status() const {
   std::map<Material, int> boards;
   for (const TableId& table : built_) ++boards[table.material];
   std::vector<std::pair<int, std::string>> commonest;

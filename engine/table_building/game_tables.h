@@ -16,7 +16,7 @@ class GameTables {
   explicit GameTables(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   // Drops the tables that can no longer arise, or that the budget has no room for.
-  void follow(const TableRequest& request);
+  void update_for(const TableRequest& request);
 
   // Builds for a second or two, and returns false if there is nothing to build. It throws what `generate` does.
   bool build_more(const TableRequest& request, const ProgressObserver& observer);
@@ -24,10 +24,10 @@ class GameTables {
  private:
   TableWeights weights_for(const TableRequest& request);
   bool is_too_large(const TableId& table, int spawn_limit) const;
-  void take_stock(const Plan& plan, SearchTables& tables);
+  void record_built_tables(const Plan& plan, SearchTables& tables);
   void drop(const TableId& table);
   std::uint64_t bytes_of(const TableId& table) const;
-  std::string news() const;
+  std::string build_status() const;
 
   ScratchFolder folder_;
   std::set<TableId> built_;
@@ -36,7 +36,7 @@ class GameTables {
 
   // By the position, and by the searches.
   TableWeights likely_;
-  TableWeights wished_;
+  TableWeights demand_;
 
   // What has not fitted these limits: the men and the power-ups of tables, and any more bytes.
   std::pair<std::uint64_t, std::uint64_t> limits_;

@@ -22,12 +22,12 @@ bool is_same_work(const TableRequest& one, const TableRequest& other) {
 
 }  // namespace
 
-void BackgroundSupplier::ask(std::optional<TableRequest> request) {
+void BackgroundSupplier::submit(std::optional<TableRequest> request) {
   const std::scoped_lock lock(ending_, mutex_);
   if (is_ending_ || (!request && !has_thread_)) return;
   latest_.swap(request);
   has_new_request_ = true;
-  asked_.notify_one();
+  submitted_.notify_one();
   if (!has_thread_) thread_ = Thread([this] { serve(); });
   has_thread_ = true;
 }
@@ -37,7 +37,7 @@ void BackgroundSupplier::end() {
   {
     const std::scoped_lock lock(mutex_);
     is_ending_ = true;
-    asked_.notify_one();
+    submitted_.notify_one();
   }
   // On a busy machine the process may be killed before that thread has had its turn.
   std::error_code absent;
@@ -49,21 +49,21 @@ void BackgroundSupplier::end() {
 void BackgroundSupplier::serve() {
   lower_thread_priority();
   while (!is_ending_) {
-    hear_latest();
+    take_latest_request();
     if (!request_ || !request_->is_for_one_game) game_tables_.reset();
     if (request_ && try_to_build(*request_)) continue;
     std::unique_lock lock(mutex_);
-    const auto has_news = [this] { return has_new_request_ || is_ending_; };
+    const auto should_wake = [this] { return has_new_request_ || is_ending_; };
     if (game_tables_ && !has_failed_) {
-      asked_.wait_for(lock, kPause, has_news);
+      submitted_.wait_for(lock, kPause, should_wake);
     } else {
-      asked_.wait(lock, has_news);
+      submitted_.wait(lock, should_wake);
     }
   }
 }
 
 // Returns whether it is for the same work as before.
-bool BackgroundSupplier::hear_latest() {
+bool BackgroundSupplier::take_latest_request() {
   if (!has_new_request_) return true;
   std::unique_lock lock(mutex_);
   has_new_request_ = false;
@@ -71,7 +71,7 @@ bool BackgroundSupplier::hear_latest() {
   lock.unlock();
   const bool is_same = latest && request_ && is_same_work(*latest, *request_);
   request_ = std::move(latest);
-  has_followed_ = false;
+  has_updated_tables_ = false;
   if (!is_same) {
     has_failed_ = false;
     men_done_ = 1;
@@ -94,7 +94,7 @@ bool BackgroundSupplier::try_to_build(const TableRequest request) try {  // NOLI
 
 bool BackgroundSupplier::build_for_game(const TableRequest& request) {
   GameTables& tables = game_tables_ ? *game_tables_ : game_tables_.emplace(scratch_folder_);
-  if (!std::exchange(has_followed_, true)) tables.follow(request);
+  if (!std::exchange(has_updated_tables_, true)) tables.update_for(request);
   return tables.build_more(request, observer_for(request));
 }
 
@@ -111,15 +111,15 @@ bool BackgroundSupplier::build_for_board(const TableRequest& request) {
   if (plan.tables_to_build() == 0) return true;
   tables_done_ += plan.tables_to_build();
   request.tables->rescan();
-  request.tables->set_news(fmt::format("built {} tables in {}, which now has all of this board to {} men", tables_done_,
-                                       path_text(plan.request.folder), men_done_));
+  request.tables->set_build_status(fmt::format("built {} tables in {}, which now has all of this board to {} men",
+                                               tables_done_, path_text(plan.request.folder), men_done_));
   return true;
 }
 
 ProgressObserver BackgroundSupplier::observer_for(const TableRequest& request) {
   return [this, tables = request.tables, announced = std::size_t{0},
           next_scan = deadline_in(kPause)](const BuildProgress& progress) mutable {
-    if (is_ending_ || !hear_latest()) throw Superseded();
+    if (is_ending_ || !take_latest_request()) throw Superseded();
     if (request_ && request_->is_for_one_game && !may_arise(progress.table, request_->position)) throw Superseded();
     if (progress.tables_done == announced || SteadyClock::now() < next_scan) return;
     announced = progress.tables_done;

@@ -18,14 +18,14 @@ class BackgroundSupplier : public TableSupplier {
   BackgroundSupplier& operator=(const BackgroundSupplier&) = delete;
 
   const std::filesystem::path& scratch_folder() const override { return scratch_folder_; }
-  void ask(std::optional<TableRequest> request) override;
+  void submit(std::optional<TableRequest> request) override;
 
   // Stops for good, and removes the scratch folder. Any thread may call it.
   void end();
 
  private:
   void serve();
-  bool hear_latest();
+  bool take_latest_request();
   bool try_to_build(TableRequest request);
   bool build_for_game(const TableRequest& request);
   bool build_for_board(const TableRequest& request);
@@ -35,14 +35,14 @@ class BackgroundSupplier : public TableSupplier {
 
   // The building thread may be left waiting for a core at any moment, so it holds this only to take a request.
   std::mutex mutex_;
-  std::condition_variable asked_;
+  std::condition_variable submitted_;
   std::optional<TableRequest> latest_;
   std::atomic<bool> has_new_request_ = false;
   std::atomic<bool> is_ending_ = false;
 
   // Of the building thread, and of a build's observer.
   std::optional<TableRequest> request_;
-  bool has_followed_ = false;
+  bool has_updated_tables_ = false;
   bool has_failed_ = false;
   int men_done_ = 1;
   std::size_t tables_done_ = 0;

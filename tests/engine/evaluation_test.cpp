@@ -31,17 +31,17 @@ std::vector<Position> positions_with_a_choice() {
   return positions;
 }
 
-struct Judgement {
+struct NetworkOutput {
   Score score;
-  std::vector<int> surprises;
+  std::vector<int> policy_costs;
 };
 
-Judgement judgement_of(const Position& position, Vectors vectors = widest_vectors()) {
-  Evaluator evaluator(standard_weights(position.rules()), true, vectors);
+NetworkOutput network_output_of(const Position& position, SimdLevel simd = best_simd_level()) {
+  Evaluator evaluator(standard_weights(position.rules()), true, simd);
   const MoveList moves = legal_moves(position);
-  Judgement judgement{evaluator.evaluate(position), std::vector<int>(moves.size())};
-  evaluator.rate(position, {moves.begin(), moves.end()}, judgement.surprises);
-  return judgement;
+  NetworkOutput output{evaluator.evaluate(position), std::vector<int>(moves.size())};
+  evaluator.compute_policy(position, {moves.begin(), moves.end()}, output.policy_costs);
+  return output;
 }
 
 TEST(Evaluation, ItIsTheSameForEitherColour) {
@@ -66,13 +66,13 @@ TEST(Evaluation, EachPowerUpCountsUnlessThatIsOff) {
 }
 
 TEST(Evaluation, VectorsOfEveryWidthAgree) {
-  if (widest_vectors() == Vectors::kPortable) GTEST_SKIP() << "this processor has only one width";
+  if (best_simd_level() == SimdLevel::kPortable) GTEST_SKIP() << "this processor has only one width";
   for (const Position& position : positions_with_a_choice()) {
-    const Judgement portable = judgement_of(position, Vectors::kPortable);
-    for (const Vectors vectors : {Vectors::kAvx2, widest_vectors()}) {
-      const Judgement wide = judgement_of(position, vectors);
+    const NetworkOutput portable = network_output_of(position, SimdLevel::kPortable);
+    for (const SimdLevel simd : {SimdLevel::kAvx2, best_simd_level()}) {
+      const NetworkOutput wide = network_output_of(position, simd);
       ASSERT_EQ(wide.score, portable.score) << to_fen(position);
-      ASSERT_EQ(wide.surprises, portable.surprises) << to_fen(position);
+      ASSERT_EQ(wide.policy_costs, portable.policy_costs) << to_fen(position);
     }
   }
 }
@@ -80,23 +80,25 @@ TEST(Evaluation, VectorsOfEveryWidthAgree) {
 TEST(Evaluation, TheChancesOfAllMovesAddUpToAboutOne) {
   for (const Position& position : positions_with_a_choice()) {
     double chances = 0;
-    for (const int surprise : judgement_of(position).surprises) chances += std::exp2(-1.0 * surprise / kBit);
+    for (const int policy_cost : network_output_of(position).policy_costs)
+      chances += std::exp2(-1.0 * policy_cost / kBit);
     ASSERT_NEAR(chances, 1, 0.12) << to_fen(position);
   }
 }
 
-TEST(Evaluation, ItsSurveyOfAttacksIsThatOfTheRules) {
+TEST(Evaluation, ItsAttackInfoIsThatOfTheRules) {
   for (const Position& position : positions_with_a_choice()) {
-    Survey survey;
-    survey.fill_in(position, true);
+    AttackInfo info;
+    info.fill_in(position, true);
     for (const Color color : kColors) {
-      const Survey::Side& side = survey.sides[color];
+      const AttackInfo::Side& side = info.sides[color];
       for (const Square square : Squares(~position.blockers())) {
         ASSERT_EQ(contains(side.attacked, square), position.attackers(color, square, position.blockers()) != 0)
             << to_fen(position);
         for (const Kind kind : kKinds) {
-          const Bitboard prey = attacks_without_branch({color, kind}, square, position.blockers()) & side.prey;
-          ASSERT_EQ(contains(side.aims[kind], square), prey != 0) << to_fen(position);
+          const Bitboard capturable =
+              attacks_without_branch({color, kind}, square, position.blockers()) & side.capturable;
+          ASSERT_EQ(contains(side.threat_squares[kind], square), capturable != 0) << to_fen(position);
         }
       }
     }
@@ -107,9 +109,9 @@ TEST(Evaluation, ItsSurveyOfAttacksIsThatOfTheRules) {
 TEST(Evaluation, ItHasLearntTheFirstMove) {
   const Position start = start_position(kAntichess);
   const MoveList moves = legal_moves(start);
-  const std::vector<int> surprises = judgement_of(start).surprises;
+  const std::vector<int> policy_costs = network_output_of(start).policy_costs;
   const auto surprise_at = [&](const char* move) {
-    return surprises[std::ranges::find(moves, parse_move(start, move)) - moves.begin()];
+    return policy_costs[std::ranges::find(moves, parse_move(start, move)) - moves.begin()];
   };
   EXPECT_LT(surprise_at("e3") + kBit, std::min(surprise_at("d4"), surprise_at("e4")));
 }

@@ -37,19 +37,20 @@ TEST(GameProver, ItRefutesALosingMoveAndNoOther) {
   GameProver prover(nullptr, std::uint64_t{8} << 20);
   const std::vector<Position> game = opening_of("e3");
   const Move losing = parse_move(game.back(), "d5");
-  const ScoredLine line = prover.examine(game, {-kLargestEstimate, {losing}}, kAmpleSearchNodes).value_or(ScoredLine{});
+  const ScoredLine line =
+      prover.try_to_prove(game, {-kLargestEstimate, {losing}}, kAmpleSearchNodes).value_or(ScoredLine{});
   ASSERT_TRUE(is_loss(line.score));
   EXPECT_FALSE(is_mate(line.score));
   EXPECT_EQ(line.moves.front(), losing);
   // 1. e3 wins.
-  EXPECT_FALSE(prover.examine({game.data(), 1}, {-kLargestEstimate, {parse_move(game[0], "e3")}}, 100'000));
+  EXPECT_FALSE(prover.try_to_prove({game.data(), 1}, {-kLargestEstimate, {parse_move(game[0], "e3")}}, 100'000));
 }
 
-TEST(GameProver, ItRecallsItsWinAgainstAnyDefence) {
+TEST(GameProver, ItRemembersItsWinAgainstAnyDefence) {
   GameProver prover(nullptr, std::uint64_t{8} << 20);
   const std::vector<Position> opening = opening_of("d3");
-  EXPECT_FALSE(prover.recall(opening));
-  ASSERT_TRUE(prover.examine(opening, {kLargestEstimate, {legal_moves(opening.back())[0]}}, kAmpleSearchNodes));
+  EXPECT_FALSE(prover.known_win(opening));
+  ASSERT_TRUE(prover.try_to_prove(opening, {kLargestEstimate, {legal_moves(opening.back())[0]}}, kAmpleSearchNodes));
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int number = 0; number < 20; ++number) {
     std::vector<Position> game = opening;
@@ -57,7 +58,7 @@ TEST(GameProver, ItRecallsItsWinAgainstAnyDefence) {
       const MoveList moves = legal_moves(game.back());
       Move move = moves[random_between(random, 0, moves.size() - 1)];
       if (game.back().turn() == kBlack) {
-        const ScoredLine line = prover.recall(game).value_or(ScoredLine{});
+        const ScoredLine line = prover.known_win(game).value_or(ScoredLine{});
         ASSERT_TRUE(is_win(line.score)) << to_fen(game.back());
         move = line.moves.front();
       }
@@ -67,15 +68,15 @@ TEST(GameProver, ItRecallsItsWinAgainstAnyDefence) {
   }
 }
 
-TEST(GameProver, ItRecallsNothingUnderOtherRulesOrWithOtherHoles) {
+TEST(GameProver, ItRemembersNothingUnderOtherRulesOrWithOtherHoles) {
   const std::string men = "rnbqkbnr/pppppppp/8/8/8/3P4/PPP1PPPP/RNBQKBNR b";
   const std::vector game{position_of(men)};
   for (const Position& other :
        {position_of(men, "suicide"), position_of("rnbqkbnr/pppppppp/8/6*1/8/3P4/PPP1PPPP/RNBQKBNR b")}) {
     GameProver prover(nullptr, std::uint64_t{8} << 20);
-    prover.examine(game, {kLargestEstimate, {legal_moves(game[0])[0]}}, kAmpleSearchNodes);
-    ASSERT_TRUE(prover.recall(game));
-    EXPECT_FALSE(prover.recall({&other, 1}));
+    prover.try_to_prove(game, {kLargestEstimate, {legal_moves(game[0])[0]}}, kAmpleSearchNodes);
+    ASSERT_TRUE(prover.known_win(game));
+    EXPECT_FALSE(prover.known_win({&other, 1}));
   }
 }
 
@@ -86,20 +87,20 @@ TEST(GameProver, ASearchKeepsToWhatIsProved) {
   const auto history = std::make_unique<MoveHistory>();
   SearchCounters counters;
   Searcher searcher({.game = game, .weights = &standard_weights(kAntichess), .hash = &hash}, *history, counters);
-  Deepener deepener(searcher, {moves.begin(), moves.end()}, 1);
-  ASSERT_TRUE(deepener.search_to(4));
-  const Move liked = deepener.best().moves.front();
-  EXPECT_TRUE(deepener.take_proof({5 - kTableWin, {liked}}));
-  EXPECT_FALSE(deepener.take_proof({5 - kTableWin, {liked}}));
-  ASSERT_TRUE(deepener.search_to(5));
-  EXPECT_NE(deepener.best().moves.front(), liked);
-  EXPECT_FALSE(is_proven(deepener.best().score));
+  IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, 1);
+  ASSERT_TRUE(deepening.search_to(4));
+  const Move liked = deepening.best().moves.front();
+  EXPECT_TRUE(deepening.take_proof({5 - kTableWin, {liked}}));
+  EXPECT_FALSE(deepening.take_proof({5 - kTableWin, {liked}}));
+  ASSERT_TRUE(deepening.search_to(5));
+  EXPECT_NE(deepening.best().moves.front(), liked);
+  EXPECT_FALSE(is_proven(deepening.best().score));
 
   const Move unlikely = parse_move(game.back(), "d4");
-  EXPECT_TRUE(deepener.take_proof({kTableWin - 5, {unlikely}}));
-  ASSERT_TRUE(deepener.search_to(6));
-  EXPECT_EQ(deepener.best().moves.front(), unlikely);
-  EXPECT_EQ(deepener.best().score, kTableWin - 5);
+  EXPECT_TRUE(deepening.take_proof({kTableWin - 5, {unlikely}}));
+  ASSERT_TRUE(deepening.search_to(6));
+  EXPECT_EQ(deepening.best().moves.front(), unlikely);
+  EXPECT_EQ(deepening.best().score, kTableWin - 5);
 }
 
 // With no tables, only the prover gives a win that is no mate.

@@ -23,7 +23,7 @@ namespace {
 constexpr std::uint64_t kRoomyProver = std::uint64_t{64} << 20;
 
 // A folder, with a prover's view of it.
-struct Desk {
+struct Workspace {
   ProofAnswer prove(std::span<const Position> game, const ProofRequest& request = {},
                     std::uint64_t memory = kRoomyProver) {
     return Prover(tables, 1, memory).prove(game, request);
@@ -46,7 +46,7 @@ Result result_at_clock(TableStore& store, const Position& position) {
 }
 
 // Of many, the win or loss with the greatest dtz, a draw, and any other: those with no capture if there are such.
-std::vector<Position> telling_positions(const TableId& table, TableStore& store, Random& random) {
+std::vector<Position> hardest_positions(const TableId& table, TableStore& store, Random& random) {
   std::map<int, std::pair<int, Position>> chosen;
   for (int attempt = 0; attempt < 300; ++attempt) {
     const std::optional<Position> position = random_position_of(table, *table.rules, random);
@@ -71,8 +71,8 @@ struct ProvedCounts {
 
 void expect_verdict_of_tables(const Position& position, TableStore& truth, std::uint64_t memory, ProvedCounts& counts) {
   SCOPED_TRACE(to_fen(position));
-  Desk desk;
-  const ProofAnswer answer = desk.prove({&position, 1}, {.limits = {.nodes = 20'000}, .save = true}, memory);
+  Workspace workspace;
+  const ProofAnswer answer = workspace.prove({&position, 1}, {.limits = {.nodes = 20'000}, .save = true}, memory);
   ++counts.asked;
   if (!answer.result) return;
   ++counts.proved[*answer.result];
@@ -84,9 +84,9 @@ void expect_verdict_of_tables(const Position& position, TableStore& truth, std::
     counts.drawn_by_clock += truth.require(probe_wdl(truth, position)) != Wdl::kDraw ? 1 : 0;
     return;
   }
-  EXPECT_EQ(desk.check(answer.saved), answer.positions);
+  EXPECT_EQ(workspace.check(answer.saved), answer.positions);
   counts.stored_draws += answer.result == Result::kDraw ? 1 : 0;
-  const Claim claim = desk.tables.proofs().find(position).value_or(Claim{});
+  const Claim claim = workspace.tables.proofs().find(position).value_or(Claim{});
   const Dtz dtz = truth.require(probe_dtz(truth, position));
   EXPECT_EQ(claim.least, dtz.result);
   EXPECT_GE(claim.dtz, dtz.plies);
@@ -106,7 +106,7 @@ TEST(Prover, NoVerdictContradictsTheTablesThatItLacks) {
     withheld.build({table}, {Metric::kWdl, Metric::kDtz});
     TableStore truth = withheld.open();
     table.rules = &rules;
-    for (const Position& position : telling_positions(table, truth, random)) {
+    for (const Position& position : hardest_positions(table, truth, random)) {
       for (const int clock : {0, 60, 95}) {
         expect_verdict_of_tables(at_clock(position, clock), truth,
                                  seed % 3 == 0 ? Prover::kLeastMemoryBytes : kRoomyProver, counts);
@@ -145,12 +145,12 @@ TEST(Prover, ItsMapOfAttacksIsThatOfTheRules) {
 }
 
 TEST(Prover, ItProvesTheFirstMovesThatAreKnownToLoseAtOnce) {
-  Desk desk;
+  Workspace workspace;
   for (const char* const move : {"d3", "d4", "e4"}) {
     const std::vector<Position> game = game_of("startpos", move);
-    const ProofAnswer answer = desk.prove(game, {.save = true});
+    const ProofAnswer answer = workspace.prove(game, {.save = true});
     EXPECT_EQ(answer.result, Result::kWin) << move;
-    EXPECT_EQ(desk.check(answer.saved), answer.positions);
+    EXPECT_EQ(workspace.check(answer.saved), answer.positions);
     Position position = game.back();
     for (const Move played : answer.line) position = position.after(played);
     EXPECT_EQ(outcome_of({&position, 1}).value_or(Outcome{}).winner, kBlack) << move;
@@ -158,7 +158,7 @@ TEST(Prover, ItProvesTheFirstMovesThatAreKnownToLoseAtOnce) {
 }
 
 TEST(Prover, TheClockDecidesAtTheVeryPlyThatTheTablesSay) {
-  Desk desk;
+  Workspace workspace;
   const Position win = position_of("8/8/8/8/8/2r5/K7/8 b");
   const Folder withheld;
   withheld.build("KvR");
@@ -167,7 +167,7 @@ TEST(Prover, TheClockDecidesAtTheVeryPlyThatTheTablesSay) {
   ASSERT_GT(dtz, 1);
   for (const int clock : {kFiftyMovePlies - dtz, kFiftyMovePlies + 1 - dtz}) {
     const Position position = at_clock(win, clock);
-    EXPECT_EQ(desk.prove({&position, 1}).result, clock + dtz <= kFiftyMovePlies ? Result::kWin : Result::kDraw);
+    EXPECT_EQ(workspace.prove({&position, 1}).result, clock + dtz <= kFiftyMovePlies ? Result::kWin : Result::kDraw);
   }
 }
 
@@ -207,8 +207,8 @@ std::optional<std::vector<Position>> game_with_a_repetition(const Position& star
 }
 
 TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
-  Desk with_tables;
-  Desk without_tables;
+  Workspace with_tables;
+  Workspace without_tables;
   const TableId table = table_named("KNvKR", "mit2007", "********/********/********/********/4****/4****/4****/4****");
   with_tables.folder.build({table});
   TableStore& truth = with_tables.tables.store();
@@ -222,8 +222,8 @@ TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
     const bool is_changed = expected != result_at_clock(truth, game->back());
     if (++games > 40 && !is_changed) continue;
     changed_by_history += is_changed ? 1 : 0;
-    for (Desk* const desk : {&with_tables, &without_tables}) {
-      const ProofAnswer answer = desk->prove(*game);
+    for (Workspace* const workspace : {&with_tables, &without_tables}) {
+      const ProofAnswer answer = workspace->prove(*game);
       ASSERT_EQ(answer.result, expected) << to_fen(game->back());
       game->push_back(game->back().after(answer.line.at(0)));
       EXPECT_EQ(reversed(result_by_trying(*game, truth)), expected) << to_fen(game->back());
@@ -233,17 +233,17 @@ TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
 }
 
 TEST(Prover, AProofThatOutgrowsItsMemoryIsStillWhole) {
-  Desk desk;
+  Workspace workspace;
   const ProofAnswer answer =
-      desk.prove(game_of("startpos", "e3 g6 Ba6 Nxa6"), {.save = true}, Prover::kLeastMemoryBytes);
+      workspace.prove(game_of("startpos", "e3 g6 Ba6 Nxa6"), {.save = true}, Prover::kLeastMemoryBytes);
   ASSERT_EQ(answer.result, Result::kWin);
   BlockReader reader;
   EXPECT_GT(ProofFile(answer.saved, reader).index().segments.size(), 2U);
-  EXPECT_EQ(desk.check(answer.saved), answer.positions);
+  EXPECT_EQ(workspace.check(answer.saved), answer.positions);
 }
 
 TEST(Prover, WrongEntriesInItsTableMakeNoFalseProof) {
-  Desk desk;
+  Workspace workspace;
   const std::vector<Position> game = game_of("startpos", "e4");
   const Position& root = game.back();
   // Saved work that has White winning after every move, and Black after a move that loses.
@@ -253,48 +253,48 @@ TEST(Prover, WrongEntriesInItsTableMakeNoFalseProof) {
   }
   lies.store(ProofGoal(root, kBlack).key_of(Expander::position_after(root, parse_move(root, "d5"))),
              {.work = 100, .dtz = 1});
-  save_work(desk.folder.path(), root, lies);
-  const ProofAnswer answer = desk.prove(game, {.limits = {.nodes = 100'000}, .save = true});
+  save_work(workspace.folder.path(), root, lies);
+  const ProofAnswer answer = workspace.prove(game, {.limits = {.nodes = 100'000}, .save = true});
   EXPECT_TRUE(answer.resumed);
   ASSERT_NE(answer.result, Result::kLoss);
   if (answer.result) {
-    EXPECT_EQ(desk.check(answer.saved), answer.positions);
+    EXPECT_EQ(workspace.check(answer.saved), answer.positions);
   }
 }
 
 TEST(Prover, ALaterProofBuildsOnAnEarlierOne) {
-  Desk desk;
+  Workspace workspace;
   const std::vector<Position> game = game_of("startpos", "e3 g6");
-  const ProofAnswer alone = desk.prove(game);
+  const ProofAnswer alone = workspace.prove(game);
   std::vector<Position> later = game;
   for (const Move move : std::span(alone.line).first(2)) later.push_back(later.back().after(move));
-  const ProofAnswer part = desk.prove(later, {.save = true});
-  const ProofAnswer whole = desk.prove(game, {.save = true});
+  const ProofAnswer part = workspace.prove(later, {.save = true});
+  const ProofAnswer whole = workspace.prove(game, {.save = true});
   EXPECT_EQ(whole.result, Result::kWin);
   EXPECT_LT(whole.nodes, alone.nodes / 2);
   EXPECT_LT(whole.positions, alone.positions / 2);
-  EXPECT_EQ(desk.check(whole.saved), whole.positions);
-  EXPECT_EQ(desk.prove(game).basis, ProofAnswer::Basis::kStoredProof);
+  EXPECT_EQ(workspace.check(whole.saved), whole.positions);
+  EXPECT_EQ(workspace.prove(game).basis, ProofAnswer::Basis::kStoredProof);
 
   std::filesystem::remove(part.saved);
-  desk.tables.rescan();
-  EXPECT_EQ(desk.check(whole.saved), 0U);
+  workspace.tables.rescan();
+  EXPECT_EQ(workspace.check(whole.saved), 0U);
 }
 
 TEST(Prover, SavedWorkAddsUpToAProof) {
-  Desk desk;
+  Workspace workspace;
   const std::vector<Position> game = game_of("startpos", "e3 g6");
-  const ProofRequest part{.limits = {.nodes = desk.prove(game).nodes / 5}, .save = true};
-  const std::filesystem::path work = desk.prove(game, part).saved;
-  ASSERT_EQ(work, desk.folder.path() / work_file(game.back()));
+  const ProofRequest part{.limits = {.nodes = workspace.prove(game).nodes / 5}, .save = true};
+  const std::filesystem::path work = workspace.prove(game, part).saved;
+  ASSERT_EQ(work, workspace.folder.path() / work_file(game.back()));
 
   const std::string bytes = read_file(work);
   write_file(work, bytes.substr(0, bytes.size() - 1) + static_cast<char>(~bytes.back()));
-  EXPECT_TRUE(mentions(desk.prove(game, part).passed_over.at(0).what(), path_text(work) + " is damaged"));
+  EXPECT_TRUE(mentions(workspace.prove(game, part).passed_over.at(0).what(), path_text(work) + " is damaged"));
   write_file(work, bytes);
 
   ProofAnswer answer;
-  for (int run = 0; run < 40 && !answer.result; ++run) answer = desk.prove(game, part);
+  for (int run = 0; run < 40 && !answer.result; ++run) answer = workspace.prove(game, part);
   EXPECT_EQ(answer.result, Result::kWin);
   EXPECT_FALSE(std::filesystem::exists(work));
 }
@@ -319,13 +319,13 @@ TEST(Prover, AProofGetsItsNameOnlyWhenItIsWholeAndSynced) {
 }
 
 TEST(Prover, TheEngineKeepsAStoredDrawAfterAnyMove) {
-  Desk desk;
+  Workspace workspace;
   const Position root = position_of("********/********/********/********/4****/K2k****/3k****/4**** w");
-  ASSERT_EQ(desk.prove({&root, 1}, {.save = true}).result, Result::kDraw);
+  ASSERT_EQ(workspace.prove({&root, 1}, {.save = true}).result, Result::kDraw);
   const Folder withheld;
   withheld.build({table_named("KKvK", "antichess", to_fen(root.board()))});
   TableStore truth = withheld.open();
-  Engine engine({.table_folders = {desk.folder.path()}});
+  Engine engine({.table_folders = {workspace.folder.path()}});
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int round = 0; round < 40; ++round) {
     for (std::vector game{root}; !outcome_of(game) && game.size() < 12;) {
@@ -342,10 +342,10 @@ TEST(Prover, TheEngineKeepsAStoredDrawAfterAnyMove) {
 }
 
 TEST(Prover, TheEngineFollowsAStoredProofAgainstAnyDefence) {
-  Desk desk;
+  Workspace workspace;
   const std::vector<Position> opening = game_of("startpos", "e3 g6");
-  ASSERT_EQ(desk.prove(opening, {.save = true}).result, Result::kWin);
-  Engine engine({.table_folders = {desk.folder.path()}});
+  ASSERT_EQ(workspace.prove(opening, {.save = true}).result, Result::kWin);
+  Engine engine({.table_folders = {workspace.folder.path()}});
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int round = 0; round < 20; ++round) {
     std::vector<Position> game = opening;
@@ -361,22 +361,22 @@ TEST(Prover, TheEngineFollowsAStoredProofAgainstAnyDefence) {
 }
 
 TEST(Prover, SavedWorkNeverShrinks) {
-  Desk desk;
+  Workspace workspace;
   const std::vector<Position> game = game_of("startpos", "e3 c6");
   const auto saved_work = [&] {
     NodeTable table(kRoomyProver);
-    load_work(desk.folder.path(), game.back(), table);
+    load_work(workspace.folder.path(), game.back(), table);
     std::map<std::uint64_t, float> work;
     table.for_each_entry(
         [&](const NodeTable::Entry& entry) { work[entry.key] = NodeTable::unpacked(entry.state).work; });
     return work;
   };
-  const std::filesystem::path file = desk.prove(game, {.limits = {.nodes = 30'000}, .save = true}).saved;
+  const std::filesystem::path file = workspace.prove(game, {.limits = {.nodes = 30'000}, .save = true}).saved;
   const std::uintmax_t large = std::filesystem::file_size(file);
   ASSERT_GT(large, Prover::kLeastMemoryBytes);
   const std::map<std::uint64_t, float> first = saved_work();
   const auto [key, most_work] = *std::ranges::max_element(first, {}, [](const auto& entry) { return entry.second; });
-  desk.prove(game, {.limits = {.nodes = 3000}, .save = true}, Prover::kLeastMemoryBytes);
+  workspace.prove(game, {.limits = {.nodes = 3000}, .save = true}, Prover::kLeastMemoryBytes);
   EXPECT_GE(std::filesystem::file_size(file), large);
 
   // Another prover started before there was any work, and knows little of the same positions.
@@ -384,7 +384,7 @@ TEST(Prover, SavedWorkNeverShrinks) {
   other.store(key, {.work = 2});
   other.store(key + 1, {.work = 2});
   const std::uintmax_t before = std::filesystem::file_size(file);
-  save_work(desk.folder.path(), game.back(), other);
+  save_work(workspace.folder.path(), game.back(), other);
   EXPECT_EQ(std::filesystem::file_size(file), before + sizeof(NodeTable::Entry));
   EXPECT_GE(saved_work().at(key), most_work);
 }

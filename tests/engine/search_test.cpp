@@ -73,13 +73,13 @@ TEST(Search, WithoutPruningItIsPlainNegamax) {
     SearchCounters counters;
     Searcher searcher({.game = root_game, .weights = &standard_weights(rules), .hash = &hash, .pruning = false},
                       *history, counters);
-    Deepener deepener(searcher, {moves.begin(), moves.end()}, 1);
+    IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, 1);
     for (int plies = 1; plies <= (count(game.back().men()) <= 4 ? 4 : 3); ++plies) {
-      ASSERT_TRUE(deepener.search_to(plies));
-      ASSERT_EQ(deepener.best().score, negamax(game, game.size() - 1, plies * kPly))
+      ASSERT_TRUE(deepening.search_to(plies));
+      ASSERT_EQ(deepening.best().score, negamax(game, game.size() - 1, plies * kPly))
           << rules.name << ' ' << to_fen(game.back()) << " at depth " << plies;
     }
-    proven += is_proven(deepener.best().score) ? 1 : 0;
+    proven += is_proven(deepening.best().score) ? 1 : 0;
   }
   EXPECT_GT(proven, 0);
 }

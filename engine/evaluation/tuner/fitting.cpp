@@ -12,13 +12,13 @@ using network::kContextUnits;
 using network::kScoreUnits;
 using network::kUnits;
 
-constexpr float kMeanKept = 0.9F;
-constexpr float kSquareKept = 0.998F;
-constexpr float kDecay = 0.1F;
-constexpr float kPaceOfLaterLayers = 3;
+constexpr float kAdamBeta1 = 0.9F;
+constexpr float kAdamBeta2 = 0.998F;
+constexpr float kWeightDecay = 0.1F;
+constexpr float kRateFactorOfLaterLayers = 3;
 
 // Added to the size of a gradient, so that a rare feature takes short steps.
-constexpr float kDamping = 0.03F;
+constexpr float kAdamEpsilon = 0.03F;
 
 // Of the moves' error, against the scores'.
 constexpr float kWeightOfMoves = 0.04F;
@@ -31,49 +31,49 @@ template <int kBytes>
 class Pass {
  public:
   Pass(const float* weights, float* gradients, const Sample& sample)
-      : weights_(weights), gradients_(gradients), sample_(sample), features_(surveyed()) {
+      : weights_(weights), gradients_(gradients), sample_(sample), features_(find_features()) {
     sums_ = sum_of_rows<kUnits>(network::kFeatures, features_.found());
     for (int unit = 0; unit < kUnits; ++unit) {
       const float root = std::min(std::max(sums_[unit], 0.0F), 1.0F);
-      levels_[unit] = root * root;
+      activations_[unit] = root * root;
     }
   }
 
   // Each returns its error, and adds its gradient unless there are none.
   float fit_score() {
-    const int phase = network::phase_of(sample_.position, survey_);
+    const int phase = network::phase_of(sample_.position, info_);
     const int biases = network::kScoreBiases.row(phase);
-    const int worths = network::kScoreWorths.row(phase);
-    Row<kScoreUnits> sums = layer_after_levels<kScoreUnits>(network::kScore.row(phase * kScoreUnits), biases);
+    const int output_weights = network::kScoreOutputWeights.row(phase);
+    Row<kScoreUnits> sums = forward_layer<kScoreUnits>(network::kScore.row(phase * kScoreUnits), biases);
     float total = sums[0];
     for (int unit = 1; unit < kScoreUnits; ++unit)
-      total += std::min(std::max(sums[unit], 0.0F), 1.0F) * weights_[worths + unit];
-    const float expected = expectation(total * network::kScoreGain * kScoreScale);
+      total += std::min(std::max(sums[unit], 0.0F), 1.0F) * weights_[output_weights + unit];
+    const float expected = expected_points(total * network::kScoreGain * kScoreScale);
     const float error = expected - sample_.target;
     if (gradients_ == nullptr) return error * error;
 
-    const float slope = error * (kWeightOfEntropy + (4 * expected * (1 - expected))) * network::kScoreGain;
-    Row<kScoreUnits> slopes;
+    const float gradient = error * (kWeightOfEntropy + (4 * expected * (1 - expected))) * network::kScoreGain;
+    Row<kScoreUnits> unit_gradients;
     for (int unit = 0; unit < kScoreUnits; ++unit) {
-      const float level = std::min(std::max(sums[unit], 0.0F), 1.0F);
-      slopes[unit] = level == sums[unit] ? slope * weights_[worths + unit] : 0;
-      gradients_[worths + unit] += slope * level;
+      const float activation = std::min(std::max(sums[unit], 0.0F), 1.0F);
+      unit_gradients[unit] = activation == sums[unit] ? gradient * weights_[output_weights + unit] : 0;
+      gradients_[output_weights + unit] += gradient * activation;
     }
-    slopes[0] = slope;
-    back_to_levels<kScoreUnits>(network::kScore.row(phase * kScoreUnits), biases, slopes);
+    unit_gradients[0] = gradient;
+    backward_layer<kScoreUnits>(network::kScore.row(phase * kScoreUnits), biases, unit_gradients);
     return error * error;
   }
 
   float fit_move() {
     const Row<kContextUnits> sums =
-        layer_after_levels<kContextUnits>(network::kContext.first, network::kContextBiases.first);
-    constexpr float kGreatest = network::kGreatestContext;
+        forward_layer<kContextUnits>(network::kContext.first, network::kContextBiases.first);
+    constexpr float kGreatest = network::kMaxContext;
     Row<kContextUnits> context;
     for (int unit = 0; unit < kContextUnits; ++unit)
       context[unit] = std::min(std::max(sums[unit], -kGreatest), kGreatest);
 
     const MoveList moves = legal_moves(sample_.position);
-    const MoveFeatureFinder finder(sample_.position, survey_);
+    const MoveFeatureFinder finder(sample_.position, info_);
     const int size = std::min(moves.size(), kMostMoves);
     std::array<MoveFeatures, kMostMoves> features;
     std::array<Row<kContextUnits>, kMostMoves> rows;
@@ -88,31 +88,32 @@ class Pass {
     for (int move = 0; move < size; ++move)
       all += chances[move] = rough_exp2(std::max(chances[move] - greatest, -30.0F));
 
-    float surprise = 0;
-    Row<kContextUnits> slopes{};
+    float policy_cost = 0;
+    Row<kContextUnits> unit_gradients{};
     for (int move = 0; move < size; ++move) {
       const bool is_best = moves[move] == sample_.best_move;
-      if (is_best) surprise = -rough_log2(chances[move] / all);
+      if (is_best) policy_cost = -rough_log2(chances[move] / all);
       if (gradients_ == nullptr) continue;
-      const float slope = kWeightOfMoves * network::kScoreGain * ((chances[move] / all) - (is_best ? 1.0F : 0.0F));
-      add<kContextUnits>(slopes.data(), rows[move].data(), slope);
+      const float gradient = kWeightOfMoves * network::kScoreGain * ((chances[move] / all) - (is_best ? 1.0F : 0.0F));
+      add<kContextUnits>(unit_gradients.data(), rows[move].data(), gradient);
       for (const std::uint16_t feature : features[move])
-        add<kContextUnits>(gradients_ + network::kMoves.row(feature), context.data(), slope);
+        add<kContextUnits>(gradients_ + network::kMoves.row(feature), context.data(), gradient);
     }
-    if (gradients_ == nullptr) return surprise;
-    for (int unit = 0; unit < kContextUnits; ++unit) slopes[unit] = context[unit] == sums[unit] ? slopes[unit] : 0;
-    back_to_levels<kContextUnits>(network::kContext.first, network::kContextBiases.first, slopes);
-    return surprise;
+    if (gradients_ == nullptr) return policy_cost;
+    for (int unit = 0; unit < kContextUnits; ++unit)
+      unit_gradients[unit] = context[unit] == sums[unit] ? unit_gradients[unit] : 0;
+    backward_layer<kContextUnits>(network::kContext.first, network::kContextBiases.first, unit_gradients);
+    return policy_cost;
   }
 
   void fit_features() {
-    Row<kUnits> slopes;
+    Row<kUnits> unit_gradients;
     for (int unit = 0; unit < kUnits; ++unit) {
       const float root = std::max(sums_[unit], 0.0F);
-      slopes[unit] = level_slopes_[unit] * (root < 1 ? 2 * root : 0.0F);
+      unit_gradients[unit] = activation_gradients_[unit] * (root < 1 ? 2 * root : 0.0F);
     }
     for (const std::uint16_t feature : features_.found())
-      add<kUnits>(gradients_ + network::kFeatures.row(feature), slopes.data(), 1);
+      add<kUnits>(gradients_ + network::kFeatures.row(feature), unit_gradients.data(), 1);
   }
 
   template <int kSize>
@@ -162,39 +163,39 @@ class Pass {
   }
 
   template <int kSize>
-  Row<kSize> layer_after_levels(int first, int biases) const {
+  Row<kSize> forward_layer(int first, int biases) const {
     Row<kSize> sums;
     for (int unit = 0; unit < kSize; ++unit)
-      sums[unit] = dot<kUnits>(&weights_[first + (unit * kUnits)], levels_.data()) + weights_[biases + unit];
+      sums[unit] = dot<kUnits>(&weights_[first + (unit * kUnits)], activations_.data()) + weights_[biases + unit];
     return sums;
   }
 
   template <int kSize>
-  void back_to_levels(int first, int biases, const Row<kSize>& slopes) {
-    const Row<kUnits> levels = levels_;
-    Row<kUnits> level_slopes = level_slopes_;
+  void backward_layer(int first, int biases, const Row<kSize>& unit_gradients) {
+    const Row<kUnits> activations = activations_;
+    Row<kUnits> activation_gradients = activation_gradients_;
     for (int unit = 0; unit < kSize; ++unit) {
-      if (slopes[unit] == 0) continue;
-      add<kUnits>(level_slopes.data(), &weights_[first + (unit * kUnits)], slopes[unit]);
-      add<kUnits>(&gradients_[first + (unit * kUnits)], levels.data(), slopes[unit]);
+      if (unit_gradients[unit] == 0) continue;
+      add<kUnits>(activation_gradients.data(), &weights_[first + (unit * kUnits)], unit_gradients[unit]);
+      add<kUnits>(&gradients_[first + (unit * kUnits)], activations.data(), unit_gradients[unit]);
     }
-    add<kSize>(gradients_ + biases, slopes.data(), 1);
-    level_slopes_ = level_slopes;
+    add<kSize>(gradients_ + biases, unit_gradients.data(), 1);
+    activation_gradients_ = activation_gradients;
   }
 
-  Features surveyed() {
-    survey_.fill_in(sample_.position, true);
-    return {sample_.position, survey_};
+  Features find_features() {
+    info_.fill_in(sample_.position, true);
+    return {sample_.position, info_};
   }
 
   const float* weights_;
   float* gradients_;
   const Sample& sample_;
-  Survey survey_;
+  AttackInfo info_;
   Features features_;
   Row<kUnits> sums_;
-  Row<kUnits> levels_;
-  Row<kUnits> level_slopes_{};
+  Row<kUnits> activations_;
+  Row<kUnits> activation_gradients_{};
 };
 
 }  // namespace
@@ -210,7 +211,7 @@ Fitter::Fitter(Random& random) {
        0.25F, 0);
   fill(network::kScore, 0, 0.1F);
   fill(network::kScoreBiases, 0.1F, 0);
-  fill(network::kScoreWorths, 0, 0.3F);
+  fill(network::kScoreOutputWeights, 0, 0.3F);
   fill(network::kContext, 0, 0.15F);
   fill(network::kContextBiases, 0, 0.5F);
   fill(network::kMoves, 0, 0.03F);
@@ -222,7 +223,7 @@ Fitter::Fitter(const Weights& start) {
 }
 
 FitErrors Fitter::pass_over(std::span<const Sample> samples, bool learns) {
-  return run_with(widest_vectors(), [&]<int kBytes>() {
+  return run_with_simd(best_simd_level(), [&]<int kBytes>() {
     FitErrors errors{.samples = samples.size()};
     for (const Sample& sample : samples) {
       Pass<kBytes> pass(&weights_[0], learns ? &gradients_[0] : nullptr, sample);
@@ -245,31 +246,32 @@ void Fitter::learn(std::span<const Sample> batch, float rate) {
 }
 
 void Fitter::take_step(float rate) {
-  unsettled_ = unsettled_ < 1e-6F ? 0 : unsettled_ * kSquareKept;
+  beta2_power_ = beta2_power_ < 1e-6F ? 0 : beta2_power_ * kAdamBeta2;
   // The first steps are short, since the sizes of the gradients are not known yet.
-  const float step = rate * std::sqrt(1 - unsettled_) * std::min(1.0F, 10 * (1 - unsettled_));
-  const float kept = 1 - (rate * kDecay);
-  run_with(widest_vectors(), [&]<int>() {
+  const float step = rate * std::sqrt(1 - beta2_power_) * std::min(1.0F, 10 * (1 - beta2_power_));
+  const float kept = 1 - (rate * kWeightDecay);
+  run_with_simd(best_simd_level(), [&]<int>() {
     step_range(0, network::kFeatures.end(), step, kept);
-    step_range(network::kFeatures.end(), network::kSize, kPaceOfLaterLayers * step, kept);
+    step_range(network::kFeatures.end(), network::kSize, kRateFactorOfLaterLayers * step, kept);
   });
 }
 
 inline void Fitter::step_range(std::size_t first, std::size_t end, float step, float kept) {
-  constexpr float kGreatest = static_cast<float>(network::kGreatest) / network::kOne;
+  constexpr float kGreatest = static_cast<float>(network::kMaxWeight) / network::kOne;
   // It keeps the running means from fading into numbers so small that they are slow.
   constexpr float kTrace = 1e-12F;
   float* const weights = &weights_[0];
   float* const gradients = &gradients_[0];
-  float* const means = &means_[0];
-  float* const squares = &squares_[0];
+  float* const first_moments = &first_moments_[0];
+  float* const second_moments = &second_moments_[0];
 #pragma omp simd
   for (std::size_t place = first; place < end; ++place) {
     const float gradient = gradients[place] + kTrace;
     gradients[place] = 0;
-    const float mean = means[place] = (kMeanKept * means[place]) + ((1 - kMeanKept) * gradient);
-    const float square = squares[place] = (kSquareKept * squares[place]) + ((1 - kSquareKept) * gradient * gradient);
-    const float weight = (kept * weights[place]) - (step * mean / (std::sqrt(square) + kDamping));
+    const float mean = first_moments[place] = (kAdamBeta1 * first_moments[place]) + ((1 - kAdamBeta1) * gradient);
+    const float square = second_moments[place] =
+        (kAdamBeta2 * second_moments[place]) + ((1 - kAdamBeta2) * gradient * gradient);
+    const float weight = (kept * weights[place]) - (step * mean / (std::sqrt(square) + kAdamEpsilon));
     const float capped = weight < kGreatest ? weight : kGreatest;
     weights[place] = capped > -kGreatest ? capped : -kGreatest;
   }

@@ -23,8 +23,8 @@ struct FitErrors {
              samples_with_moves + more.samples_with_moves};
   }
 
-  double of_a_score() const { return scores / static_cast<double>(std::max<std::size_t>(samples, 1)); }
-  double of_a_move() const { return moves / static_cast<double>(std::max<std::size_t>(samples_with_moves, 1)); }
+  double mean_score_error() const { return scores / static_cast<double>(std::max<std::size_t>(samples, 1)); }
+  double mean_move_error() const { return moves / static_cast<double>(std::max<std::size_t>(samples_with_moves, 1)); }
 };
 
 class Fitter {
@@ -48,11 +48,11 @@ class Fitter {
   // Each is laid out as Weights::numbers is.
   PageArray<float> weights_{network::kSize};
   PageArray<float> gradients_{network::kSize};
-  PageArray<float> means_{network::kSize};
-  PageArray<float> squares_{network::kSize};
+  PageArray<float> first_moments_{network::kSize};
+  PageArray<float> second_moments_{network::kSize};
 
   // How far `squares_` still is from having forgotten its start at zero.
-  float unsettled_ = 1;
+  float beta2_power_ = 1;
 };
 
 }  // namespace antibase

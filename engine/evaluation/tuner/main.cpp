@@ -81,7 +81,7 @@ void make_weights(Words arguments) {
     errors += of_round;
     if (games % kGamesBetweenLines != 0 && games != training.games) return;
     fmt::print(stderr, "{} games of {}: {} new positions, a mean squared error of {:.4f}, and {:.3f} bits for a move\n",
-               games, training.games, errors.samples, errors.of_a_score(), errors.of_a_move());
+               games, training.games, errors.samples, errors.mean_score_error(), errors.mean_move_error());
     errors = {};
     if (settings.contains("draft"))
       draft.write_at(0, {reinterpret_cast<const std::uint8_t*>(&weights), sizeof weights});

@@ -7,7 +7,7 @@ namespace antibase {
 namespace {
 
 constexpr std::size_t kStartsInABatch = 1024;
-constexpr int kGlancesFromAStart = 2;
+constexpr int kSamplesFromAStart = 2;
 constexpr std::uint64_t kMostNodesFromAStart = 1000;
 
 // The first position of a line that has a choice, unless it is in check.
@@ -15,7 +15,7 @@ std::optional<Sample> sample_in_line(Position position, std::span<const Move> li
   for (const Move move : line) {
     if (legal_moves(position).size() > 1) {
       if (position.in_check(position.turn())) break;
-      return Sample{position, expectation(static_cast<float>(score))};
+      return Sample{position, expected_points(static_cast<float>(score))};
     }
     position = position.after(move);
     score = -score;
@@ -23,19 +23,19 @@ std::optional<Sample> sample_in_line(Position position, std::span<const Move> li
   return std::nullopt;
 }
 
-void glance(const Position& start, Searcher& searcher, std::vector<Sample>& samples) {
+void add_random_move_samples(const Position& start, Searcher& searcher, std::vector<Sample>& samples) {
   const MoveList moves = legal_moves(start);
   if (moves.size() < 2) return;
-  const std::vector<int> surprises = searcher.root_surprises(moves);
-  std::uint64_t luck = start.hash() + samples.size();
+  const std::vector<int> policy_costs = searcher.root_policy_costs(moves);
+  std::uint64_t random_state = start.hash() + samples.size();
   const auto any_move = [&] {
-    luck = folded_product(luck, 0x9E3779B97F4A7C15);
-    return static_cast<int>(luck % moves.size());
+    random_state = folded_product(random_state, 0x9E3779B97F4A7C15);
+    return static_cast<int>(random_state % moves.size());
   };
-  for (int number = 0; number < kGlancesFromAStart; ++number) {
+  for (int number = 0; number < kSamplesFromAStart; ++number) {
     const int first = any_move();
     const int second = any_move();
-    const Move move = moves[surprises[first] <= surprises[second] ? first : second];
+    const Move move = moves[policy_costs[first] <= policy_costs[second] ? first : second];
     const Score score = -searcher.search_move(move, kPly, -kInfinite, kInfinite);
     if (searcher.stopped()) return;
     if (const std::optional<Sample> sample = sample_in_line(start.after(move), searcher.replies(), score))
@@ -45,7 +45,7 @@ void glance(const Position& start, Searcher& searcher, std::vector<Sample>& samp
 
 }  // namespace
 
-std::vector<Sample> glances_from(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads) {
+std::vector<Sample> random_move_samples(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads) {
   std::vector<std::vector<Sample>> batches((starts.size() + kStartsInABatch - 1) / kStartsInABatch);
   parallel_for(batches.size(), threads, [&](std::size_t batch, int /*thread*/) {
     HashTable hash(std::size_t{1} << 14);
@@ -59,7 +59,7 @@ std::vector<Sample> glances_from(const SelfPlaySetup& setup, std::span<const Sam
                          .tables = start.position.board() == Board{} ? setup.tables : nullptr,
                          .most_nodes = kMostNodesFromAStart},
                         *history, counters);
-      glance(start.position, searcher, batches[batch]);
+      add_random_move_samples(start.position, searcher, batches[batch]);
     }
   });
   std::vector<Sample> samples;

@@ -8,6 +8,6 @@
 namespace antibase {
 
 // About two from each start, a random move and any forced ones away. They do not depend on the number of threads.
-std::vector<Sample> glances_from(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads);
+std::vector<Sample> random_move_samples(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads);
 
 }  // namespace antibase

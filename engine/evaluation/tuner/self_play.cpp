@@ -10,10 +10,10 @@ namespace antibase {
 namespace {
 
 // A game that drifts this long is called a draw.
-constexpr int kDriftPlies = 36;
+constexpr int kDrawAdjudicationPlies = 36;
 
 // How much of a position's target is that of the next one, and not its own score.
-constexpr float kHindsight = 0.7F;
+constexpr float kTdLambda = 0.7F;
 
 // One game shares a history with the next few, which spares clearing it.
 constexpr int kGamesInABatch = 25;
@@ -22,7 +22,7 @@ constexpr int kGamesInABatch = 25;
 constexpr Score kLopsided = 300;
 
 // A search meets mostly positions that no game does. So after one quiet move in this many, another is looked at too.
-constexpr int kMovesForADetour = 4;
+constexpr int kMovesForAnExploration = 4;
 
 // Random endings that each game adds, with the tables' results.
 constexpr int kEndingsFromTables = 2;
@@ -48,7 +48,7 @@ bool is_evaluated(const Position& position) {
   return !position.in_check(position.turn()) && legal_captures(position).size() != 1;
 }
 
-float share_of(Result result) { return static_cast<float>(static_cast<int>(result) + 1) / 2; }
+float points_of(Result result) { return static_cast<float>(static_cast<int>(result) + 1) / 2; }
 
 class SelfPlayer {
  public:
@@ -68,7 +68,8 @@ class SelfPlayer {
       const std::optional<ScoredLine> line = moves.size() == 1 ? std::nullopt : std::optional(think(game, moves));
       const Move move = line ? line->moves.front() : moves[0];
       lines.push_back(line);
-      if (random_() % kMovesForADetour == 0 && !game.back().is_capture(move)) take_detour(game.back(), moves, move);
+      if (random_() % kMovesForAnExploration == 0 && !game.back().is_capture(move))
+        explore_other_move(game.back(), moves, move);
       game.push_back(game.back().after(move));
     }
     add_samples(game, lines, *result);
@@ -95,7 +96,7 @@ class SelfPlayer {
 
   std::optional<Result> result_of_game(std::span<const Position> game) const {
     if (const std::optional<GameEnd> end = game_end(game.back())) return end->result;
-    if (game.back().halfmove_clock() >= kDriftPlies || is_third_repetition(game)) return Result::kDraw;
+    if (game.back().halfmove_clock() >= kDrawAdjudicationPlies || is_third_repetition(game)) return Result::kDraw;
     return result_in_tables(game.back());
   }
 
@@ -109,22 +110,22 @@ class SelfPlayer {
                        .tables = game.front().board() == Board{} ? tables_ : nullptr,
                        .most_nodes = 20 * setup_.nodes_a_move},
                       *history_, counters);
-    Deepener deepener(searcher, {moves.begin(), moves.end()}, 1);
-    for (int plies = 1; plies <= kMostDepth && deepener.search_to(plies); ++plies) {
-      if (counters.nodes >= setup_.nodes_a_move || is_proven(deepener.best().score)) break;
+    IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, 1);
+    for (int plies = 1; plies <= kMaxDepth && deepening.search_to(plies); ++plies) {
+      if (counters.nodes >= setup_.nodes_a_move || is_proven(deepening.best().score)) break;
     }
-    return deepener.best();
+    return deepening.best();
   }
 
   // Plays another move than the best, and then the best until there is a position to learn from.
-  void take_detour(const Position& start, const MoveList& moves, Move best) {
+  void explore_other_move(const Position& start, const MoveList& moves, Move best) {
     const Move other = moves[random_between(random_, 0, moves.size() - 1)];
     if (other == best) return;
     for (std::array game{start.after(other)}; !result_of_game(game);) {
       const MoveList replies = legal_moves(game[0]);
       const ScoredLine line = replies.size() == 1 ? ScoredLine{0, {replies[0]}} : think(game, replies);
       if (replies.size() > 1 && is_evaluated(game[0])) {
-        add_sample(game[0], expectation(static_cast<float>(line.score)), line);
+        add_sample(game[0], expected_points(static_cast<float>(line.score)), line);
         return;
       }
       game[0] = game[0].after(line.moves.front());
@@ -138,12 +139,12 @@ class SelfPlayer {
 
   // Works back from the result, which is for the side to move at the end.
   void add_samples(std::span<const Position> game, std::span<const std::optional<ScoredLine>> lines, Result result) {
-    float target = share_of(result);
+    float target = points_of(result);
     for (std::size_t ply = lines.size(); ply-- > 0;) {
       target = 1 - target;
       if (const std::optional<ScoredLine>& line = lines[ply]) {
-        const float hindsight = is_proven(line->score) ? 0 : kHindsight;
-        target = (hindsight * target) + ((1 - hindsight) * expectation(static_cast<float>(line->score)));
+        const float lambda = is_proven(line->score) ? 0 : kTdLambda;
+        target = (lambda * target) + ((1 - lambda) * expected_points(static_cast<float>(line->score)));
       }
       if (is_evaluated(game[ply])) add_sample(game[ply], target, lines[ply]);
     }
@@ -156,7 +157,7 @@ class SelfPlayer {
       const std::optional<Position> ending = random_ending(rules, {}, most_men, random_);
       const std::optional<Result> result = ending ? result_in_tables(*ending) : std::nullopt;
       if (!ending || !result) continue;
-      add_sample(*ending, share_of(*result), std::nullopt);
+      add_sample(*ending, points_of(*result), std::nullopt);
       ++found;
     }
   }
@@ -184,7 +185,7 @@ Position random_start(int family, Random& random) {
   }
 }
 
-float expectation(float score) {
+float expected_points(float score) {
   // (1 + x/n)^n tends to exp(x).
   double power = 1 - (std::clamp(static_cast<double>(score) / kScoreScale, -20.0, 20.0) / 4096);
   for (int squaring = 0; squaring < 12; ++squaring) power *= power;

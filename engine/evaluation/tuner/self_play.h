@@ -37,6 +37,6 @@ Position random_start(int family, Random& random);
 std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t first_seed, int games, int threads);
 
 // The share of a point that a score expects. It uses only arithmetic that rounds alike on every machine.
-float expectation(float score);
+float expected_points(float score);
 
 }  // namespace antibase

@@ -12,7 +12,7 @@ constexpr int kFirstNodesAMove = 60;
 constexpr int kLastNodesAMove = 170;
 
 // For each new sample, this many are drawn from all that are kept.
-constexpr std::size_t kDrawsForASample = 4;
+constexpr std::size_t kReplaysForASample = 4;
 
 constexpr std::size_t kSamplesInABatch = 2048;
 constexpr std::size_t kMostSamplesKept = 12'000'000;
@@ -38,13 +38,15 @@ class Trainer {
       const SelfPlaySetup setup{training_.family, weights.get(), nodes, training_.tables};
       const std::vector<Sample> fresh = play_round(setup, games);
       const FitErrors errors = fitter_.errors_on(fresh);
-      kept_.insert(kept_.end(), fresh.begin(), fresh.end());
+      replay_buffer_.insert(replay_buffer_.end(), fresh.begin(), fresh.end());
       // The rate falls in a straight line to nearly nothing.
-      fit(glances_from(setup, draw(fresh.size() * 2 / 3), training_.threads), fresh.size(),
+      fit(random_move_samples(setup, pick_from_buffer(fresh.size() * 2 / 3), training_.threads), fresh.size(),
           (training_.refining_nodes ? kFirstRateOfRefining : kFirstRate) * (1.01F - share_done));
       // The later games are the better ones.
-      kept_.erase(kept_.begin(), kept_.end() - static_cast<std::ptrdiff_t>(
-                                                   std::min(kept_.size() - (fresh.size() * 2 / 5), kMostSamplesKept)));
+      replay_buffer_.erase(
+          replay_buffer_.begin(),
+          replay_buffer_.end() -
+              static_cast<std::ptrdiff_t>(std::min(replay_buffer_.size() - (fresh.size() * 2 / 5), kMostSamplesKept)));
       weights = fitter_.rounded();
       played += games;
       weights->draws_per_thousand = static_cast<std::int16_t>(1000 * draws_ / games_);
@@ -55,9 +57,9 @@ class Trainer {
 
  private:
   std::vector<Sample> play_round(const SelfPlaySetup& setup, int games) {
-    constexpr double kMemory = 0.95;
-    draws_ *= kMemory;
-    games_ = (games_ * kMemory) + games;
+    constexpr double kDecayOfDrawRate = 0.95;
+    draws_ *= kDecayOfDrawRate;
+    games_ = (games_ * kDecayOfDrawRate) + games;
     std::vector<Sample> samples;
     for (const SelfPlayGame& game : play_games(setup, random_(), games, training_.threads)) {
       samples.insert(samples.end(), game.samples.begin(), game.samples.end());
@@ -66,21 +68,22 @@ class Trainer {
     return samples;
   }
 
-  std::vector<Sample> draw(std::size_t number) {
+  std::vector<Sample> pick_from_buffer(std::size_t number) {
     std::vector<Sample> drawn;
     drawn.reserve(number);
-    while (drawn.size() < number) drawn.push_back(kept_[random_() % kept_.size()]);
+    while (drawn.size() < number) drawn.push_back(replay_buffer_[random_() % replay_buffer_.size()]);
     return drawn;
   }
 
   // A glance is worth only what the weights that made it know, so it is used once.
-  void fit(std::span<const Sample> glances, std::size_t fresh, float rate) {
-    const std::size_t draws = kDrawsForASample * fresh;
-    const std::size_t batches = 1 + ((draws + glances.size()) / kSamplesInABatch);
-    const std::size_t glances_in_a_batch = glances.size() / batches;
+  void fit(std::span<const Sample> one_use_samples, std::size_t fresh, float rate) {
+    const std::size_t replays = kReplaysForASample * fresh;
+    const std::size_t batches = 1 + ((replays + one_use_samples.size()) / kSamplesInABatch);
+    const std::size_t one_use_in_a_batch = one_use_samples.size() / batches;
     for (std::size_t number = 0; number < batches; ++number) {
-      std::vector<Sample> batch = draw(draws / batches);
-      std::ranges::copy(glances.subspan(number * glances_in_a_batch, glances_in_a_batch), std::back_inserter(batch));
+      std::vector<Sample> batch = pick_from_buffer(replays / batches);
+      std::ranges::copy(one_use_samples.subspan(number * one_use_in_a_batch, one_use_in_a_batch),
+                        std::back_inserter(batch));
       fitter_.learn(batch, rate);
     }
   }
@@ -88,7 +91,7 @@ class Trainer {
   const Training& training_;
   Random random_;
   Fitter fitter_;
-  std::deque<Sample> kept_;
+  std::deque<Sample> replay_buffer_;
 
   // Of late.
   double draws_ = 0;

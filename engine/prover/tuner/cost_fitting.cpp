@@ -16,8 +16,8 @@ constexpr float kFirstRate = 0.0012F;
 constexpr float kRateOfRows = 0.005F;
 
 // A guess that is too high hides a proof, where one that is too low only costs a look.
-constexpr float kWeightOfExcess = 1.36F;
-constexpr float kWeightOfLack = 0.64F;
+constexpr float kWeightOfOverestimate = 1.36F;
+constexpr float kWeightOfUnderestimate = 0.64F;
 
 class CostFitter {
  public:
@@ -28,9 +28,9 @@ class CostFitter {
       const float start = row < CostFeatures::kSquareRows ? 0 : 0.35F / CostFeatures::kGroups;
       for (float& weight : rows_[row]) weight = start + small();
     }
-    for (auto& worths : worths_) {
+    for (auto& output_weights : output_weights_) {
       for (int target = 0; target < CostSample::kTargets; ++target) {
-        for (int unit = 0; unit < kCostUnits; ++unit) worths[target][unit] = (unit + target) % 2 == 0 ? 2 : -1;
+        for (int unit = 0; unit < kCostUnits; ++unit) output_weights[target][unit] = (unit + target) % 2 == 0 ? 2 : -1;
       }
     }
     rates_.fill(kRateOfRows);
@@ -61,11 +61,12 @@ class CostFitter {
         if (uses_[row] > 0) weights->rows[row][unit] = whole(rows_[row][unit], CostWeights::kUnitFull);
       }
       for (int situation = 0; situation < CostFeatures::kSituations; ++situation) {
-        const auto& worths = worths_[situation];
+        const auto& output_weights = output_weights_[situation];
         for (int output = 0; output < CostWeights::kOutputs; ++output) {
-          weights->worths[situation][output][unit] =
-              whole((of_cost * worths[output][unit]) + (of_shortfall * worths[CostWeights::kOutputs + output][unit]),
-                    CostWeights::kWorthScale);
+          weights->output_weights[situation][output][unit] =
+              whole((of_cost * output_weights[output][unit]) +
+                        (of_shortfall * output_weights[CostWeights::kOutputs + output][unit]),
+                    CostWeights::kOutputWeightScale);
         }
       }
     }
@@ -105,7 +106,7 @@ class CostFitter {
   static float weight_of_error(int target, float error) {
     const float of_output = target % CostWeights::kOutputs == CostWeights::kAnyMove ? 1 : 0.5F;
     if (target >= CostWeights::kOutputs) return of_output;
-    return of_output * (error > 0 ? kWeightOfExcess : kWeightOfLack);
+    return of_output * (error > 0 ? kWeightOfOverestimate : kWeightOfUnderestimate);
   }
 
   float step(const CostSample& sample, float rate) {
@@ -115,29 +116,29 @@ class CostFitter {
     for (const Square square : Squares(contents.differences({}))) {
       found[size++] = static_cast<std::uint16_t>(CostFeatures::square_row(square, contents.content(square)));
     }
-    Row levels{};
+    Row activations{};
     for (const std::uint16_t row : std::span(found).first(size)) {
 #pragma GCC unroll 64
-      for (int unit = 0; unit < kCostUnits; ++unit) levels[unit] += rows_[row][unit];
+      for (int unit = 0; unit < kCostUnits; ++unit) activations[unit] += rows_[row][unit];
     }
-    Row slopes;
+    Row derivatives;
     for (int unit = 0; unit < kCostUnits; ++unit) {
-      const float level = std::min(std::max(levels[unit], 0.0F), 1.0F);
+      const float activation = std::min(std::max(activations[unit], 0.0F), 1.0F);
       // A little slope is left past the clamp, so that no unit dies.
-      slopes[unit] = (levels[unit] == level ? 2 * level : 0) + 0.02F;
-      levels[unit] = level * level;
+      derivatives[unit] = (activations[unit] == activation ? 2 * activation : 0) + 0.02F;
+      activations[unit] = activation * activation;
     }
     Row changes{};
     std::array<float, CostSample::kTargets> errors{};
     for (int target = 0; target < CostSample::kTargets; ++target) {
       if (sample.targets[target] == CostSample::kNoTarget) continue;
-      Row& worth = worths_[sample.features.situation][target];
-      float& error = errors[target] = dot(levels, worth) - sample.targets[target];
+      Row& output_row = output_weights_[sample.features.situation][target];
+      float& error = errors[target] = dot(activations, output_row) - sample.targets[target];
       if (sample.targets[target] == CostSample::kGreatestCost) error = std::min(error, 0.0F);
       const float change = rate * std::clamp(error, -8.0F, 8.0F) * weight_of_error(target, error);
       for (int unit = 0; unit < kCostUnits; ++unit) {
-        changes[unit] += change * worth[unit] * slopes[unit];
-        worth[unit] -= change * levels[unit];
+        changes[unit] += change * output_row[unit] * derivatives[unit];
+        output_row[unit] -= change * activations[unit];
       }
     }
     for (const std::uint16_t row : std::span(found).first(size)) {
@@ -150,7 +151,7 @@ class CostFitter {
     return errors[CostWeights::kAnyMove];
   }
 
-  std::array<std::array<Row, CostSample::kTargets>, CostFeatures::kSituations> worths_{};
+  std::array<std::array<Row, CostSample::kTargets>, CostFeatures::kSituations> output_weights_{};
   std::vector<Row> rows_;
   std::array<float, CostFeatures::kRows> rates_{};
   std::array<std::uint64_t, CostFeatures::kRows> uses_{};

@@ -8,7 +8,7 @@ namespace {
 
 // Many small searches teach more than a few large ones.
 constexpr std::uint64_t kNodesForASearch = 150;
-constexpr std::uint64_t kNodesForAGlance = 4;
+constexpr std::uint64_t kNodesForASpotCheck = 4;
 constexpr float kWorkAlwaysSampled = 3;
 
 constexpr int kSearchesFromAStart = 60;
@@ -21,7 +21,8 @@ float random_share(Random& random) { return static_cast<float>(random() >> 40) *
 
 // What has been spent, and what is thought to be left.
 float cost_of(const NodeState& state) {
-  return std::clamp(rough_log2(state.work + (state.wins_at(0) ? 0 : state.proof)), 0.0F, CostSample::kGreatestCost);
+  return std::clamp(rough_log2(state.work + (state.wins_at(0) ? 0 : state.proof_number)), 0.0F,
+                    CostSample::kGreatestCost);
 }
 
 // Past two choices, one capture stands for them all.
@@ -91,9 +92,9 @@ class CostSampler {
     float best = 0;
     for (const Child& child : search_->children_of(goal, position)) {
       if (child.type != Child::kNode || child.state.wins_at(0) || child.state.is_disproved()) continue;
-      const float cost = std::min(rough_log2(child.state.proof), CostSample::kGreatestCost);
-      const float luck = random_share(random_);
-      const float merit = position.turn() == goal.attacker() ? (2 * luck) - cost : (20 * luck) + cost;
+      const float cost = std::min(rough_log2(child.state.proof_number), CostSample::kGreatestCost);
+      const float noise = random_share(random_);
+      const float merit = position.turn() == goal.attacker() ? (2 * noise) - cost : (20 * noise) + cost;
       if (chosen && merit <= best) continue;
       chosen = child.move;
       best = merit;
@@ -105,15 +106,15 @@ class CostSampler {
   void gather(const ProofGoal& goal, const Position& position, const NodeState& state) {
     const std::vector<Child> children = search_->children_of(goal, position);
     add_sample(goal, position, state, children);
-    const bool glances = state.work > kNodesForAGlance && random_() % 3 == 0;
-    const Child* const glanced = glances ? &children[random_() % children.size()] : nullptr;
+    const bool spot_checks = state.work > kNodesForASpotCheck && random_() % 3 == 0;
+    const Child* const spot_checked = spot_checks ? &children[random_() % children.size()] : nullptr;
     for (const Child& child : children) {
       if (child.type != Child::kNode) continue;
       std::uint64_t& seen = seen_[child.key % seen_.size()];
-      if (&child == glanced && child.state.work == 0) {
+      if (&child == spot_checked && child.state.work == 0) {
         const Position after = Expander::position_after(position, child.move);
         if (after.halfmove_clock() >= kFiftyMovePlies) continue;
-        gather(goal, after, search_->search(goal, after, {.nodes = kNodesForAGlance}).state);
+        gather(goal, after, search_->search(goal, after, {.nodes = kNodesForASpotCheck}).state);
       } else if (child.state.work < state.work && seen != child.key &&
                  child.state.work > random_share(random_) * std::min(kWorkAlwaysSampled, state.work)) {
         seen = child.key;
