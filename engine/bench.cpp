@@ -6,7 +6,11 @@
 namespace antibase {
 
 BenchResult run_bench(int depth, const std::function<bool()>& may_go_on) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kPositions{{
+  struct BenchPosition {
+    std::string_view rules;
+    std::string_view fen;
+  };
+  static constexpr std::array<BenchPosition, 9> kPositions{{
       {"antichess", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w"},
       {"antichess", "rn1qk1nr/p1pp1ppp/4p3/8/8/4P3/P1PP1P1P/RNB1K1NR w"},
       {"antichess", "4k2r/5p2/2n3p1/8/8/1P6/P4P2/R3K3 b"},

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/input_error.h"
+
 namespace antibase {
 namespace {
 
@@ -88,8 +89,12 @@ void Engine::prepare_for(std::span<const Position> game) {
     supplier_->submit(std::nullopt);
     return;
   }
-  supplier_->submit(TableRequest{memory_.tables, position, options_.men_to_build, is_for_one_game,
-                                 bytes_in(options_.build_memory_mebibytes), bytes_in(options_.build_disk_mebibytes)});
+  supplier_->submit(TableRequest{.tables = memory_.tables,
+                                 .position = position,
+                                 .men = options_.men_to_build,
+                                 .is_for_one_game = is_for_one_game,
+                                 .memory_bytes = bytes_in(options_.build_memory_mebibytes),
+                                 .disk_bytes = bytes_in(options_.build_disk_mebibytes)});
 }
 
 void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListener listener) {

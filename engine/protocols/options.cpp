@@ -99,7 +99,7 @@ std::string Options::set(std::string_view name, std::string_view value) {
   name = option->name;
   if (name == "BookFile") return set_book_file(unquoted(value));
   if (option->type == OptionInfo::kString) {
-    set_folders(name == "TablePath" ? 0 : 1, unquoted(value));
+    set_folders(name == "TablePath" ? kTablePath : kSyzygyPath, unquoted(value));
     return tables_found();
   }
   const int number = checked_value(*option, value);
@@ -141,9 +141,9 @@ void Options::apply_book() {
   engine_.configure(options);
 }
 
-void Options::set_folders(int place, std::string_view list) {
+void Options::set_folders(FolderOption option, std::string_view list) {
   if (list == kNoFolder) list = "";
-  folder_lists_[place] = list == kNoMoreFolders ? std::nullopt : std::optional<std::string>(list);
+  folder_lists_[option] = list == kNoMoreFolders ? std::nullopt : std::optional<std::string>(list);
   const auto& [own, syzygy] = folder_lists_;
   const bool names_default = own == default_folder_;
   EngineOptions options = engine_.options();
@@ -154,7 +154,7 @@ void Options::set_folders(int place, std::string_view list) {
     std::ranges::copy(default_folders(), std::back_inserter(options.table_folders));
   engine_.configure(options);
   for (const std::filesystem::path& folder :
-       split_folders(list == default_folder_ ? "" : folder_lists_[place].value_or(""))) {
+       split_folders(list == default_folder_ ? "" : folder_lists_[option].value_or(""))) {
     std::error_code absent;
     if (!std::filesystem::is_directory(folder, absent) && folder != path_named(default_folder_)) {
       throw InputError("the folder of tables " + path_text(folder) + " is not there; " + tables_found());

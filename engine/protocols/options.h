@@ -39,7 +39,9 @@ class Options {
   bool shows_wdl() const { return shows_wdl_; }
 
  private:
-  void set_folders(int place, std::string_view list);
+  enum FolderOption : std::uint8_t { kTablePath, kSyzygyPath };
+
+  void set_folders(FolderOption option, std::string_view list);
   std::vector<std::filesystem::path> default_folders() const;
   std::string set_book_file(std::string_view name);
   void apply_book();

@@ -26,8 +26,13 @@ Words command_in(Words words) {
   return {std::ranges::find_first_of(words, kCommands), words.end()};
 }
 
+struct SplitWords {
+  Words before;
+  Words after;
+};
+
 // The words before the first that is `mark`, and those after it.
-std::pair<Words, Words> split_at(Words words, std::string_view mark) {
+SplitWords split_at(Words words, std::string_view mark) {
   const auto found = std::ranges::find(words, mark);
   return {{words.begin(), found}, {found == words.end() ? found : found + 1, words.end()}};
 }
@@ -252,7 +257,8 @@ class Uci : public Protocol {
       send_("bestmove " + to_uci(line[0]) + (line.size() > 1 ? " ponder " + to_uci(line[1]) : ""));
     };
     const auto tell = [this](const std::string& text) { send_("info string " + text); };
-    engine_.start(std::move(game), std::move(limits), {show, tell, answer, tell});
+    engine_.start(std::move(game), std::move(limits),
+                  {.on_progress = show, .on_notice = tell, .on_answer = answer, .on_info = tell});
   }
 
   void bench(Words arguments) {

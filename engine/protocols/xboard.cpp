@@ -68,7 +68,7 @@ class XBoard : public Protocol {
     if (command == "usermove") {
       play_user_move(text_of(arguments));
     } else if (execute_game_command(command, arguments)) {
-      resume(command == "go");
+      resume(/*must_move=*/command == "go");
     } else if (command.find_first_of("12345678@") != std::string_view::npos || command.starts_with("O-O")) {
       play_user_move(command);
     } else {
@@ -200,7 +200,7 @@ class XBoard : public Protocol {
   void set_board(std::string_view fen) {
     game_.clear();
     try {
-      game_ = read_position(fen, {rules_, true});
+      game_ = read_position(fen, {rules_, /*insisted=*/true});
     } catch (const InputError& error) {
       send_(std::string("tellusererror Illegal position: ") + error.what());
     }
@@ -256,8 +256,10 @@ class XBoard : public Protocol {
       });
     };
     engine_.start(std::move(game), std::move(limits),
-                  {show, [this](const std::string& notice) { send_("telluser " + notice); }, answer,
-                   [this](const std::string& news) { send_("# " + news); }});
+                  {.on_progress = show,
+                   .on_notice = [this](const std::string& notice) { send_("telluser " + notice); },
+                   .on_answer = answer,
+                   .on_info = [this](const std::string& info) { send_("# " + info); }});
   }
 
   void play(const SearchReport& report) {

@@ -8,7 +8,7 @@ namespace antibase {
 std::optional<Leaf> Leaves::find(const ProofGoal& goal, const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) {
     const bool wins = end->result == goal.result_of_win(position);
-    return Leaf{wins, wins};
+    return Leaf{.wins_without_clock = wins, .wins = wins};
   }
   return is_dead(position) ? Leaf{} : find_in_tables(goal, position);
 }
@@ -32,15 +32,17 @@ std::optional<Leaf> Leaves::probe(const ProofGoal& goal, const Position& positio
   if (!wdl) return std::nullopt;
   const Result win = goal.result_of_win(position);
   if (*wdl != wdl_of(win)) return Leaf{.wins_without_clock = result_of(*wdl) == win};
-  if (position.halfmove_clock() == 0 && !goal.is_under_history(position)) return Leaf{true, true, kFiftyMovePlies};
+  if (position.halfmove_clock() == 0 && !goal.is_under_history(position))
+    return Leaf{.wins_without_clock = true, .wins = true, .dtz = kFiftyMovePlies};
   const std::optional<Finding<Dtz>> found = known(find_dtz(store, position));
   if (!found) return std::nullopt;
   const Dtz dtz = found->value;
   if (category(dtz, position.halfmove_clock()) != *wdl)
-    return found->is_partial ? std::nullopt : std::optional(Leaf{true, false, dtz.plies});
+    return found->is_partial ? std::nullopt
+                             : std::optional(Leaf{.wins_without_clock = true, .wins = false, .dtz = dtz.plies});
   // The tables' play might run into the game's history, so a search must find the way round it.
   if (dtz.plies > std::max(0, goal.most_dtz(position))) return std::nullopt;
-  return Leaf{true, true, dtz.plies};
+  return Leaf{.wins_without_clock = true, .wins = true, .dtz = dtz.plies};
 }
 
 }  // namespace antibase

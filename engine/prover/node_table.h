@@ -75,7 +75,10 @@ class NodeTable {
     const auto number = [state](int place) {
       return std::bit_cast<float>(static_cast<std::uint32_t>(state >> (24 * place)) << 8);
     };
-    return {number(0), number(1), static_cast<std::uint8_t>(state >> 48), (state >> 56) != 0};
+    return {.proof_number = number(0),
+            .work = number(1),
+            .dtz = static_cast<std::uint8_t>(state >> 48),
+            .widened = (state >> 56) != 0};
   }
 
  private:

@@ -106,8 +106,12 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
     const auto no_claim = [](const Position& /*position*/) { return std::nullopt; };
     return Attack{{root, attacker, repeated, dtz_clear_of(repeated, attacker, tables_.store(), no_claim)}};
   };
-  Attempt attempt{game,   request, root, !repeated.empty(), {attack_by(root.turn()), attack_by(opponent(root.turn()))},
-                  nodes()};
+  Attempt attempt{.game = game,
+                  .request = request,
+                  .root = root,
+                  .has_history = !repeated.empty(),
+                  .attacks = {attack_by(root.turn()), attack_by(opponent(root.turn()))},
+                  .earlier_nodes = nodes()};
   ProofAnswer& answer = attempt.answer;
   if (!look_up(attempt)) {
     if (request.save) resume(attempt);

@@ -76,8 +76,6 @@ struct ProofAnswer {
 
 class Prover {
  public:
-  static constexpr std::uint64_t kLeastMemoryBytes = std::uint64_t{64} << 10;
-
   // What each thread needs beside `memory_bytes`.
   static constexpr std::uint64_t kThreadBytes = std::uint64_t{1} << 20;
 

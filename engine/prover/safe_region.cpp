@@ -1,5 +1,6 @@
 #include "engine/prover/safe_region.h"
 
+#include <compare>
 #include <unordered_set>
 
 #include "core/legal_moves.h"
@@ -11,6 +12,17 @@ namespace {
 constexpr std::uint64_t kNodesForADefence = 20;
 
 constexpr std::size_t kLinksForAPosition = 16;
+
+// How good a move is for the defender. The fields are compared in order, and greater is better. Staying among known
+// positions keeps the region small, so only a move that is known to be safe is preferred to that.
+struct DefenceMerit {
+  bool is_safe_leaf = false;
+  bool is_disproved = false;
+  bool is_in_region = false;
+  float proof_number = 0;
+
+  auto operator<=>(const DefenceMerit&) const = default;
+};
 
 Position at_clock_zero(const Position& position) {
   Setup setup = position.setup();
@@ -94,25 +106,27 @@ void SafeRegion::examine_attack(Node& node) {
 void SafeRegion::examine_defence(Node& node) {
   const Position& position = node.position;
   if (legal_moves(position).size() > 1) search_.search(goal_, position, {.nodes = kNodesForADefence});
-  std::optional<std::pair<Target, float>> best;
+  std::optional<Target> best;
+  DefenceMerit best_merit;
   int longest = 0;
   for (const Child& child : search_.children_of(goal_, position)) {
     const Target target = target_of(position, child.move);
     longest = std::max(longest, target.dtz);
     if (target.type == Target::kWon) continue;
-    // Staying among known positions keeps the region small, unless the search has seen a way to end it.
-    const auto merit = [](Target::Type type, float proof) {
-      return std::tuple(type == Target::kSafeLeaf, proof == NodeState::kDisproved, type == Target::kNode, proof);
-    };
-    const float proof = child.state.wins_at(0) ? 0 : child.state.proof_number;
-    if (best && merit(target.type, proof) <= merit(best->first.type, best->second)) continue;
-    best = {target, proof};
+    const float proof_number = child.state.wins_at(0) ? 0 : child.state.proof_number;
+    const DefenceMerit merit{.is_safe_leaf = target.type == Target::kSafeLeaf,
+                             .is_disproved = proof_number == NodeState::kDisproved,
+                             .is_in_region = target.type == Target::kNode,
+                             .proof_number = proof_number};
+    if (best && merit <= best_merit) continue;
+    best = target;
+    best_merit = merit;
     node.move = child.move;
   }
   if (!best) {
     mark_won(node, longest);
-  } else if (best->first.type != Target::kSafeLeaf) {
-    add_dependency(node, node.move, best->first.node);
+  } else if (best->type != Target::kSafeLeaf) {
+    add_dependency(node, node.move, best->node);
   }
 }
 

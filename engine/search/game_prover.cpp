@@ -55,7 +55,7 @@ std::optional<ScoredLine> GameProver::try_to_prove(std::span<const Position> gam
 
 std::optional<ScoredLine> GameProver::find_win(std::span<const Position> game, const ProofSearchLimits& limits) {
   return unless_a_file_fails(tables(), [&]() -> std::optional<ScoredLine> {
-    Prover& prover = prover_ ? *prover_ : prover_.emplace(tables(), 1, memory_bytes_);
+    Prover& prover = prover_ ? *prover_ : prover_.emplace(tables(), /*threads=*/1, memory_bytes_);
     const ProofAnswer answer = prover.prove(game, {.limits = limits, .attacker = game.back().turn()});
     if (answer.result != Result::kWin || answer.basis != ProofAnswer::Basis::kSearch) return std::nullopt;
     return ScoredLine{kTableWin - answer.dtz, answer.line};

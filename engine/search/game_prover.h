@@ -9,6 +9,7 @@
 
 #include "engine/prover/prover.h"
 #include "engine/search/search_report.h"
+#include "engine/search/search_tables.h"
 
 namespace antibase {
 

@@ -59,7 +59,7 @@ int HashTable::thousandths_full() const {
   std::size_t used = 0;
   for (const Bucket& bucket : sample) {
     used += std::ranges::count_if(bucket.slots, [this](const Slot& slot) {
-      const std::uint64_t data = slot.load().first;
+      const std::uint64_t data = slot.load().data;
       return data != 0 && generation_of(data) == generation_;
     });
   }

@@ -67,9 +67,12 @@ class HashTable {
     std::atomic<std::uint64_t> data;
     std::atomic<std::uint64_t> check;
 
-    std::pair<std::uint64_t, std::uint64_t> load() const {
-      return {data.load(std::memory_order_relaxed), check.load(std::memory_order_relaxed)};
-    }
+    struct Contents {
+      std::uint64_t data;
+      std::uint64_t check;
+    };
+
+    Contents load() const { return {data.load(std::memory_order_relaxed), check.load(std::memory_order_relaxed)}; }
   };
 
   struct alignas(64) Bucket {

@@ -17,10 +17,12 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
   const RankedMove& best = moves.front();
   const std::optional<Dtz> dtz = best.dtz_at_most();
   if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
-    choice.line = {(is_lost ? -1 : 1) * (kTableWin - dtz->plies), tables.line_starting_with(best.move, game), true};
+    choice.line = ScoredLine{.score = (is_lost ? -1 : 1) * (kTableWin - dtz->plies),
+                             .moves = tables.line_starting_with(best.move, game),
+                             .certain = true};
   } else if (answer.drawing_move == best.move) {
     // The opponent may have gone wrong, but any other move could lose.
-    choice.line = {0, {best.move}, true};
+    choice.line = ScoredLine{.score = 0, .moves = {best.move}, .certain = true};
   } else if (!is_lost) {
     std::erase_if(choice.candidates,
                   [&](Move move) { return loses(*std::ranges::find(moves, move, &RankedMove::move)); });

@@ -28,7 +28,7 @@ class Repetitions {
   bool enter(int ply, std::uint64_t key, int halfmove_clock) {
     const int place = root_ + ply;
     const int oldest = std::max(place - halfmove_clock, 0);
-    Step& step = steps_[place] = {key, false, place > oldest && steps_[place - 1].any_repeated};
+    Step& step = steps_[place] = {.key = key, .any_repeated = place > oldest && steps_[place - 1].any_repeated};
     for (int earlier = place - 4; earlier >= oldest; earlier -= 2) {
       if (steps_[earlier].key != key) continue;
       step.repeated = step.any_repeated = true;

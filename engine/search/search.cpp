@@ -36,7 +36,7 @@ Searcher::Searcher(const SearchSetup& setup, MoveHistory& history, SearchCounter
 
 Score Searcher::search_move(Move move, int depth, Score alpha, Score beta) {
   plies_[1].piece_to = piece_to_of(root(), move);
-  return -search(root().after(move), 1, depth, -beta, -alpha, beta - alpha == 1);
+  return -search(root().after(move), 1, depth, -beta, -alpha, /*is_cut_node=*/beta - alpha == 1);
 }
 
 std::vector<int> Searcher::root_policy_costs(const MoveList& moves) const {
@@ -73,7 +73,13 @@ Score Searcher::search(const Position& position, int ply, int depth, Score alpha
   if (alpha >= kGameWon - ply) return kGameWon - ply;
   if (beta <= ply - kGameWon) return ply - kGameWon;
 
-  Node node{position, ply, depth, alpha, beta, beta - alpha > 1, is_cut_node};
+  Node node{.position = position,
+            .ply = ply,
+            .depth = depth,
+            .alpha = alpha,
+            .beta = beta,
+            .is_pv = beta - alpha > 1,
+            .is_cut_node = is_cut_node};
   node.key = position.hash() ^ salt_;
   setup_.hash->prefetch(node.key);
   if (repetitions_.enter(ply, node.key ^ salt_, position.halfmove_clock())) return score_of_draw(ply);
@@ -237,7 +243,7 @@ Score Searcher::search_child(const Node& node, const OrderedMove& move, int dept
   plies_[ply].piece_to = move.piece_to;
   if (number > 0) {
     const int reduced_by = setup_.pruning ? reduction(node, move, number) : 0;
-    Score score = -search(child, ply, depth - reduced_by, -node.alpha - 1, -node.alpha, true);
+    Score score = -search(child, ply, depth - reduced_by, -node.alpha - 1, -node.alpha, /*is_cut_node=*/true);
     if (score > node.alpha && reduced_by > 0 && !is_win(score)) {
       score = -search(child, ply, depth, -node.alpha - 1, -node.alpha, !node.is_cut_node);
     }
@@ -309,8 +315,10 @@ void Searcher::request_table(const Node& node) {
 
 SearchTables::TableDemand Searcher::take_demand() {
   SearchTables::TableDemand demand;
-  for (const auto& [place, weight] : std::exchange(demand_, {}))
-    demand[table_of(root().rules(), place.second, place.first)] += weight;
+  for (const auto& [key, weight] : std::exchange(demand_, {})) {
+    const auto& [material, board] = key;
+    demand[table_of(root().rules(), board, material)] += weight;
+  }
   return demand;
 }
 

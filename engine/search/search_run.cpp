@@ -159,20 +159,22 @@ bool SearchRun::choose_by_tables() {
   const Position& root = game_.back();
   const int men = count(root.men());
   if (!memory_.tables || men > kMostMen || men > memory_.tables->most_men(root.rules(), root.board())) return false;
+  using Length = TableMoveChoice::LineLength;
   TableMoveChoice choice(memory_.tables->store(), game_, root_moves_, options_.contempt);
   report_file_failure(choice.failure());
   counters_[0].table_hits = choice.hits();
   if (!choice.is_settled()) {
     root_moves_ = choice.candidates();
     const std::scoped_lock lock(mutex_);
-    if (!answered_) report_.lines = choice.lines(1, false);
+    if (!answered_) report_.lines = choice.lines(1, Length::kOneMove);
     return false;
   }
-  publish(1, choice.lines(options_.lines, false), false);
+  publish(/*depth=*/1, choice.lines(options_.lines, Length::kOneMove), Iteration::kPartial);
   choice.refine(stop_workers_);
   counters_[0].table_hits = choice.hits();
-  publish(1, choice.lines(options_.lines, false), false);
-  if (!first_limits_.remaining) publish(1, choice.lines(options_.lines, true), false);
+  publish(/*depth=*/1, choice.lines(options_.lines, Length::kOneMove), Iteration::kPartial);
+  if (!first_limits_.remaining)
+    publish(/*depth=*/1, choice.lines(options_.lines, Length::kToTheEnd), Iteration::kPartial);
   const std::scoped_lock lock(mutex_);
   if (!answered_) show_progress();
   return true;
@@ -187,7 +189,7 @@ bool SearchRun::follow_proofs() {
   root_moves_ = std::move(choice.candidates);
   // A proof has one line, and the search finds any others that are wanted.
   const bool settles = choice.line && options_.lines == 1;
-  if (settles) publish(1, {*choice.line}, false);
+  if (settles) publish(/*depth=*/1, {*choice.line}, Iteration::kPartial);
   const std::scoped_lock lock(mutex_);
   if (answered_) return true;
   if (settles) {
@@ -207,7 +209,7 @@ bool SearchRun::follow_book() {
       std::ranges::count_if(since_zeroing(game_), [&](const Position& other) { return other.repeats(root); }) > 1)
     return false;
   if (memory_.prover->known_win(game_)) return false;
-  publish(1, {{entry->score, {entry->move}}}, false);
+  publish(/*depth=*/1, {{entry->score, {entry->move}}}, Iteration::kPartial);
   const std::scoped_lock lock(mutex_);
   if (!answered_ && listener_.on_info) listener_.on_info("the move is from the book");
   return true;
@@ -225,7 +227,7 @@ void SearchRun::deepen(int thread) {
   IterativeDeepening deepening(searcher, root_moves_, options_.lines);
   // The prover's work would not count toward a limit on the search.
   const bool proves = thread == 0 && !first_limits_.depth && !first_limits_.nodes && !first_limits_.mate_in;
-  if (proves) adopt_proof(memory_.prover->known_win(game_), deepening, 0);
+  if (proves) adopt_proof(memory_.prover->known_win(game_), deepening, /*depth=*/0);
   // A mate may lie behind moves that are searched less deep, so the search for one goes well past its length.
   const int depth_for_mate = first_limits_.mate_in ? (4 * *first_limits_.mate_in) + 8 : kMaxDepth;
   const int deepest = std::clamp(first_limits_.depth.value_or(depth_for_mate), 1, kMaxDepth);
@@ -239,7 +241,7 @@ void SearchRun::deepen(int thread) {
     report_file_failure(searcher.file_failure());
     if (memory_.tables) memory_.tables->add_demand(searcher.take_demand());
     if (!complete) {
-      if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepening.lines(), false);
+      if (own_depth > 0 && options_.lines == 1) publish(own_depth, deepening.lines(), Iteration::kPartial);
       break;
     }
     if (const std::uint64_t nodes = searcher.nodes() - examined_nodes; proves && nodes >= tuning::kNodesBeforeProof) {
@@ -248,7 +250,7 @@ void SearchRun::deepen(int thread) {
         continue;
     }
     own_depth = depth;
-    done = publish(depth, deepening.lines(), true, deepening.percent_on_best());
+    done = publish(depth, deepening.lines(), Iteration::kComplete, deepening.percent_on_best());
   }
 }
 
@@ -278,7 +280,8 @@ bool SearchRun::is_disproved(const ScoredLine& best) const {
 }
 
 // An iteration that is not complete only corrects the report of its depth. Returns the greatest depth reported.
-int SearchRun::publish(int depth, std::vector<ScoredLine> lines, bool complete, int percent_on_best) {
+int SearchRun::publish(int depth, std::vector<ScoredLine> lines, Iteration iteration, int percent_on_best) {
+  const bool complete = iteration == Iteration::kComplete;
   const std::scoped_lock lock(mutex_);
   if (answered_ || depth < report_.depth + (complete ? 1 : 0) || is_disproved(lines.front())) return report_.depth;
   const ScoredLine earlier = report_.lines.front();

@@ -58,6 +58,9 @@ class SearchRun {
   bool threads_have_ended() const { return threads_have_ended_; }
 
  private:
+  // kPartial is for an iteration that was cut short, and for a choice that needed no search.
+  enum class Iteration : std::uint8_t { kPartial, kComplete };
+
   void set_budget(const SearchLimits& limits);
   int threads_worth_starting();
   void run_timer();
@@ -71,7 +74,7 @@ class SearchRun {
   bool adopt_proof(const std::optional<ScoredLine>& proved, IterativeDeepening& deepening, int depth);
   std::vector<ScoredLine> proved_lines();
   bool is_disproved(const ScoredLine& best) const;
-  int publish(int depth, std::vector<ScoredLine> lines, bool complete, int percent_on_best = 0);
+  int publish(int depth, std::vector<ScoredLine> lines, Iteration iteration, int percent_on_best = 0);
   bool has_gone_far_enough(Score earlier_score, int percent_on_best) const;
   void update_counts();
   void show_progress();

@@ -1,7 +1,7 @@
 #include "engine/search/table_move_choice.h"
 
 #include <algorithm>
-#include <tuple>
+#include <compare>
 
 #include "engine/search/repetition_free_win.h"
 
@@ -21,6 +21,24 @@ bool ends_in_time(const Position& root, const RankedMove& move) {
   const std::optional<int> plies = plies_to_end(move);
   return plies && (move.zeroing ? *plies - 1 : root.halfmove_clock() + *plies) <= kFiftyMovePlies;
 }
+
+// How good a winning move is. The fields are compared in order, and greater is better.
+struct WinMerit {
+  int dtz_merit;
+  int negated_repetitions;
+
+  auto operator<=>(const WinMerit&) const = default;
+};
+
+// How good a drawing or losing move is against a fallible opponent. The fields are compared in order, and greater is
+// better.
+struct TrapMerit {
+  bool avoids_quick_loss;
+  int difficulty;  // the opponent's wrong replies, or the length of the loss if that is obvious
+  int negated_repetitions;
+
+  auto operator<=>(const TrapMerit&) const = default;
+};
 
 void put_first(std::span<RankedMove> moves, const RankedMove& move) {
   const auto place = moves.begin() + (&move - moves.data());
@@ -77,7 +95,8 @@ void TableMoveChoice::refine(const std::atomic<bool>& stop) {
 void TableMoveChoice::choose_win(const std::atomic<bool>& stop) {
   const std::span<RankedMove> wins = best_moves();
   put_first(wins, *std::ranges::max_element(wins, {}, [](const RankedMove& move) {
-              return std::pair(move.dtz_at_most().value_or(Dtz::worst()).merit(), -move.repetitions);
+              return WinMerit{.dtz_merit = move.dtz_at_most().value_or(Dtz::worst()).merit(),
+                              .negated_repetitions = -move.repetitions};
             }));
   RepetitionFreeWinFinder finder(store_, game_, stop);
   const RankedMove& quickest = *std::ranges::min_element(wins, {}, plies_to_end);
@@ -96,7 +115,7 @@ void TableMoveChoice::choose_trap(const std::atomic<bool>& stop) {
   const std::span<RankedMove> best = best_moves();
   if (best.size() == 1) return;
   const RankedMove* chosen = best.data();
-  std::tuple<bool, int, int> greatest{false, -1, 0};
+  TrapMerit greatest{.avoids_quick_loss = false, .difficulty = -1, .negated_repetitions = 0};
   for (const RankedMove& move : best) {
     if (stop) break;
     // Without a dtw, the next zeroing move stands for the end.
@@ -104,7 +123,9 @@ void TableMoveChoice::choose_trap(const std::atomic<bool>& stop) {
     const bool lasts = move.outcome() != Wdl::kLoss || length > kObviousWinPlies;
     const bool is_obvious = !lasts && plies_to_end(move).has_value();
     // Among equals, the earlier in the ranking is the longer defence.
-    const std::tuple merit(lasts, is_obvious ? length : wrong_replies(move), -move.repetitions);
+    const TrapMerit merit{.avoids_quick_loss = lasts,
+                          .difficulty = is_obvious ? length : wrong_replies(move),
+                          .negated_repetitions = -move.repetitions};
     if (merit > greatest) {
       greatest = merit;
       chosen = &move;
@@ -132,12 +153,13 @@ Score TableMoveChoice::score_of(const RankedMove& move) const {
   return outcome == Wdl::kWin ? size : -size;
 }
 
-std::vector<ScoredLine> TableMoveChoice::lines(int number, bool to_the_end) const {
+std::vector<ScoredLine> TableMoveChoice::lines(int number, LineLength length) const {
   std::vector<ScoredLine> lines;
   for (const RankedMove& move : std::span(moves_).first(std::min<std::size_t>(number, moves_.size()))) {
     if (!lines.empty() && !move.outcome()) continue;
-    ScoredLine& line = lines.emplace_back(ScoredLine{score_of(move), {move.move}, move.outcome().has_value()});
-    if (!to_the_end || !is_proven(line.score)) continue;
+    ScoredLine& line = lines.emplace_back(
+        ScoredLine{.score = score_of(move), .moves = {move.move}, .certain = move.outcome().has_value()});
+    if (length == LineLength::kOneMove || !is_proven(line.score)) continue;
     const std::vector<Move> rest = best_line(store_, root().after(move.move)).moves;
     line.moves.insert(line.moves.end(), rest.begin(), rest.end());
   }

@@ -12,6 +12,9 @@ namespace antibase {
 
 class TableMoveChoice {
  public:
+  // kToTheEnd continues each won or lost line with the best play in the tables, which takes more probes.
+  enum class LineLength : std::uint8_t { kOneMove, kToTheEnd };
+
   // Ranks those of the root's moves that are `allowed`, of which there must be one.
   TableMoveChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed, Score contempt);
 
@@ -30,7 +33,7 @@ class TableMoveChoice {
   void refine(const std::atomic<bool>& stop);
 
   // The best first. Without `to_the_end`, each is one move long.
-  std::vector<ScoredLine> lines(int number, bool to_the_end) const;
+  std::vector<ScoredLine> lines(int number, LineLength length) const;
 
  private:
   const Position& root() const { return game_.back(); }

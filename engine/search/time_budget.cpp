@@ -19,7 +19,7 @@ constexpr int kMostLaterChargedMoves = 64;
 
 // A clock that the overhead alone would use up is seldom the true one: lichess-bot sends 1 ms for its last two seconds.
 // An unsearched move would lose as surely as the flag.
-constexpr TimeBudget kBudgetOfEmptyClock{Milliseconds(4), Milliseconds(4), Milliseconds(200)};
+constexpr TimeBudget kBudgetOfEmptyClock{.usual = Milliseconds(4), .most = Milliseconds(4), .grace = Milliseconds(200)};
 
 TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules, MoveCosts costs) {
   if (remaining <= std::max(costs.overhead, Milliseconds(1))) return kBudgetOfEmptyClock;

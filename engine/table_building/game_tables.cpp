@@ -82,7 +82,7 @@ void GameTables::update_for(const TableRequest& request) {
     request.tables->rescan();
     request.tables->set_build_status(build_status());
   }
-  if (const std::pair limits(request.memory_bytes, request.disk_bytes); std::exchange(limits_, limits) != limits) {
+  if (const Limits limits{request.memory_bytes, request.disk_bytes}; std::exchange(limits_, limits) != limits) {
     too_large_.clear();
     is_full_ = false;
   }
@@ -113,8 +113,8 @@ TableWeights GameTables::weights_for(const TableRequest& request) {
 bool GameTables::is_too_large(const TableId& table, int spawn_limit) const {
   const int men = table.material.men();
   const int most_men = std::max(men, std::min(men + count(table.board.power_ups[kSpawn]), spawn_limit));
-  return std::ranges::any_of(too_large_, [&](const std::pair<int, int>& size) {
-    return most_men >= size.first && count(table.board.all_power_ups()) >= size.second;
+  return std::ranges::any_of(too_large_, [&](const TableSize& size) {
+    return most_men >= size.men && count(table.board.all_power_ups()) >= size.power_ups;
   });
 }
 
@@ -134,7 +134,7 @@ bool GameTables::build_more(const TableRequest& request, const ProgressObserver&
   if (plan.least_memory_bytes() > request.memory_bytes) {
     const TableId& largest =
         std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); })->table;
-    too_large_.emplace(largest.material.men(), count(largest.board.all_power_ups()));
+    too_large_.insert({.men = largest.material.men(), .power_ups = count(largest.board.all_power_ups())});
     request.tables->set_build_status(build_status());
     return true;
   }
@@ -181,15 +181,21 @@ void GameTables::drop(const TableId& table) {
 std::string GameTables::build_status() const {
   std::map<Material, int> boards;
   for (const TableId& table : built_) ++boards[table.material];
-  std::vector<std::pair<int, std::string>> commonest;
+  struct Tally {
+    std::string material;
+    int boards;
+  };
+  std::vector<Tally> commonest;
   commonest.reserve(boards.size());
-  for (const auto& [material, number] : boards) commonest.emplace_back(-number, material.name());
-  std::ranges::sort(commonest);
+  for (const auto& [material, number] : boards) commonest.push_back({material.name(), number});
+  std::ranges::sort(commonest, [](const Tally& one, const Tally& other) {
+    return one.boards != other.boards ? one.boards > other.boards : one.material < other.material;
+  });
   std::string text = fmt::format("built {} table{} for this game, in {}", built_.size(), built_.size() == 1 ? "" : "s",
                                  size_text(bytes_));
   constexpr std::size_t kMostNamed = 20;
   for (std::size_t place = 0; place < std::min(commonest.size(), kMostNamed); ++place)
-    text += fmt::format("{} {} x{}", place == 0 ? ":" : ",", commonest[place].second, -commonest[place].first);
+    text += fmt::format("{} {} x{}", place == 0 ? ":" : ",", commonest[place].material, commonest[place].boards);
   if (commonest.size() > kMostNamed) text += ", ...";
   if (is_full_) text += "; BuildDisk has room for no more";
   if (!too_large_.empty()) text += "; BuildMemory is too little for some";

@@ -1,6 +1,7 @@
 // The tables of one game on a board with power-ups, in a scratch folder and within a budget. For one thread.
 #pragma once
 
+#include <compare>
 #include <set>
 
 #include "engine/engine.h"
@@ -22,6 +23,21 @@ class GameTables {
   bool build_more(const TableRequest& request, const ProgressObserver& observer);
 
  private:
+  struct Limits {
+    std::uint64_t memory_bytes = 0;
+    std::uint64_t disk_bytes = 0;
+
+    bool operator==(const Limits&) const = default;
+  };
+
+  // What the memory for building a table mostly depends on.
+  struct TableSize {
+    int men = 0;
+    int power_ups = 0;
+
+    auto operator<=>(const TableSize&) const = default;
+  };
+
   TableWeights weights_for(const TableRequest& request);
   bool is_too_large(const TableId& table, int spawn_limit) const;
   void record_built_tables(const Plan& plan, SearchTables& tables);
@@ -39,8 +55,8 @@ class GameTables {
   TableWeights demand_;
 
   // What has not fitted these limits: the men and the power-ups of tables, and any more bytes.
-  std::pair<std::uint64_t, std::uint64_t> limits_;
-  std::set<std::pair<int, int>> too_large_;
+  Limits limits_;
+  std::set<TableSize> too_large_;
   bool is_full_ = false;
 };
 

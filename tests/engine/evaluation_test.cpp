@@ -37,7 +37,7 @@ struct NetworkOutput {
 };
 
 NetworkOutput network_output_of(const Position& position, SimdLevel simd = best_simd_level()) {
-  Evaluator evaluator(standard_weights(position.rules()), true, simd);
+  Evaluator evaluator(standard_weights(position.rules()), /*with_power_ups=*/true, simd);
   const MoveList moves = legal_moves(position);
   NetworkOutput output{evaluator.evaluate(position), std::vector<int>(moves.size())};
   evaluator.compute_policy(position, {moves.begin(), moves.end()}, output.policy_costs);
@@ -60,7 +60,7 @@ TEST(Evaluation, EachPowerUpCountsUnlessThatIsOff) {
     const Position position =
         position_of(std::string("r3k3/1p4p1/8/8/8/5") + power_up + "2/P4PP1/2B1K1N1 w", "mit2007");
     scores.insert(evaluate(position, weights));
-    EXPECT_EQ(evaluate(position, weights, false), plain);
+    EXPECT_EQ(evaluate(position, weights, /*with_power_ups=*/false), plain);
   }
   EXPECT_EQ(scores.size(), 4);
 }
@@ -89,7 +89,7 @@ TEST(Evaluation, TheChancesOfAllMovesAddUpToAboutOne) {
 TEST(Evaluation, ItsAttackInfoIsThatOfTheRules) {
   for (const Position& position : positions_with_a_choice()) {
     AttackInfo info;
-    info.fill_in(position, true);
+    info.fill_in(position, /*with_power_ups=*/true);
     for (const Color color : kColors) {
       const AttackInfo::Side& side = info.sides[color];
       for (const Square square : Squares(~position.blockers())) {

@@ -20,6 +20,7 @@
 namespace antibase {
 namespace {
 
+constexpr std::uint64_t kTinyProver = std::uint64_t{64} << 10;
 constexpr std::uint64_t kRoomyProver = std::uint64_t{64} << 20;
 
 // A folder, with a prover's view of it.
@@ -47,18 +48,22 @@ Result result_at_clock(TableStore& store, const Position& position) {
 
 // Of many, the win or loss with the greatest dtz, a draw, and any other: those with no capture if there are such.
 std::vector<Position> hardest_positions(const TableId& table, TableStore& store, Random& random) {
-  std::map<int, std::pair<int, Position>> chosen;
+  struct Candidate {
+    int merit;
+    Position position;
+  };
+  std::map<int, Candidate> chosen;
   for (int attempt = 0; attempt < 300; ++attempt) {
     const std::optional<Position> position = random_position_of(table, *table.rules, random);
     if (!position) continue;
     const Dtz dtz = store.require(probe_dtz(store, *position));
     const int merit = (2 * dtz.plies) + (legal_captures(*position).empty() ? 1 : 0);
-    const auto [best, is_new] = chosen.try_emplace(static_cast<int>(dtz.result), merit, *position);
-    if (merit > best->second.first) best->second = {merit, *position};
+    const auto [best, is_new] = chosen.try_emplace(static_cast<int>(dtz.result), Candidate{merit, *position});
+    if (merit > best->second.merit) best->second = {merit, *position};
   }
   std::vector<Position> positions;
   positions.reserve(chosen.size());
-  for (const auto& [result, best] : chosen) positions.push_back(best.second);
+  for (const auto& [result, best] : chosen) positions.push_back(best.position);
   return positions;
 }
 
@@ -108,8 +113,7 @@ TEST(Prover, NoVerdictContradictsTheTablesThatItLacks) {
     table.rules = &rules;
     for (const Position& position : hardest_positions(table, truth, random)) {
       for (const int clock : {0, 60, 95}) {
-        expect_verdict_of_tables(at_clock(position, clock), truth,
-                                 seed % 3 == 0 ? Prover::kLeastMemoryBytes : kRoomyProver, counts);
+        expect_verdict_of_tables(at_clock(position, clock), truth, seed % 3 == 0 ? kTinyProver : kRoomyProver, counts);
       }
     }
   }
@@ -234,8 +238,7 @@ TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
 
 TEST(Prover, AProofThatOutgrowsItsMemoryIsStillWhole) {
   Workspace workspace;
-  const ProofAnswer answer =
-      workspace.prove(game_of("startpos", "e3 g6 Ba6 Nxa6"), {.save = true}, Prover::kLeastMemoryBytes);
+  const ProofAnswer answer = workspace.prove(game_of("startpos", "e3 g6 Ba6 Nxa6"), {.save = true}, kTinyProver);
   ASSERT_EQ(answer.result, Result::kWin);
   BlockReader reader;
   EXPECT_GT(ProofFile(answer.saved, reader).index().segments.size(), 2U);
@@ -373,10 +376,10 @@ TEST(Prover, SavedWorkNeverShrinks) {
   };
   const std::filesystem::path file = workspace.prove(game, {.limits = {.nodes = 30'000}, .save = true}).saved;
   const std::uintmax_t large = std::filesystem::file_size(file);
-  ASSERT_GT(large, Prover::kLeastMemoryBytes);
+  ASSERT_GT(large, kTinyProver);
   const std::map<std::uint64_t, float> first = saved_work();
   const auto [key, most_work] = *std::ranges::max_element(first, {}, [](const auto& entry) { return entry.second; });
-  workspace.prove(game, {.limits = {.nodes = 3000}, .save = true}, Prover::kLeastMemoryBytes);
+  workspace.prove(game, {.limits = {.nodes = 3000}, .save = true}, kTinyProver);
   EXPECT_GE(std::filesystem::file_size(file), large);
 
   // Another prover started before there was any work, and knows little of the same positions.

@@ -73,7 +73,7 @@ TEST(Search, WithoutPruningItIsPlainNegamax) {
     SearchCounters counters;
     Searcher searcher({.game = root_game, .weights = &standard_weights(rules), .hash = &hash, .pruning = false},
                       *history, counters);
-    IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, 1);
+    IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, /*lines=*/1);
     for (int plies = 1; plies <= (count(game.back().men()) <= 4 ? 4 : 3); ++plies) {
       ASSERT_TRUE(deepening.search_to(plies));
       ASSERT_EQ(deepening.best().score, negamax(game, game.size() - 1, plies * kPly))

@@ -184,7 +184,7 @@ class Pass {
   }
 
   Features find_features() {
-    info_.fill_in(sample_.position, true);
+    info_.fill_in(sample_.position, /*with_power_ups=*/true);
     return {sample_.position, info_};
   }
 
@@ -238,10 +238,10 @@ FitErrors Fitter::pass_over(std::span<const Sample> samples, bool learns) {
   });
 }
 
-FitErrors Fitter::errors_on(std::span<const Sample> samples) { return pass_over(samples, false); }
+FitErrors Fitter::errors_on(std::span<const Sample> samples) { return pass_over(samples, /*learns=*/false); }
 
 void Fitter::learn(std::span<const Sample> batch, float rate) {
-  pass_over(batch, true);
+  pass_over(batch, /*learns=*/true);
   take_step(rate);
 }
 

@@ -110,7 +110,7 @@ class SelfPlayer {
                        .tables = game.front().board() == Board{} ? tables_ : nullptr,
                        .most_nodes = 20 * setup_.nodes_a_move},
                       *history_, counters);
-    IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, 1);
+    IterativeDeepening deepening(searcher, {moves.begin(), moves.end()}, /*lines=*/1);
     for (int plies = 1; plies <= kMaxDepth && deepening.search_to(plies); ++plies) {
       if (counters.nodes >= setup_.nodes_a_move || is_proven(deepening.best().score)) break;
     }

@@ -19,7 +19,7 @@ struct Training {
 };
 
 // It is told the games so far, the errors on that round's positions before they were learnt, and the new weights.
-using TrainingListener = std::function<void(int, const FitErrors&, const Weights&)>;
+using TrainingListener = std::function<void(int games, const FitErrors& errors, const Weights& weights)>;
 
 // The weights do not depend on the number of threads.
 std::unique_ptr<Weights> train(const Training& training, const TrainingListener& on_round);

@@ -168,8 +168,8 @@ std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
   std::vector<CostSample> drawn(kSamplesInARound);
   for (int round = 0; round < rounds; ++round) {
     const std::vector<CostSample> fresh =
-        cost_samples(family, *fitter->rounded(1, 0), tables, random(), kSamplesInARound);
-    on_round(round + 1, fitter->learn(std::span(fresh).last(kSamplesInARound / 10), 0));
+        cost_samples(family, *fitter->rounded(/*of_cost=*/1, /*of_shortfall=*/0), tables, random(), kSamplesInARound);
+    on_round(round + 1, fitter->learn(std::span(fresh).last(kSamplesInARound / 10), /*rate=*/0));
     // The later samples are the better ones, so only a sixth of all are kept.
     const std::size_t room = std::min(kMostSamplesKept, kSamplesInARound * (6 + round) / 6);
     for (const CostSample& sample : fresh) {

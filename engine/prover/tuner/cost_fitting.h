@@ -11,6 +11,6 @@ namespace antibase {
 
 // `on_round` is given each round's number, and the error of the costs of its new positions, in doublings.
 std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
-                                       const std::function<void(int, double)>& on_round);
+                                       const std::function<void(int round, double error)>& on_round);
 
 }  // namespace antibase
