@@ -39,14 +39,21 @@ target_include_directories(antibase_engine PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(antibase_engine PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(antibase_engine PUBLIC antibase_generator PRIVATE antibase::zstd)
 
-# The search's own sources stay apart, so that what is inlined there does not hang on the rest.
+# The hottest sources are compiled separately, so that what is inlined in them does not depend on the other files.
 if(NOT ANTIBASE_SANITIZE)
-  set(hot_sources prover/expansion.cpp prover/proof_search.cpp search/hash_table.cpp search/move_order.cpp search/search.cpp)
+  set(hot_sources prover/expansion.cpp prover/proof_search.cpp
+    search/hash_table.cpp search/move_order.cpp search/search.cpp)
 endif()
 antibase_join_by_folder(antibase_engine ${hot_sources})
 
-add_executable(antibase-tune evaluation/tuner/fitting.cpp evaluation/tuner/random_move_samples.cpp evaluation/tuner/main.cpp
-  evaluation/tuner/self_play.cpp evaluation/tuner/training.cpp prover/tuner/cost_fitting.cpp prover/tuner/cost_samples.cpp)
+add_executable(antibase-tune
+  evaluation/tuner/fitting.cpp
+  evaluation/tuner/main.cpp
+  evaluation/tuner/random_move_samples.cpp
+  evaluation/tuner/self_play.cpp
+  evaluation/tuner/training.cpp
+  prover/tuner/cost_fitting.cpp
+  prover/tuner/cost_samples.cpp)
 antibase_join_by_folder(antibase-tune)
 target_link_libraries(antibase-tune PRIVATE antibase_engine)
 # A fused multiply and add rounds differently, and would give other weights on some machines.

@@ -1,4 +1,5 @@
-// A search of some positions to a fixed depth, whose count of nodes changes only when the search does.
+// The benchmark: a search of fixed positions to a fixed depth. Its node count changes only when the search or the
+// weights do, so it shows whether an edit has changed the engine's behaviour.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +15,8 @@ struct BenchResult {
   Milliseconds elapsed{0};
 };
 
-// With one thread and no tables, whatever any other engine's options are.
-// It is cut short once `may_go_on` says no.
+// Searches on an engine of its own, with one thread and no tables. If `may_go_on` returns false, the searches are cut
+// short, and the count is too low.
 BenchResult run_bench(int depth, const std::function<bool()>& may_go_on = {});
 
 }  // namespace antibase

@@ -19,7 +19,7 @@ Engine::Engine(EngineOptions options, std::shared_ptr<TableSupplier> supplier, s
     : memory_bytes_(memory_bytes), supplier_(std::move(supplier)) {
   memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
   configure(std::move(options));
-  // Unpacking takes some milliseconds, which a first search would lose on the clock.
+  // Unpacking the weights takes some milliseconds, which the first search would otherwise lose on its clock.
   for (const std::string_view family : kFamilies) standard_weights(rules_named(family));
 }
 
@@ -46,7 +46,7 @@ void Engine::open_tables() {
 
 void Engine::configure(EngineOptions options) {
   if (!memory_.hash || options.hash_mebibytes != options_.hash_mebibytes) {
-    // The system might promise that much, and then end the process for using it.
+    // The system may grant more memory than it has, and then kill the process for using it.
     if (bytes_in(options.hash_mebibytes) > memory_bytes_ / 4 * 3) throw no_room_for(options.hash_mebibytes);
     stop();
     make_hash_table(options.hash_mebibytes);
@@ -77,12 +77,13 @@ void Engine::new_game() {
 void Engine::prepare_for(std::span<const Position> game) {
   if (!supplier_) return;
   const Position& position = game.back();
-  // Some programs send only the latest position, whose power-ups may all be gone.
+  // Some programs send only the latest position, whose power-ups may all have been taken. So a game is recognised by
+  // whether its earlier board can have become this one.
   const bool is_same_game = options_.men_to_build > 0 && layout_ && layout_->may_become(position.board());
   const bool is_for_one_game = is_same_game || (options_.men_to_build > 0 && game.front().board().all_power_ups() != 0);
   const bool had_layout = layout_.has_value();
   layout_ = is_for_one_game ? std::optional(position.board()) : std::nullopt;
-  // A store keeps a little of every table that it has met, so each layout has a new one.
+  // A TableStore keeps a little memory for every table that it has met, so each new layout gets a new store.
   if (!is_same_game && (had_layout || layout_)) open_tables();
   memory_.most_men_to_request = is_for_one_game ? options_.men_to_build : 0;
   if (!memory_.tables || options_.men_to_build == 0) {
@@ -100,7 +101,8 @@ void Engine::prepare_for(std::span<const Position> game) {
 void Engine::start(std::vector<Position> game, SearchLimits limits, SearchListener listener) {
   stop();
   std::erase_if(runs_, [](const std::unique_ptr<SearchRun>& run) { return run->threads_have_ended(); });
-  // A guessed move may take a power-up that the real one leaves.
+  // When pondering, the last move is only a guess, and may take a power-up that the real move leaves. So the tables are
+  // chosen for the position before it.
   prepare_for(std::span(game).first(game.size() - (limits.ponder && game.size() > 1 ? 1 : 0)));
   const std::uint64_t prover_bytes = bytes_in(options_.hash_mebibytes) / 4;
   if (!memory_.prover || !memory_.prover->is_made_for(memory_.tables, prover_bytes))

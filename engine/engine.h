@@ -1,4 +1,5 @@
-// The engine, as the protocols and the games use it. It knows no protocol. One thread at a time may call it.
+// The engine's interface, which the protocols and the built-in games use. It owns the searches and all that lasts from
+// one search to the next, and knows nothing of UCI or XBoard.
 #pragma once
 
 #include <filesystem>
@@ -19,25 +20,28 @@ struct EngineOptions {
   int table_cache_mebibytes = 256;
   std::vector<std::filesystem::path> table_folders{};
 
-  // For searches on a clock. It may be null.
+  // The opening book, which only searches with a time limit use. It may be null.
   std::shared_ptr<const Book> book{};
 
-  // It has tables of up to this many men built: those of a board with no power-ups in the first folder, and for any
-  // other board those that the game needs, in a scratch folder and within these limits.
+  // While it plays, the engine has tables of up to this many men built. On a board with no power-ups, it builds all of
+  // the board's tables, in the first of `table_folders`. With power-ups, it builds only those that the game needs, in a
+  // scratch folder, and within the two limits below.
   int men_to_build = 0;
   int build_memory_mebibytes = 256;
   int build_disk_mebibytes = 1024;
 };
 
+// Asks for the tables of up to `men` men that a game at `position` needs.
 struct TableRequest {
-  std::shared_ptr<SearchTables> tables;  // to be told of what is built, or goes wrong
+  std::shared_ptr<SearchTables> tables;  // receives the new tables, and any error
   Position position;
   int men = 0;
-  bool is_for_one_game = false;
+  bool is_for_one_game = false;  // the board has power-ups, so the tables go to the scratch folder
   std::uint64_t memory_bytes = 0;
   std::uint64_t disk_bytes = 0;
 };
 
+// Builds tables in the background for an engine.
 class TableSupplier {
  public:
   TableSupplier() = default;
@@ -45,16 +49,19 @@ class TableSupplier {
   TableSupplier(const TableSupplier&) = delete;
   TableSupplier& operator=(const TableSupplier&) = delete;
 
-  // Where the tables for one game go. It need not be there yet, and is empty if there is no such place.
+  // The folder for the tables of one game. It may not exist yet. The path is empty if there is no such place.
   virtual const std::filesystem::path& scratch_folder() const = 0;
 
-  // Takes the place of any earlier request, and does not wait. With none, the building ends.
+  // Replaces any earlier request, and returns at once. With no request, the building stops.
   virtual void submit(std::optional<TableRequest> request) = 0;
 };
 
+// Not thread-safe: only one thread at a time may call it. Each search runs on threads of its own, and the destructor
+// stops it.
 class Engine {
  public:
-  // The hash table may take three quarters of `memory_bytes`, and the tables' cache takes at most an eighth.
+  // The hash table may take three quarters of `memory_bytes`, and the tables' cache takes at most an eighth. `supplier`
+  // may be null, and no tables are built then. Throws InputError if the hash table does not fit.
   explicit Engine(EngineOptions options = {}, std::shared_ptr<TableSupplier> supplier = {},
                   std::uint64_t memory_bytes = memory_limit_bytes());
 
@@ -62,46 +69,48 @@ class Engine {
 
   std::size_t table_cache_bytes() const;
 
-  // For the searches from now on. A new size of hash table stops any search. Throws InputError, and changes nothing, if
-  // the hash table does not fit.
+  // Sets the options for later searches. Changing the size of the hash table stops any search. Throws InputError, and
+  // keeps the old options, if the hash table does not fit.
   void configure(EngineOptions options);
 
   // Forgets what earlier searches found, and looks for new tables.
   void new_game();
 
-  // Stops any search, and starts one of the game's last position. It does not wait.
+  // Stops any search, starts a search of the last position of `game`, and returns at once. The earlier positions are
+  // needed to detect repetitions. The answer goes to `listener`.
   void start(std::vector<Position> game, SearchLimits limits, SearchListener listener);
 
-  // Both return once the answer is given.
+  // `stop` ends the search early, and `wait` lets it run. Both return once the listener has had the answer.
   void stop();
   void wait();
 
-  // Waits for a search that has a limit, and stops any other. It also stops once `may_go_on` says no, which is asked
-  // every few milliseconds.
+  // Waits for a search that has a limit, and stops any other. While it waits it calls `may_go_on` every few
+  // milliseconds, and stops the search if that returns false.
   void finish(const std::function<bool()>& may_go_on = {});
 
+  // Turns a pondering search into a normal one, whose clock starts now. `limits` replaces its time limits.
   void ponder_hit(const std::optional<SearchLimits>& limits = {});
 
-  // Starts a search, and waits for its answer.
+  // Starts a search, and waits for its answer. `limits` must let the search end by itself.
   SearchReport think(std::vector<Position> game, SearchLimits limits);
 
  private:
-  // Has the tables for this game built, if the options ask for that.
+  // Asks the supplier for the tables of this game, if the options say so.
   void prepare_for(std::span<const Position> game);
   void open_tables();
 
-  // Frees the old one first, so that the two never take memory together.
+  // Frees the old hash table first, so that the two never take memory together.
   void make_hash_table(int mebibytes);
 
   std::uint64_t memory_bytes_;
   EngineOptions options_;
   std::shared_ptr<TableSupplier> supplier_;
 
-  // The latest board of a game whose tables go to the scratch folder.
+  // The latest board of the game. It is set only while the game's tables are built in the scratch folder.
   std::optional<Board> layout_;
   SearchMemory memory_;
 
-  // All but the last have answered.
+  // Only the last may still be searching. The others have answered, and are kept until their threads have ended.
   std::vector<std::unique_ptr<SearchRun>> runs_;
 };
 

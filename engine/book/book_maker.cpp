@@ -7,7 +7,7 @@
 namespace antibase {
 namespace {
 
-// A line's cost is in the units of a score.
+// The cost of a line, in the units of a score, is the score that its moves give up, plus a fixed cost for each choice.
 constexpr int kCostOfAChoice = 60;
 constexpr int kWeightOfOwnLoss = 5;
 
@@ -29,7 +29,7 @@ std::optional<BookMaker::ExitMove> BookMaker::best_exit_from(const Node& node, s
   return ExitMove{best, past_forced_moves(node.position.after(best.move)).hash()};
 }
 
-// `position` is that after the move.
+// `position` is the one after `move`. Adds a node for the next position with a choice, unless the book has one.
 BookMaker::Step BookMaker::step_to(Position position, Move move, Color mover) {
   position = past_forced_moves(position);
   if (const std::optional<GameEnd> end = game_end(position))
@@ -47,7 +47,7 @@ void BookMaker::follow(Node& node, Move move) {
   node.exit_move = next;
 }
 
-// A move that leads into the book by another order has the book's score.
+// An exit move may transpose into the book. It is then made a step, so that it gets the book's score.
 void BookMaker::follow_transpositions(Node& node) {
   const std::optional<ExitMove> exit_move = node.exit_move;
   if (!exit_move || !by_hash_.contains(exit_move->hash)) return;
@@ -70,7 +70,7 @@ bool BookMaker::grow() {
   return false;
 }
 
-// To come back to a position is a draw.
+// A step back to a position on the current path is a repetition, and scores as a draw.
 Score BookMaker::score_of(const Node& node, const Step& step) {
   if (step.next == nullptr) return step.score;
   if (step.next->is_on_path) return 0;
@@ -78,6 +78,8 @@ Score BookMaker::score_of(const Node& node, const Step& step) {
   return step.next->position.turn() == node.position.turn() ? score : -score;
 }
 
+// Updates `best`, `cheapest` and `cost` for this node and all below it, once in each pass. `side` is the one that plays
+// from the book.
 void BookMaker::back_up(Node& node, Color side) {
   if (std::exchange(node.last_pass, passes_) == passes_) return;
   node.is_on_path = true;

@@ -1,8 +1,9 @@
-// Grows a book from one position, for both sides.
+// Grows an opening book from one position, for both sides, by drop-out expansion. Not thread-safe.
 //
-// Each position keeps the best of its moves that do not yet lead into the book, with its score from a search. Scores
-// are backed up by minimax. The next position to be added lies at the end of the line that is shortest and gives up
-// least, where what the book's own side gives up counts for much more than what its opponent does.
+// Each position has an exit move: the best of its moves that do not yet lead into the book, scored by a search. Scores
+// are backed up by minimax. The book grows by following the exit move at the end of the cheapest line. A line costs
+// more the longer it is and the more score its moves give up, and a mistake by the side that uses the book costs five
+// times as much as its opponent's. A line whose result is proved is not extended.
 #pragma once
 
 #include <deque>
@@ -16,32 +17,32 @@ namespace antibase {
 
 class BookMaker {
  public:
-  // Gives the best of these moves. It may throw, which leaves the book as it was.
+  // Returns the best of the given moves, with its score. It may throw, which leaves the book as it was.
   using Search = std::function<BookMove(const Position&, const std::vector<Move>&)>;
 
   BookMaker(const Position& start, Search search) : start_(start), search_(std::move(search)) {}
 
-  // Follows one more move. Returns false if every line is proved or over.
+  // Extends the book by one move. Returns false if every line is proved or has reached the end of the game.
   bool grow();
 
-  // Only those in which there is a choice.
+  // Counts only the positions with more than one legal move, since the book holds no others.
   std::size_t positions() const { return nodes_.size(); }
 
-  // In the order in which they were added.
+  // Each position with its best move, in the order in which they were added.
   std::vector<std::pair<Position, BookMove>> entries();
 
  private:
   struct Node;
 
-  // A move, and any forced ones after it.
+  // An edge of the book: a move, and any forced moves after it.
   struct Step {
     Move move;
     Node* next = nullptr;
-    Score score = 0;  // if the game ends, so that there is no next position
+    Score score = 0;  // used only if the game ends, so that `next` is null
   };
 
   struct ExitMove : BookMove {
-    std::uint64_t hash;  // of the position with a choice that it leads to
+    std::uint64_t hash;  // of the first position with a choice after the move
   };
 
   struct Node {
@@ -49,7 +50,7 @@ class BookMaker {
     std::vector<Step> steps{};
     std::optional<ExitMove> exit_move{};
 
-    // Of the latest survey: the best move, and the node where the cheapest line departs, with its cost.
+    // Set by `back_up`: the best move, the node whose exit move ends the cheapest line from here, and that line's cost.
     BookMove best{};
     Node* cheapest = nullptr;
     int cost = 0;

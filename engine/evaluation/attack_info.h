@@ -1,9 +1,11 @@
-// Where the men of a position attack and can go, and the way round that the network sees the board.
+// The attacks and moves of both sides in one position, from which the network's features are made.
 //
-// Captures are compulsory, so a move is judged by its square. It is an offer if the other side attacks there, and else
-// safe. A safe move is calm if the man then attacks nothing, and so is not bound to capture. A man's exposure is the
-// squares where the other side can make it an offer. An offer is clean if no other man would have to capture back,
-// and running if, besides, the man that alone can take it then attacks again.
+// Captures are compulsory, so a move is classed by the square that it lands on. These terms are Antibase's own:
+// - An offer is a move to a square that the other side attacks. Any other move is safe.
+// - A safe move is calm if the man then attacks nothing, and so will not be forced to capture.
+// - An offer is clean if no other man of the same side would have to recapture.
+// - A clean offer is running if only one man can take it, and that man then attacks again.
+// - A man's exposure is the set of squares on which the other side can make it an offer.
 #pragma once
 
 #include <array>
@@ -12,7 +14,7 @@
 
 namespace antibase {
 
-// With no branch on the kind, which would be hard to predict.
+// The squares that a man attacks. It does not branch on the kind, since that branch would be hard to predict.
 inline Bitboard attacks_without_branch(Piece piece, Square from, Bitboard blockers) {
   const SquareLines& lines = kSquareLines[from];
   const auto if_kind_in = [piece](unsigned kinds) { return Bitboard{0} - ((kinds >> piece.kind) & 1); };
@@ -22,9 +24,9 @@ inline Bitboard attacks_without_branch(Piece piece, Square from, Bitboard blocke
          (lines.pawn_captures[piece.color] & if_kind_in(bit_at(kPawn)));
 }
 
-// The squares that some men see in each direction, up to and with the first blocker.
+// The squares that some sliders attack in each direction, up to and including the first blocker (a Kogge-Stone fill).
 struct Rays {
-  // The file, the rank and the two diagonals.
+  // One lane each for the file, the rank and the two diagonals.
   using Lines = Bitboard __attribute__((vector_size(32)));
 
   Lines up;
@@ -52,7 +54,7 @@ struct Rays {
   Bitboard straight() const { return up[0] | up[1] | down[0] | down[1]; }
   Bitboard diagonal() const { return up[2] | up[3] | down[2] | down[3]; }
 
-  // Where these meet others that come from the opposite direction.
+  // The squares where these rays meet rays of `others` that come from the opposite direction.
   Bitboard meeting(const Rays& others) const {
     const Lines both = (up & others.down) | (down & others.up);
     return both[0] | both[1] | both[2] | both[3];
@@ -61,23 +63,24 @@ struct Rays {
 
 struct AttackInfo {
   struct Side {
-    Bitboard capturable;  // the other side's men that can be taken
+    Bitboard capturable;  // the other side's men, except a royal king
     Bitboard attacked;
     Bitboard attacked_twice;
-    Bitboard pushes;
-    Bitboard reached;
-    Bitboard reached_cleanly;
-    Bitboard chain_squares;  // where one man attacks, which would attack some prey from there
+    Bitboard pushes;           // the targets of pawn pushes
+    Bitboard reached;          // the targets of all moves that are not captures
+    Bitboard reached_cleanly;  // those on which no other man of this side could recapture
+    Bitboard chain_squares;    // attacked by one man only, which would attack again from there
 
-    // By kind: the squares that such men attack, and those from which one would attack some prey.
+    // Indexed by kind: the squares that men of that kind attack, and the squares from which such a man would attack a
+    // capturable man.
     std::array<Bitboard, 6> attacked_by;
     std::array<Bitboard, 6> threat_squares;
   };
 
-  // By colour.
+  // Indexed by colour.
   std::array<Side, 2> sides;
 
-  // Set only where a man other than a pawn stands.
+  // Indexed by square, and set only where a man other than a pawn stands.
   std::array<Bitboard, kSquares> attacks;
 
   Bitboard empty;
@@ -96,11 +99,16 @@ struct AttackInfo {
     }
   }
 
+  // The men that this colour attacks and may capture.
   Bitboard victims_of(Color color) const { return sides[color].capturable & sides[color].attacked; }
+
+  // The square as the network sees it, after the board's reflection.
   int oriented(Square square) const { return square ^ reflection; }
 
  private:
-  // The side to move plays up the board, and a king, or else most men, are on the right. With no pawns they are below.
+  // The mask to XOR squares with, so that symmetric positions look the same to the network. The side to move plays up
+  // the board. The anchor (its own kings, or else any kings, or else all men) is put mostly on the right, and, if there
+  // are no pawns, mostly in the lower half.
   static int reflection_of(const Position& position) {
     const Bitboard own_kings = position.men({position.turn(), kKing});
     const Bitboard kings = own_kings != 0 ? own_kings : position.men(kKing);

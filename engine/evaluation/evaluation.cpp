@@ -12,7 +12,7 @@ using network::kOne;
 using network::kScoreUnits;
 using network::kUnits;
 
-// A sum loses two bits before it is squared, so that a level fits in 16.
+// An activation of 1. Each sum loses two bits before it is squared, so that the square fits in 16 bits.
 constexpr int kFullActivation = (kOne / 4) * (kOne / 4);
 
 template <int kSize>
@@ -22,7 +22,7 @@ int dot(const std::int16_t* first, const std::int16_t* second) {
   return sum;
 }
 
-// The sum of some rows, kept in registers.
+// Adds up the given rows of a layer, keeping the sums in registers.
 template <int kVectorBytes, int kColumns>
 std::array<std::int16_t, kColumns> sum_of_rows(const std::int16_t* first_row, std::span<const std::uint16_t> rows) {
   // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias in a template.
@@ -85,7 +85,7 @@ void Evaluator::compute_policy_with(const Position& position, std::span<const Mo
     policy_costs[move] = dot<kContextUnits>(sums.data(), context.data()) / (kOne * kOne / kBit);
     greatest = std::max(greatest, policy_costs[move]);
   }
-  // A move's chance is as 2 to the power of its rating.
+  // Softmax in base 2: a move's probability is proportional to 2 to the power of its logit.
   constexpr int kMaxPolicyCost = 30 * kBit;
   float chances = 0;
   for (int& policy_cost : policy_costs.first(moves.size())) {
@@ -105,7 +105,8 @@ void Evaluator::compute_policy(const Position& position, std::span<const Move> m
   run_with_simd(simd_, [&]<int kVectorBytes>() { compute_policy_with<kVectorBytes>(position, moves, policy_costs); });
 }
 
-// A draw is a band about the score 0, as wide as gives an even position the games' share of draws.
+// A draw is modelled as a band around the score 0. The band is just wide enough to give an even position the share of
+// draws that the training games had.
 Chances chances_of(Score score, const Weights& weights) {
   if (is_proven(score)) return score > 0 ? Chances{1000, 0, 0} : Chances{0, 0, 1000};
   const double half_band = 2 * std::atanh(weights.draws_per_thousand / 1001.0);

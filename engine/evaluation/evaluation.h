@@ -1,4 +1,6 @@
-// What the network makes of a position and of its moves. It works in whole numbers, so every machine agrees.
+// Runs the evaluation network, which gives a score for a position and a policy for its moves. weights.h describes the
+// layers. The network uses integers, with AVX-512 or AVX2 where the processor has them, so every machine gives the same
+// scores.
 #pragma once
 
 #include <span>
@@ -9,21 +11,26 @@
 
 namespace antibase {
 
-// How unlikely a move is to be the best, in parts of a bit: one with a chance in four has twice this.
+// A move's policy cost is minus the logarithm to base 2 of its probability of being the best. This is the cost of one
+// bit, so a move with one chance in four costs twice this.
 inline constexpr int kBit = 16;
 
+// Holds the state of one position between `evaluate` and `compute_policy`, so it is not thread-safe. The weights must
+// outlive it.
 class Evaluator {
  public:
-  // Without power-ups, it judges the same position with none.
+  // If `with_power_ups` is false, it evaluates each position as if the board had no power-ups.
   explicit Evaluator(const Weights& weights, bool with_power_ups = true, SimdLevel simd = best_simd_level())
       : weights_(weights), with_power_ups_(with_power_ups), simd_(simd) {}
 
-  // It has learnt nothing of positions in check, or with only one capture.
+  // The score for the side to move. The network is not trained on positions in check, or with exactly one capture.
   Score evaluate(const Position& position);
 
-  // Gives each move its surprise. They must be the legal moves of the position last evaluated, and more than one.
+  // Writes the policy cost of each move. `moves` must be the legal moves of the position that was last evaluated, and
+  // there must be at least two.
   void compute_policy(const Position& position, std::span<const Move> moves, std::span<int> policy_costs) const;
 
+  // `position` must be the one that was last evaluated.
   bool is_offer(const Position& position, Move move) const {
     return contains(info_.sides[opponent(position.turn())].attacked, move.to());
   }
@@ -45,7 +52,7 @@ inline Score evaluate(const Position& position, const Weights& weights, bool wit
   return Evaluator(weights, with_power_ups).evaluate(position);
 }
 
-// In thousandths, for the side to move.
+// The chances of each result, in thousandths, for the side to move.
 struct Chances {
   int win = 0;
   int draw = 0;

@@ -1,5 +1,7 @@
-// The facts about a position that the evaluation weighs, each as a number. engine/evaluation/attack_info.h explains
-// the words.
+// The evaluation network's inputs for a position: about 6,000 features, each of which is a row of the first layer.
+//
+// Most describe freedom: each man's safe moves, its offers, and the enemy moves that would force it to capture. Others
+// describe captures, pawns, holes, royal kings, and who can reach each power-up. attack_info.h defines the terms.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +13,8 @@
 
 namespace antibase {
 
-// A run of features, of which some counts pick one. A count past its limit is taken as the last below it.
+// A range of features, laid out as an array with these dimensions. `at` takes one index for each dimension, and clamps
+// an index that is too large to the last one.
 template <int... kLimits>
 struct FeatureGroup {
   int first;
@@ -28,7 +31,7 @@ struct FeatureGroup {
 
 inline int is_in(Bitboard set, Square square) { return static_cast<int>((set >> square) & 1); }
 
-// Large counts share a bucket.
+// Maps a count to a bucket from 0 to 10. Large counts share a bucket.
 inline int bucket_of(int number) {
   static constexpr std::array<std::uint8_t, 24> kBuckets{0, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 7,
                                                          7, 7, 7, 8, 8, 8, 8, 9, 9, 9, 9, 10};
@@ -37,44 +40,50 @@ inline int bucket_of(int number) {
 
 namespace feature {
 
-// Each of these is first by side, with the side to move as 0.
+// The first index of each group is the side, with 0 for the side to move. The comments list the other indices in order.
 
-// For a man other than a pawn, by its kind: its square; its calm moves, its other safe moves, and its best offers; and
-// its exposure to running offers, to other clean ones, and to the rest.
+// For each man other than a pawn:
+// - kPiece: its kind and its square.
+// - kMoves: its kind, its calm moves, whether it has other safe moves, and the rank of its best offers.
+// - kExposure: its kind, and its exposure to running offers, to other clean offers, and to the rest.
 inline constexpr FeatureGroup<2, 5, kSquares> kPiece{0};
 inline constexpr FeatureGroup<2, 5, 7, 2, 6> kMoves{kPiece.end()};
 inline constexpr FeatureGroup<2, 5, 4, 3, 3> kExposure{kMoves.end()};
 
-// For a pawn: whether it is blocked, or its step is calm, safe, an offer or a clean one; whether it is exposed; and its
-// square.
+// For each pawn: its step (blocked, calm, safe, an offer or a clean offer), whether it is exposed, and its square.
 inline constexpr FeatureGroup<2, 5, 2, kSquares> kPawnState{kExposure.end()};
 
-// For a pawn that is passed, or has a hole ahead: which of those, and its steps to promotion.
+// For each pawn that is passed or has a hole ahead: which of those holds, and its steps to promotion.
 inline constexpr FeatureGroup<2, 3, 6> kPawnPath{kPawnState.end()};
 
-// For a capture that the side could make: its square, with the hunter's kind and with the prey's; and both kinds, with
-// whether the prey is guarded and whether the hunter would attack again. Then the side's prey and the other's, counted.
+// For the captures that the side could make:
+// - kCaptureSquare: 0 for the capturer or 1 for the victim, that man's kind, and the square.
+// - kCapture: both kinds, whether the victim is guarded, and whether the capturer would then attack again.
+// - kVictims: how many men this side attacks, and how many the other side does.
 inline constexpr FeatureGroup<2, 2, 6, kSquares> kCaptureSquare{kPawnPath.end()};
 inline constexpr FeatureGroup<2, 6, 6, 2, 2> kCapture{kCaptureSquare.end()};
 inline constexpr FeatureGroup<2, 4, 4> kVictims{kCapture.end()};
 
-// For a whole side.
+// Counts for the side as a whole.
 inline constexpr FeatureGroup<2, 8, 9> kPiecesAndPawns{kVictims.end()};
 inline constexpr FeatureGroup<2, 11, 7> kCalmMovesAndCleanOffers{kPiecesAndPawns.end()};
 inline constexpr FeatureGroup<2, 7, 5> kCalmPushesAndRunningOffers{kCalmMovesAndCleanOffers.end()};
-inline constexpr FeatureGroup<2, 6, 3, 3> kKingDanger{
-    kCalmPushesAndRunningOffers.end()};  // squares, checks and safe checks
 
-// By power-up: a kind that can take one, and whether under attack; and which of a pawn, a minor piece and a major one
-// can in two moves, with whether a pawn has one on its file.
+// For a royal king: the attacked squares beside it, the enemy's checks from guarded squares, and its other checks.
+inline constexpr FeatureGroup<2, 6, 3, 3> kKingDanger{kCalmPushesAndRunningOffers.end()};
+
+// For each type of power-up:
+// - kTakes: the type, a kind of man that can take one now, and whether it would be attacked there.
+// - kTakesLater: the type, which of a pawn, a minor piece and a major piece can take one in two moves, and whether a
+//   pawn has one ahead on its file.
 inline constexpr FeatureGroup<2, 3, 6, 2> kTakes{kKingDanger.end()};
 inline constexpr FeatureGroup<2, 3, 8, 2> kTakesLater{kTakes.end()};
 
-// These are of neither side.
+// The remaining groups have no index for the side.
 inline constexpr FeatureGroup<3, kSquares> kPowerUp{kTakesLater.end()};
 inline constexpr FeatureGroup<kSquares> kHole{kPowerUp.end()};
 
-// Every position has one of these.
+// The stalemate rule. Every position has exactly one of these, so they also act as the first layer's biases.
 inline constexpr FeatureGroup<3> kStalemate{kHole.end()};
 
 inline constexpr int kCount = kStalemate.end();
@@ -89,7 +98,7 @@ class Features {
     size_ = finder.next - found_.data();
   }
 
-  // Some come more than once.
+  // The active features. A feature may be listed more than once.
   std::span<const std::uint16_t> found() const { return std::span(found_).first(size_); }
 
  private:
@@ -175,7 +184,7 @@ class Features {
       }
     }
 
-    // Two hunters of one man stand for any more.
+    // At most two capturers are counted for each victim.
     void add_captures(int side, Color color) {
       const Bitboard capturable = info.victims_of(color);
       if (capturable == 0) return;
@@ -236,7 +245,7 @@ class Features {
     }
   };
 
-  // No square gives more than seven, and the rest are fewer than the squares.
+  // No square gives more than seven features, and there are fewer than 64 others.
   std::array<std::uint16_t, std::size_t{8} * kSquares> found_;
   std::size_t size_;
 };

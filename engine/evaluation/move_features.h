@@ -1,4 +1,4 @@
-// The facts about a move by which the network guesses whether it is the best.
+// The policy network's inputs: five features for each move. attack_info.h defines the terms.
 #pragma once
 
 #include "engine/evaluation/features.h"
@@ -6,25 +6,29 @@
 namespace antibase {
 namespace move_feature {
 
-// Each is first by the kind of the man. A capture onto an attacked square counts as an offer.
+// The first index of each group is the kind of the man. The comments list the other indices in order. A capture on an
+// attacked square counts as an offer.
 inline constexpr FeatureGroup<6, kSquares> kOrigin{0};
 inline constexpr FeatureGroup<6, 2, kSquares> kTarget{kOrigin.end()};  // with whether it is an offer
 
-// Whether it is an offer, is attacked, uncovers a capture by its own side and by the other; and its clean exposure.
+// For the square that it leaves: whether the move is an offer, whether the man is attacked, whether it uncovers a
+// capture by its own side, whether it uncovers one by the other side, and the man's exposure to clean offers.
 inline constexpr FeatureGroup<6, 2, 2, 2, 2, 3> kLeaving{kTarget.end()};
 
-// For a safe move, as the man then stands: whether it attacks, its calm moves, and its three kinds of exposure.
+// For a safe move, on the square where it lands: whether the man attacks, its calm moves, and its exposure to running
+// offers, to other clean offers, and to the rest.
 inline constexpr FeatureGroup<6, 2, 4, 2, 3, 2> kSafeLanding{kLeaving.end()};
 
-// For an offer: the kind that takes it; whether another could; whether it is guarded; whether the taker then attacks
-// nothing, an unguarded man or a guarded one; and whether it is then exposed.
+// For an offer: the kind that takes it, whether a second man could, whether it is guarded, what the taker then attacks
+// (nothing, an unguarded man or a guarded one), and whether the taker is then exposed.
 inline constexpr FeatureGroup<6, 6, 2, 2, 3, 2> kOffer{kSafeLanding.end()};
 
-// Whether it is an offer, a promotion and a check; and the power-up that it takes, or the kind of its victim.
+// Whether the move is an offer, a promotion and a check, and then the power-up that it takes or its victim's kind.
 inline constexpr FeatureGroup<6, 2, 2, 2, 6> kEffect{kOffer.end()};
 
-// A capture has all of those again, and for its origin this: whether it is an offer, and the prey that is left to the
-// other side and to its own side's other men.
+// Captures have their own copy of all the groups above, which starts at kOfCaptures. In that copy kVictimsLeft replaces
+// kOrigin. It has whether the move is an offer, and how many men are still attacked by the other side, and by the
+// mover's other men.
 inline constexpr int kOfCaptures = kEffect.end();
 inline constexpr FeatureGroup<6, 2, 4, 4> kVictimsLeft{0};
 
@@ -34,6 +38,7 @@ inline constexpr int kCount = 2 * kOfCaptures;
 
 using MoveFeatures = std::array<std::uint16_t, 5>;
 
+// Finds the features of the moves of one position. The position and its AttackInfo must outlive it.
 class MoveFeatureFinder {
  public:
   MoveFeatureFinder(const Position& position, const AttackInfo& info)
@@ -53,7 +58,7 @@ class MoveFeatureFinder {
     }
   }
 
-  // Not for a pass.
+  // The move must not be a pass.
   MoveFeatures features_of(Move move) const {
     const Square from = move.from();
     const Square to = move.to();
@@ -62,7 +67,7 @@ class MoveFeatureFinder {
     const int offer = is_in(other_.attacked, to);
     const Bitboard before = mover == kPawn ? kSquareLines[from].pawn_captures[position_.turn()] : info_.attacks[from];
 
-    // What the man that ends on the square sees from there.
+    // Find the attacks of the man that ends up on the target square: the taker after an offer, and else the mover.
     const auto taker = static_cast<Kind>(is_in(taker_bits_[0], to) | (is_in(taker_bits_[1], to) << 1) |
                                          (is_in(taker_bits_[2], to) << 2));
     const Piece final_piece{static_cast<Color>(position_.turn() ^ offer), offer != 0 ? taker : kind};
@@ -89,7 +94,7 @@ class MoveFeatureFinder {
   }
 
  private:
-  // The men that alone stand between a man of this colour and its prey.
+  // The men that are the only blocker between a slider of this colour and a man that it could capture.
   Bitboard sole_blockers(Color color) const {
     const Bitboard queens = position_.men({color, kQueen});
     const Bitboard capturable = info_.sides[color].capturable;
@@ -130,7 +135,7 @@ class MoveFeatureFinder {
   Bitboard other_line_blockers_;
   Bitboard royal_king_;
 
-  // The binary digits of the shortest-ranged kind that attacks each square.
+  // For each square, the kind of its enemy attacker with the shortest range, as three bit planes.
   std::array<Bitboard, 3> taker_bits_{};
 };
 

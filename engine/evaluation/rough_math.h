@@ -1,4 +1,5 @@
-// Powers and logarithms that are straight between the powers of 2, which is quick, and rounds alike on every machine.
+// Fast approximations of exp2 and log2, which are linear between powers of 2. Unlike the standard functions, they round
+// the same way on every machine.
 #pragma once
 
 #include <bit>

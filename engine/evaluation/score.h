@@ -1,4 +1,4 @@
-// What a search thinks of a position, for the side to move.
+// The scale of scores, which are always for the side to move.
 #pragma once
 
 #include <cstdlib>
@@ -7,8 +7,10 @@
 
 namespace antibase {
 
-// An estimate of s expects 1 / (1 + exp(-s / kScoreScale)) of a point. Beyond the estimates lie the proven results:
-// a table's verdict, less the plies until the table is reached, and then the game's end, less the plies until that.
+// There are three ranges of scores, each with a negative counterpart:
+// - An estimate s, up to kLargestEstimate, expects 1 / (1 + exp(-s / kScoreScale)) of a point.
+// - A win from a table or a proof is kTableWin, less the plies to that table or to the next zeroing move.
+// - A win of known length, called a mate, is kGameWon less the plies to the end of the game.
 using Score = int;
 
 inline constexpr Score kScoreScale = 200;
@@ -27,13 +29,14 @@ constexpr bool is_mate(Score score) { return score > kTableWin || score < -kTabl
 
 inline int plies_to_proof(Score score) { return (is_mate(score) ? kGameWon : kTableWin) - std::abs(score); }
 
-// As the protocols count: in moves of the side to move, and negative if it loses.
+// The distance as UCI and XBoard give it: in moves of the side to move, and negative if that side loses.
 inline int moves_to_mate(Score score) {
   const int moves = (plies_to_proof(score) + 1) / 2;
   return score > 0 ? moves : -moves;
 }
 
-// The same result seen from `plies` earlier, or later if that is negative.
+// Adjusts the distance in a proven score for a position `plies` earlier, or later if `plies` is negative. The sign is
+// not changed.
 constexpr Score seen_from_earlier(Score score, int plies) {
   if (is_win(score)) return score - plies;
   return is_loss(score) ? score + plies : score;

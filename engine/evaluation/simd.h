@@ -1,4 +1,4 @@
-// Runs a piece of code with the vector instructions that the processor has.
+// Chooses at run time between the portable, AVX2 and AVX-512 versions of a piece of code.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,8 @@ template <class Work>
 }
 #endif
 
-// `work` is a lambda whose template parameter is the bytes in a register. All that it calls is compiled anew for each.
+// Calls `work`, a lambda whose template parameter is the size of a vector register in bytes. All that it calls is
+// inlined, and so is compiled separately for each level. The processor must support the level.
 template <class Work>
 auto run_with_simd([[maybe_unused]] SimdLevel simd, const Work& work) {
 #ifdef __x86_64__

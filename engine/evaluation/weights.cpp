@@ -17,7 +17,7 @@ namespace {
 
 std::unique_ptr<const Weights> unpacked(std::span<const char> frame) {
   auto weights = std::make_unique<Weights>();
-  // The tuner must still build once the network's shape has changed, so the build does not check this.
+  // This is checked at run time, since the tuner must still build after the network's shape has changed.
   if (ZSTD_decompress(weights.get(), sizeof(Weights), frame.data(), frame.size()) != sizeof(Weights))
     throw std::logic_error("a file of data/weights does not fit the network");
   return weights;

@@ -1,8 +1,10 @@
-// The numbers of the evaluation's network. A file of data/weights is the bytes of one Weights.
+// The layout and the weights of the evaluation network. A file in data/weights holds the bytes of one Weights.
 //
-// The rows of a position's features are summed into units, and each sum is clamped between 0 and 1 and squared. From
-// those levels one small layer gives the score, and another gives a context. A move's rating is the product of that
-// context with the sum of its own features' rows.
+// The first layer adds up the rows of the position's features into 128 units. Each sum is clamped between 0 and 1 and
+// then squared, which gives the activations. Two heads follow:
+// - The value head is one small layer that gives the score.
+// - The policy head is a layer that gives a context vector. A move's logit is the dot product of that vector with the
+//   sum of the rows of the move's features.
 #pragma once
 
 #include <array>
@@ -29,7 +31,7 @@ inline constexpr int kScoreUnits = 16;
 inline constexpr int kContextUnits = 32;
 inline constexpr int kPhases = 6;
 
-// Some rows of the network's one array.
+// A matrix within the flat array of all the weights.
 struct Layer {
   int first;
   int rows;
@@ -41,27 +43,30 @@ struct Layer {
 
 inline constexpr Layer kFeatures{0, feature::kCount, kUnits};
 
-// Each phase has its own. The first of the score's units counts in full, and the others are clamped and weighed.
+// The value head, with separate weights for each phase. Its first unit is added to the score as it is. The others are
+// clamped between 0 and 1, and multiplied by their output weights.
 inline constexpr Layer kScore{kFeatures.end(), (kPhases * kScoreUnits), kUnits};
 inline constexpr Layer kScoreBiases{kScore.end(), kPhases, kScoreUnits};
 inline constexpr Layer kScoreOutputWeights{kScoreBiases.end(), kPhases, kScoreUnits};
 
+// The policy head.
 inline constexpr Layer kContext{kScoreOutputWeights.end(), kContextUnits, kUnits};
 inline constexpr Layer kContextBiases{kContext.end(), 1, kContextUnits};
 inline constexpr Layer kMoves{kContextBiases.end(), move_feature::kCount, kContextUnits};
 
 inline constexpr int kSize = kMoves.end();
 
-// A weight of 1, and the greatest weight, with which no sum of products overflows.
+// The fixed-point value of 1, and the largest weight for which no sum of products overflows.
 inline constexpr int kOne = 512;
 inline constexpr int kMaxWeight = 1000;
 
-// The score's units add up to this fraction of the logarithm of the odds.
+// The value head's output is multiplied by this to give the log-odds.
 inline constexpr int kScoreGain = 4;
 
+// Each element of the context vector is clamped between plus and minus this.
 inline constexpr int kMaxContext = 4;
 
-// By the number of men, and whether there is a capture to make.
+// The phase depends on the number of men, and on whether the side to move attacks a man that it may capture.
 inline int phase_of(const Position& position, const AttackInfo& info) {
   const int men = count(position.men());
   if (info.victims_of(position.turn()) != 0) return men > 15 ? 5 : 4;
@@ -73,15 +78,17 @@ inline int phase_of(const Position& position, const AttackInfo& info) {
 struct alignas(64) Weights : OnHugePages {
   std::array<std::int16_t, network::kSize> numbers{};
 
-  // Of the games that the weights were fitted to.
+  // The share of draws in the games that the weights were trained on.
   std::int16_t draws_per_thousand = 0;
 
+  // Pads the struct to its alignment, so that every byte of a file is defined.
   std::array<std::int16_t, 31> unused{};
 
   const std::int16_t* row(const network::Layer& layer, int number) const { return &numbers[layer.row(number)]; }
 };
 
-// Those of data/weights.
+// The built-in weights for these rules, which are unpacked on first use and never freed. Thread-safe. Throws
+// std::logic_error if the built-in file does not fit the network.
 const Weights& standard_weights(const Rules& rules);
 
 }  // namespace antibase

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kNoFolder = "<empty>";
 
-// SyzygyPath's default. GUIs send each default back, and the usual <empty> would turn the tables off.
+// The default of SyzygyPath. GUIs send each default back, so the usual <empty> would turn the tables off.
 constexpr std::string_view kNoMoreFolders = "<default>";
 
 constexpr int kMostHashMebibytes = 1 << 18;
@@ -104,7 +104,7 @@ std::string Options::set(std::string_view name, std::string_view value) {
   }
   const int number = checked_value(*option, value);
   EngineOptions options = engine_.options();
-  // More threads than cores search no deeper, and hold up the one that must answer.
+  // More threads than cores search no deeper, and delay the thread that must give the answer.
   if (name == "Threads") options.search.threads = std::min(number, usable_cores());
   if (name == "Hash") options.hash_mebibytes = number;
   if (name == "Move Overhead") options.search.move_overhead = Milliseconds(number);
@@ -149,7 +149,7 @@ void Options::set_folders(FolderOption option, std::string_view list) {
   EngineOptions options = engine_.options();
   options.table_folders =
       split_folders((names_default ? "" : own.value_or("")) + std::string(kFolderSeparator) + syzygy.value_or(""));
-  // Bots set SyzygyPath unasked, so it only adds to the default, unless it asks for no tables.
+  // Bots set SyzygyPath without being asked, so it adds to the default folder. Only an empty one turns that off.
   if (names_default || (!own && syzygy != ""))
     std::ranges::copy(default_folders(), std::back_inserter(options.table_folders));
   engine_.configure(options);

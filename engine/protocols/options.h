@@ -1,4 +1,4 @@
-// The options that a GUI may set, by the names that both protocols use.
+// The engine's options, under the names that both protocols use. It checks each value, and passes it to the engine.
 #pragma once
 
 #include <array>
@@ -20,20 +20,22 @@ struct OptionInfo {
   int most = 0;
 };
 
+// Not thread-safe. The engine must outlive it.
 class Options {
  public:
   Options(Engine& engine, const std::string& default_folder);
 
   std::vector<OptionInfo> list() const;
 
-  // The name may be in any letter case, and may lack its spaces. Returns what the user should be told, if anything.
-  // Throws InputError for a bad value, which is not taken, and for a folder that is not there, which is.
+  // Sets an option, whose name may be in any letter case and may lack its spaces. Returns a message for the user, which
+  // may be empty. Throws InputError for an unknown name or a bad value, and changes nothing. It also throws for a
+  // folder that does not exist, but then keeps the new value.
   std::string set(std::string_view name, std::string_view value);
 
-  // Shares it between the hash table and the tables' cache. Throws InputError.
+  // Handles XBoard's `memory`, which is divided between the hash table and the tables' cache. Throws InputError.
   void set_all_memory(std::string_view mebibytes);
 
-  // As in "found 714 tables in FOLDER".
+  // Returns a message such as "found 714 tables in FOLDER".
   std::string tables_found() const;
 
   bool shows_wdl() const { return shows_wdl_; }
@@ -51,17 +53,17 @@ class Options {
   bool shows_wdl_ = false;
   bool uses_book_ = false;
 
-  // BookFile's, or null for the engine's own.
+  // The book that BookFile names. If it is null, OwnBook uses the built-in book.
   std::shared_ptr<const Book> book_of_file_;
 
-  // TablePath's and SyzygyPath's. Both are used, so that neither can undo the other.
+  // The values of the two options, indexed by FolderOption. Both lists are used, so that neither can undo the other.
   std::array<std::optional<std::string>, 2> folder_lists_;
 };
 
 // The most bytes in a command.
 inline constexpr std::size_t kLongestCommand = std::size_t{1} << 17;
 
-// Reads a count or a time that a GUI sent. A number out of any sensible range is brought within it. Throws InputError.
+// Reads a count or a time that a GUI sent, and clamps it to a sensible range. Throws InputError if it is not a number.
 std::int64_t number_for(std::string_view name, std::string_view text);
 
 }  // namespace antibase

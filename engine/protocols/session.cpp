@@ -13,7 +13,8 @@ void run_session(Engine& engine, const std::string& default_folder,
                  const std::function<void(std::string_view)>& write) {
   std::mutex writing;
   const SendLine send = [&](std::string_view text) {
-    // A line break in a file's name must not start a command of its own, nor an escape reach a terminal.
+    // Replace control characters. A line break in a file's name would start a new line of the protocol, and an escape
+    // could reach a terminal.
     std::string line(text);
     std::ranges::replace_if(line, [](unsigned char letter) { return letter < ' ' && letter != '\t'; }, ' ');
     const std::scoped_lock lock(writing);

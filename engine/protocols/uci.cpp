@@ -1,5 +1,5 @@
-// The UCI protocol. Commands are obeyed in order, on a thread of their own: some wait for a search to end, and the
-// input must be read meanwhile.
+// The UCI protocol. Commands run in order on a thread of their own, because some of them wait for a search to end, and
+// `stop` and `isready` must still be read meanwhile.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -16,10 +16,10 @@
 namespace antibase {
 namespace {
 
-// A script's short searches still finish, though its quit has been read.
+// How long a search may go on after `quit` has been read. This lets the short searches of a script finish.
 constexpr Milliseconds kWaitAfterQuit{1000};
 
-// From the command on. The protocol asks that unknown words before it be skipped.
+// Returns the words from the first known command on. The protocol requires unknown words before it to be skipped.
 Words command_in(Words words) {
   constexpr std::array<std::string_view, 11> kCommands{"uci",  "isready",   "setoption", "ucinewgame", "position", "go",
                                                        "stop", "ponderhit", "bench",     "debug",      "register"};
@@ -48,7 +48,7 @@ std::vector<Position> read_game(std::string_view text, const Rules& rules) {
   return game;
 }
 
-// Returns whether the word is a limit that takes a number.
+// Returns whether `name` is a limit that takes a number, in which case `value` has been consumed.
 bool read_limit(std::string_view name, std::string_view value, Color turn, SearchLimits& limits) {
   const auto number = [&] { return number_for(name, value); };
   const auto small_number = [&] { return static_cast<int>(std::min<std::int64_t>(number(), 1'000'000)); };
@@ -201,7 +201,7 @@ class Uci : public Protocol {
     if (const std::string notice = options_.set(name, text_of(value)); !notice.empty()) send_("info string " + notice);
   }
 
-  // A search goes ahead with the limits that can be read, since the GUI waits for a move.
+  // A bad limit is reported and skipped. The search must still go ahead, since the GUI is waiting for a move.
   SearchLimits read_limits(Words words, const Position& position) const {
     SearchLimits limits;
     bool naming_moves = false;
@@ -231,7 +231,7 @@ class Uci : public Protocol {
     await_search();
     std::vector<Position> game;
     try {
-      // It is read only now, since the rules may have been set after it.
+      // The position is parsed again here, since the rules may have been changed after it was sent.
       game = read_game(position_text_, *rules_);
     } catch (const InputError& error) {
       report_error(error);
@@ -277,13 +277,13 @@ class Uci : public Protocol {
   const Rules* rules_ = &kAntichess;
   std::string position_text_ = "startpos";
 
-  // What has been read, and may not have had its turn.
+  // The reading thread sets the first three, so that a command which is waiting can see what is queued behind it.
   std::atomic<std::uint64_t> pings_read_ = 0;
   std::atomic<int> stops_waiting_ = 0;
   std::atomic<bool> quits_ = false;
   std::uint64_t pings_answered_ = 0;
 
-  // Last, so that its thread ends before anything that its jobs use.
+  // Declared last, so that its thread is joined before any member that its jobs use is destroyed.
   WorkerThread commands_;
 };
 

@@ -1,4 +1,5 @@
-// The XBoard protocol, version 2. Commands and the searches' answers both change the game, so one thread does both.
+// The XBoard protocol, version 2. Commands and the answers of searches both change the game, so one thread handles
+// both.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -25,7 +26,7 @@ std::string thinking_line(const SearchReport& report, const ScoredLine& line) {
       fmt::format("{} {} {} {} {} {} {}\t", report.depth, is_mate(line.score) ? mate : shown_centipawns(line.score),
                   report.elapsed.count() / 10, report.nodes, report.selective_depth, speed, report.table_hits);
   for (const Move move : line.moves) text.append(move_text(move)).append(" ");
-  // The protocol marks a lower bound so.
+  // The protocol marks a lower bound with a final '!'.
   if (line.is_lower_bound) return text + '!';
   text.pop_back();
   return text;
@@ -80,7 +81,7 @@ class XBoard : public Protocol {
     if (command == "protover") {
       send_identity();
     } else if (command == "ping") {
-      // While it is the engine's move, the answer follows the move.
+      // While the engine is thinking about its move, the pong must wait until after that move.
       pongs_.push_back("pong " + std::string(text_of(arguments)));
       if (activity_ != Activity::kThinking) send_pongs();
     } else if (command == "?") {
@@ -128,7 +129,7 @@ class XBoard : public Protocol {
     return true;
   }
 
-  // The commands after which any search is out of date.
+  // Handles the commands that make any running search out of date. Returns false for any other command.
   bool execute_game_command(std::string_view command, Words arguments) {
     if (command == "new") {
       abandon_search();
@@ -192,8 +193,8 @@ class XBoard : public Protocol {
 
   void set_variant(std::string_view name) {
     start_game(rules_named(name));
-    // XBoard has no rules for these, and takes the engine's word for the start. It calls a bare king's win a draw,
-    // unless the game derives from losers.
+    // XBoard does not know the rules of these games, so it needs the start position from the engine. It would call a
+    // bare king's win a draw, unless the variant is declared to derive from losers.
     if (rules_->stalemate == Stalemate::kPasses) send_("setup (PNBRQKpnbrqk) 8x8+0_losers " + to_fen(position()));
   }
 
@@ -231,7 +232,8 @@ class XBoard : public Protocol {
     ponder_move_.reset();
   }
 
-  // Starts whatever the game now calls for. A GUI that insists on a move after a draw by repetition gets one.
+  // Starts whatever search the game now calls for. With `must_move`, the engine moves if it legally can, even after a
+  // draw by repetition.
   void resume(bool must_move = false) {
     abandon_search();
     send_pongs();
@@ -281,8 +283,8 @@ class XBoard : public Protocol {
     search(Activity::kPondering, std::move(guessed), std::move(limits));
   }
 
-  // Returns whether the game is over. A dead position is a draw at Lichess alone, and a GUI may take that claim for a
-  // false one, so there it plays on.
+  // Announces the result if the game is over, and returns whether it did. A dead position is a draw only at Lichess,
+  // and other GUIs may treat the claim as false, so the engine plays on in one.
   bool announce_end() const {
     const std::optional<Outcome> outcome = outcome_of(game_);
     if (!outcome || outcome->cause == Cause::kDeadPosition) return false;
@@ -308,7 +310,7 @@ class XBoard : public Protocol {
   std::optional<Move> ponder_move_;
   std::vector<std::string> pongs_;
 
-  // Last, so that its thread ends before anything that its jobs use.
+  // Declared last, so that its thread is joined before any member that its jobs use is destroyed.
   WorkerThread events_;
 };
 

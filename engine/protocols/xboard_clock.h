@@ -1,4 +1,4 @@
-// The time control as XBoard's commands give it. All that reads text throws InputError.
+// The time control that XBoard's commands set. The functions that read text throw InputError if it is bad.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ struct XBoardClock {
   std::optional<Milliseconds> move_time;
   std::optional<int> depth;
 
-  // The plies that had been played when the periods began.
+  // The number of plies that had been played when the time control was set.
   std::size_t first_ply = 0;
 
   static Milliseconds of_seconds(std::string_view text) {
@@ -26,7 +26,7 @@ struct XBoardClock {
     return Milliseconds(std::llround(1000 * std::clamp(parse_decimal(text).value_or(0), 0.0, 1e8)));
   }
 
-  // As in "40 5 0" or "0 2:30 0.5".
+  // Reads the arguments of `level`, such as "40 5 0" or "0 2:30 0.5".
   void read_level(Words words, std::size_t plies_played) {
     if (words.size() < 3) throw InputError("level needs moves, a time and an increment");
     const std::string_view base = words[1].substr(0, words[1].find('+'));

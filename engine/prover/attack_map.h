@@ -1,5 +1,5 @@
-// Where each kind of man attacks and moves. It is found for all men at once, with no branch, in loops that a compiler
-// turns into vector code.
+// The squares that each kind of man attacks, for the prover's network and move selection. They are found for all men at
+// once, without branches, in loops that the compiler vectorises. No proof depends on them.
 #pragma once
 
 #include <array>
@@ -9,18 +9,18 @@
 namespace antibase {
 
 struct AttackMap {
-  // A lane for each kind, and then these two.
+  // There is a lane for each kind, then one for all men, and then one for the squares that are attacked twice.
   static constexpr int kAllMen = 6;
   static constexpr int kLanes = 8;
   using Lanes = std::array<Bitboard, kLanes>;
 
-  // By colour.
+  // Indexed by colour.
   alignas(64) std::array<Lanes, 2> attacks;
   Bitboard empty;
 
   Bitboard attacked_by(Color color) const { return attacks[color][kAllMen]; }
 
-  // By at least two men, or along two lines.
+  // The squares that are attacked by at least two men, or along two lines.
   Bitboard attacked_twice_by(Color color) const { return attacks[color][kAllMen + 1]; }
 
   void fill_in(const Position& position) {
@@ -65,7 +65,8 @@ struct AttackMap {
       return set >> -kStep;
   }
 
-  // Doubles the length of the rays three times. One that lands on `kWrapped` has gone off the board's side.
+  // Adds the attacks in one direction, by a Kogge-Stone fill. A step that lands on `kWrapped` has wrapped around the
+  // side of the board.
   template <int kStep, Bitboard kWrapped>
   void add_rays(const Lanes& men, Lanes& once, Lanes& twice) const {
     constexpr Bitboard kAll = kAllSquares;

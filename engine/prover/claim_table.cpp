@@ -5,10 +5,10 @@
 namespace antibase {
 namespace {
 
-// In the map, and in the list from which they are written.
+// A claim takes memory in the map, and again in the list from which it is written.
 constexpr std::size_t kBytesForAClaim = 96 + sizeof(ProofEntry);
 
-// A later search reads them all, so they are few.
+// The limit on the last segment of a proof. Every later search reads all of that segment, so it must be small.
 constexpr std::size_t kMostHardestClaims = 4 * kProofBlockEntries;
 
 }  // namespace

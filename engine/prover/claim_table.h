@@ -1,4 +1,5 @@
-// The claims of a proof that is being made. When its memory is full, it lets go of those that took least to prove.
+// Holds the claims of a proof while it is being built. When its memory is full, it evicts the claims with the smallest
+// proofs, and passes them to the writer if there is one. Not thread-safe.
 #pragma once
 
 #include <unordered_map>
@@ -19,20 +20,23 @@ class ClaimTable {
  public:
   explicit ClaimTable(std::size_t most_bytes);
 
-  // It is given every claim that is let go. Null, if they are not wanted.
+  // Sets the writer that receives evicted claims, which is not owned. If it is null, they are discarded.
   void set_writer(ProofWriter* writer) { writer_ = writer; }
 
   std::optional<Claim> find(const Position& position) const;
+
+  // Joins the claim with any that the position already has. Throws WriteError if evicted claims cannot be written.
   void add(const Position& position, const Claim& claim);
 
-  // A position that was let go and then proved again counts twice.
+  // A position that was evicted and then proved again counts twice.
   std::uint64_t positions() const { return claims_.size() + evicted_; }
 
-  // Gives the writer all that it has not had, with the landmarks last.
+  // Writes the claims that are still in memory. The hardest ones go in a last segment of their own, which later
+  // searches read at their start. There must be a writer. Throws WriteError.
   void write_rest() const;
 
  private:
-  // The greatest come first, and are as many as asked for.
+  // Returns all the entries, with the `greatest` entries that have the largest proofs first.
   std::vector<ProofEntry> entries_split_at(std::size_t greatest) const;
 
   std::size_t most_claims_;

@@ -1,5 +1,8 @@
-// What a proof search has learnt so far, as corrections to the network's guesses. Lines that differ by an idle move
-// mostly have the same fate, and no node table sees that. Threads share it without locks: a lost update costs nothing.
+// Corrects the cost network's estimates by what the current proof search has found, much as a history heuristic does.
+//
+// Lines that differ only by an idle move mostly have the same result, which a transposition table cannot see. So errors
+// are recorded under two kinds of key: patterns of the men, and the attacker's move together with its last two moves.
+// Threads share it without locks, since a lost update does no harm.
 #pragma once
 
 #include <algorithm>
@@ -36,7 +39,8 @@ class CostCorrections {
         of_moves_(mask_ + 1),
         of_patterns_(mask_ + 1) {}
 
-  // For children that have not been searched. `approach` is null at the defender's nodes.
+  // Scales the proof numbers of the children that have not been searched yet. `recent_moves` must be null at the
+  // defender's nodes.
   void correct(std::span<Child> children, const RecentMoves* recent_moves) const {
     for (Child& child : children) {
       if (child.state.work != 0 || child.type == Child::kLeaf) continue;
@@ -50,7 +54,7 @@ class CostCorrections {
     }
   }
 
-  // After a child's search: how far its first guess was out.
+  // Records how far a child's initial estimate was out, after that child has been searched.
   void learn_cost(const Child& child) {
     const float error =
         child.state.wins_at(0)
@@ -65,7 +69,7 @@ class CostCorrections {
     }
   }
 
-  // After the attacker has won at a node: which move did it, and which took work in vain.
+  // Records which move won at an attacker's node, and which moves were searched in vain.
   void learn_moves(std::span<const Child> children, RecentMoves recent_moves) {
     float work = 1;
     for (const Child& child : children) work += child.state.work;
@@ -87,7 +91,7 @@ class CostCorrections {
   static constexpr std::uint64_t kMostSlots = 1 << 18;
   static constexpr std::uint64_t kBytesForASlot = sizeof(Correction) + sizeof(std::int16_t);
 
-  // These are in doublings, or are shares. All were fitted to the nodes that a few hundred proofs took.
+  // These are rates, weights, or logarithms to base 2. All were tuned to the node counts of a few hundred proofs.
   static constexpr float kMoveWeight = 1.3F;
   static constexpr float kMoveRate = 0.3F;
   static constexpr float kCostOfAFailure = 1.4F;

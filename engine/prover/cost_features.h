@@ -1,5 +1,6 @@
-// The facts about a position that the cost network weighs, as the attacker sees it. engine/evaluation/attack_info.h
-// explains safe moves, offers and exposure. Here there is a fixed number of facts, so that finding them never branches.
+// The cost network's inputs for a position, from the attacker's point of view. engine/evaluation/attack_info.h defines
+// safe moves, offers and exposure. Every position has the same number of these features, so finding them needs no
+// branch.
 #pragma once
 
 #include <algorithm>
@@ -13,26 +14,28 @@
 namespace antibase {
 
 struct CostFeatures {
-  // The rows of the network: one for each content of each square, and then kGroupRows for each group. Each side has
-  // two groups for each lane and three more, and all of them again for the other side to move.
+  // The first layer has a row for each content of each square, and then kGroupRows rows for each group. Each side has
+  // two groups for each lane of the AttackMap, and three more. All the groups come twice: once for the attacker to
+  // move, and once for the defender.
   static constexpr int kSquareRows = 16 * kSquares;
   static constexpr int kGroupRows = 40;
   static constexpr int kGroups = 2 * ((2 * AttackMap::kLanes) + 3);
   static constexpr int kRows = kSquareRows + (2 * kGroups * kGroupRows);
 
-  // By the side to move, whether it must capture, and how many men are left.
+  // A situation selects the output weights. It depends on the side to move, on whether that side must capture, and on
+  // how many men are left.
   static constexpr int kPhases = 3;
   static constexpr int kSituations = 4 * kPhases;
 
-  std::array<std::uint16_t, kGroups> rows;
+  std::array<std::uint16_t, kGroups> rows;  // the active row of each group
   int situation;
 
-  // How many squares the side to move can go to, summed over the kinds. It leaves out en passant, castling and check.
+  // The number of squares that the side to move can move to. It ignores en passant, castling and check.
   int mobility;
 
   static int square_row(Square square, unsigned content) { return static_cast<int>(kSquares * content) + square; }
 
-  // The attacker plays White.
+  // The board's contents, flipped if need be so that the attacker is White.
   static PackedPosition contents_of(const Position& position, Color attacker) {
     PackedPosition contents = PackedPosition::contents_of(position);
     if (attacker == kWhite) return contents;
@@ -88,7 +91,7 @@ struct CostFeatures {
     const auto at_most = [](Bitboard set, std::uint64_t most) {
       return std::min<std::uint64_t>(std::popcount(set), most);
     };
-    // Large counts share a bucket, and more so in the lanes where they are common.
+    // Large counts share a bucket. The buckets are wider in the lanes where large counts are common.
     static constexpr Lanes kHalvings{0, 1, 1, 0, 0, 0, 2, 2};
     constexpr std::uint64_t kPair = std::uint64_t{2} * kGroupRows;
     static constexpr Lanes kLaneRows{0, kPair, 2 * kPair, 3 * kPair, 4 * kPair, 5 * kPair, 6 * kPair, 7 * kPair};

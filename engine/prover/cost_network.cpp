@@ -13,7 +13,7 @@
 namespace antibase {
 namespace {
 
-// The worths, and then the rows.
+// The rows in the order of a file's lines: the output weights, and then the first layer.
 template <class AnyWeights>
 auto lines_of(AnyWeights& weights) {
   std::vector<decltype(weights.rows.data())> lines;
@@ -53,7 +53,7 @@ std::string CostWeights::to_text() const {
   std::string text =
       "# The units' worth for each situation and output, and then each row of engine/prover/cost_features.h\n";
   for (const Row* const row : lines_of(*this)) {
-    // A row that no position has is written as one 0.
+    // A row of zeros, for a feature that no position has, is written as a single 0.
     for (const std::int16_t weight : std::span(*row).first(*row == Row{} ? 1 : kUnits)) {
       text.append(std::to_string(weight)).append(" ");
     }

@@ -1,4 +1,6 @@
-// Guesses how much search a proof of a position would take. It only orders the search, so no verdict rests on it.
+// The cost network, which estimates how many nodes a proof of a position would take, and so sets the initial proof
+// numbers. Its inputs are the men's squares, and counts of their safe moves, offers and captures. It only guides the
+// search, and no result depends on it.
 #pragma once
 
 #include <array>
@@ -15,14 +17,16 @@ namespace antibase {
 struct CostWeights {
   static constexpr int kUnits = 64;
 
-  // The guesses are rough, so the search does best with about the cube root of each. The standard weights include that.
+  // The estimates are rough, so the search does best with about the cube root of each. The built-in weights already
+  // include this factor.
   static constexpr float kFlattening = 0.35F;
 
-  // A unit's sum is clamped between 0 and kUnitFull, and squared. A full one adds its worth, in 1/kWorthScale.
+  // A unit's sum is clamped between 0 and kUnitFull, and squared. Output weights are in units of 1/kOutputWeightScale.
   static constexpr int kUnitFull = 512;
   static constexpr int kOutputWeightScale = 256;
 
-  // Each is the logarithm to base 2 of a number of nodes. The second is for the attacker's safe moves alone.
+  // Each output is the logarithm to base 2 of a number of nodes. kSafeMove is the cost if the attacker may only play a
+  // safe move.
   enum Output : std::uint8_t { kAnyMove, kSafeMove, kOutputs };
 
   using Row = std::array<std::int16_t, kUnits>;
@@ -30,21 +34,22 @@ struct CostWeights {
   alignas(64) std::array<Row, CostFeatures::kRows> rows{};
   std::array<std::array<Row, kOutputs>, CostFeatures::kSituations> output_weights{};
 
-  // Throws InputError.
+  // Reads the text of a file in data/costs. Throws InputError.
   void parse(std::string_view text);
   std::string to_text() const;
 };
 
-// Those of data/costs.
+// The built-in weights for these rules, which are parsed on first use. Thread-safe.
 const CostWeights& standard_cost_weights(const Rules& rules);
 
-// The sums of the network's units for the squares of one position, from which those of a near one follow quickly.
+// The accumulator: the first layer's sums for the squares of one position. The sums for a similar position are found by
+// updating only the squares that differ.
 struct SquareSums {
   alignas(64) CostWeights::Row sums{};
   PackedPosition contents{};
 };
 
-// Works a register of this many bytes at a time.
+// Runs the network. `kBytes` is the size of a vector register. The weights and the accumulator must outlive it.
 template <int kBytes>
 class CostNetwork {
  public:
@@ -52,6 +57,7 @@ class CostNetwork {
 
   CostNetwork(const CostWeights& weights, SquareSums& base) : weights_(weights), base_(base) {}
 
+  // Makes this position the accumulator's base.
   void move_to(const PackedPosition& contents) const { base_ = {std::bit_cast<Row>(sums_of(contents)), contents}; }
 
   float output(const PackedPosition& contents, const CostFeatures& features, CostWeights::Output output) const {
@@ -70,11 +76,11 @@ class CostNetwork {
   static constexpr int kParts = sizeof(Row) / kBytes;
 
   struct Sums {
-    Part parts[kParts];  // NOLINT(modernize-avoid-c-arrays): nor does std::array keep it.
+    Part parts[kParts];  // NOLINT(modernize-avoid-c-arrays): std::array would drop the attribute.
   };
 
   static float weigh(const Row& sums, const Row& output_row) {
-    // The shift lets a level's square fit in 16 bits.
+    // The shift lets the square of an activation fit in 16 bits.
     constexpr int kShift = 2;
     constexpr int kFull = CostWeights::kUnitFull >> kShift;
     int total = 0;

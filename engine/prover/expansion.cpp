@@ -5,7 +5,8 @@
 namespace antibase {
 namespace {
 
-// Returns whether there was one. `attacked` holds at least the squares of the men that can be taken.
+// Plays the capture if there is exactly one, and returns whether it did. `attacked` must include the squares of all the
+// men that can be taken.
 bool play_forced_capture(Position& position, Bitboard attacked) {
   const bool may_capture = (attacked & position.men(opponent(position.turn()))) != 0;
   if ((!may_capture && position.en_passant() == kNoSquare) || position.ended_by_material()) return false;
@@ -14,7 +15,8 @@ bool play_forced_capture(Position& position, Bitboard attacked) {
   return captures.size() == 1;
 }
 
-// The attacker's men and how many the defender has, and then the defender's pieces as well.
+// Two hashes that similar positions share. The first covers the attacker's men and the number of the defender's. The
+// second also covers the squares of the defender's men other than pawns.
 std::array<std::uint32_t, 2> patterns_of(const Position& position, Color attacker) {
   const Bitboard own = position.men(attacker);
   const Bitboard other = position.men(opponent(attacker));
@@ -53,7 +55,7 @@ void Expander::make_pending_children(const Task& task) {
     attacked = map.attacked_by(opponent(position.turn()));
     const auto is_safe = [attacked](Move move) { return !contains(attacked, move.to()); };
     if ((attacked & position.men(position.turn())) != 0) {
-      // Nearly every move is then an offer.
+      // One of the mover's men is already attacked, so nearly every move allows a capture, and none counts as safe.
       attacked = 0;
     } else if (task.moves == Moves::kSafeOnly) {
       targets = ~attacked;
@@ -73,7 +75,8 @@ void Expander::make_pending_children(const Task& task) {
     task.children.push_back(
         {.move = move, .plies_to_zeroing = static_cast<std::uint8_t>(pending.position.halfmove_clock() == 0 ? 1 : 0)});
   }
-  // The man that was offered is the only one that can be taken, unless a power-up or a castling has done more.
+  // A shortcut for the first forced capture. After an offer, the offered man is taken to be the only one that can be
+  // captured. That may be false after a power-up or a castling.
   if (position.board().all_power_ups() != 0 || position.castling_rooks() != 0) return;
   for (PendingChild& pending : pending_) {
     const Bitboard offered = attacked & bit(task.children[pending.child].move.to());
@@ -90,7 +93,7 @@ inline bool Expander::settle_as_leaf(const ProofGoal& goal, const PendingChild& 
   if (!leaf) return false;
   child.type = Child::kLeaf;
   child.state = {.proof_number = NodeState::kDisproved};
-  // A win that is too slow for this clock is no disproof.
+  // A win that is too slow for this clock keeps its dtz, and does not count as disproved.
   if (leaf->wins || leaf->dtz > 0) child.state = {.dtz = static_cast<std::uint8_t>(leaf->dtz)};
   return true;
 }

@@ -1,7 +1,7 @@
-// Makes a node's children, with their first numbers. For one thread.
+// Expands a node of the proof search: it generates the children, and gives them their initial proof numbers.
 //
-// A child lies past any run of forced captures, so such positions cost no node. The attacker's safe moves start as one
-// child, since most nodes are left before any of them is tried.
+// A child is the position after a move and any forced captures that follow, so those captures cost no nodes. The
+// attacker's safe moves start as a single placeholder child, since most nodes are left before any safe move is tried.
 #pragma once
 
 #include <cstdint>
@@ -14,50 +14,55 @@
 namespace antibase {
 
 struct Child {
+  // kLeaf has a known result, and needs no search. kSafeMoves is the placeholder for all the attacker's safe moves.
   enum Type : std::uint8_t { kNode, kLeaf, kSafeMoves };
 
   std::uint64_t key = 0;
   NodeState state{};
 
-  // Of a node: the logarithm of its first proof number, and two hashes that positions like it share.
+  // Set only for kNode: the logarithm of its initial proof number, and two hashes that similar positions share.
+  // CostCorrections uses both.
   float initial_log_cost = 0;
   std::array<std::uint32_t, 2> patterns{};
 
   Move move = Move::pass();
   Type type = kNode;
 
-  // Counted from the parent, if a zeroing move lies between the two. Otherwise 0.
+  // The plies from the parent to the first zeroing move on the way to this child, or 0 if there is none.
   std::uint8_t plies_to_zeroing = 0;
 
-  // The parent's dtz by this move, which is over 100 if no win is known.
+  // The parent's dtz if it plays this move. It is over 100 if no win is known.
   int dtz_of_move() const { return plies_to_zeroing != 0 && state.wins_at(0) ? plies_to_zeroing : state.dtz + 1; }
 };
 
+// Not thread-safe: each search thread has its own.
 class Expander {
  public:
+  // kOffersFirst replaces the attacker's safe moves by the placeholder, and kSafeOnly generates those moves later.
   enum class Moves : std::uint8_t { kOffersFirst, kAll, kSafeOnly };
 
-  // `tables` and `weights` may be null. `table` is only warned of the keys that will be asked for.
+  // `tables` may be null. If `weights` is null, the built-in ones are used. `table` is used only for prefetching. All
+  // three must outlive it.
   Expander(Tables* tables, const NodeTable& table, const CostWeights* weights)
       : own_weights_(weights), leaves_(tables), table_(table) {}
 
-  // Appends them. The game must not be over.
+  // Appends the children of a position whose game is not over. Throws MissingAnswer if a table's file cannot be used.
   void add_children(const ProofGoal& goal, const Position& position, Moves moves, std::vector<Child>& children);
 
-  // The position of a child that is a node.
+  // The position after a move and any forced captures, which is the position of a kNode child.
   static Position position_after(const Position& position, Move move);
 
   Leaves& leaves() { return leaves_; }
 
  private:
-  // A child that is being made. They go through each step together, which lets the processor overlap their work.
+  // A child that is being made. All of them pass through each stage together, so the processor can overlap their work.
   struct PendingChild {
     Position position;
     std::size_t child;
     AttackMap map;
     CostFeatures features;
 
-    // Leaves the rest unset.
+    // Leaves `map` and `features` uninitialised, for speed.
     PendingChild(const Position& parent, Move move, std::size_t number) : position(parent.after(move)), child(number) {}
   };
 

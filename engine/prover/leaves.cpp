@@ -40,7 +40,7 @@ std::optional<Leaf> Leaves::probe(const ProofGoal& goal, const Position& positio
   if (category(dtz, position.halfmove_clock()) != *wdl)
     return found->is_partial ? std::nullopt
                              : std::optional(Leaf{.wins_without_clock = true, .wins = false, .dtz = dtz.plies});
-  // The tables' play might run into the game's history, so a search must find the way round it.
+  // The tables' best line might run into a repeated position, so the search must find a way around it.
   if (dtz.plies > std::max(0, goal.most_dtz(position))) return std::nullopt;
   return Leaf{.wins_without_clock = true, .wins = true, .dtz = dtz.plies};
 }

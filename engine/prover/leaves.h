@@ -1,4 +1,4 @@
-// The positions that need no search: finished games, and those that the tables hold. For one thread.
+// Recognises the terminal nodes of a proof search: finished games, dead positions, and positions in the tables.
 #pragma once
 
 #include <map>
@@ -10,26 +10,29 @@
 namespace antibase {
 
 struct Leaf {
-  // For the attacker, without the fifty-move rule, and with it.
+  // Whether the attacker wins if the fifty-move rule is ignored, and whether it wins under that rule.
   bool wins_without_clock = false;
   bool wins = false;
 
-  // Of a win, at most. Just after a zeroing move it is not looked up.
+  // An upper bound on the dtz of a win. Just after a zeroing move any win is in time, so the dtz is not probed, and
+  // this is the greatest possible.
   int dtz = 0;
 };
 
+// Not thread-safe: each search thread has its own.
 class Leaves {
  public:
-  // `tables` may be null.
+  // `tables` may be null, and is not owned.
   explicit Leaves(Tables* tables) : tables_(tables) {}
 
-  // Both throw MissingAnswer if a file cannot be used.
+  // Both return nothing if the position needs a search, and throw MissingAnswer if a table's file cannot be used.
+  // `find_in_tables` is quicker, since it skips the test for a finished game.
   std::optional<Leaf> find(const ProofGoal& goal, const Position& position);
   std::optional<Leaf> find_in_tables(const ProofGoal& goal, const Position& position) {
     return tables_ != nullptr && count(position.men()) <= kMostMen ? probe(goal, position) : std::nullopt;
   }
 
-  // In the largest table of any board that it has met.
+  // The most men in a table of any board that it has looked at.
   int most_men_seen() const;
 
  private:

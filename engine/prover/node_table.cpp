@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kFirstTableBytes = std::size_t{256} << 10;
 
-// A number keeps its upper three bytes.
+// Each float keeps only its upper three bytes, rounded up.
 std::uint64_t packed(const NodeState& state) {
   const auto number = [](float value, int place) {
     return std::uint64_t{(std::bit_cast<std::uint32_t>(value) + 255) >> 8} << (24 * place);
@@ -36,7 +36,7 @@ NodeState NodeTable::store(std::uint64_t key, NodeState state) {
       chosen = &slot;
       break;
     }
-    // A win will be needed again when the proof is made.
+    // Wins count for more, since they will be needed again when the proof is built.
     const float work = old.work * (old.wins_at(0) ? 4.0F : 1.0F);
     if (work < least_work) {
       least_work = work;

@@ -1,6 +1,8 @@
-// What the proof search knows of the positions that it has expanded. Threads share it without locks.
+// The transposition table of the proof search, with entries of 16 bytes. Threads share it without locks. It grows up to
+// its limit, and then replaces the entries that took the least work.
 //
-// It is only a guide: a proof is made by replaying the moves, so a lost entry or a clash of keys costs time alone.
+// It only guides the search. A proof is built by replaying the moves, so a lost entry or a collision of keys can cost
+// time, but cannot make a false proof.
 #pragma once
 
 #include <array>
@@ -19,22 +21,22 @@ namespace antibase {
 struct NodeState {
   static constexpr std::uint8_t kNoWin = 255;
 
-  // The proof number of a position that the attacker wins at no clock.
+  // The proof number of a position that the attacker cannot win at any halfmove clock.
   static constexpr float kDisproved = std::numeric_limits<float>::infinity();
 
-  // No other proof number is greater.
+  // The largest finite proof number. The search gives up on a node that reaches it.
   static constexpr float kMaxProofNumber = 1e30F;
 
-  // It says what a win would still cost, even if one is known that is too slow for some clock.
+  // The estimated cost of proving a win. It still applies if a win is known that is too slow for the current clock.
   float proof_number = 1;
 
-  // The nodes that were expanded below it.
+  // The number of nodes that have been expanded below this one.
   float work = 0;
 
-  // The attacker wins with at most this dtz.
+  // The attacker wins with at most this dtz. It is kNoWin if no win is known.
   std::uint8_t dtz = kNoWin;
 
-  // The attacker's safe moves are being searched, and not only the offers.
+  // Whether the attacker's safe moves have been generated, as well as its offers.
   bool widened = false;
 
   bool wins_at(int halfmove_clock) const { return dtz + halfmove_clock <= kFiftyMovePlies; }
@@ -60,12 +62,13 @@ class NodeTable {
     return std::nullopt;
   }
 
-  // It keeps a verdict that is already there, and takes the place of the entry with least work. Returns what it stored.
+  // Stores a state, keeping any win or disproof that the key already has, and returns what it stored. A new key
+  // replaces the entry of its bucket with the least work.
   NodeState store(std::uint64_t key, NodeState state);
 
   void forget(std::uint64_t key);
 
-  // No thread may search during the rest.
+  // The next four are not thread-safe: no thread may search during a call.
   std::size_t entries() const { return (mask_ + 1) * kBucketSlots; }
   void grow_to_hold(std::uint64_t entries);
   void clear();
@@ -84,7 +87,7 @@ class NodeTable {
  private:
   static constexpr int kBucketSlots = 4;
 
-  // The key is kept joined to the state, so that halves from two writers match no key.
+  // The key is stored XORed with the state, so a slot whose halves were written by two threads matches no key.
   class Slot {
    public:
     Entry load() const {

@@ -1,11 +1,11 @@
-// Reads how far a search has come from its node table.
+// Makes a progress report for a proof search, from its node table.
 #pragma once
 
 #include "engine/prover/prover.h"
 
 namespace antibase {
 
-// Leaves the count of nodes to the caller.
+// The caller must fill in `nodes` and `save_error`.
 ProofProgress progress_of(const ProofGoal& goal, ProofSearch& search);
 
 }  // namespace antibase

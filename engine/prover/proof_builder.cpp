@@ -11,6 +11,8 @@ namespace {
 constexpr int kMostBuiltPlies = 2000;
 
 constexpr std::uint64_t kStepsBetweenChecks = 1024;
+
+// Claim::size is this many times the logarithm to base 2 of the number of positions in the claim's proof tree.
 constexpr double kSizesInADoubling = 4;
 
 }  // namespace

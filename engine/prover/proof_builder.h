@@ -1,5 +1,8 @@
-// Turns a win that the search has found into claims, by playing it out. It takes only the attacker's moves from the
-// search, and works out every result and dtz again from whole positions, so a wrong entry cannot make a false proof.
+// Turns a win that the search has found into a proof, by playing it out from the root and making a claim for each
+// position.
+//
+// It takes only the attacker's moves from the search, and works out every result and dtz again from whole positions. So
+// a collision of hash keys or a race between threads cannot make a false proof.
 #pragma once
 
 #include "engine/prover/claim_table.h"
@@ -7,13 +10,15 @@
 
 namespace antibase {
 
-// The work that marks a node as proved in a stored proof, and keeps it in the table.
+// The value of NodeState::work that marks a node as won by a stored proof. It is so large that the node stays in the
+// table.
 inline constexpr float kWorkOfStoredWin = 0x1p60F;
 
 class ProofBuilder {
  public:
-  // What the table has lost is searched again. The limit on nodes is for all such searches, and none may take more than
-  // `nodes_for_a_search`, since a wrong entry could ask for a win that is not there.
+  // Where the node table has lost a move, the builder searches for it again. `limits.nodes` covers all those searches
+  // together. Each also has the limit `nodes_for_a_search`, since a wrong entry could send it after a win that does not
+  // exist. All the references must outlive it.
   ProofBuilder(const ProofGoal& goal, ProofSearch& search, NodeTable& table, ProofStore& stored, ClaimTable& claims,
                const ProofSearchLimits& limits, std::uint64_t nodes_for_a_search)
       : goal_(goal),
@@ -24,7 +29,8 @@ class ProofBuilder {
         limits_(limits),
         nodes_for_a_search_(nodes_for_a_search) {}
 
-  // The root's claim. There is none if time ran out, or if the search was wrong, which it is then made to forget.
+  // Returns the root's claim. Returns nothing if a limit was met, or if the search's win was wrong, in which case the
+  // wrong entries are removed from the node table. Throws MissingAnswer for a table, and WriteError for the proof.
   std::optional<Claim> build() { return build(goal_.root(), 0); }
 
  private:

@@ -1,4 +1,5 @@
-// What one proof search is to show: that the attacker wins a game, with its clock and its history.
+// What one proof search must show: that one side, the attacker, wins from a root, given the game's halfmove clock and
+// earlier positions. The other side is the defender. A goal never changes, so threads may share it.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +13,8 @@ namespace antibase {
 
 class ProofGoal {
  public:
-  // `repeated` and `clear_dtz` are as probe/proofs/proved_analysis.h gives them.
+  // `repeated` holds the positions that have occurred twice, and `clear_dtz` is the greatest dtz of a win that is sure
+  // to avoid them. See `repeated_positions` and `dtz_clear_of` in probe/proofs/proved_analysis.h.
   ProofGoal(const Position& root, Color attacker, std::vector<Position> repeated = {}, int clear_dtz = kFiftyMovePlies)
       : root_(root), attacker_(attacker), repeated_(std::move(repeated)), clear_dtz_(clear_dtz) {
     salt_ = ((2 * static_cast<std::uint64_t>(&root.rules() - kRuleSets.data())) + attacker + 1) * 0x9E3779B97F4A7C15;
@@ -21,11 +23,13 @@ class ProofGoal {
 
   const Position& root() const { return root_; }
   Color attacker() const { return attacker_; }
+
+  // The result for the side to move in `position`, if the attacker wins.
   Result result_of_win(const Position& position) const {
     return position.turn() == attacker_ ? Result::kWin : Result::kLoss;
   }
 
-  // Whether play from here, a position that the root leads to, can still come to one of the repeated positions.
+  // Whether a repeated position can still recur from here, because no zeroing move has been played since the root.
   bool is_under_history(const Position& position) const {
     return !repeated_.empty() && last_zeroing_ply(position) == last_zeroing_ply(root_);
   }
@@ -35,13 +39,14 @@ class ProofGoal {
            std::ranges::any_of(repeated_, [&](const Position& earlier) { return earlier.repeats(position); });
   }
 
-  // The greatest dtz with which a win from a table or a stored proof holds here.
+  // The greatest dtz for which a win from a table or a stored proof is valid in this position.
   int most_dtz(const Position& position) const {
     return std::min(kFiftyMovePlies - position.halfmove_clock(),
                     is_under_history(position) ? clear_dtz_ : kFiftyMovePlies);
   }
 
-  // What holds for one key holds in every search that has that key.
+  // The key for the node table. It includes the rules, the attacker and any history that matters, so an entry is valid
+  // for every goal that gives the same key.
   std::uint64_t key_of(const Position& position) const {
     return key_without_history(position) ^ (is_under_history(position) ? history_salt_ : 0);
   }

@@ -11,25 +11,26 @@ constexpr int kMostProofPlies = 1000;
 constexpr int kNoUnwinding = kMostProofPlies + 1;
 constexpr std::uint64_t kNodesBetweenChecks = 64;
 
-// A child of the attacker is searched until its proof number is this much more than the next one's.
+// At an attacker's node, a child is searched until its proof number exceeds the second best by this factor. This is the
+// 1 + epsilon trick, which reduces switching between children.
 constexpr float kThresholdOverSecondBest = 1.25F;
 
-// A child of the defender is searched until its proof number has grown by a factor between these.
+// At a defender's node, a child is searched until its proof number has grown by a factor between these two.
 constexpr float kLeastGrowth = 1.2F;
 constexpr float kMostGrowth = 1.35F;
 
-// What a move costs that is shut on this path, in limits of its node.
+// The proof number of a move that is blocked on the current path, as a multiple of its node's threshold.
 constexpr float kCostOfBlockedMove = 16;
 
 constexpr std::uint64_t kNodesBeforeRefresh = 150;
 constexpr float kLeastWorkToLearnFrom = 3;
 
-// Each thread below a child makes it look dearer by this factor. All of the defender's moves must be proved, so threads
-// part there. Only one of the attacker's must, so there they mostly stay together.
+// Each thread below a child makes it look more costly by about this factor. All of the defender's moves must be proved,
+// so threads spread out there. Only one of the attacker's must be, so there they mostly stay together.
 constexpr float kBusyFactorOfAttack = 1.03F;
 constexpr float kBusyFactorOfDefence = 1000;
 
-// The two least of some costs, and whose the least is.
+// Tracks the cheapest child and the second lowest cost.
 struct Cheapest {
   Child* child = nullptr;
   float cost = NodeState::kDisproved;
@@ -61,7 +62,7 @@ ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& pos
   limits_ = limits;
   last_node_ = nodes_ + std::min(limits.nodes, UINT64_MAX - nodes_);
   const std::uint64_t key = goal.key_of(position);
-  // The verdict is to come from the children, which alone can give a move.
+  // Ignore any stored win for the root. It must be found again from the children, since only they can give a move.
   NodeState state = table_.find(key).value_or(NodeState{});
   state.dtz = NodeState::kNoWin;
   do {
@@ -154,11 +155,12 @@ void ProofSearch::search_child(const Position& position, int ply, const Choice& 
   visit(Expander::position_after(position, child.move), ply + 1, child.key, child.state, choice.threshold);
   if (corrections_ != nullptr) corrections_->learn_cost(child);
   if (unwind_from_ == ply + 1) unwind_from_ = kNoUnwinding;
-  // Transpositions and other threads may have told more of the rest.
+  // After a long search, transpositions and other threads may have changed the states of the other children.
   if (nodes_ - before >= kNodesBeforeRefresh) look_up(plies_[ply].children);
 }
 
-// For a child that is not won in time. The clock or a repetition shuts it on this path only, which disproves nothing.
+// Whether a child that is not won in time cannot be searched on the current path, as when the clock runs out or it
+// repeats a position. That depends on the path, so it does not disprove the child.
 inline bool ProofSearch::is_blocked(int ply, const Child& child) const {
   const int clock = plies_[ply].halfmove_clock;
   if (child.type == Child::kLeaf || ply + 1 == kMostProofPlies) return true;
@@ -196,8 +198,8 @@ ProofSearch::Choice ProofSearch::choose_attack(int ply, NodeState& state, float 
           std::min(threshold, state.proof_number * kThresholdOverSecondBest * (cheapest.next_cost / cheapest.cost))};
 }
 
-// Every reply must be proved in the end, so the choice matters only if one cannot be. That shows soonest in the reply
-// whose proof number is greatest for the work that it has had.
+// Every reply must be proved in the end, so the order matters only if one of them cannot be. Such a reply is found
+// soonest by choosing the one whose proof number is greatest relative to the work spent on it.
 ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float threshold) {
   Ply& here = plies_[ply];
   Cheapest cheapest;

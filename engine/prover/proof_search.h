@@ -1,4 +1,14 @@
-// One thread's depth-first proof-number search. docs/proofs.md explains how it differs from the textbook's.
+// The depth-first proof-number search (df-pn) of one thread. It differs from the textbook's in these ways:
+// - A network sets the initial proof numbers (cost_network.h), and the search corrects them as it goes
+//   (cost_corrections.h).
+// - There are no disproof numbers, since almost no line is ever disproved. At the defender's nodes it searches the
+//   reply whose proof number is greatest relative to the work spent on it, which takes fewer nodes than choosing by
+//   disproof number.
+// - Forced captures are not nodes, and the attacker's safe moves count as one child until that is chosen (expansion.h).
+// - A repetition or the fifty-move rule never disproves a node, since both depend on the path. The move only gets a
+//   large proof number.
+//
+// Threads share one node table, and spread out by taking different replies at the defender's nodes.
 #pragma once
 
 #include <array>
@@ -11,7 +21,8 @@
 
 namespace antibase {
 
-// How many threads are below each node, by a few bits of its key. It steers them apart.
+// Counts the threads that are searching below each node, indexed by a few bits of its key. Like a virtual loss, it
+// steers threads to different nodes. Thread-safe.
 class BusyNodes {
  public:
   std::atomic<std::uint16_t>& operator[](std::uint64_t key) { return threads_[key >> (64 - kBits)]; }
@@ -35,9 +46,11 @@ struct ProofSearchResult {
   std::optional<Move> winning_move{};  // the quickest to a zeroing move, if the attacker is to move
 };
 
+// Not thread-safe: each thread has its own.
 class ProofSearch {
  public:
-  // Each may be null: `busy` if no other thread searches, and `weights` for those of the rules.
+  // None of these is owned, and any may be null. `busy` is needed only if other threads search too. If `weights` is
+  // null, the built-in ones are used.
   struct Resources {
     Tables* tables = nullptr;
     CostCorrections* corrections = nullptr;
@@ -47,14 +60,15 @@ class ProofSearch {
 
   ProofSearch(NodeTable& table, const Resources& resources);
 
-  // Searches a position that the goal's root leads to, until it is won, disproved or hopeless, or a limit is met. Its
-  // game must not be over. Throws MissingAnswer if a table's file cannot be used.
+  // Searches the goal's root, or a position that follows from it, whose game must not be over. It returns when the
+  // position is won or disproved, its proof number reaches the maximum, or a limit is met. Throws MissingAnswer if a
+  // table's file cannot be used.
   ProofSearchResult search(const ProofGoal& goal, const Position& position, const ProofSearchLimits& limits);
 
-  // All of them, with what the table knows.
+  // Returns a child for every legal move, with its state from the node table if that has one.
   std::vector<Child> children_of(const ProofGoal& goal, const Position& position);
 
-  // Since it was made: all expansions, and those of positions that the table did not have.
+  // Totals over all its searches: every expansion, and the expansions of positions that were not in the node table.
   std::uint64_t nodes() const { return nodes_; }
   std::uint64_t new_nodes() const { return new_nodes_; }
 
@@ -68,7 +82,7 @@ class ProofSearch {
     CostCorrections::RecentMoves recent_moves;
   };
 
-  // The child to search, until its proof number reaches the limit.
+  // The child to search next, and the proof number at which to come back from it.
   struct Choice {
     Child* child = nullptr;
     float threshold = 0;
@@ -78,7 +92,8 @@ class ProofSearch {
   void add_children(const Position& position, Ply& here, Expander::Moves moves);
   void search_child(const Position& position, int ply, const Choice& choice);
 
-  // Both bring the node's state up to date. They choose nothing if it is won, or has reached its limit.
+  // Both update the node's state from its children. They choose no child if the node is settled, or has reached its
+  // threshold.
   Choice choose_attack(int ply, NodeState& state, float threshold);
   Choice choose_defence(int ply, NodeState& state, float threshold);
   bool is_blocked(int ply, const Child& child) const;
@@ -94,12 +109,12 @@ class ProofSearch {
   std::uint64_t nodes_ = 0;
   std::uint64_t new_nodes_ = 0;
 
-  // Of the search in hand.
+  // These describe the current call of `search`.
   const ProofGoal* goal_ = nullptr;
   ProofSearchLimits limits_;
   std::uint64_t last_node_ = 0;
 
-  // The nodes at this ply and deeper are to be left at once.
+  // The search returns at once from all nodes at this ply and deeper.
   int unwind_from_ = 0;
 };
 

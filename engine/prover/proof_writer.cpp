@@ -31,7 +31,7 @@ ProofFrame ProofWriter::add_frame(ByteSpan bytes) {
   Bytes frame(ZSTD_compressBound(bytes.size()));
   const std::size_t size =
       ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kProofCompressionLevel);
-  // With room for the worst case, only memory can be lacking.
+  // The buffer has room for the worst case, so the only possible error is a lack of memory.
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   frame.resize(size);
   file_.write_at(bytes_, frame);

@@ -1,4 +1,5 @@
-// Writes one proof into a folder of tables, a segment at a time. All of it throws WriteError.
+// Writes one proof file into a folder of tables, a segment at a time. docs/proofs.md has the format. Every function
+// that writes throws WriteError on failure. Not thread-safe.
 #pragma once
 
 #include <filesystem>
@@ -13,10 +14,10 @@ class ProofWriter {
  public:
   ProofWriter(const std::filesystem::path& folder, const Position& root, const Disk& disk = real_disk());
 
-  // The entries are of different positions. It sorts them.
+  // The entries must be for different positions. It sorts them in place.
   void add_segment(std::span<ProofEntry> entries);
 
-  // Only now does the file appear. Returns its path.
+  // Completes the file, and returns its path. The file gets its name only now, so no reader sees part of a proof.
   std::filesystem::path finish(const Claim& claim, int most_table_men);
 
  private:
@@ -29,10 +30,10 @@ class ProofWriter {
   std::uint64_t bytes_ = kProofHeaderBytes;
 };
 
-// Makes the folder for this position's proofs, clears what ended processes left there, and returns it.
+// Creates the folder for this position's proofs, removes the unfinished files of dead processes, and returns its path.
 std::filesystem::path prepare_proof_folder(const std::filesystem::path& folder, const Position& root);
 
-// As in "00f3a9c2d1e4b587.proof".
+// Returns a name such as "00f3a9c2d1e4b587.proof".
 std::string numbered_file_name(std::uint64_t number, std::string_view ending);
 
 }  // namespace antibase

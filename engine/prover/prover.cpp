@@ -10,7 +10,8 @@
 namespace antibase {
 namespace {
 
-// The search runs in slices, between which the table grows and the attackers take turns. They start short.
+// The search runs in slices. Between slices, the node table may grow and the other side may become the attacker. The
+// slices start short, and lengthen as the search goes on.
 constexpr std::uint64_t kLeastSliceNodes = 256;
 constexpr std::uint64_t kMostSliceNodes = 50'000;
 constexpr std::uint64_t kNodesBeforeThreads = 4000;
@@ -19,17 +20,17 @@ constexpr std::chrono::nanoseconds kUsualNodeTime{2000};
 constexpr int kProofsReadInASlice = 8;
 constexpr std::chrono::minutes kTimeBetweenSaves{5};
 
-// One attacker has at most this many times the other's nodes.
+// The search for one side's win gets at most this many times the nodes of the other's.
 constexpr double kMostNodeRatio = 24;
 
 // Past this proof number for both sides, a draw is worth looking for.
 constexpr float kDrawishProof = 1e5F;
 
-// A proof's claims, a safe region and the experience each have this share of the memory, and the node table has the
-// rest.
+// The claims, a safe region and the cost corrections each get this much of the memory. The node table gets the rest.
 constexpr std::uint64_t share_of(std::uint64_t memory_bytes) { return memory_bytes / 8; }
 
-// The first move that the tables show not to lose. It need not be the first of all, which may be one that they lack.
+// Returns the first move that the tables show not to lose, if there is one. The first move in the ranking will not
+// always do, since its table may be missing.
 std::vector<Move> line_that_holds(TableStore& store, const Position& position) {
   for (const RankedMove& move : analyse(store, position).moves) {
     if (move.outcome().value_or(-move.after.wdl.value_or(Wdl::kWin)) != Wdl::kLoss) return {move.move};
@@ -56,18 +57,18 @@ struct Prover::Attack {
   }
 };
 
-// One call of `prove`.
+// The state of one call of `prove`.
 struct Prover::Attempt {
   std::span<const Position> game;
   const ProofRequest& request;
   const Position& root;
   bool has_history;
 
-  // The side to move's comes first.
+  // The first is for the side to move.
   std::array<Attack, 2> attacks;
 
   std::uint64_t earlier_nodes;
-  std::uint64_t region_positions = 0;  // that the last try at a draw was allowed
+  std::uint64_t region_positions = 0;  // the limit on positions in the last attempt to prove a draw
   ProofAnswer answer{};
   bool writes_proof = request.save;
   std::unique_ptr<ProofWriter> writer{};
@@ -137,7 +138,7 @@ void Prover::resume(Attempt& attempt) {
       attempt.answer.passed_over.push_back(error);
     }
   }
-  // A folder that cannot be written is better told of before a long search.
+  // Try the folder now, so that the user hears before a long search if it cannot be written.
   try {
     const ProofWriter trial(tables_.folders().front(), attempt.root);
   } catch (const WriteError& error) {
@@ -161,7 +162,8 @@ void Prover::save_progress(Attempt& attempt) {
   }
 }
 
-// A proof that cannot be written is made once more, for its verdict.
+// Calls `make_proof`. If the proof cannot be written, it records the error and makes the proof again without saving it,
+// so that the result is still known.
 bool Prover::retry_without_saving(Attempt& attempt, const std::function<bool()>& make_proof) {
   attempt.writes_proof = attempt.request.save;
   try {
@@ -239,7 +241,8 @@ void Prover::report_progress(const Attempt& attempt) {
   attempt.request.on_progress(progress);
 }
 
-// A try costs a small share of the search so far, unless nothing else is left to do. Returns whether it is proved.
+// Returns whether it has proved a draw. Its attempts are limited to a small share of the nodes so far, unless the
+// searches for both wins are stuck.
 bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
   auto& [first, second] = attempt.attacks;
   std::uint64_t& positions = attempt.region_positions;
@@ -260,7 +263,8 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
   return false;
 }
 
-// A stored proof is too slow to ask at every node, so the table is told of its largest parts, a few files at a time.
+// Stored proofs are too slow to probe at every node. So the hardest positions of each related proof are copied into the
+// node table, a few files in each slice.
 void Prover::seed_from_stored_proofs(const Attempt& attempt) {
   const Position& root = attempt.root;
   const auto add = [&](const Position& position, const std::optional<Claim>& claim) {
@@ -300,7 +304,7 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
   table_.grow_to_hold(entries + (threads_ * limits.nodes));
   if (threads_ == 1 || nodes() < kNodesBeforeThreads) return searches_[0].search(goal, goal.root(), limits).state;
 
-  // The threads end together, so that none waits.
+  // The threads share a deadline, so that they end together and none waits for another.
   ProofSearchLimits shared = limits;
   shared.deadline = std::min(limits.deadline, SteadyClock::now() + (kUsualNodeTime * static_cast<int>(limits.nodes)));
   shared.nodes = 4 * limits.nodes;
@@ -312,7 +316,8 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
                                    [](const NodeState& state) { return std::pair(state.dtz, state.proof_number); });
 }
 
-// The claims of earlier calls are a start, unless the proof must stand alone, or keep clear of a history.
+// The claims of earlier calls are reused, unless this proof is to be saved, and so must be complete, or must avoid
+// repeated positions.
 void Prover::start_proof(Attempt& attempt) {
   if (attempt.request.save || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
   attempt.writer.reset();
@@ -330,7 +335,7 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   answer.saved.clear();
   if (!attempt.has_history) {
     const ClaimFinder find = claims_for(attempt.game);
-    // The claims may have let go of the next one, so they cannot be asked for a win's first move.
+    // The next position's claim may have been evicted, so a win's first move is taken from the root's own claim.
     answer.line = claim.least == Result::kWin ? proved_moves(tables_.store(), find, root, claim.move)
                                               : proved_line(tables_.store(), find, root).moves;
   }
@@ -346,7 +351,8 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
 }
 
 bool Prover::make_proof(Attempt& attempt, const ProofGoal& goal) {
-  // A win that is found at the last moment is given a little longer, and all that it needs if it is to be kept.
+  // A win that is found at the last moment gets a little extra time to build its proof. If the proof is to be saved, it
+  // gets all the time that it needs.
   ProofSearchLimits limits = attempt.request.limits;
   if (attempt.request.save) limits.deadline = Deadline::max();
   if (limits.deadline != Deadline::max()) {
@@ -364,7 +370,7 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
   const Position& root = attempt.root;
   ProofSearchLimits limits = attempt.request.limits;
   limits.nodes = most_positions;
-  // Returns the finding for the first side that is not shown to have no win.
+  // Looks for a safe region against each attacker in turn, and returns the first finding that is not kSafe.
   const auto explore = [&](SafeRegion::Clock clock, const auto& on_safe) {
     for (const Attack& attack : attempt.attacks) {
       const ProofGoal goal =
@@ -385,7 +391,7 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
     finish_proof(attempt, claim);
     return true;
   }
-  // With far to go on the clock, counting it only makes a region that was too large no smaller.
+  // If the region was too large, counting the clock helps only when the clock is well advanced or there is a history.
   if (finding == SafeRegion::Finding::kOpen && !attempt.has_history && root.halfmove_clock() < kFiftyMovePlies / 2)
     return false;
   ProofAnswer answer{

@@ -1,4 +1,8 @@
-// Proves positions, as the commands use it. docs/proofs.md describes the method. One thread at a time may call it.
+// The prover's interface. It proves the result of a position with any number of men, and can save the proof.
+//
+// It runs a proof-number search (proof_search.h) for each side's win in turn. The side with the lower proof number gets
+// most of the time. A win that it finds is replayed to make a proof (proof_builder.h). When neither side's win looks
+// likely, it tries to prove a draw (safe_region.h).
 #pragma once
 
 #include <deque>
@@ -15,27 +19,28 @@ struct ProofProgress {
   Color attacker = kWhite;  // the side whose win has had most of the search
   std::uint64_t nodes = 0;
 
-  // The line that has taken most work without being proved. After `plies_to_choice` of its moves the defender first has
-  // a choice, of `replies` moves.
+  // The unproved line that has taken the most work. The defender's first choice comes after `plies_to_choice` of its
+  // moves. There it has `replies` moves, of which `replies_proved` are proved to lose.
   std::vector<Move> hardest_line{};
   std::size_t plies_to_choice = 0;
   int replies = 0;
   int replies_proved = 0;
 
-  // Why the last try at saving failed. The search goes on, and tries again.
+  // Why the last attempt to save failed. The search goes on, and will try again.
   std::optional<WriteError> save_error{};
 };
 
 struct ProofRequest {
   ProofSearchLimits limits{};
 
-  // Keeps the proof, or else the work, in the first folder of the tables, and goes on from the work that is there.
+  // If set, the search resumes from any saved work. It then saves the proof, or else its unfinished work, in the first
+  // folder of the tables, which must have one.
   bool save = false;
 
-  // Searches for this side's win alone.
+  // If set, it searches only for this side's win.
   std::optional<Color> attacker{};
 
-  // Called about ten times a second.
+  // Called about ten times a second, on the thread that called `prove`. It may be empty.
   std::function<void(const ProofProgress&)> on_progress{};
 };
 
@@ -46,27 +51,28 @@ struct ProofAnswer {
   std::optional<Result> result{};
   Basis basis = Basis::kSearch;
 
-  // One that keeps the result, and then how play may go on. It is empty if the game is over, and for a draw by the
-  // tables if those that would show a safe move are missing.
+  // A move that keeps the result, and then a possible continuation. It is empty if the game is over. It is also empty
+  // for a draw by the tables, if the tables that would show a safe move are missing.
   std::vector<Move> line{};
 
-  // Of a win or a loss that the search proved: the most plies to the next zeroing move.
+  // For a win or a loss that the search proved, an upper bound on the plies to the next zeroing move.
   int dtz = 0;
 
-  // Of a new proof: without those that it takes from tables and earlier proofs.
+  // The size of a new proof, not counting the positions that tables and earlier proofs cover.
   std::uint64_t positions = 0;
   std::uint64_t nodes = 0;
 
-  // The search went on from saved work.
+  // Whether the search resumed from saved work.
   bool resumed = false;
 
-  // The stored proofs and the saved work that could not be used.
+  // The errors of the stored proofs and the saved work that could not be used.
   std::vector<FileError> passed_over{};
 
-  // The proof or the work. A draw that rests on the clock or on the game's history is not saved.
+  // The file that was saved, if any: the proof, or else the unfinished work. A draw that depends on the clock or on the
+  // game's history is not saved.
   std::filesystem::path saved{};
 
-  // Why neither could be saved. The rest of the answer stands.
+  // Why nothing could be saved. The rest of the answer is still valid.
   std::optional<WriteError> save_error{};
 
   std::string_view source_name() const {
@@ -74,18 +80,21 @@ struct ProofAnswer {
   }
 };
 
+// Not thread-safe: only one thread at a time may call it. It starts its own threads within each call.
 class Prover {
  public:
-  // What each thread needs beside `memory_bytes`.
+  // The memory that each thread needs in addition to `memory_bytes`.
   static constexpr std::uint64_t kThreadBytes = std::uint64_t{1} << 20;
 
+  // `tables` must outlive it. Throws std::bad_alloc.
   Prover(Tables& tables, int threads, std::uint64_t memory_bytes);
 
-  // For the game's last position. What it learns helps with later calls. Throws MissingAnswer for a table that
-  // cannot be used.
+  // Tries to prove the result of the game's last position. What it learns speeds up later calls. Throws MissingAnswer
+  // if a table's file cannot be used. A failure to save does not throw, and is reported in the answer.
   ProofAnswer prove(std::span<const Position> game, const ProofRequest& request);
 
-  // The claims of the last proof, which was of this game, and else the stored ones that hold with its history.
+  // Returns a function that finds the claim for a position. It looks in the last proof, which must be of this game, and
+  // then in the stored proofs that are valid with the game's history. It must not outlive the prover.
   ClaimFinder claims_for(std::span<const Position> game);
 
   Tables& tables() { return tables_; }
@@ -118,7 +127,7 @@ class Prover {
   std::deque<ProofSearch> searches_;
   ClaimTable claims_;
 
-  // The entries that did not come from the search, and the proofs that gave some.
+  // How many entries of the node table came from saved work or stored proofs, and which proofs have been read.
   std::uint64_t added_entries_ = 0;
   std::set<std::filesystem::path> read_proofs_;
 };

@@ -15,7 +15,7 @@ ProvingMemory share_proving_memory(std::optional<std::uint64_t> limit, int threa
   constexpr std::uint64_t kMostCacheBytes = std::uint64_t{512} << 20;
   const std::uint64_t fixed = program_bytes + (threads * Prover::kThreadBytes);
   const std::uint64_t least = fixed + kLeastBytesToShare;
-  // The system might promise more than it has, and then end the process for using it.
+  // The system may grant more memory than it has, and then kill the process for using it.
   const std::uint64_t usable = usable_memory_bytes();
   const std::uint64_t bytes = limit ? std::min(*limit, usable) : std::max(least, usable / 2);
   if (bytes < least) {

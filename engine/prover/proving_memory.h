@@ -1,4 +1,4 @@
-// How a limit on memory is shared between the tables' cache and the prover.
+// Divides a memory limit between the tables' cache and the prover.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@ class TooLittleMemory : public InputError {
   using InputError::InputError;
 };
 
-// Without a limit it takes half of what is free. `program_bytes` is the part of the limit that the caller needs for
+// With no limit, it takes half of the free memory. `program_bytes` is the part of the limit that the caller needs for
 // itself. Throws TooLittleMemory.
 ProvingMemory share_proving_memory(std::optional<std::uint64_t> limit, int threads, std::uint64_t program_bytes = 0);
 

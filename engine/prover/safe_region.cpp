@@ -8,7 +8,7 @@
 namespace antibase {
 namespace {
 
-// To tell a sound defence from one that loses at once.
+// A short search of this many nodes tells a sound defence from one that loses at once.
 constexpr std::uint64_t kNodesForADefence = 20;
 
 constexpr std::size_t kLinksForAPosition = 16;
@@ -69,7 +69,7 @@ SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
       known.wins_at(next.halfmove_clock())) {
     return won(known.dtz);
   }
-  // What is safe with less on the clock is safe with more, and a win holds for as long as its dtz fits.
+  // A position that is safe at one clock is also safe at any later clock. A win holds at any clock that its dtz fits.
   Target target;
   const auto [first, last] = by_position_.equal_range(PackedPosition::of(next));
   for (auto entry = first; entry != last; ++entry) {

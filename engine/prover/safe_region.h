@@ -1,7 +1,10 @@
-// Shows that the attacker cannot win, by finding a set of positions that the defender can keep the game within.
+// Proves that the attacker cannot win, by finding a safe region: a set of positions that the defender can keep the game
+// within. A draw needs one for each side.
 //
-// A depth-first search cannot do that, since such play goes round in cycles. Here every position counts as safe until
-// it is shown to be won, and is then taken out, which has the positions that relied on it looked at again.
+// A depth-first search cannot show this, since such play goes round in cycles. Here each position is assumed to be safe
+// until it is shown to be won, and then the positions that depended on it are examined again. Every position of the
+// region must fit in memory, so this succeeds on small boards and where play is forced, but not for a quiet draw on the
+// full board.
 #pragma once
 
 #include <deque>
@@ -15,28 +18,30 @@ namespace antibase {
 
 class SafeRegion {
  public:
-  // Without the clock, the defender may not count on the fifty-move rule, and the goal must have no history.
+  // With kLeftAside, the defender may not rely on the fifty-move rule, and the goal must have no repeated positions.
   enum class Clock : std::uint8_t { kLeftAside, kCounted };
 
   enum class Finding : std::uint8_t { kSafe, kAttackerWins, kOpen };
 
-  // With its share of the map and of the links.
+  // The memory for one position, including its share of the map and of the links.
   static constexpr std::size_t kBytesForAPosition = 512;
 
-  // The search suggests the defender's moves. With the clock counted, the table is told of the wins that turn up.
+  // `search` suggests the defender's moves. With kCounted, any wins that turn up are stored in `table`. All the
+  // references must outlive it.
   SafeRegion(const ProofGoal& goal, Clock clock, ProofSearch& search, NodeTable& table)
       : goal_(goal), clock_(clock), search_(search), table_(table) {}
 
-  // The limit on nodes is one on its own positions.
+  // Call it once. `limits.nodes` limits the positions of the region, and the result is kOpen if a limit is met. Throws
+  // MissingAnswer if a table's file cannot be used.
   Finding explore(const ProofSearchLimits& limits);
 
-  // The rest is for a root that is safe.
+  // This and the next two are valid only after `explore` has returned kSafe.
   std::size_t positions() const { return nodes_.size(); }
 
-  // For a root where the defender is to move.
+  // The defender's move at the root, if the defender is to move there.
   Move safe_move() const { return nodes_.front().move; }
 
-  // For a region with the clock left aside.
+  // Adds a claim for each position that play can reach in the region. The clock must be kLeftAside.
   void add_claims(ClaimTable& claims);
 
  private:

@@ -21,13 +21,15 @@ constexpr std::size_t kWorkChunkBytes = std::size_t{256} << 10;
 
 using VisitEntry = std::function<void(const NodeTable::Entry&)>;
 
-// In doublings. A single expansion is as quickly done again as read, and a stored proof's wins are in their own file.
+// An entry's priority is the logarithm of its work, and 0 means that it is not saved. A single expansion is as quick to
+// repeat as to read, and the wins of a stored proof are already in that proof's file.
 int priority_of(const NodeTable::Entry& entry) {
   const float work = NodeTable::unpacked(entry.state).work;
   return work >= 1 && work < kWorkOfStoredWin ? std::ilogb(work) : 0;
 }
 
-// Lets through as many entries as a file may hold, those of most worth first.
+// Selects as many entries as a file may hold, by priority. Call `count` for every entry, then `close`, and then
+// `admits` for every entry.
 class Quota {
  public:
   void count(const NodeTable::Entry& entry) { ++room_[priority_of(entry)]; }
@@ -50,10 +52,10 @@ class Quota {
   std::array<std::size_t, 64> room_{};
 };
 
-// All of it throws FileError.
+// Reads a file of saved work. The constructor and `for_each_entry` throw FileError.
 class WorkFile {
  public:
-  // One that is not there, or that another release wrote, has no entries.
+  // A file that does not exist, or that has another version of the format, has no entries.
   explicit WorkFile(std::filesystem::path path) : path_(std::move(path)) {
     if (std::error_code absent; !std::filesystem::exists(path_, absent)) return;
     file_ = open_to_read(path_);
@@ -93,7 +95,7 @@ class WorkFile {
   std::uint64_t entries_ = 0;
 };
 
-// A damaged file has nothing to keep.
+// Returns nothing for a damaged file, so that it is overwritten.
 std::optional<WorkFile> work_to_keep(const std::filesystem::path& path) try {
   return WorkFile(path);
 } catch (const FileError& error) {
@@ -101,7 +103,7 @@ std::optional<WorkFile> work_to_keep(const std::filesystem::path& path) try {
   return std::nullopt;
 }
 
-// Where the table has the same position, it takes the state that had more work, and the verdicts of both.
+// If the table has the same position, it keeps the state that took more work, and any win or disproof from either.
 void merge_into(NodeTable& table, const NodeTable::Entry& saved) {
   const std::optional<NodeState> own = table.find(saved.key);
   if (!own) return;
@@ -110,7 +112,7 @@ void merge_into(NodeTable& table, const NodeTable::Entry& saved) {
   if (own->work >= other.work) table.store(saved.key, *own);
 }
 
-// Of two entries for one position, it has the one that took more work.
+// The union of two files' entries. Where both have a position, it keeps the entry that took more work.
 class MergedWork {
  public:
   MergedWork(const std::filesystem::path& source, const std::filesystem::path& target) {
@@ -140,7 +142,7 @@ class MergedWork {
   bool has_new_work_ = false;
 };
 
-// It goes through the entries twice.
+// Calls `for_each_entry` twice: once to count the entries, and once to write them.
 void write_work(const std::filesystem::path& path, const std::function<void(const VisitEntry&)>& for_each_entry) {
   Quota quota;
   for_each_entry([&quota](const NodeTable::Entry& entry) { quota.count(entry); });

@@ -1,4 +1,5 @@
-// The work on an unfinished proof, as a file beside the proofs. It holds entries of the node table, and no verdict.
+// Saves and loads the work on an unfinished proof, as a file beside the proofs. The file holds up to 256 MiB of entries
+// of the node table. They only guide a search, so losing the file loses nothing but time.
 #pragma once
 
 #include <filesystem>
@@ -8,19 +9,21 @@
 
 namespace antibase {
 
-// Within a folder of tables.
+// The file's path, relative to a folder of tables.
 std::filesystem::path work_file(const Position& root);
 
-// Adds the table's entries to those of the file, which another search may have written meanwhile. If they are too many,
-// it keeps those that took most work. The table learns what the file knows better. Throws WriteError and FileError.
+// Merges the table's entries into the file, which another search may have written meanwhile. If there are too many, it
+// keeps those that took the most work. It also updates the table where the file knows more. Throws WriteError and
+// FileError.
 void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table);
 
-// Whether one file has work that another lacks, and the adding of it. The target need not be there. Both throw as
-// above.
+// `adds_work` returns whether `source` has work that `target` lacks, and `merge_work` adds that work to `target`. The
+// target need not exist. Both throw FileError, and `merge_work` also throws WriteError.
 bool adds_work(const std::filesystem::path& source, const std::filesystem::path& target);
 void merge_work(const std::filesystem::path& source, const std::filesystem::path& target);
 
-// Returns how many entries it added: none if there is no such file, or another release wrote it. Throws FileError.
+// Adds the file's entries to the table, and returns their number. That is 0 if there is no such file, or if it has
+// another version of the format. Throws FileError.
 std::uint64_t load_work(const std::filesystem::path& folder, const Position& root, NodeTable& table);
 
 }  // namespace antibase

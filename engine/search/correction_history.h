@@ -1,4 +1,5 @@
-// How far searches have found the network to be out, in positions that share some of their men.
+// Correction history. It records the difference between the network's score and the search's, and adds that to the
+// network's score in similar positions. Each search thread has its own.
 #pragma once
 
 #include <algorithm>
@@ -13,13 +14,14 @@ namespace antibase {
 
 class CorrectionHistory {
  public:
+  // What to add to the network's score for this position.
   Score of(const Position& position) const {
     int sum = 0;
     for (const std::size_t slot : slots_of(position)) sum += errors_[slot];
     return sum * tuning::kCorrectionWeight / 4096;
   }
 
-  // `error` is what a search of this depth added to the corrected estimate.
+  // `error` is the score of a search of this depth, less the corrected evaluation.
   void learn(const Position& position, Score error, int depth) {
     constexpr Score kLargestError = 400;
     const int weighed = std::clamp(error, -kLargestError, kLargestError) * (depth + kPly) / kPly;
@@ -32,7 +34,8 @@ class CorrectionHistory {
   static constexpr int kLargest = 8192;
   static constexpr int kSlotBits = 15;
 
-  // By the pawns and the numbers of men, by each side's men, and by the squares of all pieces.
+  // A position has four entries, with these keys: the pawns and the numbers of men; White's men; Black's men; and the
+  // squares of all men other than pawns.
   static std::array<std::size_t, 4> slots_of(const Position& position) {
     const auto slot = [turn = position.turn()](Bitboard squares, std::uint64_t more) {
       const std::uint64_t key = (squares ^ (squares >> 29) ^ (more * 0xD6E8FEB86659FD93)) * 0x9E3779B97F4A7C15;

@@ -18,7 +18,7 @@ std::optional<ScoredLine> unless_a_file_fails(SearchTables& tables, const Try& a
 
 }  // namespace
 
-// A claim does not say which rules and holes it is for.
+// A claim does not record its rules and holes, so the prover must start afresh when those change.
 void GameProver::reset_if_game_differs(const Position& position) {
   if (&position.rules() != rules_ || position.board().holes != holes_) prover_.reset();
   rules_ = &position.rules();
@@ -44,7 +44,7 @@ std::optional<ScoredLine> GameProver::try_to_prove(std::span<const Position> gam
   const std::scoped_lock lock(mutex_);
   reset_if_game_differs(game.back());
   if (best.score >= tuning::kProveFrom) {
-    // The surer the win, the less there is for the search to do.
+    // The higher the score, the less is left for the search to decide, and the more nodes the prover gets.
     const int sureness = std::min(best.score / tuning::kProveFrom, 4);
     return find_win(game, {.nodes = search_nodes * tuning::kProveShare * sureness * sureness / 1000, .stop = stop});
   }

@@ -1,5 +1,10 @@
-// The prover's part in a game. Between a search's iterations it looks for a forced win, or for a forced loss after the
-// move that the search likes. Thread-safe.
+// Runs the proof-number search during a game, and remembers its proofs from move to move.
+//
+// Between iterations, the main search thread gives it a share of its nodes. If the score is high, it looks for a forced
+// win, and gets more nodes the higher the score. If the score is low, it tries to refute the best move, so that the
+// search can choose another. It keeps the proof of a win, or the hardest parts of one that is too large, and the engine
+// follows that until the search or the tables know a quicker win. A search with a limit on depth, nodes or mate does
+// not use it.
 #pragma once
 
 #include <memory>
@@ -13,8 +18,8 @@
 
 namespace antibase {
 
-// The lines that it gives are proved, and start at the game's last position. A table that cannot be used ends a try,
-// and leaves a notice with the tables.
+// Thread-safe: calls run one at a time. Every line that it returns is proved, and starts at the game's last position.
+// If a table's file cannot be used, the call returns nothing and leaves a notice with the tables.
 class GameProver {
  public:
   // `tables` may be null.
@@ -25,11 +30,11 @@ class GameProver {
     return tables == tables_ && memory_bytes == memory_bytes_;
   }
 
-  // A win that is part of an earlier proof.
+  // Returns a win if an earlier proof covers this position. It does not search.
   std::optional<ScoredLine> known_win(std::span<const Position> game);
 
-  // A win if the search's best line looks good, and else that line's refutation. It takes a share of the search's
-  // nodes.
+  // Tries to prove a win if `best` scores high, or to refute its first move if it scores low. Returns the proved line,
+  // if there is one. Its budget is a fraction of `search_nodes`.
   std::optional<ScoredLine> try_to_prove(std::span<const Position> game, const ScoredLine& best,
                                          std::uint64_t search_nodes, const std::atomic<bool>* stop = nullptr);
 
@@ -44,7 +49,7 @@ class GameProver {
   SearchTables no_tables_{{}, 0};
   std::mutex mutex_;
 
-  // It is made once it is needed, for these rules and holes.
+  // Created on first use, and valid only for these rules and holes.
   std::optional<Prover> prover_;
   const Rules* rules_ = nullptr;
   Bitboard holes_ = 0;

@@ -1,4 +1,5 @@
-// What searches have found of positions, shared by all threads without locks.
+// The transposition table of the alpha-beta search. It is all that the search threads share of their results. Any
+// thread may call `find` and `store`, which take no lock.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@
 
 namespace antibase {
 
-// A set of two bits.
+// How a stored score relates to the true one. It is a set of two bits, so kExact is both bounds.
 enum Bound : std::uint8_t { kNoBound = 0, kLowerBound = 1, kUpperBound = 2, kExact = 3 };
 
 inline constexpr Move kNoMove = Move::of_code(0);
@@ -20,13 +21,13 @@ inline constexpr Score kNoEval = kInfinite;
 
 struct HashEntry {
   Move move = kNoMove;
-  Score score = 0;  // with any plies counted from this position
-  Score raw_eval = kNoEval;
+  Score score = 0;           // a proven score counts its plies from this position, not from the root
+  Score raw_eval = kNoEval;  // the network's score, without corrections
   int depth = 0;
   Bound bound = kNoBound;
   int halfmove_clock = 0;
 
-  // A proof holds at any depth.
+  // Whether it proves a win or a loss. That holds at any depth.
   bool is_proof() const {
     return (is_win(score) && (bound & kLowerBound) != 0) || (is_loss(score) && (bound & kUpperBound) != 0);
   }
@@ -39,12 +40,12 @@ class HashTable {
 
   void clear();
 
-  // Makes the entries so far the first to be replaced.
+  // Starts a new generation, so that the existing entries are replaced first.
   void start_search() { generation_ = (generation_ + 1) & kGenerationMask; }
 
   void prefetch(std::uint64_t key) const { __builtin_prefetch(&bucket_of(key)); }
 
-  // With no bound if there is none. The move may be another position's.
+  // If there is no entry, the result has kNoBound. Its move may belong to another position, so check that it is legal.
   HashEntry find(std::uint64_t key) const {
     for (const Slot& slot : bucket_of(key).slots) {
       const auto [data, check] = slot.load();
@@ -53,16 +54,18 @@ class HashTable {
     return {};
   }
 
+  // It may keep the old entry for the key instead, if that is a proof or is much deeper.
   void store(std::uint64_t key, HashEntry entry);
 
-  // The share that the current search has filled.
+  // The share of entries that the current search has written, estimated from a sample.
   int thousandths_full() const;
 
  private:
   static constexpr unsigned kGenerationMask = 63;
 
-  // `check` is the key mixed with `data`, so that halves written by two threads match no key. Its low 16 bits, where
-  // `data` has the move, hold the estimate instead: neither of those can make a proof wrong.
+  // `check` is the key XORed with `data`, so a slot whose halves were written by two threads matches no key. The low 16
+  // bits are not verified: there `data` holds the move and `check` holds the raw evaluation. A wrong value in either of
+  // those cannot make a proof false.
   struct Slot {
     std::atomic<std::uint64_t> data;
     std::atomic<std::uint64_t> check;

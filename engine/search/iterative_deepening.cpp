@@ -21,7 +21,7 @@ IterativeDeepening::IterativeDeepening(Searcher& searcher, std::span<const Move>
 bool IterativeDeepening::search_to(int plies) {
   for (int rank = 0; rank < lines_ && !searcher_.stopped(); ++rank) find_line(rank, plies);
   if (searcher_.stopped()) return false;
-  // A later line may come out better than an earlier one, since each search learns from the last.
+  // Sort the lines. A later one may score better than an earlier one, since each search fills the hash table further.
   for (auto line = moves_.begin(); line != moves_.begin() + lines_; ++line) {
     std::rotate(std::ranges::upper_bound(moves_.begin(), line, line->score, std::greater(), &ScoredLine::score), line,
                 line + 1);
@@ -29,6 +29,7 @@ bool IterativeDeepening::search_to(int plies) {
   return true;
 }
 
+// Finds the line of this rank. It widens the aspiration window until the score falls inside it.
 void IterativeDeepening::find_line(int rank, int plies) {
   const Score expected = moves_[rank].score;
   Score margin =
@@ -44,7 +45,8 @@ void IterativeDeepening::find_line(int rank, int plies) {
   }
 }
 
-// Searches the moves from this rank on. Each that beats the ones before it takes that rank.
+// Searches the moves from this rank on, and returns the best score. A move that beats those before it is moved up to
+// this rank.
 Score IterativeDeepening::search_from(int rank, int depth, Score alpha, Score beta) {
   Score best = -kInfinite;
   const auto first = moves_.begin() + rank;
@@ -72,7 +74,8 @@ Score IterativeDeepening::search_from(int rank, int depth, Score alpha, Score be
   return best;
 }
 
-// A move that comes after `number` others is first tried with a closed window, and less deep.
+// `number` counts the moves searched before this one. All but the first are tried with a null window, and perhaps a
+// reduced depth, before they get a full search.
 Score IterativeDeepening::search_move(const RootMove& move, int number, int depth, Score alpha, Score beta) {
   Score score = kInfinite;
   if (number > 0 && depth >= 2 * kPly && searcher_.prunes()) {

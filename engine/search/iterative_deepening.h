@@ -1,4 +1,4 @@
-// Iterative deepening at the root, with aspiration windows.
+// Iterative deepening at the root, with aspiration windows and MultiPV. Each search thread has its own.
 #pragma once
 
 #include <span>
@@ -11,20 +11,22 @@ namespace antibase {
 
 class IterativeDeepening {
  public:
-  // It chooses among `moves`, and finds the best `lines` of them.
+  // Finds the best `lines` moves among `moves`, which must be legal and not empty. `searcher` must outlive it.
   IterativeDeepening(Searcher& searcher, std::span<const Move> moves, int lines);
 
-  // Returns whether it got to the end. If not, a better move that it found on the way still comes first.
+  // Runs one iteration. Returns false if it was stopped, in which case any better move that it had found still comes
+  // first.
   bool search_to(int plies);
 
-  // The best first.
+  // The best line comes first.
   std::vector<ScoredLine> lines() const { return {moves_.begin(), moves_.begin() + lines_}; }
   const ScoredLine& best() const { return moves_.front(); }
 
-  // The best move's share of all nodes so far. The more it has, the more easily the others were refuted.
+  // The best move's share of all nodes so far. A high share means that the other moves were easy to refute.
   int percent_on_best() const;
 
-  // A proved win comes first from now on, and a proved loss last. Returns whether it is news about one of its moves.
+  // Takes a line from the prover. From now on its move comes first if it wins, and last if it loses. Returns false if
+  // the move was already proved, or is not one of those being searched.
   bool take_proof(const ScoredLine& line);
 
  private:
@@ -41,7 +43,7 @@ class IterativeDeepening {
   Searcher& searcher_;
   std::vector<RootMove> moves_;
   int lines_;
-  int cost_;
+  int cost_;  // the depth that a move at the root costs
 };
 
 }  // namespace antibase

@@ -40,7 +40,7 @@ void MoveOrder::rank_rest(const Evaluator* evaluator, Move killer) {
 }
 
 const OrderedMove& MoveOrder::pick(int number) {
-  // The place is kept in the low bits, so that the least is found with no branch.
+  // The index goes in the low bits of the penalty, so that the minimum is found without a branch.
   constexpr int kPlaces = 1024;
   static_assert(MoveList::kCapacity <= kPlaces);
   int least = std::numeric_limits<int>::max();
@@ -62,7 +62,7 @@ void MoveOrder::update_history(int number, int depth) {
       std::clamp(tuning::kHistoryBonus + (tuning::kHistoryBonusPerPly * depth / kPly), 30, tuning::kMaxHistoryBonus);
   for (int tried = 0; tried <= number; ++tried) {
     const int change = tried == number ? bonus : -bonus;
-    // The nearer a counter is to its limit, the less it moves that way.
+    // History gravity: the nearer an entry is to its limit, the less it moves in that direction.
     for (std::int16_t* const entry : history_entries(moves_[tried])) {
       *entry = static_cast<std::int16_t>(*entry + change - (*entry * bonus / MoveHistory::kLargest));
     }

@@ -1,4 +1,5 @@
-// The order in which a search tries moves: by the network's guess, and by which have refuted others.
+// Move ordering. The hash move comes first. The rest are ordered by the policy network, the history tables and the
+// killer move.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@
 
 namespace antibase {
 
-// The kind of a man and the square that it moves to.
+// An index made of a man's kind and the square that it moves to. A promotion counts as the new kind.
 using PieceTo = std::uint16_t;
 inline constexpr int kPieceToCount = 6 * kSquares;
 
@@ -20,17 +21,18 @@ inline PieceTo piece_to_of(const Position& position, Move move) {
   return static_cast<PieceTo>((move.promotion().value_or(position.kind_at(move.from())) * kSquares) + move.to());
 }
 
-// One thread's memory of which moves did well.
+// One search thread's history tables, which record the moves that have caused cutoffs.
 struct MoveHistory : OnHugePages {
   static constexpr int kLargest = 8192;
   using PieceToHistory = std::array<std::int16_t, kPieceToCount>;
 
   struct Side {
-    // For a quiet move, by its origin and whether it is an offer. For a capture, by its victim.
+    // The first index of `quiet` is the origin square, and that of `capture` is the victim's kind. Both are doubled, to
+    // keep offers apart from other moves.
     std::array<PieceToHistory, std::size_t{2} * kSquares> quiet{};
     std::array<PieceToHistory, 2 * kKinds.size()> capture{};
 
-    // By the move one ply earlier, and two.
+    // Continuation history, indexed by the move one ply earlier, and by the move two plies earlier.
     std::array<std::array<PieceToHistory, kPieceToCount>, 2> continuation{};
   };
 
@@ -42,28 +44,31 @@ struct MoveHistory : OnHugePages {
 struct OrderedMove {
   Move move;
   PieceTo piece_to : 15;
-  bool offer : 1;  // it lands where the other side attacks
+  bool offer : 1;  // it lands on a square that the other side attacks
 
-  // The network's surprise, less what the history says for the move. The least comes first.
+  // The move's policy cost, less bonuses for its history and for being the killer. The lowest is searched first, and a
+  // high penalty leads to reduction or pruning.
   int penalty;
 };
 
+// Picks the moves of one node in order. The position, the moves and the history must outlive it.
 class MoveOrder {
  public:
-  // `earlier` holds the moves one ply and two plies before.
+  // `earlier` holds the moves that were played one ply and two plies before.
   MoveOrder(const Position& position, const MoveList& moves, MoveHistory& history, std::array<PieceTo, 2> earlier,
             Move hash_move);
 
-  // The hash move often refutes a node alone, so the others are ranked only once they are needed.
+  // Whether `pick(number)` may be called yet. If not, call `rank_rest` first. The hash move often causes a cutoff by
+  // itself, so the other moves are ranked only when they are needed.
   bool is_ranked(int number) const { return number < ranked_; }
 
-  // `evaluator` has evaluated the position, or is null if the history alone is to rank them.
+  // `evaluator` must have evaluated this position. If it is null, the history and the killer alone rank the moves.
   void rank_rest(const Evaluator* evaluator, Move killer);
 
-  // Each call must ask for the next number, from 0.
+  // Returns the best move that is left. Successive calls must pass 0, 1, 2 and so on.
   const OrderedMove& pick(int number);
 
-  // Credits the move picked with this number, and debits those before it.
+  // After a cutoff, gives a bonus to the move that was picked with this number, and a malus to those before it.
   void update_history(int number, int depth);
 
  private:

@@ -21,7 +21,7 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
                              .moves = tables.line_starting_with(best.move, game),
                              .certain = true};
   } else if (answer.drawing_move == best.move) {
-    // The opponent may have gone wrong, but any other move could lose.
+    // Keep the proved draw. The opponent's mistakes may have made a win possible, but any other move could lose.
     choice.line = ScoredLine{.score = 0, .moves = {best.move}, .certain = true};
   } else if (!is_lost) {
     std::erase_if(choice.candidates,

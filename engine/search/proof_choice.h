@@ -1,4 +1,5 @@
-// The choice of a move at the root by the stored proofs, for the game's own clock and history.
+// Chooses a move at the root from the stored proofs, allowing for the game's halfmove clock and earlier positions. It
+// follows a proved win or draw, and in a proved loss it plays the reply that took most work to refute.
 #pragma once
 
 #include <optional>
@@ -11,14 +12,14 @@
 namespace antibase {
 
 struct ProofChoice {
-  // If they settle it.
+  // The line to play, if the proofs settle the choice.
   std::optional<ScoredLine> line;
 
-  // Otherwise, the moves that they do not show to be worse than another.
+  // Otherwise, the moves that are left to search: those that the proofs do not show to be worse than another.
   std::vector<Move> candidates;
 };
 
-// Chooses among `allowed`, of which there must be one.
+// Chooses among `allowed`, which must not be empty.
 ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std::span<const Move> allowed);
 
 }  // namespace antibase

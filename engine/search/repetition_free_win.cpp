@@ -47,7 +47,7 @@ const RankedMove* RepetitionFreeWinFinder::best_of(std::span<const RankedMove> m
   return nullptr;
 }
 
-// For the root's side, whichever is to move.
+// Whether the root's side can force a winning zeroing move, or the end, within `plies`. Either side may be to move.
 bool RepetitionFreeWinFinder::wins_within(const Position& position, int plies) {
   const DistanceBounds known = known_[position.hash()];
   if (plies >= known.enough) return true;
@@ -78,7 +78,7 @@ bool RepetitionFreeWinFinder::some_move_wins(const Position& position, int plies
   });
 }
 
-// The position is lost in time, so its zeroing moves all lose.
+// The tables say that this position is lost in time, so its zeroing moves all lose and need no probe.
 bool RepetitionFreeWinFinder::every_move_loses(const Position& position, int plies) {
   return std::ranges::all_of(legal_moves(position), [&](Move move) {
     return position.is_zeroing(move) || wins_within(position.after(move), plies - 1);

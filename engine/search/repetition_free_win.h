@@ -1,4 +1,6 @@
-// Finds a table win that steers clear of the positions that the game has already had twice.
+// Finds a win in the tables that avoids a draw by repetition. The tables ignore the game's history, so their best line
+// may pass through a position that has already occurred twice. Such positions are called forbidden here. Not
+// thread-safe.
 #pragma once
 
 #include <atomic>
@@ -12,23 +14,25 @@ namespace antibase {
 
 class RepetitionFreeWinFinder {
  public:
-  // The side to move in the game's last position wins it, history aside.
+  // The tables must give a win for the side to move in the game's last position. All three arguments must outlive it.
   RepetitionFreeWinFinder(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop);
 
-  // Whether the shortest win by this measure, which never comes back to a longer one, meets none of them.
+  // Whether the shortest win by this metric is sure to avoid the forbidden positions. The distance falls with every
+  // move, so that is so if none of them has a smaller distance than the root.
   bool is_clear(Metric metric);
 
-  // The move that soonest forces a zeroing move or the end, or null if none does so in time.
+  // The move that soonest forces a zeroing move or the end while it avoids the forbidden positions. Null if none does
+  // so within the fifty-move rule.
   const RankedMove* best_of(std::span<const RankedMove> moves);
 
-  // Whether it was stopped, lacked a table or ran out of room, so that a null says nothing.
+  // Whether it was stopped, lacked a table or ran out of memory. If so, a null from `best_of` proves nothing.
   bool gave_up() const;
 
-  // A null then says only that the tables know no way.
+  // If so, a null from `best_of` means only that the tables know of no such win.
   bool met_partial_table() const { return met_partial_table_; }
 
  private:
-  // The bounds known on a position's distance.
+  // What is known of the plies that a position needs to win.
   struct DistanceBounds {
     int too_few = -1;
     int enough = kFiftyMovePlies + 1;
@@ -38,8 +42,8 @@ class RepetitionFreeWinFinder {
   bool some_move_wins(const Position& position, int plies);
   bool every_move_loses(const Position& position, int plies);
 
-  // Any value will do for one that is not known, since the search then gives up. What a partial table leaves open reads
-  // as a draw or as too long a win, so the search keeps clear of it.
+  // If the table is missing, any value will do, since the search then gives up. A position that a partial table leaves
+  // open reads as a draw or as too long a win, so the search avoids it.
   template <class Value>
   Value value_or_give_up(const Expected<Finding<Value>>& answer) {
     lacked_table_ |= !answer;

@@ -1,4 +1,5 @@
-// The positions of the game and of the line being searched, kept to tell repetitions.
+// Detects draws by repetition, from the positions of the game and of the line being searched. Each search thread has
+// its own.
 #pragma once
 
 #include <algorithm>
@@ -23,8 +24,8 @@ class Repetitions {
     }
   }
 
-  // Puts a position at this ply from the root, and returns whether it is a draw: its third occurrence, or its second
-  // since the root, for then whoever brought that about can do so again.
+  // Records the position at this ply from the root, and returns whether it is a draw. A third occurrence is a draw. So
+  // is a second one if the first came after the root, since the side that forced it can do so again.
   bool enter(int ply, std::uint64_t key, int halfmove_clock) {
     const int place = root_ + ply;
     const int oldest = std::max(place - halfmove_clock, 0);
@@ -37,7 +38,8 @@ class Repetitions {
     return false;
   }
 
-  // Whether some position that could still come back has occurred twice. A win found by another path may need it.
+  // Whether any position since the last zeroing move has occurred twice. If so, a win from the hash table is not safe
+  // to use, since it was found on another path and may pass through that position.
   bool any_repeated(int ply) const { return steps_[root_ + ply].any_repeated; }
 
  private:

@@ -7,15 +7,16 @@
 namespace antibase {
 namespace {
 
-// From here on, the fifty-move rule shapes what a search finds.
+// From this halfmove clock on, the fifty-move rule affects scores, so a hash entry is used only at its own clock.
 constexpr int kLateClock = 70;
 
+// Only one thread writes a counter, so this needs no locked instruction.
 template <class Number>
 void add_one(std::atomic<Number>& counter) {
   counter.store(counter.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
 
-// Keeps apart the entries of searches that would score one position differently.
+// Mixed into the hash keys, to keep apart the entries of searches that would score the same position differently.
 std::uint64_t key_salt_of(const SearchSetup& setup) {
   const Position& root = setup.game.back();
   const std::int64_t contempt_of_white = root.turn() == kWhite ? setup.contempt : -setup.contempt;
@@ -48,7 +49,7 @@ std::vector<int> Searcher::root_policy_costs(const MoveList& moves) const {
   return policy_costs;
 }
 
-// Returns whether the search may go on.
+// Counts a node, and returns false if the search must stop.
 bool Searcher::enter(int ply) {
   plies_[ply].pv_length = 0;
   add_one(counters_.nodes);
@@ -69,7 +70,7 @@ Score Searcher::search(const Position& position, int ply, int depth, Score alpha
   if (position.halfmove_clock() >= kFiftyMovePlies) {
     return has_legal_move(position) ? score_of_draw(ply) : score_of_end(position, ply);
   }
-  // Nothing here can beat an end that is nearer the root.
+  // Mate distance pruning: no line from here can beat an end of the game that is nearer the root.
   if (alpha >= kGameWon - ply) return kGameWon - ply;
   if (beta <= ply - kGameWon) return ply - kGameWon;
 
@@ -125,7 +126,7 @@ Score Searcher::search_with_network(Node& node, const MoveList& captures) {
   }
   if (setup_.pruning) {
     if (const std::optional<Score> score = futility_score(node)) return *score;
-    // With no move to try first, a shallower search finds one cheaply for the next visit.
+    // Internal iterative reduction: with no hash move, a shallower search finds one cheaply for the next visit.
     if (node.hash_entry.move == kNoMove && node.depth >= tuning::kIirMinDepth) node.depth -= tuning::kIirReduction;
   }
   return node.quiet ? search_moves(node, legal_moves(node.position)) : search_moves(node, captures);
@@ -139,11 +140,12 @@ void Searcher::set_static_eval(Node& node) const {
   node.raw_eval = node.hash_entry.raw_eval;
   if (node.raw_eval == kNoEval) evaluate_once(node);
   const Score corrected = node.raw_eval + (setup_.pruning && node.quiet ? history_.corrections.of(node.position) : 0);
-  // A lead is worth less as the fifty-move rule nears.
+  // Scale the score down as the fifty-move rule nears.
   node.static_eval = corrected * ((2 * kFiftyMovePlies) - node.position.halfmove_clock()) / (2 * kFiftyMovePlies);
 }
 
-// For a node whose estimate is far outside the window.
+// Reverse futility pruning and razoring. Returns a score if the static evaluation is so far outside the window that the
+// node need not be searched.
 std::optional<Score> Searcher::futility_score(const Node& node) {
   if (node.is_pv || is_proven(node.beta) || node.depth > tuning::kFutilityPlies * kPly) return std::nullopt;
   const HashEntry& hash_entry = node.hash_entry;
@@ -173,7 +175,7 @@ Score Searcher::search_moves(Node& node, const MoveList& moves) {
     }
     const OrderedMove& move = order.pick(number);
     if (setup_.pruning && !is_loss(best) && should_prune(node, move)) {
-      // Later safe moves are more hopeless still, but a later offer may not be.
+      // Later moves have higher penalties still. But an offer is allowed a higher one, so a later offer may pass.
       if (move.offer || !node.quiet) break;
       continue;
     }
@@ -190,6 +192,7 @@ Score Searcher::search_moves(Node& node, const MoveList& moves) {
   return best;
 }
 
+// Stores a finished node in the hash table, and updates the killer move and the correction history.
 void Searcher::record_result(const Node& node, Move best_move, Score best) {
   const Bound bound_unless_cut = best_move == kNoMove ? kUpperBound : kExact;
   const Bound bound = best >= node.beta ? kLowerBound : bound_unless_cut;
@@ -200,7 +203,8 @@ void Searcher::record_result(const Node& node, Move best_move, Score best) {
     history_.corrections.learn(node.position, best - node.static_eval, node.depth);
 }
 
-// The further a node lags behind what it needs, the less is any move likely to make that up.
+// The move's penalty, raised by how far the static evaluation is below alpha. The greater that deficit, the less likely
+// any move is to make it up.
 int Searcher::penalty_of(const Node& node, const OrderedMove& move) {
   const int deficit = std::clamp(node.alpha - node.static_eval, -tuning::kMaxSurplus, tuning::kMaxDeficit);
   const int weight = move.offer ? tuning::kDeficitWeightOfOffer : tuning::kDeficitWeight;
@@ -208,7 +212,7 @@ int Searcher::penalty_of(const Node& node, const OrderedMove& move) {
 }
 
 bool Searcher::should_prune(const Node& node, const OrderedMove& move) {
-  // Far past the horizon, one move that does not lose stands for them all.
+  // Deep in the quiescence search, the first move that does not lose is taken to stand for all the moves.
   if (node.evaluator == nullptr) return node.depth <= -tuning::kQuiescenceDepth;
   const int of_quiet_move = tuning::kPruningThreshold + (move.offer ? tuning::kPruningMarginOfOffer : 0);
   return penalty_of(node, move) > (node.quiet ? of_quiet_move : tuning::kPruningThresholdOfCapture) +
@@ -231,12 +235,14 @@ int Searcher::reduction(const Node& node, const OrderedMove& move, int number) {
   return std::clamp(reduced_by, 0, most);
 }
 
-// An offer leaves the other side little choice, so it costs less than a whole ply.
+// An offer leaves the other side little choice, so it is extended by a fraction of a ply. With four legal moves or
+// fewer, `depth_cost` already gives a discount.
 int Searcher::extension(const Node& node, const OrderedMove& move, int legal_moves) const {
   return setup_.pruning && node.quiet && move.offer && legal_moves > 4 ? tuning::kOfferExtension : 0;
 }
 
-// A move that comes after `number` others is first tried with a closed window, and less deep.
+// `number` counts the moves searched before this one. All but the first are tried with a null window, and perhaps a
+// reduced depth, before they get a full search.
 Score Searcher::search_child(const Node& node, const OrderedMove& move, int depth, int number) {
   const Position child = node.position.after(move.move);
   const int ply = node.ply + 1;
@@ -252,6 +258,7 @@ Score Searcher::search_child(const Node& node, const OrderedMove& move, int dept
   return -search(child, ply, depth, -node.beta, -node.alpha, !node.is_pv && !node.is_cut_node);
 }
 
+// Fetches the node's hash entry, and drops its bound if the score may not hold at this clock or on this path.
 void Searcher::probe_hash(Node& node) const {
   HashEntry& hash_entry = node.hash_entry = setup_.hash->find(node.key);
   const int clock = node.position.halfmove_clock();
@@ -267,7 +274,7 @@ void Searcher::probe_hash(Node& node) const {
 
 bool Searcher::is_hash_cutoff(const Node& node) {
   const HashEntry& hash_entry = node.hash_entry;
-  // At the horizon a proof says more than any estimate, whatever the window.
+  // At the horizon a proof is better than any static evaluation, whatever the window.
   if (hash_entry.is_proof() && node.depth <= 0) return true;
   if (node.is_pv || (hash_entry.depth < node.depth && !hash_entry.is_proof())) return false;
   return (hash_entry.bound & (hash_entry.score >= node.beta ? kLowerBound : kUpperBound)) != 0;
@@ -279,7 +286,7 @@ void Searcher::store_hash(const Node& node, Move move, Score score, Bound bound)
                                 node.position.halfmove_clock()});
 }
 
-// Only just after a zeroing move, where neither the clock nor the history can change a table's verdict.
+// Probes only just after a zeroing move, where neither the clock nor earlier positions can change a table's result.
 std::optional<Score> Searcher::probe_tables(const Node& node) {
   const Position& position = node.position;
   if (setup_.tables == nullptr || position.halfmove_clock() != 0 || position.castling_rooks() != 0) return std::nullopt;
@@ -301,11 +308,12 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
   const Wdl wdl = *answer;
   add_one(counters_.table_hits);
   if (wdl == Wdl::kWin || wdl == Wdl::kLoss) return static_cast<int>(result_of(wdl)) * (kTableWin - node.ply);
-  // A cursed win leaves the other side room to err.
+  // A cursed win scores just above a draw, since the other side may still go wrong.
   return score_of_draw(node.ply) + (2 * static_cast<int>(wdl));
 }
 
-// The deeper a node is searched, the nearer it is to the root and to the best line.
+// Records that a table was missing. A node with more depth left is nearer to the root and to the best line, so it
+// counts for more.
 void Searcher::request_table(const Node& node) {
   const Position& position = node.position;
   if (!node.quiet || count(position.men()) > setup_.most_men_to_request) return;

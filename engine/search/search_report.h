@@ -1,4 +1,4 @@
-// What a search is asked to do, and what it answers.
+// The input and output of a search: its limits, its reports, and the listener that receives them.
 #pragma once
 
 #include <chrono>
@@ -14,9 +14,9 @@
 
 namespace antibase {
 
-// It ends at the first limit that it meets.
+// A search ends at the first limit that it meets.
 struct SearchLimits {
-  // The mover's clock. The increment comes after the move.
+  // The clock of the side to move. The increment is added after the move.
   std::optional<Milliseconds> remaining{};
   Milliseconds increment{0};
   int moves_to_go = 0;  // until more time is given, or 0 if none will be
@@ -24,13 +24,13 @@ struct SearchLimits {
   std::optional<Milliseconds> move_time{};
   std::optional<int> depth{};
   std::optional<std::uint64_t> nodes{};
-  std::optional<int> mate_in{};  // moves
+  std::optional<int> mate_in{};  // in moves, not plies
 
-  // With either, the answer waits for a stop, or for the ponder hit.
+  // If either is set, the answer is held back until the search is stopped, or until the ponder hit.
   bool infinite = false;
   bool ponder = false;
 
-  // If there are any, it chooses among these.
+  // Restricts the search to these moves. If none of them is legal, or there are none, all legal moves are searched.
   std::vector<Move> moves{};
 
   bool is_timed() const { return remaining || move_time; }
@@ -40,7 +40,7 @@ struct SearchLimits {
 struct ScoredLine {
   Score score = 0;
   std::vector<Move> moves;
-  bool certain = false;  // the tables give its result
+  bool certain = false;  // the tables or a stored proof give its result
 
   // The search was stopped when it had shown only that the move is at least this good.
   bool is_lower_bound = false;
@@ -54,19 +54,20 @@ struct SearchReport {
   int hash_thousandths = 0;
   Milliseconds elapsed{0};
 
-  // The best first. There is none only if the game is over.
+  // The best line comes first. It is empty only if the root has no legal move.
   std::vector<ScoredLine> lines;
 };
 
-// Called from the search's threads, one call at a time. None may throw or call the engine, and any may be empty.
+// These are called from the search's threads, one call at a time. They must not throw or call the engine. Any of them
+// may be empty.
 struct SearchListener {
   std::function<void(const SearchReport&)> on_progress{};
-  std::function<void(const std::string&)> on_notice{};
+  std::function<void(const std::string&)> on_notice{};  // warnings, such as of a damaged table
 
-  // Exactly once, and last.
+  // Called exactly once, after all the others.
   std::function<void(const SearchReport&)> on_answer{};
 
-  // Of a move from the book, and of the tables that have been built. It comes just before the answer.
+  // Says that the move is from the book, or which tables have been built. It is called just before the answer.
   std::function<void(const std::string&)> on_info{};
 };
 

@@ -30,13 +30,14 @@ SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOpti
 
 SearchRun::~SearchRun() { stop(); }
 
-// A forced move needs no search, but time that is paid for still fills the hash table for the next move.
+// A forced move needs no search. But if the clock is charged a minimum anyway, that time is used to fill the hash table
+// for the next move.
 void SearchRun::set_budget(const SearchLimits& limits) {
   budget_ = time_budget(limits, game_.back().rules(), {options_.move_overhead, options_.least_charge});
   if (forced_ && budget_ && budget_->paid_for > Milliseconds(0)) budget_->most = budget_->paid_for;
 }
 
-// On a busy machine, each further thread may keep the answer waiting for a core.
+// A very short search gets one thread, since on a busy machine each extra thread may delay the answer.
 int SearchRun::threads_worth_starting() {
   constexpr Milliseconds kLeastTimeForHelpers{5};
   const std::scoped_lock lock(mutex_);
@@ -85,7 +86,7 @@ void SearchRun::run_timer() {
   }
   wait_until_answer_is_due(lock);
   stop_workers_ = true;
-  // They are a node from the end, and may hold a better move than the last that they gave.
+  // Give the workers a moment. They stop at their next node, and may then report a better move than their last.
   changed_.wait_for(lock, Milliseconds(1), [this] { return work_is_over_; });
   answer();
   lock.unlock();
@@ -154,7 +155,7 @@ void SearchRun::report_file_failure(const Failure& failure) const {
   if (is_file_fault(failure.fault)) memory_.tables->add_notice(memory_.tables->store().describe(failure));
 }
 
-// Returns whether that settles it.
+// Returns true if the tables settle the choice. Otherwise it narrows `root_moves_` to those worth searching.
 bool SearchRun::choose_by_tables() {
   const Position& root = game_.back();
   const int men = count(root.men());
@@ -180,14 +181,14 @@ bool SearchRun::choose_by_tables() {
   return true;
 }
 
-// Returns whether that settles it.
+// Returns true if no search is needed. Otherwise it removes from `root_moves_` those that are proved to lose.
 bool SearchRun::follow_proofs() {
   if (!memory_.tables) return false;
   ProofChoice choice = choose_by_proofs(*memory_.tables, game_, root_moves_);
   for (const FileError& fault : memory_.tables->proofs().faults_for(game_.back()))
     memory_.tables->add_notice(fault.what());
   root_moves_ = std::move(choice.candidates);
-  // A proof has one line, and the search finds any others that are wanted.
+  // A proof gives only one line, so with MultiPV the search must still run.
   const bool settles = choice.line && options_.lines == 1;
   if (settles) publish(/*depth=*/1, {*choice.line}, Iteration::kPartial);
   const std::scoped_lock lock(mutex_);
@@ -200,7 +201,8 @@ bool SearchRun::follow_proofs() {
   return settles;
 }
 
-// Returns whether that settles it. Analysis gets a search, and so does a position that the book has led back to.
+// Returns true if it plays a book move. The book is not used for analysis, nor in a position that has already occurred,
+// where it could lead to a repetition.
 bool SearchRun::follow_book() {
   const Position& root = game_.back();
   if (!memory_.book || !first_limits_.is_timed() || first_limits_.infinite || options_.lines > 1) return false;
@@ -225,17 +227,17 @@ void SearchRun::deepen(int thread) {
   const auto history = memory_.histories->borrow();
   Searcher searcher(setup, *history, counters_[thread]);
   IterativeDeepening deepening(searcher, root_moves_, options_.lines);
-  // The prover's work would not count toward a limit on the search.
+  // The prover's nodes are not counted, so it would make limits on depth, nodes or mate meaningless.
   const bool proves = thread == 0 && !first_limits_.depth && !first_limits_.nodes && !first_limits_.mate_in;
   if (proves) adopt_proof(memory_.prover->known_win(game_), deepening, /*depth=*/0);
-  // A mate may lie behind moves that are searched less deep, so the search for one goes well past its length.
+  // A mate may lie behind reduced moves, so the search for one goes well past its length.
   const int depth_for_mate = first_limits_.mate_in ? (4 * *first_limits_.mate_in) + 8 : kMaxDepth;
   const int deepest = std::clamp(first_limits_.depth.value_or(depth_for_mate), 1, kMaxDepth);
   int own_depth = 0;
   std::uint64_t examined_nodes = 0;
   for (int done = 0; done < deepest && !stop_workers_;) {
     for (const ScoredLine& line : proved_lines()) deepening.take_proof(line);
-    // Every other helper keeps a ply ahead, so that the threads fill the hash table for each other.
+    // Every second helper stays a ply ahead, so that the threads fill the hash table for each other.
     const int depth = std::min(done + 1 + (thread % 2), deepest);
     const bool complete = deepening.search_to(depth);
     report_file_failure(searcher.file_failure());
@@ -254,7 +256,8 @@ void SearchRun::deepen(int thread) {
   }
 }
 
-// Returns whether it is news. If it overturns the report, no iteration deeper than `depth` counts any longer.
+// Passes a proved line to this thread's root moves, and keeps it for the other threads. Returns false if it is not new.
+// If it contradicts the current report, the report is replaced, and its depth is cut back to `depth`.
 bool SearchRun::adopt_proof(const std::optional<ScoredLine>& proved, IterativeDeepening& deepening, int depth) {
   if (!proved || !deepening.take_proof(*proved)) return false;
   const std::scoped_lock lock(mutex_);
@@ -271,7 +274,8 @@ std::vector<ScoredLine> SearchRun::proved_lines() {
   return proved_lines_;
 }
 
-// A helper hears of a proof only between its iterations.
+// Whether a proof contradicts this line. Helpers learn of proofs only between iterations, so they may still report one
+// that does.
 bool SearchRun::is_disproved(const ScoredLine& best) const {
   return std::ranges::any_of(proved_lines_, [&best](const ScoredLine& proved) {
     return is_win(proved.score) ? !is_win(best.score)
@@ -279,7 +283,8 @@ bool SearchRun::is_disproved(const ScoredLine& best) const {
   });
 }
 
-// An iteration that is not complete only corrects the report of its depth. Returns the greatest depth reported.
+// Makes these lines the current report, unless a deeper one exists. A complete iteration must be deeper than the
+// report, and a partial one may replace a report of its own depth. Returns the depth of the report afterwards.
 int SearchRun::publish(int depth, std::vector<ScoredLine> lines, Iteration iteration, int percent_on_best) {
   const bool complete = iteration == Iteration::kComplete;
   const std::scoped_lock lock(mutex_);
@@ -301,7 +306,7 @@ bool SearchRun::has_gone_far_enough(Score earlier_score, int percent_on_best) co
   const Score score = report_.lines.front().score;
   if (limits_.mate_in && (is_loss(score) || (is_mate(score) && moves_to_mate(score) <= *limits_.mate_in))) return true;
   if (!budget_ || limits_.ponder || limits_.infinite) return false;
-  // A few more iterations may shorten a proof, but cannot overturn it.
+  // A few more iterations may shorten a proved win or loss, but cannot overturn it.
   if (proven_iterations_ > (limits_.remaining ? 2 : plies_to_proof(score))) return true;
   if (SteadyClock::now() - clock_start_ < budget_->paid_for) return false;
   if (forced_ && limits_.remaining) return true;

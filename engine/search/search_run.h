@@ -1,6 +1,11 @@
-// One search from its start to its answer: the threads that work on it, and one more that watches the clock.
+// One search from its start to its answer: the worker threads, and a timer thread that watches the clock.
 //
-// The watcher answers without waiting for the workers, so one that is held up by a slow disk costs no time.
+// The first worker tries the tables, the stored proofs and the book, in that order. If none of them settles the move,
+// it starts the helpers, and all of them run iterative deepening on a shared hash table (Lazy SMP). A search of under 5
+// ms gets no helpers.
+//
+// The timer gives the answer without waiting for the workers, so a worker that is held up by a slow disk costs no time.
+// If there is no result yet, it waits for the budget's grace period, and then answers with any legal move.
 #pragma once
 
 #include <atomic>
@@ -20,14 +25,15 @@ namespace antibase {
 
 struct SearchOptions {
   int threads = 1;
-  int lines = 1;
-  Milliseconds move_overhead{10};
+  int lines = 1;                   // MultiPV
+  Milliseconds move_overhead{10};  // as in MoveCosts
   Milliseconds least_charge{0};
   Score contempt = 0;
   bool power_up_evaluation = true;
 };
 
-// What lasts from one search to the next. A worker that is late to end keeps its share alive.
+// What lasts from one search to the next. Ownership is shared, so that the engine can replace a part while a worker of
+// an earlier search is still using it.
 struct SearchMemory {
   std::shared_ptr<HashTable> hash;
   std::shared_ptr<SearchTables> tables;  // may be null
@@ -37,19 +43,22 @@ struct SearchMemory {
   int most_men_to_request = 0;
 };
 
+// The constructor starts the search, and the methods are thread-safe. An exception in a worker ends the search early,
+// and goes to the listener as a notice.
 class SearchRun {
  public:
   SearchRun(std::vector<Position> game, SearchLimits limits, SearchOptions options, SearchMemory memory,
             SearchListener listener);
 
-  // Stops it, and waits for its threads.
+  // Stops the search, and waits for its threads.
   ~SearchRun();
   SearchRun(const SearchRun&) = delete;
   SearchRun& operator=(const SearchRun&) = delete;
 
+  // Asks for the answer, and does not wait for it.
   void stop();
 
-  // The clock starts now. `limits` replaces the times that the search was given.
+  // Ends pondering, and starts the clock. `limits` replaces the time limits that the search was given.
   void ponder_hit(const std::optional<SearchLimits>& limits);
 
   void wait_for_answer();
@@ -90,10 +99,10 @@ class SearchRun {
   std::atomic<bool> stop_workers_ = false;
   std::atomic<bool> threads_have_ended_ = false;
 
-  // The first worker narrows them by the tables and the proofs, before it starts the others.
+  // The first worker narrows these by the tables and the proofs. They do not change once it has started the helpers.
   std::vector<Move> root_moves_;
 
-  // Guards all below, and the listener.
+  // Guards all the members below, and the calls to the listener.
   std::mutex mutex_;
   std::condition_variable changed_;
   SearchLimits limits_;
@@ -108,7 +117,7 @@ class SearchRun {
   bool stop_asked_ = false;
   bool answered_ = false;
 
-  // Last, so that it ends before anything that it uses.
+  // Declared last, so that the thread is joined before any member that it uses is destroyed.
   Thread timer_;
 };
 

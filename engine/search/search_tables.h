@@ -1,5 +1,5 @@
-// The tablebase that a search consults, with the messages that pass between the search and whoever builds its tables.
-// Thread-safe.
+// The tables that a search probes, together with the messages that pass between the searches, the table builder and the
+// user. Thread-safe.
 #pragma once
 
 #include <map>
@@ -16,17 +16,18 @@ class SearchTables : public Tables {
  public:
   using Tables::Tables;
 
-  // Keeps a message for the user, unless the same was kept before.
+  // Queues a warning for the user. Each distinct text is shown only once.
   void add_notice(const std::string& notice);
 
-  // What has been built, in place of any news that the user has not had yet.
+  // Describes the tables built so far. It replaces any status that has not been taken yet.
   void set_build_status(std::string status);
 
-  // These two never wait for another thread, and then have nothing.
+  // These two never block, so that they cannot delay an answer. If another thread holds the lock, they return nothing,
+  // and the messages stay for the next call.
   std::vector<std::string> take_notices();
   std::string take_build_status();
 
-  // The tables that searches have lacked, with how much each would have helped.
+  // The tables that searches have lacked, each with a weight for how much it would have helped.
   using TableDemand = std::map<TableId, double>;
   void add_demand(const TableDemand& demand);
   TableDemand take_demand();

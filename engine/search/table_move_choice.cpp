@@ -8,7 +8,7 @@
 namespace antibase {
 namespace {
 
-// Any opponent finds a win this short, however many wrong moves it has.
+// Any opponent is assumed to find a win this short, however many wrong moves it has.
 constexpr int kObviousWinPlies = 6;
 
 std::optional<int> plies_to_end(const RankedMove& move) {
@@ -16,7 +16,7 @@ std::optional<int> plies_to_end(const RankedMove& move) {
   return dtw ? std::optional(dtw->plies + 1) : std::nullopt;
 }
 
-// Whether the quickest way to the end is over before the fifty-move rule could step in.
+// Whether the quickest way to the end of the game finishes before the fifty-move rule applies.
 bool ends_in_time(const Position& root, const RankedMove& move) {
   const std::optional<int> plies = plies_to_end(move);
   return plies && (move.zeroing ? *plies - 1 : root.halfmove_clock() + *plies) <= kFiftyMovePlies;
@@ -58,7 +58,7 @@ TableMoveChoice::TableMoveChoice(TableStore& store, std::span<const Position> ga
 }
 
 bool TableMoveChoice::is_settled() const {
-  // A win that is measured needs no other move's value: its distance can only shrink from here.
+  // A win of known distance can be played without knowing the other moves' values, since it always makes progress.
   if (moves_.front().is_measured_win()) return true;
   return std::ranges::all_of(moves_, [](const RankedMove& move) { return move.outcome() && move.dtz_at_most(); });
 }
@@ -71,7 +71,7 @@ std::vector<Move> TableMoveChoice::candidates() const {
     return move.outcome().value_or(move.after.wdl == Wdl::kWin ? Wdl::kBlessedLoss : Wdl::kWin);
   };
   const Wdl assured = least(*std::ranges::max_element(moves_, {}, least));
-  // No move of unknown value can beat the position's own.
+  // No move can be better than the position's own value, so once a move reaches that, unknown moves are not needed.
   const bool is_best_known = assured >= category_of(store_, root()).value_or(Wdl::kWin);
   std::vector<Move> candidates;
   for (const RankedMove& move : moves_) {
@@ -87,7 +87,7 @@ std::span<RankedMove> TableMoveChoice::best_moves() {
 
 void TableMoveChoice::refine(const std::atomic<bool>& stop) {
   const std::optional<Wdl> outcome = moves_.front().outcome();
-  // In a cursed win the least dtz, which comes first, is the trap.
+  // A cursed win is left alone: the move with the least dtz already comes first, and gives the best chance.
   if (outcome == Wdl::kWin) choose_win(stop);
   if (outcome <= Wdl::kDraw) choose_trap(stop);
 }
@@ -118,11 +118,11 @@ void TableMoveChoice::choose_trap(const std::atomic<bool>& stop) {
   TrapMerit greatest{.avoids_quick_loss = false, .difficulty = -1, .negated_repetitions = 0};
   for (const RankedMove& move : best) {
     if (stop) break;
-    // Without a dtw, the next zeroing move stands for the end.
+    // Without a dtw, the distance to the next zeroing move stands in for the distance to the end.
     const int length = plies_to_end(move).value_or(move.dtz_at_most().value_or(Dtz{}).plies);
     const bool lasts = move.outcome() != Wdl::kLoss || length > kObviousWinPlies;
     const bool is_obvious = !lasts && plies_to_end(move).has_value();
-    // Among equals, the earlier in the ranking is the longer defence.
+    // A tie goes to the earlier move in the ranking, which is the longer defence.
     const TrapMerit merit{.avoids_quick_loss = lasts,
                           .difficulty = is_obvious ? length : wrong_replies(move),
                           .negated_repetitions = -move.repetitions};
@@ -134,7 +134,7 @@ void TableMoveChoice::choose_trap(const std::atomic<bool>& stop) {
   put_first(best, *chosen);
 }
 
-// Those that give away a result: a win for a draw, or a draw for a loss.
+// Counts the opponent's replies that give away a result: a win for a draw, or a draw for a loss.
 int TableMoveChoice::wrong_replies(const RankedMove& move) {
   const Position after = root().after(move.move);
   if (move.repetitions >= 2 || after.halfmove_clock() >= kFiftyMovePlies) return 0;

@@ -1,4 +1,10 @@
-// The choice of a move at the root by the tables, for the game's own clock and history.
+// Chooses a move at the root from the tables, allowing for the game's halfmove clock and earlier positions.
+// - In a win, it plays the quickest move to the end if the clock allows that, and else the quickest to a zeroing move.
+//   If a position that has occurred twice could lie on the way, it finds the shortest win that avoids them all.
+// - In a cursed win, it plays the quickest move to a zeroing move.
+// - In a draw or a loss, it keeps the result, and leaves the opponent the most replies that give a result away. It
+//   takes a loss within six plies only if there is no longer one.
+// - If a table is missing or leaves the result open, it only narrows the moves for the search.
 #pragma once
 
 #include <atomic>
@@ -15,24 +21,25 @@ class TableMoveChoice {
   // kToTheEnd continues each won or lost line with the best play in the tables, which takes more probes.
   enum class LineLength : std::uint8_t { kOneMove, kToTheEnd };
 
-  // Ranks those of the root's moves that are `allowed`, of which there must be one.
+  // Ranks the root's moves that are in `allowed`, which must not be empty. `store` and `game` must outlive it. A
+  // missing or damaged table does not throw, and is reported by `failure`.
   TableMoveChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed, Score contempt);
 
-  // Why the tables do not know everything.
+  // Why the tables could not give the root's value, if they could not.
   const Failure& failure() const { return failure_; }
   std::uint64_t hits() const { return hits_; }
 
-  // Whether no search could do better.
+  // Whether the tables decide the move, so that no search could do better.
   bool is_settled() const;
 
   // The moves that the tables do not show to be worse than another.
   std::vector<Move> candidates() const;
 
-  // Chooses with more care among the best moves of a settled position. In a win it finds one that the history cannot
-  // spoil. Otherwise it finds the one that leaves the other side most ways to go wrong.
+  // Chooses more carefully among the best moves of a settled position. In a win, it finds a move that no repetition can
+  // spoil. Otherwise it finds the move that leaves the other side the most ways to go wrong.
   void refine(const std::atomic<bool>& stop);
 
-  // The best first. Without `to_the_end`, each is one move long.
+  // Returns up to `number` lines, the best first.
   std::vector<ScoredLine> lines(int number, LineLength length) const;
 
  private:

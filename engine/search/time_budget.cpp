@@ -9,16 +9,18 @@ namespace {
 
 constexpr Milliseconds kNoTime{0};
 
-// Kept back against the moments when the system runs something else.
+// Time that is kept back for the moments when the system runs something else.
 constexpr Milliseconds kReserve{250};
 
+// The overhead of this many future moves is kept in reserve.
 constexpr int kMostLaterMoves = 50;
 
-// Under a least charge no move can be hurried, and one game in eight with power-ups reaches 60 moves.
+// With a least charge, no move can be hurried, so more moves are reserved for. One game in eight with power-ups reaches
+// 60 moves.
 constexpr int kMostLaterChargedMoves = 64;
 
-// A clock that the overhead alone would use up is seldom the true one: lichess-bot sends 1 ms for its last two seconds.
-// An unsearched move would lose as surely as the flag.
+// A clock that the overhead alone would use up is seldom the true one: lichess-bot sends 1 ms during its last two
+// seconds. So the engine still searches briefly, since an unsearched move would lose as surely as running out of time.
 constexpr TimeBudget kBudgetOfEmptyClock{.usual = Milliseconds(4), .most = Milliseconds(4), .grace = Milliseconds(200)};
 
 TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules, MoveCosts costs) {
@@ -26,7 +28,7 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   // Every move costs `overhead`, however quick it is. What is shared out below comes on top of that.
   const Milliseconds overhead = std::max(costs.overhead, std::min(costs.least_charge, remaining));
   const Milliseconds paid_for = overhead - costs.overhead;
-  // Forced moves take no time, and a game with ordinary kings has few others.
+  // Forced moves take no time, and a game without royal kings has few moves that are not forced.
   const int decisive_moves = rules.royal_king ? tuning::kMovesAheadRoyal : tuning::kMovesAhead;
   // With no increment, a long ending must live on what is left.
   const int expected_moves = limits.increment > overhead ? decisive_moves : decisive_moves * 3 / 2;
@@ -37,7 +39,7 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   const int later_moves =
       limits.moves_to_go > 0 ? std::min(limits.moves_to_go - 1, most_later_moves) : most_later_moves;
   const Milliseconds reserve = kReserve + (std::max(overhead - limits.increment, kNoTime) * later_moves);
-  // A move with time that is paid for gets a fair search without any of the reserve.
+  // If some time is charged anyway, that gives a fair search, and the reserve need not be touched.
   const Milliseconds usable = std::max(at_hand - reserve, paid_for > kNoTime ? kNoTime : at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
   const Milliseconds most = std::min(tuning::kMaxShareTenths * share / 10, moves == 1 ? usable * 9 / 10 : usable / 2);

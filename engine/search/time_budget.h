@@ -1,4 +1,4 @@
-// How long to think about a move.
+// Time management: how long to think about a move.
 #pragma once
 
 #include <optional>
@@ -8,35 +8,35 @@
 namespace antibase {
 
 struct TimeBudget {
-  // A search that finds nothing alarming starts no iteration after this.
+  // The soft limit. No new iteration starts after this time, as scaled by `percent_of_soft_limit`.
   Milliseconds usual;
 
-  // It answers by then, if it has anything.
+  // The hard limit. The search answers at this time, if it has a result.
   Milliseconds most;
 
-  // How much longer it may wait if it has nothing.
+  // How long it may wait beyond the hard limit, if it has no result yet.
   Milliseconds grace;
 
-  // The clock is charged for this much in any case, so only a proof ends a search sooner.
+  // The clock is charged for this much time in any case, so only a proof ends a search sooner.
   Milliseconds paid_for{0};
 };
 
-// What a move costs on the clock beside its search.
+// What a move costs on the clock, apart from its search.
 struct MoveCosts {
-  // What it loses on its way to the clock.
+  // The time that a move loses on its way to the clock.
   Milliseconds overhead{0};
 
-  // A faster move is charged this much.
+  // Any move that is faster than this is still charged this much.
   Milliseconds least_charge{0};
 };
 
 inline constexpr Milliseconds kLongestGrace{30};
 
-// Empty if the limits have no time.
+// Empty if `limits` has neither a clock nor a time for the move.
 std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& rules, MoveCosts costs);
 
-// A search takes longer over a move that has just changed, a score that is falling, and other moves that are hard to
-// refute.
+// The percentage by which to scale the soft limit. It is higher when the best move has just changed, when the score is
+// falling, and when the other moves are hard to refute.
 int percent_of_soft_limit(int stable_iterations, Score score_drop, int percent_on_best);
 
 }  // namespace antibase

@@ -12,16 +12,17 @@
 namespace antibase {
 namespace {
 
-// A table of more men that followed its spawns would need hundreds of its own size below it.
+// With more men, a table that followed its spawns would depend on hundreds of other tables of its own size.
 constexpr int kMostMenWithSpawns = 4;
 
-// Longer runs share more subtables, and shorter ones follow the game more closely.
+// How long each batch of tables should take to build. Longer batches share more subtables, and shorter ones follow the
+// game more closely.
 constexpr double kSecondsOfARun = 2;
 
-// What a search has wished for counts this much more than what the position alone makes likely.
+// The searches' demand for tables counts this many times as much as the forecast from the position alone.
 constexpr double kWeightOfDemand = 3;
 
-// Nothing here need outlast a crash, so it does not wait for the disk.
+// A disk that refuses writes beyond a quota. Scratch tables need not survive a crash, so it never syncs.
 class ScratchDisk : public Disk {
  public:
   explicit ScratchDisk(std::uint64_t room) : room_(room) {}
@@ -43,7 +44,8 @@ class ScratchDisk : public Disk {
 
 int spawn_limit_of(const TableRequest& request) { return std::min(request.men, kMostMenWithSpawns); }
 
-// Those that the user's own folders have, which come before the scratch folder.
+// Removes the tables that the user's own folders already have. Those are all the folders but the last, which is the
+// scratch folder.
 void leave_out_stored(TableWeights& weights, const TableRequest& request) {
   const std::span<const std::filesystem::path> all = request.tables->folders();
   for (const std::filesystem::path& folder : all.first(all.size() - 1)) {
@@ -67,7 +69,7 @@ double sum_of(const TableWeights& weights) {
 void GameTables::update_for(const TableRequest& request) {
   const auto is_over = [&](const TableId& table) { return !may_arise(table, request.position); };
   std::vector<TableId> tables(built_.begin(), built_.end());
-  // Those that no other needs go first.
+  // Drop in the reverse of the order of building, so that a table goes before those that it depends on.
   std::ranges::sort(tables, std::greater(), build_order);
   const std::size_t before = built_.size();
   const bool keeps_limit = std::exchange(spawn_limit_, spawn_limit_of(request)) == spawn_limit_of(request);
@@ -96,10 +98,10 @@ TableWeights GameTables::weights_for(const TableRequest& request) {
   for (const auto& [table, weight] : request.tables->take_demand()) {
     if (table.material.men() <= spawn_limit_of(request) || !table.may_spawn()) demand_[table] += weight;
   }
-  // The last quarter of the disk is kept for what the searches ask for.
+  // The last quarter of the disk is kept for the tables that the searches ask for.
   const bool builds_likely_tables = bytes_ < request.disk_bytes / 4 * 3 || count(request.position.men()) <= request.men;
   TableWeights weights = builds_likely_tables ? likely_ : TableWeights();
-  // A few wishes, from far down a search, say little.
+  // A small total demand comes from a few nodes far down a search, and should count for little.
   constexpr double kDemandDamping = 1000;
   const double scale = kWeightOfDemand / (sum_of(demand_) + kDemandDamping);
   for (const auto& [table, weight] : demand_) {
@@ -109,7 +111,7 @@ TableWeights GameTables::weights_for(const TableRequest& request) {
   return weights;
 }
 
-// It says yes of any table that leads to one that has not fitted.
+// Whether this table, or one that its spawns lead to, is at least as large as a table that did not fit in memory.
 bool GameTables::is_too_large(const TableId& table, int spawn_limit) const {
   const int men = table.material.men();
   const int most_men = std::max(men, std::min(men + count(table.board.power_ups[kSpawn]), spawn_limit));

@@ -1,4 +1,5 @@
-// The tables of one game on a board with power-ups, in a scratch folder and within a budget. For one thread.
+// Builds the tables that one game on a board with power-ups needs, within limits on memory and disk. It owns a scratch
+// folder, which is removed with it. Not thread-safe.
 #pragma once
 
 #include <compare>
@@ -13,13 +14,15 @@ namespace antibase {
 
 class GameTables {
  public:
-  // Throws WriteError.
+  // Creates the folder. Throws WriteError.
   explicit GameTables(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  // Drops the tables that can no longer arise, or that the budget has no room for.
+  // Takes in the game's new position and limits. It deletes the tables that can no longer arise, or that no longer fit
+  // on the disk.
   void update_for(const TableRequest& request);
 
-  // Builds for a second or two, and returns false if there is nothing to build. It throws what `generate` does.
+  // Builds the most useful missing tables, for a second or two. Returns false if there is nothing to build, or no room
+  // for more. Throws what `generate` throws.
   bool build_more(const TableRequest& request, const ProgressObserver& observer);
 
  private:
@@ -50,11 +53,11 @@ class GameTables {
   std::uint64_t bytes_ = 0;
   int spawn_limit_ = 0;
 
-  // By the position, and by the searches.
+  // How useful each table would be: as forecast from the position, and as reported by the searches that lacked it.
   TableWeights likely_;
   TableWeights demand_;
 
-  // What has not fitted these limits: the men and the power-ups of tables, and any more bytes.
+  // What has not fitted within `limits_`: the sizes of table that need too much memory, and whether the disk is full.
   Limits limits_;
   std::set<TableSize> too_large_;
   bool is_full_ = false;

@@ -9,9 +9,10 @@
 namespace antibase {
 namespace {
 
+// Thrown by a build's observer to abandon the build, when its tables are no longer wanted.
 struct Superseded {};
 
-// How soon a search hears of a new table, and an idle builder of a search's wishes.
+// The interval at which new tables are announced to the searches, and at which an idle builder checks their demand.
 constexpr Milliseconds kPause{200};
 
 bool is_same_work(const TableRequest& one, const TableRequest& other) {
@@ -39,7 +40,8 @@ void BackgroundSupplier::end() {
     is_ending_ = true;
     submitted_.notify_one();
   }
-  // On a busy machine the process may be killed before that thread has had its turn.
+  // Remove the folder before joining the thread. On a busy machine the process may be killed before a thread of low
+  // priority gets to run.
   std::error_code absent;
   std::filesystem::remove_all(scratch_folder_, absent);
   thread_ = {};
@@ -62,7 +64,7 @@ void BackgroundSupplier::serve() {
   }
 }
 
-// Returns whether it is for the same work as before.
+// Copies any new request to `request_`. Returns whether the work in hand is still wanted.
 bool BackgroundSupplier::take_latest_request() {
   if (!has_new_request_) return true;
   std::unique_lock lock(mutex_);
@@ -80,7 +82,7 @@ bool BackgroundSupplier::take_latest_request() {
   return is_same;
 }
 
-// Returns whether there may be more to do. The request is a copy, since a later one may be heard meanwhile.
+// Returns whether there may be more to do. The request is a copy, since `request_` may be replaced during the build.
 bool BackgroundSupplier::try_to_build(const TableRequest request) try {  // NOLINT(performance-unnecessary-value-param)
   return !has_failed_ && (request.is_for_one_game ? build_for_game(request) : build_for_board(request));
 } catch (const Superseded&) {
@@ -98,7 +100,7 @@ bool BackgroundSupplier::build_for_game(const TableRequest& request) {
   return tables.build_more(request, observer_for(request));
 }
 
-// It goes from the fewest men to the most.
+// Each call builds the board's tables with one more man than the last call did.
 bool BackgroundSupplier::build_for_board(const TableRequest& request) {
   if (men_done_ >= request.men) return false;
   const BuildSettings settings{.folders = request.tables->folders(),

@@ -1,4 +1,7 @@
-// Builds the tables that an engine asks for, on one thread at the lowest priority.
+// Builds the tables that an engine asks for, on one background thread at the lowest priority. Thread-safe.
+//
+// A failed build does not throw. It leaves a notice with the request's tables, and nothing more is built until
+// different work is requested.
 #pragma once
 
 #include <atomic>
@@ -20,7 +23,7 @@ class BackgroundSupplier : public TableSupplier {
   const std::filesystem::path& scratch_folder() const override { return scratch_folder_; }
   void submit(std::optional<TableRequest> request) override;
 
-  // Stops for good, and removes the scratch folder. Any thread may call it.
+  // Stops building for good, waits for the thread, and removes the scratch folder.
   void end();
 
  private:
@@ -33,14 +36,15 @@ class BackgroundSupplier : public TableSupplier {
 
   const std::filesystem::path scratch_folder_ = ScratchFolder::new_path();
 
-  // The building thread may be left waiting for a core at any moment, so it holds this only to take a request.
+  // Guards `latest_`. The building thread has a low priority and may wait long for a core, so it holds this lock only
+  // while it takes a request.
   std::mutex mutex_;
   std::condition_variable submitted_;
   std::optional<TableRequest> latest_;
   std::atomic<bool> has_new_request_ = false;
   std::atomic<bool> is_ending_ = false;
 
-  // Of the building thread, and of a build's observer.
+  // Used only by the building thread and by the observer of its build.
   std::optional<TableRequest> request_;
   bool has_updated_tables_ = false;
   bool has_failed_ = false;
@@ -48,7 +52,7 @@ class BackgroundSupplier : public TableSupplier {
   std::size_t tables_done_ = 0;
   std::optional<GameTables> game_tables_;
 
-  // Guards the two below. The thread starts with the first request.
+  // Guards the two members below. The thread starts with the first request.
   std::mutex ending_;
   bool has_thread_ = false;
   Thread thread_;

@@ -13,8 +13,8 @@
 namespace antibase {
 namespace {
 
-// Of seeded games under every rule set, on boards with holes and power-ups: those that a search may ask the network
-// about.
+// Positions that a search may evaluate with the network, from seeded games under every rule set, on boards with holes
+// and power-ups.
 std::vector<Position> positions_with_a_choice() {
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   std::vector<Position> positions;

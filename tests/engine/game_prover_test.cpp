@@ -17,7 +17,7 @@ constexpr std::uint64_t kAmpleSearchNodes = 100'000'000;
 
 std::vector<Position> opening_of(std::string_view moves) { return game_of(to_fen(start_position(kAntichess)), moves); }
 
-// The best line of the first iteration that will do, in a search with no limit.
+// Runs a search with no limit, and returns the best line of the first iteration that `will_do` accepts.
 ScoredLine first_line_that(const std::function<bool(const SearchReport&)>& will_do, Engine& engine,
                            const std::vector<Position>& game) {
   std::promise<ScoredLine> line;

@@ -34,7 +34,7 @@ class Gui : public testing::Test {
   // Throws unless it is legal.
   Move move_in(const Position& position) const { return parse_move(position, word_of_last_line(1)); }
 
-  // Searches again and again, while tables are built in the background, until what it says will do.
+  // Repeats a search, while tables are built in the background, until the engine's output is accepted.
   std::string search_until(const std::function<bool(const std::string&)>& will_do) {
     const Deadline deadline = deadline_in(std::chrono::minutes(2));
     std::string said;

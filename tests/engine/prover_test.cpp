@@ -23,13 +23,13 @@ namespace {
 constexpr std::uint64_t kTinyProver = std::uint64_t{64} << 10;
 constexpr std::uint64_t kRoomyProver = std::uint64_t{64} << 20;
 
-// A folder, with a prover's view of it.
+// A temporary folder of tables and proofs, with the means to prove positions in it and to check the proofs.
 struct Workspace {
   ProofAnswer prove(std::span<const Position> game, const ProofRequest& request = {},
                     std::uint64_t memory = kRoomyProver) {
     return Prover(tables, 1, memory).prove(game, request);
   }
-  // The positions of a proof that is complete, and else 0.
+  // Replays a proof, and returns its number of positions, or 0 if it is not complete.
   std::uint64_t check(const std::filesystem::path& proof) {
     BlockReader reader;
     const ProofReplay replay = check_proof(ProofFile(proof, reader), tables.proofs(), tables.store(), 1);
@@ -46,7 +46,8 @@ Result result_at_clock(TableStore& store, const Position& position) {
   return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
 }
 
-// Of many, the win or loss with the greatest dtz, a draw, and any other: those with no capture if there are such.
+// Samples many positions of a table, and returns one for each result: the one with the greatest dtz, and among those
+// preferably one with no capture.
 std::vector<Position> hardest_positions(const TableId& table, TableStore& store, Random& random) {
   struct Candidate {
     int merit;
@@ -194,7 +195,7 @@ Result result_by_trying(std::vector<Position>& game, TableStore& truth) {
   return best;
 }
 
-// Eight plies in which some position other than the last comes twice.
+// A game of eight plies in which some position other than the last occurs twice.
 std::optional<std::vector<Position>> game_with_a_repetition(const Position& start, Random& random) {
   std::vector<Position> game{at_clock(start, 84)};
   while (game.size() < 9 && !outcome_of(game)) {

@@ -17,7 +17,8 @@
 namespace antibase {
 namespace {
 
-// Every move, to the depth that engine/search/depth.h describes. A position that comes twice after the root is a draw.
+// Searches every move, to the depth that engine/search/depth.h describes. A position that occurs twice after the root
+// is a draw.
 Score negamax(std::vector<Position>& game, std::size_t root, int depth) {
   const Position position = game.back();
   const auto ply = static_cast<int>(game.size() - 1 - root);

@@ -17,7 +17,7 @@ namespace {
 
 using Defence = std::function<Move(const std::vector<Position>&)>;
 
-// The engine has the side to move.
+// Plays a game to its end. The engine has the side to move, and `defence` has the other.
 Outcome play_out(Engine& engine, std::vector<Position> game, const Defence& defence,
                  const SearchLimits& limits = {.depth = 1}) {
   const Color own = game.back().turn();

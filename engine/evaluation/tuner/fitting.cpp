@@ -17,16 +17,16 @@ constexpr float kAdamBeta2 = 0.998F;
 constexpr float kWeightDecay = 0.1F;
 constexpr float kRateFactorOfLaterLayers = 3;
 
-// Added to the size of a gradient, so that a rare feature takes short steps.
+// Added to the root of the second moment. It is large, so that a rare feature takes short steps.
 constexpr float kAdamEpsilon = 0.03F;
 
-// Of the moves' error, against the scores'.
+// The weight of the policy's loss, relative to the score's.
 constexpr float kWeightOfMoves = 0.04F;
 
-// The squared error alone would learn nothing from a lopsided position, so this much of the cross-entropy is added.
+// The squared error has almost no gradient in a lopsided position, so this much cross-entropy is added to it.
 constexpr float kWeightOfEntropy = 0.3F;
 
-// One sample's way through the network, and back. It works a register of this many bytes at a time.
+// The forward and backward pass of one sample. `kBytes` is the size of a vector register.
 template <int kBytes>
 class Pass {
  public:
@@ -39,7 +39,7 @@ class Pass {
     }
   }
 
-  // Each returns its error, and adds its gradient unless there are none.
+  // `fit_score` and `fit_move` each return their head's error. They also add to the gradients, unless those are null.
   float fit_score() {
     const int phase = network::phase_of(sample_.position, info_);
     const int biases = network::kScoreBiases.row(phase);
@@ -106,6 +106,7 @@ class Pass {
     return policy_cost;
   }
 
+  // Propagates the gradients of both heads back to the first layer. Call it last.
   void fit_features() {
     Row<kUnits> unit_gradients;
     for (int unit = 0; unit < kUnits; ++unit) {
@@ -124,7 +125,7 @@ class Pass {
   }
 
  private:
-  // Games have no position with more.
+  // No position in the training games has more moves than this.
   static constexpr int kMostMoves = 128;
 
   // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias in a template.
@@ -134,7 +135,7 @@ class Pass {
   template <int kSize>
   struct alignas(64) Row : std::array<float, kSize> {};
 
-  // The order of the sums is the same with vectors of any width.
+  // The additions are done in the same order for every vector width, so that all widths round alike.
   template <int kSize>
   static float dot(const float* first, const float* second) {
     using Four = float __attribute__((vector_size(16), may_alias));
@@ -247,7 +248,7 @@ void Fitter::learn(std::span<const Sample> batch, float rate) {
 
 void Fitter::take_step(float rate) {
   beta2_power_ = beta2_power_ < 1e-6F ? 0 : beta2_power_ * kAdamBeta2;
-  // The first steps are short, since the sizes of the gradients are not known yet.
+  // The last factor is a warm-up: the first steps are short, since the second moments are not yet reliable.
   const float step = rate * std::sqrt(1 - beta2_power_) * std::min(1.0F, 10 * (1 - beta2_power_));
   const float kept = 1 - (rate * kWeightDecay);
   run_with_simd(best_simd_level(), [&]<int>() {
@@ -258,7 +259,7 @@ void Fitter::take_step(float rate) {
 
 inline void Fitter::step_range(std::size_t first, std::size_t end, float step, float kept) {
   constexpr float kGreatest = static_cast<float>(network::kMaxWeight) / network::kOne;
-  // It keeps the running means from fading into numbers so small that they are slow.
+  // Added to every gradient, to keep the moments from decaying into denormal numbers, which are slow.
   constexpr float kTrace = 1e-12F;
   float* const weights = &weights_[0];
   float* const gradients = &gradients_[0];

@@ -1,5 +1,5 @@
-// Fits the network's weights to samples, by gradient descent with Adam's steps. It uses only arithmetic that rounds
-// alike on every machine, in a fixed order.
+// Trains the network's weights on samples, by gradient descent with Adam. It uses only arithmetic that rounds the same
+// way on every machine, in a fixed order, so the result is reproducible. Not thread-safe.
 #pragma once
 
 #include <memory>
@@ -11,10 +11,10 @@
 
 namespace antibase {
 
-// Summed over some samples.
+// The errors of some samples, summed.
 struct FitErrors {
-  double scores = 0;  // squared, in points
-  double moves = 0;   // the surprise at the best move, in bits
+  double scores = 0;  // the squared error of the expected points
+  double moves = 0;   // the policy cost of the best move, in bits
   std::size_t samples = 0;
   std::size_t samples_with_moves = 0;
 
@@ -38,6 +38,7 @@ class Fitter {
 
   FitErrors errors_on(std::span<const Sample> samples);
 
+  // The weights, rounded to the engine's fixed-point form.
   std::unique_ptr<Weights> rounded() const;
 
  private:
@@ -51,7 +52,7 @@ class Fitter {
   PageArray<float> first_moments_{network::kSize};
   PageArray<float> second_moments_{network::kSize};
 
-  // How far `squares_` still is from having forgotten its start at zero.
+  // Adam's beta2 to the power of the number of steps, which corrects the bias of the second moments.
   float beta2_power_ = 1;
 };
 

@@ -10,7 +10,7 @@ constexpr std::size_t kStartsInABatch = 1024;
 constexpr int kSamplesFromAStart = 2;
 constexpr std::uint64_t kMostNodesFromAStart = 1000;
 
-// The first position of a line that has a choice, unless it is in check.
+// Follows a line to its first position with more than one move, and makes a sample of that, unless it is in check.
 std::optional<Sample> sample_in_line(Position position, std::span<const Move> line, Score score) {
   for (const Move move : line) {
     if (legal_moves(position).size() > 1) {
@@ -33,6 +33,7 @@ void add_random_move_samples(const Position& start, Searcher& searcher, std::vec
     return static_cast<int>(random_state % moves.size());
   };
   for (int number = 0; number < kSamplesFromAStart; ++number) {
+    // Of two random moves, take the one that the policy prefers.
     const int first = any_move();
     const int second = any_move();
     const Move move = moves[policy_costs[first] <= policy_costs[second] ? first : second];

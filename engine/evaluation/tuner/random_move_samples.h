@@ -1,4 +1,5 @@
-// Cheap samples of the positions that a search meets and no game does, each with the score of a search of one ply.
+// Cheap training samples of positions that are one random move away from a game. Most of what a search evaluates is
+// like that, and never occurs in a game. Each sample is labelled by a search of one ply.
 #pragma once
 
 #include <span>
@@ -7,7 +8,8 @@
 
 namespace antibase {
 
-// About two from each start, a random move and any forced ones away. They do not depend on the number of threads.
+// Makes up to two samples from each start, by playing a random move and any forced moves after it. The result does not
+// depend on the number of threads.
 std::vector<Sample> random_move_samples(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads);
 
 }  // namespace antibase

@@ -9,22 +9,23 @@
 namespace antibase {
 namespace {
 
-// A game that drifts this long is called a draw.
+// A game is adjudicated a draw when its halfmove clock reaches this.
 constexpr int kDrawAdjudicationPlies = 36;
 
-// How much of a position's target is that of the next one, and not its own score.
+// The lambda of TD(lambda): the share of a position's target that comes from the next position's target. The rest comes
+// from its own search score.
 constexpr float kTdLambda = 0.7F;
 
-// One game shares a history with the next few, which spares clearing it.
+// The games of a batch share their hash and history tables, which saves clearing them.
 constexpr int kGamesInABatch = 25;
 
-// Most starts in which one side leads by more than this are drawn again.
+// A start in which one side leads by more than this is usually rejected.
 constexpr Score kLopsided = 300;
 
-// A search meets mostly positions that no game does. So after one quiet move in this many, another is looked at too.
+// A search mostly meets positions that no game does. So for one quiet move in this many, an alternative is sampled too.
 constexpr int kMovesForAnExploration = 4;
 
-// Random endings that each game adds, with the tables' results.
+// Each game also adds this many random endings, labelled by the tables.
 constexpr int kEndingsFromTables = 2;
 
 const Rules& random_rules(int family, Random& random) {
@@ -43,7 +44,7 @@ Board random_board(const Rules& rules, Random& random) {
   return random_layout({}, pairs, random());
 }
 
-// Whether a search ever asks the network about it.
+// Whether a search would ever evaluate this position with the network.
 bool is_evaluated(const Position& position) {
   return !position.in_check(position.turn()) && legal_captures(position).size() != 1;
 }
@@ -57,7 +58,7 @@ class SelfPlayer {
 
   SelfPlayGame play(std::uint64_t seed) {
     random_.seed(seed);
-    // Some games go without, or no move would be learnt for the smallest endings.
+    // Some games are played without tables, or the policy would never be trained on the smallest endings.
     tables_ = random_() % 8 == 0 ? nullptr : setup_.tables;
     samples_.clear();
     std::vector<Position> game{even_start()};
@@ -117,7 +118,7 @@ class SelfPlayer {
     return deepening.best();
   }
 
-  // Plays another move than the best, and then the best until there is a position to learn from.
+  // Plays a random move other than the best, and then the best moves, until it reaches a position to make a sample of.
   void explore_other_move(const Position& start, const MoveList& moves, Move best) {
     const Move other = moves[random_between(random_, 0, moves.size() - 1)];
     if (other == best) return;
@@ -137,7 +138,7 @@ class SelfPlayer {
     samples_.push_back({position, target, has_best ? line->moves.front() : kNoMove});
   }
 
-  // Works back from the result, which is for the side to move at the end.
+  // Labels the game's positions, working back from `result`, which is for the side to move at the end.
   void add_samples(std::span<const Position> game, std::span<const std::optional<ScoredLine>> lines, Result result) {
     float target = points_of(result);
     for (std::size_t ply = lines.size(); ply-- > 0;) {

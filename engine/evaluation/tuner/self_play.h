@@ -1,4 +1,5 @@
-// Seeded games of the engine against itself, as positions to learn from.
+// Plays seeded games of the engine against itself, and turns them into training samples. A sample's label is the exact
+// result where the tables or the search prove one, and else a blend of its own score and those that followed.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +15,7 @@ namespace antibase {
 struct Sample {
   Position position;
   float target;              // the share of a point that the side to move should expect
-  Move best_move = kNoMove;  // if one is better than the others
+  Move best_move = kNoMove;  // unset if there is no move for the policy to learn
 };
 
 struct SelfPlayGame {
@@ -29,14 +30,13 @@ struct SelfPlaySetup {
   SearchTables* tables = nullptr;  // may be null
 };
 
-// An opening or an ending under one of the family's rule sets, on a plain or a random board.
+// A random opening or ending under one of the family's rule sets, on a plain or a random board.
 Position random_start(int family, Random& random);
 
-// The games with the seeds from `first_seed` on, under the family's rule sets, on plain and random boards. They do not
-// depend on the number of threads.
+// Plays the games whose seeds start at `first_seed`. The result does not depend on the number of threads.
 std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t first_seed, int games, int threads);
 
-// The share of a point that a score expects. It uses only arithmetic that rounds alike on every machine.
+// The share of a point that a score expects. It uses only arithmetic that rounds the same way on every machine.
 float expected_points(float score);
 
 }  // namespace antibase

@@ -11,14 +11,14 @@ constexpr int kGamesInARound = 250;
 constexpr int kFirstNodesAMove = 60;
 constexpr int kLastNodesAMove = 170;
 
-// For each new sample, this many are drawn from all that are kept.
+// For each new sample, this many are picked from the replay buffer to train on.
 constexpr std::size_t kReplaysForASample = 4;
 
 constexpr std::size_t kSamplesInABatch = 2048;
 constexpr std::size_t kMostSamplesKept = 12'000'000;
 constexpr float kFirstRate = 0.0016F;
 
-// Refining starts from good weights, which a high rate would spoil.
+// Refining starts from good weights, which a high learning rate would spoil.
 constexpr float kFirstRateOfRefining = 0.0005F;
 
 class Trainer {
@@ -39,10 +39,10 @@ class Trainer {
       const std::vector<Sample> fresh = play_round(setup, games);
       const FitErrors errors = fitter_.errors_on(fresh);
       replay_buffer_.insert(replay_buffer_.end(), fresh.begin(), fresh.end());
-      // The rate falls in a straight line to nearly nothing.
+      // The learning rate falls linearly to nearly zero.
       fit(random_move_samples(setup, pick_from_buffer(fresh.size() * 2 / 3), training_.threads), fresh.size(),
           (training_.refining_nodes ? kFirstRateOfRefining : kFirstRate) * (1.01F - share_done));
-      // The later games are the better ones.
+      // Drop the oldest samples, since later games are played with better weights.
       replay_buffer_.erase(
           replay_buffer_.begin(),
           replay_buffer_.end() -
@@ -75,7 +75,8 @@ class Trainer {
     return drawn;
   }
 
-  // A glance is worth only what the weights that made it know, so it is used once.
+  // Trains on samples from the replay buffer, mixed with `one_use_samples`. The labels of those are only as good as the
+  // weights that made them, so they are not kept.
   void fit(std::span<const Sample> one_use_samples, std::size_t fresh, float rate) {
     const std::size_t replays = kReplaysForASample * fresh;
     const std::size_t batches = 1 + ((replays + one_use_samples.size()) / kSamplesInABatch);
@@ -93,7 +94,7 @@ class Trainer {
   Fitter fitter_;
   std::deque<Sample> replay_buffer_;
 
-  // Of late.
+  // Decaying counts, which give the share of draws in recent games.
   double draws_ = 0;
   double games_ = 0;
 };

@@ -15,7 +15,7 @@ constexpr std::size_t kStepsForASample = 6;
 constexpr float kFirstRate = 0.0012F;
 constexpr float kRateOfRows = 0.005F;
 
-// A guess that is too high hides a proof, where one that is too low only costs a look.
+// An estimate that is too high hides a proof, whereas one that is too low only wastes a few nodes.
 constexpr float kWeightOfOverestimate = 1.36F;
 constexpr float kWeightOfUnderestimate = 0.64F;
 
@@ -23,7 +23,7 @@ class CostFitter {
  public:
   explicit CostFitter(Random& random) : rows_(CostFeatures::kRows) {
     const auto small = [&random] { return static_cast<float>(random_between(random, -100, 100)) / 4000; };
-    // The rows of an empty square stay zeros. Every position has a row of each group, so units start a third full.
+    // The rows of an empty square stay zero. Every position has one row of each group, so each unit starts near 0.35.
     for (int row = kSquares; row < CostFeatures::kRows; ++row) {
       const float start = row < CostFeatures::kSquareRows ? 0 : 0.35F / CostFeatures::kGroups;
       for (float& weight : rows_[row]) weight = start + small();
@@ -44,7 +44,7 @@ class CostFitter {
     return learn_each(samples, rate);
   }
 
-  // A row that is seldom used takes larger steps.
+  // Gives a higher learning rate to the rows that are seldom used.
   void adjust_rates() {
     for (int row = 0; row < CostFeatures::kRows; ++row) {
       rates_[row] =
@@ -52,7 +52,8 @@ class CostFitter {
     }
   }
 
-  // Each output is so much of its cost, and so much of its shortfall.
+  // The weights in fixed-point form. Each output is a blend of the learnt cost and the learnt shortfall, with these
+  // factors.
   std::unique_ptr<CostWeights> rounded(float of_cost, float of_shortfall) const {
     const auto whole = [](float weight, float scale) { return static_cast<std::int16_t>(std::lround(weight * scale)); };
     auto weights = std::make_unique<CostWeights>();
@@ -91,7 +92,7 @@ class CostFitter {
     return std::sqrt(sum / static_cast<double>(samples.size()));
   }
 
-  // The order of the sums is fixed, so that it is the same with vectors of any width.
+  // The additions are done in a fixed order, so that every vector width rounds alike.
   static float dot(const Row& a, const Row& b) {
     std::array<float, 16> parts{};
     for (std::size_t unit = 0; unit < kCostUnits; unit += parts.size()) {
@@ -124,7 +125,7 @@ class CostFitter {
     Row derivatives;
     for (int unit = 0; unit < kCostUnits; ++unit) {
       const float activation = std::min(std::max(activations[unit], 0.0F), 1.0F);
-      // A little slope is left past the clamp, so that no unit dies.
+      // A small derivative is kept beyond the clamp, so that no unit stops learning.
       derivatives[unit] = (activations[unit] == activation ? 2 * activation : 0) + 0.02F;
       activations[unit] = activation * activation;
     }
@@ -170,7 +171,7 @@ std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
     const std::vector<CostSample> fresh =
         cost_samples(family, *fitter->rounded(/*of_cost=*/1, /*of_shortfall=*/0), tables, random(), kSamplesInARound);
     on_round(round + 1, fitter->learn(std::span(fresh).last(kSamplesInARound / 10), /*rate=*/0));
-    // The later samples are the better ones, so only a sixth of all are kept.
+    // Later samples come from better weights, so the buffer holds only a sixth of all, and new ones replace old ones.
     const std::size_t room = std::min(kMostSamplesKept, kSamplesInARound * (6 + round) / 6);
     for (const CostSample& sample : fresh) {
       (kept.size() < room ? kept.emplace_back() : kept[random() % kept.size()]) = sample;

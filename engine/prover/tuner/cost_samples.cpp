@@ -19,13 +19,13 @@ constexpr int kDriftingClock = 12;
 
 float random_share(Random& random) { return static_cast<float>(random() >> 40) * 0x1p-24F; }
 
-// What has been spent, and what is thought to be left.
+// The logarithm of the nodes that have been spent plus those that are estimated to remain.
 float cost_of(const NodeState& state) {
   return std::clamp(rough_log2(state.work + (state.wins_at(0) ? 0 : state.proof_number)), 0.0F,
                     CostSample::kGreatestCost);
 }
 
-// Past two choices, one capture stands for them all.
+// A small quiescence search. After two positions with a choice of captures, it tries only the first capture.
 Score score_after_captures(const Position& position, int choices = 0) {
   if (const std::optional<GameEnd> end = game_end(position)) return static_cast<int>(end->result) * kLargestEstimate;
   const MoveList captures = legal_captures(position);
@@ -37,6 +37,7 @@ Score score_after_captures(const Position& position, int choices = 0) {
   return best;
 }
 
+// How far the engine's evaluation for the attacker falls short of a clear win, in log-odds.
 float shortfall_of(const Position& position, Color attacker) {
   const Score score = (position.turn() == attacker ? 1 : -1) * score_after_captures(position);
   return std::clamp(6 - (static_cast<float>(score) / kScoreScale), 0.0F, 14.0F);
@@ -49,7 +50,7 @@ class CostSampler {
         without_tables_(table_, {.weights = &weights}),
         random_(seed) {}
 
-  // Two in five come from the positions of the engine's games, and the rest from lines like those of a proof.
+  // Two samples in five come from positions of the engine's games, and the rest from lines like those of a proof.
   std::vector<CostSample> sample(int family, std::size_t number) {
     const Weights& weights = standard_weights(rules_named(kFamilies[family]));
     while (samples_.size() < number * 2 / 5) {
@@ -86,7 +87,8 @@ class CostSampler {
     }
   }
 
-  // The attacker mostly plays the search's move. The defender plays any, but likes those that are hard to refute.
+  // The attacker mostly plays the search's best move. The defender may play any, but prefers those that are hard to
+  // refute.
   std::optional<Move> choose(const ProofGoal& goal, const Position& position) {
     std::optional<Move> chosen;
     float best = 0;
@@ -102,7 +104,8 @@ class CostSampler {
     return chosen;
   }
 
-  // Takes the nodes that the search worked on, and a few that it passed over, whose costs may be too high.
+  // Makes samples of the nodes that the search worked on. It also spot-checks a few that the search skipped, since
+  // their estimates may be too high.
   void gather(const ProofGoal& goal, const Position& position, const NodeState& state) {
     const std::vector<Child> children = search_->children_of(goal, position);
     add_sample(goal, position, state, children);
@@ -143,7 +146,7 @@ class CostSampler {
       float& least = sample.targets[target];
       least = least == kNone ? value : std::min(least, value);
     };
-    // The evaluation of every move is too slow to take each time.
+    // Evaluating every move is slow, so only some samples get that target.
     const bool evaluates = random_() % 4 == 0;
     for (const Child& child : children) {
       if (contains(attacked, child.move.to())) continue;

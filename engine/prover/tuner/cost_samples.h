@@ -1,4 +1,4 @@
-// Seeded proof searches, as positions to learn the cost of a proof from.
+// Makes training samples for the cost network, from seeded proof searches.
 #pragma once
 
 #include <vector>
@@ -9,11 +9,12 @@
 namespace antibase {
 
 struct CostSample {
-  // For each output of the network its cost, and then for each how far the engine's evaluation is from a plain win.
+  // The targets are the cost for each output of the network, and then the shortfall for each. The shortfall is how far
+  // the engine's evaluation is from a clear win.
   static constexpr int kTargets = 2 * CostWeights::kOutputs;
   static constexpr float kNoTarget = -1;
 
-  // It stands for any greater cost too.
+  // Costs are clamped to this, so as a target it means this much or more.
   static constexpr float kGreatestCost = 24;
 
   std::array<Bitboard, 4> contents;
@@ -21,7 +22,7 @@ struct CostSample {
   std::array<float, kTargets> targets;
 };
 
-// At least this many, under the family's rule sets. The weights must give costs that are not flattened.
+// Returns at least `number` samples under the family's rule sets. `weights` must not include CostWeights::kFlattening.
 std::vector<CostSample> cost_samples(int family, const CostWeights& weights, Tables& tables, std::uint64_t seed,
                                      std::size_t number);
 
