@@ -183,14 +183,14 @@ void GameTables::drop(const TableId& table) {
 std::string GameTables::build_status() const {
   std::map<Material, int> boards;
   for (const TableId& table : built_) ++boards[table.material];
-  struct Tally {
+  struct MaterialCount {
     std::string material;
     int boards;
   };
-  std::vector<Tally> commonest;
+  std::vector<MaterialCount> commonest;
   commonest.reserve(boards.size());
   for (const auto& [material, number] : boards) commonest.push_back({material.name(), number});
-  std::ranges::sort(commonest, [](const Tally& one, const Tally& other) {
+  std::ranges::sort(commonest, [](const MaterialCount& one, const MaterialCount& other) {
     return one.boards != other.boards ? one.boards > other.boards : one.material < other.material;
   });
   std::string text = fmt::format("built {} table{} for this game, in {}", built_.size(), built_.size() == 1 ? "" : "s",

@@ -110,10 +110,10 @@ TEST(Evaluation, ItHasLearntTheFirstMove) {
   const Position start = start_position(kAntichess);
   const MoveList moves = legal_moves(start);
   const std::vector<int> policy_costs = network_output_of(start).policy_costs;
-  const auto surprise_at = [&](const char* move) {
+  const auto policy_cost_of = [&](const char* move) {
     return policy_costs[std::ranges::find(moves, parse_move(start, move)) - moves.begin()];
   };
-  EXPECT_LT(surprise_at("e3") + kBit, std::min(surprise_at("d4"), surprise_at("e4")));
+  EXPECT_LT(policy_cost_of("e3") + kBit, std::min(policy_cost_of("d4"), policy_cost_of("e4")));
 }
 
 }  // namespace
