@@ -22,7 +22,7 @@ constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
 
 constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
 
-void price_memory(Plan& plan, int threads) {
+void estimate_memory(Plan& plan, int threads) {
   plan.request.threads = plan.priced_threads = threads;
   MemoryModel model(threads);
   StreamMemoryModel stream_model(model, plan.request.least_cubes_of_strip);
@@ -36,10 +36,10 @@ void price_memory(Plan& plan, int threads) {
 }
 
 // Each thread has buffers of its own, so a plan has fewer threads if that makes it fit.
-void price_memory(Plan& plan) {
+void estimate_memory(Plan& plan) {
   const int asked = std::min(plan.request.threads, most_threads());
   const auto fits_with = [&plan](int threads) {
-    price_memory(plan, threads);
+    estimate_memory(plan, threads);
     return plan.least_memory_bytes() <= plan.request.memory_bytes;
   };
   if (fits_with(asked) || asked == 1) return;
@@ -155,7 +155,7 @@ std::uint64_t Plan::least_memory_bytes() const { return fixed_bytes() + greatest
 
 void allot_memory(Plan& plan) {
   for (const Job& job : plan.jobs) plan.own_bytes += kJobBytes + (job.dependencies.size() * kDependencyBytes);
-  price_memory(plan);
+  estimate_memory(plan);
   share_out_memory(plan);
 }
 

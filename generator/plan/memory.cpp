@@ -24,22 +24,22 @@ constexpr std::array<double, 5> kSlicesOfWave{1, 1, 6, 27, 146};
 constexpr std::array<double, 5> kSlicesOfThreeWaves{1, 3, 16, 79, 426};
 
 // An arena has begun a piece for its planes, and one for its records.
-constexpr MemoryNeed kArena{2 * MemoryPool::kPieceBytes, 0};
+constexpr MemoryNeed kArena{2 * MemoryPool::kChunkBytes, 0};
 
 std::size_t value_bytes(Metric metric) { return (most_planes(metric) * sizeof(Slab*)) + 1; }
 
 // The sets that the omitted wins are found from.
-MemoryNeed scratch_of(double slabs, const TableId& table, Metric metric, double least_planes = 2) {
+MemoryNeed memory_of_scratch(double slabs, const TableId& table, Metric metric, double least_planes = 2) {
   const double planes =
       metric == Metric::kDtw && omits_win_distances(table) ? 4 + value_planes(table, metric) : least_planes;
-  return kArena + planes_of(slabs, planes) + lists_of(slabs, (4 * sizeof(Slab*)) + value_bytes(metric));
+  return kArena + memory_of_planes(slabs, planes) + memory_of_lists(slabs, (4 * sizeof(Slab*)) + value_bytes(metric));
 }
 
-MemoryNeed side_arrays_of(double slabs, Metric metric) {
-  return lists_of(2 * slabs, value_bytes(metric) + sizeof(Slab*) + sizeof(Settled));
+MemoryNeed memory_of_side_arrays(double slabs, Metric metric) {
+  return memory_of_lists(2 * slabs, value_bytes(metric) + sizeof(Slab*) + sizeof(Settled));
 }
 
-MemoryNeed strip_of(const Numbering& numbering, double slabs, Metric metric) {
+MemoryNeed memory_of_strip(const Numbering& numbering, double slabs, Metric metric) {
   const TableId& table = numbering.table();
   const int pawns = slice_pawns(numbering);
   double live = std::min(slabs, std::pow(6, strip_pawns(numbering)) * slabs_sharing(numbering, strip_pawns(numbering)));
@@ -54,9 +54,10 @@ MemoryNeed strip_of(const Numbering& numbering, double slabs, Metric metric) {
   const double stages = std::pow(2, table.material.pawns() - pawns);
   const std::size_t spare_bytes = keeps_open_sets(table, metric) ? 4 * sizeof(Slab*) : 0;
   const int waves = is_written_by_waves(numbering) ? 3 : 1 + (5 * pawns);
-  return planes_of(2 * live, 1 + (is_in_records ? kDistancePlane : value_planes(table, metric))) +
-         planes_of(2 * with_records, stages * record_planes(table, metric)) + (kArena * 2 * waves) +
-         lists_of(2 * with_records, sizeof(SlabAgenda) + sizeof(SlabStage) + (2 * sizeof(FreshLosses)) + spare_bytes);
+  return memory_of_planes(2 * live, 1 + (is_in_records ? kDistancePlane : value_planes(table, metric))) +
+         memory_of_planes(2 * with_records, stages * record_planes(table, metric)) + (kArena * 2 * waves) +
+         memory_of_lists(2 * with_records,
+                         sizeof(SlabAgenda) + sizeof(SlabStage) + (2 * sizeof(FrontierLosses)) + spare_bytes);
 }
 
 int strip_count(const Numbering& numbering) {
@@ -82,32 +83,32 @@ double value_planes(const TableId& table, Metric metric) {
   return kDistancePlane + (has_no_cursed ? 0.125 : 1);
 }
 
-MemoryNeed index_of(IndexSize size) {
-  return MemoryNeed{0, sizeof(SlabIndex)} + lists_of(size.keys, sizeof(SlabLink)) +
-         lists_of(size.slabs, sizeof(AxisSquares) + sizeof(std::uint16_t));
+MemoryNeed memory_of_index(IndexSize size) {
+  return MemoryNeed{0, sizeof(SlabIndex)} + memory_of_lists(size.keys, sizeof(SlabLink)) +
+         memory_of_lists(size.slabs, sizeof(AxisSquares) + sizeof(std::uint16_t));
 }
 
-MemoryNeed values_of(IndexSize size, const TableId& table, Metric metric) {
+MemoryNeed memory_of_values(IndexSize size, const TableId& table, Metric metric) {
   // A finished game is solved, and keeps the three planes of both sides.
-  return kArena + index_of(size) + lists_of(size.slabs, value_bytes(metric)) +
-         planes_of(size.slabs, table.finished() ? 6 : value_planes(table, metric));
+  return kArena + memory_of_index(size) + memory_of_lists(size.slabs, value_bytes(metric)) +
+         memory_of_planes(size.slabs, table.finished() ? 6 : value_planes(table, metric));
 }
 
-MemoryNeed block_lists_of(const Numbering& numbering) {
+MemoryNeed memory_of_block_lists(const Numbering& numbering) {
   constexpr std::size_t kBlockBytes = 48;
-  return lists_of(static_cast<double>(BlockGrid::by_slices(numbering).blocks()), kBlockBytes);
+  return memory_of_lists(static_cast<double>(BlockGrid::by_slices(numbering).blocks()), kBlockBytes);
 }
 
 SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric, int spawn_limit) {
   const Numbering numbering(table);
   const IndexSize size = index_size(numbering, table.symmetries());
-  MemoryNeed kept = index_of(size);
+  MemoryNeed kept = memory_of_index(size);
   MemoryNeed peak = kept;
   for (const Color color : kColors) {
     if (!folds_promotions(table) || table.material.count({color, kPawn}) == 0) continue;
     const Loading best = promotions(table, color, metric);
     kept = kept + best.kept;
-    peak = greater_of(peak, kept + best.passing);
+    peak = greater_of(peak, kept + best.transient);
   }
   const Loading below = subtables(numbering, subtables_of(table, spawn_limit), metric);
   kept = kept + below.kept;
@@ -116,12 +117,12 @@ SolveMemory MemoryModel::to_solve(const TableId& table, Metric metric, int spawn
                                    (metric == Metric::kDtz ? estimated_file_bytes({table, Metric::kWdl}) : 0);
   constexpr std::uint64_t kMostOverEstimate = 8;
   // Each file has a buffer, and each slice a place in the strips.
-  const MemoryNeed writing = block_lists_of(numbering) +
+  const MemoryNeed writing = memory_of_block_lists(numbering) +
                              MemoryNeed{0, std::min<std::uint64_t>(16 * file_bytes, 1 << 20)} +
-                             lists_of(size.slabs / slabs_sharing(numbering, slice_pawns(numbering)), 64);
-  return {.loading = greater_of(peak, kept + below.passing),
-          .table = kept + side_arrays_of(size.slabs, metric) + writing,
-          .strip = strip_of(numbering, size.slabs, metric),
+                             memory_of_lists(size.slabs / slabs_sharing(numbering, slice_pawns(numbering)), 64);
+  return {.loading = greater_of(peak, kept + below.transient),
+          .table = kept + memory_of_side_arrays(size.slabs, metric) + writing,
+          .strip = memory_of_strip(numbering, size.slabs, metric),
           .strips = strip_count(numbering),
           .waiting_bytes = kMostOverEstimate * file_bytes,
           .keepable_bytes = below.kept.total()};
@@ -137,31 +138,32 @@ MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, const Sp
   for (const Landing& landing : targets.landings) {
     const Loading after = part(numbering_after(landing), SymmetrySet{1 << kIdentity}, metric);
     kept = kept + after.kept;
-    peak = greater_of(peak, kept + after.passing);
+    peak = greater_of(peak, kept + after.transient);
   }
   const Loading others = subtables(numbering, std::span(targets.others), metric);
   kept = kept + others.kept;
-  return {kept, greater_of(peak, kept + others.passing) - kept};
+  return {kept, greater_of(peak, kept + others.transient) - kept};
 }
 
 MemoryNeed MemoryModel::loaded(const TableId& table, Metric metric) {
   const auto [known, is_new] = loaded_.try_emplace({table, metric});
-  if (is_new) known->second = values_of(index_size(Numbering(table), table.symmetries()), table, metric);
+  if (is_new) known->second = memory_of_values(index_size(Numbering(table), table.symmetries()), table, metric);
   return known->second;
 }
 
-MemoryNeed MemoryModel::passing_for(const TableId& table, Metric metric) {
-  const auto [known, is_new] = passing_.try_emplace({table, metric});
+MemoryNeed MemoryModel::transient_for(const TableId& table, Metric metric) {
+  const auto [known, is_new] = transient_.try_emplace({table, metric});
   if (!is_new) return known->second;
   const Numbering numbering(table);
   const double slabs = index_size(numbering, table.symmetries()).slabs;
-  if (table.finished()) return known->second = strip_of(numbering, slabs, metric) + side_arrays_of(slabs, metric);
+  if (table.finished())
+    return known->second = memory_of_strip(numbering, slabs, metric) + memory_of_side_arrays(slabs, metric);
   const Loading below = subtables_of_captures(numbering, metric);
   // For dtz, each thread keeps the positions with a capture for one block at a time.
-  const MemoryNeed blocks = planes_of(kBlockSlabs, threads_);
-  return known->second =
-             below.kept + block_lists_of(numbering) +
-             greater_of(below.passing, scratch_of(slabs, table, metric, metric == Metric::kDtz ? 1 : 2) + blocks);
+  const MemoryNeed blocks = memory_of_planes(kBlockSlabs, threads_);
+  return known->second = below.kept + memory_of_block_lists(numbering) +
+                         greater_of(below.transient,
+                                    memory_of_scratch(slabs, table, metric, metric == Metric::kDtz ? 1 : 2) + blocks);
 }
 
 MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::span<const TableSide> targets,
@@ -171,18 +173,18 @@ MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::spa
   MemoryNeed greatest;
   for (const TableSide& target : targets) {
     loading.kept = loading.kept + loaded(target.table, metric);
-    const MemoryNeed passing = passing_for(target.table, metric);
-    loading.passing = greater_of(loading.passing, passing);
+    const MemoryNeed transient = transient_for(target.table, metric);
+    loading.transient = greater_of(loading.transient, transient);
     if (target.table.material.men() >= numbering.men()) continue;
-    side_by_side = side_by_side + passing;
-    greatest = greater_of(greatest, passing);
+    side_by_side = side_by_side + transient;
+    greatest = greater_of(greatest, transient);
   }
-  loading.passing = greater_of(loading.passing, lesser_of(side_by_side, greatest * threads_));
+  loading.transient = greater_of(loading.transient, lesser_of(side_by_side, greatest * threads_));
 
   for (const Color mover : kColors) {
     for (const TableId& rest : folded_captures(numbering.table(), mover)) {
       const Loading best = promotions(rest, mover, metric);
-      loading = {loading.kept + best.kept, greater_of(loading.passing, best.passing)};
+      loading = {loading.kept + best.kept, greater_of(loading.transient, best.transient)};
     }
   }
 
@@ -217,13 +219,14 @@ MemoryModel::Loading MemoryModel::part(const Numbering& view, SymmetrySet symmet
   const double share = std::min(1.0, count(squares) * view.table().material.count(view.piece(0)) /
                                          std::max<double>(count(table.board.floor()), 1));
   const MemoryNeed stored =
-      kArena + planes_of(whole.slabs * share, value_planes(table, metric) + 0.5) +
-      lists_of(whole.slabs, value_bytes(metric) + (metric == Metric::kDtw ? value_bytes(Metric::kDtz) : 0));
+      kArena + memory_of_planes(whole.slabs * share, value_planes(table, metric) + 0.5) +
+      memory_of_lists(whole.slabs, value_bytes(metric) + (metric == Metric::kDtw ? value_bytes(Metric::kDtz) : 0));
   const Loading below = subtables_of_captures(view, metric);
   const MemoryNeed gathering =
-      stored + scratch_of(size.slabs, table, metric) + lists_of(size.slabs, value_bytes(metric));
-  return {values_of(size, table, metric), index_of(size) + index_of(whole) + block_lists_of(numbering) + below.kept +
-                                              greater_of(below.passing, gathering)};
+      stored + memory_of_scratch(size.slabs, table, metric) + memory_of_lists(size.slabs, value_bytes(metric));
+  return {memory_of_values(size, table, metric), memory_of_index(size) + memory_of_index(whole) +
+                                                     memory_of_block_lists(numbering) + below.kept +
+                                                     greater_of(below.transient, gathering)};
 }
 
 MemoryModel::Loading MemoryModel::promotions(const TableId& parent, Color promoter, Metric metric) {
@@ -234,9 +237,9 @@ MemoryModel::Loading MemoryModel::promotions(const TableId& parent, Color promot
     const Numbering view = numbering_after_promotion(parent, {promoter, kind});
     const IndexSize size = index_size(view, parent.symmetries());
     const std::vector<Numbering> parts = parts_of(view);
-    const MemoryNeed passing = part(parts.front(), parent.symmetries(), metric).passing;
-    loading = {greater_of(loading.kept, values_of(size, view.table(), metric)),
-               greater_of(loading.passing, passing + (parts.size() > 1 ? index_of(size) : MemoryNeed{}))};
+    const MemoryNeed transient = part(parts.front(), parent.symmetries(), metric).transient;
+    loading = {greater_of(loading.kept, memory_of_values(size, view.table(), metric)),
+               greater_of(loading.transient, transient + (parts.size() > 1 ? memory_of_index(size) : MemoryNeed{}))};
   }
   return promotions_[{{parent, metric}, promoter}] = loading;
 }

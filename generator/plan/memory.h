@@ -34,19 +34,21 @@ inline MemoryNeed greater_of(MemoryNeed one, MemoryNeed other) {
 
 inline MemoryNeed lesser_of(MemoryNeed one, MemoryNeed other) { return one + other - greater_of(one, other); }
 
-inline MemoryNeed planes_of(double slabs, double planes) { return MemoryNeed{sizeof(Slab), 0} * (slabs * planes); }
-inline MemoryNeed lists_of(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
+inline MemoryNeed memory_of_planes(double slabs, double planes) {
+  return MemoryNeed{sizeof(Slab), 0} * (slabs * planes);
+}
+inline MemoryNeed memory_of_lists(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
 
 // Of a slab, on average over the table.
 double value_planes(const TableId& table, Metric metric);
 
-MemoryNeed index_of(IndexSize size);
+MemoryNeed memory_of_index(IndexSize size);
 
 // Of two files that are read or written, and of their buffers.
-MemoryNeed block_lists_of(const Numbering& numbering);
+MemoryNeed memory_of_block_lists(const Numbering& numbering);
 
 // A table's values in some order, with their index.
-MemoryNeed values_of(IndexSize size, const TableId& table, Metric metric);
+MemoryNeed memory_of_values(IndexSize size, const TableId& table, Metric metric);
 
 // The stream solver's memory for its pages of open positions. What does not fit goes to the scratch file.
 struct PageBudget {
@@ -84,7 +86,7 @@ class MemoryModel {
  public:
   struct Loading {
     MemoryNeed kept;
-    MemoryNeed passing;  // more, for a while
+    MemoryNeed transient;  // more, for a while
   };
 
   explicit MemoryModel(int threads) : threads_(threads) {}
@@ -94,7 +96,7 @@ class MemoryModel {
 
   // Its values, and what more it takes for a while to load them.
   MemoryNeed loaded(const TableId& table, Metric metric);
-  MemoryNeed passing_for(const TableId& table, Metric metric);
+  MemoryNeed transient_for(const TableId& table, Metric metric);
 
   // The tables that taking a power-up leads to.
   Loading after_power_ups(const TableId& table, Metric metric, int spawn_limit);
@@ -110,7 +112,7 @@ class MemoryModel {
 
   int threads_;
   std::map<FileId, MemoryNeed> loaded_;
-  std::map<FileId, MemoryNeed> passing_;
+  std::map<FileId, MemoryNeed> transient_;
   std::map<std::pair<FileId, Color>, Loading> promotions_;
 };
 

@@ -123,10 +123,10 @@ double seconds_to_stream(const FileId& solved) {
 std::uint64_t estimated_open_bytes(const FileId& solved, double slabs) {
   const TableId& table = solved.table;
   // A page begins a piece for each of its sets and lists.
-  const double begun = 30'000 * std::sqrt(slabs);
+  const double partly_used = 30'000 * std::sqrt(slabs);
   const double open = 25 * slabs * std::pow(density_of(table), 0.75) * (table.rules->royal_king ? kRoyalPages : 1) /
                       (Numbering(table).inner_pair() ? 2 : 1);
-  return static_cast<std::uint64_t>((begun + open) * (has_quiet_exits(table) ? kPawnPages : 1) *
+  return static_cast<std::uint64_t>((partly_used + open) * (has_quiet_exits(table) ? kPawnPages : 1) *
                                     (solved.metric == Metric::kDtw ? kDtwFactor : 1));
 }
 

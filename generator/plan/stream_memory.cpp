@@ -29,27 +29,28 @@ std::uint64_t page_bytes_of(PageGrid grid, Metric metric) {
 PageGrid grid_of(double cubes) { return PageGrid(static_cast<CubeId>(cubes) + 1); }
 
 // An index of so many cubes, and the lists of so many sets of them.
-MemoryNeed lists_for(const Numbering& order, double cubes, int sets) {
+MemoryNeed memory_of_packed_sets(const Numbering& order, double cubes, int sets) {
   constexpr std::size_t kBytesOfAPage = 512;
-  return index_of({size_of(numbering_of_cubes(order)).keys, cubes}) + lists_of(cubes * sets, sizeof(PackedCube)) +
-         lists_of(grid_of(cubes).pages() * sets, kBytesOfAPage);
+  return memory_of_index({size_of(numbering_of_cubes(order)).keys, cubes}) +
+         memory_of_lists(cubes * sets, sizeof(PackedCube)) +
+         memory_of_lists(grid_of(cubes).pages() * sets, kBytesOfAPage);
 }
 
 // The largest of groups_of, with so many planes. An arena takes up to a sixteenth more than it needs.
-MemoryNeed group_of(const Numbering& order, int men, double all_cubes, double planes) {
+MemoryNeed memory_of_group(const Numbering& order, int men, double all_cubes, double planes) {
   const double run = men == 0 ? all_cubes : slabs_sharing(numbering_of_cubes(order), men);
   const double cubes = std::max(run, std::min<double>(all_cubes / 4, kMostCubesOfGroup));
-  return planes_of(cubes * kSquares, planes * 17 / 16) +
-         lists_of(cubes, std::max(sizeof(CubeReplies), sizeof(GroupCube)));
+  return memory_of_planes(cubes * kSquares, planes * 17 / 16) +
+         memory_of_lists(cubes, std::max(sizeof(CubeReplies), sizeof(GroupCube)));
 }
 
 // A group has no plane of wins, but leaves the end of each piece unused.
 double planes_of_distances(const TableId& table) { return value_planes(table, Metric::kDtw) - 1; }
 
-MemoryNeed replies_of(const FileId& solved, const Numbering& order, Color mover, double cubes, int threads) {
+MemoryNeed memory_of_replies(const FileId& solved, const Numbering& order, Color mover, double cubes, int threads) {
   const TableId& table = solved.table;
   if (solved.metric == Metric::kDtw)
-    return group_of(order, men_of_distance_group(order), cubes, planes_of_distances(table));
+    return memory_of_group(order, men_of_distance_group(order), cubes, planes_of_distances(table));
   const bool is_in_place = streams_in_place(solved);
   const int men = is_in_place ? table.material.pawns() : men_of_group(order, mover);
   const bool is_own = !is_in_place && has_small_groups(order, mover);
@@ -57,7 +58,7 @@ MemoryNeed replies_of(const FileId& solved, const Numbering& order, Color mover,
 
   // Where a king is royal, most slabs may have a mate.
   const double planes = table.rules->royal_king || run <= 8192 ? 3 : 2.47;
-  return is_own ? group_of(order, men, 0, planes) * threads : group_of(order, men, cubes, planes);
+  return is_own ? memory_of_group(order, men, 0, planes) * threads : memory_of_group(order, men, cubes, planes);
 }
 
 }  // namespace
@@ -90,11 +91,11 @@ StreamMemoryModel::Part StreamMemoryModel::Part::with_steps(Color mover, int ran
   return {order, fixed_men, std::min(slices * times, all()), has_all_files, waves * times};
 }
 
-StreamMemoryModel::Part StreamMemoryModel::part_below(const Part& part, const Layout& layout, const Ways& ways,
-                                                      Color taker) {
+StreamMemoryModel::Part StreamMemoryModel::part_below(const Part& part, const SubtableLayout& layout,
+                                                      const CaptureAxesSet& captures, Color taker) {
   double factor = 0;
   bool takes_pawn = false;
-  for (const auto& [pawn, victim] : ways) {
+  for (const auto& [pawn, victim] : captures) {
     factor += pawn >= 0 && victim < 0 && !part.has_all_files ? 2 : 1;
     takes_pawn |= victim >= 0 && part.order.piece(victim).kind == kPawn;
   }
@@ -129,7 +130,7 @@ void StreamMemoryModel::Loading::add(const Loading& next) {
 StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side, std::span<const InnerMen> orders,
                                                           Metric metric) {
   const MemoryNeed stored = whole_tables_.loaded(side.table, metric);
-  Loading loading{.kept = {}, .peak = stored + whole_tables_.passing_for(side.table, metric)};
+  Loading loading{.kept = {}, .peak = stored + whole_tables_.transient_for(side.table, metric)};
   const Numbering files(side.table);
   const bool keeps_stored = std::ranges::count(orders, inner_men_of(files)) > 0;
   if (keeps_stored) loading.kept = stored;
@@ -139,7 +140,7 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
     const MemoryNeed held = loading.kept + (keeps_stored || is_last ? MemoryNeed{} : stored);
     MemoryNeed source = !keeps_stored && is_last ? stored : MemoryNeed{};
     for (const Numbering& next : orders_between(side.table, inner_men_of(files), wanted)) {
-      const MemoryNeed values = values_of(size_of(next), side.table, metric);
+      const MemoryNeed values = memory_of_values(size_of(next), side.table, metric);
       loading.peak = greater_of(loading.peak, held + std::exchange(source, values) + values);
     }
     loading.kept = loading.kept + source;
@@ -151,17 +152,17 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
 
 StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color taker, Metric metric, bool after_offer) {
   const std::uint64_t fixed_axes = limiting_axes(part.order, part.fixed_men, taker, metric, after_offer);
-  std::map<Layout, Ways> ways;
+  std::map<SubtableLayout, CaptureAxesSet> captures;
   for (const Capture& capture : captures_of(part.order, fixed_axes, taker)) {
-    ways[capture.layout].emplace(part.order.piece(capture.taker).kind == kPawn ? capture.taker : -1,
-                                 has_bit(fixed_axes, capture.victim) ? capture.victim : -1);
+    captures[capture.layout].emplace(part.order.piece(capture.taker).kind == kPawn ? capture.taker : -1,
+                                     has_bit(fixed_axes, capture.victim) ? capture.victim : -1);
   }
 
   Loading loading;
   Loading small;
   MemoryNeed side_by_side;
   MemoryNeed greatest;
-  const auto add = [&](const Layout& layout, const Loading& next) {
+  const auto add = [&](const SubtableLayout& layout, const Loading& next) {
     if (!layout.is_small()) {
       loading.add(next);
       return;
@@ -171,7 +172,7 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
     greatest = greater_of(greatest, next.peak - next.kept);
   };
   std::map<TableSide, std::vector<InnerMen>> whole_orders;
-  for (const auto& [layout, fixed] : ways) {
+  for (const auto& [layout, fixed] : captures) {
     if (layout.is_whole) {
       whole_orders[layout.side].push_back(layout.inner_men);
       continue;
@@ -184,9 +185,9 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
   return loading;
 }
 
-StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const Layout& layout, Metric metric) {
-  const MemoryNeed values = values_of({size_of(part.order).keys, part.slabs()}, layout.side.table, metric);
-  const auto [known, is_new] = passing_.try_emplace({layout.side, layout.first, metric, part.slices});
+StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const SubtableLayout& layout, Metric metric) {
+  const MemoryNeed values = memory_of_values({size_of(part.order).keys, part.slabs()}, layout.side.table, metric);
+  const auto [known, is_new] = transient_.try_emplace({layout.side, layout.first, metric, part.slices});
   if (is_new) known->second = load(part, layout.side.turn, metric, /*measures_wins=*/true).peak;
   return {values, values + known->second};
 }
@@ -196,17 +197,17 @@ StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn,
 
   // A line takes twice the bytes of a row, and a thread sorts those of a page.
   const std::uint64_t sorting_bytes = 2 * page_bytes_of(grid_of(part.cubes()), metric) * whole_tables_.threads();
-  const MemoryNeed own = lists_for(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
-  MemoryNeed peak = block_lists_of(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
+  const MemoryNeed own = memory_of_packed_sets(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
+  MemoryNeed peak = memory_of_block_lists(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
 
   const Loading replies =
       routes(part.with_steps(turn, 1), opponent(turn), metric_for_offers(table, metric), /*after_offer=*/true);
-  peak =
-      greater_of(peak, greater_of(replies.peak, replies.kept + group_of(part.order, part.fixed_men, part.cubes(), 1)));
+  peak = greater_of(
+      peak, greater_of(replies.peak, replies.kept + memory_of_group(part.order, part.fixed_men, part.cubes(), 1)));
 
   if (metric == Metric::kDtw && measures_wins && omits_win_distances(table)) {
     const Loading other = load(part.with_steps(turn, 2), opponent(turn), metric, /*measures_wins=*/false);
-    const MemoryNeed group = group_of(part.order, part.fixed_men, part.cubes(), planes_of_distances(table));
+    const MemoryNeed group = memory_of_group(part.order, part.fixed_men, part.cubes(), planes_of_distances(table));
     peak = greater_of(peak, greater_of(other.peak, other.kept + group));
   }
   const Loading captures = routes(part, turn, metric);
@@ -252,10 +253,11 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   constexpr int kSetsOfAWave = (2 * (9 + 1)) + 1;
   const Numbering plies = order_for_plies(table);
   const double cubes = cubes_in(plies);
-  const MemoryNeed writer = block_lists_of(Numbering(table));
-  MemoryNeed state = lists_for(plies, cubes, kSetsOfAWave);
+  const MemoryNeed writer = memory_of_block_lists(Numbering(table));
+  MemoryNeed state = memory_of_packed_sets(plies, cubes, kSetsOfAWave);
   if (pawns > 0)
-    state = (state * 3) + lists_for(plies, cubes * counts.of_promoters / counts.of_wave, kSetsOfAWave) + writer;
+    state =
+        (state * 3) + memory_of_packed_sets(plies, cubes * counts.of_promoters / counts.of_wave, kSetsOfAWave) + writer;
   const PageGrid grid = grid_of(cubes);
   const std::uint64_t page_bytes = page_bytes_of(grid, metric);
 
@@ -267,8 +269,9 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   for (const Color mover : kColors) {
     const Numbering order = order_for_stream(solved, mover);
     const Loading below = routes(wave_in(order), opponent(mover), metric);
-    const MemoryNeed working = below.kept + replies_of(solved, order, mover, cubes_in(order), threads) +
-                               (streams_in_place(solved) ? MemoryNeed{} : lists_for(order, cubes_in(order), 0));
+    const MemoryNeed working =
+        below.kept + memory_of_replies(solved, order, mover, cubes_in(order), threads) +
+        (streams_in_place(solved) ? MemoryNeed{} : memory_of_packed_sets(order, cubes_in(order), 0));
     const bool is_stepped_into = table.material.count({mover, kPawn}) > 0;
     const MemoryNeed held_whole = pawns > 0 ? below.whole : MemoryNeed{};
     const MemoryNeed lasting = is_stepped_into ? below.kept : held_whole;
@@ -285,8 +288,8 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   }
   if (table.board.all_power_ups() != 0) {
     const MemoryModel::Loading after = whole_tables_.after_power_ups(table, metric, spawn_limit);
-    const MemoryNeed kept = after.kept + index_of({size_of(plies).keys, 0});
-    streaming = greater_of(streaming + (pawns > 0 ? kept : MemoryNeed{}), held + kept + after.passing);
+    const MemoryNeed kept = after.kept + memory_of_index({size_of(plies).keys, 0});
+    streaming = greater_of(streaming + (pawns > 0 ? kept : MemoryNeed{}), held + kept + after.transient);
     if (pawns > 0) held = held + kept;
   }
   streaming = streaming + ((kStreamer + MemoryNeed{0, page_bytes}) * threads);
@@ -301,7 +304,7 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   // passes read several sets.
   const bool reads_sets = has_quiet_exits(table) || metric == Metric::kDtw;
   const std::uint64_t least_bytes =
-      (2 * Pin::kPieceBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);
+      (2 * Pin::kChunkBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);
   const MemoryNeed need = state + greater_of(streaming + MemoryNeed{least_bytes, 0}, afterwards);
   return {.loading = need,
           .table = need,

@@ -53,19 +53,19 @@ class StreamMemoryModel {
   };
 
   // The pawns who take and the fixed men who are taken, by their axes, on the way to one layout. Any other man is -1.
-  using Ways = std::set<std::pair<int, int>>;
+  using CaptureAxesSet = std::set<std::pair<int, int>>;
 
   Loading routes(const Part& part, Color taker, Metric metric, bool after_offer = false);
-  static Part part_below(const Part& part, const Layout& layout, const Ways& ways, Color taker);
+  static Part part_below(const Part& part, const SubtableLayout& layout, const CaptureAxesSet& captures, Color taker);
   Loading whole_table(const TableSide& side, std::span<const InnerMen> orders, Metric metric);
-  Loading subtable(const Part& part, const Layout& layout, Metric metric);
+  Loading subtable(const Part& part, const SubtableLayout& layout, Metric metric);
   Loading load(const Part& part, Color turn, Metric metric, bool measures_wins);
   MemoryNeed to_promote(const Numbering& order, const SliceCounts& counts, Metric metric);
 
   MemoryModel& whole_tables_;
   double least_cubes_of_strip_;
   std::map<std::tuple<Board, int, int, double>, SliceCounts> slice_counts_;
-  std::map<std::tuple<TableSide, std::optional<Piece>, Metric, double>, MemoryNeed> passing_;
+  std::map<std::tuple<TableSide, std::optional<Piece>, Metric, double>, MemoryNeed> transient_;
 };
 
 }  // namespace antibase

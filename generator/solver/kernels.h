@@ -17,7 +17,7 @@ struct Kernels {
   std::string_view name;
 
   // Each must be finished for the whole slice before the next starts.
-  Pass open_stage;
+  Pass seed_stage;
   Pass settle_losses;
   Pass settle_wins;
   Pass close_stage;

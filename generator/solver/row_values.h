@@ -36,8 +36,8 @@ class RowValues {
   Bitboard* add_slab(SlabId slab, int planes, Arena& arena) {
     const std::size_t bytes = sizeof(Bitboard) * planes * count(rows_);
     used_planes_[slab] = static_cast<std::uint8_t>(planes);
-    words_[slab] = reinterpret_cast<Bitboard*>(arena.room_for(bytes));
-    arena.keep_bytes(bytes);
+    words_[slab] = reinterpret_cast<Bitboard*>(arena.reserve_bytes(bytes));
+    arena.commit_bytes(bytes);
     return words_[slab];
   }
 

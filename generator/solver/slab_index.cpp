@@ -17,7 +17,7 @@ AxisSquares sorted(const Numbering& numbering, AxisSquares squares, int men) {
   return squares;
 }
 
-void sort_once_each(std::vector<AxisSquares>& placements) {
+void sort_and_deduplicate(std::vector<AxisSquares>& placements) {
   std::ranges::sort(placements, {},
                     [](const AxisSquares& squares) { return reversed_bytes(std::bit_cast<Bitboard>(squares)); });
   placements.erase(std::ranges::unique(placements).begin(), placements.end());
@@ -39,77 +39,77 @@ std::uint16_t orders_of_a_line(const Numbering& numbering) {
 }
 
 // The lines that one thread takes at a time: those with the first `men` on these squares.
-struct Share {
+struct LineBatch {
   AxisSquares squares;
   int men;
   Bitboard last_squares;  // for the last outer man
 };
 
 // Every image of the placements, with like men in every order.
-std::vector<AxisSquares> all_forms(const Numbering& numbering, const Slices& slices) {
-  std::vector<AxisSquares> forms;
+std::vector<AxisSquares> all_images(const Numbering& numbering, const Slices& slices) {
+  std::vector<AxisSquares> images;
   for (AxisSquares squares : canonical(numbering, slices).placements) {
     for (const AxisSquares plain = squares; const Symmetry symmetry : Symmetries(numbering.symmetries())) {
       for (int axis = 0; axis < slices.men; ++axis) squares[axis] = image(plain[axis], symmetry);
-      forms.push_back(squares);
+      images.push_back(squares);
     }
   }
   for (int axis = 1; axis < slices.men; ++axis) {
-    for (std::size_t form = forms.size(); form-- > 0;) {
-      AxisSquares squares = forms[form];
+    for (std::size_t form = images.size(); form-- > 0;) {
+      AxisSquares squares = images[form];
       for (int at = axis; numbering.is_like_previous(at); --at) {
         std::swap(squares[at], squares[at - 1]);
-        forms.push_back(squares);
+        images.push_back(squares);
       }
     }
   }
-  sort_once_each(forms);
-  return forms;
+  sort_and_deduplicate(images);
+  return images;
 }
 
 // In rising order.
-std::vector<Share> shares_of(const Numbering& numbering, const Slices& slices) {
-  std::vector<Share> shares;
+std::vector<LineBatch> batches_of(const Numbering& numbering, const Slices& slices) {
+  std::vector<LineBatch> batches;
   if (slices.men == 0) {
     if (numbering.outer_men() < 2) return {{{}, 0, kAllSquares}};
-    for (const Square square : Squares(numbering.domain(0))) shares.push_back({{square}, 1, kAllSquares});
-    return shares;
+    for (const Square square : Squares(numbering.domain(0))) batches.push_back({{square}, 1, kAllSquares});
+    return batches;
   }
-  for (AxisSquares squares : all_forms(numbering, slices)) {
+  for (AxisSquares squares : all_images(numbering, slices)) {
     // A few large slices would leave most threads idle.
     if (slices.men + 2 < numbering.outer_men()) {
       Bitboard free = numbering.domain(slices.men);
       for (int axis = 0; axis < slices.men; ++axis) free &= ~bit(squares[axis]);
       for (const Square square : Squares(free)) {
         squares[slices.men] = square;
-        shares.push_back({squares, slices.men + 1, kAllSquares});
+        batches.push_back({squares, slices.men + 1, kAllSquares});
       }
       continue;
     }
     if (slices.men < numbering.outer_men()) {
-      shares.push_back({squares, slices.men, kAllSquares});
+      batches.push_back({squares, slices.men, kAllSquares});
       continue;
     }
     const Square last = std::exchange(squares[slices.men - 1], Square{});
-    if (shares.empty() || shares.back().squares != squares) shares.push_back({squares, slices.men - 1, 0});
-    shares.back().last_squares |= bit(last);
+    if (batches.empty() || batches.back().squares != squares) batches.push_back({squares, slices.men - 1, 0});
+    batches.back().last_squares |= bit(last);
   }
-  return shares;
+  return batches;
 }
 
 // Calls visit(share's number, squares of all but the last outer man).
 template <class Visit>
-void for_each_line(const Numbering& numbering, Team& team, std::span<const Share> shares, Bitboard first_squares,
+void for_each_line(const Numbering& numbering, Team& team, std::span<const LineBatch> batches, Bitboard first_squares,
                    const Visit& visit) {
   constexpr std::uint64_t kKeysOfPart = 4096;
-  if (shares.empty()) return;
+  if (batches.empty()) return;
   const int men = std::max(numbering.outer_men() - 1, 0);
-  const std::size_t part_shares = (kKeysOfPart / (numbering.slabs_sharing(shares[0].men) + 1)) + 1;
-  team.for_each_part(shares.size(), part_shares, [&](std::size_t begin, std::size_t end) {
+  const std::size_t part_batches = (kKeysOfPart / (numbering.slabs_sharing(batches[0].men) + 1)) + 1;
+  team.for_each_part(batches.size(), part_batches, [&](std::size_t begin, std::size_t end) {
     for (std::size_t number = begin; number < end; ++number) {
-      const Share& share = shares[number];
-      if (share.men > 0 && !contains(first_squares, share.squares[0])) continue;
-      numbering.for_each_placement_from(share.squares, share.men, men,
+      const LineBatch& batch = batches[number];
+      if (batch.men > 0 && !contains(first_squares, batch.squares[0])) continue;
+      numbering.for_each_placement_from(batch.squares, batch.men, men,
                                         [&](const AxisSquares& line) { visit(number, line); });
     }
   });
@@ -117,16 +117,16 @@ void for_each_line(const Numbering& numbering, Team& team, std::span<const Share
 
 // Calls visit(share's number, squares) for the placements of the sorted lines that may be canonical.
 template <class Visit>
-void for_each_sorted(const Numbering& numbering, Team& team, std::span<const Share> shares, const Visit& visit) {
+void for_each_sorted(const Numbering& numbering, Team& team, std::span<const LineBatch> batches, const Visit& visit) {
   const int last = numbering.outer_men() - 1;
-  for_each_line(numbering, team, shares, numbering.least_images(), [&](std::size_t share, AxisSquares squares) {
-    if (last < 0) return visit(share, squares);
+  for_each_line(numbering, team, batches, numbering.least_images(), [&](std::size_t batch, AxisSquares squares) {
+    if (last < 0) return visit(batch, squares);
     if (sorted_line(numbering, squares) != squares) return;
-    Bitboard free = numbering.domain(last) & shares[share].last_squares;
+    Bitboard free = numbering.domain(last) & batches[batch].last_squares;
     for (int axis = 0; axis < last; ++axis) free &= ~bit(squares[axis]);
     for (const Square square : Squares(free)) {
       squares[last] = square;
-      visit(share, squares);
+      visit(batch, squares);
     }
   });
 }
@@ -139,7 +139,7 @@ Slices canonical(const Numbering& numbering, Slices slices) {
     numbering.canonicalize(squares);
     std::fill(squares.begin() + slices.men, squares.end(), Square{});
   }
-  sort_once_each(slices.placements);
+  sort_and_deduplicate(slices.placements);
   return slices;
 }
 
@@ -158,22 +158,22 @@ SlabIndex::SlabIndex(const Numbering& numbering, Team& team, const Slices& slice
   struct alignas(64) Count {
     SlabId slabs = 0;
   };
-  const std::vector<Share> shares = shares_of(numbering_, slices);
-  std::vector<Count> next(shares.size());
-  for_each_sorted(numbering_, team, shares, [&](std::size_t share, const AxisSquares& squares) {
-    if (is_canonical(squares)) ++next[share].slabs;
+  const std::vector<LineBatch> batches = batches_of(numbering_, slices);
+  std::vector<Count> next(batches.size());
+  for_each_sorted(numbering_, team, batches, [&](std::size_t batch, const AxisSquares& squares) {
+    if (is_canonical(squares)) ++next[batch].slabs;
   });
-  for (Count& share : next) size_ += std::exchange(share.slabs, size_);
+  for (Count& batch : next) size_ += std::exchange(batch.slabs, size_);
   if (size_ > SlabLink::kMostSlabs) throw std::range_error("a table has more slabs than an index can number");
   squares_ = PageArray<AxisSquares>(size_);
   weights_ = PageArray<std::uint16_t>(size_);
   const std::uint16_t orders = orders_of_a_line(numbering_);
-  for_each_sorted(numbering_, team, shares, [&](std::size_t share, const AxisSquares& squares) {
-    if (is_canonical(squares)) add(next[share].slabs++, squares, orders);
+  for_each_sorted(numbering_, team, batches, [&](std::size_t batch, const AxisSquares& squares) {
+    if (is_canonical(squares)) add(next[batch].slabs++, squares, orders);
   });
   if (orders > 1) {
-    for_each_line(numbering_, team, shares, kAllSquares,
-                  [&](std::size_t /*share*/, const AxisSquares& line) { link_if_unsorted(line); });
+    for_each_line(numbering_, team, batches, kAllSquares,
+                  [&](std::size_t /*batch*/, const AxisSquares& line) { link_if_unsorted(line); });
   }
 }
 
@@ -211,13 +211,13 @@ void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t order
   for (SymmetrySet rest = numbering_.symmetries(); rest != 0;) {
     const auto symmetry = static_cast<Symmetry>(std::bit_width(rest) - 1);
     rest ^= 1U << symmetry;
-    AxisSquares turned = squares;
-    for (int axis = 0; axis < outer; ++axis) turned[axis] = image(squares[axis], inverse(symmetry));
-    turned = sorted(numbering_, turned, outer);
-    own_images += key(turned) == own_key ? 1 : 0;
+    AxisSquares transformed = squares;
+    for (int axis = 0; axis < outer; ++axis) transformed[axis] = image(squares[axis], inverse(symmetry));
+    transformed = sorted(numbering_, transformed, outer);
+    own_images += key(transformed) == own_key ? 1 : 0;
     // In a sorted line the last man may be any of those like him.
-    for (int place = outer - 1;; std::swap(turned[--place], turned[outer - 1])) {
-      links_[key(turned)] = {slab, symmetry};
+    for (int place = outer - 1;; std::swap(transformed[--place], transformed[outer - 1])) {
+      links_[key(transformed)] = {slab, symmetry};
       ++images;
       if (place < 1 || !numbering_.is_like_previous(place)) break;
     }

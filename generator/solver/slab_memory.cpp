@@ -13,27 +13,27 @@ std::string in_mebibytes(std::uint64_t bytes) { return std::to_string(bytes >> 2
 
 }  // namespace
 
-void MemoryPool::take(std::size_t wanted, std::vector<std::byte*>& pieces) {
+void MemoryPool::take(std::size_t wanted, std::vector<std::byte*>& chunks) {
   const std::scoped_lock lock(mutex_);
   if (!returned_.empty()) {
-    for (; wanted > 0 && !returned_.empty(); --wanted, returned_.pop_back()) pieces.push_back(returned_.back());
+    for (; wanted > 0 && !returned_.empty(); --wanted, returned_.pop_back()) chunks.push_back(returned_.back());
     return;
   }
-  if (peak_bytes_ + kPieceBytes > limit_bytes_) {
+  if (peak_bytes_ + kChunkBytes > limit_bytes_) {
     throw OutOfMemory("its sets outgrew the " + in_mebibytes(limit_bytes_) + " that the memory limit leaves for them");
   }
   if (fresh_ == fresh_end_) map_region();
-  for (; wanted > 0 && fresh_ != fresh_end_ && peak_bytes_ + kPieceBytes <= limit_bytes_; --wanted) {
-    pieces.push_back(fresh_);
-    fresh_ += kPieceBytes;
-    peak_bytes_ += kPieceBytes;
+  for (; wanted > 0 && fresh_ != fresh_end_ && peak_bytes_ + kChunkBytes <= limit_bytes_; --wanted) {
+    chunks.push_back(fresh_);
+    fresh_ += kChunkBytes;
+    peak_bytes_ += kChunkBytes;
   }
 }
 
-void MemoryPool::give_back(const std::vector<std::byte*>& pieces) {
+void MemoryPool::give_back(const std::vector<std::byte*>& chunks) {
   const std::scoped_lock lock(mutex_);
   // Reversed, so that they are taken again in rising order, which the hardware prefetches.
-  returned_.insert(returned_.end(), pieces.rbegin(), pieces.rend());
+  returned_.insert(returned_.end(), chunks.rbegin(), chunks.rend());
 }
 
 void MemoryPool::map_region() try {
@@ -41,8 +41,8 @@ void MemoryPool::map_region() try {
   const std::size_t bytes =
       std::min<std::size_t>(((peak_bytes_ / 8 / kHugePageBytes) + 4) * kHugePageBytes, kLargestRegionBytes);
   // With room for every piece, give_back cannot fail in a destructor.
-  const std::size_t pieces = (peak_bytes_ + bytes) / kPieceBytes;
-  if (returned_.capacity() < pieces) returned_.reserve(2 * pieces);
+  const std::size_t chunks = (peak_bytes_ + bytes) / kChunkBytes;
+  if (returned_.capacity() < chunks) returned_.reserve(2 * chunks);
   fresh_ = static_cast<std::byte*>(regions_.emplace_back(bytes).start());
   fresh_end_ = fresh_ + bytes;
 } catch (const std::bad_alloc&) {

@@ -22,13 +22,13 @@ class OutOfMemory : public std::runtime_error {
 // Hands out pieces of one size, up to a limit. Thread-safe.
 class MemoryPool {
  public:
-  static constexpr std::size_t kPieceBytes = std::size_t{16} << 10;
+  static constexpr std::size_t kChunkBytes = std::size_t{16} << 10;
 
   explicit MemoryPool(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
   // Appends at least one piece, and at most `wanted`. Their contents are arbitrary. Throws OutOfMemory.
-  void take(std::size_t wanted, std::vector<std::byte*>& pieces);
-  void give_back(const std::vector<std::byte*>& pieces);
+  void take(std::size_t wanted, std::vector<std::byte*>& chunks);
+  void give_back(const std::vector<std::byte*>& chunks);
 
   std::uint64_t peak_bytes() const { return peak_bytes_; }
 
@@ -49,7 +49,7 @@ class alignas(64) Arena {
  public:
   explicit Arena(MemoryPool& pool) : pool_(&pool) {}
   ~Arena() {
-    if (!pieces_.empty()) pool_->give_back(pieces_);
+    if (!chunks_.empty()) pool_->give_back(chunks_);
   }
   Arena(Arena&&) = default;
   Arena(const Arena&) = delete;
@@ -57,7 +57,7 @@ class alignas(64) Arena {
 
   // The slab's contents are arbitrary.
   Slab* new_slab() {
-    if (spare_.empty()) return static_cast<Slab*>(carve(slabs_, sizeof(Slab)));
+    if (spare_.empty()) return static_cast<Slab*>(bump_allocate(slabs_, sizeof(Slab)));
     Slab* const slab = spare_.back();
     spare_.pop_back();
     return slab;
@@ -69,16 +69,16 @@ class alignas(64) Arena {
     slab = nullptr;
   }
 
-  std::byte* new_piece() {
+  std::byte* new_chunk() {
     Cursor whole;
-    return room_at(whole, MemoryPool::kPieceBytes);
+    return room_at(whole, MemoryPool::kChunkBytes);
   }
 
-  // Room for up to a piece's bytes, of which `keep_bytes` then takes a multiple of 8 from the start.
-  std::byte* room_for(std::size_t size) { return room_at(records_, size); }
-  void keep_bytes(std::size_t size) { carve(records_, size); }
+  // Room for up to a piece's bytes, of which `commit_bytes` then takes a multiple of 8 from the start.
+  std::byte* reserve_bytes(std::size_t size) { return room_at(records_, size); }
+  void commit_bytes(std::size_t size) { bump_allocate(records_, size); }
 
-  std::uint64_t bytes() const { return pieces_.size() * MemoryPool::kPieceBytes; }
+  std::uint64_t bytes() const { return chunks_.size() * MemoryPool::kChunkBytes; }
 
  private:
   struct Cursor {
@@ -87,15 +87,15 @@ class alignas(64) Arena {
   };
 
   std::byte* room_at(Cursor& cursor, std::size_t size) {
-    assert(size <= MemoryPool::kPieceBytes);
+    assert(size <= MemoryPool::kChunkBytes);
     if (cursor.left >= size) return cursor.next;
     // A large arena takes several pieces at once, so that threads seldom meet at the pool.
-    if (used_pieces_ == pieces_.size()) pool_->take(std::clamp<std::size_t>(used_pieces_ / 16, 1, 64), pieces_);
-    cursor = {pieces_[used_pieces_++], MemoryPool::kPieceBytes};
+    if (used_chunks_ == chunks_.size()) pool_->take(std::clamp<std::size_t>(used_chunks_ / 16, 1, 64), chunks_);
+    cursor = {chunks_[used_chunks_++], MemoryPool::kChunkBytes};
     return cursor.next;
   }
 
-  void* carve(Cursor& cursor, std::size_t size) {
+  void* bump_allocate(Cursor& cursor, std::size_t size) {
     assert(size % 8 == 0);
     std::byte* const start = room_at(cursor, size);
     cursor = {start + size, cursor.left - size};
@@ -103,8 +103,8 @@ class alignas(64) Arena {
   }
 
   MemoryPool* pool_;
-  std::vector<std::byte*> pieces_;
-  std::size_t used_pieces_ = 0;
+  std::vector<std::byte*> chunks_;
+  std::size_t used_chunks_ = 0;
   std::vector<Slab*> spare_;
   Cursor slabs_;
   Cursor records_;

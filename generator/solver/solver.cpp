@@ -113,7 +113,7 @@ void Solver::solve_slice(SlabRange slabs, WaveMemory& memory) {
   Slice slice{slabs, memory, {}, {blank_side(slabs, kWhite), blank_side(slabs, kBlack)}};
   for (const Stage& stage : stages_) {
     slice.stage = stage;
-    sweep(resources_.kernels.open_stage, slice, 0);
+    sweep(resources_.kernels.seed_stage, slice, 0);
     sweep(resources_.kernels.close_stage, slice, run_plies(slice));
   }
   if (progress_) progress_(slabs.size() * (1 - slice.share_reported));
@@ -122,7 +122,7 @@ void Solver::solve_slice(SlabRange slabs, WaveMemory& memory) {
 SliceSide Solver::blank_side(SlabRange slabs, Color turn) const {
   SliceSide side{PageArray<SlabAgenda>(slabs.size()),
                  PageArray<SlabStage>(slabs.size()),
-                 {PageArray<FreshLosses>(slabs.size()), PageArray<FreshLosses>(slabs.size())}};
+                 {PageArray<FrontierLosses>(slabs.size()), PageArray<FrontierLosses>(slabs.size())}};
   side.keeps_open = keeps_open_sets(context_.index->numbering().table(), context_.metric);
   if (context_.metric == Metric::kDtz) {
     side.first_listed_win = side.first_in_planes = kFiftyMovePlies + 1;
@@ -147,8 +147,8 @@ Ply Solver::run_plies(Slice& slice) {
     const SweepResult wins = sweep(resources_.kernels.settle_wins, slice, ply);
     // The captures of ply 1 may be settled before the loop starts, so that ply is never idle.
     const bool idle = ply > 1 && !losses.settled_any && !wins.settled_any;
-    if (idle && wins.next_stamp == kNever) return ply;
-    ply = idle ? wins.next_stamp : ply + 1;
+    if (idle && wins.next_due_ply == kNever) return ply;
+    ply = idle ? wins.next_due_ply : ply + 1;
     if (!progress_ || idle || slice.slabs.size() < 1024 || stages_.size() > 1) continue;
     // About half the work of a large slice is in its first ten plies.
     const double share = ply / (ply + 10.0);
@@ -158,16 +158,17 @@ Ply Solver::run_plies(Slice& slice) {
 
 SweepResult Solver::sweep(Kernels::Pass pass, Slice& slice, Ply ply) {
   std::atomic<bool> settled_any = false;
-  std::atomic<Ply> next_stamp = kNever;
+  std::atomic<Ply> next_due_ply = kNever;
   resources_.for_each_part(slice.slabs, [&](SlabRange slabs) {
     const int thread = resources_.team.thread();
-    const Worker worker{routes_.own(context_), tallies_.own(), slice.memory.planes[thread],
-                        slice.memory.records[thread]};
+    const SweepWorker worker{routes_.own(context_), tallies_.own(), slice.memory.planes[thread],
+                             slice.memory.records[thread]};
     const SweepResult part = pass({context_, sides_, slice.sides, slice.slabs.begin, worker, slabs, slice.stage, ply});
     if (part.settled_any && !settled_any) settled_any = true;
-    for (Ply least = next_stamp; part.next_stamp < least;) next_stamp.compare_exchange_weak(least, part.next_stamp);
+    for (Ply least = next_due_ply; part.next_due_ply < least;)
+      next_due_ply.compare_exchange_weak(least, part.next_due_ply);
   });
-  return {settled_any, next_stamp};
+  return {settled_any, next_due_ply};
 }
 
 }  // namespace antibase

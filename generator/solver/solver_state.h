@@ -55,7 +55,7 @@ struct SlabAgenda {
 };
 
 // The newest losses of a slab, for the ply after theirs to look at. Those by a capture, or a mate, have a record apart.
-struct FreshLosses {
+struct FrontierLosses {
   const Record* first = nullptr;
   const Record* second = nullptr;
   Ply for_ply = 0;
@@ -68,8 +68,8 @@ struct SlabStage {
   Slab* passing = nullptr;  // positions whose only move is a pass
 
   // The positions whose best exit wins or loses, the earliest ply first. A record leaves its list when it falls due.
-  Record* win_stamps = nullptr;
-  Record* loss_stamps = nullptr;
+  Record* scheduled_wins = nullptr;
+  Record* scheduled_losses = nullptr;
 
   Settled settled;
 };
@@ -78,7 +78,7 @@ struct SlabStage {
 struct SliceSide {
   PageArray<SlabAgenda> agenda;
   PageArray<SlabStage> stage;
-  std::array<PageArray<FreshLosses>, 2> fresh;  // for even and odd plies
+  std::array<PageArray<FrontierLosses>, 2> frontier;  // for even and odd plies
 
   // The open positions follow from three other planes, which is slower but takes a quarter less memory.
   bool keeps_open = false;
@@ -95,7 +95,7 @@ struct Stage {
 };
 
 // What one thread keeps to itself.
-struct Worker {
+struct SweepWorker {
   Routes& routes;
   Tally& tally;
   Arena& planes;
@@ -110,7 +110,7 @@ struct Sweep {
   std::array<SideValues, 2>& table;
   std::array<SliceSide, 2>& slice;
   SlabId first_of_slice;
-  Worker worker;
+  SweepWorker worker;
   SlabRange slabs;
   Stage stage;
   Ply ply;
@@ -118,7 +118,7 @@ struct Sweep {
 
 struct SweepResult {
   bool settled_any = false;
-  Ply next_stamp = kNever;
+  Ply next_due_ply = kNever;
 };
 
 }  // namespace antibase

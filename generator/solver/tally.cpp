@@ -10,7 +10,7 @@ Tally::Example Tally::first_of(SlabId slab, const Slab& positions) {
   return (Example{slab} << 12) | (row << 6) | first_square(positions.rows[row]);
 }
 
-void Tally::Histogram::offer_example(int plies, Example example) {
+void Tally::Histogram::consider_example(int plies, Example example) {
   const std::size_t size = plies + 1;
   if (size > counts.size()) {
     counts.resize(size);
@@ -27,7 +27,7 @@ void Tally::add(const Tally& other) {
       const Histogram& theirs = other.histograms_[turn][result];
       Histogram& ours = histograms_[turn][result];
       if (theirs.counts.empty()) continue;
-      ours.offer_example(static_cast<int>(theirs.counts.size()) - 1, theirs.longest);
+      ours.consider_example(static_cast<int>(theirs.counts.size()) - 1, theirs.longest);
       for (std::size_t plies = 0; plies < theirs.counts.size(); ++plies) ours.counts[plies] += theirs.counts[plies];
     }
   }

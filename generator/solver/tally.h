@@ -21,7 +21,7 @@ class Tally {
     Histogram& histogram = histograms_[turn][result == Result::kWin ? 0 : 1];
     const int longest = static_cast<int>(histogram.counts.size()) - 1;
     if (plies > longest || (plies == longest && slab <= histogram.longest >> 12))
-      histogram.offer_example(plies, first_of(slab, positions));
+      histogram.consider_example(plies, first_of(slab, positions));
     histogram.counts[plies] += weighted_positions;
   }
 
@@ -45,7 +45,7 @@ class Tally {
     Example longest = 0;
 
     // Keeps the first position at the greatest distance, and makes room to count that distance.
-    void offer_example(int plies, Example example);
+    void consider_example(int plies, Example example);
   };
 
   static Example first_of(SlabId slab, const Slab& positions);

@@ -46,7 +46,7 @@ Capture with_layout(Capture capture, const Numbering& order, std::uint64_t fixed
                      table.material.without(taken).without(order.piece(capture.taker)).with(capture.taker_after)};
   const int pieces = rest.material.men() - rest.material.pawns();
   const int first_axis = pieces > 3 ? fixed_piece_after(order, fixed_axes, capture) : -1;
-  Layout& layout = capture.layout;
+  SubtableLayout& layout = capture.layout;
   layout.is_whole = rest.material.men() < kLeastMenToLoadBySlices || pieces < 3 || rest.finished() ||
                     (first_axis < 0 && rest.material.pawns() == 0);
   capture.below =
@@ -106,7 +106,7 @@ Bitboard landing_squares(const Numbering& order, const AxisSquares& squares, std
 
 }  // namespace
 
-AxisPieces Layout::pieces() const {
+AxisPieces SubtableLayout::pieces() const {
   const Material outer = side.table.material.without(inner_men[0]).without(inner_men[1]);
   AxisPieces all = pieces_by_kind(first ? outer.without(*first) : outer);
   if (first) {
@@ -139,7 +139,7 @@ std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axe
 
 void add_slices_after(Slices& after, const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
                       const Capture& capture) {
-  const Layout& layout = capture.layout;
+  const SubtableLayout& layout = capture.layout;
   after.men = layout.is_whole ? 0 : layout.fixed_men();
   const auto axes =
       layout.is_whole ? std::array<std::uint8_t, kMostMen>{} : axes_among(layout.pieces(), order, capture);

@@ -16,7 +16,7 @@ inline constexpr int kLeastMenToLoadBySlices = 5;
 
 // A table below, laid out for some captures. If only some of its slices are loaded, it keeps the colours of the table
 // above, and they may fix one piece too, who is then its first man.
-struct Layout {
+struct SubtableLayout {
   TableSide side;
   bool is_whole = true;
   std::optional<Piece> first{};
@@ -29,7 +29,7 @@ struct Layout {
   int fixed_men() const { return side.table.material.pawns() + (first ? 1 : 0); }
   AxisPieces pieces() const;
 
-  auto operator<=>(const Layout&) const = default;
+  auto operator<=>(const SubtableLayout&) const = default;
 };
 
 // One man's captures of one other. Their values are found as a slab for each square of one of the cube's three men. The
@@ -45,7 +45,7 @@ struct Capture {
   bool is_en_passant = false;
 
   Orientation below{};
-  Layout layout{};
+  SubtableLayout layout{};
 };
 
 // The men whose squares limit the slices that are loaded after a capture. A fixed piece does not if he may have moved

@@ -14,14 +14,14 @@ namespace {
 constexpr std::uint64_t kStateVersion = 2;
 
 // The file is chunks of this size but for the last, each followed by a checksum that is seeded with the one before.
-constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
+constexpr std::size_t kFrameBytes = std::size_t{1} << 20;
 
 // Calls visit(offset, room for the bytes there).
 template <class Visit>
-void for_each_chunk(const FileBytes& part, const Visit& visit) {
+void for_each_frame(const FileBytes& part, const Visit& visit) {
   Bytes room;
   for (std::uint64_t offset = part.begin; offset < part.end; offset += room.size()) {
-    room.resize(std::min<std::uint64_t>(part.end - offset, kChunkBytes));
+    room.resize(std::min<std::uint64_t>(part.end - offset, kFrameBytes));
     visit(offset, std::span(room));
   }
 }
@@ -34,10 +34,10 @@ class StateWriter {
   void items(std::span<const Item> items) {
     for (std::span bytes = std::as_bytes(items); !bytes.empty();) {
       const auto* const first = reinterpret_cast<const std::uint8_t*>(bytes.data());
-      const std::size_t size = std::min(bytes.size(), kChunkBytes - chunk_.size());
-      chunk_.insert(chunk_.end(), first, first + size);
+      const std::size_t size = std::min(bytes.size(), kFrameBytes - frame_.size());
+      frame_.insert(frame_.end(), first, first + size);
       bytes = bytes.subspan(size);
-      if (chunk_.size() == kChunkBytes) flush();
+      if (frame_.size() == kFrameBytes) flush();
     }
   }
 
@@ -56,40 +56,40 @@ class StateWriter {
   }
 
   void operator()(const FileBytes& part) {
-    for_each_chunk(part, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
+    for_each_frame(part, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
       part.file.read_back(offset, bytes);
       items<std::uint8_t>(bytes);
     });
   }
-  void operator()(const SlabList& list) {
+  void operator()(const RecordList& list) {
     (*this)(list.size());
     list.for_each_run([this](ByteSpan run) { items(run); });
   }
-  void operator()(const std::unique_ptr<Spillable>& page) {
+  void operator()(const std::unique_ptr<SpillBuffer>& page) {
     (*this)(page ? page->size() : 0);
-    if (page) Pin(*page).for_each_piece<std::byte>([this](std::span<const std::byte> piece) { items(piece); });
+    if (page) Pin(*page).for_each_chunk<std::byte>([this](std::span<const std::byte> chunk) { items(chunk); });
   }
 
   void flush() {
-    seed_ = checksum(chunk_, seed_);
-    append_number(chunk_, seed_);
-    file_.write_at(offset_, chunk_);
-    offset_ += chunk_.size();
-    chunk_.clear();
+    seed_ = checksum(frame_, seed_);
+    append_number(frame_, seed_);
+    file_.write_at(offset_, frame_);
+    offset_ += frame_.size();
+    frame_.clear();
   }
 
  private:
   const AtomicFile& file_;
   std::uint64_t seed_;
   std::uint64_t offset_ = 0;
-  Bytes chunk_;
+  Bytes frame_;
 };
 
 // Throws FileError.
 class StateReader {
  public:
   StateReader(const std::filesystem::path& path, std::uint64_t seed, SpillStore& store)
-      : path_(path), file_(open_to_read(path)), seed_(seed), store_(store), chunk_(kChunkBytes + sizeof(seed)) {}
+      : path_(path), file_(open_to_read(path)), seed_(seed), store_(store), frame_(kFrameBytes + sizeof(seed)) {}
 
   template <class Item>
   void operator()(Item& item) {
@@ -106,26 +106,26 @@ class StateReader {
   }
 
   void operator()(const FileBytes& part) {
-    for_each_chunk(part, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
+    for_each_frame(part, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
       fill(bytes);
       part.file.write_at(offset, bytes);
     });
   }
-  void operator()(SlabList& list) {
+  void operator()(RecordList& list) {
     Bytes run;
     for (std::size_t left = size(); left > 0; left -= run.size()) {
-      run.resize(std::min(left, kChunkBytes));
+      run.resize(std::min(left, kFrameBytes));
       fill(std::span(run));
       list.append(store_, run);
     }
   }
-  void operator()(std::unique_ptr<Spillable>& page) {
+  void operator()(std::unique_ptr<SpillBuffer>& page) {
     const std::size_t bytes = size();
     if (bytes == 0) return;
-    page = std::make_unique<Spillable>(store_);
+    page = std::make_unique<SpillBuffer>(store_);
     Pin pin(*page);
-    for (std::size_t offset = pin.grow(bytes); offset < bytes; offset += Pin::kPieceBytes)
-      fill(std::span(pin.at<std::byte>(offset), std::min(Pin::kPieceBytes, bytes - offset)));
+    for (std::size_t offset = pin.grow(bytes); offset < bytes; offset += Pin::kChunkBytes)
+      fill(std::span(pin.at<std::byte>(offset), std::min(Pin::kChunkBytes, bytes - offset)));
   }
 
  private:
@@ -138,7 +138,7 @@ class StateReader {
   template <class Item>
   void fill(std::span<Item> items) {
     for (std::span bytes = std::as_writable_bytes(items); !bytes.empty();) {
-      if (unread_.empty()) read_chunk();
+      if (unread_.empty()) read_frame();
       const std::size_t size = std::min(bytes.size(), unread_.size());
       std::memcpy(bytes.data(), unread_.data(), size);
       bytes = bytes.subspan(size);
@@ -146,8 +146,8 @@ class StateReader {
     }
   }
 
-  void read_chunk() {
-    const ByteSpan bytes = read_at(file_, offset_, chunk_, path_);
+  void read_frame() {
+    const ByteSpan bytes = read_at(file_, offset_, frame_, path_);
     if (bytes.size() <= sizeof(seed_)) throw FileError::damaged(path_, "it is cut short");
     offset_ += bytes.size();
     unread_ = bytes.first(bytes.size() - sizeof(seed_));
@@ -161,7 +161,7 @@ class StateReader {
   std::uint64_t seed_;
   SpillStore& store_;
   std::uint64_t offset_ = 0;
-  Bytes chunk_;
+  Bytes frame_;
   ByteSpan unread_;
 };
 
@@ -178,7 +178,7 @@ void for_each_member(WaveState& wave, Visit& visit) {
       for (auto& page : set->pages) visit(page);
     }
     for (PageLists& lists : side.lists) {
-      for (SlabList* const list : {&lists.stamps, &lists.passes, &lists.history}) visit(*list);
+      for (RecordList* const list : {&lists.scheduled, &lists.passes, &lists.history}) visit(*list);
       visit(lists.agenda.runs);
       visit(lists.agenda.records);
     }

@@ -10,7 +10,7 @@
 namespace antibase {
 
 // What a solve writes. A checkpoint is of use only to one that writes the same.
-struct Written {
+struct WrittenFiles {
   MetricSet files;
   int spawn_limit = kNoSpawnLimit;
 };
@@ -20,7 +20,7 @@ class Checkpoint {
   using Clock = std::chrono::steady_clock;
 
   // `pause` is the least time from the start to the first saving, and from each to the next.
-  Checkpoint(const std::filesystem::path& folder, const FileId& solved, Written written, const Disk& disk,
+  Checkpoint(const std::filesystem::path& folder, const FileId& solved, WrittenFiles written, const Disk& disk,
              Clock::duration pause)
       : path_(folder / name_for(solved)),
         solved_(solved),
@@ -49,7 +49,7 @@ class Checkpoint {
 
   std::filesystem::path path_;
   FileId solved_;
-  Written written_;
+  WrittenFiles written_;
   const Disk& disk_;
   Clock::duration pause_;
   Clock::time_point due_;

@@ -13,7 +13,7 @@ namespace antibase {
 
 // A position. From the top: its cube's place in the page, six bits for each of the cube's men, and five for its
 // kind.
-using Entry = std::uint32_t;
+using PositionEntry = std::uint32_t;
 inline constexpr int kEntryKindBits = 5;
 inline constexpr int kEntryCubeShift = 32 - PageGrid::kMostCubeBits;
 inline constexpr int kEntrySlabShift = kEntryCubeShift - 6;
@@ -37,10 +37,10 @@ class ItemList {
   void append(SpillStore& store, std::span<const Item> items) {
     constexpr std::size_t kFullSegmentBytes = std::size_t{1} << 20;
     if (items.empty()) return;
-    const auto has_room = [](const Spillable& last) {
+    const auto has_room = [](const SpillBuffer& last) {
       return last.is_small() || (last.size() < kFullSegmentBytes && last.is_in_memory());
     };
-    if (segments_.empty() || !has_room(*segments_.back())) segments_.push_back(std::make_unique<Spillable>(store));
+    if (segments_.empty() || !has_room(*segments_.back())) segments_.push_back(std::make_unique<SpillBuffer>(store));
     Pin(*segments_.back()).append(std::as_bytes(items));
     size_ += items.size();
   }
@@ -49,11 +49,11 @@ class ItemList {
   // Calls visit(items) for runs that make up the list, in order.
   template <class Visit>
   void for_each_run(const Visit& visit) const {
-    for (const std::unique_ptr<Spillable>& segment : segments_) Pin(*segment).for_each_piece<Item>(visit);
+    for (const std::unique_ptr<SpillBuffer>& segment : segments_) Pin(*segment).for_each_chunk<Item>(visit);
   }
 
  private:
-  std::vector<std::unique_ptr<Spillable>> segments_;
+  std::vector<std::unique_ptr<SpillBuffer>> segments_;
   std::size_t size_ = 0;
 };
 
@@ -83,7 +83,7 @@ class ItemsByCube {
 template <class Item>
 class ItemsByPage {
  public:
-  using Waiting = std::conditional_t<std::is_same_v<Item, Entry>, std::uint64_t, Item>;
+  using Waiting = std::conditional_t<std::is_same_v<Item, PositionEntry>, std::uint64_t, Item>;
 
   // Calls deliver(page, items) for each page that has any.
   template <class Deliver>
@@ -99,7 +99,9 @@ class ItemsByPage {
   }
 
  private:
-  static Entry within_page(std::uint64_t entry, std::uint64_t mask) { return static_cast<Entry>(entry & mask); }
+  static PositionEntry within_page(std::uint64_t entry, std::uint64_t mask) {
+    return static_cast<PositionEntry>(entry & mask);
+  }
   static LineEntry within_page(const LineEntry& line, std::uint64_t mask) { return {line.entry & mask, line.squares}; }
 
   Buckets<Item> buckets_;

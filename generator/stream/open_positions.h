@@ -26,16 +26,16 @@ struct WakeFlags {
 
 struct PageLists {
   // Positions that are not yet in the page, singly or by lines.
-  std::tuple<ItemList<Entry>, ItemList<LineEntry>> arrivals;
+  std::tuple<ItemList<PositionEntry>, ItemList<LineEntry>> arrivals;
 
   // Positions that are won by their ply, or are losable from it on. They are on the agenda once the plies have begun.
-  SlabList stamps;
+  RecordList scheduled;
   Agenda agenda;
 
-  SlabList passes;  // those whose one move is a pass
+  RecordList passes;  // those whose one move is a pass
 
   // The losses, and the wins whose plies are wanted.
-  SlabList history;
+  RecordList history;
 };
 
 // For one side to move, in the order of the ply loop.

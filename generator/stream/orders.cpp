@@ -53,15 +53,15 @@ Numbering order_of_groups(const TableId& table, Color mover) {
 }
 
 // `axes` has its first `axis` men.
-void add_ways(std::vector<AxisMap>& ways, AxisMap axes, int axis, const AxisPieces& from, const Numbering& to) {
+void add_axis_maps(std::vector<AxisMap>& maps, AxisMap axes, int axis, const AxisPieces& from, const Numbering& to) {
   if (axis >= std::min(to.men(), kMostMen)) {
-    ways.push_back(axes);
+    maps.push_back(axes);
     return;
   }
   const bool is_sorted = axis > 0 && axis < to.men() - 3 && to.is_like_previous(axis);
   for (axes[axis] = is_sorted ? axes[axis - 1] : 0; axes[axis] < to.men(); ++axes[axis]) {
     if (from[axes[axis]] == to.piece(axis) && std::count(axes.begin(), axes.begin() + axis, axes[axis]) == 0)
-      add_ways(ways, axes, axis + 1, from, to);
+      add_axis_maps(maps, axes, axis + 1, from, to);
   }
 }
 
@@ -128,17 +128,17 @@ std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to)
   return std::nullopt;
 }
 
-std::vector<AxisMap> all_ways(const AxisPieces& from, const Numbering& to) {
-  std::vector<AxisMap> ways;
-  add_ways(ways, {}, 0, from, to);
-  return ways;
+std::vector<AxisMap> all_axis_maps(const AxisPieces& from, const Numbering& to) {
+  std::vector<AxisMap> maps;
+  add_axis_maps(maps, {}, 0, from, to);
+  return maps;
 }
 
-std::vector<AxisMap> ways_into_cubes(const Numbering& from, const Numbering& to) {
-  std::vector<AxisMap> ways = all_ways(from.pieces(), to);
+std::vector<AxisMap> axis_maps_into_cubes(const Numbering& from, const Numbering& to) {
+  std::vector<AxisMap> maps = all_axis_maps(from.pieces(), to);
   if (const std::optional<int> shared = shared_inner_axis(from, to))
-    std::erase_if(ways, [&](const AxisMap& axes) { return axes[*shared] != from.lane_axis(); });
-  return ways;
+    std::erase_if(maps, [&](const AxisMap& axes) { return axes[*shared] != from.lane_axis(); });
+  return maps;
 }
 
 }  // namespace antibase

@@ -50,9 +50,9 @@ std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to)
 
 // An AxisMap for every order of the like men, apart from that of the men who lead in `to`, which its index sorts
 // itself.
-std::vector<AxisMap> all_ways(const AxisPieces& from, const Numbering& to);
+std::vector<AxisMap> all_axis_maps(const AxisPieces& from, const Numbering& to);
 
 // Those in which the lane man of `from` goes to the shared axis, if there is one.
-std::vector<AxisMap> ways_into_cubes(const Numbering& from, const Numbering& to);
+std::vector<AxisMap> axis_maps_into_cubes(const Numbering& from, const Numbering& to);
 
 }  // namespace antibase

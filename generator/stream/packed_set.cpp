@@ -12,8 +12,8 @@ void PackedSet::clear(PageId page) {
 }
 
 Pin& PageReader::pin_anew(Slot& slot, PageId page) {
-  Spillable& buffer = *set_.pages[page];
-  const std::size_t bytes = buffer.size() + Pin::kPieceBytes;
+  SpillBuffer& buffer = *set_.pages[page];
+  const std::size_t bytes = buffer.size() + Pin::kChunkBytes;
   if (pinned_bytes_ + bytes > kMostFullPages * most_page_bytes(set_.grid.cubes_in_page())) {
     for (Slot& other : slots_) other.pin.reset();
     pinned_bytes_ = 0;
@@ -36,7 +36,7 @@ PageWriter::~PageWriter() {
 }
 
 Pin& PageWriter::start_page() {
-  buffer_ = std::make_unique<Spillable>(set_.store);
+  buffer_ = std::make_unique<SpillBuffer>(set_.store);
   return pin_.emplace(*buffer_);
 }
 
@@ -49,7 +49,7 @@ void PageWriter::add_records(Square middle, std::span<const std::uint8_t> record
 void PageWriter::end_cube(CubeId cube) {
   if (middles_ == 0) return;
   pin().grow(-pin().size() % alignof(PackedSlab));
-  const std::size_t offset = pin().grow_within_piece(count(middles_) * sizeof(PackedSlab));
+  const std::size_t offset = pin().grow_within_chunk(count(middles_) * sizeof(PackedSlab));
   std::copy_n(slabs_.begin(), count(middles_), pin().at<PackedSlab>(offset));
   set_.cubes[cube] = {std::exchange(middles_, 0), static_cast<std::uint32_t>(offset)};
 }

@@ -67,7 +67,7 @@ struct PackedSet {
   PageGrid grid;
   SpillStore& store;
   PageArray<PackedCube> cubes;
-  std::vector<std::unique_ptr<Spillable>> pages;  // null where empty
+  std::vector<std::unique_ptr<SpillBuffer>> pages;  // null where empty
 };
 
 // One cube of a page that is pinned.
@@ -127,7 +127,7 @@ class PageReader {
 // With two planes.
 constexpr std::size_t most_page_bytes(CubeId cubes_in_page) {
   return (cubes_in_page * std::size_t{kSquares} * 9 * ((2 * sizeof(Slab)) + kSquares + sizeof(PackedSlab)) / 8) +
-         Pin::kPieceBytes;
+         Pin::kChunkBytes;
 }
 
 // Makes one page anew, a cube at a time and in rising order. The old page lasts until `finish`, and each old cube until
@@ -144,7 +144,7 @@ class PageWriter {
 
   // Returns room for the slab's data.
   std::uint8_t* add_slab(Square middle, Bitboard rows, std::size_t bytes) {
-    const std::size_t offset = pin().grow_within_piece(bytes, kVectorSlack);
+    const std::size_t offset = pin().grow_within_chunk(bytes, kVectorSlack);
     add_slab_at(middle, {rows, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes)});
     return pin().at<std::uint8_t>(offset);
   }
@@ -165,7 +165,7 @@ class PageWriter {
 
   PackedSet& set_;
   PageId page_;
-  std::unique_ptr<Spillable> buffer_;
+  std::unique_ptr<SpillBuffer> buffer_;
   std::optional<Pin> pin_;
   Bitboard middles_ = 0;
   std::array<PackedSlab, kSquares> slabs_;

@@ -12,7 +12,7 @@ Tally PlyLoop::run_ply(Ply& ply) {
   for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_wins, {turn, ply});
 
   // For dtz, the positions that are not open are settled by ply 2, which may lose others on ply 3.
-  ply = settled_any || ply < 3 ? ply + 1 : next_stamp();
+  ply = settled_any || ply < 3 ? ply + 1 : next_due_ply();
 
   Tally sum;
   for (const std::unique_ptr<PlyWorker>& worker : workers_.all()) {
@@ -31,7 +31,7 @@ bool PlyLoop::sweep(bool (PlyWorker::*pass)(const PlyStep&, PageId), const PlySt
   return settled_any;
 }
 
-Ply PlyLoop::next_stamp() const {
+Ply PlyLoop::next_due_ply() const {
   Ply next = kNever;
   for (const OpenPositions& side : work_.sides) {
     for (const PageLists& lists : side.lists) next = std::min(next, lists.agenda.next_ply());

@@ -16,7 +16,7 @@ class PlyLoop {
 
  private:
   bool sweep(bool (PlyWorker::*pass)(const PlyStep&, PageId), const PlyStep& step);
-  Ply next_stamp() const;
+  Ply next_due_ply() const;
 
   const PlyWork work_;
   const Resources& resources_;

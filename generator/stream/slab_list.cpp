@@ -6,7 +6,7 @@ namespace antibase {
 namespace {
 
 // Empties the list. Its bytes are followed by the slack for a vector.
-ByteSpan take_whole(SlabList& list, Bytes& room) {
+ByteSpan take_whole(RecordList& list, Bytes& room) {
   const std::size_t size = list.size();
   room.clear();
   room.reserve(size + kVectorSlack);
@@ -18,30 +18,30 @@ ByteSpan take_whole(SlabList& list, Bytes& room) {
 
 }  // namespace
 
-void Agenda::take(SlabList& list, SpillStore& store) {
+void Agenda::take(RecordList& list, SpillStore& store) {
   if (list.empty()) return;
   Bytes room;
   const ByteSpan all = take_whole(list, room);
-  const auto turn_of = [](RecordHead head) { return (2U * head.ply) + (head.has(kLostMarks) ? 0 : 1); };
-  std::uint32_t last_turn = 0;
-  for_each_record(all, [&](RecordHead head, const std::uint8_t*) { last_turn = std::max(last_turn, turn_of(head)); });
-  Buckets<const std::uint8_t*> by_turn;
-  by_turn.fill(last_turn + 1, [&](const auto& visit) {
-    for_each_record(all, [&](RecordHead head, const std::uint8_t* record) { visit(turn_of(head), record); });
+  const auto due_of = [](RecordHead head) { return (2U * head.ply) + (head.has(kLostMarks) ? 0 : 1); };
+  std::uint32_t last_due = 0;
+  for_each_record(all, [&](RecordHead head, const std::uint8_t*) { last_due = std::max(last_due, due_of(head)); });
+  Buckets<const std::uint8_t*> by_due;
+  by_due.fill(last_due + 1, [&](const auto& visit) {
+    for_each_record(all, [&](RecordHead head, const std::uint8_t* record) { visit(due_of(head), record); });
   });
 
-  records = std::make_unique<Spillable>(store);
+  records = std::make_unique<SpillBuffer>(store);
   Pin pin(*records);
   pin.reserve(all.size());
-  for (std::uint32_t turn = last_turn + 1; turn-- > 0;) {
+  for (std::uint32_t due = last_due + 1; due-- > 0;) {
     const auto offset = static_cast<std::uint32_t>(pin.size());
-    for (const std::uint8_t* const record : by_turn.of(turn))
+    for (const std::uint8_t* const record : by_due.of(due))
       pin.append(std::as_bytes(std::span(record, RecordHead::at(record).bytes)));
-    if (pin.size() > offset) runs.push_back({turn, offset, static_cast<std::uint32_t>(pin.size() - offset)});
+    if (pin.size() > offset) runs.push_back({due, offset, static_cast<std::uint32_t>(pin.size() - offset)});
   }
 }
 
-void RecordsBySlab::take(SlabList& list, CubeId cubes_in_page) {
+void RecordsBySlab::take(RecordList& list, CubeId cubes_in_page) {
   clear();
   if (!list.empty()) sort(take_whole(list, bytes_), cubes_in_page);
 }

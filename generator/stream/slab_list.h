@@ -11,7 +11,7 @@
 
 namespace antibase {
 
-using SlabList = ItemList<std::uint8_t>;
+using RecordList = ItemList<std::uint8_t>;
 
 // A position has the marks of all the records that it is in, and the bits of all their plies. With no mark it is won.
 inline constexpr std::uint16_t kUnwonMark = 1;
@@ -42,28 +42,28 @@ void for_each_record(ByteSpan records, const Visit& visit) {
 // Records that each fall due on their ply: the losses, and then the wins.
 struct Agenda {
   struct Run {
-    std::uint32_t turn;  // twice the ply, and one more for wins
+    std::uint32_t due;  // twice the ply, and one more for wins
     std::uint32_t offset;
     std::uint32_t bytes;
   };
 
   // Empties the list.
-  void take(SlabList& list, SpillStore& store);
+  void take(RecordList& list, SpillStore& store);
 
-  Ply next_ply() const { return runs.empty() ? kNever : static_cast<Ply>(runs.back().turn / 2); }
+  Ply next_ply() const { return runs.empty() ? kNever : static_cast<Ply>(runs.back().due / 2); }
   bool is_due(Ply ply, Result result) const {
-    return !runs.empty() && runs.back().turn == (2U * ply) + (result == Result::kWin ? 1 : 0);
+    return !runs.empty() && runs.back().due == (2U * ply) + (result == Result::kWin ? 1 : 0);
   }
 
   std::vector<Run> runs;  // the next one last
-  std::unique_ptr<Spillable> records;
+  std::unique_ptr<SpillBuffer> records;
 };
 
 // Some records, in the order of their slabs.
 class RecordsBySlab {
  public:
   // The first empties the list, and the second takes the agenda's next run.
-  void take(SlabList& list, CubeId cubes_in_page);
+  void take(RecordList& list, CubeId cubes_in_page);
   void take(Agenda& agenda, CubeId cubes_in_page);
   void clear() { records_.clear(); }
 

@@ -48,7 +48,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
                                               bool after_offer) {
   const std::uint64_t fixed_axes = limiting_axes(order, slices.men, taker, metric, after_offer);
   std::vector<Capture> captures = captures_of(order, fixed_axes, taker);
-  std::map<Layout, Slices> wanted;
+  std::map<SubtableLayout, Slices> wanted;
   for (const Capture& capture : captures)
     add_slices_after(wanted.try_emplace(capture.layout, Slices{0, {}}).first->second, order, slices, fixed_axes,
                      capture);
@@ -56,7 +56,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
   // Like pawns may come in either order, so a capture is kept if any that leads to its layout can be made.
   std::erase_if(captures, [&](const Capture& capture) { return wanted.at(capture.layout).placements.empty(); });
 
-  std::map<Layout, std::shared_ptr<const Subtable>> tables;
+  std::map<SubtableLayout, std::shared_ptr<const Subtable>> tables;
   std::map<TableSide, std::vector<InnerMen>> whole_orders;
   std::array<std::vector<std::function<void()>>, 2> loads;  // those that are large, and then the small ones
   for (const auto& [layout, after] : wanted) {
@@ -73,7 +73,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
     }
   }
   for (const auto& whole : whole_orders) {
-    loads[Layout{whole.first}.is_small() ? 1 : 0].emplace_back([&] {
+    loads[SubtableLayout{whole.first}.is_small() ? 1 : 0].emplace_back([&] {
       const auto loaded = subtables_.in_orders(whole.first, metric, whole.second, resources_);
       check_limit(loaded.front()->is_partial);
       for (std::size_t place = 0; place < loaded.size(); ++place)
@@ -89,7 +89,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
   return found;
 }
 
-std::shared_ptr<const Subtable> SliceLoader::subtable(const Layout& layout, SymmetrySet symmetries,
+std::shared_ptr<const Subtable> SliceLoader::subtable(const SubtableLayout& layout, SymmetrySet symmetries,
                                                       const Slices& slices, Metric metric) {
   Bitboard first_squares = layout.first ? 0 : kAllSquares;
   for (const AxisSquares& squares : slices.placements) {
@@ -100,7 +100,7 @@ std::shared_ptr<const Subtable> SliceLoader::subtable(const Layout& layout, Symm
 
   auto index = std::make_shared<const SlabIndex>(order, resources_.team, slices);
   Subtable table{index, resources_.new_arenas(), SlabValues(index->size(), most_planes(metric))};
-  const FillWork work{loaded.destination(), metric, *index, table.values};
+  const FillWork work{loaded.slice_values(), metric, *index, table.values};
   PerThread<SlabFiller> fillers(resources_.team);
   resources_.for_each_part({0, index->size()}, [&](SlabRange slabs) {
     fillers.own_from([&] { return resources_.kernels.stream->new_slab_filler(work); })
@@ -109,7 +109,8 @@ std::shared_ptr<const Subtable> SliceLoader::subtable(const Layout& layout, Symm
   return std::make_shared<const Subtable>(std::move(table));
 }
 
-LoadedSlices SliceLoader::load(const Numbering& order, const Slices& slices, Color turn, Metric metric, Wanted wanted) {
+LoadedSlices SliceLoader::load(const Numbering& order, const Slices& slices, Color turn, Metric metric,
+                               WantedValues wanted) {
   LoadedSlices loaded{std::make_unique<const CubeIndex>(order, resources_.team, slices), turn};
   const CubeIndex& index = *loaded.index;
   loaded.results = std::make_unique<PackedSet>(PageGrid(index.size()), store_);
@@ -123,7 +124,8 @@ void SliceLoader::read_losses(const CubeIndex& index, Color turn, PackedSet& los
   read_results(index, turn, Metric::kWdl, {}, losses);
 }
 
-bool SliceLoader::read_results(const CubeIndex& index, Color turn, Metric metric, Wanted wanted, PackedSet& results) {
+bool SliceLoader::read_results(const CubeIndex& index, Color turn, Metric metric, WantedValues wanted,
+                               PackedSet& results) {
   const Numbering& order = index.numbering();
   PackedSet stored(results.grid, store_);
   PageArray<std::uint8_t> is_needed(index.size());
@@ -191,15 +193,15 @@ std::unique_ptr<PackedSet> SliceLoader::with_wins_measured(const LoadedSlices& l
   const PageGrid grid = loaded.results->grid;
   PackedSet exits(grid, store_);
   if (order.table().material.count({loaded.turn, kPawn}) > 0) {
-    const Destination after = other.destination();
+    const SliceValues after = other.slice_values();
     const ExitWork stepping{
         .index = index, .mover = loaded.turn, .metric = Metric::kDtw, .exits = exits, .after_steps = {&after, &after}};
     run_on_pages(grid, resources_, [&] { return resources_.kernels.stream->new_exit_finder(stepping); });
   }
   auto results = std::make_unique<PackedSet>(grid, store_);
-  const MeasureWork work{loaded.destination(), other.destination(), exits, promoters, *results};
+  const MeasureWork work{loaded.slice_values(), other.slice_values(), exits, promoters, *results};
   run_on_groups(groups_of(index, index.fixed_men()), grid, resources_,
-                [&] { return resources_.kernels.stream->new_win_measure(work); });
+                [&] { return resources_.kernels.stream->new_win_measurer(work); });
   return results;
 }
 

@@ -18,7 +18,7 @@ struct LoadedSlices {
   std::unique_ptr<PackedSet> results{};
   std::vector<CaptureRoute> routes{};
 
-  Destination destination() const { return {*index, turn, routes, results.get()}; }
+  SliceValues slice_values() const { return {*index, turn, routes, results.get()}; }
 };
 
 class SliceLoader {
@@ -31,7 +31,7 @@ class SliceLoader {
   // For the captures of `taker` in the index. A table that is whole is held until the loader ends, if there are pawns.
   std::vector<CaptureRoute> routes_to_solve(const CubeIndex& index, Color taker, Metric metric);
 
-  LoadedSlices load(const Numbering& order, const Slices& slices, Color turn, Metric metric, Wanted wanted);
+  LoadedSlices load(const Numbering& order, const Slices& slices, Color turn, Metric metric, WantedValues wanted);
 
   // From the wdl file: those with no capture, as one plane.
   void read_losses(const CubeIndex& index, Color turn, PackedSet& losses);
@@ -39,10 +39,10 @@ class SliceLoader {
  private:
   std::vector<CaptureRoute> routes(const Numbering& order, const Slices& slices, Color taker, Metric metric,
                                    bool after_offer = false);
-  std::shared_ptr<const Subtable> subtable(const Layout& layout, SymmetrySet symmetries, const Slices& slices,
+  std::shared_ptr<const Subtable> subtable(const SubtableLayout& layout, SymmetrySet symmetries, const Slices& slices,
                                            Metric metric);
   // These two return whether the files omit the distances of some wins.
-  bool read_results(const CubeIndex& index, Color turn, Metric metric, Wanted wanted, PackedSet& results);
+  bool read_results(const CubeIndex& index, Color turn, Metric metric, WantedValues wanted, PackedSet& results);
   bool read_stored(const GatherWork& work);
 
   void check_limit(bool is_partial) const;
@@ -54,7 +54,7 @@ class SliceLoader {
   Subtables& subtables_;
   SpillStore& store_;
   const Resources& resources_;
-  std::map<std::pair<Layout, Metric>, std::shared_ptr<const Subtable>> held_;
+  std::map<std::pair<SubtableLayout, Metric>, std::shared_ptr<const Subtable>> held_;
 };
 
 // The metric of the tables that the offers in a table are looked up in. A small one is loaded for dtw anyway.

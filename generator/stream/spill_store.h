@@ -35,7 +35,7 @@ class SpareMemory {
   std::atomic<std::uint64_t> bytes_;
 };
 
-class Spillable;
+class SpillBuffer;
 
 class SpillStore {
  public:
@@ -50,17 +50,17 @@ class SpillStore {
   void set_budget(std::uint64_t bytes);
 
  private:
-  friend class Spillable;
+  friend class SpillBuffer;
   friend class Pin;
 
   // These are called with the mutex held.
-  void add_pieces(Spillable& buffer, std::size_t pieces);
-  void make_room(std::uint64_t bytes);
-  void write_out(Spillable& buffer);
-  void read_back(Spillable& buffer);
-  void unlist(Spillable& buffer);
-  void release_pieces(Spillable& buffer);
-  void release_extent(Spillable& buffer);
+  void add_chunks(SpillBuffer& buffer, std::size_t chunks);
+  void spill_for(std::uint64_t bytes);
+  void write_out(SpillBuffer& buffer);
+  void read_back(SpillBuffer& buffer);
+  void remove_from_lru(SpillBuffer& buffer);
+  void release_chunks(SpillBuffer& buffer);
+  void release_extent(SpillBuffer& buffer);
 
   MemoryPool& pool_;
   SpareMemory& spare_;
@@ -73,8 +73,8 @@ class SpillStore {
   std::uint64_t used_bytes_ = 0;
 
   // Those in memory, in the order in which they are to leave it. The small ones go only once the large ones have.
-  std::list<Spillable*> large_;
-  std::list<Spillable*> small_;
+  std::list<SpillBuffer*> large_lru_;
+  std::list<SpillBuffer*> small_lru_;
 
   std::optional<AtomicFile> file_;
   std::uint64_t file_bytes_ = 0;
@@ -83,15 +83,15 @@ class SpillStore {
 };
 
 // Bytes in the pool's pieces. They are reached through a Pin.
-class Spillable {
+class SpillBuffer {
  public:
-  explicit Spillable(SpillStore& store) : store_(store) {}
-  ~Spillable();
-  Spillable(const Spillable&) = delete;
-  Spillable& operator=(const Spillable&) = delete;
+  explicit SpillBuffer(SpillStore& store) : store_(store) {}
+  ~SpillBuffer();
+  SpillBuffer(const SpillBuffer&) = delete;
+  SpillBuffer& operator=(const SpillBuffer&) = delete;
 
   std::size_t size() const { return size_; }
-  bool is_small() const { return size_ < 4 * MemoryPool::kPieceBytes; }
+  bool is_small() const { return size_ < 4 * MemoryPool::kChunkBytes; }
 
   // Another thread may send it to the file at any time, unless it is pinned.
   bool is_in_memory() const;
@@ -102,7 +102,7 @@ class Spillable {
 
   SpillStore& store_;
   std::size_t size_ = 0;
-  std::vector<std::byte*> pieces_;
+  std::vector<std::byte*> chunks_;
   int pins_ = 0;
   bool is_in_file_ = false;  // as it is now
   std::uint64_t extent_offset_ = 0;
@@ -110,16 +110,16 @@ class Spillable {
 
   // Its node is in one of the store's lists while it is unpinned and in memory, and here otherwise, so unpinning cannot
   // fail.
-  std::list<Spillable*> own_node_{this};
-  std::list<Spillable*>::iterator node_ = own_node_.begin();
+  std::list<SpillBuffer*> own_node_{this};
+  std::list<SpillBuffer*>::iterator node_ = own_node_.begin();
 };
 
 // Keeps a buffer in memory.
 class Pin {
  public:
-  static constexpr std::size_t kPieceBytes = MemoryPool::kPieceBytes;
+  static constexpr std::size_t kChunkBytes = MemoryPool::kChunkBytes;
 
-  explicit Pin(Spillable& buffer);
+  explicit Pin(SpillBuffer& buffer);
   ~Pin();
   Pin(const Pin&) = delete;
   Pin& operator=(const Pin&) = delete;
@@ -129,7 +129,7 @@ class Pin {
   // What follows the item in memory is the buffer's as far as the end of its piece.
   template <class Item>
   Item* at(std::size_t offset) const {
-    return reinterpret_cast<Item*>(buffer_.pieces_[offset / kPieceBytes] + (offset % kPieceBytes));
+    return reinterpret_cast<Item*>(buffer_.chunks_[offset / kChunkBytes] + (offset % kChunkBytes));
   }
 
   // To be called by whoever writes through `at`, other than into new room.
@@ -144,15 +144,15 @@ class Pin {
     note_change();
     return offset;
   }
-  std::size_t grow_within_piece(std::size_t bytes, std::size_t slack = 0) {
-    const std::size_t left = kPieceBytes - (buffer_.size_ % kPieceBytes);
+  std::size_t grow_within_chunk(std::size_t bytes, std::size_t slack = 0) {
+    const std::size_t left = kChunkBytes - (buffer_.size_ % kChunkBytes);
     const std::size_t skipped = bytes + slack > left ? left : 0;
     return grow(skipped + bytes) + skipped;
   }
 
   // So that it may grow to this size without going to the pool.
   void reserve(std::size_t bytes) {
-    if (bytes > buffer_.pieces_.size() * kPieceBytes) add_pieces_for(bytes);
+    if (bytes > buffer_.chunks_.size() * kChunkBytes) add_chunks_for(bytes);
   }
 
   void append(std::span<const std::byte> bytes);
@@ -160,15 +160,15 @@ class Pin {
 
   // Calls visit(items) for each piece.
   template <class Item, class Visit>
-  void for_each_piece(const Visit& visit) const {
-    for (std::size_t offset = 0; offset < size(); offset += kPieceBytes)
-      visit(std::span<const Item>(at<Item>(offset), std::min(kPieceBytes, size() - offset) / sizeof(Item)));
+  void for_each_chunk(const Visit& visit) const {
+    for (std::size_t offset = 0; offset < size(); offset += kChunkBytes)
+      visit(std::span<const Item>(at<Item>(offset), std::min(kChunkBytes, size() - offset) / sizeof(Item)));
   }
 
  private:
-  void add_pieces_for(std::size_t bytes);
+  void add_chunks_for(std::size_t bytes);
 
-  Spillable& buffer_;
+  SpillBuffer& buffer_;
 };
 
 }  // namespace antibase

@@ -24,9 +24,9 @@ struct Replies {
 
 // Its pieces are taken when it is first filled, and are used again for the next group.
 struct CubeReplies {
-  static constexpr int kRepliesInPiece = MemoryPool::kPieceBytes / sizeof(Replies);
+  static constexpr int kRepliesInChunk = MemoryPool::kChunkBytes / sizeof(Replies);
 
-  std::array<Replies*, kSquares / kRepliesInPiece> pieces;
+  std::array<Replies*, kSquares / kRepliesInChunk> chunks;
 
   // The slabs that have any 11, any 10, and any third bit. Only the last have a third plane.
   Bitboard losing_slabs;
@@ -34,7 +34,7 @@ struct CubeReplies {
   Bitboard rare_slabs;
   std::array<Slab*, kSquares> third_planes;
 
-  Replies& of(Square middle) const { return pieces[middle / kRepliesInPiece][middle % kRepliesInPiece]; }
+  Replies& of(Square middle) const { return chunks[middle / kRepliesInChunk][middle % kRepliesInChunk]; }
   Slab& rare(Square middle) const { return *third_planes[middle]; }
 };
 
@@ -67,7 +67,7 @@ class Streamer {
 
   // Also counts the other side's positions, and the results of those with a capture. The third planes go to
   // an arena that need last only as long as the group.
-  virtual void value_replies(CubeRange cubes, GroupReplies group, Arena& arena, Arena& for_group) = 0;
+  virtual void evaluate_replies(CubeRange cubes, GroupReplies group, Arena& arena, Arena& for_group) = 0;
 
   // Once the whole group has its replies. In place, `cubes` must be of one page.
   virtual void find_open(CubeRange cubes, GroupReplies group) = 0;
@@ -103,7 +103,7 @@ class PlyWorker {
 
 // One side to move of some slices. The positions with a capture have their values from the routes, and the others from
 // the records of `results`.
-struct Destination {
+struct SliceValues {
   const CubeIndex& index;
   Color turn;
   std::span<const CaptureRoute> routes;
@@ -157,8 +157,8 @@ struct ExitWork {
   Color mover;
   Metric metric;
   PackedSet& exits;
-  std::array<const Destination*, 2> after_steps{};  // single and double
-  const Destination* after_promotion = nullptr;
+  std::array<const SliceValues*, 2> after_steps{};  // single and double
+  const SliceValues* after_promotion = nullptr;
   const ExitContext* power_ups = nullptr;
   Earlier earlier{};  // the best of other moves, in the same order of the men; it may be `exits` itself
   const PackedSet* losses = nullptr;
@@ -171,7 +171,7 @@ struct Promoters {
 };
 
 // What is wanted of a table's positions with no capture, besides the losses. The rest read as won at once.
-struct Wanted {
+struct WantedValues {
   bool draws = false;
   bool wins = false;                     // their dtw
   const Promoters* promoters = nullptr;  // if only the wins after their moves matter
@@ -182,7 +182,7 @@ struct GatherWork {
   const CubeIndex& index;
   Color turn;
   Metric metric;
-  Wanted wanted;
+  WantedValues wanted;
   PackedSet& stored;
 
   // Set by any thread, atomically, for each cube that a position with kOfferMark has a move to.
@@ -215,15 +215,15 @@ class StoredSender {
 // Takes the positions that an offer wins out of what the files hold. For wdl the results are one plane, of the losses.
 struct OfferWork {
   const GatherWork& read;
-  Destination replies;  // its routes serve after every offer
+  SliceValues replies;  // its routes serve after every offer
   bool stores_all_wins;
   PackedSet& results;
 };
 
 // Adds the distances of the wins that a dtw file omits.
 struct MeasureWork {
-  Destination own;
-  Destination other;  // with the same slices at least, and the distances of its losses
+  SliceValues own;
+  SliceValues other;  // with the same slices at least, and the distances of its losses
   const PackedSet& exits;
   const Promoters* promoters;
   PackedSet& results;
@@ -231,7 +231,7 @@ struct MeasureWork {
 
 // Gives a table below its planes.
 struct FillWork {
-  Destination source;
+  SliceValues source;
   Metric metric;
   const SlabIndex& index;
   SlabValues& values;
@@ -272,7 +272,7 @@ struct StreamKernels {
   std::unique_ptr<StoredSender> (*new_stored_sender)(const SendWork&);
   std::unique_ptr<PageWorker> (*new_gatherer)(const GatherWork&, LineLists&);
   std::unique_ptr<GroupWorker> (*new_offer_remover)(const OfferWork&);
-  std::unique_ptr<GroupWorker> (*new_win_measure)(const MeasureWork&);
+  std::unique_ptr<GroupWorker> (*new_win_measurer)(const MeasureWork&);
   std::unique_ptr<SlabFiller> (*new_slab_filler)(const FillWork&);
 };
 

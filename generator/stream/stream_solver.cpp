@@ -45,10 +45,10 @@ class StreamSolver {
   Statistics solve(Checkpoint& checkpoint) {
     resume(checkpoint);
     for (StreamState::Counters& counters = state_->counters;; checkpoint.save_if_due(*state_)) {
-      while (counters.step != Step::kPlies) {
-        const auto step = std::exchange(counters.step, static_cast<Step>(static_cast<int>(counters.step) + 1));
+      while (counters.step != WaveStep::kPlies) {
+        const auto step = std::exchange(counters.step, static_cast<WaveStep>(static_cast<int>(counters.step) + 1));
         store_.set_budget(job_.budget.while_streaming);
-        if (take(step)) checkpoint.save_if_due(*state_);
+        if (run_step(step)) checkpoint.save_if_due(*state_);
       }
       store_.set_budget(job_.budget.afterwards);
       run_plies(checkpoint);
@@ -72,26 +72,26 @@ class StreamSolver {
     state_->fit_to_wave();
 
     const StreamState::Counters& counters = state_->counters;
-    const int sides = std::max(static_cast<int>(counters.step) - static_cast<int>(Step::kWhiteStream), 0);
+    const int sides = std::max(static_cast<int>(counters.step) - static_cast<int>(WaveStep::kWhiteStream), 0);
     job_.progress(static_cast<double>(counters.wave) / static_cast<double>(plan_.size()));
     report((sides * kShareOfASide) + share_before(counters.next_ply));
   }
 
   void report(double share_of_wave) const { job_.progress(share_of_wave / static_cast<double>(plan_.size())); }
 
-  WaveState& now() { return state_->waves.back(); }
+  WaveState& current_wave() { return state_->waves.back(); }
   bool has_pawns(Color color) const { return table_.material.count({color, kPawn}) > 0; }
 
   // The wave of the strip whose pawns have come so many ranks more, or else fewer.
   const StreamWave* wave_ahead(int ranks) {
     const auto found = std::ranges::find_if(plan_, [&](const StreamWave& wave) {
-      return wave.strip == now().wave.strip && wave.advance == now().wave.advance + ranks;
+      return wave.strip == current_wave().wave.strip && wave.advance == current_wave().wave.advance + ranks;
     });
     return found != plan_.end() ? &*found : nullptr;
   }
 
   // Whether a pawn's step may lead to this side's positions in the wave.
-  bool is_stepped_into(Color turn) {
+  bool is_reached_by_pawn_step(Color turn) {
     return has_pawns(opponent(turn)) && (wave_ahead(-1) != nullptr || wave_ahead(-2) != nullptr);
   }
 
@@ -104,7 +104,7 @@ class StreamSolver {
   std::array<bool, 2> keeps_all_wins() {
     const auto keeps = [this](Color turn) {
       const bool is_stored = !omits_win_distances(table_) && (turn == kWhite || !table_.one_sided());
-      return metric_ == Metric::kDtw && (is_stored || is_stepped_into(turn));
+      return metric_ == Metric::kDtw && (is_stored || is_reached_by_pawn_step(turn));
     };
     return {keeps(kWhite), keeps(kBlack)};
   }
@@ -115,12 +115,12 @@ class StreamSolver {
   }
 
   // Returns whether it had anything to do.
-  bool take(Step step) {
+  bool run_step(WaveStep step) {
     switch (step) {
-      case Step::kWhitePromotions: return find_promotions(kWhite);
-      case Step::kBlackPromotions: return find_promotions(kBlack);
-      case Step::kExits: return find_exits();
-      default: find_open(step == Step::kWhiteStream ? kWhite : kBlack); return true;
+      case WaveStep::kWhitePromotions: return find_promotions(kWhite);
+      case WaveStep::kBlackPromotions: return find_promotions(kBlack);
+      case WaveStep::kExits: return find_exits();
+      default: find_open(step == WaveStep::kWhiteStream ? kWhite : kBlack); return true;
     }
   }
 
@@ -139,7 +139,8 @@ class StreamSolver {
     OpenPositions& side = promoters.sides[mover];
     if (metric_ == Metric::kDtw) loader_.read_losses(promoters.index, mover, side.stored_losses);
     const Promoters losing{promoters.index, side.stored_losses};
-    const Wanted wanted{.draws = metric_ == Metric::kDtz, .wins = !side.stored_losses.empty(), .promoters = &losing};
+    const WantedValues wanted{
+        .draws = metric_ == Metric::kDtz, .wins = !side.stored_losses.empty(), .promoters = &losing};
     const std::size_t at_once = promoted_slices_at_once(order_, job_.least_cubes_of_strip);
     for (const Kind kind : table_.rules->promotions()) {
       const Numbering order = order_after_promotion(order_, {mover, kind});
@@ -149,12 +150,12 @@ class StreamSolver {
         rest = rest.subspan(some.size());
         const LoadedSlices loaded =
             loader_.load(order, {after.men, {some.begin(), some.end()}}, opponent(mover), metric_, wanted);
-        const Destination destination = loaded.destination();
+        const SliceValues slice_values = loaded.slice_values();
         run({.index = promoters.index,
              .mover = mover,
              .metric = metric_,
              .exits = side.exits,
-             .after_promotion = &destination,
+             .after_promotion = &slice_values,
              .earlier = {&promoters.index, &side.exits},
              .losses = &side.stored_losses});
       }
@@ -171,13 +172,13 @@ class StreamSolver {
 
   bool find_exits() {
     for (const Color mover : kColors) {
-      OpenPositions& side = now().sides[mover];
-      if (metric_ == Metric::kDtw) loader_.read_losses(now().index, mover, side.stored_losses);
+      OpenPositions& side = current_wave().sides[mover];
+      if (metric_ == Metric::kDtw) loader_.read_losses(current_wave().index, mover, side.stored_losses);
       if (!has_pawns(mover) && table_.board.all_power_ups() == 0) continue;
 
       const Color other = opponent(mover);
-      std::array<std::optional<Destination>, 2> ahead;
-      ExitWork work{.index = now().index,
+      std::array<std::optional<SliceValues>, 2> ahead;
+      ExitWork work{.index = current_wave().index,
                     .mover = mover,
                     .metric = metric_,
                     .exits = side.exits,
@@ -185,10 +186,10 @@ class StreamSolver {
                     .losses = &side.stored_losses};
       if (state_->promoters) work.earlier = {&state_->promoters->index, &state_->promoters->sides[mover].exits};
       for (WaveState& later : state_->waves) {
-        const int ranks = later.wave.advance - now().wave.advance;
-        if (ranks == 0 || !has_pawns(mover) || (ranks == 2 && !has_double_steps(&now().wave, mover))) continue;
+        const int ranks = later.wave.advance - current_wave().wave.advance;
+        if (ranks == 0 || !has_pawns(mover) || (ranks == 2 && !has_double_steps(&current_wave().wave, mover))) continue;
         work.after_steps[ranks - 1] =
-            &ahead[ranks - 1].emplace(Destination{later.index, other, routes_of(later, later.index, other),
+            &ahead[ranks - 1].emplace(SliceValues{later.index, other, routes_of(later, later.index, other),
                                                   &later.sides[other].results, order_.inner_pair()});
       }
       run(work);
@@ -205,18 +206,22 @@ class StreamSolver {
     const Color other = opponent(mover);
     std::optional<CubeIndex> own_order;
     if (!streams_in_place(job_.solved)) own_order.emplace(order_for_stream(job_.solved, mover), resources_.team);
-    const CubeIndex& order = own_order ? *own_order : now().index;
-    const StreamWork work{
-        order, now().index, mover, routes_of(now(), order, other), now().sides, keeps_all_wins()[mover]};
+    const CubeIndex& order = own_order ? *own_order : current_wave().index;
+    const StreamWork work{order,
+                          current_wave().index,
+                          mover,
+                          routes_of(current_wave(), order, other),
+                          current_wave().sides,
+                          keeps_all_wins()[mover]};
     report(kShareOfASide * kShareOfLoading);
 
     const auto progress = [this](double share) { report(share * kShareOfASide * (1 - kShareOfLoading)); };
     add_counts(metric_ == Metric::kDtw ? stream_distances(work, resources_, progress)
                                        : stream_side(work, resources_, progress),
                order);
-    if (!is_stepped_into(other)) now().routes[other].reset();
+    if (!is_reached_by_pawn_step(other)) current_wave().routes[other].reset();
     if (mover == kWhite) return;
-    for (OpenPositions& side : now().sides) side.stored_losses.clear();
+    for (OpenPositions& side : current_wave().sides) side.stored_losses.clear();
   }
 
   void add_counts(const Tally& tally, const CubeIndex& order) {
@@ -225,19 +230,19 @@ class StreamSolver {
 
   void run_plies(Checkpoint& checkpoint) {
     StreamState::Counters& counters = state_->counters;
-    for (PlyLoop loop({now().index, now().sides, metric_, keeps_all_wins()}, resources_);
+    for (PlyLoop loop({current_wave().index, current_wave().sides, metric_, keeps_all_wins()}, resources_);
          counters.next_ply != kNever;) {
       const Ply ply = counters.next_ply;
-      add_counts(loop.run_ply(counters.next_ply), now().index);
+      add_counts(loop.run_ply(counters.next_ply), current_wave().index);
       report(share_before(counters.next_ply) - share_before(ply));
       checkpoint.save_if_due(*state_);
     }
   }
 
   void write_wave() {
-    WaveState& wave = now();
+    WaveState& wave = current_wave();
     for (const Color turn : kColors) {
-      const bool keeps_draws = metric_ == Metric::kDtz && is_stepped_into(turn);
+      const bool keeps_draws = metric_ == Metric::kDtz && is_reached_by_pawn_step(turn);
       for_each_page_of({0, wave.grid.cubes()}, wave.grid, resources_, [&](CubeRange cubes) {
         close_page(wave.sides[turn], wave.grid.page_of(cubes.begin), keeps_draws);
       });
@@ -251,7 +256,7 @@ class StreamSolver {
     }
     for (const Color turn : kColors) {
       wave.sides[turn].states.clear();
-      if (!is_stepped_into(turn)) wave.sides[turn].results.clear();
+      if (!is_reached_by_pawn_step(turn)) wave.sides[turn].results.clear();
     }
     report(1 - (2 * kShareOfASide) - share_before(kNever));
   }

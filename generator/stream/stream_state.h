@@ -30,7 +30,7 @@ struct WaveState {
 };
 
 // The steps of a wave. The promotions are for its whole strip, and only the first wave has them.
-enum class Step : std::uint8_t { kWhitePromotions, kBlackPromotions, kExits, kWhiteStream, kBlackStream, kPlies };
+enum class WaveStep : std::uint8_t { kWhitePromotions, kBlackPromotions, kExits, kWhiteStream, kBlackStream, kPlies };
 
 using NewWriter = std::function<std::unique_ptr<SolutionWriter>()>;
 
@@ -42,7 +42,7 @@ class StreamState {
 
   struct Counters {
     std::size_t wave = 0;
-    Step step = Step::kWhitePromotions;
+    WaveStep step = WaveStep::kWhitePromotions;
     Ply next_ply = 0;
   };
 

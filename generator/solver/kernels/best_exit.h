@@ -19,7 +19,7 @@ class BestExit {
   const Slab& found() const { return found_; }
 
   // `movers` have a move to positions with these values, which are for the other side. It may add planes to them.
-  void offer(const Slab& movers, Planes& after) {
+  void consider(const Slab& movers, Planes& after) {
     add(found_, movers);
     if (after.used > kDistancePlane || planes_.used > kDistancePlane) keep_better_distances(movers, after);
     assign(planes_[kWonPlane],

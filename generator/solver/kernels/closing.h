@@ -46,7 +46,7 @@ inline SweepResult close_stage(const Sweep& sweep) {
       put_in_front(settled.losses, stage.settled.losses);
       put_in_front(settled.wins, stage.settled.wins);
       for (Slab** const set : {&stage.open, &stage.held, &stage.passing}) sweep.worker.records.recycle(*set);
-      side.fresh(slab, 0) = side.fresh(slab, 1) = {};
+      side.frontier(slab, 0) = side.frontier(slab, 1) = {};
       stage = {};
       side.agenda(slab) = {};
     }

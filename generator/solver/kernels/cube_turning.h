@@ -26,9 +26,9 @@ ANTIBASE_INLINE void gather_rows(RankOfSlabs& slabs, int middle_rank, Bitboard s
 }
 
 // Lays out one cube of a table from the same table with its men in another order.
-class CubeTurner {
+class CubeReorderer {
  public:
-  explicit CubeTurner(const ReorderWork& work)
+  explicit CubeReorderer(const ReorderWork& work)
       : work_(work), source_(*work.source.index), middle_axis_(work.index.numbering().men() - 3) {
     const int row_axis = source_.numbering().row_axis();
     for (int axis = 0; axis < row_axis; ++axis) {
@@ -37,7 +37,7 @@ class CubeTurner {
     is_transposed_ = work.source.slot_of_axis[row_axis] > work.source.slot_of_axis[row_axis + 1];
   }
 
-  void turn(SlabRange slabs) {
+  void reorder(SlabRange slabs) {
     const int planes = find_sources(work_.index.squares(slabs.begin));
     for (int plane = 0; plane < planes; ++plane) {
       read_plane(plane);
@@ -77,13 +77,13 @@ class CubeTurner {
 
   void write_plane(SlabRange slabs, int plane) {
     const int stepping_slot = work_.source.slot_of_axis[stepping_] - middle_axis_;
-    RankOfSlabs turned;
-    int turned_rank = -1;
+    RankOfSlabs gathered;
+    int gathered_rank = -1;
     for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
       const Square middle = work_.index.squares(slab)[middle_axis_];
-      if (stepping_slot > 0 && std::exchange(turned_rank, rank_of(middle)) != rank_of(middle))
-        gather_rows(turned, turned_rank, steps_, [this](int square) -> const Slab& { return read_[square]; });
-      Slab& bits = stepping_slot > 0 ? turned[file_of(middle)] : read_[middle];
+      if (stepping_slot > 0 && std::exchange(gathered_rank, rank_of(middle)) != rank_of(middle))
+        gather_rows(gathered, gathered_rank, steps_, [this](int square) -> const Slab& { return read_[square]; });
+      Slab& bits = stepping_slot > 0 ? gathered[file_of(middle)] : read_[middle];
       if (plane >= kDistancePlane && !any(bits)) continue;
       if (stepping_slot == 2) transpose(bits);
       while (work_.values.used_planes(slab) < plane) fill(work_.values.add_plane(slab, work_.arena), 0);
@@ -104,11 +104,11 @@ class CubeTurner {
 // It takes the cubes that start among the slabs of the work.
 inline void reorder_values(const ReorderWork& work) {
   const int leading_men = work.index.numbering().men() - 3;
-  CubeTurner turner(work);
+  CubeReorderer reorderer(work);
   SlabId first = work.slabs.begin == 0 ? 0 : work.index.end_of_slice(work.slabs.begin - 1, leading_men);
   while (first < work.slabs.end) {
     const SlabId end = work.index.end_of_slice(first, leading_men);
-    turner.turn({std::exchange(first, end), end});
+    reorderer.reorder({std::exchange(first, end), end});
   }
 }
 

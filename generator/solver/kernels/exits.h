@@ -25,7 +25,7 @@ class Exits {
   const SlabAttacks& attacks() const { return attacks_; }
 
   // Offers every legal capture of `mover` in `positions`.
-  void offer_captures(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
+  void consider_captures(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
     Slab movers;
     for (const int slot : men.slots_of(mover)) {
       for (const int victim : men.slots_of(opponent(mover))) {
@@ -33,26 +33,26 @@ class Exits {
         if (!attacks_.find_attacks(movers, positions, men, slot, men.where[victim])) continue;
         const Placement after = men.without(victim).moved(slot, men.where[victim]);
         if (!attacks_.remove_checks(movers, after, mover)) continue;
-        if (men.pieces[slot].kind == kPawn && !offer_promoting_captures(best, after, slot, movers)) continue;
-        offer(best, after, opponent(mover), movers);
+        if (men.pieces[slot].kind == kPawn && !consider_promoting_captures(best, after, slot, movers)) continue;
+        consider(best, after, opponent(mover), movers);
       }
     }
   }
 
   // Offers the other zeroing moves. `men` is a slab of the table itself, and `positions` have no capture.
-  void offer_quiet_exits(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
+  void consider_quiet_exits(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
     Slab movers;
     for (const int slot : men.slots_of(mover)) {
       const Where where = men.where[slot];
       if (men.pieces[slot].kind == kPawn) {
         for (const Square from : Squares(is_square(where) ? bit(square_of(where)) : squares_used(positions, where))) {
           assign_man_on(movers, positions, where, bit(from));
-          offer_pawn_steps(best, men, slot, from, movers);
+          consider_pawn_steps(best, men, slot, from, movers);
         }
         continue;
       }
       for (const Square to : Squares(board_.all_power_ups())) {
-        if (attacks_.find_attacks(movers, positions, men, slot, on(to))) offer_step({best, men, slot, to}, movers);
+        if (attacks_.find_attacks(movers, positions, men, slot, on(to))) consider_step({best, men, slot, to}, movers);
       }
     }
   }
@@ -70,14 +70,14 @@ class Exits {
     Color mover() const { return before.pieces[slot].color; }
   };
 
-  void offer(BestExit& best, const Placement& after, Color turn, const Slab& movers) {
+  void consider(BestExit& best, const Placement& after, Color turn, const Slab& movers) {
     Planes values;
     fetch(values, routes_.find(after, turn), after, movers, most_planes_);
-    best.offer(movers, values);
+    best.consider(movers, values);
   }
 
   // Takes the promotions out of `movers`, and returns whether any are left.
-  bool offer_promoting_captures(BestExit& best, const Placement& after, int slot, Slab& movers) {
+  bool consider_promoting_captures(BestExit& best, const Placement& after, int slot, Slab& movers) {
     const Color mover = after.pieces[slot].color;
     Slab promoting;
     if (!assign_man_on(promoting, movers, after.where[slot], board_.promotion_squares(mover))) return true;
@@ -85,40 +85,40 @@ class Exits {
     const auto& folded = context_.promotions_by_capture;
     const bool is_folded = !folded.empty() && folded.contains(after.changed(slot, kinds.back()).material());
     for (const Kind kind : is_folded ? kinds.last(1) : kinds)
-      offer(best, after.changed(slot, kind), opponent(mover), promoting);
+      consider(best, after.changed(slot, kind), opponent(mover), promoting);
     return remove(movers, promoting);
   }
 
-  void offer_pawn_steps(BestExit& best, const Placement& men, int slot, Square from, const Slab& positions) {
+  void consider_pawn_steps(BestExit& best, const Placement& men, int slot, Square from, const Slab& positions) {
     Slab movers;
     for (const PawnStep step : PawnSteps(men.pieces[slot].color, from, men.fixed_men | board_.holes)) {
       if (assign_clear_of(movers, positions, men, step.path()))
-        offer_step({best, men, slot, step.to, step.crossed}, movers);
+        consider_step({best, men, slot, step.to, step.crossed}, movers);
     }
   }
 
   // This and the functions below may change `movers`.
-  void offer_step(Step step, Slab& movers) {
+  void consider_step(Step step, Slab& movers) {
     const Placement after = step.before.moved(step.slot, on(step.to));
     if (!attacks_.remove_checks(movers, after, step.mover())) return;
     const bool promotes =
         after.pieces[step.slot].kind == kPawn && contains(board_.promotion_squares(step.mover()), step.to);
     if (context_.has_power_ups_alone && !board_.power_up_at(step.to)) {
       if (!promotes && rules_.en_passant && step.crossed != kNoSquare && board_.power_up_at(step.crossed))
-        offer_en_passant_replies(step, after, movers);
+        consider_en_passant_replies(step, after, movers);
     } else if (promotes) {
       Slab promoting;
       for (const Kind kind : context_.promotions[step.mover()] ? rules_.promotions().last(1) : rules_.promotions()) {
         step.promotion = kind;
         copy(promoting, movers);
-        offer_landing(step, after.changed(step.slot, kind), promoting);
+        consider_landing(step, after.changed(step.slot, kind), promoting);
       }
-    } else if (step.crossed == kNoSquare || !rules_.en_passant || offer_en_passant_replies(step, after, movers)) {
-      offer_landing(step, after, movers);
+    } else if (step.crossed == kNoSquare || !rules_.en_passant || consider_en_passant_replies(step, after, movers)) {
+      consider_landing(step, after, movers);
     }
   }
 
-  void offer_landing(const Step& step, Placement after, Slab& movers) {
+  void consider_landing(const Step& step, Placement after, Slab& movers) {
     const Color turn = opponent(step.mover());
     const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
     if (power_up) {
@@ -126,19 +126,19 @@ class Exits {
       after.taker_slot = static_cast<std::int8_t>(step.slot);
     }
     if (!power_up || after.pieces[step.slot].kind == kKing) {
-      offer(step.best, after, turn, movers);
+      consider(step.best, after, turn, movers);
     } else if (power_up == kUpgrade) {
-      offer(step.best, after.changed(step.slot, kQueen), turn, movers);
+      consider(step.best, after.changed(step.slot, kQueen), turn, movers);
     } else if (power_up == kSpawn) {
       const SpawnSites sites = board_.spawn_sites(after.pieces[step.slot], step.to);
-      offer_spawn(step, after, {sites.begin(), sites.end()}, movers);
+      consider_spawn(step, after, {sites.begin(), sites.end()}, movers);
     } else {
-      offer_destruction(step, after.without(step.slot), movers);
+      consider_destruction(step, after.without(step.slot), movers);
     }
   }
 
   // Where an inner man stands on a site, it is fixed there, and the copy tries the next.
-  void offer_spawn(const Step& step, Placement after, std::span<const SpawnSite> sites, Slab& movers) {
+  void consider_spawn(const Step& step, Placement after, std::span<const SpawnSite> sites, Slab& movers) {
     while (!sites.empty() && contains(after.fixed_men, sites.front().square)) sites = sites.subspan(1);
     if (!sites.empty()) {
       const SpawnSite site = sites.front();
@@ -146,24 +146,24 @@ class Exits {
       for (const Where direction : {kOnRows, kOnLanes}) {
         if (!after.has_man_on(direction) || !assign_man_on(blocked, movers, direction, bit(site.square))) continue;
         const bool others_left = remove(movers, blocked);
-        offer_spawn(step, after.moved(after.slot_on(direction), on(site.square)), sites, blocked);
+        consider_spawn(step, after.moved(after.slot_on(direction), on(site.square)), sites, blocked);
         if (!others_left) return;
       }
       after.put(Placement::kSpawnSlot, {step.mover(), site.kind}, on(site.square));
     }
-    offer(step.best, after, opponent(step.mover()), movers);
+    consider(step.best, after, opponent(step.mover()), movers);
   }
 
   // A destroyed blocker leaves its king attacked, and no table stores that.
-  void offer_destruction(const Step& step, const Placement& after, Slab& movers) {
+  void consider_destruction(const Step& step, const Placement& after, Slab& movers) {
     Slab stored;
     copy(stored, movers);
-    if (attacks_.remove_checks(stored, after, step.mover())) offer(step.best, after, opponent(step.mover()), stored);
-    if (remove(movers, stored)) offer_one_by_one(step, movers);
+    if (attacks_.remove_checks(stored, after, step.mover())) consider(step.best, after, opponent(step.mover()), stored);
+    if (remove(movers, stored)) consider_one_by_one(step, movers);
   }
 
   // Values the double steps that can be taken en passant, takes them out of `movers`, and returns whether any are left.
-  bool offer_en_passant_replies(const Step& step, const Placement& after, Slab& movers) {
+  bool consider_en_passant_replies(const Step& step, const Placement& after, Slab& movers) {
     const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
     if (power_up == kUpgrade || power_up == kDestroy) return true;
     const bool rare = power_up || board_.power_up_at(step.crossed);
@@ -179,19 +179,19 @@ class Exits {
       // A spawned copy may change what is legal, so that is left to the rules themselves.
       if (!power_up && !attacks_.remove_checks(takers, taken, taker.color)) continue;
       add(open_to_capture, takers);
-      if (!rare) offer(replies, taken, step.mover(), takers);
+      if (!rare) consider(replies, taken, step.mover(), takers);
     }
     if (!any(open_to_capture)) return true;
     if (rare) {
-      offer_one_by_one(step, open_to_capture);
+      consider_one_by_one(step, open_to_capture);
     } else {
-      offer_captures(replies, after, taker.color, open_to_capture);
-      step.best.offer(open_to_capture, replies.finish(context_.metric));
+      consider_captures(replies, after, taker.color, open_to_capture);
+      step.best.consider(open_to_capture, replies.finish(context_.metric));
     }
     return remove(movers, open_to_capture);
   }
 
-  void offer_one_by_one(const Step& step, const Slab& movers) {
+  void consider_one_by_one(const Step& step, const Slab& movers) {
     Planes values;
     values.grow(kDistancePlane);
     AxisSquares squares{};
@@ -211,7 +211,7 @@ class Exits {
         }
       }
     }
-    step.best.offer(movers, values);
+    step.best.consider(movers, values);
   }
 
   SlabAttacks attacks_;

@@ -135,15 +135,15 @@ class Fetch {
     for (const Square square : Squares(lines)) links[square] = index_.link(key_ + key_term(stepping, square));
     std::array<Source, kSquares> all_sources;
     std::size_t found = 0;
-    std::array<Bitboard, 3> turned{};
+    std::array<Bitboard, 3> lines_by_step{};
     int used = 0;
     const Square other = squares_[ranging == row_axis_ ? ranging + 1 : row_axis_];
     for (const Square square : Squares(lines)) {
       const Symmetry symmetry = symmetry_of(links[square]);
       all_sources[found++] = {values_.row(links[square].slab(), image(other, symmetry)), square};
       used = std::max(used, used_planes(links[square].slab()));
-      for (std::size_t step = 0; step < turned.size(); ++step)
-        turned[step] |= Bitboard{(symmetry >> step) & 1U} << square;
+      for (std::size_t step = 0; step < lines_by_step.size(); ++step)
+        lines_by_step[step] |= Bitboard{(symmetry >> step) & 1U} << square;
     }
     const std::span<const Source> sources(all_sources.data(), found);
     planes.grow(used);
@@ -156,16 +156,18 @@ class Fetch {
       }
     }
     for (int plane = 0; plane < used; ++plane) {
-      const auto lines_with = [&](unsigned step) { return turned[std::countr_zero(step)]; };
-      turn_lines(planes[plane], lines_with(kSwapAxes), [](const RankVector& rank) { return swap_axes(rank); });
-      turn_lines(planes[plane], lines_with(kMirrorRanks), [](const RankVector& rank) { return mirror_ranks(rank); });
-      turn_lines(planes[plane], lines_with(kMirrorFiles), [](const RankVector& rank) { return mirror_files(rank); });
+      const auto lines_with = [&](unsigned step) { return lines_by_step[std::countr_zero(step)]; };
+      transform_lines(planes[plane], lines_with(kSwapAxes), [](const RankVector& rank) { return swap_axes(rank); });
+      transform_lines(planes[plane], lines_with(kMirrorRanks),
+                      [](const RankVector& rank) { return mirror_ranks(rank); });
+      transform_lines(planes[plane], lines_with(kMirrorFiles),
+                      [](const RankVector& rank) { return mirror_files(rank); });
     }
   }
 
-  template <class Turn>
-  ANTIBASE_INLINE static void turn_lines(Slab& slab, Bitboard lines, const Turn& turn) {
-    if (lines != 0) assign(slab, [&](int k) { return select(rows_on(lines, k), turn(at(slab, k)), at(slab, k)); });
+  template <class Transform>
+  ANTIBASE_INLINE static void transform_lines(Slab& slab, Bitboard lines, const Transform& transform) {
+    if (lines != 0) assign(slab, [&](int k) { return select(rows_on(lines, k), transform(at(slab, k)), at(slab, k)); });
   }
 
   // `squares` matters only if the axis is an outer one, which is read a position at a time.

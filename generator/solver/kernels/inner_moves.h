@@ -65,7 +65,8 @@ inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboar
   if (kind == kPawn) return;
   unsigned ranks = 0;
   ANTIBASE_UNROLL
-  for (int k = 0; k < 8; ++k) ranks |= ((used_words(at(targets, k)) & used_words(at(wanted, k))) != 0 ? 1U : 0U) << k;
+  for (int k = 0; k < 8; ++k)
+    ranks |= ((nonzero_words(at(targets, k)) & nonzero_words(at(wanted, k))) != 0 ? 1U : 0U) << k;
   if (kind == kKing) add_lane_moves<kKing>(movers, targets, blockers, ranks);
   if (kind == kKnight) add_lane_moves<kKnight>(movers, targets, blockers, ranks);
   if (kind == kRook || kind == kQueen) add_lane_moves<kRook>(movers, targets, blockers, ranks);

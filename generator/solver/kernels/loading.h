@@ -23,7 +23,7 @@ inline void load_captures(const LoadWork& work) {
     const Placement men(index.numbering(), index.squares(slab));
     Slab legal;
     BestExit best;
-    if (exits.attacks().assign_legal(legal, men, work.turn)) exits.offer_captures(best, men, work.turn, legal);
+    if (exits.attacks().assign_legal(legal, men, work.turn)) exits.consider_captures(best, men, work.turn, legal);
     Planes& values = best.finish(side.values != nullptr ? work.context.metric : Metric::kDtz);
     if (side.losing_captures != nullptr) {
       const Slab& slow = is_dtz && values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;

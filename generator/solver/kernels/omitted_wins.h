@@ -22,31 +22,31 @@ ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, S
 }
 
 // The best moves of the wins that a dtw file omits. The other side's losses must have their distances.
-class WinMeasure {
+class SlabWinMeasurer {
  public:
-  explicit WinMeasure(const LoadWork& work)
+  explicit SlabWinMeasurer(const LoadWork& work)
       : index_(*work.context.index),
         moves_(index_, work.turn),
         exits_(work.context, work.routes),
         other_(*work.sides[opponent(work.turn)].values),
         turn_(work.turn) {}
 
-  void offer_moves(BestExit& best, SlabId slab, const Slab& wins) {
+  void consider_moves(BestExit& best, SlabId slab, const Slab& wins) {
     const Bitboard blockers = moves_.blockers_of(slab);
     Slab movers;
     Slab scratch;
     moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
-      const Slab& lost = turned(other_.lost(link.slab()), link, scratch);
+      const Slab& lost = transformed(other_.lost(link.slab()), link, scratch);
       if (assign(movers, [&](int k) { return at(wins, k) & at(lost, k) & ~blocked(crossed, k); }))
-        offer(best, movers, link);
+        consider(best, movers, link);
       return true;
     });
-    offer_inner_moves(best, slab, wins, blockers);
-    exits_.offer_quiet_exits(best, Placement(index_.numbering(), index_.squares(slab)), turn_, wins);
+    consider_inner_moves(best, slab, wins, blockers);
+    exits_.consider_quiet_exits(best, Placement(index_.numbering(), index_.squares(slab)), turn_, wins);
     // A win with no move is a finished game, or else a pass.
     if (index_.numbering().table().rules->stalemate != Stalemate::kPasses) return;
     if (assign(movers, [&](int k) { return at(wins, k) & ~at(best.found(), k) & at(other_.lost(slab), k); }))
-      offer(best, movers, {slab, kIdentity});
+      consider(best, movers, {slab, kIdentity});
   }
 
  private:
@@ -55,16 +55,16 @@ class WinMeasure {
     fill(losses[kLostPlane], kAllSquares);
   }
 
-  void offer(BestExit& best, const Slab& movers, SlabLink link) const {
+  void consider(BestExit& best, const Slab& movers, SlabLink link) const {
     Planes after;
     start_losses(after);
     for (; after.used < other_.used_planes(link.slab()); ++after.used)
       assign_preimage(after[after.used], *other_.planes(link.slab())[after.used], link.symmetry());
-    best.offer(movers, after);
+    best.consider(movers, after);
   }
 
   // The losses are taken a distance at a time, the least first, until every win with a move to one has been reached.
-  void offer_inner_moves(BestExit& best, SlabId slab, const Slab& wins, Bitboard blockers) const {
+  void consider_inner_moves(BestExit& best, SlabId slab, const Slab& wins, Bitboard blockers) const {
     Slab losses;
     Slab movers;
     fill(movers, 0);
@@ -87,7 +87,7 @@ class WinMeasure {
       after.grow(kDistancePlane + static_cast<int>(std::bit_width(distance)));
       for (const int distance_bit : Bits(distance)) add(after[kDistancePlane + distance_bit], reached);
     } while (remove(waiting, reached));
-    best.offer(movers, after);
+    best.consider(movers, after);
   }
 
   const SlabIndex& index_;
@@ -98,12 +98,12 @@ class WinMeasure {
 };
 
 inline void measure_wins(const LoadWork& work) {
-  WinMeasure measure(work);
+  SlabWinMeasurer measure(work);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     const Slab& wins = *work.sides[work.turn].unread[slab];
     if (!any(wins)) continue;
     BestExit best;
-    measure.offer_moves(best, slab, wins);
+    measure.consider_moves(best, slab, wins);
     add_distances(work, slab, wins, best.finish(Metric::kDtw), kDistancePlane);
   }
 }

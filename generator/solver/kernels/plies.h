@@ -10,10 +10,10 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // The slabs of a part that a pass has work for. They are far apart in memory, so each is fetched ahead of its turn.
-class Visits {
+class WorkList {
  public:
   void add_if(bool has_work, SlabId slab, bool woken) {
-    visits_[size_] = {slab, woken};
+    entries_[size_] = {slab, woken};
     size_ += has_work ? 1 : 0;
   }
 
@@ -22,8 +22,8 @@ class Visits {
   template <class Prefetch, class Visit>
   ANTIBASE_INLINE void for_each(const Prefetch& prefetch_for, const Visit& visit) const {
     for (std::size_t place = 0; place < size_; ++place) {
-      if (place + 1 < size_) prefetch_for(visits_[place + 1].slab, visits_[place + 1].woken);
-      visit(visits_[place].slab, visits_[place].woken);
+      if (place + 1 < size_) prefetch_for(entries_[place + 1].slab, entries_[place + 1].woken);
+      visit(entries_[place].slab, entries_[place].woken);
     }
   }
 
@@ -33,7 +33,7 @@ class Visits {
     bool woken;
   };
 
-  std::array<Entry, kMostSlabsOfPart + 1> visits_;
+  std::array<Entry, kMostSlabsOfPart + 1> entries_;
   std::size_t size_ = 0;
 };
 
@@ -49,11 +49,11 @@ inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMo
   SlabAgenda& agenda = side.agenda(slab);
   bool found = false;
   Slab losses;
-  for (; agenda.next_loss == sweep.ply; agenda.next_loss = first_ply_of(stage.loss_stamps)) {
-    Record& due = *std::exchange(stage.loss_stamps, stage.loss_stamps->next);
+  for (; agenda.next_loss == sweep.ply; agenda.next_loss = first_ply_of(stage.scheduled_losses)) {
+    Record& due = *std::exchange(stage.scheduled_losses, stage.scheduled_losses->next);
     if (due.is_of_captures) {
       due.next = std::exchange(stage.settled.losses, &due);
-      side.add_fresh(slab, due);
+      side.add_to_frontier(slab, due);
       found = true;
     } else {
       assign_recorded(losses, due);
@@ -72,7 +72,7 @@ inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMo
     agenda.is_closed = !assign(losses, [&](int k) { return ~(at(won, k) | at(lost, k) | at(forced, k)); });
     agenda.is_safe = !remove(losses, held);
   }
-  if (agenda.is_safe || !moves.keep_cornered(losses, slab)) return found;
+  if (agenda.is_safe || !moves.keep_without_escape(losses, slab)) return found;
   prefetch(side.lost(slab));
   side.settle_losses(slab, losses, sweep.ply);
   if (!follows_early_captures(sweep)) add(side.lost(slab), losses);
@@ -83,16 +83,16 @@ inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMo
 inline void add_losses_held_back(const Sweep& sweep, const SideSweep& side) {
   if (sweep.ply != 3 || sweep.context.metric != Metric::kDtz) return;
   for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
-    if (const FreshLosses& fresh = side.fresh(slab, sweep.ply); fresh.for_ply == sweep.ply)
-      add_recorded(side.lost(slab), *fresh.first);
+    if (const FrontierLosses& frontier = side.frontier(slab, sweep.ply); frontier.for_ply == sweep.ply)
+      add_recorded(side.lost(slab), *frontier.first);
   }
 }
 
 ANTIBASE_INLINE void prefetch_for_losses(const Sweep& sweep, const SideSweep& side, const SideSweep& other, SlabId slab,
                                          bool woken) {
   const SlabStage& stage = side.stage(slab);
-  prefetch_line(&side.fresh(slab, sweep.ply + 1));
-  if (side.agenda(slab).next_loss == sweep.ply) prefetch(stage.loss_stamps);
+  prefetch_line(&side.frontier(slab, sweep.ply + 1));
+  if (side.agenda(slab).next_loss == sweep.ply) prefetch(stage.scheduled_losses);
   if (!woken) return;
   prefetch(other.won(slab));
   if (stage.held != nullptr) prefetch(*stage.held);
@@ -108,22 +108,22 @@ inline SweepResult settle_losses(const Sweep& sweep) {
   for (const Color turn : kColors) {
     const SideSweep side(sweep, turn);
     add_losses_held_back(sweep, side);
-    Visits visits;
+    WorkList work_list;
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
       SlabAgenda& agenda = side.agenda(slab);
       const bool woken = (take_flag(agenda.may_lose) || follows_early_captures(sweep)) && !agenda.is_safe;
-      visits.add_if(woken || agenda.next_loss == sweep.ply, slab, woken);
+      work_list.add_if(woken || agenda.next_loss == sweep.ply, slab, woken);
     }
-    if (visits.empty()) continue;
+    if (work_list.empty()) continue;
     const SideSweep other(sweep, opponent(turn));
     const QuietMoves moves(sweep, turn);
     const QuietMoves replies(sweep, opponent(turn));
-    visits.for_each([&](SlabId slab, bool woken) { prefetch_for_losses(sweep, side, other, slab, woken); },
-                    [&](SlabId slab, bool woken) {
-                      if (!find_losses(sweep, side, moves, slab, woken)) return;
-                      result.settled_any = true;
-                      replies.announce_losses(slab);
-                    });
+    work_list.for_each([&](SlabId slab, bool woken) { prefetch_for_losses(sweep, side, other, slab, woken); },
+                       [&](SlabId slab, bool woken) {
+                         if (!find_losses(sweep, side, moves, slab, woken)) return;
+                         result.settled_any = true;
+                         replies.wake_predecessors_of_losses(slab);
+                       });
   }
   return result;
 }
@@ -140,8 +140,8 @@ inline bool find_wins(const Sweep& sweep, const SideSweep& side, const QuietMove
     fill(wins, 0);
   }
   if (agenda.next_win == sweep.ply) {
-    add_recorded(wins, *std::exchange(stage.win_stamps, stage.win_stamps->next));
-    agenda.next_win = first_ply_of(stage.win_stamps);
+    add_recorded(wins, *std::exchange(stage.scheduled_wins, stage.scheduled_wins->next));
+    agenda.next_win = first_ply_of(stage.scheduled_wins);
   }
   if (!remove(wins, side.won(slab))) return false;
   side.settle_wins(slab, wins, sweep.ply);
@@ -152,21 +152,21 @@ inline SweepResult settle_wins(const Sweep& sweep) {
   SweepResult result;
   for (const Color turn : kColors) {
     const SideSweep side(sweep, turn);
-    Visits visits;
+    WorkList work_list;
     for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
       SlabAgenda& agenda = side.agenda(slab);
       const bool woken =
           (take_flag(agenda.may_win[sweep.ply % 2]) || follows_early_captures(sweep)) && !agenda.is_closed;
       const bool due = agenda.next_win == sweep.ply;
-      visits.add_if(woken || due, slab, woken);
-      result.next_stamp = std::min({result.next_stamp, agenda.next_loss, due ? kNever : agenda.next_win});
+      work_list.add_if(woken || due, slab, woken);
+      result.next_due_ply = std::min({result.next_due_ply, agenda.next_loss, due ? kNever : agenda.next_win});
     }
-    if (visits.empty()) continue;
+    if (work_list.empty()) continue;
     const QuietMoves moves(sweep, turn);
     const QuietMoves replies(sweep, opponent(turn));
-    visits.for_each(
+    work_list.for_each(
         [&](SlabId slab, bool woken) {
-          if (side.agenda(slab).next_win == sweep.ply) prefetch(side.stage(slab).win_stamps);
+          if (side.agenda(slab).next_win == sweep.ply) prefetch(side.stage(slab).scheduled_wins);
           prefetch(side.won(slab));
           if (side.stage(slab).open != nullptr) {
             prefetch(*side.stage(slab).open);
@@ -177,9 +177,9 @@ inline SweepResult settle_wins(const Sweep& sweep) {
         [&](SlabId slab, bool woken) {
           if (find_wins(sweep, side, moves, slab, woken)) {
             result.settled_any = true;
-            replies.announce_wins(slab);
+            replies.wake_predecessors_of_wins(slab);
           }
-          result.next_stamp = std::min(result.next_stamp, side.agenda(slab).next_win);
+          result.next_due_ply = std::min(result.next_due_ply, side.agenda(slab).next_win);
         });
   }
   return result;

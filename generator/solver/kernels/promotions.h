@@ -50,7 +50,7 @@ inline void remove_false_losses(const LoadWork& work, Exits& exits, const Placem
     if (!assign_clear_of(movers, losses, men, between(from, to) | bit(to))) continue;
     if (!exits.attacks().remove_checks(movers, after, work.turn)) continue;
     BestExit replies;
-    exits.offer_captures(replies, after, opponent(work.turn), movers);
+    exits.consider_captures(replies, after, opponent(work.turn), movers);
     const Slab& offers = replies.finish(Metric::kDtz)[kLostPlane];
     remove(lost, offers);
     if (!remove(losses, offers)) return;
@@ -85,15 +85,15 @@ inline void keep_worse(const LoadWork& work, SlabValues& worst, SlabId first, Ar
   fill(all, kAllSquares);
   for (SlabId own = work.slabs.begin; own < work.slabs.end; ++own) {
     BestExit best;
-    const auto offer = [&](const SlabValues& choice, SlabId slab) {
+    const auto consider = [&](const SlabValues& choice, SlabId slab) {
       Planes planes;
       for (; planes.used < choice.used_planes(slab); ++planes.used)
         copy(planes[planes.used], *choice.planes(slab)[planes.used]);
-      if (planes.used > 0) best.offer(all, planes);
+      if (planes.used > 0) best.consider(all, planes);
     };
     const SlabId slab = first + own;
-    offer(*work.sides[work.turn].values, own);
-    offer(worst, slab);
+    consider(*work.sides[work.turn].values, own);
+    consider(worst, slab);
 
     // Finishing for dtz adds no ply. The results are then the mover's, and are turned back.
     Planes& planes = best.finish(Metric::kDtz);

@@ -32,7 +32,7 @@ class QuietMoves {
     if (follows_early_captures_) {
       Slab scratch;
       moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
-        add_unblocked(movers, turned(other_.lost(link.slab()), link, scratch), crossed);
+        add_unblocked(movers, transformed(other_.lost(link.slab()), link, scratch), crossed);
         return true;
       });
       add_inner_moves(movers, slab, other_.lost(slab), blockers);
@@ -42,35 +42,36 @@ class QuietMoves {
     std::array<Neighbour, kMostOuterMoves> neighbours;
     std::size_t found = 0;
     moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
-      const FreshLosses& fresh = other_.fresh(link.slab(), ply_);
-      neighbours[found] = {&fresh, crossed, link.symmetry()};
-      found += fresh.for_ply == ply_ ? 1 : 0;
+      const FrontierLosses& frontier = other_.frontier(link.slab(), ply_);
+      neighbours[found] = {&frontier, crossed, link.symmetry()};
+      found += frontier.for_ply == ply_ ? 1 : 0;
       return true;
     });
     for (const Neighbour& neighbour : std::span(neighbours).first(found)) {
-      prefetch(neighbour.fresh->first);
-      prefetch(neighbour.fresh->second);
+      prefetch(neighbour.frontier->first);
+      prefetch(neighbour.frontier->second);
     }
     Slab losses;
-    if (const FreshLosses& fresh = other_.fresh(slab, ply_); fresh.for_ply == ply_ && has_inner_moves(slab)) {
+    if (const FrontierLosses& frontier = other_.frontier(slab, ply_);
+        frontier.for_ply == ply_ && has_inner_moves(slab)) {
       fill(losses, 0);
-      add_fresh(losses, fresh, 0);
+      add_frontier(losses, frontier, 0);
       add_inner_moves(movers, slab, losses, blockers);
     }
     for (const Neighbour& neighbour : std::span(neighbours).first(found)) {
       if (neighbour.symmetry == kIdentity) {
-        add_fresh(movers, *neighbour.fresh, neighbour.crossed);
+        add_frontier(movers, *neighbour.frontier, neighbour.crossed);
         continue;
       }
       fill(losses, 0);
-      add_fresh(losses, *neighbour.fresh, 0);
+      add_frontier(losses, *neighbour.frontier, 0);
       assign_preimage(losses, losses, neighbour.symmetry);
       add_unblocked(movers, losses, neighbour.crossed);
     }
   }
 
   // Keeps the positions whose quiet moves all lead to wins for the other side. Returns whether there are any.
-  bool keep_cornered(Slab& positions, SlabId slab) const {
+  bool keep_without_escape(Slab& positions, SlabId slab) const {
     const Bitboard blockers = moves_.blockers_of(slab);
     Slab scratch;
     if (has_inner_moves(slab)) {
@@ -82,24 +83,24 @@ class QuietMoves {
       if (!remove(positions, escaping)) return false;
     }
     return moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
-      const Slab& won = turned(settled_wins(link.slab(), scratch), link, scratch);
+      const Slab& won = transformed(settled_wins(link.slab(), scratch), link, scratch);
       if (crossed == 0) return keep(positions, won);
       return assign(positions, [&](int k) { return at(positions, k) & (at(won, k) | blocked(crossed, k)); });
     });
   }
 
   // These two wake each slab of this side that has a quiet move into the other side's `slab`.
-  void announce_wins(SlabId slab) const {
-    wake_origins(slab, [](SlabAgenda& agenda) -> std::uint8_t& { return agenda.may_lose; });
+  void wake_predecessors_of_wins(SlabId slab) const {
+    wake_predecessors(slab, [](SlabAgenda& agenda) -> std::uint8_t& { return agenda.may_lose; });
   }
-  void announce_losses(SlabId slab) const {
+  void wake_predecessors_of_losses(SlabId slab) const {
     const int parity = (ply_ + 1) % 2;
-    wake_origins(slab, [parity](SlabAgenda& agenda) -> std::uint8_t& { return agenda.may_win[parity]; });
+    wake_predecessors(slab, [parity](SlabAgenda& agenda) -> std::uint8_t& { return agenda.may_win[parity]; });
   }
 
  private:
   struct Neighbour {
-    const FreshLosses* fresh;
+    const FrontierLosses* frontier;
     Bitboard crossed;
     Symmetry symmetry;
   };
@@ -108,7 +109,7 @@ class QuietMoves {
   static constexpr std::size_t kMostOuterMoves = (std::size_t{kMostMen - 2} * 27) + 1;
 
   template <class Flag>
-  ANTIBASE_INLINE void wake_origins(SlabId slab, const Flag& flag_of) const {
+  ANTIBASE_INLINE void wake_predecessors(SlabId slab, const Flag& flag_of) const {
     const auto wake = [&](SlabId origin) {
       // Most flags are up already, and a store would take the cache line from the other cores.
       const std::atomic_ref raised(flag_of(own_.agenda(origin)));
@@ -121,9 +122,9 @@ class QuietMoves {
     });
   }
 
-  ANTIBASE_INLINE static void add_fresh(Slab& positions, const FreshLosses& fresh, Bitboard crossed) {
-    add_recorded(positions, *fresh.first, crossed);
-    if (fresh.second != nullptr) add_recorded(positions, *fresh.second, crossed);
+  ANTIBASE_INLINE static void add_frontier(Slab& positions, const FrontierLosses& frontier, Bitboard crossed) {
+    add_recorded(positions, *frontier.first, crossed);
+    if (frontier.second != nullptr) add_recorded(positions, *frontier.second, crossed);
   }
 
   // Ply 1 must look past the early captures.

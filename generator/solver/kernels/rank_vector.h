@@ -121,7 +121,7 @@ ANTIBASE_INLINE Bitboard top_bits(const RankVector& rank) {
 }
 
 // Bit n tells whether word n is not zero.
-ANTIBASE_INLINE Bitboard used_words(const RankVector& rank) {
+ANTIBASE_INLINE Bitboard nonzero_words(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
   return _mm512_test_epi64_mask(__m512i(rank.parts[0]), __m512i(rank.parts[0]));
 #else
@@ -139,7 +139,7 @@ ANTIBASE_INLINE Bitboard union_of_words(const RankVector& rank) {
 
 ANTIBASE_INLINE bool any(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
-  return used_words(rank) != 0;
+  return nonzero_words(rank) != 0;
 #elif defined(ANTIBASE_AVX2)
   const auto folded = __m256i(rank.parts[0] | rank.parts[1]);
   return _mm256_testz_si256(folded, folded) == 0;
@@ -149,7 +149,8 @@ ANTIBASE_INLINE bool any(const RankVector& rank) {
 }
 
 template <int Offset, int... Words>
-ANTIBASE_INLINE Vector window(const Vector& low, const Vector& high, std::integer_sequence<int, Words...> /*words*/) {
+ANTIBASE_INLINE Vector align_words(const Vector& low, const Vector& high,
+                                   std::integer_sequence<int, Words...> /*words*/) {
   return __builtin_shufflevector(low, high, (Words + Offset)...);
 }
 
@@ -160,26 +161,26 @@ ANTIBASE_INLINE RankVector shifted_words(const RankVector& rank) {
   const auto part_at = [&](int part) { return part >= 0 && part < kParts ? rank.parts[part] : Vector{}; };
   return make_rank([&](int part) {
     const int low = part + (kStart / kVectorWords) - kParts;
-    return window<kStart % kVectorWords>(part_at(low), part_at(low + 1),
-                                         std::make_integer_sequence<int, kVectorWords>());
+    return align_words<kStart % kVectorWords>(part_at(low), part_at(low + 1),
+                                              std::make_integer_sequence<int, kVectorWords>());
   });
 }
 
 template <int Flip, class Lanes, int... Indices>
-ANTIBASE_INLINE Lanes flipped_lanes(const Lanes& lanes, std::integer_sequence<int, Indices...> /*indices*/) {
+ANTIBASE_INLINE Lanes xor_permute_lanes(const Lanes& lanes, std::integer_sequence<int, Indices...> /*indices*/) {
   return __builtin_shufflevector(lanes, lanes, (Indices ^ Flip)...);
 }
 
 // Word n moves to n ^ Flip.
 template <int Flip>
-ANTIBASE_INLINE RankVector flipped_words(const RankVector& rank) {
+ANTIBASE_INLINE RankVector xor_permute_words(const RankVector& rank) {
   return make_rank([&](int part) {
     const Vector source = rank.parts[part ^ (Flip / kVectorWords)];
-    return flipped_lanes<Flip % kVectorWords>(source, std::make_integer_sequence<int, kVectorWords>());
+    return xor_permute_lanes<Flip % kVectorWords>(source, std::make_integer_sequence<int, kVectorWords>());
   });
 }
 
-ANTIBASE_INLINE RankVector exchange_bits(const RankVector& rank, Bitboard mask, int distance) {
+ANTIBASE_INLINE RankVector delta_swap(const RankVector& rank, Bitboard mask, int distance) {
   const RankVector differing = (rank ^ (rank >> distance)) & repeated(mask);
   return rank ^ differing ^ (differing << distance);
 }
@@ -201,24 +202,25 @@ ANTIBASE_INLINE RankVector look_up_nibbles(NibbleTable table, const RankVector& 
 ANTIBASE_INLINE RankVector mirror_ranks(const RankVector& rank) {
 #ifdef ANTIBASE_FEATURES
   return make_rank([&](int part) {
-    return Vector(flipped_lanes<7>(ByteVector(rank.parts[part]), std::make_integer_sequence<int, 8 * kVectorWords>()));
+    return Vector(
+        xor_permute_lanes<7>(ByteVector(rank.parts[part]), std::make_integer_sequence<int, 8 * kVectorWords>()));
   });
 #else
-  return exchange_bits(exchange_bits((rank >> 32) | (rank << 32), 0x0000FFFF0000FFFF, 16), 0x00FF00FF00FF00FF, 8);
+  return delta_swap(delta_swap((rank >> 32) | (rank << 32), 0x0000FFFF0000FFFF, 16), 0x00FF00FF00FF00FF, 8);
 #endif
 }
 
 #ifdef ANTIBASE_AVX512
 // Each word of `matrices` is an 8 by 8 matrix of bits, applied to each byte of the same word of `bytes`.
-ANTIBASE_INLINE RankVector multiply_bytes(const RankVector& bytes, const RankVector& matrices) {
+ANTIBASE_INLINE RankVector gf2_multiply_bytes(const RankVector& bytes, const RankVector& matrices) {
   return {{Vector(_mm512_gf2p8affine_epi64_epi8(__m512i(bytes.parts[0]), __m512i(matrices.parts[0]), 0))}};
 }
 inline constexpr Bitboard kLongDiagonal = 0x8040201008040201;
 ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
-  return multiply_bytes(rank, repeated(kLongDiagonal));
+  return gf2_multiply_bytes(rank, repeated(kLongDiagonal));
 }
 ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
-  return multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank));
+  return gf2_multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank));
 }
 #else
 ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
@@ -226,13 +228,12 @@ ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
   constexpr NibbleTable kMirrored{0x0E060A020C040800, 0x0F070B030D050901};
   return (look_up_nibbles(kMirrored, rank) << 4) | look_up_nibbles(kMirrored, rank >> 4);
 #else
-  return exchange_bits(exchange_bits(exchange_bits(rank, 0x5555555555555555, 1), 0x3333333333333333, 2),
-                       0x0F0F0F0F0F0F0F0F, 4);
+  return delta_swap(delta_swap(delta_swap(rank, 0x5555555555555555, 1), 0x3333333333333333, 2), 0x0F0F0F0F0F0F0F0F, 4);
 #endif
 }
 ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
-  return exchange_bits(exchange_bits(exchange_bits(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14),
-                       0x00000000F0F0F0F0, 28);
+  return delta_swap(delta_swap(delta_swap(rank, 0x00AA00AA00AA00AA, 7), 0x0000CCCC0000CCCC, 14), 0x00000000F0F0F0F0,
+                    28);
 }
 #endif
 

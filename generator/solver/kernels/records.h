@@ -14,7 +14,7 @@ namespace antibase::ANTIBASE_TARGET {
 inline Record& add_record(Record*& list, const Slab& positions, Ply ply, Arena& arena) {
   // Packing and unpacking may each touch a vector past the end of either list.
   constexpr std::size_t kMostBytes = sizeof(Record) + sizeof(Slab) + (std::size_t{2} * kSquares);
-  auto* const record = new (arena.room_for(kMostBytes)) Record;
+  auto* const record = new (arena.reserve_bytes(kMostBytes)) Record;
   auto* const bytes = reinterpret_cast<std::uint8_t*>(record + 1);
   std::array<std::uint8_t, std::size_t{2} * kSquares> masks;
   PlaneLists<std::uint8_t> lists{reinterpret_cast<std::uint8_t*>(&record->rows), masks.data(), bytes};
@@ -24,7 +24,7 @@ inline Record& add_record(Record*& list, const Slab& positions, Ply ply, Arena& 
   record->ply = ply;
   record->bytes = static_cast<std::uint16_t>(lists.bytes - bytes);
   record->is_of_captures = false;
-  arena.keep_bytes((sizeof(Record) + record->bytes + count(record->rows) + 7) / 8 * 8);
+  arena.commit_bytes((sizeof(Record) + record->bytes + count(record->rows) + 7) / 8 * 8);
   list = record;
   return *record;
 }

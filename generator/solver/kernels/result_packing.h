@@ -14,7 +14,7 @@ inline constexpr int kBytesWorthASearch = 8;
 
 // Sets each run of bits that do not matter, if it has a set bit or its byte's end on both sides, and the byte is not
 // empty. There are then fewer different bytes to compress.
-ANTIBASE_INLINE RankVector complete_bytes(const RankVector& bits, const RankVector& care) {
+ANTIBASE_INLINE RankVector fill_dont_cares(const RankVector& bits, const RankVector& care) {
   const RankVector free = ~care;
   RankVector upward = bits | (free & repeated(kFileA));
   RankVector downward = bits | (free & repeated(kFileA << 7));
@@ -24,11 +24,11 @@ ANTIBASE_INLINE RankVector complete_bytes(const RankVector& bits, const RankVect
       [&](int part) { return upward.parts[part] & downward.parts[part] & Vector(ByteVector(bits.parts[part]) != 0); });
 }
 
-// One slab's values. `beyond` are the wins and losses whose dtz is over 100.
+// One slab's values. `cursed` are the wins and losses whose dtz is over 100.
 struct ResultPlanes {
   const Slab& won;
   const Slab& lost;
-  const Slab& beyond;
+  const Slab& cursed;
 };
 
 // One slab's planes, for one choice of the positions that matter.
@@ -37,7 +37,7 @@ class SlabResults {
   SlabResults(const ResultPlanes& values, const Slab& care) {
     find_exceptions(kWonPlane, values.won, [&](int k) { return at(care, k) & ~at(values.lost, k); });
     find_exceptions(kLostPlane, values.lost, [&](int k) { return at(care, k); });
-    find_exceptions(kDistancePlane, values.beyond,
+    find_exceptions(kDistancePlane, values.cursed,
                     [&](int k) { return at(care, k) & (at(values.won, k) | at(values.lost, k)); });
   }
 
@@ -48,7 +48,7 @@ class SlabResults {
     block.cared[place] = cared_ == 0 ? 0 : cared_ | kOfferBit;
     for (const int plane : Bits(outline_.with_exceptions)) {
       Slab& exceptions = exceptions_[plane];
-      assign(exceptions, [&](int k) { return complete_bytes(at(exceptions, k), at(care_[plane], k)); });
+      assign(exceptions, [&](int k) { return fill_dont_cares(at(exceptions, k), at(care_[plane], k)); });
       pack(exceptions, block.exceptions.ends);
     }
   }
@@ -104,8 +104,8 @@ inline void pack_results(const PackWork& work, PackedResults& block) {
   const SideValues& other = work.sides[opponent(work.turn)];
   const auto losing_captures = [&other](SlabId slab, Slab& losses) -> const Slab& {
     const SlabValues& values = other.values;
-    const Slab& beyond = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
-    assign(losses, [&](int k) { return at(*other.forced[slab], k) & at(values.lost(slab), k) & ~at(beyond, k); });
+    const Slab& cursed = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
+    assign(losses, [&](int k) { return at(*other.forced[slab], k) & at(values.lost(slab), k) & ~at(cursed, k); });
     return losses;
   };
   const SlabRange slabs = work.index.slabs_of(work.block);

@@ -20,7 +20,7 @@ class Seeding {
         turn_(turn),
         has_quiet_exits_(table_.material.count({turn, kPawn}) > 0 || table_.board.all_power_ups() != 0) {}
 
-  void open(SlabId slab) {
+  void seed(SlabId slab) {
     const Placement men(index_.numbering(), index_.squares(slab));
     const bool is_new = side_.values().used_planes(slab) == 0;
     if (is_new) add_planes(slab);
@@ -31,11 +31,11 @@ class Seeding {
     exits_.attacks().assign_legal(legal, men, turn_);
     if (assign(open, [&](int k) { return at(legal, k) & in_stage(sweep_.stage, k); })) {
       side_.count_legal(slab, open);
-      exits_.offer_captures(best, men, turn_, open);
+      exits_.consider_captures(best, men, turn_, open);
     }
     copy(forced, best.found());
     const bool some_open = remove(open, forced);
-    if (some_open && has_quiet_exits_) exits_.offer_quiet_exits(best, men, turn_, open);
+    if (some_open && has_quiet_exits_) exits_.consider_quiet_exits(best, men, turn_, open);
     if (is_new) {
       assign(side_.won(slab), [&](int k) { return ~at(legal, k); });
       fill(side_.lost(slab), 0);
@@ -52,10 +52,10 @@ class Seeding {
     } else {
       add(side_.forced(slab), forced);
       if (has_quiet_exits_ && keep(open, best.found())) side_.add_to(side_.stage(slab).held, open);
-      stamp_exits(slab, forced, best.finish(sweep_.context.metric));
+      schedule_exits(slab, forced, best.finish(sweep_.context.metric));
     }
-    side_.agenda(slab).next_win = first_ply_of(side_.stage(slab).win_stamps);
-    side_.agenda(slab).next_loss = first_ply_of(side_.stage(slab).loss_stamps);
+    side_.agenda(slab).next_win = first_ply_of(side_.stage(slab).scheduled_wins);
+    side_.agenda(slab).next_loss = first_ply_of(side_.stage(slab).scheduled_losses);
   }
 
  private:
@@ -69,13 +69,13 @@ class Seeding {
   }
 
   // Each exit is stamped with the ply on which it falls. An exit that loses is stamped only if none draws.
-  void stamp_exits(SlabId slab, const Slab& forced, Planes& values) const {
+  void schedule_exits(SlabId slab, const Slab& forced, Planes& values) const {
     const bool is_dtz = sweep_.context.metric == Metric::kDtz;
     Slab part;
     if (is_dtz) {
-      const Slab& beyond = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
+      const Slab& cursed = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
       for (const int plane : {kWonPlane, kLostPlane}) {
-        assign(part, [&](int k) { return at(values[plane], k) & at(forced, k) & ~at(beyond, k); });
+        assign(part, [&](int k) { return at(values[plane], k) & at(forced, k) & ~at(cursed, k); });
         add(*side_.values().planes(slab)[plane], part);
         side_.count(slab, part, plane == kWonPlane ? Result::kWin : Result::kLoss, 1);
         remove(values[plane], part);
@@ -91,13 +91,14 @@ class Seeding {
     };
     SlabStage& stage = side_.stage(slab);
     Arena& arena = sweep_.worker.records;
-    for_each_ply(values[kWonPlane], [&](const Slab& due, Ply ply) { add_record(stage.win_stamps, due, ply, arena); });
+    for_each_ply(values[kWonPlane],
+                 [&](const Slab& due, Ply ply) { add_record(stage.scheduled_wins, due, ply, arena); });
     for_each_ply(values[kLostPlane], [&](Slab& due, Ply ply) {
       if (assign(part, [&](int k) { return at(due, k) & at(forced, k); })) {
-        add_record(stage.loss_stamps, part, ply, arena).is_of_captures = true;
+        add_record(stage.scheduled_losses, part, ply, arena).is_of_captures = true;
         side_.count(slab, part, Result::kLoss, ply);
       }
-      if (has_quiet_exits_ && remove(due, forced)) add_record(stage.loss_stamps, due, ply, arena);
+      if (has_quiet_exits_ && remove(due, forced)) add_record(stage.scheduled_losses, due, ply, arena);
     });
   }
 
@@ -129,11 +130,11 @@ class Seeding {
     if (!any(positions)) return;
     if (result == Result::kWin) {
       side_.settle_wins(slab, positions, 0);
-      replies_.announce_wins(slab);
+      replies_.wake_predecessors_of_wins(slab);
     } else if (result == Result::kLoss) {
       side_.settle_losses(slab, positions, 0);
       add(side_.lost(slab), positions);
-      replies_.announce_losses(slab);
+      replies_.wake_predecessors_of_losses(slab);
     } else {
       side_.add_to(side_.stage(slab).held, positions);
     }
@@ -149,10 +150,10 @@ class Seeding {
   bool has_quiet_exits_;
 };
 
-inline SweepResult open_stage(const Sweep& sweep) {
+inline SweepResult seed_stage(const Sweep& sweep) {
   for (const Color turn : kColors) {
     Seeding seeding(sweep, turn);
-    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) seeding.open(slab);
+    for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) seeding.seed(slab);
   }
   return {};
 }

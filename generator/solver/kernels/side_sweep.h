@@ -10,7 +10,7 @@ ANTIBASE_INLINE RankVector in_stage(const Stage& stage, int k) {
   return rows_on(stage.rows, k) & repeated(stage.lanes);
 }
 
-ANTIBASE_INLINE Ply first_ply_of(const Record* stamps) { return stamps != nullptr ? stamps->ply : kNever; }
+ANTIBASE_INLINE Ply first_ply_of(const Record* scheduled) { return scheduled != nullptr ? scheduled->ply : kNever; }
 
 class SideSweep {
  public:
@@ -30,12 +30,12 @@ class SideSweep {
   Slab& forced(SlabId slab) const { return *table_.forced[slab]; }
   SlabStage& stage(SlabId slab) const { return slice_.stage[slab - first_]; }
   SlabAgenda& agenda(SlabId slab) const { return agenda_[slab - first_]; }
-  FreshLosses& fresh(SlabId slab, int ply) const { return slice_.fresh[ply % 2][slab - first_]; }
+  FrontierLosses& frontier(SlabId slab, int ply) const { return slice_.frontier[ply % 2][slab - first_]; }
   bool keeps_open() const { return slice_.keeps_open; }
 
-  void add_fresh(SlabId slab, const Record& record) const {
+  void add_to_frontier(SlabId slab, const Record& record) const {
     const auto next_ply = static_cast<Ply>(record.ply + 1);
-    FreshLosses& losses = fresh(slab, next_ply);
+    FrontierLosses& losses = frontier(slab, next_ply);
     losses = {&record, losses.for_ply == next_ply ? losses.first : nullptr, next_ply};
   }
 
@@ -78,7 +78,7 @@ class SideSweep {
   void settle_losses(SlabId slab, const Slab& positions, Ply ply) const {
     close(slab, positions);
     count(slab, positions, Result::kLoss, ply);
-    add_fresh(slab, add_record(stage(slab).settled.losses, positions, ply, worker_.records));
+    add_to_frontier(slab, add_record(stage(slab).settled.losses, positions, ply, worker_.records));
   }
 
  private:
@@ -87,7 +87,7 @@ class SideSweep {
   SlabAgenda* agenda_;
   SlabId first_;
   const SlabIndex& index_;
-  Worker worker_;
+  SweepWorker worker_;
   Color turn_;
 };
 

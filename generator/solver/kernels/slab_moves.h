@@ -21,7 +21,7 @@ ANTIBASE_INLINE void add_unblocked(Slab& movers, const Slab& targets, Bitboard c
 }
 
 // A set of the slab that `link` leads to, as the slab that it leads from sees it.
-ANTIBASE_INLINE const Slab& turned(const Slab& stored, SlabLink link, Slab& scratch) {
+ANTIBASE_INLINE const Slab& transformed(const Slab& stored, SlabLink link, Slab& scratch) {
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no slab is a temporary
   if (link.symmetry() == kIdentity) return stored;
   assign_preimage(scratch, stored, link.symmetry());
@@ -82,7 +82,7 @@ class SlabMoves {
     Slab scratch;
     fill(offers, 0);
     const auto add_move = [&](SlabLink link, Bitboard crossed) {
-      add_unblocked(offers, turned(losses_of(link.slab(), scratch), link, scratch), crossed);
+      add_unblocked(offers, transformed(losses_of(link.slab(), scratch), link, scratch), crossed);
       return true;
     };
     for_each_outer_move(slab, blockers, add_move);

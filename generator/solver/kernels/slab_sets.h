@@ -114,7 +114,7 @@ inline Bitboard squares_used(const Slab& slab, Where direction) {
   RankVector lanes = repeated(0);
   if (direction == kOnRows) {
     ANTIBASE_UNROLL
-    for (int k = 0; k < 8; ++k) rows |= used_words(at(slab, k)) << (8 * k);
+    for (int k = 0; k < 8; ++k) rows |= nonzero_words(at(slab, k)) << (8 * k);
     return rows;
   }
   ANTIBASE_UNROLL

@@ -18,8 +18,8 @@ ANTIBASE_INLINE void exchange_file_and_rank(SlabVectors& ranks) {
   for (int k = 0; k < 8; ++k) {
     if ((k & Step) != 0) continue;
     const RankVector low = ranks[k];
-    ranks[k] = select(low_files, low, flipped_words<Step>(ranks[k + Step]));
-    ranks[k + Step] = select(low_files, flipped_words<Step>(low), ranks[k + Step]);
+    ranks[k] = select(low_files, low, xor_permute_words<Step>(ranks[k + Step]));
+    ranks[k + Step] = select(low_files, xor_permute_words<Step>(low), ranks[k + Step]);
   }
 }
 
@@ -35,7 +35,8 @@ inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
   // With pawns there are no others, and these two need few registers.
   if (symmetry == kIdentity || symmetry == kMirrorFiles) {
     if (symmetry == kIdentity) copy(slab, source);
-    if (symmetry == kMirrorFiles) assign(slab, [&](int k) { return mirror_files(flipped_words<7>(at(source, k))); });
+    if (symmetry == kMirrorFiles)
+      assign(slab, [&](int k) { return mirror_files(xor_permute_words<7>(at(source, k))); });
     return;
   }
   SlabVectors ranks = ranks_of([&](int k) { return at(source, k); });
@@ -46,7 +47,7 @@ inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
   }
   if ((symmetry & kMirrorFiles) != 0) {
     ANTIBASE_UNROLL
-    for (int k = 0; k < 8; ++k) ranks[k] = mirror_files(flipped_words<7>(ranks[k]));
+    for (int k = 0; k < 8; ++k) ranks[k] = mirror_files(xor_permute_words<7>(ranks[k]));
   }
   if ((symmetry & kMirrorRanks) != 0) {
     assign(slab, [&](int k) { return mirror_ranks(ranks[7 - k]); });
@@ -71,7 +72,7 @@ ANTIBASE_INLINE void exchange_ranks(SlabVectors& ranks) {
 template <int Step, int LaneStep = Step>
 ANTIBASE_INLINE RankVector exchange_with_files(const RankVector& rank) {
   const RankVector low_files = full_words(lower_halves(Step));
-  const RankVector other = flipped_words<Step>(rank);
+  const RankVector other = xor_permute_words<Step>(rank);
   return select(low_files ^ repeated(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep),
                 rank);
 }

@@ -18,7 +18,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 const Kernels kKernels{
     .name = ANTIBASE_QUOTED(ANTIBASE_TARGET),
-    .open_stage = open_stage,
+    .seed_stage = seed_stage,
     .settle_losses = settle_losses,
     .settle_wins = settle_wins,
     .close_stage = close_stage,

@@ -22,11 +22,11 @@ class ArrivalSender {
         open_(work.open()),
         grid_(work.open().states.grid),
         merger_(to_, open_, shared_inner_axis(from_, to_.numbering()) == from_.row_axis()) {
-    for (AxisMap axes : ways_into_cubes(from_, to_.numbering())) {
+    for (AxisMap axes : axis_maps_into_cubes(from_, to_.numbering())) {
       // A line is sent as a row, and its page turns it.
       if (kByLines && axes[from_.row_axis()] == from_.lane_axis())
         std::swap(axes[from_.row_axis()], axes[from_.lane_axis()]);
-      ways_.push_back(way_of(axes));
+      mappings_.push_back(mapping_of(axes));
     }
     for (const Square square : Squares(kAllSquares)) {
       for (const Square other : Squares(kAllSquares))
@@ -55,9 +55,9 @@ class ArrivalSender {
 
   void send(AxisSquares squares, Square middle, const OpenSlab& slab) {
     squares[from_.men() - 3] = middle;
-    for (const int opening : Bits(slab.openings())) {
-      for (const Way& way : ways_) {
-        send(way, squares, slab.of(opening), opening);
+    for (const int open_kind : Bits(slab.open_kinds())) {
+      for (const Mapping& mapping : mappings_) {
+        send(mapping, squares, slab.of(open_kind), open_kind);
         if (size_ >= kMostWaiting) flush();
       }
     }
@@ -81,17 +81,18 @@ class ArrivalSender {
 
     Term operator+(Term more) const { return {key + more.key, cell + more.cell}; }
   };
-  using Way = std::array<std::array<Term, kSquares>, kMostMen>;
+  using Mapping = std::array<std::array<Term, kSquares>, kMostMen>;
 
-  Way way_of(const AxisMap& axes) const {
-    Way way{};
+  Mapping mapping_of(const AxisMap& axes) const {
+    Mapping mapping{};
     for (int axis = 0; axis < from_.men(); ++axis) {
       for (const Square square : Squares(from_.domain(axes[axis]))) {
-        way[axes[axis]][square] = axis < to_.middle_axis() ? Term{to_.key_term(axis, square), 0}
-                                                           : Term{0, Cell{square} << (6 * (from_.lane_axis() - axis))};
+        mapping[axes[axis]][square] = axis < to_.middle_axis()
+                                          ? Term{to_.key_term(axis, square), 0}
+                                          : Term{0, Cell{square} << (6 * (from_.lane_axis() - axis))};
       }
     }
-    return way;
+    return mapping;
   }
 
   // The ways give like men all their orders, so one is enough here. Each choice of the leading men has a symmetry of
@@ -104,25 +105,25 @@ class ArrivalSender {
     return allowed;
   }
 
-  static std::uint64_t entry_at(CubeLink link, Cell cell, int opening) {
+  static std::uint64_t entry_at(CubeLink link, Cell cell, int open_kind) {
     return (std::uint64_t{link.cube()} << kEntryCubeShift) | (image_of_cell(cell, link.symmetry()) << kEntryKindBits) |
-           opening;
+           open_kind;
   }
 
-  void send(const Way& way, const AxisSquares& squares, const Slab& positions, int opening) {
+  void send(const Mapping& mapping, const AxisSquares& squares, const Slab& positions, int open_kind) {
     Term outer{};
-    for (int axis = 0; axis < from_.outer_men(); ++axis) outer = outer + way[axis][squares[axis]];
+    for (int axis = 0; axis < from_.outer_men(); ++axis) outer = outer + mapping[axis][squares[axis]];
     std::size_t next = size_;
-    const std::array<Term, kSquares>& rows = way[from_.row_axis()];
-    const std::array<Term, kSquares>& lanes = way[from_.lane_axis()];
+    const std::array<Term, kSquares>& rows = mapping[from_.row_axis()];
+    const std::array<Term, kSquares>& lanes = mapping[from_.lane_axis()];
     for (const Square row : Squares(squares_used(positions, kOnRows))) {
       const Term line = outer + rows[row];
       if constexpr (kByLines) {
         const CubeLink link = to_.link(line.key);
-        waiting_[next++] = {entry_at(link, line.cell, opening), image_of_set(positions.rows[row], link.symmetry())};
+        waiting_[next++] = {entry_at(link, line.cell, open_kind), image_of_set(positions.rows[row], link.symmetry())};
       } else {
         for (const Square lane : Squares(positions.rows[row]))
-          waiting_[next++] = entry_at(to_.link(line.key + lanes[lane].key), line.cell + lanes[lane].cell, opening);
+          waiting_[next++] = entry_at(to_.link(line.key + lanes[lane].key), line.cell + lanes[lane].cell, open_kind);
       }
     }
     size_ = next;
@@ -142,7 +143,7 @@ class ArrivalSender {
   const CubeIndex& to_;
   OpenPositions& open_;
   PageGrid grid_;
-  std::vector<Way> ways_;
+  std::vector<Mapping> mappings_;
   std::array<Bitboard, kSquares> no_earlier_{};  // than this square, by their least images
   PageArray<Waiting> waiting_;
   std::size_t size_ = 0;

@@ -11,7 +11,7 @@ namespace antibase::ANTIBASE_TARGET {
 class BestMoves {
  public:
   // `other` has the values of the cubes that are not in a group.
-  BestMoves(const CubeIndex& index, Color mover, const PackedSet& exits, const Destination& other)
+  BestMoves(const CubeIndex& index, Color mover, const PackedSet& exits, const SliceValues& other)
       : quiet_(index.numbering(), mover),
         moves_(index, mover),
         exits_(exits),
@@ -39,48 +39,48 @@ class BestMoves {
   // Gives the positions of `wanted` that have a move to a loss that plane, and the distance after the quickest. Those
   // of `losing` that have none get the greatest distance after any move. Returns the positions with no move, if there
   // are any.
-  const Endings* assign_best(Planes& best, const Slab& wanted, const Slab* losing, Square middle) {
+  const TerminalPositions* assign_best(Planes& best, const Slab& wanted, const Slab* losing, Square middle) {
     best.used = 0;
     if (outside_ && contains(outside_->best.slabs(), middle))
       keep_best(best, view_of(outside_->best.of(middle)), wanted);
     if (Planes exits; exits_.read(exits, cube_, middle, Metric::kDtw, {})) {
-      turn_distances(exits);
+      complement_win_distances(exits);
       keep_best(best, view_of(exits), wanted);
     }
-    const Takers takers{wanted, or_empty(losing), losing != nullptr};
+    const Movers from{wanted, or_empty(losing), losing != nullptr};
     const GroupCube& own = group_.of(cube_);
 
     // The first plane of each is on its way from memory while the inner men move.
     std::array<Move, CubeMoves::kMostNeighbours + kSquares> moves;
     std::size_t found = 0;
-    for (const Square to : Squares(moves_.middle_moves(middle) & takers.slabs_of(own)))
+    for (const Square to : Squares(moves_.middle_moves(middle) & from.slabs_of(own)))
       moves[found++] = {own.planes[to], between(middle, to), own.bits[to], kIdentity};
     for (const CubeMoves::Neighbour& move : moves_.neighbours()) {
       if (!contains(move.middles, middle) || !group_.has(move.link.cube())) continue;
       const GroupCube& there = group_.of(move.link.cube());
       const Square to = image(middle, move.link.symmetry());
-      if (!contains(takers.slabs_of(there), to)) continue;
+      if (!contains(from.slabs_of(there), to)) continue;
       prefetch(*there.planes[to]);
       moves[found++] = {there.planes[to], move.crossed, there.bits[to], move.link.symmetry()};
     }
-    if (moves_.has_inner_men() && contains(takers.slabs_of(own), middle)) offer_inner_moves(best, takers, middle);
+    if (moves_.has_inner_men() && contains(from.slabs_of(own), middle)) consider_inner_moves(best, from, middle);
     for (std::size_t place = 0; place < found; ++place) {
       for (int plane = 1; place + 1 < found && plane <= moves[place + 1].bits; ++plane)
         prefetch(moves[place + 1].planes[plane]);
-      offer(best, takers, moves[place]);
+      consider(best, from, moves[place]);
     }
     best.grow(kDistancePlane);
 
-    const bool has_endings = may_be_stuck(table_) && find_endings(best, wanted, middle);
-    if (has_endings && table_.rules->stalemate == Stalemate::kPasses && contains(own.used, middle))
-      offer(best, {endings_.stalemated, endings_.stalemated, true},
-            {own.planes[middle], 0, own.bits[middle], kIdentity});
-    turn_distances(best);
-    return has_endings ? &endings_ : nullptr;
+    const bool has_terminals = may_be_stuck(table_) && find_terminals(best, wanted, middle);
+    if (has_terminals && table_.rules->stalemate == Stalemate::kPasses && contains(own.used, middle))
+      consider(best, {terminals_.stalemated, terminals_.stalemated, true},
+               {own.planes[middle], 0, own.bits[middle], kIdentity});
+    complement_win_distances(best);
+    return has_terminals ? &terminals_ : nullptr;
   }
 
  private:
-  struct Takers {
+  struct Movers {
     const Slab& all;
     const Slab& losing;
     bool has_losing;
@@ -97,7 +97,7 @@ class BestMoves {
   };
 
   struct Outside {
-    explicit Outside(const Destination& other) : values(other, Metric::kDtw) {}
+    explicit Outside(const SliceValues& other) : values(other, Metric::kDtw) {}
 
     CubeValues values;
     CubeOutcomes best;
@@ -117,44 +117,44 @@ class BestMoves {
       copy(values[kUnwonPlane], values[kLostPlane]);
       for (int plane = 0; symmetry != kIdentity && plane < values.used; ++plane)
         assign_preimage(values[plane], values[plane], symmetry);
-      outside_->best.offer(image(middle, inverse(symmetry)), values, movers);
+      outside_->best.consider(image(middle, inverse(symmetry)), values, movers);
     }
   }
 
-  static void offer(Planes& best, const Takers& takers, const Move& move) {
+  static void consider(Planes& best, const Movers& from, const Move& move) {
     const Slab* const planes = move.planes;
     const Symmetry symmetry = move.symmetry;
-    Planes turned;
-    if (symmetry != kIdentity) assign_preimage(turned[0], planes[0], symmetry);
-    const Slab& lost = symmetry != kIdentity ? turned[0] : planes[0];
+    Planes transformed;
+    if (symmetry != kIdentity) assign_preimage(transformed[0], planes[0], symmetry);
+    const Slab& lost = symmetry != kIdentity ? transformed[0] : planes[0];
     Slab movers;
     if (!assign(movers, [&](int k) {
-          return ((at(takers.all, k) & at(lost, k)) | at(takers.losing, k)) & ~blocked(move.crossed, k);
+          return ((at(from.all, k) & at(lost, k)) | at(from.losing, k)) & ~blocked(move.crossed, k);
         }))
       return;
     for (int plane = 1; symmetry != kIdentity && plane <= move.bits; ++plane)
-      assign_preimage(turned[plane], planes[plane], symmetry);
+      assign_preimage(transformed[plane], planes[plane], symmetry);
     keep_best(best, {lost, &lost, move.bits}, movers);
   }
 
-  void offer_inner_moves(Planes& best, const Takers& takers, Square middle) const {
+  void consider_inner_moves(Planes& best, const Movers& from, Square middle) const {
     const Slab* const planes = group_.of(cube_).planes[middle];
     const int bits = group_.of(cube_).bits[middle];
     Planes inner;
     inner.grow(kDistancePlane + bits);
     Slab targets;
-    if (copy(targets, planes[0]) && assign_movers(inner[kWinsPlane], targets, takers.all, middle))
+    if (copy(targets, planes[0]) && assign_movers(inner[kWinsPlane], targets, from.all, middle))
       add_best_of(inner, inner[kWinsPlane], targets, planes, middle);
 
     Slab losing;
-    if (takers.has_losing && assign(losing, [&](int k) { return at(takers.losing, k) & ~at(inner[kWinsPlane], k); })) {
+    if (from.has_losing && assign(losing, [&](int k) { return at(from.losing, k) & ~at(inner[kWinsPlane], k); })) {
       Slab measured;
       fill(measured, 0);
       for (int plane = 1; plane <= bits; ++plane) add(measured, planes[plane]);
       if (assign_movers(targets, losing, measured, middle) && assign_movers(measured, targets, losing, middle))
         add_best_of(inner, measured, targets, planes, middle);
     }
-    keep_best(best, {inner[kWinsPlane], &inner[kWinsPlane], bits}, takers.all);
+    keep_best(best, {inner[kWinsPlane], &inner[kWinsPlane], bits}, from.all);
   }
 
   // Those of `among` from which an inner man has a move into `targets`. Returns whether there are any.
@@ -190,21 +190,21 @@ class BestMoves {
     } while (remove(waiting, reached));
   }
 
-  bool find_endings(const Planes& best, const Slab& wanted, Square middle) {
+  bool find_terminals(const Planes& best, const Slab& wanted, Square middle) {
     Slab stuck;
     if (!assign(stuck, [&](int k) { return at(wanted, k) & ~at(best[kWinsPlane], k); })) return false;
     const Placement men = quiet_.placement(middle);
-    return keep_stuck(stuck, quiet_.attacks(), men, mover_) && endings_.find(stuck, quiet_.attacks(), men, mover_);
+    return keep_stuck(stuck, quiet_.attacks(), men, mover_) && terminals_.find(stuck, quiet_.attacks(), men, mover_);
   }
 
   QuietPositions quiet_;
-  Endings endings_;
+  TerminalPositions terminals_;
   CubeMoves moves_;
   RecordReader exits_;
   std::unique_ptr<Outside> outside_;
   const CubeIndex& index_;
   const TableId& table_;
-  const Destination other_;
+  const SliceValues other_;
   Color mover_;
   CubeId cube_ = 0;
   Group group_{};

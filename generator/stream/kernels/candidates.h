@@ -16,8 +16,8 @@ class Candidates {
   explicit Candidates(const Numbering& order) : has_inner_pair_(order.inner_pair()) {}
 
   // Drops the slabs whose candidates are all in rows with no open position, and fetches the states of the others.
-  void meet(const CubeView& states) {
-    for (const Square middle : Squares(middles_ & ~turned_)) {
+  void drop_closed_slabs(const CubeView& states) {
+    for (const Square middle : Squares(middles_ & ~other_order_slabs_)) {
       const PackedPlanesOfSlab planes(states, middle);
       if ((rows_[middle] & planes.rows()) != 0) {
         planes.prefetch();
@@ -33,12 +33,12 @@ class Candidates {
   template <class Visit>
   ANTIBASE_INLINE void take_each(const Visit& visit) {
     for (const Square middle : Squares(std::exchange(middles_, 0))) {
-      if (contains(turned_, middle)) add_other_order(slabs_[middle]);
+      if (contains(other_order_slabs_, middle)) add_other_order(slabs_[middle]);
       visit(middle, slabs_[middle]);
       fill(slabs_[middle], 0);
       rows_[middle] = 0;
     }
-    turned_ = 0;
+    other_order_slabs_ = 0;
   }
 
   Slab& slab(Square middle) {
@@ -56,9 +56,9 @@ class Candidates {
     for (const std::uint8_t* const record : records) add(slab(read_record(positions, record).middle()), positions);
   }
 
-  // Adds the positions with a quiet move into `news`, in the slabs that are wanted.
-  void add_movers(CubeId cube, CubeMoves& moves, PageReader& news, PageReader& passing, Bitboard wanted) {
-    const CubeView own = news.view(cube);
+  // Adds the positions with a quiet move into `frontier`, in the slabs that are wanted.
+  void add_predecessors(CubeId cube, CubeMoves& moves, PageReader& frontier, PageReader& passing, Bitboard wanted) {
+    const CubeView own = frontier.view(cube);
     Slab reached;
     for (const Square middle : Squares(own.slabs())) {
       const Bitboard origins = moves.middle_moves(middle) & wanted;
@@ -73,10 +73,10 @@ class Candidates {
       if (contains(passing.set().cubes[cube].slabs, middle)) add_passes(middle, passing.view(cube), reached);
     }
     for (const CubeMoves::Neighbour& move : moves.neighbours()) {
-      const Bitboard slabs = news.set().cubes[move.link.cube()].slabs;
+      const Bitboard slabs = frontier.set().cubes[move.link.cube()].slabs;
       if (slabs == 0) continue;
       const Bitboard middles = image_of_set(slabs, inverse(move.link.symmetry())) & move.middles & wanted;
-      if (middles != 0) add_moves_to(move, news.view(move.link.cube()), middles);
+      if (middles != 0) add_moves_to(move, frontier.view(move.link.cube()), middles);
     }
   }
 
@@ -90,32 +90,32 @@ class Candidates {
 
   ANTIBASE_INLINE void add_moves_to(const CubeMoves::Neighbour& move, const CubeView& there, Bitboard middles) {
     const Symmetry symmetry = move.link.symmetry();
-    if (has_inner_pair_ && symmetry != kIdentity) turned_ |= middles;
+    if (has_inner_pair_ && symmetry != kIdentity) other_order_slabs_ |= middles;
     for (const Square middle : Squares(middles)) {
-      const PackedPlanesOfSlab news(there, image(middle, symmetry));
-      if (count(news.rows()) <= PackedPlanesOfSlab::kFewRows) {
-        news.for_each_row([&, back = inverse(symmetry)](Square row, Bitboard lanes) {
+      const PackedPlanesOfSlab frontier(there, image(middle, symmetry));
+      if (count(frontier.rows()) <= PackedPlanesOfSlab::kFewRows) {
+        frontier.for_each_row([&, back = inverse(symmetry)](Square row, Bitboard lanes) {
           add_row(middle, image(row, back), image_of_set(lanes, back), move.crossed);
         });
         continue;
       }
       Slab reached;
-      news.read(reached);
+      frontier.read(reached);
       if (symmetry != kIdentity) assign_preimage(reached, reached, symmetry);
       add_unblocked(slab(middle), reached, move.crossed);
     }
   }
 
-  ANTIBASE_INLINE void add_middle_moves(const PackedPlanesOfSlab& news, Square middle, Bitboard origins) {
+  ANTIBASE_INLINE void add_middle_moves(const PackedPlanesOfSlab& frontier, Square middle, Bitboard origins) {
     if (origins == 0) return;
-    if (count(news.rows()) <= PackedPlanesOfSlab::kFewRows) {
-      news.for_each_row([&](Square row, Bitboard lanes) {
+    if (count(frontier.rows()) <= PackedPlanesOfSlab::kFewRows) {
+      frontier.for_each_row([&](Square row, Bitboard lanes) {
         for (const Square from : Squares(origins)) add_row(from, row, lanes, between(from, middle));
       });
       return;
     }
     Slab reached;
-    news.read(reached);
+    frontier.read(reached);
     for (const Square from : Squares(origins)) add_unblocked(slab(from), reached, between(from, middle));
   }
 
@@ -128,7 +128,7 @@ class Candidates {
   std::array<Slab, kSquares> slabs_{};
   std::array<Bitboard, kSquares> rows_{};  // of each slab, those that may have any
   Bitboard middles_ = 0;
-  Bitboard turned_ = 0;  // the slabs that may have like inner men in the order that the pages do not keep
+  Bitboard other_order_slabs_ = 0;  // the slabs that may have like inner men in the order that the pages do not keep
   bool has_inner_pair_;
 };
 

@@ -48,24 +48,24 @@ class CubeCaptures {
         prefetch(*reads_[place].planes[plane]);
       if (place >= reads_ahead) add_read(reads_[place - reads_ahead], squares);
     }
-    turned_rank_ = -1;
+    gathered_rank_ = -1;
   }
 
   // An illegal capture leads to a position that its table has as won, so it counts as none. Outside the legal positions
   // the bits mean nothing. It is quickest with the squares in rising order.
   ANTIBASE_INLINE void assign_outcomes(Planes& outcomes, Square middle) {
-    if (rank_of(middle) != turned_rank_) turn_rank(rank_of(middle));
+    if (rank_of(middle) != gathered_rank_) gather_rank(rank_of(middle));
     const int file = file_of(middle);
     outcomes.used = planes_;
-    for (int plane = 0; plane < planes_ && used_[2] != 0; ++plane) transpose(turned_[1][plane][file]);
+    for (int plane = 0; plane < planes_ && used_[2] != 0; ++plane) transpose(gathered_[1][plane][file]);
     if (planes_ > kDistancePlane) {
       assign_with_distances(outcomes, middle);
       return;
     }
     for (int plane = 0; plane < kDistancePlane; ++plane) {
       const Slab& own = contains(used_[0], middle) ? sum_of(0, middle)[plane] : kEmptySlab;
-      const Slab& rows = used_[1] != 0 ? turned_[0][plane][file] : kEmptySlab;
-      const Slab& lanes = used_[2] != 0 ? turned_[1][plane][file] : kEmptySlab;
+      const Slab& rows = used_[1] != 0 ? gathered_[0][plane][file] : kEmptySlab;
+      const Slab& lanes = used_[2] != 0 ? gathered_[1][plane][file] : kEmptySlab;
       assign(outcomes[plane], [&](int k) { return at(own, k) | at(rows, k) | at(lanes, k); });
     }
   }
@@ -91,10 +91,11 @@ class CubeCaptures {
     Slab all;
     fill(all, kAllSquares);
     for (int direction = 1; direction < 3; ++direction) {
-      const std::array<RankOfSlabs, kMostPlanes>& turned = turned_[direction - 1];
+      const std::array<RankOfSlabs, kMostPlanes>& gathered = gathered_[direction - 1];
       const int file = file_of(middle);
       if (used_[direction] != 0)
-        keep_best(outcomes, {turned[kHoldsPlane][file], &turned[kWinsPlane][file], planes_ - kDistancePlane, 8}, all);
+        keep_best(outcomes, {gathered[kHoldsPlane][file], &gathered[kWinsPlane][file], planes_ - kDistancePlane, 8},
+                  all);
     }
   }
 
@@ -145,7 +146,7 @@ class CubeCaptures {
     }
     if (planes_ > kDistancePlane) {
       assign(read_[kHoldsPlane], [&](int k) { return ~at(read_[kWonPlane], k); });
-      turn_distances(read_);
+      complement_win_distances(read_);
     }
 
     if (capture.taker < middle_axis_) {
@@ -194,11 +195,11 @@ class CubeCaptures {
     }
   }
 
-  void turn_rank(int rank) {
-    turned_rank_ = rank;
+  void gather_rank(int rank) {
+    gathered_rank_ = rank;
     for (int direction = 1; direction < 3; ++direction) {
       for (int plane = 0; plane < planes_ && used_[direction] != 0; ++plane) {
-        gather_rows(turned_[direction - 1][plane], rank, used_[direction],
+        gather_rows(gathered_[direction - 1][plane], rank, used_[direction],
                     [&](int square) -> const Slab& { return sum_of(direction, square)[plane]; });
       }
     }
@@ -210,13 +211,13 @@ class CubeCaptures {
   std::array<Slab, std::size_t{3} * kSquares * kMostPlanes> sums_;
 
   // The last two of those, by plane, for one rank of the middle man. The lane man is still on the rows.
-  std::array<std::array<RankOfSlabs, kMostPlanes>, 2> turned_;
+  std::array<std::array<RankOfSlabs, kMostPlanes>, 2> gathered_;
 
   // The slab that was read last, if it had to be turned. In a cube with distances it is always here, as outcomes.
   Planes read_;
   int planes_ = kDistancePlane;  // of the cube
   std::array<Bitboard, 3> used_{};
-  int turned_rank_ = -1;
+  int gathered_rank_ = -1;
   const Numbering& order_;
   std::span<const CaptureRoute> routes_;
   const LineTables& lines_;

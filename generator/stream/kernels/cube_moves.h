@@ -56,16 +56,16 @@ class CubeMoves {
   }
 
   // Takes out the positions that have a move into a set, and returns whether any are left. It stops as soon as none is.
-  // targets.slabs(cube) are the set's slabs that may have a position, and targets.assign(slab, cube, middle, is_whole)
-  // reads one. Unless it is whole, it may have only the order of like inner men that `positions` has.
+  // targets.slabs(cube) are the set's slabs that may have a position, and targets.assign(slab, cube, middle,
+  // both_orders) reads one. Unless it is whole, it may have only the order of like inner men that `positions` has.
   template <class Targets>
-  bool remove_movers(Slab& positions, Square middle, Targets& targets) {
+  bool remove_predecessors(Slab& positions, Square middle, Targets& targets) {
     Slab reached;
     const Bitboard own_slabs = targets.slabs(cube_);
     if (has_inner_men() && contains(own_slabs, middle)) {
       Slab movers;
       fill(movers, 0);
-      targets.assign(reached, cube_, middle, /*is_whole=*/true);
+      targets.assign(reached, cube_, middle, /*both_orders=*/true);
       add_inner_moves(movers, reached, middle, positions);
       if (!remove(positions, movers)) return false;
     }

@@ -13,7 +13,7 @@ namespace antibase::ANTIBASE_TARGET {
 class CubeValues {
  public:
   // For wdl it gives no distance, and for dtz the bit that is set beyond 100 plies.
-  CubeValues(const Destination& of, Metric metric)
+  CubeValues(const SliceValues& of, Metric metric)
       : captures_(of.index.numbering(), of.routes, metric),
         quiet_(of.index.numbering(), of.turn),
         of_(of),
@@ -110,7 +110,7 @@ class CubeValues {
   Slab forced_;
   Slab quiet_positions_;
   std::optional<RecordReader> results_;
-  const Destination of_;
+  const SliceValues of_;
   const Numbering& order_;
   Metric metric_;
   CubeLink link_;
@@ -123,8 +123,8 @@ inline void add_to_group(GroupCube& cube, Square middle, const Planes& values, A
   const bool has_losses = any(lost);
   if (!has_losses && bits == 0) return;
   const std::size_t bytes = (bits + 1) * sizeof(Slab);
-  auto* const planes = reinterpret_cast<Slab*>(arena.room_for(bytes));
-  arena.keep_bytes(bytes);
+  auto* const planes = reinterpret_cast<Slab*>(arena.reserve_bytes(bytes));
+  arena.commit_bytes(bytes);
   copy(planes[0], lost);
   for (int place = 0; place < bits; ++place)
     assign(planes[place + 1], [&](int k) { return at(values[kDistancePlane + place], k) ^ at(lost, k); });

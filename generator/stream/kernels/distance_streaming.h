@@ -71,7 +71,7 @@ class DistanceStreamer final : public GroupWorker {
   void find_near_losses(CubeId cube) {
     for (CubeMoves& moves : moves_) {
       moves.set_cube(cube);
-      candidates_.add_movers(cube, moves, other_losses_, no_passes_, best_.quiet().middles());
+      candidates_.add_predecessors(cube, moves, other_losses_, no_passes_, best_.quiet().middles());
     }
     Slab losses;
     for (const Square middle : Squares(passes_ ? other_losses_.set().cubes[cube].slabs : 0)) {
@@ -90,40 +90,41 @@ class DistanceStreamer final : public GroupWorker {
     if (has_losing) assign_packed(losing, own_losses_.view(cube), middle);
     has_losing = has_losing && keep(losing, quiet);
     Planes best;
-    const Endings* const endings = best_.assign_best(best, quiet, has_losing ? &losing : nullptr, middle);
+    const TerminalPositions* const terminals = best_.assign_best(best, quiet, has_losing ? &losing : nullptr, middle);
 
     writer.begin_slab(cube, middle);
-    if (endings != nullptr) add_endings(writer, *endings, quiet, cube, middle);
+    if (terminals != nullptr) add_terminals(writer, *terminals, quiet, cube, middle);
     Slab& wins = best[kWinsPlane];
     has_losing = has_losing && assign(losing, [&](int k) { return at(losing, k) & at(quiet, k) & ~at(wins, k); });
     Slab decided;
     assign(decided, [&](int k) { return at(wins, k) | at(has_losing ? losing : kEmptySlab, k); });
-    if (contains(near_slabs_, middle) && keep(near_[middle], quiet)) writer.add(Fate::kHeld, 0, near_[middle]);
+    if (contains(near_slabs_, middle) && keep(near_[middle], quiet)) writer.add(InitialState::kHeld, 0, near_[middle]);
     add_one_ply(best, decided);
     drop_empty_planes(best);
     split_by_distance(wins, best, [&](Slab& part, unsigned ply) { add_wins(writer, part, ply, cube, middle); });
     if (has_losing) {
       split_by_distance(losing, best, [&](const Slab& part, unsigned ply) {
-        writer.add(Fate::kLosableOn, static_cast<Ply>(ply), part);
+        writer.add(InitialState::kLosableOn, static_cast<Ply>(ply), part);
       });
     }
     writer.end_slab();
   }
 
   // It takes the finished games out of `quiet`.
-  void add_endings(OpenPageWriter& writer, const Endings& endings, Slab& quiet, CubeId cube, Square middle) {
+  void add_terminals(OpenPageWriter& writer, const TerminalPositions& terminals, Slab& quiet, CubeId cube,
+                     Square middle) {
     const auto add_finished = [&](const Slab& positions, Result result) {
       Slab part;
       if (!copy(part, positions)) return;
       remove(quiet, part);
       if (result == Result::kWin) add_wins(writer, part, 0, cube, middle);
-      if (result == Result::kLoss) writer.add(Fate::kLosableOn, 0, part);
+      if (result == Result::kLoss) writer.add(InitialState::kLosableOn, 0, part);
     };
-    add_finished(endings.mated, order_.table().rules->checkmated);
+    add_finished(terminals.mated, order_.table().rules->checkmated);
     if (passes_) {
-      writer.add_passes(endings.stalemated);
+      writer.add_passes(terminals.stalemated);
     } else {
-      add_finished(endings.stalemated, result_of_stalemate(order_.table(), work_.mover));
+      add_finished(terminals.stalemated, result_of_stalemate(order_.table(), work_.mover));
     }
   }
 
@@ -131,7 +132,7 @@ class DistanceStreamer final : public GroupWorker {
     const auto ply = static_cast<Ply>(plies);
     if (Slab open;
         contains(near_slabs_, middle) && assign(open, [&](int k) { return at(wins, k) & at(near_[middle], k); })) {
-      writer.add(Fate::kWonOn, ply, open);
+      writer.add(InitialState::kWonOn, ply, open);
       if (!remove(wins, open)) return;
     }
     count_results(tally, work_.mover, Result::kWin, ply, (cube * kSquares) + middle, wins,

@@ -17,7 +17,7 @@ inline Result result_of_stalemate(const TableId& table, Color turn) {
   return table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn)));
 }
 
-struct Endings {
+struct TerminalPositions {
   // `stuck` have no capture and no quiet move. Returns whether any has no other move either; if not, the sets are
   // unset.
   bool find(const Slab& stuck, const SlabAttacks& attacks, const Placement& men, Color turn) {

@@ -57,8 +57,8 @@ class Escapes {
   bool reads_by_rows(Symmetry symmetry) const { return !quiet_ && (symmetry == kIdentity || !has_inner_pair_); }
   ANTIBASE_INLINE PackedPlanesOfSlab planes(CubeId cube, Square middle) { return {states_.view(cube), middle}; }
 
-  ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool is_whole) {
-    const bool lacks_an_order = is_whole && has_inner_pair_;
+  ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool both_orders) {
+    const bool lacks_an_order = both_orders && has_inner_pair_;
     if (quiet_) {
       assign_early(*quiet_, positions, cube, middle);
       if (lacks_an_order) fill_in_pairs(positions);

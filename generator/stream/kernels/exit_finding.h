@@ -11,9 +11,9 @@ namespace antibase::ANTIBASE_TARGET {
 class ExitFinder final : public PageWorker {
  public:
   explicit ExitFinder(const ExitWork& work) : quiet_(work.index.numbering(), work.mover), work_(work) {
-    const std::array destinations{work.after_steps[0], work.after_steps[1], work.after_promotion};
-    for (std::size_t kind = 0; kind < destinations.size(); ++kind) {
-      if (destinations[kind] != nullptr) after_[kind] = std::make_unique<CubeValues>(*destinations[kind], work.metric);
+    const std::array sources{work.after_steps[0], work.after_steps[1], work.after_promotion};
+    for (std::size_t kind = 0; kind < sources.size(); ++kind) {
+      if (sources[kind] != nullptr) after_[kind] = std::make_unique<CubeValues>(*sources[kind], work.metric);
     }
     if (work.power_ups != nullptr) routes_.emplace(*work.power_ups);
     if (work.losses != nullptr) losses_.emplace(*work.losses);
@@ -48,7 +48,7 @@ class ExitFinder final : public PageWorker {
     fill(all, kAllSquares);
     for (const Square middle : Squares(link.exists() ? earlier.slabs(link.cube()) : 0)) {
       earlier.read(values, link.cube(), middle, work_.metric, {});
-      best_.offer(middle, values, all);
+      best_.consider(middle, values, all);
     }
   }
 
@@ -88,21 +88,21 @@ class ExitFinder final : public PageWorker {
     after.assign_values(values, middle, /*skips_wins=*/work_.metric == Metric::kDtw && !has_losses(cube, middle));
     const Slab& lost = values[kLostPlane];
     if (may_offer) {
-      const Slab& beyond = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
+      const Slab& cursed = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
       const Slab& before = contains(offering_, middle) ? offers_[middle] : kEmptySlab;
       assign(offers_[middle], [&](int k) {
-        return at(before, k) | (at(movers, k) & at(lost, k) & at(after.forced(), k) & ~at(beyond, k));
+        return at(before, k) | (at(movers, k) & at(lost, k) & at(after.forced(), k) & ~at(cursed, k));
       });
       offering_ |= bit(middle);
     }
-    offer(cube, middle, values, movers);
+    consider(cube, middle, values, movers);
   }
 
   void add_power_ups(CubeId cube, Routes& routes) {
     Exits exits(*work_.power_ups, routes);
     for (const Square middle : Squares(find_quiet(work_.index.squares(cube)))) {
       BestExit best;
-      exits.offer_quiet_exits(best, quiet_.placement(middle), work_.mover, quiet_slabs_[middle]);
+      exits.consider_quiet_exits(best, quiet_.placement(middle), work_.mover, quiet_slabs_[middle]);
       Slab movers;
       if (!copy(movers, best.found())) continue;
 
@@ -110,7 +110,7 @@ class ExitFinder final : public PageWorker {
       Planes& values = best.finish(Metric::kDtz);
       std::swap(values[kWonPlane], values[kLostPlane]);
       assign(values[kUnwonPlane], [&](int k) { return ~at(values[kWonPlane], k); });
-      offer(cube, middle, values, movers);
+      consider(cube, middle, values, movers);
     }
   }
 
@@ -119,7 +119,7 @@ class ExitFinder final : public PageWorker {
   }
 
   // It uses up both.
-  void offer(CubeId cube, Square middle, Planes& values, Slab& movers) {
+  void consider(CubeId cube, Square middle, Planes& values, Slab& movers) {
     if (work_.metric == Metric::kDtw) {
       Slab matter;
       fill(matter, 0);
@@ -128,12 +128,12 @@ class ExitFinder final : public PageWorker {
       if (!keep(movers, matter)) return;
       copy(values[kUnwonPlane], values[kLostPlane]);
     }
-    best_.offer(middle, values, movers);
+    best_.consider(middle, values, movers);
   }
 
   void write_slab(PageWriter& writer, Square middle) {
     Planes& best = best_.of(middle);
-    turn_distances(best);
+    complement_win_distances(best);
     records_.clear();
     add_value_records(records_, best, work_.metric, contains(offering_, middle) ? offers_[middle] : kEmptySlab);
     writer.add_records(middle, records_);

@@ -8,53 +8,53 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // What the moves that leave the open positions mean for one of them. Each position has one kind.
-enum class Opening : std::uint8_t {
+enum class OpenKind : std::uint8_t {
   kHeld,        // it has a draw at least
   kLosable,     // it is lost once its moves to open positions all lose
   kLostAtOnce,  // the game is over
   kWonAtOnce,
-  kOffersAndMates,  // an offer wins it, but it is open because a mate is quicker
-  kPasses,          // it is losable, and its one move is a pass to a position with no capture
-  kLostInTwo,       // all its moves lead to captures that win
-  kWonInTwo,        // by a pass
+  kOfferAndMate,  // an offer wins it, but it is open because a mate is quicker
+  kPasses,        // it is losable, and its one move is a pass to a position with no capture
+  kLostInTwo,     // all its moves lead to captures that win
+  kWonInTwo,      // by a pass
 
   // By a move into a capture that is beyond the fifty-move rule: won by then, or losable from then on.
-  kWonLate,
-  kLosableLate,
+  kCursedWin,
+  kLosableBlessed,
 
   // By a pawn's move, or one to a power-up.
   kWonByExit,  // it is open only because the files cannot leave it out
   kLostByExit,
-  kWonLateByExit,
-  kLosableLateByExit,
+  kCursedWinByExit,
+  kLosableBlessedByExit,
 };
 
-inline constexpr int kOpenings = 14;
+inline constexpr int kOpenKinds = 14;
 
-// The open positions of one slab, by Opening.
+// The open positions of one slab, by OpenKind.
 class OpenSlab {
  public:
-  std::uint64_t openings() const { return openings_; }
-  const Slab& of(int opening) const { return sets_[opening]; }
+  std::uint64_t open_kinds() const { return open_kinds_; }
+  const Slab& of(int open_kind) const { return sets_[open_kind]; }
 
-  void clear() { openings_ = 0; }
+  void clear() { open_kinds_ = 0; }
 
   // Moves the positions of `from` that fit the formula, and returns whether any are left there.
   template <class Formula>
-  ANTIBASE_INLINE bool take(Opening opening, Slab& from, const Formula& formula) {
-    Slab& positions = sets_[static_cast<int>(opening)];
-    const Slab& before = has_bit(openings_, static_cast<int>(opening)) ? positions : kEmptySlab;
+  ANTIBASE_INLINE bool take(OpenKind open_kind, Slab& from, const Formula& formula) {
+    Slab& positions = sets_[static_cast<int>(open_kind)];
+    const Slab& before = has_bit(open_kinds_, static_cast<int>(open_kind)) ? positions : kEmptySlab;
     if (assign(positions, [&](int k) { return at(before, k) | (at(from, k) & formula(k)); }))
-      openings_ |= bit_at(static_cast<int>(opening));
+      open_kinds_ |= bit_at(static_cast<int>(open_kind));
     return remove(from, positions);
   }
-  bool take_all(Opening opening, Slab& from) {
-    return take(opening, from, [](int /*k*/) { return repeated(kAllSquares); });
+  bool take_all(OpenKind open_kind, Slab& from) {
+    return take(open_kind, from, [](int /*k*/) { return repeated(kAllSquares); });
   }
 
  private:
-  std::array<Slab, kOpenings> sets_;
-  std::uint64_t openings_ = 0;
+  std::array<Slab, kOpenKinds> sets_;
+  std::uint64_t open_kinds_ = 0;
 };
 
 class OfferFinder {
@@ -94,18 +94,18 @@ class OfferFinder {
       open_.clear();
       bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); })
                                   : copy(open, offers);
-      some_open = some_open && moves_.remove_movers(open, middle, losing);
+      some_open = some_open && moves_.remove_predecessors(open, middle, losing);
       if (some_open) remove(offers, open);
       if (has_exits_) some_open = take_wins_by_exits(offers, open, cube, middle);
-      if (meets_rare) take_movers<Reply::kLostAlready>(Opening::kOffersAndMates, offers, middle);
+      if (meets_rare) take_movers<Reply::kLostAlready>(OpenKind::kOfferAndMate, offers, middle);
       if (any(offers)) tally_.add(turn_, Result::kWin, 2, (cube * kSquares) + middle, offers, 0);
-      if (some_open) sort_open(open, cube, middle, meets_rare);
-      if (open_.openings() != 0) take(middle, open_);
+      if (some_open) classify_open(open, cube, middle, meets_rare);
+      if (open_.open_kinds() != 0) take(middle, open_);
     }
   }
 
  private:
-  enum class Reply : std::uint8_t { kLoses, kDraws, kIsQuiet, kWinsLate, kLosesLate, kLostAlready };
+  enum class Reply : std::uint8_t { kLoses, kDraws, kIsQuiet, kWinsCursed, kLosesBlessed, kLostAlready };
 
   // The other side's positions with one kind of reply.
   template <Reply Wanted>
@@ -113,7 +113,7 @@ class OfferFinder {
     GroupReplies group;
 
     static constexpr bool kIsDense = true;
-    static constexpr bool kIsRare = Wanted >= Reply::kWinsLate;
+    static constexpr bool kIsRare = Wanted >= Reply::kWinsCursed;
 
     ANTIBASE_INLINE Bitboard slabs(CubeId cube) const {
       if (Wanted == Reply::kIsQuiet) return kAllSquares;
@@ -126,7 +126,7 @@ class OfferFinder {
       const Slab* rare;
 
       ANTIBASE_INLINE RankVector at(int k) const {
-        constexpr bool kFirst = Wanted == Reply::kLoses || Wanted == Reply::kDraws || Wanted == Reply::kLosesLate;
+        constexpr bool kFirst = Wanted == Reply::kLoses || Wanted == Reply::kDraws || Wanted == Reply::kLosesBlessed;
         constexpr bool kSecond = Wanted == Reply::kLoses || Wanted == Reply::kIsQuiet || Wanted == Reply::kLostAlready;
         const RankVector first = ANTIBASE_TARGET::at(bits->first, k);
         const RankVector second = ANTIBASE_TARGET::at(bits->second, k);
@@ -139,7 +139,7 @@ class OfferFinder {
       return {&group.of(cube).of(middle), kIsRare ? &group.of(cube).rare(middle) : nullptr};
     }
 
-    ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool /*is_whole*/) const {
+    ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool /*both_orders*/) const {
       const Source slab = source(cube, middle);
       ANTIBASE_TARGET::assign(positions, [&](int k) { return slab.at(k); });
     }
@@ -154,12 +154,12 @@ class OfferFinder {
 
   // Takes the positions that have a move to such a reply. Returns whether any are left.
   template <Reply Wanted>
-  bool take_movers(Opening opening, Slab& positions, Square middle) {
+  bool take_movers(OpenKind open_kind, Slab& positions, Square middle) {
     Slab others;
     copy(others, positions);
     Targets<Wanted> targets{group_};
-    moves_.remove_movers(others, middle, targets);
-    return open_.take(opening, positions, [&](int k) { return ~at(others, k); });
+    moves_.remove_predecessors(others, middle, targets);
+    return open_.take(open_kind, positions, [&](int k) { return ~at(others, k); });
   }
 
   // Returns whether any are still open.
@@ -167,7 +167,7 @@ class OfferFinder {
     Slab wins;
     assign_quick_wins(wins, after_exits_);
     count_results(tally_, turn_, Result::kWin, 1, (cube * kSquares) + middle, wins, order_.weight(cube));
-    const bool some_open = open_.take(Opening::kWonByExit, open, [&](int k) { return at(wins, k); });
+    const bool some_open = open_.take(OpenKind::kWonByExit, open, [&](int k) { return at(wins, k); });
     if (keep(wins, offers)) {
       quiet_positions_ -= count_positions(wins) * order_.weight(cube);
       remove(offers, wins);
@@ -176,20 +176,20 @@ class OfferFinder {
   }
 
   // Takes those whose best exit has that plane.
-  bool take_exits(Opening opening, Slab& positions, int plane) {
-    return !has_exits_ || open_.take(opening, positions, [&](int k) { return at(after_exits_[plane], k); });
+  bool take_exits(OpenKind open_kind, Slab& positions, int plane) {
+    return !has_exits_ || open_.take(open_kind, positions, [&](int k) { return at(after_exits_[plane], k); });
   }
 
-  void sort_open(Slab& open, CubeId cube, Square middle, bool meets_rare) {
-    if (!take_exits(Opening::kWonLateByExit, open, kWinsPlane)) return;
-    if (meets_rare && !take_movers<Reply::kLosesLate>(Opening::kWonLate, open, middle)) return;
-    if (!take_exits(Opening::kHeld, open, kHoldsPlane)) return;
-    if (!take_movers<Reply::kDraws>(Opening::kHeld, open, middle)) return;
-    if (meets_rare && !take_movers<Reply::kWinsLate>(Opening::kLosableLate, open, middle)) return;
-    if (!take_exits(Opening::kLosableLateByExit, open, kDistancePlane)) return;
-    if (!take_movers<Reply::kIsQuiet>(Opening::kLosable, open, middle)) return;
+  void classify_open(Slab& open, CubeId cube, Square middle, bool meets_rare) {
+    if (!take_exits(OpenKind::kCursedWinByExit, open, kWinsPlane)) return;
+    if (meets_rare && !take_movers<Reply::kLosesBlessed>(OpenKind::kCursedWin, open, middle)) return;
+    if (!take_exits(OpenKind::kHeld, open, kHoldsPlane)) return;
+    if (!take_movers<Reply::kDraws>(OpenKind::kHeld, open, middle)) return;
+    if (meets_rare && !take_movers<Reply::kWinsCursed>(OpenKind::kLosableBlessed, open, middle)) return;
+    if (!take_exits(OpenKind::kLosableBlessedByExit, open, kDistancePlane)) return;
+    if (!take_movers<Reply::kIsQuiet>(OpenKind::kLosable, open, middle)) return;
     if (may_be_stuck(table_)) take_stuck(open, cube, middle);
-    open_.take_all(Opening::kLostInTwo, open);
+    open_.take_all(OpenKind::kLostInTwo, open);
   }
 
   void take_stuck(Slab& open, CubeId cube, Square middle) {
@@ -198,31 +198,31 @@ class OfferFinder {
     copy(stuck, open);
     if (!keep_stuck(stuck, quiet_.attacks(), men, turn_)) return;
     remove(open, stuck);
-    Endings endings;
-    if (!endings.find(stuck, quiet_.attacks(), men, turn_)) {
-      open_.take_all(Opening::kLostByExit, stuck);
+    TerminalPositions terminals;
+    if (!terminals.find(stuck, quiet_.attacks(), men, turn_)) {
+      open_.take_all(OpenKind::kLostByExit, stuck);
       return;
     }
-    open_.take(opening_of(table_.rules->checkmated), stuck, [&](int k) { return at(endings.mated, k); });
-    open_.take(Opening::kLostByExit, stuck, [&](int k) { return ~at(endings.stalemated, k); });
+    open_.take(open_kind_of(table_.rules->checkmated), stuck, [&](int k) { return at(terminals.mated, k); });
+    open_.take(OpenKind::kLostByExit, stuck, [&](int k) { return ~at(terminals.stalemated, k); });
     if (table_.rules->stalemate != Stalemate::kPasses) {
-      open_.take_all(opening_of(result_of_stalemate(table_, turn_)), stuck);
+      open_.take_all(open_kind_of(result_of_stalemate(table_, turn_)), stuck);
       return;
     }
     const CubeReplies& replies = group_.of(cube);
     const Replies& bits = replies.of(middle);
     const Slab& rare = contains(replies.rare_slabs, middle) ? replies.rare(middle) : kEmptySlab;
-    open_.take(Opening::kWonInTwo, stuck, [&](int k) { return at(bits.first, k) & at(bits.second, k); });
-    open_.take(Opening::kWonLate, stuck, [&](int k) { return at(bits.first, k) & at(rare, k); });
-    open_.take(Opening::kHeld, stuck, [&](int k) { return at(bits.first, k); });
-    open_.take(Opening::kPasses, stuck, [&](int k) { return at(bits.second, k); });
-    open_.take(Opening::kLosableLate, stuck, [&](int k) { return at(rare, k); });
-    open_.take_all(Opening::kLostInTwo, stuck);
+    open_.take(OpenKind::kWonInTwo, stuck, [&](int k) { return at(bits.first, k) & at(bits.second, k); });
+    open_.take(OpenKind::kCursedWin, stuck, [&](int k) { return at(bits.first, k) & at(rare, k); });
+    open_.take(OpenKind::kHeld, stuck, [&](int k) { return at(bits.first, k); });
+    open_.take(OpenKind::kPasses, stuck, [&](int k) { return at(bits.second, k); });
+    open_.take(OpenKind::kLosableBlessed, stuck, [&](int k) { return at(rare, k); });
+    open_.take_all(OpenKind::kLostInTwo, stuck);
   }
 
-  static Opening opening_of(Result finished) {
-    if (finished == Result::kDraw) return Opening::kHeld;
-    return finished == Result::kWin ? Opening::kWonAtOnce : Opening::kLostAtOnce;
+  static OpenKind open_kind_of(Result finished) {
+    if (finished == Result::kDraw) return OpenKind::kHeld;
+    return finished == Result::kWin ? OpenKind::kWonAtOnce : OpenKind::kLostAtOnce;
   }
 
   QuietPositions quiet_;

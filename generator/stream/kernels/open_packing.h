@@ -128,16 +128,16 @@ class OpenBlockPacker final : public BlockPacker {
     for (const Square middle : Squares(stored_slabs(squares, slabs_in(work_.sides[turn_].results, squares, free)))) {
       squares[middle_axis_] = middle;
       Slab care;
-      Slab beyond;
-      read_history(source_of(squares), care, beyond, stores_wins);
-      add(care, beyond);
+      Slab cursed;
+      read_history(source_of(squares), care, cursed, stores_wins);
+      add(care, cursed);
       if (!keep_one_order(care, files_)) continue;
       packer.take_distances(care, history_);
       packer.add_slab(first_place + count(middles & (bit(middle) - 1)), care);
     }
   }
 
-  void turn_back(Slab& positions, Symmetry symmetry) const {
+  void undo_symmetry(Slab& positions, Symmetry symmetry) const {
     if (symmetry == kIdentity) return;
     assign_preimage(positions, positions, symmetry);
     if (files_.inner_pair()) add_other_order(positions);
@@ -146,35 +146,35 @@ class OpenBlockPacker final : public BlockPacker {
   void pack_slab(Source source, const Slab& care, int place, PackedResults& results, DistancePacker& packer) {
     const Symmetry symmetry = source.link.symmetry();
     SlabState state(states_[turn_].view(source.link.cube()), source.middle);
-    turn_back(state.unwon, symmetry);
-    turn_back(state.second, symmetry);
+    undo_symmetry(state.unwon, symmetry);
+    undo_symmetry(state.second, symmetry);
     Slab lost;
-    Slab beyond;
-    read_history(source, lost, beyond, /*with_wins=*/true);
+    Slab cursed;
+    read_history(source, lost, cursed, /*with_wins=*/true);
 
     // A win that is in the history, and not cursed, is there because an offer wins it too.
     Slab unoffered;
     Slab won;
     assign(unoffered, [&](int k) { return at(care, k) & (at(state.unwon, k) | (at(state.second, k) & ~at(lost, k))); });
     assign(won, [&](int k) { return ~at(state.unwon, k); });
-    assign(lost, [&](int k) { return (at(lost, k) | at(beyond, k)) & at(state.unwon, k); });
-    pack_slab_results(results, place, {won, lost, beyond}, care, may_omit_, [&](Slab& rest) { copy(rest, unoffered); });
+    assign(lost, [&](int k) { return (at(lost, k) | at(cursed, k)) & at(state.unwon, k); });
+    pack_slab_results(results, place, {won, lost, cursed}, care, may_omit_, [&](Slab& rest) { copy(rest, unoffered); });
     if (!keep(lost, care)) return;
     packer.take_distances(lost, history_);
     packer.add_slab(place, lost);
   }
 
-  void read_history(Source source, Slab& in_time, Slab& beyond, bool with_wins) {
+  void read_history(Source source, Slab& in_time, Slab& cursed, bool with_wins) {
     history_.clear();
     fill(in_time, 0);
-    fill(beyond, 0);
+    fill(cursed, 0);
     const ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
     Slab positions;
     for_each_record(records, [&](RecordHead head, const std::uint8_t* record) {
       if (head.marks == kUnwonMark || (head.has(kWinMark) && !with_wins)) return;
       read_record(positions, record);
-      turn_back(positions, source.link.symmetry());
-      add(head.ply > kFiftyMovePlies ? beyond : in_time, positions);
+      undo_symmetry(positions, source.link.symmetry());
+      add(head.ply > kFiftyMovePlies ? cursed : in_time, positions);
       for (const Square row : Squares(squares_used(positions, kOnRows)))
         history_.push_back({positions.rows[row], head.ply, row});
     });

@@ -11,7 +11,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-enum class Fate : std::uint8_t {
+enum class InitialState : std::uint8_t {
   kHeld,
   kLosable,
   kWon,
@@ -38,15 +38,15 @@ class OpenPageWriter {
     had_ = 0;
   }
 
-  void add(Fate fate, Ply ply, const Slab& found) {
+  void add(InitialState state, Ply ply, const Slab& found) {
     Slab positions;
     if (!assign_one_order(positions, found)) return;
     ANTIBASE_TARGET::add(all_, positions);
-    if (fate == Fate::kWonOn || fate == Fate::kLosableOn)
-      add_record(stamps_, head(ply, fate == Fate::kWonOn ? kWinMark : kLostMarks), positions);
-    if (fate == Fate::kLosable || fate == Fate::kWon) ANTIBASE_TARGET::add(second_, positions);
-    if (fate == Fate::kLosable) open_.live[cube_].losable |= bit(middle_);
-    if (fate == Fate::kWon) has_won_ = copy(won_, positions);
+    if (state == InitialState::kWonOn || state == InitialState::kLosableOn)
+      add_record(scheduled_, head(ply, state == InitialState::kWonOn ? kWinMark : kLostMarks), positions);
+    if (state == InitialState::kLosable || state == InitialState::kWon) ANTIBASE_TARGET::add(second_, positions);
+    if (state == InitialState::kLosable) open_.live[cube_].losable |= bit(middle_);
+    if (state == InitialState::kWon) has_won_ = copy(won_, positions);
   }
 
   // These two do not make the positions open.
@@ -68,11 +68,11 @@ class OpenPageWriter {
     if (has_unwon) open_.live[cube_].unwon |= bit(middle_);
   }
 
-  // The slab keeps what `old` has of it. set_of(opening) gives the new positions for each of `openings`.
+  // The slab keeps what `old` has of it. set_of(opening) gives the new positions for each of `open_kinds`.
   template <class Sets>
-  ANTIBASE_INLINE void add_slab(CubeId cube, Square middle, const CubeView& old, std::uint64_t openings,
+  ANTIBASE_INLINE void add_slab(CubeId cube, Square middle, const CubeView& old, std::uint64_t open_kinds,
                                 const Sets& set_of) {
-    if (openings == 0) {
+    if (open_kinds == 0) {
       const PackedSlab& slab = old.slab(middle);
       std::copy_n(old.data(slab), slab.bytes, writer_.add_slab(middle, slab.rows, slab.bytes));
       return;
@@ -84,7 +84,7 @@ class OpenPageWriter {
       planes.read(second_, 1);
       had_ = count_positions(all_);
     }
-    for (const int opening : Bits(openings)) add(static_cast<Opening>(opening), set_of(opening));
+    for (const int open_kind : Bits(open_kinds)) add(static_cast<OpenKind>(open_kind), set_of(open_kind));
     end_slab();
   }
 
@@ -94,7 +94,7 @@ class OpenPageWriter {
   std::uint64_t finish() {
     writer_.finish();
     PageLists& lists = open_.lists[page_];
-    lists.stamps.append(open_.states.store, stamps_);
+    lists.scheduled.append(open_.states.store, scheduled_);
     lists.passes.append(open_.states.store, passes_);
     lists.history.append(open_.states.store, history_);
     return added_;
@@ -110,23 +110,23 @@ class OpenPageWriter {
     return keep_one_order(positions, index_.numbering());
   }
 
-  void add(Opening opening, const Slab& positions) {
-    constexpr Ply kLate = kFiftyMovePlies + 1;
-    switch (opening) {
-      case Opening::kOffersAndMates: add_to_history(1, kOfferMark, positions); [[fallthrough]];
-      case Opening::kHeld: add(Fate::kHeld, 0, positions); break;
-      case Opening::kPasses: add_passes(positions); [[fallthrough]];
-      case Opening::kLosable: add(Fate::kLosable, 0, positions); break;
-      case Opening::kLostAtOnce: add(Fate::kLosableOn, 0, positions); break;
-      case Opening::kWonAtOnce: add(Fate::kWonOn, 0, positions); break;
-      case Opening::kLostInTwo: add(Fate::kLosableOn, 2, positions); break;
-      case Opening::kWonInTwo: add(Fate::kWonOn, 2, positions); break;
-      case Opening::kWonLate: add(Fate::kWonOn, kLate + 1, positions); break;
-      case Opening::kLosableLate: add(Fate::kLosableOn, kLate + 1, positions); break;
-      case Opening::kWonByExit: add(Fate::kWon, 1, positions); break;
-      case Opening::kLostByExit: add(Fate::kLosableOn, 1, positions); break;
-      case Opening::kWonLateByExit: add(Fate::kWonOn, kLate, positions); break;
-      case Opening::kLosableLateByExit: add(Fate::kLosableOn, kLate, positions); break;
+  void add(OpenKind open_kind, const Slab& positions) {
+    constexpr Ply kFirstCursedPly = kFiftyMovePlies + 1;
+    switch (open_kind) {
+      case OpenKind::kOfferAndMate: add_to_history(1, kOfferMark, positions); [[fallthrough]];
+      case OpenKind::kHeld: add(InitialState::kHeld, 0, positions); break;
+      case OpenKind::kPasses: add_passes(positions); [[fallthrough]];
+      case OpenKind::kLosable: add(InitialState::kLosable, 0, positions); break;
+      case OpenKind::kLostAtOnce: add(InitialState::kLosableOn, 0, positions); break;
+      case OpenKind::kWonAtOnce: add(InitialState::kWonOn, 0, positions); break;
+      case OpenKind::kLostInTwo: add(InitialState::kLosableOn, 2, positions); break;
+      case OpenKind::kWonInTwo: add(InitialState::kWonOn, 2, positions); break;
+      case OpenKind::kCursedWin: add(InitialState::kWonOn, kFirstCursedPly + 1, positions); break;
+      case OpenKind::kLosableBlessed: add(InitialState::kLosableOn, kFirstCursedPly + 1, positions); break;
+      case OpenKind::kWonByExit: add(InitialState::kWon, 1, positions); break;
+      case OpenKind::kLostByExit: add(InitialState::kLosableOn, 1, positions); break;
+      case OpenKind::kCursedWinByExit: add(InitialState::kWonOn, kFirstCursedPly, positions); break;
+      case OpenKind::kLosableBlessedByExit: add(InitialState::kLosableOn, kFirstCursedPly, positions); break;
     }
   }
 
@@ -145,7 +145,7 @@ class OpenPageWriter {
   PageId page_;
   CubeId first_cube_;
   std::uint64_t added_ = 0;
-  Bytes stamps_;
+  Bytes scheduled_;
   Bytes passes_;
   Bytes history_;
 };
@@ -189,7 +189,7 @@ class ArrivalMerger {
   }
 
  private:
-  static Bitboard squares_of(Entry /*entry*/, Cell cell, Symmetry /*symmetry*/) {
+  static Bitboard squares_of(PositionEntry /*entry*/, Cell cell, Symmetry /*symmetry*/) {
     return bit_at(static_cast<int>(cell));
   }
   static Bitboard squares_of(const LineEntry& line, Cell /*cell*/, Symmetry symmetry) {
@@ -203,9 +203,9 @@ class ArrivalMerger {
     const auto mark_images = [&](Symmetry symmetry) {
       for (const Arrival& arrival : arrivals) {
         const Cell cell = image_of_cell((entry_of(arrival) >> kEntryKindBits) & 0777777, symmetry);
-        const auto opening = static_cast<int>(entry_of(arrival) % (1U << kEntryKindBits));
-        sets_[opening][cell >> 12].rows[(cell >> 6) & 63] |= squares_of(arrival, cell, symmetry);
-        openings_[cell >> 12] |= 1U << opening;
+        const auto open_kind = static_cast<int>(entry_of(arrival) % (1U << kEntryKindBits));
+        sets_[open_kind][cell >> 12].rows[(cell >> 6) & 63] |= squares_of(arrival, cell, symmetry);
+        open_kinds_[cell >> 12] |= 1U << open_kind;
         middles |= bit_at(static_cast<int>(cell >> 12));
       }
     };
@@ -216,19 +216,19 @@ class ArrivalMerger {
 
   void write_cube(OpenPageWriter& writer, CubeId cube, Bitboard marked, const CubeView& old) {
     for (const Square middle : Squares(marked | old.slabs())) {
-      const unsigned openings = std::exchange(openings_[middle], 0);
-      writer.add_slab(cube, middle, old, openings, [&](int opening) -> const Slab& {
-        if (by_columns_) transpose(sets_[opening][middle]);
-        return sets_[opening][middle];
+      const unsigned open_kinds = std::exchange(open_kinds_[middle], 0);
+      writer.add_slab(cube, middle, old, open_kinds, [&](int open_kind) -> const Slab& {
+        if (by_columns_) transpose(sets_[open_kind][middle]);
+        return sets_[open_kind][middle];
       });
-      for (const int opening : Bits(openings)) fill(sets_[opening][middle], 0);
+      for (const int open_kind : Bits(open_kinds)) fill(sets_[open_kind][middle], 0);
     }
     writer.end_cube(cube);
   }
 
   // Empty between cubes.
-  std::array<std::array<Slab, kSquares>, kOpenings> sets_{};
-  std::array<unsigned, kSquares> openings_{};
+  std::array<std::array<Slab, kSquares>, kOpenKinds> sets_{};
+  std::array<unsigned, kSquares> open_kinds_{};
 
   const CubeIndex& index_;
   OpenPositions& open_;

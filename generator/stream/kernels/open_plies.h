@@ -34,7 +34,7 @@ class OpenPlyWorker final : public PlyWorker {
     if (!start_pass(step, page, losses_of_ply, Result::kLoss, checks_all, flag_of)) return false;
 
     Pass pass(*this, step, page, losses_of_ply, Result::kLoss);
-    PageReader news(step.ply == 1 ? other.first_wins : other.new_wins);
+    PageReader frontier(step.ply == 1 ? other.first_wins : other.new_wins);
     std::optional<PageReader> first_wins;
     if (is_early && step.ply == 2) first_wins.emplace(other.first_wins);
     Escapes escapes(index_, other, opponent(step.turn), work_.metric, step.ply);
@@ -51,11 +51,11 @@ class OpenPlyWorker final : public PlyWorker {
       if (checks_all) {
         candidates_.add_all(own.live[cube].losable);
       } else if (is_woken) {
-        candidates_.add_movers(cube, moves, news, pass.passing, own.live[cube].losable);
-        if (first_wins) candidates_.add_movers(cube, moves, *first_wins, pass.passing, own.live[cube].losable);
+        candidates_.add_predecessors(cube, moves, frontier, pass.passing, own.live[cube].losable);
+        if (first_wins) candidates_.add_predecessors(cube, moves, *first_wins, pass.passing, own.live[cube].losable);
       }
       candidates_.add_records(due);
-      candidates_.meet(states);
+      candidates_.drop_closed_slabs(states);
       candidates_.take_each([&](Square middle, Slab& losses) {
         try_losses(losses, states, cube, middle, step.ply == 0 || is_early, pass, escapes);
       });
@@ -71,7 +71,7 @@ class OpenPlyWorker final : public PlyWorker {
     if (!start_pass(step, page, wins_of_ply, Result::kWin, /*checks_all=*/false, flag_of)) return false;
 
     Pass pass(*this, step, page, wins_of_ply, Result::kWin);
-    PageReader news(sides_[opponent(step.turn)].new_losses[(step.ply + 1) % 2]);
+    PageReader frontier(sides_[opponent(step.turn)].new_losses[(step.ply + 1) % 2]);
     CubeMoves& moves = moves_[step.turn];
     for (CubeId cube = pass.cubes.begin; cube < pass.cubes.end; ++cube) {
       const bool is_woken = std::exchange(flag_of(cube), 0) != 0;
@@ -80,9 +80,9 @@ class OpenPlyWorker final : public PlyWorker {
       if (live.unwon == 0 || (due.empty() && !is_woken)) continue;
       const CubeView states = pass.states(cube);
       moves.set_cube(cube);
-      if (is_woken) candidates_.add_movers(cube, moves, news, pass.passing, live.unwon);
+      if (is_woken) candidates_.add_predecessors(cube, moves, frontier, pass.passing, live.unwon);
       candidates_.add_records(due);
-      candidates_.meet(states);
+      candidates_.drop_closed_slabs(states);
       candidates_.take_each([&](Square middle, Slab& wins) {
         Slab unwon;
         assign_packed(unwon, states, middle);
@@ -199,7 +199,7 @@ class OpenPlyWorker final : public PlyWorker {
   // Gives two of the lists the forms that they keep.
   void start_page(OpenPositions& own, PageId page) {
     PageLists& lists = own.lists[page];
-    lists.agenda.take(lists.stamps, own.states.store);
+    lists.agenda.take(lists.scheduled, own.states.store);
     if (lists.passes.empty()) return;
     const CubeRange cubes = own.passing.grid.cubes_of(page);
     due_.take(lists.passes, cubes.size());
@@ -240,9 +240,9 @@ class OpenPlyWorker final : public PlyWorker {
     if (is_early) {
       Slab certain;
       assign_recorded(certain, due_.of_slab(slab_in_page(cube - pass.cubes.begin, middle)));
-      if (remove(losses, certain)) keep_cornered(losses, cube, middle, pass, escapes);
+      if (remove(losses, certain)) keep_without_escape(losses, cube, middle, pass, escapes);
       if (!assign(losses, [&](int k) { return at(losses, k) | at(certain, k); })) return;
-    } else if (!keep_cornered(losses, cube, middle, pass, escapes)) {
+    } else if (!keep_without_escape(losses, cube, middle, pass, escapes)) {
       return;
     }
     remove(state.second, losses);
@@ -252,13 +252,13 @@ class OpenPlyWorker final : public PlyWorker {
   }
 
   // Keeps the positions that have no move to an escape, and returns whether there are any.
-  bool keep_cornered(Slab& positions, CubeId cube, Square middle, Pass& pass, Escapes& escapes) {
-    if (!moves_[pass.turn()].remove_movers(positions, middle, escapes)) return false;
+  bool keep_without_escape(Slab& positions, CubeId cube, Square middle, Pass& pass, Escapes& escapes) {
+    if (!moves_[pass.turn()].remove_predecessors(positions, middle, escapes)) return false;
     if (!contains(pass.passing.set().cubes[cube].slabs & escapes.slabs(cube), middle)) return true;
     Slab passers;
     Slab reached;
     assign_packed(passers, pass.passing.view(cube), middle);
-    escapes.assign(reached, cube, middle, /*is_whole=*/false);
+    escapes.assign(reached, cube, middle, /*both_orders=*/false);
     return assign(positions, [&](int k) { return at(positions, k) & ~(at(passers, k) & at(reached, k)); });
   }
 

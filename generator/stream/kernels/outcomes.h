@@ -14,7 +14,7 @@ inline constexpr int kHoldsPlane = kUnwonPlane;
 inline constexpr int kWinsPlane = kLostPlane;
 
 // From values to outcomes, and back.
-inline void turn_distances(Planes& planes) {
+inline void complement_win_distances(Planes& planes) {
   for (int plane = kDistancePlane; plane < planes.used; ++plane)
     assign(planes[plane], [&](int k) { return at(planes[plane], k) ^ at(planes[kWinsPlane], k); });
 }
@@ -33,46 +33,46 @@ inline OutcomeView view_of(const Planes& outcomes) {
   return {outcomes[kHoldsPlane], &outcomes[kWinsPlane], outcomes.used - kDistancePlane};
 }
 
-// In these two, `best` is planes of outcomes with so many bits, which must be those of `offered` at least.
-inline void assign_outcomes(Slab* best, int bits, const OutcomeView& offered, const Slab& movers) {
-  assign(best[kHoldsPlane], [&](int k) { return at(offered.holds, k) & at(movers, k); });
-  assign(best[kWinsPlane], [&](int k) { return at(*offered.wins, k) & at(movers, k); });
+// In these two, `best` is planes of outcomes with so many bits, which must be those of `candidate` at least.
+inline void assign_outcomes(Slab* best, int bits, const OutcomeView& candidate, const Slab& movers) {
+  assign(best[kHoldsPlane], [&](int k) { return at(candidate.holds, k) & at(movers, k); });
+  assign(best[kWinsPlane], [&](int k) { return at(*candidate.wins, k) & at(movers, k); });
   for (int place = 0; place < bits; ++place) {
-    const Slab& distance = offered.distance(place);
+    const Slab& distance = candidate.distance(place);
     assign(best[kDistancePlane + place], [&](int k) { return at(distance, k) & at(movers, k); });
   }
 }
 
-inline void keep_best(Slab* best, int bits, const OutcomeView& offered, const Slab& movers) {
+inline void keep_best(Slab* best, int bits, const OutcomeView& candidate, const Slab& movers) {
   for (int first = 0; first < 8; first += kRanksAtOnce) {
     SomeRanks better{};
     const auto compare = [&](const Slab& theirs, const Slab& ours) {
       for_some_ranks(first,
                      [&](int k, int n) { better[n] = select(at(theirs, k) ^ at(ours, k), at(theirs, k), better[n]); });
     };
-    for (int place = 0; place < bits; ++place) compare(offered.distance(place), best[kDistancePlane + place]);
-    compare(offered.holds, best[kHoldsPlane]);
-    compare(*offered.wins, best[kWinsPlane]);
+    for (int place = 0; place < bits; ++place) compare(candidate.distance(place), best[kDistancePlane + place]);
+    compare(candidate.holds, best[kHoldsPlane]);
+    compare(*candidate.wins, best[kWinsPlane]);
     for_some_ranks(first, [&](int k, int n) { better[n] = better[n] & at(movers, k); });
 
     const auto take = [&](const Slab& theirs, Slab& ours) {
       for_some_ranks(first, [&](int k, int n) { set(ours, k, select(better[n], at(theirs, k), at(ours, k))); });
     };
-    for (int place = 0; place < bits; ++place) take(offered.distance(place), best[kDistancePlane + place]);
-    take(offered.holds, best[kHoldsPlane]);
-    take(*offered.wins, best[kWinsPlane]);
+    for (int place = 0; place < bits; ++place) take(candidate.distance(place), best[kDistancePlane + place]);
+    take(candidate.holds, best[kHoldsPlane]);
+    take(*candidate.wins, best[kWinsPlane]);
   }
 }
 
 // `best` may have no planes yet.
-inline void keep_best(Planes& best, const OutcomeView& offered, const Slab& movers) {
+inline void keep_best(Planes& best, const OutcomeView& candidate, const Slab& movers) {
   if (best.used == 0) {
-    best.used = kDistancePlane + offered.bits;
-    assign_outcomes(best.slabs.data(), offered.bits, offered, movers);
+    best.used = kDistancePlane + candidate.bits;
+    assign_outcomes(best.slabs.data(), candidate.bits, candidate, movers);
     return;
   }
-  for (; best.used < kDistancePlane + offered.bits; ++best.used) copy(best[best.used], best[kWinsPlane]);
-  keep_best(best.slabs.data(), best.used - kDistancePlane, offered, movers);
+  for (; best.used < kDistancePlane + candidate.bits; ++best.used) copy(best[best.used], best[kWinsPlane]);
+  keep_best(best.slabs.data(), best.used - kDistancePlane, candidate, movers);
 }
 
 // The best outcomes so far in the slabs of a cube.
@@ -83,10 +83,10 @@ class CubeOutcomes {
   void clear() { slabs_ = 0; }
 
   // It uses up the values.
-  void offer(Square middle, Planes& values, const Slab& movers) {
+  void consider(Square middle, Planes& values, const Slab& movers) {
     if (!contains(slabs_, middle)) best_[middle].used = 0;
     slabs_ |= bit(middle);
-    turn_distances(values);
+    complement_win_distances(values);
     keep_best(best_[middle], view_of(values), movers);
   }
 

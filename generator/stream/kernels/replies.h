@@ -38,8 +38,8 @@ class ReplyFinder {
     quiet_.set_cube(squares);
     captures_.set_cube(squares);
     const Bitboard with_exits = has_exits_ ? exits_.slabs(cube) : 0;
-    for (Replies*& piece : replies.pieces) {
-      if (piece == nullptr) piece = reinterpret_cast<Replies*>(arena.new_piece());
+    for (Replies*& chunk : replies.chunks) {
+      if (chunk == nullptr) chunk = reinterpret_cast<Replies*>(arena.new_chunk());
     }
     replies.losing_slabs = replies.drawing_slabs = replies.rare_slabs = 0;
     for (const Square middle : Squares(quiet_.free_squares())) {

@@ -73,7 +73,7 @@ class RecordReader {
     if (!contains(slabs(cube), middle)) return {};
     const CubeView view = pages_.view(cube);
     const PackedSlab& slab = view.slab(middle);
-    if ((slab.offset % Pin::kPieceBytes) + slab.bytes + kVectorSlack <= Pin::kPieceBytes)
+    if ((slab.offset % Pin::kChunkBytes) + slab.bytes + kVectorSlack <= Pin::kChunkBytes)
       return {view.data(slab), slab.bytes};
     if (joined_.size() < slab.bytes + kVectorSlack) joined_.resize(slab.bytes + kVectorSlack);
     const std::span bytes = std::span(joined_).first(slab.bytes);

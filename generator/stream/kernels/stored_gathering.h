@@ -26,7 +26,7 @@ class LineGatherer final : public PageWorker {
         plane_of(man, slab, static_cast<int>(line.entry % kLineMayOffer)).rows[row] |= line.squares;
         if ((line.entry & kLineMayOffer) != 0) plane_of(man, slab, kOffersPlane).rows[row] |= line.squares;
       }
-      turn_lines();
+      transpose_lines();
       bool may_offer = false;
       for (const Square middle : Squares(std::exchange(slabs_[kAlongLanes], 0))) may_offer |= add_slab(writer, middle);
       writer.end_cube(cube);
@@ -49,15 +49,15 @@ class LineGatherer final : public PageWorker {
     return positions;
   }
 
-  void turn_lines() {
+  void transpose_lines() {
     for (const LineMan man : {kAlongRows, kAlongMiddle}) {
       for (const Square slab : Squares(std::exchange(slabs_[man], 0))) {
         for (const int plane : Bits(std::exchange(used_[man][slab], 0))) {
-          Slab& turned = planes_[man][plane][slab];
-          transpose(turned);
-          if (man == kAlongRows) add(plane_of(kAlongLanes, slab, plane), turned);
-          for (const Square middle : Squares(man == kAlongMiddle ? squares_used(turned, kOnRows) : 0))
-            plane_of(kAlongLanes, middle, plane).rows[slab] |= turned.rows[middle];
+          Slab& transposed = planes_[man][plane][slab];
+          transpose(transposed);
+          if (man == kAlongRows) add(plane_of(kAlongLanes, slab, plane), transposed);
+          for (const Square middle : Squares(man == kAlongMiddle ? squares_used(transposed, kOnRows) : 0))
+            plane_of(kAlongLanes, middle, plane).rows[slab] |= transposed.rows[middle];
         }
       }
     }
@@ -155,7 +155,7 @@ class OfferRemover final : public GroupWorker {
 
     ANTIBASE_INLINE Bitboard slabs(CubeId cube) const { return group.of(cube).losing; }
     ANTIBASE_INLINE Source source(CubeId cube, Square middle) const { return {group.of(cube).planes[middle]}; }
-    ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool /*is_whole*/) const {
+    ANTIBASE_INLINE void assign(Slab& positions, CubeId cube, Square middle, bool /*both_orders*/) const {
       copy(positions, *source(cube, middle).losses);
     }
   };
@@ -189,7 +189,7 @@ class OfferRemover final : public GroupWorker {
       stored_.read(values_[middle], cube, middle, work_.read.metric, {.offers = &offers_[middle]});
       if (!copy(unoffered_[middle], offers_[middle])) continue;
       in_doubt |= bit(middle);
-      if (moves_.remove_movers(unoffered_[middle], middle, targets)) left_ |= bit(middle);
+      if (moves_.remove_predecessors(unoffered_[middle], middle, targets)) left_ |= bit(middle);
     }
     if (left_ != 0) try_fixed_men(index_.squares(cube));
     return in_doubt;

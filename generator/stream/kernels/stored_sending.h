@@ -64,7 +64,7 @@ class LineSender final : public StoredSender {
     if (work.source.dtw) distances_.emplace(*work.source.dtw, files_, work.orientation.turn);
     AxisPieces pieces = files_.pieces();
     for (Piece& piece : pieces) piece = work.orientation.stored(piece);
-    for (const AxisMap& axes : all_ways(pieces, to_.numbering())) add_way(axes);
+    for (const AxisMap& axes : all_axis_maps(pieces, to_.numbering())) add_mapping(axes);
     for (const Symmetry symmetry : Symmetries(files_.symmetries()))
       first_squares_ |= image_of_set(to_.numbering().domain(0), symmetry ^ work.orientation.flip);
     for (int axis = 0; axis < files_.men(); ++axis)
@@ -111,7 +111,7 @@ class LineSender final : public StoredSender {
   };
 
   // One way to give the file's men their axes. A line is the squares of one of its inner men, if either is in the cube.
-  struct Way {
+  struct Mapping {
     std::array<std::array<Term, kSquares>, kMostMen> terms{};
     std::array<Bitboard, kMostMen> domains{};
     bool is_by_lines = false;
@@ -126,7 +126,7 @@ class LineSender final : public StoredSender {
     Bitboard used = 0;
   };
 
-  void add_way(const AxisMap& axes) {
+  void add_mapping(const AxisMap& axes) {
     const int row = files_.row_axis();
     const int lane = files_.lane_axis();
     std::array<int, kMostMen> targets{};
@@ -134,19 +134,19 @@ class LineSender final : public StoredSender {
     // A slab has both orders of like inner men.
     if (files_.inner_pair() && targets[row] > targets[lane]) return;
 
-    Way& way = ways_.emplace_back();
+    Mapping& mapping = mappings_.emplace_back();
     const int along = std::max(targets[row], targets[lane]);
-    way.is_by_lines = along >= middle_axis_;
-    way.is_along_rows = way.is_by_lines && (targets[lane] < row && along == targets[row]);
-    const int line_axis = way.is_by_lines ? targets[way.is_along_rows ? row : lane] : lane;
-    way.line_man = static_cast<LineMan>(lane - line_axis);
-    way.steps_between_cubes = !way.is_by_lines || targets[way.is_along_rows ? lane : row] < middle_axis_;
+    mapping.is_by_lines = along >= middle_axis_;
+    mapping.is_along_rows = mapping.is_by_lines && (targets[lane] < row && along == targets[row]);
+    const int line_axis = mapping.is_by_lines ? targets[mapping.is_along_rows ? row : lane] : lane;
+    mapping.line_man = static_cast<LineMan>(lane - line_axis);
+    mapping.steps_between_cubes = !mapping.is_by_lines || targets[mapping.is_along_rows ? lane : row] < middle_axis_;
     for (int axis = 0; axis < files_.men(); ++axis) {
       const int target = targets[axis];
       const int shift = kEntryKindBits + (6 * (lane - target + (target > line_axis ? 1 : 0)));
-      way.domains[axis] = to_.numbering().domain(target);
-      for (const Square square : Squares(way.domains[axis])) {
-        way.terms[axis][square] =
+      mapping.domains[axis] = to_.numbering().domain(target);
+      for (const Square square : Squares(mapping.domains[axis])) {
+        mapping.terms[axis][square] =
             target < middle_axis_ ? Term{to_.key_term(target, square), 0} : Term{0, std::uint32_t{square} << shift};
       }
     }
@@ -205,12 +205,12 @@ class LineSender final : public StoredSender {
     return lines_[0].used != 0;
   }
 
-  const Planes& planes_for(const Way& way) {
-    Planes& turned = lines_[1].planes;
-    for (; way.is_along_rows && turned.used < lines_[0].planes.used; ++turned.used) {
-      if (copy(turned[turned.used], lines_[0].planes[turned.used])) transpose(turned[turned.used]);
+  const Planes& planes_for(const Mapping& mapping) {
+    Planes& transposed = lines_[1].planes;
+    for (; mapping.is_along_rows && transposed.used < lines_[0].planes.used; ++transposed.used) {
+      if (copy(transposed[transposed.used], lines_[0].planes[transposed.used])) transpose(transposed[transposed.used]);
     }
-    return lines_[way.is_along_rows ? 1 : 0].planes;
+    return lines_[mapping.is_along_rows ? 1 : 0].planes;
   }
 
   // Of all the images of a position, it sends those that the index keeps.
@@ -218,32 +218,33 @@ class LineSender final : public StoredSender {
     for (const Symmetry symmetry : Symmetries(files_.symmetries())) {
       // The flip has no swap of axes and comes first, so it joins a symmetry by exclusive or.
       const Symmetry back = inverse(symmetry ^ work_.orientation.flip);
-      for (const Way& way : ways_) {
+      for (const Mapping& mapping : mappings_) {
         Term outer{};
         bool fits = true;
         for (int axis = 0; axis < files_.outer_men(); ++axis) {
           const Square square = image(squares[axis], back);
-          fits &= contains(way.domains[axis], square);
-          outer = outer + way.terms[axis][square];
+          fits &= contains(mapping.domains[axis], square);
+          outer = outer + mapping.terms[axis][square];
         }
-        if (fits && (way.steps_between_cubes || is_kept(to_.link(outer.key)))) send_lines(way, outer, back);
+        if (fits && (mapping.steps_between_cubes || is_kept(to_.link(outer.key)))) send_lines(mapping, outer, back);
       }
     }
   }
 
   static bool is_kept(CubeLink link) { return link.exists() && link.symmetry() == kIdentity; }
 
-  void send_lines(const Way& way, Term outer, Symmetry back) {
-    const int stepping = way.is_along_rows ? files_.lane_axis() : files_.row_axis();
-    const Bitboard steps = lines_[way.is_along_rows ? 1 : 0].used & image_of_set(way.domains[stepping], inverse(back));
+  void send_lines(const Mapping& mapping, Term outer, Symmetry back) {
+    const int stepping = mapping.is_along_rows ? files_.lane_axis() : files_.row_axis();
+    const Bitboard steps =
+        lines_[mapping.is_along_rows ? 1 : 0].used & image_of_set(mapping.domains[stepping], inverse(back));
     if (steps == 0) return;
-    const Planes& planes = planes_for(way);
+    const Planes& planes = planes_for(mapping);
     for (const Square step : Squares(steps)) {
-      const Term line = outer + way.terms[stepping][image(step, back)];
-      if (!way.is_by_lines) {
-        send_singly(way, line, planes, step, back);
+      const Term line = outer + mapping.terms[stepping][image(step, back)];
+      if (!mapping.is_by_lines) {
+        send_singly(mapping, line, planes, step, back);
       } else if (const CubeLink link = to_.link(line.key); is_kept(link)) {
-        const std::uint64_t entry = entry_in(link, line.entry + (way.line_man << kEntryKindBits));
+        const std::uint64_t entry = entry_in(link, line.entry + (mapping.line_man << kEntryKindBits));
         for (int plane = 0; plane < planes.used; ++plane) {
           if (const Bitboard squares = planes[plane].rows[step]; squares != 0)
             add_line(entry, plane, image_of_set(squares, back));
@@ -252,11 +253,11 @@ class LineSender final : public StoredSender {
     }
   }
 
-  void send_singly(const Way& way, Term line, const Planes& planes, Square row, Symmetry back) {
+  void send_singly(const Mapping& mapping, Term line, const Planes& planes, Square row, Symmetry back) {
     const int lane_axis = files_.lane_axis();
     for (int plane = 0; plane < planes.used; ++plane) {
-      for (const Square lane : Squares(image_of_set(planes[plane].rows[row], back) & way.domains[lane_axis])) {
-        const Term position = line + way.terms[lane_axis][lane];
+      for (const Square lane : Squares(image_of_set(planes[plane].rows[row], back) & mapping.domains[lane_axis])) {
+        const Term position = line + mapping.terms[lane_axis][lane];
         const std::uint32_t target_lane = (position.entry >> kEntryKindBits) % kSquares;
         if (const CubeLink link = to_.link(position.key); is_kept(link))
           add_line(entry_in(link, position.entry - (target_lane << kEntryKindBits)), plane, Bitboard{1} << target_lane);
@@ -281,7 +282,7 @@ class LineSender final : public StoredSender {
   const Numbering& files_;
   const CubeIndex& to_;
   int middle_axis_;
-  std::vector<Way> ways_;
+  std::vector<Mapping> mappings_;
   std::uint64_t first_axes_ = 0;  // the file's men who are like the first of the index
   Bitboard first_squares_ = 0;    // where one of them must be
   std::optional<AxisSquares> cube_;

@@ -11,7 +11,7 @@ class ReplyStreamer : public Streamer {
  public:
   explicit ReplyStreamer(const StreamWork& work) : work_(work), replies_(work_, tally), offers_(work_, tally) {}
 
-  void value_replies(CubeRange cubes, GroupReplies group, Arena& arena, Arena& for_group) final {
+  void evaluate_replies(CubeRange cubes, GroupReplies group, Arena& arena, Arena& for_group) final {
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
       replies_.find(cube, group.of(cube), arena, for_group);
       if (group.of(cube).rare_slabs != 0) *group.has_rare = true;
@@ -39,8 +39,8 @@ class StreamerInPlace final : public ReplyStreamer {
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
       const auto all = [](const Slab& /*positions*/, Square /*middle*/) { return true; };
       offers().find(cube, group, all, [&](Square middle, const OpenSlab& slab) {
-        writer.add_slab(cube, middle, {}, slab.openings(),
-                        [&](int opening) -> const Slab& { return slab.of(opening); });
+        writer.add_slab(cube, middle, {}, slab.open_kinds(),
+                        [&](int open_kind) -> const Slab& { return slab.of(open_kind); });
       });
       writer.end_cube(cube);
     }

@@ -22,7 +22,7 @@ std::unique_ptr<Streamer> new_streamer(const StreamWork& work) {
   if (&work.order == &work.plies_order) return std::make_unique<StreamerInPlace>(work);
   if (shared_inner_axis(work.order.numbering(), work.plies_order.numbering()))
     return std::make_unique<SendingStreamer<LineEntry>>(work);
-  return std::make_unique<SendingStreamer<Entry>>(work);
+  return std::make_unique<SendingStreamer<PositionEntry>>(work);
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ const StreamKernels kStreamKernels{
     .new_stored_sender = make<StoredSender, LineSender>,
     .new_gatherer = make<PageWorker, LineGatherer>,
     .new_offer_remover = make<GroupWorker, OfferRemover>,
-    .new_win_measure = make<GroupWorker, WinMeasurer>,
+    .new_win_measurer = make<GroupWorker, WinMeasurer>,
     .new_slab_filler = make<SlabFiller, CubeFiller>,
 };
 
