@@ -20,7 +20,14 @@ constexpr std::size_t kMostLikelyBoards = 256;
 constexpr std::size_t kMostLikelyMaterials = 32;
 
 template <class Item>
-using Chances = std::vector<std::pair<double, Item>>;
+struct Chance {
+  double weight = 0;
+  Item item{};
+  auto operator<=>(const Chance&) const = default;
+};
+
+template <class Item>
+using Chances = std::vector<Chance<Item>>;
 
 template <class Item>
 void keep_likeliest(Chances<Item>& chances, std::size_t most) {
@@ -63,7 +70,7 @@ Chances<Material> likely_materials(const Position& position, int men) {
   double all = 0;
   for (const auto& [material, orders] : ways) {
     if (TableId{&position.rules(), {}, material}.finished()) continue;
-    chances.emplace_back(orders, material);
+    chances.push_back({orders, material});
     all += orders;
   }
   keep_likeliest(chances, kMostLikelyMaterials);
@@ -81,8 +88,8 @@ Chances<Board> likely_boards(const Position& position, int men) {
     for (const Square square : Squares(position.board().power_ups[power_up])) {
       for (std::size_t place = chances.size(); place-- > 0;) {
         const auto [chance, board] = chances[place];
-        chances[place].first = chance * stays;
-        chances.emplace_back(chance * (1 - stays), board.without_power_ups(bit(square)));
+        chances[place].weight = chance * stays;
+        chances.push_back({chance * (1 - stays), board.without_power_ups(bit(square))});
       }
       keep_likeliest(chances, kMostLikelyBoards);
     }
@@ -101,7 +108,7 @@ Chances<TableId> worth_for_cost(const TableWeights& weights, const std::set<Tabl
     const auto there =
         std::ranges::count_if(built_subsets[table.material], [own](Bitboard subset) { return (subset & ~own) == 0; });
     const double missing = std::max(std::ldexp(1, count(own)) - static_cast<double>(there), 1.0);
-    ranked.emplace_back(weight / (missing * std::pow(kSquares, table.material.men())), table);
+    ranked.push_back({weight / (missing * std::pow(kSquares, table.material.men())), table});
   }
   std::ranges::sort(ranked, std::greater());
   return ranked;

@@ -113,7 +113,12 @@ class MemoryModel {
   int threads_;
   std::map<FileId, MemoryNeed> loaded_;
   std::map<FileId, MemoryNeed> transient_;
-  std::map<std::pair<FileId, Color>, Loading> promotions_;
+  struct PromotionKey {
+    FileId parent;
+    Color promoter;
+    auto operator<=>(const PromotionKey&) const = default;
+  };
+  std::map<PromotionKey, Loading> promotions_;
 };
 
 }  // namespace antibase

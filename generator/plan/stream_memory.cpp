@@ -154,8 +154,8 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
   const std::uint64_t fixed_axes = limiting_axes(part.order, part.fixed_men, taker, metric, after_offer);
   std::map<SubtableLayout, CaptureAxesSet> captures;
   for (const Capture& capture : captures_of(part.order, fixed_axes, taker)) {
-    captures[capture.layout].emplace(part.order.piece(capture.taker).kind == kPawn ? capture.taker : -1,
-                                     has_bit(fixed_axes, capture.victim) ? capture.victim : -1);
+    captures[capture.layout].insert({.pawn = part.order.piece(capture.taker).kind == kPawn ? capture.taker : -1,
+                                     .victim = has_bit(fixed_axes, capture.victim) ? capture.victim : -1});
   }
 
   Loading loading;

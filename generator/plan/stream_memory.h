@@ -3,7 +3,6 @@
 
 #include <map>
 #include <set>
-#include <tuple>
 
 #include "generator/plan/memory.h"
 #include "generator/stream/capture_routes.h"
@@ -53,7 +52,30 @@ class StreamMemoryModel {
   };
 
   // The pawns who take and the fixed men who are taken, by their axes, on the way to one layout. Any other man is -1.
-  using CaptureAxesSet = std::set<std::pair<int, int>>;
+  struct CaptureAxes {
+    int pawn;    // the taker if he is a pawn, or else -1
+    int victim;  // the victim if he is a fixed man, or else -1
+    auto operator<=>(const CaptureAxes&) const = default;
+  };
+
+  // The captures that lead to one layout.
+  using CaptureAxesSet = std::set<CaptureAxes>;
+
+  struct SliceCountsKey {
+    Board board;
+    int white_pawns;
+    int black_pawns;
+    double slabs_of_slice;
+    auto operator<=>(const SliceCountsKey&) const = default;
+  };
+
+  struct SubtableKey {
+    TableSide side;
+    std::optional<Piece> first;
+    Metric metric;
+    double slices;
+    auto operator<=>(const SubtableKey&) const = default;
+  };
 
   Loading routes(const Part& part, Color taker, Metric metric, bool after_offer = false);
   static Part part_below(const Part& part, const SubtableLayout& layout, const CaptureAxesSet& captures, Color taker);
@@ -64,8 +86,8 @@ class StreamMemoryModel {
 
   MemoryModel& whole_tables_;
   double least_cubes_of_strip_;
-  std::map<std::tuple<Board, int, int, double>, SliceCounts> slice_counts_;
-  std::map<std::tuple<TableSide, std::optional<Piece>, Metric, double>, MemoryNeed> transient_;
+  std::map<SliceCountsKey, SliceCounts> slice_counts_;
+  std::map<SubtableKey, MemoryNeed> transient_;
 };
 
 }  // namespace antibase

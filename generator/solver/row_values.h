@@ -17,7 +17,6 @@ class RowValues {
     for (std::uint8_t place = 0; const Square row : Squares(rows)) places_[row] = place++;
   }
 
-  Bitboard rows() const { return rows_; }
   int used_planes(SlabId slab) const { return used_planes_[slab]; }
 
   // As in SlabValues.

@@ -32,8 +32,6 @@ class Checkpoint {
   // Tables of all boards and rules may share a folder.
   static std::string name_for(const FileId& solved);
 
-  const std::filesystem::path& path() const { return path_; }
-
   // Throws WriteError, but does without the checkpoint if the disk has no room for it. A partial table has none,
   // since the tables below it may know more by the time that it goes on.
   void save_if_due(StreamState& state);

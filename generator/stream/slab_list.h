@@ -42,7 +42,7 @@ void for_each_record(ByteSpan records, const Visit& visit) {
 // Records that each fall due on their ply: the losses, and then the wins.
 struct Agenda {
   struct Run {
-    std::uint32_t due;  // twice the ply, and one more for wins
+    std::uint32_t due;  // twice the ply, plus one for wins
     std::uint32_t offset;
     std::uint32_t bytes;
   };

@@ -58,7 +58,8 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
 
   std::map<SubtableLayout, std::shared_ptr<const Subtable>> tables;
   std::map<TableSide, std::vector<InnerMen>> whole_orders;
-  std::array<std::vector<std::function<void()>>, 2> loads;  // those that are large, and then the small ones
+  std::vector<std::function<void()>> large_loads;  // run one after another
+  std::vector<std::function<void()>> small_loads;  // run side by side
   for (const auto& [layout, after] : wanted) {
     if (after.placements.empty()) continue;
     std::shared_ptr<const Subtable>& table = tables[layout];
@@ -67,21 +68,21 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
     } else if (layout.is_whole) {
       whole_orders[layout.side].push_back(layout.inner_men);
     } else {
-      loads[layout.is_small() ? 1 : 0].emplace_back([&, &part = layout, &slices_after = after] {
+      (layout.is_small() ? small_loads : large_loads).emplace_back([&, &part = layout, &slices_after = after] {
         table = subtable(part, order.symmetries(), slices_after, metric);
       });
     }
   }
   for (const auto& whole : whole_orders) {
-    loads[SubtableLayout{whole.first}.is_small() ? 1 : 0].emplace_back([&] {
+    (SubtableLayout{whole.first}.is_small() ? small_loads : large_loads).emplace_back([&] {
       const auto loaded = subtables_.in_orders(whole.first, metric, whole.second, resources_);
       check_limit(loaded.front()->is_partial);
       for (std::size_t place = 0; place < loaded.size(); ++place)
         tables.at({.side = whole.first, .inner_men = whole.second[place]}) = loaded[place];
     });
   }
-  for (const std::function<void()>& load_large : loads[0]) load_large();
-  resources_.team.for_each(loads[1].size(), [&](std::size_t place) { loads[1][place](); });
+  for (const std::function<void()>& load_large : large_loads) load_large();
+  resources_.team.for_each(small_loads.size(), [&](std::size_t place) { small_loads[place](); });
 
   std::vector<CaptureRoute> found;
   found.reserve(captures.size());

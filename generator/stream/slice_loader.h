@@ -54,7 +54,12 @@ class SliceLoader {
   Subtables& subtables_;
   SpillStore& store_;
   const Resources& resources_;
-  std::map<std::pair<SubtableLayout, Metric>, std::shared_ptr<const Subtable>> held_;
+  struct HeldKey {
+    SubtableLayout layout;
+    Metric metric;
+    auto operator<=>(const HeldKey&) const = default;
+  };
+  std::map<HeldKey, std::shared_ptr<const Subtable>> held_;
 };
 
 // The metric of the tables that the offers in a table are looked up in. A small one is loaded for dtw anyway.

@@ -43,7 +43,12 @@ std::map<std::uint64_t, std::vector<AxisSquares>> slices_by_strip(const Numberin
 std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip) {
   const Numbering files(table);
   const int pawns = table.material.pawns();
-  std::map<std::pair<std::size_t, int>, Slices> in_turn;
+  struct WaveKey {
+    std::size_t strip = 0;
+    int negated_advance = 0;  // so that the most advanced wave sorts first
+    auto operator<=>(const WaveKey&) const = default;
+  };
+  std::map<WaveKey, Slices> in_turn;
   std::size_t strip = 0;
   double cubes = 0;
   for (const auto& [key, placements] : slices_by_strip(files, pawns)) {
@@ -61,7 +66,8 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
   std::vector<StreamWave> waves;
   std::vector<bool> has_slice(BlockGrid::by_slices(files).runs());
   for (auto& [key, slices] : in_turn) {
-    StreamWave& wave = waves.emplace_back(StreamWave{key.first, -key.second, canonical(files, std::move(slices))});
+    StreamWave& wave =
+        waves.emplace_back(StreamWave{key.strip, -key.negated_advance, canonical(files, std::move(slices))});
     for (const AxisSquares& squares : wave.slices.placements)
       has_slice[wave.runs.emplace_back(files.slab_number(squares) / files.slabs_sharing(pawns))] = true;
   }

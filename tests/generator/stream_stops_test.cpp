@@ -156,7 +156,7 @@ TEST_F(OneStreamedTable, NeedsNoTableBelowOnceBothSidesAreSaved) {
 }
 
 TEST_F(OneStreamedTable, StartsAfreshIfItsCheckpointIsDamaged) {
-  const std::filesystem::path path = request.checkpoint_of({table, Metric::kDtz}).path();
+  const std::filesystem::path path = request.scratch_for(table) / Checkpoint::name_for({table, Metric::kDtz});
   for (const bool is_cut : {false, true}) {
     remove_files_of(table);
     stop_after(3);
@@ -170,7 +170,8 @@ TEST_F(OneStreamedTable, StartsAfreshIfItsCheckpointIsDamaged) {
 
 TEST_F(OneStreamedTable, ARunWithNothingToBuildClearsWhatAKillLeft) {
   build_now(request);
-  write_file(request.checkpoint_of({table, Metric::kDtz}).path(), "saved just before the table's files");
+  write_file(request.scratch_for(table) / Checkpoint::name_for({table, Metric::kDtz}),
+             "saved just before the table's files");
   write_file(scratch.path() / "pages.antibase-part", "of a process that has ended");
   build_now(request);
   expect_it_whole();

@@ -143,9 +143,9 @@ inline void add_row_moves(Slab& movers, Kind kind, const Slab& targets, Bitboard
       return at(movers, k) | both_sides<2>(ranks_around(targets, k, 1)) | both_sides<1>(ranks_around(targets, k, 2));
     });
   }
-  if (kind == kRook) add_row_slider_moves<true, false>(movers, targets, blockers);
-  if (kind == kBishop) add_row_slider_moves<false, true>(movers, targets, blockers);
-  if (kind == kQueen) add_row_slider_moves<true, true>(movers, targets, blockers);
+  if (kind == kRook) add_row_slider_moves</*Straight=*/true, /*Diagonal=*/false>(movers, targets, blockers);
+  if (kind == kBishop) add_row_slider_moves</*Straight=*/false, /*Diagonal=*/true>(movers, targets, blockers);
+  if (kind == kQueen) add_row_slider_moves</*Straight=*/true, /*Diagonal=*/true>(movers, targets, blockers);
 }
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -23,7 +23,6 @@ class SideSweep {
         worker_(sweep.worker),
         turn_(turn) {}
 
-  Color turn() const { return turn_; }
   SlabValues& values() const { return table_.values; }
   Slab& won(SlabId slab) const { return table_.values.won(slab); }
   Slab& lost(SlabId slab) const { return table_.values.lost(slab); }

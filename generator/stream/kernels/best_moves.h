@@ -73,7 +73,7 @@ class BestMoves {
 
     const bool has_terminals = may_be_stuck(table_) && find_terminals(best, wanted, middle);
     if (has_terminals && table_.rules->stalemate == Stalemate::kPasses && contains(own.used, middle))
-      consider(best, {terminals_.stalemated, terminals_.stalemated, true},
+      consider(best, {.all = terminals_.stalemated, .losing = terminals_.stalemated, .has_losing = true},
                {own.planes[middle], 0, own.bits[middle], kIdentity});
     complement_win_distances(best);
     return has_terminals ? &terminals_ : nullptr;

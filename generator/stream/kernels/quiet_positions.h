@@ -131,7 +131,9 @@ class QuietPositions {
       const Bitboard reach = antibase::attacks(taker, from, blockers_);
       const Bitboard screenable = slides(taker.kind) && has_own_inner_man_ ? ~kSquareLines[from].king_steps : 0;
       middles_ &= ~reach | screenable;
-      if ((reach & screenable) != 0) all_middle_rays_[middle_rays_++] = {reach, from, 0, true, true};
+      if ((reach & screenable) != 0)
+        all_middle_rays_[middle_rays_++] = {
+            .reach = reach, .from = from, .direction = 0, .slides = true, .may_be_screened = true};
     }
     for (int direction = 0; direction < 2; ++direction) {
       if (are_enemies(axis, middle_axis_ + 1 + direction)) all_rays_[rays_++] = ray_to(axis, from, direction);
