@@ -11,13 +11,14 @@ namespace {
 
 constexpr std::uint64_t kMebibyte = 1 << 20;
 
-// The program, its libraries and tables of lines; and for each thread, its stack and its buffers for zstd.
+// The fixed memory of the process is the program, its libraries and its attack tables. That of a thread is its stack
+// and its buffers for zstd.
 constexpr std::uint64_t kProcessBytes = 16 * kMebibyte;
 constexpr std::uint64_t kThreadBytes = 2 * kMebibyte;
 constexpr std::uint64_t kJobBytes = 1536;
 constexpr std::uint64_t kDependencyBytes = 128;
 
-// For each thread, the pieces that its arenas have only begun.
+// For each thread, the unused ends of the chunks in its arenas.
 constexpr std::uint64_t kThreadSlabBytes = kMebibyte;
 
 constexpr std::uint64_t kKeptSubtableBytesForAThread = 192 * kMebibyte;
@@ -35,7 +36,7 @@ void estimate_memory(Plan& plan, int threads) {
   }
 }
 
-// Each thread has buffers of its own, so a plan has fewer threads if that makes it fit.
+// Each thread has its own buffers, so the plan gets fewer threads if that makes it fit.
 void estimate_memory(Plan& plan) {
   const int asked = std::min(plan.request.threads, most_threads());
   const auto fits_with = [&plan](int threads) {
@@ -53,14 +54,15 @@ void estimate_memory(Plan& plan) {
   } while (!fits_with(threads));
 }
 
-// The pool keeps the slabs' memory for further slabs, so they and the rest each have their own share of the limit.
+// The pool never releases slab memory for other uses. So the greatest need for slabs and the greatest other need must
+// both fit, even if they are of different jobs.
 MemoryNeed greatest_need(const Plan& plan) {
   MemoryNeed greatest;
   for (const Job& job : plan.jobs) greatest = greater_of(greatest, job.memory);
   return greatest;
 }
 
-// Of the values that a function gives the solves, the sum of the greatest that can be under way at once.
+// The greatest sum of bytes_of(solve) over as many solves as can run at once.
 template <class Bytes>
 std::uint64_t most_at_once(const Plan& plan, const Bytes& bytes_of) {
   std::vector<std::uint64_t> all;
@@ -71,7 +73,7 @@ std::uint64_t most_at_once(const Plan& plan, const Bytes& bytes_of) {
 }
 
 // Gives each streamed solve room for the open positions that it is likely to have, as far as the limit allows. Returns
-// the need of the greatest solves.
+// the greatest need of any solve, with that room.
 MemoryNeed share_out_pages(Plan& plan) {
   const MemoryNeed least = greatest_need(plan);
   const std::uint64_t limit = plan.request.memory_bytes;
@@ -81,7 +83,7 @@ MemoryNeed share_out_pages(Plan& plan) {
     if (!solve.streams) continue;
     Job& job = plan.jobs[solve.job];
     const std::uint64_t open = solve.memory.open_bytes;
-    // Half of them are found while the tables below are still in memory.
+    // Half of the open positions are found while the subtables are still in memory.
     const std::uint64_t lacking = std::max((open / 2) - std::min(open / 2, solve.memory.pages.while_streaming),
                                            open - std::min(open, solve.memory.pages.afterwards));
     const std::uint64_t room = needed <= limit ? least.slab_bytes + limit - needed - solve.memory.table.slab_bytes : 0;
@@ -90,7 +92,8 @@ MemoryNeed share_out_pages(Plan& plan) {
     job.page_bytes =
         std::max(job.page_bytes, solve.memory.table.total() - std::min(solve.memory.table.total(), job.memory.total()));
     greatest = greater_of(greatest, solve.memory.table);
-    // A checkpoint lasts until the next is whole. With pawns it has the files so far.
+    // A checkpoint is kept until the next one is complete, so there must be room for two. With pawns it also has the
+    // output written so far.
     const bool is_saved = !job.is_partial() && std::chrono::duration<double>(2 * solve.seconds / plan.request.threads) >
                                                    plan.request.checkpoint_pause;
     const std::uint64_t saved = open + (job.table.material.pawns() > 0 ? job.disk_bytes : 0);
@@ -114,7 +117,7 @@ MemoryNeed useful_memory(const Plan& plan, MemoryNeed least) {
   return greater_of(std::accumulate(needs.begin(), end, MemoryNeed{}), least);
 }
 
-// Spends the memory that the largest table leaves on more tables at once, and on keeping subtables.
+// Spends the memory that the largest table leaves free on solving more tables at once, and on caching subtables.
 void share_out_memory(Plan& plan) {
   const MemoryNeed least = share_out_pages(plan);
   const MemoryNeed useful = useful_memory(plan, least);
@@ -129,7 +132,7 @@ void share_out_memory(Plan& plan) {
   spare -= kept;
   const double share = more > spare ? static_cast<double>(spare) / static_cast<double>(more) : 1;
   plan.room = least + ((useful - least) * share);
-  // Up to a quarter of a small subtable is not slabs.
+  // Up to a quarter of a small subtable's memory is not slabs, so a part is set aside for that.
   plan.kept_subtable_bytes = kept - (kept / 5);
   plan.peak_memory_bytes = plan.fixed_bytes() + plan.room.total() + kept;
   const std::uint64_t unused = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.peak_memory_bytes);

@@ -13,8 +13,9 @@
 namespace antibase {
 namespace {
 
-// What a slab costs at four men, in antichess on the plain board and with no pawn, and the factors for other tables.
-// They are fitted to the sums over sets of tables, of up to five men, in four rule sets and on seven boards.
+// `base` is the cost of a slab in a table of four men with no pawn, in antichess on the plain board. The other members
+// are factors for other tables. They are fitted to sums over sets of tables of up to five men, in four rule sets and on
+// seven boards.
 struct SlabCost {
   double base;
   double each_further_man;  // more positions have a capture, and those need no bytes
@@ -43,8 +44,9 @@ constexpr std::array<SlabCost, 2> kMicrosecondsOfASlab{{
     {33, 1.15, 2.5, 0.7, 1.5, 0.5},
 }};
 
-// From six men on, few positions outlast the first plies unless the men are slow, and those few miss the cache. These
-// are fitted to tables of six and seven men, for one whose men are all kings, knights and pawns.
+// From six men on, few positions outlast the first plies unless the men are slow, and those few miss the cache. The
+// bases, 3 and 6, are the factors for a table whose men are all slow. They are fitted to tables of six and of seven
+// men.
 double factor_of_slow_men(Material material) {
   if (material.men() < 6) return 1;
   return std::pow(material.men() == 6 ? 3 : 6, static_cast<double>(slow_men(material)) / material.men());
@@ -64,7 +66,7 @@ double slabs_sharing(const Numbering& numbering, int first_men) {
   double slabs = 1;
   for (int axis = first_men, alike = 0; axis < numbering.outer_men(); ++axis) {
     alike = numbering.is_like_previous(axis) ? alike + 1 : 1;
-    // An earlier man is in the way for certain only if he has no other squares to be on.
+    // An earlier man certainly takes one of this man's squares only if his own domain lies within this man's.
     int squares = count(numbering.domain(axis));
     for (int earlier = 0; earlier < axis; ++earlier)
       squares -= (numbering.domain(earlier) & ~numbering.domain(axis)) == 0 ? 1 : 0;
@@ -104,9 +106,10 @@ double seconds_to_solve(const TableId& table, Metric metric) {
           kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);
 }
 
-// A slab's captures read its planes about once from the tables below. Its replies are written, which moves a line
-// twice, and are read by the two leading men whose moves are not in the cache. Exits and promotions work out as many
-// captures again, and the plies read a line for each move of each open position.
+// Each plane of a slab moves about five times. The captures read it once from the subtables. The replies are written,
+// which moves each cache line twice. They are read again for each of the two leading men whose moves miss the cache.
+// Exits and promotions add two more. The plies read a cache line for each move of each open position, which is
+// estimated from the size of the files.
 double bytes_moved(const FileId& solved) {
   constexpr double kTimesAPlane = 1 + 2 + 2;
   constexpr double kForAByteOfTheFile = 100;

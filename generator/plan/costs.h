@@ -1,4 +1,5 @@
-// The time and the disk that building a table will take, told from its name alone.
+// Estimates of the time and the disk space that building a table will take. They need only the table's identity, and
+// read no file. All the functions are thread-safe.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +14,7 @@ struct IndexSize {
   double slabs = 1;  // for one side to move
 };
 
-// The placements of the outer men that have the same squares for the first of them.
+// An estimate of how many placements of the outer men share the same squares for the first `first_men` of them.
 double slabs_sharing(const Numbering& numbering, int first_men);
 
 IndexSize index_size(const Numbering& numbering, SymmetrySet symmetries);
@@ -24,19 +25,20 @@ double estimated_slabs(const TableId& table);
 // Whether the table alone is work enough for a machine, and so has a job of its own on a cluster.
 bool is_large(const TableId& table);
 
-// For small tables it is an average over sets of tables, and a single one may be far less, or several times as much.
+// For small tables the estimate is an average over sets of tables. A single file may be far smaller, or several times
+// as large.
 std::uint64_t estimated_file_bytes(const FileId& file);
 
-// On one core with AVX2, for dtz or dtw.
+// The time on one core with AVX2. The metric is dtz or dtw.
 double seconds_to_solve(const TableId& table, Metric metric);
 
-// To and from memory, in solving for dtz or dtw. It assumes that no cache holds a plane from one pass to the next.
+// The memory traffic of a solve for dtz or dtw, assuming that no cache holds a plane from one pass to the next.
 double bytes_moved(const FileId& solved);
 
-// Its kings, knights and pawns.
+// The number of kings, knights and pawns.
 int slow_men(Material material);
 
-// As in "1.5 GiB".
+// Formats a size, as in "1.5 GiB".
 std::string size_text(std::uint64_t bytes);
 
 }  // namespace antibase

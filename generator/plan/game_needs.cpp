@@ -10,10 +10,11 @@
 namespace antibase {
 namespace {
 
-// The share of each power-up that is still there at the end of those of the engine's own games that come to six men.
+// For each kind of power-up, the fraction still on the board at the end of a game. It is measured in the engine's own
+// games that reach six men.
 constexpr std::array<double, kPowerUps.size()> kChanceToStay{0.14, 0.44, 0.17};
 
-// Even an ending has this share of a whole game's moves to come.
+// Even an endgame is assumed to have this fraction of a whole game's moves still to come.
 constexpr double kLeastShareToCome = 0.15;
 
 constexpr std::size_t kMostLikelyBoards = 256;
@@ -49,7 +50,7 @@ bool side_may_become(Material later, Color color, const Position& position, cons
          std::ranges::all_of(kKinds, [&](Kind kind) { return later.count({color, kind}) == 0 || may_have(kind); });
 }
 
-// Any of the men are as likely to be left as any others.
+// Assumes that every set of the present men is equally likely to be the one that survives.
 Chances<Material> likely_materials(const Position& position, int men) {
   const Material now = position.material();
   const bool is_royal = position.rules().royal_king;
@@ -97,7 +98,8 @@ Chances<Board> likely_boards(const Position& position, int men) {
   return chances;
 }
 
-// Each table needs its own material on every subset of its power-ups, and that stands for all its cost.
+// Ranks the unbuilt tables by weight over cost, the best first. A table depends on its own material with every subset
+// of its power-ups, so its cost is estimated from how many of those are missing.
 Chances<TableId> worth_for_cost(const TableWeights& weights, const std::set<TableId>& built) {
   std::map<Material, std::vector<Bitboard>> built_subsets;
   for (const TableId& table : built) built_subsets[table.material].push_back(table.board.all_power_ups());

@@ -1,4 +1,5 @@
-// Which tables a game on a board with power-ups may come to need, and which of them to build next.
+// Predicts which tables a game on a board with power-ups may need, and chooses which to build next. It reads no file,
+// and is thread-safe.
 #pragma once
 
 #include <map>
@@ -12,14 +13,16 @@ namespace antibase {
 
 using TableWeights = std::map<TableId, double>;
 
-// It may say yes of a table that cannot. With any table, it says yes of all that this leads to.
+// False means that the game cannot reach the table from this position. True may be a false alarm. If it is true of a
+// table, it is true of every table that this one leads to.
 bool may_arise(const TableId& table, const Position& position);
 
-// The chances of the likeliest tables to be the first that the game enters, of those with at most `men`.
+// For the likeliest tables of at most `men` men, the probability that each is the first such table that the game
+// enters.
 TableWeights likely_tables(const Position& position, int men);
 
-// About `seconds` of work on the tables that have most weight for what they still cost, with those that they lead to.
-// Each comes after all that it needs, unless that is `built`.
+// Chooses about `seconds` of work: the tables with the most weight for their remaining cost, and the tables that they
+// depend on. Each comes after all its dependencies, except those in `built`.
 std::vector<TableId> next_tables(const TableWeights& weights, const std::set<TableId>& built, int spawn_limit,
                                  double seconds);
 

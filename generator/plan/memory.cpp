@@ -11,24 +11,25 @@
 namespace antibase {
 namespace {
 
-// For one side to move, in planes. With pawns it is for the worst wave, and otherwise for the whole table.
+// The memory of one side's records, as a number of planes for each slab. With pawns it is for the worst wave, and
+// otherwise for the whole table.
 double record_planes(const TableId& table, Metric metric) {
   const double for_dtz = has_quiet_exits(table) ? 4.2 : 1.1;
   const double for_dtw = has_quiet_exits(table) ? 18 : 10;
   return (metric == Metric::kDtw ? for_dtw : for_dtz) * (table.material.men() < 5 ? 2 : 1);
 }
 
-// The largest wave of a strip, and the largest three in a row, by the number of pawns: the likeliest sums of as many
-// dice.
+// The number of slices in a strip's largest wave, and in its largest three consecutive waves, by the number of pawns. A
+// pawn has six ranks, so these count the ways to throw the likeliest sums with that many dice.
 constexpr std::array<double, 5> kSlicesOfWave{1, 1, 6, 27, 146};
 constexpr std::array<double, 5> kSlicesOfThreeWaves{1, 3, 16, 79, 426};
 
-// An arena has begun a piece for its planes, and one for its records.
+// Each arena has two partly used chunks: one for planes, and one for records.
 constexpr MemoryNeed kArena{2 * MemoryPool::kChunkBytes, 0};
 
 std::size_t value_bytes(Metric metric) { return (most_planes(metric) * sizeof(Slab*)) + 1; }
 
-// The sets that the omitted wins are found from.
+// The temporary sets from which a loader finds the wins that a file omits.
 MemoryNeed memory_of_scratch(double slabs, const TableId& table, Metric metric, double least_planes = 2) {
   const double planes =
       metric == Metric::kDtw && omits_win_distances(table) ? 4 + value_planes(table, metric) : least_planes;
@@ -71,8 +72,8 @@ int strip_count(const Numbering& numbering) {
 
 }  // namespace
 
-// How many planes a slab has, and how large its records are, depends on the values. So these are the most that any
-// table to 5 men was seen to take, with a margin. A small table is cheap, and has a wider one.
+// How many planes a slab has, and how large its records are, depends on the values. So these figures are the most that
+// was measured for any table of up to five men, plus a margin. Small tables are cheap, so their margin is wider.
 
 double value_planes(const TableId& table, Metric metric) {
   if (metric == Metric::kDtw) return kDistancePlane + (table.material.men() < 5 ? 10 : 9);
@@ -89,7 +90,7 @@ MemoryNeed memory_of_index(IndexSize size) {
 }
 
 MemoryNeed memory_of_values(IndexSize size, const TableId& table, Metric metric) {
-  // A finished game is solved, and keeps the three planes of both sides.
+  // A table whose material has ended the game is solved and not loaded, so it keeps three planes for each side.
   return kArena + memory_of_index(size) + memory_of_lists(size.slabs, value_bytes(metric)) +
          memory_of_planes(size.slabs, table.finished() ? 6 : value_planes(table, metric));
 }
@@ -188,8 +189,8 @@ MemoryModel::Loading MemoryModel::subtables(const Numbering& numbering, std::spa
     }
   }
 
-  // A capture of an outer man seldom needs another order of the men, and one of an inner man may for each who takes
-  // him.
+  // Allow for copies of the subtables in other orders of their men. The capture of an outer man seldom needs more than
+  // one. The capture of an inner man may need one for each man who can take him.
   const TableId& table = numbering.table();
   for (int axis = 0; axis < numbering.men() && numbering.men() >= kLeastMenToReorder && !table.finished(); ++axis) {
     const Piece victim = numbering.piece(axis);

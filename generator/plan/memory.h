@@ -1,4 +1,5 @@
-// The most memory that solving a table can take, told from its name alone.
+// Estimates the peak memory of the slab solver, and of loading subtables. The estimates need only the table's identity,
+// and read no file.
 #pragma once
 
 #include <algorithm>
@@ -39,15 +40,15 @@ inline MemoryNeed memory_of_planes(double slabs, double planes) {
 }
 inline MemoryNeed memory_of_lists(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
 
-// Of a slab, on average over the table.
+// How many planes a slab is expected to have, on average over the table.
 double value_planes(const TableId& table, Metric metric);
 
 MemoryNeed memory_of_index(IndexSize size);
 
-// Of two files that are read or written, and of their buffers.
+// The lists of blocks of two files that are being read or written, and their buffers.
 MemoryNeed memory_of_block_lists(const Numbering& numbering);
 
-// A table's values in some order, with their index.
+// The memory of a table's values in some order of its men, with their index.
 MemoryNeed memory_of_values(IndexSize size, const TableId& table, Metric metric);
 
 // The stream solver's memory for its pages of open positions. What does not fit goes to the scratch file.
@@ -57,15 +58,16 @@ struct PageBudget {
 };
 
 struct SolveMemory {
-  MemoryNeed loading;  // at the peak, while the tables below are loaded
-  MemoryNeed table;    // from then on
-  MemoryNeed strip;    // more for each strip that is under way
+  MemoryNeed loading;  // the peak while the subtables are loaded
+  MemoryNeed table;    // what is held from then on
+  MemoryNeed strip;    // added for each strip that is being solved
   int strips = 1;
 
-  // With several strips under way, the blocks of the later ones wait for their place in the files.
+  // When several strips are solved at once, the blocks of the later ones wait in memory for their place in the files.
+  // This is the room for them.
   std::uint64_t waiting_bytes = 0;
 
-  // The subtables that it loads, and that a later solve may want too.
+  // The size of the subtables that it loads and that a later solve may also want.
   std::uint64_t keepable_bytes = 0;
 
   std::uint64_t open_bytes = 0;  // what the stream solver's pages are likely to take at their peak
@@ -81,12 +83,13 @@ struct SolveMemory {
   }
 };
 
-// It follows the steps of Subtables and Solver, and remembers what it has worked out.
+// It mirrors the steps of Subtables and Solver, so it must change when their use of memory does. It caches its results,
+// and is not thread-safe.
 class MemoryModel {
  public:
   struct Loading {
     MemoryNeed kept;
-    MemoryNeed transient;  // more, for a while
+    MemoryNeed transient;  // needed on top of `kept`, but only during the loading
   };
 
   explicit MemoryModel(int threads) : threads_(threads) {}
@@ -94,7 +97,8 @@ class MemoryModel {
   // For dtz or dtw.
   SolveMemory to_solve(const TableId& table, Metric metric, int spawn_limit);
 
-  // Its values, and what more it takes for a while to load them.
+  // `loaded` is the memory of a table's values. `transient_for` is the extra memory that is needed while they are being
+  // loaded.
   MemoryNeed loaded(const TableId& table, Metric metric);
   MemoryNeed transient_for(const TableId& table, Metric metric);
 

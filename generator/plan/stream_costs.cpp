@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array kFittedKinds{kKing, kQueen, kRook, kBishop, kKnight};
 
-// The bytes of a slab in the files are the sum of a product for each side, and level off.
+// A model of the density. Each side contributes a product of factors, and their sum levels off at `most`.
 struct DensityFit {
   using ByKind = std::array<double, kFittedKinds.size()>;
 
@@ -38,8 +38,9 @@ struct DensityFit {
   }
 };
 
-// Fitted by least squares, in logarithms, on the plain board: to all the tables of five men, and to 500 of six and four
-// of seven. The times and the pages below are fitted to 200 random tables of six men.
+// The factors are fitted by least squares on logarithms, on the plain board. kFiveMen is fitted to all the tables of
+// five men, and kMoreMen to 500 tables of six men and four of seven. The times and the page sizes below are fitted to
+// 200 random tables of six men.
 constexpr DensityFit kFiveMen{.own = {0.838, 0.048, 0.087, 0.285, 0.663},
                               .other = {5.58, 2.76, 3.24, 4.82, 6.22},
                               .other_kind = {1.1, 0.658, 1.12, 0.964, 1.14},
@@ -51,22 +52,23 @@ constexpr DensityFit kMoreMen{.own = {1.29, 0.158, 0.197, 0.559, 1.11},
                               .base = {2.81, 2.34, 1.56},
                               .most = 332};
 
-// With a royal king much is open whatever the men, and check must be looked for.
+// With a royal king, many positions are open whatever the men are, and testing for check takes time.
 constexpr double kRoyalBytesOfASlab = 85;
 constexpr double kRoyalTime = 2.5;
 constexpr double kRoyalPages = 1.5;
 
-// Pawns are taken as kings, with these factors. The bytes here and below are fitted to all the tables of five men, and
-// the rest to about twenty larger ones.
+// Pawns are modelled as kings, with these extra factors. The factors for bytes, here and below, are fitted to all the
+// tables of five men, and the others to about twenty larger tables.
 constexpr double kPawnBytes = 2;
 constexpr double kPawnPages = 3.5;
 
-// Without pawns, and with. The bytes are against those of wdl and dtz together.
+// Each pair is for a table without pawns and for one with pawns. kDtwBytes is relative to the wdl and dtz files
+// together.
 constexpr std::array kDtwBytes{0.8, 1.35};
 constexpr std::array kDtwMicrosecondsOfASlab{18.0, 28.0};
 constexpr double kPawnMicrosecondsOfASlab = 4.5;
 
-// On the time and the pages of the open positions.
+// How much more time and memory the open positions take for dtw.
 constexpr double kDtwFactor = 3;
 
 Material with_kings_for_pawns(Material material) {
@@ -122,7 +124,7 @@ double seconds_to_stream(const FileId& solved) {
 
 std::uint64_t estimated_open_bytes(const FileId& solved, double slabs) {
   const TableId& table = solved.table;
-  // A page begins a piece for each of its sets and lists.
+  // Each page has a partly used chunk for each of its sets and lists.
   const double partly_used = 30'000 * std::sqrt(slabs);
   const double open = 25 * slabs * std::pow(density_of(table), 0.75) * (table.rules->royal_king ? kRoyalPages : 1) /
                       (Numbering(table).inner_pair() ? 2 : 1);

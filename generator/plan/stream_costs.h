@@ -1,11 +1,14 @@
-// The costs of a table that the stream solver does, told from its name alone. They follow how much of it is open.
+// Estimates of the time, the file sizes and the open positions of a large table, from its identity alone. They all
+// derive from its "density": a fitted estimate of the bytes that a slab takes in the files, which grows with the share
+// of the positions that are open.
 #pragma once
 
 #include "probe/format/table_id.h"
 
 namespace antibase {
 
-// Whether the next two hold for it. The first holds whichever solver does it.
+// Whether file_bytes_by_density and seconds_to_stream are valid for the table. The first is valid whichever solver
+// builds it.
 bool has_fitted_density(const TableId& table);
 
 double file_bytes_by_density(const FileId& file);
@@ -13,7 +16,7 @@ double file_bytes_by_density(const FileId& file);
 // On one core.
 double seconds_to_stream(const FileId& solved);
 
-// What its pages take at their peak, for a wave of so many slabs.
+// The peak memory of the pages of open positions, for a wave with this many slabs.
 std::uint64_t estimated_open_bytes(const FileId& solved, double slabs);
 
 }  // namespace antibase

@@ -13,7 +13,7 @@
 namespace antibase {
 namespace {
 
-// The slabs that a thread works in, and the positions that it has yet to hand to their pages.
+// One thread's working slabs, and the open positions that it has yet to deliver to their pages.
 constexpr MemoryNeed kStreamer{0, (std::size_t{1} << 20) + (2 * kMostWaitingBytes)};
 
 // Two sets of each side may be read at once.
@@ -28,7 +28,7 @@ std::uint64_t page_bytes_of(PageGrid grid, Metric metric) {
 
 PageGrid grid_of(double cubes) { return PageGrid(static_cast<CubeId>(cubes) + 1); }
 
-// An index of so many cubes, and the lists of so many sets of them.
+// The memory of an index of `cubes` cubes, and of the directories of `sets` packed sets over it.
 MemoryNeed memory_of_packed_sets(const Numbering& order, double cubes, int sets) {
   constexpr std::size_t kBytesOfAPage = 512;
   return memory_of_index({size_of(numbering_of_cubes(order)).keys, cubes}) +
@@ -36,7 +36,8 @@ MemoryNeed memory_of_packed_sets(const Numbering& order, double cubes, int sets)
          memory_of_lists(grid_of(cubes).pages() * sets, kBytesOfAPage);
 }
 
-// The largest of groups_of, with so many planes. An arena takes up to a sixteenth more than it needs.
+// The memory of the largest range that groups_of returns, with `planes` planes for each slab. An arena takes up to a
+// sixteenth more than it needs.
 MemoryNeed memory_of_group(const Numbering& order, int men, double all_cubes, double planes) {
   const double run = men == 0 ? all_cubes : slabs_sharing(numbering_of_cubes(order), men);
   const double cubes = std::max(run, std::min<double>(all_cubes / 4, kMostCubesOfGroup));
@@ -44,7 +45,7 @@ MemoryNeed memory_of_group(const Numbering& order, int men, double all_cubes, do
          memory_of_lists(cubes, std::max(sizeof(CubeReplies), sizeof(GroupCube)));
 }
 
-// A group has no plane of wins, but leaves the end of each piece unused.
+// A group stores no plane of wins, but wastes the end of each chunk.
 double planes_of_distances(const TableId& table) { return value_planes(table, Metric::kDtw) - 1; }
 
 MemoryNeed memory_of_replies(const FileId& solved, const Numbering& order, Color mover, double cubes, int threads) {
@@ -56,7 +57,7 @@ MemoryNeed memory_of_replies(const FileId& solved, const Numbering& order, Color
   const bool is_own = !is_in_place && has_small_groups(order, mover);
   const double run = men == 0 ? cubes : slabs_sharing(numbering_of_cubes(order), men);
 
-  // Where a king is royal, most slabs may have a mate.
+  // With a royal king, most slabs may have a mate, and so need the third plane.
   const double planes = table.rules->royal_king || run <= 8192 ? 3 : 2.47;
   return is_own ? memory_of_group(order, men, 0, planes) * threads : memory_of_group(order, men, cubes, planes);
 }
@@ -81,7 +82,7 @@ const SliceCounts& StreamMemoryModel::slice_counts(const TableId& table) {
   return counts;
 }
 
-// A slice that is its own mirror image has all its slabs here.
+// The margin of 3% is for the slices that are their own mirror images, which symmetry does not halve here.
 double StreamMemoryModel::Part::all() const {
   return (slabs_sharing(order, 0) / slabs_sharing(order, fixed_men) / count(order.symmetries()) * 1.03) + 1;
 }
@@ -110,7 +111,7 @@ StreamMemoryModel::Part StreamMemoryModel::part_below(const Part& part, const Su
              part.has_all_files,
              takes_pawn || table.material.pawns() == 0 ? 0 : part.waves};
 
-  // With a margin, the share of a pawn's squares that one rank has. No wave has more of a table.
+  // The fraction of a pawn's squares that are on one rank, with a margin. No wave has a greater fraction of a table.
   const double of_a_rank =
       1.5 * count(pawn_squares & squares_before_promotion(table.board, taker)) / std::max(count(pawn_squares), 1);
   const Material men = part.order.table().material;
@@ -126,7 +127,7 @@ void StreamMemoryModel::Loading::add(const Loading& next) {
   whole = whole + next.whole;
 }
 
-// It follows Subtables::in_orders.
+// This mirrors Subtables::in_orders.
 StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side, std::span<const InnerMen> orders,
                                                           Metric metric) {
   const MemoryNeed stored = whole_tables_.loaded(side.table, metric);
@@ -195,7 +196,7 @@ StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const S
 StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn, Metric metric, bool measures_wins) {
   const TableId& table = part.order.table();
 
-  // A line takes twice the bytes of a row, and a thread sorts those of a page.
+  // A LineEntry takes twice the bytes of a row, and each thread sorts the lines of one page at a time.
   const std::uint64_t sorting_bytes = 2 * page_bytes_of(grid_of(part.cubes()), metric) * whole_tables_.threads();
   const MemoryNeed own = memory_of_packed_sets(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
   MemoryNeed peak = memory_of_block_lists(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
@@ -220,7 +221,8 @@ MemoryNeed StreamMemoryModel::to_promote(const Numbering& order, const SliceCoun
   MemoryNeed peak;
   for (const Color mover : kColors) {
     if (table.material.count({mover, kPawn}) == 0) continue;
-    // Like men make a table smaller. Of the kinds that have fewest, the first and the last differ most in their orders.
+    // Like men make a table smaller, so the largest tables are those of the kinds with the fewest like men. Of those
+    // kinds, the first and the last differ most in their orders, so only they are tried.
     const std::span<const Kind> kinds = table.rules->promotions();
     const auto like_men = [&](Kind kind) { return table.material.count({mover, kind}); };
     for (const Kind kind : std::set{*std::ranges::min_element(kinds, {}, like_men),
@@ -261,7 +263,8 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   const PageGrid grid = grid_of(cubes);
   const std::uint64_t page_bytes = page_bytes_of(grid, metric);
 
-  // With pawns, whole tables are held to the end; and a side that is stepped into keeps the others for two waves.
+  // With pawns, subtables that are loaded whole are held to the end. If a pawn's step leads to a side's positions, its
+  // other subtables are held for two more waves.
   MemoryNeed held;
   MemoryNeed streaming;
   MemoryNeed whole;
@@ -300,8 +303,8 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
       held + MemoryNeed{pinned_bytes, (2 * page_bytes * threads) + SolutionWriter::kMostBacklogBytes} +
       (pawns > 0 ? MemoryNeed{} : writer);
 
-  // Each page has begun a piece for its arrivals, and a thread merges an old page and those into a new one. Other
-  // passes read several sets.
+  // Each page has partly used chunks for its arrivals. In a merge, a thread holds the old page, the arrivals and the
+  // new page. Other passes pin pages of several sets.
   const bool reads_sets = has_quiet_exits(table) || metric == Metric::kDtw;
   const std::uint64_t least_bytes =
       (2 * Pin::kChunkBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);

@@ -1,4 +1,4 @@
-// The memory of the stream solver, told from a table's name alone.
+// Estimates the peak memory of the stream solver. The estimates need only the table's identity, and read no file.
 #pragma once
 
 #include <map>
@@ -10,48 +10,50 @@
 
 namespace antibase {
 
-// How many slices the stream solver has in hand at most.
+// The greatest numbers of slices that the stream solver holds at once.
 struct SliceCounts {
   double of_wave = 1;
-  double of_promoters = 0;  // in a strip, for both colours
+  double of_promoters = 0;  // those of a strip in which either colour may promote
   bool has_one_strip = true;
 };
 
-// It follows the steps of the solver and of SliceLoader, and remembers what it has worked out.
+// It mirrors the steps of the stream solver and of SliceLoader, so it must change when their use of memory does. It
+// caches its results, and is not thread-safe. `whole_tables` must outlive it.
 class StreamMemoryModel {
  public:
   StreamMemoryModel(MemoryModel& whole_tables, double least_cubes_of_strip)
       : whole_tables_(whole_tables), least_cubes_of_strip_(least_cubes_of_strip) {}
 
-  // The least that it can do with. Its pages of open positions have room only for those that are in use at one time.
+  // The least memory that the solve can run in. That leaves room only for the pages of open positions that are in use
+  // at one time; the rest would be spilled.
   SolveMemory to_solve(const FileId& solved, int spawn_limit);
 
  private:
   const SliceCounts& slice_counts(const TableId& table);
 
-  // So many slices of a table, in some order of its men.
+  // A number of slices of a table, in some order of its men.
   struct Part {
     Numbering order;
     int fixed_men;
     double slices;
-    bool has_all_files;  // so that a pawn's captures lead to no more slices than there are
-    int waves;           // in how many of the table's they may lie, or 0 for any
+    bool has_all_files;  // the pawns cover every file of the board, so their captures reach no extra slices
+    int waves;           // how many of the table's waves the slices may lie in, or 0 for any number
 
     double slabs() const { return slices * slabs_sharing(order, fixed_men); }
     double cubes() const { return slices * slabs_sharing(numbering_of_cubes(order), fixed_men); }
-    double all() const;  // the slices that the order has
+    double all() const;  // how many slices the whole table has in this order
     Part with_steps(Color mover, int ranks) const;
   };
 
   struct Loading {
     MemoryNeed kept;
-    MemoryNeed peak;     // with what is kept
-    MemoryNeed whole{};  // of what is kept
+    MemoryNeed peak;     // includes `kept`
+    MemoryNeed whole{};  // the part of `kept` that is whole tables
 
     void add(const Loading& next);
   };
 
-  // The pawns who take and the fixed men who are taken, by their axes, on the way to one layout. Any other man is -1.
+  // The axes of the men in a capture that decide which slices it leads to.
   struct CaptureAxes {
     int pawn;    // the taker if he is a pawn, or else -1
     int victim;  // the victim if he is a fixed man, or else -1

@@ -1,4 +1,4 @@
-// Adds up how far a plan's solves have come, and tells an observer. Thread-safe.
+// Adds up how far a plan's solves have come, and reports it to an observer.
 #pragma once
 
 #include <atomic>
@@ -13,21 +13,22 @@
 namespace antibase {
 
 struct BuildProgress {
-  TableId table;  // one that is under way
+  TableId table;  // one of the tables that are being built
   std::size_t tables_done = 0;
   double share_done = 0;
-  bool waiting = false;  // for another process that is building the table
+  bool waiting = false;  // it is waiting for another process that is building the table
 };
 
 // Called often, from any thread but never from two at once. It may throw, to stop the work.
 using ProgressObserver = std::function<void(const BuildProgress&)>;
 
+// Thread-safe. The plan and the observer must outlive it. Whatever the observer throws passes to the caller.
 class Progress {
  public:
   Progress(const Plan& plan, const ProgressObserver& observer)
       : plan_(plan), observer_(observer), shares_(plan.solves.size()), all_seconds_(plan.core_seconds()) {}
 
-  // The observer hears of it unless it has just been told something.
+  // Adds a fraction of one solve's work. The observer is called only if kPause has passed since it was last called.
   void add(std::size_t solve, double share) {
     if (share > 0) shares_[solve].more.fetch_add(static_cast<std::uint32_t>(share * kWhole), std::memory_order_relaxed);
     if (Clock::now() >= next_report_.load(std::memory_order_relaxed)) report(solve, Event::kWorking);
@@ -53,11 +54,12 @@ class Progress {
  private:
   using Clock = std::chrono::steady_clock;
 
+  // Fractions are counted in fixed point, in which this is 1.
   static constexpr std::uint32_t kWhole = 1 << 30;
   static constexpr std::chrono::milliseconds kPause{10};
 
   struct Share {
-    std::atomic<std::uint32_t> more = 0;
+    std::atomic<std::uint32_t> more = 0;  // added since the last report
     std::uint32_t counted = 0;
   };
 

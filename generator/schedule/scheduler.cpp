@@ -3,7 +3,7 @@
 namespace antibase {
 namespace {
 
-// Each has files open, so solving may run only this far ahead of the disk.
+// A solve has files open until it is committed, so solving may run only this many solves ahead of the disk.
 constexpr int kMostAwaitingCommit = 16;
 
 // Ready solves are much alike, so if this many do not fit, the rest are not tried.
@@ -46,7 +46,7 @@ std::optional<std::size_t> Scheduler::next_strip(std::size_t solve) {
 
 bool Scheduler::leave(std::size_t solve) {
   if (--states_[solve].threads == 0) return true;
-  // Its blocks may still wait to be written.
+  // Only slab memory is released, since the strip's blocks may still be waiting to be written.
   reserve(solve, {plan_.solves[solve].memory.with_strips(states_[solve].threads).slab_bytes,
                   states_[solve].reserved.other_bytes});
   return false;
@@ -62,7 +62,7 @@ void Scheduler::set_committed(std::size_t solve) {
   }
 }
 
-// A solve that would be alone always starts, so a plan that does not fit fails and does not hang.
+// A solve always starts if nothing else has reserved memory. So a plan that does not fit fails, instead of hanging.
 bool Scheduler::try_to_reserve(std::size_t solve, int threads) {
   const MemoryNeed need = plan_.solves[solve].memory.with_strips(threads);
   if (reserved_.total() > 0 && !(reserved_ - states_[solve].reserved + need).fits_in(plan_.room)) return false;

@@ -1,5 +1,7 @@
-// Decides which solve, or which strip of one, a free thread takes next, within the plan's memory. It does no work
-// itself, and is for one thread at a time.
+// Decides which solve, or which strip of a solve, a free thread takes next, within the plan's memory. It does no work
+// itself. It is not thread-safe, so its caller holds a lock.
+//
+// A thread for which it has nothing helps with the parallel loops in other threads' tasks, which takes no more memory.
 #pragma once
 
 #include <cstddef>
@@ -19,16 +21,19 @@ class Scheduler {
     bool operator==(const Assignment&) const = default;
   };
 
+  // The plan must outlive it.
   explicit Scheduler(const Plan& plan);
 
-  // A new solve if one is ready and fits, since threads that share no table never wait for each other. Otherwise a
-  // further strip of one that is under way. The thread then stays with that solve until it has no strip for it.
+  // Prefers a new solve, if one is ready and fits in memory, since threads that share no table never wait for each
+  // other. Otherwise it gives a further strip of a solve that is under way, if that fits. The thread then stays with
+  // that solve until next_strip has nothing for it.
   std::optional<Assignment> assign();
 
   void set_loaded(std::size_t solve, std::size_t strips);
   std::optional<std::size_t> next_strip(std::size_t solve);
 
-  // Returns whether the thread was the solve's last. That one finishes it, and then calls `set_finished`.
+  // Call this when a thread has no more strips of the solve. Returns whether it was the last thread there. If so, it
+  // must finish the solve and then call `set_finished`.
   bool leave(std::size_t solve);
   void set_finished(std::size_t solve);
   void set_committed(std::size_t solve);
@@ -37,8 +42,8 @@ class Scheduler {
 
  private:
   struct State {
-    std::size_t awaited = 0;
-    std::vector<std::size_t> later{};
+    std::size_t awaited = 0;           // how many earlier solves are not yet committed
+    std::vector<std::size_t> later{};  // the solves that wait for this one
     std::size_t strips = 0;
     std::size_t strips_taken = 0;
     int threads = 0;

@@ -13,7 +13,7 @@ std::unique_ptr<SolutionWriter> writer_for(const SolvingWork& work) {
                                           work.distances, work.means.encoders);
 }
 
-// Its packing keeps nothing from one block to the next, so threads share it.
+// Its packing keeps no state from one block to the next, so all threads share it as their BlockPacker.
 class SlabSolving final : public Solving, private BlockPacker {
  public:
   explicit SlabSolving(SolvingWork work)
@@ -57,7 +57,8 @@ class SlabSolving final : public Solving, private BlockPacker {
   std::unique_ptr<SolutionWriter> writer_;
 };
 
-// It takes its strips one after another, since each has work for many threads.
+// It reports a single strip. The stream solver takes its own strips one after another, since each has work for many
+// threads.
 class StreamSolving final : public Solving {
  public:
   explicit StreamSolving(SolvingWork work) : work_(std::move(work)) {}

@@ -1,4 +1,4 @@
-// One solver at work on a table, joined to the writer of its files.
+// One interface to both solvers. It connects a solver to the writer of the table's files.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@
 
 namespace antibase {
 
-// What all the builds of a plan share.
+// What all the solves of a plan share. It owns none of it.
 struct BuildMeans {
   const BuildRequest& request;
   Subtables& subtables;
@@ -24,13 +24,15 @@ struct SolvingWork {
   const Job& job;
   const Solve& solve;
   Resources resources;
-  std::function<void(double)> progress;  // told each further share of the work that is done
+  std::function<void(double)> progress;  // is told each further fraction of the work that is done
 
-  // A file that is not wanted is null.
+  // The wdl file, and the dtz or dtw file. One that is not wanted is null. The caller owns them, and commits them.
   const AtomicFile* results;
   const AtomicFile* distances;
 };
 
+// Call solve_strip for each strip, and then `finish`. These and start_solving throw FileError for a subtable,
+// WriteError and OutOfMemory.
 class Solving {
  public:
   virtual ~Solving() = default;
@@ -40,11 +42,12 @@ class Solving {
   // Threads may solve different strips at once.
   virtual void solve_strip(std::size_t strip) = 0;
 
-  // Ends the files.
+  // Writes the ends of the files.
   virtual void finish() = 0;
 };
 
-// With the solver that the plan has chosen. The slab solver loads what the table leads to here.
+// Starts the solver that the plan has chosen. The slab solver loads its subtables in this call, and the stream solver
+// in solve_strip.
 std::unique_ptr<Solving> start_solving(SolvingWork work);
 
 }  // namespace antibase

@@ -1,4 +1,7 @@
-// The kernels' share of writing and reading a file: turning the slabs of one block into its lists, and back.
+// The arguments of the kernels that write and read table files, and the buffers that they fill. A file is a sequence of
+// blocks, and a block holds a run of slabs (see docs/format.md).
+//
+// The *Work structs own nothing. Each describes one call of a kernel on one thread.
 #pragma once
 
 #include <array>
@@ -13,13 +16,14 @@
 
 namespace antibase {
 
-// The lists of up to this many planes for each slab. Each has room for a vector to be stored past its end.
+// The sparse form of a block's planes, as three lists: masks of the words that are not zero, masks of the bytes that
+// are not zero, and those bytes. Each list has 64 spare bytes, so that a whole vector can be stored at its end.
 template <std::size_t PlanesOfASlab>
 struct PackedPlanes {
   static constexpr std::size_t kPlanes = kBlockSlabs * PlanesOfASlab;
 
   PlaneLists<std::uint8_t> ends;
-  std::array<std::uint8_t, (kPlanes * 8) + 64> word_masks;
+  std::array<std::uint8_t, (kPlanes * 8) + 64> word_masks;  // where the next plane will be appended
   std::array<std::uint8_t, (kPlanes * 64) + 64> byte_masks;
   std::array<std::uint8_t, (kPlanes * 512) + 64> bytes;
 
@@ -36,7 +40,7 @@ struct PackedPlanes {
 struct PackedResults {
   std::array<SlabPlanes, kBlockSlabs> slabs;
 
-  // For each slab, the planes in which any bit matters.
+  // For each slab, a mask of the planes that have a bit which a reader may look at. The other planes are don't-cares.
   std::array<unsigned, kBlockSlabs> cared;
 
   PackedPlanes<kWdlPlanes> exceptions;
@@ -48,12 +52,13 @@ struct PackedResults {
   }
 };
 
-// A block of a dtz or dtw file, before compression.
+// A block of a dtz or dtw file, before compression. Distances are run-length coded: `changes` marks the positions at
+// which the distance differs from the one before, and `plies` lists the new distances.
 struct PackedDistances {
   std::uint32_t slabs_with_changes;
   PackedPlanes<1> changes;
 
-  std::size_t listed;
+  std::size_t listed;  // how many of `plies` are filled
   std::array<Ply, (std::size_t{kBlockSlabs} * kSlabPositions) + 64> plies;
 
   void clear() {
@@ -63,7 +68,7 @@ struct PackedDistances {
   }
 };
 
-// Turns a solution into the blocks of its files. It is given both lists empty.
+// Turns a solved table into the blocks of its files. The caller clears `results` and `distances` before each call.
 class BlockPacker {
  public:
   virtual ~BlockPacker() = default;
@@ -71,7 +76,7 @@ class BlockPacker {
   virtual void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) = 0;
 };
 
-// One block of a solution.
+// One block of a table that the slab solver has solved.
 struct PackWork {
   const SlabIndex& index;
   const std::array<SideValues, 2>& sides;
@@ -83,13 +88,15 @@ struct PackWork {
 
 // One side to move of a table that is being loaded.
 struct LoadedSide {
-  // Null if the side is there only for its captures.
+  // Null if this side's values are not wanted, and only its losing captures are computed.
   SlabValues* values = nullptr;
 
-  // The positions with a capture, until the files have been read; and then the wins whose dtw they leave out.
+  // For each slab, a working set whose meaning changes as loading goes on. After load_captures it has the positions
+  // with a capture. After load_results it has the wins and losses with no capture. After load_distances it has the wins
+  // whose dtw the file omits.
   PageArray<Slab*> unread{};
 
-  // The positions that the other side wins by offering, if they are wanted.
+  // If not null, this receives the positions in which every capture loses. A move into one of them is an offer.
   PageArray<Slab*>* losing_captures = nullptr;
 };
 
@@ -110,19 +117,20 @@ struct StoredBlock {
   std::uint32_t format;
   bool omits_wins;
   std::optional<PlaneBlock> planes{};
-  DistanceBlock distances{};  // if it has no planes
+  DistanceBlock distances{};  // used only if `planes` is empty
 };
 
-// What one file holds for one side to move, where a man may just have been promoted. If he is an inner man, he is made
-// the row man, and only his rows are kept. Otherwise only his slabs are.
+// The part of one file that is needed just after a promotion, for one side to move: the positions with the new man on
+// one of `squares`. If he is an inner man, he is made the row man, and only the rows of those squares are kept. If he
+// is an outer man, only the slabs with him on those squares are kept.
 struct StoredPlanes {
   const SlabIndex& index;
-  Bitboard squares;  // of that man, in any image
+  Bitboard squares;  // where the new man may stand, in any symmetric image
   int axis;
   int most_planes;
   bool omits_wins;
   std::variant<SlabValues, RowValues> planes;
-  Route route;  // from the positions with that man first
+  Route route;  // leads here from the numbering that has the new man first
 
   bool is_transposed() const { return axis == index.numbering().lane_axis(); }
 
@@ -135,8 +143,8 @@ struct StoredPlanes {
   }
 };
 
-// One thread's share of laying a table out in another order of its men. The source's inner men must be two of the last
-// three in that order.
+// One thread's share of copying a table into another order of its men. The source's two inner men must be among the
+// last three men of the new order.
 struct ReorderWork {
   const Route& source;
   const SlabIndex& index;

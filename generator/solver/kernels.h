@@ -1,4 +1,8 @@
-// The vector code, which exists once for each instruction set. All give the same results, bit for bit.
+// The solvers' SIMD code, as tables of function pointers. Each solver's kernels/ folder is compiled three times, for
+// AVX-512, for AVX2 and for any processor, and one version is chosen at run time. All give the same results, bit for
+// bit.
+//
+// The tables are constants that last for the whole program. A kernel that allocates slabs may throw OutOfMemory.
 #pragma once
 
 #include <string_view>
@@ -16,7 +20,8 @@ struct Kernels {
 
   std::string_view name;
 
-  // Each must be finished for the whole slice before the next starts.
+  // The passes of the slab solver. Threads may run one pass on different slabs at once, but it must be finished for the
+  // whole slice before the next pass starts.
   Pass seed_stage;
   Pass settle_losses;
   Pass settle_wins;
@@ -33,17 +38,18 @@ struct Kernels {
   void (*transpose_values)(const LoadWork&);
   void (*reorder_values)(const ReorderWork&);
 
-  // For the positions just after a promotion, these two take the place of the two that read blocks.
+  // These two replace load_results and load_distances when only the positions just after a promotion are loaded.
   void (*keep_stored)(StoredPlanes&, const StoredBlock&, SlabRange, Arena&);
   void (*gather_stored)(const LoadWork&, const StoredPlanes& results, const StoredPlanes* distances);
 
-  // Leaves in the second argument, from its slab `first` on, whichever values are worse for the side to move.
+  // Merges the loaded values into the second argument, starting at its slab `first`. Each position keeps the value that
+  // is worse for the side to move, since the other side chooses the promotion.
   void (*keep_worse)(const LoadWork&, SlabValues&, SlabId first, Arena&);
 
   const StreamKernels* stream;
 };
 
-// Those that this processor can run, the fastest first.
+// The versions of the kernels that this processor can run, the fastest first. The list is never empty.
 std::vector<const Kernels*> supported_kernels();
 
 namespace portable {

@@ -22,6 +22,7 @@ struct LineTables {
   std::array<std::array<Slab, 6>, 2> attacks;
 };
 
+// The tables are built on the first call and never change. Thread-safe.
 const LineTables& line_tables();
 
 }  // namespace antibase

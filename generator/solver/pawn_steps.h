@@ -1,4 +1,4 @@
-// The moves of one pawn that take nothing.
+// The non-capturing moves of one pawn: its single step and its double step.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@ namespace antibase {
 
 struct PawnStep {
   Square to = kNoSquare;
-  Square crossed = kNoSquare;  // by a double step
+  Square crossed = kNoSquare;  // the square that a double step passes over
 
   bool is_double() const { return crossed != kNoSquare; }
   Bitboard path() const { return bit(to) | (is_double() ? bit(crossed) : 0); }

@@ -1,4 +1,4 @@
-// Rearranges the men of a numbering.
+// A helper for choosing the order of the men in a numbering.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 
 namespace antibase {
 
-// Those that are chosen keep their order, and so do the rest. Returns the chosen.
+// A stable partition that allocates nothing: moves the chosen men to the end, and returns that part.
 template <class Chosen>
 std::span<Piece> move_to_end(std::span<Piece> men, const Chosen& is_chosen) {
   auto first = men.end();

@@ -1,4 +1,5 @@
-// The men of every position in a slab at once. A move is played on a placement, and so on thousands of positions.
+// A Placement says where the men stand in all the positions of a slab at once. Playing a move on a placement therefore
+// plays it in up to 4,096 positions.
 #pragma once
 
 #include <array>
@@ -8,30 +9,31 @@
 
 namespace antibase {
 
-// Where a man is: on a square, or one of these.
+// Where a man is. Values below kSquares are squares, and the rest are named here.
 enum Where : std::uint8_t {
-  kOnRows = kSquares,  // its square is the number of the word
-  kOnLanes,            // its square is the number of the bit
-  kGone,
+  kOnRows = kSquares,  // he is the row man: his square is the index of the word in the slab
+  kOnLanes,            // he is the lane man: his square is the index of the bit in the word
+  kGone,               // he has been captured, or the slot is unused
 };
 
 constexpr bool is_square(Where where) { return where < kSquares; }
 constexpr Where on(Square square) { return static_cast<Where>(square); }
 constexpr Square square_of(Where where) { return square_numbered(where); }
 
-// Slot n starts as axis n of the table, and the last slot is for a spawned man. If no man is on the rows or on the
-// lanes, the positions along that direction of the slab are all the same one.
+// Each man has a slot, which he keeps when he moves. Slot n starts as axis n of the table, and the last slot is for a
+// man who is spawned by a power-up. If no man is on the rows, all 64 rows stand for the same positions, and likewise
+// for the lanes.
 struct Placement {
   static constexpr int kSlots = kMostMen + 1;
   static constexpr int kSpawnSlot = kMostMen;
 
   std::array<Piece, kSlots> pieces{};
   std::array<Where, kSlots> where{kGone, kGone, kGone, kGone, kGone, kGone, kGone, kGone};
-  Bitboard fixed_men = 0;
+  Bitboard fixed_men = 0;                          // the squares of the men who are on one known square
   std::array<std::uint8_t, 2> slots{};             // for each colour, a bit for each of its men
-  std::array<std::int8_t, 2> inner_slots{-1, -1};  // of the men on the rows and on the lanes
+  std::array<std::int8_t, 2> inner_slots{-1, -1};  // the slots of the row man and lane man, or -1
   Square power_up_taken = kNoSquare;
-  std::int8_t taker_slot = -1;  // of the man who has taken it
+  std::int8_t taker_slot = -1;  // the slot of the man who has taken that power-up
 
   Placement(const Numbering& numbering, const AxisSquares& outer_squares) {
     for (int axis = 0; axis < numbering.outer_men(); ++axis) put(axis, numbering.piece(axis), on(outer_squares[axis]));

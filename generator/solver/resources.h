@@ -1,4 +1,4 @@
-// The means for one piece of work.
+// What a solve or a load runs on: the kernels, the memory pool and the threads. Resources owns none of them.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,7 @@ struct Resources {
   // Called before each pass over slabs. It may throw, to stop the work.
   std::function<void()> before_pass{};
 
-  // One for each thread.
+  // Returns one empty arena for each thread of the team.
   std::vector<Arena> new_arenas() const {
     std::vector<Arena> arenas;
     arenas.reserve(team.threads());
@@ -28,7 +28,7 @@ struct Resources {
     return arenas;
   }
 
-  // Calls work(part) for parts that together make up `slabs`.
+  // Splits `slabs` into parts and calls work(part) for each, on the team's threads. Returns when all are done.
   template <class Work>
   void for_each_part(SlabRange slabs, const Work& work) const {
     if (before_pass) before_pass();
@@ -40,7 +40,8 @@ struct Resources {
   }
 };
 
-// What each thread keeps to itself, made when it first asks.
+// Owns one Item for each thread of a team, which is constructed when that thread first asks for it. The team's threads
+// may call `own` and `own_from` at the same time.
 template <class Item>
 class PerThread {
  public:
@@ -51,7 +52,7 @@ class PerThread {
     return own_from([&] { return std::make_unique<Item>(arguments...); });
   }
 
-  // The same, from make().
+  // As `own`, but a missing item is made by calling make(), which returns a unique_ptr.
   template <class Make>
   Item& own_from(const Make& make) {
     std::unique_ptr<Item>& item = items_[team_.thread()];
@@ -59,7 +60,7 @@ class PerThread {
     return *item;
   }
 
-  // Some are null.
+  // The entry of a thread that never asked is null. Call this only while no thread is using its item.
   const std::vector<std::unique_ptr<Item>>& all() const { return items_; }
 
  private:

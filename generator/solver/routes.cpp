@@ -14,7 +14,8 @@ void find_inner_axes(Route& route, const Placement& placement) {
   }
 }
 
-// Each man keeps its axis, because the order in which slices are solved rests on that.
+// For a pawn's step within the table. Each man keeps his axis, because the order in which the slices are solved depends
+// on that.
 Route route_within(const ExitContext& context, const Placement& placement, Color turn) {
   Route route{.values = context.own_values[turn], .index = context.index};
   std::iota(route.slot_of_axis.begin(), route.slot_of_axis.end(), 0);
@@ -47,7 +48,8 @@ Reading reading_of(const Route& route) {
   return route.row_axis == row_axis ? Reading::kAsStored : Reading::kTurned;
 }
 
-// Like men may take their axes in any order. The inner men take the last, where they are cheapest to read.
+// Like men may take their axes in any order. The placement's inner men are given the last ones, where they are cheapest
+// to read.
 Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
                FixedAxis fixed) {
   Route route{.index = &index, .flip = orientation.flip};
@@ -75,7 +77,8 @@ Route route_to(const SlabIndex& index, bool transposed, const Orientation& orien
 
 Route find_route(const ExitContext& context, const Placement& placement, Color turn) {
   const TableId& parent = context.index->numbering().table();
-  // In a finished game it matters only that a move exists, which tells a mate from a check.
+  // If the table's own material already ends the game, the value after a move is never used. It matters only that the
+  // move exists, which tells a check from a mate.
   if (parent.finished()) return {};
 
   const Material material = placement.material();

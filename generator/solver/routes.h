@@ -1,4 +1,8 @@
-// Finds the table that a placement belongs to after a zeroing move, and the axis of each of its men there.
+// Finds where the value of an exit is stored.
+//
+// An exit is a zeroing move: a capture, a pawn move, or a move onto a power-up. It leads to positions that are already
+// solved, either in an earlier slice of the same table or in a subtable, which is any other table that a move leads to.
+// A route names that table, and says which of its axes each man has there.
 #pragma once
 
 #include <array>
@@ -16,13 +20,14 @@
 
 namespace antibase {
 
-// One side to move of a solved table, whole and in memory.
+// One side to move of a solved table, in memory. The arenas own the planes that `values` points to. Once it is loaded
+// it does not change, so any number of threads may read it.
 struct Subtable {
   std::shared_ptr<const SlabIndex> index;
   std::vector<Arena> arenas;
   SlabValues values;
   bool transposed = false;  // the row man and the lane man have changed places
-  bool is_partial = false;
+  bool is_partial = false;  // it was solved with a spawn limit
 };
 
 // The row man and the lane man.
@@ -37,69 +42,80 @@ struct ExitValue {
   int distance = 0;  // as in SlabValues
 };
 
-// All that is needed to value the exits of a table.
+// Everything that is needed to evaluate the exits of one table. It shares ownership of the subtables, but does not own
+// `index` or `own_values`. Threads may read it at the same time.
 struct ExitContext {
   const SlabIndex* index = nullptr;
   Metric metric = Metric::kDtz;
 
-  // A spawn that makes more men is an exit that neither wins nor loses.
+  // A spawn that would put more men than this on the board counts as an exit to a draw.
   int spawn_limit = kNoSpawnLimit;
 
   // If set, the only exits are the moves that take a power-up, and those that let a pawn take one en passant.
   bool has_power_ups_alone = false;
 
-  // A table may be here in several orders of its men, and a route takes the one that is quickest to read.
+  // A table may be here several times, with its men in different orders. A route uses the one that is quickest to read.
   std::multimap<TableSide, std::shared_ptr<const Subtable>> subtables{};
 
-  // By the colour that promotes without a capture: the values after its best choice of man. The new man is first, and
-  // of the last kind that the rules list. If this is null, the tables themselves are among the subtables.
+  // Indexed by the colour that promotes without a capture: the values after its best choice of promotion. The new man
+  // has the first axis, and is labelled as the last kind that the rules list. If an entry is null, the table of each
+  // kind is in `subtables` instead.
   std::array<std::shared_ptr<const Subtable>, 2> promotions{};
 
-  // The same for a pawn who promotes by a capture, by the men that there then are. Any other reads the subtables.
+  // As `promotions`, for a pawn that promotes by capturing. The key is the material after the move. A material that is
+  // not here is read from `subtables`.
   std::map<Material, std::shared_ptr<const Subtable>> promotions_by_capture{};
 
-  // The values after these landings, with the man who has landed first. Any other reads one of the subtables.
+  // The values just after a man has landed on a power-up, with that man on the first axis. A landing that is not here
+  // is read from `subtables`.
   std::map<Landing, std::shared_ptr<const Subtable>> landings{};
 
-  // Where a pawn's step leads, by the side to move. Needed only while solving.
+  // The table's own values, by the side to move, which a pawn's step leads to. Needed only while solving.
   std::array<const SlabValues*, 2> own_values{};
 
-  // Values a position that no table stores. Needed only while solving, and called from many threads.
+  // Evaluates one position that no table stores, through the probe library. There are two such cases: a king who is
+  // exposed when a power-up destroys his blocker, and en passant that involves a power-up. Needed only while solving.
+  // It is called from many threads at once.
   std::function<ExitValue(const Position&)> value_of_rare{};
 };
 
+// How to read the values of a placement from another table. It owns nothing that it points to.
 struct Route {
   // Null if `result` holds for every position.
   const SlabValues* values = nullptr;
   const SlabIndex* index = nullptr;
   Result result = Result::kDraw;
-  Symmetry flip = kIdentity;
-  std::array<std::uint8_t, kMostMen> slot_of_axis{};
+  Symmetry flip = kIdentity;                          // applied to every square, where the table is stored mirrored
+  std::array<std::uint8_t, kMostMen> slot_of_axis{};  // for each axis there, a slot of the placement
 
-  // The axes of the men on the rows and on the lanes, or -1.
+  // The axes that the placement's row man and lane man have in that table, or -1 if there is no such man.
   int row_axis = -1;
   int lane_axis = -1;
 };
 
-// How the values of a route are read, from the quickest way to the slowest.
+// How the values of a route are read, from the quickest way to the slowest: a whole slab as it is, a whole slab
+// transposed, 64 separate words, or one position at a time.
 enum class Reading : std::uint8_t { kAsStored, kTurned, kByLines, kByPositions };
 
 Reading reading_of(const Route& route);
 
-// A man that must take one axis, though he may be like others.
+// Forces the man in `slot` onto `axis`, even if there are other men of his kind. The default forces nothing.
 struct FixedAxis {
   int slot = -1;
   int axis = -1;
 };
 
-// A route with no values yet. `transposed` is as in Subtable.
+// Matches the men of `placement` to the axes of `index`. The caller sets the route's `values`. `transposed` is as in
+// Subtable.
 Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
                FixedAxis fixed = {});
 
-// `placement` has just been reached by a zeroing move from the context's table.
+// `placement` must have just been reached by an exit from the context's table. Throws std::logic_error if the context
+// lacks the table that it leads to.
 Route find_route(const ExitContext& context, const Placement& placement, Color turn);
 
-// Remembers each route that it finds. For one thread.
+// A cache of find_route. It is not thread-safe, so each thread has its own. The context must outlive it, and the routes
+// that it returns stay valid as long as it lives.
 class Routes {
  public:
   explicit Routes(const ExitContext& context) : context_(&context) {}

@@ -1,4 +1,4 @@
-// Planes of which only some rows are kept, the same in every slab.
+// A compact form of SlabValues that keeps only some of the 64 rows, the same ones in every slab.
 #pragma once
 
 #include <array>
@@ -10,7 +10,8 @@
 
 namespace antibase {
 
-// The words of one row lie together. Threads may work on different slabs at once.
+// The words of one row's planes are next to each other in memory. They belong to the arena that add_slab was given.
+// Threads may work on different slabs at once.
 class RowValues {
  public:
   RowValues(SlabId slabs, Bitboard rows) : rows_(rows), words_(slabs), used_planes_(slabs) {
@@ -19,7 +20,7 @@ class RowValues {
 
   int used_planes(SlabId slab) const { return used_planes_[slab]; }
 
-  // As in SlabValues.
+  // One row of each plane of a slab. A plane that the slab lacks reads as empty.
   struct Row {
     const Bitboard* words;
     int used_planes;
@@ -31,7 +32,8 @@ class RowValues {
     return {words_[slab] + (std::ptrdiff_t{places_[square]} * used_planes_[slab]), used_planes_[slab]};
   }
 
-  // Returns the words to fill, a row at a time.
+  // Allocates a slab's rows, and returns the words for the caller to fill: all the planes of the first row, then all
+  // those of the second, and so on.
   Bitboard* add_slab(SlabId slab, int planes, Arena& arena) {
     const std::size_t bytes = sizeof(Bitboard) * planes * count(rows_);
     used_planes_[slab] = static_cast<std::uint8_t>(planes);

@@ -23,8 +23,8 @@ void sort_and_deduplicate(std::vector<AxisSquares>& placements) {
   placements.erase(std::ranges::unique(placements).begin(), placements.end());
 }
 
-// A line is the placements that differ only in the last outer man. Those whose earlier like men are out of order have
-// the links of the line in which they are sorted.
+// In this file, a line is the placements that differ only in the square of the last outer man. A line whose earlier
+// like men are out of order has the same links as the line in which they are sorted.
 AxisSquares sorted_line(const Numbering& numbering, const AxisSquares& squares) {
   return sorted(numbering, squares, numbering.outer_men() - 1);
 }
@@ -38,7 +38,7 @@ std::uint16_t orders_of_a_line(const Numbering& numbering) {
   return static_cast<std::uint16_t>(orders);
 }
 
-// The lines that one thread takes at a time: those with the first `men` on these squares.
+// The lines that one thread takes at a time: those in which the first `men` men are on `squares`.
 struct LineBatch {
   AxisSquares squares;
   int men;
@@ -67,7 +67,7 @@ std::vector<AxisSquares> all_images(const Numbering& numbering, const Slices& sl
   return images;
 }
 
-// In rising order.
+// Divides the slices into batches, in rising order of their squares.
 std::vector<LineBatch> batches_of(const Numbering& numbering, const Slices& slices) {
   std::vector<LineBatch> batches;
   if (slices.men == 0) {
@@ -97,7 +97,7 @@ std::vector<LineBatch> batches_of(const Numbering& numbering, const Slices& slic
   return batches;
 }
 
-// Calls visit(share's number, squares of all but the last outer man).
+// Calls visit(number of the batch, squares of all but the last outer man) for each line, in parallel.
 template <class Visit>
 void for_each_line(const Numbering& numbering, Team& team, std::span<const LineBatch> batches, Bitboard first_squares,
                    const Visit& visit) {
@@ -115,7 +115,7 @@ void for_each_line(const Numbering& numbering, Team& team, std::span<const LineB
   });
 }
 
-// Calls visit(share's number, squares) for the placements of the sorted lines that may be canonical.
+// Calls visit(number of the batch, squares) for each placement in a sorted line that may be canonical, in parallel.
 template <class Visit>
 void for_each_sorted(const Numbering& numbering, Team& team, std::span<const LineBatch> batches, const Visit& visit) {
   const int last = numbering.outer_men() - 1;
@@ -201,8 +201,8 @@ bool SlabIndex::is_canonical(const AxisSquares& squares) const {
   return canonical == squares;
 }
 
-// No two slabs have an image in common, so threads may share the work. Of two symmetries that give the same image, the
-// link keeps the lower.
+// No two slabs have an image in common, so threads may add different slabs at once. If two symmetries give the same
+// image, the link keeps the lower one.
 void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t orders) {
   const int outer = numbering_.outer_men();
   const std::uint32_t own_key = key(squares);
@@ -215,7 +215,7 @@ void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t order
     for (int axis = 0; axis < outer; ++axis) transformed[axis] = image(squares[axis], inverse(symmetry));
     transformed = sorted(numbering_, transformed, outer);
     own_images += key(transformed) == own_key ? 1 : 0;
-    // In a sorted line the last man may be any of those like him.
+    // Only the men before the last are sorted in a line, so any of the last man's like men may be in last place.
     for (int place = outer - 1;; std::swap(transformed[--place], transformed[outer - 1])) {
       links_[key(transformed)] = {slab, symmetry};
       ++images;
@@ -227,7 +227,7 @@ void SlabIndex::add(SlabId slab, const AxisSquares& squares, std::uint16_t order
   weights_[slab] = static_cast<std::uint16_t>(orders * images / own_images);
 }
 
-// The last man's square is still a1 here, whose term is 0.
+// In `line` the last man's square is still a1, whose term is 0, so the key is that of the line's first link.
 void SlabIndex::link_if_unsorted(const AxisSquares& line) {
   const AxisSquares in_order = sorted_line(numbering_, line);
   if (in_order != line)

@@ -1,5 +1,6 @@
-// The slabs of a table that are not void, numbered in the order of its files, and the way from any outer squares to
-// one.
+// The index of a table's slabs. Of each set of symmetric placements of the outer men, only the canonical one has a
+// slab. The index numbers those slabs in the order of the table's files, and maps any placement of the outer men to its
+// slab.
 #pragma once
 
 #include <array>
@@ -13,7 +14,8 @@
 
 namespace antibase {
 
-// The slab that holds some outer squares, and the symmetry that takes the inner men there.
+// Where some squares of the outer men are stored: a slab, and the symmetry that must be applied to the inner men to
+// find their position in it.
 class SlabLink {
  public:
   static constexpr std::uint64_t kMostSlabs = std::uint64_t{1} << 28;
@@ -31,18 +33,20 @@ class SlabLink {
   std::uint32_t bits_ = 0;
 };
 
-// Some placements of a numbering's first men, who are outer. Each stands for its images too, and for every order of its
-// like men. The default is the whole table.
+// A part of a table, given as a list of placements of its first `men` men, who must be outer men. Each placement also
+// stands for its symmetric images, and for every order of its like men. The default value is the whole table.
 struct Slices {
   int men = 0;
   std::vector<AxisSquares> placements{AxisSquares{}};
 };
 
-// The canonical one of each, in rising order.
+// Replaces each placement by its canonical image, and then sorts them and removes duplicates.
 Slices canonical(const Numbering& numbering, Slices slices);
 
+// It does not change once it is built, so any number of threads may read it.
 class SlabIndex {
  public:
+  // Indexes only the slabs of `slices`. Throws std::range_error if there are more than SlabLink::kMostSlabs.
   SlabIndex(const Numbering& numbering, Team& team, const Slices& slices = {});
 
   const Numbering& numbering() const { return numbering_; }
@@ -51,10 +55,10 @@ class SlabIndex {
   // The squares of the outer men.
   const AxisSquares& squares(SlabId slab) const { return squares_[slab]; }
 
-  // How many placements of the outer men, told apart, the slab stands for.
+  // How many placements of the outer men the slab stands for, counting its images and each order of like men.
   std::uint32_t weight(SlabId slab) const { return weights_[slab]; }
 
-  // A key names the outer squares, and is the sum of one term for each man.
+  // A key identifies a placement of the outer men. It is the sum of one term for each man, so a move changes one term.
   std::uint32_t key_term(int axis, Square square) const { return key_terms_[axis][square]; }
   std::uint32_t key(const AxisSquares& squares) const {
     std::uint32_t sum = 0;
@@ -62,10 +66,11 @@ class SlabIndex {
     return sum;
   }
 
-  // The men must be on squares of their domains. The link exists if those differ, and are in one of the slices.
+  // The key's men must be on squares of their domains. The link exists if no two of them share a square and the
+  // placement is in one of the indexed slices.
   SlabLink link(std::uint32_t key) const { return links_[key]; }
 
-  // The first slab after this one in which one of the first men is on another square.
+  // The first slab after `slab` in which one of the first `men` men is on another square, or size() if there is none.
   SlabId end_of_slice(SlabId slab, int men) const;
 
   SlabRange slabs_of(BlockSpan block) const;

@@ -40,7 +40,7 @@ void MemoryPool::map_region() try {
   // Regions grow with the pool, so that a small job fits under a small limit on address space.
   const std::size_t bytes =
       std::min<std::size_t>(((peak_bytes_ / 8 / kHugePageBytes) + 4) * kHugePageBytes, kLargestRegionBytes);
-  // With room for every piece, give_back cannot fail in a destructor.
+  // The list gets room for every chunk now, so that give_back cannot throw when a destructor calls it.
   const std::size_t chunks = (peak_bytes_ + bytes) / kChunkBytes;
   if (returned_.capacity() < chunks) returned_.reserve(2 * chunks);
   fresh_ = static_cast<std::byte*>(regions_.emplace_back(bytes).start());

@@ -1,5 +1,8 @@
 // Memory for slabs. A page fault costs more than solving the slabs on the page, so memory is taken from the system in
-// huge pages and passed from one table to the next.
+// huge pages and is reused from one table to the next.
+//
+// A MemoryPool owns the memory, and lends it in chunks of one size. An Arena is a bump allocator on top of those
+// chunks.
 #pragma once
 
 #include <algorithm>
@@ -14,19 +17,21 @@
 
 namespace antibase {
 
+// Thrown when the pool has reached its limit, or the system has no more memory to give.
 class OutOfMemory : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Hands out pieces of one size, up to a limit. Thread-safe.
+// Lends chunks of one size, up to a limit on their total. It returns memory to the system only when it is destroyed,
+// and must outlive every borrower. `take` and `give_back` are thread-safe.
 class MemoryPool {
  public:
   static constexpr std::size_t kChunkBytes = std::size_t{16} << 10;
 
   explicit MemoryPool(std::uint64_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
-  // Appends at least one piece, and at most `wanted`. Their contents are arbitrary. Throws OutOfMemory.
+  // Appends at least one chunk to `chunks`, and at most `wanted`. They are not initialized. Throws OutOfMemory.
   void take(std::size_t wanted, std::vector<std::byte*>& chunks);
   void give_back(const std::vector<std::byte*>& chunks);
 
@@ -44,7 +49,8 @@ class MemoryPool {
   std::uint64_t peak_bytes_ = 0;
 };
 
-// One thread's share of a table's memory. It all returns to the pool when the arena is destroyed.
+// One thread's share of a table's memory. It is not thread-safe. Everything that it has allocated returns to the pool
+// when it is destroyed. Each function that allocates may throw OutOfMemory.
 class alignas(64) Arena {
  public:
   explicit Arena(MemoryPool& pool) : pool_(&pool) {}
@@ -55,7 +61,7 @@ class alignas(64) Arena {
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
-  // The slab's contents are arbitrary.
+  // The slab is not initialized.
   Slab* new_slab() {
     if (spare_.empty()) return static_cast<Slab*>(bump_allocate(slabs_, sizeof(Slab)));
     Slab* const slab = spare_.back();
@@ -63,7 +69,8 @@ class alignas(64) Arena {
     return slab;
   }
 
-  // Takes a slab, if there is one, for reuse. It may be from another arena of the same table.
+  // Keeps a slab for reuse, and sets the pointer to null. It does nothing if the pointer is null already. The slab may
+  // come from another arena of the same table.
   void recycle(Slab*& slab) {
     if (slab != nullptr) spare_.push_back(slab);
     slab = nullptr;
@@ -74,7 +81,8 @@ class alignas(64) Arena {
     return room_at(whole, MemoryPool::kChunkBytes);
   }
 
-  // Room for up to a piece's bytes, of which `commit_bytes` then takes a multiple of 8 from the start.
+  // These two allocate an object whose size is known only once it is written. `reserve_bytes` returns room for up to
+  // one chunk's bytes, and `commit_bytes` then keeps the first `size` of them, which must be a multiple of 8.
   std::byte* reserve_bytes(std::size_t size) { return room_at(records_, size); }
   void commit_bytes(std::size_t size) { bump_allocate(records_, size); }
 
@@ -89,7 +97,7 @@ class alignas(64) Arena {
   std::byte* room_at(Cursor& cursor, std::size_t size) {
     assert(size <= MemoryPool::kChunkBytes);
     if (cursor.left >= size) return cursor.next;
-    // A large arena takes several pieces at once, so that threads seldom meet at the pool.
+    // A large arena takes several chunks at once, so that threads seldom contend for the pool.
     if (used_chunks_ == chunks_.size()) pool_->take(std::clamp<std::size_t>(used_chunks_ / 16, 1, 64), chunks_);
     cursor = {chunks_[used_chunks_++], MemoryPool::kChunkBytes};
     return cursor.next;

@@ -1,4 +1,7 @@
-// The values of a table's positions for one side to move, as planes: one set of positions for each bit of a value.
+// The values of a table's positions, for one side to move.
+//
+// Values are bit-sliced. A plane is one bit of the value of every position in a slab, stored as a Slab. A slab has a
+// plane of wins, a plane of losses, and one plane for each bit of the distance.
 #pragma once
 
 #include <cstdint>
@@ -16,10 +19,12 @@ inline constexpr int kLostPlane = 1;
 inline constexpr int kDistancePlane = 2;  // the lowest bit; a draw has distance 0
 inline constexpr int kMostPlanes = kDistancePlane + kMostDistanceBits;
 
-// For dtw the distance is in plies. For dtz it is a single bit, set beyond 100 plies: no more passes through an exit.
+// For dtw the distance is in plies. For dtz it is a single bit, which is set if the result is cursed or blessed, that
+// is, more than 100 plies away. An exit resets the clock, so nothing more of a dtz is needed to evaluate it.
 constexpr int most_planes(Metric metric) { return metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1; }
 
-// A slab has no planes until they are added. Threads may work on different slabs at once.
+// A slab has no planes until they are added. The planes belong to the arenas that add_plane was given, which must
+// outlive their use. Threads may work on different slabs at once.
 class SlabValues {
  public:
   SlabValues(SlabId slabs, int most_planes)
@@ -39,10 +44,10 @@ class SlabValues {
   };
   Row row(SlabId slab, Square square) const { return {planes(slab), square}; }
 
-  // The planes above these are empty, and have no memory.
+  // How many planes the slab has. The higher ones count as empty, and take no memory.
   int used_planes(SlabId slab) const { return used_planes_[slab]; }
 
-  // The new plane's contents are arbitrary.
+  // The new plane is not initialized. Throws OutOfMemory.
   Slab& add_plane(SlabId slab, Arena& arena) {
     assert(used_planes_[slab] < stride_);
     Slab* const plane = arena.new_slab();
@@ -50,7 +55,7 @@ class SlabValues {
     return *plane;
   }
 
-  // Apart from the planes themselves.
+  // The memory of the pointers and counts, without the planes themselves.
   std::uint64_t bytes() const { return planes_.bytes() + used_planes_.bytes(); }
 
  private:

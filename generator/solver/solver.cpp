@@ -10,7 +10,8 @@
 namespace antibase {
 namespace {
 
-// An inner pawn's ranks, the farthest first; for any other man, the whole board at once.
+// The sets of squares that the stages give an inner man. A pawn has one for each rank, the most advanced first. Any
+// other man has the whole board at once.
 std::vector<Bitboard> bands_of(const Numbering& numbering, int axis) {
   const Piece piece = numbering.piece(axis);
   if (piece.kind != kPawn) return {kAllSquares};
@@ -145,7 +146,8 @@ Ply Solver::run_plies(Slice& slice) {
     if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
     const SweepResult losses = sweep(resources_.kernels.settle_losses, slice, ply);
     const SweepResult wins = sweep(resources_.kernels.settle_wins, slice, ply);
-    // The captures of ply 1 may be settled before the loop starts, so that ply is never idle.
+    // For dtz, the captures of ply 1 are settled before the loop starts and are not reported here. So ply 1 never
+    // counts as idle.
     const bool idle = ply > 1 && !losses.settled_any && !wins.settled_any;
     if (idle && wins.next_due_ply == kNever) return ply;
     ply = idle ? wins.next_due_ply : ply + 1;

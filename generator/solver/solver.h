@@ -1,4 +1,21 @@
-// The slab solver: one for every rule set, board, metric and material. docs/solver.md gives the method.
+// The slab solver, which keeps a bit for every position of a slice. One solver serves every rule set, board, metric and
+// material. Large tables go to the stream solver in stream/, which shares this folder's slabs, moves and packing.
+// docs/solver.md explains the method.
+//
+// It is retrograde analysis on sets of positions, with no move counters and no un-move generator. For each slice (see
+// waves.h) it first evaluates every exit, that is, every zeroing move, and schedules it for the ply on which it counts.
+// Then each ply finds the positions whose quiet moves all lead to the other side's wins, and those with a quiet move to
+// its newest losses. What is undecided at the end is drawn.
+//
+// A map of this folder, in an order for reading:
+//   slab.h, slab_index.h     slabs and men, and how a table's slabs are numbered
+//   slab_values.h            values, stored as planes; row_values.h has a compact form
+//   slab_memory.h            the memory pool and its arenas; resources.h adds the threads
+//   placement.h, routes.h    exits: playing one on a whole slab, and finding the table that it leads to
+//   waves.h                  slices, and the order in which they are solved
+//   solver_state.h, tally.h  the state of the ply loop, and its counts of results
+//   kernels.h, block_work.h  the interface to the SIMD code
+//   kernels/                 that code: start with seeding.h, plies.h and closing.h
 #pragma once
 
 #include <array>
@@ -11,20 +28,23 @@
 
 namespace antibase {
 
-// Whether it has zeroing moves that are not captures.
+// Whether the table has zeroing moves that are not captures.
 inline bool has_quiet_exits(const TableId& table) {
   return table.material.pawns() > 0 || table.board.all_power_ups() != 0;
 }
 
-// A table without pawns is in memory all at once, and dtz has few plies to gain in.
+// Whether the solver stores the set of open positions (see SliceSide::keeps_open). It does not for dtz without pawns:
+// such a table is in memory all at once, and has too few plies for the set to save much time.
 inline bool keeps_open_sets(const TableId& table, Metric metric) {
   return metric == Metric::kDtw || table.material.pawns() > 0;
 }
 
-// Solves for dtz or dtw, as `context` says. All of it throws OutOfMemory.
+// Solves one table for dtz or dtw, as the context's metric says. The context's index must outlive the solver.
+//
+// Solving throws OutOfMemory if the pool runs out, and std::range_error if a distance is too long for a table file.
 class Solver {
  public:
-  // Told how many more slabs are roughly done, from any thread. It may throw, to stop the work.
+  // Is told an estimate of how many more slabs are done. It is called from any thread, and may throw to stop the work.
   using Progress = std::function<void(double)>;
 
   Solver(ExitContext context, const Resources& resources, Progress progress = {});
@@ -40,10 +60,11 @@ class Solver {
   // at once.
   void solve_strip(const Strip& strip, const std::function<void(const Wave&)>& write);
 
-  // Once every strip is solved.
+  // Call this only after every strip is solved.
   Statistics statistics() const;
 
-  // Solves all the strips, and keeps them. For a finished game, where there is next to nothing to solve.
+  // Solves all the strips without freeing any, and returns one side's values. It is meant for a table whose material
+  // has already ended the game, where there is almost nothing to solve.
   Subtable solve_whole(std::shared_ptr<const SlabIndex> index, Color turn) &&;
 
  private:

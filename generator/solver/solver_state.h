@@ -1,4 +1,12 @@
-// What the solver knows of each slab of a table. The ply loop owns it, and the kernels work on it.
+// The slab solver's state for each slab of a table. Solver owns it, and the kernels work on it.
+//
+// A quiet move is one that is not an exit, so it stays in its slice. A position is "forced" if the side to move has a
+// capture, since captures are compulsory. It is "open" if it has no capture and is not yet decided. An open position is
+// "held" while it cannot be lost whatever its quiet moves lead to, because it has an exit that does not lose, or whose
+// loss is not yet due.
+//
+// An exit is scheduled for the ply on which it counts. For dtz that is ply 1, or ply 101 if the result is cursed or
+// blessed. For dtw it is one more than the distance of the position that it leads to.
 #pragma once
 
 #include <array>
@@ -13,8 +21,9 @@ namespace antibase {
 using Ply = std::uint16_t;
 inline constexpr Ply kNever = 0xFFFF;
 
-// The positions of one slab that are won, or lost, on one ply. They are packed as a file packs a plane: the bytes that
-// are not zero follow in memory, and then a mask of those for each row.
+// The positions of one slab that are won, or lost, on one ply, as a node of a linked list in an arena. The set is
+// packed as a file packs a plane. The struct is followed in memory by the set's bytes that are not zero, and then by
+// one mask for each row in `rows`, which says where those bytes belong.
 struct Record {
   Record* next;
   Bitboard rows;
@@ -23,7 +32,8 @@ struct Record {
   bool is_of_captures;  // set for losses in which the side to move has a capture
 };
 
-// Lists of records, the latest ply of each stage first. A win is listed only if a file or an exit needs its distance.
+// A slab's decided positions, as lists of records. Within a stage, the latest ply comes first. A win is listed only if
+// a file or an exit needs its distance.
 struct Settled {
   Record* losses = nullptr;
   Record* wins = nullptr;
@@ -38,36 +48,41 @@ struct SideValues {
   PageArray<Settled> settled;
 };
 
-// Small, because every pass reads it for every slab.
+// Says when a slab next has work, so that a pass can skip the others. It is small because every pass reads it for every
+// slab.
 struct SlabAgenda {
-  // The plies of the first stamps, which the first pass sets.
+  // The plies of the slab's next scheduled win and next scheduled loss, or kNever. The seeding pass sets them first.
   Ply next_win = 0;
   Ply next_loss = 0;
 
-  // Set by any thread, atomically: the slab has a quiet move to one with new losses, by the parity of the ply on which
-  // that wins; or to one with new wins.
+  // Wake-up flags, which any thread may set atomically. `may_win` means that the slab has a quiet move to a slab with
+  // new losses, and is indexed by the parity of the ply on which that move wins. `may_lose` means that it has a quiet
+  // move to a slab with new wins.
   std::array<std::uint8_t, 2> may_win{};
   std::uint8_t may_lose = 0;
 
-  // Whether a pass has found that no position is open, or that all that are open are held.
+  // `is_closed` is set when a pass finds no open position in the slab, and `is_safe` when it finds that every open
+  // position is held.
   bool is_closed = false;
   bool is_safe = false;
 };
 
-// The newest losses of a slab, for the ply after theirs to look at. Those by a capture, or a mate, have a record apart.
+// The newest losses of a slab, from which the wins of ply `for_ply` are found. There may be two records, because the
+// losses by a capture are recorded apart from the others.
 struct FrontierLosses {
   const Record* first = nullptr;
   const Record* second = nullptr;
   Ply for_ply = 0;
 };
 
-// What a slab has only while one stage is solved. A null pointer is an empty set.
+// The sets that a slab needs only while one stage is being solved. A null pointer is an empty set.
 struct SlabStage {
-  Slab* open = nullptr;     // positions with no capture that are not yet decided, if the slice keeps this set
-  Slab* held = nullptr;     // positions that are not lost, or not yet, whatever their quiet moves lead to
+  Slab* open = nullptr;  // stored only if SliceSide::keeps_open
+  Slab* held = nullptr;
   Slab* passing = nullptr;  // positions whose only move is a pass
 
-  // The positions whose best exit wins or loses, the earliest ply first. A record leaves its list when it falls due.
+  // The positions whose best exit wins, or loses, with the earliest ply first. A record leaves its list when its ply
+  // comes.
   Record* scheduled_wins = nullptr;
   Record* scheduled_losses = nullptr;
 
@@ -80,21 +95,24 @@ struct SliceSide {
   PageArray<SlabStage> stage;
   std::array<PageArray<FrontierLosses>, 2> frontier;  // for even and odd plies
 
-  // The open positions follow from three other planes, which is slower but takes a quarter less memory.
+  // Whether SlabStage::open is stored. If not, the open positions are derived from the won, lost and forced planes,
+  // which is slower but takes a quarter less memory.
   bool keeps_open = false;
 
-  // Wins are listed from this ply on, and distances from the other are put in planes.
+  // Wins get records from ply `first_listed_win` on. Distances are written to planes from ply `first_in_planes` on,
+  // since only those are read by a later exit.
   Ply first_listed_win = kNever;
   Ply first_in_planes = kNever;
 };
 
-// Where a pawn is an inner man, a slab holds many slices, and they are solved a rank at a time.
+// A stage is the part of each slab that one run of the ply loop solves. Usually that is the whole slab. But if an inner
+// man is a pawn, a slab holds many slices, and there is a stage for each of the pawn's ranks.
 struct Stage {
   Bitboard rows = kAllSquares;
   Bitboard lanes = kAllSquares;
 };
 
-// What one thread keeps to itself.
+// The caches, counts and arenas of the thread that runs a sweep. No other thread uses them.
 struct SweepWorker {
   Routes& routes;
   Tally& tally;
@@ -118,7 +136,7 @@ struct Sweep {
 
 struct SweepResult {
   bool settled_any = false;
-  Ply next_due_ply = kNever;
+  Ply next_due_ply = kNever;  // the earliest ply of an exit that is still scheduled
 };
 
 }  // namespace antibase

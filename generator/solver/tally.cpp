@@ -54,7 +54,8 @@ Statistics Tally::statistics(const Numbering& files, const Locator& squares_of) 
   return statistics;
 }
 
-// A part's draws are the legal positions that it counts less those that it decides, and wrap round below zero.
+// A part's draws are the legal positions that it has counted, less those that it has decided. That may wrap around
+// below zero, but the unsigned sum over all the parts is right.
 void add_statistics(Statistics& sum, const Statistics& part) {
   const auto add = [](std::vector<std::uint64_t>& counts, AxisSquares& example, const std::vector<std::uint64_t>& more,
                       const AxisSquares& their_example) {

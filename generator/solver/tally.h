@@ -11,12 +11,14 @@
 
 namespace antibase {
 
-// For one thread. The sum of several does not depend on how the work was shared out.
+// Not thread-safe, so each thread has its own. Their sum does not depend on how the work was divided. Counts are
+// weighted: each position counts as many times as the weight of its slab (see SlabIndex::weight).
 class Tally {
  public:
   void add_legal(Color turn, std::uint64_t weighted_positions) { legal_[turn] += weighted_positions; }
 
-  // `positions` is not empty, and `result` is not a draw.
+  // `positions` must not be empty, and `result` must not be a draw. The first of the positions may be kept as the
+  // example of the longest win or loss.
   void add(Color turn, Result result, int plies, SlabId slab, const Slab& positions, std::uint64_t weighted_positions) {
     Histogram& histogram = histograms_[turn][result == Result::kWin ? 0 : 1];
     const int longest = static_cast<int>(histogram.counts.size()) - 1;
@@ -25,19 +27,20 @@ class Tally {
     histogram.counts[plies] += weighted_positions;
   }
 
-  // It must have had a win at that distance.
+  // Counts wins without looking for an example. `add` must already have been called with a win at that distance.
   void add_more_wins(Color turn, int plies, std::uint64_t weighted_positions) {
     histograms_[turn][0].counts.at(plies) += weighted_positions;
   }
 
   void add(const Tally& other);
 
-  // `squares_of` gives the men of a position in the order of `files`, from its slab and its inner men's squares.
+  // Given a position's slab and the squares of its inner men, returns the squares of all its men in the order of the
+  // table's files.
   using Locator = std::function<AxisSquares(SlabId slab, Square row, Square lane)>;
   Statistics statistics(const Numbering& files, const Locator& squares_of) const;
 
  private:
-  // Orders positions by slab, row and lane.
+  // A position, packed so that numeric order is by slab, then row, then lane.
   using Example = std::uint64_t;
 
   struct Histogram {
@@ -54,7 +57,8 @@ class Tally {
   std::array<std::array<Histogram, 2>, 2> histograms_;  // by the side to move; wins, then losses
 };
 
-// For a table whose positions are counted in parts. Where both have the longest distance, `sum` keeps its example.
+// Adds the statistics of one part of a table to `sum`. If both have the same longest distance, `sum` keeps its own
+// example.
 void add_statistics(Statistics& sum, const Statistics& part);
 
 }  // namespace antibase

@@ -7,7 +7,7 @@
 namespace antibase {
 namespace {
 
-// Each pass over a slice has a cost of its own.
+// Each pass over a slice has a fixed overhead, so slices smaller than this are joined.
 constexpr SlabId kLeastSlabsOfSlice = 32;
 
 void add_slice(Wave& wave, SlabRange slice) {
@@ -20,7 +20,7 @@ void add_slice(Wave& wave, SlabRange slice) {
 
 }  // namespace
 
-// Counts each colour's pawns on each file, three bits a count.
+// The key counts each colour's pawns on each file, with three bits for each count.
 std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns) {
   std::array<std::uint64_t, 2> keys{};
   for (int axis = 0; axis < pawns; ++axis) {
@@ -41,7 +41,8 @@ int slice_pawns(const Numbering& numbering) {
   return std::min(numbering.table().material.pawns(), numbering.outer_men());
 }
 
-// A step can take a pawn past a like one, and so change which is first. So a colour's pawns count all or none.
+// A step can take a pawn past a like pawn, and so change which of them has the first axis. So either all of a colour's
+// pawns choose the strip, or none do.
 int strip_pawns(const Numbering& numbering) {
   int pawns = BlockGrid::run_pawns(numbering);
   while (pawns > 0 && numbering.piece(pawns) == numbering.piece(pawns - 1)) --pawns;
@@ -68,7 +69,7 @@ std::vector<Strip> strips_of(const SlabIndex& index) {
     if (last == nullptr || advance < last->advance) last = &wave;
     first = slice.end;
   }
-  // A run with no slab has blocks all the same.
+  // A run that has no slab still has blocks in the file, so the first wave writes it.
   Wave& first_wave = waves.empty() ? waves[0][0] : waves.begin()->second.begin()->second;
   for (std::uint64_t run = 0; run < last_waves.size(); ++run)
     (last_waves[run] != nullptr ? *last_waves[run] : first_wave).runs.push_back(run);

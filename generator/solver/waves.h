@@ -1,4 +1,8 @@
-// The order in which a table's slices are solved and its blocks are written. It follows from the table alone.
+// The order in which a table's slices are solved and its blocks are written. It depends only on the table, so the files
+// are the same whatever the number of threads.
+//
+// A slice is the positions that have the pawns and the power-ups on the same squares. Every move within it can be taken
+// back. A pawn's step leads to another slice, so slices are solved from the most advanced pawns backwards.
 #pragma once
 
 #include <cstdint>
@@ -8,26 +12,29 @@
 
 namespace antibase {
 
-// The slices whose pawns have come equally far. A pawn's step leads to an earlier wave, so they do not depend on each
-// other.
+// The slices of a strip whose pawns have advanced by the same total number of ranks. A pawn's step always leads to an
+// earlier wave, so the slices of one wave do not depend on each other.
 struct Wave {
   int advance = 0;
   std::vector<SlabRange> slices{};  // very small ones are joined
 
-  // The runs of a file that are complete once the wave is solved, and how many come before them.
+  // The runs of the files (see BlockGrid) that are complete once the wave is solved, and the number of runs that are
+  // written before them.
   std::vector<std::uint64_t> runs{};
   std::uint64_t earlier_runs = 0;
 };
 
-// The waves whose pawns are on the same files, the farthest first. No step leaves it, so it is solved with nothing
-// from the other strips.
+// The waves that have their pawns on the same files, the most advanced first. No step changes a pawn's file, so a strip
+// needs nothing from the other strips. A wave is freed two waves after it is solved, when no double step can reach it.
+// A table with one pawn therefore has an eighth of its slices in memory.
 using Strip = std::vector<Wave>;
 
 std::vector<Strip> strips_of(const SlabIndex& index);
 
-// These two are for the first men, who are pawns. A slice and its mirror image have the same key.
+// These two look at the first `pawns` men, who must be pawns. strip_key identifies their strip, and is the same for a
+// slice and its mirror image. advance_of is the sum of their ranks, each counted from its own side.
 std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns);
-int advance_of(const Numbering& numbering, const AxisSquares& squares, int pawns);  // in ranks, between them
+int advance_of(const Numbering& numbering, const AxisSquares& squares, int pawns);
 
 // How many of the first men are pawns whose files choose the strip.
 int strip_pawns(const Numbering& numbering);

@@ -1,4 +1,4 @@
-// A counting sort, which keeps its memory from one use to the next.
+// A counting sort into numbered buckets. It reuses its memory from one sort to the next, and is not thread-safe.
 #pragma once
 
 #include <cstdint>
@@ -11,10 +11,12 @@ namespace antibase {
 template <class Item>
 class Buckets {
  public:
-  // for_each(visit) must call visit(bucket, item) for the same items each time. Those of a bucket keep their order.
+  // Sorts the items. for_each(visit) is called twice, and must call visit(bucket, item) for the same items both times.
+  // The sort is stable.
   template <class ForEach>
   void fill(std::size_t buckets, const ForEach& for_each) {
-    // Each count goes two places on, so that filling moves each start into its own place.
+    // Bucket b is counted at index b + 2. The second pass then advances index b + 1 from the bucket's start to its end,
+    // which leaves each start at index b.
     starts_.assign(buckets + 2, 0);
     for_each([this](std::size_t bucket, const Item& /*item*/) { ++starts_[bucket + 2]; });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -24,6 +26,7 @@ class Buckets {
 
   void clear() { starts_.clear(); }
 
+  // The items of `buckets` consecutive buckets, starting at `first`. They stay valid until the next `fill`.
   std::span<const Item> of(std::size_t first, std::size_t buckets = 1) const {
     if (starts_.empty()) return {};
     return std::span(items_).subspan(starts_[first], starts_[first + buckets] - starts_[first]);

@@ -18,7 +18,7 @@ Piece piece_after(const Numbering& order, const Capture& capture, int axis) {
   return capture.below.stored(axis == capture.taker ? capture.taker_after : order.piece(axis));
 }
 
-// For each man who is outer after the capture, his axis among `pieces`.
+// For each man who is an outer man after the capture, finds his axis among `pieces`.
 std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Numbering& order,
                                               const Capture& capture) {
   std::array<std::uint8_t, kMostMen> axes{};
@@ -32,7 +32,7 @@ std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Nu
   return axes;
 }
 
-// A piece that has few squares to be on after the capture, or -1.
+// The axis of a piece who can be on only a few squares after the capture, or -1 if there is none.
 int fixed_piece_after(const Numbering& order, std::uint64_t fixed_axes, const Capture& capture) {
   if (has_bit(fixed_axes, 0) && order.piece(0).kind != kPawn && capture.taker != 0 && capture.victim != 0) return 0;
   const bool is_confined = has_bit(fixed_axes, capture.victim) || order.piece(capture.taker).kind == kPawn;
@@ -87,7 +87,7 @@ void add_captures(std::vector<Capture>& captures, const Numbering& order, std::u
   for (const Kind kind : table.rules->promotions()) add(kind, promotion_squares);
 }
 
-// Where the taker may end, as far as the fixed men tell.
+// The squares on which the taker may land, judging only by the fixed men.
 Bitboard landing_squares(const Numbering& order, const AxisSquares& squares, std::uint64_t fixed_axes,
                          const Capture& capture) {
   const Board& board = order.table().board;

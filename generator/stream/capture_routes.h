@@ -1,4 +1,5 @@
-// Where the captures of one side lead, in a form that lets a cube read whole slabs of the tables below.
+// Lists one side's captures in a table, and for each the subtable that it leads to. Each subtable gets an order of its
+// men that lets a cube read whole slabs of it.
 #pragma once
 
 #include <map>
@@ -11,34 +12,39 @@
 
 namespace antibase {
 
-// A smaller table is quicker kept whole than read again.
+// A subtable with fewer men is always loaded whole, since keeping it is quicker than reading slices of it again.
 inline constexpr int kLeastMenToLoadBySlices = 5;
 
-// A table below, laid out for some captures. If only some of its slices are loaded, it keeps the colours of the table
-// above, and they may fix one piece too, who is then its first man.
+// A subtable, and the form in which some captures need it. If only some of its slices are loaded, it keeps the colours
+// of the table being solved. Those slices fix the pawns, and may also fix one piece, `first`, who then has the first
+// axis.
+//
+// It is loaded by slices if it has kLeastMenToLoadBySlices men or more, at least three of them pieces, and has either a
+// pawn or a piece who is confined to a few squares.
 struct SubtableLayout {
   TableSide side;
   bool is_whole = true;
   std::optional<Piece> first{};
   InnerMen inner_men{};
 
-  // Whether it has too little work for many threads, so that it is loaded beside others.
+  // Whether loading it is too little work for many threads, so that several such tables are loaded side by side.
   bool is_small() const { return side.table.material.men() < kLeastMenToLoadBySlices + (is_whole ? 0 : 1); }
 
-  // These two are for one that is not whole.
+  // These two apply only if `is_whole` is false.
   int fixed_men() const { return side.table.material.pawns() + (first ? 1 : 0); }
   AxisPieces pieces() const;
 
   auto operator<=>(const SubtableLayout&) const = default;
 };
 
-// One man's captures of one other. Their values are found as a slab for each square of one of the cube's three men. The
-// other two, or the taker in his victim's place, are the inner men of the table below.
+// All the captures of one man by another. Their values are read as one slab for each square of the "stepping" man, who
+// is one of the cube's three men. The cube's other two men are the inner men of the subtable, except that the taker
+// replaces the victim if the victim is one of them.
 struct Capture {
-  int taker = 0;  // axes
+  int taker = 0;  // `taker` and `victim` are axes
   int victim = 0;
-  int stepping_axis = 0;  // of that one man
-  int first_axis = -1;    // of the layout's first man
+  int stepping_axis = 0;
+  int first_axis = -1;  // the axis of the layout's `first` man, if it has one
 
   Piece taker_after{};
   Bitboard destinations = kAllSquares;
@@ -48,25 +54,30 @@ struct Capture {
   SubtableLayout layout{};
 };
 
-// The men whose squares limit the slices that are loaded after a capture. A fixed piece does not if he may have moved
-// first; nor for dtw if he is to move next, since the wins there are measured by all their moves.
+// A mask of the axes whose squares limit which slices must be loaded after a capture. They are the fixed men, with one
+// exception: a fixed piece of the side that is not capturing does not count if he may move. He may have moved first, if
+// the capture follows an offer. For dtw he may move next, since the distance of a win in the subtable is computed from
+// all its moves.
 std::uint64_t limiting_axes(const Numbering& order, int fixed_men, Color taker, Metric metric, bool after_offer);
 
-// Those that lead to a table. The rest end the game, and lose. `fixed_axes` are those limiting men.
+// The captures that lead to a subtable. Any other capture ends the game, and loses. `fixed_axes` comes from
+// limiting_axes.
 std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker);
 
-// Appends the slices of the capture's layout that it may lead to from these. A whole table is one slice.
+// Appends to `after` the slices of the capture's layout that it can reach from `slices`. A whole table counts as one
+// slice.
 void add_slices_after(Slices& after, const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
                       const Capture& capture);
 
-// Where a pawn is taken en passant, if he has just made a double step.
+// The square on which the pawn at `pawn`, of this colour, is captured en passant after a double step.
 inline Square square_behind(Color color, Square pawn) { return pawn + pawn_step(opponent(color)); }
 
+// A capture together with its loaded subtable, of which it shares ownership.
 struct CaptureRoute {
   // `table` must have the capture's layout.
   CaptureRoute(const Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table);
 
-  // A man's share of the key of a slab there. He must be one of its outer men.
+  // The term that the man on `axis` adds to the key of a slab in the subtable. He must be an outer man there.
   std::uint32_t key_term(int axis, Square square) const {
     return subtable->index->key_term(axes_below[axis], image(square, capture.below.flip));
   }

@@ -10,13 +10,14 @@
 namespace antibase {
 namespace {
 
-// It must change with the layout of the state, or with its meaning.
+// Raise this whenever the layout or the meaning of the saved state changes.
 constexpr std::uint64_t kStateVersion = 2;
 
-// The file is chunks of this size but for the last, each followed by a checksum that is seeded with the one before.
+// The file is a sequence of frames, all of this size except the last. Each is followed by its checksum, which is seeded
+// with the previous checksum.
 constexpr std::size_t kFrameBytes = std::size_t{1} << 20;
 
-// Calls visit(offset, room for the bytes there).
+// Calls visit(offset, buffer) for each frame-sized range of `part`. The buffer has the size of that range.
 template <class Visit>
 void for_each_frame(const FileBytes& part, const Visit& visit) {
   Bytes room;
@@ -165,7 +166,7 @@ class StateReader {
   ByteSpan unread_;
 };
 
-// Between two steps no position is arriving.
+// The lists of arrivals are not saved, since they are empty between two steps.
 // NOLINTBEGIN(misc-const-correctness): the reader changes what the writer only looks at
 template <class Visit>
 void for_each_member(WaveState& wave, Visit& visit) {
@@ -234,7 +235,7 @@ void Checkpoint::save_if_due(StreamState& state) {
   } catch (const WriteError& error) {
     if (!is_lack_of_room(error.cause())) throw;
   }
-  // On a slow disk, saving still takes only a twentieth of the time.
+  // Even on a slow disk, saving then takes only about a twentieth of the time.
   const Clock::time_point end = Clock::now();
   due_ = pause_ == Clock::duration::zero() ? end : end + std::max(pause_, 20 * (end - start));
 }

@@ -1,4 +1,5 @@
-// A file that holds the state of a long solve, so that a later run can go on from it.
+// A checkpoint is a file that holds the state of a long solve, so that a later run can resume it. It has the pages of
+// open positions and the output written so far. It is saved only between two steps of the stream solver.
 #pragma once
 
 #include <chrono>
@@ -9,17 +10,19 @@
 
 namespace antibase {
 
-// What a solve writes. A checkpoint is of use only to one that writes the same.
+// The files that a solve writes. A checkpoint can be resumed only by a solve that writes the same ones.
 struct WrittenFiles {
   MetricSet files;
   int spawn_limit = kNoSpawnLimit;
 };
 
+// Not thread-safe. The disk must outlive it.
 class Checkpoint {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // `pause` is the least time from the start to the first saving, and from each to the next.
+  // `pause` is the least time before the first save, and between one save and the next. Unless it is zero, the next
+  // save also waits twenty times as long as the last one took.
   Checkpoint(const std::filesystem::path& folder, const FileId& solved, WrittenFiles written, const Disk& disk,
              Clock::duration pause)
       : path_(folder / name_for(solved)),
@@ -29,14 +32,16 @@ class Checkpoint {
         pause_(pause),
         due_(Clock::now() + pause) {}
 
-  // Tables of all boards and rules may share a folder.
+  // The name includes a hash of the board and the rules, so that all tables can share one scratch folder.
   static std::string name_for(const FileId& solved);
 
-  // Throws WriteError, but does without the checkpoint if the disk has no room for it. A partial table has none,
-  // since the tables below it may know more by the time that it goes on.
+  // Saves the state if the pause is over. If the disk has no room for the checkpoint, the solve goes on without it; any
+  // other failure throws WriteError. A partial table is never saved, because its subtables may have changed by the time
+  // that it would resume.
   void save_if_due(StreamState& state);
 
-  // `state` must be new. Returns false if the file is damaged or is another version's, and `state` is then of no use.
+  // Loads into `state`, which must be newly constructed. Returns false if the file is damaged or was written for
+  // another layout of the state. `state` may then be partly filled, and must be discarded.
   bool load(StreamState& state) const;
 
   bool exists() const;

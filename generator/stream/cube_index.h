@@ -1,5 +1,8 @@
-// The cubes of a table, in some order of its men. A cube is the 64 slabs that differ only in the square of the middle
-// man, who is the last before the row man and the lane man. Those before him are the leading men.
+// The index of a table's cubes, for one order of its men.
+//
+// A cube is the 64 slabs that differ only in the square of the last outer man, who is called the middle man. So a cube
+// spans three men: the middle man, the row man and the lane man. The men before them are the leading men, and their
+// squares choose the cube. Cubes are indexed as slabs are, so seven men need an index of 64^4 keys.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +14,8 @@ namespace antibase {
 using CubeId = SlabId;
 using CubeRange = SlabRange;
 
-// The cube that holds some squares of the leading men, and the symmetry that takes the other three men there.
+// Where some squares of the leading men are stored: a cube, and the symmetry that must be applied to the other three
+// men to find their position in it.
 class CubeLink {
  public:
   explicit CubeLink(SlabLink link = {}) : link_(link) {}
@@ -24,10 +28,12 @@ class CubeLink {
   SlabLink link_;
 };
 
-// The numbering whose slabs are the cubes of this one: it lacks the lane man. The table must have three men or more.
+// Returns a numbering whose slabs correspond to the cubes of this one. It is the same numbering without the lane man.
+// The table must have three men or more.
 Numbering numbering_of_cubes(const Numbering& numbering);
 
-// Of each set of symmetric cubes it keeps one, as a SlabIndex does of slabs.
+// Keeps one of each set of symmetric cubes, as a SlabIndex does for slabs. It does not change once it is built, so any
+// number of threads may read it.
 class CubeIndex {
  public:
   CubeIndex(const Numbering& numbering, Team& team, const Slices& slices = {})
@@ -35,7 +41,7 @@ class CubeIndex {
         slices_(canonical(numbering, slices)),
         cubes_(numbering_of_cubes(numbering), team, slices_) {}
 
-  // No quiet move changes the squares of the fixed men.
+  // The fixed men are the first men, whose squares `slices` lists. No quiet move within the index moves them.
   const Slices& slices() const { return slices_; }
   int fixed_men() const { return slices_.men; }
 
@@ -46,7 +52,7 @@ class CubeIndex {
   // The squares of the leading men.
   const AxisSquares& squares(CubeId cube) const { return cubes_.squares(cube); }
 
-  // How many placements of the leading men, told apart, the cube stands for.
+  // How many placements of the leading men the cube stands for, counting its images and each order of like men.
   std::uint32_t weight(CubeId cube) const { return cubes_.weight(cube); }
 
   // As in SlabIndex, for the leading men.
@@ -54,7 +60,7 @@ class CubeIndex {
   std::uint32_t key(const AxisSquares& squares) const { return cubes_.key(squares); }
   CubeLink link(std::uint32_t key) const { return CubeLink(cubes_.link(key)); }
 
-  // The first cube after this one in which one of the first men is on another square.
+  // The first cube after `cube` in which one of the first `men` men is on another square.
   CubeId end_of_group(CubeId cube, int men) const { return cubes_.end_of_slice(cube, men); }
 
   // The symmetries that take the cube to itself, the identity among them.

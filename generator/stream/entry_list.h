@@ -1,4 +1,5 @@
-// Lists of positions of one page, which are added to bit by bit and read once.
+// Lists of positions that are on their way to a page (see packed_set.h). A list is appended to in many small steps, and
+// is then read once. Nothing here is thread-safe.
 #pragma once
 
 #include <cstdint>
@@ -11,14 +12,15 @@
 
 namespace antibase {
 
-// A position. From the top: its cube's place in the page, six bits for each of the cube's men, and five for its
-// kind.
+// One position in a page. From the highest bit down, it has the cube's place in the page, six bits for the square of
+// each of the cube's three men, and five bits for a kind, whose meaning is up to the user.
 using PositionEntry = std::uint32_t;
 inline constexpr int kEntryKindBits = 5;
 inline constexpr int kEntryCubeShift = 32 - PageGrid::kMostCubeBits;
 inline constexpr int kEntrySlabShift = kEntryCubeShift - 6;
 
-// Up to 64 positions, which differ only in the square of one inner man. The entry has the other man as its row man.
+// A line is up to 64 positions that differ only in the square of one man, who is on one of `squares`. The entry has the
+// cube's other two men in the places of the middle man and the row man.
 struct LineEntry {
   std::uint64_t entry;
   Bitboard squares;
@@ -27,13 +29,14 @@ struct LineEntry {
 constexpr std::uint64_t entry_of(std::uint64_t entry) { return entry; }
 constexpr std::uint64_t entry_of(const LineEntry& line) { return line.entry; }
 
+// An append-only list whose segments may be spilled to the scratch file. It throws as SpillStore does.
 template <class Item>
 class ItemList {
  public:
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
 
-  // A large segment that has gone to the scratch file stays there until the list is read.
+  // A large segment that has been spilled is not read back just to append to it. A new segment is started instead.
   void append(SpillStore& store, std::span<const Item> items) {
     constexpr std::size_t kFullSegmentBytes = std::size_t{1} << 20;
     if (items.empty()) return;
@@ -46,7 +49,7 @@ class ItemList {
   }
   void clear() { *this = {}; }
 
-  // Calls visit(items) for runs that make up the list, in order.
+  // Calls visit(items) for each contiguous part of the list, in order.
   template <class Visit>
   void for_each_run(const Visit& visit) const {
     for (const std::unique_ptr<SpillBuffer>& segment : segments_) Pin(*segment).for_each_chunk<Item>(visit);
@@ -57,11 +60,11 @@ class ItemList {
   std::size_t size_ = 0;
 };
 
-// The items of a list, in the order of their cubes.
+// The items of one page's list, sorted by cube.
 template <class Item>
 class ItemsByCube {
  public:
-  // Empties the list.
+  // Moves the items out of `list`, which is left empty.
   void take(ItemList<Item>& list, CubeId cubes_in_page) {
     buckets_.clear();
     if (list.empty()) return;
@@ -79,7 +82,8 @@ class ItemsByCube {
   Buckets<Item> buckets_;
 };
 
-// Sorts items that have their whole cube's number, where an entry has its place in a page.
+// Distributes items among pages. A waiting item has the full number of its cube. On delivery that is cut down to the
+// cube's place in its page.
 template <class Item>
 class ItemsByPage {
  public:

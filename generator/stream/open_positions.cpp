@@ -3,7 +3,8 @@
 namespace antibase {
 namespace {
 
-// The first plane of a slab's states is packed as a record's is.
+// Appends a record of the slab's positions that are not won. The first plane of its states is already packed as a
+// record is, so the bytes are copied.
 void add_unwon(Bytes& records, const CubeView& states, Square middle) {
   const PackedSlab& slab = states.slab(middle);
   const std::size_t bytes = (slab.bytes + count(slab.rows)) / 2;

@@ -1,4 +1,10 @@
-// What the stream solver knows of a table's open positions: those whose values only the ply loop can tell.
+// The stream solver's state for the open positions of one wave.
+//
+// An offer is a move that forces the other side to make a capture which loses. A position is open if neither a capture
+// nor an offer settles it, so that only the ply loop can find its value. An open position is "losable" if it is lost
+// once all its moves to open positions lose. It is "held" while some other move keeps it from being lost.
+//
+// During a pass, each page is written by one thread. Members that other threads also write say how they are protected.
 #pragma once
 
 #include <array>
@@ -11,30 +17,32 @@
 
 namespace antibase {
 
-// The slabs of a cube in which any position may still be won, and lost.
+// The slabs of a cube that have an open position which is not yet won, and those that have a losable one. Each is a set
+// of squares of the middle man.
 struct LiveSlabs {
   Bitboard unwon = 0;
   Bitboard losable = 0;
 };
 
-// Set by any thread, atomically: the cube has a move to one with new wins; or to one with new losses, by the parity of
-// the ply on which that wins.
+// Any thread may set these, atomically. `may_lose` means that the cube has a move to a cube with new wins. `may_win`
+// means that it has a move to one with new losses, and is indexed by the parity of the ply on which that move wins.
 struct WakeFlags {
   std::uint8_t may_lose = 0;
   std::array<std::uint8_t, 2> may_win{};
 };
 
 struct PageLists {
-  // Positions that are not yet in the page, singly or by lines.
+  // Positions that have been sent to the page but not yet merged into it. There is a list for each type of entry.
   std::tuple<ItemList<PositionEntry>, ItemList<LineEntry>> arrivals;
 
-  // Positions that are won by their ply, or are losable from it on. They are on the agenda once the plies have begun.
+  // Records of the positions that are won by a known ply, or become losable on one. They move to `agenda` when the ply
+  // loop starts.
   RecordList scheduled;
   Agenda agenda;
 
-  RecordList passes;  // those whose one move is a pass
+  RecordList passes;  // the positions whose only move is a pass
 
-  // The losses, and the wins whose plies are wanted.
+  // Records of the settled losses, and of the wins whose distances are needed.
   RecordList history;
 };
 
@@ -54,33 +62,35 @@ struct OpenPositions {
         new_losses{PackedSet(grid, store), PackedSet(grid, store)},
         results(grid, store) {}
 
-  // A slab has two planes. A position's two bits are 00 if it is not open, 01 if it is won, 11 if it is losable, and 10
-  // if it is held or lost.
+  // Each slab has two planes. A position's bits in the first and the second are:
+  //   00  not open        10  held, or lost
+  //   01  won             11  losable
   PackedSet states;
   PageArray<LiveSlabs> live;
   PageArray<WakeFlags> wake;
   std::vector<PageLists> lists;
-  std::vector<std::mutex> page_locks;  // for the arrivals
+  std::vector<std::mutex> page_locks;  // each guards the arrivals of a page, and their merging
 
-  // Records of the value after the best zeroing move that is no capture, for the other side. kOfferMark is for a step
-  // that is an offer.
+  // Records of the value after the best exit that is not a capture, from the other side's point of view. kOfferMark
+  // marks the positions in which a pawn's step is an offer.
   PackedSet exits;
 
-  // For dtw: the losses with no capture, which the wdl file tells.
+  // For dtw: the losses that have no capture, as read from the wdl file.
   PackedSet stored_losses;
 
-  PackedSet passing;
-  PackedSet first_wins;  // of ply 0
-  PackedSet new_wins;
+  PackedSet passing;                    // the positions whose only move is a pass
+  PackedSet first_wins;                 // the wins of ply 0
+  PackedSet new_wins;                   // the wins of the latest ply after that
   std::array<PackedSet, 2> new_losses;  // by the parity of their ply
 
-  // The records of the history, once the plies are over.
+  // The records of the history, sorted by slab once the plies are over.
   PackedSet results;
 };
 
 using BothSides = std::array<OpenPositions, 2>;
 
-// Turns the page's history into its results, with the draws if they are wanted. It frees all else but the states.
+// Call this after the last ply. It sorts the page's history into `results`, and adds the draws if `keeps_draws` is set.
+// It frees the page of each set that only the ply loop needs, but keeps `states`.
 void close_page(OpenPositions& side, PageId page, bool keeps_draws);
 
 }  // namespace antibase

@@ -15,7 +15,8 @@ namespace {
 
 double cubes_of(const Numbering& order) { return index_size(numbering_of_cubes(order), order.symmetries()).slabs; }
 
-// Enough that moving the open positions by lines is worth more cubes.
+// Whether so many positions are likely to be open that it pays to move them 64 at a time, even if the order that allows
+// it has more cubes.
 bool leaves_much_open(Material material, Color mover) {
   return material.men(mover) == 1 || material.men(opponent(mover)) == 1 ||
          material.count({mover, kRook}) + material.count({mover, kQueen}) == 0;
@@ -31,19 +32,20 @@ Numbering order_of_groups(const TableId& table, Color mover) {
   const std::span men = std::span(pieces).first(material.men());
   const std::span movers = move_to_end(men, [mover](Piece piece) { return piece.color == mover; });
   const std::span takers = men.first(men.size() - movers.size());
-  // Like men save cubes only where they lead.
+  // Like men reduce the number of cubes only if they are leading men.
   const auto lead_with_like_men = [material](std::span<Piece> side) {
     for (int alike = kMostMen; alike > 0; --alike)
       move_to_end(side, [&](Piece piece) { return material.count(piece) == alike; });
   };
   if (movers.size() < 3) lead_with_like_men(takers);
   if (movers.size() > 4) lead_with_like_men(movers);
-  // Open positions move a line at a time if the lane man is an inner man of the files too.
+  // Open positions can be moved 64 at a time if the lane man is also an inner man of the files.
   const Numbering files(table);
   for (const int axis : {files.row_axis(), files.lane_axis()})
     move_to_end(men.last(3), [&](Piece piece) { return piece == files.piece(axis); });
   const InnerMen inner = inner_men_of(files);
-  // With seven men, a side of three or more has no memory for a larger group or for more tables below.
+  // With seven men and a side of three or more, this change would need too much memory, for a larger group or for more
+  // subtables.
   if (std::ranges::count(inner, men.back()) == 0 && leaves_much_open(material, mover) &&
       (men.size() < 7 || movers.size() < 3)) {
     const auto last = std::ranges::find(men.rbegin(), men.rend(), inner[inner[0].color == mover ? 0 : 1]);
@@ -52,7 +54,7 @@ Numbering order_of_groups(const TableId& table, Color mover) {
   return {table, pieces, table.symmetries()};
 }
 
-// `axes` has its first `axis` men.
+// Appends every completion of `axes`, whose first `axis` entries are already chosen.
 void add_axis_maps(std::vector<AxisMap>& maps, AxisMap axes, int axis, const AxisPieces& from, const Numbering& to) {
   if (axis >= std::min(to.men(), kMostMen)) {
     maps.push_back(axes);
@@ -88,7 +90,8 @@ Numbering order_for_plies(const TableId& table) {
 bool streams_in_place(const FileId& solved) {
   const TableId& table = solved.table;
   if (table.material.men() <= 5 || has_quiet_exits(table) || solved.metric == Metric::kDtw) return true;
-  // Like men save more cubes in that order. Two planes of the most are 512 MiB, or for seven men 6 GiB.
+  // With many like men, the order of the ply loop has far fewer cubes than the two sides' own orders. At the limits
+  // here, the two planes of the table take 512 MiB for six men and 6 GiB for seven.
   const double cubes = cubes_of(order_for_plies(table));
   return cubes <= (table.material.men() == 6 ? 8192 : 98304) &&
          3 * cubes <= cubes_of(order_of_groups(table, kWhite)) + cubes_of(order_of_groups(table, kBlack));

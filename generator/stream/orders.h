@@ -1,4 +1,9 @@
-// The orders of the men in which the stream solver works on a table. They follow from the table alone.
+// Chooses which solver does a table, and the orders of the men in which the stream solver works on it. These choices
+// depend only on the table and the metric.
+//
+// One side's quiet moves never move the other side's men. So if the other side's men come first, the cubes that agree
+// in their squares form a "group", which no quiet move of the first side leaves. The stream solver holds one group at a
+// time. For a side of three men a group is one cube, and for a side of four it takes 4 MiB.
 #pragma once
 
 #include <array>
@@ -10,32 +15,37 @@
 
 namespace antibase {
 
-// On smaller tables the slab solver is as fast or faster. That is so for 32 times as many where much is open: with a
-// royal king, or for dtw or with pawns if a side is one man, or knights and pawns alone.
+// On a table with fewer slabs, the slab solver is as fast or faster. On the plain board, tables of this size start at
+// five men. The limit is 32 times as high where many positions are open. That is so with a royal king. It is also so
+// for dtw, or with pawns, if one side has a single man or only knights and pawns.
 inline constexpr double kLeastSlabsToStream = 4096;
 
-// Whether the stream solver does that solve. With a limit of 0 it does all that it can: a cube needs three men who are
-// not pawns.
+// Whether the stream solver does this solve. With `least_slabs` 0 it does every table that it can: those with four men
+// or more, of whom three are not pawns, unless the material has already ended the game.
 bool is_streamed(const FileId& solved, double least_slabs = kLeastSlabsToStream);
 
-// For the ply loop. Its slabs are those of the files, but the middle man may be another, so that like men all lead.
+// The order for the ply loop. Its inner men are those of the files. The middle man may be a different one, so that as
+// many like men as possible are leading men, where they reduce the number of cubes.
 Numbering order_for_plies(const TableId& table);
 
-// Whether the open positions are found in the order of the ply loop. That saves moving them to it, but for dtz it
-// takes two planes of a whole slice.
+// Whether the open positions are found in the order of the ply loop. They then need not be moved to it, but for dtz the
+// group is a whole slice, with two planes in memory. It is true for dtw, for tables of up to five men, for those with
+// pawns or power-ups, and for larger ones with many like men.
 bool streams_in_place(const FileId& solved);
 
-// For finding one side's open positions. Unless the table streams in place, the other side's men come first.
+// The order for finding the open positions of `mover`. Unless the table streams in place, the other side's men come
+// first.
 Numbering order_for_stream(const FileId& solved, Color mover);
 
 // A group is the cubes that agree in the squares of this many first men. No quiet move of `mover` leaves it.
 int men_of_group(const Numbering& order, Color mover);
 
-// For dtw a group has no more cubes than this, and the moves that leave it work out their captures again.
+// Distances take about nine planes, so for dtw a group has at most this many cubes. For a move that leaves such a
+// group, the captures that follow it are evaluated again.
 inline constexpr std::uint32_t kMostCubesOfGroup = 4096;
 int men_of_distance_group(const Numbering& order);
 
-// A thread has a small group to itself. A larger one is shared among all threads.
+// A small group is handled by one thread alone. A larger one is shared among all the threads.
 inline constexpr std::uint32_t kMostCubesOfOwnGroup = kSquares;
 inline bool has_small_groups(const Numbering& order, Color mover) {
   return men_of_group(order, mover) + 4 >= order.men();
@@ -45,14 +55,14 @@ inline bool has_small_groups(const Numbering& order, Color mover) {
 using AxisMap = std::array<std::uint8_t, kMostMen>;
 AxisMap axes_in(const Numbering& from, const Numbering& to);
 
-// The inner axis of `to` that has a man like the lane man of `from`.
+// The inner axis of `to` whose man is like the lane man of `from`, if there is one.
 std::optional<int> shared_inner_axis(const Numbering& from, const Numbering& to);
 
-// An AxisMap for every order of the like men, apart from that of the men who lead in `to`, which its index sorts
-// itself.
+// Every way to match the men of `from` with the axes of `to`, as like men can be matched in several. Like leading men
+// of `to` are matched in only one order, since its index sorts them itself.
 std::vector<AxisMap> all_axis_maps(const AxisPieces& from, const Numbering& to);
 
-// Those in which the lane man of `from` goes to the shared axis, if there is one.
+// As all_axis_maps. But if there is a shared inner axis, it keeps only the maps that send the lane man of `from` there.
 std::vector<AxisMap> axis_maps_into_cubes(const Numbering& from, const Numbering& to);
 
 }  // namespace antibase

@@ -1,5 +1,8 @@
-// Sets of a table's positions that keep only the bytes that are not zero. They are cut into pages of some cubes each,
-// and a page is what one thread works on, and what goes to the scratch file at once.
+// Sparse sets of a table's positions, which store only the bytes that are not zero.
+//
+// A set is divided into pages of up to 512 cubes. A page is the unit of work for one thread, and the unit that is
+// spilled to the scratch file. Threads may write different pages of a set at once. Reading and writing throw as
+// SpillStore does.
 #pragma once
 
 #include <array>
@@ -15,6 +18,7 @@ namespace antibase {
 
 using PageId = std::uint32_t;
 
+// How the cubes of an index are divided into pages.
 class PageGrid {
  public:
   static constexpr int kMostCubeBits = 9;
@@ -30,7 +34,8 @@ class PageGrid {
   CubeRange cubes_of(PageId page) const { return {page << cube_bits_, std::min((page + 1) << cube_bits_, cubes_)}; }
 
  private:
-  // The pages of a large table are both more and larger. Each is a thread's task, so they stay small up to 1,024.
+  // A larger table has both more pages and larger ones. Each page is one thread's task, so pages stay at 8 cubes or
+  // fewer until there are about 1,024 of them.
   static int cube_bits_for(int bits) {
     return std::clamp(std::min((bits - 4) / 2, std::max(bits - 10, 3)), 0, kMostCubeBits);
   }
@@ -42,18 +47,20 @@ class PageGrid {
 // Vector code may read this far past the data of a slab.
 inline constexpr std::size_t kVectorSlack = 64;
 
-// The offsets are in the cube's page.
+// The directory entry of one slab. Offsets here and in PackedCube are from the start of the page.
 struct PackedSlab {
   Bitboard rows;
-  std::uint32_t offset;  // of its data: the mask of the bytes of each row, and then those bytes of each plane
+  // The slab's data is a mask of the stored bytes for each of `rows`, followed by those bytes of each plane.
+  std::uint32_t offset;
   std::uint32_t bytes;
 };
 
 struct PackedCube {
   Bitboard slabs = 0;        // by the square of the middle man
-  std::uint32_t offset = 0;  // of a PackedSlab for each
+  std::uint32_t offset = 0;  // of an array with one PackedSlab for each of `slabs`
 };
 
+// It owns its pages. The store must outlive it.
 struct PackedSet {
   PackedSet(PageGrid page_grid, SpillStore& spill_store)
       : grid(page_grid), store(spill_store), cubes(grid.cubes()), pages(grid.pages()) {}
@@ -70,7 +77,7 @@ struct PackedSet {
   std::vector<std::unique_ptr<SpillBuffer>> pages;  // null where empty
 };
 
-// One cube of a page that is pinned.
+// One cube of a pinned page. It is valid only as long as the pin.
 class CubeView {
  public:
   CubeView() = default;
@@ -88,14 +95,15 @@ class CubeView {
   const PackedSlab* entries_ = nullptr;
 };
 
-// Pins the pages of one set as they are read. For one thread, and for as long as no page of the set is replaced.
+// Reads a set, and keeps the pages that it has used pinned. It is for one thread, and must not be used after any page
+// of the set has been replaced.
 class PageReader {
  public:
   explicit PageReader(const PackedSet& set) : set_(set) {}
 
   const PackedSet& set() const { return set_; }
 
-  // The view holds until the next call for a cube of another page.
+  // The view stays valid until the next call for a cube of another page.
   CubeView view(CubeId cube) {
     const PackedCube packed = set_.cubes[cube];
     return packed.slabs == 0 ? CubeView() : CubeView(pin(set_.grid.page_of(cube)), packed);
@@ -106,7 +114,7 @@ class PageReader {
     return slot.pin && slot.page == page ? *slot.pin : pin_anew(slot, page);
   }
 
-  // It lets go of all its pages rather than hold more than this many of the largest that there can be.
+  // It unpins all its pages when their total size would exceed that of this many full pages.
   static constexpr int kMostFullPages = 4;
 
  private:
@@ -124,20 +132,21 @@ class PageReader {
   std::size_t pinned_bytes_ = 0;
 };
 
-// With two planes.
+// An upper bound on the size of a page whose slabs have two planes.
 constexpr std::size_t most_page_bytes(CubeId cubes_in_page) {
   return (cubes_in_page * std::size_t{kSquares} * 9 * ((2 * sizeof(Slab)) + kSquares + sizeof(PackedSlab)) / 8) +
          Pin::kChunkBytes;
 }
 
-// Makes one page anew, a cube at a time and in rising order. The old page lasts until `finish`, and each old cube until
-// its `end_cube`. A cube that is not ended must have been empty.
+// Writes a new version of one page, a cube at a time and in rising order. The old page can still be read until
+// `finish`, and each old cube until `end_cube` is called for it. A cube for which that is never called must have been
+// empty.
 class PageWriter {
  public:
-  // If these are not the page's first cubes, it adds them to those before.
+  // If `cubes` do not start at the page's first cube, they are appended to the page instead of replacing it.
   PageWriter(PackedSet& set, CubeRange cubes);
 
-  // If it was not finished, the page is left empty, since some cubes may already point into the new one.
+  // If `finish` was not called, the page is left empty, since some cubes may already point into the unfinished version.
   ~PageWriter();
   PageWriter(const PageWriter&) = delete;
   PageWriter& operator=(const PageWriter&) = delete;
@@ -149,7 +158,8 @@ class PageWriter {
     return pin().at<std::uint8_t>(offset);
   }
 
-  // For a set whose slabs are records, which may span pieces. With none, it adds no slab.
+  // For a set whose slabs hold records. Unlike the data of add_slab, they may span chunks. If `records` is empty, no
+  // slab is added.
   void add_records(Square middle, std::span<const std::uint8_t> records);
 
   void end_cube(CubeId cube);

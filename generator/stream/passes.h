@@ -1,4 +1,4 @@
-// Shares a pass over the cubes of an index out among the threads.
+// Runs a pass over the cubes of an index on all the threads. Each function returns when the pass is done.
 #pragma once
 
 #include <functional>
@@ -11,16 +11,19 @@
 
 namespace antibase {
 
-// The runs of cubes that agree in the first men. Short ones are joined, up to a quarter of all, or kMostCubesOfGroup.
+// Splits the index into ranges of cubes that agree in the squares of the first `men` men. Short ranges are joined, as
+// long as the result has at most kMostCubesOfGroup cubes and at most a quarter of the index.
 std::vector<CubeRange> groups_of(const CubeIndex& index, int men);
 
-// Calls work(part) for those of `cubes` that are in each page.
+// Splits `cubes` at the page boundaries, and calls work(part) for each part, in parallel.
 void for_each_page_of(CubeRange cubes, PageGrid grid, const Resources& resources,
                       const std::function<void(CubeRange)>& work);
 
+// Gives each page to a worker. `make` is called once on each thread that takes part.
 void run_on_pages(PageGrid grid, const Resources& resources, const std::function<std::unique_ptr<PageWorker>()>& make);
 
-// Returns the sum of the workers' tallies. `progress` is told each further share of the work that is done.
+// Takes the groups one after another: prepares all of a group's cubes, and then works on them. Returns the sum of the
+// workers' tallies. `progress` is told each further fraction of the work that is done, from any thread.
 Tally run_on_groups(std::span<const CubeRange> groups, PageGrid grid, const Resources& resources,
                     const std::function<std::unique_ptr<GroupWorker>()>& make,
                     const std::function<void(double)>& progress = {});

@@ -11,7 +11,8 @@ Tally PlyLoop::run_ply(Ply& ply) {
   for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_losses, {turn, ply});
   for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_wins, {turn, ply});
 
-  // For dtz, the positions that are not open are settled by ply 2, which may lose others on ply 3.
+  // For dtz, positions that are not open are won as late as ply 2, which can make open ones lose on ply 3. So the loop
+  // always runs that far.
   ply = settled_any || ply < 3 ? ply + 1 : next_due_ply();
 
   Tally sum;

@@ -1,4 +1,5 @@
-// Runs the plies of one wave, over its open positions.
+// The stream solver's ply loop, which runs over the open positions of one wave. A move to a position that is not open
+// was accounted for when the open positions were found.
 #pragma once
 
 #include "generator/solver/resources.h"
@@ -6,12 +7,14 @@
 
 namespace antibase {
 
+// It is called from one thread, and spreads each pass over the team. `resources` must outlive it.
 class PlyLoop {
  public:
   PlyLoop(const PlyWork& work, const Resources& resources)
       : work_(work), resources_(resources), workers_(resources.team) {}
 
-  // Moves `ply` on to the next that has work, which is kNever at the end. Returns what it has settled.
+  // Runs one ply, and returns the counts of what it settled. It advances `ply` to the next one that has work, or to
+  // kNever at the end. Throws std::range_error if the ply is too high for a table file.
   Tally run_ply(Ply& ply);
 
  private:

@@ -60,7 +60,7 @@ class SideStream {
 
   void report(CubeRange cubes, double share) const { progress_(share * cubes.size() / work_.order.size()); }
 
-  // A part takes the groups that start in it.
+  // Gives each small group to one thread. A part of the index handles the groups that start in it.
   void run_groups_in_parallel() {
     resources_.team.for_each_part(work_.order.size(), kMostCubesOfOwnGroup, [&](std::size_t begin, std::size_t end) {
       ThreadState& state = own_state();
@@ -77,6 +77,7 @@ class SideStream {
     });
   }
 
+  // Takes the groups one after another, with all the threads working on each.
   void run_groups_in_turn() {
     const std::vector<CubeRange> groups = groups_of(work_.order, men_of_group_);
     if (groups.empty()) return;

@@ -1,4 +1,8 @@
-// Finds one side's open positions, in two passes over each group of cubes. It throws as SpillStore does.
+// Finds the open positions of one side, the "mover", in two passes over each group of cubes.
+//
+// The first pass evaluates the best capture in each position of the other side. The second finds the mover's positions
+// that an offer wins, and stores the rest that have no capture as open. Both count what they decide, and then the group
+// is discarded. The functions throw as SpillStore does.
 #pragma once
 
 #include <functional>
@@ -8,12 +12,13 @@
 
 namespace antibase {
 
-// For dtz and for dtw. They return the counts of the mover's wins that are not open, and of the other side's legal
-// positions and captures. `progress` is told each further share of the work that is done.
+// stream_side is for dtz, and stream_distances is for dtw. Each returns the counts of the mover's wins that are not
+// open, and of the other side's legal positions and captures. `progress` is told each further fraction of the work that
+// is done, from any thread.
 Tally stream_side(const StreamWork& work, const Resources& resources, const std::function<void(double)>& progress);
 Tally stream_distances(const StreamWork& work, const Resources& resources, const std::function<void(double)>& progress);
 
-// For a tally that numbers a slab by its cube and its middle man's square.
+// Converts a tally in which a slab's number is its cube times 64, plus the square of the middle man.
 Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order, const Numbering& files);
 
 }  // namespace antibase

@@ -5,7 +5,7 @@
 namespace antibase {
 namespace {
 
-// Empties the list. Its bytes are followed by the slack for a vector.
+// Moves the whole list into `room`, and returns its bytes. They are followed by kVectorSlack spare bytes.
 ByteSpan take_whole(RecordList& list, Bytes& room) {
   const std::size_t size = list.size();
   room.clear();

@@ -1,4 +1,5 @@
-// Lists of sets of positions in the slabs of one page. A record has a head, and then a plane as a file packs it.
+// Lists of records for one page. A record is a set of positions in one slab: a RecordHead, followed by one plane packed
+// as a file packs it. Nothing here is thread-safe.
 #pragma once
 
 #include <bit>
@@ -13,17 +14,18 @@ namespace antibase {
 
 using RecordList = ItemList<std::uint8_t>;
 
-// A position has the marks of all the records that it is in, and the bits of all their plies. With no mark it is won.
+// The marks of a record say what its positions are. A position that is in several records has the bitwise OR of their
+// marks, and its distance is the bitwise OR of their plies. A position without kUnwonMark is won.
 inline constexpr std::uint16_t kUnwonMark = 1;
 inline constexpr std::uint16_t kLostMarks = kUnwonMark | 2;
-inline constexpr std::uint16_t kOfferMark = 4;  // an offer wins it, or may
-inline constexpr std::uint16_t kWinMark = 8;    // the record has wins alone
+inline constexpr std::uint16_t kOfferMark = 4;  // an offer wins the position, or may win it
+inline constexpr std::uint16_t kWinMark = 8;    // every position of the record is a win
 
 struct RecordHead {
-  std::uint16_t slab = 0;  // the cube's place in its page, above the middle man's square
+  std::uint16_t slab = 0;  // the cube's place in its page times 64, plus the middle man's square
   Ply ply = 0;
   std::uint16_t marks = 0;
-  std::uint16_t bytes = 0;  // with the head
+  std::uint16_t bytes = 0;  // the size of the record, including this head
 
   static RecordHead at(const std::uint8_t* record) {
     return std::bit_cast<RecordHead>(number_at<std::uint64_t>(record));
@@ -39,7 +41,7 @@ void for_each_record(ByteSpan records, const Visit& visit) {
     visit(RecordHead::at(&records[offset]), &records[offset]);
 }
 
-// Records that each fall due on their ply: the losses, and then the wins.
+// A page's scheduled records, sorted by the pass in which they are due. On each ply the losses come before the wins.
 struct Agenda {
   struct Run {
     std::uint32_t due;  // twice the ply, plus one for wins
@@ -47,7 +49,7 @@ struct Agenda {
     std::uint32_t bytes;
   };
 
-  // Empties the list.
+  // Moves the records out of `list`, which is left empty, and sorts them.
   void take(RecordList& list, SpillStore& store);
 
   Ply next_ply() const { return runs.empty() ? kNever : static_cast<Ply>(runs.back().due / 2); }
@@ -55,14 +57,14 @@ struct Agenda {
     return !runs.empty() && runs.back().due == (2U * ply) + (result == Result::kWin ? 1 : 0);
   }
 
-  std::vector<Run> runs;  // the next one last
+  std::vector<Run> runs;  // in reverse order, so the next one due is last
   std::unique_ptr<SpillBuffer> records;
 };
 
 // Some records, in the order of their slabs.
 class RecordsBySlab {
  public:
-  // The first empties the list, and the second takes the agenda's next run.
+  // The first overload empties `list`. The second removes the agenda's next run, which must exist.
   void take(RecordList& list, CubeId cubes_in_page);
   void take(Agenda& agenda, CubeId cubes_in_page);
   void clear() { records_.clear(); }

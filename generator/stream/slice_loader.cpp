@@ -13,7 +13,7 @@ Orientation orientation_of(const Numbering& order, Color turn) {
   return orient(*table.rules, table.board, table.material, turn);
 }
 
-// The first slab of each run of the files that has one of the index's slices.
+// The number of the first slab of each run in the files that holds one of the index's slices.
 std::vector<std::uint64_t> runs_with(const CubeIndex& index, const Numbering& files, const Orientation& orientation) {
   const Numbering& order = index.numbering();
   Slices stored{files.table().material.pawns(), {}};
@@ -53,7 +53,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
     add_slices_after(wanted.try_emplace(capture.layout, Slices{0, {}}).first->second, order, slices, fixed_axes,
                      capture);
 
-  // Like pawns may come in either order, so a capture is kept if any that leads to its layout can be made.
+  // Like pawns may come in either order, so a capture is kept if any capture with the same layout is possible.
   std::erase_if(captures, [&](const Capture& capture) { return wanted.at(capture.layout).placements.empty(); });
 
   std::map<SubtableLayout, std::shared_ptr<const Subtable>> tables;

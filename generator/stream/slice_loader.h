@@ -1,5 +1,7 @@
-// Loads some slices of a table from its files, in any order of its men, and the tables that their captures lead to. It
-// throws as Subtables and SpillStore do.
+// Loads chosen slices of a table from its files, in any order of its men, along with the subtables that their captures
+// lead to. This lets the stream solver hold only the slices that its current wave can reach.
+//
+// It throws as Subtables and SpillStore do.
 #pragma once
 
 #include <map>
@@ -11,7 +13,7 @@
 
 namespace antibase {
 
-// One side to move.
+// One side to move of some slices. It owns their index and results, and shares ownership of their subtables.
 struct LoadedSlices {
   std::unique_ptr<const CubeIndex> index;
   Color turn;
@@ -23,17 +25,19 @@ struct LoadedSlices {
 
 class SliceLoader {
  public:
-  // For solving that table, with that limit.
+  // `table` and `spawn_limit` are those of the solve that it loads for. Everything passed by reference must outlive the
+  // loader.
   SliceLoader(const TableId& table, int spawn_limit, Subtables& subtables, SpillStore& store,
               const Resources& resources)
       : table_(table), spawn_limit_(spawn_limit), subtables_(subtables), store_(store), resources_(resources) {}
 
-  // For the captures of `taker` in the index. A table that is whole is held until the loader ends, if there are pawns.
+  // Loads the subtables for the captures of `taker` in `index`. If the table has pawns, a subtable that is loaded whole
+  // is kept until the loader is destroyed, since later waves need it too.
   std::vector<CaptureRoute> routes_to_solve(const CubeIndex& index, Color taker, Metric metric);
 
   LoadedSlices load(const Numbering& order, const Slices& slices, Color turn, Metric metric, WantedValues wanted);
 
-  // From the wdl file: those with no capture, as one plane.
+  // Reads the losses that have no capture from the wdl file, as a set with one plane.
   void read_losses(const CubeIndex& index, Color turn, PackedSet& losses);
 
  private:
@@ -62,7 +66,8 @@ class SliceLoader {
   std::map<HeldKey, std::shared_ptr<const Subtable>> held_;
 };
 
-// The metric of the tables that the offers in a table are looked up in. A small one is loaded for dtw anyway.
+// The metric in which to load the subtables that decide the offers of `table`. Only their results are needed. But a dtw
+// solve loads small subtables for dtw anyway, so those are shared.
 inline Metric metric_for_offers(const TableId& table, Metric metric) {
   return metric == Metric::kDtz || table.material.men() > kLeastMenToLoadBySlices ? Metric::kDtz : Metric::kDtw;
 }

@@ -71,7 +71,7 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
     for (const AxisSquares& squares : wave.slices.placements)
       has_slice[wave.runs.emplace_back(files.slab_number(squares) / files.slabs_sharing(pawns))] = true;
   }
-  // A run with no slab has blocks all the same.
+  // A run that has no slab still has blocks in the file, so the last wave writes it.
   for (std::uint64_t run = 0; run < has_slice.size(); ++run) {
     if (!has_slice[run]) waves.back().runs.push_back(run);
   }

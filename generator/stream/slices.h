@@ -1,4 +1,5 @@
-// The slices of a table that are solved together, and those that the moves of its pawns lead to.
+// The stream solver's waves, and the slices that pawn moves lead to. solver/waves.h defines slice, wave and strip. Here
+// the pawns are always leading men, so each cube lies in one slice.
 #pragma once
 
 #include <vector>
@@ -8,8 +9,8 @@
 
 namespace antibase {
 
-// Smaller strips are joined, so that a wave has work for many threads. On the plain board those of six men are then
-// one.
+// Smaller strips are joined, so that a wave has enough work for many threads. On the plain board, a table of six men
+// then has a single strip.
 inline constexpr double kLeastCubesOfStrip = 1 << 17;
 
 // The slices of a strip whose pawns have come equally far.
@@ -18,18 +19,20 @@ struct StreamWave {
   int advance = 0;
   Slices slices;
 
-  // Those of the files that it completes, and how many come before them.
+  // The runs of the files that are complete once the wave is solved, and the number of runs that are written before
+  // them.
   std::vector<std::uint64_t> runs{};
   std::uint64_t earlier_runs = 0;
 };
 
-// Strip by strip, the farthest first. There is one at least.
+// The waves in the order of solving: strip by strip, and the most advanced first. The list is never empty.
 std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip);
 
-// How many slices after a promotion are loaded at once. They are about as many as a wave has.
+// How many slices of a table after a promotion are loaded at once. It is about the number in a wave.
 std::size_t promoted_slices_at_once(const Numbering& order, double least_cubes_of_strip);
 
-// Calls visit(axis, step) for the pawns of `mover`, who are among the leading men. It leaves out a step to a power-up.
+// Calls visit(axis, step) for each step of a pawn of `mover`, except a step onto a power-up. The pawns must be leading
+// men.
 template <class Visit>
 void for_each_pawn_step(const Numbering& order, const AxisSquares& squares, Bitboard blockers, Color mover,
                         const Visit& visit) {
@@ -52,10 +55,10 @@ bool has_promoter(const Numbering& order, const AxisSquares& squares, Color move
 
 enum class Steps : std::uint8_t { kSingle, kAll };
 
-// The slices, and those after a step that does not promote.
+// Returns `slices` together with the slices that one non-promoting step of `mover` leads to.
 Slices with_steps(const Numbering& order, const Slices& slices, Color mover, Steps steps);
 
-// The new man is first, on the promotion squares alone. The others keep their order.
+// The new man comes first, and his domain is only the promotion squares. The other men keep their order.
 Numbering order_after_promotion(const Numbering& order, Piece promoted);
 AxisSquares squares_after_promotion(AxisSquares squares, int axis, Square to);
 Slices after_promotion(const Numbering& order, const Slices& slices, Color mover);

@@ -13,7 +13,8 @@ constexpr std::uint64_t kBorrowedAtOnce = std::uint64_t{4} << 20;
 
 std::size_t chunks_for(std::size_t bytes) { return (bytes + kChunkBytes - 1) / kChunkBytes; }
 
-// Few sizes, so that a freed extent is soon used again. Each is at most a quarter more than the one below.
+// Extents come in few sizes, so that a freed one is soon reused. Above four chunks, each size is at most a quarter more
+// than the one below it.
 std::uint64_t extent_bytes_for(std::uint64_t bytes) {
   const std::uint64_t step = std::max<std::uint64_t>(std::bit_floor(bytes) / 4, kChunkBytes);
   return (bytes + step - 1) / step * step;

@@ -1,5 +1,8 @@
-// Buffers that go to a scratch file when memory is short, and come back when they are next used. Thread-safe, but each
-// buffer may have only one writer at a time. All of it throws WriteError and OutOfMemory.
+// Buffers that are spilled to a scratch file when memory is short, the least recently used first, and are read back
+// when they are next pinned.
+//
+// Everything here is thread-safe, except that each buffer may have only one writer at a time. Pinning a buffer, growing
+// it or setting the budget may throw WriteError or OutOfMemory.
 #pragma once
 
 #include <atomic>
@@ -18,7 +21,7 @@
 
 namespace antibase {
 
-// Memory that a plan has promised to no solve. A store takes from it before it writes to its file.
+// The memory that a plan has not promised to any solve. A store borrows from it before it resorts to its file.
 class SpareMemory {
  public:
   explicit SpareMemory(std::uint64_t bytes = 0) : bytes_(bytes) {}
@@ -37,16 +40,19 @@ class SpareMemory {
 
 class SpillBuffer;
 
+// Manages the memory of its buffers, and owns their scratch file. It must outlive the buffers, and the pool, the spare
+// memory and the disk must outlive it.
 class SpillStore {
  public:
-  // The file is made only if it is needed, beside `path`, and lasts no longer than the store.
+  // The file is created beside `path`, only when it is first needed. It is gone when the store is destroyed.
   SpillStore(MemoryPool& pool, SpareMemory& spare, std::filesystem::path path, const Disk& disk)
       : pool_(pool), spare_(spare), path_(std::move(path)), disk_(disk) {}
   ~SpillStore() { spare_.give_back(borrowed_bytes_); }
   SpillStore(const SpillStore&) = delete;
   SpillStore& operator=(const SpillStore&) = delete;
 
-  // The buffers take more only while they are pinned.
+  // Sets how much memory the buffers may use, and spills some if they use more. They exceed the budget only by what is
+  // borrowed from the spare memory, or is pinned.
   void set_budget(std::uint64_t bytes);
 
  private:
@@ -72,7 +78,8 @@ class SpillStore {
   std::uint64_t borrowed_bytes_ = 0;
   std::uint64_t used_bytes_ = 0;
 
-  // Those in memory, in the order in which they are to leave it. The small ones go only once the large ones have.
+  // The unpinned buffers that are in memory, the least recently used first. Small ones are spilled only when no large
+  // one is left.
   std::list<SpillBuffer*> large_lru_;
   std::list<SpillBuffer*> small_lru_;
 
@@ -82,7 +89,7 @@ class SpillStore {
   std::vector<std::uint8_t> transfer_;
 };
 
-// Bytes in the pool's pieces. They are reached through a Pin.
+// A growable array of bytes, stored in chunks of the pool. Its contents can be reached only through a Pin.
 class SpillBuffer {
  public:
   explicit SpillBuffer(SpillStore& store) : store_(store) {}
@@ -93,7 +100,7 @@ class SpillBuffer {
   std::size_t size() const { return size_; }
   bool is_small() const { return size_ < 4 * MemoryPool::kChunkBytes; }
 
-  // Another thread may send it to the file at any time, unless it is pinned.
+  // Unless the buffer is pinned, another thread may spill it at any time, so the answer is only a hint.
   bool is_in_memory() const;
 
  private:
@@ -104,17 +111,17 @@ class SpillBuffer {
   std::size_t size_ = 0;
   std::vector<std::byte*> chunks_;
   int pins_ = 0;
-  bool is_in_file_ = false;  // as it is now
+  bool is_in_file_ = false;  // the file has an up-to-date copy
   std::uint64_t extent_offset_ = 0;
   std::uint64_t extent_bytes_ = 0;
 
-  // Its node is in one of the store's lists while it is unpinned and in memory, and here otherwise, so unpinning cannot
-  // fail.
+  // The buffer's list node is in one of the store's lists while it is unpinned and in memory, and in `own_node_`
+  // otherwise. Moving it needs no allocation, so unpinning cannot throw.
   std::list<SpillBuffer*> own_node_{this};
   std::list<SpillBuffer*>::iterator node_ = own_node_.begin();
 };
 
-// Keeps a buffer in memory.
+// Keeps a buffer in memory for as long as the Pin lives. The constructor reads the buffer back if it was spilled.
 class Pin {
  public:
   static constexpr std::size_t kChunkBytes = MemoryPool::kChunkBytes;
@@ -126,17 +133,18 @@ class Pin {
 
   std::size_t size() const { return buffer_.size_; }
 
-  // What follows the item in memory is the buffer's as far as the end of its piece.
+  // The buffer is contiguous only within a chunk, so the pointer may be advanced only as far as the end of its chunk.
   template <class Item>
   Item* at(std::size_t offset) const {
     return reinterpret_cast<Item*>(buffer_.chunks_[offset / kChunkBytes] + (offset % kChunkBytes));
   }
 
-  // To be called by whoever writes through `at`, other than into new room.
+  // Call this after changing existing bytes through `at`, so that the copy in the file is not reused. `grow` calls it
+  // itself.
   void note_change() { buffer_.is_in_file_ = false; }
 
-  // Adds room at the end, and returns its offset. The second skips to the next piece if the room and its slack would
-  // span two.
+  // These two add room at the end, and return its offset. The second skips to the start of the next chunk if the room
+  // and `slack` more bytes would not fit in this one.
   std::size_t grow(std::size_t bytes) {
     const std::size_t offset = buffer_.size_;
     reserve(offset + bytes);
@@ -150,7 +158,7 @@ class Pin {
     return grow(skipped + bytes) + skipped;
   }
 
-  // So that it may grow to this size without going to the pool.
+  // Allocates enough chunks for the buffer to grow to `bytes`.
   void reserve(std::size_t bytes) {
     if (bytes > buffer_.chunks_.size() * kChunkBytes) add_chunks_for(bytes);
   }

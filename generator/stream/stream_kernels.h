@@ -1,4 +1,7 @@
-// The stream solver's vector code. Each object here is for one thread.
+// The interface to the stream solver's SIMD code, which is in kernels/.
+//
+// A *Work struct holds the arguments of one pass. It owns nothing, and is shared by all the threads. Each thread makes
+// its own worker for it through StreamKernels, and no worker is thread-safe. Workers throw as SpillStore does.
 #pragma once
 
 #include <array>
@@ -13,22 +16,23 @@
 
 namespace antibase {
 
-// What the side that has not just moved can do in the positions of one slab. Its two bits for a position are:
-//   00  a zeroing move wins, or the position is illegal              10  its best capture draws
-//   01  it has no capture                                            11  all its captures lose
-// A third marks the rare cases: a cursed win as 00, a blessed loss as 10, and a game that is lost already as 01.
+// What the mover's opponent can do in each position of one slab. A position's bits in `first` and `second` are:
+//   00  an exit wins, or the position is illegal     10  the best capture draws
+//   01  there is no capture                          11  every capture loses
+// A third plane marks the rare cases. With its bit set, 00 is a cursed win, 10 is a blessed loss, and 01 is a game that
+// is already lost.
 struct Replies {
   Slab first;
   Slab second;
 };
 
-// Its pieces are taken when it is first filled, and are used again for the next group.
+// The replies of one cube. Its chunks are allocated when it is first filled, and are reused for the next group.
 struct CubeReplies {
   static constexpr int kRepliesInChunk = MemoryPool::kChunkBytes / sizeof(Replies);
 
   std::array<Replies*, kSquares / kRepliesInChunk> chunks;
 
-  // The slabs that have any 11, any 10, and any third bit. Only the last have a third plane.
+  // The slabs that have any 11, any 10, and any third bit. Only `rare_slabs` have a third plane.
   Bitboard losing_slabs;
   Bitboard drawing_slabs;
   Bitboard rare_slabs;
@@ -58,26 +62,29 @@ struct StreamWork {
   OpenPositions& open() const { return sides[mover]; }
 };
 
-// A streamer holds up to this many bytes of open positions, and then hands them to their pages together.
+// A streamer buffers up to this many bytes of open positions before it delivers them to their pages.
 inline constexpr std::size_t kMostWaitingBytes = (std::size_t{2} << 20) - (std::size_t{64} << 10);
 
+// One thread's part in finding a side's open positions for dtz.
 class Streamer {
  public:
   virtual ~Streamer() = default;
 
-  // Also counts the other side's positions, and the results of those with a capture. The third planes go to
-  // an arena that need last only as long as the group.
+  // The first pass. It also counts the other side's legal positions, and the results of those that have a capture. The
+  // third planes are allocated from `for_group`, which need only last as long as the group.
   virtual void evaluate_replies(CubeRange cubes, GroupReplies group, Arena& arena, Arena& for_group) = 0;
 
-  // Once the whole group has its replies. In place, `cubes` must be of one page.
+  // The second pass, which needs the replies of the whole group. If the table streams in place, `cubes` must lie in one
+  // page.
   virtual void find_open(CubeRange cubes, GroupReplies group) = 0;
 
-  // Unless in place: each streamer hands over what it still holds, and then each page takes in its arrivals.
+  // These two are needed only if the table does not stream in place. First every streamer is flushed, and then each
+  // page merges its arrivals.
   virtual void flush() = 0;
   virtual void take_arrivals(PageId page) = 0;
 
-  // Those that it has met with no capture, and those that it has put in pages. Like men are told apart. Over all the
-  // streamers, the difference is the offers.
+  // How many positions with no capture it has seen, and how many open positions it has added to pages. Both count each
+  // order of like men. Summed over all the streamers, their difference is the number of wins by an offer.
   virtual std::uint64_t quiet_positions() const = 0;
   virtual std::uint64_t open_positions() const = 0;
 
@@ -94,32 +101,34 @@ class PlyWorker {
  public:
   virtual ~PlyWorker() = default;
 
-  // Each returns whether it settled any position. The losses of both sides come before the wins of that ply.
+  // Each returns whether it settled any position. On each ply, both sides' losses must be settled before any wins.
   virtual bool settle_losses(const PlyStep& step, PageId page) = 0;
   virtual bool settle_wins(const PlyStep& step, PageId page) = 0;
 
   Tally tally;
 };
 
-// One side to move of some slices. The positions with a capture have their values from the routes, and the others from
-// the records of `results`.
+// A view of the values of some slices, for one side to move. No such values are stored whole. A position with a capture
+// is evaluated through `routes`, and any other is looked up in the records of `results`. If it is in no record, it is
+// won.
 struct SliceValues {
   const CubeIndex& index;
   Color turn;
   std::span<const CaptureRoute> routes;
   const PackedSet* results = nullptr;
-  bool has_one_order = false;  // of like inner men, in the results
+  bool has_one_order = false;  // `results` has only one order of like inner men
 };
 
-// It is given the cubes of one page.
+// A pass in which each call handles the cubes of one page.
 class PageWorker {
  public:
   virtual ~PageWorker() = default;
   virtual void work_on(CubeRange cubes) = 0;
 };
 
-// What a move into one cube is worth. A slab that is used has the other side's losses, and then so many bits of its
-// distances, turned over where it loses.
+// The other side's values in one cube of a group, which tell what a move into that cube is worth. For each slab in
+// `used`, `planes` points to a plane of losses, followed by `bits` planes of distances. The distances of the losses are
+// complemented, so that a greater number is better for the mover.
 struct GroupCube {
   Bitboard used;
   Bitboard losing;  // the slabs that have any loss
@@ -135,7 +144,8 @@ struct Group {
   GroupCube& of(CubeId cube) const { return lists[cube - cubes.begin]; }
 };
 
-// The whole group is prepared first. Then each call is for cubes of one page.
+// A pass in two phases. `prepare` is called for all the cubes of a group first. Then each call of `work_on` handles
+// cubes of one page.
 class GroupWorker {
  public:
   virtual ~GroupWorker() = default;
@@ -145,8 +155,8 @@ class GroupWorker {
   Tally tally;
 };
 
-// The best pawn's move, or move to a power-up, in each position with no capture. For dtw it leaves out the draws, and
-// the moves that lose unless the position is among `losses`.
+// Finds the best pawn move, or move onto a power-up, in each position that has no capture, and writes it to `exits`.
+// For dtw it leaves out the moves that draw, and keeps those that lose only for the positions in `losses`.
 struct ExitWork {
   struct Earlier {
     const CubeIndex* index = nullptr;
@@ -157,27 +167,30 @@ struct ExitWork {
   Color mover;
   Metric metric;
   PackedSet& exits;
-  std::array<const SliceValues*, 2> after_steps{};  // single and double
+  std::array<const SliceValues*, 2> after_steps{};  // after a single step, and after a double step
   const SliceValues* after_promotion = nullptr;
   const ExitContext* power_ups = nullptr;
-  Earlier earlier{};  // the best of other moves, in the same order of the men; it may be `exits` itself
+  // The best of the moves that were evaluated earlier, with the men in the same order. It may be `exits` itself.
+  Earlier earlier{};
   const PackedSet* losses = nullptr;
 };
 
-// The positions before a promotion whose distances need those of the wins after it.
+// The lost positions in which a pawn can promote. Their distances depend on those of the other side's wins after the
+// promotion.
 struct Promoters {
   const CubeIndex& index;
   const PackedSet& losses;
 };
 
-// What is wanted of a table's positions with no capture, besides the losses. The rest read as won at once.
+// Which values to load for the positions with no capture. The losses are always loaded. A position that is not loaded
+// reads as won at distance 0.
 struct WantedValues {
   bool draws = false;
-  bool wins = false;                     // their dtw
-  const Promoters* promoters = nullptr;  // if only the wins after their moves matter
+  bool wins = false;                     // the dtw of the wins
+  const Promoters* promoters = nullptr;  // if set, only of the wins that follow their promotions
 };
 
-// What the files hold for some slices. It becomes records.
+// Collects what the files hold for some slices, as records in `stored`.
 struct GatherWork {
   const CubeIndex& index;
   Color turn;
@@ -197,6 +210,7 @@ struct LineLists {
   std::vector<std::mutex> locks;
 };
 
+// Reads the files, and sends their lines to the pages that `to` will gather.
 struct SendWork {
   const GatherWork& to;
   const TableSource& source;
@@ -212,10 +226,11 @@ class StoredSender {
   virtual void flush() = 0;
 };
 
-// Takes the positions that an offer wins out of what the files hold. For wdl the results are one plane, of the losses.
+// Corrects what was read from the files, by removing the positions that an offer wins. For wdl the results are one
+// plane, of the losses. Otherwise they are records.
 struct OfferWork {
   const GatherWork& read;
-  SliceValues replies;  // its routes serve after every offer
+  SliceValues replies;  // its routes must cover the captures after every offer
   bool stores_all_wins;
   PackedSet& results;
 };
@@ -223,13 +238,13 @@ struct OfferWork {
 // Adds the distances of the wins that a dtw file omits.
 struct MeasureWork {
   SliceValues own;
-  SliceValues other;  // with the same slices at least, and the distances of its losses
+  SliceValues other;  // must have at least the same slices, with the distances of its losses
   const PackedSet& exits;
   const Promoters* promoters;
   PackedSet& results;
 };
 
-// Gives a table below its planes.
+// Expands loaded slices into the dense planes of a Subtable.
 struct FillWork {
   SliceValues source;
   Metric metric;
@@ -241,7 +256,7 @@ class SlabFiller {
  public:
   virtual ~SlabFiller() = default;
 
-  // It takes the cubes that start among the slabs.
+  // Fills each cube whose first slab is in `slabs`, even if it ends beyond them.
   virtual void fill_cubes(SlabRange slabs, Arena& arena) = 0;
 };
 
@@ -249,7 +264,8 @@ struct PlyWork {
   const CubeIndex& index;
   BothSides& sides;
   Metric metric;
-  std::array<bool, 2> keeps_all_wins;  // in the history; for dtw it keeps those that the file stores in any case
+  // By colour: whether every win goes into the history. The wins that a dtw file stores go there in any case.
+  std::array<bool, 2> keeps_all_wins;
 };
 
 struct PackingWork {
@@ -260,7 +276,7 @@ struct PackingWork {
   int spawn_limit;
 };
 
-// A worker may refer to its work for as long as it lives.
+// Each function makes the worker of one thread. The work that it is given must outlive the worker.
 struct StreamKernels {
   std::unique_ptr<PageWorker> (*new_exit_finder)(const ExitWork&);
   std::unique_ptr<Streamer> (*new_streamer)(const StreamWork&);

@@ -12,7 +12,7 @@
 namespace antibase {
 namespace {
 
-// Of the work on a wave.
+// For reporting progress: the fraction of a wave's work that finding one side's open positions takes.
 constexpr double kShareOfASide = 0.35;
 
 // About half the work of the ply loop is in its first ten plies.
@@ -82,7 +82,8 @@ class StreamSolver {
   WaveState& current_wave() { return state_->waves.back(); }
   bool has_pawns(Color color) const { return table_.material.count({color, kPawn}) > 0; }
 
-  // The wave of the strip whose pawns have come so many ranks more, or else fewer.
+  // The wave of this strip whose pawns are `ranks` further advanced than the current wave's, or null if there is none.
+  // `ranks` may be negative.
   const StreamWave* wave_ahead(int ranks) {
     const auto found = std::ranges::find_if(plan_, [&](const StreamWave& wave) {
       return wave.strip == current_wave().wave.strip && wave.advance == current_wave().wave.advance + ranks;
@@ -114,7 +115,7 @@ class StreamSolver {
     return routes ? *routes : routes.emplace(loader_.routes_to_solve(order, taker, metric_));
   }
 
-  // Returns whether it had anything to do.
+  // Runs one of the steps before the plies, and returns whether it had anything to do.
   bool run_step(WaveStep step) {
     switch (step) {
       case WaveStep::kWhitePromotions: return find_promotions(kWhite);
@@ -128,7 +129,8 @@ class StreamSolver {
     run_on_pages(work.exits.grid, resources_, [&] { return resources_.kernels.stream->new_exit_finder(work); });
   }
 
-  // The kinds are loaded one after another, and only the best value is kept.
+  // Evaluates the promotions of `mover` for the whole strip. The table of each kind is loaded in turn, and only the
+  // best value is kept.
   bool find_promotions(Color mover) {
     const std::size_t wave = state_->counters.wave;
     if (!state_->promoters || (wave > 0 && plan_[wave - 1].strip == plan_[wave].strip)) return false;

@@ -1,4 +1,4 @@
-// All that the stream solver knows between two of its steps.
+// The stream solver's whole state between two of its steps. It is what a checkpoint saves.
 #pragma once
 
 #include <deque>
@@ -25,15 +25,17 @@ struct WaveState {
   PageGrid grid;
   BothSides sides;
 
-  // By the side that captures. They are loaded when they are first needed, and no checkpoint has them.
+  // Indexed by the side that captures. They are loaded when they are first needed, and are not saved in a checkpoint.
   std::array<std::optional<std::vector<CaptureRoute>>, 2> routes;
 };
 
-// The steps of a wave. The promotions are for its whole strip, and only the first wave has them.
+// The steps of a wave, in order. The promotions are evaluated for a whole strip, in its first wave. kPlies is repeated
+// for each ply.
 enum class WaveStep : std::uint8_t { kWhitePromotions, kBlackPromotions, kExits, kWhiteStream, kBlackStream, kPlies };
 
 using NewWriter = std::function<std::unique_ptr<SolutionWriter>()>;
 
+// It owns the waves in memory and the writer. The arguments of its constructor must outlive it.
 class StreamState {
  public:
   StreamState(const Numbering& plies_order, std::span<const StreamWave> all_waves, Team& team, SpillStore& spill_store,
@@ -46,10 +48,11 @@ class StreamState {
     Ply next_ply = 0;
   };
 
-  // Drops what the wave of the counters does not need, and makes anew and empty what it lacks.
+  // Makes the state match `counters.wave`. It frees the waves that are no longer needed, and creates the missing ones
+  // empty.
   void fit_to_wave();
 
-  // It is made as late as it can be, since its lists are large.
+  // The writer is created as late as possible, since its lists are large.
   SolutionWriter& own_writer() { return writer ? *writer : *(writer = new_writer_()); }
 
   const Numbering& order;
@@ -59,7 +62,8 @@ class StreamState {
   Counters counters;
   Statistics statistics{};
   std::unique_ptr<WaveState> promoters;  // the strip's slices in which a pawn may promote, with those moves as exits
-  std::deque<WaveState> waves;           // the one under way last, and before it those that its steps lead to
+  // The current wave is last. Before it are the solved waves that its pawn steps lead to.
+  std::deque<WaveState> waves;
   std::unique_ptr<SolutionWriter> writer;
 
  private:

@@ -1,4 +1,4 @@
-// The best of the exits seen so far, for every position of a slab at once.
+// Keeps the value of the best exit seen so far, for every position of a slab at once, by bit-sliced comparison.
 #pragma once
 
 #include "generator/solver/kernels/distance_planes.h"
@@ -6,7 +6,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// A position with no exit yet is held as lost at distance 0, which any exit equals or beats.
+// A position with no exit yet is stored as lost at distance 0, which any exit equals or beats.
 class BestExit {
  public:
   BestExit() {
@@ -18,7 +18,8 @@ class BestExit {
   // The positions that have an exit.
   const Slab& found() const { return found_; }
 
-  // `movers` have a move to positions with these values, which are for the other side. It may add planes to them.
+  // Takes one move into account. `movers` are the positions that have it, and `after` has the values that it leads to,
+  // from the other side's point of view. Empty planes may be added to `after`.
   void consider(const Slab& movers, Planes& after) {
     add(found_, movers);
     if (after.used > kDistancePlane || planes_.used > kDistancePlane) keep_better_distances(movers, after);
@@ -28,7 +29,8 @@ class BestExit {
            [&](int k) { return at(planes_[kLostPlane], k) & (~at(movers, k) | at(after[kWonPlane], k)); });
   }
 
-  // The values of the positions that have an exit; the rest are in no plane. Call it once, after the last offer.
+  // Returns the values of the positions that have an exit; the others are in no plane. For dtw it adds the ply of the
+  // move itself. Call it once, after the last move has been considered.
   Planes& finish(Metric metric) {
     keep(planes_[kLostPlane], found_);
     if (metric == Metric::kDtw) {
@@ -46,7 +48,7 @@ class BestExit {
     after.grow(planes_.used);
     Slab better;
     fill(better, 0);
-    // First, where the new distance is less: the highest bit that differs decides.
+    // First find where the new distance is the smaller. The highest bit that differs decides.
     for (int plane = kDistancePlane; plane < planes_.used; ++plane) {
       assign(better, [&](int k) {
         return select(at(after[plane], k) ^ at(planes_[plane], k), at(planes_[plane], k), at(better, k));

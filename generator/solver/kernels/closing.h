@@ -8,7 +8,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Gives the records from `first_ply` on their places in the planes, where later exits read them.
+// Writes the distances of the records from `first_ply` on into the slab's planes, where later exits will read them.
 inline void put_in_planes(const Sweep& sweep, const SideSweep& side, SlabId slab, const Record* record, Ply first_ply) {
   SlabValues& values = side.values();
   for (; record != nullptr && record->ply >= first_ply; record = record->next) {

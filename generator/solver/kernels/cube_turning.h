@@ -1,4 +1,8 @@
-// Turns slabs that are numbered by the square of a cube's row man, or of its lane man, into the cube's own slabs.
+// Copies a table into another order of its last three men, so that captures can read whole slabs of it. A slab is read
+// many times faster than 64 separate words.
+//
+// It works a cube at a time. A cube is the 64 slabs that differ only in the square of the last outer man, who is called
+// the middle man.
 #pragma once
 
 #include "generator/solver/block_work.h"
@@ -10,8 +14,9 @@ namespace antibase::ANTIBASE_TARGET {
 // The slabs of a cube that have the middle man on one rank.
 using RankOfSlabs = std::array<Slab, 8>;
 
-// source_of(square) is a slab with the middle man on its rows, for each of `squares`. Each becomes that row of the
-// slabs, whose other rows are empty.
+// Exchanges the row man with the man who chooses the slab, for one rank of the middle man. For each of `squares`,
+// source_of(square) gives a slab that has the middle man on its rows. Its row for each file of `middle_rank` becomes
+// row `square` of slabs[file]. The other rows are left empty.
 template <class Source>
 ANTIBASE_INLINE void gather_rows(RankOfSlabs& slabs, int middle_rank, Bitboard squares, const Source& source_of) {
   for (int k = 0; k < 8; ++k) {
@@ -46,7 +51,7 @@ class CubeReorderer {
   }
 
  private:
-  // Returns the most planes that any has.
+  // Finds the source slabs of the cube, and returns the greatest number of planes that any of them has.
   int find_sources(const AxisSquares& squares) {
     std::uint32_t key = 0;
     steps_ = source_.numbering().domain(stepping_);
@@ -96,12 +101,13 @@ class CubeReorderer {
   const ReorderWork& work_;
   const SlabIndex& source_;
   int middle_axis_;
-  int stepping_ = 0;  // the source's outer axis of one of the cube's men
+  // The source's outer axis that belongs to one of the cube's three men, and the squares that he may be on.
+  int stepping_ = 0;
   Bitboard steps_ = 0;
   bool is_transposed_ = false;
 };
 
-// It takes the cubes that start among the slabs of the work.
+// Reorders each cube whose first slab is in `work.slabs`, even if it ends beyond them.
 inline void reorder_values(const ReorderWork& work) {
   const int leading_men = work.index.numbering().men() - 3;
   CubeReorderer reorderer(work);

@@ -1,4 +1,6 @@
-// Turns the distances of solved slabs into the changes that a dtz or dtw file lists.
+// Run-length codes the distances of solved slabs for a dtz or dtw file. The file lists only the positions at which the
+// distance changes, and the new distances. `care` is always the set of positions whose distances a reader may look at;
+// the others are don't-cares.
 #pragma once
 
 #include "generator/solver/block_work.h"
@@ -8,7 +10,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// One byte of a number for each position of a slab, by row and then lane.
+// One byte of the distance of each position of a slab, ordered by row and then by lane.
 struct SlabBytes {
   std::array<Slab, 8> ranks;
 
@@ -22,7 +24,7 @@ struct RowDistance {
   Square row;
 };
 
-// These two call visit(row, lanes, ply).
+// These two call visit(row, lanes, ply) for each set of positions in one row that have the same distance.
 template <class Visit>
 ANTIBASE_INLINE void for_each_distance(std::span<const RowDistance> rows, const Visit& visit) {
   for (const RowDistance& settled : rows) visit(settled.row, settled.lanes, settled.ply);
@@ -43,7 +45,8 @@ class DistancePacker {
  public:
   explicit DistancePacker(PackedDistances& block) : block_(block) {}
 
-  // A position with no distance is a finished game.
+  // Loads the distances of one slab, for add_slab to pack. A position of `care` that has no record gets distance 0,
+  // since its game is over.
   template <class Distances>
   void take_distances(const Slab& care, const Distances& settled) {
     is_wide_ = write_byte(low_, care, settled, 0) > 0xFF;
@@ -64,16 +67,19 @@ class DistancePacker {
   }
 
  private:
-  // Each list of the positions that matter opens with what came before them, and has room for a vector past its end.
+  // A list with an entry for each position of `care`. Its first entry stands for what came before the slab, and it has
+  // room for a vector to be stored past its end.
   using List = std::array<std::uint16_t, 1 + kSlabPositions + kSquares>;
 
-  // What a change is measured from at the start of a slab, so that the first lies at number 0.
+  // The number used for the position before the slab's first. With it, a change at the start of a slab is always placed
+  // at number 0.
   static constexpr unsigned kBeforeSlab = (2 * kSlabPositions) - 1;
 
   Ply last_listed() const { return block_.listed > 0 ? block_.plies[block_.listed - 1] : kNever; }
 
-  // Returns how many there are. A change may lie anywhere after the position that mattered before. It takes the
-  // roundest number, which leaves the fewest different masks to compress.
+  // Lists the slab's changes, and returns how many there are. A change may be placed on any don't-care since the
+  // previous position of `care`. It takes the number with the most trailing zeros, because that leaves the fewest
+  // different masks to compress.
   std::size_t list_changes(const Slab& care) {
 #ifdef ANTIBASE_AVX512
     if (!is_wide_) return list_narrow_changes(list_positions(care));
@@ -124,7 +130,7 @@ class DistancePacker {
   }
 
 #ifdef ANTIBASE_AVX512
-  // Returns how many there are.
+  // Lists the number and the distance of each position of `care`, and returns how many there are.
   std::size_t list_positions(const Slab& care) {
     numbers_[0] = kBeforeSlab;
     plies_[0] = last_listed();
@@ -171,7 +177,7 @@ class DistancePacker {
   }
 #endif
 
-  // Returns the union of the bits of the distances.
+  // Writes the byte of each distance that starts at bit `shift`. Returns the bitwise OR of all the distances.
   template <class Distances>
   static unsigned write_byte(SlabBytes& bytes, const Slab& care, const Distances& settled, int shift) {
     for (const int row : Bits(squares_used(care, kOnRows))) set(bytes.ranks[row / 8], row % 8, repeated(0));
@@ -208,7 +214,7 @@ class DistancePacker {
 #endif
   List change_numbers_;
   PackedDistances& block_;
-  bool is_wide_ = false;
+  bool is_wide_ = false;  // some distance of the slab needs a second byte
 };
 
 inline void pack_distances(const PackWork& work, PackedDistances& block) {

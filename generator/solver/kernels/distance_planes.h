@@ -1,4 +1,4 @@
-// Arithmetic on the distances of a slab, a plane at a time.
+// Bit-sliced arithmetic on the distances of a slab.
 #pragma once
 
 #include <stdexcept>
@@ -8,7 +8,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// It uses up `carry`, which is the positions to add it to. The planes below `first` are done.
+// Adds one to the distances of the positions in `carry`, which it destroys. The addition starts at plane `first`, so
+// the caller may have done the lower planes itself. Throws std::range_error on overflow.
 inline void add_one_ply(Planes& planes, Slab& carry, int first = kDistancePlane) {
   bool carries = any(carry);
   for (int plane = first; carries; ++plane) {

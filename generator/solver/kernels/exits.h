@@ -1,4 +1,7 @@
-// The zeroing moves of every position in a slab: captures, pawn steps, and landings on power-ups.
+// Evaluates the exits of every position in a slab: captures, pawn moves, and moves onto power-ups.
+//
+// Each move is played on a Placement. Routes finds the table that it leads to, `fetch` reads that table's planes in the
+// layout of this slab, and BestExit keeps the best.
 #pragma once
 
 #include <optional>
@@ -10,9 +13,10 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// For one thread. The context and the routes must outlive it.
 class Exits {
  public:
-  // With kDistancePlane as `most_planes`, it finds the results alone.
+  // With kDistancePlane as `most_planes`, it finds only the results, and no distances.
   Exits(const ExitContext& context, Routes& routes, int most_planes = kMostPlanes)
       : attacks_(context.index->numbering()),
         context_(context),
@@ -24,7 +28,7 @@ class Exits {
 
   const SlabAttacks& attacks() const { return attacks_; }
 
-  // Offers every legal capture of `mover` in `positions`.
+  // Passes every legal capture that `mover` has in `positions` to `best`.
   void consider_captures(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
     Slab movers;
     for (const int slot : men.slots_of(mover)) {
@@ -39,7 +43,7 @@ class Exits {
     }
   }
 
-  // Offers the other zeroing moves. `men` is a slab of the table itself, and `positions` have no capture.
+  // Passes the other exits to `best`. `men` must be a slab of the table itself, and `positions` must have no capture.
   void consider_quiet_exits(BestExit& best, const Placement& men, Color mover, const Slab& positions) {
     Slab movers;
     for (const int slot : men.slots_of(mover)) {
@@ -76,7 +80,7 @@ class Exits {
     best.consider(movers, values);
   }
 
-  // Takes the promotions out of `movers`, and returns whether any are left.
+  // Evaluates the captures that promote, removes them from `movers`, and returns whether any positions are left.
   bool consider_promoting_captures(BestExit& best, const Placement& after, int slot, Slab& movers) {
     const Color mover = after.pieces[slot].color;
     Slab promoting;
@@ -137,7 +141,8 @@ class Exits {
     }
   }
 
-  // Where an inner man stands on a site, it is fixed there, and the copy tries the next.
+  // The spawned man appears on the first free site. Where an inner man may be standing on that site, the slab is split:
+  // the positions in which he does are handled with him fixed there, so that the next site is tried.
   void consider_spawn(const Step& step, Placement after, std::span<const SpawnSite> sites, Slab& movers) {
     while (!sites.empty() && contains(after.fixed_men, sites.front().square)) sites = sites.subspan(1);
     if (!sites.empty()) {
@@ -154,7 +159,8 @@ class Exits {
     consider(step.best, after, opponent(step.mover()), movers);
   }
 
-  // A destroyed blocker leaves its king attacked, and no table stores that.
+  // Destroying a blocker leaves its king attacked, and no table stores such a position. So those are evaluated one by
+  // one.
   void consider_destruction(const Step& step, const Placement& after, Slab& movers) {
     Slab stored;
     copy(stored, movers);
@@ -162,7 +168,8 @@ class Exits {
     if (remove(movers, stored)) consider_one_by_one(step, movers);
   }
 
-  // Values the double steps that can be taken en passant, takes them out of `movers`, and returns whether any are left.
+  // Evaluates the double steps that can be captured en passant, removes them from `movers`, and returns whether any
+  // positions are left.
   bool consider_en_passant_replies(const Step& step, const Placement& after, Slab& movers) {
     const std::optional<PowerUp> power_up = board_.power_up_at(step.to);
     if (power_up == kUpgrade || power_up == kDestroy) return true;
@@ -176,7 +183,7 @@ class Exits {
       if (after.pieces[slot] != taker) continue;
       if (!assign_man_on(takers, movers, after.where[slot], attack_origins(taker, step.crossed, 0))) continue;
       const Placement taken = after.without(step.slot).moved(slot, on(step.crossed));
-      // A spawned copy may change what is legal, so that is left to the rules themselves.
+      // A spawned man may change which captures are legal, so with a power-up the test is left to value_of_rare.
       if (!power_up && !attacks_.remove_checks(takers, taken, taker.color)) continue;
       add(open_to_capture, takers);
       if (!rare) consider(replies, taken, step.mover(), takers);

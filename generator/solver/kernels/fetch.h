@@ -1,4 +1,5 @@
-// Reads the values that a placement has in its own table, and lays them out as the slab of the table being solved.
+// Reads the values of a placement from the table that it belongs to, and rearranges them into the layout of the slab
+// that is being solved. A "line" here is the 64 positions that differ only in one man's square: one word of a plane.
 #pragma once
 
 #include <algorithm>
@@ -25,7 +26,7 @@ struct Planes {
   }
 };
 
-// `Values` is SlabValues, or RowValues if the row man there is on one square.
+// `Values` is SlabValues. It may be RowValues if the route's row man is on one known square in the placement.
 template <class Values>
 class Fetch {
  public:
@@ -44,7 +45,8 @@ class Fetch {
     }
   }
 
-  // Values outside `wanted` come out arbitrary. Every position of `wanted` must be one that the route's table holds.
+  // Fills `planes`. The values of positions outside `wanted` are arbitrary. The route's table must hold every position
+  // of `wanted`.
   void run(Planes& planes, const Slab& wanted) const {
     if constexpr (kHasSlabs) {
       if (route_.row_axis < 0 || route_.lane_axis < 0) return one_line(planes, wanted);
@@ -60,7 +62,7 @@ class Fetch {
   struct Line {
     std::array<Bitboard, kMostPlanes> words;
     int used;
-    Symmetry symmetry = kIdentity;  // which takes the man's squares to the bits of the words
+    Symmetry symmetry = kIdentity;  // maps the man's squares to the bits of the words
   };
 
   int used_planes(SlabId slab) const { return std::min(values_.used_planes(slab), most_planes_); }
@@ -69,10 +71,10 @@ class Fetch {
 
   std::uint32_t key_term(int axis, Square square) const { return index_.key_term(axis, image(square, route_.flip)); }
 
-  // The flip has no swap of axes and comes first, so it joins a link's symmetry by exclusive or.
+  // The flip never swaps the axes and is applied first, so it composes with a link's symmetry by XOR.
   Symmetry symmetry_of(SlabLink link) const { return link.symmetry() ^ route_.flip; }
 
-  // Both inner men are the inner men there too.
+  // The placement's two inner men are also the inner men of the route's table.
   void whole_slab(Planes& planes) const {
     const SlabLink link = index_.link(key_);
     planes.used = used_planes(link.slab());
@@ -104,7 +106,8 @@ class Fetch {
     }
   }
 
-  // One inner man, at least, is an outer man there, so each of its squares has another slab.
+  // At least one of the placement's inner men is an outer man of the route's table, so each of his squares is in a
+  // different slab. He is the "stepping" man, and the other one "ranges" along each line.
   void line_by_line(Planes& planes, const Slab& wanted) const {
     const bool by_rows = route_.row_axis < route_.lane_axis;
     const int stepping = std::min(route_.row_axis, route_.lane_axis);
@@ -125,7 +128,7 @@ class Fetch {
     for (int plane = 0; !by_rows && plane < planes.used; ++plane) transpose(planes[plane]);
   }
 
-  // Each word is a miss in the cache. The loops have no branch that depends on one, so many are under way at once.
+  // Each word is a cache miss. No branch in these loops depends on a word, so many misses can be in flight at once.
   void gather_lines(Planes& planes, Bitboard lines, int stepping, int ranging) const {
     struct Source {
       Values::Row row;
@@ -170,7 +173,8 @@ class Fetch {
     if (lines != 0) assign(slab, [&](int k) { return select(rows_on(lines, k), transform(at(slab, k)), at(slab, k)); });
   }
 
-  // `squares` matters only if the axis is an outer one, which is read a position at a time.
+  // Reads the values as the man on `axis` ranges over the board. If he is an outer man, that takes one read for each
+  // position, and only `squares` are read. Otherwise `squares` is ignored.
   ANTIBASE_INLINE void read_line(Line& line, std::uint32_t key, int axis, Bitboard squares) const {
     if (axis < row_axis_) {
       line.used = 0;
@@ -190,7 +194,7 @@ class Fetch {
     }
   }
 
-  // Gives `bits` of the line the value of the one position that `key` and the inner squares name.
+  // Reads the one position that `key` and the inner squares identify, and gives its value to `bits` of the line.
   void add_position(Line& line, std::uint32_t key, Bitboard bits) const {
     const SlabLink link = index_.link(key);
     const Square row = image(squares_[row_axis_], symmetry_of(link));
@@ -206,8 +210,8 @@ class Fetch {
   const Values& values_;
   int row_axis_;  // of the route's table
   int most_planes_;
-  AxisSquares squares_{};  // of the men that are on one square, not yet flipped
-  std::uint32_t key_ = 0;  // the terms of those men
+  AxisSquares squares_{};  // of the men on known squares, before the route's flip
+  std::uint32_t key_ = 0;  // the sum of the key terms of the outer ones among them
 };
 
 inline void fetch(Planes& planes, const Route& route, const Placement& men, const Slab& wanted, int most_planes) {

@@ -1,4 +1,5 @@
-// The quiet moves of the two men inside a slab: shifts along the lanes, or along the rows.
+// The quiet moves of a slab's two inner men. A move of the lane man shifts the bits within each word, and a move of the
+// row man shifts whole words.
 #pragma once
 
 #include "generator/solver/kernels/slab_sets.h"
@@ -59,8 +60,8 @@ void add_lane_moves(Slab& movers, const Slab& targets, Bitboard blockers, unsign
   }
 }
 
-// Adds the positions from which the lane man has a move into `targets`. A pawn has no quiet move. It may leave out
-// those that are not `wanted`.
+// Adds to `movers` the positions from which the lane man has a move into `targets`. Positions outside `wanted` may be
+// left out. A pawn has no quiet move.
 inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboard blockers, const Slab& wanted) {
   if (kind == kPawn) return;
   unsigned ranks = 0;
@@ -73,7 +74,7 @@ inline void add_lane_moves(Slab& movers, Kind kind, const Slab& targets, Bitboar
   if (kind == kBishop || kind == kQueen) add_lane_moves<kBishop>(movers, targets, blockers, ranks);
 }
 
-// The row man's slides toward one end of the board, carried from rank to rank.
+// Adds the row man's slides toward one end of the board. The rays are carried from each rank to the next.
 template <int North, bool Straight, bool Diagonal>
 ANTIBASE_INLINE void add_row_slides(Slab& movers, const Slab& targets, const Slab& free) {
   struct {

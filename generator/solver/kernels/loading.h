@@ -1,4 +1,8 @@
-// The steps that give every position of a stored table its value: first the captures, and then what the files hold.
+// The steps of loading a table from its files. The files store no position that has a capture, so those are evaluated
+// first, from the subtables. Then the others are decoded.
+//
+// A wdl file may also omit the positions that are won by an offer: a move that forces the other side to make a capture
+// which loses. They are found again here.
 #pragma once
 
 #include "generator/solver/kernels/exits.h"
@@ -16,7 +20,8 @@ inline void add_planes(SlabValues& values, SlabId slab, const Planes& planes, Ar
 inline void load_captures(const LoadWork& work) {
   const SlabIndex& index = *work.context.index;
   LoadedSide& side = work.sides[work.turn];
-  // For dtw, an offer that wins too slowly for the clock does no harm: it is a win all the same.
+  // For dtz, an offer counts only if its win is not cursed. Dtw ignores the fifty-move rule, so there the results of
+  // the captures are enough, unless this side's own values are wanted.
   const bool is_dtz = work.context.metric == Metric::kDtz;
   Exits exits(work.context, work.routes, side.values != nullptr || is_dtz ? kMostPlanes : kDistancePlane);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
@@ -38,7 +43,8 @@ inline void load_captures(const LoadWork& work) {
   }
 }
 
-// Adds `positions` of the planes from `first` up to the slab's distances.
+// Adds distances to the slab, for `positions` only. Plane `first` of `planes` is their lowest bit. It overwrites
+// `planes`.
 inline void add_distances(const LoadWork& work, SlabId slab, const Slab& positions, Planes& planes, int first) {
   SlabValues& values = *work.sides[work.turn].values;
   int used = planes.used;
@@ -55,7 +61,8 @@ inline void add_distances(const LoadWork& work, SlabId slab, const Slab& positio
   }
 }
 
-// Takes the planes of a wdl file. Leaves as unread the positions that are won or lost and have no capture.
+// Adds the results in `stored`, the planes of a wdl file, to the slab. Afterwards `unread` holds the wins and losses
+// that have no capture.
 inline void add_results(const LoadWork& work, const SlabMoves& moves, SlabId slab, Planes& stored, bool omits_offers) {
   LoadedSide& side = work.sides[work.turn];
   Slab offers;
@@ -83,7 +90,8 @@ inline void add_results(const LoadWork& work, const SlabMoves& moves, SlabId sla
   add_distances(work, slab, offers, stored, kDistancePlane);
 }
 
-// Finds the positions whose distances a dtw file stores, and leaves as unread the wins that it omits.
+// Sets `measured` to the positions whose distances a dtw file stores, and returns whether there are any. Afterwards
+// `unread` holds the wins whose distances it omits.
 inline bool assign_measured(Slab& measured, const LoadWork& work, SlabId slab, bool omits_wins) {
   const SlabIndex& index = *work.context.index;
   LoadedSide& side = work.sides[work.turn];

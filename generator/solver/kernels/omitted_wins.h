@@ -1,4 +1,5 @@
-// The last step in loading a table for dtw: the distances of the wins that its file omits.
+// The last step in loading a table for dtw. Its file omits the distances of most wins, so each is computed by a search
+// of one ply, from the other side's losses.
 #pragma once
 
 #include "generator/solver/kernels/loading.h"
@@ -6,7 +7,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Keeps the positions that have the least distance, and returns it. It is found a bit at a time, from the highest.
+// Keeps only those of `positions` that have the least distance, and returns that distance. It is found one bit at a
+// time, from the highest.
 ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, SlabId slab) {
   SlabVectors least = ranks_of([&](int k) { return at(positions, k); });
   unsigned distance = 0;
@@ -21,7 +23,7 @@ ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, S
   return distance;
 }
 
-// The best moves of the wins that a dtw file omits. The other side's losses must have their distances.
+// Finds the best move of each win that a dtw file omits. The other side's losses must already have their distances.
 class SlabWinMeasurer {
  public:
   explicit SlabWinMeasurer(const LoadWork& work)
@@ -63,7 +65,8 @@ class SlabWinMeasurer {
     best.consider(movers, after);
   }
 
-  // The losses are taken a distance at a time, the least first, until every win with a move to one has been reached.
+  // Takes the losses one distance at a time, the least first, until every win that has a move to one of them has been
+  // reached.
   void consider_inner_moves(BestExit& best, SlabId slab, const Slab& wins, Bitboard blockers) const {
     Slab losses;
     Slab movers;

@@ -1,5 +1,11 @@
-// The two passes of a ply. The first reads only wins and writes only losses, and the second does the reverse, so a slab
-// is written by one thread while others read what they need.
+// The two passes of a ply in the slab solver.
+//
+// settle_losses finds the positions whose quiet moves all lead to the other side's wins, once their last losing exit is
+// due. settle_wins finds those with a quiet move to a loss of the ply before, or with a winning exit that is due. The
+// first reads only wins and writes only losses, and the second does the reverse, so threads need no locks.
+//
+// A slab that changes wakes the slabs that have a move into it. The others are skipped, which makes the long tail of
+// plies cheap.
 #pragma once
 
 #include <utility>
@@ -9,7 +15,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// The slabs of a part that a pass has work for. They are far apart in memory, so each is fetched ahead of its turn.
+// The slabs for which a pass has work. They are far apart in memory, so each is prefetched while the one before it is
+// handled.
 class WorkList {
  public:
   void add_if(bool has_work, SlabId slab, bool woken) {
@@ -43,7 +50,9 @@ ANTIBASE_INLINE bool take_flag(std::uint8_t& flag) {
   return true;
 }
 
-// A capture that falls due is lost. After any other exit, the position is lost once its quiet moves are.
+// Settles one slab's losses of this ply, and returns whether there are any. A position whose best capture is due to
+// lose is lost at once. One whose losing exit is not a capture only stops being held, and is lost once all its quiet
+// moves lose too.
 inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMoves& moves, SlabId slab, bool woken) {
   SlabStage& stage = side.stage(slab);
   SlabAgenda& agenda = side.agenda(slab);
@@ -79,7 +88,8 @@ inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMo
   return true;
 }
 
-// On the ply after the early captures, the wins are found from the lost planes, so that ply's losses join them later.
+// For dtz, the wins of ply 2 are found from the whole lost planes, so the losses of ply 2 must not be in them yet. This
+// adds those losses at the start of ply 3.
 inline void add_losses_held_back(const Sweep& sweep, const SideSweep& side) {
   if (sweep.ply != 3 || sweep.context.metric != Metric::kDtz) return;
   for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {

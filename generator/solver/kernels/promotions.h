@@ -1,5 +1,6 @@
-// Loads only the positions of a table that follow a promotion. Their numbering has the new man first, on the promotion
-// squares alone.
+// Loads only the positions of a table that can follow a promotion. Their numbering has the new man first, and only on
+// the promotion squares. The kinds of promotion are loaded one after another and only the best value is kept, so five
+// tables take a sixth of the memory of one.
 #pragma once
 
 #include "generator/solver/kernels/loading.h"
@@ -7,6 +8,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// Decodes one block, and keeps the part of it that `stored` asks for.
 inline void keep_stored(StoredPlanes& stored, const StoredBlock& block, SlabRange slabs, Arena& arena) {
   BlockUnpacker unpacker(block);
   for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
@@ -34,8 +36,9 @@ inline void fetch_stored(Planes& planes, const StoredPlanes& stored, const Place
   }
 }
 
-// A position that reads as lost is won if an offer wins. Those of the new man mostly leave the promotion squares, so
-// each is played here. It leaves as unread only the losses, which are all that the other side's wins are measured from.
+// A position that the file gives as lost is really won if it has an offer. Most moves of the new man leave the
+// promotion squares, and so leave this numbering. Each of those is therefore played here, and the captures after it are
+// evaluated. Afterwards `unread` holds only the losses, which are all that is needed to compute the other side's wins.
 inline void remove_false_losses(const LoadWork& work, Exits& exits, const Placement& men, SlabId slab) {
   const Numbering& numbering = work.context.index->numbering();
   const Board& board = numbering.table().board;
@@ -95,7 +98,8 @@ inline void keep_worse(const LoadWork& work, SlabValues& worst, SlabId first, Ar
     consider(*work.sides[work.turn].values, own);
     consider(worst, slab);
 
-    // Finishing for dtz adds no ply. The results are then the mover's, and are turned back.
+    // Finishing for dtz adds no ply. It gives the results from the promoting side's point of view, so wins and losses
+    // are swapped back.
     Planes& planes = best.finish(Metric::kDtz);
     planes.grow(worst.used_planes(slab));
     while (worst.used_planes(slab) < planes.used) worst.add_plane(slab, arena);

@@ -1,4 +1,6 @@
-// The one operation of the ply loop: the positions with a quiet move into a set.
+// The central operation of the ply loop: finding the positions that have a quiet move into a set. For an inner man that
+// is a shift or a Kogge-Stone fill. For an outer man it is a masked OR of a neighbouring slab. A pass counts as one
+// more quiet move.
 #pragma once
 
 #include <atomic>
@@ -9,7 +11,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// For dtz, most captures fall on ply 1. Those have no records, and are in the planes from the start.
+// For dtz, most captures count on ply 1. These "early captures" have no records: seeding puts them straight into the
+// planes. So ply 2 must look at every slab, and read its whole planes.
 ANTIBASE_INLINE bool follows_early_captures(const Sweep& sweep) {
   return sweep.ply == 2 && sweep.context.metric == Metric::kDtz;
 }
@@ -24,8 +27,8 @@ class QuietMoves {
         ply_(sweep.ply),
         follows_early_captures_(follows_early_captures(sweep)) {}
 
-  // Sets `movers` to the positions with a move to one that was lost on the ply before.
-  // Some with a move to an earlier loss may come too, but those are won already.
+  // Sets `movers` to the positions with a move to one that was lost on the ply before. It may also include some with a
+  // move to an earlier loss, but those are already won.
   void find_moves_to_losses(Slab& movers, SlabId slab) const {
     const Bitboard blockers = moves_.blockers_of(slab);
     fill(movers, 0);
@@ -38,7 +41,7 @@ class QuietMoves {
       add_inner_moves(movers, slab, other_.lost(slab), blockers);
       return;
     }
-    // All the records are on their way from memory before the first is read.
+    // Prefetch all the neighbours' records before reading the first.
     std::array<Neighbour, kMostOuterMoves> neighbours;
     std::size_t found = 0;
     moves_.for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
@@ -105,13 +108,14 @@ class QuietMoves {
     Symmetry symmetry;
   };
 
-  // A queen has 27.
+  // A queen has at most 27 moves. The one extra entry is for the store that find_moves_to_losses makes before it knows
+  // whether to keep it.
   static constexpr std::size_t kMostOuterMoves = (std::size_t{kMostMen - 2} * 27) + 1;
 
   template <class Flag>
   ANTIBASE_INLINE void wake_predecessors(SlabId slab, const Flag& flag_of) const {
     const auto wake = [&](SlabId origin) {
-      // Most flags are up already, and a store would take the cache line from the other cores.
+      // Most flags are already set, and a store would take the cache line away from the other cores.
       const std::atomic_ref raised(flag_of(own_.agenda(origin)));
       if (raised.load(std::memory_order_relaxed) == 0) raised.store(1, std::memory_order_relaxed);
     };
@@ -127,7 +131,7 @@ class QuietMoves {
     if (frontier.second != nullptr) add_recorded(positions, *frontier.second, crossed);
   }
 
-  // Ply 1 must look past the early captures.
+  // The other side's wins of earlier plies. On ply 1 that excludes the early captures, which are in the plane already.
   ANTIBASE_INLINE const Slab& settled_wins(SlabId slab, Slab& scratch) const {
     const Slab& won = other_.won(slab);
     if (ply_ > 1) return won;

@@ -1,4 +1,5 @@
-// The eight words of a slab for which the row man is on one rank, held in vector registers.
+// RankVector, the SIMD type of the kernels. It holds the eight words of a slab in which the row man is on one rank.
+// That is one AVX-512 register, two AVX2 registers, or four 128-bit vectors.
 #pragma once
 
 #include <array>
@@ -57,7 +58,7 @@ ANTIBASE_INLINE RankVector operator>>(const RankVector& a, int bits) {
   return make_rank([&](int part) { return a.parts[part] >> bits; });
 }
 
-// The same word eight times.
+// The same word in all eight places.
 ANTIBASE_INLINE RankVector repeated(Bitboard word) {
   return make_rank([&](int /*part*/) { return Vector{} + word; });
 }
@@ -148,6 +149,7 @@ ANTIBASE_INLINE bool any(const RankVector& rank) {
 #endif
 }
 
+// The words of `low` followed by `high`, starting at word `Offset`.
 template <int Offset, int... Words>
 ANTIBASE_INLINE Vector align_words(const Vector& low, const Vector& high,
                                    std::integer_sequence<int, Words...> /*words*/) {
@@ -180,6 +182,7 @@ ANTIBASE_INLINE RankVector xor_permute_words(const RankVector& rank) {
   });
 }
 
+// Swaps each bit of `mask` with the bit `distance` places above it, in every word.
 ANTIBASE_INLINE RankVector delta_swap(const RankVector& rank, Bitboard mask, int distance) {
   const RankVector differing = (rank ^ (rank >> distance)) & repeated(mask);
   return rank ^ differing ^ (differing << distance);
@@ -197,7 +200,8 @@ ANTIBASE_INLINE RankVector look_up_nibbles(NibbleTable table, const RankVector& 
 }
 #endif
 
-// The next three turn each word as the functions of the same names in core/symmetry.h do.
+// mirror_ranks, mirror_files and swap_axes transform each word as the functions of the same names in core/symmetry.h
+// do.
 
 ANTIBASE_INLINE RankVector mirror_ranks(const RankVector& rank) {
 #ifdef ANTIBASE_FEATURES

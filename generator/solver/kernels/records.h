@@ -10,7 +10,7 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Puts a record at the head of a list.
+// Packs `positions` into a new record in `arena`, and puts it at the head of `list`. Throws OutOfMemory.
 inline Record& add_record(Record*& list, const Slab& positions, Ply ply, Arena& arena) {
   // Packing and unpacking may each touch a vector past the end of either list.
   constexpr std::size_t kMostBytes = sizeof(Record) + sizeof(Slab) + (std::size_t{2} * kSquares);
@@ -65,7 +65,7 @@ ANTIBASE_INLINE void add_recorded(Slab& positions, const Record& record, Bitboar
 #endif
 }
 
-// A record that may be null, and a little of what follows it.
+// Prefetches a record and the start of its data. The pointer may be null.
 ANTIBASE_INLINE void prefetch(const Record* record) {
   prefetch_line(record);
   if (record != nullptr) prefetch_line(record + 2);

@@ -1,4 +1,5 @@
-// Turns solved slabs into the planes of a wdl file.
+// Packs solved slabs as the planes of a wdl file. Each plane is stored as a background bit and the exceptions to it.
+// `care` is always the set of positions that a reader may look at; the others are don't-cares.
 #pragma once
 
 #include "generator/solver/block_work.h"
@@ -9,11 +10,12 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// A slab's offers are left out only if that saves more bytes than this, since its probes must then search.
+// A slab's offers are omitted only if that saves more bytes than this, since a probe of the slab must then search for
+// them.
 inline constexpr int kBytesWorthASearch = 8;
 
-// Sets each run of bits that do not matter, if it has a set bit or its byte's end on both sides, and the byte is not
-// empty. There are then fewer different bytes to compress.
+// Chooses the don't-care bits so that there are fewer different bytes to compress. In a byte that is not zero, a run of
+// don't-cares is set if each of its ends touches a set bit or the end of the byte.
 ANTIBASE_INLINE RankVector fill_dont_cares(const RankVector& bits, const RankVector& care) {
   const RankVector free = ~care;
   RankVector upward = bits | (free & repeated(kFileA));
@@ -24,7 +26,7 @@ ANTIBASE_INLINE RankVector fill_dont_cares(const RankVector& bits, const RankVec
       [&](int part) { return upward.parts[part] & downward.parts[part] & Vector(ByteVector(bits.parts[part]) != 0); });
 }
 
-// One slab's values. `cursed` are the wins and losses whose dtz is over 100.
+// One slab's values. `cursed` holds the cursed wins and the blessed losses: those whose dtz is over 100.
 struct ResultPlanes {
   const Slab& won;
   const Slab& lost;
@@ -54,7 +56,7 @@ class SlabResults {
   }
 
  private:
-  // The background is the one that leaves fewer bytes with exceptions.
+  // Chooses the background that leaves fewer bytes with exceptions.
   template <class Care>
   ANTIBASE_INLINE void find_exceptions(int plane, const Slab& bits, const Care& care_at) {
     Slab& care = care_[plane];
@@ -79,7 +81,8 @@ class SlabResults {
   int exception_bytes_ = 0;
 };
 
-// `care` are the stored positions, and assign_unoffered(slab) gives those of them that no offer wins.
+// Packs one slab, omitting its offers if that is allowed and worthwhile. `care` holds the stored positions.
+// assign_unoffered(slab) must set its argument to those of them that no offer wins.
 template <class Unoffered>
 ANTIBASE_INLINE void pack_slab_results(PackedResults& block, int place, const ResultPlanes& values, const Slab& care,
                                        bool may_omit, const Unoffered& assign_unoffered) {

@@ -1,4 +1,5 @@
-// The pass before the ply loop. It values every exit of a stage, and every position in which the game is over.
+// The pass before the ply loop. It evaluates every exit of a stage and schedules it, and settles the positions in which
+// the game is over.
 #pragma once
 
 #include "generator/solver/kernels/exits.h"
@@ -59,7 +60,7 @@ class Seeding {
   }
 
  private:
-  // They arrive from memory while the exits are valued.
+  // Allocates the slab's planes and prefetches them, so that they arrive while the exits are evaluated.
   void add_planes(SlabId slab) const {
     Arena& arena = sweep_.worker.planes;
     prefetch(side_.values().add_plane(slab, arena));
@@ -68,7 +69,8 @@ class Seeding {
     prefetch(side_.forced(slab));
   }
 
-  // Each exit is stamped with the ply on which it falls. An exit that loses is stamped only if none draws.
+  // Schedules each position's best exit for the ply on which it wins or loses. For dtz, the captures of ply 1 go
+  // straight into the planes instead.
   void schedule_exits(SlabId slab, const Slab& forced, Planes& values) const {
     const bool is_dtz = sweep_.context.metric == Metric::kDtz;
     Slab part;
@@ -102,7 +104,7 @@ class Seeding {
     });
   }
 
-  // Mates and stalemates fall on ply 0. Positions that pass stay open.
+  // Settles mates and stalemates on ply 0. If the rules let a stalemated side pass, those positions stay open.
   void settle_stuck(SlabId slab, const Placement& men, const Slab& stuck) const {
     Slab stalemated;
     Slab mated;
@@ -119,7 +121,7 @@ class Seeding {
     }
   }
 
-  // Where a side has nothing left, every position that is not a mate goes by that alone.
+  // In a table whose material has already ended the game, the material decides every position that is not a mate.
   void settle_by_material(SlabId slab, const Slab& forced, Slab& open) const {
     assign(open,
            [&](int k) { return (at(open, k) | at(forced, k)) & ~(at(side_.won(slab), k) | at(side_.lost(slab), k)); });

@@ -1,4 +1,5 @@
-// One side to move, as a pass sees it: its slabs' sets, and the counting and recording of results.
+// A view of the solver's state for one side to move, during one sweep. It gives access to each slab's sets, and counts
+// and records the results.
 #pragma once
 
 #include "generator/solver/kernels/records.h"
@@ -73,7 +74,7 @@ class SideSweep {
     if (ply >= slice_.first_listed_win) add_record(stage(slab).settled.wins, positions, ply, worker_.records);
   }
 
-  // It is for the caller to add them to the lost plane.
+  // The caller must add the positions to the lost plane.
   void settle_losses(SlabId slab, const Slab& positions, Ply ply) const {
     close(slab, positions);
     count(slab, positions, Result::kLoss, ply);

@@ -34,8 +34,8 @@ class SlabAttacks {
   Bitboard holes() const { return holes_; }
   Bitboard floor() const { return numbering_.table().board.floor(); }
 
-  // Finds the positions of `within` in which the man in `slot` attacks `target`.
-  // Returns whether there are any; if not, `found` is unset.
+  // Sets `found` to the positions of `within` in which the man in `slot` attacks `target`, and returns whether there
+  // are any. If there are none, `found` may be left uninitialized.
   bool find_attacks(Slab& found, const Slab& within, const Placement& men, int slot, Where target) const {
     const Piece piece = men.pieces[slot];
     const Where from = men.where[slot];
@@ -73,13 +73,14 @@ class SlabAttacks {
     return true;
   }
 
-  // `men` is a slab of the table itself.
+  // Sets `legal` to the legal positions, and returns whether there are any. `men` must be a slab of the table itself.
   bool assign_legal(Slab& legal, const Placement& men, Color turn) const {
     return assign_placements(legal, numbering_, men) && remove_checks(legal, men, opponent(turn));
   }
 
  private:
-  // The positions in which the man along `direction` is on one of `ends`, and the other is not between it and `fixed`.
+  // Finds the positions in which the inner man on `direction` is on one of `ends`, and the other inner man is not
+  // between him and `fixed`.
   bool find_on_lines(Slab& found, const Slab& within, const Placement& men, Square fixed, Where direction,
                      Bitboard ends) const {
     if (direction == kOnLanes) {

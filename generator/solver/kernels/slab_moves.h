@@ -20,7 +20,8 @@ ANTIBASE_INLINE void add_unblocked(Slab& movers, const Slab& targets, Bitboard c
   assign(movers, [&](int k) { return at(movers, k) | (at(targets, k) & ~blocked(crossed, k)); });
 }
 
-// A set of the slab that `link` leads to, as the slab that it leads from sees it.
+// Transforms a set of the slab that `link` leads to into the coordinates of the slab that the link starts from. Returns
+// `stored` itself or `scratch`.
 ANTIBASE_INLINE const Slab& transformed(const Slab& stored, SlabLink link, Slab& scratch) {
   // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no slab is a temporary
   if (link.symmetry() == kIdentity) return stored;
@@ -50,7 +51,8 @@ class SlabMoves {
     return blockers;
   }
 
-  // For the outer pieces. Calls visit(link, squares crossed) until it returns false, and returns whether it never did.
+  // Calls visit(link, squares crossed) for each move of an outer piece, and stops if it returns false. Returns whether
+  // every move was visited.
   template <class Visit>
   ANTIBASE_INLINE bool for_each_outer_move(SlabId slab, Bitboard blockers, const Visit& visit) const {
     const AxisSquares& squares = index_.squares(slab);
@@ -67,15 +69,16 @@ class SlabMoves {
     return true;
   }
 
-  // Adds the positions from which an inner piece has a move into `targets`: at least those that are wanted, or else
-  // all.
+  // Adds to `movers` the positions from which an inner piece has a move into `targets`. If `wanted` is given, positions
+  // outside it may be left out.
   void add_inner_moves(Slab& movers, const Slab& targets, Bitboard blockers, const Slab* wanted = nullptr) const {
     add_row_moves(movers, row_kind_, targets, blockers);
     add_lane_moves(movers, lane_kind_, targets, blockers, wanted != nullptr ? *wanted : targets);
   }
 
-  // Sets `offers` to the positions with a piece's move or a pawn's single step into the other side's losing captures,
-  // which losses_of(slab, scratch) gives. Positions that have a capture, or are illegal, may come too.
+  // Sets `offers` to the positions in which a piece's move or a pawn's single step leaves the other side with only
+  // losing captures. losses_of(slab, scratch) must give those positions of the other side. The result may also include
+  // positions that have a capture or are illegal.
   template <class Losses>
   void find_offers(Slab& offers, SlabId slab, const Losses& losses_of) const {
     const Bitboard blockers = blockers_of(slab);
@@ -113,7 +116,7 @@ class SlabMoves {
   Bitboard holes_;
   std::uint64_t pawn_axes_ = 0;
 
-  // The men that have quiet moves. An inner man that has none counts as a pawn.
+  // The men who have quiet moves. An inner man who has none, such as one of the other side, is recorded as a pawn.
   std::uint64_t outer_axes_ = 0;
   Kind row_kind_ = kPawn;
   Kind lane_kind_ = kPawn;

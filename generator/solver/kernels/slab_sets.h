@@ -1,4 +1,5 @@
-// Set operations on slabs. A formula is written for one rank, `k`, and run over all eight with nothing stored between.
+// Set operations on slabs. Most take a formula: a lambda that computes the RankVector for rank `k` of the row man. It
+// is run for all eight ranks, so a compound expression needs no temporary slabs.
 #pragma once
 
 #include <bit>
@@ -24,18 +25,19 @@ ANTIBASE_INLINE SlabVectors ranks_of(const Formula& formula) {
   return {formula(0), formula(1), formula(2), formula(3), formula(4), formula(5), formula(6), formula(7)};
 }
 
-// In place, since a copy of them is slow where they do not fit the registers.
+// Intersects `ranks` with the formula in place, since copying them is slow where they do not fit in registers.
 template <class Formula>
 ANTIBASE_INLINE void keep(SlabVectors& ranks, const Formula& formula) {
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) ranks[k] = ranks[k] & formula(k);
 }
 
-// As many ranks as leave registers to work in, for what is carried from plane to plane.
+// Some loops carry state from plane to plane. They work on this many ranks at a time, which leaves enough registers
+// free for the rest of the loop.
 inline constexpr int kRanksAtOnce = kParts == 1 ? 8 : 4 / kParts;
 using SomeRanks = std::array<RankVector, kRanksAtOnce>;
 
-// Calls visit(k, its place among them) for those from `first` on.
+// Calls visit(k, k - first) for kRanksAtOnce ranks, starting at `first`.
 template <class Visit>
 ANTIBASE_INLINE void for_some_ranks(int first, const Visit& visit) {
   ANTIBASE_UNROLL

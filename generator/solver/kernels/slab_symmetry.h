@@ -1,4 +1,4 @@
-// Turns a whole slab: by a symmetry of the board, or by exchanging its two men.
+// Transforms a whole slab, either by a symmetry of the board or by transposing it, which exchanges its two inner men.
 #pragma once
 
 #include "core/symmetry.h"
@@ -32,7 +32,7 @@ ANTIBASE_INLINE void transpose_words(SlabVectors& ranks) {
 
 // Sets `slab` to the positions whose images are in `source`. They may be the same slab.
 inline void assign_preimage(Slab& slab, const Slab& source, Symmetry symmetry) {
-  // With pawns there are no others, and these two need few registers.
+  // These are the only symmetries of a table with pawns, and they need few registers.
   if (symmetry == kIdentity || symmetry == kMirrorFiles) {
     if (symmetry == kIdentity) copy(slab, source);
     if (symmetry == kMirrorFiles)
@@ -80,7 +80,7 @@ ANTIBASE_INLINE RankVector exchange_with_files(const RankVector& rank) {
 // Exchanges the row man's file with the lane man's.
 ANTIBASE_INLINE RankVector exchange_files(const RankVector& rank) {
 #ifdef ANTIBASE_AVX2
-  // The words are sorted anew for each step, so that those that exchange bits are in different vectors.
+  // The words are shuffled before each step, so that each pair that exchanges bits is in two different vectors.
   Vector low = rank.parts[0];
   Vector high = rank.parts[1];
   const auto exchange = [&](int step, Vector lower, Vector higher) {

@@ -31,7 +31,8 @@ inline bool assign_stored(Slab& stored, const SlabIndex& index, const SlabAttack
   return assign(stored, [&](int k) { return at(stored, k) & ~at(forced, k) & rising_pairs(k); });
 }
 
-// Gives the other order of like inner men the bits of the stored one.
+// Where the inner men are alike, a file stores only one of their two orders. This copies each stored bit to the other
+// order.
 inline void fill_in_pairs(Slab& bits) {
   Slab other_order;
   copy(other_order, bits);
@@ -39,7 +40,8 @@ inline void fill_in_pairs(Slab& bits) {
   assign(bits, [&](int k) { return select(rising_pairs(k), at(bits, k), at(other_order, k)); });
 }
 
-// Takes out the wins that a dtw file stores although it omits wins. Returns whether any are left.
+// Keeps the wins whose distances a dtw file may omit, and returns whether there are any. It never omits those in which
+// a pawn of the side to move is one move from promoting.
 inline bool keep_omitted_wins(Slab& wins, const Numbering& numbering, const Placement& men, Color turn) {
   const Bitboard squares = squares_before_promotion(numbering.table().board, turn);
   Slab stored;

@@ -8,7 +8,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Keeps those of `positions`, and returns whether there are any. `men` is a slab of the table itself.
+// Keeps those of `positions` in which `turn` has no quiet move, and returns whether there are any. `men` must be a slab
+// of the table itself.
 inline bool keep_stuck(Slab& positions, const SlabAttacks& attacks, const Placement& men, Color turn) {
   const Bitboard blockers = attacks.holes() | men.fixed_men;
   Slab movers;
@@ -35,8 +36,8 @@ inline bool keep_stuck(Slab& positions, const SlabAttacks& attacks, const Placem
   return remove(positions, movers);
 }
 
-// Takes out the positions in which a pawn may step, or a piece take a power-up. Returns whether any are left. The pawns
-// must be outer men.
+// Removes the positions in which a pawn can step or a piece can take a power-up. Returns whether any are left. The
+// pawns must be outer men.
 inline bool remove_quiet_exits(Slab& positions, const SlabAttacks& attacks, const Placement& men, Color turn) {
   Slab movers;
   const auto takes_all = [&](int slot, Square to) {

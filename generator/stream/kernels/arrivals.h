@@ -1,5 +1,5 @@
-// Carries open positions from the order of a stream to that of the ply loop: a line at a time if the two share an inner
-// man, and otherwise singly.
+// Moves open positions from the order in which they were found to the order of the ply loop. They go a line of 64 at a
+// time if the two orders share an inner man, and otherwise one by one.
 #pragma once
 
 #include <numeric>
@@ -13,6 +13,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// Buffers the open positions that one thread finds, and delivers them to their pages. `Arrival` is LineEntry or
+// PositionEntry.
 template <class Arrival>
 class ArrivalSender {
  public:
@@ -23,7 +25,7 @@ class ArrivalSender {
         grid_(work.open().states.grid),
         merger_(to_, open_, shared_inner_axis(from_, to_.numbering()) == from_.row_axis()) {
     for (AxisMap axes : axis_maps_into_cubes(from_, to_.numbering())) {
-      // A line is sent as a row, and its page turns it.
+      // A line is always sent as a row. If it belongs in a column, its page transposes it.
       if (kByLines && axes[from_.row_axis()] == from_.lane_axis())
         std::swap(axes[from_.row_axis()], axes[from_.lane_axis()]);
       mappings_.push_back(mapping_of(axes));
@@ -39,8 +41,8 @@ class ArrivalSender {
 
   std::uint64_t open_positions() const { return merger_.open_positions(); }
 
-  // Keeps one order of the like men, and returns whether any position is left. The man who moves along a line keeps all
-  // his squares.
+  // Keeps only one order of the like men, and returns whether any position is left. When lines are sent, the lane man
+  // keeps all his squares.
   bool keep_one_order(Slab& positions, const AxisSquares& squares, Square middle) const {
     const int row_axis = from_.row_axis();
     if (!contains(squares_in_order(squares, row_axis - 1), middle)) return false;
@@ -74,7 +76,7 @@ class ArrivalSender {
   using Waiting = ItemsByPage<Arrival>::Waiting;
   static constexpr std::size_t kMostWaiting = kMostWaitingBytes / sizeof(Waiting);
 
-  // What the square of one of the stream's men adds to the key of a cube, and to the cell in it.
+  // What the square of one man adds to the key of the target cube, and to the cell within that cube.
   struct Term {
     std::uint32_t key;
     Cell cell;
@@ -95,8 +97,9 @@ class ArrivalSender {
     return mapping;
   }
 
-  // The ways give like men all their orders, so one is enough here. Each choice of the leading men has a symmetry of
-  // its own, so a man of the cube is compared with them by something that no symmetry changes.
+  // The squares that the cube's man on `axis` may be on, if he must not come before a like leading man. One order of
+  // like men is enough, because the mappings produce all the others. Each choice of leading men is made canonical by a
+  // different symmetry, so squares are compared by their least images, which no symmetry changes.
   Bitboard squares_in_order(const AxisSquares& squares, int axis) const {
     Bitboard allowed = kAllSquares;
     for (int leading = 0; leading < from_.men() - 3; ++leading) {
@@ -129,7 +132,7 @@ class ArrivalSender {
     size_ = next;
   }
 
-  // A merge copies the page, so it waits until the arrivals are a fair part of that.
+  // A merge copies the whole page, so it is put off until the arrivals take at least half the page's size.
   void deliver(PageId page, std::span<const Arrival> more) {
     constexpr std::size_t kLeastBytesToMerge = std::size_t{128} << 10;
     const std::scoped_lock lock(open_.page_locks[page]);
@@ -144,7 +147,8 @@ class ArrivalSender {
   OpenPositions& open_;
   PageGrid grid_;
   std::vector<Mapping> mappings_;
-  std::array<Bitboard, kSquares> no_earlier_{};  // than this square, by their least images
+  // For each square, the squares whose least image is not below its own.
+  std::array<Bitboard, kSquares> no_earlier_{};
   PageArray<Waiting> waiting_;
   std::size_t size_ = 0;
   ItemsByPage<Arrival> sorter_;

@@ -1,4 +1,5 @@
-// For dtw: the best of a position's moves into those whose distances are known, for a whole slab at once.
+// For dtw: finds each position's best move among those that lead to known distances, for a whole slab at once. Moves
+// are compared as outcomes (see outcomes.h).
 #pragma once
 
 #include "generator/stream/kernels/cube_moves.h"
@@ -10,7 +11,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 class BestMoves {
  public:
-  // `other` has the values of the cubes that are not in a group.
+  // `other` supplies the other side's values for the cubes outside the current group.
   BestMoves(const CubeIndex& index, Color mover, const PackedSet& exits, const SliceValues& other)
       : quiet_(index.numbering(), mover),
         moves_(index, mover),
@@ -22,7 +23,7 @@ class BestMoves {
 
   const QuietPositions& quiet() const { return quiet_; }
 
-  // Returns whether it may have a position with no capture.
+  // Returns false if the cube certainly has no position without a capture.
   bool set_cube(CubeId cube, Group group) {
     cube_ = cube;
     group_ = group;
@@ -36,9 +37,9 @@ class BestMoves {
     return true;
   }
 
-  // Gives the positions of `wanted` that have a move to a loss that plane, and the distance after the quickest. Those
-  // of `losing` that have none get the greatest distance after any move. Returns the positions with no move, if there
-  // are any.
+  // Fills `best` for one slab. A position of `wanted` that has a move to a loss is put in kWinsPlane, with the distance
+  // after the quickest such move. A position of `losing` that has none gets the greatest distance after any move.
+  // `losing` may be null. Returns the positions that have no move at all, or null if there are none.
   const TerminalPositions* assign_best(Planes& best, const Slab& wanted, const Slab* losing, Square middle) {
     best.used = 0;
     if (outside_ && contains(outside_->best.slabs(), middle))
@@ -50,7 +51,7 @@ class BestMoves {
     const Movers from{wanted, or_empty(losing), losing != nullptr};
     const GroupCube& own = group_.of(cube_);
 
-    // The first plane of each is on its way from memory while the inner men move.
+    // List the moves first, so that their first planes are prefetched while the inner men's moves are evaluated.
     std::array<Move, CubeMoves::kMostNeighbours + kSquares> moves;
     std::size_t found = 0;
     for (const Square to : Squares(moves_.middle_moves(middle) & from.slabs_of(own)))
@@ -80,6 +81,7 @@ class BestMoves {
   }
 
  private:
+  // The positions whose moves are being evaluated. For those in `losing`, moves to the other side's wins matter too.
   struct Movers {
     const Slab& all;
     const Slab& losing;
@@ -88,7 +90,7 @@ class BestMoves {
     Bitboard slabs_of(const GroupCube& cube) const { return has_losing ? cube.used : cube.losing; }
   };
 
-  // Into a slab of the group.
+  // A move into a slab of the group.
   struct Move {
     const Slab* planes;
     Bitboard crossed;
@@ -157,14 +159,15 @@ class BestMoves {
     keep_best(best, {inner[kWinsPlane], &inner[kWinsPlane], bits}, from.all);
   }
 
-  // Those of `among` from which an inner man has a move into `targets`. Returns whether there are any.
+  // Sets `movers` to the positions of `among` from which an inner man has a move into `targets`. Returns whether there
+  // are any.
   bool assign_movers(Slab& movers, const Slab& targets, const Slab& among, Square middle) const {
     fill(movers, 0);
     moves_.add_inner_moves(movers, targets, middle, among);
     return keep(movers, among);
   }
 
-  // The targets are taken an outcome at a time, the best first, until each of `movers` has been reached.
+  // Takes the targets one outcome at a time, the best first, until each of `movers` has been reached.
   void add_best_of(Planes& inner, const Slab& movers, Slab& targets, const Slab* planes, Square middle) const {
     Slab waiting;
     Slab reached;

@@ -1,4 +1,5 @@
-// Goes back from the other side's newest results, along the quiet moves that lead to them.
+// The retrograde step of the ply loop: from the other side's newest results (the frontier), back along the quiet moves
+// that lead to them.
 #pragma once
 
 #include "generator/stream/kernels/cube_moves.h"
@@ -10,12 +11,13 @@ namespace antibase::ANTIBASE_TARGET {
 
 using Records = std::span<const std::uint8_t* const>;
 
-// The positions of one cube that may be settled on a ply.
+// The positions of one cube that may be settled on this ply.
 class Candidates {
  public:
   explicit Candidates(const Numbering& order) : has_inner_pair_(order.inner_pair()) {}
 
-  // Drops the slabs whose candidates are all in rows with no open position, and fetches the states of the others.
+  // Drops each slab whose candidates are all in rows with no open position, and prefetches the states of the other
+  // slabs.
   void drop_closed_slabs(const CubeView& states) {
     for (const Square middle : Squares(middles_ & ~other_order_slabs_)) {
       const PackedPlanesOfSlab planes(states, middle);
@@ -29,7 +31,7 @@ class Candidates {
     }
   }
 
-  // Calls visit(middle, positions) for the slabs that may have any, and empties them.
+  // Calls visit(middle, positions) for each slab that may have a candidate, and then clears it.
   template <class Visit>
   ANTIBASE_INLINE void take_each(const Visit& visit) {
     for (const Square middle : Squares(std::exchange(middles_, 0))) {
@@ -56,7 +58,8 @@ class Candidates {
     for (const std::uint8_t* const record : records) add(slab(read_record(positions, record).middle()), positions);
   }
 
-  // Adds the positions with a quiet move into `frontier`, in the slabs that are wanted.
+  // Adds the positions that have a quiet move into `frontier`, in the slabs of `wanted`. `passing` has the positions
+  // whose only move is a pass.
   void add_predecessors(CubeId cube, CubeMoves& moves, PageReader& frontier, PageReader& passing, Bitboard wanted) {
     const CubeView own = frontier.view(cube);
     Slab reached;
@@ -126,9 +129,10 @@ class Candidates {
   }
 
   std::array<Slab, kSquares> slabs_{};
-  std::array<Bitboard, kSquares> rows_{};  // of each slab, those that may have any
+  std::array<Bitboard, kSquares> rows_{};  // for each slab, the rows that may have a candidate
   Bitboard middles_ = 0;
-  Bitboard other_order_slabs_ = 0;  // the slabs that may have like inner men in the order that the pages do not keep
+  // The slabs that may have like inner men in the order that the pages do not store.
+  Bitboard other_order_slabs_ = 0;
   bool has_inner_pair_;
 };
 

@@ -1,4 +1,6 @@
-// The best capture in every position of a cube, from whole slabs of the tables below.
+// Finds the best capture in every position of a cube. Each capture reads whole slabs of a subtable, one for each square
+// of its stepping man (see Capture). The results are gathered separately for each of the cube's three men, and are
+// transposed into the cube's own slabs only at the end.
 #pragma once
 
 #include <span>
@@ -16,7 +18,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 class CubeCaptures {
  public:
-  // The metric tells how much of a distance it reads: for wdl nothing.
+  // The metric says how many planes of distance to read. For wdl it reads none.
   CubeCaptures(const Numbering& order, std::span<const CaptureRoute> routes, Metric metric)
       : order_(order),
         routes_(routes),
@@ -24,7 +26,7 @@ class CubeCaptures {
         middle_axis_(order.men() - 3),
         most_planes_(metric == Metric::kWdl ? kDistancePlane : most_planes(metric)) {}
 
-  // `crossed` is where a pawn may be taken en passant.
+  // Reads all the cube's captures. `crossed` is the square on which a pawn may be captured en passant.
   void set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
     blockers_ = blockers_in_cube(order_, squares);
     free_ = order_.table().board.floor() & ~blockers_;
@@ -51,8 +53,9 @@ class CubeCaptures {
     gathered_rank_ = -1;
   }
 
-  // An illegal capture leads to a position that its table has as won, so it counts as none. Outside the legal positions
-  // the bits mean nothing. It is quickest with the squares in rising order.
+  // Sets `outcomes` to those of the best captures in one slab. An illegal capture leads to a position that its table
+  // stores as won, so it counts as no capture. The bits of illegal positions mean nothing. It is quickest if `middle`
+  // rises from call to call.
   ANTIBASE_INLINE void assign_outcomes(Planes& outcomes, Square middle) {
     if (rank_of(middle) != gathered_rank_) gather_rank(rank_of(middle));
     const int file = file_of(middle);
@@ -74,7 +77,7 @@ class CubeCaptures {
   struct Read {
     const CaptureRoute* route;
     std::uint32_t key;
-    Square step;  // of the stepping man, unless he is the taker
+    Square step;  // the stepping man's square, if the taker is a leading man
     SlabLink link{};
     Bitboard crossed;
     const Slab* const* planes = nullptr;
@@ -134,7 +137,7 @@ class CubeCaptures {
 
   ANTIBASE_INLINE void add_read(const Read& read, const AxisSquares& squares) {
     const Capture& capture = read.route->capture;
-    // The flip has no swap of axes and comes first, so it joins a link's symmetry by exclusive or.
+    // The flip never swaps the axes and is applied first, so it composes with a link's symmetry by XOR.
     const Symmetry symmetry = read.link.symmetry() ^ capture.below.flip;
     const Slab* won = read.planes[kWonPlane];
     const Slab* lost = read.planes[kLostPlane];
@@ -207,16 +210,19 @@ class CubeCaptures {
 
   static constexpr std::array<Slab, kDistancePlane> kNoOutcomes{};
 
-  // By the stepping man, who is the middle man, the row man or the lane man; then by his square; and then by plane.
+  // The best outcomes so far. They are indexed by the direction, which says whether the stepping man is the middle man,
+  // the row man or the lane man; then by his square; and then by plane.
   std::array<Slab, std::size_t{3} * kSquares * kMostPlanes> sums_;
 
-  // The last two of those, by plane, for one rank of the middle man. The lane man is still on the rows.
+  // The sums of the last two directions, rearranged for one rank of the middle man. In the second of them, the lane man
+  // is still on the rows.
   std::array<std::array<RankOfSlabs, kMostPlanes>, 2> gathered_;
 
-  // The slab that was read last, if it had to be turned. In a cube with distances it is always here, as outcomes.
+  // The slab that was read last, if it needed a symmetry. In a cube with distances every slab is copied here, as
+  // outcomes.
   Planes read_;
-  int planes_ = kDistancePlane;  // of the cube
-  std::array<Bitboard, 3> used_{};
+  int planes_ = kDistancePlane;     // the number of planes that this cube needs
+  std::array<Bitboard, 3> used_{};  // for each direction, the squares that have a sum
   int gathered_rank_ = -1;
   const Numbering& order_;
   std::span<const CaptureRoute> routes_;

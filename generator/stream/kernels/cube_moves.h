@@ -11,10 +11,10 @@ namespace antibase::ANTIBASE_TARGET {
 
 class CubeMoves {
  public:
-  // A queen has 27.
+  // A queen has at most 27 moves.
   static constexpr std::size_t kMostNeighbours = std::size_t{kMostMen - 3} * 27;
 
-  // A move of a leading man.
+  // A move of a leading man, which leads to another cube.
   struct Neighbour {
     CubeLink link;
     Bitboard crossed;
@@ -41,7 +41,8 @@ class CubeMoves {
 
   bool has_inner_men() const { return own_axes_ >> order_.row_axis() != 0; }
 
-  // Adds the positions from which an inner man has a move into `targets`. It may leave out those not wanted.
+  // Adds to `movers` the positions from which an inner man has a move into `targets`. Positions outside `wanted` may be
+  // left out.
   ANTIBASE_INLINE void add_inner_moves(Slab& movers, const Slab& targets, Square middle, const Slab& wanted) const {
     if (has_bit(own_axes_, order_.row_axis()))
       add_row_moves(movers, order_.piece(order_.row_axis()).kind, targets, blockers_ | bit(middle));
@@ -49,15 +50,18 @@ class CubeMoves {
       add_lane_moves(movers, order_.piece(order_.lane_axis()).kind, targets, blockers_ | bit(middle), wanted);
   }
 
-  // Where the middle man can go, if he is the mover's.
+  // The squares that the middle man can move to, or none if he is not the mover's.
   Bitboard middle_moves(Square middle) const {
     const int axis = index_.middle_axis();
     return has_bit(own_axes_, axis) ? antibase::attacks(order_.piece(axis), middle, blockers_) & free_ : 0;
   }
 
-  // Takes out the positions that have a move into a set, and returns whether any are left. It stops as soon as none is.
-  // targets.slabs(cube) are the set's slabs that may have a position, and targets.assign(slab, cube, middle,
-  // both_orders) reads one. Unless it is whole, it may have only the order of like inner men that `positions` has.
+  // Removes from `positions` those that have a move into a target set, and returns whether any are left. It stops as
+  // soon as none is left.
+  //
+  // targets.slabs(cube) gives the slabs of the set that may have a position, and targets.assign(slab, cube, middle,
+  // both_orders) reads one of them. If `both_orders` is false, the slab need only have like inner men in the order that
+  // `positions` has.
   template <class Targets>
   bool remove_predecessors(Slab& positions, Square middle, Targets& targets) {
     Slab reached;
@@ -80,7 +84,7 @@ class CubeMoves {
       open_moves[found] = &move;
       found += (move.middles >> middle) & (targets.slabs(move.link.cube()) >> image(middle, move.link.symmetry())) & 1;
     }
-    // A packed slab takes two misses of the cache, so all are on their way before the first is read.
+    // Reading a packed slab takes two cache misses, so all of them are prefetched before the first is read.
     if constexpr (!Targets::kIsDense) {
       for (const Neighbour* const move : std::span(open_moves).first(found))
         targets.prefetch(move->link.cube(), image(middle, move->link.symmetry()));
@@ -93,9 +97,11 @@ class CubeMoves {
   }
 
  private:
-  // A dense set is read for several moves at once, and only on the ranks that still have a position. For that,
+  // Removes the positions that have one move after another. Both functions return false once no position is left.
+  //
+  // A dense set is read for four moves at once, and only on the ranks that still have a position. For that,
   // targets.source(cube, middle) gives an object whose at(k) reads one rank. A packed set is read a row at a time once
-  // few rows are left, from targets.planes(cube, middle). Each call returns false once none is left.
+  // few rows are left, from targets.planes(cube, middle).
   template <class Targets>
   class Remover {
    public:
@@ -168,7 +174,7 @@ class CubeMoves {
 
     Slab& positions_;
     Targets& targets_;
-    Bitboard rows_;  // that have a position, if the set is packed
+    Bitboard rows_;  // the rows that still have a position, if the set is packed
     std::array<Move, 4> moves_;
     std::size_t waiting_ = 0;
   };

@@ -1,4 +1,5 @@
-// The values of a cube's positions, from their captures and from the records of the others.
+// Computes the values of a cube's positions: from the subtables for those with a capture, and from records for the
+// others. The values use the planes of outcomes.h.
 #pragma once
 
 #include "generator/stream/kernels/cube_captures.h"
@@ -12,7 +13,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 class CubeValues {
  public:
-  // For wdl it gives no distance, and for dtz the bit that is set beyond 100 plies.
+  // For wdl it gives no distances. For dtz it gives only the bit that marks a cursed or blessed result.
   CubeValues(const SliceValues& of, Metric metric)
       : captures_(of.index.numbering(), of.routes, metric),
         quiet_(of.index.numbering(), of.turn),
@@ -22,8 +23,8 @@ class CubeValues {
     if (of.results != nullptr) results_.emplace(*of.results);
   }
 
-  // The squares need not be canonical. `crossed` is by a double step that has just been made. With results, it returns
-  // false if the cube is not in their index.
+  // The squares need not be canonical. `crossed` is the square that a double step has just passed over. If there are
+  // results, it returns false when the cube is not in their index.
   bool set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
     if (results_) {
       link_ = of_.index.link(of_.index.key(squares));
@@ -37,17 +38,18 @@ class CubeValues {
 
   Bitboard free_squares() const { return quiet_.free_squares(); }
 
-  // Of the slab that was valued last.
+  // The positions with a capture, and those without, in the slab of the last call of assign_values.
   const Slab& forced() const { return forced_; }
   const Slab& quiet() const { return quiet_positions_; }
 
-  // It is quickest with the squares in rising order. With no results, a position with no capture is in no plane.
+  // It is quickest if `middle` rises from call to call. If there are no results, a position with no capture is in no
+  // plane. With `skips_wins`, the records that have only wins are not read.
   void assign_values(Planes& values, Square middle, bool skips_wins = false) {
     quiet_.assign_legal(forced_, middle);
     bool has_quiet = quiet_.assign_quiet(quiet_positions_, middle);
     if (has_quiet && crossed_ != kNoSquare) has_quiet = quiet_.remove_en_passant(quiet_positions_, middle, crossed_);
     if (!has_quiet) fill(quiet_positions_, 0);
-    // A capture en passant that takes a power-up is left to the rules themselves.
+    // A capture en passant onto a power-up is left to ExitContext::value_of_rare.
     if (crossed_ != kNoSquare && order_.table().board.power_up_at(crossed_))
       quiet_.remove_en_passant(forced_, middle, crossed_);
     remove(forced_, quiet_positions_);
@@ -58,7 +60,7 @@ class CubeValues {
  private:
   void assign_captures(Planes& values, Square middle) {
     captures_.assign_outcomes(values, middle);
-    // For dtw, one ply is added as the distances are turned back.
+    // Convert the outcomes to values. For dtw, the ply of the capture is added in the same loop.
     const RankVector adds = repeated(metric_ == Metric::kDtw ? kAllSquares : 0);
     const int used = values.used;
     Slab last;
@@ -96,7 +98,7 @@ class CubeValues {
       if (symmetry != kIdentity) assign_preimage(stored[plane], stored[plane], symmetry);
       if (of_.has_one_order) add_other_order(stored[plane]);
       keep(stored[plane], quiet_positions_);
-      // A file may give a draw any distance.
+      // The distance of a draw is a don't-care in a file, so it is cleared.
       if (plane >= kDistancePlane) {
         assign(stored[plane],
                [&](int k) { return at(stored[plane], k) & (at(stored[kLostPlane], k) | ~at(stored[kUnwonPlane], k)); });
@@ -117,6 +119,7 @@ class CubeValues {
   Square crossed_ = kNoSquare;
 };
 
+// Stores one slab's values in the group, in the form that GroupCube describes.
 inline void add_to_group(GroupCube& cube, Square middle, const Planes& values, Arena& arena) {
   const int bits = values.used - kDistancePlane;
   const Slab& lost = values[kLostPlane];

@@ -1,4 +1,9 @@
-// For dtw, one side's open positions: its losses, and its wins that are a move away from the other side's losses.
+// Finds one side's open positions for dtw.
+//
+// The wdl file is built first, so the losses with no capture are already known. Only they, and the wins that are one
+// quiet move from the other side's such losses, are open. Any other win is quickest by a move whose distance is known
+// from the subtables or the exits. It is computed here and counted for the histogram. Then it is discarded, unless the
+// file stores it or a pawn may step to it.
 #pragma once
 
 #include "generator/stream/kernels/best_moves.h"
@@ -67,7 +72,8 @@ class DistanceStreamer final : public GroupWorker {
     }
   }
 
-  // A quiet move can be taken back, so both those before such a loss and those after one have a move into it.
+  // Finds the positions that are one quiet move, by either side, from one of the other side's losses. A quiet move can
+  // be taken back, so the positions after such a loss are found in the same way as those before it.
   void find_near_losses(CubeId cube) {
     for (CubeMoves& moves : moves_) {
       moves.set_cube(cube);
@@ -110,7 +116,7 @@ class DistanceStreamer final : public GroupWorker {
     writer.end_slab();
   }
 
-  // It takes the finished games out of `quiet`.
+  // Handles the positions with no move. Those in which the game is over are removed from `quiet`.
   void add_terminals(OpenPageWriter& writer, const TerminalPositions& terminals, Slab& quiet, CubeId cube,
                      Square middle) {
     const auto add_finished = [&](const Slab& positions, Result result) {

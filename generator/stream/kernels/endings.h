@@ -1,4 +1,4 @@
-// The positions in which a side has no move at all.
+// Mates and stalemates: the positions in which a side has no move at all.
 #pragma once
 
 #include "generator/solver/kernels/stuck_positions.h"
@@ -7,7 +7,8 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// Without pawns, six men cannot box each other in on the plain board.
+// Whether a side can have no quiet move in a position with no capture. Without pawns or a royal king, a side of up to
+// six men cannot block all its own moves on the plain board.
 inline bool may_be_stuck(const TableId& table) {
   return table.rules->royal_king || table.board.holes != 0 || has_quiet_exits(table);
 }
@@ -18,8 +19,8 @@ inline Result result_of_stalemate(const TableId& table, Color turn) {
 }
 
 struct TerminalPositions {
-  // `stuck` have no capture and no quiet move. Returns whether any has no other move either; if not, the sets are
-  // unset.
+  // `stuck` must have no capture and no quiet move. Returns whether any of them has no exit either. If it returns
+  // false, the two sets mean nothing.
   bool find(const Slab& stuck, const SlabAttacks& attacks, const Placement& men, Color turn) {
     copy(mated, stuck);
     if (!remove_quiet_exits(mated, attacks, men, turn)) return false;

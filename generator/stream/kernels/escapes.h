@@ -1,4 +1,5 @@
-// Reads the states of open positions, and finds the moves that put off a loss.
+// Reads the states of open positions, and finds escapes. An escape is a position of the other side that is not yet won,
+// so that a move to it keeps the mover from losing on this ply.
 #pragma once
 
 #include "generator/solver/kernels/stored_positions.h"
@@ -29,7 +30,7 @@ struct SlabState {
   PackedPlanesOfSlab planes;
 };
 
-// The other side's positions that are not won by the ply before, so that a move to one puts off a loss.
+// The other side's positions that are not won by the ply before, as a target set for CubeMoves::remove_predecessors.
 class Escapes {
  public:
   Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, Metric metric, Ply ply)
@@ -38,7 +39,7 @@ class Escapes {
         states_(metric == Metric::kDtz && ply == 1 ? other.first_wins : other.states),
         ply_(ply),
         has_inner_pair_(index.numbering().inner_pair()) {
-    // A side with pawns alone has no offer that takes two plies.
+    // A side that has only pawns can offer only by an exit, which wins on ply 1. So it needs no special case on ply 2.
     const Material men = index.numbering().table().material;
     const bool has_pieces = men.men(other_turn) > men.count({other_turn, kPawn});
     if (metric == Metric::kDtw || ply > (has_pieces ? 2 : 1)) return;
@@ -69,7 +70,8 @@ class Escapes {
   }
 
  private:
-  // The positions that are not open are won on ply 1 by a zeroing move, or on ply 2 by an offer.
+  // For the first two plies of dtz. The positions that are not open are not yet all won then: an exit wins on ply 1,
+  // and an offer on ply 2. So they count as escapes until then.
   void assign_early(QuietPositions& quiet, Slab& positions, CubeId cube, Square middle) {
     quiet.set_cube(index_.squares(cube));
     if (!(ply_ == 1 ? quiet.assign_legal(positions, middle) : quiet.assign_quiet(positions, middle))) {
@@ -93,7 +95,7 @@ class Escapes {
   std::optional<QuietPositions> quiet_;
   const CubeIndex& index_;
   const OpenPositions& other_;
-  PageReader states_;  // or on ply 1 of dtz, the wins of ply 0
+  PageReader states_;  // on ply 1 of dtz, this reads the wins of ply 0 instead
   Ply ply_;
   bool has_inner_pair_;
 };

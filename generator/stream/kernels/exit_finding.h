@@ -1,4 +1,5 @@
-// The best pawn's move, or move to a power-up, in each position of a cube that has no capture.
+// Finds the best pawn move, or move onto a power-up, in each position of a cube that has no capture. The values after a
+// pawn's move are not stored whole, so they are computed again a cube at a time (see CubeValues).
 #pragma once
 
 #include "generator/solver/kernels/exits.h"
@@ -22,7 +23,7 @@ class ExitFinder final : public PageWorker {
   void work_on(CubeRange cubes) override {
     PageWriter writer(work_.exits, cubes);
     {
-      // It may be reading the page that is replaced.
+      // This reader may pin the page that is being replaced, so it must be destroyed before the writer finishes.
       std::optional<RecordReader> earlier;
       if (work_.earlier.exits != nullptr) earlier.emplace(*work_.earlier.exits);
       for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
@@ -71,7 +72,8 @@ class ExitFinder final : public PageWorker {
     });
   }
 
-  // Returns the slabs that have any.
+  // Fills `quiet_slabs_` with the cube's positions that have no capture, if that is not done yet. Returns the slabs
+  // that have any.
   Bitboard find_quiet(const AxisSquares& squares) {
     if (quiet_middles_) return *quiet_middles_;
     quiet_.set_cube(squares);
@@ -106,7 +108,8 @@ class ExitFinder final : public PageWorker {
       Slab movers;
       if (!copy(movers, best.found())) continue;
 
-      // Finishing for dtz adds no ply. The results are then the mover's, and are turned back.
+      // Finishing for dtz adds no ply. It gives the results from the mover's point of view, so wins and losses are
+      // swapped back.
       Planes& values = best.finish(Metric::kDtz);
       std::swap(values[kWonPlane], values[kLostPlane]);
       assign(values[kUnwonPlane], [&](int k) { return ~at(values[kWonPlane], k); });
@@ -118,7 +121,7 @@ class ExitFinder final : public PageWorker {
     return losses_ && contains(losses_->set().cubes[cube].slabs, middle);
   }
 
-  // It uses up both.
+  // It overwrites both `values` and `movers`.
   void consider(CubeId cube, Square middle, Planes& values, Slab& movers) {
     if (work_.metric == Metric::kDtw) {
       Slab matter;
@@ -142,11 +145,11 @@ class ExitFinder final : public PageWorker {
   CubeOutcomes best_;
   std::array<Slab, kSquares> quiet_slabs_;
   std::array<Slab, kSquares> offers_;
-  Bitboard offering_ = 0;  // the slabs for which that is set
+  Bitboard offering_ = 0;  // the slabs for which `offers_` is filled
   QuietPositions quiet_;
   const ExitWork& work_;
   std::array<std::unique_ptr<CubeValues>, 3> after_;  // a single step, a double one, and a promotion
-  std::optional<Bitboard> quiet_middles_;             // of the cube, once they are needed
+  std::optional<Bitboard> quiet_middles_;             // the cached result of find_quiet for this cube
   std::optional<Routes> routes_;
   std::optional<PageReader> losses_;
   Bytes records_;

@@ -1,4 +1,6 @@
-// The stream's second pass over a group: the mover's offers, and the open positions that they leave.
+// The second pass over a group, for dtz. A position with no capture is won on ply 2 if it has an offer, that is, a move
+// that leaves the other side with only losing captures. The others are open, and each is classified by what its moves
+// to positions that are not open give it.
 #pragma once
 
 #include "generator/stream/kernels/cube_moves.h"
@@ -7,23 +9,24 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// What the moves that leave the open positions mean for one of them. Each position has one kind.
+// What is known of an open position from its moves to positions that are not open. Each position has exactly one kind.
 enum class OpenKind : std::uint8_t {
   kHeld,        // it has a draw at least
   kLosable,     // it is lost once its moves to open positions all lose
-  kLostAtOnce,  // the game is over
+  kLostAtOnce,  // the game is over, in this kind and the next
   kWonAtOnce,
   kOfferAndMate,  // an offer wins it, but it is open because a mate is quicker
   kPasses,        // it is losable, and its one move is a pass to a position with no capture
   kLostInTwo,     // all its moves lead to captures that win
   kWonInTwo,      // by a pass
 
-  // By a move into a capture that is beyond the fifty-move rule: won by then, or losable from then on.
+  // A move forces a capture whose result is beyond the fifty-move rule. The position is won by ply 102, or is losable
+  // from then on.
   kCursedWin,
   kLosableBlessed,
 
-  // By a pawn's move, or one to a power-up.
-  kWonByExit,  // it is open only because the files cannot leave it out
+  // The position is won, lost or losable by an exit that is a pawn's move or a move onto a power-up.
+  kWonByExit,  // it is open only because the files cannot omit it
   kLostByExit,
   kCursedWinByExit,
   kLosableBlessedByExit,
@@ -39,7 +42,8 @@ class OpenSlab {
 
   void clear() { open_kinds_ = 0; }
 
-  // Moves the positions of `from` that fit the formula, and returns whether any are left there.
+  // Moves the positions of `from` that satisfy the formula into the set of this kind. Returns whether any are left in
+  // `from`.
   template <class Formula>
   ANTIBASE_INLINE bool take(OpenKind open_kind, Slab& from, const Formula& formula) {
     Slab& positions = sets_[static_cast<int>(open_kind)];
@@ -68,12 +72,13 @@ class OfferFinder {
         tally_(tally),
         turn_(work.mover) {}
 
-  // The positions with no capture, with like men told apart. Those that are not open are won by an offer.
-  // It leaves out those that an exit wins sooner.
+  // The number of positions with no capture so far, counting each order of like men. It leaves out those that have an
+  // offer but are won sooner by an exit. So those among them that are not open are won by an offer.
   std::uint64_t quiet_positions() const { return quiet_positions_; }
 
-  // Calls take(middle, open slab) for the cube's slabs that have open positions, in rising order. It looks only at what
-  // keep_wanted(positions, middle) leaves, which returns whether there are any. The tally gets an offer, and no count.
+  // Calls take(middle, open slab) for each of the cube's slabs that has open positions, in rising order. It looks only
+  // at the positions that keep_wanted(positions, middle) leaves; that function returns whether there are any. The tally
+  // gets an example of a win by an offer, but the caller counts those wins.
   template <class Wanted, class Take>
   void find(CubeId cube, GroupReplies group, const Wanted& keep_wanted, const Take& take) {
     quiet_.set_cube(order_.squares(cube));
@@ -107,7 +112,7 @@ class OfferFinder {
  private:
   enum class Reply : std::uint8_t { kLoses, kDraws, kIsQuiet, kWinsCursed, kLosesBlessed, kLostAlready };
 
-  // The other side's positions with one kind of reply.
+  // The other side's positions with one kind of reply, as a target set for CubeMoves::remove_predecessors.
   template <Reply Wanted>
   struct Targets {
     GroupReplies group;
@@ -152,7 +157,7 @@ class OfferFinder {
     return slabs != 0;
   }
 
-  // Takes the positions that have a move to such a reply. Returns whether any are left.
+  // Moves the positions that have a move to such a reply into the set of this kind. Returns whether any are left.
   template <Reply Wanted>
   bool take_movers(OpenKind open_kind, Slab& positions, Square middle) {
     Slab others;
@@ -162,7 +167,8 @@ class OfferFinder {
     return open_.take(open_kind, positions, [&](int k) { return ~at(others, k); });
   }
 
-  // Returns whether any are still open.
+  // Counts the positions that an exit wins on ply 1, and removes them from both sets. Returns whether any are left in
+  // `open`.
   bool take_wins_by_exits(Slab& offers, Slab& open, CubeId cube, Square middle) {
     Slab wins;
     assign_quick_wins(wins, after_exits_);
@@ -175,7 +181,7 @@ class OfferFinder {
     return some_open;
   }
 
-  // Takes those whose best exit has that plane.
+  // Moves the positions whose best exit is in that plane into the set of this kind. Returns whether any are left.
   bool take_exits(OpenKind open_kind, Slab& positions, int plane) {
     return !has_exits_ || open_.take(open_kind, positions, [&](int k) { return at(after_exits_[plane], k); });
   }

@@ -1,4 +1,4 @@
-// Turns the solved open positions into the blocks of a table's files. The rest of a file follows from where the men
+// Packs the solved open positions into the blocks of a table's files. The rest of a file follows from where the men
 // stand: a position that has no capture and is not open is won.
 #pragma once
 
@@ -51,7 +51,7 @@ class OpenBlockPacker final : public BlockPacker {
   }
 
  private:
-  // Where the ply loop has a slab of the files.
+  // Where a slab of the files is in the order of the ply loop.
   struct Source {
     CubeLink link;
     Square middle;
@@ -64,7 +64,8 @@ class OpenBlockPacker final : public BlockPacker {
            count(blockers_in_cube(files_, squares) & ~files_.table().board.holes) == middle_axis_;
   }
 
-  // Of a cube that is stored, the slabs among `middles` that are. Most have no image or like man to yield to.
+  // Of the slabs `middles` of a canonical cube, returns those that are canonical themselves. Usually that is all of
+  // them, since most cubes have no symmetry of their own and no man like the middle man.
   Bitboard stored_slabs(AxisSquares squares, Bitboard middles) const {
     if (middles == 0) return 0;
     if (std::cmp_equal(axes_[middle_axis_], middle_axis_) && !files_.is_like_previous(middle_axis_) &&
@@ -86,7 +87,7 @@ class OpenBlockPacker final : public BlockPacker {
     return {link, image(squares[axes_[middle_axis_]], link.symmetry())};
   }
 
-  // The slabs among `middles` that the set has.
+  // The slabs among `middles` that are not empty in `set`.
   Bitboard slabs_in(const PackedSet& set, AxisSquares squares, Bitboard middles) const {
     if (middles != 0 && std::cmp_equal(axes_[middle_axis_], middle_axis_))
       return set.cubes[source_of(squares).link.cube()].slabs & middles;
@@ -116,12 +117,13 @@ class OpenBlockPacker final : public BlockPacker {
       }
       results.slabs[place] = {1U << kWonPlane, 0};
       results.cared[place] = bit_at(kWdlPlanes) - 1;
-      // The other slabs would all be like this one, or else follow it.
+      // Nothing in the block is open. So every other slab is all won too, or has only don't-cares, and need not be
+      // visited.
       if (open == 0 && is_whole_block) return;
     }
   }
 
-  // For dtw, the history has all that the file stores.
+  // For dtw, the history has every distance that the file stores.
   void pack_distances(AxisSquares squares, Bitboard middles, int first_place, DistancePacker& packer) {
     const bool stores_wins = !omits_win_distances(files_.table()) || has_promoter(files_, squares, turn_);
     const Bitboard free = middles & ~blockers_in_cube(files_, squares);
@@ -152,7 +154,8 @@ class OpenBlockPacker final : public BlockPacker {
     Slab cursed;
     read_history(source, lost, cursed, /*with_wins=*/true);
 
-    // A win that is in the history, and not cursed, is there because an offer wins it too.
+    // A win that is in the history and is not cursed is there only because an offer also wins it. read_history has put
+    // it in `lost`, so it is left out of `unoffered`.
     Slab unoffered;
     Slab won;
     assign(unoffered, [&](int k) { return at(care, k) & (at(state.unwon, k) | (at(state.second, k) & ~at(lost, k))); });

@@ -1,4 +1,5 @@
-// Writes a side's open positions into its pages: as they are found, or as they arrive from another order of the men.
+// Writes a side's open positions into its pages, either as they are found or as they arrive from another order of the
+// men.
 #pragma once
 
 #include <vector>
@@ -11,15 +12,16 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
+// The state in which an open position enters the ply loop.
 enum class InitialState : std::uint8_t {
   kHeld,
   kLosable,
   kWon,
-  kWonOn,      // held until a ply, and won by then
-  kLosableOn,  // held until a ply
+  kWonOn,      // held until a given ply, and won by that ply at the latest
+  kLosableOn,  // held until a given ply, and losable from then on
 };
 
-// The states and the lists of some cubes of one page.
+// Writes the states of some cubes of one page, and appends to that page's lists.
 class OpenPageWriter {
  public:
   OpenPageWriter(const CubeIndex& index, OpenPositions& open, CubeRange cubes)
@@ -49,7 +51,7 @@ class OpenPageWriter {
     if (state == InitialState::kWon) has_won_ = copy(won_, positions);
   }
 
-  // These two do not make the positions open.
+  // These two only add records. They do not make the positions open.
   void add_passes(const Slab& found) {
     if (Slab positions; assign_one_order(positions, found)) add_record(passes_, head(0, 0), positions);
   }
@@ -68,7 +70,8 @@ class OpenPageWriter {
     if (has_unwon) open_.live[cube_].unwon |= bit(middle_);
   }
 
-  // The slab keeps what `old` has of it. set_of(opening) gives the new positions for each of `open_kinds`.
+  // Writes a slab that has the positions from `old`, and new ones. `open_kinds` is a mask, and set_of(kind) gives the
+  // new positions of each kind in it.
   template <class Sets>
   ANTIBASE_INLINE void add_slab(CubeId cube, Square middle, const CubeView& old, std::uint64_t open_kinds,
                                 const Sets& set_of) {
@@ -90,7 +93,7 @@ class OpenPageWriter {
 
   void end_cube(CubeId cube) { writer_.end_cube(cube); }
 
-  // Returns how many positions it has added, with like men told apart.
+  // Returns how many positions it has added, counting each order of like men.
   std::uint64_t finish() {
     writer_.finish();
     PageLists& lists = open_.lists[page_];
@@ -130,14 +133,14 @@ class OpenPageWriter {
     }
   }
 
-  // Of the slab that is begun.
+  // The current slab, between begin_slab and end_slab.
   Slab all_;
   Slab second_;
   Slab won_;
   bool has_won_ = false;
   CubeId cube_ = 0;
   Square middle_{};
-  std::uint64_t had_ = 0;
+  std::uint64_t had_ = 0;  // how many positions the slab had before
 
   PageWriter writer_;
   const CubeIndex& index_;
@@ -150,7 +153,7 @@ class OpenPageWriter {
   Bytes history_;
 };
 
-// The squares of a cube's three men, six bits each, with the middle man's highest.
+// A position within a cube: the squares of its three men, six bits each, with the middle man's the highest.
 using Cell = std::uint32_t;
 
 ANTIBASE_INLINE Cell image_of_cell(Cell cell, Symmetry symmetry) {
@@ -159,11 +162,12 @@ ANTIBASE_INLINE Cell image_of_cell(Cell cell, Symmetry symmetry) {
   return (symmetry & kSwapAxes) != 0 ? ((cell & kFiles) << 3) | ((cell >> 3) & kFiles) : cell;
 }
 
-// Puts a page's arrivals among its states. They are entries or line entries.
+// Merges a page's arrivals into its states. `Arrival` is PositionEntry or LineEntry. The caller must have the page to
+// itself.
 template <class Arrival>
 class ArrivalMerger {
  public:
-  // `by_columns` is for lines along which the row man moves.
+  // `by_columns` is set if it is the row man who varies along a line, so that the slabs must be transposed.
   ArrivalMerger(const CubeIndex& index, OpenPositions& open, bool by_columns)
       : index_(index), open_(open), by_columns_(by_columns) {}
 
@@ -196,7 +200,7 @@ class ArrivalMerger {
     return image_of_set(line.squares, symmetry);
   }
 
-  // Returns the slabs that have any.
+  // Adds the arrivals to `sets_`, with their images under the cube's own symmetries. Returns the slabs that have any.
   Bitboard mark(CubeId cube, std::span<const Arrival> arrivals) {
     if (arrivals.empty()) return 0;
     Bitboard middles = 0;

@@ -1,4 +1,6 @@
-// The ply loop's two passes, over the open positions alone.
+// The two passes of a ply in the stream solver. They work as those in solver/kernels/plies.h do, but on the open
+// positions alone, a page at a time. Each ply's new wins and losses go into a packed set, and wake the cubes that have
+// a move into them.
 #pragma once
 
 #include <atomic>
@@ -25,7 +27,8 @@ class OpenPlyWorker final : public PlyWorker {
     const OpenPositions& other = sides_[opponent(step.turn)];
     if (step.ply == 0) start_page(own, page);
 
-    // For dtz, the positions that are not open are all won by ply 2, and wake nothing.
+    // For dtz, the positions that are not open are all won by ply 2, but they wake no cube. So ply 3 checks every
+    // losable position.
     const bool is_dtz = work_.metric == Metric::kDtz;
     const bool is_early = is_dtz && step.ply <= 2;
     const bool checks_all = is_dtz && step.ply == 3;
@@ -40,7 +43,8 @@ class OpenPlyWorker final : public PlyWorker {
     Escapes escapes(index_, other, opponent(step.turn), work_.metric, step.ply);
     CubeMoves& moves = moves_[step.turn];
     for (CubeId cube = pass.cubes.begin; cube < pass.cubes.end; ++cube) {
-      // A position that a win of ply 0 wakes may have to wait for the captures of ply 1, so its cube stays awake.
+      // A position that is woken by a win of ply 0 may not be lost until the captures of ply 1 are won. So its cube
+      // stays awake until ply 2.
       const bool is_woken = flag_of(cube) != 0;
       if (!is_early || step.ply == 2) flag_of(cube) = 0;
       const Records due = due_.of(cube - pass.cubes.begin);
@@ -119,7 +123,7 @@ class OpenPlyWorker final : public PlyWorker {
 
     CubeView states(CubeId cube) {
       if (!states_) states_.emplace(*own_.states.pages[page_]);
-      // A stamp may change a state and settle nothing.
+      // A scheduled record may change a state even if no position is settled.
       if (!worker_.due_.of(cube - cubes.begin).empty()) states_->note_change();
       return {*states_, own_.states.cubes[cube]};
     }
@@ -178,7 +182,8 @@ class OpenPlyWorker final : public PlyWorker {
     return work_.keeps_all_wins[step.turn] || has_promoter(index_.numbering(), index_.squares(cube), step.turn);
   }
 
-  // Clears the page of the results, and takes what falls due. Returns whether the page has any work.
+  // Clears this page of `results`, and moves the records that are due into `due_`. Returns whether the page has any
+  // work.
   template <class Flag>
   bool start_pass(const PlyStep& step, PageId page, PackedSet& results, Result result, bool checks_all,
                   const Flag& flag_of) {
@@ -196,7 +201,7 @@ class OpenPlyWorker final : public PlyWorker {
     return has_work;
   }
 
-  // Gives two of the lists the forms that they keep.
+  // Before the first ply, sorts the page's scheduled records into its agenda, and packs its list of passes as a set.
   void start_page(OpenPositions& own, PageId page) {
     PageLists& lists = own.lists[page];
     lists.agenda.take(lists.scheduled, own.states.store);
@@ -232,7 +237,8 @@ class OpenPlyWorker final : public PlyWorker {
     }
   }
 
-  // What falls due early is certain.
+  // Settles those of the candidates `losses` that are losable and have no escape. If `is_early` is set, a position that
+  // is due on this ply is lost for certain, and its moves are not checked.
   ANTIBASE_INLINE void try_losses(Slab& losses, const CubeView& states, CubeId cube, Square middle, bool is_early,
                                   Pass& pass, Escapes& escapes) {
     SlabState state(states, middle);

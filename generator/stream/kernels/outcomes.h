@@ -1,4 +1,5 @@
-// What moves are worth to the mover, in planes that read as one number: the greater, the better.
+// Outcomes: what a move is worth to the mover, in planes that compare as one unsigned number. The greater outcome is
+// the better.
 #pragma once
 
 #include "generator/solver/kernels/distance_planes.h"
@@ -6,20 +7,22 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// The stream solver's values have the positions that are not won as their first plane, so that an illegal one is in no
-// plane. A move into them holds where they are not won, and wins where they are lost. Its outcome has their distance
-// below those two, turned over where it wins. So no move at all has the least outcome.
+// In the stream solver's values, the first plane has the positions that are not won, so an illegal position is in no
+// plane. A move "holds" if it leads to a position that is not won, and "wins" if it leads to one that is lost. So the
+// same two planes serve as the top bits of its outcome. The distance is below them, and is complemented where the move
+// wins, so that a quicker win is greater. Having no move at all is then the least outcome, zero.
 inline constexpr int kUnwonPlane = kWonPlane;
 inline constexpr int kHoldsPlane = kUnwonPlane;
 inline constexpr int kWinsPlane = kLostPlane;
 
-// From values to outcomes, and back.
+// Converts values to outcomes, or outcomes back to values.
 inline void complement_win_distances(Planes& planes) {
   for (int plane = kDistancePlane; plane < planes.used; ++plane)
     assign(planes[plane], [&](int k) { return at(planes[plane], k) ^ at(planes[kWinsPlane], k); });
 }
 
-// Outcomes whose wins and bits of the distance lie `stride` slabs apart.
+// A view of outcomes. The plane of wins and the `bits` planes of the distance lie `stride` slabs apart. A higher bit of
+// the distance reads as the plane of wins, which is the complement of 0 where the move wins.
 struct OutcomeView {
   const Slab& holds;
   const Slab* wins;
@@ -33,7 +36,9 @@ inline OutcomeView view_of(const Planes& outcomes) {
   return {outcomes[kHoldsPlane], &outcomes[kWinsPlane], outcomes.used - kDistancePlane};
 }
 
-// In these two, `best` is planes of outcomes with so many bits, which must be those of `candidate` at least.
+// In these two, `best` points to planes of outcomes with `bits` bits of distance, which must be at least as many as
+// `candidate` has. The first sets `best` to the candidate for `movers`, and to zero elsewhere. The second keeps the
+// better of the two for `movers`.
 inline void assign_outcomes(Slab* best, int bits, const OutcomeView& candidate, const Slab& movers) {
   assign(best[kHoldsPlane], [&](int k) { return at(candidate.holds, k) & at(movers, k); });
   assign(best[kWinsPlane], [&](int k) { return at(*candidate.wins, k) & at(movers, k); });
@@ -82,7 +87,7 @@ class CubeOutcomes {
   Planes& of(Square middle) { return best_[middle]; }
   void clear() { slabs_ = 0; }
 
-  // It uses up the values.
+  // It overwrites `values`.
   void consider(Square middle, Planes& values, const Slab& movers) {
     if (!contains(slabs_, middle)) best_[middle].used = 0;
     slabs_ |= bit(middle);

@@ -8,14 +8,15 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// One slab's data in a page. Its planes all keep the same bytes, which are those that the first began with.
+// A view of one slab's data in a page. It has one plane or two. Both store the same bytes: those that were not zero in
+// the first plane when the slab was added.
 class PackedPlanesOfSlab {
  public:
   PackedPlanesOfSlab(const PackedSlab& slab, std::uint8_t* data) : slab_(slab), masks_(data) {}
   PackedPlanesOfSlab(const CubeView& cube, Square middle)
       : PackedPlanesOfSlab(cube.slab(middle), cube.data(cube.slab(middle))) {}
 
-  // A second plane is the last.
+  // `plane` is 0, or 1 if the slab has two.
   ANTIBASE_INLINE void read(Slab& positions, int plane = 0) const {
     PlaneLists<const std::uint8_t> lists{reinterpret_cast<const std::uint8_t*>(&slab_.rows), masks_, bytes_of(plane)};
     unpack(positions, lists);
@@ -54,7 +55,7 @@ class PackedPlanesOfSlab {
 
   Bitboard rows() const { return slab_.rows; }
 
-  // These two read the first plane. Calls visit(row, lanes).
+  // for_each_row and lanes_of read the first plane. This one calls visit(row, lanes) for each stored row.
   template <class Visit>
   ANTIBASE_INLINE void for_each_row(const Visit& visit) const {
     const std::uint8_t* masks = masks_;
@@ -73,7 +74,7 @@ class PackedPlanesOfSlab {
     return word_from(masks_[place], bytes_of(0) + earlier);
   }
 
-  // Of the masks and the first of two planes.
+  // Prefetches the masks and the first plane of a slab that has two.
   ANTIBASE_INLINE void prefetch() const {
     for (const std::uint8_t* line = masks_; line < bytes_of(1) + 63; line += 64) prefetch_line(line);
   }
@@ -104,8 +105,8 @@ ANTIBASE_INLINE void assign_packed(Slab& slab, const CubeView& cube, Square midd
   PackedPlanesOfSlab(cube, middle).read(slab);
 }
 
-// Where the inner men are alike, the pages keep only the positions with the row man on the lower square. This adds the
-// other order of each position, whichever the slab has.
+// Where the inner men are alike, the pages store only the positions with the row man on the lower square. This adds the
+// transposed twin of every position in the slab.
 inline void add_other_order(Slab& positions) {
   Slab exchanged;
   copy(exchanged, positions);
@@ -113,7 +114,7 @@ inline void add_other_order(Slab& positions) {
   add(positions, exchanged);
 }
 
-// `first` must not be empty, and must have each position of `second`.
+// Adds a slab with one plane or two. `first` must not be empty, and must contain `second`.
 inline PackedPlanesOfSlab add_to_page(PageWriter& page, Square middle, const Slab& first,
                                       const Slab* second = nullptr) {
   PackedSlab packed{};

@@ -1,4 +1,5 @@
-// Which positions of a cube are legal, and in which of those the side to move has no capture. It reads no table.
+// Finds which positions of a cube are legal, and which of those are quiet, meaning that the side to move has no
+// capture. It works from the geometry alone, and reads no table.
 #pragma once
 
 #include "generator/solver/kernels/slab_attacks.h"
@@ -42,7 +43,7 @@ class QuietPositions {
     return {order_, squares};
   }
 
-  // Those that return a bool tell whether there is any such position.
+  // The next three return whether any position is in the result.
 
   ANTIBASE_INLINE bool assign_legal(Slab& legal, Square middle) const {
     if (is_royal_) return attacks_.assign_legal(legal, placement(middle), turn_);
@@ -50,7 +51,7 @@ class QuietPositions {
     return assign(legal, [&](int k) { return rows_on(free, k) & repeated(free) & ~collisions(k); });
   }
 
-  // If there is none, `quiet` is unset.
+  // If it returns false, `quiet` may be left uninitialized.
   [[gnu::flatten]] bool assign_quiet(Slab& quiet, Square middle) const {
     if (!contains(middles_, middle)) return false;
     if (is_royal_) return assign_legal(quiet, middle) && remove_legal_captures(quiet, placement(middle));
@@ -77,7 +78,7 @@ class QuietPositions {
     return assign(quiet, [&](int k) { return kept[k] & rows_on(free[0], k) & repeated(free[1]); });
   }
 
-  // Takes out those in which a pawn may take the one who has just crossed that square.
+  // Removes the positions in which a pawn can capture en passant on `crossed`.
   bool remove_en_passant(Slab& positions, Square middle, Square crossed) const {
     const Placement men = placement(middle);
     const Piece pawn{turn_, kPawn};
@@ -95,14 +96,15 @@ class QuietPositions {
   }
 
  private:
-  // The squares from which a man would take one on `from`, or be taken by him.
+  // The squares on which another man would capture the man on `from`, or be captured by him.
   struct Ray {
     Bitboard reach;
     Square from;
     std::uint8_t direction;  // 0 for the row man, and 1 for the lane man
     bool slides;
 
-    // By the other inner man. An enemy who stood in the way would be taken himself.
+    // Whether the other inner man can block the ray. He can only if he is the mover's, since an enemy who stood in the
+    // way would be captured himself.
     bool may_be_screened;
   };
 
@@ -120,7 +122,8 @@ class QuietPositions {
     const Square from = squares_[axis];
     for (int other = axis + 1; other < middle_axis_; ++other) {
       if (!are_enemies(axis, other)) continue;
-      // A pawn of the first man's colour attacks the squares from which an enemy pawn would attack him.
+      // Pawn attacks are symmetric: a pawn of the first man's colour attacks the squares from which an enemy pawn would
+      // attack him.
       const Piece attacker{order_.piece(axis).color, taker_of(axis, other).kind};
       if (!contains(antibase::attacks(attacker, from, blockers_), squares_[other])) continue;
       const Bitboard line = all_lines_between_[lines_between_++] = between(from, squares_[other]);
@@ -192,7 +195,7 @@ class QuietPositions {
   Bitboard free_ = 0;
   Bitboard middles_ = 0;
 
-  // Between a leading man and an inner one, the middle one, and another leading man.
+  // The possible captures between a leading man and, in turn, an inner man, the middle man, and another leading man.
   std::array<Ray, std::size_t{2} * kMostLeadingMen> all_rays_{};
   std::array<Ray, kMostLeadingMen> all_middle_rays_{};
   std::array<Bitboard, kMostLeadingMen> all_lines_between_{};

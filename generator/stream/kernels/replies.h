@@ -1,4 +1,5 @@
-// The stream's first pass over a group: what the mover's opponent can do in each position.
+// The first pass over a group, for dtz. For each position of the mover's opponent, it finds whether the best capture
+// wins, draws or loses, or whether there is none. See Replies for the encoding.
 #pragma once
 
 #include "generator/stream/kernels/cube_captures.h"
@@ -80,7 +81,7 @@ class ReplyFinder {
   }
 
  private:
-  // Counts the wins and losses that come too late, and moves them to `cursed`. Returns whether there are any.
+  // Counts the cursed wins and the blessed losses, and moves both into `cursed`. Returns whether there are any.
   bool take_out_cursed(Slab& cursed, Planes& outcomes, Slab& losses, SlabId slab, std::uint32_t weight) {
     Slab& wins = outcomes[kWinsPlane];
     Slab blessed;
@@ -93,7 +94,8 @@ class ReplyFinder {
     return assign(cursed, [&](int k) { return at(cursed, k) | at(blessed, k); });
   }
 
-  // No rule set has both a mate and a stalemate that lose.
+  // Keeps the positions in which the game is over and lost, and returns whether there are any. It relies on no rule set
+  // having both a mate and a stalemate that lose.
   bool keep_lost_already(Slab& positions, Square middle) const {
     const Placement men = quiet_.placement(middle);
     if (loses_by_mate_) {

@@ -1,4 +1,4 @@
-// Gives some slices of a table below their planes, for the captures that lead to them.
+// Expands the loaded slices of a subtable into dense planes, which captures can read a slab at a time.
 #pragma once
 
 #include "generator/stream/kernels/cube_values.h"

@@ -1,4 +1,4 @@
-// Moves slabs to and from records.
+// Converts between slabs and the records of stream/record_list.h.
 #pragma once
 
 #include "generator/solver/kernels/sparse_slab.h"
@@ -32,7 +32,7 @@ ANTIBASE_INLINE RecordHead read_record(Slab& positions, const std::uint8_t* reco
   return RecordHead::at(record);
 }
 
-// A record for each plane of the distances.
+// Adds one record for each plane of the distances that is not empty.
 inline void add_distance_records(Bytes& records, const Planes& values, Metric metric) {
   for (int plane = kDistancePlane; plane < values.used; ++plane) {
     const Ply ply = metric == Metric::kDtw ? 1U << (plane - kDistancePlane) : kFiftyMovePlies + 1;
@@ -40,7 +40,7 @@ inline void add_distance_records(Bytes& records, const Planes& values, Metric me
   }
 }
 
-// `offers` get kOfferMark.
+// Adds records for all the planes of `values`. The positions in `offers` also get kOfferMark.
 inline void add_value_records(Bytes& records, const Planes& values, Metric metric, const Slab& offers = kEmptySlab) {
   const Slab& lost = values[kLostPlane];
   Slab part;
@@ -55,20 +55,20 @@ inline void add_value_records(Bytes& records, const Planes& values, Metric metri
   add_distance_records(records, values, metric);
 }
 
-// Of the values after the exits of a solve for dtz, those that win at once.
+// Given the values after the best exits in a dtz solve, finds the positions whose exit wins and is not cursed.
 inline void assign_quick_wins(Slab& wins, Planes& values) {
   values.grow(kDistancePlane + 1);
   assign(wins, [&](int k) { return at(values[kWinsPlane], k) & ~at(values[kDistancePlane], k); });
 }
 
-// For a set whose slabs are records, as PageReader is for its pages.
+// Reads a set whose slabs hold records. It has the same limits as PageReader.
 class RecordReader {
  public:
   explicit RecordReader(const PackedSet& set) : pages_(set) {}
 
   Bitboard slabs(CubeId cube) const { return pages_.set().cubes[cube].slabs; }
 
-  // They hold until the next call.
+  // The bytes stay valid until the next call.
   ByteSpan records(CubeId cube, Square middle) {
     if (!contains(slabs(cube), middle)) return {};
     const CubeView view = pages_.view(cube);
@@ -82,11 +82,11 @@ class RecordReader {
   }
 
   struct Choice {
-    Slab* offers = nullptr;  // gets those with kOfferMark
+    Slab* offers = nullptr;  // if set, it receives the positions with kOfferMark
     bool skips_wins = false;
   };
 
-  // Returns whether the slab has any record. If not, it sets nothing.
+  // Decodes a slab's records into planes, and returns whether it has any. If it has none, the outputs are not changed.
   bool read(Planes& values, CubeId cube, Square middle, Metric metric, Choice choice) {
     const ByteSpan all = records(cube, middle);
     if (all.empty()) return false;
@@ -107,7 +107,7 @@ class RecordReader {
     return true;
   }
 
-  // It returns likewise.
+  // Returns whether the slab has any record, as `read` does.
   bool read_quick_wins(Slab& wins, CubeId cube, Square middle) {
     Planes values;
     if (!read(values, cube, middle, Metric::kDtz, {})) return false;
@@ -117,7 +117,7 @@ class RecordReader {
 
  private:
   PageReader pages_;
-  Bytes joined_;  // for records that span two pieces
+  Bytes joined_;  // for records that span two chunks
 };
 
 }  // namespace antibase::ANTIBASE_TARGET

@@ -1,4 +1,5 @@
-// Puts the lines that have come from a table's files together, and takes out the positions that an offer wins.
+// The second and third steps of loading slices. LineGatherer assembles the lines that LineSender has sent into slabs.
+// OfferRemover then corrects the positions that an offer wins, which a file may store with any value.
 #pragma once
 
 #include "generator/stream/kernels/cube_moves.h"
@@ -38,7 +39,7 @@ class LineGatherer final : public PageWorker {
  private:
   static constexpr int kOffersPlane = kMostPlanes;
 
-  // It is empty when it is first asked for.
+  // A plane is cleared when it is first asked for in a cube.
   ANTIBASE_INLINE Slab& plane_of(LineMan man, Square slab, int plane) {
     Slab& positions = planes_[man][plane][slab];
     if (!has_bit(used_[man][slab], plane)) {
@@ -63,7 +64,7 @@ class LineGatherer final : public PageWorker {
     }
   }
 
-  // Returns whether an offer may win any.
+  // Writes one slab's records, and returns whether an offer may win any of its positions.
   bool add_slab(PageWriter& writer, Square middle) {
     const unsigned used = std::exchange(used_[kAlongLanes][middle], 0);
     const auto plane_at = [&](int plane) -> const Slab& {
@@ -87,7 +88,8 @@ class LineGatherer final : public PageWorker {
     for (const CubeMoves::Neighbour& move : moves_.neighbours()) mark(move.link.cube());
   }
 
-  // By the man who moves along the lines. The other two choose the slab and the row. They are unused between cubes.
+  // Indexed by the man who varies along the lines, then by plane, and then by the square of the first of the other two
+  // men. The second chooses the row. None is in use between two cubes.
   std::array<std::array<std::array<Slab, kSquares + 1>, kOffersPlane + 1>, 3> planes_;
   std::array<std::array<unsigned, kSquares>, 3> used_{};
   std::array<Bitboard, 3> slabs_{};
@@ -101,7 +103,7 @@ class LineGatherer final : public PageWorker {
 
 class OfferRemover final : public GroupWorker {
  public:
-  // For dtw, an offer that wins too slowly for the clock does no harm: it is a win all the same.
+  // Dtw ignores the fifty-move rule, so for dtw an offer counts even if its win is cursed.
   explicit OfferRemover(const OfferWork& work)
       : replies_(work.replies, work.read.metric == Metric::kDtz ? Metric::kDtz : Metric::kWdl),
         moves_(work.read.index, work.read.turn),
@@ -179,7 +181,8 @@ class OfferRemover final : public GroupWorker {
     if (std::exchange(values.used, kDistancePlane) > kDistancePlane) remove(values[kLostPlane], values[kDistancePlane]);
   }
 
-  // Reads the slabs in which an offer may win, and returns them.
+  // Reads the slabs that have a position which an offer may win, and returns them. It leaves in `unoffered_` those of
+  // the positions that have no offer after all.
   Bitboard find_unoffered(CubeId cube, Group group) {
     moves_.set_cube(cube);
     LosingCaptures targets{group};
@@ -195,7 +198,7 @@ class OfferRemover final : public GroupWorker {
     return in_doubt;
   }
 
-  // Their moves leave the group, so the captures after each are worked out here.
+  // The moves of the fixed men leave the group, so the captures after each are evaluated here.
   void try_fixed_men(const AxisSquares& squares) {
     const Color turn = work_.read.turn;
     const Bitboard blockers = blockers_in_cube(order_, squares);
@@ -226,7 +229,7 @@ class OfferRemover final : public GroupWorker {
   std::array<Planes, kSquares> values_;
   std::array<Slab, kSquares> offers_;
   std::array<Slab, kSquares> unoffered_;
-  Bitboard left_ = 0;  // the slabs in which that has any
+  Bitboard left_ = 0;  // the slabs in which `unoffered_` is not empty
   CubeMoves moves_;
   RecordReader stored_;
   const OfferWork& work_;

@@ -1,4 +1,5 @@
-// Carries what a table's files hold to some slices of it in another order of the men, a line at a time.
+// The first step of loading slices. It decodes a table's files, and sends their contents to an index that has the men
+// in another order. They go as lines of up to 64 positions (see LineEntry).
 #pragma once
 
 #include "generator/solver/kernels/unpacking.h"
@@ -11,11 +12,12 @@
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
-// The kind of a line's entry is its plane, with these. The first plane has the draws alone.
+// The kind of a line's entry is the number of its plane, plus this flag if an offer may win its positions. Here the
+// first plane has only the draws.
 inline constexpr unsigned kLineMayOffer = kMostPlanes;
 
-// The man of the cube who moves along a line, which its entry has in place of the lane man. The other two keep their
-// order.
+// Which of the cube's men varies along a line. The entry stores this in place of the lane man's square, and has the
+// squares of the other two men in their usual order.
 enum LineMan : std::uint8_t { kAlongLanes, kAlongRows, kAlongMiddle };
 
 // Reads one side to move of a file. It is quickest with the slabs in rising order.
@@ -102,7 +104,7 @@ class LineSender final : public StoredSender {
  private:
   static constexpr std::size_t kMostWaitingLines = 1 << 14;
 
-  // What the square of one of the file's men adds to the key of a cube, and to the entry of a line in it.
+  // What the square of one of the file's men adds to the key of the target cube, and to the entry of a line in it.
   struct Term {
     std::uint32_t key;
     std::uint32_t entry;
@@ -110,14 +112,15 @@ class LineSender final : public StoredSender {
     Term operator+(Term more) const { return {key + more.key, entry + more.entry}; }
   };
 
-  // One way to give the file's men their axes. A line is the squares of one of its inner men, if either is in the cube.
+  // One way to match the file's men with the axes of the index. If either of the file's inner men is one of the target
+  // cube's men, positions are sent as lines along his squares. Otherwise they are sent one by one.
   struct Mapping {
     std::array<std::array<Term, kSquares>, kMostMen> terms{};
     std::array<Bitboard, kMostMen> domains{};
     bool is_by_lines = false;
-    bool is_along_rows = false;  // the file's row man moves along a line
+    bool is_along_rows = false;  // it is the file's row man who varies along a line
     LineMan line_man = kAlongLanes;
-    bool steps_between_cubes = false;  // from one line to the next
+    bool steps_between_cubes = false;  // the lines of one slab go to different cubes
   };
 
   // The slab's planes, with the lines that have any position.
@@ -131,7 +134,7 @@ class LineSender final : public StoredSender {
     const int lane = files_.lane_axis();
     std::array<int, kMostMen> targets{};
     for (int axis = 0; axis < files_.men(); ++axis) targets[axes[axis]] = axis;
-    // A slab has both orders of like inner men.
+    // A decoded slab already has both orders of like inner men, so one of the two mappings is enough.
     if (files_.inner_pair() && targets[row] > targets[lane]) return;
 
     Mapping& mapping = mappings_.emplace_back();
@@ -152,7 +155,8 @@ class LineSender final : public StoredSender {
     }
   }
 
-  // From the squares of the file's first men alone.
+  // Whether a man like the index's first man may be on one of the squares that the index allows him. It judges only by
+  // the squares of the file's first `men` men.
   bool may_have_first(const AxisSquares& squares, int men) const {
     bool may = first_axes_ >> men != 0;
     for (const int axis : Bits(first_axes_ & (bit_at(men) - 1))) may |= contains(first_squares_, squares[axis]);
@@ -165,7 +169,7 @@ class LineSender final : public StoredSender {
     return (unusual & (kWonBit | kLostBit | (distances_ ? 0 : kBeyondBit))) != 0;
   }
 
-  // Returns whether it has anything to send.
+  // Decodes one slab into `lines_`, and returns whether it has anything to send.
   bool read_slab(std::uint64_t slab, const AxisSquares& squares, bool sends_wins) {
     AxisSquares canonical = squares;
     files_.canonicalize(canonical);
@@ -213,10 +217,10 @@ class LineSender final : public StoredSender {
     return lines_[mapping.is_along_rows ? 1 : 0].planes;
   }
 
-  // Of all the images of a position, it sends those that the index keeps.
+  // Tries every image of each position, and sends those that are canonical in the index.
   void send_slab(const AxisSquares& squares) {
     for (const Symmetry symmetry : Symmetries(files_.symmetries())) {
-      // The flip has no swap of axes and comes first, so it joins a symmetry by exclusive or.
+      // The flip never swaps the axes and is applied first, so it composes with a symmetry by XOR.
       const Symmetry back = inverse(symmetry ^ work_.orientation.flip);
       for (const Mapping& mapping : mappings_) {
         Term outer{};

@@ -1,4 +1,5 @@
-// One thread's share of the search for a side's open positions.
+// The Streamers, which find one side's open positions for dtz. One writes them straight into their pages, and the other
+// sends them to another order of the men.
 #pragma once
 
 #include "generator/stream/kernels/arrivals.h"

@@ -1,4 +1,5 @@
-// Finds the distances of the wins that a dtw file omits, in some slices of its table.
+// Computes the distances of the wins that a dtw file omits, for some slices of its table. Each is found by a search of
+// one ply, from the other side's losses.
 #pragma once
 
 #include "generator/stream/kernels/best_moves.h"
@@ -51,7 +52,8 @@ class WinMeasurer final : public GroupWorker {
   }
 
  private:
-  // Calls visit(link) for the cubes of the promoters from which a pawn becomes the first man.
+  // Calls visit(link) for each cube of the promoters from which a pawn's move gives this cube, with the promoted pawn
+  // as its first man.
   template <class Visit>
   void for_each_origin(CubeId cube, const Visit& visit) const {
     const CubeIndex& before = work_.promoters->index;
