@@ -44,8 +44,8 @@ add_library(antibase_generator STATIC
   stream/packed_set.cpp
   stream/passes.cpp
   stream/ply_loop.cpp
+  stream/record_list.cpp
   stream/side_stream.cpp
-  stream/slab_list.cpp
   stream/slice_loader.cpp
   stream/slices.cpp
   stream/spill_store.cpp

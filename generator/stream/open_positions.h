@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "generator/solver/solver_state.h"
-#include "generator/stream/slab_list.h"
+#include "generator/stream/record_list.h"
 
 namespace antibase {
 

@@ -3,7 +3,7 @@
 
 #include "generator/solver/kernels.h"
 #include "generator/solver/kernels/closing.h"
-#include "generator/solver/kernels/cube_turning.h"
+#include "generator/solver/kernels/cube_reordering.h"
 #include "generator/solver/kernels/distance_packing.h"
 #include "generator/solver/kernels/omitted_wins.h"
 #include "generator/solver/kernels/plies.h"

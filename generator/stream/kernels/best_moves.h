@@ -4,7 +4,7 @@
 
 #include "generator/stream/kernels/cube_moves.h"
 #include "generator/stream/kernels/cube_values.h"
-#include "generator/stream/kernels/endings.h"
+#include "generator/stream/kernels/terminal_positions.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {

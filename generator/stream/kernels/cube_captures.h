@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "generator/solver/kernels/cube_turning.h"
+#include "generator/solver/kernels/cube_reordering.h"
 #include "generator/solver/kernels/slab_moves.h"
 #include "generator/solver/line_tables.h"
 #include "generator/stream/capture_routes.h"

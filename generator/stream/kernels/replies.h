@@ -3,9 +3,9 @@
 #pragma once
 
 #include "generator/stream/kernels/cube_captures.h"
-#include "generator/stream/kernels/endings.h"
 #include "generator/stream/kernels/quiet_positions.h"
 #include "generator/stream/kernels/slab_records.h"
+#include "generator/stream/kernels/terminal_positions.h"
 #include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET

@@ -3,7 +3,7 @@
 
 #include "generator/solver/kernels/sparse_slab.h"
 #include "generator/stream/kernels/outcomes.h"
-#include "generator/stream/slab_list.h"
+#include "generator/stream/record_list.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {

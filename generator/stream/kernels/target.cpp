@@ -3,10 +3,10 @@
 
 #include "generator/stream/kernels/distance_streaming.h"
 #include "generator/stream/kernels/exit_finding.h"
+#include "generator/stream/kernels/line_gathering.h"
 #include "generator/stream/kernels/open_packing.h"
 #include "generator/stream/kernels/open_plies.h"
 #include "generator/stream/kernels/slab_filling.h"
-#include "generator/stream/kernels/stored_gathering.h"
 #include "generator/stream/kernels/streaming.h"
 #include "generator/stream/kernels/win_measuring.h"
 

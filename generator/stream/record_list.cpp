@@ -1,4 +1,4 @@
-#include "generator/stream/slab_list.h"
+#include "generator/stream/record_list.h"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include "generator/stream/kernels/cube_moves.h"
 #include "generator/stream/kernels/cube_values.h"
-#include "generator/stream/kernels/stored_sending.h"
+#include "generator/stream/kernels/line_sending.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
