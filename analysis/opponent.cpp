@@ -49,7 +49,7 @@ void Opponent::start_move(const Game& game, std::function<void(Move)> done) {
   const Period period = game.period(game.turn());
   SearchLimits limits{game.time_for_move(), period.increment, period.moves};
   const TimeBudget budget = time_budget(limits, game.rules(), {}).value_or(TimeBudget{{}, Milliseconds::max(), {}});
-  if (budget.most > kLongestWait) {
+  if (budget.hard_limit > kLongestWait) {
     // A clock that is long, but not endless, still lets it answer a forced move at once.
     limits = {.remaining = limits.remaining ? 3 * kLongestWait : 20 * kUntimedMove};
   }

@@ -48,7 +48,7 @@ void time_slabs(benchmark::State& state, const TableId& table, Subtables& subtab
     MemoryPool memory(usable_memory_bytes());
     const SlabIndex index(Numbering{table}, loading.team);
     context.index = &index;
-    Solver solver(context, {loading.kernels, memory, loading.team});
+    SlabSolver solver(context, {loading.kernels, memory, loading.team});
     for (const Strip& strip : solver.strips()) solver.solve_strip(strip, [](const Wave& /*wave*/) {});
     benchmark::DoNotOptimize(solver.statistics());
   }

@@ -34,14 +34,14 @@ SearchRun::~SearchRun() { stop(); }
 // for the next move.
 void SearchRun::set_budget(const SearchLimits& limits) {
   budget_ = time_budget(limits, game_.back().rules(), {options_.move_overhead, options_.least_charge});
-  if (forced_ && budget_ && budget_->paid_for > Milliseconds(0)) budget_->most = budget_->paid_for;
+  if (forced_ && budget_ && budget_->paid_for > Milliseconds(0)) budget_->hard_limit = budget_->paid_for;
 }
 
 // A very short search gets one thread, since on a busy machine each extra thread may delay the answer.
 int SearchRun::threads_worth_starting() {
   constexpr Milliseconds kLeastTimeForHelpers{5};
   const std::scoped_lock lock(mutex_);
-  const bool is_short = budget_ && !limits_.ponder && !limits_.infinite && budget_->most < kLeastTimeForHelpers;
+  const bool is_short = budget_ && !limits_.ponder && !limits_.infinite && budget_->hard_limit < kLeastTimeForHelpers;
   return is_short ? 1 : options_.threads;
 }
 
@@ -57,7 +57,8 @@ void SearchRun::ponder_hit(const std::optional<SearchLimits>& limits) {
   limits_.ponder = false;
   clock_start_ = SteadyClock::now();
   if (limits) set_budget(*limits);
-  if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->usual) budget_->most = budget_->paid_for;
+  if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->soft_limit)
+    budget_->hard_limit = budget_->paid_for;
   changed_.notify_all();
 }
 
@@ -98,7 +99,7 @@ void SearchRun::wait_until_answer_is_due(std::unique_lock<std::mutex>& lock) {
   changed_.wait(lock, [this] { return stop_asked_ || (!limits_.ponder && !limits_.infinite); });
   const auto is_due = [this] { return stop_asked_ || work_is_over_; };
   if (budget_) {
-    changed_.wait_until(lock, clock_start_ + budget_->most, is_due);
+    changed_.wait_until(lock, clock_start_ + budget_->hard_limit, is_due);
   } else {
     changed_.wait(lock, is_due);
   }
@@ -310,9 +311,9 @@ bool SearchRun::has_gone_far_enough(Score earlier_score, int percent_on_best) co
   if (proven_iterations_ > (limits_.remaining ? 2 : plies_to_proof(score))) return true;
   if (SteadyClock::now() - clock_start_ < budget_->paid_for) return false;
   if (forced_ && limits_.remaining) return true;
-  if (budget_->usual == budget_->most) return false;
+  if (budget_->soft_limit == budget_->hard_limit) return false;
   const int percent = percent_of_soft_limit(stable_iterations_, earlier_score - score, percent_on_best);
-  return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->usual) * percent / 100;
+  return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->soft_limit) * percent / 100;
 }
 
 }  // namespace antibase

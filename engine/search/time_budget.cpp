@@ -56,7 +56,7 @@ std::optional<TimeBudget> time_budget(const SearchLimits& limits, const Rules& r
   if (limits.remaining) budget = budget_of_clock(*limits.remaining, limits, rules, costs);
   if (limits.move_time) {
     const Milliseconds fixed = std::max(*limits.move_time - std::min(costs.overhead, *limits.move_time / 2), kNoTime);
-    if (!budget || fixed < budget->most) budget = {fixed, fixed, budget ? budget->grace : kLongestGrace};
+    if (!budget || fixed < budget->hard_limit) budget = {fixed, fixed, budget ? budget->grace : kLongestGrace};
   }
   return budget;
 }

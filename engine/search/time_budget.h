@@ -9,10 +9,10 @@ namespace antibase {
 
 struct TimeBudget {
   // The soft limit. No new iteration starts after this time, as scaled by `percent_of_soft_limit`.
-  Milliseconds usual;
+  Milliseconds soft_limit;
 
   // The hard limit. The search answers at this time, if it has a result.
-  Milliseconds most;
+  Milliseconds hard_limit;
 
   // How long it may wait beyond the hard limit, if it has no result yet.
   Milliseconds grace;

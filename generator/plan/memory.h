@@ -83,8 +83,8 @@ struct SolveMemory {
   }
 };
 
-// It mirrors the steps of Subtables and Solver, so it must change when their use of memory does. It caches its results,
-// and is not thread-safe.
+// It mirrors the steps of Subtables and SlabSolver, so it must change when their use of memory does. It caches its
+// results, and is not thread-safe.
 class MemoryModel {
  public:
   struct Loading {

@@ -73,7 +73,7 @@ class Builder {
     report(solve, Progress::Event::kWorking);
     std::size_t strips = 0;
     traced("load", solve, [&] {
-      builds_[solve] = std::make_unique<TableBuild>(BuildMeans{plan_.request, subtables_, encoders_, spare_},
+      builds_[solve] = std::make_unique<TableBuild>(BuildServices{plan_.request, subtables_, encoders_, spare_},
                                                     plan_.jobs[planned.job], planned,
                                                     [&] { report(solve, Progress::Event::kWaiting); });
       strips = builds_[solve]->load({kernels_, memory_, team_, [this, solve] { advance(solve, 0); }},

@@ -53,7 +53,7 @@ class SlabSolving final : public Solving, private BlockPacker {
 
   SolvingWork work_;
   SlabIndex index_;
-  Solver solver_;
+  SlabSolver solver_;
   std::unique_ptr<SolutionWriter> writer_;
 };
 

@@ -12,7 +12,7 @@
 namespace antibase {
 
 // What all the solves of a plan share. It owns none of it.
-struct BuildMeans {
+struct BuildServices {
   const BuildRequest& request;
   Subtables& subtables;
   ScratchPool<BlockEncoder>& encoders;
@@ -20,7 +20,7 @@ struct BuildMeans {
 };
 
 struct SolvingWork {
-  BuildMeans means;
+  BuildServices means;
   const Job& job;
   const Solve& solve;
   Resources resources;

@@ -7,7 +7,7 @@
 
 namespace antibase {
 
-TableBuild::TableBuild(const BuildMeans& means, const Job& job, const Solve& solve,
+TableBuild::TableBuild(const BuildServices& means, const Job& job, const Solve& solve,
                        const std::function<void()>& while_waiting)
     : means_(means), job_(job), solve_(solve) {
   MetricSet claimed;

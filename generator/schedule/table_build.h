@@ -14,7 +14,8 @@ namespace antibase {
 class TableBuild {
  public:
   // Waits for any other process that is building the files, and meanwhile calls `while_waiting`, which may throw.
-  TableBuild(const BuildMeans& means, const Job& job, const Solve& solve, const std::function<void()>& while_waiting);
+  TableBuild(const BuildServices& means, const Job& job, const Solve& solve,
+             const std::function<void()>& while_waiting);
 
   // Starts the solver. Returns the number of strips, which is 0 if the other process has done the work.
   // `progress` is told each further share of the work that is done.
@@ -32,7 +33,7 @@ class TableBuild {
  private:
   const AtomicFile* start_file(Metric file);
 
-  BuildMeans means_;
+  BuildServices means_;
   const Job& job_;
   const Solve& solve_;
   MetricSet missing_;

@@ -6,7 +6,8 @@ std::vector<const Kernels*> supported_kernels() {
   std::vector<const Kernels*> kernels;
 #ifdef __x86_64__
   const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
+                        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("lzcnt") &&
+                        __builtin_cpu_supports("popcnt");
   if (has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
       __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&

@@ -43,9 +43,9 @@ Reading reading_of(const Route& route) {
   const int first = std::min(route.row_axis, route.lane_axis);
   const int last = std::max(route.row_axis, route.lane_axis);
   if (last >= 0 && last < row_axis) return Reading::kByPositions;
-  if (first < 0) return last == row_axis ? Reading::kTurned : Reading::kAsStored;
+  if (first < 0) return last == row_axis ? Reading::kTransposed : Reading::kAsStored;
   if (first < row_axis) return Reading::kByLines;
-  return route.row_axis == row_axis ? Reading::kAsStored : Reading::kTurned;
+  return route.row_axis == row_axis ? Reading::kAsStored : Reading::kTransposed;
 }
 
 // Like men may take their axes in any order. The placement's inner men are given the last ones, where they are cheapest

@@ -95,7 +95,7 @@ struct Route {
 
 // How the values of a route are read, from the quickest way to the slowest: a whole slab as it is, a whole slab
 // transposed, 64 separate words, or one position at a time.
-enum class Reading : std::uint8_t { kAsStored, kTurned, kByLines, kByPositions };
+enum class Reading : std::uint8_t { kAsStored, kTransposed, kByLines, kByPositions };
 
 Reading reading_of(const Route& route);
 

@@ -46,7 +46,7 @@ bool has_pawn_on(const SlabIndex& index, SlabRange slabs, Color color, Bitboard 
 
 }  // namespace
 
-struct Solver::Slice {
+struct SlabSolver::Slice {
   SlabRange slabs;
   WaveMemory& memory;
   Stage stage;
@@ -54,7 +54,7 @@ struct Solver::Slice {
   double share_reported = 0;
 };
 
-Solver::Solver(ExitContext context, const Resources& resources, Progress progress)
+SlabSolver::SlabSolver(ExitContext context, const Resources& resources, Progress progress)
     : context_(std::move(context)),
       resources_(resources),
       progress_(std::move(progress)),
@@ -66,7 +66,7 @@ Solver::Solver(ExitContext context, const Resources& resources, Progress progres
   context_.own_values = {&sides_[kWhite].values, &sides_[kBlack].values};
 }
 
-void Solver::solve_strip(const Strip& strip, const std::function<void(const Wave&)>& write) {
+void SlabSolver::solve_strip(const Strip& strip, const std::function<void(const Wave&)>& write) {
   std::deque<WaveMemory> live;
   for (const Wave& wave : strip) {
     live.push_back(solve_wave(wave));
@@ -78,7 +78,7 @@ void Solver::solve_strip(const Strip& strip, const std::function<void(const Wave
   }
 }
 
-Statistics Solver::statistics() const {
+Statistics SlabSolver::statistics() const {
   Tally sum;
   for (const std::unique_ptr<Tally>& tally : tallies_.all()) {
     if (tally) sum.add(*tally);
@@ -92,7 +92,7 @@ Statistics Solver::statistics() const {
   });
 }
 
-Subtable Solver::solve_whole(std::shared_ptr<const SlabIndex> index, Color turn) && {
+Subtable SlabSolver::solve_whole(std::shared_ptr<const SlabIndex> index, Color turn) && {
   std::vector<Arena> arenas;
   for (const Strip& strip : strips_) {
     for (const Wave& wave : strip) {
@@ -104,13 +104,13 @@ Subtable Solver::solve_whole(std::shared_ptr<const SlabIndex> index, Color turn)
   return {std::move(index), std::move(arenas), std::move(sides_[turn].values)};
 }
 
-Solver::WaveMemory Solver::solve_wave(const Wave& wave) {
+SlabSolver::WaveMemory SlabSolver::solve_wave(const Wave& wave) {
   WaveMemory memory{wave.advance, resources_.new_arenas(), resources_.new_arenas()};
   resources_.team.for_each(wave.slices.size(), [&](std::size_t slice) { solve_slice(wave.slices[slice], memory); });
   return memory;
 }
 
-void Solver::solve_slice(SlabRange slabs, WaveMemory& memory) {
+void SlabSolver::solve_slice(SlabRange slabs, WaveMemory& memory) {
   Slice slice{slabs, memory, {}, {blank_side(slabs, kWhite), blank_side(slabs, kBlack)}};
   for (const Stage& stage : stages_) {
     slice.stage = stage;
@@ -120,7 +120,7 @@ void Solver::solve_slice(SlabRange slabs, WaveMemory& memory) {
   if (progress_) progress_(slabs.size() * (1 - slice.share_reported));
 }
 
-SliceSide Solver::blank_side(SlabRange slabs, Color turn) const {
+SliceSide SlabSolver::blank_side(SlabRange slabs, Color turn) const {
   SliceSide side{PageArray<SlabAgenda>(slabs.size()),
                  PageArray<SlabStage>(slabs.size()),
                  {PageArray<FrontierLosses>(slabs.size()), PageArray<FrontierLosses>(slabs.size())}};
@@ -141,7 +141,7 @@ SliceSide Solver::blank_side(SlabRange slabs, Color turn) const {
 
 // Each ply, the losses are the positions whose moves all reach a win, and the wins are those with a move to a loss of
 // the ply before. Returns the last ply.
-Ply Solver::run_plies(Slice& slice) {
+Ply SlabSolver::run_plies(Slice& slice) {
   for (Ply ply = 1;;) {
     if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
     const SweepResult losses = sweep(resources_.kernels.settle_losses, slice, ply);
@@ -158,7 +158,7 @@ Ply Solver::run_plies(Slice& slice) {
   }
 }
 
-SweepResult Solver::sweep(Kernels::Pass pass, Slice& slice, Ply ply) {
+SweepResult SlabSolver::sweep(Kernels::Pass pass, Slice& slice, Ply ply) {
   std::atomic<bool> settled_any = false;
   std::atomic<Ply> next_due_ply = kNever;
   resources_.for_each_part(slice.slabs, [&](SlabRange slabs) {

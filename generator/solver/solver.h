@@ -42,15 +42,15 @@ inline bool keeps_open_sets(const TableId& table, Metric metric) {
 // Solves one table for dtz or dtw, as the context's metric says. The context's index must outlive the solver.
 //
 // Solving throws OutOfMemory if the pool runs out, and std::range_error if a distance is too long for a table file.
-class Solver {
+class SlabSolver {
  public:
   // Is told an estimate of how many more slabs are done. It is called from any thread, and may throw to stop the work.
   using Progress = std::function<void(double)>;
 
-  Solver(ExitContext context, const Resources& resources, Progress progress = {});
-  Solver(const Solver&) = delete;
-  Solver& operator=(const Solver&) = delete;
-  ~Solver() = default;
+  SlabSolver(ExitContext context, const Resources& resources, Progress progress = {});
+  SlabSolver(const SlabSolver&) = delete;
+  SlabSolver& operator=(const SlabSolver&) = delete;
+  ~SlabSolver() = default;
 
   const std::vector<Strip>& strips() const { return strips_; }
   int spawn_limit() const { return context_.spawn_limit; }

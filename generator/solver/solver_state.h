@@ -1,4 +1,4 @@
-// The slab solver's state for each slab of a table. Solver owns it, and the kernels work on it.
+// The slab solver's state for each slab of a table. SlabSolver owns it, and the kernels work on it.
 //
 // A quiet move is one that is not an exit, so it stays in its slice. A position is "forced" if the side to move has a
 // capture, since captures are compulsory. It is "open" if it has no capture and is not yet decided. An open position is

@@ -13,7 +13,7 @@ namespace {
 // Where a side has nothing left, only its mates are in question, and they are quicker found than read.
 Subtable solve_finished(const TableSide& side, Metric metric, const Resources& resources) {
   auto index = std::make_shared<const SlabIndex>(Numbering(side.table), resources.team);
-  return Solver({.index = index.get(), .metric = metric}, resources).solve_whole(index, side.turn);
+  return SlabSolver({.index = index.get(), .metric = metric}, resources).solve_whole(index, side.turn);
 }
 
 // A man that has just been promoted or upgraded is on one square. If it is the lane man, the values are a column of
@@ -265,7 +265,7 @@ void Subtables::add_order_for(ExitContext& context, const Placement& before, int
   const Route route = find_route(context, after, turn);
   Reading slowest = Reading::kAsStored;
   if (!is_square(before.where[slot])) {
-    slowest = Reading::kTurned;
+    slowest = Reading::kTransposed;
   } else if (before.pieces[slot].kind == kPawn) {
     slowest = Reading::kByLines;
   }

@@ -170,9 +170,9 @@ TEST(TimeBudget, AClockOfOneMillisecondStillGetsASearch) {
   for (const int overhead : {0, 10, 100}) {
     const SearchLimits limits{.remaining = Milliseconds(1), .increment = Milliseconds(1000)};
     const TimeBudget budget = time_budget(limits, kAntichess, {Milliseconds(overhead)}).value_or(TimeBudget{});
-    EXPECT_GE(budget.most.count(), 2);
+    EXPECT_GE(budget.hard_limit.count(), 2);
     EXPECT_GE(budget.grace.count(), 100);
-    EXPECT_LT((budget.most + budget.grace).count(), 500);
+    EXPECT_LT((budget.hard_limit + budget.grace).count(), 500);
   }
 }
 
@@ -196,9 +196,9 @@ TEST(TimeBudget, NoControlRunsTheClockOut) {
       const int to_go = period == 0 ? 0 : period - (move % period);
       const SearchLimits limits{.remaining = clock, .increment = Milliseconds(increment), .moves_to_go = to_go};
       const TimeBudget budget = time_budget(limits, kAntichess, {kOverhead}).value_or(TimeBudget{clock, clock, clock});
-      ASSERT_LE(budget.usual, budget.most);
-      ASSERT_LT(budget.most + budget.grace + kOverhead, clock) << start << '+' << increment << ", move " << move;
-      clock += Milliseconds(increment + (to_go == 1 ? start : 0)) - budget.most - Milliseconds(2);
+      ASSERT_LE(budget.soft_limit, budget.hard_limit);
+      ASSERT_LT(budget.hard_limit + budget.grace + kOverhead, clock) << start << '+' << increment << ", move " << move;
+      clock += Milliseconds(increment + (to_go == 1 ? start : 0)) - budget.hard_limit - Milliseconds(2);
     }
   }
 }
@@ -211,9 +211,9 @@ TEST(TimeBudget, TimeThatIsChargedAnywayIsUsedAndCostsNoMove) {
       const TimeBudget budget =
           time_budget({.remaining = clock}, rules_named("mit2007"), kCosts).value_or(TimeBudget{});
       ASSERT_EQ(budget.paid_for.count(), 990);
-      ASSERT_GE(budget.most, budget.paid_for);
-      ASSERT_LE(budget.most + kCosts.overhead, clock);
-      clock -= std::max(budget.most + Milliseconds(2), kCosts.least_charge);
+      ASSERT_GE(budget.hard_limit, budget.paid_for);
+      ASSERT_LE(budget.hard_limit + kCosts.overhead, clock);
+      clock -= std::max(budget.hard_limit + Milliseconds(2), kCosts.least_charge);
     }
     EXPECT_GE(moves, std::min(seconds, 60));
   }

@@ -180,7 +180,7 @@ class DistancePacker {
   // Writes the byte of each distance that starts at bit `shift`. Returns the bitwise OR of all the distances.
   template <class Distances>
   static unsigned write_byte(SlabBytes& bytes, const Slab& care, const Distances& settled, int shift) {
-    for (const int row : Bits(squares_used(care, kOnRows))) set(bytes.ranks[row / 8], row % 8, repeated(0));
+    for (const int row : Bits(squares_used(care, kOnRows))) set(bytes.ranks[row / 8], row % 8, broadcast(0));
     unsigned used_bits = 0;
     for_each_distance(settled, [&](int row, Bitboard lanes, Ply ply) {
       used_bits |= ply;

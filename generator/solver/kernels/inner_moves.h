@@ -19,13 +19,13 @@ inline constexpr Bitboard kLandingFiles = kFileA * ((East >= 0 ? 0xFF << (East &
 
 template <int East, int North>
 ANTIBASE_INLINE RankVector step_lanes(const RankVector& rank) {
-  return shift_lanes<East, North>(rank) & repeated(kLandingFiles<East>);
+  return shift_lanes<East, North>(rank) & broadcast(kLandingFiles<East>);
 }
 
 // A Kogge-Stone fill. A slider's moves are reversible, so these are also the squares that can move into the set.
 template <int East, int North>
 ANTIBASE_INLINE RankVector slide_lanes(RankVector reach, RankVector free) {
-  free = free & repeated(kLandingFiles<East>);
+  free = free & broadcast(kLandingFiles<East>);
   reach = reach | (free & shift_lanes<East, North>(reach));
   free = free & shift_lanes<East, North>(free);
   reach = reach | (free & shift_lanes<2 * East, 2 * North>(reach));
@@ -56,7 +56,7 @@ template <Kind Mover>
 void add_lane_moves(Slab& movers, const Slab& targets, Bitboard blockers, unsigned ranks) {
   for (const int k : Bits(ranks)) {
     const RankVector rank = at(targets, k);
-    set(movers, k, at(movers, k) | lane_moves<Mover>(rank, ~(repeated(blockers) | collisions(k))));
+    set(movers, k, at(movers, k) | lane_moves<Mover>(rank, ~(broadcast(blockers) | collisions(k))));
   }
 }
 
@@ -127,8 +127,8 @@ ANTIBASE_INLINE RankVector both_sides(const RankVector& rank) {
 
 // The ranks `distance` above and below rank k.
 ANTIBASE_INLINE RankVector ranks_around(const Slab& slab, int k, int distance) {
-  return (k >= distance ? at(slab, k - distance) : repeated(0)) |
-         (k + distance < 8 ? at(slab, k + distance) : repeated(0));
+  return (k >= distance ? at(slab, k - distance) : broadcast(0)) |
+         (k + distance < 8 ? at(slab, k + distance) : broadcast(0));
 }
 
 // Adds the positions from which the row man has a move into `targets`.

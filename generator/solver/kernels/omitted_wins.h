@@ -15,7 +15,7 @@ ANTIBASE_INLINE unsigned keep_least(Slab& positions, const SlabValues& values, S
   for (int plane = values.used_planes(slab) - 1; plane >= kDistancePlane; --plane) {
     const Slab& bits = *values.planes(slab)[plane];
     const bool some_clear = any_where([&](int k) { return least[k] & ~at(bits, k); });
-    const RankVector dropped = repeated(some_clear ? kAllSquares : 0);
+    const RankVector dropped = broadcast(some_clear ? kAllSquares : 0);
     keep(least, [&](int k) { return ~(at(bits, k) & dropped); });
     distance = (distance << 1) | (some_clear ? 0 : 1);
   }

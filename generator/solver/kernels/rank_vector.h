@@ -59,7 +59,7 @@ ANTIBASE_INLINE RankVector operator>>(const RankVector& a, int bits) {
 }
 
 // The same word in all eight places.
-ANTIBASE_INLINE RankVector repeated(Bitboard word) {
+ANTIBASE_INLINE RankVector broadcast(Bitboard word) {
   return make_rank([&](int /*part*/) { return Vector{} + word; });
 }
 
@@ -126,7 +126,7 @@ ANTIBASE_INLINE Bitboard nonzero_words(const RankVector& rank) {
 #ifdef ANTIBASE_AVX512
   return _mm512_test_epi64_mask(__m512i(rank.parts[0]), __m512i(rank.parts[0]));
 #else
-  return top_bits(rank | (~rank + repeated(1)));
+  return top_bits(rank | (~rank + broadcast(1)));
 #endif
 }
 
@@ -184,7 +184,7 @@ ANTIBASE_INLINE RankVector xor_permute_words(const RankVector& rank) {
 
 // Swaps each bit of `mask` with the bit `distance` places above it, in every word.
 ANTIBASE_INLINE RankVector delta_swap(const RankVector& rank, Bitboard mask, int distance) {
-  const RankVector differing = (rank ^ (rank >> distance)) & repeated(mask);
+  const RankVector differing = (rank ^ (rank >> distance)) & broadcast(mask);
   return rank ^ differing ^ (differing << distance);
 }
 
@@ -221,10 +221,10 @@ ANTIBASE_INLINE RankVector gf2_multiply_bytes(const RankVector& bytes, const Ran
 }
 inline constexpr Bitboard kLongDiagonal = 0x8040201008040201;
 ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {
-  return gf2_multiply_bytes(rank, repeated(kLongDiagonal));
+  return gf2_multiply_bytes(rank, broadcast(kLongDiagonal));
 }
 ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
-  return gf2_multiply_bytes(repeated(kLongDiagonal), mirror_ranks(rank));
+  return gf2_multiply_bytes(broadcast(kLongDiagonal), mirror_ranks(rank));
 }
 #else
 ANTIBASE_INLINE RankVector mirror_files(const RankVector& rank) {

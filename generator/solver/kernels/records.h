@@ -61,7 +61,7 @@ ANTIBASE_INLINE void add_recorded(Slab& positions, const Record& record, Bitboar
   Slab recorded;
   assign_recorded(recorded, record);
   assign(positions,
-         [&](int k) { return at(positions, k) | (at(recorded, k) & ~(rows_on(crossed, k) | repeated(crossed))); });
+         [&](int k) { return at(positions, k) | (at(recorded, k) & ~(rows_on(crossed, k) | broadcast(crossed))); });
 #endif
 }
 

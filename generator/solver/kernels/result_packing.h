@@ -18,8 +18,8 @@ inline constexpr int kBytesWorthASearch = 8;
 // don't-cares is set if each of its ends touches a set bit or the end of the byte.
 ANTIBASE_INLINE RankVector fill_dont_cares(const RankVector& bits, const RankVector& care) {
   const RankVector free = ~care;
-  RankVector upward = bits | (free & repeated(kFileA));
-  RankVector downward = bits | (free & repeated(kFileA << 7));
+  RankVector upward = bits | (free & broadcast(kFileA));
+  RankVector downward = bits | (free & broadcast(kFileA << 7));
   upward = upward | (free & slide_lanes<1, 0>(upward, free));
   downward = downward | (free & slide_lanes<-1, 0>(downward, free));
   return make_rank(

@@ -8,7 +8,7 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 ANTIBASE_INLINE RankVector in_stage(const Stage& stage, int k) {
-  return rows_on(stage.rows, k) & repeated(stage.lanes);
+  return rows_on(stage.rows, k) & broadcast(stage.lanes);
 }
 
 ANTIBASE_INLINE Ply first_ply_of(const Record* scheduled) { return scheduled != nullptr ? scheduled->ply : kNever; }

@@ -12,14 +12,14 @@ namespace antibase::ANTIBASE_TARGET {
 // Sets `slab` to the positions of `within` in which no inner man stands on `squares`.
 inline bool assign_clear_of(Slab& slab, const Slab& within, const Placement& men, Bitboard squares) {
   const Bitboard rows = men.has_man_on(kOnRows) ? squares : 0;
-  const RankVector lanes = repeated(men.has_man_on(kOnLanes) ? squares : 0);
+  const RankVector lanes = broadcast(men.has_man_on(kOnLanes) ? squares : 0);
   return assign(slab, [&](int k) { return at(within, k) & ~(rows_on(rows, k) | lanes); });
 }
 
 // The positions of one of the numbering's slabs in which every man is on a square of its own domain, alone.
 inline bool assign_placements(Slab& placements, const Numbering& numbering, const Placement& men) {
   const Bitboard rows = numbering.domain(numbering.row_axis()) & ~men.fixed_men;
-  const RankVector lanes = repeated(numbering.domain(numbering.lane_axis()) & ~men.fixed_men);
+  const RankVector lanes = broadcast(numbering.domain(numbering.lane_axis()) & ~men.fixed_men);
   return assign(placements, [&](int k) { return rows_on(rows, k) & lanes & ~collisions(k); });
 }
 
@@ -85,7 +85,7 @@ class SlabAttacks {
                      Bitboard ends) const {
     if (direction == kOnLanes) {
       const Slab& hidden = men.has_man_on(kOnRows) ? lines_.behind[fixed] : kEmptySlab;
-      return assign(found, [&](int k) { return at(within, k) & repeated(ends) & ~at(hidden, k); });
+      return assign(found, [&](int k) { return at(within, k) & broadcast(ends) & ~at(hidden, k); });
     }
     const Slab& blocking = men.has_man_on(kOnLanes) ? lines_.between[fixed] : kEmptySlab;
     return assign(found, [&](int k) { return at(within, k) & rows_on(ends, k) & ~at(blocking, k); });

@@ -10,7 +10,7 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::ANTIBASE_TARGET {
 
 // The positions in which an inner man stands on one of these squares.
-ANTIBASE_INLINE RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | repeated(crossed); }
+ANTIBASE_INLINE RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | broadcast(crossed); }
 
 ANTIBASE_INLINE void add_unblocked(Slab& movers, const Slab& targets, Bitboard crossed) {
   if (crossed == 0) {

@@ -47,7 +47,7 @@ ANTIBASE_INLINE void for_some_ranks(int first, const Visit& visit) {
 // Returns whether the slab now holds any position.
 template <class Formula>
 ANTIBASE_INLINE bool assign(Slab& slab, const Formula& formula) {
-  RankVector found = repeated(0);
+  RankVector found = broadcast(0);
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) {
     const RankVector rank = formula(k);
@@ -59,7 +59,7 @@ ANTIBASE_INLINE bool assign(Slab& slab, const Formula& formula) {
 
 template <class Formula>
 ANTIBASE_INLINE bool any_where(const Formula& formula) {
-  RankVector found = repeated(0);
+  RankVector found = broadcast(0);
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) found = found | formula(k);
   return any(found);
@@ -71,7 +71,7 @@ ANTIBASE_INLINE bool any(const Slab& slab) {
   return any_where([&](int k) { return at(slab, k); });
 }
 ANTIBASE_INLINE void fill(Slab& slab, Bitboard word) {
-  assign(slab, [&](int /*k*/) { return repeated(word); });
+  assign(slab, [&](int /*k*/) { return broadcast(word); });
 }
 ANTIBASE_INLINE bool copy(Slab& slab, const Slab& source) {
   return assign(slab, [&](int k) { return at(source, k); });
@@ -107,13 +107,13 @@ ANTIBASE_INLINE RankVector collisions(int k) { return file_bits() << (8 * k); }
 inline bool assign_man_on(Slab& slab, const Slab& within, Where where, Bitboard squares) {
   if (where == kOnRows) return assign(slab, [&](int k) { return at(within, k) & rows_on(squares, k); });
   const Bitboard lanes = where == kOnLanes ? squares : -static_cast<Bitboard>(contains(squares, square_of(where)));
-  return assign(slab, [&](int k) { return at(within, k) & repeated(lanes); });
+  return assign(slab, [&](int k) { return at(within, k) & broadcast(lanes); });
 }
 
 // The squares on which an inner man stands in some position of the slab.
 inline Bitboard squares_used(const Slab& slab, Where direction) {
   Bitboard rows = 0;
-  RankVector lanes = repeated(0);
+  RankVector lanes = broadcast(0);
   if (direction == kOnRows) {
     ANTIBASE_UNROLL
     for (int k = 0; k < 8; ++k) rows |= nonzero_words(at(slab, k)) << (8 * k);
@@ -140,7 +140,7 @@ inline std::uint64_t count_positions(const Slab& slab) {
   for (int word = 0; word < 8; ++word) positions += sums[word];
 #elif defined(ANTIBASE_AVX2)
   constexpr NibbleTable kCounts{0x0302020102010100, 0x0403030203020201};
-  RankVector bytes = repeated(0);
+  RankVector bytes = broadcast(0);
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k)
     bytes = bytes + look_up_nibbles(kCounts, at(slab, k)) + look_up_nibbles(kCounts, at(slab, k) >> 4);

@@ -62,7 +62,7 @@ ANTIBASE_INLINE void exchange_ranks(SlabVectors& ranks) {
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) {
     if ((k & Step) != 0) continue;
-    const RankVector differing = ((ranks[k] >> (8 * Step)) ^ ranks[k + Step]) & repeated(lower_halves(8 * Step));
+    const RankVector differing = ((ranks[k] >> (8 * Step)) ^ ranks[k + Step]) & broadcast(lower_halves(8 * Step));
     ranks[k] = ranks[k] ^ (differing << (8 * Step));
     ranks[k + Step] = ranks[k + Step] ^ differing;
   }
@@ -73,7 +73,7 @@ template <int Step, int LaneStep = Step>
 ANTIBASE_INLINE RankVector exchange_with_files(const RankVector& rank) {
   const RankVector low_files = full_words(lower_halves(Step));
   const RankVector other = xor_permute_words<Step>(rank);
-  return select(low_files ^ repeated(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep),
+  return select(low_files ^ broadcast(lower_halves(LaneStep)), select(low_files, other << LaneStep, other >> LaneStep),
                 rank);
 }
 

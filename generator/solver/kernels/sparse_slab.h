@@ -9,7 +9,7 @@ namespace antibase::ANTIBASE_TARGET {
 
 template <class Formula>
 ANTIBASE_INLINE int count_used_bytes(const Formula& formula) {
-  RankVector sums = repeated(0);
+  RankVector sums = broadcast(0);
   ANTIBASE_UNROLL
   for (int k = 0; k < 8; ++k) {
     const RankVector rank = formula(k);

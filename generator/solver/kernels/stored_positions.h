@@ -15,7 +15,7 @@ inline int place_in_block(const SlabIndex& index, SlabId slab, BlockSpan block) 
 }
 
 // The positions in which the lane man's square is above the row man's.
-ANTIBASE_INLINE RankVector rising_pairs(int k) { return ~(collisions(k) + collisions(k) + repeated(kAllSquares)); }
+ANTIBASE_INLINE RankVector rising_pairs(int k) { return ~(collisions(k) + collisions(k) + broadcast(kAllSquares)); }
 
 // Where the inner men are alike, keeps the order that is stored. Returns whether any position is left.
 ANTIBASE_INLINE bool keep_one_order(Slab& positions, const Numbering& numbering) {

@@ -72,7 +72,7 @@ class DistanceUnpacker {
     // A change turns over, from its lane up, the planes that it alters.
     RankVector row = full_words(last);
     for (const int lane : Bits(changes)) {
-      row = row ^ (full_words(last ^ *next) & repeated(-bit_at(lane)));
+      row = row ^ (full_words(last ^ *next) & broadcast(-bit_at(lane)));
       last = *next++;
     }
     return row;
@@ -84,7 +84,7 @@ class DistanceUnpacker {
     for (int k = 0; k < 8; ++k) {
       if (!any(at(changes, k))) {
         for (int plane = 0; plane < width; ++plane)
-          set(planes[planes.used + plane], k, repeated(has_bit(last, plane) ? kAllSquares : 0));
+          set(planes[planes.used + plane], k, broadcast(has_bit(last, plane) ? kAllSquares : 0));
         continue;
       }
       SlabVectors rows;
@@ -142,7 +142,7 @@ class BlockUnpacker {
       }
       unpack(bits, lists_);
       if (block_.format == 1) from_format_1_order(bits);
-      assign(bits, [&](int k) { return at(bits, k) ^ repeated(background); });
+      assign(bits, [&](int k) { return at(bits, k) ^ broadcast(background); });
     }
   }
 

@@ -49,8 +49,8 @@ class ArrivalSender {
     const bool row_is_like_middle = from_.piece(row_axis) == from_.piece(row_axis - 1);
     const Bitboard rows = squares_in_order(squares, row_axis) & (row_is_like_middle ? -bit(middle) : kAllSquares);
     if (kByLines) return assign(positions, [&](int k) { return at(positions, k) & rows_on(rows, k); });
-    const RankVector lanes = repeated(squares_in_order(squares, from_.lane_axis()));
-    const RankVector any_order = repeated(from_.inner_pair() ? 0 : kAllSquares);
+    const RankVector lanes = broadcast(squares_in_order(squares, from_.lane_axis()));
+    const RankVector any_order = broadcast(from_.inner_pair() ? 0 : kAllSquares);
     return assign(positions,
                   [&](int k) { return at(positions, k) & rows_on(rows, k) & lanes & (rising_pairs(k) | any_order); });
   }

@@ -178,7 +178,7 @@ class BestMoves {
       for (int place = inner.used - kDistancePlane - 1; place >= 0; --place) {
         const Slab& bits = planes[place + 1];
         const bool is_set = any_where([&](int k) { return greatest[k] & at(bits, k); });
-        const RankVector kept = repeated(is_set ? 0 : kAllSquares);
+        const RankVector kept = broadcast(is_set ? 0 : kAllSquares);
         keep(greatest, [&](int k) { return at(bits, k) | kept; });
         outcome = (outcome << 1) | (is_set ? 1 : 0);
       }

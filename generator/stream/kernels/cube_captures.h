@@ -170,7 +170,7 @@ class CubeCaptures {
       if (capture.victim < bystander) {
         add_outcomes(capture, from, won, lost, [&](int k) { return rows_on(reach, k) & ~at(lines_.between[from], k); });
       } else {
-        add_outcomes(capture, from, won, lost, [&](int k) { return repeated(reach) & ~at(lines_.behind[from], k); });
+        add_outcomes(capture, from, won, lost, [&](int k) { return broadcast(reach) & ~at(lines_.behind[from], k); });
       }
     }
   }

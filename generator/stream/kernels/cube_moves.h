@@ -139,7 +139,7 @@ class CubeMoves {
         unsigned ranks = 0;
         ANTIBASE_UNROLL
         for (int k = 0; k < 8; ++k) ranks |= (any(at(positions_, k)) ? 1U : 0U) << k;
-        RankVector left = repeated(0);
+        RankVector left = broadcast(0);
         for (const int k : Bits(ranks)) {
           RankVector kept = at(positions_, k);
           ANTIBASE_UNROLL

@@ -61,7 +61,7 @@ class CubeValues {
   void assign_captures(Planes& values, Square middle) {
     captures_.assign_outcomes(values, middle);
     // Convert the outcomes to values. For dtw, the ply of the capture is added in the same loop.
-    const RankVector adds = repeated(metric_ == Metric::kDtw ? kAllSquares : 0);
+    const RankVector adds = broadcast(metric_ == Metric::kDtw ? kAllSquares : 0);
     const int used = values.used;
     Slab last;
     for (int first = 0; first < 8; first += kRanksAtOnce) {

@@ -53,7 +53,7 @@ class OpenSlab {
     return remove(from, positions);
   }
   bool take_all(OpenKind open_kind, Slab& from) {
-    return take(open_kind, from, [](int /*k*/) { return repeated(kAllSquares); });
+    return take(open_kind, from, [](int /*k*/) { return broadcast(kAllSquares); });
   }
 
  private:

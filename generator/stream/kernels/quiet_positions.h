@@ -48,7 +48,7 @@ class QuietPositions {
   ANTIBASE_INLINE bool assign_legal(Slab& legal, Square middle) const {
     if (is_royal_) return attacks_.assign_legal(legal, placement(middle), turn_);
     const Bitboard free = free_ & ~bit(middle);
-    return assign(legal, [&](int k) { return rows_on(free, k) & repeated(free) & ~collisions(k); });
+    return assign(legal, [&](int k) { return rows_on(free, k) & broadcast(free) & ~collisions(k); });
   }
 
   // If it returns false, `quiet` may be left uninitialized.
@@ -75,7 +75,7 @@ class QuietPositions {
       const Slab& screened = inner_slides_ ? lines_.across[middle] : kEmptySlab;
       keep(kept, [&](int k) { return ~at(inner_attacks_, k) | at(screened, k); });
     }
-    return assign(quiet, [&](int k) { return kept[k] & rows_on(free[0], k) & repeated(free[1]); });
+    return assign(quiet, [&](int k) { return kept[k] & rows_on(free[0], k) & broadcast(free[1]); });
   }
 
   // Removes the positions in which a pawn can capture en passant on `crossed`.
@@ -156,7 +156,7 @@ class QuietPositions {
     } else if (ray.direction == 0) {
       keep(kept, [&](int k) { return ~rows_on(ray.reach, k) | at(lines_.between[ray.from], k); });
     } else {
-      keep(kept, [&](int k) { return ~repeated(ray.reach) | at(lines_.behind[ray.from], k); });
+      keep(kept, [&](int k) { return ~broadcast(ray.reach) | at(lines_.behind[ray.from], k); });
     }
   }
 
