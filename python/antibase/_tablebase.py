@@ -125,6 +125,10 @@ class Tablebase:
         return self._answer(board, rules, must_answer=False) or default
 
     def _answer(self, board: Position, rules: str | None, *, must_answer: bool) -> Answer | None:
+        if _native.is_of_another_game(board, rules):
+            # It fails as any other probe of such a board does.
+            self._tables.probe(WDL, board, rules, self._rules, must_answer)
+            return None
         fields = self._tables.answer(*game_and_rules(board, rules, self._rules), must_answer)
         return Answer(*fields) if fields else None
 

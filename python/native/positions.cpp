@@ -151,6 +151,12 @@ std::vector<Position> game_of_text(const std::string& text, const std::string& r
 
 void bind_positions(nb::module_& module) {
   module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def(
+      "is_of_another_game",
+      [](nb::handle position, nb::handle rules) {
+        return !nb::isinstance<nb::str>(position) && c_position_of_board(position, rules).rules == kOtherGame;
+      },
+      nb::arg().none(), nb::arg().none());
   module.def("rules_of", name_of_rules, nb::arg().none(), nb::arg().none(), nb::arg());
 }
 

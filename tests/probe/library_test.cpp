@@ -139,6 +139,51 @@ TEST_F(Library, RanksRootMovesForTheClockAndTheHistory) {
   EXPECT_EQ(std::pair(repeating.outcome, repeating.drawn_by_repetition), std::pair(int{ANTIBASE_DRAW}, 1));
 }
 
+TEST_F(Library, AFullProbeNamesItsSource) {
+  folder.build("KvR");
+  const antibase_answer by_table = tables.probe(Tablebase::parse_fen(kLongWin));
+  EXPECT_EQ(std::tuple(by_table.category, by_table.source, by_table.dtz, by_table.dtw, by_table.dtz_at_most),
+            std::tuple(ANTIBASE_WIN, ANTIBASE_BY_TABLE, 32, 32, ANTIBASE_NOT_STORED));
+  EXPECT_STREQ(by_table.move, "f1f3");
+  EXPECT_EQ(tables.probe(Tablebase::parse_fen(std::string(kLongWin) + " - - 69 70")).category, ANTIBASE_CURSED_WIN);
+
+  const antibase_answer over = tables.probe(Tablebase::parse_fen("8/8/8/8/8/8/8/5r2 w"));
+  EXPECT_EQ(std::pair(over.category, over.source), std::pair(int{ANTIBASE_WIN}, int{ANTIBASE_BY_RULES}));
+  EXPECT_STREQ(over.move, "");
+  EXPECT_EQ(refusal_of([&] { tables.probe(Tablebase::parse_fen("8/8/8/3K4/8/8/8/5q2 b")); }),
+            std::pair(ANTIBASE_MISSING_TABLE, std::string("antichess/plain/KvQ.wdl")));
+}
+
+TEST_F(Library, AFullProbeSeesAStoredProofAndNamesADamagedOne) {
+  const antibase_position after_e4 = Tablebase::parse_fen("startpos moves e4");
+  const auto status = [&] { return refusal_of([&] { tables.probe(after_e4); }).first; };
+  EXPECT_EQ(status(), ANTIBASE_TOO_MANY_MEN);
+
+  std::filesystem::copy(source_path("formats/proofs-1"), folder.path(), std::filesystem::copy_options::recursive);
+  tables.rescan();
+  const antibase_answer answer = tables.probe(after_e4);
+  EXPECT_EQ(std::tuple(answer.category, answer.source, answer.dtz),
+            std::tuple(ANTIBASE_WIN, ANTIBASE_BY_PROOF, ANTIBASE_NOT_STORED));
+  EXPECT_GT(answer.dtz_at_most, 0);
+  EXPECT_EQ(tables.probe(Tablebase::parse_fen(std::string("startpos moves e4 ") + answer.move)).category,
+            ANTIBASE_LOSS);
+  EXPECT_EQ(refusal_of([&] { tables.wdl(after_e4); }).first, ANTIBASE_TOO_MANY_MEN);
+
+  write_file(folder.path() / "proofs/antichess/plain/caf33cebd5cc796e.proof", "no proof");
+  tables = Tablebase(folder.name());
+  EXPECT_EQ(status(), ANTIBASE_DAMAGED_FILE);
+}
+
+TEST_F(Library, AFullProbeAllowsForARepetition) {
+  folder.build("KvR");
+  // At this clock only the quickest move wins in time, and it would repeat a position for the third time.
+  const antibase_position root = Tablebase::parse_fen(std::string(kLongWin) + " - - 68 70");
+  const antibase_position after = Tablebase::parse_fen("8/8/8/3K4/8/5r2/8/8 w - - 61 66");
+  EXPECT_EQ(tables.probe(root).category, ANTIBASE_WIN);
+  const antibase_answer answer = tables.probe(root, {after, after});
+  EXPECT_LT(answer.category, ANTIBASE_WIN);
+}
+
 TEST_F(Library, WillNotRankMovesWithoutDtz) {
   folder.build("KvR", {Metric::kWdl});
   EXPECT_EQ(refusal_of([&] { tables.ranked_moves(Tablebase::parse_fen(kLongWin)); }).second, "antichess/plain/KvR.dtz");

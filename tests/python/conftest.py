@@ -14,7 +14,7 @@ def usual_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def cases():
-    """The rows whose tables are quick to build. Their values come from a separate solver."""
+    """The rows whose tables are quick to build. docs/development.md says where their values came from."""
     with open(Path(__file__).parent.parent / "cases" / "values.tsv") as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     return [row for row in rows

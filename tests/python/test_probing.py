@@ -248,3 +248,24 @@ def test_a_folder_that_is_named_must_exist(folder, tmp_path):
         antibase.open_tablebase("")
     for both in ([tmp_path, folder], f"{tmp_path}:{folder}"):
         assert antibase.open_tablebase(both).probe_dtw(LONG_WIN) == 32
+
+
+def test_a_full_probe_sees_tables_and_a_proof_that_is_saved_later():
+    opening = "startpos moves e3 d5"
+    antibase.generate(LONG_WIN, progress=False)
+    with antibase.open_tablebase() as tables:
+        assert tables.probe(LONG_WIN) == (2, "table", "f1f3", 32, 32, None, None)
+        assert tables.get(opening) is None
+        assert tables.get(chess.Board()) is None
+        for unknown in opening, chess.Board():
+            with pytest.raises(antibase.MissingTableError):
+                tables.probe(unknown)
+
+        antibase.prove(opening, save=True, progress=False)
+        answer = tables.probe(opening)
+        assert (answer.wdl, answer.source, answer.dtz) == (2, "proof", None)
+        board = chess.variant.AntichessBoard()
+        for move in "e2e3", "d7d5", answer.move:
+            board.push_uci(move)
+        assert tables.probe(board).wdl == -2
+        assert tables.get_wdl(opening) is None
