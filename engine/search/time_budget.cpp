@@ -21,7 +21,8 @@ constexpr int kMostLaterChargedMoves = 64;
 
 // A clock that the overhead alone would use up is seldom the true one: lichess-bot sends 1 ms during its last two
 // seconds. So the engine still searches briefly, since an unsearched move would lose as surely as running out of time.
-constexpr TimeBudget kBudgetOfEmptyClock{.usual = Milliseconds(4), .most = Milliseconds(4), .grace = Milliseconds(200)};
+constexpr TimeBudget kBudgetOfEmptyClock{
+    .soft_limit = Milliseconds(4), .hard_limit = Milliseconds(4), .grace = Milliseconds(200)};
 
 TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, const Rules& rules, MoveCosts costs) {
   if (remaining <= std::max(costs.overhead, Milliseconds(1))) return kBudgetOfEmptyClock;
@@ -43,8 +44,8 @@ TimeBudget budget_of_clock(Milliseconds remaining, const SearchLimits& limits, c
   const Milliseconds usable = std::max(at_hand - reserve, paid_for > kNoTime ? kNoTime : at_hand / 16);
   const Milliseconds share = (usable + (std::max(limits.increment - overhead, kNoTime) * (moves - 1))) / moves;
   const Milliseconds most = std::min(tuning::kMaxShareTenths * share / 10, moves == 1 ? usable * 9 / 10 : usable / 2);
-  return {.usual = std::min((paid_for + share) * 6 / 10, paid_for + most),
-          .most = paid_for + most,
+  return {.soft_limit = std::min((paid_for + share) * 6 / 10, paid_for + most),
+          .hard_limit = paid_for + most,
           .grace = std::min(remaining / 4, kLongestGrace),
           .paid_for = paid_for};
 }
