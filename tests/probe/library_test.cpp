@@ -150,8 +150,8 @@ TEST_F(Library, AFullProbeNamesItsSource) {
   const antibase_answer over = tables.probe(Tablebase::parse_fen("8/8/8/8/8/8/8/5r2 w"));
   EXPECT_EQ(std::pair(over.category, over.source), std::pair(int{ANTIBASE_WIN}, int{ANTIBASE_BY_RULES}));
   EXPECT_STREQ(over.move, "");
-  EXPECT_EQ(refusal_of([&] { tables.probe(Tablebase::parse_fen("8/8/8/3K4/8/8/8/5q2 b")); }),
-            std::pair(ANTIBASE_MISSING_TABLE, std::string("antichess/plain/KvQ.wdl")));
+  EXPECT_EQ(refusal_of([&] { tables.probe(Tablebase::parse_fen("8/8/8/3K4/8/8/8/5k2 b")); }),
+            std::pair(ANTIBASE_MISSING_TABLE, std::string("antichess/plain/KvK.wdl")));
 }
 
 TEST_F(Library, AFullProbeSeesAStoredProofAndNamesADamagedOne) {
