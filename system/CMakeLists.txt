@@ -24,6 +24,7 @@ add_library(antibase_system STATIC
   on_huge_pages.cpp
   scratch_folder.cpp
   team.cpp
+  text.cpp
   thread.cpp
   ${platform}/child_process.cpp
   ${platform}/process.cpp

@@ -1,7 +1,4 @@
-// Reads text as editors and shells save it, with any line endings, and gives it as UTF-8 without byte order marks.
-//
-// It is UTF-16 if it starts with that mark. Otherwise each line is UTF-8, or else Windows-1252, which covers Latin-1:
-// collections of games are joined from files of both.
+// Splits text into lines, which may end with LF, CR LF or CR. They come as UTF-8, decoded by system/text.h.
 #pragma once
 
 #include <cstddef>
@@ -9,36 +6,36 @@
 #include <string>
 #include <string_view>
 
-#include "system/file.h"
 #include "system/text.h"
 
 namespace antibase {
 
+// For one thread.
 class LineReader {
  public:
-  // A longer line comes back cut to one byte more than `longest`, so that the caller can tell.
-  // `start` has been read from the input already, which need not be open.
+  // A line of more than `longest` bytes comes back cut to `longest` + 1, so that the caller can tell.
+  // `start` holds the bytes that have already been read from the input. If that is all of them, it may be closed.
   LineReader(File input, std::size_t longest, std::string start = {})
-      : input_(std::move(input)), longest_(longest), buffer_(std::move(start)) {}
+      : input_(std::move(input), std::move(start)), longest_(longest) {}
 
-  // Skips blank lines. It waits for nothing beyond the end of the line that it returns. Throws std::runtime_error.
+  // The next line that is not blank, or nothing at the end. It waits for no input beyond that line, so it suits a pipe
+  // whose writer awaits an answer. Throws std::system_error.
   std::optional<std::string> next();
 
+  // The number of the line that `next` last returned, counted from 1 and with the blank lines.
   int line_number() const { return line_number_; }
 
-  // All of a text at once, with line feeds, a space for a no-break space, and no final Control-Z.
+  // Decodes a whole file. Its lines then end with LF, no-break spaces are plain ones, and a final Control-Z is gone.
   static std::string plain_text(std::string_view bytes);
 
  private:
-  bool has_bytes(std::size_t size);
-  Encoding marked_encoding();
+  bool has_input();
   std::string next_line();
 
-  File input_;
+  TextInput input_;
   std::size_t longest_;
   std::string buffer_;
   std::size_t taken_ = 0;
-  std::optional<Encoding> encoding_;
   int line_number_ = 0;
   bool at_end_ = false;
   bool after_carriage_return_ = false;

@@ -91,7 +91,7 @@ void adopt_clocks(Game& game, const Clocks& clocks) {
 
 SavedGames::SavedGames(std::string_view bytes)
     : text_(text_of_save(bytes)),
-      bytes_(bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? text_ : bytes),
+      bytes_(marked_encoding(bytes) == Encoding::kUtf8 ? bytes : text_),
       format_(format_of_text(text_)),
       extents_(format_ == SaveFormat::kPgn ? find_pgn_games(text_) : std::vector{PgnExtent{0, text_.size()}}) {}
 

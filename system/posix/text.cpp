@@ -27,7 +27,7 @@ DecodedText to_utf8(std::string_view bytes, Encoding encoding) {
     unread -= skipped;
     output += kReplacement.copy(output, room);
     room -= kReplacement.size();
-    decoded.sound = false;
+    decoded.is_valid = false;
   }
   iconv_close(converter);
   decoded.text.resize(decoded.text.size() - room);

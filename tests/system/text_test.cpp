@@ -25,6 +25,19 @@ TEST(Text, InUtf16APairIsOneLetterAndHalfAPairIsReplaced) {
             "\xC4\x8A\xF0\x9F\x98\x80\xEF\xBF\xBDx");
 }
 
+TEST(Text, Utf16ReadsTheSameWhereverAReadEnds) {
+  const Folder folder;
+  for (const std::string& bytes : {"\xFF\xFE\x3D\xD8\x00\xDE\r\0\n\0x\0"s, "\xFE\xFF\xD8\x3D\xDE\x00\0\r\0\n\0x"s}) {
+    for (std::size_t cut = 0; cut <= bytes.size(); ++cut) {
+      write_file(folder.path() / "rest", bytes.substr(cut));
+      LineReader lines(File(folder.path() / "rest", File::Access::kRead), 10, bytes.substr(0, cut));
+      EXPECT_EQ(lines.next(), "\xF0\x9F\x98\x80") << cut;
+      EXPECT_EQ(lines.next(), "x") << cut;
+      EXPECT_EQ(lines.line_number(), 2) << cut;
+    }
+  }
+}
+
 TEST(Text, LinesKeepTheirNumbersAndALongOneIsCut) {
   const Folder folder;
   write_file(folder.path() / "lines", "one\r\n \r\n" + std::string(9000, ' ') + "x\rlast");
