@@ -26,6 +26,7 @@ add_library(antibase_system STATIC
   team.cpp
   text.cpp
   thread.cpp
+  thread_pool.cpp
   ${platform}/child_process.cpp
   ${platform}/process.cpp
   ${platform}/text.cpp

@@ -1,31 +1,20 @@
-// A parallel loop that exceptions may leave.
+// A parallel loop, for a caller that has no Team of its own.
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
-#include <exception>
 
-#include "system/thread.h"
+#include "system/team.h"
 
 namespace antibase {
 
-// Calls work(index, thread) for each index below `size`, in rising order of starting, with thread < `threads`.
-// After an exception no more work starts, and the first is thrown again.
+// Calls work(index, thread) for each index below `size`, starting them in rising order. `thread` is below `threads`,
+// and no two calls that run at once have the same. If the system has fewer threads to give, those do all the work.
+// Once a call has thrown no more start, and the first exception is thrown again here.
 template <class Work>
 void parallel_for(std::size_t size, int threads, const Work& work) {
-  std::atomic<std::size_t> next = 0;
-  std::atomic_flag failed;
-  std::exception_ptr failure;
-  run_on_threads(static_cast<int>(std::min<std::size_t>(threads, size)), [&](int thread) {
-    try {
-      for (std::size_t index = next++; index < size; index = next++) work(index, thread);
-    } catch (...) {
-      next = size;
-      if (!failed.test_and_set()) failure = std::current_exception();
-    }
-  });
-  if (failure) std::rethrow_exception(failure);
+  Team team(std::max(1, static_cast<int>(std::min<std::size_t>(threads, size))));
+  team.run_one([&] { team.for_each(size, [&](std::size_t index) { work(index, team.thread()); }); });
 }
 
 }  // namespace antibase

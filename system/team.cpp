@@ -4,22 +4,19 @@
 #include <thread>
 #include <utility>
 
-#include "system/thread.h"
-
 namespace antibase {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
 // Waking a thread takes about this long, and the next loop often comes sooner.
-constexpr std::chrono::microseconds kWaitBeforeSleep{50};
+constexpr std::chrono::microseconds kSpinBeforeSleep{50};
 
-// Stints with less than this between them are recorded as one.
+// Help periods with less than this between them are recorded as one.
 constexpr std::chrono::milliseconds kLeastPause{1};
 
-constexpr int kThreadsForAChoreThread = 4;
-
-// A thread that a team starts works for that team alone. Any other is number 0.
+// Set in the threads that a team starts. Each of them works for that team alone.
+thread_local const Team* own_team = nullptr;
 thread_local int number_in_team = 0;
 
 }  // namespace
@@ -31,7 +28,7 @@ struct Team::Loop {
   bool is_published = false;
   std::atomic<std::size_t> next = 0;
 
-  // Under the mutex, once the loop is published.
+  // These are guarded by the mutex, once the loop is published.
   int helpers = 0;
   std::exception_ptr failure{};
   WorkMeasure measure{};
@@ -46,25 +43,32 @@ struct Team::Loop {
 };
 
 Team::Team(int threads, Metering metering)
-    : threads_(threads),
-      chore_threads_(1 + (threads / kThreadsForAChoreThread)),
-      is_metered_(metering == Metering::kOn),
-      seats_(threads + chore_threads_) {}
+    : threads_(threads), is_metered_(metering == Metering::kOn), workers_(threads) {}
 
-int Team::thread() const { return threads_ == 1 && !has_chore_threads_ ? 0 : number_in_team; }
+int Team::thread() const { return own_team == this ? number_in_team : 0; }
 
-void Team::run(const std::function<Task()>& next_task) {
-  std::vector<Thread> chore_threads = start_threads(threads_, threads_ + chore_threads_, [this](int number) {
-    number_in_team = number;
-    do_chores();
-  });
-  has_chore_threads_ = !chore_threads.empty();
-  run_on_threads(threads_, [&](int number) {
+std::vector<Thread> Team::start_helpers(const std::function<Task()>& next_task) {
+  return start_threads(1, threads_, [this, next_task](int number) {
+    own_team = this;
     number_in_team = number;
     do_tasks(next_task);
   });
-  chore_threads.clear();
-  has_chore_threads_ = false;
+}
+
+void Team::run(const std::function<Task()>& next_task) {
+  const std::vector<Thread> helpers = start_helpers(std::cref(next_task));
+  do_tasks(next_task);
+}
+
+void Team::run_one(const Task& task) {
+  const std::vector<Thread> helpers = start_helpers([] { return Task(); });
+  try {
+    task();
+  } catch (...) {
+    end();
+    throw;
+  }
+  end();
 }
 
 void Team::announce_tasks() {
@@ -79,31 +83,19 @@ void Team::end() {
   has_ended_ = true;
   ++changes_;
   free_threads_.notify_all();
-  chore_doers_.notify_all();
-}
-
-void Team::add_chore(Task chore) {
-  std::unique_lock lock(mutex_);
-  if (!has_chore_threads_ || has_ended_) {
-    lock.unlock();
-    chore();
-    return;
-  }
-  chores_.push_back(std::move(chore));
-  chore_doers_.notify_one();
 }
 
 WorkMeasure Team::measure(const Task& work) {
-  Seat& seat = seats_[thread()];
+  Worker& worker = workers_[thread()];
   WorkMeter meter;
-  WorkMeter* const outer = std::exchange(seat.meter, &meter);
+  WorkMeter* const outer = std::exchange(worker.meter, &meter);
   try {
     work();
   } catch (...) {
-    seat.meter = outer;
+    worker.meter = outer;
     throw;
   }
-  seat.meter = outer;
+  worker.meter = outer;
   return meter.stop();
 }
 
@@ -112,26 +104,27 @@ void Team::run_loop(std::size_t size, const Work& work, Grain grain) {
     for (std::size_t index = 0; index < size; ++index) work(index);
     return;
   }
-  const Seat& seat = seats_[thread()];
-  WorkMeter* const meter = is_metered_ ? seat.meter : nullptr;
+  const Worker& worker = workers_[thread()];
+  WorkMeter* const meter = is_metered_ ? worker.meter : nullptr;
   if (meter != nullptr) meter->pause();
-  Loop loop{.work = work, .size = size, .outer = seat.inside};
+  Loop loop{.work = work, .size = size, .outer = worker.current_loop};
   if (grain == Grain::kCoarse) publish(loop);
-  take_items(loop, /*is_owner=*/true);
+  take_items(loop, Role::kOwner);
   if (loop.is_published) await_helpers(loop);
   ++loop.measure.loops;
   if (meter != nullptr) meter->resume(loop.measure);
   if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
-void Team::take_items(Loop& loop, bool is_owner) {
-  Seat& seat = seats_[thread()];
-  const Loop* const was_inside = std::exchange(seat.inside, &loop);
+void Team::take_items(Loop& loop, Role role) {
+  Worker& worker = workers_[thread()];
+  const Loop* const outer_loop = std::exchange(worker.current_loop, &loop);
   WorkMeasure done;
   std::exception_ptr failure;
   try {
     for (std::size_t index = loop.next++; index < loop.size; index = loop.next++) {
-      if (is_owner && !loop.is_published && idle_threads_.load(std::memory_order_relaxed) > 0) publish(loop);
+      if (role == Role::kOwner && !loop.is_published && idle_threads_.load(std::memory_order_relaxed) > 0)
+        publish(loop);
       if (is_metered_) {
         done.add_beside(measure([&] { loop.work(index); }));
       } else {
@@ -142,7 +135,7 @@ void Team::take_items(Loop& loop, bool is_owner) {
     loop.next = loop.size;
     failure = std::current_exception();
   }
-  seat.inside = was_inside;
+  worker.current_loop = outer_loop;
   if (!failure && !is_metered_) return;
   const std::scoped_lock lock(mutex_);
   loop.measure.add_beside(done);
@@ -158,7 +151,7 @@ void Team::publish(Loop& loop) {
   if (loop.outer != nullptr) loop_owners_.notify_all();
 }
 
-// Meanwhile it helps only inside this loop, since other work might keep it long after the loop is done.
+// While it waits, the owner helps only with loops nested in this one. Other work might keep it long after this is done.
 void Team::await_helpers(Loop& loop) {
   std::unique_lock lock(mutex_);
   std::erase(loops_, &loop);
@@ -167,6 +160,8 @@ void Team::await_helpers(Loop& loop) {
   }
 }
 
+// Works on the oldest loop that has items left and is nested in `within`, or on any if that is null. Returns false if
+// there is none.
 bool Team::help(std::unique_lock<std::mutex>& lock, const Loop* within) {
   const auto found =
       std::ranges::find_if(loops_, [within](const Loop* loop) { return loop->has_items() && loop->is_inside(within); });
@@ -177,7 +172,7 @@ bool Team::help(std::unique_lock<std::mutex>& lock, const Loop* within) {
   // Each helper wakes two more, so that the owner does not spend its time on waking them all.
   free_threads_.notify_one();
   free_threads_.notify_one();
-  take_items(loop, /*is_owner=*/false);
+  take_items(loop, Role::kHelper);
   lock.lock();
   if (--loop.helpers == 0) {
     ++changes_;
@@ -186,12 +181,12 @@ bool Team::help(std::unique_lock<std::mutex>& lock, const Loop* within) {
   return true;
 }
 
-// It yields while it looks out for a change, so on a busy machine it takes no time from other work.
+// Spins until something changes, and sleeps if nothing soon does. It yields as it spins, in case the machine is busy.
 void Team::idle(std::unique_lock<std::mutex>& lock, std::condition_variable& sleepers) {
   const std::uint64_t seen = changes_;
   ++idle_threads_;
   lock.unlock();
-  const Clock::time_point until = Clock::now() + kWaitBeforeSleep;
+  const Clock::time_point until = Clock::now() + kSpinBeforeSleep;
   while (changes_.load(std::memory_order_relaxed) == seen && Clock::now() < until) std::this_thread::yield();
   lock.lock();
   if (changes_ == seen) sleepers.wait(lock);
@@ -199,7 +194,7 @@ void Team::idle(std::unique_lock<std::mutex>& lock, std::condition_variable& sle
 }
 
 void Team::do_tasks(const std::function<Task()>& next_task) {
-  std::vector<Stint>& stints = seats_[thread()].stints;
+  std::vector<HelpPeriod>& help_periods = workers_[thread()].help_periods;
   std::uint64_t last_without_task = 0;
   std::unique_lock lock(mutex_);
   while (!has_ended_) {
@@ -217,22 +212,9 @@ void Team::do_tasks(const std::function<Task()>& next_task) {
     if (!help(lock, nullptr)) {
       idle(lock, free_threads_);
     } else if (is_metered_) {
-      if (stints.empty() || start - stints.back().end > kLeastPause) stints.push_back({start, start});
-      stints.back().end = Clock::now();
+      if (help_periods.empty() || start - help_periods.back().end > kLeastPause) help_periods.push_back({start, start});
+      help_periods.back().end = Clock::now();
     }
-  }
-}
-
-void Team::do_chores() {
-  std::unique_lock lock(mutex_);
-  while (true) {
-    chore_doers_.wait(lock, [this] { return has_ended_ || !chores_.empty(); });
-    if (chores_.empty()) return;
-    Task chore = std::move(chores_.front());
-    chores_.erase(chores_.begin());
-    lock.unlock();
-    std::exchange(chore, {})();
-    lock.lock();
   }
 }
 

@@ -19,9 +19,4 @@ std::vector<Thread> start_threads(int first, int end, const std::function<void(i
   return threads;
 }
 
-void run_on_threads(int threads, const std::function<void(int)>& work) {
-  const std::vector<Thread> helpers = start_threads(1, threads, work);
-  work(0);
-}
-
 }  // namespace antibase

@@ -1,4 +1,5 @@
-// A thread that is joined when it goes out of scope, and has room for a deep search.
+// The program's only way to start a thread. Most code uses what is built on it: a Team (system/team.h) to split
+// computation among the cores, or a ThreadPool (system/thread_pool.h) for jobs that may block.
 #pragma once
 
 #include <cstddef>
@@ -8,9 +9,10 @@
 
 namespace antibase {
 
+// A thread that is joined when it is destroyed or assigned to.
 class Thread {
  public:
-  // std::thread cannot ask for this, and has a sixteenth of it on macOS.
+  // Enough for a deep search. std::thread cannot be given a size, and on macOS has only 512 KiB.
   static constexpr std::size_t kStackBytes = std::size_t{8} << 20;
 
   Thread() = default;
@@ -31,10 +33,7 @@ class Thread {
 // give, the last numbers get none. The work must not throw.
 std::vector<Thread> start_threads(int first, int end, const std::function<void(int)>& work);
 
-// Calls work(0) on this thread, and the further numbers below `threads` as `start_threads` does. Waits for them all.
-void run_on_threads(int threads, const std::function<void(int)>& work);
-
-// Has the calling thread run only when others leave a core idle, where the system can do that for one thread.
+// Gives the calling thread the lowest priority. It does nothing on a system that cannot do that for one thread.
 void lower_thread_priority();
 
 }  // namespace antibase

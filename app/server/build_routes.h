@@ -8,7 +8,7 @@
 #include "app/server/serve.h"
 #include "generator/generate.h"
 #include "probe/table_store.h"
-#include "system/worker_thread.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 

@@ -7,7 +7,7 @@
 #include "app/server/api.h"
 #include "app/settings.h"
 #include "game/game_session.h"
-#include "system/worker_thread.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include <list>
 #include <semaphore>
+#include <thread>
 #include <utility>
 
 #include "app/server/connection.h"
@@ -13,85 +13,71 @@
 #include "game/saves/save.h"
 #include "system/signal_trap.h"
 #include "system/socket.h"
-#include "system/thread.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr int kHandlers = 16;
-constexpr std::size_t kMostConnections = 512;
+constexpr int kMostConnections = 512;
 constexpr std::size_t kLongestPath = 200;
 
-// Each connection has a thread, so that a slow client holds up no other. Past the limit they wait with the system.
-class ThreadForEach : public httplib::TaskQueue {
+// Each open connection has a thread, so that a slow client holds up no other. At the limit, `enqueue` blocks the thread
+// that accepts, and further clients wait in the system's backlog. httplib::ThreadPool cannot do this: it starts all its
+// threads at once, aborts if one cannot start, and in version 0.11 accepts any number of connections.
+class ConnectionQueue : public httplib::TaskQueue {
  public:
-  // Later versions of the library have it return whether the job was taken.
+  // Later versions of the library have `enqueue` return whether the job was taken.
   using Taken = decltype(std::declval<httplib::TaskQueue&>().enqueue({}));
 
   Taken enqueue(std::function<void()> job) override {
-    while (workers_.remove_if([](const Worker& worker) { return worker.done.load(); }),
-           workers_.size() >= kMostConnections) {
-      std::this_thread::sleep_for(Milliseconds(1));
-    }
-    Worker& worker = workers_.emplace_back();
-    const auto work = [&worker, job = std::move(job)] {
-      job();
-      worker.done = true;
-    };
-    try {
-      worker.thread = Thread(work);
-    } catch (const std::system_error&) {
-      work();
-    }
+    threads_.wait_for_room();
+    threads_.post(std::move(job));
     // NOLINTNEXTLINE(readability-avoid-return-with-void-value): it is void only in some versions
     return static_cast<Taken>(true);
   }
-  void shutdown() override { workers_.clear(); }
+  void shutdown() override { threads_.finish(); }
 
  private:
-  struct Worker {
-    std::atomic<bool> done = false;
-    Thread thread;
-  };
-
-  std::list<Worker> workers_;
+  ThreadPool threads_{kMostConnections};
 };
 
-// The library's own connections take any number of headers, at any pace.
+// The library's server, reading and writing through a Connection in place of its own stream.
 class BoundedServer : public httplib::Server {
   bool process_and_close_socket(socket_t socket) override {
     Connection connection(socket, large_bodies_);
     answer(*this, connection);
-    if (connection.refusal() == 0) return true;
-    const std::string body =
-        error_response(0, connection.refusal() == 408 ? "the request came too slowly" : "the headers are too long")
-            .body;
+    const std::optional<Connection::Refusal> refusal = connection.refusal();
+    if (!refusal) return true;
+    const std::string body = error_response(refusal->status, refusal->reason).body;
     return connection.send(fmt::format(
         "HTTP/1.1 {} Refused\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n{}",
-        connection.refusal(), body.size(), body));
+        refusal->status, body.size(), body));
   }
 
-  // A refused request's body is left unread, so a connection has only one. Later versions of the library also take the
-  // addresses of both ends.
+  // A connection serves one request, because the body of a refused request is left unread. This is a template so that
+  // it can call either form of process_request: later versions of the library also take the addresses of both ends.
   template <class Self>
   static void answer(Self& server, Connection& connection) {
+    constexpr bool kCloseAfterwards = true;
     bool closed = false;
     const std::function<void(httplib::Request&)> on_head = [&](httplib::Request& /*request*/) {
       connection.start_body();
     };
-    if constexpr (requires { server.process_request(connection, true, closed, on_head); }) {
-      server.process_request(connection, true, closed, on_head);
+    if constexpr (requires { server.process_request(connection, kCloseAfterwards, closed, on_head); }) {
+      server.process_request(connection, kCloseAfterwards, closed, on_head);
     } else {
-      server.process_request(connection, kLoopback, 0, kLoopback, 0, true, closed, on_head);
+      server.process_request(connection, kLoopback, 0, kLoopback, 0, kCloseAfterwards, closed, on_head);
     }
   }
 
   std::counting_semaphore<> large_bodies_{kHandlers};
 };
 
-// A page of another site can reach the loopback address by a name of its own, or send a request here from afar.
-std::optional<Response> refusal_of_stranger(const httplib::Request& request, bool is_allowed) {
+// Keeps out the pages of other sites. The Host reveals one whose own name resolves to the loopback address (DNS
+// rebinding). Origin and Sec-Fetch-Site reveal a cross-site request.
+std::optional<Response> refusal_of_other_site(const httplib::Request& request, bool is_allowed) {
   const std::string host = lower_cased(request.get_header_value("Host"));
   const std::string name = host.substr(0, host.find(':'));
   if (name != kLoopback && name != "localhost") return error_response(403, "the Host must be 127.0.0.1 or localhost");
@@ -105,8 +91,9 @@ std::optional<Response> refusal_of_stranger(const httplib::Request& request, boo
   return std::nullopt;
 }
 
-// The library bounds a body only if it is plain and its length is given.
-std::optional<Response> refusal_of_shape(const httplib::Request& request) {
+// The library's limit on a body holds only if the body has a Content-Length and no encoding. Even then it reads all of
+// a body that is too long before it refuses it.
+std::optional<Response> refusal_of_form(const httplib::Request& request) {
   if (request.method != "GET" && request.method != "HEAD" && request.method != "POST") {
     return error_response(405, "the method must be GET or POST");
   }
@@ -137,7 +124,7 @@ Request request_of(const httplib::Request& request, std::string body) {
   return {request.method == "POST", request.path, {request.params.begin(), request.params.end()}, std::move(body)};
 }
 
-// Returns whether the request is one that an allowed page may make.
+// If the request is a probe from an allowed origin, adds the CORS headers and returns true.
 bool allow_origin(const httplib::Request& request, const std::set<std::string>& origins, httplib::Response& response) {
   const std::string origin = request.get_header_value("Origin");
   if (!origins.contains(origin) || request.method == "POST" || !is_probing_route(request.path)) return false;
@@ -162,9 +149,9 @@ void add_routes(httplib::Server& server, const std::set<std::string>& origins,
     // The body is taken as it comes, whatever it claims to be.
     changed.headers.erase("Content-Type");
     const bool is_allowed = allow_origin(request, origins, response);
-    std::optional<Response> answer = refusal_of_stranger(request, is_allowed);
+    std::optional<Response> answer = refusal_of_other_site(request, is_allowed);
     if (!answer && is_allowed && request.method == "OPTIONS") answer = Response{.body = "{}"};
-    if (!answer) answer = refusal_of_shape(request);
+    if (!answer) answer = refusal_of_form(request);
     if (!answer && request.method == "POST" && request.has_header("Content-Length"))
       return httplib::Server::HandlerResponse::Unhandled;
     send(answer ? *answer : route(request_of(request, "")), response);
@@ -179,19 +166,16 @@ void add_routes(httplib::Server& server, const std::set<std::string>& origins,
 
 void serve_http(int port, const std::set<std::string>& allowed_origins, const std::function<void(int)>& on_listening,
                 const std::function<Response(const Request&)>& route) {
-  std::counting_semaphore<> handlers{kHandlers};
+  // Only so many requests are worked on at once. The threads of the other connections wait their turn.
+  ThreadPool handlers(kHandlers);
   const std::function<Response(const Request&)> route_in_turn = [&](const Request& request) {
-    // A plain acquire can miss a release in libstdc++ 12.
-    while (!handlers.try_acquire_for(Milliseconds(20))) std::this_thread::yield();
-    Response response = route(request);
-    handlers.release();
-    return response;
+    return handlers.post_and_wait([&] { return route(request); });
   };
   BoundedServer server;
-  server.new_task_queue = [] { return new ThreadForEach(); };
+  server.new_task_queue = [] { return new ConnectionQueue(); };
   server.set_payload_max_length(kLargestSave);
   server.set_tcp_nodelay(true);
-  // The library's own choice would let two servers share a port.
+  // The library's default, SO_REUSEPORT, would let two servers share a port.
   int listener = -1;
   server.set_socket_options([&listener](int socket) { allow_quick_restart(listener = socket); });
   add_routes(server, allowed_origins, route_in_turn);
@@ -211,7 +195,7 @@ void serve_http(int port, const std::set<std::string>& allowed_origins, const st
     }
     server.stop();
   });
-  // The stopper must be let go however the serving ends.
+  // This ends the stopper's loop even if the serving throws.
   const std::shared_ptr<void> ending(nullptr, [&served](void* /*nothing*/) { served = true; });
   server.listen_after_bind();
 }

@@ -10,7 +10,7 @@
 #include "app/server/api.h"
 #include "app/settings.h"
 #include "system/deadline.h"
-#include "system/worker_thread.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 

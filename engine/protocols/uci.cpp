@@ -11,7 +11,7 @@
 #include "core/words.h"
 #include "engine/bench.h"
 #include "engine/protocols/protocol.h"
-#include "system/worker_thread.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 namespace {

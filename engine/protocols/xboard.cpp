@@ -11,7 +11,7 @@
 #include "core/position_text.h"
 #include "engine/protocols/protocol.h"
 #include "engine/protocols/xboard_clock.h"
-#include "system/worker_thread.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 namespace {

@@ -6,8 +6,8 @@
 #include <mutex>
 
 #include "core/input_error.h"
+#include "system/parallel.h"
 #include "system/process.h"
-#include "system/thread.h"
 
 namespace antibase {
 namespace {
@@ -22,12 +22,8 @@ class TournamentRun {
   }
 
   std::vector<Standing> run() {
-    std::vector<Thread> boards;
-    while (std::ssize(boards) < std::min<std::int64_t>(tournament_.games_at_once, tournament_.games())) {
-      boards.emplace_back([this] { run_board(); });
-    }
-    boards.clear();
-    if (failure_) std::rethrow_exception(failure_);
+    const auto boards = static_cast<int>(std::min<std::int64_t>(tournament_.games_at_once, tournament_.games()));
+    parallel_for(boards, boards, [this](std::size_t /*board*/, int /*thread*/) { run_board(); });
     return standings_;
   }
 
@@ -49,16 +45,15 @@ class TournamentRun {
       game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", local_time()));
       game.notes.set_tag("Round", fmt::format("{}.{}", round + 1, (*number % (2 * pairings_.size())) + 1));
       const std::scoped_lock lock(mutex_);
-      score(*number / 2, sides, game.outcome().value_or(Outcome{}), !unplayed);
+      score(*number / 2, sides, game.outcome().value_or(Outcome{}), /*played=*/!unplayed);
       if (!unplayed) add_searches(referee, sides);
       observer_(game, standings_);
     }
   } catch (const Cancelled&) {
     return;
   } catch (...) {
-    const std::scoped_lock lock(mutex_);
-    if (!failure_) failure_ = std::current_exception();
     cancel_ = true;
+    throw;
   }
 
   // A decided test still gets the second game of a pair.
@@ -120,7 +115,6 @@ class TournamentRun {
   std::int64_t started_ = 0;
   std::vector<Standing> standings_;
   std::map<std::int64_t, std::array<int, 2>> open_pairs_;  // each colour's half points in the game that is over
-  std::exception_ptr failure_;
 };
 
 }  // namespace

@@ -9,12 +9,16 @@
 #include "generator/schedule/table_build.h"
 #include "generator/storage/table_folders.h"
 #include "generator/stream/checkpoint.h"
+#include "system/machine.h"
+#include "system/thread_pool.h"
 
 namespace antibase {
 namespace {
 
 // Ends a task because another has failed. The first failure is the one reported.
 struct Abandoned {};
+
+constexpr int kSolversPerCommitter = 4;
 
 class Builder {
  public:
@@ -28,42 +32,46 @@ class Builder {
         spare_(plan.spare_bytes),
         subtables_(plan.request.folder, plan.kept_subtable_bytes),
         scheduler_(plan),
-        builds_(plan.solves.size()) {}
+        builds_(plan.solves.size()),
+        committers_(std::min(1 + (plan.request.threads / kSolversPerCommitter), most_threads())) {}
 
   void run() {
     team_.run([this]() -> Team::Task {
-      const std::optional<Scheduler::Assignment> next = scheduling([](Scheduler& tasks) { return tasks.assign(); });
+      const std::optional<Scheduler::Assignment> next = with_scheduler([](Scheduler& tasks) { return tasks.assign(); });
       if (!next) return {};
       return [this, assignment = *next] { guarded(assignment.solve, [&] { work_on(assignment); }); };
     });
+    committers_.finish();
     if (trace_ != nullptr) trace_->end(team_, memory_.peak_bytes());
     if (failure_) std::rethrow_exception(failure_);
   }
 
  private:
   template <class Step>
-  std::invoke_result_t<Step, Scheduler&> scheduling(const Step& step) {
+  std::invoke_result_t<Step, Scheduler&> with_scheduler(const Step& step) {
     const std::scoped_lock lock(mutex_);
     return step(scheduler_);
   }
 
   void work_on(Scheduler::Assignment assignment) {
     const std::size_t solve = assignment.solve;
-    const auto next_strip = [&] { return scheduling([solve](Scheduler& tasks) { return tasks.next_strip(solve); }); };
+    const auto next_strip = [&] {
+      return with_scheduler([solve](Scheduler& tasks) { return tasks.next_strip(solve); });
+    };
     std::optional<std::size_t> strip = assignment.strip;
     if (!strip) {
       const std::size_t strips = load(solve);
-      strip = scheduling([&](Scheduler& tasks) {
+      strip = with_scheduler([&](Scheduler& tasks) {
         tasks.set_loaded(solve, strips);
         return tasks.next_strip(solve);
       });
       if (strips > 1) team_.announce_tasks();
     }
     for (; strip; strip = next_strip()) traced("solve", solve, [&] { builds_[solve]->solve_strip(*strip); });
-    if (scheduling([solve](Scheduler& tasks) { return tasks.leave(solve); })) {
+    if (with_scheduler([solve](Scheduler& tasks) { return tasks.leave(solve); })) {
       traced("finish", solve, [&] { builds_[solve]->finish(); });
-      scheduling([solve](Scheduler& tasks) { tasks.set_finished(solve); });
-      team_.add_chore([this, solve] { guarded(solve, [&] { commit(solve); }); });
+      with_scheduler([solve](Scheduler& tasks) { tasks.set_finished(solve); });
+      committers_.post([this, solve] { guarded(solve, [&] { commit(solve); }); });
     }
     team_.announce_tasks();
   }
@@ -82,14 +90,18 @@ class Builder {
     return strips;
   }
 
-  // The claims are gone before any solve that waits for this one starts.
+  // Destroying the TableBuild releases its file claims, which must happen before a solve that needs this one starts.
   void commit(std::size_t solve) {
-    traced("commit", solve, [&] {
-      builds_[solve]->commit();
-      builds_[solve].reset();
-    });
+    const Trace::Time start = std::chrono::steady_clock::now();
+    WorkMeter meter;
+    builds_[solve]->commit();
+    builds_[solve].reset();
+    if (trace_ != nullptr) {
+      const int thread = team_.threads() + committers_.thread();
+      trace_->add({"commit", solve, thread, start, std::chrono::steady_clock::now(), meter.stop()});
+    }
     report(solve, Progress::Event::kCommitted);
-    const bool is_done = scheduling([solve](Scheduler& tasks) {
+    const bool is_done = with_scheduler([solve](Scheduler& tasks) {
       tasks.set_committed(solve);
       return tasks.is_done();
     });
@@ -154,6 +166,9 @@ class Builder {
 
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;
+
+  // A commit mostly waits for the disk, so it has a thread outside the team, whose cores go on solving.
+  ThreadPool committers_;
 };
 
 // A kill may have come between a table's last file and the removal of its checkpoint.
@@ -179,7 +194,7 @@ void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& obs
   remove_spent_checkpoints(plan);
   if (plan.tables_to_build() == 0) return;
   Builder(plan, kernels, observer, trace).run();
-  // A process that was killed just before may not have ended by the first time.
+  // A process that was killed just before this build may still have been alive at the first call, so its files stayed.
   prepare_folders(folders);
   for (const std::filesystem::path& folder : folders) plan.request.disk->sync_names(folder);
 }

@@ -9,7 +9,7 @@
 
 namespace antibase {
 
-// Whatever ends it early, the finished files stay and no other is left.
+// If it ends early, the finished tables stay and no unfinished table file is left.
 // Throws WriteError, FileError for a subtable, and OutOfMemory.
 void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer = {}, Trace* trace = nullptr);
 

@@ -22,7 +22,7 @@ std::string needs_of(const Plan& plan, const Solve& solve) {
 }  // namespace
 
 void Trace::end(const Team& team, std::uint64_t peak_slab_bytes) {
-  for (int thread = 0; thread < team.threads(); ++thread) stints_.push_back(team.stints(thread));
+  for (int thread = 0; thread < team.threads(); ++thread) help_periods_.push_back(team.help_periods(thread));
   peak_slab_bytes_ = peak_slab_bytes;
 }
 
@@ -43,8 +43,9 @@ std::string Trace::json(const Plan& plan) const {
                           microseconds(task.measure.work), microseconds(task.measure.span), task.measure.loops,
                           task.kind == "load" ? needs_of(plan, solve) : ""));
   }
-  for (std::size_t thread = 0; thread < stints_.size(); ++thread) {
-    for (const Team::Stint& stint : stints_[thread]) add_event("help", "help", thread, stint.start, stint.end, "");
+  for (std::size_t thread = 0; thread < help_periods_.size(); ++thread) {
+    for (const Team::HelpPeriod& period : help_periods_[thread])
+      add_event("help", "help", thread, period.start, period.end, "");
   }
   return fmt::format("{{\"otherData\":{{\"threads\":{},\"peak_slab_bytes\":{}}},\n\"traceEvents\":[\n{}\n]}}\n",
                      plan.request.threads, peak_slab_bytes_, fmt::join(events, ",\n"));

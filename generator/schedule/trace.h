@@ -19,7 +19,7 @@ class Trace {
 
   struct Task {
     std::string_view kind;  // load, solve, finish or commit
-    std::size_t solve;      // its place among the plan's
+    std::size_t solve;      // an index into Plan::solves
     int thread;
     Time start;
     Time end;
@@ -31,7 +31,7 @@ class Trace {
     tasks_.push_back(task);
   }
 
-  // Once the team has stopped.
+  // Completes the record. Call it once, when no task is running, and before `json`.
   void end(const Team& team, std::uint64_t peak_slab_bytes);
 
   std::string json(const Plan& plan) const;
@@ -40,7 +40,7 @@ class Trace {
   const Time start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   std::vector<Task> tasks_;
-  std::vector<std::vector<Team::Stint>> stints_;  // by thread
+  std::vector<std::vector<Team::HelpPeriod>> help_periods_;  // by thread
   std::uint64_t peak_slab_bytes_ = 0;
 };
 

@@ -4,6 +4,8 @@
 #include <latch>
 #include <stdexcept>
 
+#include "system/parallel.h"
+#include "system/thread_pool.h"
 #include "tests/support/testing.h"
 
 namespace antibase {
@@ -66,18 +68,60 @@ TEST(Team, AHelpersExceptionReachesTheLoopsOwner) {
   EXPECT_EQ(caught, "from the helper");
 }
 
-TEST(Team, TasksGoOnWhileAChoreWaits) {
-  Team team(1);
-  std::latch task_done(1);
-  bool chore_done = false;
-  run_alone(team, [&] {
-    team.add_chore([&] {
-      task_done.wait();
-      chore_done = true;
-    });
-    task_done.count_down();
+TEST(ParallelFor, ANestedLoopNumbersItsOwnThreads) {
+  constexpr int kOuterThreads = 4;
+  std::latch all_inside(kOuterThreads);
+  std::vector<int> inner_numbers(kOuterThreads, -1);
+  parallel_for(kOuterThreads, kOuterThreads, [&](std::size_t /*item*/, int outer) {
+    all_inside.arrive_and_wait();
+    parallel_for(1, 2, [&](std::size_t /*item*/, int inner) { inner_numbers[outer] = inner; });
   });
-  EXPECT_TRUE(chore_done);
+  EXPECT_EQ(inner_numbers, std::vector<int>(kOuterThreads, 0));
+}
+
+TEST(ThreadPool, ThePosterGoesOnWhileAJobWaits) {
+  ThreadPool pool(1);
+  std::latch posted(1);
+  bool job_done = false;
+  pool.post([&] {
+    posted.wait();
+    job_done = true;
+  });
+  posted.count_down();
+  pool.finish();
+  EXPECT_TRUE(job_done);
+}
+
+TEST(ThreadPool, StartsAThreadForEachWaitingJobUpToItsLimit) {
+  constexpr int kPoolThreads = 5;
+  ThreadPool pool(kPoolThreads);
+  std::latch all_inside(kPoolThreads);
+  std::vector<int> jobs_of_thread(kPoolThreads);
+  for (int job = 0; job < kPoolThreads; ++job) {
+    pool.post([&] {
+      ++jobs_of_thread[pool.thread()];
+      all_inside.arrive_and_wait();
+    });
+  }
+  EXPECT_LT(pool.post_and_wait([&] { return pool.thread(); }), kPoolThreads);
+  pool.finish();
+  EXPECT_EQ(jobs_of_thread, std::vector<int>(kPoolThreads, 1));
+}
+
+TEST(ThreadPool, HasRoomOnlyOnceAJobHasEnded) {
+  ThreadPool pool(1);
+  bool job_done = false;
+  pool.post([&] { job_done = true; });
+  pool.wait_for_room();
+  EXPECT_TRUE(job_done);
+}
+
+TEST(WorkerThread, RunsJobsInOrderAndPassesOnAnException) {
+  std::string order;
+  WorkerThread worker;
+  for (const char letter : {'a', 'b', 'c'}) worker.post([&order, letter] { order += letter; });
+  EXPECT_EQ(message_of<std::runtime_error>([&] { worker.post_and_wait([&] { throw std::runtime_error(order); }); }),
+            "abc");
 }
 
 TEST(WorkMeasure, AddsTheWorkOfAllAndTheSpanOfTheLongest) {
