@@ -19,19 +19,20 @@ struct SquareLines {
   std::array<Bitboard, 2> pawn_captures{};
 };
 
-// No set holds the square that it belongs to.
+// The lines and steps from each square. No set includes that square itself.
 extern const std::array<SquareLines, kSquares> kSquareLines;
 
-// By the file of a rook and the six inner squares of its rank that are blocked: the files that it attacks.
+// The files that a rook attacks along its rank. It is indexed by the rook's file, and then by which of the rank's six
+// inner squares are blocked.
 extern const std::array<std::array<std::uint8_t, 64>, 8> kRankAttacks;
 
 extern const std::array<std::array<Bitboard, kSquares>, kSquares> kSquaresBetween;
 
-// The squares strictly between two on one line, or none.
+// The squares strictly between two squares of one rank, file or diagonal. It is empty for any other two.
 inline Bitboard between(Square from, Square to) { return kSquaresBetween[from][to]; }
 
-// Subtraction borrows up to the first blocker; the mirrored board gives the other direction.
-// The line must have at most one square on each rank.
+// Hyperbola quintessence: the subtraction borrows up to the first blocker, and the mirrored board gives the other
+// direction. The line must have at most one square on each rank.
 inline Bitboard line_attacks(Square from, Bitboard blockers, Bitboard line) {
   const Bitboard on_line = blockers & line;
   return ((on_line - bit(from)) ^ mirror_ranks(mirror_ranks(on_line) - bit_at(from ^ 56))) & line;
@@ -61,14 +62,14 @@ inline Bitboard attacks(Piece piece, Square from, Bitboard blockers) {
   return kSquareLines[from].pawn_captures[piece.color];
 }
 
-// For a whole set of pawns.
+// The squares that any pawn of a set steps to, and those that any attacks. Blockers are ignored.
 constexpr Bitboard pawn_advances(Color color, Bitboard pawns) { return color == kWhite ? pawns << 8 : pawns >> 8; }
 constexpr Bitboard pawn_attacks(Color color, Bitboard pawns) {
   const Bitboard ahead = pawn_advances(color, pawns);
   return ((ahead & ~kFileA) >> 1) | ((ahead << 1) & ~kFileA);
 }
 
-// For a whole set of kings, and of knights.
+// The squares that any king of a set attacks, and the same for knights.
 constexpr Bitboard king_steps(Bitboard kings) {
   const Bitboard beside = ((kings & ~kFileA) >> 1) | ((kings << 1) & ~kFileA);
   return beside | ((beside | kings) << 8) | ((beside | kings) >> 8);
@@ -81,7 +82,7 @@ constexpr Bitboard knight_jumps(Bitboard knights) {
   return (one_file << 16) | (one_file >> 16) | (two_files << 8) | (two_files >> 8);
 }
 
-// To the edge of the board.
+// The front span: all squares ahead of the set on their files, as `color` moves.
 constexpr Bitboard squares_ahead(Color color, Bitboard set) {
   set = pawn_advances(color, set);
   for (const int shift : {8, 16, 32}) set |= color == kWhite ? set << shift : set >> shift;

@@ -26,7 +26,7 @@ constexpr Square first_square(Bitboard set) {
   return *Squares(set);
 }
 
-// Counts from 0. The set must have more squares than `number`.
+// The square at this index in rising order, counted from 0. The set must have more squares than `number`.
 constexpr Square nth_square(Bitboard set, int number) {
   for (; number > 0; --number) set &= set - 1;
   return first_square(set);

@@ -1,4 +1,4 @@
-// Words as sets of small numbers. All that asks a particular compiler for an instruction is here, beside plain C++.
+// Bit operations on 64-bit words. Those that use a compiler's extension have a version in standard C++ beside them.
 #pragma once
 
 #include <bit>
@@ -38,7 +38,7 @@ class SetBits {
 
 using Bits = SetBits<int>;
 
-// Exchanges the bits of `mask` with those `distance` places above them.
+// A delta swap: it exchanges the bits of `mask` with those `distance` places above them.
 constexpr std::uint64_t exchange_bits(std::uint64_t set, std::uint64_t mask, int distance) {
   const std::uint64_t differing = (set ^ (set >> distance)) & mask;
   return set ^ differing ^ (differing << distance);
@@ -62,7 +62,7 @@ constexpr std::uint64_t folded_product(std::uint64_t a, std::uint64_t b) {
 #if defined(__GNUC__) && defined(__SIZEOF_INT128__)
 constexpr std::uint64_t reversed_bytes(std::uint64_t word) { return __builtin_bswap64(word); }
 
-// The two halves of the full product, joined by exclusive or.
+// The high and low halves of the 128-bit product, joined by exclusive or. It is the mixing step of a hash.
 constexpr std::uint64_t folded_product(std::uint64_t a, std::uint64_t b) {
   const auto product = __extension__ static_cast<unsigned __int128>(a) * b;
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);

@@ -5,7 +5,8 @@
 namespace antibase {
 
 SpawnSites Board::spawn_sites(Piece piece, Square square) const {
-  // E, SE, S, SW, W, NW, N, NE.
+  // The steps in files and ranks, in the order east, south-east, south, south-west, west, north-west, north,
+  // north-east.
   constexpr std::array<std::pair<int, int>, 8> kOrder{
       {{1, 0}, {1, -1}, {0, -1}, {-1, -1}, {-1, 0}, {-1, 1}, {0, 1}, {1, 1}}};
   SpawnSites sites;

@@ -1,4 +1,5 @@
-// A board without its men: the holes, and the power-ups that still lie on it.
+// A board without its men: its holes, which are squares that no man may enter or slide over, and the power-ups that
+// still lie on it. docs/rules.md defines both.
 #pragma once
 
 #include <array>
@@ -18,7 +19,7 @@ enum PowerUp : std::uint8_t { kUpgrade, kDestroy, kSpawn };
 inline constexpr std::array<PowerUp, 3> kPowerUps{kUpgrade, kDestroy, kSpawn};
 inline constexpr std::string_view kPowerUpLetters = "UDS";
 
-// A square where a spawned copy appears if no man is there, and what it appears as.
+// A square where a spawned copy appears if it is empty, and the kind of man that the copy then is.
 struct SpawnSite {
   Square square = kNoSquare;
   Kind kind = kKing;
@@ -36,17 +37,17 @@ class SpawnSites {
   int size_ = 0;
 };
 
-// No square is in two of the sets.
+// A square has at most one hole or power-up. `power_ups` is indexed by PowerUp.
 struct Board {
   Bitboard holes = 0;
   std::array<Bitboard, 3> power_ups{};
 
   constexpr Bitboard all_power_ups() const { return power_ups[kUpgrade] | power_ups[kDestroy] | power_ups[kSpawn]; }
 
-  // Where a man may stand.
+  // The squares that a man may stand on: those with no hole and no power-up.
   constexpr Bitboard floor() const { return ~(holes | all_power_ups()); }
 
-  // Where the next square ahead is a hole or off the board.
+  // The squares on which a pawn promotes: those whose next square ahead is a hole or off the board.
   constexpr Bitboard promotion_squares(Color color) const { return ~(color == kWhite ? ~holes >> 8 : ~holes << 8); }
 
   constexpr Bitboard squares_for(Piece piece) const {
@@ -65,13 +66,14 @@ struct Board {
     return {holes, {power_ups[0] & ~squares, power_ups[1] & ~squares, power_ups[2] & ~squares}};
   }
 
-  // Whether taking some of its power-ups, or none, leaves that board.
+  // Whether `later` is this board with some of its power-ups taken, or none.
   constexpr bool may_become(const Board& later) const { return later == without_power_ups(~later.all_power_ups()); }
 
   // Where the copy of a man that took the spawn on `square` may appear.
   SpawnSites spawn_sites(Piece piece, Square square) const;
 
-  // The symmetries that keep the holes and power-ups. A spawn is handed, so with one left there is only the identity.
+  // The symmetries that keep the holes and power-ups in place. A spawn tries its sites in a fixed order, so a board
+  // that has one has only the identity.
   SymmetrySet symmetries() const;
 
   // The symmetry that goes with exchanging the colours, if the exchange keeps the game the same.

@@ -91,7 +91,7 @@ std::vector<std::string_view> split_fields(std::string_view text) {
     if (const std::size_t separator = separator_length(text); separator > 0) {
       text.remove_prefix(separator);
     } else {
-      fields.push_back(take_field(text, fields.empty()));
+      fields.push_back(take_field(text, /*is_first=*/fields.empty()));
     }
   }
   if (fields.empty()) throw InputError("it is empty");
@@ -118,7 +118,7 @@ Setup read_placement(std::string_view field) {
     const std::string_view row = field.substr(0, field.find('/'));
     int files = 0;
     for (const char& letter : row) {
-      // python-chess marks a promoted man so.
+      // python-chess writes a tilde after a promoted man.
       if (letter == '~' && &letter != row.data() && kind_of_letter(*(&letter - 1))) continue;
       if (letter >= '1' && letter <= '8') {
         files += letter - '0';
@@ -175,7 +175,7 @@ bool is_move(std::string_view field) {
   return looks_like_move(move) || (move.size() >= 4 && looks_like_move(lower_cased(move)));
 }
 
-// With or without their numbers.
+// Whether the fields are a list of moves, with or without move numbers.
 bool are_moves(Words fields) {
   const auto fits = [](std::string_view field) {
     return without_move_number(field).empty() || is_move(field) || field == ";";
@@ -213,7 +213,7 @@ std::size_t place_of_moves(Words fields) {
   return fields.size();
 }
 
-// Each word that follows one of this name, where that is an operation.
+// The first operand of each operation with this opcode.
 std::vector<std::string_view> operands_of(Words fields, std::string_view opcode) {
   const std::vector<bool> is_text = fields_of_text(fields);
   std::vector<std::string_view> operands;
@@ -223,7 +223,9 @@ std::vector<std::string_view> operands_of(Words fields, std::string_view opcode)
   return operands;
 }
 
-// An EPD operation or a remark is skipped, but not what only seems one. `is_first` and `is_closed` are by semicolons.
+// Looks at the words between two semicolons. An EPD operation or a remark may be skipped, but moves, a second position
+// and misplaced counters throw InputError. `is_first` says that no semicolon comes before the words, and `is_closed`
+// that one follows them.
 void refuse_if_it_matters(Words words, bool is_first, bool is_closed) {
   if (words.empty()) return;
   const bool has_operand = words.size() > 1 && (is_closed || words[1].starts_with('"'));
@@ -263,7 +265,8 @@ void read_tail(Words all_fields, std::size_t first, Setup& setup) {
   if (next == 1 && counter_follows()) read_move_number(fields[next++]);
   for (Words rest = fields.subspan(next); !rest.empty();) {
     const auto size = static_cast<std::size_t>(std::ranges::find(rest, ";") - rest.begin());
-    refuse_if_it_matters(rest.first(size), rest.size() == fields.size() - next, size < rest.size());
+    refuse_if_it_matters(rest.first(size), /*is_first=*/rest.size() == fields.size() - next,
+                         /*is_closed=*/size < rest.size());
     rest = rest.subspan(std::min(size + 1, rest.size()));
   }
   std::ranges::for_each(operands_of(all_fields, "hmvc"), read_clock);
@@ -296,7 +299,7 @@ Position parse_fen(std::string_view text, const Rules& rules) {
   return position;
 }
 
-std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_view text, const Rules& rules) {
+FenAndMoves parse_fen_and_moves(std::string_view text, const Rules& rules) {
   try {
     std::vector<std::string_view> fields = split_fields(text);
     const std::size_t end = place_of_moves(fields);

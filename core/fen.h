@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "core/board.h"
@@ -14,29 +13,35 @@
 
 namespace antibase {
 
-// Longer text is refused unread.
+// A text of more bytes than this is refused without being parsed.
 inline constexpr std::size_t kLongestFen = 4096;
 inline constexpr int kLargestFenCounter = 1'000'000;
 
-// Reads a FEN or a line of EPD. Underscores may stand for spaces, and the later fields may be missing. A byte order
-// mark, stray white space and a remark after # are ignored, as are all EPD operations but `hmvc` and `fmvn`. What would
-// change the position, such as a move, is never ignored. Throws InputError.
+// Reads a FEN or a line of EPD. Underscores may stand for spaces, and the later fields may be missing. It ignores a
+// byte order mark, stray white space, a remark after #, and all EPD operations but `hmvc` and `fmvn`. Text that would
+// change the position, such as a move, is refused and not ignored. Throws InputError.
 Position parse_fen(std::string_view text, const Rules& rules);
 
-// The same, but it also gives the words after "moves", unread.
-std::pair<Position, std::vector<std::string>> parse_fen_and_moves(std::string_view text, const Rules& rules);
+struct FenAndMoves {
+  Position start;
+  std::vector<std::string> moves;  // as they were written, and not yet checked
+};
 
-// The first operand of an EPD operation. A word within quotation marks, an `id` or a comment is no operation.
+// Like parse_fen, but the FEN may be followed by the word "moves" and a list of them. Throws InputError.
+FenAndMoves parse_fen_and_moves(std::string_view text, const Rules& rules);
+
+// The first operand of an EPD operation, as a view of the line, or nothing if the line lacks the operation. It does not
+// look within quotation marks, an `id` or a comment. A line that is too long has no operations.
 std::optional<std::string_view> epd_operand(std::string_view line, std::string_view operation);
 
 // Reads a FEN's first field with no men on it. Throws InputError.
 Board parse_board(std::string_view text);
 
-// As in "e4" or "E4".
+// Reads a name such as "e4" or "E4". It gives nothing for any other text.
 std::optional<Square> square_named(std::string_view name);
 
-// The men as in chess, on this board. Those whose squares it lacks are left out, and a pawn that faces a hole is a
-// queen. Throws InputError if that leaves no royal king.
+// The starting position of chess, on this board. A man whose square has a hole or a power-up is left out, and a pawn
+// that faces a hole is a queen. Throws InputError if the rules need a royal king and a side then has none.
 Position start_position(const Rules& rules, const Board& board = {});
 
 std::string to_fen(const Position& position);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::array<std::string_view, 6> kKindWords{"king", "queen", "rook", "bishop", "knight", "pawn"};
 
-// With nothing in the way.
+// The squares that the man could move to if nothing were in its way.
 Bitboard reach_of(Piece man, Square from) {
   const Bitboard step = man.kind == kPawn ? pawn_advances(man.color, bit(from)) : 0;
   const bool steps_twice = relative_rank(man.color, rank_of(from)) == 1;

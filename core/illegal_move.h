@@ -7,8 +7,8 @@
 
 namespace antibase {
 
-// What stands in the way of a move that is not legal, as in "a knight does not move that way". It is empty if that is
-// only a capture that must be made, or the choice of a promotion.
+// Says why the move is illegal, as in "a knight does not move that way". It is empty if the only fault is that a
+// capture must be made, or that the promotion is missing or wrong.
 std::string obstacle_to_move(const Position& position, Square from, Square to);
 
 }  // namespace antibase

@@ -1,4 +1,4 @@
-// The error for text or a position that the user must correct.
+// The error for a text or a position that the user must correct. It is how core/ reports every failure.
 #pragma once
 
 #include <stdexcept>
@@ -12,10 +12,11 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// For a file: it gives the line that this place in the text is on.
+// An error about a file, which names the line of `text` that has the byte offset `place`.
 InputError error_at(std::string_view text, std::size_t place, const std::string& cause);
 
-// A user's text for a message: in quotes, cut if long, and with every byte outside printable ASCII escaped.
+// Makes a user's text safe to put in a message: it is quoted, it is cut if long, and every byte outside printable ASCII
+// is escaped.
 std::string quote(std::string_view text);
 
 }  // namespace antibase

@@ -33,7 +33,7 @@ Bitboard risky_men(const Position& position) {
   }
 }
 
-// With many men about, going by the attacker looks up far fewer lines than going by the victim.
+// When there are many men to capture, a loop over the attackers looks up far fewer lines than a loop over the victims.
 void add_captures_in_a_crowd(const Position& position, Bitboard prey, MoveList& moves) {
   const Color color = position.turn();
   const Bitboard own = position.men(color);
@@ -60,7 +60,7 @@ Bitboard pawn_pushes(Color color, Square from, Bitboard blockers) {
   return single | (bit(from + (2 * pawn_step(color))) & ~blockers);
 }
 
-// Castling aside, and whether or not the king is then safe.
+// The squares that the man can move to without a capture. It leaves out castling, and ignores the king's safety.
 Bitboard quiet_targets(const Position& position, Square from) {
   const Piece piece{position.turn(), position.kind_at(from)};
   const Bitboard blockers = position.blockers();
@@ -94,7 +94,7 @@ MoveList moves_of_men(const Position& position) {
   return moves;
 }
 
-// For a side that has no move.
+// The side to move must have no other move.
 bool may_pass(const Position& position) {
   if (position.rules().stalemate != Stalemate::kPasses || position.in_check(position.turn())) return false;
   const Position passed = position.after(Move::pass());
@@ -125,7 +125,7 @@ MoveList legal_captures(const Position& position, Bitboard attacked) {
   if ((all_but_two & (all_but_two - 1)) != 0) {
     add_captures_in_a_crowd(position, prey, moves);
   } else {
-    // Going by the victim needs no branch on a man's kind.
+    // A loop over the victims needs no branch on a man's kind.
     for (const Square to : Squares(prey)) {
       for (const Square from : Squares(position.attackers(color, to, blockers))) {
         add_move(position, from, to, position.rules().royal_king, moves);

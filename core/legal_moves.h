@@ -21,13 +21,14 @@ struct GameEnd {
 // Empty exactly when the game is over.
 MoveList legal_moves(const Position& position);
 
-// The legal captures alone. Both sides must have something left. A caller that knows which squares the side to move
-// attacks saves it the search of the rest.
+// Only the legal captures. The game must not have ended by material. A caller that knows which squares the side to move
+// attacks may pass them as `attacked`, which is quicker.
 MoveList legal_captures(const Position& position, Bitboard attacked = kAllSquares);
 
-// Whether legal_moves has any, which is far quicker to tell.
+// Whether legal_moves would return any move. It is much quicker than listing them.
 bool has_legal_move(const Position& position);
 
+// How the game has ended, or nothing if it goes on.
 std::optional<GameEnd> game_end(const Position& position);
 
 // The pawns that may capture en passant.

@@ -38,14 +38,15 @@ class Material {
   }
   constexpr Material colors_swapped() const { return Material((key_ >> kSideBits) | (side(kWhite) << kSideBits)); }
 
-  // Whether Black's men would come first in Syzygy's name: more men, or as many and earlier in KQRBNP.
+  // Whether Black's men would come first in Syzygy's name for the table: Black has more men, or as many and they come
+  // earlier in the order KQRBNP.
   constexpr bool black_leads() const {
     return men(kBlack) != men(kWhite) ? men(kBlack) > men(kWhite) : side(kBlack) > side(kWhite);
   }
 
   std::string name() const;
 
-  // Differs for any two materials, and is below 2^48.
+  // A number below 2^48 that no other material has.
   constexpr std::uint64_t key() const { return key_; }
 
   constexpr Material() = default;

@@ -33,7 +33,7 @@ class Move {
     return static_cast<Kind>((bits_ >> 12) - kPromotion);
   }
 
-  // Sixteen bits that tell any two moves apart. No legal move has the code 0.
+  // The move packed in sixteen bits. No legal move has the code 0.
   constexpr std::uint16_t code() const { return bits_; }
   static constexpr Move of_code(std::uint16_t code) { return Move(static_cast<int>(code)); }
 

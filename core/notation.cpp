@@ -12,7 +12,7 @@
 namespace antibase {
 namespace {
 
-// As much of the origin as tells the move from those of like men to the same square.
+// SAN's disambiguation: the file, rank or square that tells this man from others of its kind that can reach the target.
 std::string origin_hint(const Position& position, Move move) {
   Bitboard rivals = 0;
   for (const Move other : legal_moves(position)) {
@@ -57,7 +57,7 @@ bool names_move(const Position& position, std::string_view text, Move move) {
   const std::string word = essentials(text);
   if (same_but_for_case(word, to_uci(move)) || word == essentials(san_without_mark(position, move))) return true;
   if (move.promotion()) {
-    // With no man named, it means every choice.
+    // A text that names no promotion matches every one.
     const std::string san = essentials(san_without_mark(position, move));
     return word == san.substr(0, san.size() - 1) || same_but_for_case(word, to_uci(move).substr(0, 4));
   }
@@ -70,7 +70,7 @@ bool names_move(const Position& position, std::string_view text, Move move) {
          });
 }
 
-// For a text that is no legal move. It is empty unless the text tells which man is meant, and where it is to go.
+// Says why a text is not a legal move. It is empty unless the text tells which man is meant, and where it is to go.
 std::string obstacle_to(const Position& position, std::string_view text) {
   std::string word = essentials(text);
   if (word.size() > 2 && kind_of_letter(word.back())) word.pop_back();
@@ -124,7 +124,7 @@ Move parse_move(const Position& position, std::string_view text) {
   for (const Move move : named) {
     if (essentials(text) == essentials(san_without_mark(position, move))) return move;
   }
-  // Letter case is overlooked last, and never for a b, which may be a pawn's file.
+  // Letter case is ignored only as a last resort, and never for a b, which may be a pawn's file.
   for (const Move move : named.empty() && !text.starts_with('b') ? moves : MoveList()) {
     if (same_but_for_case(essentials(text), essentials(san_without_mark(position, move)))) return move;
   }

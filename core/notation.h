@@ -17,16 +17,17 @@ std::string to_uci(Move move);
 std::string to_san(const Position& position, Move move);
 
 // Finds the legal move that `text` names, in UCI, in SAN, or as "e2-e4". A pass may also be "@@@@" or one square twice.
-// A promotion needs its letter only if there is a choice. Throws InputError, which says why there is none.
+// A promotion needs its letter only if there is a choice. Throws InputError, which says why the text names no legal
+// move.
 Move parse_move(const Position& position, std::string_view text);
 
-// In any of the ways that parse_move takes.
+// Whether the text is one of the spellings of a pass that parse_move accepts.
 bool names_pass(std::string_view text);
 
-// Whether it has the shape of a move, in any position.
+// Whether the word is written like a move. It need not be legal in any position.
 bool looks_like_move(std::string_view word);
 
-// What follows a number as in "12.", "12..." or "12)". It is empty if nothing does.
+// Removes a leading move number such as "12.", "12..." or "12)". The result is empty if the word is only a number.
 std::string_view without_move_number(std::string_view word);
 
 }  // namespace antibase

@@ -12,7 +12,7 @@
 namespace antibase {
 
 enum class Cause : std::uint8_t {
-  // On the board.
+  // These follow from the moves.
   kCheckmate,
   kNothingLeft,
   kStalemate,
@@ -21,7 +21,7 @@ enum class Cause : std::uint8_t {
   kFiftyMoves,
   kDeadPosition,
 
-  // Off it.
+  // These do not.
   kTime,
   kIllegalMove,
   kCrash,
@@ -39,10 +39,11 @@ struct Outcome {
   bool operator==(const Outcome&) const = default;
 };
 
-// The game's positions from its last zeroing move on, as far back as the fifty-move rule lets one repeat.
+// The end of the game in which a repetition can lie: its positions since the last zeroing move, within the span of the
+// fifty-move rule. A zeroing move is one that resets the halfmove clock.
 std::span<const Position> since_zeroing(std::span<const Position> game);
 
-// It is the same for two positions of a game exactly when no zeroing move lies between them.
+// The ply of the last zeroing move. Two positions of a game have the same exactly when no such move lies between them.
 inline std::int64_t last_zeroing_ply(const Position& position) {
   return (std::int64_t{2} * position.move_number()) + position.turn() - position.halfmove_clock();
 }
@@ -50,13 +51,13 @@ inline std::int64_t last_zeroing_ply(const Position& position) {
 // Whether the game's last position has come up three times.
 bool is_third_repetition(std::span<const Position> game);
 
-// By the rules alone. The game holds every position from its start.
+// The outcome that the rules give, or nothing if the game goes on. `game` holds every position from the start.
 std::optional<Outcome> outcome_of(std::span<const Position> game);
 
-// For the side to move, which loses unless the other cannot win.
+// The outcome when the side to move runs out of time. It loses, unless its opponent cannot win.
 Outcome outcome_of_fallen_flag(const Position& position);
 
-// Whom a result for the side to move makes the winner.
+// The winner, given the result for the side to move, or nothing for a draw.
 std::optional<Color> winner_of(Color turn, Result result);
 
 // As in "1-0", or "*" for a game that goes on.

@@ -181,7 +181,7 @@ void Position::keep_en_passant_if_usable() {
 }
 
 std::uint64_t Position::hash() const {
-  // The products do not wait for each other.
+  // The products are independent, so the processor can compute them at once.
   const auto mix = [](std::uint64_t a, std::uint64_t b) { return folded_product(a, b); };
   const std::uint64_t rights = castling_rooks() | (std::uint64_t{en_passant() + 1} << 16);
   const auto& [upgrades, destroys, spawns] = board().power_ups;

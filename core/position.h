@@ -34,12 +34,12 @@ struct Setup {
     for (Bitboard& set : colors) set &= ~bit(square);
     for (Bitboard& set : kinds) set &= ~bit(square);
   }
-  // Quicker, for a man that is known.
+  // Quicker than the other `remove`, for a caller that knows which man stands there.
   constexpr void remove(Piece piece, Square square) {
     colors[piece.color] &= ~bit(square);
     kinds[piece.kind] &= ~bit(square);
   }
-  // Makes them queens, and returns their squares.
+  // Turns each pawn that has a hole straight ahead into a queen, and returns their squares.
   constexpr Bitboard promote_pawns_that_face_holes() {
     Bitboard facing = 0;
     for (const Color color : kColors)
@@ -53,10 +53,11 @@ struct Setup {
 
 class Position {
  public:
-  // Checks the setup, and drops castling and en passant rights that cannot be used. Throws InputError.
+  // Checks the setup, and drops castling and en passant rights that cannot be used. Throws InputError. A position only
+  // points to its rules, so they must outlive it, as those of kRuleSets do.
   Position(const Rules& rules, const Setup& setup);
 
-  // For a setup that is known to pass those checks, and has no castling or en passant right.
+  // Skips the checks. The setup must be one that would pass them, and must have no castling or en passant right.
   static Position trusted(const Rules& rules, const Setup& setup) { return {&rules, setup}; }
 
   const Rules& rules() const { return *rules_; }
@@ -76,14 +77,14 @@ class Position {
 
   // A man must stand on the square.
   Kind kind_at(Square square) const {
-    // Each bit of the kind's number, with no branch to mispredict.
+    // Each bit of the kind's number is computed separately, so there is no branch to mispredict.
     const auto is_in = [square](Bitboard set) { return (set >> square) & 1; };
     return static_cast<Kind>(is_in(men(kQueen) | men(kBishop) | men(kPawn)) | (is_in(men(kRook) | men(kBishop)) << 1) |
                              (is_in(men(kKnight) | men(kPawn)) << 2));
   }
   std::optional<Piece> piece_at(Square square) const;
 
-  // Counts stop at Material::kMostAlike.
+  // A count above Material::kMostAlike is given as that number.
   Material material() const;
 
   // Whether `color` has no man, or none but its royal king.
@@ -100,7 +101,7 @@ class Position {
                          (bishop_attacks(target, blocked) & (men(kBishop) | men(kQueen))));
   }
 
-  // Never true of an ordinary king.
+  // Always false under rules whose king is not royal.
   bool in_check(Color color) const {
     return rules_->royal_king && attackers(opponent(color), first_square(men({color, kKing})), blockers()) != 0;
   }
@@ -108,12 +109,13 @@ class Position {
   bool is_capture(Move move) const {
     return move.type() == Move::kEnPassant || (move.type() != Move::kPass && contains(men(), move.to()));
   }
+  // Whether the move resets the halfmove clock.
   bool is_zeroing(Move move) const;
 
   // The move must be legal.
   Position after(Move move) const;
 
-  // The same for positions that count as a repetition of each other.
+  // Positions that repeat each other have the same hash.
   std::uint64_t hash() const;
   bool repeats(const Position& other) const;
 

@@ -12,7 +12,7 @@
 namespace antibase {
 namespace {
 
-// Takes it off the start of the text, in any letter case. Returns whether it was there.
+// Removes `opening`, in any letter case, from the start of the text. Returns whether it was there.
 bool take_opening(std::string_view& text, std::string_view opening) {
   if (!same_but_for_case(text.substr(0, opening.size()), opening)) return false;
   text = trimmed(text.substr(opening.size()));
@@ -100,7 +100,7 @@ const Rules& rules_of(const Pasted& pasted, RulesChoice choice) {
           pasted.text.find("variant") != std::string::npos ? epd_operand(pasted.text, "variant") : std::nullopt) {
     if (const Rules* const rules = rules_known_as(*name)) return *rules;
   }
-  // Lichess calls any board that has just been set up by one of these.
+  // Lichess uses "standard" and "fromPosition" for any board that has just been set up, so they name no rules.
   const bool is_named = !pasted.variant.empty() && pasted.variant != "standard" && pasted.variant != "fromPosition";
   return is_named ? rules_named(pasted.variant) : *choice.rules;
 }
@@ -132,7 +132,7 @@ const Rules& rules_of_text(std::string_view text, RulesChoice choice) {
 }
 
 std::vector<Position> read_position(std::string_view text, RulesChoice choice, const Board& board) {
-  // The FEN's reader refuses it, unread.
+  // parse_fen throws the error for a text that is too long.
   if (text.size() > kLongestFen) return {parse_fen(text, *choice.rules)};
   Pasted pasted = read_pasted(text);
   const Rules& rules = rules_of(pasted, choice);

@@ -13,7 +13,7 @@ std::optional<Position> after_random_moves(Position position, int plies, Random&
 }
 
 std::optional<Position> random_ending(const Rules& rules, const Board& board, int men, Random& random) {
-  // About as common as they are late in a game.
+  // Each kind is drawn about as often as it appears late in a game.
   constexpr std::array kBag{kKing,   kKing,   kQueen, kRook, kRook, kRook, kBishop, kBishop,
                             kKnight, kKnight, kPawn,  kPawn, kPawn, kPawn, kPawn};
   Setup setup{.board = board, .turn = kColors[random() % 2]};

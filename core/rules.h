@@ -13,7 +13,7 @@ namespace antibase {
 // A finished game's result, for the side to move.
 enum class Result : std::int8_t { kLoss = -1, kDraw = 0, kWin = 1 };
 
-// For the other side.
+// The same result as the other side sees it.
 constexpr Result reversed(Result result) { return static_cast<Result>(-static_cast<int>(result)); }
 
 // What happens to a side that has no move and is not in check.
@@ -26,7 +26,7 @@ inline constexpr std::array<Kind, 5> kPromotionOrder{kQueen, kRook, kBishop, kKn
 
 struct Rules {
   std::string_view name;
-  bool royal_king;
+  bool royal_king;        // the king can be in check, and is never captured
   int promotion_choices;  // how many of kPromotionOrder
   bool castling;
   bool en_passant;
@@ -47,27 +47,77 @@ struct Rules {
 };
 
 inline constexpr std::array<Rules, 7> kRuleSets{{
-    {"antichess", false, 5, false, true, Result::kDraw, Stalemate::kWins, "antichess"},
-    {"giveaway", false, 5, true, true, Result::kDraw, Stalemate::kWins, "antichess"},
-    {"suicide", false, 5, false, true, Result::kDraw, Stalemate::kFewerMenWins, "suicide"},
-    {"losers", true, 4, true, true, Result::kWin, Stalemate::kWins, "losers"},
-    {"mit2002", true, 1, false, false, Result::kWin, Stalemate::kPasses, "mit2002"},
-    {"mit2007", true, 1, true, true, Result::kLoss, Stalemate::kPasses, "mit2007"},
-    {"mit2007-basic", true, 1, false, false, Result::kLoss, Stalemate::kPasses, "mit2007-basic"},
+    {.name = "antichess",
+     .royal_king = false,
+     .promotion_choices = 5,
+     .castling = false,
+     .en_passant = true,
+     .checkmated = Result::kDraw,
+     .stalemate = Stalemate::kWins,
+     .tables = "antichess"},
+    {.name = "giveaway",
+     .royal_king = false,
+     .promotion_choices = 5,
+     .castling = true,
+     .en_passant = true,
+     .checkmated = Result::kDraw,
+     .stalemate = Stalemate::kWins,
+     .tables = "antichess"},
+    {.name = "suicide",
+     .royal_king = false,
+     .promotion_choices = 5,
+     .castling = false,
+     .en_passant = true,
+     .checkmated = Result::kDraw,
+     .stalemate = Stalemate::kFewerMenWins,
+     .tables = "suicide"},
+    {.name = "losers",
+     .royal_king = true,
+     .promotion_choices = 4,
+     .castling = true,
+     .en_passant = true,
+     .checkmated = Result::kWin,
+     .stalemate = Stalemate::kWins,
+     .tables = "losers"},
+    {.name = "mit2002",
+     .royal_king = true,
+     .promotion_choices = 1,
+     .castling = false,
+     .en_passant = false,
+     .checkmated = Result::kWin,
+     .stalemate = Stalemate::kPasses,
+     .tables = "mit2002"},
+    {.name = "mit2007",
+     .royal_king = true,
+     .promotion_choices = 1,
+     .castling = true,
+     .en_passant = true,
+     .checkmated = Result::kLoss,
+     .stalemate = Stalemate::kPasses,
+     .tables = "mit2007"},
+    {.name = "mit2007-basic",
+     .royal_king = true,
+     .promotion_choices = 1,
+     .castling = false,
+     .en_passant = false,
+     .checkmated = Result::kLoss,
+     .stalemate = Stalemate::kPasses,
+     .tables = "mit2007-basic"},
 }};
 
 inline constexpr const Rules& kAntichess = kRuleSets[0];
 
-// By its name or another program's for it, such as "Suicide chess" or "Antichess960", in any letter case. Or null.
+// Finds a rule set by its name or by another program's, such as "Suicide chess" or "Antichess960", in any letter case.
+// It returns null for an unknown name.
 const Rules* rules_known_as(std::string_view name);
 
-// The same, but it throws InputError, which lists the names.
+// Like rules_known_as, but for an unknown name it throws InputError, which lists the known ones.
 const Rules& rules_named(std::string_view name);
 
-// The rules for a text that may name its own.
+// Which rules to use for a text that may name its own.
 struct RulesChoice {
   const Rules* rules = &kAntichess;
-  bool insisted = false;  // they outrank the text's
+  bool insisted = false;  // if true they are used even when the text names others
 };
 
 }  // namespace antibase

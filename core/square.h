@@ -7,8 +7,8 @@
 
 namespace antibase {
 
-// 0 is a1, 1 is b1, and 63 is h8. A square serves as an index, but no number is taken for one unasked.
-enum Square : std::uint8_t { kA1 = 0, kNoSquare = 0xFF };
+// 0 is a1, 1 is b1, and 63 is h8. A square converts to an index, but a number becomes a square only explicitly.
+enum Square : std::uint8_t { kNoSquare = 0xFF };
 
 inline constexpr int kSquares = 64;
 

@@ -8,7 +8,7 @@
 
 namespace antibase {
 
-// A sum of the three steps below, which are taken in that order.
+// A symmetry is any combination of these three reflections, which are applied in this order.
 enum Symmetry : std::uint8_t { kIdentity = 0, kMirrorFiles = 1, kMirrorRanks = 2, kSwapAxes = 4 };
 
 inline constexpr int kSymmetries = 8;

@@ -79,7 +79,7 @@ std::string with_plain_signs(std::string_view text) {
   }};
   std::string plain;
   while (!text.empty()) {
-    // Those of a row are all two bytes long, or all three.
+    // The signs of one row all have the same length in UTF-8, two bytes or three, so a match is never part of two.
     const auto first = static_cast<unsigned char>(text.front());
     const std::string_view sign = text.substr(0, first >= 0xE0 ? 3 : 2);
     const std::u8string sought(sign.begin(), sign.end());

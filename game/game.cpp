@@ -92,8 +92,8 @@ void Game::record(PlayedMove move) {
   judge_position();
 }
 
-// A game from elsewhere may have gone on past a repetition. It was then played without that rule, which it keeps to
-// until the next zeroing move.
+// A game from another program may have gone on past a third repetition. Repetition then does not end it until after the
+// next zeroing move.
 void Game::judge_position() {
   outcome_ = outcome_of(positions_);
   if (!outcome_ || outcome_->cause != Cause::kRepetition) return;

@@ -1,4 +1,5 @@
-// A game: its moves, its clocks and its outcome. It reads no clock itself, but is told how long each move took.
+// A game: its moves, its clocks and its outcome. It never reads the time, but is told how long each move took. It is a
+// plain value, and is not thread-safe.
 #pragma once
 
 #include <array>
@@ -11,7 +12,7 @@
 
 namespace antibase {
 
-// By colour. An untimed side's is 0.
+// The time that each side has left, indexed by Color. An untimed side has 0.
 using Clocks = std::array<Milliseconds, 2>;
 using TimeControls = std::array<TimeControl, 2>;
 
@@ -44,7 +45,7 @@ struct PlayedMove {
   bool shows_clock = true;
 };
 
-// The mover's, if a comment gives it.
+// The mover's clock, if one of the move's comments has a [%clk] command.
 std::optional<Milliseconds> commented_clock(const PlayedMove& played);
 
 // A move of a saved game that could not be replayed, kept so that it can be saved again.
@@ -56,17 +57,18 @@ struct ListedMove {
   bool has_clock = true;
 };
 
-// By colour: whether the engine plays it.
+// Whether the engine plays each side, indexed by Color.
 using Machines = std::array<bool, 2>;
 
 constexpr Machines machine_as(Color color) { return {color == kWhite, color == kBlack}; }
 
-// PGN's, by name and value.
+// PGN's tag pairs, each a name and a value.
 using Tags = std::vector<std::pair<std::string, std::string>>;
 
-// What a saved game holds beside its play.
+// What a saved game holds besides its moves and clocks.
 struct GameNotes {
-  // What the play gave when the game was loaded. While it gives the same, the file's own wording is kept.
+  // The tags and the last position that followed from the moves when the game was loaded. While those stay the same, a
+  // save keeps the file's own wording.
   struct AsLoaded {
     Tags tags_of_play;
     std::string last_fen;
@@ -78,14 +80,14 @@ struct GameNotes {
   std::vector<ListedMove> earlier_moves{};  // those that led to the start
   std::optional<AsLoaded> as_loaded{};
 
-  // Empty if there is none.
+  // The tag's value, or an empty string if there is no such tag.
   std::string tag(std::string_view name) const;
   void set_tag(const std::string& name, const std::string& value);
 };
 
 class Game {
  public:
-  // Without clocks, each side has its first period's time.
+  // If `clocks` is not given, each side starts with the time of its first period.
   explicit Game(const Position& start, TimeControls controls = {}, const std::optional<Clocks>& clocks = {});
 
   const Rules& rules() const { return start().rules(); }
@@ -103,35 +105,36 @@ class Game {
   const Clocks& start_clocks() const { return start_clocks_; }
   bool is_timed(Color color) const { return controls_[color].is_timed(); }
 
-  // Without the increment of the move under way.
+  // The clocks now. They do not include the increment for the move that is being thought about.
   const Clocks& clocks() const { return clocks_; }
   Clocks clocks_at_last_move() const { return moves_.empty() ? start_clocks_ : moves_.back().clocks; }
   void set_clocks(const Clocks& clocks);
 
-  // For a side that had none, as if it had had this time from the start and used none of it.
+  // Gives an untimed side a clock, as if it had had this time from the start and used none of it.
   void give_clock(Color color, Milliseconds time);
 
   // That side's current period, with the moves that are left of it.
   Period period(Color color) const;
 
-  // What the side to move may spend, its increment included. Empty if it is untimed.
+  // The time that the side to move may spend, with its increment, or nothing if it is untimed.
   std::optional<Milliseconds> time_for_move() const;
 
-  // Charges the time, and plays the move, which must be legal. If the time was too long, the flag falls instead, and
-  // it returns false. The caller decides whether a game goes on past a draw by repetition or the fifty-move rule.
+  // Charges the time and plays the move, which must be legal. If the mover has run out of time, the game ends without
+  // the move, and it returns false. The caller decides whether a game goes on past a draw by repetition or the
+  // fifty-move rule.
   bool play(Move move, Milliseconds spent, Annotation annotation = {});
 
-  // Charges the side to move for time in which it has not moved. Returns false if its flag falls.
+  // Charges the side to move for time in which it has not moved. If it runs out, the game ends and it returns false.
   bool spend(Milliseconds spent);
 
-  // Adds a legal move whose clocks are known.
+  // Adds a legal move with the clocks that it carries, and charges no time.
   void record(PlayedMove move);
 
-  // For what happens off the board.
+  // These end the game for a cause that does not follow from the moves, such as a resignation.
   void end(const Outcome& outcome) { outcome_ = outcome; }
   void forfeit(Color loser, Cause cause) { end({opponent(loser), cause}); }
 
-  // Goes back to how things stood, clocks too, when this many moves had been made.
+  // Takes back all but the first `plies` moves, and restores the clocks to what they were then.
   void go_back_to(std::size_t plies);
 
   GameNotes notes;
@@ -147,7 +150,8 @@ class Game {
   std::optional<Outcome> outcome_;
 };
 
-// Each position must follow from the one before by a move. The moves take no time, and show no clock.
+// The game that passes through these positions, each of which must follow from the one before by a move. The moves take
+// no time, and show no clock.
 Game game_through(std::span<const Position> positions, const TimeControls& controls);
 
 }  // namespace antibase

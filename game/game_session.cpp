@@ -32,7 +32,7 @@ GameSession::GameSession(Game game, Machines machines, Now now)
 GameSession::GameSession(LoadedGame loaded, Machines machines) : GameSession(std::move(loaded.game), machines) {
   loaded_as_ = loaded.format;
   add_own_version(std::move(loaded.version));
-  if (!game_.notes.machines) foreign_plies_ = plies() + (game_.outcome() ? 1 : 0);
+  if (!game_.notes.machines) imported_plies_ = plies() + (game_.outcome() ? 1 : 0);
 }
 
 void GameSession::start_turn() {
@@ -87,7 +87,7 @@ void GameSession::branch(Move move, const Game& whole) {
   annotation.variations = std::exchange(rest.moves.front().annotation.variations, {});
   annotation.variations.insert(annotation.variations.begin(), std::move(rest));
   if (machines_[kWhite] != machines_[kBlack]) machines_ = machine_as(opponent(game_.turn()));
-  foreign_plies_ = std::min(foreign_plies_, ply);
+  imported_plies_ = std::min(imported_plies_, ply);
   game_.play(move, {}, std::move(annotation));
 }
 
@@ -120,7 +120,8 @@ void GameSession::require_humans_turn() {
   if (is_machines_turn()) throw InputError("it is the engine's turn");
 }
 
-// It takes back an end off the board, or else goes back to the last real choice that a person made.
+// If the game ended off the board, as by resignation, only that is taken back. Otherwise it goes back to before the
+// last move that a person chose.
 void GameSession::undo() {
   require_last_position();
   look_at_clock();
@@ -139,8 +140,9 @@ void GameSession::undo() {
     } while (kept > 0 && !was_chosen(kept));
   }
   const auto is_annotated = [](const PlayedMove& played) { return !played.annotation.empty(); };
-  if (kept < foreign_plies_ || std::ranges::any_of(std::span(moves).subspan(kept), is_annotated)) own_versions_.clear();
-  foreign_plies_ = std::min(foreign_plies_, kept);
+  if (kept < imported_plies_ || std::ranges::any_of(std::span(moves).subspan(kept), is_annotated))
+    own_versions_.clear();
+  imported_plies_ = std::min(imported_plies_, kept);
   game_.go_back_to(kept);
   start_turn();
 }

@@ -1,5 +1,5 @@
-// A game as people play it: with a clock that runs, undo, flip and steps through its moves. The terminal and the
-// browser both use it.
+// A game as people play it: with running clocks, undo, changing sides, and stepping through the moves. The terminal and
+// the browser both use it. It is not thread-safe.
 #pragma once
 
 #include <chrono>
@@ -13,28 +13,29 @@ class GameSession {
  public:
   using Now = std::function<std::chrono::steady_clock::time_point()>;
 
-  // The clock starts at once. A side that has to pass does so unasked, here and after every move.
+  // The clock starts at once. A forced pass is played automatically, here and after every move.
   GameSession(Game game, Machines machines, Now now = std::chrono::steady_clock::now);
   GameSession(LoadedGame loaded, Machines machines);
 
-  // As far as the move that is shown, with the clocks as they were when the turn began.
+  // The game up to the move that is shown, with the clocks as they were when the turn began.
   const Game& game() const { return game_; }
 
-  // The same, with the clocks as they are.
+  // Like game(), but with the clocks as they are now.
   Game snapshot() const;
 
-  // With the later moves too.
+  // Like snapshot(), but with all the moves, even while an earlier position is shown.
   Game whole_game() const;
 
   const Machines& machines() const { return machines_; }
   const std::optional<SaveFormat>& loaded_as() const { return loaded_as_; }
   bool is_machines_turn() const { return !is_looking_back() && !game_.outcome() && machines_[game_.turn()]; }
 
-  // The game in the files that it came from or went to, which a save may replace with no loss.
+  // This game as it stands in the files that it was loaded from or saved to. A save may replace those without loss.
   const std::vector<GameVersion>& own_versions() const { return own_versions_; }
   void add_own_version(GameVersion version) { own_versions_.push_back(std::move(version)); }
 
-  // Shows the position after this many plies, or the last. Before the last, no clock runs and the engine waits.
+  // Shows the position after this many plies, or the last if there are fewer. While an earlier position is shown, no
+  // clock runs and the engine does not move.
   void show_ply(std::size_t ply);
   bool is_looking_back() const { return whole_.has_value(); }
   std::size_t plies() const { return (whole_ ? *whole_ : game_).moves().size(); }
@@ -42,17 +43,18 @@ class GameSession {
   // Ends the game if the side to move has run out of time.
   void look_at_clock();
 
-  // The move must be legal, and the game not over. It is not played if the mover's time has run out.
-  // In place of a later move, it makes a variation of the rest of the game.
+  // The move must be legal, and the game not over. It is not played if the mover's time has run out. While an earlier
+  // position is shown, the game's own next move only steps forward, and any other turns the rest of the game into a
+  // variation.
   void play(Move move);
 
-  // These throw InputError, which says why it cannot be done now.
+  // These throw InputError, which says why they cannot be done now. `flip` has the person and the engine change sides.
   void require_humans_turn();
   void undo();
   void flip();
   void resign();
 
-  // No clock runs during the work.
+  // Runs the work, and charges its time to neither side.
   void off_the_clock(const std::function<void()>& work);
 
  private:
@@ -67,19 +69,21 @@ class GameSession {
   std::optional<SaveFormat> loaded_as_;
   std::vector<GameVersion> own_versions_;
 
-  // The plies that were played elsewhere, and one more for a result. A file may be their only record.
-  std::size_t foreign_plies_ = 0;
+  // How many plies were played outside this program, plus one if the game had a result. The file may be their only
+  // record, so an undo of any of them forgets `own_versions_`.
+  std::size_t imported_plies_ = 0;
 
   Now now_;
   std::chrono::steady_clock::time_point turn_start_;
   std::chrono::steady_clock::time_point looked_back_at_;
 };
 
-// Each is "human" or "engine". If one side alone is named, the other is of the other kind. Throws InputError.
+// Reads who plays each side, "human" or "engine". If only one side is given, the other is the opposite, and if neither
+// is, the result is `usual`. Throws InputError.
 Machines machines_named(const std::optional<std::string>& white, const std::optional<std::string>& black,
                         Machines usual);
 
-// Plays the passes that the rules force.
+// Plays a pass if that is the only legal move.
 void pass_if_forced(Game& game);
 
 }  // namespace antibase

@@ -22,31 +22,31 @@ struct Period {
 };
 
 struct TimeControl {
-  // None if it is untimed. The last repeats unless it is for the rest of the game.
+  // Empty if the side is untimed. The last period repeats, unless it is for the rest of the game.
   std::vector<Period> periods{};
 
-  // What one side uses, the other gains.
+  // The time that one side uses is added to the other's clock.
   bool hourglass = false;
 
   // Reads any form that docs/games.md lists. Throws InputError.
   static TimeControl parse(std::string_view text);
 
-  // Untimed unless the time is positive.
+  // One period for the whole game. A time of 0 or less gives an untimed control.
   static TimeControl sudden_death(Milliseconds time);
 
-  // In PGN's form.
+  // As PGN's TimeControl tag writes it.
   std::string text() const;
 
   bool is_timed() const { return !periods.empty(); }
   Milliseconds first_time() const { return is_timed() ? periods.front().time : Milliseconds(0); }
 
-  // The period of the next move, with `moves` cut to those that are left of it.
+  // The period that the next move falls in. Its `moves` is the number of moves that are left in it.
   Period period_after(int moves_made) const;
 
   bool operator==(const TimeControl&) const = default;
 };
 
-// With as many decimals as it needs, as in "300" and "0.02".
+// The time in seconds, with only the decimals that it needs, as in "300" and "0.02".
 std::string seconds_text(Milliseconds time);
 
 // As in "0:04:59.25".
@@ -55,7 +55,7 @@ std::string clock_text(Milliseconds time);
 // As PGN has it in a comment: "[%clk 0:04:59.25]".
 std::string clock_command(Milliseconds time);
 
-// That of the last such command which can be read. A comma may stand for the point.
+// The time of the last [%clk] command in the comment that can be read. A comma may stand for the decimal point.
 std::optional<Milliseconds> clock_in_comment(std::string_view comment);
 
 }  // namespace antibase

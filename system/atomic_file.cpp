@@ -15,15 +15,15 @@ namespace {
 namespace fs = std::filesystem;
 
 // A claim is named FILE.antibase-part, and an unfinished file PROCESS-NUMBER@HOST.antibase-part.
-constexpr std::string_view kPartEnding = ".antibase-part";
+constexpr std::string_view kPartSuffix = ".antibase-part";
 
 // Whether another machine's process has ended cannot be told from here, so its file is left for this long.
-constexpr std::chrono::hours kLongestPause{24};
+constexpr std::chrono::hours kAgeOfAbandonedFile{24};
 
-std::string own_ending() {
+std::string own_suffix() {
   std::string host = host_name();
   std::ranges::replace_if(host, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
-  return '@' + host + std::string(kPartEnding);
+  return '@' + host + std::string(kPartSuffix);
 }
 
 template <class Work>
@@ -40,10 +40,10 @@ void remove_if_there(const fs::path& path) {
 
 bool may_have_a_writer(const fs::path& path, std::string_view name) {
   if (name.find('@') == std::string_view::npos) return false;
-  if (fs::file_time_type::clock::now() - fs::last_write_time(path) > kLongestPause) return false;
+  if (fs::file_time_type::clock::now() - fs::last_write_time(path) > kAgeOfAbandonedFile) return false;
   std::uint32_t writer = 0;
   std::from_chars(name.data(), name.data() + name.size(), writer);
-  return !name.ends_with(own_ending()) || process_exists(writer);
+  return !name.ends_with(own_suffix()) || process_exists(writer);
 }
 
 void remove_if_abandoned(const fs::path& folder, std::string_view name) try {
@@ -52,7 +52,7 @@ void remove_if_abandoned(const fs::path& folder, std::string_view name) try {
   const File file(path, File::Access::kWrite);
   if (file.try_lock() && file.is_named(path)) remove_if_there(path);
 } catch (const std::system_error&) {
-  // It has just gone, or is another user's.
+  // The file has just been removed, or is another user's.
   return;
 }
 
@@ -61,9 +61,9 @@ void remove_if_abandoned(const fs::path& folder, std::string_view name) try {
 AtomicFile::AtomicFile(fs::path path, const Disk& disk) : path_(std::move(path)), disk_(disk) {
   std::random_device random;
   const std::uint64_t number = (std::uint64_t{random()} << 32) | random();
-  part_ = path_.parent_path() / (std::to_string(process_id()) + '-' + std::to_string(number) + own_ending());
+  part_ = path_.parent_path() / (std::to_string(process_id()) + '-' + std::to_string(number) + own_suffix());
   as_write_of(path_, [this] { file_ = File(part_, File::Access::kCreate); });
-  // A file system with no locks still has the name to tell that the file is in use.
+  // If the file system has no locks, the process id in the name still shows that the file is in use.
   static_cast<void>(file_.try_lock());
 }
 
@@ -97,9 +97,9 @@ void AtomicFile::commit() {
 }
 
 FileClaim::FileClaim(const fs::path& path, const std::function<void()>& while_waiting)
-    : marker_(fs::path(path) += kPartEnding) {
+    : marker_(fs::path(path) += kPartSuffix) {
   as_write_of(path, [&] {
-    // The last holder removes the marker before it lets go.
+    // A holder removes the marker before it unlocks it, so a lock on a file that has lost its name is not the claim.
     do {
       file_ = File(marker_, File::Access::kWriteOrCreate);
       while (!file_.try_lock()) {
@@ -142,7 +142,7 @@ void make_folder(const fs::path& folder) {
 
 void remove_abandoned_files(const fs::path& folder) {
   for (const std::string& name : names_in(folder)) {
-    if (name.ends_with(kPartEnding)) remove_if_abandoned(folder, name);
+    if (name.ends_with(kPartSuffix)) remove_if_abandoned(folder, name);
   }
 }
 

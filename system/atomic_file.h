@@ -1,7 +1,7 @@
-// Files that appear under their names only once they are whole and on the disk. All of it throws WriteError.
+// Files that appear under their names only once they are complete and on the disk. A failed write throws WriteError.
 //
-// Each is written under a name of its own, which tells the machine and the process. So no writer touches another's
-// bytes, even on a cluster whose locks do not reach from node to node.
+// Each is written under a temporary name that includes the machine and the process. So no writer touches another's
+// bytes, even on a cluster whose file locks do not work between nodes.
 #pragma once
 
 #include <filesystem>
@@ -26,9 +26,10 @@ class WriteError : public std::runtime_error {
 
 class AtomicFile {
  public:
+  // The disk must outlive it.
   AtomicFile(std::filesystem::path path, const Disk& disk);
 
-  // Leaves nothing, unless it was committed.
+  // Removes the temporary file, unless it was committed.
   ~AtomicFile();
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
@@ -37,15 +38,16 @@ class AtomicFile {
   void write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const;
   void read_back(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
 
-  // For a file that will not be committed. Where the system allows it, not even a kill then leaves it behind.
+  // Removes the temporary name and keeps the file open, so that not even a kill leaves the file behind, where the
+  // system allows that. The file can then no longer be committed.
   void give_up_name() const;
 
   void start_sync() const { file_.start_sync(); }
 
-  // The new name lasts through a crash once its folder's names are synced too.
+  // Syncs the file and gives it its name. The name survives a crash only once Disk::sync_names has synced its folder.
   void commit();
 
-  // For a file whose name follows from its content.
+  // Commits it under another name in the same folder, for a file whose name depends on its content.
   void commit_as(std::string_view name) {
     path_.replace_filename(name);
     commit();
@@ -58,10 +60,11 @@ class AtomicFile {
   File file_;
 };
 
-// Tells other processes that this one is making a file, so that they need not do the same work.
+// A lock that tells other processes that this one is making a file, so that they need not do the same work.
 class FileClaim {
  public:
-  // Waits while another has the claim, and calls `while_waiting`, which may throw, many times a second.
+  // Waits while another process holds the claim. Meanwhile it calls `while_waiting` many times a second, which may
+  // throw to give up.
   FileClaim(const std::filesystem::path& path, const std::function<void()>& while_waiting);
   ~FileClaim();
   FileClaim(const FileClaim&) = delete;
@@ -72,7 +75,7 @@ class FileClaim {
   File file_;
 };
 
-// For a user's own file: a link stays a link, and the file keeps its permissions.
+// Replaces a user's file atomically. A symbolic link stays a link, and the file keeps its permissions.
 void replace_file(const std::filesystem::path& path, std::string_view bytes, const Disk& disk = real_disk());
 
 // Makes the folder and those above it.

@@ -1,4 +1,4 @@
-// Another program, spoken to a line at a time. No call waits past its deadline.
+// Runs another program, and exchanges lines of text with it. No call waits past its deadline. For one thread.
 #pragma once
 
 #include <atomic>
@@ -13,18 +13,19 @@
 
 namespace antibase {
 
+// The program has ended, or could not be started.
 class ProcessEnded : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Thrown in place of waiting, once the flag that the process was given is set.
+// Thrown by a call that would wait, once the `cancel` flag is set.
 class Cancelled : public std::exception {};
 
 class ChildProcess {
  public:
-  // The program is looked for on the PATH, and runs in `folder` unless that is empty. Its errors go unread.
-  // Throws ProcessEnded.
+  // The program is looked for on the PATH, and runs in `folder` unless that is empty. Its standard error is discarded.
+  // `cancel` may be null, and otherwise must outlive this object. Throws ProcessEnded.
   explicit ChildProcess(const std::vector<std::string>& command, const std::filesystem::path& folder = {},
                         const std::atomic<bool>* cancel = nullptr);
 
@@ -33,17 +34,17 @@ class ChildProcess {
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
 
-  // Both throw ProcessEnded. At the deadline they return false, or nothing.
+  // Both throw ProcessEnded and Cancelled. At the deadline the first returns false, and the second nothing.
   [[nodiscard]] bool write_line(std::string_view line, Deadline deadline);
   std::optional<std::string> read_line(Deadline deadline);
 
  private:
   static constexpr Milliseconds kTimeToEnd{500};
 
-  // How long to wait before the next look at the flag, or nothing at the deadline.
+  // How long to wait before `cancel` is checked again, or nothing once the deadline has passed.
   std::optional<Milliseconds> next_wait(Deadline deadline) const;
 
-  // Each returns how many bytes passed in that time.
+  // Each waits at most `wait`, and returns how many bytes it moved.
   std::size_t send_some(std::string_view bytes, Milliseconds wait) const;
   std::size_t receive_some(std::span<char> bytes, Milliseconds wait) const;
 

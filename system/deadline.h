@@ -1,4 +1,4 @@
-// Moments on a clock that never goes back.
+// Deadlines, on a monotonic clock.
 #pragma once
 
 #include <chrono>
@@ -9,6 +9,7 @@ using Milliseconds = std::chrono::milliseconds;
 using SteadyClock = std::chrono::steady_clock;
 using Deadline = SteadyClock::time_point;
 
+// Rounds up to a whole millisecond.
 inline Milliseconds time_of(double seconds) {
   return std::chrono::ceil<Milliseconds>(std::chrono::duration<double>(seconds));
 }

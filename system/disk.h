@@ -1,4 +1,4 @@
-// The steps by which bytes come to last on a disk. A test overrides them, to fail a write or lose what is not synced.
+// The calls that make a file durable. Tests override them, to fail a write or to lose what was not synced.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace antibase {
 
-// Any thread may call it. Every failure throws std::system_error.
+// Thread-safe. Every failure throws std::system_error.
 class Disk {
  public:
   Disk() = default;

@@ -15,10 +15,10 @@ class File {
  public:
   enum class Access : std::uint8_t {
     kRead,
-    kReadAtOnce,  // a named pipe does not hold it up
-    kWrite,       // one that is there, and is not a link
+    kReadAtOnce,  // opening a named pipe does not wait for a writer
+    kWrite,       // the file must exist, and not be a symbolic link
     kWriteOrCreate,
-    kCreate,  // one that is not there, which may also be read
+    kCreate,  // the file must not exist; it can be read as well as written
     kAppend,
   };
 
@@ -26,6 +26,7 @@ class File {
   using Handle = std::intptr_t;
 
   File() = default;
+  // Takes ownership of the handle.
   explicit File(Handle handle) : handle_(handle) {}
   File(const std::filesystem::path& path, Access access);
   ~File();
@@ -44,7 +45,7 @@ class File {
   Handle handle() const { return handle_; }
   std::uint64_t size() const;
 
-  // Waits only for the first byte. Returns how many it read, which is 0 at the end.
+  // Waits until at least one byte can be read. Returns how many it read, which is 0 at the end of the file.
   [[nodiscard]] std::size_t read_some(std::span<char> bytes) const;
 
   // Returns how many it read, which is all of them unless the file ends first. Threads may share the file.
@@ -53,12 +54,12 @@ class File {
   void write(std::string_view bytes) const;
   void write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const;
 
-  // Lets the disk start on what is written, so that `sync` has less to wait for.
+  // Asks the system to start writing the file to the disk, so that `sync` has less to wait for.
   void start_sync() const;
   void sync() const;
 
-  // Returns false if another holds the lock, which lasts until the file is closed. On a file system with no
-  // locks nobody holds one, so it returns true.
+  // Tries to take an exclusive lock, which lasts until the file is closed. Returns false if another holds it. On a file
+  // system with no locks it always returns true.
   [[nodiscard]] bool try_lock() const;
 
   // Whether that name still leads to this file.
@@ -73,10 +74,10 @@ class File {
 // Whether the error says that a name leads to nothing.
 bool is_absence(const std::error_code& error);
 
-// Whether it says that the disk, a quota or the process's limit has no room.
+// Whether the error is a full disk, a full quota, or the process's limit on the size of a file.
 bool is_lack_of_room(const std::error_code& error);
 
-// Other programs leave such files beside ours, as macOS does ._KvR.wdl. None of ours is hidden.
+// Other programs leave hidden files beside ours, such as macOS's ._KvR.wdl. None of our own is hidden.
 inline bool is_hidden(std::string_view name) { return name.starts_with('.'); }
 
 // The names in a folder that are not hidden, as UTF-8 and in no order. A folder that cannot be read has none.

@@ -38,7 +38,7 @@ std::vector<std::uint64_t> numbers_in(const fs::path& path) {
   return numbers;
 }
 
-// In a file whose lines each have a name and a number.
+// Looks a number up in a file whose lines each have a name and a number.
 std::optional<std::uint64_t> number_named(const fs::path& path, std::string_view name) {
   std::ifstream file(path);
   std::uint64_t number = 0;
@@ -57,7 +57,8 @@ std::uint64_t memory_limit_of(const fs::path& group) {
   return bytes;
 }
 
-// The cache of files does not count, since the system gives it back. Files in a tmpfs do.
+// The memory that a control group uses. The page cache does not count, since the system can reclaim it, but files in a
+// tmpfs do.
 std::uint64_t memory_held_by(const fs::path& group) {
   std::uint64_t bytes = 0;
   for (const char* const name : {"memory.current", "memory.usage_in_bytes"}) {
@@ -111,7 +112,7 @@ std::uint64_t memory_limit_bytes(const fs::path& root) {
 
 std::uint64_t usable_memory_bytes(const fs::path& root) {
   std::uint64_t bytes = memory_limit_bytes(root);
-  // Only Linux tells it.
+  // Only Linux says how much memory is available.
   if (const std::optional<std::uint64_t> kibibytes = number_named(root / "proc/meminfo", "MemAvailable:"))
     bytes = std::min(bytes, *kibibytes << 10);
   for (const fs::path& group : control_groups(root, "memory")) {

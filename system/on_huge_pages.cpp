@@ -8,7 +8,7 @@
 namespace antibase {
 namespace {
 
-// The pages' owner lies in them, before the object.
+// The Pages object that owns the mapping is stored at its start, before the caller's object.
 constexpr std::size_t kOwnerBytes = 64;
 static_assert(sizeof(Pages) <= kOwnerBytes);
 

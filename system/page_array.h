@@ -1,5 +1,5 @@
-// An array of a fixed size that starts as zeros. A large one is straight from the system, so its pages are touched
-// first by whichever threads fill it, and none stays with the process afterwards.
+// An array of a fixed size that starts as zeros. A large one is mapped straight from the system, so each page is first
+// touched by the thread that fills it, and all go back to the system when the array is destroyed.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// This process, and its surroundings.
+// This process: its environment, its identity and its limits.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,13 @@
 
 namespace antibase {
 
-// As UTF-8. One that is not set is empty.
+// The value as UTF-8, or an empty string if the variable is not set.
 std::string environment_variable(const std::string& name);
 
-// Where the user's programs keep their data, or nothing if the user has no such place.
+// The folder in which the user's programs keep their data, or an empty path if there is none.
 std::filesystem::path user_data_folder();
 
-// The file of the program that is running, or nothing if the system does not say.
+// The path of the running program, or an empty path if the system does not say.
 std::filesystem::path own_program();
 
 // Now, in the user's time zone.
@@ -24,14 +24,14 @@ std::tm local_time();
 std::string host_name();
 std::uint32_t process_id();
 
-// On this machine.
+// Whether a process with this id exists on this machine.
 bool process_exists(std::uint32_t id);
 
-// A file that outgrows the process's limit is then a failed write, and does not end the process.
+// After this call, a write beyond the process's limit on file size fails, and does not end the process.
 void survive_file_size_limit();
 
-// Has `clean_up` called on another thread before Ctrl-C or a request to end takes its course, and lets a write to a
-// closed pipe merely fail. A program calls it once, before it starts any thread.
+// When Ctrl-C or a request to end arrives, `clean_up` is called on another thread before the process ends. It also
+// makes a write to a closed pipe fail without ending the process. Call it once, before any thread starts.
 void before_ending_on_request(std::function<void()> clean_up);
 
 // Raises the limit on open files as far as the process may. A build has about ten open for each thread.

@@ -10,11 +10,11 @@
 namespace antibase {
 namespace {
 
-// The name goes on with PROCESS-NUMBER.
+// A folder's name is this prefix, the process id, a dash and a number.
 constexpr std::string_view kScratchStart = "antibase-scratch-";
 constexpr std::string_view kLockName = "in-use";
 
-// The lock tells of an owner in another container, whose number means nothing here.
+// The lock reveals an owner in another container, whose process id means nothing here.
 void remove_if_ownerless(const std::filesystem::path& above, std::string_view name) try {
   std::uint32_t owner = 0;
   std::from_chars(name.data() + kScratchStart.size(), name.data() + name.size(), owner);
@@ -23,7 +23,7 @@ void remove_if_ownerless(const std::filesystem::path& above, std::string_view na
   if (!process_exists(owner) && (!std::filesystem::exists(lock) || File(lock, File::Access::kWrite).try_lock()))
     std::filesystem::remove_all(folder);
 } catch (const std::system_error&) {
-  // It has just gone, or is another user's.
+  // The folder has just been removed, or is another user's.
   return;
 }
 

@@ -1,4 +1,4 @@
-// A folder among the system's temporary files, which lasts no longer than its owner.
+// A temporary folder, which is removed with its contents when the object is destroyed.
 #pragma once
 
 #include <filesystem>
@@ -9,10 +9,10 @@ namespace antibase {
 
 class ScratchFolder {
  public:
-  // A name that nothing has yet, or an empty one if the system has no folder for temporary files.
+  // An unused path among the system's temporary files, or an empty path if the system has no folder for those.
   static std::filesystem::path new_path();
 
-  // Also removes those of processes that were killed. Throws WriteError.
+  // Makes the folder, and removes the scratch folders that killed processes have left. Throws WriteError.
   explicit ScratchFolder(std::filesystem::path path);
   ~ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;

@@ -1,4 +1,4 @@
-// Working memory that is costly to set up, passed from one user to the next. Thread-safe.
+// A pool of objects that are costly to make, such as a compressor's working memory. Thread-safe.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@ namespace antibase {
 template <class Scratch>
 class ScratchPool {
  public:
-  // Has one Scratch to itself while it lives.
+  // Exclusive use of one object, which goes back to the pool as it is. The pool must outlive the loan.
   class Loan {
    public:
     explicit Loan(ScratchPool& pool) : pool_(pool), scratch_(pool.take()) {}
@@ -40,7 +40,7 @@ class ScratchPool {
         spare_.pop_back();
         return scratch;
       }
-      // With room for every one, giving it back cannot fail in a destructor.
+      // With room reserved for every object, the loan's destructor never allocates, and so cannot throw.
       spare_.reserve(++made_);
     }
     return std::make_unique<Scratch>();

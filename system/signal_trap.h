@@ -18,8 +18,8 @@ class Interrupted : public std::runtime_error {
   int signal_;
 };
 
-// While it lives, the first Ctrl-C or request to end is only noted. A second ends the process at once.
-// A process has one set of handlers, so there may be only one at a time, and it is for a program to make.
+// While it exists, the first Ctrl-C or request to end only sets the stop flag. A second ends the process at once.
+// Signal handlers belong to the whole process, so only one may exist at a time, and a library must not make one.
 class SignalTrap {
  public:
   SignalTrap();
@@ -27,10 +27,10 @@ class SignalTrap {
   SignalTrap(const SignalTrap&) = delete;
   SignalTrap& operator=(const SignalTrap&) = delete;
 
-  // The signal sets it, and so may the work itself.
+  // The signal sets this flag. The program may set it too, to stop the work.
   static std::atomic<bool>& stop_flag();
 
-  // Throws Interrupted if a signal has come. `kept` says what the user still has.
+  // Throws Interrupted if a signal has arrived. `kept` is added to its message, to say which results were saved.
   static void check(const char* kept);
 };
 

@@ -1,4 +1,4 @@
-// Sockets: what a server must do that its HTTP library does not, and reads and writes that wait only so long.
+// The socket calls that the server needs beyond its HTTP library. None of them throws.
 #pragma once
 
 #include <optional>
@@ -8,13 +8,14 @@
 
 namespace antibase {
 
-// Lets a server start again at once on its port, but not share it with another.
+// Sets SO_REUSEADDR, so that a server can start again at once on its port, but cannot share it with another.
 void allow_quick_restart(int socket);
 
-// Lets as many connections wait as the system allows. Returns false if it fails.
+// Raises a listening socket's backlog to the system's maximum. Returns false if it fails.
 [[nodiscard]] bool widen_backlog(int socket);
 
-// Both give how many bytes they moved, which is 0 if the connection has ended. They are empty if the wait ran out.
+// Both return how many bytes they moved, which is 0 if the connection has ended or failed. They return nothing if the
+// socket was not ready within `wait`, or a signal came.
 std::optional<std::size_t> receive_some(const File& socket, std::span<char> bytes, Milliseconds wait);
 std::optional<std::size_t> send_some(const File& socket, std::string_view bytes, Milliseconds wait);
 

@@ -1,4 +1,4 @@
-// The terminal that the standard streams may be joined to.
+// Whether the standard streams are a terminal, and what it can show.
 #pragma once
 
 #include <cstddef>
@@ -8,10 +8,11 @@ namespace antibase {
 
 bool is_terminal(std::FILE* stream);
 
-// 80 if the stream is not a terminal.
+// The terminal's width, or 80 if the stream is not a terminal.
 std::size_t terminal_columns(std::FILE* stream);
 
-// Call it before any other thread runs. A line editor and `terminal_takes_utf8` both need it.
+// Takes the locale's character set from the environment, which the line editor and `terminal_takes_utf8` both need.
+// Call it before any other thread starts.
 void adopt_users_character_set();
 bool terminal_takes_utf8();
 

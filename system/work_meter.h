@@ -1,4 +1,5 @@
-// Measures how far a piece of work could be shared among threads.
+// Measures the work and the span (the critical path) of a computation. Their ratio is the most that threads could speed
+// it up.
 #pragma once
 
 #include <chrono>
@@ -12,15 +13,17 @@ struct WorkMeasure {
   Duration work{};  // on all threads together
   Duration span{};  // of the longest chain of steps that had to follow one another
 
-  // The parallel loops on that chain. Each would have to wait for its threads.
+  // The number of parallel loops on the critical path. Each costs a wait for its threads.
   std::uint64_t loops = 0;
 
+  // Adds work that ran after this.
   void add_after(const WorkMeasure& later) {
     work += later.work;
     span += later.span;
     loops += later.loops;
   }
 
+  // Adds work that could run in parallel with this.
   void add_beside(const WorkMeasure& other) {
     work += other.work;
     if (other.span <= span) return;
@@ -29,10 +32,10 @@ struct WorkMeasure {
   }
 };
 
-// For one thread. It runs from when it is made.
+// A stopwatch for one thread, which starts when it is made.
 class WorkMeter {
  public:
-  // Leaves out the time until `resume`, which is told what was done meanwhile.
+  // The time from `pause` to `resume` is not counted. The measure that `resume` is given is added in its place.
   void pause() {
     const WorkMeasure::Duration elapsed = std::chrono::steady_clock::now() - resumed_;
     measure_.add_after({elapsed, elapsed});

@@ -22,7 +22,7 @@ std::string Player::receive_by(Deadline deadline, std::string_view awaited) {
 
 std::unique_ptr<Player> start_player(const Entrant& entrant, const Rules& rules, const std::atomic<bool>* cancel) {
   std::unique_ptr<Player> player = (entrant.speaks_xboard ? make_xboard_player : make_uci_player)(entrant, cancel);
-  player->greet(rules);
+  player->handshake(rules);
   return player;
 }
 

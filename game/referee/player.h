@@ -11,6 +11,7 @@
 
 namespace antibase {
 
+// How to start an engine, and the limits that it plays under.
 struct Entrant {
   std::string name{};
   std::vector<std::string> command{};
@@ -21,14 +22,14 @@ struct Entrant {
   std::optional<std::int64_t> depth{};
   std::optional<std::int64_t> nodes{};
 
-  // How far it may overstep its clock without losing.
+  // How far it may exceed its time without losing.
   Milliseconds margin{0};
 
   // How long it may take to start, and over a move when it has no clock.
   Milliseconds patience{60'000};
 };
 
-// It has lost the game, and its process is not to be used again.
+// The engine has done something that loses the game. Its process must not be used again.
 class PlayerFault : public std::runtime_error {
  public:
   PlayerFault(Cause cause, const std::string& what) : std::runtime_error(what), cause_(cause) {}
@@ -40,12 +41,13 @@ class PlayerFault : public std::runtime_error {
 };
 
 struct Reply {
-  std::string move;       // empty if it resigns
-  std::string opinion{};  // its score and depth, as in "+0.35/12"
+  std::string move;               // empty if it resigns
+  std::string score_and_depth{};  // as in "+0.35/12"
   bool has_table_hits = false;
 };
 
-// Every call throws PlayerFault, ProcessEnded and Cancelled.
+// A running engine, for one thread. Any call may throw PlayerFault, ProcessEnded or Cancelled. The entrant and the
+// `cancel` flag must outlive it.
 class Player {
  public:
   Player(const Entrant& entrant, const std::atomic<bool>* cancel)
@@ -54,20 +56,20 @@ class Player {
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
 
-  // Throws InputError if it lacks the rules or one of its options.
-  virtual void greet(const Rules& rules) = 0;
+  // Does the protocol's handshake, and sets the options. Throws InputError if the engine lacks the rules or an option.
+  virtual void handshake(const Rules& rules) = 0;
 
-  // Returns once it is ready.
+  // Returns once the engine is ready to play.
   virtual void start_game(const Game& game) = 0;
 
   virtual void ask_for_move(const Game& game) = 0;
 
-  // Empty at the deadline.
+  // Returns nothing if no move has come by the deadline.
   virtual std::optional<Reply> await_move(Deadline deadline) = 0;
 
   virtual void end_game(const Game& game) = 0;
 
-  // If not, each game needs a new process.
+  // False if the engine needs a new process for each game.
   virtual bool can_play_again() const { return true; }
 
  protected:
@@ -75,7 +77,7 @@ class Player {
   void send(std::string_view line);
   std::optional<std::string> receive(Deadline deadline) { return process_.read_line(deadline); }
 
-  // For the lines of an answer that it must give. `awaited` names that answer.
+  // Reads a line of an answer that the engine must give. At the deadline it throws PlayerFault, which names `awaited`.
   std::string receive_by(Deadline deadline, std::string_view awaited);
 
  private:
@@ -86,7 +88,7 @@ class Player {
 std::unique_ptr<Player> make_uci_player(const Entrant& entrant, const std::atomic<bool>* cancel);
 std::unique_ptr<Player> make_xboard_player(const Entrant& entrant, const std::atomic<bool>* cancel);
 
-// Starts its process, and greets it.
+// Starts the engine and does the handshake. Throws what Player's calls throw.
 std::unique_ptr<Player> start_player(const Entrant& entrant, const Rules& rules, const std::atomic<bool>* cancel);
 
 }  // namespace antibase

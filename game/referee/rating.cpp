@@ -44,7 +44,7 @@ std::optional<Rating> rating_of(const PairCounts& pairs) {
 double Sprt::lower_bound() const { return std::log(beta / (1 - alpha)); }
 double Sprt::upper_bound() const { return std::log((1 - beta) / alpha); }
 
-// That of two normal distributions with the sample's variance.
+// The ratio is that of two normal distributions with the sample's variance.
 double Sprt::log_likelihood_ratio(const PairCounts& pairs) const {
   const Moments moments = moments_of(pairs);
   if (moments.pairs == 0) return 0;

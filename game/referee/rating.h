@@ -21,10 +21,10 @@ struct Rating {
   double most_elo = 0;
 };
 
-// Empty if there is no pair.
+// The Elo difference that the results suggest, or nothing if there are none.
 std::optional<Rating> rating_of(const PairCounts& pairs);
 
-// The test of whether the difference is `elo1` or `elo0`.
+// The sequential probability ratio test of whether the Elo difference is `elo0` or `elo1`.
 struct Sprt {
   enum class Decision : std::uint8_t { kOpen, kElo0, kElo1 };
 

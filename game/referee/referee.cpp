@@ -87,7 +87,7 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   const bool forgiven = allowed && spent > *allowed && spent <= *allowed + entrant.margin;
   const Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
   Annotation annotation;
-  annotation.comments = {fmt::format("{} {}s", reply->opinion, seconds_text(spent))};
+  annotation.comments = {fmt::format("{} {}s", reply->score_and_depth, seconds_text(spent))};
   if (!game.play(move, charged, std::move(annotation))) {
     game.notes.set_tag("Fault", fmt::format("{}: it was charged {} s, and had {}", entrant.name, seconds_text(charged),
                                             seconds_text(allowed.value_or(charged))));

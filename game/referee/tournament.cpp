@@ -56,7 +56,7 @@ class TournamentRun {
     throw;
   }
 
-  // A decided test still gets the second game of a pair.
+  // After the sequential test has decided, the second game of a pair is still played.
   std::optional<std::int64_t> next_game() {
     const std::scoped_lock lock(mutex_);
     const bool decided = standings_[0].deciding_pairs.has_value();
@@ -64,7 +64,7 @@ class TournamentRun {
     return started_++;
   }
 
-  // Two that are both disqualified play their games out.
+  // The forfeited game, if exactly one side is disqualified. Two disqualified engines play each other as usual.
   std::optional<Game> forfeited(const Position& start, const Pairing& sides) {
     const std::scoped_lock lock(mutex_);
     if (standings_[sides[kWhite]].disqualified() == standings_[sides[kBlack]].disqualified()) return std::nullopt;

@@ -16,15 +16,15 @@ struct Standing {
   int losses = 0;
   PairCounts pairs{};
 
-  // Its pairs when the sequential test decided. The games that were under way cannot undo that.
+  // The value of `pairs` when the sequential test decided. Games that were still running then do not change it.
   std::optional<PairCounts> deciding_pairs{};
 
-  // Its losses off the board.
+  // Its losses by its own fault, such as time or a crash, counted by cause.
   std::map<Cause, int> faults;
 
   SearchesByMen searches;
 
-  // It made an illegal move, and so forfeits the games that it has left and ranks last.
+  // An engine that has made an illegal move forfeits the rest of its games, and ranks last.
   bool disqualified() const { return faults.contains(Cause::kIllegalMove); }
 
   PairCounts tested_pairs() const { return deciding_pairs.value_or(pairs); }
@@ -40,20 +40,21 @@ struct Tournament {
   int games_at_once = 1;
   RefereeRules referee{};
 
-  // For a round, counted from 0. Any thread may call it, and it must always give the same.
+  // The opening of a round, counted from 0. It must be thread-safe, and always give the same position for a round.
   std::function<Position(int)> opening{};
 
-  // Between two entrants, it ends the match once it has decided.
+  // Only for two entrants. The match ends once the test has decided.
   std::optional<Sprt> sprt{};
 
   std::int64_t games() const { return std::ssize(entrants) * (std::ssize(entrants) - 1) * rounds; }
 };
 
-// Given each game as it ends, and the standings by entrant. It is called by one thread at a time, and may throw.
+// Is given each game as it ends, and the standings in the order of the entrants. It is called by one thread at a time.
+// If it throws, the tournament stops and play_tournament throws the same.
 using GameObserver = std::function<void(const Game&, const std::vector<Standing>&)>;
 
-// Throws InputError, before any game, if an entrant cannot be started or cannot play.
-// Once `cancel` is set, it drops the games under way and returns.
+// Returns the standings in the order of the entrants. Throws InputError, before any game, if an entrant cannot be
+// started or cannot play. Once `cancel` is set, it abandons the running games and returns.
 std::vector<Standing> play_tournament(const Tournament& tournament, const GameObserver& observer,
                                       std::atomic<bool>& cancel);
 

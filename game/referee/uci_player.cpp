@@ -31,7 +31,7 @@ class UciPlayer : public Player {
  public:
   using Player::Player;
 
-  void greet(const Rules& rules) override {
+  void handshake(const Rules& rules) override {
     send("uci");
     std::set<std::string> options;
     bool has_rules = false;
@@ -88,7 +88,8 @@ class UciPlayer : public Player {
         reply_.move = words.size() > 1 ? words[1] : "(none)";
         return reply_;
       }
-      if (std::string opinion = opinion_in(words); !opinion.empty()) reply_.opinion = std::move(opinion);
+      if (std::string score_and_depth = opinion_in(words); !score_and_depth.empty())
+        reply_.score_and_depth = std::move(score_and_depth);
       reply_.has_table_hits |= number_after(words, "tbhits").value_or(0) > 0;
     }
     return std::nullopt;
@@ -97,7 +98,7 @@ class UciPlayer : public Player {
   void end_game(const Game& /*game*/) override {}
 
  private:
-  // Returns the last error that it reported meanwhile.
+  // Returns the last error that the engine reported while it was awaited, if any.
   std::string wait_until_ready() {
     constexpr std::string_view kError = "info string error: ";
     send("isready");

@@ -16,22 +16,27 @@ namespace {
 // The protocol's wait for an engine that does not say when its features are done.
 constexpr Milliseconds kFeatureWait{2000};
 
-// As in: ping=1 myname="Some Engine"
-std::vector<std::pair<std::string, std::string>> features_in(std::string_view text) {
-  std::vector<std::pair<std::string, std::string>> features;
+struct XboardFeature {
+  std::string name;
+  std::string value;
+};
+
+// Reads a list such as: ping=1 myname="Some Engine"
+std::vector<XboardFeature> features_in(std::string_view text) {
+  std::vector<XboardFeature> features;
   for (std::size_t sign = 0; (sign = text.find('=')) != std::string_view::npos;) {
     const std::string_view name = trimmed(text.substr(0, sign));
     const bool quoted = text.substr(sign + 1).starts_with('"');
     text.remove_prefix(sign + (quoted ? 2 : 1));
     const std::string_view value = text.substr(0, text.find(quoted ? '"' : ' '));
     text.remove_prefix(std::min(value.size() + 1, text.size()));
-    features.emplace_back(name, value);
+    features.push_back({std::string(name), std::string(value)});
   }
   return features;
 }
 
-bool is_honoured(std::string_view feature, std::string_view value) {
-  // Some of the first are offers, which need not be taken up. The second would ask something of us if they were on.
+bool is_supported(std::string_view feature, std::string_view value) {
+  // The first list has the features that we support or may leave unused. We support those of the second only when off.
   return is_among(feature,
                   "done myname variants ping setboard usermove time memory smp egt option reuse debug playother draw "
                   "analyze pause nps exclude setscore") ||
@@ -68,14 +73,14 @@ class XBoardPlayer : public Player {
  public:
   using Player::Player;
 
-  void greet(const Rules& rules) override {
+  void handshake(const Rules& rules) override {
     send("xboard\nprotover 2");
     read_features();
     const std::vector<std::string_view> variants = split_words(features_["variants"], ", ");
     const auto lists = [&variants](std::string_view name) {
       return std::ranges::find(variants, name) != variants.end();
     };
-    // The two differ only in castling, and the position says that there is none.
+    // Giveaway can stand in for antichess: they differ only in castling, and the position has no castling rights.
     variant_ = &rules == &kAntichess && !lists(rules.name) ? "giveaway" : rules.name;
     if (!lists(variant_)) throw InputError(fmt::format("it does not list {} among its variants", rules.name));
     if (!has("setboard")) throw InputError("it lacks the setboard feature");
@@ -137,7 +142,7 @@ class XBoardPlayer : public Player {
     send(fmt::format("result {} {{{}}}", result_text(game.outcome()), in_words(game.outcome().value_or(Outcome{}))));
   }
 
-  // Without ping, its last words of one game could be taken for the next.
+  // Without ping, the engine's last output of one game could be taken for that of the next.
   bool can_play_again() const override { return has("ping") && (!features_.contains("reuse") || has("reuse")); }
 
  private:
@@ -151,7 +156,7 @@ class XBoardPlayer : public Player {
       if (!line) return;
       if (!trimmed(*line).starts_with("feature ")) continue;
       for (const auto& [name, value] : features_in(trimmed(*line).substr(8))) {
-        send((is_honoured(name, value) ? "accepted " : "rejected ") + name);
+        send((is_supported(name, value) ? "accepted " : "rejected ") + name);
         if (name == "option") options_.push_back(value.substr(0, value.find(" -")));
         features_[name] = value;
       }
@@ -159,7 +164,7 @@ class XBoardPlayer : public Player {
     }
   }
 
-  // UCI's usual names serve for the protocol's own commands.
+  // The UCI names Hash, Threads, TablePath and SyzygyPath are translated to XBoard's own commands.
   std::string option_command(const std::string& name, const std::string& value) {
     const auto own = std::ranges::find_if(
         options_, [&](const std::string& one) { return same_but_for_case(without_spaces(one), without_spaces(name)); });
@@ -172,7 +177,7 @@ class XBoardPlayer : public Player {
     throw InputError("it has no option " + quote(name));
   }
 
-  // Returns the last error that it reported meanwhile.
+  // Returns the last error that the engine reported while it was awaited, if any.
   std::string wait_until_ready() {
     std::string error;
     if (!has("ping")) return error;
@@ -185,7 +190,7 @@ class XBoardPlayer : public Player {
     }
   }
 
-  // The protocol knows one period, so it is told again as each starts.
+  // XBoard's time control has only one period, so it is sent again whenever a period starts.
   void tell_time(const Game& game) {
     const Color own = game.turn();
     const Period period = game.period(own);

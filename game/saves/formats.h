@@ -1,7 +1,8 @@
-// The readers and writers of the course's formats, for save.cpp.
+// The readers and writers of the text and XML formats, which docs/games.md describes. Only game/saves/ uses them. The
+// readers throw InputError.
 //
-// Neither format holds all of a game, so each carries the whole as PGN in the room that it leaves free. The format's
-// own fields come first: if somebody has edited them, the PGN gives way.
+// Neither format can hold all of a game, so each also carries the whole game as PGN. If the format's own fields have
+// been edited and disagree with the PGN, those fields count.
 #pragma once
 
 #include <string>
@@ -18,18 +19,19 @@ std::string write_text_save(const Game& game, SaveFormat format);
 LoadedGame read_xml_save(std::string_view text);
 std::string write_xml_save(const Game& game);
 
-// The game that the PGN holds, if it ends with the men, holes and power-ups of `position`. Else it adds a notice.
+// The game that the PGN holds, if it ends with the men, holes and power-ups of `position`. Otherwise it adds a notice,
+// and returns nothing.
 std::optional<Game> history_leading_to(const Position& position, std::string_view pgn,
                                        std::vector<std::string>& notices);
 
 bool same_placement(const Position& a, const Position& b);
 
-// A clock as those formats have it, which is never below 0.
+// A side's clock as these formats store it, which is never below 0.
 inline Milliseconds stored_clock(const Game& game, Color color) {
   return std::max(game.clocks()[color], Milliseconds(0));
 }
 
-// Gives the game those of the file's clocks that differ from what it would store.
+// Sets each of the game's clocks to the file's, unless the file has just what stored_clock gives.
 void adopt_clocks(Game& game, const Clocks& clocks);
 
 }  // namespace antibase

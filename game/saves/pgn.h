@@ -1,4 +1,4 @@
-// Games as PGN, which holds any game.
+// Reads and writes PGN, the one format that can hold any game.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ namespace antibase {
 
 std::string to_pgn(const Game& game);
 
-// With its number and annotation, on lines of its own. The game must have a move.
+// The last move with its number and annotation, on lines of its own. The game must have a move.
 std::string last_move_as_pgn(const Game& game);
 
 // As in "12... Nf6 13. e4".
@@ -21,10 +21,11 @@ std::string line_text(const Position& start, std::span<const Move> moves);
 // Reads one game of the text. Throws InputError, which gives the line.
 Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::vector<std::string>& notices);
 
-// The tags that the play gives, in the order in which they are written. One that it does not need is empty.
+// The tags that follow from the game itself, in the order in which they are written. One that this game does not need
+// has an empty value.
 Tags tags_of_play(const Game& game);
 
-// The Machine tag's values, by a bit for each colour.
+// The values of the Machine tag, indexed by a bit for each colour that the engine plays.
 inline constexpr std::array<std::string_view, 4> kMachineNames{"none", "white", "black", "both"};
 
 // The Termination tag's values, by the cause off the board that each stands for.

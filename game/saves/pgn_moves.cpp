@@ -13,7 +13,8 @@
 namespace antibase {
 namespace {
 
-// Deeper ones are kept as text untried, and so are all once this many have failed, since each failure is slow.
+// A variation that is nested deeper than this is kept as text and not replayed. So is every variation once
+// kMostUnreadVariations have failed, since each failure is slow.
 constexpr int kDeepestVariation = 100;
 constexpr int kMostUnreadVariations = 10'000;
 
@@ -34,7 +35,7 @@ constexpr auto kSigns = std::to_array<Sign>({
     {"\u21C6", "$132"},  {"\u21C4", "$132"}, {"\u2295", "$138"}, {"\u2A01", "$138"},
 });
 
-// Straight after a square, these would be part of a promotion.
+// These count only as words of their own, since straight after a square they would be part of a promotion.
 constexpr auto kLoneSigns = std::to_array<Sign>({{"=", "$10"}, {"TN", "$146"}, {"N", "$146"}, {"D", "$220"}});
 
 // These stand before the move, and perhaps before its number: "with the idea", "better is" and the like.
@@ -99,12 +100,12 @@ std::vector<std::string> take_leading_glyphs(std::string_view& word) {
   return glyphs;
 }
 
-// An annotator's way to show a threat. Some rules have it as a move.
+// Annotators use a null move to show a threat. Under some rules it is a legal pass.
 bool is_null_move(std::string_view word) {
   return word == "Z0" || word == "<>" || same_but_for_case(word, "null") || names_pass(word);
 }
 
-// As in "Black resigns".
+// Whether the word belongs to a phrase such as "Black resigns".
 bool tells_of_end(std::string_view word) {
   return is_among(lower_cased(word), "white black resigns resigned wins draw drawn agreed");
 }
@@ -121,7 +122,7 @@ class MoveReader {
   }
 
  private:
-  // The position before its last move, and after.
+  // A line being read, with the positions before and after its last move.
   struct LineSoFar {
     Variation variation;
     Position before;
@@ -155,10 +156,11 @@ class MoveReader {
   Variation read_line(const Position& start, int depth) {
     const std::size_t opening = token_.start;
     LineSoFar line{{}, start, start};
-    // Several words may share a start, and are kept as text together.
-    std::pair<std::size_t, std::size_t> start_and_moves{};
+    // Tokens from one run of letters share a start. If one cannot be replayed, the whole run is kept as text.
+    std::size_t run_start = 0;
+    std::size_t moves_before_run = 0;
     while (advance(depth, opening)) {
-      if (token_.start != start_and_moves.first) start_and_moves = {token_.start, line.variation.moves.size()};
+      if (std::exchange(run_start, token_.start) != token_.start) moves_before_run = line.variation.moves.size();
       if (token_.type == PgnToken::kOpen) {
         read_variation(line, depth + 1);
       } else if (token_.type == PgnToken::kResult && depth == 0) {
@@ -170,7 +172,7 @@ class MoveReader {
       } else if (depth == 0) {
         read_word(line);
       } else if (!could_read_word(line)) {
-        while (line.variation.moves.size() > start_and_moves.second) line.variation.moves.pop_back();
+        while (line.variation.moves.size() > moves_before_run) line.variation.moves.pop_back();
         line.variation.unread = rest_of_variation(token_.start, opening);
         break;
       }
@@ -193,7 +195,7 @@ class MoveReader {
     line.variation.moves.back().annotation.variations.push_back(std::move(variation));
   }
 
-  // As it stands in the text.
+  // Skips the rest of the variation, and returns its text.
   std::string rest_of_variation(std::size_t start, std::size_t opening) {
     for (int depth = 1; depth > 0;) {
       if (!advance(depth, opening)) --depth;
@@ -209,7 +211,7 @@ class MoveReader {
     return is_null_move(word) && !legal_moves(position).contains(Move::pass());
   }
 
-  // As it stands in the text, up to the result.
+  // Skips the rest of the moves, and returns their text up to the result.
   std::string rest_of_main_line() {
     const std::size_t start = token_.start;
     std::size_t end = scanner_.place();
@@ -234,7 +236,7 @@ class MoveReader {
     std::ranges::move(take_leading_glyphs(word), std::back_inserter(line.glyphs_of_next_move));
     std::vector<std::string> glyphs = take_glyphs(word);
     if (!word.empty() && std::ranges::all_of(word, is_symbol)) {
-      // PGN has no glyph for it.
+      // PGN has no glyph for this symbol, so it is kept as a comment.
       line.comments().emplace_back(word);
     } else if (!word.empty()) {
       std::ranges::move(std::exchange(line.glyphs_of_next_move, {}), std::back_inserter(glyphs));

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMostTags = 200;
 
-// Other programs have tags of the same names, with other things in them.
+// Gives nothing for a text that is not two clocks, since other programs use the same tag names for other things.
 std::optional<Clocks> clocks_in(std::string_view text) {
   const std::vector<std::string_view> words = split_words(text);
   Clocks clocks{};
@@ -76,7 +76,7 @@ class PgnReader {
     for (PgnScanner scanner(text_, start);;) {
       PgnToken token = scanner.next();
       if (token.type == PgnToken::kFault) throw error_at(text_, token.start, token.text);
-      // Forums put that around a game.
+      // Forums put [pgn] before a game.
       if (same_but_for_case(token.text, "[pgn]") && token.type == PgnToken::kBracketed) continue;
       if (token.type == PgnToken::kBracketed && !token.text.starts_with("[%")) {
         throw error_at(text_, token.start, R"(a tag must read as in [Name "value"])");
@@ -167,7 +167,7 @@ class PgnReader {
   }
 
   TimeControls time_controls() {
-    // Programs write all manner of things there, and none is worth refusing the game for.
+    // Programs write all sorts of things in these tags, so one that cannot be read does not fail the game.
     const auto control_in = [this](const std::string& text) {
       try {
         return TimeControl::parse(with_plain_signs(text));
@@ -207,7 +207,7 @@ class PgnReader {
     std::optional<Color> winner;
     if (result != "1/2-1/2") winner = result == "1-0" ? kWhite : kBlack;
     if (by_rules && by_rules->winner == winner) return;
-    // Elsewhere such a draw may need a claim, and the game may have ended otherwise.
+    // Other programs may need a claim for such a draw, so the game may really have ended as the file says.
     if (!by_rules || by_rules->cause >= Cause::kRepetition) {
       game.end({winner, cause_of_end(winner.has_value())});
     } else {

@@ -43,7 +43,8 @@ std::size_t start_of_tag_value(std::string_view text) {
   return length > 0 ? mark + length : kNowhere;
 }
 
-// A game that was cut short in a comment must not swallow the next.
+// The offset within a comment at which another game starts, if any. A game that was cut off in a comment must not
+// swallow the next.
 std::size_t start_of_swallowed_game(std::string_view comment) {
   const std::size_t tag = comment.find("[Event \"");
   const std::size_t line_end = comment.find('\n', tag);
@@ -54,7 +55,7 @@ bool starts_game(std::string_view text) {
   return start_of_tag_value(text) != kNowhere || text.starts_with("1.") || text.starts_with("1)");
 }
 
-// It looks at the start of each line, and at `place` itself.
+// Looks for a game at `place`, and then at the start of each later line.
 std::size_t start_of_next_game(std::string_view text, std::size_t place) {
   while ((place = text.find_first_not_of(kWhiteSpace, place)) != kNowhere && !starts_game(text.substr(place))) {
     place = text.find('\n', place);
@@ -261,7 +262,7 @@ void PgnScanner::take_words() {
 
 bool PgnScanner::moves_follow(std::size_t place) const {
   const std::vector<std::string_view> words = split_words(text_.substr(place, 40));
-  // A first move may be another game's.
+  // Move 1 may be the start of another game.
   if (words.empty() || (words[0].starts_with("1.") && !words[0].starts_with("1.."))) return false;
   return without_move_number(words[0]).empty() || looks_like_move(without_move_number(words[0]));
 }

@@ -1,4 +1,5 @@
-// Takes PGN apart into tokens, and a file into games. It refuses nothing, so that one bad game hides no other.
+// Splits PGN into tokens, and a file into games. It reports bad text as a token and does not throw, so that one bad
+// game does not hide the others.
 #pragma once
 
 #include <cstdint>
@@ -31,11 +32,12 @@ struct PgnToken {
 
 class PgnScanner {
  public:
+  // The text must outlive the scanner.
   explicit PgnScanner(std::string_view text, std::size_t start = 0) : text_(text), place_(start) {}
 
   PgnToken next();
 
-  // The end of the last token.
+  // The offset of the end of the last token.
   std::size_t place() const { return place_; }
   void go_to(std::size_t place);
 
@@ -53,7 +55,7 @@ class PgnScanner {
   bool braces_nest_ = true;
 };
 
-// As PGN has it, for any usual way to write one.
+// PGN's spelling of a result, if the word is any usual way to write one.
 std::optional<std::string_view> result_in(std::string_view word);
 
 struct PgnExtent {
@@ -61,11 +63,11 @@ struct PgnExtent {
   std::size_t end = 0;
 };
 
-// Between them may be other text, such as titles.
+// The offsets of each game in the text. Other text, such as titles, may lie between the games.
 std::vector<PgnExtent> find_pgn_games(std::string_view text);
 bool has_pgn_game(std::string_view text);
 
-// With nothing else but white space.
+// Whether the text is one game, with only white space around it.
 bool is_one_pgn_game(std::string_view text);
 
 }  // namespace antibase

@@ -28,7 +28,7 @@ std::string tag_line(std::string_view name, const std::string& value) {
   return line + "\"]\n";
 }
 
-// Each side's in milliseconds.
+// White's time and Black's, in milliseconds.
 std::string clocks_text(const Clocks& clocks) {
   return fmt::format("{} {}", clocks[kWhite].count(), clocks[kBlack].count());
 }
@@ -36,7 +36,7 @@ std::string clocks_text(const Clocks& clocks) {
 Tags clock_tags(const Game& game) {
   const auto& [white, black] = game.controls();
   const bool is_timed = white.is_timed() || black.is_timed();
-  // Moves that show no clock would be read as untimed.
+  // If no move shows a clock, the game would be read back as untimed, so StartClocks is written.
   bool hides_clocks = is_timed && !game.moves().empty();
   for (std::size_t ply = 0; ply < game.moves().size() && hides_clocks; ++ply) {
     const PlayedMove& played = game.moves()[ply];
@@ -50,7 +50,7 @@ Tags clock_tags(const Game& game) {
           {"Clocks", game.clocks() != game.clocks_at_last_move() ? clocks_text(game.clocks()) : ""}};
 }
 
-// A loaded tag keeps its place, and also its wording for as long as the play gives what it gave then.
+// A tag that was loaded keeps its place. It also keeps its wording, as long as the game still implies what it did then.
 Tags all_tags(const Game& game) {
   GameNotes merged{.tags = {{"Event", "?"},
                             {"Site", "?"},

@@ -14,7 +14,7 @@
 namespace antibase {
 namespace {
 
-// Empty if the format holds it.
+// Names the part of the game that the format cannot hold, or is empty if it can hold all.
 std::string what_does_not_fit(const Game& game, SaveFormat format) {
   if (format == SaveFormat::kPgn) return "";
   const Board& board = game.start().board();
@@ -48,7 +48,7 @@ SaveFormat format_of_text(std::string_view text) {
                  "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
 }
 
-// Past this many line ends, of any kind.
+// The offset just after this many line ends, of any kind.
 std::size_t start_of_line(std::string_view bytes, std::size_t ends) {
   std::size_t place = 0;
   for (; ends > 0 && place < bytes.size(); --ends) {

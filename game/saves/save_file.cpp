@@ -32,7 +32,7 @@ std::string refusal_to_drop(const fs::path& path, std::string_view held) {
                      other.string());
 }
 
-// Empty if it holds none that can be told.
+// Gives nothing if the bytes are in no format of saved games.
 std::optional<SavedGames> games_in(std::string_view bytes) try { return SavedGames(bytes); } catch (const InputError&) {
   return std::nullopt;
 }
@@ -45,9 +45,14 @@ bool is_bare(const SavedGames& games) try {
   return false;
 }
 
-// Gives what the file is to hold, with the game's new text in it, and the game's number there.
-std::pair<std::string, std::size_t> bytes_with(const std::string& text, SaveFormat format, const fs::path& path,
-                                               Overwrite overwrite, std::span<const GameVersion> own_versions) {
+struct NewContent {
+  std::string bytes;
+  std::size_t game_number;
+};
+
+// What the file will hold once the game's new text is in it. Throws InputError if that would drop anything.
+NewContent content_with(const std::string& text, SaveFormat format, const fs::path& path, Overwrite overwrite,
+                        std::span<const GameVersion> own_versions) {
   const std::string old = has_content(path) ? read_save(open_save(path)) : "";
   if (old.size() > kLargestSave) throw InputError(refusal_to_drop(path, "much text"));
   const std::optional<SavedGames> games = games_in(old);
@@ -67,8 +72,8 @@ std::pair<std::string, std::size_t> bytes_with(const std::string& text, SaveForm
   throw SaveWouldDrop(refusal_to_drop(path, "moves or notes"));
 }
 
-// A writer that was cut short may have left a line unfinished, or a comment open.
-std::string mending_for(const fs::path& path) {
+// What to write before the first game. A writer that was interrupted may have left a line or a comment open.
+std::string separator_for(const fs::path& path) {
   if (!has_content(path)) return "";
   const File file(path, File::Access::kRead);
   std::array<std::uint8_t, 4096> bytes{};
@@ -107,7 +112,7 @@ std::string read_save(const File& file) try {
 GameVersion save_game_file(const fs::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
                            std::span<const GameVersion> own_versions, const Disk& disk) {
   const std::string text = save_game(game, format);
-  const auto [bytes, number] = bytes_with(text, format, path, overwrite, own_versions);
+  const auto [bytes, number] = content_with(text, format, path, overwrite, own_versions);
   if (bytes.size() > kLargestSave) {
     throw InputError(
         fmt::format("{} would pass {} MiB, and could not be loaded again", path.string(), kLargestSave >> 20));
@@ -119,7 +124,7 @@ GameVersion save_game_file(const fs::path& path, const Game& game, SaveFormat fo
 PgnLog::PgnLog(fs::path path) : path_(std::move(path)) {
   try {
     file_ = File(path_, File::Access::kAppend);
-    mending_ = mending_for(path_);
+    separator_ = separator_for(path_);
   } catch (const std::system_error& error) {
     throw unwritable(path_, error);
   }
@@ -128,8 +133,8 @@ PgnLog::PgnLog(fs::path path) : path_(std::move(path)) {
 void PgnLog::add(const Game& game) {
   const std::uint64_t size = file_.size();
   try {
-    file_.write(mending_ + to_pgn(game) + '\n');
-    mending_.clear();
+    file_.write(separator_ + to_pgn(game) + '\n');
+    separator_.clear();
   } catch (const std::system_error& error) {
     std::error_code not_a_plain_file;
     fs::resize_file(path_, size, not_a_plain_file);

@@ -10,7 +10,7 @@
 
 namespace antibase {
 
-// It stops a little past kLargestSave. Both throw InputError.
+// read_save reads to the end, or stops soon after kLargestSave bytes. Both functions throw InputError.
 std::string read_save(const File& file);
 File open_save(const std::filesystem::path& path);
 
@@ -21,19 +21,20 @@ enum class Overwrite : std::uint8_t {
   kAnyOneGame,
 };
 
-// For a file that kAnyOneGame would replace.
+// A save was refused, but Overwrite::kAnyOneGame would allow it.
 class SaveWouldDrop : public InputError {
  public:
   using InputError::InputError;
 };
 
-// Among the games of a PGN file, it replaces the one that is in `own_versions`, and keeps the rest. Returns the
-// new version. The file is either as it was or wholly new, whatever happens.
-// Throws InputError, which offers another name or format, and WriteError if the file cannot be written.
+// Saves the game, and returns it as it now stands in the file. In a PGN file it replaces the game that matches one of
+// `own_versions`, and keeps the others. The file is replaced atomically. Throws InputError, which offers another name
+// or format, and WriteError if the file cannot be written.
 GameVersion save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
                            std::span<const GameVersion> own_versions = {}, const Disk& disk = real_disk());
 
-// A file that grows by whole games. Throws std::runtime_error, which names it.
+// A PGN file that games are appended to, for one thread. A game that cannot be written whole is removed again. Throws
+// std::runtime_error, which names the file.
 class PgnLog {
  public:
   explicit PgnLog(std::filesystem::path path);
@@ -43,7 +44,7 @@ class PgnLog {
  private:
   std::filesystem::path path_;
   File file_;
-  std::string mending_;  // what sets the first game apart from the text that was there
+  std::string separator_;  // what sets the first game apart from the text that was there
 };
 
 }  // namespace antibase

@@ -43,10 +43,10 @@ class TextReader {
     const std::size_t board_start = place_;
     for (int rank = 7; rank >= 0; --rank) read_row(is_old ? next_word("a row") : next_row(rank), rank);
     if (!is_old) check_no_row_is_over();
-    blamed_ = std::min(text_.find_first_not_of(kWhiteSpace, board_start), text_.size());
+    error_offset_ = std::min(text_.find_first_not_of(kWhiteSpace, board_start), text_.size());
     return finish();
   } catch (const InputError& error) {
-    throw error_at(text_, blamed_, error.what());
+    throw error_at(text_, error_offset_, error.what());
   }
 
  private:
@@ -55,7 +55,7 @@ class TextReader {
   std::string_view next_word(std::string_view wanted) {
     const std::size_t start = text_.find_first_not_of(kWhiteSpace, place_);
     if (start == std::string_view::npos) throw InputError(fmt::format("the file ends where {} should follow", wanted));
-    blamed_ = start;
+    error_offset_ = start;
     place_ = std::min(text_.find_first_of(kWhiteSpace, start), text_.size());
     return text_.substr(start, place_ - start);
   }
@@ -71,9 +71,9 @@ class TextReader {
     return Milliseconds(std::llround(std::max(time, 0.0)));
   }
 
-  // It steps over the line feed that it stands on.
+  // `place_` is on the line feed that ended the last line.
   std::string_view next_line() {
-    blamed_ = place_ = std::min(place_ + 1, text_.size());
+    error_offset_ = place_ = std::min(place_ + 1, text_.size());
     const std::string_view line = text_.substr(place_, text_.find('\n', place_) - place_);
     place_ += line.size();
     return line.substr(0, line.find_last_not_of(kWhiteSpace) + 1);
@@ -163,7 +163,7 @@ class TextReader {
   std::string_view text_;
   SaveFormat format_;
   std::size_t place_ = 0;
-  std::size_t blamed_ = 0;
+  std::size_t error_offset_ = 0;
   Setup setup_;
   Clocks clocks_{};
   std::optional<Color> machine_;

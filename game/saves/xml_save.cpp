@@ -27,7 +27,7 @@ constexpr std::array<std::string_view, 9> kPieceNames{
 // The tag that remembers which of a rule set's names the file had.
 constexpr const char* kRuleSetTag = "Ruleset";
 
-// What a save would not write again.
+// Whether the node has something that a save would not write again.
 bool is_foreign(pugi::xml_node node) {
   const std::vector<std::string_view> names = split_words(
       "game time moveHistory move pieces square gameOver extension pgn ruleset timed initWhite initBlack currentWhite "
@@ -44,7 +44,7 @@ class XmlReader {
   LoadedGame read() try {
     const pugi::xml_parse_result parsed = document_.load_buffer(
         text_.data(), text_.size(), pugi::parse_default | pugi::parse_comments, pugi::encoding_utf8);
-    blamed_ = parsed.offset;
+    error_offset_ = parsed.offset;
     if (!parsed) throw InputError("the XML is not well formed: " + lower_cased(parsed.description()));
     const pugi::xml_node root = required(document_, "game");
     const std::size_t rule_set = choice(root, "ruleset", kRuleSetNames);
@@ -63,19 +63,19 @@ class XmlReader {
     if (clocks_) adopt_clocks(*game, *clocks_);
     return {std::move(*game), SaveFormat::kXml, std::move(notices_), {std::string(is_all_read ? text_ : "")}};
   } catch (const InputError& error) {
-    throw error_at(text_, std::max<std::ptrdiff_t>(blamed_, 0), error.what());
+    throw error_at(text_, std::max<std::ptrdiff_t>(error_offset_, 0), error.what());
   }
 
  private:
   pugi::xml_node required(pugi::xml_node parent, const char* name) {
-    blamed_ = parent.offset_debug();
+    error_offset_ = parent.offset_debug();
     const pugi::xml_node child = parent.child(name);
     if (!child) throw InputError(fmt::format("the <{}> element is missing", name));
     return child;
   }
 
   std::string_view value_of(pugi::xml_node node, const char* name) {
-    blamed_ = node.offset_debug();
+    error_offset_ = node.offset_debug();
     return trimmed(node.attribute(name).value());
   }
 
@@ -150,7 +150,7 @@ class XmlReader {
       setup.turn = opponent(move.side);
       if (move.side == kBlack) ++setup.move_number;
     }
-    blamed_ = pieces.offset_debug();
+    error_offset_ = pieces.offset_debug();
     return {rules, setup};
   }
 
@@ -209,7 +209,7 @@ class XmlReader {
 
   std::string_view text_;
   pugi::xml_document document_;
-  std::ptrdiff_t blamed_ = 0;
+  std::ptrdiff_t error_offset_ = 0;
   TimeControls controls_;
   std::optional<Clocks> clocks_;
   std::vector<ListedMove> moves_;
@@ -266,7 +266,7 @@ struct TextWriter : pugi::xml_writer {
   std::string text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 };
 
-// The schema has words for only these.
+// The schema can describe only these four ways for a game to end.
 void write_end(const Outcome& outcome, pugi::xml_node root) {
   constexpr std::array<std::pair<Cause, std::string_view>, 4> kDescriptions{{{Cause::kCheckmate, "checkmate"},
                                                                              {Cause::kNothingLeft, "piecesLost"},

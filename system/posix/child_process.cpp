@@ -23,7 +23,7 @@ ProcessEnded failure_to_start(int error) {
   return ProcessEnded{"it cannot be started: " + std::generic_category().message(error)};
 }
 
-// Sockets, because writing to one whose reader has gone need not raise a signal.
+// These are sockets and not pipes, because a write to a closed socket can be told not to raise SIGPIPE.
 std::pair<File, File> connected_pair() {
   std::array<int, 2> ends{};
 #ifdef SOCK_CLOEXEC
@@ -52,7 +52,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const std::f
   fcntl(descriptor(input_), F_SETFL, O_NONBLOCK);
 
   std::vector<std::string> words = command;
-  // A path is from our folder, and not from the one that the program runs in.
+  // A relative path starts from our working folder, and not from the one that the program runs in.
   if (words[0].find('/') != std::string::npos) words[0] = std::filesystem::absolute(words[0]);
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -83,7 +83,7 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const std::f
 ChildProcess::~ChildProcess() {
   input_ = File();
   const auto id = static_cast<pid_t>(id_);
-  // Until it is waited for, its number cannot pass to another process.
+  // WNOWAIT leaves the child unreaped, so its id cannot pass to another process before its group is killed.
   const auto has_ended = [id] {
     siginfo_t state{};
     return waitid(P_PID, id, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;

@@ -34,7 +34,7 @@ void Thread::Join::operator()(Running* running) const {
 
 void lower_thread_priority() {
 #ifdef __linux__
-  // Elsewhere this would slow the whole process.
+  // Only on Linux does this apply to the calling thread. Elsewhere it would slow the whole process.
   setpriority(PRIO_PROCESS, 0, 19);
 #elif defined(__APPLE__)
   pthread_set_qos_class_self_np(QOS_CLASS_BACKGROUND, 0);

@@ -79,7 +79,7 @@ ChildProcess::~ChildProcess() {
   TerminateJobObject(native(job), 1);
 }
 
-// These pipes cannot be waited on, so both look, and pause if nothing can pass.
+// These pipes cannot be waited on, so both functions poll, and sleep if no bytes can pass.
 
 std::size_t ChildProcess::send_some(std::string_view bytes, Milliseconds /*wait*/) const {
   // A write that does not fit whole passes nothing.

@@ -105,7 +105,7 @@ void File::start_sync() const {}
 
 void File::sync() const { check_call(FlushFileBuffers(native(*this))); }
 
-// A lock here keeps readers from its bytes, so it is on one that no file has.
+// A Windows lock keeps readers from the locked bytes, so this locks a byte beyond the end of any file.
 bool File::try_lock() const {
   OVERLAPPED place = at_offset(std::uint64_t{1} << 62);
   const BOOL locked = LockFileEx(native(*this), LOCKFILE_EXCLUSIVE_LOCK | LOCKFILE_FAIL_IMMEDIATELY, 0, 1, 0, &place);
@@ -138,7 +138,7 @@ std::vector<std::string> names_in(const std::filesystem::path& folder) {
   return names;
 }
 
-// NTFS keeps a journal of its names.
+// There is nothing to do, because NTFS journals changes to names.
 void sync_folder(const std::filesystem::path& /*folder*/) {}
 
 }  // namespace antibase

@@ -4,6 +4,7 @@
 #include "core/notation.h"
 #include "game/game_session.h"
 #include "game/saves/save_file.h"
+#include "tests/support/load_game.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 

@@ -3,6 +3,7 @@
 
 #include "core/input_error.h"
 #include "game/saves/save.h"
+#include "tests/support/load_game.h"
 
 using namespace antibase;
 

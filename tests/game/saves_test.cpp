@@ -8,6 +8,7 @@
 #include "core/random_position.h"
 #include "game/saves/save_file.h"
 #include "tests/support/folder.h"
+#include "tests/support/load_game.h"
 #include "tests/support/testing.h"
 
 namespace antibase {
