@@ -1,9 +1,9 @@
 // A fixed number of threads that share computation: tasks, and parallel loops within the tasks. A thread that finds no
 // task helps with the loops of the others, so a task is split only when a core would otherwise be idle.
 //
-// It does not run on ThreadPool's queue. The solver's loops often last only microseconds, which is less than it takes
-// to post jobs and wait for them. Here a fine loop takes no lock unless some thread is idle, and an idle thread spins
-// briefly before it sleeps. For the same reason, work that blocks does not belong here: it would hold a core's thread.
+// It is apart from ThreadPool because the two need opposite things. A team has one thread for each core, and a thread
+// that waits for its loop works on it, so that loops can nest. A pool's jobs may block, so it adds a thread for each.
+// Keep work that blocks off a team: it would leave a core idle.
 #pragma once
 
 #include <algorithm>

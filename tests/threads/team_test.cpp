@@ -120,8 +120,15 @@ TEST(WorkerThread, RunsJobsInOrderAndPassesOnAnException) {
   std::string order;
   WorkerThread worker;
   for (const char letter : {'a', 'b', 'c'}) worker.post([&order, letter] { order += letter; });
-  EXPECT_EQ(message_of<std::runtime_error>([&] { worker.post_and_wait([&] { throw std::runtime_error(order); }); }),
-            "abc");
+  std::string caught;
+  try {
+    worker.post_and_wait([&] { throw std::runtime_error(order); });
+  } catch (const std::runtime_error& error) {
+    // ThreadSanitizer cannot see libstdc++ count an exception's owners, so the worker must not be the last of them.
+    worker.finish();
+    caught = error.what();
+  }
+  EXPECT_EQ(caught, "abc");
 }
 
 TEST(WorkMeasure, AddsTheWorkOfAllAndTheSpanOfTheLongest) {
