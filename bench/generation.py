@@ -70,9 +70,18 @@ class Antibase:
 
     def remove(self, material: str, metrics: Sequence[str]) -> None:
         """Leaves all that the table needs, and not the table."""
-        output_of(self.command([material], metrics, os.cpu_count() or 1))
+        below = [table["material"] for table in self.plan([material], metrics, 1)["tables"][:-1] if table["missing"]]
+        if below:
+            output_of(self.command(below, metrics, os.cpu_count() or 1))
         for file in self.files(material, metrics):
-            file.unlink()
+            file.unlink(missing_ok=True)
+
+    def tables_of(self, men: int, choice: Sequence[str]) -> list[str]:
+        tables = self.plan(["--men", str(men), *choice], BASIC, 1)["tables"]
+        return sorted(table["material"] for table in tables if len(table["material"]) == men + 1)
+
+    def size(self, material: str, metrics: Sequence[str]) -> int:
+        return sum(file.stat().st_size for file in self.files(material, metrics))
 
     def rebuild(self, material: str, metrics: Sequence[str] = BASIC, threads: int = 1) -> Run:
         self.remove(material, metrics)
@@ -113,7 +122,8 @@ def solving_seconds(options: argparse.Namespace, material: str) -> float:
 def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
     peer = Syzygy(options.syzygy, options.syzygy_tables)
     peer.folder.mkdir(parents=True, exist_ok=True)
-    print("table: seconds in all, seconds solving, bytes, peak MiB; each Syzygy's, ours, and the ratio")
+    print("Each group has Syzygy's figure, ours, and the ratio: seconds against our default build, with dtw;")
+    print("seconds against wdl and dtz alone; seconds solving; bytes of wdl and dtz; peak MiB")
 
     def show(name: str, figures: Sequence[float]) -> None:
         pairs = zip(figures[::2], figures[1::2])
@@ -121,16 +131,29 @@ def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
 
     for name, (men, choice, drawn) in SAMPLES.items():
         rows = []
-        tables = ours.plan(["--men", str(men), *choice], BASIC, 1)["tables"]
-        fitting = sorted(table["material"] for table in tables if len(table["material"]) == men + 1)
-        for material in random.Random(options.seed).sample(fitting, drawn):
+        for material in random.Random(options.seed).sample(ours.tables_of(men, choice), drawn):
             *below, own = (table["material"] for table in ours.plan([material], BASIC, 1)["tables"])
             whole, solving, size = peer.measure(own, below)
-            run = median_run([ours.rebuild(own) for _ in range(5)])
-            our_size = sum(file.stat().st_size for file in ours.files(own, BASIC))
-            rows.append([whole.seconds, run.seconds, solving.seconds, solving_seconds(options, own), size, our_size])
+            default = median_run([ours.rebuild(own, ALL) for _ in range(3)])
+            run = median_run([ours.rebuild(own) for _ in range(3)])
+            rows.append([whole.seconds, default.seconds, whole.seconds, run.seconds,
+                         solving.seconds, solving_seconds(options, own), size, ours.size(own, BASIC)])
             show(own, [*rows[-1], whole.peak_mib, run.peak_mib])
         show(name, [sum(column) for column in zip(*rows)])
+
+
+def random_sample(ours: Antibase, options: argparse.Namespace) -> None:
+    tables = ours.tables_of(options.men, ["--pawnless"] if options.pawnless else [])
+    metrics = options.metrics.split(",")
+    runs = []
+    for material in random.Random(options.seed).sample(tables, options.drawn):
+        runs.append(ours.rebuild(material, metrics))
+        print(f"{material:9}{runs[-1].seconds:8.2f} s{runs[-1].peak_mib:8.0f} MiB at the peak"
+              f"{ours.size(material, metrics) / 2**20:9.1f} MiB of files", flush=True)
+    seconds = [run.seconds for run in runs]
+    print(f"{len(runs)} of {len(tables)} tables: mean {statistics.mean(seconds):.2f} s, "
+          f"median {statistics.median(seconds):.2f} s, longest {max(seconds):.1f} s, "
+          f"greatest peak {max(run.peak_mib for run in runs):.0f} MiB")
 
 
 def compare(name: str, first: Callable[[], Run], second: Callable[[], Run], repeats: int) -> None:
@@ -167,7 +190,8 @@ def predicted_memory(ours: Antibase, _: argparse.Namespace) -> None:
                   f"{peak * 2**20 / cap:.0%} of it", flush=True)
 
 
-PARTS = {"syzygy": beside_syzygy, "dtw": adding_dtw, "threads": two_threads, "memory": predicted_memory}
+PARTS = {"syzygy": beside_syzygy, "sample": random_sample,
+         "dtw": adding_dtw, "threads": two_threads, "memory": predicted_memory}
 NEEDS = {"syzygy": ("syzygy", "syzygy_tables")}
 
 
@@ -181,7 +205,11 @@ def main() -> None:
     parser.add_argument("--tables", type=path, required=True, help="a scratch folder for Antibase's tables")
     parser.add_argument("--syzygy", type=path, help="the folder that has gtbgen and gtbgenp")
     parser.add_argument("--syzygy-tables", type=path, help="a folder for Syzygy's tables")
-    parser.add_argument("--seed", type=int, default=1, help="draws the tables that are timed beside Syzygy")
+    parser.add_argument("--seed", type=int, default=1, help="draws the tables that are timed")
+    parser.add_argument("--men", type=int, default=5, help="for sample: the men of its tables")
+    parser.add_argument("--pawnless", action="store_true", help="for sample: only tables with no pawn")
+    parser.add_argument("--drawn", type=int, default=30, help="for sample: how many tables")
+    parser.add_argument("--metrics", default=",".join(ALL), help="for sample: which to build")
     options = parser.parse_args()
     for part in options.parts:
         for need in NEEDS.get(part, ()):

@@ -17,6 +17,7 @@
 #include "generator/plan/plan.h"
 #include "probe/format/bytes.h"
 #include "probe/format/numbering.h"
+#include "system/process.h"
 
 namespace antibase {
 namespace {
@@ -188,6 +189,18 @@ std::map<std::string, Samples> sample_sets(const std::string& folder, Metric met
   return sets;
 }
 
+// Syzygy needs half an hour for all the tables to four men, so the two are compared on those that it has.
+Samples samples_of_syzygys_tables() {
+  const std::filesystem::path folder = environment_variable("GTBPATH");
+  std::vector<TableId> tables = tables_up_to(4, kAntichess, {});
+  std::erase_if(tables, [&](const TableId& table) {
+    return !std::filesystem::exists(folder / (table.material.name() + ".gtbw"));
+  });
+  if (tables.empty()) throw std::runtime_error("GTBPATH names no folder with Syzygy's tables");
+  benchmark::AddCustomContext("tables beside Syzygy", std::to_string(tables.size()));
+  return random_samples(tables);
+}
+
 void add_wdl_timings(const std::string& set, const Samples& samples, const Build& build, const OpenTables& reference) {
   const std::string name = set + "/" + build.name;
   for (const std::size_t mebibytes : {0, 32, 1}) {
@@ -227,12 +240,13 @@ void run(std::span<const std::string> arguments) {
     }
   }
 
-  const std::map<std::string, Samples> sets = sample_sets(builds[0].folder, Metric::kWdl);
+  std::map<std::string, Samples> sets = sample_sets(builds[0].folder, Metric::kWdl);
+  if (syzygy) sets["syzygys"] = samples_of_syzygys_tables();
   const std::map<std::string, Samples> sets_with_dtw = sample_sets(builds[0].folder, Metric::kDtw);
   const OpenTables reference(builds[0], 0);
   for (const auto& [name, samples] : sets) {
     for (const Build& build : builds) add_wdl_timings(name, samples, build, reference);
-    if (!syzygy || samples[0].men == kMostSampleMen) continue;
+    if (!syzygy || name != "syzygys") continue;
     const auto peer_wdl = [&syzygy](const Sample& sample) { return syzygy->wdl(sample); };
     require_agreement(samples, peer_wdl, [&reference](const Sample& sample) { return reference.wdl(sample); });
     add_timing("wdl/" + name + "/syzygy", samples, peer_wdl);
