@@ -12,6 +12,7 @@ add_library(antibase_probe_objects OBJECT
   format/bytes.cpp
   format/decoded_block.cpp
   format/distance_block.cpp
+  format/file_system.cpp
   format/format_1.cpp
   format/numbering.cpp
   format/plane_block.cpp

@@ -139,11 +139,12 @@ std::size_t count_tables(std::span<const fs::path> folders) {
   return tables.size();
 }
 
-int most_men_in(std::span<const fs::path> folders, const Rules& rules, const Board& board) {
+int most_men_in(std::span<const fs::path> folders, const Rules& rules, const Board& board,
+                const FileSystem& file_system) {
   constexpr std::string_view kEnding = ".wdl";
   int most = 0;
   for (const fs::path& folder : folders) {
-    for (std::string& name : names_in(folder / table_of(rules, board, {}).folder())) {
+    for (std::string& name : file_system.names_in(folder / table_of(rules, board, {}).folder())) {
       if (!name.ends_with(kEnding)) continue;
       name.resize(name.size() - kEnding.size());
       // A name has a letter for each man, and a v.

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "probe/format/fault.h"
+#include "probe/format/file_system.h"
 #include "probe/format/table_id.h"
 
 namespace antibase {
@@ -37,7 +38,8 @@ std::string note_on_syzygy_files(std::span<const std::filesystem::path> folders)
 std::size_t count_tables(std::span<const std::filesystem::path> folders);
 
 // The men in the largest table of these rules and this board, or 0. It goes by the names that it can read.
-int most_men_in(std::span<const std::filesystem::path> folders, const Rules& rules, const Board& board);
+int most_men_in(std::span<const std::filesystem::path> folders, const Rules& rules, const Board& board,
+                const FileSystem& file_system = real_file_system());
 
 // The boards of these rules that have a folder.
 std::vector<Board> boards_in(std::span<const std::filesystem::path> folders, const Rules& rules);

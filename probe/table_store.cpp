@@ -13,17 +13,18 @@ namespace {
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
 // Whether another sound file has taken its place.
-bool has_changed(const TableFile& file) try {
-  return read_header(file.path(), file.header().id) != file.header();
+bool has_changed(const TableFile& file, const FileSystem& file_system) try {
+  return read_header(file.path(), file.header().id, file_system) != file.header();
 } catch (const FileError&) {
   return false;
 }
 
 // Of two files that cannot be read the earlier keeps its place, so that the reader reports it.
-bool is_better(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id) {
-  const std::optional<TableHeader> own = header_if_sound(file);
+bool is_better(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id,
+               const FileSystem& file_system) {
+  const std::optional<TableHeader> own = header_if_sound(file, file_system);
   if (!own || own->id != id) return false;
-  const std::optional<TableHeader> others = header_if_sound(earlier);
+  const std::optional<TableHeader> others = header_if_sound(earlier, file_system);
   if (!others || others->id != id) return true;
   // A dtz file of format 1 may have lost the wdl file that it needs.
   return own->knowledge() > others->knowledge() || (others->needs_partner() && !own->needs_partner());
@@ -31,8 +32,9 @@ bool is_better(const std::filesystem::path& file, const std::filesystem::path& e
 
 }  // namespace
 
-TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
-    : cache_(cache_bytes), folders_(std::move(folders)) {}
+TableStore::TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes,
+                       const FileSystem& file_system)
+    : cache_(cache_bytes), folders_(std::move(folders)), file_system_(file_system) {}
 
 inline Expected<const TableStore::Entry*> TableStore::find(const Key& key, Metric metric) {
   const std::uint64_t board = key.board.holes + (3 * key.board.all_power_ups());
@@ -84,8 +86,8 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
   for (const std::filesystem::path& folder : folders_) {
     std::filesystem::path path = folder / id.path();
     std::error_code error;
-    if (std::filesystem::exists(path, error)) {
-      if (!found || is_better(path, *found, id)) found = std::move(path);
+    if (file_system_.exists(path, error)) {
+      if (!found || is_better(path, *found, id, file_system_)) found = std::move(path);
     } else if (error && !unreachable) {
       // It is left for the reader to report, unless a later folder has the file.
       unreachable = std::move(path);
@@ -98,7 +100,8 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
 std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesystem::path& path, const Table& table,
                                                             Metric metric) {
   const auto scratch = scratch_.borrow();
-  auto open = std::make_unique<OpenFile>(OpenFile{{path, table.numbering, metric, scratch->reader}, {}, {}});
+  auto open =
+      std::make_unique<OpenFile>(OpenFile{{path, table.numbering, metric, scratch->reader, file_system_}, {}, {}});
   if (open->file.header().needs_partner()) {
     // An earlier folder may have the wdl file in another format.
     const FileId wdl{table.numbering.table(), Metric::kWdl};
@@ -106,8 +109,8 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
     std::error_code error;
     try {
       open->file.check_partner(
-          open->partner.emplace(std::filesystem::exists(beside, error) ? beside : path_of(wdl).value_or(beside),
-                                table.numbering, Metric::kWdl, scratch->reader));
+          open->partner.emplace(file_system_.exists(beside, error) ? beside : path_of(wdl).value_or(beside),
+                                table.numbering, Metric::kWdl, scratch->reader, file_system_));
     } catch (const FileError&) {
       if (!was_replaced(open->file)) throw;
       return open_file(path_of(open->file.header().id).value_or(path), table, metric);
@@ -201,7 +204,7 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
   Failure failure;
   try {
     BlockSlot& slot = file.header().has_pages() ? open.shared_slot(place.block) : open.slots[place.block];
-    const File bytes = file.indexed_entry(place.block).is_constant() ? File() : reading->open();
+    const InputFile bytes = file.indexed_entry(place.block).is_constant() ? InputFile() : reading->open();
     if (const BlockEntry entry = file.read_entry(place.block, bytes, scratch->reader); entry.is_constant()) {
       slot.set_constant(place.block, entry.constant());
       return entry.constant();
@@ -222,7 +225,7 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
     if (reading != &file) failure = noted(error, reading->header().id);
   }
   if (failure.fault == Fault::kUnreadableFile) return failure;
-  const bool is_out_of_date = was_replaced(file) || (open.partner && has_changed(*open.partner));
+  const bool is_out_of_date = was_replaced(file) || (open.partner && has_changed(*open.partner, file_system_));
   FileState& state = table.files[static_cast<int>(file.header().id.metric)];
   if (!is_out_of_date) state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
   state.open = nullptr;
@@ -232,7 +235,7 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
 // By another sound file of the same table, whose blocks may lie elsewhere: each version of zstd has its own bytes.
 bool TableStore::was_replaced(const TableFile& file) const try {
   const std::optional<std::filesystem::path> path = path_of(file.header().id);
-  return path && (*path != file.path() || read_header(*path, file.header().id) != file.header());
+  return path && (*path != file.path() || read_header(*path, file.header().id, file_system_) != file.header());
 } catch (const FileError&) {
   return false;
 }
@@ -285,7 +288,7 @@ Fault TableStore::check_header(const FileId& id) const {
   const std::optional<std::filesystem::path> path = path_of(id);
   if (!path) return Fault::kMissingTable;
   try {
-    return read_header(*path, id).is_partial() ? Fault::kUndecided : Fault::kNone;
+    return read_header(*path, id, file_system_).is_partial() ? Fault::kUndecided : Fault::kNone;
   } catch (const FileError& error) {
     return error.fault();
   }

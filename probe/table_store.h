@@ -22,9 +22,12 @@ namespace antibase {
 
 class TableStore {
  public:
-  TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes);
+  // Every file is read through `file_system`, which must outlive the store.
+  TableStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes,
+             const FileSystem& file_system = real_file_system());
 
   const std::vector<std::filesystem::path>& folders() const { return folders_; }
+  const FileSystem& file_system() const { return file_system_; }
   std::size_t cached_bytes() const { return cache_.used_bytes(); }
 
   // The bits that the file has for a position, which mean something only if that metric stores such positions. The wdl
@@ -154,6 +157,7 @@ class TableStore {
   std::atomic<std::uint64_t> scan_ = 1;
   std::array<std::atomic<const Entry*>, 1 << kBucketBits> buckets_{};
   ScratchPool<Scratch> scratch_;
+  const FileSystem& file_system_;
 
   // Guards all below. It is never held while a file is read, and a probe of a cached block never takes it.
   mutable std::mutex mutex_;

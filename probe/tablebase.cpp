@@ -28,9 +28,9 @@ void count_repetition(Answer& answer, std::span<const Position> game) {
 
 }  // namespace
 
-Tables::Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
-    : store_(folders, cache_bytes),
-      proofs_(std::move(folders), std::min(cache_bytes / 16, ProofStore::kUsualCacheBytes)) {}
+Tables::Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes, const FileSystem& file_system)
+    : store_(folders, cache_bytes, file_system),
+      proofs_(std::move(folders), std::min(cache_bytes / 16, ProofStore::kUsualCacheBytes), file_system) {}
 
 Answer Tables::answer(std::span<const Position> game, const AnswerOptions& options) {
   const Position& position = game.back();
@@ -77,7 +77,7 @@ std::vector<Move> Tables::line_starting_with(Move first, std::span<const Positio
 int Tables::most_men(const Rules& rules, const Board& board) {
   const std::pair key(&rules, board);
   if (const std::scoped_lock lock(mutex_); most_men_.contains(key)) return most_men_[key];
-  const int most = most_men_in(folders(), rules, board);
+  const int most = most_men_in(folders(), rules, board, store_.file_system());
   const std::scoped_lock lock(mutex_);
   return most_men_[key] = most;
 }

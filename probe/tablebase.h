@@ -80,7 +80,10 @@ class Tables {
  public:
   // The folders are searched in order, and nothing is read until it is needed. `cache_bytes` bounds the decoded blocks
   // of the tables. Those of the proofs may take a sixteenth as much again.
-  Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes);
+  //
+  // Every file is read through `file_system`, which must outlive this object.
+  Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes,
+         const FileSystem& file_system = real_file_system());
 
   // `game` holds the positions in order, at least since the last zeroing move, and ends with the one to be answered.
   Answer answer(std::span<const Position> game, const AnswerOptions& options = {});

@@ -39,6 +39,7 @@ add_executable(antibase_tests
   generator/verify_test.cpp
   probe/analysis_test.cpp
   probe/block_cache_test.cpp
+  probe/file_system_test.cpp
   probe/files_test.cpp
   probe/formats_test.cpp
   probe/library_test.cpp

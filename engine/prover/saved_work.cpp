@@ -91,7 +91,7 @@ class WorkFile {
   }
 
   std::filesystem::path path_;
-  File file_;
+  InputFile file_;
   std::uint64_t entries_ = 0;
 };
 

@@ -222,10 +222,10 @@ class Copier {
       on_bytes(fs::file_size(source));
       return;
     }
-    const File file = open_to_read(source);
+    const InputFile file = open_to_read(source);
     AtomicFile copy(target, real_disk());
-    for (std::uint64_t offset = 0; offset < file.size(); offset += piece_.size()) {
-      const std::size_t size = file.read_at(offset, piece_);
+    for (std::uint64_t offset = 0; offset < file->size(); offset += piece_.size()) {
+      const std::size_t size = file->read_at(offset, piece_);
       copy.write_at(offset, std::span(piece_).first(size));
       on_bytes(size);
     }

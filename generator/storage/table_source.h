@@ -32,7 +32,7 @@ class OpenTableFile {
 
  private:
   ScratchPool<BlockReader>& readers_;
-  File file_;
+  InputFile file_;
   TableFile table_;
 };
 

@@ -158,7 +158,7 @@ class StateReader {
   }
 
   const std::filesystem::path& path_;
-  File file_;
+  InputFile file_;
   std::uint64_t seed_;
   SpillStore& store_;
   std::uint64_t offset_ = 0;

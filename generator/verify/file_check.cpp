@@ -25,7 +25,7 @@ std::optional<std::uint64_t> published_checksum(const TableHeader& header) {
 
 TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader) {
   const Numbering numbering(id.table);
-  const File file = open_to_read(path);
+  const InputFile file = open_to_read(path);
   const TableFile table(file, path, numbering, id.metric, reader);
   const std::uint64_t values = table.find_values_checksum(file, reader);
   if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");

@@ -11,7 +11,8 @@ template <class Read>
 auto as_read_of(const std::filesystem::path& path, const Read& read) try {
   return read();
 } catch (const std::system_error& error) {
-  if (is_absence(error.code())) throw FileError(Fault::kMissingTable, path, "is missing");
+  if (is_absence(error.code()) || error.code() == std::errc::no_such_file_or_directory)
+    throw FileError(Fault::kMissingTable, path, "is missing");
   throw FileError(Fault::kUnreadableFile, path, "cannot be read: " + error.code().message());
 }
 
@@ -32,20 +33,20 @@ ByteSpan BlockReader::decompress(ByteSpan frame, std::size_t most_bytes) {
   return {output_.data(), size};
 }
 
-File open_to_read(const std::filesystem::path& path) {
-  return as_read_of(path, [&] { return File(path, File::Access::kReadAtOnce); });
+InputFile open_to_read(const std::filesystem::path& path, const FileSystem& file_system) {
+  return as_read_of(path, [&] { return file_system.open(path); });
 }
 
-std::uint64_t size_of(const File& file, const std::filesystem::path& path) {
-  return as_read_of(path, [&] { return file.size(); });
+std::uint64_t size_of(const InputFile& file, const std::filesystem::path& path) {
+  return as_read_of(path, [&] { return file->size(); });
 }
 
-ByteSpan read_at(const File& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
+ByteSpan read_at(const InputFile& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
                  const std::filesystem::path& path) {
-  return bytes.first(as_read_of(path, [&] { return file.read_at(offset, bytes); }));
+  return bytes.first(as_read_of(path, [&] { return file->read_at(offset, bytes); }));
 }
 
-ByteSpan read_exactly(const File& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
+ByteSpan read_exactly(const InputFile& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
                       const std::filesystem::path& path) {
   if (buffer.size() < size) buffer.resize(size);
   const ByteSpan bytes = read_at(file, offset, std::span(buffer).first(size), path);

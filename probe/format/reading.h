@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "probe/format/file_system.h"
 #include "probe/format/table_index.h"
 #include "system/file.h"
 
@@ -39,14 +40,14 @@ class BlockReader {
   Page page_;
 };
 
-File open_to_read(const std::filesystem::path& path);
-std::uint64_t size_of(const File& file, const std::filesystem::path& path);
+InputFile open_to_read(const std::filesystem::path& path, const FileSystem& file_system = real_file_system());
+std::uint64_t size_of(const InputFile& file, const std::filesystem::path& path);
 
 // Returns the part of `bytes` that the file had.
-ByteSpan read_at(const File& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
+ByteSpan read_at(const InputFile& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
                  const std::filesystem::path& path);
 
-ByteSpan read_exactly(const File& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
+ByteSpan read_exactly(const InputFile& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
                       const std::filesystem::path& path);
 
 }  // namespace antibase

@@ -10,7 +10,7 @@
 namespace antibase {
 namespace {
 
-TableHeader header_of(const File& file, const std::filesystem::path& path) {
+TableHeader header_of(const InputFile& file, const std::filesystem::path& path) {
   std::array<std::uint8_t, kHeaderBytes> bytes{};
   const TableHeader header = decode_header(read_at(file, 0, bytes, path), path);
   const std::uint64_t size = size_of(file, path);
@@ -38,15 +38,17 @@ FileError outdated_file(const std::filesystem::path& distances, const std::files
   return {Fault::kMissingTable, distances, "cannot be used, since it was not built with " + path_text(wdl)};
 }
 
-TableHeader read_header(const std::filesystem::path& file) { return header_of(open_to_read(file), file); }
-
-TableHeader read_header(const std::filesystem::path& file, const FileId& id) {
-  return expect(read_header(file), id, file);
+TableHeader read_header(const std::filesystem::path& file, const FileSystem& file_system) {
+  return header_of(open_to_read(file, file_system), file);
 }
 
-std::optional<TableHeader> header_if_sound(const std::filesystem::path& file) try {
+TableHeader read_header(const std::filesystem::path& file, const FileId& id, const FileSystem& file_system) {
+  return expect(read_header(file, file_system), id, file);
+}
+
+std::optional<TableHeader> header_if_sound(const std::filesystem::path& file, const FileSystem& file_system) try {
   std::error_code unreachable;
-  return std::filesystem::exists(file, unreachable) ? std::optional(read_header(file)) : std::nullopt;
+  return file_system.exists(file, unreachable) ? std::optional(read_header(file, file_system)) : std::nullopt;
 } catch (const FileError&) {
   return std::nullopt;
 }
@@ -56,18 +58,20 @@ std::optional<int> stored_spawn_limit(const std::filesystem::path& file) {
   return header ? std::optional(header->spawn_limit) : std::nullopt;
 }
 
-TableFile::TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader)
-    : TableFile(open_to_read(path), path, numbering, metric, reader) {}
+TableFile::TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader,
+                     const FileSystem& file_system)
+    : TableFile(open_to_read(path, file_system), path, numbering, metric, reader, file_system) {}
 
-TableFile::TableFile(const File& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
-                     BlockReader& reader)
+TableFile::TableFile(const InputFile& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
+                     BlockReader& reader, const FileSystem& file_system)
     : path_(std::move(path)),
       header_(expect(header_of(file, path_), {numbering.table(), metric}, path_)),
       grid_(header_.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering)),
       omits_wins_(header_.format > 1 &&
                   (metric == Metric::kDtw ? omits_win_distances(numbering.table())
                                           : may_omit_offers(numbering.table(), header_.spawn_limit))),
-      block_seed_(block_seed(header_)) {
+      block_seed_(block_seed(header_)),
+      file_system_(&file_system) {
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
     if (size > ZSTD_compressBound(most_index_bytes(grid_, header_))) throw FormatError("it is too long");
@@ -79,10 +83,10 @@ TableFile::TableFile(const File& file, std::filesystem::path path, const Numberi
   }
 }
 
-File TableFile::open() const { return open_to_read(path_); }
+InputFile TableFile::open() const { return open_to_read(path_, *file_system_); }
 
 template <class Parse>
-auto TableFile::parse_block(std::uint64_t block, BlockEntry entry, const File& file, BlockReader& reader,
+auto TableFile::parse_block(std::uint64_t block, BlockEntry entry, const InputFile& file, BlockReader& reader,
                             const Parse& parse) const {
   const ByteSpan bytes = read_exactly(file, entry.offset(), entry.size(), reader.input(), path_);
   const ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
@@ -96,7 +100,7 @@ auto TableFile::parse_block(std::uint64_t block, BlockEntry entry, const File& f
   }
 }
 
-BlockEntry TableFile::read_entry(std::uint64_t block, const File& file, BlockReader& reader) const {
+BlockEntry TableFile::read_entry(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
   if (const BlockEntry entry = indexed_entry(block); !header_.has_pages() || entry.is_constant()) return entry;
   const std::uint64_t number = block / kPageBlocks;
   BlockReader::Page& page = reader.page();
@@ -111,20 +115,20 @@ BlockEntry TableFile::read_entry(std::uint64_t block, const File& file, BlockRea
   return page.entries[block % kPageBlocks];
 }
 
-ByteSpan TableFile::read_payload(std::uint64_t block, const File& file, BlockReader& reader) const {
+ByteSpan TableFile::read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
   const BlockEntry entry = read_entry(block, file, reader);
   if (entry.is_constant()) return {};
   return parse_block(block, entry, file, reader, [](ByteSpan payload) { return payload; });
 }
 
-PlaneBlock TableFile::read_planes(std::uint64_t block, const File& file, BlockReader& reader) const {
+PlaneBlock TableFile::read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
   const BlockEntry entry = read_entry(block, file, reader);
   if (entry.is_constant()) return PlaneBlock::constant(entry.constant());
   return parse_block(block, entry, file, reader,
                      [this](ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
 }
 
-DistanceBlock TableFile::read_distances(std::uint64_t block, const File& file, BlockReader& reader) const {
+DistanceBlock TableFile::read_distances(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
   const BlockEntry entry = read_entry(block, file, reader);
   if (entry.is_constant()) return DistanceBlock::constant(entry.constant());
   return parse_block(block, entry, file, reader, DistanceBlock::parse);
@@ -142,7 +146,7 @@ void TableFile::check_partner(const TableFile& wdl) const {
   if (!header_.has_partner(wdl.header_)) throw outdated_file(path_, wdl.path_);
 }
 
-std::uint64_t TableFile::find_values_checksum(const File& file, BlockReader& reader) const {
+std::uint64_t TableFile::find_values_checksum(const InputFile& file, BlockReader& reader) const {
   // The reader may have a page of another copy of this file.
   reader.page().header = {};
   std::vector<std::uint64_t> summaries;

@@ -19,13 +19,15 @@ FileError misplaced_file(const std::filesystem::path& path, const FileId& held);
 FileError outdated_file(const std::filesystem::path& distances, const std::filesystem::path& wdl);
 
 // Also checks the file's length.
-TableHeader read_header(const std::filesystem::path& file);
+TableHeader read_header(const std::filesystem::path& file, const FileSystem& file_system = real_file_system());
 
 // Also checks that the file holds `id`.
-TableHeader read_header(const std::filesystem::path& file, const FileId& id);
+TableHeader read_header(const std::filesystem::path& file, const FileId& id,
+                        const FileSystem& file_system = real_file_system());
 
 // Empty if the file is not there, or its header is not sound. They do not throw.
-std::optional<TableHeader> header_if_sound(const std::filesystem::path& file);
+std::optional<TableHeader> header_if_sound(const std::filesystem::path& file,
+                                           const FileSystem& file_system = real_file_system());
 std::optional<int> stored_spawn_limit(const std::filesystem::path& file);
 
 // Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.
@@ -36,11 +38,12 @@ class TableFile {
     BlockAddress address;
   };
 
-  TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader);
+  TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader,
+            const FileSystem& file_system = real_file_system());
 
   // A caller that goes on reading from this `file` is safe from the path's being given to another.
-  TableFile(const File& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
-            BlockReader& reader);
+  TableFile(const InputFile& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
+            BlockReader& reader, const FileSystem& file_system = real_file_system());
 
   const std::filesystem::path& path() const { return path_; }
   const TableHeader& header() const { return header_; }
@@ -71,29 +74,29 @@ class TableFile {
     return header_.id.metric == Metric::kWdl || (header_.format == 1 && !header_.needs_partner());
   }
 
-  File open() const;
+  InputFile open() const;
 
   // The block's own entry; or in a file with pages, that of its page. If it is constant, so is the block.
   BlockEntry indexed_entry(std::uint64_t block) const {
     return index_.entries[header_.has_pages() ? block / kPageBlocks : block];
   }
-  BlockEntry read_entry(std::uint64_t block, const File& file, BlockReader& reader) const;
+  BlockEntry read_entry(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
 
   // Each holds until the reader's next use. A constant block has no payload.
-  ByteSpan read_payload(std::uint64_t block, const File& file, BlockReader& reader) const;
-  PlaneBlock read_planes(std::uint64_t block, const File& file, BlockReader& reader) const;
-  DistanceBlock read_distances(std::uint64_t block, const File& file, BlockReader& reader) const;
+  ByteSpan read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
+  PlaneBlock read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
+  DistanceBlock read_distances(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
 
   // For a file that needs a partner, whose same block is `wdl`. The result also holds only as long as `room`.
   DistanceBlock read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader, Bytes& room) const;
   void check_partner(const TableFile& wdl) const;
 
   // Reads every block.
-  std::uint64_t find_values_checksum(const File& file, BlockReader& reader) const;
+  std::uint64_t find_values_checksum(const InputFile& file, BlockReader& reader) const;
 
  private:
   template <class Parse>
-  auto parse_block(std::uint64_t block, BlockEntry entry, const File& file, BlockReader& reader,
+  auto parse_block(std::uint64_t block, BlockEntry entry, const InputFile& file, BlockReader& reader,
                    const Parse& parse) const;
 
   std::filesystem::path path_;
@@ -102,6 +105,7 @@ class TableFile {
   bool omits_wins_;
   std::uint64_t block_seed_;
   TableIndex index_;
+  const FileSystem* file_system_;
 };
 
 }  // namespace antibase

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostProofIndexBytes = std::size_t{1} << 29;
 
 // Throws FormatError too.
-ByteSpan read_frame(const File& file, const fs::path& path, const ProofFrame& frame, std::size_t most_bytes,
+ByteSpan read_frame(const InputFile& file, const fs::path& path, const ProofFrame& frame, std::size_t most_bytes,
                     BlockReader& reader) {
   const ByteSpan bytes = read_exactly(file, frame.offset, frame.bytes, reader.input(), path);
   if (checksum(bytes) != frame.checksum) throw FormatError("it fails its checksum");
@@ -22,7 +22,8 @@ ByteSpan read_frame(const File& file, const fs::path& path, const ProofFrame& fr
 
 }  // namespace
 
-ProofFile::ProofFile(fs::path path, BlockReader& reader) : path_(std::move(path)), index_(read_index(reader)) {
+ProofFile::ProofFile(fs::path path, BlockReader& reader, const FileSystem& file_system)
+    : path_(std::move(path)), file_system_(&file_system), index_(read_index(reader)) {
   const fs::path place = proof_folder(index_.root);
   if (path_.parent_path().parent_path().parent_path().parent_path() / place != path_.parent_path()) {
     throw FileError(Fault::kMisplacedFile, path_,
@@ -31,7 +32,7 @@ ProofFile::ProofFile(fs::path path, BlockReader& reader) : path_(std::move(path)
 }
 
 ProofIndex ProofFile::read_index(BlockReader& reader) try {
-  const File file = open_to_read(path_);
+  const InputFile file = open_to_read(path_, *file_system_);
   const ProofFrame frame = decode_proof_header(read_exactly(file, 0, kProofHeaderBytes, reader.input(), path_), path_);
   bytes_ = size_of(file, path_);
   if (frame.offset > bytes_ || frame.bytes != bytes_ - frame.offset) {
@@ -55,8 +56,8 @@ bool may_lead_to(const Position& root, const Position& position) {
 }
 
 std::vector<ProofEntry> ProofFile::read(const ProofBlock& block, BlockReader& reader) const try {
-  std::vector<ProofEntry> entries =
-      decode_proof_block(read_frame(open_to_read(path_), path_, block.frame, kMostProofBlockBytes, reader));
+  std::vector<ProofEntry> entries = decode_proof_block(
+      read_frame(open_to_read(path_, *file_system_), path_, block.frame, kMostProofBlockBytes, reader));
   if (entries.front().position != block.first) throw FormatError("it does not start as the index says");
   return entries;
 } catch (const FormatError& error) {
@@ -69,9 +70,10 @@ Position ProofFile::position_of(const ProofEntry& entry) const try {
   throw FileError::damaged(path_, std::string("it holds an impossible position: ") + error.what());
 }
 
-std::vector<fs::path> proof_files_in(const fs::path& proof_folder, std::string_view ending) {
+std::vector<fs::path> proof_files_in(const fs::path& proof_folder, std::string_view ending,
+                                     const FileSystem& file_system) {
   std::vector<fs::path> files;
-  for (const std::string& name : names_in(proof_folder)) {
+  for (const std::string& name : file_system.names_in(proof_folder)) {
     if (name.ends_with(ending)) files.push_back(proof_folder / path_named(name));
   }
   std::ranges::sort(files);

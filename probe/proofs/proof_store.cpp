@@ -11,8 +11,9 @@ void add_claim(std::optional<Claim>& known, const std::optional<Claim>& more) {
 
 }  // namespace
 
-ProofStore::ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
-    : folders_(std::move(folders)), cache_(1 + (cache_bytes / kDecodedBlockBytes)) {}
+ProofStore::ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes,
+                       const FileSystem& file_system)
+    : folders_(std::move(folders)), file_system_(file_system), cache_(1 + (cache_bytes / kDecodedBlockBytes)) {}
 
 std::optional<Claim> ProofStore::find(const Position& position) {
   const std::shared_ptr<const Files> files = files_for(position);
@@ -63,10 +64,12 @@ std::shared_ptr<const ProofStore::Files> ProofStore::files_for(const Position& p
   const auto files = std::make_shared<Files>();
   std::vector<FileError> faults;
   for (const std::filesystem::path& folder : folders_) {
-    for (const std::filesystem::path& path : proof_files_in(folder / proof_folder(position))) {
+    for (const std::filesystem::path& path :
+         proof_files_in(folder / proof_folder(position), kProofEnding, file_system_)) {
       try {
         // A proof is named by its checksum, so one that is still there is the same.
-        files->push_back(opened.contains(path) ? opened[path] : std::make_shared<ProofFile>(path, *readers_.borrow()));
+        files->push_back(opened.contains(path) ? opened[path]
+                                               : std::make_shared<ProofFile>(path, *readers_.borrow(), file_system_));
       } catch (const FileError& error) {
         faults.push_back(error);
       }

@@ -22,7 +22,8 @@ class ProofStore {
   static constexpr std::size_t kDecodedBlockBytes = kProofBlockEntries * sizeof(ProofEntry);
   static constexpr std::size_t kUsualCacheBytes = 128 * kDecodedBlockBytes;
 
-  explicit ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes = kUsualCacheBytes);
+  explicit ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes = kUsualCacheBytes,
+                      const FileSystem& file_system = real_file_system());
 
   // All that the proofs say of a position.
   std::optional<Claim> find(const Position& position);
@@ -67,6 +68,7 @@ class ProofStore {
   Entries entries_of(const ProofFile& file, const ProofBlock& block);
 
   const std::vector<std::filesystem::path> folders_;
+  const FileSystem& file_system_;
   ScratchPool<BlockReader> readers_;
 
   // Guards all below. It is never held while a file is read.

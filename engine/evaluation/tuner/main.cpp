@@ -40,7 +40,7 @@ int count_in(std::string_view word, int most) {
 std::string_view bytes_of(const Weights& weights) { return {reinterpret_cast<const char*>(&weights), sizeof weights}; }
 
 std::unique_ptr<Weights> read_weights(const std::filesystem::path& path) {
-  const File file = open_to_read(path);
+  const InputFile file = open_to_read(path);
   if (size_of(file, path) != sizeof(Weights))
     throw InputError(path_text(path) + " is not a file of this network's weights");
   auto weights = std::make_unique<Weights>();
