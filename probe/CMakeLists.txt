@@ -9,6 +9,7 @@ add_library(antibase_probe_objects OBJECT
   c_api/probing.cpp
   dependencies.cpp
   folder.cpp
+  format/block_decoder.cpp
   format/bytes.cpp
   format/decoded_block.cpp
   format/distance_block.cpp

@@ -26,8 +26,8 @@ bool BlockCache::admits(BlockSlot& slot) {
   if (used_bytes() < size_ * kWordBytes) return true;
   const std::uint64_t state = slot.state_.load(std::memory_order_relaxed);
   ++misses_;
-  if (shape_of(state) == kTurnedAway && misses_ - (state >> kPlaceShift) <= size_ / kWordsForARecentMiss) return true;
-  slot.state_.store(state_of(misses_, kTurnedAway), std::memory_order_relaxed);
+  if (shape_of(state) == kNotAdmitted && misses_ - (state >> kPlaceShift) <= size_ / kWordsForARecentMiss) return true;
+  slot.state_.store(state_of(misses_, kNotAdmitted), std::memory_order_relaxed);
   return false;
 }
 

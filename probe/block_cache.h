@@ -53,7 +53,7 @@ class BlockCache {
     const std::uint64_t place = state >> kPlaceShift;
     const int shape = shape_of(state);
     const auto is_stale = [&] { return head_.load(std::memory_order_relaxed) - place > lap_; };
-    if (shape == kTurnedAway || is_stale()) return std::nullopt;
+    if (shape == kNotAdmitted || is_stale()) return std::nullopt;
     const std::uint64_t start = place & (lap_ - 1);
     const auto word_at = [&](std::uint64_t word) {
       return std::atomic_ref(ring_[std::min(start + word, size_ - 1)]).load(std::memory_order_acquire);
@@ -71,9 +71,9 @@ class BlockCache {
 
  private:
   static constexpr int kPlaceShift = DecodedBlock::kShapeBits + 1;
-  static constexpr int kTurnedAway = (1 << DecodedBlock::kShapeBits) - 1;
+  static constexpr int kNotAdmitted = (1 << DecodedBlock::kShapeBits) - 1;
 
-  static int shape_of(std::uint64_t state) { return static_cast<int>(state >> 1) & kTurnedAway; }
+  static int shape_of(std::uint64_t state) { return static_cast<int>(state >> 1) & kNotAdmitted; }
   static std::uint64_t state_of(std::uint64_t place, int shape) {
     return (place << kPlaceShift) | static_cast<std::uint64_t>(shape << 1);
   }

@@ -50,7 +50,7 @@ class Prober {
   }
 
  private:
-  bool in_reach(const Position& position);
+  bool fits_in_tables(const Position& position);
   Wdl search_wdl(const Position& position);
   Wdl wdl_with_offers(const Position& position, Wdl stored);
   bool wins_by_offer(const Position& position);
@@ -65,7 +65,7 @@ class Prober {
     return failure_ ? 0 : value_of(position, store_.stored_value(position, metric));
   }
   int value_of(const Position& position, const Expected<unsigned>& value);
-  bool is_not_followed(const Position& position, const Position& after);
+  bool exceeds_spawn_limit(const Position& position, const Position& after);
   void note_contradiction(const Position& position);
 
   TableStore& store_;
@@ -74,7 +74,7 @@ class Prober {
 };
 
 Wdl Prober::wdl(const Position& position) {
-  if (in_reach(position)) return search_wdl(position);
+  if (fits_in_tables(position)) return search_wdl(position);
   return wdl_of(game_end(position).value_or(GameEnd{}).result);
 }
 
@@ -84,11 +84,11 @@ Dtz Prober::dtz(const Position& position) {
 }
 
 Dtw Prober::dtw(const Position& position) {
-  return in_reach(position) ? search_dtw(position) : Dtw{result_of(wdl(position)), 0};
+  return fits_in_tables(position) ? search_dtw(position) : Dtw{result_of(wdl(position)), 0};
 }
 
 // Out of reach, only a finished game and a dead position have a value.
-bool Prober::in_reach(const Position& position) {
+bool Prober::fits_in_tables(const Position& position) {
   const bool too_many = count(position.men()) > kMostMen;
   if (!too_many && position.castling_rooks() == 0) return true;
   if (!game_end(position) && !is_dead(position)) failure_ = {too_many ? Fault::kTooManyMen : Fault::kCastlingRights};
@@ -102,7 +102,7 @@ int Prober::value_of(const Position& position, const Expected<unsigned>& value) 
   return 0;
 }
 
-bool Prober::is_not_followed(const Position& position, const Position& after) {
+bool Prober::exceeds_spawn_limit(const Position& position, const Position& after) {
   const bool passes = passes_spawn_limit(store_, position, after);
   is_partial_ |= passes;
   return passes;
@@ -154,9 +154,9 @@ bool Prober::wins_by_offer(const Position& position) {
     const Bitboard attacked =
         contains(attacked_now, from) ? attacked_by(position, opponent(mover), blockers ^ bit(from)) : attacked_now;
     const Bitboard reach = piece.kind == kPawn ? pawn_advances(mover, bit(from)) : attacks(piece, from, blockers);
-    const bool leaves_prey = (attacked & (position.men(mover) ^ bit(from))) != 0;
-    for (const Square to :
-         Squares(reach & ~blockers & position.board().squares_for(piece) & (leaves_prey ? kAllSquares : attacked))) {
+    const bool leaves_attacked_man = (attacked & (position.men(mover) ^ bit(from))) != 0;
+    for (const Square to : Squares(reach & ~blockers & position.board().squares_for(piece) &
+                                   (leaves_attacked_man ? kAllSquares : attacked))) {
       if (loses_by_capture(position.after({from, to}), attacked)) return true;
       if (failure_) return false;
     }
@@ -176,7 +176,7 @@ Wdl Prober::wdl_of_unstored(const Position& position) {
   Wdl best = Wdl::kLoss;
   for (const Move move : legal_moves(position)) {
     const Position after = position.after(move);
-    Wdl value = is_not_followed(position, after) ? Wdl::kDraw : -wdl(after);
+    Wdl value = exceeds_spawn_limit(position, after) ? Wdl::kDraw : -wdl(after);
     // One more ply crosses the fifty-move line only from a dtz of exactly 100, which few tables reach.
     if (!failure_ && after.halfmove_clock() > 0 && (value == Wdl::kWin || value == Wdl::kLoss)) {
       const Expected<const TableFile*> file = store_.file_of(after, Metric::kWdl);
@@ -213,7 +213,7 @@ Dtz Prober::search_dtz(const Position& position, Wdl wdl) {
 // A move that does not keep the position's result is not measured.
 Dtz Prober::dtz_of_move(const Position& position, Move move, Result expected) {
   const Position after = position.after(move);
-  if (is_not_followed(position, after)) return Dtz::worst();
+  if (exceeds_spawn_limit(position, after)) return Dtz::worst();
   const Wdl value = wdl(after);
   if (failure_ || result_of(-value) != expected) return Dtz::worst();
   if (after.halfmove_clock() == 0) return dtz_of_zeroing(value);
@@ -249,7 +249,7 @@ Dtw Prober::best_dtw(const Position& position, const MoveList& moves, bool wins)
   Dtw best = Dtw::worst();
   for (const Move move : moves) {
     const Position after = position.after(move);
-    if (is_not_followed(position, after)) {
+    if (exceeds_spawn_limit(position, after)) {
       best = better(best, Dtw{});
     } else if (!wins || wdl(after) < Wdl::kDraw) {
       best = better(best, dtw(after).one_ply_earlier());

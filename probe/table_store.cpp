@@ -12,13 +12,6 @@ namespace {
 // memory.
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
-// Whether another sound file has taken its place.
-bool has_changed(const TableFile& file, const FileSystem& file_system) try {
-  return read_header(file.path(), file.header().id, file_system) != file.header();
-} catch (const FileError&) {
-  return false;
-}
-
 // Of two files that cannot be read the earlier keeps its place, so that the reader reports it.
 bool is_better(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id,
                const FileSystem& file_system) {
@@ -26,8 +19,7 @@ bool is_better(const std::filesystem::path& file, const std::filesystem::path& e
   if (!own || own->id != id) return false;
   const std::optional<TableHeader> others = header_if_sound(earlier, file_system);
   if (!others || others->id != id) return true;
-  // A dtz file of format 1 may have lost the wdl file that it needs.
-  return own->knowledge() > others->knowledge() || (others->needs_partner() && !own->needs_partner());
+  return own->is_preferred_to(*others);
 }
 
 }  // namespace
@@ -63,15 +55,15 @@ Expected<const TableStore::Entry*> TableStore::add_entry(const Key& key, std::at
 
 inline Expected<TableStore::OpenFile*> TableStore::opened(Table& table, Metric metric) {
   OpenFile* const open = table.files[static_cast<int>(metric)].open.load(std::memory_order_acquire);
-  if (open != nullptr && (!table.may_be_partial || goes_with_results(table, open->file))) return open;
+  if (open != nullptr && (!table.may_be_partial || matches_wdl_file(table, open->file))) return open;
   return try_to_open(table, metric);
 }
 
 // Distances that were found with more or less knowledge than the results are as good as missing.
-bool TableStore::goes_with_results(Table& table, const TableFile& file) {
+bool TableStore::matches_wdl_file(Table& table, const TableFile& file) {
   if (file.header().id.metric == Metric::kWdl) return true;
   const Expected<OpenFile*> wdl = opened(table, Metric::kWdl);
-  return !wdl || file.header().knows_as_much_as((*wdl)->file.header());
+  return !wdl || file.header().decides_as_much_as((*wdl)->file.header());
 }
 
 void TableStore::rescan() {
@@ -102,19 +94,13 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
   const auto scratch = scratch_.borrow();
   auto open =
       std::make_unique<OpenFile>(OpenFile{{path, table.numbering, metric, scratch->reader, file_system_}, {}, {}});
-  if (open->file.header().needs_partner()) {
-    // An earlier folder may have the wdl file in another format.
-    const FileId wdl{table.numbering.table(), Metric::kWdl};
-    const std::filesystem::path beside = path.parent_path() / wdl.path().filename();
-    std::error_code error;
-    try {
-      open->file.check_partner(
-          open->partner.emplace(file_system_.exists(beside, error) ? beside : path_of(wdl).value_or(beside),
-                                table.numbering, Metric::kWdl, scratch->reader, file_system_));
-    } catch (const FileError&) {
-      if (!was_replaced(open->file)) throw;
-      return open_file(path_of(open->file.header().id).value_or(path), table, metric);
-    }
+  try {
+    open->decoder =
+        BlockDecoder(open->file, table.numbering, [this](const FileId& id) { return path_of(id); }, scratch->reader);
+  } catch (const FileError&) {
+    // Another process may be replacing the table's files one after another.
+    if (!was_replaced(open->file)) throw;
+    return open_file(path_of(open->file.header().id).value_or(path), table, metric);
   }
   if (open->file.header().has_pages()) {
     open->slots = std::vector<BlockSlot>(bit_at(OpenFile::kSharedSlotBits));
@@ -129,13 +115,10 @@ std::unique_ptr<TableStore::OpenFile> TableStore::open_file(const std::filesyste
 }
 
 TableStore::OpenFile* TableStore::keep_open(FileState& state, std::unique_ptr<OpenFile> open) {
-  const auto is_same = [](const TableFile& a, const TableFile& b) {
-    return a.path() == b.path() && a.header() == b.header();
-  };
   const std::scoped_lock lock(mutex_);
   const OpenFile* const latest = state.latest;
-  const bool unchanged = latest != nullptr && is_same(latest->file, open->file) &&
-                         (!latest->partner || !open->partner || is_same(*latest->partner, *open->partner));
+  const bool unchanged =
+      latest != nullptr && latest->file.is_same_as(open->file) && latest->decoder.reads_same_files_as(open->decoder);
   if (!unchanged) state.latest = open_files_.emplace_back(std::move(open)).get();
   if (state.latest->file.header().is_partial()) partial_files_.insert(&state);
   state.open = state.latest;
@@ -153,9 +136,9 @@ Expected<TableStore::OpenFile*> TableStore::try_to_open(Table& table, Metric met
   if (const std::optional<std::filesystem::path> path = path_of(id)) {
     try {
       std::unique_ptr<OpenFile> open = open_file(*path, table, metric);
-      if (!table.may_be_partial || goes_with_results(table, open->file)) return keep_open(state, std::move(open));
+      if (!table.may_be_partial || matches_wdl_file(table, open->file)) return keep_open(state, std::move(open));
     } catch (const FileError& error) {
-      failure = noted(error, id);
+      failure = record_error(error, id);
     }
   }
   if (failure.fault != Fault::kUnreadableFile) state.failed = (scan << 8) | static_cast<std::uint64_t>(failure.fault);
@@ -200,32 +183,21 @@ Expected<const TableFile*> TableStore::file_of(const Key& key, Metric metric) {
 std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile& open, const TableFile::Place& place) {
   const auto scratch = scratch_.borrow();
   const TableFile& file = open.file;
-  const TableFile* reading = open.partner ? &*open.partner : &file;
   Failure failure;
   try {
     BlockSlot& slot = file.header().has_pages() ? open.shared_slot(place.block) : open.slots[place.block];
-    const InputFile bytes = file.indexed_entry(place.block).is_constant() ? InputFile() : reading->open();
-    if (const BlockEntry entry = file.read_entry(place.block, bytes, scratch->reader); entry.is_constant()) {
-      slot.set_constant(place.block, entry.constant());
-      return entry.constant();
-    }
-    if (open.partner) {
-      const PlaneBlock wdl = reading->read_planes(place.block, bytes, scratch->partner_reader);
-      reading = &file;
-      scratch->block.assign(file.read_losses(place.block, wdl, scratch->reader, scratch->losses));
-    } else if (file.has_planes()) {
-      scratch->block.assign(file.read_planes(place.block, bytes, scratch->reader));
-    } else {
-      scratch->block.assign(file.read_distances(place.block, bytes, scratch->reader));
+    if (const std::optional<unsigned> constant = open.decoder.decode(file, place.block, *scratch)) {
+      slot.set_constant(place.block, *constant);
+      return *constant;
     }
     cache_.offer(slot, scratch->block, place.block);
     return scratch->block.value(place.address);
-  } catch (const FileError& error) {
-    failure = noted(error, file.header().id);
-    if (reading != &file) failure = noted(error, reading->header().id);
+  } catch (const BlockError& error) {
+    failure = record_error(error, file.header().id);
+    if (error.file != failure.file) failure = record_error(error, error.file);
   }
   if (failure.fault == Fault::kUnreadableFile) return failure;
-  const bool is_out_of_date = was_replaced(file) || (open.partner && has_changed(*open.partner, file_system_));
+  const bool is_out_of_date = was_replaced(file) || open.decoder.is_outdated();
   FileState& state = table.files[static_cast<int>(file.header().id.metric)];
   if (!is_out_of_date) state.failed = (scan_ << 8) | static_cast<std::uint64_t>(failure.fault);
   state.open = nullptr;
@@ -243,12 +215,12 @@ bool TableStore::was_replaced(const TableFile& file) const try {
 Failure TableStore::contradiction_at(const Position& position) {
   const Expected<const TableFile*> file = file_of(position, Metric::kWdl);
   if (!file) return file.failure();
-  return noted(
+  return record_error(
       FileError::damaged((*file)->path(), "its value for " + to_fen(position) + " does not follow from the moves"),
       (*file)->header().id);
 }
 
-Failure TableStore::noted(const FileError& error, const FileId& id) {
+Failure TableStore::record_error(const FileError& error, const FileId& id) {
   const std::scoped_lock lock(mutex_);
   errors_[id] = error.what();
   return {error.fault(), id};

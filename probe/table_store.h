@@ -15,7 +15,7 @@
 
 #include "probe/block_cache.h"
 #include "probe/failure.h"
-#include "probe/format/table_file.h"
+#include "probe/format/block_decoder.h"
 #include "system/scratch_pool.h"
 
 namespace antibase {
@@ -76,7 +76,7 @@ class TableStore {
   struct OpenFile {
     TableFile file;
     std::vector<BlockSlot> slots;
-    std::optional<TableFile> partner;
+    BlockDecoder decoder;
 
     // A file with pages has too many blocks for each to have a slot.
     static constexpr int kSharedSlotBits = 17;
@@ -126,13 +126,6 @@ class TableStore {
     Orientation orientation;
   };
 
-  struct Scratch {
-    BlockReader reader;
-    DecodedBlock block;
-    BlockReader partner_reader;
-    Bytes losses;
-  };
-
   static constexpr int kBucketBits = 12;
 
   static Key key_of(const Position& position) {
@@ -143,20 +136,20 @@ class TableStore {
   Expected<const Entry*> find(const Key& key, Metric metric);
   Expected<const Entry*> add_entry(const Key& key, std::atomic<const Entry*>& bucket, Metric metric);
   Expected<OpenFile*> opened(Table& table, Metric metric);
-  bool goes_with_results(Table& table, const TableFile& file);
+  bool matches_wdl_file(Table& table, const TableFile& file);
   OpenFile* keep_open(FileState& state, std::unique_ptr<OpenFile> open);
   Expected<OpenFile*> try_to_open(Table& table, Metric metric);
   std::unique_ptr<OpenFile> open_file(const std::filesystem::path& path, const Table& table, Metric metric);
   Expected<unsigned> read(const Position& position, Metric metric, Result result);
   std::optional<Expected<unsigned>> read_block(Table& table, OpenFile& open, const TableFile::Place& place);
   bool was_replaced(const TableFile& file) const;
-  Failure noted(const FileError& error, const FileId& id);
+  Failure record_error(const FileError& error, const FileId& id);
 
   BlockCache cache_;
   const std::vector<std::filesystem::path> folders_;
   std::atomic<std::uint64_t> scan_ = 1;
   std::array<std::atomic<const Entry*>, 1 << kBucketBits> buckets_{};
-  ScratchPool<Scratch> scratch_;
+  ScratchPool<BlockDecoder::Scratch> scratch_;
   const FileSystem& file_system_;
 
   // Guards all below. It is never held while a file is read, and a probe of a cached block never takes it.

@@ -1,7 +1,6 @@
 #include "probe/verdict.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "core/dead_position.h"
 
@@ -9,12 +8,12 @@ namespace antibase {
 namespace {
 
 // Keeps the first failure, unless a later one is about a file that is there.
-void keep_graver(Failure& kept, const Failure& other) {
+void keep_more_serious(Failure& kept, const Failure& other) {
   if (!kept || (is_file_fault(other.fault) && !is_file_fault(kept.fault))) kept = other;
 }
 
 // Without a dtz, the table's longest may still show that the clock does not matter.
-bool clock_is_harmless(TableStore& store, const Position& position, Wdl wdl) {
+bool clock_cannot_matter(TableStore& store, const Position& position, Wdl wdl) {
   if (position.halfmove_clock() == 0 || (wdl != Wdl::kWin && wdl != Wdl::kLoss)) return true;
   const Expected<const TableFile*> file = store.file_of(position, Metric::kWdl);
   return file && longest_plies((*file)->statistics()) + 1 + position.halfmove_clock() <= kFiftyMovePlies;
@@ -73,39 +72,46 @@ bool ends_in_time(std::span<const RankedMove> moves, Wdl outcome, int halfmove_c
   return best.plies + halfmove_clock <= kFiftyMovePlies;
 }
 
-// Greater is better, and each field counts only among moves that are equal in those before it.
-struct Merit {
-  int standing;
-  bool surely_wins;
-  int proof_of_loss;
-  int chosen_by_dtw;
+// The key by which moves are sorted. Greater is better, and each field counts only among moves that are equal in the
+// fields before it. A field that the winner wants low and the loser wants high is negated for a win.
+struct RankingKey {
+  int outcome;
+  bool is_certain_win;      // at the position's clock, and not only at clock 0
+  int proof_size_of_loss;   // the loser prefers the move that took most to refute
+  int dtw_if_ends_in_time;  // 0 unless best play ends the game before the fifty-move rule can
   int dtz;
   int repetitions;
   int dtw;
-  int proof_of_win;
-  std::tuple<int, int, int> squares_and_promotion;
+  int proof_size_of_win;
 
-  auto operator<=>(const Merit&) const = default;
+  // These only break ties, so that the order is always the same.
+  int from;
+  int to;
+  int promotion;
+
+  auto operator<=>(const RankingKey&) const = default;
 };
 
-Merit merit(const RankedMove& move, bool by_dtw) {
-  // A win that is not measured may make no progress, so it comes after all that are.
-  constexpr Dtz kUnmeasured{.plies = 1 << 16};
+RankingKey ranking_key(const RankedMove& move, bool by_dtw) {
+  // A win whose dtz is unknown may make no progress, so it comes after every win whose dtz is known.
+  constexpr Dtz kUnknownDtz{.plies = 1 << 16};
+  // A move of unknown value ranks between a draw and a cursed win: it is worth trying before one that cannot win.
+  constexpr int kUnknownOutcome = 1;
   std::optional<Wdl> outcome = move.outcome();
   if (!outcome && move.after.wdl) outcome = -*move.after.wdl;
   const int sign = outcome ? static_cast<int>(result_of(*outcome)) : 0;
   const int plies_to_end = move.after.end ? 0 : 1 + move.after.dtw_or_bound().value_or(Dtw{}).plies;
-  // A move of unknown value is worth trying before one that is known not to win.
-  return {.standing = outcome ? 2 * static_cast<int>(*outcome) : 1,
-          .surely_wins = move.outcome() == Wdl::kWin,
-          .proof_of_loss = sign < 0 ? move.after.proof_size : 0,
-          .chosen_by_dtw = by_dtw ? -sign * plies_to_end : 0,
-          .dtz = -sign * move.dtz_at_most().value_or(kUnmeasured).plies,
+  return {.outcome = outcome ? 2 * static_cast<int>(*outcome) : kUnknownOutcome,
+          .is_certain_win = move.outcome() == Wdl::kWin,
+          .proof_size_of_loss = sign < 0 ? move.after.proof_size : 0,
+          .dtw_if_ends_in_time = by_dtw ? -sign * plies_to_end : 0,
+          .dtz = -sign * move.dtz_at_most().value_or(kUnknownDtz).plies,
           .repetitions = -sign * move.repetitions,
           .dtw = -sign * plies_to_end,
-          .proof_of_win = sign > 0 ? -move.after.proof_size : 0,
-          .squares_and_promotion = {-move.move.from(), -move.move.to(),
-                                    -static_cast<int>(move.move.promotion().value_or(kKing))}};
+          .proof_size_of_win = sign > 0 ? -move.after.proof_size : 0,
+          .from = -move.move.from(),
+          .to = -move.move.to(),
+          .promotion = -static_cast<int>(move.move.promotion().value_or(kKing))};
 }
 
 // The best of the moves' distances by one metric, where some may be bounds, or not known at all.
@@ -116,7 +122,7 @@ class BestDistance {
   void add(const std::optional<Value>& exact, const std::optional<Value>& bound, int quickest) {
     if (bound) best_ = better(best_, *bound);
     has_all_bounds_ = has_all_bounds_ && bound;
-    if (!exact) hoped_for_ = better(hoped_for_, Value{Result::kWin, quickest});
+    if (!exact) best_possible_ = better(best_possible_, Value{Result::kWin, quickest});
   }
 
   std::optional<Value> bound() const {
@@ -124,11 +130,11 @@ class BestDistance {
   }
 
   // Whether no value that is missing could change the bound.
-  bool is_exact() const { return best_.merit() >= hoped_for_.merit(); }
+  bool is_exact() const { return best_.merit() >= best_possible_.merit(); }
 
  private:
   Value best_ = Value::worst();
-  Value hoped_for_ = Value::worst();
+  Value best_possible_ = Value::worst();
   bool has_all_bounds_ = true;
 };
 
@@ -143,7 +149,7 @@ bool rests_on_partial_table(const RankedMove& move) {
 }
 
 // Whether a verdict that was found for the position still stands, though some of its moves are undecided.
-bool is_borne_out(const Analysis& analysis) {
+bool has_winning_move(const Analysis& analysis) {
   return analysis.verdict.wdl == Wdl::kWin &&
          std::ranges::any_of(analysis.moves, [](const RankedMove& move) { return move.after.wdl == Wdl::kLoss; });
 }
@@ -154,7 +160,7 @@ Failure failure_to_hold_out(const Analysis& analysis) {
   if (analysis.verdict.category != Wdl::kBlessedLoss) return failure;
   for (const RankedMove& move : analysis.moves) {
     if (move.after.category == Wdl::kCursedWin || move.after.wdl == Wdl::kCursedWin) return {};
-    if (!move.after.category) keep_graver(failure, move.after.failure);
+    if (!move.after.category) keep_more_serious(failure, move.after.failure);
   }
   return failure;
 }
@@ -231,7 +237,7 @@ std::optional<Dtw> RankedMove::dtw_at_most() const {
 
 std::optional<Wdl> category_of(TableStore& store, const Position& position) {
   const Expected<Wdl> wdl = probe_wdl(store, position);
-  if (!wdl || clock_is_harmless(store, position, *wdl)) return wdl.if_known();
+  if (!wdl || clock_cannot_matter(store, position, *wdl)) return wdl.if_known();
   const Expected<Finding<Dtz>> dtz = find_dtz(store, position);
   return dtz ? category_by(*dtz, position.halfmove_clock()).if_known() : std::nullopt;
 }
@@ -255,12 +261,12 @@ Verdict judge(TableStore& store, const Position& position) {
     const Expected<Wdl> at_clock = category_by(*dtz, position.halfmove_clock());
     verdict.category = at_clock.if_known();
     verdict.failure = at_clock.failure();
-  } else if (!is_file_fault(dtz.failure().fault) && clock_is_harmless(store, position, wdl->value)) {
+  } else if (!is_file_fault(dtz.failure().fault) && clock_cannot_matter(store, position, wdl->value)) {
     verdict.category = wdl->value;
   } else {
     verdict.failure = dtz.failure();
   }
-  if (is_file_fault(dtw.failure().fault)) keep_graver(verdict.failure, dtw.failure());
+  if (is_file_fault(dtw.failure().fault)) keep_more_serious(verdict.failure, dtw.failure());
   return verdict;
 }
 
@@ -270,7 +276,8 @@ void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock) {
   std::ranges::sort(moves, std::greater(), [&](const RankedMove& move) {
     // A result at clock 0 may stand in for one that is not known, and is then ranked with these.
     const Wdl outcome = move.outcome().value_or(-move.after.wdl.value_or(Wdl::kDraw));
-    return merit(move, outcome == Wdl::kWin ? wins_by_dtw : outcome == Wdl::kLoss && losses_by_dtw);
+    const bool by_dtw = outcome == Wdl::kWin ? wins_by_dtw : outcome == Wdl::kLoss && losses_by_dtw;
+    return ranking_key(move, by_dtw);
   });
 }
 
@@ -282,10 +289,10 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
     const Verdict& after = analysis.moves.emplace_back(examine(store, position, move, history)).after;
     has_undecided |= after.is_undecided();
     if ((after.wdl && !is_file_fault(after.failure.fault)) || after.is_undecided()) continue;
-    keep_graver(verdict.failure, after.failure);
+    keep_more_serious(verdict.failure, after.failure);
     if (!after.wdl) verdict = {.failure = verdict.failure};
   }
-  if (has_undecided && verdict.wdl && !is_borne_out(analysis)) verdict = {.failure = {Fault::kUndecided}};
+  if (has_undecided && verdict.wdl && !has_winning_move(analysis)) verdict = {.failure = {Fault::kUndecided}};
   if (const Failure failure = failure_to_hold_out(analysis)) verdict = {.failure = failure};
   if (!verdict.wdl && !is_file_fault(verdict.failure.fault)) {
     const bool is_partial = verdict.is_undecided() || std::ranges::any_of(analysis.moves, rests_on_partial_table);

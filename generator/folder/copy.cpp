@@ -43,11 +43,11 @@ Plan plan_for_target(BuildRequest request, const JobContext& context) {
 // spawn limit than the original has.
 bool improves_on_target(const TableFile& file, const BuildRequest& target) {
   const FileId& id = file.header().id;
-  const auto knows_more = [&](Metric metric) {
+  const auto decides_more = [&](Metric metric) {
     const std::optional<TableHeader> there = header_if_sound(target.folder / id.table.file(metric));
-    return there && there->knowledge() > file.header().knowledge();
+    return there && there->decides_more_than(file.header());
   };
-  return std::ranges::none_of(kMetrics, knows_more) &&
+  return std::ranges::none_of(kMetrics, decides_more) &&
          (!target.has(id, file.header().spawn_limit) || read_header(target.folder / id.path()) != file.header());
 }
 
@@ -67,14 +67,14 @@ class Copier {
       : source_(source),
         request_(request),
         context_(context),
-        takes_all_(!request.choice.names_tables() && !request.choice.pawnless),
+        copies_everything_(!request.choice.names_tables() && !request.choice.pawnless),
         target_(request.target),
         store_(source.folders, 0) {}
 
   CopyResult run() {
     const std::vector<ReplayedProof> proofs = chosen_proofs();
     const std::vector<TableId> tables = chosen_tables();
-    const std::vector<fs::path> work = takes_all_ ? proof_paths(source_, kWorkEnding) : std::vector<fs::path>();
+    const std::vector<fs::path> work = copies_everything_ ? proof_paths(source_, kWorkEnding) : std::vector<fs::path>();
     if (tables.empty() && proofs.empty() && work.empty())
       throw std::runtime_error(path_text(source_.folders.front()) + " holds no such tables to copy");
     add_tables(tables);
@@ -84,30 +84,30 @@ class Copier {
     if (!request_.dry_run) copy_files();
     return {.files = std::move(files_),
             .failures = failures_,
-            .proofs_left_out = takes_all_ ? 0 : proof_paths(source_, kProofEnding).size()};
+            .proofs_left_out = copies_everything_ ? 0 : proof_paths(source_, kProofEnding).size()};
   }
 
  private:
   // In a whole folder, one file that is missing or damaged does not keep the others back.
   template <class Work>
-  bool could_take(const FileId& id, const Work& work) try {
+  bool try_to_take(const FileId& id, const Work& work) try {
     work();
     return true;
   } catch (const std::runtime_error& error) {
     const bool is_of_source =
         dynamic_cast<const FileError*>(&error) != nullptr || dynamic_cast<const MissingAnswer*>(&error) != nullptr;
-    if (!takes_all_ || !is_of_source) throw;
+    if (!copies_everything_ || !is_of_source) throw;
     if (id.metric == Metric::kWdl) without_wdl_.insert(id.table);
     fail(error);
     return false;
   }
 
   std::vector<ReplayedProof> chosen_proofs() {
-    if (!takes_all_) return {};
-    const auto warn = [this](const FileError& error) { pass_over(error); };
+    if (!copies_everything_) return {};
+    const auto warn = [this](const FileError& error) { skip_proof(error); };
     std::vector<ReplayedProof> proofs = replay_proofs(source_, stored_proofs(source_, warn), context_, warn);
     for (const ReplayedProof& proof : proofs) {
-      for_proofs_.insert(proof.tables.begin(), proof.tables.end());
+      needed_by_proofs_.insert(proof.tables.begin(), proof.tables.end());
       if (!proof.replay.is_complete()) context_.on_warning(IncompleteProof(proof));
     }
     return proofs;
@@ -115,10 +115,10 @@ class Copier {
 
   std::vector<TableId> chosen_tables() {
     ChosenTables chosen = choose_tables(source_, request_.choice, Purpose::kStoredTables, context_.on_warning);
-    if (!takes_all_)
+    if (!copies_everything_)
       std::erase_if(chosen.matched, [&](const TableId& table) { return !store_.path_of({table, Metric::kWdl}); });
     for (const TableId& table : chosen.named) store_.require(store_.file_of({table, Metric::kWdl}));
-    for (const FileId& file : for_proofs_) chosen.matched.insert(file.table);
+    for (const FileId& file : needed_by_proofs_) chosen.matched.insert(file.table);
     return chosen.all();
   }
 
@@ -134,22 +134,24 @@ class Copier {
       for (const Metric metric : kMetrics) {
         const FileId id{job.table, metric};
         if (is_candidate(plan.request, job, metric, store_, request_.metrics.has_value()) ||
-            (for_proofs_.contains(id) && !plan.request.has(id, job.spawn_limit)))
-          could_take(id, [&] { add_table_file(plan.request, job, id); });
+            (needed_by_proofs_.contains(id) && !plan.request.has(id, job.spawn_limit)))
+          try_to_take(id, [&] { add_table_file(plan.request, job, id); });
       }
     }
   }
 
   void add_table_file(const BuildRequest& target, const Job& job, const FileId& id) {
     const TableFile& file = *store_.require(store_.file_of(id));
-    if (file.header().is_partial() && !improves_on_target(file, target)) return;
-    if (file.header().needs_partner() && !job.needs(Metric::kWdl) &&
-        !file.header().has_partner(read_header(target_ / id.table.file(Metric::kWdl)))) {
+    const TableHeader& header = file.header();
+    if (header.is_partial()) {
+      if (!improves_on_target(file, target)) return;
+    } else if (header.is_tied_to_its_wdl() && !job.needs(Metric::kWdl) &&
+               !header.can_be_read_with(read_header(target_ / id.table.file(Metric::kWdl)))) {
       context_.on_warning(
-          std::runtime_error(path_text(file.path()) + " is left out, since the wdl file there is of a later format"));
-    } else {
-      files_.add_table_file(id, file.path());
+          std::runtime_error(path_text(file.path()) + " is left out, since it cannot be read with the wdl file there"));
+      return;
     }
+    files_.add_table_file(id, file.path());
   }
 
   bool target_has_proof(const fs::path& name) const try {
@@ -174,13 +176,13 @@ class Copier {
       try {
         if (request_.merger.adds_work(path, target_ / name_of_proof(path))) files_.add_proof(path);
       } catch (const FileError& error) {
-        pass_over(error);
+        skip_proof(error);
       }
     }
   }
 
   // A damaged proof is of no use to anybody, but one that merely cannot be read here is a loss.
-  void pass_over(const FileError& error) {
+  void skip_proof(const FileError& error) {
     if (error.fault() == Fault::kDamagedFile) {
       context_.on_warning(error);
     } else {
@@ -224,9 +226,9 @@ class Copier {
     }
     const InputFile file = open_to_read(source);
     AtomicFile copy(target, real_disk());
-    for (std::uint64_t offset = 0; offset < file->size(); offset += piece_.size()) {
-      const std::size_t size = file->read_at(offset, piece_);
-      copy.write_at(offset, std::span(piece_).first(size));
+    for (std::uint64_t offset = 0; offset < file->size(); offset += buffer_.size()) {
+      const std::size_t size = file->read_at(offset, buffer_);
+      copy.write_at(offset, std::span(buffer_).first(size));
       on_bytes(size);
     }
     copy.commit();
@@ -244,7 +246,7 @@ class Copier {
       fs::path source = file.path;
       // The target's own distances go with its own wdl file.
       if (id != nullptr && without_wdl_.contains(id->table) && fs::exists(target_ / file.name)) continue;
-      if (id != nullptr && !could_take(*id, [&] { source = sound_source(file.path, *id, reader); })) continue;
+      if (id != nullptr && !try_to_take(*id, [&] { source = sound_source(file.path, *id, reader); })) continue;
       const auto advance = [&](std::size_t bytes) {
         files_.bytes += bytes;
         context_.on_progress({JobProgress::Stage::kCopying,
@@ -262,13 +264,13 @@ class Copier {
   const FolderScope& source_;
   const CopyRequest& request_;
   const JobContext& context_;
-  const bool takes_all_;
+  const bool copies_everything_;
   const fs::path target_;
   TableStore store_;
-  std::set<FileId> for_proofs_;
+  std::set<FileId> needed_by_proofs_;
   std::set<TableId> without_wdl_;
   FileList files_;
-  Bytes piece_ = Bytes(std::size_t{4} << 20);
+  Bytes buffer_ = Bytes(std::size_t{4} << 20);
   std::size_t failures_ = 0;
 };
 

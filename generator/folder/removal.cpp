@@ -32,8 +32,8 @@ std::set<FileId> chosen_files(const FolderScope& scope, const RemovalRequest& re
 class Removal {
  public:
   Removal(const FolderScope& scope, std::set<FileId> chosen, const JobContext& job)
-      : scope_(scope), job_(job), folders_(scope.folders), going_(std::move(chosen)) {
-    for (const FileId& file : going_) games_.emplace(file.table.rules->name, file.table.board.holes);
+      : scope_(scope), job_(job), folders_(scope.folders), to_remove_(std::move(chosen)) {
+    for (const FileId& file : to_remove_) games_.emplace(file.table.rules->name, file.table.board.holes);
     add_own_tables();
     for (const fs::path& folder : std::span(folders_).subspan(1)) find_dependents_in(folder);
     add_proofs();
@@ -78,48 +78,50 @@ class Removal {
   void add_own_tables() {
     for (const FileId& file : related_files(first())) {
       const fs::path path = first() / file.path();
-      if (!going_.contains(file) && loses_something(file, path)) {
+      if (!to_remove_.contains(file) && loses_a_dependency(file, path)) {
         dependents_.push_back(file.path());
-        going_.insert(file);
+        to_remove_.insert(file);
       }
-      if (going_.contains(file)) files_.add_table_file(file, path);
+      if (to_remove_.contains(file)) files_.add_table_file(file, path);
     }
   }
 
   void find_dependents_in(const fs::path& later_folder) {
     for (const FileId& file : related_files(later_folder)) {
       const fs::path path = later_folder / file.path();
-      if (!is_of_first_folder(path, file.path()) && loses_something(file, path)) dependents_elsewhere_.push_back(path);
+      if (!is_of_first_folder(path, file.path()) && loses_a_dependency(file, path))
+        dependents_elsewhere_.push_back(path);
     }
   }
 
-  bool loses_something(const FileId& file, const fs::path& path) {
+  bool loses_a_dependency(const FileId& file, const fs::path& path) {
     const TableHeader header = header_if_sound(path).value_or(TableHeader{.id = file});
     return std::ranges::any_of(files_needed_by(file, header.spawn_limit), [&](const FileId& needed) {
       return is_lost(needed, [&](const TableHeader& copy) {
-        return needed.table == file.table ? header.goes_with(copy) : copy.spawn_limit >= header.spawn_limit;
+        return needed.table == file.table ? header.can_be_read_with(copy) : copy.spawn_limit >= header.spawn_limit;
       });
     });
   }
 
   // A copy makes up for a file if it knows as much, or at least enough.
   bool is_lost(const FileId& file, const std::function<bool(const TableHeader&)>& is_enough) {
-    if (!going_.contains(file)) return false;
+    if (!to_remove_.contains(file)) return false;
     const std::optional<TableHeader> own = header_if_sound(first() / file.path());
     return std::ranges::none_of(sound_copies(file), [&](const TableHeader& copy) {
-      const bool is_equal = own && copy.format == own->format && copy.knowledge() == own->knowledge();
-      return (is_equal || is_enough(copy)) && (file.metric == Metric::kWdl || can_be_read(copy));
+      const bool is_equivalent = own && copy.is_equivalent_to(*own);
+      return (is_equivalent || is_enough(copy)) && (file.metric == Metric::kWdl || can_be_read(copy));
     });
   }
 
   // Whether a wdl file that stays goes with these distances.
   bool can_be_read(const TableHeader& distances) {
     const FileId wdl{distances.id.table, Metric::kWdl};
-    const auto goes_with = [&](const TableHeader& results) { return distances.goes_with(results); };
-    const std::optional<TableHeader> own = going_.contains(wdl) ? std::nullopt : header_if_sound(first() / wdl.path());
-    if (own && goes_with(*own)) return true;
-    // Only a dtz file of format 1 is read with the wdl file beside it, and not with the first folder's.
-    return (!own || distances.needs_partner()) && std::ranges::any_of(sound_copies(wdl), goes_with);
+    const auto suits = [&](const TableHeader& results) { return distances.can_be_read_with(results); };
+    const std::optional<TableHeader> own =
+        to_remove_.contains(wdl) ? std::nullopt : header_if_sound(first() / wdl.path());
+    if (own && suits(*own)) return true;
+    if (own && distances.is_hidden_by(*own)) return false;
+    return std::ranges::any_of(sound_copies(wdl), suits);
   }
 
   // In the later folders. Every byte is checked.
@@ -139,7 +141,7 @@ class Removal {
 
   // Whatever rules the scope names, since one rule set may use another's tables. No proof reads a dtw.
   std::vector<ReplayedProof> related_proofs() const {
-    if (std::ranges::all_of(going_, [](const FileId& file) { return file.metric == Metric::kDtw; })) return {};
+    if (std::ranges::all_of(to_remove_, [](const FileId& file) { return file.metric == Metric::kDtw; })) return {};
     std::vector<fs::path> paths;
     for (const Rules& rules : kRuleSets) {
       for (const auto& [owner, holes] : games_) {
@@ -175,7 +177,7 @@ class Removal {
   const FolderScope& scope_;
   const JobContext& job_;
   const std::vector<fs::path>& folders_;
-  std::set<FileId> going_;
+  std::set<FileId> to_remove_;
   std::set<std::pair<std::string_view, Bitboard>> games_;  // by their rules and holes
   std::map<FileId, std::vector<TableHeader>> sound_copies_;
   BlockReader reader_;

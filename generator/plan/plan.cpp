@@ -45,20 +45,22 @@ bool is_in(const std::filesystem::path& folder, const FileId& file) {
   return std::filesystem::exists(folder / file.path(), unreachable);
 }
 
-// A dtz file of format 1 is read with one wdl file alone. This is whether the table has such a file that has lost its
-// wdl file, or may lose it now.
-bool loses_dtz(const BuildRequest& request, const Job& job) {
+// Whether a reader can use a dtz file of this table only through the build's wdl file, and that wdl file is about to be
+// written or does not suit it. The dtz is then built even if it was not asked for, so that no answer is lost.
+bool must_replace_dtz(const BuildRequest& request, const Job& job) {
   const FileId wdl{job.table, Metric::kWdl};
   const FileId dtz{job.table, Metric::kDtz};
-  const auto is_stranded_in = [&](const std::filesystem::path& folder) {
+  const auto is_at_risk_in = [&](const std::filesystem::path& folder) {
     if (!is_in(folder, dtz)) return false;
     const bool is_first = &folder == &request.folder;
     if (!is_first && (is_in(folder, wdl) || !is_in(request.folder, wdl))) return false;
     if (job.needs(Metric::kWdl)) return true;
     const std::optional<TableHeader> header = header_if_sound(folder / dtz.path());
-    return header && header->needs_partner() && !header->has_partner(read_header(request.folder / wdl.path()));
+    // Replacing a partial file would mean solving the whole table again, which is for the request to ask.
+    if (!header || header->is_partial()) return false;
+    return header->is_tied_to_its_wdl() && !header->can_be_read_with(read_header(request.folder / wdl.path()));
   };
-  return is_stranded_in(request.folder) || std::ranges::any_of(request.later_folders, is_stranded_in);
+  return is_at_risk_in(request.folder) || std::ranges::any_of(request.later_folders, is_at_risk_in);
 }
 
 void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
@@ -69,7 +71,7 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
     if (is_left_out(metric)) continue;
     const bool is_wanted = wanted.contains(metric) ||
                            (request.rewrites && is_in(request.folder, {job.table, metric})) ||
-                           (metric == Metric::kDtz && loses_dtz(request, job));
+                           (metric == Metric::kDtz && must_replace_dtz(request, job));
     if (is_wanted && !request.has({job.table, metric}, job.spawn_limit)) job.missing.add(metric);
   }
   // The tables below may know more by now, and the files of a partial table must agree.
@@ -138,12 +140,10 @@ bool BuildRequest::has(const FileId& file, int spawn_limit) const {
   if (damaged.contains(file) || !is_in(folder, file)) return false;
   try {
     const TableHeader header = read_header(folder / file.path(), file);
-    if ((rewrites && header.format < format_for(file.table)) || header.spawn_limit < spawn_limit) return false;
-    if (!header.needs_partner() && (!header.is_partial() || file.metric == Metric::kWdl)) return true;
+    if ((rewrites && !header.is_in_current_format()) || header.spawn_limit < spawn_limit) return false;
+    if (!header.is_tied_to_its_wdl()) return true;
     const FileId wdl{file.table, Metric::kWdl};
-    if (!has(wdl, spawn_limit)) return false;
-    const TableHeader results = read_header(folder / wdl.path());
-    return header.is_partial() ? header.knows_as_much_as(results) : header.has_partner(results);
+    return has(wdl, spawn_limit) && header.can_be_read_with(read_header(folder / wdl.path()));
   } catch (const FileError& error) {
     if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
     return false;

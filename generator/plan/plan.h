@@ -36,7 +36,8 @@ struct BuildRequest {
   // Whether files of an earlier format are built again, in the same way, whatever their metric.
   bool rewrites = false;
 
-  // Where readers also look. A dtz file of format 1 there may rest on a wdl file here.
+  // The other folders that readers search. They are never written, but a dtz file there may need a wdl file in
+  // `folder`.
   std::vector<std::filesystem::path> later_folders{};
 
   // For partial tables. Whatever it says, no table gets a lower limit than its files in the folder have.

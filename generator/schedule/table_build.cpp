@@ -7,35 +7,36 @@
 
 namespace antibase {
 
-TableBuild::TableBuild(const BuildServices& means, const Job& job, const Solve& solve,
+TableBuild::TableBuild(const BuildServices& services, const Job& job, const Solve& solve,
                        const std::function<void()>& while_waiting)
-    : means_(means), job_(job), solve_(solve) {
+    : services_(services), job_(job), solve_(solve) {
   MetricSet claimed;
   for (const Metric file : kMetrics) {
     if (!job.needs(file) || solved_for(file) != solve.metric) continue;
-    claims_[static_cast<int>(file)].emplace(means.request.folder / job_.table.file(file), while_waiting);
+    claims_[static_cast<int>(file)].emplace(services.request.folder / job_.table.file(file), while_waiting);
     claimed.add(file);
     // Another process may have built it since the plan was made.
-    if (!means.request.has({job_.table, file}, job_.spawn_limit)) missing_.add(file);
+    if (!services.request.has({job_.table, file}, job_.spawn_limit)) missing_.add(file);
   }
   if (!job.is_partial()) return;
   const auto is_missing = [&](Metric file) {
-    return job.needs(file) && !means.request.has({job_.table, file}, job_.spawn_limit);
+    return job.needs(file) && !services.request.has({job_.table, file}, job_.spawn_limit);
   };
   const bool is_wanted =
-      std::ranges::any_of(kMetrics, is_missing) && means.request.stored_spawn_limit(job_.table) <= job_.spawn_limit;
+      std::ranges::any_of(kMetrics, is_missing) && services.request.stored_spawn_limit(job_.table) <= job_.spawn_limit;
   missing_ = is_wanted ? claimed : MetricSet{};
 }
 
 const AtomicFile* TableBuild::start_file(Metric file) {
   if (!missing_.contains(file)) return nullptr;
-  return &files_[static_cast<int>(file)].emplace(means_.request.folder / job_.table.file(file), *means_.request.disk);
+  return &files_[static_cast<int>(file)].emplace(services_.request.folder / job_.table.file(file),
+                                                 *services_.request.disk);
 }
 
 std::size_t TableBuild::load(const Resources& resources, std::function<void(double)> progress) {
   if (missing_.empty()) return 0;
   solving_ = start_solving(
-      {means_, job_, solve_, resources, std::move(progress), start_file(Metric::kWdl), start_file(solve_.metric)});
+      {services_, job_, solve_, resources, std::move(progress), start_file(Metric::kWdl), start_file(solve_.metric)});
   return solving_->strips();
 }
 
@@ -47,16 +48,16 @@ void TableBuild::finish() {
 }
 
 void TableBuild::commit() {
-  // A file is of no use without the wdl file, so that comes first; but one of format 1 may have a dtz file resting on
-  // it.
+  // The order keeps every answer if the process is killed between two files. A new wdl file goes first, since distances
+  // are of no use without one. One that replaces another goes last, since the old distances may be tied to the old one.
   std::array order = kMetrics;
-  if (std::error_code absent; std::filesystem::exists(means_.request.folder / job_.table.file(Metric::kWdl), absent))
+  if (std::error_code absent; std::filesystem::exists(services_.request.folder / job_.table.file(Metric::kWdl), absent))
     std::ranges::reverse(order);
   for (const Metric metric : order) {
     if (std::optional<AtomicFile>& file = files_[static_cast<int>(metric)]) file->commit();
   }
-  if (missing_.contains(Metric::kWdl)) remove_outdated_distances(means_.request.folder, job_.table);
-  if (solve_.streams) means_.request.checkpoint_of({job_.table, solve_.metric}).remove();
+  if (missing_.contains(Metric::kWdl)) remove_outdated_distances(services_.request.folder, job_.table);
+  if (solve_.streams) services_.request.checkpoint_of({job_.table, solve_.metric}).remove();
 }
 
 }  // namespace antibase

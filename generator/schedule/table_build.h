@@ -14,7 +14,7 @@ namespace antibase {
 class TableBuild {
  public:
   // Waits for any other process that is building the files, and meanwhile calls `while_waiting`, which may throw.
-  TableBuild(const BuildServices& means, const Job& job, const Solve& solve,
+  TableBuild(const BuildServices& services, const Job& job, const Solve& solve,
              const std::function<void()>& while_waiting);
 
   // Starts the solver. Returns the number of strips, which is 0 if the other process has done the work.
@@ -33,7 +33,7 @@ class TableBuild {
  private:
   const AtomicFile* start_file(Metric file);
 
-  BuildServices means_;
+  BuildServices services_;
   const Job& job_;
   const Solve& solve_;
   MetricSet missing_;

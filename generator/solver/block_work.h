@@ -114,7 +114,6 @@ struct LoadWork {
 // One block of a file.
 struct StoredBlock {
   BlockSpan span;
-  std::uint32_t format;
   bool omits_wins;
   std::optional<PlaneBlock> planes{};
   DistanceBlock distances{};  // used only if `planes` is empty

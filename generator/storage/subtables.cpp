@@ -58,7 +58,7 @@ InnerMen inner_men_of(const Subtable& subtable) {
   return men;
 }
 
-Subtable turned_to(const Numbering& order, const Subtable& source, Metric metric, const Resources& resources) {
+Subtable copy_in_order(const Numbering& order, const Subtable& source, Metric metric, const Resources& resources) {
   auto index = std::make_shared<const SlabIndex>(order, resources.team);
   Subtable result{index, resources.new_arenas(), SlabValues(index->size(), most_planes(metric)), /*transposed=*/false,
                   source.is_partial};
@@ -75,7 +75,7 @@ Subtable turned_to(const Numbering& order, const Subtable& source, Metric metric
 std::shared_ptr<const Subtable> reordered(std::shared_ptr<const Subtable> table, Metric metric, InnerMen wanted,
                                           const Resources& resources) {
   for (const Numbering& order : orders_between(table->index->numbering().table(), inner_men_of(*table), wanted))
-    table = std::make_shared<const Subtable>(turned_to(order, *table, metric, resources));
+    table = std::make_shared<const Subtable>(copy_in_order(order, *table, metric, resources));
   return table;
 }
 

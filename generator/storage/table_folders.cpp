@@ -17,7 +17,7 @@ void remove_outdated_distances(const std::filesystem::path& folder, const TableI
   for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
     const std::filesystem::path path = folder / table.file(metric);
     if (stored_spawn_limit(path).value_or(kNoSpawnLimit) == kNoSpawnLimit) continue;
-    if (!read_header(path).knows_as_much_as(read_header(folder / table.file(Metric::kWdl))))
+    if (!read_header(path).can_be_read_with(read_header(folder / table.file(Metric::kWdl))))
       std::filesystem::remove(path);
   }
 }

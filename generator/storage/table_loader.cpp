@@ -156,8 +156,8 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
     if (source.omits_offers()) loading.for_each_part([&](SlabRange part) { kernels.load_captures(work(other, part)); });
     source.wdl.for_each_block(*context.index, turn, resources.team, [&](const StoredBlock& block, SlabRange part) {
       // The positions with a capture are needed for this block alone.
-      Arena passing(resources.memory);
-      const LoadWork own = loading.work(turn, part, &loaded.arenas[resources.team.thread()], &passing);
+      Arena temporary(resources.memory);
+      const LoadWork own = loading.work(turn, part, &loaded.arenas[resources.team.thread()], &temporary);
       kernels.load_captures(own);
       kernels.load_results(own, block);
     });
@@ -214,8 +214,8 @@ void load_part(const TableSource& source, const SlabIndex& index, ExitContext co
   const StoredSide stored(source, index, view, turn, resources);
   loading.for_each_part([&](SlabRange part) {
     // No other part reads these values, so their memory is used again while it is still in the cache.
-    Arena passing(resources.memory);
-    const LoadWork work = loading.work(turn, part, &passing, &passing);
+    Arena temporary(resources.memory);
+    const LoadWork work = loading.work(turn, part, &temporary, &temporary);
     kernels.load_captures(work);
     stored.gather(kernels, work);
     if (source.omits_distances()) kernels.measure_wins(work);

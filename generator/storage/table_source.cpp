@@ -9,7 +9,7 @@ OpenTableFile::OpenTableFile(const std::filesystem::path& folder, const Numberin
       table_(file_, folder / numbering.table().file(metric), numbering, metric, *readers.borrow()) {}
 
 StoredBlock OpenTableFile::read_block(std::uint64_t block, BlockReader& reader) const {
-  StoredBlock stored{table_.grid().slabs_of(block), table_.header().format, table_.omits_wins()};
+  StoredBlock stored{table_.grid().slabs_of(block), table_.omits_wins()};
   if (table_.has_planes()) {
     stored.planes = table_.read_planes(block, file_, reader);
   } else {

@@ -43,7 +43,7 @@ struct TableSource {
       : wdl(folder, numbering, Metric::kWdl, readers) {
     if (metric != Metric::kDtw) return;
     const TableFile& distances = dtw.emplace(folder, numbering, metric, readers).table();
-    if (!distances.header().knows_as_much_as(wdl.table().header()))
+    if (!distances.header().can_be_read_with(wdl.table().header()))
       throw FileError::damaged(distances.path(), "it was not built with " + path_text(wdl.table().path()));
   }
 

@@ -5,7 +5,7 @@
 namespace antibase {
 
 TableWriter::TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file)
-    : header_{.format = format_for(id.table), .id = id, .spawn_limit = spawn_limit},
+    : header_(TableHeader::for_new_file(id, spawn_limit)),
       grid_(grid),
       index_{{}, std::vector<BlockEntry>(grid.blocks())},
       summaries_(grid.blocks()),
@@ -57,7 +57,7 @@ void TableWriter::finish(const Statistics& statistics, std::span<const std::uint
   header_.index_offset = flushed_ + unflushed_.size();
   header_.file_bytes = header_.index_offset + frame.size();
   header_.index_checksum = checksum(frame);
-  header_.values_checksum = values_checksum(summaries_);
+  header_.values_checksum = values_checksum(header_, summaries_);
   unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   flush();
   file_.write_at(0, encode_header(header_));

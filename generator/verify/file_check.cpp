@@ -1,6 +1,8 @@
 #include "generator/verify/file_check.h"
 
+#include <algorithm>
 #include <charconv>
+#include <span>
 #include <string>
 
 #include "data/embedded.h"
@@ -9,8 +11,11 @@ namespace antibase {
 
 std::optional<std::uint64_t> published_checksum(const TableHeader& header) {
   const FileId& file = header.id;
-  const std::string_view list = header.format == 1 ? embedded::kFormat1Checksums : embedded::kChecksums;
   if (file.table.rules != &kAntichess || file.table.board != Board{}) return std::nullopt;
+  const std::span<const embedded::ChecksumList> lists(embedded::kChecksumLists);
+  const auto named = std::ranges::find(lists, header.checksum_list(), &embedded::ChecksumList::name);
+  if (named == lists.end()) return std::nullopt;
+  const std::string_view list = named->text;
   const std::string start = "\n" + file.table.material.name() + "\t";
   const std::size_t line = list.find(start);
   if (line == std::string_view::npos) return std::nullopt;

@@ -94,7 +94,7 @@ class FolderCheck {
       }
       const TableHeader& header = headers[place];
       TableHeader& used = report_.sound_files.try_emplace(header.id, header).first->second;
-      if (header.knowledge() >= used.knowledge()) used = header;
+      if (!used.decides_more_than(header)) used = header;
     }
   }
 

@@ -2,6 +2,32 @@
 
 namespace antibase::format_1 {
 
+PlaneBlock in_current_order(const PlaneBlock& block, Bytes& room, std::size_t slack) {
+  using PlaneBytes = std::array<std::uint8_t, sizeof(PlaneWords)>;
+  // Both orders keep a rank of the lane man in one byte. So bytes move whole, and as many are not zero as before.
+  const std::size_t word_mask_bytes = block.exceptions.word_masks.size();
+  const std::size_t planes = word_mask_bytes / sizeof(Bitboard);
+  const std::size_t mask_bytes = word_mask_bytes + (planes * kSquares);
+  room.resize(std::max(room.size(), mask_bytes + block.exceptions.bytes.size() + sizeof(Bitboard) + slack));
+  const PlaneLists<std::uint8_t> starts{room.data(), &room[word_mask_bytes], &room[mask_bytes]};
+  PlaneLists<std::uint8_t> ends = starts;
+  PlaneLists<const std::uint8_t> stored = block.exceptions.starts();
+  for (std::size_t plane = 0; plane < planes; ++plane) {
+    PlaneWords words;
+    unpack_plane(words, stored);
+    const auto by_rank = std::bit_cast<PlaneBytes>(words);
+    PlaneBytes by_row;
+    for (int row = 0; row < kSquares; ++row) {
+      for (int rank = 0; rank < 8; ++rank) by_row[(8 * row) + rank] = by_rank[(kSquares * rank) + row];
+    }
+    pack_plane(std::bit_cast<PlaneWords>(by_row), ends);
+  }
+  PlaneBlock converted = block;
+  converted.exceptions = {
+      {starts.word_masks, ends.word_masks}, {starts.byte_masks, ends.byte_masks}, {starts.bytes, ends.bytes}};
+  return converted;
+}
+
 DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room) {
   constexpr std::size_t kWordMaskBytes = kBlockSlabs * sizeof(Bitboard);
   constexpr std::size_t kByteMaskBytes = std::size_t{kBlockSlabs} * kSquares;

@@ -7,8 +7,16 @@
 #include "probe/format/distance_block.h"
 #include "probe/format/plane_block.h"
 #include "probe/format/statistics.h"
+#include "probe/format/table_header.h"
 
 namespace antibase::format_1 {
+
+// A dtz file can be decoded only together with the wdl file that it was built with, which is its partner.
+inline bool needs_partner(const TableHeader& header) { return header.format == 1 && header.id.metric == Metric::kDtz; }
+
+inline bool is_partner(const TableHeader& wdl, const TableHeader& dtz) {
+  return wdl.format == 1 && wdl.values_checksum == dtz.wdl_checksum;
+}
 
 // A dtw file has planes, as a wdl file has, and no wdl file leaves out offers.
 constexpr int most_planes(Metric metric) { return metric == Metric::kWdl ? 3 : kMostDistanceBits; }
@@ -17,6 +25,10 @@ inline BlockGrid grid_of(const Numbering& numbering) { return {numbering, number
 
 // A slab's positions go by the lane man's rank, then the row man's square, then the lane man's file.
 constexpr int number_in_slab(Square row, Square lane) { return ((lane & 56) << 6) | (row << 3) | file_of(lane); }
+
+// The same block, with each slab's positions in the order of the current format. The result points into `room`, which
+// has `slack` readable bytes after the last that is used.
+PlaneBlock in_current_order(const PlaneBlock& block, Bytes& room, std::size_t slack);
 
 // A dtz payload lists a distance for each position that the same block of the wdl file has as lost. The result points
 // into `payload` and `room`. Throws FormatError.

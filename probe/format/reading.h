@@ -23,7 +23,9 @@ class BlockReader {
   // Holds until the next call. Throws FormatError.
   ByteSpan decompress(ByteSpan frame, std::size_t most_bytes);
 
+  // Buffers for the bytes read from a file, and for a block that is converted from an older format.
   Bytes& input() { return input_; }
+  Bytes& converted() { return converted_; }
 
   // The page of an index that was read last. Its file is told by the header, which has a checksum of the whole index.
   struct Page {
@@ -37,6 +39,7 @@ class BlockReader {
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> context_;
   Bytes input_;
   Bytes output_;
+  Bytes converted_;
   Page page_;
 };
 

@@ -66,7 +66,7 @@ TableFile::TableFile(const InputFile& file, std::filesystem::path path, const Nu
                      BlockReader& reader, const FileSystem& file_system)
     : path_(std::move(path)),
       header_(expect(header_of(file, path_), {numbering.table(), metric}, path_)),
-      grid_(header_.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering)),
+      grid_(block_grid(header_, numbering)),
       omits_wins_(header_.format > 1 &&
                   (metric == Metric::kDtw ? omits_win_distances(numbering.table())
                                           : may_omit_offers(numbering.table(), header_.spawn_limit))),
@@ -122,6 +122,11 @@ ByteSpan TableFile::read_payload(std::uint64_t block, const InputFile& file, Blo
 }
 
 PlaneBlock TableFile::read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
+  const PlaneBlock stored = read_planes_as_stored(block, file, reader);
+  return header_.format == 1 ? format_1::in_current_order(stored, reader.converted(), BlockReader::kSlack) : stored;
+}
+
+PlaneBlock TableFile::read_planes_as_stored(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
   const BlockEntry entry = read_entry(block, file, reader);
   if (entry.is_constant()) return PlaneBlock::constant(entry.constant());
   return parse_block(block, entry, file, reader,
@@ -134,16 +139,11 @@ DistanceBlock TableFile::read_distances(std::uint64_t block, const InputFile& fi
   return parse_block(block, entry, file, reader, DistanceBlock::parse);
 }
 
-DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader,
-                                     Bytes& room) const {
+DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader) const {
   const BlockEntry entry = index_.entries[block];
   if (entry.is_constant()) return DistanceBlock::constant(entry.constant());
   return parse_block(block, entry, open(), reader,
-                     [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, room); });
-}
-
-void TableFile::check_partner(const TableFile& wdl) const {
-  if (!header_.has_partner(wdl.header_)) throw outdated_file(path_, wdl.path_);
+                     [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, reader.converted()); });
 }
 
 std::uint64_t TableFile::find_values_checksum(const InputFile& file, BlockReader& reader) const {
@@ -155,7 +155,7 @@ std::uint64_t TableFile::find_values_checksum(const InputFile& file, BlockReader
     const BlockEntry entry = read_entry(block, file, reader);
     summaries.push_back(entry.is_constant() ? entry.constant() : checksum(read_payload(block, file, reader)));
   }
-  return header_.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
+  return values_checksum(header_, summaries);
 }
 
 }  // namespace antibase

@@ -50,6 +50,8 @@ class TableFile {
   const Statistics& statistics() const { return index_.statistics; }
   const BlockGrid& grid() const { return grid_; }
 
+  bool is_same_as(const TableFile& other) const { return path_ == other.path_ && header_ == other.header_; }
+
   // For a file with no pages.
   const std::vector<BlockEntry>& blocks() const { return index_.entries; }
 
@@ -71,7 +73,7 @@ class TableFile {
 
   // Whether its blocks are planes, or else distances.
   bool has_planes() const {
-    return header_.id.metric == Metric::kWdl || (header_.format == 1 && !header_.needs_partner());
+    return header_.id.metric == Metric::kWdl || (header_.format == 1 && header_.id.metric == Metric::kDtw);
   }
 
   InputFile open() const;
@@ -82,19 +84,24 @@ class TableFile {
   }
   BlockEntry read_entry(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
 
-  // Each holds until the reader's next use. A constant block has no payload.
+  // Each result points into `reader`, and is valid until the reader's next use. A constant block has no payload.
+  // Whatever the file's format, `read_planes` gives each slab's positions in the order of the current format.
   ByteSpan read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
   PlaneBlock read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
   DistanceBlock read_distances(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
-
-  // For a file that needs a partner, whose same block is `wdl`. The result also holds only as long as `room`.
-  DistanceBlock read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader, Bytes& room) const;
-  void check_partner(const TableFile& wdl) const;
 
   // Reads every block.
   std::uint64_t find_values_checksum(const InputFile& file, BlockReader& reader) const;
 
  private:
+  friend class BlockDecoder;
+
+  // These keep the positions in the file's own order, which is the order that `place_of` gives.
+  PlaneBlock read_planes_as_stored(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
+
+  // For a dtz file of format 1. `wdl` is the same block of its partner.
+  DistanceBlock read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader) const;
+
   template <class Parse>
   auto parse_block(std::uint64_t block, BlockEntry entry, const InputFile& file, BlockReader& reader,
                    const Parse& parse) const;

@@ -53,6 +53,26 @@ FileId read_id(ByteReader& reader) {
 
 }  // namespace
 
+bool TableHeader::can_be_read_with(const TableHeader& wdl) const {
+  return decides_as_much_as(wdl) && (!format_1::needs_partner(*this) || format_1::is_partner(wdl, *this));
+}
+
+bool TableHeader::is_tied_to_its_wdl() const {
+  return format_1::needs_partner(*this) || (is_partial() && id.metric != Metric::kWdl);
+}
+
+// A file that needs a partner is read with the wdl file beside it, wherever the results come from.
+bool TableHeader::is_hidden_by(const TableHeader& wdl) const {
+  return !format_1::needs_partner(*this) && !decides_as_much_as(wdl);
+}
+
+// A file that needs a partner may have lost it, so a copy that needs none is safer.
+bool TableHeader::is_preferred_to(const TableHeader& earlier) const {
+  return decides_more_than(earlier) || (format_1::needs_partner(earlier) && !format_1::needs_partner(*this));
+}
+
+std::string_view TableHeader::checksum_list() const { return format == 1 ? "checksums-format-1.tsv" : "checksums.tsv"; }
+
 int TableHeader::value_bits() const {
   if (format == 1) return format_1::most_planes(id.metric);
   return id.metric == Metric::kWdl ? kWdlPlanes : kMostDistanceBits;
@@ -118,7 +138,12 @@ std::uint64_t block_seed(const TableHeader& header) {
   return checksum(bytes, header.format - 1);
 }
 
-std::uint64_t values_checksum(std::span<const std::uint64_t> summaries) {
+BlockGrid block_grid(const TableHeader& header, const Numbering& numbering) {
+  return header.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering);
+}
+
+std::uint64_t values_checksum(const TableHeader& header, std::span<const std::uint64_t> summaries) {
+  if (header.format == 1) return format_1::values_checksum(summaries);
   return checksum({reinterpret_cast<const std::uint8_t*>(summaries.data()), summaries.size_bytes()});
 }
 

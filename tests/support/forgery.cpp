@@ -30,7 +30,7 @@ FileContents read_contents(const Folder& folder, const FileId& id) {
 std::string forged_file(const FileContents& contents, const std::function<void(Bytes&)>& change_index) {
   TableHeader header = contents.header;
   const Numbering numbering(header.id.table);
-  const BlockGrid grid = header.format == 1 ? format_1::grid_of(numbering) : BlockGrid::by_slices(numbering);
+  const BlockGrid grid = block_grid(header, numbering);
   TableIndex index{contents.statistics, std::vector<BlockEntry>(grid.blocks())};
   std::vector<std::uint64_t> summaries(grid.blocks());
   std::vector<std::uint64_t> runs;
@@ -46,7 +46,7 @@ std::string forged_file(const FileContents& contents, const std::function<void(B
     file.insert(file.end(), frame.begin(), frame.end());
   };
   for (std::uint64_t run = 0; run < grid.runs(); ++run) grid.for_each_block_of(runs.emplace_back(run), add_block);
-  header.values_checksum = header.format == 1 ? format_1::values_checksum(summaries) : values_checksum(summaries);
+  header.values_checksum = values_checksum(header, summaries);
   Bytes index_bytes = encode_index(index, grid, header, runs);
   if (change_index) change_index(index_bytes);
   const Bytes index_frame = compressed(index_bytes);

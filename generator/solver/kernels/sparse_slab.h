@@ -22,12 +22,6 @@ ANTIBASE_INLINE int count_used_bytes(const Formula& formula) {
   return bytes;
 }
 
-inline void from_format_1_order(Slab& slab) {
-  SlabVectors ranks = ranks_of([&](int k) { return at(slab, k); });
-  transpose_words(ranks);
-  assign(slab, [&](int k) { return transpose_bytes(ranks[k]); });
-}
-
 #ifdef ANTIBASE_AVX512
 
 // Returns the mask of the bytes kept.

@@ -141,7 +141,6 @@ class BlockUnpacker {
         continue;
       }
       unpack(bits, lists_);
-      if (block_.format == 1) from_format_1_order(bits);
       assign(bits, [&](int k) { return at(bits, k) ^ broadcast(background); });
     }
   }
