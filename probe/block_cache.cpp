@@ -7,10 +7,12 @@ namespace {
 
 constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
 
-// Huge pages speed up a full cache. A program that probes once should not pay for clearing one.
+// Huge pages speed up a full cache. The first bytes use small pages, so that a program that probes once does not wait
+// for a huge page to be cleared.
 constexpr std::size_t kOnSmallPages = BlockCache::kLeastBytes;
 
-// A miss counts as recent for about a quarter as many misses as the ring has blocks.
+// A miss counts as recent until there has been one more miss for every so many words of the ring. That is about a
+// quarter as many misses as the ring has blocks.
 constexpr std::uint64_t kWordsForARecentMiss = 2048;
 
 }  // namespace

@@ -1,8 +1,9 @@
-// Decoded blocks, each after its number, in a ring of fixed size where the newest overwrite the oldest.
+// The cache of decoded blocks: a ring buffer of fixed size, in which the newest blocks overwrite the oldest. Each block
+// is stored after a word that holds its number. Thread-safe.
 //
 // A reader takes no lock and writes nothing. It reads the words that it needs, and then checks that the ring's head has
-// not come round to the block; if it has, the read counts as a miss. Once the ring is full, a block gets in only if it
-// is missed twice in a short time, so that stray probes of large tables leave the small ones in place. Thread-safe.
+// not overwritten the block meanwhile. If it has, the read counts as a miss. Once the ring is full, a block is admitted
+// only if it is missed twice in a short time, so that scattered probes of large tables do not evict the small tables.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +18,8 @@
 
 namespace antibase {
 
-// Where one block of one file is to be found. It starts as nowhere. Blocks may share a slot, which then has the latest.
+// Records where the cache has one block of one file. The file's owner keeps the slots, which start empty. Several
+// blocks may share a slot, which then refers to the block that was stored last.
 class BlockSlot {
  public:
   void set_constant(std::uint64_t block, unsigned value) {
@@ -29,8 +31,9 @@ class BlockSlot {
 
   static constexpr int kBlockShift = 32;
 
-  // A block's number and its value, above a set lowest bit; or a place in the ring above the block's shape and a clear
-  // bit. A block that was turned away has a shape of its own, and the number of that miss for a place.
+  // If the lowest bit is set, the block is constant, and the other bits hold its number and its value. Otherwise they
+  // hold its place in the ring and its shape. For a block that was not admitted, the shape is kNotAdmitted, and the
+  // place is the number of misses that the cache had counted by then.
   std::atomic<std::uint64_t> state_ = 0;
 };
 
@@ -42,7 +45,7 @@ class BlockCache {
   // Memory is taken from the system only as it fills. Throws std::bad_alloc.
   explicit BlockCache(std::size_t bytes);
 
-  // A slot that is shared needs the number of the block that is wanted.
+  // Returns nothing on a miss. If blocks share the slot, `block` must be the number of the block that is wanted.
   std::optional<unsigned> value(const BlockSlot& slot, BlockAddress address,
                                 std::optional<std::uint64_t> block = std::nullopt) const {
     const std::uint64_t state = slot.state_.load(std::memory_order_acquire);
@@ -64,7 +67,7 @@ class BlockCache {
     return found;
   }
 
-  // Gives up, and does not wait, if another thread is adding a block.
+  // Adds the block if it is admitted. If another thread is adding a block, it does nothing, and does not wait.
   void offer(BlockSlot& slot, const DecodedBlock& block, std::uint64_t number = 0);
 
   std::size_t used_bytes() const;

@@ -95,7 +95,7 @@ class TargetList {
     } else if (power_up == kDestroy) {
       add(board, material.without(piece));
     } else {
-      // A later site is reached only while there are other men to fill the earlier ones.
+      // The new man appears on a later site only if other men block all the earlier sites.
       int others = material.men() - 1;
       for (const SpawnSite site : board.spawn_sites(piece, square)) {
         if (others-- >= 0) add_landing(board, material.with({piece.color, site.kind}), piece, square);

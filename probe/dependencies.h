@@ -1,4 +1,5 @@
-// The tables that a table's zeroing moves lead to.
+// A table's dependencies: the other tables that its captures, promotions and power-ups lead to. Such a move is an exit.
+// These functions read no files.
 #pragma once
 
 #include <compare>
@@ -22,7 +23,8 @@ struct TableSide {
   auto operator<=>(const TableSide&) const = default;
 };
 
-// A man has just taken the power-up on `square`, and stands there. The board and the men are as they then are.
+// The state just after `man` has taken the power-up on `square`, where he now stands. `after` has the new board and
+// material.
 struct Landing {
   TableId after;
   Piece man;
@@ -35,13 +37,13 @@ struct Landing {
 // The result for the side to move, if the men on the board are enough to tell it.
 std::optional<Result> result_by_material(const Rules& rules, Material material, Color turn);
 
-// Each list is sorted, holds nothing twice, and leaves out what `result_by_material` answers.
-// It may hold a table that no move reaches on a cramped board.
+// Each list below is sorted, has no duplicates, and leaves out the tables that `result_by_material` answers. On a board
+// with many holes, it may include a table that no move can really reach.
 
-// Where the captures of `mover` lead, en passant aside.
+// The tables that the captures of `mover` lead to, not counting en passant.
 std::vector<TableSide> capture_targets(const TableId& table, Color mover);
 
-// Where the moves of both sides lead, other than to the table itself or past the spawn limit.
+// The other tables that the moves of either side lead to, except those with more men than the spawn limit.
 std::vector<TableSide> exit_targets(const TableId& table, int spawn_limit = kNoSpawnLimit);
 
 struct SplitTargets {
@@ -49,7 +51,8 @@ struct SplitTargets {
   std::vector<TableSide> others;
 };
 
-// The same, with the chosen landings apart.
+// Like `exit_targets`, but the landings for which `is_apart` returns true are listed as landings, in place of their
+// tables. `is_apart` may be null.
 SplitTargets split_exit_targets(const TableId& table, int spawn_limit, bool (*is_apart)(const Landing&));
 
 // The tables that must be in the folder before this one is solved.
@@ -58,12 +61,13 @@ std::vector<TableId> dependencies(const TableId& table, int spawn_limit = kNoSpa
 // The files without which this one cannot answer for all its positions.
 std::vector<FileId> files_needed_by(const FileId& file, int spawn_limit);
 
-// A power-up can leave a royal king attacked. No table stores that, and its result can turn on the next one's dtz.
+// Whether finding this table's results may need dtz files. A power-up can leave a royal king attacked. No table stores
+// such a position, and its result can depend on the dtz after the next move.
 inline bool results_need_dtz(const TableId& table) {
   return table.rules->royal_king && table.board.all_power_ups() != 0;
 }
 
-// A table comes after all that it depends on.
+// A sort key that puts each table after all its dependencies.
 inline auto build_order(const TableId& table) {
   return std::tuple(table.material.men() + count(table.board.power_ups[kSpawn]), count(table.board.all_power_ups()),
                     table.material.pawns(), table);
@@ -77,20 +81,21 @@ class OutOfReach : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Each subset of a board's power-ups has its own tables. Throws OutOfReach if that, or `tables`, is too many.
+// Each subset of a board's power-ups has its own tables. Throws OutOfReach if the number of subsets, or `tables`, is
+// above kMostRelatedTables.
 void check_table_count(const Board& board, std::size_t tables);
 
 struct Dependencies {
-  int spawn_limit = kNoSpawnLimit;  // none if no spawn could pass it
+  int spawn_limit = kNoSpawnLimit;  // kNoSpawnLimit if no spawn could pass the limit
   std::vector<TableId> tables{};
 };
 using DependencyMap = std::map<TableId, Dependencies>;
 
-// The least spawn limit that is wanted of a table.
+// Gives the least spawn limit that the caller wants for a table.
 using SpawnLimits = std::function<int(const TableId&)>;
 
-// Adds `root` and all that it leads to. A table's spawn limit is also at least its men, and that of any table that
-// leads to it. With no `limits`, all are full. Throws OutOfReach.
+// Adds `root` and every table that it leads to. A table's spawn limit is at least its number of men, and at least the
+// limit of any table that leads to it. If `limits` is empty, every table is full. Throws OutOfReach.
 void add_dependencies(const TableId& root, DependencyMap& tables, const SpawnLimits& limits = {});
 
 }  // namespace antibase

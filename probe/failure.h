@@ -1,4 +1,7 @@
-// An answer from the tables, or the reason that there is none.
+// How a probe fails. It returns an Expected, which holds the answer or the Failure that explains why there is none.
+//
+// Only the readers of single files, in format/ and proofs/, throw FileError. TableStore and ProofStore catch it, so a
+// missing or damaged file never makes a probe throw. TableStore::describe puts a Failure into words.
 #pragma once
 
 #include <cassert>
@@ -13,12 +16,12 @@ namespace antibase {
 
 struct [[nodiscard]] Failure {
   Fault fault = Fault::kNone;
-  FileId file{};  // for the faults that concern one
+  FileId file{};  // set only if the fault concerns one file
 
   explicit operator bool() const { return fault != Fault::kNone; }
 };
 
-// No value can be had from one that has failed: `*` then throws.
+// A value or a Failure. Reading the value of one that has failed throws std::bad_variant_access.
 template <class Value>
 class [[nodiscard]] Expected {
  public:
@@ -36,7 +39,8 @@ class [[nodiscard]] Expected {
   std::variant<Value, Failure> state_;
 };
 
-// For work that cannot go on without the answer.
+// A Failure as an exception. No probe throws it: a caller that cannot go on without the answer asks for it with
+// TableStore::require.
 class MissingAnswer : public std::runtime_error {
  public:
   MissingAnswer(const Failure& failure, const std::string& description)

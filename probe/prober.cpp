@@ -27,7 +27,8 @@ Bitboard attacked_by(const Position& position, Color color, Bitboard blockers) {
   return attacked;
 }
 
-// The search for one answer. After a failure it only unwinds, and its values mean nothing.
+// The search for one answer. Once `failure_` is set, the functions return as soon as they can, and their values are
+// meaningless.
 class Prober {
  public:
   explicit Prober(TableStore& store) : store_(store) {}
@@ -42,7 +43,7 @@ class Prober {
     return Finding<Value>{value, is_partial_};
   }
 
-  // For a search, which probes too often to pay for a second copy of the answer.
+  // Like `answer`, without the Finding around it. The engine probes too often to pay for copying the answer twice.
   Expected<Wdl> decided(Wdl wdl) const {
     if (failure_) return failure_;
     if (!is_decided({wdl, is_partial_})) return Failure{Fault::kUndecided};
@@ -87,7 +88,8 @@ Dtw Prober::dtw(const Position& position) {
   return fits_in_tables(position) ? search_dtw(position) : Dtw{result_of(wdl(position)), 0};
 }
 
-// Out of reach, only a finished game and a dead position have a value.
+// No table holds a position with too many men or with castling rights. That is a failure, unless the game is over or
+// the position is dead.
 bool Prober::fits_in_tables(const Position& position) {
   const bool too_many = count(position.men()) > kMostMen;
   if (!too_many && position.castling_rooks() == 0) return true;
@@ -97,7 +99,7 @@ bool Prober::fits_in_tables(const Position& position) {
 
 int Prober::value_of(const Position& position, const Expected<unsigned>& value) {
   if (value) return static_cast<int>(*value);
-  // No bit is set for a draw.
+  // A dead position is a draw even without its table, and 0 is the stored value of a draw.
   if (!is_dead(position)) failure_ = value.failure();
   return 0;
 }
@@ -108,7 +110,8 @@ bool Prober::exceeds_spawn_limit(const Position& position, const Position& after
   return passes;
 }
 
-// A partial table may have been built on tables that knew more than those which are there now.
+// With partial tables a contradiction need not mean damage: the table may have been built on dependencies that decided
+// more than those which are there now.
 void Prober::note_contradiction(const Position& position) {
   failure_ = is_partial_ ? Failure{Fault::kUndecided} : store_.contradiction_at(position);
 }
@@ -190,7 +193,7 @@ Wdl Prober::wdl_of_unstored(const Position& position) {
   return best;
 }
 
-// The game must not be over by material, nor a win that is over.
+// The game must not be over by material, and the side to move must not have won it already.
 Dtz Prober::search_dtz(const Position& position, Wdl wdl) {
   const Result result = result_of(wdl);
   if (failure_ || result == Result::kDraw) return {};
@@ -210,7 +213,8 @@ Dtz Prober::search_dtz(const Position& position, Wdl wdl) {
   return best;
 }
 
-// A move that does not keep the position's result is not measured.
+// The dtz of a move, for the side that makes it. A move that changes the position's result gets the worst value,
+// without a search.
 Dtz Prober::dtz_of_move(const Position& position, Move move, Result expected) {
   const Position after = position.after(move);
   if (exceeds_spawn_limit(position, after)) return Dtz::worst();
@@ -244,7 +248,7 @@ Dtw Prober::dtw_of_win(const Position& position) {
   return best;
 }
 
-// In a position that wins, the other moves are not measured: each would take a search of its own.
+// If the position `wins`, only the winning moves are measured, since each of the others would take a search of its own.
 Dtw Prober::best_dtw(const Position& position, const MoveList& moves, bool wins) {
   Dtw best = Dtw::worst();
   for (const Move move : moves) {

@@ -11,23 +11,24 @@
 
 namespace antibase {
 
-// All of these ignore the position's halfmove clock.
+// All these functions are thread-safe, and ignore the position's halfmove clock.
 
-// The true values. Partial tables fail with kUndecided where they have no result, and with kOnlyBound for a distance.
+// The exact values. With partial tables, they fail with kUndecided if the result is unknown, and with kOnlyBound if
+// only a bound on the distance is known.
 Expected<Wdl> probe_wdl(TableStore& store, const Position& position);
 Expected<Dtz> probe_dtz(TableStore& store, const Position& position);
 Expected<Dtw> probe_dtw(TableStore& store, const Position& position);
 
-// The true results, with distances that may be upper bounds. A winner who lowers a bound with each move keeps to it.
+// Exact results, with distances that may be upper bounds. A winner who lowers the bound with each move wins within it.
 Expected<Dtz> probe_dtz_at_most(TableStore& store, const Position& position);
 Expected<Dtw> probe_dtw_at_most(TableStore& store, const Position& position);
 
-// A value as the files have it.
+// A value as the files give it, even if partial tables leave it undecided.
 template <class Value>
 struct Finding {
   Value value;
 
-  // It rests on a partial table. So a draw or a cursed result is undecided, and a distance is an upper bound.
+  // Set if a partial table was used. A draw or a cursed result is then undecided, and a distance is an upper bound.
   bool is_partial = false;
 };
 
@@ -39,7 +40,8 @@ inline bool is_decided(Finding<Wdl> wdl) {
   return !wdl.is_partial || wdl.value == Wdl::kWin || wdl.value == Wdl::kLoss;
 }
 
-// Whether the move to `after` is one that the position's own table does not follow.
+// Whether the move to `after` spawns more men than the spawn limit of the position's table allows, so that the table
+// was solved without it.
 bool passes_spawn_limit(TableStore& store, const Position& position, const Position& after);
 
 }  // namespace antibase

@@ -8,11 +8,12 @@
 namespace antibase {
 namespace {
 
-// Past this many, a table that is missing is no longer remembered, so that probes of ever new boards use no more
-// memory.
+// Beyond this many entries, missing tables are no longer remembered. That bounds the memory of a caller who keeps
+// probing new boards.
 constexpr std::size_t kMostEntriesWithMissingTables = 16384;
 
-// Of two files that cannot be read the earlier keeps its place, so that the reader reports it.
+// Whether `file` should be used in place of a copy in an earlier folder. If neither can be read, the earlier is kept,
+// so that its error is the one reported.
 bool is_better(const std::filesystem::path& file, const std::filesystem::path& earlier, const FileId& id,
                const FileSystem& file_system) {
   const std::optional<TableHeader> own = header_if_sound(file, file_system);
@@ -59,7 +60,8 @@ inline Expected<TableStore::OpenFile*> TableStore::opened(Table& table, Metric m
   return try_to_open(table, metric);
 }
 
-// Distances that were found with more or less knowledge than the results are as good as missing.
+// A partial table's distances can be used only if they decide the same positions as its wdl file. Otherwise they count
+// as missing.
 bool TableStore::matches_wdl_file(Table& table, const TableFile& file) {
   if (file.header().id.metric == Metric::kWdl) return true;
   const Expected<OpenFile*> wdl = opened(table, Metric::kWdl);
@@ -81,7 +83,7 @@ std::optional<std::filesystem::path> TableStore::path_of(const FileId& id) const
     if (file_system_.exists(path, error)) {
       if (!found || is_better(path, *found, id, file_system_)) found = std::move(path);
     } else if (error && !unreachable) {
-      // It is left for the reader to report, unless a later folder has the file.
+      // If no other folder has the file, this path is returned, so that opening it reports the error.
       unreachable = std::move(path);
     }
   }
@@ -149,7 +151,8 @@ Expected<unsigned> TableStore::read(const Position& position, Metric metric, Res
   const Expected<const Entry*> found = find(key_of(position), metric);
   if (!found) return found.failure();
   const Entry& entry = **found;
-  // A file that has been replaced may have another format, so all that depends on it is worked out again.
+  // The loop repeats if the file has been replaced. The new file may have another format, so even the position's place
+  // in it is worked out again.
   while (true) {
     const Expected<OpenFile*> file = opened(*entry.table, metric);
     if (!file) return file.failure();
@@ -179,7 +182,7 @@ Expected<const TableFile*> TableStore::file_of(const Key& key, Metric metric) {
   return &(*open)->file;
 }
 
-// Returns nothing if the file must be opened again.
+// Reads a block that is not in the cache. Returns nothing if the file has been replaced, and must be opened again.
 std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile& open, const TableFile::Place& place) {
   const auto scratch = scratch_.borrow();
   const TableFile& file = open.file;
@@ -204,7 +207,8 @@ std::optional<Expected<unsigned>> TableStore::read_block(Table& table, OpenFile&
   return is_out_of_date ? std::nullopt : std::optional<Expected<unsigned>>(failure);
 }
 
-// By another sound file of the same table, whose blocks may lie elsewhere: each version of zstd has its own bytes.
+// Whether another sound file of the same table has taken this one's place. Its blocks may lie elsewhere even if its
+// values are the same, since each version of zstd compresses differently.
 bool TableStore::was_replaced(const TableFile& file) const try {
   const std::optional<std::filesystem::path> path = path_of(file.header().id);
   return path && (*path != file.path() || read_header(*path, file.header().id, file_system_) != file.header());

@@ -1,4 +1,8 @@
-// The table files of some folders, opened when they are first needed, and the values that they store. Thread-safe.
+// Reads the values that the table files of some folders store. prober.h builds the value of any position on these.
+//
+// A file is opened when it is first needed, and its decoded blocks are cached. Thread-safe. A file that cannot be used
+// gives a Failure, not an exception. A missing or damaged file is not tried again until `rescan`, but a read that the
+// system refused is tried again by the next probe.
 #pragma once
 
 #include <array>
@@ -30,46 +34,48 @@ class TableStore {
   const FileSystem& file_system() const { return file_system_; }
   std::size_t cached_bytes() const { return cache_.used_bytes(); }
 
-  // The bits that the file has for a position, which mean something only if that metric stores such positions. The wdl
+  // The bits that the file has for a position. They are meaningful only if that metric stores such positions. The wdl
   // file of a partial table adds kPartialBit.
   static constexpr unsigned kPartialBit = 1U << kWdlPlanes;
   Expected<unsigned> stored_value(const Position& position, Metric metric) {
     return read(position, metric, Result::kLoss);
   }
 
-  // The dtw of a win with no capture, or kOmitted.
+  // The dtw of a won position with no capture, or kOmitted if the file leaves it out.
   static constexpr unsigned kOmitted = 1U << kMostDistanceBits;
   Expected<unsigned> stored_win(const Position& position) { return read(position, Metric::kDtw, Result::kWin); }
 
-  // The file lasts as long as the store.
+  // The store owns the TableFile, and the pointer is valid for as long as the store is.
   Expected<const TableFile*> file_of(const FileId& id);
   Expected<const TableFile*> file_of(const Position& position, Metric metric) {
     return file_of(key_of(position), metric);
   }
 
-  // The failure for a position whose stored result none of its moves bears out.
+  // Reports the position's wdl file as damaged, because none of the position's moves gives the stored result.
   Failure contradiction_at(const Position& position);
 
-  // Throws MissingAnswer.
+  // Returns the answer's value, or throws MissingAnswer if it has none.
   template <class Value>
   Value require(const Expected<Value>& answer) const {
     if (!answer) throw error_for(answer.failure());
     return *answer;
   }
 
-  // Lets the files that were missing or damaged be tried again, and partial ones give way to those that replaced them.
+  // Makes later probes try again the files that were missing or damaged, and open partial files again in case they have
+  // been replaced.
   void rescan();
 
+  // The failure must have come from this store.
   std::string describe(const Failure& failure) const;
   MissingAnswer error_for(const Failure& failure) const { return {failure, describe(failure)}; }
 
   std::set<std::filesystem::path> open_files() const;
 
-  // In the first folder that has it, unless a later one has it with a higher spawn limit, or alone has a sound
-  // header and length.
+  // The copy of the file that a probe would use. It is the one in the first folder that has the file, unless a later
+  // copy is preferred by TableHeader::is_preferred_to, or is the first with a sound header and length.
   std::optional<std::filesystem::path> path_of(const FileId& id) const;
 
-  // Reads the header afresh, and keeps nothing. A partial file gives kUndecided.
+  // Reads the file's header again, and caches nothing. A partial file gives kUndecided.
   Fault check_header(const FileId& id) const;
 
  private:
@@ -88,10 +94,11 @@ class TableStore {
   struct FileState {
     std::atomic<OpenFile*> open = nullptr;
 
-    // The scan in which opening last failed, above a byte for the fault.
+    // The number of the scan in which the file last failed, shifted left by 8 bits, plus the Fault.
     std::atomic<std::uint64_t> failed = 0;
 
-    // The last to be opened. A reader may still hold it after it has failed, so it is never freed, but used again.
+    // The file that was opened last. Another thread may still be using it after it has failed, so it lasts as long as
+    // the store. It is reused if the same file is opened again.
     OpenFile* latest = nullptr;
   };
 
@@ -109,7 +116,7 @@ class TableStore {
     Material material;
     Color turn;
 
-    // Written out, because the default calls memcmp.
+    // This is written out because the default comparison calls memcmp, which is slower.
     bool operator==(const Key& other) const {
       Bitboard differing =
           (material.key() ^ other.material.key()) | (turn ^ other.turn) | (board.holes ^ other.board.holes);
@@ -118,7 +125,8 @@ class TableStore {
     }
   };
 
-  // Never changed once it is in a bucket.
+  // A node of the hash table that maps keys to tables. It never changes once it is in a bucket, so readers need no
+  // lock.
   struct Entry {
     Key key;
     Table* table;
@@ -152,7 +160,7 @@ class TableStore {
   ScratchPool<BlockDecoder::Scratch> scratch_;
   const FileSystem& file_system_;
 
-  // Guards all below. It is never held while a file is read, and a probe of a cached block never takes it.
+  // Guards the members below. It is never held while a file is read, and a probe of a cached block never takes it.
   mutable std::mutex mutex_;
   std::deque<Entry> entries_;
   std::map<TableId, Table> tables_;

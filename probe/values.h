@@ -1,4 +1,4 @@
-// What the tables say of a position. docs/rules.md defines it.
+// The values that the tables give a position. docs/rules.md defines them.
 #pragma once
 
 #include <array>
@@ -34,19 +34,20 @@ struct Distance {
   // Positive for a win.
   constexpr int signed_plies() const { return static_cast<int>(result) * plies; }
 
-  // For the side whose move leads here.
+  // The same value, as seen by the side whose move leads here.
   constexpr Distance one_ply_earlier() const { return {reversed(result), result == Result::kDraw ? 0 : plies + 1}; }
 
   // Greater is better: a quick win, a slow win, a draw, a slow loss, a quick loss.
   constexpr int merit() const { return static_cast<int>(result) * ((1 << 20) - plies); }
 
-  // Any move equals or beats it.
+  // The starting value of a search for the best move, since no move is worse.
   static constexpr Distance worst() { return {Result::kLoss, 0}; }
 
   constexpr bool operator==(const Distance&) const = default;
 };
 
-// To the next zeroing move, under the fifty-move rule; and to the end of the game, without it.
+// Dtz counts the plies to the next zeroing move, under the fifty-move rule. Dtw counts the plies to the end of the
+// game, without that rule.
 using Dtz = Distance<Metric::kDtz>;
 using Dtw = Distance<Metric::kDtw>;
 
@@ -61,7 +62,8 @@ constexpr Dtz dtz_of_zeroing(Wdl after) {
   return {result_of(-after), after == Wdl::kWin || after == Wdl::kLoss ? 1 : kFiftyMovePlies + 1};
 }
 
-// What a dtz comes to with this many plies on the halfmove clock. A finished game keeps its result at any clock.
+// The result under the fifty-move rule, with this many plies already on the halfmove clock. A finished game keeps its
+// result at any clock.
 constexpr Wdl category(Dtz dtz, int halfmove_clock) {
   const bool in_time = dtz.plies == 0 || dtz.plies + halfmove_clock <= kFiftyMovePlies;
   return in_time ? wdl_of(dtz.result) : static_cast<Wdl>(dtz.result);

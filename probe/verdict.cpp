@@ -12,14 +12,15 @@ void keep_more_serious(Failure& kept, const Failure& other) {
   if (!kept || (is_file_fault(other.fault) && !is_file_fault(kept.fault))) kept = other;
 }
 
-// Without a dtz, the table's longest may still show that the clock does not matter.
+// Even without the position's dtz, the longest dtz in its table may show that the clock cannot change the result.
 bool clock_cannot_matter(TableStore& store, const Position& position, Wdl wdl) {
   if (position.halfmove_clock() == 0 || (wdl != Wdl::kWin && wdl != Wdl::kLoss)) return true;
   const Expected<const TableFile*> file = store.file_of(position, Metric::kWdl);
   return file && longest_plies((*file)->statistics()) + 1 + position.halfmove_clock() <= kFiftyMovePlies;
 }
 
-// A bound tells the category if it is in time, and at a clock where no distance would be.
+// An upper bound on the dtz decides the category in two cases: it is within the fifty-move rule, or the clock is so
+// high that no distance would be.
 Expected<Wdl> category_by(Finding<Dtz> dtz, int halfmove_clock) {
   const Wdl wdl = category(dtz.value, halfmove_clock);
   if (!is_decided({wdl, dtz.is_partial}) && halfmove_clock < kFiftyMovePlies) return Failure{Fault::kOnlyBound};
@@ -148,13 +149,14 @@ bool rests_on_partial_table(const RankedMove& move) {
   return move.after.source == Source::kPartial || move.after.is_undecided();
 }
 
-// Whether a verdict that was found for the position still stands, though some of its moves are undecided.
+// A position with undecided moves keeps its verdict only if it is won, and some move is known to win.
 bool has_winning_move(const Analysis& analysis) {
   return analysis.verdict.wdl == Wdl::kWin &&
          std::ranges::any_of(analysis.moves, [](const RankedMove& move) { return move.after.wdl == Wdl::kLoss; });
 }
 
-// A blessed loss needs a move that is known to hold out. If there is none, this is why some move is not known.
+// A blessed loss needs a move that is known to last until the fifty-move rule applies. If there is none, this returns
+// the reason why some move is unknown.
 Failure failure_to_hold_out(const Analysis& analysis) {
   Failure failure;
   if (analysis.verdict.category != Wdl::kBlessedLoss) return failure;

@@ -1,4 +1,5 @@
-// All that the tables know of a position and of each of its moves, at its halfmove clock.
+// All that the tables know of a position and of each of its moves, at its halfmove clock. The functions are
+// thread-safe, and report a missing or damaged file as a Failure in their result.
 #pragma once
 
 #include <optional>
@@ -12,7 +13,7 @@ namespace antibase {
 
 enum class Source : std::uint8_t { kTable, kPartial, kProof, kSearch };
 
-// What is not stored is left empty.
+// What is known of one position. A value that is not known is left empty.
 struct [[nodiscard]] Verdict {
   std::optional<GameEnd> end{};
   bool dead = false;
@@ -21,7 +22,8 @@ struct [[nodiscard]] Verdict {
   std::optional<Dtz> dtz{};
   std::optional<Dtw> dtw{};
 
-  // Of a game that goes on. Partial tables and proofs give bounds in place of distances, and a proof a Claim's size.
+  // Where the values came from, if the game is not over. Partial tables and proofs give upper bounds in place of
+  // distances. A proof also gives its size, as in Claim::size.
   Source source = Source::kTable;
   std::optional<Dtz> dtz_at_most{};
   std::optional<Dtw> dtw_at_most{};
@@ -41,7 +43,8 @@ struct [[nodiscard]] Verdict {
 
   bool is_undecided() const { return !wdl && failure.fault == Fault::kUndecided; }
 
-  // A failure in a file that is there is still worth telling, so that is kept.
+  // Sets the category and its source. It clears the failure, unless that names an unusable file, which is still worth
+  // reporting.
   void settle(Wdl at_clock, Source by);
 };
 
@@ -53,57 +56,63 @@ struct RankedMove {
   // How often the position after it has occurred.
   int repetitions = 0;
 
-  // It is the third occurrence, or the side that it would defeat can answer with one.
+  // Set if the move repeats a position for the third time, or if it would win but the opponent can answer with such a
+  // repetition.
   bool drawn_by_repetition = false;
 
-  // For the side that is then to move, with repetition left aside. Once the clock has reached 100, no move wins in
-  // time.
+  // The verdict after the move, for the side that is then to move, ignoring repetition. If the clock has already
+  // reached 100, no move wins in time.
   Verdict after{};
 
-  // For the side that makes it.
+  // The move's result and distances, for the side that makes it.
   std::optional<Wdl> outcome() const;
   std::optional<Dtz> dtz() const;
 
-  // The distances themselves, where those are known.
+  // The exact distances if they are known, and otherwise their upper bounds.
   std::optional<Dtz> dtz_at_most() const;
   std::optional<Dtw> dtw_at_most() const;
 
-  // Only such a win is sure to make progress.
+  // Whether the move wins and has a dtz or a bound on it. Only such a win is sure to make progress.
   bool is_measured_win() const { return outcome() == Wdl::kWin && dtz_at_most(); }
 };
 
 struct [[nodiscard]] Analysis {
   Verdict verdict;
 
-  // The best first. Playing the first every time realises the category, given the dtz files.
+  // The legal moves, best first. If the dtz files are there, always playing the first achieves the category.
   std::vector<RankedMove> moves;
 };
 
-// The verdict's category alone, which seldom needs a dtz.
+// The category that `judge` would give. It is quicker, since it seldom needs a dtz.
 std::optional<Wdl> category_of(TableStore& store, const Position& position);
 
+// The verdict on a position, without its moves.
 Verdict judge(TableStore& store, const Position& position);
 
-// The verdict always has a move to bear it out. So where a table is missing, the position's own or that of a move, it
-// has a category only if the known moves give one. `history` holds the game's earlier positions in any order.
+// The verdict and the ranked moves. The verdict is given only if some move supports it. So if the table of the position
+// or of a move is missing, there is a category only if the known moves decide it. `history` holds the game's earlier
+// positions, in any order.
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
 
-// The first of those moves, in a game that goes on and has this result. It is quicker, since it measures no move that
-// changes the result.
+// The move that `analyse` would rank first, in a game that is not over and has this result. It is quicker, since it
+// finds no distance for a move that changes the result.
 Expected<Move> best_move(TableStore& store, const Position& position, Result result);
 
+// Sorts the moves, best first.
 void rank_moves(std::vector<RankedMove>& moves, int halfmove_clock);
 
-// A known move may decide the position before it, and so may the last of them to be known. It sets no draw from a
-// partial source. Its distances are bounds, unless they come from full tables and no missing value could change them.
+// Sets the verdict from the moves, if one of them has the best possible result or if all of them are known. It never
+// concludes a draw from partial tables. The distances that it sets are upper bounds, unless they come from full tables
+// and no missing value could change them.
 void conclude_from_moves(Analysis& analysis, int halfmove_clock, Source source);
 
-// Why some decided move has no dtz, nor a bound. Without them all, the first move may make no progress.
+// Explains why a move that partial tables do not leave undecided has neither a dtz nor a bound on it. While that is so,
+// the first move may make no progress. There is no fault if every such move has one.
 Failure dtz_failure(TableStore& store, const Position& position, const Analysis& analysis);
 
 struct [[nodiscard]] Line {
   std::vector<Move> moves;
-  Failure failure;  // what cut it short
+  Failure failure;  // why the line stops early, if it does
 };
 
 // Best play to the end of the game: by dtw if that keeps the category on every move, and else by the first ranked

@@ -39,8 +39,8 @@ Plan plan_for_target(BuildRequest request, const JobContext& context) {
   return request.damaged.empty() ? plan : make_plan(request);
 }
 
-// For a partial file. The plan cannot tell: it lists all the files of a partial table or none, and may want a higher
-// spawn limit than the original has.
+// Whether a partial file should be copied to the target. The plan cannot tell, since it lists all of a partial table's
+// files or none, and may want a higher spawn limit than the source has.
 bool improves_on_target(const TableFile& file, const BuildRequest& target) {
   const FileId& id = file.header().id;
   const auto decides_more = [&](Metric metric) {
@@ -88,7 +88,8 @@ class Copier {
   }
 
  private:
-  // In a whole folder, one file that is missing or damaged does not keep the others back.
+  // Runs `work` for one file, and returns whether it succeeded. When everything is being copied, a missing or damaged
+  // source file is reported, and does not stop the copy.
   template <class Work>
   bool try_to_take(const FileId& id, const Work& work) try {
     work();
@@ -181,7 +182,8 @@ class Copier {
     }
   }
 
-  // A damaged proof is of no use to anybody, but one that merely cannot be read here is a loss.
+  // A damaged proof is only a warning, since nobody could use it. A proof that is left behind for any other reason is
+  // an error.
   void skip_proof(const FileError& error) {
     if (error.fault() == Fault::kDamagedFile) {
       context_.on_warning(error);
@@ -195,7 +197,8 @@ class Copier {
     context_.on_error(error);
   }
 
-  // The reader's choice may be damaged inside, and another folder may have the same file whole.
+  // Returns a copy of the file that passes every check. The copy that a probe would choose may have a damaged block,
+  // while another folder has the same file intact.
   fs::path sound_source(const fs::path& chosen, const FileId& id, BlockReader& reader) const try {
     check_file_bytes(chosen, id, reader);
     return chosen;
@@ -234,7 +237,7 @@ class Copier {
     copy.commit();
   }
 
-  // The list is left with those that were copied.
+  // Afterwards, `files_` lists only the files that were copied.
   void copy_files() {
     const FileList wanted = std::exchange(files_, {});
     std::set<fs::path> folders;
@@ -244,7 +247,7 @@ class Copier {
     for (const FileList::Entry& file : wanted.entries) {
       const FileId* const id = file.table_file ? &*file.table_file : nullptr;
       fs::path source = file.path;
-      // The target's own distances go with its own wdl file.
+      // If the source's wdl file could not be copied, the target keeps its own distances, which match its own wdl file.
       if (id != nullptr && without_wdl_.contains(id->table) && fs::exists(target_ / file.name)) continue;
       if (id != nullptr && !try_to_take(*id, [&] { source = sound_source(file.path, *id, reader); })) continue;
       const auto advance = [&](std::size_t bytes) {

@@ -18,7 +18,7 @@ struct CopyRequest {
 
   std::filesystem::path target;
 
-  // By default, those that are built. The wdl is always copied.
+  // If this is not set, each table is copied with whichever metrics it has. The wdl file is always copied.
   std::optional<MetricSet> metrics;
 
   WorkMerger merger;
@@ -26,19 +26,20 @@ struct CopyRequest {
 };
 
 struct CopyResult {
-  // Those that were copied, or in a dry run would be. It has none that the target had already.
+  // The files that were copied, or in a dry run would be. Files that the target already had are not listed.
   FileList files;
 
   // The files that were wanted and could not be read. Each has gone to the job's `on_error`.
   std::size_t failures = 0;
 
-  // The scope's proofs, if the choice named tables and so took none of them.
+  // The number of proofs that were not copied because the choice named particular tables.
   std::size_t proofs_left_out = 0;
 };
 
-// Each file is checked, and arrives whole or not at all, so the same request goes on from one that was cut short. When
-// it copies a whole scope, a file that is missing or damaged keeps no other back. Otherwise that throws FileError or
-// MissingAnswer. It also throws what choose_tables does, ShortOfDisk and WriteError.
+// Each file is checked, and is copied completely or not at all, so repeating a request continues a copy that was
+// interrupted. When a whole scope is copied, a missing or damaged file goes to the job's `on_error`, and the other
+// files are still copied. Otherwise it throws FileError or MissingAnswer. It also throws ShortOfDisk, WriteError and
+// whatever choose_tables throws.
 CopyResult copy_tables(const FolderScope& source, const CopyRequest& request, const JobContext& job);
 
 }  // namespace antibase

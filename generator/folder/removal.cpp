@@ -43,15 +43,16 @@ class Removal {
   // The chosen files and their dependents. Each comes before those that it needs, so what is left is always whole.
   const FileList& files() const { return files_; }
 
-  // Those that were not chosen: in the first folder by their names, and in the others by their paths.
+  // The dependents that were not chosen themselves. Those in the first folder are given relative to it, and the others
+  // by their full paths.
   const std::vector<fs::path>& dependents() const { return dependents_; }
   const std::vector<fs::path>& dependents_elsewhere() const { return dependents_elsewhere_; }
 
  private:
   const fs::path& first() const { return folders_.front(); }
 
-  // Whether deleting that name in the first folder takes this file too. Two of the folders' names may lead to one
-  // folder, and a link in a later folder to a file of the first. The file must be there.
+  // Whether deleting `name` from the first folder also deletes the file at `path`, which must exist. That happens if
+  // two of the folders are really the same, or if a later folder has a link to a file in the first.
   bool is_of_first_folder(fs::path path, const fs::path& name) const {
     if (!fs::exists(first() / name)) return false;
     const auto entry_of = [](const fs::path& file) { return fs::canonical(file.parent_path()) / file.filename(); };
@@ -61,7 +62,7 @@ class Removal {
     return true;
   }
 
-  // Those of the same rules and holes as a chosen file, each after all that it depends on.
+  // The folder's files with the same rules and holes as a chosen file. Each comes after all that it depends on.
   std::vector<FileId> related_files(const fs::path& folder) const {
     std::vector<FileId> files;
     for (const auto& [rules, holes] : games_) {
@@ -103,7 +104,8 @@ class Removal {
     });
   }
 
-  // A copy makes up for a file if it knows as much, or at least enough.
+  // Whether the file is being removed with nothing to take its place. A copy in a later folder can take its place if it
+  // is equivalent or `is_enough`, and can itself still be read.
   bool is_lost(const FileId& file, const std::function<bool(const TableHeader&)>& is_enough) {
     if (!to_remove_.contains(file)) return false;
     const std::optional<TableHeader> own = header_if_sound(first() / file.path());
@@ -113,7 +115,7 @@ class Removal {
     });
   }
 
-  // Whether a wdl file that stays goes with these distances.
+  // Whether these distances can still be read with one of the wdl files that will remain.
   bool can_be_read(const TableHeader& distances) {
     const FileId wdl{distances.id.table, Metric::kWdl};
     const auto suits = [&](const TableHeader& results) { return distances.can_be_read_with(results); };
@@ -124,7 +126,7 @@ class Removal {
     return std::ranges::any_of(sound_copies(wdl), suits);
   }
 
-  // In the later folders. Every byte is checked.
+  // The headers of the file's copies in the later folders, for those copies whose every byte passes its check.
   const std::vector<TableHeader>& sound_copies(const FileId& file) {
     const auto [copies, is_new] = sound_copies_.try_emplace(file);
     for (auto folder = folders_.begin() + 1; is_new && folder != folders_.end(); ++folder) {
@@ -139,7 +141,8 @@ class Removal {
     return copies->second;
   }
 
-  // Whatever rules the scope names, since one rule set may use another's tables. No proof reads a dtw.
+  // The proofs that may need the removed files. They may be of other rules than the scope names, since one rule set may
+  // use another's tables. No proof needs a dtw file.
   std::vector<ReplayedProof> related_proofs() const {
     if (std::ranges::all_of(to_remove_, [](const FileId& file) { return file.metric == Metric::kDtw; })) return {};
     std::vector<fs::path> paths;

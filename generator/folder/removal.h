@@ -26,11 +26,12 @@ struct StillNeeded : std::runtime_error {
   std::size_t proofs;
 };
 
-// Changes nothing. A file counts as needed only if no later folder has a sound copy of it. Throws StillNeeded, and what
-// choose_tables does.
+// Lists the files to remove, and changes nothing. A file counts as still needed only if no later folder has a sound
+// copy that can take its place. Throws StillNeeded, and whatever choose_tables throws.
 FileList files_to_remove(const FolderScope& scope, const RemovalRequest& request, const JobContext& job);
 
-// That list has each file before those that it needs, so what is left is whole even if this is cut short.
+// Removes the files in order. `files_to_remove` lists each file before those that it needs, so every file that is left
+// can still be used, even if this is interrupted. Throws std::filesystem::filesystem_error.
 void remove_files(const FileList& files);
 
 }  // namespace antibase

@@ -12,7 +12,7 @@
 namespace antibase {
 
 struct FolderScope {
-  // They are read in order, and only the first is ever changed. There must be one.
+  // The folders are searched in order, and only the first is ever changed. There must be at least one.
   std::vector<std::filesystem::path> folders;
 
   // A job on a whole folder takes the files of every rule set, or of every board, unless one is named here. A board
@@ -20,7 +20,7 @@ struct FolderScope {
   const Rules* named_rules = nullptr;
   std::optional<Board> named_board{};
 
-  // What a material is taken to be played by, and on.
+  // The rules and the board that a material's name refers to.
   const Rules& rules() const { return named_rules != nullptr ? *named_rules : kAntichess; }
   Board board() const { return named_board.value_or(Board{}); }
 
@@ -29,7 +29,7 @@ struct FolderScope {
   // Throws InputError unless the rules allow these men, and a table can hold them.
   TableId table(Material material) const;
 
-  // Both go by the names of the subfolders that the file lies in.
+  // Whether the file is within the scope, judging only by the names of the subfolders that it lies in.
   bool has_table_file(const std::filesystem::path& path) const;
   bool has_proof_file(const std::filesystem::path& path) const;
 };
@@ -42,8 +42,8 @@ struct JobProgress {
   std::optional<TableId> table{};
 };
 
-// What a job may use, and whom it tells. A job throws if it cannot go on at all. A problem with one file goes to
-// `on_warning` or `on_error` instead, as the same type of exception, and the job goes on with the other files.
+// The resources of a job on folders, and its callbacks. A job throws if it cannot go on at all. For a problem with one
+// file, it passes the exception to `on_warning` or `on_error` instead, and goes on with the other files.
 struct JobContext {
   using ProblemObserver = std::function<void(const std::runtime_error&)>;
 
@@ -53,10 +53,10 @@ struct JobContext {
   // Several threads may call it at once. It may throw, to stop the job.
   std::function<void(const JobProgress&)> on_progress = [](const JobProgress& /*progress*/) {};
 
-  // The job is still done in full.
+  // Called for a problem that does not keep the job from being done in full.
   ProblemObserver on_warning = [](const std::runtime_error& /*problem*/) {};
 
-  // A part of the job is not done.
+  // Called for a problem that leaves a part of the job undone.
   ProblemObserver on_error = [](const std::runtime_error& /*problem*/) {};
 };
 

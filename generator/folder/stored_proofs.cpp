@@ -43,7 +43,7 @@ std::vector<ReplayedProof> replay_proofs(const FolderScope& scope, std::span<con
       job.on_progress({JobProgress::Stage::kReplayingProofs, (done + (share * positions)) / all_positions});
     };
     try {
-      // A store of its own tells which files this proof reads.
+      // Each proof gets a new store, so that the store's open files are exactly those that this proof reads.
       TableStore store(scope.folders, job.cache_bytes);
       ReplayedProof proof{file.path(), check_proof(file, proofs, store, job.threads, report), {}};
       for (const std::filesystem::path& path : store.open_files()) proof.tables.insert(read_header(path).id);

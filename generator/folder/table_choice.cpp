@@ -16,7 +16,7 @@ FileError why_it_is_a_stray(const std::filesystem::path& path) try {
   return error;
 }
 
-// It goes by the files' names.
+// Only the files' names are looked at, unless a name is wrong.
 std::vector<TableId> tables_in_folders(const FolderScope& scope, const JobContext::ProblemObserver& on_stray_file) {
   std::vector<TableId> tables;
   for (const std::filesystem::path& folder : scope.folders) {

@@ -23,19 +23,20 @@ struct TableChoice {
 
   bool pawnless = false;
 
-  // If not, it stands for all that the folders hold.
+  // A choice that names no tables stands for every table in the folders.
   bool names_tables() const { return !materials.empty() || !patterns.empty() || !positions.empty() || men; }
 };
 
-// If the choice gives no number of men, a pattern for building has one man for each wildcard, and one for stored tables
-// has any number. For full tables, the spawns that are left on the board count as men.
+// What the tables are chosen for. It matters in two ways. If the choice gives no number of men, each wildcard of a
+// pattern stands for one man when building, but a * matches any number of men in stored tables. And for full tables,
+// the spawns that are left on the board count as men.
 enum class Purpose : std::uint8_t { kBuilding, kBuildingPartial, kStoredTables };
 
 struct ChosenTables {
-  // By a material or a position. It is an error if one of these is needed, and is missing.
+  // The tables named by a material or a position. It is an error if one of these is needed and is missing.
   std::set<TableId> named;
 
-  // By a pattern, by their men, or by lying in a folder.
+  // The tables chosen by a pattern, by their number of men, or by being in a folder.
   std::set<TableId> matched;
 
   std::vector<TableId> all() const;

@@ -16,7 +16,7 @@
 namespace antibase {
 namespace {
 
-// By their number of men, which is below `men`.
+// Every material that White may have with fewer than `men` men, indexed by its number of men.
 std::vector<std::set<Material>> white_materials(int men, const Rules& rules) {
   std::vector<std::set<Material>> sides(men);
   sides[0].insert(Material());

@@ -30,12 +30,12 @@ class MaterialPattern {
 
   const std::string& text() const { return text_; }
 
-  // With one for each wildcard.
+  // The number of men in the pattern, counting one for each wildcard, but at most kMostMen.
   int men() const;
 
   bool matches(Material material) const { return matches(material, kWhite) && matches(material, kBlack); }
 
-  // On the board with all its power-ups.
+  // The matching tables of at most `most_men` men, on the board with all its power-ups still there.
   std::vector<TableId> tables(int most_men, const Rules& rules, const Board& board) const;
 
  private:

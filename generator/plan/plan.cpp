@@ -74,7 +74,8 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
                            (metric == Metric::kDtz && must_replace_dtz(request, job));
     if (is_wanted && !request.has({job.table, metric}, job.spawn_limit)) job.missing.add(metric);
   }
-  // The tables below may know more by now, and the files of a partial table must agree.
+  // A partial table's dependencies may decide more than when it was built, and its files must agree with each other. So
+  // if one file is built, its other partial files are built again too.
   const bool starts_afresh = job.is_partial() && !job.is_done();
   const bool has_new_results = starts_afresh || (job.needs(Metric::kWdl) && job.table.may_spawn());
   for (const Metric metric : kMetrics) {
@@ -88,12 +89,13 @@ void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
 }
 
 void add_solves(Plan& plan) {
-  // By job, for dtz and for dtw: the solves after which it and all below it are there. Loading a table reads those
-  // below.
+  // For each job, and for dtz and dtw: the solves that must finish before that table and all its dependencies are in
+  // the folder. The dependencies count because loading a table reads them too.
   std::vector<std::array<std::vector<std::size_t>, 2>> completed_by(plan.jobs.size());
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     Job& job = plan.jobs[number];
-    // A table's dtw comes after its dtz, so this carries over from the one to the other.
+    // A table is solved for dtw after it is solved for dtz, so this list carries over from the first metric to the
+    // second.
     std::vector<std::size_t> awaited;
     for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
       const int place = metric == Metric::kDtw ? 1 : 0;

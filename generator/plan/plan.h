@@ -1,4 +1,5 @@
-// Works out which tables a request needs, in what order, and whether they fit the machine.
+// Works out which tables a request needs, in what order, and whether they fit the machine. Planning reads the headers
+// of the folder's files, and changes nothing.
 #pragma once
 
 #include <chrono>
@@ -24,33 +25,37 @@ struct BuildRequest {
   std::filesystem::path folder;
   std::vector<TableId> tables;
 
-  // The other two files are read together with wdl, so that is always built.
+  // The wdl file is always built, since the other two cannot be used without it.
   MetricSet metrics = kAllMetrics;
   int threads = 1;
   std::uint64_t memory_bytes = 0;
   const Disk* disk = &real_disk();
 
-  // Built again though their headers are sound. Each stays until its replacement is whole.
+  // These files are built again even though their headers are sound. Each stays in place until its replacement is
+  // complete.
   std::set<FileId> damaged{};
 
-  // Whether files of an earlier format are built again, in the same way, whatever their metric.
+  // Whether files that are not in the current format are built again too, even if `metrics` does not name their metric.
   bool rewrites = false;
 
   // The other folders that readers search. They are never written, but a dtz file there may need a wdl file in
   // `folder`.
   std::vector<std::filesystem::path> later_folders{};
 
-  // For partial tables. Whatever it says, no table gets a lower limit than its files in the folder have.
+  // If set, it gives the spawn limits of partial tables. A table never gets a lower limit than its files in the folder
+  // already have.
   SpawnLimits spawn_limits{};
 
-  // These get no dtw, whatever `metrics` says. It must hold every table that leads to one of them.
+  // These tables get no dtw file, whatever `metrics` says. The set must also hold every table that leads to one of
+  // them.
   std::set<TableId> without_dtw{};
 
-  // For what does not fit the memory, and for checkpoints. If it is empty, they go beside each table's files.
+  // The folder for checkpoints, and for data that does not fit in memory. If it is empty, each table's own folder is
+  // used.
   std::filesystem::path scratch{};
   std::chrono::steady_clock::duration checkpoint_pause = std::chrono::minutes(2);
 
-  // With 0, the stream solver does every table that it can.
+  // The size from which a table goes to the stream solver. With 0, that solver does every table that it can.
   double least_slabs_to_stream = kLeastSlabsToStream;
 
   double least_cubes_of_strip = kLeastCubesOfStrip;
@@ -61,29 +66,31 @@ struct BuildRequest {
   }
   Checkpoint checkpoint_of(const FileId& solved, MetricSet files = {}, int spawn_limit = kNoSpawnLimit) const;
 
-  // Whether the file is there and whole, as far as is known, with at least that limit. Throws as make_plan does.
+  // Whether the folder has this file in a state that needs no building: its header is sound, its spawn limit is high
+  // enough, and it is not to be replaced. Throws FileError for a file that must not be overwritten.
   bool has(const FileId& file, int spawn_limit) const;
 
-  // The highest of the table's files in the folder, or 0 if it has none.
+  // The highest spawn limit among the table's files in the folder, or 0 if it has none.
   int stored_spawn_limit(const TableId& table) const;
 };
 
-// A limit that follows no spawn past the men of the largest of these tables.
+// The spawn limit that allows no more men than the largest of these tables has.
 int spawn_limit_for(std::span<const TableId> tables);
 
 inline SpawnLimits same_spawn_limit(int limit) {
   return [limit](const TableId& /*table*/) { return limit; };
 }
 
+// One table of a plan, with the files that it lacks and the estimated cost of building them.
 struct Job {
   TableId table;
   int spawn_limit = kNoSpawnLimit;
   MetricSet missing{};
-  std::vector<std::size_t> dependencies{};  // earlier jobs
+  std::vector<std::size_t> dependencies{};  // indexes of earlier jobs in the plan
 
-  // All zero if nothing is missing.
-  MemoryNeed memory{};           // the least
-  std::uint64_t page_bytes = 0;  // more, so that its open positions stay out of scratch
+  // These estimates are all zero if no file is missing.
+  MemoryNeed memory{};           // the least that it can be built with
+  std::uint64_t page_bytes = 0;  // the extra memory that would keep its open positions out of scratch
   std::uint64_t disk_bytes = 0;
   std::uint64_t scratch_bytes = 0;
   double seconds = 0;  // on one core
@@ -93,7 +100,7 @@ struct Job {
   bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
 };
 
-// The solution for dtz gives the wdl file too.
+// The metric of the solve that writes this file. Solving for dtz gives the wdl file too.
 constexpr Metric solved_for(Metric file) { return file == Metric::kDtw ? Metric::kDtw : Metric::kDtz; }
 
 // A job's table, solved for dtz or for dtw.
@@ -114,7 +121,8 @@ struct Plan {
 
   std::vector<Solve> solves{};
 
-  // If even one thread does not fit, the memory is priced for one, and the request keeps its own number.
+  // The number of threads that the memory estimates assume. If even one thread does not fit, this is 1, and the request
+  // keeps its own number.
   int priced_threads = 1;
 
   std::uint64_t own_bytes = 0;  // for the plan itself, and its schedule
@@ -129,29 +137,29 @@ struct Plan {
 
   std::size_t tables_to_build() const;
 
-  // Right to within about twice.
+  // An estimate, which is right to within a factor of about two.
   double core_seconds() const;
   double seconds() const { return core_seconds() / request.threads; }
 
-  // Of the process, its threads and the plan itself.
+  // The memory of the process, its threads and the plan itself.
   std::uint64_t fixed_bytes() const;
 
-  // With one table at a time, and no subtable kept.
+  // The memory needed to build one table at a time, with no subtable cached.
   std::uint64_t least_memory_bytes() const;
 
   // The memory that a process needs for this job alone.
   std::uint64_t memory_for(const Job& job) const;
 };
 
-// It has fewer threads than the request if the memory needs that. Throws OutOfReach if no machine could do it, and
-// FileError for a file that must not be replaced.
+// The plan has fewer threads than the request if that is needed to fit the memory. Throws OutOfReach if no machine
+// could build the tables, and FileError for a file that must not be overwritten, such as a misplaced or newer one.
 Plan make_plan(BuildRequest request);
 
 struct ShortOfMemory : OutOfReach {
   ShortOfMemory(const std::string& what, std::optional<std::uint64_t> without_dtw)
       : OutOfReach(what), bytes_without_dtw(without_dtw) {}
 
-  // Set if that would fit.
+  // The memory needed without the dtw files. It is set only if that would fit.
   std::optional<std::uint64_t> bytes_without_dtw;
 };
 
@@ -166,7 +174,7 @@ struct ShortOfScratch : OutOfReach {
 // Throws OutOfReach if the plan needs more memory than its request allows.
 void check_memory(const Plan& plan);
 
-// The same, or if it needs more disk than its folder or its scratch has.
+// Like `check_memory`, but it also throws ShortOfDisk or ShortOfScratch if the free space is clearly too small.
 void check_fit(const Plan& plan);
 
 // The plan's request, less the tables that cannot be built within its memory, and those that lead to them. A table

@@ -1,4 +1,4 @@
-// One table solved for one metric, from claiming its files to giving them their names.
+// Builds one table for one metric: it claims the files, runs the solver, and commits the files to the folder.
 #pragma once
 
 #include <array>
@@ -10,24 +10,25 @@
 
 namespace antibase {
 
-// The steps come in the order below. However it ends, only committed files are left.
+// Call the functions in the order below. However the build ends, only committed files are left in the folder. The job,
+// the solve and what the services refer to must outlive it.
 class TableBuild {
  public:
   // Waits for any other process that is building the files, and meanwhile calls `while_waiting`, which may throw.
   TableBuild(const BuildServices& services, const Job& job, const Solve& solve,
              const std::function<void()>& while_waiting);
 
-  // Starts the solver. Returns the number of strips, which is 0 if the other process has done the work.
-  // `progress` is told each further share of the work that is done.
+  // Starts the solver. Returns the number of strips, which is 0 if another process has built the files meanwhile.
+  // `progress` is called with each further fraction of the work that is done.
   std::size_t load(const Resources& resources, std::function<void(double)> progress);
 
   // Threads may solve different strips at once.
   void solve_strip(std::size_t strip);
 
-  // Ends the files, and frees the memory.
+  // Writes the end of each file, and frees the solver's memory.
   void finish();
 
-  // Waits for the disk.
+  // Waits until the files are on the disk, and gives them their final names. Throws WriteError.
   void commit();
 
  private:

@@ -14,7 +14,8 @@ constexpr int kLevelForDistances = 1;
 
 constexpr std::size_t kBytesWorthACode = 512;
 
-// Where no bit of a plane matters, it follows the other slabs if they agree, so that the block may be constant.
+// A plane in which no bit matters takes the background of the block's other slabs, if they all agree, so that the block
+// may be constant.
 void settle_free_backgrounds(PackedResults& block) {
   unsigned cared = 0;
   unsigned always_set = ~0U;

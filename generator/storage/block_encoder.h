@@ -18,18 +18,19 @@ struct EncodedBlock {
   std::uint64_t summary = 0;
 };
 
-// For one thread at a time.
+// Keeps its buffers and its zstd context from block to block. Only one thread may use it at a time.
 class BlockEncoder {
  public:
   BlockEncoder();
 
   void pack(BlockPacker& packer, Color turn, BlockSpan block);
 
-  // What was last packed, for a wdl file and for the other two.
+  // These encode the block that was last packed: the first for a wdl file, and the second for a dtz or dtw file.
   EncodedBlock encode_results();
   EncodedBlock encode_distances();
 
-  // The bytes from `second_part` on are of another kind, and get a code of their own if they are many.
+  // Compresses the payload into one zstd frame. The bytes from `second_part` on have different statistics, so if there
+  // are many they get their own entropy code.
   EncodedBlock compress(ByteSpan payload, int level, std::size_t second_part = 0);
 
  private:

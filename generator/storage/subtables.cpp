@@ -10,14 +10,15 @@
 namespace antibase {
 namespace {
 
-// Where a side has nothing left, only its mates are in question, and they are quicker found than read.
+// If a side has nothing left, only its checkmates are not known from the material. Solving for them is quicker than
+// reading a file.
 Subtable solve_finished(const TableSide& side, Metric metric, const Resources& resources) {
   auto index = std::make_shared<const SlabIndex>(Numbering(side.table), resources.team);
   return SlabSolver({.index = index.get(), .metric = metric}, resources).solve_whole(index, side.turn);
 }
 
-// A man that has just been promoted or upgraded is on one square. If it is the lane man, the values are a column of
-// each slab, and a row is eight times less to read.
+// Whether `child` should be loaded transposed. A man that has just been promoted or upgraded is on one known square. If
+// he is the lane man, the values wanted are a column of each slab, and a row takes an eighth as much reading.
 bool reads_columns(const TableId& parent, const TableId& child) {
   if (child.finished() || child.material.men() < parent.material.men()) return false;
   const Numbering numbering(child);
@@ -71,7 +72,7 @@ Subtable copy_in_order(const Numbering& order, const Subtable& source, Metric me
   return result;
 }
 
-// It lets go of each order as soon as it has the next.
+// Each intermediate copy is released as soon as the next is made.
 std::shared_ptr<const Subtable> reordered(std::shared_ptr<const Subtable> table, Metric metric, InnerMen wanted,
                                           const Resources& resources) {
   for (const Numbering& order : orders_between(table->index->numbering().table(), inner_men_of(*table), wanted))
@@ -147,7 +148,7 @@ std::vector<Numbering> parts_of(const Numbering& after_promotion) {
 }
 
 SplitTargets subtables_of(const TableId& table, int spawn_limit) {
-  // A smaller table is quicker kept whole than read again.
+  // A table with fewer men is loaded whole, since it then stays in the cache and need not be read again.
   SplitTargets targets = split_exit_targets(table, spawn_limit, [](const Landing& landing) {
     return landing.after.material.men() >= 4 && landing.man.kind != kPawn && !landing.after.finished();
   });
@@ -302,7 +303,8 @@ std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSid
   return tables;
 }
 
-// The kinds are loaded one after another, and all number their positions alike.
+// The tables of the promoted kinds are loaded one after another. They all number the positions after the promotion in
+// the same way, so their values can be compared slab by slab.
 Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources) {
   std::shared_ptr<const SlabIndex> view;
   std::optional<Loaded> worst;
@@ -359,7 +361,7 @@ std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
 }
 
 std::shared_ptr<const Subtable> Subtables::keep(const Key& key, std::shared_ptr<const Subtable> shared) {
-  // A large one would push out many that are needed sooner.
+  // A large subtable is not cached, since it would evict many that are needed sooner.
   if (bytes_of(*shared) > kept_bytes_ / 8) return shared;
   const std::scoped_lock lock(mutex_);
   if (!kept_.try_emplace(key, Kept{shared, ++uses_}).second) return shared;

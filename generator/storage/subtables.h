@@ -1,4 +1,13 @@
-// Brings the tables that exits lead to into memory, and keeps the most recently used. Thread-safe.
+// Loads the subtables of a solve: the tables that its exits, which are its captures, promotions and power-ups, lead to.
+//
+// - A table that a capture leads to is loaded whole. If its inner men are not those of the solve, it is also laid out
+//   in that order, since a slab is read many times faster than 64 separate lines.
+// - Of a table that a promotion leads to, only the positions with the new man on the last rank are loaded. The kinds of
+//   promotion are loaded one after another, and only the best value is kept, so five tables cost a sixth of one. This
+//   is called folding the promotions. With fewer than four men, or with power-ups, those tables are loaded whole.
+// - From six men on, a capture that promotes is loaded as a promotion is.
+// - After a piece takes a power-up, only the positions with that piece on its square are loaded, if there are four men
+//   or more. This part of a table is called a landing.
 #pragma once
 
 #include <cstdint>
@@ -17,57 +26,60 @@
 
 namespace antibase {
 
-// Whether the table is solved from the values after each side's best promotion, and not from those tables whole.
+// Whether the table's promotions are folded, as described above.
 inline bool folds_promotions(const TableId& table) {
   return table.material.men() >= 4 && table.board.all_power_ups() == 0 && !table.finished();
 }
 
-// From six men on, the promotions by a capture are folded too. These are the tables that would be left if `mover` took
-// a man there and stayed a pawn.
+// The tables whose folded promotions stand for the captures with which `mover` promotes. Each has the material that
+// would be left if the pawn captured and stayed a pawn. It is empty below six men.
 std::vector<TableId> folded_captures(const TableId& table, Color mover);
 
-// Where his other captures lead.
+// The tables that the other captures of `mover` lead to, which are loaded whole.
 std::vector<TableSide> whole_captures(const TableId& table, Color mover);
 
-// The numberings by which the positions after a promotion are loaded: from six men on, one for each of the new man's
-// squares.
+// Splits the positions after a promotion into the parts that are loaded one at a time. From six men on, there is a part
+// for each square of the new man, together with its symmetric images. Otherwise there is one part.
 std::vector<Numbering> parts_of(const Numbering& after_promotion);
 
-// What a solve has in memory, promotions that it folds aside: the positions after some landings, and other tables
-// whole.
+// What a solve needs in memory, apart from its folded promotions: some landings, and other tables whole.
 SplitTargets subtables_of(const TableId& table, int spawn_limit);
 
-SplitTargets subtables_after_power_ups(const TableId& table, int spawn_limit);  // some of those
+SplitTargets subtables_after_power_ups(const TableId& table, int spawn_limit);  // those that power-ups lead to
 
-// Only a partial table can rest on what another leaves open.
+// Throws std::runtime_error, to say that a full table cannot be built on a partial one.
 [[noreturn]] void refuse_partial_subtable(const TableId& table);
 
-// A table with fewer men reads its subtables too little for another order of their men to pay.
+// A table with fewer men reads its subtables too seldom for it to be worth reordering their men.
 inline constexpr int kLeastMenToReorder = 4;
 
-// The orders that a table goes through to get other inner men. One changes at a time, since that reads whole slabs.
+// The numberings through which a table is copied to change its inner men from `had` to `wanted`. Each step changes only
+// one inner man, since it can then read whole slabs.
 std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerMen wanted);
 
+// Loads subtables, and caches the most recently used. A context shares ownership of its subtables, but must not outlive
+// this object, through which it probes the rare exits. Thread-safe.
 class Subtables {
  public:
   static constexpr std::size_t kProbeCacheBytes = std::size_t{2} << 20;
 
-  // Those that no context holds are kept up to `kept_bytes`.
+  // The cache holds at most `kept_bytes`.
   Subtables(std::filesystem::path folder, std::uint64_t kept_bytes)
       : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
-  // With every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
+  // A context with every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
   ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources,
                           int spawn_limit = kNoSpawnLimit);
 
-  // The same for the moves that take a power-up alone. The index gives the order of the men, and has no slices.
+  // Like `context_for`, but only for the moves that take a power-up. `index` gives the order of the men, and must have
+  // no slabs.
   ExitContext context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit);
 
-  // One table's values, once for each of these inner men. It throws likewise.
+  // One table's values, laid out once for each of these pairs of inner men. Throws FileError and OutOfMemory.
   std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, Metric metric,
                                                          std::span<const InnerMen> orders, const Resources& resources);
 
-  // `files` must be as the table's files have it.
+  // Opens a table's files. `files` must be the numbering that the files use. Throws FileError.
   TableSource open(const Numbering& files, Metric metric) { return {folder_, files, metric, readers_}; }
 
  private:

@@ -8,7 +8,7 @@
 
 namespace antibase {
 
-// Makes each board's folder, and clears it of what ended processes left. Throws WriteError.
+// Creates each folder, and removes the temporary files that dead processes left in it. Throws WriteError.
 void prepare_folders(const std::set<std::filesystem::path>& folders);
 
 // Removes the table's partial dtz and dtw files, if its wdl file is no longer the one that they were built with.

@@ -1,6 +1,8 @@
-// Reads a table into memory, or the part of it that follows a promotion or a landing, and works out again all that its
-// files leave out. A context here has the tables that the captures of TableSource::movers lead to. All of it throws
-// FileError and OutOfMemory.
+// Loads a table into memory, or only the part of it that follows a promotion or a landing.
+//
+// Loading decodes the files, and then works out what they leave out. The positions with a capture take their values
+// from smaller tables, and the omitted wins are one ply from the other side's losses. So the ExitContext must hold the
+// tables that the captures of TableSource::movers lead to. Loading throws FileError and OutOfMemory.
 #pragma once
 
 #include <vector>
@@ -9,24 +11,25 @@
 
 namespace antibase {
 
+// The arenas own the memory that the values point to.
 struct Loaded {
   std::vector<Arena> arenas;
   SlabValues values;
 };
 
-// One side to move, whole.
+// Loads all the positions with `turn` to move. If `transposed`, the row man and the lane man change places.
 Loaded load_side(const TableSource& source, ExitContext context, Color turn, bool transposed,
                  const Resources& resources);
 
-// The positions of `parent`'s board in which a pawn has just become `promoted`, who is first.
+// Numbers the positions of `parent`'s board in which a pawn has just become `promoted`. That man is on the first axis.
 Numbering numbering_after_promotion(const TableId& parent, Piece promoted);
 
-// The positions after it, with the man who has landed first. He must be no pawn.
+// Numbers the positions after a landing. The man who has landed is on the first axis, and must not be a pawn.
 Numbering numbering_after(const Landing& landing);
 
-// Loads the positions of the context's numbering, which is one of those two, from the files of the table with `index`.
-// Of those values and the ones in `worst` from its slab `first` on, it leaves there whichever are worse for the side to
-// move.
+// Loads the positions of the context's numbering, which must come from one of the two functions above. `index` is that
+// of the whole table in `source`. Each value is compared with the one in `worst`, counting from slab `first`, and
+// `worst` keeps whichever is worse for the side to move.
 void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst, SlabId first,
                const Resources& resources);
 

@@ -1,4 +1,5 @@
-// The files that a table is loaded from, a block at a time. All of it throws FileError.
+// The files from which a table is loaded, a block at a time. The stream solver also reads single blocks through them,
+// to load only the slices that it can reach. Opening and reading throw FileError.
 #pragma once
 
 #include <filesystem>
@@ -11,7 +12,8 @@
 
 namespace antibase {
 
-// It stays open, so that another process may replace it meanwhile.
+// Keeps its file open, so it goes on reading the same bytes even if another process replaces the file. Threads may
+// share it. The pool of readers must outlive it.
 class OpenTableFile {
  public:
   OpenTableFile(const std::filesystem::path& folder, const Numbering& numbering, Metric metric,
@@ -22,10 +24,11 @@ class OpenTableFile {
 
   ScratchPool<BlockReader>::Loan borrow_reader() const { return readers_.borrow(); }
 
-  // It holds until the reader's next use.
+  // The result points into `reader`, and is valid until the reader's next use.
   StoredBlock read_block(std::uint64_t block, BlockReader& reader) const;
 
-  // Calls take(block, its slabs) for one side to move, on any threads. It reads only the blocks that are `wanted`.
+  // Calls take(block, its slabs) for each block of one side to move, on the team's threads. If `wanted` is given, it
+  // reads only the blocks for whose slabs that returns true.
   void for_each_block(const SlabIndex& index, Color turn, Team& team,
                       const std::function<void(const StoredBlock&, SlabRange)>& take,
                       const std::function<bool(SlabRange)>& wanted = {}) const;
@@ -37,7 +40,7 @@ class OpenTableFile {
 };
 
 struct TableSource {
-  // `metric` is dtz or dtw.
+  // `metric` is that of the solve, so it is dtz or dtw. A solve for dtz needs only the wdl file.
   TableSource(const std::filesystem::path& folder, const Numbering& numbering, Metric metric,
               ScratchPool<BlockReader>& readers)
       : wdl(folder, numbering, Metric::kWdl, readers) {

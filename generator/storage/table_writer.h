@@ -1,4 +1,5 @@
-// Writes solved tables to their files. All of it throws WriteError.
+// Writes solved tables to their files, in the format of docs/format.md. Writing throws WriteError. The caller owns the
+// AtomicFiles, which must outlive the writers.
 #pragma once
 
 #include <functional>
@@ -21,7 +22,7 @@ struct FileBytes {
   std::uint64_t end;
 };
 
-// Lays out one file, a run of slabs at a time. The runs may come in any order.
+// Writes one file, a run of slabs at a time. The runs may come in any order. Only one thread may use it at a time.
 class TableWriter {
  public:
   TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file);
@@ -32,7 +33,7 @@ class TableWriter {
   // Writes the index and the header. It is for the caller to commit the file.
   void finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder);
 
-  // All that it has done so far, for a checkpoint to save or to put back.
+  // Visits all the writer's state, so that a checkpoint can save it or restore it.
   template <class Visit>
   void for_each_member(Visit& visit) {
     visit(index_.entries);
@@ -57,25 +58,28 @@ class TableWriter {
   Bytes unflushed_;
 };
 
-// Writes the files that one solution gives: wdl and dtz if it is for dtz, or else dtw. Runs may come from any threads
-// and in any order, and the bytes are the same.
+// Writes the files of one solve: wdl and dtz if it is for dtz, and otherwise dtw. The solver hands over runs as soon as
+// they are solved, so that it can free their memory. Any threads may do so, in any order. Blocks are compressed in
+// parallel, but written in a fixed order, so the bytes do not depend on the threads.
 class SolutionWriter {
  public:
-  // With more than this waiting to be written, a thread that has more waits for the one that is writing.
+  // If more than this is waiting to be written, a thread that adds blocks waits for the thread that is writing.
   static constexpr std::uint64_t kMostBacklogBytes = std::uint64_t{16} << 20;
 
-  // A file that is not wanted is null.
+  // `results` or `distances` is null if that file is not wanted.
   SolutionWriter(const FileId& solved, int spawn_limit, const AtomicFile* results, const AtomicFile* distances,
                  ScratchPool<BlockEncoder>& encoders);
 
-  // The runs follow so many others in the files. `own_packer` gives one that the calling thread may use.
+  // Encodes and writes these runs, which come after `earlier_runs` others in the files. `own_packer` must return a
+  // packer that only the calling thread uses.
   void write(std::span<const std::uint64_t> runs, std::uint64_t earlier_runs, const Resources& resources,
              const std::function<BlockPacker&()>& own_packer);
 
-  // Once all of `runs` are written, in that order. It is for the caller to commit the files.
+  // Call it once every run has been written. `runs` lists them in the order of the files. The caller then commits the
+  // files.
   void finish(const Statistics& statistics, std::span<const std::uint64_t> runs);
 
-  // As in TableWriter, while no run waits for an earlier one.
+  // As in TableWriter. It may be called only while no run is waiting for an earlier one.
   template <class Visit>
   void for_each_member(Visit& visit) {
     visit(next_place_);
@@ -99,7 +103,7 @@ class SolutionWriter {
   std::optional<TableWriter> distances_;
 
   std::mutex writer_mutex_;
-  std::mutex mutex_;  // for the rest
+  std::mutex mutex_;  // guards the members below
   std::uint64_t backlog_bytes_ = 0;
   std::map<std::uint64_t, std::vector<Blocks>> waiting_;  // by their place in the order of the files
   std::uint64_t next_place_ = 0;

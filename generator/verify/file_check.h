@@ -9,10 +9,12 @@
 
 namespace antibase {
 
-// From data/checksums.tsv, which lists the tables of antichess on the plain board.
+// The published values checksum of this file, if it has one. The lists in data/ cover only antichess on the plain
+// board.
 std::optional<std::uint64_t> published_checksum(const TableHeader& header);
 
-// Also checks that its values are the published ones, if there are any. Throws FileError.
+// Reads every block, and checks it. It also compares the values checksum with the published one, if there is one.
+// Returns the header, or throws FileError.
 TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader);
 
 // The same, and that the file lies where its header says.

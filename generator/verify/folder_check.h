@@ -9,7 +9,7 @@
 namespace antibase {
 
 struct CheckRequest {
-  // With none, it checks every table and proof of the scope.
+  // If this is empty, every table and proof of the scope is checked.
   std::vector<Material> materials{};
   bool proofs_only = false;
 
@@ -25,13 +25,13 @@ struct CheckRequest {
   bool checks_values() const { return !proofs_only && (deep || sample > 0); }
 };
 
-// What has passed. All that has not has gone to the job's `on_error`.
+// What has passed the checks. Each failure has been reported to the job's `on_error`.
 struct CheckReport {
   std::map<FileId, TableHeader> sound_files;
   std::size_t published_files = 0;  // whose checksums are also the published ones
   std::size_t partial_tables = 0;
 
-  // Of the check of values. In a table with no dtz, it cannot check the fifty-move rule.
+  // These count the work of the check of values. In a table with no dtz file, it cannot check the fifty-move rule.
   std::size_t tables_checked = 0;
   std::size_t tables_without_dtz = 0;
   std::uint64_t positions_checked = 0;
@@ -40,7 +40,7 @@ struct CheckReport {
   std::uint64_t proof_positions = 0;
 };
 
-// The problems that it reports, beside FileError, MissingAnswer, WrongValue and IncompleteProof:
+// Besides FileError, MissingAnswer, WrongValue and IncompleteProof, the check may report these problems to `on_error`:
 
 // A file of distances was built with another version of its table's wdl file.
 struct OutdatedDistances : std::runtime_error {
@@ -49,7 +49,7 @@ struct OutdatedDistances : std::runtime_error {
   TableId table;
 };
 
-// A partial table follows fewer spawns than a table that leads to it.
+// A partial table has a lower spawn limit than a table that leads to it.
 struct TooFewSpawnsBelow : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -59,7 +59,8 @@ struct TooLargeToProve : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// It sizes its cache by the request's memory. Throws MissingAnswer if a material that is named has no table.
+// The size of the cache comes from the request's memory, and not from the job. Throws MissingAnswer if a material that
+// the request names has no table.
 CheckReport check_folders(const FolderScope& scope, const CheckRequest& request, const JobContext& job);
 
 }  // namespace antibase

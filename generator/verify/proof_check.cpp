@@ -66,7 +66,7 @@ class ProofChecker {
     }
   }
 
-  // Empty unless the need is shown not to be met.
+  // Says how the position fails to meet the need. It is empty if the need is met, or if what would tell is missing.
   std::string fault_of(const Position& position, const Need& need) {
     if (const std::optional<GameEnd> end = game_end(position); end || is_dead(position)) {
       const Result result = end.value_or(GameEnd{}).result;
@@ -74,7 +74,8 @@ class ProofChecker {
     }
     const std::optional<Claim> own = proofs_.find_in(file_, PackedPosition::of(position));
     if (need.is_met_by(own)) return "";
-    // Tables that came after the proof are asked last, so that it is not taken to rest on them.
+    // If the position has more men than any table that the proof used, other proofs are asked before the tables.
+    // Otherwise the proof would seem to depend on tables that were built after it.
     const bool may_be_leaf = count(position.men()) <= file_.index().most_table_men;
     if (!may_be_leaf && is_met_by_another_proof(position, need)) return "";
     const Expected<Wdl> wdl = probe_wdl(tables_, position);
@@ -95,7 +96,7 @@ class ProofChecker {
     if (need.dtz == kFiftyMovePlies) return wdl == wdl_of(need.least) ? "" : kTooLate;
     const Expected<Dtz> bound = probe_dtz_at_most(tables_, position);
     if ((bound && bound->plies <= need.dtz) || is_met_by_another_proof(position, need)) return "";
-    // A bound that is too great does not tell.
+    // An upper bound that is too great proves nothing either way, so the exact dtz is needed.
     const Expected<Dtz> dtz = probe_dtz(tables_, position);
     if (dtz) return kTooLate;
     note_gap(position, dtz.failure());
@@ -128,7 +129,7 @@ class ProofChecker {
       return;
     }
     ++replay_.unanswered_moves;
-    // The least is named, whichever thread comes first.
+    // The least position is reported, so that the report does not depend on the threads.
     if (!replay_.unanswered || PackedPosition::of(position) < PackedPosition::of(*replay_.unanswered))
       replay_.unanswered = position;
   }

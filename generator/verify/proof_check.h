@@ -11,7 +11,8 @@
 
 namespace antibase {
 
-// A proof may rest on tables and on earlier proofs. It is incomplete if some are not there, and is no less true for it.
+// What a replay found. A proof may depend on tables and on earlier proofs. If some of those are missing, the proof is
+// incomplete: it cannot be checked in full, but that does not make it false.
 struct ProofReplay {
   std::uint64_t positions = 0;
 
@@ -28,11 +29,11 @@ struct ProofReplay {
   bool is_complete() const { return lacking_tables.empty() && !unanswered; }
 };
 
-// Reads every byte, and holds it against its checksum. Throws FileError.
+// Reads every byte, and checks it against its checksum. Throws FileError.
 void check_proof_bytes(const ProofFile& file);
 
-// Also checks that each claim follows from the position's moves, as far as what they lead to is there. Throws
-// FileError, which names the position of a claim that is false.
+// Also checks that each claim follows from the position's moves, wherever the tables and proofs that those lead to are
+// there. Throws FileError. If a claim is false, the message names its position.
 ProofReplay check_proof(const ProofFile& file, ProofStore& proofs, TableStore& tables, int threads,
                         const std::function<void(double)>& report_share_done = {});
 

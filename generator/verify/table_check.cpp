@@ -46,7 +46,7 @@ class Census {
     add(statistics_[1][turn], values.dtw.result, values.dtw.plies, positions);
   }
 
-  // Whether these censuses together, with each position counted `times` over, have the counts of the file.
+  // Whether the sum of these censuses equals the file's statistics multiplied by `times`.
   static bool agrees(std::span<const Census> parts, std::uint64_t times, const TableFile& file) {
     const Metric metric = file.header().id.metric;
     return std::ranges::all_of(kColors, [&](Color turn) {
@@ -66,7 +66,8 @@ class Census {
            std::reduce(side.losses.begin(), side.losses.end());
   }
 
-  // Within each distance. The tables below a partial one may have come to know more, but never less.
+  // Whether, for each distance, at least as many positions were found within it as the file claims. More may be found,
+  // since a partial table's dependencies may have been replaced by tables that decide more.
   static bool knows_as_many(const std::vector<std::uint64_t>& found, const std::vector<std::uint64_t>& claimed) {
     std::uint64_t more = 0;
     for (std::size_t plies = 0; plies < claimed.size(); ++plies) {
@@ -282,7 +283,8 @@ std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_
       const std::optional<Position> position = random_quiet_position(numbering, random);
       if (!position) return;
       const Values stored = check.stored(*position);
-      // Only a loss's distance turns on those of the wins that it leads to, and they take a search each.
+      // Only a loss's distance depends on the distances of the wins that it leads to. Each of those takes a search, so
+      // they are found only for a loss.
       const auto after = [&](Move move) {
         return stored.dtz.result == Result::kLoss ? check.probed(position->after(move))
                                                   : check.stored(position->after(move));

@@ -1,4 +1,4 @@
-// Holds one position's values against those of its moves.
+// Compares one position's stored values with the values that follow from its moves.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ struct Values {
   Dtw dtw;
 };
 
-// All of it throws MissingAnswer.
+// Its functions throw MissingAnswer if a file that they need cannot be used. The store must outlive it.
 class ValueCheck {
  public:
   ValueCheck(TableStore& store, const TableId& table);
@@ -22,7 +22,8 @@ class ValueCheck {
   bool has_dtw() const { return has_dtw_; }
   bool is_partial() const { return spawn_limit_ != kNoSpawnLimit; }
 
-  // What the files say. A dtz that is not stored, as a win's is not, is 1 or 101 for the side of the fifty-move line.
+  // The values that the files store. If the dtz is not stored, as for a win, it is given as 1 if it is within the
+  // fifty-move rule, and otherwise as 101.
   Values stored(const Position& position);
 
   // The same, with a win's dtz found by search.
@@ -42,8 +43,8 @@ class ValueCheck {
     return best;
   }
 
-  // Throws WrongValue. A partial table may claim less than its moves give, since those below it may have come to know
-  // more.
+  // Throws WrongValue if the values disagree. A partial table may claim less than its moves give, since its
+  // dependencies may have been replaced by tables that decide more.
   void compare(const Position& position, const Values& stored, const Values& proved) const;
 
  private:

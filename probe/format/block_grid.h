@@ -1,4 +1,4 @@
-// How a file shares a table's slabs out among its blocks.
+// How a file divides a table's slabs into blocks. docs/format.md defines slabs, runs and blocks.
 #pragma once
 
 #include <cstdint>
@@ -31,8 +31,8 @@ class BlockGrid {
         run_blocks_((run_slabs_ + kBlockSlabs - 1) / kBlockSlabs),
         sides_(numbering.table().one_sided() ? 1 : 2) {}
 
-  // A run is the slabs that have the same squares for the pawns, those of the last three men aside. So a slice can be
-  // written and read without the others.
+  // The grid of the current format. A run is the slabs that have their pawns on the same squares, not counting the last
+  // three men. So the solver can write and read a slice without the others.
   static BlockGrid by_slices(const Numbering& numbering) {
     return {numbering, numbering.slabs_sharing(run_pawns(numbering))};
   }
@@ -52,7 +52,7 @@ class BlockGrid {
     return {first, std::min(first + kBlockSlabs, (run + 1) * run_slabs_)};
   }
 
-  // A number for the slab that counts each block as full.
+  // The slab's number if every block were full: its block's number times kBlockSlabs, plus its index in that block.
   std::uint64_t place_of(Color turn, std::uint64_t slab) const {
     const std::uint64_t padding = (run_blocks_ * kBlockSlabs) - run_slabs_;
     return (turn * side_blocks() * kBlockSlabs) + slab + (padding == 0 || runs_ == 1 ? 0 : slab / run_slabs_ * padding);

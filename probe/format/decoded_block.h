@@ -1,8 +1,9 @@
-// A block of any metric in the form that probes read. It is hardly larger than the payload, and one value costs a word
-// from each of its lists.
+// A block of any metric, in the form that the cache keeps and probes read. It is hardly larger than the decompressed
+// block, and finding one value reads one word from each of its lists.
 //
-// It opens with a directory, which has for each slab an outline and then each plane's mask of words. The lists follow.
-// In a list whose bits must be counted, a word holds five bytes and the count of all the bits before them.
+// It starts with a directory, which has for each slab an Outline and then each plane's mask of non-zero words. The
+// lists follow. In a list whose bits must be counted, each word holds five bytes of the list and the number of set bits
+// before them.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +16,8 @@ namespace antibase {
 
 class DecodedBlock {
  public:
-  // What a reader must know beside the words: the number of planes that have exceptions, or one of these.
+  // `shape` tells a reader how to interpret the words. It is the number of planes that have exceptions, or for
+  // distances one of these two constants.
   static constexpr int kByteDistances = 16;
   static constexpr int kWideDistances = 17;
   static constexpr int kShapeBits = 5;
@@ -26,7 +28,8 @@ class DecodedBlock {
   void assign(const PlaneBlock& block);
   void assign(const DistanceBlock& block);
 
-  // `word_at` reads the block's words. If they are not a block's, it may be asked for any place at all.
+  // `word_at` returns a word of the block by its index. If the block is being overwritten in the cache, the index may
+  // be anything, so `word_at` must keep it in bounds.
   template <class WordAt>
   static unsigned value(const WordAt& word_at, int shape, BlockAddress address) {
     return shape < kByteDistances ? planes_value(word_at, shape, address) : distance(word_at, shape, address);

@@ -9,7 +9,7 @@
 namespace antibase {
 
 struct DistanceBlock {
-  // What holds before the first change. In a stored block it is 0.
+  // The distance of the positions before the first change. It is 0 unless the block is constant.
   unsigned first_distance = 0;
 
   std::uint32_t slabs_with_changes = 0;
@@ -24,7 +24,7 @@ struct DistanceBlock {
 
   static DistanceBlock constant(unsigned distance) { return {.first_distance = distance}; }
 
-  // Takes all that is left, as the bytes of `listed` distances that are so many bits wide. Throws FormatError.
+  // Takes the rest of the reader's bytes as `listed` distances, each `bits` wide. Throws FormatError.
   void take_distances(ByteReader& reader, std::size_t listed, int bits);
 };
 

@@ -15,22 +15,22 @@ enum class Fault : std::uint8_t {
   kMissingTable,
   kTooManyMen,
   kCastlingRights,
-  kUndecided,  // by the partial tables
-  kOnlyBound,  // they have the result, but not the exact distance
+  kUndecided,  // partial tables do not decide the result
+  kOnlyBound,  // partial tables have the result, but not the exact distance
   kDamagedFile,
   kMisplacedFile,  // a sound file, but of another table than its path says
   kNewerFormat,
-  kUnreadableFile,  // the system refused, which may pass
+  kUnreadableFile,  // the system refused the read, and may allow it later
 };
 
-// Whether the fault lies in a file that is there.
+// Whether the fault is about a file that exists but cannot be used.
 constexpr bool is_file_fault(Fault fault) { return fault >= Fault::kDamagedFile; }
 
-// Of a proof's file, and of the work on an unfinished one.
+// The extensions of a proof's file, and of the saved work on an unfinished proof.
 inline constexpr std::string_view kProofEnding = ".proof";
 inline constexpr std::string_view kWorkEnding = ".work";
 
-// The message names the file.
+// Thrown by the readers of table files and proof files. The message names the file.
 class FileError : public std::runtime_error {
  public:
   FileError(Fault fault, const std::filesystem::path& file, const std::string& cause)
@@ -56,7 +56,7 @@ class FileError : public std::runtime_error {
   bool is_of_proof_;
 };
 
-// Bytes that do not follow the file format. Whoever knows their file turns this into a FileError.
+// Thrown for bytes that do not follow the file format. The caller that knows the file's path turns it into a FileError.
 class FormatError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -1,4 +1,5 @@
-// What is particular to format 1, which is read but no longer written. See docs/format.md.
+// What is particular to format 1, which is read but no longer written. Only probe/format/ may use it. See
+// docs/format.md.
 #pragma once
 
 #include <cstdint>

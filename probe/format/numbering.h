@@ -30,17 +30,19 @@ inline TableId table_of(const Position& position) {
 // The man on each axis.
 using AxisPieces = std::array<Piece, kMostMen>;
 
-// Pawns first, so that a slice is a run of slabs; then the men with few moves, since a move of an outer man reads
-// another slab while one of an inner man stays in its own.
+// The men in the order of the axes. Pawns come first, so that the slabs with the same pawn squares are consecutive. The
+// other men follow from the fewest moves to the most, since an outer man's move reads another slab, while an inner
+// man's move stays in its own.
 AxisPieces pieces_by_kind(Material material);
 
 class Numbering {
  public:
-  // As the table's files have it. The table must have from 2 to kMostMen men.
+  // The numbering of the table's files. The table must have from 2 to kMostMen men.
   explicit Numbering(const TableId& table);
 
-  // With the men in another order, in which like outer men are together. It may have only the positions with the first
-  // man on `first_squares`; he is then like no other man. `symmetries` must keep those squares and the table.
+  // A numbering with the men in another order, in which like outer men must be next to each other. `first_squares`
+  // restricts it to the positions with the first man on those squares, and he then counts as unlike every other man.
+  // `symmetries` must leave those squares and the table unchanged.
   Numbering(const TableId& table, const AxisPieces& pieces, SymmetrySet symmetries,
             Bitboard first_squares = kAllSquares);
 
@@ -57,7 +59,7 @@ class Numbering {
   // Whether the row man and the lane man are alike. Files then store only the order with the row man lower.
   bool inner_pair() const { return pieces_[row_axis()] == pieces_[lane_axis()]; }
 
-  // Whether an outer man may change places with the one before.
+  // Whether this outer man is like the man on the axis before, so that the two are interchangeable.
   bool is_like_previous(int axis) const { return has_bit(like_previous_, axis); }
 
   // Where the man may stand.
@@ -72,12 +74,12 @@ class Numbering {
 
   Square least_image(Square square) const { return image(square, *Symmetries(to_least_image_[square]).begin()); }
 
-  // Some numbers are void: they stand for men on one square, or for squares that are not canonical.
+  // Some slab numbers are unused: they stand for two men on one square, or for squares that are not canonical.
   std::uint64_t slab_count() const { return slab_count_; }
   std::uint64_t slab_number(const AxisSquares& canonical) const;
   AxisSquares squares_of_slab(std::uint64_t number) const;
 
-  // How many numbers in a row have the same squares for the first `axes` men.
+  // How many consecutive slab numbers have the same squares for the first `axes` men.
   std::uint64_t slabs_sharing(int axes) const;
 
   // The address of the inner men in a slab, once `symmetry` has turned them.
@@ -96,7 +98,8 @@ class Numbering {
   // The same, turned back to the colours that `orientation` was made for.
   Position position(const AxisSquares& squares, const Orientation& orientation) const;
 
-  // Calls visit(squares) for each way to put the first `axes` men, told apart, on different squares, in rising order.
+  // Calls visit(squares), in rising order, for each way to put the first `axes` men on different squares. Like men
+  // count as different here.
   template <class Visit>
   void for_each_placement(int axes, const Visit& visit, Bitboard first_man_on = kAllSquares) const {
     AxisSquares squares{};

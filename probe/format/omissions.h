@@ -6,11 +6,11 @@
 
 namespace antibase {
 
-// Smaller tables leave out no win, which ends every search soon.
+// Tables with fewer men leave out no wins, which keeps the search for an omitted win short.
 inline constexpr int kLeastMenWithOmissions = 4;
 
-// Whether a wdl file may leave out the wins by an offer: a move that forces a capture which loses.
-// A partial table may not, since the tables below it may come to know more than they did.
+// Whether a wdl file may leave out the wins by an offer, which is a move that forces the opponent to make a losing
+// capture. A partial table may not, since its dependencies may later be replaced by tables that decide more.
 inline bool may_omit_offers(const TableId& table, int spawn_limit) {
   return table.material.men() >= kLeastMenWithOmissions && !table.finished() && spawn_limit == kNoSpawnLimit;
 }

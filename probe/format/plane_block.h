@@ -10,8 +10,8 @@
 
 namespace antibase {
 
-// The bits of a value in a wdl file. Where the second is set, the first means nothing; in a draw, nor does the third.
-// Where the fourth is set, the others hold only if no offer wins.
+// The bits of a value in a wdl file. If kLostBit is set, kWonBit is meaningless. kBeyondBit says that the dtz is beyond
+// 100, and is meaningless in a draw. If kOfferBit is set, the other bits are valid only if no offer wins.
 inline constexpr unsigned kWonBit = 1;
 inline constexpr unsigned kLostBit = 2;
 inline constexpr unsigned kBeyondBit = 4;
@@ -36,7 +36,7 @@ struct PlaneBlock {
 
   static PlaneBlock constant(unsigned value);
 
-  // Appends all that comes before the lists.
+  // Appends the start of the payload: the number of planes, and each plane's two masks of slabs.
   void append_outline(Bytes& payload) const;
 };
 

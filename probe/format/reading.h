@@ -1,4 +1,5 @@
-// Gets bytes out of the files of a folder of tables. Unless it says otherwise, it throws FileError.
+// Reads and decompresses the bytes of tables and proofs. The free functions turn the file system's errors into a
+// FileError that names `path`.
 #pragma once
 
 #include <filesystem>
@@ -20,14 +21,15 @@ class BlockReader {
 
   BlockReader();
 
-  // Holds until the next call. Throws FormatError.
+  // The result is valid until the next call. Throws FormatError.
   ByteSpan decompress(ByteSpan frame, std::size_t most_bytes);
 
   // Buffers for the bytes read from a file, and for a block that is converted from an older format.
   Bytes& input() { return input_; }
   Bytes& converted() { return converted_; }
 
-  // The page of an index that was read last. Its file is told by the header, which has a checksum of the whole index.
+  // The page of an index that was read last. The header identifies its file, since it has a checksum of the whole
+  // index.
   struct Page {
     TableHeader header;
     std::uint64_t number = 0;
@@ -46,10 +48,11 @@ class BlockReader {
 InputFile open_to_read(const std::filesystem::path& path, const FileSystem& file_system = real_file_system());
 std::uint64_t size_of(const InputFile& file, const std::filesystem::path& path);
 
-// Returns the part of `bytes` that the file had.
+// Returns the part of `bytes` that was filled, which is all of it unless the file ends first.
 ByteSpan read_at(const InputFile& file, std::uint64_t offset, std::span<std::uint8_t> bytes,
                  const std::filesystem::path& path);
 
+// Reads into `buffer`, which grows if it must. A file that ends too soon is reported as damaged.
 ByteSpan read_exactly(const InputFile& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
                       const std::filesystem::path& path);
 

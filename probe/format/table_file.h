@@ -1,4 +1,5 @@
-// Reads one table file, of any format. Every byte is checked before it is used. All of it throws FileError.
+// Reads one table file, of any format. Every byte is checked before it is used. A function that reads a file throws
+// FileError if it cannot, unless it says otherwise.
 #pragma once
 
 #include <cstdint>
@@ -15,22 +16,23 @@ namespace antibase {
 
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held);
 
-// A sound file that goes with another version of its wdl file is as good as missing.
+// The error for distances that were built with another version of their wdl file. Such a file counts as missing.
 FileError outdated_file(const std::filesystem::path& distances, const std::filesystem::path& wdl);
 
-// Also checks the file's length.
+// Reads the header, and checks that the file has the length that the header gives.
 TableHeader read_header(const std::filesystem::path& file, const FileSystem& file_system = real_file_system());
 
 // Also checks that the file holds `id`.
 TableHeader read_header(const std::filesystem::path& file, const FileId& id,
                         const FileSystem& file_system = real_file_system());
 
-// Empty if the file is not there, or its header is not sound. They do not throw.
+// These two return nothing if the file is missing or its header is not sound. They do not throw FileError.
 std::optional<TableHeader> header_if_sound(const std::filesystem::path& file,
                                            const FileSystem& file_system = real_file_system());
 std::optional<int> stored_spawn_limit(const std::filesystem::path& file);
 
-// Holds the header and the index, but does not keep the file open, so any number may exist at once. Thread-safe.
+// Keeps the header and the index in memory, but does not keep the file open, so any number may exist at once. Its
+// FileSystem must outlive it. Thread-safe, if each thread has its own BlockReader.
 class TableFile {
  public:
   struct Place {
@@ -41,7 +43,8 @@ class TableFile {
   TableFile(const std::filesystem::path& path, const Numbering& numbering, Metric metric, BlockReader& reader,
             const FileSystem& file_system = real_file_system());
 
-  // A caller that goes on reading from this `file` is safe from the path's being given to another.
+  // Reads from a file that is already open. A caller that keeps reading from that `file` is unaffected if another
+  // process replaces the file at `path`.
   TableFile(const InputFile& file, std::filesystem::path path, const Numbering& numbering, Metric metric,
             BlockReader& reader, const FileSystem& file_system = real_file_system());
 
@@ -52,9 +55,10 @@ class TableFile {
 
   bool is_same_as(const TableFile& other) const { return path_ == other.path_ && header_ == other.header_; }
 
-  // For a file with no pages.
+  // The entries of all the blocks. The file must have no pages.
   const std::vector<BlockEntry>& blocks() const { return index_.entries; }
 
+  // Where a position lies in the blocks that BlockDecoder gives for this file.
   Place place_of(Color turn, const Address& address) const {
     const std::uint64_t slab = grid_.place_of(turn, address.slab);
     const int number = header_.format == 1 ? format_1::number_in_slab(address.row, address.lane)
@@ -62,23 +66,26 @@ class TableFile {
     return {slab / kBlockSlabs, {static_cast<int>(slab % kBlockSlabs), number}};
   }
 
-  // Whether it leaves out any wins, of those that its metric would hold in format 1.
+  // Whether the file leaves out some wins: those by an offer in a wdl file, or those that `stores_win` denies in a dtw
+  // file.
   bool omits_wins() const { return omits_wins_; }
 
-  // For a dtw file, and a position that is won.
+  // Whether this dtw file stores the distance of a position that is won.
   bool stores_win(const Position& position) const {
     const Color turn = position.turn();
     return !omits_wins_ || (position.men({turn, kPawn}) & squares_before_promotion(position.board(), turn)) != 0;
   }
 
-  // Whether its blocks are planes, or else distances.
+  // Whether its blocks are read with `read_planes`. Otherwise, those of a dtw file are read with `read_distances`. A
+  // dtz file is read through BlockDecoder.
   bool has_planes() const {
     return header_.id.metric == Metric::kWdl || (header_.format == 1 && header_.id.metric == Metric::kDtw);
   }
 
   InputFile open() const;
 
-  // The block's own entry; or in a file with pages, that of its page. If it is constant, so is the block.
+  // The entry that the index has for the block, or in a file with pages, for the block's page. If that entry is
+  // constant, so is the block.
   BlockEntry indexed_entry(std::uint64_t block) const {
     return index_.entries[header_.has_pages() ? block / kPageBlocks : block];
   }
@@ -90,7 +97,7 @@ class TableFile {
   PlaneBlock read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
   DistanceBlock read_distances(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
 
-  // Reads every block.
+  // Works out the values checksum by reading every block.
   std::uint64_t find_values_checksum(const InputFile& file, BlockReader& reader) const;
 
  private:

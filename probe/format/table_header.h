@@ -93,7 +93,8 @@ Bytes encode_header(const TableHeader& header);
 // Throws FileError, which names `file`.
 TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file);
 
-// Seeds each block's checksum, with the block's number added, so that a block is sound in one place of one file only.
+// This plus a block's number is the seed of that block's checksum, so a block fails its check in any other file or
+// place.
 std::uint64_t block_seed(const TableHeader& header);
 
 // How the file divides the table's slabs into blocks.

@@ -19,7 +19,8 @@ namespace antibase {
 
 inline constexpr int kMostMen = 7;
 
-// A partial table does not follow a spawn that would make more men than its spawn limit. A full one has this limit.
+// A partial table is solved without the spawns that would make more men than its spawn limit. This value stands for the
+// limit of a full table.
 inline constexpr int kNoSpawnLimit = 2 * kSquares;
 
 enum class Metric : std::uint8_t { kWdl, kDtz, kDtw };
@@ -49,7 +50,7 @@ class MetricSet {
 
 inline constexpr MetricSet kAllMetrics{Metric::kWdl, Metric::kDtz, Metric::kDtw};
 
-// Made by `orient`, so that one table has one identity.
+// Identifies a table. Get one from `orient` or `table_of`, so that each table has only one identity.
 struct TableId {
   const Rules* rules = &kAntichess;
   Board board;
@@ -60,7 +61,7 @@ struct TableId {
     return material == material.colors_swapped() && board.color_swap(material.pawns() > 0).has_value();
   }
 
-  // Those that keep both the board and the way the pawns move.
+  // The symmetries that change neither the board nor the direction of the pawns.
   SymmetrySet symmetries() const {
     return board.symmetries() & (material.pawns() > 0 ? (1 << kIdentity) | (1 << kMirrorFiles) : kAllSymmetries);
   }
@@ -68,7 +69,7 @@ struct TableId {
   // Whether a side has nothing left, so that every position is a finished game.
   bool finished() const { return std::min(material.men(kWhite), material.men(kBlack)) <= rules->bare_men(); }
 
-  // Whether play from here may lead to more men than that. A king takes a spawn with no effect.
+  // Whether spawns may lead from this table to more than `limit` men. A king takes a spawn with no effect.
   bool may_spawn_past(int limit) const {
     const int kings = material.count({kWhite, kKing}) + material.count({kBlack, kKing});
     return material.men() + count(board.power_ups[kSpawn]) > limit && material.men() > kings && !finished();
@@ -85,7 +86,7 @@ struct TableId {
   auto operator<=>(const TableId&) const = default;
 };
 
-// The board whose tables lie in a folder of this name.
+// The board whose tables lie in a subfolder of this name, if there is such a board.
 std::optional<Board> board_of_folder(std::string_view name);
 
 // How a position is turned to be looked up.

@@ -40,7 +40,7 @@ class BlockEntry {
 
 struct TableIndex {
   Statistics statistics;
-  std::vector<BlockEntry> entries;  // of the blocks; or in a file with pages, of those
+  std::vector<BlockEntry> entries;  // one for each block, or in a file with pages, one for each page
 };
 
 // A page has the entries of this many blocks. It is stored as a block is, and numbered after the last of them.
@@ -48,7 +48,8 @@ inline constexpr std::uint64_t kPageBlocks = 1024;
 
 inline std::uint64_t pages_of(const BlockGrid& grid) { return (grid.blocks() + kPageBlocks - 1) / kPageBlocks; }
 
-// These give the bytes before compression. `runs` are in the order of the file, and have no part in one with pages.
+// These return the bytes before compression. `runs` lists the runs in the order of the file, and is ignored if the file
+// has pages.
 Bytes encode_index(const TableIndex& index, const BlockGrid& grid, const TableHeader& header,
                    std::span<const std::uint64_t> runs);
 Bytes encode_page(std::span<const BlockEntry> entries);

@@ -14,13 +14,14 @@ struct Claim {
   Result least = Result::kLoss;
   Result most = Result::kWin;
 
-  // Of a win or a loss: the most plies to the next zeroing move or the end.
+  // For a win or a loss, an upper bound on the plies to the next zeroing move or to the end of the game.
   std::uint8_t dtz = 0;
 
-  // How many positions prove it, counted as a tree, in quarters of a doubling.
+  // The size of the position's proof, on a logarithmic scale: it rises by 4 each time the number of positions doubles.
+  // Positions are counted as in a tree, once for each path to them.
   std::uint8_t size = 0;
 
-  // One that keeps `least`, unless that is a loss.
+  // A move that achieves `least`. There is none if that is a loss.
   Move move = Move::of_code(0);
 
   constexpr bool is_decisive() const { return least == most && least != Result::kDraw; }
@@ -34,7 +35,7 @@ struct Claim {
   constexpr bool operator==(const Claim&) const = default;
 };
 
-// What two claims about one position come to. It keeps the lesser dtz, so that play by the claims makes progress.
+// Combines two claims about one position. It keeps the lesser dtz, so that play by the claims makes progress.
 constexpr Claim joined(const Claim& a, const Claim& b) {
   if (a.is_decisive() && b.is_decisive()) return b.dtz < a.dtz ? b : a;
   if (a.is_decisive() || b.is_decisive()) return a.is_decisive() ? a : b;

@@ -10,7 +10,8 @@
 namespace antibase {
 
 struct PackedPosition {
-  // A man's content is one more than its kind, plus this for Black. The power-ups have the three numbers that are left.
+  // Each square has a 4-bit content: 0 if it is empty, and for a man its kind plus 1, plus kBlackContent if it is
+  // Black's. The power-ups have the three numbers that are left.
   static constexpr unsigned kBlackContent = 8;
   static constexpr std::array<unsigned, 3> kPowerUpContents{7, 8, 15};
 
@@ -22,7 +23,7 @@ struct PackedPosition {
 
   static PackedPosition of(const Position& position);
 
-  // Without the rights.
+  // Like `of`, but it leaves `rights` as 0.
   static PackedPosition contents_of(const Position& position) {
     const auto& [upgrades, destroys, spawns] = position.board().power_ups;
     const Bitboard odd_ones = upgrades | spawns;
@@ -32,7 +33,7 @@ struct PackedPosition {
              position.men(kBlack) | destroys | spawns}};
   }
 
-  // At clock 0. Throws InputError if it is no position.
+  // The position, with a halfmove clock of 0. Throws InputError if it is not a legal position.
   Position unpacked(const Rules& rules, Bitboard holes) const;
 
   unsigned content(Square square) const {

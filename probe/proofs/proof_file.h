@@ -1,4 +1,5 @@
-// Reads one proof file, a block at a time. Every byte is checked before it is used. All of it throws FileError.
+// Reads one proof file, a block at a time. Every byte is checked before it is used. A function that reads a file throws
+// FileError if it cannot.
 #pragma once
 
 #include <filesystem>
@@ -10,10 +11,11 @@
 
 namespace antibase {
 
-// It is sure only when it says no.
+// A quick test of whether play from `root` can reach `position`. False means that it cannot. True may be a false alarm.
 bool may_lead_to(const Position& root, const Position& position);
 
-// Holds the index, but does not keep the file open. Thread-safe.
+// Keeps the file's index in memory, but does not keep the file open. Its FileSystem must outlive it. Thread-safe, if
+// each thread has its own BlockReader.
 class ProofFile {
  public:
   ProofFile(std::filesystem::path path, BlockReader& reader, const FileSystem& file_system = real_file_system());
@@ -22,11 +24,12 @@ class ProofFile {
   std::uint64_t bytes() const { return bytes_; }
   const ProofIndex& index() const { return index_; }
 
+  // False means that this file does not have the position. True may be a false alarm.
   bool may_hold(const Position& position) const { return may_lead_to(index_.root, position); }
 
   std::vector<ProofEntry> read(const ProofBlock& block, BlockReader& reader) const;
 
-  // At clock 0.
+  // The entry's position, with a halfmove clock of 0. Throws FileError if it is not a legal position.
   Position position_of(const ProofEntry& entry) const;
 
  private:
@@ -38,12 +41,12 @@ class ProofFile {
   ProofIndex index_;
 };
 
-// Sorted. A folder that does not exist has none.
+// The sorted paths of the files with this ending. A folder that does not exist has none.
 std::vector<std::filesystem::path> proof_files_in(const std::filesystem::path& proof_folder,
                                                   std::string_view ending = kProofEnding,
                                                   const FileSystem& file_system = real_file_system());
 
-// Those of all rules and boards, in a folder of tables.
+// The same, for all the rules and boards in a folder of tables.
 std::vector<std::filesystem::path> all_proof_files(const std::filesystem::path& folder,
                                                    std::string_view ending = kProofEnding);
 

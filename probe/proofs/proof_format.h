@@ -43,10 +43,10 @@ struct ProofIndex {
   Claim claim;
   std::uint64_t positions = 0;
 
-  // Of the positions whose results it takes from the tables.
+  // The greatest number of men in a position whose result the proof takes from the tables.
   int most_table_men = 0;
 
-  // The last holds the landmarks: the positions that took most to prove.
+  // The last segment holds the landmarks, which are the positions that took most work to prove.
   std::vector<ProofSegment> segments{};
 };
 
@@ -62,7 +62,7 @@ ProofIndex decode_proof_index(ByteSpan bytes);
 Bytes encode_proof_block(std::span<const ProofEntry> entries);
 std::vector<ProofEntry> decode_proof_block(ByteSpan bytes);
 
-// Within a folder of tables: where the proofs for these rules and holes are.
+// The subfolder, within a folder of tables, that holds the proofs for these rules and holes.
 std::filesystem::path proof_folder(const Rules& rules, Bitboard holes);
 
 inline std::filesystem::path proof_folder(const Position& position) {

@@ -1,6 +1,7 @@
-// The proofs of some folders, opened when they are first needed. Thread-safe.
+// Looks positions up in the proof files of some folders, which are opened when they are first needed. Thread-safe.
 //
-// A file that cannot be used is passed over until the next rescan, so that it hides no other.
+// A file that cannot be used is skipped until the next rescan, so that the other files still answer. `faults_for` says
+// why. Only `find_in` throws FileError.
 #pragma once
 
 #include <array>
@@ -22,28 +23,29 @@ class ProofStore {
   static constexpr std::size_t kDecodedBlockBytes = kProofBlockEntries * sizeof(ProofEntry);
   static constexpr std::size_t kUsualCacheBytes = 128 * kDecodedBlockBytes;
 
+  // Every file is read through `file_system`, which must outlive the store.
   explicit ProofStore(std::vector<std::filesystem::path> folders, std::size_t cache_bytes = kUsualCacheBytes,
                       const FileSystem& file_system = real_file_system());
 
-  // All that the proofs say of a position.
+  // The claims of all the files about a position, joined into one. The finder must not outlive the store.
   std::optional<Claim> find(const Position& position);
   ClaimFinder finder() {
     return [this](const Position& position) { return find(position); };
   }
 
-  // The same, from one of them. Throws FileError.
+  // The claim of one file about a position. Throws FileError.
   std::optional<Claim> find_in(const ProofFile& file, const PackedPosition& position);
 
-  // Those of this position's rules and holes.
+  // The usable files for this position's rules and holes.
   std::shared_ptr<const Files> files_for(const Position& position);
 
-  // For one of those that turns out not to be readable.
+  // Skips a file until the next rescan. Call it when `find_in` has thrown.
   void pass_over(const ProofFile& file, const FileError& error);
 
   // Why files of this position's rules and holes have been passed over.
   std::vector<FileError> faults_for(const Position& position);
 
-  // Has the folders listed again when they are next needed.
+  // Makes the next lookup list the folders again, and try the skipped files again.
   void rescan();
 
  private:
@@ -55,7 +57,7 @@ class ProofStore {
     bool is_current = false;
   };
 
-  // A block's checksum names it, whatever file it is in.
+  // A block is identified by its checksum, whichever file it is in.
   struct CachedBlock {
     std::uint64_t checksum = 0;
     Entries entries;
@@ -71,7 +73,7 @@ class ProofStore {
   const FileSystem& file_system_;
   ScratchPool<BlockReader> readers_;
 
-  // Guards all below. It is never held while a file is read.
+  // Guards the members below. It is never held while a file is read.
   std::mutex mutex_;
   std::map<Key, Listing> listings_;
   std::vector<CachedBlock> cache_;

@@ -30,7 +30,8 @@ Claim claim_after(const Claim& before, const RankedMove& move) {
           .dtz = static_cast<std::uint8_t>(move.zeroing ? kFiftyMovePlies : before.dtz - 1)};
 }
 
-// What that comes to with the position's own claim, which alone knows the size of its proof.
+// Combines that implied claim with the claim stored for the position itself. Only the stored claim has the size of its
+// proof.
 Claim narrowed(const Claim& implied, const std::optional<Claim>& found) {
   if (!found) return implied;
   if (!implied.is_decisive() && found->is_decisive()) return *found;
@@ -44,11 +45,11 @@ Claim narrowed(const Claim& implied, const std::optional<Claim>& found) {
 
 void add_claims(Analysis& analysis, const Position& position, const ClaimFinder& find, Source source) {
   const int clock = position.halfmove_clock();
-  // From there on, only the tables can tell a cursed win from a draw.
+  // Once the clock has reached 100, only the tables can tell a cursed win from a draw.
   if (clock >= kFiftyMovePlies) return;
   Verdict& verdict = analysis.verdict;
   const std::optional<Claim> own = verdict.dtz ? std::nullopt : find(position);
-  // A win's bound says nothing at a clock that it overruns.
+  // A win or a loss is of no use if its bound on the dtz would take the clock past 100.
   const Claim before = own && (!own->is_decisive() || own->result_at(clock)) ? *own : Claim{};
   bool knows_more = false;
   for (RankedMove& move : analysis.moves) {
@@ -62,7 +63,7 @@ void add_claims(Analysis& analysis, const Position& position, const ClaimFinder&
   if (knows_more && !verdict.category) conclude_from_moves(analysis, clock, source);
   rank_moves(analysis.moves, clock);
 
-  // A move that is known to hold comes before those that are not known.
+  // A move that is known not to lose comes before the moves of unknown value.
   if (before.least != Result::kDraw || verdict.category == Wdl::kWin) return;
   const auto safe = std::ranges::find(analysis.moves, before.move, &RankedMove::move);
   if (safe != analysis.moves.end()) std::rotate(analysis.moves.begin(), safe, safe + 1);
