@@ -68,8 +68,8 @@ std::string Settings::folder_argument() const { return folder_text ? " --dir " +
 MetricSet parse_metrics(std::string_view list) {
   MetricSet metrics{};
   for (const std::string_view name : split_words(list, ", ")) {
-    const auto* const found =
-        std::ranges::find_if(kMetrics, [name](Metric metric) { return same_but_for_case(name, metric_name(metric)); });
+    const auto* const found = std::ranges::find_if(
+        kMetrics, [name](Metric metric) { return equals_ignoring_case(name, metric_name(metric)); });
     if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
     metrics.add(*found);
   }

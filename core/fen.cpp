@@ -40,7 +40,7 @@ std::size_t string_length(std::string_view text) {
 bool is_letter(char letter) { return lower_case(letter) >= 'a' && lower_case(letter) <= 'z'; }
 
 bool introduces_moves(std::string_view field) {
-  return same_but_for_case(field, "moves") || same_but_for_case(field, "move");
+  return equals_ignoring_case(field, "moves") || equals_ignoring_case(field, "move");
 }
 
 // Takes a field off the text. A semicolon is a field of its own, and an EPD string stays in one piece.
@@ -191,7 +191,7 @@ std::vector<bool> fields_of_text(Words fields) {
   for (std::size_t place = 1; place + 1 < fields.size(); ++place) {
     const bool may_be_opcode = place > 3 || fields[place - 1] == ";";
     if (is_text[place] || !may_be_opcode ||
-        !(same_but_for_case(fields[place], "id") || is_comment_opcode(fields[place])))
+        !(equals_ignoring_case(fields[place], "id") || is_comment_opcode(fields[place])))
       continue;
     const Words rest = fields.subspan(place + 1);
     const auto to_semicolon = static_cast<std::size_t>(std::ranges::find(rest, ";") - rest.begin());
@@ -218,7 +218,7 @@ std::vector<std::string_view> operands_of(Words fields, std::string_view opcode)
   const std::vector<bool> is_text = fields_of_text(fields);
   std::vector<std::string_view> operands;
   for (std::size_t place = 1; place + 1 < fields.size(); ++place) {
-    if (!is_text[place] && same_but_for_case(fields[place], opcode)) operands.push_back(fields[place + 1]);
+    if (!is_text[place] && equals_ignoring_case(fields[place], opcode)) operands.push_back(fields[place + 1]);
   }
   return operands;
 }

@@ -55,11 +55,11 @@ std::string essentials(std::string_view text) {
 bool names_move(const Position& position, std::string_view text, Move move) {
   if (move.type() == Move::kPass) return names_pass(text);
   const std::string word = essentials(text);
-  if (same_but_for_case(word, to_uci(move)) || word == essentials(san_without_mark(position, move))) return true;
+  if (equals_ignoring_case(word, to_uci(move)) || word == essentials(san_without_mark(position, move))) return true;
   if (move.promotion()) {
     // A text that names no promotion matches every one.
     const std::string san = essentials(san_without_mark(position, move));
-    return word == san.substr(0, san.size() - 1) || same_but_for_case(word, to_uci(move).substr(0, 4));
+    return word == san.substr(0, san.size() - 1) || equals_ignoring_case(word, to_uci(move).substr(0, 4));
   }
   // SAN that gives more of the origin than it must.
   const std::string from = square_name(move.from());
@@ -126,7 +126,7 @@ Move parse_move(const Position& position, std::string_view text) {
   }
   // Letter case is ignored only as a last resort, and never for a b, which may be a pawn's file.
   for (const Move move : named.empty() && !text.starts_with('b') ? moves : MoveList()) {
-    if (same_but_for_case(essentials(text), essentials(san_without_mark(position, move)))) return move;
+    if (equals_ignoring_case(essentials(text), essentials(san_without_mark(position, move)))) return move;
   }
   if (moves.empty()) throw InputError(quote(text) + " is not a legal move: the game is over");
 

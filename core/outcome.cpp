@@ -34,7 +34,7 @@ std::optional<Outcome> outcome_of(std::span<const Position> game) {
   return std::nullopt;
 }
 
-Outcome outcome_of_fallen_flag(const Position& position) {
+Outcome outcome_on_timeout(const Position& position) {
   const Color other = opponent(position.turn());
   return {cannot_win(position, other) ? std::nullopt : std::optional(other), Cause::kTime};
 }

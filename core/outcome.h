@@ -55,7 +55,7 @@ bool is_third_repetition(std::span<const Position> game);
 std::optional<Outcome> outcome_of(std::span<const Position> game);
 
 // The outcome when the side to move runs out of time. It loses, unless its opponent cannot win.
-Outcome outcome_of_fallen_flag(const Position& position);
+Outcome outcome_on_timeout(const Position& position);
 
 // The winner, given the result for the side to move, or nothing for a draw.
 std::optional<Color> winner_of(Color turn, Result result);

@@ -14,7 +14,7 @@ namespace {
 
 // Removes `opening`, in any letter case, from the start of the text. Returns whether it was there.
 bool take_opening(std::string_view& text, std::string_view opening) {
-  if (!same_but_for_case(text.substr(0, opening.size()), opening)) return false;
+  if (!equals_ignoring_case(text.substr(0, opening.size()), opening)) return false;
   text = trimmed(text.substr(opening.size()));
   return true;
 }
@@ -95,7 +95,7 @@ Pasted read_address(std::string_view address) {
 }
 
 const Rules& rules_of(const Pasted& pasted, RulesChoice choice) {
-  if (choice.insisted) return *choice.rules;
+  if (choice.overrides_text) return *choice.rules;
   if (const auto name =
           pasted.text.find("variant") != std::string::npos ? epd_operand(pasted.text, "variant") : std::nullopt) {
     if (const Rules* const rules = rules_known_as(*name)) return *rules;
@@ -121,7 +121,7 @@ std::string unwrapped(std::string_view text) {
 }
 
 Pasted read_pasted(std::string_view text) {
-  const std::string bare(trimmed(unwrapped(with_plain_signs(text))));
+  const std::string bare(trimmed(unwrapped(with_ascii_punctuation(text))));
   return is_address(bare) ? read_address(bare) : Pasted{bare};
 }
 
@@ -139,7 +139,7 @@ std::vector<Position> read_position(std::string_view text, RulesChoice choice, c
   std::string_view rest = pasted.text;
   if (take_opening(rest, "startpos")) {
     rest.remove_prefix(rest.starts_with('_') ? 1 : 0);
-    if (!rest.empty() && !same_but_for_case(rest.substr(0, 4), "move") && rest.find_first_of("#;") != 0) {
+    if (!rest.empty() && !equals_ignoring_case(rest.substr(0, 4), "move") && rest.find_first_of("#;") != 0) {
       throw InputError("only the word moves may follow startpos, and not " + quote(rest));
     }
     pasted.text = to_fen(start_position(rules, board)) + ' ' + std::string(rest);
@@ -160,7 +160,7 @@ std::vector<Position> read_position(std::string_view text, RulesChoice choice, c
 }
 
 bool is_meant_as_position(std::string_view text) {
-  const std::string bare = unwrapped(with_plain_signs(text.substr(0, kLongestFen)));
+  const std::string bare = unwrapped(with_ascii_punctuation(text.substr(0, kLongestFen)));
   std::string_view start = trimmed(bare);
   return is_address(start) || take_opening(start, "startpos") ||
          std::ranges::count(start.substr(0, start.find_first_of(kWhiteSpace)), '/') >= 2;

@@ -21,7 +21,7 @@ std::string stem_of_name(std::string_view name) {
 }  // namespace
 
 const Rules* rules_known_as(std::string_view name) {
-  const std::string stem = stem_of_name(with_plain_signs(name));
+  const std::string stem = stem_of_name(with_ascii_punctuation(name));
   for (const Rules& rules : kRuleSets) {
     if (stem == stem_of_name(rules.name)) return &rules;
   }

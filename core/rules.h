@@ -117,7 +117,7 @@ const Rules& rules_named(std::string_view name);
 // Which rules to use for a text that may name its own.
 struct RulesChoice {
   const Rules* rules = &kAntichess;
-  bool insisted = false;  // if true they are used even when the text names others
+  bool overrides_text = false;  // if true they are used even when the text names others
 };
 
 }  // namespace antibase

@@ -54,11 +54,11 @@ std::string without_spaces(std::string_view text) {
   return rest;
 }
 
-bool same_but_for_case(std::string_view a, std::string_view b) {
+bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, lower_case, lower_case);
 }
 
-std::string with_plain_signs(std::string_view text) {
+std::string with_ascii_punctuation(std::string_view text) {
   static constexpr std::array<std::pair<std::u8string_view, std::string_view>, 16> kSigns{{
       {u8"\u2010\u2011\u2012\u2013\u2014\u2212", "-"},
       {u8"\u201C\u201D\u201E", "\""},

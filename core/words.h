@@ -26,10 +26,10 @@ std::string_view text_of(Words words);
 std::string_view trimmed(std::string_view text);
 std::string lower_cased(std::string_view text);
 std::string without_spaces(std::string_view text);
-bool same_but_for_case(std::string_view a, std::string_view b);
+bool equals_ignoring_case(std::string_view a, std::string_view b);
 
 // Replaces the dashes, quotation marks, spaces, dots and figurines of word processors and web pages with ASCII.
-std::string with_plain_signs(std::string_view text);
+std::string with_ascii_punctuation(std::string_view text);
 
 // Both read a decimal number, which may have a sign. They give nothing if the text has anything else in it, or if the
 // number is out of range.

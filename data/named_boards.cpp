@@ -26,7 +26,7 @@ Board board_from_text(std::string_view text) {
   if (text.find('/') != std::string_view::npos) return parse_board(text);
   std::string names;
   for (const NamedBoard& named : named_boards()) {
-    if (same_but_for_case(text, named.name)) return named.board;
+    if (equals_ignoring_case(text, named.name)) return named.board;
     names.append(named.name).append(", ");
   }
   throw InputError("unknown board " + quote(text) + "; choose one of " + names +

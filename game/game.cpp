@@ -64,7 +64,7 @@ bool Game::spend(Milliseconds spent) {
   if (!allowed) return true;
   if (spent > *allowed) {
     clocks_[mover] = Milliseconds(0);
-    end(outcome_of_fallen_flag(position()));
+    end(outcome_on_timeout(position()));
     return false;
   }
   // It goes below 0 if the increment is being spent.

@@ -59,7 +59,7 @@ Game GameSession::whole_game() const {
 }
 
 void GameSession::show_ply(std::size_t ply) {
-  look_at_clock();
+  check_clock();
   if (whole_) {
     game_ = std::move(*whole_);
     whole_.reset();
@@ -91,7 +91,7 @@ void GameSession::branch(Move move, const Game& whole) {
   game_.play(move, {}, std::move(annotation));
 }
 
-void GameSession::look_at_clock() {
+void GameSession::check_clock() {
   const std::optional<Milliseconds> allowed = game_.time_for_move();
   if (const Milliseconds spent = turn_so_far(); allowed && spent > *allowed && !game_.outcome()) game_.spend(spent);
 }
@@ -114,7 +114,7 @@ void GameSession::require_last_position() const {
 }
 
 void GameSession::require_humans_turn() {
-  look_at_clock();
+  check_clock();
   if (const std::optional<Outcome>& outcome = game_.outcome())
     throw InputError("the game is over: " + in_words(*outcome));
   if (is_machines_turn()) throw InputError("it is the engine's turn");
@@ -124,7 +124,7 @@ void GameSession::require_humans_turn() {
 // last move that a person chose.
 void GameSession::undo() {
   require_last_position();
-  look_at_clock();
+  check_clock();
   if (is_machines_turn()) throw InputError("it is the engine's turn");
   const std::vector<PlayedMove>& moves = game_.moves();
   const std::optional<Outcome>& outcome = game_.outcome();

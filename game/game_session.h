@@ -41,7 +41,7 @@ class GameSession {
   std::size_t plies() const { return (whole_ ? *whole_ : game_).moves().size(); }
 
   // Ends the game if the side to move has run out of time.
-  void look_at_clock();
+  void check_clock();
 
   // The move must be legal, and the game not over. It is not played if the mover's time has run out. While an earlier
   // position is shown, the game's own next move only steps forward, and any other turns the rest of the game into a

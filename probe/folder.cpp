@@ -77,21 +77,21 @@ fs::path top_folder(const fs::path& named) {
 std::vector<fs::path> split_folders(std::string_view list) {
   std::vector<fs::path> folders;
   for (const std::string_view name : split_words(list, kFolderSeparator))
-    folders.push_back(top_folder(path_named(name)));
+    folders.push_back(top_folder(path_from_utf8(name)));
   return folders;
 }
 
 std::vector<fs::path> folders_named(std::string_view text) {
   std::vector<fs::path> listed = split_folders(text);
-  const bool is_list = !is_folder(path_named(text)) && std::ranges::any_of(listed, is_folder);
-  return is_list ? listed : std::vector{top_folder(path_named(text))};
+  const bool is_list = !is_folder(path_from_utf8(text)) && std::ranges::any_of(listed, is_folder);
+  return is_list ? listed : std::vector{top_folder(path_from_utf8(text))};
 }
 
 std::vector<TableId> tables_named_in(const fs::path& folder, const Rules& rules) {
   std::set<TableId> tables;
   for (const Board& board : boards_in({&folder, 1}, rules)) {
     for (const std::string& name : names_in(folder / TableId{&rules, board, {}}.folder())) {
-      const fs::path path = path_named(name);
+      const fs::path path = path_from_utf8(name);
       if (const std::optional<Material> material = material_named(path_text(path.stem()));
           material && is_table_name(path))
         tables.insert({&rules, board, *material});
@@ -115,7 +115,7 @@ std::optional<FileId> file_named(const fs::path& folder, const fs::path& path) {
 
 std::string note_on_syzygy_files(std::span<const fs::path> folders) {
   const auto is_syzygys = [](const std::string& name) {
-    return is_among(path_text(path_named(name).extension()), ".gtbw .gtbz .stbw .stbz .rtbw .rtbz .atbw .atbz");
+    return is_among(path_text(path_from_utf8(name).extension()), ".gtbw .gtbz .stbw .stbz .rtbw .rtbz .atbw .atbz");
   };
   for (const fs::path& folder : folders) {
     if (std::ranges::any_of(names_in(folder), is_syzygys))

@@ -47,7 +47,7 @@ bool may_have_a_writer(const fs::path& path, std::string_view name) {
 }
 
 void remove_if_abandoned(const fs::path& folder, std::string_view name) try {
-  const fs::path path = folder / path_named(name);
+  const fs::path path = folder / path_from_utf8(name);
   if (may_have_a_writer(path, name)) return;
   const File file(path, File::Access::kWrite);
   if (file.try_lock() && file.is_named(path)) remove_if_there(path);
@@ -86,7 +86,7 @@ void AtomicFile::read_back(std::uint64_t offset, std::span<std::uint8_t> bytes) 
   throw WriteError("cannot read back " + path_text(part_), error.code());
 }
 
-void AtomicFile::give_up_name() const { remove_if_there(part_); }
+void AtomicFile::unlink_temporary() const { remove_if_there(part_); }
 
 void AtomicFile::commit() {
   as_write_of(path_, [this] {

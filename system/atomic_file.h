@@ -40,7 +40,7 @@ class AtomicFile {
 
   // Removes the temporary name and keeps the file open, so that not even a kill leaves the file behind, where the
   // system allows that. The file can then no longer be committed.
-  void give_up_name() const;
+  void unlink_temporary() const;
 
   void start_sync() const { file_.start_sync(); }
 

@@ -10,7 +10,7 @@ namespace antibase {
 
 // $ANTIBASE_DIR, or else "antibase" in the user's data folder. Empty if the user has none.
 inline std::filesystem::path default_table_folder() {
-  if (const std::string named = environment_variable("ANTIBASE_DIR"); !named.empty()) return path_named(named);
+  if (const std::string named = environment_variable("ANTIBASE_DIR"); !named.empty()) return path_from_utf8(named);
   const std::filesystem::path data = user_data_folder();
   return data.empty() ? data : data / "antibase";
 }

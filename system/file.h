@@ -15,8 +15,8 @@ class File {
  public:
   enum class Access : std::uint8_t {
     kRead,
-    kReadAtOnce,  // opening a named pipe does not wait for a writer
-    kWrite,       // the file must exist, and not be a symbolic link
+    kReadNonBlocking,  // opening a named pipe does not wait for a writer
+    kWrite,            // the file must exist, and not be a symbolic link
     kWriteOrCreate,
     kCreate,  // the file must not exist; it can be read as well as written
     kAppend,
@@ -72,10 +72,10 @@ class File {
 };
 
 // Whether the error says that a name leads to nothing.
-bool is_absence(const std::error_code& error);
+bool is_not_found(const std::error_code& error);
 
 // Whether the error is a full disk, a full quota, or the process's limit on the size of a file.
-bool is_lack_of_room(const std::error_code& error);
+bool is_out_of_space(const std::error_code& error);
 
 // Other programs leave hidden files beside ours, such as macOS's ._KvR.wdl. None of our own is hidden.
 inline bool is_hidden(std::string_view name) { return name.starts_with('.'); }

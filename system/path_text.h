@@ -19,6 +19,6 @@ inline std::string path_text(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
-inline std::filesystem::path path_named(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+inline std::filesystem::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 }  // namespace antibase

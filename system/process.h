@@ -32,7 +32,7 @@ void survive_file_size_limit();
 
 // When Ctrl-C or a request to end arrives, `clean_up` is called on another thread before the process ends. It also
 // makes a write to a closed pipe fail without ending the process. Call it once, before any thread starts.
-void before_ending_on_request(std::function<void()> clean_up);
+void on_termination_signal(std::function<void()> clean_up);
 
 // Raises the limit on open files as far as the process may. A build has about ten open for each thread.
 void allow_most_open_files();

@@ -18,7 +18,7 @@ constexpr std::string_view kLockName = "in-use";
 void remove_if_ownerless(const std::filesystem::path& above, std::string_view name) try {
   std::uint32_t owner = 0;
   std::from_chars(name.data() + kScratchStart.size(), name.data() + name.size(), owner);
-  const std::filesystem::path folder = above / path_named(name);
+  const std::filesystem::path folder = above / path_from_utf8(name);
   const std::filesystem::path lock = folder / kLockName;
   if (!process_exists(owner) && (!std::filesystem::exists(lock) || File(lock, File::Access::kWrite).try_lock()))
     std::filesystem::remove_all(folder);

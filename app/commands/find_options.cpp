@@ -15,7 +15,7 @@ constexpr std::array kAllWdl{Wdl::kLoss, Wdl::kBlessedLoss, Wdl::kDraw, Wdl::kCu
 
 std::array<bool, 5> parse_results(const std::vector<std::string>& lists) {
   constexpr std::string_view kChoices = "choose from win, cursed-win, draw, blessed-loss and loss";
-  std::string text = lower_cased(with_plain_signs(fmt::to_string(fmt::join(lists, ","))));
+  std::string text = lower_cased(with_ascii_punctuation(fmt::to_string(fmt::join(lists, ","))));
   // The two words of a name may be joined in any way.
   for (const std::string_view first : {"cursed", "blessed"}) {
     for (std::size_t end = text.find(first); end != std::string::npos; end = text.find(first, end)) {
@@ -42,7 +42,7 @@ Color parse_turn(const std::string& text) {
 
 std::optional<PlyRange> parse_range(std::string_view option, const std::optional<std::string>& typed) {
   if (!typed) return std::nullopt;
-  const std::string text = with_plain_signs(*typed);
+  const std::string text = with_ascii_punctuation(*typed);
   const std::size_t dash = text.ends_with('+') ? text.size() - 1 : text.find('-');
   const std::string_view first = trimmed(std::string_view(text).substr(0, dash));
   const std::string_view last = dash == std::string::npos ? first : trimmed(std::string_view(text).substr(dash + 1));
@@ -71,7 +71,7 @@ ManOnSquare parse_man(std::string_view word) {
 
 Metric parse_distance_metric(const std::string& text) {
   for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-    if (same_but_for_case(trimmed(text), metric_name(metric))) return metric;
+    if (equals_ignoring_case(trimmed(text), metric_name(metric))) return metric;
   }
   throw InputError("--by must be dtz or dtw, and " + quote(text) + " is neither");
 }

@@ -104,7 +104,7 @@ class ProveSession {
     if (answer.save_error) {
       complain(asked.place + fmt::format("{}, so the {} is not saved; {}", answer.save_error->what(),
                                          answer.result ? "proof" : "work",
-                                         is_lack_of_room(answer.save_error->cause())
+                                         is_out_of_space(answer.save_error->cause())
                                              ? "make room, and run the command again"
                                              : "choose another folder with --dir"));
       SignalTrap::check("nothing more was saved");

@@ -42,7 +42,7 @@ int main(int argument_count, char** argument_values) try {
   }
   survive_file_size_limit();
   const auto supplier = std::make_shared<BackgroundSupplier>();
-  before_ending_on_request([running = std::weak_ptr(supplier)] {
+  on_termination_signal([running = std::weak_ptr(supplier)] {
     if (const std::shared_ptr<BackgroundSupplier> alive = running.lock()) alive->end();
   });
   Engine engine({}, supplier);

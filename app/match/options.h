@@ -9,11 +9,9 @@
 
 #include "app/exit_status.h"
 #include "app/settings.h"
+#include "game/referee/tournament.h"
 
 namespace antibase {
-
-struct Entrant;
-struct Sprt;
 
 struct MatchOptions {
   // Each is a list of KEY=VALUE.

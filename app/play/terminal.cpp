@@ -136,7 +136,7 @@ class Terminal {
     if (text.find_first_of("12345678") == std::string_view::npos && text.find('-') == std::string_view::npos) {
       throw InputError(quote(trimmed(text)) + " is neither a move nor a command; type help for those");
     }
-    return parse_move(game().position(), with_plain_signs(trimmed(text)));
+    return parse_move(game().position(), with_ascii_punctuation(trimmed(text)));
   }
 
   void play(Move move) {

@@ -53,7 +53,7 @@ Json HostedGame::state() {
 }
 
 void HostedGame::add_state(Json& json) {
-  session_.look_at_clock();
+  session_.check_clock();
   const Game game = session_.snapshot();
   const std::optional<Outcome>& outcome = game.outcome();
   json["id"] = id_;

@@ -70,7 +70,7 @@ std::string advice_on(const ShortOfMemory& shortage) {
 }
 
 std::string advice_on(const WriteError& error) {
-  return is_lack_of_room(error.cause()) ? "; make room and run the command again, which keeps the finished tables"
+  return is_out_of_space(error.cause()) ? "; make room and run the command again, which keeps the finished tables"
                                         : "; choose another folder with --dir";
 }
 

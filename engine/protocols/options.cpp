@@ -94,7 +94,7 @@ std::vector<OptionInfo> Options::list() const {
 std::string Options::set(std::string_view name, std::string_view value) {
   const std::vector<OptionInfo> all = list();
   const auto option = std::ranges::find_if(
-      all, [&](const OptionInfo& one) { return same_but_for_case(without_spaces(one.name), without_spaces(name)); });
+      all, [&](const OptionInfo& one) { return equals_ignoring_case(without_spaces(one.name), without_spaces(name)); });
   if (option == all.end()) throw InputError("there is no option " + quote(name));
   name = option->name;
   if (name == "BookFile") return set_book_file(unquoted(value));
@@ -127,7 +127,7 @@ std::string Options::set(std::string_view name, std::string_view value) {
 
 std::string Options::set_book_file(std::string_view name) {
   const bool is_none = name.empty() || name == kNoFolder;
-  book_of_file_ = is_none ? nullptr : std::make_shared<Book>(Book::read(path_named(name)));
+  book_of_file_ = is_none ? nullptr : std::make_shared<Book>(Book::read(path_from_utf8(name)));
   apply_book();
   if (is_none) return "";
   return fmt::format("the book has {} position{}{}", book_of_file_->size(), book_of_file_->size() == 1 ? "" : "s",
@@ -156,7 +156,7 @@ void Options::set_folders(FolderOption option, std::string_view list) {
   for (const std::filesystem::path& folder :
        split_folders(list == default_folder_ ? "" : folder_lists_[option].value_or(""))) {
     std::error_code absent;
-    if (!std::filesystem::is_directory(folder, absent) && folder != path_named(default_folder_)) {
+    if (!std::filesystem::is_directory(folder, absent) && folder != path_from_utf8(default_folder_)) {
       throw InputError("the folder of tables " + path_text(folder) + " is not there; " + tables_found());
     }
   }

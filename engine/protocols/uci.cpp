@@ -192,11 +192,11 @@ class Uci : public Protocol {
     const auto [named, value] = split_at(arguments, "value");
     if (named.size() < 2 || named[0] != "name") throw InputError("write setoption name NAME value VALUE");
     const std::string name = fmt::to_string(fmt::join(named.subspan(1), " "));
-    if (same_but_for_case(name, "UCI_Variant")) {
+    if (equals_ignoring_case(name, "UCI_Variant")) {
       rules_ = &rules_named(text_of(value));
       return;
     }
-    if (same_but_for_case(name, "Hash") && parse_integer(text_of(value)) != engine_.options().hash_mebibytes)
+    if (equals_ignoring_case(name, "Hash") && parse_integer(text_of(value)) != engine_.options().hash_mebibytes)
       await_search();
     if (const std::string notice = options_.set(name, text_of(value)); !notice.empty()) send_("info string " + notice);
   }

@@ -201,7 +201,7 @@ class XBoard : public Protocol {
   void set_board(std::string_view fen) {
     game_.clear();
     try {
-      game_ = read_position(fen, {rules_, /*insisted=*/true});
+      game_ = read_position(fen, {rules_, /*overrides_text=*/true});
     } catch (const InputError& error) {
       send_(std::string("tellusererror Illegal position: ") + error.what());
     }

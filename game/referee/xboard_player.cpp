@@ -166,13 +166,14 @@ class XBoardPlayer : public Player {
 
   // The UCI names Hash, Threads, TablePath and SyzygyPath are translated to XBoard's own commands.
   std::string option_command(const std::string& name, const std::string& value) {
-    const auto own = std::ranges::find_if(
-        options_, [&](const std::string& one) { return same_but_for_case(without_spaces(one), without_spaces(name)); });
+    const auto own = std::ranges::find_if(options_, [&](const std::string& one) {
+      return equals_ignoring_case(without_spaces(one), without_spaces(name));
+    });
     if (own != options_.end()) return fmt::format("option {}={}", *own, value);
-    if (same_but_for_case(name, "Hash") && has("memory")) return "memory " + value;
-    if (same_but_for_case(name, "Threads") && has("smp")) return "cores " + value;
-    const std::string kind = same_but_for_case(name, "TablePath") ? "antibase" : "syzygy";
-    const bool is_path = kind == "antibase" || same_but_for_case(name, "SyzygyPath");
+    if (equals_ignoring_case(name, "Hash") && has("memory")) return "memory " + value;
+    if (equals_ignoring_case(name, "Threads") && has("smp")) return "cores " + value;
+    const std::string kind = equals_ignoring_case(name, "TablePath") ? "antibase" : "syzygy";
+    const bool is_path = kind == "antibase" || equals_ignoring_case(name, "SyzygyPath");
     if (is_path && features_["egt"].find(kind) != std::string::npos) return fmt::format("egtpath {} {}", kind, value);
     throw InputError("it has no option " + quote(name));
   }

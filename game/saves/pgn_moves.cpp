@@ -102,7 +102,7 @@ std::vector<std::string> take_leading_glyphs(std::string_view& word) {
 
 // Annotators use a null move to show a threat. Under some rules it is a legal pass.
 bool is_null_move(std::string_view word) {
-  return word == "Z0" || word == "<>" || same_but_for_case(word, "null") || names_pass(word);
+  return word == "Z0" || word == "<>" || equals_ignoring_case(word, "null") || names_pass(word);
 }
 
 // Whether the word belongs to a phrase such as "Black resigns".

@@ -34,7 +34,7 @@ const Rules* rules_of_event(std::string_view event) {
   bool is_kind_of_game = false;
   for (std::size_t place = 0; place < words.size(); ++place) {
     const std::string word = lower_cased(words[place]);
-    const bool is_chess = place + 1 < words.size() && same_but_for_case(words[place + 1], "chess");
+    const bool is_chess = place + 1 < words.size() && equals_ignoring_case(words[place + 1], "chess");
     if (const Rules* const rules = rules_known_as(word); rules != nullptr && (is_kind_of_game || is_chess))
       return rules;
     is_kind_of_game = word.ends_with("rated") || word == "casual" || word == "fics" || word == "ics" || word == "icc";
@@ -77,7 +77,7 @@ class PgnReader {
       PgnToken token = scanner.next();
       if (token.type == PgnToken::kFault) throw error_at(text_, token.start, token.text);
       // Forums put [pgn] before a game.
-      if (same_but_for_case(token.text, "[pgn]") && token.type == PgnToken::kBracketed) continue;
+      if (equals_ignoring_case(token.text, "[pgn]") && token.type == PgnToken::kBracketed) continue;
       if (token.type == PgnToken::kBracketed && !token.text.starts_with("[%")) {
         throw error_at(text_, token.start, R"(a tag must read as in [Name "value"])");
       }
@@ -88,8 +88,8 @@ class PgnReader {
       if (token.type != PgnToken::kTag) return token.start;
       if (notes_.tags.size() == kMostTags)
         throw error_at(text_, token.start, fmt::format("there are more than {} tags", kMostTags));
-      const auto known =
-          std::ranges::find_if(of_play, [&](const auto& tag) { return same_but_for_case(tag.first, token.tag_name); });
+      const auto known = std::ranges::find_if(
+          of_play, [&](const auto& tag) { return equals_ignoring_case(tag.first, token.tag_name); });
       if (known != of_play.end()) {
         notes_.set_tag(token.tag_name = known->first, token.text);
       } else if (std::ranges::find(notes_.tags, std::pair(token.tag_name, token.text)) == notes_.tags.end()) {
@@ -116,11 +116,11 @@ class PgnReader {
 
   const Rules& choose_rules(RulesChoice choice) {
     const std::string variant = value_of("Variant");
-    if (!variant.empty() && !choice.insisted) {
+    if (!variant.empty() && !choice.overrides_text) {
       return *read_tag("Variant", [](const std::string& name) { return &rules_named(name); }).value_or(choice.rules);
     }
     const Rules* const named = variant.empty() ? rules_of_event(value_of("Event")) : rules_known_as(variant);
-    if (named != nullptr && (named == choice.rules || !choice.insisted)) {
+    if (named != nullptr && (named == choice.rules || !choice.overrides_text)) {
       if (variant.empty())
         assumption_ = fmt::format("the game has no Variant tag, and is read as {} by its Event", named->name);
       return *named;
@@ -138,7 +138,7 @@ class PgnReader {
 
   Game read_play(std::size_t moves_start, const Rules& rules) {
     const auto position_in = [&rules](const std::string& fen) {
-      return read_position(fen, {.rules = &rules, .insisted = true}).back();
+      return read_position(fen, {.rules = &rules, .overrides_text = true}).back();
     };
     const Position start = read_tag("FEN", position_in).value_or(start_position(rules));
     PgnMoves moves = read_pgn_moves(text_, moves_start, start);
@@ -170,7 +170,7 @@ class PgnReader {
     // Programs write all sorts of things in these tags, so one that cannot be read does not fail the game.
     const auto control_in = [this](const std::string& text) {
       try {
-        return TimeControl::parse(with_plain_signs(text));
+        return TimeControl::parse(with_ascii_punctuation(text));
       } catch (const InputError&) {
         notices_.push_back("the time control " + quote(text) + " is not understood, so there is no clock");
         return TimeControl{};
@@ -187,7 +187,7 @@ class PgnReader {
     for (const auto& [cause, name] : kTerminations) {
       const bool is_understood = by_our_referee || cause == Cause::kTime || cause == Cause::kResignation;
       const bool fits = has_winner || cause == Cause::kTime || cause == Cause::kAdjudication;
-      if (is_understood && fits && same_but_for_case(name, value_of("Termination"))) return cause;
+      if (is_understood && fits && equals_ignoring_case(name, value_of("Termination"))) return cause;
     }
     return Cause::kUnrecorded;
   }

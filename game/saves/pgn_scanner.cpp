@@ -26,7 +26,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kResults{
 // The length of the quotation mark, straight or curled, that the text starts with.
 std::size_t quotation_mark(std::string_view text) {
   if (text.starts_with('"')) return 1;
-  return text.starts_with('\xE2') && with_plain_signs(text.substr(0, 3)) == "\"" ? 3 : 0;
+  return text.starts_with('\xE2') && with_ascii_punctuation(text.substr(0, 3)) == "\"" ? 3 : 0;
 }
 
 // Where the value starts, if the text starts as in: [Name "
@@ -134,7 +134,7 @@ std::size_t end_of_game(std::string_view text, PgnScanner& scanner) {
 }  // namespace
 
 std::optional<std::string_view> result_in(std::string_view word) {
-  const std::string plain = without_spaces(with_plain_signs(word));
+  const std::string plain = without_spaces(with_ascii_punctuation(word));
   for (const auto& [written, result] : kResults) {
     if (plain == written) return result;
   }
@@ -246,7 +246,7 @@ void PgnScanner::take_words() {
   take_until(" \t\n\r\f\v{;()[");
   const std::string_view after = text_.substr(place_, 3);
   if (after.size() == 3 && after[0] == '(' && after[2] == ')' && kind_of_letter(after[1])) place_ += after.size();
-  const std::string plain = with_plain_signs(text_.substr(start, place_ - start));
+  const std::string plain = with_ascii_punctuation(text_.substr(start, place_ - start));
   for (std::string_view word : split_words(plain, " ,")) {
     word = word.substr(0, word.find_last_not_of('.') + 1);
     const auto* const result =

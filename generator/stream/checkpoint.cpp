@@ -233,7 +233,7 @@ void Checkpoint::save_if_due(StreamState& state) {
     file.commit();
     disk_.sync_names(path_.parent_path());
   } catch (const WriteError& error) {
-    if (!is_lack_of_room(error.cause())) throw;
+    if (!is_out_of_space(error.cause())) throw;
   }
   // Even on a slow disk, saving then takes only about a twentieth of the time.
   const Clock::time_point end = Clock::now();

@@ -53,7 +53,7 @@ void SpillStore::spill_for(std::uint64_t bytes) {
 
 void SpillStore::write_out(SpillBuffer& buffer) {
   transfer_.resize(kTransferBytes);
-  if (!file_) file_.emplace(path_, disk_).give_up_name();
+  if (!file_) file_.emplace(path_, disk_).unlink_temporary();
   const AtomicFile& file = *file_;
   if (buffer.extent_bytes_ < buffer.size_) {
     release_extent(buffer);

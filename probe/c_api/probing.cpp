@@ -104,7 +104,7 @@ void antibase_rescan(antibase_tables* tables) {
 antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error) {
   return guarded(error, [&] {
     require(fen != nullptr && position != nullptr, "the FEN or the position is NULL");
-    *position = c_position_from(read_position(fen, {.rules = &rules_numbered(rules), .insisted = true}).back());
+    *position = c_position_from(read_position(fen, {.rules = &rules_numbered(rules), .overrides_text = true}).back());
     return ANTIBASE_OK;
   });
 }

@@ -7,7 +7,7 @@ namespace {
 
 class RealFile final : public ReadableFile {
  public:
-  explicit RealFile(const std::filesystem::path& path) : file_(path, File::Access::kReadAtOnce) {}
+  explicit RealFile(const std::filesystem::path& path) : file_(path, File::Access::kReadNonBlocking) {}
 
   std::uint64_t size() const override { return file_.size(); }
   std::size_t read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) const override {

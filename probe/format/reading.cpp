@@ -11,7 +11,7 @@ template <class Read>
 auto as_read_of(const std::filesystem::path& path, const Read& read) try {
   return read();
 } catch (const std::system_error& error) {
-  if (is_absence(error.code())) throw FileError(Fault::kMissingTable, path, "is missing");
+  if (is_not_found(error.code())) throw FileError(Fault::kMissingTable, path, "is missing");
   throw FileError(Fault::kUnreadableFile, path, "cannot be read: " + error.code().message());
 }
 

@@ -74,7 +74,7 @@ std::vector<fs::path> proof_files_in(const fs::path& proof_folder, std::string_v
                                      const FileSystem& file_system) {
   std::vector<fs::path> files;
   for (const std::string& name : file_system.names_in(proof_folder)) {
-    if (name.ends_with(ending)) files.push_back(proof_folder / path_named(name));
+    if (name.ends_with(ending)) files.push_back(proof_folder / path_from_utf8(name));
   }
   std::ranges::sort(files);
   return files;
@@ -85,7 +85,7 @@ std::vector<fs::path> all_proof_files(const fs::path& folder, std::string_view e
   for (const Rules& rules : kRuleSets) {
     const fs::path of_rules = folder / kProofsFolder / rules.name;
     for (const std::string& board : names_in(of_rules)) {
-      std::ranges::move(proof_files_in(of_rules / path_named(board), ending), std::back_inserter(files));
+      std::ranges::move(proof_files_in(of_rules / path_from_utf8(board), ending), std::back_inserter(files));
     }
   }
   std::ranges::sort(files);

@@ -49,7 +49,7 @@ int number_of_variant(nb::handle name) {
 
 RulesChoice choice_of(nb::handle rules, nb::handle usual_rules) {
   return {.rules = &rules_numbered(number_of_rules(rules.is_none() ? usual_rules : rules)),
-          .insisted = !rules.is_none()};
+          .overrides_text = !rules.is_none()};
 }
 
 template <class Number>
@@ -146,7 +146,7 @@ antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handl
 }
 
 std::vector<Position> game_of_text(const std::string& text, const std::string& rules, const std::string& board) {
-  return read_position(text, {.rules = &rules_named(rules), .insisted = true}, board_from_text(board));
+  return read_position(text, {.rules = &rules_named(rules), .overrides_text = true}, board_from_text(board));
 }
 
 void bind_positions(nb::module_& module) {

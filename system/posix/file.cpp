@@ -16,7 +16,7 @@ namespace {
 int flags_for(File::Access access) {
   switch (access) {
     case File::Access::kRead: return O_RDONLY;
-    case File::Access::kReadAtOnce: return O_RDONLY | O_NONBLOCK;
+    case File::Access::kReadNonBlocking: return O_RDONLY | O_NONBLOCK;
     case File::Access::kWrite: return O_WRONLY | O_NOFOLLOW | O_NONBLOCK;
     case File::Access::kWriteOrCreate: return O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK;
     case File::Access::kCreate: return O_RDWR | O_CREAT | O_EXCL;
@@ -100,9 +100,9 @@ bool File::is_named(const std::filesystem::path& path) const {
          held.st_dev == named.st_dev;
 }
 
-bool is_absence(const std::error_code& error) { return error.value() == ENOENT || error.value() == ENOTDIR; }
+bool is_not_found(const std::error_code& error) { return error.value() == ENOENT || error.value() == ENOTDIR; }
 
-bool is_lack_of_room(const std::error_code& error) {
+bool is_out_of_space(const std::error_code& error) {
   return error.value() == ENOSPC || error.value() == EDQUOT || error.value() == EFBIG;
 }
 

@@ -63,7 +63,7 @@ bool process_exists(std::uint32_t id) {
 
 void survive_file_size_limit() { static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)); }
 
-void before_ending_on_request(std::function<void()> clean_up) {
+void on_termination_signal(std::function<void()> clean_up) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   sigset_t signals;
   sigemptyset(&signals);

@@ -31,7 +31,7 @@ std::wstring command_line(const std::vector<std::string>& command) {
     }
     line.append(backslashes, '\\').append("\" ");
   }
-  return path_named(line).native();
+  return path_from_utf8(line).native();
 }
 
 bool is_running(HANDLE job) {

@@ -17,7 +17,7 @@ HANDLE open_shared(const std::filesystem::path& path, DWORD rights, DWORD creati
 HANDLE open_for(const std::filesystem::path& path, File::Access access) {
   switch (access) {
     case File::Access::kRead:
-    case File::Access::kReadAtOnce: return open_shared(path, GENERIC_READ, OPEN_EXISTING);
+    case File::Access::kReadNonBlocking: return open_shared(path, GENERIC_READ, OPEN_EXISTING);
     case File::Access::kWrite: return open_shared(path, GENERIC_WRITE, OPEN_EXISTING);
     case File::Access::kWriteOrCreate: return open_shared(path, GENERIC_WRITE, OPEN_ALWAYS);
     case File::Access::kCreate: return open_shared(path, GENERIC_READ | GENERIC_WRITE, CREATE_NEW);
@@ -122,11 +122,11 @@ bool File::is_named(const std::filesystem::path& path) const {
          held.nFileIndexLow == named.nFileIndexLow;
 }
 
-bool is_absence(const std::error_code& error) {
+bool is_not_found(const std::error_code& error) {
   return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
 }
 
-bool is_lack_of_room(const std::error_code& error) { return error == std::errc::no_space_on_device; }
+bool is_out_of_space(const std::error_code& error) { return error == std::errc::no_space_on_device; }
 
 std::vector<std::string> names_in(const std::filesystem::path& folder) {
   std::vector<std::string> names;

@@ -17,11 +17,11 @@ constexpr DWORD kLongestText = 32'768;
 
 std::string environment_variable(const std::string& name) {
   std::wstring value(kLongestText, L'\0');
-  value.resize(GetEnvironmentVariableW(path_named(name).c_str(), value.data(), kLongestText));
+  value.resize(GetEnvironmentVariableW(path_from_utf8(name).c_str(), value.data(), kLongestText));
   return path_text(value);
 }
 
-std::filesystem::path user_data_folder() { return path_named(environment_variable("LOCALAPPDATA")); }
+std::filesystem::path user_data_folder() { return path_from_utf8(environment_variable("LOCALAPPDATA")); }
 
 std::filesystem::path own_program() {
   std::wstring path(kLongestText, L'\0');
@@ -50,7 +50,7 @@ bool process_exists(std::uint32_t id) {
   return WaitForSingleObject(native(owned(handle)), 0) == WAIT_TIMEOUT;
 }
 
-void before_ending_on_request(std::function<void()> clean_up) {
+void on_termination_signal(std::function<void()> clean_up) {
   static const std::function<void()> kept = std::move(clean_up);
   struct Handler {
     static BOOL WINAPI handle(DWORD /*event*/) {

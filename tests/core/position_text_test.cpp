@@ -83,7 +83,7 @@ TEST(PositionText, ItReadsAsPeoplePasteIt) {
   }
   const std::string address = with_men("http://127.0.0.1:6170/?rules=suicide&fen=$_b");
   EXPECT_EQ(read_position(address, {}).back().rules().name, "suicide");
-  EXPECT_EQ(read_position(address, {.insisted = true}).back().rules().name, "antichess");
+  EXPECT_EQ(read_position(address, {.overrides_text = true}).back().rules().name, "antichess");
   EXPECT_EQ(fen_of("r3k2r/8/8/8/8/8/8/R3K2R w HBa", {&rules_named("giveaway")}), "r3k2r/8/8/8/8/8/8/R3K2R w Kq - 0 1");
 }
 
@@ -121,7 +121,7 @@ bool could_win(const Position& position, Color color, int plies) {
 }
 
 TEST(DeadPosition, AFlagDrawsAgainstTheKnightThatCannotBeTaken) {
-  EXPECT_EQ(outcome_of_fallen_flag(position_of("8/8/3N4/8/1n6/8/8/8 w")), (Outcome{{}, Cause::kTime}));
+  EXPECT_EQ(outcome_on_timeout(position_of("8/8/3N4/8/1n6/8/8/8 w")), (Outcome{{}, Cause::kTime}));
   for (const Square square : Squares(kAllSquares & ~bit(square_at(3, 3)))) {
     for (const Color turn : kColors) {
       antibase::Setup setup;

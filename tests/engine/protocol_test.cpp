@@ -169,7 +169,7 @@ TEST_F(Uci, ABookIsUsedOnlyOnceOwnBookIsOn) {
   ask("setoption name OwnBook value true\nisready", "readyok");
   EXPECT_TRUE(mentions(play(), "from the book"));
   const std::string file = temporary_folder().name() + "/my book.epd";
-  std::ofstream(path_named(file)) << to_fen(start_position(kAntichess)) << " bm d4;\n";
+  std::ofstream(path_from_utf8(file)) << to_fen(start_position(kAntichess)) << " bm d4;\n";
   EXPECT_TRUE(mentions(ask("setoption name BookFile value " + file + "\nisready", "readyok"), "1 position"));
   EXPECT_TRUE(mentions(ask("setoption name BookFile value " + file + "x\nisready", "readyok"), "no such file"));
   EXPECT_TRUE(mentions(play(), "bestmove d2d4"));

@@ -115,8 +115,8 @@ TEST_F(Library, ReadsFromSeveralFolders) {
 TEST_F(Library, AFoldersNameIsUtf8) {
   folder.build("KvR");
   const std::string name = "\xC5\xA0\xE2\x99\x9E";
-  std::filesystem::create_directory(folder.path() / path_named(name));
-  std::filesystem::rename(folder.path() / "antichess", folder.path() / path_named(name) / "antichess");
+  std::filesystem::create_directory(folder.path() / path_from_utf8(name));
+  std::filesystem::rename(folder.path() / "antichess", folder.path() / path_from_utf8(name) / "antichess");
   const Tablebase named(folder.name() + '/' + name);
   EXPECT_EQ(named.try_wdl(Tablebase::parse_fen(kLongWin)), ANTIBASE_WIN);
   EXPECT_TRUE(mentions(named.files().at(0).path, name));

@@ -60,7 +60,7 @@ void make_weights(Words arguments) {
   Training training{family_named(arguments[0]), count_in(arguments[1], 100'000'000),
                     arguments.size() > 2 ? count_in(arguments[2], 1024) : default_threads()};
   const std::unique_ptr<Weights> start =
-      settings.contains("from") ? read_weights(path_named(settings["from"])) : nullptr;
+      settings.contains("from") ? read_weights(path_from_utf8(settings["from"])) : nullptr;
   training.start = start.get();
   if (settings.contains("refine")) {
     if (!start) throw usage();
@@ -73,7 +73,7 @@ void make_weights(Words arguments) {
       throw InputError(fmt::format("{} has no tables of {}", settings["tables"], arguments[0]));
   }
   const File draft =
-      settings.contains("draft") ? File(path_named(settings["draft"]), File::Access::kWriteOrCreate) : File();
+      settings.contains("draft") ? File(path_from_utf8(settings["draft"]), File::Access::kWriteOrCreate) : File();
 
   constexpr int kGamesBetweenLines = 10'000;
   FitErrors errors;
