@@ -1,6 +1,6 @@
 #include "analysis/analyst.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 constexpr int kCacheMebibytes = 64;
@@ -21,31 +21,32 @@ void Analyst::forget() {
   tables_.reset();
 }
 
-Prover& Analyst::prover() {
+engine::Prover& Analyst::prover() {
   if (prover_) return *prover_;
   return prover_.emplace(tables_.emplace(folders_, std::size_t{kCacheMebibytes} << 20), threads_, prover_bytes_);
 }
 
-ProofAnswer Analyst::prove(std::span<const Position> game, ProofRequest request, const StopCondition& stop) {
+engine::ProofAnswer Analyst::prove(std::span<const Position> game, engine::ProofRequest request,
+                                   const StopCondition& stop) {
   request.limits.stop = stop.flag;
-  request.on_progress = [&stop, tell = std::move(request.on_progress)](const ProofProgress& progress) {
+  request.on_progress = [&stop, tell = std::move(request.on_progress)](const engine::ProofProgress& progress) {
     if (stop.may_go_on() && tell) tell(progress);
   };
   return prover().prove(game, request);
 }
 
-SearchReport Analyst::search(std::span<const Position> game, const SearchLimits& limits, int lines,
-                             const StopCondition& stop) {
-  const EngineOptions options{.search = {.threads = threads_, .lines = lines},
-                              .table_cache_mebibytes = kCacheMebibytes,
-                              .table_folders = folders_};
-  Engine& engine = engine_ ? *engine_ : engine_.emplace(options);
+engine::SearchReport Analyst::search(std::span<const Position> game, const engine::SearchLimits& limits, int lines,
+                                     const StopCondition& stop) {
+  const engine::EngineOptions options{.search = {.threads = threads_, .lines = lines},
+                                      .table_cache_mebibytes = kCacheMebibytes,
+                                      .table_folders = folders_};
+  engine::Engine& engine = engine_ ? *engine_ : engine_.emplace(options);
   if (lines != engine.options().search.lines) engine.configure(options);
-  SearchReport answer;
+  engine::SearchReport answer;
   engine.start({game.begin(), game.end()}, limits,
-               {.on_answer = [&answer](const SearchReport& report) { answer = report; }});
+               {.on_answer = [&answer](const engine::SearchReport& report) { answer = report; }});
   engine.finish(stop.may_go_on);
   return answer;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -10,7 +10,7 @@
 #include "engine/engine.h"
 #include "engine/prover/prover.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // How a task that has no end of its own is stopped.
 struct StopCondition {
@@ -36,10 +36,11 @@ class Analyst {
   // Frees the memory of the prover and the engine.
   void forget();
 
-  Prover& prover();
+  engine::Prover& prover();
 
-  ProofAnswer prove(std::span<const Position> game, ProofRequest request, const StopCondition& stop);
-  SearchReport search(std::span<const Position> game, const SearchLimits& limits, int lines, const StopCondition& stop);
+  engine::ProofAnswer prove(std::span<const Position> game, engine::ProofRequest request, const StopCondition& stop);
+  engine::SearchReport search(std::span<const Position> game, const engine::SearchLimits& limits, int lines,
+                              const StopCondition& stop);
 
  private:
   const std::vector<std::filesystem::path> folders_;
@@ -49,9 +50,9 @@ class Analyst {
   std::uint64_t prover_bytes_ = 0;
 
   // It shares no tablebase with its caller, so that no probe waits for a search.
-  std::optional<Tables> tables_;
-  std::optional<Prover> prover_;
-  std::optional<Engine> engine_;
+  std::optional<probe::Tablebase> tables_;
+  std::optional<engine::Prover> prover_;
+  std::optional<engine::Engine> engine_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

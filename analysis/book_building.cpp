@@ -3,23 +3,25 @@
 #include "engine/book/book_maker.h"
 #include "engine/engine.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 BookEntries grow_book(const Position& start, std::size_t positions, const BookBuilding& building) {
   // A search that was cut short must not go into the book.
   struct Stopped {};
   constexpr std::uint64_t kMostHashBytes = std::uint64_t{1} << 30;
-  Engine engine({.search = {.threads = building.threads, .move_overhead = {}},
-                 .hash_mebibytes = static_cast<int>(std::min(building.memory.search_bytes, kMostHashBytes) >> 20),
-                 .table_folders = building.folders});
-  BookMaker maker(start, [&](const Position& position, const std::vector<Move>& moves) {
-    ScoredLine best;
-    engine.start({position}, {.move_time = std::max(time_of(building.seconds), Milliseconds(1)), .moves = moves},
+  engine::Engine engine(
+      {.search = {.threads = building.threads, .move_overhead = {}},
+       .hash_mebibytes = static_cast<int>(std::min(building.memory.search_bytes, kMostHashBytes) >> 20),
+       .table_folders = building.folders});
+  engine::BookMaker maker(start, [&](const Position& position, const std::vector<Move>& moves) {
+    engine::ScoredLine best;
+    engine.start({position},
+                 {.move_time = std::max(system::time_of(building.seconds), system::Milliseconds(1)), .moves = moves},
                  {.on_notice = building.on_engine_notice,
-                  .on_answer = [&best](const SearchReport& report) { best = report.lines.front(); }});
+                  .on_answer = [&best](const engine::SearchReport& report) { best = report.lines.front(); }});
     engine.finish([&building] { return !*building.stop; });
     if (*building.stop) throw Stopped();
-    return BookMove{best.moves.front(), best.score};
+    return engine::BookMove{best.moves.front(), best.score};
   });
   try {
     while (maker.positions() < positions && maker.grow()) building.on_book_progress(maker.positions());
@@ -32,26 +34,26 @@ BookEntries grow_book(const Position& start, std::size_t positions, const BookBu
 // The later positions come first, since the proofs of the earlier ones rest on them.
 BookProofs store_book_proofs(const BookEntries& entries, const BookBuilding& building) {
   constexpr int kSearchesForAProof = 10;
-  Tables tables(building.folders, building.memory.cache_bytes);
-  Prover prover(tables, building.threads, building.memory.search_bytes);
+  probe::Tablebase tables(building.folders, building.memory.cache_bytes);
+  engine::Prover prover(tables, building.threads, building.memory.search_bytes);
   BookProofs proofs;
   for (std::size_t place = entries.size(); place-- > 0 && !*building.stop;) {
     const Position& position = entries[place].first;
-    if (!is_win(entries[place].second.score)) continue;
+    if (!engine::is_win(entries[place].second.score)) continue;
     ++proofs.wins;
-    ProofRequest request{.limits = {.stop = building.stop}, .on_progress = [&](const ProofProgress& progress) {
-                           building.on_proof_progress(position, progress);
-                         }};
+    engine::ProofRequest request{
+        .limits = {.stop = building.stop},
+        .on_progress = [&](const engine::ProofProgress& progress) { building.on_proof_progress(position, progress); }};
     // The first try is not saved, since a failure would then leave its work in the folder.
-    request.limits.deadline = deadline_in(time_of(kSearchesForAProof * building.seconds));
+    request.limits.deadline = system::deadline_in(system::time_of(kSearchesForAProof * building.seconds));
     if (!prover.prove({&position, 1}, request).result) continue;
-    request.limits.deadline = Deadline::max();
+    request.limits.deadline = system::Deadline::max();
     request.save = true;
-    const ProofAnswer answer = prover.prove({&position, 1}, request);
-    if (answer.save_error) throw WriteError(*answer.save_error);
+    const engine::ProofAnswer answer = prover.prove({&position, 1}, request);
+    if (answer.save_error) throw system::WriteError(*answer.save_error);
     if (answer.result) ++proofs.stored;
   }
   return proofs;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -11,12 +11,12 @@
 #include "engine/prover/prover.h"
 #include "engine/prover/proving_memory.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct BookBuilding {
   std::vector<std::filesystem::path> folders;
   int threads = 1;
-  ProvingMemory memory;
+  engine::ProvingMemory memory;
 
   // For each search.
   double seconds = 1;
@@ -26,10 +26,10 @@ struct BookBuilding {
 
   std::function<void(const std::string&)> on_engine_notice;
   std::function<void(std::size_t positions)> on_book_progress;
-  std::function<void(const Position&, const ProofProgress&)> on_proof_progress;
+  std::function<void(const Position&, const engine::ProofProgress&)> on_proof_progress;
 };
 
-using BookEntries = std::vector<std::pair<Position, BookMove>>;
+using BookEntries = std::vector<std::pair<Position, engine::BookMove>>;
 
 // The game must not be over at `start`.
 BookEntries grow_book(const Position& start, std::size_t positions, const BookBuilding& building);
@@ -44,4 +44,4 @@ struct BookProofs {
 // Throws WriteError, and MissingAnswer for a table that cannot be used.
 BookProofs store_book_proofs(const BookEntries& entries, const BookBuilding& building);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

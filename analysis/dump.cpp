@@ -4,20 +4,20 @@
 #include "probe/verdict.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 // In a partial table, a move that keeps to the bound.
-std::optional<Move> best_move_for(const Position& position, TableStore& store, Finding<Dtw> dtw) {
+std::optional<Move> best_move_for(const Position& position, probe::TableStore& store, probe::Finding<probe::Dtw> dtw) {
   std::optional<Move> best_move;
-  Dtw best;
+  probe::Dtw best;
   for (const Move move : legal_moves(position)) {
     const Position after = position.after(move);
     // The result is far quicker to find than the distance of a win.
-    if (passes_spawn_limit(store, position, after) ||
-        result_of(-store.require(find_wdl(store, after)).value) != dtw.value.result)
+    if (probe::passes_spawn_limit(store, position, after) ||
+        probe::result_of(-store.require(probe::find_wdl(store, after)).value) != dtw.value.result)
       continue;
-    const Dtw own = store.require(find_dtw(store, after)).value.one_ply_earlier();
+    const probe::Dtw own = store.require(probe::find_dtw(store, after)).value.one_ply_earlier();
     if (own == dtw.value) return move;
     if (dtw.is_partial && (!best_move || own.merit() > best.merit())) {
       best_move = move;
@@ -27,22 +27,23 @@ std::optional<Move> best_move_for(const Position& position, TableStore& store, F
   return best_move;
 }
 
-DumpEntry entry_by_dtw(const Position& position, TableStore& store) {
-  const Finding<Dtw> dtw = store.require(find_dtw(store, position));
-  if (dtw.is_partial && !is_decided(store.require(find_wdl(store, position)))) return {};
+DumpEntry entry_by_dtw(const Position& position, probe::TableStore& store) {
+  const probe::Finding<probe::Dtw> dtw = store.require(probe::find_dtw(store, position));
+  if (dtw.is_partial && !probe::is_decided(store.require(probe::find_wdl(store, position)))) return {};
   return {dtw.value.result, best_move_for(position, store, dtw),
           dtw.value.result == Result::kDraw ? std::nullopt : std::optional(dtw.value.plies), dtw.is_partial};
 }
 
-DumpEntry entry_by_dtz(const Position& position, TableStore& store) {
-  const Finding<Wdl> wdl = store.require(find_wdl(store, position));
-  if (!is_decided(wdl)) return {};
-  const Analysis analysis = analyse(store, position);
-  if (const Failure failure = dtz_failure(store, position, analysis)) throw store.error_for(failure);
-  return {result_of(wdl.value), analysis.moves.empty() ? std::nullopt : std::optional(analysis.moves.front().move)};
+DumpEntry entry_by_dtz(const Position& position, probe::TableStore& store) {
+  const probe::Finding<probe::Wdl> wdl = store.require(probe::find_wdl(store, position));
+  if (!probe::is_decided(wdl)) return {};
+  const probe::Analysis analysis = probe::analyse(store, position);
+  if (const probe::Failure failure = probe::dtz_failure(store, position, analysis)) throw store.error_for(failure);
+  return {probe::result_of(wdl.value),
+          analysis.moves.empty() ? std::nullopt : std::optional(analysis.moves.front().move)};
 }
 
-bool has_like_men_in_order(const Numbering& numbering, const AxisSquares& squares) {
+bool has_like_men_in_order(const probe::Numbering& numbering, const probe::AxisSquares& squares) {
   for (int axis = 1; axis < numbering.men(); ++axis) {
     if (numbering.piece(axis) == numbering.piece(axis - 1) && squares[axis] < squares[axis - 1]) return false;
   }
@@ -51,21 +52,22 @@ bool has_like_men_in_order(const Numbering& numbering, const AxisSquares& square
 
 }  // namespace
 
-void dump_table(TableStore& store, const TableId& name, int threads,
+void dump_table(probe::TableStore& store, const probe::TableId& name, int threads,
                 const std::function<void(std::span<const Position>, std::span<const DumpEntry>)>& take) {
-  const TableId table = table_of(*name.rules, name.board, name.material);
-  const bool is_partial = store.require(store.file_of({table, Metric::kWdl}))->header().is_partial();
-  const bool by_dtz = is_partial && store.file_of({table, Metric::kDtw}).failure().fault == Fault::kMissingTable;
-  store.require(store.file_of({table, by_dtz ? Metric::kDtz : Metric::kDtw}));
+  const probe::TableId table = probe::table_of(*name.rules, name.board, name.material);
+  const bool is_partial = store.require(store.file_of({table, probe::Metric::kWdl}))->header().is_partial();
+  const bool by_dtz =
+      is_partial && store.file_of({table, probe::Metric::kDtw}).failure().fault == probe::Fault::kMissingTable;
+  store.require(store.file_of({table, by_dtz ? probe::Metric::kDtz : probe::Metric::kDtw}));
   const auto entry_for = by_dtz ? entry_by_dtz : entry_by_dtw;
 
   // This numbering only lists the placements, so it keeps the caller's colours.
-  const Numbering numbering({table.rules, table.board, name.material});
+  const probe::Numbering numbering({table.rules, table.board, name.material});
   constexpr std::size_t kRun = 1024;
   std::vector<Position> batch;
   const auto give_batch = [&] {
     std::vector<DumpEntry> entries(batch.size());
-    parallel_for((batch.size() + kRun - 1) / kRun, threads, [&](std::size_t run, int /*thread*/) {
+    system::parallel_for((batch.size() + kRun - 1) / kRun, threads, [&](std::size_t run, int /*thread*/) {
       for (std::size_t place = run * kRun; place < std::min((run + 1) * kRun, batch.size()); ++place)
         entries[place] = entry_for(batch[place], store);
     });
@@ -73,7 +75,7 @@ void dump_table(TableStore& store, const TableId& name, int threads,
     batch.clear();
   };
   for (const Color turn : kColors) {
-    numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
+    numbering.for_each_placement(numbering.men(), [&](const probe::AxisSquares& squares) {
       const Position position = numbering.position(squares, turn);
       if (has_like_men_in_order(numbering, squares) && !position.in_check(opponent(turn))) batch.push_back(position);
       if (batch.size() == 8 * kRun * threads) give_batch();
@@ -82,4 +84,4 @@ void dump_table(TableStore& store, const TableId& name, int threads,
   give_batch();
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -7,7 +7,7 @@
 
 #include "probe/table_store.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct DumpEntry {
   // Without the fifty-move rule. Empty if a partial table leaves it undecided.
@@ -22,7 +22,7 @@ struct DumpEntry {
 
 // Gives `take` the positions in batches, with an entry for each. Their order is the same on any number of threads.
 // `name` has the colours that the positions are to have. Throws MissingAnswer.
-void dump_table(TableStore& store, const TableId& name, int threads,
+void dump_table(probe::TableStore& store, const probe::TableId& name, int threads,
                 const std::function<void(std::span<const Position>, std::span<const DumpEntry>)>& take);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -4,7 +4,7 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 std::optional<Position> legal_position(const Rules& rules, const Setup& setup) try {
@@ -17,33 +17,35 @@ std::optional<Position> legal_position(const Rules& rules, const Setup& setup) t
 
 }  // namespace
 
-Answer Explorer::answer(std::span<const Position> game, const AnswerOptions& options) {
-  Answer first = tables_.answer(game, options);
-  const auto is_exact = [](const Verdict& verdict) { return verdict.dtz && verdict.dtw && !verdict.failure; };
-  if (is_exact(first.analysis.verdict) && std::ranges::all_of(first.analysis.moves, is_exact, &RankedMove::after))
+probe::Answer Explorer::answer(std::span<const Position> game, const probe::AnswerOptions& options) {
+  probe::Answer first = tables_.answer(game, options);
+  const auto is_exact = [](const probe::Verdict& verdict) { return verdict.dtz && verdict.dtw && !verdict.failure; };
+  if (is_exact(first.analysis.verdict) &&
+      std::ranges::all_of(first.analysis.moves, is_exact, &probe::RankedMove::after))
     return first;
-  if (count(game.back().men()) <= kMostMen) tables_.store().rescan();
+  if (count(game.back().men()) <= probe::kMostMen) tables_.store().rescan();
   tables_.proofs().rescan();
   return tables_.answer(game, options);
 }
 
-std::vector<Move> Explorer::best_play(const Answer& answer) {
-  if (std::ranges::any_of(answer.analysis.moves, &RankedMove::drawn_by_repetition)) return {};
-  if (answer.analysis.verdict.source == Source::kTable) return best_line(tables_.store(), answer.position).moves;
+std::vector<Move> Explorer::best_play(const probe::Answer& answer) {
+  if (std::ranges::any_of(answer.analysis.moves, &probe::RankedMove::drawn_by_repetition)) return {};
+  if (answer.analysis.verdict.source == probe::Source::kTable)
+    return probe::best_line(tables_.store(), answer.position).moves;
   return tables_.answer({&answer.position, 1}, {.with_line = true}).line.value_or(std::vector<Move>());
 }
 
 Mainline Explorer::mainline(const Position& start) {
   Mainline line;
   for (Position position = start;; position = position.after(line.steps.back().move)) {
-    Answer found = answer({&position, 1});
-    const Verdict& verdict = found.analysis.verdict;
+    probe::Answer found = answer({&position, 1});
+    const probe::Verdict& verdict = found.analysis.verdict;
     if (!verdict.dtz) {
       line.unmeasured = std::move(found);
       return line;
     }
     (line.steps.empty() ? line.dtz : line.steps.back().dtz_after) = *verdict.dtz;
-    if (verdict.end || verdict.category == Wdl::kDraw || position.halfmove_clock() >= kFiftyMovePlies) {
+    if (verdict.end || verdict.category == probe::Wdl::kDraw || position.halfmove_clock() >= kFiftyMovePlies) {
       line.winner = winner_of(position.turn(), verdict.end.value_or(GameEnd{}).result);
       return line;
     }
@@ -62,11 +64,11 @@ std::map<Square, MovedMan> Explorer::verdicts_with_man_moved(const Position& pos
     const std::optional<Position> moved = legal_position(position.rules(), setup);
     if (!moved) continue;
     // The position's own table is much quicker than a look at every move.
-    Verdict verdict = judge(tables_.store(), *moved);
-    if (verdict.failure.fault == Fault::kMissingTable) verdict = tables_.answer({&*moved, 1}).analysis.verdict;
+    probe::Verdict verdict = probe::judge(tables_.store(), *moved);
+    if (verdict.failure.fault == probe::Fault::kMissingTable) verdict = tables_.answer({&*moved, 1}).analysis.verdict;
     if (verdict.category && !verdict.failure) verdicts.emplace(target, MovedMan{*moved, verdict});
   }
   return verdicts;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -5,26 +5,26 @@
 
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // Best play by dtz, up to the end of the game or until the fifty-move rule ends it.
 struct Mainline {
   struct Step {
     Move move;
-    Dtz dtz_after;
+    probe::Dtz dtz_after;
   };
 
-  Dtz dtz{};
+  probe::Dtz dtz{};
   std::vector<Step> steps{};
   std::optional<Color> winner{};
 
   // If some position on the way has no exact dtz, this is its answer, and the line is incomplete.
-  std::optional<Answer> unmeasured{};
+  std::optional<probe::Answer> unmeasured{};
 };
 
 struct MovedMan {
   Position position;
-  Verdict verdict;
+  probe::Verdict verdict;
 };
 
 class Explorer {
@@ -32,14 +32,14 @@ class Explorer {
   Explorer(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
       : tables_(std::move(folders), cache_bytes) {}
 
-  Tables& tables() { return tables_; }
+  probe::Tablebase& tables() { return tables_; }
 
   // As the tablebase's own, but if anything is unknown it first looks for new files.
-  Answer answer(std::span<const Position> game, const AnswerOptions& options = {});
+  probe::Answer answer(std::span<const Position> game, const probe::AnswerOptions& options = {});
 
   // Best play from an answer's position. It is empty if a repetition is at hand, since best play does not allow for
   // one.
-  std::vector<Move> best_play(const Answer& answer);
+  std::vector<Move> best_play(const probe::Answer& answer);
 
   Mainline mainline(const Position& start);
 
@@ -48,7 +48,7 @@ class Explorer {
   std::map<Square, MovedMan> verdicts_with_man_moved(const Position& position, Square origin);
 
  private:
-  Tables tables_;
+  probe::Tablebase tables_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -4,30 +4,30 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 constexpr std::uint64_t kFirstRoundNodes = 10'000;
 constexpr std::uint64_t kMostRoundNodes = 5'000'000;
 
 // The prover tries a move whose estimate is this far from even.
-constexpr Score kDecisiveEstimate = 150;
+constexpr engine::Score kDecisiveEstimate = 150;
 
-Score worth_of(const MoveFinding& finding) {
-  return finding.result ? kTableWin * static_cast<int>(*finding.result)
-                        : finding.estimate.value_or(-kLargestEstimate - 1);
+engine::Score worth_of(const MoveFinding& finding) {
+  return finding.result ? engine::kTableWin * static_cast<int>(*finding.result)
+                        : finding.estimate.value_or(-engine::kLargestEstimate - 1);
 }
 
 class LiveAnalysis {
  public:
-  LiveAnalysis(Analyst& analyst, std::span<const Position> game, const Analysis& known, const StopCondition& stop,
-               const std::function<void(const LiveFindings&)>& on_findings)
+  LiveAnalysis(Analyst& analyst, std::span<const Position> game, const probe::Analysis& known,
+               const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings)
       : analyst_(analyst), game_(game), stop_(stop), on_findings_(on_findings) {
-    const auto at_clock = [](Wdl wdl) {
-      return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
+    const auto at_clock = [](probe::Wdl wdl) {
+      return wdl == probe::Wdl::kWin || wdl == probe::Wdl::kLoss ? probe::result_of(wdl) : Result::kDraw;
     };
-    for (const RankedMove& move : known.moves) {
-      const std::optional<Wdl> outcome = move.outcome();
+    for (const probe::RankedMove& move : known.moves) {
+      const std::optional<probe::Wdl> outcome = move.outcome();
       findings_.push_back({.move = move.move,
                            .result = outcome ? std::optional(at_clock(*outcome)) : std::nullopt,
                            .was_known = outcome.has_value()});
@@ -66,7 +66,7 @@ class LiveAnalysis {
   }
 
   void prove_position(std::uint64_t nodes) {
-    const ProofAnswer answer = analyst_.prove(game_, {.limits = {.nodes = nodes}}, stop_);
+    const engine::ProofAnswer answer = analyst_.prove(game_, {.limits = {.nodes = nodes}}, stop_);
     nodes_ += answer.nodes;
     if (!answer.result || answer.line.empty()) return;
     result_ = answer.result;
@@ -83,13 +83,13 @@ class LiveAnalysis {
     const std::vector<Move> moves = open_moves();
     if (moves.empty() || !stop_.may_go_on()) return;
     const int lines = std::min(most_lines, static_cast<int>(moves.size()));
-    const SearchReport report = analyst_.search(game_, {.nodes = nodes, .moves = moves}, lines, stop_);
+    const engine::SearchReport report = analyst_.search(game_, {.nodes = nodes, .moves = moves}, lines, stop_);
     nodes_ += report.nodes;
     // A search that was cut short knows less than the one before.
     if (report.depth == 0 || !stop_.may_go_on()) return;
-    Score least = kLargestEstimate;
-    for (const ScoredLine& line : report.lines) {
-      if (is_proven(line.score)) {
+    engine::Score least = engine::kLargestEstimate;
+    for (const engine::ScoredLine& line : report.lines) {
+      if (engine::is_proven(line.score)) {
         settle(line.score > 0 ? Result::kWin : Result::kLoss, line.moves);
         continue;
       }
@@ -98,7 +98,7 @@ class LiveAnalysis {
       finding.line = line.moves;
     }
     for (MoveFinding& finding : findings_) {
-      const auto is_its = [&finding](const ScoredLine& line) { return line.moves.front() == finding.move; };
+      const auto is_its = [&finding](const engine::ScoredLine& line) { return line.moves.front() == finding.move; };
       // The search has found the others to be no better.
       if (finding.estimate && std::ranges::none_of(report.lines, is_its))
         finding.estimate = std::min(*finding.estimate, least - 1);
@@ -119,7 +119,7 @@ class LiveAnalysis {
     for (const Move move : moves) {
       if (!stop_.may_go_on()) break;
       longer.back() = game_.back().after(move);
-      ProofAnswer answer = analyst_.prove(longer, {.limits = {.nodes = nodes / moves.size()}}, stop_);
+      engine::ProofAnswer answer = analyst_.prove(longer, {.limits = {.nodes = nodes / moves.size()}}, stop_);
       nodes_ += answer.nodes;
       if (!answer.result) continue;
       answer.line.insert(answer.line.begin(), move);
@@ -129,12 +129,12 @@ class LiveAnalysis {
   }
 
   void publish() {
-    std::vector<std::pair<Score, std::size_t>> order;
+    std::vector<std::pair<engine::Score, std::size_t>> order;
     order.reserve(findings_.size());
     for (const MoveFinding& finding : findings_) {
       // In a proved draw, no move that is still open can be better than one that holds it.
       const bool holds = result_ == Result::kDraw && finding.result == Result::kDraw;
-      order.emplace_back(holds ? -kTableWin : -worth_of(finding), order.size());
+      order.emplace_back(holds ? -engine::kTableWin : -worth_of(finding), order.size());
     }
     std::ranges::sort(order);
     if (!result_ && !order.empty()) {
@@ -158,10 +158,10 @@ class LiveAnalysis {
 
 }  // namespace
 
-bool analyse_live(Analyst& analyst, std::span<const Position> game, const Analysis& known, const StopCondition& stop,
-                  const std::function<void(const LiveFindings&)>& on_findings) {
+bool analyse_live(Analyst& analyst, std::span<const Position> game, const probe::Analysis& known,
+                  const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings) {
   analyst.start_task(game.back());
   return LiveAnalysis(analyst, game, known, stop, on_findings).run();
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

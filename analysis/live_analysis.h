@@ -3,7 +3,7 @@
 
 #include "analysis/analyst.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // This many moves get a deeper search than the others.
 inline constexpr int kLeadingMoves = 3;
@@ -16,7 +16,7 @@ struct MoveFinding {
   std::optional<Result> result{};
 
   // The engine's guess, which counts only while there is no result.
-  std::optional<Score> estimate{};
+  std::optional<engine::Score> estimate{};
 
   // It starts with the move itself.
   std::vector<Move> line{};
@@ -38,7 +38,7 @@ struct LiveFindings {
 
 // Works in ever longer rounds, and calls `on_findings` as it goes. `known` is the tablebase's analysis of the game's
 // last position. Returns true once every move is proved, and false if it is stopped first.
-bool analyse_live(Analyst& analyst, std::span<const Position> game, const Analysis& known, const StopCondition& stop,
-                  const std::function<void(const LiveFindings&)>& on_findings);
+bool analyse_live(Analyst& analyst, std::span<const Position> game, const probe::Analysis& known,
+                  const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -6,24 +6,24 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 // Below full strength it looks only so far, and takes any move whose score is near the best.
 struct Handicap {
   int depth;
   int lines;
-  Score noise;
+  engine::Score noise;
 };
 
 constexpr std::array<Handicap, kFullStrength - 1> kHandicaps{
     {{1, 30, 900}, {2, 8, 350}, {3, 4, 150}, {6, 3, 60}, {10, 2, 20}}};
 
-constexpr Milliseconds kUntimedMove{1500};
-constexpr Milliseconds kHintTime{1000};
+constexpr system::Milliseconds kUntimedMove{1500};
+constexpr system::Milliseconds kHintTime{1000};
 
 // Nobody wants to wait long, whatever the clock would allow.
-constexpr Milliseconds kLongestWait{15'000};
+constexpr system::Milliseconds kLongestWait{15'000};
 
 }  // namespace
 
@@ -40,48 +40,51 @@ void Opponent::set_strength(int strength) {
 
 void Opponent::play_at(int strength) {
   engine_.stop();
-  engine_.configure(strength == kFullStrength ? strongest_
-                                              : EngineOptions{.search = {.lines = kHandicaps[strength - 1].lines}});
+  engine_.configure(strength == kFullStrength
+                        ? strongest_
+                        : engine::EngineOptions{.search = {.lines = kHandicaps[strength - 1].lines}});
 }
 
-void Opponent::start_move(const Game& game, std::function<void(Move)> done) {
+void Opponent::start_move(const game::Game& game, std::function<void(Move)> done) {
   play_at(strength_);
-  const Period period = game.period(game.turn());
-  SearchLimits limits{game.time_for_move(), period.increment, period.moves};
-  const TimeBudget budget = time_budget(limits, game.rules(), {}).value_or(TimeBudget{{}, Milliseconds::max(), {}});
+  const game::Period period = game.period(game.turn());
+  engine::SearchLimits limits{game.time_for_move(), period.increment, period.moves};
+  const engine::TimeBudget budget =
+      engine::time_budget(limits, game.rules(), {}).value_or(engine::TimeBudget{{}, system::Milliseconds::max(), {}});
   if (budget.hard_limit > kLongestWait) {
     // A clock that is long, but not endless, still lets it answer a forced move at once.
     limits = {.remaining = limits.remaining ? 3 * kLongestWait : 20 * kUntimedMove};
   }
-  Score noise = 1;
+  engine::Score noise = 1;
   if (strength_ != kFullStrength) {
     limits.depth = kHandicaps[strength_ - 1].depth;
     noise = kHandicaps[strength_ - 1].noise;
   }
-  const auto answer = [this, noise, done = std::move(done)](const SearchReport& report) {
-    std::vector<ScoredLine> lines = report.lines;
-    for (ScoredLine& line : lines) line.score += is_proven(line.score) ? 0 : random_between(random_, 0, noise);
-    done(std::ranges::max_element(lines, {}, &ScoredLine::score)->moves.front());
+  const auto answer = [this, noise, done = std::move(done)](const engine::SearchReport& report) {
+    std::vector<engine::ScoredLine> lines = report.lines;
+    for (engine::ScoredLine& line : lines)
+      line.score += engine::is_proven(line.score) ? 0 : random_between(random_, 0, noise);
+    done(std::ranges::max_element(lines, {}, &engine::ScoredLine::score)->moves.front());
   };
   engine_.start(game.positions(), limits, {.on_answer = answer});
 }
 
-Move Opponent::choose_move(const Game& game) {
+Move Opponent::choose_move(const game::Game& game) {
   Move chosen = Move::pass();
   start_move(game, [&chosen](Move move) { chosen = move; });
   engine_.wait();
   return chosen;
 }
 
-void Opponent::keep_thinking(const Game& game) {
+void Opponent::keep_thinking(const game::Game& game) {
   if (strength_ != kFullStrength || game.outcome()) return;
   play_at(kFullStrength);
   engine_.start(game.positions(), {.move_time = kLongestWait}, {});
 }
 
-ScoredLine Opponent::hint(const Game& game) {
+engine::ScoredLine Opponent::hint(const game::Game& game) {
   play_at(kFullStrength);
   return engine_.think(game.positions(), {.move_time = kHintTime}).lines.front();
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -7,7 +7,7 @@
 #include "engine/engine.h"
 #include "game/game.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // The engine plays at a strength from 1 to this.
 inline constexpr int kFullStrength = 6;
@@ -22,24 +22,24 @@ class Opponent {
 
   // Does not wait. Another thread calls `done` with the move, and does so at once after stop(). The side to move must
   // have a move.
-  void start_move(const Game& game, std::function<void(Move)> done);
-  Move choose_move(const Game& game);
+  void start_move(const game::Game& game, std::function<void(Move)> done);
+  Move choose_move(const game::Game& game);
 
   // At full strength, it goes on thinking for a while on the person's turn.
-  void keep_thinking(const Game& game);
+  void keep_thinking(const game::Game& game);
 
   void stop() { engine_.stop(); }
 
   // The best line for the side to move. It searches at full strength, whatever strength it plays at.
-  ScoredLine hint(const Game& game);
+  engine::ScoredLine hint(const game::Game& game);
 
  private:
   void play_at(int strength);
 
-  EngineOptions strongest_;
+  engine::EngineOptions strongest_;
   int strength_ = kFullStrength;
   Random random_{std::random_device()()};
-  Engine engine_;
+  engine::Engine engine_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -5,13 +5,13 @@
 #include "core/random_position.h"
 #include "engine/engine.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 // Many random starts are lost by force, and say nothing of who plays better.
 bool seems_balanced(const Position& position) {
-  constexpr Score kLargestLead = 200;
-  Engine engine({.hash_mebibytes = 1});
+  constexpr engine::Score kLargestLead = 200;
+  engine::Engine engine({.hash_mebibytes = 1});
   return std::abs(engine.think({position}, {.nodes = 20'000}).lines.front().score) <= kLargestLead;
 }
 
@@ -35,4 +35,4 @@ Position RandomOpenings::start_of(int round) const {
   throw NoRandomStart("no game can start on " + to_fen(layout) + " in this way");
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -8,7 +8,7 @@
 #include "core/position.h"
 #include "core/random_layout.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct MenRange {
   int least = 0;
@@ -37,4 +37,4 @@ struct RandomOpenings {
   Position start_of(int round) const;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -5,7 +5,7 @@
 #include "engine/prover/prover.h"
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct AnswerSearch {
   double seconds = 0;
@@ -15,24 +15,24 @@ struct AnswerSearch {
   std::uint64_t memory_bytes = 0;
 
   bool with_line = false;
-  std::function<void(const ProofProgress&)> on_progress{};
+  std::function<void(const engine::ProofProgress&)> on_progress{};
 };
 
 // At most one of the two optional fields is set, and only if the answer still has no result. Either way, the move that
 // it is about comes first among the answer's moves.
 struct SearchedAnswer {
-  Answer answer;
+  probe::Answer answer;
 
   // The search proved that this move holds a draw at the position's clock. That does not settle the category, since
   // only a table can tell a draw from a win that the fifty-move rule spoils.
   std::optional<Move> holding_move{};
 
   // The engine's guess, which proves nothing.
-  std::optional<Score> estimate{};
+  std::optional<engine::Score> estimate{};
 };
 
 // The prover has most of the time. If it proves nothing, the engine has the rest, to choose a move. Throws
 // MissingAnswer for a table that cannot be used.
-SearchedAnswer answer_by_search(Tables& tables, std::span<const Position> game, const AnswerSearch& search);
+SearchedAnswer answer_by_search(probe::Tablebase& tables, std::span<const Position> game, const AnswerSearch& search);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -2,12 +2,12 @@
 
 #include <numeric>
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
-Histogram histogram_of(const SideStatistics& side, const Orientation& orientation) {
-  const Numbering numbering(orientation.table);
-  const auto example = [&](const std::vector<std::uint64_t>& by_plies, const AxisSquares& squares) {
+Histogram histogram_of(const probe::SideStatistics& side, const probe::Orientation& orientation) {
+  const probe::Numbering numbering(orientation.table);
+  const auto example = [&](const std::vector<std::uint64_t>& by_plies, const probe::AxisSquares& squares) {
     return by_plies.empty() ? std::nullopt : std::optional(numbering.position(squares, orientation));
   };
   return {side.wins, side.losses, example(side.wins, side.longest_win), example(side.losses, side.longest_loss),
@@ -21,16 +21,16 @@ std::uint64_t within_fifty_moves(std::span<const std::uint64_t> by_plies) {
 
 }  // namespace
 
-TableSummary summarise_table(TableStore& store, const Rules& rules, const Board& board, Material material) {
-  const TableId table = table_of(rules, board, material);
-  const TableFile& wdl = *store.require(store.file_of({table, Metric::kWdl}));
-  const Expected<const TableFile*> dtw = store.file_of({table, Metric::kDtw});
+TableSummary summarise_table(probe::TableStore& store, const Rules& rules, const Board& board, Material material) {
+  const probe::TableId table = probe::table_of(rules, board, material);
+  const probe::TableFile& wdl = *store.require(store.file_of({table, probe::Metric::kWdl}));
+  const probe::Expected<const probe::TableFile*> dtw = store.file_of({table, probe::Metric::kDtw});
   TableSummary summary{
       .name = {&rules, board, material}, .spawn_limit = wdl.header().spawn_limit, .dtw_failure = dtw.failure()};
   for (const Color turn : kColors) {
-    const Orientation orientation = orient(rules, board, material, turn);
+    const probe::Orientation orientation = probe::orient(rules, board, material, turn);
     // The wdl file has the counts by dtz.
-    const SideStatistics& counts = wdl.statistics()[orientation.turn];
+    const probe::SideStatistics& counts = wdl.statistics()[orientation.turn];
     SideSummary& side = summary.sides[turn];
     side.wins = within_fifty_moves(counts.wins);
     side.cursed_wins = std::reduce(counts.wins.begin(), counts.wins.end()) - side.wins;
@@ -43,4 +43,4 @@ TableSummary summarise_table(TableStore& store, const Rules& rules, const Board&
   return summary;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -8,7 +8,7 @@
 #include "probe/table_store.h"
 #include "probe/values.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // The positions of one side to move, by one metric. In a partial table the distances are upper bounds.
 struct Histogram {
@@ -37,18 +37,18 @@ struct SideSummary {
 
 struct TableSummary {
   // With the caller's rules and colours, which may not be those of the files.
-  TableId name;
+  probe::TableId name;
 
-  int spawn_limit = kNoSpawnLimit;
+  int spawn_limit = probe::kNoSpawnLimit;
   std::array<SideSummary, 2> sides{};  // by the side to move
 
   // Why the sides have no dtw.
-  Failure dtw_failure{};
+  probe::Failure dtw_failure{};
 
-  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
+  bool is_partial() const { return spawn_limit != probe::kNoSpawnLimit; }
 };
 
 // Throws MissingAnswer if the table's wdl file is missing or cannot be used.
-TableSummary summarise_table(TableStore& store, const Rules& rules, const Board& board, Material material);
+TableSummary summarise_table(probe::TableStore& store, const Rules& rules, const Board& board, Material material);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-namespace antibase {
+namespace antibase::app {
 
 // From the least grave to the gravest.
 enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
 
-}  // namespace antibase
+}  // namespace antibase::app

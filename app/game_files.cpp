@@ -6,7 +6,7 @@
 #include "core/words.h"
 #include "game/saves/save_file.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::size_t kMostListedUnasked = 20;
@@ -16,7 +16,7 @@ constexpr std::size_t kMostListedUnasked = 20;
 bool names_file(const std::string& text) {
   std::error_code absent;
   if (text == "-" || std::filesystem::exists(text, absent)) return text != "-";
-  return has_save_extension(text) || has_batch_extension(text);
+  return game::has_save_extension(text) || has_batch_extension(text);
 }
 
 bool has_batch_extension(const std::filesystem::path& path) {
@@ -25,10 +25,10 @@ bool has_batch_extension(const std::filesystem::path& path) {
 }
 
 GameFile::GameFile(const std::string& path)
-    : GameFile(path, about_file(path, [&path] { return read_save(open_save(path)); })) {}
+    : GameFile(path, about_file(path, [&path] { return game::read_save(game::open_save(path)); })) {}
 
 GameFile::GameFile(std::string path, std::string_view bytes)
-    : path_(std::move(path)), games_(about_file(path_, [bytes] { return SavedGames(bytes); })) {}
+    : path_(std::move(path)), games_(about_file(path_, [bytes] { return game::SavedGames(bytes); })) {}
 
 std::string GameFile::list(std::size_t most) const {
   std::string text;
@@ -38,19 +38,20 @@ std::string GameFile::list(std::size_t most) const {
   return most < games_.size() ? text + fmt::format("      and {} more\n", grouped(games_.size() - most)) : text;
 }
 
-LoadedGame GameFile::load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose) const {
+game::LoadedGame GameFile::load(std::optional<std::size_t> number, RulesChoice choice,
+                                std::string_view how_to_choose) const {
   if (!number && games_.size() > 1) {
     complain(fmt::format("{} has {} games, and the first is taken; {}", path_, grouped(games_.size()), how_to_choose));
     const std::string lines = list(kMostListedUnasked);
     for (const std::string_view line : split_words(lines, "\n")) inform(line);
   }
-  LoadedGame loaded = about_file(path_, [&] { return games_.load(number.value_or(1), choice); });
+  game::LoadedGame loaded = about_file(path_, [&] { return games_.load(number.value_or(1), choice); });
   for (const std::string& notice : loaded.notices) complain(fmt::format("{}: {}", path_, notice));
   return loaded;
 }
 
-LoadedGame GameFile::load(std::optional<std::size_t> number, const Settings& settings) const {
-  LoadedGame loaded =
+game::LoadedGame GameFile::load(std::optional<std::size_t> number, const Settings& settings) const {
+  game::LoadedGame loaded =
       load(number, settings.rules_choice(), "choose another with --game N, or see them all with --list");
   if (settings.rules_text && &loaded.game.rules() != &settings.rules()) {
     throw InputError(fmt::format("{} is a game of {}; leave out --rules", path_, loaded.game.rules().name));
@@ -63,4 +64,4 @@ Position position_named(const Settings& settings, const std::string& text) {
   return GameFile(text).load({}, settings.rules_choice(), "probe --game N gives the FEN of another").game.position();
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

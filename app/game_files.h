@@ -8,7 +8,7 @@
 #include "core/input_error.h"
 #include "game/saves/save.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // Gives what `work` does, and puts the file's name before any InputError.
 template <class Work>
@@ -29,23 +29,23 @@ class GameFile {
   explicit GameFile(const std::string& path);
   GameFile(std::string path, std::string_view bytes);
 
-  const SavedGames& games() const { return games_; }
+  const game::SavedGames& games() const { return games_; }
 
   // A line for each, with its number.
   std::string list(std::size_t most) const;
 
   // Prints its notices. Without a number it takes the first, and lists any others, with `how_to_choose` one.
-  LoadedGame load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose) const;
+  game::LoadedGame load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose) const;
 
   // For a file on the command line. It also refuses one whose format has other rules than --rules names.
-  LoadedGame load(std::optional<std::size_t> number, const Settings& settings) const;
+  game::LoadedGame load(std::optional<std::size_t> number, const Settings& settings) const;
 
  private:
   std::string path_;
-  SavedGames games_;
+  game::SavedGames games_;
 };
 
 // Of a text or, if it names a file, at the end of its first game.
 Position position_named(const Settings& settings, const std::string& text);
 
-}  // namespace antibase
+}  // namespace antibase::app

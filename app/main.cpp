@@ -8,23 +8,23 @@
 #include "system/signal_trap.h"
 
 int main(int argument_count, char** arguments) {
-  using antibase::ExitStatus;
-  antibase::survive_file_size_limit();
-  ExitStatus status = ExitStatus::kNotDone;
+  using namespace antibase;
+  system::survive_file_size_limit();
+  app::ExitStatus status = app::ExitStatus::kNotDone;
   try {
-    const ExitStatus ended = antibase::run_command_line(argument_count, arguments);
-    antibase::flush_output();
+    const app::ExitStatus ended = app::run_command_line(argument_count, arguments);
+    app::flush_output();
     status = ended;
-  } catch (const antibase::InputError& error) {
-    antibase::complain(error.what());
-    status = ExitStatus::kBadInput;
-  } catch (const antibase::Interrupted& interruption) {
-    antibase::complain(interruption.what());
+  } catch (const InputError& error) {
+    app::complain(error.what());
+    status = app::ExitStatus::kBadInput;
+  } catch (const system::Interrupted& interruption) {
+    app::complain(interruption.what());
     interruption.raise_again();
   } catch (const std::bad_alloc&) {
-    antibase::complain("the system has no more memory to give; close other programs, or use fewer threads");
+    app::complain("the system has no more memory to give; close other programs, or use fewer threads");
   } catch (const std::exception& error) {
-    antibase::complain(error.what());
+    app::complain(error.what());
   }
   return static_cast<int>(status);
 }

@@ -15,7 +15,7 @@
 #include "system/file.h"
 #include "system/terminal.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 [[noreturn]] void fail_to_write() {
@@ -70,11 +70,11 @@ void warn_once(const std::string& message) {
 }
 
 bool is_declined(std::string_view question) {
-  if (!is_terminal(stdin) || !is_terminal(stderr)) return false;
+  if (!system::is_terminal(stdin) || !system::is_terminal(stderr)) return false;
   inform(std::string(question) + " [y/N]");
   // A line reader would wait past an empty line.
   std::array<char, 256> typed{};
-  const std::string answer = lower_cased(trimmed({typed.data(), File::standard_input().read_some(typed)}));
+  const std::string answer = lower_cased(trimmed({typed.data(), system::File::standard_input().read_some(typed)}));
   return answer != "y" && answer != "yes";
 }
 
@@ -86,4 +86,4 @@ std::string counted(std::uint64_t number, std::string_view one, std::string_view
   return fmt::format("{} {}", grouped(number), number == 1 ? one : many);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

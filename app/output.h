@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::app {
 
 using Json = nlohmann::ordered_json;
 
@@ -35,4 +35,4 @@ std::string grouped(std::uint64_t number);
 // As in "1 table" and "2 tables".
 std::string counted(std::uint64_t number, std::string_view one, std::string_view many);
 
-}  // namespace antibase
+}  // namespace antibase::app

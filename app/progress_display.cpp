@@ -8,14 +8,14 @@
 #include "app/output.h"
 #include "system/terminal.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 void replace_line(const std::string& text) { static_cast<void>(std::fputs(("\r" + text + "\x1b[K").c_str(), stderr)); }
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay() : on_terminal_(is_terminal(stderr)) {}
+ProgressDisplay::ProgressDisplay() : on_terminal_(system::is_terminal(stderr)) {}
 
 void ProgressDisplay::show_if_due(const std::function<std::string(double)>& line) {
   const std::scoped_lock lock(mutex_);
@@ -27,7 +27,7 @@ void ProgressDisplay::show_if_due(const std::function<std::string(double)>& line
     inform(line(now));
     return;
   }
-  replace_line(line(now).substr(0, terminal_columns(stderr) - 1));
+  replace_line(line(now).substr(0, system::terminal_columns(stderr) - 1));
   bar_is_up_ = true;
 }
 
@@ -60,4 +60,4 @@ std::string duration_text(double seconds) {
   return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <string>
 
-namespace antibase {
+namespace antibase::app {
 
 class ProgressDisplay {
  public:
@@ -40,4 +40,4 @@ class ProgressDisplay {
 // As in "0.42 s", "3 min 20 s" or "2 h 5 min".
 std::string duration_text(double seconds);
 
-}  // namespace antibase
+}  // namespace antibase::app

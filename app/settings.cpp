@@ -11,7 +11,7 @@
 #include "system/default_folder.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 std::string quoted_for_shell(std::string_view text) {
@@ -27,19 +27,21 @@ std::string quoted_for_shell(std::string_view text) {
 
 }  // namespace
 
-Board Settings::board() const { return board_text ? board_from_text(*board_text) : Board{}; }
+Board Settings::board() const { return board_text ? data::board_from_text(*board_text) : Board{}; }
 
 std::vector<std::filesystem::path> Settings::folders() const {
   if (folder_text) {
     if (folder_text->empty()) throw InputError("--dir is empty; name a folder");
-    return folders_named(*folder_text);
+    return probe::folders_named(*folder_text);
   }
-  if (const std::filesystem::path folder = default_table_folder(); !folder.empty())
-    return folders_named(folder.string());
+  if (const std::filesystem::path folder = system::default_table_folder(); !folder.empty())
+    return probe::folders_named(folder.string());
   throw InputError("there is no default folder for tables, because HOME is not set; name one with --dir");
 }
 
-int Settings::threads() const { return std::min(thread_count ? *thread_count : default_threads(), most_threads()); }
+int Settings::threads() const {
+  return std::min(thread_count ? *thread_count : system::default_threads(), system::most_threads());
+}
 
 std::vector<Position> Settings::positions(std::string_view text) const {
   std::vector<Position> game = read_position(text, rules_choice(), board());
@@ -53,11 +55,11 @@ std::vector<Position> Settings::positions(std::string_view text) const {
 
 Material Settings::material(std::string_view text) const {
   const Material parsed = Material::parse(text);
-  check_material(rules(), parsed);
+  probe::check_material(rules(), parsed);
   return parsed;
 }
 
-FolderScope Settings::scope() const {
+generator::FolderScope Settings::scope() const {
   return {.folders = folders(),
           .named_rules = rules_text ? &rules() : nullptr,
           .named_board = board_text ? std::optional(board()) : std::nullopt};
@@ -65,36 +67,38 @@ FolderScope Settings::scope() const {
 
 std::string Settings::folder_argument() const { return folder_text ? " --dir " + quoted_for_shell(*folder_text) : ""; }
 
-MetricSet parse_metrics(std::string_view list) {
-  MetricSet metrics{};
+probe::MetricSet parse_metrics(std::string_view list) {
+  probe::MetricSet metrics{};
   for (const std::string_view name : split_words(list, ", ")) {
-    const auto* const found = std::ranges::find_if(
-        kMetrics, [name](Metric metric) { return equals_ignoring_case(name, metric_name(metric)); });
-    if (found == kMetrics.end()) throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
+    const auto* const found = std::ranges::find_if(probe::kMetrics, [name](probe::Metric metric) {
+      return equals_ignoring_case(name, probe::metric_name(metric));
+    });
+    if (found == probe::kMetrics.end())
+      throw InputError("unknown metric " + quote(name) + "; choose from wdl, dtz and dtw");
     metrics.add(*found);
   }
   if (metrics.empty()) throw InputError("--metrics is empty; choose from wdl, dtz and dtw");
   return metrics;
 }
 
-std::vector<std::string_view> metric_names(MetricSet metrics) {
+std::vector<std::string_view> metric_names(probe::MetricSet metrics) {
   std::vector<std::string_view> names;
-  for (const Metric metric : kMetrics) {
-    if (metrics.contains(metric)) names.push_back(metric_name(metric));
+  for (const probe::Metric metric : probe::kMetrics) {
+    if (metrics.contains(metric)) names.push_back(probe::metric_name(metric));
   }
   return names;
 }
 
-std::size_t cache_bytes() { return std::min(usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
+std::size_t cache_bytes() { return std::min(system::usable_memory_bytes() / 4, std::uint64_t{512} << 20); }
 
-std::uint64_t memory_limit(std::optional<std::uint64_t> given) { return given.value_or(usable_memory_bytes()); }
+std::uint64_t memory_limit(std::optional<std::uint64_t> given) { return given.value_or(system::usable_memory_bytes()); }
 
-ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads) try {
+engine::ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads) try {
   // The program, its weights, and the indexes of the tables.
   constexpr std::uint64_t kProgramBytes = std::uint64_t{24} << 20;
-  return share_proving_memory(given, threads, kProgramBytes);
-} catch (const TooLittleMemory& error) {
+  return engine::share_proving_memory(given, threads, kProgramBytes);
+} catch (const engine::TooLittleMemory& error) {
   throw InputError(std::string(error.what()) + "; raise --memory");
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -12,7 +12,7 @@
 #include "engine/prover/proving_memory.h"
 #include "generator/folder/scope.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct Settings {
   std::optional<std::string> rules_text;
@@ -28,7 +28,7 @@ struct Settings {
   // Tables are read from all of them, and built in the first.
   std::vector<std::filesystem::path> folders() const;
   std::filesystem::path folder() const { return folders().front(); }
-  FolderScope scope() const;
+  generator::FolderScope scope() const;
 
   int threads() const;
 
@@ -44,8 +44,8 @@ struct Settings {
 };
 
 // As in "wdl,dtz".
-MetricSet parse_metrics(std::string_view list);
-std::vector<std::string_view> metric_names(MetricSet metrics);
+probe::MetricSet parse_metrics(std::string_view list);
+std::vector<std::string_view> metric_names(probe::MetricSet metrics);
 
 // For the decoded blocks of a command that probes.
 std::size_t cache_bytes();
@@ -54,6 +54,6 @@ std::size_t cache_bytes();
 std::uint64_t memory_limit(std::optional<std::uint64_t> given);
 
 // Shares out --memory for a search.
-ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads);
+engine::ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads);
 
-}  // namespace antibase
+}  // namespace antibase::app

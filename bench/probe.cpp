@@ -35,13 +35,13 @@ struct Sample {
 };
 using Samples = std::vector<Sample>;
 
-Samples random_samples(const std::vector<TableId>& tables) {
-  const std::vector<Numbering> numberings(tables.begin(), tables.end());
+Samples random_samples(const std::vector<probe::TableId>& tables) {
+  const std::vector<probe::Numbering> numberings(tables.begin(), tables.end());
   // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): every run probes the same positions
   std::mt19937_64 random(kPositions);
   Samples samples(kPositions);
   for (Sample& sample : samples) {
-    const Numbering& numbering = numberings[random() % numberings.size()];
+    const probe::Numbering& numbering = numberings[random() % numberings.size()];
     Bitboard taken = 0;
     sample.men = numbering.men();
     for (int man = 0; man < sample.men; ++man) {
@@ -119,7 +119,7 @@ class OpenTables {
     require(build_.rank_moves(tables_.get(), &position, nullptr, 0, moves.data(), &size, nullptr));
     std::uint64_t digest = 0;
     for (const antibase_move& move : std::span(moves).first(size))
-      digest += checksum(std::bit_cast<std::array<std::uint8_t, sizeof(move)>>(move));
+      digest += probe::checksum(std::bit_cast<std::array<std::uint8_t, sizeof(move)>>(move));
     return digest;
   }
 
@@ -178,11 +178,12 @@ void require_agreement(std::span<const Sample> samples, const First& first, cons
     throw std::runtime_error("two probers disagree");
 }
 
-std::map<std::string, Samples> sample_sets(const std::string& folder, Metric metric) {
-  std::map<std::string, Samples> sets{{"KRvBN", random_samples({table_of(kAntichess, {}, Material::parse("KRvBN"))})},
-                                      {"to_4_men", random_samples(tables_up_to(4, kAntichess, {}))}};
-  std::vector<TableId> large = tables_up_to(kMostSampleMen, kAntichess, {});
-  std::erase_if(large, [&](const TableId& table) {
+std::map<std::string, Samples> sample_sets(const std::string& folder, probe::Metric metric) {
+  std::map<std::string, Samples> sets{
+      {"KRvBN", random_samples({probe::table_of(kAntichess, {}, Material::parse("KRvBN"))})},
+      {"to_4_men", random_samples(generator::tables_up_to(4, kAntichess, {}))}};
+  std::vector<probe::TableId> large = generator::tables_up_to(kMostSampleMen, kAntichess, {});
+  std::erase_if(large, [&](const probe::TableId& table) {
     return table.material.men() < kMostSampleMen || !std::filesystem::exists(folder / table.file(metric));
   });
   if (!large.empty()) sets["5_men"] = random_samples(large);
@@ -191,9 +192,9 @@ std::map<std::string, Samples> sample_sets(const std::string& folder, Metric met
 
 // Syzygy needs half an hour for all the tables to four men, so the two are compared on those that it has.
 Samples samples_of_syzygys_tables() {
-  const std::filesystem::path folder = environment_variable("GTBPATH");
-  std::vector<TableId> tables = tables_up_to(4, kAntichess, {});
-  std::erase_if(tables, [&](const TableId& table) {
+  const std::filesystem::path folder = system::environment_variable("GTBPATH");
+  std::vector<probe::TableId> tables = generator::tables_up_to(4, kAntichess, {});
+  std::erase_if(tables, [&](const probe::TableId& table) {
     return !std::filesystem::exists(folder / (table.material.name() + ".gtbw"));
   });
   if (tables.empty()) throw std::runtime_error("GTBPATH names no folder with Syzygy's tables");
@@ -240,9 +241,9 @@ void run(std::span<const std::string> arguments) {
     }
   }
 
-  std::map<std::string, Samples> sets = sample_sets(builds[0].folder, Metric::kWdl);
+  std::map<std::string, Samples> sets = sample_sets(builds[0].folder, probe::Metric::kWdl);
   if (syzygy) sets["syzygys"] = samples_of_syzygys_tables();
-  const std::map<std::string, Samples> sets_with_dtw = sample_sets(builds[0].folder, Metric::kDtw);
+  const std::map<std::string, Samples> sets_with_dtw = sample_sets(builds[0].folder, probe::Metric::kDtw);
   const OpenTables reference(builds[0], 0);
   for (const auto& [name, samples] : sets) {
     for (const Build& build : builds) add_wdl_timings(name, samples, build, reference);

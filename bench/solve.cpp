@@ -41,54 +41,60 @@ constexpr std::array kCases{
     Case{"royal_holed/KRBvKN", "mit2002", kHoled, "KRBvKN"},
 };
 
-void time_slabs(benchmark::State& state, const TableId& table, Subtables& subtables, const Resources& loading) {
-  const SlabIndex first_index(Numbering{table}, loading.team);
-  ExitContext context = subtables.context_for(first_index, Metric::kDtz, loading);
+void time_slabs(benchmark::State& state, const probe::TableId& table, generator::Subtables& subtables,
+                const generator::Resources& loading) {
+  const generator::SlabIndex first_index(probe::Numbering{table}, loading.team);
+  generator::ExitContext context = subtables.context_for(first_index, probe::Metric::kDtz, loading);
   for ([[maybe_unused]] const auto step : state) {
-    MemoryPool memory(usable_memory_bytes());
-    const SlabIndex index(Numbering{table}, loading.team);
+    generator::MemoryPool memory(system::usable_memory_bytes());
+    const generator::SlabIndex index(probe::Numbering{table}, loading.team);
     context.index = &index;
-    SlabSolver solver(context, {loading.kernels, memory, loading.team});
-    for (const Strip& strip : solver.strips()) solver.solve_strip(strip, [](const Wave& /*wave*/) {});
+    generator::SlabSolver solver(context, {loading.kernels, memory, loading.team});
+    for (const generator::Strip& strip : solver.strips())
+      solver.solve_strip(strip, [](const generator::Wave& /*wave*/) {});
     benchmark::DoNotOptimize(solver.statistics());
   }
 }
 
-void time_stream(benchmark::State& state, const BuildRequest& request, const TableId& table, Subtables& subtables,
-                 const Resources& loading) {
-  const FileId solved{table, Metric::kDtz};
-  const auto solve_in = [&](MemoryPool& memory) {
-    SpareMemory spare(request.memory_bytes);
-    SpillStore store(memory, spare, request.scratch_for(table) / "scratch", real_disk());
-    Checkpoint never(request.scratch_for(table), solved, {}, real_disk(), std::chrono::days(1));
+void time_stream(benchmark::State& state, const generator::BuildRequest& request, const probe::TableId& table,
+                 generator::Subtables& subtables, const generator::Resources& loading) {
+  const probe::FileId solved{table, probe::Metric::kDtz};
+  const auto solve_in = [&](generator::MemoryPool& memory) {
+    generator::SpareMemory spare(request.memory_bytes);
+    generator::SpillStore store(memory, spare, request.scratch_for(table) / "scratch", system::real_disk());
+    generator::Checkpoint never(request.scratch_for(table), solved, {}, system::real_disk(), std::chrono::days(1));
     benchmark::DoNotOptimize(
-        solve_by_streaming({solved}, subtables, {loading.kernels, memory, loading.team}, store, never));
+        generator::solve_by_streaming({solved}, subtables, {loading.kernels, memory, loading.team}, store, never));
   };
   // The first run loads the tables below, and they are kept.
   solve_in(loading.memory);
   for ([[maybe_unused]] const auto step : state) {
-    MemoryPool memory(request.memory_bytes);
+    generator::MemoryPool memory(request.memory_bytes);
     solve_in(memory);
   }
 }
 
 void time_solving(benchmark::State& state, const std::filesystem::path& folder, const Case& chosen) {
-  const TableId table =
-      table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
-  const Kernels& kernels = *supported_kernels().front();
-  const std::uint64_t memory_bytes = usable_memory_bytes();
-  const BuildRequest request{folder, dependencies(table), {Metric::kWdl, Metric::kDtz}, usable_cores(), memory_bytes};
-  build(make_plan(request), kernels);
+  const probe::TableId table =
+      probe::table_of(rules_named(chosen.rules), parse_board(chosen.board), Material::parse(chosen.material));
+  const generator::Kernels& kernels = *generator::supported_kernels().front();
+  const std::uint64_t memory_bytes = system::usable_memory_bytes();
+  const generator::BuildRequest request{folder,
+                                        probe::dependencies(table),
+                                        {probe::Metric::kWdl, probe::Metric::kDtz},
+                                        system::usable_cores(),
+                                        memory_bytes};
+  generator::build(generator::make_plan(request), kernels);
 
-  MemoryPool subtable_memory(memory_bytes);
-  Subtables subtables(folder, memory_bytes);
-  Team team;
-  if (request.streams({table, Metric::kDtz})) {
+  generator::MemoryPool subtable_memory(memory_bytes);
+  generator::Subtables subtables(folder, memory_bytes);
+  system::Team team;
+  if (request.streams({table, probe::Metric::kDtz})) {
     time_stream(state, request, table, subtables, {kernels, subtable_memory, team});
   } else {
     time_slabs(state, table, subtables, {kernels, subtable_memory, team});
   }
-  const double positions = 2.0 * kSlabPositions * estimated_slabs(table);
+  const double positions = 2.0 * probe::kSlabPositions * generator::estimated_slabs(table);
   state.counters["per_position"] = {positions,
                                     benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
 }

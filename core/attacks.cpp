@@ -1,6 +1,6 @@
 #include "core/attacks.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 constexpr int magnitude(int number) { return number < 0 ? -number : number; }
@@ -65,4 +65,4 @@ constexpr std::array<std::array<std::uint8_t, 64>, 8> kRankAttacks = [] {
   return table;
 }();
 
-}  // namespace antibase
+}  // namespace antibase::inline core

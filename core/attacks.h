@@ -8,7 +8,7 @@
 #include "core/piece.h"
 #include "core/symmetry.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 struct SquareLines {
   Bitboard file = 0;
@@ -96,4 +96,4 @@ inline Bitboard attack_origins(Piece piece, Square target, Bitboard blockers) {
 
 constexpr bool slides(Kind kind) { return kind == kQueen || kind == kRook || kind == kBishop; }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

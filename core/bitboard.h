@@ -7,7 +7,7 @@
 #include "core/bits.h"
 #include "core/square.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 using Bitboard = std::uint64_t;
 
@@ -32,4 +32,4 @@ constexpr Square nth_square(Bitboard set, int number) {
   return first_square(set);
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace antibase {
+namespace antibase::inline core {
 
 constexpr std::uint64_t bit_at(int number) { return std::uint64_t{1} << (number & 63); }
 constexpr bool has_bit(std::uint64_t set, int number) { return (set & bit_at(number)) != 0; }
@@ -72,4 +72,4 @@ using standard::folded_product;
 using standard::reversed_bytes;
 #endif
 
-}  // namespace antibase
+}  // namespace antibase::inline core

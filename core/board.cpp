@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace antibase {
+namespace antibase::inline core {
 
 SpawnSites Board::spawn_sites(Piece piece, Square square) const {
   // The steps in files and ranks, in the order east, south-east, south, south-west, west, north-west, north,
@@ -41,4 +41,4 @@ std::optional<Symmetry> Board::color_swap(bool with_pawns) const {
   return std::nullopt;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -12,7 +12,7 @@
 #include "core/piece.h"
 #include "core/symmetry.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 enum PowerUp : std::uint8_t { kUpgrade, kDestroy, kSpawn };
 
@@ -82,4 +82,4 @@ struct Board {
   constexpr auto operator<=>(const Board&) const = default;
 };
 
-}  // namespace antibase
+}  // namespace antibase::inline core

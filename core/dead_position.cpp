@@ -1,6 +1,6 @@
 #include "core/dead_position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 constexpr Bitboard kDarkSquares = 0xAA55AA55AA55AA55;
@@ -27,4 +27,4 @@ bool cannot_win(const Position& position, Color color) {
   return sides_are_on_opposite_colours(position) == (position.turn() == color);
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -4,7 +4,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // Whether neither side can win: only bishops remain, all White's on squares of one colour and all Black's on the other.
 bool is_dead(const Position& position);
@@ -12,4 +12,4 @@ bool is_dead(const Position& position);
 // Whether the position is dead, or is a knight against a knight in which `color`'s can never be captured.
 bool cannot_win(const Position& position, Color color);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

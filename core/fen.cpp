@@ -10,7 +10,7 @@
 #include "core/notation.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 constexpr std::array<std::pair<char, Square>, 4> kCastlingLetters{
@@ -378,4 +378,4 @@ std::string to_fen(const Position& position) {
 
 std::string to_fen(const Board& board) { return placement_field(Position::trusted(kAntichess, {.board = board})); }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -11,7 +11,7 @@
 #include "core/position.h"
 #include "core/rules.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // A text of more bytes than this is refused without being parsed.
 inline constexpr std::size_t kLongestFen = 4096;
@@ -50,4 +50,4 @@ std::string to_fen(const Board& board);
 // The letter that a FEN has for a square, or a space if it is empty.
 char square_letter(const Position& position, Square square);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -4,7 +4,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 constexpr std::array<std::string_view, 6> kKindWords{"king", "queen", "rook", "bishop", "knight", "pawn"};
@@ -52,4 +52,4 @@ std::string obstacle_to_move(const Position& position, Square from, Square to) {
   return position.in_check(position.turn()) ? "your king would still be in check" : "it would put your king in check";
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

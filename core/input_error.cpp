@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::inline core {
 
 InputError error_at(std::string_view text, std::size_t place, const std::string& cause) {
   return InputError{"line " + std::to_string(1 + std::ranges::count(text.substr(0, place), '\n')) + ": " + cause};
@@ -23,4 +23,4 @@ std::string quote(std::string_view text) {
   return quoted + (text.size() > kLongest ? "...'" : "'");
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::inline core {
 
 class InputError : public std::runtime_error {
  public:
@@ -19,4 +19,4 @@ InputError error_at(std::string_view text, std::size_t place, const std::string&
 // is escaped.
 std::string quote(std::string_view text);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

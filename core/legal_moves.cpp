@@ -2,7 +2,7 @@
 
 #include "core/attacks.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 // Whether the mover's royal king is safe after a move, judged as if there were no power-ups.
@@ -176,4 +176,4 @@ std::uint64_t perft(const Position& position, int plies) {
   return sequences;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

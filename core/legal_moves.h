@@ -8,7 +8,7 @@
 #include "core/position.h"
 #include "core/rules.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 enum class Ending : std::uint8_t { kCheckmate, kNothingLeft, kOpponentHasNothingLeft, kStalemate, kDoubleStalemate };
 
@@ -37,4 +37,4 @@ Bitboard en_passant_capturers(const Position& position);
 // The number of move sequences of this length.
 std::uint64_t perft(const Position& position, int plies);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -2,7 +2,7 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 Material Material::parse(std::string_view name) {
   const auto refuse = [name](const std::string& cause) {
@@ -39,4 +39,4 @@ std::string Material::name() const {
   return name;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -9,7 +9,7 @@
 
 #include "core/piece.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 class Material {
  public:
@@ -62,4 +62,4 @@ class Material {
   std::uint64_t key_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::inline core

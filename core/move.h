@@ -9,7 +9,7 @@
 #include "core/bitboard.h"
 #include "core/piece.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 class Move {
  public:
@@ -69,4 +69,4 @@ class MoveList {
   int size_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::inline core

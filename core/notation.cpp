@@ -9,7 +9,7 @@
 #include "core/legal_moves.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 // SAN's disambiguation: the file, rank or square that tells this man from others of its kind that can reach the target.
@@ -163,4 +163,4 @@ std::string_view without_move_number(std::string_view word) {
   return word.substr(std::min(word.find_first_not_of(".)"), word.size()));
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

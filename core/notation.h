@@ -7,7 +7,7 @@
 #include "core/move.h"
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // A pass is "0000", and promotion to a king is "a7a8k".
 std::string to_uci(Move move);
@@ -30,4 +30,4 @@ bool looks_like_move(std::string_view word);
 // Removes a leading move number such as "12.", "12..." or "12)". The result is empty if the word is only a number.
 std::string_view without_move_number(std::string_view word);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -5,7 +5,7 @@
 #include "core/dead_position.h"
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 std::optional<Color> winner_of(Color turn, Result result) {
   if (result == Result::kDraw) return std::nullopt;
@@ -69,4 +69,4 @@ std::string in_words(const Outcome& outcome) {
   return result;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -9,7 +9,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 enum class Cause : std::uint8_t {
   // These follow from the moves.
@@ -66,4 +66,4 @@ std::string_view result_text(const std::optional<Outcome>& outcome);
 // As in "White wins: Black ran out of time".
 std::string in_words(const Outcome& outcome);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

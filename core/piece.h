@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::inline core {
 
 enum Color : std::uint8_t { kWhite, kBlack };
 
@@ -48,4 +48,4 @@ struct Piece {
   constexpr auto operator<=>(const Piece&) const = default;
 };
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -7,7 +7,7 @@
 #include "core/input_error.h"
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 // The checks run on every probe, so the making of their messages is kept out of line.
@@ -201,4 +201,4 @@ bool Position::repeats(const Position& other) const {
   return setup_ == same_clocks;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

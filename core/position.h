@@ -13,7 +13,7 @@
 #include "core/piece.h"
 #include "core/rules.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // The parts of a position, not yet checked.
 struct Setup {
@@ -138,4 +138,4 @@ constexpr Square castling_rook_origin(Move move) {
 }
 constexpr Square castling_rook_target(Move move) { return halfway(move.from(), move.to()); }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -9,7 +9,7 @@
 #include "core/notation.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 // Removes `opening`, in any letter case, from the start of the text. Returns whether it was there.
@@ -168,4 +168,4 @@ bool is_meant_as_position(std::string_view text) {
 
 bool is_remark(std::string_view line) { return trimmed(line).starts_with('#'); }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

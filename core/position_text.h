@@ -7,7 +7,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // Returns the starting position and the position after each move. "startpos" is set up on `board`. Throws InputError.
 std::vector<Position> read_position(std::string_view text, RulesChoice choice, const Board& board = {});
@@ -23,4 +23,4 @@ bool is_meant_as_position(std::string_view text);
 // Whether a line of a file is only a comment.
 bool is_remark(std::string_view line);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

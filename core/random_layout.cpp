@@ -5,7 +5,7 @@
 #include "core/input_error.h"
 #include "core/random_position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 Board random_layout(Board board, const LayoutPairs& pairs, std::uint64_t seed) {
   constexpr Symmetry kHalfTurn = kMirrorFiles | kMirrorRanks;
@@ -28,4 +28,4 @@ Board random_layout(Board board, const LayoutPairs& pairs, std::uint64_t seed) {
   return board;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -6,7 +6,7 @@
 
 #include "core/board.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 struct LayoutPairs {
   int holes = 0;
@@ -17,4 +17,4 @@ struct LayoutPairs {
 // Throws InputError if they do not fit.
 Board random_layout(Board board, const LayoutPairs& pairs, std::uint64_t seed);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

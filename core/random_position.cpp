@@ -2,7 +2,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 std::optional<Position> after_random_moves(Position position, int plies, Random& random) {
   for (; plies > 0 && has_legal_move(position); --plies) {
@@ -31,4 +31,4 @@ std::optional<Position> random_ending(const Rules& rules, const Board& board, in
   return legal_captures(position).empty() ? std::optional(position) : std::nullopt;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

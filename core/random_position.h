@@ -6,7 +6,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // The C++ standard fixes this generator's output but not that of its distributions, so use random_between with it.
 using Random = std::mt19937_64;
@@ -22,4 +22,4 @@ std::optional<Position> after_random_moves(Position position, int plies, Random&
 // makes one attempt, and gives nothing if that fails.
 std::optional<Position> random_ending(const Rules& rules, const Board& board, int men, Random& random);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -5,7 +5,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 namespace {
 
@@ -35,4 +35,4 @@ const Rules& rules_named(std::string_view name) {
   throw InputError("unknown rule set " + quote(name) + "; choose one of " + names);
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -8,7 +8,7 @@
 
 #include "core/piece.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // A finished game's result, for the side to move.
 enum class Result : std::int8_t { kLoss = -1, kDraw = 0, kWin = 1 };
@@ -120,4 +120,4 @@ struct RulesChoice {
   bool overrides_text = false;  // if true they are used even when the text names others
 };
 
-}  // namespace antibase
+}  // namespace antibase::inline core

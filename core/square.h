@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-namespace antibase {
+namespace antibase::inline core {
 
 // 0 is a1, 1 is b1, and 63 is h8. A square converts to an index, but a number becomes a square only explicitly.
 enum Square : std::uint8_t { kNoSquare = 0xFF };
@@ -34,4 +34,4 @@ inline std::string square_name(Square square) {
   return {static_cast<char>('a' + file_of(square)), static_cast<char>('1' + rank_of(square))};
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

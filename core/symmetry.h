@@ -6,7 +6,7 @@
 
 #include "core/bitboard.h"
 
-namespace antibase {
+namespace antibase::inline core {
 
 // A symmetry is any combination of these three reflections, which are applied in this order.
 enum Symmetry : std::uint8_t { kIdentity = 0, kMirrorFiles = 1, kMirrorRanks = 2, kSwapAxes = 4 };
@@ -62,4 +62,4 @@ constexpr Symmetry inverse(Symmetry symmetry) {
   return quarter_turn ? symmetry ^ (kMirrorFiles | kMirrorRanks) : symmetry;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

@@ -7,7 +7,7 @@
 
 #include "core/piece.h"
 
-namespace antibase {
+namespace antibase::inline core {
 namespace {
 
 std::string_view without_plus(std::string_view text) {
@@ -110,4 +110,4 @@ std::optional<double> parse_decimal(std::string_view text) {
   return digits >> number && digits.eof() ? std::optional(number) : std::nullopt;
 }
 
-}  // namespace antibase
+}  // namespace antibase::inline core

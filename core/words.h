@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace antibase {
+namespace antibase::inline core {
 
 using Words = std::span<const std::string_view>;
 
@@ -36,4 +36,4 @@ std::string with_ascii_punctuation(std::string_view text);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_decimal(std::string_view text);
 
-}  // namespace antibase
+}  // namespace antibase::inline core

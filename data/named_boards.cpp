@@ -7,10 +7,10 @@
 #include "core/words.h"
 #include "data/embedded.h"
 
-namespace antibase {
+namespace antibase::data {
 
 std::vector<NamedBoard> named_boards() {
-  std::string_view rest = embedded::kBoards;
+  std::string_view rest = kBoards;
   const auto take_up_to = [&rest](char end) {
     const std::string_view field = rest.substr(0, rest.find(end));
     rest.remove_prefix(field.size() + 1);
@@ -39,4 +39,4 @@ std::string board_name(const Board& board) {
   return found != boards.end() ? std::string(found->name) : to_fen(board);
 }
 
-}  // namespace antibase
+}  // namespace antibase::data

@@ -7,7 +7,7 @@
 
 #include "core/board.h"
 
-namespace antibase {
+namespace antibase::data {
 
 struct NamedBoard {
   std::string_view name;
@@ -23,4 +23,4 @@ Board board_from_text(std::string_view text);
 // Its name if it has one, or else as a FEN writes it.
 std::string board_name(const Board& board);
 
-}  // namespace antibase
+}  // namespace antibase::data

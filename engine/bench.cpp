@@ -3,7 +3,7 @@
 #include "core/fen.h"
 #include "engine/engine.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 BenchResult run_bench(int depth, const std::function<bool()>& may_go_on) {
   struct BenchPosition {
@@ -35,4 +35,4 @@ BenchResult run_bench(int depth, const std::function<bool()>& may_go_on) {
   return result;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

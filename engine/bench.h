@@ -6,17 +6,17 @@
 
 #include "engine/search/search_report.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 inline constexpr int kBenchDepth = 9;
 
 struct BenchResult {
   std::uint64_t nodes = 0;
-  Milliseconds elapsed{0};
+  system::Milliseconds elapsed{0};
 };
 
 // Searches on an engine of its own, with one thread and no tables. If `may_go_on` returns false, the searches are cut
 // short, and the count is too low.
 BenchResult run_bench(int depth, const std::function<bool()>& may_go_on = {});
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -4,7 +4,7 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 InputError no_room_for(int mebibytes) {
@@ -17,7 +17,7 @@ std::size_t bytes_in(int mebibytes) { return static_cast<std::size_t>(mebibytes)
 
 Engine::Engine(EngineOptions options, std::shared_ptr<TableSupplier> supplier, std::uint64_t memory_bytes)
     : memory_bytes_(memory_bytes), supplier_(std::move(supplier)) {
-  memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
+  memory_.histories = std::make_shared<system::ScratchPool<MoveHistory>>();
   configure(std::move(options));
   // Unpacking the weights takes some milliseconds, which the first search would otherwise lose on its clock.
   for (const std::string_view family : kFamilies) standard_weights(rules_named(family));
@@ -65,7 +65,7 @@ void Engine::configure(EngineOptions options) {
 void Engine::new_game() {
   stop();
   memory_.hash->clear();
-  memory_.histories = std::make_shared<ScratchPool<MoveHistory>>();
+  memory_.histories = std::make_shared<system::ScratchPool<MoveHistory>>();
   memory_.prover = nullptr;
   if (std::exchange(layout_, std::nullopt)) {
     supplier_->submit(std::nullopt);
@@ -123,7 +123,7 @@ void Engine::wait() {
 void Engine::finish(const std::function<bool()>& may_go_on) {
   if (runs_.empty()) return;
   SearchRun& run = *runs_.back();
-  while (run.ends_by_itself() && !run.answers_within(Milliseconds(2))) {
+  while (run.ends_by_itself() && !run.answers_within(system::Milliseconds(2))) {
     if (may_go_on && !may_go_on()) break;
   }
   stop();
@@ -140,4 +140,4 @@ SearchReport Engine::think(std::vector<Position> game, SearchLimits limits) {
   return answer;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

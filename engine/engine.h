@@ -12,7 +12,7 @@
 #include "engine/search/search_run.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct EngineOptions {
   SearchOptions search{};
@@ -63,7 +63,7 @@ class Engine {
   // The hash table may take three quarters of `memory_bytes`, and the tables' cache takes at most an eighth. `supplier`
   // may be null, and no tables are built then. Throws InputError if the hash table does not fit.
   explicit Engine(EngineOptions options = {}, std::shared_ptr<TableSupplier> supplier = {},
-                  std::uint64_t memory_bytes = memory_limit_bytes());
+                  std::uint64_t memory_bytes = system::memory_limit_bytes());
 
   const EngineOptions& options() const { return options_; }
 
@@ -114,4 +114,4 @@ class Engine {
   std::vector<std::unique_ptr<SearchRun>> runs_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

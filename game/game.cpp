@@ -4,7 +4,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::game {
 
 std::string GameNotes::tag(std::string_view name) const {
   const auto found = std::ranges::find_if(tags, [name](const auto& tag) { return tag.first == name; });
@@ -16,10 +16,10 @@ void GameNotes::set_tag(const std::string& name, const std::string& value) {
   (found != tags.end() ? *found : tags.emplace_back(name, "")).second = value;
 }
 
-std::optional<Milliseconds> commented_clock(const PlayedMove& played) {
-  std::optional<Milliseconds> clock;
+std::optional<system::Milliseconds> commented_clock(const PlayedMove& played) {
+  std::optional<system::Milliseconds> clock;
   for (const std::string& comment : played.annotation.comments) {
-    if (const std::optional<Milliseconds> time = clock_in_comment(comment)) clock = time;
+    if (const std::optional<system::Milliseconds> time = clock_in_comment(comment)) clock = time;
   }
   return clock;
 }
@@ -37,11 +37,11 @@ bool Game::is_annotated() const {
 
 void Game::set_clocks(const Clocks& clocks) {
   for (const Color color : kColors) {
-    clocks_[color] = is_timed(color) ? std::min(clocks[color], kLongestTime) : Milliseconds(0);
+    clocks_[color] = is_timed(color) ? std::min(clocks[color], kLongestTime) : system::Milliseconds(0);
   }
 }
 
-void Game::give_clock(Color color, Milliseconds time) {
+void Game::give_clock(Color color, system::Milliseconds time) {
   controls_[color] = TimeControl::sudden_death(time);
   start_clocks_[color] = clocks_[color] = time;
   for (std::size_t ply = 0; ply < moves_.size(); ++ply) {
@@ -54,16 +54,16 @@ Period Game::period(Color color) const {
   return controls_[color].period_after(static_cast<int>(moves_.size() + (color == start().turn() ? 1 : 0)) / 2);
 }
 
-std::optional<Milliseconds> Game::time_for_move() const {
+std::optional<system::Milliseconds> Game::time_for_move() const {
   return is_timed(turn()) ? std::optional(clocks_[turn()] + period(turn()).increment) : std::nullopt;
 }
 
-bool Game::spend(Milliseconds spent) {
+bool Game::spend(system::Milliseconds spent) {
   const Color mover = turn();
-  const std::optional<Milliseconds> allowed = time_for_move();
+  const std::optional<system::Milliseconds> allowed = time_for_move();
   if (!allowed) return true;
   if (spent > *allowed) {
-    clocks_[mover] = Milliseconds(0);
+    clocks_[mover] = system::Milliseconds(0);
     end(outcome_on_timeout(position()));
     return false;
   }
@@ -73,7 +73,7 @@ bool Game::spend(Milliseconds spent) {
   return true;
 }
 
-bool Game::play(Move move, Milliseconds spent, Annotation annotation) {
+bool Game::play(Move move, system::Milliseconds spent, Annotation annotation) {
   if (!spend(spent)) return false;
   const Color mover = turn();
   const Period ending = period(mover);
@@ -124,4 +124,4 @@ Game game_through(std::span<const Position> positions, const TimeControls& contr
   return game;
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -10,10 +10,10 @@
 #include "core/outcome.h"
 #include "game/time_control.h"
 
-namespace antibase {
+namespace antibase::game {
 
 // The time that each side has left, indexed by Color. An untimed side has 0.
-using Clocks = std::array<Milliseconds, 2>;
+using Clocks = std::array<system::Milliseconds, 2>;
 using TimeControls = std::array<TimeControl, 2>;
 
 // A file with a longer game is refused.
@@ -46,14 +46,14 @@ struct PlayedMove {
 };
 
 // The mover's clock, if one of the move's comments has a [%clk] command.
-std::optional<Milliseconds> commented_clock(const PlayedMove& played);
+std::optional<system::Milliseconds> commented_clock(const PlayedMove& played);
 
 // A move of a saved game that could not be replayed, kept so that it can be saved again.
 struct ListedMove {
   Color side = kWhite;
   Square from{};
   Square to{};
-  Milliseconds clock{0};
+  system::Milliseconds clock{0};
   bool has_clock = true;
 };
 
@@ -111,21 +111,21 @@ class Game {
   void set_clocks(const Clocks& clocks);
 
   // Gives an untimed side a clock, as if it had had this time from the start and used none of it.
-  void give_clock(Color color, Milliseconds time);
+  void give_clock(Color color, system::Milliseconds time);
 
   // That side's current period, with the moves that are left of it.
   Period period(Color color) const;
 
   // The time that the side to move may spend, with its increment, or nothing if it is untimed.
-  std::optional<Milliseconds> time_for_move() const;
+  std::optional<system::Milliseconds> time_for_move() const;
 
   // Charges the time and plays the move, which must be legal. If the mover has run out of time, the game ends without
   // the move, and it returns false. The caller decides whether a game goes on past a draw by repetition or the
   // fifty-move rule.
-  bool play(Move move, Milliseconds spent, Annotation annotation = {});
+  bool play(Move move, system::Milliseconds spent, Annotation annotation = {});
 
   // Charges the side to move for time in which it has not moved. If it runs out, the game ends and it returns false.
-  bool spend(Milliseconds spent);
+  bool spend(system::Milliseconds spent);
 
   // Adds a legal move with the clocks that it carries, and charges no time.
   void record(PlayedMove move);
@@ -154,4 +154,4 @@ class Game {
 // no time, and show no clock.
 Game game_through(std::span<const Position> positions, const TimeControls& controls);
 
-}  // namespace antibase
+}  // namespace antibase::game

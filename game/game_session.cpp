@@ -7,7 +7,7 @@
 #include "core/legal_moves.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::game {
 
 Machines machines_named(const std::optional<std::string>& white, const std::optional<std::string>& black,
                         Machines usual) {
@@ -40,9 +40,9 @@ void GameSession::start_turn() {
   turn_start_ = now_();
 }
 
-Milliseconds GameSession::turn_so_far() const {
-  return game_.outcome() || is_looking_back() ? Milliseconds(0)
-                                              : std::chrono::floor<Milliseconds>(now_() - turn_start_);
+system::Milliseconds GameSession::turn_so_far() const {
+  return game_.outcome() || is_looking_back() ? system::Milliseconds(0)
+                                              : std::chrono::floor<system::Milliseconds>(now_() - turn_start_);
 }
 
 Game GameSession::snapshot() const {
@@ -92,8 +92,9 @@ void GameSession::branch(Move move, const Game& whole) {
 }
 
 void GameSession::check_clock() {
-  const std::optional<Milliseconds> allowed = game_.time_for_move();
-  if (const Milliseconds spent = turn_so_far(); allowed && spent > *allowed && !game_.outcome()) game_.spend(spent);
+  const std::optional<system::Milliseconds> allowed = game_.time_for_move();
+  if (const system::Milliseconds spent = turn_so_far(); allowed && spent > *allowed && !game_.outcome())
+    game_.spend(spent);
 }
 
 void GameSession::play(Move move) {
@@ -159,7 +160,7 @@ void GameSession::resign() {
   require_humans_turn();
   game_.spend(turn_so_far());
   Clocks clocks = game_.clocks();
-  clocks[game_.turn()] = game_.time_for_move().value_or(Milliseconds(0));
+  clocks[game_.turn()] = game_.time_for_move().value_or(system::Milliseconds(0));
   game_.set_clocks(clocks);
   game_.forfeit(game_.turn(), Cause::kResignation);
 }
@@ -170,4 +171,4 @@ void GameSession::off_the_clock(const std::function<void()>& work) {
   if (!is_looking_back()) turn_start_ += now_() - start;
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -7,7 +7,7 @@
 
 #include "game/saves/save.h"
 
-namespace antibase {
+namespace antibase::game {
 
 class GameSession {
  public:
@@ -58,7 +58,7 @@ class GameSession {
   void off_the_clock(const std::function<void()>& work);
 
  private:
-  Milliseconds turn_so_far() const;
+  system::Milliseconds turn_so_far() const;
   void start_turn();
   void require_last_position() const;
   void branch(Move move, const Game& whole);
@@ -86,4 +86,4 @@ Machines machines_named(const std::optional<std::string>& white, const std::opti
 // Plays a pass if that is the only legal move.
 void pass_if_forced(Game& game);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -9,7 +9,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 constexpr std::size_t kMostPeriods = 16;
@@ -24,12 +24,12 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kNamedCon
     {"untimed", "-"},
 }};
 
-Milliseconds read_seconds(std::string_view text, Milliseconds least) {
+system::Milliseconds read_seconds(std::string_view text, system::Milliseconds least) {
   const double seconds = parse_decimal(trimmed(text)).value_or(-1);
   if (seconds < 0) throw InputError(quote(text) + " is not a number of seconds");
   if (1000 * seconds > static_cast<double>(kLongestTime.count()))
     throw InputError(quote(text) + " seconds is too long");
-  const Milliseconds time(std::llround(1000 * seconds));
+  const system::Milliseconds time(std::llround(1000 * seconds));
   if (time < least) throw InputError("a period needs some time");
   return time;
 }
@@ -47,8 +47,8 @@ Period read_period(std::string_view text) {
     text.remove_prefix(slash + 1);
   }
   const std::size_t plus = text.find('+');
-  if (plus != std::string_view::npos) period.increment = read_seconds(text.substr(plus + 1), Milliseconds(0));
-  period.time = read_seconds(text.substr(0, plus), Milliseconds(period.increment.count() > 0 ? 0 : 1));
+  if (plus != std::string_view::npos) period.increment = read_seconds(text.substr(plus + 1), system::Milliseconds(0));
+  period.time = read_seconds(text.substr(0, plus), system::Milliseconds(period.increment.count() > 0 ? 0 : 1));
   return period;
 }
 
@@ -57,7 +57,7 @@ TimeControl read_control(std::string_view text) {
   if (named != kNamedControls.end()) text = named->second;
   if (text == "-") return {};
   if (text.starts_with('*') || text.starts_with("h/")) {
-    return {{{0, read_seconds(text.substr(text.starts_with('*') ? 1 : 2), Milliseconds(1))}}, true};
+    return {{{0, read_seconds(text.substr(text.starts_with('*') ? 1 : 2), system::Milliseconds(1))}}, true};
   }
   TimeControl control;
   for (const std::string_view period : split_words(text, ":")) {
@@ -72,7 +72,7 @@ TimeControl read_control(std::string_view text) {
   return control;
 }
 
-std::optional<Milliseconds> read_clock(std::string text) {
+std::optional<system::Milliseconds> read_clock(std::string text) {
   std::ranges::replace(text, ',', '.');
   std::optional<double> seconds;
   for (const std::string_view part : split_words(text, ":")) {
@@ -81,7 +81,7 @@ std::optional<Milliseconds> read_clock(std::string text) {
     if (number < 0 || seconds > 1e9) return std::nullopt;
   }
   if (!seconds) return std::nullopt;
-  return std::chrono::round<Milliseconds>(std::chrono::duration<double>(*seconds));
+  return std::chrono::round<system::Milliseconds>(std::chrono::duration<double>(*seconds));
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ TimeControl TimeControl::parse(std::string_view text) try {
                   quote(text), error.what()));
 }
 
-TimeControl TimeControl::sudden_death(Milliseconds time) {
+TimeControl TimeControl::sudden_death(system::Milliseconds time) {
   return time.count() > 0 ? TimeControl{{{0, time}}} : TimeControl{};
 }
 
@@ -121,24 +121,24 @@ Period TimeControl::period_after(int moves_made) const {
   return {last.moves - (moves_made % last.moves), last.time, last.increment};
 }
 
-std::string seconds_text(Milliseconds time) {
+std::string seconds_text(system::Milliseconds time) {
   std::string text = fmt::format("{}.{:03}", time.count() / 1000, time.count() % 1000);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.back() == '.') text.pop_back();
   return text;
 }
 
-std::string clock_text(Milliseconds time) {
+std::string clock_text(system::Milliseconds time) {
   const std::int64_t minutes = time.count() / 60'000;
-  const Milliseconds rest = time % 60'000;
+  const system::Milliseconds rest = time % 60'000;
   return fmt::format("{}:{:02}:{}{}", minutes / 60, minutes % 60, rest.count() < 10'000 ? "0" : "", seconds_text(rest));
 }
 
-std::string clock_command(Milliseconds time) { return "[%clk " + clock_text(time) + ']'; }
+std::string clock_command(system::Milliseconds time) { return "[%clk " + clock_text(time) + ']'; }
 
-std::optional<Milliseconds> clock_in_comment(std::string_view comment) {
+std::optional<system::Milliseconds> clock_in_comment(std::string_view comment) {
   constexpr std::string_view kCommand = "[%clk";
-  std::optional<Milliseconds> clock;
+  std::optional<system::Milliseconds> clock;
   for (std::size_t start = 0; (start = comment.find(kCommand)) != std::string_view::npos;) {
     comment.remove_prefix(start + kCommand.size());
     if (const auto time = read_clock(std::string(comment.substr(0, comment.find_first_of("[]"))))) clock = time;
@@ -146,4 +146,4 @@ std::optional<Milliseconds> clock_in_comment(std::string_view comment) {
   return clock;
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -8,15 +8,15 @@
 
 #include "system/deadline.h"
 
-namespace antibase {
+namespace antibase::game {
 
 // No period, increment or clock may be longer. It is about three years.
-inline constexpr Milliseconds kLongestTime{100'000'000'000};
+inline constexpr system::Milliseconds kLongestTime{100'000'000'000};
 
 struct Period {
   int moves = 0;  // 0 for the rest of the game
-  Milliseconds time{0};
-  Milliseconds increment{0};  // credited as each move starts
+  system::Milliseconds time{0};
+  system::Milliseconds increment{0};  // credited as each move starts
 
   bool operator==(const Period&) const = default;
 };
@@ -32,13 +32,13 @@ struct TimeControl {
   static TimeControl parse(std::string_view text);
 
   // One period for the whole game. A time of 0 or less gives an untimed control.
-  static TimeControl sudden_death(Milliseconds time);
+  static TimeControl sudden_death(system::Milliseconds time);
 
   // As PGN's TimeControl tag writes it.
   std::string text() const;
 
   bool is_timed() const { return !periods.empty(); }
-  Milliseconds first_time() const { return is_timed() ? periods.front().time : Milliseconds(0); }
+  system::Milliseconds first_time() const { return is_timed() ? periods.front().time : system::Milliseconds(0); }
 
   // The period that the next move falls in. Its `moves` is the number of moves that are left in it.
   Period period_after(int moves_made) const;
@@ -47,15 +47,15 @@ struct TimeControl {
 };
 
 // The time in seconds, with only the decimals that it needs, as in "300" and "0.02".
-std::string seconds_text(Milliseconds time);
+std::string seconds_text(system::Milliseconds time);
 
 // As in "0:04:59.25".
-std::string clock_text(Milliseconds time);
+std::string clock_text(system::Milliseconds time);
 
 // As PGN has it in a comment: "[%clk 0:04:59.25]".
-std::string clock_command(Milliseconds time);
+std::string clock_command(system::Milliseconds time);
 
 // The time of the last [%clk] command in the comment that can be read. A comma may stand for the decimal point.
-std::optional<Milliseconds> clock_in_comment(std::string_view comment);
+std::optional<system::Milliseconds> clock_in_comment(std::string_view comment);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -1,6 +1,6 @@
 #include "game/variations.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 std::size_t shared_plies(std::span<const PlayedMove> moves, std::span<const Move> line) {
@@ -38,4 +38,4 @@ void add_variation(Game& game, std::span<const Move> line) {
   add_among(game.annotation_of(ply).variations, line.subspan(ply));
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

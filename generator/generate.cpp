@@ -3,13 +3,13 @@
 #include "generator/schedule/builder.h"
 #include "system/process.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 std::uint64_t bytes_written(const Plan& plan) {
   std::uint64_t bytes = 0;
   for (const Job& job : plan.jobs) {
-    for (const Metric metric : kMetrics) {
+    for (const probe::Metric metric : probe::kMetrics) {
       if (job.needs(metric)) bytes += std::filesystem::file_size(plan.request.folder / job.table.file(metric));
     }
   }
@@ -18,7 +18,7 @@ std::uint64_t bytes_written(const Plan& plan) {
 
 }  // namespace
 
-BuildRequest request_for(const BuildSettings& settings, std::vector<TableId> tables) {
+BuildRequest request_for(const BuildSettings& settings, std::vector<probe::TableId> tables) {
   BuildRequest request{.folder = settings.folders.at(0),
                        .tables = std::move(tables),
                        .metrics = settings.metrics_to_build(),
@@ -31,10 +31,11 @@ BuildRequest request_for(const BuildSettings& settings, std::vector<TableId> tab
   return request;
 }
 
-BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<TableId> tables, PartialTables partial) {
+BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<probe::TableId> tables,
+                                PartialTables partial) {
   BuildRequest request = request_for(settings, std::move(tables));
   request.rewrites = true;
-  request.metrics = settings.metrics.value_or(MetricSet{});
+  request.metrics = settings.metrics.value_or(probe::MetricSet{});
   // No table gets a lower limit than its files have, so a limit of 0 leaves each as it is.
   if (partial == PartialTables::kStayPartial && !request.spawn_limits) request.spawn_limits = same_spawn_limit(0);
   return request;
@@ -42,11 +43,11 @@ BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<Table
 
 BuildSummary generate(const Plan& plan, const GenerateHooks& hooks) {
   check_fit(plan);
-  allow_most_open_files();
+  system::allow_most_open_files();
   build(plan, hooks.kernels != nullptr ? *hooks.kernels : *supported_kernels().front(), hooks.on_progress, hooks.trace);
   return {.tables_built = plan.tables_to_build(),
           .tables_kept = plan.jobs.size() - plan.tables_to_build(),
           .bytes_written = bytes_written(plan)};
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

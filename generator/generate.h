@@ -10,10 +10,10 @@
 #include "generator/schedule/trace.h"
 #include "generator/solver/kernels.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // What partial tables get by default. Their dtw is only a bound, and would more than double their time and their disk.
-inline constexpr MetricSet kPartialMetrics{Metric::kWdl, Metric::kDtz};
+inline constexpr probe::MetricSet kPartialMetrics{probe::Metric::kWdl, probe::Metric::kDtz};
 
 // How to build, whatever the tables are.
 struct BuildSettings {
@@ -21,7 +21,7 @@ struct BuildSettings {
   std::vector<std::filesystem::path> folders;
 
   // By default all three, or kPartialMetrics for partial tables.
-  std::optional<MetricSet> metrics{};
+  std::optional<probe::MetricSet> metrics{};
 
   int threads = 1;
   std::uint64_t memory_bytes = 0;
@@ -35,15 +35,18 @@ struct BuildSettings {
   std::optional<int> spawn_limit{};
 
   bool is_partial() const { return partial || spawn_limit; }
-  MetricSet metrics_to_build() const { return metrics.value_or(is_partial() ? kPartialMetrics : kAllMetrics); }
+  probe::MetricSet metrics_to_build() const {
+    return metrics.value_or(is_partial() ? kPartialMetrics : probe::kAllMetrics);
+  }
 };
 
-BuildRequest request_for(const BuildSettings& settings, std::vector<TableId> tables);
+BuildRequest request_for(const BuildSettings& settings, std::vector<probe::TableId> tables);
 
 enum class PartialTables : std::uint8_t { kAsSettingsSay, kStayPartial };
 
 // Builds again the files of these tables that have an older format. It adds no metric that the settings do not name.
-BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<TableId> tables, PartialTables partial);
+BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<probe::TableId> tables,
+                                PartialTables partial);
 
 struct GenerateHooks {
   ProgressObserver on_progress{};
@@ -63,4 +66,4 @@ struct BuildSummary {
 // that does not fit the machine. Later it may throw WriteError, FileError for a table below, and OutOfMemory.
 BuildSummary generate(const Plan& plan, const GenerateHooks& hooks = {});
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 constexpr std::size_t kWordBytes = sizeof(std::uint64_t);
@@ -52,4 +52,4 @@ std::size_t BlockCache::used_bytes() const {
   return std::min(head_.load(std::memory_order_relaxed) - (2 * lap_), size_) * kWordBytes;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -16,7 +16,7 @@
 #include "probe/format/decoded_block.h"
 #include "system/pages.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // Records where the cache has one block of one file. The file's owner keeps the slots, which start empty. Several
 // blocks may share a slot, which then refers to the block that was stored last.
@@ -85,7 +85,7 @@ class BlockCache {
 
   const std::uint64_t size_;  // in words
   const std::uint64_t lap_;   // a power of two above the size: a place is a number of laps plus a word of the ring
-  const Pages pages_;
+  const system::Pages pages_;
   std::uint64_t* const ring_;
 
   // The place after the newest block. It starts two laps in, so that place 0 is stale.
@@ -94,4 +94,4 @@ class BlockCache {
   std::uint64_t misses_ = 0;  // since the ring filled; guarded by the mutex
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

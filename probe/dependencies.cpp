@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 template <class Item>
@@ -189,4 +189,4 @@ void add_dependencies(const TableId& root, DependencyMap& tables, const SpawnLim
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -13,7 +13,7 @@
 
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // One side to move of a table, as `orient` gives it.
 struct TableSide {
@@ -98,4 +98,4 @@ using SpawnLimits = std::function<int(const TableId&)>;
 // limit of any table that leads to it. If `limits` is empty, every table is full. Throws OutOfReach.
 void add_dependencies(const TableId& root, DependencyMap& tables, const SpawnLimits& limits = {});
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -12,7 +12,7 @@
 #include "probe/format/fault.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 struct [[nodiscard]] Failure {
   Fault fault = Fault::kNone;
@@ -52,4 +52,4 @@ class MissingAnswer : public std::runtime_error {
   Failure failure_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

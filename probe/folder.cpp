@@ -7,13 +7,13 @@
 #include "core/words.h"
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 namespace fs = std::filesystem;
 
 bool is_table_name(const fs::path& path) {
-  const std::string ending = path_text(path.extension());
+  const std::string ending = system::path_text(path.extension());
   return std::ranges::any_of(kMetrics,
                              [&](Metric metric) { return !ending.empty() && ending.substr(1) == metric_name(metric); });
 }
@@ -25,7 +25,7 @@ void add_table_files(const fs::path& folder, int depth, std::vector<fs::path>& f
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     std::error_code not_a_folder;
-    if (is_hidden(path_text(entry->path().filename()))) continue;
+    if (system::is_hidden(system::path_text(entry->path().filename()))) continue;
     if (is_table_name(entry->path())) {
       files.push_back(entry->path());
     } else if (depth > 0 && entry->is_directory(not_a_folder) && entry->path().filename() != "lost+found") {
@@ -67,32 +67,33 @@ fs::path top_folder(const fs::path& named) {
     return named;
   }
   const fs::path above = folder.parent_path();
-  if (is_name_of_rules(above.filename()) && board_of_folder(path_text(folder.filename()))) return above.parent_path();
+  if (is_name_of_rules(above.filename()) && board_of_folder(system::path_text(folder.filename())))
+    return above.parent_path();
   const auto is_board = [](const std::string& name) { return board_of_folder(name).has_value(); };
-  return is_name_of_rules(folder.filename()) && std::ranges::any_of(names_in(folder), is_board) ? above : named;
+  return is_name_of_rules(folder.filename()) && std::ranges::any_of(system::names_in(folder), is_board) ? above : named;
 }
 
 }  // namespace
 
 std::vector<fs::path> split_folders(std::string_view list) {
   std::vector<fs::path> folders;
-  for (const std::string_view name : split_words(list, kFolderSeparator))
-    folders.push_back(top_folder(path_from_utf8(name)));
+  for (const std::string_view name : split_words(list, system::kFolderSeparator))
+    folders.push_back(top_folder(system::path_from_utf8(name)));
   return folders;
 }
 
 std::vector<fs::path> folders_named(std::string_view text) {
   std::vector<fs::path> listed = split_folders(text);
-  const bool is_list = !is_folder(path_from_utf8(text)) && std::ranges::any_of(listed, is_folder);
-  return is_list ? listed : std::vector{top_folder(path_from_utf8(text))};
+  const bool is_list = !is_folder(system::path_from_utf8(text)) && std::ranges::any_of(listed, is_folder);
+  return is_list ? listed : std::vector{top_folder(system::path_from_utf8(text))};
 }
 
 std::vector<TableId> tables_named_in(const fs::path& folder, const Rules& rules) {
   std::set<TableId> tables;
   for (const Board& board : boards_in({&folder, 1}, rules)) {
-    for (const std::string& name : names_in(folder / TableId{&rules, board, {}}.folder())) {
-      const fs::path path = path_from_utf8(name);
-      if (const std::optional<Material> material = material_named(path_text(path.stem()));
+    for (const std::string& name : system::names_in(folder / TableId{&rules, board, {}}.folder())) {
+      const fs::path path = system::path_from_utf8(name);
+      if (const std::optional<Material> material = material_named(system::path_text(path.stem()));
           material && is_table_name(path))
         tables.insert({&rules, board, *material});
     }
@@ -103,9 +104,9 @@ std::vector<TableId> tables_named_in(const fs::path& folder, const Rules& rules)
 std::optional<FileId> file_named(const fs::path& folder, const fs::path& path) {
   const fs::path place = path.parent_path();
   const std::span<const Rules> all(kRuleSets);
-  const auto rules = std::ranges::find(all, path_text(place.parent_path().filename()), &Rules::name);
-  const std::optional<Board> board = board_of_folder(path_text(place.filename()));
-  const std::optional<Material> material = material_named(path_text(path.stem()));
+  const auto rules = std::ranges::find(all, system::path_text(place.parent_path().filename()), &Rules::name);
+  const std::optional<Board> board = board_of_folder(system::path_text(place.filename()));
+  const std::optional<Material> material = material_named(system::path_text(path.stem()));
   if (rules == all.end() || !board || !material) return std::nullopt;
   for (const Metric metric : kMetrics) {
     if (const FileId id{table_of(*rules, *board, *material), metric}; path == folder / id.path()) return id;
@@ -115,11 +116,12 @@ std::optional<FileId> file_named(const fs::path& folder, const fs::path& path) {
 
 std::string note_on_syzygy_files(std::span<const fs::path> folders) {
   const auto is_syzygys = [](const std::string& name) {
-    return is_among(path_text(path_from_utf8(name).extension()), ".gtbw .gtbz .stbw .stbz .rtbw .rtbz .atbw .atbz");
+    return is_among(system::path_text(system::path_from_utf8(name).extension()),
+                    ".gtbw .gtbz .stbw .stbz .rtbw .rtbz .atbw .atbz");
   };
   for (const fs::path& folder : folders) {
-    if (std::ranges::any_of(names_in(folder), is_syzygys))
-      return path_text(folder) + " has Syzygy's files, which Antibase does not read";
+    if (std::ranges::any_of(system::names_in(folder), is_syzygys))
+      return system::path_text(folder) + " has Syzygy's files, which Antibase does not read";
   }
   return "";
 }
@@ -130,7 +132,7 @@ std::size_t count_tables(std::span<const fs::path> folders) {
     for (const Board& board : rules.name == rules.tables ? boards_in(folders, rules) : std::vector<Board>()) {
       const std::string place = TableId{&rules, board, {}}.folder() + '/';
       for (const fs::path& folder : folders) {
-        for (const std::string& name : names_in(folder / place)) {
+        for (const std::string& name : system::names_in(folder / place)) {
           if (name.ends_with(".wdl")) tables.insert(place + name);
         }
       }
@@ -157,7 +159,7 @@ int most_men_in(std::span<const fs::path> folders, const Rules& rules, const Boa
 std::vector<Board> boards_in(std::span<const fs::path> folders, const Rules& rules) {
   std::vector<Board> boards;
   for (const fs::path& folder : folders) {
-    for (const std::string& name : names_in(folder / rules.tables)) {
+    for (const std::string& name : system::names_in(folder / rules.tables)) {
       if (const std::optional<Board> board = board_of_folder(name)) boards.push_back(*board);
     }
   }
@@ -172,4 +174,4 @@ std::vector<fs::path> table_files_in(const fs::path& folder,
   return files;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -12,7 +12,7 @@
 #include "probe/format/file_system.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // Splits a list of folders at each kFolderSeparator, and leaves out empty names. If a name is the subfolder of a rule
 // set or a board, it is replaced by the folder of tables that contains it.
@@ -46,4 +46,4 @@ int most_men_in(std::span<const std::filesystem::path> folders, const Rules& rul
 // The boards of these rules that have a subfolder. A board is listed once for each folder that has it.
 std::vector<Board> boards_in(std::span<const std::filesystem::path> folders, const Rules& rules);
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -6,7 +6,7 @@
 #include "core/dead_position.h"
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 bool leaves_king_attacked(const Position& position) { return position.in_check(opponent(position.turn())); }
@@ -324,4 +324,4 @@ bool passes_spawn_limit(TableStore& store, const Position& position, const Posit
   return file && (*file)->header().spawn_limit <= men;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

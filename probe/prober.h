@@ -9,7 +9,7 @@
 #include "probe/table_store.h"
 #include "probe/values.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // All these functions are thread-safe, and ignore the position's halfmove clock.
 
@@ -44,4 +44,4 @@ inline bool is_decided(Finding<Wdl> wdl) {
 // was solved without it.
 bool passes_spawn_limit(TableStore& store, const Position& position, const Position& after);
 
-}  // namespace antibase
+}  // namespace antibase::probe

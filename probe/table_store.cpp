@@ -5,7 +5,7 @@
 
 #include "core/fen.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 // Beyond this many entries, missing tables are no longer remembered. That bounds the memory of a caller who keeps
@@ -270,4 +270,4 @@ Fault TableStore::check_header(const FileId& id) const {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

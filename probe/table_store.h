@@ -22,7 +22,7 @@
 #include "probe/format/block_decoder.h"
 #include "system/scratch_pool.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 class TableStore {
  public:
@@ -157,7 +157,7 @@ class TableStore {
   const std::vector<std::filesystem::path> folders_;
   std::atomic<std::uint64_t> scan_ = 1;
   std::array<std::atomic<const Entry*>, 1 << kBucketBits> buckets_{};
-  ScratchPool<BlockDecoder::Scratch> scratch_;
+  system::ScratchPool<BlockDecoder::Scratch> scratch_;
   const FileSystem& file_system_;
 
   // Guards the members below. It is never held while a file is read, and a probe of a cached block never takes it.
@@ -169,4 +169,4 @@ class TableStore {
   std::map<FileId, std::string> errors_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

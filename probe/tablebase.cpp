@@ -5,7 +5,7 @@
 #include "probe/folder.h"
 #include "probe/proofs/proved_analysis.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 bool may_make_no_progress(const Position& position, const Verdict& verdict) {
@@ -28,11 +28,11 @@ void count_repetition(Answer& answer, std::span<const Position> game) {
 
 }  // namespace
 
-Tables::Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes, const FileSystem& file_system)
+Tablebase::Tablebase(std::vector<std::filesystem::path> folders, std::size_t cache_bytes, const FileSystem& file_system)
     : store_(folders, cache_bytes, file_system),
       proofs_(std::move(folders), std::min(cache_bytes / 16, ProofStore::kUsualCacheBytes), file_system) {}
 
-Answer Tables::answer(std::span<const Position> game, const AnswerOptions& options) {
+Answer Tablebase::answer(std::span<const Position> game, const AnswerOptions& options) {
   const Position& position = game.back();
   Answer answer{position, analyse(store_, position, game.first(game.size() - 1))};
   if (game.size() > 1) answer.outcome = outcome_of(game);
@@ -57,7 +57,7 @@ Answer Tables::answer(std::span<const Position> game, const AnswerOptions& optio
   return answer;
 }
 
-std::optional<StoredProof> Tables::stored_proof(const Position& position) {
+std::optional<StoredProof> Tablebase::stored_proof(const Position& position) {
   const std::optional<Claim> claim = proofs_.find(position);
   const std::optional<Result> result = claim ? claim->result_at(position.halfmove_clock()) : std::nullopt;
   if (!claim || !result) return std::nullopt;
@@ -66,15 +66,15 @@ std::optional<StoredProof> Tables::stored_proof(const Position& position) {
   return proof;
 }
 
-ClaimFinder Tables::stored_claims(std::span<const Position> game) {
+ClaimFinder Tablebase::stored_claims(std::span<const Position> game) {
   return claims_clear_of(game, store_, proofs_.finder());
 }
 
-std::vector<Move> Tables::line_starting_with(Move first, std::span<const Position> game) {
+std::vector<Move> Tablebase::line_starting_with(Move first, std::span<const Position> game) {
   return proved_moves(store_, stored_claims(game), game.back(), first);
 }
 
-int Tables::most_men(const Rules& rules, const Board& board) {
+int Tablebase::most_men(const Rules& rules, const Board& board) {
   const std::pair key(&rules, board);
   if (const std::scoped_lock lock(mutex_); most_men_.contains(key)) return most_men_[key];
   const int most = most_men_in(folders(), rules, board, store_.file_system());
@@ -82,11 +82,11 @@ int Tables::most_men(const Rules& rules, const Board& board) {
   return most_men_[key] = most;
 }
 
-void Tables::rescan() {
+void Tablebase::rescan() {
   store_.rescan();
   proofs_.rescan();
   const std::scoped_lock lock(mutex_);
   most_men_.clear();
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -14,7 +14,7 @@
 #include "probe/proofs/proof_store.h"
 #include "probe/verdict.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 struct AnswerOptions {
   bool with_line = false;
@@ -76,14 +76,14 @@ struct StoredProof {
   std::vector<Move> line{};
 };
 
-class Tables {
+class Tablebase {
  public:
   // The folders are searched in order, and nothing is read until it is needed. `cache_bytes` bounds the decoded blocks
   // of the tables. Those of the proofs may take a sixteenth as much again.
   //
   // Every file is read through `file_system`, which must outlive this object.
-  Tables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes,
-         const FileSystem& file_system = real_file_system());
+  Tablebase(std::vector<std::filesystem::path> folders, std::size_t cache_bytes,
+            const FileSystem& file_system = real_file_system());
 
   // `game` holds the positions in order, at least since the last zeroing move, and ends with the one to be answered.
   Answer answer(std::span<const Position> game, const AnswerOptions& options = {});
@@ -118,4 +118,4 @@ class Tables {
   std::map<std::pair<const Rules*, Board>, int> most_men_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

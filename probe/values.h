@@ -8,7 +8,7 @@
 #include "core/rules.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // For the side to move, under the fifty-move rule.
 enum class Wdl : std::int8_t { kLoss = -2, kBlessedLoss = -1, kDraw = 0, kCursedWin = 1, kWin = 2 };
@@ -69,4 +69,4 @@ constexpr Wdl category(Dtz dtz, int halfmove_clock) {
   return in_time ? wdl_of(dtz.result) : static_cast<Wdl>(dtz.result);
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

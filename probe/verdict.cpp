@@ -4,7 +4,7 @@
 
 #include "core/dead_position.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 // Keeps the first failure, unless a later one is about a file that is there.
@@ -359,4 +359,4 @@ Line best_line(TableStore& store, const Position& position) {
   return line;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

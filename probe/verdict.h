@@ -9,7 +9,7 @@
 #include "core/legal_moves.h"
 #include "probe/prober.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 enum class Source : std::uint8_t { kTable, kPartial, kProof, kSearch };
 
@@ -119,4 +119,4 @@ struct [[nodiscard]] Line {
 // moves. It is empty for a draw, and stops where the fifty-move rule does.
 Line best_line(TableStore& store, const Position& position);
 
-}  // namespace antibase
+}  // namespace antibase::probe

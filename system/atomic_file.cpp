@@ -9,7 +9,7 @@
 #include "system/path_text.h"
 #include "system/process.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 namespace fs = std::filesystem;
@@ -146,4 +146,4 @@ void remove_abandoned_files(const fs::path& folder) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

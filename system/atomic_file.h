@@ -11,7 +11,7 @@
 
 #include "system/disk.h"
 
-namespace antibase {
+namespace antibase::system {
 
 class WriteError : public std::runtime_error {
  public:
@@ -84,4 +84,4 @@ void make_folder(const std::filesystem::path& folder);
 // Removes the claims and the unfinished files of processes that have ended.
 void remove_abandoned_files(const std::filesystem::path& folder);
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace antibase {
+namespace antibase::system {
 
 std::optional<Milliseconds> ChildProcess::next_wait(Deadline deadline) const {
   constexpr Milliseconds kBetweenLooksAtFlag{100};
@@ -40,4 +40,4 @@ std::optional<std::string> ChildProcess::read_line(Deadline deadline) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

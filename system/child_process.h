@@ -11,7 +11,7 @@
 #include "system/deadline.h"
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // The program has ended, or could not be started.
 class ProcessEnded : public std::runtime_error {
@@ -55,4 +55,4 @@ class ChildProcess {
   std::string unread_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

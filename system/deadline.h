@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-namespace antibase {
+namespace antibase::system {
 
 using Milliseconds = std::chrono::milliseconds;
 using SteadyClock = std::chrono::steady_clock;
@@ -16,4 +16,4 @@ inline Milliseconds time_of(double seconds) {
 
 inline Deadline deadline_in(Milliseconds time) { return SteadyClock::now() + time; }
 
-}  // namespace antibase
+}  // namespace antibase::system

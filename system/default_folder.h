@@ -6,7 +6,7 @@
 #include "system/path_text.h"
 #include "system/process.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // $ANTIBASE_DIR, or else "antibase" in the user's data folder. Empty if the user has none.
 inline std::filesystem::path default_table_folder() {
@@ -15,4 +15,4 @@ inline std::filesystem::path default_table_folder() {
   return data.empty() ? data : data / "antibase";
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -7,7 +7,7 @@
 
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // Thread-safe. Every failure throws std::system_error.
 class Disk {
@@ -32,4 +32,4 @@ inline const Disk& real_disk() {
   return disk;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace antibase {
+namespace antibase::system {
 
 class File {
  public:
@@ -86,4 +86,4 @@ std::vector<std::string> names_in(const std::filesystem::path& folder);
 // Puts the folder's new names on the disk, where its file system can do that.
 void sync_folder(const std::filesystem::path& folder);
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 // Control-Z ends some files from DOS.
@@ -48,4 +48,4 @@ std::string LineReader::plain_text(std::string_view bytes) {
   return text;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -8,7 +8,7 @@
 
 #include "system/text.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // For one thread.
 class LineReader {
@@ -41,4 +41,4 @@ class LineReader {
   bool after_carriage_return_ = false;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

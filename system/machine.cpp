@@ -10,7 +10,7 @@
 #include "system/process.h"
 #include "system/thread.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 namespace fs = std::filesystem;
@@ -132,4 +132,4 @@ std::optional<std::uint64_t> free_disk_bytes(fs::path folder) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <optional>
 
-namespace antibase {
+namespace antibase::system {
 
 // `root` is where the system's /proc and /sys are found, if it has them.
 
@@ -36,4 +36,4 @@ std::uint64_t address_limit_bytes();
 // The free space on the folder's file system, or nothing if that is unknown. The folder need not exist yet.
 std::optional<std::uint64_t> free_disk_bytes(std::filesystem::path folder);
 
-}  // namespace antibase
+}  // namespace antibase::system

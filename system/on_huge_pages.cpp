@@ -5,7 +5,7 @@
 
 #include "system/pages.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 // The Pages object that owns the mapping is stored at its start, before the caller's object.
@@ -27,4 +27,4 @@ void OnHugePages::operator delete(void* object) {
   std::destroy_at(owner);
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -3,11 +3,11 @@
 
 #include <cstddef>
 
-namespace antibase {
+namespace antibase::system {
 
 struct OnHugePages {
   static void* operator new(std::size_t bytes);
   static void operator delete(void* object);
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

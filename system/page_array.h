@@ -10,7 +10,7 @@
 
 #include "system/pages.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // An item's default value must be all zeros.
 template <class Item>
@@ -41,4 +41,4 @@ class PageArray {
   std::span<Item> items_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-namespace antibase {
+namespace antibase::system {
 
 inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 
@@ -31,4 +31,4 @@ class Pages {
   void* start_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -6,7 +6,7 @@
 
 #include "system/team.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // Calls work(index, thread) for each index below `size`, starting them in rising order. `thread` is below `threads`,
 // and no two calls that run at once have the same. If the system has fewer threads to give, those do all the work.
@@ -17,4 +17,4 @@ void parallel_for(std::size_t size, int threads, const Work& work) {
   team.run_one([&] { team.for_each(size, [&](std::size_t index) { work(index, team.thread()); }); });
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

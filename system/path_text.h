@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::system {
 
 // What joins a list of folders, as in the PATH.
 #ifdef _WIN32
@@ -21,4 +21,4 @@ inline std::string path_text(const std::filesystem::path& path) {
 
 inline std::filesystem::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-namespace antibase {
+namespace antibase::system {
 
 // The value as UTF-8, or an empty string if the variable is not set.
 std::string environment_variable(const std::string& name);
@@ -37,4 +37,4 @@ void on_termination_signal(std::function<void()> clean_up);
 // Raises the limit on open files as far as the process may. A build has about ten open for each thread.
 void allow_most_open_files();
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -7,7 +7,7 @@
 #include "system/path_text.h"
 #include "system/process.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 // A folder's name is this prefix, the process id, a dash and a number.
@@ -62,4 +62,4 @@ ScratchFolder::~ScratchFolder() {
   std::filesystem::remove_all(path_, absent);
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 class ScratchFolder {
  public:
@@ -25,4 +25,4 @@ class ScratchFolder {
   File lock_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

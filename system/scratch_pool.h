@@ -5,7 +5,7 @@
 #include <mutex>
 #include <vector>
 
-namespace antibase {
+namespace antibase::system {
 
 template <class Scratch>
 class ScratchPool {
@@ -51,4 +51,4 @@ class ScratchPool {
   std::size_t made_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <stdexcept>
 
-namespace antibase {
+namespace antibase::system {
 
 // Thrown once the work has stopped cleanly, so that the signal can then end the process.
 class Interrupted : public std::runtime_error {
@@ -34,4 +34,4 @@ class SignalTrap {
   static void check(const char* kept);
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -6,7 +6,7 @@
 #include "system/deadline.h"
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // Sets SO_REUSEADDR, so that a server can start again at once on its port, but cannot share it with another.
 void allow_quick_restart(int socket);
@@ -19,4 +19,4 @@ void allow_quick_restart(int socket);
 std::optional<std::size_t> receive_some(const File& socket, std::span<char> bytes, Milliseconds wait);
 std::optional<std::size_t> send_some(const File& socket, std::string_view bytes, Milliseconds wait);
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -4,7 +4,7 @@
 #include <thread>
 #include <utility>
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -218,4 +218,4 @@ void Team::do_tasks(const std::function<Task()>& next_task) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -19,7 +19,7 @@
 #include "system/thread.h"
 #include "system/work_meter.h"
 
-namespace antibase {
+namespace antibase::system {
 
 class Team {
  public:
@@ -118,4 +118,4 @@ class Team {
   bool has_ended_ = false;
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdio>
 
-namespace antibase {
+namespace antibase::system {
 
 bool is_terminal(std::FILE* stream);
 
@@ -16,4 +16,4 @@ std::size_t terminal_columns(std::FILE* stream);
 void adopt_users_character_set();
 bool terminal_takes_utf8();
 
-}  // namespace antibase
+}  // namespace antibase::system

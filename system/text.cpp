@@ -4,7 +4,7 @@
 #include <system_error>
 #include <utility>
 
-namespace antibase {
+namespace antibase::system {
 
 Encoding marked_encoding(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return Encoding::kUtf16Little;
@@ -55,4 +55,4 @@ void replace_all(std::string& text, std::string_view part, std::string_view repl
   if (start > 0) text = changed.append(text, start);
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -13,7 +13,7 @@
 
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 enum class Encoding : std::uint8_t { kUtf8, kUtf16Little, kUtf16Big, kWindows1252 };
 
@@ -55,4 +55,4 @@ std::string decode_line(std::string_view bytes);
 // Replaces every occurrence of `part`, which must not be empty.
 void replace_all(std::string& text, std::string_view part, std::string_view replacement);
 
-}  // namespace antibase
+}  // namespace antibase::system

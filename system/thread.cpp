@@ -5,7 +5,7 @@
 
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::system {
 
 std::vector<Thread> start_threads(int first, int end, const std::function<void(int)>& work) {
   std::vector<Thread> threads;
@@ -19,4 +19,4 @@ std::vector<Thread> start_threads(int first, int end, const std::function<void(i
   return threads;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

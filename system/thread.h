@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-namespace antibase {
+namespace antibase::system {
 
 // A thread that is joined when it is destroyed or assigned to.
 class Thread {
@@ -36,4 +36,4 @@ std::vector<Thread> start_threads(int first, int end, const std::function<void(i
 // Gives the calling thread the lowest priority. It does nothing on a system that cannot do that for one thread.
 void lower_thread_priority();
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -4,7 +4,7 @@
 #include <system_error>
 #include <utility>
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 thread_local const ThreadPool* own_pool = nullptr;
@@ -69,4 +69,4 @@ void ThreadPool::run_jobs() {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

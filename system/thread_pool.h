@@ -14,7 +14,7 @@
 
 #include "system/thread.h"
 
-namespace antibase {
+namespace antibase::system {
 
 class ThreadPool {
  public:
@@ -71,4 +71,4 @@ class WorkerThread : public ThreadPool {
   WorkerThread() : ThreadPool(1) { add_thread(); }
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cstdint>
 
-namespace antibase {
+namespace antibase::system {
 
 struct WorkMeasure {
   using Duration = std::chrono::steady_clock::duration;
@@ -56,4 +56,4 @@ class WorkMeter {
   std::chrono::steady_clock::time_point resumed_ = std::chrono::steady_clock::now();
 };
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -8,7 +8,7 @@
 
 #include "probe/prober.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct PlyRange {
   int least = 1;
@@ -23,12 +23,12 @@ struct ManOnSquare {
 };
 
 struct Conditions {
-  bool allows(Wdl wdl) const { return results[static_cast<int>(wdl) + 2]; }
-  void set_allowed(Wdl wdl, bool allowed) { results[static_cast<int>(wdl) + 2] = allowed; }
-  bool allows(Result result) const { return allows(wdl_of(result)) || allows(static_cast<Wdl>(result)); }
+  bool allows(probe::Wdl wdl) const { return results[static_cast<int>(wdl) + 2]; }
+  void set_allowed(probe::Wdl wdl, bool allowed) { results[static_cast<int>(wdl) + 2] = allowed; }
+  bool allows(Result result) const { return allows(probe::wdl_of(result)) || allows(static_cast<probe::Wdl>(result)); }
 
-  std::optional<PlyRange>& range(Metric metric) { return metric == Metric::kDtz ? dtz : dtw; }
-  const std::optional<PlyRange>& range(Metric metric) const { return metric == Metric::kDtz ? dtz : dtw; }
+  std::optional<PlyRange>& range(probe::Metric metric) { return metric == probe::Metric::kDtz ? dtz : dtw; }
+  const std::optional<PlyRange>& range(probe::Metric metric) const { return metric == probe::Metric::kDtz ? dtz : dtw; }
 
   // Only these two can hold for a position and fail for its mirror image.
   std::optional<Color> turn{};
@@ -42,19 +42,19 @@ struct Conditions {
   bool underpromotion = false;
   bool zugzwang = false;
   // Of the two sides to move in a zugzwang, the one that takes longer by this metric is shown.
-  std::optional<Metric> longest_by{};
+  std::optional<probe::Metric> longest_by{};
 };
 
 // These take positions that a table counts, and throw MissingAnswer. What partial tables leave open is never met.
 
 // The conditions on its value and its moves. A finished game meets none.
-bool meets(TableStore& store, const Position& position, const Conditions& conditions);
+bool meets(probe::TableStore& store, const Position& position, const Conditions& conditions);
 
 // Whether the side to move would do better with the other side to move, the fifty-move rule aside. The other would too.
-bool is_zugzwang(TableStore& store, const Position& position);
+bool is_zugzwang(probe::TableStore& store, const Position& position);
 
 // The position's dtz or dtw, or in a partial table its upper bound.
-int plies_of(TableStore& store, const Position& position, Metric metric);
+int plies_of(probe::TableStore& store, const Position& position, probe::Metric metric);
 
 inline Position with_turn(const Position& position, Color turn) {
   Setup setup = position.setup();
@@ -62,4 +62,4 @@ inline Position with_turn(const Position& position, Color turn) {
   return Position::trusted(position.rules(), setup);
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

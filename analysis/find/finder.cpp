@@ -7,19 +7,19 @@
 #include "system/machine.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 // Rules out the results that the other conditions cannot have, so that whole tables can be passed over.
 void narrow_results(Conditions& conditions, FindRequest::Order order) {
-  const auto rule_out = [&conditions](std::initializer_list<Wdl> results) {
-    for (const Wdl wdl : results) conditions.set_allowed(wdl, /*allowed=*/false);
+  const auto rule_out = [&conditions](std::initializer_list<probe::Wdl> results) {
+    for (const probe::Wdl wdl : results) conditions.set_allowed(wdl, /*allowed=*/false);
   };
   conditions.only_move = conditions.only_move || conditions.underpromotion;
   if (conditions.only_move || order == FindRequest::Order::kRecords)
-    rule_out({Wdl::kLoss, Wdl::kBlessedLoss, Wdl::kDraw});
-  if (conditions.dtz || conditions.dtw || order == FindRequest::Order::kLongestFirst) rule_out({Wdl::kDraw});
-  if (conditions.zugzwang) rule_out({Wdl::kCursedWin, Wdl::kWin});
+    rule_out({probe::Wdl::kLoss, probe::Wdl::kBlessedLoss, probe::Wdl::kDraw});
+  if (conditions.dtz || conditions.dtw || order == FindRequest::Order::kLongestFirst) rule_out({probe::Wdl::kDraw});
+  if (conditions.zugzwang) rule_out({probe::Wdl::kCursedWin, probe::Wdl::kWin});
   if (conditions.results == std::array<bool, 5>{}) {
     throw InputError(
         "these conditions leave no result: an only move wins, a zugzwang is never won, and a draw has no length");
@@ -27,52 +27,55 @@ void narrow_results(Conditions& conditions, FindRequest::Order order) {
 }
 
 // Whether the choice names these men in these colours.
-bool names_material(const TableChoice& choice, Material material) {
+bool names_material(const generator::TableChoice& choice, Material material) {
   return std::ranges::count(choice.materials, material) > 0 ||
-         std::ranges::any_of(choice.patterns, [material](const MaterialPattern& one) { return one.matches(material); });
+         std::ranges::any_of(choice.patterns,
+                             [material](const generator::MaterialPattern& one) { return one.matches(material); });
 }
 
-Failure file_fault_of(TableStore& store, const TableId& table) {
-  for (const Metric metric : kMetrics) {
-    if (!is_file_fault(store.check_header({table, metric}))) continue;
-    if (const Failure failure = store.file_of({table, metric}).failure()) return failure;
+probe::Failure file_fault_of(probe::TableStore& store, const probe::TableId& table) {
+  for (const probe::Metric metric : probe::kMetrics) {
+    if (!probe::is_file_fault(store.check_header({table, metric}))) continue;
+    if (const probe::Failure failure = store.file_of({table, metric}).failure()) return failure;
   }
   return {};
 }
 
 }  // namespace
 
-Finder::Finder(const FolderScope& scope, FindRequest request, JobContext job)
+Finder::Finder(const generator::FolderScope& scope, FindRequest request, generator::JobContext job)
     : request_(std::move(request)), job_(std::move(job)), store_(scope.folders, job_.cache_bytes) {
   narrow_results(conditions_, request_.order);
   choose_views(scope);
 }
 
-void Finder::choose_views(const FolderScope& scope) {
-  ChosenTables chosen = choose_tables(scope, request_.choice, Purpose::kStoredTables, job_.on_warning);
-  for (const TableId& table : chosen.named) store_.require(store_.file_of({table, Metric::kWdl}));
-  missing_tables_ =
-      std::erase_if(chosen.matched, [this](const TableId& table) { return !store_.path_of({table, Metric::kWdl}); });
-  std::erase_if(chosen.matched, [this](const TableId& table) {
-    const Failure failure = file_fault_of(store_, table);
+void Finder::choose_views(const generator::FolderScope& scope) {
+  generator::ChosenTables chosen =
+      generator::choose_tables(scope, request_.choice, generator::Purpose::kStoredTables, job_.on_warning);
+  for (const probe::TableId& table : chosen.named) store_.require(store_.file_of({table, probe::Metric::kWdl}));
+  missing_tables_ = std::erase_if(
+      chosen.matched, [this](const probe::TableId& table) { return !store_.path_of({table, probe::Metric::kWdl}); });
+  std::erase_if(chosen.matched, [this](const probe::TableId& table) {
+    const probe::Failure failure = file_fault_of(store_, table);
     if (failure)
-      job_.on_error(MissingAnswer(failure, table.description() + " is left out, since " + store_.describe(failure)));
+      job_.on_error(
+          probe::MissingAnswer(failure, table.description() + " is left out, since " + store_.describe(failure)));
     return static_cast<bool>(failure);
   });
-  std::vector<TableId> tables = chosen.all();
+  std::vector<probe::TableId> tables = chosen.all();
   if (tables.empty()) throw NoTablesToSearch();
-  std::ranges::sort(tables, {}, [](const TableId& table) { return std::pair(table.material.men(), table); });
+  std::ranges::sort(tables, {}, [](const probe::TableId& table) { return std::pair(table.material.men(), table); });
 
   const auto is_asked = [this](Material material) { return names_material(request_.choice, material); };
-  for (const TableId& table : tables)
+  for (const probe::TableId& table : tables)
     views_.emplace_back(table, scope.named_rules != nullptr ? *scope.named_rules : *table.rules, is_asked, conditions_);
   if (std::ranges::none_of(views_, &TableView::has_the_men)) throw NoTableHasTheMen();
   std::erase_if(views_, [](const TableView& view) { return view.table().finished() || !view.has_the_men(); });
 }
 
 std::size_t Finder::tables_without_dtw() const {
-  return std::ranges::count_if(views_,
-                               [this](const TableView& view) { return !store_.path_of({view.table(), Metric::kDtw}); });
+  return std::ranges::count_if(
+      views_, [this](const TableView& view) { return !store_.path_of({view.table(), probe::Metric::kDtw}); });
 }
 
 std::uint64_t Finder::run(const std::function<void(std::span<const Position>)>& take) {
@@ -88,15 +91,16 @@ std::uint64_t Finder::run(const std::function<void(std::span<const Position>)>& 
     scan(give);
     return given;
   }
-  const Metric metric = request_.length_by.value_or(tables_without_dtw() > 0 ? Metric::kDtz : Metric::kDtw);
+  const probe::Metric metric =
+      request_.length_by.value_or(tables_without_dtw() > 0 ? probe::Metric::kDtz : probe::Metric::kDtw);
   give(request_.order == FindRequest::Order::kRecords ? find_records(metric) : find_longest(metric));
   return given;
 }
 
 // The longest first.
-std::vector<TableRecord> Finder::all_records(Metric metric) {
+std::vector<TableRecord> Finder::all_records(probe::Metric metric) {
   std::vector<std::vector<TableRecord>> by_table(views_.size());
-  parallel_for(views_.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
+  system::parallel_for(views_.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
     by_table[place] = records_of(store_, views_[place], conditions_, metric);
   });
   std::multimap<int, TableRecord, std::greater<>> sorted;
@@ -112,7 +116,7 @@ bool Finder::matches(const TableRecord& record) {
   return !conditions_.zugzwang && record.view->may_show(record.position) && meets(store_, record.position, conditions_);
 }
 
-std::vector<Position> Finder::find_records(Metric metric) {
+std::vector<Position> Finder::find_records(probe::Metric metric) {
   std::vector<Position> found;
   for (const TableRecord& record : all_records(metric)) {
     if (found.size() < request_.limit && matches(record)) found.push_back(record.view->shown(record.position));
@@ -120,7 +124,7 @@ std::vector<Position> Finder::find_records(Metric metric) {
   return found;
 }
 
-std::vector<Position> Finder::find_longest(Metric metric) {
+std::vector<Position> Finder::find_longest(probe::Metric metric) {
   conditions_.longest_by = metric;
   PlyRange& range = conditions_.range(metric).emplace(conditions_.range(metric).value_or(PlyRange{}));
   const std::vector<TableRecord> records = all_records(metric);
@@ -128,17 +132,18 @@ std::vector<Position> Finder::find_longest(Metric metric) {
     return {records.front().view->shown(records.front().position)};
   }
   // The tables with the longest come first, so that the others can be passed over.
-  std::map<TableId, int> longest_in;
+  std::map<probe::TableId, int> longest_in;
   for (const TableRecord& record : records) longest_in.emplace(record.view->table(), record.plies);
   std::ranges::sort(views_, {},
                     [&](const TableView& view) { return std::pair(-longest_in[view.table()], view.table()); });
 
   std::multimap<int, Position, std::greater<>> longest;
-  const std::uint64_t most_kept = usable_memory_bytes() / (4 * sizeof(Position));
+  const std::uint64_t most_kept = system::usable_memory_bytes() / (4 * sizeof(Position));
   scan([&](const std::vector<Position>& found) {
     std::vector<int> plies(found.size());
-    parallel_for(found.size(), job_.threads,
-                 [&](std::size_t place, int /*thread*/) { plies[place] = plies_of(store_, found[place], metric); });
+    system::parallel_for(found.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
+      plies[place] = plies_of(store_, found[place], metric);
+    });
     for (std::size_t place = 0; place < found.size(); ++place) longest.emplace(plies[place], found[place]);
     while (longest.size() > request_.limit) longest.erase(std::prev(longest.end()));
     if (longest.size() == request_.limit) range.least = longest.rbegin()->first + 1;
@@ -156,13 +161,13 @@ void Finder::scan(const std::function<bool(const std::vector<Position>&)>& take)
     if (!may_hold_any(store_, *view, conditions_)) continue;
     const double all = done + placements_from(view);
     bool goes_on = true;
-    scan_table(store_, *view, conditions_, job_.threads,
-               [&](const std::vector<Position>& found, std::size_t placements) {
-                 done += static_cast<double>(placements);
-                 goes_on = take(found);
-                 job_.on_progress({JobProgress::Stage::kSearching, std::min(done / all, 1.0), view->table()});
-                 return goes_on && may_hold_any(store_, *view, conditions_);
-               });
+    scan_table(
+        store_, *view, conditions_, job_.threads, [&](const std::vector<Position>& found, std::size_t placements) {
+          done += static_cast<double>(placements);
+          goes_on = take(found);
+          job_.on_progress({generator::JobProgress::Stage::kSearching, std::min(done / all, 1.0), view->table()});
+          return goes_on && may_hold_any(store_, *view, conditions_);
+        });
     if (!goes_on) return;
   }
 }
@@ -173,4 +178,4 @@ double Finder::placements_from(std::vector<TableView>::const_iterator view) {
   return size;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

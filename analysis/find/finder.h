@@ -6,7 +6,7 @@
 #include "analysis/find/scan.h"
 #include "generator/folder/table_choice.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct FindRequest {
   enum class Order : std::uint8_t {
@@ -16,13 +16,13 @@ struct FindRequest {
   };
 
   // A table that a material names must be there. A pattern takes the tables that are.
-  TableChoice choice;
+  generator::TableChoice choice;
 
   Conditions conditions;
   Order order = Order::kAsStored;
 
   // What length means. By default it is the dtw, unless some table has none.
-  std::optional<Metric> length_by{};
+  std::optional<probe::Metric> length_by{};
 
   std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
 };
@@ -43,7 +43,7 @@ class Finder {
  public:
   // Chooses the tables. A damaged one that no material names goes to the job's `on_error`, and is left out. Throws
   // InputError if the conditions contradict each other, NoTablesToSearch, NoTableHasTheMen and MissingAnswer.
-  Finder(const FolderScope& scope, FindRequest request, JobContext job);
+  Finder(const generator::FolderScope& scope, FindRequest request, generator::JobContext job);
 
   // Those that the choice matches, and that are not built.
   std::size_t missing_tables() const { return missing_tables_; }
@@ -55,14 +55,14 @@ class Finder {
   std::uint64_t run(const std::function<void(std::span<const Position>)>& take);
 
   // For the values of the positions that it gives.
-  TableStore& store() { return store_; }
+  probe::TableStore& store() { return store_; }
 
  private:
-  void choose_views(const FolderScope& scope);
-  std::vector<TableRecord> all_records(Metric metric);
+  void choose_views(const generator::FolderScope& scope);
+  std::vector<TableRecord> all_records(probe::Metric metric);
   bool matches(const TableRecord& record);
-  std::vector<Position> find_records(Metric metric);
-  std::vector<Position> find_longest(Metric metric);
+  std::vector<Position> find_records(probe::Metric metric);
+  std::vector<Position> find_longest(probe::Metric metric);
 
   // It goes on while `take` returns true.
   void scan(const std::function<bool(const std::vector<Position>&)>& take);
@@ -70,10 +70,10 @@ class Finder {
 
   FindRequest request_;
   Conditions& conditions_ = request_.conditions;
-  const JobContext job_;
-  TableStore store_;
+  const generator::JobContext job_;
+  probe::TableStore store_;
   std::vector<TableView> views_;
   std::size_t missing_tables_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -4,13 +4,13 @@
 
 #include "probe/format/numbering.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 Placements::Placements(const TableView& view)
     : view_(view), empty_{{.board = view.table().board}, view.table().symmetries()} {
-  const TableId& table = view.table();
+  const probe::TableId& table = view.table();
   // Single men go last, so that parts are many and small, and keep the files' order, so that probes stay in a block.
-  const AxisPieces pieces = pieces_by_kind(table.material);
+  const probe::AxisPieces pieces = probe::pieces_by_kind(table.material);
   for (const bool is_single : {false, true}) {
     for (int axis = 0; axis < table.material.men(); axis += table.material.count(pieces[axis])) {
       LikeMen set{pieces[axis], table.material.count(pieces[axis]), table.board.squares_for(pieces[axis]), 1};
@@ -36,4 +36,4 @@ SymmetrySet Placements::symmetries_if_least(Bitboard set, SymmetrySet symmetries
   return kept;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

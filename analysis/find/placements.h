@@ -5,7 +5,7 @@
 
 #include "analysis/find/table_view.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // Like men are put down together, as one set of squares. A set is kept if none of its images is less, under the
 // symmetries that keep all the sets before it.
@@ -79,4 +79,4 @@ class Placements {
   std::vector<LikeMen> sets_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -7,22 +7,22 @@
 #include "core/legal_moves.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 constexpr double kPlacementsInATask = 2048;
 constexpr std::size_t kTasksOfAThread = 32;
 
 // The wdl file counts by dtz.
-const TableFile& file_with_counts(TableStore& store, const TableId& table, Metric metric) {
-  return *store.require(store.file_of({table, metric == Metric::kDtw ? metric : Metric::kWdl}));
+const probe::TableFile& file_with_counts(probe::TableStore& store, const probe::TableId& table, probe::Metric metric) {
+  return *store.require(store.file_of({table, metric == probe::Metric::kDtw ? metric : probe::Metric::kWdl}));
 }
 
 class Sieve {
  public:
-  Sieve(TableStore& store, const TableView& view, const Conditions& conditions)
+  Sieve(probe::TableStore& store, const TableView& view, const Conditions& conditions)
       : store_(store), view_(view), conditions_(conditions), turns_(view.turns()) {
-    const Statistics& statistics = file_with_counts(store, view.table(), Metric::kDtz).statistics();
+    const probe::Statistics& statistics = file_with_counts(store, view.table(), probe::Metric::kDtz).statistics();
     const auto wins = [&](Color turn) {
       return std::reduce(statistics[turn].wins.begin(), statistics[turn].wins.end());
     };
@@ -57,12 +57,12 @@ class Sieve {
     }
     const auto merit = [this](const Position& own) {
       return conditions_.longest_by ? plies_of(store_, own, *conditions_.longest_by)
-                                    : -static_cast<int>(store_.require(find_wdl(store_, own)).value);
+                                    : -static_cast<int>(store_.require(probe::find_wdl(store_, own)).value);
     };
     if (!fitting.empty()) found.push_back(view_.shown(std::ranges::max(fitting, {}, merit)));
   }
 
-  TableStore& store_;
+  probe::TableStore& store_;
   const TableView& view_;
   const Conditions& conditions_;
   std::vector<Color> turns_;
@@ -78,7 +78,7 @@ bool has_any_in(const std::vector<std::uint64_t>& by_plies, PlyRange range) {
 
 }  // namespace
 
-void scan_table(TableStore& store, const TableView& view, const Conditions& conditions, int threads,
+void scan_table(probe::TableStore& store, const TableView& view, const Conditions& conditions, int threads,
                 const TakePositions& take) {
   const Sieve sieve(store, view, conditions);
   const Placements placements(view);
@@ -87,7 +87,7 @@ void scan_table(TableStore& store, const TableView& view, const Conditions& cond
   const auto sift_parts = [&] {
     std::vector<std::vector<Position>> found((parts.size() + parts_in_a_task - 1) / parts_in_a_task);
     std::vector<std::size_t> seen(found.size());
-    parallel_for(found.size(), threads, [&](std::size_t task, int /*thread*/) {
+    system::parallel_for(found.size(), threads, [&](std::size_t task, int /*thread*/) {
       std::size_t own = 0;
       for (std::size_t part = task * parts_in_a_task; part < std::min((task + 1) * parts_in_a_task, parts.size());
            ++part) {
@@ -110,17 +110,17 @@ void scan_table(TableStore& store, const TableView& view, const Conditions& cond
   if (is_whole) sift_parts();
 }
 
-bool may_hold_any(TableStore& store, const TableView& view, const Conditions& conditions) {
-  const TableId& table = view.table();
+bool may_hold_any(probe::TableStore& store, const TableView& view, const Conditions& conditions) {
+  const probe::TableId& table = view.table();
   if (conditions.underpromotion && table.material.pawns() == 0) return false;
-  return std::ranges::all_of(std::array{Metric::kDtz, Metric::kDtw}, [&](Metric metric) {
-    if (metric == Metric::kDtw && !conditions.dtw) return true;
-    const TableFile& file = file_with_counts(store, table, metric);
+  return std::ranges::all_of(std::array{probe::Metric::kDtz, probe::Metric::kDtw}, [&](probe::Metric metric) {
+    if (metric == probe::Metric::kDtw && !conditions.dtw) return true;
+    const probe::TableFile& file = file_with_counts(store, table, metric);
     // The tables below a partial one may have come to know more than it counted.
     if (file.header().is_partial()) return true;
     const PlyRange range = conditions.range(metric).value_or(PlyRange{});
     return std::ranges::any_of(view.turns(), [&](Color turn) {
-      const SideStatistics& side = file.statistics()[turn];
+      const probe::SideStatistics& side = file.statistics()[turn];
       return (conditions.allows(Result::kWin) && has_any_in(side.wins, range)) ||
              (conditions.allows(Result::kLoss) && has_any_in(side.losses, range)) ||
              (conditions.allows(Result::kDraw) && !conditions.range(metric) && side.draws > 0);
@@ -128,13 +128,13 @@ bool may_hold_any(TableStore& store, const TableView& view, const Conditions& co
   });
 }
 
-std::vector<TableRecord> records_of(TableStore& store, const TableView& view, const Conditions& conditions,
-                                    Metric metric) {
-  const Statistics& statistics = file_with_counts(store, view.table(), metric).statistics();
-  const Numbering numbering(view.table());
+std::vector<TableRecord> records_of(probe::TableStore& store, const TableView& view, const Conditions& conditions,
+                                    probe::Metric metric) {
+  const probe::Statistics& statistics = file_with_counts(store, view.table(), metric).statistics();
+  const probe::Numbering numbering(view.table());
   std::vector<TableRecord> records;
   for (const Color turn : view.turns()) {
-    const auto add = [&](Result result, const std::vector<std::uint64_t>& by_plies, const AxisSquares& squares) {
+    const auto add = [&](Result result, const std::vector<std::uint64_t>& by_plies, const probe::AxisSquares& squares) {
       if (conditions.allows(result) && by_plies.size() > 1)
         records.push_back({&view, numbering.position(squares, turn), static_cast<int>(by_plies.size()) - 1});
     };
@@ -144,4 +144,4 @@ std::vector<TableRecord> records_of(TableStore& store, const TableView& view, co
   return records;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -3,19 +3,19 @@
 
 #include "probe/verdict.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct SolvedPosition {
   Position position;
-  Verdict verdict;
-  Wdl wdl;
+  probe::Verdict verdict;
+  probe::Wdl wdl;
   Move best_move;
 };
 
 // The position must be decided, and its game not over.
-SolvedPosition solve_position(TableStore& store, const Position& position);
+SolvedPosition solve_position(probe::TableStore& store, const Position& position);
 
 // Best play to the end of the game. For a draw it is the best move alone.
-std::vector<Move> solution_of(TableStore& store, const SolvedPosition& solved);
+std::vector<Move> solution_of(probe::TableStore& store, const SolvedPosition& solved);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-namespace antibase {
+namespace antibase::analysis {
 
-TableView::TableView(const TableId& table, const Rules& rules, const std::function<bool(Material)>& is_asked,
+TableView::TableView(const probe::TableId& table, const Rules& rules, const std::function<bool(Material)>& is_asked,
                      const Conditions& conditions)
     : table_(table), rules_(&rules) {
   const std::optional<Symmetry> swap = table.board.color_swap(table.material.pawns() > 0);
@@ -102,4 +102,4 @@ Setup TableView::Image::of(const Setup& setup) const {
   return turned;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -7,16 +7,16 @@
 
 #include "analysis/find/conditions.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 class TableView {
  public:
   // Positions get `rules`, which share this table. If `is_asked` takes neither colouring of the material, the table
   // keeps that of its name.
-  TableView(const TableId& table, const Rules& rules, const std::function<bool(Material)>& is_asked,
+  TableView(const probe::TableId& table, const Rules& rules, const std::function<bool(Material)>& is_asked,
             const Conditions& conditions);
 
-  const TableId& table() const { return table_; }
+  const probe::TableId& table() const { return table_; }
   const Rules& rules() const { return *rules_; }
 
   // The sides to move, as the table has them, of the classes that may be shown.
@@ -57,9 +57,9 @@ class TableView {
   void add_images(std::optional<Symmetry> swap, const Conditions& conditions);
   const Image* image_for(const Position& position) const;
 
-  TableId table_;
+  probe::TableId table_;
   const Rules* rules_;
   std::vector<Image> images_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::analysis

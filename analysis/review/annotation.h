@@ -6,12 +6,12 @@
 
 #include "analysis/review/engine_review.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 // `summary` takes the place of any that an earlier review left. It may be empty.
-void annotate(Game& game, const GameReview& review, const std::string& summary);
+void annotate(game::Game& game, const GameReview& review, const std::string& summary);
 
 // Also marks the doubtful moves.
-void annotate(Game& game, const EngineReview& review, const std::string& summary);
+void annotate(game::Game& game, const EngineReview& review, const std::string& summary);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 // For each position and thread.
@@ -19,14 +19,14 @@ constexpr double kDoubtfulLoss = 0.15;
 // For the side to move.
 std::optional<double> expected_points(const EngineReview& review, std::size_t ply) {
   if (const std::optional<Result>& result = review.proved.results[ply]) return (static_cast<int>(*result) + 1) / 2.0;
-  const std::optional<ScoredLine>& estimate = review.estimates[ply];
+  const std::optional<engine::ScoredLine>& estimate = review.estimates[ply];
   if (!estimate) return std::nullopt;
-  return 1 / (1 + std::exp(-static_cast<double>(estimate->score) / kScoreScale));
+  return 1 / (1 + std::exp(-static_cast<double>(estimate->score) / engine::kScoreScale));
 }
 
 }  // namespace
 
-bool review_with_engine(const Game& game, Analyst& analyst, const StopCondition& stop,
+bool review_with_engine(const game::Game& game, Analyst& analyst, const StopCondition& stop,
                         const std::function<void(const EngineReview&)>& on_progress) {
   const std::span<const Position> positions = game.positions();
   const auto nodes = [&](std::uint64_t full) {
@@ -45,10 +45,10 @@ bool review_with_engine(const Game& game, Analyst& analyst, const StopCondition&
   for (std::size_t ply = positions.size(); ply-- > 0; advance(kEstimateNodes)) {
     const std::span<const Position> so_far = positions.first(ply + 1);
     if (outcome_of(so_far)) continue;
-    const SearchReport report = analyst.search(so_far, {.nodes = nodes(kEstimateNodes)}, /*lines=*/1, stop);
+    const engine::SearchReport report = analyst.search(so_far, {.nodes = nodes(kEstimateNodes)}, /*lines=*/1, stop);
     if (!stop.may_go_on()) return false;
-    ScoredLine& line = review.estimates[ply].emplace(report.lines.front());
-    line.score = std::clamp(line.score, -kLargestEstimate, kLargestEstimate);
+    engine::ScoredLine& line = review.estimates[ply].emplace(report.lines.front());
+    line.score = std::clamp(line.score, -engine::kLargestEstimate, engine::kLargestEstimate);
   }
 
   // What the prover finds after a stop is incomplete, and is dropped.
@@ -59,17 +59,17 @@ bool review_with_engine(const Game& game, Analyst& analyst, const StopCondition&
     return true;
   };
   const auto limits = [&](int effort) {
-    return ProofSearchLimits{.nodes = effort * nodes(kProofNodes), .stop = stop.flag};
+    return engine::ProofSearchLimits{.nodes = effort * nodes(kProofNodes), .stop = stop.flag};
   };
   return keep(review_game(game, analyst.prover(), limits, [&](const GameReview& so_far) { keep(so_far, kProofNodes); }),
               0);
 }
 
-std::vector<DoubtfulMove> doubtful_moves(const Game& game, const EngineReview& review) {
+std::vector<DoubtfulMove> doubtful_moves(const game::Game& game, const EngineReview& review) {
   const std::vector<std::optional<Result>>& results = review.proved.results;
   std::vector<DoubtfulMove> moves;
   for (std::size_t ply = 0; ply < game.moves().size(); ++ply) {
-    const std::optional<ScoredLine>& estimate = review.estimates[ply];
+    const std::optional<engine::ScoredLine>& estimate = review.estimates[ply];
     const std::optional<double> before = expected_points(review, ply);
     const std::optional<double> after = expected_points(review, ply + 1);
     if (!estimate || !before || !after || (results[ply] && results[ply + 1])) continue;
@@ -79,4 +79,4 @@ std::vector<DoubtfulMove> doubtful_moves(const Game& game, const EngineReview& r
   return moves;
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

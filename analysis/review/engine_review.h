@@ -4,24 +4,24 @@
 #include "analysis/analyst.h"
 #include "analysis/review/game_review.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct EngineReview {
   // With nothing found yet.
-  explicit EngineReview(const Game& game)
+  explicit EngineReview(const game::Game& game)
       : proved{std::vector<std::optional<Result>>(game.positions().size())}, estimates(game.positions().size()) {}
 
   GameReview proved;
 
   // For the side to move in each of the game's positions.
-  std::vector<std::optional<ScoredLine>> estimates;
+  std::vector<std::optional<engine::ScoredLine>> estimates;
 
   double share_done = 0;
 };
 
 // The engine estimates every position, and then the prover tries each. `on_progress` is told after each step, and at
 // the end. Returns false if it is stopped first.
-bool review_with_engine(const Game& game, Analyst& analyst, const StopCondition& stop,
+bool review_with_engine(const game::Game& game, Analyst& analyst, const StopCondition& stop,
                         const std::function<void(const EngineReview&)>& on_progress);
 
 // A move that is not proved to give anything away, but seems to.
@@ -30,6 +30,6 @@ struct DoubtfulMove {
   std::vector<Move> better;
 };
 
-std::vector<DoubtfulMove> doubtful_moves(const Game& game, const EngineReview& review);
+std::vector<DoubtfulMove> doubtful_moves(const game::Game& game, const EngineReview& review);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -5,12 +5,12 @@
 #include "core/legal_moves.h"
 #include "probe/proofs/proved_analysis.h"
 
-namespace antibase {
+namespace antibase::analysis {
 namespace {
 
 constexpr int kEffortOfSecondTry = 10;
 
-std::optional<Decision> decision_of(const Game& game, const GameReview& review) {
+std::optional<Decision> decision_of(const game::Game& game, const GameReview& review) {
   const auto winner_at = [&](std::size_t ply) {
     return winner_of(game.positions()[ply].turn(), review.results[ply].value_or(Result::kDraw));
   };
@@ -30,7 +30,7 @@ std::optional<Decision> decision_of(const Game& game, const GameReview& review) 
 
 class Reviewer {
  public:
-  Reviewer(const Game& game, Prover& prover, const ReviewLimits& limits)
+  Reviewer(const game::Game& game, engine::Prover& prover, const ReviewLimits& limits)
       : game_(game),
         positions_(game.positions()),
         prover_(prover),
@@ -80,12 +80,13 @@ class Reviewer {
 
   void search(std::size_t ply, int effort) {
     const std::span<const Position> so_far = positions_.first(ply + 1);
-    ProofAnswer answer = prover_.prove(so_far, {.limits = limits_(effort)});
-    if (!answer.result && repeated_positions(so_far).empty()) {
+    engine::ProofAnswer answer = prover_.prove(so_far, {.limits = limits_(effort)});
+    if (!answer.result && probe::repeated_positions(so_far).empty()) {
       // However short the time, the tables may settle a position of one man more.
-      const Analysis analysis = prover_.tables().answer(so_far.last(1)).analysis;
-      if (const std::optional<Wdl> category = analysis.verdict.category) {
-        answer = {.result = category == Wdl::kWin || category == Wdl::kLoss ? result_of(*category) : Result::kDraw,
+      const probe::Analysis analysis = prover_.tables().answer(so_far.last(1)).analysis;
+      if (const std::optional<probe::Wdl> category = analysis.verdict.category) {
+        answer = {.result = category == probe::Wdl::kWin || category == probe::Wdl::kLoss ? probe::result_of(*category)
+                                                                                          : Result::kDraw,
                   .line = {analysis.moves.front().move}};
       }
     }
@@ -135,9 +136,9 @@ class Reviewer {
     return std::nullopt;
   }
 
-  const Game& game_;
+  const game::Game& game_;
   const std::span<const Position> positions_;
-  Prover& prover_;
+  engine::Prover& prover_;
   const ReviewLimits& limits_;
   GameReview review_;
 
@@ -148,9 +149,9 @@ class Reviewer {
 
 }  // namespace
 
-GameReview review_game(const Game& game, Prover& prover, const ReviewLimits& limits,
+GameReview review_game(const game::Game& game, engine::Prover& prover, const ReviewLimits& limits,
                        const std::function<void(const GameReview&)>& on_position) {
   return Reviewer(game, prover, limits).run(on_position);
 }
 
-}  // namespace antibase
+}  // namespace antibase::analysis

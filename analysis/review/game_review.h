@@ -8,7 +8,7 @@
 #include "engine/prover/prover.h"
 #include "game/game.h"
 
-namespace antibase {
+namespace antibase::analysis {
 
 struct Mistake {
   std::size_t ply = 0;
@@ -73,11 +73,11 @@ struct GameReview {
 };
 
 // The limits of a search that may take this many times as long as usual.
-using ReviewLimits = std::function<ProofSearchLimits(int effort)>;
+using ReviewLimits = std::function<engine::ProofSearchLimits(int effort)>;
 
 // Works back from the end, so that each proof helps the next, and tells `on_position` after each position what is known
 // so far. Then it tries harder where the result changes across positions that are not proved.
-GameReview review_game(const Game& game, Prover& prover, const ReviewLimits& limits,
+GameReview review_game(const game::Game& game, engine::Prover& prover, const ReviewLimits& limits,
                        const std::function<void(const GameReview&)>& on_position);
 
-}  // namespace antibase
+}  // namespace antibase::analysis

@@ -17,7 +17,7 @@
 #include "game/saves/save_file.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 // All that is printed for one game.
@@ -27,16 +27,16 @@ struct ReviewedGame {
   ExitStatus status = ExitStatus::kDone;
 };
 
-void add_review(Json& json, const Game& game, const GameReview& review) {
+void add_review(Json& json, const game::Game& game, const analysis::GameReview& review) {
   const auto name_of = [](const std::optional<Result>& result) {
-    return result ? wdl_name(wdl_of(*result)) : "unknown";
+    return result ? probe::wdl_name(probe::wdl_of(*result)) : "unknown";
   };
   json["summary"] = review_summary(game, review);
   json["losing_ply"] = review.losing_ply ? Json(*review.losing_ply + 1) : Json();
   Json& categories = json["categories"] = Json::array();
   for (const std::optional<Result>& result : review.results) categories.push_back(name_of(result));
   Json& mistakes = json["mistakes"] = Json::array();
-  for (const Mistake& mistake : review.mistakes) {
+  for (const analysis::Mistake& mistake : review.mistakes) {
     mistakes.push_back({{"ply", mistake.ply + 1},
                         {"move", to_uci(game.moves()[mistake.ply].move)},
                         {"before", name_of(mistake.before)},
@@ -44,7 +44,7 @@ void add_review(Json& json, const Game& game, const GameReview& review) {
                         {"better", to_uci(mistake.better.front())}});
   }
   Json& hidden = json["hidden_mistakes"] = Json::array();
-  for (const HiddenMistake& mistake : review.hidden_mistakes) {
+  for (const analysis::HiddenMistake& mistake : review.hidden_mistakes) {
     Json plies = Json::array();
     for (const std::size_t ply : mistake.plies) plies.push_back(ply + 1);
     hidden.push_back({{"ply", mistake.first_ply + 1},
@@ -66,7 +66,7 @@ class FileAnalysis {
         tables_(settings.folders(), memory_.cache_bytes) {}
 
   ExitStatus run() {
-    parallel_for(games_.size(), side_by_side_, [this](std::size_t place, int /*thread*/) {
+    system::parallel_for(games_.size(), side_by_side_, [this](std::size_t place, int /*thread*/) {
       ReviewedGame reviewed = review(place + 1);
       // The games are written in the file's order, each as soon as it can be.
       const std::scoped_lock lock(mutex_);
@@ -87,23 +87,24 @@ class FileAnalysis {
       reviewed.json["text_after"] = text;
     double share_shown = 0;
     try {
-      LoadedGame loaded = games_.load(number, settings_.rules_choice());
+      game::LoadedGame loaded = games_.load(number, settings_.rules_choice());
       reviewed.complaints = loaded.notices;
-      std::erase(reviewed.complaints, kTextAfterGame);
-      Prover prover(tables_, settings_.threads() / side_by_side_, memory_.search_bytes / side_by_side_);
+      std::erase(reviewed.complaints, game::kTextAfterGame);
+      engine::Prover prover(tables_, settings_.threads() / side_by_side_, memory_.search_bytes / side_by_side_);
       const double share = 1 / static_cast<double>(loaded.game.positions().size());
       const auto limits = [this](int effort) {
-        return ProofSearchLimits{.deadline = deadline_in(time_of(effort * options_.seconds))};
+        return engine::ProofSearchLimits{.deadline = system::deadline_in(system::time_of(effort * options_.seconds))};
       };
-      const GameReview review = review_game(loaded.game, prover, limits, [&](const GameReview& /*so_far*/) {
-        share_shown += share;
-        advance(share);
-      });
-      for (const FileError& fault : tables_.proofs().faults_for(loaded.game.start()))
+      const analysis::GameReview review =
+          analysis::review_game(loaded.game, prover, limits, [&](const analysis::GameReview& /*so_far*/) {
+            share_shown += share;
+            advance(share);
+          });
+      for (const probe::FileError& fault : tables_.proofs().faults_for(loaded.game.start()))
         warn_once(with_advice(settings_, fault));
-      annotate(loaded.game, review, review_summary(loaded.game, review));
+      analysis::annotate(loaded.game, review, review_summary(loaded.game, review));
       add_review(reviewed.json, loaded.game, review);
-      reviewed.json["pgn"] = to_pgn(loaded.game);
+      reviewed.json["pgn"] = game::to_pgn(loaded.game);
     } catch (const std::runtime_error& error) {
       reviewed.json["error"] = reviewed.complaints.emplace_back(with_advice(settings_, error));
       reviewed.status =
@@ -143,10 +144,10 @@ class FileAnalysis {
 
   const Settings& settings_;
   const AnalyseOptions& options_;
-  const SavedGames& games_;
+  const game::SavedGames& games_;
   const int side_by_side_;
-  const ProvingMemory memory_;
-  Tables tables_;
+  const engine::ProvingMemory memory_;
+  probe::Tablebase tables_;
 
   // Guards all below.
   std::mutex mutex_;
@@ -161,9 +162,10 @@ class FileAnalysis {
 
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options) {
   settings.rules();
-  const GameFile file =
-      options.file == "-" ? GameFile("standard input", read_save(File::standard_input())) : GameFile(options.file);
+  const GameFile file = options.file == "-"
+                            ? GameFile("standard input", game::read_save(system::File::standard_input()))
+                            : GameFile(options.file);
   return FileAnalysis(settings, options, file).run();
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -12,12 +12,12 @@
 #include "game/saves/save_file.h"
 #include "system/line_reader.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 using AnswerPosition = std::function<ExitStatus(const AskedPosition&)>;
 
-ExitStatus answer_batch(const Settings& settings, LineReader lines, const AnswerPosition& answer) {
+ExitStatus answer_batch(const Settings& settings, system::LineReader lines, const AnswerPosition& answer) {
   ExitStatus gravest = ExitStatus::kDone;
   while (const std::optional<std::string> line = lines.next()) {
     if (is_remark(*line)) continue;
@@ -37,7 +37,7 @@ ExitStatus answer_batch(const Settings& settings, LineReader lines, const Answer
 // A game's title may seem a position too, and so does its one FEN tag.
 bool starts_as_batch(const std::string& bytes) {
   constexpr int kLinesLookedAt = 50;
-  LineReader lines(File(), kLongestFen, bytes);
+  system::LineReader lines(system::File(), kLongestFen, bytes);
   int positions = 0;
   int tags = 0;
   for (std::optional<std::string> line; lines.line_number() < kLinesLookedAt && (line = lines.next());) {
@@ -53,12 +53,12 @@ bool starts_as_batch(const std::string& bytes) {
 
 ExitStatus answer_file(const Settings& settings, const std::string& path, std::optional<std::size_t> game_number,
                        const AnswerPosition& answer) {
-  File file = about_file(path, [&path] { return open_save(path); });
-  std::string bytes = about_file(path, [&file] { return read_save(file); });
+  system::File file = about_file(path, [&path] { return game::open_save(path); });
+  std::string bytes = about_file(path, [&file] { return game::read_save(file); });
   if (!game_number && (has_batch_extension(path) || starts_as_batch(bytes))) {
-    return answer_batch(settings, LineReader(std::move(file), kLongestFen, std::move(bytes)), answer);
+    return answer_batch(settings, system::LineReader(std::move(file), kLongestFen, std::move(bytes)), answer);
   }
-  const Game game = GameFile(path, bytes).load(game_number, settings).game;
+  const game::Game game = GameFile(path, bytes).load(game_number, settings).game;
   return answer({game.positions(), game.outcome()});
 }
 
@@ -72,7 +72,7 @@ ExitStatus answer_each(const Settings& settings, const std::string& argument, st
   if (names_file(argument)) return answer_file(settings, argument, game_number, answer);
   if (game_number) throw InputError("--game is for a file of games, and " + quote(argument) + " is none");
   if (argument != "-") return answer({settings.positions(argument)});
-  return answer_batch(settings, LineReader(File::standard_input(), kLongestFen), answer);
+  return answer_batch(settings, system::LineReader(system::File::standard_input(), kLongestFen), answer);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -7,7 +7,7 @@
 #include "app/commands/commands.h"
 #include "core/outcome.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct AskedPosition {
   // From the start to the position itself.
@@ -26,4 +26,4 @@ struct AskedPosition {
 ExitStatus answer_each(const Settings& settings, const std::string& argument, std::optional<std::size_t> game_number,
                        const std::function<ExitStatus(const AskedPosition&)>& answer);
 
-}  // namespace antibase
+}  // namespace antibase::app

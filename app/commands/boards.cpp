@@ -8,11 +8,11 @@
 #include "core/fen.h"
 #include "data/named_boards.h"
 
-namespace antibase {
+namespace antibase::app {
 
 ExitStatus run_boards(const Settings& settings) {
   Json boards = Json::array();
-  for (const NamedBoard& named : named_boards()) {
+  for (const data::NamedBoard& named : data::named_boards()) {
     boards.push_back({{"name", named.name}, {"board", to_fen(named.board)}, {"about", named.about}});
     if (!settings.json) print(fmt::format("{:<19}{}\n{:<19}{}\n", named.name, named.about, "", to_fen(named.board)));
   }
@@ -30,4 +30,4 @@ ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::u
   return ExitStatus::kDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -11,7 +11,7 @@
 #include "system/atomic_file.h"
 #include "system/signal_trap.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr const char* kKeptTables = "the finished tables are kept, and the same command goes on from them";
@@ -19,7 +19,7 @@ constexpr const char* kKeptTables = "the finished tables are kept, and the same 
 constexpr double kSecondsOfLongJob = 60;
 constexpr std::uint64_t kBytesOfLongJob = std::uint64_t{1} << 30;
 
-void announce(const Plan& plan, bool may_ask) {
+void announce(const generator::Plan& plan, bool may_ask) {
   inform(fmt::format("{} to build{}: {}.", counted(plan.tables_to_build(), "table", "tables"), partial_share_text(plan),
                      cost_text(plan)));
   const bool is_long = plan.seconds() > kSecondsOfLongJob || plan.disk_bytes > kBytesOfLongJob;
@@ -27,9 +27,9 @@ void announce(const Plan& plan, bool may_ask) {
     throw std::runtime_error("the tables were not built; --yes builds them unasked");
 }
 
-const Kernels& chosen_kernels(const BuildOptions& options) {
+const generator::Kernels& chosen_kernels(const BuildOptions& options) {
   std::string names;
-  for (const Kernels* const kernels : supported_kernels()) {
+  for (const generator::Kernels* const kernels : generator::supported_kernels()) {
     if (!options.instructions || kernels->name == *options.instructions) return *kernels;
     names.append(names.empty() ? "" : ", ").append(kernels->name);
   }
@@ -41,27 +41,27 @@ const Kernels& chosen_kernels(const BuildOptions& options) {
 void check_trace_file(const std::filesystem::path& path) try {
   if (std::filesystem::is_directory(path) || !path.has_filename())
     throw InputError("--trace " + quote(path.string()) + " is not the name of a file");
-  const AtomicFile trial(path, real_disk());
-} catch (const WriteError& error) {
+  const system::AtomicFile trial(path, system::real_disk());
+} catch (const system::WriteError& error) {
   throw std::runtime_error(std::string(error.what()) + "; choose another file for --trace");
 }
 
 void check_scratch(const std::filesystem::path& folder) try {
-  make_folder(folder);
-  const AtomicFile trial(folder / "scratch", real_disk());
-} catch (const WriteError& error) {
+  system::make_folder(folder);
+  const system::AtomicFile trial(folder / "scratch", system::real_disk());
+} catch (const system::WriteError& error) {
   throw std::runtime_error(std::string(error.what()) + "; choose another folder for --scratch");
 }
 
 }  // namespace
 
-std::string partial_share_text(const Plan& plan) {
+std::string partial_share_text(const generator::Plan& plan) {
   const auto partial =
-      std::ranges::count_if(plan.jobs, [](const Job& job) { return job.is_partial() && !job.is_done(); });
+      std::ranges::count_if(plan.jobs, [](const generator::Job& job) { return job.is_partial() && !job.is_done(); });
   return partial > 0 ? " (" + grouped(partial) + " partial)" : "";
 }
 
-BuildSettings build_settings(const Settings& settings, const BuildOptions& options) {
+generator::BuildSettings build_settings(const Settings& settings, const BuildOptions& options) {
   // A bad name is refused now, and not after the planning.
   chosen_kernels(options);
   if (options.scratch && options.scratch->empty()) throw InputError("--scratch is empty; name a folder");
@@ -74,16 +74,16 @@ BuildSettings build_settings(const Settings& settings, const BuildOptions& optio
           .spawn_limit = options.spawn_limit};
 }
 
-std::string refusal_text(const Settings& settings, const BuildOptions& options, const OutOfReach& refusal,
-                         const BuildRequest& refused) {
-  return with_advice(settings, refusal, refused, options.metrics.value_or(kPartialMetrics));
+std::string refusal_text(const Settings& settings, const BuildOptions& options, const probe::OutOfReach& refusal,
+                         const generator::BuildRequest& refused) {
+  return with_advice(settings, refusal, refused, options.metrics.value_or(generator::kPartialMetrics));
 }
 
-TimedBuild build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent) {
-  check_fit(plan);
+TimedBuild build_with_progress(const generator::Plan& plan, const BuildOptions& options, Consent consent) {
+  generator::check_fit(plan);
   const std::size_t tables = plan.tables_to_build();
   if (tables > 0) announce(plan, consent == Consent::kAskIfLong && !options.yes);
-  std::optional<Trace> trace;
+  std::optional<generator::Trace> trace;
   // A run with nothing to build leaves an earlier one's trace.
   if (options.trace && (tables > 0 || !std::filesystem::exists(*options.trace))) {
     check_trace_file(*options.trace);
@@ -91,18 +91,18 @@ TimedBuild build_with_progress(const Plan& plan, const BuildOptions& options, Co
   }
   if (options.scratch) check_scratch(plan.request.scratch);
   ProgressDisplay display;
-  const SignalTrap trap;
-  const auto show = [&](const BuildProgress& progress) {
-    SignalTrap::check(kKeptTables);
+  const system::SignalTrap trap;
+  const auto show = [&](const generator::BuildProgress& progress) {
+    system::SignalTrap::check(kKeptTables);
     display.update(progress.share_done, [&] {
       return fmt::format("{}/{} tables  {}{}", progress.tables_done, tables,
                          progress.waiting ? "waiting for another process to build " : "", progress.table.description());
     });
   };
-  const BuildSummary summary =
-      generate(plan, {.on_progress = show, .trace = trace ? &*trace : nullptr, .kernels = &chosen_kernels(options)});
-  if (trace && options.trace) replace_file(*options.trace, trace->json(plan));
-  SignalTrap::check(kKeptTables);
+  const generator::BuildSummary summary = generator::generate(
+      plan, {.on_progress = show, .trace = trace ? &*trace : nullptr, .kernels = &chosen_kernels(options)});
+  if (trace && options.trace) system::replace_file(*options.trace, trace->json(plan));
+  system::SignalTrap::check(kKeptTables);
   display.clear();
   const double seconds = display.seconds();
   const std::string folder = plan.request.folder.string();
@@ -111,10 +111,10 @@ TimedBuild build_with_progress(const Plan& plan, const BuildOptions& options, Co
     inform(fmt::format("Nothing to build: {} already has {}.", folder, counted(kept, "table needed", "tables needed")));
   } else {
     inform(fmt::format("Built {} ({}) in {}, in {}{}.", counted(tables, "table", "tables"),
-                       size_text(summary.bytes_written), duration_text(seconds), folder,
+                       generator::size_text(summary.bytes_written), duration_text(seconds), folder,
                        kept > 0 ? "; " + counted(kept, "was", "were") + " there already" : ""));
   }
   return {summary, seconds};
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -6,20 +6,20 @@
 #include "app/commands/commands.h"
 #include "generator/generate.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // As in " (12 partial)", or nothing if all that it builds are full.
-std::string partial_share_text(const Plan& plan);
+std::string partial_share_text(const generator::Plan& plan);
 
 // Throws InputError.
-BuildSettings build_settings(const Settings& settings, const BuildOptions& options);
+generator::BuildSettings build_settings(const Settings& settings, const BuildOptions& options);
 
 // The refusal of a build, with the advice that suits these options.
-std::string refusal_text(const Settings& settings, const BuildOptions& options, const OutOfReach& refusal,
-                         const BuildRequest& refused);
+std::string refusal_text(const Settings& settings, const BuildOptions& options, const probe::OutOfReach& refusal,
+                         const generator::BuildRequest& refused);
 
 struct TimedBuild {
-  BuildSummary summary;
+  generator::BuildSummary summary;
   double seconds = 0;
 };
 
@@ -27,6 +27,6 @@ struct TimedBuild {
 enum class Consent : std::uint8_t { kGiven, kAskIfLong };
 
 // Refuses a plan that does not fit, says what it will cost, and shows progress. Only a terminal is asked.
-TimedBuild build_with_progress(const Plan& plan, const BuildOptions& options, Consent consent);
+TimedBuild build_with_progress(const generator::Plan& plan, const BuildOptions& options, Consent consent);
 
-}  // namespace antibase
+}  // namespace antibase::app

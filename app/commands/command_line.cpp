@@ -18,7 +18,7 @@
 #include "game/saves/save.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr int kMostPerftPlies = 64;
@@ -105,7 +105,7 @@ void add_size(CLI::App& command, const std::string& name, Target& target, const 
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-void add_metrics(CLI::App& command, std::optional<MetricSet>& target, const std::string& help) {
+void add_metrics(CLI::App& command, std::optional<probe::MetricSet>& target, const std::string& help) {
   const auto read = [&target](const std::string& text) { target = parse_metrics(text); };
   command.add_option_function<std::string>("--metrics", read, help)
       ->type_name("LIST")
@@ -172,7 +172,7 @@ class CommandLine {
     add_text(
         command, "--dir", "DIR", settings_.folder_text,
         "The folder of tables, or several joined by colons (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
-    add_number(command, "--threads", settings_.thread_count, 1, kMostThreads,
+    add_number(command, "--threads", settings_.thread_count, 1, system::kMostThreads,
                "How many threads to use (default: $OMP_NUM_THREADS, else one for each usable core)");
     command.add_flag_callback("--json", [this] { settings_.json = true; }, "Print the result as JSON");
   }
@@ -196,14 +196,14 @@ class CommandLine {
              "avx512, avx2 or portable (default: the fastest that the processor has)");
     command.add_flag("--partial", options.partial,
                      "Follow no spawn past the men asked for, and leave undecided what turns on one");
-    add_number(command, "--spawn-limit", options.spawn_limit, 2, kMostMen,
+    add_number(command, "--spawn-limit", options.spawn_limit, 2, probe::kMostMen,
                "Build partial tables that follow the spawns up to this many men");
     command.add_flag("--yes", options.yes, "Do not ask before a long build for a position");
   }
 
   void add_game_options(CLI::App& command, std::optional<std::size_t>& game) {
     CLI::Option* const number =
-        add_number(command, "--game", game, 1, kLargestSave, "Which game of a file of several (default: 1)");
+        add_number(command, "--game", game, 1, game::kLargestSave, "Which game of a file of several (default: 1)");
     command.add_flag("--list", lists_games_, "List the file's games, with their numbers")->excludes(number);
   }
 
@@ -220,7 +220,7 @@ class CommandLine {
     command.add_option("MATERIAL", choice.words,
                        "White's men, v, Black's men, as in KRvKN; a pattern, as in 'K*vKR'; or a position");
     add_number(
-        command, "--men", choice.men, 2, kMostMen,
+        command, "--men", choice.men, 2, probe::kMostMen,
         "Every table of at most this many men and spawns (for partial tables, men alone); or the most men for the "
         "patterns");
     command.add_flag("--pawnless", choice.pawnless, "Leave out the tables with a pawn");
@@ -447,7 +447,8 @@ class CommandLine {
     add_text(command, "--black", "PLAYER", play_.black, "human or engine");
     add_text(command, "--tc", "CONTROL", play_.time_control,
              "As in 300+5, 40/7200:SD/1800, *180 or blitz (default: no clock)");
-    add_number(command, "--strength", play_.strength, 1, kFullStrength, "The engine's, from 1 to 6 (default: 6)");
+    add_number(command, "--strength", play_.strength, 1, analysis::kFullStrength,
+               "The engine's, from 1 to 6 (default: 6)");
     command.add_flag("--script", play_.script, "Speak the scripted interface of the MIT course");
     command.get_option("FILE")->excludes("--fen")->excludes("--tc")->excludes("--board");
   }
@@ -495,4 +496,4 @@ ExitStatus run_command_line(int argument_count, const char* const* arguments) {
   return CommandLine().run(argument_count, arguments);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

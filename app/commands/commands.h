@@ -12,10 +12,10 @@
 #include "app/settings.h"
 #include "core/random_layout.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct BuildOptions {
-  std::optional<MetricSet> metrics;
+  std::optional<probe::MetricSet> metrics;
   std::optional<std::uint64_t> memory_bytes;
   std::optional<std::string> scratch;
   std::optional<std::string> instructions;
@@ -37,13 +37,13 @@ struct GenerateOptions {
 struct CopyOptions {
   TableWords choice;
   std::string target;
-  std::optional<MetricSet> metrics;
+  std::optional<probe::MetricSet> metrics;
   bool dry_run = false;
 };
 
 struct RemoveOptions {
   TableWords choice;
-  std::optional<MetricSet> metrics;
+  std::optional<probe::MetricSet> metrics;
   bool with_dependents = false;
   bool dry_run = false;
   bool yes = false;
@@ -115,4 +115,4 @@ ExitStatus run_layout(const Settings& settings, const LayoutPairs& pairs, std::u
 // Reads the arguments and runs the subcommand that they name.
 ExitStatus run_command_line(int argument_count, const char* const* arguments);
 
-}  // namespace antibase
+}  // namespace antibase::app

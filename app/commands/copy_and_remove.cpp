@@ -14,20 +14,20 @@
 #include "system/atomic_file.h"
 #include "system/signal_trap.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 // As in "3 files (1.5 GiB)" and "4 files (1.6 GiB, with 1 of proofs)".
-std::string files_in_words(const FileList& files) {
-  return counted(files.entries.size(), "file", "files") + " (" + size_text(files.bytes) +
+std::string files_in_words(const generator::FileList& files) {
+  return counted(files.entries.size(), "file", "files") + " (" + generator::size_text(files.bytes) +
          (files.proofs() > 0 ? ", with " + grouped(files.proofs()) + " of proofs)" : ")");
 }
 
 // The JSON if that is asked for, and else the names for a dry run.
-void print_files(const Settings& settings, const FileList& files, bool dry_run) {
+void print_files(const Settings& settings, const generator::FileList& files, bool dry_run) {
   std::vector<std::string> names;
   names.reserve(files.entries.size());
-  for (const FileList::Entry& entry : files.entries) names.push_back(entry.name.string());
+  for (const generator::FileList::Entry& entry : files.entries) names.push_back(entry.name.string());
   if (settings.json) {
     print_json({{"files", names}, {"bytes", files.bytes}, {"dry_run", dry_run}});
     return;
@@ -37,23 +37,23 @@ void print_files(const Settings& settings, const FileList& files, bool dry_run) 
   flush_output();
 }
 
-CopyResult copy_with_progress(const Settings& settings, const CopyRequest& request) try {
+generator::CopyResult copy_with_progress(const Settings& settings, const generator::CopyRequest& request) try {
   constexpr std::size_t kMostFailuresTold = 10;
   JobDisplay display(settings, kMostFailuresTold);
   // Until a file is being written, Ctrl-C may simply end the process.
-  std::optional<SignalTrap> trap;
-  JobContext job = display.context();
-  job.on_progress = [&](const JobProgress& progress) {
-    if (progress.stage == JobProgress::Stage::kCopying) {
+  std::optional<system::SignalTrap> trap;
+  generator::JobContext job = display.context();
+  job.on_progress = [&](const generator::JobProgress& progress) {
+    if (progress.stage == generator::JobProgress::Stage::kCopying) {
       if (!trap) trap.emplace();
-      SignalTrap::check("the finished files are kept, and the same command goes on from them");
+      system::SignalTrap::check("the finished files are kept, and the same command goes on from them");
     }
     display.show(progress);
   };
-  return copy_tables(settings.scope(), request, job);
-} catch (const WriteError& error) {
+  return generator::copy_tables(settings.scope(), request, job);
+} catch (const system::WriteError& error) {
   throw std::runtime_error(std::string(error.what()) + "; the finished files are kept");
-} catch (const ShortOfDisk& error) {
+} catch (const generator::ShortOfDisk& error) {
   throw std::runtime_error(std::string(error.what()) + "; make room, or copy fewer metrics");
 }
 
@@ -61,11 +61,12 @@ CopyResult copy_with_progress(const Settings& settings, const CopyRequest& reque
 
 ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
   if (options.target.empty()) throw InputError("--to is empty; name a folder");
-  const CopyResult result = copy_with_progress(settings, {.choice = read_choice(settings, options.choice),
-                                                          .target = folders_named(options.target).front(),
-                                                          .metrics = options.metrics,
-                                                          .merger = {adds_work, merge_work},
-                                                          .dry_run = options.dry_run});
+  const generator::CopyResult result =
+      copy_with_progress(settings, {.choice = read_choice(settings, options.choice),
+                                    .target = probe::folders_named(options.target).front(),
+                                    .metrics = options.metrics,
+                                    .merger = {engine::adds_work, engine::merge_work},
+                                    .dry_run = options.dry_run});
   print_files(settings, result.files, options.dry_run);
   if (!result.files.entries.empty()) {
     inform(fmt::format("{} {} to {}.", options.dry_run ? "This would copy" : "Copied", files_in_words(result.files),
@@ -83,21 +84,22 @@ ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
 }
 
 ExitStatus run_remove(const Settings& settings, const RemoveOptions& options) {
-  const TableChoice choice = read_choice(settings, options.choice);
+  const generator::TableChoice choice = read_choice(settings, options.choice);
   if (!choice.names_tables())
     throw InputError("nothing to remove; name a material, as in KRvKN, or a pattern, or give --men");
   if (choice.men && (!choice.materials.empty() || !choice.positions.empty()))
     throw InputError("--men would add every table of at most that many men to those named; give one or the other");
-  const FileList files = files_to_remove(
-      settings.scope(),
-      {.choice = choice, .metrics = options.metrics.value_or(kAllMetrics), .with_dependents = options.with_dependents},
-      JobDisplay(settings).context());
+  const generator::FileList files = generator::files_to_remove(settings.scope(),
+                                                               {.choice = choice,
+                                                                .metrics = options.metrics.value_or(probe::kAllMetrics),
+                                                                .with_dependents = options.with_dependents},
+                                                               JobDisplay(settings).context());
   if (!options.dry_run) {
     constexpr std::uint64_t kBytesWorthAsking = std::uint64_t{1} << 30;
     if ((files.bytes > kBytesWorthAsking || files.proofs() > 0) && !options.yes &&
         is_declined("Remove " + files_in_words(files) + "?"))
       throw std::runtime_error("nothing was removed; --yes removes them unasked");
-    remove_files(files);
+    generator::remove_files(files);
   }
   print_files(settings, files, options.dry_run);
   inform(fmt::format("{} {} from {}.", options.dry_run ? "This would remove" : "Removed", files_in_words(files),
@@ -105,4 +107,4 @@ ExitStatus run_remove(const Settings& settings, const RemoveOptions& options) {
   return ExitStatus::kDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -9,18 +9,18 @@
 #include "app/wording/found_position.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 // Lichess drops any further games of a file, and does not say so.
 constexpr std::uint64_t kChaptersOfAStudy = 64;
 
-void print_found(TableStore& store, std::span<const Position> found, ReportFormat format, int threads,
+void print_found(probe::TableStore& store, std::span<const Position> found, ReportFormat format, int threads,
                  JobDisplay& display) {
   const std::size_t step = std::size_t{256} * threads;
   for (std::size_t first = 0; first < found.size(); first += step) {
     std::vector<std::string> texts(std::min(step, found.size() - first));
-    parallel_for(texts.size(), threads, [&](std::size_t place, int /*thread*/) {
+    system::parallel_for(texts.size(), threads, [&](std::size_t place, int /*thread*/) {
       texts[place] = report_on(store, found[first + place], format);
     });
     display.clear();
@@ -29,12 +29,12 @@ void print_found(TableStore& store, std::span<const Position> found, ReportForma
   }
 }
 
-void say_what_is_searched(const FindRequest& request, const Finder& finder) {
+void say_what_is_searched(const analysis::FindRequest& request, const analysis::Finder& finder) {
   if (finder.missing_tables() > 0 && request.choice.men) {
     inform(fmt::format("This leaves out {} not built.",
                        counted(finder.missing_tables(), "table that is", "tables that are")));
   }
-  if (request.order == FindRequest::Order::kAsStored || request.length_by) return;
+  if (request.order == analysis::FindRequest::Order::kAsStored || request.length_by) return;
   if (const std::size_t lacking = finder.tables_without_dtw(); lacking > 0)
     inform(fmt::format("This goes by dtz, since {} no dtw.", counted(lacking, "table has", "tables have")));
 }
@@ -55,10 +55,10 @@ void print_number_found(const Settings& settings, const FindOptions& options, st
 }  // namespace
 
 ExitStatus run_find(const Settings& settings, const FindOptions& options) try {
-  const FindRequest request = read_find_request(settings, options);
+  const analysis::FindRequest request = read_find_request(settings, options);
   JobDisplay display(settings);
-  const JobContext job = display.context();
-  Finder finder(settings.scope(), request, job);
+  const generator::JobContext job = display.context();
+  analysis::Finder finder(settings.scope(), request, job);
   say_what_is_searched(request, finder);
   const std::uint64_t found = finder.run([&](std::span<const Position> positions) {
     if (!options.count)
@@ -67,15 +67,15 @@ ExitStatus run_find(const Settings& settings, const FindOptions& options) try {
   display.clear();
   print_number_found(settings, options, found);
   return display.errors().empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
-} catch (const NoTablesToSearch&) {
+} catch (const analysis::NoTablesToSearch&) {
   const bool is_narrowed =
       !options.choice.words.empty() || options.choice.men || settings.rules_text || settings.board_text;
   throw std::runtime_error(fmt::format("{} holds no {}tables; antibase generate builds them",
-                                       path_text(settings.folder()), is_narrowed ? "such " : ""));
-} catch (const NoTableHasTheMen& error) {
+                                       system::path_text(settings.folder()), is_narrowed ? "such " : ""));
+} catch (const analysis::NoTableHasTheMen& error) {
   throw InputError(std::string(error.what()) + " of --on; a capital letter is White's, and a small one Black's");
-} catch (const TooManyToSort& error) {
+} catch (const analysis::TooManyToSort& error) {
   throw std::runtime_error(std::string(error.what()) + "; add --limit");
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -9,7 +9,7 @@
 #include "analysis/find/finder.h"
 #include "app/commands/table_words.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct FindOptions {
   TableWords choice;
@@ -32,6 +32,6 @@ struct FindOptions {
 };
 
 // Throws InputError.
-FindRequest read_find_request(const Settings& settings, const FindOptions& options);
+analysis::FindRequest read_find_request(const Settings& settings, const FindOptions& options);
 
-}  // namespace antibase
+}  // namespace antibase::app

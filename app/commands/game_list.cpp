@@ -5,7 +5,7 @@
 #include "app/game_files.h"
 #include "app/output.h"
 
-namespace antibase {
+namespace antibase::app {
 
 ExitStatus run_game_list(const Settings& settings, const std::string& path) {
   const GameFile file(path);
@@ -16,4 +16,4 @@ ExitStatus run_game_list(const Settings& settings, const std::string& path) {
   return ExitStatus::kDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

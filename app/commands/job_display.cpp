@@ -3,25 +3,25 @@
 #include "app/output.h"
 #include "app/wording/advice.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
-std::string label_of(const JobProgress& progress) {
+std::string label_of(const generator::JobProgress& progress) {
   if (progress.table) return progress.table->description();
   switch (progress.stage) {
-    case JobProgress::Stage::kReplayingProofs: return "replaying the proofs";
-    case JobProgress::Stage::kCheckingTarget: return "checking the target";
-    case JobProgress::Stage::kChecksums: return "checksums";
+    case generator::JobProgress::Stage::kReplayingProofs: return "replaying the proofs";
+    case generator::JobProgress::Stage::kCheckingTarget: return "checking the target";
+    case generator::JobProgress::Stage::kChecksums: return "checksums";
     default: return "proofs";
   }
 }
 
 }  // namespace
 
-JobContext JobDisplay::context() {
+generator::JobContext JobDisplay::context() {
   return {.threads = settings_.threads(),
           .cache_bytes = cache_bytes(),
-          .on_progress = [this](const JobProgress& progress) { show(progress); },
+          .on_progress = [this](const generator::JobProgress& progress) { show(progress); },
           .on_warning =
               [this](const std::runtime_error& problem) {
                 clear();
@@ -35,7 +35,7 @@ JobContext JobDisplay::context() {
               }};
 }
 
-void JobDisplay::show(const JobProgress& progress) {
+void JobDisplay::show(const generator::JobProgress& progress) {
   const std::scoped_lock lock(mutex_);
   ProgressDisplay& bar = bar_ && stage_ == progress.stage ? *bar_ : bar_.emplace();
   stage_ = progress.stage;
@@ -47,4 +47,4 @@ void JobDisplay::clear() {
   if (bar_) bar_->clear();
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

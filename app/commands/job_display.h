@@ -9,7 +9,7 @@
 #include "app/settings.h"
 #include "generator/folder/scope.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class JobDisplay {
  public:
@@ -18,10 +18,10 @@ class JobDisplay {
       : settings_(settings), most_errors_told_(most_errors_told) {}
 
   // It refers to this display, which must outlast the job.
-  JobContext context();
+  generator::JobContext context();
 
   // Any thread may call it.
-  void show(const JobProgress& progress);
+  void show(const generator::JobProgress& progress);
 
   // Takes the bar off the screen, to make way for other text.
   void clear();
@@ -36,8 +36,8 @@ class JobDisplay {
 
   // Guards the two below. Each stage has a bar of its own.
   std::mutex mutex_;
-  std::optional<JobProgress::Stage> stage_;
+  std::optional<generator::JobProgress::Stage> stage_;
   std::optional<ProgressDisplay> bar_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

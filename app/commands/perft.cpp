@@ -10,13 +10,13 @@
 #include "core/notation.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::app {
 
 ExitStatus run_perft(const Settings& settings, const PerftOptions& options) {
   const Position position = position_named(settings, options.position);
   const MoveList moves = options.depth > 0 ? legal_moves(position) : MoveList();
   std::vector<std::uint64_t> counts(moves.size());
-  parallel_for(counts.size(), settings.threads(), [&](std::size_t place, int /*thread*/) {
+  system::parallel_for(counts.size(), settings.threads(), [&](std::size_t place, int /*thread*/) {
     counts[place] = perft(position.after(moves[static_cast<int>(place)]), options.depth - 1);
   });
 
@@ -35,4 +35,4 @@ ExitStatus run_perft(const Settings& settings, const PerftOptions& options) {
   return ExitStatus::kDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -17,7 +17,7 @@
 #include "system/signal_trap.h"
 #include "system/terminal.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 class ProbeSession {
@@ -32,7 +32,7 @@ class ProbeSession {
   }
 
   ExitStatus answer(const AskedPosition& asked) {
-    const bool is_watched = !asked.is_in_batch() && !settings_.json && is_terminal(stdout);
+    const bool is_watched = !asked.is_in_batch() && !settings_.json && system::is_terminal(stdout);
     WordedAnswer answer = answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kUnaskedSeconds : 0));
     if (asked.outcome) answer.outcome = asked.outcome;
     return show(answer, asked);
@@ -60,13 +60,15 @@ class ProbeSession {
 
   WordedAnswer search(std::span<const Position> game, double seconds) {
     ProgressDisplay display;
-    const SearchedAnswer searched = answer_by_search(
+    const analysis::SearchedAnswer searched = analysis::answer_by_search(
         tables_, game,
         {.seconds = seconds,
          .threads = settings_.threads(),
          .memory_bytes = proving_memory(options_.build.memory_bytes, settings_.threads()).search_bytes,
          .with_line = options_.line,
-         .on_progress = [&](const ProofProgress& progress) { show_proof_progress(display, game.back(), progress); }});
+         .on_progress = [&](const engine::ProofProgress& progress) {
+           show_proof_progress(display, game.back(), progress);
+         }});
     WordedAnswer answer(settings_, store_, searched.answer);
     answer.estimate = searched.estimate;
     if (searched.holding_move) {
@@ -97,7 +99,7 @@ class ProbeSession {
   // Pricing a table takes a while, so it is done only for a person who has the answer already.
   std::string priced_reason(const WordedAnswer& answer) const {
     std::string reason = answer.reason;
-    if (answer.failure.fault != Fault::kMissingTable) return reason;
+    if (answer.failure.fault != probe::Fault::kMissingTable) return reason;
     const std::string unpriced = with_advice(settings_, store_, answer.failure);
     const std::size_t place = reason.find(unpriced);
     if (place == std::string::npos) return reason;
@@ -106,17 +108,19 @@ class ProbeSession {
 
   // Returns what went wrong, if anything did.
   std::string try_to_build_for(const Position& position) {
-    BuildRequest latest;
+    generator::BuildRequest latest;
     try {
-      build_to_answer(build_, store_, position, options_.line ? Answering::kBestLineToo : Answering::kPositionAndMoves,
-                      [&](const BuildRequest& request) {
-                        latest = request;
-                        build_with_progress(make_plan(request), options_.build, Consent::kAskIfLong);
-                      });
+      generator::build_to_answer(
+          build_, store_, position,
+          options_.line ? generator::Answering::kBestLineToo : generator::Answering::kPositionAndMoves,
+          [&](const generator::BuildRequest& request) {
+            latest = request;
+            build_with_progress(generator::make_plan(request), options_.build, Consent::kAskIfLong);
+          });
       return "";
-    } catch (const Interrupted&) {
+    } catch (const system::Interrupted&) {
       throw;
-    } catch (const OutOfReach& refusal) {
+    } catch (const probe::OutOfReach& refusal) {
       return refusal_text(settings_, options_.build, refusal, latest);
     } catch (const std::runtime_error& error) {
       return with_advice(settings_, error);
@@ -125,9 +129,9 @@ class ProbeSession {
 
   const Settings& settings_;
   const ProbeOptions& options_;
-  BuildSettings build_;
-  Tables tables_;
-  TableStore& store_ = tables_.store();
+  generator::BuildSettings build_;
+  probe::Tablebase tables_;
+  probe::TableStore& store_ = tables_.store();
   bool answered_before_ = false;
 };
 
@@ -139,4 +143,4 @@ ExitStatus run_probe(const Settings& settings, const ProbeOptions& options) {
                      [&session](const AskedPosition& asked) { return session.answer(asked); });
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

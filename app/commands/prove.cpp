@@ -14,15 +14,15 @@
 #include "generator/plan/costs.h"
 #include "system/signal_trap.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
-using Basis = ProofAnswer::Basis;
+using Basis = engine::ProofAnswer::Basis;
 
-Json proof_json(const Position& position, const ProofAnswer& answer, double seconds) {
+Json proof_json(const Position& position, const engine::ProofAnswer& answer, double seconds) {
   Json line = Json::array();
   for (const Move move : answer.line) line.push_back(to_uci(move));
-  return {{"category", answer.result ? wdl_name(wdl_of(*answer.result)) : "unknown"},
+  return {{"category", answer.result ? probe::wdl_name(probe::wdl_of(*answer.result)) : "unknown"},
           {"move", line.empty() ? Json() : line[0]},
           {"source", answer.result ? Json(answer.source_name()) : Json()},
           {"proof_positions", answer.positions},
@@ -33,7 +33,7 @@ Json proof_json(const Position& position, const ProofAnswer& answer, double seco
           {"saved", answer.saved.empty() ? Json() : Json(answer.saved.string())}};
 }
 
-std::string proved_verdict(std::span<const Position> game, const ProofAnswer& answer) {
+std::string proved_verdict(std::span<const Position> game, const engine::ProofAnswer& answer) {
   const Position& position = game.back();
   if (const std::optional<Outcome> outcome = outcome_of(game)) return "The game is over. " + in_words(*outcome) + '.';
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
@@ -46,10 +46,10 @@ std::string proved_verdict(std::span<const Position> game, const ProofAnswer& an
   return fmt::format("{}{} wins.", to_move, color_name(opponent(position.turn())));
 }
 
-std::string proof_text(std::span<const Position> game, const ProofAnswer& answer, double seconds) {
+std::string proof_text(std::span<const Position> game, const engine::ProofAnswer& answer, double seconds) {
   std::string text =
       fmt::format("{}\n{}\n{}\n", diagram(game.back()), to_fen(game.back()), proved_verdict(game, answer));
-  if (answer.line.size() > 1) text += "Main line: " + line_text(game.back(), answer.line) + '\n';
+  if (answer.line.size() > 1) text += "Main line: " + game::line_text(game.back(), answer.line) + '\n';
   if (answer.basis == Basis::kTables) text += "The tables have this position.\n";
   if (answer.basis == Basis::kStoredProof) text += "A stored proof has this position.\n";
   if (answer.basis != Basis::kSearch) return text;
@@ -59,8 +59,8 @@ std::string proof_text(std::span<const Position> game, const ProofAnswer& answer
                     : "Searched ",
       counted(answer.nodes, "node", "nodes"), duration_text(seconds), answer.resumed ? ", after the saved work" : "");
   if (answer.result && !answer.saved.empty()) {
-    text +=
-        fmt::format("Saved as {} ({}).\n", answer.saved.string(), size_text(std::filesystem::file_size(answer.saved)));
+    text += fmt::format("Saved as {} ({}).\n", answer.saved.string(),
+                        generator::size_text(std::filesystem::file_size(answer.saved)));
   }
   return text;
 }
@@ -75,18 +75,18 @@ class ProveSession {
 
   ExitStatus answer(const AskedPosition& asked) {
     // Only now, so that Ctrl-C still ends a wait for the next line.
-    const SignalTrap trap;
+    const system::SignalTrap trap;
     tables_.rescan();
     ProgressDisplay display;
-    Prover prover(tables_, settings_.threads(), memory_.search_bytes);
-    ProofAnswer answer;
+    engine::Prover prover(tables_, settings_.threads(), memory_.search_bytes);
+    engine::ProofAnswer answer;
     std::string failure;
-    ProofRequest request{.limits = {.stop = &SignalTrap::stop_flag()},
-                         .save = options_.save,
-                         .on_progress = [&](const ProofProgress& progress) {
-                           show_proof_progress(display, asked.game.back(), progress);
-                         }};
-    if (options_.seconds) request.limits.deadline = deadline_in(time_of(*options_.seconds));
+    engine::ProofRequest request{.limits = {.stop = &system::SignalTrap::stop_flag()},
+                                 .save = options_.save,
+                                 .on_progress = [&](const engine::ProofProgress& progress) {
+                                   show_proof_progress(display, asked.game.back(), progress);
+                                 }};
+    if (options_.seconds) request.limits.deadline = system::deadline_in(system::time_of(*options_.seconds));
     try {
       answer = prover.prove(asked.game, request);
     } catch (const std::runtime_error& error) {
@@ -100,19 +100,19 @@ class ProveSession {
       print((std::exchange(answered_before_, true) ? "\n" : "") + proof_text(asked.game, answer, display.seconds()));
     }
     flush_output();
-    for (const FileError& fault : answer.passed_over) warn_once(with_advice(settings_, fault));
+    for (const probe::FileError& fault : answer.passed_over) warn_once(with_advice(settings_, fault));
     if (answer.save_error) {
       complain(asked.place + fmt::format("{}, so the {} is not saved; {}", answer.save_error->what(),
                                          answer.result ? "proof" : "work",
-                                         is_out_of_space(answer.save_error->cause())
+                                         system::is_out_of_space(answer.save_error->cause())
                                              ? "make room, and run the command again"
                                              : "choose another folder with --dir"));
-      SignalTrap::check("nothing more was saved");
+      system::SignalTrap::check("nothing more was saved");
       return ExitStatus::kNotDone;
     }
     const char* const kept = options_.save ? "the work is kept, and the same command goes on with it"
                                            : "with --save the work would be kept for next time";
-    SignalTrap::check(kept);
+    system::SignalTrap::check(kept);
     if (failure.empty() && !answer.result) failure = std::string("the time ran out before a proof was found; ") + kept;
     if (!failure.empty()) complain(asked.place + failure);
     if (answer.result && answer.basis == Basis::kSearch && options_.save && answer.saved.empty()) {
@@ -124,8 +124,8 @@ class ProveSession {
  private:
   const Settings& settings_;
   const ProveOptions& options_;
-  const ProvingMemory memory_;
-  Tables tables_;
+  const engine::ProvingMemory memory_;
+  probe::Tablebase tables_;
   bool answered_before_ = false;
 };
 
@@ -137,4 +137,4 @@ ExitStatus run_prove(const Settings& settings, const ProveOptions& options) {
                      [&session](const AskedPosition& asked) { return session.answer(asked); });
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -4,8 +4,8 @@
 #include "app/progress_display.h"
 #include "engine/prover/prover.h"
 
-namespace antibase {
+namespace antibase::app {
 
-void show_proof_progress(ProgressDisplay& display, const Position& root, const ProofProgress& progress);
+void show_proof_progress(ProgressDisplay& display, const Position& root, const engine::ProofProgress& progress);
 
-}  // namespace antibase
+}  // namespace antibase::app

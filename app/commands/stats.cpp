@@ -17,14 +17,15 @@
 #include "generator/plan/costs.h"
 #include "probe/values.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 // By the number of men, and then by name.
-using TablesByMen = std::map<int, std::map<std::string, StoredTable>>;
+using TablesByMen = std::map<int, std::map<std::string, generator::StoredTable>>;
 using Contents = std::map<std::pair<const Rules*, Board>, TablesByMen>;
 
-void print_as_json(const std::filesystem::path& folder, const Contents& contents, std::span<const ProofFile> proofs) {
+void print_as_json(const std::filesystem::path& folder, const Contents& contents,
+                   std::span<const probe::ProofFile> proofs) {
   Json tables = Json::array();
   for (const auto& [game, by_men] : contents) {
     for (const auto& [men, by_name] : by_men) {
@@ -39,11 +40,11 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
     }
   }
   Json listed = Json::array();
-  for (const ProofFile& proof : proofs) {
-    const ProofIndex& index = proof.index();
+  for (const probe::ProofFile& proof : proofs) {
+    const probe::ProofIndex& index = proof.index();
     listed.push_back({{"rules", index.root.rules().name},
                       {"fen", to_fen(index.root)},
-                      {"category", wdl_name(wdl_of(index.claim.least))},
+                      {"category", probe::wdl_name(probe::wdl_of(index.claim.least))},
                       {"move", index.claim.has_move() ? Json(to_uci(index.claim.move)) : Json()},
                       {"positions", index.positions},
                       {"bytes", proof.bytes()},
@@ -52,14 +53,14 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
   print_json({{"folder", folder.string()}, {"tables", tables}, {"proofs", listed}});
 }
 
-void print_proofs(std::span<const ProofFile> proofs) {
+void print_proofs(std::span<const probe::ProofFile> proofs) {
   const Rules* rules = nullptr;
-  for (const ProofFile& proof : proofs) {
+  for (const probe::ProofFile& proof : proofs) {
     const Position& root = proof.index().root;
     if (std::exchange(rules, &root.rules()) != &root.rules()) print(fmt::format("{}, proofs\n", rules->name));
     const std::optional<Color> winner = winner_of(root.turn(), proof.index().claim.least);
     print(fmt::format("  {:<11}{:>20} {:>10}  {}  {}\n", winner ? std::string(color_name(*winner)) + " wins" : "draw",
-                      counted(proof.index().positions, "position ", "positions"), size_text(proof.bytes()),
+                      counted(proof.index().positions, "position ", "positions"), generator::size_text(proof.bytes()),
                       proof.path().filename().string(), to_fen(root)));
   }
 }
@@ -76,8 +77,9 @@ void print_tables(const TablesByMen& by_men) {
       constexpr std::size_t kMostNamed = 6;
       const auto named = std::span(materials).first(std::min(materials.size(), kMostNamed));
       print(fmt::format("  {} men  {:>12}  {:<12}{:>10}  {}{}{}\n", men, counted(materials.size(), "table ", "tables"),
-                        fmt::to_string(fmt::join(metrics, ",")), size_text(bytes), is_partial ? "partial: " : "",
-                        fmt::join(named, " "), named.size() < materials.size() ? " ..." : ""));
+                        fmt::to_string(fmt::join(metrics, ",")), generator::size_text(bytes),
+                        is_partial ? "partial: " : "", fmt::join(named, " "),
+                        named.size() < materials.size() ? " ..." : ""));
     }
   }
 }
@@ -86,9 +88,9 @@ void print_tables(const TablesByMen& by_men) {
 
 ExitStatus run_stats(const Settings& settings, const std::string& material_text) {
   const Material material = settings.material(material_text);
-  TableStore store(settings.folders(), BlockCache::kLeastBytes);
-  const TableSummary summary = summarise_table(store, settings.rules(), settings.board(), material);
-  if (is_file_fault(summary.dtw_failure.fault)) throw store.error_for(summary.dtw_failure);
+  probe::TableStore store(settings.folders(), probe::BlockCache::kLeastBytes);
+  const analysis::TableSummary summary = analysis::summarise_table(store, settings.rules(), settings.board(), material);
+  if (probe::is_file_fault(summary.dtw_failure.fault)) throw store.error_for(summary.dtw_failure);
   if (settings.json) {
     print_json(to_json(summary));
   } else {
@@ -99,16 +101,16 @@ ExitStatus run_stats(const Settings& settings, const std::string& material_text)
 
 ExitStatus run_folder_stats(const Settings& settings) {
   const std::filesystem::path folder = settings.folder();
-  const FolderScope scope = settings.scope();
+  const generator::FolderScope scope = settings.scope();
   ExitStatus status = ExitStatus::kDone;
-  const auto report = [&](const FileError& error) {
+  const auto report = [&](const probe::FileError& error) {
     complain(with_advice(settings, error));
     status = ExitStatus::kNotDone;
   };
   Contents contents;
-  for (const auto& [table, stored] : stored_tables(scope, report))
+  for (const auto& [table, stored] : generator::stored_tables(scope, report))
     contents[{table.rules, table.board}][table.material.men()][table.material.name()] = stored;
-  const std::vector<ProofFile> proofs = stored_proofs(scope, report);
+  const std::vector<probe::ProofFile> proofs = generator::stored_proofs(scope, report);
 
   if (settings.json) {
     print_as_json(folder, contents, proofs);
@@ -118,11 +120,11 @@ ExitStatus run_folder_stats(const Settings& settings) {
     print(fmt::format("{} holds no such tables{}; build some with: antibase generate --men 3{}\n", folder.string(),
                       syzygy_note(settings), settings.folder_argument()));
   for (const auto& [game, by_men] : contents) {
-    print(fmt::format("{}, board {}\n", game.first->name, board_name(game.second)));
+    print(fmt::format("{}, board {}\n", game.first->name, data::board_name(game.second)));
     print_tables(by_men);
   }
   print_proofs(proofs);
   return status;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -3,7 +3,7 @@
 #include "app/game_files.h"
 #include "core/position_text.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 bool is_material(const std::string& word) try {
@@ -15,7 +15,7 @@ bool is_material(const std::string& word) try {
 
 // A FEN has stars for its holes, and a move may have a question mark.
 bool is_pattern(const std::string& word) {
-  return MaterialPattern::has_wildcard(word) && word.find_first_of("vV") != std::string::npos &&
+  return generator::MaterialPattern::has_wildcard(word) && word.find_first_of("vV") != std::string::npos &&
          !is_meant_as_position(word) && !names_file(word);
 }
 
@@ -35,12 +35,12 @@ std::vector<std::string> join_positions(const std::vector<std::string>& words) {
 
 }  // namespace
 
-TableChoice read_choice(const Settings& settings, const TableWords& typed) {
-  TableChoice choice{.men = typed.men, .pawnless = typed.pawnless};
+generator::TableChoice read_choice(const Settings& settings, const TableWords& typed) {
+  generator::TableChoice choice{.men = typed.men, .pawnless = typed.pawnless};
   for (const std::string& text : join_positions(typed.words)) {
     if (is_meant_as_position(text) || (!is_material(text) && names_file(text))) {
       choice.positions.push_back(position_named(settings, text));
-    } else if (MaterialPattern::has_wildcard(text)) {
+    } else if (generator::MaterialPattern::has_wildcard(text)) {
       choice.patterns.emplace_back(text);
     } else {
       choice.materials.push_back(settings.material(text));
@@ -49,4 +49,4 @@ TableChoice read_choice(const Settings& settings, const TableWords& typed) {
   return choice;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -8,7 +8,7 @@
 #include "app/settings.h"
 #include "generator/folder/table_choice.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct TableWords {
   std::vector<std::string> words;  // materials, patterns, positions and files of games
@@ -17,6 +17,6 @@ struct TableWords {
 };
 
 // Throws InputError.
-TableChoice read_choice(const Settings& settings, const TableWords& typed);
+generator::TableChoice read_choice(const Settings& settings, const TableWords& typed);
 
-}  // namespace antibase
+}  // namespace antibase::app

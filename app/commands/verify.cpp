@@ -8,10 +8,10 @@
 #include "app/output.h"
 #include "generator/verify/folder_check.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
-void print_report(const CheckRequest& request, const CheckReport& report, std::size_t problems) {
+void print_report(const generator::CheckRequest& request, const generator::CheckReport& report, std::size_t problems) {
   const std::size_t files = report.sound_files.size();
   const bool has_only_proofs = files == 0 && report.sound_proofs > 0;
   if (!request.proofs_only && !has_only_proofs) {
@@ -38,7 +38,7 @@ void print_report(const CheckRequest& request, const CheckReport& report, std::s
   print(problems == 0 ? "No problem found.\n" : counted(problems, "problem", "problems") + " found.\n");
 }
 
-Json report_json(const CheckReport& report, const std::set<std::string>& problems) {
+Json report_json(const generator::CheckReport& report, const std::set<std::string>& problems) {
   Json checksums = Json::object();
   for (const auto& [file, header] : report.sound_files)
     checksums[file.path().string()] = fmt::format("{:016x}", header.values_checksum);
@@ -56,14 +56,14 @@ Json report_json(const CheckReport& report, const std::set<std::string>& problem
 }  // namespace
 
 ExitStatus run_verify(const Settings& settings, const VerifyOptions& options) {
-  CheckRequest request{.proofs_only = options.proofs_only,
-                       .deep = options.deep,
-                       .sample = options.sample,
-                       .seed = options.seed,
-                       .memory_bytes = memory_limit(options.memory_bytes)};
+  generator::CheckRequest request{.proofs_only = options.proofs_only,
+                                  .deep = options.deep,
+                                  .sample = options.sample,
+                                  .seed = options.seed,
+                                  .memory_bytes = memory_limit(options.memory_bytes)};
   for (const std::string& text : options.materials) request.materials.push_back(settings.material(text));
   JobDisplay display(settings);
-  const CheckReport report = check_folders(settings.scope(), request, display.context());
+  const generator::CheckReport report = generator::check_folders(settings.scope(), request, display.context());
   display.clear();
   const std::set<std::string>& problems = display.errors();
   if (report.sound_files.empty() && report.sound_proofs == 0 && problems.empty()) {
@@ -80,4 +80,4 @@ ExitStatus run_verify(const Settings& settings, const VerifyOptions& options) {
   return problems.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

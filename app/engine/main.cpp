@@ -40,15 +40,15 @@ int main(int argument_count, char** argument_values) try {
     }
     command = has_depth ? "bench " + arguments[1] : "bench";
   }
-  survive_file_size_limit();
-  const auto supplier = std::make_shared<BackgroundSupplier>();
-  on_termination_signal([running = std::weak_ptr(supplier)] {
-    if (const std::shared_ptr<BackgroundSupplier> alive = running.lock()) alive->end();
+  system::survive_file_size_limit();
+  const auto supplier = std::make_shared<engine::BackgroundSupplier>();
+  system::on_termination_signal([running = std::weak_ptr(supplier)] {
+    if (const std::shared_ptr<engine::BackgroundSupplier> alive = running.lock()) alive->end();
   });
-  Engine engine({}, supplier);
-  LineReader lines(File::standard_input(), kLongestCommand);
-  run_session(
-      engine, path_text(default_table_folder()),
+  engine::Engine engine({}, supplier);
+  system::LineReader lines(system::File::standard_input(), engine::kLongestCommand);
+  engine::run_session(
+      engine, system::path_text(system::default_table_folder()),
       [&] { return arguments.empty() ? lines.next() : std::exchange(command, std::nullopt); },
       [](std::string_view line) { write_line(stdout, line); });
   return 0;

@@ -11,7 +11,7 @@
 #include "game/referee/rating.h"
 #include "system/process.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::size_t kMostEntrants = 64;
@@ -19,7 +19,7 @@ constexpr std::size_t kMostEntrants = 64;
 // The one that came with this program, if that is still beside it.
 std::string own_engine() {
   std::error_code error;
-  const std::filesystem::path beside = own_program().replace_filename("antibase-engine");
+  const std::filesystem::path beside = system::own_program().replace_filename("antibase-engine");
   return beside.is_absolute() && std::filesystem::exists(beside, error) ? beside.string() : "antibase-engine";
 }
 
@@ -30,15 +30,15 @@ std::int64_t positive_number(std::string_view key, std::string_view value) {
   return number;
 }
 
-Milliseconds seconds_for(std::string_view key, std::string_view value) {
+system::Milliseconds seconds_for(std::string_view key, std::string_view value) {
   const double seconds = parse_decimal(value).value_or(-1);
   if (seconds < 0 || seconds > 1e6)
     throw InputError(fmt::format("{}= needs seconds, and {} is not that", key, quote(value)));
-  return std::chrono::round<Milliseconds>(std::chrono::duration<double>(seconds));
+  return std::chrono::round<system::Milliseconds>(std::chrono::duration<double>(seconds));
 }
 
 // A word with no key is the program.
-void apply_setting(const std::string& word, Entrant& entrant) {
+void apply_setting(const std::string& word, game::Entrant& entrant) {
   if (word.find_first_of("\r\n") != std::string::npos) throw InputError(quote(word) + " has a line break in it");
   const std::size_t sign = word.find('=');
   const std::string key = sign == std::string::npos ? "cmd" : word.substr(0, sign);
@@ -58,7 +58,7 @@ void apply_setting(const std::string& word, Entrant& entrant) {
     if (value != "uci" && value != "xboard") throw InputError("proto= must be uci or xboard, and not " + quote(value));
     entrant.speaks_xboard = value == "xboard";
   } else if (key == "tc") {
-    entrant.control = TimeControl::parse(value);
+    entrant.control = game::TimeControl::parse(value);
   } else if (key == "depth" || key == "nodes") {
     (key == "depth" ? entrant.depth : entrant.nodes) = positive_number(key, value);
   } else if (key == "margin" || key == "patience") {
@@ -71,15 +71,15 @@ void apply_setting(const std::string& word, Entrant& entrant) {
 
 }  // namespace
 
-std::vector<Entrant> entrants_of(const MatchOptions& options) {
+std::vector<game::Entrant> entrants_of(const MatchOptions& options) {
   if (options.engines.size() < 2 || options.engines.size() > kMostEntrants) {
     throw InputError(fmt::format(
         "a match needs from 2 to {} engines, as in --engine antibase-engine --engine fairy-stockfish", kMostEntrants));
   }
-  std::vector<Entrant> entrants;
+  std::vector<game::Entrant> entrants;
   std::set<std::string> names;
   for (const std::vector<std::string>& words : options.engines) {
-    Entrant entrant{.command = {"antibase-engine"}, .control = TimeControl::parse(options.time_control)};
+    game::Entrant entrant{.command = {"antibase-engine"}, .control = game::TimeControl::parse(options.time_control)};
     for (const std::string& word : options.each) apply_setting(word, entrant);
     for (const std::string& word : words) apply_setting(word, entrant);
     if (entrant.name.empty()) entrant.name = std::filesystem::path(entrant.command[0]).filename();
@@ -94,8 +94,8 @@ std::vector<Entrant> entrants_of(const MatchOptions& options) {
   return entrants;
 }
 
-Sprt sprt_of(const std::string& text) {
-  Sprt sprt;
+game::Sprt sprt_of(const std::string& text) {
+  game::Sprt sprt;
   const std::array fields{&sprt.elo0, &sprt.elo1, &sprt.alpha, &sprt.beta};
   const std::vector<std::string_view> words = split_words(text, ", ");
   bool sound = words.size() == 2 || words.size() == 4;
@@ -109,4 +109,4 @@ Sprt sprt_of(const std::string& text) {
                    " is not ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, with ELO0 the less and each risk below 0.5");
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

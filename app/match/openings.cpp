@@ -12,14 +12,14 @@
 #include "system/file.h"
 #include "system/line_reader.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::size_t kMostOpenings = 1'000'000;
 constexpr int kUsualRandomPlies = 4;
 
-File open_openings(const std::string& path) try {
-  return {path, File::Access::kRead};
+system::File open_openings(const std::string& path) try {
+  return {path, system::File::Access::kRead};
 } catch (const std::system_error& error) {
   throw InputError(path + " cannot be read: " + error.code().message());
 }
@@ -34,7 +34,7 @@ std::vector<Position> ends_of_games(const Settings& settings, const std::string&
   std::vector<Position> openings;
   for (std::size_t number = 1; number <= file.games().size(); ++number) {
     try {
-      const Game game = file.games().load(number, settings.rules_choice()).game;
+      const game::Game game = file.games().load(number, settings.rules_choice()).game;
       if (&game.rules() != &settings.rules())
         throw InputError(fmt::format("it is a game of {}; give --rules", game.rules().name));
       openings.push_back(playable(game.position()));
@@ -48,7 +48,7 @@ std::vector<Position> ends_of_games(const Settings& settings, const std::string&
 std::vector<Position> read_openings(const Settings& settings, const std::string& path) {
   if (lower_cased(path).ends_with(".pgn")) return ends_of_games(settings, path);
   std::vector<Position> openings;
-  LineReader lines(open_openings(path), kLongestFen);
+  system::LineReader lines(open_openings(path), kLongestFen);
   while (const std::optional<std::string> line = lines.next()) {
     if (is_remark(*line)) continue;
     try {
@@ -65,7 +65,7 @@ std::vector<Position> read_openings(const Settings& settings, const std::string&
 }
 
 // As in "6" or "5-8".
-MenRange men_between(const std::string& text, const Rules& rules) {
+analysis::MenRange men_between(const std::string& text, const Rules& rules) {
   const std::size_t dash = text.find('-');
   const std::int64_t least = parse_integer(text.substr(0, dash)).value_or(0);
   const std::int64_t most = parse_integer(text.substr(dash + 1)).value_or(0);
@@ -75,9 +75,9 @@ MenRange men_between(const std::string& text, const Rules& rules) {
       fmt::format("--endings {} is not a number of men from {} to 16, or a range as in 5-8", quote(text), fewest));
 }
 
-Position random_start(const RandomOpenings& openings, int round) try {
+Position random_start(const analysis::RandomOpenings& openings, int round) try {
   return openings.start_of(round);
-} catch (const NoRandomStart& error) {
+} catch (const analysis::NoRandomStart& error) {
   throw InputError(std::string(error.what()) + "; give the starts with --openings");
 }
 
@@ -88,16 +88,16 @@ std::function<Position(int)> openings_of(const Settings& settings, const MatchOp
     return [all = read_openings(settings, *options.openings)](int round) { return all[round % all.size()]; };
   }
   const int each = options.power_up_pairs;
-  RandomOpenings openings{&settings.rules(),
-                          settings.board(),
-                          {options.hole_pairs, {each, each, each}},
-                          {},
-                          options.random_plies.value_or(kUsualRandomPlies),
-                          options.seed};
+  analysis::RandomOpenings openings{&settings.rules(),
+                                    settings.board(),
+                                    {options.hole_pairs, {each, each, each}},
+                                    {},
+                                    options.random_plies.value_or(kUsualRandomPlies),
+                                    options.seed};
   if (options.endings) openings.ending_men = men_between(*options.endings, settings.rules());
   // What cannot work is refused before any engine starts.
   random_start(openings, 0);
   return [openings](int round) { return random_start(openings, round); };
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -11,7 +11,7 @@
 #include "app/settings.h"
 #include "game/referee/tournament.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct MatchOptions {
   // Each is a list of KEY=VALUE.
@@ -36,12 +36,12 @@ struct MatchOptions {
 
 ExitStatus run_match(const Settings& settings, const MatchOptions& options);
 
-std::vector<Entrant> entrants_of(const MatchOptions& options);
+std::vector<game::Entrant> entrants_of(const MatchOptions& options);
 
 // As in "0,5" or "0,5,0.05,0.1".
-Sprt sprt_of(const std::string& text);
+game::Sprt sprt_of(const std::string& text);
 
 // The start of each round. Any thread may call it.
 std::function<Position(int)> openings_of(const Settings& settings, const MatchOptions& options);
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -11,7 +11,7 @@
 #include "system/process.h"
 #include "system/terminal.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::size_t kLongestTypedLine = 8192;
@@ -45,7 +45,8 @@ char** complete(const char* typed, int start, int /*end*/) {
 }  // namespace
 
 Keyboard::Keyboard()
-    : is_terminal_(is_terminal(stdin) && is_terminal(stdout)), lines_(File::standard_input(), kLongestTypedLine) {
+    : is_terminal_(system::is_terminal(stdin) && system::is_terminal(stdout)),
+      lines_(system::File::standard_input(), kLongestTypedLine) {
   rl_attempted_completion_function = complete;
 }
 
@@ -67,8 +68,8 @@ std::string file_named(std::string_view text) {
   if (text.size() > 2 && text.front() == text.back() && text.find_first_of("\"'") == 0) {
     text = text.substr(1, text.size() - 2);
   }
-  const std::string home = environment_variable("HOME");
+  const std::string home = system::environment_variable("HOME");
   return text.starts_with("~/") && !home.empty() ? home + std::string(text.substr(1)) : std::string(text);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

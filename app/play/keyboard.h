@@ -7,7 +7,7 @@
 
 #include "system/line_reader.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class Keyboard {
  public:
@@ -18,10 +18,10 @@ class Keyboard {
 
  private:
   bool is_terminal_;
-  LineReader lines_;
+  system::LineReader lines_;
 };
 
 // As typed at the prompt, where no shell has seen it. Throws InputError if it is empty.
 std::string file_named(std::string_view text);
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -1,10 +1,10 @@
 // antibase play
 #include "app/play/play.h"
 
-namespace antibase {
+namespace antibase::app {
 
-Game chosen_start(const Settings& settings, const PlayOptions& options, const TimeControls& controls) {
-  return game_through(settings.positions(options.fen.value_or("startpos")), controls);
+game::Game chosen_start(const Settings& settings, const PlayOptions& options, const game::TimeControls& controls) {
+  return game::game_through(settings.positions(options.fen.value_or("startpos")), controls);
 }
 
 ExitStatus run_play(const Settings& settings, const PlayOptions& options) {
@@ -12,4 +12,4 @@ ExitStatus run_play(const Settings& settings, const PlayOptions& options) {
   return ExitStatus::kDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -6,7 +6,7 @@
 #include "app/settings.h"
 #include "game/game.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct PlayOptions {
   std::optional<std::string> file;
@@ -15,16 +15,16 @@ struct PlayOptions {
   std::optional<std::string> white;
   std::optional<std::string> black;
   std::string time_control = "-";
-  int strength = kFullStrength;
+  int strength = analysis::kFullStrength;
   bool script = false;
 };
 
 ExitStatus run_play(const Settings& settings, const PlayOptions& options);
 
 // From --fen, with any moves after it, or else on --board.
-Game chosen_start(const Settings& settings, const PlayOptions& options, const TimeControls& controls);
+game::Game chosen_start(const Settings& settings, const PlayOptions& options, const game::TimeControls& controls);
 
 void play_in_terminal(const Settings& settings, const PlayOptions& options);
 void play_by_script(const Settings& settings, const PlayOptions& options);
 
-}  // namespace antibase
+}  // namespace antibase::app

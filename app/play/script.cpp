@@ -12,17 +12,17 @@
 #include "game/saves/save_file.h"
 #include "system/line_reader.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::size_t kLongestScriptLine = 8192;
 
 struct BadCommand {};
 
-Milliseconds time_argument(std::string_view word) {
+system::Milliseconds time_argument(std::string_view word) {
   const std::int64_t number = parse_integer(word).value_or(-1);
-  if (number < 0 || number > kLongestTime.count()) throw BadCommand();
-  return Milliseconds(number);
+  if (number < 0 || number > game::kLongestTime.count()) throw BadCommand();
+  return system::Milliseconds(number);
 }
 
 // Whether it is the second.
@@ -62,9 +62,9 @@ class Script {
   }
 
   void load(const std::string& path, std::optional<std::size_t> number) try {
-    LoadedGame loaded = GameFile(path).load(number, choice_, "start with the file and --game N for another");
+    game::LoadedGame loaded = GameFile(path).load(number, choice_, "start with the file and --game N for another");
     say("Game loaded");
-    machines_ = loaded.game.notes.machines.value_or(Machines{});
+    machines_ = loaded.game.notes.machines.value_or(game::Machines{});
     loaded_as_ = loaded.format;
     own_versions_ = {loaded.version};
     next_turn(game_.emplace(std::move(loaded.game)));
@@ -81,11 +81,11 @@ class Script {
 
   static void say(std::string_view line) { print(std::string(line) + '\n'); }
 
-  static std::string text_of_move(const Game& game, Move move) {
+  static std::string text_of_move(const game::Game& game, Move move) {
     return to_uci(move).substr(0, game.rules().promotion_choices > 1 ? 5 : 4).insert(2, "-");
   }
 
-  static std::optional<Move> move_named(const Game& game, std::string_view text) {
+  static std::optional<Move> move_named(const game::Game& game, std::string_view text) {
     for (const Move move : legal_moves(game.position())) {
       if (text_of_move(game, move) == text) return move;
     }
@@ -93,17 +93,17 @@ class Script {
   }
 
   void start_game(Words arguments) {
-    const Machines machines{one_of(arguments[0], "human", "computer"), one_of(arguments[2], "human", "computer")};
-    const TimeControls controls{TimeControl::sudden_death(time_argument(arguments[1])),
-                                TimeControl::sudden_death(time_argument(arguments[3]))};
+    const game::Machines machines{one_of(arguments[0], "human", "computer"), one_of(arguments[2], "human", "computer")};
+    const game::TimeControls controls{game::TimeControl::sudden_death(time_argument(arguments[1])),
+                                      game::TimeControl::sudden_death(time_argument(arguments[3]))};
     say("New game started");
     machines_ = machines;
     loaded_as_.reset();
     own_versions_.clear();
-    next_turn(game_.emplace(game_through(start_.positions(), controls)));
+    next_turn(game_.emplace(game::game_through(start_.positions(), controls)));
   }
 
-  void obey_in_game(Game& game, std::string_view command, Words arguments) {
+  void obey_in_game(game::Game& game, std::string_view command, Words arguments) {
     const auto is = [&](std::string_view name, std::size_t size) {
       return command == name && arguments.size() == size;
     };
@@ -116,7 +116,7 @@ class Script {
     } else if (is("MakeMove", 2)) {
       make_move(game, arguments[0], time_argument(arguments[1]));
     } else if (is("PrintBoard", 0)) {
-      print(save_game(game, usual_format(game, loaded_as_)));
+      print(game::save_game(game, game::usual_format(game, loaded_as_)));
     } else if (is("IsLegalMove", 1)) {
       say(move_named(game, arguments[0]) ? "legal" : "illegal");
     } else if (is("PrintAllMoves", 0)) {
@@ -132,25 +132,26 @@ class Script {
     }
   }
 
-  void save(const Game& game, const std::filesystem::path& path) try {
+  void save(const game::Game& game, const std::filesystem::path& path) try {
     // A script's file may have any name.
-    const std::optional<SaveFormat> named = has_save_extension(path) ? format_of_path(path) : std::nullopt;
-    const SaveFormat format = named ? *named : usual_format(game, loaded_as_);
-    own_versions_.push_back(save_game_file(path, game, format, Overwrite::kBareGame, own_versions_));
+    const std::optional<game::SaveFormat> named =
+        game::has_save_extension(path) ? game::format_of_path(path) : std::nullopt;
+    const game::SaveFormat format = named ? *named : game::usual_format(game, loaded_as_);
+    own_versions_.push_back(game::save_game_file(path, game, format, game::Overwrite::kBareGame, own_versions_));
     say("Game saved");
   } catch (const std::runtime_error& error) {
     complain(error.what());
     throw BadCommand();
   }
 
-  std::pair<Move, Milliseconds> next_move(const Game& game) {
+  std::pair<Move, system::Milliseconds> next_move(const game::Game& game) {
     if (next_move_) return *next_move_;
     const auto start = std::chrono::steady_clock::now();
     const Move move = opponent_.choose_move(game);
-    return next_move_.emplace(move, std::chrono::floor<Milliseconds>(std::chrono::steady_clock::now() - start));
+    return next_move_.emplace(move, std::chrono::floor<system::Milliseconds>(std::chrono::steady_clock::now() - start));
   }
 
-  void make_next_move(Game& game) {
+  void make_next_move(game::Game& game) {
     if (next_move_) {
       game.play(next_move_->first, next_move_->second);
       next_turn(game);
@@ -159,7 +160,7 @@ class Script {
     }
   }
 
-  void make_move(Game& game, std::string_view text, Milliseconds spent) {
+  void make_move(game::Game& game, std::string_view text, system::Milliseconds spent) {
     if (machines_[game.turn()]) return;
     const std::optional<Move> move = move_named(game, text);
     say(move ? text : "Illegal move");
@@ -168,29 +169,29 @@ class Script {
     next_turn(game);
   }
 
-  void next_turn(Game& game) {
+  void next_turn(game::Game& game) {
     next_move_.reset();
     const auto is_over = [&game] {
       const std::optional<Outcome>& outcome = game.outcome();
       return outcome && outcome->cause != Cause::kRepetition && outcome->cause != Cause::kFiftyMoves;
     };
-    if (!is_over()) pass_if_forced(game);
+    if (!is_over()) game::pass_if_forced(game);
     if (!is_over()) return;
     const std::optional<Color> winner = game.outcome().value_or(Outcome{}).winner;
     say(winner ? std::string(color_name(*winner)) + " Player has won" : "The game is drawn");
     game_.reset();
   }
 
-  Game start_;
+  game::Game start_;
   RulesChoice choice_;
-  Opponent opponent_;
-  std::optional<Game> game_;
-  Machines machines_{};
-  std::optional<SaveFormat> loaded_as_;
-  std::vector<GameVersion> own_versions_;
+  analysis::Opponent opponent_;
+  std::optional<game::Game> game_;
+  game::Machines machines_{};
+  std::optional<game::SaveFormat> loaded_as_;
+  std::vector<game::GameVersion> own_versions_;
 
   // The computer's, and the time that it took.
-  std::optional<std::pair<Move, Milliseconds>> next_move_;
+  std::optional<std::pair<Move, system::Milliseconds>> next_move_;
 };
 
 }  // namespace
@@ -198,7 +199,7 @@ class Script {
 void play_by_script(const Settings& settings, const PlayOptions& options) {
   Script script(settings, options);
   if (options.file) script.load(*options.file, options.game);
-  LineReader lines(File::standard_input(), kLongestScriptLine);
+  system::LineReader lines(system::File::standard_input(), kLongestScriptLine);
   while (true) {
     flush_output();
     const std::optional<std::string> line = lines.next();
@@ -206,4 +207,4 @@ void play_by_script(const Settings& settings, const PlayOptions& options) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

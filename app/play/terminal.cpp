@@ -19,7 +19,7 @@
 #include "game/saves/pgn.h"
 #include "game/saves/save_file.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::string_view kCommands =
@@ -100,18 +100,21 @@ class Terminal {
   }
 
  private:
-  const Game& game() const { return session_.game(); }
+  const game::Game& game() const { return session_.game(); }
 
-  Machines machines(Machines usual) const { return machines_named(options_.white, options_.black, usual); }
-
-  GameSession new_session() const {
-    const TimeControl control = TimeControl::parse(options_.time_control);
-    const Game game = chosen_start(settings_, options_, {control, control});
-    return {game, machines(machine_as(opponent(game.turn())))};
+  game::Machines machines(game::Machines usual) const {
+    return game::machines_named(options_.white, options_.black, usual);
   }
 
-  GameSession loaded_session(LoadedGame loaded) const {
-    const Machines sides = machines(loaded.game.notes.machines.value_or(machine_as(opponent(loaded.game.turn()))));
+  game::GameSession new_session() const {
+    const game::TimeControl control = game::TimeControl::parse(options_.time_control);
+    const game::Game game = chosen_start(settings_, options_, {control, control});
+    return {game, machines(game::machine_as(opponent(game.turn())))};
+  }
+
+  game::GameSession loaded_session(game::LoadedGame loaded) const {
+    const game::Machines sides =
+        machines(loaded.game.notes.machines.value_or(game::machine_as(opponent(loaded.game.turn()))));
     return {std::move(loaded), sides};
   }
 
@@ -153,16 +156,17 @@ class Terminal {
   }
 
   void show_game() const {
-    const Game now = session_.snapshot();
+    const game::Game now = session_.snapshot();
     const Color bottom = session_.machines()[kWhite] && !session_.machines()[kBlack] ? kBlack : kWhite;
     const Move last = now.moves().empty() ? Move::pass() : now.moves().back().move;
     print_styled(
         '\n' + terminal_diagram(now.position(), bottom, last == Move::pass() ? 0 : bit(last.from()) | bit(last.to())) +
         '\n');
     for (const Color color : kColors) {
-      const Milliseconds left =
-          color == now.turn() && !now.outcome() ? now.time_for_move().value_or(Milliseconds(0)) : now.clocks()[color];
-      if (now.is_timed(color)) print(fmt::format("{} {}  ", color_name(color), clock_text(left - (left % 100))));
+      const system::Milliseconds left = color == now.turn() && !now.outcome()
+                                            ? now.time_for_move().value_or(system::Milliseconds(0))
+                                            : now.clocks()[color];
+      if (now.is_timed(color)) print(fmt::format("{} {}  ", color_name(color), game::clock_text(left - (left % 100))));
     }
     if (session_.is_looking_back()) print(fmt::format("Ply {} of {}. ", now.moves().size(), session_.plies()));
     if (const std::optional<Outcome>& outcome = now.outcome()) {
@@ -183,7 +187,7 @@ class Terminal {
     } else if (command == "fen") {
       print(to_fen(game().position()) + '\n');
     } else if (command == "pgn") {
-      print(to_pgn(session_.whole_game()));
+      print(game::to_pgn(session_.whole_game()));
     } else if (command == "moves") {
       print(fmt::format("{}\n", fmt::join(legal_sans(), " ")));
     } else if (command == "games") {
@@ -211,7 +215,7 @@ class Terminal {
       return false;
     }
     opponent_.stop();
-    if (!game().moves().empty()) print(last_move_as_pgn(game()));
+    if (!game().moves().empty()) print(game::last_move_as_pgn(game()));
     show_game();
     return true;
   }
@@ -234,7 +238,7 @@ class Terminal {
     } else if (command == "resign") {
       session_.resign();
     } else if (command == "new") {
-      session_ = GameSession(Game(game().start(), game().controls()), session_.machines());
+      session_ = game::GameSession(game::Game(game().start(), game().controls()), session_.machines());
     } else if (command == "load") {
       load(file_named(text_of(arguments)), {});
     } else if (command == "game") {
@@ -261,29 +265,31 @@ class Terminal {
     const bool as_1994 = take_option(arguments, "--1994");
     replaces = replaces || take_option(arguments, "--replace");
     const std::string path = file_named(text_of(arguments));
-    const Game whole = session_.whole_game();
-    const SaveFormat format =
-        as_1994 ? SaveFormat::kText1994 : format_of_path(path).value_or(usual_format(whole, session_.loaded_as()));
-    session_.add_own_version(save_game_file(
-        path, whole, format, replaces ? Overwrite::kAnyOneGame : Overwrite::kNothingElse, session_.own_versions()));
+    const game::Game whole = session_.whole_game();
+    const game::SaveFormat format =
+        as_1994 ? game::SaveFormat::kText1994
+                : game::format_of_path(path).value_or(game::usual_format(whole, session_.loaded_as()));
+    session_.add_own_version(game::save_game_file(
+        path, whole, format, replaces ? game::Overwrite::kAnyOneGame : game::Overwrite::kNothingElse,
+        session_.own_versions()));
     print("Saved " + path + ".\n");
-  } catch (const SaveWouldDrop& refusal) {
+  } catch (const game::SaveWouldDrop& refusal) {
     throw InputError(std::string(refusal.what()) + ", or add --replace");
   }
 
   const Settings& settings_;
   const PlayOptions& options_;
-  Opponent opponent_;
+  analysis::Opponent opponent_;
   std::optional<std::string> file_;  // the last to be loaded
-  GameSession session_;
+  game::GameSession session_;
   Keyboard keyboard_;
 };
 
 }  // namespace
 
 void play_in_terminal(const Settings& settings, const PlayOptions& options) {
-  adopt_users_character_set();
+  system::adopt_users_character_set();
   Terminal(settings, options).run();
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

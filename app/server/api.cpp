@@ -12,7 +12,7 @@
 #include "core/words.h"
 #include "probe/values.h"
 
-namespace antibase {
+namespace antibase::app {
 
 const std::string& Request::text(const std::string& name) const {
   if (!has(name)) throw InputError("the parameter " + name + " is missing");
@@ -41,9 +41,11 @@ Json steps_json(Position position, std::span<const Move> moves) {
   return steps;
 }
 
-Json result_json(const std::optional<Result>& result) { return result ? Json(wdl_name(wdl_of(*result))) : Json(); }
+Json result_json(const std::optional<Result>& result) {
+  return result ? Json(probe::wdl_name(probe::wdl_of(*result))) : Json();
+}
 
-Json titles_json(const SavedGames& games) {
+Json titles_json(const game::SavedGames& games) {
   constexpr std::size_t kMostListed = 20'000;
   Json titles = Json::array();
   for (std::size_t number = 1; number <= std::min(games.size(), kMostListed); ++number)
@@ -62,4 +64,4 @@ Response json_response(const Json& json, int status) {
 
 Response error_response(int status, const std::string& cause) { return json_response({{"error", cause}}, status); }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -11,7 +11,7 @@
 #include "core/position.h"
 #include "game/saves/save.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // A route throws this, InputError for status 400, or anything else for status 500.
 class Refusal : public std::runtime_error {
@@ -59,7 +59,7 @@ Json steps_json(Position position, std::span<const Move> moves);
 Json result_json(const std::optional<Result>& result);
 
 // The titles of the first 20,000 games.
-Json titles_json(const SavedGames& games);
+Json titles_json(const game::SavedGames& games);
 
 // Sixteen hexadecimal digits that cannot be guessed.
 std::string random_id();
@@ -67,4 +67,4 @@ std::string random_id();
 Response json_response(const Json& json, int status = 200);
 Response error_response(int status, const std::string& cause);
 
-}  // namespace antibase
+}  // namespace antibase::app

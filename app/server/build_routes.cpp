@@ -9,12 +9,12 @@
 #include "core/input_error.h"
 #include "generator/position_requests.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 struct BuildCancelled {};
 
-Json cost_of(const Plan& plan) {
+Json cost_of(const generator::Plan& plan) {
   return {{"tables", plan.tables_to_build()},
           {"disk_bytes", plan.disk_bytes},
           {"memory_bytes", plan.peak_memory_bytes},
@@ -23,35 +23,36 @@ Json cost_of(const Plan& plan) {
 
 }  // namespace
 
-BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, TableStore& store)
+BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, probe::TableStore& store)
     : settings_(settings),
       store_(store),
       // The page shows the length of a win, so even partial tables get their dtw.
       build_{.folders = settings.folders(),
-             .metrics = kAllMetrics,
+             .metrics = probe::kAllMetrics,
              .threads = settings.threads(),
              .memory_bytes = options.memory_bytes.value_or(memory_limit({}) / 2)},
       most_disk_bytes_(options.largest_build_bytes) {}
 
-Plan BuildRoutes::plan_for(const Position& position, Extent extent) {
-  BuildSettings build = build_;
+generator::Plan BuildRoutes::plan_for(const Position& position, Extent extent) {
+  generator::BuildSettings build = build_;
   build.partial = extent == Extent::kPartial;
-  BuildRequest request = request_for_position(build, store_, position);
+  generator::BuildRequest request = generator::request_for_position(build, store_, position);
   const std::scoped_lock lock(planning_);
-  Plan plan = make_plan(std::move(request));
-  check_fit(plan);
+  generator::Plan plan = generator::make_plan(std::move(request));
+  generator::check_fit(plan);
   if (plan.disk_bytes > most_disk_bytes_) {
-    throw OutOfReach(fmt::format(
-        "its {} would take about {}, and the server builds at most {} at once; remove a man or a "
-        "power-up, or start the server with a greater --largest-build",
-        counted(plan.tables_to_build(), "table", "tables"), size_text(plan.disk_bytes), size_text(most_disk_bytes_)));
+    throw probe::OutOfReach(
+        fmt::format("its {} would take about {}, and the server builds at most {} at once; remove a man or a "
+                    "power-up, or start the server with a greater --largest-build",
+                    counted(plan.tables_to_build(), "table", "tables"), generator::size_text(plan.disk_bytes),
+                    generator::size_text(most_disk_bytes_)));
   }
   return plan;
 }
 
 Json BuildRoutes::partial_cost(const Position& position) try {
-  const Plan plan = plan_for(position, Extent::kPartial);
-  return std::ranges::any_of(plan.jobs, &Job::is_partial) ? cost_of(plan) : Json();
+  const generator::Plan plan = plan_for(position, Extent::kPartial);
+  return std::ranges::any_of(plan.jobs, &generator::Job::is_partial) ? cost_of(plan) : Json();
 } catch (const std::runtime_error&) {
   return {};
 }
@@ -60,9 +61,9 @@ Json BuildRoutes::cost(const Position& position) {
   Json json;
   try {
     json = cost_of(plan_for(position, Extent::kFull));
-  } catch (const OutOfReach& error) {
+  } catch (const probe::OutOfReach& error) {
     json = {{"refusal", with_advice(settings_, error)}};
-  } catch (const FileError& error) {
+  } catch (const probe::FileError& error) {
     return {{"refusal", with_advice(settings_, error)}};
   }
   if (position.board().power_ups[kSpawn] == 0) return json;
@@ -71,7 +72,7 @@ Json BuildRoutes::cost(const Position& position) {
 }
 
 Json BuildRoutes::start(const Position& position, Extent extent) try {
-  const auto plan = std::make_shared<const Plan>(plan_for(position, extent));
+  const auto plan = std::make_shared<const generator::Plan>(plan_for(position, extent));
   {
     const std::scoped_lock lock(mutex_);
     if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");
@@ -80,16 +81,16 @@ Json BuildRoutes::start(const Position& position, Extent extent) try {
     builder_.post([this, plan] { run(*plan); });
   }
   return state();
-} catch (const OutOfReach& error) {
+} catch (const probe::OutOfReach& error) {
   throw Refusal(413, with_advice(settings_, error));
 }
 
-void BuildRoutes::run(const Plan& plan) {
+void BuildRoutes::run(const generator::Plan& plan) {
   const auto start = std::chrono::steady_clock::now();
   std::string phase = "done";
   std::string failure;
   try {
-    const auto note = [&](const BuildProgress& progress) {
+    const auto note = [&](const generator::BuildProgress& progress) {
       const std::scoped_lock lock(mutex_);
       if (cancelled_) throw BuildCancelled();
       state_.share_done = progress.share_done;
@@ -97,7 +98,7 @@ void BuildRoutes::run(const Plan& plan) {
       state_.table = progress.table.material.name();
       state_.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     };
-    generate(plan, {.on_progress = note});
+    generator::generate(plan, {.on_progress = note});
   } catch (const BuildCancelled&) {
     phase = "cancelled";
   } catch (const std::exception& error) {
@@ -121,4 +122,4 @@ Json BuildRoutes::state() {
           {"error", state_.error}};
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

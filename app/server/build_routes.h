@@ -10,13 +10,13 @@
 #include "probe/table_store.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class BuildRoutes {
  public:
   enum class Extent : std::uint8_t { kFull, kPartial };
 
-  BuildRoutes(const Settings& settings, const ServeOptions& options, TableStore& store);
+  BuildRoutes(const Settings& settings, const ServeOptions& options, probe::TableStore& store);
 
   ~BuildRoutes() { cancelled_ = true; }
   BuildRoutes(const BuildRoutes&) = delete;
@@ -42,14 +42,14 @@ class BuildRoutes {
   };
 
   // Throws OutOfReach.
-  Plan plan_for(const Position& position, Extent extent);
+  generator::Plan plan_for(const Position& position, Extent extent);
 
   Json partial_cost(const Position& position);
-  void run(const Plan& plan);
+  void run(const generator::Plan& plan);
 
   const Settings& settings_;
-  TableStore& store_;
-  BuildSettings build_;
+  probe::TableStore& store_;
+  generator::BuildSettings build_;
   std::uint64_t most_disk_bytes_;
 
   // A plan may take a second and much memory, so they are made one at a time.
@@ -60,7 +60,7 @@ class BuildRoutes {
   std::atomic<bool> cancelled_ = false;
 
   // Last, so that it ends before anything that it uses.
-  WorkerThread builder_;
+  system::WorkerThread builder_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -17,7 +17,7 @@
 #include "system/signal_trap.h"
 #include "system/socket.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // The head is the request line and the headers. Later versions of the library refuse a line longer than this
 // themselves, and give no reason.
@@ -47,7 +47,7 @@ class Connection : public httplib::Stream {
   // Call it when the library has read the head.
   void start_body() {
     in_head_ = false;
-    deadline_ = deadline_in(kTimeForBody);
+    deadline_ = system::deadline_in(kTimeForBody);
   }
 
   // Set if the client went over a limit. The library's own answer is then dropped, and the caller should send this.
@@ -55,9 +55,9 @@ class Connection : public httplib::Stream {
 
   // Returns false if the client has gone or is too slow, or the server is stopping.
   bool send(std::string_view bytes) const {
-    const Deadline deadline = deadline_in(kTimeForBody);
+    const system::Deadline deadline = system::deadline_in(kTimeForBody);
     while (!bytes.empty()) {
-      const std::optional<std::size_t> sent = send_some(socket_, bytes, kPollInterval);
+      const std::optional<std::size_t> sent = system::send_some(socket_, bytes, kPollInterval);
       if (sent ? *sent == 0 : is_over(deadline)) return false;
       bytes.remove_prefix(sent.value_or(0));
     }
@@ -91,9 +91,11 @@ class Connection : public httplib::Stream {
 
  private:
   // No wait is longer than this, so that the stop flag is noticed.
-  static constexpr Milliseconds kPollInterval{50};
+  static constexpr system::Milliseconds kPollInterval{50};
 
-  static bool is_over(Deadline deadline) { return SignalTrap::stop_flag() || SteadyClock::now() > deadline; }
+  static bool is_over(system::Deadline deadline) {
+    return system::SignalTrap::stop_flag() || system::SteadyClock::now() > deadline;
+  }
 
   // Refills `unread_`. Returns false if the client has gone or is refused.
   bool receive() {
@@ -105,7 +107,8 @@ class Connection : public httplib::Stream {
       const std::size_t room = is_large ? buffer_.size() : std::min(buffer_.size(), kLongestHead - received_);
       if (is_large && !has_permit_) {
         has_permit_ = large_bodies_.try_acquire_for(kPollInterval);
-      } else if (const std::optional<std::size_t> size = receive_some(socket_, {buffer_.data(), room}, kPollInterval)) {
+      } else if (const std::optional<std::size_t> size =
+                     system::receive_some(socket_, {buffer_.data(), room}, kPollInterval)) {
         received_ += *size;
         unread_ = {buffer_.data(), *size};
         return *size > 0;
@@ -114,12 +117,12 @@ class Connection : public httplib::Stream {
     return false;
   }
 
-  File socket_;
+  system::File socket_;
   std::counting_semaphore<>& large_bodies_;
   bool has_permit_ = false;
   bool in_head_ = true;
   bool answered_ = false;
-  Deadline deadline_ = deadline_in(kTimeForHead);
+  system::Deadline deadline_ = system::deadline_in(kTimeForHead);
   std::optional<Refusal> refusal_;
   std::size_t received_ = 0;
   std::array<char, 8192> buffer_{};
@@ -127,4 +130,4 @@ class Connection : public httplib::Stream {
 };
 // NOLINTEND(modernize-use-override)
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -8,23 +8,23 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
-Machines machines_of(const Request& request, const Game& game) {
+game::Machines machines_of(const Request& request, const game::Game& game) {
   const auto player = [&request](const char* side) {
     return request.has(side) ? std::optional(request.text(side)) : std::nullopt;
   };
-  return machines_named(player("white"), player("black"),
-                        game.notes.machines.value_or(machine_as(opponent(game.turn()))));
+  return game::machines_named(player("white"), player("black"),
+                              game.notes.machines.value_or(game::machine_as(opponent(game.turn()))));
 }
 
 }  // namespace
 
 Response GameRoutes::route(Words steps, const Request& request) {
   if (request.is_post && steps.empty()) {
-    const TimeControl control = TimeControl::parse(request.text("tc", "-"));
-    const Game game = game_through(
+    const game::TimeControl control = game::TimeControl::parse(request.text("tc", "-"));
+    const game::Game game = game::game_through(
         request.has("fen") ? request.positions() : std::vector{start_position(request.rules())}, {control, control});
     return json_response(host({game, machines_of(request, game)}, request));
   }
@@ -42,21 +42,22 @@ Response GameRoutes::route(Words steps, const Request& request) {
 }
 
 Json GameRoutes::load(const Request& request) {
-  const SavedGames games(request.body);
+  const game::SavedGames games(request.body);
   const int number = request.number("game", 1, 1, static_cast<int>(games.size()));
-  LoadedGame loaded = games.load(number, {&request.rules()});
+  game::LoadedGame loaded = games.load(number, {&request.rules()});
   std::vector<std::string> notices = loaded.notices;
   if (games.size() > 1) notices.push_back(fmt::format("this is game {} of the file's {}", number, games.size()));
-  const Machines machines = machines_of(request, loaded.game);
+  const game::Machines machines = machines_of(request, loaded.game);
   Json json = host({std::move(loaded), machines}, request);
   json["notices"] = notices;
   json["games"] = titles_json(games);
   return json;
 }
 
-Json GameRoutes::host(GameSession session, const Request& request) {
-  const auto game = std::make_shared<HostedGame>(random_id(), settings_, std::move(session),
-                                                 request.number("strength", kFullStrength, 1, kFullStrength));
+Json GameRoutes::host(game::GameSession session, const Request& request) {
+  const auto game =
+      std::make_shared<HostedGame>(random_id(), settings_, std::move(session),
+                                   request.number("strength", analysis::kFullStrength, 1, analysis::kFullStrength));
   games_.add(game);
   return game->state();
 }
@@ -66,4 +67,4 @@ std::shared_ptr<HostedGame> GameRoutes::find(std::string_view id) {
   throw Refusal(404, "the server no longer has this game; start another, or load a save");
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

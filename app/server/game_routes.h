@@ -7,7 +7,7 @@
 #include "core/words.h"
 #include "game/game_session.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class HostedGame;
 
@@ -20,11 +20,11 @@ class GameRoutes {
 
  private:
   Json load(const Request& request);
-  Json host(GameSession session, const Request& request);
+  Json host(game::GameSession session, const Request& request);
   std::shared_ptr<HostedGame> find(std::string_view id);
 
   const Settings& settings_;
   RecentlyUsed<HostedGame> games_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -7,7 +7,7 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 Json move_as_json(const Position& position, Move move) {
@@ -16,7 +16,7 @@ Json move_as_json(const Position& position, Move move) {
 
 }  // namespace
 
-HostedGame::HostedGame(std::string id, const Settings& settings, GameSession session, int strength)
+HostedGame::HostedGame(std::string id, const Settings& settings, game::GameSession session, int strength)
     : id_(std::move(id)), session_(std::move(session)), opponent_(settings.folders(), settings.threads(), strength) {
   events_.post_and_wait([this] { let_engine_think(); });
 }
@@ -54,7 +54,7 @@ Json HostedGame::state() {
 
 void HostedGame::add_state(Json& json) {
   session_.check_clock();
-  const Game game = session_.snapshot();
+  const game::Game game = session_.snapshot();
   const std::optional<Outcome>& outcome = game.outcome();
   json["id"] = id_;
   json["rules"] = game.rules().name;
@@ -66,7 +66,8 @@ void HostedGame::add_state(Json& json) {
   json["result"] = result_text(outcome);
   json["outcome"] = outcome ? Json(in_words(*outcome)) : Json();
   for (const Color color : kColors) {
-    const Milliseconds increment = color == game.turn() && !outcome ? game.period(color).increment : Milliseconds(0);
+    const system::Milliseconds increment =
+        color == game.turn() && !outcome ? game.period(color).increment : system::Milliseconds(0);
     json["clocks"].push_back(game.is_timed(color) ? Json((game.clocks()[color] + increment).count()) : Json());
   }
   json["moves"] = json["legal"] = Json::array();
@@ -86,7 +87,7 @@ Json HostedGame::act(std::string_view action, const Request& request) {
     } else if (action == "hint") {
       session_.require_humans_turn();
       session_.off_the_clock([&] {
-        const ScoredLine hint = opponent_.hint(session_.game());
+        const engine::ScoredLine hint = opponent_.hint(session_.game());
         json["hint"] = {{"uci", to_uci(hint.moves.front())},
                         {"exact", hint.certain},
                         {"words", hint_in_words(session_.game().position(), hint)}};
@@ -98,7 +99,7 @@ Json HostedGame::act(std::string_view action, const Request& request) {
     } else if (action == "resign") {
       session_.resign();
     } else if (action == "strength") {
-      opponent_.set_strength(request.number("strength", kFullStrength, 1, kFullStrength));
+      opponent_.set_strength(request.number("strength", analysis::kFullStrength, 1, analysis::kFullStrength));
     } else {
       throw Refusal(404, "a game has no action " + quote(action));
     }
@@ -110,13 +111,13 @@ Json HostedGame::act(std::string_view action, const Request& request) {
 
 Response HostedGame::save(const Request& request) {
   return events_.post_and_wait([&] {
-    const Game game = session_.snapshot();
-    const SaveFormat format =
-        request.has("format") ? format_named(request.text("format")) : usual_format(game, session_.loaded_as());
-    const std::string_view extension =
-        kSaveFormatNames[static_cast<int>(format == SaveFormat::kText1994 ? SaveFormat::kText2002 : format)];
-    return Response{200, "text/plain; charset=utf-8", save_game(game, format), "game." + std::string(extension)};
+    const game::Game game = session_.snapshot();
+    const game::SaveFormat format = request.has("format") ? game::format_named(request.text("format"))
+                                                          : game::usual_format(game, session_.loaded_as());
+    const std::string_view extension = game::kSaveFormatNames[static_cast<int>(
+        format == game::SaveFormat::kText1994 ? game::SaveFormat::kText2002 : format)];
+    return Response{200, "text/plain; charset=utf-8", game::save_game(game, format), "game." + std::string(extension)};
   });
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

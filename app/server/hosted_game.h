@@ -9,11 +9,11 @@
 #include "game/game_session.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class HostedGame {
  public:
-  HostedGame(std::string id, const Settings& settings, GameSession session, int strength);
+  HostedGame(std::string id, const Settings& settings, game::GameSession session, int strength);
   ~HostedGame();
   HostedGame(const HostedGame&) = delete;
   HostedGame& operator=(const HostedGame&) = delete;
@@ -32,14 +32,14 @@ class HostedGame {
   void add_state(Json& json);
 
   const std::string id_;
-  GameSession session_;
-  Opponent opponent_;
+  game::GameSession session_;
+  analysis::Opponent opponent_;
 
   // Counts the changes to the game, so that a move chosen before one is dropped.
   int version_ = 0;
 
   // Requests and the engine's moves both change the game, so one thread does both. Last, so that it ends first.
-  WorkerThread events_;
+  system::WorkerThread events_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -11,22 +11,22 @@
 #include "game/saves/pgn.h"
 #include "game/variations.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr std::size_t kMostReviewedPlies = 5000;
 constexpr std::size_t kMostTriedPlies = 20'000;
 
 // Steps, each with the `glyphs`, `comments` and `variations` that it has.
-Json moves_json(const Position& start, std::span<const PlayedMove> moves) {
+Json moves_json(const Position& start, std::span<const game::PlayedMove> moves) {
   Json steps = Json::array();
   Position position = start;
-  for (const PlayedMove& played : moves) {
+  for (const game::PlayedMove& played : moves) {
     Json& step = steps.emplace_back(steps_json(position, {&played.move, 1})[0]);
     step["glyphs"] = played.annotation.glyphs;
     step["comments"] = played.annotation.comments;
     Json& variations = step["variations"] = Json::array();
-    for (const Variation& variation : played.annotation.variations)
+    for (const game::Variation& variation : played.annotation.variations)
       variations.push_back({{"comments", variation.comments}, {"moves", moves_json(position, variation.moves)}});
     position = position.after(played.move);
   }
@@ -35,9 +35,9 @@ Json moves_json(const Position& start, std::span<const PlayedMove> moves) {
 
 }  // namespace
 
-HostedReview::HostedReview(std::shared_ptr<const SavedGames> file, std::size_t number, const Rules& usual_rules)
+HostedReview::HostedReview(std::shared_ptr<const game::SavedGames> file, std::size_t number, const Rules& usual_rules)
     : file_(std::move(file)), number_(number), loaded_(file_->load(number, {&usual_rules})) {
-  if (plies_in(game_.moves()) > kMostReviewedPlies) {
+  if (game::plies_in(game_.moves()) > kMostReviewedPlies) {
     throw InputError(
         fmt::format("the page reviews a game of at most {} plies, with its variations; use antibase analyse",
                     grouped(kMostReviewedPlies)));
@@ -50,7 +50,7 @@ Json HostedReview::record() {
             {"rules", game_.rules().name},
             {"start", to_fen(game_.start())},
             {"tags", Json::object()},
-            {"machines", game_.notes.machines.value_or(Machines{})},
+            {"machines", game_.notes.machines.value_or(game::Machines{})},
             {"result", result_text(outcome)},
             {"outcome", outcome ? Json(in_words(*outcome)) : Json()},
             {"comments", game_.notes.comments},
@@ -84,8 +84,8 @@ void HostedReview::set_variations(std::string_view text) {
   variations_ = std::move(variations);
 }
 
-bool HostedReview::search(Task& task, Analyst& analyst) {
-  return review_with_engine(game_, analyst, task.stop_condition(), [&](const EngineReview& review) {
+bool HostedReview::search(Task& task, analysis::Analyst& analyst) {
+  return analysis::review_with_engine(game_, analyst, task.stop_condition(), [&](const analysis::EngineReview& review) {
     task.publish({{"share_done", review.share_done}});
     const std::scoped_lock lock(mutex_);
     review_ = review;
@@ -107,7 +107,7 @@ Json HostedReview::findings() {
   Json json = task_->state();
   json["summary"] = review_summary(game_, review_.proved);
   for (std::size_t ply = 0; ply < review_.estimates.size(); ++ply) {
-    const std::optional<ScoredLine>& estimate = review_.estimates[ply];
+    const std::optional<engine::ScoredLine>& estimate = review_.estimates[ply];
     json["values"].push_back({{"result", result_json(review_.proved.results[ply])},
                               {"estimate", estimate && !review_.proved.results[ply] ? Json(estimate->score) : Json()}});
   }
@@ -117,17 +117,18 @@ Json HostedReview::findings() {
                      {"gave_away", result_json(given_away)},
                      {"better", steps_json(game_.positions()[ply], better.first(1))[0]}});
   };
-  for (const Mistake& mistake : review_.proved.mistakes) mark(mistake.ply, mistake.before, mistake.better);
-  for (const DoubtfulMove& doubt : doubtful_moves(game_, review_)) mark(doubt.ply, std::nullopt, doubt.better);
+  for (const analysis::Mistake& mistake : review_.proved.mistakes) mark(mistake.ply, mistake.before, mistake.better);
+  for (const analysis::DoubtfulMove& doubt : analysis::doubtful_moves(game_, review_))
+    mark(doubt.ply, std::nullopt, doubt.better);
   return json;
 }
 
 std::string HostedReview::annotated_pgn() {
-  Game game = game_;
+  game::Game game = game_;
   const std::scoped_lock lock(mutex_);
-  annotate(game, review_, review_summary(game_, review_.proved));
-  for (const std::vector<Move>& line : variations_) add_variation(game, line);
-  return to_pgn(game);
+  analysis::annotate(game, review_, review_summary(game_, review_.proved));
+  for (const std::vector<Move>& line : variations_) game::add_variation(game, line);
+  return game::to_pgn(game);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

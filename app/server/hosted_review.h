@@ -4,15 +4,15 @@
 #include "analysis/review/engine_review.h"
 #include "app/server/task.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class HostedReview {
  public:
   // Of the game with that number. Throws InputError.
-  HostedReview(std::shared_ptr<const SavedGames> file, std::size_t number, const Rules& usual_rules);
+  HostedReview(std::shared_ptr<const game::SavedGames> file, std::size_t number, const Rules& usual_rules);
 
   const std::string& id() const { return id_; }
-  const std::shared_ptr<const SavedGames>& file() const { return file_; }
+  const std::shared_ptr<const game::SavedGames>& file() const { return file_; }
 
   Json record();
 
@@ -21,7 +21,7 @@ class HostedReview {
   void set_variations(std::string_view text);
 
   // The engine estimates every position, and then the prover tries each. Returns whether it came to the end.
-  bool search(Task& task, Analyst& analyst);
+  bool search(Task& task, analysis::Analyst& analyst);
 
   void set_task(std::shared_ptr<Task> task);
   void stop();
@@ -31,16 +31,16 @@ class HostedReview {
 
  private:
   const std::string id_ = random_id();
-  const std::shared_ptr<const SavedGames> file_;
+  const std::shared_ptr<const game::SavedGames> file_;
   const std::size_t number_;
-  const LoadedGame loaded_;
-  const Game& game_ = loaded_.game;
+  const game::LoadedGame loaded_;
+  const game::Game& game_ = loaded_.game;
 
   // Guards all below.
   std::mutex mutex_;
   std::vector<std::vector<Move>> variations_;
   std::shared_ptr<Task> task_;
-  EngineReview review_{game_};
+  analysis::EngineReview review_{game_};
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

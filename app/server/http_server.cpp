@@ -15,7 +15,7 @@
 #include "system/socket.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
@@ -40,7 +40,7 @@ class ConnectionQueue : public httplib::TaskQueue {
   void shutdown() override { threads_.finish(); }
 
  private:
-  ThreadPool threads_{kMostConnections};
+  system::ThreadPool threads_{kMostConnections};
 };
 
 // The library's server, reading and writing through a Connection in place of its own stream.
@@ -104,8 +104,8 @@ std::optional<Response> refusal_of_form(const httplib::Request& request) {
   const std::int64_t length =
       request.has_header("Content-Length") ? parse_integer(request.get_header_value("Content-Length")).value_or(-1) : 0;
   if (length < 0) return error_response(400, "the Content-Length is not a length");
-  if (std::cmp_greater(length, kLargestSave))
-    return error_response(413, "a body may have at most " + std::to_string(kLargestSave >> 20) + " MiB");
+  if (std::cmp_greater(length, game::kLargestSave))
+    return error_response(413, "a body may have at most " + std::to_string(game::kLargestSave >> 20) + " MiB");
   return std::nullopt;
 }
 
@@ -167,17 +167,17 @@ void add_routes(httplib::Server& server, const std::set<std::string>& origins,
 void serve_http(int port, const std::set<std::string>& allowed_origins, const std::function<void(int)>& on_listening,
                 const std::function<Response(const Request&)>& route) {
   // Only so many requests are worked on at once. The threads of the other connections wait their turn.
-  ThreadPool handlers(kHandlers);
+  system::ThreadPool handlers(kHandlers);
   const std::function<Response(const Request&)> route_in_turn = [&](const Request& request) {
     return handlers.post_and_wait([&] { return route(request); });
   };
   BoundedServer server;
   server.new_task_queue = [] { return new ConnectionQueue(); };
-  server.set_payload_max_length(kLargestSave);
+  server.set_payload_max_length(game::kLargestSave);
   server.set_tcp_nodelay(true);
   // The library's default, SO_REUSEPORT, would let two servers share a port.
   int listener = -1;
-  server.set_socket_options([&listener](int socket) { allow_quick_restart(listener = socket); });
+  server.set_socket_options([&listener](int socket) { system::allow_quick_restart(listener = socket); });
   add_routes(server, allowed_origins, route_in_turn);
 
   if (port == 0) {
@@ -186,11 +186,11 @@ void serve_http(int port, const std::set<std::string>& allowed_origins, const st
     throw std::runtime_error("port " + std::to_string(port) + " is in use or not allowed; choose another with --port");
   }
   // The library's backlog is 5, and a browser opens more connections than that at once.
-  if (port < 0 || !widen_backlog(listener)) throw std::runtime_error("no port can be had on 127.0.0.1");
+  if (port < 0 || !system::widen_backlog(listener)) throw std::runtime_error("no port can be had on 127.0.0.1");
   on_listening(port);
   std::atomic<bool> served = false;
-  const Thread stopper([&] {
-    while (!served && !(SignalTrap::stop_flag() && server.is_running())) {
+  const system::Thread stopper([&] {
+    while (!served && !(system::SignalTrap::stop_flag() && server.is_running())) {
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     server.stop();
@@ -200,4 +200,4 @@ void serve_http(int port, const std::set<std::string>& allowed_origins, const st
   server.listen_after_bind();
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -6,7 +6,7 @@
 #include "core/rules.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::app {
 
 std::string origin_of(std::string_view address) {
   std::string origin = lower_cased(trimmed(address));
@@ -28,4 +28,4 @@ bool is_probing_route(std::string_view path) {
          std::ranges::find(kRuleSets, steps[0], &Rules::name) != kRuleSets.end();
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::app {
 
 struct PageFile {
   std::string_view path;  // as it is served
@@ -13,4 +13,4 @@ struct PageFile {
 
 std::span<const PageFile> page_files();
 
-}  // namespace antibase
+}  // namespace antibase::app

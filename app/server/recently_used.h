@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::app {
 
 template <class Kept>
 class RecentlyUsed {
@@ -44,4 +44,4 @@ class RecentlyUsed {
   std::deque<std::shared_ptr<Kept>> all_;  // the last used comes last
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

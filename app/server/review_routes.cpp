@@ -2,14 +2,14 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr TaskLimits kReviewLimits{std::chrono::minutes(5)};
 constexpr std::size_t kMostSkippedGames = 100;
 
 // A player's games often come in one file, whatever their variant. If none can be read, it throws what the first did.
-std::shared_ptr<HostedReview> first_readable(const std::shared_ptr<const SavedGames>& file, const Rules& rules) {
+std::shared_ptr<HostedReview> first_readable(const std::shared_ptr<const game::SavedGames>& file, const Rules& rules) {
   std::optional<InputError> first_error;
   for (std::size_t number = 1; number <= std::min(file->size(), kMostSkippedGames); ++number) {
     try {
@@ -25,7 +25,7 @@ std::shared_ptr<HostedReview> first_readable(const std::shared_ptr<const SavedGa
 
 Response ReviewRoutes::route(Words steps, const Request& request) {
   if (steps.empty() && request.is_post)
-    return json_response(open(std::make_shared<const SavedGames>(request.body), request));
+    return json_response(open(std::make_shared<const game::SavedGames>(request.body), request));
   if (steps.empty() || steps.size() > 2) throw Refusal(404, "there is no such route");
   const std::shared_ptr<HostedReview> review = reviews_.find(steps[0]);
   if (!review) throw Refusal(404, "the server no longer has this review; paste or upload the game again");
@@ -45,7 +45,7 @@ Response ReviewRoutes::route(Words steps, const Request& request) {
   return json_response(review->findings());
 }
 
-Json ReviewRoutes::open(const std::shared_ptr<const SavedGames>& file, const Request& request) {
+Json ReviewRoutes::open(const std::shared_ptr<const game::SavedGames>& file, const Request& request) {
   const std::shared_ptr<HostedReview> review =
       request.has("game") ? std::make_shared<HostedReview>(
                                 file, request.number("game", 1, 1, static_cast<int>(file->size())), request.rules())
@@ -60,4 +60,4 @@ void ReviewRoutes::search(const std::shared_ptr<HostedReview>& review) {
   review->set_task(searches_.start(kReviewLimits, {{"share_done", 0}}, work));
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -5,7 +5,7 @@
 #include "app/server/recently_used.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class ReviewRoutes {
  public:
@@ -15,14 +15,14 @@ class ReviewRoutes {
   Response route(Words steps, const Request& request);
 
  private:
-  Json open(const std::shared_ptr<const SavedGames>& file, const Request& request);
+  Json open(const std::shared_ptr<const game::SavedGames>& file, const Request& request);
   void search(const std::shared_ptr<HostedReview>& review);
 
   RecentlyUsed<HostedReview> reviews_;
-  Analyst analyst_;
+  analysis::Analyst analyst_;
 
   // Last, so that it ends before anything that it uses.
   TaskThread searches_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

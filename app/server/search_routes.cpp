@@ -5,7 +5,7 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr TaskLimits kAnalysisLimits{std::chrono::minutes(2), std::chrono::seconds(10)};
@@ -18,14 +18,14 @@ void refuse_if_over(std::span<const Position> game) {
 }
 
 // It leaves out the moves that were known before the search, since the page has those from its probe.
-Json findings_json(const Position& position, const LiveFindings& findings) {
+Json findings_json(const Position& position, const analysis::LiveFindings& findings) {
   Json moves = Json::array();
-  for (const MoveFinding& finding : findings.moves) {
+  for (const analysis::MoveFinding& finding : findings.moves) {
     if (finding.was_known) continue;
     moves.push_back({{"uci", to_uci(finding.move)},
                      {"result", result_json(finding.result)},
                      {"estimate", !finding.result && finding.estimate ? Json(*finding.estimate) : Json()}});
-    if (moves.size() <= kLeadingMoves) moves.back()["line"] = steps_json(position, finding.line);
+    if (moves.size() <= analysis::kLeadingMoves) moves.back()["line"] = steps_json(position, finding.line);
   }
   return {
       {"result", result_json(findings.result)}, {"depth", findings.depth}, {"nodes", findings.nodes}, {"moves", moves}};
@@ -59,9 +59,9 @@ Json SearchRoutes::start_analysis(std::vector<Position> game) {
   refuse_if_over(game);
   const Json nothing = findings_json(game.back(), {});
   const auto work = [this, game = std::move(game)](Task& task) {
-    return analyse_live(analyst_, game, explorer_.answer(game, {.counts_repetition = true}).analysis,
-                        task.stop_condition(),
-                        [&](const LiveFindings& findings) { task.publish(findings_json(game.back(), findings)); });
+    return analysis::analyse_live(
+        analyst_, game, explorer_.answer(game, {.counts_repetition = true}).analysis, task.stop_condition(),
+        [&](const analysis::LiveFindings& findings) { task.publish(findings_json(game.back(), findings)); });
   };
   return analyses_.start(kAnalysisLimits, nothing, work)->state();
 }
@@ -78,10 +78,10 @@ Json SearchRoutes::start_proof(const Position& position, bool keep) {
 
 // The prover keeps its work, so the same request goes on with it, and one to keep the proof is quick.
 bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::uint64_t memory_bytes) {
-  lower_thread_priority();
+  system::lower_thread_priority();
   proof_analyst_.start_task(position, memory_bytes);
   Json json = proof_before_search(position);
-  const auto show = [&](const ProofProgress& progress) {
+  const auto show = [&](const engine::ProofProgress& progress) {
     json.update({{"nodes", progress.nodes},
                  {"attacker", color_name(progress.attacker)},
                  {"replies", progress.replies},
@@ -89,21 +89,21 @@ bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::u
                  {"line", steps_json(position, progress.hardest_line)}});
     task.publish(json);
   };
-  const ProofAnswer answer =
+  const engine::ProofAnswer answer =
       proof_analyst_.prove({&position, 1}, {.save = keep, .on_progress = show}, task.stop_condition());
-  if (!answer.result && answer.save_error) throw WriteError(*answer.save_error);
+  if (!answer.result && answer.save_error) throw system::WriteError(*answer.save_error);
   if (!answer.result) return false;
-  const bool is_kept = answer.basis != ProofAnswer::Basis::kSearch || !answer.saved.empty();
+  const bool is_kept = answer.basis != engine::ProofAnswer::Basis::kSearch || !answer.saved.empty();
   json.update({{"result", result_json(answer.result)},
                {"kept", is_kept},
                {"nodes", answer.nodes},
                {"positions", answer.positions},
                {"line", steps_json(position, answer.line)}});
   task.publish(json);
-  if (answer.save_error) throw WriteError(*answer.save_error);
+  if (answer.save_error) throw system::WriteError(*answer.save_error);
   if (keep && !is_kept) throw InputError("this draw rests on the halfmove clock, so it cannot be stored");
   if (keep) proof_analyst_.forget();
   return true;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

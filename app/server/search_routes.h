@@ -6,11 +6,11 @@
 #include "app/server/task.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class SearchRoutes {
  public:
-  SearchRoutes(const Settings& settings, const ServeOptions& options, Explorer& explorer)
+  SearchRoutes(const Settings& settings, const ServeOptions& options, analysis::Explorer& explorer)
       : options_(options),
         explorer_(explorer),
         analyst_(analyst_for(settings)),
@@ -27,13 +27,13 @@ class SearchRoutes {
   bool prove(Task& task, const Position& position, bool keep, std::uint64_t memory_bytes);
 
   const ServeOptions& options_;
-  Explorer& explorer_;
-  Analyst analyst_;
-  Analyst proof_analyst_;
+  analysis::Explorer& explorer_;
+  analysis::Analyst analyst_;
+  analysis::Analyst proof_analyst_;
 
   // Last, so that they end before anything that they use.
   TaskThread analyses_;
   TaskThread proofs_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -21,7 +21,7 @@
 #include "data/named_boards.h"
 #include "system/signal_trap.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 std::optional<Response> page_file(std::string_view path) {
@@ -43,7 +43,7 @@ Json about(const Settings& settings) {
                              {"castling", rules.castling},
                              {"en_passant", rules.en_passant}});
   }
-  for (const NamedBoard& board : named_boards()) {
+  for (const data::NamedBoard& board : data::named_boards()) {
     json["boards"].push_back({{"name", board.name}, {"board", to_fen(board.board)}, {"about", board.about}});
   }
   return json;
@@ -107,12 +107,13 @@ class Router {
     if (path == "/api/build") return builds_.state();
     if (path == "/api/layout") return layout(request);
     if (path == "/api/start")
-      return Json{{"fen", to_fen(start_position(request.rules(), board_from_text(request.text("board", "plain"))))}};
+      return Json{
+          {"fen", to_fen(start_position(request.rules(), data::board_from_text(request.text("board", "plain"))))}};
     return std::nullopt;
   }
 
   const Settings& settings_;
-  Explorer explorer_;
+  analysis::Explorer explorer_;
   TableRoutes tables_;
   BuildRoutes builds_;
   SearchRoutes searches_;
@@ -128,7 +129,7 @@ ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
   std::set<std::string> origins;
   for (const std::string& address : options.allowed_origins) origins.insert(origin_of(address));
   Router router(settings, options);
-  const SignalTrap trap;
+  const system::SignalTrap trap;
   const auto announce = [&settings](int port) {
     const std::string address = fmt::format("http://127.0.0.1:{}/", port);
     if (settings.json) {
@@ -142,4 +143,4 @@ ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
   return ExitStatus::kDone;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -9,7 +9,7 @@
 #include "app/exit_status.h"
 #include "app/settings.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct ServeOptions {
   int port = 6170;
@@ -20,4 +20,4 @@ struct ServeOptions {
 
 ExitStatus run_serve(const Settings& settings, const ServeOptions& options);
 
-}  // namespace antibase
+}  // namespace antibase::app

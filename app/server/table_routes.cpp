@@ -9,22 +9,22 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
-std::string why_it_has_no_dtz(const Settings& settings, TableStore& store, const Answer& answer) {
-  const Source source = answer.analysis.verdict.source;
-  if (source == Source::kProof) return "a stored proof has this position, and only tables have its dtz";
-  if (source == Source::kPartial) return with_advice(settings, store, {Fault::kOnlyBound});
+std::string why_it_has_no_dtz(const Settings& settings, probe::TableStore& store, const probe::Answer& answer) {
+  const probe::Source source = answer.analysis.verdict.source;
+  if (source == probe::Source::kProof) return "a stored proof has this position, and only tables have its dtz";
+  if (source == probe::Source::kPartial) return with_advice(settings, store, {probe::Fault::kOnlyBound});
   return with_advice(settings, store,
-                     answer.failure ? answer.failure : dtz_failure(store, answer.position, answer.analysis));
+                     answer.failure ? answer.failure : probe::dtz_failure(store, answer.position, answer.analysis));
 }
 
 // Null if the position has no table that can be read.
-Json stats_json(TableStore& store, const Position& position) try {
-  if (count(position.men()) > kMostMen || position.ended_by_material()) return {};
-  return to_json(summarise_table(store, position.rules(), position.board(), position.material()));
-} catch (const MissingAnswer&) {
+Json stats_json(probe::TableStore& store, const Position& position) try {
+  if (count(position.men()) > probe::kMostMen || position.ended_by_material()) return {};
+  return to_json(analysis::summarise_table(store, position.rules(), position.board(), position.material()));
+} catch (const probe::MissingAnswer&) {
   return {};
 }
 
@@ -35,7 +35,7 @@ Json TableRoutes::probe(std::span<const Position> game) {
 }
 
 Json TableRoutes::mainline(const Position& start) {
-  const Mainline line = explorer_.mainline(start);
+  const analysis::Mainline line = explorer_.mainline(start);
   if (line.unmeasured) throw Refusal(404, why_it_has_no_dtz(settings_, store_, *line.unmeasured));
   Json steps = Json::array();
   Position position = start;
@@ -57,17 +57,17 @@ Json TableRoutes::explore(std::span<const Position> game) {
   const WordedAnswer answer(settings_, store_, explorer_.answer(game, {.counts_repetition = true}));
   Json json = to_json(answer);
   json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
-  json["undecided"] = answer.analysis.verdict.failure.fault == Fault::kUndecided ||
-                      answer.analysis.verdict.failure.fault == Fault::kOnlyBound;
+  json["undecided"] = answer.analysis.verdict.failure.fault == probe::Fault::kUndecided ||
+                      answer.analysis.verdict.failure.fault == probe::Fault::kOnlyBound;
   json["material"] = position.material().name();
   for (std::size_t rank = 0; rank < answer.analysis.moves.size(); ++rank) {
-    const RankedMove& move = answer.analysis.moves[rank];
+    const probe::RankedMove& move = answer.analysis.moves[rank];
     json["moves"][rank]["fen"] = to_fen(position.after(move.move));
-    const std::optional<Wdl> outcome = move.outcome();
-    json["moves"][rank]["own_category"] = outcome ? wdl_name(*outcome) : "unknown";
-    const std::optional<Dtz> dtz = move.dtz();
+    const std::optional<probe::Wdl> outcome = move.outcome();
+    json["moves"][rank]["own_category"] = outcome ? probe::wdl_name(*outcome) : "unknown";
+    const std::optional<probe::Dtz> dtz = move.dtz();
     json["moves"][rank]["own_dtz"] = dtz ? Json(dtz->signed_plies()) : Json();
-    if (const std::optional<Dtz> bound = move.dtz_at_most(); bound && !dtz)
+    if (const std::optional<probe::Dtz> bound = move.dtz_at_most(); bound && !dtz)
       json["moves"][rank]["own_dtz_at_most"] = bound->signed_plies();
   }
   json["line"] = steps_json(position, explorer_.best_play(answer));
@@ -81,13 +81,14 @@ Json TableRoutes::map(const Position& position, const std::string& square) {
   if (!origin) throw InputError("no man stands on " + quote(square));
   Json json = Json::object();
   for (const auto& [target, moved] : explorer_.verdicts_with_man_moved(position, *origin)) {
-    const Verdict& verdict = moved.verdict;
-    Json& entry = json[square_name(target)] = {{"category", wdl_name(verdict.category.value_or(Wdl::kDraw))},
-                                               {"dtw", verdict.dtw ? Json(verdict.dtw->signed_plies()) : Json()},
-                                               {"fen", to_fen(moved.position)}};
+    const probe::Verdict& verdict = moved.verdict;
+    Json& entry =
+        json[square_name(target)] = {{"category", probe::wdl_name(verdict.category.value_or(probe::Wdl::kDraw))},
+                                     {"dtw", verdict.dtw ? Json(verdict.dtw->signed_plies()) : Json()},
+                                     {"fen", to_fen(moved.position)}};
     if (verdict.dtw_at_most) entry["dtw_at_most"] = verdict.dtw_at_most->signed_plies();
   }
   return json;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

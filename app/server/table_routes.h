@@ -7,11 +7,11 @@
 #include "app/server/api.h"
 #include "app/settings.h"
 
-namespace antibase {
+namespace antibase::app {
 
 class TableRoutes {
  public:
-  TableRoutes(const Settings& settings, Explorer& explorer) : settings_(settings), explorer_(explorer) {}
+  TableRoutes(const Settings& settings, analysis::Explorer& explorer) : settings_(settings), explorer_(explorer) {}
 
   // In the shape of Lichess's.
   Json probe(std::span<const Position> game);
@@ -25,8 +25,8 @@ class TableRoutes {
 
  private:
   const Settings& settings_;
-  Explorer& explorer_;
-  TableStore& store_ = explorer_.tables().store();
+  analysis::Explorer& explorer_;
+  probe::TableStore& store_ = explorer_.tables().store();
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -2,11 +2,11 @@
 
 #include "app/wording/advice.h"
 
-namespace antibase {
+namespace antibase::app {
 
 bool Task::may_go_on() {
   const std::scoped_lock lock(mutex_);
-  const SteadyClock::time_point now = SteadyClock::now();
+  const system::SteadyClock::time_point now = system::SteadyClock::now();
   if (now - start_ > limits_.longest || now - watched_at_ > limits_.longest_unwatched) stop_ = true;
   return !stop_;
 }
@@ -18,14 +18,14 @@ void Task::publish(Json findings) {
 
 void Task::end(const std::string& phase, const std::string& error) {
   const std::scoped_lock lock(mutex_);
-  end_ = SteadyClock::now();
+  end_ = system::SteadyClock::now();
   phase_ = phase;
   error_ = error;
 }
 
 Json Task::state() {
   const std::scoped_lock lock(mutex_);
-  watched_at_ = SteadyClock::now();
+  watched_at_ = system::SteadyClock::now();
   Json json{{"id", id_},
             {"phase", phase_},
             {"seconds", std::chrono::duration<double>(end_.value_or(watched_at_) - start_).count()},
@@ -60,4 +60,4 @@ Json TaskThread::state() {
   return latest_ ? latest_->state() : Json{{"phase", "none"}};
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

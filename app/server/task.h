@@ -12,18 +12,18 @@
 #include "system/deadline.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // A task's searches leave a core for the probes and the browser.
-inline Analyst analyst_for(const Settings& settings) {
+inline analysis::Analyst analyst_for(const Settings& settings) {
   return {settings.folders(), std::max(1, settings.threads() - 1)};
 }
 
 struct TaskLimits {
-  Milliseconds longest;
+  system::Milliseconds longest;
 
   // It stops once nobody has asked after it for this long.
-  Milliseconds longest_unwatched = longest;
+  system::Milliseconds longest_unwatched = longest;
 };
 
 class Task {
@@ -34,7 +34,7 @@ class Task {
 
   // False once it is stopped, or has passed a limit.
   bool may_go_on();
-  StopCondition stop_condition() {
+  analysis::StopCondition stop_condition() {
     return {.may_go_on = [this] { return may_go_on(); }, .flag = &stop_};
   }
 
@@ -53,12 +53,12 @@ class Task {
 
   const std::string id_ = random_id();
   const TaskLimits limits_;
-  const SteadyClock::time_point start_ = SteadyClock::now();
+  const system::SteadyClock::time_point start_ = system::SteadyClock::now();
   std::atomic<bool> stop_ = false;
 
   std::mutex mutex_;
-  SteadyClock::time_point watched_at_ = start_;
-  std::optional<SteadyClock::time_point> end_;
+  system::SteadyClock::time_point watched_at_ = start_;
+  std::optional<system::SteadyClock::time_point> end_;
   std::string phase_ = "running";
   std::string error_;
   Json findings_ = Json::object();
@@ -90,7 +90,7 @@ class TaskThread {
   std::shared_ptr<Task> latest_;
 
   // Last, so that it ends before anything that it uses.
-  WorkerThread worker_;
+  system::WorkerThread worker_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::app

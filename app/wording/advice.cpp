@@ -17,7 +17,7 @@
 #include "system/atomic_file.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 constexpr const char* kOnDamage = "; delete it and run antibase generate again";
@@ -26,24 +26,25 @@ constexpr const char* kOnDamagedProof = "; delete it, and antibase prove --save 
 // Each man and each power-up multiplies the tables of a plan. With more than this, making one may take a second.
 constexpr int kMostPricedMenAndPowerUps = 10;
 
-std::string priced_command(const Settings& settings, const FileId& file) {
-  const WayToBuild way = way_to_build(
-      {.folders = settings.folders(), .threads = settings.threads(), .memory_bytes = usable_memory_bytes()}, file);
+std::string priced_command(const Settings& settings, const probe::FileId& file) {
+  const generator::WayToBuild way = generator::way_to_build(
+      {.folders = settings.folders(), .threads = settings.threads(), .memory_bytes = system::usable_memory_bytes()},
+      file);
   const std::string cost = way.plan ? "for " + cost_text(*way.plan) + ", " : "";
-  if (way.kind == WayToBuild::Kind::kWithoutDtw) {
+  if (way.kind == generator::WayToBuild::Kind::kWithoutDtw) {
     return "its dtw is out of reach, but " + cost +
            "build the rest with: " + command_to_build(settings, file.table, " --metrics wdl,dtz");
   }
-  if (way.kind == WayToBuild::Kind::kPartial) {
+  if (way.kind == generator::WayToBuild::Kind::kPartial) {
     return "its spawns put the full table out of reach, but " + cost + "build a partial one with: " +
            command_to_build(settings, file.table,
-                            file.metric == Metric::kDtw ? " --partial --metrics wdl,dtz,dtw" : " --partial");
+                            file.metric == probe::Metric::kDtw ? " --partial --metrics wdl,dtz,dtw" : " --partial");
   }
   // If it does not fit, the command itself says what stands in its way.
   return cost + "build it with: " + command_to_build(settings, file.table);
 }
 
-std::string advice_on_missing(const Settings& settings, const FileId& file, Pricing pricing) {
+std::string advice_on_missing(const Settings& settings, const probe::FileId& file, Pricing pricing) {
   if (pricing == Pricing::kPriced &&
       file.table.material.men() + count(file.table.board.all_power_ups()) <= kMostPricedMenAndPowerUps)
     return syzygy_note(settings) + "; " + priced_command(settings, file);
@@ -52,38 +53,39 @@ std::string advice_on_missing(const Settings& settings, const FileId& file, Pric
          command_to_build(settings, file.table);
 }
 
-std::string advice_on(const Settings& settings, const Failure& failure, Pricing pricing) {
+std::string advice_on(const Settings& settings, const probe::Failure& failure, Pricing pricing) {
   switch (failure.fault) {
-    case Fault::kMissingTable: return advice_on_missing(settings, failure.file, pricing);
-    case Fault::kDamagedFile: return kOnDamage;
-    case Fault::kUndecided:
-    case Fault::kOnlyBound:
+    case probe::Fault::kMissingTable: return advice_on_missing(settings, failure.file, pricing);
+    case probe::Fault::kDamagedFile: return kOnDamage;
+    case probe::Fault::kUndecided:
+    case probe::Fault::kOnlyBound:
       return "; where memory allows, antibase generate decides more with a higher --spawn-limit, and all with none";
     default: return "";
   }
 }
 
-std::string advice_on(const ShortOfMemory& shortage) {
+std::string advice_on(const generator::ShortOfMemory& shortage) {
   if (!shortage.bytes_without_dtw) return "; raise --memory, or use a larger machine";
   return "; raise --memory, or leave out dtw with --metrics wdl,dtz, which needs about " +
-         size_text(*shortage.bytes_without_dtw);
+         generator::size_text(*shortage.bytes_without_dtw);
 }
 
-std::string advice_on(const WriteError& error) {
-  return is_out_of_space(error.cause()) ? "; make room and run the command again, which keeps the finished tables"
-                                        : "; choose another folder with --dir";
+std::string advice_on(const system::WriteError& error) {
+  return system::is_out_of_space(error.cause())
+             ? "; make room and run the command again, which keeps the finished tables"
+             : "; choose another folder with --dir";
 }
 
 // Names what an incomplete proof lacks, and how to get it.
-std::string advice_on(const Settings& settings, const ProofReplay& replay) {
+std::string advice_on(const Settings& settings, const generator::ProofReplay& replay) {
   constexpr std::size_t kMostNamed = 12;
   std::string text;
   if (!replay.lacking_tables.empty()) {
     std::vector<std::string> names;
     for (const auto& [file, fault] : replay.lacking_tables) {
-      const char* const there = is_file_fault(fault) ? " (unusable)" : " (partial)";
-      const char* const state = fault == Fault::kMissingTable ? "" : there;
-      if (names.size() < kMostNamed) names.push_back(path_text(file.path()) + state);
+      const char* const there = probe::is_file_fault(fault) ? " (unusable)" : " (partial)";
+      const char* const state = fault == probe::Fault::kMissingTable ? "" : there;
+      if (names.size() < kMostNamed) names.push_back(system::path_text(file.path()) + state);
     }
     text += fmt::format("; it lacks {}: {}{}; copy them here, or build them, as in: {}",
                         counted(replay.lacking_tables.size(), "file of a table", "files of tables"),
@@ -100,8 +102,8 @@ std::string advice_on(const Settings& settings, const ProofReplay& replay) {
   return text;
 }
 
-std::string advice_on(const StillNeeded& refusal) {
-  if (refusal.place == StillNeeded::Place::kLaterFolder)
+std::string advice_on(const generator::StillNeeded& refusal) {
+  if (refusal.place == generator::StillNeeded::Place::kLaterFolder)
     return "; only the first folder is changed, so first copy what is needed to that folder, or remove its files";
   return "; --with-dependents removes those too" +
          (refusal.proofs > 0 ? ", and among them " + counted(refusal.proofs, "proof", "proofs") : "");
@@ -113,35 +115,36 @@ const Error* as(const std::exception& error) {
   return dynamic_cast<const Error*>(&error);
 }
 
-std::string advice_on_file(const FileError& error) {
-  if (error.fault() != Fault::kDamagedFile) return "";
+std::string advice_on_file(const probe::FileError& error) {
+  if (error.fault() != probe::Fault::kDamagedFile) return "";
   return error.is_of_proof() ? kOnDamagedProof : kOnDamage;
 }
 
 std::string advice_on(const Settings& settings, const std::exception& error, Pricing pricing) {
-  if (const auto* const missing = as<MissingAnswer>(error)) return advice_on(settings, missing->failure(), pricing);
-  if (const auto* const file = as<FileError>(error)) return advice_on_file(*file);
-  if (const auto* const write = as<WriteError>(error)) return advice_on(*write);
+  if (const auto* const missing = as<probe::MissingAnswer>(error))
+    return advice_on(settings, missing->failure(), pricing);
+  if (const auto* const file = as<probe::FileError>(error)) return advice_on_file(*file);
+  if (const auto* const write = as<system::WriteError>(error)) return advice_on(*write);
 
-  if (const auto* const shortage = as<ShortOfMemory>(error)) return advice_on(*shortage);
-  if (as<ShortOfDisk>(error) != nullptr) return "; make room, or choose another folder with --dir";
-  if (as<ShortOfScratch>(error) != nullptr)
+  if (const auto* const shortage = as<generator::ShortOfMemory>(error)) return advice_on(*shortage);
+  if (as<generator::ShortOfDisk>(error) != nullptr) return "; make room, or choose another folder with --dir";
+  if (as<generator::ShortOfScratch>(error) != nullptr)
     return "; make room, raise --memory, or choose another folder with --scratch";
-  if (as<OutOfMemory>(error) != nullptr) return "; raise --memory, or use fewer threads";
+  if (as<generator::OutOfMemory>(error) != nullptr) return "; raise --memory, or use fewer threads";
 
-  if (as<OnlyTablesWithPawns>(error) != nullptr) return ", so --pawnless leaves nothing";
-  if (const auto* const refusal = as<StillNeeded>(error)) return advice_on(*refusal);
-  if (const auto* const proof = as<IncompleteProof>(error)) return advice_on(settings, *proof->replay);
-  if (const auto* const outdated = as<OutdatedDistances>(error))
+  if (as<generator::OnlyTablesWithPawns>(error) != nullptr) return ", so --pawnless leaves nothing";
+  if (const auto* const refusal = as<generator::StillNeeded>(error)) return advice_on(*refusal);
+  if (const auto* const proof = as<generator::IncompleteProof>(error)) return advice_on(settings, *proof->replay);
+  if (const auto* const outdated = as<generator::OutdatedDistances>(error))
     return "; build it again with: " + command_to_build(settings, outdated->table);
-  if (as<TooFewSpawnsBelow>(error) != nullptr) return "; run antibase generate for the latter again";
-  if (as<TooLargeToProve>(error) != nullptr) return "; check part of it with --sample 1000000";
+  if (as<generator::TooFewSpawnsBelow>(error) != nullptr) return "; run antibase generate for the latter again";
+  if (as<generator::TooLargeToProve>(error) != nullptr) return "; check part of it with --sample 1000000";
   return "";
 }
 
 }  // namespace
 
-std::string command_to_build(const Settings& settings, const TableId& table, std::string_view options) {
+std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options) {
   std::string text = "antibase generate " + table.material.name();
   if (table.rules != &kAntichess) text.append(" --rules ").append(table.rules->name);
   if (table.board != Board{}) text += " --board '" + to_fen(table.board) + "'";
@@ -149,29 +152,30 @@ std::string command_to_build(const Settings& settings, const TableId& table, std
 }
 
 std::string syzygy_note(const Settings& settings) {
-  const std::string note = note_on_syzygy_files(settings.folders());
+  const std::string note = probe::note_on_syzygy_files(settings.folders());
   return note.empty() ? note : "; " + note;
 }
 
-std::string cost_text(const Plan& plan) {
+std::string cost_text(const generator::Plan& plan) {
   const double seconds = plan.seconds();
-  return fmt::format("about {} of disk, {} of memory and {}", size_text(plan.disk_bytes),
-                     size_text(plan.peak_memory_bytes), seconds < 1 ? "a moment" : duration_text(seconds));
+  return fmt::format("about {} of disk, {} of memory and {}", generator::size_text(plan.disk_bytes),
+                     generator::size_text(plan.peak_memory_bytes), seconds < 1 ? "a moment" : duration_text(seconds));
 }
 
-std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
-                        MetricSet partial_metrics) {
+std::string with_advice(const Settings& settings, const probe::OutOfReach& refusal,
+                        const generator::BuildRequest& refused, probe::MetricSet partial_metrics) {
   std::string text = with_advice(settings, refusal);
-  const std::optional<Plan> partial = partial_plan_for(refused, partial_metrics);
+  const std::optional<generator::Plan> partial = generator::partial_plan_for(refused, partial_metrics);
   if (!partial) return text;
   if (partial->tables_to_build() == 0) return text + "; the partial tables are there already";
   return fmt::format(
       "{}; or add --partial, which follows no spawn past {} men and leaves some positions undecided: {}, {}", text,
-      spawn_limit_for(refused.tables), counted(partial->tables_to_build(), "table", "tables"), cost_text(*partial));
+      generator::spawn_limit_for(refused.tables), counted(partial->tables_to_build(), "table", "tables"),
+      cost_text(*partial));
 }
 
 std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing) {
   return error.what() + advice_on(settings, error, pricing);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

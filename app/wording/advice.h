@@ -9,17 +9,17 @@
 #include "generator/plan/plan.h"
 #include "probe/table_store.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // As in "about 2.1 GiB of disk, 300 MiB of memory and 3 min 20 s".
-std::string cost_text(const Plan& plan);
+std::string cost_text(const generator::Plan& plan);
 
 // Also offers partial tables with `partial_metrics`, if those would fit where the full ones do not.
-std::string with_advice(const Settings& settings, const OutOfReach& refusal, const BuildRequest& refused,
-                        MetricSet partial_metrics);
+std::string with_advice(const Settings& settings, const probe::OutOfReach& refusal,
+                        const generator::BuildRequest& refused, probe::MetricSet partial_metrics);
 
 // Quoted for a shell. Each of the `options` has a space before it.
-std::string command_to_build(const Settings& settings, const TableId& table, std::string_view options = {});
+std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options = {});
 
 // Empty, or a clause that starts with a semicolon.
 std::string syzygy_note(const Settings& settings);
@@ -30,9 +30,9 @@ enum class Pricing : std::uint8_t { kUnpriced, kPriced };
 
 std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing = Pricing::kUnpriced);
 
-inline std::string with_advice(const Settings& settings, const TableStore& store, const Failure& failure,
+inline std::string with_advice(const Settings& settings, const probe::TableStore& store, const probe::Failure& failure,
                                Pricing pricing = Pricing::kUnpriced) {
   return with_advice(settings, store.error_for(failure), pricing);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -2,12 +2,12 @@
 
 #include "app/wording/advice.h"
 
-namespace antibase {
+namespace antibase::app {
 
-WordedAnswer::WordedAnswer(const Settings& settings, const TableStore& store, Answer answer)
-    : Answer(std::move(answer)) {
+WordedAnswer::WordedAnswer(const Settings& settings, const probe::TableStore& store, probe::Answer answer)
+    : probe::Answer(std::move(answer)) {
   if (failure) reason = with_advice(settings, store, failure);
-  for (const FileError& fault : unusable_proofs) proof_warnings.push_back(with_advice(settings, fault));
+  for (const probe::FileError& fault : unusable_proofs) proof_warnings.push_back(with_advice(settings, fault));
   if (position.in_check(opponent(position.turn())))
     warn("the side not to move is in check, which only a power-up can bring about");
   if (progress_failure)
@@ -20,4 +20,4 @@ WordedAnswer::WordedAnswer(const Settings& settings, const TableStore& store, An
 
 void WordedAnswer::warn(const std::string& text) { warning += (warning.empty() ? "" : "; ") + text; }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -10,11 +10,11 @@
 #include "engine/evaluation/score.h"
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // An answer, with what the user is to be told about it.
-struct WordedAnswer : Answer {
-  WordedAnswer(const Settings& settings, const TableStore& store, Answer answer);
+struct WordedAnswer : probe::Answer {
+  WordedAnswer(const Settings& settings, const probe::TableStore& store, probe::Answer answer);
 
   // Why there is no category, or why the line or the building failed.
   std::string reason;
@@ -25,7 +25,7 @@ struct WordedAnswer : Answer {
   std::vector<std::string> proof_warnings;
 
   // The engine's, for the first move, where a search proved nothing.
-  std::optional<Score> estimate;
+  std::optional<engine::Score> estimate;
 
   void warn(const std::string& text);
 };
@@ -34,9 +34,9 @@ Json to_json(const WordedAnswer& answer);
 std::string to_text(const WordedAnswer& answer);
 
 // As in "Black to move. Black wins in 32 plies (dtz 32, halfmove clock 0)."
-std::string verdict_in_words(const Position& position, const Verdict& verdict);
+std::string verdict_in_words(const Position& position, const probe::Verdict& verdict);
 
 // The moves from `start`, as one game.
 std::string to_pgn(const Position& start, const std::vector<Move>& moves);
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -7,15 +7,15 @@
 #include "core/fen.h"
 #include "core/notation.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
-template <Metric Measure>
-Json plies_or_null(const std::optional<Distance<Measure>>& distance) {
+template <probe::Metric Measure>
+Json plies_or_null(const std::optional<probe::Distance<Measure>>& distance) {
   return distance ? Json(distance->signed_plies()) : Json();
 }
 
-void add_verdict(Json& json, const Verdict& verdict) {
+void add_verdict(Json& json, const probe::Verdict& verdict) {
   const std::optional<GameEnd>& end = verdict.end;
   json["checkmate"] = end && end->ending == Ending::kCheckmate;
   json["stalemate"] = end && (end->ending == Ending::kStalemate || end->ending == Ending::kDoubleStalemate);
@@ -29,14 +29,14 @@ void add_verdict(Json& json, const Verdict& verdict) {
   json["dtw"] = plies_or_null(verdict.dtw);
   if (verdict.dtw_at_most && !verdict.dtw) json["dtw_at_most"] = verdict.dtw_at_most->signed_plies();
   json["dtc"] = nullptr;
-  json["category"] = verdict.category ? wdl_name(*verdict.category) : "unknown";
+  json["category"] = verdict.category ? probe::wdl_name(*verdict.category) : "unknown";
 }
 
 }  // namespace
 
 Json to_json(const WordedAnswer& answer) {
   Json json;
-  const Verdict& verdict = answer.analysis.verdict;
+  const probe::Verdict& verdict = answer.analysis.verdict;
   add_verdict(json, verdict);
   json["source"] = verdict.category ? Json(verdict.source_name()) : Json();
   if (answer.estimate) json["estimate"] = *answer.estimate;
@@ -55,7 +55,7 @@ Json to_json(const WordedAnswer& answer) {
     json["pgn"] = to_pgn(answer.position, *answer.line);
   }
   Json& moves = json["moves"] = Json::array();
-  for (const RankedMove& move : answer.analysis.moves) {
+  for (const probe::RankedMove& move : answer.analysis.moves) {
     Json& entry = moves.emplace_back();
     entry["uci"] = to_uci(move.move);
     entry["san"] = to_san(answer.position, move.move);
@@ -66,4 +66,4 @@ Json to_json(const WordedAnswer& answer) {
   return json;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -6,7 +6,7 @@
 #include "core/notation.h"
 #include "game/saves/pgn.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 // The result must not be a draw.
@@ -26,8 +26,8 @@ std::string ending_in_words(const Position& position, GameEnd end) {
   return fmt::format("{} has won: {}.", winner_name(position, end.result), cause);
 }
 
-template <Metric Measure>
-std::string plies_or_dash(const std::optional<Distance<Measure>>& distance) {
+template <probe::Metric Measure>
+std::string plies_or_dash(const std::optional<probe::Distance<Measure>>& distance) {
   return distance && distance->result != Result::kDraw ? std::to_string(distance->plies) : "-";
 }
 
@@ -35,11 +35,11 @@ std::string move_table(const WordedAnswer& answer) {
   constexpr std::string_view kRow = "{:<9}{:<7}{:<13}{:>5} {:>4}\n";
   std::string text =
       fmt::format(kRow, "move", "uci", fmt::format("for {}", color_name(answer.position.turn())), "dtz", "dtw");
-  for (const RankedMove& move : answer.analysis.moves) {
-    const std::optional<Wdl> outcome = move.outcome();
-    const std::optional<Dtw> dtw = move.dtw_at_most();
+  for (const probe::RankedMove& move : answer.analysis.moves) {
+    const std::optional<probe::Wdl> outcome = move.outcome();
+    const std::optional<probe::Dtw> dtw = move.dtw_at_most();
     text += fmt::format(kRow, to_san(answer.position, move.move), to_uci(move.move),
-                        outcome ? wdl_name(*outcome) : "unknown",
+                        outcome ? probe::wdl_name(*outcome) : "unknown",
                         (!move.dtz() && move.dtz_at_most() ? "<=" : "") + plies_or_dash(move.dtz_at_most()),
                         (dtw && !move.after.dtw ? "<=" : "") + plies_or_dash(dtw));
   }
@@ -48,17 +48,17 @@ std::string move_table(const WordedAnswer& answer) {
 
 }  // namespace
 
-std::string verdict_in_words(const Position& position, const Verdict& verdict) {
+std::string verdict_in_words(const Position& position, const probe::Verdict& verdict) {
   if (verdict.end) return ending_in_words(position, *verdict.end);
   if (verdict.dead) return "The game is drawn: neither side can win.";
   const std::string to_move = fmt::format("{} to move. ", color_name(position.turn()));
   if (!verdict.category) return to_move + "The result is unknown.";
   constexpr std::array kBySource{"", ", by a partial table", ", by a stored proof", ", as a search has just proved"};
   const char* const source = kBySource[static_cast<int>(verdict.source)];
-  if (verdict.category == Wdl::kDraw) return to_move + "The game is a draw" + source + '.';
-  const std::string_view winner = winner_name(position, result_of(*verdict.category));
+  if (verdict.category == probe::Wdl::kDraw) return to_move + "The game is a draw" + source + '.';
+  const std::string_view winner = winner_name(position, probe::result_of(*verdict.category));
   std::string length;
-  if (const std::optional<Dtw> dtw = verdict.dtw_or_bound())
+  if (const std::optional<probe::Dtw> dtw = verdict.dtw_or_bound())
     length = (verdict.dtw ? " in " : " in at most ") + counted(dtw->plies, "ply", "plies");
   std::string dtz;
   if (verdict.dtz) {
@@ -66,20 +66,20 @@ std::string verdict_in_words(const Position& position, const Verdict& verdict) {
   } else if (verdict.dtz_at_most) {
     dtz = fmt::format(" (dtz at most {}, halfmove clock {})", verdict.dtz_at_most->plies, position.halfmove_clock());
   }
-  if (verdict.category == Wdl::kWin || verdict.category == Wdl::kLoss)
+  if (verdict.category == probe::Wdl::kWin || verdict.category == probe::Wdl::kLoss)
     return fmt::format("{}{} wins{}{}{}.", to_move, winner, length, source, dtz);
   return fmt::format("{}{} would win{}, but the fifty-move rule draws{}.", to_move, winner, length, dtz);
 }
 
 std::string to_pgn(const Position& start, const std::vector<Move>& moves) {
-  Game game(start);
+  game::Game game(start);
   game.notes.set_tag("Event", "Best play");
   for (const Move move : moves) game.play(move, {});
-  return to_pgn(game);
+  return game::to_pgn(game);
 }
 
 std::string to_text(const WordedAnswer& answer) {
-  const Verdict& verdict = answer.analysis.verdict;
+  const probe::Verdict& verdict = answer.analysis.verdict;
   std::string text;
   if (answer.outcome)
     text = fmt::format("The game ended {}. {}.\n\n", result_text(answer.outcome), in_words(*answer.outcome));
@@ -96,4 +96,4 @@ std::string to_text(const WordedAnswer& answer) {
   return text;
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -6,7 +6,7 @@
 #include "system/process.h"
 #include "system/terminal.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 // `draw` gives the text of a square, and `gap` goes between the letters of the files.
@@ -26,7 +26,8 @@ std::string drawn_rows(Color bottom, const Draw& draw, std::string_view gap) {
 }
 
 bool takes_colour() {
-  return is_terminal(stdout) && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
+  return system::is_terminal(stdout) && system::environment_variable("NO_COLOR").empty() &&
+         system::environment_variable("TERM") != "dumb";
 }
 
 // The numbers are of the terminal's 256 colours.
@@ -40,7 +41,7 @@ std::string coloured_square(const Position& position, Square square, bool marked
   std::string sign(1, square_letter(position, square));
   if (const std::optional<Piece> piece = position.piece_at(square)) {
     if (piece->color == kBlack) ink = 16;
-    if (terminal_takes_utf8()) sign = kFigures[piece->kind];
+    if (system::terminal_takes_utf8()) sign = kFigures[piece->kind];
   } else if (const std::optional<PowerUp> power_up = position.board().power_up_at(square)) {
     ground = kPowerUpGrounds[*power_up];
   } else if (contains(position.board().holes, square)) {
@@ -66,4 +67,4 @@ std::string terminal_diagram(const Position& position, Color bottom, Bitboard ma
       bottom, [&](Square square) { return coloured_square(position, square, contains(marked, square)); }, "  ");
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

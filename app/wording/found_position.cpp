@@ -12,7 +12,7 @@
 #include "core/words.h"
 #include "game/saves/pgn.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 struct NamedDistance {
@@ -20,7 +20,7 @@ struct NamedDistance {
   std::optional<int> signed_plies;
 };
 
-std::array<NamedDistance, 4> distances_of(const Verdict& verdict) {
+std::array<NamedDistance, 4> distances_of(const probe::Verdict& verdict) {
   const auto plies = [](const auto& distance) {
     return distance ? std::optional(distance->signed_plies()) : std::nullopt;
   };
@@ -30,13 +30,13 @@ std::array<NamedDistance, 4> distances_of(const Verdict& verdict) {
            {"dtw_at_most", plies(verdict.dtw_at_most)}}};
 }
 
-std::string epd_of(const SolvedPosition& solved) {
+std::string epd_of(const analysis::SolvedPosition& solved) {
   const std::string fen = to_fen(solved.position);
   const std::vector<std::string_view> fields = split_words(fen);
   std::string text = fmt::format(R"({} bm {}; category "{}";)", text_of(Words(fields).first(4)),
-                                 to_san(solved.position, solved.best_move), wdl_name(solved.wdl));
+                                 to_san(solved.position, solved.best_move), probe::wdl_name(solved.wdl));
   for (const auto& [name, plies] : distances_of(solved.verdict)) {
-    if (plies && solved.wdl != Wdl::kDraw) text += fmt::format(" {} {};", name, *plies);
+    if (plies && solved.wdl != probe::Wdl::kDraw) text += fmt::format(" {} {};", name, *plies);
   }
   text += fmt::format(R"( id "{}";)", solved.position.material().name());
   if (const Rules& rules = solved.position.rules(); &rules != &kAntichess)
@@ -45,24 +45,24 @@ std::string epd_of(const SolvedPosition& solved) {
 }
 
 // A Lichess study takes a chapter's name from these tags.
-std::string chapter_of(const SolvedPosition& solved, const std::vector<Move>& solution) {
+std::string chapter_of(const analysis::SolvedPosition& solved, const std::vector<Move>& solution) {
   const Position& start = solved.position;
   const std::string title =
-      fmt::format("{}, {} to move: {}", start.material().name(), color_name(start.turn()), wdl_name(solved.wdl));
-  Game game(start);
+      fmt::format("{}, {} to move: {}", start.material().name(), color_name(start.turn()), probe::wdl_name(solved.wdl));
+  game::Game game(start);
   game.notes.set_tag("Event", title);
   game.notes.set_tag("ChapterName", title);
   game.notes.comments.push_back(verdict_in_words(start, solved.verdict));
   for (const Move move : solution) game.play(move, {});
-  return to_pgn(game);
+  return game::to_pgn(game);
 }
 
-Json json_of(const SolvedPosition& solved) {
+Json json_of(const analysis::SolvedPosition& solved) {
   const Position& position = solved.position;
   Json json{{"fen", to_fen(position)},
             {"rules", position.rules().name},
             {"material", position.material().name()},
-            {"category", wdl_name(solved.wdl)}};
+            {"category", probe::wdl_name(solved.wdl)}};
   for (const auto& [name, plies] : distances_of(solved.verdict)) {
     if (plies || !std::string_view(name).ends_with("most")) json[name] = plies ? Json(*plies) : Json();
   }
@@ -73,16 +73,17 @@ Json json_of(const SolvedPosition& solved) {
 
 }  // namespace
 
-std::string report_on(TableStore& store, const Position& position, ReportFormat format) {
-  const SolvedPosition solved = solve_position(store, position);
-  if (!format.json) return format.pgn ? chapter_of(solved, solution_of(store, solved)) + '\n' : epd_of(solved);
+std::string report_on(probe::TableStore& store, const Position& position, ReportFormat format) {
+  const analysis::SolvedPosition solved = analysis::solve_position(store, position);
+  if (!format.json)
+    return format.pgn ? chapter_of(solved, analysis::solution_of(store, solved)) + '\n' : epd_of(solved);
   Json json = json_of(solved);
   if (format.pgn) {
-    const std::vector<Move> solution = solution_of(store, solved);
+    const std::vector<Move> solution = analysis::solution_of(store, solved);
     for (const Move move : solution) json["line"].push_back(to_uci(move));
     json["pgn"] = chapter_of(solved, solution);
   }
   return json.dump() + '\n';
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -5,7 +5,7 @@
 
 #include "probe/table_store.h"
 
-namespace antibase {
+namespace antibase::app {
 
 struct ReportFormat {
   bool json = false;
@@ -13,6 +13,6 @@ struct ReportFormat {
 };
 
 // The position must be decided, and its game not over. Throws MissingAnswer.
-std::string report_on(TableStore& store, const Position& position, ReportFormat format);
+std::string report_on(probe::TableStore& store, const Position& position, ReportFormat format);
 
-}  // namespace antibase
+}  // namespace antibase::app

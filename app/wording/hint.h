@@ -6,9 +6,9 @@
 #include "core/position.h"
 #include "engine/search/search_report.h"
 
-namespace antibase {
+namespace antibase::app {
 
 // As in "Rf3 wins in 32 plies, by the tables".
-std::string hint_in_words(const Position& position, const ScoredLine& line);
+std::string hint_in_words(const Position& position, const engine::ScoredLine& line);
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -7,7 +7,7 @@
 
 #include "core/fen.h"
 
-namespace antibase {
+namespace antibase::app {
 namespace {
 
 struct CategoryCount {
@@ -15,8 +15,8 @@ struct CategoryCount {
   std::uint64_t positions;
 };
 
-std::vector<CategoryCount> categories(const TableSummary& summary, Color turn) {
-  const SideSummary& side = summary.sides[turn];
+std::vector<CategoryCount> categories(const analysis::TableSummary& summary, Color turn) {
+  const analysis::SideSummary& side = summary.sides[turn];
   if (summary.is_partial()) return {{"win", side.wins}, {"undecided", side.undecided()}, {"loss", side.losses}};
   return {{"win", side.wins},
           {"cursed_win", side.cursed_wins},
@@ -26,8 +26,8 @@ std::vector<CategoryCount> categories(const TableSummary& summary, Color turn) {
 }
 
 // Null for a dtw that is not built.
-const Histogram* histogram_by(Metric metric, const SideSummary& side) {
-  if (metric == Metric::kDtz) return &side.dtz;
+const analysis::Histogram* histogram_by(probe::Metric metric, const analysis::SideSummary& side) {
+  if (metric == probe::Metric::kDtz) return &side.dtz;
   return side.dtw ? &*side.dtw : nullptr;
 }
 
@@ -37,14 +37,14 @@ struct Longest {
   std::string fen;
 };
 
-std::vector<Longest> longest_of(const Histogram& histogram) {
+std::vector<Longest> longest_of(const analysis::Histogram& histogram) {
   std::vector<Longest> longest;
   if (histogram.longest_win) longest.push_back({"win", histogram.wins.size() - 1, to_fen(*histogram.longest_win)});
   if (histogram.longest_loss) longest.push_back({"loss", histogram.losses.size() - 1, to_fen(*histogram.longest_loss)});
   return longest;
 }
 
-Json side_as_json(const TableSummary& summary, Color turn) {
+Json side_as_json(const analysis::TableSummary& summary, Color turn) {
   Json json;
   if (summary.is_partial()) {
     // A script that knows only full tables finds its keys, and no draw or distance in them.
@@ -53,9 +53,9 @@ Json side_as_json(const TableSummary& summary, Color turn) {
             {"dtw", nullptr}};
   }
   for (const auto& [key, positions] : categories(summary, turn)) json[std::string(key)] = positions;
-  for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-    const std::string key = std::string(metric_name(metric)) + (summary.is_partial() ? "_at_most" : "");
-    const Histogram* const histogram = histogram_by(metric, summary.sides[turn]);
+  for (const probe::Metric metric : {probe::Metric::kDtz, probe::Metric::kDtw}) {
+    const std::string key = std::string(probe::metric_name(metric)) + (summary.is_partial() ? "_at_most" : "");
+    const analysis::Histogram* const histogram = histogram_by(metric, summary.sides[turn]);
     json["longest_" + key] = histogram != nullptr ? Json(histogram->longest_plies) : Json();
     json[key] = histogram != nullptr ? Json{{"wins", histogram->wins}, {"losses", histogram->losses}} : Json();
     if (histogram == nullptr) continue;
@@ -65,7 +65,7 @@ Json side_as_json(const TableSummary& summary, Color turn) {
   return json;
 }
 
-std::string counts_text(const TableSummary& summary) {
+std::string counts_text(const analysis::TableSummary& summary) {
   std::string text = fmt::format("\n{:<13}{:>27}{:>27}\n", "", "White to move", "Black to move");
   const std::array sides{categories(summary, kWhite), categories(summary, kBlack)};
   for (std::size_t row = 0; row < sides[0].size(); ++row) {
@@ -83,7 +83,7 @@ std::string counts_text(const TableSummary& summary) {
   return text;
 }
 
-std::string histogram_text(const TableSummary& summary, Metric metric) {
+std::string histogram_text(const analysis::TableSummary& summary, probe::Metric metric) {
   const std::array sides{histogram_by(metric, summary.sides[kWhite]), histogram_by(metric, summary.sides[kBlack])};
   const auto [white, black] = sides;
   if (white == nullptr || black == nullptr) return "";
@@ -92,7 +92,7 @@ std::string histogram_text(const TableSummary& summary, Metric metric) {
   const auto row = [width](const auto&... cells) {
     return fmt::format("{1:>9}{2:>{0}}{3:>{0}}{4:>{0}}{5:>{0}}\n", width, cells...);
   };
-  const std::string name = std::string(metric_name(metric)) + (summary.is_partial() ? " <=" : "");
+  const std::string name = std::string(probe::metric_name(metric)) + (summary.is_partial() ? " <=" : "");
   std::string text = "\n" + row("", "White to move", "", "Black to move", "").substr(0, 9 + (3 * width)) + "\n" +
                      row(name, "wins", "losses", "wins", "losses");
   constexpr int kMostRows = 20;
@@ -119,7 +119,7 @@ std::string histogram_text(const TableSummary& summary, Metric metric) {
 
 }  // namespace
 
-Json to_json(const TableSummary& summary) {
+Json to_json(const analysis::TableSummary& summary) {
   return {{"material", summary.name.material.name()},
           {"rules", summary.name.rules->name},
           {"board", to_fen(summary.name.board)},
@@ -128,14 +128,15 @@ Json to_json(const TableSummary& summary) {
           {"black", side_as_json(summary, kBlack)}};
 }
 
-std::string to_text(const TableSummary& summary) {
+std::string to_text(const analysis::TableSummary& summary) {
   std::string text = summary.name.description() + "\n";
   if (summary.is_partial()) {
     text += fmt::format(
         "Partial: it follows no spawn past {} men. Wins and losses are certain, and distances are upper bounds.\n",
         summary.spawn_limit);
   }
-  return text + counts_text(summary) + histogram_text(summary, Metric::kDtz) + histogram_text(summary, Metric::kDtw);
+  return text + counts_text(summary) + histogram_text(summary, probe::Metric::kDtz) +
+         histogram_text(summary, probe::Metric::kDtw);
 }
 
-}  // namespace antibase
+}  // namespace antibase::app

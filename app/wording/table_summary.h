@@ -4,9 +4,9 @@
 #include "analysis/table_summary.h"
 #include "app/output.h"
 
-namespace antibase {
+namespace antibase::app {
 
-Json to_json(const TableSummary& summary);
-std::string to_text(const TableSummary& summary);
+Json to_json(const analysis::TableSummary& summary);
+std::string to_text(const analysis::TableSummary& summary);
 
-}  // namespace antibase
+}  // namespace antibase::app

@@ -12,7 +12,7 @@
 #include "system/line_reader.h"
 #include "system/path_text.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 Score as_estimate(std::int64_t score) {
@@ -48,13 +48,13 @@ Book Book::parse(std::string_view text) {
 
 Book Book::read(const std::filesystem::path& path) try {
   if (!std::filesystem::is_regular_file(path)) throw InputError("there is no such file");
-  const File file(path, File::Access::kRead);
+  const system::File file(path, system::File::Access::kRead);
   if (file.size() > kMostFileBytes) throw InputError(fmt::format("it is over {} MiB", kMostFileBytes >> 20));
   std::string bytes(file.size(), '\0');
   bytes.resize(file.read_at(0, {reinterpret_cast<std::uint8_t*>(bytes.data()), bytes.size()}));
-  return parse(LineReader::plain_text(bytes));
+  return parse(system::LineReader::plain_text(bytes));
 } catch (const std::runtime_error& error) {
-  throw InputError(fmt::format("the book {}: {}", path_text(path), error.what()));
+  throw InputError(fmt::format("the book {}: {}", system::path_text(path), error.what()));
 }
 
 std::string Book::line_for(const Position& position, const BookMove& entry) {
@@ -72,6 +72,6 @@ std::optional<BookMove> Book::find(const Position& position) const {
   return found->second;
 }
 
-Book standard_book() { return Book::parse(embedded::kBook); }
+Book standard_book() { return Book::parse(data::kBook); }
 
-}  // namespace antibase
+}  // namespace antibase::engine

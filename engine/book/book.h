@@ -11,7 +11,7 @@
 #include "core/position.h"
 #include "engine/evaluation/score.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct BookMove {
   Move move;
@@ -45,4 +45,4 @@ class Book {
 // The built-in book, from data/book.epd.
 Book standard_book();
 
-}  // namespace antibase
+}  // namespace antibase::engine

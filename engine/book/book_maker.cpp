@@ -4,7 +4,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // The cost of a line, in the units of a score, is the score that its moves give up, plus a fixed cost for each choice.
@@ -114,4 +114,4 @@ std::vector<std::pair<Position, BookMove>> BookMaker::entries() {
   return entries;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -13,7 +13,7 @@
 
 #include "engine/book/book.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class BookMaker {
  public:
@@ -72,4 +72,4 @@ class BookMaker {
   int passes_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

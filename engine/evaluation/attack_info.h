@@ -12,7 +12,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // The squares that a man attacks. It does not branch on the kind, since that branch would be hard to predict.
 inline Bitboard attacks_without_branch(Piece piece, Square from, Bitboard blockers) {
@@ -156,4 +156,4 @@ struct AttackInfo {
   }
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -4,7 +4,7 @@
 
 #include "engine/evaluation/rough_math.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 using network::kContextUnits;
@@ -116,4 +116,4 @@ Chances chances_of(Score score, const Weights& weights) {
   return {beyond_band(score), 1000 - beyond_band(score) - beyond_band(-score), beyond_band(-score)};
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

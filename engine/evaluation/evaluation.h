@@ -9,7 +9,7 @@
 #include "engine/evaluation/simd.h"
 #include "engine/evaluation/weights.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // A move's policy cost is minus the logarithm to base 2 of its probability of being the best. This is the cost of one
 // bit, so a move with one chance in four costs twice this.
@@ -61,4 +61,4 @@ struct Chances {
 
 Chances chances_of(Score score, const Weights& weights);
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -11,7 +11,7 @@
 
 #include "engine/evaluation/attack_info.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // A range of features, laid out as an array with these dimensions. `at` takes one index for each dimension, and clamps
 // an index that is too large to the last one.
@@ -250,4 +250,4 @@ class Features {
   std::size_t size_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

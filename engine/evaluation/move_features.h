@@ -3,7 +3,7 @@
 
 #include "engine/evaluation/features.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace move_feature {
 
 // The first index of each group is the kind of the man. The comments list the other indices in order. A capture on an
@@ -139,4 +139,4 @@ class MoveFeatureFinder {
   std::array<Bitboard, 3> taker_bits_{};
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

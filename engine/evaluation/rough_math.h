@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace antibase {
+namespace antibase::engine {
 
 inline float rough_exp2(float power) {
   return std::bit_cast<float>(static_cast<std::int32_t>((power + 127) * 0x1p23F));
@@ -15,4 +15,4 @@ inline float rough_log2(float number) {
   return (static_cast<float>(std::bit_cast<std::int32_t>(number)) * 0x1p-23F) - 127;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -5,7 +5,7 @@
 
 #include "core/rules.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // There are three ranges of scores, each with a negative counterpart:
 // - An estimate s, up to kLargestEstimate, expects 1 / (1 + exp(-s / kScoreScale)) of a point.
@@ -42,4 +42,4 @@ constexpr Score seen_from_earlier(Score score, int plies) {
   return is_loss(score) ? score + plies : score;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

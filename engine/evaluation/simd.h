@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace antibase {
+namespace antibase::engine {
 
 enum class SimdLevel : std::uint8_t { kPortable, kAvx2, kAvx512 };
 
@@ -44,4 +44,4 @@ auto run_with_simd([[maybe_unused]] SimdLevel simd, const Work& work) {
   return run_portably(work);
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -9,7 +9,7 @@
 
 #include "data/weights.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 static_assert(std::has_unique_object_representations_v<Weights> && std::endian::native == std::endian::little);
 
@@ -25,7 +25,7 @@ std::unique_ptr<const Weights> unpacked(std::span<const char> frame) {
 
 template <int kFamily>
 const Weights& weights_of_family() {
-  static const std::unique_ptr<const Weights> weights = unpacked(embedded::kWeights[kFamily]);
+  static const std::unique_ptr<const Weights> weights = unpacked(data::kWeights[kFamily]);
   return *weights;
 }
 
@@ -37,4 +37,4 @@ const Weights& standard_weights(const Rules& rules) {
   return kReaders[family_of(rules)]();
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -14,7 +14,7 @@
 #include "engine/evaluation/move_features.h"
 #include "system/on_huge_pages.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Rule sets that play alike share their weights. Each family is named after one of them.
 inline constexpr std::array<std::string_view, 3> kFamilies{"antichess", "losers", "mit2007"};
@@ -75,7 +75,7 @@ inline int phase_of(const Position& position, const AttackInfo& info) {
 
 }  // namespace network
 
-struct alignas(64) Weights : OnHugePages {
+struct alignas(64) Weights : system::OnHugePages {
   std::array<std::int16_t, network::kSize> numbers{};
 
   // The share of draws in the games that the weights were trained on.
@@ -91,4 +91,4 @@ struct alignas(64) Weights : OnHugePages {
 // std::logic_error if the built-in file does not fit the network.
 const Weights& standard_weights(const Rules& rules);
 
-}  // namespace antibase
+}  // namespace antibase::engine

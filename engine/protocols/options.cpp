@@ -9,7 +9,7 @@
 #include "core/words.h"
 #include "probe/folder.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::string_view kNoFolder = "<empty>";
@@ -46,17 +46,17 @@ Options::Options(Engine& engine, const std::string& default_folder)
 }
 
 std::vector<std::filesystem::path> Options::default_folders() const {
-  return default_folder_ == kNoFolder ? std::vector<std::filesystem::path>() : folders_named(default_folder_);
+  return default_folder_ == kNoFolder ? std::vector<std::filesystem::path>() : probe::folders_named(default_folder_);
 }
 
 std::string Options::tables_found() const {
   const std::vector<std::filesystem::path>& folders = engine_.options().table_folders;
   if (folders.empty()) return "found 0 tables, since no folder is set";
   std::vector<std::string> names;
-  std::ranges::transform(folders, std::back_inserter(names), path_text);
-  const std::size_t tables = count_tables(folders);
+  std::ranges::transform(folders, std::back_inserter(names), system::path_text);
+  const std::size_t tables = probe::count_tables(folders);
   std::string text = fmt::format("found {} table{} in {}", tables, tables == 1 ? "" : "s", fmt::join(names, ", "));
-  if (const std::string note = note_on_syzygy_files(folders); !note.empty()) text += "; " + note;
+  if (const std::string note = probe::note_on_syzygy_files(folders); !note.empty()) text += "; " + note;
   return text;
 }
 
@@ -73,7 +73,7 @@ std::vector<OptionInfo> Options::list() const {
   const auto spin = [](std::string_view name, std::int64_t value, int least, int most) {
     return OptionInfo{name, OptionInfo::kSpin, std::to_string(value), least, most};
   };
-  return {spin("Threads", initial.search.threads, 1, kMostThreads),
+  return {spin("Threads", initial.search.threads, 1, system::kMostThreads),
           spin("Hash", initial.hash_mebibytes, 1, kMostHashMebibytes),
           spin("Move Overhead", initial.search.move_overhead.count(), 0, 60'000),
           spin("LeastCharge", initial.search.least_charge.count(), 0, 60'000),
@@ -105,10 +105,10 @@ std::string Options::set(std::string_view name, std::string_view value) {
   const int number = checked_value(*option, value);
   EngineOptions options = engine_.options();
   // More threads than cores search no deeper, and delay the thread that must give the answer.
-  if (name == "Threads") options.search.threads = std::min(number, usable_cores());
+  if (name == "Threads") options.search.threads = std::min(number, system::usable_cores());
   if (name == "Hash") options.hash_mebibytes = number;
-  if (name == "Move Overhead") options.search.move_overhead = Milliseconds(number);
-  if (name == "LeastCharge") options.search.least_charge = Milliseconds(number);
+  if (name == "Move Overhead") options.search.move_overhead = system::Milliseconds(number);
+  if (name == "LeastCharge") options.search.least_charge = system::Milliseconds(number);
   if (name == "MultiPV") options.search.lines = number;
   if (name == "Contempt") options.search.contempt = number;
   if (name == "BuildTables") options.men_to_build = number;
@@ -127,7 +127,7 @@ std::string Options::set(std::string_view name, std::string_view value) {
 
 std::string Options::set_book_file(std::string_view name) {
   const bool is_none = name.empty() || name == kNoFolder;
-  book_of_file_ = is_none ? nullptr : std::make_shared<Book>(Book::read(path_from_utf8(name)));
+  book_of_file_ = is_none ? nullptr : std::make_shared<Book>(Book::read(system::path_from_utf8(name)));
   apply_book();
   if (is_none) return "";
   return fmt::format("the book has {} position{}{}", book_of_file_->size(), book_of_file_->size() == 1 ? "" : "s",
@@ -147,17 +147,17 @@ void Options::set_folders(FolderOption option, std::string_view list) {
   const auto& [own, syzygy] = folder_lists_;
   const bool names_default = own == default_folder_;
   EngineOptions options = engine_.options();
-  options.table_folders =
-      split_folders((names_default ? "" : own.value_or("")) + std::string(kFolderSeparator) + syzygy.value_or(""));
+  options.table_folders = probe::split_folders((names_default ? "" : own.value_or("")) +
+                                               std::string(system::kFolderSeparator) + syzygy.value_or(""));
   // Bots set SyzygyPath without being asked, so it adds to the default folder. Only an empty one turns that off.
   if (names_default || (!own && syzygy != ""))
     std::ranges::copy(default_folders(), std::back_inserter(options.table_folders));
   engine_.configure(options);
   for (const std::filesystem::path& folder :
-       split_folders(list == default_folder_ ? "" : folder_lists_[option].value_or(""))) {
+       probe::split_folders(list == default_folder_ ? "" : folder_lists_[option].value_or(""))) {
     std::error_code absent;
-    if (!std::filesystem::is_directory(folder, absent) && folder != path_from_utf8(default_folder_)) {
-      throw InputError("the folder of tables " + path_text(folder) + " is not there; " + tables_found());
+    if (!std::filesystem::is_directory(folder, absent) && folder != system::path_from_utf8(default_folder_)) {
+      throw InputError("the folder of tables " + system::path_text(folder) + " is not there; " + tables_found());
     }
   }
 }
@@ -168,4 +168,4 @@ std::int64_t number_for(std::string_view name, std::string_view text) {
   return static_cast<std::int64_t>(std::clamp(*number, 0.0, 1e11));
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -8,7 +8,7 @@
 
 #include "engine/engine.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct OptionInfo {
   enum Type : std::uint8_t { kSpin, kCheck, kString };
@@ -66,4 +66,4 @@ inline constexpr std::size_t kLongestCommand = std::size_t{1} << 17;
 // Reads a count or a time that a GUI sent, and clamps it to a sensible range. Throws InputError if it is not a number.
 std::int64_t number_for(std::string_view name, std::string_view text);
 
-}  // namespace antibase
+}  // namespace antibase::engine

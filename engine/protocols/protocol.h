@@ -7,7 +7,7 @@
 
 #include "engine/protocols/options.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Sends one line to the GUI. Any thread may call it.
 using SendLine = std::function<void(std::string_view)>;
@@ -41,4 +41,4 @@ inline int shown_centipawns(Score score) {
   return score > 0 ? kShownTableWin - plies_to_proof(score) : plies_to_proof(score) - kShownTableWin;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

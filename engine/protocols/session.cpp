@@ -6,7 +6,7 @@
 #include "core/words.h"
 #include "engine/protocols/protocol.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 void run_session(Engine& engine, const std::string& default_folder,
                  const std::function<std::optional<std::string>()>& read_line,
@@ -35,4 +35,4 @@ void run_session(Engine& engine, const std::string& default_folder,
   if (protocol) protocol->finish();
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -7,7 +7,7 @@
 
 #include "engine/engine.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Speaks XBoard if the first command is `xboard` or `protover`, and else UCI. It returns at `quit`, or when `read_line`
 // returns nothing. `write` is called with one line at a time, and by one thread at a time.
@@ -15,4 +15,4 @@ void run_session(Engine& engine, const std::string& default_folder,
                  const std::function<std::optional<std::string>()>& read_line,
                  const std::function<void(std::string_view)>& write);
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -13,11 +13,11 @@
 #include "engine/protocols/protocol.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // How long a search may go on after `quit` has been read. This lets the short searches of a script finish.
-constexpr Milliseconds kWaitAfterQuit{1000};
+constexpr system::Milliseconds kWaitAfterQuit{1000};
 
 // Returns the words from the first known command on. The protocol requires unknown words before it to be skipped.
 Words command_in(Words words) {
@@ -54,13 +54,13 @@ bool read_limit(std::string_view name, std::string_view value, Color turn, Searc
   const auto small_number = [&] { return static_cast<int>(std::min<std::int64_t>(number(), 1'000'000)); };
   const bool own = name.starts_with(turn == kWhite ? 'w' : 'b');
   if (name == "wtime" || name == "btime") {
-    if (own) limits.remaining = Milliseconds(number());
+    if (own) limits.remaining = system::Milliseconds(number());
   } else if (name == "winc" || name == "binc") {
-    if (own) limits.increment = Milliseconds(number());
+    if (own) limits.increment = system::Milliseconds(number());
   } else if (name == "movestogo") {
     limits.moves_to_go = small_number();
   } else if (name == "movetime") {
-    limits.move_time = Milliseconds(number());
+    limits.move_time = system::Milliseconds(number());
   } else if (name == "depth") {
     limits.depth = small_number();
   } else if (name == "nodes") {
@@ -130,11 +130,11 @@ class Uci : public Protocol {
   }
 
   void await_search() {
-    Deadline latest = Deadline::max();
+    system::Deadline latest = system::Deadline::max();
     engine_.finish([&] {
       answer_pings(pings_read_);
-      if (quits_) latest = std::min(latest, deadline_in(kWaitAfterQuit));
-      return stops_waiting_ == 0 && SteadyClock::now() < latest;
+      if (quits_) latest = std::min(latest, system::deadline_in(kWaitAfterQuit));
+      return stops_waiting_ == 0 && system::SteadyClock::now() < latest;
     });
   }
 
@@ -221,7 +221,7 @@ class Uci : public Protocol {
         }
       } catch (const InputError& error) {
         report_error(error);
-        if (!naming_moves && !limits.is_timed()) limits.move_time = Milliseconds(1000);
+        if (!naming_moves && !limits.is_timed()) limits.move_time = system::Milliseconds(1000);
       }
     }
     return limits;
@@ -284,7 +284,7 @@ class Uci : public Protocol {
   std::uint64_t pings_answered_ = 0;
 
   // Declared last, so that its thread is joined before any member that its jobs use is destroyed.
-  WorkerThread commands_;
+  system::WorkerThread commands_;
 };
 
 }  // namespace
@@ -293,4 +293,4 @@ std::unique_ptr<Protocol> make_uci(Engine& engine, Options& options, SendLine se
   return std::make_unique<Uci>(engine, options, std::move(send));
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -13,7 +13,7 @@
 #include "engine/protocols/xboard_clock.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 std::string move_text(Move move) { return move.type() == Move::kPass ? "@@@@" : to_uci(move); }
@@ -108,7 +108,7 @@ class XBoard : public Protocol {
     } else if (command == "sd") {
       clock_.depth = static_cast<int>(std::min<std::int64_t>(number_for(command, text), kMaxDepth));
     } else if (command == "time") {
-      clock_.remaining = Milliseconds(10 * number_for(command, text));
+      clock_.remaining = system::Milliseconds(10 * number_for(command, text));
     } else if (command == "memory") {
       options_.set_all_memory(text);
       if (analysing_) resume();
@@ -311,7 +311,7 @@ class XBoard : public Protocol {
   std::vector<std::string> pongs_;
 
   // Declared last, so that its thread is joined before any member that its jobs use is destroyed.
-  WorkerThread events_;
+  system::WorkerThread events_;
 };
 
 }  // namespace
@@ -320,4 +320,4 @@ std::unique_ptr<Protocol> make_xboard(Engine& engine, Options& options, SendLine
   return std::make_unique<XBoard>(engine, options, std::move(send));
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

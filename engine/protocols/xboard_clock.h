@@ -8,22 +8,22 @@
 #include "core/words.h"
 #include "engine/protocols/options.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct XBoardClock {
   int moves_a_period = 40;
-  Milliseconds period{300'000};
-  Milliseconds increment{0};
-  Milliseconds remaining = period;
-  std::optional<Milliseconds> move_time;
+  system::Milliseconds period{300'000};
+  system::Milliseconds increment{0};
+  system::Milliseconds remaining = period;
+  std::optional<system::Milliseconds> move_time;
   std::optional<int> depth;
 
   // The number of plies that had been played when the time control was set.
   std::size_t first_ply = 0;
 
-  static Milliseconds of_seconds(std::string_view text) {
+  static system::Milliseconds of_seconds(std::string_view text) {
     number_for("a time", text);
-    return Milliseconds(std::llround(1000 * std::clamp(parse_decimal(text).value_or(0), 0.0, 1e8)));
+    return system::Milliseconds(std::llround(1000 * std::clamp(parse_decimal(text).value_or(0), 0.0, 1e8)));
   }
 
   // Reads the arguments of `level`, such as "40 5 0" or "0 2:30 0.5".
@@ -31,9 +31,10 @@ struct XBoardClock {
     if (words.size() < 3) throw InputError("level needs moves, a time and an increment");
     const std::string_view base = words[1].substr(0, words[1].find('+'));
     const std::size_t colon = std::min(base.find(':'), base.size());
-    const Milliseconds seconds = colon < base.size() ? of_seconds(base.substr(colon + 1)) : Milliseconds(0);
-    const Milliseconds time = (60 * of_seconds(base.substr(0, colon))) + seconds;
-    const Milliseconds added = of_seconds(words[2]);
+    const system::Milliseconds seconds =
+        colon < base.size() ? of_seconds(base.substr(colon + 1)) : system::Milliseconds(0);
+    const system::Milliseconds time = (60 * of_seconds(base.substr(0, colon))) + seconds;
+    const system::Milliseconds added = of_seconds(words[2]);
     moves_a_period = static_cast<int>(std::min<std::int64_t>(number_for("level", words[0]), 1'000'000));
     remaining = period = time;
     increment = added;
@@ -57,4 +58,4 @@ struct XBoardClock {
   }
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -6,7 +6,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct AttackMap {
   // There is a lane for each kind, then one for all men, and then one for the squares that are attacked twice.
@@ -90,4 +90,4 @@ struct AttackMap {
   }
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

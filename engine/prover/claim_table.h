@@ -6,10 +6,10 @@
 
 #include "engine/prover/proof_writer.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct PackedPositionHash {
-  std::size_t operator()(const PackedPosition& position) const {
+  std::size_t operator()(const probe::PackedPosition& position) const {
     const auto& planes = position.planes;
     return folded_product(planes[0] ^ 0x9E3779B97F4A7C15, planes[1] ^ 0xD6E8FEB86659FD93) +
            folded_product(planes[2] ^ 0xC2B2AE3D27D4EB4F, planes[3] ^ 0x6A09E667F3BCC909) + position.rights;
@@ -23,10 +23,10 @@ class ClaimTable {
   // Sets the writer that receives evicted claims, which is not owned. If it is null, they are discarded.
   void set_writer(ProofWriter* writer) { writer_ = writer; }
 
-  std::optional<Claim> find(const Position& position) const;
+  std::optional<probe::Claim> find(const Position& position) const;
 
   // Joins the claim with any that the position already has. Throws WriteError if evicted claims cannot be written.
-  void add(const Position& position, const Claim& claim);
+  void add(const Position& position, const probe::Claim& claim);
 
   // A position that was evicted and then proved again counts twice.
   std::uint64_t positions() const { return claims_.size() + evicted_; }
@@ -37,12 +37,12 @@ class ClaimTable {
 
  private:
   // Returns all the entries, with the `greatest` entries that have the largest proofs first.
-  std::vector<ProofEntry> entries_split_at(std::size_t greatest) const;
+  std::vector<probe::ProofEntry> entries_split_at(std::size_t greatest) const;
 
   std::size_t most_claims_;
-  std::unordered_map<PackedPosition, Claim, PackedPositionHash> claims_;
+  std::unordered_map<probe::PackedPosition, probe::Claim, PackedPositionHash> claims_;
   std::uint64_t evicted_ = 0;
   ProofWriter* writer_ = nullptr;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -13,7 +13,7 @@
 
 #include "engine/prover/expansion.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class CostCorrections {
  public:
@@ -112,4 +112,4 @@ class CostCorrections {
   std::vector<std::atomic<Correction>> of_patterns_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -11,7 +11,7 @@
 #include "engine/prover/attack_map.h"
 #include "probe/proofs/packed_position.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct CostFeatures {
   // The first layer has a row for each content of each square, and then kGroupRows rows for each group. Each side has
@@ -36,8 +36,8 @@ struct CostFeatures {
   static int square_row(Square square, unsigned content) { return static_cast<int>(kSquares * content) + square; }
 
   // The board's contents, flipped if need be so that the attacker is White.
-  static PackedPosition contents_of(const Position& position, Color attacker) {
-    PackedPosition contents = PackedPosition::contents_of(position);
+  static probe::PackedPosition contents_of(const Position& position, Color attacker) {
+    probe::PackedPosition contents = probe::PackedPosition::contents_of(position);
     if (attacker == kWhite) return contents;
     contents.planes[3] ^= position.men();
     for (Bitboard& plane : contents.planes) plane = mirror_ranks(plane);
@@ -133,4 +133,4 @@ struct CostFeatures {
   }
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

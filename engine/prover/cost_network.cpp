@@ -10,7 +10,7 @@
 #include "data/costs.h"
 #include "engine/evaluation/weights.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // The rows in the order of a file's lines: the output weights, and then the first layer.
@@ -68,9 +68,9 @@ const CostWeights& standard_cost_weights(const Rules& rules) {
   const int family = family_of(rules);
   std::call_once(read[family], [family] {
     all[family] = std::make_unique<CostWeights>();
-    all[family]->parse(embedded::kCosts[family]);
+    all[family]->parse(data::kCosts[family]);
   });
   return *all[family];
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

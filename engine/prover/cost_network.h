@@ -12,7 +12,7 @@
 #include "engine/evaluation/rough_math.h"
 #include "engine/prover/cost_features.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct CostWeights {
   static constexpr int kUnits = 64;
@@ -46,7 +46,7 @@ const CostWeights& standard_cost_weights(const Rules& rules);
 // updating only the squares that differ.
 struct SquareSums {
   alignas(64) CostWeights::Row sums{};
-  PackedPosition contents{};
+  probe::PackedPosition contents{};
 };
 
 // Runs the network. `kBytes` is the size of a vector register. The weights and the accumulator must outlive it.
@@ -58,9 +58,11 @@ class CostNetwork {
   CostNetwork(const CostWeights& weights, SquareSums& base) : weights_(weights), base_(base) {}
 
   // Makes this position the accumulator's base.
-  void move_to(const PackedPosition& contents) const { base_ = {std::bit_cast<Row>(sums_of(contents)), contents}; }
+  void move_to(const probe::PackedPosition& contents) const {
+    base_ = {std::bit_cast<Row>(sums_of(contents)), contents};
+  }
 
-  float output(const PackedPosition& contents, const CostFeatures& features, CostWeights::Output output) const {
+  float output(const probe::PackedPosition& contents, const CostFeatures& features, CostWeights::Output output) const {
     Sums sums = sums_of(contents);
 #pragma GCC unroll 4
     for (const std::uint16_t row : features.rows) {
@@ -95,7 +97,7 @@ class CostNetwork {
   const Part* parts_of(int row) const { return reinterpret_cast<const Part*>(weights_.rows[row].data()); }
 
   // The rows of an empty square are zeros.
-  Sums sums_of(const PackedPosition& contents) const {
+  Sums sums_of(const probe::PackedPosition& contents) const {
     auto sums = std::bit_cast<Sums>(base_.sums);
     for (const Square square : Squares(contents.differences(base_.contents))) {
       const Part* const gone = parts_of(CostFeatures::square_row(square, base_.contents.content(square)));
@@ -110,4 +112,4 @@ class CostNetwork {
   SquareSums& base_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -2,7 +2,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Plays the capture if there is exactly one, and returns whether it did. `attacked` must include the squares of all the
@@ -155,4 +155,4 @@ void Expander::add_children(const ProofGoal& goal, const Position& position, Mov
   add_children_portably(task);
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -11,7 +11,7 @@
 #include "engine/prover/leaves.h"
 #include "engine/prover/node_table.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct Child {
   // kLeaf has a known result, and needs no search. kSafeMoves is the placeholder for all the attacker's safe moves.
@@ -43,7 +43,7 @@ class Expander {
 
   // `tables` may be null. If `weights` is null, the built-in ones are used. `table` is used only for prefetching. All
   // three must outlive it.
-  Expander(Tables* tables, const NodeTable& table, const CostWeights* weights)
+  Expander(probe::Tablebase* tables, const NodeTable& table, const CostWeights* weights)
       : own_weights_(weights), leaves_(tables), table_(table) {}
 
   // Appends the children of a position whose game is not over. Throws MissingAnswer if a table's file cannot be used.
@@ -94,4 +94,4 @@ class Expander {
   const NodeTable& table_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

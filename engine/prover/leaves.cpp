@@ -3,7 +3,7 @@
 #include "core/dead_position.h"
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 std::optional<Leaf> Leaves::find(const ProofGoal& goal, const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) {
@@ -24,20 +24,20 @@ std::optional<Leaf> Leaves::probe(const ProofGoal& goal, const Position& positio
   if (is_new) most_men->second = tables_->most_men(position.rules(), position.board());
   if (count(position.men()) > most_men->second) return std::nullopt;
 
-  TableStore& store = tables_->store();
+  probe::TableStore& store = tables_->store();
   const auto known = [&store](const auto& answer) {
-    return is_file_fault(answer.failure().fault) ? store.require(answer) : answer.if_known();
+    return probe::is_file_fault(answer.failure().fault) ? store.require(answer) : answer.if_known();
   };
-  const std::optional<Wdl> wdl = known(probe_wdl(store, position));
+  const std::optional<probe::Wdl> wdl = known(probe::probe_wdl(store, position));
   if (!wdl) return std::nullopt;
   const Result win = goal.result_of_win(position);
-  if (*wdl != wdl_of(win)) return Leaf{.wins_without_clock = result_of(*wdl) == win};
+  if (*wdl != probe::wdl_of(win)) return Leaf{.wins_without_clock = probe::result_of(*wdl) == win};
   if (position.halfmove_clock() == 0 && !goal.is_under_history(position))
     return Leaf{.wins_without_clock = true, .wins = true, .dtz = kFiftyMovePlies};
-  const std::optional<Finding<Dtz>> found = known(find_dtz(store, position));
+  const std::optional<probe::Finding<probe::Dtz>> found = known(probe::find_dtz(store, position));
   if (!found) return std::nullopt;
-  const Dtz dtz = found->value;
-  if (category(dtz, position.halfmove_clock()) != *wdl)
+  const probe::Dtz dtz = found->value;
+  if (probe::category(dtz, position.halfmove_clock()) != *wdl)
     return found->is_partial ? std::nullopt
                              : std::optional(Leaf{.wins_without_clock = true, .wins = false, .dtz = dtz.plies});
   // The tables' best line might run into a repeated position, so the search must find a way around it.
@@ -45,4 +45,4 @@ std::optional<Leaf> Leaves::probe(const ProofGoal& goal, const Position& positio
   return Leaf{.wins_without_clock = true, .wins = true, .dtz = dtz.plies};
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

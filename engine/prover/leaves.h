@@ -7,7 +7,7 @@
 #include "engine/prover/proof_goal.h"
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct Leaf {
   // Whether the attacker wins if the fifty-move rule is ignored, and whether it wins under that rule.
@@ -23,13 +23,13 @@ struct Leaf {
 class Leaves {
  public:
   // `tables` may be null, and is not owned.
-  explicit Leaves(Tables* tables) : tables_(tables) {}
+  explicit Leaves(probe::Tablebase* tables) : tables_(tables) {}
 
   // Both return nothing if the position needs a search, and throw MissingAnswer if a table's file cannot be used.
   // `find_in_tables` is quicker, since it skips the test for a finished game.
   std::optional<Leaf> find(const ProofGoal& goal, const Position& position);
   std::optional<Leaf> find_in_tables(const ProofGoal& goal, const Position& position) {
-    return tables_ != nullptr && count(position.men()) <= kMostMen ? probe(goal, position) : std::nullopt;
+    return tables_ != nullptr && count(position.men()) <= probe::kMostMen ? probe(goal, position) : std::nullopt;
   }
 
   // The most men in a table of any board that it has looked at.
@@ -38,8 +38,8 @@ class Leaves {
  private:
   std::optional<Leaf> probe(const ProofGoal& goal, const Position& position);
 
-  Tables* tables_;
+  probe::Tablebase* tables_;
   std::map<std::pair<const Rules*, Board>, int> most_men_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::size_t kFirstTableBytes = std::size_t{256} << 10;
@@ -82,4 +82,4 @@ void NodeTable::for_each_entry(const std::function<void(const Entry&)>& visit) c
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -16,7 +16,7 @@
 #include "core/rules.h"
 #include "system/pages.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct NodeState {
   static constexpr std::uint8_t kNoWin = 255;
@@ -110,7 +110,7 @@ class NodeTable {
 
   std::size_t most_buckets_;
   std::size_t mask_;
-  Pages pages_;
+  system::Pages pages_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

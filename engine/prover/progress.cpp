@@ -2,7 +2,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 ProofProgress progress_of(const ProofGoal& goal, ProofSearch& search) {
   constexpr std::size_t kMostPliesShown = 16;
@@ -26,4 +26,4 @@ ProofProgress progress_of(const ProofGoal& goal, ProofSearch& search) {
   return progress;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -3,9 +3,9 @@
 
 #include "engine/prover/prover.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // The caller must fill in `nodes` and `save_error`.
 ProofProgress progress_of(const ProofGoal& goal, ProofSearch& search);
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -4,7 +4,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Keeps the recursion within a thread's stack.
@@ -17,16 +17,16 @@ constexpr double kSizesInADoubling = 4;
 
 }  // namespace
 
-std::optional<Claim> ProofBuilder::build(const Position& position, int ply) {
+std::optional<probe::Claim> ProofBuilder::build(const Position& position, int ply) {
   if (goal_.is_drawn_by_history(position) || (ply > 0 && position.repeats(goal_.root()))) return std::nullopt;
   if (const std::optional<Leaf> leaf = ply > 0 ? search_.leaves().find(goal_, position) : std::nullopt) {
-    return leaf->wins ? std::optional(Claim{.dtz = static_cast<std::uint8_t>(leaf->dtz)}) : std::nullopt;
+    return leaf->wins ? std::optional(probe::Claim{.dtz = static_cast<std::uint8_t>(leaf->dtz)}) : std::nullopt;
   }
-  if (const std::optional<Claim> known = known_claim(position, ply)) return known;
+  if (const std::optional<probe::Claim> known = known_claim(position, ply)) return known;
   is_out_of_time_ = is_out_of_time_ || (++steps_ % kStepsBetweenChecks == 0 && limits_.is_out_of_time());
   if (is_out_of_time_ || position.halfmove_clock() >= kFiftyMovePlies || ply == kMostBuiltPlies) return std::nullopt;
 
-  const std::optional<Claim> claim = claim_by_moves(position, ply);
+  const std::optional<probe::Claim> claim = claim_by_moves(position, ply);
   if (claim) {
     claims_.add(position, *claim);
   } else if (!is_out_of_time_) {
@@ -35,11 +35,11 @@ std::optional<Claim> ProofBuilder::build(const Position& position, int ply) {
   return claim;
 }
 
-std::optional<Claim> ProofBuilder::known_claim(const Position& position, int ply) {
-  const auto holds = [&](const std::optional<Claim>& claim) {
+std::optional<probe::Claim> ProofBuilder::known_claim(const Position& position, int ply) {
+  const auto holds = [&](const std::optional<probe::Claim>& claim) {
     return claim && claim->result_at(position.halfmove_clock()) == goal_.result_of_win(position);
   };
-  std::optional<Claim> claim = claims_.find(position);
+  std::optional<probe::Claim> claim = claims_.find(position);
   if (holds(claim)) return claim;
   if (ply == 0 || table_.find(goal_.key_of(position)).value_or(NodeState{}).work < kWorkOfStoredWin)
     return std::nullopt;
@@ -57,7 +57,7 @@ std::optional<Move> ProofBuilder::winning_move(const Position& position) {
   return move;
 }
 
-std::optional<Claim> ProofBuilder::claim_by_moves(const Position& position, int ply) {
+std::optional<probe::Claim> ProofBuilder::claim_by_moves(const Position& position, int ply) {
   MoveList moves = legal_moves(position);
   const Result result = goal_.result_of_win(position);
   if (result == Result::kWin && moves.size() > 1) {
@@ -69,14 +69,15 @@ std::optional<Claim> ProofBuilder::claim_by_moves(const Position& position, int 
   int dtz = 0;
   double size = 1;
   for (const Move move : moves) {
-    const std::optional<Claim> next = build(position.after(move), ply + 1);
+    const std::optional<probe::Claim> next = build(position.after(move), ply + 1);
     if (!next) return std::nullopt;
     dtz = std::max(dtz, position.is_zeroing(move) ? 1 : next->dtz + 1);
     size += next->is_decisive() ? std::exp2(next->size / kSizesInADoubling) : 0;
   }
-  return Claim{result, result, static_cast<std::uint8_t>(dtz),
-               static_cast<std::uint8_t>(std::min<long>(UINT8_MAX, std::lround(kSizesInADoubling * std::log2(size)))),
-               result == Result::kWin ? moves[0] : Move::of_code(0)};
+  return probe::Claim{
+      result, result, static_cast<std::uint8_t>(dtz),
+      static_cast<std::uint8_t>(std::min<long>(UINT8_MAX, std::lround(kSizesInADoubling * std::log2(size)))),
+      result == Result::kWin ? moves[0] : Move::of_code(0)};
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -8,7 +8,7 @@
 #include "engine/prover/claim_table.h"
 #include "engine/prover/proof_search.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // The value of NodeState::work that marks a node as won by a stored proof. It is so large that the node stays in the
 // table.
@@ -19,8 +19,8 @@ class ProofBuilder {
   // Where the node table has lost a move, the builder searches for it again. `limits.nodes` covers all those searches
   // together. Each also has the limit `nodes_for_a_search`, since a wrong entry could send it after a win that does not
   // exist. All the references must outlive it.
-  ProofBuilder(const ProofGoal& goal, ProofSearch& search, NodeTable& table, ProofStore& stored, ClaimTable& claims,
-               const ProofSearchLimits& limits, std::uint64_t nodes_for_a_search)
+  ProofBuilder(const ProofGoal& goal, ProofSearch& search, NodeTable& table, probe::ProofStore& stored,
+               ClaimTable& claims, const ProofSearchLimits& limits, std::uint64_t nodes_for_a_search)
       : goal_(goal),
         search_(search),
         table_(table),
@@ -31,18 +31,18 @@ class ProofBuilder {
 
   // Returns the root's claim. Returns nothing if a limit was met, or if the search's win was wrong, in which case the
   // wrong entries are removed from the node table. Throws MissingAnswer for a table, and WriteError for the proof.
-  std::optional<Claim> build() { return build(goal_.root(), 0); }
+  std::optional<probe::Claim> build() { return build(goal_.root(), 0); }
 
  private:
-  std::optional<Claim> build(const Position& position, int ply);
-  std::optional<Claim> known_claim(const Position& position, int ply);
-  std::optional<Claim> claim_by_moves(const Position& position, int ply);
+  std::optional<probe::Claim> build(const Position& position, int ply);
+  std::optional<probe::Claim> known_claim(const Position& position, int ply);
+  std::optional<probe::Claim> claim_by_moves(const Position& position, int ply);
   std::optional<Move> winning_move(const Position& position);
 
   const ProofGoal& goal_;
   ProofSearch& search_;
   NodeTable& table_;
-  ProofStore& stored_;
+  probe::ProofStore& stored_;
   ClaimTable& claims_;
   ProofSearchLimits limits_;
   const std::uint64_t nodes_for_a_search_;
@@ -50,4 +50,4 @@ class ProofBuilder {
   std::uint64_t steps_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

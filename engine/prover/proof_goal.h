@@ -9,7 +9,7 @@
 
 #include "core/outcome.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class ProofGoal {
  public:
@@ -61,4 +61,4 @@ class ProofGoal {
   std::uint64_t history_salt_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

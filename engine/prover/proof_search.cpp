@@ -4,7 +4,7 @@
 
 #include "core/dead_position.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr int kMostProofPlies = 1000;
@@ -230,4 +230,4 @@ ProofSearch::Choice ProofSearch::choose_defence(int ply, NodeState& state, float
                                    NodeState::kMaxProofNumber)};
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -19,7 +19,7 @@
 #include "engine/prover/cost_corrections.h"
 #include "system/deadline.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Counts the threads that are searching below each node, indexed by a few bits of its key. Like a virtual loss, it
 // steers threads to different nodes. Thread-safe.
@@ -35,10 +35,10 @@ class BusyNodes {
 
 struct ProofSearchLimits {
   std::uint64_t nodes = UINT64_MAX;
-  Deadline deadline = Deadline::max();
+  system::Deadline deadline = system::Deadline::max();
   const std::atomic<bool>* stop = nullptr;
 
-  bool is_out_of_time() const { return (stop != nullptr && *stop) || SteadyClock::now() >= deadline; }
+  bool is_out_of_time() const { return (stop != nullptr && *stop) || system::SteadyClock::now() >= deadline; }
 };
 
 struct ProofSearchResult {
@@ -52,7 +52,7 @@ class ProofSearch {
   // None of these is owned, and any may be null. `busy` is needed only if other threads search too. If `weights` is
   // null, the built-in ones are used.
   struct Resources {
-    Tables* tables = nullptr;
+    probe::Tablebase* tables = nullptr;
     CostCorrections* corrections = nullptr;
     BusyNodes* busy = nullptr;
     const CostWeights* weights = nullptr;
@@ -118,4 +118,4 @@ class ProofSearch {
   int unwind_from_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

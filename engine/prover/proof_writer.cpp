@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <new>
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr int kProofCompressionLevel = 9;
@@ -14,9 +14,9 @@ constexpr int kProofCompressionLevel = 9;
 }  // namespace
 
 std::filesystem::path prepare_proof_folder(const std::filesystem::path& folder, const Position& root) {
-  std::filesystem::path place = folder / proof_folder(root);
-  make_folder(place);
-  remove_abandoned_files(place);
+  std::filesystem::path place = folder / probe::proof_folder(root);
+  system::make_folder(place);
+  system::remove_abandoned_files(place);
   return place;
 }
 
@@ -24,44 +24,44 @@ std::string numbered_file_name(std::uint64_t number, std::string_view ending) {
   return fmt::format("{:016x}{}", number, ending);
 }
 
-ProofWriter::ProofWriter(const std::filesystem::path& folder, const Position& root, const Disk& disk)
+ProofWriter::ProofWriter(const std::filesystem::path& folder, const Position& root, const system::Disk& disk)
     : folder_(prepare_proof_folder(folder, root)), disk_(disk), file_(folder_ / "a proof", disk), index_{root, {}} {}
 
-ProofFrame ProofWriter::add_frame(ByteSpan bytes) {
-  Bytes frame(ZSTD_compressBound(bytes.size()));
+probe::ProofFrame ProofWriter::add_frame(probe::ByteSpan bytes) {
+  probe::Bytes frame(ZSTD_compressBound(bytes.size()));
   const std::size_t size =
       ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kProofCompressionLevel);
   // The buffer has room for the worst case, so the only possible error is a lack of memory.
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   frame.resize(size);
   file_.write_at(bytes_, frame);
-  return {std::exchange(bytes_, bytes_ + size), size, checksum(frame)};
+  return {std::exchange(bytes_, bytes_ + size), size, probe::checksum(frame)};
 }
 
-void ProofWriter::add_segment(std::span<ProofEntry> entries) {
+void ProofWriter::add_segment(std::span<probe::ProofEntry> entries) {
   if (entries.empty()) return;
-  std::ranges::sort(entries, std::less(), &ProofEntry::position);
+  std::ranges::sort(entries, std::less(), &probe::ProofEntry::position);
   index_.positions += entries.size();
-  ProofSegment& segment = index_.segments.emplace_back();
-  for (std::size_t first = 0; first < entries.size(); first += kProofBlockEntries) {
-    const auto block = entries.subspan(first, std::min(kProofBlockEntries, entries.size() - first));
-    segment.push_back({add_frame(encode_proof_block(block)), block.front().position});
+  probe::ProofSegment& segment = index_.segments.emplace_back();
+  for (std::size_t first = 0; first < entries.size(); first += probe::kProofBlockEntries) {
+    const auto block = entries.subspan(first, std::min(probe::kProofBlockEntries, entries.size() - first));
+    segment.push_back({add_frame(probe::encode_proof_block(block)), block.front().position});
   }
 }
 
-std::filesystem::path ProofWriter::finish(const Claim& claim, int most_table_men) {
+std::filesystem::path ProofWriter::finish(const probe::Claim& claim, int most_table_men) {
   index_.claim = claim;
   index_.most_table_men = most_table_men;
-  const ProofFrame index = add_frame(encode_proof_index(index_));
-  file_.write_at(0, encode_proof_header(index));
-  const std::string name = numbered_file_name(index.checksum, kProofEnding);
+  const probe::ProofFrame index = add_frame(probe::encode_proof_index(index_));
+  file_.write_at(0, probe::encode_proof_header(index));
+  const std::string name = numbered_file_name(index.checksum, probe::kProofEnding);
   file_.commit_as(name);
   try {
     disk_.sync_names(folder_);
   } catch (const std::system_error& error) {
-    throw WriteError("cannot write " + path_text(folder_), error.code());
+    throw system::WriteError("cannot write " + system::path_text(folder_), error.code());
   }
   return folder_ / name;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -8,26 +8,27 @@
 #include "probe/proofs/proof_format.h"
 #include "system/atomic_file.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class ProofWriter {
  public:
-  ProofWriter(const std::filesystem::path& folder, const Position& root, const Disk& disk = real_disk());
+  ProofWriter(const std::filesystem::path& folder, const Position& root,
+              const system::Disk& disk = system::real_disk());
 
   // The entries must be for different positions. It sorts them in place.
-  void add_segment(std::span<ProofEntry> entries);
+  void add_segment(std::span<probe::ProofEntry> entries);
 
   // Completes the file, and returns its path. The file gets its name only now, so no reader sees part of a proof.
-  std::filesystem::path finish(const Claim& claim, int most_table_men);
+  std::filesystem::path finish(const probe::Claim& claim, int most_table_men);
 
  private:
-  ProofFrame add_frame(ByteSpan bytes);
+  probe::ProofFrame add_frame(probe::ByteSpan bytes);
 
   std::filesystem::path folder_;
-  const Disk& disk_;
-  AtomicFile file_;
-  ProofIndex index_;
-  std::uint64_t bytes_ = kProofHeaderBytes;
+  const system::Disk& disk_;
+  system::AtomicFile file_;
+  probe::ProofIndex index_;
+  std::uint64_t bytes_ = probe::kProofHeaderBytes;
 };
 
 // Creates the folder for this position's proofs, removes the unfinished files of dead processes, and returns its path.
@@ -36,4 +37,4 @@ std::filesystem::path prepare_proof_folder(const std::filesystem::path& folder, 
 // Returns a name such as "00f3a9c2d1e4b587.proof".
 std::string numbered_file_name(std::uint64_t number, std::string_view ending);
 
-}  // namespace antibase
+}  // namespace antibase::engine

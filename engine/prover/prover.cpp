@@ -7,7 +7,7 @@
 #include "probe/proofs/proved_analysis.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // The search runs in slices. Between slices, the node table may grow and the other side may become the attacker. The
@@ -31,9 +31,9 @@ constexpr std::uint64_t share_of(std::uint64_t memory_bytes) { return memory_byt
 
 // Returns the first move that the tables show not to lose, if there is one. The first move in the ranking will not
 // always do, since its table may be missing.
-std::vector<Move> line_that_holds(TableStore& store, const Position& position) {
-  for (const RankedMove& move : analyse(store, position).moves) {
-    if (move.outcome().value_or(-move.after.wdl.value_or(Wdl::kWin)) != Wdl::kLoss) return {move.move};
+std::vector<Move> line_that_holds(probe::TableStore& store, const Position& position) {
+  for (const probe::RankedMove& move : probe::analyse(store, position).moves) {
+    if (move.outcome().value_or(-move.after.wdl.value_or(probe::Wdl::kWin)) != probe::Wdl::kLoss) return {move.move};
   }
   return {};
 }
@@ -72,10 +72,10 @@ struct Prover::Attempt {
   ProofAnswer answer{};
   bool writes_proof = request.save;
   std::unique_ptr<ProofWriter> writer{};
-  SteadyClock::time_point start = SteadyClock::now();
+  system::SteadyClock::time_point start = system::SteadyClock::now();
 };
 
-Prover::Prover(Tables& tables, int threads, std::uint64_t memory_bytes)
+Prover::Prover(probe::Tablebase& tables, int threads, std::uint64_t memory_bytes)
     : tables_(tables),
       threads_(threads),
       memory_bytes_(memory_bytes),
@@ -93,19 +93,19 @@ std::uint64_t Prover::nodes() const {
   return nodes;
 }
 
-ClaimFinder Prover::claims_for(std::span<const Position> game) {
+probe::ClaimFinder Prover::claims_for(std::span<const Position> game) {
   return [this, stored = tables_.stored_claims(game)](const Position& position) {
-    const std::optional<Claim> own = claims_.find(position);
+    const std::optional<probe::Claim> own = claims_.find(position);
     return own && own->result_at(position.halfmove_clock()) ? own : stored(position);
   };
 }
 
 ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& request) {
   const Position& root = game.back();
-  const std::vector<Position> repeated = repeated_positions(game);
+  const std::vector<Position> repeated = probe::repeated_positions(game);
   const auto attack_by = [&](Color attacker) {
     const auto no_claim = [](const Position& /*position*/) { return std::nullopt; };
-    return Attack{{root, attacker, repeated, dtz_clear_of(repeated, attacker, tables_.store(), no_claim)}};
+    return Attack{{root, attacker, repeated, probe::dtz_clear_of(repeated, attacker, tables_.store(), no_claim)}};
   };
   Attempt attempt{.game = game,
                   .request = request,
@@ -134,14 +134,14 @@ void Prover::resume(Attempt& attempt) {
       const std::uint64_t entries = load_work(folder, attempt.root, table_);
       added_entries_ += entries;
       attempt.answer.resumed |= entries > 0;
-    } catch (const FileError& error) {
+    } catch (const probe::FileError& error) {
       attempt.answer.passed_over.push_back(error);
     }
   }
   // Try the folder now, so that the user hears before a long search if it cannot be written.
   try {
     const ProofWriter trial(tables_.folders().front(), attempt.root);
-  } catch (const WriteError& error) {
+  } catch (const system::WriteError& error) {
     attempt.answer.save_error = error;
   }
 }
@@ -154,9 +154,9 @@ void Prover::save_progress(Attempt& attempt) {
     save_work(folder, attempt.root, table_);
     answer.saved = folder / work_file(attempt.root);
     answer.save_error.reset();
-  } catch (const WriteError& error) {
+  } catch (const system::WriteError& error) {
     answer.save_error = error;
-  } catch (const FileError& error) {
+  } catch (const probe::FileError& error) {
     answer.save_error.emplace(std::string("cannot add to the saved work, since ") + error.what(),
                               std::make_error_code(std::errc::io_error));
   }
@@ -168,7 +168,7 @@ bool Prover::retry_without_saving(Attempt& attempt, const std::function<bool()>&
   attempt.writes_proof = attempt.request.save;
   try {
     return make_proof();
-  } catch (const WriteError& error) {
+  } catch (const system::WriteError& error) {
     attempt.answer.save_error = error;
     attempt.answer.result.reset();
     attempt.writes_proof = false;
@@ -180,7 +180,7 @@ bool Prover::retry_without_saving(Attempt& attempt, const std::function<bool()>&
 bool Prover::look_up(Attempt& attempt) {
   const Position& root = attempt.root;
   ProofAnswer& answer = attempt.answer;
-  TableStore& store = tables_.store();
+  probe::TableStore& store = tables_.store();
   if (const std::optional<Outcome> outcome = outcome_of(attempt.game)) {
     const Result decided = outcome->winner == root.turn() ? Result::kWin : Result::kLoss;
     answer = {outcome->winner ? decided : Result::kDraw, ProofAnswer::Basis::kRules};
@@ -194,11 +194,12 @@ bool Prover::look_up(Attempt& attempt) {
   }
   if (attempt.has_history) return false;
   if (own && other) {
-    answer = {own->wins ? Result::kWin : Result::kLoss, ProofAnswer::Basis::kTables, best_line(store, root).moves};
+    answer = {own->wins ? Result::kWin : Result::kLoss, ProofAnswer::Basis::kTables,
+              probe::best_line(store, root).moves};
     // Without distances the tables have no line, and the search finds a move that makes progress.
     if (!answer.line.empty()) return true;
   }
-  std::optional<StoredProof> stored = tables_.stored_proof(root);
+  std::optional<probe::StoredProof> stored = tables_.stored_proof(root);
   answer =
       stored ? ProofAnswer{stored->result, ProofAnswer::Basis::kStoredProof, std::move(stored->line)} : ProofAnswer{};
   return stored.has_value();
@@ -207,7 +208,7 @@ bool Prover::look_up(Attempt& attempt) {
 void Prover::search(Attempt& attempt) {
   const ProofSearchLimits& limits = attempt.request.limits;
   const std::uint64_t earlier_nodes = attempt.earlier_nodes;
-  Deadline next_save = attempt.start + kTimeBetweenSaves;
+  system::Deadline next_save = attempt.start + kTimeBetweenSaves;
   for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = nodes() - earlier_nodes) {
     seed_from_stored_proofs(attempt);
     const std::optional<Color> attacker = attempt.request.attacker;
@@ -226,9 +227,9 @@ void Prover::search(Attempt& attempt) {
       return;
 
     if (attempt.request.on_progress && spent >= kNodesBeforeThreads) report_progress(attempt);
-    if (attempt.request.save && SteadyClock::now() > next_save) {
+    if (attempt.request.save && system::SteadyClock::now() > next_save) {
       save_progress(attempt);
-      next_save = SteadyClock::now() + kTimeBetweenSaves;
+      next_save = system::SteadyClock::now() + kTimeBetweenSaves;
     }
   }
 }
@@ -267,13 +268,13 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
 // node table, a few files in each slice.
 void Prover::seed_from_stored_proofs(const Attempt& attempt) {
   const Position& root = attempt.root;
-  const auto add = [&](const Position& position, const std::optional<Claim>& claim) {
+  const auto add = [&](const Position& position, const std::optional<probe::Claim>& claim) {
     if (!claim || !claim->is_decisive()) return;
     const ProofGoal& goal =
         attempt.attacks[(claim->least == Result::kWin) == (position.turn() == root.turn()) ? 0 : 1].goal;
     table_.store(goal.key_without_history(position), {.work = kWorkOfStoredWin, .dtz = claim->dtz});
   };
-  const std::shared_ptr<const ProofStore::Files> files = tables_.proofs().files_for(root);
+  const std::shared_ptr<const probe::ProofStore::Files> files = tables_.proofs().files_for(root);
   if (files->empty()) return;
   if (attempt.attacks[0].nodes == 0) {
     for (const Move move : legal_moves(root)) {
@@ -283,16 +284,16 @@ void Prover::seed_from_stored_proofs(const Attempt& attempt) {
   }
   int read = 0;
   for (const auto& file : *files) {
-    const bool is_related = file->may_hold(root) || may_lead_to(root, file->index().root);
+    const bool is_related = file->may_hold(root) || probe::may_lead_to(root, file->index().root);
     if (!is_related || read == kProofsReadInASlice || !read_proofs_.insert(file->path()).second) continue;
     ++read;
-    BlockReader reader;
+    probe::BlockReader reader;
     try {
-      for (const ProofBlock& block : file->index().segments.back()) {
-        table_.grow_to_hold(added_entries_ += kProofBlockEntries);
-        for (const ProofEntry& entry : file->read(block, reader)) add(file->position_of(entry), entry.claim);
+      for (const probe::ProofBlock& block : file->index().segments.back()) {
+        table_.grow_to_hold(added_entries_ += probe::kProofBlockEntries);
+        for (const probe::ProofEntry& entry : file->read(block, reader)) add(file->position_of(entry), entry.claim);
       }
-    } catch (const FileError& error) {
+    } catch (const probe::FileError& error) {
       tables_.proofs().pass_over(*file, error);
     }
   }
@@ -306,10 +307,11 @@ NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& l
 
   // The threads share a deadline, so that they end together and none waits for another.
   ProofSearchLimits shared = limits;
-  shared.deadline = std::min(limits.deadline, SteadyClock::now() + (kUsualNodeTime * static_cast<int>(limits.nodes)));
+  shared.deadline =
+      std::min(limits.deadline, system::SteadyClock::now() + (kUsualNodeTime * static_cast<int>(limits.nodes)));
   shared.nodes = 4 * limits.nodes;
   std::vector<NodeState> states(threads_);
-  parallel_for(threads_, threads_, [&](std::size_t search, int /*thread*/) {
+  system::parallel_for(threads_, threads_, [&](std::size_t search, int /*thread*/) {
     states[search] = searches_[search].search(goal, goal.root(), shared).state;
   });
   return *std::ranges::min_element(states, {},
@@ -326,7 +328,7 @@ void Prover::start_proof(Attempt& attempt) {
   claims_.set_writer(attempt.writer.get());
 }
 
-void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
+void Prover::finish_proof(Attempt& attempt, const probe::Claim& claim) {
   const Position& root = attempt.root;
   ProofAnswer& answer = attempt.answer;
   answer.result = claim.least;
@@ -334,10 +336,10 @@ void Prover::finish_proof(Attempt& attempt, const Claim& claim) {
   answer.positions = claims_.positions();
   answer.saved.clear();
   if (!attempt.has_history) {
-    const ClaimFinder find = claims_for(attempt.game);
+    const probe::ClaimFinder find = claims_for(attempt.game);
     // The next position's claim may have been evicted, so a win's first move is taken from the root's own claim.
-    answer.line = claim.least == Result::kWin ? proved_moves(tables_.store(), find, root, claim.move)
-                                              : proved_line(tables_.store(), find, root).moves;
+    answer.line = claim.least == Result::kWin ? probe::proved_moves(tables_.store(), find, root, claim.move)
+                                              : probe::proved_line(tables_.store(), find, root).moves;
   }
   if (answer.line.empty()) answer.line = {claim.has_move() ? claim.move : legal_moves(root)[0]};
   if (!attempt.writer) return;
@@ -354,13 +356,13 @@ bool Prover::make_proof(Attempt& attempt, const ProofGoal& goal) {
   // A win that is found at the last moment gets a little extra time to build its proof. If the proof is to be saved, it
   // gets all the time that it needs.
   ProofSearchLimits limits = attempt.request.limits;
-  if (attempt.request.save) limits.deadline = Deadline::max();
-  if (limits.deadline != Deadline::max()) {
-    limits.deadline += ((limits.deadline - attempt.start) / 10) + Milliseconds(20);
+  if (attempt.request.save) limits.deadline = system::Deadline::max();
+  if (limits.deadline != system::Deadline::max()) {
+    limits.deadline += ((limits.deadline - attempt.start) / 10) + system::Milliseconds(20);
   }
   start_proof(attempt);
   const std::uint64_t nodes_for_a_search = kMostSliceNodes + nodes() - attempt.earlier_nodes;
-  const std::optional<Claim> claim =
+  const std::optional<probe::Claim> claim =
       ProofBuilder(goal, searches_[0], table_, tables_.proofs(), claims_, limits, nodes_for_a_search).build();
   if (claim) finish_proof(attempt, *claim);
   return claim.has_value();
@@ -381,7 +383,7 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
     }
     return SafeRegion::Finding::kSafe;
   };
-  Claim claim{Result::kDraw, Result::kDraw};
+  probe::Claim claim{Result::kDraw, Result::kDraw};
   start_proof(attempt);
   const SafeRegion::Finding finding = explore(SafeRegion::Clock::kLeftAside, [&](SafeRegion& region) {
     region.add_claims(claims_);
@@ -405,4 +407,4 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
   return true;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

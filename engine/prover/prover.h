@@ -13,7 +13,7 @@
 
 #include "engine/prover/proof_builder.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct ProofProgress {
   Color attacker = kWhite;  // the side whose win has had most of the search
@@ -27,7 +27,7 @@ struct ProofProgress {
   int replies_proved = 0;
 
   // Why the last attempt to save failed. The search goes on, and will try again.
-  std::optional<WriteError> save_error{};
+  std::optional<system::WriteError> save_error{};
 };
 
 struct ProofRequest {
@@ -66,14 +66,14 @@ struct ProofAnswer {
   bool resumed = false;
 
   // The errors of the stored proofs and the saved work that could not be used.
-  std::vector<FileError> passed_over{};
+  std::vector<probe::FileError> passed_over{};
 
   // The file that was saved, if any: the proof, or else the unfinished work. A draw that depends on the clock or on the
   // game's history is not saved.
   std::filesystem::path saved{};
 
   // Why nothing could be saved. The rest of the answer is still valid.
-  std::optional<WriteError> save_error{};
+  std::optional<system::WriteError> save_error{};
 
   std::string_view source_name() const {
     return std::array{"rules", "table", "proof", "search"}[static_cast<int>(basis)];
@@ -87,7 +87,7 @@ class Prover {
   static constexpr std::uint64_t kThreadBytes = std::uint64_t{1} << 20;
 
   // `tables` must outlive it. Throws std::bad_alloc.
-  Prover(Tables& tables, int threads, std::uint64_t memory_bytes);
+  Prover(probe::Tablebase& tables, int threads, std::uint64_t memory_bytes);
 
   // Tries to prove the result of the game's last position. What it learns speeds up later calls. Throws MissingAnswer
   // if a table's file cannot be used. A failure to save does not throw, and is reported in the answer.
@@ -95,9 +95,9 @@ class Prover {
 
   // Returns a function that finds the claim for a position. It looks in the last proof, which must be of this game, and
   // then in the stored proofs that are valid with the game's history. It must not outlive the prover.
-  ClaimFinder claims_for(std::span<const Position> game);
+  probe::ClaimFinder claims_for(std::span<const Position> game);
 
-  Tables& tables() { return tables_; }
+  probe::Tablebase& tables() { return tables_; }
 
  private:
   struct Attack;
@@ -114,11 +114,11 @@ class Prover {
   bool try_for_draw(Attempt& attempt, std::uint64_t nodes_spent);
   bool make_proof(Attempt& attempt, const ProofGoal& goal);
   bool prove_draw(Attempt& attempt, std::uint64_t most_positions);
-  void finish_proof(Attempt& attempt, const Claim& claim);
+  void finish_proof(Attempt& attempt, const probe::Claim& claim);
   void start_proof(Attempt& attempt);
   std::uint64_t nodes() const;
 
-  Tables& tables_;
+  probe::Tablebase& tables_;
   const int threads_;
   const std::uint64_t memory_bytes_;
   NodeTable table_;
@@ -132,4 +132,4 @@ class Prover {
   std::set<std::filesystem::path> read_proofs_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

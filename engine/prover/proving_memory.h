@@ -6,7 +6,7 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct ProvingMemory {
   std::uint64_t cache_bytes = 0;
@@ -22,4 +22,4 @@ class TooLittleMemory : public InputError {
 // itself. Throws TooLittleMemory.
 ProvingMemory share_proving_memory(std::optional<std::uint64_t> limit, int threads, std::uint64_t program_bytes = 0);
 
-}  // namespace antibase
+}  // namespace antibase::engine

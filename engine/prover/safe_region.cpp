@@ -5,7 +5,7 @@
 
 #include "core/legal_moves.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // A short search of this many nodes tells a sound defence from one that loses at once.
@@ -38,7 +38,7 @@ Position SafeRegion::after(const Position& position, Move move) const {
 
 SafeRegion::Finding SafeRegion::explore(const ProofSearchLimits& limits) {
   Node& root = nodes_.emplace_back(Node{clock_ == Clock::kCounted ? goal_.root() : at_clock_zero(goal_.root())});
-  by_position_.emplace(PackedPosition::of(root.position), &root);
+  by_position_.emplace(probe::PackedPosition::of(root.position), &root);
   for (queue_.push_back(&root); !queue_.empty() && !root.is_won();) {
     if (std::max(nodes_.size(), links_ / kLinksForAPosition) > limits.nodes || limits.is_out_of_time())
       return Finding::kOpen;
@@ -71,7 +71,7 @@ SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
   }
   // A position that is safe at one clock is also safe at any later clock. A win holds at any clock that its dtz fits.
   Target target;
-  const auto [first, last] = by_position_.equal_range(PackedPosition::of(next));
+  const auto [first, last] = by_position_.equal_range(probe::PackedPosition::of(next));
   for (auto entry = first; entry != last; ++entry) {
     Node& node = *entry->second;
     if (node.dtz + next.halfmove_clock() <= kFiftyMovePlies) return won(node.dtz);
@@ -83,7 +83,7 @@ SafeRegion::Target SafeRegion::target_of(const Position& position, Move move) {
 void SafeRegion::add_dependency(Node& node, Move move, Node* next) {
   if (next == nullptr) {
     next = &nodes_.emplace_back(Node{after(node.position, move)});
-    by_position_.emplace(PackedPosition::of(next->position), next);
+    by_position_.emplace(probe::PackedPosition::of(next->position), next);
   }
   next->dependents.push_back(&node);
   ++links_;
@@ -147,7 +147,7 @@ void SafeRegion::add_claims(ClaimTable& claims) {
     waiting.pop_back();
     const bool attacks = node.position.turn() == goal_.attacker();
     claims.add(node.position,
-               attacks ? Claim{.most = Result::kDraw} : Claim{.least = Result::kDraw, .move = node.move});
+               attacks ? probe::Claim{.most = Result::kDraw} : probe::Claim{.least = Result::kDraw, .move = node.move});
     for (const Move move : legal_moves(node.position)) {
       const Node* const next = attacks || move == node.move ? target_of(node.position, move).node : nullptr;
       if (next != nullptr && reached.insert(next).second) waiting.push_back(next);
@@ -155,4 +155,4 @@ void SafeRegion::add_claims(ClaimTable& claims) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

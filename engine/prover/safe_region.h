@@ -14,7 +14,7 @@
 #include "engine/prover/claim_table.h"
 #include "engine/prover/proof_search.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class SafeRegion {
  public:
@@ -77,9 +77,9 @@ class SafeRegion {
   ProofSearch& search_;
   NodeTable& table_;
   std::deque<Node> nodes_;
-  std::unordered_multimap<PackedPosition, Node*, PackedPositionHash> by_position_;
+  std::unordered_multimap<probe::PackedPosition, Node*, PackedPositionHash> by_position_;
   std::deque<Node*> queue_;
   std::size_t links_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

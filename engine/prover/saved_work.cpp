@@ -7,7 +7,7 @@
 #include "engine/prover/proof_writer.h"
 #include "probe/format/reading.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Change the digit when the keys or the states come to mean something else.
@@ -58,23 +58,23 @@ class WorkFile {
   // A file that does not exist, or that has another version of the format, has no entries.
   explicit WorkFile(std::filesystem::path path) : path_(std::move(path)) {
     if (std::error_code absent; !std::filesystem::exists(path_, absent)) return;
-    file_ = open_to_read(path_);
-    Bytes buffer;
-    ByteReader header(read_exactly(file_, 0, kWorkHeaderBytes, buffer, path_));
+    file_ = probe::open_to_read(path_);
+    probe::Bytes buffer;
+    probe::ByteReader header(probe::read_exactly(file_, 0, kWorkHeaderBytes, buffer, path_));
     if (!std::ranges::equal(header.take(kWorkMagic.size()), kWorkMagic)) return;
     entries_ = header.number<std::uint64_t>();
-    if (entries_ > kMostSavedEntries || size_of(file_, path_) != kWorkHeaderBytes + bytes())
-      throw FileError::damaged(path_, "it has another size than its header says");
+    if (entries_ > kMostSavedEntries || probe::size_of(file_, path_) != kWorkHeaderBytes + bytes())
+      throw probe::FileError::damaged(path_, "it has another size than its header says");
     std::uint64_t sum = 0;
-    for_each_chunk([&sum](ByteSpan chunk) { sum = checksum(chunk, sum); });
-    if (sum != header.number<std::uint64_t>()) throw FileError::damaged(path_, "it fails its checksum");
+    for_each_chunk([&sum](probe::ByteSpan chunk) { sum = probe::checksum(chunk, sum); });
+    if (sum != header.number<std::uint64_t>()) throw probe::FileError::damaged(path_, "it fails its checksum");
   }
 
   std::uint64_t entries() const { return entries_; }
 
   void for_each_entry(const VisitEntry& visit) const {
-    for_each_chunk([&visit](ByteSpan chunk) {
-      for (ByteReader reader(chunk); reader.left() > 0;)
+    for_each_chunk([&visit](probe::ByteSpan chunk) {
+      for (probe::ByteReader reader(chunk); reader.left() > 0;)
         visit({.key = reader.number<std::uint64_t>(), .state = reader.number<std::uint64_t>()});
     });
   }
@@ -82,24 +82,24 @@ class WorkFile {
  private:
   std::uint64_t bytes() const { return entries_ * sizeof(NodeTable::Entry); }
 
-  void for_each_chunk(const std::function<void(ByteSpan)>& visit) const {
-    Bytes buffer;
+  void for_each_chunk(const std::function<void(probe::ByteSpan)>& visit) const {
+    probe::Bytes buffer;
     for (std::uint64_t done = 0; done < bytes(); done += kWorkChunkBytes) {
       const std::size_t size = std::min<std::uint64_t>(kWorkChunkBytes, bytes() - done);
-      visit(read_exactly(file_, kWorkHeaderBytes + done, size, buffer, path_));
+      visit(probe::read_exactly(file_, kWorkHeaderBytes + done, size, buffer, path_));
     }
   }
 
   std::filesystem::path path_;
-  InputFile file_;
+  probe::InputFile file_;
   std::uint64_t entries_ = 0;
 };
 
 // Returns nothing for a damaged file, so that it is overwritten.
 std::optional<WorkFile> work_to_keep(const std::filesystem::path& path) try {
   return WorkFile(path);
-} catch (const FileError& error) {
-  if (error.fault() != Fault::kDamagedFile) throw;
+} catch (const probe::FileError& error) {
+  if (error.fault() != probe::Fault::kDamagedFile) throw;
   return std::nullopt;
 }
 
@@ -148,25 +148,25 @@ void write_work(const std::filesystem::path& path, const std::function<void(cons
   for_each_entry([&quota](const NodeTable::Entry& entry) { quota.count(entry); });
   quota.close();
 
-  AtomicFile file(path, real_disk());
-  Bytes chunk;
+  system::AtomicFile file(path, system::real_disk());
+  probe::Bytes chunk;
   std::uint64_t written = 0;
   std::uint64_t sum = 0;
   const auto flush = [&] {
     file.write_at(kWorkHeaderBytes + written, chunk);
-    sum = checksum(chunk, sum);
+    sum = probe::checksum(chunk, sum);
     written += std::exchange(chunk, {}).size();
   };
   for_each_entry([&](const NodeTable::Entry& entry) {
     if (!quota.admits(entry)) return;
-    append_number(chunk, entry.key);
-    append_number(chunk, entry.state);
+    probe::append_number(chunk, entry.key);
+    probe::append_number(chunk, entry.state);
     if (chunk.size() == kWorkChunkBytes) flush();
   });
   if (!chunk.empty()) flush();
-  Bytes header(kWorkMagic.begin(), kWorkMagic.end());
-  append_number(header, written / sizeof(NodeTable::Entry));
-  append_number(header, sum);
+  probe::Bytes header(kWorkMagic.begin(), kWorkMagic.end());
+  probe::append_number(header, written / sizeof(NodeTable::Entry));
+  probe::append_number(header, sum);
   file.write_at(0, header);
   file.commit();
 }
@@ -174,13 +174,13 @@ void write_work(const std::filesystem::path& path, const std::function<void(cons
 }  // namespace
 
 std::filesystem::path work_file(const Position& root) {
-  return proof_folder(root) / numbered_file_name(root.hash(), kWorkEnding);
+  return probe::proof_folder(root) / numbered_file_name(root.hash(), probe::kWorkEnding);
 }
 
 void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {
   prepare_proof_folder(folder, root);
   const std::filesystem::path path = folder / work_file(root);
-  const FileClaim claim(path, [] {});
+  const system::FileClaim claim(path, [] {});
   const std::optional<WorkFile> earlier = work_to_keep(path);
   if (earlier) earlier->for_each_entry([&table](const NodeTable::Entry& entry) { merge_into(table, entry); });
   const auto for_each_entry = [&](const VisitEntry& visit) {
@@ -198,7 +198,7 @@ bool adds_work(const std::filesystem::path& source, const std::filesystem::path&
 }
 
 void merge_work(const std::filesystem::path& source, const std::filesystem::path& target) {
-  const FileClaim claim(target, [] {});
+  const system::FileClaim claim(target, [] {});
   const MergedWork merged(source, target);
   write_work(target, [&merged](const VisitEntry& visit) { std::ranges::for_each(merged.entries(), visit); });
 }
@@ -211,4 +211,4 @@ std::uint64_t load_work(const std::filesystem::path& folder, const Position& roo
   return file.entries();
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -7,7 +7,7 @@
 #include "core/position.h"
 #include "engine/prover/node_table.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // The file's path, relative to a folder of tables.
 std::filesystem::path work_file(const Position& root);
@@ -26,4 +26,4 @@ void merge_work(const std::filesystem::path& source, const std::filesystem::path
 // another version of the format. Throws FileError.
 std::uint64_t load_work(const std::filesystem::path& folder, const Position& root, NodeTable& table);
 
-}  // namespace antibase
+}  // namespace antibase::engine

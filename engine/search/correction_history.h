@@ -10,7 +10,7 @@
 #include "engine/evaluation/score.h"
 #include "engine/search/depth.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class CorrectionHistory {
  public:
@@ -56,4 +56,4 @@ class CorrectionHistory {
   std::array<std::int16_t, std::size_t{2} << kSlotBits> errors_{};
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

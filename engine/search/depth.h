@@ -9,7 +9,7 @@
 
 #include "engine/search/tuning.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Depth is counted in fractions of a ply. This is one whole ply.
 inline constexpr int kPly = 16;
@@ -40,4 +40,4 @@ inline int depth_cost(int legal_moves) {
   return kPly;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

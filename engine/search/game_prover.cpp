@@ -3,14 +3,14 @@
 #include "engine/search/tuning.h"
 #include "probe/proofs/proved_analysis.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 template <class Try>
 std::optional<ScoredLine> unless_a_file_fails(SearchTables& tables, const Try& attempt) {
   try {
     return attempt();
-  } catch (const MissingAnswer& error) {
+  } catch (const probe::MissingAnswer& error) {
     tables.add_notice(error.what());
   }
   return std::nullopt;
@@ -31,10 +31,10 @@ std::optional<ScoredLine> GameProver::known_win(std::span<const Position> game) 
   return unless_a_file_fails(tables(), [&]() -> std::optional<ScoredLine> {
     if (!prover_) return std::nullopt;
     const Position& root = game.back();
-    const ClaimFinder find = claims_clear_of(game, tables().store(), prover_->claims_for(game));
-    const std::optional<Claim> claim = find(root);
+    const probe::ClaimFinder find = probe::claims_clear_of(game, tables().store(), prover_->claims_for(game));
+    const std::optional<probe::Claim> claim = find(root);
     if (!claim || claim->result_at(root.halfmove_clock()) != Result::kWin || !claim->has_move()) return std::nullopt;
-    return ScoredLine{kTableWin - claim->dtz, proved_moves(tables().store(), find, root, claim->move)};
+    return ScoredLine{kTableWin - claim->dtz, probe::proved_moves(tables().store(), find, root, claim->move)};
   });
 }
 
@@ -73,4 +73,4 @@ std::optional<ScoredLine> GameProver::refute(std::span<const Position> game, Mov
   return line;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

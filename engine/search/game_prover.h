@@ -16,7 +16,7 @@
 #include "engine/search/search_report.h"
 #include "engine/search/search_tables.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Thread-safe: calls run one at a time. Every line that it returns is proved, and starts at the game's last position.
 // If a table's file cannot be used, the call returns nothing and leaves a notice with the tables.
@@ -55,4 +55,4 @@ class GameProver {
   Bitboard holes_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -6,7 +6,7 @@
 
 #include "engine/search/depth.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 HashTable::HashTable(std::size_t bytes)
     : memory_(bytes), buckets_(static_cast<Bucket*>(memory_.start()), bytes / sizeof(Bucket)) {
@@ -66,4 +66,4 @@ int HashTable::thousandths_full() const {
   return static_cast<int>(250 * used / sample.size());
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -11,7 +11,7 @@
 #include "engine/evaluation/score.h"
 #include "system/pages.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // How a stored score relates to the true one. It is a set of two bits, so kExact is both bounds.
 enum Bound : std::uint8_t { kNoBound = 0, kLowerBound = 1, kUpperBound = 2, kExact = 3 };
@@ -98,9 +98,9 @@ class HashTable {
 
   Bucket& bucket_of(std::uint64_t key) const { return buckets_[((key & 0xFFFFFFFF) * buckets_.size()) >> 32]; }
 
-  Pages memory_;
+  system::Pages memory_;
   std::span<Bucket> buckets_;
   std::atomic<unsigned> generation_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::engine {
 
 IterativeDeepening::IterativeDeepening(Searcher& searcher, std::span<const Move> moves, int lines)
     : searcher_(searcher),
@@ -107,4 +107,4 @@ bool IterativeDeepening::take_proof(const ScoredLine& line) {
   return true;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

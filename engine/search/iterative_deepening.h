@@ -7,7 +7,7 @@
 #include "engine/search/search.h"
 #include "engine/search/search_report.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class IterativeDeepening {
  public:
@@ -46,4 +46,4 @@ class IterativeDeepening {
   int cost_;  // the depth that a move at the root costs
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

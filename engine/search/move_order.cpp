@@ -5,7 +5,7 @@
 
 #include "engine/search/depth.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 MoveOrder::MoveOrder(const Position& position, const MoveList& moves, MoveHistory& history,
                      std::array<PieceTo, 2> earlier, Move hash_move)
@@ -69,4 +69,4 @@ void MoveOrder::update_history(int number, int depth) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -11,7 +11,7 @@
 #include "engine/search/hash_table.h"
 #include "system/on_huge_pages.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // An index made of a man's kind and the square that it moves to. A promotion counts as the new kind.
 using PieceTo = std::uint16_t;
@@ -22,7 +22,7 @@ inline PieceTo piece_to_of(const Position& position, Move move) {
 }
 
 // One search thread's history tables, which record the moves that have caused cutoffs.
-struct MoveHistory : OnHugePages {
+struct MoveHistory : system::OnHugePages {
   static constexpr int kLargest = 8192;
   using PieceToHistory = std::array<std::int16_t, kPieceToCount>;
 
@@ -84,4 +84,4 @@ class MoveOrder {
   std::array<OrderedMove, MoveList::kCapacity> moves_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

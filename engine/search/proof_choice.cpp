@@ -2,21 +2,22 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::engine {
 
-ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std::span<const Move> allowed) {
+ProofChoice choose_by_proofs(probe::Tablebase& tables, std::span<const Position> game, std::span<const Move> allowed) {
   const Position& root = game.back();
   ProofChoice choice{std::nullopt, {allowed.begin(), allowed.end()}};
   if (tables.proofs().files_for(root)->empty()) return choice;
-  Answer answer = tables.answer(game);
-  std::vector<RankedMove>& moves = answer.analysis.moves;
-  std::erase_if(moves, [&](const RankedMove& move) { return std::ranges::find(allowed, move.move) == allowed.end(); });
+  probe::Answer answer = tables.answer(game);
+  std::vector<probe::RankedMove>& moves = answer.analysis.moves;
+  std::erase_if(moves,
+                [&](const probe::RankedMove& move) { return std::ranges::find(allowed, move.move) == allowed.end(); });
 
-  const auto loses = [](const RankedMove& move) { return move.outcome() == Wdl::kLoss; };
+  const auto loses = [](const probe::RankedMove& move) { return move.outcome() == probe::Wdl::kLoss; };
   const bool is_lost = std::ranges::all_of(moves, loses);
-  const RankedMove& best = moves.front();
-  const std::optional<Dtz> dtz = best.dtz_at_most();
-  if (dtz && (is_lost || best.outcome() == Wdl::kWin)) {
+  const probe::RankedMove& best = moves.front();
+  const std::optional<probe::Dtz> dtz = best.dtz_at_most();
+  if (dtz && (is_lost || best.outcome() == probe::Wdl::kWin)) {
     choice.line = ScoredLine{.score = (is_lost ? -1 : 1) * (kTableWin - dtz->plies),
                              .moves = tables.line_starting_with(best.move, game),
                              .certain = true};
@@ -25,9 +26,9 @@ ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std
     choice.line = ScoredLine{.score = 0, .moves = {best.move}, .certain = true};
   } else if (!is_lost) {
     std::erase_if(choice.candidates,
-                  [&](Move move) { return loses(*std::ranges::find(moves, move, &RankedMove::move)); });
+                  [&](Move move) { return loses(*std::ranges::find(moves, move, &probe::RankedMove::move)); });
   }
   return choice;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -9,7 +9,7 @@
 #include "engine/search/search_report.h"
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct ProofChoice {
   // The line to play, if the proofs settle the choice.
@@ -20,6 +20,6 @@ struct ProofChoice {
 };
 
 // Chooses among `allowed`, which must not be empty.
-ProofChoice choose_by_proofs(Tables& tables, std::span<const Position> game, std::span<const Move> allowed);
+ProofChoice choose_by_proofs(probe::Tablebase& tables, std::span<const Position> game, std::span<const Move> allowed);
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -4,14 +4,14 @@
 
 #include "core/outcome.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::size_t kMostKnown = 2'000'000;
 
 }  // namespace
 
-RepetitionFreeWinFinder::RepetitionFreeWinFinder(TableStore& store, std::span<const Position> game,
+RepetitionFreeWinFinder::RepetitionFreeWinFinder(probe::TableStore& store, std::span<const Position> game,
                                                  const std::atomic<bool>& stop)
     : store_(store), root_(game.back()), stop_(stop) {
   game = since_zeroing(game);
@@ -19,27 +19,28 @@ RepetitionFreeWinFinder::RepetitionFreeWinFinder(TableStore& store, std::span<co
     const bool repeated =
         std::any_of(game.begin(), later, [&](const Position& other) { return other.repeats(*later); });
     if (!repeated || later->castling_rooks() != 0) continue;
-    const Dtz dtz = value_or_give_up(find_dtz(store_, *later));
+    const probe::Dtz dtz = value_or_give_up(probe::find_dtz(store_, *later));
     if (dtz.result != (later->turn() == root_.turn() ? Result::kWin : Result::kLoss)) continue;
     forbidden_.push_back(*later);
     least_forbidden_dtz_ = std::min(least_forbidden_dtz_, dtz.plies);
   }
 }
 
-bool RepetitionFreeWinFinder::is_clear(Metric metric) {
+bool RepetitionFreeWinFinder::is_clear(probe::Metric metric) {
   const auto plies = [&](const Position& position) {
-    return metric == Metric::kDtw ? value_or_give_up(find_dtw(store_, position)).plies
-                                  : value_or_give_up(find_dtz(store_, position)).plies;
+    return metric == probe::Metric::kDtw ? value_or_give_up(probe::find_dtw(store_, position)).plies
+                                         : value_or_give_up(probe::find_dtz(store_, position)).plies;
   };
   return std::ranges::all_of(forbidden_, [&](const Position& forbidden) { return plies(forbidden) >= plies(root_); });
 }
 
 bool RepetitionFreeWinFinder::gave_up() const { return stop_ || lacked_table_ || known_.size() >= kMostKnown; }
 
-const RankedMove* RepetitionFreeWinFinder::best_of(std::span<const RankedMove> moves) {
+const probe::RankedMove* RepetitionFreeWinFinder::best_of(std::span<const probe::RankedMove> moves) {
   for (int plies = 1; plies + root_.halfmove_clock() <= kFiftyMovePlies; ++plies) {
-    for (const RankedMove& move : moves) {
-      const bool wins = move.outcome() == Wdl::kWin && (move.zeroing || wins_within(root_.after(move.move), plies - 1));
+    for (const probe::RankedMove& move : moves) {
+      const bool wins =
+          move.outcome() == probe::Wdl::kWin && (move.zeroing || wins_within(root_.after(move.move), plies - 1));
       if (gave_up()) return nullptr;
       if (wins) return &move;
     }
@@ -53,7 +54,7 @@ bool RepetitionFreeWinFinder::wins_within(const Position& position, int plies) {
   if (plies >= known.enough) return true;
   if (plies <= known.too_few || gave_up()) return false;
   const bool own_turn = position.turn() == root_.turn();
-  const Dtz dtz = value_or_give_up(find_dtz(store_, position));
+  const probe::Dtz dtz = value_or_give_up(probe::find_dtz(store_, position));
   const bool is_forbidden =
       std::ranges::any_of(forbidden_, [&](const Position& other) { return other.repeats(position); });
   if (is_forbidden || dtz.result != (own_turn ? Result::kWin : Result::kLoss)) {
@@ -72,8 +73,8 @@ bool RepetitionFreeWinFinder::wins_within(const Position& position, int plies) {
 bool RepetitionFreeWinFinder::some_move_wins(const Position& position, int plies) {
   return std::ranges::any_of(legal_moves(position), [&](Move move) {
     const Position after = position.after(move);
-    if (passes_spawn_limit(store_, position, after)) return false;
-    return after.halfmove_clock() == 0 ? value_or_give_up(find_wdl(store_, after)) == Wdl::kLoss
+    if (probe::passes_spawn_limit(store_, position, after)) return false;
+    return after.halfmove_clock() == 0 ? value_or_give_up(probe::find_wdl(store_, after)) == probe::Wdl::kLoss
                                        : wins_within(after, plies - 1);
   });
 }
@@ -85,4 +86,4 @@ bool RepetitionFreeWinFinder::every_move_loses(const Position& position, int pli
   });
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

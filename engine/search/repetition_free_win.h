@@ -10,20 +10,20 @@
 
 #include "probe/verdict.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class RepetitionFreeWinFinder {
  public:
   // The tables must give a win for the side to move in the game's last position. All three arguments must outlive it.
-  RepetitionFreeWinFinder(TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop);
+  RepetitionFreeWinFinder(probe::TableStore& store, std::span<const Position> game, const std::atomic<bool>& stop);
 
   // Whether the shortest win by this metric is sure to avoid the forbidden positions. The distance falls with every
   // move, so that is so if none of them has a smaller distance than the root.
-  bool is_clear(Metric metric);
+  bool is_clear(probe::Metric metric);
 
   // The move that soonest forces a zeroing move or the end while it avoids the forbidden positions. Null if none does
   // so within the fifty-move rule.
-  const RankedMove* best_of(std::span<const RankedMove> moves);
+  const probe::RankedMove* best_of(std::span<const probe::RankedMove> moves);
 
   // Whether it was stopped, lacked a table or ran out of memory. If so, a null from `best_of` proves nothing.
   bool gave_up() const;
@@ -45,13 +45,13 @@ class RepetitionFreeWinFinder {
   // If the table is missing, any value will do, since the search then gives up. A position that a partial table leaves
   // open reads as a draw or as too long a win, so the search avoids it.
   template <class Value>
-  Value value_or_give_up(const Expected<Finding<Value>>& answer) {
+  Value value_or_give_up(const probe::Expected<probe::Finding<Value>>& answer) {
     lacked_table_ |= !answer;
     met_partial_table_ |= answer && answer->is_partial;
     return answer ? answer->value : Value{};
   }
 
-  TableStore& store_;
+  probe::TableStore& store_;
   bool lacked_table_ = false;
   bool met_partial_table_ = false;
   const Position& root_;
@@ -61,4 +61,4 @@ class RepetitionFreeWinFinder {
   std::unordered_map<std::uint64_t, DistanceBounds> known_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -10,7 +10,7 @@
 #include "core/outcome.h"
 #include "engine/search/depth.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class Repetitions {
  public:
@@ -53,4 +53,4 @@ class Repetitions {
   int root_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // From this halfmove clock on, the fifty-move rule affects scores, so a hash entry is used only at its own clock.
@@ -291,7 +291,7 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
   const Position& position = node.position;
   if (setup_.tables == nullptr || position.halfmove_clock() != 0 || position.castling_rooks() != 0) return std::nullopt;
   const int men = count(position.men());
-  if (men > kMostMen) return std::nullopt;
+  if (men > probe::kMostMen) return std::nullopt;
   const auto [most_men, is_new] = table_men_.try_emplace(position.board());
   if (is_new) most_men->second = setup_.tables->most_men(position.rules(), position.board());
   if (men > most_men->second) {
@@ -299,15 +299,16 @@ std::optional<Score> Searcher::probe_tables(const Node& node) {
     return std::nullopt;
   }
 
-  const Expected<Wdl> answer = probe_wdl(setup_.tables->store(), position);
+  const probe::Expected<probe::Wdl> answer = probe::probe_wdl(setup_.tables->store(), position);
   if (!answer) {
-    if (is_file_fault(answer.failure().fault) && !file_failure_) file_failure_ = answer.failure();
-    if (answer.failure().fault == Fault::kMissingTable) request_table(node);
+    if (probe::is_file_fault(answer.failure().fault) && !file_failure_) file_failure_ = answer.failure();
+    if (answer.failure().fault == probe::Fault::kMissingTable) request_table(node);
     return std::nullopt;
   }
-  const Wdl wdl = *answer;
+  const probe::Wdl wdl = *answer;
   add_one(counters_.table_hits);
-  if (wdl == Wdl::kWin || wdl == Wdl::kLoss) return static_cast<int>(result_of(wdl)) * (kTableWin - node.ply);
+  if (wdl == probe::Wdl::kWin || wdl == probe::Wdl::kLoss)
+    return static_cast<int>(probe::result_of(wdl)) * (kTableWin - node.ply);
   // A cursed win scores just above a draw, since the other side may still go wrong.
   return score_of_draw(node.ply) + (2 * static_cast<int>(wdl));
 }
@@ -325,7 +326,7 @@ SearchTables::TableDemand Searcher::take_demand() {
   SearchTables::TableDemand demand;
   for (const auto& [key, weight] : std::exchange(demand_, {})) {
     const auto& [material, board] = key;
-    demand[table_of(root().rules(), board, material)] += weight;
+    demand[probe::table_of(root().rules(), board, material)] += weight;
   }
   return demand;
 }
@@ -338,4 +339,4 @@ void Searcher::update_pv(int ply, Move move) {
   here.pv_length = next.pv_length + 1;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -22,7 +22,7 @@
 #include "engine/search/repetitions.h"
 #include "engine/search/search_tables.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // What the threads of one search have in common. It owns nothing: all that it points to must outlive the searchers.
 struct SearchSetup {
@@ -74,7 +74,7 @@ class Searcher {
   bool stopped() const { return stopped_; }
 
   // The failure of the first table file that could not be used. The search goes on without that table.
-  const Failure& file_failure() const { return file_failure_; }
+  const probe::Failure& file_failure() const { return file_failure_; }
 
   // Returns the demand for missing tables since the last call.
   SearchTables::TableDemand take_demand();
@@ -143,8 +143,8 @@ class Searcher {
   bool stopped_ = false;
   std::vector<Ply> plies_;
   std::map<Board, int> table_men_;  // the most men in any table of each board
-  Failure file_failure_;
+  probe::Failure file_failure_;
   std::map<std::pair<Material, Board>, double> demand_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -12,16 +12,16 @@
 #include "engine/evaluation/score.h"
 #include "system/deadline.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // A search ends at the first limit that it meets.
 struct SearchLimits {
   // The clock of the side to move. The increment is added after the move.
-  std::optional<Milliseconds> remaining{};
-  Milliseconds increment{0};
+  std::optional<system::Milliseconds> remaining{};
+  system::Milliseconds increment{0};
   int moves_to_go = 0;  // until more time is given, or 0 if none will be
 
-  std::optional<Milliseconds> move_time{};
+  std::optional<system::Milliseconds> move_time{};
   std::optional<int> depth{};
   std::optional<std::uint64_t> nodes{};
   std::optional<int> mate_in{};  // in moves, not plies
@@ -52,7 +52,7 @@ struct SearchReport {
   std::uint64_t nodes = 0;
   std::uint64_t table_hits = 0;
   int hash_thousandths = 0;
-  Milliseconds elapsed{0};
+  system::Milliseconds elapsed{0};
 
   // The best line comes first. It is empty only if the root has no legal move.
   std::vector<ScoredLine> lines;
@@ -71,4 +71,4 @@ struct SearchListener {
   std::function<void(const std::string&)> on_info{};
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

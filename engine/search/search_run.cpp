@@ -5,7 +5,7 @@
 #include "engine/search/proof_choice.h"
 #include "engine/search/table_move_choice.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOptions options, SearchMemory memory,
                      SearchListener listener)
@@ -25,7 +25,7 @@ SearchRun::SearchRun(std::vector<Position> game, SearchLimits limits, SearchOpti
   set_budget(limits_);
   work_is_over_ = root_moves_.empty();
   memory_.hash->start_search();
-  timer_ = Thread([this] { run_timer(); });
+  timer_ = system::Thread([this] { run_timer(); });
 }
 
 SearchRun::~SearchRun() { stop(); }
@@ -34,12 +34,12 @@ SearchRun::~SearchRun() { stop(); }
 // for the next move.
 void SearchRun::set_budget(const SearchLimits& limits) {
   budget_ = time_budget(limits, game_.back().rules(), {options_.move_overhead, options_.least_charge});
-  if (forced_ && budget_ && budget_->paid_for > Milliseconds(0)) budget_->hard_limit = budget_->paid_for;
+  if (forced_ && budget_ && budget_->paid_for > system::Milliseconds(0)) budget_->hard_limit = budget_->paid_for;
 }
 
 // A very short search gets one thread, since on a busy machine each extra thread may delay the answer.
 int SearchRun::threads_worth_starting() {
-  constexpr Milliseconds kLeastTimeForHelpers{5};
+  constexpr system::Milliseconds kLeastTimeForHelpers{5};
   const std::scoped_lock lock(mutex_);
   const bool is_short = budget_ && !limits_.ponder && !limits_.infinite && budget_->hard_limit < kLeastTimeForHelpers;
   return is_short ? 1 : options_.threads;
@@ -55,7 +55,7 @@ void SearchRun::ponder_hit(const std::optional<SearchLimits>& limits) {
   const std::scoped_lock lock(mutex_);
   if (!limits_.ponder) return;
   limits_.ponder = false;
-  clock_start_ = SteadyClock::now();
+  clock_start_ = system::SteadyClock::now();
   if (limits) set_budget(*limits);
   if (budget_ && report_.depth > 0 && clock_start_ - start_ >= 2 * budget_->soft_limit)
     budget_->hard_limit = budget_->paid_for;
@@ -67,7 +67,7 @@ void SearchRun::wait_for_answer() {
   changed_.wait(lock, [this] { return answered_; });
 }
 
-bool SearchRun::answers_within(Milliseconds time) {
+bool SearchRun::answers_within(system::Milliseconds time) {
   std::unique_lock lock(mutex_);
   return changed_.wait_for(lock, time, [this] { return answered_; });
 }
@@ -78,17 +78,17 @@ bool SearchRun::ends_by_itself() {
 }
 
 void SearchRun::run_timer() {
-  Thread worker;
+  system::Thread worker;
   std::unique_lock lock(mutex_);
   try {
-    if (!work_is_over_) worker = Thread([this] { work(0); });
+    if (!work_is_over_) worker = system::Thread([this] { work(0); });
   } catch (const std::system_error&) {
     work_is_over_ = true;
   }
   wait_until_answer_is_due(lock);
   stop_workers_ = true;
   // Give the workers a moment. They stop at their next node, and may then report a better move than their last.
-  changed_.wait_for(lock, Milliseconds(1), [this] { return work_is_over_; });
+  changed_.wait_for(lock, system::Milliseconds(1), [this] { return work_is_over_; });
   answer();
   lock.unlock();
   worker = {};
@@ -126,7 +126,7 @@ void SearchRun::update_counts() {
     report_.selective_depth = std::max<int>(report_.selective_depth, counters.selective_depth);
   }
   report_.hash_thousandths = memory_.hash->thousandths_full();
-  report_.elapsed = std::chrono::duration_cast<Milliseconds>(SteadyClock::now() - start_);
+  report_.elapsed = std::chrono::duration_cast<system::Milliseconds>(system::SteadyClock::now() - start_);
 }
 
 void SearchRun::show_progress() {
@@ -135,10 +135,11 @@ void SearchRun::show_progress() {
 }
 
 void SearchRun::work(int thread) {
-  std::vector<Thread> helpers;
+  std::vector<system::Thread> helpers;
   try {
     if (thread != 0 || (!choose_by_tables() && !follow_proofs() && !follow_book())) {
-      if (thread == 0) helpers = start_threads(1, threads_worth_starting(), [this](int number) { work(number); });
+      if (thread == 0)
+        helpers = system::start_threads(1, threads_worth_starting(), [this](int number) { work(number); });
       deepen(thread);
     }
   } catch (const std::exception& error) {
@@ -152,15 +153,16 @@ void SearchRun::work(int thread) {
   changed_.notify_all();
 }
 
-void SearchRun::report_file_failure(const Failure& failure) const {
-  if (is_file_fault(failure.fault)) memory_.tables->add_notice(memory_.tables->store().describe(failure));
+void SearchRun::report_file_failure(const probe::Failure& failure) const {
+  if (probe::is_file_fault(failure.fault)) memory_.tables->add_notice(memory_.tables->store().describe(failure));
 }
 
 // Returns true if the tables settle the choice. Otherwise it narrows `root_moves_` to those worth searching.
 bool SearchRun::choose_by_tables() {
   const Position& root = game_.back();
   const int men = count(root.men());
-  if (!memory_.tables || men > kMostMen || men > memory_.tables->most_men(root.rules(), root.board())) return false;
+  if (!memory_.tables || men > probe::kMostMen || men > memory_.tables->most_men(root.rules(), root.board()))
+    return false;
   using Length = TableMoveChoice::LineLength;
   TableMoveChoice choice(memory_.tables->store(), game_, root_moves_, options_.contempt);
   report_file_failure(choice.failure());
@@ -186,7 +188,7 @@ bool SearchRun::choose_by_tables() {
 bool SearchRun::follow_proofs() {
   if (!memory_.tables) return false;
   ProofChoice choice = choose_by_proofs(*memory_.tables, game_, root_moves_);
-  for (const FileError& fault : memory_.tables->proofs().faults_for(game_.back()))
+  for (const probe::FileError& fault : memory_.tables->proofs().faults_for(game_.back()))
     memory_.tables->add_notice(fault.what());
   root_moves_ = std::move(choice.candidates);
   // A proof gives only one line, so with MultiPV the search must still run.
@@ -309,11 +311,11 @@ bool SearchRun::has_gone_far_enough(Score earlier_score, int percent_on_best) co
   if (!budget_ || limits_.ponder || limits_.infinite) return false;
   // A few more iterations may shorten a proved win or loss, but cannot overturn it.
   if (proven_iterations_ > (limits_.remaining ? 2 : plies_to_proof(score))) return true;
-  if (SteadyClock::now() - clock_start_ < budget_->paid_for) return false;
+  if (system::SteadyClock::now() - clock_start_ < budget_->paid_for) return false;
   if (forced_ && limits_.remaining) return true;
   if (budget_->soft_limit == budget_->hard_limit) return false;
   const int percent = percent_of_soft_limit(stable_iterations_, earlier_score - score, percent_on_best);
-  return SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->soft_limit) * percent / 100;
+  return system::SteadyClock::now() - start_ >= std::chrono::microseconds(budget_->soft_limit) * percent / 100;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -21,13 +21,13 @@
 #include "system/scratch_pool.h"
 #include "system/thread.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct SearchOptions {
   int threads = 1;
-  int lines = 1;                   // MultiPV
-  Milliseconds move_overhead{10};  // as in MoveCosts
-  Milliseconds least_charge{0};
+  int lines = 1;                           // MultiPV
+  system::Milliseconds move_overhead{10};  // as in MoveCosts
+  system::Milliseconds least_charge{0};
   Score contempt = 0;
   bool power_up_evaluation = true;
 };
@@ -38,7 +38,7 @@ struct SearchMemory {
   std::shared_ptr<HashTable> hash;
   std::shared_ptr<SearchTables> tables;  // may be null
   std::shared_ptr<const Book> book;      // may be null
-  std::shared_ptr<ScratchPool<MoveHistory>> histories;
+  std::shared_ptr<system::ScratchPool<MoveHistory>> histories;
   std::shared_ptr<GameProver> prover;
   int most_men_to_request = 0;
 };
@@ -62,7 +62,7 @@ class SearchRun {
   void ponder_hit(const std::optional<SearchLimits>& limits);
 
   void wait_for_answer();
-  bool answers_within(Milliseconds time);
+  bool answers_within(system::Milliseconds time);
   bool ends_by_itself();
   bool threads_have_ended() const { return threads_have_ended_; }
 
@@ -87,9 +87,9 @@ class SearchRun {
   bool has_gone_far_enough(Score earlier_score, int percent_on_best) const;
   void update_counts();
   void show_progress();
-  void report_file_failure(const Failure& failure) const;
+  void report_file_failure(const probe::Failure& failure) const;
 
-  const SteadyClock::time_point start_ = SteadyClock::now();
+  const system::SteadyClock::time_point start_ = system::SteadyClock::now();
   const std::vector<Position> game_;
   const SearchOptions options_;
   const SearchMemory memory_;
@@ -107,7 +107,7 @@ class SearchRun {
   std::condition_variable changed_;
   SearchLimits limits_;
   std::optional<TimeBudget> budget_;
-  SteadyClock::time_point clock_start_ = start_;
+  system::SteadyClock::time_point clock_start_ = start_;
   SearchReport report_;
   std::vector<ScoredLine> proved_lines_;
   bool forced_ = false;
@@ -118,7 +118,7 @@ class SearchRun {
   bool answered_ = false;
 
   // Declared last, so that the thread is joined before any member that it uses is destroyed.
-  Thread timer_;
+  system::Thread timer_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace antibase {
+namespace antibase::engine {
 
 void SearchTables::add_notice(const std::string& notice) {
   const std::scoped_lock lock(mutex_);
@@ -35,4 +35,4 @@ SearchTables::TableDemand SearchTables::take_demand() {
   return std::exchange(demand_, {});
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -10,11 +10,11 @@
 
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::engine {
 
-class SearchTables : public Tables {
+class SearchTables : public probe::Tablebase {
  public:
-  using Tables::Tables;
+  using probe::Tablebase::Tablebase;
 
   // Queues a warning for the user. Each distinct text is shown only once.
   void add_notice(const std::string& notice);
@@ -28,7 +28,7 @@ class SearchTables : public Tables {
   std::string take_build_status();
 
   // The tables that searches have lacked, each with a weight for how much it would have helped.
-  using TableDemand = std::map<TableId, double>;
+  using TableDemand = std::map<probe::TableId, double>;
   void add_demand(const TableDemand& demand);
   TableDemand take_demand();
 
@@ -40,4 +40,4 @@ class SearchTables : public Tables {
   TableDemand demand_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

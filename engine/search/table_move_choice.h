@@ -14,7 +14,7 @@
 #include "engine/search/search_report.h"
 #include "probe/verdict.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class TableMoveChoice {
  public:
@@ -23,10 +23,11 @@ class TableMoveChoice {
 
   // Ranks the root's moves that are in `allowed`, which must not be empty. `store` and `game` must outlive it. A
   // missing or damaged table does not throw, and is reported by `failure`.
-  TableMoveChoice(TableStore& store, std::span<const Position> game, std::span<const Move> allowed, Score contempt);
+  TableMoveChoice(probe::TableStore& store, std::span<const Position> game, std::span<const Move> allowed,
+                  Score contempt);
 
   // Why the tables could not give the root's value, if they could not.
-  const Failure& failure() const { return failure_; }
+  const probe::Failure& failure() const { return failure_; }
   std::uint64_t hits() const { return hits_; }
 
   // Whether the tables decide the move, so that no search could do better.
@@ -44,18 +45,18 @@ class TableMoveChoice {
 
  private:
   const Position& root() const { return game_.back(); }
-  std::span<RankedMove> best_moves();
+  std::span<probe::RankedMove> best_moves();
   void choose_win(const std::atomic<bool>& stop);
   void choose_trap(const std::atomic<bool>& stop);
-  int wrong_replies(const RankedMove& move);
-  Score score_of(const RankedMove& move) const;
+  int wrong_replies(const probe::RankedMove& move);
+  Score score_of(const probe::RankedMove& move) const;
 
-  TableStore& store_;
+  probe::TableStore& store_;
   std::span<const Position> game_;
   Score contempt_;
-  Failure failure_;
-  std::vector<RankedMove> moves_;
+  probe::Failure failure_;
+  std::vector<probe::RankedMove> moves_;
   std::uint64_t hits_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -2,7 +2,7 @@
 // sixteenths of a bit (see OrderedMove in move_order.h).
 #pragma once
 
-namespace antibase::tuning {
+namespace antibase::engine::tuning {
 
 // The depth that a move costs when there are only two, three or four legal moves, and the extension for an offer.
 inline constexpr int kCostOfTwo = 4;
@@ -96,4 +96,4 @@ inline constexpr int kMaxShareTenths = 40;
 inline constexpr int kTimeForInstability = 14;
 inline constexpr int kTimeForOtherMoves = 100;
 
-}  // namespace antibase::tuning
+}  // namespace antibase::engine::tuning

@@ -10,7 +10,7 @@
 #include "generator/schedule/progress.h"
 #include "system/scratch_folder.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class GameTables {
  public:
@@ -23,7 +23,7 @@ class GameTables {
 
   // Builds the most useful missing tables, for a second or two. Returns false if there is nothing to build, or no room
   // for more. Throws what `generate` throws.
-  bool build_more(const TableRequest& request, const ProgressObserver& observer);
+  bool build_more(const TableRequest& request, const generator::ProgressObserver& observer);
 
  private:
   struct Limits {
@@ -41,21 +41,21 @@ class GameTables {
     auto operator<=>(const TableSize&) const = default;
   };
 
-  TableWeights weights_for(const TableRequest& request);
-  bool is_too_large(const TableId& table, int spawn_limit) const;
-  void record_built_tables(const Plan& plan, SearchTables& tables);
-  void drop(const TableId& table);
-  std::uint64_t bytes_of(const TableId& table) const;
+  generator::TableWeights weights_for(const TableRequest& request);
+  bool is_too_large(const probe::TableId& table, int spawn_limit) const;
+  void record_built_tables(const generator::Plan& plan, SearchTables& tables);
+  void drop(const probe::TableId& table);
+  std::uint64_t bytes_of(const probe::TableId& table) const;
   std::string build_status() const;
 
-  ScratchFolder folder_;
-  std::set<TableId> built_;
+  system::ScratchFolder folder_;
+  std::set<probe::TableId> built_;
   std::uint64_t bytes_ = 0;
   int spawn_limit_ = 0;
 
   // How useful each table would be: as forecast from the position, and as reported by the searches that lacked it.
-  TableWeights likely_;
-  TableWeights demand_;
+  generator::TableWeights likely_;
+  generator::TableWeights demand_;
 
   // What has not fitted within `limits_`: the sizes of table that need too much memory, and whether the disk is full.
   Limits limits_;
@@ -63,4 +63,4 @@ class GameTables {
   bool is_full_ = false;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

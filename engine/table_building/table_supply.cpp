@@ -6,14 +6,14 @@
 #include "generator/plan/choice.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Thrown by a build's observer to abandon the build, when its tables are no longer wanted.
 struct Superseded {};
 
 // The interval at which new tables are announced to the searches, and at which an idle builder checks their demand.
-constexpr Milliseconds kPause{200};
+constexpr system::Milliseconds kPause{200};
 
 bool is_same_work(const TableRequest& one, const TableRequest& other) {
   return one.tables == other.tables && one.men == other.men && one.is_for_one_game == other.is_for_one_game &&
@@ -29,7 +29,7 @@ void BackgroundSupplier::submit(std::optional<TableRequest> request) {
   latest_.swap(request);
   has_new_request_ = true;
   submitted_.notify_one();
-  if (!has_thread_) thread_ = Thread([this] { serve(); });
+  if (!has_thread_) thread_ = system::Thread([this] { serve(); });
   has_thread_ = true;
 }
 
@@ -49,7 +49,7 @@ void BackgroundSupplier::end() {
 }
 
 void BackgroundSupplier::serve() {
-  lower_thread_priority();
+  system::lower_thread_priority();
   while (!is_ending_) {
     take_latest_request();
     if (!request_ || !request_->is_for_one_game) game_tables_.reset();
@@ -103,31 +103,32 @@ bool BackgroundSupplier::build_for_game(const TableRequest& request) {
 // Each call builds the board's tables with one more man than the last call did.
 bool BackgroundSupplier::build_for_board(const TableRequest& request) {
   if (men_done_ >= request.men) return false;
-  const BuildSettings settings{.folders = request.tables->folders(),
-                               .metrics = MetricSet{Metric::kWdl, Metric::kDtz},
-                               .memory_bytes = usable_memory_bytes() / 4};
-  const Plan plan =
-      make_plan(request_for(settings, tables_up_to(men_done_ + 1, request.position.rules(), request.position.board())));
-  generate(plan, {.on_progress = observer_for(request)});
+  const generator::BuildSettings settings{.folders = request.tables->folders(),
+                                          .metrics = probe::MetricSet{probe::Metric::kWdl, probe::Metric::kDtz},
+                                          .memory_bytes = system::usable_memory_bytes() / 4};
+  const generator::Plan plan = generator::make_plan(generator::request_for(
+      settings, generator::tables_up_to(men_done_ + 1, request.position.rules(), request.position.board())));
+  generator::generate(plan, {.on_progress = observer_for(request)});
   ++men_done_;
   if (plan.tables_to_build() == 0) return true;
   tables_done_ += plan.tables_to_build();
   request.tables->rescan();
   request.tables->set_build_status(fmt::format("built {} tables in {}, which now has all of this board to {} men",
-                                               tables_done_, path_text(plan.request.folder), men_done_));
+                                               tables_done_, system::path_text(plan.request.folder), men_done_));
   return true;
 }
 
-ProgressObserver BackgroundSupplier::observer_for(const TableRequest& request) {
+generator::ProgressObserver BackgroundSupplier::observer_for(const TableRequest& request) {
   return [this, tables = request.tables, announced = std::size_t{0},
-          next_scan = deadline_in(kPause)](const BuildProgress& progress) mutable {
+          next_scan = system::deadline_in(kPause)](const generator::BuildProgress& progress) mutable {
     if (is_ending_ || !take_latest_request()) throw Superseded();
-    if (request_ && request_->is_for_one_game && !may_arise(progress.table, request_->position)) throw Superseded();
-    if (progress.tables_done == announced || SteadyClock::now() < next_scan) return;
+    if (request_ && request_->is_for_one_game && !generator::may_arise(progress.table, request_->position))
+      throw Superseded();
+    if (progress.tables_done == announced || system::SteadyClock::now() < next_scan) return;
     announced = progress.tables_done;
-    next_scan = deadline_in(kPause);
+    next_scan = system::deadline_in(kPause);
     tables->rescan();
   };
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

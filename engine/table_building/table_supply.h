@@ -11,7 +11,7 @@
 #include "engine/table_building/game_tables.h"
 #include "system/thread.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 class BackgroundSupplier : public TableSupplier {
  public:
@@ -32,9 +32,9 @@ class BackgroundSupplier : public TableSupplier {
   bool try_to_build(TableRequest request);
   bool build_for_game(const TableRequest& request);
   bool build_for_board(const TableRequest& request);
-  ProgressObserver observer_for(const TableRequest& request);
+  generator::ProgressObserver observer_for(const TableRequest& request);
 
-  const std::filesystem::path scratch_folder_ = ScratchFolder::new_path();
+  const std::filesystem::path scratch_folder_ = system::ScratchFolder::new_path();
 
   // Guards `latest_`. The building thread has a low priority and may wait long for a core, so it holds this lock only
   // while it takes a request.
@@ -55,7 +55,7 @@ class BackgroundSupplier : public TableSupplier {
   // Guards the two members below. The thread starts with the first request.
   std::mutex ending_;
   bool has_thread_ = false;
-  Thread thread_;
+  system::Thread thread_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -9,7 +9,7 @@
 #include "game/game.h"
 #include "system/child_process.h"
 
-namespace antibase {
+namespace antibase::game {
 
 // How to start an engine, and the limits that it plays under.
 struct Entrant {
@@ -23,10 +23,10 @@ struct Entrant {
   std::optional<std::int64_t> nodes{};
 
   // How far it may exceed its time without losing.
-  Milliseconds margin{0};
+  system::Milliseconds margin{0};
 
   // How long it may take to start, and over a move when it has no clock.
-  Milliseconds patience{60'000};
+  system::Milliseconds patience{60'000};
 };
 
 // The engine has done something that loses the game. Its process must not be used again.
@@ -65,7 +65,7 @@ class Player {
   virtual void ask_for_move(const Game& game) = 0;
 
   // Returns nothing if no move has come by the deadline.
-  virtual std::optional<Reply> await_move(Deadline deadline) = 0;
+  virtual std::optional<Reply> await_move(system::Deadline deadline) = 0;
 
   virtual void end_game(const Game& game) = 0;
 
@@ -75,14 +75,14 @@ class Player {
  protected:
   const Entrant& entrant() const { return entrant_; }
   void send(std::string_view line);
-  std::optional<std::string> receive(Deadline deadline) { return process_.read_line(deadline); }
+  std::optional<std::string> receive(system::Deadline deadline) { return process_.read_line(deadline); }
 
   // Reads a line of an answer that the engine must give. At the deadline it throws PlayerFault, which names `awaited`.
-  std::string receive_by(Deadline deadline, std::string_view awaited);
+  std::string receive_by(system::Deadline deadline, std::string_view awaited);
 
  private:
   const Entrant& entrant_;
-  ChildProcess process_;
+  system::ChildProcess process_;
 };
 
 std::unique_ptr<Player> make_uci_player(const Entrant& entrant, const std::atomic<bool>* cancel);
@@ -91,4 +91,4 @@ std::unique_ptr<Player> make_xboard_player(const Entrant& entrant, const std::at
 // Starts the engine and does the handshake. Throws what Player's calls throw.
 std::unique_ptr<Player> start_player(const Entrant& entrant, const Rules& rules, const std::atomic<bool>* cancel);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 struct Moments {
@@ -59,4 +59,4 @@ Sprt::Decision Sprt::decide(const PairCounts& pairs) const {
   return ratio <= lower_bound() ? Decision::kElo0 : Decision::kOpen;
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace antibase {
+namespace antibase::game {
 
 // How many pairs gave 0, 1/2, 1, 3/2 and 2 points, where a win is 1.
 using PairCounts = std::array<int, 5>;
@@ -39,4 +39,4 @@ struct Sprt {
   Decision decide(const PairCounts& pairs) const;
 };
 
-}  // namespace antibase
+}  // namespace antibase::game

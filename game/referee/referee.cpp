@@ -5,11 +5,11 @@
 #include "core/input_error.h"
 #include "core/notation.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 // An engine that answers within this time of its flag's fall was slow. One that does not has stalled.
-constexpr Milliseconds kLateAnswer{1000};
+constexpr system::Milliseconds kLateAnswer{1000};
 
 }  // namespace
 
@@ -63,12 +63,12 @@ Game Referee::play(const Position& start, const Entrant& white, const Entrant& b
 
 void Referee::play_move(Game& game, const Entrant& entrant) {
   Player& player = *players_[&entrant];
-  const std::optional<Milliseconds> allowed = game.time_for_move();
+  const std::optional<system::Milliseconds> allowed = game.time_for_move();
   player.ask_for_move(game);
-  const SteadyClock::time_point asked = rules_.now();
+  const system::SteadyClock::time_point asked = rules_.now();
   const std::optional<Reply> reply =
-      player.await_move(deadline_in(allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
-  const auto spent = std::chrono::round<Milliseconds>(rules_.now() - asked);
+      player.await_move(system::deadline_in(allowed ? *allowed + entrant.margin + kLateAnswer : entrant.patience));
+  const auto spent = std::chrono::round<system::Milliseconds>(rules_.now() - asked);
   if (!reply) throw PlayerFault(Cause::kStall, "it gave no move in " + seconds_text(spent) + " s");
   if (reply->move.empty()) {
     game.forfeit(game.turn(), Cause::kResignation);
@@ -85,7 +85,7 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   searches.with_table_hits += reply->has_table_hits ? 1 : 0;
   searches.instant += !reply->has_table_hits && spent < Searches::kInstant ? 1 : 0;
   const bool forgiven = allowed && spent > *allowed && spent <= *allowed + entrant.margin;
-  const Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
+  const system::Milliseconds charged = std::max(forgiven ? *allowed : spent, rules_.least_charge);
   Annotation annotation;
   annotation.comments = {fmt::format("{} {}s", reply->score_and_depth, seconds_text(spent))};
   if (!game.play(move, charged, std::move(annotation))) {
@@ -94,4 +94,4 @@ void Referee::play_move(Game& game, const Entrant& entrant) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

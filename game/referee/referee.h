@@ -6,17 +6,17 @@
 
 #include "game/referee/player.h"
 
-namespace antibase {
+namespace antibase::game {
 
 struct RefereeRules {
   // The least time that a move is charged, however fast it was.
-  Milliseconds least_charge{0};
+  system::Milliseconds least_charge{0};
 
   // If set, it is called after each zeroing move. A result, which is for the side to move, ends the game.
   std::function<std::optional<Result>(const Position&)> adjudicate{};
 
   // The clock that moves are charged by.
-  std::function<SteadyClock::time_point()> now = SteadyClock::now;
+  std::function<system::SteadyClock::time_point()> now = system::SteadyClock::now;
 };
 
 // Counts of an engine's moves, by how it found them.
@@ -25,7 +25,7 @@ struct Searches {
   int with_table_hits = 0;
 
   // The searches without table hits that took less than kInstant, as for a forced move or in a line that is proved.
-  static constexpr Milliseconds kInstant{10};
+  static constexpr system::Milliseconds kInstant{10};
   int instant = 0;
 };
 using SearchesByMen = std::map<int, Searches>;
@@ -54,4 +54,4 @@ class Referee {
   std::array<SearchesByMen, 2> searches_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::game

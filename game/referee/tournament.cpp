@@ -9,7 +9,7 @@
 #include "system/parallel.h"
 #include "system/process.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 class TournamentRun {
@@ -23,7 +23,7 @@ class TournamentRun {
 
   std::vector<Standing> run() {
     const auto boards = static_cast<int>(std::min<std::int64_t>(tournament_.games_at_once, tournament_.games()));
-    parallel_for(boards, boards, [this](std::size_t /*board*/, int /*thread*/) { run_board(); });
+    system::parallel_for(boards, boards, [this](std::size_t /*board*/, int /*thread*/) { run_board(); });
     return standings_;
   }
 
@@ -42,14 +42,14 @@ class TournamentRun {
                       ? *unplayed
                       : referee.play(start, tournament_.entrants[sides[kWhite]], tournament_.entrants[sides[kBlack]]);
       game.notes.set_tag("Event", standings_.size() == 2 ? "Antibase match" : "Antibase round robin");
-      game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", local_time()));
+      game.notes.set_tag("Date", fmt::format("{:%Y.%m.%d}", system::local_time()));
       game.notes.set_tag("Round", fmt::format("{}.{}", round + 1, (*number % (2 * pairings_.size())) + 1));
       const std::scoped_lock lock(mutex_);
       score(*number / 2, sides, game.outcome().value_or(Outcome{}), /*played=*/!unplayed);
       if (!unplayed) add_searches(referee, sides);
       observer_(game, standings_);
     }
-  } catch (const Cancelled&) {
+  } catch (const system::Cancelled&) {
     return;
   } catch (...) {
     cancel_ = true;
@@ -124,7 +124,7 @@ std::vector<Standing> play_tournament(const Tournament& tournament, const GameOb
   for (const Entrant& entrant : tournament.entrants) {
     try {
       start_player(entrant, *tournament.rules, &cancel);
-    } catch (const Cancelled&) {
+    } catch (const system::Cancelled&) {
       break;
     } catch (const std::runtime_error& error) {
       throw InputError(fmt::format("{} ({}) cannot play: {}", entrant.name, quote(entrant.command[0]), error.what()));
@@ -133,4 +133,4 @@ std::vector<Standing> play_tournament(const Tournament& tournament, const GameOb
   return TournamentRun(tournament, observer, cancel).run();
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

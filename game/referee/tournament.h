@@ -8,7 +8,7 @@
 #include "game/referee/rating.h"
 #include "game/referee/referee.h"
 
-namespace antibase {
+namespace antibase::game {
 
 struct Standing {
   int wins = 0;
@@ -58,4 +58,4 @@ using GameObserver = std::function<void(const Game&, const std::vector<Standing>
 std::vector<Standing> play_tournament(const Tournament& tournament, const GameObserver& observer,
                                       std::atomic<bool>& cancel);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -10,7 +10,7 @@
 #include "core/words.h"
 #include "game/referee/player.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 std::optional<std::int64_t> number_after(Words words, std::string_view name) {
@@ -35,7 +35,7 @@ class UciPlayer : public Player {
     send("uci");
     std::set<std::string> options;
     bool has_rules = false;
-    for (const Deadline deadline = deadline_in(entrant().patience);;) {
+    for (const system::Deadline deadline = system::deadline_in(entrant().patience);;) {
       const std::string line = receive_by(deadline, "uciok");
       const std::vector<std::string_view> words = split_words(line);
       if (!words.empty() && words[0] == "uciok") break;
@@ -69,7 +69,7 @@ class UciPlayer : public Player {
     for (const Color color : kColors) {
       if (!game.is_timed(color)) continue;
       // UCI's increment follows a move. Ours comes first, so it is already in the time.
-      const Milliseconds increment = game.period(color).increment;
+      const system::Milliseconds increment = game.period(color).increment;
       go += fmt::format(" {0}time {1} {0}inc {2}", color == kWhite ? 'w' : 'b',
                         (game.clocks()[color] + increment).count(), increment.count());
     }
@@ -80,7 +80,7 @@ class UciPlayer : public Player {
     send(position + '\n' + go);
   }
 
-  std::optional<Reply> await_move(Deadline deadline) override {
+  std::optional<Reply> await_move(system::Deadline deadline) override {
     while (const std::optional<std::string> line = receive(deadline)) {
       const std::vector<std::string_view> words = split_words(*line);
       if (words.empty()) continue;
@@ -103,7 +103,7 @@ class UciPlayer : public Player {
     constexpr std::string_view kError = "info string error: ";
     send("isready");
     std::string error;
-    for (const Deadline deadline = deadline_in(entrant().patience);;) {
+    for (const system::Deadline deadline = system::deadline_in(entrant().patience);;) {
       const std::string line = receive_by(deadline, "readyok");
       if (trimmed(line) == "readyok") return error;
       if (line.starts_with(kError)) error = line.substr(kError.size());
@@ -119,4 +119,4 @@ std::unique_ptr<Player> make_uci_player(const Entrant& entrant, const std::atomi
   return std::make_unique<UciPlayer>(entrant, cancel);
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -10,11 +10,11 @@
 #include "core/words.h"
 #include "game/referee/player.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 // The protocol's wait for an engine that does not say when its features are done.
-constexpr Milliseconds kFeatureWait{2000};
+constexpr system::Milliseconds kFeatureWait{2000};
 
 struct XboardFeature {
   std::string name;
@@ -110,7 +110,7 @@ class XBoardPlayer : public Player {
     send("go");
   }
 
-  std::optional<Reply> await_move(Deadline deadline) override {
+  std::optional<Reply> await_move(system::Deadline deadline) override {
     std::string claim;
     while (const std::optional<std::string> line = receive(deadline)) {
       const std::vector<std::string_view> words = split_words(*line);
@@ -149,7 +149,7 @@ class XBoardPlayer : public Player {
   bool has(const std::string& feature) const { return features_.contains(feature) && features_.at(feature) == "1"; }
 
   void read_features() {
-    Deadline deadline = deadline_in(entrant().patience);
+    system::Deadline deadline = system::deadline_in(entrant().patience);
     while (!has("done")) {
       const std::optional<std::string> line = receive(deadline);
       if (!line && features_["variants"].empty()) throw PlayerFault(Cause::kStall, "it named no XBoard features");
@@ -160,7 +160,7 @@ class XBoardPlayer : public Player {
         if (name == "option") options_.push_back(value.substr(0, value.find(" -")));
         features_[name] = value;
       }
-      if (features_["done"].empty()) deadline = deadline_in(kFeatureWait);
+      if (features_["done"].empty()) deadline = system::deadline_in(kFeatureWait);
     }
   }
 
@@ -184,7 +184,7 @@ class XBoardPlayer : public Player {
     if (!has("ping")) return error;
     const std::string pong = fmt::format("pong {}", ++pings_);
     send(fmt::format("ping {}", pings_));
-    for (const Deadline deadline = deadline_in(entrant().patience);;) {
+    for (const system::Deadline deadline = system::deadline_in(entrant().patience);;) {
       const std::string line = receive_by(deadline, "pong");
       if (line.find(pong) != std::string::npos) return error;
       if (line.starts_with("Error")) error = line;
@@ -195,7 +195,7 @@ class XBoardPlayer : public Player {
   void tell_time(const Game& game) {
     const Color own = game.turn();
     const Period period = game.period(own);
-    const Milliseconds time = game.time_for_move().value_or(entrant().patience);
+    const system::Milliseconds time = game.time_for_move().value_or(entrant().patience);
     const int ends = period.moves > 0 ? static_cast<int>(game.moves().size() / 2) + period.moves : 0;
     if (std::exchange(period_ends_, ends) != ends) {
       const auto seconds = std::chrono::ceil<std::chrono::seconds>(game.is_timed(own) ? period.time : time).count();
@@ -224,4 +224,4 @@ std::unique_ptr<Player> make_xboard_player(const Entrant& entrant, const std::at
   return std::make_unique<XBoardPlayer>(entrant, cancel);
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -11,7 +11,7 @@
 
 #include "game/saves/save.h"
 
-namespace antibase {
+namespace antibase::game {
 
 LoadedGame read_text_save(std::string_view text, SaveFormat format);
 std::string write_text_save(const Game& game, SaveFormat format);
@@ -27,11 +27,11 @@ std::optional<Game> history_leading_to(const Position& position, std::string_vie
 bool same_placement(const Position& a, const Position& b);
 
 // A side's clock as these formats store it, which is never below 0.
-inline Milliseconds stored_clock(const Game& game, Color color) {
-  return std::max(game.clocks()[color], Milliseconds(0));
+inline system::Milliseconds stored_clock(const Game& game, Color color) {
+  return std::max(game.clocks()[color], system::Milliseconds(0));
 }
 
 // Sets each of the game's clocks to the file's, unless the file has just what stored_clock gives.
 void adopt_clocks(Game& game, const Clocks& clocks);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -8,7 +8,7 @@
 #include "game/game.h"
 #include "game/saves/pgn_scanner.h"
 
-namespace antibase {
+namespace antibase::game {
 
 std::string to_pgn(const Game& game);
 
@@ -38,4 +38,4 @@ inline constexpr std::array<std::pair<Cause, std::string_view>, 6> kTerminations
     {Cause::kAdjudication, "adjudication"},
 }};
 
-}  // namespace antibase
+}  // namespace antibase::game

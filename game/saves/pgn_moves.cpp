@@ -10,7 +10,7 @@
 #include "core/notation.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 // A variation that is nested deeper than this is kept as text and not replayed. So is every variation once
@@ -264,4 +264,4 @@ PgnMoves read_pgn_moves(std::string_view text, std::size_t start, const Position
   return MoveReader(text, start).read(position);
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -7,7 +7,7 @@
 #include "game/game.h"
 #include "game/saves/pgn_scanner.h"
 
-namespace antibase {
+namespace antibase::game {
 
 struct PgnMoves {
   Variation main_line;             // its moves have no clocks yet
@@ -19,4 +19,4 @@ struct PgnMoves {
 // Reads from the offset `start` to the end of the text. Throws InputError, which gives the line.
 PgnMoves read_pgn_moves(std::string_view text, std::size_t start, const Position& position);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -11,7 +11,7 @@
 #include "game/saves/pgn.h"
 #include "game/saves/pgn_moves.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 constexpr std::size_t kMostTags = 200;
@@ -23,7 +23,7 @@ std::optional<Clocks> clocks_in(std::string_view text) {
   for (const Color color : kColors) {
     const std::optional<std::int64_t> number = words.size() == 2 ? parse_integer(words[color]) : std::nullopt;
     if (!number || *number < -kLongestTime.count()) return std::nullopt;
-    clocks[color] = Milliseconds(*number);
+    clocks[color] = system::Milliseconds(*number);
   }
   return clocks;
 }
@@ -45,7 +45,7 @@ const Rules* rules_of_event(std::string_view event) {
 void record_with_clock(PlayedMove played, Game& game) {
   const Color mover = game.turn();
   played.clocks = game.clocks();
-  if (const std::optional<Milliseconds> clock = game.is_timed(mover) ? commented_clock(played) : std::nullopt) {
+  if (const std::optional<system::Milliseconds> clock = game.is_timed(mover) ? commented_clock(played) : std::nullopt) {
     if (game.controls()[opponent(mover)].hourglass) played.clocks[opponent(mover)] += played.clocks[mover] - *clock;
     played.clocks[mover] = *clock;
     // A clock alone is no annotation, and is written again as it was.
@@ -228,4 +228,4 @@ Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::
   return PgnReader(text.substr(0, extent.end), notices).read(extent.start, choice);
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -8,7 +8,7 @@
 #include "core/notation.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
@@ -284,4 +284,4 @@ bool is_one_pgn_game(std::string_view text) {
   return games.size() == 1 && trimmed(text.substr(games[0].start, games[0].end - games[0].start)) == trimmed(text);
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

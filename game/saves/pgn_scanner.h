@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-namespace antibase {
+namespace antibase::game {
 
 struct PgnToken {
   enum Type : std::uint8_t {
@@ -70,4 +70,4 @@ bool has_pgn_game(std::string_view text);
 // Whether the text is one game, with only white space around it.
 bool is_one_pgn_game(std::string_view text);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -8,7 +8,7 @@
 #include "core/words.h"
 #include "game/saves/pgn.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 std::string without_controls(std::string text, std::string_view spared) {
@@ -206,4 +206,4 @@ std::string to_pgn(const Game& game) {
   return text + words.text(result_in(written.tag("Result")).value_or("*"));
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

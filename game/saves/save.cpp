@@ -11,7 +11,7 @@
 #include "game/saves/pgn.h"
 #include "system/line_reader.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 // Names the part of the game that the format cannot hold, or is empty if it can hold all.
@@ -28,7 +28,7 @@ std::string what_does_not_fit(const Game& game, SaveFormat format) {
 std::string text_of_save(std::string_view bytes) {
   if (bytes.size() > kLargestSave)
     throw InputError(fmt::format("a file of games may have at most {} MiB", kLargestSave >> 20));
-  return LineReader::plain_text(bytes);
+  return system::LineReader::plain_text(bytes);
 }
 
 SaveFormat format_of_text(std::string_view text) {
@@ -91,7 +91,7 @@ void adopt_clocks(Game& game, const Clocks& clocks) {
 
 SavedGames::SavedGames(std::string_view bytes)
     : text_(text_of_save(bytes)),
-      bytes_(marked_encoding(bytes) == Encoding::kUtf8 ? bytes : text_),
+      bytes_(system::marked_encoding(bytes) == system::Encoding::kUtf8 ? bytes : text_),
       format_(format_of_text(text_)),
       extents_(format_ == SaveFormat::kPgn ? find_pgn_games(text_) : std::vector{PgnExtent{0, text_.size()}}) {}
 
@@ -183,4 +183,4 @@ std::optional<SaveFormat> format_of_path(const std::filesystem::path& path) {
   return extension.size() > 1 ? std::optional(format_named(extension.substr(1))) : std::nullopt;
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -10,7 +10,7 @@
 #include "game/game.h"
 #include "game/saves/pgn_scanner.h"
 
-namespace antibase {
+namespace antibase::game {
 
 // In order of preference: usual_format takes the first that can hold a game.
 enum class SaveFormat : std::uint8_t { kXml, kText2002, kPgn, kText1994 };
@@ -83,4 +83,4 @@ bool has_save_extension(const std::filesystem::path& path);
 SaveFormat format_named(std::string_view name);
 std::optional<SaveFormat> format_of_path(const std::filesystem::path& path);
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -8,7 +8,7 @@
 #include "core/words.h"
 #include "game/saves/pgn.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 namespace fs = std::filesystem;
@@ -75,7 +75,7 @@ NewContent content_with(const std::string& text, SaveFormat format, const fs::pa
 // What to write before the first game. A writer that was interrupted may have left a line or a comment open.
 std::string separator_for(const fs::path& path) {
   if (!has_content(path)) return "";
-  const File file(path, File::Access::kRead);
+  const system::File file(path, system::File::Access::kRead);
   std::array<std::uint8_t, 4096> bytes{};
   const std::size_t got = file.read_at(file.size() - std::min<std::uint64_t>(file.size(), bytes.size()), bytes);
   const std::string tail(bytes.data(), bytes.data() + got);
@@ -91,13 +91,13 @@ std::runtime_error unwritable(const fs::path& path, const std::system_error& err
 
 }  // namespace
 
-File open_save(const fs::path& path) try {
-  return {path, File::Access::kRead};
+system::File open_save(const fs::path& path) try {
+  return {path, system::File::Access::kRead};
 } catch (const std::system_error& error) {
   throw unreadable(error);
 }
 
-std::string read_save(const File& file) try {
+std::string read_save(const system::File& file) try {
   std::string bytes;
   std::array<char, 1 << 16> part{};
   for (std::size_t size = 1; size > 0 && bytes.size() <= kLargestSave;) {
@@ -110,20 +110,20 @@ std::string read_save(const File& file) try {
 }
 
 GameVersion save_game_file(const fs::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
-                           std::span<const GameVersion> own_versions, const Disk& disk) {
+                           std::span<const GameVersion> own_versions, const system::Disk& disk) {
   const std::string text = save_game(game, format);
   const auto [bytes, number] = content_with(text, format, path, overwrite, own_versions);
   if (bytes.size() > kLargestSave) {
     throw InputError(
         fmt::format("{} would pass {} MiB, and could not be loaded again", path.string(), kLargestSave >> 20));
   }
-  replace_file(path, bytes, disk);
+  system::replace_file(path, bytes, disk);
   return {std::string(SavedGames(text).text_of(1)), number};
 }
 
 PgnLog::PgnLog(fs::path path) : path_(std::move(path)) {
   try {
-    file_ = File(path_, File::Access::kAppend);
+    file_ = system::File(path_, system::File::Access::kAppend);
     separator_ = separator_for(path_);
   } catch (const std::system_error& error) {
     throw unwritable(path_, error);
@@ -142,4 +142,4 @@ void PgnLog::add(const Game& game) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

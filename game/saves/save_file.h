@@ -8,11 +8,11 @@
 #include "game/saves/save.h"
 #include "system/atomic_file.h"
 
-namespace antibase {
+namespace antibase::game {
 
 // read_save reads to the end, or stops soon after kLargestSave bytes. Both functions throw InputError.
-std::string read_save(const File& file);
-File open_save(const std::filesystem::path& path);
+std::string read_save(const system::File& file);
+system::File open_save(const std::filesystem::path& path);
 
 // What a save may replace, beside an earlier version of its own game. A file of several games is never replaced.
 enum class Overwrite : std::uint8_t {
@@ -31,7 +31,8 @@ class SaveWouldDrop : public InputError {
 // `own_versions`, and keeps the others. The file is replaced atomically. Throws InputError, which offers another name
 // or format, and WriteError if the file cannot be written.
 GameVersion save_game_file(const std::filesystem::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
-                           std::span<const GameVersion> own_versions = {}, const Disk& disk = real_disk());
+                           std::span<const GameVersion> own_versions = {},
+                           const system::Disk& disk = system::real_disk());
 
 // A PGN file that games are appended to, for one thread. A game that cannot be written whole is removed again. Throws
 // std::runtime_error, which names the file.
@@ -43,8 +44,8 @@ class PgnLog {
 
  private:
   std::filesystem::path path_;
-  File file_;
+  system::File file_;
   std::string separator_;  // what sets the first game apart from the text that was there
 };
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -11,7 +11,7 @@
 #include "game/saves/formats.h"
 #include "game/saves/pgn.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 constexpr std::string_view kHistoryHeading = "The whole game, as PGN:";
@@ -60,7 +60,7 @@ class TextReader {
     return text_.substr(start, place_ - start);
   }
 
-  Milliseconds time_of(std::string_view word) {
+  system::Milliseconds time_of(std::string_view word) {
     const bool in_seconds = format_ == SaveFormat::kText1994;
     const std::optional<double> number = parse_decimal(word);
     const double time = number.value_or(0) * (in_seconds ? 1000 : 1);
@@ -68,7 +68,7 @@ class TextReader {
       throw InputError(quote(word) + " is not a time in " + (in_seconds ? "seconds" : "milliseconds"));
     }
     if (time < 0) notices_.push_back("the time " + quote(word) + " is below 0, and is loaded as no clock");
-    return Milliseconds(std::llround(std::max(time, 0.0)));
+    return system::Milliseconds(std::llround(std::max(time, 0.0)));
   }
 
   // `place_` is on the line feed that ended the last line.
@@ -196,4 +196,4 @@ std::string write_text_save(const Game& game, SaveFormat format) {
   return fmt::format("{}\n{}\n{}", text, kHistoryHeading, to_pgn(game));
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

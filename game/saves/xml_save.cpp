@@ -13,7 +13,7 @@
 #include "game/saves/formats.h"
 #include "game/saves/pgn.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 constexpr std::array<std::string_view, 5> kRuleSetNames{"6170-spring-2007", "6170-fall-2007", "6170-fall-2007-powerups",
@@ -86,12 +86,12 @@ class XmlReader {
     throw InputError(fmt::format("{} is {}, and must be one of {}", name, quote(value), fmt::join(choices, ", ")));
   }
 
-  std::optional<Milliseconds> time_of(pugi::xml_node node, const char* name) {
+  std::optional<system::Milliseconds> time_of(pugi::xml_node node, const char* name) {
     const std::string_view value = value_of(node, name);
     if (value.empty()) return std::nullopt;
     const std::optional<std::int64_t> number = parse_integer(value);
     if (!number || *number > kLongestTime.count()) throw InputError(quote(value) + " is not a time in milliseconds");
-    return Milliseconds(std::max<std::int64_t>(*number, 0));
+    return system::Milliseconds(std::max<std::int64_t>(*number, 0));
   }
 
   static Square square_of(std::string_view name) {
@@ -104,9 +104,9 @@ class XmlReader {
     if (timed != "true" && timed != "1") return;
     Clocks clocks{};
     for (const Color color : kColors) {
-      const std::optional<Milliseconds> first = time_of(time, color == kWhite ? "initWhite" : "initBlack");
-      const std::optional<Milliseconds> now = time_of(time, color == kWhite ? "currentWhite" : "currentBlack");
-      clocks[color] = now.value_or(first.value_or(Milliseconds(0)));
+      const std::optional<system::Milliseconds> first = time_of(time, color == kWhite ? "initWhite" : "initBlack");
+      const std::optional<system::Milliseconds> now = time_of(time, color == kWhite ? "currentWhite" : "currentBlack");
+      clocks[color] = now.value_or(first.value_or(system::Milliseconds(0)));
       controls_[color] = TimeControl::sudden_death(first.value_or(clocks[color]));
     }
     clocks_ = clocks;
@@ -120,7 +120,7 @@ class XmlReader {
         throw InputError(fmt::format("a game may have at most {} moves", moves_.size()));
       const std::string_view value = value_of(move, "value");
       if (value.size() != 5 || value[2] != '-') throw InputError(quote(value) + " is not a move, as in e2-e4");
-      const std::optional<Milliseconds> clock = time_of(move, "time");
+      const std::optional<system::Milliseconds> clock = time_of(move, "time");
       clocks[side] = clock.value_or(clocks[side]);
       moves_.push_back(
           {side, square_of(value.substr(0, 2)), square_of(value.substr(3)), clocks[side], clock.has_value()});
@@ -304,4 +304,4 @@ std::string write_xml_save(const Game& game) {
   return std::move(writer.text);
 }
 
-}  // namespace antibase
+}  // namespace antibase::game

@@ -5,17 +5,17 @@
 
 #include "generator/folder/stored_proofs.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct StoredTable {
-  MetricSet metrics{};
+  probe::MetricSet metrics{};
   std::uint64_t bytes = 0;
-  int spawn_limit = kNoSpawnLimit;
+  int spawn_limit = probe::kNoSpawnLimit;
 
-  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
+  bool is_partial() const { return spawn_limit != probe::kNoSpawnLimit; }
 };
 
 // A file that several folders have counts once. One that is damaged or misplaced goes to `on_error`.
-std::map<TableId, StoredTable> stored_tables(const FolderScope& scope, const OnFileError& on_error);
+std::map<probe::TableId, StoredTable> stored_tables(const FolderScope& scope, const OnFileError& on_error);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -4,7 +4,7 @@
 #include "generator/folder/file_list.h"
 #include "generator/folder/table_choice.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Saved work is merged with what the target has, and only the prover knows how. See engine/prover/saved_work.h.
 struct WorkMerger {
@@ -19,7 +19,7 @@ struct CopyRequest {
   std::filesystem::path target;
 
   // If this is not set, each table is copied with whichever metrics it has. The wdl file is always copied.
-  std::optional<MetricSet> metrics;
+  std::optional<probe::MetricSet> metrics;
 
   WorkMerger merger;
   bool dry_run = false;
@@ -42,4 +42,4 @@ struct CopyResult {
 // whatever choose_tables throws.
 CopyResult copy_tables(const FolderScope& source, const CopyRequest& request, const JobContext& job);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -4,9 +4,9 @@
 
 #include "generator/folder/stored_proofs.h"
 
-namespace antibase {
+namespace antibase::generator {
 
-void FileList::add_table_file(const FileId& id, const std::filesystem::path& path) {
+void FileList::add_table_file(const probe::FileId& id, const std::filesystem::path& path) {
   entries.push_back({id.path(), path, id});
   bytes += std::filesystem::file_size(path);
 }
@@ -20,4 +20,4 @@ std::size_t FileList::proofs() const {
   return std::ranges::count_if(entries, [](const Entry& entry) { return !entry.table_file; });
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

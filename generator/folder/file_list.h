@@ -7,19 +7,19 @@
 
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct FileList {
   struct Entry {
     std::filesystem::path name;  // within a folder of tables
     std::filesystem::path path;
-    std::optional<FileId> table_file;  // empty for a proof
+    std::optional<probe::FileId> table_file;  // empty for a proof
   };
 
   std::vector<Entry> entries;
   std::uint64_t bytes = 0;
 
-  void add_table_file(const FileId& id, const std::filesystem::path& path);
+  void add_table_file(const probe::FileId& id, const std::filesystem::path& path);
 
   // The saved work on an unfinished proof counts as a proof here.
   void add_proof(const std::filesystem::path& path);
@@ -27,4 +27,4 @@ struct FileList {
   std::size_t proofs() const;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

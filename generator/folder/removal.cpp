@@ -9,31 +9,33 @@
 #include "probe/dependencies.h"
 #include "probe/folder.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::set<FileId> chosen_files(const FolderScope& scope, const RemovalRequest& request, const JobContext& job) {
+std::set<probe::FileId> chosen_files(const FolderScope& scope, const RemovalRequest& request, const JobContext& job) {
   const fs::path& folder = scope.folders.front();
-  const MetricSet metrics = request.metrics;
-  std::set<FileId> files;
-  for (const TableId& table : choose_tables(scope, request.choice, Purpose::kStoredTables, job.on_warning).all()) {
-    for (const Metric metric : kMetrics) {
-      if ((metrics.contains(metric) || metrics.contains(Metric::kWdl)) && fs::exists(folder / table.file(metric)))
+  const probe::MetricSet metrics = request.metrics;
+  std::set<probe::FileId> files;
+  for (const probe::TableId& table :
+       choose_tables(scope, request.choice, Purpose::kStoredTables, job.on_warning).all()) {
+    for (const probe::Metric metric : probe::kMetrics) {
+      if ((metrics.contains(metric) || metrics.contains(probe::Metric::kWdl)) &&
+          fs::exists(folder / table.file(metric)))
         files.insert({table, metric});
     }
   }
-  if (files.empty()) throw std::runtime_error(path_text(folder) + " holds no such files to remove");
+  if (files.empty()) throw std::runtime_error(system::path_text(folder) + " holds no such files to remove");
   return files;
 }
 
 // Works out which files of the first folder go, and which files in any folder would then lack something.
 class Removal {
  public:
-  Removal(const FolderScope& scope, std::set<FileId> chosen, const JobContext& job)
+  Removal(const FolderScope& scope, std::set<probe::FileId> chosen, const JobContext& job)
       : scope_(scope), job_(job), folders_(scope.folders), to_remove_(std::move(chosen)) {
-    for (const FileId& file : to_remove_) games_.emplace(file.table.rules->name, file.table.board.holes);
+    for (const probe::FileId& file : to_remove_) games_.emplace(file.table.rules->name, file.table.board.holes);
     add_own_tables();
     for (const fs::path& folder : std::span(folders_).subspan(1)) find_dependents_in(folder);
     add_proofs();
@@ -63,21 +65,22 @@ class Removal {
   }
 
   // The folder's files with the same rules and holes as a chosen file. Each comes after all that it depends on.
-  std::vector<FileId> related_files(const fs::path& folder) const {
-    std::vector<FileId> files;
+  std::vector<probe::FileId> related_files(const fs::path& folder) const {
+    std::vector<probe::FileId> files;
     for (const auto& [rules, holes] : games_) {
-      for (const TableId& table : tables_named_in(folder, rules_named(rules))) {
-        for (const Metric metric : kMetrics) {
+      for (const probe::TableId& table : probe::tables_named_in(folder, rules_named(rules))) {
+        for (const probe::Metric metric : probe::kMetrics) {
           if (table.board.holes == holes && fs::exists(folder / table.file(metric))) files.push_back({table, metric});
         }
       }
     }
-    std::ranges::sort(files, {}, [](const FileId& file) { return std::pair(build_order(file.table), file.metric); });
+    std::ranges::sort(files, {},
+                      [](const probe::FileId& file) { return std::pair(probe::build_order(file.table), file.metric); });
     return files;
   }
 
   void add_own_tables() {
-    for (const FileId& file : related_files(first())) {
+    for (const probe::FileId& file : related_files(first())) {
       const fs::path path = first() / file.path();
       if (!to_remove_.contains(file) && loses_a_dependency(file, path)) {
         dependents_.push_back(file.path());
@@ -88,17 +91,17 @@ class Removal {
   }
 
   void find_dependents_in(const fs::path& later_folder) {
-    for (const FileId& file : related_files(later_folder)) {
+    for (const probe::FileId& file : related_files(later_folder)) {
       const fs::path path = later_folder / file.path();
       if (!is_of_first_folder(path, file.path()) && loses_a_dependency(file, path))
         dependents_elsewhere_.push_back(path);
     }
   }
 
-  bool loses_a_dependency(const FileId& file, const fs::path& path) {
-    const TableHeader header = header_if_sound(path).value_or(TableHeader{.id = file});
-    return std::ranges::any_of(files_needed_by(file, header.spawn_limit), [&](const FileId& needed) {
-      return is_lost(needed, [&](const TableHeader& copy) {
+  bool loses_a_dependency(const probe::FileId& file, const fs::path& path) {
+    const probe::TableHeader header = probe::header_if_sound(path).value_or(probe::TableHeader{.id = file});
+    return std::ranges::any_of(probe::files_needed_by(file, header.spawn_limit), [&](const probe::FileId& needed) {
+      return is_lost(needed, [&](const probe::TableHeader& copy) {
         return needed.table == file.table ? header.can_be_read_with(copy) : copy.spawn_limit >= header.spawn_limit;
       });
     });
@@ -106,35 +109,35 @@ class Removal {
 
   // Whether the file is being removed with nothing to take its place. A copy in a later folder can take its place if it
   // is equivalent or `is_enough`, and can itself still be read.
-  bool is_lost(const FileId& file, const std::function<bool(const TableHeader&)>& is_enough) {
+  bool is_lost(const probe::FileId& file, const std::function<bool(const probe::TableHeader&)>& is_enough) {
     if (!to_remove_.contains(file)) return false;
-    const std::optional<TableHeader> own = header_if_sound(first() / file.path());
-    return std::ranges::none_of(sound_copies(file), [&](const TableHeader& copy) {
+    const std::optional<probe::TableHeader> own = probe::header_if_sound(first() / file.path());
+    return std::ranges::none_of(sound_copies(file), [&](const probe::TableHeader& copy) {
       const bool is_equivalent = own && copy.is_equivalent_to(*own);
-      return (is_equivalent || is_enough(copy)) && (file.metric == Metric::kWdl || can_be_read(copy));
+      return (is_equivalent || is_enough(copy)) && (file.metric == probe::Metric::kWdl || can_be_read(copy));
     });
   }
 
   // Whether these distances can still be read with one of the wdl files that will remain.
-  bool can_be_read(const TableHeader& distances) {
-    const FileId wdl{distances.id.table, Metric::kWdl};
-    const auto suits = [&](const TableHeader& results) { return distances.can_be_read_with(results); };
-    const std::optional<TableHeader> own =
-        to_remove_.contains(wdl) ? std::nullopt : header_if_sound(first() / wdl.path());
+  bool can_be_read(const probe::TableHeader& distances) {
+    const probe::FileId wdl{distances.id.table, probe::Metric::kWdl};
+    const auto suits = [&](const probe::TableHeader& results) { return distances.can_be_read_with(results); };
+    const std::optional<probe::TableHeader> own =
+        to_remove_.contains(wdl) ? std::nullopt : probe::header_if_sound(first() / wdl.path());
     if (own && suits(*own)) return true;
     if (own && distances.is_hidden_by(*own)) return false;
     return std::ranges::any_of(sound_copies(wdl), suits);
   }
 
   // The headers of the file's copies in the later folders, for those copies whose every byte passes its check.
-  const std::vector<TableHeader>& sound_copies(const FileId& file) {
+  const std::vector<probe::TableHeader>& sound_copies(const probe::FileId& file) {
     const auto [copies, is_new] = sound_copies_.try_emplace(file);
     for (auto folder = folders_.begin() + 1; is_new && folder != folders_.end(); ++folder) {
       const fs::path path = *folder / file.path();
       try {
         if (fs::exists(path) && !is_of_first_folder(path, file.path()))
           copies->second.push_back(check_file_bytes(path, file, reader_));
-      } catch (const FileError& error) {
+      } catch (const probe::FileError& error) {
         job_.on_warning(error);
       }
     }
@@ -144,12 +147,14 @@ class Removal {
   // The proofs that may need the removed files. They may be of other rules than the scope names, since one rule set may
   // use another's tables. No proof needs a dtw file.
   std::vector<ReplayedProof> related_proofs() const {
-    if (std::ranges::all_of(to_remove_, [](const FileId& file) { return file.metric == Metric::kDtw; })) return {};
+    if (std::ranges::all_of(to_remove_, [](const probe::FileId& file) { return file.metric == probe::Metric::kDtw; }))
+      return {};
     std::vector<fs::path> paths;
     for (const Rules& rules : kRuleSets) {
       for (const auto& [owner, holes] : games_) {
         for (const fs::path& folder : rules.tables == owner ? std::span(folders_) : std::span<const fs::path>())
-          std::ranges::copy(proof_files_in(folder / proof_folder(rules, holes)), std::back_inserter(paths));
+          std::ranges::copy(probe::proof_files_in(folder / probe::proof_folder(rules, holes)),
+                            std::back_inserter(paths));
       }
     }
     return replay_proofs(scope_, open_proofs(paths, job_.on_warning), job_, job_.on_warning);
@@ -159,8 +164,8 @@ class Removal {
     std::vector<ReplayedProof> staying = related_proofs();
     std::set<fs::path> lost;
     const auto loses = [&](const ReplayedProof& proof) {
-      const auto is_full = [](const TableHeader& copy) { return !copy.is_partial(); };
-      return std::ranges::any_of(proof.tables, [&](const FileId& file) { return is_lost(file, is_full); }) ||
+      const auto is_full = [](const probe::TableHeader& copy) { return !copy.is_partial(); };
+      return std::ranges::any_of(proof.tables, [&](const probe::FileId& file) { return is_lost(file, is_full); }) ||
              std::ranges::any_of(proof.replay.earlier_proofs,
                                  [&](const fs::path& path) { return lost.contains(path); });
     };
@@ -180,10 +185,10 @@ class Removal {
   const FolderScope& scope_;
   const JobContext& job_;
   const std::vector<fs::path>& folders_;
-  std::set<FileId> to_remove_;
+  std::set<probe::FileId> to_remove_;
   std::set<std::pair<std::string_view, Bitboard>> games_;  // by their rules and holes
-  std::map<FileId, std::vector<TableHeader>> sound_copies_;
-  BlockReader reader_;
+  std::map<probe::FileId, std::vector<probe::TableHeader>> sound_copies_;
+  probe::BlockReader reader_;
   FileList files_;
   std::vector<fs::path> dependents_;
   std::vector<fs::path> dependents_elsewhere_;
@@ -198,7 +203,7 @@ std::string who_needs_them(std::size_t dependents, StillNeeded::Place place) {
 
 StillNeeded::StillNeeded(const std::vector<fs::path>& dependents, std::size_t proofs_among_them, Place where)
     : std::runtime_error(fmt::format("nothing was removed, because {} {} these, such as {}", dependents.size(),
-                                     who_needs_them(dependents.size(), where), path_text(dependents.front()))),
+                                     who_needs_them(dependents.size(), where), system::path_text(dependents.front()))),
       place(where),
       proofs(proofs_among_them) {}
 
@@ -215,4 +220,4 @@ void remove_files(const FileList& files) {
   for (const FileList::Entry& file : files.entries) fs::remove(file.path);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

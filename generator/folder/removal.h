@@ -4,13 +4,13 @@
 #include "generator/folder/file_list.h"
 #include "generator/folder/table_choice.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct RemovalRequest {
   TableChoice choice;
 
   // The other two metrics cannot be read without the wdl, so they go with it.
-  MetricSet metrics = kAllMetrics;
+  probe::MetricSet metrics = probe::kAllMetrics;
 
   // Also removes the tables and proofs of the first folder that need the chosen files.
   bool with_dependents = false;
@@ -34,4 +34,4 @@ FileList files_to_remove(const FolderScope& scope, const RemovalRequest& request
 // can still be used, even if this is interrupted. Throws std::filesystem::filesystem_error.
 void remove_files(const FileList& files);
 
-}  // namespace antibase
+}  // namespace antibase::generator

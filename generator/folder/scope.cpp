@@ -2,7 +2,7 @@
 
 #include "probe/proofs/proof_format.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // `named` is the subfolder of the scope's own rules and board.
@@ -10,15 +10,15 @@ bool is_within(const FolderScope& scope, const std::filesystem::path& subfolder,
   if (scope.named_rules != nullptr && subfolder.parent_path().filename() != named.parent_path().filename())
     return false;
   if (!scope.named_board || subfolder.filename() == named.filename()) return true;
-  const std::optional<Board> board = board_of_folder(path_text(subfolder.filename()));
+  const std::optional<Board> board = probe::board_of_folder(system::path_text(subfolder.filename()));
   return board && scope.named_board->may_become(*board);
 }
 
 }  // namespace
 
-TableId FolderScope::table(Material material) const {
-  check_material(rules(), material);
-  return table_of(rules(), board(), material);
+probe::TableId FolderScope::table(Material material) const {
+  probe::check_material(rules(), material);
+  return probe::table_of(rules(), board(), material);
 }
 
 bool FolderScope::has_table_file(const std::filesystem::path& path) const {
@@ -26,7 +26,7 @@ bool FolderScope::has_table_file(const std::filesystem::path& path) const {
 }
 
 bool FolderScope::has_proof_file(const std::filesystem::path& path) const {
-  return is_within(*this, path.parent_path(), proof_folder(rules(), board().holes));
+  return is_within(*this, path.parent_path(), probe::proof_folder(rules(), board().holes));
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

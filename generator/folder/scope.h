@@ -9,7 +9,7 @@
 
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct FolderScope {
   // The folders are searched in order, and only the first is ever changed. There must be at least one.
@@ -27,7 +27,7 @@ struct FolderScope {
   FolderScope first_folder() const { return {{folders.front()}, named_rules, named_board}; }
 
   // Throws InputError unless the rules allow these men, and a table can hold them.
-  TableId table(Material material) const;
+  probe::TableId table(Material material) const;
 
   // Whether the file is within the scope, judging only by the names of the subfolders that it lies in.
   bool has_table_file(const std::filesystem::path& path) const;
@@ -39,7 +39,7 @@ struct JobProgress {
 
   Stage stage;
   double share_done = 0;  // of the stage
-  std::optional<TableId> table{};
+  std::optional<probe::TableId> table{};
 };
 
 // The resources of a job on folders, and its callbacks. A job throws if it cannot go on at all. For a problem with one
@@ -60,4 +60,4 @@ struct JobContext {
   ProblemObserver on_error = [](const std::runtime_error& /*problem*/) {};
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

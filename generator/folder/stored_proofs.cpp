@@ -1,24 +1,24 @@
 #include "generator/folder/stored_proofs.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 std::vector<std::filesystem::path> proof_paths(const FolderScope& scope, std::string_view ending) {
   std::vector<std::filesystem::path> paths;
   for (const std::filesystem::path& folder : scope.folders) {
-    for (const std::filesystem::path& path : all_proof_files(folder, ending)) {
+    for (const std::filesystem::path& path : probe::all_proof_files(folder, ending)) {
       if (scope.has_proof_file(path)) paths.push_back(path);
     }
   }
   return paths;
 }
 
-std::vector<ProofFile> open_proofs(std::span<const std::filesystem::path> paths, const OnFileError& on_error) {
-  std::vector<ProofFile> proofs;
-  BlockReader reader;
+std::vector<probe::ProofFile> open_proofs(std::span<const std::filesystem::path> paths, const OnFileError& on_error) {
+  std::vector<probe::ProofFile> proofs;
+  probe::BlockReader reader;
   for (const std::filesystem::path& path : paths) {
     try {
       proofs.emplace_back(path, reader);
-    } catch (const FileError& error) {
+    } catch (const probe::FileError& error) {
       on_error(error);
     }
   }
@@ -27,28 +27,28 @@ std::vector<ProofFile> open_proofs(std::span<const std::filesystem::path> paths,
 
 std::filesystem::path name_of_proof(const std::filesystem::path& path) {
   const std::filesystem::path holes = path.parent_path();
-  return kProofsFolder / holes.parent_path().filename() / holes.filename() / path.filename();
+  return probe::kProofsFolder / holes.parent_path().filename() / holes.filename() / path.filename();
 }
 
-std::vector<ReplayedProof> replay_proofs(const FolderScope& scope, std::span<const ProofFile> files,
+std::vector<ReplayedProof> replay_proofs(const FolderScope& scope, std::span<const probe::ProofFile> files,
                                          const JobContext& job, const OnFileError& on_error) {
   double all_positions = 0;
-  for (const ProofFile& file : files) all_positions += static_cast<double>(file.index().positions);
-  ProofStore proofs(scope.folders, job.cache_bytes);
+  for (const probe::ProofFile& file : files) all_positions += static_cast<double>(file.index().positions);
+  probe::ProofStore proofs(scope.folders, job.cache_bytes);
   std::vector<ReplayedProof> replayed;
   double done = 0;
-  for (const ProofFile& file : files) {
+  for (const probe::ProofFile& file : files) {
     const auto positions = static_cast<double>(file.index().positions);
     const auto report = [&](double share) {
       job.on_progress({JobProgress::Stage::kReplayingProofs, (done + (share * positions)) / all_positions});
     };
     try {
       // Each proof gets a new store, so that the store's open files are exactly those that this proof reads.
-      TableStore store(scope.folders, job.cache_bytes);
+      probe::TableStore store(scope.folders, job.cache_bytes);
       ReplayedProof proof{file.path(), check_proof(file, proofs, store, job.threads, report), {}};
-      for (const std::filesystem::path& path : store.open_files()) proof.tables.insert(read_header(path).id);
+      for (const std::filesystem::path& path : store.open_files()) proof.tables.insert(probe::read_header(path).id);
       replayed.push_back(std::move(proof));
-    } catch (const FileError& error) {
+    } catch (const probe::FileError& error) {
       on_error(error);
     }
     done += positions;
@@ -56,4 +56,4 @@ std::vector<ReplayedProof> replay_proofs(const FolderScope& scope, std::span<con
   return replayed;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

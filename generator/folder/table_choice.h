@@ -9,7 +9,7 @@
 #include "generator/folder/scope.h"
 #include "generator/plan/choice.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct TableChoice {
   std::vector<Material> materials{};
@@ -34,12 +34,12 @@ enum class Purpose : std::uint8_t { kBuilding, kBuildingPartial, kStoredTables }
 
 struct ChosenTables {
   // The tables named by a material or a position. It is an error if one of these is needed and is missing.
-  std::set<TableId> named;
+  std::set<probe::TableId> named;
 
   // The tables chosen by a pattern, by their number of men, or by being in a folder.
-  std::set<TableId> matched;
+  std::set<probe::TableId> matched;
 
-  std::vector<TableId> all() const;
+  std::vector<probe::TableId> all() const;
 };
 
 // Thrown if `pawnless` leaves out every table that was chosen.
@@ -52,4 +52,4 @@ class OnlyTablesWithPawns : public InputError {
 ChosenTables choose_tables(const FolderScope& scope, const TableChoice& choice, Purpose purpose,
                            const JobContext::ProblemObserver& on_stray_file);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -6,7 +6,7 @@
 #include "generator/plan/stream_memory.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 constexpr std::uint64_t kMebibyte = 1 << 20;
@@ -38,7 +38,7 @@ void estimate_memory(Plan& plan, int threads) {
 
 // Each thread has its own buffers, so the plan gets fewer threads if that makes it fit.
 void estimate_memory(Plan& plan) {
-  const int asked = std::min(plan.request.threads, most_threads());
+  const int asked = std::min(plan.request.threads, system::most_threads());
   const auto fits_with = [&plan](int threads) {
     estimate_memory(plan, threads);
     return plan.least_memory_bytes() <= plan.request.memory_bytes;
@@ -162,4 +162,4 @@ void allot_memory(Plan& plan) {
   share_out_memory(plan);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -13,7 +13,7 @@
 #include "probe/dependencies.h"
 #include "probe/format/numbering.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Every material that White may have with fewer than `men` men, indexed by its number of men.
@@ -32,26 +32,27 @@ std::vector<std::set<Material>> white_materials(int men, const Rules& rules) {
 
 }  // namespace
 
-std::vector<TableId> tables_for(const Position& position) {
+std::vector<probe::TableId> tables_for(const Position& position) {
   if (game_end(position) || is_dead(position)) return {};
   const int men = count(position.men());
-  if (men > kMostMen) {
-    throw OutOfReach(fmt::format("a table holds at most {} men, and this position has {}", kMostMen, men));
+  if (men > probe::kMostMen) {
+    throw probe::OutOfReach(
+        fmt::format("a table holds at most {} men, and this position has {}", probe::kMostMen, men));
   }
-  if (position.castling_rooks() != 0) throw OutOfReach("tables hold no castling rights");
-  std::set<TableId> tables;
+  if (position.castling_rooks() != 0) throw probe::OutOfReach("tables hold no castling rights");
+  std::set<probe::TableId> tables;
   const MoveList captures = legal_captures(position);
-  if (captures.empty()) tables.insert(table_of(position));
+  if (captures.empty()) tables.insert(probe::table_of(position));
   for (const Move capture : captures) {
-    for (const TableId& table : tables_for(position.after(capture))) tables.insert(table);
+    for (const probe::TableId& table : tables_for(position.after(capture))) tables.insert(table);
   }
   return {tables.begin(), tables.end()};
 }
 
-std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board, Counting counting) {
+std::vector<probe::TableId> tables_up_to(int men, const Rules& rules, const Board& board, Counting counting) {
   const std::vector<std::set<Material>> sides = white_materials(men, rules);
-  std::set<TableId> tables;
-  check_table_count(board, 0);
+  std::set<probe::TableId> tables;
+  probe::check_table_count(board, 0);
   const Bitboard power_ups = board.all_power_ups();
   Bitboard taken = 0;
   do {
@@ -61,9 +62,9 @@ std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& boar
       for (int black = 1; white + black <= most; ++black) {
         for (const Material whites : sides[white]) {
           for (const Material blacks : sides[black])
-            tables.insert(table_of(rules, rest, whites.with(blacks.colors_swapped())));
+            tables.insert(probe::table_of(rules, rest, whites.with(blacks.colors_swapped())));
         }
-        check_table_count(board, tables.size());
+        probe::check_table_count(board, tables.size());
       }
     }
     taken = (taken - power_ups) & power_ups;
@@ -87,8 +88,8 @@ MaterialPattern::MaterialPattern(std::string_view text) : text_(text) {
     } else if (!trimmed({&letter, 1}).empty()) {
       throw refuse(quote({&letter, 1}) + " is not one of K, Q, R, B, N, P, ? and *");
     }
-    if (named_.men() + single_men_[kWhite] + single_men_[kBlack] > kMostMen)
-      throw refuse(fmt::format("a table holds at most {} men", kMostMen));
+    if (named_.men() + single_men_[kWhite] + single_men_[kBlack] > probe::kMostMen)
+      throw refuse(fmt::format("a table holds at most {} men", probe::kMostMen));
   }
   if (color == kWhite) throw refuse("it has no v");
   for (const Color side : kColors) {
@@ -98,10 +99,11 @@ MaterialPattern::MaterialPattern(std::string_view text) : text_(text) {
 }
 
 int MaterialPattern::men() const {
-  return std::min(named_.men() + single_men_[kWhite] + single_men_[kBlack] + stars_[kWhite] + stars_[kBlack], kMostMen);
+  return std::min(named_.men() + single_men_[kWhite] + single_men_[kBlack] + stars_[kWhite] + stars_[kBlack],
+                  probe::kMostMen);
 }
 
-std::vector<TableId> MaterialPattern::tables(int most_men, const Rules& rules, const Board& board) const {
+std::vector<probe::TableId> MaterialPattern::tables(int most_men, const Rules& rules, const Board& board) const {
   const std::vector<std::set<Material>> sides = white_materials(most_men, rules);
   std::array<std::vector<Material>, 2> matching;
   for (int men = 1; men < most_men; ++men) {
@@ -110,10 +112,10 @@ std::vector<TableId> MaterialPattern::tables(int most_men, const Rules& rules, c
       if (matches(side.colors_swapped(), kBlack)) matching[kBlack].push_back(side.colors_swapped());
     }
   }
-  std::set<TableId> tables;
+  std::set<probe::TableId> tables;
   for (const Material whites : matching[kWhite]) {
     for (const Material blacks : matching[kBlack]) {
-      if (whites.men() + blacks.men() <= most_men) tables.insert(table_of(rules, board, whites.with(blacks)));
+      if (whites.men() + blacks.men() <= most_men) tables.insert(probe::table_of(rules, board, whites.with(blacks)));
     }
   }
   return {tables.begin(), tables.end()};
@@ -126,4 +128,4 @@ bool MaterialPattern::matches(Material material, Color color) const {
          });
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

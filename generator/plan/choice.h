@@ -8,17 +8,17 @@
 #include "core/position.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The tables that hold this position's value: its own, or those after the captures that must be made. A finished game
 // and a dead position have none. Throws OutOfReach.
-std::vector<TableId> tables_for(const Position& position);
+std::vector<probe::TableId> tables_for(const Position& position);
 
 enum class Counting : std::uint8_t { kMenAndSpawns, kMenAlone };
 
 // Every table whose men, or men and remaining spawns, number at most `men`, for every subset of the board's power-ups.
-std::vector<TableId> tables_up_to(int men, const Rules& rules, const Board& board,
-                                  Counting counting = Counting::kMenAndSpawns);
+std::vector<probe::TableId> tables_up_to(int men, const Rules& rules, const Board& board,
+                                         Counting counting = Counting::kMenAndSpawns);
 
 // A material in which ? stands for one man, and * for any men or none.
 class MaterialPattern {
@@ -36,7 +36,7 @@ class MaterialPattern {
   bool matches(Material material) const { return matches(material, kWhite) && matches(material, kBlack); }
 
   // The matching tables of at most `most_men` men, on the board with all its power-ups still there.
-  std::vector<TableId> tables(int most_men, const Rules& rules, const Board& board) const;
+  std::vector<probe::TableId> tables(int most_men, const Rules& rules, const Board& board) const;
 
  private:
   bool matches(Material material, Color color) const;
@@ -47,4 +47,4 @@ class MaterialPattern {
   std::array<int, 2> stars_{};
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

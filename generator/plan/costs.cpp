@@ -10,7 +10,7 @@
 #include "generator/solver/solver.h"
 #include "generator/stream/orders.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // `base` is the cost of a slab in a table of four men with no pawn, in antichess on the plain board. The other members
@@ -24,7 +24,7 @@ struct SlabCost {
   double power_ups;
   double power_of_floor;  // holes leave part of each slab empty
 
-  double in(const TableId& table) const {
+  double in(const probe::TableId& table) const {
     return base * std::pow(each_further_man, std::clamp(table.material.men(), 3, 6) - 4) *
            (table.material.pawns() > 0 ? pawns : 1) * (table.rules->royal_king ? royal_king : 1) *
            (table.board.all_power_ups() != 0 ? power_ups : 1) *
@@ -32,7 +32,7 @@ struct SlabCost {
   }
 };
 
-constexpr std::array<SlabCost, kMetrics.size()> kBytesOfASlab{{
+constexpr std::array<SlabCost, probe::kMetrics.size()> kBytesOfASlab{{
     {36, 0.44, 1.9, 1.1, 0.75, 1.6},
     {17, 0.46, 2.4, 3.4, 1.1, 1.9},
     {50, 0.40, 3.7, 1.5, 2.6, 2.1},
@@ -62,7 +62,7 @@ int slow_men(Material material) {
   return slow;
 }
 
-double slabs_sharing(const Numbering& numbering, int first_men) {
+double slabs_sharing(const probe::Numbering& numbering, int first_men) {
   double slabs = 1;
   for (int axis = first_men, alike = 0; axis < numbering.outer_men(); ++axis) {
     alike = numbering.is_like_previous(axis) ? alike + 1 : 1;
@@ -75,7 +75,7 @@ double slabs_sharing(const Numbering& numbering, int first_men) {
   return slabs;
 }
 
-IndexSize index_size(const Numbering& numbering, SymmetrySet symmetries) {
+IndexSize index_size(const probe::Numbering& numbering, SymmetrySet symmetries) {
   IndexSize size;
   for (int axis = 0; axis < numbering.outer_men(); ++axis) size.keys *= count(numbering.domain(axis));
   // Placements on a long diagonal have fewer images than the others.
@@ -84,39 +84,43 @@ IndexSize index_size(const Numbering& numbering, SymmetrySet symmetries) {
   return size;
 }
 
-double estimated_slabs(const TableId& table) { return index_size(Numbering(table), table.symmetries()).slabs; }
+double estimated_slabs(const probe::TableId& table) {
+  return index_size(probe::Numbering(table), table.symmetries()).slabs;
+}
 
-bool is_large(const TableId& table) { return estimated_slabs(table) > 8192; }
+bool is_large(const probe::TableId& table) { return estimated_slabs(table) > 8192; }
 
-std::uint64_t estimated_file_bytes(const FileId& file) {
+std::uint64_t estimated_file_bytes(const probe::FileId& file) {
   constexpr std::uint64_t kLeastBytes = 160;
-  const TableId& table = file.table;
+  const probe::TableId& table = file.table;
   if (table.finished()) return kLeastBytes;
   if (has_fitted_density(table)) return kLeastBytes + static_cast<std::uint64_t>(file_bytes_by_density(file));
   const double slabs = estimated_slabs(table) * (table.one_sided() ? 1 : 2);
   return kLeastBytes + static_cast<std::uint64_t>(slabs * kBytesOfASlab[static_cast<int>(file.metric)].in(table));
 }
 
-double seconds_to_solve(const TableId& table, Metric metric) {
+double seconds_to_solve(const probe::TableId& table, probe::Metric metric) {
   constexpr double kSecondsForFiles = 1e-3;
   if (has_fitted_density(table) && is_streamed({table, metric}))
     return kSecondsForFiles + seconds_to_stream({table, metric});
   return kSecondsForFiles +
          (estimated_slabs(table) *
-          kMicrosecondsOfASlab[metric == Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) / 1e6);
+          kMicrosecondsOfASlab[metric == probe::Metric::kDtw ? 1 : 0].in(table)*factor_of_slow_men(table.material) /
+          1e6);
 }
 
 // Each plane of a slab moves about five times. The captures read it once from the subtables. The replies are written,
 // which moves each cache line twice. They are read again for each of the two leading men whose moves miss the cache.
 // Exits and promotions add two more. The plies read a cache line for each move of each open position, which is
 // estimated from the size of the files.
-double bytes_moved(const FileId& solved) {
+double bytes_moved(const probe::FileId& solved) {
   constexpr double kTimesAPlane = 1 + 2 + 2;
   constexpr double kForAByteOfTheFile = 100;
-  const TableId& table = solved.table;
-  const double planes = solved.metric == Metric::kDtw ? 7 : 2;
+  const probe::TableId& table = solved.table;
+  const double planes = solved.metric == probe::Metric::kDtw ? 7 : 2;
   const std::uint64_t file_bytes =
-      estimated_file_bytes(solved) + (solved.metric == Metric::kDtz ? estimated_file_bytes({table, Metric::kWdl}) : 0);
+      estimated_file_bytes(solved) +
+      (solved.metric == probe::Metric::kDtz ? estimated_file_bytes({table, probe::Metric::kWdl}) : 0);
   return (2 * estimated_slabs(table) * planes * sizeof(Slab) * (kTimesAPlane + (has_quiet_exits(table) ? 2 : 0))) +
          (kForAByteOfTheFile * static_cast<double>(file_bytes));
 }
@@ -129,4 +133,4 @@ std::string size_text(std::uint64_t bytes) {
   return fmt::format("{:.{}f} {}", size, unit > 0 && size < 100 ? 1 : 0, kUnits[unit]);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

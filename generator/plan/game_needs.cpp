@@ -7,7 +7,7 @@
 #include "generator/plan/costs.h"
 #include "probe/dependencies.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // For each kind of power-up, the fraction still on the board at the end of a game. It is measured in the engine's own
@@ -70,7 +70,7 @@ Chances<Material> likely_materials(const Position& position, int men) {
   Chances<Material> chances;
   double all = 0;
   for (const auto& [material, orders] : ways) {
-    if (TableId{&position.rules(), {}, material}.finished()) continue;
+    if (probe::TableId{&position.rules(), {}, material}.finished()) continue;
     chances.push_back({orders, material});
     all += orders;
   }
@@ -100,10 +100,10 @@ Chances<Board> likely_boards(const Position& position, int men) {
 
 // Ranks the unbuilt tables by weight over cost, the best first. A table depends on its own material with every subset
 // of its power-ups, so its cost is estimated from how many of those are missing.
-Chances<TableId> worth_for_cost(const TableWeights& weights, const std::set<TableId>& built) {
+Chances<probe::TableId> worth_for_cost(const TableWeights& weights, const std::set<probe::TableId>& built) {
   std::map<Material, std::vector<Bitboard>> built_subsets;
-  for (const TableId& table : built) built_subsets[table.material].push_back(table.board.all_power_ups());
-  Chances<TableId> ranked;
+  for (const probe::TableId& table : built) built_subsets[table.material].push_back(table.board.all_power_ups());
+  Chances<probe::TableId> ranked;
   for (const auto& [table, weight] : weights) {
     if (built.contains(table)) continue;
     const Bitboard own = table.board.all_power_ups();
@@ -118,33 +118,33 @@ Chances<TableId> worth_for_cost(const TableWeights& weights, const std::set<Tabl
 
 class NextTables {
  public:
-  NextTables(const std::set<TableId>& built, int spawn_limit, double seconds)
+  NextTables(const std::set<probe::TableId>& built, int spawn_limit, double seconds)
       : built_(built), spawn_limit_(spawn_limit), seconds_left_(seconds) {}
 
   // Returns whether there is time for more.
-  bool add(const TableId& table) {
+  bool add(const probe::TableId& table) {
     if (built_.contains(table) || !seen_.insert(table).second) return true;
-    for (const TableId& below : dependencies(table, std::max(spawn_limit_, table.material.men()))) {
+    for (const probe::TableId& below : probe::dependencies(table, std::max(spawn_limit_, table.material.men()))) {
       if (!add(below)) return false;
     }
     tables_.push_back(table);
-    seconds_left_ -= seconds_to_solve(table, Metric::kDtz);
+    seconds_left_ -= seconds_to_solve(table, probe::Metric::kDtz);
     return seconds_left_ > 0;
   }
 
-  const std::vector<TableId>& tables() const { return tables_; }
+  const std::vector<probe::TableId>& tables() const { return tables_; }
 
  private:
-  const std::set<TableId>& built_;
+  const std::set<probe::TableId>& built_;
   int spawn_limit_;
   double seconds_left_;
-  std::set<TableId> seen_;
-  std::vector<TableId> tables_;
+  std::set<probe::TableId> seen_;
+  std::vector<probe::TableId> tables_;
 };
 
 }  // namespace
 
-bool may_arise(const TableId& table, const Position& position) {
+bool may_arise(const probe::TableId& table, const Position& position) {
   const auto may_become = [&](Material later) {
     return std::ranges::all_of(kColors,
                                [&](Color color) { return side_may_become(later, color, position, table.board); });
@@ -159,13 +159,13 @@ TableWeights likely_tables(const Position& position, int men) {
   TableWeights weights;
   for (const auto& [chance_of_board, board] : likely_boards(position, men)) {
     for (const auto& [chance, material] : materials)
-      weights[table_of(position.rules(), board, material)] += chance_of_board * chance;
+      weights[probe::table_of(position.rules(), board, material)] += chance_of_board * chance;
   }
   return weights;
 }
 
-std::vector<TableId> next_tables(const TableWeights& weights, const std::set<TableId>& built, int spawn_limit,
-                                 double seconds) {
+std::vector<probe::TableId> next_tables(const TableWeights& weights, const std::set<probe::TableId>& built,
+                                        int spawn_limit, double seconds) {
   NextTables next(built, spawn_limit, seconds);
   for (const auto& [worth, table] : worth_for_cost(weights, built)) {
     if (!next.add(table)) break;
@@ -173,4 +173,4 @@ std::vector<TableId> next_tables(const TableWeights& weights, const std::set<Tab
   return next.tables();
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

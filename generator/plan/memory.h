@@ -12,7 +12,7 @@
 #include "probe/dependencies.h"
 #include "probe/format/numbering.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct MemoryNeed {
   std::uint64_t slab_bytes = 0;   // from the MemoryPool
@@ -41,15 +41,15 @@ inline MemoryNeed memory_of_planes(double slabs, double planes) {
 inline MemoryNeed memory_of_lists(double slabs, std::size_t bytes) { return MemoryNeed{0, bytes} * slabs; }
 
 // How many planes a slab is expected to have, on average over the table.
-double value_planes(const TableId& table, Metric metric);
+double value_planes(const probe::TableId& table, probe::Metric metric);
 
 MemoryNeed memory_of_index(IndexSize size);
 
 // The lists of blocks of two files that are being read or written, and their buffers.
-MemoryNeed memory_of_block_lists(const Numbering& numbering);
+MemoryNeed memory_of_block_lists(const probe::Numbering& numbering);
 
 // The memory of a table's values in some order of its men, with their index.
-MemoryNeed memory_of_values(IndexSize size, const TableId& table, Metric metric);
+MemoryNeed memory_of_values(IndexSize size, const probe::TableId& table, probe::Metric metric);
 
 // The stream solver's memory for its pages of open positions. What does not fit goes to the scratch file.
 struct PageBudget {
@@ -95,34 +95,34 @@ class MemoryModel {
   explicit MemoryModel(int threads) : threads_(threads) {}
 
   // For dtz or dtw.
-  SolveMemory to_solve(const TableId& table, Metric metric, int spawn_limit);
+  SolveMemory to_solve(const probe::TableId& table, probe::Metric metric, int spawn_limit);
 
   // `loaded` is the memory of a table's values. `transient_for` is the extra memory that is needed while they are being
   // loaded.
-  MemoryNeed loaded(const TableId& table, Metric metric);
-  MemoryNeed transient_for(const TableId& table, Metric metric);
+  MemoryNeed loaded(const probe::TableId& table, probe::Metric metric);
+  MemoryNeed transient_for(const probe::TableId& table, probe::Metric metric);
 
   // The tables that taking a power-up leads to.
-  Loading after_power_ups(const TableId& table, Metric metric, int spawn_limit);
+  Loading after_power_ups(const probe::TableId& table, probe::Metric metric, int spawn_limit);
 
   int threads() const { return threads_; }
 
  private:
-  Loading subtables(const Numbering& numbering, const SplitTargets& targets, Metric metric);
-  Loading subtables(const Numbering& numbering, std::span<const TableSide> targets, Metric metric);
-  Loading subtables_of_captures(const Numbering& numbering, Metric metric);
-  Loading part(const Numbering& view, SymmetrySet symmetries, Metric metric);
-  Loading promotions(const TableId& parent, Color promoter, Metric metric);
+  Loading subtables(const probe::Numbering& numbering, const probe::SplitTargets& targets, probe::Metric metric);
+  Loading subtables(const probe::Numbering& numbering, std::span<const probe::TableSide> targets, probe::Metric metric);
+  Loading subtables_of_captures(const probe::Numbering& numbering, probe::Metric metric);
+  Loading part(const probe::Numbering& view, SymmetrySet symmetries, probe::Metric metric);
+  Loading promotions(const probe::TableId& parent, Color promoter, probe::Metric metric);
 
   int threads_;
-  std::map<FileId, MemoryNeed> loaded_;
-  std::map<FileId, MemoryNeed> transient_;
+  std::map<probe::FileId, MemoryNeed> loaded_;
+  std::map<probe::FileId, MemoryNeed> transient_;
   struct PromotionKey {
-    FileId parent;
+    probe::FileId parent;
     Color promoter;
     auto operator<=>(const PromotionKey&) const = default;
   };
   std::map<PromotionKey, Loading> promotions_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -12,35 +12,35 @@
 #include "probe/format/table_file.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 std::vector<Job> jobs_for(const BuildRequest& request) {
-  SpawnLimits limits;
+  probe::SpawnLimits limits;
   if (request.spawn_limits) {
-    limits = [&](const TableId& table) {
+    limits = [&](const probe::TableId& table) {
       return std::max(request.spawn_limits(table), request.stored_spawn_limit(table));
     };
   }
-  DependencyMap needs;
-  for (const TableId& root : request.tables) add_dependencies(root, needs, limits);
-  std::vector<decltype(build_order({}))> order;
+  probe::DependencyMap needs;
+  for (const probe::TableId& root : request.tables) probe::add_dependencies(root, needs, limits);
+  std::vector<decltype(probe::build_order({}))> order;
   order.reserve(needs.size());
-  for (const auto& [table, below] : needs) order.push_back(build_order(table));
+  for (const auto& [table, below] : needs) order.push_back(probe::build_order(table));
   std::ranges::sort(order);
   std::vector<Job> jobs;
-  std::map<TableId, std::size_t> places;
+  std::map<probe::TableId, std::size_t> places;
   for (const auto& key : order) {
-    const auto& table = std::get<TableId>(key);
-    const Dependencies& own = needs[table];
+    const auto& table = std::get<probe::TableId>(key);
+    const probe::Dependencies& own = needs[table];
     places[table] = jobs.size();
     Job& job = jobs.emplace_back(Job{table, own.spawn_limit});
-    for (const TableId& below : own.tables) job.dependencies.push_back(places.at(below));
+    for (const probe::TableId& below : own.tables) job.dependencies.push_back(places.at(below));
   }
   return jobs;
 }
 
-bool is_in(const std::filesystem::path& folder, const FileId& file) {
+bool is_in(const std::filesystem::path& folder, const probe::FileId& file) {
   std::error_code unreachable;
   return std::filesystem::exists(folder / file.path(), unreachable);
 }
@@ -48,41 +48,42 @@ bool is_in(const std::filesystem::path& folder, const FileId& file) {
 // Whether a reader can use a dtz file of this table only through the build's wdl file, and that wdl file is about to be
 // written or does not suit it. The dtz is then built even if it was not asked for, so that no answer is lost.
 bool must_replace_dtz(const BuildRequest& request, const Job& job) {
-  const FileId wdl{job.table, Metric::kWdl};
-  const FileId dtz{job.table, Metric::kDtz};
+  const probe::FileId wdl{job.table, probe::Metric::kWdl};
+  const probe::FileId dtz{job.table, probe::Metric::kDtz};
   const auto is_at_risk_in = [&](const std::filesystem::path& folder) {
     if (!is_in(folder, dtz)) return false;
     const bool is_first = &folder == &request.folder;
     if (!is_first && (is_in(folder, wdl) || !is_in(request.folder, wdl))) return false;
-    if (job.needs(Metric::kWdl)) return true;
-    const std::optional<TableHeader> header = header_if_sound(folder / dtz.path());
+    if (job.needs(probe::Metric::kWdl)) return true;
+    const std::optional<probe::TableHeader> header = probe::header_if_sound(folder / dtz.path());
     // Replacing a partial file would mean solving the whole table again, which is for the request to ask.
     if (!header || header->is_partial()) return false;
-    return header->is_tied_to_its_wdl() && !header->can_be_read_with(read_header(request.folder / wdl.path()));
+    return header->is_tied_to_its_wdl() && !header->can_be_read_with(probe::read_header(request.folder / wdl.path()));
   };
   return is_at_risk_in(request.folder) || std::ranges::any_of(request.later_folders, is_at_risk_in);
 }
 
-void find_missing(Job& job, const BuildRequest& request, MetricSet wanted) {
-  const auto is_left_out = [&](Metric metric) {
-    return metric == Metric::kDtw && request.without_dtw.contains(job.table);
+void find_missing(Job& job, const BuildRequest& request, probe::MetricSet wanted) {
+  const auto is_left_out = [&](probe::Metric metric) {
+    return metric == probe::Metric::kDtw && request.without_dtw.contains(job.table);
   };
-  for (const Metric metric : kMetrics) {
+  for (const probe::Metric metric : probe::kMetrics) {
     if (is_left_out(metric)) continue;
     const bool is_wanted = wanted.contains(metric) ||
                            (request.rewrites && is_in(request.folder, {job.table, metric})) ||
-                           (metric == Metric::kDtz && must_replace_dtz(request, job));
+                           (metric == probe::Metric::kDtz && must_replace_dtz(request, job));
     if (is_wanted && !request.has({job.table, metric}, job.spawn_limit)) job.missing.add(metric);
   }
   // A partial table's dependencies may decide more than when it was built, and its files must agree with each other. So
   // if one file is built, its other partial files are built again too.
   const bool starts_afresh = job.is_partial() && !job.is_done();
-  const bool has_new_results = starts_afresh || (job.needs(Metric::kWdl) && job.table.may_spawn());
-  for (const Metric metric : kMetrics) {
+  const bool has_new_results = starts_afresh || (job.needs(probe::Metric::kWdl) && job.table.may_spawn());
+  for (const probe::Metric metric : probe::kMetrics) {
     if (is_left_out(metric)) continue;
     const bool is_outdated =
         has_new_results &&
-        stored_spawn_limit(request.folder / job.table.file(metric)).value_or(kNoSpawnLimit) != kNoSpawnLimit;
+        probe::stored_spawn_limit(request.folder / job.table.file(metric)).value_or(probe::kNoSpawnLimit) !=
+            probe::kNoSpawnLimit;
     if (is_outdated || (starts_afresh && wanted.contains(metric))) job.missing.add(metric);
     if (job.needs(metric)) job.disk_bytes += estimated_file_bytes({job.table, metric});
   }
@@ -97,13 +98,13 @@ void add_solves(Plan& plan) {
     // A table is solved for dtw after it is solved for dtz, so this list carries over from the first metric to the
     // second.
     std::vector<std::size_t> awaited;
-    for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
-      const int place = metric == Metric::kDtw ? 1 : 0;
+    for (const probe::Metric metric : {probe::Metric::kDtz, probe::Metric::kDtw}) {
+      const int place = metric == probe::Metric::kDtw ? 1 : 0;
       for (const std::size_t below : job.dependencies)
         std::ranges::copy(completed_by[below][place], std::back_inserter(awaited));
       std::ranges::sort(awaited);
       awaited.erase(std::ranges::unique(awaited).begin(), awaited.end());
-      if (job.needs(metric) || (metric == Metric::kDtz && job.needs(Metric::kWdl))) {
+      if (job.needs(metric) || (metric == probe::Metric::kDtz && job.needs(probe::Metric::kWdl))) {
         plan.solves.push_back({number,
                                metric,
                                awaited,
@@ -138,49 +139,49 @@ double Plan::core_seconds() const {
   return seconds;
 }
 
-bool BuildRequest::has(const FileId& file, int spawn_limit) const {
+bool BuildRequest::has(const probe::FileId& file, int spawn_limit) const {
   if (damaged.contains(file) || !is_in(folder, file)) return false;
   try {
-    const TableHeader header = read_header(folder / file.path(), file);
+    const probe::TableHeader header = probe::read_header(folder / file.path(), file);
     if ((rewrites && !header.is_in_current_format()) || header.spawn_limit < spawn_limit) return false;
     if (!header.is_tied_to_its_wdl()) return true;
-    const FileId wdl{file.table, Metric::kWdl};
-    return has(wdl, spawn_limit) && header.can_be_read_with(read_header(folder / wdl.path()));
-  } catch (const FileError& error) {
-    if (error.fault() != Fault::kDamagedFile && error.fault() != Fault::kMissingTable) throw;
+    const probe::FileId wdl{file.table, probe::Metric::kWdl};
+    return has(wdl, spawn_limit) && header.can_be_read_with(probe::read_header(folder / wdl.path()));
+  } catch (const probe::FileError& error) {
+    if (error.fault() != probe::Fault::kDamagedFile && error.fault() != probe::Fault::kMissingTable) throw;
     return false;
   }
 }
 
-Checkpoint BuildRequest::checkpoint_of(const FileId& solved, MetricSet files, int spawn_limit) const {
+Checkpoint BuildRequest::checkpoint_of(const probe::FileId& solved, probe::MetricSet files, int spawn_limit) const {
   return {scratch_for(solved.table), solved, {files, spawn_limit}, *disk, checkpoint_pause};
 }
 
-int BuildRequest::stored_spawn_limit(const TableId& table) const {
+int BuildRequest::stored_spawn_limit(const probe::TableId& table) const {
   int limit = 0;
-  for (const Metric metric : kMetrics)
-    limit = std::max(limit, antibase::stored_spawn_limit(folder / table.file(metric)).value_or(0));
+  for (const probe::Metric metric : probe::kMetrics)
+    limit = std::max(limit, probe::stored_spawn_limit(folder / table.file(metric)).value_or(0));
   return limit;
 }
 
-int spawn_limit_for(std::span<const TableId> tables) {
+int spawn_limit_for(std::span<const probe::TableId> tables) {
   int men = 0;
-  for (const TableId& table : tables) men = std::max(men, table.material.men());
+  for (const probe::TableId& table : tables) men = std::max(men, table.material.men());
   return men;
 }
 
 Plan make_plan(BuildRequest request) {
   Plan plan{.request = std::move(request), .jobs = {}};
   plan.jobs = jobs_for(plan.request);
-  MetricSet of_all = plan.request.metrics;
-  of_all.add(Metric::kWdl);
-  std::vector<MetricSet> wanted(plan.jobs.size(), of_all);
+  probe::MetricSet of_all = plan.request.metrics;
+  of_all.add(probe::Metric::kWdl);
+  std::vector<probe::MetricSet> wanted(plan.jobs.size(), of_all);
   for (std::size_t number = plan.jobs.size(); number-- > 0;) {
     Job& job = plan.jobs[number];
-    if (results_need_dtz(job.table)) wanted[number].add(Metric::kDtz);
+    if (probe::results_need_dtz(job.table)) wanted[number].add(probe::Metric::kDtz);
     find_missing(job, plan.request, wanted[number]);
     plan.disk_bytes += job.disk_bytes;
-    if (job.needs(Metric::kDtw)) wanted[number].add(Metric::kDtw);
+    if (job.needs(probe::Metric::kDtw)) wanted[number].add(probe::Metric::kDtw);
     for (const std::size_t dependency : job.dependencies) wanted[dependency].add(wanted[number]);
   }
   add_solves(plan);
@@ -191,52 +192,55 @@ Plan make_plan(BuildRequest request) {
 void check_memory(const Plan& plan) {
   if (plan.tables_to_build() == 0) return;
   const Job& largest = *std::ranges::max_element(plan.jobs, {}, [](const Job& job) { return job.memory.total(); });
-  const bool spawned = std::ranges::all_of(
-      plan.request.tables, [&](const TableId& wanted) { return wanted.material.men() < largest.table.material.men(); });
+  const bool spawned = std::ranges::all_of(plan.request.tables, [&](const probe::TableId& wanted) {
+    return wanted.material.men() < largest.table.material.men();
+  });
   const std::string name = largest.table.description() + (spawned ? ", which the spawns lead to," : "");
-  const auto check_slabs = [&](Metric metric) {
+  const auto check_slabs = [&](probe::Metric metric) {
     const auto is_too_large = [&](const Solve& solve) {
       return solve.metric == metric && has_too_many_slabs(plan, solve);
     };
     if (std::ranges::none_of(plan.solves, is_too_large)) return;
-    throw OutOfReach(fmt::format("{} has too many positions for one table on this board; use fewer men", name));
+    throw probe::OutOfReach(fmt::format("{} has too many positions for one table on this board; use fewer men", name));
   };
-  check_slabs(Metric::kDtz);
+  check_slabs(probe::Metric::kDtz);
   if (const std::uint64_t needed = plan.least_memory_bytes(); needed > plan.request.memory_bytes) {
     MemoryNeed for_dtz;
     for (const Solve& solve : plan.solves) {
-      if (solve.metric == Metric::kDtz) for_dtz = greater_of(for_dtz, solve.memory.with_strips(1));
+      if (solve.metric == probe::Metric::kDtz) for_dtz = greater_of(for_dtz, solve.memory.with_strips(1));
     }
     const std::uint64_t without_dtw = plan.fixed_bytes() + for_dtz.total();
     throw ShortOfMemory(fmt::format("{} needs about {} of memory, and the limit is {}", name, size_text(needed),
                                     size_text(plan.request.memory_bytes)),
                         without_dtw <= plan.request.memory_bytes ? std::optional(without_dtw) : std::nullopt);
   }
-  check_slabs(Metric::kDtw);
+  check_slabs(probe::Metric::kDtw);
 }
 
 void check_fit(const Plan& plan) {
   check_memory(plan);
-  const std::optional<std::uint64_t> free_bytes = free_disk_bytes(plan.request.folder);
+  const std::optional<std::uint64_t> free_bytes = system::free_disk_bytes(plan.request.folder);
   // The estimate is rough, and a full disk loses nothing, so only a clear shortage is refused.
   if (free_bytes && plan.disk_bytes / 2 > *free_bytes) {
     throw ShortOfDisk(fmt::format("{} tables need about {} of disk, and {} has {} free", plan.tables_to_build(),
-                                  size_text(plan.disk_bytes), path_text(plan.request.folder), size_text(*free_bytes)));
+                                  size_text(plan.disk_bytes), system::path_text(plan.request.folder),
+                                  size_text(*free_bytes)));
   }
   const std::filesystem::path& scratch = plan.request.scratch.empty() ? plan.request.folder : plan.request.scratch;
-  const std::optional<std::uint64_t> free_scratch = free_disk_bytes(scratch);
+  const std::optional<std::uint64_t> free_scratch = system::free_disk_bytes(scratch);
   if (free_scratch && plan.spilled_bytes / 4 > *free_scratch) {
     throw ShortOfScratch(fmt::format("the build needs about {} of scratch space, and {} has {} free",
-                                     size_text(plan.spilled_bytes), path_text(scratch), size_text(*free_scratch)));
+                                     size_text(plan.spilled_bytes), system::path_text(scratch),
+                                     size_text(*free_scratch)));
   }
 }
 
 BuildRequest what_fits(const Plan& plan) {
   // The solves for dtz come first, so that no dtw crowds one out.
-  std::set<std::tuple<Metric, std::uint64_t, std::size_t>> in_turn;
+  std::set<std::tuple<probe::Metric, std::uint64_t, std::size_t>> in_turn;
   for (const Solve& solve : plan.solves)
     in_turn.emplace(solve.metric, solve.memory.with_strips(1).total(), in_turn.size());
-  std::vector<MetricSet> too_large(plan.jobs.size());
+  std::vector<probe::MetricSet> too_large(plan.jobs.size());
   MemoryNeed greatest;
   for (const auto& [metric, bytes, number] : in_turn) {
     const Solve& solve = plan.solves[number];
@@ -247,17 +251,17 @@ BuildRequest what_fits(const Plan& plan) {
       too_large[solve.job].add(metric);
     }
   }
-  const std::set<TableId> asked(plan.request.tables.begin(), plan.request.tables.end());
+  const std::set<probe::TableId> asked(plan.request.tables.begin(), plan.request.tables.end());
   BuildRequest request = plan.request;
   request.tables.clear();
   for (std::size_t number = 0; number < plan.jobs.size(); ++number) {
     const Job& job = plan.jobs[number];
     for (const std::size_t below : job.dependencies) too_large[number].add(too_large[below]);
-    if (too_large[number].contains(Metric::kDtz)) continue;
-    if (too_large[number].contains(Metric::kDtw)) request.without_dtw.insert(job.table);
+    if (too_large[number].contains(probe::Metric::kDtz)) continue;
+    if (too_large[number].contains(probe::Metric::kDtw)) request.without_dtw.insert(job.table);
     if (asked.contains(job.table)) request.tables.push_back(job.table);
   }
   return request;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

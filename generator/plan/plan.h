@@ -17,23 +17,23 @@
 #include "probe/dependencies.h"
 #include "system/disk.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 class Checkpoint;
 
 struct BuildRequest {
   std::filesystem::path folder;
-  std::vector<TableId> tables;
+  std::vector<probe::TableId> tables;
 
   // The wdl file is always built, since the other two cannot be used without it.
-  MetricSet metrics = kAllMetrics;
+  probe::MetricSet metrics = probe::kAllMetrics;
   int threads = 1;
   std::uint64_t memory_bytes = 0;
-  const Disk* disk = &real_disk();
+  const system::Disk* disk = &system::real_disk();
 
   // These files are built again even though their headers are sound. Each stays in place until its replacement is
   // complete.
-  std::set<FileId> damaged{};
+  std::set<probe::FileId> damaged{};
 
   // Whether files that are not in the current format are built again too, even if `metrics` does not name their metric.
   bool rewrites = false;
@@ -44,11 +44,11 @@ struct BuildRequest {
 
   // If set, it gives the spawn limits of partial tables. A table never gets a lower limit than its files in the folder
   // already have.
-  SpawnLimits spawn_limits{};
+  probe::SpawnLimits spawn_limits{};
 
   // These tables get no dtw file, whatever `metrics` says. The set must also hold every table that leads to one of
   // them.
-  std::set<TableId> without_dtw{};
+  std::set<probe::TableId> without_dtw{};
 
   // The folder for checkpoints, and for data that does not fit in memory. If it is empty, each table's own folder is
   // used.
@@ -60,32 +60,33 @@ struct BuildRequest {
 
   double least_cubes_of_strip = kLeastCubesOfStrip;
 
-  bool streams(const FileId& solved) const { return is_streamed(solved, least_slabs_to_stream); }
-  std::filesystem::path scratch_for(const TableId& table) const {
+  bool streams(const probe::FileId& solved) const { return is_streamed(solved, least_slabs_to_stream); }
+  std::filesystem::path scratch_for(const probe::TableId& table) const {
     return scratch.empty() ? folder / table.folder() : scratch;
   }
-  Checkpoint checkpoint_of(const FileId& solved, MetricSet files = {}, int spawn_limit = kNoSpawnLimit) const;
+  Checkpoint checkpoint_of(const probe::FileId& solved, probe::MetricSet files = {},
+                           int spawn_limit = probe::kNoSpawnLimit) const;
 
   // Whether the folder has this file in a state that needs no building: its header is sound, its spawn limit is high
   // enough, and it is not to be replaced. Throws FileError for a file that must not be overwritten.
-  bool has(const FileId& file, int spawn_limit) const;
+  bool has(const probe::FileId& file, int spawn_limit) const;
 
   // The highest spawn limit among the table's files in the folder, or 0 if it has none.
-  int stored_spawn_limit(const TableId& table) const;
+  int stored_spawn_limit(const probe::TableId& table) const;
 };
 
 // The spawn limit that allows no more men than the largest of these tables has.
-int spawn_limit_for(std::span<const TableId> tables);
+int spawn_limit_for(std::span<const probe::TableId> tables);
 
-inline SpawnLimits same_spawn_limit(int limit) {
-  return [limit](const TableId& /*table*/) { return limit; };
+inline probe::SpawnLimits same_spawn_limit(int limit) {
+  return [limit](const probe::TableId& /*table*/) { return limit; };
 }
 
 // One table of a plan, with the files that it lacks and the estimated cost of building them.
 struct Job {
-  TableId table;
-  int spawn_limit = kNoSpawnLimit;
-  MetricSet missing{};
+  probe::TableId table;
+  int spawn_limit = probe::kNoSpawnLimit;
+  probe::MetricSet missing{};
   std::vector<std::size_t> dependencies{};  // indexes of earlier jobs in the plan
 
   // These estimates are all zero if no file is missing.
@@ -95,18 +96,20 @@ struct Job {
   std::uint64_t scratch_bytes = 0;
   double seconds = 0;  // on one core
 
-  bool needs(Metric metric) const { return missing.contains(metric); }
+  bool needs(probe::Metric metric) const { return missing.contains(metric); }
   bool is_done() const { return missing.empty(); }
-  bool is_partial() const { return spawn_limit != kNoSpawnLimit; }
+  bool is_partial() const { return spawn_limit != probe::kNoSpawnLimit; }
 };
 
 // The metric of the solve that writes this file. Solving for dtz gives the wdl file too.
-constexpr Metric solved_for(Metric file) { return file == Metric::kDtw ? Metric::kDtw : Metric::kDtz; }
+constexpr probe::Metric solved_for(probe::Metric file) {
+  return file == probe::Metric::kDtw ? probe::Metric::kDtw : probe::Metric::kDtz;
+}
 
 // A job's table, solved for dtz or for dtw.
 struct Solve {
   std::size_t job;
-  Metric metric;
+  probe::Metric metric;
   std::vector<std::size_t> after;  // earlier solves, whose files it reads
   SolveMemory memory;
   double seconds;
@@ -155,20 +158,20 @@ struct Plan {
 // could build the tables, and FileError for a file that must not be overwritten, such as a misplaced or newer one.
 Plan make_plan(BuildRequest request);
 
-struct ShortOfMemory : OutOfReach {
+struct ShortOfMemory : probe::OutOfReach {
   ShortOfMemory(const std::string& what, std::optional<std::uint64_t> without_dtw)
-      : OutOfReach(what), bytes_without_dtw(without_dtw) {}
+      : probe::OutOfReach(what), bytes_without_dtw(without_dtw) {}
 
   // The memory needed without the dtw files. It is set only if that would fit.
   std::optional<std::uint64_t> bytes_without_dtw;
 };
 
-struct ShortOfDisk : OutOfReach {
-  using OutOfReach::OutOfReach;
+struct ShortOfDisk : probe::OutOfReach {
+  using probe::OutOfReach::OutOfReach;
 };
 
-struct ShortOfScratch : OutOfReach {
-  using OutOfReach::OutOfReach;
+struct ShortOfScratch : probe::OutOfReach {
+  using probe::OutOfReach::OutOfReach;
 };
 
 // Throws OutOfReach if the plan needs more memory than its request allows.
@@ -181,4 +184,4 @@ void check_fit(const Plan& plan);
 // whose dtw alone is too large keeps its other metrics.
 BuildRequest what_fits(const Plan& plan);
 
-}  // namespace antibase
+}  // namespace antibase::generator

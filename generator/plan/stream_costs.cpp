@@ -8,7 +8,7 @@
 #include "generator/solver/solver.h"
 #include "generator/stream/orders.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 constexpr std::array kFittedKinds{kKing, kQueen, kRook, kBishop, kKnight};
@@ -78,7 +78,7 @@ Material with_kings_for_pawns(Material material) {
   return material;
 }
 
-double density_of(const TableId& table) {
+double density_of(const probe::TableId& table) {
   const Material men = table.material;
   const double plain = table.rules->royal_king
                            ? kRoyalBytesOfASlab
@@ -88,48 +88,50 @@ double density_of(const TableId& table) {
   return plain * std::pow(count(table.board.floor()) / double{kSquares}, 1.7);
 }
 
-double slabs_of_plies(const TableId& table) { return index_size(order_for_plies(table), table.symmetries()).slabs; }
+double slabs_of_plies(const probe::TableId& table) {
+  return index_size(order_for_plies(table), table.symmetries()).slabs;
+}
 
-double microseconds_to_find_open(const FileId& solved) {
-  const TableId& table = solved.table;
+double microseconds_to_find_open(const probe::FileId& solved) {
+  const probe::TableId& table = solved.table;
   const bool has_pawns = table.material.pawns() > 0;
-  if (solved.metric == Metric::kDtw) return kDtwMicrosecondsOfASlab[has_pawns ? 1 : 0] * slabs_of_plies(table);
+  if (solved.metric == probe::Metric::kDtw) return kDtwMicrosecondsOfASlab[has_pawns ? 1 : 0] * slabs_of_plies(table);
   if (has_pawns) return kPawnMicrosecondsOfASlab * slabs_of_plies(table);
   double told_apart = 1.0 / count(table.symmetries());
   for (int man = 0; man < table.material.men() - 2; ++man) told_apart *= count(table.board.floor()) - man;
-  return 1.2 * told_apart / std::pow(Numbering(table).like_orders(), 0.25);
+  return 1.2 * told_apart / std::pow(probe::Numbering(table).like_orders(), 0.25);
 }
 
 }  // namespace
 
-bool has_fitted_density(const TableId& table) {
+bool has_fitted_density(const probe::TableId& table) {
   return table.board.all_power_ups() == 0 &&
-         (is_streamed({table, Metric::kDtz}) ||
+         (is_streamed({table, probe::Metric::kDtz}) ||
           (!table.rules->royal_king && estimated_slabs(table) >= kLeastSlabsToStream));
 }
 
-double file_bytes_by_density(const FileId& file) {
-  const TableId& table = file.table;
+double file_bytes_by_density(const probe::FileId& file) {
+  const probe::TableId& table = file.table;
   const std::array shares{0.63, 0.37, kDtwBytes[table.material.pawns() > 0 ? 1 : 0]};
   return shares[static_cast<int>(file.metric)] * estimated_slabs(table) * density_of(table) /
-         (table.one_sided() ? 2 : 1) / (Numbering(table).inner_pair() ? 2 : 1);
+         (table.one_sided() ? 2 : 1) / (probe::Numbering(table).inner_pair() ? 2 : 1);
 }
 
-double seconds_to_stream(const FileId& solved) {
-  const TableId& table = solved.table;
+double seconds_to_stream(const probe::FileId& solved) {
+  const probe::TableId& table = solved.table;
   const double open = 0.3 * slabs_of_plies(table) * std::pow(density_of(table), 0.82) *
-                      (solved.metric == Metric::kDtw ? kDtwFactor : 1);
+                      (solved.metric == probe::Metric::kDtw ? kDtwFactor : 1);
   return (microseconds_to_find_open(solved) + open) * (table.rules->royal_king ? kRoyalTime : 1) / 1e6;
 }
 
-std::uint64_t estimated_open_bytes(const FileId& solved, double slabs) {
-  const TableId& table = solved.table;
+std::uint64_t estimated_open_bytes(const probe::FileId& solved, double slabs) {
+  const probe::TableId& table = solved.table;
   // Each page has a partly used chunk for each of its sets and lists.
   const double partly_used = 30'000 * std::sqrt(slabs);
   const double open = 25 * slabs * std::pow(density_of(table), 0.75) * (table.rules->royal_king ? kRoyalPages : 1) /
-                      (Numbering(table).inner_pair() ? 2 : 1);
+                      (probe::Numbering(table).inner_pair() ? 2 : 1);
   return static_cast<std::uint64_t>((partly_used + open) * (has_quiet_exits(table) ? kPawnPages : 1) *
-                                    (solved.metric == Metric::kDtw ? kDtwFactor : 1));
+                                    (solved.metric == probe::Metric::kDtw ? kDtwFactor : 1));
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -5,18 +5,18 @@
 
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Whether file_bytes_by_density and seconds_to_stream are valid for the table. The first is valid whichever solver
 // builds it.
-bool has_fitted_density(const TableId& table);
+bool has_fitted_density(const probe::TableId& table);
 
-double file_bytes_by_density(const FileId& file);
+double file_bytes_by_density(const probe::FileId& file);
 
 // On one core.
-double seconds_to_stream(const FileId& solved);
+double seconds_to_stream(const probe::FileId& solved);
 
 // The peak memory of the pages of open positions, for a wave with this many slabs.
-std::uint64_t estimated_open_bytes(const FileId& solved, double slabs);
+std::uint64_t estimated_open_bytes(const probe::FileId& solved, double slabs);
 
-}  // namespace antibase
+}  // namespace antibase::generator

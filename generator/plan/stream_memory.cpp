@@ -10,7 +10,7 @@
 #include "generator/stream/slices.h"
 #include "probe/format/omissions.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // One thread's working slabs, and the open positions that it has yet to deliver to their pages.
@@ -19,17 +19,17 @@ constexpr MemoryNeed kStreamer{0, (std::size_t{1} << 20) + (2 * kMostWaitingByte
 // Two sets of each side may be read at once.
 constexpr int kMostPinnedPages = 4 * PageReader::kMostFullPages;
 
-IndexSize size_of(const Numbering& numbering) { return index_size(numbering, numbering.symmetries()); }
+IndexSize size_of(const probe::Numbering& numbering) { return index_size(numbering, numbering.symmetries()); }
 
 // The most that a page of any set can take.
-std::uint64_t page_bytes_of(PageGrid grid, Metric metric) {
-  return most_page_bytes(grid.cubes_in_page()) * (metric == Metric::kDtw ? 4 : 1);
+std::uint64_t page_bytes_of(PageGrid grid, probe::Metric metric) {
+  return most_page_bytes(grid.cubes_in_page()) * (metric == probe::Metric::kDtw ? 4 : 1);
 }
 
 PageGrid grid_of(double cubes) { return PageGrid(static_cast<CubeId>(cubes) + 1); }
 
 // The memory of an index of `cubes` cubes, and of the directories of `sets` packed sets over it.
-MemoryNeed memory_of_packed_sets(const Numbering& order, double cubes, int sets) {
+MemoryNeed memory_of_packed_sets(const probe::Numbering& order, double cubes, int sets) {
   constexpr std::size_t kBytesOfAPage = 512;
   return memory_of_index({size_of(numbering_of_cubes(order)).keys, cubes}) +
          memory_of_lists(cubes * sets, sizeof(PackedCube)) +
@@ -38,7 +38,7 @@ MemoryNeed memory_of_packed_sets(const Numbering& order, double cubes, int sets)
 
 // The memory of the largest range that groups_of returns, with `planes` planes for each slab. An arena takes up to a
 // sixteenth more than it needs.
-MemoryNeed memory_of_group(const Numbering& order, int men, double all_cubes, double planes) {
+MemoryNeed memory_of_group(const probe::Numbering& order, int men, double all_cubes, double planes) {
   const double run = men == 0 ? all_cubes : slabs_sharing(numbering_of_cubes(order), men);
   const double cubes = std::max(run, std::min<double>(all_cubes / 4, kMostCubesOfGroup));
   return memory_of_planes(cubes * kSquares, planes * 17 / 16) +
@@ -46,11 +46,12 @@ MemoryNeed memory_of_group(const Numbering& order, int men, double all_cubes, do
 }
 
 // A group stores no plane of wins, but wastes the end of each chunk.
-double planes_of_distances(const TableId& table) { return value_planes(table, Metric::kDtw) - 1; }
+double planes_of_distances(const probe::TableId& table) { return value_planes(table, probe::Metric::kDtw) - 1; }
 
-MemoryNeed memory_of_replies(const FileId& solved, const Numbering& order, Color mover, double cubes, int threads) {
-  const TableId& table = solved.table;
-  if (solved.metric == Metric::kDtw)
+MemoryNeed memory_of_replies(const probe::FileId& solved, const probe::Numbering& order, Color mover, double cubes,
+                             int threads) {
+  const probe::TableId& table = solved.table;
+  if (solved.metric == probe::Metric::kDtw)
     return memory_of_group(order, men_of_distance_group(order), cubes, planes_of_distances(table));
   const bool is_in_place = streams_in_place(solved);
   const int men = is_in_place ? table.material.pawns() : men_of_group(order, mover);
@@ -64,8 +65,8 @@ MemoryNeed memory_of_replies(const FileId& solved, const Numbering& order, Color
 
 }  // namespace
 
-const SliceCounts& StreamMemoryModel::slice_counts(const TableId& table) {
-  const Numbering files(table);
+const SliceCounts& StreamMemoryModel::slice_counts(const probe::TableId& table) {
+  const probe::Numbering files(table);
   const Material men = table.material;
   const auto [known, is_new] = slice_counts_.try_emplace(
       {table.board, men.count({kWhite, kPawn}), men.count({kBlack, kPawn}), slabs_sharing(files, men.pawns())});
@@ -75,7 +76,7 @@ const SliceCounts& StreamMemoryModel::slice_counts(const TableId& table) {
   for (const StreamWave& wave : stream_waves(table, least_cubes_of_strip_)) {
     counts.of_wave = std::max(counts.of_wave, static_cast<double>(wave.slices.placements.size()));
     counts.has_one_strip = wave.strip == 0;
-    for (const AxisSquares& squares : wave.slices.placements)
+    for (const probe::AxisSquares& squares : wave.slices.placements)
       promoters[wave.strip] += has_promoter(files, squares, kWhite) || has_promoter(files, squares, kBlack) ? 1 : 0;
     counts.of_promoters = std::max(counts.of_promoters, promoters[wave.strip]);
   }
@@ -100,7 +101,7 @@ StreamMemoryModel::Part StreamMemoryModel::part_below(const Part& part, const Su
     factor += pawn >= 0 && victim < 0 && !part.has_all_files ? 2 : 1;
     takes_pawn |= victim >= 0 && part.order.piece(victim).kind == kPawn;
   }
-  const TableId& table = layout.side.table;
+  const probe::TableId& table = layout.side.table;
   const Bitboard pawn_squares = table.board.squares_for({taker, kPawn});
   const bool is_on_pawns = takes_pawn && (part.order.piece(0).kind == kPawn || part.order.piece(0).color == taker);
   const Bitboard first_squares =
@@ -112,8 +113,8 @@ StreamMemoryModel::Part StreamMemoryModel::part_below(const Part& part, const Su
              takes_pawn || table.material.pawns() == 0 ? 0 : part.waves};
 
   // The fraction of a pawn's squares that are on one rank, with a margin. No wave has a greater fraction of a table.
-  const double of_a_rank =
-      1.5 * count(pawn_squares & squares_before_promotion(table.board, taker)) / std::max(count(pawn_squares), 1);
+  const double of_a_rank = 1.5 * count(pawn_squares & probe::squares_before_promotion(table.board, taker)) /
+                           std::max(count(pawn_squares), 1);
   const Material men = part.order.table().material;
   if (men.pawns() > 1 && table.material.count({taker, kPawn}) < men.count({taker, kPawn}))
     below.slices *= std::min(of_a_rank, 1.0);
@@ -128,11 +129,11 @@ void StreamMemoryModel::Loading::add(const Loading& next) {
 }
 
 // This mirrors Subtables::in_orders.
-StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side, std::span<const InnerMen> orders,
-                                                          Metric metric) {
+StreamMemoryModel::Loading StreamMemoryModel::whole_table(const probe::TableSide& side,
+                                                          std::span<const InnerMen> orders, probe::Metric metric) {
   const MemoryNeed stored = whole_tables_.loaded(side.table, metric);
   Loading loading{.kept = {}, .peak = stored + whole_tables_.transient_for(side.table, metric)};
-  const Numbering files(side.table);
+  const probe::Numbering files(side.table);
   const bool keeps_stored = std::ranges::count(orders, inner_men_of(files)) > 0;
   if (keeps_stored) loading.kept = stored;
   for (const InnerMen& wanted : orders) {
@@ -140,7 +141,7 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
     const bool is_last = wanted == orders.back();
     const MemoryNeed held = loading.kept + (keeps_stored || is_last ? MemoryNeed{} : stored);
     MemoryNeed source = !keeps_stored && is_last ? stored : MemoryNeed{};
-    for (const Numbering& next : orders_between(side.table, inner_men_of(files), wanted)) {
+    for (const probe::Numbering& next : orders_between(side.table, inner_men_of(files), wanted)) {
       const MemoryNeed values = memory_of_values(size_of(next), side.table, metric);
       loading.peak = greater_of(loading.peak, held + std::exchange(source, values) + values);
     }
@@ -151,7 +152,8 @@ StreamMemoryModel::Loading StreamMemoryModel::whole_table(const TableSide& side,
   return loading;
 }
 
-StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color taker, Metric metric, bool after_offer) {
+StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color taker, probe::Metric metric,
+                                                     bool after_offer) {
   const std::uint64_t fixed_axes = limiting_axes(part.order, part.fixed_men, taker, metric, after_offer);
   std::map<SubtableLayout, CaptureAxesSet> captures;
   for (const Capture& capture : captures_of(part.order, fixed_axes, taker)) {
@@ -172,7 +174,7 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
     side_by_side = side_by_side + next.peak - next.kept;
     greatest = greater_of(greatest, next.peak - next.kept);
   };
-  std::map<TableSide, std::vector<InnerMen>> whole_orders;
+  std::map<probe::TableSide, std::vector<InnerMen>> whole_orders;
   for (const auto& [layout, fixed] : captures) {
     if (layout.is_whole) {
       whole_orders[layout.side].push_back(layout.inner_men);
@@ -186,27 +188,30 @@ StreamMemoryModel::Loading StreamMemoryModel::routes(const Part& part, Color tak
   return loading;
 }
 
-StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const SubtableLayout& layout, Metric metric) {
+StreamMemoryModel::Loading StreamMemoryModel::subtable(const Part& part, const SubtableLayout& layout,
+                                                       probe::Metric metric) {
   const MemoryNeed values = memory_of_values({size_of(part.order).keys, part.slabs()}, layout.side.table, metric);
   const auto [known, is_new] = transient_.try_emplace({layout.side, layout.first, metric, part.slices});
   if (is_new) known->second = load(part, layout.side.turn, metric, /*measures_wins=*/true).peak;
   return {values, values + known->second};
 }
 
-StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn, Metric metric, bool measures_wins) {
-  const TableId& table = part.order.table();
+StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn, probe::Metric metric,
+                                                   bool measures_wins) {
+  const probe::TableId& table = part.order.table();
 
   // A LineEntry takes twice the bytes of a row, and each thread sorts the lines of one page at a time.
   const std::uint64_t sorting_bytes = 2 * page_bytes_of(grid_of(part.cubes()), metric) * whole_tables_.threads();
   const MemoryNeed own = memory_of_packed_sets(part.order, part.cubes(), 4) + MemoryNeed{0, sorting_bytes};
-  MemoryNeed peak = memory_of_block_lists(Numbering(table_of(*table.rules, table.board, table.material))) * 0.5;
+  MemoryNeed peak =
+      memory_of_block_lists(probe::Numbering(probe::table_of(*table.rules, table.board, table.material))) * 0.5;
 
   const Loading replies =
       routes(part.with_steps(turn, 1), opponent(turn), metric_for_offers(table, metric), /*after_offer=*/true);
   peak = greater_of(
       peak, greater_of(replies.peak, replies.kept + memory_of_group(part.order, part.fixed_men, part.cubes(), 1)));
 
-  if (metric == Metric::kDtw && measures_wins && omits_win_distances(table)) {
+  if (metric == probe::Metric::kDtw && measures_wins && probe::omits_win_distances(table)) {
     const Loading other = load(part.with_steps(turn, 2), opponent(turn), metric, /*measures_wins=*/false);
     const MemoryNeed group = memory_of_group(part.order, part.fixed_men, part.cubes(), planes_of_distances(table));
     peak = greater_of(peak, greater_of(other.peak, other.kept + group));
@@ -215,8 +220,9 @@ StreamMemoryModel::Loading StreamMemoryModel::load(const Part& part, Color turn,
   return {own + captures.kept, own + greater_of(peak, captures.peak)};
 }
 
-MemoryNeed StreamMemoryModel::to_promote(const Numbering& order, const SliceCounts& counts, Metric metric) {
-  const TableId& table = order.table();
+MemoryNeed StreamMemoryModel::to_promote(const probe::Numbering& order, const SliceCounts& counts,
+                                         probe::Metric metric) {
+  const probe::TableId& table = order.table();
   const auto at_once = static_cast<double>(promoted_slices_at_once(order, least_cubes_of_strip_));
   MemoryNeed peak;
   for (const Color mover : kColors) {
@@ -239,23 +245,23 @@ MemoryNeed StreamMemoryModel::to_promote(const Numbering& order, const SliceCoun
   return peak;
 }
 
-SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
+SolveMemory StreamMemoryModel::to_solve(const probe::FileId& solved, int spawn_limit) {
   const auto& [table, metric] = solved;
   const int threads = whole_tables_.threads();
   const int pawns = table.material.pawns();
   const SliceCounts& counts = slice_counts(table);
-  const auto wave_in = [&](const Numbering& order) {
+  const auto wave_in = [&](const probe::Numbering& order) {
     return Part{order, pawns, counts.of_wave, counts.has_one_strip, 1};
   };
-  const auto cubes_in = [&](const Numbering& order) {
+  const auto cubes_in = [&](const probe::Numbering& order) {
     return pawns > 0 ? wave_in(order).cubes() : size_of(numbering_of_cubes(order)).slabs;
   };
 
   // Each side has nine sets, and two lists that are together about as large.
   constexpr int kSetsOfAWave = (2 * (9 + 1)) + 1;
-  const Numbering plies = order_for_plies(table);
+  const probe::Numbering plies = order_for_plies(table);
   const double cubes = cubes_in(plies);
-  const MemoryNeed writer = memory_of_block_lists(Numbering(table));
+  const MemoryNeed writer = memory_of_block_lists(probe::Numbering(table));
   MemoryNeed state = memory_of_packed_sets(plies, cubes, kSetsOfAWave);
   if (pawns > 0)
     state =
@@ -270,7 +276,7 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
   MemoryNeed whole;
   std::uint64_t keepable_bytes = 0;
   for (const Color mover : kColors) {
-    const Numbering order = order_for_stream(solved, mover);
+    const probe::Numbering order = order_for_stream(solved, mover);
     const Loading below = routes(wave_in(order), opponent(mover), metric);
     const MemoryNeed working =
         below.kept + memory_of_replies(solved, order, mover, cubes_in(order), threads) +
@@ -305,7 +311,7 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
 
   // Each page has partly used chunks for its arrivals. In a merge, a thread holds the old page, the arrivals and the
   // new page. Other passes pin pages of several sets.
-  const bool reads_sets = has_quiet_exits(table) || metric == Metric::kDtw;
+  const bool reads_sets = has_quiet_exits(table) || metric == probe::Metric::kDtw;
   const std::uint64_t least_bytes =
       (2 * Pin::kChunkBytes * grid.pages()) + (reads_sets ? pinned_bytes : 3 * page_bytes * threads);
   const MemoryNeed need = state + greater_of(streaming + MemoryNeed{least_bytes, 0}, afterwards);
@@ -317,4 +323,4 @@ SolveMemory StreamMemoryModel::to_solve(const FileId& solved, int spawn_limit) {
           .pages = {need.slab_bytes - streaming.slab_bytes, need.slab_bytes - held.slab_bytes}};
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -8,7 +8,7 @@
 #include "generator/stream/capture_routes.h"
 #include "generator/stream/cube_index.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The greatest numbers of slices that the stream solver holds at once.
 struct SliceCounts {
@@ -26,14 +26,14 @@ class StreamMemoryModel {
 
   // The least memory that the solve can run in. That leaves room only for the pages of open positions that are in use
   // at one time; the rest would be spilled.
-  SolveMemory to_solve(const FileId& solved, int spawn_limit);
+  SolveMemory to_solve(const probe::FileId& solved, int spawn_limit);
 
  private:
-  const SliceCounts& slice_counts(const TableId& table);
+  const SliceCounts& slice_counts(const probe::TableId& table);
 
   // A number of slices of a table, in some order of its men.
   struct Part {
-    Numbering order;
+    probe::Numbering order;
     int fixed_men;
     double slices;
     bool has_all_files;  // the pawns cover every file of the board, so their captures reach no extra slices
@@ -72,19 +72,19 @@ class StreamMemoryModel {
   };
 
   struct SubtableKey {
-    TableSide side;
+    probe::TableSide side;
     std::optional<Piece> first;
-    Metric metric;
+    probe::Metric metric;
     double slices;
     auto operator<=>(const SubtableKey&) const = default;
   };
 
-  Loading routes(const Part& part, Color taker, Metric metric, bool after_offer = false);
+  Loading routes(const Part& part, Color taker, probe::Metric metric, bool after_offer = false);
   static Part part_below(const Part& part, const SubtableLayout& layout, const CaptureAxesSet& captures, Color taker);
-  Loading whole_table(const TableSide& side, std::span<const InnerMen> orders, Metric metric);
-  Loading subtable(const Part& part, const SubtableLayout& layout, Metric metric);
-  Loading load(const Part& part, Color turn, Metric metric, bool measures_wins);
-  MemoryNeed to_promote(const Numbering& order, const SliceCounts& counts, Metric metric);
+  Loading whole_table(const probe::TableSide& side, std::span<const InnerMen> orders, probe::Metric metric);
+  Loading subtable(const Part& part, const SubtableLayout& layout, probe::Metric metric);
+  Loading load(const Part& part, Color turn, probe::Metric metric, bool measures_wins);
+  MemoryNeed to_promote(const probe::Numbering& order, const SliceCounts& counts, probe::Metric metric);
 
   MemoryModel& whole_tables_;
   double least_cubes_of_strip_;
@@ -92,4 +92,4 @@ class StreamMemoryModel {
   std::map<SubtableKey, MemoryNeed> transient_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -12,7 +12,7 @@
 #include "system/machine.h"
 #include "system/thread_pool.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Ends a task because another has failed. The first failure is the one reported.
@@ -27,16 +27,16 @@ class Builder {
         kernels_(kernels),
         trace_(trace),
         progress_(plan, observer),
-        team_(plan.request.threads, trace != nullptr ? Team::Metering::kOn : Team::Metering::kOff),
+        team_(plan.request.threads, trace != nullptr ? system::Team::Metering::kOn : system::Team::Metering::kOff),
         memory_(plan.pool_limit_bytes),
         spare_(plan.spare_bytes),
         subtables_(plan.request.folder, plan.kept_subtable_bytes),
         scheduler_(plan),
         builds_(plan.solves.size()),
-        committers_(std::min(1 + (plan.request.threads / kSolversPerCommitter), most_threads())) {}
+        committers_(std::min(1 + (plan.request.threads / kSolversPerCommitter), system::most_threads())) {}
 
   void run() {
-    team_.run([this]() -> Team::Task {
+    team_.run([this]() -> system::Team::Task {
       const std::optional<Scheduler::Assignment> next = with_scheduler([](Scheduler& tasks) { return tasks.assign(); });
       if (!next) return {};
       return [this, assignment = *next] { guarded(assignment.solve, [&] { work_on(assignment); }); };
@@ -93,7 +93,7 @@ class Builder {
   // Destroying the TableBuild releases its file claims, which must happen before a solve that needs this one starts.
   void commit(std::size_t solve) {
     const Trace::Time start = std::chrono::steady_clock::now();
-    WorkMeter meter;
+    system::WorkMeter meter;
     builds_[solve]->commit();
     builds_[solve].reset();
     if (trace_ != nullptr) {
@@ -112,13 +112,13 @@ class Builder {
     }
   }
 
-  void traced(std::string_view kind, std::size_t solve, const Team::Task& work) {
+  void traced(std::string_view kind, std::size_t solve, const system::Team::Task& work) {
     if (trace_ == nullptr) {
       work();
       return;
     }
     const Trace::Time start = std::chrono::steady_clock::now();
-    const WorkMeasure measure = team_.measure(work);
+    const system::WorkMeasure measure = team_.measure(work);
     trace_->add({kind, solve, team_.thread(), start, std::chrono::steady_clock::now(), measure});
   }
 
@@ -127,7 +127,7 @@ class Builder {
     try {
       work();
     } catch (const OutOfMemory& error) {
-      const TableId& table = plan_.jobs[plan_.solves[solve].job].table;
+      const probe::TableId& table = plan_.jobs[plan_.solves[solve].job].table;
       fail(std::make_exception_ptr(OutOfMemory("not enough memory for " + table.description() + ": " + error.what())));
     } catch (...) {
       fail(std::current_exception());
@@ -154,11 +154,11 @@ class Builder {
   const Kernels& kernels_;
   Trace* trace_;
   Progress progress_;
-  Team team_;
+  system::Team team_;
   MemoryPool memory_;
   SpareMemory spare_;
   Subtables subtables_;
-  ScratchPool<BlockEncoder> encoders_;
+  system::ScratchPool<BlockEncoder> encoders_;
 
   std::mutex mutex_;
   Scheduler scheduler_;
@@ -168,17 +168,17 @@ class Builder {
   std::exception_ptr failure_;
 
   // A commit mostly waits for the disk, so it has a thread outside the team, whose cores go on solving.
-  ThreadPool committers_;
+  system::ThreadPool committers_;
 };
 
 // A kill may have come between a table's last file and the removal of its checkpoint.
 void remove_spent_checkpoints(const Plan& plan) {
   const BuildRequest& request = plan.request;
   for (const Job& job : plan.jobs) {
-    for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+    for (const probe::Metric metric : {probe::Metric::kDtz, probe::Metric::kDtw}) {
       if (!request.streams({job.table, metric})) continue;
       const Checkpoint checkpoint = request.checkpoint_of({job.table, metric});
-      if (checkpoint.exists() && !job.needs(Metric::kWdl) && request.has({job.table, metric}, job.spawn_limit))
+      if (checkpoint.exists() && !job.needs(probe::Metric::kWdl) && request.has({job.table, metric}, job.spawn_limit))
         checkpoint.remove();
     }
   }
@@ -199,4 +199,4 @@ void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& obs
   for (const std::filesystem::path& folder : folders) plan.request.disk->sync_names(folder);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

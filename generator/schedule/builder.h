@@ -7,10 +7,10 @@
 #include "generator/schedule/trace.h"
 #include "generator/solver/kernels.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // If it ends early, the finished tables stay and no unfinished table file is left.
 // Throws WriteError, FileError for a subtable, and OutOfMemory.
 void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer = {}, Trace* trace = nullptr);
 
-}  // namespace antibase
+}  // namespace antibase::generator

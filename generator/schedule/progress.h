@@ -10,10 +10,10 @@
 
 #include "generator/plan/plan.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct BuildProgress {
-  TableId table;  // one of the tables that are being built
+  probe::TableId table;  // one of the tables that are being built
   std::size_t tables_done = 0;
   double share_done = 0;
   bool waiting = false;  // it is waiting for another process that is building the table
@@ -46,7 +46,8 @@ class Progress {
     share.counted += more;
     seconds_done_ += planned.seconds * more / kWhole;
     const Job& job = plan_.jobs[planned.job];
-    if (event == Event::kCommitted && (planned.metric == Metric::kDtw || !job.needs(Metric::kDtw))) ++tables_done_;
+    if (event == Event::kCommitted && (planned.metric == probe::Metric::kDtw || !job.needs(probe::Metric::kDtw)))
+      ++tables_done_;
     if (observer_)
       observer_({job.table, tables_done_, std::min(seconds_done_ / all_seconds_, 1.0), event == Event::kWaiting});
   }
@@ -73,4 +74,4 @@ class Progress {
   std::size_t tables_done_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

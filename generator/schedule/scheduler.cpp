@@ -1,6 +1,6 @@
 #include "generator/schedule/scheduler.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // A solve has files open until it is committed, so solving may run only this many solves ahead of the disk.
@@ -76,4 +76,4 @@ void Scheduler::reserve(std::size_t solve, MemoryNeed need) {
   states_[solve].reserved = need;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -11,7 +11,7 @@
 
 #include "generator/plan/plan.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 class Scheduler {
  public:
@@ -62,4 +62,4 @@ class Scheduler {
   int under_way_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

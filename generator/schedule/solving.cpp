@@ -5,12 +5,12 @@
 #include "generator/solver/solver.h"
 #include "generator/stream/stream_solver.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 std::unique_ptr<SolutionWriter> writer_for(const SolvingWork& work) {
-  return std::make_unique<SolutionWriter>(FileId{work.job.table, work.solve.metric}, work.job.spawn_limit, work.results,
-                                          work.distances, work.means.encoders);
+  return std::make_unique<SolutionWriter>(probe::FileId{work.job.table, work.solve.metric}, work.job.spawn_limit,
+                                          work.results, work.distances, work.means.encoders);
 }
 
 // Its packing keeps no state from one block to the next, so all threads share it as their BlockPacker.
@@ -18,7 +18,7 @@ class SlabSolving final : public Solving, private BlockPacker {
  public:
   explicit SlabSolving(SolvingWork work)
       : work_(std::move(work)),
-        index_(Numbering(work_.job.table), work_.resources.team),
+        index_(probe::Numbering(work_.job.table), work_.resources.team),
         solver_(work_.means.subtables.context_for(index_, work_.solve.metric, work_.resources, work_.job.spawn_limit),
                 work_.resources,
                 [this](double slabs) { work_.progress((1 - kShareOfLoading) * slabs / index_.size()); }),
@@ -45,7 +45,7 @@ class SlabSolving final : public Solving, private BlockPacker {
  private:
   static constexpr double kShareOfLoading = 0.25;
 
-  void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) override {
+  void pack(Color turn, probe::BlockSpan block, PackedResults& results, PackedDistances& distances) override {
     const PackWork packing{index_, solver_.sides(), work_.solve.metric, solver_.spawn_limit(), turn, block};
     if (work_.results != nullptr) work_.resources.kernels.pack_results(packing, results);
     if (work_.distances != nullptr) work_.resources.kernels.pack_distances(packing, distances);
@@ -67,9 +67,9 @@ class StreamSolving final : public Solving {
 
   void solve_strip(std::size_t /*strip*/) override {
     const BuildRequest& request = work_.means.request;
-    const FileId solved{work_.job.table, work_.solve.metric};
-    MetricSet files;
-    if (work_.results != nullptr) files.add(Metric::kWdl);
+    const probe::FileId solved{work_.job.table, work_.solve.metric};
+    probe::MetricSet files;
+    if (work_.results != nullptr) files.add(probe::Metric::kWdl);
     if (work_.distances != nullptr) files.add(solved.metric);
     Checkpoint checkpoint = request.checkpoint_of(solved, files, work_.job.spawn_limit);
     SpillStore store(work_.resources.memory, work_.means.spare, request.scratch_for(solved.table) / "scratch",
@@ -94,4 +94,4 @@ std::unique_ptr<Solving> start_solving(SolvingWork work) {
   return std::make_unique<SlabSolving>(std::move(work));
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

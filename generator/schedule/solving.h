@@ -9,13 +9,13 @@
 #include "generator/storage/table_writer.h"
 #include "generator/stream/spill_store.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // What all the solves of a plan share. It owns none of it.
 struct BuildServices {
   const BuildRequest& request;
   Subtables& subtables;
-  ScratchPool<BlockEncoder>& encoders;
+  system::ScratchPool<BlockEncoder>& encoders;
   SpareMemory& spare;
 };
 
@@ -27,8 +27,8 @@ struct SolvingWork {
   std::function<void(double)> progress;  // is told each further fraction of the work that is done
 
   // The wdl file, and the dtz or dtw file. One that is not wanted is null. The caller owns them, and commits them.
-  const AtomicFile* results;
-  const AtomicFile* distances;
+  const system::AtomicFile* results;
+  const system::AtomicFile* distances;
 };
 
 // Call solve_strip for each strip, and then `finish`. These and start_solving throw FileError for a subtable,
@@ -50,4 +50,4 @@ class Solving {
 // in solve_strip.
 std::unique_ptr<Solving> start_solving(SolvingWork work);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -5,13 +5,13 @@
 #include "generator/storage/table_folders.h"
 #include "generator/stream/checkpoint.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 TableBuild::TableBuild(const BuildServices& services, const Job& job, const Solve& solve,
                        const std::function<void()>& while_waiting)
     : services_(services), job_(job), solve_(solve) {
-  MetricSet claimed;
-  for (const Metric file : kMetrics) {
+  probe::MetricSet claimed;
+  for (const probe::Metric file : probe::kMetrics) {
     if (!job.needs(file) || solved_for(file) != solve.metric) continue;
     claims_[static_cast<int>(file)].emplace(services.request.folder / job_.table.file(file), while_waiting);
     claimed.add(file);
@@ -19,15 +19,15 @@ TableBuild::TableBuild(const BuildServices& services, const Job& job, const Solv
     if (!services.request.has({job_.table, file}, job_.spawn_limit)) missing_.add(file);
   }
   if (!job.is_partial()) return;
-  const auto is_missing = [&](Metric file) {
+  const auto is_missing = [&](probe::Metric file) {
     return job.needs(file) && !services.request.has({job_.table, file}, job_.spawn_limit);
   };
-  const bool is_wanted =
-      std::ranges::any_of(kMetrics, is_missing) && services.request.stored_spawn_limit(job_.table) <= job_.spawn_limit;
-  missing_ = is_wanted ? claimed : MetricSet{};
+  const bool is_wanted = std::ranges::any_of(probe::kMetrics, is_missing) &&
+                         services.request.stored_spawn_limit(job_.table) <= job_.spawn_limit;
+  missing_ = is_wanted ? claimed : probe::MetricSet{};
 }
 
-const AtomicFile* TableBuild::start_file(Metric file) {
+const system::AtomicFile* TableBuild::start_file(probe::Metric file) {
   if (!missing_.contains(file)) return nullptr;
   return &files_[static_cast<int>(file)].emplace(services_.request.folder / job_.table.file(file),
                                                  *services_.request.disk);
@@ -35,8 +35,8 @@ const AtomicFile* TableBuild::start_file(Metric file) {
 
 std::size_t TableBuild::load(const Resources& resources, std::function<void(double)> progress) {
   if (missing_.empty()) return 0;
-  solving_ = start_solving(
-      {services_, job_, solve_, resources, std::move(progress), start_file(Metric::kWdl), start_file(solve_.metric)});
+  solving_ = start_solving({services_, job_, solve_, resources, std::move(progress), start_file(probe::Metric::kWdl),
+                            start_file(solve_.metric)});
   return solving_->strips();
 }
 
@@ -50,14 +50,15 @@ void TableBuild::finish() {
 void TableBuild::commit() {
   // The order keeps every answer if the process is killed between two files. A new wdl file goes first, since distances
   // are of no use without one. One that replaces another goes last, since the old distances may be tied to the old one.
-  std::array order = kMetrics;
-  if (std::error_code absent; std::filesystem::exists(services_.request.folder / job_.table.file(Metric::kWdl), absent))
+  std::array order = probe::kMetrics;
+  if (std::error_code absent;
+      std::filesystem::exists(services_.request.folder / job_.table.file(probe::Metric::kWdl), absent))
     std::ranges::reverse(order);
-  for (const Metric metric : order) {
-    if (std::optional<AtomicFile>& file = files_[static_cast<int>(metric)]) file->commit();
+  for (const probe::Metric metric : order) {
+    if (std::optional<system::AtomicFile>& file = files_[static_cast<int>(metric)]) file->commit();
   }
-  if (missing_.contains(Metric::kWdl)) remove_outdated_distances(services_.request.folder, job_.table);
+  if (missing_.contains(probe::Metric::kWdl)) remove_outdated_distances(services_.request.folder, job_.table);
   if (solve_.streams) services_.request.checkpoint_of({job_.table, solve_.metric}).remove();
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

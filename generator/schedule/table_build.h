@@ -8,7 +8,7 @@
 
 #include "generator/schedule/solving.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Call the functions in the order below. However the build ends, only committed files are left in the folder. The job,
 // the solve and what the services refer to must outlive it.
@@ -32,15 +32,15 @@ class TableBuild {
   void commit();
 
  private:
-  const AtomicFile* start_file(Metric file);
+  const system::AtomicFile* start_file(probe::Metric file);
 
   BuildServices services_;
   const Job& job_;
   const Solve& solve_;
-  MetricSet missing_;
-  std::array<std::optional<FileClaim>, kMetrics.size()> claims_;
-  std::array<std::optional<AtomicFile>, kMetrics.size()> files_;
+  probe::MetricSet missing_;
+  std::array<std::optional<system::FileClaim>, probe::kMetrics.size()> claims_;
+  std::array<std::optional<system::AtomicFile>, probe::kMetrics.size()> files_;
   std::unique_ptr<Solving> solving_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

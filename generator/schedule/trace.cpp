@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-double microseconds(WorkMeasure::Duration duration) {
+double microseconds(system::WorkMeasure::Duration duration) {
   return std::chrono::duration<double, std::micro>(duration).count();
 }
 
@@ -21,7 +21,7 @@ std::string needs_of(const Plan& plan, const Solve& solve) {
 
 }  // namespace
 
-void Trace::end(const Team& team, std::uint64_t peak_slab_bytes) {
+void Trace::end(const system::Team& team, std::uint64_t peak_slab_bytes) {
   for (int thread = 0; thread < team.threads(); ++thread) help_periods_.push_back(team.help_periods(thread));
   peak_slab_bytes_ = peak_slab_bytes;
 }
@@ -37,18 +37,19 @@ std::string Trace::json(const Plan& plan) const {
   };
   for (const Task& task : tasks_) {
     const Solve& solve = plan.solves[task.solve];
-    add_event(fmt::format("{} {} {}", task.kind, plan.jobs[solve.job].table.description(), metric_name(solve.metric)),
-              task.kind, task.thread, task.start, task.end,
-              fmt::format(R"("solve":{},"work":{:.1f},"span":{:.1f},"loops":{}{})", task.solve,
-                          microseconds(task.measure.work), microseconds(task.measure.span), task.measure.loops,
-                          task.kind == "load" ? needs_of(plan, solve) : ""));
+    add_event(
+        fmt::format("{} {} {}", task.kind, plan.jobs[solve.job].table.description(), probe::metric_name(solve.metric)),
+        task.kind, task.thread, task.start, task.end,
+        fmt::format(R"("solve":{},"work":{:.1f},"span":{:.1f},"loops":{}{})", task.solve,
+                    microseconds(task.measure.work), microseconds(task.measure.span), task.measure.loops,
+                    task.kind == "load" ? needs_of(plan, solve) : ""));
   }
   for (std::size_t thread = 0; thread < help_periods_.size(); ++thread) {
-    for (const Team::HelpPeriod& period : help_periods_[thread])
+    for (const system::Team::HelpPeriod& period : help_periods_[thread])
       add_event("help", "help", thread, period.start, period.end, "");
   }
   return fmt::format("{{\"otherData\":{{\"threads\":{},\"peak_slab_bytes\":{}}},\n\"traceEvents\":[\n{}\n]}}\n",
                      plan.request.threads, peak_slab_bytes_, fmt::join(events, ",\n"));
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

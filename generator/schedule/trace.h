@@ -11,7 +11,7 @@
 #include "generator/plan/plan.h"
 #include "system/team.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 class Trace {
  public:
@@ -23,7 +23,7 @@ class Trace {
     int thread;
     Time start;
     Time end;
-    WorkMeasure measure;
+    system::WorkMeasure measure;
   };
 
   void add(const Task& task) {
@@ -32,7 +32,7 @@ class Trace {
   }
 
   // Completes the record. Call it once, when no task is running, and before `json`.
-  void end(const Team& team, std::uint64_t peak_slab_bytes);
+  void end(const system::Team& team, std::uint64_t peak_slab_bytes);
 
   std::string json(const Plan& plan) const;
 
@@ -40,8 +40,8 @@ class Trace {
   const Time start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
   std::vector<Task> tasks_;
-  std::vector<std::vector<Team::HelpPeriod>> help_periods_;  // by thread
+  std::vector<std::vector<system::Team::HelpPeriod>> help_periods_;  // by thread
   std::uint64_t peak_slab_bytes_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

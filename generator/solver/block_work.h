@@ -14,22 +14,22 @@
 #include "probe/format/distance_block.h"
 #include "probe/format/plane_block.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The sparse form of a block's planes, as three lists: masks of the words that are not zero, masks of the bytes that
 // are not zero, and those bytes. Each list has 64 spare bytes, so that a whole vector can be stored at its end.
 template <std::size_t PlanesOfASlab>
 struct PackedPlanes {
-  static constexpr std::size_t kPlanes = kBlockSlabs * PlanesOfASlab;
+  static constexpr std::size_t kPlanes = probe::kBlockSlabs * PlanesOfASlab;
 
-  PlaneLists<std::uint8_t> ends;
+  probe::PlaneLists<std::uint8_t> ends;
   std::array<std::uint8_t, (kPlanes * 8) + 64> word_masks;  // where the next plane will be appended
   std::array<std::uint8_t, (kPlanes * 64) + 64> byte_masks;
   std::array<std::uint8_t, (kPlanes * 512) + 64> bytes;
 
   void clear() { ends = {word_masks.data(), byte_masks.data(), bytes.data()}; }
 
-  void append_to(Bytes& payload) {
+  void append_to(probe::Bytes& payload) {
     payload.insert(payload.end(), word_masks.data(), ends.word_masks);
     payload.insert(payload.end(), byte_masks.data(), ends.byte_masks);
     payload.insert(payload.end(), bytes.data(), ends.bytes);
@@ -38,12 +38,12 @@ struct PackedPlanes {
 
 // A block of a wdl file, before compression.
 struct PackedResults {
-  std::array<SlabPlanes, kBlockSlabs> slabs;
+  std::array<probe::SlabPlanes, probe::kBlockSlabs> slabs;
 
   // For each slab, a mask of the planes that have a bit which a reader may look at. The other planes are don't-cares.
-  std::array<unsigned, kBlockSlabs> cared;
+  std::array<unsigned, probe::kBlockSlabs> cared;
 
-  PackedPlanes<kWdlPlanes> exceptions;
+  PackedPlanes<probe::kWdlPlanes> exceptions;
 
   void clear() {
     slabs = {};
@@ -59,7 +59,7 @@ struct PackedDistances {
   PackedPlanes<1> changes;
 
   std::size_t listed;  // how many of `plies` are filled
-  std::array<Ply, (std::size_t{kBlockSlabs} * kSlabPositions) + 64> plies;
+  std::array<Ply, (std::size_t{probe::kBlockSlabs} * probe::kSlabPositions) + 64> plies;
 
   void clear() {
     slabs_with_changes = 0;
@@ -73,17 +73,17 @@ class BlockPacker {
  public:
   virtual ~BlockPacker() = default;
 
-  virtual void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) = 0;
+  virtual void pack(Color turn, probe::BlockSpan block, PackedResults& results, PackedDistances& distances) = 0;
 };
 
 // One block of a table that the slab solver has solved.
 struct PackWork {
   const SlabIndex& index;
   const std::array<SideValues, 2>& sides;
-  Metric solved_for;
+  probe::Metric solved_for;
   int spawn_limit;
   Color turn;
-  BlockSpan block;
+  probe::BlockSpan block;
 };
 
 // One side to move of a table that is being loaded.
@@ -94,10 +94,10 @@ struct LoadedSide {
   // For each slab, a working set whose meaning changes as loading goes on. After load_captures it has the positions
   // with a capture. After load_results it has the wins and losses with no capture. After load_distances it has the wins
   // whose dtw the file omits.
-  PageArray<Slab*> unread{};
+  system::PageArray<Slab*> unread{};
 
   // If not null, this receives the positions in which every capture loses. A move into one of them is an offer.
-  PageArray<Slab*>* losing_captures = nullptr;
+  system::PageArray<Slab*>* losing_captures = nullptr;
 };
 
 // One thread's share of a step in loading a table. `context` has the tables that the captures lead to.
@@ -113,10 +113,10 @@ struct LoadWork {
 
 // One block of a file.
 struct StoredBlock {
-  BlockSpan span;
+  probe::BlockSpan span;
   bool omits_wins;
-  std::optional<PlaneBlock> planes{};
-  DistanceBlock distances{};  // used only if `planes` is empty
+  std::optional<probe::PlaneBlock> planes{};
+  probe::DistanceBlock distances{};  // used only if `planes` is empty
 };
 
 // The part of one file that is needed just after a promotion, for one side to move: the positions with the new man on
@@ -134,7 +134,7 @@ struct StoredPlanes {
   bool is_transposed() const { return axis == index.numbering().lane_axis(); }
 
   bool keeps(SlabId slab) const {
-    const Numbering& numbering = index.numbering();
+    const probe::Numbering& numbering = index.numbering();
     for (int like = 0; like < numbering.outer_men(); ++like) {
       if (numbering.piece(like) == numbering.piece(axis) && contains(squares, index.squares(slab)[like])) return true;
     }
@@ -152,4 +152,4 @@ struct ReorderWork {
   SlabRange slabs;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -1,6 +1,6 @@
 #include "generator/solver/kernels.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 std::vector<const Kernels*> supported_kernels() {
   std::vector<const Kernels*> kernels;
@@ -20,4 +20,4 @@ std::vector<const Kernels*> supported_kernels() {
   return kernels;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -11,7 +11,7 @@
 #include "generator/solver/block_work.h"
 #include "generator/solver/solver_state.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct StreamKernels;
 
@@ -65,4 +65,4 @@ extern const Kernels kKernels;
 extern const StreamKernels kStreamKernels;
 }  // namespace avx512
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -4,7 +4,7 @@
 
 #include "core/attacks.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 std::unique_ptr<const LineTables> make_line_tables() {
@@ -31,4 +31,4 @@ const LineTables& line_tables() {
   return *tables;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -6,7 +6,7 @@
 #include "core/piece.h"
 #include "generator/solver/slab.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct LineTables {
   // [a].rows[b]: the squares between a and b.
@@ -25,4 +25,4 @@ struct LineTables {
 // The tables are built on the first call and never change. Thread-safe.
 const LineTables& line_tables();
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -5,7 +5,7 @@
 
 #include "core/attacks.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct PawnStep {
   Square to = kNoSquare;
@@ -33,4 +33,4 @@ class PawnSteps {
   int size_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

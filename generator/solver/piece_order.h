@@ -6,7 +6,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // A stable partition that allocates nothing: moves the chosen men to the end, and returns that part.
 template <class Chosen>
@@ -18,4 +18,4 @@ std::span<Piece> move_to_end(std::span<Piece> men, const Chosen& is_chosen) {
   return {first, men.end()};
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

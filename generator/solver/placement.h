@@ -7,7 +7,7 @@
 
 #include "probe/format/numbering.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Where a man is. Values below kSquares are squares, and the rest are named here.
 enum Where : std::uint8_t {
@@ -24,8 +24,8 @@ constexpr Square square_of(Where where) { return square_numbered(where); }
 // man who is spawned by a power-up. If no man is on the rows, all 64 rows stand for the same positions, and likewise
 // for the lanes.
 struct Placement {
-  static constexpr int kSlots = kMostMen + 1;
-  static constexpr int kSpawnSlot = kMostMen;
+  static constexpr int kSlots = probe::kMostMen + 1;
+  static constexpr int kSpawnSlot = probe::kMostMen;
 
   std::array<Piece, kSlots> pieces{};
   std::array<Where, kSlots> where{kGone, kGone, kGone, kGone, kGone, kGone, kGone, kGone};
@@ -35,7 +35,7 @@ struct Placement {
   Square power_up_taken = kNoSquare;
   std::int8_t taker_slot = -1;  // the slot of the man who has taken that power-up
 
-  Placement(const Numbering& numbering, const AxisSquares& outer_squares) {
+  Placement(const probe::Numbering& numbering, const probe::AxisSquares& outer_squares) {
     for (int axis = 0; axis < numbering.outer_men(); ++axis) put(axis, numbering.piece(axis), on(outer_squares[axis]));
     put(numbering.row_axis(), numbering.piece(numbering.row_axis()), kOnRows);
     put(numbering.lane_axis(), numbering.piece(numbering.lane_axis()), kOnLanes);
@@ -88,4 +88,4 @@ struct Placement {
   }
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -10,12 +10,12 @@
 #include "generator/solver/slab_memory.h"
 #include "system/team.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct Resources {
   const Kernels& kernels;
   MemoryPool& memory;
-  Team& team;
+  system::Team& team;
 
   // Called before each pass over slabs. It may throw, to stop the work.
   std::function<void()> before_pass{};
@@ -45,7 +45,7 @@ struct Resources {
 template <class Item>
 class PerThread {
  public:
-  explicit PerThread(const Team& team) : team_(team), items_(team.threads()) {}
+  explicit PerThread(const system::Team& team) : team_(team), items_(team.threads()) {}
 
   template <class... Arguments>
   Item& own(const Arguments&... arguments) {
@@ -64,8 +64,8 @@ class PerThread {
   const std::vector<std::unique_ptr<Item>>& all() const { return items_; }
 
  private:
-  const Team& team_;
+  const system::Team& team_;
   std::vector<std::unique_ptr<Item>> items_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

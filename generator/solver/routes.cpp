@@ -4,7 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 void find_inner_axes(Route& route, const Placement& placement) {
@@ -50,8 +50,8 @@ Reading reading_of(const Route& route) {
 
 // Like men may take their axes in any order. The placement's inner men are given the last ones, where they are cheapest
 // to read.
-Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
-               FixedAxis fixed) {
+Route route_to(const SlabIndex& index, bool transposed, const probe::Orientation& orientation,
+               const Placement& placement, FixedAxis fixed) {
   Route route{.index = &index, .flip = orientation.flip};
   std::vector<int> slots;
   for (const int slot : Bits(placement.slots[kWhite] | placement.slots[kBlack])) {
@@ -60,7 +60,7 @@ Route route_to(const SlabIndex& index, bool transposed, const Orientation& orien
   std::ranges::sort(slots, {}, [&](int slot) {
     return std::pair(is_square(placement.where[slot]) ? 0 : int{placement.where[slot]}, slot);
   });
-  const Numbering& numbering = index.numbering();
+  const probe::Numbering& numbering = index.numbering();
   for (int axis = 0; axis < numbering.men(); ++axis) {
     int slot = fixed.slot;
     if (axis != fixed.axis) {
@@ -76,14 +76,14 @@ Route route_to(const SlabIndex& index, bool transposed, const Orientation& orien
 }
 
 Route find_route(const ExitContext& context, const Placement& placement, Color turn) {
-  const TableId& parent = context.index->numbering().table();
+  const probe::TableId& parent = context.index->numbering().table();
   // If the table's own material already ends the game, the value after a move is never used. It matters only that the
   // move exists, which tells a check from a mate.
   if (parent.finished()) return {};
 
   const Material material = placement.material();
   if (material.men() > context.spawn_limit) return {.result = Result::kDraw};
-  if (const std::optional<Result> result = result_by_material(*parent.rules, material, turn))
+  if (const std::optional<Result> result = probe::result_by_material(*parent.rules, material, turn))
     return {.result = *result};
 
   const bool takes_power_up = placement.power_up_taken != kNoSquare;
@@ -100,7 +100,7 @@ Route find_route(const ExitContext& context, const Placement& placement, Color t
         {{parent.rules, board, material}, placement.pieces[placement.taker_slot], placement.power_up_taken});
     if (part != context.landings.end()) return route_with_first(*part->second, placement, placement.taker_slot);
   }
-  const Orientation orientation = orient(*parent.rules, board, material, turn);
+  const probe::Orientation orientation = probe::orient(*parent.rules, board, material, turn);
   const auto [first, end] = context.subtables.equal_range({orientation.table, orientation.turn});
   if (first == end) {
     throw std::logic_error(parent.description() + " leads to " + orientation.table.description() +
@@ -115,4 +115,4 @@ Route find_route(const ExitContext& context, const Placement& placement, Color t
   return quickest;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

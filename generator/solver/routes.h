@@ -18,7 +18,7 @@
 #include "generator/solver/slab_values.h"
 #include "probe/dependencies.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // One side to move of a solved table, in memory. The arenas own the planes that `values` points to. Once it is loaded
 // it does not change, so any number of threads may read it.
@@ -33,7 +33,7 @@ struct Subtable {
 // The row man and the lane man.
 using InnerMen = std::array<Piece, 2>;
 
-inline InnerMen inner_men_of(const Numbering& numbering) {
+inline InnerMen inner_men_of(const probe::Numbering& numbering) {
   return {numbering.piece(numbering.row_axis()), numbering.piece(numbering.lane_axis())};
 }
 
@@ -46,16 +46,16 @@ struct ExitValue {
 // `index` or `own_values`. Threads may read it at the same time.
 struct ExitContext {
   const SlabIndex* index = nullptr;
-  Metric metric = Metric::kDtz;
+  probe::Metric metric = probe::Metric::kDtz;
 
   // A spawn that would put more men than this on the board counts as an exit to a draw.
-  int spawn_limit = kNoSpawnLimit;
+  int spawn_limit = probe::kNoSpawnLimit;
 
   // If set, the only exits are the moves that take a power-up, and those that let a pawn take one en passant.
   bool has_power_ups_alone = false;
 
   // A table may be here several times, with its men in different orders. A route uses the one that is quickest to read.
-  std::multimap<TableSide, std::shared_ptr<const Subtable>> subtables{};
+  std::multimap<probe::TableSide, std::shared_ptr<const Subtable>> subtables{};
 
   // Indexed by the colour that promotes without a capture: the values after its best choice of promotion. The new man
   // has the first axis, and is labelled as the last kind that the rules list. If an entry is null, the table of each
@@ -68,7 +68,7 @@ struct ExitContext {
 
   // The values just after a man has landed on a power-up, with that man on the first axis. A landing that is not here
   // is read from `subtables`.
-  std::map<Landing, std::shared_ptr<const Subtable>> landings{};
+  std::map<probe::Landing, std::shared_ptr<const Subtable>> landings{};
 
   // The table's own values, by the side to move, which a pawn's step leads to. Needed only while solving.
   std::array<const SlabValues*, 2> own_values{};
@@ -85,8 +85,8 @@ struct Route {
   const SlabValues* values = nullptr;
   const SlabIndex* index = nullptr;
   Result result = Result::kDraw;
-  Symmetry flip = kIdentity;                          // applied to every square, where the table is stored mirrored
-  std::array<std::uint8_t, kMostMen> slot_of_axis{};  // for each axis there, a slot of the placement
+  Symmetry flip = kIdentity;  // applied to every square, where the table is stored mirrored
+  std::array<std::uint8_t, probe::kMostMen> slot_of_axis{};  // for each axis there, a slot of the placement
 
   // The axes that the placement's row man and lane man have in that table, or -1 if there is no such man.
   int row_axis = -1;
@@ -107,8 +107,8 @@ struct FixedAxis {
 
 // Matches the men of `placement` to the axes of `index`. The caller sets the route's `values`. `transposed` is as in
 // Subtable.
-Route route_to(const SlabIndex& index, bool transposed, const Orientation& orientation, const Placement& placement,
-               FixedAxis fixed = {});
+Route route_to(const SlabIndex& index, bool transposed, const probe::Orientation& orientation,
+               const Placement& placement, FixedAxis fixed = {});
 
 // `placement` must have just been reached by an exit from the context's table. Throws std::logic_error if the context
 // lacks the table that it leads to.
@@ -160,4 +160,4 @@ class Routes {
   std::deque<Entry> entries_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

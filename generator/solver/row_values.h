@@ -8,7 +8,7 @@
 #include "generator/solver/slab_memory.h"
 #include "system/page_array.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The words of one row's planes are next to each other in memory. They belong to the arena that add_slab was given.
 // Threads may work on different slabs at once.
@@ -45,8 +45,8 @@ class RowValues {
  private:
   Bitboard rows_;
   std::array<std::uint8_t, kSquares> places_{};
-  PageArray<Bitboard*> words_;
-  PageArray<std::uint8_t> used_planes_;
+  system::PageArray<Bitboard*> words_;
+  system::PageArray<std::uint8_t> used_planes_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

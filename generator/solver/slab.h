@@ -14,7 +14,7 @@
 
 #include "core/bitboard.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // One word for each square of the row man, and in it one bit for each square of the lane man.
 struct alignas(64) Slab {
@@ -33,4 +33,4 @@ struct SlabRange {
   SlabId size() const { return end - begin; }
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

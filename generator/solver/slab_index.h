@@ -12,7 +12,7 @@
 #include "system/page_array.h"
 #include "system/team.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Where some squares of the outer men are stored: a slab, and the symmetry that must be applied to the inner men to
 // find their position in it.
@@ -37,30 +37,30 @@ class SlabLink {
 // stands for its symmetric images, and for every order of its like men. The default value is the whole table.
 struct Slices {
   int men = 0;
-  std::vector<AxisSquares> placements{AxisSquares{}};
+  std::vector<probe::AxisSquares> placements{probe::AxisSquares{}};
 };
 
 // Replaces each placement by its canonical image, and then sorts them and removes duplicates.
-Slices canonical(const Numbering& numbering, Slices slices);
+Slices canonical(const probe::Numbering& numbering, Slices slices);
 
 // It does not change once it is built, so any number of threads may read it.
 class SlabIndex {
  public:
   // Indexes only the slabs of `slices`. Throws std::range_error if there are more than SlabLink::kMostSlabs.
-  SlabIndex(const Numbering& numbering, Team& team, const Slices& slices = {});
+  SlabIndex(const probe::Numbering& numbering, system::Team& team, const Slices& slices = {});
 
-  const Numbering& numbering() const { return numbering_; }
+  const probe::Numbering& numbering() const { return numbering_; }
   SlabId size() const { return size_; }
 
   // The squares of the outer men.
-  const AxisSquares& squares(SlabId slab) const { return squares_[slab]; }
+  const probe::AxisSquares& squares(SlabId slab) const { return squares_[slab]; }
 
   // How many placements of the outer men the slab stands for, counting its images and each order of like men.
   std::uint32_t weight(SlabId slab) const { return weights_[slab]; }
 
   // A key identifies a placement of the outer men. It is the sum of one term for each man, so a move changes one term.
   std::uint32_t key_term(int axis, Square square) const { return key_terms_[axis][square]; }
-  std::uint32_t key(const AxisSquares& squares) const {
+  std::uint32_t key(const probe::AxisSquares& squares) const {
     std::uint32_t sum = 0;
     for (int axis = 0; axis < numbering_.outer_men(); ++axis) sum += key_term(axis, squares[axis]);
     return sum;
@@ -73,21 +73,21 @@ class SlabIndex {
   // The first slab after `slab` in which one of the first `men` men is on another square, or size() if there is none.
   SlabId end_of_slice(SlabId slab, int men) const;
 
-  SlabRange slabs_of(BlockSpan block) const;
+  SlabRange slabs_of(probe::BlockSpan block) const;
 
   std::uint64_t bytes() const { return sizeof(*this) + links_.bytes() + squares_.bytes() + weights_.bytes(); }
 
  private:
-  bool is_canonical(const AxisSquares& squares) const;
-  void add(SlabId slab, const AxisSquares& squares, std::uint16_t orders);
-  void link_if_unsorted(const AxisSquares& line);
+  bool is_canonical(const probe::AxisSquares& squares) const;
+  void add(SlabId slab, const probe::AxisSquares& squares, std::uint16_t orders);
+  void link_if_unsorted(const probe::AxisSquares& line);
 
-  Numbering numbering_;
-  std::array<std::array<std::uint32_t, kSquares>, kMostMen - 2> key_terms_{};
+  probe::Numbering numbering_;
+  std::array<std::array<std::uint32_t, kSquares>, probe::kMostMen - 2> key_terms_{};
   SlabId size_ = 0;
-  PageArray<SlabLink> links_;
-  PageArray<AxisSquares> squares_;
-  PageArray<std::uint16_t> weights_;
+  system::PageArray<SlabLink> links_;
+  system::PageArray<probe::AxisSquares> squares_;
+  system::PageArray<std::uint16_t> weights_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -4,10 +4,10 @@
 #include <new>
 #include <string>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-constexpr std::size_t kLargestRegionBytes = 128 * kHugePageBytes;
+constexpr std::size_t kLargestRegionBytes = 128 * system::kHugePageBytes;
 
 std::string in_mebibytes(std::uint64_t bytes) { return std::to_string(bytes >> 20) + " MiB"; }
 
@@ -38,8 +38,8 @@ void MemoryPool::give_back(const std::vector<std::byte*>& chunks) {
 
 void MemoryPool::map_region() try {
   // Regions grow with the pool, so that a small job fits under a small limit on address space.
-  const std::size_t bytes =
-      std::min<std::size_t>(((peak_bytes_ / 8 / kHugePageBytes) + 4) * kHugePageBytes, kLargestRegionBytes);
+  const std::size_t bytes = std::min<std::size_t>(
+      ((peak_bytes_ / 8 / system::kHugePageBytes) + 4) * system::kHugePageBytes, kLargestRegionBytes);
   // The list gets room for every chunk now, so that give_back cannot throw when a destructor calls it.
   const std::size_t chunks = (peak_bytes_ + bytes) / kChunkBytes;
   if (returned_.capacity() < chunks) returned_.reserve(2 * chunks);
@@ -49,4 +49,4 @@ void MemoryPool::map_region() try {
   throw OutOfMemory("the system gave no more memory after " + in_mebibytes(peak_bytes_));
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -15,7 +15,7 @@
 #include "generator/solver/slab.h"
 #include "system/pages.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Thrown when the pool has reached its limit, or the system has no more memory to give.
 class OutOfMemory : public std::runtime_error {
@@ -42,7 +42,7 @@ class MemoryPool {
 
   const std::uint64_t limit_bytes_;
   std::mutex mutex_;
-  std::vector<Pages> regions_;
+  std::vector<system::Pages> regions_;
   std::vector<std::byte*> returned_;
   std::byte* fresh_ = nullptr;
   std::byte* fresh_end_ = nullptr;
@@ -118,4 +118,4 @@ class alignas(64) Arena {
   Cursor records_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

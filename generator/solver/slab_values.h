@@ -11,17 +11,19 @@
 #include "probe/format/statistics.h"
 #include "system/page_array.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The planes, in order. An illegal placement counts as won, so that no move is ever seen to escape to it.
 inline constexpr int kWonPlane = 0;
 inline constexpr int kLostPlane = 1;
 inline constexpr int kDistancePlane = 2;  // the lowest bit; a draw has distance 0
-inline constexpr int kMostPlanes = kDistancePlane + kMostDistanceBits;
+inline constexpr int kMostPlanes = kDistancePlane + probe::kMostDistanceBits;
 
 // For dtw the distance is in plies. For dtz it is a single bit, which is set if the result is cursed or blessed, that
 // is, more than 100 plies away. An exit resets the clock, so nothing more of a dtz is needed to evaluate it.
-constexpr int most_planes(Metric metric) { return metric == Metric::kDtw ? kMostPlanes : kDistancePlane + 1; }
+constexpr int most_planes(probe::Metric metric) {
+  return metric == probe::Metric::kDtw ? kMostPlanes : kDistancePlane + 1;
+}
 
 // A slab has no planes until they are added. The planes belong to the arenas that add_plane was given, which must
 // outlive their use. Threads may work on different slabs at once.
@@ -60,8 +62,8 @@ class SlabValues {
 
  private:
   std::size_t stride_;
-  PageArray<Slab*> planes_;
-  PageArray<std::uint8_t> used_planes_;
+  system::PageArray<Slab*> planes_;
+  system::PageArray<std::uint8_t> used_planes_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

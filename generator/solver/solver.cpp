@@ -7,12 +7,12 @@
 
 #include "probe/format/omissions.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // The sets of squares that the stages give an inner man. A pawn has one for each rank, the most advanced first. Any
 // other man has the whole board at once.
-std::vector<Bitboard> bands_of(const Numbering& numbering, int axis) {
+std::vector<Bitboard> bands_of(const probe::Numbering& numbering, int axis) {
   const Piece piece = numbering.piece(axis);
   if (piece.kind != kPawn) return {kAllSquares};
   std::vector<Bitboard> bands;
@@ -23,7 +23,7 @@ std::vector<Bitboard> bands_of(const Numbering& numbering, int axis) {
   return bands;
 }
 
-std::vector<Stage> stages_of(const Numbering& numbering) {
+std::vector<Stage> stages_of(const probe::Numbering& numbering) {
   std::vector<Stage> stages;
   for (const Bitboard rows : bands_of(numbering, numbering.row_axis())) {
     for (const Bitboard lanes : bands_of(numbering, numbering.lane_axis())) stages.push_back({rows, lanes});
@@ -33,7 +33,7 @@ std::vector<Stage> stages_of(const Numbering& numbering) {
 
 // Whether a pawn of this colour stands on one of `squares` in any position of the slabs.
 bool has_pawn_on(const SlabIndex& index, SlabRange slabs, Color color, Bitboard squares) {
-  const Numbering& numbering = index.numbering();
+  const probe::Numbering& numbering = index.numbering();
   for (int axis = 0; axis < numbering.table().material.pawns(); ++axis) {
     if (numbering.piece(axis).color != color) continue;
     if (axis >= numbering.outer_men()) return true;
@@ -78,14 +78,14 @@ void SlabSolver::solve_strip(const Strip& strip, const std::function<void(const 
   }
 }
 
-Statistics SlabSolver::statistics() const {
+probe::Statistics SlabSolver::statistics() const {
   Tally sum;
   for (const std::unique_ptr<Tally>& tally : tallies_.all()) {
     if (tally) sum.add(*tally);
   }
-  const Numbering& numbering = context_.index->numbering();
+  const probe::Numbering& numbering = context_.index->numbering();
   return sum.statistics(numbering, [&](SlabId slab, Square row, Square lane) {
-    AxisSquares squares = context_.index->squares(slab);
+    probe::AxisSquares squares = context_.index->squares(slab);
     squares[numbering.row_axis()] = row;
     squares[numbering.lane_axis()] = lane;
     return squares;
@@ -121,20 +121,21 @@ void SlabSolver::solve_slice(SlabRange slabs, WaveMemory& memory) {
 }
 
 SliceSide SlabSolver::blank_side(SlabRange slabs, Color turn) const {
-  SliceSide side{PageArray<SlabAgenda>(slabs.size()),
-                 PageArray<SlabStage>(slabs.size()),
-                 {PageArray<FrontierLosses>(slabs.size()), PageArray<FrontierLosses>(slabs.size())}};
+  SliceSide side{system::PageArray<SlabAgenda>(slabs.size()),
+                 system::PageArray<SlabStage>(slabs.size()),
+                 {system::PageArray<FrontierLosses>(slabs.size()), system::PageArray<FrontierLosses>(slabs.size())}};
   side.keeps_open = keeps_open_sets(context_.index->numbering().table(), context_.metric);
-  if (context_.metric == Metric::kDtz) {
+  if (context_.metric == probe::Metric::kDtz) {
     side.first_listed_win = side.first_in_planes = kFiftyMovePlies + 1;
     return side;
   }
   const SlabIndex& index = *context_.index;
-  const TableId& table = index.numbering().table();
+  const probe::TableId& table = index.numbering().table();
   const Color other = opponent(turn);
   if (table.finished() || has_pawn_on(index, slabs, other, ~rank_squares(relative_rank(other, 1))))
     side.first_listed_win = side.first_in_planes = 1;
-  if (!omits_win_distances(table) || has_pawn_on(index, slabs, turn, squares_before_promotion(table.board, turn)))
+  if (!probe::omits_win_distances(table) ||
+      has_pawn_on(index, slabs, turn, probe::squares_before_promotion(table.board, turn)))
     side.first_listed_win = 1;
   return side;
 }
@@ -143,7 +144,7 @@ SliceSide SlabSolver::blank_side(SlabRange slabs, Color turn) const {
 // the ply before. Returns the last ply.
 Ply SlabSolver::run_plies(Slice& slice) {
   for (Ply ply = 1;;) {
-    if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
+    if (ply >> probe::kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
     const SweepResult losses = sweep(resources_.kernels.settle_losses, slice, ply);
     const SweepResult wins = sweep(resources_.kernels.settle_wins, slice, ply);
     // For dtz, the captures of ply 1 are settled before the loop starts and are not reported here. So ply 1 never
@@ -173,4 +174,4 @@ SweepResult SlabSolver::sweep(Kernels::Pass pass, Slice& slice, Ply ply) {
   return {settled_any, next_due_ply};
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -26,17 +26,17 @@
 #include "generator/solver/routes.h"
 #include "generator/solver/waves.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Whether the table has zeroing moves that are not captures.
-inline bool has_quiet_exits(const TableId& table) {
+inline bool has_quiet_exits(const probe::TableId& table) {
   return table.material.pawns() > 0 || table.board.all_power_ups() != 0;
 }
 
 // Whether the solver stores the set of open positions (see SliceSide::keeps_open). It does not for dtz without pawns:
 // such a table is in memory all at once, and has too few plies for the set to save much time.
-inline bool keeps_open_sets(const TableId& table, Metric metric) {
-  return metric == Metric::kDtw || table.material.pawns() > 0;
+inline bool keeps_open_sets(const probe::TableId& table, probe::Metric metric) {
+  return metric == probe::Metric::kDtw || table.material.pawns() > 0;
 }
 
 // Solves one table for dtz or dtw, as the context's metric says. The context's index must outlive the solver.
@@ -61,7 +61,7 @@ class SlabSolver {
   void solve_strip(const Strip& strip, const std::function<void(const Wave&)>& write);
 
   // Call this only after every strip is solved.
-  Statistics statistics() const;
+  probe::Statistics statistics() const;
 
   // Solves all the strips without freeing any, and returns one side's values. It is meant for a table whose material
   // has already ended the game, where there is almost nothing to solve.
@@ -91,4 +91,4 @@ class SlabSolver {
   PerThread<Tally> tallies_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -16,7 +16,7 @@
 #include "generator/solver/slab_values.h"
 #include "generator/solver/tally.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 using Ply = std::uint16_t;
 inline constexpr Ply kNever = 0xFFFF;
@@ -41,11 +41,11 @@ struct Settled {
 
 // One side to move of the table. A slab's entries are valid while its wave is in memory.
 struct SideValues {
-  SideValues(SlabId slabs, Metric metric) : values(slabs, most_planes(metric)), forced(slabs), settled(slabs) {}
+  SideValues(SlabId slabs, probe::Metric metric) : values(slabs, most_planes(metric)), forced(slabs), settled(slabs) {}
 
   SlabValues values;
-  PageArray<Slab*> forced;  // the positions with a capture
-  PageArray<Settled> settled;
+  system::PageArray<Slab*> forced;  // the positions with a capture
+  system::PageArray<Settled> settled;
 };
 
 // Says when a slab next has work, so that a pass can skip the others. It is small because every pass reads it for every
@@ -91,9 +91,9 @@ struct SlabStage {
 
 // One side to move of the slice that is being solved. The arrays start at its first slab.
 struct SliceSide {
-  PageArray<SlabAgenda> agenda;
-  PageArray<SlabStage> stage;
-  std::array<PageArray<FrontierLosses>, 2> frontier;  // for even and odd plies
+  system::PageArray<SlabAgenda> agenda;
+  system::PageArray<SlabStage> stage;
+  std::array<system::PageArray<FrontierLosses>, 2> frontier;  // for even and odd plies
 
   // Whether SlabStage::open is stored. If not, the open positions are derived from the won, lost and forced planes,
   // which is slower but takes a quarter less memory.
@@ -139,4 +139,4 @@ struct SweepResult {
   Ply next_due_ply = kNever;  // the earliest ply of an exit that is still scheduled
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

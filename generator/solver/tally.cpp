@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::generator {
 
 Tally::Example Tally::first_of(SlabId slab, const Slab& positions) {
   int row = 0;
@@ -33,15 +33,15 @@ void Tally::add(const Tally& other) {
   }
 }
 
-Statistics Tally::statistics(const Numbering& files, const Locator& squares_of) const {
+probe::Statistics Tally::statistics(const probe::Numbering& files, const Locator& squares_of) const {
   // The slabs count each position once for every order of its like men.
   const std::uint64_t orders = files.like_orders();
 
-  Statistics statistics;
+  probe::Statistics statistics;
   for (const Color turn : kColors) {
-    SideStatistics& side = statistics[turn];
+    probe::SideStatistics& side = statistics[turn];
     side.draws = legal_[turn] / orders;
-    const auto fill = [&](const Histogram& histogram, std::vector<std::uint64_t>& counts, AxisSquares& example) {
+    const auto fill = [&](const Histogram& histogram, std::vector<std::uint64_t>& counts, probe::AxisSquares& example) {
       if (histogram.counts.empty()) return;
       for (const std::uint64_t weighted : histogram.counts) side.draws -= counts.emplace_back(weighted / orders);
       example =
@@ -56,9 +56,9 @@ Statistics Tally::statistics(const Numbering& files, const Locator& squares_of) 
 
 // A part's draws are the legal positions that it has counted, less those that it has decided. That may wrap around
 // below zero, but the unsigned sum over all the parts is right.
-void add_statistics(Statistics& sum, const Statistics& part) {
-  const auto add = [](std::vector<std::uint64_t>& counts, AxisSquares& example, const std::vector<std::uint64_t>& more,
-                      const AxisSquares& their_example) {
+void add_statistics(probe::Statistics& sum, const probe::Statistics& part) {
+  const auto add = [](std::vector<std::uint64_t>& counts, probe::AxisSquares& example,
+                      const std::vector<std::uint64_t>& more, const probe::AxisSquares& their_example) {
     if (more.size() > counts.size()) {
       counts.resize(more.size());
       example = their_example;
@@ -72,4 +72,4 @@ void add_statistics(Statistics& sum, const Statistics& part) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -9,7 +9,7 @@
 #include "generator/solver/slab_index.h"
 #include "probe/format/statistics.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Not thread-safe, so each thread has its own. Their sum does not depend on how the work was divided. Counts are
 // weighted: each position counts as many times as the weight of its slab (see SlabIndex::weight).
@@ -36,8 +36,8 @@ class Tally {
 
   // Given a position's slab and the squares of its inner men, returns the squares of all its men in the order of the
   // table's files.
-  using Locator = std::function<AxisSquares(SlabId slab, Square row, Square lane)>;
-  Statistics statistics(const Numbering& files, const Locator& squares_of) const;
+  using Locator = std::function<probe::AxisSquares(SlabId slab, Square row, Square lane)>;
+  probe::Statistics statistics(const probe::Numbering& files, const Locator& squares_of) const;
 
  private:
   // A position, packed so that numeric order is by slab, then row, then lane.
@@ -59,6 +59,6 @@ class Tally {
 
 // Adds the statistics of one part of a table to `sum`. If both have the same longest distance, `sum` keeps its own
 // example.
-void add_statistics(Statistics& sum, const Statistics& part);
+void add_statistics(probe::Statistics& sum, const probe::Statistics& part);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Each pass over a slice has a fixed overhead, so slices smaller than this are joined.
@@ -21,7 +21,7 @@ void add_slice(Wave& wave, SlabRange slice) {
 }  // namespace
 
 // The key counts each colour's pawns on each file, with three bits for each count.
-std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns) {
+std::uint64_t strip_key(const probe::Numbering& numbering, const probe::AxisSquares& squares, int pawns) {
   std::array<std::uint64_t, 2> keys{};
   for (int axis = 0; axis < pawns; ++axis) {
     const int first = 8 * numbering.piece(axis).color;
@@ -31,34 +31,34 @@ std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, 
   return has_bit(numbering.table().symmetries(), kMirrorFiles) ? std::min(keys[0], keys[1]) : keys[0];
 }
 
-int advance_of(const Numbering& numbering, const AxisSquares& squares, int pawns) {
+int advance_of(const probe::Numbering& numbering, const probe::AxisSquares& squares, int pawns) {
   int ranks = 0;
   for (int axis = 0; axis < pawns; ++axis) ranks += relative_rank(numbering.piece(axis).color, rank_of(squares[axis]));
   return ranks;
 }
 
-int slice_pawns(const Numbering& numbering) {
+int slice_pawns(const probe::Numbering& numbering) {
   return std::min(numbering.table().material.pawns(), numbering.outer_men());
 }
 
 // A step can take a pawn past a like pawn, and so change which of them has the first axis. So either all of a colour's
 // pawns choose the strip, or none do.
-int strip_pawns(const Numbering& numbering) {
-  int pawns = BlockGrid::run_pawns(numbering);
+int strip_pawns(const probe::Numbering& numbering) {
+  int pawns = probe::BlockGrid::run_pawns(numbering);
   while (pawns > 0 && numbering.piece(pawns) == numbering.piece(pawns - 1)) --pawns;
   return pawns;
 }
 
-bool is_written_by_waves(const Numbering& numbering) {
-  return slice_pawns(numbering) == BlockGrid::run_pawns(numbering);
+bool is_written_by_waves(const probe::Numbering& numbering) {
+  return slice_pawns(numbering) == probe::BlockGrid::run_pawns(numbering);
 }
 
 std::vector<Strip> strips_of(const SlabIndex& index) {
-  const Numbering& numbering = index.numbering();
+  const probe::Numbering& numbering = index.numbering();
   const int pawns = slice_pawns(numbering);
-  const std::uint64_t run_numbers = numbering.slabs_sharing(BlockGrid::run_pawns(numbering));
+  const std::uint64_t run_numbers = numbering.slabs_sharing(probe::BlockGrid::run_pawns(numbering));
   std::map<std::uint64_t, std::map<int, Wave, std::greater<>>> waves;
-  std::vector<Wave*> last_waves(BlockGrid::by_slices(numbering).runs());
+  std::vector<Wave*> last_waves(probe::BlockGrid::by_slices(numbering).runs());
   for (SlabId first = 0; first < index.size();) {
     const SlabRange slice{first, index.end_of_slice(first, pawns)};
     const int advance = advance_of(numbering, index.squares(first), pawns);
@@ -87,4 +87,4 @@ std::vector<Strip> strips_of(const SlabIndex& index) {
   return strips;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -10,7 +10,7 @@
 
 #include "generator/solver/slab_index.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The slices of a strip whose pawns have advanced by the same total number of ranks. A pawn's step always leads to an
 // earlier wave, so the slices of one wave do not depend on each other.
@@ -33,16 +33,16 @@ std::vector<Strip> strips_of(const SlabIndex& index);
 
 // These two look at the first `pawns` men, who must be pawns. strip_key identifies their strip, and is the same for a
 // slice and its mirror image. advance_of is the sum of their ranks, each counted from its own side.
-std::uint64_t strip_key(const Numbering& numbering, const AxisSquares& squares, int pawns);
-int advance_of(const Numbering& numbering, const AxisSquares& squares, int pawns);
+std::uint64_t strip_key(const probe::Numbering& numbering, const probe::AxisSquares& squares, int pawns);
+int advance_of(const probe::Numbering& numbering, const probe::AxisSquares& squares, int pawns);
 
 // How many of the first men are pawns whose files choose the strip.
-int strip_pawns(const Numbering& numbering);
+int strip_pawns(const probe::Numbering& numbering);
 
 // How many of the first men are pawns whose squares choose the slice.
-int slice_pawns(const Numbering& numbering);
+int slice_pawns(const probe::Numbering& numbering);
 
 // Whether each wave completes its own runs. Otherwise a strip stays in memory until its last wave.
-bool is_written_by_waves(const Numbering& numbering);
+bool is_written_by_waves(const probe::Numbering& numbering);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <new>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Higher levels save 2 to 4%, and take twice as long.
@@ -19,11 +19,11 @@ constexpr std::size_t kBytesWorthACode = 512;
 void settle_free_backgrounds(PackedResults& block) {
   unsigned cared = 0;
   unsigned always_set = ~0U;
-  for (int slab = 0; slab < kBlockSlabs; ++slab) {
+  for (int slab = 0; slab < probe::kBlockSlabs; ++slab) {
     cared |= block.cared[slab];
     always_set &= block.slabs[slab].background | ~block.cared[slab];
   }
-  for (SlabPlanes& slab : block.slabs) slab.background |= always_set & cared;
+  for (probe::SlabPlanes& slab : block.slabs) slab.background |= always_set & cared;
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ BlockEncoder::BlockEncoder() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
   if (!context_) throw std::bad_alloc();
 }
 
-void BlockEncoder::pack(BlockPacker& packer, Color turn, BlockSpan block) {
+void BlockEncoder::pack(BlockPacker& packer, Color turn, probe::BlockSpan block) {
   results_.clear();
   distances_.clear();
   packer.pack(turn, block, results_, distances_);
@@ -42,12 +42,12 @@ EncodedBlock BlockEncoder::encode_results() {
   settle_free_backgrounds(results_);
   const unsigned first = results_.slabs[0].background;
   unsigned varying = 0;
-  for (const SlabPlanes& slab : results_.slabs) varying |= (slab.background ^ first) | slab.with_exceptions;
+  for (const probe::SlabPlanes& slab : results_.slabs) varying |= (slab.background ^ first) | slab.with_exceptions;
   if (varying == 0) return {.summary = first};
 
   payload_.clear();
-  PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = results_.slabs}.append_outline(
-      payload_);
+  probe::PlaneBlock{.planes = static_cast<int>(std::bit_width(varying | first)), .slabs = results_.slabs}
+      .append_outline(payload_);
   results_.exceptions.append_to(payload_);
   return compress(payload_, kLevelForResults);
 }
@@ -60,7 +60,7 @@ EncodedBlock BlockEncoder::encode_distances() {
   for (const Ply plies : listed) used_bits |= plies;
   const auto bits = static_cast<std::uint8_t>(std::bit_width(used_bits));
   payload_.assign(1, bits);
-  append_number(payload_, distances_.slabs_with_changes);
+  probe::append_number(payload_, distances_.slabs_with_changes);
   distances_.changes.append_to(payload_);
   const std::size_t start = payload_.size();
   payload_.resize(start + (listed.size() * (bits > 8 ? 2 : 1)));
@@ -70,21 +70,21 @@ EncodedBlock BlockEncoder::encode_distances() {
   return compress(payload_, kLevelForDistances, start);
 }
 
-EncodedBlock BlockEncoder::compress(ByteSpan payload, int level, std::size_t second_part) {
+EncodedBlock BlockEncoder::compress(probe::ByteSpan payload, int level, std::size_t second_part) {
   if (payload.size() - second_part < kBytesWorthACode) second_part = 0;
   frame_.resize(std::max(frame_.size(), ZSTD_compressBound(second_part) + ZSTD_compressBound(payload.size())));
   ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only);
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level);
   ZSTD_CCtx_setPledgedSrcSize(context_.get(), payload.size());
   ZSTD_outBuffer output{frame_.data(), frame_.size(), 0};
-  const auto add = [&](ByteSpan part, ZSTD_EndDirective directive) {
+  const auto add = [&](probe::ByteSpan part, ZSTD_EndDirective directive) {
     ZSTD_inBuffer input{part.data(), part.size(), 0};
     // With room for the worst case, only memory can be lacking.
     if (ZSTD_compressStream2(context_.get(), &output, &input, directive) != 0) throw std::bad_alloc();
   };
   if (second_part > 0) add(payload.first(second_part), ZSTD_e_flush);
   add(payload.subspan(second_part), ZSTD_e_end);
-  return {Bytes(frame_.data(), frame_.data() + output.pos), checksum(payload)};
+  return {probe::Bytes(frame_.data(), frame_.data() + output.pos), probe::checksum(payload)};
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

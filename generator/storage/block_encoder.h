@@ -9,10 +9,10 @@
 
 struct ZSTD_CCtx_s;
 
-namespace antibase {
+namespace antibase::generator {
 
 struct EncodedBlock {
-  Bytes frame{};  // empty if the block is constant
+  probe::Bytes frame{};  // empty if the block is constant
 
   // The checksum of what the frame holds, or the constant.
   std::uint64_t summary = 0;
@@ -23,7 +23,7 @@ class BlockEncoder {
  public:
   BlockEncoder();
 
-  void pack(BlockPacker& packer, Color turn, BlockSpan block);
+  void pack(BlockPacker& packer, Color turn, probe::BlockSpan block);
 
   // These encode the block that was last packed: the first for a wdl file, and the second for a dtz or dtw file.
   EncodedBlock encode_results();
@@ -31,14 +31,14 @@ class BlockEncoder {
 
   // Compresses the payload into one zstd frame. The bytes from `second_part` on have different statistics, so if there
   // are many they get their own entropy code.
-  EncodedBlock compress(ByteSpan payload, int level, std::size_t second_part = 0);
+  EncodedBlock compress(probe::ByteSpan payload, int level, std::size_t second_part = 0);
 
  private:
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
   PackedResults results_;
   PackedDistances distances_;
-  Bytes payload_;
-  Bytes frame_;
+  probe::Bytes payload_;
+  probe::Bytes frame_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

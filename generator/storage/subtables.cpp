@@ -7,21 +7,21 @@
 #include "generator/storage/table_loader.h"
 #include "probe/prober.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // If a side has nothing left, only its checkmates are not known from the material. Solving for them is quicker than
 // reading a file.
-Subtable solve_finished(const TableSide& side, Metric metric, const Resources& resources) {
-  auto index = std::make_shared<const SlabIndex>(Numbering(side.table), resources.team);
+Subtable solve_finished(const probe::TableSide& side, probe::Metric metric, const Resources& resources) {
+  auto index = std::make_shared<const SlabIndex>(probe::Numbering(side.table), resources.team);
   return SlabSolver({.index = index.get(), .metric = metric}, resources).solve_whole(index, side.turn);
 }
 
 // Whether `child` should be loaded transposed. A man that has just been promoted or upgraded is on one known square. If
 // he is the lane man, the values wanted are a column of each slab, and a row takes an eighth as much reading.
-bool reads_columns(const TableId& parent, const TableId& child) {
+bool reads_columns(const probe::TableId& parent, const probe::TableId& child) {
   if (child.finished() || child.material.men() < parent.material.men()) return false;
-  const Numbering numbering(child);
+  const probe::Numbering numbering(child);
   const Kind kind = numbering.piece(numbering.lane_axis()).kind;
   const auto men_of_kind = [kind](Material material) {
     return material.count({kWhite, kind}) + material.count({kBlack, kind});
@@ -29,37 +29,38 @@ bool reads_columns(const TableId& parent, const TableId& child) {
   return !numbering.inner_pair() && men_of_kind(child.material) > men_of_kind(parent.material);
 }
 
-ExitValue value_by_probing(TableStore& store, const Position& position, Metric metric, const TableId& table,
-                           int spawn_limit) {
+ExitValue value_by_probing(probe::TableStore& store, const Position& position, probe::Metric metric,
+                           const probe::TableId& table, int spawn_limit) {
   if (count(position.men()) > spawn_limit) return {};
   const auto value_of = [&](const auto& answer) {
     const auto found = store.require(answer);
-    if (found.is_partial && spawn_limit == kNoSpawnLimit) refuse_partial_subtable(table);
+    if (found.is_partial && spawn_limit == probe::kNoSpawnLimit) refuse_partial_subtable(table);
     return found.value;
   };
-  if (metric == Metric::kDtw) {
-    const Dtw dtw = value_of(find_dtw(store, position));
+  if (metric == probe::Metric::kDtw) {
+    const probe::Dtw dtw = value_of(probe::find_dtw(store, position));
     return {dtw.result, dtw.plies};
   }
-  const Wdl wdl = value_of(find_wdl(store, position));
-  return {result_of(wdl), wdl == Wdl::kCursedWin || wdl == Wdl::kBlessedLoss ? 1 : 0};
+  const probe::Wdl wdl = value_of(probe::find_wdl(store, position));
+  return {probe::result_of(wdl), wdl == probe::Wdl::kCursedWin || wdl == probe::Wdl::kBlessedLoss ? 1 : 0};
 }
 
 void set_spawn_limit(ExitContext& context, int spawn_limit) {
   context.spawn_limit = spawn_limit;
   const auto is_partial = [](const auto& entry) { return entry.second->is_partial; };
-  if (spawn_limit == kNoSpawnLimit &&
+  if (spawn_limit == probe::kNoSpawnLimit &&
       (std::ranges::any_of(context.subtables, is_partial) || std::ranges::any_of(context.landings, is_partial)))
     refuse_partial_subtable(context.index->numbering().table());
 }
 
 InnerMen inner_men_of(const Subtable& subtable) {
-  InnerMen men = inner_men_of(subtable.index->numbering());
+  InnerMen men = generator::inner_men_of(subtable.index->numbering());
   if (subtable.transposed) std::swap(men[0], men[1]);
   return men;
 }
 
-Subtable copy_in_order(const Numbering& order, const Subtable& source, Metric metric, const Resources& resources) {
+Subtable copy_in_order(const probe::Numbering& order, const Subtable& source, probe::Metric metric,
+                       const Resources& resources) {
   auto index = std::make_shared<const SlabIndex>(order, resources.team);
   Subtable result{index, resources.new_arenas(), SlabValues(index->size(), most_planes(metric)), /*transposed=*/false,
                   source.is_partial};
@@ -73,9 +74,9 @@ Subtable copy_in_order(const Numbering& order, const Subtable& source, Metric me
 }
 
 // Each intermediate copy is released as soon as the next is made.
-std::shared_ptr<const Subtable> reordered(std::shared_ptr<const Subtable> table, Metric metric, InnerMen wanted,
+std::shared_ptr<const Subtable> reordered(std::shared_ptr<const Subtable> table, probe::Metric metric, InnerMen wanted,
                                           const Resources& resources) {
-  for (const Numbering& order : orders_between(table->index->numbering().table(), inner_men_of(*table), wanted))
+  for (const probe::Numbering& order : orders_between(table->index->numbering().table(), inner_men_of(*table), wanted))
     table = std::make_shared<const Subtable>(copy_in_order(order, *table, metric, resources));
   return table;
 }
@@ -88,19 +89,19 @@ std::uint64_t bytes_of(const Subtable& subtable) {
 
 }  // namespace
 
-void refuse_partial_subtable(const TableId& table) {
+void refuse_partial_subtable(const probe::TableId& table) {
   throw std::runtime_error(table.description() +
                            " is a full table, and one that it leads to has become partial; run the command again");
 }
 
-std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerMen wanted) {
+std::vector<probe::Numbering> orders_between(const probe::TableId& table, InnerMen had, InnerMen wanted) {
   const auto stays = [&](Piece man) { return man == wanted[0] || man == wanted[1]; };
-  std::vector<Numbering> orders;
+  std::vector<probe::Numbering> orders;
   if (!stays(had[0]) && !stays(had[1])) {
     orders = orders_between(table, had, {wanted[1], had[1]});
     had[0] = wanted[1];
   }
-  AxisPieces pieces = pieces_by_kind(table.material.without(wanted[0]).without(wanted[1]));
+  probe::AxisPieces pieces = probe::pieces_by_kind(table.material.without(wanted[0]).without(wanted[1]));
   const std::span outer = std::span(pieces).first(table.material.men() - 2);
   if (!std::ranges::is_permutation(had, wanted)) {
     const Piece leaving = stays(had[0]) ? had[1] : had[0];
@@ -111,23 +112,23 @@ std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerM
   return orders;
 }
 
-std::vector<TableId> folded_captures(const TableId& table, Color mover) {
-  std::vector<TableId> tables;
+std::vector<probe::TableId> folded_captures(const probe::TableId& table, Color mover) {
+  std::vector<probe::TableId> tables;
   if (table.material.men() < 6 || table.material.count({mover, kPawn}) == 0) return tables;
   for (const Kind kind : kKinds) {
     const Piece victim{opponent(mover), kind};
     if (table.material.count(victim) == 0 || (kind == kKing && table.rules->royal_king)) continue;
-    const TableId rest{table.rules, table.board, table.material.without(victim)};
+    const probe::TableId rest{table.rules, table.board, table.material.without(victim)};
     if (folds_promotions(rest) && (table.board.promotion_squares(mover) & table.board.squares_for(victim)) != 0)
       tables.push_back(rest);
   }
   return tables;
 }
 
-std::vector<TableSide> whole_captures(const TableId& table, Color mover) {
-  std::vector<TableSide> targets = capture_targets(table, mover);
+std::vector<probe::TableSide> whole_captures(const probe::TableId& table, Color mover) {
+  std::vector<probe::TableSide> targets = probe::capture_targets(table, mover);
   if (folded_captures(table, mover).empty()) return targets;
-  std::erase_if(targets, [&](const TableSide& target) {
+  std::erase_if(targets, [&](const probe::TableSide& target) {
     // The side to move there is the victim's.
     const bool has_promoted =
         target.table.material.count({opponent(target.turn), kPawn}) < table.material.count({mover, kPawn});
@@ -136,9 +137,9 @@ std::vector<TableSide> whole_captures(const TableId& table, Color mover) {
   return targets;
 }
 
-std::vector<Numbering> parts_of(const Numbering& after_promotion) {
+std::vector<probe::Numbering> parts_of(const probe::Numbering& after_promotion) {
   if (after_promotion.men() < 6 || after_promotion.domain(0) == 0) return {after_promotion};
-  std::vector<Numbering> parts;
+  std::vector<probe::Numbering> parts;
   for (const Square square : Squares(after_promotion.domain(0) & after_promotion.least_images())) {
     Bitboard images = 0;
     for (const Symmetry symmetry : Symmetries(after_promotion.symmetries())) images |= bit(image(square, symmetry));
@@ -147,13 +148,13 @@ std::vector<Numbering> parts_of(const Numbering& after_promotion) {
   return parts;
 }
 
-SplitTargets subtables_of(const TableId& table, int spawn_limit) {
+probe::SplitTargets subtables_of(const probe::TableId& table, int spawn_limit) {
   // A table with fewer men is loaded whole, since it then stays in the cache and need not be read again.
-  SplitTargets targets = split_exit_targets(table, spawn_limit, [](const Landing& landing) {
+  probe::SplitTargets targets = probe::split_exit_targets(table, spawn_limit, [](const probe::Landing& landing) {
     return landing.after.material.men() >= 4 && landing.man.kind != kPawn && !landing.after.finished();
   });
   if (folds_promotions(table)) {
-    std::set<TableSide> others;
+    std::set<probe::TableSide> others;
     for (const Color mover : kColors)
       std::ranges::copy(whole_captures(table, mover), std::inserter(others, others.end()));
     targets.others.assign(others.begin(), others.end());
@@ -161,14 +162,15 @@ SplitTargets subtables_of(const TableId& table, int spawn_limit) {
   return targets;
 }
 
-SplitTargets subtables_after_power_ups(const TableId& table, int spawn_limit) {
-  SplitTargets targets = subtables_of(table, spawn_limit);
-  std::erase_if(targets.others, [&](const TableSide& target) { return target.table.board == table.board; });
+probe::SplitTargets subtables_after_power_ups(const probe::TableId& table, int spawn_limit) {
+  probe::SplitTargets targets = subtables_of(table, spawn_limit);
+  std::erase_if(targets.others, [&](const probe::TableSide& target) { return target.table.board == table.board; });
   return targets;
 }
 
-ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit) {
-  const TableId& table = index.numbering().table();
+ExitContext Subtables::context_for(const SlabIndex& index, probe::Metric metric, const Resources& resources,
+                                   int spawn_limit) {
+  const probe::TableId& table = index.numbering().table();
   decltype(ExitContext::promotions) promotions;
   for (const Color color : kColors) {
     if (folds_promotions(table) && table.material.count({color, kPawn}) > 0)
@@ -179,7 +181,7 @@ ExitContext Subtables::context_for(const SlabIndex& index, Metric metric, const 
   return context;
 }
 
-ExitContext Subtables::context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources,
+ExitContext Subtables::context_of_power_ups(const SlabIndex& index, probe::Metric metric, const Resources& resources,
                                             int spawn_limit) {
   assert(index.size() == 0);
   ExitContext context = context_to_solve(index, subtables_after_power_ups(index.numbering().table(), spawn_limit),
@@ -188,10 +190,10 @@ ExitContext Subtables::context_of_power_ups(const SlabIndex& index, Metric metri
   return context;
 }
 
-ExitContext Subtables::context_to_solve(const SlabIndex& index, const SplitTargets& targets, Metric metric,
-                                        const Resources& resources, int spawn_limit) {
+ExitContext Subtables::context_to_solve(const SlabIndex& index, const probe::SplitTargets& targets,
+                                        probe::Metric metric, const Resources& resources, int spawn_limit) {
   decltype(ExitContext::landings) landings;
-  for (const Landing& landing : targets.landings)
+  for (const probe::Landing& landing : targets.landings)
     landings.emplace(landing, std::make_shared<const Subtable>(load_landing(landing, metric, resources)));
   ExitContext context = context_with(index, targets.others, kColors, metric, resources);
   context.landings = std::move(landings);
@@ -202,25 +204,25 @@ ExitContext Subtables::context_to_solve(const SlabIndex& index, const SplitTarge
   return context;
 }
 
-ExitContext Subtables::context_of_captures(const SlabIndex& index, std::span<const Color> movers, Metric metric,
+ExitContext Subtables::context_of_captures(const SlabIndex& index, std::span<const Color> movers, probe::Metric metric,
                                            const Resources& resources) {
-  std::set<TableSide> targets;
+  std::set<probe::TableSide> targets;
   for (const Color mover : movers) {
-    for (const TableSide& target : whole_captures(index.numbering().table(), mover)) targets.insert(target);
+    for (const probe::TableSide& target : whole_captures(index.numbering().table(), mover)) targets.insert(target);
   }
   return context_with(index, std::vector(targets.begin(), targets.end()), movers, metric, resources);
 }
 
-ExitContext Subtables::context_with(const SlabIndex& index, std::span<const TableSide> targets,
-                                    std::span<const Color> movers, Metric metric, const Resources& resources) {
-  const Numbering& numbering = index.numbering();
-  const auto key_of = [&](const TableSide& target) {
+ExitContext Subtables::context_with(const SlabIndex& index, std::span<const probe::TableSide> targets,
+                                    std::span<const Color> movers, probe::Metric metric, const Resources& resources) {
+  const probe::Numbering& numbering = index.numbering();
+  const auto key_of = [&](const probe::TableSide& target) {
     return Key{target, metric, reads_columns(numbering.table(), target.table)};
   };
   // Those that are in memory are taken first, so that loading the others cannot push them out.
   std::vector<std::shared_ptr<const Subtable>> found;
   std::vector<std::size_t> smaller;
-  for (const TableSide& target : targets) {
+  for (const probe::TableSide& target : targets) {
     if (!found.emplace_back(find(key_of(target))) && target.table.material.men() < numbering.men())
       smaller.push_back(found.size() - 1);
   }
@@ -249,7 +251,7 @@ ExitContext Subtables::context_with(const SlabIndex& index, std::span<const Tabl
 
 void Subtables::add_folded_captures(ExitContext& context, std::span<const Color> movers, const Resources& resources) {
   for (const Color mover : movers) {
-    for (const TableId& rest : folded_captures(context.index->numbering().table(), mover)) {
+    for (const probe::TableId& rest : folded_captures(context.index->numbering().table(), mover)) {
       auto best = std::make_shared<const Subtable>(best_promotion(rest, mover, context.metric, resources));
       context.promotions_by_capture[best->index->numbering().table().material] = best;
     }
@@ -259,7 +261,7 @@ void Subtables::add_folded_captures(ExitContext& context, std::span<const Color>
 // After a capture, the men that range over a slab are read fastest where they are the inner men too.
 void Subtables::add_order_for(ExitContext& context, const Placement& before, int slot, int victim,
                               const Resources& resources) {
-  const TableId& table = context.index->numbering().table();
+  const probe::TableId& table = context.index->numbering().table();
   if (table.rules->royal_king && before.pieces[victim].kind == kKing) return;
   const Placement after = before.without(victim).moved(slot, before.where[victim]);
   const Color turn = before.pieces[victim].color;
@@ -272,8 +274,8 @@ void Subtables::add_order_for(ExitContext& context, const Placement& before, int
   }
   if (reading_of(route) <= slowest) return;
 
-  const Orientation orientation = orient(*table.rules, table.board, after.material(), turn);
-  const Numbering& stored = route.index->numbering();
+  const probe::Orientation orientation = probe::orient(*table.rules, table.board, after.material(), turn);
+  const probe::Numbering& stored = route.index->numbering();
   const bool has_both = route.row_axis >= 0 && route.lane_axis >= 0;
   const int lane_axis = route.lane_axis >= 0 ? route.lane_axis : route.row_axis;
   const InnerMen inner_men{stored.piece(has_both ? route.row_axis : stored.lane_axis()), stored.piece(lane_axis)};
@@ -285,10 +287,10 @@ void Subtables::add_order_for(ExitContext& context, const Placement& before, int
   context.subtables.emplace(key.side, std::move(subtable));
 }
 
-std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSide& side, Metric metric,
+std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const probe::TableSide& side, probe::Metric metric,
                                                                   std::span<const InnerMen> orders,
                                                                   const Resources& resources) {
-  const InnerMen as_stored = inner_men_of(Numbering(side.table));
+  const InnerMen as_stored = inner_men_of(probe::Numbering(side.table));
   const Key stored_key{side, metric};
   std::shared_ptr<const Subtable> stored;
   std::vector<std::shared_ptr<const Subtable>> tables;
@@ -305,18 +307,20 @@ std::vector<std::shared_ptr<const Subtable>> Subtables::in_orders(const TableSid
 
 // The tables of the promoted kinds are loaded one after another. They all number the positions after the promotion in
 // the same way, so their values can be compared slab by slab.
-Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources) {
+Subtable Subtables::best_promotion(const probe::TableId& parent, Color promoter, probe::Metric metric,
+                                   const Resources& resources) {
   std::shared_ptr<const SlabIndex> view;
   std::optional<Loaded> worst;
   for (const Kind kind : parent.rules->promotions()) {
     view = std::make_shared<const SlabIndex>(numbering_after_promotion(parent, {promoter, kind}), resources.team);
     if (!worst) worst = {resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
-    const SlabIndex index(Numbering(table_of(*parent.rules, parent.board, view->numbering().table().material)),
-                          resources.team);
+    const SlabIndex index(
+        probe::Numbering(probe::table_of(*parent.rules, parent.board, view->numbering().table().material)),
+        resources.team);
     const TableSource source = open(index.numbering(), metric);
     ExitContext context = context_of_captures(*view, source.movers(opponent(promoter)), metric, resources);
     SlabId first = 0;
-    for (const Numbering& numbering : parts_of(view->numbering())) {
+    for (const probe::Numbering& numbering : parts_of(view->numbering())) {
       std::optional<SlabIndex> part;
       const bool is_whole = numbering.domain(0) == view->numbering().domain(0);
       context.index = is_whole ? view.get() : &part.emplace(numbering, resources.team);
@@ -327,27 +331,27 @@ Subtable Subtables::best_promotion(const TableId& parent, Color promoter, Metric
   return {std::move(view), std::move(worst->arenas), std::move(worst->values)};
 }
 
-Subtable Subtables::load_landing(const Landing& landing, Metric metric, const Resources& resources) {
+Subtable Subtables::load_landing(const probe::Landing& landing, probe::Metric metric, const Resources& resources) {
   auto view = std::make_shared<const SlabIndex>(numbering_after(landing), resources.team);
-  const SlabIndex index(Numbering(landing.orientation().table), resources.team);
+  const SlabIndex index(probe::Numbering(landing.orientation().table), resources.team);
   const TableSource source = open(index.numbering(), metric);
   ExitContext context = context_of_captures(*view, source.movers(opponent(landing.man.color)), metric, resources);
   set_spawn_limit(context, source.spawn_limit());
   Loaded loaded{resources.new_arenas(), SlabValues(view->size(), most_planes(metric))};
   load_part(source, index, std::move(context), loaded, 0, resources);
   return {std::move(view), std::move(loaded.arenas), std::move(loaded.values), /*transposed=*/false,
-          source.spawn_limit() != kNoSpawnLimit};
+          source.spawn_limit() != probe::kNoSpawnLimit};
 }
 
 Subtable Subtables::load(const Key& key, const Resources& resources) {
   if (key.side.table.finished()) return solve_finished(key.side, key.metric, resources);
-  auto index = std::make_shared<const SlabIndex>(Numbering(key.side.table), resources.team);
+  auto index = std::make_shared<const SlabIndex>(probe::Numbering(key.side.table), resources.team);
   const TableSource source = open(index->numbering(), key.metric);
   ExitContext context = context_of_captures(*index, source.movers(key.side.turn), key.metric, resources);
   set_spawn_limit(context, source.spawn_limit());
   Loaded loaded = load_side(source, std::move(context), key.side.turn, key.transposed, resources);
   return {std::move(index), std::move(loaded.arenas), std::move(loaded.values), key.transposed,
-          source.spawn_limit() != kNoSpawnLimit};
+          source.spawn_limit() != probe::kNoSpawnLimit};
 }
 
 std::shared_ptr<const Subtable> Subtables::find(const Key& key) {
@@ -376,4 +380,4 @@ std::shared_ptr<const Subtable> Subtables::keep(const Key& key, std::shared_ptr<
   return shared;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

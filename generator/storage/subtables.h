@@ -24,38 +24,39 @@
 #include "probe/table_store.h"
 #include "system/scratch_pool.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Whether the table's promotions are folded, as described above.
-inline bool folds_promotions(const TableId& table) {
+inline bool folds_promotions(const probe::TableId& table) {
   return table.material.men() >= 4 && table.board.all_power_ups() == 0 && !table.finished();
 }
 
 // The tables whose folded promotions stand for the captures with which `mover` promotes. Each has the material that
 // would be left if the pawn captured and stayed a pawn. It is empty below six men.
-std::vector<TableId> folded_captures(const TableId& table, Color mover);
+std::vector<probe::TableId> folded_captures(const probe::TableId& table, Color mover);
 
 // The tables that the other captures of `mover` lead to, which are loaded whole.
-std::vector<TableSide> whole_captures(const TableId& table, Color mover);
+std::vector<probe::TableSide> whole_captures(const probe::TableId& table, Color mover);
 
 // Splits the positions after a promotion into the parts that are loaded one at a time. From six men on, there is a part
 // for each square of the new man, together with its symmetric images. Otherwise there is one part.
-std::vector<Numbering> parts_of(const Numbering& after_promotion);
+std::vector<probe::Numbering> parts_of(const probe::Numbering& after_promotion);
 
 // What a solve needs in memory, apart from its folded promotions: some landings, and other tables whole.
-SplitTargets subtables_of(const TableId& table, int spawn_limit);
+probe::SplitTargets subtables_of(const probe::TableId& table, int spawn_limit);
 
-SplitTargets subtables_after_power_ups(const TableId& table, int spawn_limit);  // those that power-ups lead to
+probe::SplitTargets subtables_after_power_ups(const probe::TableId& table,
+                                              int spawn_limit);  // those that power-ups lead to
 
 // Throws std::runtime_error, to say that a full table cannot be built on a partial one.
-[[noreturn]] void refuse_partial_subtable(const TableId& table);
+[[noreturn]] void refuse_partial_subtable(const probe::TableId& table);
 
 // A table with fewer men reads its subtables too seldom for it to be worth reordering their men.
 inline constexpr int kLeastMenToReorder = 4;
 
 // The numberings through which a table is copied to change its inner men from `had` to `wanted`. Each step changes only
 // one inner man, since it can then read whole slabs.
-std::vector<Numbering> orders_between(const TableId& table, InnerMen had, InnerMen wanted);
+std::vector<probe::Numbering> orders_between(const probe::TableId& table, InnerMen had, InnerMen wanted);
 
 // Loads subtables, and caches the most recently used. A context shares ownership of its subtables, but must not outlive
 // this object, through which it probes the rare exits. Thread-safe.
@@ -68,24 +69,25 @@ class Subtables {
       : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
 
   // A context with every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
-  ExitContext context_for(const SlabIndex& index, Metric metric, const Resources& resources,
-                          int spawn_limit = kNoSpawnLimit);
+  ExitContext context_for(const SlabIndex& index, probe::Metric metric, const Resources& resources,
+                          int spawn_limit = probe::kNoSpawnLimit);
 
   // Like `context_for`, but only for the moves that take a power-up. `index` gives the order of the men, and must have
   // no slabs.
-  ExitContext context_of_power_ups(const SlabIndex& index, Metric metric, const Resources& resources, int spawn_limit);
+  ExitContext context_of_power_ups(const SlabIndex& index, probe::Metric metric, const Resources& resources,
+                                   int spawn_limit);
 
   // One table's values, laid out once for each of these pairs of inner men. Throws FileError and OutOfMemory.
-  std::vector<std::shared_ptr<const Subtable>> in_orders(const TableSide& side, Metric metric,
+  std::vector<std::shared_ptr<const Subtable>> in_orders(const probe::TableSide& side, probe::Metric metric,
                                                          std::span<const InnerMen> orders, const Resources& resources);
 
   // Opens a table's files. `files` must be the numbering that the files use. Throws FileError.
-  TableSource open(const Numbering& files, Metric metric) { return {folder_, files, metric, readers_}; }
+  TableSource open(const probe::Numbering& files, probe::Metric metric) { return {folder_, files, metric, readers_}; }
 
  private:
   struct Key {
-    TableSide side;
-    Metric metric;
+    probe::TableSide side;
+    probe::Metric metric;
     bool transposed = false;
     std::optional<InnerMen> inner_men{};  // if they are not as in the files
     auto operator<=>(const Key&) const = default;
@@ -96,16 +98,17 @@ class Subtables {
     std::uint64_t last_use = 0;
   };
 
-  ExitContext context_to_solve(const SlabIndex& index, const SplitTargets& targets, Metric metric,
+  ExitContext context_to_solve(const SlabIndex& index, const probe::SplitTargets& targets, probe::Metric metric,
                                const Resources& resources, int spawn_limit);
-  ExitContext context_with(const SlabIndex& index, std::span<const TableSide> targets, std::span<const Color> movers,
-                           Metric metric, const Resources& resources);
-  ExitContext context_of_captures(const SlabIndex& index, std::span<const Color> movers, Metric metric,
+  ExitContext context_with(const SlabIndex& index, std::span<const probe::TableSide> targets,
+                           std::span<const Color> movers, probe::Metric metric, const Resources& resources);
+  ExitContext context_of_captures(const SlabIndex& index, std::span<const Color> movers, probe::Metric metric,
                                   const Resources& resources);
   void add_folded_captures(ExitContext& context, std::span<const Color> movers, const Resources& resources);
   void add_order_for(ExitContext& context, const Placement& before, int slot, int victim, const Resources& resources);
-  Subtable best_promotion(const TableId& parent, Color promoter, Metric metric, const Resources& resources);
-  Subtable load_landing(const Landing& landing, Metric metric, const Resources& resources);
+  Subtable best_promotion(const probe::TableId& parent, Color promoter, probe::Metric metric,
+                          const Resources& resources);
+  Subtable load_landing(const probe::Landing& landing, probe::Metric metric, const Resources& resources);
   Subtable load(const Key& key, const Resources& resources);
 
   std::shared_ptr<const Subtable> find(const Key& key);
@@ -113,8 +116,8 @@ class Subtables {
 
   const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;
-  ScratchPool<BlockReader> readers_;
-  TableStore store_;  // for the rare exits, which are valued one position at a time
+  system::ScratchPool<probe::BlockReader> readers_;
+  probe::TableStore store_;  // for the rare exits, which are valued one position at a time
 
   std::mutex mutex_;
   std::map<Key, Kept> kept_;
@@ -123,4 +126,4 @@ class Subtables {
   std::uint64_t bytes_ = 0;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

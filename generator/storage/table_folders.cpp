@@ -3,23 +3,23 @@
 #include "probe/format/table_file.h"
 #include "system/atomic_file.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 void prepare_folders(const std::set<std::filesystem::path>& folders) {
   for (const std::filesystem::path& folder : folders) {
-    make_folder(folder);
-    remove_abandoned_files(folder);
+    system::make_folder(folder);
+    system::remove_abandoned_files(folder);
   }
 }
 
-void remove_outdated_distances(const std::filesystem::path& folder, const TableId& table) {
+void remove_outdated_distances(const std::filesystem::path& folder, const probe::TableId& table) {
   if (!table.may_spawn()) return;
-  for (const Metric metric : {Metric::kDtz, Metric::kDtw}) {
+  for (const probe::Metric metric : {probe::Metric::kDtz, probe::Metric::kDtw}) {
     const std::filesystem::path path = folder / table.file(metric);
-    if (stored_spawn_limit(path).value_or(kNoSpawnLimit) == kNoSpawnLimit) continue;
-    if (!read_header(path).can_be_read_with(read_header(folder / table.file(Metric::kWdl))))
+    if (probe::stored_spawn_limit(path).value_or(probe::kNoSpawnLimit) == probe::kNoSpawnLimit) continue;
+    if (!probe::read_header(path).can_be_read_with(probe::read_header(folder / table.file(probe::Metric::kWdl))))
       std::filesystem::remove(path);
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // The state of both sides to move while a table is loaded.
@@ -13,11 +13,11 @@ class Loading {
 
   void want_values(Color turn, SlabValues& values) {
     sides_[turn].values = &values;
-    sides_[turn].unread = PageArray<Slab*>(context_.index->size());
+    sides_[turn].unread = system::PageArray<Slab*>(context_.index->size());
   }
 
   void want_losing_captures(Color turn, bool wanted = true) {
-    if (wanted) losing_captures_[turn] = PageArray<Slab*>(context_.index->size());
+    if (wanted) losing_captures_[turn] = system::PageArray<Slab*>(context_.index->size());
     sides_[turn].losing_captures = wanted ? &losing_captures_[turn] : nullptr;
   }
 
@@ -43,7 +43,7 @@ class Loading {
   const Resources& resources_;
   PerThread<Routes> routes_;
   std::vector<Arena> scratch_;
-  std::array<PageArray<Slab*>, 2> losing_captures_;
+  std::array<system::PageArray<Slab*>, 2> losing_captures_;
   std::array<LoadedSide, 2> sides_;
 };
 
@@ -53,8 +53,8 @@ class StoredSide {
   StoredSide(const TableSource& source, const SlabIndex& index, const SlabIndex& view, Color turn,
              const Resources& resources)
       : arenas_(resources.new_arenas()) {
-    const TableId& table = view.numbering().table();
-    const Orientation orientation = orient(*table.rules, table.board, table.material, turn);
+    const probe::TableId& table = view.numbering().table();
+    const probe::Orientation orientation = probe::orient(*table.rules, table.board, table.material, turn);
     const auto read = [&](const OpenTableFile& file, int most_planes) {
       StoredPlanes stored = blank_planes(index, view, orientation, most_planes, file.omits_wins());
       file.for_each_block(
@@ -69,7 +69,7 @@ class StoredSide {
       return stored;
     };
     files_.push_back(read(source.wdl, source.dtw ? kDistancePlane : kDistancePlane + 1));
-    if (source.dtw) files_.push_back(read(*source.dtw, kMostDistanceBits));
+    if (source.dtw) files_.push_back(read(*source.dtw, probe::kMostDistanceBits));
   }
 
   void gather(const Kernels& kernels, const LoadWork& work) const {
@@ -77,9 +77,9 @@ class StoredSide {
   }
 
  private:
-  static StoredPlanes blank_planes(const SlabIndex& index, const SlabIndex& view, const Orientation& orientation,
+  static StoredPlanes blank_planes(const SlabIndex& index, const SlabIndex& view, const probe::Orientation& orientation,
                                    int most_planes, bool omits_wins) {
-    const Numbering& numbering = index.numbering();
+    const probe::Numbering& numbering = index.numbering();
     int axis = numbering.inner_pair() ? numbering.row_axis() : numbering.lane_axis();
     while (numbering.piece(axis) != orientation.stored(view.numbering().piece(0))) --axis;
     Bitboard squares = 0;
@@ -103,8 +103,8 @@ class StoredSide {
 
 // The men stay in the order of their kinds, so that whichever kind the first man is, his table has one of the inner men
 // as an inner man too. It may have the colours either way round, so the inner men differ in colour where they can.
-AxisPieces first_and_rest(Piece first, Material rest) {
-  AxisPieces pieces = pieces_by_kind(rest);
+probe::AxisPieces first_and_rest(Piece first, Material rest) {
+  probe::AxisPieces pieces = probe::pieces_by_kind(rest);
   Piece* const end = pieces.data() + rest.men();
   const Piece white{kWhite, end[-1].kind};
   if (end[-2] == end[-1] && end[-1] != white && rest.count(white) > 0) {
@@ -166,7 +166,7 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
   return loaded;
 }
 
-Numbering numbering_after_promotion(const TableId& parent, Piece promoted) {
+probe::Numbering numbering_after_promotion(const probe::TableId& parent, Piece promoted) {
   const Material rest = parent.material.without({promoted.color, kPawn});
   return {{parent.rules, parent.board, rest.with(promoted)},
           first_and_rest(promoted, rest),
@@ -174,7 +174,7 @@ Numbering numbering_after_promotion(const TableId& parent, Piece promoted) {
           parent.board.promotion_squares(promoted.color) & parent.board.floor()};
 }
 
-Numbering numbering_after(const Landing& landing) {
+probe::Numbering numbering_after(const probe::Landing& landing) {
   return {landing.after, first_and_rest(landing.man, landing.after.material.without(landing.man)),
           SymmetrySet{1 << kIdentity}, bit(landing.square)};
 }
@@ -223,4 +223,4 @@ void load_part(const TableSource& source, const SlabIndex& index, ExitContext co
   });
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -9,7 +9,7 @@
 
 #include "generator/storage/table_source.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The arenas own the memory that the values point to.
 struct Loaded {
@@ -22,10 +22,10 @@ Loaded load_side(const TableSource& source, ExitContext context, Color turn, boo
                  const Resources& resources);
 
 // Numbers the positions of `parent`'s board in which a pawn has just become `promoted`. That man is on the first axis.
-Numbering numbering_after_promotion(const TableId& parent, Piece promoted);
+probe::Numbering numbering_after_promotion(const probe::TableId& parent, Piece promoted);
 
 // Numbers the positions after a landing. The man who has landed is on the first axis, and must not be a pawn.
-Numbering numbering_after(const Landing& landing);
+probe::Numbering numbering_after(const probe::Landing& landing);
 
 // Loads the positions of the context's numbering, which must come from one of the two functions above. `index` is that
 // of the whole table in `source`. Each value is compared with the one in `worst`, counting from slab `first`, and
@@ -33,4 +33,4 @@ Numbering numbering_after(const Landing& landing);
 void load_part(const TableSource& source, const SlabIndex& index, ExitContext context, Loaded& worst, SlabId first,
                const Resources& resources);
 
-}  // namespace antibase
+}  // namespace antibase::generator

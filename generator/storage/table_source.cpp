@@ -1,14 +1,14 @@
 #include "generator/storage/table_source.h"
 
-namespace antibase {
+namespace antibase::generator {
 
-OpenTableFile::OpenTableFile(const std::filesystem::path& folder, const Numbering& numbering, Metric metric,
-                             ScratchPool<BlockReader>& readers)
+OpenTableFile::OpenTableFile(const std::filesystem::path& folder, const probe::Numbering& numbering,
+                             probe::Metric metric, system::ScratchPool<probe::BlockReader>& readers)
     : readers_(readers),
-      file_(open_to_read(folder / numbering.table().file(metric))),
+      file_(probe::open_to_read(folder / numbering.table().file(metric))),
       table_(file_, folder / numbering.table().file(metric), numbering, metric, *readers.borrow()) {}
 
-StoredBlock OpenTableFile::read_block(std::uint64_t block, BlockReader& reader) const {
+StoredBlock OpenTableFile::read_block(std::uint64_t block, probe::BlockReader& reader) const {
   StoredBlock stored{table_.grid().slabs_of(block), table_.omits_wins()};
   if (table_.has_planes()) {
     stored.planes = table_.read_planes(block, file_, reader);
@@ -18,10 +18,10 @@ StoredBlock OpenTableFile::read_block(std::uint64_t block, BlockReader& reader) 
   return stored;
 }
 
-void OpenTableFile::for_each_block(const SlabIndex& index, Color turn, Team& team,
+void OpenTableFile::for_each_block(const SlabIndex& index, Color turn, system::Team& team,
                                    const std::function<void(const StoredBlock&, SlabRange)>& take,
                                    const std::function<bool(SlabRange)>& wanted) const {
-  const BlockGrid& grid = table_.grid();
+  const probe::BlockGrid& grid = table_.grid();
   const std::size_t part_blocks = std::clamp<std::size_t>(grid.side_blocks() / 128, 2, 16);
   team.for_each_part(grid.side_blocks(), part_blocks, [&](std::size_t begin, std::size_t end) {
     const auto reader = borrow_reader();
@@ -33,4 +33,4 @@ void OpenTableFile::for_each_block(const SlabIndex& index, Color turn, Team& tea
   });
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

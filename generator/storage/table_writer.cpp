@@ -2,25 +2,26 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::generator {
 
-TableWriter::TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file)
-    : header_(TableHeader::for_new_file(id, spawn_limit)),
+TableWriter::TableWriter(const probe::FileId& id, int spawn_limit, const probe::BlockGrid& grid,
+                         const system::AtomicFile& file)
+    : header_(probe::TableHeader::for_new_file(id, spawn_limit)),
       grid_(grid),
-      index_{{}, std::vector<BlockEntry>(grid.blocks())},
+      index_{{}, std::vector<probe::BlockEntry>(grid.blocks())},
       summaries_(grid.blocks()),
       file_(file),
-      seed_(block_seed(header_)) {}
+      seed_(probe::block_seed(header_)) {}
 
 void TableWriter::add(std::uint64_t block, const EncodedBlock& encoded) {
   summaries_[block] = encoded.summary;
   index_.entries[block] =
-      encoded.frame.empty() ? BlockEntry::of_constant(encoded.summary) : store(block, encoded.frame);
+      encoded.frame.empty() ? probe::BlockEntry::of_constant(encoded.summary) : store(block, encoded.frame);
 }
 
-BlockEntry TableWriter::store(std::uint64_t block, ByteSpan frame) {
-  const auto entry = BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + frame.size());
-  append_number(unflushed_, static_cast<std::uint32_t>(checksum(frame, seed_ + block)));
+probe::BlockEntry TableWriter::store(std::uint64_t block, probe::ByteSpan frame) {
+  const auto entry = probe::BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + frame.size());
+  probe::append_number(unflushed_, static_cast<std::uint32_t>(probe::checksum(frame, seed_ + block)));
   unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   constexpr std::size_t kBytesWorthWriting = std::size_t{256} << 10;
   if (unflushed_.size() >= kBytesWorthWriting) {
@@ -30,15 +31,16 @@ BlockEntry TableWriter::store(std::uint64_t block, ByteSpan frame) {
   return entry;
 }
 
-std::vector<BlockEntry> TableWriter::store_pages(BlockEncoder& encoder) {
-  std::vector<BlockEntry> pages;
-  for (std::span<const BlockEntry> rest = index_.entries; !rest.empty();) {
-    const std::span<const BlockEntry> page = rest.first(std::min<std::size_t>(rest.size(), kPageBlocks));
+std::vector<probe::BlockEntry> TableWriter::store_pages(BlockEncoder& encoder) {
+  std::vector<probe::BlockEntry> pages;
+  for (std::span<const probe::BlockEntry> rest = index_.entries; !rest.empty();) {
+    const std::span<const probe::BlockEntry> page = rest.first(std::min<std::size_t>(rest.size(), probe::kPageBlocks));
     rest = rest.subspan(page.size());
     const bool is_constant =
-        std::ranges::all_of(page, [&](BlockEntry entry) { return entry.is_constant() && entry == page[0]; });
-    pages.push_back(is_constant ? page[0]
-                                : store(grid_.blocks() + pages.size(), encoder.compress(encode_page(page), 1).frame));
+        std::ranges::all_of(page, [&](probe::BlockEntry entry) { return entry.is_constant() && entry == page[0]; });
+    pages.push_back(is_constant
+                        ? page[0]
+                        : store(grid_.blocks() + pages.size(), encoder.compress(probe::encode_page(page), 1).frame));
   }
   return pages;
 }
@@ -49,25 +51,29 @@ void TableWriter::flush() {
   unflushed_.clear();
 }
 
-void TableWriter::finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder) {
-  if (header_.id.metric != Metric::kDtz) index_.statistics = statistics;
+void TableWriter::finish(const probe::Statistics& statistics, std::span<const std::uint64_t> runs,
+                         BlockEncoder& encoder) {
+  if (header_.id.metric != probe::Metric::kDtz) index_.statistics = statistics;
   if (header_.is_partial()) header_.open_positions = statistics[kWhite].draws + statistics[kBlack].draws;
   if (header_.has_pages()) index_.entries = store_pages(encoder);
-  const Bytes frame = encoder.compress(encode_index(index_, grid_, header_, runs), 1).frame;
+  const probe::Bytes frame = encoder.compress(probe::encode_index(index_, grid_, header_, runs), 1).frame;
   header_.index_offset = flushed_ + unflushed_.size();
   header_.file_bytes = header_.index_offset + frame.size();
-  header_.index_checksum = checksum(frame);
-  header_.values_checksum = values_checksum(header_, summaries_);
+  header_.index_checksum = probe::checksum(frame);
+  header_.values_checksum = probe::values_checksum(header_, summaries_);
   unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   flush();
-  file_.write_at(0, encode_header(header_));
+  file_.write_at(0, probe::encode_header(header_));
   file_.start_sync();
 }
 
-SolutionWriter::SolutionWriter(const FileId& solved, int spawn_limit, const AtomicFile* results,
-                               const AtomicFile* distances, ScratchPool<BlockEncoder>& encoders)
-    : grid_(BlockGrid::by_slices(Numbering(solved.table))), is_stored_(!solved.table.finished()), encoders_(encoders) {
-  if (results != nullptr) results_.emplace(FileId{solved.table, Metric::kWdl}, spawn_limit, grid_, *results);
+SolutionWriter::SolutionWriter(const probe::FileId& solved, int spawn_limit, const system::AtomicFile* results,
+                               const system::AtomicFile* distances, system::ScratchPool<BlockEncoder>& encoders)
+    : grid_(probe::BlockGrid::by_slices(probe::Numbering(solved.table))),
+      is_stored_(!solved.table.finished()),
+      encoders_(encoders) {
+  if (results != nullptr)
+    results_.emplace(probe::FileId{solved.table, probe::Metric::kWdl}, spawn_limit, grid_, *results);
   if (distances != nullptr) distances_.emplace(solved, spawn_limit, grid_, *distances);
 }
 
@@ -121,11 +127,11 @@ void SolutionWriter::add(std::uint64_t first_place, std::vector<Blocks> blocks) 
   is_writing_ = false;
 }
 
-void SolutionWriter::finish(const Statistics& statistics, std::span<const std::uint64_t> runs) {
+void SolutionWriter::finish(const probe::Statistics& statistics, std::span<const std::uint64_t> runs) {
   assert(next_place_ == grid_.blocks());
   const auto encoder = encoders_.borrow();
   if (results_) results_->finish(statistics, runs, *encoder);
   if (distances_) distances_->finish(statistics, runs, *encoder);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -13,11 +13,11 @@
 #include "system/atomic_file.h"
 #include "system/scratch_pool.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // A part of a file that is being written.
 struct FileBytes {
-  const AtomicFile& file;
+  const system::AtomicFile& file;
   std::uint64_t begin;
   std::uint64_t end;
 };
@@ -25,13 +25,13 @@ struct FileBytes {
 // Writes one file, a run of slabs at a time. The runs may come in any order. Only one thread may use it at a time.
 class TableWriter {
  public:
-  TableWriter(const FileId& id, int spawn_limit, const BlockGrid& grid, const AtomicFile& file);
+  TableWriter(const probe::FileId& id, int spawn_limit, const probe::BlockGrid& grid, const system::AtomicFile& file);
 
   // The blocks of a run come together, in the order of BlockGrid::for_each_block_of.
   void add(std::uint64_t block, const EncodedBlock& encoded);
 
   // Writes the index and the header. It is for the caller to commit the file.
-  void finish(const Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder);
+  void finish(const probe::Statistics& statistics, std::span<const std::uint64_t> runs, BlockEncoder& encoder);
 
   // Visits all the writer's state, so that a checkpoint can save it or restore it.
   template <class Visit>
@@ -40,22 +40,22 @@ class TableWriter {
     visit(summaries_);
     visit(unflushed_);
     visit(flushed_);
-    visit(FileBytes{file_, kHeaderBytes, flushed_});
+    visit(FileBytes{file_, probe::kHeaderBytes, flushed_});
   }
 
  private:
-  BlockEntry store(std::uint64_t block, ByteSpan frame);
-  std::vector<BlockEntry> store_pages(BlockEncoder& encoder);
+  probe::BlockEntry store(std::uint64_t block, probe::ByteSpan frame);
+  std::vector<probe::BlockEntry> store_pages(BlockEncoder& encoder);
   void flush();
 
-  TableHeader header_;
-  BlockGrid grid_;
-  TableIndex index_;
+  probe::TableHeader header_;
+  probe::BlockGrid grid_;
+  probe::TableIndex index_;
   std::vector<std::uint64_t> summaries_;
-  const AtomicFile& file_;
+  const system::AtomicFile& file_;
   std::uint64_t seed_;
-  std::uint64_t flushed_ = kHeaderBytes;
-  Bytes unflushed_;
+  std::uint64_t flushed_ = probe::kHeaderBytes;
+  probe::Bytes unflushed_;
 };
 
 // Writes the files of one solve: wdl and dtz if it is for dtz, and otherwise dtw. The solver hands over runs as soon as
@@ -67,8 +67,8 @@ class SolutionWriter {
   static constexpr std::uint64_t kMostBacklogBytes = std::uint64_t{16} << 20;
 
   // `results` or `distances` is null if that file is not wanted.
-  SolutionWriter(const FileId& solved, int spawn_limit, const AtomicFile* results, const AtomicFile* distances,
-                 ScratchPool<BlockEncoder>& encoders);
+  SolutionWriter(const probe::FileId& solved, int spawn_limit, const system::AtomicFile* results,
+                 const system::AtomicFile* distances, system::ScratchPool<BlockEncoder>& encoders);
 
   // Encodes and writes these runs, which come after `earlier_runs` others in the files. `own_packer` must return a
   // packer that only the calling thread uses.
@@ -77,7 +77,7 @@ class SolutionWriter {
 
   // Call it once every run has been written. `runs` lists them in the order of the files. The caller then commits the
   // files.
-  void finish(const Statistics& statistics, std::span<const std::uint64_t> runs);
+  void finish(const probe::Statistics& statistics, std::span<const std::uint64_t> runs);
 
   // As in TableWriter. It may be called only while no run is waiting for an earlier one.
   template <class Visit>
@@ -96,9 +96,9 @@ class SolutionWriter {
 
   void add(std::uint64_t first_place, std::vector<Blocks> blocks);
 
-  BlockGrid grid_;
+  probe::BlockGrid grid_;
   bool is_stored_;  // a finished game's result is seen on the board, so such a table stores only its statistics
-  ScratchPool<BlockEncoder>& encoders_;
+  system::ScratchPool<BlockEncoder>& encoders_;
   std::optional<TableWriter> results_;
   std::optional<TableWriter> distances_;
 
@@ -110,4 +110,4 @@ class SolutionWriter {
   bool is_writing_ = false;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace antibase {
+namespace antibase::generator {
 
 template <class Item>
 class Buckets {
@@ -37,4 +37,4 @@ class Buckets {
   std::vector<std::uint32_t> starts_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // The axes of the men who are on the rows and the lanes after the capture.
-std::array<int, 2> inner_axes(const Numbering& order, const Capture& capture) {
+std::array<int, 2> inner_axes(const probe::Numbering& order, const Capture& capture) {
   std::array<int, 2> axes{};
   for (int axis = order.men() - 3, found = 0; axis < order.men(); ++axis) {
     if (axis != capture.stepping_axis) axes.at(found++) = axis == capture.victim ? capture.taker : axis;
@@ -14,14 +14,14 @@ std::array<int, 2> inner_axes(const Numbering& order, const Capture& capture) {
   return axes;
 }
 
-Piece piece_after(const Numbering& order, const Capture& capture, int axis) {
+Piece piece_after(const probe::Numbering& order, const Capture& capture, int axis) {
   return capture.below.stored(axis == capture.taker ? capture.taker_after : order.piece(axis));
 }
 
 // For each man who is an outer man after the capture, finds his axis among `pieces`.
-std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Numbering& order,
-                                              const Capture& capture) {
-  std::array<std::uint8_t, kMostMen> axes{};
+std::array<std::uint8_t, probe::kMostMen> axes_among(const probe::AxisPieces& pieces, const probe::Numbering& order,
+                                                     const Capture& capture) {
+  std::array<std::uint8_t, probe::kMostMen> axes{};
   const auto [row, lane] = inner_axes(order, capture);
   std::uint64_t taken = capture.first_axis >= 0 ? 1 : 0;
   for (int axis = 0; axis < order.men(); ++axis) {
@@ -33,24 +33,25 @@ std::array<std::uint8_t, kMostMen> axes_among(const AxisPieces& pieces, const Nu
 }
 
 // The axis of a piece who can be on only a few squares after the capture, or -1 if there is none.
-int fixed_piece_after(const Numbering& order, std::uint64_t fixed_axes, const Capture& capture) {
+int fixed_piece_after(const probe::Numbering& order, std::uint64_t fixed_axes, const Capture& capture) {
   if (has_bit(fixed_axes, 0) && order.piece(0).kind != kPawn && capture.taker != 0 && capture.victim != 0) return 0;
   const bool is_confined = has_bit(fixed_axes, capture.victim) || order.piece(capture.taker).kind == kPawn;
   return is_confined && capture.taker_after.kind != kPawn ? capture.taker : -1;
 }
 
-Capture with_layout(Capture capture, const Numbering& order, std::uint64_t fixed_axes) {
-  const TableId& table = order.table();
+Capture with_layout(Capture capture, const probe::Numbering& order, std::uint64_t fixed_axes) {
+  const probe::TableId& table = order.table();
   const Piece taken = order.piece(capture.victim);
-  const TableId rest{table.rules, table.board,
-                     table.material.without(taken).without(order.piece(capture.taker)).with(capture.taker_after)};
+  const probe::TableId rest{
+      table.rules, table.board,
+      table.material.without(taken).without(order.piece(capture.taker)).with(capture.taker_after)};
   const int pieces = rest.material.men() - rest.material.pawns();
   const int first_axis = pieces > 3 ? fixed_piece_after(order, fixed_axes, capture) : -1;
   SubtableLayout& layout = capture.layout;
   layout.is_whole = rest.material.men() < kLeastMenToLoadBySlices || pieces < 3 || rest.finished() ||
                     (first_axis < 0 && rest.material.pawns() == 0);
-  capture.below =
-      layout.is_whole ? orient(*table.rules, table.board, rest.material, taken.color) : Orientation{rest, taken.color};
+  capture.below = layout.is_whole ? probe::orient(*table.rules, table.board, rest.material, taken.color)
+                                  : probe::Orientation{rest, taken.color};
   layout.side = {capture.below.table, capture.below.turn};
   if (!layout.is_whole && first_axis >= 0) {
     capture.first_axis = first_axis;
@@ -61,9 +62,9 @@ Capture with_layout(Capture capture, const Numbering& order, std::uint64_t fixed
   return capture;
 }
 
-void add_captures(std::vector<Capture>& captures, const Numbering& order, std::uint64_t fixed_axes, int taker,
+void add_captures(std::vector<Capture>& captures, const probe::Numbering& order, std::uint64_t fixed_axes, int taker,
                   int victim) {
-  const TableId& table = order.table();
+  const probe::TableId& table = order.table();
   const int middle = order.men() - 3;
   const Piece piece = order.piece(taker);
   const auto add = [&](Kind kind, Bitboard destinations, bool is_en_passant = false) {
@@ -88,7 +89,7 @@ void add_captures(std::vector<Capture>& captures, const Numbering& order, std::u
 }
 
 // The squares on which the taker may land, judging only by the fixed men.
-Bitboard landing_squares(const Numbering& order, const AxisSquares& squares, std::uint64_t fixed_axes,
+Bitboard landing_squares(const probe::Numbering& order, const probe::AxisSquares& squares, std::uint64_t fixed_axes,
                          const Capture& capture) {
   const Board& board = order.table().board;
   Bitboard fixed_men = 0;
@@ -106,9 +107,9 @@ Bitboard landing_squares(const Numbering& order, const AxisSquares& squares, std
 
 }  // namespace
 
-AxisPieces SubtableLayout::pieces() const {
+probe::AxisPieces SubtableLayout::pieces() const {
   const Material outer = side.table.material.without(inner_men[0]).without(inner_men[1]);
-  AxisPieces all = pieces_by_kind(first ? outer.without(*first) : outer);
+  probe::AxisPieces all = probe::pieces_by_kind(first ? outer.without(*first) : outer);
   if (first) {
     all.back() = *first;
     std::ranges::rotate(all, all.end() - 1);
@@ -117,19 +118,20 @@ AxisPieces SubtableLayout::pieces() const {
   return all;
 }
 
-std::uint64_t limiting_axes(const Numbering& order, int fixed_men, Color taker, Metric metric, bool after_offer) {
+std::uint64_t limiting_axes(const probe::Numbering& order, int fixed_men, Color taker, probe::Metric metric,
+                            bool after_offer) {
   const Piece first = order.piece(0);
-  const bool is_free = first.kind != kPawn && first.color != taker && (after_offer || metric == Metric::kDtw);
+  const bool is_free = first.kind != kPawn && first.color != taker && (after_offer || metric == probe::Metric::kDtw);
   return (bit_at(fixed_men) - 1) & ~std::uint64_t{is_free ? 1U : 0U};
 }
 
-std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker) {
-  const TableId& table = order.table();
+std::vector<Capture> captures_of(const probe::Numbering& order, std::uint64_t fixed_axes, Color taker) {
+  const probe::TableId& table = order.table();
   std::vector<Capture> captures;
   for (int victim = 0; victim < order.men(); ++victim) {
     const Piece taken = order.piece(victim);
     if (taken.color == taker || (table.rules->royal_king && taken.kind == kKing)) continue;
-    if (result_by_material(*table.rules, table.material.without(taken), taken.color)) continue;
+    if (probe::result_by_material(*table.rules, table.material.without(taken), taken.color)) continue;
     for (int axis = 0; axis < order.men(); ++axis) {
       if (order.piece(axis).color == taker) add_captures(captures, order, fixed_axes, axis, victim);
     }
@@ -137,24 +139,24 @@ std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axe
   return captures;
 }
 
-void add_slices_after(Slices& after, const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
+void add_slices_after(Slices& after, const probe::Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
                       const Capture& capture) {
   const SubtableLayout& layout = capture.layout;
   after.men = layout.is_whole ? 0 : layout.fixed_men();
   const auto axes =
-      layout.is_whole ? std::array<std::uint8_t, kMostMen>{} : axes_among(layout.pieces(), order, capture);
+      layout.is_whole ? std::array<std::uint8_t, probe::kMostMen>{} : axes_among(layout.pieces(), order, capture);
   const bool fixes_taker = capture.taker_after.kind == kPawn || capture.taker == capture.first_axis;
-  for (const AxisSquares& squares : slices.placements) {
+  for (const probe::AxisSquares& squares : slices.placements) {
     const Bitboard ends = landing_squares(order, squares, fixed_axes, capture);
     if (ends == 0) continue;
-    AxisSquares& below = after.placements.emplace_back();
+    probe::AxisSquares& below = after.placements.emplace_back();
     if (layout.is_whole) return;
 
     for (const int axis : Bits(fixed_axes & ~bit_at(capture.taker) & ~bit_at(capture.victim))) {
       if (order.piece(axis).kind == kPawn || axis == capture.first_axis) below[axes[axis]] = squares[axis];
     }
     if (!fixes_taker) continue;
-    AxisSquares placed = below;
+    probe::AxisSquares placed = below;
     after.placements.pop_back();
     for (const Square to : Squares(ends)) {
       placed[axes[capture.taker]] = to;
@@ -163,9 +165,9 @@ void add_slices_after(Slices& after, const Numbering& order, const Slices& slice
   }
 }
 
-CaptureRoute::CaptureRoute(const Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table)
+CaptureRoute::CaptureRoute(const probe::Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table)
     : capture(of),
       subtable(std::move(table)),
       axes_below(axes_among(subtable->index->numbering().pieces(), order, capture)) {}
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -10,7 +10,7 @@
 
 #include "generator/solver/routes.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // A subtable with fewer men is always loaded whole, since keeping it is quicker than reading slices of it again.
 inline constexpr int kLeastMenToLoadBySlices = 5;
@@ -22,7 +22,7 @@ inline constexpr int kLeastMenToLoadBySlices = 5;
 // It is loaded by slices if it has kLeastMenToLoadBySlices men or more, at least three of them pieces, and has either a
 // pawn or a piece who is confined to a few squares.
 struct SubtableLayout {
-  TableSide side;
+  probe::TableSide side;
   bool is_whole = true;
   std::optional<Piece> first{};
   InnerMen inner_men{};
@@ -32,7 +32,7 @@ struct SubtableLayout {
 
   // These two apply only if `is_whole` is false.
   int fixed_men() const { return side.table.material.pawns() + (first ? 1 : 0); }
-  AxisPieces pieces() const;
+  probe::AxisPieces pieces() const;
 
   auto operator<=>(const SubtableLayout&) const = default;
 };
@@ -50,7 +50,7 @@ struct Capture {
   Bitboard destinations = kAllSquares;
   bool is_en_passant = false;
 
-  Orientation below{};
+  probe::Orientation below{};
   SubtableLayout layout{};
 };
 
@@ -58,15 +58,16 @@ struct Capture {
 // exception: a fixed piece of the side that is not capturing does not count if he may move. He may have moved first, if
 // the capture follows an offer. For dtw he may move next, since the distance of a win in the subtable is computed from
 // all its moves.
-std::uint64_t limiting_axes(const Numbering& order, int fixed_men, Color taker, Metric metric, bool after_offer);
+std::uint64_t limiting_axes(const probe::Numbering& order, int fixed_men, Color taker, probe::Metric metric,
+                            bool after_offer);
 
 // The captures that lead to a subtable. Any other capture ends the game, and loses. `fixed_axes` comes from
 // limiting_axes.
-std::vector<Capture> captures_of(const Numbering& order, std::uint64_t fixed_axes, Color taker);
+std::vector<Capture> captures_of(const probe::Numbering& order, std::uint64_t fixed_axes, Color taker);
 
 // Appends to `after` the slices of the capture's layout that it can reach from `slices`. A whole table counts as one
 // slice.
-void add_slices_after(Slices& after, const Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
+void add_slices_after(Slices& after, const probe::Numbering& order, const Slices& slices, std::uint64_t fixed_axes,
                       const Capture& capture);
 
 // The square on which the pawn at `pawn`, of this colour, is captured en passant after a double step.
@@ -75,7 +76,7 @@ inline Square square_behind(Color color, Square pawn) { return pawn + pawn_step(
 // A capture together with its loaded subtable, of which it shares ownership.
 struct CaptureRoute {
   // `table` must have the capture's layout.
-  CaptureRoute(const Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table);
+  CaptureRoute(const probe::Numbering& order, const Capture& of, std::shared_ptr<const Subtable> table);
 
   // The term that the man on `axis` adds to the key of a slab in the subtable. He must be an outer man there.
   std::uint32_t key_term(int axis, Square square) const {
@@ -84,7 +85,7 @@ struct CaptureRoute {
 
   Capture capture;
   std::shared_ptr<const Subtable> subtable;
-  std::array<std::uint8_t, kMostMen> axes_below{};
+  std::array<std::uint8_t, probe::kMostMen> axes_below{};
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -7,7 +7,7 @@
 
 #include "probe/format/reading.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Raise this whenever the layout or the meaning of the saved state changes.
@@ -20,7 +20,7 @@ constexpr std::size_t kFrameBytes = std::size_t{1} << 20;
 // Calls visit(offset, buffer) for each frame-sized range of `part`. The buffer has the size of that range.
 template <class Visit>
 void for_each_frame(const FileBytes& part, const Visit& visit) {
-  Bytes room;
+  probe::Bytes room;
   for (std::uint64_t offset = part.begin; offset < part.end; offset += room.size()) {
     room.resize(std::min<std::uint64_t>(part.end - offset, kFrameBytes));
     visit(offset, std::span(room));
@@ -29,7 +29,7 @@ void for_each_frame(const FileBytes& part, const Visit& visit) {
 
 class StateWriter {
  public:
-  StateWriter(const AtomicFile& file, std::uint64_t seed) : file_(file), seed_(seed) {}
+  StateWriter(const system::AtomicFile& file, std::uint64_t seed) : file_(file), seed_(seed) {}
 
   template <class Item>
   void items(std::span<const Item> items) {
@@ -47,7 +47,7 @@ class StateWriter {
     items(std::span(&item, 1));
   }
   template <class Item>
-  void operator()(const PageArray<Item>& array) {
+  void operator()(const system::PageArray<Item>& array) {
     items(array.items());
   }
   template <class Item>
@@ -64,7 +64,7 @@ class StateWriter {
   }
   void operator()(const RecordList& list) {
     (*this)(list.size());
-    list.for_each_run([this](ByteSpan run) { items(run); });
+    list.for_each_run([this](probe::ByteSpan run) { items(run); });
   }
   void operator()(const std::unique_ptr<SpillBuffer>& page) {
     (*this)(page ? page->size() : 0);
@@ -72,32 +72,32 @@ class StateWriter {
   }
 
   void flush() {
-    seed_ = checksum(frame_, seed_);
-    append_number(frame_, seed_);
+    seed_ = probe::checksum(frame_, seed_);
+    probe::append_number(frame_, seed_);
     file_.write_at(offset_, frame_);
     offset_ += frame_.size();
     frame_.clear();
   }
 
  private:
-  const AtomicFile& file_;
+  const system::AtomicFile& file_;
   std::uint64_t seed_;
   std::uint64_t offset_ = 0;
-  Bytes frame_;
+  probe::Bytes frame_;
 };
 
 // Throws FileError.
 class StateReader {
  public:
   StateReader(const std::filesystem::path& path, std::uint64_t seed, SpillStore& store)
-      : path_(path), file_(open_to_read(path)), seed_(seed), store_(store), frame_(kFrameBytes + sizeof(seed)) {}
+      : path_(path), file_(probe::open_to_read(path)), seed_(seed), store_(store), frame_(kFrameBytes + sizeof(seed)) {}
 
   template <class Item>
   void operator()(Item& item) {
     fill(std::span(&item, 1));
   }
   template <class Item>
-  void operator()(PageArray<Item>& array) {
+  void operator()(system::PageArray<Item>& array) {
     fill(array.items());
   }
   template <class Item>
@@ -113,7 +113,7 @@ class StateReader {
     });
   }
   void operator()(RecordList& list) {
-    Bytes run;
+    probe::Bytes run;
     for (std::size_t left = size(); left > 0; left -= run.size()) {
       run.resize(std::min(left, kFrameBytes));
       fill(std::span(run));
@@ -148,22 +148,22 @@ class StateReader {
   }
 
   void read_frame() {
-    const ByteSpan bytes = read_at(file_, offset_, frame_, path_);
-    if (bytes.size() <= sizeof(seed_)) throw FileError::damaged(path_, "it is cut short");
+    const probe::ByteSpan bytes = probe::read_at(file_, offset_, frame_, path_);
+    if (bytes.size() <= sizeof(seed_)) throw probe::FileError::damaged(path_, "it is cut short");
     offset_ += bytes.size();
     unread_ = bytes.first(bytes.size() - sizeof(seed_));
-    seed_ = checksum(unread_, seed_);
-    if (seed_ != number_at<std::uint64_t>(&bytes[unread_.size()]))
-      throw FileError::damaged(path_, "it fails its checksum");
+    seed_ = probe::checksum(unread_, seed_);
+    if (seed_ != probe::number_at<std::uint64_t>(&bytes[unread_.size()]))
+      throw probe::FileError::damaged(path_, "it fails its checksum");
   }
 
   const std::filesystem::path& path_;
-  InputFile file_;
+  probe::InputFile file_;
   std::uint64_t seed_;
   SpillStore& store_;
   std::uint64_t offset_ = 0;
-  Bytes frame_;
-  ByteSpan unread_;
+  probe::Bytes frame_;
+  probe::ByteSpan unread_;
 };
 
 // The lists of arrivals are not saved, since they are empty between two steps.
@@ -190,7 +190,7 @@ template <class Visit>
 void for_each_member(StreamState& state, Visit& visit) {
   visit(state.counters);
   state.fit_to_wave();
-  for (SideStatistics& side : state.statistics) {
+  for (probe::SideStatistics& side : state.statistics) {
     visit(side.draws);
     visit(side.wins);
     visit(side.losses);
@@ -204,19 +204,19 @@ void for_each_member(StreamState& state, Visit& visit) {
 // NOLINTEND(misc-const-correctness)
 
 std::uint64_t checksum_of(std::string_view text, std::uint64_t seed = 0) {
-  return checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, seed);
+  return probe::checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, seed);
 }
 
 }  // namespace
 
-std::string Checkpoint::name_for(const FileId& solved) {
-  return fmt::format("{}-{}-{:016x}.antibase-resume", solved.table.material.name(), metric_name(solved.metric),
+std::string Checkpoint::name_for(const probe::FileId& solved) {
+  return fmt::format("{}-{}-{:016x}.antibase-resume", solved.table.material.name(), probe::metric_name(solved.metric),
                      checksum_of(solved.table.folder()));
 }
 
 std::uint64_t Checkpoint::seed_for(const StreamState& state) const {
   std::string name = solved_.path().generic_string();
-  for (const Metric metric : kMetrics) name += written_.files.contains(metric) ? '+' : '-';
+  for (const probe::Metric metric : probe::kMetrics) name += written_.files.contains(metric) ? '+' : '-';
   for (const Piece piece : state.order.pieces()) name += piece.letter();
   name += fmt::format(" {} {} {} {}", written_.spawn_limit, state.plan.size(), sizeof(StreamState), sizeof(WaveState));
   return checksum_of(name, kStateVersion);
@@ -224,16 +224,16 @@ std::uint64_t Checkpoint::seed_for(const StreamState& state) const {
 
 void Checkpoint::save_if_due(StreamState& state) {
   const Clock::time_point start = Clock::now();
-  if (start < due_ || written_.spawn_limit != kNoSpawnLimit) return;
+  if (start < due_ || written_.spawn_limit != probe::kNoSpawnLimit) return;
   try {
-    AtomicFile file(path_, disk_);
+    system::AtomicFile file(path_, disk_);
     StateWriter writer(file, seed_for(state));
     for_each_member(state, writer);
     writer.flush();
     file.commit();
     disk_.sync_names(path_.parent_path());
-  } catch (const WriteError& error) {
-    if (!is_out_of_space(error.cause())) throw;
+  } catch (const system::WriteError& error) {
+    if (!system::is_out_of_space(error.cause())) throw;
   }
   // Even on a slow disk, saving then takes only about a twentieth of the time.
   const Clock::time_point end = Clock::now();
@@ -244,7 +244,7 @@ bool Checkpoint::load(StreamState& state) const try {
   StateReader reader(path_, seed_for(state), state.store);
   for_each_member(state, reader);
   return true;
-} catch (const FileError&) {
+} catch (const probe::FileError&) {
   return false;
 }
 
@@ -258,4 +258,4 @@ void Checkpoint::remove() const {
   std::filesystem::remove(path_, absent);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -8,12 +8,12 @@
 
 #include "generator/stream/stream_state.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The files that a solve writes. A checkpoint can be resumed only by a solve that writes the same ones.
 struct WrittenFiles {
-  MetricSet files;
-  int spawn_limit = kNoSpawnLimit;
+  probe::MetricSet files;
+  int spawn_limit = probe::kNoSpawnLimit;
 };
 
 // Not thread-safe. The disk must outlive it.
@@ -23,8 +23,8 @@ class Checkpoint {
 
   // `pause` is the least time before the first save, and between one save and the next. Unless it is zero, the next
   // save also waits twenty times as long as the last one took.
-  Checkpoint(const std::filesystem::path& folder, const FileId& solved, WrittenFiles written, const Disk& disk,
-             Clock::duration pause)
+  Checkpoint(const std::filesystem::path& folder, const probe::FileId& solved, WrittenFiles written,
+             const system::Disk& disk, Clock::duration pause)
       : path_(folder / name_for(solved)),
         solved_(solved),
         written_(written),
@@ -33,7 +33,7 @@ class Checkpoint {
         due_(Clock::now() + pause) {}
 
   // The name includes a hash of the board and the rules, so that all tables can share one scratch folder.
-  static std::string name_for(const FileId& solved);
+  static std::string name_for(const probe::FileId& solved);
 
   // Saves the state if the pause is over. If the disk has no room for the checkpoint, the solve goes on without it; any
   // other failure throws WriteError. A partial table is never saved, because its subtables may have changed by the time
@@ -51,11 +51,11 @@ class Checkpoint {
   std::uint64_t seed_for(const StreamState& state) const;
 
   std::filesystem::path path_;
-  FileId solved_;
+  probe::FileId solved_;
   WrittenFiles written_;
-  const Disk& disk_;
+  const system::Disk& disk_;
   Clock::duration pause_;
   Clock::time_point due_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

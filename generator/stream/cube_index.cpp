@@ -1,15 +1,15 @@
 #include "generator/stream/cube_index.h"
 
-namespace antibase {
+namespace antibase::generator {
 
-Numbering numbering_of_cubes(const Numbering& numbering) {
-  TableId shorter = numbering.table();
+probe::Numbering numbering_of_cubes(const probe::Numbering& numbering) {
+  probe::TableId shorter = numbering.table();
   shorter.material = shorter.material.without(numbering.piece(numbering.lane_axis()));
   return {shorter, numbering.pieces(), numbering.symmetries(), numbering.first_squares()};
 }
 
 SymmetrySet CubeIndex::own_symmetries(CubeId cube) const {
-  const AxisSquares& leading = squares(cube);
+  const probe::AxisSquares& leading = squares(cube);
   SymmetrySet kept = numbering_.symmetries();
   for (int axis = 0; axis < middle_axis(); ++axis) {
     Bitboard like_men = 0;
@@ -22,4 +22,4 @@ SymmetrySet CubeIndex::own_symmetries(CubeId cube) const {
   return kept;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

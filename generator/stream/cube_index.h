@@ -9,7 +9,7 @@
 
 #include "generator/solver/slab_index.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 using CubeId = SlabId;
 using CubeRange = SlabRange;
@@ -30,13 +30,13 @@ class CubeLink {
 
 // Returns a numbering whose slabs correspond to the cubes of this one. It is the same numbering without the lane man.
 // The table must have three men or more.
-Numbering numbering_of_cubes(const Numbering& numbering);
+probe::Numbering numbering_of_cubes(const probe::Numbering& numbering);
 
 // Keeps one of each set of symmetric cubes, as a SlabIndex does for slabs. It does not change once it is built, so any
 // number of threads may read it.
 class CubeIndex {
  public:
-  CubeIndex(const Numbering& numbering, Team& team, const Slices& slices = {})
+  CubeIndex(const probe::Numbering& numbering, system::Team& team, const Slices& slices = {})
       : numbering_(numbering),
         slices_(canonical(numbering, slices)),
         cubes_(numbering_of_cubes(numbering), team, slices_) {}
@@ -45,19 +45,19 @@ class CubeIndex {
   const Slices& slices() const { return slices_; }
   int fixed_men() const { return slices_.men; }
 
-  const Numbering& numbering() const { return numbering_; }
+  const probe::Numbering& numbering() const { return numbering_; }
   int middle_axis() const { return numbering_.men() - 3; }
   CubeId size() const { return cubes_.size(); }
 
   // The squares of the leading men.
-  const AxisSquares& squares(CubeId cube) const { return cubes_.squares(cube); }
+  const probe::AxisSquares& squares(CubeId cube) const { return cubes_.squares(cube); }
 
   // How many placements of the leading men the cube stands for, counting its images and each order of like men.
   std::uint32_t weight(CubeId cube) const { return cubes_.weight(cube); }
 
   // As in SlabIndex, for the leading men.
   std::uint32_t key_term(int axis, Square square) const { return cubes_.key_term(axis, square); }
-  std::uint32_t key(const AxisSquares& squares) const { return cubes_.key(squares); }
+  std::uint32_t key(const probe::AxisSquares& squares) const { return cubes_.key(squares); }
   CubeLink link(std::uint32_t key) const { return CubeLink(cubes_.link(key)); }
 
   // The first cube after `cube` in which one of the first `men` men is on another square.
@@ -67,16 +67,16 @@ class CubeIndex {
   SymmetrySet own_symmetries(CubeId cube) const;
 
  private:
-  Numbering numbering_;
+  probe::Numbering numbering_;
   Slices slices_;
   SlabIndex cubes_;
 };
 
 // The holes, and the squares of the leading men.
-inline Bitboard blockers_in_cube(const Numbering& numbering, const AxisSquares& squares) {
+inline Bitboard blockers_in_cube(const probe::Numbering& numbering, const probe::AxisSquares& squares) {
   Bitboard blockers = numbering.table().board.holes;
   for (int axis = 0; axis < numbering.men() - 3; ++axis) blockers |= bit(squares[axis]);
   return blockers;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

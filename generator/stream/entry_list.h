@@ -10,7 +10,7 @@
 #include "generator/stream/buckets.h"
 #include "generator/stream/packed_set.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // One position in a page. From the highest bit down, it has the cube's place in the page, six bits for the square of
 // each of the cube's three men, and five bits for a kind, whose meaning is up to the user.
@@ -111,4 +111,4 @@ class ItemsByPage {
   Buckets<Item> buckets_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

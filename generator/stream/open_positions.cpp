@@ -1,17 +1,17 @@
 #include "generator/stream/open_positions.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Appends a record of the slab's positions that are not won. The first plane of its states is already packed as a
 // record is, so the bytes are copied.
-void add_unwon(Bytes& records, const CubeView& states, Square middle) {
+void add_unwon(probe::Bytes& records, const CubeView& states, Square middle) {
   const PackedSlab& slab = states.slab(middle);
   const std::size_t bytes = (slab.bytes + count(slab.rows)) / 2;
   const RecordHead head{.marks = kUnwonMark,
                         .bytes = static_cast<std::uint16_t>(sizeof(RecordHead) + sizeof(slab.rows) + bytes)};
-  append_number(records, std::bit_cast<std::uint64_t>(head));
-  append_number(records, slab.rows);
+  probe::append_number(records, std::bit_cast<std::uint64_t>(head));
+  probe::append_number(records, slab.rows);
   records.insert(records.end(), states.data(slab), states.data(slab) + bytes);
 }
 
@@ -28,7 +28,7 @@ void close_page(OpenPositions& side, PageId page, bool keeps_draws) {
   history.take(side.lists[page].history, cubes.size());
   PageReader states(side.states);
   PageWriter writer(side.results, cubes);
-  Bytes records;
+  probe::Bytes records;
   for (CubeId place = 0, cube = cubes.begin; cube < cubes.end; ++place, ++cube) {
     const Bitboard unwon = keeps_draws ? side.live[cube].unwon : 0;
     for (const Square middle : Squares(history.of(place).empty() ? unwon : kAllSquares)) {
@@ -43,4 +43,4 @@ void close_page(OpenPositions& side, PageId page, bool keeps_draws) {
   writer.finish();
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -15,7 +15,7 @@
 #include "generator/solver/solver_state.h"
 #include "generator/stream/record_list.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The slabs of a cube that have an open position which is not yet won, and those that have a losable one. Each is a set
 // of squares of the middle man.
@@ -66,8 +66,8 @@ struct OpenPositions {
   //   00  not open        10  held, or lost
   //   01  won             11  losable
   PackedSet states;
-  PageArray<LiveSlabs> live;
-  PageArray<WakeFlags> wake;
+  system::PageArray<LiveSlabs> live;
+  system::PageArray<WakeFlags> wake;
   std::vector<PageLists> lists;
   std::vector<std::mutex> page_locks;  // each guards the arrivals of a page, and their merging
 
@@ -93,4 +93,4 @@ using BothSides = std::array<OpenPositions, 2>;
 // It frees the page of each set that only the ply loop needs, but keeps `states`.
 void close_page(OpenPositions& side, PageId page, bool keeps_draws);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::generator {
 
 void PackedSet::clear(PageId page) {
   if (!pages[page]) return;
@@ -59,4 +59,4 @@ void PageWriter::finish() {
   set_.pages[page_] = std::move(buffer_);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -14,7 +14,7 @@
 #include "generator/stream/cube_index.h"
 #include "generator/stream/spill_store.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 using PageId = std::uint32_t;
 
@@ -73,7 +73,7 @@ struct PackedSet {
 
   PageGrid grid;
   SpillStore& store;
-  PageArray<PackedCube> cubes;
+  system::PageArray<PackedCube> cubes;
   std::vector<std::unique_ptr<SpillBuffer>> pages;  // null where empty
 };
 
@@ -181,4 +181,4 @@ class PageWriter {
   std::array<PackedSlab, kSquares> slabs_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

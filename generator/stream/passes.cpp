@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::generator {
 
 std::vector<CubeRange> groups_of(const CubeIndex& index, int men) {
   const CubeId most_joined = std::min(index.size() / 4, kMostCubesOfGroup);
@@ -36,7 +36,7 @@ Tally run_on_groups(std::span<const CubeRange> groups, PageGrid grid, const Reso
                     const std::function<void(double)>& progress) {
   PerThread<GroupWorker> workers(resources.team);
   for (const CubeRange cubes : groups) {
-    PageArray<GroupCube> lists(cubes.size());
+    system::PageArray<GroupCube> lists(cubes.size());
     const Group group{&lists[0], cubes};
     std::vector<Arena> arenas = resources.new_arenas();
     for_each_page_of(cubes, PageGrid(grid.cubes(), 1), resources, [&](CubeRange part) {
@@ -54,4 +54,4 @@ Tally run_on_groups(std::span<const CubeRange> groups, PageGrid grid, const Reso
   return sum;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

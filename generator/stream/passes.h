@@ -9,7 +9,7 @@
 #include "generator/stream/orders.h"
 #include "generator/stream/stream_kernels.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Splits the index into ranges of cubes that agree in the squares of the first `men` men. Short ranges are joined, as
 // long as the result has at most kMostCubesOfGroup cubes and at most a quarter of the index.
@@ -28,4 +28,4 @@ Tally run_on_groups(std::span<const CubeRange> groups, PageGrid grid, const Reso
                     const std::function<std::unique_ptr<GroupWorker>()>& make,
                     const std::function<void(double)>& progress = {});
 
-}  // namespace antibase
+}  // namespace antibase::generator

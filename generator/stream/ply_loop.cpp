@@ -2,11 +2,11 @@
 
 #include "generator/stream/passes.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The losses of a ply follow from the wins of the ply before, and the wins from the losses.
 Tally PlyLoop::run_ply(Ply& ply) {
-  if (ply >> kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
+  if (ply >> probe::kMostDistanceBits != 0) throw std::range_error("a distance is beyond what a table file can hold");
   bool settled_any = false;
   for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_losses, {turn, ply});
   for (const Color turn : kColors) settled_any |= sweep(&PlyWorker::settle_wins, {turn, ply});
@@ -40,4 +40,4 @@ Ply PlyLoop::next_due_ply() const {
   return next;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

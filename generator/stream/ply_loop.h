@@ -5,7 +5,7 @@
 #include "generator/solver/resources.h"
 #include "generator/stream/stream_kernels.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // It is called from one thread, and spreads each pass over the team. `resources` must outlive it.
 class PlyLoop {
@@ -26,4 +26,4 @@ class PlyLoop {
   PerThread<PlyWorker> workers_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

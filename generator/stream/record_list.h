@@ -10,7 +10,7 @@
 #include "generator/solver/block_work.h"
 #include "generator/stream/entry_list.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 using RecordList = ItemList<std::uint8_t>;
 
@@ -28,7 +28,7 @@ struct RecordHead {
   std::uint16_t bytes = 0;  // the size of the record, including this head
 
   static RecordHead at(const std::uint8_t* record) {
-    return std::bit_cast<RecordHead>(number_at<std::uint64_t>(record));
+    return std::bit_cast<RecordHead>(probe::number_at<std::uint64_t>(record));
   }
   Square middle() const { return square_numbered(slab % kSquares); }
   bool has(std::uint16_t wanted) const { return (marks & wanted) == wanted; }
@@ -36,7 +36,7 @@ struct RecordHead {
 
 // Calls visit(head, record) for each.
 template <class Visit>
-void for_each_record(ByteSpan records, const Visit& visit) {
+void for_each_record(probe::ByteSpan records, const Visit& visit) {
   for (std::size_t offset = 0; offset < records.size(); offset += RecordHead::at(&records[offset]).bytes)
     visit(RecordHead::at(&records[offset]), &records[offset]);
 }
@@ -75,10 +75,10 @@ class RecordsBySlab {
   }
 
  private:
-  void sort(ByteSpan records, CubeId cubes_in_page);
+  void sort(probe::ByteSpan records, CubeId cubes_in_page);
 
-  Bytes bytes_;
+  probe::Bytes bytes_;
   Buckets<const std::uint8_t*> records_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -6,7 +6,7 @@
 #include "generator/stream/orders.h"
 #include "generator/stream/passes.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 class SideStream {
@@ -81,7 +81,7 @@ class SideStream {
   void run_groups_in_turn() {
     const std::vector<CubeRange> groups = groups_of(work_.order, men_of_group_);
     if (groups.empty()) return;
-    PageArray<CubeReplies> replies(std::ranges::max(groups, {}, &CubeRange::size).size());
+    system::PageArray<CubeReplies> replies(std::ranges::max(groups, {}, &CubeRange::size).size());
     const PageGrid pairs(work_.order.size(), 1);
     for (const CubeRange cubes : groups) {
       std::atomic<bool> has_rare = false;
@@ -122,18 +122,18 @@ Tally stream_distances(const StreamWork& work, const Resources& resources,
       [&] { return resources.kernels.stream->new_distance_streamer(work); }, progress);
 }
 
-Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order, const Numbering& files) {
-  const Numbering& numbering = order.numbering();
+probe::Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order, const probe::Numbering& files) {
+  const probe::Numbering& numbering = order.numbering();
   const AxisMap axes = axes_in(numbering, files);
   return tally.statistics(files, [&](SlabId slab, Square row, Square lane) {
-    AxisSquares own = order.squares(slab / kSquares);
+    probe::AxisSquares own = order.squares(slab / kSquares);
     own[order.middle_axis()] = square_numbered(static_cast<int>(slab % kSquares));
     own[numbering.row_axis()] = row;
     own[numbering.lane_axis()] = lane;
-    AxisSquares squares{};
+    probe::AxisSquares squares{};
     for (int axis = 0; axis < files.men(); ++axis) squares[axis] = own[axes[axis]];
     return squares;
   });
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -10,7 +10,7 @@
 #include "generator/solver/resources.h"
 #include "generator/stream/stream_kernels.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // stream_side is for dtz, and stream_distances is for dtw. Each returns the counts of the mover's wins that are not
 // open, and of the other side's legal positions and captures. `progress` is told each further fraction of the work that
@@ -19,6 +19,6 @@ Tally stream_side(const StreamWork& work, const Resources& resources, const std:
 Tally stream_distances(const StreamWork& work, const Resources& resources, const std::function<void(double)>& progress);
 
 // Converts a tally in which a slab's number is its cube times 64, plus the square of the middle man.
-Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order, const Numbering& files);
+probe::Statistics statistics_of_cubes(const Tally& tally, const CubeIndex& order, const probe::Numbering& files);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -5,20 +5,21 @@
 #include "generator/stream/passes.h"
 #include "generator/stream/slices.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-Orientation orientation_of(const Numbering& order, Color turn) {
-  const TableId& table = order.table();
-  return orient(*table.rules, table.board, table.material, turn);
+probe::Orientation orientation_of(const probe::Numbering& order, Color turn) {
+  const probe::TableId& table = order.table();
+  return probe::orient(*table.rules, table.board, table.material, turn);
 }
 
 // The number of the first slab of each run in the files that holds one of the index's slices.
-std::vector<std::uint64_t> runs_with(const CubeIndex& index, const Numbering& files, const Orientation& orientation) {
-  const Numbering& order = index.numbering();
+std::vector<std::uint64_t> runs_with(const CubeIndex& index, const probe::Numbering& files,
+                                     const probe::Orientation& orientation) {
+  const probe::Numbering& order = index.numbering();
   Slices stored{files.table().material.pawns(), {}};
-  for (const AxisSquares& squares : index.slices().placements) {
-    AxisSquares& pawns = stored.placements.emplace_back();
+  for (const probe::AxisSquares& squares : index.slices().placements) {
+    probe::AxisSquares& pawns = stored.placements.emplace_back();
     for (int place = 0; const Color color : kColors) {
       for (int axis = 0; axis < index.fixed_men(); ++axis) {
         if (orientation.stored(order.piece(axis)) == Piece{color, kPawn})
@@ -28,14 +29,14 @@ std::vector<std::uint64_t> runs_with(const CubeIndex& index, const Numbering& fi
   }
   std::vector<std::uint64_t> starts;
   const std::uint64_t run_slabs = files.slabs_sharing(stored.men);
-  for (const AxisSquares& pawns : canonical(files, std::move(stored)).placements)
+  for (const probe::AxisSquares& pawns : canonical(files, std::move(stored)).placements)
     starts.push_back(files.slab_number(pawns) / run_slabs * run_slabs);
   return starts;
 }
 
 }  // namespace
 
-std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, Color taker, Metric metric) {
+std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, Color taker, probe::Metric metric) {
   std::vector<CaptureRoute> found = routes(index.numbering(), index.slices(), taker, metric);
   for (const CaptureRoute& route : found) {
     if (index.fixed_men() > 0 && route.capture.layout.is_whole)
@@ -44,8 +45,8 @@ std::vector<CaptureRoute> SliceLoader::routes_to_solve(const CubeIndex& index, C
   return found;
 }
 
-std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slices& slices, Color taker, Metric metric,
-                                              bool after_offer) {
+std::vector<CaptureRoute> SliceLoader::routes(const probe::Numbering& order, const Slices& slices, Color taker,
+                                              probe::Metric metric, bool after_offer) {
   const std::uint64_t fixed_axes = limiting_axes(order, slices.men, taker, metric, after_offer);
   std::vector<Capture> captures = captures_of(order, fixed_axes, taker);
   std::map<SubtableLayout, Slices> wanted;
@@ -57,7 +58,7 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
   std::erase_if(captures, [&](const Capture& capture) { return wanted.at(capture.layout).placements.empty(); });
 
   std::map<SubtableLayout, std::shared_ptr<const Subtable>> tables;
-  std::map<TableSide, std::vector<InnerMen>> whole_orders;
+  std::map<probe::TableSide, std::vector<InnerMen>> whole_orders;
   std::vector<std::function<void()>> large_loads;  // run one after another
   std::vector<std::function<void()>> small_loads;  // run side by side
   for (const auto& [layout, after] : wanted) {
@@ -91,12 +92,12 @@ std::vector<CaptureRoute> SliceLoader::routes(const Numbering& order, const Slic
 }
 
 std::shared_ptr<const Subtable> SliceLoader::subtable(const SubtableLayout& layout, SymmetrySet symmetries,
-                                                      const Slices& slices, Metric metric) {
+                                                      const Slices& slices, probe::Metric metric) {
   Bitboard first_squares = layout.first ? 0 : kAllSquares;
-  for (const AxisSquares& squares : slices.placements) {
+  for (const probe::AxisSquares& squares : slices.placements) {
     for (const Symmetry symmetry : Symmetries(symmetries)) first_squares |= bit(image(squares[0], symmetry));
   }
-  const Numbering order(layout.side.table, layout.pieces(), symmetries, first_squares);
+  const probe::Numbering order(layout.side.table, layout.pieces(), symmetries, first_squares);
   const LoadedSlices loaded = load(order, slices, layout.side.turn, metric, {.draws = true, .wins = true});
 
   auto index = std::make_shared<const SlabIndex>(order, resources_.team, slices);
@@ -110,7 +111,7 @@ std::shared_ptr<const Subtable> SliceLoader::subtable(const SubtableLayout& layo
   return std::make_shared<const Subtable>(std::move(table));
 }
 
-LoadedSlices SliceLoader::load(const Numbering& order, const Slices& slices, Color turn, Metric metric,
+LoadedSlices SliceLoader::load(const probe::Numbering& order, const Slices& slices, Color turn, probe::Metric metric,
                                WantedValues wanted) {
   LoadedSlices loaded{std::make_unique<const CubeIndex>(order, resources_.team, slices), turn};
   const CubeIndex& index = *loaded.index;
@@ -122,14 +123,14 @@ LoadedSlices SliceLoader::load(const Numbering& order, const Slices& slices, Col
 }
 
 void SliceLoader::read_losses(const CubeIndex& index, Color turn, PackedSet& losses) {
-  read_results(index, turn, Metric::kWdl, {}, losses);
+  read_results(index, turn, probe::Metric::kWdl, {}, losses);
 }
 
-bool SliceLoader::read_results(const CubeIndex& index, Color turn, Metric metric, WantedValues wanted,
+bool SliceLoader::read_results(const CubeIndex& index, Color turn, probe::Metric metric, WantedValues wanted,
                                PackedSet& results) {
-  const Numbering& order = index.numbering();
+  const probe::Numbering& order = index.numbering();
   PackedSet stored(results.grid, store_);
-  PageArray<std::uint8_t> is_needed(index.size());
+  system::PageArray<std::uint8_t> is_needed(index.size());
   const GatherWork read{index, turn, metric, wanted, stored, is_needed.items()};
   const bool omits_distances = read_stored(read);
 
@@ -145,15 +146,15 @@ bool SliceLoader::read_results(const CubeIndex& index, Color turn, Metric metric
 }
 
 bool SliceLoader::read_stored(const GatherWork& work) {
-  const Orientation orientation = orientation_of(work.index.numbering(), work.turn);
-  const Numbering files(orientation.table);
+  const probe::Orientation orientation = orientation_of(work.index.numbering(), work.turn);
+  const probe::Numbering files(orientation.table);
   const TableSource source = subtables_.open(files, work.metric);
-  check_limit(source.spawn_limit() != kNoSpawnLimit);
+  check_limit(source.spawn_limit() != probe::kNoSpawnLimit);
   LineLists lines(work.stored.grid.pages());
   {
     const std::vector<std::uint64_t> starts = runs_with(work.index, files, orientation);
     const std::uint64_t run_slabs = files.slabs_sharing(files.table().material.pawns());
-    const std::uint64_t run_blocks = (run_slabs + kBlockSlabs - 1) / kBlockSlabs;
+    const std::uint64_t run_blocks = (run_slabs + probe::kBlockSlabs - 1) / probe::kBlockSlabs;
     const std::uint64_t blocks = starts.size() * run_blocks;
     const SendWork sending{work, source, files, orientation, lines};
     PerThread<StoredSender> senders(resources_.team);
@@ -162,8 +163,8 @@ bool SliceLoader::read_stored(const GatherWork& work) {
       StoredSender& sender = senders.own_from([&] { return resources_.kernels.stream->new_stored_sender(sending); });
       for (std::uint64_t place = begin; place < end; ++place) {
         const std::uint64_t start = starts[place / run_blocks];
-        const std::uint64_t first = start + (place % run_blocks * kBlockSlabs);
-        sender.send({first, std::min(first + kBlockSlabs, start + run_slabs)});
+        const std::uint64_t first = start + (place % run_blocks * probe::kBlockSlabs);
+        sender.send({first, std::min(first + probe::kBlockSlabs, start + run_slabs)});
       }
       sender.flush();
     };
@@ -174,7 +175,7 @@ bool SliceLoader::read_stored(const GatherWork& work) {
 }
 
 void SliceLoader::check_limit(bool is_partial) const {
-  if (is_partial && spawn_limit_ == kNoSpawnLimit) refuse_partial_subtable(table_);
+  if (is_partial && spawn_limit_ == probe::kNoSpawnLimit) refuse_partial_subtable(table_);
 }
 
 void SliceLoader::without_offers(const OfferWork& work) {
@@ -184,19 +185,22 @@ void SliceLoader::without_offers(const OfferWork& work) {
 
 std::unique_ptr<PackedSet> SliceLoader::with_wins_measured(const LoadedSlices& loaded, const Promoters* promoters) {
   const CubeIndex& index = *loaded.index;
-  const Numbering& order = index.numbering();
+  const probe::Numbering& order = index.numbering();
   Slices omitted = index.slices();
   std::erase_if(omitted.placements,
-                [&](const AxisSquares& squares) { return has_promoter(order, squares, loaded.turn); });
+                [&](const probe::AxisSquares& squares) { return has_promoter(order, squares, loaded.turn); });
   const LoadedSlices other =
-      load(order, with_steps(order, omitted, loaded.turn, Steps::kAll), opponent(loaded.turn), Metric::kDtw, {});
+      load(order, with_steps(order, omitted, loaded.turn, Steps::kAll), opponent(loaded.turn), probe::Metric::kDtw, {});
 
   const PageGrid grid = loaded.results->grid;
   PackedSet exits(grid, store_);
   if (order.table().material.count({loaded.turn, kPawn}) > 0) {
     const SliceValues after = other.slice_values();
-    const ExitWork stepping{
-        .index = index, .mover = loaded.turn, .metric = Metric::kDtw, .exits = exits, .after_steps = {&after, &after}};
+    const ExitWork stepping{.index = index,
+                            .mover = loaded.turn,
+                            .metric = probe::Metric::kDtw,
+                            .exits = exits,
+                            .after_steps = {&after, &after}};
     run_on_pages(grid, resources_, [&] { return resources_.kernels.stream->new_exit_finder(stepping); });
   }
   auto results = std::make_unique<PackedSet>(grid, store_);
@@ -206,4 +210,4 @@ std::unique_ptr<PackedSet> SliceLoader::with_wins_measured(const LoadedSlices& l
   return results;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -8,28 +8,28 @@
 #include "generator/stream/cube_index.h"
 #include "probe/format/omissions.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // Calls visit(squares, axis, step).
 template <class Visit>
-void for_each_step_in(const Numbering& order, const Slices& slices, Color mover, const Visit& visit) {
-  for (const AxisSquares& squares : slices.placements) {
+void for_each_step_in(const probe::Numbering& order, const Slices& slices, Color mover, const Visit& visit) {
+  for (const probe::AxisSquares& squares : slices.placements) {
     Bitboard blockers = order.table().board.holes;
     for (int axis = 0; axis < slices.men; ++axis) blockers |= bit(squares[axis]);
     for_each_pawn_step(order, squares, blockers, mover, [&](int axis, PawnStep step) { visit(squares, axis, step); });
   }
 }
 
-double cubes_of_slice(const Numbering& order) {
+double cubes_of_slice(const probe::Numbering& order) {
   return slabs_sharing(numbering_of_cubes(order), order.table().material.pawns());
 }
 
 // The canonical placements of the pawns, by their strips.
-std::map<std::uint64_t, std::vector<AxisSquares>> slices_by_strip(const Numbering& files, int pawns) {
-  std::map<std::uint64_t, std::vector<AxisSquares>> strips;
-  const auto add = [&](const AxisSquares& squares) {
-    AxisSquares least = squares;
+std::map<std::uint64_t, std::vector<probe::AxisSquares>> slices_by_strip(const probe::Numbering& files, int pawns) {
+  std::map<std::uint64_t, std::vector<probe::AxisSquares>> strips;
+  const auto add = [&](const probe::AxisSquares& squares) {
+    probe::AxisSquares least = squares;
     files.canonicalize(least);
     if (std::equal(least.begin(), least.begin() + pawns, squares.begin()))
       strips[strip_key(files, squares, pawns)].push_back(squares);
@@ -40,8 +40,8 @@ std::map<std::uint64_t, std::vector<AxisSquares>> slices_by_strip(const Numberin
 
 }  // namespace
 
-std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip) {
-  const Numbering files(table);
+std::vector<StreamWave> stream_waves(const probe::TableId& table, double least_cubes_of_strip) {
+  const probe::Numbering files(table);
   const int pawns = table.material.pawns();
   struct WaveKey {
     std::size_t strip = 0;
@@ -52,7 +52,7 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
   std::size_t strip = 0;
   double cubes = 0;
   for (const auto& [key, placements] : slices_by_strip(files, pawns)) {
-    for (const AxisSquares& squares : placements) {
+    for (const probe::AxisSquares& squares : placements) {
       const auto wave = in_turn.try_emplace({strip, -advance_of(files, squares, pawns)}, Slices{pawns, {}}).first;
       wave->second.placements.push_back(squares);
     }
@@ -64,11 +64,11 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
   if (in_turn.empty()) in_turn[{}] = {pawns, {}};
 
   std::vector<StreamWave> waves;
-  std::vector<bool> has_slice(BlockGrid::by_slices(files).runs());
+  std::vector<bool> has_slice(probe::BlockGrid::by_slices(files).runs());
   for (auto& [key, slices] : in_turn) {
     StreamWave& wave =
         waves.emplace_back(StreamWave{key.strip, -key.negated_advance, canonical(files, std::move(slices))});
-    for (const AxisSquares& squares : wave.slices.placements)
+    for (const probe::AxisSquares& squares : wave.slices.placements)
       has_slice[wave.runs.emplace_back(files.slab_number(squares) / files.slabs_sharing(pawns))] = true;
   }
   // A run that has no slab still has blocks in the file, so the last wave writes it.
@@ -80,34 +80,34 @@ std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of
   return waves;
 }
 
-std::size_t promoted_slices_at_once(const Numbering& order, double least_cubes_of_strip) {
+std::size_t promoted_slices_at_once(const probe::Numbering& order, double least_cubes_of_strip) {
   return static_cast<std::size_t>(std::max(least_cubes_of_strip / 8 / cubes_of_slice(order), 1.0));
 }
 
-bool has_pawn_on(const Numbering& order, const AxisSquares& squares, Color color, Bitboard wanted) {
+bool has_pawn_on(const probe::Numbering& order, const probe::AxisSquares& squares, Color color, Bitboard wanted) {
   for (int axis = 0; axis < order.men() - 3; ++axis) {
     if (order.piece(axis) == Piece{color, kPawn} && contains(wanted, squares[axis])) return true;
   }
   return false;
 }
 
-bool has_promoter(const Numbering& order, const AxisSquares& squares, Color mover) {
-  return has_pawn_on(order, squares, mover, squares_before_promotion(order.table().board, mover));
+bool has_promoter(const probe::Numbering& order, const probe::AxisSquares& squares, Color mover) {
+  return has_pawn_on(order, squares, mover, probe::squares_before_promotion(order.table().board, mover));
 }
 
-Slices with_steps(const Numbering& order, const Slices& slices, Color mover, Steps steps) {
+Slices with_steps(const probe::Numbering& order, const Slices& slices, Color mover, Steps steps) {
   Slices all = slices;
-  for_each_step_in(order, slices, mover, [&](const AxisSquares& squares, int axis, PawnStep step) {
+  for_each_step_in(order, slices, mover, [&](const probe::AxisSquares& squares, int axis, PawnStep step) {
     if (!promotes(order, mover, step) && (steps == Steps::kAll || !step.is_double()))
       all.placements.emplace_back(squares)[axis] = step.to;
   });
   return canonical(order, std::move(all));
 }
 
-Numbering order_after_promotion(const Numbering& order, Piece promoted) {
-  const TableId& table = order.table();
+probe::Numbering order_after_promotion(const probe::Numbering& order, Piece promoted) {
+  const probe::TableId& table = order.table();
   const Piece pawn{promoted.color, kPawn};
-  AxisPieces pieces = order.pieces();
+  probe::AxisPieces pieces = order.pieces();
   Piece* const place = std::ranges::find(pieces, pawn);
   std::rotate(pieces.data(), place, place + 1);
   pieces[0] = promoted;
@@ -117,18 +117,18 @@ Numbering order_after_promotion(const Numbering& order, Piece promoted) {
           table.board.promotion_squares(promoted.color) & table.board.floor()};
 }
 
-AxisSquares squares_after_promotion(AxisSquares squares, int axis, Square to) {
+probe::AxisSquares squares_after_promotion(probe::AxisSquares squares, int axis, Square to) {
   std::shift_right(squares.begin(), squares.begin() + axis + 1, 1);
   squares[0] = to;
   return squares;
 }
 
-Slices after_promotion(const Numbering& order, const Slices& slices, Color mover) {
+Slices after_promotion(const probe::Numbering& order, const Slices& slices, Color mover) {
   Slices after{slices.men, {}};
-  for_each_step_in(order, slices, mover, [&](const AxisSquares& squares, int axis, PawnStep step) {
+  for_each_step_in(order, slices, mover, [&](const probe::AxisSquares& squares, int axis, PawnStep step) {
     if (promotes(order, mover, step)) after.placements.push_back(squares_after_promotion(squares, axis, step.to));
   });
   return after;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

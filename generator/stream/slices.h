@@ -7,7 +7,7 @@
 #include "generator/solver/pawn_steps.h"
 #include "generator/solver/slab_index.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // Smaller strips are joined, so that a wave has enough work for many threads. On the plain board, a table of six men
 // then has a single strip.
@@ -26,16 +26,16 @@ struct StreamWave {
 };
 
 // The waves in the order of solving: strip by strip, and the most advanced first. The list is never empty.
-std::vector<StreamWave> stream_waves(const TableId& table, double least_cubes_of_strip);
+std::vector<StreamWave> stream_waves(const probe::TableId& table, double least_cubes_of_strip);
 
 // How many slices of a table after a promotion are loaded at once. It is about the number in a wave.
-std::size_t promoted_slices_at_once(const Numbering& order, double least_cubes_of_strip);
+std::size_t promoted_slices_at_once(const probe::Numbering& order, double least_cubes_of_strip);
 
 // Calls visit(axis, step) for each step of a pawn of `mover`, except a step onto a power-up. The pawns must be leading
 // men.
 template <class Visit>
-void for_each_pawn_step(const Numbering& order, const AxisSquares& squares, Bitboard blockers, Color mover,
-                        const Visit& visit) {
+void for_each_pawn_step(const probe::Numbering& order, const probe::AxisSquares& squares, Bitboard blockers,
+                        Color mover, const Visit& visit) {
   for (int axis = 0; axis < order.men() - 3; ++axis) {
     if (order.piece(axis) != Piece{mover, kPawn}) continue;
     for (const PawnStep step : PawnSteps(mover, squares[axis], blockers)) {
@@ -44,23 +44,23 @@ void for_each_pawn_step(const Numbering& order, const AxisSquares& squares, Bitb
   }
 }
 
-inline bool promotes(const Numbering& order, Color mover, PawnStep step) {
+inline bool promotes(const probe::Numbering& order, Color mover, PawnStep step) {
   return contains(order.table().board.promotion_squares(mover), step.to);
 }
 
-bool has_pawn_on(const Numbering& order, const AxisSquares& squares, Color color, Bitboard wanted);
+bool has_pawn_on(const probe::Numbering& order, const probe::AxisSquares& squares, Color color, Bitboard wanted);
 
 // Whether a pawn of `mover` is one move from promoting, blocked or not.
-bool has_promoter(const Numbering& order, const AxisSquares& squares, Color mover);
+bool has_promoter(const probe::Numbering& order, const probe::AxisSquares& squares, Color mover);
 
 enum class Steps : std::uint8_t { kSingle, kAll };
 
 // Returns `slices` together with the slices that one non-promoting step of `mover` leads to.
-Slices with_steps(const Numbering& order, const Slices& slices, Color mover, Steps steps);
+Slices with_steps(const probe::Numbering& order, const Slices& slices, Color mover, Steps steps);
 
 // The new man comes first, and his domain is only the promotion squares. The other men keep their order.
-Numbering order_after_promotion(const Numbering& order, Piece promoted);
-AxisSquares squares_after_promotion(AxisSquares squares, int axis, Square to);
-Slices after_promotion(const Numbering& order, const Slices& slices, Color mover);
+probe::Numbering order_after_promotion(const probe::Numbering& order, Piece promoted);
+probe::AxisSquares squares_after_promotion(probe::AxisSquares squares, int axis, Square to);
+Slices after_promotion(const probe::Numbering& order, const Slices& slices, Color mover);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 constexpr std::size_t kChunkBytes = MemoryPool::kChunkBytes;
@@ -54,7 +54,7 @@ void SpillStore::spill_for(std::uint64_t bytes) {
 void SpillStore::write_out(SpillBuffer& buffer) {
   transfer_.resize(kTransferBytes);
   if (!file_) file_.emplace(path_, disk_).unlink_temporary();
-  const AtomicFile& file = *file_;
+  const system::AtomicFile& file = *file_;
   if (buffer.extent_bytes_ < buffer.size_) {
     release_extent(buffer);
     buffer.extent_bytes_ = extent_bytes_for(buffer.size_);
@@ -154,4 +154,4 @@ void Pin::add_chunks_for(std::size_t bytes) {
   buffer_.store_.add_chunks(buffer_, chunks_for(bytes) - buffer_.chunks_.size());
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

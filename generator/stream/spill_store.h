@@ -19,7 +19,7 @@
 #include "generator/solver/slab_memory.h"
 #include "system/atomic_file.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The memory that a plan has not promised to any solve. A store borrows from it before it resorts to its file.
 class SpareMemory {
@@ -45,7 +45,7 @@ class SpillBuffer;
 class SpillStore {
  public:
   // The file is created beside `path`, only when it is first needed. It is gone when the store is destroyed.
-  SpillStore(MemoryPool& pool, SpareMemory& spare, std::filesystem::path path, const Disk& disk)
+  SpillStore(MemoryPool& pool, SpareMemory& spare, std::filesystem::path path, const system::Disk& disk)
       : pool_(pool), spare_(spare), path_(std::move(path)), disk_(disk) {}
   ~SpillStore() { spare_.give_back(borrowed_bytes_); }
   SpillStore(const SpillStore&) = delete;
@@ -71,7 +71,7 @@ class SpillStore {
   MemoryPool& pool_;
   SpareMemory& spare_;
   const std::filesystem::path path_;
-  const Disk& disk_;
+  const system::Disk& disk_;
 
   std::mutex mutex_;
   std::uint64_t budget_bytes_ = 0;
@@ -83,7 +83,7 @@ class SpillStore {
   std::list<SpillBuffer*> large_lru_;
   std::list<SpillBuffer*> small_lru_;
 
-  std::optional<AtomicFile> file_;
+  std::optional<system::AtomicFile> file_;
   std::uint64_t file_bytes_ = 0;
   std::multimap<std::uint64_t, std::uint64_t> free_extents_;  // from size to offset
   std::vector<std::uint8_t> transfer_;
@@ -179,4 +179,4 @@ class Pin {
   SpillBuffer& buffer_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -14,7 +14,7 @@
 #include "generator/stream/capture_routes.h"
 #include "generator/stream/open_positions.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // What the mover's opponent can do in each position of one slab. A position's bits in `first` and `second` are:
 //   00  an exit wins, or the position is illegal     10  the best capture draws
@@ -165,7 +165,7 @@ struct ExitWork {
 
   const CubeIndex& index;
   Color mover;
-  Metric metric;
+  probe::Metric metric;
   PackedSet& exits;
   std::array<const SliceValues*, 2> after_steps{};  // after a single step, and after a double step
   const SliceValues* after_promotion = nullptr;
@@ -194,7 +194,7 @@ struct WantedValues {
 struct GatherWork {
   const CubeIndex& index;
   Color turn;
-  Metric metric;
+  probe::Metric metric;
   WantedValues wanted;
   PackedSet& stored;
 
@@ -214,15 +214,15 @@ struct LineLists {
 struct SendWork {
   const GatherWork& to;
   const TableSource& source;
-  const Numbering& files;
-  const Orientation& orientation;
+  const probe::Numbering& files;
+  const probe::Orientation& orientation;
   LineLists& lines;
 };
 
 class StoredSender {
  public:
   virtual ~StoredSender() = default;
-  virtual void send(BlockSpan slabs) = 0;
+  virtual void send(probe::BlockSpan slabs) = 0;
   virtual void flush() = 0;
 };
 
@@ -247,7 +247,7 @@ struct MeasureWork {
 // Expands loaded slices into the dense planes of a Subtable.
 struct FillWork {
   SliceValues source;
-  Metric metric;
+  probe::Metric metric;
   const SlabIndex& index;
   SlabValues& values;
 };
@@ -263,7 +263,7 @@ class SlabFiller {
 struct PlyWork {
   const CubeIndex& index;
   BothSides& sides;
-  Metric metric;
+  probe::Metric metric;
   // By colour: whether every win goes into the history. The wins that a dtw file stores go there in any case.
   std::array<bool, 2> keeps_all_wins;
 };
@@ -271,8 +271,8 @@ struct PlyWork {
 struct PackingWork {
   const CubeIndex& index;
   const BothSides& sides;
-  const Numbering& files;
-  Metric metric;
+  const probe::Numbering& files;
+  probe::Metric metric;
   int spawn_limit;
 };
 
@@ -292,4 +292,4 @@ struct StreamKernels {
   std::unique_ptr<SlabFiller> (*new_slab_filler)(const FillWork&);
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -9,7 +9,7 @@
 #include "generator/stream/side_stream.h"
 #include "probe/format/omissions.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // For reporting progress: the fraction of a wave's work that finding one side's open positions takes.
@@ -20,7 +20,7 @@ double share_before(Ply ply) { return 0.2 * ply / (ply + 10.0); }
 
 // The tables that taking a power-up leads to. They are read a slab at a time, as the slab solver reads them.
 struct PowerUps {
-  PowerUps(const Numbering& order, const StreamJob& job, Subtables& subtables, const Resources& resources)
+  PowerUps(const probe::Numbering& order, const StreamJob& job, Subtables& subtables, const Resources& resources)
       : no_slices(order, resources.team, {1, {}}),
         context(subtables.context_of_power_ups(no_slices, job.solved.metric, resources, job.spawn_limit)) {}
 
@@ -42,7 +42,7 @@ class StreamSolver {
         order_(order_for_plies(table_)),
         plan_(stream_waves(table_, job.least_cubes_of_strip)) {}
 
-  Statistics solve(Checkpoint& checkpoint) {
+  probe::Statistics solve(Checkpoint& checkpoint) {
     resume(checkpoint);
     for (StreamState::Counters& counters = state_->counters;; checkpoint.save_if_due(*state_)) {
       while (counters.step != WaveStep::kPlies) {
@@ -97,15 +97,15 @@ class StreamSolver {
   }
 
   bool has_double_steps(const StreamWave* wave, Color mover) const {
-    return wave != nullptr && std::ranges::any_of(wave->slices.placements, [&](const AxisSquares& squares) {
+    return wave != nullptr && std::ranges::any_of(wave->slices.placements, [&](const probe::AxisSquares& squares) {
              return has_pawn_on(order_, squares, mover, rank_squares(relative_rank(mover, 1)));
            });
   }
 
   std::array<bool, 2> keeps_all_wins() {
     const auto keeps = [this](Color turn) {
-      const bool is_stored = !omits_win_distances(table_) && (turn == kWhite || !table_.one_sided());
-      return metric_ == Metric::kDtw && (is_stored || is_reached_by_pawn_step(turn));
+      const bool is_stored = !probe::omits_win_distances(table_) && (turn == kWhite || !table_.one_sided());
+      return metric_ == probe::Metric::kDtw && (is_stored || is_reached_by_pawn_step(turn));
     };
     return {keeps(kWhite), keeps(kBlack)};
   }
@@ -139,14 +139,14 @@ class StreamSolver {
     if (after.placements.empty()) return false;
 
     OpenPositions& side = promoters.sides[mover];
-    if (metric_ == Metric::kDtw) loader_.read_losses(promoters.index, mover, side.stored_losses);
+    if (metric_ == probe::Metric::kDtw) loader_.read_losses(promoters.index, mover, side.stored_losses);
     const Promoters losing{promoters.index, side.stored_losses};
     const WantedValues wanted{
-        .draws = metric_ == Metric::kDtz, .wins = !side.stored_losses.empty(), .promoters = &losing};
+        .draws = metric_ == probe::Metric::kDtz, .wins = !side.stored_losses.empty(), .promoters = &losing};
     const std::size_t at_once = promoted_slices_at_once(order_, job_.least_cubes_of_strip);
     for (const Kind kind : table_.rules->promotions()) {
-      const Numbering order = order_after_promotion(order_, {mover, kind});
-      const std::vector<AxisSquares> all = canonical(order, after).placements;
+      const probe::Numbering order = order_after_promotion(order_, {mover, kind});
+      const std::vector<probe::AxisSquares> all = canonical(order, after).placements;
       for (std::span rest = all; !rest.empty();) {
         const std::span some = rest.first(std::min(rest.size(), at_once));
         rest = rest.subspan(some.size());
@@ -175,7 +175,7 @@ class StreamSolver {
   bool find_exits() {
     for (const Color mover : kColors) {
       OpenPositions& side = current_wave().sides[mover];
-      if (metric_ == Metric::kDtw) loader_.read_losses(current_wave().index, mover, side.stored_losses);
+      if (metric_ == probe::Metric::kDtw) loader_.read_losses(current_wave().index, mover, side.stored_losses);
       if (!has_pawns(mover) && table_.board.all_power_ups() == 0) continue;
 
       const Color other = opponent(mover);
@@ -200,7 +200,7 @@ class StreamSolver {
       }
     }
     if (table_.material.pawns() == 0) power_ups_.reset();
-    return metric_ == Metric::kDtw || has_quiet_exits(table_);
+    return metric_ == probe::Metric::kDtw || has_quiet_exits(table_);
   }
 
   void find_open(Color mover) {
@@ -218,8 +218,8 @@ class StreamSolver {
     report(kShareOfASide * kShareOfLoading);
 
     const auto progress = [this](double share) { report(share * kShareOfASide * (1 - kShareOfLoading)); };
-    add_counts(metric_ == Metric::kDtw ? stream_distances(work, resources_, progress)
-                                       : stream_side(work, resources_, progress),
+    add_counts(metric_ == probe::Metric::kDtw ? stream_distances(work, resources_, progress)
+                                              : stream_side(work, resources_, progress),
                order);
     if (!is_reached_by_pawn_step(other)) current_wave().routes[other].reset();
     if (mover == kWhite) return;
@@ -244,7 +244,7 @@ class StreamSolver {
   void write_wave() {
     WaveState& wave = current_wave();
     for (const Color turn : kColors) {
-      const bool keeps_draws = metric_ == Metric::kDtz && is_reached_by_pawn_step(turn);
+      const bool keeps_draws = metric_ == probe::Metric::kDtz && is_reached_by_pawn_step(turn);
       for_each_page_of({0, wave.grid.cubes()}, wave.grid, resources_, [&](CubeRange cubes) {
         close_page(wave.sides[turn], wave.grid.page_of(cubes.begin), keeps_draws);
       });
@@ -271,14 +271,14 @@ class StreamSolver {
   }
 
   const StreamJob& job_;
-  const TableId& table_;
-  Metric metric_;
+  const probe::TableId& table_;
+  probe::Metric metric_;
   const Resources& resources_;
   SpillStore& store_;
   Subtables& subtables_;
   SliceLoader loader_;
-  const Numbering files_;
-  const Numbering order_;
+  const probe::Numbering files_;
+  const probe::Numbering order_;
   const std::vector<StreamWave> plan_;
   std::unique_ptr<StreamState> state_;
   std::unique_ptr<PowerUps> power_ups_;
@@ -286,9 +286,9 @@ class StreamSolver {
 
 }  // namespace
 
-Statistics solve_by_streaming(const StreamJob& job, Subtables& subtables, const Resources& resources, SpillStore& store,
-                              Checkpoint& checkpoint) {
+probe::Statistics solve_by_streaming(const StreamJob& job, Subtables& subtables, const Resources& resources,
+                                     SpillStore& store, Checkpoint& checkpoint) {
   return StreamSolver(job, subtables, resources, store).solve(checkpoint);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

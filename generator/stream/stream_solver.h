@@ -29,12 +29,12 @@
 #include "generator/stream/checkpoint.h"
 #include "generator/stream/slice_loader.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct StreamJob {
   // The metric is dtz or dtw. A dtw solve reads the table's own wdl file, which must exist.
-  FileId solved;
-  int spawn_limit = kNoSpawnLimit;
+  probe::FileId solved;
+  int spawn_limit = probe::kNoSpawnLimit;
   PageBudget budget{};
   double least_cubes_of_strip = kLeastCubesOfStrip;
 
@@ -48,7 +48,7 @@ struct StreamJob {
 // Solves one table. It resumes from the checkpoint if there is a valid one, and saves a new one whenever that is due.
 // It writes the files to their end, but the caller commits them. Throws FileError, WriteError and OutOfMemory, and
 // std::range_error if a distance is too long for a table file.
-Statistics solve_by_streaming(const StreamJob& job, Subtables& subtables, const Resources& resources, SpillStore& store,
-                              Checkpoint& checkpoint);
+probe::Statistics solve_by_streaming(const StreamJob& job, Subtables& subtables, const Resources& resources,
+                                     SpillStore& store, Checkpoint& checkpoint);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -1,6 +1,6 @@
 #include "generator/stream/stream_state.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 void StreamState::fit_to_wave() {
   const StreamWave& now = plan[counters.wave];
@@ -19,7 +19,7 @@ void StreamState::fit_to_wave() {
   for (const StreamWave& wave : plan) {
     if (wave.strip != now.strip) continue;
     std::ranges::copy_if(wave.slices.placements, std::back_inserter(slices.placements),
-                         [&](const AxisSquares& squares) {
+                         [&](const probe::AxisSquares& squares) {
                            return has_promoter(order, squares, kWhite) || has_promoter(order, squares, kBlack);
                          });
   }
@@ -27,4 +27,4 @@ void StreamState::fit_to_wave() {
   promoters = std::make_unique<WaveState>(now, order, slices, team_, store);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -11,10 +11,11 @@
 #include "generator/stream/open_positions.h"
 #include "generator/stream/slices.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct WaveState {
-  WaveState(const StreamWave& of, const Numbering& order, const Slices& slices, Team& team, SpillStore& store)
+  WaveState(const StreamWave& of, const probe::Numbering& order, const Slices& slices, system::Team& team,
+            SpillStore& store)
       : wave(of),
         index(order, team, slices),
         grid(index.size()),
@@ -38,8 +39,8 @@ using NewWriter = std::function<std::unique_ptr<SolutionWriter>()>;
 // It owns the waves in memory and the writer. The arguments of its constructor must outlive it.
 class StreamState {
  public:
-  StreamState(const Numbering& plies_order, std::span<const StreamWave> all_waves, Team& team, SpillStore& spill_store,
-              const NewWriter& new_writer)
+  StreamState(const probe::Numbering& plies_order, std::span<const StreamWave> all_waves, system::Team& team,
+              SpillStore& spill_store, const NewWriter& new_writer)
       : order(plies_order), plan(all_waves), store(spill_store), team_(team), new_writer_(new_writer) {}
 
   struct Counters {
@@ -55,20 +56,20 @@ class StreamState {
   // The writer is created as late as possible, since its lists are large.
   SolutionWriter& own_writer() { return writer ? *writer : *(writer = new_writer_()); }
 
-  const Numbering& order;
+  const probe::Numbering& order;
   std::span<const StreamWave> plan;
   SpillStore& store;
 
   Counters counters;
-  Statistics statistics{};
+  probe::Statistics statistics{};
   std::unique_ptr<WaveState> promoters;  // the strip's slices in which a pawn may promote, with those moves as exits
   // The current wave is last. Before it are the solved waves that its pawn steps lead to.
   std::deque<WaveState> waves;
   std::unique_ptr<SolutionWriter> writer;
 
  private:
-  Team& team_;
+  system::Team& team_;
   const NewWriter& new_writer_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

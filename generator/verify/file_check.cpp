@@ -7,13 +7,13 @@
 
 #include "data/embedded.h"
 
-namespace antibase {
+namespace antibase::generator {
 
-std::optional<std::uint64_t> published_checksum(const TableHeader& header) {
-  const FileId& file = header.id;
+std::optional<std::uint64_t> published_checksum(const probe::TableHeader& header) {
+  const probe::FileId& file = header.id;
   if (file.table.rules != &kAntichess || file.table.board != Board{}) return std::nullopt;
-  const std::span<const embedded::ChecksumList> lists(embedded::kChecksumLists);
-  const auto named = std::ranges::find(lists, header.checksum_list(), &embedded::ChecksumList::name);
+  const std::span<const data::ChecksumList> lists(data::kChecksumLists);
+  const auto named = std::ranges::find(lists, header.checksum_list(), &data::ChecksumList::name);
   if (named == lists.end()) return std::nullopt;
   const std::string_view list = named->text;
   const std::string start = "\n" + file.table.material.name() + "\t";
@@ -28,21 +28,23 @@ std::optional<std::uint64_t> published_checksum(const TableHeader& header) {
                                                                                                   : std::nullopt;
 }
 
-TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader) {
-  const Numbering numbering(id.table);
-  const InputFile file = open_to_read(path);
-  const TableFile table(file, path, numbering, id.metric, reader);
+probe::TableHeader check_file_bytes(const std::filesystem::path& path, const probe::FileId& id,
+                                    probe::BlockReader& reader) {
+  const probe::Numbering numbering(id.table);
+  const probe::InputFile file = probe::open_to_read(path);
+  const probe::TableFile table(file, path, numbering, id.metric, reader);
   const std::uint64_t values = table.find_values_checksum(file, reader);
-  if (values != table.header().values_checksum) throw FileError::damaged(path, "its values fail their checksum");
+  if (values != table.header().values_checksum) throw probe::FileError::damaged(path, "its values fail their checksum");
   if (published_checksum(table.header()).value_or(values) != values)
-    throw FileError::damaged(path, "its values are not the published ones");
+    throw probe::FileError::damaged(path, "its values are not the published ones");
   return table.header();
 }
 
-TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader) {
-  const FileId id = read_header(path).id;
-  if (path != folder / id.path()) throw misplaced_file(path, id);
+probe::TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path,
+                              probe::BlockReader& reader) {
+  const probe::FileId id = probe::read_header(path).id;
+  if (path != folder / id.path()) throw probe::misplaced_file(path, id);
   return check_file_bytes(path, id, reader);
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -7,17 +7,19 @@
 
 #include "probe/format/table_file.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The published values checksum of this file, if it has one. The lists in data/ cover only antichess on the plain
 // board.
-std::optional<std::uint64_t> published_checksum(const TableHeader& header);
+std::optional<std::uint64_t> published_checksum(const probe::TableHeader& header);
 
 // Reads every block, and checks it. It also compares the values checksum with the published one, if there is one.
 // Returns the header, or throws FileError.
-TableHeader check_file_bytes(const std::filesystem::path& path, const FileId& id, BlockReader& reader);
+probe::TableHeader check_file_bytes(const std::filesystem::path& path, const probe::FileId& id,
+                                    probe::BlockReader& reader);
 
 // The same, and that the file lies where its header says.
-TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path, BlockReader& reader);
+probe::TableHeader check_file(const std::filesystem::path& folder, const std::filesystem::path& path,
+                              probe::BlockReader& reader);
 
-}  // namespace antibase
+}  // namespace antibase::generator

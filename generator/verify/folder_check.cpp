@@ -13,7 +13,7 @@
 #include "system/parallel.h"
 #include "system/scratch_pool.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 namespace fs = std::filesystem;
@@ -27,19 +27,22 @@ class FolderCheck {
 
   CheckReport run() {
     for (const Material material : request_.materials) {
-      const auto is_there = [this](const TableId& table) { return store_.path_of({table, Metric::kWdl}).has_value(); };
+      const auto is_there = [this](const probe::TableId& table) {
+        return store_.path_of({table, probe::Metric::kWdl}).has_value();
+      };
       if (std::ranges::none_of(tables_of(material), is_there))
-        store_.require(store_.file_of({scope_.table(material), Metric::kWdl}));
+        store_.require(store_.file_of({scope_.table(material), probe::Metric::kWdl}));
     }
     for (const fs::path& folder : scope_.folders) {
       if (!request_.proofs_only) check_files(folder, chosen_files(folder));
     }
     if (request_.materials.empty()) check_proofs();
     for (const auto& [file, header] : report_.sound_files) {
-      for (const FileId& needed : files_needed_by(file, header.spawn_limit)) check_dependency(header, needed);
-      if (file.metric != Metric::kWdl) check_pairing(file);
+      for (const probe::FileId& needed : probe::files_needed_by(file, header.spawn_limit))
+        check_dependency(header, needed);
+      if (file.metric != probe::Metric::kWdl) check_pairing(file);
       if (published_checksum(header)) ++report_.published_files;
-      if (file.metric == Metric::kWdl && header.is_partial()) ++report_.partial_tables;
+      if (file.metric == probe::Metric::kWdl && header.is_partial()) ++report_.partial_tables;
     }
     if (request_.checks_values()) check_values();
     return std::move(report_);
@@ -49,10 +52,10 @@ class FolderCheck {
   std::uint64_t cache_bytes() const { return std::min(request_.memory_bytes / 4, std::uint64_t{2} << 30); }
 
   // On each subset of the board's power-ups that has a folder.
-  std::set<TableId> tables_of(Material material) const {
-    std::set<TableId> tables{scope_.table(material)};
-    for (const Board& board : boards_in(scope_.folders, scope_.rules())) {
-      if (scope_.board().may_become(board)) tables.insert(table_of(scope_.rules(), board, material));
+  std::set<probe::TableId> tables_of(Material material) const {
+    std::set<probe::TableId> tables{scope_.table(material)};
+    for (const Board& board : probe::boards_in(scope_.folders, scope_.rules())) {
+      if (scope_.board().may_become(board)) tables.insert(probe::table_of(scope_.rules(), board, material));
     }
     return tables;
   }
@@ -60,14 +63,14 @@ class FolderCheck {
   std::vector<fs::path> chosen_files(const fs::path& folder) const {
     std::vector<fs::path> files;
     if (request_.materials.empty()) {
-      files = table_files_in(folder, job_.on_error);
+      files = probe::table_files_in(folder, job_.on_error);
       std::erase_if(files, [this](const fs::path& file) { return !scope_.has_table_file(file); });
       return files;
     }
-    std::set<TableId> named;
+    std::set<probe::TableId> named;
     for (const Material material : request_.materials) named.merge(tables_of(material));
-    for (const TableId& table : named) {
-      for (const Metric metric : kMetrics) {
+    for (const probe::TableId& table : named) {
+      for (const probe::Metric metric : probe::kMetrics) {
         if (fs::exists(folder / table.file(metric))) files.push_back(folder / table.file(metric));
       }
     }
@@ -75,63 +78,63 @@ class FolderCheck {
   }
 
   void check_files(const fs::path& folder, const std::vector<fs::path>& files) {
-    std::vector<TableHeader> headers(files.size());
-    std::vector<std::optional<FileError>> errors(files.size());
-    ScratchPool<BlockReader> readers;
-    parallel_for(files.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
+    std::vector<probe::TableHeader> headers(files.size());
+    std::vector<std::optional<probe::FileError>> errors(files.size());
+    system::ScratchPool<probe::BlockReader> readers;
+    system::parallel_for(files.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
       job_.on_progress(
           {JobProgress::Stage::kChecksums, static_cast<double>(place) / static_cast<double>(files.size())});
       try {
         headers[place] = check_file(folder, files[place], *readers.borrow());
-      } catch (const FileError& error) {
+      } catch (const probe::FileError& error) {
         errors[place] = error;
       }
     });
     for (std::size_t place = 0; place < files.size(); ++place) {
-      if (const std::optional<FileError>& error = errors[place]) {
+      if (const std::optional<probe::FileError>& error = errors[place]) {
         job_.on_error(*error);
         continue;
       }
-      const TableHeader& header = headers[place];
-      TableHeader& used = report_.sound_files.try_emplace(header.id, header).first->second;
+      const probe::TableHeader& header = headers[place];
+      probe::TableHeader& used = report_.sound_files.try_emplace(header.id, header).first->second;
       if (!used.decides_more_than(header)) used = header;
     }
   }
 
   // The two files may lie in different folders, so it is the reader that pairs them.
-  void check_pairing(const FileId& distances) {
+  void check_pairing(const probe::FileId& distances) {
     const std::optional<fs::path> path = store_.path_of(distances);
-    const std::optional<fs::path> wdl = store_.path_of({distances.table, Metric::kWdl});
-    if (path && wdl && store_.file_of(distances).failure().fault == Fault::kMissingTable)
-      job_.on_error(OutdatedDistances(outdated_file(*path, *wdl).what(), distances.table));
+    const std::optional<fs::path> wdl = store_.path_of({distances.table, probe::Metric::kWdl});
+    if (path && wdl && store_.file_of(distances).failure().fault == probe::Fault::kMissingTable)
+      job_.on_error(OutdatedDistances(probe::outdated_file(*path, *wdl).what(), distances.table));
   }
 
   // A table answers nothing about a capture or a promotion without the table that it leads to.
-  void check_dependency(const TableHeader& dependent, const FileId& needed) {
+  void check_dependency(const probe::TableHeader& dependent, const probe::FileId& needed) {
     std::optional<int> spawn_limit;
     if (const auto sound = report_.sound_files.find(needed); sound != report_.sound_files.end()) {
       spawn_limit = sound->second.spawn_limit;
     } else if (const std::optional<fs::path> path = store_.path_of(needed)) {
-      spawn_limit = stored_spawn_limit(*path);
+      spawn_limit = probe::stored_spawn_limit(*path);
     } else {
-      job_.on_error(store_.error_for({Fault::kMissingTable, needed}));
+      job_.on_error(store_.error_for({probe::Fault::kMissingTable, needed}));
     }
-    if (needed.table != dependent.id.table && spawn_limit.value_or(kNoSpawnLimit) < dependent.spawn_limit) {
+    if (needed.table != dependent.id.table && spawn_limit.value_or(probe::kNoSpawnLimit) < dependent.spawn_limit) {
       job_.on_error(TooFewSpawnsBelow(fmt::format("{} follows fewer spawns than {}, which leads to it",
                                                   needed.table.description(), dependent.id.table.description())));
     }
   }
 
   void check_values() {
-    std::vector<TableId> tables;
+    std::vector<probe::TableId> tables;
     double all_work = 0;
     for (const auto& [file, header] : report_.sound_files) {
-      if (file.metric != Metric::kWdl) continue;
+      if (file.metric != probe::Metric::kWdl) continue;
       tables.push_back(file.table);
       all_work += estimated_slabs(file.table);
     }
     double work_done = 0;
-    for (const TableId& table : tables) {
+    for (const probe::TableId& table : tables) {
       const double work = estimated_slabs(table);
       const auto show = [&](double share) {
         job_.on_progress({JobProgress::Stage::kValues, (work_done + (share * work)) / all_work, table});
@@ -142,7 +145,7 @@ class FolderCheck {
                                          ? prove(table, show)
                                          : check_sample(store_, table, request_.sample, request_.seed, job_.threads);
         ++report_.tables_checked;
-        if (!report_.sound_files.contains({table, Metric::kDtz})) ++report_.tables_without_dtz;
+        if (!report_.sound_files.contains({table, probe::Metric::kDtz})) ++report_.tables_without_dtz;
       } catch (const std::runtime_error& error) {
         job_.on_error(error);
       }
@@ -150,7 +153,7 @@ class FolderCheck {
     }
   }
 
-  std::uint64_t prove(const TableId& table, const std::function<void(double)>& show) {
+  std::uint64_t prove(const probe::TableId& table, const std::function<void(double)>& show) {
     // A quarter of the memory is the cache's.
     const std::uint64_t need = memory_to_check(table) / 3 * 4;
     if (need > request_.memory_bytes) {
@@ -175,7 +178,7 @@ class FolderCheck {
   const FolderScope& scope_;
   const CheckRequest& request_;
   JobContext job_;
-  TableStore store_;
+  probe::TableStore store_;
   CheckReport report_;
 };
 
@@ -185,4 +188,4 @@ CheckReport check_folders(const FolderScope& scope, const CheckRequest& request,
   return FolderCheck(scope, request, job).run();
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -6,7 +6,7 @@
 #include "generator/folder/scope.h"
 #include "probe/format/table_header.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct CheckRequest {
   // If this is empty, every table and proof of the scope is checked.
@@ -27,7 +27,7 @@ struct CheckRequest {
 
 // What has passed the checks. Each failure has been reported to the job's `on_error`.
 struct CheckReport {
-  std::map<FileId, TableHeader> sound_files;
+  std::map<probe::FileId, probe::TableHeader> sound_files;
   std::size_t published_files = 0;  // whose checksums are also the published ones
   std::size_t partial_tables = 0;
 
@@ -44,9 +44,10 @@ struct CheckReport {
 
 // A file of distances was built with another version of its table's wdl file.
 struct OutdatedDistances : std::runtime_error {
-  OutdatedDistances(const std::string& what, const TableId& of_table) : std::runtime_error(what), table(of_table) {}
+  OutdatedDistances(const std::string& what, const probe::TableId& of_table)
+      : std::runtime_error(what), table(of_table) {}
 
-  TableId table;
+  probe::TableId table;
 };
 
 // A partial table has a lower spawn limit than a table that leads to it.
@@ -63,4 +64,4 @@ struct TooLargeToProve : std::runtime_error {
 // the request names has no table.
 CheckReport check_folders(const FolderScope& scope, const CheckRequest& request, const JobContext& job);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -9,7 +9,7 @@
 #include "probe/proofs/proof_store.h"
 #include "probe/table_store.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // What a replay found. A proof may depend on tables and on earlier proofs. If some of those are missing, the proof is
 // incomplete: it cannot be checked in full, but that does not make it false.
@@ -20,7 +20,7 @@ struct ProofReplay {
   std::set<std::filesystem::path> earlier_proofs{};
 
   // The table files that it needs, and that are missing, damaged or too partial.
-  std::map<FileId, Fault> lacking_tables{};
+  std::map<probe::FileId, probe::Fault> lacking_tables{};
 
   // The moves that lead beyond the tables and have no answer, and the position after one of them.
   std::uint64_t unanswered_moves = 0;
@@ -30,11 +30,11 @@ struct ProofReplay {
 };
 
 // Reads every byte, and checks it against its checksum. Throws FileError.
-void check_proof_bytes(const ProofFile& file);
+void check_proof_bytes(const probe::ProofFile& file);
 
 // Also checks that each claim follows from the position's moves, wherever the tables and proofs that those lead to are
 // there. Throws FileError. If a claim is false, the message names its position.
-ProofReplay check_proof(const ProofFile& file, ProofStore& proofs, TableStore& tables, int threads,
+ProofReplay check_proof(const probe::ProofFile& file, probe::ProofStore& proofs, probe::TableStore& tables, int threads,
                         const std::function<void(double)>& report_share_done = {});
 
-}  // namespace antibase
+}  // namespace antibase::generator

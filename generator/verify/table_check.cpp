@@ -9,7 +9,7 @@
 #include "generator/verify/value_check.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 bool is_counted(const Position& position) { return !position.in_check(opponent(position.turn())); }
@@ -19,15 +19,15 @@ class ValueCell {
  public:
   Values get() const {
     const std::uint32_t bits = bits_.load(std::memory_order_relaxed);
-    return {unpacked<Dtz>(bits), unpacked<Dtw>(bits >> 16)};
+    return {unpacked<probe::Dtz>(bits), unpacked<probe::Dtw>(bits >> 16)};
   }
   void set(const Values& values) {
     bits_.store(packed(values.dtz) | (packed(values.dtw) << 16), std::memory_order_relaxed);
   }
 
  private:
-  template <Metric Measure>
-  static std::uint32_t packed(Distance<Measure> distance) {
+  template <probe::Metric Measure>
+  static std::uint32_t packed(probe::Distance<Measure> distance) {
     return (distance.plies << 2) | (static_cast<int>(distance.result) + 1);
   }
   template <class Value>
@@ -47,12 +47,12 @@ class Census {
   }
 
   // Whether the sum of these censuses equals the file's statistics multiplied by `times`.
-  static bool agrees(std::span<const Census> parts, std::uint64_t times, const TableFile& file) {
-    const Metric metric = file.header().id.metric;
+  static bool agrees(std::span<const Census> parts, std::uint64_t times, const probe::TableFile& file) {
+    const probe::Metric metric = file.header().id.metric;
     return std::ranges::all_of(kColors, [&](Color turn) {
-      SideStatistics sum;
-      for (const Census& part : parts) add(sum, part.statistics_[metric == Metric::kDtw ? 1 : 0][turn], 1);
-      SideStatistics expected;
+      probe::SideStatistics sum;
+      for (const Census& part : parts) add(sum, part.statistics_[metric == probe::Metric::kDtw ? 1 : 0][turn], 1);
+      probe::SideStatistics expected;
       add(expected, file.statistics()[turn], times);
       if (!file.header().is_partial()) return sum == expected;
       return size_of(sum) == size_of(expected) && knows_as_many(sum.wins, expected.wins) &&
@@ -61,7 +61,7 @@ class Census {
   }
 
  private:
-  static std::uint64_t size_of(const SideStatistics& side) {
+  static std::uint64_t size_of(const probe::SideStatistics& side) {
     return std::reduce(side.wins.begin(), side.wins.end(), side.draws) +
            std::reduce(side.losses.begin(), side.losses.end());
   }
@@ -78,7 +78,7 @@ class Census {
     return true;
   }
 
-  static void add(SideStatistics& side, Result result, int plies, std::uint64_t positions) {
+  static void add(probe::SideStatistics& side, Result result, int plies, std::uint64_t positions) {
     if (result == Result::kDraw) {
       side.draws += positions;
       return;
@@ -88,7 +88,7 @@ class Census {
     counts[plies] += positions;
   }
 
-  static void add(SideStatistics& sum, const SideStatistics& more, std::uint64_t times) {
+  static void add(probe::SideStatistics& sum, const probe::SideStatistics& more, std::uint64_t times) {
     sum.draws += more.draws * times;
     for (int plies = 0; std::cmp_less(plies, more.wins.size()); ++plies)
       add(sum, Result::kWin, plies, more.wins[plies] * times);
@@ -96,14 +96,14 @@ class Census {
       add(sum, Result::kLoss, plies, more.losses[plies] * times);
   }
 
-  alignas(64) std::array<Statistics, 2> statistics_;
+  alignas(64) std::array<probe::Statistics, 2> statistics_;
 };
 
 class TableCheck {
  public:
-  TableCheck(TableStore& store, const TableId& table, int threads)
+  TableCheck(probe::TableStore& store, const probe::TableId& table, int threads)
       : store_(store), numbering_(table), threads_(threads), slabs_(numbering_.slab_count()), censuses_(threads) {
-    numbering_.for_each_placement(numbering_.outer_men(), [this](AxisSquares squares) {
+    numbering_.for_each_placement(numbering_.outer_men(), [this](probe::AxisSquares squares) {
       numbering_.canonicalize(squares);
       Outer& outer = slabs_[numbering_.slab_number(squares)];
       outer.squares = squares;
@@ -115,7 +115,7 @@ class TableCheck {
     // A win's dtz is not stored, so the wins are proved first, and the other positions then rest on them.
     enum Pass : std::uint8_t { kRead, kProveWins, kProveOthers, kPasses };
     for (const Pass pass : {kRead, kProveWins, kProveOthers}) {
-      parallel_for(2 * slabs_.size(), threads_, [&](std::size_t place, int thread) {
+      system::parallel_for(2 * slabs_.size(), threads_, [&](std::size_t place, int thread) {
         if (slabs_[place / 2].weight == 0) return;
         Visit visit{ValueCheck(store_, numbering_.table()), censuses_[thread], place / 2, kColors[place % 2]};
         if (pass == kRead) {
@@ -133,7 +133,7 @@ class TableCheck {
 
  private:
   struct Outer {
-    AxisSquares squares{};
+    probe::AxisSquares squares{};
     std::uint32_t weight = 0;  // how many placements each of its positions stands for; 0 if it is void
     std::array<std::vector<ValueCell>, 2> cells;
   };
@@ -149,17 +149,18 @@ class TableCheck {
     Census& census;
     std::uint64_t slab;
     Color turn;
-    std::array<std::array<std::optional<Neighbour>, kSquares>, kMostMen - 2> neighbours{};  // by outer axis and square
+    std::array<std::array<std::optional<Neighbour>, kSquares>, probe::kMostMen - 2>
+        neighbours{};  // by outer axis and square
   };
 
-  ValueCell& cell(const Address& address, Color turn) {
+  ValueCell& cell(const probe::Address& address, Color turn) {
     return slabs_[address.slab].cells[turn][(address.row * kSquares) | address.lane];
   }
 
   // Calls work(position, squares, cell) for each position whose cell is wanted.
   template <class Wanted, class Work>
   void for_each_position(const Visit& visit, const Wanted& wanted, const Work& work) {
-    AxisSquares squares = slabs_[visit.slab].squares;
+    probe::AxisSquares squares = slabs_[visit.slab].squares;
     Bitboard free = kAllSquares;
     for (int axis = 0; axis < numbering_.outer_men(); ++axis) free &= ~bit(squares[axis]);
     for (const Square row : Squares(numbering_.domain(numbering_.row_axis()) & free)) {
@@ -176,11 +177,11 @@ class TableCheck {
   }
 
   void read(Visit& visit) {
-    slabs_[visit.slab].cells[visit.turn] = std::vector<ValueCell>(kSlabPositions);
+    slabs_[visit.slab].cells[visit.turn] = std::vector<ValueCell>(probe::kSlabPositions);
     std::uint64_t positions = 0;
     for_each_position(
         visit, [](Result /*result*/) { return true; },
-        [&](const Position& position, const AxisSquares& /*squares*/, ValueCell& own) {
+        [&](const Position& position, const probe::AxisSquares& /*squares*/, ValueCell& own) {
           own.set(visit.check.stored(position));
           ++positions;
         });
@@ -189,7 +190,7 @@ class TableCheck {
 
   void prove(Visit& visit, bool wins) {
     const auto wanted = [wins](Result result) { return (result == Result::kWin) == wins; };
-    for_each_position(visit, wanted, [&](const Position& position, const AxisSquares& squares, ValueCell& own) {
+    for_each_position(visit, wanted, [&](const Position& position, const probe::AxisSquares& squares, ValueCell& own) {
       Values values = own.get();
       // A position with a capture is not stored: it was read from its moves already.
       const bool claims_nothing = visit.check.is_partial() && values.dtz.result == Result::kDraw;
@@ -204,7 +205,7 @@ class TableCheck {
     });
   }
 
-  Address address_after(Visit& visit, const AxisSquares& squares, Move move) const {
+  probe::Address address_after(Visit& visit, const probe::AxisSquares& squares, Move move) const {
     const Square row = squares[numbering_.row_axis()];
     const Square lane = squares[numbering_.lane_axis()];
     if (move.type() == Move::kPass) return {visit.slab, row, lane};
@@ -213,7 +214,7 @@ class TableCheck {
     const auto axis = std::ranges::find(squares, move.from()) - squares.begin();
     std::optional<Neighbour>& neighbour = visit.neighbours[axis][move.to()];
     if (!neighbour) {
-      AxisSquares moved = squares;
+      probe::AxisSquares moved = squares;
       moved[axis] = move.to();
       const Symmetry symmetry = numbering_.canonicalize(moved);
       neighbour = {numbering_.slab_number(moved), symmetry};
@@ -223,18 +224,18 @@ class TableCheck {
 
   void check_statistics() const {
     const ValueCheck check(store_, numbering_.table());
-    for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
-      if (metric == Metric::kWdl ? !check.has_dtz() : !check.has_dtw()) continue;
-      const TableFile* const file = store_.require(store_.file_of({numbering_.table(), metric}));
+    for (const probe::Metric metric : {probe::Metric::kWdl, probe::Metric::kDtw}) {
+      if (metric == probe::Metric::kWdl ? !check.has_dtz() : !check.has_dtw()) continue;
+      const probe::TableFile* const file = store_.require(store_.file_of({numbering_.table(), metric}));
       if (!Census::agrees(censuses_, numbering_.like_orders(), *file)) {
         throw WrongValue(numbering_.table().description() + " is wrong: the statistics in its " +
-                         std::string(metric_name(metric)) + " file do not count its values");
+                         std::string(probe::metric_name(metric)) + " file do not count its values");
       }
     }
   }
 
-  TableStore& store_;
-  const Numbering numbering_;
+  probe::TableStore& store_;
+  const probe::Numbering numbering_;
   const int threads_;
   std::vector<Outer> slabs_;
   std::vector<Census> censuses_;  // by thread
@@ -242,9 +243,9 @@ class TableCheck {
 };
 
 // Gives up after many tries, since a cramped board may have no such position.
-std::optional<Position> random_quiet_position(const Numbering& numbering, std::mt19937_64& random) {
+std::optional<Position> random_quiet_position(const probe::Numbering& numbering, std::mt19937_64& random) {
   for (int tries = 0; tries < 1000; ++tries) {
-    AxisSquares squares{};
+    probe::AxisSquares squares{};
     Bitboard taken = 0;
     for (int axis = 0; axis < numbering.men(); ++axis) {
       const Bitboard free = numbering.domain(axis) & ~taken;
@@ -261,22 +262,22 @@ std::optional<Position> random_quiet_position(const Numbering& numbering, std::m
 
 }  // namespace
 
-std::uint64_t check_table(TableStore& store, const TableId& table, int threads,
+std::uint64_t check_table(probe::TableStore& store, const probe::TableId& table, int threads,
                           const std::function<void(double)>& report) {
   return TableCheck(store, table, threads).run(report);
 }
 
-std::uint64_t memory_to_check(const TableId& table) {
-  return Numbering(table).slab_count() * 2 * kSlabPositions * sizeof(ValueCell);
+std::uint64_t memory_to_check(const probe::TableId& table) {
+  return probe::Numbering(table).slab_count() * 2 * probe::kSlabPositions * sizeof(ValueCell);
 }
 
-std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed,
-                           int threads) {
+std::uint64_t check_sample(probe::TableStore& store, const probe::TableId& table, std::uint64_t positions,
+                           std::uint64_t seed, int threads) {
   if (table.finished()) return 0;
   constexpr std::uint64_t kRun = 256;
-  const Numbering numbering(table);
+  const probe::Numbering numbering(table);
   std::atomic<std::uint64_t> checked = 0;
-  parallel_for((positions + kRun - 1) / kRun, threads, [&](std::size_t run, int /*thread*/) {
+  system::parallel_for((positions + kRun - 1) / kRun, threads, [&](std::size_t run, int /*thread*/) {
     ValueCheck check(store, table);
     std::mt19937_64 random((seed << 32) + run);
     for (std::uint64_t left = std::min(kRun, positions - (run * kRun)); left > 0; --left) {
@@ -296,4 +297,4 @@ std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_
   return checked;
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

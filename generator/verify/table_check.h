@@ -11,7 +11,7 @@
 
 #include "probe/table_store.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 // The message names the table, the position and both values.
 class WrongValue : public std::runtime_error {
@@ -22,12 +22,12 @@ class WrongValue : public std::runtime_error {
 // Each returns the number of positions checked. They throw WrongValue, or MissingAnswer if a file cannot be used.
 
 // Checks every position, and the statistics. `report` is told the share done, from any thread.
-std::uint64_t check_table(TableStore& store, const TableId& table, int threads,
+std::uint64_t check_table(probe::TableStore& store, const probe::TableId& table, int threads,
                           const std::function<void(double)>& report = {});
-std::uint64_t memory_to_check(const TableId& table);
+std::uint64_t memory_to_check(const probe::TableId& table);
 
 // Checks random positions that have no capture, in little memory.
-std::uint64_t check_sample(TableStore& store, const TableId& table, std::uint64_t positions, std::uint64_t seed,
-                           int threads);
+std::uint64_t check_sample(probe::TableStore& store, const probe::TableId& table, std::uint64_t positions,
+                           std::uint64_t seed, int threads);
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -5,37 +5,37 @@
 #include "core/fen.h"
 #include "generator/verify/table_check.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-bool has_file(TableStore& store, const FileId& file) {
-  const Expected<const TableFile*> found = store.file_of(file);
-  return found.failure().fault != Fault::kMissingTable && store.require(found) != nullptr;
+bool has_file(probe::TableStore& store, const probe::FileId& file) {
+  const probe::Expected<const probe::TableFile*> found = store.file_of(file);
+  return found.failure().fault != probe::Fault::kMissingTable && store.require(found) != nullptr;
 }
 
-template <Metric Measure>
-std::string text_of(Distance<Measure> distance) {
-  return fmt::format("{} in {}", wdl_name(wdl_of(distance.result)), distance.plies);
+template <probe::Metric Measure>
+std::string text_of(probe::Distance<Measure> distance) {
+  return fmt::format("{} in {}", probe::wdl_name(probe::wdl_of(distance.result)), distance.plies);
 }
 
 }  // namespace
 
-ValueCheck::ValueCheck(TableStore& store, const TableId& table)
+ValueCheck::ValueCheck(probe::TableStore& store, const probe::TableId& table)
     : store_(store),
       table_(table),
-      spawn_limit_(store.require(store.file_of({table, Metric::kWdl}))->header().spawn_limit),
-      has_dtz_(has_file(store, {table, Metric::kDtz})),
-      has_dtw_(has_file(store, {table, Metric::kDtw})) {}
+      spawn_limit_(store.require(store.file_of({table, probe::Metric::kWdl}))->header().spawn_limit),
+      has_dtz_(has_file(store, {table, probe::Metric::kDtz})),
+      has_dtw_(has_file(store, {table, probe::Metric::kDtw})) {}
 
 Values ValueCheck::stored(const Position& position) {
-  const Wdl wdl = value_of(find_wdl(store_, position));
-  if (wdl == Wdl::kDraw) return {};
-  Values values{dtz_of_zeroing(-wdl), has_dtw_ ? value_of(find_dtw(store_, position)) : Dtw{}};
-  if (has_dtz_ && wdl < Wdl::kDraw) {
-    values.dtz = value_of(find_dtz(store_, position));
-    if (category(values.dtz, 0) != wdl) {
+  const probe::Wdl wdl = value_of(probe::find_wdl(store_, position));
+  if (wdl == probe::Wdl::kDraw) return {};
+  Values values{probe::dtz_of_zeroing(-wdl), has_dtw_ ? value_of(probe::find_dtw(store_, position)) : probe::Dtw{}};
+  if (has_dtz_ && wdl < probe::Wdl::kDraw) {
+    values.dtz = value_of(probe::find_dtz(store_, position));
+    if (probe::category(values.dtz, 0) != wdl) {
       throw WrongValue(fmt::format("{} is wrong at {}: wdl has {}, but dtz has {}", table_.description(),
-                                   to_fen(position), wdl_name(wdl), text_of(values.dtz)));
+                                   to_fen(position), probe::wdl_name(wdl), text_of(values.dtz)));
     }
   }
   return values;
@@ -43,31 +43,34 @@ Values ValueCheck::stored(const Position& position) {
 
 Values ValueCheck::probed(const Position& position) {
   Values values = stored(position);
-  if (has_dtz_ && values.dtz.result == Result::kWin) values.dtz = value_of(find_dtz(store_, position));
+  if (has_dtz_ && values.dtz.result == Result::kWin) values.dtz = value_of(probe::find_dtz(store_, position));
   return values;
 }
 
 Values ValueCheck::of_zeroing_move(const Position& after) {
   if (count(after.men()) > spawn_limit_) return {};
-  const Wdl wdl = value_of(find_wdl(store_, after));
-  const bool has_length = has_dtw_ && wdl != Wdl::kDraw;
-  return {dtz_of_zeroing(wdl), has_length ? value_of(find_dtw(store_, after)).one_ply_earlier() : Dtw{}};
+  const probe::Wdl wdl = value_of(probe::find_wdl(store_, after));
+  const bool has_length = has_dtw_ && wdl != probe::Wdl::kDraw;
+  return {probe::dtz_of_zeroing(wdl),
+          has_length ? value_of(probe::find_dtw(store_, after)).one_ply_earlier() : probe::Dtw{}};
 }
 
 void ValueCheck::compare(const Position& position, const Values& stored, const Values& proved) const {
-  const auto refuse = [&](Metric metric, std::string_view has, std::string_view should_have) {
+  const auto refuse = [&](probe::Metric metric, std::string_view has, std::string_view should_have) {
     return WrongValue(fmt::format("{} is wrong at {}: {} has {}, but the moves give {}", table_.description(),
-                                  to_fen(position), metric_name(metric), has, should_have));
+                                  to_fen(position), probe::metric_name(metric), has, should_have));
   };
-  const Wdl has = category(stored.dtz, 0);
-  const Wdl should_have = category(proved.dtz, 0);
-  const auto claim_of = [this](Dtz dtz) { return has_dtz_ ? dtz_of_zeroing(-category(dtz, 0)) : Dtz{dtz.result}; };
+  const probe::Wdl has = probe::category(stored.dtz, 0);
+  const probe::Wdl should_have = probe::category(proved.dtz, 0);
+  const auto claim_of = [this](probe::Dtz dtz) {
+    return has_dtz_ ? probe::dtz_of_zeroing(-probe::category(dtz, 0)) : probe::Dtz{dtz.result};
+  };
   if (!bears_out(claim_of(proved.dtz), claim_of(stored.dtz)))
-    throw refuse(Metric::kWdl, wdl_name(has), wdl_name(should_have));
-  if (has_dtz_ && has < Wdl::kDraw && !bears_out(proved.dtz, stored.dtz))
-    throw refuse(Metric::kDtz, text_of(stored.dtz), text_of(proved.dtz));
+    throw refuse(probe::Metric::kWdl, probe::wdl_name(has), probe::wdl_name(should_have));
+  if (has_dtz_ && has < probe::Wdl::kDraw && !bears_out(proved.dtz, stored.dtz))
+    throw refuse(probe::Metric::kDtz, text_of(stored.dtz), text_of(proved.dtz));
   if (has_dtw_ && !bears_out(proved.dtw, stored.dtw))
-    throw refuse(Metric::kDtw, text_of(stored.dtw), text_of(proved.dtw));
+    throw refuse(probe::Metric::kDtw, text_of(stored.dtw), text_of(proved.dtw));
 }
 
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -6,21 +6,21 @@
 #include "core/legal_moves.h"
 #include "probe/prober.h"
 
-namespace antibase {
+namespace antibase::generator {
 
 struct Values {
-  Dtz dtz;
-  Dtw dtw;
+  probe::Dtz dtz;
+  probe::Dtw dtw;
 };
 
 // Its functions throw MissingAnswer if a file that they need cannot be used. The store must outlive it.
 class ValueCheck {
  public:
-  ValueCheck(TableStore& store, const TableId& table);
+  ValueCheck(probe::TableStore& store, const probe::TableId& table);
 
   bool has_dtz() const { return has_dtz_; }
   bool has_dtw() const { return has_dtw_; }
-  bool is_partial() const { return spawn_limit_ != kNoSpawnLimit; }
+  bool is_partial() const { return spawn_limit_ != probe::kNoSpawnLimit; }
 
   // The values that the files store. If the dtz is not stored, as for a win, it is given as 1 if it is within the
   // fifty-move rule, and otherwise as 101.
@@ -38,7 +38,7 @@ class ValueCheck {
     for (const Move move : moves) {
       const Values values =
           position.is_zeroing(move) ? of_zeroing_move(position.after(move)) : one_ply_earlier(after_quiet_move(move));
-      best = {better(best.dtz, values.dtz), better(best.dtw, values.dtw)};
+      best = {probe::better(best.dtz, values.dtz), probe::better(best.dtw, values.dtw)};
     }
     return best;
   }
@@ -54,23 +54,24 @@ class ValueCheck {
   Values of_zeroing_move(const Position& after);
 
   template <class Value>
-  Value value_of(const Expected<Finding<Value>>& answer) const {
-    const Finding<Value> found = store_.require(answer);
-    return found.is_partial && !is_partial() ? store_.require(Expected<Value>(Failure{Fault::kUndecided}))
-                                             : found.value;
+  Value value_of(const probe::Expected<probe::Finding<Value>>& answer) const {
+    const probe::Finding<Value> found = store_.require(answer);
+    return found.is_partial && !is_partial()
+               ? store_.require(probe::Expected<Value>(probe::Failure{probe::Fault::kUndecided}))
+               : found.value;
   }
 
-  template <Metric Measure>
-  bool bears_out(Distance<Measure> proved, Distance<Measure> stored) const {
+  template <probe::Metric Measure>
+  bool bears_out(probe::Distance<Measure> proved, probe::Distance<Measure> stored) const {
     if (!is_partial()) return proved == stored;
     return stored.result == Result::kDraw || (proved.result == stored.result && proved.plies <= stored.plies);
   }
 
-  TableStore& store_;
-  TableId table_;
+  probe::TableStore& store_;
+  probe::TableId table_;
   int spawn_limit_;
   bool has_dtz_;
   bool has_dtw_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::generator

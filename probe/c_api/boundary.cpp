@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 void copy_text(std::string_view text, std::span<char> field) {
@@ -40,7 +40,7 @@ antibase_status report(antibase_error* error, const TableStore& store, const Fai
   if (error == nullptr) return status_of(failure.fault);
   const bool names_file = failure.fault == Fault::kMissingTable || is_file_fault(failure.fault);
   return report(error, status_of(failure.fault), store.describe(failure),
-                names_file ? path_text(failure.file.path()) : "");
+                names_file ? system::path_text(failure.file.path()) : "");
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -12,11 +12,11 @@
 #include "probe/tablebase.h"
 
 struct antibase_tables {  // NOLINT(readability-identifier-naming): the C API's name
-  antibase::Tables tablebase;
-  antibase::TableStore& store = tablebase.store();
+  antibase::probe::Tablebase tablebase;
+  antibase::probe::TableStore& store = tablebase.store();
 };
 
-namespace antibase {
+namespace antibase::probe {
 
 antibase_status status_of(Fault fault);
 
@@ -92,4 +92,4 @@ antibase_status guarded(antibase_error* error, const Work& work) noexcept {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

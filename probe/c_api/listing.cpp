@@ -17,8 +17,8 @@ struct Visitor {
   antibase_file_visitor visit;
   void* context;
 
-  void show(const std::filesystem::path& path, const FileId& id, bool loaded, Fault fault) const {
-    const std::string name = path_text(path);
+  void show(const std::filesystem::path& path, const probe::FileId& id, bool loaded, probe::Fault fault) const {
+    const std::string name = system::path_text(path);
     const std::string material = id.table.material.name();
     const std::string board = to_fen(id.table.board);
     const antibase_file file{name.c_str(),
@@ -28,13 +28,13 @@ struct Visitor {
                              static_cast<std::int32_t>(id.metric),
                              id.table.material.men(),
                              loaded ? 1 : 0,
-                             status_of(fault)};
+                             probe::status_of(fault)};
     visit(&file, context);
   }
 
-  void show_unread(const std::filesystem::path& path, Fault fault) const {
-    const std::string name = path_text(path);
-    const antibase_file file{name.c_str(), "", "", 0, 0, 0, 0, status_of(fault)};
+  void show_unread(const std::filesystem::path& path, probe::Fault fault) const {
+    const std::string name = system::path_text(path);
+    const antibase_file file{name.c_str(), "", "", 0, 0, 0, 0, probe::status_of(fault)};
     visit(&file, context);
   }
 };
@@ -43,21 +43,21 @@ struct Visitor {
 
 antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visitor visit, void* context,
                                     antibase_error* error) {
-  return guarded(error, [&] {
-    require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
+  return probe::guarded(error, [&] {
+    probe::require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
     const Visitor visitor{visit, context};
     const std::set<std::filesystem::path> loaded = tables->store.open_files();
     antibase_status status = ANTIBASE_OK;
-    const auto note = [&](const FileError& refusal) {
-      status = report(error, status_of(refusal.fault()), refusal.what());
+    const auto note = [&](const probe::FileError& refusal) {
+      status = probe::report(error, probe::status_of(refusal.fault()), refusal.what());
     };
     for (const std::filesystem::path& folder : tables->store.folders()) {
-      for (const std::filesystem::path& path : table_files_in(folder, note)) {
+      for (const std::filesystem::path& path : probe::table_files_in(folder, note)) {
         try {
-          const FileId id = read_header(path).id;
+          const probe::FileId id = probe::read_header(path).id;
           visitor.show(path, id, loaded.contains(path),
-                       path == folder / id.path() ? Fault::kNone : Fault::kMisplacedFile);
-        } catch (const FileError& refusal) {
+                       path == folder / id.path() ? probe::Fault::kNone : probe::Fault::kMisplacedFile);
+        } catch (const probe::FileError& refusal) {
           visitor.show_unread(path, refusal.fault());
         }
       }
@@ -68,23 +68,23 @@ antibase_status antibase_list_files(antibase_tables* tables, antibase_file_visit
 
 antibase_status antibase_list_missing(antibase_tables* tables, const antibase_position* position, int metric,
                                       antibase_file_visitor visit, void* context, antibase_error* error) {
-  return guarded(error, [&] {
-    require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
-    require(metric >= 0 && metric < std::ssize(kMetrics), "the metric is not one of antibase_metric");
-    const Position start = position_from(position);
+  return probe::guarded(error, [&] {
+    probe::require(tables != nullptr && visit != nullptr, "the tables or the visitor is NULL");
+    probe::require(metric >= 0 && metric < std::ssize(probe::kMetrics), "the metric is not one of antibase_metric");
+    const Position start = probe::position_from(position);
     if (start.ended_by_material() || is_dead(start)) return ANTIBASE_OK;
-    if (count(start.men()) > kMostMen) return report(error, tables->store, {Fault::kTooManyMen});
-    DependencyMap needed;
+    if (count(start.men()) > probe::kMostMen) return probe::report(error, tables->store, {probe::Fault::kTooManyMen});
+    probe::DependencyMap needed;
     try {
-      add_dependencies(table_of(start), needed);
-    } catch (const OutOfReach& limit) {
-      return report(error, ANTIBASE_TOO_MANY_MEN, limit.what());
+      probe::add_dependencies(probe::table_of(start), needed);
+    } catch (const probe::OutOfReach& limit) {
+      return probe::report(error, ANTIBASE_TOO_MANY_MEN, limit.what());
     }
     for (const auto& [table, needs] : needed) {
-      for (const Metric wanted : std::set{Metric::kWdl, kMetrics[metric]}) {
-        const FileId id{table, wanted};
-        const Fault fault = tables->store.check_header(id);
-        if (fault != Fault::kNone)
+      for (const probe::Metric wanted : std::set{probe::Metric::kWdl, probe::kMetrics[metric]}) {
+        const probe::FileId id{table, wanted};
+        const probe::Fault fault = tables->store.check_header(id);
+        if (fault != probe::Fault::kNone)
           Visitor{visit, context}.show(tables->store.path_of(id).value_or(id.path()), id, false, fault);
       }
     }
@@ -94,12 +94,12 @@ antibase_status antibase_list_missing(antibase_tables* tables, const antibase_po
 
 int antibase_most_men(antibase_tables* tables, const antibase_position* game) {
   int most = 0;
-  guarded(nullptr, [&] {
-    require(tables != nullptr, "the tables are NULL");
-    const Position start = position_from(game);
-    for (const Board& board : boards_in(tables->store.folders(), start.rules())) {
+  probe::guarded(nullptr, [&] {
+    probe::require(tables != nullptr, "the tables are NULL");
+    const Position start = probe::position_from(game);
+    for (const Board& board : probe::boards_in(tables->store.folders(), start.rules())) {
       if (start.board().may_become(board))
-        most = std::max(most, most_men_in(tables->store.folders(), start.rules(), board));
+        most = std::max(most, probe::most_men_in(tables->store.folders(), start.rules(), board));
     }
     return ANTIBASE_OK;
   });

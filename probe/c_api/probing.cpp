@@ -18,13 +18,13 @@ constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
 // `give` is called with the position and its value, and hands that to the caller.
 template <class Value, class Give>
 antibase_status probe_value(antibase_tables* tables, const antibase_position* position, bool has_places,
-                            antibase_error* error, Expected<Value> (*ask)(TableStore&, const Position&),
+                            antibase_error* error, probe::Expected<Value> (*ask)(probe::TableStore&, const Position&),
                             const Give& give) {
-  return guarded(error, [&] {
-    require(tables != nullptr && has_places, "the tables or a result's place is NULL");
-    const Position asked = position_from(position);
-    const Expected<Value> value = ask(tables->store, asked);
-    if (!value) return report(error, tables->store, value.failure());
+  return probe::guarded(error, [&] {
+    probe::require(tables != nullptr && has_places, "the tables or a result's place is NULL");
+    const Position asked = probe::position_from(position);
+    const probe::Expected<Value> value = ask(tables->store, asked);
+    if (!value) return probe::report(error, tables->store, value.failure());
     give(asked, *value);
     return ANTIBASE_OK;
   });
@@ -32,15 +32,15 @@ antibase_status probe_value(antibase_tables* tables, const antibase_position* po
 
 std::vector<Position> positions_from(std::span<const antibase_position> given) {
   std::vector<Position> positions;
-  for (const antibase_position& position : given) positions.push_back(position_from(&position));
+  for (const antibase_position& position : given) positions.push_back(probe::position_from(&position));
   return positions;
 }
 
-antibase_answer answer_for_c(const Analysis& analysis, Wdl category) {
-  static_assert(static_cast<int>(Source::kTable) + 1 == ANTIBASE_BY_TABLE &&
-                static_cast<int>(Source::kPartial) + 1 == ANTIBASE_BY_PARTIAL_TABLE &&
-                static_cast<int>(Source::kProof) + 1 == ANTIBASE_BY_PROOF);
-  const Verdict& verdict = analysis.verdict;
+antibase_answer answer_for_c(const probe::Analysis& analysis, probe::Wdl category) {
+  static_assert(static_cast<int>(probe::Source::kTable) + 1 == ANTIBASE_BY_TABLE &&
+                static_cast<int>(probe::Source::kPartial) + 1 == ANTIBASE_BY_PARTIAL_TABLE &&
+                static_cast<int>(probe::Source::kProof) + 1 == ANTIBASE_BY_PROOF);
+  const probe::Verdict& verdict = analysis.verdict;
   const auto plies = [](const auto& distance) { return distance ? distance->signed_plies() : ANTIBASE_NOT_STORED; };
   antibase_answer answer{.move = {},
                          .category = static_cast<std::int32_t>(category),
@@ -53,7 +53,7 @@ antibase_answer answer_for_c(const Analysis& analysis, Wdl category) {
   return answer;
 }
 
-antibase_move move_for_c(const RankedMove& ranked) {
+antibase_move move_for_c(const probe::RankedMove& ranked) {
   antibase_move move{};
   to_uci(ranked.move).copy(move.uci, sizeof(move.uci) - 1);
   move.from = ranked.move.from();
@@ -61,20 +61,20 @@ antibase_move move_for_c(const RankedMove& ranked) {
   move.promotion = static_cast<unsigned char>(move.uci[4]);
   move.zeroing = ranked.zeroing ? 1 : 0;
   move.drawn_by_repetition = ranked.drawn_by_repetition ? 1 : 0;
-  move.outcome = static_cast<std::int32_t>(ranked.outcome().value_or(Wdl::kDraw));
-  move.dtz = ranked.dtz().value_or(Dtz{}).signed_plies();
+  move.outcome = static_cast<std::int32_t>(ranked.outcome().value_or(probe::Wdl::kDraw));
+  move.dtz = ranked.dtz().value_or(probe::Dtz{}).signed_plies();
   move.dtw = ranked.after.dtw ? ranked.after.dtw->one_ply_earlier().signed_plies() : ANTIBASE_NOT_STORED;
   return move;
 }
 
 // An antibase_move has no way to say that it is undecided, or that its dtz is a bound.
-Failure failure_to_rank(TableStore& store, const Position& root, const Analysis& analysis) {
+probe::Failure failure_to_rank(probe::TableStore& store, const Position& root, const probe::Analysis& analysis) {
   if (analysis.verdict.failure) return analysis.verdict.failure;
   // The moves may settle a position that has no table, but then nothing bounds their number.
-  if (const Failure failure = probe_wdl(store, root).failure()) return failure;
-  if (const Failure failure = dtz_failure(store, root, analysis)) return failure;
-  for (const RankedMove& move : analysis.moves) {
-    if (!move.dtz()) return {move.after.wdl ? Fault::kOnlyBound : Fault::kUndecided};
+  if (const probe::Failure failure = probe::probe_wdl(store, root).failure()) return failure;
+  if (const probe::Failure failure = probe::dtz_failure(store, root, analysis)) return failure;
+  for (const probe::RankedMove& move : analysis.moves) {
+    if (!move.dtz()) return {move.after.wdl ? probe::Fault::kOnlyBound : probe::Fault::kUndecided};
   }
   return {};
 }
@@ -83,11 +83,11 @@ Failure failure_to_rank(TableStore& store, const Position& root, const Analysis&
 
 antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_tables** tables,
                               antibase_error* error) {
-  return guarded(error, [&] {
-    require(tables != nullptr, "the place for the tables is NULL");
+  return probe::guarded(error, [&] {
+    probe::require(tables != nullptr, "the place for the tables is NULL");
     *tables = nullptr;
-    require(folders != nullptr, "the list of folders is NULL");
-    std::vector<std::filesystem::path> paths = split_folders(folders);
+    probe::require(folders != nullptr, "the list of folders is NULL");
+    std::vector<std::filesystem::path> paths = probe::split_folders(folders);
     // Files are opened late, and the program may have changed its working folder by then.
     for (std::filesystem::path& path : paths) path = std::filesystem::absolute(path);
     *tables = new antibase_tables{{std::move(paths), cache_bytes != 0 ? cache_bytes : kDefaultCacheBytes}};
@@ -102,51 +102,52 @@ void antibase_rescan(antibase_tables* tables) {
 }
 
 antibase_status antibase_parse_fen(const char* fen, int rules, antibase_position* position, antibase_error* error) {
-  return guarded(error, [&] {
-    require(fen != nullptr && position != nullptr, "the FEN or the position is NULL");
-    *position = c_position_from(read_position(fen, {.rules = &rules_numbered(rules), .overrides_text = true}).back());
+  return probe::guarded(error, [&] {
+    probe::require(fen != nullptr && position != nullptr, "the FEN or the position is NULL");
+    *position = probe::c_position_from(
+        read_position(fen, {.rules = &probe::rules_numbered(rules), .overrides_text = true}).back());
     return ANTIBASE_OK;
   });
 }
 
 antibase_status antibase_probe_wdl(antibase_tables* tables, const antibase_position* position, antibase_wdl* wdl,
                                    antibase_error* error) {
-  return probe_value(tables, position, wdl != nullptr, error, probe_wdl,
-                     [wdl](const Position& /*asked*/, Wdl value) { *wdl = static_cast<antibase_wdl>(value); });
+  return probe_value(tables, position, wdl != nullptr, error, probe::probe_wdl,
+                     [wdl](const Position& /*asked*/, probe::Wdl value) { *wdl = static_cast<antibase_wdl>(value); });
 }
 
 antibase_status antibase_probe_dtz(antibase_tables* tables, const antibase_position* position, antibase_wdl* category,
                                    int* dtz, antibase_error* error) {
-  return probe_value(tables, position, category != nullptr && dtz != nullptr, error, probe_dtz,
-                     [=](const Position& asked, Dtz value) {
-                       *category = static_cast<antibase_wdl>(antibase::category(value, asked.halfmove_clock()));
+  return probe_value(tables, position, category != nullptr && dtz != nullptr, error, probe::probe_dtz,
+                     [=](const Position& asked, probe::Dtz value) {
+                       *category = static_cast<antibase_wdl>(probe::category(value, asked.halfmove_clock()));
                        *dtz = value.signed_plies();
                      });
 }
 
 antibase_status antibase_probe_dtw(antibase_tables* tables, const antibase_position* position, antibase_wdl* result,
                                    int* dtw, antibase_error* error) {
-  return probe_value(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw,
-                     [=](const Position& /*asked*/, Dtw value) {
-                       *result = static_cast<antibase_wdl>(wdl_of(value.result));
+  return probe_value(tables, position, result != nullptr && dtw != nullptr, error, probe::probe_dtw,
+                     [=](const Position& /*asked*/, probe::Dtw value) {
+                       *result = static_cast<antibase_wdl>(probe::wdl_of(value.result));
                        *dtw = value.signed_plies();
                      });
 }
 
 antibase_status antibase_probe_dtz_at_most(antibase_tables* tables, const antibase_position* position,
                                            antibase_wdl* wdl, int* dtz, antibase_error* error) {
-  return probe_value(tables, position, wdl != nullptr && dtz != nullptr, error, probe_dtz_at_most,
-                     [=](const Position& /*asked*/, Dtz value) {
-                       *wdl = static_cast<antibase_wdl>(category(value, 0));
+  return probe_value(tables, position, wdl != nullptr && dtz != nullptr, error, probe::probe_dtz_at_most,
+                     [=](const Position& /*asked*/, probe::Dtz value) {
+                       *wdl = static_cast<antibase_wdl>(probe::category(value, 0));
                        *dtz = value.signed_plies();
                      });
 }
 
 antibase_status antibase_probe_dtw_at_most(antibase_tables* tables, const antibase_position* position,
                                            antibase_wdl* result, int* dtw, antibase_error* error) {
-  return probe_value(tables, position, result != nullptr && dtw != nullptr, error, probe_dtw_at_most,
-                     [=](const Position& /*asked*/, Dtw value) {
-                       *result = static_cast<antibase_wdl>(wdl_of(value.result));
+  return probe_value(tables, position, result != nullptr && dtw != nullptr, error, probe::probe_dtw_at_most,
+                     [=](const Position& /*asked*/, probe::Dtw value) {
+                       *result = static_cast<antibase_wdl>(probe::wdl_of(value.result));
                        *dtw = value.signed_plies();
                      });
 }
@@ -154,16 +155,17 @@ antibase_status antibase_probe_dtw_at_most(antibase_tables* tables, const antiba
 antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_position* position,
                                     const antibase_position* history, size_t history_size, antibase_move* moves,
                                     size_t* move_count, antibase_error* error) {
-  return guarded(error, [&] {
-    require(tables != nullptr && moves != nullptr && move_count != nullptr, "the tables or a result's place is NULL");
-    require(history != nullptr || history_size == 0, "the history is NULL");
+  return probe::guarded(error, [&] {
+    probe::require(tables != nullptr && moves != nullptr && move_count != nullptr,
+                   "the tables or a result's place is NULL");
+    probe::require(history != nullptr || history_size == 0, "the history is NULL");
     *move_count = 0;
-    const Position root = position_from(position);
-    const Analysis analysis = analyse(tables->store, root, positions_from({history, history_size}));
-    if (const Failure failure = failure_to_rank(tables->store, root, analysis))
-      return report(error, tables->store, failure);
+    const Position root = probe::position_from(position);
+    const probe::Analysis analysis = probe::analyse(tables->store, root, positions_from({history, history_size}));
+    if (const probe::Failure failure = failure_to_rank(tables->store, root, analysis))
+      return probe::report(error, tables->store, failure);
     // Seven men have at most 6 * 27 moves, and the bishops of a dead position 4 to each of 32 squares.
-    for (const RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
+    for (const probe::RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
     return ANTIBASE_OK;
   });
 }
@@ -171,19 +173,20 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
 antibase_status antibase_probe(antibase_tables* tables, const antibase_position* position,
                                const antibase_position* history, size_t history_size, antibase_answer* answer,
                                antibase_error* error) {
-  return guarded(error, [&] {
-    require(tables != nullptr && answer != nullptr, "the tables or a result's place is NULL");
-    require(history != nullptr || history_size == 0, "the history is NULL");
+  return probe::guarded(error, [&] {
+    probe::require(tables != nullptr && answer != nullptr, "the tables or a result's place is NULL");
+    probe::require(history != nullptr || history_size == 0, "the history is NULL");
     std::vector<Position> game = positions_from({history, history_size});
-    game.push_back(position_from(position));
-    const Answer found = tables->tablebase.answer(game, {.counts_repetition = true});
-    if (const std::optional<Wdl> category = found.analysis.verdict.category) {
+    game.push_back(probe::position_from(position));
+    const probe::Answer found = tables->tablebase.answer(game, {.counts_repetition = true});
+    if (const std::optional<probe::Wdl> category = found.analysis.verdict.category) {
       *answer = answer_for_c(found.analysis, *category);
       return ANTIBASE_OK;
     }
     // A proof that cannot be read may be the one that has the answer.
-    if (!found.has_file_fault() && !found.unusable_proofs.empty()) throw FileError(found.unusable_proofs.front());
-    return report(error, tables->store, found.failure);
+    if (!found.has_file_fault() && !found.unusable_proofs.empty())
+      throw probe::FileError(found.unusable_proofs.front());
+    return probe::report(error, tables->store, found.failure);
   });
 }
 

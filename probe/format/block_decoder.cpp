@@ -1,6 +1,6 @@
 #include "probe/format/block_decoder.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 BlockDecoder::BlockDecoder(const TableFile& file, const Numbering& numbering, const FindFile& find_file,
                            BlockReader& reader) {
@@ -49,4 +49,4 @@ bool BlockDecoder::reads_same_files_as(const BlockDecoder& other) const {
   return !partner_ || !other.partner_ || partner_->is_same_as(*other.partner_);
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

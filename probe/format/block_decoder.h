@@ -11,7 +11,7 @@
 #include "probe/format/decoded_block.h"
 #include "probe/format/table_file.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // A FileError that also says which file is at fault, since that need not be the file whose block was asked for.
 struct BlockError : FileError {
@@ -51,4 +51,4 @@ class BlockDecoder {
   std::optional<TableFile> partner_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

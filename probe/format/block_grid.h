@@ -5,7 +5,7 @@
 
 #include "probe/format/numbering.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 inline constexpr int kBlockSlabs = 32;
 
@@ -75,4 +75,4 @@ class BlockGrid {
   std::uint64_t sides_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

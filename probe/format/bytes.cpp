@@ -4,10 +4,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-namespace antibase {
+namespace antibase::probe {
 
 std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed) {
   return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -9,7 +9,7 @@
 
 #include "probe/format/fault.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 static_assert(std::endian::native == std::endian::little,
               "table files are read and written in the machine's byte order");
@@ -73,4 +73,4 @@ class ByteReader {
   ByteSpan rest_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

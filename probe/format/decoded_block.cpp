@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace antibase {
+namespace antibase::probe {
 
 // There is always a word for the byte after the last.
 void DecodedBlock::append_counted(ByteSpan bytes) {
@@ -72,4 +72,4 @@ void DecodedBlock::assign(const DistanceBlock& block) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

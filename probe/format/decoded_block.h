@@ -12,7 +12,7 @@
 #include "probe/format/distance_block.h"
 #include "probe/format/plane_block.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 class DecodedBlock {
  public:
@@ -114,4 +114,4 @@ class DecodedBlock {
   std::span<std::uint8_t> append_bytes(std::size_t size);
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

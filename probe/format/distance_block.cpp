@@ -2,7 +2,7 @@
 
 #include "probe/format/statistics.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 DistanceBlock DistanceBlock::parse(ByteSpan payload) {
   ByteReader reader(payload);
@@ -23,4 +23,4 @@ void DistanceBlock::take_distances(ByteReader& reader, std::size_t listed, int b
   if (top_bits >> (wide ? bits - 8 : bits) != 0) throw FormatError("a distance is out of range");
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

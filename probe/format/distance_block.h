@@ -6,7 +6,7 @@
 
 #include "probe/format/sparse_planes.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 struct DistanceBlock {
   // The distance of the positions before the first change. It is 0 unless the block is constant.
@@ -28,4 +28,4 @@ struct DistanceBlock {
   void take_distances(ByteReader& reader, std::size_t listed, int bits);
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

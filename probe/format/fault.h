@@ -8,7 +8,7 @@
 
 #include "system/path_text.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 enum class Fault : std::uint8_t {
   kNone,
@@ -34,7 +34,7 @@ inline constexpr std::string_view kWorkEnding = ".work";
 class FileError : public std::runtime_error {
  public:
   FileError(Fault fault, const std::filesystem::path& file, const std::string& cause)
-      : std::runtime_error(path_text(file) + " " + cause),
+      : std::runtime_error(system::path_text(file) + " " + cause),
         fault_(fault),
         is_of_proof_(file.extension() == kProofEnding || file.extension() == kWorkEnding) {}
 
@@ -62,4 +62,4 @@ class FormatError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -2,12 +2,12 @@
 
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 class RealFile final : public ReadableFile {
  public:
-  explicit RealFile(const std::filesystem::path& path) : file_(path, File::Access::kReadNonBlocking) {}
+  explicit RealFile(const std::filesystem::path& path) : file_(path, system::File::Access::kReadNonBlocking) {}
 
   std::uint64_t size() const override { return file_.size(); }
   std::size_t read_at(std::uint64_t offset, std::span<std::uint8_t> bytes) const override {
@@ -15,7 +15,7 @@ class RealFile final : public ReadableFile {
   }
 
  private:
-  File file_;
+  system::File file_;
 };
 
 class RealFileSystem final : public FileSystem {
@@ -25,7 +25,7 @@ class RealFileSystem final : public FileSystem {
     return std::filesystem::exists(path, error);
   }
   std::vector<std::string> names_in(const std::filesystem::path& folder) const override {
-    return antibase::names_in(folder);
+    return system::names_in(folder);
   }
 };
 
@@ -37,4 +37,4 @@ const FileSystem& real_file_system() {
   return file_system;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

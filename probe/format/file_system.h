@@ -1,5 +1,5 @@
 // The interface through which tables and proofs are read. Implement it to read them from somewhere other than the disk,
-// and pass it to the constructor of Tables.
+// and pass it to the constructor of Tablebase.
 //
 // Several threads may call an implementation, or one of its open files, at once.
 #pragma once
@@ -12,7 +12,7 @@
 #include <system_error>
 #include <vector>
 
-namespace antibase {
+namespace antibase::probe {
 
 // A file that is open for reading. Both functions throw std::system_error if they fail.
 class ReadableFile {
@@ -46,4 +46,4 @@ class FileSystem {
 // The operating system's files.
 const FileSystem& real_file_system();
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -1,6 +1,6 @@
 #include "probe/format/format_1.h"
 
-namespace antibase::format_1 {
+namespace antibase::probe::format_1 {
 
 PlaneBlock in_current_order(const PlaneBlock& block, Bytes& room, std::size_t slack) {
   using PlaneBytes = std::array<std::uint8_t, sizeof(PlaneWords)>;
@@ -60,4 +60,4 @@ std::uint64_t values_checksum(std::span<const std::uint64_t> summaries) {
   return chain;
 }
 
-}  // namespace antibase::format_1
+}  // namespace antibase::probe::format_1

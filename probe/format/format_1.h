@@ -10,7 +10,7 @@
 #include "probe/format/statistics.h"
 #include "probe/format/table_header.h"
 
-namespace antibase::format_1 {
+namespace antibase::probe::format_1 {
 
 // A dtz file can be decoded only together with the wdl file that it was built with, which is its partner.
 inline bool needs_partner(const TableHeader& header) { return header.format == 1 && header.id.metric == Metric::kDtz; }
@@ -38,4 +38,4 @@ DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room)
 // `summaries` has each block's constant, or the checksum of its payload.
 std::uint64_t values_checksum(std::span<const std::uint64_t> summaries);
 
-}  // namespace antibase::format_1
+}  // namespace antibase::probe::format_1

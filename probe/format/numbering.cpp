@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 // [a][b]: the squares whose image by a is no greater than that by b.
@@ -180,4 +180,4 @@ int Numbering::like_orders() const {
   return orders;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

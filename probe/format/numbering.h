@@ -10,7 +10,7 @@
 #include "core/position.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 inline constexpr int kSlabPositions = kSquares * kSquares;
 
@@ -152,4 +152,4 @@ class Numbering {
   std::array<SymmetrySet, kSquares> to_least_image_{};
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

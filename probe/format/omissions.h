@@ -4,7 +4,7 @@
 #include "core/attacks.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // Tables with fewer men leave out no wins, which keeps the search for an omitted win short.
 inline constexpr int kLeastMenWithOmissions = 4;
@@ -27,4 +27,4 @@ inline bool omits_win_distances(const TableId& table) {
   return may_omit_offers(table, kNoSpawnLimit) && table.board.all_power_ups() == 0 && !table.one_sided();
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -1,6 +1,6 @@
 #include "probe/format/plane_block.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 PlaneBlock PlaneBlock::parse(ByteSpan payload, int most_planes) {
   ByteReader reader(payload);
@@ -36,4 +36,4 @@ void PlaneBlock::append_outline(Bytes& payload) const {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -8,7 +8,7 @@
 #include "probe/format/block_grid.h"
 #include "probe/format/sparse_planes.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // The bits of a value in a wdl file. If kLostBit is set, kWonBit is meaningless. kBeyondBit says that the dtz is beyond
 // 100, and is meaningless in a draw. If kOfferBit is set, the other bits are valid only if no offer wins.
@@ -40,4 +40,4 @@ struct PlaneBlock {
   void append_outline(Bytes& payload) const;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

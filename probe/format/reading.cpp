@@ -4,14 +4,14 @@
 
 #include <new>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 template <class Read>
 auto as_read_of(const std::filesystem::path& path, const Read& read) try {
   return read();
 } catch (const std::system_error& error) {
-  if (is_not_found(error.code())) throw FileError(Fault::kMissingTable, path, "is missing");
+  if (system::is_not_found(error.code())) throw FileError(Fault::kMissingTable, path, "is missing");
   throw FileError(Fault::kUnreadableFile, path, "cannot be read: " + error.code().message());
 }
 
@@ -53,4 +53,4 @@ ByteSpan read_exactly(const InputFile& file, std::uint64_t offset, std::size_t s
   return bytes;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -11,7 +11,7 @@
 
 struct ZSTD_DCtx_s;
 
-namespace antibase {
+namespace antibase::probe {
 
 // The working memory for reading blocks. For one thread at a time.
 class BlockReader {
@@ -56,4 +56,4 @@ ByteSpan read_at(const InputFile& file, std::uint64_t offset, std::span<std::uin
 ByteSpan read_exactly(const InputFile& file, std::uint64_t offset, std::size_t size, Bytes& buffer,
                       const std::filesystem::path& path);
 
-}  // namespace antibase
+}  // namespace antibase::probe

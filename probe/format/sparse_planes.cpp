@@ -1,6 +1,6 @@
 #include "probe/format/sparse_planes.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 void pack_plane(const PlaneWords& words, PlaneLists<std::uint8_t>& lists) {
   Bitboard used = 0;
@@ -59,4 +59,4 @@ SparsePlanes SparsePlanes::take(ByteReader& reader, std::size_t planes) {
   return {word_masks, byte_masks, reader.take(count_bits(byte_masks))};
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -7,7 +7,7 @@
 #include "core/bitboard.h"
 #include "probe/format/bytes.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // A plane's 4,096 bits.
 using PlaneWords = std::array<Bitboard, kSquares>;
@@ -38,4 +38,4 @@ struct SparsePlanes {
   PlaneLists<const std::uint8_t> starts() const { return {word_masks.data(), byte_masks.data(), bytes.data()}; }
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -8,7 +8,7 @@
 
 #include "probe/format/numbering.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // Distances are stored in this many bits, so the longest is 16,383 plies.
 inline constexpr int kMostDistanceBits = 14;
@@ -35,4 +35,4 @@ inline int longest_plies(const Statistics& statistics) {
   return std::max(statistics[kWhite].longest_plies(), statistics[kBlack].longest_plies());
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

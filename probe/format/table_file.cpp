@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 TableHeader header_of(const InputFile& file, const std::filesystem::path& path) {
@@ -31,11 +31,11 @@ TableHeader expect(const TableHeader& header, const FileId& id, const std::files
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held) {
   return {Fault::kMisplacedFile, path,
           "holds the " + std::string(metric_name(held.metric)) + " of " + held.table.description() +
-              ", which belongs at " + path_text(held.path()) + " within the folder of tables; move it there"};
+              ", which belongs at " + system::path_text(held.path()) + " within the folder of tables; move it there"};
 }
 
 FileError outdated_file(const std::filesystem::path& distances, const std::filesystem::path& wdl) {
-  return {Fault::kMissingTable, distances, "cannot be used, since it was not built with " + path_text(wdl)};
+  return {Fault::kMissingTable, distances, "cannot be used, since it was not built with " + system::path_text(wdl)};
 }
 
 TableHeader read_header(const std::filesystem::path& file, const FileSystem& file_system) {
@@ -158,4 +158,4 @@ std::uint64_t TableFile::find_values_checksum(const InputFile& file, BlockReader
   return values_checksum(header_, summaries);
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

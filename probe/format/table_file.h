@@ -12,7 +12,7 @@
 #include "probe/format/reading.h"
 #include "probe/format/table_index.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 FileError misplaced_file(const std::filesystem::path& path, const FileId& held);
 
@@ -122,4 +122,4 @@ class TableFile {
   const FileSystem* file_system_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -6,7 +6,7 @@
 
 #include "probe/format/format_1.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 constexpr std::string_view kMagic = "ANTIBASE";
@@ -147,4 +147,4 @@ std::uint64_t values_checksum(const TableHeader& header, std::span<const std::ui
   return checksum({reinterpret_cast<const std::uint8_t*>(summaries.data()), summaries.size_bytes()});
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -10,7 +10,7 @@
 #include "probe/format/bytes.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // The newest format that this release can read.
 inline constexpr std::uint32_t kFormatVersion = 3;
@@ -103,4 +103,4 @@ BlockGrid block_grid(const TableHeader& header, const Numbering& numbering);
 // `summaries` has each block's constant, or the checksum of its payload.
 std::uint64_t values_checksum(const TableHeader& header, std::span<const std::uint64_t> summaries);
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -8,7 +8,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 // "plain", or each set of squares that is not empty, as a letter and a number in hexadecimal.
@@ -72,4 +72,4 @@ Orientation orient(const Rules& rules, const Board& board, Material material, Co
   return {{owner, board, material}, turn, false, kIdentity};
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

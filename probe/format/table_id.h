@@ -15,7 +15,7 @@
 #include "core/rules.h"
 #include "core/symmetry.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 inline constexpr int kMostMen = 7;
 
@@ -119,4 +119,4 @@ inline TableId table_of(const Rules& rules, const Board& board, Material materia
   return orient(rules, board, material, kWhite).table;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 constexpr std::uint64_t kMostHistogramEntries = std::uint64_t{1} << kMostDistanceBits;
@@ -125,4 +125,4 @@ TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockG
   return index;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -9,7 +9,7 @@
 #include "probe/format/statistics.h"
 #include "probe/format/table_header.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // No block is longer than this, compressed or not.
 inline constexpr std::size_t kMostBlockBytes = std::size_t{288} << 10;
@@ -60,4 +60,4 @@ std::size_t most_index_bytes(const BlockGrid& grid, const TableHeader& header);
 TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockGrid& grid, const TableHeader& header);
 void decode_page(ByteSpan bytes, const TableHeader& header, std::span<BlockEntry> entries);
 
-}  // namespace antibase
+}  // namespace antibase::probe

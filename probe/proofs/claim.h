@@ -7,7 +7,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // The result for the side to move lies from `least` to `most`. A draw's bounds hold without the fifty-move rule.
 struct Claim {
@@ -46,4 +46,4 @@ constexpr Claim joined(const Claim& a, const Claim& b) {
 
 using ClaimFinder = std::function<std::optional<Claim>(const Position&)>;
 
-}  // namespace antibase
+}  // namespace antibase::probe

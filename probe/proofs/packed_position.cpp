@@ -2,7 +2,7 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 constexpr std::array<Square, 4> kCorners{square_at(0, 0), square_at(7, 0), square_at(0, 7), square_at(7, 7)};
@@ -48,4 +48,4 @@ void PackedPosition::set_content(Square square, unsigned content) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

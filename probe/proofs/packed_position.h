@@ -7,7 +7,7 @@
 
 #include "core/position.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 struct PackedPosition {
   // Each square has a 4-bit content: 0 if it is empty, and for a man its kind plus 1, plus kBlackContent if it is
@@ -59,4 +59,4 @@ struct PackedPosition {
   }
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -4,7 +4,7 @@
 
 #include "core/input_error.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 namespace fs = std::filesystem;
@@ -27,7 +27,7 @@ ProofFile::ProofFile(fs::path path, BlockReader& reader, const FileSystem& file_
   const fs::path place = proof_folder(index_.root);
   if (path_.parent_path().parent_path().parent_path().parent_path() / place != path_.parent_path()) {
     throw FileError(Fault::kMisplacedFile, path_,
-                    "belongs in " + path_text(place) + " within the folder of tables; move it there");
+                    "belongs in " + system::path_text(place) + " within the folder of tables; move it there");
   }
 }
 
@@ -74,7 +74,7 @@ std::vector<fs::path> proof_files_in(const fs::path& proof_folder, std::string_v
                                      const FileSystem& file_system) {
   std::vector<fs::path> files;
   for (const std::string& name : file_system.names_in(proof_folder)) {
-    if (name.ends_with(ending)) files.push_back(proof_folder / path_from_utf8(name));
+    if (name.ends_with(ending)) files.push_back(proof_folder / system::path_from_utf8(name));
   }
   std::ranges::sort(files);
   return files;
@@ -84,12 +84,12 @@ std::vector<fs::path> all_proof_files(const fs::path& folder, std::string_view e
   std::vector<fs::path> files;
   for (const Rules& rules : kRuleSets) {
     const fs::path of_rules = folder / kProofsFolder / rules.name;
-    for (const std::string& board : names_in(of_rules)) {
-      std::ranges::move(proof_files_in(of_rules / path_from_utf8(board), ending), std::back_inserter(files));
+    for (const std::string& board : system::names_in(of_rules)) {
+      std::ranges::move(proof_files_in(of_rules / system::path_from_utf8(board), ending), std::back_inserter(files));
     }
   }
   std::ranges::sort(files);
   return files;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

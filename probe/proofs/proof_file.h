@@ -9,7 +9,7 @@
 #include "probe/format/reading.h"
 #include "probe/proofs/proof_format.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // A quick test of whether play from `root` can reach `position`. False means that it cannot. True may be a false alarm.
 bool may_lead_to(const Position& root, const Position& position);
@@ -50,4 +50,4 @@ std::vector<std::filesystem::path> proof_files_in(const std::filesystem::path& p
 std::vector<std::filesystem::path> all_proof_files(const std::filesystem::path& folder,
                                                    std::string_view ending = kProofEnding);
 
-}  // namespace antibase
+}  // namespace antibase::probe

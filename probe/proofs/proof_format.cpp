@@ -6,7 +6,7 @@
 #include "core/input_error.h"
 #include "probe/format/table_id.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 constexpr std::string_view kProofMagic = "ANTIPROF";
@@ -167,4 +167,4 @@ std::filesystem::path proof_folder(const Rules& rules, Bitboard holes) {
   return std::filesystem::path(kProofsFolder) / TableId{&rules, {.holes = holes}, {}}.folder();
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -9,7 +9,7 @@
 #include "probe/proofs/claim.h"
 #include "probe/proofs/packed_position.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 inline constexpr std::uint32_t kProofFormatVersion = 1;
 inline constexpr std::size_t kProofHeaderBytes = 48;
@@ -71,4 +71,4 @@ inline std::filesystem::path proof_folder(const Position& position) {
 
 inline constexpr std::string_view kProofsFolder = "proofs";
 
-}  // namespace antibase
+}  // namespace antibase::probe

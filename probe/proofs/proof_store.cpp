@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 void add_claim(std::optional<Claim>& known, const std::optional<Claim>& more) {
@@ -101,4 +101,4 @@ void ProofStore::rescan() {
   for (auto& [key, listing] : listings_) listing.is_current = false;
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -14,7 +14,7 @@
 #include "probe/proofs/proof_file.h"
 #include "system/scratch_pool.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 class ProofStore {
  public:
@@ -71,7 +71,7 @@ class ProofStore {
 
   const std::vector<std::filesystem::path> folders_;
   const FileSystem& file_system_;
-  ScratchPool<BlockReader> readers_;
+  system::ScratchPool<BlockReader> readers_;
 
   // Guards the members below. It is never held while a file is read.
   std::mutex mutex_;
@@ -79,4 +79,4 @@ class ProofStore {
   std::vector<CachedBlock> cache_;
 };
 
-}  // namespace antibase
+}  // namespace antibase::probe

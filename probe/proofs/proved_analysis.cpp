@@ -5,7 +5,7 @@
 
 #include "core/outcome.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 // A result that the tables gave keeps its source, and may gain a bound.
@@ -133,4 +133,4 @@ ClaimFinder claims_clear_of(std::span<const Position> game, TableStore& store, C
   };
 }
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -6,7 +6,7 @@
 #include "probe/proofs/claim.h"
 #include "probe/verdict.h"
 
-namespace antibase {
+namespace antibase::probe {
 
 // Fills in the verdicts and the bounds that the tables left open, and ranks the moves again.
 void add_claims(Analysis& analysis, const Position& position, const ClaimFinder& find, Source source);
@@ -29,4 +29,4 @@ int dtz_clear_of(std::span<const Position> repeated, Color winner, TableStore& s
 // result is valid for the game's last position and those that follow it.
 ClaimFinder claims_clear_of(std::span<const Position> game, TableStore& store, ClaimFinder find);
 
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -16,7 +16,7 @@
 #include "system/default_folder.h"
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::python {
 namespace {
 
 // A message may hold a path, which need not be UTF-8.
@@ -33,15 +33,15 @@ void translate(const std::exception_ptr& thrown, void* /*unused*/) {
     std::rethrow_exception(thrown);
   } catch (const InputError& error) {
     set_error(ANTIBASE_BAD_ARGUMENT, error.what());
-  } catch (const FileError& error) {
-    set_error(status_of(error.fault()), error.what());
-  } catch (const MissingAnswer& error) {
-    set_error(status_of(error.failure().fault), error.what());
-  } catch (const OutOfMemory& error) {
+  } catch (const probe::FileError& error) {
+    set_error(probe::status_of(error.fault()), error.what());
+  } catch (const probe::MissingAnswer& error) {
+    set_error(probe::status_of(error.failure().fault), error.what());
+  } catch (const generator::OutOfMemory& error) {
     set_error(ANTIBASE_NO_MEMORY, error.what());
-  } catch (const OutOfReach& error) {
+  } catch (const probe::OutOfReach& error) {
     set_exception(own_error("OutOfReachError"), error.what());
-  } catch (const WriteError& error) {
+  } catch (const system::WriteError& error) {
     PyErr_SetObject(PyExc_OSError, nb::make_tuple(error.cause().value(), decoded(error.what())).ptr());
   } catch (const std::system_error& error) {
     set_exception(PyExc_OSError, error.what());
@@ -71,19 +71,21 @@ void set_error(antibase_status status, std::string_view message) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::python
 
 // NOLINTNEXTLINE: nanobind's macro
 NB_MODULE(_native, module) {
   using namespace antibase;
+  using namespace antibase::python;
   nb::register_exception_translator(translate);
   // Objects that a program still holds at its exit are no fault of ours.
   nb::set_leak_warnings(false);
   module.attr("VERSION") = antibase_version();
-  module.def("default_folder", default_table_folder);
-  module.def("folders_named", [](const std::filesystem::path& text) { return folders_named(path_text(text)); });
-  module.def("default_threads", default_threads);
-  module.def("usable_memory", [] { return usable_memory_bytes(); });
+  module.def("default_folder", system::default_table_folder);
+  module.def("folders_named",
+             [](const std::filesystem::path& text) { return probe::folders_named(system::path_text(text)); });
+  module.def("default_threads", system::default_threads);
+  module.def("usable_memory", [] { return system::usable_memory_bytes(); });
   nb::class_<LongCall>(module, "LongCall")
       .def(nb::init<>())
       .def("stop", &LongCall::stop)

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-namespace antibase {
+namespace antibase::python {
 
 namespace nb = nanobind;
 
@@ -64,4 +64,4 @@ void bind_probing(nb::module_& module);
 void bind_building(nb::module_& module);
 void bind_proving(nb::module_& module);
 
-}  // namespace antibase
+}  // namespace antibase::python

@@ -8,7 +8,7 @@
 #include "data/named_boards.h"
 #include "probe/c_api/boundary.h"
 
-namespace antibase {
+namespace antibase::python {
 namespace {
 
 // Python finds an attribute much more quickly by a name that it has interned.
@@ -48,7 +48,7 @@ int number_of_variant(nb::handle name) {
 }
 
 RulesChoice choice_of(nb::handle rules, nb::handle usual_rules) {
-  return {.rules = &rules_numbered(number_of_rules(rules.is_none() ? usual_rules : rules)),
+  return {.rules = &probe::rules_numbered(number_of_rules(rules.is_none() ? usual_rules : rules)),
           .overrides_text = !rules.is_none()};
 }
 
@@ -115,7 +115,7 @@ std::string name_of_rules(nb::handle position, nb::handle rules, nb::handle usua
   if (!nb::isinstance<nb::str>(position)) {
     const int number = c_position_of_board(position, rules).rules;
     if (number == kOtherGame) throw InputError(kNoTablesOfGame);
-    return std::string(rules_numbered(number).name);
+    return std::string(probe::rules_numbered(number).name);
   }
   return std::string(rules_of_text(text_of(position, "the text"), choice_of(rules, usual_rules)).name);
 }
@@ -124,7 +124,7 @@ std::string name_of_rules(nb::handle position, nb::handle rules, nb::handle usua
 antibase_position c_position_for_any_tables(const char* text) {
   const Rules& giveaway = rules_named("giveaway");
   const Position position = read_position(text, {.rules = &giveaway}).back();
-  antibase_position packed = c_position_from(position);
+  antibase_position packed = probe::c_position_from(position);
   const bool names_rules = &position.rules() != &giveaway || &rules_of_text(text, {.rules = &kAntichess}) == &giveaway;
   if (!names_rules) packed.rules = kRulesOfTheTables;
   return packed;
@@ -142,11 +142,11 @@ int number_of_rules(nb::handle name) {
 antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handle usual_rules) {
   if (!nb::isinstance<nb::str>(position)) return c_position_of_board(position, rules);
   if (rules.is_none() && usual_rules.is_none()) return c_position_for_any_tables(text_of(position, "the FEN"));
-  return c_position_from(read_position(text_of(position, "the FEN"), choice_of(rules, usual_rules)).back());
+  return probe::c_position_from(read_position(text_of(position, "the FEN"), choice_of(rules, usual_rules)).back());
 }
 
 std::vector<Position> game_of_text(const std::string& text, const std::string& rules, const std::string& board) {
-  return read_position(text, {.rules = &rules_named(rules), .overrides_text = true}, board_from_text(board));
+  return read_position(text, {.rules = &rules_named(rules), .overrides_text = true}, data::board_from_text(board));
 }
 
 void bind_positions(nb::module_& module) {
@@ -160,4 +160,4 @@ void bind_positions(nb::module_& module) {
   module.def("rules_of", name_of_rules, nb::arg().none(), nb::arg().none(), nb::arg());
 }
 
-}  // namespace antibase
+}  // namespace antibase::python

@@ -6,7 +6,7 @@
 #include "core/position.h"
 #include "python/native/module.h"
 
-namespace antibase {
+namespace antibase::python {
 
 // In place of a rule set's number: a packed FEN that names none, and so takes those of the tables that probe it; and a
 // board of a game that has no tables, such as chess.
@@ -27,4 +27,4 @@ antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handl
 std::vector<Position> game_of_text(const std::string& text, const std::string& rules,
                                    const std::string& board = "plain");
 
-}  // namespace antibase
+}  // namespace antibase::python

@@ -12,7 +12,7 @@
 #include "probe/folder.h"
 #include "python/native/positions.h"
 
-namespace antibase {
+namespace antibase::python {
 namespace {
 
 using PackedBytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
@@ -27,14 +27,14 @@ bool is_beyond_the_tables(antibase_status status) {
   std::string message = place + error.message;
   if (status == ANTIBASE_MISSING_TABLE && error.file[0] != '\0') {
     message += fmt::format(R"(; antibase.generate(position, rules="{}", folder=...) builds it)",
-                           rules_numbered(position.rules).name);
+                           probe::rules_numbered(position.rules).name);
   }
   raise_error(status, message);
 }
 
 std::vector<antibase_position> c_game_of(const std::string& text, const std::string& rules) {
   std::vector<antibase_position> game;
-  for (const Position& position : game_of_text(text, rules)) game.push_back(c_position_from(position));
+  for (const Position& position : game_of_text(text, rules)) game.push_back(probe::c_position_from(position));
   return game;
 }
 
@@ -65,7 +65,8 @@ class OpenTables {
   // `first` is the number of the first position, for a message.
   void probe_batch(int metric, const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
                    std::size_t first, nb::handle usual_rules) {
-    require(positions.size() == values.size() * sizeof(antibase_position), "there must be a value for each position");
+    probe::require(positions.size() == values.size() * sizeof(antibase_position),
+                   "there must be a value for each position");
     const int own_rules = number_of_rules(usual_rules);
     antibase_position asked{};
     antibase_error error;
@@ -123,7 +124,7 @@ class OpenTables {
  private:
   // It sets `value` only if it succeeds.
   antibase_status ask(int metric, const antibase_position& position, int& value, antibase_error* error) {
-    if (position.rules == kOtherGame) return report(error, ANTIBASE_MISSING_TABLE, kNoTablesOfGame);
+    if (position.rules == kOtherGame) return probe::report(error, ANTIBASE_MISSING_TABLE, kNoTablesOfGame);
     antibase_wdl wdl = ANTIBASE_DRAW;
     if (metric == ANTIBASE_DTW) return antibase_probe_dtw(&tables_, &position, &wdl, &value, error);
     const bool is_dtz = metric == ANTIBASE_DTZ;
@@ -139,7 +140,7 @@ class OpenTables {
 };
 
 std::size_t count_files(const std::filesystem::path& folder) {
-  return table_files_in(folder, [](const FileError& error) { throw error; }).size();
+  return probe::table_files_in(folder, [](const probe::FileError& error) { throw error; }).size();
 }
 
 }  // namespace
@@ -149,7 +150,7 @@ void bind_probing(nb::module_& module) {
   const auto or_none = nb::arg().none();
   module.def("count_files", count_files);
   module.def("note_on_syzygy_files", [](const std::vector<std::filesystem::path>& folders) {
-    return nb::bytes(note_on_syzygy_files(folders).c_str());
+    return nb::bytes(probe::note_on_syzygy_files(folders).c_str());
   });
   nb::class_<OpenTables>(module, "Tables")
       .def(nb::init<std::vector<std::filesystem::path>, std::size_t>())
@@ -160,4 +161,4 @@ void bind_probing(nb::module_& module) {
       .def("rank_moves", &OpenTables::rank_moves);
 }
 
-}  // namespace antibase
+}  // namespace antibase::python

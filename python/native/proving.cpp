@@ -10,40 +10,40 @@
 #include "engine/prover/proving_memory.h"
 #include "python/native/positions.h"
 
-namespace antibase {
+namespace antibase::python {
 namespace {
 
-ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, ProofRequest request,
-                             const std::vector<std::filesystem::path>& folders, int threads,
-                             std::optional<std::uint64_t> memory_bytes) {
-  const ProvingMemory memory = share_proving_memory(memory_bytes, threads);
+engine::ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, engine::ProofRequest request,
+                                     const std::vector<std::filesystem::path>& folders, int threads,
+                                     std::optional<std::uint64_t> memory_bytes) {
+  const engine::ProvingMemory memory = engine::share_proving_memory(memory_bytes, threads);
   request.limits.stop = &call.stop_flag();
-  request.on_progress = [&call](const ProofProgress& progress) {
+  request.on_progress = [&call](const engine::ProofProgress& progress) {
     std::string text = fmt::format("{:.1f}M nodes  {} to win", static_cast<double>(progress.nodes) / 1e6,
                                    color_name(progress.attacker));
     if (progress.replies > 0) text += fmt::format(": {}/{} replies proved", progress.replies_proved, progress.replies);
     call.set_state({std::nullopt, text});
   };
   const WithoutGil release;
-  Tables tables(folders, memory.cache_bytes);
-  return Prover(tables, threads, memory.search_bytes).prove(game, request);
+  probe::Tablebase tables(folders, memory.cache_bytes);
+  return engine::Prover(tables, threads, memory.search_bytes).prove(game, request);
 }
 
 nb::tuple prove(LongCall& call, const std::string& text, const std::string& rules, const std::string& board,
                 const std::vector<std::filesystem::path>& folders, std::optional<double> seconds, bool save,
                 int threads, std::optional<std::uint64_t> memory_bytes) {
-  ProofRequest request{.save = save};
-  if (seconds) request.limits.deadline = deadline_in(time_of(*seconds));
-  const ProofAnswer answer =
+  engine::ProofRequest request{.save = save};
+  if (seconds) request.limits.deadline = system::deadline_in(system::time_of(*seconds));
+  const engine::ProofAnswer answer =
       search_for_proof(call, game_of_text(text, rules, board), request, folders, threads, memory_bytes);
   std::vector<std::string> line;
   std::ranges::transform(answer.line, std::back_inserter(line), to_uci);
   nb::list passed_over;
-  for (const FileError& fault : answer.passed_over) passed_over.append(nb::bytes(fault.what()));
+  for (const probe::FileError& fault : answer.passed_over) passed_over.append(nb::bytes(fault.what()));
   nb::object save_error = nb::none();
   if (answer.save_error)
     save_error = nb::make_tuple(answer.save_error->cause().value(), nb::bytes(answer.save_error->what()));
-  return nb::make_tuple(std::string(answer.result ? wdl_name(wdl_of(*answer.result)) : "unknown"), line,
+  return nb::make_tuple(std::string(answer.result ? probe::wdl_name(probe::wdl_of(*answer.result)) : "unknown"), line,
                         answer.result ? std::optional(std::string(answer.source_name())) : std::nullopt,
                         answer.positions, answer.nodes,
                         answer.saved.empty() ? std::nullopt : std::optional(answer.saved), passed_over, save_error);
@@ -56,4 +56,4 @@ void bind_proving(nb::module_& module) {
   module.def("prove", prove, given, given, given, given, given, nb::arg().none(), given, given, nb::arg().none());
 }
 
-}  // namespace antibase
+}  // namespace antibase::python

@@ -6,7 +6,7 @@
 
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 inline int descriptor(const File& file) { return static_cast<int>(file.handle()); }
 
@@ -19,4 +19,4 @@ auto checked_call(const Call& call) {
   }
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -16,7 +16,7 @@
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc declares it
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 ProcessEnded failure_to_start(int error) {
@@ -97,11 +97,11 @@ ChildProcess::~ChildProcess() {
 }
 
 std::size_t ChildProcess::send_some(std::string_view bytes, Milliseconds wait) const {
-  return unless_ended(antibase::send_some(input_, bytes, wait));
+  return unless_ended(system::send_some(input_, bytes, wait));
 }
 
 std::size_t ChildProcess::receive_some(std::span<char> bytes, Milliseconds wait) const {
-  return unless_ended(antibase::receive_some(output_, bytes, wait));
+  return unless_ended(system::receive_some(output_, bytes, wait));
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -10,7 +10,7 @@
 
 #include "system/posix/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 int flags_for(File::Access access) {
@@ -122,4 +122,4 @@ void sync_folder(const std::filesystem::path& folder) {
   if (file.is_open()) fsync(descriptor(file));
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

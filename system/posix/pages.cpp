@@ -5,7 +5,7 @@
 #include <memory>
 #include <new>
 
-namespace antibase {
+namespace antibase::system {
 
 Pages::Pages(std::size_t bytes, [[maybe_unused]] std::size_t small_bytes) {
   const std::size_t slack = bytes >= kHugePageBytes ? kHugePageBytes : 0;
@@ -24,4 +24,4 @@ Pages::~Pages() {
   if (!mapped_.empty()) munmap(mapped_.data(), mapped_.size());
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -16,7 +16,7 @@
 
 #include "system/machine.h"
 
-namespace antibase {
+namespace antibase::system {
 
 std::string environment_variable(const std::string& name) {
   const char* const value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): no program sets one
@@ -111,4 +111,4 @@ std::uint64_t address_limit_bytes() {
   return bytes;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <string>
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 constexpr std::array kSignals{SIGINT, SIGTERM, SIGHUP};
@@ -42,4 +42,4 @@ void SignalTrap::check(const char* kept) {
   if (caught_signal != 0) throw Interrupted(caught_signal, std::string("interrupted; ") + kept);
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

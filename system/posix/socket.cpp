@@ -5,7 +5,7 @@
 
 #include "system/posix/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 template <class Call>
@@ -36,4 +36,4 @@ void allow_quick_restart(int socket) {
 
 bool widen_backlog(int socket) { return listen(socket, SOMAXCONN) == 0; }
 
-}  // namespace antibase
+}  // namespace antibase::system

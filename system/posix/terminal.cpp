@@ -7,7 +7,7 @@
 #include <clocale>
 #include <string_view>
 
-namespace antibase {
+namespace antibase::system {
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
@@ -22,4 +22,4 @@ void adopt_users_character_set() { static_cast<void>(std::setlocale(LC_CTYPE, ""
 bool terminal_takes_utf8() { return std::string_view(nl_langinfo(CODESET)) == "UTF-8"; }
 // NOLINTEND(concurrency-mt-unsafe)
 
-}  // namespace antibase
+}  // namespace antibase::system

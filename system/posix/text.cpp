@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-namespace antibase {
+namespace antibase::system {
 
 DecodedText to_utf8(std::string_view bytes, Encoding encoding) {
   constexpr std::array kNames{"UTF-8", "UTF-16LE", "UTF-16BE", "WINDOWS-1252"};
@@ -34,4 +34,4 @@ DecodedText to_utf8(std::string_view bytes, Encoding encoding) {
   return decoded;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 
 #include <system_error>
 
-namespace antibase {
+namespace antibase::system {
 
 struct Thread::Running {
   std::function<void()> work;
@@ -41,4 +41,4 @@ void lower_thread_priority() {
 #endif
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

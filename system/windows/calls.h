@@ -11,7 +11,7 @@
 
 #include "system/file.h"
 
-namespace antibase {
+namespace antibase::system {
 
 inline HANDLE native(File::Handle handle) {
   return reinterpret_cast<HANDLE>(handle);  // NOLINT(performance-no-int-to-ptr): it is a number, and no address
@@ -25,4 +25,4 @@ inline void check_call(BOOL succeeded) {
   if (succeeded == FALSE) throw std::system_error(static_cast<int>(GetLastError()), std::system_category());
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

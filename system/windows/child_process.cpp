@@ -5,7 +5,7 @@
 #include "system/path_text.h"
 #include "system/windows/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 constexpr DWORD kPipeBytes = 1 << 16;
@@ -98,4 +98,4 @@ std::size_t ChildProcess::receive_some(std::span<char> bytes, Milliseconds /*wai
   return 0;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 #include "system/path_text.h"
 #include "system/windows/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 // As on POSIX, an open file can be renamed and removed.
@@ -141,4 +141,4 @@ std::vector<std::string> names_in(const std::filesystem::path& folder) {
 // There is nothing to do, because NTFS journals changes to names.
 void sync_folder(const std::filesystem::path& /*folder*/) {}
 
-}  // namespace antibase
+}  // namespace antibase::system

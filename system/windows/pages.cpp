@@ -5,7 +5,7 @@
 
 #include "system/windows/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // Large pages need a privilege that users seldom have.
 Pages::Pages(std::size_t bytes, std::size_t /*small_bytes*/) {
@@ -21,4 +21,4 @@ Pages::~Pages() {
   if (!mapped_.empty()) VirtualFree(mapped_.data(), 0, MEM_RELEASE);
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

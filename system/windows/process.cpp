@@ -7,7 +7,7 @@
 #include "system/path_text.h"
 #include "system/windows/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 // The most characters in a path or a variable.
@@ -81,4 +81,4 @@ std::uint64_t physical_memory_bytes() {
   return status.ullTotalPhys;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -5,7 +5,7 @@
 
 #include "system/windows/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 
 // Windows converts only to and from UTF-16.
 DecodedText to_utf8(std::string_view bytes, Encoding encoding) {
@@ -30,4 +30,4 @@ DecodedText to_utf8(std::string_view bytes, Encoding encoding) {
   return decoded;
 }
 
-}  // namespace antibase
+}  // namespace antibase::system

@@ -2,7 +2,7 @@
 
 #include "system/windows/calls.h"
 
-namespace antibase {
+namespace antibase::system {
 
 struct Thread::Running {
   std::function<void()> work;
@@ -28,4 +28,4 @@ void Thread::Join::operator()(Running* running) const {
 
 void lower_thread_priority() { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_IDLE); }
 
-}  // namespace antibase
+}  // namespace antibase::system

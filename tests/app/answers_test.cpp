@@ -152,15 +152,15 @@ TEST_F(Answers, AnUnreadableFolderHidesNoOther) {
 TEST_F(Answers, ADamagedFileStaysUntilItsReplacementIsWhole) {
   folder.build("KRvN");
   const auto whole = folder.contents();
-  std::string bytes = read_file(folder.file("KRvN", Metric::kWdl));
+  std::string bytes = read_file(folder.file("KRvN", probe::Metric::kWdl));
   std::fill(bytes.end() - 16, bytes.end(), 'x');
-  write_file(folder.file("KRvN", Metric::kWdl), bytes);
+  write_file(folder.file("KRvN", probe::Metric::kWdl), bytes);
   const std::vector<std::string> repair{"probe", "--generate", "7n/8/8/8/8/8/8/KR6 w"};
   std::vector<std::string> refused = repair;
   refused.insert(refused.end(), {"--memory", "1M"});
   EXPECT_TRUE(mentions(run(refused).errors, "the limit is"));
   EXPECT_EQ(Process(folder, repair, "", 600).wait().status, 1);
-  EXPECT_TRUE(read_file(folder.file("KRvN", Metric::kWdl)) == bytes);
+  EXPECT_TRUE(read_file(folder.file("KRvN", probe::Metric::kWdl)) == bytes);
   EXPECT_EQ(run(repair).status, 0);
   EXPECT_TRUE(folder.contents() == whole);
 }
@@ -168,7 +168,7 @@ TEST_F(Answers, ADamagedFileStaysUntilItsReplacementIsWhole) {
 TEST_F(Answers, TheCostComesFirstAndATerminalIsAskedBeforeALongBuild) {
   EXPECT_TRUE(
       run({"generate", "7k/8/8/8/8/8/8/Rn6", "w", "-", "-", "KvN"}).errors.starts_with("2 tables to build: about"));
-  EXPECT_TRUE(std::filesystem::exists(folder.file("KvR", Metric::kWdl)));
+  EXPECT_TRUE(std::filesystem::exists(folder.file("KvR", probe::Metric::kWdl)));
   const auto before = folder.contents();
   for (std::vector<std::string> arguments : {std::vector<std::string>{"probe", "--generate"}, {"generate"}}) {
     arguments.insert(arguments.end(), {"--threads", "1", "--memory", "64G", "7n/7p/8/8/8/8/4P3/KR6 w"});

@@ -13,7 +13,7 @@ TEST(BookCommand, ItMakesABookForAnyRulesAndBoard) {
   const Finished finished = run_program(folder, {"book", "--rules", "mit2007", "--board", board, "--positions", "6",
                                                  "--time", "0.01", "--memory", "64M", "--threads", "1"});
   EXPECT_EQ(finished.status, 0) << finished.errors;
-  const Book book = Book::parse(finished.output);
+  const engine::Book book = engine::Book::parse(finished.output);
   EXPECT_EQ(book.size(), 6);
   EXPECT_TRUE(book.find(position_of("rnbqkbnr/pppppppp/2U5/3*4/4*3/5U2/PPPPPPPP/RNBQKBNR w KQkq", "mit2007")));
   EXPECT_TRUE(folder.contents().empty());
@@ -25,7 +25,7 @@ TEST(BookCommand, ItStoresTheProofsOfItsWins) {
   const Finished finished =
       run_program(folder, {"book", won, "--save", "--time", "60", "--memory", "64M", "--threads", "1"});
   EXPECT_EQ(finished.status, 0) << finished.errors;
-  EXPECT_EQ(Book::parse(finished.output).size(), 1);
+  EXPECT_EQ(engine::Book::parse(finished.output).size(), 1);
   EXPECT_TRUE(mentions(finished.errors, "1 of the book's 1 win"));
   EXPECT_TRUE(mentions(run_program(folder, {"prove", won, "--json"}).output, R"("source":"proof")"));
 }

@@ -96,22 +96,22 @@ TEST_F(CommandLine, ABatchGoesOnPastATableThatCannotBeBuilt) {
 }
 
 TEST_F(CommandLine, ProbeWarnsThatAWinCannotBePlayedOutWithoutDtz) {
-  folder.build("KvR", {Metric::kWdl});
+  folder.build("KvR", {probe::Metric::kWdl});
   EXPECT_TRUE(mentions(run_for_json({"probe", kLongWin})["warning"].get<std::string>(), "dtz file of the table KvR"));
 }
 
 TEST_F(CommandLine, ProbeRebuildsAFileWithDamageInside) {
   folder.build("KvR");
-  std::string bytes = read_file(folder.file("KvR", Metric::kWdl));
+  std::string bytes = read_file(folder.file("KvR", probe::Metric::kWdl));
   bytes.back() ^= 1;
-  write_file(folder.file("KvR", Metric::kWdl), bytes);
+  write_file(folder.file("KvR", probe::Metric::kWdl), bytes);
   EXPECT_EQ(run({"probe", kLongWin}).status, 1);
   EXPECT_EQ(run_for_json({"probe", kLongWin, "--generate"})["dtz"], 32);
 }
 
 TEST_F(CommandLine, VerifyNamesAMissingDependency) {
   folder.build("KvP");
-  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file("KvR", metric));
+  for (const probe::Metric metric : probe::kMetrics) std::filesystem::remove(folder.file("KvR", metric));
   EXPECT_TRUE(mentions(run({"verify"}).errors, "the table KvR is missing"));
 }
 
@@ -163,10 +163,10 @@ TEST_F(CommandLine, DumpHasOneLineForEachPosition) {
 }
 
 TEST_F(CommandLine, DeepVerifyFindsAWrongValueUnderARightChecksum) {
-  const TableId table = table_named("KvR", "suicide");
+  const probe::TableId table = table_named("KvR", "suicide");
   folder.build({table});
   EXPECT_EQ(run_for_json({"verify", "--deep"})["positions_checked"], 2 * 64 * 63);
-  forge(folder, {table, Metric::kDtz}, [](FileContents& contents) { --contents.payloads[0].back(); });
+  forge(folder, {table, probe::Metric::kDtz}, [](FileContents& contents) { --contents.payloads[0].back(); });
   EXPECT_EQ(run({"verify"}).status, 0);
   const Finished outcome = run({"verify", "--deep"});
   EXPECT_EQ(outcome.status, 1);

@@ -21,17 +21,18 @@ class Faults : public testing::Test {
   }
 
   // Starts a build that cannot finish while `held` lives, and waits until it has built all but the last table.
-  std::unique_ptr<Process> start_stalled_build(std::optional<FileClaim>& held) const {
-    const std::filesystem::path tables = folder.file("KPvP", Metric::kDtz).parent_path();
-    make_folder(tables);
-    held.emplace(folder.file("KPvP", Metric::kDtz), [] {});
+  std::unique_ptr<Process> start_stalled_build(std::optional<system::FileClaim>& held) const {
+    const std::filesystem::path tables = folder.file("KPvP", probe::Metric::kDtz).parent_path();
+    system::make_folder(tables);
+    held.emplace(folder.file("KPvP", probe::Metric::kDtz), [] {});
     auto process = std::make_unique<Process>(folder, generate);
     std::set<std::string> stalled{"KPvP.wdl.antibase-part", "KPvP.dtz.antibase-part"};
     for (const auto& [path, checksum] : whole) {
       if (const std::filesystem::path file = path; file.stem() != "KPvP") stalled.insert(file.filename());
     }
     for (int waited = 0; waited < 12'000; ++waited) {
-      if (const std::vector<std::string> names = names_in(tables); std::set(names.begin(), names.end()) == stalled)
+      if (const std::vector<std::string> names = system::names_in(tables);
+          std::set(names.begin(), names.end()) == stalled)
         break;
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
@@ -64,7 +65,7 @@ class Faults : public testing::Test {
 };
 
 TEST_F(Faults, CtrlCLeavesNoLitter) {
-  std::optional<FileClaim> held;
+  std::optional<system::FileClaim> held;
   const auto process = start_stalled_build(held);
   process->send(SIGINT);
   const Finished outcome = process->wait();
@@ -76,13 +77,14 @@ TEST_F(Faults, CtrlCLeavesNoLitter) {
 }
 
 TEST_F(Faults, ARerunClearsWhatAKilledProcessLeft) {
-  std::optional<FileClaim> held;
+  std::optional<system::FileClaim> held;
   const auto process = start_stalled_build(held);
   process->send(SIGKILL);
   EXPECT_EQ(process->wait().status, 128 + SIGKILL);
   held.reset();
-  write_file(folder.file("KPvP", Metric::kDtw).string() + ".antibase-part", std::string(1 << 20, 'x'));
-  write_file(folder.file("QQvQ", Metric::kWdl).string() + ".antibase-part", "of a table that the rerun does not build");
+  write_file(folder.file("KPvP", probe::Metric::kDtw).string() + ".antibase-part", std::string(1 << 20, 'x'));
+  write_file(folder.file("QQvQ", probe::Metric::kWdl).string() + ".antibase-part",
+             "of a table that the rerun does not build");
   EXPECT_EQ(expect_finished_tables_whole(), 3);
   expect_rerun_to_finish();
 }
@@ -96,8 +98,8 @@ TEST_F(Faults, AFullDiskIsReportedAndLosesNothing) {
 }
 
 TEST_F(Faults, TheOtherMetricsAreKeptWhileDtwIsUnfinished) {
-  make_folder(folder.file("KPvP", Metric::kDtw).parent_path());
-  std::optional<FileClaim> held(std::in_place, folder.file("KPvP", Metric::kDtw), [] {});
+  system::make_folder(folder.file("KPvP", probe::Metric::kDtw).parent_path());
+  std::optional<system::FileClaim> held(std::in_place, folder.file("KPvP", probe::Metric::kDtw), [] {});
   Process process(folder, generate);
   process.await_message("waiting for another process to build KPvP");
   process.send(SIGKILL);
@@ -112,10 +114,10 @@ TEST(Rewrite, AKilledOneLosesNoAnswerAndARerunFinishesIt) {
   const Folder folder;
   folder.copy_from(source_path("formats/1"));
   const std::vector<std::string> rewrite{"generate", "--rewrite", "--threads", "1"};
-  const TableId table =
+  const probe::TableId table =
       table_named("NNvK", "suicide", "********/********/********/********/3*****/3*****/3*****/3*****");
   {
-    const FileClaim held(folder.file(table, Metric::kWdl), [] {});
+    const system::FileClaim held(folder.file(table, probe::Metric::kWdl), [] {});
     Process process(folder, rewrite);
     process.await_message("waiting for another process");
     process.send(SIGKILL);
@@ -123,7 +125,8 @@ TEST(Rewrite, AKilledOneLosesNoAnswerAndARerunFinishesIt) {
   }
   const auto formats = [&] {
     std::map<std::uint32_t, int> files;
-    for (const std::filesystem::path& path : table_files_in(folder.path(), {})) ++files[read_header(path).format];
+    for (const std::filesystem::path& path : probe::table_files_in(folder.path(), {}))
+      ++files[probe::read_header(path).format];
     return files;
   };
   EXPECT_EQ(formats().size(), 2U);
@@ -137,7 +140,7 @@ TEST(Rewrite, AKilledOneLosesNoAnswerAndARerunFinishesIt) {
 TEST(Program, TakesItsDefaultThreadsFromTheEnvironment) {
   const Folder folder;
   for (const auto& [setting, threads] :
-       {std::pair("7", 7), {" 3,2", 3}, {"many", usable_cores()}, {"", usable_cores()}}) {
+       {std::pair("7", 7), {" 3,2", 3}, {"many", system::usable_cores()}, {"", system::usable_cores()}}) {
     set_environment_variable("OMP_NUM_THREADS", setting);
     EXPECT_TRUE(mentions(run_program(folder, {"generate", "KvR", "--dry-run"}).output,
                          "on " + std::to_string(threads) + " thread"));
@@ -145,7 +148,7 @@ TEST(Program, TakesItsDefaultThreadsFromTheEnvironment) {
 }
 
 TEST_F(Faults, TwoProcessesShareAFolder) {
-  std::optional<FileClaim> held;
+  std::optional<system::FileClaim> held;
   const auto first = start_stalled_build(held);
   Process second(folder, generate);
   // The first has claimed the last table's wdl file, so the second is waiting for the first.
@@ -159,20 +162,20 @@ TEST_F(Faults, TwoProcessesShareAFolder) {
 #ifdef ANTIBASE_LOCAL_LOCKS
 TEST(StreamedFaults, AFullDiskAKillAndASecondProcessEndInTheSameBytes) {
   constexpr std::string_view kBoard = "4****/4****/4****/4****/4****/4****/4****/4****";
-  const TableId table = table_named("QQPvQQ", "antichess", kBoard);
+  const probe::TableId table = table_named("QQPvQQ", "antichess", kBoard);
   const std::vector<std::string> generate{"generate", "QQPvQQ", "--board", std::string(kBoard), "--threads", "2"};
   const Folder folder;
-  ASSERT_TRUE(folder.request({}).streams({table, Metric::kDtw}));
+  ASSERT_TRUE(folder.request({}).streams({table, probe::Metric::kDtw}));
   ASSERT_EQ(run_program(folder, generate).status, 0);
   const auto whole = folder.contents();
-  for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(table, metric));
+  for (const probe::Metric metric : probe::kMetrics) std::filesystem::remove(folder.file(table, metric));
   const auto below = folder.contents();
 
   const Finished full = Process(folder, generate, "", 500).wait();
   EXPECT_TRUE(mentions(full.errors, "make room"));
   EXPECT_TRUE(folder.contents() == below);
 
-  std::optional<FileClaim> held(std::in_place, folder.file(table, Metric::kDtw), [] {});
+  std::optional<system::FileClaim> held(std::in_place, folder.file(table, probe::Metric::kDtw), [] {});
   Process killed(folder, generate);
   killed.await_message("waiting for another process to build");
   killed.send(SIGKILL);
@@ -189,7 +192,7 @@ TEST(StreamedFaults, AFullDiskAKillAndASecondProcessEndInTheSameBytes) {
 }
 
 TEST_F(Faults, OneProcessBuildsAndProvesOnAFileSystemWithNoLocks) {
-  write_file(folder.file("KPvP", Metric::kDtw).string() + ".antibase-part", "left by a process that was killed");
+  write_file(folder.file("KPvP", probe::Metric::kDtw).string() + ".antibase-part", "left by a process that was killed");
   set_environment_variable("LD_PRELOAD", ANTIBASE_LOCAL_LOCKS);
   set_environment_variable("ANTIBASE_TEST_NO_LOCKS", "1");
   expect_rerun_to_finish();
@@ -201,10 +204,10 @@ TEST_F(Faults, OneProcessBuildsAndProvesOnAFileSystemWithNoLocks) {
 
 TEST_F(Faults, TwoNodesWhoseLocksDoNotMeetBothFinish) {
   // The other node does its whole build while our first file is half written.
-  struct InterruptedDisk : Disk {
-    void sync(const File& file) const override {
+  struct InterruptedDisk : system::Disk {
+    void sync(const system::File& file) const override {
       if (meanwhile) std::exchange(meanwhile, {})();
-      Disk::sync(file);
+      system::Disk::sync(file);
     }
     mutable std::function<void()> meanwhile;
   } disk;
@@ -213,10 +216,10 @@ TEST_F(Faults, TwoNodesWhoseLocksDoNotMeetBothFinish) {
     EXPECT_EQ(run_program(folder, generate).status, 0);
     set_environment_variable("LD_PRELOAD", "");
   };
-  BuildRequest request = folder.request({table_named("KPvP")});
+  generator::BuildRequest request = folder.request({table_named("KPvP")});
   request.threads = 1;
   request.disk = &disk;
-  build(make_plan(request), *supported_kernels().front(), {});
+  generator::build(generator::make_plan(request), *generator::supported_kernels().front(), {});
   EXPECT_FALSE(disk.meanwhile);
   EXPECT_TRUE(folder.contents() == whole);
 }

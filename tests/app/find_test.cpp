@@ -35,7 +35,7 @@ std::vector<nlohmann::json> found_by(const Folder& folder, FindArguments argumen
 // What `probe` says of a position whose game goes on.
 struct Probed {
   Position position;
-  Wdl wdl;
+  probe::Wdl wdl;
   int dtz;
   int dtw;
   Move first_move;
@@ -51,10 +51,10 @@ struct Probed {
 // Every position of a material in the colours given, by its FEN.
 class ProbedTable {
  public:
-  ProbedTable(const Folder& folder, const TableId& typed) : typed_(typed) {
-    TableStore store = folder.open();
-    const Numbering numbering(typed);
-    numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
+  ProbedTable(const Folder& folder, const probe::TableId& typed) : typed_(typed) {
+    probe::TableStore store = folder.open();
+    const probe::Numbering numbering(typed);
+    numbering.for_each_placement(numbering.men(), [&](const probe::AxisSquares& squares) {
       for (const Color turn : kColors) add(store, numbering.position(squares, turn));
     });
   }
@@ -70,25 +70,25 @@ class ProbedTable {
 
   bool is_zugzwang(const Probed& probed) const {
     const Probed* const other = with_other_turn(probed);
-    return other != nullptr && result_of(-other->wdl) > result_of(probed.wdl);
+    return other != nullptr && probe::result_of(-other->wdl) > probe::result_of(probed.wdl);
   }
 
  private:
-  void add(TableStore& store, const Position& position) {
+  void add(probe::TableStore& store, const Position& position) {
     if (position.in_check(opponent(position.turn())) || game_end(position) || all_.contains(to_fen(position))) return;
-    const Analysis analysis = analyse(store, position);
+    const probe::Analysis analysis = probe::analyse(store, position);
     if (analysis.verdict.dead) return;
     Probed probed{position,
-                  analysis.verdict.wdl.value_or(Wdl::kDraw),
-                  analysis.verdict.dtz.value_or(Dtz{}).signed_plies(),
-                  analysis.verdict.dtw.value_or(Dtw{}).signed_plies(),
+                  analysis.verdict.wdl.value_or(probe::Wdl::kDraw),
+                  analysis.verdict.dtz.value_or(probe::Dtz{}).signed_plies(),
+                  analysis.verdict.dtw.value_or(probe::Dtw{}).signed_plies(),
                   analysis.moves.front().move,
                   static_cast<int>(analysis.moves.size()),
                   {},
                   least_image(position, /*with_turn=*/true),
                   least_image(position, /*with_turn=*/false)};
-    for (const RankedMove& move : analysis.moves) {
-      if (move.outcome() > Wdl::kDraw) probed.winning_moves.push_back(move.move);
+    for (const probe::RankedMove& move : analysis.moves) {
+      if (move.outcome() > probe::Wdl::kDraw) probed.winning_moves.push_back(move.move);
     }
     all_.emplace(to_fen(position), probed);
   }
@@ -118,7 +118,7 @@ class ProbedTable {
     return *names.begin();
   }
 
-  TableId typed_;
+  probe::TableId typed_;
   std::map<std::string, Probed> all_;
 };
 
@@ -143,7 +143,8 @@ std::vector<Query> queries_like(const ProbedTable& table, const Probed& example,
   const int dtz = std::max(std::abs(example.dtz), 1);
   const int dtw = std::max(std::abs(example.dtw), 1);
   return {
-      {{"--result", std::string(wdl_name(example.wdl))}, [&](const Probed& one) { return one.wdl == example.wdl; }},
+      {{"--result", std::string(probe::wdl_name(example.wdl))},
+       [&](const Probed& one) { return one.wdl == example.wdl; }},
       {{"--turn", std::string(color_name(position.turn()))},
        [&](const Probed& one) { return one.position.turn() == position.turn(); }},
       {{"--dtz", fmt::format("{}-{}", dtz, dtz + 2)},
@@ -163,8 +164,9 @@ std::vector<Query> queries_like(const ProbedTable& table, const Probed& example,
 
 class FindAgainstProbes {
  public:
-  explicit FindAgainstProbes(const TableId& typed)
-      : typed_(typed), table_((folder_.build({table_of(*typed.rules, typed.board, typed.material)}), folder_), typed) {}
+  explicit FindAgainstProbes(const probe::TableId& typed)
+      : typed_(typed),
+        table_((folder_.build({probe::table_of(*typed.rules, typed.board, typed.material)}), folder_), typed) {}
 
   // Adds to `matched` each condition that some position met.
   void check_queries(std::mt19937_64& random, std::set<std::string>& matched) const {
@@ -209,7 +211,7 @@ class FindAgainstProbes {
     for (const nlohmann::json& found : run(query.arguments)) {
       const Probed& probed = table_.all().at(found["fen"]);
       EXPECT_TRUE(query.holds(probed)) << found;
-      const nlohmann::json values{wdl_name(probed.wdl), probed.dtz, probed.dtw, to_uci(probed.first_move)};
+      const nlohmann::json values{probe::wdl_name(probed.wdl), probed.dtz, probed.dtw, to_uci(probed.first_move)};
       EXPECT_EQ((nlohmann::json{found["category"], found["dtz"], found["dtw"], found["uci"]}), values) << found;
       classes.insert(class_of(query, probed));
     }
@@ -222,7 +224,7 @@ class FindAgainstProbes {
     const std::string name = metric == &Probed::dtz ? "dtz" : "dtw";
     std::map<std::string, int> by_class;
     for (const auto& [fen, probed] : table_.all()) {
-      if (probed.wdl == Wdl::kDraw || !query.holds(probed)) continue;
+      if (probed.wdl == probe::Wdl::kDraw || !query.holds(probed)) continue;
       int& plies = by_class[class_of(query, probed)];
       plies = std::max(plies, std::abs(probed.*metric));
     }
@@ -242,21 +244,21 @@ class FindAgainstProbes {
   }
 
   Folder folder_;
-  TableId typed_;
+  probe::TableId typed_;
   ProbedTable table_;
 };
 
 constexpr const char* kFourByFour = "********/********/**4**/**4**/**4**/**4**/********/********";
 constexpr const char* kTwoBySix = "********/***2***/***2***/***2***/***2***/***2***/***2***/********";
 
-TableId typed_table(const char* material, const char* rules, const char* board) {
+probe::TableId typed_table(const char* material, const char* rules, const char* board) {
   return {&rules_named(rules), parse_board(board), Material::parse(material)};
 }
 
 TEST(FindAgainstProbes, EachConditionOnBoardsWithSymmetries) {
   std::mt19937_64 random(setting("ANTIBASE_FIRST_SEED", 1));
   std::set<std::string> matched;
-  for (const TableId& typed :
+  for (const probe::TableId& typed :
        {typed_table("NvKK", "antichess", kFourByFour), typed_table("KvNP", "giveaway", kFourByFour),
         typed_table("KvK", "suicide", "8/8/8/8/8/8/8/8"), typed_table("KPvKP", "antichess", kTwoBySix)})
     FindAgainstProbes(typed).check_queries(random, matched);
@@ -268,7 +270,7 @@ TEST(FindAgainstProbes, EachConditionOnRandomTables) {
   std::set<std::string> matched;
   for (std::uint64_t round = 0; round < setting("ANTIBASE_FIND_TABLES", kRuleSets.size()); ++round) {
     const Rules& rules = kRuleSets[round % kRuleSets.size()];
-    TableId typed = random_table(rules, random);
+    probe::TableId typed = random_table(rules, random);
     while (count(typed.board.floor()) < 6 || std::pow(count(typed.board.floor()), typed.material.men()) > 8000)
       typed = random_table(rules, random);
     typed.rules = &rules;
@@ -344,9 +346,9 @@ TEST_F(FindCommand, ReadsUntidyConditions) {
 }
 
 TEST_F(FindCommand, ItsPgnPlaysEachWinToTheEnd) {
-  const SavedGames games(run({"KvP", "--records", "--pgn"}).output);
+  const game::SavedGames games(run({"KvP", "--records", "--pgn"}).output);
   ASSERT_EQ(games.size(), 2U);
-  const Game game = games.load(1, {}).game;
+  const game::Game game = games.load(1, {}).game;
   EXPECT_EQ(game.moves().size(), 44U);
   EXPECT_EQ(game.outcome().value_or(Outcome{}).winner, game.start().turn());
   EXPECT_TRUE(mentions(game.notes.tag("ChapterName"), "KvP"));
@@ -376,7 +378,7 @@ TEST_F(FindCommand, SaysWhatIsWrongOrMissing) {
 }
 
 TEST_F(FindCommand, GoesByDtzWithoutTheDtwFiles) {
-  std::filesystem::remove(folder.file("KvR", Metric::kDtw));
+  std::filesystem::remove(folder.file("KvR", probe::Metric::kDtw));
   const Finished longest = run({"KvR", "--longest", "--result", "win", "--limit", "2"});
   EXPECT_TRUE(mentions(longest.errors, "by dtz"));
   EXPECT_TRUE(mentions(longest.output, "dtz 34; id"));

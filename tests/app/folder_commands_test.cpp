@@ -34,8 +34,10 @@ class FolderCommands : public testing::Test {
 
   // Nobody knows the result after 1. b3.
   std::filesystem::path save_work() const {
-    Tables tables({a.path()}, 0);
-    return Prover(tables, 1, 1 << 20).prove(game_of("startpos", "b3"), {.limits = {.nodes = 2000}, .save = true}).saved;
+    probe::Tablebase tables({a.path()}, 0);
+    return engine::Prover(tables, 1, 1 << 20)
+        .prove(game_of("startpos", "b3"), {.limits = {.nodes = 2000}, .save = true})
+        .saved;
   }
 
   void expect_refusal(const Finished& finished, const std::map<std::string, std::uint64_t>& before) const {
@@ -52,10 +54,10 @@ TEST_F(FolderCommands, ACopyThatIsEmptyOrDamagedInsideDoesNotMakeUpForARemovedTa
   a.build("KRvK");
   b.copy_from(a.path());
   const auto whole = a.contents();
-  std::string bytes = read_file(b.file("KvR", Metric::kWdl));
-  bytes[kHeaderBytes + 8] ^= 1;
-  for (const std::string& copy : {std::string(), bytes, read_file(b.file("KvK", Metric::kWdl))}) {
-    write_file(b.file("KvR", Metric::kWdl), copy);
+  std::string bytes = read_file(b.file("KvR", probe::Metric::kWdl));
+  bytes[probe::kHeaderBytes + 8] ^= 1;
+  for (const std::string& copy : {std::string(), bytes, read_file(b.file("KvK", probe::Metric::kWdl))}) {
+    write_file(b.file("KvR", probe::Metric::kWdl), copy);
     expect_refusal(run_on_both({"remove", "KvR"}), whole);
     expect_refusal(run_on_both({"remove", "KvR", "--with-dependents"}), whole);
   }
@@ -73,8 +75,8 @@ TEST_F(FolderCommands, CopyLeavesTheTargetsPartialTableAloneIfItCannotReplaceIts
   const std::string board = "********/********/********/********/4****/4****/1S2****/4****";
   a.build({table_named("KvR", "antichess", board)});
   ASSERT_EQ(run_program(b, {"generate", "KvR", "--board", board, "--partial"}).status, 0);
-  write_file(a.file(table_named("KvR", "antichess", board), Metric::kWdl), "");
-  const std::filesystem::path dtz = b.file(table_named("KvR", "antichess", board), Metric::kDtz);
+  write_file(a.file(table_named("KvR", "antichess", board), probe::Metric::kWdl), "");
+  const std::filesystem::path dtz = b.file(table_named("KvR", "antichess", board), probe::Metric::kDtz);
   const std::string before = read_file(dtz);
   EXPECT_EQ(run({"copy", "--to", b.name()}).status, 1);
   EXPECT_TRUE(read_file(dtz) == before);
@@ -83,7 +85,7 @@ TEST_F(FolderCommands, CopyLeavesTheTargetsPartialTableAloneIfItCannotReplaceIts
 TEST_F(FolderCommands, RemoveMindsTheTablesOfALaterFolder) {
   b.build("KRvK");
   a.build("KvR");
-  for (const Metric metric : kMetrics) std::filesystem::remove(b.file("KvR", metric));
+  for (const probe::Metric metric : probe::kMetrics) std::filesystem::remove(b.file("KvR", metric));
   const auto whole = a.contents();
   expect_refusal(run_on_both({"remove", "KvR", "--with-dependents"}), whole);
 }
@@ -91,7 +93,7 @@ TEST_F(FolderCommands, RemoveMindsTheTablesOfALaterFolder) {
 TEST_F(FolderCommands, RemoveTellsALinkFromTheFileThatItLeadsTo) {
   b.build("KRvK");
   a.copy_from(b.path());
-  for (const Metric metric : kMetrics) {
+  for (const probe::Metric metric : probe::kMetrics) {
     std::filesystem::remove(b.file("KvR", metric));
     for (const char* const material : {"KRvK", "KvK"}) {
       std::filesystem::remove(a.file(material, metric));
@@ -122,9 +124,9 @@ TEST_F(FolderCommands, CopyAddsWorkToThatOfTheTargetAndProveReadsALaterFoldersTo
 TEST_F(FolderCommands, CopyTakesAFileThatIsDamagedInsideFromALaterFolder) {
   b.build("KvR");
   a.copy_from(b.path());
-  std::string bytes = read_file(a.file("KvR", Metric::kWdl));
-  bytes[kHeaderBytes + 8] ^= 1;
-  write_file(a.file("KvR", Metric::kWdl), bytes);
+  std::string bytes = read_file(a.file("KvR", probe::Metric::kWdl));
+  bytes[probe::kHeaderBytes + 8] ^= 1;
+  write_file(a.file("KvR", probe::Metric::kWdl), bytes);
   const Folder target;
   EXPECT_EQ(run_on_both({"copy", "--to", target.name()}).status, 0);
   EXPECT_TRUE(target.contents() == b.contents());
@@ -165,7 +167,7 @@ TEST_F(FolderCommands, AProofWhoseEarlierProofIsMissingIsIncompleteAndNotDamaged
   for (const std::vector<std::string>& command : {std::vector<std::string>{"verify"}, {"verify", "--deep"}}) {
     const Finished finished = run(command);
     EXPECT_EQ(finished.status, 1);
-    EXPECT_TRUE(mentions(finished.errors, path_text(later) + " is incomplete"));
+    EXPECT_TRUE(mentions(finished.errors, system::path_text(later) + " is incomplete"));
     EXPECT_TRUE(mentions(finished.errors, "antibase prove '"));
     EXPECT_FALSE(mentions(finished.errors, "damaged") || mentions(finished.errors, "delete")) << finished.errors;
   }
@@ -175,15 +177,15 @@ TEST_F(FolderCommands, AProofWhoseTableIsMissingNamesIt) {
   const std::filesystem::path proof = save_proof_on_a_table();
   std::filesystem::remove_all(a.path() / "antichess");
   const Finished finished = run({"verify"});
-  EXPECT_TRUE(mentions(finished.errors, path_text(proof) + " is incomplete"));
+  EXPECT_TRUE(mentions(finished.errors, system::path_text(proof) + " is incomplete"));
   EXPECT_TRUE(mentions(finished.errors, "antibase generate KvR"));
 }
 
 TEST_F(FolderCommands, ARewriteMendsAnOldDtzWhoseWdlWasRewrittenWithoutIt) {
   const Folder old;
   old.copy_from(source_path("formats/1"));
-  write_file(a.file("KvR", Metric::kWdl), read_file(old.file("KvR", Metric::kWdl)));
-  write_file(b.file("KvR", Metric::kDtz), read_file(old.file("KvR", Metric::kDtz)));
+  write_file(a.file("KvR", probe::Metric::kWdl), read_file(old.file("KvR", probe::Metric::kWdl)));
+  write_file(b.file("KvR", probe::Metric::kDtz), read_file(old.file("KvR", probe::Metric::kDtz)));
   EXPECT_EQ(run_on_both({"verify"}).status, 0);
   ASSERT_EQ(run({"generate", "--rewrite"}).status, 0);
   for (const Finished& finished : {run_on_both({"probe", kLongWin}), run_on_both({"verify"})}) {
@@ -198,7 +200,7 @@ TEST_F(FolderCommands, ARewriteMendsAnOldDtzWhoseWdlWasRewrittenWithoutIt) {
 
 TEST_F(FolderCommands, AnEmptyFileDoesNotHideItsCopyInALaterFolder) {
   b.build("KvR");
-  write_file(a.file("KvR", Metric::kWdl), "");
+  write_file(a.file("KvR", probe::Metric::kWdl), "");
   EXPECT_TRUE(mentions(run_on_both({"probe", kLongWin}).output, "Black wins in 32 plies"));
 }
 
@@ -207,7 +209,7 @@ TEST_F(FolderCommands, OtherProgramsFilesArePassedOverAndABadProofGetsOneWarning
   const std::filesystem::path proof = save_proof("startpos moves e4");
   const auto ours = a.contents();
   write_file(proof.parent_path() / ("._" + proof.filename().string()), "Mac OS X");
-  write_file(a.file("KvR", Metric::kWdl).replace_filename("._KvR.wdl"), "Mac OS X");
+  write_file(a.file("KvR", probe::Metric::kWdl).replace_filename("._KvR.wdl"), "Mac OS X");
   for (const char* const command : {"verify", "stats"}) EXPECT_EQ(run({command}).errors, "");
 
   write_file(proof.parent_path() / "0000000000000001.proof", "");
@@ -225,9 +227,10 @@ TEST_F(FolderCommands, OtherProgramsFilesArePassedOverAndABadProofGetsOneWarning
 
 TEST_F(FolderCommands, AStrayOrEmptyTableFileDoesNotStopTheOthers) {
   a.build({table_named("KvR"), table_named("KvN")});
-  write_file(a.file("KvR", Metric::kWdl).replace_filename("KvR (1).wdl"), read_file(a.file("KvR", Metric::kWdl)));
+  write_file(a.file("KvR", probe::Metric::kWdl).replace_filename("KvR (1).wdl"),
+             read_file(a.file("KvR", probe::Metric::kWdl)));
   EXPECT_EQ(run({"find", "--records"}).status, 0);
-  write_file(a.file("KvN", Metric::kDtw), "");
+  write_file(a.file("KvN", probe::Metric::kDtw), "");
   const Finished found = run({"find", "--records"});
   EXPECT_EQ(found.status, 1);
   EXPECT_TRUE(mentions(found.output, R"(id "KvR")"));

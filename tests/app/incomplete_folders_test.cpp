@@ -43,8 +43,8 @@ class SpoiltFolders {
       for (const nlohmann::json& move : answer["moves"]) check_values(after(position, move["uci"]), move);
       if (!check_values(position, answer) || answer["moves"].empty()) continue;
       ++coverage_["probe by " + answer["source"].get<std::string>()];
-      if (answer["source"] == "table" && !fs::exists(first_.file(table_of(position), Metric::kWdl)) &&
-          !fs::exists(second_.file(table_of(position), Metric::kWdl)))
+      if (answer["source"] == "table" && !fs::exists(first_.file(probe::table_of(position), probe::Metric::kWdl)) &&
+          !fs::exists(second_.file(probe::table_of(position), probe::Metric::kWdl)))
         ++coverage_["probe without its own table"];
       // Without the dtz files it warns that the clock may run out, but the move must still keep the result.
       const bool heeds_clock = !mentions(answer.value("warning", ""), "may make no progress");
@@ -58,21 +58,21 @@ class SpoiltFolders {
       SCOPED_TRACE(answer.dump());
       if (answer["category"] == "unknown") continue;
       ++coverage_["prove by " + answer["source"].get<std::string>()];
-      EXPECT_EQ(answer["category"], wdl_name(wdl_of(result_in_time(position))));
+      EXPECT_EQ(answer["category"], probe::wdl_name(probe::wdl_of(result_in_time(position))));
       check_line(position, answer["line"], true);
     }
   }
 
   void check_analyse() {
-    Game game(positions_.front());
+    game::Game game(positions_.front());
     while (!game.outcome() && game.moves().size() < 6 && game.position().halfmove_clock() < 4)
       game.play(any_move(game.position()), {});
     const nlohmann::json review =
-        nlohmann::json::parse(run({"analyse", "-", "--json", "--time", "0.005"}, to_pgn(game)).output);
+        nlohmann::json::parse(run({"analyse", "-", "--json", "--time", "0.005"}, game::to_pgn(game)).output);
     SCOPED_TRACE(review.dump());
     for (std::size_t ply = 0; review.contains("categories") && ply < game.positions().size(); ++ply) {
       if (review["categories"][ply] == "unknown") continue;
-      EXPECT_EQ(review["categories"][ply], wdl_name(wdl_of(result_in_time(game.positions()[ply]))));
+      EXPECT_EQ(review["categories"][ply], probe::wdl_name(probe::wdl_of(result_in_time(game.positions()[ply]))));
     }
     for (const nlohmann::json& mistake : review.value("mistakes", nlohmann::json::array())) {
       ++coverage_["mistakes"];
@@ -81,12 +81,13 @@ class SpoiltFolders {
   }
 
   void check_engine() {
-    Engine engine({.hash_mebibytes = 1, .table_folders = {first_.path(), second_.path()}});
+    engine::Engine engine({.hash_mebibytes = 1, .table_folders = {first_.path(), second_.path()}});
     for (const Position& position : positions_) {
-      const ScoredLine best = engine.think({position}, {.depth = 1}).lines.front();
-      if (!is_proven(best.score)) continue;
+      const engine::ScoredLine best = engine.think({position}, {.depth = 1}).lines.front();
+      if (!engine::is_proven(best.score)) continue;
       ++coverage_["engine"];
-      EXPECT_EQ(result_in_time(position), is_win(best.score) ? Result::kWin : Result::kLoss) << to_fen(position);
+      EXPECT_EQ(result_in_time(position), engine::is_win(best.score) ? Result::kWin : Result::kLoss)
+          << to_fen(position);
       check_line(position, nlohmann::json::array({to_uci(best.moves.front())}), true);
     }
   }
@@ -95,7 +96,7 @@ class SpoiltFolders {
     const std::string errors = run({"verify"}).errors;
     for (const Folder* const folder : {&first_, &second_}) {
       for (const auto& [name, checksum] : folder->contents()) {
-        const bool is_called_damaged = mentions(errors, path_text(folder->path() / name) + " is damaged");
+        const bool is_called_damaged = mentions(errors, system::path_text(folder->path() / name) + " is damaged");
         EXPECT_EQ(is_called_damaged, checksum != originals_.at(name)) << name << '\n' << errors;
       }
     }
@@ -107,7 +108,7 @@ class SpoiltFolders {
     const std::map<std::string, std::uint64_t> files = target.contents();
     for (const auto& [name, checksum] : files) EXPECT_EQ(checksum, originals_.at(name)) << name;
     for (const std::string& name : sound_files()) {
-      if (copied.status == 0 || name.ends_with(kProofEnding)) {
+      if (copied.status == 0 || name.ends_with(probe::kProofEnding)) {
         EXPECT_TRUE(files.contains(name)) << name << '\n' << copied.errors;
       }
     }
@@ -115,7 +116,7 @@ class SpoiltFolders {
 
   void check_remove() {
     std::vector<std::string> arguments{"remove", "--rules", std::string(rules_.name)};
-    const TableId table = *std::next(tables_.begin(), static_cast<std::ptrdiff_t>(random_() % tables_.size()));
+    const probe::TableId table = *std::next(tables_.begin(), static_cast<std::ptrdiff_t>(random_() % tables_.size()));
     arguments.insert(arguments.end(), {table.material.name(), "--board", to_fen(table.board)});
     if (random_() % 2 == 0) arguments.emplace_back("--with-dependents");
     if (random_() % 3 == 0) arguments.insert(arguments.end(), {"--metrics", random_() % 2 == 0 ? "dtz" : "dtw"});
@@ -132,8 +133,9 @@ class SpoiltFolders {
     const std::set<std::string> complete = complete_proofs();
     for (const std::string& name : left) {
       EXPECT_TRUE(!complete_before.contains(name) || complete.contains(name)) << name;
-      if (name.ends_with(kProofEnding)) continue;
-      for (const FileId& needed : files_needed_by(read_header(whole_.path() / name).id, kNoSpawnLimit)) {
+      if (name.ends_with(probe::kProofEnding)) continue;
+      for (const probe::FileId& needed :
+           probe::files_needed_by(probe::read_header(whole_.path() / name).id, probe::kNoSpawnLimit)) {
         const std::string other = needed.path().generic_string();
         EXPECT_EQ(left.contains(other), before.contains(other)) << name << " needs " << other;
       }
@@ -153,25 +155,26 @@ class SpoiltFolders {
   // They rest on the tables of fewer men, and those of earlier positions on those of later ones.
   void make_proofs() {
     for (const auto& [name, checksum] : whole_.contents()) {
-      const TableId table = read_header(whole_.path() / name).id.table;
+      const probe::TableId table = probe::read_header(whole_.path() / name).id.table;
       tables_.insert(table);
       if (table.material.men() < table_.material.men())
         write_file(first_.path() / name, read_file(whole_.path() / name));
     }
-    Tables tables({first_.path()}, std::size_t{4} << 20);
+    probe::Tablebase tables({first_.path()}, std::size_t{4} << 20);
     for (int tries = 0; tries < 200 && positions_.size() < 24; ++tries) {
       const std::optional<Position> start = random_position_of(table_, rules_, random_);
       if (!start) continue;
       std::vector line{tries % 4 == 0 ? at_clock(*start, 94) : *start};
       while (line.size() < 4 && has_legal_move(line.back())) {
-        const Move best = analyse(truth_, line.back()).moves.front().move;
+        const Move best = probe::analyse(truth_, line.back()).moves.front().move;
         line.push_back(line.back().after(best));
       }
       for (const Position& position : line | std::views::reverse) {
         if (outcome_of({&position, 1})) continue;
         positions_.insert(positions_.begin(), position);
-        const ProofAnswer answer =
-            Prover(tables, 1, 1 << 20).prove({&position, 1}, {.limits = {.nodes = 2000}, .save = random_() % 3 != 0});
+        const engine::ProofAnswer answer =
+            engine::Prover(tables, 1, 1 << 20)
+                .prove({&position, 1}, {.limits = {.nodes = 2000}, .save = random_() % 3 != 0});
         if (!answer.result && !answer.saved.empty()) fs::remove(answer.saved);
       }
     }
@@ -213,33 +216,33 @@ class SpoiltFolders {
     return answers;
   }
 
-  Wdl true_category(const Position& position) {
-    return category(truth_.require(probe_dtz(truth_, position)), position.halfmove_clock());
+  probe::Wdl true_category(const Position& position) {
+    return probe::category(truth_.require(probe::probe_dtz(truth_, position)), position.halfmove_clock());
   }
 
   Result result_in_time(const Position& position) {
-    const Wdl wdl = true_category(position);
-    return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
+    const probe::Wdl wdl = true_category(position);
+    return wdl == probe::Wdl::kWin || wdl == probe::Wdl::kLoss ? probe::result_of(wdl) : Result::kDraw;
   }
 
   // Returns whether it has a category.
   bool check_values(const Position& position, const nlohmann::json& values) {
-    const int dtz = truth_.require(probe_dtz(truth_, position)).signed_plies();
-    const int dtw = truth_.require(probe_dtw(truth_, position)).signed_plies();
+    const int dtz = truth_.require(probe::probe_dtz(truth_, position)).signed_plies();
+    const int dtw = truth_.require(probe::probe_dtw(truth_, position)).signed_plies();
     for (const auto& [name, plies] : {std::pair<std::string, int>("dtz", dtz), {"dtw", dtw}}) {
       EXPECT_TRUE(values[name].is_null() || values[name] == plies) << to_fen(position) << ' ' << name << ' ' << plies;
       const int bound = values.value(name + "_at_most", plies);
       EXPECT_TRUE(plies > 0 ? bound >= plies : bound <= plies) << to_fen(position) << ' ' << name << ' ' << plies;
     }
     if (values["category"] == "unknown") return false;
-    EXPECT_EQ(values["category"], wdl_name(true_category(position))) << to_fen(position);
+    EXPECT_EQ(values["category"], probe::wdl_name(true_category(position))) << to_fen(position);
     return true;
   }
 
   // No move of it may change the result.
   void check_line(Position position, const nlohmann::json& line, bool heeds_clock) {
     const auto result = [&](const Position& one) {
-      return heeds_clock ? result_in_time(one) : result_of(true_category(one));
+      return heeds_clock ? result_in_time(one) : probe::result_of(true_category(one));
     };
     for (const nlohmann::json& move : line) {
       const Position next = after(position, move);
@@ -266,12 +269,12 @@ class SpoiltFolders {
         if (checksum == originals_.at(name)) write_file(sound.path() / name, read_file(folder->path() / name));
       }
     }
-    ProofStore proofs({sound.path()});
-    TableStore store = sound.open();
-    BlockReader reader;
+    probe::ProofStore proofs({sound.path()});
+    probe::TableStore store = sound.open();
+    probe::BlockReader reader;
     std::set<std::string> names;
-    for (const fs::path& path : all_proof_files(sound.path())) {
-      if (check_proof(ProofFile(path, reader), proofs, store, 1).is_complete())
+    for (const fs::path& path : probe::all_proof_files(sound.path())) {
+      if (generator::check_proof(probe::ProofFile(path, reader), proofs, store, 1).is_complete())
         names.insert(path.lexically_relative(sound.path()).generic_string());
     }
     return names;
@@ -279,13 +282,13 @@ class SpoiltFolders {
 
   std::mt19937_64 random_;
   const Rules& rules_;
-  const TableId table_;
+  const probe::TableId table_;
   Coverage& coverage_;
   Folder whole_;
   Folder first_;
   Folder second_;
-  TableStore truth_ = whole_.open();
-  std::set<TableId> tables_;
+  probe::TableStore truth_ = whole_.open();
+  std::set<probe::TableId> tables_;
   std::vector<Position> positions_;
   std::map<std::string, std::uint64_t> originals_;
 };

@@ -32,65 +32,65 @@ TEST(TimeControl, EveryFormReadsAndIsWrittenAsPgnHasIt) {
            {"Blitz", "180+2"},
            {"bullet", "60"},
            {"0+1", "0+1"}}) {
-    EXPECT_EQ(TimeControl::parse(typed).text(), written);
-    EXPECT_EQ(TimeControl::parse(written), TimeControl::parse(typed));
+    EXPECT_EQ(game::TimeControl::parse(typed).text(), written);
+    EXPECT_EQ(game::TimeControl::parse(written), game::TimeControl::parse(typed));
   }
   for (const char* const bad : {"", "0", "-5", "5:00", "x/60", "0/60", "60+", "1e9", "nan", "*", "999999999999"}) {
-    EXPECT_TRUE(mentions(message_of<InputError>([bad] { TimeControl::parse(bad); }), "bad time control")) << bad;
+    EXPECT_TRUE(mentions(message_of<InputError>([bad] { game::TimeControl::parse(bad); }), "bad time control")) << bad;
   }
 }
 
 // The knights move to and fro, and each move takes the time given.
-Game shuffle(std::string_view control, const std::vector<Milliseconds>& times) {
-  Game game(start_position(kAntichess), {TimeControl::parse(control), TimeControl::parse(control)});
+game::Game shuffle(std::string_view control, const std::vector<system::Milliseconds>& times) {
+  game::Game game(start_position(kAntichess), {game::TimeControl::parse(control), game::TimeControl::parse(control)});
   const std::array<Move, 4> moves{{{square_at(6, 0), square_at(5, 2)},
                                    {square_at(6, 7), square_at(5, 5)},
                                    {square_at(5, 2), square_at(6, 0)},
                                    {square_at(5, 5), square_at(6, 7)}}};
-  for (const Milliseconds time : times) game.play(moves[game.moves().size() % 4], time);
+  for (const system::Milliseconds time : times) game.play(moves[game.moves().size() % 4], time);
   return game;
 }
 
 TEST(Clocks, TheIncrementIsCreditedAsTheMoveStarts) {
-  EXPECT_EQ(shuffle("10+2", {12s, 1s}).clocks(), (Clocks{0s, 11s}));
+  EXPECT_EQ(shuffle("10+2", {12s, 1s}).clocks(), (game::Clocks{0s, 11s}));
   EXPECT_EQ(shuffle("10+2", {12001ms}).outcome(), (Outcome{kBlack, Cause::kTime}));
 }
 
 TEST(Clocks, EachPeriodAddsItsTimeAndTheLastRepeats) {
-  EXPECT_EQ(shuffle("2/60:1/30", {1s, 2s, 1s}).clocks(), (Clocks{88s, 58s}));
-  EXPECT_EQ(shuffle("2/60:1/30", {1s, 2s, 1s, 2s, 1s, 2s, 1s}).clocks(), (Clocks{146s, 114s}));
-  EXPECT_EQ(shuffle("1/60:SD/30", {1s, 2s, 1s, 2s, 1s}).clocks(), (Clocks{87s, 86s}));
+  EXPECT_EQ(shuffle("2/60:1/30", {1s, 2s, 1s}).clocks(), (game::Clocks{88s, 58s}));
+  EXPECT_EQ(shuffle("2/60:1/30", {1s, 2s, 1s, 2s, 1s, 2s, 1s}).clocks(), (game::Clocks{146s, 114s}));
+  EXPECT_EQ(shuffle("1/60:SD/30", {1s, 2s, 1s, 2s, 1s}).clocks(), (game::Clocks{87s, 86s}));
 }
 
 TEST(Clocks, AnHourglassGivesOneSideWhatTheOtherUses) {
-  EXPECT_EQ(shuffle("*90", {10s, 3s}).clocks(), (Clocks{83s, 97s}));
+  EXPECT_EQ(shuffle("*90", {10s, 3s}).clocks(), (game::Clocks{83s, 97s}));
 }
 
 TEST(Clocks, ARepetitionDrawsWithoutAClaimAndUndoRestoresBothClocks) {
-  Game game = shuffle("60", std::vector<Milliseconds>(8, 1s));
+  game::Game game = shuffle("60", std::vector<system::Milliseconds>(8, 1s));
   EXPECT_EQ(game.outcome(), (Outcome{{}, Cause::kRepetition}));
   game.go_back_to(3);
   EXPECT_FALSE(game.outcome());
-  EXPECT_EQ(game.clocks(), (Clocks{58s, 59s}));
+  EXPECT_EQ(game.clocks(), (game::Clocks{58s, 59s}));
 }
 
 // The figures are worked by hand from the formulas.
 TEST(Rating, EloAndItsIntervalComeFromThePairs) {
-  const Rating rating = rating_of({10, 20, 100, 40, 30}).value_or(Rating{});
+  const game::Rating rating = game::rating_of({10, 20, 100, 40, 30}).value_or(game::Rating{});
   EXPECT_DOUBLE_EQ(rating.score, 0.575);
   EXPECT_NEAR(rating.elo, 52.5, 0.1);
   EXPECT_NEAR(rating.least_elo, 27.9, 0.1);
   EXPECT_NEAR(rating.most_elo, 77.6, 0.1);
-  EXPECT_FALSE(rating_of({}));
+  EXPECT_FALSE(game::rating_of({}));
 }
 
 TEST(Rating, TheSequentialTestDecidesEachWayOnlyWithEvidence) {
-  const Sprt sprt{0, 10};
+  const game::Sprt sprt{0, 10};
   EXPECT_NEAR(sprt.upper_bound(), 2.944, 0.001);
   EXPECT_NEAR(sprt.log_likelihood_ratio({10, 20, 100, 40, 30}), 3.08, 0.02);
-  EXPECT_EQ(sprt.decide({10, 20, 100, 40, 30}), Sprt::Decision::kElo1);
-  EXPECT_EQ(sprt.decide({30, 40, 100, 20, 10}), Sprt::Decision::kElo0);
-  EXPECT_EQ(sprt.decide({0, 0, 0, 0, 3}), Sprt::Decision::kOpen);
+  EXPECT_EQ(sprt.decide({10, 20, 100, 40, 30}), game::Sprt::Decision::kElo1);
+  EXPECT_EQ(sprt.decide({30, 40, 100, 20, 10}), game::Sprt::Decision::kElo0);
+  EXPECT_EQ(sprt.decide({0, 0, 0, 0, 3}), game::Sprt::Decision::kOpen);
 }
 
 class Match : public testing::Test {
@@ -148,12 +148,12 @@ TEST_F(Match, AHangLosesTheGameEvenIfItKeepsTalking) {
 
 TEST_F(Match, ASlowMoveLosesOnTimeAndAFastOneIsChargedTheLeast) {
   const std::string script = scripted("echo bestmove a1b2").back().substr(std::strlen("arg="));
-  const Entrant entrant{.command = {"sh", script}, .control = TimeControl::parse("600")};
+  const game::Entrant entrant{.command = {"sh", script}, .control = game::TimeControl::parse("600")};
   // The referee's clock shows that the move took this long, however long it took.
-  const auto game_with = [&](Milliseconds taken, Milliseconds least_charge) {
-    const RefereeRules rules{.least_charge = least_charge,
-                             .now = [taken, now = Deadline()]() mutable { return now += taken; }};
-    return Referee(rules, nullptr).play(position_of("8/8/8/8/8/8/1r6/K7 w"), entrant, entrant);
+  const auto game_with = [&](system::Milliseconds taken, system::Milliseconds least_charge) {
+    const game::RefereeRules rules{.least_charge = least_charge,
+                                   .now = [taken, now = system::Deadline()]() mutable { return now += taken; }};
+    return game::Referee(rules, nullptr).play(position_of("8/8/8/8/8/8/1r6/K7 w"), entrant, entrant);
   };
   EXPECT_EQ(game_with(600s, 0s).outcome(), (Outcome{kBlack, Cause::kNothingLeft}));
   EXPECT_EQ(game_with(600'001ms, 0s).outcome(), (Outcome{kBlack, Cause::kTime}));
@@ -232,7 +232,7 @@ TEST_F(Match, TheSequentialTestEndsALopsidedMatchEarly) {
 TEST_F(Match, ADecisionStandsWhateverTheGamesUnderWayDo) {
   // Every pair is even, and the first is held back until the test has decided.
   const std::string script = scripted("exit").back().substr(std::strlen("arg="));
-  Tournament tournament{.rounds = 1000, .games_at_once = 3, .sprt = Sprt{0, 50}};
+  game::Tournament tournament{.rounds = 1000, .games_at_once = 3, .sprt = game::Sprt{0, 50}};
   tournament.entrants = {{.name = "one", .command = {"sh", script}, .depth = 1},
                          {.name = "two", .command = {"sh", script}, .depth = 1}};
   std::atomic<bool> decided = false;
@@ -240,15 +240,15 @@ TEST_F(Match, ADecisionStandsWhateverTheGamesUnderWayDo) {
     if (round == 0) decided.wait(false);
     return position_of("8/8/8/8/8/8/8/K7 w");
   };
-  std::optional<PairCounts> deciding;
-  const auto watch = [&](const Game& /*game*/, const std::vector<Standing>& standings) {
-    if (!deciding && tournament.sprt->decide(standings[0].pairs) != Sprt::Decision::kOpen)
+  std::optional<game::PairCounts> deciding;
+  const auto watch = [&](const game::Game& /*game*/, const std::vector<game::Standing>& standings) {
+    if (!deciding && tournament.sprt->decide(standings[0].pairs) != game::Sprt::Decision::kOpen)
       deciding = standings[0].pairs;
     decided = deciding.has_value();
     decided.notify_all();
   };
   std::atomic<bool> cancel = false;
-  const Standing first = play_tournament(tournament, watch, cancel)[0];
+  const game::Standing first = game::play_tournament(tournament, watch, cancel)[0];
   EXPECT_EQ(first.tested_pairs(), deciding);
   EXPECT_EQ(first.pairs[2], first.tested_pairs()[2] + 1);
 }
@@ -258,10 +258,10 @@ TEST_F(Match, AFullDiskLeavesOnlyWholeGames) {
   const Finished cut = Process(folder(), words, "", 6000).wait();
   EXPECT_EQ(cut.status, 1);
   EXPECT_TRUE(mentions(cut.output, "standings"));
-  const std::size_t kept = SavedGames(pgn()).size();
+  const std::size_t kept = game::SavedGames(pgn()).size();
   EXPECT_TRUE(pgn().ends_with("\n\n"));
   play({"depth=1"}, {});
-  const SavedGames games(pgn());
+  const game::SavedGames games(pgn());
   ASSERT_EQ(games.size(), kept + 2);
   for (std::size_t number = 1; number <= games.size(); ++number) EXPECT_TRUE(games.load(number, {}).game.outcome());
 }
@@ -282,9 +282,9 @@ TEST_F(Match, TheRefereeFollowsTheXBoardProtocol) {
                                              "protover) echo 'feature variants=\"giveaway\" setboard=1 sigint=1 "
                                              "colors=0 novel=1 reuse=0 done=1';;\ngo) " +
                                              on_go + ";;\nesac; done\n");
-    const Entrant entrant{.command = {"sh", folder().path() / "x.sh"}, .speaks_xboard = true};
-    const RefereeRules rules;
-    return Referee(rules, nullptr).play(position_of("8/8/8/8/8/8/1r6/K7 w"), entrant, entrant).outcome();
+    const game::Entrant entrant{.command = {"sh", folder().path() / "x.sh"}, .speaks_xboard = true};
+    const game::RefereeRules rules;
+    return game::Referee(rules, nullptr).play(position_of("8/8/8/8/8/8/1r6/K7 w"), entrant, entrant).outcome();
   };
   for (const char* const move : {"move a1b2", "1. ... a1b2", "1 ... Kxb2"}) {
     EXPECT_EQ(game_with(std::string("echo '1. h2h3'; echo '") + move + "'"), (Outcome{kBlack, Cause::kNothingLeft}))

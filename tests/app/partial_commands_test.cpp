@@ -84,7 +84,7 @@ TEST_F(PartialCommands, VerifyCoversEverySubsetOfThePowerUps) {
   EXPECT_EQ(checked["partial_tables"], 3);
   write_file(
       folder.file(table_named("KvN", "antichess", "********/********/********/********/3*****/3*****/3*****/3*****"),
-                  Metric::kWdl),
+                  probe::Metric::kWdl),
       "damaged");
   EXPECT_EQ(run({"verify"}).status, 1);
 }

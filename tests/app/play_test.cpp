@@ -15,14 +15,14 @@ using std::chrono_literals::operator""s;
 
 class Session : public testing::Test {
  protected:
-  GameSession start(const Position& start, Machines machines) {
-    const TimeControl minute = TimeControl::parse("60");
-    return {Game(start, {minute, minute}), machines, [this] { return now_; }};
+  game::GameSession start(const Position& start, game::Machines machines) {
+    const game::TimeControl minute = game::TimeControl::parse("60");
+    return {game::Game(start, {minute, minute}), machines, [this] { return now_; }};
   }
 
   void wait(std::chrono::seconds time) { now_ += time; }
 
-  void play(GameSession& session, std::string_view moves) {
+  void play(game::GameSession& session, std::string_view moves) {
     for (const std::string& move : split(moves, ' ')) {
       wait(1s);
       session.play(parse_move(session.game().position(), move));
@@ -34,31 +34,31 @@ class Session : public testing::Test {
 };
 
 TEST_F(Session, UndoTakesBackPairsAndClocksToTheStart) {
-  GameSession session = start(start_position(kAntichess), {false, true});
+  game::GameSession session = start(start_position(kAntichess), {false, true});
   play(session, "e3 e6 a3 Bxa3");
   wait(9s);
   session.undo();
   EXPECT_EQ(session.game().moves().size(), 2);
-  EXPECT_EQ(session.snapshot().clocks(), (Clocks{59s, 59s}));
+  EXPECT_EQ(session.snapshot().clocks(), (game::Clocks{59s, 59s}));
   session.undo();
-  EXPECT_EQ(session.snapshot().clocks(), (Clocks{60s, 60s}));
+  EXPECT_EQ(session.snapshot().clocks(), (game::Clocks{60s, 60s}));
   EXPECT_TRUE(mentions(message_of<InputError>([&] { session.undo(); }), "no move to take back"));
 }
 
 TEST_F(Session, NoClockRunsDuringAHintAndEachStaysWithItsColourOnAFlip) {
-  GameSession session = start(start_position(kAntichess), {false, true});
+  game::GameSession session = start(start_position(kAntichess), {false, true});
   wait(5s);
   session.off_the_clock([this] { wait(100s); });
   session.flip();
   EXPECT_TRUE(session.is_machines_turn());
   EXPECT_TRUE(mentions(message_of<InputError>([&] { session.flip(); }), "engine's turn"));
   play(session, "e3");
-  EXPECT_EQ(session.snapshot().clocks(), (Clocks{54s, 60s}));
-  EXPECT_EQ(session.snapshot().notes.machines, machine_as(kWhite));
+  EXPECT_EQ(session.snapshot().clocks(), (game::Clocks{54s, 60s}));
+  EXPECT_EQ(session.snapshot().notes.machines, game::machine_as(kWhite));
 }
 
 TEST_F(Session, AFlagFallsUnseenAndALateMoveIsNotPlayed) {
-  GameSession session = start(start_position(kAntichess), {false, false});
+  game::GameSession session = start(start_position(kAntichess), {false, false});
   wait(60s);
   play(session, "e3");
   EXPECT_EQ(session.game().outcome(), (Outcome{kBlack, Cause::kTime}));
@@ -66,42 +66,43 @@ TEST_F(Session, AFlagFallsUnseenAndALateMoveIsNotPlayed) {
 }
 
 TEST_F(Session, UndoTakesBackOnePlyBetweenPeopleAndOnlyAResignationOrAFlag) {
-  GameSession people = start(start_position(kAntichess), {false, false});
+  game::GameSession people = start(start_position(kAntichess), {false, false});
   play(people, "e3 e6 a3");
   people.undo();
   EXPECT_EQ(people.game().moves().size(), 2);
-  GameSession session = start(start_position(kAntichess), {false, true});
+  game::GameSession session = start(start_position(kAntichess), {false, true});
   play(session, "e3 e6");
   for (const bool resigns : {true, false}) {
     wait(resigns ? 1s : 60s);
     if (resigns) session.resign();
     session.undo();
     EXPECT_FALSE(session.game().outcome());
-    EXPECT_EQ(session.snapshot().clocks(), (Clocks{59s, 59s}));
+    EXPECT_EQ(session.snapshot().clocks(), (game::Clocks{59s, 59s}));
   }
 }
 
 TEST_F(Session, NoClockRunsAndTheEngineWaitsWhileAnEarlierMoveIsShown) {
-  GameSession session = start(start_position(kAntichess), {false, true});
+  game::GameSession session = start(start_position(kAntichess), {false, true});
   play(session, "e3 e6");
   wait(2s);
   session.show_ply(1);
   wait(100s);
   EXPECT_FALSE(session.is_machines_turn());
-  EXPECT_EQ(session.whole_game().clocks(), (Clocks{57s, 59s}));
+  EXPECT_EQ(session.whole_game().clocks(), (game::Clocks{57s, 59s}));
   session.show_ply(9);
   wait(1s);
-  EXPECT_EQ(session.snapshot().clocks(), (Clocks{56s, 59s}));
+  EXPECT_EQ(session.snapshot().clocks(), (game::Clocks{56s, 59s}));
 }
 
 TEST_F(Session, AFlagDrawsWhereTheOtherSideCannotWin) {
-  const GameSession session = start(position_of("8/8/3N4/8/1n6/8/8/8 w"), {false, false});
+  const game::GameSession session = start(position_of("8/8/3N4/8/1n6/8/8/8 w"), {false, false});
   wait(61s);
-  EXPECT_EQ(load_game(save_game(session.snapshot(), SaveFormat::kPgn)).game.outcome(), (Outcome{{}, Cause::kTime}));
+  EXPECT_EQ(load_game(game::save_game(session.snapshot(), game::SaveFormat::kPgn)).game.outcome(),
+            (Outcome{{}, Cause::kTime}));
 }
 
 TEST_F(Session, APassIsPlayedUnaskedAndUndoStepsOverIt) {
-  GameSession session = start(position_of("8/8/8/p7/P7/4Q2K/8/5k2 b", "mit2007"), {false, false});
+  game::GameSession session = start(position_of("8/8/8/p7/P7/4Q2K/8/5k2 b", "mit2007"), {false, false});
   play(session, "Kh2");
   EXPECT_EQ(session.game().moves().size(), 3);
   session.undo();
@@ -179,7 +180,7 @@ TEST_F(Play, TheScriptGivesEachReplyOfTheInterface) {
       "move\nc2-c4\n18\nunlimited\nlegal\n"
       "illegal\nIllegal move\nInput error\nInput error\nd7-d5\nc4-d5\nGame saved\nc4-d5\nBlack Player has won\n"
       "Input error\nGame loaded\n18\nExiting game\n");
-  EXPECT_EQ(load_game(read_file(file("game"))).format, SaveFormat::kXml);
+  EXPECT_EQ(load_game(read_file(file("game"))).format, game::SaveFormat::kXml);
 }
 
 TEST_F(Play, TheScriptsComputerNamesItsMoveBeforeItPlaysIt) {

@@ -95,9 +95,9 @@ TEST_F(Proving, AStoredProofServesProbeStatsAndVerify) {
 TEST_F(Proving, ADamagedProofIsNamedAndNotUsed) {
   const std::string path = json_of({"prove", "startpos moves e4", "--save"})["saved"];
   std::string bytes = read_file(path);
-  BlockReader reader;
-  for (const ProofFile file(path, reader); const ProofSegment& segment : file.index().segments) {
-    for (const ProofBlock& block : segment) bytes[block.frame.offset + (block.frame.bytes / 2)] ^= 1;
+  probe::BlockReader reader;
+  for (const probe::ProofFile file(path, reader); const probe::ProofSegment& segment : file.index().segments) {
+    for (const probe::ProofBlock& block : segment) bytes[block.frame.offset + (block.frame.bytes / 2)] ^= 1;
   }
   write_file(path, bytes);
   for (const std::vector<std::string>& command : {std::vector<std::string>{"probe", "startpos moves e4"}, {"verify"}}) {
@@ -129,7 +129,7 @@ TEST_F(Proving, AProofWithoutItsTablesStillNamesItsOwnMove) {
 
 TEST_F(Proving, InAProofTheHardestDefenceLeads) {
   const nlohmann::json proved = json_of({"prove", "startpos moves e3 g6", "--save", "--threads", "1"});
-  ProofStore proofs({folder.path()});
+  probe::ProofStore proofs({folder.path()});
   std::string moves = "e3 g6";
   int choices = 0;
   for (const std::string move : proved["line"]) {
@@ -139,8 +139,9 @@ TEST_F(Proving, InAProofTheHardestDefenceLeads) {
     std::vector<int> sizes;
     for (const nlohmann::json probed = json_of({"probe", "startpos moves " + moves});
          const nlohmann::json& reply : probed["moves"])
-      sizes.push_back(
-          proofs.find(position.after(parse_move(position, reply["uci"].get<std::string>()))).value_or(Claim{}).size);
+      sizes.push_back(proofs.find(position.after(parse_move(position, reply["uci"].get<std::string>())))
+                          .value_or(probe::Claim{})
+                          .size);
     EXPECT_TRUE(std::ranges::is_sorted(sizes, std::greater())) << moves;
   }
   EXPECT_GT(choices, 2);
@@ -210,10 +211,10 @@ TEST_F(Proving, AnalyseMarksEachMoveThatGaveAResultAwayAndGoesOnPastABadGame) {
   EXPECT_TRUE(mentions(finished.errors, "game 2: "));
   EXPECT_TRUE(mentions(finished.output, bad));
 
-  const SavedGames written(finished.output);
+  const game::SavedGames written(finished.output);
   ASSERT_EQ(written.size(), 3U);
-  const Game first = written.load(1, {}).game;
-  for (const PlayedMove& move : first.moves()) EXPECT_EQ(move.annotation.glyphs, std::vector<std::string>{"$4"});
+  const game::Game first = written.load(1, {}).game;
+  for (const game::PlayedMove& move : first.moves()) EXPECT_EQ(move.annotation.glyphs, std::vector<std::string>{"$4"});
   EXPECT_EQ(first.moves().at(0).annotation.comments, std::vector<std::string>{"mine"});
   EXPECT_TRUE(mentions(first.notes.comments.at(0), "White lost the game with 2. Kc6; 2. Kc4 wins."));
   EXPECT_TRUE(mentions(first.notes.comments.at(0), "Black gave away a win with 1... Rf4; 1... Rf3 wins."));
@@ -258,17 +259,19 @@ TEST_F(Proving, AnalyseNamesTheMovesAmongWhichAWinWasLost) {
 }
 
 TEST_F(Proving, AReviewTriesHarderWhereTheResultChangesUnseen) {
-  Tables tables({folder.path()}, 0);
-  Prover prover(tables, 1, std::uint64_t{16} << 20);
-  const Game game = game_through(game_of("startpos", "e3 g6 Ke2 a6 d4"), {});
+  probe::Tablebase tables({folder.path()}, 0);
+  engine::Prover prover(tables, 1, std::uint64_t{16} << 20);
+  const game::Game game = game::game_through(game_of("startpos", "e3 g6 Ke2 a6 d4"), {});
   for (const std::size_t ply : {2, 5})
     ASSERT_EQ(prover.prove(std::span(game.positions()).first(ply + 1), {.save = true}).result, Result::kWin);
   std::vector<int> efforts;
   const auto no_search = [&efforts](int effort) {
     efforts.push_back(effort);
-    return ProofSearchLimits{.nodes = 0};
+    return engine::ProofSearchLimits{.nodes = 0};
   };
-  EXPECT_EQ(review_game(game, prover, no_search, [](const GameReview& /*so_far*/) {}).hidden_mistakes.size(), 1U);
+  EXPECT_EQ(analysis::review_game(game, prover, no_search, [](const analysis::GameReview& /*so_far*/) {})
+                .hidden_mistakes.size(),
+            1U);
   // The two positions between the proofs, and not those before them.
   EXPECT_EQ(std::ranges::count_if(efforts, [](int effort) { return effort > 1; }), 2);
 }

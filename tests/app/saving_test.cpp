@@ -23,7 +23,7 @@ class Saving : public testing::Test {
 
 TEST_F(Saving, AGameGoesBackInItsPlaceAmongTheOthers) {
   const std::string file = copy_of("two-games.pgn");
-  const std::string second(SavedGames(read_file(file)).text_of(2));
+  const std::string second(game::SavedGames(read_file(file)).text_of(2));
   play("load " + file + "\nsave " + file + "\nBb7\nsave " + file + "\n");
   EXPECT_TRUE(mentions(read_file(file), "1. e3 $1 (1. d4 e5) 1... b5 2. Bxb5 Bb7 *\n\n" + second));
   const Finished finished = play("load " + file + "\ngames\ngame 2\nh4\nsave " + file + "\n");
@@ -81,7 +81,7 @@ TEST_F(Saving, ASaveThatWouldDropSomethingIsRefusedWithAnotherName) {
   play("a3\nsave --replace " + many + "\nsave " + one + " --replace\n");
   EXPECT_EQ(run_program(folder, {"play", "--script"}, "StartNewGame human 0 human 0\nSaveGame " + many + "\n").output,
             "New game started\nInput error\n");
-  EXPECT_EQ(SavedGames(read_file(many)).size(), 2);
+  EXPECT_EQ(game::SavedGames(read_file(many)).size(), 2);
   EXPECT_TRUE(read_file(one).ends_with("1. a3 *\n"));
 }
 

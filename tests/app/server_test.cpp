@@ -32,29 +32,30 @@ class Server : public testing::Test {
  protected:
   Server() {
     const std::string address =
-        nlohmann::json::parse(server_.read_line(deadline_in(std::chrono::minutes(1))).value_or(""))["address"];
+        nlohmann::json::parse(server_.read_line(system::deadline_in(std::chrono::minutes(1))).value_or(""))["address"];
     port_ = std::stoi(address.substr(address.rfind(':') + 1));
   }
 
   // It has sent the bytes.
-  File connection_with(std::string_view bytes) const {
-    File connection(socket(AF_INET, SOCK_STREAM, 0));
+  system::File connection_with(std::string_view bytes) const {
+    system::File connection(socket(AF_INET, SOCK_STREAM, 0));
     sockaddr_in address{};
     address.sin_family = AF_INET;
     address.sin_port = htons(port_);
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     if (!connection.is_open()) return {};
-    if (connect(descriptor(connection), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
-    send(descriptor(connection), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (connect(system::descriptor(connection), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+      return {};
+    send(system::descriptor(connection), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     return connection;
   }
 
   HttpAnswer exchange(std::string_view bytes) const { return answer_on(connection_with(bytes)); }
 
-  static HttpAnswer answer_on(const File& connection) {
+  static HttpAnswer answer_on(const system::File& connection) {
     std::string text;
     std::array<char, 4096> part{};
-    for (ssize_t size = 0; (size = read(descriptor(connection), part.data(), part.size())) > 0;)
+    for (ssize_t size = 0; (size = read(system::descriptor(connection), part.data(), part.size())) > 0;)
       text.append(part.data(), size);
     if (text.size() < 12) return {};
     return {std::stoi(text.substr(9, 3)), text.substr(text.find("\r\n\r\n") + 4),
@@ -88,8 +89,8 @@ class Server : public testing::Test {
 
  private:
   Folder folder_;
-  ChildProcess server_{{ANTIBASE_PROGRAM, "serve", "--port", "0", "--json", "--dir", folder_.path(), "--largest-build",
-                        "500M", "--allow-origin", "http://LocalHost:5173/app/"}};
+  system::ChildProcess server_{{ANTIBASE_PROGRAM, "serve", "--port", "0", "--json", "--dir", folder_.path(),
+                                "--largest-build", "500M", "--allow-origin", "http://LocalHost:5173/app/"}};
   int port_ = 0;
 };
 
@@ -173,20 +174,20 @@ TEST_F(Server, AnAllowedPageMayOnlyProbe) {
 }
 
 TEST_F(Server, SlowClientsHoldUpNoOtherAndLongHeadersAreRefused) {
-  std::vector<File> slow(100);
-  for (File& connection : slow) connection = connection_with("GET / HTTP/1.1\r\nHost: localhost\r\n");
+  std::vector<system::File> slow(100);
+  for (system::File& connection : slow) connection = connection_with("GET / HTTP/1.1\r\nHost: localhost\r\n");
   EXPECT_EQ(get("/api/about").status, 200);
   EXPECT_EQ(get("/api/about", "X: " + std::string(100'000, 'x') + "\r\n").status, 431);
   // A header line now and then wins no more time.
-  const Thread dripper([&] {
-    while (send(descriptor(slow[0]), "X: y\r\n", 6, MSG_NOSIGNAL) > 0)
+  const system::Thread dripper([&] {
+    while (send(system::descriptor(slow[0]), "X: y\r\n", 6, MSG_NOSIGNAL) > 0)
       std::this_thread::sleep_for(std::chrono::milliseconds(200));
   });
-  for (const File& connection : slow) EXPECT_EQ(answer_on(connection).status, 408);
+  for (const system::File& connection : slow) EXPECT_EQ(answer_on(connection).status, 408);
 }
 
 TEST_F(Server, ItsAnswerIsTheCommandsWithMovesAndWarnings) {
-  folder().build({table_named("KRvKN", "mit2007")}, {Metric::kWdl});
+  folder().build({table_named("KRvKN", "mit2007")}, {probe::Metric::kWdl});
   for (const std::string fen : {"8/8/1k6/8/8/1r6/1KN5/8_b", "8/8/1k6/8/8/1r6/1KN5/8_w_moves_Kxb3"}) {
     const nlohmann::json answer = get("/mit2007?fen=" + fen).json();
     EXPECT_EQ(answer.contains("warning"), fen.ends_with('b'));
@@ -197,9 +198,9 @@ TEST_F(Server, ItsAnswerIsTheCommandsWithMovesAndWarnings) {
 
 TEST_F(Server, ABuildReplacesADamagedFile) {
   folder().build("KvR");
-  std::string bytes = read_file(folder().file("KvR", Metric::kWdl));
+  std::string bytes = read_file(folder().file("KvR", probe::Metric::kWdl));
   bytes.back() ^= 1;
-  write_file(folder().file("KvR", Metric::kWdl), bytes);
+  write_file(folder().file("KvR", probe::Metric::kWdl), bytes);
   EXPECT_EQ(get(std::string("/api/cost") + kLongWinQuery).json()["tables"], 1);
   post(std::string("/api/build") + kLongWinQuery);
   EXPECT_EQ(end_of_build()["phase"], "done");
@@ -211,7 +212,7 @@ TEST_F(Server, ItServesNoOtherFileAndTakesNoUnboundedBody) {
   EXPECT_EQ(get("/styles/page.css").status, 200);
   for (const std::string& path :
        {std::string("/../CMakeLists.txt"), std::string("/vendor/%2e%2e/package.json"),
-        std::string("/antichess/plain/KvR.wdl"), folder().file("KvR", Metric::kWdl).string()}) {
+        std::string("/antichess/plain/KvR.wdl"), folder().file("KvR", probe::Metric::kWdl).string()}) {
     EXPECT_EQ(get(path).status, 404) << path;
   }
   const std::string start = "POST /api/games/load HTTP/1.1\r\nHost: " + host() + "\r\n";
@@ -235,8 +236,8 @@ TEST_F(Server, ABuildIsPricedCappedAndCanBeCancelled) {
   EXPECT_EQ(post("/api/build" + too_large).status, 413);
 
   // The build cannot finish while another has a claim on its last table.
-  make_folder(folder().file("KPPvP", Metric::kWdl).parent_path());
-  const FileClaim held(folder().file("KPPvP", Metric::kWdl), [] {});
+  system::make_folder(folder().file("KPPvP", probe::Metric::kWdl).parent_path());
+  const system::FileClaim held(folder().file("KPPvP", probe::Metric::kWdl), [] {});
   ASSERT_EQ(post("/api/build?fen=8/1P6/8/8/8/P7/7p/K7_w").status, 200);
   EXPECT_EQ(post(std::string("/api/build") + kLongWinQuery).status, 409);
   post("/api/build/cancel");
@@ -336,9 +337,9 @@ TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {
   const std::vector<std::string> garbage{
       std::string(9000, 'x') + "\r\n\r\n", "GET /antichess?fen=%% HTTP/1.1\r\nHost: localhost\r\n\r\n",
       "BREW / HTTP/1.1\r\n\r\n", "GET / HTTP/1.1\r\nHost: localhost\r\nRange: bytes=9-1,-\r\n\r\n"};
-  std::vector<Thread> clients(8);
-  for (Thread& client : clients) {
-    client = Thread([&] {
+  std::vector<system::Thread> clients(8);
+  for (system::Thread& client : clients) {
+    client = system::Thread([&] {
       for (std::size_t number = 0; number < 24; ++number) {
         exchange(garbage[number % garbage.size()]);
         EXPECT_EQ(get("/antichess?fen=" + queries.at(number)).body, expected.at(number));

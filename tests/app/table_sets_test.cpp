@@ -98,7 +98,8 @@ TEST(Pricing, TheTimeOfALargeTableIsRightWithinThreeTimes) {
                                           {"KBNNvKB", 17},
                                           {"KKKKvKK", 4.2},
                                           {"KQRvQRN", 3.3}}) {
-    EXPECT_LT(std::abs(std::log(seconds_to_solve(table_named(material), Metric::kDtz) / seconds)), std::log(3))
+    EXPECT_LT(std::abs(std::log(generator::seconds_to_solve(table_named(material), probe::Metric::kDtz) / seconds)),
+              std::log(3))
         << material;
   }
 }
@@ -172,27 +173,27 @@ TEST_F(TableSets, ACopyHasAllThatItNeedsAndNoMore) {
   EXPECT_TRUE(other.contents() == folder.contents());
   EXPECT_TRUE(mentions(run({"copy", "--to", folder.path()}).errors, "Nothing to copy"));
 
-  std::string bytes = read_file(other.file("RvN", Metric::kDtw));
-  bytes[kHeaderBytes + 8] ^= 1;
-  write_file(other.file("RvN", Metric::kDtw), bytes);
+  std::string bytes = read_file(other.file("RvN", probe::Metric::kDtw));
+  bytes[probe::kHeaderBytes + 8] ^= 1;
+  write_file(other.file("RvN", probe::Metric::kDtw), bytes);
   EXPECT_TRUE(mentions(run({"copy", "K*v*N", "--to", other.path() / "antichess"}).errors, "Copied 1 file "));
   EXPECT_TRUE(other.contents() == folder.contents());
 }
 
 TEST_F(TableSets, ACopyNamesAMissingOrDamagedFileAndDoesNotPassItOn) {
-  folder.build("KvR", {Metric::kDtz});
+  folder.build("KvR", {probe::Metric::kDtz});
   EXPECT_TRUE(mentions(run({"copy", "KRvN", "--to", other.path()}).errors, "antibase generate KRvN"));
   EXPECT_EQ(run({"copy", "KvR", "--to", other.path(), "--metrics", "dtw"}).status, 1);
-  std::string bytes = read_file(folder.file("KvR", Metric::kDtz));
-  bytes[kHeaderBytes + 8] ^= 1;
-  write_file(folder.file("KvR", Metric::kDtz), bytes);
+  std::string bytes = read_file(folder.file("KvR", probe::Metric::kDtz));
+  bytes[probe::kHeaderBytes + 8] ^= 1;
+  write_file(folder.file("KvR", probe::Metric::kDtz), bytes);
   EXPECT_TRUE(mentions(run({"copy", "KvR", "--to", other.path()}).errors, "KvR.dtz is damaged"));
   EXPECT_EQ(files_in(other), Names{"KvR.wdl"});
 }
 
 TEST_F(TableSets, ACopyKeepsFormatOneButNeverPairsItsDtzWithAnotherWdl) {
   folder.copy_from(source_path("formats/1"));
-  other.build("KvR", {Metric::kWdl});
+  other.build("KvR", {probe::Metric::kWdl});
   EXPECT_TRUE(mentions(run({"copy", "--to", other.path()}).errors, "KvR.dtz is left out"));
   EXPECT_EQ(other.contents().size() + 1, folder.contents().size());
   EXPECT_TRUE(mentions(run_program(other, {"verify", "--deep"}).output, "No problem found"));
@@ -211,7 +212,7 @@ TEST_F(TableSets, RemovingLeavesNoTableWithoutWhatItNeeds) {
   EXPECT_EQ(run({"remove", "?v?", "--metrics", "dtz"}).status, 0);
   EXPECT_EQ(files_in(folder), (Names{"KRvN.wdl", "KRvN.dtz", "KvN.wdl", "RvN.wdl", "RvN.dtw"}));
   EXPECT_TRUE(mentions(run({"verify"}).output, "No problem found"));
-  write_file(folder.file("KRvN", Metric::kWdl), "damaged");
+  write_file(folder.file("KRvN", probe::Metric::kWdl), "damaged");
   EXPECT_EQ(run({"remove", "NvKR"}).status, 0);
   EXPECT_EQ(files_in(folder), (Names{"KvN.wdl", "RvN.wdl", "RvN.dtw"}));
 }

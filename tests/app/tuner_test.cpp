@@ -12,9 +12,9 @@ std::string tuned_weights(std::vector<std::string> arguments) {
   const Folder folder;
   arguments.insert(arguments.begin(), ANTIBASE_PROGRAM "-tune");
   arguments.push_back("draft=" + folder.name() + "/draft");
-  ChildProcess tuner(arguments);
-  message_of<ProcessEnded>([&] {
-    while (tuner.read_line(deadline_in(std::chrono::minutes(5)))) {
+  system::ChildProcess tuner(arguments);
+  message_of<system::ProcessEnded>([&] {
+    while (tuner.read_line(system::deadline_in(std::chrono::minutes(5)))) {
     }
   });
   return read_file(folder.path() / "draft");
@@ -22,22 +22,22 @@ std::string tuned_weights(std::vector<std::string> arguments) {
 
 TEST(Tuner, ItGivesTheSameWeightsOnAnyNumberOfThreads) {
   const std::string weights = tuned_weights({"antichess", "50", "1"});
-  EXPECT_EQ(weights.size(), sizeof(Weights));
+  EXPECT_EQ(weights.size(), sizeof(engine::Weights));
   EXPECT_TRUE(weights == tuned_weights({"antichess", "50", "3"}));
 }
 
 TEST(Tuner, ItGoesOnFromTheWeightsThatItIsGiven) {
   const std::filesystem::path start = source_path("../data/weights/losers.bin");
   const std::string bytes = tuned_weights({"losers", "25", "1", "from=" + start.string()});
-  ASSERT_EQ(bytes.size(), sizeof(Weights));
+  ASSERT_EQ(bytes.size(), sizeof(engine::Weights));
   EXPECT_FALSE(bytes == read_file(start));
-  const auto weights = std::make_unique<Weights>();
+  const auto weights = std::make_unique<engine::Weights>();
   std::ranges::copy(bytes, reinterpret_cast<char*>(weights.get()));
-  const Weights& standard = standard_weights(rules_named("losers"));
+  const engine::Weights& standard = engine::standard_weights(rules_named("losers"));
   int greatest_change = 0;
-  for (int place = 0; place < network::kSize; ++place)
+  for (int place = 0; place < engine::network::kSize; ++place)
     greatest_change = std::max(greatest_change, std::abs(weights->numbers[place] - standard.numbers[place]));
-  EXPECT_LT(greatest_change, network::kOne / 16);
+  EXPECT_LT(greatest_change, engine::network::kOne / 16);
 }
 
 TEST(Tuner, RefiningChangesFewerOfTheWeightsThanTrainingDoes) {

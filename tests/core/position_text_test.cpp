@@ -124,7 +124,7 @@ TEST(DeadPosition, AFlagDrawsAgainstTheKnightThatCannotBeTaken) {
   EXPECT_EQ(outcome_on_timeout(position_of("8/8/3N4/8/1n6/8/8/8 w")), (Outcome{{}, Cause::kTime}));
   for (const Square square : Squares(kAllSquares & ~bit(square_at(3, 3)))) {
     for (const Color turn : kColors) {
-      antibase::Setup setup;
+      core::Setup setup;
       setup.turn = turn;
       setup.put({kWhite, kKnight}, square_at(3, 3));
       setup.put({kBlack, kKnight}, square);

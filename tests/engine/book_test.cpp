@@ -11,7 +11,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr const char* kStartMen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
@@ -123,4 +123,4 @@ TEST(Book, TheTextOfAnIdIsNoOperation) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine

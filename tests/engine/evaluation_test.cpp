@@ -10,7 +10,7 @@
 #include "core/random_position.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Positions that a search may evaluate with the network, from seeded games under every rule set, on boards with holes
@@ -117,4 +117,4 @@ TEST(Evaluation, ItHasLearntTheFirstMove) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine

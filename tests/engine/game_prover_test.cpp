@@ -10,7 +10,7 @@
 #include "engine/engine.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::uint64_t kAmpleSearchNodes = 100'000'000;
@@ -120,4 +120,4 @@ TEST(GameProver, TheEngineFindsALongWinAndKnowsItAtOnceFromThenOn) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine

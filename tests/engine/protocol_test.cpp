@@ -11,14 +11,14 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 class Gui : public testing::Test {
  protected:
   // Returns all that the engine says, up to and including a line that starts with `last`.
   std::string ask(std::string_view commands, std::string_view last) {
-    const Deadline deadline = deadline_in(std::chrono::minutes(2));
+    const system::Deadline deadline = system::deadline_in(std::chrono::minutes(2));
     if (!commands.empty() && !engine_.write_line(commands, deadline)) throw std::runtime_error("it reads no input");
     std::string heard;
     while (const std::optional<std::string> line = engine_.read_line(deadline)) {
@@ -36,10 +36,10 @@ class Gui : public testing::Test {
 
   // Repeats a search, while tables are built in the background, until the engine's output is accepted.
   std::string search_until(const std::function<bool(const std::string&)>& will_do) {
-    const Deadline deadline = deadline_in(std::chrono::minutes(2));
+    const system::Deadline deadline = system::deadline_in(std::chrono::minutes(2));
     std::string said;
     while (!will_do(said = ask("go depth 2", "bestmove"))) {
-      if (SteadyClock::now() > deadline) throw std::runtime_error("it still says " + said);
+      if (system::SteadyClock::now() > deadline) throw std::runtime_error("it still says " + said);
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     return said;
@@ -49,20 +49,20 @@ class Gui : public testing::Test {
   const Folder& temporary_folder() const { return temporary_; }
 
  private:
-  static ChildProcess start_with(const Folder& usual, const Folder& temporary) {
-    const std::string own_temporary = path_text(std::filesystem::temp_directory_path());
+  static system::ChildProcess start_with(const Folder& usual, const Folder& temporary) {
+    const std::string own_temporary = system::path_text(std::filesystem::temp_directory_path());
     const auto set_temporary = [](const std::string& name) {
       for (const char* const variable : {"TMPDIR", "TMP"}) set_environment_variable(variable, name);
     };
     set_environment_variable("ANTIBASE_DIR", usual.name());
     set_temporary(temporary.name());
     const std::shared_ptr<void> restore(nullptr, [&](void* /*nothing*/) { set_temporary(own_temporary); });
-    return ChildProcess({ANTIBASE_ENGINE});
+    return system::ChildProcess({ANTIBASE_ENGINE});
   }
 
   Folder folder_;
   Folder temporary_;
-  ChildProcess engine_ = start_with(folder_, temporary_);
+  system::ChildProcess engine_ = start_with(folder_, temporary_);
   std::string last_line_;
 };
 
@@ -110,7 +110,7 @@ TEST_F(Uci, ItReadsItsInputWhileACommandWaitsForASearch) {
     EXPECT_FALSE(mentions(ask("go depth 60\n" + waiting + "\nisready", "readyok"), "bestmove"));
     ask("stop\nuci", "uciok");
   }
-  EXPECT_THROW(ask("go depth 60\nucinewgame\nquit", "nothing"), ProcessEnded);
+  EXPECT_THROW(ask("go depth 60\nucinewgame\nquit", "nothing"), system::ProcessEnded);
 }
 
 TEST_F(Uci, TheSearchesOfAScriptRunOneAfterAnother) {
@@ -136,14 +136,14 @@ TEST_F(Uci, SendingTheDeclaredDefaultsChangesNothing) {
 
 TEST_F(Uci, OptionsWorkInAnyOrderAndPathsMayHoldSpaces) {
   const Folder spaced;
-  spaced.build({table_named("KNvKN", "mit2007")}, {Metric::kWdl, Metric::kDtz});
+  spaced.build({table_named("KNvKN", "mit2007")}, {probe::Metric::kWdl, probe::Metric::kDtz});
   const std::filesystem::path path = spaced.path() / "my  tables";
   std::filesystem::create_directory(path);
   std::filesystem::rename(spaced.path() / "mit2007", path / "mit2007");
   const std::string go = "\ngo depth 3";
   const std::string with =
       ask("position fen 8/8/2k5/8/n7/8/8/4K1N1 w\nsetoption name syzygypath value /nowhere" +
-              std::string(kFolderSeparator) + path.string() +
+              std::string(system::kFolderSeparator) + path.string() +
               "\nsetoption name TablePath value <empty>\nsetoption name UCI_Variant value mit2007" + go,
           "bestmove");
   EXPECT_FALSE(mentions(with, "tbhits 0"));
@@ -169,7 +169,7 @@ TEST_F(Uci, ABookIsUsedOnlyOnceOwnBookIsOn) {
   ask("setoption name OwnBook value true\nisready", "readyok");
   EXPECT_TRUE(mentions(play(), "from the book"));
   const std::string file = temporary_folder().name() + "/my book.epd";
-  std::ofstream(path_from_utf8(file)) << to_fen(start_position(kAntichess)) << " bm d4;\n";
+  std::ofstream(system::path_from_utf8(file)) << to_fen(start_position(kAntichess)) << " bm d4;\n";
   EXPECT_TRUE(mentions(ask("setoption name BookFile value " + file + "\nisready", "readyok"), "1 position"));
   EXPECT_TRUE(mentions(ask("setoption name BookFile value " + file + "x\nisready", "readyok"), "no such file"));
   EXPECT_TRUE(mentions(play(), "bestmove d2d4"));
@@ -202,7 +202,7 @@ TEST_F(Uci, ItBuildsTheTablesOfTheBoardThatItPlaysOn) {
   EXPECT_NO_THROW(move_in(position_of(fen)));
   search_until([](const std::string& said) { return !mentions(said, "tbhits 0"); });
   EXPECT_TRUE(std::filesystem::exists(
-      usual_folder().file(table_named("KvR", "antichess", "8/8/2*5/8/8/5*2/8/8"), Metric::kWdl)));
+      usual_folder().file(table_named("KvR", "antichess", "8/8/2*5/8/8/5*2/8/8"), probe::Metric::kWdl)));
 }
 
 constexpr std::string_view kOneOffLayout =
@@ -225,7 +225,7 @@ TEST_F(Uci, ForALayoutWithPowerUpsItBuildsWhatTheGameNeedsAndLeavesNothing) {
   EXPECT_TRUE(has("KQvKN.wdl"));
   ask("position fen ********/********/********/k2n****/1S2****/4****/2S1****/KB2**** w\nisready", "readyok");
   search_until([&](const std::string& /*said*/) { return !has("KQvKN.wdl"); });
-  EXPECT_THROW(ask("quit", "nothing"), ProcessEnded);
+  EXPECT_THROW(ask("quit", "nothing"), system::ProcessEnded);
   EXPECT_TRUE(std::filesystem::is_empty(temporary_folder().path()));
   EXPECT_TRUE(std::filesystem::is_empty(usual_folder().path()));
 }
@@ -241,9 +241,9 @@ TEST_F(Uci, ItsTablesStayWithinTheirDisk) {
   EXPECT_GT(bytes, 0U);
   EXPECT_LE(bytes, 1U << 20);
   ask("ucinewgame\nisready", "readyok");
-  for (const Deadline deadline = deadline_in(std::chrono::minutes(2));
+  for (const system::Deadline deadline = system::deadline_in(std::chrono::minutes(2));
        !std::filesystem::is_empty(temporary_folder().path());) {
-    ASSERT_LT(SteadyClock::now(), deadline) << "a new game leaves the last one's tables";
+    ASSERT_LT(system::SteadyClock::now(), deadline) << "a new game leaves the last one's tables";
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }
@@ -318,7 +318,7 @@ TEST_F(Uci, ALineThatIsOnlyABoundSaysSo) {
 
 TEST_F(Uci, ItSearchesOnNoMoreThreadsThanItHasCores) {
   EXPECT_TRUE(mentions(ask("setoption name Threads value 1024\nisready", "readyok"),
-                       "Threads is " + std::to_string(usable_cores())));
+                       "Threads is " + std::to_string(system::usable_cores())));
 }
 
 TEST_F(Uci, ItThinksForTheLeastChargeEvenOverAForcedMove) {
@@ -347,4 +347,4 @@ TEST_F(XBoard, NoOptionHasASpaceInItsName) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine

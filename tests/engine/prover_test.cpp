@@ -17,7 +17,7 @@
 #include "tests/support/test_disks.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::uint64_t kTinyProver = std::uint64_t{64} << 10;
@@ -31,24 +31,25 @@ struct Workspace {
   }
   // Replays a proof, and returns its number of positions, or 0 if it is not complete.
   std::uint64_t check(const std::filesystem::path& proof) {
-    BlockReader reader;
-    const ProofReplay replay = check_proof(ProofFile(proof, reader), tables.proofs(), tables.store(), 1);
+    probe::BlockReader reader;
+    const generator::ProofReplay replay =
+        generator::check_proof(probe::ProofFile(proof, reader), tables.proofs(), tables.store(), 1);
     return replay.is_complete() ? replay.positions : 0;
   }
 
   Folder folder;
-  Tables tables{{folder.path()}, std::size_t{16} << 20};
+  probe::Tablebase tables{{folder.path()}, std::size_t{16} << 20};
 };
 
-Result result_at_clock(TableStore& store, const Position& position) {
+Result result_at_clock(probe::TableStore& store, const Position& position) {
   if (const std::optional<GameEnd> end = game_end(position)) return end->result;
-  const Wdl wdl = category(store.require(probe_dtz(store, position)), position.halfmove_clock());
-  return wdl == Wdl::kWin || wdl == Wdl::kLoss ? result_of(wdl) : Result::kDraw;
+  const probe::Wdl wdl = probe::category(store.require(probe::probe_dtz(store, position)), position.halfmove_clock());
+  return wdl == probe::Wdl::kWin || wdl == probe::Wdl::kLoss ? probe::result_of(wdl) : Result::kDraw;
 }
 
 // Samples many positions of a table, and returns one for each result: the one with the greatest dtz, and among those
 // preferably one with no capture.
-std::vector<Position> hardest_positions(const TableId& table, TableStore& store, Random& random) {
+std::vector<Position> hardest_positions(const probe::TableId& table, probe::TableStore& store, Random& random) {
   struct Candidate {
     int merit;
     Position position;
@@ -57,7 +58,7 @@ std::vector<Position> hardest_positions(const TableId& table, TableStore& store,
   for (int attempt = 0; attempt < 300; ++attempt) {
     const std::optional<Position> position = random_position_of(table, *table.rules, random);
     if (!position) continue;
-    const Dtz dtz = store.require(probe_dtz(store, *position));
+    const probe::Dtz dtz = store.require(probe::probe_dtz(store, *position));
     const int merit = (2 * dtz.plies) + (legal_captures(*position).empty() ? 1 : 0);
     const auto [best, is_new] = chosen.try_emplace(static_cast<int>(dtz.result), Candidate{merit, *position});
     if (merit > best->second.merit) best->second = {merit, *position};
@@ -75,7 +76,8 @@ struct ProvedCounts {
   int stored_draws = 0;
 };
 
-void expect_verdict_of_tables(const Position& position, TableStore& truth, std::uint64_t memory, ProvedCounts& counts) {
+void expect_verdict_of_tables(const Position& position, probe::TableStore& truth, std::uint64_t memory,
+                              ProvedCounts& counts) {
   SCOPED_TRACE(to_fen(position));
   Workspace workspace;
   const ProofAnswer answer = workspace.prove({&position, 1}, {.limits = {.nodes = 20'000}, .save = true}, memory);
@@ -87,13 +89,13 @@ void expect_verdict_of_tables(const Position& position, TableStore& truth, std::
   EXPECT_EQ(reversed(result_at_clock(truth, position.after(answer.line.at(0)))), answer.result);
   if (answer.saved.empty()) {
     EXPECT_EQ(answer.result, Result::kDraw) << "only a draw that rests on the clock is not saved";
-    counts.drawn_by_clock += truth.require(probe_wdl(truth, position)) != Wdl::kDraw ? 1 : 0;
+    counts.drawn_by_clock += truth.require(probe::probe_wdl(truth, position)) != probe::Wdl::kDraw ? 1 : 0;
     return;
   }
   EXPECT_EQ(workspace.check(answer.saved), answer.positions);
   counts.stored_draws += answer.result == Result::kDraw ? 1 : 0;
-  const Claim claim = workspace.tables.proofs().find(position).value_or(Claim{});
-  const Dtz dtz = truth.require(probe_dtz(truth, position));
+  const probe::Claim claim = workspace.tables.proofs().find(position).value_or(probe::Claim{});
+  const probe::Dtz dtz = truth.require(probe::probe_dtz(truth, position));
   EXPECT_EQ(claim.least, dtz.result);
   EXPECT_GE(claim.dtz, dtz.plies);
 }
@@ -106,11 +108,11 @@ TEST(Prover, NoVerdictContradictsTheTablesThatItLacks) {
   for (std::uint64_t seed = first; seed < first + games; ++seed) {
     Random random(seed);
     const Rules& rules = kRuleSets[seed % kRuleSets.size()];
-    TableId table = random_table(rules, random);
+    probe::TableId table = random_table(rules, random);
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + table.description());
     const Folder withheld;
-    withheld.build({table}, {Metric::kWdl, Metric::kDtz});
-    TableStore truth = withheld.open();
+    withheld.build({table}, {probe::Metric::kWdl, probe::Metric::kDtz});
+    probe::TableStore truth = withheld.open();
     table.rules = &rules;
     for (const Position& position : hardest_positions(table, truth, random)) {
       for (const int clock : {0, 60, 95}) {
@@ -167,8 +169,8 @@ TEST(Prover, TheClockDecidesAtTheVeryPlyThatTheTablesSay) {
   const Position win = position_of("8/8/8/8/8/2r5/K7/8 b");
   const Folder withheld;
   withheld.build("KvR");
-  TableStore truth = withheld.open();
-  const int dtz = probe_dtz(truth, win)->plies;
+  probe::TableStore truth = withheld.open();
+  const int dtz = probe::probe_dtz(truth, win)->plies;
   ASSERT_GT(dtz, 1);
   for (const int clock : {kFiftyMovePlies - dtz, kFiftyMovePlies + 1 - dtz}) {
     const Position position = at_clock(win, clock);
@@ -177,7 +179,7 @@ TEST(Prover, TheClockDecidesAtTheVeryPlyThatTheTablesSay) {
 }
 
 // The game's result with its history, by trying everything. Each side has few moves and the clock is nearly out.
-Result result_by_trying(std::vector<Position>& game, TableStore& truth) {
+Result result_by_trying(std::vector<Position>& game, probe::TableStore& truth) {
   const Position position = game.back();
   if (const std::optional<Outcome> outcome = outcome_of(game)) {
     if (!outcome->winner) return Result::kDraw;
@@ -208,15 +210,16 @@ std::optional<std::vector<Position>> game_with_a_repetition(const Position& star
     }
     game.push_back(game.back().after(chosen));
   }
-  return outcome_of(game) || repeated_positions(game).empty() ? std::nullopt : std::optional(game);
+  return outcome_of(game) || probe::repeated_positions(game).empty() ? std::nullopt : std::optional(game);
 }
 
 TEST(Prover, APositionThatHasComeTwiceIsADrawToIt) {
   Workspace with_tables;
   Workspace without_tables;
-  const TableId table = table_named("KNvKR", "mit2007", "********/********/********/********/4****/4****/4****/4****");
+  const probe::TableId table =
+      table_named("KNvKR", "mit2007", "********/********/********/********/4****/4****/4****/4****");
   with_tables.folder.build({table});
-  TableStore& truth = with_tables.tables.store();
+  probe::TableStore& truth = with_tables.tables.store();
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   int changed_by_history = 0;
   for (int games = 0; games < 40 || changed_by_history < 5;) {
@@ -241,8 +244,8 @@ TEST(Prover, AProofThatOutgrowsItsMemoryIsStillWhole) {
   Workspace workspace;
   const ProofAnswer answer = workspace.prove(game_of("startpos", "e3 g6 Ba6 Nxa6"), {.save = true}, kTinyProver);
   ASSERT_EQ(answer.result, Result::kWin);
-  BlockReader reader;
-  EXPECT_GT(ProofFile(answer.saved, reader).index().segments.size(), 2U);
+  probe::BlockReader reader;
+  EXPECT_GT(probe::ProofFile(answer.saved, reader).index().segments.size(), 2U);
   EXPECT_EQ(workspace.check(answer.saved), answer.positions);
 }
 
@@ -294,7 +297,7 @@ TEST(Prover, SavedWorkAddsUpToAProof) {
 
   const std::string bytes = read_file(work);
   write_file(work, bytes.substr(0, bytes.size() - 1) + static_cast<char>(~bytes.back()));
-  EXPECT_TRUE(mentions(workspace.prove(game, part).passed_over.at(0).what(), path_text(work) + " is damaged"));
+  EXPECT_TRUE(mentions(workspace.prove(game, part).passed_over.at(0).what(), system::path_text(work) + " is damaged"));
   write_file(work, bytes);
 
   ProofAnswer answer;
@@ -305,15 +308,15 @@ TEST(Prover, SavedWorkAddsUpToAProof) {
 
 TEST(Prover, AProofGetsItsNameOnlyWhenItIsWholeAndSynced) {
   const Position root = position_of(kLongWin);
-  const auto write = [&root](const Folder& folder, const Disk& disk) {
-    std::array entries{ProofEntry{PackedPosition::of(root), {.most = Result::kDraw}}};
+  const auto write = [&root](const Folder& folder, const system::Disk& disk) {
+    std::array entries{probe::ProofEntry{probe::PackedPosition::of(root), {.most = Result::kDraw}}};
     ProofWriter writer(folder.path(), root, disk);
     writer.add_segment(entries);
     return writer.finish(entries[0].claim, 0);
   };
   const Folder folder;
   for (int step = 0; step < 5; ++step) {
-    EXPECT_THROW(write(folder, FailingDisk(step)), WriteError) << step;
+    EXPECT_THROW(write(folder, FailingDisk(step)), system::WriteError) << step;
     EXPECT_TRUE(folder.contents().empty()) << step;
   }
   const ForgetfulDisk disk;
@@ -328,7 +331,7 @@ TEST(Prover, TheEngineKeepsAStoredDrawAfterAnyMove) {
   ASSERT_EQ(workspace.prove({&root, 1}, {.save = true}).result, Result::kDraw);
   const Folder withheld;
   withheld.build({table_named("KKvK", "antichess", to_fen(root.board()))});
-  TableStore truth = withheld.open();
+  probe::TableStore truth = withheld.open();
   Engine engine({.table_folders = {workspace.folder.path()}});
   Random random(setting("ANTIBASE_FIRST_SEED", 1));
   for (int round = 0; round < 40; ++round) {
@@ -394,4 +397,4 @@ TEST(Prover, SavedWorkNeverShrinks) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -14,7 +14,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Searches every move, to the depth that engine/search/depth.h describes. A position that occurs twice after the root
@@ -88,30 +88,30 @@ TEST(Search, WithoutPruningItIsPlainNegamax) {
 // One engine keeps its hash table through all of them, and meets each position at a rising clock.
 TEST(Search, WhatItProvesWithoutTablesIsWhatTheTablesSay) {
   const Folder folder;
-  folder.build(tables_up_to(3, kAntichess, {}), {Metric::kWdl, Metric::kDtz});
-  TableStore store = folder.open();
+  folder.build(generator::tables_up_to(3, kAntichess, {}), {probe::Metric::kWdl, probe::Metric::kDtz});
+  probe::TableStore store = folder.open();
   Engine engine;
   Random random(setting("ANTIBASE_FIRST_SEED", 2));
-  std::map<Wdl, int> seen;
+  std::map<probe::Wdl, int> seen;
   int proofs = 0;
   // Draws and cursed wins are rare with three men, so it goes on until it has met some.
-  const auto has_met_all = [&seen] { return seen[Wdl::kDraw] > 0 && seen[Wdl::kCursedWin] > 0; };
+  const auto has_met_all = [&seen] { return seen[probe::Wdl::kDraw] > 0 && seen[probe::Wdl::kCursedWin] > 0; };
   const std::uint64_t positions = 3 * setting("ANTIBASE_GAMES", 36);
   for (std::uint64_t number = 0; number < positions || (!has_met_all() && number < 1000); ++number) {
     const std::optional<Position> ending = random_ending(kAntichess, {}, 3, random);
     if (!ending) continue;
     for (const int clock : {0, 90, 95, 98}) {
       const Position position = at_clock(*ending, clock);
-      const Wdl truth = category_of(store, position).value_or(Wdl::kDraw);
+      const probe::Wdl truth = probe::category_of(store, position).value_or(probe::Wdl::kDraw);
       const Score score = engine.think({position}, {.nodes = clock == 0 ? 150'000 : 30'000}).lines.front().score;
       ++seen[truth];
       proofs += is_proven(score) ? 1 : 0;
-      EXPECT_TRUE(!is_proven(score) || truth == (score > 0 ? Wdl::kWin : Wdl::kLoss))
+      EXPECT_TRUE(!is_proven(score) || truth == (score > 0 ? probe::Wdl::kWin : probe::Wdl::kLoss))
           << to_fen(position) << ": " << score;
     }
   }
-  EXPECT_GT(seen[Wdl::kDraw], 0);
-  EXPECT_GT(seen[Wdl::kCursedWin], 0);
+  EXPECT_GT(seen[probe::Wdl::kDraw], 0);
+  EXPECT_GT(seen[probe::Wdl::kCursedWin], 0);
   EXPECT_GT(proofs, 0);
 }
 
@@ -168,8 +168,8 @@ TEST(Search, TheBenchCountsTheNodesOnRecord) {
 
 TEST(TimeBudget, AClockOfOneMillisecondStillGetsASearch) {
   for (const int overhead : {0, 10, 100}) {
-    const SearchLimits limits{.remaining = Milliseconds(1), .increment = Milliseconds(1000)};
-    const TimeBudget budget = time_budget(limits, kAntichess, {Milliseconds(overhead)}).value_or(TimeBudget{});
+    const SearchLimits limits{.remaining = system::Milliseconds(1), .increment = system::Milliseconds(1000)};
+    const TimeBudget budget = time_budget(limits, kAntichess, {system::Milliseconds(overhead)}).value_or(TimeBudget{});
     EXPECT_GE(budget.hard_limit.count(), 2);
     EXPECT_GE(budget.grace.count(), 100);
     EXPECT_LT((budget.hard_limit + budget.grace).count(), 500);
@@ -188,36 +188,36 @@ TEST(EngineMemory, TheHashTableAndTheCacheTogetherKeepToTheLimit) {
 
 // Every move takes all that it may, and loses 2 ms on its way to the clock.
 TEST(TimeBudget, NoControlRunsTheClockOut) {
-  constexpr Milliseconds kOverhead{10};
+  constexpr system::Milliseconds kOverhead{10};
   for (const auto& [start, increment, period] : std::vector<std::array<int, 3>>{
            {2000, 20, 0}, {60'000, 0, 0}, {1000, 0, 1}, {10'000, 0, 40}, {100, 1000, 0}, {180'000, 2000, 0}}) {
-    Milliseconds clock(start);
+    system::Milliseconds clock(start);
     for (int move = 0; move < 150; ++move) {
       const int to_go = period == 0 ? 0 : period - (move % period);
-      const SearchLimits limits{.remaining = clock, .increment = Milliseconds(increment), .moves_to_go = to_go};
+      const SearchLimits limits{.remaining = clock, .increment = system::Milliseconds(increment), .moves_to_go = to_go};
       const TimeBudget budget = time_budget(limits, kAntichess, {kOverhead}).value_or(TimeBudget{clock, clock, clock});
       ASSERT_LE(budget.soft_limit, budget.hard_limit);
       ASSERT_LT(budget.hard_limit + budget.grace + kOverhead, clock) << start << '+' << increment << ", move " << move;
-      clock += Milliseconds(increment + (to_go == 1 ? start : 0)) - budget.hard_limit - Milliseconds(2);
+      clock += system::Milliseconds(increment + (to_go == 1 ? start : 0)) - budget.hard_limit - system::Milliseconds(2);
     }
   }
 }
 
 TEST(TimeBudget, TimeThatIsChargedAnywayIsUsedAndCostsNoMove) {
-  constexpr MoveCosts kCosts{.overhead = Milliseconds(10), .least_charge = Milliseconds(1000)};
+  constexpr MoveCosts kCosts{.overhead = system::Milliseconds(10), .least_charge = system::Milliseconds(1000)};
   for (const int seconds : {30, 60, 300}) {
     int moves = 0;
-    for (Milliseconds clock(1000 * seconds); clock >= kCosts.least_charge; ++moves) {
+    for (system::Milliseconds clock(1000 * seconds); clock >= kCosts.least_charge; ++moves) {
       const TimeBudget budget =
           time_budget({.remaining = clock}, rules_named("mit2007"), kCosts).value_or(TimeBudget{});
       ASSERT_EQ(budget.paid_for.count(), 990);
       ASSERT_GE(budget.hard_limit, budget.paid_for);
       ASSERT_LE(budget.hard_limit + kCosts.overhead, clock);
-      clock -= std::max(budget.hard_limit + Milliseconds(2), kCosts.least_charge);
+      clock -= std::max(budget.hard_limit + system::Milliseconds(2), kCosts.least_charge);
     }
     EXPECT_GE(moves, std::min(seconds, 60));
   }
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -12,19 +12,21 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size == 0) return 0;
   const Rules& rules = kRuleSets[data[0] / 2 % kRuleSets.size()];
   const Position root = start_position(rules);
-  const ProofEntry entry{PackedPosition::of(root), {Result::kWin, Result::kWin, 3, 9, legal_moves(root)[0]}};
+  const probe::ProofEntry entry{probe::PackedPosition::of(root),
+                                {Result::kWin, Result::kWin, 3, 9, legal_moves(root)[0]}};
   const bool of_index = data[0] % 2 == 0;
-  Bytes bytes = of_index
-                    ? encode_proof_index({root, entry.claim, 1, 4, {{{{kProofHeaderBytes, 50, 1}, entry.position}}}})
-                    : encode_proof_block({&entry, 1});
+  probe::Bytes bytes = of_index
+                           ? probe::encode_proof_index(
+                                 {root, entry.claim, 1, 4, {{{{probe::kProofHeaderBytes, 50, 1}, entry.position}}}})
+                           : probe::encode_proof_block({&entry, 1});
   edit(bytes, {data + 1, size - 1});
   if (of_index) {
-    decode_proof_index(bytes);
+    probe::decode_proof_index(bytes);
   } else {
-    for (const ProofEntry& read : decode_proof_block(bytes)) perft(read.position.unpacked(rules, 0), 2);
+    for (const probe::ProofEntry& read : probe::decode_proof_block(bytes)) perft(read.position.unpacked(rules, 0), 2);
   }
   return 0;
-} catch (const FormatError&) {
+} catch (const probe::FormatError&) {
   return 0;
 } catch (const InputError&) {
   return 0;

@@ -14,41 +14,41 @@ namespace {
 
 // A table in one format, and one whose building reads it.
 struct Original {
-  Original(const TableId& own, const TableId& above, const char* old_files)
-      : table(own), parent(Numbering(above), team) {
+  Original(const probe::TableId& own, const probe::TableId& above, const char* old_files)
+      : table(own), parent(probe::Numbering(above), team) {
     if (old_files != nullptr) folder.copy_from(old_files);
     folder.build({above});
-    for (const Metric metric : kMetrics) files.push_back(read_file(folder.file(table, metric)));
-    for (const Metric metric : kMetrics) contents.push_back(read_contents(folder, {table, metric}));
-    const Numbering numbering(table);
+    for (const probe::Metric metric : probe::kMetrics) files.push_back(read_file(folder.file(table, metric)));
+    for (const probe::Metric metric : probe::kMetrics) contents.push_back(read_contents(folder, {table, metric}));
+    const probe::Numbering numbering(table);
     int placements = 0;
-    numbering.for_each_placement(numbering.men(), [&](const AxisSquares& squares) {
+    numbering.for_each_placement(numbering.men(), [&](const probe::AxisSquares& squares) {
       if (++placements % 199 == 0) positions.push_back(numbering.position(squares, kColors[positions.size() % 2]));
     });
   }
 
-  Team team;
+  system::Team team;
   Folder folder;
-  TableId table;
-  SlabIndex parent;
+  probe::TableId table;
+  generator::SlabIndex parent;
   std::vector<std::string> files;
   std::vector<FileContents> contents;
   std::vector<Position> positions;
-  MemoryPool memory{std::uint64_t{64} << 20};
+  generator::MemoryPool memory{std::uint64_t{64} << 20};
 };
 
-std::string edited_file(const Original& original, Metric metric, int target, ByteSpan edits) {
+std::string edited_file(const Original& original, probe::Metric metric, int target, probe::ByteSpan edits) {
   std::string file = original.files[static_cast<int>(metric)];
   FileContents contents = original.contents[static_cast<int>(metric)];
   if (target == 0) {
     edit(file, edits);
   } else if (target == 1) {
-    std::string header = file.substr(0, kHeaderBytes);
+    std::string header = file.substr(0, probe::kHeaderBytes);
     edit(header, edits);
     file.replace(0, header.size(), header);
     seal_header(file);
   } else if (target == 2) {
-    file = forged_file(contents, [&](Bytes& index) { edit(index, edits); });
+    file = forged_file(contents, [&](probe::Bytes& index) { edit(index, edits); });
   } else {
     edit(contents.payloads[target % contents.payloads.size()], edits);
     file = forged_file(contents);
@@ -56,19 +56,19 @@ std::string edited_file(const Original& original, Metric metric, int target, Byt
   return file;
 }
 
-void read_in_every_way(Original& original, const std::filesystem::path& path, const Kernels& kernels) {
-  TableStore store = original.folder.open(BlockCache::kLeastBytes);
+void read_in_every_way(Original& original, const std::filesystem::path& path, const generator::Kernels& kernels) {
+  probe::TableStore store = original.folder.open(probe::BlockCache::kLeastBytes);
   for (const Position& position : original.positions) {
-    const Failure failure = judge(store, position).failure;
+    const probe::Failure failure = probe::judge(store, position).failure;
     if (failure && store.describe(failure).empty()) std::abort();
   }
   try {
-    for (const Metric metric : {Metric::kDtz, Metric::kDtw})
-      Subtables(original.folder.path(), 0)
+    for (const probe::Metric metric : {probe::Metric::kDtz, probe::Metric::kDtw})
+      generator::Subtables(original.folder.path(), 0)
           .context_for(original.parent, metric, {kernels, original.memory, original.team});
-    BlockReader reader;
-    check_file(original.folder.path(), path, reader);
-  } catch (const FileError&) {
+    probe::BlockReader reader;
+    generator::check_file(original.folder.path(), path, reader);
+  } catch (const probe::FileError&) {
     return;
   } catch (const std::range_error&) {
     // One ply more than a forged distance is too long to store.
@@ -85,10 +85,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       Original(table_named("NNvB", "suicide", kBoard), table_named("NNvP", "suicide", kBoard),
                ANTIBASE_TESTS_FOLDER "/formats/1"),
       Original(table_named("KRPvN", "suicide", kBoard), table_named("KPPvN", "suicide", kBoard), nullptr)};
-  static const std::vector<const Kernels*> kernels = supported_kernels();
+  static const std::vector<const generator::Kernels*> kernels = generator::supported_kernels();
   if (size < 2) return 0;
   Original& original = originals[data[0] % 4 == 0 ? 0 : 1];
-  const Metric metric = kMetrics[data[1] % 3];
+  const probe::Metric metric = probe::kMetrics[data[1] % 3];
   const std::filesystem::path path = original.folder.file(original.table, metric);
   write_file(path, edited_file(original, metric, data[1] / 3 % 15, {data + 2, size - 2}));
   read_in_every_way(original, path, *kernels[data[0] / 4 % kernels.size()]);

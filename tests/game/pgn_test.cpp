@@ -8,7 +8,7 @@
 #include "tests/support/load_game.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 std::string game_file(std::string_view name) { return read_file(source_path("games") / name); }
@@ -160,4 +160,4 @@ TEST(Pgn, AnnotatorsSymbolsAreGlyphs) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::game

@@ -11,7 +11,7 @@
 #include "tests/support/load_game.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::game {
 namespace {
 
 std::string sample(std::string_view name) { return read_file(source_path("games") / name); }
@@ -62,7 +62,7 @@ TEST(Saves, AnExportInLichessesShapeGivesItsFirstGame) {
   const LoadedGame loaded = load_game(sample("lichess.pgn"));
   EXPECT_EQ(to_fen(loaded.game.position()), "rn1qkbnr/p1pBpppp/8/8/8/4P3/PPPP1PbP/RNBQK1NR w - - 0 4");
   EXPECT_EQ(loaded.game.outcome(), (Outcome{kBlack, Cause::kTime}));
-  EXPECT_EQ(loaded.game.clocks(), (Clocks{Milliseconds(171'000), Milliseconds(178'000)}));
+  EXPECT_EQ(loaded.game.clocks(), (Clocks{system::Milliseconds(171'000), system::Milliseconds(178'000)}));
   EXPECT_EQ(loaded.game.notes.tag("WhiteElo"), "1850");
   EXPECT_TRUE(loaded.notices.empty());
 }
@@ -141,9 +141,10 @@ Game random_played_game(const Rules& rules, Random& random) {
   Game game(ending.value_or(start_position(rules, board)), {control, control});
   for (int plies = random_between(random, 0, 150); plies > 0 && !game.outcome(); --plies) {
     const MoveList moves = legal_moves(game.position());
-    game.play(moves[random_between(random, 0, moves.size() - 1)], Milliseconds(random_between(random, 0, 1500)));
+    game.play(moves[random_between(random, 0, moves.size() - 1)],
+              system::Milliseconds(random_between(random, 0, 1500)));
   }
-  if (!game.outcome()) game.spend(Milliseconds(random_between(random, 0, 900)));
+  if (!game.outcome()) game.spend(system::Milliseconds(random_between(random, 0, 900)));
   return game;
 }
 
@@ -212,12 +213,12 @@ TEST(Saves, EveryFormatKeepsWhoPlaysAndTakesAClockThatIsAdded) {
     }
   }
   const Game timed = load_game(replaced(save_game(game, SaveFormat::kText2002), "white\n0", "white\n500")).game;
-  EXPECT_EQ(timed.time_for_move(), Milliseconds(500));
+  EXPECT_EQ(timed.time_for_move(), system::Milliseconds(500));
 }
 
 TEST(Saves, AnEditedBoardOrClockOutranksTheHistory) {
   Game game(start_position(rules_named("mit2002")), {TimeControl::parse("60"), TimeControl::parse("60")});
-  game.play(parse_move(game.position(), "e3"), Milliseconds(5000));
+  game.play(parse_move(game.position(), "e3"), system::Milliseconds(5000));
   const std::string text = save_game(game, SaveFormat::kText2002);
   const Game retimed = load_game(replaced(text, "55000\n", "9000\n")).game;
   EXPECT_EQ(retimed.clocks()[kWhite].count(), 9000);
@@ -273,4 +274,4 @@ TEST(Saves, ThoseOfTheFirstReleaseStillOpen) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::game

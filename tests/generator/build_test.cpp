@@ -9,7 +9,7 @@
 #include "tests/support/test_disks.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 constexpr std::uint64_t kMebibyte = 1 << 20;
@@ -23,7 +23,7 @@ std::vector<std::string> materials_of(const Plan& plan) {
 }
 
 // Between them they take every path of the kernels: symmetry, like men, pawns, check, passes and each power-up.
-std::vector<TableId> varied_tables() {
+std::vector<probe::TableId> varied_tables() {
   return {table_named("KBNvK"),
           table_named("NNvRR"),
           table_named("PPvP", "suicide"),
@@ -61,8 +61,8 @@ TEST(Plan, NeedsBothColouringsWhereTheBoardHasNoColourSwap) {
 
 TEST(Plan, RefusesWhatCannotFitWithItsSizeAndCause) {
   const Folder folder;
-  const auto refusal = [&](const TableId& table) {
-    return message_of<OutOfReach>([&] { check_fit(make_plan(folder.request({table}))); });
+  const auto refusal = [&](const probe::TableId& table) {
+    return message_of<probe::OutOfReach>([&] { check_fit(make_plan(folder.request({table}))); });
   };
   EXPECT_TRUE(mentions(refusal(table_named("KRBNvKRN")), "GiB of memory, and the limit is 4.0 GiB"));
   // A power-up leads to a table that is loaded whole.
@@ -92,7 +92,7 @@ TEST_P(EveryInstructionSet, WritesTheSameBytes) {
 INSTANTIATE_TEST_SUITE_P(Build, EveryInstructionSet, testing::Values("avx512", "avx2", "portable"),
                          [](const auto& test) { return test.param; });
 
-void build_on(const Disk& disk, const Folder& folder, std::string_view material) {
+void build_on(const system::Disk& disk, const Folder& folder, std::string_view material) {
   BuildRequest request = folder.request({table_named(material)});
   request.disk = &disk;
   build(make_plan(request), *supported_kernels().front());
@@ -118,7 +118,7 @@ TEST(Build, AFailedWriteSyncOrRenameLeavesOnlyWholeFiles) {
   // Each of nine files takes two writes, a sync and a rename.
   for (int step = 0; step < 9 * 4; ++step) {
     const Folder folder;
-    EXPECT_THROW(build_on(FailingDisk(step), folder, "KRvN"), WriteError) << step;
+    EXPECT_THROW(build_on(FailingDisk(step), folder, "KRvN"), system::WriteError) << step;
     EXPECT_TRUE(std::ranges::includes(whole, folder.contents())) << step;
     folder.build("KRvN");
     EXPECT_TRUE(folder.contents() == whole) << step;
@@ -126,11 +126,12 @@ TEST(Build, AFailedWriteSyncOrRenameLeavesOnlyWholeFiles) {
 }
 
 TEST(Build, TheBytesDoNotDependOnThreadsMemoryOrOrder) {
-  const std::vector<TableId> tables{table_named("KRvBN"), table_named("KvPP"), table_named("KNvKP", "mit2002")};
+  const std::vector<probe::TableId> tables{table_named("KRvBN"), table_named("KvPP"), table_named("KNvKP", "mit2002")};
   const Folder reference;
   reference.build(tables);
   const Folder folder;
-  for (const MetricSet metrics : {MetricSet{Metric::kWdl}, MetricSet{Metric::kDtw}, MetricSet{Metric::kDtz}}) {
+  for (const probe::MetricSet metrics : {probe::MetricSet{probe::Metric::kWdl}, probe::MetricSet{probe::Metric::kDtw},
+                                         probe::MetricSet{probe::Metric::kDtz}}) {
     for (const Job& job : make_plan(folder.request(tables)).jobs) {
       // A table alone is split among the threads.
       BuildRequest request = folder.request({job.table});
@@ -146,10 +147,11 @@ TEST(Build, TheBytesDoNotDependOnThreadsMemoryOrOrder) {
 TEST(Build, SkipsWhatExists) {
   const Folder folder;
   folder.build("KRvN");
-  std::filesystem::remove(folder.file("RvN", Metric::kDtz));
+  std::filesystem::remove(folder.file("RvN", probe::Metric::kDtz));
   const Plan plan = make_plan(folder.request({table_named("KRvN")}));
   EXPECT_EQ(plan.tables_to_build(), 1U);
-  EXPECT_EQ(std::ranges::find(plan.jobs, table_named("RvN"), &Job::table)->missing, (MetricSet{Metric::kDtz}));
+  EXPECT_EQ(std::ranges::find(plan.jobs, table_named("RvN"), &Job::table)->missing,
+            (probe::MetricSet{probe::Metric::kDtz}));
 }
 
 TEST(Build, StopsCleanlyIfATableOutgrowsItsEstimate) {
@@ -166,12 +168,12 @@ TEST(Build, StopsCleanlyIfATableOutgrowsItsEstimate) {
 TEST(Build, NamesADamagedSubtable) {
   const Folder folder;
   folder.build("KvR");
-  std::string bytes = read_file(folder.file("KvR", Metric::kWdl));
-  bytes[kHeaderBytes + 8] ^= 1;
-  write_file(folder.file("KvR", Metric::kWdl), bytes);
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { folder.build("KvP"); }), "KvR.wdl is damaged"));
-  EXPECT_FALSE(std::filesystem::exists(folder.file("KvP", Metric::kWdl)));
+  std::string bytes = read_file(folder.file("KvR", probe::Metric::kWdl));
+  bytes[probe::kHeaderBytes + 8] ^= 1;
+  write_file(folder.file("KvR", probe::Metric::kWdl), bytes);
+  EXPECT_TRUE(mentions(message_of<probe::FileError>([&] { folder.build("KvP"); }), "KvR.wdl is damaged"));
+  EXPECT_FALSE(std::filesystem::exists(folder.file("KvP", probe::Metric::kWdl)));
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

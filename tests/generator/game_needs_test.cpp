@@ -6,7 +6,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 constexpr std::string_view kLayout = "8/8/U6D/5S2/2S5/D6U/8/8";
@@ -23,7 +23,7 @@ TEST(GameNeeds, EveryTableThatAGameEntersMayAriseFromAllBeforeIt) {
       if (position->halfmove_clock() > 0) continue;
       ++entered;
       for (const Position& before : earlier)
-        ASSERT_TRUE(may_arise(table_of(*position), before)) << to_fen(before) << " to " << to_fen(*position);
+        ASSERT_TRUE(may_arise(probe::table_of(*position), before)) << to_fen(before) << " to " << to_fen(*position);
     }
   }
   EXPECT_GT(entered, 500);
@@ -42,11 +42,12 @@ TEST(GameNeeds, TheLikelyTablesMayAllAriseAndAreBuiltFromTheBottomUp) {
   const Position position = position_of(kRookAgainstTwo, "mit2007");
   const TableWeights weights = likely_tables(position, 4);
   EXPECT_GT(weights.at(table_named("KRvKN", "mit2007", kLayout)), weights.at(table_named("KRvKN", "mit2007")));
-  std::set<TableId> built;
-  for (std::vector<TableId> next; !(next = next_tables(weights, built, 4, 1)).empty();) {
-    for (const TableId& table : next) {
+  std::set<probe::TableId> built;
+  for (std::vector<probe::TableId> next; !(next = next_tables(weights, built, 4, 1)).empty();) {
+    for (const probe::TableId& table : next) {
       EXPECT_TRUE(may_arise(table, position)) << table.description();
-      for (const TableId& below : dependencies(table, 4)) ASSERT_TRUE(built.contains(below)) << table.description();
+      for (const probe::TableId& below : probe::dependencies(table, 4))
+        ASSERT_TRUE(built.contains(below)) << table.description();
       ASSERT_TRUE(built.insert(table).second);
     }
   }
@@ -54,4 +55,4 @@ TEST(GameNeeds, TheLikelyTablesMayAllAriseAndAreBuiltFromTheBottomUp) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

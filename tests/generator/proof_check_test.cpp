@@ -7,7 +7,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 // The proof comes from the tables, and so owes nothing to the search. It stops where a capture enters KvR.
@@ -16,53 +16,54 @@ class PlantedProof : public testing::Test {
   PlantedProof() {
     const Folder all;
     all.build("KvRR");
-    TableStore store = all.open();
+    probe::TableStore store = all.open();
     add(store, root);
     folder.build("KvR");
   }
 
-  void add(TableStore& store, const Position& position) {
-    if (count(position.men()) < 3 || position.ended_by_material() || claims.contains(PackedPosition::of(position)))
+  void add(probe::TableStore& store, const Position& position) {
+    if (count(position.men()) < 3 || position.ended_by_material() ||
+        claims.contains(probe::PackedPosition::of(position)))
       return;
-    const Dtz dtz = *probe_dtz(store, position);
-    Claim claim{dtz.result, dtz.result, static_cast<std::uint8_t>(dtz.plies)};
-    for (const RankedMove& move : analyse(store, at_clock(position, 0)).moves) {
+    const probe::Dtz dtz = *probe::probe_dtz(store, position);
+    probe::Claim claim{dtz.result, dtz.result, static_cast<std::uint8_t>(dtz.plies)};
+    for (const probe::RankedMove& move : probe::analyse(store, at_clock(position, 0)).moves) {
       if (dtz.result == Result::kWin && move.dtz() != dtz) continue;
       add(store, position.after(move.move));
       if (dtz.result == Result::kLoss) continue;
       claim.move = move.move;
       break;
     }
-    claims[PackedPosition::of(position)] = claim;
+    claims[probe::PackedPosition::of(position)] = claim;
   }
 
-  Claim& claim_of(const Position& position) { return claims.at(PackedPosition::of(position)); }
+  probe::Claim& claim_of(const Position& position) { return claims.at(probe::PackedPosition::of(position)); }
 
   std::filesystem::path write() {
-    std::vector<ProofEntry> entries;
+    std::vector<probe::ProofEntry> entries;
     entries.reserve(claims.size());
     for (const auto& [position, claim] : claims) entries.push_back({position, claim});
-    ProofWriter writer(folder.path(), root);
+    engine::ProofWriter writer(folder.path(), root);
     writer.add_segment(entries);
     return writer.finish(claim_of(root), 2);
   }
 
   ProofReplay replay() {
-    BlockReader reader;
-    const ProofFile file(write(), reader);
+    probe::BlockReader reader;
+    const probe::ProofFile file(write(), reader);
     // The bytes pass their checksums, whatever is wrong.
     EXPECT_NO_THROW(check_proof_bytes(file));
-    ProofStore proofs({folder.path()});
-    TableStore store = folder.open();
+    probe::ProofStore proofs({folder.path()});
+    probe::TableStore store = folder.open();
     return check_proof(file, proofs, store, 2);
   }
 
   std::string fault() {
-    return message_of<FileError>([this] { EXPECT_TRUE(replay().is_complete()); });
+    return message_of<probe::FileError>([this] { EXPECT_TRUE(replay().is_complete()); });
   }
 
   Position root = position_of("8/8/8/3K4/8/8/8/5r1r b");
-  std::map<PackedPosition, Claim> claims;
+  std::map<probe::PackedPosition, probe::Claim> claims;
   Folder folder;
 };
 
@@ -76,7 +77,7 @@ TEST_F(PlantedProof, AMissingReplyIsFound) {
   const MoveList replies = legal_moves(defence);
   ASSERT_GT(replies.size(), 1);
   const Move last = replies[replies.size() - 1];
-  claims.erase(PackedPosition::of(defence.after(last)));
+  claims.erase(probe::PackedPosition::of(defence.after(last)));
   EXPECT_TRUE(replay().unanswered.value_or(root).repeats(defence.after(last)));
 }
 
@@ -89,8 +90,8 @@ TEST_F(PlantedProof, ACycleIsFound) {
     const MoveList moves = legal_moves(position);
     ASSERT_EQ(moves.size(), 1);
     const Result result = ply % 2 == 0 ? Result::kWin : Result::kLoss;
-    claims[PackedPosition::of(position)] = {result, result, static_cast<std::uint8_t>(9 - ply), 0,
-                                            ply % 2 == 0 ? moves[0] : Move::of_code(0)};
+    claims[probe::PackedPosition::of(position)] = {result, result, static_cast<std::uint8_t>(9 - ply), 0,
+                                                   ply % 2 == 0 ? moves[0] : Move::of_code(0)};
     position = position.after(moves[0]);
   }
   ASSERT_TRUE(position.repeats(root));
@@ -100,18 +101,18 @@ TEST_F(PlantedProof, ACycleIsFound) {
 TEST_F(PlantedProof, ALeafThatTheTablesContradictIsFound) {
   // The king must take a rook, and the other one then wins.
   root = position_of("8/8/8/3K4/3r4/8/8/7r w");
-  claims = {{PackedPosition::of(root), {Result::kWin, Result::kWin, 1, 0, legal_moves(root)[0]}}};
+  claims = {{probe::PackedPosition::of(root), {Result::kWin, Result::kWin, 1, 0, legal_moves(root)[0]}}};
   EXPECT_TRUE(mentions(fault(), "Kxd4 leads to a position that has another result in the tables"));
 }
 
 TEST_F(PlantedProof, ALeafThatEndsTheGameTheOtherWayIsFound) {
   root = position_of("8/8/8/3K4/3r4/8/8/8 w");
-  claims = {{PackedPosition::of(root), {Result::kWin, Result::kWin, 1, 0, legal_moves(root)[0]}}};
+  claims = {{probe::PackedPosition::of(root), {Result::kWin, Result::kWin, 1, 0, legal_moves(root)[0]}}};
   EXPECT_TRUE(mentions(fault(), "ends the game with another result"));
 }
 
 TEST_F(PlantedProof, AFalseDrawIsFound) {
-  Claim& claim = claim_of(root);
+  probe::Claim& claim = claim_of(root);
   claim = {Result::kDraw, Result::kDraw, 0, 0, claim.move};
   EXPECT_TRUE(mentions(fault(), "has another result"));
 }
@@ -135,16 +136,16 @@ TEST_F(PlantedProof, ADtzThatIsTooSmallIsFound) {
 
 TEST_F(PlantedProof, ALeafWhoseDtzInTheTablesOverrunsTheClockIsFound) {
   root = position_of(kLongWin);
-  claims = {{PackedPosition::of(root), {Result::kWin, Result::kWin, 32, 0, parse_move(root, "Rf3")}}};
+  claims = {{probe::PackedPosition::of(root), {Result::kWin, Result::kWin, 32, 0, parse_move(root, "Rf3")}}};
   EXPECT_EQ(fault(), "(nothing was thrown)");
-  std::filesystem::remove_all(folder.path() / kProofsFolder);
+  std::filesystem::remove_all(folder.path() / probe::kProofsFolder);
   claim_of(root).dtz = 31;
   EXPECT_TRUE(mentions(fault(), "dtz in the tables overruns the halfmove clock"));
 }
 
 TEST_F(PlantedProof, AMissingTableIsNotBlamedOnIt) {
-  std::filesystem::remove(folder.file("KvR", Metric::kWdl));
-  EXPECT_TRUE(replay().lacking_tables.contains({table_named("KvR"), Metric::kWdl}));
+  std::filesystem::remove(folder.file("KvR", probe::Metric::kWdl));
+  EXPECT_TRUE(replay().lacking_tables.contains({table_named("KvR"), probe::Metric::kWdl}));
 }
 
 TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
@@ -152,9 +153,9 @@ TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
   const std::string bytes = read_file(path);
   const auto expect_error = [&](const std::string& damaged) {
     write_file(path, damaged);
-    ProofStore proofs({folder.path()});
+    probe::ProofStore proofs({folder.path()});
     EXPECT_FALSE(proofs.find(root));
-    EXPECT_TRUE(mentions(proofs.faults_for(root).at(0).what(), path_text(path) + " is damaged"));
+    EXPECT_TRUE(mentions(proofs.faults_for(root).at(0).what(), system::path_text(path) + " is damaged"));
   };
   for (std::size_t place = 0; place < bytes.size(); ++place) {
     std::string damaged = bytes;
@@ -168,35 +169,38 @@ TEST_F(PlantedProof, AnyChangedByteOrCutIsAnErrorThatNamesTheFile) {
 TEST_F(PlantedProof, ANewerFormatAndTheWrongFolderAreToldFromDamage) {
   const std::filesystem::path path = write();
   const std::string text = read_file(path);
-  BlockReader reader;
-  const std::filesystem::path elsewhere = folder.path() / proof_folder(rules_named("suicide"), 0) / path.filename();
+  probe::BlockReader reader;
+  const std::filesystem::path elsewhere =
+      folder.path() / probe::proof_folder(rules_named("suicide"), 0) / path.filename();
   std::filesystem::create_directories(elsewhere.parent_path());
   write_file(elsewhere, text);
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { static_cast<void>(ProofFile(elsewhere, reader)); }), "belongs in"));
+  EXPECT_TRUE(mentions(message_of<probe::FileError>([&] { static_cast<void>(probe::ProofFile(elsewhere, reader)); }),
+                       "belongs in"));
 
-  Bytes header(text.begin(), text.begin() + 40);
+  probe::Bytes header(text.begin(), text.begin() + 40);
   header[8] = 2;
-  append_number(header, checksum(header));
+  probe::append_number(header, probe::checksum(header));
   write_file(path, std::string(header.begin(), header.end()) + text.substr(header.size()));
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { static_cast<void>(ProofFile(path, reader)); }), "has format 2"));
+  EXPECT_TRUE(mentions(message_of<probe::FileError>([&] { static_cast<void>(probe::ProofFile(path, reader)); }),
+                       "has format 2"));
 }
 
 TEST(ProofFormat, TheFilesOfFormat1StillOpenAndPass) {
   const std::filesystem::path folder = source_path("formats/proofs-1");
-  ProofStore proofs({folder});
-  TableStore no_tables({folder}, BlockCache::kLeastBytes);
-  BlockReader reader;
+  probe::ProofStore proofs({folder});
+  probe::TableStore no_tables({folder}, probe::BlockCache::kLeastBytes);
+  probe::BlockReader reader;
   std::map<Result, int> results;
-  for (const std::filesystem::path& path : all_proof_files(folder)) {
-    const ProofFile file(path, reader);
+  for (const std::filesystem::path& path : probe::all_proof_files(folder)) {
+    const probe::ProofFile file(path, reader);
     const ProofReplay replay = check_proof(file, proofs, no_tables, 1);
     EXPECT_TRUE(replay.is_complete());
     EXPECT_EQ(replay.positions, file.index().positions);
     ++results[file.index().claim.least];
   }
   EXPECT_EQ(results, (std::map<Result, int>{{Result::kLoss, 1}, {Result::kDraw, 1}, {Result::kWin, 1}}));
-  EXPECT_EQ(proofs.find(game_of("startpos", "e4").back()).value_or(Claim{}).result_at(0), Result::kWin);
+  EXPECT_EQ(proofs.find(game_of("startpos", "e4").back()).value_or(probe::Claim{}).result_at(0), Result::kWin);
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

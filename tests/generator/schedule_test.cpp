@@ -9,7 +9,7 @@
 #include "tests/support/random_tables.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 using Assignment = Scheduler::Assignment;
@@ -18,7 +18,7 @@ using Assignment = Scheduler::Assignment;
 Plan plan_of_solves(const std::vector<std::vector<std::size_t>>& after, std::uint64_t room) {
   Plan plan{.request = {.folder = {}, .tables = {}, .threads = 64}, .jobs = {}, .room = {room, 0}};
   for (const std::vector<std::size_t>& earlier : after)
-    plan.solves.push_back({0, Metric::kDtz, earlier, {.loading = {}, .table = {10, 0}, .strip = {10, 0}}, 1});
+    plan.solves.push_back({0, probe::Metric::kDtz, earlier, {.loading = {}, .table = {10, 0}, .strip = {10, 0}}, 1});
   return plan;
 }
 
@@ -61,9 +61,9 @@ TEST(Scheduler, StartsOnlyWhatFitsAndReusesMemoryBeforeTheCommit) {
 TEST(Strips, AreOneForEachChoiceOfFilesAndHoldEverySlabOnce) {
   // A pawn has 4 files but for the mirror, two have 64 / 2, and two alike have (36 + 4) / 2.
   const std::map<std::string, std::size_t> counts{{"KRvBN", 1}, {"KRvNP", 4}, {"KNPvKP", 32}, {"KNPPvK", 20}};
-  Team team;
+  system::Team team;
   for (const auto& [material, expected] : counts) {
-    const SlabIndex index(Numbering(table_named(material)), team);
+    const SlabIndex index(probe::Numbering(table_named(material)), team);
     const std::vector<Strip> strips = strips_of(index);
     EXPECT_EQ(strips.size(), expected) << material;
     std::vector<int> visits(index.size());
@@ -80,14 +80,14 @@ TEST(Strips, AreOneForEachChoiceOfFilesAndHoldEverySlabOnce) {
 
 TEST(SlabIndex, LinksEveryPlacementToItsCanonicalOneAndCountsThem) {
   constexpr std::string_view kSmall = "********/********/**4**/**1**1**/**1**1**/**4**/********/********";
-  Team team;
+  system::Team team;
   for (const char* const material : {"KvR", "NNvB", "KKKKKvKK", "KKNNvRR", "PPPvKKN", "KPPvKPP"}) {
-    const Numbering numbering(table_named(material, "antichess", kSmall));
+    const probe::Numbering numbering(table_named(material, "antichess", kSmall));
     const SlabIndex index(numbering, team);
     std::vector<std::uint32_t> placements(index.size());
     int wrong = 0;
-    numbering.for_each_placement(numbering.outer_men(), [&](const AxisSquares& squares) {
-      AxisSquares canonical = squares;
+    numbering.for_each_placement(numbering.outer_men(), [&](const probe::AxisSquares& squares) {
+      probe::AxisSquares canonical = squares;
       const Symmetry symmetry = numbering.canonicalize(canonical);
       const SlabLink link = index.link(index.key(squares));
       wrong += index.squares(link.slab()) != canonical || link.symmetry() != symmetry ? 1 : 0;
@@ -104,14 +104,14 @@ TEST(Plan, AcceptsEveryTableOfFiveMenInAGibibyteAndOfSixInTen) {
   five.memory_bytes = std::uint64_t{1} << 30;
   EXPECT_NO_THROW(check_memory(make_plan(five)));
   BuildRequest six = folder.request(tables_up_to(6, kAntichess, {}));
-  six.metrics = {Metric::kDtz};
+  six.metrics = {probe::Metric::kDtz};
   six.memory_bytes = std::uint64_t{10} << 30;
   const Plan plan = make_plan(six);
   EXPECT_NO_THROW(check_memory(plan));
   EXPECT_LE(plan.peak_memory_bytes, six.memory_bytes);
 }
 
-void build_in_the_least_memory(const TableId& table, int threads) {
+void build_in_the_least_memory(const probe::TableId& table, int threads) {
   const Folder folder;
   BuildRequest request = folder.request({table});
   request.threads = threads;
@@ -130,13 +130,13 @@ void build_in_the_least_memory(const TableId& table, int threads) {
 }
 
 TEST(Build, ATableWaitsForThoseBelowItsFinishedSubtables) {
-  const TableId table =
+  const probe::TableId table =
       table_named("KRvKN", "antichess", "********/********/**4**/**4**/**4**/**4**/********/********");
   const Folder folder;
   folder.build({table});
   const auto whole = folder.contents();
   for (const Job& job : make_plan(folder.request({table})).jobs) {
-    for (const Metric metric : kMetrics) {
+    for (const probe::Metric metric : probe::kMetrics) {
       if (job.table.material.men() != 3) std::filesystem::remove(folder.file(job.table, metric));
     }
   }
@@ -162,4 +162,4 @@ TEST(TheLeastMemory, IsEnoughOnRandomBoardsAndRules) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -3,12 +3,12 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-BuildRequest without_dtw(const Folder& folder, std::vector<TableId> tables) {
+BuildRequest without_dtw(const Folder& folder, std::vector<probe::TableId> tables) {
   BuildRequest request = folder.request(std::move(tables));
-  request.metrics = {Metric::kDtz};
+  request.metrics = {probe::Metric::kDtz};
   return request;
 }
 
@@ -20,9 +20,9 @@ void expect_accepted(BuildRequest request, int gibibytes) {
   EXPECT_LE(plan.peak_memory_bytes, request.memory_bytes);
 }
 
-std::vector<TableId> without_pawns(int men) {
-  std::vector<TableId> tables = tables_up_to(men, kAntichess, {});
-  std::erase_if(tables, [](const TableId& table) { return table.material.pawns() > 0; });
+std::vector<probe::TableId> without_pawns(int men) {
+  std::vector<probe::TableId> tables = tables_up_to(men, kAntichess, {});
+  std::erase_if(tables, [](const probe::TableId& table) { return table.material.pawns() > 0; });
   return tables;
 }
 
@@ -35,9 +35,9 @@ TEST(StreamPlan, AcceptsEveryTableWithNoPawnOfSixMenInAGibibyteAndOfSevenInTwent
 TEST(StreamPlan, AcceptsEveryTableOfSixMenInThreeGibibytesAndAllButTwoInEightWithDtw) {
   const Folder folder;
   expect_accepted(without_dtw(folder, tables_up_to(6, kAntichess, {})), 3);
-  std::vector<TableId> tables = tables_up_to(6, kAntichess, {});
-  const std::vector<TableId> larger{table_named("PPPPvPP"), table_named("PPPPPvP")};
-  std::erase_if(tables, [&](const TableId& table) { return std::ranges::count(larger, table) > 0; });
+  std::vector<probe::TableId> tables = tables_up_to(6, kAntichess, {});
+  const std::vector<probe::TableId> larger{table_named("PPPPvPP"), table_named("PPPPPvP")};
+  std::erase_if(tables, [&](const probe::TableId& table) { return std::ranges::count(larger, table) > 0; });
   expect_accepted(folder.request(tables), 8);
   expect_accepted(folder.request(larger), 11);
 }
@@ -66,4 +66,4 @@ TEST(StreamPlan, PricesScratchOnlyForWhatDoesNotFit) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

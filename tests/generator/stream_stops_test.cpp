@@ -8,16 +8,16 @@
 #include "tests/support/test_disks.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-class CountingDisk : public Disk {
+class CountingDisk : public system::Disk {
  public:
   mutable std::atomic<std::uint64_t> bytes_written = 0;
 
-  void write_at(const File& file, std::uint64_t offset, ByteSpan bytes) const override {
+  void write_at(const system::File& file, std::uint64_t offset, probe::ByteSpan bytes) const override {
     bytes_written += bytes.size();
-    Disk::write_at(file, offset, bytes);
+    system::Disk::write_at(file, offset, bytes);
   }
 };
 
@@ -31,11 +31,11 @@ class OneStreamedTable : public testing::Test {
     remove_files_of(table);
   }
 
-  void remove_files_of(const TableId& id) const {
-    for (const Metric metric : kMetrics) std::filesystem::remove(folder.file(id, metric));
+  void remove_files_of(const probe::TableId& id) const {
+    for (const probe::Metric metric : probe::kMetrics) std::filesystem::remove(folder.file(id, metric));
   }
 
-  Plan plan_with_no_room_for_pages(const Disk& disk) const {
+  Plan plan_with_no_room_for_pages(const system::Disk& disk) const {
     Plan plan = make_plan(request);
     plan.request.disk = &disk;
     plan.spare_bytes = 0;
@@ -50,7 +50,7 @@ class OneStreamedTable : public testing::Test {
     BuildRequest failing = request;
     failing.disk = &disk;
     failing.checkpoint_pause = {};
-    EXPECT_THROW(build_now(failing), WriteError);
+    EXPECT_THROW(build_now(failing), system::WriteError);
     EXPECT_EQ(scratch.contents().size(), 1U);
   }
 
@@ -61,8 +61,8 @@ class OneStreamedTable : public testing::Test {
 
   Folder folder;
   Folder scratch;
-  TableId table = table_named("KNNvRB", "suicide", kRing);
-  BuildRequest request = streamed(folder, {table}, {Metric::kDtz});
+  probe::TableId table = table_named("KNNvRB", "suicide", kRing);
+  BuildRequest request = streamed(folder, {table}, {probe::Metric::kDtz});
   std::map<std::string, std::uint64_t> whole;
 };
 
@@ -76,26 +76,27 @@ TEST_F(OneStreamedTable, HasTheSameBytesWhenAllItsPagesGoToScratch) {
     const CountingDisk disk;
     build(plan_with_no_room_for_pages(disk), *supported_kernels().front());
     expect_it_whole();
-    EXPECT_GT(disk.bytes_written,
-              4 * (file_size(folder.file(table, Metric::kWdl)) + file_size(folder.file(table, Metric::kDtz))));
+    EXPECT_GT(disk.bytes_written, 4 * (file_size(folder.file(table, probe::Metric::kWdl)) +
+                                       file_size(folder.file(table, probe::Metric::kDtz))));
   }
 }
 
 TEST_F(OneStreamedTable, AFailedWriteToScratchLeavesNothing) {
   const auto before = folder.contents();
   for (const int step : {0, 1, 7}) {
-    EXPECT_THROW(build(plan_with_no_room_for_pages(FailingDisk(step)), *supported_kernels().front()), WriteError);
+    EXPECT_THROW(build(plan_with_no_room_for_pages(FailingDisk(step)), *supported_kernels().front()),
+                 system::WriteError);
     EXPECT_TRUE(folder.contents() == before);
     EXPECT_TRUE(scratch.contents().empty());
   }
 }
 
-class DiskWithNoRoomForCheckpoints : public Disk {
+class DiskWithNoRoomForCheckpoints : public system::Disk {
  public:
   void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
     if (to.extension() == ".antibase-resume")
       throw std::system_error(std::make_error_code(std::errc::no_space_on_device));
-    Disk::rename(from, to);
+    system::Disk::rename(from, to);
   }
 };
 
@@ -107,33 +108,33 @@ TEST_F(OneStreamedTable, DoesWithoutCheckpointsThatDoNotFit) {
   expect_it_whole();
 }
 
-class DiskThatCountsCheckpoints : public Disk {
+class DiskThatCountsCheckpoints : public system::Disk {
  public:
   mutable std::set<std::string> names;
 
   void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
     if (to.extension() == ".antibase-resume") names.insert(to.filename().string());
-    Disk::rename(from, to);
+    system::Disk::rename(from, to);
   }
 };
 
 // The tables below may know more by the time that it would go on.
 TEST(StreamStops, APartialTableHasNoCheckpoint) {
-  const TableId table =
+  const probe::TableId table =
       table_named("KNvRB", "antichess", "********/********/**S3**/**1**1**/**1**1**/**4**/********/********");
   const Folder folder;
   const DiskThatCountsCheckpoints disk;
-  BuildRequest request = streamed(folder, {table}, {Metric::kDtz});
+  BuildRequest request = streamed(folder, {table}, {probe::Metric::kDtz});
   request.spawn_limits = same_spawn_limit(4);
   request.threads = 1;
   request.disk = &disk;
   request.checkpoint_pause = {};
   build_now(request);
-  EXPECT_FALSE(disk.names.contains(Checkpoint::name_for({table, Metric::kDtz})));
+  EXPECT_FALSE(disk.names.contains(Checkpoint::name_for({table, probe::Metric::kDtz})));
 
-  request.spawn_limits = same_spawn_limit(kNoSpawnLimit);
+  request.spawn_limits = same_spawn_limit(probe::kNoSpawnLimit);
   build_now(request);
-  EXPECT_TRUE(disk.names.contains(Checkpoint::name_for({table, Metric::kDtz})));
+  EXPECT_TRUE(disk.names.contains(Checkpoint::name_for({table, probe::Metric::kDtz})));
 }
 
 TEST_F(OneStreamedTable, GoesOnFromAnyStep) {
@@ -149,14 +150,14 @@ TEST_F(OneStreamedTable, GoesOnFromAnyStep) {
 TEST_F(OneStreamedTable, NeedsNoTableBelowOnceBothSidesAreSaved) {
   stop_after(2);
   const Plan plan = make_plan(request);
-  for (const TableId& below : dependencies(table)) remove_files_of(below);
+  for (const probe::TableId& below : probe::dependencies(table)) remove_files_of(below);
   build(plan, *supported_kernels().front());
   build_now(request);
   expect_it_whole();
 }
 
 TEST_F(OneStreamedTable, StartsAfreshIfItsCheckpointIsDamaged) {
-  const std::filesystem::path path = request.scratch_for(table) / Checkpoint::name_for({table, Metric::kDtz});
+  const std::filesystem::path path = request.scratch_for(table) / Checkpoint::name_for({table, probe::Metric::kDtz});
   for (const bool is_cut : {false, true}) {
     remove_files_of(table);
     stop_after(3);
@@ -170,7 +171,7 @@ TEST_F(OneStreamedTable, StartsAfreshIfItsCheckpointIsDamaged) {
 
 TEST_F(OneStreamedTable, ARunWithNothingToBuildClearsWhatAKillLeft) {
   build_now(request);
-  write_file(request.scratch_for(table) / Checkpoint::name_for({table, Metric::kDtz}),
+  write_file(request.scratch_for(table) / Checkpoint::name_for({table, probe::Metric::kDtz}),
              "saved just before the table's files");
   write_file(scratch.path() / "pages.antibase-part", "of a process that has ended");
   build_now(request);
@@ -191,16 +192,16 @@ TEST_F(OneStreamedTableWithPawns, HasTheSameBytesWhenAllItsPagesGoToScratch) {
   const CountingDisk disk;
   build(plan_with_no_room_for_pages(disk), *supported_kernels().front());
   expect_it_whole();
-  EXPECT_GT(disk.bytes_written, 10 * file_size(folder.file(table, Metric::kDtw)));
+  EXPECT_GT(disk.bytes_written, 10 * file_size(folder.file(table, probe::Metric::kDtw)));
 }
 
 // It fails as soon as so many checkpoints have their names.
-class DiskThatStops : public Disk {
+class DiskThatStops : public system::Disk {
  public:
   explicit DiskThatStops(int checkpoints) : left_(checkpoints) {}
 
   void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
-    Disk::rename(from, to);
+    system::Disk::rename(from, to);
     if (to.extension() == ".antibase-resume" && --left_ == 0)
       throw std::system_error(std::make_error_code(std::errc::io_error));
   }
@@ -219,7 +220,7 @@ TEST_F(OneStreamedTableWithPawns, GoesOnFromAnyStepOfAnyWave) {
     stopping.disk = &disk;
     try {
       build_now(stopping);
-    } catch (const WriteError&) {
+    } catch (const system::WriteError&) {
       EXPECT_EQ(scratch.contents().size(), 1U);
     }
   }
@@ -231,12 +232,12 @@ TEST_F(OneStreamedTableWithPawns, IgnoresTheCheckpointOfARunThatWroteOtherFiles)
   request.checkpoint_pause = {};
   const DiskThatStops disk(30);
   BuildRequest stopping = request;
-  stopping.metrics = {Metric::kWdl};
+  stopping.metrics = {probe::Metric::kWdl};
   stopping.disk = &disk;
-  EXPECT_THROW(build_now(stopping), WriteError);
+  EXPECT_THROW(build_now(stopping), system::WriteError);
   build_now(request);
   expect_it_whole();
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

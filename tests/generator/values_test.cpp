@@ -11,7 +11,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
 using Rows = std::vector<std::map<std::string, std::string>>;
@@ -19,20 +19,20 @@ using Rows = std::vector<std::map<std::string, std::string>>;
 Rows build_cases(const Folder& folder, std::string_view name, std::string_view rules) {
   Rows rows = read_cases(name);
   std::erase_if(rows, [rules](const auto& row) { return row.at("rules") != rules; });
-  std::set<TableId> tables;
+  std::set<probe::TableId> tables;
   for (const auto& row : rows) tables.insert(table_named(row.at("material"), rules, row.at("board")));
   folder.build({tables.begin(), tables.end()});
   return rows;
 }
 
-template <Metric Measure>
-std::string plies_text(const std::optional<Distance<Measure>>& distance) {
+template <probe::Metric Measure>
+std::string plies_text(const std::optional<probe::Distance<Measure>>& distance) {
   return distance ? std::to_string(distance->signed_plies()) : "none";
 }
 
-std::string verdict_text(const Verdict& verdict) {
-  return std::string(verdict.category ? wdl_name(*verdict.category) : "unknown") + " " + plies_text(verdict.dtz) + " " +
-         plies_text(verdict.dtw);
+std::string verdict_text(const probe::Verdict& verdict) {
+  return std::string(verdict.category ? probe::wdl_name(*verdict.category) : "unknown") + " " +
+         plies_text(verdict.dtz) + " " + plies_text(verdict.dtw);
 }
 
 std::uint64_t positions_between(const std::vector<std::uint64_t>& counts, std::size_t first, std::size_t last) {
@@ -41,12 +41,13 @@ std::uint64_t positions_between(const std::vector<std::uint64_t>& counts, std::s
   return positions;
 }
 
-void expect_statistics(TableStore& store, const std::map<std::string, std::string>& row) {
-  const Orientation side = orient(rules_named(row.at("rules")), parse_board(row.at("board")),
-                                  Material::parse(row.at("material")), row.at("to_move") == "white" ? kWhite : kBlack);
-  const TableFile* const wdl = store.require(store.file_of({side.table, Metric::kWdl}));
-  const TableFile* const dtw = store.require(store.file_of({side.table, Metric::kDtw}));
-  const SideStatistics& counts = wdl->statistics()[side.turn];
+void expect_statistics(probe::TableStore& store, const std::map<std::string, std::string>& row) {
+  const probe::Orientation side =
+      probe::orient(rules_named(row.at("rules")), parse_board(row.at("board")), Material::parse(row.at("material")),
+                    row.at("to_move") == "white" ? kWhite : kBlack);
+  const probe::TableFile* const wdl = store.require(store.file_of({side.table, probe::Metric::kWdl}));
+  const probe::TableFile* const dtw = store.require(store.file_of({side.table, probe::Metric::kDtw}));
+  const probe::SideStatistics& counts = wdl->statistics()[side.turn];
   const std::map<std::string, std::uint64_t> found{{"win", positions_between(counts.wins, 0, 100)},
                                                    {"cursed_win", positions_between(counts.wins, 101, 99999)},
                                                    {"draw", counts.draws},
@@ -65,9 +66,9 @@ TEST_P(EachRuleSet, ValuesAndStatisticsMatchTheCases) {
   const Rows values = build_cases(folder, "values.tsv", GetParam());
   const Rows statistics = build_cases(folder, "stats.tsv", GetParam());
   ASSERT_GT(values.size(), 0U);
-  TableStore store = folder.open();
+  probe::TableStore store = folder.open();
   for (const auto& row : values) {
-    EXPECT_EQ(verdict_text(judge(store, position_of(row.at("fen"), GetParam()))),
+    EXPECT_EQ(verdict_text(probe::judge(store, position_of(row.at("fen"), GetParam()))),
               row.at("category") + " " + row.at("dtz") + " " + row.at("dtw"))
         << row.at("fen");
   }
@@ -82,11 +83,11 @@ INSTANTIATE_TEST_SUITE_P(Values, EachRuleSet,
                            return name;
                          });
 
-Verdict verdict_with(std::string_view material, std::string_view fen) {
+probe::Verdict verdict_with(std::string_view material, std::string_view fen) {
   const Folder folder;
   folder.build(material);
-  TableStore store = folder.open();
-  return judge(store, position_of(fen));
+  probe::TableStore store = folder.open();
+  return probe::judge(store, position_of(fen));
 }
 
 TEST(Values, AProbeHeedsEnPassant) {
@@ -100,8 +101,8 @@ TEST(Values, ADoubleStepIsValuedWithItsReply) {
 
 TEST(Values, DtzIsNotRoundedAndTheClockCounts) {
   EXPECT_TRUE(mentions(verdict_text(verdict_with("KvR", "8/8/8/3K4/8/8/8/5r2 b - - 68 90")), "win 32 "));
-  EXPECT_EQ(verdict_with("KvR", "8/8/8/3K4/8/8/8/5r2 b - - 68 90").category, Wdl::kWin);
-  EXPECT_EQ(verdict_with("KvR", "8/8/8/3K4/8/8/8/5r2 b - - 69 90").category, Wdl::kCursedWin);
+  EXPECT_EQ(verdict_with("KvR", "8/8/8/3K4/8/8/8/5r2 b - - 68 90").category, probe::Wdl::kWin);
+  EXPECT_EQ(verdict_with("KvR", "8/8/8/3K4/8/8/8/5r2 b - - 69 90").category, probe::Wdl::kCursedWin);
 }
 
 TEST(Values, AWinOnTheHundredthPlyStands) {
@@ -114,23 +115,25 @@ TEST(Values, AWinOnTheHundredthPlyStands) {
 TEST(Values, GiveawayUsesTheTablesOfAntichess) {
   const Folder folder;
   folder.build("KRvK");
-  TableStore store = folder.open();
-  const Verdict antichess = judge(store, position_of("k7/8/8/8/8/8/8/4K2R w K"));
+  probe::TableStore store = folder.open();
+  const probe::Verdict antichess = probe::judge(store, position_of("k7/8/8/8/8/8/8/4K2R w K"));
   EXPECT_TRUE(antichess.category.has_value());
-  EXPECT_EQ(verdict_text(judge(store, position_of("k7/8/8/8/8/8/8/4K2R w -", "giveaway"))), verdict_text(antichess));
-  EXPECT_EQ(judge(store, position_of("k7/8/8/8/8/8/8/4K2R w K", "giveaway")).failure.fault, Fault::kCastlingRights);
+  EXPECT_EQ(verdict_text(probe::judge(store, position_of("k7/8/8/8/8/8/8/4K2R w -", "giveaway"))),
+            verdict_text(antichess));
+  EXPECT_EQ(probe::judge(store, position_of("k7/8/8/8/8/8/8/4K2R w K", "giveaway")).failure.fault,
+            probe::Fault::kCastlingRights);
 }
 
 TEST(Values, TheTablesToThreeMenHaveThePublishedChecksums) {
   const Folder folder;
   folder.build(tables_up_to(3, kAntichess, {}));
-  const std::vector<std::filesystem::path> files = table_files_in(folder.path(), {});
+  const std::vector<std::filesystem::path> files = probe::table_files_in(folder.path(), {});
   EXPECT_EQ(files.size(), 3U * 147);
   for (const std::filesystem::path& file : files) {
-    const TableHeader header = read_header(file);
+    const probe::TableHeader header = probe::read_header(file);
     EXPECT_EQ(published_checksum(header), header.values_checksum) << file;
   }
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -12,11 +12,11 @@
 #include "tests/support/random_tables.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::generator {
 namespace {
 
-std::uint64_t prove(const Folder& folder, const TableId& table) {
-  TableStore store = folder.open();
+std::uint64_t prove(const Folder& folder, const probe::TableId& table) {
+  probe::TableStore store = folder.open();
   return check_table(store, table, 2);
 }
 
@@ -33,48 +33,49 @@ TEST(Verify, EveryValueOfSmallTablesFollowsFromItsMoves) {
   EXPECT_GT(prove(folder, table_named("PPvP")), 0U);
 }
 
-class PlantedValue : public testing::TestWithParam<Metric> {};
+class PlantedValue : public testing::TestWithParam<probe::Metric> {};
 
 TEST_P(PlantedValue, PassesTheChecksumsAndIsFoundByTheProof) {
   // No checksums are published for this rule set, so only the proof can tell.
-  const TableId table = table_named("KvR", "suicide");
+  const probe::TableId table = table_named("KvR", "suicide");
   const Folder folder;
   folder.build({table});
   ASSERT_GT(prove(folder, table), 0U);
   forge(folder, {table, GetParam()}, [](FileContents& contents) {
     // A payload ends in exceptions or distances, and this clears one bit of them.
-    Bytes& payload = contents.payloads.at(0);
+    probe::Bytes& payload = contents.payloads.at(0);
     std::uint8_t& byte = *std::ranges::find_if(
         std::views::reverse(payload), [](std::uint8_t bits) { return bits != 0xFF && !std::has_single_bit(bits); });
     byte &= byte - 1;
   });
-  BlockReader reader;
+  probe::BlockReader reader;
   EXPECT_NO_THROW(check_file(folder.path(), folder.file(table, GetParam()), reader));
   EXPECT_TRUE(mentions(message_of<WrongValue>([&] { prove(folder, table); }), "KvR of suicide is wrong at"));
-  TableStore store = folder.open();
+  probe::TableStore store = folder.open();
   EXPECT_THROW(check_sample(store, table, 50'000, 1, 2), WrongValue);
 }
 
-INSTANTIATE_TEST_SUITE_P(Verify, PlantedValue, testing::ValuesIn(kMetrics),
-                         [](const auto& test) { return std::string(metric_name(test.param)); });
+INSTANTIATE_TEST_SUITE_P(Verify, PlantedValue, testing::ValuesIn(probe::kMetrics),
+                         [](const auto& test) { return std::string(probe::metric_name(test.param)); });
 
 TEST(Verify, FindsWrongStatistics) {
-  const TableId table = table_named("KvR");
+  const probe::TableId table = table_named("KvR");
   const Folder folder;
   folder.build({table});
-  forge(folder, {table, Metric::kDtw}, [](FileContents& contents) { ++contents.statistics[kBlack].draws; });
+  forge(folder, {table, probe::Metric::kDtw}, [](FileContents& contents) { ++contents.statistics[kBlack].draws; });
   EXPECT_TRUE(mentions(message_of<WrongValue>([&] { prove(folder, table); }), "statistics in its dtw file"));
 }
 
 // Follows best play, holding each position against all its moves, and returns the plies to the first zeroing move or
 // the end.
-int plies_of_best_play(TableStore& store, Position position, Metric metric) {
-  ValueCheck check(store, table_of(position));
+int plies_of_best_play(probe::TableStore& store, Position position, probe::Metric metric) {
+  ValueCheck check(store, probe::table_of(position));
   const auto merit = [metric](const Values& after) {
-    return metric == Metric::kDtw ? after.dtw.one_ply_earlier().merit() : after.dtz.one_ply_earlier().merit();
+    return metric == probe::Metric::kDtw ? after.dtw.one_ply_earlier().merit() : after.dtz.one_ply_earlier().merit();
   };
   int plies = 0;
-  for (; !game_end(position) && (metric == Metric::kDtw || plies == 0 || position.halfmove_clock() > 0); ++plies) {
+  for (; !game_end(position) && (metric == probe::Metric::kDtw || plies == 0 || position.halfmove_clock() > 0);
+       ++plies) {
     const Values values = check.probed(position);
     check.compare(position, values,
                   check.from_moves(position, [&](Move move) { return check.probed(position.after(move)); }));
@@ -86,14 +87,14 @@ int plies_of_best_play(TableStore& store, Position position, Metric metric) {
 }
 
 TEST(Verify, DistancesPast255PliesAreSolvedAndStoredExactly) {
-  const TableId table = table_named("KBNvK", "antichess", "7*/3*4/8/8/1*6/8/1*4*1/*7");
+  const probe::TableId table = table_named("KBNvK", "antichess", "7*/3*4/8/8/1*6/8/1*4*1/*7");
   const Folder folder;
   folder.build({table});
-  TableStore store = folder.open();
-  for (const Metric metric : {Metric::kWdl, Metric::kDtw}) {
-    const SideStatistics& side = (*store.file_of({table, metric}))->statistics()[kBlack];
+  probe::TableStore store = folder.open();
+  for (const probe::Metric metric : {probe::Metric::kWdl, probe::Metric::kDtw}) {
+    const probe::SideStatistics& side = (*store.file_of({table, metric}))->statistics()[kBlack];
     EXPECT_GT(side.losses.size(), 257U);
-    EXPECT_EQ(plies_of_best_play(store, Numbering(table).position(side.longest_loss, kBlack), metric) + 1U,
+    EXPECT_EQ(plies_of_best_play(store, probe::Numbering(table).position(side.longest_loss, kBlack), metric) + 1U,
               side.losses.size());
   }
 }
@@ -108,15 +109,15 @@ TEST(Dependencies, NameEveryTableThatAMoveLeadsTo) {
     for (std::optional<Position> position = random_ending(rules, board, random_between(random, 4, 5), random);
          position && position->halfmove_clock() < 6; position = after_random_moves(*position, 1, random)) {
       // The list is for the colours as the table has them.
-      const Orientation stored = orient(rules, position->board(), position->material(), position->turn());
+      const probe::Orientation stored = probe::orient(rules, position->board(), position->material(), position->turn());
       if (stored.colors_swapped) continue;
-      const std::vector<TableSide> targets = exit_targets(stored.table);
+      const std::vector<probe::TableSide> targets = probe::exit_targets(stored.table);
       for (const Move move : legal_moves(*position)) {
         const Position after = position->after(move);
-        const Orientation next = orient(rules, after.board(), after.material(), after.turn());
+        const probe::Orientation next = probe::orient(rules, after.board(), after.material(), after.turn());
         if (after.ended_by_material() || next.table == stored.table) continue;
         power_ups_taken += after.board() != position->board() ? 1 : 0;
-        ASSERT_TRUE(std::ranges::binary_search(targets, TableSide{next.table, next.turn}))
+        ASSERT_TRUE(std::ranges::binary_search(targets, probe::TableSide{next.table, next.turn}))
             << to_fen(*position) << ' ' << to_uci(move);
       }
     }
@@ -133,10 +134,10 @@ struct TableName {
 class RestingOnOmittedWins : public testing::TestWithParam<TableName> {};
 
 TEST_P(RestingOnOmittedWins, EveryValueFollowsFromItsMoves) {
-  const TableId table = table_named(GetParam().material, GetParam().rules, GetParam().board);
+  const probe::TableId table = table_named(GetParam().material, GetParam().rules, GetParam().board);
   const Folder folder;
   folder.build({table});
-  TableStore store = folder.open();
+  probe::TableStore store = folder.open();
   for (const Job& job : make_plan(folder.request({table})).jobs) {
     if (job.table.material.pawns() > 0 || job.table == table) {
       EXPECT_GT(check_table(store, job.table, 2), 0U) << job.table.description();
@@ -164,17 +165,17 @@ TEST(Verify, HoldsOnRandomBoardsRulesAndMaterials) {
   std::uint64_t all_positions = 0;
   for (std::uint64_t seed = first; seed < first + setting("ANTIBASE_GAMES", 36); ++seed) {
     std::mt19937_64 random(seed);
-    const TableId wanted = random_table(kRuleSets[random() % kRuleSets.size()], random);
+    const probe::TableId wanted = random_table(kRuleSets[random() % kRuleSets.size()], random);
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + wanted.description());
 
     const Folder folder;
     const Plan plan = make_plan(folder.request({wanted}));
     build(plan, *kernels[seed % kernels.size()]);
-    TableStore store = folder.open();
+    probe::TableStore store = folder.open();
     for (const Job& job : plan.jobs) ASSERT_NO_THROW(all_positions += check_table(store, job.table, 2));
   }
   EXPECT_GT(all_positions, 0U);
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::generator

@@ -8,7 +8,7 @@
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 bool first_move_keeps_category(TableStore& store, const Position& position) {
@@ -21,7 +21,7 @@ bool first_move_keeps_category(TableStore& store, const Position& position) {
 // Every position of two men, and one in ANTIBASE_STRIDE of those of three.
 TEST(Analysis, TheFirstMoveKeepsTheCategoryAtAnyClock) {
   const Folder folder;
-  const std::vector<TableId> tables = tables_up_to(3, kAntichess, {});
+  const std::vector<TableId> tables = generator::tables_up_to(3, kAntichess, {});
   folder.build(tables, {Metric::kWdl, Metric::kDtz});
   TableStore store = folder.open();
   const std::uint64_t stride = setting("ANTIBASE_STRIDE", 4001);
@@ -200,4 +200,4 @@ TEST(Analysis, WithoutDtzTheCategoryIsGivenOnlyWhereTheClockCannotMatter) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::probe

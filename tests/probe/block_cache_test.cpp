@@ -2,7 +2,7 @@
 
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 class FullCache : public testing::Test {
@@ -58,4 +58,4 @@ TEST_F(FullCache, TurnsAwayABlockWhoseMissesAreFarApart) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -3,7 +3,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 // It is on no disk, so a read that goes around the FileSystem finds nothing.
@@ -34,7 +34,7 @@ class MemoryFileSystem final : public FileSystem {
   std::vector<std::string> names_in(const std::filesystem::path& folder) const override {
     std::vector<std::string> names;
     for (const auto& [path, bytes] : files_) {
-      if (path.parent_path() == folder) names.push_back(path_text(path.filename()));
+      if (path.parent_path() == folder) names.push_back(system::path_text(path.filename()));
     }
     return names;
   }
@@ -66,7 +66,7 @@ class MemoryFileSystem final : public FileSystem {
 TEST(FileSystem, TablesOfEachFormatAnswerFromMemory) {
   for (const char* const sample : {"1", "2"}) {
     const MemoryFileSystem memory{sample};
-    Tables tables({kFolderInMemory}, BlockCache::kLeastBytes, memory);
+    Tablebase tables({kFolderInMemory}, BlockCache::kLeastBytes, memory);
     const Verdict verdict = tables.answer(std::array{position_of(kLongWin)}).analysis.verdict;
     EXPECT_EQ(verdict.dtz, (Dtz{Result::kWin, 32})) << sample;
     EXPECT_EQ(verdict.dtw, (Dtw{Result::kWin, 32})) << sample;
@@ -78,7 +78,7 @@ TEST(FileSystem, TablesOfEachFormatAnswerFromMemory) {
 
 TEST(FileSystem, AProofAnswersFromMemory) {
   const MemoryFileSystem memory{"proofs-1"};
-  Tables tables({kFolderInMemory}, BlockCache::kLeastBytes, memory);
+  Tablebase tables({kFolderInMemory}, BlockCache::kLeastBytes, memory);
   const StoredProof proof = tables.stored_proof(game_of("startpos", "e4").back()).value_or(StoredProof{});
   EXPECT_EQ(proof.result, Result::kWin);
   EXPECT_FALSE(proof.line.empty());
@@ -107,7 +107,7 @@ TEST(FileSystem, AFailedReadOfATableIsTriedAgainAtTheNextProbe) {
 TEST(FileSystem, AFailedReadOfAProofIsTriedAgainAfterARescan) {
   const std::vector<Position> game = game_of("startpos", "e4");
   MemoryFileSystem memory{"proofs-1"};
-  Tables tables({kFolderInMemory}, BlockCache::kLeastBytes, memory);
+  Tablebase tables({kFolderInMemory}, BlockCache::kLeastBytes, memory);
   memory.reads_fail = true;
   const Answer unknown = tables.answer(game);
   EXPECT_FALSE(unknown.analysis.verdict.category);
@@ -120,4 +120,4 @@ TEST(FileSystem, AFailedReadOfAProofIsTriedAgainAfterARescan) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -8,7 +8,7 @@
 #include "tests/support/forgery.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 namespace fs = std::filesystem;
@@ -58,7 +58,7 @@ TEST_P(EachFile, IsRefusedWithAnyByteFlipped) {
     std::string bytes = sound;
     bytes[place] = static_cast<char>(bytes[place] ^ (1 << (place % 8)));
     ASSERT_TRUE(is_refused(bytes)) << place;
-    ASSERT_THROW(check_file(folder.path(), path, reader), FileError) << place;
+    ASSERT_THROW(generator::check_file(folder.path(), path, reader), FileError) << place;
   }
 }
 
@@ -125,7 +125,7 @@ TEST(Files, BlocksThatChangePlacesAreRefused) {
   std::string bytes = read_file(path);
   std::swap_ranges(&bytes[kHeaderBytes], &bytes[kHeaderBytes + size], &bytes[kHeaderBytes + size]);
   write_file(path, bytes);
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { check_file(folder.path(), path, reader); }),
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { generator::check_file(folder.path(), path, reader); }),
                        "in block 0, it fails its checksum"));
 }
 
@@ -145,14 +145,15 @@ TEST(Files, SlicesMayLieInAnyOrderButNoneTwice) {
   const FileContents contents = read_contents(folder, id);
   write_file(path, forged_file(contents));
   EXPECT_EQ(first_offset(), kHeaderBytes);
-  EXPECT_EQ(check_file(folder.path(), path, reader).values_checksum, values);
+  EXPECT_EQ(generator::check_file(folder.path(), path, reader).values_checksum, values);
 
   const BlockGrid grid = BlockGrid::by_slices(Numbering(table));
   write_file(path, forged_file(contents, [&](Bytes& index) {
                index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid, contents.header,
                                     std::vector<std::uint64_t>(grid.runs()));
              }));
-  EXPECT_TRUE(mentions(message_of<FileError>([&] { check_file(folder.path(), path, reader); }), "lists a run twice"));
+  EXPECT_TRUE(mentions(message_of<FileError>([&] { generator::check_file(folder.path(), path, reader); }),
+                       "lists a run twice"));
 }
 
 TEST(Files, OneCutWhileInUseGivesAnErrorUntilItIsMended) {
@@ -184,10 +185,10 @@ TEST(Files, ValuesThatAreNotThePublishedOnesAreRefused) {
   folder.build("KvR");
   forge(folder, {table_named("KvR"), Metric::kDtw}, [](FileContents& contents) { contents.payloads[0].back() ^= 1; });
   BlockReader reader;
-  EXPECT_TRUE(
-      mentions(message_of<FileError>([&] { check_file(folder.path(), folder.file("KvR", Metric::kDtw), reader); }),
-               "not the published ones"));
+  EXPECT_TRUE(mentions(
+      message_of<FileError>([&] { generator::check_file(folder.path(), folder.file("KvR", Metric::kDtw), reader); }),
+      "not the published ones"));
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -10,7 +10,7 @@
 #include "tests/support/test_disks.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::probe {
 namespace {
 
 namespace fs = std::filesystem;
@@ -24,20 +24,20 @@ int prove_all_tables(const fs::path& folder) {
   BlockReader reader;
   int tables = 0;
   for (const fs::path& path : table_files_in(folder, {})) {
-    const TableHeader header = check_file(folder, path, reader);
+    const TableHeader header = generator::check_file(folder, path, reader);
     if (header.id.metric != Metric::kWdl) continue;
-    EXPECT_GT(check_table(store, header.id.table, 1), 0U);
+    EXPECT_GT(generator::check_table(store, header.id.table, 1), 0U);
     ++tables;
   }
   return tables;
 }
 
-void rewrite(const Folder& folder, const TableId& table, const Disk& disk = real_disk()) {
-  BuildRequest request = folder.request({table});
+void rewrite(const Folder& folder, const TableId& table, const system::Disk& disk = system::real_disk()) {
+  generator::BuildRequest request = folder.request({table});
   request.rewrites = true;
   request.metrics = {};
   request.disk = &disk;
-  build(make_plan(request), *supported_kernels().front());
+  generator::build(generator::make_plan(request), *generator::supported_kernels().front());
 }
 
 void expect_the_long_win(TableStore& store) {
@@ -54,7 +54,7 @@ TEST(Formats, TheFilesOfEachStillOpenWholeAndMatchThePublishedChecksums) {
     expect_the_long_win(store);
     const TableHeader header = read_header(folder / table_named("KvR").file(Metric::kDtz));
     EXPECT_EQ(header.format, format);
-    EXPECT_EQ(published_checksum(header), header.values_checksum);
+    EXPECT_EQ(generator::published_checksum(header), header.values_checksum);
   }
 }
 
@@ -75,7 +75,7 @@ TEST(Formats, AFileWithPagesIsRefusedWithAnyByteFlipped) {
     std::string bytes = sound;
     bytes[place] ^= 16;
     write_file(path, bytes);
-    EXPECT_THROW(check_file(folder.path(), path, reader), FileError) << place;
+    EXPECT_THROW(generator::check_file(folder.path(), path, reader), FileError) << place;
   }
 }
 
@@ -86,7 +86,7 @@ TEST(Formats, SevenMenWithPawnsAreWrittenWithPagesToo) {
   folder.build({table}, {Metric::kDtz});
   TableStore store = folder.open(BlockCache::kLeastBytes);
   EXPECT_EQ(read_header(folder.file(table, Metric::kDtz)).format, 3U);
-  EXPECT_GT(check_table(store, table, 2), 0U);
+  EXPECT_GT(generator::check_table(store, table, 2), 0U);
 }
 
 TEST(Formats, PartialFilesStillOpenWhole) {
@@ -119,7 +119,7 @@ TEST(Formats, ABuildOnOldSubtablesWritesTheSameBytes) {
     // An old dtz file is of no use without the wdl file that it was built with.
     EXPECT_EQ(old_files == 0, old == MetricSet{Metric::kDtz});
     TableStore store = folder.open();
-    EXPECT_GT(check_table(store, table_named("KRvKN", "mit2007", kThreeByThree), 1), 0U);
+    EXPECT_GT(generator::check_table(store, table_named("KRvKN", "mit2007", kThreeByThree), 1), 0U);
   }
 }
 
@@ -162,11 +162,11 @@ TEST(Formats, ARewriteKeepsTheAnswersOfAnOldDtzFileInALaterFolder) {
   const Folder later;
   first.copy_from(source_path("formats/1"), {Metric::kWdl});
   later.copy_from(source_path("formats/1"), {Metric::kDtz, Metric::kDtw});
-  BuildRequest request = first.request({table_named("KvR")});
+  generator::BuildRequest request = first.request({table_named("KvR")});
   request.rewrites = true;
   request.metrics = {};
   request.later_folders = {later.path()};
-  build(make_plan(request), *supported_kernels().front());
+  generator::build(generator::make_plan(request), *generator::supported_kernels().front());
   TableStore store({first.path(), later.path()}, BlockCache::kLeastBytes);
   expect_the_long_win(store);
 }
@@ -176,17 +176,18 @@ TEST(Formats, ARewriteKeepsTheAnswersOfAnOldDtzFileInALaterFolder) {
 TEST(Formats, ASubtableThatIsRewrittenWhileItIsLoadedIsReadWhole) {
   const Folder folder;
   folder.copy_from(source_path("formats/1"));
-  Team team;
-  const SlabIndex index(Numbering(table_named("KvR")), team);
-  ScratchPool<BlockReader> readers;
-  MemoryPool memory(std::uint64_t{64} << 20);
-  const Resources resources{*supported_kernels().front(), memory, team};
-  const ExitContext context{.index = &index, .metric = Metric::kDtw};
-  const TableSource old_files(folder.path(), index.numbering(), Metric::kDtw, readers);
+  system::Team team;
+  const generator::SlabIndex index(Numbering(table_named("KvR")), team);
+  system::ScratchPool<BlockReader> readers;
+  generator::MemoryPool memory(std::uint64_t{64} << 20);
+  const generator::Resources resources{*generator::supported_kernels().front(), memory, team};
+  const generator::ExitContext context{.index = &index, .metric = Metric::kDtw};
+  const generator::TableSource old_files(folder.path(), index.numbering(), Metric::kDtw, readers);
   rewrite(folder, table_named("KvR"));
-  const Loaded before = load_side(old_files, context, kBlack, /*transposed=*/false, resources);
-  const Loaded after = load_side({folder.path(), index.numbering(), Metric::kDtw, readers}, context, kBlack,
-                                 /*transposed=*/false, resources);
+  const generator::Loaded before = generator::load_side(old_files, context, kBlack, /*transposed=*/false, resources);
+  const generator::Loaded after =
+      generator::load_side({folder.path(), index.numbering(), Metric::kDtw, readers}, context, kBlack,
+                           /*transposed=*/false, resources);
   ASSERT_EQ(before.values.used_planes(0), after.values.used_planes(0));
   for (int plane = 0; plane < after.values.used_planes(0); ++plane)
     EXPECT_EQ(before.values.planes(0)[plane]->rows, after.values.planes(0)[plane]->rows);
@@ -200,7 +201,7 @@ TEST(Formats, ARewriteThatStopsAtAnyStepLosesNoAnswer) {
   for (int step = 0; step < 3 * 4; ++step) {
     const Folder folder;
     folder.copy_from(source_path("formats/1/antichess"));
-    EXPECT_THROW(rewrite(folder, table_named("KvR"), FailingDisk(step)), WriteError) << step;
+    EXPECT_THROW(rewrite(folder, table_named("KvR"), FailingDisk(step)), system::WriteError) << step;
     TableStore store = folder.open();
     expect_the_long_win(store);
     rewrite(folder, table_named("KvR"));
@@ -215,9 +216,9 @@ TEST(Formats, AReaderGoesOnThroughARewrite) {
   TableStore store = folder.open();
   for (const Metric metric : kMetrics) ASSERT_EQ((*store.file_of({table, metric}))->header().format, 1U);
   rewrite(folder, table);
-  EXPECT_GT(check_table(store, table, 1), 0U);
+  EXPECT_GT(generator::check_table(store, table, 1), 0U);
   for (const Metric metric : kMetrics) EXPECT_EQ((*store.file_of({table, metric}))->header().format, 2U);
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::probe

@@ -57,11 +57,11 @@ TEST_F(Library, NumbersTheRuleSetsAsItsHeaderDoes) {
 
 TEST_F(Library, TellsItsErrorsApart) {
   folder.build({table_named("KvN"), table_named("KvB")});
-  write_file(folder.file("KvN", Metric::kWdl), "");
-  std::string newer = read_file(folder.file("KvB", Metric::kWdl));
-  newer[8] = kFormatVersion + 1;
+  write_file(folder.file("KvN", probe::Metric::kWdl), "");
+  std::string newer = read_file(folder.file("KvB", probe::Metric::kWdl));
+  newer[8] = probe::kFormatVersion + 1;
   seal_header(newer);
-  write_file(folder.file("KvB", Metric::kWdl), newer);
+  write_file(folder.file("KvB", probe::Metric::kWdl), newer);
 
   using Refusal = std::pair<antibase_status, std::string>;
   EXPECT_EQ(refusal(kLongWin), Refusal(ANTIBASE_MISSING_TABLE, "antichess/plain/KvR.wdl"));
@@ -102,8 +102,8 @@ TEST_F(Library, PicksUpTablesThatAppearLater) {
 TEST_F(Library, ReadsFromSeveralFolders) {
   folder.build("KvR");
   const Folder other;
-  std::filesystem::create_directories(other.file("KvR", Metric::kDtz).parent_path());
-  std::filesystem::rename(folder.file("KvR", Metric::kDtz), other.file("KvR", Metric::kDtz));
+  std::filesystem::create_directories(other.file("KvR", probe::Metric::kDtz).parent_path());
+  std::filesystem::rename(folder.file("KvR", probe::Metric::kDtz), other.file("KvR", probe::Metric::kDtz));
 #ifdef _WIN32
   const Tablebase both(folder.name() + ";;C:\\no such folder;" + other.name());
 #else
@@ -115,8 +115,8 @@ TEST_F(Library, ReadsFromSeveralFolders) {
 TEST_F(Library, AFoldersNameIsUtf8) {
   folder.build("KvR");
   const std::string name = "\xC5\xA0\xE2\x99\x9E";
-  std::filesystem::create_directory(folder.path() / path_from_utf8(name));
-  std::filesystem::rename(folder.path() / "antichess", folder.path() / path_from_utf8(name) / "antichess");
+  std::filesystem::create_directory(folder.path() / system::path_from_utf8(name));
+  std::filesystem::rename(folder.path() / "antichess", folder.path() / system::path_from_utf8(name) / "antichess");
   const Tablebase named(folder.name() + '/' + name);
   EXPECT_EQ(named.try_wdl(Tablebase::parse_fen(kLongWin)), ANTIBASE_WIN);
   EXPECT_TRUE(mentions(named.files().at(0).path, name));
@@ -185,12 +185,12 @@ TEST_F(Library, AFullProbeAllowsForARepetition) {
 }
 
 TEST_F(Library, WillNotRankMovesWithoutDtz) {
-  folder.build("KvR", {Metric::kWdl});
+  folder.build("KvR", {probe::Metric::kWdl});
   EXPECT_EQ(refusal_of([&] { tables.ranked_moves(Tablebase::parse_fen(kLongWin)); }).second, "antichess/plain/KvR.dtz");
 }
 
 TEST_F(Library, SaysWhatIsLoadedAndWhatIsMissing) {
-  folder.build({table_named("KvR"), table_named("KvQ")}, {Metric::kWdl});
+  folder.build({table_named("KvR"), table_named("KvQ")}, {probe::Metric::kWdl});
   tables.wdl(Tablebase::parse_fen(kLongWin));
   std::map<std::string, bool> loaded;
   for (const Tablebase::File& file : tables.files()) loaded[file.material] = file.loaded;
@@ -213,10 +213,10 @@ TEST_F(Library, SaysWhatIsLoadedAndWhatIsMissing) {
 #ifndef _WIN32
 TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {
   // Kings alone on a cramped board make a tiny table for each subset of its power-ups.
-  const TableId root =
+  const probe::TableId root =
       table_named("KvK", "antichess", "********/********/********/********/********/UUUU****/UUUUUUU*/1*1*****");
-  folder.build({root}, {Metric::kWdl});
-  const std::vector<Job> jobs = make_plan(folder.request({root})).jobs;
+  folder.build({root}, {probe::Metric::kWdl});
+  const std::vector<generator::Job> jobs = generator::make_plan(folder.request({root})).jobs;
   ASSERT_EQ(jobs.size(), 2048U);
 
   rlimit before{};
@@ -224,7 +224,7 @@ TEST_F(Library, ServesThousandsOfTablesWithFewOpenFiles) {
   const rlimit low{32, before.rlim_max};
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &low), 0);
   std::size_t answered = 0;
-  for (const Job& job : jobs) {
+  for (const generator::Job& job : jobs) {
     antibase_position position{};
     position.white = bit_at(0);
     position.black = bit_at(2);

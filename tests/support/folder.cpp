@@ -10,13 +10,13 @@ namespace antibase {
 
 namespace fs = std::filesystem;
 
-TableId table_named(std::string_view material, std::string_view rules, std::string_view board) {
-  return table_of(rules_named(rules), parse_board(board), Material::parse(material));
+probe::TableId table_named(std::string_view material, std::string_view rules, std::string_view board) {
+  return probe::table_of(rules_named(rules), parse_board(board), Material::parse(material));
 }
 
 std::string read_file(const fs::path& path) {
-  const File file(path, File::Access::kRead);
-  Bytes bytes(file.size());
+  const system::File file(path, system::File::Access::kRead);
+  probe::Bytes bytes(file.size());
   bytes.resize(file.read_at(0, bytes));
   return {bytes.begin(), bytes.end()};
 }
@@ -40,19 +40,19 @@ Folder::~Folder() {
   fs::remove_all(path_, ignored);
 }
 
-BuildRequest Folder::request(std::vector<TableId> tables) const {
+generator::BuildRequest Folder::request(std::vector<probe::TableId> tables) const {
   return {.folder = path_, .tables = std::move(tables), .threads = 2, .memory_bytes = std::uint64_t{4} << 30};
 }
 
-void Folder::build(std::vector<TableId> tables, MetricSet metrics) const {
-  BuildRequest wanted = request(std::move(tables));
+void Folder::build(std::vector<probe::TableId> tables, probe::MetricSet metrics) const {
+  generator::BuildRequest wanted = request(std::move(tables));
   wanted.metrics = metrics;
-  antibase::build(make_plan(wanted), *supported_kernels().front());
+  generator::build(generator::make_plan(wanted), *generator::supported_kernels().front());
 }
 
-void Folder::copy_from(const fs::path& other, MetricSet metrics) const {
-  for (const fs::path& file : table_files_in(other, {})) {
-    if (const FileId id = read_header(file).id; metrics.contains(id.metric))
+void Folder::copy_from(const fs::path& other, probe::MetricSet metrics) const {
+  for (const fs::path& file : probe::table_files_in(other, {})) {
+    if (const probe::FileId id = probe::read_header(file).id; metrics.contains(id.metric))
       write_file(path_ / id.path(), read_file(file));
   }
 }
@@ -62,7 +62,8 @@ std::map<std::string, std::uint64_t> Folder::contents() const {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_)) {
     if (entry.is_directory()) continue;
     const std::string bytes = read_file(entry.path());
-    files[entry.path().lexically_relative(path_).generic_string()] = checksum(Bytes(bytes.begin(), bytes.end()));
+    files[entry.path().lexically_relative(path_).generic_string()] =
+        probe::checksum(probe::Bytes(bytes.begin(), bytes.end()));
   }
   return files;
 }

@@ -11,18 +11,18 @@
 namespace antibase {
 
 struct FileContents {
-  TableHeader header;
-  Statistics statistics;
-  std::vector<Bytes> payloads;  // empty for a constant block
+  probe::TableHeader header;
+  probe::Statistics statistics;
+  std::vector<probe::Bytes> payloads;  // empty for a constant block
   std::vector<unsigned> constants;
 };
 
-FileContents read_contents(const Folder& folder, const FileId& id);
+FileContents read_contents(const Folder& folder, const probe::FileId& id);
 
 // In the format of its header.
-std::string forged_file(const FileContents& contents, const std::function<void(Bytes&)>& change_index = {});
+std::string forged_file(const FileContents& contents, const std::function<void(probe::Bytes&)>& change_index = {});
 
-void forge(const Folder& folder, const FileId& id, const std::function<void(FileContents&)>& change);
+void forge(const Folder& folder, const probe::FileId& id, const std::function<void(FileContents&)>& change);
 
 // Makes a header's checksum right again.
 void seal_header(std::string& file);

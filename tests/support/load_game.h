@@ -8,8 +8,8 @@
 namespace antibase {
 
 // The first game of a file. Throws InputError.
-inline LoadedGame load_game(std::string_view bytes, RulesChoice choice = {}) {
-  return SavedGames(bytes).load(1, choice);
+inline game::LoadedGame load_game(std::string_view bytes, RulesChoice choice = {}) {
+  return game::SavedGames(bytes).load(1, choice);
 }
 
 }  // namespace antibase

@@ -17,22 +17,23 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): only glibc
 namespace antibase {
 namespace {
 
-File far_end_of(const File& keyboard) {
-  checked_call([&] { return grantpt(descriptor(keyboard)) | unlockpt(descriptor(keyboard)); });
+system::File far_end_of(const system::File& keyboard) {
+  system::checked_call([&] { return grantpt(system::descriptor(keyboard)) | unlockpt(system::descriptor(keyboard)); });
   // NOLINTNEXTLINE(concurrency-mt-unsafe): one thread opens terminals
-  return File(checked_call([&] { return open(ptsname(descriptor(keyboard)), O_RDWR | O_NOCTTY | O_CLOEXEC); }));
+  return system::File(
+      system::checked_call([&] { return open(ptsname(system::descriptor(keyboard)), O_RDWR | O_NOCTTY | O_CLOEXEC); }));
 }
 
 }  // namespace
 
 OnTerminal::OnTerminal(const Folder& tables, const std::vector<std::string>& arguments)
-    : keyboard_(checked_call([] { return posix_openpt(O_RDWR | O_NOCTTY); })),
+    : keyboard_(system::checked_call([] { return posix_openpt(O_RDWR | O_NOCTTY); })),
       process_(tables, arguments, "", {}, far_end_of(keyboard_)) {}
 
 std::string OnTerminal::await(std::string_view text) {
   while (shown_.find(text) == std::string::npos) {
     std::array<char, 4096> bytes{};
-    const ssize_t size = read(descriptor(keyboard_), bytes.data(), bytes.size());
+    const ssize_t size = read(system::descriptor(keyboard_), bytes.data(), bytes.size());
     if (size <= 0) throw std::runtime_error("it ended with: " + shown_);
     shown_.append(bytes.data(), size);
   }
@@ -42,7 +43,7 @@ std::string OnTerminal::await(std::string_view text) {
 }
 
 Process::Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input,
-                 std::optional<int> most_file_bytes, const File& terminal) {
+                 std::optional<int> most_file_bytes, const system::File& terminal) {
   write_file(streams_.path() / "0", input);
   std::vector<std::string> words{ANTIBASE_PROGRAM};
   words.insert(words.end(), arguments.begin(), arguments.end());
@@ -56,16 +57,17 @@ Process::Process(const Folder& tables, const std::vector<std::string>& arguments
     if (!std::string_view(*variable).starts_with("ANTIBASE_DIR=")) environment.push_back(*variable);
   }
   environment.push_back(nullptr);
-  std::array<File, 3> streams;
+  std::array<system::File, 3> streams;
   for (int number = 0; number < 3; ++number) {
     streams[number] =
-        File(open((streams_.path() / std::to_string(number)).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+        system::File(open((streams_.path() / std::to_string(number)).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   }
 
   id_ = fork();  // NOLINT(cppcoreguidelines-prefer-member-initializer): all must be ready first
   if (id_ < 0) throw std::runtime_error("cannot start a process");
   if (id_ != 0) return;
-  for (int number = 0; number < 3; ++number) dup2(descriptor(terminal.is_open() ? terminal : streams[number]), number);
+  for (int number = 0; number < 3; ++number)
+    dup2(system::descriptor(terminal.is_open() ? terminal : streams[number]), number);
   static_cast<void>(std::signal(SIGINT, SIG_DFL));
   if (most_file_bytes) {
     const rlimit limit{static_cast<rlim_t>(*most_file_bytes), static_cast<rlim_t>(*most_file_bytes)};

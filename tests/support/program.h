@@ -24,7 +24,7 @@ class Process {
   // It has our environment, with the sanitizers' options, but ANTIBASE_DIR is `tables`.
   // With `most_file_bytes`, writing a longer file fails as on a full disk. A `terminal` takes all three streams.
   Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input = {},
-          std::optional<int> most_file_bytes = {}, const File& terminal = {});
+          std::optional<int> most_file_bytes = {}, const system::File& terminal = {});
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -50,7 +50,7 @@ class OnTerminal {
   std::string await(std::string_view text);
 
  private:
-  File keyboard_;
+  system::File keyboard_;
   Process process_;
   std::string shown_;
 };

@@ -21,9 +21,9 @@ Material random_material(const Rules& rules, int men, std::mt19937_64& random) {
   return material;
 }
 
-bool is_quick_to_prove(const TableId& wanted, double most_placements = 1'500'000) {
-  DependencyMap tables;
-  add_dependencies(wanted, tables);
+bool is_quick_to_prove(const probe::TableId& wanted, double most_placements = 1'500'000) {
+  probe::DependencyMap tables;
+  probe::add_dependencies(wanted, tables);
   double placements = 0;
   for (const auto& [table, needs] : tables)
     placements += 10'000 + std::pow(count(table.board.floor()), table.material.men());
@@ -56,34 +56,34 @@ Board random_board(std::mt19937_64& random) {
   return board;
 }
 
-TableId random_table(const Rules& rules, std::mt19937_64& random) {
+probe::TableId random_table(const Rules& rules, std::mt19937_64& random) {
   while (true) {
     const Board board = random_board(random);
     for (int men = 5; men >= 2 * (rules.bare_men() + 1); --men) {
-      const TableId table = table_of(rules, board, random_material(rules, men, random));
+      const probe::TableId table = probe::table_of(rules, board, random_material(rules, men, random));
       if (is_quick_to_prove(table)) return table;
     }
   }
 }
 
-TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random) {
+probe::TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random) {
   while (true) {
     Board board = random_board(random);
     if (men > 5) board.power_ups = {};
-    const TableId table = table_of(rules, board, random_material(rules, men, random));
+    const probe::TableId table = probe::table_of(rules, board, random_material(rules, men, random));
     const int squares = count(board.floor());
-    if (!is_streamed({table, Metric::kDtz}, 0) || (table.material.pawns() > 0) != has_pawns || squares <= men ||
-        std::pow(squares, men - 2) > 40'000)
+    if (!generator::is_streamed({table, probe::Metric::kDtz}, 0) || (table.material.pawns() > 0) != has_pawns ||
+        squares <= men || std::pow(squares, men - 2) > 40'000)
       continue;
-    DependencyMap tables;
-    add_dependencies(table, tables, same_spawn_limit(men));
+    probe::DependencyMap tables;
+    probe::add_dependencies(table, tables, generator::same_spawn_limit(men));
     double slabs = 0;
-    for (const auto& [below, needs] : tables) slabs += 100 + estimated_slabs(below);
+    for (const auto& [below, needs] : tables) slabs += 100 + generator::estimated_slabs(below);
     if (slabs < 30'000) return table;
   }
 }
 
-std::optional<Position> random_position_of(const TableId& table, const Rules& rules, Random& random) try {
+std::optional<Position> random_position_of(const probe::TableId& table, const Rules& rules, Random& random) try {
   Setup setup{.board = table.board, .turn = kColors[random() % 2]};
   for (const Color color : kColors) {
     for (const Kind kind : kKinds) {
@@ -101,7 +101,7 @@ std::optional<Position> random_position_of(const TableId& table, const Rules& ru
   return std::nullopt;
 }
 
-TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random) {
+probe::TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random) {
   while (true) {
     Board board = random_board(random);
     const Bitboard empty = board.floor() & ~board.all_power_ups();
@@ -109,7 +109,7 @@ TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random) {
     board.power_ups[kSpawn] |= bit(nth_square(empty, static_cast<int>(random() % count(empty))));
     const int men = rules.royal_king ? 4 : 3;
     if (men + count(board.power_ups[kSpawn]) > 5) continue;
-    const TableId table = table_of(rules, board, random_material(rules, men, random));
+    const probe::TableId table = probe::table_of(rules, board, random_material(rules, men, random));
     if (table.may_spawn() && is_quick_to_prove(table, 4'000'000)) return table;
   }
 }

@@ -12,15 +12,15 @@ namespace antibase {
 Board random_board(std::mt19937_64& random);
 
 // It tries the most men first.
-TableId random_table(const Rules& rules, std::mt19937_64& random);
+probe::TableId random_table(const Rules& rules, std::mt19937_64& random);
 
 // The stream solver can do it. If it is partial, it is quick to build with its own men as the spawn limit.
-TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random);
+probe::TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random);
 
 // Empty if the men do not make a game that goes on.
-std::optional<Position> random_position_of(const TableId& table, const Rules& rules, std::mt19937_64& random);
+std::optional<Position> random_position_of(const probe::TableId& table, const Rules& rules, std::mt19937_64& random);
 
 // It has three men or four, and a spawn could make more. Its full tables are quick to build.
-TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random);
+probe::TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random);
 
 }  // namespace antibase

@@ -11,13 +11,16 @@ inline constexpr std::string_view kRing = "********/********/**4**/**1**1**/**1*
 // Two files, whose pawns have a double step.
 inline constexpr std::string_view kLane = "********/***2***/***2***/***2***/***2***/***2***/***2***/********";
 
-inline BuildRequest streamed(const Folder& folder, std::vector<TableId> tables, MetricSet metrics = kAllMetrics) {
-  BuildRequest request = folder.request(std::move(tables));
+inline generator::BuildRequest streamed(const Folder& folder, std::vector<probe::TableId> tables,
+                                        probe::MetricSet metrics = probe::kAllMetrics) {
+  generator::BuildRequest request = folder.request(std::move(tables));
   request.metrics = metrics;
   request.least_slabs_to_stream = 0;
   return request;
 }
 
-inline void build_now(const BuildRequest& request) { build(make_plan(request), *supported_kernels().front()); }
+inline void build_now(const generator::BuildRequest& request) {
+  generator::build(generator::make_plan(request), *generator::supported_kernels().front());
+}
 
 }  // namespace antibase

@@ -12,22 +12,22 @@
 namespace antibase {
 
 // Fails one of its writes, syncs and renames, counted from 0.
-class FailingDisk : public Disk {
+class FailingDisk : public system::Disk {
  public:
   explicit FailingDisk(int failing_step) : failing_step_(failing_step) {}
 
-  void write_at(const File& file, std::uint64_t offset, ByteSpan bytes) const override {
-    Disk::write_at(file, offset, bytes.first(bytes.size() / 2));
+  void write_at(const system::File& file, std::uint64_t offset, probe::ByteSpan bytes) const override {
+    system::Disk::write_at(file, offset, bytes.first(bytes.size() / 2));
     step();
-    Disk::write_at(file, offset, bytes);
+    system::Disk::write_at(file, offset, bytes);
   }
-  void sync(const File& file) const override {
+  void sync(const system::File& file) const override {
     step();
-    Disk::sync(file);
+    system::Disk::sync(file);
   }
   void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
     step();
-    Disk::rename(from, to);
+    system::Disk::rename(from, to);
   }
 
  private:
@@ -41,7 +41,7 @@ class FailingDisk : public Disk {
 
 // Knows what a power cut would leave. Bytes reach a file only when it is synced, and a new name may reach the disk at
 // once, but is sure to only when its folder is synced.
-class ForgetfulDisk : public Disk {
+class ForgetfulDisk : public system::Disk {
  public:
   using Contents = std::map<std::filesystem::path, std::string>;
 
@@ -49,11 +49,11 @@ class ForgetfulDisk : public Disk {
   const Contents& at_worst() const { return at_renaming_; }
   const std::vector<std::filesystem::path>& unsure_names() const { return unsure_names_; }
 
-  void write_at(const File& file, std::uint64_t offset, ByteSpan bytes) const override {
+  void write_at(const system::File& file, std::uint64_t offset, probe::ByteSpan bytes) const override {
     const std::scoped_lock lock(mutex_);
-    unsynced_.emplace(&file, std::pair(offset, Bytes(bytes.begin(), bytes.end())));
+    unsynced_.emplace(&file, std::pair(offset, probe::Bytes(bytes.begin(), bytes.end())));
   }
-  void sync(const File& file) const override {
+  void sync(const system::File& file) const override {
     const std::scoped_lock lock(mutex_);
     for (auto [write, end] = unsynced_.equal_range(&file); write != end; ++write) {
       file.write_at(write->second.first, write->second.second);
@@ -62,7 +62,7 @@ class ForgetfulDisk : public Disk {
   }
   void rename(const std::filesystem::path& from, const std::filesystem::path& to) const override {
     const std::scoped_lock lock(mutex_);
-    Disk::rename(from, to);
+    system::Disk::rename(from, to);
     at_renaming_[to] = read_file(to);
     unsure_names_.push_back(to);
   }
@@ -73,7 +73,7 @@ class ForgetfulDisk : public Disk {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::multimap<const File*, std::pair<std::uint64_t, Bytes>> unsynced_;
+  mutable std::multimap<const system::File*, std::pair<std::uint64_t, probe::Bytes>> unsynced_;
   mutable Contents at_renaming_;
   mutable std::vector<std::filesystem::path> unsure_names_;
 };

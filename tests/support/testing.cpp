@@ -60,7 +60,7 @@ void set_environment_variable(const std::string& name, const std::string& value)
 }
 
 std::uint64_t setting(const char* name, std::uint64_t fallback) {
-  const std::string value = environment_variable(name);
+  const std::string value = system::environment_variable(name);
   return value.empty() ? fallback : std::stoull(value);
 }
 

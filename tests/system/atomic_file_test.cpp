@@ -4,7 +4,7 @@
 #include "tests/support/test_disks.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 namespace fs = std::filesystem;
@@ -65,4 +65,4 @@ TEST(FileClaim, ASecondWaitsForTheFirst) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::system

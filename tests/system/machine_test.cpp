@@ -3,7 +3,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 constexpr std::uint64_t kMebibyte = 1 << 20;
@@ -52,4 +52,4 @@ TEST(Machine, AControlGroupGivesOnlyWhatIsLeftOfIt) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::system

@@ -2,7 +2,7 @@
 #include "tests/support/folder.h"
 #include "tests/support/testing.h"
 
-namespace antibase {
+namespace antibase::system {
 namespace {
 
 using std::string_literals::operator""s;
@@ -50,4 +50,4 @@ TEST(Text, LinesKeepTheirNumbersAndALongOneIsCut) {
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::system

@@ -12,9 +12,9 @@ namespace antibase {
 namespace {
 
 // Gives the team one task, so that its other threads are free to help.
-void run_alone(Team& team, const Team::Task& task) {
+void run_alone(system::Team& team, const system::Team::Task& task) {
   std::atomic<bool> is_given = false;
-  team.run([&]() -> Team::Task {
+  team.run([&]() -> system::Team::Task {
     if (is_given.exchange(true)) return {};
     return [&] {
       task();
@@ -26,7 +26,7 @@ void run_alone(Team& team, const Team::Task& task) {
 TEST(Team, DoesEachItemOfNestedLoopsOnce) {
   constexpr std::size_t kOuter = 20;
   constexpr std::size_t kInner = 1000;
-  Team team(6);
+  system::Team team(6);
   std::vector<int> visits(kOuter * kInner);
   run_alone(team, [&] {
     team.for_each(kOuter, [&](std::size_t outer) {
@@ -40,7 +40,7 @@ TEST(Team, DoesEachItemOfNestedLoopsOnce) {
 
 TEST(Team, EveryFreeThreadJoinsALoop) {
   constexpr int kTeamThreads = 9;
-  Team team(kTeamThreads);
+  system::Team team(kTeamThreads);
   std::latch all_inside(kTeamThreads);
   std::vector<int> items_of_thread(kTeamThreads);
   run_alone(team, [&] {
@@ -53,7 +53,7 @@ TEST(Team, EveryFreeThreadJoinsALoop) {
 }
 
 TEST(Team, AHelpersExceptionReachesTheLoopsOwner) {
-  Team team(2);
+  system::Team team(2);
   std::latch both_inside(2);
   std::string caught;
   run_alone(team, [&] {
@@ -72,15 +72,15 @@ TEST(ParallelFor, ANestedLoopNumbersItsOwnThreads) {
   constexpr int kOuterThreads = 4;
   std::latch all_inside(kOuterThreads);
   std::vector<int> inner_numbers(kOuterThreads, -1);
-  parallel_for(kOuterThreads, kOuterThreads, [&](std::size_t /*item*/, int outer) {
+  system::parallel_for(kOuterThreads, kOuterThreads, [&](std::size_t /*item*/, int outer) {
     all_inside.arrive_and_wait();
-    parallel_for(1, 2, [&](std::size_t /*item*/, int inner) { inner_numbers[outer] = inner; });
+    system::parallel_for(1, 2, [&](std::size_t /*item*/, int inner) { inner_numbers[outer] = inner; });
   });
   EXPECT_EQ(inner_numbers, std::vector<int>(kOuterThreads, 0));
 }
 
 TEST(ThreadPool, ThePosterGoesOnWhileAJobWaits) {
-  ThreadPool pool(1);
+  system::ThreadPool pool(1);
   std::latch posted(1);
   bool job_done = false;
   pool.post([&] {
@@ -94,7 +94,7 @@ TEST(ThreadPool, ThePosterGoesOnWhileAJobWaits) {
 
 TEST(ThreadPool, StartsAThreadForEachWaitingJobUpToItsLimit) {
   constexpr int kPoolThreads = 5;
-  ThreadPool pool(kPoolThreads);
+  system::ThreadPool pool(kPoolThreads);
   std::latch all_inside(kPoolThreads);
   std::vector<int> jobs_of_thread(kPoolThreads);
   for (int job = 0; job < kPoolThreads; ++job) {
@@ -109,7 +109,7 @@ TEST(ThreadPool, StartsAThreadForEachWaitingJobUpToItsLimit) {
 }
 
 TEST(ThreadPool, HasRoomOnlyOnceAJobHasEnded) {
-  ThreadPool pool(1);
+  system::ThreadPool pool(1);
   bool job_done = false;
   pool.post([&] { job_done = true; });
   pool.wait_for_room();
@@ -118,7 +118,7 @@ TEST(ThreadPool, HasRoomOnlyOnceAJobHasEnded) {
 
 TEST(WorkerThread, RunsJobsInOrderAndPassesOnAnException) {
   std::string order;
-  WorkerThread worker;
+  system::WorkerThread worker;
   for (const char letter : {'a', 'b', 'c'}) worker.post([&order, letter] { order += letter; });
   std::string caught;
   try {
@@ -133,7 +133,7 @@ TEST(WorkerThread, RunsJobsInOrderAndPassesOnAnException) {
 
 TEST(WorkMeasure, AddsTheWorkOfAllAndTheSpanOfTheLongest) {
   using std::chrono::seconds;
-  WorkMeasure measure{seconds(4), seconds(2), 1};
+  system::WorkMeasure measure{seconds(4), seconds(2), 1};
   measure.add_beside({seconds(3), seconds(3), 5});
   measure.add_beside({seconds(1), seconds(1), 9});
   measure.add_after({seconds(2), seconds(1), 1});

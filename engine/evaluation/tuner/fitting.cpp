@@ -5,7 +5,7 @@
 #include "core/legal_moves.h"
 #include "engine/evaluation/rough_math.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 using network::kContextUnits;
@@ -285,4 +285,4 @@ std::unique_ptr<Weights> Fitter::rounded() const {
   return weights;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -9,7 +9,7 @@
 #include "engine/evaluation/tuner/self_play.h"
 #include "system/page_array.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // The errors of some samples, summed.
 struct FitErrors {
@@ -47,13 +47,13 @@ class Fitter {
   void step_range(std::size_t first, std::size_t end, float step, float kept);
 
   // Each is laid out as Weights::numbers is.
-  PageArray<float> weights_{network::kSize};
-  PageArray<float> gradients_{network::kSize};
-  PageArray<float> first_moments_{network::kSize};
-  PageArray<float> second_moments_{network::kSize};
+  system::PageArray<float> weights_{network::kSize};
+  system::PageArray<float> gradients_{network::kSize};
+  system::PageArray<float> first_moments_{network::kSize};
+  system::PageArray<float> second_moments_{network::kSize};
 
   // Adam's beta2 to the power of the number of steps, which corrects the bias of the second moments.
   float beta2_power_ = 1;
 };
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -13,7 +13,7 @@
 #include "system/machine.h"
 #include "system/path_text.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::size_t kCacheBytes = std::size_t{1} << 30;
@@ -40,11 +40,11 @@ int count_in(std::string_view word, int most) {
 std::string_view bytes_of(const Weights& weights) { return {reinterpret_cast<const char*>(&weights), sizeof weights}; }
 
 std::unique_ptr<Weights> read_weights(const std::filesystem::path& path) {
-  const InputFile file = open_to_read(path);
-  if (size_of(file, path) != sizeof(Weights))
-    throw InputError(path_text(path) + " is not a file of this network's weights");
+  const probe::InputFile file = probe::open_to_read(path);
+  if (probe::size_of(file, path) != sizeof(Weights))
+    throw InputError(system::path_text(path) + " is not a file of this network's weights");
   auto weights = std::make_unique<Weights>();
-  read_at(file, 0, {reinterpret_cast<std::uint8_t*>(weights.get()), sizeof(Weights)}, path);
+  probe::read_at(file, 0, {reinterpret_cast<std::uint8_t*>(weights.get()), sizeof(Weights)}, path);
   return weights;
 }
 
@@ -58,9 +58,9 @@ void make_weights(Words arguments) {
   }
   if (arguments.size() < 2 || arguments.size() > 3) throw usage();
   Training training{family_named(arguments[0]), count_in(arguments[1], 100'000'000),
-                    arguments.size() > 2 ? count_in(arguments[2], 1024) : default_threads()};
+                    arguments.size() > 2 ? count_in(arguments[2], 1024) : system::default_threads()};
   const std::unique_ptr<Weights> start =
-      settings.contains("from") ? read_weights(path_from_utf8(settings["from"])) : nullptr;
+      settings.contains("from") ? read_weights(system::path_from_utf8(settings["from"])) : nullptr;
   training.start = start.get();
   if (settings.contains("refine")) {
     if (!start) throw usage();
@@ -68,12 +68,13 @@ void make_weights(Words arguments) {
   }
   std::optional<SearchTables> tables;
   if (settings.contains("tables")) {
-    training.tables = &tables.emplace(folders_named(settings["tables"]), kCacheBytes);
+    training.tables = &tables.emplace(probe::folders_named(settings["tables"]), kCacheBytes);
     if (training.tables->most_men(rules_named(arguments[0]), {}) == 0)
       throw InputError(fmt::format("{} has no tables of {}", settings["tables"], arguments[0]));
   }
-  const File draft =
-      settings.contains("draft") ? File(path_from_utf8(settings["draft"]), File::Access::kWriteOrCreate) : File();
+  const system::File draft = settings.contains("draft") ? system::File(system::path_from_utf8(settings["draft"]),
+                                                                       system::File::Access::kWriteOrCreate)
+                                                        : system::File();
 
   constexpr int kGamesBetweenLines = 10'000;
   FitErrors errors;
@@ -86,32 +87,32 @@ void make_weights(Words arguments) {
     if (settings.contains("draft"))
       draft.write_at(0, {reinterpret_cast<const std::uint8_t*>(&weights), sizeof weights});
   };
-  File::standard_output().write(bytes_of(*train(training, report)));
+  system::File::standard_output().write(bytes_of(*train(training, report)));
 }
 
 void make_costs(Words arguments) {
   if (arguments.size() < 2 || arguments.size() > 3) throw usage();
   const int family = family_named(arguments[0]);
   const int rounds = count_in(arguments[1], 10'000'000);
-  SearchTables tables(folders_named(arguments.size() > 2 ? arguments[2] : ""), kCacheBytes);
+  SearchTables tables(probe::folders_named(arguments.size() > 2 ? arguments[2] : ""), kCacheBytes);
   constexpr int kRoundsBetweenLines = 100;
   const auto report = [rounds](int round, double error) {
     if (round % kRoundsBetweenLines == 0)
       fmt::print(stderr, "round {} of {}: costs are out by {:.2f}\n", round, rounds, error);
   };
-  File::standard_output().write(fmt::format("# Written by antibase-tune costs {} {}\n{}", kFamilies[family], rounds,
-                                            fit_costs(family, rounds, tables, report)->to_text()));
+  system::File::standard_output().write(fmt::format("# Written by antibase-tune costs {} {}\n{}", kFamilies[family],
+                                                    rounds, fit_costs(family, rounds, tables, report)->to_text()));
 }
 
 }  // namespace
-}  // namespace antibase
+}  // namespace antibase::engine
 
 int main(int argument_count, char** argument_values) try {
   const std::vector<std::string_view> arguments(argument_values + 1, argument_values + argument_count);
   if (!arguments.empty() && arguments[0] == "costs") {
-    antibase::make_costs(std::span(arguments).subspan(1));
+    antibase::engine::make_costs(std::span(arguments).subspan(1));
   } else {
-    antibase::make_weights(arguments);
+    antibase::engine::make_weights(arguments);
   }
   return 0;
 } catch (const std::exception& error) {

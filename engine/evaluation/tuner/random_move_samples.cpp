@@ -3,7 +3,7 @@
 #include "engine/search/search.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr std::size_t kStartsInABatch = 1024;
@@ -48,7 +48,7 @@ void add_random_move_samples(const Position& start, Searcher& searcher, std::vec
 
 std::vector<Sample> random_move_samples(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads) {
   std::vector<std::vector<Sample>> batches((starts.size() + kStartsInABatch - 1) / kStartsInABatch);
-  parallel_for(batches.size(), threads, [&](std::size_t batch, int /*thread*/) {
+  system::parallel_for(batches.size(), threads, [&](std::size_t batch, int /*thread*/) {
     HashTable hash(std::size_t{1} << 14);
     const auto history = std::make_unique<MoveHistory>();
     const std::span<const Sample> rest = starts.subspan(batch * kStartsInABatch);
@@ -68,4 +68,4 @@ std::vector<Sample> random_move_samples(const SelfPlaySetup& setup, std::span<co
   return samples;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

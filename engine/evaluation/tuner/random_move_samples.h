@@ -6,10 +6,10 @@
 
 #include "engine/evaluation/tuner/self_play.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // Makes up to two samples from each start, by playing a random move and any forced moves after it. The result does not
 // depend on the number of threads.
 std::vector<Sample> random_move_samples(const SelfPlaySetup& setup, std::span<const Sample> starts, int threads);
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -6,7 +6,7 @@
 #include "engine/search/iterative_deepening.h"
 #include "system/parallel.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // A game is adjudicated a draw when its halfmove clock reaches this.
@@ -90,9 +90,9 @@ class SelfPlayer {
     if (tables_ == nullptr || position.castling_rooks() != 0 || position.board() != Board{} ||
         count(position.men()) > tables_->most_men(position.rules(), {}))
       return std::nullopt;
-    const std::optional<Wdl> wdl = probe_wdl(tables_->store(), position).if_known();
+    const std::optional<probe::Wdl> wdl = probe::probe_wdl(tables_->store(), position).if_known();
     if (!wdl) return std::nullopt;
-    return *wdl == Wdl::kWin || *wdl == Wdl::kLoss ? result_of(*wdl) : Result::kDraw;
+    return *wdl == probe::Wdl::kWin || *wdl == probe::Wdl::kLoss ? probe::result_of(*wdl) : Result::kDraw;
   }
 
   std::optional<Result> result_of_game(std::span<const Position> game) const {
@@ -195,7 +195,7 @@ float expected_points(float score) {
 
 std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t first_seed, int games, int threads) {
   std::vector<SelfPlayGame> played(games);
-  parallel_for((games + kGamesInABatch - 1) / kGamesInABatch, threads, [&](std::size_t batch, int /*thread*/) {
+  system::parallel_for((games + kGamesInABatch - 1) / kGamesInABatch, threads, [&](std::size_t batch, int /*thread*/) {
     SelfPlayer player(setup);
     for (std::size_t game = batch * kGamesInABatch; game < std::min((batch + 1) * kGamesInABatch, played.size());
          ++game) {
@@ -205,4 +205,4 @@ std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t f
   return played;
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -10,7 +10,7 @@
 #include "engine/search/hash_table.h"
 #include "engine/search/search_tables.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct Sample {
   Position position;
@@ -39,4 +39,4 @@ std::vector<SelfPlayGame> play_games(const SelfPlaySetup& setup, std::uint64_t f
 // The share of a point that a score expects. It uses only arithmetic that rounds the same way on every machine.
 float expected_points(float score);
 
-}  // namespace antibase
+}  // namespace antibase::engine

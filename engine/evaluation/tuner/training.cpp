@@ -4,7 +4,7 @@
 
 #include "engine/evaluation/tuner/random_move_samples.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr int kGamesInARound = 250;
@@ -105,4 +105,4 @@ std::unique_ptr<Weights> train(const Training& training, const TrainingListener&
   return Trainer(training).run(on_round);
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -15,7 +15,7 @@
 
 #include "engine/evaluation/tuner/fitting.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct Training {
   int family = 0;
@@ -35,4 +35,4 @@ using TrainingListener = std::function<void(int games, const FitErrors& errors, 
 // The weights do not depend on the number of threads.
 std::unique_ptr<Weights> train(const Training& training, const TrainingListener& on_round);
 
-}  // namespace antibase
+}  // namespace antibase::engine

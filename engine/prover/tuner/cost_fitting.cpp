@@ -4,7 +4,7 @@
 
 #include "engine/prover/tuner/cost_samples.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 constexpr int kCostUnits = CostWeights::kUnits;
@@ -113,7 +113,7 @@ class CostFitter {
   float step(const CostSample& sample, float rate) {
     std::array<std::uint16_t, kSquares + CostFeatures::kGroups> found;
     std::size_t size = std::ranges::copy(sample.features.rows, found.begin()).out - found.begin();
-    const PackedPosition contents{sample.contents};
+    const probe::PackedPosition contents{sample.contents};
     for (const Square square : Squares(contents.differences({}))) {
       found[size++] = static_cast<std::uint16_t>(CostFeatures::square_row(square, contents.content(square)));
     }
@@ -161,7 +161,7 @@ class CostFitter {
 
 }  // namespace
 
-std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
+std::unique_ptr<CostWeights> fit_costs(int family, int rounds, probe::Tablebase& tables,
                                        const std::function<void(int, double)>& on_round) {
   Random random(family);
   const auto fitter = std::make_unique<CostFitter>(random);
@@ -185,4 +185,4 @@ std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
   return fitter->rounded(CostWeights::kFlattening, CostWeights::kFlattening);
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -13,11 +13,11 @@
 #include "engine/prover/cost_network.h"
 #include "probe/tablebase.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 // `on_round` is called with each round's number, and the root mean squared error of the logarithmic costs of its new
 // samples.
-std::unique_ptr<CostWeights> fit_costs(int family, int rounds, Tables& tables,
+std::unique_ptr<CostWeights> fit_costs(int family, int rounds, probe::Tablebase& tables,
                                        const std::function<void(int round, double error)>& on_round);
 
-}  // namespace antibase
+}  // namespace antibase::engine

@@ -3,7 +3,7 @@
 #include "core/legal_moves.h"
 #include "engine/evaluation/tuner/self_play.h"
 
-namespace antibase {
+namespace antibase::engine {
 namespace {
 
 // Many small searches teach more than a few large ones.
@@ -45,7 +45,7 @@ float shortfall_of(const Position& position, Color attacker) {
 
 class CostSampler {
  public:
-  CostSampler(const CostWeights& weights, Tables& tables, std::uint64_t seed)
+  CostSampler(const CostWeights& weights, probe::Tablebase& tables, std::uint64_t seed)
       : with_tables_(table_, {.tables = &tables, .weights = &weights}),
         without_tables_(table_, {.weights = &weights}),
         random_(seed) {}
@@ -167,9 +167,9 @@ class CostSampler {
 
 }  // namespace
 
-std::vector<CostSample> cost_samples(int family, const CostWeights& weights, Tables& tables, std::uint64_t seed,
-                                     std::size_t number) {
+std::vector<CostSample> cost_samples(int family, const CostWeights& weights, probe::Tablebase& tables,
+                                     std::uint64_t seed, std::size_t number) {
   return CostSampler(weights, tables, seed).sample(family, number);
 }
 
-}  // namespace antibase
+}  // namespace antibase::engine

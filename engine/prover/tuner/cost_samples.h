@@ -6,7 +6,7 @@
 #include "core/random_position.h"
 #include "engine/prover/proof_search.h"
 
-namespace antibase {
+namespace antibase::engine {
 
 struct CostSample {
   // The targets are the cost for each output of the network, and then the shortfall for each. The shortfall is how far
@@ -23,7 +23,7 @@ struct CostSample {
 };
 
 // Returns at least `number` samples under the family's rule sets. `weights` must not include CostWeights::kFlattening.
-std::vector<CostSample> cost_samples(int family, const CostWeights& weights, Tables& tables, std::uint64_t seed,
-                                     std::size_t number);
+std::vector<CostSample> cost_samples(int family, const CostWeights& weights, probe::Tablebase& tables,
+                                     std::uint64_t seed, std::size_t number);
 
-}  // namespace antibase
+}  // namespace antibase::engine

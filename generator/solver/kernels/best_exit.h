@@ -4,7 +4,7 @@
 #include "generator/solver/kernels/distance_planes.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // A position with no exit yet is stored as lost at distance 0, which any exit equals or beats.
 class BestExit {
@@ -31,9 +31,9 @@ class BestExit {
 
   // Returns the values of the positions that have an exit; the others are in no plane. For dtw it adds the ply of the
   // move itself. Call it once, after the last move has been considered.
-  Planes& finish(Metric metric) {
+  Planes& finish(probe::Metric metric) {
     keep(planes_[kLostPlane], found_);
-    if (metric == Metric::kDtw) {
+    if (metric == probe::Metric::kDtw) {
       Slab decided;
       assign(decided, [&](int k) { return at(planes_[kWonPlane], k) | at(planes_[kLostPlane], k); });
       add_one_ply(planes_, decided);
@@ -70,5 +70,5 @@ class BestExit {
   Slab found_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

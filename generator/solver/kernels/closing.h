@@ -6,14 +6,14 @@
 #include "generator/solver/kernels/side_sweep.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Writes the distances of the records from `first_ply` on into the slab's planes, where later exits will read them.
 inline void put_in_planes(const Sweep& sweep, const SideSweep& side, SlabId slab, const Record* record, Ply first_ply) {
   SlabValues& values = side.values();
   for (; record != nullptr && record->ply >= first_ply; record = record->next) {
     prefetch(record->next);
-    const unsigned distance = sweep.context.metric == Metric::kDtw ? record->ply : 1;
+    const unsigned distance = sweep.context.metric == probe::Metric::kDtw ? record->ply : 1;
     while (values.used_planes(slab) < kDistancePlane + static_cast<int>(std::bit_width(distance)))
       fill(values.add_plane(slab, sweep.worker.planes), 0);
     Slab positions;
@@ -54,5 +54,5 @@ inline SweepResult close_stage(const Sweep& sweep) {
   return {};
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -9,7 +9,7 @@
 #include "generator/solver/kernels/slab_symmetry.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The slabs of a cube that have the middle man on one rank.
 using RankOfSlabs = std::array<Slab, 8>;
@@ -52,7 +52,7 @@ class CubeReorderer {
 
  private:
   // Finds the source slabs of the cube, and returns the greatest number of planes that any of them has.
-  int find_sources(const AxisSquares& squares) {
+  int find_sources(const probe::AxisSquares& squares) {
     std::uint32_t key = 0;
     steps_ = source_.numbering().domain(stepping_);
     for (int axis = 0; axis < source_.numbering().row_axis(); ++axis) {
@@ -118,5 +118,5 @@ inline void reorder_values(const ReorderWork& work) {
   }
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -8,7 +8,7 @@
 #include "generator/solver/kernels/stored_positions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // One byte of the distance of each position of a slab, ordered by row and then by lane.
 struct SlabBytes {
@@ -69,11 +69,11 @@ class DistancePacker {
  private:
   // A list with an entry for each position of `care`. Its first entry stands for what came before the slab, and it has
   // room for a vector to be stored past its end.
-  using List = std::array<std::uint16_t, 1 + kSlabPositions + kSquares>;
+  using List = std::array<std::uint16_t, 1 + probe::kSlabPositions + kSquares>;
 
   // The number used for the position before the slab's first. With it, a change at the start of a slab is always placed
   // at number 0.
-  static constexpr unsigned kBeforeSlab = (2 * kSlabPositions) - 1;
+  static constexpr unsigned kBeforeSlab = (2 * probe::kSlabPositions) - 1;
 
   Ply last_listed() const { return block_.listed > 0 ? block_.plies[block_.listed - 1] : kNever; }
 
@@ -121,7 +121,7 @@ class DistancePacker {
     Bitboard lanes = 0;
     for (int first = 0; first < kSquares; first += 8) {
       constexpr Bitboard kLowBits = 0x7F * kFileA;
-      const Bitboard differing = number_at<Bitboard>(row + first) ^ (byte * kFileA);
+      const Bitboard differing = probe::number_at<Bitboard>(row + first) ^ (byte * kFileA);
       const Bitboard top_bits = (differing | ((differing & kLowBits) + kLowBits)) & ~kLowBits;
       lanes |= ((top_bits * 0x0002040810204081) >> 56) << first;
     }
@@ -218,10 +218,10 @@ class DistancePacker {
 };
 
 inline void pack_distances(const PackWork& work, PackedDistances& block) {
-  const Numbering& numbering = work.index.numbering();
+  const probe::Numbering& numbering = work.index.numbering();
   const SlabAttacks attacks(numbering);
   const SideValues& side = work.sides[work.turn];
-  const bool omits_wins = omits_win_distances(numbering.table());
+  const bool omits_wins = probe::omits_win_distances(numbering.table());
   DistancePacker packer(block);
   const SlabRange slabs = work.index.slabs_of(work.block);
   for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
@@ -233,7 +233,7 @@ inline void pack_distances(const PackWork& work, PackedDistances& block) {
     Slab care;
     assign_stored(care, work.index, attacks, slab, work.turn, *side.forced[slab]);
     Slab wins;
-    bool has_wins = work.solved_for == Metric::kDtw &&
+    bool has_wins = work.solved_for == probe::Metric::kDtw &&
                     assign(wins, [&](int k) { return at(care, k) & at(side.values.won(slab), k); });
     if (has_wins && omits_wins) {
       Slab omitted;
@@ -248,5 +248,5 @@ inline void pack_distances(const PackWork& work, PackedDistances& block) {
   }
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -6,7 +6,7 @@
 #include "generator/solver/kernels/fetch.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Adds one to the distances of the positions in `carry`, which it destroys. The addition starts at plane `first`, so
 // the caller may have done the lower planes itself. Throws std::range_error on overflow.
@@ -46,5 +46,5 @@ void split_by_distance(Slab& positions, const Planes& values, const Visit& visit
   if (any(positions)) split_by_distance(positions, values, values.used - 1, 0, visit);
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -11,7 +11,7 @@
 #include "generator/solver/pawn_steps.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // For one thread. The context and the routes must outlive it.
 class Exits {
@@ -201,7 +201,7 @@ class Exits {
   void consider_one_by_one(const Step& step, const Slab& movers) {
     Planes values;
     values.grow(kDistancePlane);
-    AxisSquares squares{};
+    probe::AxisSquares squares{};
     for (int axis = 0; axis < numbering_.outer_men(); ++axis) squares[axis] = square_of(step.before.where[axis]);
     for (const Square row : Squares(squares_used(movers, kOnRows))) {
       for (const Square lane : Squares(movers.rows[row])) {
@@ -223,12 +223,12 @@ class Exits {
 
   SlabAttacks attacks_;
   const ExitContext& context_;
-  const Numbering& numbering_;
+  const probe::Numbering& numbering_;
   const Rules& rules_;
   const Board& board_;
   Routes& routes_;
   int most_planes_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

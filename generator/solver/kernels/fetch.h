@@ -10,7 +10,7 @@
 #include "generator/solver/row_values.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // A slab's values, in the planes of SlabValues.
 struct Planes {
@@ -210,8 +210,8 @@ class Fetch {
   const Values& values_;
   int row_axis_;  // of the route's table
   int most_planes_;
-  AxisSquares squares_{};  // of the men on known squares, before the route's flip
-  std::uint32_t key_ = 0;  // the sum of the key terms of the outer ones among them
+  probe::AxisSquares squares_{};  // of the men on known squares, before the route's flip
+  std::uint32_t key_ = 0;         // the sum of the key terms of the outer ones among them
 };
 
 inline void fetch(Planes& planes, const Route& route, const Placement& men, const Slab& wanted, int most_planes) {
@@ -224,5 +224,5 @@ inline void fetch(Planes& planes, const Route& route, const Placement& men, cons
   fill(planes[kLostPlane], route.result == Result::kLoss ? kAllSquares : 0);
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -5,7 +5,7 @@
 #include "generator/solver/kernels/slab_sets.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 template <int East, int North>
 ANTIBASE_INLINE RankVector shift_lanes(const RankVector& rank) {
@@ -149,5 +149,5 @@ inline void add_row_moves(Slab& movers, Kind kind, const Slab& targets, Bitboard
   if (kind == kQueen) add_row_slider_moves</*Straight=*/true, /*Diagonal=*/true>(movers, targets, blockers);
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

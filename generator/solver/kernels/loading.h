@@ -10,7 +10,7 @@
 #include "generator/solver/kernels/unpacking.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 inline void add_planes(SlabValues& values, SlabId slab, const Planes& planes, Arena& arena) {
   for (int plane = values.used_planes(slab); plane < planes.used; ++plane)
@@ -22,14 +22,14 @@ inline void load_captures(const LoadWork& work) {
   LoadedSide& side = work.sides[work.turn];
   // For dtz, an offer counts only if its win is not cursed. Dtw ignores the fifty-move rule, so there the results of
   // the captures are enough, unless this side's own values are wanted.
-  const bool is_dtz = work.context.metric == Metric::kDtz;
+  const bool is_dtz = work.context.metric == probe::Metric::kDtz;
   Exits exits(work.context, work.routes, side.values != nullptr || is_dtz ? kMostPlanes : kDistancePlane);
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     const Placement men(index.numbering(), index.squares(slab));
     Slab legal;
     BestExit best;
     if (exits.attacks().assign_legal(legal, men, work.turn)) exits.consider_captures(best, men, work.turn, legal);
-    Planes& values = best.finish(side.values != nullptr ? work.context.metric : Metric::kDtz);
+    Planes& values = best.finish(side.values != nullptr ? work.context.metric : probe::Metric::kDtz);
     if (side.losing_captures != nullptr) {
       const Slab& slow = is_dtz && values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
       Slab& losses = *((*side.losing_captures)[slab] = work.scratch.new_slab());
@@ -67,7 +67,7 @@ inline void add_results(const LoadWork& work, const SlabMoves& moves, SlabId sla
   LoadedSide& side = work.sides[work.turn];
   Slab offers;
   if (omits_offers) {
-    const PageArray<Slab*>& losing_captures = *work.sides[opponent(work.turn)].losing_captures;
+    const system::PageArray<Slab*>& losing_captures = *work.sides[opponent(work.turn)].losing_captures;
     moves.find_offers(offers, slab,
                       [&](SlabId target, Slab& /*scratch*/) -> const Slab& { return *losing_captures[target]; });
   } else {
@@ -85,7 +85,7 @@ inline void add_results(const LoadWork& work, const SlabMoves& moves, SlabId sla
   assign(won, [&](int k) { return at(won, k) | (at(decided, k) & ~at(stored[kLostPlane], k)); });
   keep(stored[kLostPlane], decided);
   add(side.values->lost(slab), stored[kLostPlane]);
-  if (work.context.metric == Metric::kDtw || stored.used == kDistancePlane) return;
+  if (work.context.metric == probe::Metric::kDtw || stored.used == kDistancePlane) return;
   assign(offers, [&](int k) { return at(decided, k) & ~at(offers, k); });
   add_distances(work, slab, offers, stored, kDistancePlane);
 }
@@ -108,7 +108,7 @@ inline void load_results(const LoadWork& work, const StoredBlock& block) {
   for (SlabId slab = work.slabs.begin; slab < work.slabs.end; ++slab) {
     Planes stored;
     unpacker.unpack_slab(*work.context.index, slab, stored);
-    add_results(work, moves, slab, stored, block.omits_wins && stored.used == kWdlPlanes);
+    add_results(work, moves, slab, stored, block.omits_wins && stored.used == probe::kWdlPlanes);
   }
 }
 
@@ -129,5 +129,5 @@ inline void transpose_values(const LoadWork& work) {
   }
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -5,7 +5,7 @@
 #include "generator/solver/kernels/loading.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Keeps only those of `positions` that have the least distance, and returns that distance. It is found one bit at a
 // time, from the highest.
@@ -107,9 +107,9 @@ inline void measure_wins(const LoadWork& work) {
     if (!any(wins)) continue;
     BestExit best;
     measure.consider_moves(best, slab, wins);
-    add_distances(work, slab, wins, best.finish(Metric::kDtw), kDistancePlane);
+    add_distances(work, slab, wins, best.finish(probe::Metric::kDtw), kDistancePlane);
   }
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

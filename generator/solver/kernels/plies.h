@@ -13,7 +13,7 @@
 #include "generator/solver/kernels/quiet_moves.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The slabs for which a pass has work. They are far apart in memory, so each is prefetched while the one before it is
 // handled.
@@ -91,7 +91,7 @@ inline bool find_losses(const Sweep& sweep, const SideSweep& side, const QuietMo
 // For dtz, the wins of ply 2 are found from the whole lost planes, so the losses of ply 2 must not be in them yet. This
 // adds those losses at the start of ply 3.
 inline void add_losses_held_back(const Sweep& sweep, const SideSweep& side) {
-  if (sweep.ply != 3 || sweep.context.metric != Metric::kDtz) return;
+  if (sweep.ply != 3 || sweep.context.metric != probe::Metric::kDtz) return;
   for (SlabId slab = sweep.slabs.begin; slab < sweep.slabs.end; ++slab) {
     if (const FrontierLosses& frontier = side.frontier(slab, sweep.ply); frontier.for_ply == sweep.ply)
       add_recorded(side.lost(slab), *frontier.first);
@@ -195,5 +195,5 @@ inline SweepResult settle_wins(const Sweep& sweep) {
   return result;
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

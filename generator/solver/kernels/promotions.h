@@ -6,7 +6,7 @@
 #include "generator/solver/kernels/loading.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Decodes one block, and keeps the part of it that `stored` asks for.
 inline void keep_stored(StoredPlanes& stored, const StoredBlock& block, SlabRange slabs, Arena& arena) {
@@ -40,7 +40,7 @@ inline void fetch_stored(Planes& planes, const StoredPlanes& stored, const Place
 // promotion squares, and so leave this numbering. Each of those is therefore played here, and the captures after it are
 // evaluated. Afterwards `unread` holds only the losses, which are all that is needed to compute the other side's wins.
 inline void remove_false_losses(const LoadWork& work, Exits& exits, const Placement& men, SlabId slab) {
-  const Numbering& numbering = work.context.index->numbering();
+  const probe::Numbering& numbering = work.context.index->numbering();
   const Board& board = numbering.table().board;
   Slab& lost = work.sides[work.turn].values->lost(slab);
   Slab& losses = *work.sides[work.turn].unread[slab];
@@ -54,7 +54,7 @@ inline void remove_false_losses(const LoadWork& work, Exits& exits, const Placem
     if (!exits.attacks().remove_checks(movers, after, work.turn)) continue;
     BestExit replies;
     exits.consider_captures(replies, after, opponent(work.turn), movers);
-    const Slab& offers = replies.finish(Metric::kDtz)[kLostPlane];
+    const Slab& offers = replies.finish(probe::Metric::kDtz)[kLostPlane];
     remove(lost, offers);
     if (!remove(losses, offers)) return;
   }
@@ -100,7 +100,7 @@ inline void keep_worse(const LoadWork& work, SlabValues& worst, SlabId first, Ar
 
     // Finishing for dtz adds no ply. It gives the results from the promoting side's point of view, so wins and losses
     // are swapped back.
-    Planes& planes = best.finish(Metric::kDtz);
+    Planes& planes = best.finish(probe::Metric::kDtz);
     planes.grow(worst.used_planes(slab));
     while (worst.used_planes(slab) < planes.used) worst.add_plane(slab, arena);
     copy(worst.won(slab), planes[kLostPlane]);
@@ -109,5 +109,5 @@ inline void keep_worse(const LoadWork& work, SlabValues& worst, SlabId first, Ar
   }
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

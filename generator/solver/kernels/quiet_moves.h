@@ -9,12 +9,12 @@
 #include "generator/solver/kernels/slab_moves.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // For dtz, most captures count on ply 1. These "early captures" have no records: seeding puts them straight into the
 // planes. So ply 2 must look at every slab, and read its whole planes.
 ANTIBASE_INLINE bool follows_early_captures(const Sweep& sweep) {
-  return sweep.ply == 2 && sweep.context.metric == Metric::kDtz;
+  return sweep.ply == 2 && sweep.context.metric == probe::Metric::kDtz;
 }
 
 // The quiet moves of one side. They lead to the other side's sets.
@@ -110,7 +110,7 @@ class QuietMoves {
 
   // A queen has at most 27 moves. The one extra entry is for the store that find_moves_to_losses makes before it knows
   // whether to keep it.
-  static constexpr std::size_t kMostOuterMoves = (std::size_t{kMostMen - 2} * 27) + 1;
+  static constexpr std::size_t kMostOuterMoves = (std::size_t{probe::kMostMen - 2} * 27) + 1;
 
   template <class Flag>
   ANTIBASE_INLINE void wake_predecessors(SlabId slab, const Flag& flag_of) const {
@@ -156,5 +156,5 @@ class QuietMoves {
   bool follows_early_captures_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

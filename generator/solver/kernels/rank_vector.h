@@ -10,7 +10,7 @@
 #include "generator/solver/slab.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 #ifdef ANTIBASE_AVX512
 inline constexpr int kVectorWords = 8;
@@ -241,5 +241,5 @@ ANTIBASE_INLINE RankVector swap_axes(const RankVector& rank) {
 }
 #endif
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

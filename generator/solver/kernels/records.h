@@ -8,7 +8,7 @@
 #include "generator/solver/solver_state.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Packs `positions` into a new record in `arena`, and puts it at the head of `list`. Throws OutOfMemory.
 inline Record& add_record(Record*& list, const Slab& positions, Ply ply, Arena& arena) {
@@ -17,7 +17,7 @@ inline Record& add_record(Record*& list, const Slab& positions, Ply ply, Arena& 
   auto* const record = new (arena.reserve_bytes(kMostBytes)) Record;
   auto* const bytes = reinterpret_cast<std::uint8_t*>(record + 1);
   std::array<std::uint8_t, std::size_t{2} * kSquares> masks;
-  PlaneLists<std::uint8_t> lists{reinterpret_cast<std::uint8_t*>(&record->rows), masks.data(), bytes};
+  probe::PlaneLists<std::uint8_t> lists{reinterpret_cast<std::uint8_t*>(&record->rows), masks.data(), bytes};
   pack(positions, lists);
   std::memcpy(lists.bytes, masks.data(), kSquares);
   record->next = list;
@@ -29,13 +29,13 @@ inline Record& add_record(Record*& list, const Slab& positions, Ply ply, Arena& 
   return *record;
 }
 
-ANTIBASE_INLINE PlaneLists<const std::uint8_t> lists_of(const Record& record) {
+ANTIBASE_INLINE probe::PlaneLists<const std::uint8_t> lists_of(const Record& record) {
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&record + 1);
   return {reinterpret_cast<const std::uint8_t*>(&record.rows), bytes + record.bytes, bytes};
 }
 
 ANTIBASE_INLINE void assign_recorded(Slab& positions, const Record& record) {
-  PlaneLists<const std::uint8_t> lists = lists_of(record);
+  probe::PlaneLists<const std::uint8_t> lists = lists_of(record);
   unpack(positions, lists);
 }
 
@@ -43,7 +43,7 @@ ANTIBASE_INLINE void assign_recorded(Slab& positions, const Record& record) {
 template <class Visit>
 ANTIBASE_INLINE void for_each_row(const Record& record, const Visit& visit) {
 #ifdef ANTIBASE_AVX2
-  PlaneLists<const std::uint8_t> lists = lists_of(record);
+  probe::PlaneLists<const std::uint8_t> lists = lists_of(record);
   unpack_rows(lists, visit);
 #else
   Slab positions;
@@ -71,5 +71,5 @@ ANTIBASE_INLINE void prefetch(const Record* record) {
   if (record != nullptr) prefetch_line(record + 2);
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -8,7 +8,7 @@
 #include "generator/solver/kernels/stored_positions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // A slab's offers are omitted only if that saves more bytes than this, since a probe of the slab must then search for
 // them.
@@ -47,7 +47,7 @@ class SlabResults {
 
   void add_to(PackedResults& block, int place, unsigned offer_bit) {
     block.slabs[place] = {outline_.background | offer_bit, outline_.with_exceptions};
-    block.cared[place] = cared_ == 0 ? 0 : cared_ | kOfferBit;
+    block.cared[place] = cared_ == 0 ? 0 : cared_ | probe::kOfferBit;
     for (const int plane : Bits(outline_.with_exceptions)) {
       Slab& exceptions = exceptions_[plane];
       assign(exceptions, [&](int k) { return fill_dont_cares(at(exceptions, k), at(care_[plane], k)); });
@@ -76,7 +76,7 @@ class SlabResults {
 
   std::array<Slab, kDistancePlane + 1> care_;
   std::array<Slab, kDistancePlane + 1> exceptions_;
-  SlabPlanes outline_;
+  probe::SlabPlanes outline_;
   unsigned cared_ = 0;
   int exception_bytes_ = 0;
 };
@@ -92,7 +92,7 @@ ANTIBASE_INLINE void pack_slab_results(PackedResults& block, int place, const Re
     assign_unoffered(unoffered);
     SlabResults rest(values, unoffered);
     if (rest.exception_bytes() + kBytesWorthASearch < whole.exception_bytes()) {
-      rest.add_to(block, place, kOfferBit);
+      rest.add_to(block, place, probe::kOfferBit);
       return;
     }
   }
@@ -102,7 +102,7 @@ ANTIBASE_INLINE void pack_slab_results(PackedResults& block, int place, const Re
 inline void pack_results(const PackWork& work, PackedResults& block) {
   const SlabAttacks attacks(work.index.numbering());
   const SlabMoves moves(work.index, work.turn);
-  const bool may_omit = may_omit_offers(work.index.numbering().table(), work.spawn_limit);
+  const bool may_omit = probe::may_omit_offers(work.index.numbering().table(), work.spawn_limit);
   const SideValues& own = work.sides[work.turn];
   const SideValues& other = work.sides[opponent(work.turn)];
   const auto losing_captures = [&other](SlabId slab, Slab& losses) -> const Slab& {
@@ -129,5 +129,5 @@ inline void pack_results(const PackWork& work, PackedResults& block) {
   }
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

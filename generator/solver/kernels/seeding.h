@@ -7,7 +7,7 @@
 #include "generator/solver/kernels/stuck_positions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class Seeding {
  public:
@@ -72,7 +72,7 @@ class Seeding {
   // Schedules each position's best exit for the ply on which it wins or loses. For dtz, the captures of ply 1 go
   // straight into the planes instead.
   void schedule_exits(SlabId slab, const Slab& forced, Planes& values) const {
-    const bool is_dtz = sweep_.context.metric == Metric::kDtz;
+    const bool is_dtz = sweep_.context.metric == probe::Metric::kDtz;
     Slab part;
     if (is_dtz) {
       const Slab& cursed = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
@@ -144,7 +144,7 @@ class Seeding {
 
   const Sweep& sweep_;
   const SlabIndex& index_;
-  const TableId& table_;
+  const probe::TableId& table_;
   const SideSweep side_;
   const QuietMoves replies_;
   Exits exits_;
@@ -160,5 +160,5 @@ inline SweepResult seed_stage(const Sweep& sweep) {
   return {};
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

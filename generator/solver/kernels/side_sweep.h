@@ -5,7 +5,7 @@
 #include "generator/solver/kernels/records.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 ANTIBASE_INLINE RankVector in_stage(const Stage& stage, int k) {
   return rows_on(stage.rows, k) & broadcast(stage.lanes);
@@ -91,5 +91,5 @@ class SideSweep {
   Color turn_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -7,7 +7,7 @@
 #include "generator/solver/placement.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Sets `slab` to the positions of `within` in which no inner man stands on `squares`.
 inline bool assign_clear_of(Slab& slab, const Slab& within, const Placement& men, Bitboard squares) {
@@ -17,7 +17,7 @@ inline bool assign_clear_of(Slab& slab, const Slab& within, const Placement& men
 }
 
 // The positions of one of the numbering's slabs in which every man is on a square of its own domain, alone.
-inline bool assign_placements(Slab& placements, const Numbering& numbering, const Placement& men) {
+inline bool assign_placements(Slab& placements, const probe::Numbering& numbering, const Placement& men) {
   const Bitboard rows = numbering.domain(numbering.row_axis()) & ~men.fixed_men;
   const RankVector lanes = broadcast(numbering.domain(numbering.lane_axis()) & ~men.fixed_men);
   return assign(placements, [&](int k) { return rows_on(rows, k) & lanes & ~collisions(k); });
@@ -25,7 +25,7 @@ inline bool assign_placements(Slab& placements, const Numbering& numbering, cons
 
 class SlabAttacks {
  public:
-  explicit SlabAttacks(const Numbering& numbering)
+  explicit SlabAttacks(const probe::Numbering& numbering)
       : numbering_(numbering), holes_(numbering.table().board.holes), lines_(line_tables()) {
     fill(across_holes_, 0);
     for (const Square hole : Squares(holes_)) add(across_holes_, lines_.across[hole]);
@@ -92,10 +92,10 @@ class SlabAttacks {
   }
 
   Slab across_holes_;  // the positions with a hole between the two inner men
-  const Numbering& numbering_;
+  const probe::Numbering& numbering_;
   Bitboard holes_;
   const LineTables& lines_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

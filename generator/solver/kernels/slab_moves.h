@@ -7,7 +7,7 @@
 #include "generator/solver/slab_index.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The positions in which an inner man stands on one of these squares.
 ANTIBASE_INLINE RankVector blocked(Bitboard crossed, int k) { return rows_on(crossed, k) | broadcast(crossed); }
@@ -55,13 +55,13 @@ class SlabMoves {
   // every move was visited.
   template <class Visit>
   ANTIBASE_INLINE bool for_each_outer_move(SlabId slab, Bitboard blockers, const Visit& visit) const {
-    const AxisSquares& squares = index_.squares(slab);
+    const probe::AxisSquares& squares = index_.squares(slab);
     const std::uint32_t key = index_.key(squares);
     for (const int axis : Bits(outer_axes_)) {
       const Square from = squares[axis];
       const Piece piece = numbering_.piece(axis);
       const std::uint32_t others = key - index_.key_term(axis, from);
-      for (const Square to : Squares(antibase::attacks(piece, from, blockers) & numbering_.domain(axis) & ~blockers)) {
+      for (const Square to : Squares(core::attacks(piece, from, blockers) & numbering_.domain(axis) & ~blockers)) {
         if (!visit(index_.link(others + index_.key_term(axis, to)), slides(piece.kind) ? between(from, to) : 0))
           return false;
       }
@@ -90,7 +90,7 @@ class SlabMoves {
     };
     for_each_outer_move(slab, blockers, add_move);
     for (const int axis : Bits(pawn_axes_ & (bit_at(numbering_.outer_men()) - 1))) {
-      AxisSquares squares = index_.squares(slab);
+      probe::AxisSquares squares = index_.squares(slab);
       squares[axis] = squares[axis] + pawn_step(mover_);
       if (contains(numbering_.domain(axis) & ~blockers, squares[axis])) add_move(index_.link(index_.key(squares)), 0);
     }
@@ -111,7 +111,7 @@ class SlabMoves {
   }
 
   const SlabIndex& index_;
-  const Numbering& numbering_;
+  const probe::Numbering& numbering_;
   Color mover_;
   Bitboard holes_;
   std::uint64_t pawn_axes_ = 0;
@@ -122,5 +122,5 @@ class SlabMoves {
   Kind lane_kind_ = kPawn;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -8,7 +8,7 @@
 #include "generator/solver/placement.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 ANTIBASE_INLINE RankVector at(const Slab& slab, int k) { return load(slab.rows.data() + (std::ptrdiff_t{8} * k)); }
 ANTIBASE_INLINE void set(Slab& slab, int k, const RankVector& rank) {
@@ -152,5 +152,5 @@ inline std::uint64_t count_positions(const Slab& slab) {
   return positions;
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -5,7 +5,7 @@
 #include "generator/solver/kernels/slab_sets.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The indices, from 0 to 63, in which the bit `step` is clear.
 constexpr Bitboard lower_halves(int step) { return kAllSquares / (bit_at(step) + 1); }
@@ -122,5 +122,5 @@ inline void transpose(Slab& slab) {
 #endif
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -5,7 +5,7 @@
 #include "probe/format/sparse_planes.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 template <class Formula>
 ANTIBASE_INLINE int count_used_bytes(const Formula& formula) {
@@ -39,7 +39,7 @@ ANTIBASE_INLINE RankVector take_used_bytes(Bitboard used, const std::uint8_t*& n
   return {{Vector(_mm512_maskz_expand_epi8(used, bytes))}};
 }
 
-inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
+inline void pack(const Slab& stored, probe::PlaneLists<std::uint8_t>& lists) {
   RankVector byte_masks;
   std::uint8_t* bytes = lists.bytes;
   ANTIBASE_UNROLL
@@ -50,8 +50,8 @@ inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
   lists.word_masks += sizeof(word_mask);
 }
 
-inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
-  const RankVector byte_masks = take_used_bytes(number_at<Bitboard>(lists.word_masks), lists.byte_masks);
+inline void unpack(Slab& stored, probe::PlaneLists<const std::uint8_t>& lists) {
+  const RankVector byte_masks = take_used_bytes(probe::number_at<Bitboard>(lists.word_masks), lists.byte_masks);
   lists.word_masks += sizeof(Bitboard);
   const std::uint8_t* bytes = lists.bytes;
   assign(stored, [&](int k) { return take_used_bytes(byte_masks.parts[0][k], bytes); });
@@ -78,7 +78,7 @@ inline constexpr auto kByteShuffles = [] {
   return shuffles;
 }();
 
-inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
+inline void pack(const Slab& stored, probe::PlaneLists<std::uint8_t>& lists) {
   const Bitboard used = squares_used(stored, kOnRows);
   std::memcpy(lists.word_masks, &used, sizeof(used));
   lists.word_masks += sizeof(used);
@@ -97,8 +97,8 @@ inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) {
 
 // Calls visit(row, lanes) for each word that is not zero.
 template <class Visit>
-ANTIBASE_INLINE void unpack_rows(PlaneLists<const std::uint8_t>& lists, const Visit& visit) {
-  const auto used = number_at<Bitboard>(lists.word_masks);
+ANTIBASE_INLINE void unpack_rows(probe::PlaneLists<const std::uint8_t>& lists, const Visit& visit) {
+  const auto used = probe::number_at<Bitboard>(lists.word_masks);
   lists.word_masks += sizeof(used);
   const std::uint8_t* byte_masks = lists.byte_masks;
   const std::uint8_t* bytes = lists.bytes;
@@ -114,7 +114,7 @@ ANTIBASE_INLINE void unpack_rows(PlaneLists<const std::uint8_t>& lists, const Vi
 
 // Spreads the next bytes to the places that four bytes of masks have. A byte's source is the count of those up to it.
 ANTIBASE_INLINE Vector take_used_bytes(const std::uint8_t* masks, const std::uint8_t*& next) {
-  const auto used = number_at<std::uint32_t>(masks);
+  const auto used = probe::number_at<std::uint32_t>(masks);
   const Vector own_masks{0, kFileA, 2 * kFileA, 3 * kFileA};
   const auto bits = ByteVector(Vector{} + 0x8040201008040201);
   const auto spread = ByteVector(_mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(used)), __m256i(own_masks)));
@@ -130,7 +130,7 @@ ANTIBASE_INLINE Vector take_used_bytes(const std::uint8_t* masks, const std::uin
   return Vector(_mm256_shuffle_epi8(bytes, __m256i(~(sums & is_used))));
 }
 
-ANTIBASE_INLINE void unpack_many_rows(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
+ANTIBASE_INLINE void unpack_many_rows(Slab& stored, probe::PlaneLists<const std::uint8_t>& lists) {
   const RankVector byte_masks = make_rank(
       [&](int part) { return take_used_bytes(lists.word_masks + (std::ptrdiff_t{4} * part), lists.byte_masks); });
   lists.word_masks += sizeof(Bitboard);
@@ -142,9 +142,9 @@ ANTIBASE_INLINE void unpack_many_rows(Slab& stored, PlaneLists<const std::uint8_
   lists.bytes = bytes;
 }
 
-inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
+inline void unpack(Slab& stored, probe::PlaneLists<const std::uint8_t>& lists) {
   constexpr int kManyRows = 20;
-  if (count(number_at<Bitboard>(lists.word_masks)) >= kManyRows) {
+  if (count(probe::number_at<Bitboard>(lists.word_masks)) >= kManyRows) {
     unpack_many_rows(stored, lists);
     return;
   }
@@ -154,10 +154,12 @@ inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) {
 
 #else
 
-inline void pack(const Slab& stored, PlaneLists<std::uint8_t>& lists) { pack_plane(stored.rows, lists); }
-inline void unpack(Slab& stored, PlaneLists<const std::uint8_t>& lists) { unpack_plane(stored.rows, lists); }
+inline void pack(const Slab& stored, probe::PlaneLists<std::uint8_t>& lists) { probe::pack_plane(stored.rows, lists); }
+inline void unpack(Slab& stored, probe::PlaneLists<const std::uint8_t>& lists) {
+  probe::unpack_plane(stored.rows, lists);
+}
 
 #endif
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

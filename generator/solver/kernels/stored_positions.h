@@ -8,9 +8,9 @@
 #include "probe/format/omissions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
-inline int place_in_block(const SlabIndex& index, SlabId slab, BlockSpan block) {
+inline int place_in_block(const SlabIndex& index, SlabId slab, probe::BlockSpan block) {
   return static_cast<int>(index.numbering().slab_number(index.squares(slab)) - block.first);
 }
 
@@ -18,7 +18,7 @@ inline int place_in_block(const SlabIndex& index, SlabId slab, BlockSpan block) 
 ANTIBASE_INLINE RankVector rising_pairs(int k) { return ~(collisions(k) + collisions(k) + broadcast(kAllSquares)); }
 
 // Where the inner men are alike, keeps the order that is stored. Returns whether any position is left.
-ANTIBASE_INLINE bool keep_one_order(Slab& positions, const Numbering& numbering) {
+ANTIBASE_INLINE bool keep_one_order(Slab& positions, const probe::Numbering& numbering) {
   if (!numbering.inner_pair()) return any(positions);
   return assign(positions, [&](int k) { return at(positions, k) & rising_pairs(k); });
 }
@@ -42,8 +42,8 @@ inline void fill_in_pairs(Slab& bits) {
 
 // Keeps the wins whose distances a dtw file may omit, and returns whether there are any. It never omits those in which
 // a pawn of the side to move is one move from promoting.
-inline bool keep_omitted_wins(Slab& wins, const Numbering& numbering, const Placement& men, Color turn) {
-  const Bitboard squares = squares_before_promotion(numbering.table().board, turn);
+inline bool keep_omitted_wins(Slab& wins, const probe::Numbering& numbering, const Placement& men, Color turn) {
+  const Bitboard squares = probe::squares_before_promotion(numbering.table().board, turn);
   Slab stored;
   for (const int slot : men.slots_of(turn)) {
     if (men.pieces[slot].kind == kPawn && assign_man_on(stored, wins, men.where[slot], squares)) remove(wins, stored);
@@ -51,5 +51,5 @@ inline bool keep_omitted_wins(Slab& wins, const Numbering& numbering, const Plac
   return any(wins);
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -6,7 +6,7 @@
 #include "generator/solver/pawn_steps.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Keeps those of `positions` in which `turn` has no quiet move, and returns whether there are any. `men` must be a slab
 // of the table itself.
@@ -16,7 +16,7 @@ inline bool keep_stuck(Slab& positions, const SlabAttacks& attacks, const Placem
   for (const int slot : men.slots_of(turn)) {
     if (!is_square(men.where[slot]) || men.pieces[slot].kind == kPawn) continue;
     const Square from = square_of(men.where[slot]);
-    for (const Square to : Squares(antibase::attacks(men.pieces[slot], from, blockers) & attacks.floor() & ~blockers)) {
+    for (const Square to : Squares(core::attacks(men.pieces[slot], from, blockers) & attacks.floor() & ~blockers)) {
       if (assign_clear_of(movers, positions, men, between(from, to) | bit(to)) &&
           attacks.remove_checks(movers, men.moved(slot, on(to)), turn) && !remove(positions, movers))
         return false;
@@ -57,5 +57,5 @@ inline bool remove_quiet_exits(Slab& positions, const SlabAttacks& attacks, cons
   return true;
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

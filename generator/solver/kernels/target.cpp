@@ -14,7 +14,7 @@
 #define ANTIBASE_QUOTED_TEXT(text) #text
 #define ANTIBASE_QUOTED(text) ANTIBASE_QUOTED_TEXT(text)
 
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 const Kernels kKernels{
     .name = ANTIBASE_QUOTED(ANTIBASE_TARGET),
@@ -36,4 +36,4 @@ const Kernels kKernels{
     .stream = &kStreamKernels,
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET

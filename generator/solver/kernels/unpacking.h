@@ -7,23 +7,23 @@
 #include "generator/solver/kernels/stored_positions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Returns its bytes that are not zero.
-inline ByteSpan skip_plane(PlaneLists<const std::uint8_t>& lists) {
-  const ByteSpan masks(lists.byte_masks, count(number_at<Bitboard>(lists.word_masks)));
-  const ByteSpan bytes(lists.bytes, count_bits(masks));
+inline probe::ByteSpan skip_plane(probe::PlaneLists<const std::uint8_t>& lists) {
+  const probe::ByteSpan masks(lists.byte_masks, count(probe::number_at<Bitboard>(lists.word_masks)));
+  const probe::ByteSpan bytes(lists.bytes, probe::count_bits(masks));
   lists = {lists.word_masks + sizeof(Bitboard), masks.data() + masks.size(), bytes.data() + bytes.size()};
   return bytes;
 }
 
 class DistanceUnpacker {
  public:
-  explicit DistanceUnpacker(const DistanceBlock& block)
+  explicit DistanceUnpacker(const probe::DistanceBlock& block)
       : block_(block), lists_(block.changes.starts()), last_(block.first_distance) {}
 
   void skip_slab(int place) {
-    if (has_bit(block_.slabs_with_changes, place)) pass_changes(count_bits(skip_plane(lists_)));
+    if (has_bit(block_.slabs_with_changes, place)) pass_changes(probe::count_bits(skip_plane(lists_)));
   }
 
   // Appends the slab's planes. They are right for the positions that the file stores.
@@ -34,7 +34,7 @@ class DistanceUnpacker {
     const std::size_t first = listed_;
     const unsigned before = last_;
     pass_changes(count_positions(changes));
-    const auto union_of = [&](ByteSpan bytes) {
+    const auto union_of = [&](probe::ByteSpan bytes) {
       std::uint8_t bits = 0;
       for (const std::uint8_t byte : bytes.subspan(first, listed_ - first)) bits |= byte;
       return bits;
@@ -79,7 +79,7 @@ class DistanceUnpacker {
 #endif
   }
 
-  static void append_planes(Planes& planes, int width, const Slab& changes, ByteSpan bytes, unsigned last) {
+  static void append_planes(Planes& planes, int width, const Slab& changes, probe::ByteSpan bytes, unsigned last) {
     const std::uint8_t* next = bytes.data();
     for (int k = 0; k < 8; ++k) {
       if (!any(at(changes, k))) {
@@ -96,8 +96,8 @@ class DistanceUnpacker {
     planes.used += width;
   }
 
-  const DistanceBlock& block_;
-  PlaneLists<const std::uint8_t> lists_;
+  const probe::DistanceBlock& block_;
+  probe::PlaneLists<const std::uint8_t> lists_;
   std::size_t listed_ = 0;
   unsigned last_;
 };
@@ -121,7 +121,7 @@ class BlockUnpacker {
     unpack_slab(index.numbering(), place_in_block(index, slab, block_.span), planes);
   }
 
-  void unpack_slab(const Numbering& numbering, int place, Planes& planes) {
+  void unpack_slab(const probe::Numbering& numbering, int place, Planes& planes) {
     const int first = planes.used;
     if (block_.planes) {
       unpack_planes(block_.planes->slabs[place], planes);
@@ -132,7 +132,7 @@ class BlockUnpacker {
   }
 
  private:
-  void unpack_planes(SlabPlanes outline, Planes& planes) {
+  void unpack_planes(probe::SlabPlanes outline, Planes& planes) {
     for (int plane = 0; (outline.background | outline.with_exceptions) >> plane != 0; ++plane) {
       Slab& bits = planes[planes.used++];
       const Bitboard background = has_bit(outline.background, plane) ? kAllSquares : 0;
@@ -146,9 +146,9 @@ class BlockUnpacker {
   }
 
   const StoredBlock& block_;
-  PlaneLists<const std::uint8_t> lists_;
+  probe::PlaneLists<const std::uint8_t> lists_;
   DistanceUnpacker distances_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -11,7 +11,7 @@
 #include "generator/stream/orders.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Buffers the open positions that one thread finds, and delivers them to their pages. `Arrival` is LineEntry or
 // PositionEntry.
@@ -34,7 +34,7 @@ class ArrivalSender {
       for (const Square other : Squares(kAllSquares))
         no_earlier_[square] |= from_.least_image(other) >= from_.least_image(square) ? bit(other) : 0;
     }
-    waiting_ = PageArray<Waiting>(kMostWaiting + kSlabPositions);
+    waiting_ = system::PageArray<Waiting>(kMostWaiting + probe::kSlabPositions);
   }
 
   void merge(PageId page) { merger_.merge(page); }
@@ -43,7 +43,7 @@ class ArrivalSender {
 
   // Keeps only one order of the like men, and returns whether any position is left. When lines are sent, the lane man
   // keeps all his squares.
-  bool keep_one_order(Slab& positions, const AxisSquares& squares, Square middle) const {
+  bool keep_one_order(Slab& positions, const probe::AxisSquares& squares, Square middle) const {
     const int row_axis = from_.row_axis();
     if (!contains(squares_in_order(squares, row_axis - 1), middle)) return false;
     const bool row_is_like_middle = from_.piece(row_axis) == from_.piece(row_axis - 1);
@@ -55,7 +55,7 @@ class ArrivalSender {
                   [&](int k) { return at(positions, k) & rows_on(rows, k) & lanes & (rising_pairs(k) | any_order); });
   }
 
-  void send(AxisSquares squares, Square middle, const OpenSlab& slab) {
+  void send(probe::AxisSquares squares, Square middle, const OpenSlab& slab) {
     squares[from_.men() - 3] = middle;
     for (const int open_kind : Bits(slab.open_kinds())) {
       for (const Mapping& mapping : mappings_) {
@@ -83,7 +83,7 @@ class ArrivalSender {
 
     Term operator+(Term more) const { return {key + more.key, cell + more.cell}; }
   };
-  using Mapping = std::array<std::array<Term, kSquares>, kMostMen>;
+  using Mapping = std::array<std::array<Term, kSquares>, probe::kMostMen>;
 
   Mapping mapping_of(const AxisMap& axes) const {
     Mapping mapping{};
@@ -100,7 +100,7 @@ class ArrivalSender {
   // The squares that the cube's man on `axis` may be on, if he must not come before a like leading man. One order of
   // like men is enough, because the mappings produce all the others. Each choice of leading men is made canonical by a
   // different symmetry, so squares are compared by their least images, which no symmetry changes.
-  Bitboard squares_in_order(const AxisSquares& squares, int axis) const {
+  Bitboard squares_in_order(const probe::AxisSquares& squares, int axis) const {
     Bitboard allowed = kAllSquares;
     for (int leading = 0; leading < from_.men() - 3; ++leading) {
       if (from_.piece(leading) == from_.piece(axis)) allowed &= no_earlier_[squares[leading]];
@@ -113,7 +113,7 @@ class ArrivalSender {
            open_kind;
   }
 
-  void send(const Mapping& mapping, const AxisSquares& squares, const Slab& positions, int open_kind) {
+  void send(const Mapping& mapping, const probe::AxisSquares& squares, const Slab& positions, int open_kind) {
     Term outer{};
     for (int axis = 0; axis < from_.outer_men(); ++axis) outer = outer + mapping[axis][squares[axis]];
     std::size_t next = size_;
@@ -142,18 +142,18 @@ class ArrivalSender {
     if (arrivals.size() * sizeof(Arrival) >= std::max(kLeastBytesToMerge, page_bytes / 2)) merger_.merge(page);
   }
 
-  const Numbering& from_;
+  const probe::Numbering& from_;
   const CubeIndex& to_;
   OpenPositions& open_;
   PageGrid grid_;
   std::vector<Mapping> mappings_;
   // For each square, the squares whose least image is not below its own.
   std::array<Bitboard, kSquares> no_earlier_{};
-  PageArray<Waiting> waiting_;
+  system::PageArray<Waiting> waiting_;
   std::size_t size_ = 0;
   ItemsByPage<Arrival> sorter_;
   ArrivalMerger<Arrival> merger_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -7,7 +7,7 @@
 #include "generator/stream/kernels/terminal_positions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class BestMoves {
  public:
@@ -44,7 +44,7 @@ class BestMoves {
     best.used = 0;
     if (outside_ && contains(outside_->best.slabs(), middle))
       keep_best(best, view_of(outside_->best.of(middle)), wanted);
-    if (Planes exits; exits_.read(exits, cube_, middle, Metric::kDtw, {})) {
+    if (Planes exits; exits_.read(exits, cube_, middle, probe::Metric::kDtw, {})) {
       complement_win_distances(exits);
       keep_best(best, view_of(exits), wanted);
     }
@@ -99,7 +99,7 @@ class BestMoves {
   };
 
   struct Outside {
-    explicit Outside(const SliceValues& other) : values(other, Metric::kDtw) {}
+    explicit Outside(const SliceValues& other) : values(other, probe::Metric::kDtw) {}
 
     CubeValues values;
     CubeOutcomes best;
@@ -206,12 +206,12 @@ class BestMoves {
   RecordReader exits_;
   std::unique_ptr<Outside> outside_;
   const CubeIndex& index_;
-  const TableId& table_;
+  const probe::TableId& table_;
   const SliceValues other_;
   Color mover_;
   CubeId cube_ = 0;
   Group group_{};
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -7,14 +7,14 @@
 #include "generator/stream/kernels/slab_records.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 using Records = std::span<const std::uint8_t* const>;
 
 // The positions of one cube that may be settled on this ply.
 class Candidates {
  public:
-  explicit Candidates(const Numbering& order) : has_inner_pair_(order.inner_pair()) {}
+  explicit Candidates(const probe::Numbering& order) : has_inner_pair_(order.inner_pair()) {}
 
   // Drops each slab whose candidates are all in rows with no open position, and prefetches the states of the other
   // slabs.
@@ -136,5 +136,5 @@ class Candidates {
   bool has_inner_pair_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -14,20 +14,20 @@
 #include "generator/stream/kernels/outcomes.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class CubeCaptures {
  public:
   // The metric says how many planes of distance to read. For wdl it reads none.
-  CubeCaptures(const Numbering& order, std::span<const CaptureRoute> routes, Metric metric)
+  CubeCaptures(const probe::Numbering& order, std::span<const CaptureRoute> routes, probe::Metric metric)
       : order_(order),
         routes_(routes),
         lines_(line_tables()),
         middle_axis_(order.men() - 3),
-        most_planes_(metric == Metric::kWdl ? kDistancePlane : most_planes(metric)) {}
+        most_planes_(metric == probe::Metric::kWdl ? kDistancePlane : most_planes(metric)) {}
 
   // Reads all the cube's captures. `crossed` is the square on which a pawn may be captured en passant.
-  void set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
+  void set_cube(const probe::AxisSquares& squares, Square crossed = kNoSquare) {
     blockers_ = blockers_in_cube(order_, squares);
     free_ = order_.table().board.floor() & ~blockers_;
     reads_.clear();
@@ -102,7 +102,7 @@ class CubeCaptures {
     }
   }
 
-  void list_reads(const CaptureRoute& route, const AxisSquares& squares, Square crossed_by_pawn) {
+  void list_reads(const CaptureRoute& route, const probe::AxisSquares& squares, Square crossed_by_pawn) {
     const Capture& capture = route.capture;
     const Piece taker = order_.piece(capture.taker);
     const bool takes_leading_man = capture.victim < middle_axis_;
@@ -111,7 +111,7 @@ class CubeCaptures {
         capture.is_en_passant ? square_behind(opponent(taker.color), squares[capture.victim]) : squares[capture.victim];
     if (capture.is_en_passant && to != crossed_by_pawn) return;
     const Bitboard reach =
-        capture.taker < middle_axis_ ? antibase::attacks(taker, from, blockers_) & capture.destinations : kAllSquares;
+        capture.taker < middle_axis_ ? core::attacks(taker, from, blockers_) & capture.destinations : kAllSquares;
     if (takes_leading_man && !contains(reach, to)) return;
 
     std::uint32_t key = takes_leading_man ? route.key_term(capture.taker, to) : 0;
@@ -135,7 +135,7 @@ class CubeCaptures {
     }
   }
 
-  ANTIBASE_INLINE void add_read(const Read& read, const AxisSquares& squares) {
+  ANTIBASE_INLINE void add_read(const Read& read, const probe::AxisSquares& squares) {
     const Capture& capture = read.route->capture;
     // The flip never swaps the axes and is applied first, so it composes with a link's symmetry by XOR.
     const Symmetry symmetry = read.link.symmetry() ^ capture.below.flip;
@@ -156,7 +156,7 @@ class CubeCaptures {
       add_outcomes(capture, read.step, *won, *lost, [&](int k) { return ~blocked(read.crossed, k); });
     } else if (capture.victim < middle_axis_) {
       const Square to = squares[capture.victim];
-      for (const Square from : Squares(antibase::attacks(order_.piece(capture.taker), to, blockers_) & free_))
+      for (const Square from : Squares(core::attacks(order_.piece(capture.taker), to, blockers_) & free_))
         add_outcomes(capture, from, *won, *lost, [&](int k) { return ~blocked(between(from, to), k); });
     } else {
       add_captures_within_cube(capture, *won, *lost);
@@ -166,7 +166,7 @@ class CubeCaptures {
   void add_captures_within_cube(const Capture& capture, const Slab& won, const Slab& lost) {
     const int bystander = (3 * (middle_axis_ + 1)) - capture.taker - capture.victim;
     for (const Square from : Squares(free_)) {
-      const Bitboard reach = antibase::attacks(order_.piece(capture.taker), from, blockers_);
+      const Bitboard reach = core::attacks(order_.piece(capture.taker), from, blockers_);
       if (capture.victim < bystander) {
         add_outcomes(capture, from, won, lost, [&](int k) { return rows_on(reach, k) & ~at(lines_.between[from], k); });
       } else {
@@ -224,7 +224,7 @@ class CubeCaptures {
   int planes_ = kDistancePlane;     // the number of planes that this cube needs
   std::array<Bitboard, 3> used_{};  // for each direction, the squares that have a sum
   int gathered_rank_ = -1;
-  const Numbering& order_;
+  const probe::Numbering& order_;
   std::span<const CaptureRoute> routes_;
   const LineTables& lines_;
   int middle_axis_;
@@ -234,5 +234,5 @@ class CubeCaptures {
   std::vector<Read> reads_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

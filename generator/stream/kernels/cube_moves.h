@@ -7,12 +7,12 @@
 #include "generator/stream/cube_index.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class CubeMoves {
  public:
   // A queen has at most 27 moves.
-  static constexpr std::size_t kMostNeighbours = std::size_t{kMostMen - 3} * 27;
+  static constexpr std::size_t kMostNeighbours = std::size_t{probe::kMostMen - 3} * 27;
 
   // A move of a leading man, which leads to another cube.
   struct Neighbour {
@@ -53,7 +53,7 @@ class CubeMoves {
   // The squares that the middle man can move to, or none if he is not the mover's.
   Bitboard middle_moves(Square middle) const {
     const int axis = index_.middle_axis();
-    return has_bit(own_axes_, axis) ? antibase::attacks(order_.piece(axis), middle, blockers_) & free_ : 0;
+    return has_bit(own_axes_, axis) ? core::attacks(order_.piece(axis), middle, blockers_) & free_ : 0;
   }
 
   // Removes from `positions` those that have a move into a target set, and returns whether any are left. It stops as
@@ -180,13 +180,13 @@ class CubeMoves {
   };
 
   void find_neighbours() {
-    const AxisSquares& squares = index_.squares(cube_);
+    const probe::AxisSquares& squares = index_.squares(cube_);
     const std::uint32_t key = index_.key(squares);
     neighbours_ = 0;
     for (const int axis : Bits(own_axes_ & (bit_at(index_.middle_axis()) - 1))) {
       const Square from = squares[axis];
       const std::uint32_t others = key - index_.key_term(axis, from);
-      for (const Square to : Squares(antibase::attacks(order_.piece(axis), from, blockers_) & free_)) {
+      for (const Square to : Squares(core::attacks(order_.piece(axis), from, blockers_) & free_)) {
         all_neighbours_[neighbours_++] = {index_.link(others + index_.key_term(axis, to)), between(from, to),
                                           free_ & ~(between(from, to) | bit(to))};
       }
@@ -194,7 +194,7 @@ class CubeMoves {
   }
 
   const CubeIndex& index_;
-  const Numbering& order_;
+  const probe::Numbering& order_;
   std::uint64_t own_axes_ = 0;
   CubeId cube_ = 0;
   Bitboard blockers_ = 0;
@@ -204,5 +204,5 @@ class CubeMoves {
   std::array<Neighbour, kMostNeighbours> all_neighbours_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

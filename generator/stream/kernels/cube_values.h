@@ -9,12 +9,12 @@
 #include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class CubeValues {
  public:
   // For wdl it gives no distances. For dtz it gives only the bit that marks a cursed or blessed result.
-  CubeValues(const SliceValues& of, Metric metric)
+  CubeValues(const SliceValues& of, probe::Metric metric)
       : captures_(of.index.numbering(), of.routes, metric),
         quiet_(of.index.numbering(), of.turn),
         of_(of),
@@ -25,7 +25,7 @@ class CubeValues {
 
   // The squares need not be canonical. `crossed` is the square that a double step has just passed over. If there are
   // results, it returns false when the cube is not in their index.
-  bool set_cube(const AxisSquares& squares, Square crossed = kNoSquare) {
+  bool set_cube(const probe::AxisSquares& squares, Square crossed = kNoSquare) {
     if (results_) {
       link_ = of_.index.link(of_.index.key(squares));
       if (!link_.exists()) return false;
@@ -61,7 +61,7 @@ class CubeValues {
   void assign_captures(Planes& values, Square middle) {
     captures_.assign_outcomes(values, middle);
     // Convert the outcomes to values. For dtw, the ply of the capture is added in the same loop.
-    const RankVector adds = broadcast(metric_ == Metric::kDtw ? kAllSquares : 0);
+    const RankVector adds = broadcast(metric_ == probe::Metric::kDtw ? kAllSquares : 0);
     const int used = values.used;
     Slab last;
     for (int first = 0; first < 8; first += kRanksAtOnce) {
@@ -84,7 +84,7 @@ class CubeValues {
       }
       for_some_ranks(first, [&](int k, int n) { set(last, k, carry[n]); });
     }
-    if (metric_ == Metric::kDtw && any(last)) add_one_ply(values, last, used);
+    if (metric_ == probe::Metric::kDtw && any(last)) add_one_ply(values, last, used);
     drop_empty_planes(values);
   }
 
@@ -113,8 +113,8 @@ class CubeValues {
   Slab quiet_positions_;
   std::optional<RecordReader> results_;
   const SliceValues of_;
-  const Numbering& order_;
-  Metric metric_;
+  const probe::Numbering& order_;
+  probe::Metric metric_;
   CubeLink link_;
   Square crossed_ = kNoSquare;
 };
@@ -137,5 +137,5 @@ inline void add_to_group(GroupCube& cube, Square middle, const Planes& values, A
   cube.losing |= has_losses ? bit(middle) : 0;
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

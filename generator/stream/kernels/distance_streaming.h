@@ -12,12 +12,12 @@
 #include "generator/stream/slices.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class DistanceStreamer final : public GroupWorker {
  public:
   explicit DistanceStreamer(const StreamWork& work)
-      : replies_({work.order, opponent(work.mover), work.replies}, Metric::kDtw),
+      : replies_({work.order, opponent(work.mover), work.replies}, probe::Metric::kDtw),
         best_(work.order, work.mover, work.open().exits, {work.order, opponent(work.mover), work.replies}),
         candidates_(work.order.numbering()),
         moves_{CubeMoves(work.order, kWhite), CubeMoves(work.order, kBlack)},
@@ -156,10 +156,10 @@ class DistanceStreamer final : public GroupWorker {
   PageReader other_losses_;
   PageReader no_passes_;
   const StreamWork& work_;
-  const Numbering& order_;
+  const probe::Numbering& order_;
   bool passes_;
   bool keeps_wins_ = false;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -10,7 +10,7 @@
 #include "generator/stream/open_positions.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The two planes of a slab of OpenPositions::states.
 struct SlabState {
@@ -33,16 +33,16 @@ struct SlabState {
 // The other side's positions that are not won by the ply before, as a target set for CubeMoves::remove_predecessors.
 class Escapes {
  public:
-  Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, Metric metric, Ply ply)
+  Escapes(const CubeIndex& index, const OpenPositions& other, Color other_turn, probe::Metric metric, Ply ply)
       : index_(index),
         other_(other),
-        states_(metric == Metric::kDtz && ply == 1 ? other.first_wins : other.states),
+        states_(metric == probe::Metric::kDtz && ply == 1 ? other.first_wins : other.states),
         ply_(ply),
         has_inner_pair_(index.numbering().inner_pair()) {
     // A side that has only pawns can offer only by an exit, which wins on ply 1. So it needs no special case on ply 2.
     const Material men = index.numbering().table().material;
     const bool has_pieces = men.men(other_turn) > men.count({other_turn, kPawn});
-    if (metric == Metric::kDtw || ply > (has_pieces ? 2 : 1)) return;
+    if (metric == probe::Metric::kDtw || ply > (has_pieces ? 2 : 1)) return;
     quiet_.emplace(index.numbering(), other_turn);
     if (has_quiet_exits(index.numbering().table())) exits_.emplace(other.exits);
   }
@@ -100,5 +100,5 @@ class Escapes {
   bool has_inner_pair_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

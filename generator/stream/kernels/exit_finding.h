@@ -7,7 +7,7 @@
 #include "generator/stream/slices.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class ExitFinder final : public PageWorker {
  public:
@@ -54,19 +54,19 @@ class ExitFinder final : public PageWorker {
   }
 
   void add_steps(CubeId cube) {
-    const Numbering& order = work_.index.numbering();
-    const AxisSquares& squares = work_.index.squares(cube);
+    const probe::Numbering& order = work_.index.numbering();
+    const probe::AxisSquares& squares = work_.index.squares(cube);
     for_each_pawn_step(order, squares, blockers_in_cube(order, squares), work_.mover, [&](int axis, PawnStep step) {
       const bool is_promotion = promotes(order, work_.mover, step);
       CubeValues* const after = after_[is_promotion ? 2 : static_cast<int>(step.is_double())].get();
       if (after == nullptr) return;
-      AxisSquares moved = squares;
+      probe::AxisSquares moved = squares;
       moved[axis] = step.to;
       const Bitboard wanted = find_quiet(squares) & ~step.path();
       if (wanted == 0) return;
       if (is_promotion ? after->set_cube(squares_after_promotion(squares, axis, step.to))
                        : after->set_cube(moved, step.crossed)) {
-        const bool may_offer = work_.metric == Metric::kDtz && !is_promotion && !step.is_double();
+        const bool may_offer = work_.metric == probe::Metric::kDtz && !is_promotion && !step.is_double();
         for (const Square middle : Squares(wanted)) add_step(*after, cube, middle, step.path(), may_offer);
       }
     });
@@ -74,7 +74,7 @@ class ExitFinder final : public PageWorker {
 
   // Fills `quiet_slabs_` with the cube's positions that have no capture, if that is not done yet. Returns the slabs
   // that have any.
-  Bitboard find_quiet(const AxisSquares& squares) {
+  Bitboard find_quiet(const probe::AxisSquares& squares) {
     if (quiet_middles_) return *quiet_middles_;
     quiet_.set_cube(squares);
     Bitboard middles = 0;
@@ -87,7 +87,8 @@ class ExitFinder final : public PageWorker {
     Slab movers;
     if (!assign(movers, [&](int k) { return at(quiet_slabs_[middle], k) & ~blocked(path, k); })) return;
     Planes values;
-    after.assign_values(values, middle, /*skips_wins=*/work_.metric == Metric::kDtw && !has_losses(cube, middle));
+    after.assign_values(values, middle,
+                        /*skips_wins=*/work_.metric == probe::Metric::kDtw && !has_losses(cube, middle));
     const Slab& lost = values[kLostPlane];
     if (may_offer) {
       const Slab& cursed = values.used > kDistancePlane ? values[kDistancePlane] : kEmptySlab;
@@ -110,7 +111,7 @@ class ExitFinder final : public PageWorker {
 
       // Finishing for dtz adds no ply. It gives the results from the mover's point of view, so wins and losses are
       // swapped back.
-      Planes& values = best.finish(Metric::kDtz);
+      Planes& values = best.finish(probe::Metric::kDtz);
       std::swap(values[kWonPlane], values[kLostPlane]);
       assign(values[kUnwonPlane], [&](int k) { return ~at(values[kWonPlane], k); });
       consider(cube, middle, values, movers);
@@ -123,7 +124,7 @@ class ExitFinder final : public PageWorker {
 
   // It overwrites both `values` and `movers`.
   void consider(CubeId cube, Square middle, Planes& values, Slab& movers) {
-    if (work_.metric == Metric::kDtw) {
+    if (work_.metric == probe::Metric::kDtw) {
       Slab matter;
       fill(matter, 0);
       if (losses_ && has_losses(cube, middle)) assign_packed(matter, losses_->view(cube), middle);
@@ -152,8 +153,8 @@ class ExitFinder final : public PageWorker {
   std::optional<Bitboard> quiet_middles_;             // the cached result of find_quiet for this cube
   std::optional<Routes> routes_;
   std::optional<PageReader> losses_;
-  Bytes records_;
+  probe::Bytes records_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -7,7 +7,7 @@
 #include "generator/stream/kernels/line_sending.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class LineGatherer final : public PageWorker {
  public:
@@ -98,14 +98,14 @@ class LineGatherer final : public PageWorker {
   const GatherWork& work_;
   LineLists& lines_;
   ItemsByCube<LineEntry> sorted_;
-  Bytes records_;
+  probe::Bytes records_;
 };
 
 class OfferRemover final : public GroupWorker {
  public:
   // Dtw ignores the fifty-move rule, so for dtw an offer counts even if its win is cursed.
   explicit OfferRemover(const OfferWork& work)
-      : replies_(work.replies, work.read.metric == Metric::kDtz ? Metric::kDtz : Metric::kWdl),
+      : replies_(work.replies, work.read.metric == probe::Metric::kDtz ? probe::Metric::kDtz : probe::Metric::kWdl),
         moves_(work.read.index, work.read.turn),
         stored_(work.read.stored),
         work_(work),
@@ -128,7 +128,7 @@ class OfferRemover final : public GroupWorker {
     PageWriter writer(work_.results, cubes);
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
       const Bitboard in_doubt = find_unoffered(cube, group);
-      const bool stores_wins = work_.read.metric == Metric::kDtw && work_.read.wanted.wins &&
+      const bool stores_wins = work_.read.metric == probe::Metric::kDtw && work_.read.wanted.wins &&
                                (work_.stores_all_wins || has_promoter(order_, index_.squares(cube), work_.read.turn));
       for (const Square middle : Squares(in_doubt)) {
         Planes& values = values_[middle];
@@ -164,8 +164,8 @@ class OfferRemover final : public GroupWorker {
 
   void write_slab(PageWriter& writer, CubeId cube, Square middle, bool is_read) {
     Planes& values = values_[middle];
-    if (work_.read.metric == Metric::kWdl) {
-      if (!is_read) stored_.read(values, cube, middle, Metric::kWdl, {});
+    if (work_.read.metric == probe::Metric::kWdl) {
+      if (!is_read) stored_.read(values, cube, middle, probe::Metric::kWdl, {});
       if (any(values[kLostPlane])) add_to_page(writer, middle, values[kLostPlane]);
     } else if (is_read) {
       records_.clear();
@@ -199,7 +199,7 @@ class OfferRemover final : public GroupWorker {
   }
 
   // The moves of the fixed men leave the group, so the captures after each are evaluated here.
-  void try_fixed_men(const AxisSquares& squares) {
+  void try_fixed_men(const probe::AxisSquares& squares) {
     const Color turn = work_.read.turn;
     const Bitboard blockers = blockers_in_cube(order_, squares);
     for_each_pawn_step(order_, squares, blockers, turn, [&](int axis, PawnStep step) {
@@ -211,7 +211,7 @@ class OfferRemover final : public GroupWorker {
       try_move(squares, 0, to);
   }
 
-  void try_move(AxisSquares squares, int axis, Square to) {
+  void try_move(probe::AxisSquares squares, int axis, Square to) {
     const Bitboard crossed = between(std::exchange(squares[axis], to), to);
     const Bitboard middles = left_ & ~crossed & ~bit(to);
     if (middles == 0) return;
@@ -234,9 +234,9 @@ class OfferRemover final : public GroupWorker {
   RecordReader stored_;
   const OfferWork& work_;
   const CubeIndex& index_;
-  const Numbering& order_;
-  Bytes records_;
+  const probe::Numbering& order_;
+  probe::Bytes records_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

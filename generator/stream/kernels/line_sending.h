@@ -10,7 +10,7 @@
 #include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The kind of a line's entry is the number of its plane, plus this flag if an offer may win its positions. Here the
 // first plane has only the draws.
@@ -23,13 +23,13 @@ enum LineMan : std::uint8_t { kAlongLanes, kAlongRows, kAlongMiddle };
 // Reads one side to move of a file. It is quickest with the slabs in rising order.
 class SlabCursor {
  public:
-  SlabCursor(const OpenTableFile& file, const Numbering& files, Color turn)
+  SlabCursor(const OpenTableFile& file, const probe::Numbering& files, Color turn)
       : file_(file), reader_(file.borrow_reader()), files_(files), turn_(turn) {}
 
   const StoredBlock& block_of(std::uint64_t slab) {
     if (slab < next_ || slab >= block_.span.end) {
       block_.span = {};
-      block_ = file_.read_block(file_.table().grid().place_of(turn_, slab) / kBlockSlabs, *reader_);
+      block_ = file_.read_block(file_.table().grid().place_of(turn_, slab) / probe::kBlockSlabs, *reader_);
       next_ = block_.span.first;
       unpacker_.reset();
     }
@@ -46,8 +46,8 @@ class SlabCursor {
 
  private:
   const OpenTableFile& file_;
-  ScratchPool<BlockReader>::Loan reader_;
-  const Numbering& files_;
+  system::ScratchPool<probe::BlockReader>::Loan reader_;
+  const probe::Numbering& files_;
   Color turn_;
   StoredBlock block_{};
   std::optional<BlockUnpacker> unpacker_;
@@ -64,7 +64,7 @@ class LineSender final : public StoredSender {
         to_(work.to.index),
         middle_axis_(work.to.index.middle_axis()) {
     if (work.source.dtw) distances_.emplace(*work.source.dtw, files_, work.orientation.turn);
-    AxisPieces pieces = files_.pieces();
+    probe::AxisPieces pieces = files_.pieces();
     for (Piece& piece : pieces) piece = work.orientation.stored(piece);
     for (const AxisMap& axes : all_axis_maps(pieces, to_.numbering())) add_mapping(axes);
     for (const Symmetry symmetry : Symmetries(files_.symmetries()))
@@ -73,9 +73,9 @@ class LineSender final : public StoredSender {
       first_axes_ |= pieces[axis] == to_.numbering().piece(0) ? bit_at(axis) : 0;
   }
 
-  void send(BlockSpan slabs) override {
-    const AxisSquares first = files_.squares_of_slab(slabs.first);
-    const AxisSquares last = files_.squares_of_slab(slabs.end - 1);
+  void send(probe::BlockSpan slabs) override {
+    const probe::AxisSquares first = files_.squares_of_slab(slabs.first);
+    const probe::AxisSquares last = files_.squares_of_slab(slabs.end - 1);
     if (std::equal(first.begin(), first.begin() + middle_axis_, last.begin()) && !may_have_first(first, middle_axis_))
       return;
     const bool sends_wins = distances_ && work_.to.wanted.wins &&
@@ -83,11 +83,11 @@ class LineSender final : public StoredSender {
     for (std::uint64_t slab = slabs.first; slab < slabs.end; ++slab) {
       const StoredBlock& block = results_.block_of(slab);
       // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a wdl file has planes
-      const SlabPlanes outline = block.planes->slabs[slab - block.span.first];
+      const probe::SlabPlanes outline = block.planes->slabs[slab - block.span.first];
       if (!sends_wins && !has_content(outline)) continue;
-      const AxisSquares squares = files_.squares_of_slab(slab);
+      const probe::AxisSquares squares = files_.squares_of_slab(slab);
       if (!may_have_first(squares, files_.outer_men()) || !read_slab(slab, squares, sends_wins)) continue;
-      may_offer_ = block.omits_wins && (outline.background & kOfferBit) != 0;
+      may_offer_ = block.omits_wins && (outline.background & probe::kOfferBit) != 0;
       send_slab(squares);
       if (waiting_.size() >= kMostWaitingLines) flush();
     }
@@ -115,8 +115,8 @@ class LineSender final : public StoredSender {
   // One way to match the file's men with the axes of the index. If either of the file's inner men is one of the target
   // cube's men, positions are sent as lines along his squares. Otherwise they are sent one by one.
   struct Mapping {
-    std::array<std::array<Term, kSquares>, kMostMen> terms{};
-    std::array<Bitboard, kMostMen> domains{};
+    std::array<std::array<Term, kSquares>, probe::kMostMen> terms{};
+    std::array<Bitboard, probe::kMostMen> domains{};
     bool is_by_lines = false;
     bool is_along_rows = false;  // it is the file's row man who varies along a line
     LineMan line_man = kAlongLanes;
@@ -132,7 +132,7 @@ class LineSender final : public StoredSender {
   void add_mapping(const AxisMap& axes) {
     const int row = files_.row_axis();
     const int lane = files_.lane_axis();
-    std::array<int, kMostMen> targets{};
+    std::array<int, probe::kMostMen> targets{};
     for (int axis = 0; axis < files_.men(); ++axis) targets[axes[axis]] = axis;
     // A decoded slab already has both orders of like inner men, so one of the two mappings is enough.
     if (files_.inner_pair() && targets[row] > targets[lane]) return;
@@ -157,21 +157,21 @@ class LineSender final : public StoredSender {
 
   // Whether a man like the index's first man may be on one of the squares that the index allows him. It judges only by
   // the squares of the file's first `men` men.
-  bool may_have_first(const AxisSquares& squares, int men) const {
+  bool may_have_first(const probe::AxisSquares& squares, int men) const {
     bool may = first_axes_ >> men != 0;
     for (const int axis : Bits(first_axes_ & (bit_at(men) - 1))) may |= contains(first_squares_, squares[axis]);
     return may;
   }
 
-  bool has_content(SlabPlanes outline) const {
-    const unsigned unusual = (outline.background ^ kWonBit) | outline.with_exceptions;
-    if (!work_.to.wanted.draws) return (unusual & kLostBit) != 0;
-    return (unusual & (kWonBit | kLostBit | (distances_ ? 0 : kBeyondBit))) != 0;
+  bool has_content(probe::SlabPlanes outline) const {
+    const unsigned unusual = (outline.background ^ probe::kWonBit) | outline.with_exceptions;
+    if (!work_.to.wanted.draws) return (unusual & probe::kLostBit) != 0;
+    return (unusual & (probe::kWonBit | probe::kLostBit | (distances_ ? 0 : probe::kBeyondBit))) != 0;
   }
 
   // Decodes one slab into `lines_`, and returns whether it has anything to send.
-  bool read_slab(std::uint64_t slab, const AxisSquares& squares, bool sends_wins) {
-    AxisSquares canonical = squares;
+  bool read_slab(std::uint64_t slab, const probe::AxisSquares& squares, bool sends_wins) {
+    probe::AxisSquares canonical = squares;
     files_.canonicalize(canonical);
     const Bitboard leading = blockers_in_cube(files_, squares) & ~files_.table().board.holes;
     if (canonical != squares || count(leading) != middle_axis_) return false;
@@ -218,7 +218,7 @@ class LineSender final : public StoredSender {
   }
 
   // Tries every image of each position, and sends those that are canonical in the index.
-  void send_slab(const AxisSquares& squares) {
+  void send_slab(const probe::AxisSquares& squares) {
     for (const Symmetry symmetry : Symmetries(files_.symmetries())) {
       // The flip never swaps the axes and is applied first, so it composes with a symmetry by XOR.
       const Symmetry back = inverse(symmetry ^ work_.orientation.flip);
@@ -283,17 +283,17 @@ class LineSender final : public StoredSender {
   SlabCursor results_;
   std::optional<SlabCursor> distances_;
   const SendWork& work_;
-  const Numbering& files_;
+  const probe::Numbering& files_;
   const CubeIndex& to_;
   int middle_axis_;
   std::vector<Mapping> mappings_;
   std::uint64_t first_axes_ = 0;  // the file's men who are like the first of the index
   Bitboard first_squares_ = 0;    // where one of them must be
-  std::optional<AxisSquares> cube_;
+  std::optional<probe::AxisSquares> cube_;
   bool may_offer_ = false;
   std::vector<LineEntry> waiting_;
   ItemsByPage<LineEntry> sorter_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -7,7 +7,7 @@
 #include "generator/stream/kernels/replies.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // What is known of an open position from its moves to positions that are not open. Each position has exactly one kind.
 enum class OpenKind : std::uint8_t {
@@ -95,7 +95,7 @@ class OfferFinder {
       if (!keep_wanted(offers, middle)) continue;
       Slab stepping_offers;
       has_exits_ = has_quiet_exits(table_) &&
-                   exits_.read(after_exits_, cube, middle, Metric::kDtz, {.offers = &stepping_offers});
+                   exits_.read(after_exits_, cube, middle, probe::Metric::kDtz, {.offers = &stepping_offers});
       open_.clear();
       bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); })
                                   : copy(open, offers);
@@ -238,12 +238,12 @@ class OfferFinder {
   CubeMoves moves_;
   RecordReader exits_;
   const CubeIndex& order_;
-  const TableId& table_;
+  const probe::TableId& table_;
   Tally& tally_;
   Color turn_;
   GroupReplies group_{};
   std::uint64_t quiet_positions_ = 0;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -11,7 +11,7 @@
 #include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class OpenBlockPacker final : public BlockPacker {
  public:
@@ -25,24 +25,24 @@ class OpenBlockPacker final : public BlockPacker {
         file_cubes_(numbering_of_cubes(files_)),
         axes_(axes_in(files_, index_.numbering())),
         middle_axis_(index_.middle_axis()),
-        may_omit_(may_omit_offers(files_.table(), work.spawn_limit)) {}
+        may_omit_(probe::may_omit_offers(files_.table(), work.spawn_limit)) {}
 
   // On a board with holes a block may have parts of several cubes.
-  void pack(Color turn, BlockSpan block, PackedResults& results, PackedDistances& distances) override {
+  void pack(Color turn, probe::BlockSpan block, PackedResults& results, PackedDistances& distances) override {
     turn_ = turn;
     DistancePacker packer(distances);
     const std::uint64_t cube_slabs = count(files_.domain(middle_axis_));
     const bool is_one_cube = block.first / cube_slabs == (block.end - 1) / cube_slabs;
     for (std::uint64_t first = block.first; first < block.end;) {
       const std::uint64_t end = std::min(block.end, ((first / cube_slabs) + 1) * cube_slabs);
-      const AxisSquares squares = files_.squares_of_slab(first);
+      const probe::AxisSquares squares = files_.squares_of_slab(first);
       Bitboard middles = 0;
       for (Bitboard rest = files_.domain(middle_axis_) & -bit(squares[middle_axis_]); count(middles) + first < end;
            rest &= rest - 1)
         middles |= rest & -rest;
       const auto first_place = static_cast<int>(std::exchange(first, end) - block.first);
       if (!is_stored_cube(squares)) continue;
-      if (work_.metric == Metric::kDtw) {
+      if (work_.metric == probe::Metric::kDtw) {
         pack_distances(squares, middles, first_place, packer);
       } else {
         pack_cube(squares, middles, first_place, is_one_cube, results, packer);
@@ -57,8 +57,8 @@ class OpenBlockPacker final : public BlockPacker {
     Square middle;
   };
 
-  bool is_stored_cube(const AxisSquares& squares) const {
-    AxisSquares canonical = squares;
+  bool is_stored_cube(const probe::AxisSquares& squares) const {
+    probe::AxisSquares canonical = squares;
     file_cubes_.canonicalize(canonical);
     return canonical == squares &&
            count(blockers_in_cube(files_, squares) & ~files_.table().board.holes) == middle_axis_;
@@ -66,21 +66,21 @@ class OpenBlockPacker final : public BlockPacker {
 
   // Of the slabs `middles` of a canonical cube, returns those that are canonical themselves. Usually that is all of
   // them, since most cubes have no symmetry of their own and no man like the middle man.
-  Bitboard stored_slabs(AxisSquares squares, Bitboard middles) const {
+  Bitboard stored_slabs(probe::AxisSquares squares, Bitboard middles) const {
     if (middles == 0) return 0;
     if (std::cmp_equal(axes_[middle_axis_], middle_axis_) && !files_.is_like_previous(middle_axis_) &&
         index_.own_symmetries(source_of(squares).link.cube()) == 1U << kIdentity)
       return middles;
     for (const Square middle : Squares(middles)) {
       squares[middle_axis_] = middle;
-      AxisSquares canonical = squares;
+      probe::AxisSquares canonical = squares;
       files_.canonicalize(canonical);
       if (canonical != squares) middles ^= bit(middle);
     }
     return middles;
   }
 
-  ANTIBASE_INLINE Source source_of(const AxisSquares& squares) const {
+  ANTIBASE_INLINE Source source_of(const probe::AxisSquares& squares) const {
     std::uint32_t key = 0;
     for (int axis = 0; axis < middle_axis_; ++axis) key += index_.key_term(axis, squares[axes_[axis]]);
     const CubeLink link = index_.link(key);
@@ -88,7 +88,7 @@ class OpenBlockPacker final : public BlockPacker {
   }
 
   // The slabs among `middles` that are not empty in `set`.
-  Bitboard slabs_in(const PackedSet& set, AxisSquares squares, Bitboard middles) const {
+  Bitboard slabs_in(const PackedSet& set, probe::AxisSquares squares, Bitboard middles) const {
     if (middles != 0 && std::cmp_equal(axes_[middle_axis_], middle_axis_))
       return set.cubes[source_of(squares).link.cube()].slabs & middles;
     Bitboard open = 0;
@@ -100,8 +100,8 @@ class OpenBlockPacker final : public BlockPacker {
     return open;
   }
 
-  void pack_cube(AxisSquares squares, Bitboard middles, int first_place, bool is_whole_block, PackedResults& results,
-                 DistancePacker& packer) {
+  void pack_cube(probe::AxisSquares squares, Bitboard middles, int first_place, bool is_whole_block,
+                 PackedResults& results, DistancePacker& packer) {
     QuietPositions& quiet = quiet_[turn_];
     quiet.set_cube(squares);
     const Bitboard open = slabs_in(work_.sides[turn_].states, squares, middles & quiet.middles());
@@ -116,7 +116,7 @@ class OpenBlockPacker final : public BlockPacker {
         continue;
       }
       results.slabs[place] = {1U << kWonPlane, 0};
-      results.cared[place] = bit_at(kWdlPlanes) - 1;
+      results.cared[place] = bit_at(probe::kWdlPlanes) - 1;
       // Nothing in the block is open. So every other slab is all won too, or has only don't-cares, and need not be
       // visited.
       if (open == 0 && is_whole_block) return;
@@ -124,8 +124,8 @@ class OpenBlockPacker final : public BlockPacker {
   }
 
   // For dtw, the history has every distance that the file stores.
-  void pack_distances(AxisSquares squares, Bitboard middles, int first_place, DistancePacker& packer) {
-    const bool stores_wins = !omits_win_distances(files_.table()) || has_promoter(files_, squares, turn_);
+  void pack_distances(probe::AxisSquares squares, Bitboard middles, int first_place, DistancePacker& packer) {
+    const bool stores_wins = !probe::omits_win_distances(files_.table()) || has_promoter(files_, squares, turn_);
     const Bitboard free = middles & ~blockers_in_cube(files_, squares);
     for (const Square middle : Squares(stored_slabs(squares, slabs_in(work_.sides[turn_].results, squares, free)))) {
       squares[middle_axis_] = middle;
@@ -171,7 +171,7 @@ class OpenBlockPacker final : public BlockPacker {
     history_.clear();
     fill(in_time, 0);
     fill(cursed, 0);
-    const ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
+    const probe::ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
     Slab positions;
     for_each_record(records, [&](RecordHead head, const std::uint8_t* record) {
       if (head.marks == kUnwonMark || (head.has(kWinMark) && !with_wins)) return;
@@ -188,8 +188,8 @@ class OpenBlockPacker final : public BlockPacker {
   std::array<RecordReader, 2> results_;
   const PackingWork& work_;
   const CubeIndex& index_;
-  const Numbering& files_;
-  const Numbering file_cubes_;
+  const probe::Numbering& files_;
+  const probe::Numbering file_cubes_;
   AxisMap axes_;  // for each axis of the ply loop, that of the files
   int middle_axis_;
   bool may_omit_;
@@ -197,5 +197,5 @@ class OpenBlockPacker final : public BlockPacker {
   std::vector<RowDistance> history_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -10,7 +10,7 @@
 #include "generator/stream/kernels/slab_records.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The state in which an open position enters the ply loop.
 enum class InitialState : std::uint8_t {
@@ -148,9 +148,9 @@ class OpenPageWriter {
   PageId page_;
   CubeId first_cube_;
   std::uint64_t added_ = 0;
-  Bytes scheduled_;
-  Bytes passes_;
-  Bytes history_;
+  probe::Bytes scheduled_;
+  probe::Bytes passes_;
+  probe::Bytes history_;
 };
 
 // A position within a cube: the squares of its three men, six bits each, with the middle man's the highest.
@@ -241,5 +241,5 @@ class ArrivalMerger {
   ItemsByCube<Arrival> arrivals_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

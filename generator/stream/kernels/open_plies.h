@@ -11,7 +11,7 @@
 #include "generator/stream/slices.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class OpenPlyWorker final : public PlyWorker {
  public:
@@ -29,7 +29,7 @@ class OpenPlyWorker final : public PlyWorker {
 
     // For dtz, the positions that are not open are all won by ply 2, but they wake no cube. So ply 3 checks every
     // losable position.
-    const bool is_dtz = work_.metric == Metric::kDtz;
+    const bool is_dtz = work_.metric == probe::Metric::kDtz;
     const bool is_early = is_dtz && step.ply <= 2;
     const bool checks_all = is_dtz && step.ply == 3;
     const auto flag_of = [&](CubeId cube) -> std::uint8_t& { return own.wake[cube].may_lose; };
@@ -178,7 +178,7 @@ class OpenPlyWorker final : public PlyWorker {
   };
 
   bool keeps_wins(const PlyStep& step, CubeId cube) const {
-    if (work_.metric == Metric::kDtz) return step.ply > kFiftyMovePlies;
+    if (work_.metric == probe::Metric::kDtz) return step.ply > kFiftyMovePlies;
     return work_.keeps_all_wins[step.turn] || has_promoter(index_.numbering(), index_.squares(cube), step.turn);
   }
 
@@ -274,8 +274,8 @@ class OpenPlyWorker final : public PlyWorker {
   BothSides& sides_;
   std::array<CubeMoves, 2> moves_;
   RecordsBySlab due_;
-  Bytes history_;
+  probe::Bytes history_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -5,7 +5,7 @@
 #include "generator/solver/kernels/distance_planes.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // In the stream solver's values, the first plane has the positions that are not won, so an illegal position is in no
 // plane. A move "holds" if it leads to a position that is not won, and "wins" if it leads to one that is lost. So the
@@ -100,5 +100,5 @@ class CubeOutcomes {
   Bitboard slabs_ = 0;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -6,7 +6,7 @@
 #include "generator/stream/packed_set.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // A view of one slab's data in a page. It has one plane or two. Both store the same bytes: those that were not zero in
 // the first plane when the slab was added.
@@ -18,7 +18,8 @@ class PackedPlanesOfSlab {
 
   // `plane` is 0, or 1 if the slab has two.
   ANTIBASE_INLINE void read(Slab& positions, int plane = 0) const {
-    PlaneLists<const std::uint8_t> lists{reinterpret_cast<const std::uint8_t*>(&slab_.rows), masks_, bytes_of(plane)};
+    probe::PlaneLists<const std::uint8_t> lists{reinterpret_cast<const std::uint8_t*>(&slab_.rows), masks_,
+                                                bytes_of(plane)};
     unpack(positions, lists);
   }
 
@@ -69,8 +70,8 @@ class PackedPlanesOfSlab {
   // The row must be one of the slab's.
   ANTIBASE_INLINE Bitboard lanes_of(Square row) const {
     const int place = count(slab_.rows & (bit(row) - 1));
-    int earlier = count(number_at<Bitboard>(masks_ + (place & ~7)) & (bit_at(8 * (place & 7)) - 1));
-    for (int first = 0; first < (place & ~7); first += 8) earlier += count(number_at<Bitboard>(masks_ + first));
+    int earlier = count(probe::number_at<Bitboard>(masks_ + (place & ~7)) & (bit_at(8 * (place & 7)) - 1));
+    for (int first = 0; first < (place & ~7); first += 8) earlier += count(probe::number_at<Bitboard>(masks_ + first));
     return word_from(masks_[place], bytes_of(0) + earlier);
   }
 
@@ -120,7 +121,7 @@ inline PackedPlanesOfSlab add_to_page(PageWriter& page, Square middle, const Sla
   PackedSlab packed{};
   std::array<std::uint8_t, kSquares + kVectorSlack> masks;
   std::array<std::uint8_t, sizeof(Slab) + kVectorSlack> bytes;
-  PlaneLists<std::uint8_t> ends{reinterpret_cast<std::uint8_t*>(&packed.rows), masks.data(), bytes.data()};
+  probe::PlaneLists<std::uint8_t> ends{reinterpret_cast<std::uint8_t*>(&packed.rows), masks.data(), bytes.data()};
   pack(first, ends);
   packed.bytes = count(packed.rows) + ((second != nullptr ? 2 : 1) * (ends.bytes - bytes.data()));
   std::uint8_t* const data = page.add_slab(middle, packed.rows, packed.bytes);
@@ -130,5 +131,5 @@ inline PackedPlanesOfSlab add_to_page(PageWriter& page, Square middle, const Sla
   return planes;
 }
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -8,11 +8,11 @@
 #include "generator/stream/cube_index.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class QuietPositions {
  public:
-  QuietPositions(const Numbering& order, Color turn)
+  QuietPositions(const probe::Numbering& order, Color turn)
       : attacks_(order),
         order_(order),
         lines_(line_tables()),
@@ -23,7 +23,7 @@ class QuietPositions {
 
   const SlabAttacks& attacks() const { return attacks_; }
 
-  void set_cube(const AxisSquares& squares) {
+  void set_cube(const probe::AxisSquares& squares) {
     squares_ = squares;
     blockers_ = blockers_in_cube(order_, squares);
     middles_ = free_ = order_.table().board.floor() & ~blockers_;
@@ -38,7 +38,7 @@ class QuietPositions {
   Bitboard middles() const { return middles_; }
 
   Placement placement(Square middle) const {
-    AxisSquares squares = squares_;
+    probe::AxisSquares squares = squares_;
     squares[middle_axis_] = middle;
     return {order_, squares};
   }
@@ -114,7 +114,7 @@ class QuietPositions {
 
   ANTIBASE_INLINE Ray ray_to(int axis, Square from, int direction) const {
     const Piece taker = taker_of(axis, middle_axis_ + 1 + direction);
-    return {antibase::attacks(taker, from, blockers_), from, static_cast<std::uint8_t>(direction), slides(taker.kind),
+    return {core::attacks(taker, from, blockers_), from, static_cast<std::uint8_t>(direction), slides(taker.kind),
             slides(taker.kind) && is_own(middle_axis_ + 2 - direction)};
   }
 
@@ -125,13 +125,13 @@ class QuietPositions {
       // Pawn attacks are symmetric: a pawn of the first man's colour attacks the squares from which an enemy pawn would
       // attack him.
       const Piece attacker{order_.piece(axis).color, taker_of(axis, other).kind};
-      if (!contains(antibase::attacks(attacker, from, blockers_), squares_[other])) continue;
+      if (!contains(core::attacks(attacker, from, blockers_), squares_[other])) continue;
       const Bitboard line = all_lines_between_[lines_between_++] = between(from, squares_[other]);
       if (!has_own_inner_man_ || line == 0) middles_ &= line;
     }
     if (are_enemies(axis, middle_axis_)) {
       const Piece taker = taker_of(axis, middle_axis_);
-      const Bitboard reach = antibase::attacks(taker, from, blockers_);
+      const Bitboard reach = core::attacks(taker, from, blockers_);
       const Bitboard screenable = slides(taker.kind) && has_own_inner_man_ ? ~kSquareLines[from].king_steps : 0;
       middles_ &= ~reach | screenable;
       if ((reach & screenable) != 0)
@@ -178,11 +178,11 @@ class QuietPositions {
     return true;
   }
 
-  static constexpr int kMostLeadingMen = kMostMen - 3;
+  static constexpr int kMostLeadingMen = probe::kMostMen - 3;
 
   SlabAttacks attacks_;
   Slab inner_attacks_;  // the positions in which one inner man takes the other, if the middle man is not in the way
-  const Numbering& order_;
+  const probe::Numbering& order_;
   const LineTables& lines_;
   Color turn_;
   int middle_axis_;
@@ -190,7 +190,7 @@ class QuietPositions {
   bool has_own_inner_man_;
   bool inner_slides_ = false;
 
-  AxisSquares squares_{};
+  probe::AxisSquares squares_{};
   Bitboard blockers_ = 0;
   Bitboard free_ = 0;
   Bitboard middles_ = 0;
@@ -204,5 +204,5 @@ class QuietPositions {
   std::size_t lines_between_ = 0;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

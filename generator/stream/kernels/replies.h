@@ -9,7 +9,7 @@
 #include "generator/stream/stream_kernels.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 ANTIBASE_INLINE void count_results(Tally& tally, Color turn, Result result, Ply ply, SlabId slab, const Slab& positions,
                                    std::uint32_t weight) {
@@ -20,13 +20,13 @@ ANTIBASE_INLINE void count_results(Tally& tally, Color turn, Result result, Ply 
 class ReplyFinder {
  public:
   ReplyFinder(const StreamWork& work, Tally& tally)
-      : captures_(work.order.numbering(), work.replies, Metric::kDtz),
+      : captures_(work.order.numbering(), work.replies, probe::Metric::kDtz),
         quiet_(work.order.numbering(), opponent(work.mover)),
         exits_(work.sides[opponent(work.mover)].exits),
         work_(work),
         tally_(tally),
         turn_(opponent(work.mover)) {
-    const TableId& table = work.order.numbering().table();
+    const probe::TableId& table = work.order.numbering().table();
     has_exits_ = has_quiet_exits(table);
     loses_by_mate_ = table.rules->checkmated == Result::kLoss;
     loses_by_stalemate_ = may_be_stuck(table) && table.rules->stalemate != Stalemate::kPasses &&
@@ -34,7 +34,7 @@ class ReplyFinder {
   }
 
   void find(CubeId cube, CubeReplies& replies, Arena& arena, Arena& for_group) {
-    const AxisSquares& squares = work_.order.squares(cube);
+    const probe::AxisSquares& squares = work_.order.squares(cube);
     const std::uint32_t weight = work_.order.weight(cube);
     quiet_.set_cube(squares);
     captures_.set_cube(squares);
@@ -119,5 +119,5 @@ class ReplyFinder {
   bool loses_by_stalemate_ = false;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

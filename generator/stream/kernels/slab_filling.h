@@ -4,7 +4,7 @@
 #include "generator/stream/kernels/cube_values.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class CubeFiller final : public SlabFiller {
  public:
@@ -31,5 +31,5 @@ class CubeFiller final : public SlabFiller {
   const FillWork& work_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -6,17 +6,17 @@
 #include "generator/stream/record_list.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 constexpr std::uint16_t slab_in_page(CubeId place_in_page, Square middle) {
   return static_cast<std::uint16_t>((place_in_page * kSquares) + middle);
 }
 
-inline void add_record(Bytes& records, RecordHead head, const Slab& positions) {
+inline void add_record(probe::Bytes& records, RecordHead head, const Slab& positions) {
   constexpr std::size_t kMasksStart = sizeof(RecordHead) + sizeof(Bitboard);
   std::array<std::uint8_t, kMasksStart + kSquares + kVectorSlack> start;
   std::array<std::uint8_t, sizeof(Slab) + kVectorSlack> rest;
-  PlaneLists<std::uint8_t> ends{&start[sizeof(RecordHead)], &start[kMasksStart], rest.data()};
+  probe::PlaneLists<std::uint8_t> ends{&start[sizeof(RecordHead)], &start[kMasksStart], rest.data()};
   pack(positions, ends);
   head.bytes = static_cast<std::uint16_t>((ends.byte_masks - start.data()) + (ends.bytes - rest.data()));
   std::memcpy(start.data(), &head, sizeof(head));
@@ -27,21 +27,22 @@ inline void add_record(Bytes& records, RecordHead head, const Slab& positions) {
 ANTIBASE_INLINE RecordHead read_record(Slab& positions, const std::uint8_t* record) {
   const std::uint8_t* const rows = record + sizeof(RecordHead);
   const std::uint8_t* const masks = rows + sizeof(Bitboard);
-  PlaneLists<const std::uint8_t> lists{rows, masks, masks + count(number_at<Bitboard>(rows))};
+  probe::PlaneLists<const std::uint8_t> lists{rows, masks, masks + count(probe::number_at<Bitboard>(rows))};
   unpack(positions, lists);
   return RecordHead::at(record);
 }
 
 // Adds one record for each plane of the distances that is not empty.
-inline void add_distance_records(Bytes& records, const Planes& values, Metric metric) {
+inline void add_distance_records(probe::Bytes& records, const Planes& values, probe::Metric metric) {
   for (int plane = kDistancePlane; plane < values.used; ++plane) {
-    const Ply ply = metric == Metric::kDtw ? 1U << (plane - kDistancePlane) : kFiftyMovePlies + 1;
+    const Ply ply = metric == probe::Metric::kDtw ? 1U << (plane - kDistancePlane) : kFiftyMovePlies + 1;
     if (any(values[plane])) add_record(records, {.ply = ply}, values[plane]);
   }
 }
 
 // Adds records for all the planes of `values`. The positions in `offers` also get kOfferMark.
-inline void add_value_records(Bytes& records, const Planes& values, Metric metric, const Slab& offers = kEmptySlab) {
+inline void add_value_records(probe::Bytes& records, const Planes& values, probe::Metric metric,
+                              const Slab& offers = kEmptySlab) {
   const Slab& lost = values[kLostPlane];
   Slab part;
   if (assign(part, [&](int k) { return at(lost, k) & at(offers, k); }))
@@ -69,7 +70,7 @@ class RecordReader {
   Bitboard slabs(CubeId cube) const { return pages_.set().cubes[cube].slabs; }
 
   // The bytes stay valid until the next call.
-  ByteSpan records(CubeId cube, Square middle) {
+  probe::ByteSpan records(CubeId cube, Square middle) {
     if (!contains(slabs(cube), middle)) return {};
     const CubeView view = pages_.view(cube);
     const PackedSlab& slab = view.slab(middle);
@@ -87,8 +88,8 @@ class RecordReader {
   };
 
   // Decodes a slab's records into planes, and returns whether it has any. If it has none, the outputs are not changed.
-  bool read(Planes& values, CubeId cube, Square middle, Metric metric, Choice choice) {
-    const ByteSpan all = records(cube, middle);
+  bool read(Planes& values, CubeId cube, Square middle, probe::Metric metric, Choice choice) {
+    const probe::ByteSpan all = records(cube, middle);
     if (all.empty()) return false;
     values.used = 0;
     values.grow(kDistancePlane);
@@ -100,7 +101,8 @@ class RecordReader {
       if (head.has(kUnwonMark)) add(values[kUnwonPlane], positions);
       if (head.has(kLostMarks)) add(values[kLostPlane], positions);
       if (head.has(kOfferMark) && choice.offers != nullptr) add(*choice.offers, positions);
-      const unsigned distance = metric == Metric::kDtw ? head.ply : static_cast<unsigned>(head.ply > kFiftyMovePlies);
+      const unsigned distance =
+          metric == probe::Metric::kDtw ? head.ply : static_cast<unsigned>(head.ply > kFiftyMovePlies);
       values.grow(kDistancePlane + static_cast<int>(std::bit_width(distance)));
       for (const int place : Bits(distance)) add(values[kDistancePlane + place], positions);
     });
@@ -110,15 +112,15 @@ class RecordReader {
   // Returns whether the slab has any record, as `read` does.
   bool read_quick_wins(Slab& wins, CubeId cube, Square middle) {
     Planes values;
-    if (!read(values, cube, middle, Metric::kDtz, {})) return false;
+    if (!read(values, cube, middle, probe::Metric::kDtz, {})) return false;
     assign_quick_wins(wins, values);
     return true;
   }
 
  private:
   PageReader pages_;
-  Bytes joined_;  // for records that span two chunks
+  probe::Bytes joined_;  // for records that span two chunks
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -5,7 +5,7 @@
 #include "generator/stream/kernels/arrivals.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // The first pass is the same wherever the open positions go.
 class ReplyStreamer : public Streamer {
@@ -63,7 +63,7 @@ class SendingStreamer final : public ReplyStreamer {
 
   void find_open(CubeRange cubes, GroupReplies group) override {
     for (CubeId cube = cubes.begin; cube < cubes.end; ++cube) {
-      const AxisSquares& squares = work().order.squares(cube);
+      const probe::AxisSquares& squares = work().order.squares(cube);
       offers().find(
           cube, group,
           [&](Slab& positions, Square middle) { return sender_.keep_one_order(positions, squares, middle); },
@@ -79,5 +79,5 @@ class SendingStreamer final : public ReplyStreamer {
   ArrivalSender<Arrival> sender_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -10,7 +10,7 @@
 #include "generator/stream/kernels/streaming.h"
 #include "generator/stream/kernels/win_measuring.h"
 
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 namespace {
 
 template <class Base, class Made, class... Arguments>
@@ -40,4 +40,4 @@ const StreamKernels kStreamKernels{
     .new_slab_filler = make<SlabFiller, CubeFiller>,
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET

@@ -5,16 +5,16 @@
 #include "generator/solver/solver.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 // Whether a side can have no quiet move in a position with no capture. Without pawns or a royal king, a side of up to
 // six men cannot block all its own moves on the plain board.
-inline bool may_be_stuck(const TableId& table) {
+inline bool may_be_stuck(const probe::TableId& table) {
   return table.rules->royal_king || table.board.holes != 0 || has_quiet_exits(table);
 }
 
 // The result for a side that has no move, is not in check, and does not pass.
-inline Result result_of_stalemate(const TableId& table, Color turn) {
+inline Result result_of_stalemate(const probe::TableId& table, Color turn) {
   return table.rules->stalemated(table.material.men(turn), table.material.men(opponent(turn)));
 }
 
@@ -34,5 +34,5 @@ struct TerminalPositions {
   Slab stalemated;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET

@@ -6,12 +6,12 @@
 #include "generator/stream/slices.h"
 
 ANTIBASE_BEGIN_TARGET
-namespace antibase::ANTIBASE_TARGET {
+namespace antibase::generator::ANTIBASE_TARGET {
 
 class WinMeasurer final : public GroupWorker {
  public:
   explicit WinMeasurer(const MeasureWork& work)
-      : other_(work.other, Metric::kDtw),
+      : other_(work.other, probe::Metric::kDtw),
         best_(work.own.index, work.own.turn, work.exits, work.other),
         moves_(work.own.index, work.own.turn),
         stored_(*work.own.results),
@@ -41,7 +41,7 @@ class WinMeasurer final : public GroupWorker {
       Bitboard wanted = wanted_slabs(cube);
       wanted &= wanted != 0 && best_.set_cube(cube, group) ? best_.quiet().middles() : 0;
       for (const Square middle : Squares(wanted | stored_.slabs(cube))) {
-        const ByteSpan stored = stored_.records(cube, middle);
+        const probe::ByteSpan stored = stored_.records(cube, middle);
         records_.assign(stored.begin(), stored.end());
         if (contains(wanted, middle)) measure(cube, middle);
         writer.add_records(middle, records_);
@@ -59,7 +59,7 @@ class WinMeasurer final : public GroupWorker {
     const CubeIndex& before = work_.promoters->index;
     const Color color = order_.piece(0).color;
     const int axis = color == kWhite ? 0 : before.numbering().table().material.count({kWhite, kPawn});
-    AxisSquares squares = index_.squares(cube);
+    probe::AxisSquares squares = index_.squares(cube);
     std::rotate(squares.begin(), squares.begin() + 1, squares.begin() + axis + 1);
     const Bitboard one_step = pawn_advances(opponent(color), bit(squares[axis]));
     const Bitboard origins =
@@ -107,11 +107,11 @@ class WinMeasurer final : public GroupWorker {
     if (!best_.quiet().assign_quiet(wins, middle)) return;
     if (promoters_ && !keep_after_promoters(wins, *promoters_, cube, middle)) return;
     Planes best;
-    if (stored_.read(best, cube, middle, Metric::kDtw, {}) && !remove(wins, best[kUnwonPlane])) return;
+    if (stored_.read(best, cube, middle, probe::Metric::kDtw, {}) && !remove(wins, best[kUnwonPlane])) return;
     best_.assign_best(best, wins, nullptr, middle);
     for (int plane = kDistancePlane; plane < best.used; ++plane) keep(best[plane], best[kWinsPlane]);
     add_one_ply(best, best[kWinsPlane]);
-    add_distance_records(records_, best, Metric::kDtw);
+    add_distance_records(records_, best, probe::Metric::kDtw);
   }
 
   CubeValues other_;
@@ -121,9 +121,9 @@ class WinMeasurer final : public GroupWorker {
   std::optional<PageReader> promoters_;
   const MeasureWork& work_;
   const CubeIndex& index_;
-  const Numbering& order_;
-  Bytes records_;
+  const probe::Numbering& order_;
+  probe::Bytes records_;
 };
 
-}  // namespace antibase::ANTIBASE_TARGET
+}  // namespace antibase::generator::ANTIBASE_TARGET
 ANTIBASE_END_TARGET
