@@ -3,18 +3,18 @@
 # minutes, and all but `arm` need micromamba.
 # shellcheck disable=SC2154 # scripts/setup.sh sets root and build
 
-# Takes a folder, and micromamba's arguments.
+# Creates a conda environment in the folder given first, unless there is one. The other arguments go to micromamba.
 from_conda_forge() {
   [[ -d $1/conda-meta ]] || micromamba create --yes --quiet --channel conda-forge --prefix "$@"
 }
 
-# Takes a configured build folder, and ctest's arguments.
+# Builds the configured folder given first, and runs its tests. The other arguments go to ctest.
 build_and_test() {
   cmake --build "$1" --parallel "$(nproc)" | tail -n 40
   ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
 }
 
-# conda-forge's g++ and CMake, with its fmt 12, cpp-httplib and the rest.
+# Builds and tests with conda-forge's current g++, CMake and libraries, including fmt 12 and cpp-httplib.
 step_current() {
   local prefix=$root/build-ci-current/prefix
   from_conda_forge "$prefix" gxx_linux-64 cmake ninja pkg-config zstd xxhash cli11 'fmt>=12' nlohmann_json pugixml \
@@ -24,8 +24,9 @@ step_current() {
   PATH=$prefix/bin:$PATH build_and_test build-ci-current
 }
 
-# clang and libc++, with fmt 11, and each source compiled alone. Debian's C++ libraries are for libstdc++, so those that
-# pass its types are taken as headers or sources. Its shared libc++ is older than its headers, so that is conda-forge's.
+# Builds and tests with clang, libc++ and fmt 11, and compiles each source file separately. Debian's C++ libraries are
+# built for libstdc++, so those whose interfaces use standard types are compiled from their headers or sources. The
+# shared libc++ comes from conda-forge, because Debian's is older than its headers.
 step_libcxx() {
   local prefix=$root/build-ci-libcxx/prefix
   install_packages libc++-22-dev libc++abi-22-dev googletest
@@ -37,14 +38,14 @@ step_libcxx() {
   build_and_test build-ci-libcxx
 }
 
-# The probe library and the engine, by MinGW and under Wine.
+# Builds the probe library and the engine with MinGW, and tests them under Wine.
 step_windows() {
   local out=$root/build-ci-windows
   install_packages g++-mingw-w64-x86-64-posix wine wine64 googletest libc++-22-dev
   CONDA_OVERRIDE_WIN=10 from_conda_forge "$out/prefix" --platform win-64 --no-deps zstd fmt
   cp /usr/include/xxhash.h "$out/prefix/Library/include"
 
-  # MSVC cannot run here. This has none of GNU's extensions, and iterators that are not pointers, as it does.
+  # MSVC cannot run here, so clang imitates it: no GNU extensions, and iterators that are not plain pointers.
   git ls-files 'core/*.cpp' 'probe/*.cpp' | xargs -P "$(nproc)" -n 8 clang++-22 -std=c++20 -stdlib=libc++ -fsyntax-only \
     -pedantic-errors -U__SIZEOF_INT128__ -D_LIBCPP_ABI_USE_WRAP_ITER_IN_STD_{ARRAY,STRING_VIEW} \
     -DANTIBASE_VERSION='"0"' -I . -I probe/include
@@ -64,13 +65,13 @@ step_windows() {
     export WINEPREFIX=$out/wine WINEDEBUG=-all WINEPATH="$out/prefix/Library/bin" LC_ALL=C.UTF-8
     wineboot --init
     wine "$out/probe/best_move.exe" "C:\\none;$out/tables" '8/8/8/3K4/8/8/8/5r2 b' | grep 'best move f1f3, dtz 32'
-    # Wine is slow to start a program, so each of these runs all of its tests.
+    # Wine is slow to start a program, so each test program is started once and runs all of its tests.
     wine "$out/tests/antibase_tests.exe" --gtest_brief=1
     wine "$out/tests/antibase_thread_tests.exe" --gtest_brief=1
   )
 }
 
-# The whole program for 64-bit Arm, under qemu.
+# Builds the whole program for 64-bit Arm, and tests it under qemu.
 step_arm() {
   local out=$root/build-ci-arm
   if ! dpkg --print-foreign-architectures | grep -qx arm64; then as_root dpkg --add-architecture arm64; fi

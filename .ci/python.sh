@@ -28,5 +28,5 @@ step_python() {
   PYTHONPATH=$build/python "$python" -m pytest --quiet -p no:cacheprovider tests/python
 }
 
-# It compiles the package twice more, and so is not in the default run.
+# This step compiles the package twice more, so it is not in the default run.
 step_wheel() { tests/wheel_test "$python"; }

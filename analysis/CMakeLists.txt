@@ -22,7 +22,7 @@ if(TARGET antibase_game)
 endif()
 antibase_join_by_folder(antibase_analysis)
 
-# The time goes on probes and searches, and not on this code.
+# The time is spent in probes and searches, not in this code, so it is optimised less to compile faster.
 if(ANTIBASE_SANITIZE)
   target_compile_options(antibase_analysis PRIVATE -O0)
 else()

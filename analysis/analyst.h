@@ -1,5 +1,5 @@
-// A prover and an engine that keep what they have learnt from one task to the next, until the rules or the holes
-// change. One thread at a time may call it.
+// Analyst owns a prover and an engine, which keep what they have learnt from one task to the next until the rules or
+// the board's holes change. It is not thread-safe: only one thread at a time may call it.
 #pragma once
 
 #include <atomic>
@@ -12,12 +12,12 @@
 
 namespace antibase::analysis {
 
-// How a task that has no end of its own is stopped.
+// Tells a search when to stop, for tasks that would otherwise run without end.
 struct StopCondition {
-  // The work asks it several times a second. Once it says no, `flag` must be set too.
+  // Called several times a second. When it returns false, it must make sure that `flag` is set too.
   std::function<bool()> may_go_on;
 
-  // The searches watch it between those calls.
+  // The searches poll this flag between calls to `may_go_on`. The caller owns it, and it must not be null.
   const std::atomic<bool>* flag;
 };
 
@@ -25,12 +25,13 @@ class Analyst {
  public:
   static constexpr std::uint64_t kUsualProverBytes = std::uint64_t{128} << 20;
 
-  // It takes no memory until it is used.
+  // The prover and the engine are created on first use, so an idle Analyst takes almost no memory.
   Analyst(std::vector<std::filesystem::path> folders, int threads) : folders_(std::move(folders)), threads_(threads) {}
 
   int threads() const { return threads_; }
 
-  // Call it at the start of each task. It also looks for new tables and proofs.
+  // Call this at the start of each task. It drops what was learnt under other rules or holes, and makes the prover look
+  // for new tables and proofs. `prover_bytes` takes effect the next time that a prover is created.
   void start_task(const Position& position, std::uint64_t prover_bytes = kUsualProverBytes);
 
   // Frees the memory of the prover and the engine.
@@ -49,7 +50,7 @@ class Analyst {
   Bitboard holes_ = 0;
   std::uint64_t prover_bytes_ = 0;
 
-  // It shares no tablebase with its caller, so that no probe waits for a search.
+  // The prover has a tablebase of its own, so that the caller's probes never wait for a search.
   std::optional<probe::Tablebase> tables_;
   std::optional<engine::Prover> prover_;
   std::optional<engine::Engine> engine_;

@@ -31,7 +31,7 @@ BookEntries grow_book(const Position& start, std::size_t positions, const BookBu
   return maker.entries();
 }
 
-// The later positions come first, since the proofs of the earlier ones rest on them.
+// The entries are proved in reverse order, because the proofs of earlier positions rely on those of later ones.
 BookProofs store_book_proofs(const BookEntries& entries, const BookBuilding& building) {
   constexpr int kSearchesForAProof = 10;
   probe::Tablebase tables(building.folders, building.memory.cache_bytes);
@@ -44,7 +44,8 @@ BookProofs store_book_proofs(const BookEntries& entries, const BookBuilding& bui
     engine::ProofRequest request{
         .limits = {.stop = building.stop},
         .on_progress = [&](const engine::ProofProgress& progress) { building.on_proof_progress(position, progress); }};
-    // The first try is not saved, since a failure would then leave its work in the folder.
+    // The first attempt does not save, because a search that ran out of time would leave its unfinished work in the
+    // folder.
     request.limits.deadline = system::deadline_in(system::time_of(kSearchesForAProof * building.seconds));
     if (!prover.prove({&position, 1}, request).result) continue;
     request.limits.deadline = system::Deadline::max();

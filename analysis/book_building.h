@@ -18,10 +18,10 @@ struct BookBuilding {
   int threads = 1;
   engine::ProvingMemory memory;
 
-  // For each search.
+  // The time limit for each search.
   double seconds = 1;
 
-  // Once it is set, both functions return what they have so far.
+  // Once this flag is set, both functions below return what they have so far. It must not be null.
   const std::atomic<bool>* stop;
 
   std::function<void(const std::string&)> on_engine_notice;
@@ -31,17 +31,18 @@ struct BookBuilding {
 
 using BookEntries = std::vector<std::pair<Position, engine::BookMove>>;
 
-// The game must not be over at `start`.
+// Grows a book from `start` until it has `positions` positions or cannot grow. The game must not be over at `start`.
 BookEntries grow_book(const Position& start, std::size_t positions, const BookBuilding& building);
 
 struct BookProofs {
   std::size_t wins = 0;
 
-  // Of those, the ones that the tables or the stored proofs now hold.
+  // How many of those wins the tables or the stored proofs now hold.
   std::size_t stored = 0;
 };
 
-// Throws WriteError, and MissingAnswer for a table that cannot be used.
+// Tries to prove each of the book's wins, and stores the proofs. Throws WriteError, and MissingAnswer for a table that
+// cannot be used.
 BookProofs store_book_proofs(const BookEntries& entries, const BookBuilding& building);
 
 }  // namespace antibase::analysis

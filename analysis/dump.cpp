@@ -7,13 +7,13 @@
 namespace antibase::analysis {
 namespace {
 
-// In a partial table, a move that keeps to the bound.
+// Returns a move that achieves `dtw`. In a partial table, where `dtw` is only an upper bound, the move stays within it.
 std::optional<Move> best_move_for(const Position& position, probe::TableStore& store, probe::Finding<probe::Dtw> dtw) {
   std::optional<Move> best_move;
   probe::Dtw best;
   for (const Move move : legal_moves(position)) {
     const Position after = position.after(move);
-    // The result is far quicker to find than the distance of a win.
+    // Check the move's result first, because that is much faster to probe than the distance of a win.
     if (probe::passes_spawn_limit(store, position, after) ||
         probe::result_of(-store.require(probe::find_wdl(store, after)).value) != dtw.value.result)
       continue;
@@ -61,7 +61,7 @@ void dump_table(probe::TableStore& store, const probe::TableId& name, int thread
   store.require(store.file_of({table, by_dtz ? probe::Metric::kDtz : probe::Metric::kDtw}));
   const auto entry_for = by_dtz ? entry_by_dtz : entry_by_dtw;
 
-  // This numbering only lists the placements, so it keeps the caller's colours.
+  // This numbering is used only to list the placements, so it can keep the colours as the caller wrote them.
   const probe::Numbering numbering({table.rules, table.board, name.material});
   constexpr std::size_t kRun = 1024;
   std::vector<Position> batch;

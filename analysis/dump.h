@@ -10,18 +10,20 @@
 namespace antibase::analysis {
 
 struct DumpEntry {
-  // Without the fifty-move rule. Empty if a partial table leaves it undecided.
+  // The result for the side to move, ignoring the fifty-move rule. Empty if a partial table leaves it undecided.
   std::optional<Result> result{};
 
   std::optional<Move> move{};
 
-  // To the end of the game. A draw has none, and nor has any position of a partial table with no dtw file.
+  // The number of plies to the end of the game. Empty for a draw, and for every position of a partial table that has no
+  // dtw file.
   std::optional<int> plies{};
   bool plies_is_bound = false;
 };
 
-// Gives `take` the positions in batches, with an entry for each. Their order is the same on any number of threads.
-// `name` has the colours that the positions are to have. Throws MissingAnswer.
+// Calls `take` with batches of positions, and an entry for each position. The order does not depend on the number of
+// threads. The positions have their colours as in `name`, even if the table is stored with the colours swapped. Throws
+// MissingAnswer.
 void dump_table(probe::TableStore& store, const probe::TableId& name, int threads,
                 const std::function<void(std::span<const Position>, std::span<const DumpEntry>)>& take);
 

@@ -11,7 +11,7 @@ std::optional<Position> legal_position(const Rules& rules, const Setup& setup) t
   const Position position(rules, setup);
   return position.in_check(opponent(position.turn())) ? std::nullopt : std::optional(position);
 } catch (const InputError&) {
-  // Royal kings cannot stand side by side.
+  // The constructor refuses some setups, such as royal kings that stand side by side.
   return std::nullopt;
 }
 
@@ -63,7 +63,7 @@ std::map<Square, MovedMan> Explorer::verdicts_with_man_moved(const Position& pos
     setup.put(*man, target);
     const std::optional<Position> moved = legal_position(position.rules(), setup);
     if (!moved) continue;
-    // The position's own table is much quicker than a look at every move.
+    // Try the position's own table first, because that is much faster than probing every move.
     probe::Verdict verdict = probe::judge(tables_.store(), *moved);
     if (verdict.failure.fault == probe::Fault::kMissingTable) verdict = tables_.answer({&*moved, 1}).analysis.verdict;
     if (verdict.category && !verdict.failure) verdicts.emplace(target, MovedMan{*moved, verdict});

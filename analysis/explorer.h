@@ -1,4 +1,5 @@
-// Answers for a program that runs for long, while tables and proofs are added to its folders. Thread-safe.
+// Explorer answers probes for a long-running program, and notices tables and proofs that are added to its folders while
+// it runs. It owns its tablebase, and is thread-safe.
 #pragma once
 
 #include <map>
@@ -18,7 +19,7 @@ struct Mainline {
   std::vector<Step> steps{};
   std::optional<Color> winner{};
 
-  // If some position on the way has no exact dtz, this is its answer, and the line is incomplete.
+  // If a position on the line has no exact dtz, the line stops early and this holds the answer for that position.
   std::optional<probe::Answer> unmeasured{};
 };
 
@@ -34,17 +35,17 @@ class Explorer {
 
   probe::Tablebase& tables() { return tables_; }
 
-  // As the tablebase's own, but if anything is unknown it first looks for new files.
+  // Like Tablebase::answer, but if any value is unknown it looks for new files and tries again.
   probe::Answer answer(std::span<const Position> game, const probe::AnswerOptions& options = {});
 
-  // Best play from an answer's position. It is empty if a repetition is at hand, since best play does not allow for
-  // one.
+  // Returns the best line from the answer's position. The line is empty if some move would draw by repetition, because
+  // best lines do not take repetition into account.
   std::vector<Move> best_play(const probe::Answer& answer);
 
   Mainline mainline(const Position& start);
 
-  // The verdict with the man of `origin` on each square where the position is legal and its result is known. Throws
-  // InputError if no man stands there.
+  // Moves the man on `origin` to each square in turn, and returns the verdict for each square. It leaves out the
+  // squares where the position is illegal or its result is unknown. Throws InputError if no man stands on `origin`.
   std::map<Square, MovedMan> verdicts_with_man_moved(const Position& position, Square origin);
 
  private:

@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t kFirstRoundNodes = 10'000;
 constexpr std::uint64_t kMostRoundNodes = 5'000'000;
 
-// The prover tries a move whose estimate is this far from even.
+// The prover is tried on a move whose estimate is at least this far from zero.
 constexpr engine::Score kDecisiveEstimate = 150;
 
 engine::Score worth_of(const MoveFinding& finding) {
@@ -85,7 +85,7 @@ class LiveAnalysis {
     const int lines = std::min(most_lines, static_cast<int>(moves.size()));
     const engine::SearchReport report = analyst_.search(game_, {.nodes = nodes, .moves = moves}, lines, stop_);
     nodes_ += report.nodes;
-    // A search that was cut short knows less than the one before.
+    // Discard a search that was cut short, because it knows less than the previous one.
     if (report.depth == 0 || !stop_.may_go_on()) return;
     engine::Score least = engine::kLargestEstimate;
     for (const engine::ScoredLine& line : report.lines) {
@@ -99,7 +99,7 @@ class LiveAnalysis {
     }
     for (MoveFinding& finding : findings_) {
       const auto is_its = [&finding](const engine::ScoredLine& line) { return line.moves.front() == finding.move; };
-      // The search has found the others to be no better.
+      // A move that is not among the reported lines is no better than the worst of them, so its estimate is capped.
       if (finding.estimate && std::ranges::none_of(report.lines, is_its))
         finding.estimate = std::min(*finding.estimate, least - 1);
     }
@@ -132,7 +132,7 @@ class LiveAnalysis {
     std::vector<std::pair<engine::Score, std::size_t>> order;
     order.reserve(findings_.size());
     for (const MoveFinding& finding : findings_) {
-      // In a proved draw, no move that is still open can be better than one that holds it.
+      // If the position is a proved draw, no unproved move can be better than one that is proved to hold the draw.
       const bool holds = result_ == Result::kDraw && finding.result == Result::kDraw;
       order.emplace_back(holds ? -engine::kTableWin : -worth_of(finding), order.size());
     }

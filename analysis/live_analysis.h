@@ -1,4 +1,4 @@
-// What the prover and the engine find for the moves that the tables and the stored proofs leave open.
+// Live analysis runs the prover and the engine on the moves whose results the tables and the stored proofs do not give.
 #pragma once
 
 #include "analysis/analyst.h"
@@ -8,31 +8,31 @@ namespace antibase::analysis {
 // This many moves get a deeper search than the others.
 inline constexpr int kLeadingMoves = 3;
 
-// For the side that makes the move.
+// What is known about one move. The values are from the point of view of the side that makes it.
 struct MoveFinding {
   Move move;
 
-  // It is proved, at the position's clock.
+  // The proved result, taking the position's halfmove clock into account.
   std::optional<Result> result{};
 
-  // The engine's guess, which counts only while there is no result.
+  // The engine's estimate. Ignore it once `result` is set.
   std::optional<engine::Score> estimate{};
 
-  // It starts with the move itself.
+  // The expected line of play, starting with the move itself.
   std::vector<Move> line{};
 
-  // The tables or the stored proofs gave the result, before any search.
+  // True if the tables or the stored proofs gave the result, before any search.
   bool was_known = false;
 };
 
 struct LiveFindings {
-  // Of the position, once it is proved.
+  // The result of the position itself, once it is proved.
   std::optional<Result> result{};
 
   int depth = 0;
   std::uint64_t nodes = 0;
 
-  // The best first.
+  // Sorted with the best move first.
   std::vector<MoveFinding> moves{};
 };
 

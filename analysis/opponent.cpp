@@ -9,7 +9,8 @@
 namespace antibase::analysis {
 namespace {
 
-// Below full strength it looks only so far, and takes any move whose score is near the best.
+// Below full strength, the engine searches `lines` moves to a limited `depth`, and adds a random amount up to `noise`
+// to each score before it chooses.
 struct Handicap {
   int depth;
   int lines;
@@ -52,7 +53,8 @@ void Opponent::start_move(const game::Game& game, std::function<void(Move)> done
   const engine::TimeBudget budget =
       engine::time_budget(limits, game.rules(), {}).value_or(engine::TimeBudget{{}, system::Milliseconds::max(), {}});
   if (budget.hard_limit > kLongestWait) {
-    // A clock that is long, but not endless, still lets it answer a forced move at once.
+    // Pretend that the clock has a long but finite time left. Unlike a fixed move time, this lets the engine play a
+    // forced move at once.
     limits = {.remaining = limits.remaining ? 3 * kLongestWait : 20 * kUntimedMove};
   }
   engine::Score noise = 1;

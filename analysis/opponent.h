@@ -1,4 +1,4 @@
-// The engine as a person's opponent and adviser. One thread at a time may call it.
+// Opponent owns an engine that plays against a person and gives hints. Only one thread at a time may call it.
 #pragma once
 
 #include <functional>
@@ -14,23 +14,24 @@ inline constexpr int kFullStrength = 6;
 
 class Opponent {
  public:
-  // Only at full strength does it consult the tables, and use more than one thread.
+  // The engine uses the tables, and more than one thread, only at full strength. The constructor and set_strength throw
+  // InputError if the strength is out of range.
   Opponent(std::vector<std::filesystem::path> table_folders, int threads, int strength);
 
   int strength() const { return strength_; }
   void set_strength(int strength);
 
-  // Does not wait. Another thread calls `done` with the move, and does so at once after stop(). The side to move must
-  // have a move.
+  // Starts a search and returns at once. Another thread calls `done` with the move when the search ends, which stop()
+  // makes it do immediately. The side to move must have a legal move.
   void start_move(const game::Game& game, std::function<void(Move)> done);
   Move choose_move(const game::Game& game);
 
-  // At full strength, it goes on thinking for a while on the person's turn.
+  // Ponders for a limited time on the person's turn. It does nothing below full strength.
   void keep_thinking(const game::Game& game);
 
   void stop() { engine_.stop(); }
 
-  // The best line for the side to move. It searches at full strength, whatever strength it plays at.
+  // Returns the best line for the side to move. This search is always at full strength.
   engine::ScoredLine hint(const game::Game& game);
 
  private:

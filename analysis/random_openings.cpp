@@ -18,7 +18,7 @@ bool seems_balanced(const Position& position) {
 }  // namespace
 
 Position RandomOpenings::start_of(int round) const {
-  // After this many lopsided starts, it takes any.
+  // After this many unbalanced starts have been rejected, the next start is accepted whatever its score.
   constexpr int kMostRejected = 50;
   constexpr int kMostTries = 100'000;
   std::seed_seq seeds{seed >> 32, seed, static_cast<std::uint64_t>(round)};

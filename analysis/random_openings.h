@@ -1,4 +1,4 @@
-// Random positions for the rounds of a match to start from, of which the engine finds none clearly decided.
+// Random start positions for the rounds of a match. A short search rejects those that clearly favour one side.
 #pragma once
 
 #include <cstdint>
@@ -23,17 +23,18 @@ struct RandomOpenings {
   const Rules* rules;
   Board board;
 
-  // Each round adds these holes and power-ups to the board, in other places.
+  // The numbers of pairs of holes and power-ups to add to the board. Each round places them afresh.
   LayoutPairs pairs;
 
-  // If it is set, a round starts from an ending with so many men. Otherwise it starts after `plies` random moves.
+  // If this is set, a round starts from an ending whose number of men is in the range. Otherwise it starts after
+  // `plies` random moves.
   std::optional<MenRange> ending_men;
   int plies;
 
   std::uint64_t seed;
 
-  // The same for the same seed and round. Any thread may call it. Throws NoRandomStart, or InputError if the pairs do
-  // not fit.
+  // Returns the round's start position, which depends only on these fields and the round. Thread-safe. Throws
+  // NoRandomStart, or InputError if the pairs do not fit on the board.
   Position start_of(int round) const;
 };
 

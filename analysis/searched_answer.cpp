@@ -14,7 +14,7 @@ void put_first(std::vector<probe::RankedMove>& moves, Move move) {
   std::rotate(moves.begin(), chosen, chosen + 1);
 }
 
-// A move that is proved to hold, and else those that are not known to lose.
+// Returns the move that is proved to hold a draw, if there is one. Otherwise returns all moves not known to lose.
 std::vector<Move> moves_to_choose_from(const probe::Answer& answer) {
   if (answer.drawing_move) return {*answer.drawing_move};
   std::vector<Move> moves;
@@ -24,7 +24,7 @@ std::vector<Move> moves_to_choose_from(const probe::Answer& answer) {
   return moves;
 }
 
-// The engine has a cache of tables to itself, which must fit in the search's memory too.
+// The engine has its own table cache, which must fit in the search's memory together with its hash table.
 engine::EngineOptions engine_options(const probe::Tablebase& tables, const AnswerSearch& search) {
   engine::EngineOptions options{.search = {.threads = search.threads, .move_overhead = {}},
                                 .table_folders = tables.folders()};
@@ -34,7 +34,7 @@ engine::EngineOptions engine_options(const probe::Tablebase& tables, const Answe
   return options;
 }
 
-// The prover's memory is free again when it returns.
+// The prover is local to this function, so that its memory is freed before the engine starts.
 std::pair<engine::ProofAnswer, probe::Answer> answer_by_prover(probe::Tablebase& tables, std::span<const Position> game,
                                                                const AnswerSearch& search) {
   engine::Prover prover(tables, search.threads, search.memory_bytes);

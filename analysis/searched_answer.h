@@ -1,4 +1,4 @@
-// The answer for a position that the tables and the stored proofs leave open, after a search of limited time.
+// Answers a position that the tables and the stored proofs do not decide, by searching it for a limited time.
 #pragma once
 
 #include "engine/evaluation/score.h"
@@ -11,7 +11,7 @@ struct AnswerSearch {
   double seconds = 0;
   int threads = 1;
 
-  // For the prover, and then for the engine. The tablebase's cache is not part of it.
+  // The memory that the prover uses first, and the engine afterwards. It does not include the tablebase's cache.
   std::uint64_t memory_bytes = 0;
 
   bool with_line = false;
@@ -31,8 +31,8 @@ struct SearchedAnswer {
   std::optional<engine::Score> estimate{};
 };
 
-// The prover has most of the time. If it proves nothing, the engine has the rest, to choose a move. Throws
-// MissingAnswer for a table that cannot be used.
+// Runs the prover for most of the time. If it proves nothing, the engine uses the rest of the time to choose a move.
+// Throws MissingAnswer for a table that cannot be used.
 SearchedAnswer answer_by_search(probe::Tablebase& tables, std::span<const Position> game, const AnswerSearch& search);
 
 }  // namespace antibase::analysis

@@ -10,9 +10,10 @@
 
 namespace antibase::analysis {
 
-// The positions of one side to move, by one metric. In a partial table the distances are upper bounds.
+// Counts the wins and losses of one side to move by their distance in one metric. In a partial table the distances are
+// upper bounds.
 struct Histogram {
-  // By distance in plies. The last entry, if there is one, is not zero.
+  // Indexed by the distance in plies. The last entry, if there is one, is not zero.
   std::vector<std::uint64_t> wins;
   std::vector<std::uint64_t> losses;
 
@@ -22,7 +23,7 @@ struct Histogram {
 };
 
 struct SideSummary {
-  // In a partial table, all but the wins and the losses are undecided.
+  // In a partial table, the cursed wins, draws and blessed losses all count as undecided.
   std::uint64_t wins = 0;
   std::uint64_t cursed_wins = 0;
   std::uint64_t draws = 0;
@@ -42,7 +43,7 @@ struct TableSummary {
   int spawn_limit = probe::kNoSpawnLimit;
   std::array<SideSummary, 2> sides{};  // by the side to move
 
-  // Why the sides have no dtw.
+  // If the sides have no dtw histogram, this says why.
   probe::Failure dtw_failure{};
 
   bool is_partial() const { return spawn_limit != probe::kNoSpawnLimit; }

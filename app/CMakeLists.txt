@@ -81,7 +81,7 @@ target_compile_definitions(antibase PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}
 set_target_properties(antibase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 antibase_join_by_folder(antibase)
 
-# None of this code is hot.
+# None of this code is performance-critical, so it is optimised less to compile faster.
 if(ANTIBASE_SANITIZE)
   target_compile_options(antibase PRIVATE -O0)
 else()

@@ -5,7 +5,7 @@
 
 namespace antibase::app {
 
-// From the least grave to the gravest.
+// Ordered by severity, so that std::max gives the worse of two.
 enum class ExitStatus : std::uint8_t { kDone = 0, kNotDone = 1, kBadInput = 2 };
 
 }  // namespace antibase::app

@@ -1,4 +1,4 @@
-// The files of games that users name. All of it throws InputError, which names the file.
+// Reads the files of saved games that users name. Failures throw InputError, with the file's name in the message.
 #pragma once
 
 #include <optional>
@@ -10,7 +10,7 @@
 
 namespace antibase::app {
 
-// Gives what `work` does, and puts the file's name before any InputError.
+// Returns the result of `work`. If it throws InputError, that is rethrown with `path` in front of the message.
 template <class Work>
 auto about_file(const std::string& path, const Work& work) try {
   return work();
@@ -18,7 +18,7 @@ auto about_file(const std::string& path, const Work& work) try {
   throw InputError(path + ": " + error.what());
 }
 
-// A file that is not there is told from a bad FEN by its extension.
+// Whether an argument names a file, and not a position. If no such file exists, the extension decides.
 bool names_file(const std::string& text);
 
 // Whether it ends in .epd or .fen.
@@ -31,13 +31,14 @@ class GameFile {
 
   const game::SavedGames& games() const { return games_; }
 
-  // A line for each, with its number.
+  // Lists up to `most` games, one on each line, with their numbers and titles.
   std::string list(std::size_t most) const;
 
-  // Prints its notices. Without a number it takes the first, and lists any others, with `how_to_choose` one.
+  // Loads a game, and prints any notices about it. Without a number it loads the first game. If the file has others, it
+  // then lists them and prints `how_to_choose`.
   game::LoadedGame load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose) const;
 
-  // For a file on the command line. It also refuses one whose format has other rules than --rules names.
+  // Loads a game from a file named on the command line. It also throws if the game's rules differ from --rules.
   game::LoadedGame load(std::optional<std::size_t> number, const Settings& settings) const;
 
  private:
@@ -45,7 +46,7 @@ class GameFile {
   game::SavedGames games_;
 };
 
-// Of a text or, if it names a file, at the end of its first game.
+// Parses `text` as a position. If it names a file, returns the last position of the file's first game.
 Position position_named(const Settings& settings, const std::string& text);
 
 }  // namespace antibase::app

@@ -30,7 +30,7 @@ std::string printable(std::string_view text, std::string_view spared) {
   unsigned char previous = 0;
   for (const char letter : text) {
     const auto code = static_cast<unsigned char>(letter);
-    // UTF-8 has a second range of them.
+    // The C1 control characters, U+0080 to U+009F, take two bytes in UTF-8.
     const bool is_high = std::exchange(previous, code) == 0xC2 && code >= 0x80 && code < 0xA0;
     if (is_high) shown.pop_back();
     if (is_high || ((code < 0x20 || code == 0x7F) && spared.find(letter) == std::string_view::npos)) {
@@ -48,7 +48,9 @@ void print_styled(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
 }
 
-void print_json(const Json& json) { print_styled(json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"); }
+void print_json(const Json& json) {
+  print_styled(json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n");
+}
 
 void flush_output() {
   if (std::fflush(stdout) != 0) fail_to_write();
@@ -72,7 +74,7 @@ void warn_once(const std::string& message) {
 bool is_declined(std::string_view question) {
   if (!system::is_terminal(stdin) || !system::is_terminal(stderr)) return false;
   inform(std::string(question) + " [y/N]");
-  // A line reader would wait past an empty line.
+  // Read the input directly, because LineReader would skip an empty line and keep waiting.
   std::array<char, 256> typed{};
   const std::string answer = lower_cased(trimmed({typed.data(), system::File::standard_input().read_some(typed)}));
   return answer != "y" && answer != "yes";

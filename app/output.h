@@ -10,23 +10,26 @@ namespace antibase::app {
 
 using Json = nlohmann::ordered_json;
 
-// With each control character escaped, but for those that are spared, so that no text can drive a terminal.
+// Returns the text with its control characters escaped, except those in `spared`, so that untrusted text cannot send
+// commands to a terminal.
 std::string printable(std::string_view text, std::string_view spared = {});
 
-// These throw if the output cannot be written. Only the second lets through more controls than line feeds and tabs.
+// These write to standard output, and throw std::runtime_error if that fails. `print` escapes every control character
+// except line feeds and tabs. `print_styled` escapes nothing, so that it can print colours.
 void print(std::string_view text);
 void print_styled(std::string_view text);
 void print_json(const Json& json);
 void flush_output();
 
-// Each gives one printable line. The first adds the program's name.
+// These write one line to standard error, with control characters escaped. `complain` puts "antibase: " in front.
 void complain(std::string_view message);
 void inform(std::string_view message);
 
-// A warning about a file that a batch may meet many times. Any thread may call it.
+// Prints a warning unless the same one has been printed before, as happens in a batch. Thread-safe.
 void warn_once(const std::string& message);
 
-// Asks a question of yes or no, but only on a terminal.
+// Asks a yes-or-no question, and returns true unless the answer is yes. Without a terminal it does not ask, and returns
+// false.
 bool is_declined(std::string_view question);
 
 // As in "1,234,567".

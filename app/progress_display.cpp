@@ -20,7 +20,7 @@ ProgressDisplay::ProgressDisplay() : on_terminal_(system::is_terminal(stderr)) {
 void ProgressDisplay::show_if_due(const std::function<std::string(double)>& line) {
   const std::scoped_lock lock(mutex_);
   const double now = seconds();
-  // A log gets fewer lines as the hours pass.
+  // When the output is not a terminal, the interval between lines grows with the time, to keep a long job's log short.
   if (now - last_shown_ < (on_terminal_ ? 0.1 : 2 + (now / 20))) return;
   last_shown_ = now;
   if (!on_terminal_) {

@@ -27,7 +27,7 @@ class ProgressDisplay {
   double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
 
  private:
-  // `line` is given the seconds so far.
+  // Shows a line unless one was shown too recently. `line` receives the seconds elapsed, and returns the text.
   void show_if_due(const std::function<std::string(double)>& line);
 
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -94,7 +94,7 @@ std::size_t cache_bytes() { return std::min(system::usable_memory_bytes() / 4, s
 std::uint64_t memory_limit(std::optional<std::uint64_t> given) { return given.value_or(system::usable_memory_bytes()); }
 
 engine::ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads) try {
-  // The program, its weights, and the indexes of the tables.
+  // Memory to set aside for the program itself, its network's weights, and the indexes of the tables.
   constexpr std::uint64_t kProgramBytes = std::uint64_t{24} << 20;
   return engine::share_proving_memory(given, threads, kProgramBytes);
 } catch (const engine::TooLittleMemory& error) {

@@ -1,4 +1,4 @@
-// The options that all subcommands share, and the reading of values that users type. All of it throws InputError.
+// The options that all subcommands share, and parsers for values that users type. Bad values throw InputError.
 #pragma once
 
 #include <cstdint>
@@ -32,14 +32,14 @@ struct Settings {
 
   int threads() const;
 
-  // The start, and the position after each move. A FEN has its own board. If --board is given too, it must be that one,
-  // less any power-ups taken.
+  // Parses a position with any moves after it, and returns the start and the position after each move. A FEN carries
+  // its own board. If --board is given too, the FEN's board must match it, except for power-ups that have been taken.
   std::vector<Position> positions(std::string_view text) const;
 
-  // With the colours as they were typed.
+  // Parses a material, and keeps the colours as they were typed.
   Material material(std::string_view text) const;
 
-  // What a command that we print must add to use the same folder.
+  // Returns the --dir argument that a suggested command needs to use the same folder, or an empty string.
   std::string folder_argument() const;
 };
 
@@ -47,13 +47,13 @@ struct Settings {
 probe::MetricSet parse_metrics(std::string_view list);
 std::vector<std::string_view> metric_names(probe::MetricSet metrics);
 
-// For the decoded blocks of a command that probes.
+// The size of the cache of decoded blocks, for a command that probes.
 std::size_t cache_bytes();
 
-// Without --memory, it is what the machine allows.
+// Returns the value of --memory if it was given, and otherwise the memory that the machine allows.
 std::uint64_t memory_limit(std::optional<std::uint64_t> given);
 
-// Shares out --memory for a search.
+// Divides --memory between the prover's search and the table cache. Throws InputError if there is too little.
 engine::ProvingMemory proving_memory(std::optional<std::uint64_t> given, int threads);
 
 }  // namespace antibase::app

@@ -36,7 +36,7 @@ def prove(options: argparse.Namespace, positions: str, seconds: float, threads: 
 
 
 def compare(name: str, first: list[Answer], second: list[Answer], seconds: float) -> None:
-    """Where only the second has a proof, the first counts as having taken all its time."""
+    """Compares total times on the replies that `second` proved. Where `first` failed, it counts the full limit."""
     pairs = [(a.seconds if a.proved else seconds, b.seconds) for a, b in zip(first, second, strict=True) if b.proved]
     ours, theirs = sum(a for a, _ in pairs), sum(b for _, b in pairs)
     print(f"{name}: {ours:.1f} s over {theirs:.1f} s is {ours / theirs:.2f}, on {len(pairs)} replies")

@@ -39,7 +39,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def report(timers: dict[str, Callable[[], float]], positions: int) -> None:
-    """The timers take turns, and the first is the yardstick."""
+    """Runs the timers in turn for several rounds, and prints each one's median time and its ratio to the first."""
     rounds = [[timer() for timer in timers.values()] for _ in range(ROUNDS)]
     for place, name in enumerate(timers):
         each = statistics.median(times[place] for times in rounds) / positions

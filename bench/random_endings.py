@@ -7,7 +7,7 @@ import chess.variant
 
 
 def random_ending(men: int) -> chess.Board:
-    """Each man is of any kind and colour, and the game is not over."""
+    """Returns a position whose men have random kinds and colours, and in which the game is not over."""
     while True:
         board = chess.variant.AntichessBoard(None)
         for square in random.sample(chess.SQUARES, men):

@@ -17,7 +17,7 @@ from pathlib import Path
 
 MIB = 2**20
 
-# As in generator/plan/plan.cpp and generator/schedule/scheduler.cpp.
+# These constants copy those in generator/plan/plan.cpp and generator/schedule/scheduler.cpp.
 PROCESS_BYTES = 16 * MIB
 THREAD_BYTES = 3 * MIB
 SHARE_OF_SPARE_MEMORY = 0.75
@@ -33,7 +33,7 @@ class Task:
     moved_bytes: float = 0
 
     def seconds(self, cores: float, loop_seconds: float) -> float:
-        """Brent's bound, and the wait for the helpers of each loop on the critical path."""
+        """The time on this many cores: Brent's bound, plus the wait for helpers at each loop on the critical path."""
         shared = self.span + (self.work - self.span) / cores + self.loops * loop_seconds * min(cores - 1, 1)
         return min(shared, self.work)
 
@@ -100,7 +100,7 @@ class Running:
 
 
 class Replay:
-    """A thread owns each running task, and the free ones help wherever a task has a loop."""
+    """Simulates the scheduler. Each running task has one thread, and idle threads help with its parallel loops."""
 
     def __init__(self, solves: Sequence[Solve], cores: int, memory_bytes: float, loop_seconds: float,
                  bytes_a_second: float = math.inf) -> None:
@@ -137,7 +137,7 @@ class Replay:
     def advance(self) -> None:
         cores = self.cores_for_each()
         lengths = [running.task.seconds(cores, self.loop_seconds) for running in self.running]
-        # If together they would move more than the memory can, all that move any bytes are slowed alike.
+        # If the tasks together need more than the memory's bandwidth, all those that move bytes slow down equally.
         wanted = sum(running.task.moved_bytes / length for running, length in zip(self.running, lengths))
         slowed = max(wanted / self.bytes_a_second, 1)
         lengths = [length * (slowed if running.task.moved_bytes else 1)
@@ -156,7 +156,10 @@ class Replay:
             self.end(running)
 
     def cores_for_each(self) -> float:
-        """The most that every task's loops may have, since a task leaves its helpers to the others between loops."""
+        """Returns how many cores each task can use in its parallel loops.
+
+        This can be more than an equal share, because between its loops a task leaves its helpers to the other tasks.
+        """
         low, high = 1.0, float(self.cores - len(self.running) + 1)
 
         def fits(cores: float) -> bool:
@@ -183,7 +186,7 @@ class Replay:
                 return
 
     def first_that_fits(self, numbers: Sequence[int]) -> int | None:
-        """Gives that solve one more thread."""
+        """Finds the first solve that has the memory for one more thread, reserves both, and returns its number."""
         taken = sum(self.reserved.values())
         for number in numbers:
             need = self.solves[number].bytes_with(self.threads[number] + 1)

@@ -68,7 +68,8 @@ foreach(instructions IN LISTS instruction_sets)
   add_library(antibase_kernels_${instructions} OBJECT solver/kernels/target.cpp stream/kernels/target.cpp)
   target_include_directories(antibase_kernels_${instructions} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(antibase_kernels_${instructions} PRIVATE ANTIBASE_${instructions})
-  # The kernels read some sets only where a flag says that they were filled, which later versions of g++ cannot follow.
+  # The kernels read some sets only when a flag says that they were filled. Later versions of g++ cannot see that, and
+  # warn wrongly.
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
     target_compile_options(antibase_kernels_${instructions} PRIVATE -Wno-maybe-uninitialized)
   endif()

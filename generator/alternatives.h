@@ -7,8 +7,8 @@
 
 namespace antibase::generator {
 
-// A plan for partial tables in place of the full ones of a refused request. Empty unless their spawns are what stands
-// in the way, and the partial ones fit.
+// Returns a plan that builds partial tables in place of the full ones of a refused request. Empty if the request was
+// already partial, if no spawn can take its tables past the spawn limit, or if the partial tables do not fit either.
 std::optional<Plan> partial_plan_for(BuildRequest refused, probe::MetricSet metrics);
 
 struct WayToBuild {
@@ -20,7 +20,8 @@ struct WayToBuild {
   std::optional<Plan> plan{};
 };
 
-// The fullest build that fits the machine and gives this file. If none fits, it is the full one.
+// Returns the most complete build that fits the machine and produces this file. If none fits, it returns the full
+// build.
 WayToBuild way_to_build(const BuildSettings& settings, const probe::FileId& file);
 
 }  // namespace antibase::generator

@@ -36,7 +36,8 @@ BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<probe
   BuildRequest request = request_for(settings, std::move(tables));
   request.rewrites = true;
   request.metrics = settings.metrics.value_or(probe::MetricSet{});
-  // No table gets a lower limit than its files have, so a limit of 0 leaves each as it is.
+  // A table's spawn limit is never lowered below that of its files, so a limit of 0 leaves every table's limit
+  // unchanged.
   if (partial == PartialTables::kStayPartial && !request.spawn_limits) request.spawn_limits = same_spawn_limit(0);
   return request;
 }

@@ -1,4 +1,4 @@
-// The one way from a user's wishes to built tables: request_for(), then make_plan(), then generate().
+// The entry point for building tables. Call request_for(), then make_plan(), then generate().
 #pragma once
 
 #include <filesystem>
@@ -12,12 +12,13 @@
 
 namespace antibase::generator {
 
-// What partial tables get by default. Their dtw is only a bound, and would more than double their time and their disk.
+// The default metrics for partial tables. Their dtw is only a bound, and would more than double the time and the disk
+// space that they take.
 inline constexpr probe::MetricSet kPartialMetrics{probe::Metric::kWdl, probe::Metric::kDtz};
 
-// How to build, whatever the tables are.
+// The settings of a build, apart from the choice of tables.
 struct BuildSettings {
-  // Tables are built in the first. There must be one.
+  // Tables are read from all the folders, and built in the first. There must be at least one.
   std::vector<std::filesystem::path> folders;
 
   // By default all three, or kPartialMetrics for partial tables.
@@ -26,11 +27,11 @@ struct BuildSettings {
   int threads = 1;
   std::uint64_t memory_bytes = 0;
 
-  // If it is empty, work that does not fit the memory goes beside each table's files.
+  // The folder for work that does not fit in memory. If it is empty, that work goes beside each table's files.
   std::filesystem::path scratch{};
 
-  // Partial tables follow no spawn past `spawn_limit` men. Without one, the limit is the men of the largest table asked
-  // for. A limit makes the tables partial by itself.
+  // A partial table does not follow a spawn that would give more than `spawn_limit` men. The default limit is the
+  // number of men in the largest table asked for. Setting `spawn_limit` implies `partial`.
   bool partial = false;
   std::optional<int> spawn_limit{};
 
@@ -44,7 +45,8 @@ BuildRequest request_for(const BuildSettings& settings, std::vector<probe::Table
 
 enum class PartialTables : std::uint8_t { kAsSettingsSay, kStayPartial };
 
-// Builds again the files of these tables that have an older format. It adds no metric that the settings do not name.
+// Returns a request to rebuild those files of these tables that have an older format. It adds a missing metric only if
+// the settings name it.
 BuildRequest request_to_rewrite(const BuildSettings& settings, std::vector<probe::TableId> tables,
                                 PartialTables partial);
 
@@ -52,7 +54,7 @@ struct GenerateHooks {
   ProgressObserver on_progress{};
   Trace* trace = nullptr;
 
-  // By default the fastest that the processor has.
+  // If this is null, the build uses the fastest kernels that the processor supports.
   const Kernels* kernels = nullptr;
 };
 
@@ -62,8 +64,9 @@ struct BuildSummary {
   std::uint64_t bytes_written = 0;
 };
 
-// Whatever ends it early, the finished files stay and no other is left. Throws OutOfReach, before any work, for a plan
-// that does not fit the machine. Later it may throw WriteError, FileError for a table below, and OutOfMemory.
+// Builds the plan's tables. If it ends early for any reason, the finished files are kept and no incomplete table file
+// is left. Before any work, it throws OutOfReach if the plan does not fit the machine. Later it may throw WriteError,
+// OutOfMemory, or FileError for a subtable.
 BuildSummary generate(const Plan& plan, const GenerateHooks& hooks = {});
 
 }  // namespace antibase::generator

@@ -9,10 +9,11 @@
 namespace antibase::generator {
 namespace {
 
-// Which of the moves that add a man are looked at: none, or those that the position's own table follows.
+// Which moves that spawn a man are probed: none of them, or those within the spawn limit of the position's own table.
 enum class Spawns : std::uint8_t { kLeftOut, kWithinLimit };
 
-// All that stands in the way of the three values of the position and of its moves.
+// Probes wdl, dtz and dtw for the position and after each move, and returns the failure of each probe, which is empty
+// if it succeeded.
 std::vector<probe::Failure> failures_of_probe(probe::TableStore& store, const Position& position, Spawns spawns) {
   std::vector<probe::Failure> failures;
   const auto add = [&](const Position& probed) {
@@ -30,8 +31,8 @@ std::vector<probe::Failure> failures_of_probe(probe::TableStore& store, const Po
   return failures;
 }
 
-// `tried` has the files that earlier requests asked for, so that one which a build does not mend is not asked for
-// again.
+// `tried` holds the files that earlier requests asked for. If a build did not fix one, it is not asked for again, so
+// the caller's loop always ends.
 BuildRequest next_request(const BuildSettings& settings, probe::TableStore& store, const Position& position,
                           Answering answering, std::set<probe::FileId>& tried) {
   std::vector<probe::TableId> tables;
@@ -44,7 +45,8 @@ BuildRequest next_request(const BuildSettings& settings, probe::TableStore& stor
     if (failure.fault == probe::Fault::kDamagedFile) damaged.insert(file);
     tables.push_back(file.table);
   };
-  // The tables after a spawn are among those that the position's own leads to, unless that is to be partial.
+  // Spawning moves are left out at first. A full build of the position's own table includes the tables after them, and
+  // a partial build may not need those.
   std::ranges::for_each(failures_of_probe(store, position, Spawns::kLeftOut), add_if_buildable);
   if (!settings.partial && probe::probe_wdl(store, position).failure().fault == probe::Fault::kUndecided) {
     for (const probe::TableId& table : tables_for(position)) add_if_buildable({probe::Fault::kMissingTable, {table}});

@@ -1,4 +1,4 @@
-// The builds that would let the tables answer one position.
+// Works out which tables must be built to answer one position.
 #pragma once
 
 #include <functional>
@@ -8,14 +8,15 @@
 
 namespace antibase::generator {
 
-// One request for the position's own table, for those after any captures that must be made, and for the damaged files
-// that a probe runs into. It suits a caller that shows the whole cost first. Throws OutOfReach.
+// Returns a single request for the position's own table, the tables after any forced captures, and any damaged files
+// that probing the position meets. Use it to show the whole cost before building. Throws OutOfReach.
 BuildRequest request_for_position(const BuildSettings& settings, probe::TableStore& store, const Position& position);
 
 enum class Answering : std::uint8_t { kPositionAndMoves, kBestLineToo };
 
-// Calls `build` with one request after another, until probing runs into nothing more that could be built. It asks for
-// no more than is needed: a position with a capture does not need its own table. Throws OutOfReach.
+// Calls `build` with one request after another, until probing the position meets no more missing or damaged files that
+// could be built. It asks only for what is needed. For example, a position with a forced capture does not need its own
+// table. Throws OutOfReach.
 void build_to_answer(const BuildSettings& settings, probe::TableStore& store, const Position& position,
                      Answering answering, const std::function<void(const BuildRequest&)>& build);
 

@@ -14,7 +14,7 @@ as_root() {
 install_packages() {
   local package missing=()
   for package in "$@"; do
-    # A library has a line for each architecture.
+    # dpkg-query prints one line for each architecture of a library, and any one of them will do.
     grep -qx installed <<<"$(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null)" ||
       missing+=("$package")
   done
@@ -48,7 +48,7 @@ build_targets() {
   local log generator=()
   if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
     install_packages "${build_packages[@]}"
-    # Ubuntu 22.04 starts with g++ 11.
+    # The default compiler of Ubuntu 22.04 is g++ 11, which is too old.
     if [[ -z ${CXX:-} ]] && (($(g++ -dumpversion) < 12)); then
       install_packages g++-12
       export CXX=g++-12

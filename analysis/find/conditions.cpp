@@ -8,7 +8,7 @@
 namespace antibase::analysis {
 namespace {
 
-// The fifty-move rule aside. It is empty where partial tables leave it open.
+// Returns the result, ignoring the fifty-move rule. Empty if partial tables leave it undecided.
 std::optional<Result> certain_result(probe::TableStore& store, const Position& position) {
   const probe::Finding<probe::Wdl> wdl = store.require(probe::find_wdl(store, position));
   return probe::is_decided(wdl) ? std::optional(probe::result_of(wdl.value)) : std::nullopt;
@@ -20,7 +20,7 @@ bool may_underpromote(const Position& position) {
   return position.men({position.turn(), kPawn}) != 0 && std::ranges::any_of(legal_moves(position), is_underpromotion);
 }
 
-// Empty unless there is a choice, and exactly one move wins.
+// Returns the winning move if the position has at least two moves and exactly one of them wins.
 std::optional<Move> only_winning_move(probe::TableStore& store, const Position& position) {
   const MoveList moves = legal_moves(position);
   if (moves.size() < 2) return std::nullopt;
@@ -35,7 +35,8 @@ std::optional<Move> only_winning_move(probe::TableStore& store, const Position& 
   return winning;
 }
 
-// A win's distance takes a look at all its moves, and most wins are shown to be short by the first that wins.
+// Whether some move wins in fewer than `plies`. This is a fast filter: finding the exact distance of a win means
+// probing every move, but the first winning move usually shows that the win is too short.
 bool wins_in_fewer(probe::TableStore& store, const Position& position, probe::Metric metric, int plies) {
   return std::ranges::any_of(legal_moves(position), [&](Move move) {
     const Position after = position.after(move);

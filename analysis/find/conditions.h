@@ -1,4 +1,4 @@
-// What a search of the tables asks of a position.
+// The conditions that a position must meet to be found by a search of the tables.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ struct PlyRange {
 };
 
 struct ManOnSquare {
-  std::optional<Piece> piece;  // or any
+  std::optional<Piece> piece;  // empty means any man
   Square square = kNoSquare;
 };
 
@@ -30,7 +30,7 @@ struct Conditions {
   std::optional<PlyRange>& range(probe::Metric metric) { return metric == probe::Metric::kDtz ? dtz : dtw; }
   const std::optional<PlyRange>& range(probe::Metric metric) const { return metric == probe::Metric::kDtz ? dtz : dtw; }
 
-  // Only these two can hold for a position and fail for its mirror image.
+  // These two are the only conditions that can hold for a position and fail for its mirror image.
   std::optional<Color> turn{};
   std::vector<ManOnSquare> men_on_squares{};
 
@@ -41,16 +41,19 @@ struct Conditions {
   bool only_move = false;
   bool underpromotion = false;
   bool zugzwang = false;
-  // Of the two sides to move in a zugzwang, the one that takes longer by this metric is shown.
+  // If this is set, a zugzwang is shown with the side to move whose result takes longer by this metric.
   std::optional<probe::Metric> longest_by{};
 };
 
-// These take positions that a table counts, and throw MissingAnswer. What partial tables leave open is never met.
+// The functions below take positions that a table's statistics count, and throw MissingAnswer. A position whose result
+// partial tables leave undecided never meets a condition.
 
-// The conditions on its value and its moves. A finished game meets none.
+// Whether the position meets the conditions on its value and its moves. It does not check `turn`, `men_on_squares` or
+// `zugzwang`. Returns false if the game is over.
 bool meets(probe::TableStore& store, const Position& position, const Conditions& conditions);
 
-// Whether the side to move would do better with the other side to move, the fifty-move rule aside. The other would too.
+// Whether the side to move would get a better result by passing, ignoring the fifty-move rule. Such a zugzwang is
+// always mutual.
 bool is_zugzwang(probe::TableStore& store, const Position& position);
 
 // The position's dtz or dtw, or in a partial table its upper bound.

@@ -10,7 +10,7 @@
 namespace antibase::analysis {
 namespace {
 
-// Rules out the results that the other conditions cannot have, so that whole tables can be passed over.
+// Disallows the results that contradict the other conditions, so that whole tables can be skipped.
 void narrow_results(Conditions& conditions, FindRequest::Order order) {
   const auto rule_out = [&conditions](std::initializer_list<probe::Wdl> results) {
     for (const probe::Wdl wdl : results) conditions.set_allowed(wdl, /*allowed=*/false);
@@ -97,7 +97,7 @@ std::uint64_t Finder::run(const std::function<void(std::span<const Position>)>& 
   return given;
 }
 
-// The longest first.
+// Returns the records of all the tables, longest first.
 std::vector<TableRecord> Finder::all_records(probe::Metric metric) {
   std::vector<std::vector<TableRecord>> by_table(views_.size());
   system::parallel_for(views_.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
@@ -131,7 +131,7 @@ std::vector<Position> Finder::find_longest(probe::Metric metric) {
   if (request_.limit == 1 && !records.empty() && matches(records.front())) {
     return {records.front().view->shown(records.front().position)};
   }
-  // The tables with the longest come first, so that the others can be passed over.
+  // Scan the tables with the longest records first, so that the later tables can often be skipped.
   std::map<probe::TableId, int> longest_in;
   for (const TableRecord& record : records) longest_in.emplace(record.view->table(), record.plies);
   std::ranges::sort(views_, {},

@@ -15,13 +15,13 @@ struct FindRequest {
     kRecords,       // only each table's longest win for each side, which its statistics name, the longest first
   };
 
-  // A table that a material names must be there. A pattern takes the tables that are.
+  // A table that is named by its material must exist. A pattern chooses only those of its tables that exist.
   generator::TableChoice choice;
 
   Conditions conditions;
   Order order = Order::kAsStored;
 
-  // What length means. By default it is the dtw, unless some table has none.
+  // The metric that measures length. The default is dtw, or dtz if some table has no dtw file.
   std::optional<probe::Metric> length_by{};
 
   std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
@@ -41,20 +41,22 @@ struct TooManyToSort : std::runtime_error {
 
 class Finder {
  public:
-  // Chooses the tables. A damaged one that no material names goes to the job's `on_error`, and is left out. Throws
-  // InputError if the conditions contradict each other, NoTablesToSearch, NoTableHasTheMen and MissingAnswer.
+  // Chooses the tables. A damaged table that was not named by its material is reported to the job's `on_error` and left
+  // out. Throws InputError if the conditions contradict each other. Also throws NoTablesToSearch, NoTableHasTheMen and
+  // MissingAnswer.
   Finder(const generator::FolderScope& scope, FindRequest request, generator::JobContext job);
 
-  // Those that the choice matches, and that are not built.
+  // The number of tables that match the choice but are not built.
   std::size_t missing_tables() const { return missing_tables_; }
 
   std::size_t tables_without_dtw() const;
 
-  // Gives `take` the positions in batches, one of each class that differs only by symmetry. Their order is the same on
-  // any number of threads. Returns how many there were. Throws MissingAnswer and TooManyToSort. Call it once.
+  // Calls `take` with batches of the positions found. Of positions that differ only by a symmetry, it gives just one.
+  // The order does not depend on the number of threads. Returns the number of positions. Throws MissingAnswer and
+  // TooManyToSort. Call it only once.
   std::uint64_t run(const std::function<void(std::span<const Position>)>& take);
 
-  // For the values of the positions that it gives.
+  // The finder's own store, in which the caller can probe the positions found.
   probe::TableStore& store() { return store_; }
 
  private:
@@ -64,7 +66,7 @@ class Finder {
   std::vector<Position> find_records(probe::Metric metric);
   std::vector<Position> find_longest(probe::Metric metric);
 
-  // It goes on while `take` returns true.
+  // Scans the tables in order, and stops when `take` returns false.
   void scan(const std::function<bool(const std::vector<Position>&)>& take);
   double placements_from(std::vector<TableView>::const_iterator view);
 

@@ -9,7 +9,8 @@ namespace antibase::analysis {
 Placements::Placements(const TableView& view)
     : view_(view), empty_{{.board = view.table().board}, view.table().symmetries()} {
   const probe::TableId& table = view.table();
-  // Single men go last, so that parts are many and small, and keep the files' order, so that probes stay in a block.
+  // Pieces that occur only once are placed last, which makes the parts many and small. They keep the order that they
+  // have in the files, so that successive probes stay within one block.
   const probe::AxisPieces pieces = probe::pieces_by_kind(table.material);
   for (const bool is_single : {false, true}) {
     for (int axis = 0; axis < table.material.men(); axis += table.material.count(pieces[axis])) {

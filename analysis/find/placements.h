@@ -1,4 +1,4 @@
-// Goes through the ways to put a table's men on its board, and meets each symmetric class once.
+// Enumerates the ways to place a table's men on its board. Of placements that differ only by a symmetry, it visits one.
 #pragma once
 
 #include <vector>
@@ -7,30 +7,31 @@
 
 namespace antibase::analysis {
 
-// Like men are put down together, as one set of squares. A set is kept if none of its images is less, under the
-// symmetries that keep all the sets before it.
+// Identical men are placed together, as one set of squares. A set is skipped if some symmetry maps it to a smaller
+// bitboard while leaving all the earlier sets unchanged.
 class Placements {
  public:
-  // All the men but the last set. Parts are the threads' units of work.
+  // A placement of all the sets of men except the last. Threads share out the work by parts.
   struct Part {
     Setup setup;
     SymmetrySet symmetries = 0;
   };
 
-  // It goes no further with some sets of men if the view can show no position that has them there.
+  // A partial placement is abandoned as soon as `view` rules out every position that extends it. The view must outlive
+  // this object.
   explicit Placements(const TableView& view);
 
-  // Both are estimates, and leave aside that men cannot share a square.
+  // Estimates of the number of placements in all, and in one part. They ignore that unlike men cannot share a square.
   double size() const;
   double size_of_part() const { return sets_.back().choices; }
 
-  // Calls visit(part) for as long as that returns true, and returns whether it always did.
+  // Calls visit(part) for each part, and stops when that returns false. Returns false if it was stopped.
   template <class Visit>
   bool for_each_part(const Visit& visit) const {
     return place(0, sets_.size() - 1, empty_, visit);
   }
 
-  // Calls visit(setup), with White to move.
+  // Calls visit(setup) for each complete placement that extends `part`. White is to move in every setup.
   template <class Visit>
   void for_each_in(const Part& part, const Visit& visit) const {
     place(sets_.size() - 1, sets_.size(), part, [&visit](const Part& whole) {
@@ -54,7 +55,7 @@ class Placements {
     return choose(set, end, part, 0, sets_[set].domain & ~taken, visit);
   }
 
-  // Adds men to `chosen` from `free` until the set is whole.
+  // Adds squares from `free` to `chosen` until the set has all its men, and then places the next set.
   template <class Visit>
   bool choose(std::size_t set, std::size_t end, const Part& part, Bitboard chosen, Bitboard free,
               const Visit& visit) const {
@@ -71,7 +72,7 @@ class Placements {
     return next.symmetries == 0 || !view_.may_show_some_with(next.setup) || place(set + 1, end, next, visit);
   }
 
-  // Those that keep the set, or none if one of them makes it less.
+  // Returns those of `symmetries` that leave `set` unchanged, or 0 if one of them maps it to a smaller bitboard.
   static SymmetrySet symmetries_if_least(Bitboard set, SymmetrySet symmetries);
 
   const TableView& view_;

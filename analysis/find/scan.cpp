@@ -13,14 +13,14 @@ namespace {
 constexpr double kPlacementsInATask = 2048;
 constexpr std::size_t kTasksOfAThread = 32;
 
-// The wdl file counts by dtz.
+// Returns the file whose statistics count positions by `metric`. The counts by dtz are in the wdl file.
 const probe::TableFile& file_with_counts(probe::TableStore& store, const probe::TableId& table, probe::Metric metric) {
   return *store.require(store.file_of({table, metric == probe::Metric::kDtw ? metric : probe::Metric::kWdl}));
 }
 
-class Sieve {
+class PositionFilter {
  public:
-  Sieve(probe::TableStore& store, const TableView& view, const Conditions& conditions)
+  PositionFilter(probe::TableStore& store, const TableView& view, const Conditions& conditions)
       : store_(store), view_(view), conditions_(conditions), turns_(view.turns()) {
     const probe::Statistics& statistics = file_with_counts(store, view.table(), probe::Metric::kDtz).statistics();
     const auto wins = [&](Color turn) {
@@ -29,10 +29,10 @@ class Sieve {
     likely_winner_ = wins(kBlack) > wins(kWhite) ? kBlack : kWhite;
   }
 
-  void sift(Setup placement, std::vector<Position>& found) const {
+  void add_matches(Setup placement, std::vector<Position>& found) const {
     if (conditions_.zugzwang) {
       placement.turn = likely_winner_;
-      sift_zugzwang(Position::trusted(view_.rules(), placement), found);
+      add_if_zugzwang(Position::trusted(view_.rules(), placement), found);
       return;
     }
     for (const Color turn : turns_) {
@@ -44,8 +44,9 @@ class Sieve {
   }
 
  private:
-  // A placement is shown once: with the side to move that takes longer, if that is asked for, and else one that loses.
-  void sift_zugzwang(const Position& position, std::vector<Position>& found) const {
+  // A zugzwang is reported only once, with one side to move. With `longest_by` that is the side whose result takes
+  // longer, and otherwise the side with the worse result.
+  void add_if_zugzwang(const Position& position, std::vector<Position>& found) const {
     const Position passed = with_turn(position, opponent(position.turn()));
     if (!view_.may_show(position) && !view_.may_show(passed)) return;
     if (conditions_.no_capture && !(legal_captures(position).empty() && legal_captures(passed).empty())) return;
@@ -66,7 +67,7 @@ class Sieve {
   const TableView& view_;
   const Conditions& conditions_;
   std::vector<Color> turns_;
-  Color likely_winner_;  // a win ends the test for a zugzwang
+  Color likely_winner_;  // tried first, because a win rules out a zugzwang at once
 };
 
 bool has_any_in(const std::vector<std::uint64_t>& by_plies, PlyRange range) {
@@ -80,11 +81,11 @@ bool has_any_in(const std::vector<std::uint64_t>& by_plies, PlyRange range) {
 
 void scan_table(probe::TableStore& store, const TableView& view, const Conditions& conditions, int threads,
                 const TakePositions& take) {
-  const Sieve sieve(store, view, conditions);
+  const PositionFilter filter(store, view, conditions);
   const Placements placements(view);
   const auto parts_in_a_task = static_cast<std::size_t>(kPlacementsInATask / placements.size_of_part()) + 1;
   std::vector<Placements::Part> parts;
-  const auto sift_parts = [&] {
+  const auto scan_parts = [&] {
     std::vector<std::vector<Position>> found((parts.size() + parts_in_a_task - 1) / parts_in_a_task);
     std::vector<std::size_t> seen(found.size());
     system::parallel_for(found.size(), threads, [&](std::size_t task, int /*thread*/) {
@@ -92,7 +93,7 @@ void scan_table(probe::TableStore& store, const TableView& view, const Condition
       for (std::size_t part = task * parts_in_a_task; part < std::min((task + 1) * parts_in_a_task, parts.size());
            ++part) {
         placements.for_each_in(parts[part], [&](const Setup& placement) {
-          sieve.sift(placement, found[task]);
+          filter.add_matches(placement, found[task]);
           ++own;
         });
       }
@@ -105,9 +106,9 @@ void scan_table(probe::TableStore& store, const TableView& view, const Condition
   };
   const bool is_whole = placements.for_each_part([&](const Placements::Part& part) {
     parts.push_back(part);
-    return parts.size() < parts_in_a_task * kTasksOfAThread * threads || sift_parts();
+    return parts.size() < parts_in_a_task * kTasksOfAThread * threads || scan_parts();
   });
-  if (is_whole) sift_parts();
+  if (is_whole) scan_parts();
 }
 
 bool may_hold_any(probe::TableStore& store, const TableView& view, const Conditions& conditions) {
@@ -116,7 +117,8 @@ bool may_hold_any(probe::TableStore& store, const TableView& view, const Conditi
   return std::ranges::all_of(std::array{probe::Metric::kDtz, probe::Metric::kDtw}, [&](probe::Metric metric) {
     if (metric == probe::Metric::kDtw && !conditions.dtw) return true;
     const probe::TableFile& file = file_with_counts(store, table, metric);
-    // The tables below a partial one may have come to know more than it counted.
+    // A partial table's counts cannot rule anything out, because its subtables may have decided more positions since it
+    // was built.
     if (file.header().is_partial()) return true;
     const PlyRange range = conditions.range(metric).value_or(PlyRange{});
     return std::ranges::any_of(view.turns(), [&](Color turn) {

@@ -1,4 +1,6 @@
-// A table in the colours that were asked for, and the member of each symmetric class that is to be shown.
+// TableView maps a table's stored positions to the positions that the user is shown. It applies the colours that were
+// asked for. From each symmetry class (the positions that differ only by a symmetry), it picks a member that meets the
+// conditions on the side to move and on the squares of men.
 #pragma once
 
 #include <functional>
@@ -11,43 +13,45 @@ namespace antibase::analysis {
 
 class TableView {
  public:
-  // Positions get `rules`, which share this table. If `is_asked` takes neither colouring of the material, the table
-  // keeps that of its name.
+  // The positions shown have `rules`, which must be a rule set that uses this table. `is_asked` says whether the user
+  // named a material in those colours. If the user named neither colouring, the table's own is used.
   TableView(const probe::TableId& table, const Rules& rules, const std::function<bool(Material)>& is_asked,
             const Conditions& conditions);
 
   const probe::TableId& table() const { return table_; }
   const Rules& rules() const { return *rules_; }
 
-  // The sides to move, as the table has them, of the classes that may be shown.
+  // The sides to move that a scan must try, in the colours of the stored table.
   std::vector<Color> turns() const;
 
-  // Whether it has the men that the conditions put on squares.
+  // Whether the table has every man that the conditions require on a square.
   bool has_the_men() const { return !images_.empty(); }
 
-  // Whether some member of its class has those men there, and that side to move.
+  // Whether some member of the position's symmetry class meets the conditions on squares and on the side to move.
   bool may_show(const Position& position) const { return image_for(position) != nullptr; }
 
-  // For a placement that has all or none of each kind of man. It is false if those already rule it out.
+  // Like may_show, for a partial placement that has either all or none of the men of each kind and colour. False means
+  // that no way of completing it can be shown.
   bool may_show_some_with(const Setup& some_men) const;
 
-  // About how many of the placements pass that test once they are whole.
+  // An estimate of the fraction of complete placements that pass may_show_some_with.
   double share_shown() const;
 
-  // The first member that may be shown. There must be one.
+  // Returns the first member of the position's symmetry class that meets the conditions. may_show must be true.
   Position shown(const Position& position) const;
 
-  // In a table that is symmetric in its colours, a placement and its swap are one zugzwang. This is true of one of the
-  // two classes, and always in another table.
+  // In a table that is symmetric in its colours, a placement and its colour-swapped image are the same zugzwang. This
+  // returns true for only one of the two symmetry classes, so that the zugzwang is reported once. In any other table it
+  // is always true.
   bool precedes_its_swap(const Position& position) const;
 
  private:
-  // From the table's positions to those that are shown.
+  // One transformation from the stored positions to the positions that are shown.
   struct Image {
-    std::optional<Symmetry> swap;  // of the colours, with its flip, which comes first
+    std::optional<Symmetry> swap;  // if set, the colours are swapped and this flip is applied first
     Symmetry symmetry = kIdentity;
 
-    // The conditions, as the table has them.
+    // The conditions, transformed back so that they apply to the stored positions.
     std::optional<Color> turn{};
     std::vector<ManOnSquare> men_on_squares{};
 

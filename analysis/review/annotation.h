@@ -8,7 +8,7 @@
 
 namespace antibase::analysis {
 
-// `summary` takes the place of any that an earlier review left. It may be empty.
+// Marks the proved mistakes. `summary` replaces the summary of any earlier review, and may be empty.
 void annotate(game::Game& game, const GameReview& review, const std::string& summary);
 
 // Also marks the doubtful moves.

@@ -6,17 +6,17 @@
 namespace antibase::analysis {
 namespace {
 
-// For each position and thread.
+// The node limits for each position, per thread.
 constexpr std::uint64_t kEstimateNodes = 50'000;
 constexpr std::uint64_t kProofNodes = 150'000;
 
-// A longer game gets no more nodes in all than one of this many positions.
+// A game with more positions than this gets fewer nodes for each, so that the total does not grow.
 constexpr std::size_t kMostFullPositions = 200;
 
-// A move is doubtful if it seems to lose this share of a point.
+// A move is doubtful if it lowers the mover's expected points by at least this much.
 constexpr double kDoubtfulLoss = 0.15;
 
-// For the side to move.
+// The expected points of the side to move, from 0 for a loss to 1 for a win.
 std::optional<double> expected_points(const EngineReview& review, std::size_t ply) {
   if (const std::optional<Result>& result = review.proved.results[ply]) return (static_cast<int>(*result) + 1) / 2.0;
   const std::optional<engine::ScoredLine>& estimate = review.estimates[ply];
@@ -51,7 +51,7 @@ bool review_with_engine(const game::Game& game, Analyst& analyst, const StopCond
     line.score = std::clamp(line.score, -engine::kLargestEstimate, engine::kLargestEstimate);
   }
 
-  // What the prover finds after a stop is incomplete, and is dropped.
+  // The prover's findings after a stop are incomplete, so they are discarded.
   const auto keep = [&](const GameReview& proved, std::uint64_t full) {
     if (!stop.may_go_on()) return false;
     review.proved = proved;

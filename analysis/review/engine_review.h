@@ -7,24 +7,24 @@
 namespace antibase::analysis {
 
 struct EngineReview {
-  // With nothing found yet.
+  // Creates a review in which nothing has been found yet.
   explicit EngineReview(const game::Game& game)
       : proved{std::vector<std::optional<Result>>(game.positions().size())}, estimates(game.positions().size()) {}
 
   GameReview proved;
 
-  // For the side to move in each of the game's positions.
+  // The engine's line for each position of the game, scored for the side to move.
   std::vector<std::optional<engine::ScoredLine>> estimates;
 
   double share_done = 0;
 };
 
-// The engine estimates every position, and then the prover tries each. `on_progress` is told after each step, and at
-// the end. Returns false if it is stopped first.
+// The engine estimates every position, and then the prover tries each one. `on_progress` is called after each step and
+// at the end. Returns false if the review is stopped before it is complete.
 bool review_with_engine(const game::Game& game, Analyst& analyst, const StopCondition& stop,
                         const std::function<void(const EngineReview&)>& on_progress);
 
-// A move that is not proved to give anything away, but seems to.
+// A move that the engine's estimates call a mistake, but that is not proved to be one.
 struct DoubtfulMove {
   std::size_t ply;
   std::vector<Move> better;

@@ -50,14 +50,16 @@ class Reviewer {
   }
 
  private:
-  // The players went on past a draw that they could have claimed, so no move there is judged.
+  // Whether the game was already over at this ply, but the players went on, as after a draw that neither claimed. The
+  // move played there is not judged.
   bool is_past_the_end(std::size_t ply) const {
     return ply + 1 < positions_.size() && outcome_of(positions_.first(ply + 1));
   }
 
   bool is_forced(std::size_t ply) const { return legal_moves(positions_[ply]).size() == 1; }
 
-  // A move into a lost position wins, and a forced move changes nothing. Returns whether that gives the result.
+  // Infers this position's result from the next one's. That is possible if the move played was forced, or led to a
+  // position that the opponent loses. Returns whether it set the result.
   bool infer_from_next(std::size_t ply) {
     const std::optional<Result> next = ply + 1 < positions_.size() ? review_.results[ply + 1] : std::nullopt;
     if (!next || is_past_the_end(ply) || (next != Result::kLoss && !is_forced(ply))) return false;
@@ -82,7 +84,7 @@ class Reviewer {
     const std::span<const Position> so_far = positions_.first(ply + 1);
     engine::ProofAnswer answer = prover_.prove(so_far, {.limits = limits_(effort)});
     if (!answer.result && probe::repeated_positions(so_far).empty()) {
-      // However short the time, the tables may settle a position of one man more.
+      // Even if the prover had no time, probing each move may settle a position with one man more than the tables have.
       const probe::Analysis analysis = prover_.tables().answer(so_far.last(1)).analysis;
       if (const std::optional<probe::Wdl> category = analysis.verdict.category) {
         answer = {.result = category == probe::Wdl::kWin || category == probe::Wdl::kLoss ? probe::result_of(*category)
@@ -126,7 +128,8 @@ class Reviewer {
     if (!mistake.plies.empty()) review_.hidden_mistakes.push_back(std::move(mistake));
   }
 
-  // The positions beside a proved one are the likeliest to be proved, so it works inward from both ends.
+  // Chooses the next position to search harder, within a hidden mistake. A position next to a proved one is the most
+  // likely to be proved, so it works inward from both ends.
   std::optional<std::size_t> next_to_try_again() const {
     for (const HiddenMistake& mistake : review_.hidden_mistakes) {
       for (const std::size_t ply : {mistake.first_ply + 1, mistake.end_ply - 1}) {
@@ -142,7 +145,7 @@ class Reviewer {
   const ReviewLimits& limits_;
   GameReview review_;
 
-  // By ply, of the positions that were searched.
+  // The prover's line for each position that was searched, indexed by ply.
   std::vector<std::vector<Move>> lines_;
   std::vector<bool> was_tried_again_;
 };

@@ -13,15 +13,16 @@ namespace antibase::analysis {
 struct Mistake {
   std::size_t ply = 0;
 
-  // For the side that made it.
+  // The results before and after the move, for the side that made it.
   Result before = Result::kWin;
   Result after = Result::kLoss;
 
-  // It starts with a move that keeps the result.
+  // A better line, whose first move keeps the result.
   std::vector<Move> better{};
 };
 
-// A result that was given away between two proved positions, by a move that is not known.
+// A mistake that cannot be pinned to one move: the result changes between two proved positions, but the positions
+// between them are not proved.
 struct HiddenMistake {
   Color side = kWhite;
 
@@ -29,14 +30,15 @@ struct HiddenMistake {
   std::size_t first_ply = 0;
   std::size_t end_ply = 0;
 
-  // For that side.
+  // The results at those two positions, for `side`.
   Result before = Result::kWin;
   Result after = Result::kLoss;
 
-  // From the first position, with a move that keeps the result. Empty if the other side is to move there.
+  // A line from the position at `first_ply`, whose first move keeps the result. Empty if `side` is not to move there.
   std::vector<Move> better{};
 
-  // That side's moves between the two, but for those that were forced. One of them is the mistake.
+  // The plies of the moves that could be the mistake: those of `side` between the two positions, except for moves that
+  // were forced or are known to be right.
   std::vector<std::size_t> plies{};
 };
 
@@ -44,39 +46,40 @@ struct HiddenMistake {
 struct Decision {
   std::optional<Color> winner;
 
-  // Its first position and its last.
+  // The plies of the first and the last position of that stretch.
   std::size_t first_ply = 0;
   std::size_t last_ply = 0;
 
   // The position before the first is not proved, so the game may have been decided earlier.
   bool may_be_earlier = false;
 
-  // The game has a result, and it is another.
+  // The game's recorded result differs from the proved one.
   bool ended_otherwise = false;
 };
 
 struct GameReview {
-  // For the side to move in each of the game's positions, where it is proved.
+  // The result of each position of the game, for the side to move. An entry is empty if it is not proved.
   std::vector<std::optional<Result>> results;
 
   std::vector<Mistake> mistakes{};
   std::vector<HiddenMistake> hidden_mistakes{};
 
-  // The rest is set only at the end of the review.
+  // This field and those below it are set only at the end of the review.
   bool is_complete = false;
 
   // Empty if no position is proved.
   std::optional<Decision> decision{};
 
-  // The move since which one side has had a proved win, unless the game did not end that way.
+  // The ply of the move after which the winner had a proved win for the rest of the game. Empty if there is no such
+  // move, or the game ended with another result.
   std::optional<std::size_t> losing_ply{};
 };
 
-// The limits of a search that may take this many times as long as usual.
+// Returns the limits for one search, which may take `effort` times as long as usual.
 using ReviewLimits = std::function<engine::ProofSearchLimits(int effort)>;
 
-// Works back from the end, so that each proof helps the next, and tells `on_position` after each position what is known
-// so far. Then it tries harder where the result changes across positions that are not proved.
+// Proves the game's positions from last to first, so that each proof helps the next. After each position it calls
+// `on_position` with the review so far. Then it searches harder wherever the result changes across unproved positions.
 GameReview review_game(const game::Game& game, engine::Prover& prover, const ReviewLimits& limits,
                        const std::function<void(const GameReview&)>& on_position);
 

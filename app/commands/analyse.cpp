@@ -68,7 +68,7 @@ class FileAnalysis {
   ExitStatus run() {
     system::parallel_for(games_.size(), side_by_side_, [this](std::size_t place, int /*thread*/) {
       ReviewedGame reviewed = review(place + 1);
-      // The games are written in the file's order, each as soon as it can be.
+      // Games may finish in any order. Each is written as soon as all the games before it in the file have been.
       const std::scoped_lock lock(mutex_);
       waiting_.emplace(place, std::move(reviewed));
       while (waiting_.contains(written_)) write(waiting_.extract(written_++).mapped());
@@ -78,7 +78,7 @@ class FileAnalysis {
 
  private:
   ReviewedGame review(std::size_t number) {
-    // A game that cannot be analysed is written as it stands.
+    // Start with the game's original text, which is written unchanged if the game cannot be analysed.
     ReviewedGame reviewed{{{"game", number},
                            {"title", games_.title(number)},
                            {"pgn", std::string(trimmed(games_.text_of(number))) + '\n'}}};
@@ -149,7 +149,7 @@ class FileAnalysis {
   const engine::ProvingMemory memory_;
   probe::Tablebase tables_;
 
-  // Guards all below.
+  // Guards all the members below.
   std::mutex mutex_;
   ProgressDisplay display_;
   std::map<std::size_t, ReviewedGame> waiting_;

@@ -18,23 +18,24 @@ namespace {
 using AnswerPosition = std::function<ExitStatus(const AskedPosition&)>;
 
 ExitStatus answer_batch(const Settings& settings, system::LineReader lines, const AnswerPosition& answer) {
-  ExitStatus gravest = ExitStatus::kDone;
+  ExitStatus worst_status = ExitStatus::kDone;
   while (const std::optional<std::string> line = lines.next()) {
     if (is_remark(*line)) continue;
     const std::string place = fmt::format("line {}: ", lines.line_number());
     try {
-      gravest = std::max(gravest, answer({.game = settings.positions(*line), .place = place}));
+      worst_status = std::max(worst_status, answer({.game = settings.positions(*line), .place = place}));
     } catch (const InputError& error) {
       if (settings.json) print_json({{"error", error.what()}});
       flush_output();
       complain(place + error.what());
-      gravest = ExitStatus::kBadInput;
+      worst_status = ExitStatus::kBadInput;
     }
   }
-  return gravest;
+  return worst_status;
 }
 
-// A game's title may seem a position too, and so does its one FEN tag.
+// Guesses whether a file is a list of positions, and not a saved game. One line is not enough to tell, because a game's
+// title or its FEN tag can look like a position too.
 bool starts_as_batch(const std::string& bytes) {
   constexpr int kLinesLookedAt = 50;
   system::LineReader lines(system::File(), kLongestFen, bytes);
@@ -66,7 +67,7 @@ ExitStatus answer_file(const Settings& settings, const std::string& path, std::o
 
 ExitStatus answer_each(const Settings& settings, const std::string& argument, std::optional<std::size_t> game_number,
                        const AnswerPosition& answer) {
-  // A bad option is refused once, and not on every line.
+  // These calls throw for a bad --rules or --board now, so that the error is not repeated for every line.
   settings.rules();
   settings.board();
   if (names_file(argument)) return answer_file(settings, argument, game_number, answer);

@@ -1,4 +1,5 @@
-// The positions that a command is asked about: one as text, the end of a saved game, or one for each line of a batch.
+// Reads the positions that a command is asked about. The argument may be one position as text, a saved game (whose last
+// position is taken), or a batch with one position on each line.
 #pragma once
 
 #include <functional>
@@ -10,19 +11,20 @@
 namespace antibase::app {
 
 struct AskedPosition {
-  // From the start to the position itself.
+  // Every position of the game, ending with the one that is asked about.
   std::span<const Position> game;
 
-  // Of a saved game, which may have ended off the board.
+  // The outcome of a saved game. The position may not show it, as after a resignation.
   std::optional<Outcome> outcome{};
 
-  // In a batch, it starts each message.
+  // In a batch, the prefix for messages about this position, as in "line 3: ". Otherwise it is empty.
   std::string place{};
 
   bool is_in_batch() const { return !place.empty(); }
 };
 
-// Returns the gravest status. A bad line of a batch is reported, and does not stop the rest.
+// Calls `answer` for each position, and returns the most severe status. A bad line in a batch is reported, and the
+// remaining lines are still answered. Any other bad input throws InputError.
 ExitStatus answer_each(const Settings& settings, const std::string& argument, std::optional<std::size_t> game_number,
                        const std::function<ExitStatus(const AskedPosition&)>& answer);
 

@@ -37,7 +37,7 @@ const generator::Kernels& chosen_kernels(const BuildOptions& options) {
                    names);
 }
 
-// So that it is refused before the work, and not after it.
+// Checks that the trace can be written, so that a bad path is refused before the build and not after it.
 void check_trace_file(const std::filesystem::path& path) try {
   if (std::filesystem::is_directory(path) || !path.has_filename())
     throw InputError("--trace " + quote(path.string()) + " is not the name of a file");
@@ -62,7 +62,7 @@ std::string partial_share_text(const generator::Plan& plan) {
 }
 
 generator::BuildSettings build_settings(const Settings& settings, const BuildOptions& options) {
-  // A bad name is refused now, and not after the planning.
+  // This call throws for an unknown instruction set now, before any time is spent on planning.
   chosen_kernels(options);
   if (options.scratch && options.scratch->empty()) throw InputError("--scratch is empty; name a folder");
   return {.folders = settings.folders(),
@@ -84,7 +84,7 @@ TimedBuild build_with_progress(const generator::Plan& plan, const BuildOptions& 
   const std::size_t tables = plan.tables_to_build();
   if (tables > 0) announce(plan, consent == Consent::kAskIfLong && !options.yes);
   std::optional<generator::Trace> trace;
-  // A run with nothing to build leaves an earlier one's trace.
+  // A run with nothing to build does not overwrite the trace of an earlier run.
   if (options.trace && (tables > 0 || !std::filesystem::exists(*options.trace))) {
     check_trace_file(*options.trace);
     trace.emplace();

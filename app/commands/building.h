@@ -8,13 +8,13 @@
 
 namespace antibase::app {
 
-// As in " (12 partial)", or nothing if all that it builds are full.
+// Returns text such as " (12 partial)", or an empty string if the plan builds no partial table.
 std::string partial_share_text(const generator::Plan& plan);
 
-// Throws InputError.
+// Converts the command line's options to the generator's settings. Throws InputError.
 generator::BuildSettings build_settings(const Settings& settings, const BuildOptions& options);
 
-// The refusal of a build, with the advice that suits these options.
+// Returns the message for a build that is out of reach, with advice that suits these options.
 std::string refusal_text(const Settings& settings, const BuildOptions& options, const probe::OutOfReach& refusal,
                          const generator::BuildRequest& refused);
 
@@ -23,10 +23,11 @@ struct TimedBuild {
   double seconds = 0;
 };
 
-// Someone who names a position may not know what its tables cost.
+// Whether to ask before a long build. A user who names a position may not know how much its tables cost.
 enum class Consent : std::uint8_t { kGiven, kAskIfLong };
 
-// Refuses a plan that does not fit, says what it will cost, and shows progress. Only a terminal is asked.
+// Prints the plan's cost, and builds it with a progress display. It asks for consent only on a terminal. Throws
+// OutOfReach if the plan does not fit the machine, and std::runtime_error if the user declines.
 TimedBuild build_with_progress(const generator::Plan& plan, const BuildOptions& options, Consent consent);
 
 }  // namespace antibase::app

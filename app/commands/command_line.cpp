@@ -55,7 +55,7 @@ void add_text(CLI::App& command, const std::string& name, const std::string& kin
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-// An option that may be given again.
+// Adds an option that may be repeated. Each value is appended to `target`.
 void add_list(CLI::App& command, const std::string& name, const std::string& kind, std::vector<std::string>& target,
               const std::string& help) {
   const auto read = [&target](const std::string& text) { target.push_back(text); };
@@ -78,12 +78,12 @@ void add_seconds(CLI::App& command, const std::string& name, Target& target, con
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
-// As in "4G", "512 MiB" or "1.5gb", in powers of 1,024.
+// Parses a size such as "4G", "512 MiB" or "1.5gb". The units are powers of 1,024.
 std::uint64_t size_in(std::string_view name, const std::string& text) {
   const auto refusal = [&] {
     return InputError(fmt::format("{} {} is not a size; write it as in 512M or 4G", name, quote(text)));
   };
-  // CLI11 takes no fraction, so it is given the unit alone.
+  // CLI11 cannot parse a fraction, so it is given only the unit, and the number is parsed here.
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);
   std::string unit = std::string("1") + end;

@@ -23,7 +23,7 @@ std::string files_in_words(const generator::FileList& files) {
          (files.proofs() > 0 ? ", with " + grouped(files.proofs()) + " of proofs)" : ")");
 }
 
-// The JSON if that is asked for, and else the names for a dry run.
+// Prints the list as JSON with --json. Otherwise it prints the file names, but only in a dry run.
 void print_files(const Settings& settings, const generator::FileList& files, bool dry_run) {
   std::vector<std::string> names;
   names.reserve(files.entries.size());
@@ -40,7 +40,7 @@ void print_files(const Settings& settings, const generator::FileList& files, boo
 generator::CopyResult copy_with_progress(const Settings& settings, const generator::CopyRequest& request) try {
   constexpr std::size_t kMostFailuresTold = 10;
   JobDisplay display(settings, kMostFailuresTold);
-  // Until a file is being written, Ctrl-C may simply end the process.
+  // Signals are trapped only once copying starts. Before that, Ctrl-C can safely end the process at once.
   std::optional<system::SignalTrap> trap;
   generator::JobContext job = display.context();
   job.on_progress = [&](const generator::JobProgress& progress) {

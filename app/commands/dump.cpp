@@ -25,7 +25,8 @@ std::string dump_line(const Position& position, const analysis::DumpEntry& entry
                      length, to_fen(position));
 }
 
-// A table has millions of lines, and no field can hold a character that JSON would have escaped.
+// Formats the JSON by hand for speed, because a table has millions of lines. No field can contain a character that
+// needs escaping.
 std::string dump_json_line(const Position& position, const analysis::DumpEntry& entry) {
   std::string length = "null";
   if (entry.plies) length = (entry.plies_is_bound ? R"(null,"plies_at_most":)" : "") + std::to_string(*entry.plies);

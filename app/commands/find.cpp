@@ -12,7 +12,7 @@
 namespace antibase::app {
 namespace {
 
-// Lichess drops any further games of a file, and does not say so.
+// The most games that a Lichess study imports from one file. It silently drops the rest.
 constexpr std::uint64_t kChaptersOfAStudy = 64;
 
 void print_found(probe::TableStore& store, std::span<const Position> found, ReportFormat format, int threads,

@@ -17,7 +17,7 @@ constexpr std::array kAllWdl{probe::Wdl::kLoss, probe::Wdl::kBlessedLoss, probe:
 std::array<bool, 5> parse_results(const std::vector<std::string>& lists) {
   constexpr std::string_view kChoices = "choose from win, cursed-win, draw, blessed-loss and loss";
   std::string text = lower_cased(with_ascii_punctuation(fmt::to_string(fmt::join(lists, ","))));
-  // The two words of a name may be joined in any way.
+  // Accept a space or an underscore in place of the hyphen in "cursed-win" and "blessed-loss".
   for (const std::string_view first : {"cursed", "blessed"}) {
     for (std::size_t end = text.find(first); end != std::string::npos; end = text.find(first, end)) {
       end += first.size();

@@ -31,7 +31,7 @@ struct FindOptions {
   bool pgn = false;
 };
 
-// Throws InputError.
+// Parses the options into a request. Throws InputError.
 analysis::FindRequest read_find_request(const Settings& settings, const FindOptions& options);
 
 }  // namespace antibase::app

@@ -15,7 +15,7 @@
 namespace antibase::app {
 namespace {
 
-// The path of its files, without an ending.
+// A table's id is the path of its files, without the extension.
 std::string id_of(const probe::TableId& table) { return table.file(probe::Metric::kWdl).replace_extension().string(); }
 
 void print_plan_as_json(const generator::Plan& plan) {
@@ -55,7 +55,7 @@ void print_jobs(const generator::Plan& plan) {
   for (const generator::Job& job : plan.jobs) {
     if (job.is_done()) continue;
     if (previous == nullptr) print(fmt::format(kRow, "table", "to build", "memory", "disk", "depends on"));
-    // A dependency with a power-up fewer is marked with that square.
+    // If a dependency's board lacks one of this table's power-ups, its name is followed by that power-up's square.
     std::vector<std::string> below;
     for (const std::size_t earlier : job.dependencies) {
       const probe::TableId& table = plan.jobs[earlier].table;
@@ -71,7 +71,7 @@ void print_jobs(const generator::Plan& plan) {
   }
 }
 
-// A long list would push the summary off the screen, so it must be asked for.
+// A long list of tables would push the summary off the screen, so it is printed only with `lists_all`.
 void print_plan(const generator::Plan& plan, bool lists_all) {
   constexpr std::size_t kLinesOfAScreen = 20;
   const std::size_t tables = plan.tables_to_build();
@@ -96,7 +96,7 @@ void print_plan(const generator::Plan& plan, bool lists_all) {
 // Leaves out what needs more memory than the request allows.
 generator::Plan plan_what_fits(generator::Plan whole) {
   generator::BuildRequest request = generator::what_fits(whole);
-  // Where none fits, the whole plan's refusal says why.
+  // If no table fits, return the whole plan, so that its refusal tells the user why.
   if (request.tables.empty()) return whole;
   const std::string limit = generator::size_text(request.memory_bytes);
   if (const std::size_t others = whole.request.tables.size() - request.tables.size(); others > 0)
@@ -133,7 +133,7 @@ void carry_out(const Settings& settings, const GenerateOptions& options, const g
   }
 }
 
-// A star could stand for any number of men, so the user is told how many it got.
+// A star in a pattern can stand for any number of men, so tell the user which limit was applied.
 void explain_patterns(const generator::FolderScope& scope, const generator::TableChoice& choice) {
   for (const generator::MaterialPattern& pattern : choice.patterns) {
     if (choice.men || pattern.text().find('*') == std::string::npos) continue;

@@ -1,4 +1,4 @@
-// Shows the progress and the problems of a library's job on folders.
+// Shows the progress, warnings and errors of a library job that works on folders. The settings must outlive it.
 #pragma once
 
 #include <mutex>
@@ -13,20 +13,20 @@ namespace antibase::app {
 
 class JobDisplay {
  public:
-  // After `most_errors_told` different errors, it only counts them.
+  // Only the first `most_errors_told` distinct errors are printed. Later ones are still recorded in errors().
   explicit JobDisplay(const Settings& settings, std::size_t most_errors_told = SIZE_MAX)
       : settings_(settings), most_errors_told_(most_errors_told) {}
 
-  // It refers to this display, which must outlast the job.
+  // Returns a context whose callbacks refer to this display, so the display must outlive the job.
   generator::JobContext context();
 
-  // Any thread may call it.
+  // Updates the progress bar. Thread-safe.
   void show(const generator::JobProgress& progress);
 
   // Takes the bar off the screen, to make way for other text.
   void clear();
 
-  // With their advice. Each is here once.
+  // The distinct error messages so far, each with its advice.
   const std::set<std::string>& errors() const { return errors_; }
 
  private:
@@ -34,7 +34,7 @@ class JobDisplay {
   const std::size_t most_errors_told_;
   std::set<std::string> errors_;
 
-  // Guards the two below. Each stage has a bar of its own.
+  // Guards `stage_` and `bar_`. A new bar is started whenever the stage changes.
   std::mutex mutex_;
   std::optional<generator::JobProgress::Stage> stage_;
   std::optional<ProgressDisplay> bar_;

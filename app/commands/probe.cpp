@@ -33,13 +33,14 @@ class ProbeSession {
 
   ExitStatus answer(const AskedPosition& asked) {
     const bool is_watched = !asked.is_in_batch() && !settings_.json && system::is_terminal(stdout);
-    WordedAnswer answer = answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kUnaskedSeconds : 0));
+    WordedAnswer answer =
+        answer_for(asked.game, options_.search_seconds.value_or(is_watched ? kDefaultSearchSeconds : 0));
     if (asked.outcome) answer.outcome = asked.outcome;
     return show(answer, asked);
   }
 
  private:
-  static constexpr double kUnaskedSeconds = 1;
+  static constexpr double kDefaultSearchSeconds = 1;
 
   WordedAnswer answer_for(std::span<const Position> game, double search_seconds) {
     // Tables may have been built since the last line.
@@ -96,7 +97,8 @@ class ProbeSession {
     return answer.reason.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
   }
 
-  // Pricing a table takes a while, so it is done only for a person who has the answer already.
+  // Adds the cost of building a missing table to the reason. Estimating that takes a while, so it is done after the
+  // answer is printed, and not for a batch or for JSON.
   std::string priced_reason(const WordedAnswer& answer) const {
     std::string reason = answer.reason;
     if (answer.failure.fault != probe::Fault::kMissingTable) return reason;
@@ -106,7 +108,7 @@ class ProbeSession {
     return reason.replace(place, unpriced.size(), with_advice(settings_, store_, answer.failure, Pricing::kPriced));
   }
 
-  // Returns what went wrong, if anything did.
+  // Builds the tables that the position needs. Returns the error message, or an empty string on success.
   std::string try_to_build_for(const Position& position) {
     generator::BuildRequest latest;
     try {

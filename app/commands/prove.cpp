@@ -74,7 +74,7 @@ class ProveSession {
         tables_(settings.folders(), memory_.cache_bytes) {}
 
   ExitStatus answer(const AskedPosition& asked) {
-    // Only now, so that Ctrl-C still ends a wait for the next line.
+    // Signals are trapped only during a search, so that Ctrl-C still ends the program while it waits for input.
     const system::SignalTrap trap;
     tables_.rescan();
     ProgressDisplay display;

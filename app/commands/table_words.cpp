@@ -13,13 +13,13 @@ bool is_material(const std::string& word) try {
   return false;
 }
 
-// A FEN has stars for its holes, and a move may have a question mark.
+// A wildcard alone does not make a pattern, because a FEN has stars for its holes and a move may end in "?".
 bool is_pattern(const std::string& word) {
   return generator::MaterialPattern::has_wildcard(word) && word.find_first_of("vV") != std::string::npos &&
          !is_meant_as_position(word) && !names_file(word);
 }
 
-// A position that is not in quotes arrives as several words.
+// The shell splits an unquoted position into several words. This joins them again.
 std::vector<std::string> join_positions(const std::vector<std::string>& words) {
   std::vector<std::string> joined;
   for (const std::string& word : words) {

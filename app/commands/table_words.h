@@ -16,7 +16,7 @@ struct TableWords {
   bool pawnless = false;
 };
 
-// Throws InputError.
+// Sorts the words into materials, patterns and positions. Throws InputError.
 generator::TableChoice read_choice(const Settings& settings, const TableWords& typed);
 
 }  // namespace antibase::app

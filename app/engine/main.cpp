@@ -11,7 +11,7 @@
 namespace {
 
 void write_line(std::FILE* stream, std::string_view line) {
-  // A GUI that has gone also closes the input, which ends the session.
+  // Write errors are ignored: a GUI that has exited also closes our input, and that ends the session.
   static_cast<void>(std::fprintf(stream, "%.*s\n", static_cast<int>(line.size()), line.data()));
   static_cast<void>(std::fflush(stream));
 }

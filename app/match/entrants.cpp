@@ -1,4 +1,4 @@
-// Reads the engines and the test of `antibase match`.
+// Parses the engine settings and the SPRT option of `antibase match`.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMostEntrants = 64;
 
-// The one that came with this program, if that is still beside it.
+// Returns the antibase-engine in this program's folder if there is one, and otherwise the bare name.
 std::string own_engine() {
   std::error_code error;
   const std::filesystem::path beside = system::own_program().replace_filename("antibase-engine");
@@ -37,7 +37,7 @@ system::Milliseconds seconds_for(std::string_view key, std::string_view value) {
   return std::chrono::round<system::Milliseconds>(std::chrono::duration<double>(seconds));
 }
 
-// A word with no key is the program.
+// Applies one KEY=VALUE setting. A word without "=" is short for cmd=WORD.
 void apply_setting(const std::string& word, game::Entrant& entrant) {
   if (word.find_first_of("\r\n") != std::string::npos) throw InputError(quote(word) + " has a line break in it");
   const std::size_t sign = word.find('=');

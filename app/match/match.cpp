@@ -72,7 +72,7 @@ std::string standings_text(const game::Tournament& tournament, const std::vector
   return text;
 }
 
-// JSON has null for an Elo that is infinite.
+// An infinite Elo is written as null, because JSON has no infinity.
 Json standings_json(const game::Tournament& tournament, const std::vector<game::Standing>& standings) {
   Json json{{"rules", tournament.rules->name}, {"standings", Json::array()}};
   for (const std::size_t one : ranking(standings)) {

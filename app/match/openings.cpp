@@ -95,7 +95,7 @@ std::function<Position(int)> openings_of(const Settings& settings, const MatchOp
                                     options.random_plies.value_or(kUsualRandomPlies),
                                     options.seed};
   if (options.endings) openings.ending_men = men_between(*options.endings, settings.rules());
-  // What cannot work is refused before any engine starts.
+  // Make one start now, so that impossible options are refused before any engine is started.
   random_start(openings, 0);
   return [openings](int round) { return random_start(openings, round); };
 }

@@ -1,4 +1,4 @@
-// The options of `antibase match`, and the tournament that they describe. All of it throws InputError.
+// The options of `antibase match`, and the functions that interpret them. Bad options throw InputError.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 namespace antibase::app {
 
 struct MatchOptions {
-  // Each is a list of KEY=VALUE.
+  // Each engine's settings are a list of KEY=VALUE words. The settings in `each` apply to every engine.
   std::vector<std::vector<std::string>> engines;
   std::vector<std::string> each;
 
@@ -38,10 +38,10 @@ ExitStatus run_match(const Settings& settings, const MatchOptions& options);
 
 std::vector<game::Entrant> entrants_of(const MatchOptions& options);
 
-// As in "0,5" or "0,5,0.05,0.1".
+// Parses "ELO0,ELO1" or "ELO0,ELO1,ALPHA,BETA", as in "0,5" or "0,5,0.05,0.1".
 game::Sprt sprt_of(const std::string& text);
 
-// The start of each round. Any thread may call it.
+// Returns a function that gives the start position of each round. That function is thread-safe.
 std::function<Position(int)> openings_of(const Settings& settings, const MatchOptions& options);
 
 }  // namespace antibase::app

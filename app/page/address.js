@@ -1,4 +1,4 @@
-// The address holds the view, the rules, the position, the game and the review.
+// Reads and writes the page's URL, which holds the view, the rules, the position, the game and the review.
 import { movedTo, placementOf, squaresOf } from "./fen.js";
 
 /** @type {ViewName[]} */

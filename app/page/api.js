@@ -1,11 +1,11 @@
-// Requests to the server. Each rejects with the server's own words for what went wrong.
+// Requests to the server. If the server refuses one, the promise rejects with the server's error message.
 import { html } from "./dom.js";
 
 /** @typedef {Record<string, string | number>} Query */
 
 const LONGEST_WAIT = 20_000;
 
-// The server has answered, and said no.
+// The server answered with an error status. A plain Error means that it did not answer.
 export class Refusal extends Error {}
 
 /**
@@ -67,7 +67,8 @@ export async function download(route, query = {}) {
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
- * Shows each state of a task until it ends, or is no longer wanted. One that another has replaced counts as stopped.
+ * Polls a task and shows each state, until the task ends or `isWanted` returns false. A task that the server has
+ * replaced with a newer one is shown as stopped.
  * @template {Task} T
  * @param {string} route
  * @param {T} state
@@ -80,7 +81,7 @@ export async function follow(route, state, isWanted, show) {
     if (state.phase !== "running") return;
     await pause(wait);
     const last = state;
-    // The task goes on if a request is lost.
+    // If a request is lost, the task is still running on the server, so keep the last state and poll again.
     /** @type {T} */
     const next = await get(route).catch((error) =>
       error instanceof Refusal ? { ...last, phase: "failed", error: error.message } : last,
@@ -89,7 +90,7 @@ export async function follow(route, state, isWanted, show) {
   }
 }
 
-// Tells the answer to the latest request from those that something has overtaken.
+// Lets a caller ignore the answer to a request once a newer request has started.
 export class Latest {
   #count = 0;
 

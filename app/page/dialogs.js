@@ -1,15 +1,15 @@
-// What the page tells and asks over everything else, so that it is in view wherever the user has scrolled to.
+// Error messages and questions. They float over the page, so that they are visible wherever the user has scrolled.
 import { button, dialog, element } from "./dom.js";
 import { capitalised, messageOf } from "./words.js";
 
-/** @param {unknown} [error] nothing clears the message */
+/** @param {unknown} [error] if it is left out, the message is cleared */
 export function showError(error) {
   element("error").hidden = error === undefined;
   element("error-text").textContent = error === undefined ? "" : capitalised(messageOf(error));
 }
 
 /**
- * Has the work done on each such event, and shows what it throws in place of any earlier error.
+ * Runs `work` on each event of this type. It clears any earlier error message, and shows any error that `work` throws.
  * @template {Element} T
  * @param {T} target
  * @param {string} type

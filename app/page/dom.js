@@ -1,4 +1,4 @@
-// Finding and making elements. Text is only ever set as text.
+// Helpers that find and create elements. Strings are always inserted as text, and never parsed as HTML.
 import { plyOf } from "./fen.js";
 import { moveNumber } from "./words.js";
 

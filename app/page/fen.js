@@ -51,7 +51,7 @@ export const countOfMen = (fen) => squaresOf(fen).filter(isMan).length;
 export const sidesOf = (fen) => (turnOf(fen) === "w" ? ["White", "Black"] : ["Black", "White"]);
 
 /**
- * It makes what it can of a FEN that is not sound, so that the editor can mend it.
+ * Tolerates an invalid FEN, and returns whatever it can read, so that the user can repair it in the editor.
  * @param {string} fen
  */
 export function squaresOf(fen) {
@@ -73,7 +73,8 @@ export function placementOf(squares) {
 export const layoutOf = (fen) => placementOf(squaresOf(fen).map((letter) => (isMan(letter) ? "" : letter)));
 
 /**
- * Puts the men on another board. A few men each move to the nearest free square; of many, those in the way are lost.
+ * Puts the men on another board. A man whose square has a hole or a power-up moves to the nearest free square, or is
+ * removed if there are more than seven men.
  * @param {string[]} squares
  * @param {string} board
  */

@@ -1,4 +1,4 @@
-// Keeps the address and the page in step, and hands each view its turn.
+// The entry point. It keeps the URL and the page in step, and switches between the views.
 import { VIEW_NAMES, addressOf, placeInAddress } from "./address.js";
 import { get } from "./api.js";
 import { Board } from "./board/board.js";
@@ -25,7 +25,7 @@ function readFenField(page, editor) {
   const field = input("fen");
   let isTyping = false;
   field.addEventListener("focus", () => field.select());
-  // The board keeps a press from moving the focus.
+  // The board stops a press from moving the focus, so take the focus out of the field here.
   element("board").addEventListener(
     "pointerdown",
     () => document.activeElement instanceof HTMLElement && document.activeElement.blur(),
@@ -60,7 +60,7 @@ function start(about) {
     },
     note(change) {
       Object.assign(page.place, change);
-      // Browsers refuse as many changes of address as a held key would make.
+      // Delay the write, because browsers limit how often the URL may change, and a held key would pass that limit.
       clearTimeout(noting);
       noting = setTimeout(writeAddress, 150);
     },
@@ -95,7 +95,8 @@ function start(about) {
       .catch(showError);
   }
 
-  // Explore takes a game's position along. Edit goes back to what was set up for the game that is being played.
+  // Switches to a view. Explore and Edit start from the position of the game that is shown, except that going from Play
+  // to Edit returns to the position that was set up for the game.
   /** @param {ViewName} name */
   function turnTo(name) {
     const shown = name === "explore" || name === "edit" ? view().shown : null;

@@ -4,7 +4,7 @@ import { layoutOf } from "./fen.js";
 export class Setup {
   #state;
 
-  /** @param {string} fen the address's, which counts unless the page has only been reloaded */
+  /** @param {string} fen the URL's position, which is used unless a reload has kept an earlier setup */
   constructor(fen) {
     const kept = history.state && sessionStorage.getItem("setup");
     /** @type {{layout: string, position: string, followsExplorer: boolean}} */

@@ -30,7 +30,7 @@ interface SideStatistics extends Record<"win" | "cursed_win" | "draw" | "blessed
   dtz: Distances | null;
   dtw: Distances | null;
 
-  // Of a partial table.
+  // Only a partial table has the fields below.
   undecided?: number;
   dtz_at_most?: Distances;
   dtw_at_most?: Distances | null;
@@ -42,7 +42,7 @@ interface Statistics {
   black: SideStatistics;
 }
 
-// Its own values are for the side that makes it, and the others for the side that is then to move.
+// The `own_` fields are for the side that makes the move. The others are for the side to move after it.
 interface ProbedMove extends Step, Valued {
   own_category: Category;
   own_dtz: number | null;
@@ -98,7 +98,7 @@ interface Finding {
   estimate: number | null;
 }
 
-// For the side that makes it.
+// The values are for the side that makes the move.
 interface MoveFinding extends Finding {
   uci: string;
   line?: Step[];
@@ -144,7 +144,7 @@ interface GameRecord {
   games: string[];
 }
 
-// The first move is ply 1. With nothing in `gave_away`, the mark rests on an estimate.
+// Marks a mistake. The first move is ply 1. If `gave_away` is null, the mark is based only on an estimate.
 interface Mark {
   ply: number;
   gave_away: Result | null;
@@ -190,14 +190,14 @@ interface About {
   boards: { name: string; board: string }[];
 }
 
-// The rest is the page's own.
+// The types below are used only within the page, and do not come from the server.
 
 interface Shown {
   rules: string;
   fen: string;
 }
 
-// Its category is for the side that makes it, from any source.
+// Here `category` is for the side that makes the move, and may come from the tables, a proof or the live search.
 interface JudgedMove extends ProbedMove {
   estimate: number | null;
   line: Step[];
@@ -218,10 +218,10 @@ interface Page {
   place: Place;
   setup: import("./setup.js").Setup;
 
-  // `move` is the one that leads there.
+  // Goes to a new place and shows it. `move` is the move that leads there.
   go(change: Partial<Place>, options?: { replace?: boolean; move?: string }): void;
 
-  // Changes the address alone.
+  // Updates the place and the URL, without redrawing the page or adding to the history.
   note(change: Partial<Place>): void;
 
   playFrom(position: Shown): Promise<void>;
@@ -229,7 +229,7 @@ interface Page {
 }
 
 interface View {
-  // The button that each key presses.
+  // For each keyboard shortcut, the id of the button that it presses.
   keys: Record<string, string | undefined>;
 
   // The position on the board, if it is a game's.

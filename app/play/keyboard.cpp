@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kLongestTypedLine = 8192;
 
-// The line editor's callbacks take no context.
+// This state is global because libedit's callbacks take no context argument.
 struct Completions {
   std::vector<std::string> words;
   std::size_t next = 0;

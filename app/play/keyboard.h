@@ -13,7 +13,8 @@ class Keyboard {
  public:
   Keyboard();
 
-  // Tab completes the first word from `first_words`, and a later one as a file's name. Empty at the end of the input.
+  // Reads one line, or returns nothing at the end of the input. Tab completes the first word from `first_words`, and
+  // any later word as a file name.
   std::optional<std::string> read(const std::string& prompt, std::vector<std::string> first_words);
 
  private:
@@ -21,7 +22,8 @@ class Keyboard {
   system::LineReader lines_;
 };
 
-// As typed at the prompt, where no shell has seen it. Throws InputError if it is empty.
+// Returns the file name that was typed at the prompt. It removes quotes and expands "~/", as a shell would have. Throws
+// InputError if the text is empty.
 std::string file_named(std::string_view text);
 
 }  // namespace antibase::app

@@ -1,4 +1,4 @@
-// antibase play: its options, and the two ways in which it talks.
+// The options of `antibase play`, and its two interfaces: the terminal, and the scripted one.
 #pragma once
 
 #include "analysis/opponent.h"
@@ -21,7 +21,7 @@ struct PlayOptions {
 
 ExitStatus run_play(const Settings& settings, const PlayOptions& options);
 
-// From --fen, with any moves after it, or else on --board.
+// Returns a game that starts from --fen, with any moves after it, or else from the start position on --board.
 game::Game chosen_start(const Settings& settings, const PlayOptions& options, const game::TimeControls& controls);
 
 void play_in_terminal(const Settings& settings, const PlayOptions& options);

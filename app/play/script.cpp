@@ -1,4 +1,5 @@
-// The scripted interface of the course's tests. Their games go on past a repetition, so it draws none.
+// The scripted interface that the MIT course's tests use. Their games continue past a repetition, so neither repetition
+// nor the fifty-move rule ends a game here.
 #include <algorithm>
 
 #include "analysis/opponent.h"
@@ -25,7 +26,7 @@ system::Milliseconds time_argument(std::string_view word) {
   return system::Milliseconds(number);
 }
 
-// Whether it is the second.
+// Returns false for `first` and true for `second`. Throws BadCommand for any other word.
 bool one_of(std::string_view word, std::string_view first, std::string_view second) {
   if (word != first && word != second) throw BadCommand();
   return word == second;
@@ -38,8 +39,8 @@ class Script {
         choice_{&start_.rules(), settings.rules_text.has_value()},
         opponent_(settings.folders(), settings.threads(), options.strength) {}
 
-  // Returns whether to read on.
-  bool obey(std::string_view line) try {
+  // Carries out one command. Returns false if the script has quit.
+  bool run_command(std::string_view line) try {
     const std::vector<std::string_view> words = split_words(line);
     if (words.empty() || words[0].starts_with('#')) return true;
     if (line.size() > kLongestScriptLine) throw BadCommand();
@@ -51,7 +52,7 @@ class Script {
       say("Exiting game");
       return false;
     } else if (game_) {
-      obey_in_game(*game_, words[0], Words(words).subspan(1));
+      run_game_command(*game_, words[0], Words(words).subspan(1));
     } else {
       throw BadCommand();
     }
@@ -103,7 +104,7 @@ class Script {
     next_turn(game_.emplace(game::game_through(start_.positions(), controls)));
   }
 
-  void obey_in_game(game::Game& game, std::string_view command, Words arguments) {
+  void run_game_command(game::Game& game, std::string_view command, Words arguments) {
     const auto is = [&](std::string_view name, std::size_t size) {
       return command == name && arguments.size() == size;
     };
@@ -133,7 +134,7 @@ class Script {
   }
 
   void save(const game::Game& game, const std::filesystem::path& path) try {
-    // A script's file may have any name.
+    // A script may give the file any name, so an unknown extension is not an error.
     const std::optional<game::SaveFormat> named =
         game::has_save_extension(path) ? game::format_of_path(path) : std::nullopt;
     const game::SaveFormat format = named ? *named : game::usual_format(game, loaded_as_);
@@ -190,7 +191,7 @@ class Script {
   std::optional<game::SaveFormat> loaded_as_;
   std::vector<game::GameVersion> own_versions_;
 
-  // The computer's, and the time that it took.
+  // The move that the computer has chosen but not yet made, and the time that it took to choose.
   std::optional<std::pair<Move, system::Milliseconds>> next_move_;
 };
 
@@ -203,7 +204,7 @@ void play_by_script(const Settings& settings, const PlayOptions& options) {
   while (true) {
     flush_output();
     const std::optional<std::string> line = lines.next();
-    if (!line || !script.obey(*line)) return;
+    if (!line || !script.run_command(*line)) return;
   }
 }
 

@@ -178,7 +178,7 @@ class Terminal {
                       legal_captures(now.position()).empty() ? "" : ", and must capture"));
   }
 
-  // These three return whether it is such a command.
+  // inform_on, step and change_game each handle a group of commands, and return false for a command outside that group.
   bool inform_on(std::string_view command) {
     if (command == "help" || command == "?") {
       print(kHelp);
@@ -252,7 +252,7 @@ class Terminal {
 
   void load(const std::string& path, std::optional<std::size_t> number) {
     const GameFile file(path);
-    // Its other games can be taken even if this one is refused.
+    // Remember the file first, so that the user can pick another of its games even if this one cannot be loaded.
     if (file.games().size() > 1) file_ = path;
     session_ = loaded_session(
         file.load(number, settings_.rules_choice(), "type game N for another, or games to see them all"));

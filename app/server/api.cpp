@@ -59,7 +59,7 @@ std::string random_id() {
 }
 
 Response json_response(const Json& json, int status) {
-  return {.status = status, .body = json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+  return {.status = status, .body = json.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace)};
 }
 
 Response error_response(int status, const std::string& cause) { return json_response({{"error", cause}}, status); }

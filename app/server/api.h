@@ -1,4 +1,4 @@
-// What the server's routes take and give, apart from HTTP itself.
+// The requests and responses of the server's routes, independent of the HTTP library.
 #pragma once
 
 #include <map>
@@ -13,7 +13,7 @@
 
 namespace antibase::app {
 
-// A route throws this, InputError for status 400, or anything else for status 500.
+// A route throws this to answer with a particular status. InputError gives status 400, and any other exception 500.
 class Refusal : public std::runtime_error {
  public:
   Refusal(int status, const std::string& cause) : std::runtime_error(cause), status_(status) {}
@@ -24,7 +24,7 @@ class Refusal : public std::runtime_error {
   int status_;
 };
 
-// The readers throw InputError.
+// The member functions throw InputError for a parameter that is missing or invalid.
 struct Request {
   bool is_post = false;
   std::string path;
@@ -36,10 +36,11 @@ struct Request {
   std::string text(const std::string& name, const std::string& usual) const { return has(name) ? text(name) : usual; }
   int number(const std::string& name, int usual, int least, int most) const;
 
-  // `fen`, with the moves of `moves` or, as Lichess's explorer has it, `play`.
+  // Returns the `fen` parameter followed by the moves in `moves`, or in `play`, which is their name in Lichess's
+  // explorer.
   std::string position_text() const;
 
-  // From that and `rules`.
+  // These parse the `rules` parameter and position_text().
   const Rules& rules() const { return rules_named(text("rules", std::string(kAntichess.name))); }
   std::vector<Position> positions() const;
   Position position() const { return positions().back(); }
@@ -49,13 +50,13 @@ struct Response {
   int status = 200;
   std::string content_type = "application/json";
   std::string body{};
-  std::string file_name{};  // if it is to be saved
+  std::string file_name{};  // if set, the browser saves the body under this name
 };
 
-// Each move with its `uci`, its `san` and the `fen` after it.
+// Returns an array with each move's `uci`, its `san`, and the `fen` after it.
 Json steps_json(Position position, std::span<const Move> moves);
 
-// As in "win", or null.
+// Returns "win", "draw" or "loss", or null if there is no result.
 Json result_json(const std::optional<Result>& result);
 
 // The titles of the first 20,000 games.

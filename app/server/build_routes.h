@@ -22,10 +22,12 @@ class BuildRoutes {
   BuildRoutes(const BuildRoutes&) = delete;
   BuildRoutes& operator=(const BuildRoutes&) = delete;
 
-  // What it would cost, or why it is refused; and what partial tables would cost where they help.
+  // Returns the cost of building the position's tables, or the reason why the build would be refused. If spawns make
+  // partial tables an alternative, it adds their cost.
   Json cost(const Position& position);
 
-  // All three give the state of the latest build.
+  // All three return the state of the latest build. `start` does not wait for the build. It throws Refusal if another
+  // build is running, or if this one is too large.
   Json start(const Position& position, Extent extent);
   Json cancel();
   Json state();
@@ -41,7 +43,7 @@ class BuildRoutes {
     double seconds = 0;
   };
 
-  // Throws OutOfReach.
+  // Throws OutOfReach if the build does not fit the machine, or would take more disk than the server allows.
   generator::Plan plan_for(const Position& position, Extent extent);
 
   Json partial_cost(const Position& position);
@@ -59,7 +61,7 @@ class BuildRoutes {
   State state_;
   std::atomic<bool> cancelled_ = false;
 
-  // Last, so that it ends before anything that it uses.
+  // Declared last, so that the thread is joined before the members that it uses are destroyed.
   system::WorkerThread builder_;
 };
 

@@ -22,7 +22,8 @@ class HostedGame {
 
   Json state();
 
-  // Takes move, undo, flip, resign, strength or hint, and gives the state after it.
+  // Performs an action (move, undo, flip, resign, strength or hint), and returns the new state. Throws Refusal for an
+  // unknown action, and InputError for an illegal move.
   Json act(std::string_view action, const Request& request);
 
   Response save(const Request& request);
@@ -35,10 +36,11 @@ class HostedGame {
   game::GameSession session_;
   analysis::Opponent opponent_;
 
-  // Counts the changes to the game, so that a move chosen before one is dropped.
+  // Incremented on every change to the game, so that a move which the engine chose for an older state is discarded.
   int version_ = 0;
 
-  // Requests and the engine's moves both change the game, so one thread does both. Last, so that it ends first.
+  // Both requests and the engine's moves change the game, so they all run on this one thread and need no lock. It is
+  // declared last, so that it is joined before the other members are destroyed.
   system::WorkerThread events_;
 };
 

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kMostReviewedPlies = 5000;
 constexpr std::size_t kMostTriedPlies = 20'000;
 
-// Steps, each with the `glyphs`, `comments` and `variations` that it has.
+// Like steps_json, but each move also has its `glyphs`, `comments` and `variations`.
 Json moves_json(const Position& start, std::span<const game::PlayedMove> moves) {
   Json steps = Json::array();
   Position position = start;

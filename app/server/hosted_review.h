@@ -8,7 +8,7 @@ namespace antibase::app {
 
 class HostedReview {
  public:
-  // Of the game with that number. Throws InputError.
+  // Loads the game with that number, counted from 1. Throws InputError if it cannot be read or is too long.
   HostedReview(std::shared_ptr<const game::SavedGames> file, std::size_t number, const Rules& usual_rules);
 
   const std::string& id() const { return id_; }
@@ -16,11 +16,11 @@ class HostedReview {
 
   Json record();
 
-  // The text has one line of moves from the start on each of its lines. They take the place of the earlier ones. Throws
+  // Replaces the user's variations. Each line of the text is one variation, as moves from the start of the game. Throws
   // InputError.
   void set_variations(std::string_view text);
 
-  // The engine estimates every position, and then the prover tries each. Returns whether it came to the end.
+  // Runs the review on the calling thread. Returns true if it finished, and false if the task was stopped.
   bool search(Task& task, analysis::Analyst& analyst);
 
   void set_task(std::shared_ptr<Task> task);
@@ -36,7 +36,7 @@ class HostedReview {
   const game::LoadedGame loaded_;
   const game::Game& game_ = loaded_.game;
 
-  // Guards all below.
+  // Guards all the members below.
   std::mutex mutex_;
   std::vector<std::vector<Move>> variations_;
   std::shared_ptr<Task> task_;

@@ -146,7 +146,7 @@ void add_routes(httplib::Server& server, const std::set<std::string>& origins,
     auto& changed = const_cast<httplib::Request&>(request);
     changed.ranges.clear();
     changed.headers.erase("Accept-Encoding");
-    // The body is taken as it comes, whatever it claims to be.
+    // Remove the Content-Type, so that the library passes the body on unchanged and does not parse it as a form.
     changed.headers.erase("Content-Type");
     const bool is_allowed = allow_origin(request, origins, response);
     std::optional<Response> answer = refusal_of_other_site(request, is_allowed);

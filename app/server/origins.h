@@ -1,4 +1,4 @@
-// The pages of other origins that may probe.
+// Support for --allow-origin, which lets pages from other origins use the probing routes.
 #pragma once
 
 #include <string>
@@ -6,10 +6,10 @@
 
 namespace antibase::app {
 
-// As a browser sends it in the Origin header. Throws InputError.
+// Converts a URL to the form that a browser sends in the Origin header. Throws InputError.
 std::string origin_of(std::string_view address);
 
-// Whether it is one of the routes in the shape of Lichess's, which change nothing.
+// Whether the path is one of the read-only routes that copy Lichess's tablebase API.
 bool is_probing_route(std::string_view path);
 
 }  // namespace antibase::app

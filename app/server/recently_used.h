@@ -1,4 +1,4 @@
-// The few games that the server keeps, each by its `id()`. Thread-safe.
+// Holds the few games or reviews that were used most recently, and finds them by their `id()`. Thread-safe.
 #pragma once
 
 #include <algorithm>
@@ -12,9 +12,9 @@ namespace antibase::app {
 template <class Kept>
 class RecentlyUsed {
  public:
-  // One too many ends the one that has waited longest.
+  // If there are then too many, this drops the one that was used least recently.
   void add(std::shared_ptr<Kept> kept) {
-    // Its end may take a while, so it outlives the lock.
+    // Declared before the lock, so that its destructor, which may be slow, runs after the lock is released.
     std::shared_ptr<Kept> ended;
     const std::scoped_lock lock(mutex_);
     all_.push_back(std::move(kept));
@@ -23,7 +23,7 @@ class RecentlyUsed {
     all_.pop_front();
   }
 
-  // It may be null.
+  // Returns null if there is none with this id. Otherwise that one becomes the most recently used.
   std::shared_ptr<Kept> find(std::string_view id) {
     const std::scoped_lock lock(mutex_);
     const auto found = std::ranges::find_if(all_, [id](const std::shared_ptr<Kept>& kept) { return kept->id() == id; });

@@ -8,7 +8,8 @@ namespace {
 constexpr TaskLimits kReviewLimits{std::chrono::minutes(5)};
 constexpr std::size_t kMostSkippedGames = 100;
 
-// A player's games often come in one file, whatever their variant. If none can be read, it throws what the first did.
+// A player's games often come in one file that mixes variants, so games that cannot be read are skipped. If none can be
+// read, it throws the first game's error.
 std::shared_ptr<HostedReview> first_readable(const std::shared_ptr<const game::SavedGames>& file, const Rules& rules) {
   std::optional<InputError> first_error;
   for (std::size_t number = 1; number <= std::min(file->size(), kMostSkippedGames); ++number) {

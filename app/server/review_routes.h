@@ -1,4 +1,4 @@
-// The routes that review games. One is searched at a time. Thread-safe.
+// The routes that review games. Only one review is searched at a time. Thread-safe.
 #pragma once
 
 #include "app/server/hosted_review.h"
@@ -21,7 +21,7 @@ class ReviewRoutes {
   RecentlyUsed<HostedReview> reviews_;
   analysis::Analyst analyst_;
 
-  // Last, so that it ends before anything that it uses.
+  // Declared last, so that the thread is joined before the members that it uses are destroyed.
   TaskThread searches_;
 };
 

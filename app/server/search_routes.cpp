@@ -10,7 +10,7 @@ namespace {
 
 constexpr TaskLimits kAnalysisLimits{std::chrono::minutes(2), std::chrono::seconds(10)};
 constexpr TaskLimits kProofLimits{std::chrono::minutes(10)};
-constexpr std::uint64_t kMostUnaskedProofBytes = std::uint64_t{2} << 30;
+constexpr std::uint64_t kMostDefaultProofBytes = std::uint64_t{2} << 30;
 
 void refuse_if_over(std::span<const Position> game) {
   if (const std::optional<Outcome> outcome = outcome_of(game))
@@ -69,14 +69,15 @@ Json SearchRoutes::start_analysis(std::vector<Position> game) {
 Json SearchRoutes::start_proof(const Position& position, bool keep) {
   refuse_if_over({&position, 1});
   std::uint64_t memory_bytes = proving_memory(options_.memory_bytes, proof_analyst_.threads()).search_bytes;
-  if (!options_.memory_bytes) memory_bytes = std::min(memory_bytes, kMostUnaskedProofBytes);
+  if (!options_.memory_bytes) memory_bytes = std::min(memory_bytes, kMostDefaultProofBytes);
   const auto work = [this, position, keep, memory_bytes](Task& task) {
     return prove(task, position, keep, memory_bytes);
   };
   return proofs_.start(kProofLimits, proof_before_search(position), work)->state();
 }
 
-// The prover keeps its work, so the same request goes on with it, and one to keep the proof is quick.
+// The prover keeps its work between tasks. So repeating a request continues the search, and saving a proof that has
+// just been found is quick.
 bool SearchRoutes::prove(Task& task, const Position& position, bool keep, std::uint64_t memory_bytes) {
   system::lower_thread_priority();
   proof_analyst_.start_task(position, memory_bytes);

@@ -31,7 +31,7 @@ class SearchRoutes {
   analysis::Analyst analyst_;
   analysis::Analyst proof_analyst_;
 
-  // Last, so that they end before anything that they use.
+  // Declared last, so that the threads are joined before the members that they use are destroyed.
   TaskThread analyses_;
   TaskThread proofs_;
 };

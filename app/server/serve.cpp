@@ -97,7 +97,8 @@ class Router {
   std::optional<Json> look_up(const Request& request, Words steps) {
     const std::string& path = request.path;
     if (is_probing_route(path)) {
-      const std::vector<Position> game = read_position(request.position_text(), {&rules_named(steps[0]), true});
+      const std::vector<Position> game =
+          read_position(request.position_text(), {.rules = &rules_named(steps[0]), .overrides_text = true});
       return steps.size() == 1 ? tables_.probe(game) : tables_.mainline(game.back());
     }
     if (path == "/api/about") return about(settings_);
@@ -124,7 +125,7 @@ class Router {
 }  // namespace
 
 ExitStatus run_serve(const Settings& settings, const ServeOptions& options) {
-  // A bad option is refused now, and not on every request.
+  // This call throws for a bad --rules or --board now, so that the error is not repeated for every request.
   about(settings);
   std::set<std::string> origins;
   for (const std::string& address : options.allowed_origins) origins.insert(origin_of(address));

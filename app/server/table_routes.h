@@ -13,14 +13,14 @@ class TableRoutes {
  public:
   TableRoutes(const Settings& settings, analysis::Explorer& explorer) : settings_(settings), explorer_(explorer) {}
 
-  // In the shape of Lichess's.
+  // These two answer in the format of Lichess's tablebase API.
   Json probe(std::span<const Position> game);
   Json mainline(const Position& start);
 
-  // A probe, with what the page shows beside it.
+  // Returns a probe's answer, with the extra fields that the page shows, such as the best line and the statistics.
   Json explore(std::span<const Position> game);
 
-  // The result with the man of that square on each of the others.
+  // Returns the result for each square that the man on `square` could stand on. Throws InputError if no man is there.
   Json map(const Position& position, const std::string& square);
 
  private:

@@ -1,4 +1,5 @@
-// Work that goes on after its request has been answered, while the page asks how it stands. All of it is thread-safe.
+// Background tasks, which keep running after their request has been answered, while the page polls their state. Task
+// and TaskThread are thread-safe.
 #pragma once
 
 #include <atomic>
@@ -14,7 +15,7 @@
 
 namespace antibase::app {
 
-// A task's searches leave a core for the probes and the browser.
+// The analyst gets one thread fewer than the settings allow, to leave a core for probes and the browser.
 inline analysis::Analyst analyst_for(const Settings& settings) {
   return {settings.folders(), std::max(1, settings.threads() - 1)};
 }
@@ -22,7 +23,7 @@ inline analysis::Analyst analyst_for(const Settings& settings) {
 struct TaskLimits {
   system::Milliseconds longest;
 
-  // It stops once nobody has asked after it for this long.
+  // The task stops if nobody has polled its state for this long.
   system::Milliseconds longest_unwatched = longest;
 };
 
@@ -32,7 +33,7 @@ class Task {
 
   const std::string& id() const { return id_; }
 
-  // False once it is stopped, or has passed a limit.
+  // Returns false once the task has been stopped, or has passed one of its limits.
   bool may_go_on();
   analysis::StopCondition stop_condition() {
     return {.may_go_on = [this] { return may_go_on(); }, .flag = &stop_};
@@ -40,10 +41,11 @@ class Task {
 
   void stop() { stop_ = true; }
 
-  // Replaces what it has found so far.
+  // Replaces the findings that state() reports.
   void publish(Json findings);
 
-  // The findings, with `id`, `seconds`, `error` and `phase`: running, done, stopped or failed.
+  // Returns the findings, with `id`, `seconds`, `error` and `phase` (running, done, stopped or failed). Each call
+  // counts as a poll for `longest_unwatched`.
   Json state();
 
  private:
@@ -64,7 +66,7 @@ class Task {
   Json findings_ = Json::object();
 };
 
-// Does one task at a time. A new one stops the one before.
+// Runs one task at a time on its own thread. Starting a task stops the previous one.
 class TaskThread {
  public:
   explicit TaskThread(const Settings& settings) : settings_(settings) {}
@@ -72,16 +74,17 @@ class TaskThread {
   TaskThread(const TaskThread&) = delete;
   TaskThread& operator=(const TaskThread&) = delete;
 
-  // The work returns whether it is complete. What it throws fails the task.
+  // Queues the work and returns at once. `work` returns true if it finished, and false if it was stopped. If it throws,
+  // the task fails with that message.
   std::shared_ptr<Task> start(TaskLimits limits, Json first_findings, std::function<bool(Task&)> work);
 
   // Does the job once the tasks so far have ended.
   void afterwards(std::function<void()> job) { worker_.post(std::move(job)); }
 
-  // The latest, if it has this id or none is given.
+  // Stops the latest task, if it has this id or if `id` is empty.
   void stop(const std::string& id);
 
-  // Of the latest. Before the first, its phase is "none".
+  // Returns the state of the latest task. If there has been none, the phase is "none".
   Json state();
 
  private:
@@ -89,7 +92,7 @@ class TaskThread {
   std::mutex mutex_;
   std::shared_ptr<Task> latest_;
 
-  // Last, so that it ends before anything that it uses.
+  // Declared last, so that the thread is joined before the members that it uses are destroyed.
   system::WorkerThread worker_;
 };
 

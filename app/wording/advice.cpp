@@ -23,7 +23,8 @@ namespace {
 constexpr const char* kOnDamage = "; delete it and run antibase generate again";
 constexpr const char* kOnDamagedProof = "; delete it, and antibase prove --save can make it again";
 
-// Each man and each power-up multiplies the tables of a plan. With more than this, making one may take a second.
+// Each man and each power-up multiplies the number of tables in a plan. Above this total, planning may take a second,
+// so the advice gives no cost.
 constexpr int kMostPricedMenAndPowerUps = 10;
 
 std::string priced_command(const Settings& settings, const probe::FileId& file) {
@@ -40,7 +41,7 @@ std::string priced_command(const Settings& settings, const probe::FileId& file) 
            command_to_build(settings, file.table,
                             file.metric == probe::Metric::kDtw ? " --partial --metrics wdl,dtz,dtw" : " --partial");
   }
-  // If it does not fit, the command itself says what stands in its way.
+  // If the build does not fit the machine, running the command will explain why.
   return cost + "build it with: " + command_to_build(settings, file.table);
 }
 

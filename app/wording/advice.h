@@ -1,4 +1,4 @@
-// The libraries' errors state facts. This adds the commands and options that would help.
+// The libraries' error messages only say what went wrong. These functions add the commands and options that would help.
 #pragma once
 
 #include <exception>
@@ -18,10 +18,11 @@ std::string cost_text(const generator::Plan& plan);
 std::string with_advice(const Settings& settings, const probe::OutOfReach& refusal,
                         const generator::BuildRequest& refused, probe::MetricSet partial_metrics);
 
-// Quoted for a shell. Each of the `options` has a space before it.
+// Returns the `antibase generate` command for a table, quoted for a shell. Each option in `options` must have a space
+// before it.
 std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options = {});
 
-// Empty, or a clause that starts with a semicolon.
+// Returns a clause about any Syzygy files in the folders, starting with a semicolon, or an empty string.
 std::string syzygy_note(const Settings& settings);
 
 // Whether the advice on a missing table says what building it would cost. Finding that out may take a second, so it is

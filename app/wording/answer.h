@@ -21,10 +21,10 @@ struct WordedAnswer : probe::Answer {
 
   std::string warning;
 
-  // One for each stored proof that could not be used.
+  // One warning for each stored proof that could not be used.
   std::vector<std::string> proof_warnings;
 
-  // The engine's, for the first move, where a search proved nothing.
+  // The engine's score for the first move in the list. It is set only if a search proved nothing.
   std::optional<engine::Score> estimate;
 
   void warn(const std::string& text);
@@ -36,7 +36,7 @@ std::string to_text(const WordedAnswer& answer);
 // As in "Black to move. Black wins in 32 plies (dtz 32, halfmove clock 0)."
 std::string verdict_in_words(const Position& position, const probe::Verdict& verdict);
 
-// The moves from `start`, as one game.
+// Returns the moves from `start` as one game in PGN.
 std::string to_pgn(const Position& start, const std::vector<Move>& moves);
 
 }  // namespace antibase::app

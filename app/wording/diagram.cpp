@@ -32,23 +32,23 @@ bool takes_colour() {
 
 // The numbers are of the terminal's 256 colours.
 std::string coloured_square(const Position& position, Square square, bool marked) {
-  // The pawn asks not to be shown as an emoji.
+  // U+FE0E after the pawn stops terminals from drawing it as an emoji.
   constexpr std::array<std::string_view, 6> kFigures{"♚", "♛", "♜", "♝", "♞", "♟\uFE0E"};
-  constexpr std::array kPowerUpGrounds{28, 160, 26};
+  constexpr std::array kPowerUpBackgrounds{28, 160, 26};
   const bool light = (file_of(square) + rank_of(square)) % 2 == 1;
-  int ground = marked ? 107 : std::array{137, 180}[light ? 1 : 0];
-  int ink = 231;
+  int background = marked ? 107 : std::array{137, 180}[light ? 1 : 0];
+  int foreground = 231;
   std::string sign(1, square_letter(position, square));
   if (const std::optional<Piece> piece = position.piece_at(square)) {
-    if (piece->color == kBlack) ink = 16;
+    if (piece->color == kBlack) foreground = 16;
     if (system::terminal_takes_utf8()) sign = kFigures[piece->kind];
   } else if (const std::optional<PowerUp> power_up = position.board().power_up_at(square)) {
-    ground = kPowerUpGrounds[*power_up];
+    background = kPowerUpBackgrounds[*power_up];
   } else if (contains(position.board().holes, square)) {
-    ground = 234;
-    ink = 240;
+    background = 234;
+    foreground = 240;
   }
-  return fmt::format("\x1B[1;48;5;{};38;5;{}m {} \x1B[0m", ground, ink, sign);
+  return fmt::format("\x1B[1;48;5;{};38;5;{}m {} \x1B[0m", background, foreground, sign);
 }
 
 }  // namespace

@@ -7,10 +7,11 @@
 
 namespace antibase::app {
 
-// Each square has its letter in a FEN.
+// Draws the position in plain text, with the same letters as a FEN.
 std::string diagram(const Position& position, Color bottom = kWhite);
 
-// In colour, with some squares marked, if the standard output is a terminal and NO_COLOR is not set. Else it is plain.
+// Draws the position in colour, with the `marked` squares highlighted. It falls back to the plain diagram if standard
+// output is not a colour terminal, or NO_COLOR is set.
 std::string terminal_diagram(const Position& position, Color bottom, Bitboard marked);
 
 }  // namespace antibase::app

@@ -9,7 +9,7 @@ namespace antibase::app {
 
 struct ReportFormat {
   bool json = false;
-  bool pgn = false;  // in JSON, as a field
+  bool pgn = false;  // with `json`, the PGN is added as a field
 };
 
 // The position must be decided, and its game not over. Throws MissingAnswer.

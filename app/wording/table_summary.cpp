@@ -47,7 +47,7 @@ std::vector<Longest> longest_of(const analysis::Histogram& histogram) {
 Json side_as_json(const analysis::TableSummary& summary, Color turn) {
   Json json;
   if (summary.is_partial()) {
-    // A script that knows only full tables finds its keys, and no draw or distance in them.
+    // Keep the keys of a full table, with zeros and nulls, so that a script written for full tables still finds them.
     json = {{"win", 0},      {"cursed_win", 0},        {"draw", 0},      {"blessed_loss", 0},
             {"loss", 0},     {"longest_dtz", nullptr}, {"dtz", nullptr}, {"longest_dtw", nullptr},
             {"dtw", nullptr}};
@@ -87,7 +87,7 @@ std::string histogram_text(const analysis::TableSummary& summary, probe::Metric 
   const std::array sides{histogram_by(metric, summary.sides[kWhite]), histogram_by(metric, summary.sides[kBlack])};
   const auto [white, black] = sides;
   if (white == nullptr || black == nullptr) return "";
-  // Seven men have trillions of positions.
+  // A table of seven men has trillions of positions, and needs wider columns.
   const int width = summary.name.material.men() < 7 ? 16 : 19;
   const auto row = [width](const auto&... cells) {
     return fmt::format("{1:>9}{2:>{0}}{3:>{0}}{4:>{0}}{5:>{0}}\n", width, cells...);

@@ -5,7 +5,7 @@ import math
 import subprocess
 from dataclasses import dataclass, field
 
-# For Snakemake itself, which runs inside each job.
+# Extra memory for Snakemake itself, which runs inside each job.
 RUNNER_MIB = 256
 
 
@@ -22,7 +22,10 @@ class Job:
     scratch_bytes: int = 0
 
     def generator_mib(self, threads: int) -> int:
-        """More threads than the dry run had load more tables at once, and each has buffers of its own."""
+        """Returns the generator's memory limit, with a margin over the plan's estimate.
+
+        The job may have more threads than the dry run had. They load more tables at once, and each has its own buffers.
+        """
         wanted = self.memory_bytes * 1.4 + (64 + 3 * threads) * 2**20
         return math.ceil(min(wanted, self.memory_limit_bytes) / 2**20)
 
@@ -42,7 +45,11 @@ class Job:
 
 
 def read_jobs(plan_file: str, scratch: str | None) -> dict[str, Job]:
-    """Small tables share a job if they have as many large tables below them, which keeps the jobs free of cycles."""
+    """Gives each large table its own job, and groups the small tables into shared jobs.
+
+    Small tables share a job if their longest chains of dependencies have the same number of large tables. This keeps
+    the dependencies between jobs free of cycles.
+    """
     with open(plan_file, "rb") as file:
         plan = json.load(file)
     jobs: dict[str, Job] = {}

@@ -20,7 +20,7 @@ namespace antibase::probe {
 
 antibase_status status_of(Fault fault);
 
-// Each returns the status, after filling in `error` if there is one.
+// Both overloads fill in `error`, unless it is null, and return the status.
 antibase_status report(antibase_error* error, antibase_status status, std::string_view message,
                        std::string_view file = {}) noexcept;
 antibase_status report(antibase_error* error, const TableStore& store, const Failure& failure);

@@ -85,7 +85,7 @@ antibase_status antibase_list_missing(antibase_tables* tables, const antibase_po
         const probe::FileId id{table, wanted};
         const probe::Fault fault = tables->store.check_header(id);
         if (fault != probe::Fault::kNone)
-          Visitor{visit, context}.show(tables->store.path_of(id).value_or(id.path()), id, false, fault);
+          Visitor{visit, context}.show(tables->store.path_of(id).value_or(id.path()), id, /*loaded=*/false, fault);
       }
     }
     return ANTIBASE_OK;

@@ -15,13 +15,14 @@ namespace {
 
 constexpr std::size_t kDefaultCacheBytes = std::size_t{256} << 20;
 
-// `give` is called with the position and its value, and hands that to the caller.
+// The shared body of the single-value probes. It calls `ask`, and on success calls `give` with the position and its
+// value, to write the caller's outputs. `has_outputs` is false if an output pointer is NULL.
 template <class Value, class Give>
-antibase_status probe_value(antibase_tables* tables, const antibase_position* position, bool has_places,
+antibase_status probe_value(antibase_tables* tables, const antibase_position* position, bool has_outputs,
                             antibase_error* error, probe::Expected<Value> (*ask)(probe::TableStore&, const Position&),
                             const Give& give) {
   return probe::guarded(error, [&] {
-    probe::require(tables != nullptr && has_places, "the tables or a result's place is NULL");
+    probe::require(tables != nullptr && has_outputs, "the tables or a result's place is NULL");
     const Position asked = probe::position_from(position);
     const probe::Expected<Value> value = ask(tables->store, asked);
     if (!value) return probe::report(error, tables->store, value.failure());
@@ -67,10 +68,12 @@ antibase_move move_for_c(const probe::RankedMove& ranked) {
   return move;
 }
 
-// An antibase_move has no way to say that it is undecided, or that its dtz is a bound.
+// Returns the reason why the moves cannot be ranked, if there is one. An antibase_move cannot say that its result is
+// undecided or that its dtz is only a bound, so those cases are failures too.
 probe::Failure failure_to_rank(probe::TableStore& store, const Position& root, const probe::Analysis& analysis) {
   if (analysis.verdict.failure) return analysis.verdict.failure;
-  // The moves may settle a position that has no table, but then nothing bounds their number.
+  // The moves may settle a position that has no table of its own. Such a position is refused, because it could have
+  // more moves than the caller's array holds.
   if (const probe::Failure failure = probe::probe_wdl(store, root).failure()) return failure;
   if (const probe::Failure failure = probe::dtz_failure(store, root, analysis)) return failure;
   for (const probe::RankedMove& move : analysis.moves) {
@@ -88,7 +91,7 @@ antibase_status antibase_open(const char* folders, size_t cache_bytes, antibase_
     *tables = nullptr;
     probe::require(folders != nullptr, "the list of folders is NULL");
     std::vector<std::filesystem::path> paths = probe::split_folders(folders);
-    // Files are opened late, and the program may have changed its working folder by then.
+    // Files are opened on first use, and the program may have changed its working directory by then.
     for (std::filesystem::path& path : paths) path = std::filesystem::absolute(path);
     *tables = new antibase_tables{{std::move(paths), cache_bytes != 0 ? cache_bytes : kDefaultCacheBytes}};
     return ANTIBASE_OK;
@@ -164,7 +167,8 @@ antibase_status antibase_rank_moves(antibase_tables* tables, const antibase_posi
     const probe::Analysis analysis = probe::analyse(tables->store, root, positions_from({history, history_size}));
     if (const probe::Failure failure = failure_to_rank(tables->store, root, analysis))
       return probe::report(error, tables->store, failure);
-    // Seven men have at most 6 * 27 moves, and the bishops of a dead position 4 to each of 32 squares.
+    // The array cannot overflow. Seven men have at most 6 * 27 moves, and in a dead position at most 4 bishops can move
+    // to each of 32 squares.
     for (const probe::RankedMove& ranked : analysis.moves) moves[(*move_count)++] = move_for_c(ranked);
     return ANTIBASE_OK;
   });

@@ -16,7 +16,7 @@ class MissingTableError(KeyError):
         return Exception.__str__(self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        # The process that catches it decides which class it has.
+        # Unpickle through a function, so that the receiving process picks the class by whether it uses chess.syzygy.
         return _missing_table, self.args
 
 
@@ -40,7 +40,11 @@ def _joined_with(other: type[KeyError]) -> type[MissingTableError]:
 
 
 def missing_table_error() -> type[MissingTableError]:
-    """The class to raise. A program that has imported chess.syzygy may be catching that module's error."""
+    """Returns the exception class to raise for a missing table.
+
+    If the program has imported chess.syzygy, it may be catching that module's MissingTableError, so the class then
+    derives from that one too.
+    """
     syzygy = sys.modules.get("chess.syzygy")
     return _joined_with(syzygy.MissingTableError) if syzygy else MissingTableError
 

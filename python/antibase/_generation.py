@@ -22,7 +22,7 @@ from ._tablebase import rescan_all
 
 
 class Build(NamedTuple):
-    """The tables that were built, and those that were there already."""
+    """How many tables were built, how many were already there, and how long it took."""
 
     built: int
     skipped: int

@@ -19,7 +19,7 @@ class Progress(NamedTuple):
 
     seconds: float
     share_done: float | None
-    """From 0 to 1. A proof has none."""
+    """From 0 to 1, or None if the length of the work is unknown, as for a proof."""
     text: str
 
 
@@ -59,7 +59,7 @@ _under_way: dict[threading.Thread, _native.LongCall] = {}
 
 @atexit.register
 def _stop_all() -> None:
-    """For the calls of daemon threads."""
+    """Stops the calls that daemon threads still have running when the program exits."""
     for thread, call in list(_under_way.items()):
         call.stop()
         if thread.is_alive():
@@ -67,7 +67,10 @@ def _stop_all() -> None:
 
 
 def run(work: Callable[[_native.LongCall], Answer], progress: Observer) -> tuple[Answer, float]:
-    """Gives the answer and the seconds. Whatever ends the wait, the work has stopped by the time that this returns."""
+    """Runs `work` on another thread, and returns its answer and the seconds that it took.
+
+    The work has always stopped by the time that this returns or raises, even after Ctrl-C.
+    """
     if not isinstance(progress, bool) and not callable(progress):
         raise TypeError(f"progress must be a bool or a function, not {type(progress).__name__}")
     display = _Display()

@@ -17,14 +17,15 @@ Position: TypeAlias = "str | chess.Board"
 _SETS = "white black kings queens rooks bishops knights pawns holes upgrades destroys spawns castling_rooks"
 _NUMBERS = "rules black_to_move en_passant halfmove_clock"
 
-# antibase_position, as NumPy writes a structure.
+# The fields of the C API's antibase_position, as a NumPy structured dtype.
 FIELDS = [(name, "=u8") for name in _SETS.split()] + [(name, "=i4") for name in _NUMBERS.split()]
 
 
 def pack(positions: Iterable[Position], *, rules: str | None = None) -> NDArray[np.void]:
     """The positions as a NumPy array with the fields of the C API's antibase_position, which a batch probes fastest.
 
-    Without `rules`, a FEN that names none has -1 for them, and is probed by those of the tables.
+    If neither `rules` nor a FEN names the rules, its `rules` field is -1, and it takes those of the Tablebase that
+    probes it.
     """
     return packed(positions, rules, None)
 
@@ -38,17 +39,20 @@ def packed(positions: Iterable[Position], rules: str | None, usual_rules: str | 
 
 
 def game_and_rules(position: Position, rules: str | None, usual_rules: str = "antichess") -> tuple[str, str]:
-    """As a FEN, with the moves after it that a repetition could involve."""
+    """Returns the position as text, and the name of its rules.
+
+    A board becomes a FEN followed by its recent moves, so that repetitions can be detected.
+    """
     rules = _native.rules_of(position, rules, usual_rules)
     if isinstance(position, str):
         return position, rules
     start = position.copy(stack=position.halfmove_clock)
     moves: list[chess.Move] = []
-    # python-chess's null move is no move of the game.
+    # Stop at a null move, which python-chess allows but the game does not.
     while start.move_stack and start.peek():
         moves.insert(0, start.pop())
     text = " ".join([start.fen(), "moves", *(move.uci() for move in moves)])
     for move in moves:
         start.push(move)
-    # A board whose turn or clock has been set keeps moves that no longer lead to it.
+    # If the board's turn or clock was set directly, its moves no longer lead to it, so only its FEN is used.
     return text if moves and start.fen() == position.fen() else position.fen(), rules

@@ -15,11 +15,15 @@ from ._tablebase import rescan_all
 
 
 class Proof(NamedTuple):
-    """Any category but "unknown" is certain. It is for the side to move, at the position's halfmove clock."""
+    """The outcome of `prove`.
+
+    The category is for the side to move, and takes the halfmove clock into account. Any category other than "unknown"
+    is certain.
+    """
 
     category: Literal["win", "loss", "draw", "unknown"]
     move: str | None
-    """In UCI: one that keeps the result."""
+    """A move that keeps the result, in UCI."""
     line: list[str]
     source: str | None
     """One of search, table, proof (a stored one) and rules (a finished game)."""

@@ -22,7 +22,10 @@ def default_folder() -> str:
 
 
 def folders_of(folder: Folders | None) -> list[Path]:
-    """One folder or several, in a list or joined as in $ANTIBASE_DIR. A program may change its working folder."""
+    """Returns the folders as absolute paths, because the program may later change its working directory.
+
+    `folder` is one folder, a list of them, or several joined as in $ANTIBASE_DIR.
+    """
     if folder is None:
         folder = default_folder()
     names = folder if isinstance(folder, Iterable) and not isinstance(folder, (str, bytes)) else [folder]
@@ -62,6 +65,6 @@ def threads_of(threads: int | None) -> int:
 def text_of(name: str, value: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
-    # The extension's own complaint of a surrogate would name no cause.
+    # Raise here for a lone surrogate, because the extension's own error would not say what is wrong.
     value.encode()
     return value

@@ -1,4 +1,4 @@
-"""Probing, in the shape of chess.syzygy."""
+"""Probing, with the same interface as chess.syzygy."""
 
 from __future__ import annotations
 
@@ -22,21 +22,21 @@ if TYPE_CHECKING:
     Batch = Iterable[Position] | NDArray[np.void]
     Values = NDArray[np.int16]
 
-# Between two runs of this many positions, a batch notices Ctrl-C.
-_RUN = 4096
+# A batch is probed in chunks of this many positions, so that Ctrl-C is noticed between them.
+_CHUNK_SIZE = 4096
 
 _open_tablebases: weakref.WeakSet[Tablebase] = weakref.WeakSet()
 
 
 class RankedMove(NamedTuple):
-    """Its values are for the side that makes it, and count the move."""
+    """A legal move. Its values are for the side that makes it, and its distances include the move itself."""
 
     uci: str
     wdl: int
-    """At the position's halfmove clock, and with the game's history."""
+    """The result, taking the position's halfmove clock and the game's history into account."""
     dtz: int
     dtw: int | None
-    """None without the dtw files."""
+    """None if the dtw files are missing."""
     zeroing: bool
     drawn_by_repetition: bool
 
@@ -45,14 +45,14 @@ class Answer(NamedTuple):
     """What is certain about a position, for the side to move. A distance that is not known is None."""
 
     wdl: int
-    """At the position's halfmove clock, and with the game's history."""
+    """The result, taking the position's halfmove clock and the game's history into account."""
     source: Literal["rules", "table", "partial", "proof"]
     move: str | None
-    """A best move in UCI, unless there is none. It is sure to make progress only if dtz or dtz_at_most is known."""
+    """A best move in UCI, or None. It is certain to make progress only if dtz or dtz_at_most is known."""
     dtz: int | None
     dtw: int | None
     dtz_at_most: int | None
-    """An upper bound, with the sign of the distance, where the distance itself is not known."""
+    """An upper bound on the distance, with the same sign. It is set only if the exact distance is unknown."""
     dtw_at_most: int | None
 
 
@@ -104,7 +104,7 @@ class Tablebase:
         self._use([])
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Another process opens the same folders.
+        # Only the settings are pickled. The receiving process opens the same folders again.
         return _opened, (self._folders, self._rules, self._cache_bytes)
 
     def __enter__(self) -> Tablebase:
@@ -114,9 +114,10 @@ class Tablebase:
         self.close()
 
     def probe(self, board: Position, *, rules: str | None = None) -> Answer:
-        """All that the rules, the tables and the stored proofs know. The other probes are faster, and read only tables.
+        """Returns all that the rules, the tables and the stored proofs say about the position.
 
-        It looks at every move, so it also answers many positions whose own table is missing.
+        It looks at every move, so it also answers many positions whose own table is missing. The other probes are
+        faster, but read only the tables. Raises MissingTableError if the result is unknown.
         """
         return cast(Answer, self._answer(board, rules, must_answer=True))
 
@@ -126,14 +127,18 @@ class Tablebase:
 
     def _answer(self, board: Position, rules: str | None, *, must_answer: bool) -> Answer | None:
         if _native.is_of_another_game(board, rules):
-            # It fails as any other probe of such a board does.
+            # Let an ordinary probe raise its usual error for such a board, if an answer is required.
             self._tables.probe(WDL, board, rules, self._rules, must_answer)
             return None
         fields = self._tables.answer(*game_and_rules(board, rules, self._rules), must_answer)
         return Answer(*fields) if fields else None
 
     def probe_wdl(self, board: Position, *, rules: str | None = None) -> int:
-        """2 for a win, 1 for a win that the fifty-move rule draws, 0, -1 or -2, as if the halfmove clock were 0."""
+        """Returns the result for the side to move, as if the halfmove clock were 0.
+
+        2 is a win, 0 a draw and -2 a loss. 1 and -1 are a win and a loss that the fifty-move rule turns into a draw.
+        Raises MissingTableError if the tables cannot answer.
+        """
         return cast(int, self._tables.probe(WDL, board, rules, self._rules, True))
 
     def probe_dtz(self, board: Position, *, rules: str | None = None) -> int:
@@ -144,7 +149,10 @@ class Tablebase:
         return cast(int, self._tables.probe(DTZ, board, rules, self._rules, True))
 
     def probe_dtw(self, board: Position, *, rules: str | None = None) -> int:
-        """The plies to the end of the game without the fifty-move rule, signed as `probe_dtz`; 0 once it is over."""
+        """Returns the plies to the end of the game, ignoring the fifty-move rule.
+
+        The value is negative for a loss. It is 0 for a draw, and for a game that is already over.
+        """
         return cast(int, self._tables.probe(DTW, board, rules, self._rules, True))
 
     def get_wdl(self, board: Position, default: int | None = None, *, rules: str | None = None) -> int | None:
@@ -162,11 +170,17 @@ class Tablebase:
         return default if value is None else value
 
     def rank_moves(self, board: Position, *, rules: str | None = None) -> list[RankedMove]:
-        """The legal moves, the best first. Playing the first every time realises the result, at any halfmove clock."""
+        """Returns the legal moves, best first.
+
+        Always playing the first move achieves the position's result, at any halfmove clock.
+        """
         return [RankedMove(*move) for move in self._tables.rank_moves(*game_and_rules(board, rules, self._rules))]
 
     def probe_wdl_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
-        """`probe_wdl` of each, with the GIL released. `default` stands in place of MissingTableError."""
+        """Returns `probe_wdl` of each position as a NumPy array, and releases the GIL while it probes.
+
+        A position that the tables cannot answer gets `default`. If that is None, it raises MissingTableError.
+        """
         return self._batch(WDL, boards, default, rules)
 
     def probe_dtz_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
@@ -188,8 +202,8 @@ class Tablebase:
             raise ValueError("packed positions hold their rules; give those to antibase.pack")
         flat = boards.ravel()
         values = np.empty(flat.size, dtype=np.int16)
-        for first in range(0, flat.size, _RUN):
-            run = slice(first, first + _RUN)
+        for first in range(0, flat.size, _CHUNK_SIZE):
+            run = slice(first, first + _CHUNK_SIZE)
             self._tables.probe_batch(metric, flat[run].view(np.uint8), values[run], default, first, self._rules)
         return values.reshape(boards.shape)
 

@@ -36,7 +36,7 @@ generator::TableChoice table_choice_of(const std::vector<Wanted>& wanted, const 
   return choice;
 }
 
-// Gives the numbers of tables that were built, and that were there. With no `metrics` it builds the usual ones.
+// Returns the number of tables built, and the number that were already there. Empty `metrics` means the default ones.
 std::pair<std::size_t, std::size_t> build_tables(
     LongCall& call, const std::vector<Wanted>& wanted, const std::string& rules, const std::string& board,
     std::optional<int> men, const std::vector<std::filesystem::path>& folders, const std::vector<int>& metrics,

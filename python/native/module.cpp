@@ -54,7 +54,8 @@ WithoutGil::~WithoutGil() {
   try {
     PyEval_RestoreThread(state_);
   } catch (...) {
-    // At its exit, Python before 3.14 ends a daemon thread here by unwinding it, which would abort the process.
+    // During shutdown, Python before 3.14 ends a daemon thread by unwinding its stack from this call. Unwinding out of
+    // a destructor would abort the process, so the thread sleeps until the process exits.
     while (true) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 }
@@ -78,7 +79,7 @@ NB_MODULE(_native, module) {
   using namespace antibase;
   using namespace antibase::python;
   nb::register_exception_translator(translate);
-  // Objects that a program still holds at its exit are no fault of ours.
+  // A program may still hold our objects when it exits, and nanobind would report those as leaks.
   nb::set_leak_warnings(false);
   module.attr("VERSION") = antibase_version();
   module.def("default_folder", system::default_table_folder);

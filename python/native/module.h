@@ -18,7 +18,7 @@ namespace nb = nanobind;
 // Lets one thread watch and stop the work that another does without the GIL.
 class LongCall {
  public:
-  // The share that is done, if that is known, and what is under way.
+  // The fraction done, if that is known, and a description of the current step.
   using State = std::pair<std::optional<double>, std::string>;
 
   void stop() { stop_ = true; }
@@ -39,7 +39,7 @@ class LongCall {
   State state_;
 };
 
-// Releases the GIL while it lasts.
+// Releases the GIL for the lifetime of this object.
 class WithoutGil {
  public:
   WithoutGil() : state_(PyEval_SaveThread()) {}

@@ -74,7 +74,7 @@ antibase_position c_position_of_board(nb::handle board, nb::handle rules) {
   const Bitboard castling_rooks =
       set(names.castling) == 0 ? 0 : number_in<Bitboard>(board.attr("clean_castling_rights")(), names.castling);
   const int rule_set = rules.is_none() ? number_of_variant(nb::getattr(board, names.variant)) : number_of_rules(rules);
-  // The C API would drop a right of Chess960 as one that cannot be used.
+  // The C API would silently drop a Chess960 castling right as unusable, so such a board is treated as another game.
   const bool is_chess960 = castling_rooks != 0 && nb::bool_(board.attr("chess960"));
   return {.white = number_in<Bitboard>(colors[1], names.colors),
           .black = number_in<Bitboard>(colors[0], names.colors),
@@ -110,7 +110,7 @@ nb::bytearray pack(const nb::iterable& positions, nb::handle rules, nb::handle u
   return nb::bytearray(packed.data(), packed.size() * sizeof(antibase_position));
 }
 
-// The text may be a material too.
+// Returns the name of the rules that apply to a board or a text. The text may also be a material.
 std::string name_of_rules(nb::handle position, nb::handle rules, nb::handle usual_rules) {
   if (!nb::isinstance<nb::str>(position)) {
     const int number = c_position_of_board(position, rules).rules;
@@ -120,7 +120,8 @@ std::string name_of_rules(nb::handle position, nb::handle rules, nb::handle usua
   return std::string(rules_of_text(text_of(position, "the text"), choice_of(rules, usual_rules)).name);
 }
 
-// It is read by the rules that drop no right, and the probe drops those that its own rules lack.
+// Packs a FEN whose rules may not be known until it is probed. It is parsed as giveaway, which keeps all castling and
+// en passant rights. The probe later drops those that its own rules do not have.
 antibase_position c_position_for_any_tables(const char* text) {
   const Rules& giveaway = rules_named("giveaway");
   const Position position = read_position(text, {.rules = &giveaway}).back();

@@ -1,4 +1,5 @@
-// Python's positions, which are FENs and python-chess's boards, as the C API has them. All of it needs the GIL.
+// Converts Python's positions, which are FENs or python-chess boards, to the C API's. A function that takes a Python
+// object needs the GIL.
 #pragma once
 
 #include <vector>
@@ -8,8 +9,9 @@
 
 namespace antibase::python {
 
-// In place of a rule set's number: a packed FEN that names none, and so takes those of the tables that probe it; and a
-// board of a game that has no tables, such as chess.
+// Special values for the `rules` field of an antibase_position. kRulesOfTheTables marks a packed FEN that names no
+// rules, and takes those of the tablebase that probes it. kOtherGame marks a board of a game that has no tables, such
+// as chess.
 inline constexpr int kRulesOfTheTables = -1;
 inline constexpr int kOtherGame = -2;
 
@@ -17,10 +19,11 @@ inline constexpr const char* kNoTablesOfGame =
     "there are no tables of this board's game, nor of Chess960's castling; use a chess.variant.AntichessBoard, or give "
     "rules=";
 
-// Of a name. Throws InputError.
+// Returns the number of the rule set with this name. Throws InputError.
 int number_of_rules(nb::handle name);
 
-// `rules` is a name, or None for the position's own. A FEN that names none has `usual_rules`, which may be None too.
+// `rules` is the name of a rule set, or None to use the position's own. A FEN that names no rules gets `usual_rules`.
+// If that is None too, it gets kRulesOfTheTables.
 antibase_position c_position_of(nb::handle position, nb::handle rules, nb::handle usual_rules);
 
 // The start and the position after each move.

@@ -44,7 +44,7 @@ std::optional<int> if_stored(std::int32_t plies) {
 
 class OpenTables {
  public:
-  // antibase_open would split a folder's name at a colon.
+  // This does not call antibase_open, which would split a folder's name at a colon.
   OpenTables(std::vector<std::filesystem::path> folders, std::size_t cache_bytes)
       : tables_{{std::move(folders), cache_bytes}} {}
 
@@ -62,7 +62,7 @@ class OpenTables {
     return std::nullopt;
   }
 
-  // `first` is the number of the first position, for a message.
+  // `first` is the index of this chunk's first position in the whole batch, for error messages.
   void probe_batch(int metric, const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
                    std::size_t first, nb::handle usual_rules) {
     probe::require(positions.size() == values.size() * sizeof(antibase_position),
@@ -76,7 +76,7 @@ class OpenTables {
       std::memcpy(&asked, positions.data() + (place * sizeof(asked)), sizeof(asked));
       if (asked.rules == kRulesOfTheTables) asked.rules = own_rules;
       int value = missing.value_or(0);
-      // A message costs more than a probe.
+      // Probe without an error buffer first, because formatting a message takes longer than a probe.
       status = ask(metric, asked, value, nullptr);
       if (missing && is_beyond_the_tables(status)) status = ANTIBASE_OK;
       if (status != ANTIBASE_OK) status = ask(metric, asked, value, &error);
@@ -104,7 +104,8 @@ class OpenTables {
     return ranked;
   }
 
-  // The fields of antibase.Answer, or without `must_answer`, None for a position whose result is not known.
+  // Returns the fields of antibase.Answer. If the result is unknown, it raises with `must_answer`, and otherwise
+  // returns None.
   nb::object answer(const std::string& text, const std::string& rules, bool must_answer) {
     const std::vector<antibase_position> game = c_game_of(text, rules);
     antibase_answer found{};
@@ -131,7 +132,7 @@ class OpenTables {
     const antibase_status status = is_dtz ? antibase_probe_dtz(&tables_, &position, &wdl, &value, error)
                                           : antibase_probe_wdl(&tables_, &position, &wdl, error);
     if (status != ANTIBASE_OK) return status;
-    // Programs written for chess.syzygy take a dtz of 0 for a draw, so a game that is won or lost has 1 or -1.
+    // Programs written for chess.syzygy read a dtz of 0 as a draw, so a game that is already won or lost gets 1 or -1.
     if (!is_dtz || value == 0) value = is_dtz ? wdl / ANTIBASE_WIN : wdl;
     return status;
   }

@@ -23,7 +23,7 @@ std::string read_file(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
   fs::create_directories(path.parent_path());
-  // Some file systems wait for the disk when a file is cut and written again.
+  // Remove the file first, because some file systems flush to disk when a file is truncated and rewritten.
   fs::remove(path);
   std::ofstream(path, std::ios::binary) << bytes;
 }

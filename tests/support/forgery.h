@@ -1,4 +1,4 @@
-// Writes table files with contents of a test's choosing, under right checksums.
+// Writes table files whose contents a test chooses, with valid checksums.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,8 @@ struct FileContents {
 
 FileContents read_contents(const Folder& folder, const probe::FileId& id);
 
-// In the format of its header.
+// Returns the bytes of a file in the format that its header names. `change_index` may alter the encoded index before it
+// is compressed.
 std::string forged_file(const FileContents& contents, const std::function<void(probe::Bytes&)>& change_index = {});
 
 void forge(const Folder& folder, const probe::FileId& id, const std::function<void(FileContents&)>& change);

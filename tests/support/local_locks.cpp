@@ -1,5 +1,6 @@
-// Preloaded, it makes a process behave as on another node of a cluster whose locks do not reach from node to node. With
-// ANTIBASE_TEST_NO_LOCKS set to 1, the file system has no locks at all.
+// A library for LD_PRELOAD that makes every flock() succeed without locking, as if the process ran on another node of a
+// cluster whose locks are local to each node. With ANTIBASE_TEST_NO_LOCKS=1, flock() fails as on a file system that has
+// no locks.
 #include <sys/file.h>
 
 #include <cerrno>

@@ -102,7 +102,7 @@ Finished Process::wait() {
   waitpid(std::exchange(id_, 0), &status, 0);
   Finished finished{WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(streams_.path() / "1"),
                     read_file(streams_.path() / "2")};
-  // A sanitizer's exit status may be the one that the test expects.
+  // Look for a sanitizer's report, because its exit status may happen to be the one that the test expects.
   EXPECT_EQ(finished.errors.find("SUMMARY: "), std::string::npos) << finished.errors;
   return finished;
 }

@@ -14,15 +14,16 @@
 namespace antibase {
 
 struct Finished {
-  int status = 0;  // or 128 and the signal that ended it, as a shell has it
+  int status = 0;  // the exit status, or 128 plus the signal that ended it, as in a shell
   std::string output;
   std::string errors;
 };
 
 class Process {
  public:
-  // It has our environment, with the sanitizers' options, but ANTIBASE_DIR is `tables`.
-  // With `most_file_bytes`, writing a longer file fails as on a full disk. A `terminal` takes all three streams.
+  // Starts the program with the test's environment, including the sanitizers' options, but with ANTIBASE_DIR set to
+  // `tables`. With `most_file_bytes`, writing a longer file fails as on a full disk. If `terminal` is open, it replaces
+  // all three standard streams. The destructor kills the program unless wait() has been called.
   Process(const Folder& tables, const std::vector<std::string>& arguments, std::string_view input = {},
           std::optional<int> most_file_bytes = {}, const system::File& terminal = {});
   ~Process();
@@ -32,7 +33,7 @@ class Process {
   void send(int signal) const;
   Finished wait();
 
-  // Returns once it has written this to its standard error.
+  // Waits until the program has written `part` to standard error. Throws if the program ends first.
   void await_message(std::string_view part) const;
 
  private:
@@ -46,7 +47,8 @@ class OnTerminal {
 
   void type(std::string_view keys) const { keyboard_.write(keys); }
 
-  // Returns what it has shown since the last such text, up to this one. Throws if it ends first.
+  // Waits until the program shows `text`, and returns its output since the previous call, up to and including that
+  // text. Throws if the program ends first.
   std::string await(std::string_view text);
 
  private:

@@ -8,19 +8,19 @@
 
 namespace antibase {
 
-// A few squares in a window of the board, often with a symmetry, and up to two power-ups.
+// Returns a board that is all holes except for a small rectangle. It is often symmetric, and has up to two power-ups.
 Board random_board(std::mt19937_64& random);
 
-// It tries the most men first.
+// Returns a table on a random board, of up to five men. It prefers more men, if the table is still quick to check.
 probe::TableId random_table(const Rules& rules, std::mt19937_64& random);
 
-// The stream solver can do it. If it is partial, it is quick to build with its own men as the spawn limit.
+// Returns a table that the stream solver can build. It is quick to build with `men` as the spawn limit.
 probe::TableId random_table_to_stream(const Rules& rules, int men, bool has_pawns, std::mt19937_64& random);
 
-// Empty if the men do not make a game that goes on.
+// Places the table's men at random. Empty if they do not fit, or the position is illegal or has no legal move.
 std::optional<Position> random_position_of(const probe::TableId& table, const Rules& rules, std::mt19937_64& random);
 
-// It has three men or four, and a spawn could make more. Its full tables are quick to build.
+// Returns a table of three or four men in which a spawn can add another. Its full tables are quick to build.
 probe::TableId random_table_with_spawns(const Rules& rules, std::mt19937_64& random);
 
 }  // namespace antibase

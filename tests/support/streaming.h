@@ -1,4 +1,4 @@
-// Requests that make the stream solver do tables that are too small for it by default.
+// Small boards, and requests that force the stream solver onto tables that are normally too small for it.
 #pragma once
 
 #include "tests/support/folder.h"
@@ -8,7 +8,7 @@ namespace antibase {
 inline constexpr std::string_view kCentre = "********/********/**4**/**4**/**4**/**4**/********/********";
 inline constexpr std::string_view kRing = "********/********/**4**/**1**1**/**1**1**/**4**/********/********";
 
-// Two files, whose pawns have a double step.
+// A board two files wide, and long enough for pawns to make a double step.
 inline constexpr std::string_view kLane = "********/***2***/***2***/***2***/***2***/***2***/***2***/********";
 
 inline generator::BuildRequest streamed(const Folder& folder, std::vector<probe::TableId> tables,

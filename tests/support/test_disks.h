@@ -11,7 +11,7 @@
 
 namespace antibase {
 
-// Fails one of its writes, syncs and renames, counted from 0.
+// Counts its writes, syncs and renames from 0, and fails the one numbered `failing_step`.
 class FailingDisk : public system::Disk {
  public:
   explicit FailingDisk(int failing_step) : failing_step_(failing_step) {}
@@ -39,13 +39,13 @@ class FailingDisk : public system::Disk {
   mutable std::atomic<int> steps_ = 0;
 };
 
-// Knows what a power cut would leave. Bytes reach a file only when it is synced, and a new name may reach the disk at
-// once, but is sure to only when its folder is synced.
+// Models what a power cut would leave on the disk. Written bytes reach a file only when it is synced. A rename may
+// reach the disk at once, but is certain to have done so only after its folder is synced.
 class ForgetfulDisk : public system::Disk {
  public:
   using Contents = std::map<std::filesystem::path, std::string>;
 
-  // What each name could hold after a cut at the worst moment.
+  // What each renamed file would hold if the power were cut just after its rename.
   const Contents& at_worst() const { return at_renaming_; }
   const std::vector<std::filesystem::path>& unsure_names() const { return unsure_names_; }
 

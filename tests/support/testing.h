@@ -18,10 +18,10 @@ namespace antibase {
 // In KvR, Black wins with a dtz of 32.
 inline constexpr const char* kLongWin = "8/8/8/3K4/8/8/8/5r2 b";
 
-// Within tests/.
+// Returns the path of a file under tests/ in the source tree.
 std::filesystem::path source_path(std::string_view name);
 
-// The rows of a file in tests/cases, each by its column names.
+// Returns the rows of a tab-separated file in tests/cases. Each row maps the column names to its values.
 std::vector<std::map<std::string, std::string>> read_cases(std::string_view name);
 
 std::vector<std::string> split(std::string_view text, char separator);
@@ -38,7 +38,7 @@ testing::AssertionResult mentions(std::string_view text, std::string_view part);
 // For this process, and those that it starts. No other thread may be running.
 void set_environment_variable(const std::string& name, const std::string& value);
 
-// A long run sets these in the environment.
+// Returns the number in an environment variable, or `fallback` if it is not set. Long test runs set these variables.
 std::uint64_t setting(const char* name, std::uint64_t fallback);
 
 template <class Error>

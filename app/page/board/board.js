@@ -79,7 +79,7 @@ export class Board {
     if (turned === this.#turned) return;
     this.#turned = turned;
     element("stage").classList.toggle("turned", turned);
-    // The library takes one turn at a time.
+    // cm-chessboard cannot start turning the board while it is still turning, so the calls are queued.
     this.#turning = this.#turning.then(() => this.#men.setOrientation(turned ? "b" : "w"));
     this.#drawLayout();
     this.showMap(this.#map);
@@ -87,7 +87,7 @@ export class Board {
   }
 
   /**
-   * It clears the map and the arrow, and takes no input until it is told to.
+   * Shows a position, and clears the map and the arrow. The board takes no moves until `accept` is called.
    * @param {string} fen
    * @param {string} [lastMove]
    */
@@ -105,12 +105,12 @@ export class Board {
       entry.toggleAttribute("hidden", !letters.includes(entry.getAttribute("data-letter") ?? ""));
   }
 
-  /** @param {string} fen it replaces nothing that the user is typing */
+  /** @param {string} fen shown in the FEN field, unless the user is typing there */
   showFen(fen) {
     if (document.activeElement !== field("fen") || field("fen").readOnly) field("fen").value = fen;
   }
 
-  // On a phone the board may be far above what was pressed.
+  // On a phone, the board may be far above the control that was pressed.
   bringIntoView() {
     if (this.#container.getBoundingClientRect().top < 40) element("table").scrollIntoView();
   }
@@ -129,7 +129,7 @@ export class Board {
   }
 
   /**
-   * @param {string} uci a pass, or "", shows none
+   * @param {string} uci the move to show; a pass or "" removes the arrow
    * @param {boolean} [isGuess]
    */
   showArrow(uci, isGuess = this.#layers.arrow.classList.contains("guess")) {
@@ -150,7 +150,7 @@ export class Board {
   }
 
   /**
-   * Empty if the pointer is off the board.
+   * Returns the square under the pointer, or "" if the pointer is off the board.
    * @param {MouseEvent} event
    */
   squareAt(event) {
@@ -216,14 +216,14 @@ export class Board {
       this.#layers.targets.replaceChildren();
     } else if (type === "moveInputFinished" && legalMove) {
       showError();
-      // The library is still in the middle of the move.
+      // Defer this, because cm-chessboard has not finished handling the move.
       setTimeout(() => this.#input === input && this.#choose(startingWith(squareFrom + squareTo), input));
     }
     return true;
   }
 
   /**
-   * Several moves between the same two squares are promotions.
+   * Makes the move. If several moves share the same two squares, they are promotions, and the user picks one.
    * @param {string[]} moves
    * @param {Input} input
    */

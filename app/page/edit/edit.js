@@ -37,7 +37,8 @@ export class Editor {
   /** @type {string[]} */
   #later = [];
 
-  // While the pointer is down: what it draws, or else the square of the man that it may be dragging.
+  // While the pointer is down, `#ink` is the letter that it paints, and `#held` is the square of a man that it may be
+  // dragging.
   /** @type {string | null} */
   #ink = null;
   #held = "";
@@ -138,13 +139,13 @@ export class Editor {
       this.#held = square;
     } else {
       this.#use(square);
-      // A man that has just been put there is not picked up.
+      // Turn dragging off, so that the same press does not pick up the man that it has just placed.
       this.#acceptDrags(false);
     }
   }
 
   /**
-   * A man is dragged with any tool, so the tool acts on it only if it is let go where it stood.
+   * A man can be dragged whatever the tool, so the tool is applied to a man only if it is released on its own square.
    * @param {string} square
    */
   #release(square) {
@@ -163,7 +164,7 @@ export class Editor {
 
   /**
    * @param {string} square
-   * @param {boolean} dragging a drag draws no men, and spares those that are there
+   * @param {boolean} dragging dragging never places a man, and never paints over one
    */
   #paint(square, dragging) {
     const ink = this.#ink;
@@ -180,7 +181,7 @@ export class Editor {
 
   /**
    * @param {string[]} squares
-   * @param {boolean} [goesOn] it is part of the last edit
+   * @param {boolean} [goesOn] whether this continues the last edit, so that one undo reverts both
    */
   #change(squares, goesOn = false) {
     this.edit(this.#rights.fenOf(squares), goesOn);

@@ -3,7 +3,7 @@ import { on } from "../dialogs.js";
 import { element, input, select, setText } from "../dom.js";
 import { fieldsOf, indexOf, isMan, placementOf, squaresOf } from "../fen.js";
 
-// Each right's king and rook, and its control.
+// For each castling right: where its king and rook must stand, and the id of its checkbox.
 const CASTLINGS = [
   { letter: "K", men: { e1: "K", h1: "R" }, id: "white-short", name: "White's O-O" },
   { letter: "Q", men: { e1: "K", a1: "R" }, id: "white-long", name: "White's O-O-O" },
@@ -18,7 +18,8 @@ const possibleCastlings = (squares, rules) =>
   );
 
 /**
- * The squares that a pawn may just have crossed, beside a pawn that could take it.
+ * Returns the possible en passant squares: those that an enemy pawn may just have crossed, and where a pawn could
+ * capture it.
  * @type {(squares: string[], turn: string, rules: RuleSet | undefined) => string[]}
  */
 function possibleCrossings(squares, turn, rules) {
@@ -37,7 +38,7 @@ export class Rights {
   #rules;
   #number = 1;
 
-  // What the last edit made impossible.
+  // The rights that the last edit removed, and the FEN that it produced.
   #dropped = { fen: "", names: [""] };
 
   /** @param {() => void} onChange */
@@ -70,7 +71,7 @@ export class Rights {
   }
 
   /**
-   * With the rights of the controls, as far as those squares allow them.
+   * Builds a FEN from the squares and the controls. It drops any right that those squares make impossible.
    * @param {string[]} squares
    */
   fenOf(squares) {

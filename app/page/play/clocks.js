@@ -1,4 +1,4 @@
-// The two clocks of a game, which run on from what the server last said.
+// The two clocks of a game. They count down locally from the times that the server last sent.
 import { setText } from "../dom.js";
 
 /** @param {number} milliseconds */

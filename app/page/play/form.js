@@ -1,4 +1,5 @@
-// The form for the next game. It outlasts games, other views and a reload, and no game changes it.
+// The form for the next game. Its values survive games, changes of view and a reload, and loading a game never changes
+// them.
 import { element, input, select } from "../dom.js";
 import { randomLayout, startPosition } from "../edit/edit.js";
 import { turnOf } from "../fen.js";
@@ -15,7 +16,7 @@ function numberIn(id, name) {
   return number;
 }
 
-// In seconds, as the server reads it.
+// Returns the time control in the server's syntax, which is in seconds.
 function timeControl() {
   const choice = select("clock").value;
   if (choice === "periods") return input("periods").value.trim() || "-";
@@ -26,10 +27,10 @@ function timeControl() {
 export class GameForm {
   #page;
 
-  // Until they are, an uploaded game keeps its own.
+  // Until the user chooses the players, an uploaded game keeps the players that its file names.
   #arePlayersChosen = false;
 
-  // Drawn anew for each game.
+  // The random layout for the next game. A new one is drawn for each game.
   /** @type {Promise<string> | null} */
   #randomLayout = null;
 
@@ -55,7 +56,7 @@ export class GameForm {
   }
 
   /**
-   * Against the engine, the person has the move.
+   * Makes this the start position. In a game against the engine, the person gets the side to move.
    * @param {string} fen
    */
   startFrom(fen) {

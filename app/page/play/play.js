@@ -1,4 +1,5 @@
-// The view of a game. The server keeps the game and its clocks; this shows them, and asks again while either can change.
+// The view of a game. The server keeps the game and its clocks. This view shows them, and polls while the engine is
+// thinking or a clock can run out.
 import { Latest, Refusal, checkedUpload, download, get, post, request } from "../api.js";
 import { agrees, on, showError } from "../dialogs.js";
 import { button, element, html, input, scoreSheet, select, setText } from "../dom.js";
@@ -35,7 +36,7 @@ export class Player {
   #timer = 0;
   #isCutOff = false;
 
-  // The game that the board was last turned for.
+  // The game and the players for which the board was last oriented.
   #turnedFor = "";
 
   /** @type {{file: File, number: string, id: string, plies: number} | undefined} the last to be uploaded */
@@ -158,7 +159,7 @@ export class Player {
 
   /** @param {GameState} game */
   #open(game) {
-    // Two engines would play on with nobody watching.
+    // Close a game between two engines, which would otherwise go on with nobody watching.
     if (this.#game?.machines.every(Boolean)) post(`${this.#route}/close`).catch(showError);
     this.#page.go({ game: game.id, rules: game.rules });
     this.#showGame(game);
@@ -190,7 +191,7 @@ export class Player {
     return `games/${encodeURIComponent(this.#page.place.game)}`;
   }
 
-  // It goes on asking until the server answers.
+  // Fetches the game's state. If the server does not answer, it keeps retrying.
   async #poll() {
     const isLatest = this.#latest.start();
     try {
@@ -227,7 +228,7 @@ export class Player {
       if (isLatest()) this.#showGame(game);
     } catch (error) {
       if (!isLatest()) return;
-      // The board may show a move that was not made.
+      // Redraw the last known state, because the board may show a move that the server did not accept.
       if (this.#game) this.#showChange(this.#game);
       if (error instanceof Refusal) await this.#poll();
       else this.#awaitServer();

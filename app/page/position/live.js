@@ -1,4 +1,4 @@
-// The search that runs by itself on the position that is shown, and the row that tells of it.
+// The search that starts automatically on the position shown, and its status row.
 import { Latest, follow, post } from "../api.js";
 import { on, showError } from "../dialogs.js";
 import { button, element, input, setText } from "../dom.js";
@@ -18,7 +18,8 @@ export class LiveSearch {
   /** @type {import("../api.js").Query | null} */
   #query = null;
 
-  // The server keeps the last search that it hears of, so each request waits for the one before.
+  // The server runs whichever search it was asked for last, so each request waits for the previous one to keep them in
+  // order.
   /** @type {Promise<LiveFindings | null>} */
   #started = Promise.resolve(null);
 
@@ -54,7 +55,7 @@ export class LiveSearch {
   }
 
   stop() {
-    // If the server does not hear of it, it stops by itself once nobody asks.
+    // A failed cancel is ignored, because the server stops a search by itself once nobody polls it.
     this.#started = this.#started
       .then((task) => task && post("analysis/cancel", { id: task.id }))
       .then(
@@ -72,7 +73,7 @@ export class LiveSearch {
     const first = await started;
     if (!first) return;
     await follow("analysis", first, isLatest, (findings) => {
-      // A search that goes on has nothing at first.
+      // A restarted search has no moves at first, so keep the earlier findings until it has some.
       if (findings.moves.length > 0) this.findings = findings;
       this.#showStatus(statusOf(findings), findings.phase);
       this.#onChange();

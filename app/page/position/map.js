@@ -13,7 +13,7 @@ export class SquareMap {
   /** @type {ResultMap} */
   #map = {};
 
-  // The square of the man whose map is shown, which follows that man.
+  // The square of the man whose map is shown. It is updated when that man moves.
   #mapped = "";
 
   /**

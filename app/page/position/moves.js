@@ -8,11 +8,11 @@ import { estimateText } from "../words.js";
 const WORTH = { win: 1e6, "cursed-win": 0.5, draw: 0, "blessed-loss": -0.5, unknown: -1e5, loss: -1e6 };
 
 /**
- * The best first.
+ * Merges what the tables, the live search and the proof say about each move, and sorts the moves with the best first.
  * @param {Exploration} answer
  * @param {MoveFinding[]} findings of the live search, the best first
  * @param {Proof | null} proof of this position
- * @param {boolean} isDrawn whether the position is proved to be
+ * @param {boolean} isDrawn whether the position is a proved draw
  * @returns {JudgedMove[]}
  */
 export function judgedMoves(answer, findings, proof, isDrawn) {
@@ -33,11 +33,11 @@ export function judgedMoves(answer, findings, proof, isDrawn) {
       isBest: false,
     };
   });
-  // In a proved draw, no move that is still open can be better than one that holds it.
+  // If the position is a proved draw, no unproved move can be better than one that is proved to hold the draw.
   const worthOf = (/** @type {JudgedMove} */ { category, estimate }) =>
     estimate === null ? WORTH[category] : estimate - (isDrawn ? 1e4 : 0);
   moves.sort((a, b) => worthOf(b) - worthOf(a) || placeOf(a) - placeOf(b));
-  // While other moves are open, only a win is known to be the best.
+  // The top move is not marked as best if a move with neither a result nor an estimate could still be better.
   const isJudged = (/** @type {JudgedMove} */ move) => move.category !== "unknown" || move.estimate !== null;
   const [top] = moves;
   if (top)

@@ -19,7 +19,7 @@ import { showProblem, showVerdict } from "./verdict.js";
  * @property {string} [played] the move that the game went on with
  */
 
-// Nothing slow is started for a position that is left within this many milliseconds.
+// Slow requests wait this many milliseconds, so that none is started for a position that the user only steps through.
 const SETTLING = 120;
 
 export class PositionPanel {
@@ -41,7 +41,7 @@ export class PositionPanel {
   #moves = [];
   #hidesArrow = false;
 
-  // Of the build that has just solved the position.
+  // The summary of the build that has just solved this position, if there was one.
   #note = "";
 
   /**
@@ -73,7 +73,7 @@ export class PositionPanel {
     }
   }
 
-  // Takes up what was started before the page was loaded.
+  // Resumes showing any build or proof that was already running when the page was loaded.
   resume() {
     return Promise.all([this.#solver.resume(), this.#prover.resume()]);
   }
@@ -109,7 +109,8 @@ export class PositionPanel {
     /** @type {Exploration | null} */
     const answer = await get("explore", query).catch((error) => (isLatest() && showProblem(error), null));
     if (!isLatest()) return;
-    // Only the server can read the other ways to give a position, such as "startpos moves e3".
+    // Only the server can parse other forms of a position, such as "startpos moves e3", so switch to the FEN that it
+    // sent.
     if (
       answer &&
       String([squaresOf(answer.fen), turnOf(answer.fen)]) !== String([squaresOf(asking.fen), turnOf(asking.fen)])
@@ -158,7 +159,7 @@ export class PositionPanel {
     this.#board.accept({
       moves: moves.map(({ uci }) => uci),
       onMove: (uci) => this.#step(moves.filter((move) => move.uci === uci)),
-      // The server knows why.
+      // Send the illegal move to the server, whose error message explains why it is illegal.
       onRefused: (uci) =>
         get("explore", { rules, fen, moves: uci }).catch((error) =>
           showError(error.message.replace(/^move 1 of the list: /, "")),
@@ -170,7 +171,7 @@ export class PositionPanel {
     const answer = this.#answer;
     if (!this.#asking) return;
     const proof = this.#prover.proof;
-    // The prover is not told of the game's history.
+    // The prover does not know the game's history, so its proof is not used where a repetition could matter.
     const ownProof = proof?.result && this.#isShown(proof) && !this.#asking.history ? proof : null;
     const searched = this.#live.findings;
     const result = ownProof?.result ?? searched?.result ?? null;

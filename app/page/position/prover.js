@@ -54,7 +54,7 @@ export class ProverCard {
     await this.#watch(await post("proof", { rules, fen, keep: keep ? 1 : 0 }));
   }
 
-  // The card must not be taken for that of the position on the board.
+  // Labels the card when its proof is for another position, so that it is not mistaken for the one on the board.
   showWhose() {
     const other = this.proof && !this.#listener.isShown(this.proof) ? this.proof : null;
     setText("proof-title", other ? "The prover, on another position" : "The prover");

@@ -8,7 +8,7 @@ import { counted, durationText, sentence, sizeText } from "../words.js";
 const PARTIAL_TABLES =
   "Partial tables follow no spawn that adds a man: their wins and losses are certain, and the rest is undecided.";
 
-// With more, nobody expects a table.
+// With more men than this nobody expects a table, so the page does not explain why there is none.
 const MOST_MEN = 7;
 
 /** @type {(answer: Exploration) => string} */
@@ -39,7 +39,7 @@ export class Solver {
   #building = false;
   #onEnd;
 
-  // What the buttons build.
+  // The position whose cost is shown, and whose tables the buttons build.
   /** @type {Shown | null} */
   #priced = null;
 

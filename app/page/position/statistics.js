@@ -7,7 +7,7 @@ import { counted } from "../words.js";
 const MOST_BARS = 48;
 
 /**
- * To the end if those are built, and else to zeroing.
+ * Returns the counts by dtw if that is built, and otherwise those by dtz.
  * @param {SideStatistics} side
  * @returns {Distances}
  */

@@ -1,4 +1,4 @@
-// The headline on a position, and the gauge beside the board. What is proved is solid, and an estimate is not.
+// The headline for a position, and the gauge beside the board. Proved results are drawn solid, and estimates hatched.
 import { Refusal } from "../api.js";
 import { element, setText } from "../dom.js";
 import { sidesOf, turnOf } from "../fen.js";

@@ -46,7 +46,7 @@ export class Graph {
   show(line, values, marks) {
     this.#line = line;
     this.#values = values;
-    // From 0 at the top to 1 at the bottom.
+    // The vertical coordinate of each position, from 0 (White wins) at the top to 1 (Black wins) at the bottom.
     const depths = values.map(({ result, estimate }, ply) => {
       if (result === null && estimate === null) return null;
       return turnOf(line[ply].fen) === "w" ? 1 - pointsOf(result, estimate) : pointsOf(result, estimate);

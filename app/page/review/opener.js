@@ -3,7 +3,7 @@ import { on, showError } from "../dialogs.js";
 import { button, element, input, textArea } from "../dom.js";
 
 /**
- * A FEN tag alone is a position.
+ * Whether pasted text looks like PGN. A FEN tag with no moves counts as a position, not a game.
  * @param {string} text
  */
 export const looksLikeGame = (text) => /^\s*(\[(?!FEN )\w+ "|1\.\s*[a-hN])|\]\s*\d+\.+\s*[a-hKQRBNO]/.test(text);

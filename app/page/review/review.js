@@ -51,7 +51,7 @@ export class Reviewer {
   /** @type {Mark[]} */
   #marks = [];
 
-  // The server is told of the variations in the order in which they change.
+  // Uploads of the variations are chained on this promise, so that they reach the server in order.
   /** @type {Promise<unknown>} */
   #told = Promise.resolve();
   #hasUntold = false;
@@ -222,7 +222,7 @@ export class Reviewer {
     this.#panel.show({ ...asking, onSteps: (steps) => this.#try(node, steps) }).catch(showError);
   }
 
-  // What the move that led here gave away.
+  // If the move that led to this position is marked as a mistake, explains why and offers the better move.
   #showMark() {
     const node = this.#node;
     const before = node?.parent;
@@ -258,7 +258,7 @@ export class Reviewer {
     if (end.origin === "user") this.#tell().catch(showError);
   }
 
-  // From where it branches.
+  // Removes the user's current variation, back to the point where it branches off.
   #removeVariation() {
     let first = this.#node;
     while (first?.parent?.origin === "user" && first.parent.children.length === 1) first = first.parent;

@@ -13,7 +13,8 @@ const SIGNS = { $1: "!", $2: "?", $3: "!!", $4: "??", $5: "!?", $6: "?!" };
 const signOf = ({ glyphs }) => glyphs.map((glyph) => SIGNS[glyph] ?? glyph).find((sign) => !sign.startsWith("$")) ?? "";
 
 /**
- * Without what programs put there: commands such as the clock, and an engine's score, depth and time.
+ * Returns the move's comment without what programs add: commands such as the clock, and an engine's score, depth and
+ * time.
  * @param {GameNode} node
  */
 function commentOf({ comments }) {

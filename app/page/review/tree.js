@@ -2,7 +2,7 @@
 import { fieldsOf } from "../fen.js";
 
 export class GameNode {
-  // The game's own move comes first.
+  // The moves from this position. If the game continued from here, its move comes first.
   /** @type {GameNode[]} */
   children = [];
   /** @type {string[]} */
@@ -32,7 +32,7 @@ export class GameNode {
   };
 
   /**
-   * The end of a line from here. The moves of it that are new are the user's.
+   * Follows the steps from this node, and returns the last node. Moves that are new are added as the user's.
    * @param {Step[]} steps
    */
   tried(steps) {
@@ -41,7 +41,7 @@ export class GameNode {
     return end;
   }
 
-  // From the start, without it.
+  // The nodes from the root to this one, not including the root.
   get path() {
     /** @type {GameNode[]} */
     const path = [];
@@ -50,7 +50,7 @@ export class GameNode {
   }
 
   /**
-   * The move that its own line goes on with. What was tried after the game's end is a variation.
+   * The next node on this node's own line. A move tried after the end of the game is a variation, and does not count.
    * @returns {GameNode | undefined}
    */
   get next() {
@@ -58,7 +58,8 @@ export class GameNode {
     return this.origin === "game" && first?.origin !== "game" ? undefined : first;
   }
 
-  // The moves since the last zeroing one, if a position has occurred twice among them.
+  // The moves since the last zeroing move and the FEN before them, but only if a position has occurred twice since
+  // then.
   get history() {
     const recent = this.path.slice(Math.max(0, this.ply - Math.min(fieldsOf(this.fen).clock, 100)));
     const start = recent[0]?.parent;
@@ -67,7 +68,7 @@ export class GameNode {
     return { fen: start.fen, moves: recent.map(({ uci }) => uci).join(" ") };
   }
 
-  // With itself.
+  // This node and all the nodes below it.
   get descendants() {
     /** @type {GameNode[]} */
     const all = [this];
@@ -79,7 +80,7 @@ export class GameNode {
 /** @type {(start: GameNode, moves: RecordedMove[], origin: GameNode["origin"]) => GameNode[]} */
 function addLine(start, moves, origin) {
   const nodes = [start];
-  // The whole line comes before its variations, which may start with its own moves.
+  // Add the whole line before its variations, because a variation may start with the same moves and would claim them.
   for (const move of moves) nodes.push(nodes[nodes.length - 1].child(move, origin));
   for (const [index, { glyphs, comments, variations }] of moves.entries()) {
     nodes[index + 1].glyphs.push(...glyphs);
@@ -91,7 +92,7 @@ function addLine(start, moves, origin) {
 }
 
 /**
- * The game's own positions, of which the first is the root.
+ * Builds the tree, and returns the nodes of the game's own line, starting with the root.
  * @param {GameRecord} record
  */
 export function mainLineOf(record) {
@@ -103,7 +104,7 @@ export function mainLineOf(record) {
 }
 
 /**
- * Each of the user's variations on a line, as its moves from the start.
+ * Returns the user's variations as text, one on each line, as UCI moves from the start of the game.
  * @param {GameNode} root
  */
 export const triedLines = (root) =>

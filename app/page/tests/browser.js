@@ -31,8 +31,8 @@ after(async () => {
   rmSync(downloads, { recursive: true, force: true });
 });
 
-// Each test has its own server and folder, with the tables that the arguments of `generate` in `tables` build. It also
-// holds that the page throws nothing, and loads nothing from outside.
+// Declares a test with its own server and folder. `tables` holds the arguments for `antibase generate`, which fills the
+// folder first. The test also fails if the page throws an error, or requests anything from another address.
 export function pageTest(
   name,
   { query = "", tables = [], viewport = { width: 1240, height: 860 }, searches = true },
@@ -79,7 +79,8 @@ export const rowOf = (page, number) => page.locator("#moves tr").nth(number).loc
 export const upload = (page, id, name, text) =>
   page.locator(id).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-// What the button has the browser save. Firefox does not tell of a download, so its folder is watched.
+// Presses the button, and returns the file that it downloads. Firefox reports no download event, so its download folder
+// is polled.
 export async function downloaded(page, button) {
   if (!isFirefox) {
     const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);

@@ -1,5 +1,5 @@
-# The profile for Snakemake 8 and later, which needs snakemake-executor-plugin-cluster-generic. It is config.yaml in
-# their words.
+# The profile for Snakemake 8 and later, which needs snakemake-executor-plugin-cluster-generic. It has the same settings
+# as config.yaml, under their newer names.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   mkdir -p antibase-logs && sbatch --parsable --job-name=antibase --nodes=1 --ntasks=1 --cpus-per-task={threads}
