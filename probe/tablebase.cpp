@@ -19,7 +19,10 @@ void count_repetition(Answer& answer, std::span<const Position> game) {
   auto& [verdict, moves] = answer.analysis;
   if (!verdict.category || moves.empty() || answer.outcome) return;
   if (std::ranges::any_of(moves, &RankedMove::drawn_by_repetition) && moves.front().outcome() != verdict.category) {
-    verdict = {.category = moves.front().outcome(), .source = verdict.source};
+    const RankedMove& best = moves.front();
+    verdict = {.category = best.outcome(), .source = verdict.source};
+    if (!verdict.category)
+      answer.failure = verdict.failure = best.after.failure ? best.after.failure : Failure{Fault::kUndecided};
     answer.repetition = Answer::Repetition::kChangesResult;
   } else if (verdict.category != Wdl::kDraw && verdict.source != Source::kProof && !repeated_positions(game).empty()) {
     answer.repetition = Answer::Repetition::kUnforeseen;

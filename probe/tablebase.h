@@ -40,13 +40,14 @@ struct [[nodiscard]] Answer {
   // The verdict and the ranked moves. They are for the position as if play went on, even if `outcome` is set.
   Analysis analysis;
 
-  // Set if the game's history or its clock has ended it.
+  // How the game has ended, if it has. For a game of one position it is left empty, unless `counts_repetition` finds
+  // that the fifty-move rule has ended it.
   std::optional<Outcome> outcome{};
 
   // Best play from here, if it was asked for.
   std::optional<std::vector<Move>> line{};
 
-  // A move that a stored proof shows not to lose, in a position that is not known to be won.
+  // A move that a stored proof shows not to lose, if that proof does not show a win.
   std::optional<Move> drawing_move{};
 
   // Why the verdict has no category, or why the line stops short.

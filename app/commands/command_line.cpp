@@ -84,8 +84,9 @@ std::uint64_t size_in(std::string_view name, const std::string& text) {
     return InputError(fmt::format("{} {} is not a size; write it as in 512M or 4G", name, quote(text)));
   };
   // CLI11 cannot parse a fraction, so it is given only the unit, and the number is parsed here.
+  const std::string typed = without_spaces(text);
   char* end = nullptr;
-  const double number = std::strtod(text.c_str(), &end);
+  const double number = std::strtod(typed.c_str(), &end);
   std::string unit = std::string("1") + end;
   try {
     CLI::AsSizeValue(/*kb_is_1000=*/false)(unit);

@@ -84,13 +84,8 @@ ExitStatus run_copy(const Settings& settings, const CopyOptions& options) {
 }
 
 ExitStatus run_remove(const Settings& settings, const RemoveOptions& options) {
-  const generator::TableChoice choice = read_choice(settings, options.choice);
-  if (!choice.names_tables())
-    throw InputError("nothing to remove; name a material, as in KRvKN, or a pattern, or give --men");
-  if (choice.men && (!choice.materials.empty() || !choice.positions.empty()))
-    throw InputError("--men would add every table of at most that many men to those named; give one or the other");
   const generator::FileList files = generator::files_to_remove(settings.scope(),
-                                                               {.choice = choice,
+                                                               {.choice = read_choice(settings, options.choice),
                                                                 .metrics = options.metrics.value_or(probe::kAllMetrics),
                                                                 .with_dependents = options.with_dependents},
                                                                JobDisplay(settings).context());

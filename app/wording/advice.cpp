@@ -103,6 +103,12 @@ std::string advice_on(const Settings& settings, const generator::ProofReplay& re
   return text;
 }
 
+std::string advice_on(const generator::RiskyChoice& refusal) {
+  if (refusal.kind == generator::RiskyChoice::Kind::kEmpty)
+    return "; name a material, as in KRvKN, or a pattern, or give --men";
+  return "; --men would add every table of at most that many men to those named; give one or the other";
+}
+
 std::string advice_on(const generator::StillNeeded& refusal) {
   if (refusal.place == generator::StillNeeded::Place::kLaterFolder)
     return "; only the first folder is changed, so first copy what is needed to that folder, or remove its files";
@@ -134,6 +140,7 @@ std::string advice_on(const Settings& settings, const std::exception& error, Pri
   if (as<generator::OutOfMemory>(error) != nullptr) return "; raise --memory, or use fewer threads";
 
   if (as<generator::OnlyTablesWithPawns>(error) != nullptr) return ", so --pawnless leaves nothing";
+  if (const auto* const risky = as<generator::RiskyChoice>(error)) return advice_on(*risky);
   if (const auto* const refusal = as<generator::StillNeeded>(error)) return advice_on(*refusal);
   if (const auto* const proof = as<generator::IncompleteProof>(error)) return advice_on(settings, *proof->replay);
   if (const auto* const outdated = as<generator::OutdatedDistances>(error))

@@ -20,6 +20,7 @@ void add_one(std::atomic<Number>& counter) {
 std::uint64_t key_salt_of(const SearchSetup& setup) {
   const Position& root = setup.game.back();
   const std::int64_t contempt_of_white = root.turn() == kWhite ? setup.contempt : -setup.contempt;
+  static_assert(kRuleSets.size() <= 8);
   const std::int64_t number =
       (16 * contempt_of_white) + (2 * (&root.rules() - kRuleSets.data())) + (setup.power_up_evaluation ? 0 : 1);
   return static_cast<std::uint64_t>(number) * 0x9E3779B97F4A7C15;

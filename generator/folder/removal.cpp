@@ -208,6 +208,10 @@ StillNeeded::StillNeeded(const std::vector<fs::path>& dependents, std::size_t pr
       proofs(proofs_among_them) {}
 
 FileList files_to_remove(const FolderScope& scope, const RemovalRequest& request, const JobContext& job) {
+  const TableChoice& choice = request.choice;
+  if (!choice.names_tables()) throw RiskyChoice(RiskyChoice::Kind::kEmpty);
+  if (choice.men && (!choice.materials.empty() || !choice.positions.empty()))
+    throw RiskyChoice(RiskyChoice::Kind::kMenAndTables);
   const Removal removal(scope, chosen_files(scope.first_folder(), request, job), job);
   if (!removal.dependents().empty() && !request.with_dependents)
     throw StillNeeded(removal.dependents(), removal.files().proofs(), StillNeeded::Place::kFirstFolder);

@@ -16,6 +16,20 @@ struct RemovalRequest {
   bool with_dependents = false;
 };
 
+// A choice that would remove more than its user probably meant.
+struct RiskyChoice : InputError {
+  enum class Kind : std::uint8_t {
+    kEmpty,        // it would stand for the whole folder
+    kMenAndTables  // the number of men would add tables to those named, and not narrow them
+  };
+
+  explicit RiskyChoice(Kind of_kind)
+      : InputError(of_kind == Kind::kEmpty ? "nothing to remove" : "both a number of men and some tables are named"),
+        kind(of_kind) {}
+
+  Kind kind;
+};
+
 // Files that are to stay need some of the chosen ones.
 struct StillNeeded : std::runtime_error {
   enum class Place : std::uint8_t { kFirstFolder, kLaterFolder };
@@ -27,7 +41,7 @@ struct StillNeeded : std::runtime_error {
 };
 
 // Lists the files to remove, and changes nothing. A file counts as still needed only if no later folder has a sound
-// copy that can take its place. Throws StillNeeded, and whatever choose_tables throws.
+// copy that can take its place. Throws RiskyChoice, StillNeeded, and whatever choose_tables throws.
 FileList files_to_remove(const FolderScope& scope, const RemovalRequest& request, const JobContext& job);
 
 // Removes the files in order. `files_to_remove` lists each file before those that it needs, so every file that is left

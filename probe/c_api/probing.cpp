@@ -37,11 +37,11 @@ std::vector<Position> positions_from(std::span<const antibase_position> given) {
   return positions;
 }
 
-antibase_answer answer_for_c(const probe::Analysis& analysis, probe::Wdl category) {
+antibase_answer answer_for_c(const probe::Answer& found, probe::Wdl category) {
   static_assert(static_cast<int>(probe::Source::kTable) + 1 == ANTIBASE_BY_TABLE &&
                 static_cast<int>(probe::Source::kPartial) + 1 == ANTIBASE_BY_PARTIAL_TABLE &&
                 static_cast<int>(probe::Source::kProof) + 1 == ANTIBASE_BY_PROOF);
-  const probe::Verdict& verdict = analysis.verdict;
+  const auto& [verdict, moves] = found.analysis;
   const auto plies = [](const auto& distance) { return distance ? distance->signed_plies() : ANTIBASE_NOT_STORED; };
   antibase_answer answer{.move = {},
                          .category = static_cast<std::int32_t>(category),
@@ -49,8 +49,9 @@ antibase_answer answer_for_c(const probe::Analysis& analysis, probe::Wdl categor
                          .dtz = plies(verdict.dtz),
                          .dtw = plies(verdict.dtw),
                          .dtz_at_most = verdict.dtz ? ANTIBASE_NOT_STORED : plies(verdict.dtz_at_most),
-                         .dtw_at_most = verdict.dtw ? ANTIBASE_NOT_STORED : plies(verdict.dtw_at_most)};
-  if (!analysis.moves.empty()) to_uci(analysis.moves.front().move).copy(answer.move, sizeof(answer.move) - 1);
+                         .dtw_at_most = verdict.dtw ? ANTIBASE_NOT_STORED : plies(verdict.dtw_at_most),
+                         .may_repeat = found.repetition == probe::Answer::Repetition::kUnforeseen ? 1 : 0};
+  if (!moves.empty()) to_uci(moves.front().move).copy(answer.move, sizeof(answer.move) - 1);
   return answer;
 }
 
@@ -183,10 +184,22 @@ antibase_status antibase_probe(antibase_tables* tables, const antibase_position*
     std::vector<Position> game = positions_from({history, history_size});
     game.push_back(probe::position_from(position));
     const probe::Answer found = tables->tablebase.answer(game, {.counts_repetition = true});
-    if (const std::optional<probe::Wdl> category = found.analysis.verdict.category) {
-      *answer = answer_for_c(found.analysis, *category);
+    if (found.outcome && found.outcome->cause == Cause::kRepetition) {
+      *answer = {.move = {},
+                 .category = ANTIBASE_DRAW,
+                 .source = ANTIBASE_BY_RULES,
+                 .dtz = 0,
+                 .dtw = 0,
+                 .dtz_at_most = ANTIBASE_NOT_STORED,
+                 .dtw_at_most = ANTIBASE_NOT_STORED,
+                 .may_repeat = 0};
       return ANTIBASE_OK;
     }
+    if (const std::optional<probe::Wdl> category = found.analysis.verdict.category) {
+      *answer = answer_for_c(found, *category);
+      return ANTIBASE_OK;
+    }
+    assert(found.failure);
     // A proof that cannot be read may be the one that has the answer.
     if (!found.has_file_fault() && !found.unusable_proofs.empty())
       throw probe::FileError(found.unusable_proofs.front());

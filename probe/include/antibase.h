@@ -145,18 +145,23 @@ typedef enum antibase_source {
 
 /* Each distance that is not known is ANTIBASE_NOT_STORED. */
 typedef struct antibase_answer {
-  /* A best move in UCI, or empty if the side to move has none. Always playing it is sure to realise a win only if dtz
+  /* A best move in UCI, or empty if there is none to play. Always playing it is sure to realise a win only if dtz
    * or dtz_at_most is known. */
   char move[8];
   int32_t category; /* an antibase_wdl, at the position's halfmove clock */
   int32_t source;   /* an antibase_source */
   int32_t dtz, dtw;
   int32_t dtz_at_most, dtw_at_most; /* upper bounds, with the signs of the distances, where those are not known */
+
+  /* A position of the history has occurred twice, and the tables do not see whether best play must meet it again. The
+   * category is then certain only if it does not. */
+  int32_t may_repeat;
 } antibase_answer;
 
 /* All that the rules, the tables and the stored proofs know of a position. It looks at every move, so it also answers
  * many positions whose own table is missing, and is too slow for use inside a search. The other probes read only
  * tables. `history` holds the game's earlier positions, the oldest first; those since the last zeroing move are enough.
+ * The category allows for a third repetition that has happened, or that a move at hand would bring about.
  * If the result is not known, it fails with the reason that the tables have no answer. */
 ANTIBASE_API antibase_status antibase_probe(antibase_tables* tables, const antibase_position* position,
                                             const antibase_position* history, size_t history_size,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 VERSION: str
 
 _Source = Literal["rules", "table", "partial", "proof"]
-_AnswerFields = tuple[int, _Source, str | None, int | None, int | None, int | None, int | None]
+_AnswerFields = tuple[int, _Source, str | None, int | None, int | None, int | None, int | None, bool]
 
 def default_folder() -> Path: ...
 def folders_named(text: str, /) -> list[Path]: ...

@@ -54,6 +54,8 @@ class Answer(NamedTuple):
     dtz_at_most: int | None
     """An upper bound on the distance, with the same sign. It is set only if the exact distance is unknown."""
     dtw_at_most: int | None
+    may_repeat: bool
+    """A position has occurred twice. The wdl is then certain only if best play does not meet it again."""
 
 
 class Tablebase:

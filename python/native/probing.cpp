@@ -119,7 +119,7 @@ class OpenTables {
     return nb::make_tuple(found.category, std::array{"rules", "table", "partial", "proof"}.at(found.source),
                           found.move[0] != '\0' ? std::optional<std::string>(found.move) : std::nullopt,
                           if_stored(found.dtz), if_stored(found.dtw), if_stored(found.dtz_at_most),
-                          if_stored(found.dtw_at_most));
+                          if_stored(found.dtw_at_most), found.may_repeat != 0);
   }
 
  private:

@@ -181,6 +181,13 @@ TEST_F(CommandLine, ADryRunPrintsThePlanAndBuildsNothing) {
   EXPECT_TRUE(folder.contents().empty());
 }
 
+TEST_F(CommandLine, ASizeMayHaveAFractionSpacesAndAnySpellingOfItsUnit) {
+  for (const char* const size : {"1.5G", "1.5 GiB", "1536mb", "1 536 M", "1610612736"})
+    EXPECT_EQ(run_for_json({"generate", "KvK", "--dry-run", "--memory", size})["memory_limit_bytes"], 3 << 29) << size;
+  for (const char* const size : {"", "G", "-4G", "4GG", "1.5.2G", "nan", "1e30"})
+    EXPECT_EQ(run({"generate", "KvK", "--dry-run", "--memory", size}).status, 2) << size;
+}
+
 TEST_F(CommandLine, PerftEndsWithTheCount) {
   EXPECT_EQ(run({"perft", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1", "3"}).output, "8067\n");
   EXPECT_EQ(run({"perft", kLongWin, "0"}).output, "1\n");

@@ -184,6 +184,32 @@ TEST_F(Library, AFullProbeAllowsForARepetition) {
   EXPECT_LT(answer.category, ANTIBASE_WIN);
 }
 
+// Probes the end of a game that starts from `fen`.
+antibase_answer probe_game(const Tablebase& tables, const std::string& fen, std::string_view moves) {
+  std::vector<antibase_position> history{Tablebase::parse_fen(fen)};
+  std::string text = fen + " moves";
+  for (const std::string& move : split(std::string(moves), ' '))
+    history.push_back(Tablebase::parse_fen(text += ' ' + move));
+  const antibase_position last = history.back();
+  history.pop_back();
+  return tables.probe(last, history);
+}
+
+TEST_F(Library, AFullProbeSaysThatAThirdRepetitionHasDrawnOrMayCome) {
+  folder.build("KvR");
+  EXPECT_EQ(probe_game(tables, kLongWin, "Rh1 Kd6 Rf1").may_repeat, 0);
+  EXPECT_EQ(probe_game(tables, kLongWin, "Rh1 Kd6 Rf1 Kd5 Rh1").may_repeat, 1);
+  const antibase_answer drawn = probe_game(tables, kLongWin, "Rh1 Kd6 Rf1 Kd5 Rh1 Kd6 Rf1 Kd5");
+  EXPECT_EQ(std::pair(drawn.category, drawn.source), std::pair(int{ANTIBASE_DRAW}, int{ANTIBASE_BY_RULES}));
+  EXPECT_STREQ(drawn.move, "");
+}
+
+TEST_F(Library, AFullProbeFailsIfARepetitionLeavesOnlyUnknownMoves) {
+  folder.build("KvR", {probe::Metric::kWdl});
+  EXPECT_EQ(refusal_of([&] { probe_game(tables, "8/8/3K4/8/8/8/8/5r2 w - - 57 1", "Kd5 Rh1 Kd6 Rf1 Kd5 Rh1 Kd6"); }),
+            std::pair(ANTIBASE_MISSING_TABLE, std::string("antichess/plain/KvR.dtz")));
+}
+
 TEST_F(Library, WillNotRankMovesWithoutDtz) {
   folder.build("KvR", {probe::Metric::kWdl});
   EXPECT_EQ(refusal_of([&] { tables.ranked_moves(Tablebase::parse_fen(kLongWin)); }).second, "antichess/plain/KvR.dtz");

@@ -254,7 +254,7 @@ def test_a_full_probe_sees_tables_and_a_proof_that_is_saved_later():
     opening = "startpos moves e3 d5"
     antibase.generate(LONG_WIN, progress=False)
     with antibase.open_tablebase() as tables:
-        assert tables.probe(LONG_WIN) == (2, "table", "f1f3", 32, 32, None, None)
+        assert tables.probe(LONG_WIN) == (2, "table", "f1f3", 32, 32, None, None, False)
         assert tables.get(opening) is None
         assert tables.get(chess.Board()) is None
         for unknown in opening, chess.Board():

@@ -53,7 +53,7 @@ testing::AssertionResult mentions(std::string_view text, std::string_view part) 
 
 void set_environment_variable(const std::string& name, const std::string& value) {
 #ifdef _WIN32
-  _wputenv_s(path_from_utf8(name).c_str(), path_from_utf8(value).c_str());
+  _wputenv_s(system::path_from_utf8(name).c_str(), system::path_from_utf8(value).c_str());
 #else
   setenv(name.c_str(), value.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
 #endif
