@@ -1,6 +1,7 @@
 // The functions of antibase.h that open tables and probe them.
 #include <antibase.h>
 
+#include <cassert>
 #include <vector>
 
 #include "core/notation.h"
