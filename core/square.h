@@ -8,7 +8,8 @@
 namespace antibase::inline core {
 
 // 0 is a1, 1 is b1, and 63 is h8. A square converts to an index, but a number becomes a square only explicitly.
-enum Square : std::uint8_t { kNoSquare = 0xFF };
+// kA1 names the value of a Square that is initialised with {}.
+enum Square : std::uint8_t { kA1 = 0, kNoSquare = 0xFF };
 
 inline constexpr int kSquares = 64;
 

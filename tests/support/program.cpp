@@ -20,8 +20,8 @@ namespace {
 system::File far_end_of(const system::File& keyboard) {
   system::checked_call([&] { return grantpt(system::descriptor(keyboard)) | unlockpt(system::descriptor(keyboard)); });
   // NOLINTNEXTLINE(concurrency-mt-unsafe): one thread opens terminals
-  return system::File(
-      system::checked_call([&] { return open(ptsname(system::descriptor(keyboard)), O_RDWR | O_NOCTTY | O_CLOEXEC); }));
+  const char* const name = ptsname(system::descriptor(keyboard));
+  return system::File(system::checked_call([&] { return open(name, O_RDWR | O_NOCTTY | O_CLOEXEC); }));
 }
 
 }  // namespace
