@@ -143,12 +143,11 @@ class MergedWork {
 };
 
 // Calls `for_each_entry` twice: once to count the entries, and once to write them.
-void write_work(const std::filesystem::path& path, const std::function<void(const VisitEntry&)>& for_each_entry) {
+void write_work(const system::AtomicFile& file, const std::function<void(const VisitEntry&)>& for_each_entry) {
   Quota quota;
   for_each_entry([&quota](const NodeTable::Entry& entry) { quota.count(entry); });
   quota.close();
 
-  system::AtomicFile file(path, system::real_disk());
   probe::Bytes chunk;
   std::uint64_t written = 0;
   std::uint64_t sum = 0;
@@ -168,7 +167,6 @@ void write_work(const std::filesystem::path& path, const std::function<void(cons
   probe::append_number(header, written / sizeof(NodeTable::Entry));
   probe::append_number(header, sum);
   file.write_at(0, header);
-  file.commit();
 }
 
 }  // namespace
@@ -181,7 +179,7 @@ void save_work(const std::filesystem::path& folder, const Position& root, NodeTa
   prepare_proof_folder(folder, root);
   const std::filesystem::path path = folder / work_file(root);
   const system::FileClaim claim(path, [] {});
-  const std::optional<WorkFile> earlier = work_to_keep(path);
+  std::optional<WorkFile> earlier = work_to_keep(path);
   if (earlier) earlier->for_each_entry([&table](const NodeTable::Entry& entry) { merge_into(table, entry); });
   const auto for_each_entry = [&](const VisitEntry& visit) {
     table.for_each_entry(visit);
@@ -190,7 +188,11 @@ void save_work(const std::filesystem::path& folder, const Position& root, NodeTa
       if (!table.find(entry.key)) visit(entry);
     });
   };
-  write_work(path, for_each_entry);
+  system::AtomicFile file(path, system::real_disk());
+  write_work(file, for_each_entry);
+  // Windows cannot replace a file that is open.
+  earlier.reset();
+  file.commit();
 }
 
 bool adds_work(const std::filesystem::path& source, const std::filesystem::path& target) {
@@ -200,7 +202,9 @@ bool adds_work(const std::filesystem::path& source, const std::filesystem::path&
 void merge_work(const std::filesystem::path& source, const std::filesystem::path& target) {
   const system::FileClaim claim(target, [] {});
   const MergedWork merged(source, target);
-  write_work(target, [&merged](const VisitEntry& visit) { std::ranges::for_each(merged.entries(), visit); });
+  system::AtomicFile file(target, system::real_disk());
+  write_work(file, [&merged](const VisitEntry& visit) { std::ranges::for_each(merged.entries(), visit); });
+  file.commit();
 }
 
 std::uint64_t load_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {
