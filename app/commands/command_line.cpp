@@ -35,24 +35,28 @@ std::uint64_t whole_number(std::string_view name, const std::string& text, std::
   return number;
 }
 
+// Adds an option whose text goes to `read`. If it is given more than once, the last value counts.
+CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& kind,
+                       const std::function<void(const std::string&)>& read, const std::string& help) {
+  return command.add_option_function<std::string>(name, read, help)
+      ->type_name(kind)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
 template <class Target>
 CLI::Option* add_number(CLI::App& command, const std::string& name, Target& target, std::uint64_t least,
                         std::uint64_t most, const std::string& help) {
   const auto read = [&target, name, least, most](const std::string& text) {
     target = whole_number(name, text, least, most);
   };
-  return command.add_option_function<std::string>(name, read, help)
-      ->type_name("N")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  return add_value(command, name, "N", read, help);
 }
 
 template <class Target>
 void add_text(CLI::App& command, const std::string& name, const std::string& kind, Target& target,
               const std::string& help) {
   const auto read = [&target](const std::string& text) { target = text; };
-  command.add_option_function<std::string>(name, read, help)
-      ->type_name(kind)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  add_value(command, name, kind, read, help);
 }
 
 // Adds an option that may be repeated. Each value is appended to `target`.
@@ -73,9 +77,7 @@ void add_seconds(CLI::App& command, const std::string& name, Target& target, con
     }
     target = seconds;
   };
-  command.add_option_function<std::string>(name, read, help)
-      ->type_name("SECONDS")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  add_value(command, name, "SECONDS", read, help);
 }
 
 // Parses a size such as "4G", "512 MiB" or "1.5gb". The units are powers of 1,024.
@@ -101,16 +103,12 @@ std::uint64_t size_in(std::string_view name, const std::string& text) {
 template <class Target>
 void add_size(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
   const auto read = [&target, name](const std::string& text) { target = size_in(name, text); };
-  command.add_option_function<std::string>(name, read, help)
-      ->type_name("SIZE")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  add_value(command, name, "SIZE", read, help);
 }
 
 void add_metrics(CLI::App& command, std::optional<probe::MetricSet>& target, const std::string& help) {
   const auto read = [&target](const std::string& text) { target = parse_metrics(text); };
-  command.add_option_function<std::string>("--metrics", read, help)
-      ->type_name("LIST")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  add_value(command, "--metrics", "LIST", read, help);
 }
 
 class CommandLine {
