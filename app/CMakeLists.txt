@@ -30,6 +30,7 @@ add_executable(antibase
   commands/command_line.cpp
   commands/copy_and_remove.cpp
   commands/dump.cpp
+  commands/export.cpp
   commands/find.cpp
   commands/find_options.cpp
   commands/game_list.cpp

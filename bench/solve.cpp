@@ -87,7 +87,7 @@ void time_solving(benchmark::State& state, const std::filesystem::path& folder, 
   generator::build(generator::make_plan(request), kernels);
 
   generator::MemoryPool subtable_memory(memory_bytes);
-  generator::Subtables subtables(folder, memory_bytes);
+  generator::Subtables subtables({folder}, memory_bytes);
   system::Team team;
   if (request.streams({table, probe::Metric::kDtz})) {
     time_stream(state, request, table, subtables, {kernels, subtable_memory, team});

@@ -51,6 +51,21 @@ add_library(antibase_generator STATIC
   stream/spill_store.cpp
   stream/stream_solver.cpp
   stream/stream_state.cpp
+  syzygy/checksum.cpp
+  syzygy/conversion.cpp
+  syzygy/dictionary.cpp
+  syzygy/export.cpp
+  syzygy/export_memory.cpp
+  syzygy/file_writing.cpp
+  syzygy/huffman.cpp
+  syzygy/index.cpp
+  syzygy/layout.cpp
+  syzygy/layout_choice.cpp
+  syzygy/listing_reader.cpp
+  syzygy/parser.cpp
+  syzygy/stream.cpp
+  syzygy/stream_values.cpp
+  syzygy/training.cpp
   verify/file_check.cpp
   verify/folder_check.cpp
   verify/proof_check.cpp

@@ -36,6 +36,7 @@ class AtomicFile {
 
   void set_permissions(std::filesystem::perms permissions) const;
   void write_at(std::uint64_t offset, std::span<const std::uint8_t> bytes) const;
+  std::uint64_t size() const { return file_.size(); }
   void read_back(std::uint64_t offset, std::span<std::uint8_t> bytes) const;
 
   // Removes the temporary name and keeps the file open, so that not even a kill leaves the file behind, where the

@@ -46,14 +46,14 @@ void check_trace_file(const std::filesystem::path& path) try {
   throw std::runtime_error(std::string(error.what()) + "; choose another file for --trace");
 }
 
+}  // namespace
+
 void check_scratch(const std::filesystem::path& folder) try {
   system::make_folder(folder);
   const system::AtomicFile trial(folder / "scratch", system::real_disk());
 } catch (const system::WriteError& error) {
   throw std::runtime_error(std::string(error.what()) + "; choose another folder for --scratch");
 }
-
-}  // namespace
 
 std::string partial_share_text(const generator::Plan& plan) {
   const auto partial =
@@ -79,6 +79,23 @@ std::string refusal_text(const Settings& settings, const BuildOptions& options, 
   return with_advice(settings, refusal, refused, options.metrics.value_or(generator::kPartialMetrics));
 }
 
+TimedBuild run_with_progress(const generator::Plan& plan, const BuildOptions& options,
+                             const std::function<generator::BuildSummary(const generator::GenerateHooks&)>& run) {
+  ProgressDisplay display;
+  const system::SignalTrap trap;
+  const auto show = [&](const generator::BuildProgress& progress) {
+    system::SignalTrap::check(kKeptTables);
+    display.update(progress.share_done, [&] {
+      return fmt::format("{}/{} tables  {}{}", progress.tables_done, plan.tables_to_build(),
+                         progress.waiting ? "waiting for another process to build " : "", progress.table.description());
+    });
+  };
+  const generator::BuildSummary summary = run({.on_progress = show, .kernels = &chosen_kernels(options)});
+  system::SignalTrap::check(kKeptTables);
+  display.clear();
+  return {summary, display.seconds()};
+}
+
 TimedBuild build_with_progress(const generator::Plan& plan, const BuildOptions& options, Consent consent) {
   generator::check_fit(plan);
   const std::size_t tables = plan.tables_to_build();
@@ -90,21 +107,13 @@ TimedBuild build_with_progress(const generator::Plan& plan, const BuildOptions& 
     trace.emplace();
   }
   if (options.scratch) check_scratch(plan.request.scratch);
-  ProgressDisplay display;
-  const system::SignalTrap trap;
-  const auto show = [&](const generator::BuildProgress& progress) {
-    system::SignalTrap::check(kKeptTables);
-    display.update(progress.share_done, [&] {
-      return fmt::format("{}/{} tables  {}{}", progress.tables_done, tables,
-                         progress.waiting ? "waiting for another process to build " : "", progress.table.description());
-    });
-  };
-  const generator::BuildSummary summary = generator::generate(
-      plan, {.on_progress = show, .trace = trace ? &*trace : nullptr, .kernels = &chosen_kernels(options)});
-  if (trace && options.trace) system::replace_file(*options.trace, trace->json(plan));
-  system::SignalTrap::check(kKeptTables);
-  display.clear();
-  const double seconds = display.seconds();
+  const auto [summary, seconds] = run_with_progress(plan, options, [&](generator::GenerateHooks hooks) {
+    hooks.trace = trace ? &*trace : nullptr;
+    const generator::BuildSummary built = generator::generate(plan, hooks);
+    if (trace && options.trace) system::replace_file(*options.trace, trace->json(plan));
+    return built;
+  });
+
   const std::string folder = plan.request.folder.string();
   const std::size_t kept = summary.tables_kept;
   if (tables == 0) {

@@ -1,4 +1,4 @@
-// Building tables from the command line, for `generate` and for `probe --generate`.
+// Building tables from the command line, for `generate`, `probe --generate` and `export`.
 #pragma once
 
 #include <vector>
@@ -22,6 +22,13 @@ struct TimedBuild {
   generator::BuildSummary summary;
   double seconds = 0;
 };
+
+// Makes the folder, and checks that files can be written there.
+void check_scratch(const std::filesystem::path& folder);
+
+// Calls `run` with hooks that show the plan's progress, and that stop the work at Ctrl-C.
+TimedBuild run_with_progress(const generator::Plan& plan, const BuildOptions& options,
+                             const std::function<generator::BuildSummary(const generator::GenerateHooks&)>& run);
 
 // Whether to ask before a long build. A user who names a position may not know how much its tables cost.
 enum class Consent : std::uint8_t { kGiven, kAskIfLong };

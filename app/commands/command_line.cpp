@@ -122,6 +122,7 @@ class CommandLine {
     add_shared_options(app_);
     add_generate();
     add_copy();
+    add_export();
     add_remove();
     add_probe();
     add_prove();
@@ -252,6 +253,20 @@ class CommandLine {
     add_metrics(command, copy_.metrics,
                 "Which of wdl,dtz,dtw to copy (default: all that are built); wdl is always copied");
     command.add_flag("--dry-run", copy_.dry_run, "List the files, and copy nothing");
+  }
+
+  void add_export() {
+    CLI::App& command = add_command("export", "Write tables in another program's format, with all that they lead to",
+                                    [this] { return run_export(settings_, export_); });
+    add_choice(command, export_.choice);
+    command.add_flag("--syzygy")->description("Write Syzygy's wdl and dtz files")->required();
+    add_text(command, "--to", "DIR", export_.target, "The folder to write to");
+    command.get_option("--to")->required();
+    add_size(command, "--memory", export_.build.memory_bytes,
+             "The most memory to use, as in 4G (default: what the machine allows)");
+    add_text(command, "--scratch", "DIR", export_.build.scratch,
+             "Where temporary files and unfinished long work go (default: the folder to write to)");
+    command.add_flag("--dry-run", export_.dry_run, "List the files, and write nothing");
   }
 
   void add_remove() {
@@ -471,6 +486,7 @@ class CommandLine {
   Settings settings_;
   GenerateOptions generate_;
   CopyOptions copy_;
+  ExportOptions export_;
   FindOptions find_;
   RemoveOptions remove_;
   ProbeOptions probe_;

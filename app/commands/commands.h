@@ -41,6 +41,13 @@ struct CopyOptions {
   bool dry_run = false;
 };
 
+struct ExportOptions {
+  TableWords choice;
+  std::string target;
+  bool dry_run = false;
+  BuildOptions build;
+};
+
 struct RemoveOptions {
   TableWords choice;
   std::optional<probe::MetricSet> metrics;
@@ -97,6 +104,7 @@ struct PerftOptions {
 
 ExitStatus run_generate(const Settings& settings, const GenerateOptions& options);
 ExitStatus run_copy(const Settings& settings, const CopyOptions& options);
+ExitStatus run_export(const Settings& settings, const ExportOptions& options);
 ExitStatus run_remove(const Settings& settings, const RemoveOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
 ExitStatus run_prove(const Settings& settings, const ProveOptions& options);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "generator/plan/stream_memory.h"
+#include "generator/syzygy/export_memory.h"
 #include "system/machine.h"
 
 namespace antibase::generator {
@@ -32,6 +33,10 @@ void estimate_memory(Plan& plan, int threads) {
     Job& job = plan.jobs[solve.job];
     solve.memory = solve.streams ? stream_model.to_solve({job.table, solve.metric}, job.spawn_limit)
                                  : model.to_solve(job.table, solve.metric, job.spawn_limit);
+    if (plan.request.is_export) {
+      add_export_memory(solve.memory, job.table, solve.streams, threads);
+      plan.export_thread_bytes = std::max(plan.export_thread_bytes, export_thread_bytes(job.table));
+    }
     job.memory = greater_of(job.memory, solve.memory.with_strips(1));
   }
 }
@@ -147,7 +152,7 @@ void share_out_memory(Plan& plan) {
 }  // namespace
 
 std::uint64_t Plan::fixed_bytes() const {
-  return kProcessBytes + (priced_threads * (kThreadBytes + kThreadSlabBytes)) + own_bytes;
+  return kProcessBytes + (priced_threads * (kThreadBytes + kThreadSlabBytes + export_thread_bytes)) + own_bytes;
 }
 
 std::uint64_t Plan::memory_for(const Job& job) const {

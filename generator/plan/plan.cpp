@@ -154,7 +154,7 @@ bool BuildRequest::has(const probe::FileId& file, int spawn_limit) const {
 }
 
 Checkpoint BuildRequest::checkpoint_of(const probe::FileId& solved, probe::MetricSet files, int spawn_limit) const {
-  return {scratch_for(solved.table), solved, {files, spawn_limit}, *disk, checkpoint_pause};
+  return {scratch_for(solved.table), solved, {files, spawn_limit, is_export}, *disk, checkpoint_pause};
 }
 
 int BuildRequest::stored_spawn_limit(const probe::TableId& table) const {
@@ -183,6 +183,17 @@ Plan make_plan(BuildRequest request) {
     plan.disk_bytes += job.disk_bytes;
     if (job.needs(probe::Metric::kDtw)) wanted[number].add(probe::Metric::kDtw);
     for (const std::size_t dependency : job.dependencies) wanted[dependency].add(wanted[number]);
+  }
+  add_solves(plan);
+  allot_memory(plan);
+  return plan;
+}
+
+Plan make_plan(BuildRequest request, const std::function<bool(const probe::TableId&)>& is_wanted) {
+  Plan plan{.request = std::move(request), .jobs = {}};
+  plan.jobs = jobs_for(plan.request);
+  for (Job& job : plan.jobs) {
+    if (is_wanted(job.table)) job.missing = {probe::Metric::kWdl, probe::Metric::kDtz};
   }
   add_solves(plan);
   allot_memory(plan);

@@ -55,6 +55,9 @@ struct BuildRequest {
   std::filesystem::path scratch{};
   std::chrono::steady_clock::duration checkpoint_pause = std::chrono::minutes(2);
 
+  // An export solves each table again, and writes a listing (see solver/listing.h). It reads subtables from all the
+  // folders, and writes to none of them.
+  bool is_export = false;
   // The size from which a table goes to the stream solver. With 0, that solver does every table that it can.
   double least_slabs_to_stream = kLeastSlabsToStream;
 
@@ -128,8 +131,9 @@ struct Plan {
   // keeps its own number.
   int priced_threads = 1;
 
-  std::uint64_t own_bytes = 0;  // for the plan itself, and its schedule
-  MemoryNeed room{};            // for the solves that are under way
+  std::uint64_t own_bytes = 0;            // for the plan itself, and its schedule
+  std::uint64_t export_thread_bytes = 0;  // for each thread's buffers
+  MemoryNeed room{};                      // for the solves that are under way
   std::uint64_t kept_subtable_bytes = 0;
   std::uint64_t spare_bytes = 0;  // for open positions that would otherwise go to scratch
   std::uint64_t pool_limit_bytes = 0;
@@ -157,6 +161,10 @@ struct Plan {
 // The plan has fewer threads than the request if that is needed to fit the memory. Throws OutOfReach if no machine
 // could build the tables, and FileError for a file that must not be overwritten, such as a misplaced or newer one.
 Plan make_plan(BuildRequest request);
+
+// A plan that solves, for dtz, those of the request's tables and of the tables below them that `is_wanted` chooses. It
+// asks about each table after all that the table leads to.
+Plan make_plan(BuildRequest request, const std::function<bool(const probe::TableId&)>& is_wanted);
 
 struct ShortOfMemory : probe::OutOfReach {
   ShortOfMemory(const std::string& what, std::optional<std::uint64_t> without_dtw)

@@ -20,17 +20,25 @@ struct Abandoned {};
 
 constexpr int kSolversPerCommitter = 4;
 
+std::vector<std::filesystem::path> folders_of_subtables(const BuildRequest& request) {
+  std::vector folders{request.folder};
+  if (request.is_export) std::ranges::copy(request.later_folders, std::back_inserter(folders));
+  return folders;
+}
+
 class Builder {
  public:
-  Builder(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer, Trace* trace)
+  Builder(const Plan& plan, const NewBuild& new_build, const Kernels& kernels, const ProgressObserver& observer,
+          Trace* trace)
       : plan_(plan),
+        new_build_(new_build),
         kernels_(kernels),
         trace_(trace),
         progress_(plan, observer),
         team_(plan.request.threads, trace != nullptr ? system::Team::Metering::kOn : system::Team::Metering::kOff),
         memory_(plan.pool_limit_bytes),
         spare_(plan.spare_bytes),
-        subtables_(plan.request.folder, plan.kept_subtable_bytes),
+        subtables_(folders_of_subtables(plan.request), plan.kept_subtable_bytes),
         scheduler_(plan),
         builds_(plan.solves.size()),
         committers_(std::min(1 + (plan.request.threads / kSolversPerCommitter), system::most_threads())) {}
@@ -81,16 +89,15 @@ class Builder {
     report(solve, Progress::Event::kWorking);
     std::size_t strips = 0;
     traced("load", solve, [&] {
-      builds_[solve] = std::make_unique<TableBuild>(BuildServices{plan_.request, subtables_, encoders_, spare_},
-                                                    plan_.jobs[planned.job], planned,
-                                                    [&] { report(solve, Progress::Event::kWaiting); });
+      builds_[solve] = new_build_({plan_.request, subtables_, encoders_, spare_}, plan_.jobs[planned.job], planned,
+                                  [&] { report(solve, Progress::Event::kWaiting); });
       strips = builds_[solve]->load({kernels_, memory_, team_, [this, solve] { advance(solve, 0); }},
                                     [this, solve](double share) { advance(solve, share); });
     });
     return strips;
   }
 
-  // Destroying the TableBuild releases its file claims, which must happen before a solve that needs this one starts.
+  // Destroying the Build releases its file claims, which must happen before a solve that needs this one starts.
   void commit(std::size_t solve) {
     const Trace::Time start = std::chrono::steady_clock::now();
     system::WorkMeter meter;
@@ -151,6 +158,7 @@ class Builder {
   }
 
   const Plan& plan_;
+  const NewBuild& new_build_;
   const Kernels& kernels_;
   Trace* trace_;
   Progress progress_;
@@ -162,7 +170,7 @@ class Builder {
 
   std::mutex mutex_;
   Scheduler scheduler_;
-  std::vector<std::unique_ptr<TableBuild>> builds_;  // by solve, while it is under way
+  std::vector<std::unique_ptr<Build>> builds_;  // by solve, while it is under way
 
   std::atomic<bool> has_failed_ = false;
   std::exception_ptr failure_;
@@ -186,6 +194,11 @@ void remove_spent_checkpoints(const Plan& plan) {
 
 }  // namespace
 
+void run_builds(const Plan& plan, const NewBuild& new_build, const Kernels& kernels, const ProgressObserver& observer,
+                Trace* trace) {
+  Builder(plan, new_build, kernels, observer, trace).run();
+}
+
 void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& observer, Trace* trace) {
   std::set<std::filesystem::path> folders;
   for (const Job& job : plan.jobs) folders.insert(plan.request.folder / job.table.folder());
@@ -193,7 +206,8 @@ void build(const Plan& plan, const Kernels& kernels, const ProgressObserver& obs
   prepare_folders(folders);
   remove_spent_checkpoints(plan);
   if (plan.tables_to_build() == 0) return;
-  Builder(plan, kernels, observer, trace).run();
+  const auto new_build = [](const auto&... arguments) { return std::make_unique<TableBuild>(arguments...); };
+  run_builds(plan, new_build, kernels, observer, trace);
   // A process that was killed just before this build may still have been alive at the first call, so its files stayed.
   prepare_folders(folders);
   for (const std::filesystem::path& folder : folders) plan.request.disk->sync_names(folder);

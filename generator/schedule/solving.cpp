@@ -19,8 +19,7 @@ class SlabSolving final : public Solving, private BlockPacker {
   explicit SlabSolving(SolvingWork work)
       : work_(std::move(work)),
         index_(probe::Numbering(work_.job.table), work_.resources.team),
-        solver_(work_.means.subtables.context_for(index_, work_.solve.metric, work_.resources, work_.job.spawn_limit),
-                work_.resources,
+        solver_(load_context(), work_.resources,
                 [this](double slabs) { work_.progress((1 - kShareOfLoading) * slabs / index_.size()); }),
         writer_(writer_for(work_)) {
     work_.progress(kShareOfLoading);
@@ -45,8 +44,19 @@ class SlabSolving final : public Solving, private BlockPacker {
  private:
   static constexpr double kShareOfLoading = 0.25;
 
+  ExitContext load_context() const {
+    ExitContext context =
+        work_.means.subtables.context_for(index_, work_.solve.metric, work_.resources, work_.job.spawn_limit);
+    context.is_for_listing = work_.means.request.is_export;
+    return context;
+  }
+
   void pack(Color turn, probe::BlockSpan block, PackedResults& results, PackedDistances& distances) override {
     const PackWork packing{index_, solver_.sides(), work_.solve.metric, solver_.spawn_limit(), turn, block};
+    if (work_.means.request.is_export) {
+      work_.resources.kernels.pack_listing(packing, results, distances);
+      return;
+    }
     if (work_.results != nullptr) work_.resources.kernels.pack_results(packing, results);
     if (work_.distances != nullptr) work_.resources.kernels.pack_distances(packing, distances);
   }
@@ -74,10 +84,13 @@ class StreamSolving final : public Solving {
     Checkpoint checkpoint = request.checkpoint_of(solved, files, work_.job.spawn_limit);
     SpillStore store(work_.resources.memory, work_.means.spare, request.scratch_for(solved.table) / "scratch",
                      *request.disk);
-    const StreamJob job{
-        solved, work_.job.spawn_limit, work_.solve.memory.pages, request.least_cubes_of_strip, work_.progress, [this] {
-          return writer_for(work_);
-        }};
+    const StreamJob job{.solved = solved,
+                        .spawn_limit = work_.job.spawn_limit,
+                        .budget = work_.solve.memory.pages,
+                        .least_cubes_of_strip = request.least_cubes_of_strip,
+                        .progress = work_.progress,
+                        .new_writer = [this] { return writer_for(work_); },
+                        .is_for_listing = request.is_export};
     solve_by_streaming(job, work_.means.subtables, work_.resources, store, checkpoint);
   }
 

@@ -29,6 +29,7 @@ struct Kernels {
 
   void (*pack_results)(const PackWork&, PackedResults&);
   void (*pack_distances)(const PackWork&, PackedDistances&);
+  void (*pack_listing)(const PackWork&, PackedResults&, PackedDistances&);
 
   // The steps of loading a table. Each must be finished for the whole table before the next starts.
   void (*load_captures)(const LoadWork&);

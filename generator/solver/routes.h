@@ -53,6 +53,8 @@ struct ExitContext {
 
   // If set, the only exits are the moves that take a power-up, and those that let a pawn take one en passant.
   bool has_power_ups_alone = false;
+  // If set, the solver keeps the distance of every win, as a listing needs (see listing.h).
+  bool is_for_listing = false;
 
   // A table may be here several times, with its men in different orders. A route uses the one that is quickest to read.
   std::multimap<probe::TableSide, std::shared_ptr<const Subtable>> subtables{};

@@ -127,6 +127,7 @@ SliceSide SlabSolver::blank_side(SlabRange slabs, Color turn) const {
   side.keeps_open = keeps_open_sets(context_.index->numbering().table(), context_.metric);
   if (context_.metric == probe::Metric::kDtz) {
     side.first_listed_win = side.first_in_planes = kFiftyMovePlies + 1;
+    if (context_.is_for_listing) side.first_listed_win = 1;
     return side;
   }
   const SlabIndex& index = *context_.index;

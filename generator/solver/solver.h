@@ -15,6 +15,7 @@
 //   waves.h                  slices, and the order in which they are solved
 //   solver_state.h, tally.h  the state of the ply loop, and its counts of results
 //   kernels.h, block_work.h  the interface to the SIMD code
+//   listing.h                the form in which a table is written for an export
 //   kernels/                 that code: start with seeding.h, plies.h and closing.h
 #pragma once
 

@@ -168,6 +168,14 @@ probe::SplitTargets subtables_after_power_ups(const probe::TableId& table, int s
   return targets;
 }
 
+TableSource Subtables::open(const probe::Numbering& files, probe::Metric metric) {
+  const probe::FileId wdl{files.table(), probe::Metric::kWdl};
+  const std::vector<std::filesystem::path>& folders = store_.folders();
+  const std::optional<std::filesystem::path> path = folders.size() > 1 ? store_.path_of(wdl) : std::nullopt;
+  const auto found = std::ranges::find_if(folders, [&](const auto& folder) { return folder / wdl.path() == path; });
+  return {found != folders.end() ? *found : folders.front(), files, metric, readers_};
+}
+
 ExitContext Subtables::context_for(const SlabIndex& index, probe::Metric metric, const Resources& resources,
                                    int spawn_limit) {
   const probe::TableId& table = index.numbering().table();

@@ -64,9 +64,9 @@ class Subtables {
  public:
   static constexpr std::size_t kProbeCacheBytes = std::size_t{2} << 20;
 
-  // The cache holds at most `kept_bytes`.
-  Subtables(std::filesystem::path folder, std::uint64_t kept_bytes)
-      : folder_(std::move(folder)), kept_bytes_(kept_bytes), store_({folder_}, kProbeCacheBytes) {}
+  // A table is read from the folder in which a probe would find its wdl file. The cache holds at most `kept_bytes`.
+  Subtables(std::vector<std::filesystem::path> folders, std::uint64_t kept_bytes)
+      : kept_bytes_(kept_bytes), store_(std::move(folders), kProbeCacheBytes) {}
 
   // A context with every table that an exit leads to. `metric` is dtz or dtw. Throws FileError and OutOfMemory.
   ExitContext context_for(const SlabIndex& index, probe::Metric metric, const Resources& resources,
@@ -82,7 +82,7 @@ class Subtables {
                                                          std::span<const InnerMen> orders, const Resources& resources);
 
   // Opens a table's files. `files` must be the numbering that the files use. Throws FileError.
-  TableSource open(const probe::Numbering& files, probe::Metric metric) { return {folder_, files, metric, readers_}; }
+  TableSource open(const probe::Numbering& files, probe::Metric metric);
 
  private:
   struct Key {
@@ -114,7 +114,6 @@ class Subtables {
   std::shared_ptr<const Subtable> find(const Key& key);
   std::shared_ptr<const Subtable> keep(const Key& key, std::shared_ptr<const Subtable> shared);
 
-  const std::filesystem::path folder_;
   const std::uint64_t kept_bytes_;
   system::ScratchPool<probe::BlockReader> readers_;
   probe::TableStore store_;  // for the rare exits, which are valued one position at a time

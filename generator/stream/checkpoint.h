@@ -14,6 +14,7 @@ namespace antibase::generator {
 struct WrittenFiles {
   probe::MetricSet files;
   int spawn_limit = probe::kNoSpawnLimit;
+  bool is_listing = false;
 };
 
 // Not thread-safe. The disk must outlive it.
@@ -25,7 +26,7 @@ class Checkpoint {
   // save also waits twenty times as long as the last one took.
   Checkpoint(const std::filesystem::path& folder, const probe::FileId& solved, WrittenFiles written,
              const system::Disk& disk, Clock::duration pause)
-      : path_(folder / name_for(solved)),
+      : path_(folder / ((written.is_listing ? "export-" : "") + name_for(solved))),
         solved_(solved),
         written_(written),
         disk_(disk),

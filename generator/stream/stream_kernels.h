@@ -58,6 +58,8 @@ struct StreamWork {
   std::span<const CaptureRoute> replies;
   BothSides& sides;
   bool keeps_all_wins;  // as in PlyWork
+  // For a listing (see solver/listing.h), a position stays open if only a pawn has an offer in it.
+  bool is_for_listing;
 
   OpenPositions& open() const { return sides[mover]; }
 };
@@ -274,6 +276,7 @@ struct PackingWork {
   const probe::Numbering& files;
   probe::Metric metric;
   int spawn_limit;
+  bool is_for_listing;
 };
 
 // Each function makes the worker of one thread. The work that it is given must outlive the worker.

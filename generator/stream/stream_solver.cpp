@@ -104,7 +104,9 @@ class StreamSolver {
 
   std::array<bool, 2> keeps_all_wins() {
     const auto keeps = [this](Color turn) {
-      const bool is_stored = !probe::omits_win_distances(table_) && (turn == kWhite || !table_.one_sided());
+      const bool is_written = turn == kWhite || !table_.one_sided();
+      if (job_.is_for_listing) return is_written;
+      const bool is_stored = is_written && !probe::omits_win_distances(table_);
       return metric_ == probe::Metric::kDtw && (is_stored || is_reached_by_pawn_step(turn));
     };
     return {keeps(kWhite), keeps(kBlack)};
@@ -214,7 +216,8 @@ class StreamSolver {
                           mover,
                           routes_of(current_wave(), order, other),
                           current_wave().sides,
-                          keeps_all_wins()[mover]};
+                          keeps_all_wins()[mover],
+                          job_.is_for_listing};
     report(kShareOfASide * kShareOfLoading);
 
     const auto progress = [this](double share) { report(share * kShareOfASide * (1 - kShareOfLoading)); };
@@ -250,7 +253,7 @@ class StreamSolver {
       });
     }
     if (job_.new_writer) {
-      const PackingWork work{wave.index, wave.sides, files_, metric_, job_.spawn_limit};
+      const PackingWork work{wave.index, wave.sides, files_, metric_, job_.spawn_limit, job_.is_for_listing};
       PerThread<BlockPacker> packers(resources_.team);
       state_->own_writer().write(wave.wave.runs, wave.wave.earlier_runs, resources_, [&]() -> BlockPacker& {
         return packers.own_from([&] { return resources_.kernels.stream->new_block_packer(work); });

@@ -42,7 +42,8 @@ struct StreamJob {
   // work.
   std::function<void(double)> progress = [](double /*share*/) {};
 
-  NewWriter new_writer{};  // if it is empty, no files are written
+  NewWriter new_writer{};       // if it is empty, no files are written
+  bool is_for_listing = false;  // the files are a listing (see solver/listing.h)
 };
 
 // Solves one table. It resumes from the checkpoint if there is a valid one, and saves a new one whenever that is due.

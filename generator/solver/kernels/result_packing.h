@@ -99,18 +99,24 @@ ANTIBASE_INLINE void pack_slab_results(PackedResults& block, int place, const Re
   whole.add_to(block, place, 0);
 }
 
+// Gives the positions of one side in which every capture loses, as SlabMoves::find_offers wants them.
+struct LosingCaptures {
+  const SideValues& side;
+
+  ANTIBASE_INLINE const Slab& operator()(SlabId slab, Slab& losses) const {
+    const SlabValues& values = side.values;
+    const Slab& cursed = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
+    assign(losses, [&](int k) { return at(*side.forced[slab], k) & at(values.lost(slab), k) & ~at(cursed, k); });
+    return losses;
+  }
+};
+
 inline void pack_results(const PackWork& work, PackedResults& block) {
   const SlabAttacks attacks(work.index.numbering());
   const SlabMoves moves(work.index, work.turn);
   const bool may_omit = probe::may_omit_offers(work.index.numbering().table(), work.spawn_limit);
   const SideValues& own = work.sides[work.turn];
   const SideValues& other = work.sides[opponent(work.turn)];
-  const auto losing_captures = [&other](SlabId slab, Slab& losses) -> const Slab& {
-    const SlabValues& values = other.values;
-    const Slab& cursed = values.used_planes(slab) > kDistancePlane ? *values.planes(slab)[kDistancePlane] : kEmptySlab;
-    assign(losses, [&](int k) { return at(*other.forced[slab], k) & at(values.lost(slab), k) & ~at(cursed, k); });
-    return losses;
-  };
   const SlabRange slabs = work.index.slabs_of(work.block);
   for (SlabId slab = slabs.begin; slab < slabs.end; ++slab) {
     if (const SlabId next = slab + 1; next < slabs.end) {
@@ -123,7 +129,7 @@ inline void pack_results(const PackWork& work, PackedResults& block) {
     const ResultPlanes values{own.values.won(slab), own.values.lost(slab),
                               or_empty(own.values.planes(slab)[kDistancePlane])};
     pack_slab_results(block, place_in_block(work.index, slab, work.block), values, care, may_omit, [&](Slab& rest) {
-      moves.find_offers(rest, slab, losing_captures);
+      moves.find_offers(rest, slab, LosingCaptures{other});
       assign(rest, [&](int k) { return at(care, k) & ~at(rest, k); });
     });
   }

@@ -81,25 +81,40 @@ class SlabMoves {
   // positions that have a capture or are illegal.
   template <class Losses>
   void find_offers(Slab& offers, SlabId slab, const Losses& losses_of) const {
-    const Bitboard blockers = blockers_of(slab);
     Slab scratch;
-    fill(offers, 0);
-    const auto add_move = [&](SlabLink link, Bitboard crossed) {
-      add_unblocked(offers, transformed(losses_of(link.slab(), scratch), link, scratch), crossed);
-      return true;
-    };
-    for_each_outer_move(slab, blockers, add_move);
+    add_inner_pawn_steps(offers, assign_offers_of_pieces(offers, slab, losses_of, scratch));
     for (const int axis : Bits(pawn_axes_ & (bit_at(numbering_.outer_men()) - 1))) {
       probe::AxisSquares squares = index_.squares(slab);
       squares[axis] = squares[axis] + pawn_step(mover_);
-      if (contains(numbering_.domain(axis) & ~blockers, squares[axis])) add_move(index_.link(index_.key(squares)), 0);
+      if (!contains(numbering_.domain(axis) & ~blockers_of(slab), squares[axis])) continue;
+      const SlabLink link = index_.link(index_.key(squares));
+      add(offers, transformed(losses_of(link.slab(), scratch), link, scratch));
     }
-    const Slab& losses = losses_of(slab, scratch);
-    add_inner_moves(offers, losses, blockers);
-    add_inner_pawn_steps(offers, losses);
+  }
+
+  // The same, without the pawns' steps.
+  template <class Losses>
+  void find_offers_of_pieces(Slab& offers, SlabId slab, const Losses& losses_of) const {
+    Slab scratch;
+    assign_offers_of_pieces(offers, slab, losses_of, scratch);
   }
 
  private:
+  // Returns the losses of the slab itself, which may be in `scratch`.
+  template <class Losses>
+  ANTIBASE_INLINE const Slab& assign_offers_of_pieces(Slab& offers, SlabId slab, const Losses& losses_of,
+                                                      Slab& scratch) const {
+    const Bitboard blockers = blockers_of(slab);
+    fill(offers, 0);
+    for_each_outer_move(slab, blockers, [&](SlabLink link, Bitboard crossed) {
+      add_unblocked(offers, transformed(losses_of(link.slab(), scratch), link, scratch), crossed);
+      return true;
+    });
+    const Slab& losses = losses_of(slab, scratch);
+    add_inner_moves(offers, losses, blockers);
+    return losses;
+  }
+
   void add_inner_pawn_steps(Slab& movers, const Slab& targets) const {
     if (has_bit(pawn_axes_, numbering_.row_axis())) {
       const int ahead = mover_ == kWhite ? 1 : -1;

@@ -5,6 +5,7 @@
 #include "generator/solver/kernels/closing.h"
 #include "generator/solver/kernels/cube_reordering.h"
 #include "generator/solver/kernels/distance_packing.h"
+#include "generator/solver/kernels/listing_packing.h"
 #include "generator/solver/kernels/omitted_wins.h"
 #include "generator/solver/kernels/plies.h"
 #include "generator/solver/kernels/promotions.h"
@@ -24,6 +25,7 @@ const Kernels kKernels{
     .close_stage = close_stage,
     .pack_results = pack_results,
     .pack_distances = pack_distances,
+    .pack_listing = pack_listing,
     .load_captures = load_captures,
     .load_results = load_results,
     .load_distances = load_distances,

@@ -70,7 +70,8 @@ class OfferFinder {
         order_(work.order),
         table_(work.order.numbering().table()),
         tally_(tally),
-        turn_(work.mover) {}
+        turn_(work.mover),
+        counts_steps_(!work.is_for_listing) {}
 
   // The number of positions with no capture so far, counting each order of like men. It leaves out those that have an
   // offer but are won sooner by an exit. So those among them that are not open are won by an offer.
@@ -97,8 +98,9 @@ class OfferFinder {
       has_exits_ = has_quiet_exits(table_) &&
                    exits_.read(after_exits_, cube, middle, probe::Metric::kDtz, {.offers = &stepping_offers});
       open_.clear();
-      bool some_open = has_exits_ ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); })
-                                  : copy(open, offers);
+      bool some_open = has_exits_ && counts_steps_
+                           ? assign(open, [&](int k) { return at(offers, k) & ~at(stepping_offers, k); })
+                           : copy(open, offers);
       some_open = some_open && moves_.remove_predecessors(open, middle, losing);
       if (some_open) remove(offers, open);
       if (has_exits_) some_open = take_wins_by_exits(offers, open, cube, middle);
@@ -241,6 +243,7 @@ class OfferFinder {
   const probe::TableId& table_;
   Tally& tally_;
   Color turn_;
+  bool counts_steps_;  // whether a pawn's step can be an offer
   GroupReplies group_{};
   std::uint64_t quiet_positions_ = 0;
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "generator/solver/kernels/distance_packing.h"
+#include "generator/solver/kernels/listing_packing.h"
 #include "generator/solver/kernels/result_packing.h"
 #include "generator/stream/kernels/escapes.h"
 #include "generator/stream/kernels/slab_records.h"
@@ -44,6 +45,8 @@ class OpenBlockPacker final : public BlockPacker {
       if (!is_stored_cube(squares)) continue;
       if (work_.metric == probe::Metric::kDtw) {
         pack_distances(squares, middles, first_place, packer);
+      } else if (work_.is_for_listing) {
+        list_cube(squares, middles, first_place, results, packer);
       } else {
         pack_cube(squares, middles, first_place, is_one_cube, results, packer);
       }
@@ -123,6 +126,45 @@ class OpenBlockPacker final : public BlockPacker {
     }
   }
 
+  void list_cube(probe::AxisSquares squares, Bitboard middles, int first_place, PackedResults& results,
+                 DistancePacker& packer) {
+    QuietPositions& quiet = quiet_[turn_];
+    quiet.set_cube(squares);
+    const Bitboard open = slabs_in(work_.sides[turn_].states, squares, middles & quiet.middles());
+    const bool with_offered = lists_offered(files_.table());
+    for (const Square middle : Squares(stored_slabs(squares, with_offered ? middles & quiet.middles() : open))) {
+      squares[middle_axis_] = middle;
+      Slab offered;
+      if (!quiet.assign_quiet(offered, middle) || !keep_one_order(offered, files_)) continue;
+      Slab listed;
+      Slab won;
+      fill(listed, 0);
+      fill(won, 0);
+      if (contains(open, middle)) list_open(source_of(squares), listed, won);
+      keep(listed, offered);
+      remove(offered, listed);
+      listing_.add_slab(first_place + count(middles & (bit(middle) - 1)), with_offered ? offered : kEmptySlab, listed,
+                        won, results, packer);
+    }
+  }
+
+  void list_open(Source source, Slab& open, Slab& won) {
+    SlabState state(states_[turn_].view(source.link.cube()), source.middle);
+    undo_symmetry(state.unwon, source.link.symmetry());
+    undo_symmetry(state.second, source.link.symmetry());
+    assign(open, [&](int k) { return at(state.unwon, k) | at(state.second, k); });
+    assign(won, [&](int k) { return ~at(state.unwon, k); });
+    const probe::ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
+    Slab positions;
+    for_each_record(records, [&](RecordHead head, const std::uint8_t* record) {
+      if (!head.has(kWinMark) && !head.has(kLostMarks)) return;
+      read_record(positions, record);
+      undo_symmetry(positions, source.link.symmetry());
+      for (const Square row : Squares(squares_used(positions, kOnRows)))
+        listing_.add_codes(row, positions.rows[row], head.has(kWinMark) ? Result::kWin : Result::kLoss, head.ply);
+    });
+  }
+
   // For dtw, the history has every distance that the file stores.
   void pack_distances(probe::AxisSquares squares, Bitboard middles, int first_place, DistancePacker& packer) {
     const bool stores_wins = !probe::omits_win_distances(files_.table()) || has_promoter(files_, squares, turn_);
@@ -195,6 +237,7 @@ class OpenBlockPacker final : public BlockPacker {
   bool may_omit_;
   Color turn_ = kWhite;
   std::vector<RowDistance> history_;
+  ListingPacker listing_;
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET

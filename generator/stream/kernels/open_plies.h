@@ -178,8 +178,9 @@ class OpenPlyWorker final : public PlyWorker {
   };
 
   bool keeps_wins(const PlyStep& step, CubeId cube) const {
+    if (work_.keeps_all_wins[step.turn]) return true;
     if (work_.metric == probe::Metric::kDtz) return step.ply > kFiftyMovePlies;
-    return work_.keeps_all_wins[step.turn] || has_promoter(index_.numbering(), index_.squares(cube), step.turn);
+    return has_promoter(index_.numbering(), index_.squares(cube), step.turn);
   }
 
   // Clears this page of `results`, and moves the records that are due into `due_`. Returns whether the page has any
