@@ -80,7 +80,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND instruction_sets AVX2 AVX512)
 endif()
 foreach(instructions IN LISTS instruction_sets)
-  add_library(antibase_kernels_${instructions} OBJECT solver/kernels/target.cpp stream/kernels/target.cpp)
+  add_library(antibase_kernels_${instructions} OBJECT
+    solver/kernels/target.cpp stream/kernels/target.cpp syzygy/kernels/target.cpp)
   target_include_directories(antibase_kernels_${instructions} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(antibase_kernels_${instructions} PRIVATE ANTIBASE_${instructions})
   # The kernels read some sets only when a flag says that they were filled. Later versions of g++ cannot see that, and

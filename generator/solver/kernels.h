@@ -13,6 +13,7 @@
 
 namespace antibase::generator {
 
+struct ExportKernels;
 struct StreamKernels;
 
 struct Kernels {
@@ -48,6 +49,7 @@ struct Kernels {
   void (*keep_worse)(const LoadWork&, SlabValues&, SlabId first, Arena&);
 
   const StreamKernels* stream;
+  const ExportKernels* exporting;
 };
 
 // The versions of the kernels that this processor can run, the fastest first. The list is never empty.
@@ -56,14 +58,17 @@ std::vector<const Kernels*> supported_kernels();
 namespace portable {
 extern const Kernels kKernels;
 extern const StreamKernels kStreamKernels;
+extern const ExportKernels kExportKernels;
 }  // namespace portable
 namespace avx2 {
 extern const Kernels kKernels;
 extern const StreamKernels kStreamKernels;
+extern const ExportKernels kExportKernels;
 }  // namespace avx2
 namespace avx512 {
 extern const Kernels kKernels;
 extern const StreamKernels kStreamKernels;
+extern const ExportKernels kExportKernels;
 }  // namespace avx512
 
 }  // namespace antibase::generator

@@ -49,7 +49,7 @@ class Conversion {
  public:
   explicit Conversion(const ConversionWork& work) : work_(work), table_(work.listing.numbering().table()) {
     for (const Color turn : kColors) {
-      if (turn == kWhite || !table_.one_sided()) samples_.emplace_back(work.listing, turn, work.team);
+      if (turn == kWhite || !table_.one_sided()) samples_.emplace_back(work.listing, turn, work.resources.team);
     }
   }
 
@@ -89,12 +89,12 @@ class Conversion {
 
   Side compress(Color turn, const Layout& layout, const ValueMap& map, const Stream::Options& options,
                 double share) const {
-    StreamValues values(work_.listing, turn, layout, map, work_.store, work_.team,
+    StreamValues values(work_.listing, turn, layout, map, work_.store, work_.resources.team,
                         [&](double done) { work_.progress(done * share * kShareOfSorting); });
     Side side{turn, layout, {}};
     const int parts = parts_of(table_.material);
     for (int part = 0; part < parts; ++part) {
-      side.parts.emplace_back(values, part, options, work_.store, work_.team,
+      side.parts.emplace_back(values, part, options, work_.store, work_.resources,
                               [&](double done) { work_.progress(done * share * (1 - kShareOfSorting) / parts); });
     }
     if (knob("SHOW", 0)) {
@@ -120,8 +120,8 @@ class Conversion {
 
 void convert(const ConversionWork& work, const system::AtomicFile& wdl, const system::AtomicFile& dtz) {
   const Conversion conversion(work);
-  write_file(wdl, conversion.wdl(), work.team, work.progress);
-  write_file(dtz, conversion.dtz(), work.team, work.progress);
+  write_file(wdl, conversion.wdl(), work.resources.team, work.progress);
+  write_file(dtz, conversion.dtz(), work.resources.team, work.progress);
 }
 
 }  // namespace antibase::generator::syzygy

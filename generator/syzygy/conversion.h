@@ -3,16 +3,16 @@
 
 #include <functional>
 
+#include "generator/solver/resources.h"
 #include "generator/stream/spill_store.h"
 #include "generator/syzygy/listing_reader.h"
-#include "system/team.h"
 
 namespace antibase::generator::syzygy {
 
 struct ConversionWork {
   const Listing& listing;
   SpillStore& store;
-  system::Team& team;
+  const Resources& resources;
   // Is told each further fraction of the work that is done. It is called from any thread, and may throw.
   std::function<void(double)> progress;
 };

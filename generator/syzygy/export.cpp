@@ -119,7 +119,7 @@ class TableExport final : public Build {
     const std::uint64_t reserved = solve_.memory.with_strips(1).slab_bytes;
     store.set_budget(reserved - (reserved / 8));
     const auto report = [this](double share) { work_->progress(share * (1 - kShareOfSolving)); };
-    syzygy::convert({listing, store, work_->resources.team, report},
+    syzygy::convert({listing, store, work_->resources, report},
                     wdl_.emplace(path_of(probe::Metric::kWdl), *request.disk),
                     dtz_.emplace(path_of(probe::Metric::kDtz), *request.disk));
   }

@@ -9,7 +9,7 @@ namespace {
 
 // Few tables have more different values. Those that do have smaller buckets, and more of them.
 constexpr int kUsualAlphabet = 256;
-// A Parser has a set of symbols for each value and each offset in a symbol.
+// SortedSymbols has a set of symbols for each value and each offset in a symbol.
 constexpr std::uint64_t kParserBytes = std::uint64_t{8} << 20;
 
 struct Indexes {

@@ -10,6 +10,12 @@
 namespace antibase::generator::syzygy {
 namespace {
 
+// These were fitted to the sizes of every layout of 14 four-man tables. The lines of a leader, or of one of some like
+// men, are cut up unevenly, so fewer patterns repeat.
+constexpr double kWeightOfNextPlace = 0.15;
+constexpr double kCostOfLeadersLast = 1.6;
+constexpr double kCostOfLikeMenLast = 1.3;
+
 std::size_t positions_to_draw(int men) { return men <= 4 ? knob("DRAW", 128) : 512; }
 
 // A position whose code is wanted.
@@ -30,7 +36,7 @@ std::uint64_t place_in(const Listing& listing, probe::AxisSquares squares) {
   return (((listing.grid().place_of(kWhite, address.slab) * kSquares) + address.row) * kSquares) + address.lane;
 }
 
-// The men from the least significant up, with like men counted once.
+// The men from the least significant up.
 std::vector<Piece> men_by_place(const Layout& layout) {
   std::vector<Piece> men;
   for (const Layout::Group group : layout.groups_by_place()) {
@@ -149,7 +155,7 @@ double LineSample::changes_along(int axis, const ValueMap& values) const {
       if (first == ValueMap::kFree) first = last = value;
       changes += std::exchange(last, value) != value ? 1 : 0;
     }
-    sum += (changes + (first != last ? 1.0 : 0.0) + (first != ValueMap::kFree ? knob("LINE", 0) / 100.0 : 0)) / listed;
+    sum += (changes + (first != last ? 1.0 : 0.0)) / listed;
   }
   return lines_.empty() ? 0 : sum * static_cast<double>(listed_ * men) / static_cast<double>(lines_.size());
 }
@@ -165,11 +171,12 @@ LineSample::Choice LineSample::choose_layout(const ValueMap& values) const {
   const auto cost_of = [&](const Layout& layout) {
     double cost = 0;
     double weight = 1;
-    for (const Piece man : men_by_place(layout)) {
+    const std::vector<Piece> men = men_by_place(layout);
+    for (const Piece man : men) {
       cost += weight * changes[man.color][man.kind];
-      weight *= 0.35;
+      weight *= kWeightOfNextPlace;
     }
-    return cost;
+    return cost * (layout.leaders_place == 0 ? kCostOfLeadersLast : 1) * (men[0] == men[1] ? kCostOfLikeMenLast : 1);
   };
   const std::vector<Layout> layouts = layouts_of(material);
   Layout best = std::ranges::min(layouts, {}, cost_of);

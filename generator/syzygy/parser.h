@@ -1,7 +1,8 @@
 // Writes a stretch of a stream in the symbols of a dictionary.
 //
 // At each place it takes the longest symbol that agrees with all the points that it would cover. So the free values
-// become whatever lets a long symbol fit. The symbols are tested many at a time, as sets of bits.
+// become whatever lets a long symbol fit. The symbols are tested many at a time, as sets of bits, by the vector code in
+// kernels/.
 #pragma once
 
 #include <array>
@@ -27,44 +28,38 @@ class Token {
   std::uint16_t bits_ = 0;
 };
 
-// It does not change once it is built, so any number of threads may use it.
-class Parser {
- public:
-  explicit Parser(const Dictionary& dictionary);
-
-  // Appends the tokens.
-  void parse(const Points& points, std::vector<Token>& tokens) const;
-
- private:
+// A dictionary, laid out for matching. It does not change once it is built, so any number of threads may use it.
+struct SortedSymbols {
   // The symbols are sorted by falling length, and cut into stripes of this many.
-  static constexpr std::size_t kStripeWords = 4;
-  static constexpr std::size_t kStripeSymbols = 64 * kStripeWords;
-  using SymbolSet = std::array<std::uint64_t, kStripeWords>;
+  static constexpr std::size_t kStripeSymbols = 512;
+  struct alignas(64) Set {
+    std::array<std::uint64_t, kStripeSymbols / 64> words{};
+  };
 
   struct Stripe {
-    std::uint32_t longest;
-    SymbolSet all;
-    // For each offset below `longest`, and each value: the symbols that have that value there, or have ended before.
-    std::vector<SymbolSet> agreeing;
+    std::uint32_t longest = 0;
+    Set all;
+    // For each offset below `longest`, a set for each value: the symbols that have that value there, or have ended
+    // before. Then comes the set of the symbols that have not ended.
+    std::vector<Set> sets;
   };
 
-  // The points from some place on.
-  struct Cursor {
-    std::uint32_t place;
-    std::span<const Point> common;
-    std::span<const Point> rare;
+  explicit SortedSymbols(const Dictionary& dictionary);
 
-    void advance(std::uint32_t length);
-  };
-
-  std::size_t longest_match(const Cursor& cursor, std::uint32_t room) const;
-  bool keep_agreeing(SymbolSet& set, const Stripe& stripe, std::span<const Point> points, std::uint32_t start) const;
-
-  std::size_t alphabet_;
-  SymbolId longest_run_;
-  std::vector<SymbolId> ids_;
-  std::vector<std::uint16_t> lengths_;
-  std::vector<Stripe> stripes_;
+  std::size_t alphabet;
+  SymbolId longest_run;
+  std::vector<SymbolId> ids;
+  std::vector<std::uint16_t> lengths;
+  std::vector<Stripe> stripes;
 };
 
 }  // namespace antibase::generator::syzygy
+
+namespace antibase::generator {
+
+struct ExportKernels {
+  // Appends the tokens.
+  void (*parse_points)(const syzygy::SortedSymbols&, const syzygy::Points&, std::vector<syzygy::Token>&);
+};
+
+}  // namespace antibase::generator

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "generator/solver/resources.h"
 #include "generator/syzygy/training.h"
 
 namespace antibase::generator::syzygy {
@@ -109,7 +108,7 @@ class BlockWriter {
 
 }  // namespace
 
-Stream::Stream(StreamValues& values, int part, const Options& options, SpillStore& store, system::Team& team,
+Stream::Stream(StreamValues& values, int part, const Options& options, SpillStore& store, const Resources& resources,
                const std::function<void(double)>& progress)
     : size_(values.size(part)) {
   const std::vector<std::uint64_t>& points = values.counts(part);
@@ -123,20 +122,20 @@ Stream::Stream(StreamValues& values, int part, const Options& options, SpillStor
   }
   constant_.reset();
 
-  const Dictionary dictionary = train_dictionary(values, part, common, team);
-  const Parser parser(dictionary);
+  const Dictionary dictionary = train_dictionary(values, part, common, resources);
+  const SortedSymbols sorted(dictionary);
   struct Worker {
     StreamValues::Scratch scratch;
     std::vector<Token> tokens;
     std::array<std::uint64_t, kMostSymbols> counts{};
   };
-  PerThread<Worker> workers(team);
+  PerThread<Worker> workers(resources.team);
   tokens_.resize(buckets);
-  team.for_each(buckets, [&](std::size_t bucket) {
+  resources.team.for_each(buckets, [&](std::size_t bucket) {
     Worker& worker = workers.own();
     values.for_each_stretch(part, bucket, Points::kMostLength, common, worker.scratch, [&](const Points& stretch) {
       worker.tokens.clear();
-      parser.parse(stretch, worker.tokens);
+      resources.kernels.exporting->parse_points(sorted, stretch, worker.tokens);
       for (const Token token : worker.tokens) worker.counts[token.symbol()] += token.times();
       tokens_[bucket].append(store, worker.tokens);
     });

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 
+#include "generator/solver/resources.h"
 #include "generator/syzygy/huffman.h"
 #include "generator/syzygy/parser.h"
 #include "generator/syzygy/stream_values.h"
@@ -25,7 +26,7 @@ class Stream {
   // A stream of which readers look at nothing.
   Stream() = default;
   // Compresses one part of `values`, and frees its buckets. `progress` is as for StreamValues.
-  Stream(StreamValues& values, int part, const Options& options, SpillStore& store, system::Team& team,
+  Stream(StreamValues& values, int part, const Options& options, SpillStore& store, const Resources& resources,
          const std::function<void(double)>& progress);
 
   // A constant stream has nothing in the file but its value.

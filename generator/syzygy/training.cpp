@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "core/random_position.h"
-#include "generator/solver/resources.h"
 #include "generator/syzygy/parser.h"
 
 namespace antibase::generator::syzygy {
@@ -21,7 +20,7 @@ struct Sample {
   double scale = 1;               // how many times as large the stream is
 };
 
-Sample sample_of(const StreamValues& values, int part, Value common, system::Team& team) {
+Sample sample_of(const StreamValues& values, int part, Value common, const Resources& resources) {
   const std::vector<std::uint64_t>& counts = values.counts(part);
   const std::uint64_t points = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
   const std::uint64_t rare = points - counts[common];
@@ -35,8 +34,8 @@ Sample sample_of(const StreamValues& values, int part, Value common, system::Tea
   const double share = static_cast<double>(all_buckets) / static_cast<double>(buckets) / scale;
 
   std::vector<std::vector<Points>> found(buckets);
-  PerThread<StreamValues::Scratch> scratch(team);
-  team.for_each(buckets, [&](std::size_t number) {
+  PerThread<StreamValues::Scratch> scratch(resources.team);
+  resources.team.for_each(buckets, [&](std::size_t number) {
     Random random(number);
     const std::size_t bucket = ((number * all_buckets) + (random() % all_buckets)) / buckets;
     values.for_each_stretch(part, buckets < all_buckets ? bucket : number, kSampledLength, common, scratch.own(),
@@ -68,13 +67,13 @@ struct Usage {
   std::vector<PairCount> pairs;
 };
 
-Usage usage_in(std::span<const Points> stretches, const Dictionary& dictionary, system::Team& team) {
+Usage usage_in(std::span<const Points> stretches, const Dictionary& dictionary, const Resources& resources) {
   constexpr std::size_t kStretchesOfPart = 16;
-  const Parser parser(dictionary);
+  const SortedSymbols sorted(dictionary);
   std::vector<std::vector<Token>> parts((stretches.size() + kStretchesOfPart - 1) / kStretchesOfPart);
-  team.for_each_part(stretches.size(), kStretchesOfPart, [&](std::size_t begin, std::size_t end) {
+  resources.team.for_each_part(stretches.size(), kStretchesOfPart, [&](std::size_t begin, std::size_t end) {
     for (const Points& stretch : stretches.subspan(begin, end - begin))
-      parser.parse(stretch, parts[begin / kStretchesOfPart]);
+      resources.kernels.exporting->parse_points(sorted, stretch, parts[begin / kStretchesOfPart]);
   });
 
   const std::size_t symbols = dictionary.symbols().size();
@@ -99,8 +98,8 @@ Usage usage_in(std::span<const Points> stretches, const Dictionary& dictionary, 
 
 }  // namespace
 
-Dictionary train_dictionary(const StreamValues& values, int part, Value common, system::Team& team) {
-  const Sample sample = sample_of(values, part, common, team);
+Dictionary train_dictionary(const StreamValues& values, int part, Value common, const Resources& resources) {
+  const Sample sample = sample_of(values, part, common, resources);
   Dictionary dictionary(static_cast<int>(values.counts(part).size()), common);
   const int rounds = knob("ROUNDS", 16);
   for (int round = 0; round < rounds; ++round) {
@@ -108,7 +107,7 @@ Dictionary train_dictionary(const StreamValues& values, int part, Value common, 
     const std::size_t all = sample.stretches.size();
     const std::size_t used = std::min(
         all, std::max<std::size_t>(knob("LEAST", 32), all >> std::max(0, (rounds - knob("FULL", 4) - round + 1) / 2)));
-    Usage usage = usage_in(std::span(sample.stretches).first(used), dictionary, team);
+    Usage usage = usage_in(std::span(sample.stretches).first(used), dictionary, resources);
     const double scale = sample.scale * static_cast<double>(all) / static_cast<double>(std::max<std::size_t>(used, 1));
     const auto least = static_cast<std::uint32_t>(std::max(knob("MINC", 2) * 1.0, knob("PAIR", 4) / scale));
     std::vector<bool> marks;

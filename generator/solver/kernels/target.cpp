@@ -36,6 +36,7 @@ const Kernels kKernels{
     .gather_stored = gather_stored,
     .keep_worse = keep_worse,
     .stream = &kStreamKernels,
+    .exporting = &kExportKernels,
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET
