@@ -19,12 +19,15 @@ inline constexpr int kListedPlane = 1;
 // From six men on, Syzygy's readers search for a piece's offer themselves, so that plane is left empty.
 inline bool lists_offered(const probe::TableId& table) { return table.material.men() < 6; }
 
-// A draw's code is 0. A finished game counts as one ply, as it does for Syzygy's readers.
+// A draw's code is 0, and a reader gives the offered positions 1. A finished game counts as one ply, as it does for
+// Syzygy's readers.
+inline constexpr std::uint16_t kOfferedCode = 1;
 constexpr std::uint16_t listing_code(Result result, int plies) {
   return static_cast<std::uint16_t>((2 * std::max(plies, 1)) + (result == Result::kLoss ? 1 : 0));
 }
 constexpr probe::Dtz dtz_of_code(unsigned code) {
-  if (code < 2) return {};
+  if (code == 0) return {};
+  if (code == kOfferedCode) return {Result::kWin, 2};
   return {code % 2 == 0 ? Result::kWin : Result::kLoss, static_cast<int>(code / 2)};
 }
 

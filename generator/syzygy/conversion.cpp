@@ -18,23 +18,20 @@ template <class ValueOf>
 ValueMap map_of(const probe::SideStatistics& side, const ValueOf& value_of) {
   ValueMap values;
   for (unsigned code = 0; code <= listing_code(Result::kLoss, side.longest_plies()); ++code)
-    values.of_code.push_back(static_cast<std::int16_t>(value_of(dtz_of_code(code))));
+    values.of_code.push_back(static_cast<std::int16_t>(value_of(code)));
   return values;
 }
 
 // A loss is 0, and a win is 4.
 ValueMap wdl_values(const probe::SideStatistics& side) {
-  const auto value_of = [](probe::Wdl wdl) { return static_cast<int>(wdl) + 2; };
-  ValueMap values = map_of(side, [&](probe::Dtz dtz) { return value_of(category(dtz, 0)); });
-  values.of_offered = value_of(probe::Wdl::kWin);
-  return values;
+  return map_of(side, [](unsigned code) { return static_cast<int>(category(dtz_of_code(code), 0)) + 2; });
 }
 
 // Readers find a win by a piece's offer themselves. A dtz beyond the fifty-move rule is always stored in moves.
 ValueMap dtz_values(const probe::SideStatistics& side, bool exact) {
-  return map_of(side, [exact](probe::Dtz dtz) {
-    if (dtz.result == Result::kDraw) return ValueMap::kFree;
-    if (knob("FREE1", 0) && dtz.result == Result::kWin && dtz.plies == 1) return ValueMap::kFree;
+  return map_of(side, [exact](unsigned code) {
+    const probe::Dtz dtz = dtz_of_code(code);
+    if (dtz.result == Result::kDraw || code == kOfferedCode) return ValueMap::kFree;
     if (dtz.plies > kFiftyMovePlies) return (dtz.plies - kFiftyMovePlies - 1) / 2;
     return exact ? dtz.plies - 1 : (dtz.plies - 1) / 2;
   });

@@ -22,6 +22,7 @@ struct Symbol {
   int depth = 0;        // 0 for a single value
   SymbolId left = 0;
   SymbolId right = 0;
+  double merit = 0;
 };
 
 class Dictionary {
@@ -32,6 +33,7 @@ class Dictionary {
 
   int alphabet() const { return alphabet_; }
   std::span<const Symbol> symbols() const { return symbols_; }
+  Symbol& at(SymbolId id) { return symbols_[id]; }
   SymbolId longest_run() const { return longest_run_; }
 
   // Returns false if the pair is past a limit, or has the text of an existing symbol.

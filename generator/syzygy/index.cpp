@@ -89,17 +89,18 @@ std::vector<Square> ranked_squares_of_pawns() {
 }  // namespace
 
 Index::Index(const Layout& layout)
-    : leading_men_(layout.leading_men),
-      men_who_may_be_first_(layout.leaders == Leaders::kSingleMen ? 1 : leading_men_) {
+    : men_(layout.size),
+      leading_men_(layout.leading_men),
+      men_who_may_be_first_(layout.leaders == Leaders::kSingleMen ? 1 : leading_men_),
+      symmetries_(layout.leaders == Leaders::kPawns ? (1 << kIdentity) | (1 << kMirrorFiles) : kAllSymmetries),
+      first_squares_(layout.leaders == Leaders::kPawns ? kQueenside : kTriangle) {
   binomials_[0].fill(1);
   for (std::size_t k = 1; k < binomials_.size(); ++k) {
     for (int n = 1; n <= kSquares; ++n) binomials_[k][n] = binomials_[k][n - 1] + binomials_[k - 1][n - 1];
   }
-  const bool has_pawns = layout.leaders == Leaders::kPawns;
-  for (const Square square : Squares(kAllSquares)) {
-    for (const Symmetry symmetry : Symmetries(has_pawns ? (1 << kIdentity) | (1 << kMirrorFiles) : kAllSymmetries))
-      to_first_square_[square] |=
-          contains(has_pawns ? kQueenside : kTriangle, image(square, symmetry)) ? 1 << symmetry : 0;
+  for (const Symmetry symmetry : Symmetries(symmetries_)) {
+    for (const Square square : Squares(image_of_set(first_squares_, inverse(symmetry))))
+      to_first_square_[square] |= 1 << symmetry;
   }
 
   const std::array<std::uint64_t, 4> leads = number_leaders(layout);
@@ -114,31 +115,29 @@ Index::Index(const Layout& layout)
     const int first_square = layout.men[group.first].kind == kPawn ? 8 : 0;
     const std::uint64_t earlier = bytes_below(group.first);
     for (int man = group.first; man < group.first + group.size; ++man)
-      followers_.push_back({man, first_square, earlier, bytes_below(group.first + group.size) ^ earlier, sizes_});
+      followers_[man] = {first_square, earlier, bytes_below(group.first + group.size) ^ earlier, sizes_};
     for (std::uint64_t& size : sizes_) size *= binomials_[group.size][kSquares - (2 * first_square) - group.first];
   }
 }
 
 // Returns how many digits the leaders have in each part.
 std::array<std::uint64_t, 4> Index::number_leaders(const Layout& layout) {
-  if (layout.leaders == Leaders::kPawns)
-    return number_like_men(ranked_squares_of_pawns(), kQueenside, /*has_parts=*/true);
+  if (layout.leaders == Leaders::kPawns) return number_like_men(ranked_squares_of_pawns(), /*has_parts=*/true);
   if (layout.leaders == Leaders::kSingleMen) {
     static const std::array kDigits{number_single_men(2), number_single_men(3)};
     digit_of_single_men_ = kDigits[leading_men_ - 2].data();
     return {leading_men_ == 3 ? 31332U : 518U};
   }
-  if (leading_men_ > 2) return number_like_men(ranked_squares_of_pieces(), kTriangle, /*has_parts=*/false);
+  if (leading_men_ > 2) return number_like_men(ranked_squares_of_pieces(), /*has_parts=*/false);
   digit_of_pair_ = number_pairs();
   return {278};
 }
 
-std::array<std::uint64_t, 4> Index::number_like_men(std::span<const Square> by_rank, Bitboard first_squares,
-                                                    bool has_parts) {
+std::array<std::uint64_t, 4> Index::number_like_men(std::span<const Square> by_rank, bool has_parts) {
   std::array<std::uint64_t, 4> digits{};
   for (std::size_t rank = by_rank.size(); const Square square : by_rank) {
     ranks_[square] = static_cast<std::uint8_t>(--rank);
-    if (!contains(first_squares, square)) continue;
+    if (!contains(first_squares_, square)) continue;
     const int part = has_parts ? file_of(square) : 0;
     starts_[rank] = {part, static_cast<int>(digits[part])};
     digits[part] += binomials_[leading_men_ - 1][rank];

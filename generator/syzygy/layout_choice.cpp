@@ -12,9 +12,9 @@ namespace {
 
 // These were fitted to the sizes of every layout of 14 four-man tables. The lines of a leader, or of one of some like
 // men, are cut up unevenly, so fewer patterns repeat.
-constexpr double kWeightOfNextPlace = 0.15;
-constexpr double kCostOfLeadersLast = 1.6;
-constexpr double kCostOfLikeMenLast = 1.3;
+constexpr double kWeightOfNextPlace = 0.25;
+constexpr double kCostOfLeadersLast = 2;
+constexpr double kCostOfLikeMenLast = 2.2;
 
 std::size_t positions_to_draw(int men) { return men <= 4 ? knob("DRAW", 128) : 512; }
 
@@ -129,9 +129,9 @@ void LineSample::read_lines(std::span<const probe::AxisSquares> positions, syste
     listing_.for_each_slab(turn_, own[0].block(), slabs, scratch.own(), [&](const ListedSlab& slab) {
       for (const Lookup& lookup :
            std::ranges::equal_range(own, static_cast<int>(slab.number - first), {}, &Lookup::slab)) {
-        std::uint16_t& code = lines_[lookup.target / kSquares][lookup.target % kSquares];
-        if (has_bit(slab.offered[lookup.number() / kSquares], lookup.number())) code = kOffered;
-        if (has_bit(slab.listed[lookup.number() / kSquares], lookup.number())) code = slab.codes[lookup.number()];
+        const int row = lookup.number() / kSquares;
+        if (has_bit(slab.offered[row] | slab.listed[row], lookup.number()))
+          lines_[lookup.target / kSquares][lookup.target % kSquares] = slab.codes[lookup.number()];
       }
     });
   });
@@ -149,8 +149,8 @@ double LineSample::changes_along(int axis, const ValueMap& values) const {
     int first = ValueMap::kFree;
     for (const std::uint16_t code : lines_[line]) {
       if (code == kAbsent) continue;
-      listed += code != kOffered ? 1 : 0;
-      const int value = code == kOffered ? values.of_offered : values.of_code[code];
+      listed += code != kOfferedCode ? 1 : 0;
+      const int value = values.of_code[code];
       if (value == ValueMap::kFree) continue;
       if (first == ValueMap::kFree) first = last = value;
       changes += std::exchange(last, value) != value ? 1 : 0;

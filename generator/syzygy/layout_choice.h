@@ -29,10 +29,9 @@ class LineSample {
   static std::size_t most_bytes(int men);
 
  private:
-  // For each square, a code or one of these two.
+  // For each square, a code or kAbsent.
   using Line = std::array<std::uint16_t, kSquares>;
   static constexpr std::uint16_t kAbsent = 0xFFFF;
-  static constexpr std::uint16_t kOffered = 0xFFFE;
 
   std::vector<probe::AxisSquares> draw_positions(system::Team& team);
   void read_lines(std::span<const probe::AxisSquares> positions, system::Team& team);

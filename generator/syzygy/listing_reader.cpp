@@ -45,9 +45,10 @@ class CodeReader {
     probe::PlaneWords changes;
     take_plane(changes, has_bit(block_.slabs_with_changes, place), lists_);
     for (int row = 0; row < kSquares; ++row) {
+      if (slab.offered[row] != 0) std::fill_n(&slab.codes[std::size_t{kSquares} * row], kSquares, kOfferedCode);
       for (const int lane : Bits(slab.listed[row] | changes[row])) {
         changes_ += (changes[row] >> lane) & 1;
-        slab.codes[(kSquares * row) + lane] = latest();
+        slab.codes[(kSquares * row) + lane] = has_bit(slab.listed[row], lane) ? latest() : kOfferedCode;
       }
     }
   }

@@ -14,7 +14,7 @@ struct ListedSlab {
   std::uint64_t number = 0;
   probe::PlaneWords offered{};
   probe::PlaneWords listed{};
-  std::array<std::uint16_t, probe::kSlabPositions> codes{};  // only those of the listed positions are set
+  std::array<std::uint16_t, probe::kSlabPositions> codes{};  // those of other positions are arbitrary
 };
 
 // Threads may share it, each with its own Scratch. The two files must outlive it. Reading throws FileError.

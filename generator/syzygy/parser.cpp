@@ -12,7 +12,8 @@ SortedSymbols::Stripe stripe_of(std::span<const SymbolId> ids, const Dictionary&
   const std::span<const Symbol> symbols = dictionary.symbols();
   const std::size_t alphabet = dictionary.alphabet();
   SortedSymbols::Stripe stripe;
-  stripe.longest = static_cast<std::uint32_t>(symbols[ids[0]].text.size());
+  for (const SymbolId id : ids)
+    stripe.longest = std::max(stripe.longest, static_cast<std::uint32_t>(symbols[id].text.size()));
   stripe.sets.resize(stripe.longest * (alphabet + 1));
   for (std::size_t number = 0; number < ids.size(); ++number) {
     const std::uint64_t own_bit = bit_at(static_cast<int>(number));
@@ -37,7 +38,7 @@ SortedSymbols::SortedSymbols(const Dictionary& dictionary)
     : alphabet(dictionary.alphabet()), longest_run(dictionary.longest_run()), ids(dictionary.symbols().size()) {
   const std::span<const Symbol> symbols = dictionary.symbols();
   std::iota(ids.begin(), ids.end(), 0);
-  std::ranges::sort(ids, {}, [&](SymbolId id) { return std::pair(-std::ssize(symbols[id].text), id); });
+  std::ranges::sort(ids, {}, [&](SymbolId id) { return std::pair(-symbols[id].merit, -id); });
   for (const SymbolId id : ids) lengths.push_back(static_cast<std::uint16_t>(symbols[id].text.size()));
   for (std::size_t first = 0; first < ids.size(); first += kStripeSymbols)
     stripes.push_back(

@@ -2,8 +2,10 @@
 // them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <span>
 #include <vector>
 
 namespace antibase::generator::syzygy {
@@ -30,9 +32,21 @@ class Point {
 struct Points {
   static constexpr std::uint32_t kMostLength = 1 << 18;
 
+  void set_common(std::span<const std::uint64_t> bits) {
+    // A symbol that starts at the last place reaches into this many more words.
+    constexpr std::size_t kSpareWords = 5;
+    common.assign(bits.size() + kSpareWords, 0);
+    std::ranges::copy(bits, common.begin());
+  }
+  // The 64 bits of `common` from this place on.
+  std::uint64_t common_from(std::uint32_t place) const {
+    return (common[place / 64] >> (place % 64)) | ((common[(place / 64) + 1] << 1) << (63 - (place % 64)));
+  }
+
   std::uint32_t length = 0;
-  // Those that have the stream's most common value, and the rest. Each list is in rising order of place.
-  std::vector<Point> common;
+  // The points with the stream's most common value are a set of bits. The rest are a list, in rising order of place.
+  Value common_value = 0;
+  std::vector<std::uint64_t> common;
   std::vector<Point> rare;
 };
 

@@ -12,9 +12,9 @@ namespace {
 constexpr int kBitsOfManyBuckets = 12;
 constexpr int kMostBucketBits = 24;
 
-// A thread collects entries until there are enough to be worth locking each bucket for.
+// A thread collects this many entries for a bucket before it locks it.
 std::size_t entries_of_a_batch(const BucketGrid& grid) {
-  return std::clamp<std::size_t>(64 * grid.buckets(), 1 << 14, 1 << 20);
+  return std::clamp<std::size_t>((1 << 19) / grid.buckets(), 64, 1024);
 }
 
 }  // namespace
@@ -36,76 +36,71 @@ class StreamValues::Sender {
         numbering_(numbering),
         values_(values),
         store_(store),
-        waiting_(entries_of_a_batch(to.grid_) + (std::size_t{2} * kSymmetries * kSquares)) {
+        batch_(entries_of_a_batch(to.grid_)),
+        waiting_(batch_ * to.grid_.buckets()),
+        sizes_(to.grid_.buckets()) {
     std::uint64_t matched = 0;
     for (int axis = 0; axis < numbering.men(); ++axis) {
       int man = 0;
       while (has_bit(matched, man) || layout.men[man] != numbering.piece(axis)) ++man;
       matched |= bit_at(man);
-      shifts_[axis] = 8 * man;
+      men_[axis] = man;
     }
     for (std::vector<std::uint64_t>& part : counts) part.resize(values.alphabet());
   }
 
-  void send(const ListedSlab& slab) {
+  [[gnu::flatten]] void send(const ListedSlab& slab) {
     const probe::AxisSquares outer = numbering_.squares_of_slab(slab.number);
     PackedSquares fixed = 0;
-    for (int axis = 0; axis < numbering_.outer_men(); ++axis) fixed |= PackedSquares{outer[axis]} << shifts_[axis];
-    for (int row = 0; row < kSquares; ++row) {
-      const Bitboard offered = values_.of_offered == ValueMap::kFree ? 0 : slab.offered[row];
-      if ((offered | slab.listed[row]) == 0) continue;
-      const PackedSquares with_row = fixed | (static_cast<PackedSquares>(row) << shifts_[numbering_.row_axis()]);
-      send_row(with_row, offered, [this](int /*lane*/) { return values_.of_offered; });
-      send_row(with_row, slab.listed[row],
-               [&](int lane) { return values_.of_code[slab.codes[(kSquares * row) + lane]]; });
-      if (size_ >= entries_of_a_batch(to_.grid_)) flush();
+    for (int axis = 0; axis < numbering_.outer_men(); ++axis) fixed |= PackedSquares{outer[axis]} << (8 * men_[axis]);
+    const Bitboard with_offered = values_.of_code[kOfferedCode] == ValueMap::kFree ? 0 : kAllSquares;
+    for (const Square row : Squares(kAllSquares)) {
+      const Bitboard lanes = (slab.offered[row] & with_offered) | slab.listed[row];
+      if (lanes == 0) continue;
+      send_line(
+          {fixed | (PackedSquares{row} << (8 * men_[numbering_.row_axis()])), men_[numbering_.lane_axis()], lanes},
+          &slab.codes[std::size_t{kSquares} * row]);
     }
   }
 
-  void flush() {
+  [[gnu::noinline]] void flush(std::size_t bucket) {
+    const std::span<const std::uint32_t> entries(&waiting_[bucket * batch_], std::exchange(sizes_[bucket], 0));
     const BucketGrid& grid = to_.grid_;
-    const int entry_bits = grid.bits + grid.value_bits;
-    sorted_.fill(grid.buckets(), [&](const auto& visit) {
-      for (const std::uint64_t entry : std::span(waiting_).first(size_))
-        visit(entry >> entry_bits, static_cast<std::uint32_t>(entry & (bit_at(entry_bits) - 1)));
-    });
-    size_ = 0;
-    for (std::size_t bucket = 0; bucket < grid.buckets(); ++bucket) {
-      if (sorted_.of(bucket).empty()) continue;
-      const std::scoped_lock lock(to_.locks_[bucket]);
-      to_.buckets_[bucket].append(store_, sorted_.of(bucket));
-    }
+    std::vector<std::uint64_t>& of_part =
+        counts[std::ranges::upper_bound(grid.firsts, bucket) - grid.firsts.begin() - 1];
+    for (const auto value_mask = static_cast<std::uint32_t>(bit_at(grid.value_bits) - 1);
+         const std::uint32_t entry : entries)
+      ++of_part[entry & value_mask];
+    const std::scoped_lock lock(to_.locks_[bucket]);
+    to_.buckets_[bucket].append(store_, entries);
   }
 
   std::array<std::vector<std::uint64_t>, 4> counts;
 
  private:
-  template <class ValueOf>
-  void send_row(PackedSquares with_row, Bitboard lanes, const ValueOf& value_of) {
-    const BucketGrid grid = to_.grid_;
-    const int shift = shifts_[numbering_.lane_axis()];
-    std::uint64_t* end = &waiting_[size_];
-    for (const int lane : Bits(lanes)) {
-      const int value = value_of(lane);
-      if (value == ValueMap::kFree) continue;
-      to_.index_.for_each_place(with_row | (static_cast<PackedSquares>(lane) << shift),
-                                [&](int part, std::uint64_t index) {
-                                  *end++ = (((grid.firsts[part] << grid.bits) + index) << grid.value_bits) | value;
-                                  ++counts[part][value];
-                                });
-    }
-    size_ = end - waiting_.data();
+  // The members are copied, so that the compiler need not read them again after each store.
+  void send_line(const Index::Line& line, const std::uint16_t* codes) {
+    to_.index_.for_each_place(line, [&, bits = to_.grid_.bits, value_bits = to_.grid_.value_bits, batch = batch_,
+                                     of_code = values_.of_code.data(), waiting = waiting_.data(),
+                                     sizes = sizes_.data()](Square lane, int part, std::uint64_t index) {
+      const int value = of_code[codes[lane]];
+      const std::size_t bucket = to_.grid_.firsts[part] + (index >> bits);
+      const std::size_t size = sizes[bucket];
+      waiting[(bucket * batch) + size] = static_cast<std::uint32_t>((index & (bit_at(bits) - 1)) << value_bits) | value;
+      sizes[bucket] = static_cast<std::uint16_t>(size + (value != ValueMap::kFree ? 1 : 0));
+      if (sizes[bucket] == batch) flush(bucket);
+    });
   }
 
   StreamValues& to_;
   const probe::Numbering& numbering_;
   const ValueMap& values_;
   SpillStore& store_;
-  std::array<int, probe::kMostMen> shifts_{};  // of each axis in PackedSquares
-  // Each has the bucket's number above an entry.
-  std::vector<std::uint64_t> waiting_;
-  std::size_t size_ = 0;
-  Buckets<std::uint32_t> sorted_;
+  std::array<int, probe::kMostMen> men_{};  // for each axis, its man in the layout
+  // Each bucket has room for a batch of entries.
+  std::size_t batch_;
+  std::vector<std::uint32_t> waiting_;
+  std::vector<std::uint16_t> sizes_;
 };
 
 StreamValues::StreamValues(const Listing& listing, Color turn, const Layout& layout, const ValueMap& values,
@@ -127,7 +122,7 @@ StreamValues::StreamValues(const Listing& listing, Color turn, const Layout& lay
   counts_.fill(std::vector<std::uint64_t>(values.alphabet()));
   for (const std::unique_ptr<Sender>& sender : senders.all()) {
     if (!sender) continue;
-    sender->flush();
+    for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) sender->flush(bucket);
     for (std::size_t part = 0; part < counts_.size(); ++part)
       std::ranges::transform(counts_[part], sender->counts[part], counts_[part].begin(), std::plus());
   }
@@ -137,34 +132,34 @@ void StreamValues::for_each_stretch(int part, std::size_t bucket, std::uint32_t 
                                     const std::function<void(const Points&)>& visit) const {
   const std::uint64_t indexes = std::min(bit_at(grid_.bits), size(part) - (bucket << grid_.bits));
   scratch.values.resize(std::max<std::size_t>(scratch.values.size(), indexes));
-  scratch.is_point.assign((indexes + 63) / 64, 0);
+  for (std::vector<std::uint64_t>& set : scratch.is_point) set.assign((indexes + 63) / 64, 0);
   buckets_[grid_.firsts[part] + bucket].for_each_run([&](std::span<const std::uint32_t> entries) {
     const int value_bits = grid_.value_bits;
-    for (const std::uint32_t entry : entries) {
+    const std::array sets{scratch.is_point[0].data(), scratch.is_point[1].data()};
+    for (Value* const values = scratch.values.data(); const std::uint32_t entry : entries) {
       const std::uint32_t index = entry >> value_bits;
-      scratch.values[index] = static_cast<Value>(entry - (index << value_bits));
-      scratch.is_point[index / 64] |= bit_at(static_cast<int>(index));
+      const auto value = static_cast<Value>(entry - (index << value_bits));
+      values[index] = value;
+      sets[value == common ? 1 : 0][index / 64] |= bit_at(static_cast<int>(index));
     }
   });
   Points& points = scratch.points;
+  points.common_value = common;
   for (std::uint64_t start = 0; start < indexes; start += length) {
     points.length = static_cast<std::uint32_t>(std::min<std::uint64_t>(length, indexes - start));
-    points.common.clear();
+    points.set_common(std::span(scratch.is_point[1]).subspan(start / 64, (points.length + 63) / 64));
     points.rare.clear();
     for (std::uint32_t first = 0; first < points.length; first += 64) {
-      for (const int place : Bits(scratch.is_point[(start + first) / 64])) {
-        const Value value = scratch.values[start + first + place];
-        (value == common ? points.common : points.rare).emplace_back(first + place, value);
-      }
+      for (const int place : Bits(scratch.is_point[0][(start + first) / 64]))
+        points.rare.emplace_back(first + place, scratch.values[start + first + place]);
     }
     visit(points);
   }
 }
 
 std::uint64_t StreamValues::thread_bytes(const BucketGrid& grid) {
-  const std::uint64_t sorting = 16 * entries_of_a_batch(grid);
-  const std::uint64_t reading =
-      (bit_at(grid.bits) * sizeof(Value) * 17 / 16) + (2 * sizeof(Point) * Points::kMostLength);
+  const std::uint64_t sorting = sizeof(std::uint32_t) * (entries_of_a_batch(grid) + 1) * grid.buckets();
+  const std::uint64_t reading = (bit_at(grid.bits) * sizeof(Value) * 9 / 8) + (2 * sizeof(Point) * Points::kMostLength);
   return std::max(sorting, reading);
 }
 

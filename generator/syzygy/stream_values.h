@@ -24,10 +24,9 @@ struct ValueMap {
   static constexpr int kFree = -1;  // no reader looks at it
 
   std::vector<std::int16_t> of_code;
-  int of_offered = kFree;
 
   // Every value is less than this.
-  int alphabet() const { return std::max<int>({std::ranges::max(of_code), of_offered, 0}) + 1; }
+  int alphabet() const { return std::max<int>(std::ranges::max(of_code), 0) + 1; }
 };
 
 // How a table's indexes are divided among buckets. It does not depend on the layout.
@@ -51,7 +50,7 @@ class StreamValues {
   // The working memory of one thread.
   struct Scratch {
     std::vector<Value> values;
-    std::vector<std::uint64_t> is_point;
+    std::array<std::vector<std::uint64_t>, 2> is_point;  // the rare ones, and the common ones
     Points points;
   };
 

@@ -1,6 +1,7 @@
 #include "generator/syzygy/training.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "core/random_position.h"
@@ -14,6 +15,7 @@ namespace {
 constexpr std::uint32_t kSampledLength = 1 << 12;
 constexpr std::size_t kMostSampledBuckets = 64;
 constexpr std::size_t kMostSampledPoints = 1 << 21;
+constexpr double kMostSampledStretches = 1 << 14;
 
 struct Sample {
   std::vector<Points> stretches;  // in random order
@@ -26,7 +28,8 @@ Sample sample_of(const StreamValues& values, int part, Value common, const Resou
   const std::uint64_t rare = points - counts[common];
   const double most_rare = knob("RARE", 400000);
   const double scale =
-      std::max({1.0, static_cast<double>(rare) / most_rare, static_cast<double>(points) / kMostSampledPoints});
+      std::max({1.0, static_cast<double>(rare) / most_rare,
+                static_cast<double>(std::min(rare, values.size(part) / kSampledLength)) / kMostSampledStretches});
   const std::size_t all_buckets = values.buckets(part);
   const std::size_t buckets = std::min(
       all_buckets, std::max(kMostSampledBuckets,
@@ -109,25 +112,46 @@ Dictionary train_dictionary(const StreamValues& values, int part, Value common, 
         all, std::max<std::size_t>(knob("LEAST", 32), all >> std::max(0, (rounds - knob("FULL", 4) - round + 1) / 2)));
     Usage usage = usage_in(std::span(sample.stretches).first(used), dictionary, resources);
     const double scale = sample.scale * static_cast<double>(all) / static_cast<double>(std::max<std::size_t>(used, 1));
-    const auto least = static_cast<std::uint32_t>(std::max(knob("MINC", 2) * 1.0, knob("PAIR", 4) / scale));
-    std::vector<bool> marks;
-    for (const std::uint32_t times : usage.symbols) marks.push_back(times * scale >= knob("KEEP", 3));
-    std::ranges::sort(usage.pairs, {}, [](PairCount pair) { return std::tuple(~pair.count, pair.left, pair.right); });
-    std::size_t room = round + 1 == rounds ? 0
-                                           : std::max<std::size_t>(
-                                                 knob("ADD", 16), dictionary.symbols().size() * knob("GROW", 60) / 100);
-    // Removal comes first, to make room. So the parts of the new pairs are found again by their new numbers.
-    std::vector<PairCount> chosen;
-    for (const PairCount pair : usage.pairs) {
-      if (pair.count < least || chosen.size() == room) break;
-      if (dictionary.symbols()[pair.left].text.size() + dictionary.symbols()[pair.right].text.size() >
-          kMostSymbolLength)
-        continue;
-      chosen.push_back(pair);
-      marks[pair.left] = marks[pair.right] = true;
+    double tokens = 1, length = 0, allbits = 0;
+    for (auto u : usage.symbols) tokens += u;
+    auto bits = [&](double n) { return std::max(1.0, std::log2(tokens / std::max(n, 0.5))); };
+    for (std::size_t i = 0; i < usage.symbols.size(); ++i) {
+      length += usage.symbols[i] * double(dictionary.symbols()[i].text.size());
+      allbits += usage.symbols[i] * bits(usage.symbols[i]);
     }
+    const double lam = knob("LAM", 10) / 100.0 * length / std::max(allbits, 1.0), mu = knob("MU", 0) / 1000.0;
+    auto merit = [&](double len, double n) { return mu > 0 ? std::log2(len) - mu * bits(n) : len - lam * bits(n); };
+    std::vector<bool> marks;
+    const double keep = knob("KEEP", 8), pc = knob("PAIR", 8), c = knob("C", 100), kc = knob("KC", 0),
+                 minc = knob("MINC", 4), kmin = knob("KMIN", 1);
+    for (std::size_t i = 0; i < usage.symbols.size(); ++i) {
+      double n = usage.symbols[i];
+      Symbol& s = dictionary.at(i);
+      s.merit = merit(s.text.size(), n);
+      marks.push_back(n * scale >= keep && n >= kmin &&
+                      (kc == 0 || bits(usage.symbols[s.left]) + bits(usage.symbols[s.right]) - bits(n) + c > kc));
+    }
+    std::vector<std::pair<double, PairCount>> cand;
+    for (PairCount p : usage.pairs) {
+      if (p.count < minc ||
+          dictionary.symbols()[p.left].text.size() + dictionary.symbols()[p.right].text.size() > kMostSymbolLength)
+        continue;
+      double g = p.count * (bits(usage.symbols[p.left]) + bits(usage.symbols[p.right]) - bits(p.count) + c);
+      if (p.count * scale >= pc && g * scale >= knob("G", 0)) cand.push_back({g, p});
+    }
+    std::ranges::sort(cand, {}, [](auto& x) { return std::tuple(-x.first, x.second.left, x.second.right); });
+    std::size_t room =
+        round + knob("LAST", 1) >= rounds
+            ? 0
+            : std::max<std::size_t>(knob("ADD", 16), dictionary.symbols().size() * knob("GROW", 60) / 100);
+    if (cand.size() > room) cand.resize(room);
+    for (auto& [g, pair] : cand) marks[pair.left] = marks[pair.right] = true;
     const std::vector<SymbolId> ids = dictionary.keep(marks);
-    for (const PairCount pair : chosen) dictionary.add_pair(ids[pair.left], ids[pair.right]);
+    for (auto& [g, pair] : cand)
+      if (dictionary.add_pair(ids[pair.left], ids[pair.right])) {
+        Symbol& s = dictionary.at(dictionary.symbols().size() - 1);
+        s.merit = merit(s.text.size(), pair.count);
+      }
   }
   return dictionary;
 }
