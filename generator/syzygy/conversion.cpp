@@ -27,7 +27,8 @@ ValueMap wdl_values(const probe::SideStatistics& side) {
   return map_of(side, [](unsigned code) { return static_cast<int>(category(dtz_of_code(code), 0)) + 2; });
 }
 
-// Readers find a win by a piece's offer themselves. A dtz beyond the fifty-move rule is always stored in moves.
+// Readers find a win by a piece's offer themselves. Most also find a win by a pawn's move, but Multi-Variant Stockfish
+// does not, so those are stored. A dtz beyond the fifty-move rule is always stored in moves.
 ValueMap dtz_values(const probe::SideStatistics& side, bool exact) {
   return map_of(side, [exact](unsigned code) {
     const probe::Dtz dtz = dtz_of_code(code);
@@ -37,9 +38,14 @@ ValueMap dtz_values(const probe::SideStatistics& side, bool exact) {
   });
 }
 
-// A dtz in moves may cost its reader one ply, so it is used only if no win is that close to the fifty-move rule.
+// A dtz in moves may cost its reader one ply, so it is used only if no dtz is that close to the fifty-move rule.
 bool needs_exact_plies(const probe::Statistics& statistics) {
-  return knob("EXACT", 0) || probe::longest_plies(statistics) >= kFiftyMovePlies - 1;
+  const auto is_close = [](const std::vector<std::uint64_t>& counts) {
+    const auto has = [&](std::size_t plies) { return plies < counts.size() && counts[plies] > 0; };
+    return has(kFiftyMovePlies - 1) || has(kFiftyMovePlies);
+  };
+  return std::ranges::any_of(
+      statistics, [&](const probe::SideStatistics& side) { return is_close(side.wins) || is_close(side.losses); });
 }
 
 class Conversion {
@@ -74,8 +80,7 @@ class Conversion {
       content.sides.push_back({turn, choices.back().layout, std::vector<Stream>(parts_of(table_.material))});
       return content;
     }
-    Color turn = choices.back().changes < choices.front().changes ? kBlack : kWhite;
-    if (knob("SIDE", -1) >= 0 && choices.size() > 1) turn = Color(knob("SIDE", 0));
+    const Color turn = choices.back().changes < choices.front().changes ? kBlack : kWhite;
     const Stream::Options options{kMostDtzBlockBits, [](Value value) { return value <= 0xFF; }};
     content.sides.push_back(compress(turn, choices[turn].layout, values_of(turn), options, 1 - kShareOfWdl));
     return content;
@@ -93,17 +98,6 @@ class Conversion {
     for (int part = 0; part < parts; ++part) {
       side.parts.emplace_back(values, part, options, work_.store, work_.resources,
                               [&](double done) { work_.progress(done * share * (1 - kShareOfSorting) / parts); });
-    }
-    if (knob("SHOW", 0)) {
-      std::uint64_t b = 0;
-      for (auto& s : side.parts)
-        if (!s.constant()) {
-          probe::Bytes d;
-          s.append_description(d);
-          b += d.size();
-          for (auto x : s.section_bytes()) b += x;
-        }
-      printf("S %d %lu\n", turn, b);
     }
     return side;
   }

@@ -7,12 +7,11 @@ namespace antibase::generator::syzygy {
 Dictionary::Dictionary(int alphabet, Value common) : alphabet_(alphabet), longest_run_(common) {
   for (int value = 0; value < alphabet; ++value) symbols_.push_back({{static_cast<char16_t>(value)}});
   while (add_pair(longest_run_, longest_run_)) longest_run_ = static_cast<SymbolId>(symbols_.size() - 1);
-  for (Symbol& s : symbols_) s.merit = s.text.size();
 }
 
-bool Dictionary::add_pair(SymbolId left, SymbolId right) {
+bool Dictionary::add_pair(SymbolId left, SymbolId right, std::uint64_t uses) {
   Symbol pair{symbols_[left].text + symbols_[right].text, std::max(symbols_[left].depth, symbols_[right].depth) + 1,
-              left, right};
+              left, right, uses};
   if (symbols_.size() == kMostSymbols || pair.text.size() > kMostSymbolLength || pair.depth > kMostSymbolDepth ||
       !texts_.insert(pair.text).second)
     return false;
@@ -34,7 +33,7 @@ std::vector<SymbolId> Dictionary::keep(std::vector<bool> marks) {
   for (std::size_t id = 0; Symbol& symbol : symbols_) {
     new_ids[id] = static_cast<SymbolId>(kept.size());
     if (marks[id++]) {
-      kept.push_back({std::move(symbol.text), symbol.depth, new_ids[symbol.left], new_ids[symbol.right], symbol.merit});
+      kept.push_back({std::move(symbol.text), symbol.depth, new_ids[symbol.left], new_ids[symbol.right], symbol.uses});
     } else {
       texts_.erase(symbol.text);
     }

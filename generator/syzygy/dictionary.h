@@ -22,7 +22,7 @@ struct Symbol {
   int depth = 0;        // 0 for a single value
   SymbolId left = 0;
   SymbolId right = 0;
-  double merit = 0;
+  std::uint64_t uses = 1;  // an estimate of how often the stream uses it
 };
 
 class Dictionary {
@@ -33,11 +33,11 @@ class Dictionary {
 
   int alphabet() const { return alphabet_; }
   std::span<const Symbol> symbols() const { return symbols_; }
-  Symbol& at(SymbolId id) { return symbols_[id]; }
   SymbolId longest_run() const { return longest_run_; }
 
   // Returns false if the pair is past a limit, or has the text of an existing symbol.
-  bool add_pair(SymbolId left, SymbolId right);
+  bool add_pair(SymbolId left, SymbolId right, std::uint64_t uses = 1);
+  void set_uses(SymbolId id, std::uint64_t uses) { symbols_[id].uses = uses; }
   // Marks the parts of every marked symbol too.
   void mark_parts(std::vector<bool>& marks) const;
   // Removes the symbols that are not marked and are not part of a marked one. Returns the new id of each

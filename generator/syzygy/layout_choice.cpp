@@ -1,7 +1,6 @@
 #include "generator/syzygy/layout_choice.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "core/random_position.h"
@@ -16,7 +15,7 @@ constexpr double kWeightOfNextPlace = 0.25;
 constexpr double kCostOfLeadersLast = 2;
 constexpr double kCostOfLikeMenLast = 2.2;
 
-std::size_t positions_to_draw(int men) { return men <= 4 ? knob("DRAW", 128) : 512; }
+std::size_t positions_to_draw(int men) { return men <= 4 ? 128 : 512; }
 
 // A position whose code is wanted.
 struct Lookup {
@@ -179,17 +178,7 @@ LineSample::Choice LineSample::choose_layout(const ValueMap& values) const {
     return cost * (layout.leaders_place == 0 ? kCostOfLeadersLast : 1) * (men[0] == men[1] ? kCostOfLikeMenLast : 1);
   };
   const std::vector<Layout> layouts = layouts_of(material);
-  Layout best = std::ranges::min(layouts, {}, cost_of);
-  if (knob("LAYOUT", -1) >= 0) best = layouts[knob("LAYOUT", 0) % layouts.size()];
-  if (knob("SHOW", 0)) {
-    std::string s;
-    for (int i = 0; i < best.size; i++) s += best.men[i].letter();
-    s += ' ';
-    for (Piece m : men_by_place(best)) s += m.letter();
-    printf("L %d %s %d %d %zu", turn_, s.c_str(), best.leaders_place, best.leading_men, layouts.size());
-    for (Piece m : men_by_place(best)) printf(" %.0f", changes[m.color][m.kind]);
-    puts("");
-  }
+  const Layout best = std::ranges::min(layouts, {}, cost_of);
   return {best, cost_of(best)};
 }
 

@@ -8,6 +8,12 @@
 namespace antibase::generator::syzygy {
 namespace {
 
+// A symbol that is used twice as often has a word that is one bit shorter, which is worth about 4% of its length.
+std::uint64_t merit_of(const Symbol& symbol) {
+  const std::uint64_t half_bits = std::bit_width(symbol.uses * symbol.uses);
+  return symbol.text.size() * (32 + half_bits);
+}
+
 SortedSymbols::Stripe stripe_of(std::span<const SymbolId> ids, const Dictionary& dictionary) {
   const std::span<const Symbol> symbols = dictionary.symbols();
   const std::size_t alphabet = dictionary.alphabet();
@@ -38,7 +44,9 @@ SortedSymbols::SortedSymbols(const Dictionary& dictionary)
     : alphabet(dictionary.alphabet()), longest_run(dictionary.longest_run()), ids(dictionary.symbols().size()) {
   const std::span<const Symbol> symbols = dictionary.symbols();
   std::iota(ids.begin(), ids.end(), 0);
-  std::ranges::sort(ids, {}, [&](SymbolId id) { return std::pair(-symbols[id].merit, -id); });
+  std::vector<std::uint64_t> merits;
+  std::ranges::transform(symbols, std::back_inserter(merits), merit_of);
+  std::ranges::sort(ids, std::greater(), [&](SymbolId id) { return std::pair(merits[id], id); });
   for (const SymbolId id : ids) lengths.push_back(static_cast<std::uint16_t>(symbols[id].text.size()));
   for (std::size_t first = 0; first < ids.size(); first += kStripeSymbols)
     stripes.push_back(

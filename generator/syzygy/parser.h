@@ -1,8 +1,8 @@
 // Writes a stretch of a stream in the symbols of a dictionary.
 //
-// At each place it takes the longest symbol that agrees with all the points that it would cover. So the free values
-// become whatever lets a long symbol fit. The symbols are tested many at a time, as sets of bits, by the vector code in
-// kernels/.
+// At each place it takes the best symbol that agrees with all the points that it would cover, which is usually the
+// longest. So the free values become whatever lets a long symbol fit. The symbols are tested many at a time, as sets of
+// bits, by the vector code in kernels/.
 #pragma once
 
 #include <array>
@@ -30,7 +30,7 @@ class Token {
 
 // A dictionary, laid out for matching. It does not change once it is built, so any number of threads may use it.
 struct SortedSymbols {
-  // The symbols are sorted by falling length, and cut into stripes of this many.
+  // The symbols are sorted with the best first, and cut into stripes of this many.
   static constexpr std::size_t kStripeSymbols = 512;
   struct alignas(64) Set {
     std::array<std::uint64_t, kStripeSymbols / 64> words{};

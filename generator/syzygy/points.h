@@ -4,16 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <span>
 #include <vector>
 
 namespace antibase::generator::syzygy {
-
-inline int knob(const char* n, int d) {
-  const char* v = getenv(n);
-  return v ? atoi(v) : d;
-}
 
 using Value = std::uint16_t;
 inline constexpr int kValueBits = 12;

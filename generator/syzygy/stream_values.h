@@ -5,8 +5,6 @@
 // index, and buckets that do not fit in memory go to the scratch file.
 #pragma once
 
-#include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <mutex>
 #include <vector>

@@ -1,7 +1,6 @@
 #include "generator/syzygy/training.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "core/random_position.h"
@@ -10,12 +9,23 @@
 namespace antibase::generator::syzygy {
 namespace {
 
-// A sample is made of stretches of this length, from some buckets that are spread over the stream. Its rare points
-// decide how much it teaches, and how long it takes to parse.
+// A sample is made of stretches of this length, from some buckets that are spread over the stream.
 constexpr std::uint32_t kSampledLength = 1 << 12;
-constexpr std::size_t kMostSampledBuckets = 64;
-constexpr std::size_t kMostSampledPoints = 1 << 21;
-constexpr double kMostSampledStretches = 1 << 14;
+constexpr std::size_t kLeastSampledBuckets = 64;
+constexpr std::uint64_t kMostSampledStretches = 1 << 14;
+// Its rare points decide how much it teaches, and how long it takes to parse. It has an eighth of them, within these
+// limits.
+constexpr std::uint64_t kLeastSampledPoints = 150'000;
+constexpr std::uint64_t kMostSampledPoints = 1'000'000;
+
+// A dictionary that grows slowly ends up better. These numbers were fitted to 20 four-man tables.
+constexpr int kRounds = 22;
+constexpr std::size_t kLeastGrowth = 4;
+constexpr std::size_t kGrowthPercent = 40;
+// A symbol takes three bytes in the file, so the whole stream must use it this often. A new pair must also have been
+// seen a few times.
+constexpr std::uint64_t kUsesWorthASymbol = 7;
+constexpr std::uint32_t kLeastSightings = 4;
 
 struct Sample {
   std::vector<Points> stretches;  // in random order
@@ -24,17 +34,15 @@ struct Sample {
 
 Sample sample_of(const StreamValues& values, int part, Value common, const Resources& resources) {
   const std::vector<std::uint64_t>& counts = values.counts(part);
-  const std::uint64_t points = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
-  const std::uint64_t rare = points - counts[common];
-  const double most_rare = knob("RARE", 400000);
-  const double scale =
-      std::max({1.0, static_cast<double>(rare) / most_rare,
-                static_cast<double>(std::min(rare, values.size(part) / kSampledLength)) / kMostSampledStretches});
+  const std::uint64_t rare = std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}) - counts[common];
+  const auto ratio = [](std::uint64_t all, std::uint64_t some) {
+    return static_cast<double>(all) / static_cast<double>(some);
+  };
+  const double scale = std::max({1.0, ratio(rare, std::clamp(rare / 8, kLeastSampledPoints, kMostSampledPoints)),
+                                 ratio(std::min(rare, values.size(part) / kSampledLength), kMostSampledStretches)});
   const std::size_t all_buckets = values.buckets(part);
-  const std::size_t buckets = std::min(
-      all_buckets, std::max(kMostSampledBuckets,
-                            static_cast<std::size_t>(static_cast<double>(all_buckets) / std::max(scale, 16.0))));
-  const double share = static_cast<double>(all_buckets) / static_cast<double>(buckets) / scale;
+  const std::size_t buckets = std::min(all_buckets, std::max(kLeastSampledBuckets, all_buckets / 16));
+  const double share = ratio(all_buckets, buckets) / scale;
 
   std::vector<std::vector<Points>> found(buckets);
   PerThread<StreamValues::Scratch> scratch(resources.team);
@@ -64,7 +72,7 @@ struct PairCount {
   SymbolId right;
 };
 
-// How often each symbol is used in some stretches, and each pair that comes more than once.
+// How often each symbol is used in some stretches, and each pair that comes often enough to count.
 struct Usage {
   std::vector<std::uint32_t> symbols;
   std::vector<PairCount> pairs;
@@ -92,72 +100,58 @@ Usage usage_in(std::span<const Points> stretches, const Dictionary& dictionary, 
     usage.symbols.push_back(static_cast<std::uint32_t>(followers.of(left).size()));
     for (const SymbolId right : followers.of(left)) ++counts[right];
     for (const SymbolId right : followers.of(left)) {
-      if (const std::uint32_t times = std::exchange(counts[right], 0); times > 1)
+      if (const std::uint32_t times = std::exchange(counts[right], 0); times >= kLeastSightings)
         usage.pairs.push_back({times, left, right});
     }
   }
   return usage;
 }
 
+// Removes the symbols that are not worth their bytes, and adds up to `growth` pairs. `scale` is how many times as large
+// the stream is as the stretches that `usage` counts.
+void revise(Dictionary& dictionary, Usage usage, double scale, std::size_t growth) {
+  const auto uses_of = [scale](std::uint32_t times) {
+    return static_cast<std::uint64_t>(std::min(times * scale, 0x1p31));
+  };
+  std::vector<bool> marks;
+  for (const std::uint32_t times : usage.symbols) {
+    dictionary.set_uses(static_cast<SymbolId>(marks.size()), uses_of(times));
+    marks.push_back(uses_of(times) >= kUsesWorthASymbol);
+  }
+  std::erase_if(usage.pairs, [&, symbols = dictionary.symbols()](PairCount pair) {
+    return uses_of(pair.count) < kUsesWorthASymbol ||
+           symbols[pair.left].text.size() + symbols[pair.right].text.size() > kMostSymbolLength;
+  });
+  std::ranges::sort(usage.pairs, {}, [](PairCount pair) { return std::tuple(~pair.count, pair.left, pair.right); });
+  usage.pairs.resize(std::min(usage.pairs.size(), growth));
+  for (const PairCount pair : usage.pairs) marks[pair.left] = marks[pair.right] = true;
+  const std::vector<SymbolId> ids = dictionary.keep(marks);
+  for (const PairCount pair : usage.pairs) dictionary.add_pair(ids[pair.left], ids[pair.right], uses_of(pair.count));
+}
+
 }  // namespace
 
 Dictionary train_dictionary(const StreamValues& values, int part, Value common, const Resources& resources) {
+  constexpr std::size_t kLeastStretches = 16;
   const Sample sample = sample_of(values, part, common, resources);
   Dictionary dictionary(static_cast<int>(values.counts(part).size()), common);
-  const int rounds = knob("ROUNDS", 16);
-  for (int round = 0; round < rounds; ++round) {
-    // A small dictionary learns as much from a part of the sample.
-    const std::size_t all = sample.stretches.size();
-    const std::size_t used = std::min(
-        all, std::max<std::size_t>(knob("LEAST", 32), all >> std::max(0, (rounds - knob("FULL", 4) - round + 1) / 2)));
-    Usage usage = usage_in(std::span(sample.stretches).first(used), dictionary, resources);
-    const double scale = sample.scale * static_cast<double>(all) / static_cast<double>(std::max<std::size_t>(used, 1));
-    double tokens = 1, length = 0, allbits = 0;
-    for (auto u : usage.symbols) tokens += u;
-    auto bits = [&](double n) { return std::max(1.0, std::log2(tokens / std::max(n, 0.5))); };
-    for (std::size_t i = 0; i < usage.symbols.size(); ++i) {
-      length += usage.symbols[i] * double(dictionary.symbols()[i].text.size());
-      allbits += usage.symbols[i] * bits(usage.symbols[i]);
-    }
-    const double lam = knob("LAM", 10) / 100.0 * length / std::max(allbits, 1.0), mu = knob("MU", 0) / 1000.0;
-    auto merit = [&](double len, double n) { return mu > 0 ? std::log2(len) - mu * bits(n) : len - lam * bits(n); };
-    std::vector<bool> marks;
-    const double keep = knob("KEEP", 8), pc = knob("PAIR", 8), c = knob("C", 100), kc = knob("KC", 0),
-                 minc = knob("MINC", 4), kmin = knob("KMIN", 1);
-    for (std::size_t i = 0; i < usage.symbols.size(); ++i) {
-      double n = usage.symbols[i];
-      Symbol& s = dictionary.at(i);
-      s.merit = merit(s.text.size(), n);
-      marks.push_back(n * scale >= keep && n >= kmin &&
-                      (kc == 0 || bits(usage.symbols[s.left]) + bits(usage.symbols[s.right]) - bits(n) + c > kc));
-    }
-    std::vector<std::pair<double, PairCount>> cand;
-    for (PairCount p : usage.pairs) {
-      if (p.count < minc ||
-          dictionary.symbols()[p.left].text.size() + dictionary.symbols()[p.right].text.size() > kMostSymbolLength)
-        continue;
-      double g = p.count * (bits(usage.symbols[p.left]) + bits(usage.symbols[p.right]) - bits(p.count) + c);
-      if (p.count * scale >= pc && g * scale >= knob("G", 0)) cand.push_back({g, p});
-    }
-    std::ranges::sort(cand, {}, [](auto& x) { return std::tuple(-x.first, x.second.left, x.second.right); });
-    std::size_t room =
-        round + knob("LAST", 1) >= rounds
-            ? 0
-            : std::max<std::size_t>(knob("ADD", 16), dictionary.symbols().size() * knob("GROW", 60) / 100);
-    if (cand.size() > room) cand.resize(room);
-    for (auto& [g, pair] : cand) marks[pair.left] = marks[pair.right] = true;
-    const std::vector<SymbolId> ids = dictionary.keep(marks);
-    for (auto& [g, pair] : cand)
-      if (dictionary.add_pair(ids[pair.left], ids[pair.right])) {
-        Symbol& s = dictionary.at(dictionary.symbols().size() - 1);
-        s.merit = merit(s.text.size(), pair.count);
-      }
+  const std::size_t all = sample.stretches.size();
+  for (int left = kRounds - 1; left >= 0 && all > 0; --left) {
+    // A small dictionary learns as much from a part of the sample, so that part doubles every second round.
+    const std::size_t used = std::min(all, std::max(kLeastStretches, all >> (left / 2)));
+    revise(dictionary, usage_in(std::span(sample.stretches).first(used), dictionary, resources),
+           sample.scale * static_cast<double>(all) / static_cast<double>(used),
+           left == 0 ? 0 : std::max(kLeastGrowth, dictionary.symbols().size() * kGrowthPercent / 100));
   }
   return dictionary;
 }
 
+// A rare point may have a token to itself, and the lists have room to spare.
 std::uint64_t training_bytes(std::uint64_t stream_size) {
-  return 16 * std::min<std::uint64_t>(stream_size, kMostSampledPoints);
+  constexpr std::uint64_t kBytesOfAPoint = 16;
+  constexpr std::uint64_t kBytesOfAStretch = (kSampledLength / 8) + 256;
+  return (kBytesOfAPoint * std::min(stream_size / 8, kMostSampledPoints)) +
+         (kBytesOfAStretch * std::min(stream_size / kSampledLength, kMostSampledStretches));
 }
 
 }  // namespace antibase::generator::syzygy
