@@ -32,7 +32,7 @@ add_library(antibase_system STATIC
   ${platform}/text.cpp
   ${platform}/thread.cpp)
 if(NOT WIN32)
-  target_sources(antibase_system PRIVATE posix/signal_trap.cpp posix/socket.cpp posix/terminal.cpp)
+  target_sources(antibase_system PRIVATE posix/ip_address.cpp posix/signal_trap.cpp posix/socket.cpp posix/terminal.cpp)
   target_link_libraries(antibase_system PRIVATE Iconv::Iconv)
 endif()
 target_include_directories(antibase_system PUBLIC ${PROJECT_SOURCE_DIR})

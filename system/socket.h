@@ -5,6 +5,7 @@
 
 #include "system/deadline.h"
 #include "system/file.h"
+#include "system/ip_address.h"
 
 namespace antibase::system {
 
@@ -13,6 +14,9 @@ void allow_quick_restart(int socket);
 
 // Raises a listening socket's backlog to the system's maximum. Returns false if it fails.
 [[nodiscard]] bool widen_backlog(int socket);
+
+// The address of a connection's other end, or nothing if the connection has failed.
+std::optional<IpAddress> peer_address(const File& socket);
 
 // Both return how many bytes they moved, which is 0 if the connection has ended or failed. They return nothing if the
 // socket was not ready within `wait`, or a signal came.

@@ -1,5 +1,6 @@
 #include "system/socket.h"
 
+#include <netdb.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -27,6 +28,20 @@ std::optional<std::size_t> receive_some(const File& socket, std::span<char> byte
 std::optional<std::size_t> send_some(const File& socket, std::string_view bytes, Milliseconds wait) {
   return when_ready(socket, POLLOUT, wait,
                     [&] { return send(descriptor(socket), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL); });
+}
+
+std::optional<IpAddress> peer_address(const File& socket) {
+  sockaddr_storage storage{};
+  auto* const peer = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof storage;
+  std::array<char, NI_MAXHOST> letters{};
+  if (getpeername(descriptor(socket), peer, &size) != 0 ||
+      getnameinfo(peer, size, letters.data(), letters.size(), nullptr, 0, NI_NUMERICHOST) != 0) {
+    return std::nullopt;
+  }
+  // A link-local address ends with its interface, as in fe80::1%eth0.
+  const std::string_view text = letters.data();
+  return IpAddress::parse(text.substr(0, text.find('%')));
 }
 
 void allow_quick_restart(int socket) {
