@@ -10,6 +10,9 @@ namespace {
 constexpr std::uint64_t kFirstRoundNodes = 10'000;
 constexpr std::uint64_t kMostRoundNodes = 5'000'000;
 
+// A round's searches together take at most this many times the nodes of its first.
+constexpr std::uint64_t kSharesInRound = 5;
+
 // The prover is tried on a move whose estimate is at least this far from zero.
 constexpr engine::Score kDecisiveEstimate = 150;
 
@@ -35,10 +38,11 @@ class LiveAnalysis {
     if (known.verdict.category) result_ = at_clock(*known.verdict.category);
   }
 
-  bool run() {
+  bool run(std::uint64_t most_nodes) {
     for (std::uint64_t share = kFirstRoundNodes; !open_moves().empty() && stop_.may_go_on();
          share = std::min(2 * share, kMostRoundNodes)) {
       const std::uint64_t nodes = share * analyst_.threads();
+      if (nodes_ + (kSharesInRound * nodes) > most_nodes) break;
       if (!result_) prove_position(nodes);
       estimate(nodes, MoveList::kCapacity);
       if (open_moves().size() > kLeadingMoves) estimate(2 * nodes, kLeadingMoves);
@@ -159,9 +163,10 @@ class LiveAnalysis {
 }  // namespace
 
 bool analyse_live(Analyst& analyst, std::span<const Position> game, const probe::Analysis& known,
-                  const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings) {
+                  const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings,
+                  std::uint64_t most_nodes) {
   analyst.start_task(game.back());
-  return LiveAnalysis(analyst, game, known, stop, on_findings).run();
+  return LiveAnalysis(analyst, game, known, stop, on_findings).run(most_nodes);
 }
 
 }  // namespace antibase::analysis

@@ -1,12 +1,16 @@
 // Live analysis runs the prover and the engine on the moves whose results the tables and the stored proofs do not give.
 #pragma once
 
+#include <limits>
+
 #include "analysis/analyst.h"
 
 namespace antibase::analysis {
 
 // This many moves get a deeper search than the others.
 inline constexpr int kLeadingMoves = 3;
+
+inline constexpr std::uint64_t kNoNodeLimit = std::numeric_limits<std::uint64_t>::max();
 
 // What is known about one move. The values are from the point of view of the side that makes it.
 struct MoveFinding {
@@ -37,8 +41,10 @@ struct LiveFindings {
 };
 
 // Works in ever longer rounds, and calls `on_findings` as it goes. `known` is the tablebase's analysis of the game's
-// last position. Returns true once every move is proved, and false if it is stopped first.
+// last position. Returns true once every move is proved, and false if it is stopped first. It also stops before a
+// round that could take it past `most_nodes`.
 bool analyse_live(Analyst& analyst, std::span<const Position> game, const probe::Analysis& known,
-                  const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings);
+                  const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings,
+                  std::uint64_t most_nodes = kNoNodeLimit);
 
 }  // namespace antibase::analysis
