@@ -21,6 +21,11 @@ endif()
 
 add_subdirectory(page)
 
+# Who may ask the server, and how often. It is a library so that it can be tested with any address and any clock.
+add_library(antibase_access STATIC server/access.cpp server/client_limits.cpp server/origins.cpp)
+target_link_libraries(antibase_access PUBLIC antibase_system)
+antibase_join_by_folder(antibase_access)
+
 add_executable(antibase
   commands/analyse.cpp
   commands/asked_positions.cpp
@@ -56,14 +61,19 @@ add_executable(antibase
   progress_display.cpp
   server/api.cpp
   server/build_routes.cpp
+  server/client_gate.cpp
   server/game_routes.cpp
   server/hosted_game.cpp
   server/hosted_review.cpp
   server/http_server.cpp
-  server/origins.cpp
+  server/live_search.cpp
+  server/public_searches.cpp
+  server/reading_routes.cpp
   server/review_routes.cpp
+  server/router.cpp
   server/search_routes.cpp
   server/serve.cpp
+  server/site_guard.cpp
   server/table_routes.cpp
   server/task.cpp
   settings.cpp
@@ -74,9 +84,10 @@ add_executable(antibase
   wording/diagram.cpp
   wording/found_position.cpp
   wording/hint.cpp
+  wording/public_error.cpp
   wording/review_summary.cpp
   wording/table_summary.cpp)
-target_link_libraries(antibase PRIVATE antibase_analysis antibase_page CLI11::CLI11
+target_link_libraries(antibase PRIVATE antibase_access antibase_analysis antibase_page CLI11::CLI11
   nlohmann_json::nlohmann_json PkgConfig::libedit ${httplib_target})
 target_compile_definitions(antibase PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 set_target_properties(antibase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

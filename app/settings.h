@@ -21,6 +21,9 @@ struct Settings {
   std::optional<int> thread_count;
   bool json = false;
 
+  // Set if messages go to the visitors of a public server, who must learn nothing of the machine.
+  bool is_public = false;
+
   const Rules& rules() const { return rules_text ? rules_named(*rules_text) : kAntichess; }
   RulesChoice rules_choice() const { return {&rules(), rules_text.has_value()}; }
   Board board() const;

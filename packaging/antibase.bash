@@ -31,7 +31,7 @@ _antibase() {
       choices+=' --openings --endings --random-plies --power-ups --holes --seed'
       ;;
     play) choices="$shared --fen --white --black --tc --strength --script --game --list" ;;
-    serve) choices="$shared --port --memory --largest-build --allow-origin" ;;
+    serve) choices="$shared --host --port --memory --largest-build --allow-origin --public --rate --search --proxy" ;;
     *) choices=$shared ;;
   esac
   case $before in
@@ -43,6 +43,8 @@ _antibase() {
     --by) choices='dtz dtw' ;;
     --instructions) choices='avx512 avx2 portable' ;;
     --white | --black) choices='human engine' ;;
+    --host) choices='localhost 0.0.0.0' ;;
+    --rate | --proxy) choices='' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
     --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
     --spawn-limit | --scratch | --time | --search | --to | --trace | --dtz | --dtw | --on | --limit) choices='' ;;

@@ -52,6 +52,7 @@ add_dependencies(antibase_tests antibase-engine)
 if(TARGET antibase)
   find_package(nlohmann_json REQUIRED)
   target_sources(antibase_tests PRIVATE
+    app/access_test.cpp
     app/answers_test.cpp
     app/book_command_test.cpp
     app/command_line_test.cpp
@@ -63,15 +64,17 @@ if(TARGET antibase)
     app/partial_commands_test.cpp
     app/play_test.cpp
     app/proving_test.cpp
+    app/public_server_test.cpp
     app/saving_test.cpp
     app/server_test.cpp
     app/table_sets_test.cpp
     app/tuner_test.cpp
     game/pgn_test.cpp
     game/saves_test.cpp
-    support/program.cpp)
+    support/program.cpp
+    support/served.cpp)
   target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
-  target_link_libraries(antibase_tests PRIVATE antibase_analysis nlohmann_json::nlohmann_json)
+  target_link_libraries(antibase_tests PRIVATE antibase_access antibase_analysis nlohmann_json::nlohmann_json)
   add_dependencies(antibase_tests antibase antibase-tune)
 
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)

@@ -468,8 +468,10 @@ class CommandLine {
   }
 
   void add_serve() {
-    CLI::App& command = add_command("serve", "Serve the browser's board and the HTTP API, on 127.0.0.1",
+    CLI::App& command = add_command("serve", "Serve the browser's board and the HTTP API",
                                     [this] { return run_serve(settings_, serve_); });
+    add_text(command, "--host", "ADDRESS", serve_.host,
+             "Listen here; on any address but the loopback the server is public, and only reads (default: 127.0.0.1)");
     add_number(command, "--port", serve_.port, 0, 65535, "With 0 the system picks one (default: 6170)");
     add_size(command, "--memory", serve_.memory_bytes,
              "The most memory for a build, and for a proof (default: half of what is free)");
@@ -479,6 +481,13 @@ class CommandLine {
         .add_option("--allow-origin", serve_.allowed_origins, "Let a page at this address probe; it may be given again")
         ->type_name("URL")
         ->allow_extra_args(false);
+    command.add_flag("--public", serve_.is_public, "Be public on the loopback too, as behind a reverse proxy");
+    add_number(command, "--rate", serve_.requests_a_second, 1, 1'000'000,
+               "The requests a second that each client of a public server may make (default: 20)");
+    add_seconds(command, "--search", serve_.search_seconds,
+                "The most time for one search of a public server; 0 turns searching off (default: 10)");
+    add_list(command, "--proxy", "ADDRESS", serve_.proxies,
+             "Believe X-Forwarded-For only from here; it may be given again (default: the loopback)");
   }
 
   CLI::App app_;

@@ -64,4 +64,10 @@ Response json_response(const Json& json, int status) {
 
 Response error_response(int status, const std::string& cause) { return json_response({{"error", cause}}, status); }
 
+Response retry_response(int status, const std::string& cause, std::chrono::seconds wait) {
+  Response response = error_response(status, fmt::format("{}; try again in {} s", cause, wait.count()));
+  response.retry_after = wait;
+  return response;
+}
+
 }  // namespace antibase::app

@@ -1,6 +1,8 @@
 // The requests and responses of the server's routes, independent of the HTTP library.
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <map>
 #include <span>
 #include <stdexcept>
@@ -8,6 +10,7 @@
 #include <vector>
 
 #include "app/output.h"
+#include "app/server/access.h"
 #include "core/position.h"
 #include "game/saves/save.h"
 
@@ -30,6 +33,7 @@ struct Request {
   std::string path;
   std::map<std::string, std::string> parameters;
   std::string body;
+  Client client{};  // set only by a public server
 
   bool has(const std::string& name) const { return parameters.contains(name); }
   const std::string& text(const std::string& name) const;
@@ -50,8 +54,12 @@ struct Response {
   int status = 200;
   std::string content_type = "application/json";
   std::string body{};
-  std::string file_name{};  // if set, the browser saves the body under this name
+  std::string file_name{};             // if set, the browser saves the body under this name
+  std::chrono::seconds retry_after{};  // if not 0, it is sent as Retry-After
 };
+
+// It is called from many threads, and does not throw.
+using Router = std::function<Response(const Request&)>;
 
 // Returns an array with each move's `uci`, its `san`, and the `fen` after it.
 Json steps_json(Position position, std::span<const Move> moves);
@@ -67,5 +75,8 @@ std::string random_id();
 
 Response json_response(const Json& json, int status = 200);
 Response error_response(int status, const std::string& cause);
+
+// An error that asks the client to try again after `wait`.
+Response retry_response(int status, const std::string& cause, std::chrono::seconds wait);
 
 }  // namespace antibase::app

@@ -44,6 +44,8 @@ class Connection : public httplib::Stream {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
+  std::optional<system::IpAddress> peer() const { return system::peer_address(socket_); }
+
   // Call it when the library has read the head.
   void start_body() {
     in_head_ = false;

@@ -1,9 +1,8 @@
 #include "app/server/search_routes.h"
 
-#include "analysis/live_analysis.h"
+#include "app/server/live_search.h"
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "core/notation.h"
 
 namespace antibase::app {
 namespace {
@@ -11,25 +10,6 @@ namespace {
 constexpr TaskLimits kAnalysisLimits{std::chrono::minutes(2), std::chrono::seconds(10)};
 constexpr TaskLimits kProofLimits{std::chrono::minutes(10)};
 constexpr std::uint64_t kMostDefaultProofBytes = std::uint64_t{2} << 30;
-
-void refuse_if_over(std::span<const Position> game) {
-  if (const std::optional<Outcome> outcome = outcome_of(game))
-    throw InputError("the game is over. " + in_words(*outcome));
-}
-
-// It leaves out the moves that were known before the search, since the page has those from its probe.
-Json findings_json(const Position& position, const analysis::LiveFindings& findings) {
-  Json moves = Json::array();
-  for (const analysis::MoveFinding& finding : findings.moves) {
-    if (finding.was_known) continue;
-    moves.push_back({{"uci", to_uci(finding.move)},
-                     {"result", result_json(finding.result)},
-                     {"estimate", !finding.result && finding.estimate ? Json(*finding.estimate) : Json()}});
-    if (moves.size() <= analysis::kLeadingMoves) moves.back()["line"] = steps_json(position, finding.line);
-  }
-  return {
-      {"result", result_json(findings.result)}, {"depth", findings.depth}, {"nodes", findings.nodes}, {"moves", moves}};
-}
 
 Json proof_before_search(const Position& position) {
   return {
@@ -58,11 +38,7 @@ Json SearchRoutes::route(Words steps, const Request& request) {
 Json SearchRoutes::start_analysis(std::vector<Position> game) {
   refuse_if_over(game);
   const Json nothing = findings_json(game.back(), {});
-  const auto work = [this, game = std::move(game)](Task& task) {
-    return analysis::analyse_live(
-        analyst_, game, explorer_.answer(game, {.counts_repetition = true}).analysis, task.stop_condition(),
-        [&](const analysis::LiveFindings& findings) { task.publish(findings_json(game.back(), findings)); });
-  };
+  const auto work = [this, game = std::move(game)](Task& task) { return search_live(task, analyst_, explorer_, game); };
   return analyses_.start(kAnalysisLimits, nothing, work)->state();
 }
 

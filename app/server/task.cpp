@@ -7,8 +7,18 @@ namespace antibase::app {
 bool Task::may_go_on() {
   const std::scoped_lock lock(mutex_);
   const system::SteadyClock::time_point now = system::SteadyClock::now();
-  if (now - start_ > limits_.longest || now - watched_at_ > limits_.longest_unwatched) stop_ = true;
+  if (end_ || now > deadline_ || now - watched_at_ > limits_.longest_unwatched) stop_ = true;
   return !stop_;
+}
+
+void Task::run(const Settings& settings, const std::function<bool(Task&)>& work) try {
+  {
+    const std::scoped_lock lock(mutex_);
+    deadline_ = system::deadline_in(limits_.longest);
+  }
+  end(may_go_on() && work(*this) ? "done" : "stopped", "");
+} catch (const std::exception& error) {
+  end("failed", with_advice(settings, error));
 }
 
 void Task::publish(Json findings) {
@@ -40,13 +50,7 @@ std::shared_ptr<Task> TaskThread::start(TaskLimits limits, Json first_findings, 
   const std::scoped_lock lock(mutex_);
   if (latest_) latest_->stop();
   latest_ = task;
-  worker_.post([this, task, work = std::move(work)] {
-    try {
-      task->end(task->may_go_on() && work(*task) ? "done" : "stopped", "");
-    } catch (const std::exception& error) {
-      task->end("failed", with_advice(settings_, error));
-    }
-  });
+  worker_.post([this, task, work = std::move(work)] { task->run(settings_, work); });
   return task;
 }
 

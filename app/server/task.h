@@ -21,6 +21,7 @@ inline analysis::Analyst analyst_for(const Settings& settings) {
 }
 
 struct TaskLimits {
+  // The time that the task waits for its turn does not count.
   system::Milliseconds longest;
 
   // The task stops if nobody has polled its state for this long.
@@ -33,11 +34,18 @@ class Task {
 
   const std::string& id() const { return id_; }
 
-  // Returns false once the task has been stopped, or has passed one of its limits.
+  // Returns false once the task has ended, has been stopped, or has passed one of its limits.
   bool may_go_on();
   analysis::StopCondition stop_condition() {
     return {.may_go_on = [this] { return may_go_on(); }, .flag = &stop_};
   }
+
+  // Does the work unless the task has been stopped, and then ends the task. `work` returns true if it finished, and
+  // false if it was stopped. If it throws, the task fails with that message.
+  void run(const Settings& settings, const std::function<bool(Task&)>& work);
+
+  // Ends a task that will not be run.
+  void end(const std::string& phase, const std::string& error);
 
   void stop() { stop_ = true; }
 
@@ -49,10 +57,6 @@ class Task {
   Json state();
 
  private:
-  friend class TaskThread;
-
-  void end(const std::string& phase, const std::string& error);
-
   const std::string id_ = random_id();
   const TaskLimits limits_;
   const system::SteadyClock::time_point start_ = system::SteadyClock::now();
@@ -60,6 +64,7 @@ class Task {
 
   std::mutex mutex_;
   system::SteadyClock::time_point watched_at_ = start_;
+  system::Deadline deadline_ = system::Deadline::max();
   std::optional<system::SteadyClock::time_point> end_;
   std::string phase_ = "running";
   std::string error_;
@@ -74,8 +79,7 @@ class TaskThread {
   TaskThread(const TaskThread&) = delete;
   TaskThread& operator=(const TaskThread&) = delete;
 
-  // Queues the work and returns at once. `work` returns true if it finished, and false if it was stopped. If it throws,
-  // the task fails with that message.
+  // Queues the work for Task::run, and returns at once.
   std::shared_ptr<Task> start(TaskLimits limits, Json first_findings, std::function<bool(Task&)> work);
 
   // Does the job once the tasks so far have ended.

@@ -7,6 +7,7 @@
 
 #include "app/output.h"
 #include "app/progress_display.h"
+#include "app/wording/public_error.h"
 #include "core/fen.h"
 #include "generator/alternatives.h"
 #include "generator/folder/removal.h"
@@ -183,6 +184,7 @@ std::string with_advice(const Settings& settings, const probe::OutOfReach& refus
 }
 
 std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing) {
+  if (settings.is_public) return public_message(error);
   return error.what() + advice_on(settings, error, pricing);
 }
 

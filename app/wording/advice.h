@@ -29,6 +29,7 @@ std::string syzygy_note(const Settings& settings);
 // done only for a command's last message.
 enum class Pricing : std::uint8_t { kUnpriced, kPriced };
 
+// If the settings are those of a public server, it returns public_message(error) instead.
 std::string with_advice(const Settings& settings, const std::exception& error, Pricing pricing = Pricing::kUnpriced);
 
 inline std::string with_advice(const Settings& settings, const probe::TableStore& store, const probe::Failure& failure,

@@ -1,6 +1,5 @@
 // Talks to `antibase serve` over a socket, as its clients would.
-#include <arpa/inet.h>
-#include <unistd.h>
+#include <sys/socket.h>
 
 #include <nlohmann/json.hpp>
 #include <thread>
@@ -9,89 +8,23 @@
 #include "core/random_position.h"
 #include "core/words.h"
 #include "system/atomic_file.h"
-#include "system/child_process.h"
 #include "system/posix/calls.h"
 #include "system/thread.h"
 #include "tests/support/program.h"
+#include "tests/support/served.h"
 #include "tests/support/testing.h"
 
 namespace antibase {
 namespace {
 
-struct HttpAnswer {
-  int status = 0;
-  std::string body;
-  std::string head;
-
-  nlohmann::json json() const { return nlohmann::json::parse(body); }
-};
-
-constexpr const char* kLongWinQuery = "?fen=8/8/8/3K4/8/8/8/5r2_b";
-
-class Server : public testing::Test {
+// NOLINTNEXTLINE(misc-multiple-inheritance): a fixture must derive from testing::Test
+class Server : public testing::Test, public Served {
  protected:
-  Server() {
-    const std::string address =
-        nlohmann::json::parse(server_.read_line(system::deadline_in(std::chrono::minutes(1))).value_or(""))["address"];
-    port_ = std::stoi(address.substr(address.rfind(':') + 1));
-  }
-
-  // It has sent the bytes.
-  system::File connection_with(std::string_view bytes) const {
-    system::File connection(socket(AF_INET, SOCK_STREAM, 0));
-    sockaddr_in address{};
-    address.sin_family = AF_INET;
-    address.sin_port = htons(port_);
-    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-    if (!connection.is_open()) return {};
-    if (connect(system::descriptor(connection), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
-      return {};
-    send(system::descriptor(connection), bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    return connection;
-  }
-
-  HttpAnswer exchange(std::string_view bytes) const { return answer_on(connection_with(bytes)); }
-
-  static HttpAnswer answer_on(const system::File& connection) {
-    std::string text;
-    std::array<char, 4096> part{};
-    for (ssize_t size = 0; (size = read(system::descriptor(connection), part.data(), part.size())) > 0;)
-      text.append(part.data(), size);
-    if (text.size() < 12) return {};
-    return {std::stoi(text.substr(9, 3)), text.substr(text.find("\r\n\r\n") + 4),
-            text.substr(0, text.find("\r\n\r\n"))};
-  }
-
-  std::string host() const { return "127.0.0.1:" + std::to_string(port_); }
-
-  HttpAnswer get(const std::string& target, const std::string& headers = "") const {
-    return exchange("GET " + target + " HTTP/1.1\r\nHost: " + host() + "\r\n" + headers + "\r\n");
-  }
-
-  HttpAnswer post(const std::string& target, const std::string& body = "", const std::string& headers = "") const {
-    return exchange("POST " + target + " HTTP/1.1\r\nHost: " + host() +
-                    "\r\nContent-Length: " + std::to_string(body.size()) + "\r\n" + headers + "\r\n" + body);
-  }
-
-  // Asks until the answer will do.
-  nlohmann::json await(const std::string& target, const std::function<bool(const nlohmann::json&)>& will_do) const {
-    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
-      if (nlohmann::json json = get(target).json(); will_do(json)) return json;
-    }
-  }
+  Server() : Served({"--largest-build", "500M", "--allow-origin", "http://LocalHost:5173/app/"}) {}
 
   nlohmann::json end_of_build() const {
     return await("/api/build", [](const nlohmann::json& build) { return build["phase"] != "building"; });
   }
-
-  const Folder& folder() const { return folder_; }
-  int port() const { return port_; }
-
- private:
-  Folder folder_;
-  system::ChildProcess server_{{ANTIBASE_PROGRAM, "serve", "--port", "0", "--json", "--dir", folder_.path(),
-                                "--largest-build", "500M", "--allow-origin", "http://LocalHost:5173/app/"}};
-  int port_ = 0;
 };
 
 TEST_F(Server, WhereSpawnsPutTheFullTablesOutOfReachItOffersPartialOnes) {
@@ -159,6 +92,22 @@ TEST_F(Server, AnotherSiteCannotDriveIt) {
   EXPECT_EQ(get("/api/build").json()["phase"], "none");
   EXPECT_EQ(get("/", "Sec-Fetch-Site: cross-site\r\n").status, 200);
   EXPECT_EQ(post(build, "", "Origin: http://" + host() + "\r\n").status, 200);
+}
+
+TEST_F(Server, AProxyInFrontOfItCannotBuild) {
+  const std::string build = std::string("/api/build") + kLongWinQuery;
+  for (const std::string header : {"Forwarded: for=192.0.2.1", "X-Forwarded-For: 192.0.2.1", "X-Real-IP: 192.0.2.1",
+                                   "X-Forwarded-Host: a.example", "X-Forwarded-Proto: https", "Via: 1.1 proxy"}) {
+    const HttpAnswer refused = post(build, "", header + "\r\n");
+    EXPECT_EQ(refused.status, 403) << header;
+    EXPECT_TRUE(mentions(refused.body, "--public"));
+  }
+  // This is all that nginx sends for a bare proxy_pass.
+  const std::string rest = " HTTP/1.0\r\nHost: " + host() + "\r\nConnection: close\r\n\r\n";
+  EXPECT_EQ(exchange("POST " + build + rest).status, 403);
+  EXPECT_EQ(exchange(std::string("GET /antichess") + kLongWinQuery + rest).status, 403);
+  EXPECT_EQ(exchange("GET /api/about HTTP/1.0\r\nHost: localhost\r\n\r\n").status, 200);
+  EXPECT_EQ(get("/api/build").json()["phase"], "none");
 }
 
 TEST_F(Server, AnAllowedPageMayOnlyProbe) {
