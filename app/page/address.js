@@ -14,7 +14,7 @@ export function placeInAddress(about) {
   const isRoyal = about.rules.some(({ name, royal }) => royal && name === rules);
   const men = squaresOf(isRoyal ? "8/8/1k6/8/8/6n1/1KR5/8" : "8/8/8/3K4/8/8/8/5r2");
   return {
-    view: VIEW_NAMES.find((name) => name === query.get("view")) ?? "explore",
+    view: VIEW_NAMES.find((name) => !about.public && name === query.get("view")) ?? "explore",
     rules,
     fen:
       query.get("fen")?.replaceAll("_", " ") ??
@@ -35,5 +35,5 @@ export function addressOf({ view, rules, fen, game, review, at }) {
     ...(review && { review }),
     ...(review && at && { at: at.replaceAll(" ", "_") }),
   });
-  return `/?${String(query).replaceAll("%2F", "/")}`;
+  return `?${String(query).replaceAll("%2F", "/")}`;
 }

@@ -1,4 +1,5 @@
 // Requests to the server. If the server refuses one, the promise rejects with the server's error message.
+// Like all the page's URLs they are relative, so that a proxy can put the page under any path.
 import { html } from "./dom.js";
 
 /** @typedef {Record<string, string | number>} Query */
@@ -6,7 +7,16 @@ import { html } from "./dom.js";
 const LONGEST_WAIT = 20_000;
 
 // The server answered with an error status. A plain Error means that it did not answer.
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /**
  * @param {string} route
@@ -16,12 +26,12 @@ export class Refusal extends Error {}
 export async function request(route, query, options) {
   const search = new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)]));
   const signal = AbortSignal.timeout(LONGEST_WAIT);
-  const response = await fetch(`/api/${route}?${search}`, { signal, ...options }).catch(() => {
+  const response = await fetch(`api/${route}?${search}`, { signal, ...options }).catch(() => {
     throw new Error("The server does not answer. Is antibase serve still running?");
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
-  throw new Refusal(body.error ?? `The server refused the request, with status ${response.status}.`);
+  throw new Refusal(response.status, body.error ?? `The server refused the request, with status ${response.status}.`);
 }
 
 /**
@@ -81,10 +91,10 @@ export async function follow(route, state, isWanted, show) {
     if (state.phase !== "running") return;
     await pause(wait);
     const last = state;
-    // If a request is lost, the task is still running on the server, so keep the last state and poll again.
+    // If a request is lost or comes too soon, the task is still running, so keep the last state and poll again.
     /** @type {T} */
-    const next = await get(route).catch((error) =>
-      error instanceof Refusal ? { ...last, phase: "failed", error: error.message } : last,
+    const next = await get(route, { id: last.id }).catch((error) =>
+      error instanceof Refusal && error.status !== 429 ? { ...last, phase: "failed", error: error.message } : last,
     );
     state = next.id === last.id ? next : { ...last, phase: "stopped" };
   }

@@ -105,6 +105,9 @@ function start(about) {
     page.go({ view: name, ...(isBackToSetup ? { fen: page.setup.position } : shown) });
   }
 
+  // A public server has only Explore.
+  element("views").hidden = about.public;
+  if (about.public) input("fen").placeholder = "Paste a FEN";
   select("rules").append(...about.rules.map(({ name }) => html("option", {}, name)));
   on(select("rules"), "change", () => page.go({ rules: select("rules").value }));
   readFenField(page, views.edit);
@@ -122,12 +125,12 @@ function start(about) {
   });
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text") ?? "";
-    if ((isInField(event) && event.target !== input("fen")) || !looksLikeGame(text)) return;
+    if (about.public || (isInField(event) && event.target !== input("fen")) || !looksLikeGame(text)) return;
     event.preventDefault();
     page.review(new Blob([text])).catch(showError);
   });
   page.go({}, { replace: true });
-  return panel.resume();
+  return about.public ? null : panel.resume();
 }
 
 get("about").then(start).catch(showError);

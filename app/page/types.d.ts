@@ -109,6 +109,9 @@ interface LiveFindings extends Task {
   depth: number;
   nodes: number;
   moves: MoveFinding[];
+
+  // A public server sets it until the search has its turn.
+  waiting?: boolean;
 }
 
 interface Proof extends Task, Shown {
@@ -184,6 +187,8 @@ interface RuleSet {
 }
 
 interface About {
+  public: boolean;
+  searches: boolean;
   usual_rules: string;
   usual_board: string;
   rules: RuleSet[];

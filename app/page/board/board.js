@@ -30,7 +30,7 @@ const newLayer = () => svg("svg", { viewBox: "0 0 8 8", width: "100%", height: "
 export class Board {
   #container = element("board");
   #men = new Chessboard(this.#container, {
-    assetsUrl: "/vendor/assets/",
+    assetsUrl: "vendor/assets/",
     style: { cssClass: "antibase", animationDuration: 160, showCoordinates: false },
   });
   #layers = { layout: newLayer(), map: newLayer(), targets: newLayer(), arrow: newLayer() };

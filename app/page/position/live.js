@@ -1,14 +1,15 @@
 // The search that starts automatically on the position shown, and its status row.
-import { Latest, follow, post } from "../api.js";
+import { Latest, Refusal, follow, post } from "../api.js";
 import { on, showError } from "../dialogs.js";
 import { button, element, input, setText } from "../dom.js";
 import { nodesText, sentence } from "../words.js";
 
 /** @param {LiveFindings} findings */
-function statusOf({ phase, depth, nodes, error }) {
+function statusOf({ phase, depth, nodes, error, waiting }) {
   if (phase === "failed") return sentence(error);
   if (phase === "done") return "Every move is proved";
   if (phase !== "running") return depth > 0 ? `Stopped at depth ${depth}` : "Stopped";
+  if (waiting) return "Waiting for its turn…";
   return depth > 0 ? `Depth ${depth}, ${nodesText(nodes)}` : "Starting…";
 }
 
@@ -70,7 +71,11 @@ export class LiveSearch {
     /** @type {Promise<LiveFindings | null>} */
     const started = this.#started.then(() => (isLatest() ? post("analysis", query) : null));
     this.#started = started.catch(() => null);
-    const first = await started;
+    const first = await started.catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      if (isLatest()) this.#showStatus(sentence(error.message), "failed");
+      return null;
+    });
     if (!first) return;
     await follow("analysis", first, isLatest, (findings) => {
       // A restarted search has no moves at first, so keep the earlier findings until it has some.

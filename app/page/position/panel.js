@@ -64,6 +64,7 @@ export class PositionPanel {
         board.bringIntoView();
       },
     });
+    button("play-here").hidden = page.about.public;
     on(button("play-here"), "click", () => this.#position && page.playFrom(this.#position));
     for (const id of ["prove", "keep"]) {
       on(button(id), "click", () => {
@@ -127,8 +128,8 @@ export class PositionPanel {
     await pause(SETTLING);
     if (!answer || !isLatest()) return;
     const isOpen = answer.moves.some((move) => move.own_category === "unknown");
-    if (isOpen && !answer.file_fault && !answer.outcome) this.#live.show(query);
-    await this.#solver.show(asking.rules, answer);
+    if (isOpen && !answer.file_fault && !answer.outcome && this.#page.about.searches) this.#live.show(query);
+    if (!this.#page.about.public) await this.#solver.show(asking.rules, answer);
   }
 
   playBest() {
@@ -182,10 +183,10 @@ export class PositionPanel {
     this.#table.show(answer, this.#moves, this.#asking.played);
     if (!this.#table.isPointedAt) this.#showArrow();
     const goesOn = answer !== null && answer.moves.length > 0 && !answer.outcome;
-    const isUnstored = goesOn && answer.category === "unknown" && !answer.file_fault;
+    const mayProve = goesOn && answer.category === "unknown" && !answer.file_fault && !this.#page.about.public;
     button("best").disabled = !this.#moves[0]?.isBest;
     button("play-here").disabled = !goesOn;
-    button("prove").hidden = !isUnstored || result !== null;
-    button("keep").hidden = !isUnstored || result === null || ownProof !== null;
+    button("prove").hidden = !mayProve || result !== null;
+    button("keep").hidden = !mayProve || result === null || ownProof !== null;
   }
 }

@@ -87,6 +87,7 @@ export function showVerdict(answer, { result, best, note }) {
 /** @param {unknown} error */
 export function showProblem(error) {
   const cause = capitalised(messageOf(error).replace(/^bad FEN '.*?': /i, ""));
-  say({ headline: error instanceof Refusal ? "Not a legal position" : "No answer" }, cause, undefined);
+  const isIllegal = error instanceof Refusal && error.status === 400;
+  say({ headline: isIllegal ? "Not a legal position" : "No answer" }, cause, undefined);
   setText("warning", "");
 }

@@ -65,7 +65,7 @@ export class Reviewer {
     this.#page = page;
     this.#board = board;
     this.#panel = panel;
-    takeGames((file) => this.open(file));
+    if (!page.about.public) takeGames((file) => this.open(file));
     on(button("first"), "click", () => this.#goTo(this.#mainLine[0]));
     on(button("previous"), "click", () => this.#goTo(this.#node?.parent));
     on(button("next"), "click", () => this.#goTo(this.#node?.next));

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { createServer, request as forward } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -31,18 +32,36 @@ after(async () => {
   rmSync(downloads, { recursive: true, force: true });
 });
 
+// Starts a reverse proxy that lasts as long as the test, and returns the address at which it has the server's page.
+async function proxyFor(served, prefix, context) {
+  const proxy = createServer((request, response) => {
+    if (!request.url.startsWith(prefix)) return void response.writeHead(404).end();
+    const headers = { ...request.headers, "x-forwarded-for": request.socket.remoteAddress };
+    forward(served + request.url.slice(prefix.length), { method: request.method, headers }, (answer) =>
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+    )
+      .on("error", () => response.destroy())
+      .end();
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  context.after(() => proxy.close());
+  return `http://127.0.0.1:${proxy.address().port}${prefix}`;
+}
+
 // Declares a test with its own server and folder. `tables` holds the arguments for `antibase generate`, which fills the
-// folder first. The test also fails if the page throws an error, or requests anything from another address.
+// folder first, and `serving` holds more arguments for `antibase serve`. With `prefix`, the page is reached through a
+// reverse proxy, under that path. The test also fails if the page throws an error, or requests anything from another
+// address.
 export function pageTest(
   name,
-  { query = "", tables = [], viewport = { width: 1240, height: 860 }, searches = true },
+  { query = "", tables = [], serving = [], prefix = "", viewport = { width: 1240, height: 860 }, searches = true },
   steps,
 ) {
   test(name, async (context) => {
     const folder = mkdtempSync(join(tmpdir(), "antibase-page-"));
     const antibase = (...words) => execFileSync(program, [...words, "--dir", folder], { stdio: "pipe" }).toString();
     if (tables.length > 0) antibase("generate", ...tables);
-    const server = spawn(program, ["serve", "--port", "0", "--json", "--memory", "1G", "--dir", folder], {
+    const server = spawn(program, ["serve", "--port", "0", "--json", "--memory", "1G", "--dir", folder, ...serving], {
       stdio: ["ignore", "pipe", "inherit"],
     });
     const ended = once(server, "exit");
@@ -53,7 +72,8 @@ export function pageTest(
       await ended;
       rmSync(folder, { recursive: true });
     });
-    const { address } = JSON.parse((await once(server.stdout, "data"))[0]);
+    const served = JSON.parse((await once(server.stdout, "data"))[0]).address;
+    const address = prefix ? await proxyFor(served, prefix, context) : served;
     const faults = [];
     page.setDefaultTimeout(90_000);
     page.on("pageerror", (error) => faults.push(error.message));
