@@ -3,9 +3,12 @@ add_library(antibase_analysis STATIC
   book_building.cpp
   dump.cpp
   explorer.cpp
+  find/condition_text.cpp
   find/conditions.cpp
   find/finder.cpp
   find/placements.cpp
+  find/sample_space.cpp
+  find/sampler.cpp
   find/scan.cpp
   find/solution.cpp
   find/table_view.cpp

@@ -73,6 +73,12 @@ bool ends_in_time(std::span<const RankedMove> moves, Wdl outcome, int halfmove_c
   return best.plies + halfmove_clock <= kFiftyMovePlies;
 }
 
+// Orders moves that are equally good, so that the order is always the same: by origin, target and promotion, with the
+// lowest getting the greatest number.
+int tie_break(Move move) {
+  return -((move.from() << 9) | (move.to() << 3) | static_cast<int>(move.promotion().value_or(kKing)));
+}
+
 // The key by which moves are sorted. Greater is better, and each field counts only among moves that are equal in the
 // fields before it. A field that the winner wants low and the loser wants high is negated for a win.
 struct RankingKey {
@@ -84,11 +90,7 @@ struct RankingKey {
   int repetitions;
   int dtw;
   int proof_size_of_win;
-
-  // These only break ties, so that the order is always the same.
-  int from;
-  int to;
-  int promotion;
+  int tie_break;
 
   auto operator<=>(const RankingKey&) const = default;
 };
@@ -110,9 +112,25 @@ RankingKey ranking_key(const RankedMove& move, bool by_dtw) {
           .repetitions = -sign * move.repetitions,
           .dtw = -sign * plies_to_end,
           .proof_size_of_win = sign > 0 ? -move.after.proof_size : 0,
-          .from = -move.move.from(),
-          .to = -move.move.to(),
-          .promotion = -static_cast<int>(move.move.promotion().value_or(kKing))};
+          .tie_break = tie_break(move.move)};
+}
+
+// Given moves that all win or all lose, returns some among which is the one that ranks first. If best play ends the
+// game before the fifty-move rule can, those are the best by dtw. Otherwise, or if a value is missing, it returns them
+// all.
+MoveList narrowed_by_dtw(TableStore& store, const Position& position, const MoveList& moves) {
+  if (!store.file_of(position, Metric::kDtz)) return moves;
+  MoveList best;
+  Dtw best_dtw = Dtw::worst();
+  for (const Move move : moves) {
+    const Expected<Finding<Dtw>> after = find_dtw(store, position.after(move));
+    if (!after || after->is_partial) return moves;
+    const Dtw dtw = after->value.one_ply_earlier();
+    if (dtw.merit() > best_dtw.merit()) best = {};
+    best_dtw = better(best_dtw, dtw);
+    if (dtw == best_dtw) best.add(move);
+  }
+  return best_dtw.plies + position.halfmove_clock() <= kFiftyMovePlies ? best : moves;
 }
 
 // The best of the moves' distances by one metric, where some may be bounds, or not known at all.
@@ -305,17 +323,23 @@ Analysis analyse(TableStore& store, const Position& position, std::span<const Po
 }
 
 Expected<Move> best_move(TableStore& store, const Position& position, Result result) {
-  std::vector<RankedMove> moves;
+  MoveList candidates;
   for (const Move move : legal_moves(position)) {
     const Position after = position.after(move);
     if (passes_spawn_limit(store, position, after)) continue;
     const Expected<Finding<Wdl>> wdl = find_wdl(store, after);
     if (!wdl) return wdl.failure();
-    if (!is_decided(*wdl) || result_of(-wdl->value) != result) continue;
+    if (is_decided(*wdl) && result_of(-wdl->value) == result) candidates.add(move);
+  }
+  if (candidates.empty()) return Failure{Fault::kUndecided};
+  if (result == Result::kDraw || candidates.size() == 1) return std::ranges::max(candidates, {}, tie_break);
+  const MoveList finalists = narrowed_by_dtw(store, position, candidates);
+  if (finalists.size() == 1) return finalists[0];
+  std::vector<RankedMove> moves;
+  for (const Move move : finalists) {
     const Failure failure = moves.emplace_back(examine(store, position, move, {})).after.failure;
     if (is_file_fault(failure.fault)) return failure;
   }
-  if (moves.empty()) return Failure{Fault::kUndecided};
   rank_moves(moves, position.halfmove_clock());
   return moves.front().move;
 }

@@ -95,7 +95,7 @@ Verdict judge(TableStore& store, const Position& position);
 Analysis analyse(TableStore& store, const Position& position, std::span<const Position> history = {});
 
 // The move that `analyse` would rank first, in a game that is not over and has this result. It is quicker, since it
-// finds no distance for a move that changes the result.
+// finds only the distances that can tell the best move from the others.
 Expected<Move> best_move(TableStore& store, const Position& position, Result result);
 
 // Sorts the moves, best first.

@@ -10,10 +10,11 @@ nanobind_add_module(antibase_native NOMINSIZE NB_SUPPRESS_WARNINGS
   native/module.cpp
   native/positions.cpp
   native/probing.cpp
-  native/proving.cpp)
+  native/proving.cpp
+  native/sampling.cpp)
 get_directory_property(options DIRECTORY ${PROJECT_SOURCE_DIR} COMPILE_OPTIONS)
 target_compile_options(antibase_native PRIVATE ${options})
-target_link_libraries(antibase_native PRIVATE antibase_engine)
+target_link_libraries(antibase_native PRIVATE antibase_analysis)
 set_target_properties(antibase_native PROPERTIES OUTPUT_NAME _native UNITY_BUILD ${ANTIBASE_JOIN_SOURCES})
 install(TARGETS antibase_native LIBRARY DESTINATION antibase COMPONENT python EXCLUDE_FROM_ALL)
 

@@ -75,11 +75,12 @@ bool meets(probe::TableStore& store, const Position& position, const Conditions&
   });
 }
 
-bool is_zugzwang(probe::TableStore& store, const Position& position) {
+bool is_wanted_zugzwang(probe::TableStore& store, const Position& position, const Conditions& conditions) {
+  const Position passed = with_turn(position, opponent(position.turn()));
+  if (conditions.no_capture && !(legal_captures(position).empty() && legal_captures(passed).empty())) return false;
   if (position.in_check(kWhite) || position.in_check(kBlack)) return false;
   const Result own = certain_result(store, position).value_or(Result::kWin);
   if (own == Result::kWin) return false;
-  const Position passed = with_turn(position, opponent(position.turn()));
   const Result other = certain_result(store, passed).value_or(Result::kWin);
   return reversed(other) > own && has_legal_move(position) && has_legal_move(passed);
 }

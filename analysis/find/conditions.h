@@ -20,6 +20,8 @@ struct PlyRange {
 struct ManOnSquare {
   std::optional<Piece> piece;  // empty means any man
   Square square = kNoSquare;
+
+  bool is_in(const Position& position) const { return contains(piece ? position.men(*piece) : position.men(), square); }
 };
 
 struct Conditions {
@@ -53,8 +55,8 @@ struct Conditions {
 bool meets(probe::TableStore& store, const Position& position, const Conditions& conditions);
 
 // Whether the side to move would get a better result by passing, ignoring the fifty-move rule. Such a zugzwang is
-// always mutual.
-bool is_zugzwang(probe::TableStore& store, const Position& position);
+// always mutual. If the conditions have `no_capture`, neither side may have a capture.
+bool is_wanted_zugzwang(probe::TableStore& store, const Position& position, const Conditions& conditions);
 
 // The position's dtz or dtw, or in a partial table its upper bound.
 int plies_of(probe::TableStore& store, const Position& position, probe::Metric metric);

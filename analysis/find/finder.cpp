@@ -79,6 +79,7 @@ std::size_t Finder::tables_without_dtw() const {
 }
 
 std::uint64_t Finder::run(const std::function<void(std::span<const Position>)>& take) {
+  if (request_.sample) return draw_sample(*request_.sample, take);
   std::uint64_t given = 0;
   // Returns whether the limit leaves room for more.
   const auto give = [&](const std::vector<Position>& found) {
@@ -88,7 +89,7 @@ std::uint64_t Finder::run(const std::function<void(std::span<const Position>)>& 
     return given < request_.limit;
   };
   if (request_.order == FindRequest::Order::kAsStored) {
-    scan(give);
+    scan([&give](const TableView& /*view*/, const std::vector<Position>& found) { return give(found); });
     return given;
   }
   const probe::Metric metric =
@@ -139,7 +140,7 @@ std::vector<Position> Finder::find_longest(probe::Metric metric) {
 
   std::multimap<int, Position, std::greater<>> longest;
   const std::uint64_t most_kept = system::usable_memory_bytes() / (4 * sizeof(Position));
-  scan([&](const std::vector<Position>& found) {
+  scan([&](const TableView& /*view*/, const std::vector<Position>& found) {
     std::vector<int> plies(found.size());
     system::parallel_for(found.size(), job_.threads, [&](std::size_t place, int /*thread*/) {
       plies[place] = plies_of(store_, found[place], metric);
@@ -155,7 +156,20 @@ std::vector<Position> Finder::find_longest(probe::Metric metric) {
   return found;
 }
 
-void Finder::scan(const std::function<bool(const std::vector<Position>&)>& take) {
+std::uint64_t Finder::draw_sample(const SampleRequest& request,
+                                  const std::function<void(std::span<const Position>)>& take) {
+  std::erase_if(views_, [this](const TableView& view) { return !may_hold_any(store_, view, conditions_); });
+  Sampler sampler(store_, views_, conditions_, request, job_);
+  if (!sampler.draw(placements_from(views_.begin()))) {
+    scan([&sampler](const TableView& view, const std::vector<Position>& found) {
+      sampler.add_scanned(view, found);
+      return true;
+    });
+  }
+  return sampler.give(take);
+}
+
+void Finder::scan(const std::function<bool(const TableView&, const std::vector<Position>&)>& take) {
   double done = 0;
   for (auto view = views_.begin(); view != views_.end(); ++view) {
     if (!may_hold_any(store_, *view, conditions_)) continue;
@@ -164,7 +178,7 @@ void Finder::scan(const std::function<bool(const std::vector<Position>&)>& take)
     scan_table(
         store_, *view, conditions_, job_.threads, [&](const std::vector<Position>& found, std::size_t placements) {
           done += static_cast<double>(placements);
-          goes_on = take(found);
+          goes_on = take(*view, found);
           job_.on_progress({generator::JobProgress::Stage::kSearching, std::min(done / all, 1.0), view->table()});
           return goes_on && may_hold_any(store_, *view, conditions_);
         });

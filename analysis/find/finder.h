@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "analysis/find/sampler.h"
 #include "analysis/find/scan.h"
 #include "generator/folder/table_choice.h"
 
@@ -25,6 +26,9 @@ struct FindRequest {
   std::optional<probe::Metric> length_by{};
 
   std::uint64_t limit = std::numeric_limits<std::uint64_t>::max();
+
+  // A sample has its own order and size, so `order` and `limit` must then be left as they are.
+  std::optional<SampleRequest> sample{};
 };
 
 struct NoTablesToSearch : std::runtime_error {
@@ -51,9 +55,9 @@ class Finder {
 
   std::size_t tables_without_dtw() const;
 
-  // Calls `take` with batches of the positions found. Of positions that differ only by a symmetry, it gives just one.
-  // The order does not depend on the number of threads. Returns the number of positions. Throws MissingAnswer and
-  // TooManyToSort. Call it only once.
+  // Calls `take` with batches of the positions found. Of positions that differ only by a symmetry, it gives just one,
+  // except in a sample. The order does not depend on the number of threads. Returns the number of positions. Throws
+  // MissingAnswer, TooManyToSort and SampleTooLarge. Call it only once.
   std::uint64_t run(const std::function<void(std::span<const Position>)>& take);
 
   // The finder's own store, in which the caller can probe the positions found.
@@ -65,9 +69,10 @@ class Finder {
   bool matches(const TableRecord& record);
   std::vector<Position> find_records(probe::Metric metric);
   std::vector<Position> find_longest(probe::Metric metric);
+  std::uint64_t draw_sample(const SampleRequest& request, const std::function<void(std::span<const Position>)>& take);
 
   // Scans the tables in order, and stops when `take` returns false.
-  void scan(const std::function<bool(const std::vector<Position>&)>& take);
+  void scan(const std::function<bool(const TableView&, const std::vector<Position>&)>& take);
   double placements_from(std::vector<TableView>::const_iterator view);
 
   FindRequest request_;

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "analysis/find/placements.h"
-#include "core/legal_moves.h"
 #include "system/parallel.h"
 
 namespace antibase::analysis {
@@ -49,8 +48,7 @@ class PositionFilter {
   void add_if_zugzwang(const Position& position, std::vector<Position>& found) const {
     const Position passed = with_turn(position, opponent(position.turn()));
     if (!view_.may_show(position) && !view_.may_show(passed)) return;
-    if (conditions_.no_capture && !(legal_captures(position).empty() && legal_captures(passed).empty())) return;
-    if (!is_zugzwang(store_, position) || !view_.precedes_its_swap(position)) return;
+    if (!is_wanted_zugzwang(store_, position, conditions_) || !view_.precedes_its_swap(position)) return;
     std::vector<Position> fitting;
     for (const Color turn : kColors) {
       const Position own = with_turn(position, turn);

@@ -31,6 +31,15 @@ void TableView::add_images(std::optional<Symmetry> swap, const Conditions& condi
   }
 }
 
+std::vector<Material> TableView::materials() const {
+  std::vector<Material> materials;
+  for (const Image& image : images_) {
+    const Material material = image.swap ? table_.material.colors_swapped() : table_.material;
+    if (materials.empty() || materials.back() != material) materials.push_back(material);
+  }
+  return materials;
+}
+
 std::vector<Color> TableView::turns() const {
   if (table_.one_sided()) return {kWhite};
   std::vector<Color> turns;
@@ -42,9 +51,7 @@ std::vector<Color> TableView::turns() const {
 }
 
 const TableView::Image* TableView::image_for(const Position& position) const {
-  const auto is_there = [&position](const ManOnSquare& man) {
-    return contains(man.piece ? position.men(*man.piece) : position.men(), man.square);
-  };
+  const auto is_there = [&position](const ManOnSquare& man) { return man.is_in(position); };
   for (const Image& image : images_) {
     if (image.turn != opponent(position.turn()) && std::ranges::all_of(image.men_on_squares, is_there)) return &image;
   }
@@ -73,6 +80,16 @@ double TableView::share_shown() const {
 
 Position TableView::shown(const Position& position) const {
   return Position::trusted(*rules_, image_for(position)->of(position.setup()));
+}
+
+std::vector<Position> TableView::images_of(const Position& position) const {
+  const std::optional<Symmetry> swap = table_.board.color_swap(table_.material.pawns() > 0);
+  std::vector<Position> images;
+  for (const Symmetry symmetry : Symmetries(table_.symmetries())) {
+    images.push_back(Position::trusted(*rules_, Image{std::nullopt, symmetry}.of(position.setup())));
+    if (swap) images.push_back(Position::trusted(*rules_, Image{swap, symmetry}.of(position.setup())));
+  }
+  return images;
 }
 
 bool TableView::precedes_its_swap(const Position& position) const {

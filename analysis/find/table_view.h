@@ -21,6 +21,9 @@ class TableView {
   const probe::TableId& table() const { return table_; }
   const Rules& rules() const { return *rules_; }
 
+  // The table's men, in each colouring that is shown.
+  std::vector<Material> materials() const;
+
   // The sides to move that a scan must try, in the colours of the stored table.
   std::vector<Color> turns() const;
 
@@ -39,6 +42,10 @@ class TableView {
 
   // Returns the first member of the position's symmetry class that meets the conditions. may_show must be true.
   Position shown(const Position& position) const;
+
+  // The position under every symmetry of the table, and again with the colours swapped if the board allows that. It
+  // ignores the conditions.
+  std::vector<Position> images_of(const Position& position) const;
 
   // In a table that is symmetric in its colours, a placement and its colour-swapped image are the same zugzwang. This
   // returns true for only one of the two symmetry classes, so that the zugzwang is reported once. In any other table it

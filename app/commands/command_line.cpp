@@ -345,6 +345,7 @@ class CommandLine {
         "Examples:\n"
         "  antibase find --records --limit 10          the longest wins of the whole folder\n"
         "  antibase find BNvK --zugzwang --no-capture\n"
+        "  antibase find '*v*' --men 4 --sample 1000 --seed 1\n"
         "  antibase find 'P*v*' --men 3 --underpromotion --longest --limit 20 --pgn\n");
     add_choice(command, find_.choice);
     command.get_option("MATERIAL")->description("As in KRvKN, or a pattern, as in 'K*vKR' (default: the whole folder)");
@@ -366,6 +367,10 @@ class CommandLine {
       records->excludes(name);
     add_text(command, "--by", "METRIC", find_.metric, "What length means: dtz or dtw (default: dtw, if it is built)");
     add_number(command, "--limit", find_.limit, 1, kAnyNumber, "Stop after this many positions");
+    add_number(command, "--sample", find_.sample, 1, analysis::kLargestSample,
+               "Draw this many of the matches at random, evenly from all the tables");
+    add_number(command, "--seed", find_.seed, 0, kAnyNumber,
+               "Chooses the sample (default: a new one, which is reported)");
     command.add_flag("--count", find_.count, "Print only their number");
     command.add_flag("--pgn", find_.pgn, "Print each as a game of PGN, with its solution")->excludes("--count");
   }

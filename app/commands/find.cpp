@@ -46,9 +46,13 @@ void print_number_found(const Settings& settings, const FindOptions& options, st
     print(fmt::format("{}\n", found));
   } else if (found == 0) {
     inform("No position matches.");
-  } else if (options.pgn && found > kChaptersOfAStudy) {
-    inform(fmt::format("These are {} games. A Lichess study takes only the first {}; choose so many with --limit.",
-                       grouped(found), kChaptersOfAStudy));
+  } else if (options.sample && found < *options.sample) {
+    inform(
+        fmt::format("Only {}, so the sample has every match.", counted(found, "position matches", "positions match")));
+  }
+  if (options.pgn && found > kChaptersOfAStudy) {
+    inform(fmt::format("These are {} games. A Lichess study takes only the first {}; choose so many with {}.",
+                       grouped(found), kChaptersOfAStudy, options.sample ? "--sample" : "--limit"));
   }
 }
 
@@ -60,6 +64,8 @@ ExitStatus run_find(const Settings& settings, const FindOptions& options) try {
   const generator::JobContext job = display.context();
   analysis::Finder finder(settings.scope(), request, job);
   say_what_is_searched(request, finder);
+  if (request.sample && !options.seed)
+    inform(fmt::format("To draw this sample again, add --seed {}.", request.sample->seed));
   const std::uint64_t found = finder.run([&](std::span<const Position> positions) {
     if (!options.count)
       print_found(finder.store(), positions, {.json = settings.json, .pgn = options.pgn}, job.threads, display);
@@ -76,6 +82,8 @@ ExitStatus run_find(const Settings& settings, const FindOptions& options) try {
   throw InputError(std::string(error.what()) + " of --on; a capital letter is White's, and a small one Black's");
 } catch (const analysis::TooManyToSort& error) {
   throw std::runtime_error(std::string(error.what()) + "; add --limit");
+} catch (const analysis::SampleTooLarge& error) {
+  throw std::runtime_error(std::string(error.what()) + "; give --sample a smaller number");
 }
 
 }  // namespace antibase::app

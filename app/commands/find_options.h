@@ -27,11 +27,13 @@ struct FindOptions {
   bool records = false;
   std::optional<std::string> metric;
   std::optional<std::uint64_t> limit;
+  std::optional<std::uint64_t> sample;
+  std::optional<std::uint64_t> seed;
   bool count = false;
   bool pgn = false;
 };
 
-// Parses the options into a request. Throws InputError.
+// Parses the options into a request. It chooses a seed for a sample that has none. Throws InputError.
 analysis::FindRequest read_find_request(const Settings& settings, const FindOptions& options);
 
 }  // namespace antibase::app

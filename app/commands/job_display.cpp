@@ -12,6 +12,7 @@ std::string label_of(const generator::JobProgress& progress) {
     case generator::JobProgress::Stage::kReplayingProofs: return "replaying the proofs";
     case generator::JobProgress::Stage::kCheckingTarget: return "checking the target";
     case generator::JobProgress::Stage::kChecksums: return "checksums";
+    case generator::JobProgress::Stage::kDrawing: return "drawing the sample";
     default: return "proofs";
   }
 }

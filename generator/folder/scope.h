@@ -35,7 +35,15 @@ struct FolderScope {
 };
 
 struct JobProgress {
-  enum class Stage : std::uint8_t { kReplayingProofs, kCheckingTarget, kCopying, kChecksums, kValues, kSearching };
+  enum class Stage : std::uint8_t {
+    kReplayingProofs,
+    kCheckingTarget,
+    kCopying,
+    kChecksums,
+    kValues,
+    kSearching,
+    kDrawing
+  };
 
   Stage stage;
   double share_done = 0;  // of the stage

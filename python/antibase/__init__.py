@@ -13,8 +13,10 @@ from . import _native
 from ._errors import MissingTableError, NotSavedError, OutOfReachError, TableFileError
 from ._generation import Build, generate
 from ._long_calls import Progress
-from ._positions import pack
+from ._moves import uci
+from ._positions import pack, unpack
 from ._proofs import Proof, prove
+from ._sampling import sample
 from ._settings import default_folder
 from ._tablebase import Answer, RankedMove, Tablebase, open_tablebase
 
@@ -36,4 +38,7 @@ __all__ = [
     "open_tablebase",
     "pack",
     "prove",
+    "sample",
+    "uci",
+    "unpack",
 ]

@@ -54,6 +54,14 @@ class _Display:
         self._width = len(line)
 
 
+def tell(note: Progress, progress: Observer) -> None:
+    """Passes a note to the observer. The usual one prints its text on a line that stays."""
+    if callable(progress):
+        progress(note)
+    elif progress and sys.stderr is not None:
+        print(note.text, file=sys.stderr, flush=True)
+
+
 _under_way: dict[threading.Thread, _native.LongCall] = {}
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, overload
 
 from . import _native
 
@@ -36,6 +36,35 @@ def packed(positions: Iterable[Position], rules: str | None, usual_rules: str | 
     if isinstance(positions, str) or not isinstance(positions, Iterable):
         raise TypeError(f"a batch must be a list of positions, not {type(positions).__name__}")
     return np.frombuffer(_native.pack(positions, rules, usual_rules), dtype=np.dtype(FIELDS))
+
+
+@overload
+def unpack(positions: np.void) -> str: ...
+
+
+@overload
+def unpack(positions: NDArray[np.void]) -> list[str]: ...
+
+
+def unpack(positions: np.void | NDArray[np.void]) -> str | list[str]:
+    """Returns the FENs of packed positions as a flat list, or the FEN of one element of such an array.
+
+    A FEN has the board's holes and power-ups, but does not name the rules.
+    """
+    import numpy as np
+
+    if not isinstance(positions, (np.ndarray, np.void)):
+        raise TypeError(f"unpack takes an array from antibase.pack or antibase.sample, not {type(positions).__name__}")
+    fens = _native.unpack(bytes_of_packed(np.asarray(positions)))
+    return fens[0] if isinstance(positions, np.void) else fens
+
+
+def bytes_of_packed(positions: NDArray[np.void]) -> NDArray[np.uint8]:
+    import numpy as np
+
+    if positions.dtype != np.dtype(FIELDS):
+        raise TypeError("the array's fields are not those that antibase.pack gives")
+    return positions.ravel().view(np.uint8)
 
 
 def game_and_rules(position: Position, rules: str | None, usual_rules: str = "antichess") -> tuple[str, str]:

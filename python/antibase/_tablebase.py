@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from . import _native
-from ._positions import FIELDS, Position, game_and_rules, packed
+from ._positions import Position, bytes_of_packed, game_and_rules, packed
 from ._settings import DTW, DTZ, WDL, Folders, bytes_of, folders_of, whole_number
 
 if TYPE_CHECKING:
@@ -21,9 +21,6 @@ if TYPE_CHECKING:
 
     Batch = Iterable[Position] | NDArray[np.void]
     Values = NDArray[np.int16]
-
-# A batch is probed in chunks of this many positions, so that Ctrl-C is noticed between them.
-_CHUNK_SIZE = 4096
 
 _open_tablebases: weakref.WeakSet[Tablebase] = weakref.WeakSet()
 
@@ -191,22 +188,30 @@ class Tablebase:
     def probe_dtw_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
         return self._batch(DTW, boards, default, rules)
 
-    def _batch(self, metric: int, boards: Batch, default: int | None, rules: str | None) -> Values:
+    def best_move_batch(self, boards: Batch, default: int | None = None, *, rules: str | None = None) -> Values:
+        """Returns the first of `rank_moves` for each position, given its halfmove clock but no earlier positions.
+
+        A move is the number from_square + 64 * to_square + 4096 * promotion, with python-chess's squares and piece
+        types, and 0 for no promotion. A pass is 0, and a game that is over gets -1. `antibase.uci` turns these into
+        text. `default` is as for `probe_wdl_batch`.
+        """
+        return self._batch(None, boards, default, rules)
+
+    def _batch(self, metric: int | None, boards: Batch, default: int | None, rules: str | None) -> Values:
+        """With no metric, it finds the best moves."""
         import numpy as np
 
         if default is not None:
             default = whole_number("default", default, -(1 << 15), (1 << 15) - 1)
         if not (isinstance(boards, np.ndarray) and boards.dtype.names):
             boards = packed(cast(Iterable[Position], boards), rules, self._rules)
-        elif boards.dtype != np.dtype(FIELDS):
-            raise TypeError("the array's fields are not those that antibase.pack gives")
         elif rules is not None:
             raise ValueError("packed positions hold their rules; give those to antibase.pack")
-        flat = boards.ravel()
-        values = np.empty(flat.size, dtype=np.int16)
-        for first in range(0, flat.size, _CHUNK_SIZE):
-            run = slice(first, first + _CHUNK_SIZE)
-            self._tables.probe_batch(metric, flat[run].view(np.uint8), values[run], default, first, self._rules)
+        values = np.empty(boards.size, dtype=np.int16)
+        if metric is None:
+            self._tables.best_move_batch(bytes_of_packed(boards), values, default, self._rules)
+        else:
+            self._tables.probe_batch(metric, bytes_of_packed(boards), values, default, self._rules)
         return values.reshape(boards.shape)
 
 

@@ -95,4 +95,5 @@ NB_MODULE(_native, module) {
   bind_probing(module);
   bind_building(module);
   bind_proving(module);
+  bind_sampling(module);
 }

@@ -63,5 +63,6 @@ void bind_positions(nb::module_& module);
 void bind_probing(nb::module_& module);
 void bind_building(nb::module_& module);
 void bind_proving(nb::module_& module);
+void bind_sampling(nb::module_& module);
 
 }  // namespace antibase::python

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
+#include <cstring>
+
 #include "core/input_error.h"
 #include "core/position_text.h"
 #include "data/named_boards.h"
@@ -107,7 +109,27 @@ nb::bytearray pack(const nb::iterable& positions, nb::handle rules, nb::handle u
     }
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   }
-  return nb::bytearray(packed.data(), packed.size() * sizeof(antibase_position));
+  return bytes_of(packed);
+}
+
+nb::list unpack(const PackedBytes& positions) {
+  // A position that names no rules is read as giveaway, which keeps all its castling and en passant rights.
+  const int giveaway = static_cast<int>(&rules_named("giveaway") - kRuleSets.data());
+  nb::list fens;
+  for (std::size_t place = 0; place < positions.size() / sizeof(antibase_position); ++place) {
+    const antibase_position position = packed_at(positions, place, giveaway);
+    antibase_error error;
+    std::string fen;
+    const antibase_status status = probe::guarded(&error, [&] {
+      probe::require(position.rules != kOtherGame, kNoTablesOfGame);
+      fen = to_fen(probe::position_from(&position));
+      return ANTIBASE_OK;
+    });
+    if (status != ANTIBASE_OK) raise_error(status, fmt::format("position {}: {}", place, error.message));
+    fens.append(fen);
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  }
+  return fens;
 }
 
 // Returns the name of the rules that apply to a board or a text. The text may also be a material.
@@ -133,6 +155,17 @@ antibase_position c_position_for_any_tables(const char* text) {
 
 }  // namespace
 
+antibase_position packed_at(const PackedBytes& positions, std::size_t place, int usual_rules) {
+  antibase_position position{};
+  std::memcpy(&position, positions.data() + (place * sizeof(position)), sizeof(position));
+  if (position.rules == kRulesOfTheTables) position.rules = usual_rules;
+  return position;
+}
+
+nb::bytearray bytes_of(std::span<const antibase_position> positions) {
+  return nb::bytearray(positions.data(), positions.size_bytes());
+}
+
 int number_of_rules(nb::handle name) {
   const std::string_view text = text_of(name, "the name of the rules");
   if (text == "chess") throw InputError(kNoTablesOfGame);
@@ -152,6 +185,7 @@ std::vector<Position> game_of_text(const std::string& text, const std::string& r
 
 void bind_positions(nb::module_& module) {
   module.def("pack", pack, nb::arg(), nb::arg().none(), nb::arg().none());
+  module.def("unpack", unpack);
   module.def(
       "is_of_another_game",
       [](nb::handle position, nb::handle rules) {

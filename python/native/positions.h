@@ -2,6 +2,9 @@
 // object needs the GIL.
 #pragma once
 
+#include <nanobind/ndarray.h>
+
+#include <span>
 #include <vector>
 
 #include "core/position.h"
@@ -18,6 +21,14 @@ inline constexpr int kOtherGame = -2;
 inline constexpr const char* kNoTablesOfGame =
     "there are no tables of this board's game, nor of Chess960's castling; use a chess.variant.AntichessBoard, or give "
     "rules=";
+
+// The bytes of an array of antibase_position, which need not be aligned.
+using PackedBytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// It needs no GIL. A position that has kRulesOfTheTables is given `usual_rules`.
+antibase_position packed_at(const PackedBytes& positions, std::size_t place, int usual_rules);
+
+nb::bytearray bytes_of(std::span<const antibase_position> positions);
 
 // Returns the number of the rule set with this name. Throws InputError.
 int number_of_rules(nb::handle name);

@@ -6,7 +6,9 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <cstring>
+#include <algorithm>
+#include <map>
+#include <ranges>
 
 #include "probe/c_api/boundary.h"
 #include "probe/folder.h"
@@ -15,7 +17,6 @@
 namespace antibase::python {
 namespace {
 
-using PackedBytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Values = nb::ndarray<std::int16_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 bool is_beyond_the_tables(antibase_status status) {
@@ -42,6 +43,80 @@ std::optional<int> if_stored(std::int32_t plies) {
   return plies != ANTIBASE_NOT_STORED ? std::optional(plies) : std::nullopt;
 }
 
+// The value of best_move_batch for a game that is over.
+constexpr int kNoMove = -1;
+
+// Says why the tables cannot choose a move, as far as the position's own table shows. Without the dtz file, a move that
+// keeps a win might make no progress.
+probe::Failure failure_to_choose_move(probe::TableStore& store, const Position& position) {
+  const probe::Expected<probe::Wdl> wdl = probe::probe_wdl(store, position);
+  if (!wdl) return wdl.failure();
+  const bool needs_dtz = *wdl != probe::Wdl::kDraw && has_legal_move(position) && legal_captures(position).empty();
+  return needs_dtz ? store.file_of(position, probe::Metric::kDtz).failure() : probe::Failure{};
+}
+
+// The squares and the promotion are numbered as in python-chess, whose piece types run from 1 for a pawn to 6 for a
+// king. A pass is 0.
+probe::Expected<int> number_of_best_move(probe::TableStore& store, const Position& position) {
+  const probe::Expected<probe::Wdl> wdl = probe::probe_wdl(store, position);
+  if (!wdl) return wdl.failure();
+  const probe::Expected<Move> move = probe::best_move(store, position, probe::result_of(*wdl));
+  if (!move) return move.failure();
+  const std::optional<Kind> promotion = move->promotion();
+  return move->from() | (move->to() << 6) | (promotion ? (kPawn + 1 - *promotion) << 12 : 0);
+}
+
+// The positions of a batch, and the array for their values.
+class Batch {
+ public:
+  // `missing` is the value of a position that is beyond the tables. Without it, such a position raises.
+  Batch(const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing, nb::handle usual_rules)
+      : positions_(positions), values_(values), missing_(missing), usual_rules_(number_of_rules(usual_rules)) {
+    probe::require(positions.size() == values.size() * sizeof(antibase_position),
+                   "there must be a value for each position");
+  }
+
+  // Fills in the values at `places`, in that order. Without the GIL, it calls ask(place, position, value, error), which
+  // returns a status, and sets the value only if it succeeds. Ctrl-C is noticed between chunks.
+  template <class Places, class Ask>
+  void fill(const Places& places, const Ask& ask) const {
+    constexpr std::size_t kChunkSize = 4096;
+    antibase_error error;
+    for (std::size_t step = 0; step < places.size();) {
+      const std::size_t end = std::min<std::size_t>(step + kChunkSize, places.size());
+      antibase_status status = ANTIBASE_OK;
+      for (const WithoutGil released; step < end && status == ANTIBASE_OK; ++step)
+        status = fill_one(places[step], ask, error);
+      if (status != ANTIBASE_OK) {
+        const std::size_t place = places[step - 1];
+        raise_with_advice(status, error, packed_at(positions_, place, usual_rules_),
+                          fmt::format("position {}: ", place));
+      }
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    }
+  }
+
+  auto all_places() const { return std::views::iota(std::size_t{0}, values_.size()); }
+
+ private:
+  template <class Ask>
+  antibase_status fill_one(std::size_t place, const Ask& ask, antibase_error& error) const {
+    const antibase_position asked = packed_at(positions_, place, usual_rules_);
+    int value = missing_.value_or(0);
+    // Probe without an error buffer first, because formatting a message takes longer than a probe.
+    antibase_status status = ask(place, asked, value, nullptr);
+    if (missing_ && is_beyond_the_tables(status)) status = ANTIBASE_OK;
+    if (status != ANTIBASE_OK) status = ask(place, asked, value, &error);
+    values_.data()[place] = static_cast<std::int16_t>(value);
+    return status;
+  }
+
+  const PackedBytes& positions_;
+  const Values& values_;
+  std::optional<std::int16_t> missing_;
+  int usual_rules_;
+};
+
 class OpenTables {
  public:
   // This does not call antibase_open, which would split a folder's name at a colon.
@@ -62,28 +137,39 @@ class OpenTables {
     return std::nullopt;
   }
 
-  // `first` is the index of this chunk's first position in the whole batch, for error messages.
   void probe_batch(int metric, const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
-                   std::size_t first, nb::handle usual_rules) {
-    probe::require(positions.size() == values.size() * sizeof(antibase_position),
-                   "there must be a value for each position");
-    const int own_rules = number_of_rules(usual_rules);
-    antibase_position asked{};
-    antibase_error error;
-    antibase_status status = ANTIBASE_OK;
-    std::size_t place = 0;
-    for (const WithoutGil released; place < values.size(); ++place) {
-      std::memcpy(&asked, positions.data() + (place * sizeof(asked)), sizeof(asked));
-      if (asked.rules == kRulesOfTheTables) asked.rules = own_rules;
-      int value = missing.value_or(0);
-      // Probe without an error buffer first, because formatting a message takes longer than a probe.
-      status = ask(metric, asked, value, nullptr);
-      if (missing && is_beyond_the_tables(status)) status = ANTIBASE_OK;
-      if (status != ANTIBASE_OK) status = ask(metric, asked, value, &error);
-      if (status != ANTIBASE_OK) break;
-      values.data()[place] = static_cast<std::int16_t>(value);
+                   nb::handle usual_rules) {
+    const Batch batch(positions, values, missing, usual_rules);
+    batch.fill(batch.all_places(), [&](std::size_t /*place*/, const antibase_position& asked, int& value,
+                                       antibase_error* error) { return ask(metric, asked, value, error); });
+  }
+
+  // The first pass goes in order, so that an error names the first position that is bad or has no table. The second
+  // goes table by table, because the distances of many tables would not fit in the cache together.
+  void best_move_batch(const PackedBytes& positions, const Values& values, std::optional<std::int16_t> missing,
+                       nb::handle usual_rules) {
+    const Batch batch(positions, values, missing, usual_rules);
+    std::map<probe::TableId, std::vector<std::size_t>> by_table;
+    batch.fill(
+        batch.all_places(), [&](std::size_t place, const antibase_position& asked, int& value, antibase_error* error) {
+          return with_position(asked, error, [&](const Position& position) {
+            const probe::Failure failure = failure_to_choose_move(tables_.store, position);
+            if (failure) return failure;
+            value = kNoMove;
+            if (has_legal_move(position))
+              by_table[probe::table_of(position.rules(), position.board(), position.material())].push_back(place);
+            return failure;
+          });
+        });
+    for (const auto& [table, places] : by_table) {
+      batch.fill(places, [&](std::size_t /*place*/, const antibase_position& asked, int& value, antibase_error* error) {
+        return with_position(asked, error, [&](const Position& position) {
+          const probe::Expected<int> move = number_of_best_move(tables_.store, position);
+          if (move) value = *move;
+          return move.failure();
+        });
+      });
     }
-    if (status != ANTIBASE_OK) raise_with_advice(status, error, asked, fmt::format("position {}: ", first + place));
   }
 
   nb::list rank_moves(const std::string& text, const std::string& rules) {
@@ -123,6 +209,16 @@ class OpenTables {
   }
 
  private:
+  // `work` takes the position, and returns a Failure.
+  template <class Work>
+  antibase_status with_position(const antibase_position& asked, antibase_error* error, const Work& work) {
+    if (asked.rules == kOtherGame) return probe::report(error, ANTIBASE_MISSING_TABLE, kNoTablesOfGame);
+    return probe::guarded(error, [&] {
+      const probe::Failure failure = work(probe::position_from(&asked));
+      return failure ? probe::report(error, tables_.store, failure) : ANTIBASE_OK;
+    });
+  }
+
   // It sets `value` only if it succeeds.
   antibase_status ask(int metric, const antibase_position& position, int& value, antibase_error* error) {
     if (position.rules == kOtherGame) return probe::report(error, ANTIBASE_MISSING_TABLE, kNoTablesOfGame);
@@ -157,7 +253,8 @@ void bind_probing(nb::module_& module) {
       .def(nb::init<std::vector<std::filesystem::path>, std::size_t>())
       .def("rescan", &OpenTables::rescan)
       .def("probe", &OpenTables::probe, given, or_none, or_none, given, given)
-      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given, given)
+      .def("probe_batch", &OpenTables::probe_batch, given, given, nb::arg().noconvert(), or_none, given)
+      .def("best_move_batch", &OpenTables::best_move_batch, given, nb::arg().noconvert(), or_none, given)
       .def("answer", &OpenTables::answer)
       .def("rank_moves", &OpenTables::rank_moves);
 }
