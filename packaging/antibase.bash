@@ -21,7 +21,7 @@ _antibase() {
     book) choices="$shared --positions --time --memory --save" ;;
     find)
       choices="$shared --men --pawnless --result --turn --dtz --dtw --on --no-capture --only-move --underpromotion"
-      choices+=' --zugzwang --longest --records --by --limit --count --pgn'
+      choices+=' --zugzwang --longest --records --by --limit --sample --seed --count --pgn'
       ;;
     verify) choices="$shared --deep --proofs --sample --seed --memory" ;;
     perft) choices="$shared --divide" ;;

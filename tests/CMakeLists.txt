@@ -65,6 +65,7 @@ if(TARGET antibase)
     app/play_test.cpp
     app/proving_test.cpp
     app/public_server_test.cpp
+    app/sample_test.cpp
     app/saving_test.cpp
     app/server_test.cpp
     app/table_sets_test.cpp

@@ -186,6 +186,7 @@ class FindAgainstProbes {
       if (joined.has("--zugzwang") && joined.has("--no-capture"))
         joined = both(joined, {{}, [this](const Probed& one) { return !table_.with_other_turn(one)->has_capture(); }});
       check(joined);
+      check_sample(joined, random());
       check_longest(joined, random() % 2 == 0 ? &Probed::dtz : &Probed::dtw, 1 + (random() % 3 * 4));
     }
   }
@@ -218,6 +219,26 @@ class FindAgainstProbes {
     EXPECT_TRUE(std::ranges::equal(classes, expected))
         << classes.size() << " found, " << expected.size() << " expected";
     return expected.size();
+  }
+
+  // Listing every match takes a scan, while a few common ones are drawn without one. Both must give the same order.
+  void check_sample(const Query& query, std::uint64_t seed) const {
+    SCOPED_TRACE(fmt::format("{} {} --seed {}", typed_.description(), fmt::join(query.arguments, " "), seed));
+    const auto sample = [&](const char* size) {
+      std::vector<std::string> fens;
+      for (const nlohmann::json& found :
+           run(both(query, {{"--sample", size, "--seed", std::to_string(seed)}, {}}).arguments))
+        fens.push_back(found["fen"]);
+      return fens;
+    };
+    std::vector<std::string> expected;
+    for (const auto& [fen, probed] : table_.all()) {
+      if (query.holds(probed)) expected.push_back(fen);
+    }
+    std::vector<std::string> all = sample("1000000");
+    EXPECT_TRUE(std::ranges::equal(sample("3"), std::span(all).first(std::min<std::size_t>(all.size(), 3))));
+    std::ranges::sort(all);
+    EXPECT_EQ(all, expected);
   }
 
   void check_longest(const Query& query, int Probed::* metric, std::size_t limit) const {
@@ -404,6 +425,12 @@ TEST(FindInPartialTables, GivesOnlyWhatTheFullTablesBearOut) {
     }
   }
   EXPECT_TRUE(found_by(partial, {"RvN", "--board", board, "--result", "draw", "--no-capture"}).empty());
+  // A board with a spawn has no symmetry, so a sample of everything is the whole list.
+  const auto sorted = [&](const FindArguments& arguments) {
+    const std::vector<nlohmann::json> found = found_by(partial, arguments);
+    return std::multiset(found.begin(), found.end());
+  };
+  EXPECT_EQ(sorted({"RvN", "--board", board, "--sample", "9999", "--seed", "1"}), sorted({"RvN", "--board", board}));
 }
 
 }  // namespace
