@@ -106,7 +106,7 @@ void Sampler::add_scanned(const TableView& view, const std::vector<Position>& fo
       if (meets(store_, passed, conditions_)) space_.add_numbers_of_images(view, passed, numbers);
     }
     std::ranges::sort(numbers);
-    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+    numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
     for (const std::uint64_t number : numbers) {
       if (const std::uint64_t place = shuffle_.place_of(number); place < too_late_) places_.push_back(place);
     }

@@ -192,10 +192,14 @@ class FindAgainstProbes {
   }
 
  private:
-  std::vector<nlohmann::json> run(FindArguments arguments) const {
+  FindArguments on_the_table(FindArguments arguments) const {
     arguments.insert(arguments.end(), {typed_.material.name(), "--rules", std::string(typed_.rules->name), "--board",
                                        to_fen(typed_.board)});
-    return found_by(folder_, arguments);
+    return arguments;
+  }
+
+  std::vector<nlohmann::json> run(const FindArguments& arguments) const {
+    return found_by(folder_, on_the_table(arguments));
   }
 
   static const std::string& class_of(const Query& query, const Probed& probed) {
@@ -224,11 +228,14 @@ class FindAgainstProbes {
   // Listing every match takes a scan, while a few common ones are drawn without one. Both must give the same order.
   void check_sample(const Query& query, std::uint64_t seed) const {
     SCOPED_TRACE(fmt::format("{} {} --seed {}", typed_.description(), fmt::join(query.arguments, " "), seed));
+    // It reads the EPD, since parsing so much JSON is slow.
     const auto sample = [&](const char* size) {
+      const Query options{{"find", "--sample", size, "--seed", std::to_string(seed)}, {}};
       std::vector<std::string> fens;
-      for (const nlohmann::json& found :
-           run(both(query, {{"--sample", size, "--seed", std::to_string(seed)}, {}}).arguments))
-        fens.push_back(found["fen"]);
+      for (const std::string& line :
+           split(run_program(folder_, on_the_table(both(options, query).arguments)).output, '\n')) {
+        if (!line.empty()) fens.push_back(line.substr(0, line.find(" bm ")) + " 0 1");
+      }
       return fens;
     };
     std::vector<std::string> expected;

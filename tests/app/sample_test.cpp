@@ -1,4 +1,6 @@
 // antibase find --sample. find_test.cpp checks which positions it can give; these tests check how it chooses.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -55,8 +57,8 @@ class FindSample : public testing::Test {
     for (const std::string& material : materials) {
       const auto stats = nlohmann::json::parse(run_program(folder, {"stats", material, "--json"}).output);
       for (const std::string& result : results) {
-        counts[material + " w " + result] = stats["white"][result];
-        counts[material + " b " + result] = stats["black"][result];
+        counts[fmt::format("{} w {}", material, result)] = stats["white"][result];
+        counts[fmt::format("{} b {}", material, result)] = stats["black"][result];
       }
     }
     return counts;
