@@ -24,8 +24,9 @@ step_python() {
   MYPYPATH=python "$python" -m mypy --strict --scripts-are-modules --cache-dir "$build/mypy" \
     python/antibase bench/*.py generator/workflow/*.py scripts/publish-checksums
   tests/replay_test.py
-  build_targets antibase_native
+  build_targets antibase antibase_native
   PYTHONPATH=$build/python "$python" -m pytest --quiet -p no:cacheprovider tests/python
+  tests/export_test "$build" "$python"
 }
 
 # This step compiles the package twice more, so it is not in the default run.

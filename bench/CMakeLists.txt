@@ -2,7 +2,8 @@ find_package(benchmark REQUIRED)
 
 add_executable(bench_probe probe.cpp)
 add_executable(bench_solve solve.cpp)
-foreach(program bench_probe bench_solve)
+add_executable(bench_syzygy_probe syzygy_probe.cpp)
+foreach(program bench_probe bench_solve bench_syzygy_probe)
   target_link_libraries(${program} PRIVATE antibase_generator benchmark::benchmark ${CMAKE_DL_LIBS})
 endforeach()
 

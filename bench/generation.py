@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures whole runs of `antibase generate`, beside Syzygy's generator.
+"""Measures whole runs of `antibase generate` and `antibase export`, beside Syzygy's generator.
 
 Every ratio comes from runs made one after the other. The peer must be built already. Syzygy's folder keeps the
 tables that its runs need; those that it lacks are built first, which takes a few minutes from nothing.
@@ -22,6 +22,7 @@ from typing import Any
 # By name: the men, the options that choose the tables, and how many are drawn. Syzygy needs hours for all that a table
 # of five men with pawns leads to.
 SAMPLES = {"4 men": (4, (), 16), "5 men, no pawns": (5, ("--pawnless",), 5)}
+EXPORTED_SAMPLES = {4: 20, 5: 5}  # how many tables are drawn, by their men
 LARGE_TABLE = "KRBvKN"
 BASIC = ("wdl", "dtz")
 ALL = ("wdl", "dtz", "dtw")
@@ -87,6 +88,14 @@ class Antibase:
         self.remove(material, metrics)
         return timed(self.command([material], metrics, threads))
 
+    def export(self, material: str, into: Path) -> Run:
+        """Times the table alone, with those below it already exported."""
+        command: list[str | Path] = [self.program, "export", material, "--syzygy", "--dir", self.folder, "--to", into]
+        output_of(command)
+        for file in into.glob(f"{material}.gtb[wz]"):
+            file.unlink()
+        return timed([*command, "--threads", "1"])
+
     def build_all(self, metrics: Sequence[str], threads: int,
                   what: Sequence[str] = ("--men", "4")) -> tuple[Run, dict[str, int]]:
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
@@ -119,15 +128,16 @@ def solving_seconds(options: argparse.Namespace, material: str) -> float:
     return float(json.loads(report)["benchmarks"][0]["real_time"]) / 1000
 
 
+def show(name: str, figures: Sequence[float]) -> None:
+    pairs = zip(figures[::2], figures[1::2])
+    print(f"{name:16}" + " |".join(f"{a:11.5g} {b:10.4g} {a / b:7.2f}" for a, b in pairs), flush=True)
+
+
 def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
     peer = Syzygy(options.syzygy, options.syzygy_tables)
     peer.folder.mkdir(parents=True, exist_ok=True)
     print("Each group has Syzygy's figure, ours, and the ratio: seconds against our default build, with dtw;")
     print("seconds against wdl and dtz alone; seconds solving; bytes of wdl and dtz; peak MiB")
-
-    def show(name: str, figures: Sequence[float]) -> None:
-        pairs = zip(figures[::2], figures[1::2])
-        print(f"{name:16}" + " |".join(f"{a:11.5g} {b:10.4g} {a / b:7.2f}" for a, b in pairs), flush=True)
 
     for name, (men, choice, drawn) in SAMPLES.items():
         rows = []
@@ -140,6 +150,37 @@ def beside_syzygy(ours: Antibase, options: argparse.Namespace) -> None:
                          solving.seconds, solving_seconds(options, own), size, ours.size(own, BASIC)])
             show(own, [*rows[-1], whole.peak_mib, run.peak_mib])
         show(name, [sum(column) for column in zip(*rows)])
+
+
+def probe_seconds(options: argparse.Namespace, material: str, folders: Sequence[Path]) -> list[float]:
+    """Times Syzygy's prober on the file in each folder."""
+    command = [options.build / "bench" / "bench_syzygy_probe", options.syzygy_library, material]
+    lines = [subprocess.run(command, env=os.environ | {"GTBPATH": str(folder)}, check=True, capture_output=True,
+                            text=True).stdout.splitlines()[-1].split() for folder in folders]
+    if len({digest for _, digest in lines}) > 1:
+        sys.exit(f"the files of {material} disagree")
+    return [float(seconds) for seconds, _ in lines]
+
+
+def exporting(ours: Antibase, options: argparse.Namespace) -> None:
+    """Syzygy's generator reads the tables below from our export, since it would need days to build them."""
+    peer = Syzygy(options.syzygy, options.exported)
+    print("Each group has Syzygy's figure, ours, and the ratio: seconds against export after a default build, with dtw;")
+    print("the same after wdl and dtz alone; bytes of wdl; bytes of dtz; microseconds of a probe by Syzygy's code")
+    rows = []
+    for men, drawn in EXPORTED_SAMPLES.items():
+        for material in random.Random(options.seed).sample(ours.tables_of(men, ()), drawn):
+            default, basic = ours.rebuild(material, ALL).seconds, ours.rebuild(material).seconds
+            export = ours.export(material, options.exported).seconds
+            with tempfile.TemporaryDirectory(dir=options.exported) as name:
+                folders = (Path(name), options.exported)
+                whole = peer.run(material, folders[0]).seconds
+                sizes = [(folder / f"{material}.gtb{metric}").stat().st_size for metric in "wz" for folder in folders]
+                probes = [1e6 * seconds for seconds in probe_seconds(options, material, folders)]
+            rows.append([whole, default + export, whole, basic + export, *sizes, *probes])
+            show(material, rows[-1])
+        show(f"{men} men", [sum(column) for column in zip(*rows[-drawn:])])
+    show("all", [sum(column) for column in zip(*rows)])
 
 
 def random_sample(ours: Antibase, options: argparse.Namespace) -> None:
@@ -190,9 +231,9 @@ def predicted_memory(ours: Antibase, _: argparse.Namespace) -> None:
                   f"{peak * 2**20 / cap:.0%} of it", flush=True)
 
 
-PARTS = {"syzygy": beside_syzygy, "sample": random_sample,
+PARTS = {"syzygy": beside_syzygy, "export": exporting, "sample": random_sample,
          "dtw": adding_dtw, "threads": two_threads, "memory": predicted_memory}
-NEEDS = {"syzygy": ("syzygy", "syzygy_tables")}
+NEEDS = {"syzygy": ("syzygy", "syzygy_tables"), "export": ("syzygy", "syzygy_library", "exported")}
 
 
 def main() -> None:
@@ -205,6 +246,8 @@ def main() -> None:
     parser.add_argument("--tables", type=path, required=True, help="a scratch folder for Antibase's tables")
     parser.add_argument("--syzygy", type=path, help="the folder that has gtbgen and gtbgenp")
     parser.add_argument("--syzygy-tables", type=path, help="a folder for Syzygy's tables")
+    parser.add_argument("--syzygy-library", type=path, help="for export: Syzygy's prober, as a shared object")
+    parser.add_argument("--exported", type=path, help="for export: a folder for the exported tables")
     parser.add_argument("--seed", type=int, default=1, help="draws the tables that are timed")
     parser.add_argument("--men", type=int, default=5, help="for sample: the men of its tables")
     parser.add_argument("--pawnless", action="store_true", help="for sample: only tables with no pawn")

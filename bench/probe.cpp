@@ -5,14 +5,13 @@
 // TABLES holds all tables to four men, and any of five. docs/performance.md says what Syzygy's library is.
 #include <antibase.h>
 #include <benchmark/benchmark.h>
-#include <dlfcn.h>
 
 #include <atomic>
 #include <iostream>
-#include <random>
 #include <stdexcept>
 #include <vector>
 
+#include "bench/probe_samples.h"
 #include "generator/plan/choice.h"
 #include "generator/plan/plan.h"
 #include "probe/format/bytes.h"
@@ -22,38 +21,7 @@
 namespace antibase {
 namespace {
 
-constexpr int kMostSampleMen = 5;
-constexpr std::size_t kPositions = std::size_t{1} << 20;
 constexpr std::size_t kMebibyte = 1 << 20;
-
-// Each prober's own form is made from this inside the timed loop, as an engine would.
-struct Sample {
-  std::array<Piece, kMostSampleMen> pieces;
-  std::array<Square, kMostSampleMen> squares;
-  Color turn;
-  int men;
-};
-using Samples = std::vector<Sample>;
-
-Samples random_samples(const std::vector<probe::TableId>& tables) {
-  const std::vector<probe::Numbering> numberings(tables.begin(), tables.end());
-  // NOLINTNEXTLINE(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp): every run probes the same positions
-  std::mt19937_64 random(kPositions);
-  Samples samples(kPositions);
-  for (Sample& sample : samples) {
-    const probe::Numbering& numbering = numberings[random() % numberings.size()];
-    Bitboard taken = 0;
-    sample.men = numbering.men();
-    for (int man = 0; man < sample.men; ++man) {
-      const Bitboard free = numbering.domain(man) & ~taken;
-      sample.pieces[man] = numbering.piece(man);
-      sample.squares[man] = nth_square(free, static_cast<int>(random() % count(free)));
-      taken |= bit(sample.squares[man]);
-    }
-    sample.turn = kColors[random() % 2];
-  }
-  return samples;
-}
 
 antibase_position position_of(const Sample& sample) {
   constexpr std::array kSides{&antibase_position::white, &antibase_position::black};
@@ -66,14 +34,6 @@ antibase_position position_of(const Sample& sample) {
     position.*kMenOfKind[sample.pieces[man].kind] |= bit(sample.squares[man]);
   }
   return position;
-}
-
-template <class Symbol>
-Symbol* symbol_in(const std::string& library_path, const char* name) {
-  void* const library = dlopen(library_path.c_str(), RTLD_NOW);
-  void* const address = library != nullptr ? dlsym(library, name) : nullptr;
-  if (address == nullptr) throw std::runtime_error(library_path + " does not load, or lacks " + name);
-  return reinterpret_cast<Symbol*>(address);
 }
 
 // One build of the library, and its folder.
@@ -130,35 +90,6 @@ class OpenTables {
 
   Build build_;
   std::unique_ptr<antibase_tables, decltype(&antibase_close)> tables_;
-};
-
-class Syzygy {
- public:
-  // It finds its tables by the GTBPATH variable.
-  explicit Syzygy(const std::string& library)
-      : men_(symbol_in<int>(library, "numpcs")), probe_(symbol_in<Probe>(library, "probe_tb")) {
-    for (const char* const name : {"set_up_tables", "init_tablebases"}) symbol_in<void()>(library, name)();
-  }
-
-  int wdl(const Sample& sample) const {
-    std::array<int, kMostSampleMen> codes{};
-    std::array<int, kMostSampleMen> squares{};
-    Bitboard occupied = 0;
-    *men_ = sample.men;
-    for (int man = 0; man < sample.men; ++man) {
-      // From 1 for a pawn to 6 for a king, and 8 more for Black.
-      codes[man] = (8 * sample.pieces[man].color) + 6 - sample.pieces[man].kind;
-      squares[man] = sample.squares[man];
-      occupied |= bit(sample.squares[man]);
-    }
-    return probe_(codes.data(), squares.data(), sample.turn == kWhite ? 1 : 0, occupied, -2, 2);
-  }
-
- private:
-  using Probe = int(int*, int*, int, Bitboard, int, int);
-
-  int* men_;
-  Probe* probe_;
 };
 
 // Each run goes on through the samples from where the one before stopped, so that a short one finds nothing ready.

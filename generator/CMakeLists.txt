@@ -55,7 +55,7 @@ add_library(antibase_generator STATIC
   syzygy/conversion.cpp
   syzygy/dictionary.cpp
   syzygy/export.cpp
-  syzygy/export_memory.cpp
+  syzygy/export_costs.cpp
   syzygy/file_writing.cpp
   syzygy/huffman.cpp
   syzygy/index.cpp

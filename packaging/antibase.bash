@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate copy remove probe prove analyse book stats dump find verify perft boards layout match play serve'
+  local commands='generate copy export remove probe prove analyse book stats dump find verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --scratch --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -14,6 +14,7 @@ _antibase() {
     '') choices="$commands $shared --version" ;;
     generate) choices="$shared $building --men --pawnless --fit --rewrite --dry-run --list --trace" ;;
     copy) choices="$shared --to --men --pawnless --metrics --dry-run" ;;
+    export) choices="$shared --syzygy --to --men --pawnless --memory --scratch --dry-run" ;;
     remove) choices="$shared --men --pawnless --metrics --with-dependents --dry-run --yes" ;;
     probe) choices="$shared $building --line --generate --search --game --list" ;;
     prove) choices="$shared --time --memory --save --game --list" ;;

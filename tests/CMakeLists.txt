@@ -28,6 +28,7 @@ add_executable(antibase_tests
   engine/search_test.cpp
   engine/table_play_test.cpp
   generator/build_test.cpp
+  generator/export_test.cpp
   generator/game_needs_test.cpp
   generator/partial_test.cpp
   generator/proof_check_test.cpp
@@ -56,6 +57,7 @@ if(TARGET antibase)
     app/answers_test.cpp
     app/book_command_test.cpp
     app/command_line_test.cpp
+    app/export_command_test.cpp
     app/faults_test.cpp
     app/find_test.cpp
     app/folder_commands_test.cpp

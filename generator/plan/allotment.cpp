@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "generator/plan/stream_memory.h"
-#include "generator/syzygy/export_memory.h"
+#include "generator/syzygy/export_costs.h"
 #include "system/machine.h"
 
 namespace antibase::generator {

@@ -9,6 +9,7 @@
 #include "generator/plan/allotment.h"
 #include "generator/solver/slab_index.h"
 #include "generator/stream/checkpoint.h"
+#include "generator/syzygy/export_costs.h"
 #include "probe/format/table_file.h"
 #include "system/machine.h"
 
@@ -105,12 +106,13 @@ void add_solves(Plan& plan) {
       std::ranges::sort(awaited);
       awaited.erase(std::ranges::unique(awaited).begin(), awaited.end());
       if (job.needs(metric) || (metric == probe::Metric::kDtz && job.needs(probe::Metric::kWdl))) {
-        plan.solves.push_back({number,
-                               metric,
-                               awaited,
-                               {},
-                               seconds_to_solve(job.table, metric),
-                               plan.request.streams({job.table, metric})});
+        plan.solves.push_back(
+            {number,
+             metric,
+             awaited,
+             {},
+             seconds_to_solve(job.table, metric) + (plan.request.is_export ? seconds_to_convert(job.table) : 0),
+             plan.request.streams({job.table, metric})});
         job.seconds += plan.solves.back().seconds;
         awaited = {plan.solves.size() - 1};
       }

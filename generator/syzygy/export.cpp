@@ -7,6 +7,7 @@
 #include "generator/storage/table_folders.h"
 #include "generator/stream/checkpoint.h"
 #include "generator/syzygy/conversion.h"
+#include "generator/syzygy/export_costs.h"
 #include "generator/syzygy/file_writing.h"
 #include "system/process.h"
 
@@ -64,7 +65,7 @@ class TableExport final : public Build {
   std::size_t load(const Resources& resources, std::function<void(double)> progress) override {
     if (is_exported(target_, job_.table)) return 0;
     work_ = std::make_unique<Work>(resources, std::move(progress), services_.request);
-    const auto report = [this](double share) { work_->progress(share * kShareOfSolving); };
+    const auto report = [this](double share) { work_->progress(share * (1 - share_of_converting())); };
     work_->solving = start_solving({services_, job_, solve_, resources, report, &work_->planes, &work_->codes});
     return work_->solving->strips();
   }
@@ -87,8 +88,6 @@ class TableExport final : public Build {
   }
 
  private:
-  static constexpr double kShareOfSolving = 0.25;
-
   // What is needed from `load` to `finish`. The two files are the listing.
   struct Work {
     Work(Resources given, std::function<void(double)> report, const BuildRequest& request)
@@ -111,6 +110,8 @@ class TableExport final : public Build {
     return target_ / syzygy::file_name({job_.table, metric});
   }
 
+  double share_of_converting() const { return seconds_to_convert(job_.table) / solve_.seconds; }
+
   void convert(const syzygy::Listing& listing) {
     check_statistics(listing);
     const BuildRequest& request = services_.request;
@@ -118,7 +119,7 @@ class TableExport final : public Build {
     // The scheduler has reserved this much. A thread's pinned lists come on top of the budget.
     const std::uint64_t reserved = solve_.memory.with_strips(1).slab_bytes;
     store.set_budget(reserved - (reserved / 8));
-    const auto report = [this](double share) { work_->progress(share * (1 - kShareOfSolving)); };
+    const auto report = [this](double share) { work_->progress(share * share_of_converting()); };
     syzygy::convert({listing, store, work_->resources, report},
                     wdl_.emplace(path_of(probe::Metric::kWdl), *request.disk),
                     dtz_.emplace(path_of(probe::Metric::kDtz), *request.disk));

@@ -12,6 +12,7 @@
 //   dictionary.h, training.h         the symbols of the compression, and choosing them
 //   parser.h, huffman.h, stream.h    writing the values in those symbols
 //   file_writing.h, checksum.h       the file around them
+//   export_costs.h                   what a plan must allow for all that
 #pragma once
 
 #include "generator/folder/table_choice.h"

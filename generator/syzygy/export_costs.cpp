@@ -1,4 +1,4 @@
-#include "generator/syzygy/export_memory.h"
+#include "generator/syzygy/export_costs.h"
 
 #include "generator/syzygy/checksum.h"
 #include "generator/syzygy/layout_choice.h"
@@ -38,6 +38,11 @@ void add_export_memory(SolveMemory& memory, const probe::TableId& table, bool st
   memory.loading = greater_of(memory.loading, converting);
   // A plan has spare memory for four times these bytes. That is room for a point at every second index.
   memory.open_bytes = std::max(memory.open_bytes, size * syzygy::parts_of(table.material) / 2);
+}
+
+// A larger table has few points, since readers find its offers themselves.
+double seconds_to_convert(const probe::TableId& table) {
+  return estimated_slabs(table) * probe::kSlabPositions * (lists_offered(table) ? 30e-9 : 1e-9);
 }
 
 std::uint64_t export_thread_bytes(const probe::TableId& table) {
