@@ -21,7 +21,8 @@ TimedBuild export_with_progress(const generator::ExportPlan& plan, const BuildOp
   });
 } catch (const system::WriteError& error) {
   if (system::is_out_of_space(error.cause())) throw;
-  throw std::runtime_error(std::string(error.what()) + "; choose another folder with --to");
+  throw std::runtime_error(std::string(error.what()) + "; choose another folder with --to" +
+                           (options.scratch ? " or --scratch" : ""));
 }
 
 }  // namespace
@@ -35,7 +36,7 @@ ExitStatus run_export(const Settings& settings, const ExportOptions& options) {
                                                              .memory_bytes = build.memory_bytes,
                                                              .scratch = build.scratch},
                                                             JobDisplay(settings).context());
-  generator::check_memory(plan.solves);
+  generator::check_fit(plan.solves);
   const std::size_t tables = plan.solves.tables_to_build();
   const std::size_t kept = plan.solves.jobs.size() - tables;
   const std::string count = counted(tables, "table", "tables");

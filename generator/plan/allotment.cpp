@@ -142,8 +142,9 @@ void share_out_memory(Plan& plan) {
   plan.peak_memory_bytes = plan.fixed_bytes() + plan.room.total() + kept;
   const std::uint64_t unused = plan.request.memory_bytes - std::min(plan.request.memory_bytes, plan.peak_memory_bytes);
   // The estimates of open positions are rough, so a solve may borrow several times as much.
-  plan.spare_bytes =
-      std::min(unused, most_at_once(plan, [](const Solve& solve) { return 4 * solve.memory.open_bytes; }));
+  plan.spare_bytes = std::min(unused, most_at_once(plan, [](const Solve& solve) {
+                                return std::max(4 * solve.memory.open_bytes, solve.memory.export_bytes);
+                              }));
   plan.peak_memory_bytes += plan.spare_bytes;
   plan.pool_limit_bytes =
       plan.room.slab_bytes + plan.kept_subtable_bytes + (plan.request.threads * kThreadSlabBytes) + unused;

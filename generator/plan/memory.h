@@ -70,8 +70,9 @@ struct SolveMemory {
   // The size of the subtables that it loads and that a later solve may also want.
   std::uint64_t keepable_bytes = 0;
 
-  std::uint64_t open_bytes = 0;  // what the stream solver's pages are likely to take at their peak
-  PageBudget pages{};            // a part of `table`
+  std::uint64_t open_bytes = 0;    // what the stream solver's pages are likely to take at their peak
+  std::uint64_t export_bytes = 0;  // the most that an export's sorting is likely to take, if the memory is spare
+  PageBudget pages{};              // a part of `table`
 
   void add_pages(std::uint64_t bytes) {
     table.slab_bytes += bytes;

@@ -191,12 +191,12 @@ Plan make_plan(BuildRequest request) {
   return plan;
 }
 
-Plan make_plan(BuildRequest request, const std::function<bool(const probe::TableId&)>& is_wanted) {
+Plan make_plan(BuildRequest request,
+               const std::function<probe::MetricSet(const probe::TableId&, double share_done)>& files_to_make) {
   Plan plan{.request = std::move(request), .jobs = {}};
   plan.jobs = jobs_for(plan.request);
-  for (Job& job : plan.jobs) {
-    if (is_wanted(job.table)) job.missing = {probe::Metric::kWdl, probe::Metric::kDtz};
-  }
+  for (double done = 0; Job& job : plan.jobs)
+    job.missing = files_to_make(job.table, done++ / static_cast<double>(plan.jobs.size()));
   add_solves(plan);
   allot_memory(plan);
   return plan;

@@ -162,9 +162,10 @@ struct Plan {
 // could build the tables, and FileError for a file that must not be overwritten, such as a misplaced or newer one.
 Plan make_plan(BuildRequest request);
 
-// A plan that solves, for dtz, those of the request's tables and of the tables below them that `is_wanted` chooses. It
-// asks about each table after all that the table leads to.
-Plan make_plan(BuildRequest request, const std::function<bool(const probe::TableId&)>& is_wanted);
+// A plan for the request's tables and those below them, in which `files_to_make` says what each table lacks. It is told
+// how much of the plan came before that table.
+Plan make_plan(BuildRequest request,
+               const std::function<probe::MetricSet(const probe::TableId&, double share_done)>& files_to_make);
 
 struct ShortOfMemory : probe::OutOfReach {
   ShortOfMemory(const std::string& what, std::optional<std::uint64_t> without_dtw)

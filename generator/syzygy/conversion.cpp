@@ -109,10 +109,10 @@ class Conversion {
 
 }  // namespace
 
-void convert(const ConversionWork& work, const system::AtomicFile& wdl, const system::AtomicFile& dtz) {
+void convert(const ConversionWork& work, const system::AtomicFile* wdl, const system::AtomicFile* dtz) {
   const Conversion conversion(work);
-  write_file(wdl, conversion.wdl(), work.resources.team, work.progress);
-  write_file(dtz, conversion.dtz(), work.resources.team, work.progress);
+  if (wdl != nullptr) write_file(*wdl, conversion.wdl(), work.resources.team, work.progress);
+  if (dtz != nullptr) write_file(*dtz, conversion.dtz(), work.resources.team, work.progress);
 }
 
 }  // namespace antibase::generator::syzygy

@@ -17,7 +17,8 @@ struct ConversionWork {
   std::function<void(double)> progress;
 };
 
-// It is for the caller to commit the files. Their bytes depend only on the table. Throws WriteError and OutOfMemory.
-void convert(const ConversionWork& work, const system::AtomicFile& wdl, const system::AtomicFile& dtz);
+// It leaves out a file that is null, and the caller commits the others. Their bytes depend only on the table. Throws
+// WriteError and OutOfMemory.
+void convert(const ConversionWork& work, const system::AtomicFile* wdl, const system::AtomicFile* dtz);
 
 }  // namespace antibase::generator::syzygy

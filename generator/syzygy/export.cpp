@@ -16,9 +16,25 @@ namespace {
 
 constexpr std::array kExportedMetrics{probe::Metric::kWdl, probe::Metric::kDtz};
 
-bool is_exported(const std::filesystem::path& target, const probe::TableId& table) {
-  return std::ranges::all_of(kExportedMetrics,
-                             [&](probe::Metric metric) { return syzygy::has_sound_file(target, {table, metric}); });
+probe::MetricSet files_lacking(const std::filesystem::path& target, const probe::TableId& table) {
+  probe::MetricSet lacking;
+  for (const probe::Metric metric : kExportedMetrics) {
+    if (!syzygy::has_sound_file(target, {table, metric})) lacking.add(metric);
+  }
+  return lacking;
+}
+
+// python-chess takes a pawnless table of either game for the other's too, and then refuses to read it.
+void check_for_other_game(const std::filesystem::path& target, probe::TableId table) {
+  table.rules = &rules_named(table.rules->tables == "suicide" ? "antichess" : "suicide");
+  for (const probe::Metric metric : kExportedMetrics) {
+    const std::filesystem::path other = target / syzygy::file_name({table, metric});
+    if (std::error_code absent; table.material.pawns() == 0 && std::filesystem::exists(other, absent)) {
+      throw InputError(
+          fmt::format("{} is a table of {}, and some readers confuse the two games; give each its own folder",
+                      system::path_text(other), table.rules->name));
+    }
+  }
 }
 
 // Says what Syzygy's files cannot hold. It is empty if they can hold these tables.
@@ -32,24 +48,42 @@ std::string unexportable(const Rules& rules, const Board& board) {
 
 std::vector<probe::TableId> tables_to_export(const FolderScope& source, const TableChoice& choice,
                                              probe::TableStore& store, const JobContext& job) {
-  const auto refuse_unless_exportable = [](const Rules& rules, const Board& board) {
-    if (const std::string cause = unexportable(rules, board); !cause.empty()) throw InputError(cause);
+  const auto refuse_if = [](const std::string& cause) {
+    if (!cause.empty()) throw InputError(cause);
   };
-  refuse_unless_exportable(source.rules(), source.board());
-  for (const Position& position : choice.positions) refuse_unless_exportable(position.rules(), position.board());
+  refuse_if(unexportable(source.rules(), source.board()));
+  const Rules& rules = choice.positions.empty() ? source.rules() : choice.positions.front().rules();
+  const auto cause_for = [&rules](const probe::TableId& table) {
+    const std::string cause = unexportable(*table.rules, table.board);
+    if (!cause.empty() || table.rules->tables == rules.tables) return cause;
+    return fmt::format("an export is of one game, and this is of {}, not {}", rules.name, table.rules->name);
+  };
 
   ChosenTables chosen = choose_tables(source, choice, Purpose::kStoredTables, job.on_warning);
+  for (const probe::TableId& table : chosen.named) refuse_if(cause_for(table));
   std::set<std::pair<const Rules*, Bitboard>> told;
   std::erase_if(chosen.matched, [&](const probe::TableId& table) {
-    const std::string cause = unexportable(*table.rules, table.board);
+    const std::string cause = cause_for(table);
     // A board with power-ups has a subfolder for each subset of them, so it is named only once for its holes.
     if (!cause.empty() && told.emplace(table.rules, table.board.holes).second)
       job.on_warning(std::runtime_error(cause + ", so those tables are left out"));
-    return !cause.empty() || !store.path_of({table, probe::Metric::kWdl});
+    return !cause.empty();
   });
+  const std::size_t unbuilt = std::erase_if(
+      chosen.matched, [&](const probe::TableId& table) { return !store.path_of({table, probe::Metric::kWdl}); });
   if (chosen.all().empty())
     throw std::runtime_error(system::path_text(source.folders.front()) + " holds no such tables to export");
+  if (unbuilt > 0 && choice.men)
+    job.on_warning(
+        std::runtime_error(fmt::format("the tables that are not built are left out: {} of those chosen", unbuilt)));
   return chosen.all();
+}
+
+// A kill may have come between a table's last file and the removal of its checkpoint.
+void remove_spent_checkpoints(const Plan& plan) {
+  for (const Job& job : plan.jobs) {
+    if (job.is_done()) plan.request.checkpoint_of({job.table, probe::Metric::kDtz}).remove();
+  }
 }
 
 class TableExport final : public Build {
@@ -63,7 +97,9 @@ class TableExport final : public Build {
         claim_(path_of(probe::Metric::kWdl), while_waiting) {}
 
   std::size_t load(const Resources& resources, std::function<void(double)> progress) override {
-    if (is_exported(target_, job_.table)) return 0;
+    // Another process may have written the files since the plan was made.
+    lacking_ = files_lacking(target_, job_.table);
+    if (lacking_.empty()) return 0;
     work_ = std::make_unique<Work>(resources, std::move(progress), services_.request);
     const auto report = [this](double share) { work_->progress(share * (1 - share_of_converting())); };
     work_->solving = start_solving({services_, job_, solve_, resources, report, &work_->planes, &work_->codes});
@@ -120,9 +156,11 @@ class TableExport final : public Build {
     const std::uint64_t reserved = solve_.memory.with_strips(1).slab_bytes;
     store.set_budget(reserved - (reserved / 8));
     const auto report = [this](double share) { work_->progress(share * share_of_converting()); };
-    syzygy::convert({listing, store, work_->resources, report},
-                    wdl_.emplace(path_of(probe::Metric::kWdl), *request.disk),
-                    dtz_.emplace(path_of(probe::Metric::kDtz), *request.disk));
+    const auto start = [&](std::optional<system::AtomicFile>& file, probe::Metric metric) {
+      return lacking_.contains(metric) ? &file.emplace(path_of(metric), *request.disk) : nullptr;
+    };
+    syzygy::convert({listing, store, work_->resources, report}, start(wdl_, probe::Metric::kWdl),
+                    start(dtz_, probe::Metric::kDtz));
   }
 
   void check_statistics(const syzygy::Listing& listing) const {
@@ -141,6 +179,7 @@ class TableExport final : public Build {
   const Job& job_;
   const Solve& solve_;
   system::FileClaim claim_;
+  probe::MetricSet lacking_;
   std::unique_ptr<Work> work_;
   std::optional<system::AtomicFile> wdl_;
   std::optional<system::AtomicFile> dtz_;
@@ -152,7 +191,7 @@ std::vector<std::string> ExportPlan::files() const {
   std::vector<std::string> names;
   for (const Job& job : solves.jobs) {
     for (const probe::Metric metric : kExportedMetrics) {
-      if (!job.is_done()) names.push_back(syzygy::file_name({job.table, metric}));
+      if (job.needs(metric)) names.push_back(syzygy::file_name({job.table, metric}));
     }
   }
   return names;
@@ -168,23 +207,24 @@ ExportPlan plan_export(const FolderScope& source, const ExportRequest& request, 
   solves.disk = request.disk;
   solves.is_export = true;
   for (const probe::TableId& table : solves.tables) store.require(store.file_of({table, probe::Metric::kWdl}));
-  const auto asked = static_cast<double>(solves.tables.size());
-  double checked = 0;
-  const auto is_wanted = [&](const probe::TableId& table) {
-    job.on_progress({JobProgress::Stage::kCheckingTarget, std::min(checked++ / asked, 1.0)});
+  const auto files_to_make = [&](const probe::TableId& table, double share_done) {
+    job.on_progress({JobProgress::Stage::kCheckingTarget, share_done});
     store.require(store.file_of({table, probe::Metric::kWdl}));
-    return !is_exported(request.target, table);
+    const probe::MetricSet lacking = files_lacking(request.target, table);
+    if (!lacking.empty()) check_for_other_game(request.target, table);
+    return lacking;
   };
-  return {make_plan(std::move(solves), is_wanted), request.target};
+  return {make_plan(std::move(solves), files_to_make), request.target};
 }
 
 BuildSummary export_tables(const ExportPlan& plan, const GenerateHooks& hooks) {
   const Plan& solves = plan.solves;
-  check_memory(solves);
+  check_fit(solves);
   BuildSummary summary{.tables_built = solves.tables_to_build(),
                        .tables_kept = solves.jobs.size() - solves.tables_to_build()};
   const std::set folders{plan.target, solves.request.scratch};
   prepare_folders(folders);
+  remove_spent_checkpoints(solves);
   if (summary.tables_built == 0) return summary;
 
   system::allow_most_open_files();

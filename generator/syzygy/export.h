@@ -21,7 +21,7 @@
 namespace antibase::generator {
 
 struct ExportRequest {
-  // An empty choice takes every table of the scope that Syzygy's files can hold. The others go to `on_warning`.
+  // An empty choice takes every table of the scope's rules on the plain board. The others go to `on_warning`.
   TableChoice choice;
   std::filesystem::path target;
   std::uint64_t memory_bytes = 0;
@@ -31,7 +31,7 @@ struct ExportRequest {
 };
 
 struct ExportPlan {
-  // A job is done if the target has both its files, with the right checksums.
+  // A job needs the files that the target lacks, or has with a wrong checksum.
   Plan solves;
   std::filesystem::path target;
 

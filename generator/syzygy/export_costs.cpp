@@ -10,7 +10,8 @@ namespace {
 // Few tables have more different values. Those that do have smaller buckets, and more of them.
 constexpr int kUsualAlphabet = 256;
 // SortedSymbols has a set of symbols for each value and each offset in a symbol.
-constexpr std::uint64_t kParserBytes = std::uint64_t{8} << 20;
+constexpr std::uint64_t kParserBytes =
+    std::uint64_t{kUsualAlphabet + 1} * syzygy::kMostSymbolLength * (syzygy::kMostSymbols + 1) / 8;
 
 struct Indexes {
   explicit Indexes(Material material)
@@ -33,11 +34,11 @@ void add_export_memory(SolveMemory& memory, const probe::TableId& table, bool st
                                   (std::uint64_t{2 << 20} * std::min<std::uint64_t>(threads, indexes.grid.buckets())),
                               memory_of_block_lists(numbering).total() +
                                   (2 * syzygy::LineSample::most_bytes(numbering.men())) +
-                                  std::max(syzygy::training_bytes(size) + std::min(8 * size, kParserBytes),
+                                  std::max(syzygy::training_bytes(size) + std::min(4 * size, kParserBytes),
                                            std::min<std::uint64_t>(size, syzygy::kChecksumChunkBytes))};
   memory.loading = greater_of(memory.loading, converting);
-  // A plan has spare memory for four times these bytes. That is room for a point at every second index.
-  memory.open_bytes = std::max(memory.open_bytes, size * syzygy::parts_of(table.material) / 2);
+  // That is a point at every second index.
+  memory.export_bytes = 2 * size * syzygy::parts_of(table.material);
 }
 
 // A larger table has few points, since readers find its offers themselves.

@@ -74,6 +74,18 @@ probe::Bytes header_of(const FileContent& content) {
   return bytes;
 }
 
+// Whether the first list of men in a file's header is the table's, with the colours either way round.
+bool lists_men_of(probe::ByteSpan header, Material material) {
+  const bool has_both_pawns = material.count({kWhite, kPawn}) > 0 && material.count({kBlack, kPawn}) > 0;
+  Material listed;
+  for (const std::uint8_t byte : header.subspan(has_both_pawns ? 7 : 6, material.men())) {
+    for (const Color color : kColors) {
+      for (const Kind kind : kKinds) listed = listed.with({color, kind}, number_of({color, kind}) == byte % 16 ? 1 : 0);
+    }
+  }
+  return header[4] / 16 == material.men() && (listed == material || listed.colors_swapped() == material);
+}
+
 std::uint64_t aligned(std::uint64_t offset) { return (offset + kAlignment - 1) / kAlignment * kAlignment; }
 
 }  // namespace
@@ -123,7 +135,8 @@ bool has_sound_file(const std::filesystem::path& folder, const probe::FileId& fi
   if (size < kAlignment || size % kAlignment != sizeof(Checksum)) return false;
   const std::uint64_t end = size - sizeof(Checksum);
   probe::Bytes buffer;
-  if (probe::number_at<std::uint32_t>(probe::read_exactly(input, 0, 4, buffer, path).data()) != magic_of(file))
+  const probe::ByteSpan header = probe::read_exactly(input, 0, kAlignment, buffer, path);
+  if (probe::number_at<std::uint32_t>(header.data()) != magic_of(file) || !lists_men_of(header, file.table.material))
     return false;
   return probe::number_at<Checksum>(probe::read_exactly(input, end, sizeof(Checksum), buffer, path).data()) ==
          checksum_of(end, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {

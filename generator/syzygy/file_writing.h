@@ -28,8 +28,8 @@ struct FileContent {
 void write_file(const system::AtomicFile& file, const FileContent& content, system::Team& team,
                 const std::function<void(double)>& progress);
 
-// Whether the folder has this file, with the right first bytes and the right checksum. Throws FileError if it is there
-// but cannot be read.
+// Whether the folder has this file, with the right rules, the right men and the right checksum. Throws FileError if it
+// is there but cannot be read.
 bool has_sound_file(const std::filesystem::path& folder, const probe::FileId& file);
 
 }  // namespace antibase::generator::syzygy

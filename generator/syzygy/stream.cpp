@@ -1,6 +1,7 @@
 #include "generator/syzygy/stream.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "generator/syzygy/training.h"
 
@@ -8,7 +9,7 @@ namespace antibase::generator::syzygy {
 namespace {
 
 constexpr std::uint32_t kMostBlockValues = 1 << 16;
-// A smaller block could not hold that many values even with words of one bit.
+// Words of one bit fill a block of this size with that many values, so a smaller block never saves room.
 constexpr int kLeastBlockBits = 5;
 // A probe walks through a quarter of the blocks of a span, on average.
 constexpr std::uint64_t kBlocksOfASpan = 16;
@@ -182,6 +183,7 @@ void Stream::choose_blocks(int most_block_bits, const std::function<void(double)
       std::ranges::min(trials, {}, [](const Trial& trial) { return trial.blocks * (bit_at(trial.block_bits) + 2); });
   block_bits_ = best.block_bits;
   blocks_ = best.blocks;
+  if (blocks_ >> 31 != 0) throw std::range_error("a table is too large for Syzygy's format");
   span_bits_ = static_cast<int>(std::bit_width(std::min(size_, size_ * kBlocksOfASpan / blocks_ / 2)));
   const std::uint64_t last_middle = (spans() << span_bits_) - bit_at(span_bits_ - 1);
   imaginary_blocks_ = last_middle < size_ ? 0 : ((last_middle - size_) / kMostBlockValues) + 1;

@@ -49,15 +49,22 @@ TEST_F(ExportCommand, WritesATableAndAllBelowItFromSeveralFolders) {
   EXPECT_EQ(nlohmann::json::parse(run(arguments).output)["skipped"], 2);
 }
 
-TEST_F(ExportCommand, TakesWhatItCanOfAWholeFolderAndNamesTheRest) {
+TEST_F(ExportCommand, TakesOneGameOfAWholeFolderAndNamesTheRest) {
   tables.build({table_named("KvR"), table_named("KvN", "suicide"), table_named("KRvK", "losers"),
                 table_named("KvR", "antichess", "8/8/8/3U4/8/8/8/8")});
   const Finished finished = run({});
   EXPECT_EQ(finished.status, 0);
   EXPECT_TRUE(mentions(finished.errors, "not losers"));
   EXPECT_TRUE(mentions(finished.errors, "8/8/8/3U4/8/8/8/8"));
-  EXPECT_EQ(exported(),
-            (std::vector<std::string>{"KvN.stbw", "KvN.stbz", "KvQ.gtbw", "KvQ.gtbz", "KvR.gtbw", "KvR.gtbz"}));
+  EXPECT_EQ(exported(), (std::vector<std::string>{"KvQ.gtbw", "KvQ.gtbz", "KvR.gtbw", "KvR.gtbz"}));
+  EXPECT_TRUE(mentions(finished.errors, "not suicide"));
+
+  EXPECT_EQ(run({"--rules", "suicide"}).status, 0);
+  EXPECT_TRUE(target.contents().contains("KvN.stbw"));
+  tables.build("KvN");
+  const Finished mixed = run({"KvN"});
+  EXPECT_EQ(mixed.status, 2);
+  EXPECT_TRUE(mentions(mixed.errors, "KvN.stbw is a table of suicide"));
 }
 
 TEST_F(ExportCommand, RefusesByNameWhatItCannotWrite) {

@@ -64,7 +64,7 @@ void read_in_every_way(Original& original, const std::filesystem::path& path, co
   }
   try {
     for (const probe::Metric metric : {probe::Metric::kDtz, probe::Metric::kDtw})
-      generator::Subtables(original.folder.path(), 0)
+      generator::Subtables({original.folder.path()}, 0)
           .context_for(original.parent, metric, {kernels, original.memory, original.team});
     probe::BlockReader reader;
     generator::check_file(original.folder.path(), path, reader);

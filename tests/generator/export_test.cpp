@@ -135,7 +135,16 @@ TEST_F(Export, ResumesALongSolveFromItsCheckpoint) {
   // Each checkpoint takes a write, a sync and a rename.
   EXPECT_THROW(export_tables(streamed(FailingDisk(9))), system::WriteError);
   EXPECT_EQ(target.contents().size(), whole.size() - 1);
+  const Folder saved;
+  std::filesystem::copy(target.path(), saved.path());
   export_tables(streamed(system::real_disk()));
+  EXPECT_TRUE(target.contents() == whole);
+
+  // A kill at the very end leaves the checkpoint beside the finished files.
+  std::filesystem::copy(saved.path(), target.path(),
+                        std::filesystem::copy_options::skip_existing | std::filesystem::copy_options::recursive);
+  ASSERT_EQ(target.contents().size(), whole.size() + 1);
+  export_tables(plan(target));
   EXPECT_TRUE(target.contents() == whole);
 }
 
@@ -162,14 +171,19 @@ TEST_F(Export, KeepsSoundFilesAndReplacesOthers) {
   EXPECT_EQ(export_tables(plan(target)).tables_built, 0U);
 
   const std::filesystem::path path = target.path() / "KvN.gtbz";
+  const std::filesystem::path sound = target.path() / "KvN.gtbw";
+  const auto long_ago = std::filesystem::last_write_time(sound) - std::chrono::days(1);
+  std::filesystem::last_write_time(sound, long_ago);
   std::string changed = read_file(path);
   changed[changed.size() / 2] ^= 1;
-  for (const std::string& bytes :
-       {changed, std::string(), read_file(path).substr(64), read_file(target.path() / "KvN.gtbw")}) {
+  for (const std::string& bytes : {changed, std::string(), read_file(path).substr(64),
+                                   read_file(target.path() / "KvN.gtbw"), read_file(target.path() / "RvN.gtbz")}) {
     write_file(path, bytes);
+    EXPECT_EQ(plan(target).files(), std::vector<std::string>{"KvN.gtbz"});
     EXPECT_EQ(export_tables(plan(target)).tables_built, 1U);
     EXPECT_TRUE(target.contents() == whole);
   }
+  EXPECT_TRUE(std::filesystem::last_write_time(sound) == long_ago);
 }
 
 TEST_F(Export, RefusesATableThatDoesNotFollowFromThoseBelow) {
