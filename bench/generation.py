@@ -163,9 +163,9 @@ def probe_seconds(options: argparse.Namespace, material: str, folders: Sequence[
 
 
 def exporting(ours: Antibase, options: argparse.Namespace) -> None:
-    """Syzygy's generator reads the tables below from our export, since it would need days to build them."""
+    """Syzygy's generator reads the tables below from our export, since it would need many hours to build them."""
     peer = Syzygy(options.syzygy, options.exported)
-    print("Each group has Syzygy's figure, ours, and the ratio: seconds against export after a default build, with dtw;")
+    print("Each group has Syzygy's figure, ours, and the ratio: seconds against a default build and an export;")
     print("the same after wdl and dtz alone; bytes of wdl; bytes of dtz; microseconds of a probe by Syzygy's code")
     rows = []
     for men, drawn in EXPORTED_SAMPLES.items():

@@ -64,7 +64,7 @@ class Comparison:
             yield board
 
     def longest(self, material: str) -> list[chess.Board]:
-        command = [self.program, "stats", material, "--rules", self.rules, "--dir", self.tables, "--json"]
+        command = [str(self.program), "stats", material, "--rules", self.rules, "--dir", str(self.tables), "--json"]
         report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         records = (report[side]["dtz"][kind] for side in ("white", "black") for kind in ("longest_win", "longest_loss"))
         return [BOARDS[self.rules](record["fen"]) for record in records if record]

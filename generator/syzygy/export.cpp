@@ -54,7 +54,7 @@ std::vector<probe::TableId> tables_to_export(const FolderScope& source, const Ta
   refuse_if(unexportable(source.rules(), source.board()));
   const Rules& rules = choice.positions.empty() ? source.rules() : choice.positions.front().rules();
   const auto cause_for = [&rules](const probe::TableId& table) {
-    const std::string cause = unexportable(*table.rules, table.board);
+    std::string cause = unexportable(*table.rules, table.board);
     if (!cause.empty() || table.rules->tables == rules.tables) return cause;
     return fmt::format("an export is of one game, and this is of {}, not {}", rules.name, table.rules->name);
   };

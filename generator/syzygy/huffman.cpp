@@ -60,8 +60,8 @@ HuffmanCode::HuffmanCode(const Dictionary& dictionary, std::vector<std::uint64_t
   std::vector<bool> is_needed(counts.begin(), counts.end());
   dictionary.mark_parts(is_needed);
   std::vector<SymbolId> order;
-  for (SymbolId id = 0; id < counts.size(); ++id) {
-    if (is_needed[id]) order.push_back(id);
+  for (std::size_t id = 0; id < counts.size(); ++id) {
+    if (is_needed[id]) order.push_back(static_cast<SymbolId>(id));
   }
   std::ranges::sort(order, {}, [&](SymbolId id) { return std::pair(-lengths[id], id); });
 

@@ -124,8 +124,8 @@ Index::Index(const Layout& layout)
 std::array<std::uint64_t, 4> Index::number_leaders(const Layout& layout) {
   if (layout.leaders == Leaders::kPawns) return number_like_men(ranked_squares_of_pawns(), /*has_parts=*/true);
   if (layout.leaders == Leaders::kSingleMen) {
-    static const std::array kDigits{number_single_men(2), number_single_men(3)};
-    digit_of_single_men_ = kDigits[leading_men_ - 2].data();
+    static const std::array digits{number_single_men(2), number_single_men(3)};
+    digit_of_single_men_ = digits[leading_men_ - 2].data();
     return {leading_men_ == 3 ? 31332U : 518U};
   }
   if (leading_men_ > 2) return number_like_men(ranked_squares_of_pieces(), /*has_parts=*/false);

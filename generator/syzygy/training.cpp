@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/random_position.h"
 #include "generator/syzygy/parser.h"
@@ -96,7 +97,7 @@ Usage usage_in(std::span<const Points> stretches, const Dictionary& dictionary, 
   });
   Usage usage;
   std::vector<std::uint32_t> counts(symbols);
-  for (SymbolId left = 0; left < symbols; ++left) {
+  for (SymbolId left = 0; std::cmp_less(left, symbols); ++left) {
     usage.symbols.push_back(static_cast<std::uint32_t>(followers.of(left).size()));
     for (const SymbolId right : followers.of(left)) ++counts[right];
     for (const SymbolId right : followers.of(left)) {
