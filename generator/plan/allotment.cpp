@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "generator/plan/stream_memory.h"
-#include "generator/syzygy/export_costs.h"
 #include "system/machine.h"
 
 namespace antibase::generator {
@@ -33,9 +32,9 @@ void estimate_memory(Plan& plan, int threads) {
     Job& job = plan.jobs[solve.job];
     solve.memory = solve.streams ? stream_model.to_solve({job.table, solve.metric}, job.spawn_limit)
                                  : model.to_solve(job.table, solve.metric, job.spawn_limit);
-    if (plan.request.is_export) {
-      add_export_memory(solve.memory, job.table, solve.streams, threads);
-      plan.export_thread_bytes = std::max(plan.export_thread_bytes, export_thread_bytes(job.table));
+    if (const ExportCosts* const costs = plan.request.export_costs) {
+      costs->add_memory(solve.memory, job.table, solve.streams, threads);
+      plan.export_thread_bytes = std::max(plan.export_thread_bytes, costs->thread_bytes(job.table));
     }
     job.memory = greater_of(job.memory, solve.memory.with_strips(1));
   }

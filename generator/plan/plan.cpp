@@ -9,7 +9,6 @@
 #include "generator/plan/allotment.h"
 #include "generator/solver/slab_index.h"
 #include "generator/stream/checkpoint.h"
-#include "generator/syzygy/export_costs.h"
 #include "probe/format/table_file.h"
 #include "system/machine.h"
 
@@ -106,13 +105,13 @@ void add_solves(Plan& plan) {
       std::ranges::sort(awaited);
       awaited.erase(std::ranges::unique(awaited).begin(), awaited.end());
       if (job.needs(metric) || (metric == probe::Metric::kDtz && job.needs(probe::Metric::kWdl))) {
-        plan.solves.push_back(
-            {number,
-             metric,
-             awaited,
-             {},
-             seconds_to_solve(job.table, metric) + (plan.request.is_export ? seconds_to_convert(job.table) : 0),
-             plan.request.streams({job.table, metric})});
+        plan.solves.push_back({number,
+                               metric,
+                               awaited,
+                               {},
+                               seconds_to_solve(job.table, metric) +
+                                   (plan.request.is_export() ? plan.request.export_costs->seconds(job.table) : 0),
+                               plan.request.streams({job.table, metric})});
         job.seconds += plan.solves.back().seconds;
         awaited = {plan.solves.size() - 1};
       }
@@ -156,7 +155,7 @@ bool BuildRequest::has(const probe::FileId& file, int spawn_limit) const {
 }
 
 Checkpoint BuildRequest::checkpoint_of(const probe::FileId& solved, probe::MetricSet files, int spawn_limit) const {
-  return {scratch_for(solved.table), solved, {files, spawn_limit, is_export}, *disk, checkpoint_pause};
+  return {scratch_for(solved.table), solved, {files, spawn_limit, is_export()}, *disk, checkpoint_pause};
 }
 
 int BuildRequest::stored_spawn_limit(const probe::TableId& table) const {

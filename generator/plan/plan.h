@@ -21,6 +21,17 @@ namespace antibase::generator {
 
 class Checkpoint;
 
+// What an export adds to the cost of a solve. The plan is handed these functions, so that a program that never exports,
+// such as the engine, does not contain the exporter.
+struct ExportCosts {
+  // Raises the estimate of a solve for dtz to cover its listing, and the conversion that follows it.
+  void (*add_memory)(SolveMemory& memory, const probe::TableId& table, bool streams, int threads);
+  // The buffers of one thread that works on a conversion.
+  std::uint64_t (*thread_bytes)(const probe::TableId& table);
+  // The time of a conversion on one core. It is only for weighing the tables' progress.
+  double (*seconds)(const probe::TableId& table);
+};
+
 struct BuildRequest {
   std::filesystem::path folder;
   std::vector<probe::TableId> tables;
@@ -55,14 +66,15 @@ struct BuildRequest {
   std::filesystem::path scratch{};
   std::chrono::steady_clock::duration checkpoint_pause = std::chrono::minutes(2);
 
-  // An export solves each table again, and writes a listing (see solver/listing.h). It reads subtables from all the
-  // folders, and writes to none of them.
-  bool is_export = false;
+  // It is set for an export, which solves each table again and writes a listing (see solver/listing.h). An export reads
+  // subtables from all the folders, and writes to none of them.
+  const ExportCosts* export_costs = nullptr;
   // The size from which a table goes to the stream solver. With 0, that solver does every table that it can.
   double least_slabs_to_stream = kLeastSlabsToStream;
 
   double least_cubes_of_strip = kLeastCubesOfStrip;
 
+  bool is_export() const { return export_costs != nullptr; }
   bool streams(const probe::FileId& solved) const { return is_streamed(solved, least_slabs_to_stream); }
   std::filesystem::path scratch_for(const probe::TableId& table) const {
     return scratch.empty() ? folder / table.folder() : scratch;

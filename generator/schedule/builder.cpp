@@ -22,7 +22,7 @@ constexpr int kSolversPerCommitter = 4;
 
 std::vector<std::filesystem::path> folders_of_subtables(const BuildRequest& request) {
   std::vector folders{request.folder};
-  if (request.is_export) std::ranges::copy(request.later_folders, std::back_inserter(folders));
+  if (request.is_export()) std::ranges::copy(request.later_folders, std::back_inserter(folders));
   return folders;
 }
 

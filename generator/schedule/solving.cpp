@@ -47,13 +47,13 @@ class SlabSolving final : public Solving, private BlockPacker {
   ExitContext load_context() const {
     ExitContext context =
         work_.means.subtables.context_for(index_, work_.solve.metric, work_.resources, work_.job.spawn_limit);
-    context.is_for_listing = work_.means.request.is_export;
+    context.is_for_listing = work_.means.request.is_export();
     return context;
   }
 
   void pack(Color turn, probe::BlockSpan block, PackedResults& results, PackedDistances& distances) override {
     const PackWork packing{index_, solver_.sides(), work_.solve.metric, solver_.spawn_limit(), turn, block};
-    if (work_.means.request.is_export) {
+    if (work_.means.request.is_export()) {
       work_.resources.kernels.pack_listing(packing, results, distances);
       return;
     }
@@ -90,7 +90,7 @@ class StreamSolving final : public Solving {
                         .least_cubes_of_strip = request.least_cubes_of_strip,
                         .progress = work_.progress,
                         .new_writer = [this] { return writer_for(work_); },
-                        .is_for_listing = request.is_export};
+                        .is_for_listing = request.is_export()};
     solve_by_streaming(job, work_.means.subtables, work_.resources, store, checkpoint);
   }
 

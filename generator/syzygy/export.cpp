@@ -146,7 +146,7 @@ class TableExport final : public Build {
     return target_ / syzygy::file_name({job_.table, metric});
   }
 
-  double share_of_converting() const { return seconds_to_convert(job_.table) / solve_.seconds; }
+  double share_of_converting() const { return kExportCosts.seconds(job_.table) / solve_.seconds; }
 
   void convert(const syzygy::Listing& listing) {
     check_statistics(listing);
@@ -205,7 +205,7 @@ ExportPlan plan_export(const FolderScope& source, const ExportRequest& request, 
                                      .scratch = request.scratch.empty() ? request.target : request.scratch},
                                     tables_to_export(source, request.choice, store, job));
   solves.disk = request.disk;
-  solves.is_export = true;
+  solves.export_costs = &kExportCosts;
   for (const probe::TableId& table : solves.tables) store.require(store.file_of({table, probe::Metric::kWdl}));
   const auto files_to_make = [&](const probe::TableId& table, double share_done) {
     job.on_progress({JobProgress::Stage::kCheckingTarget, share_done});

@@ -21,8 +21,6 @@ struct Indexes {
   syzygy::BucketGrid grid;
 };
 
-}  // namespace
-
 void add_export_memory(SolveMemory& memory, const probe::TableId& table, bool streams, int threads) {
   // The slab solver's records of the wins take about as much as all else that it holds for a slab.
   if (!streams) memory.strip = memory.strip * 2;
@@ -49,5 +47,10 @@ double seconds_to_convert(const probe::TableId& table) {
 std::uint64_t export_thread_bytes(const probe::TableId& table) {
   return syzygy::StreamValues::thread_bytes(Indexes(table.material).grid) + (std::uint64_t{1} << 20);
 }
+
+}  // namespace
+
+const ExportCosts kExportCosts{
+    .add_memory = add_export_memory, .thread_bytes = export_thread_bytes, .seconds = seconds_to_convert};
 
 }  // namespace antibase::generator

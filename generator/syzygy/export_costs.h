@@ -2,17 +2,10 @@
 // identity.
 #pragma once
 
-#include "generator/plan/memory.h"
+#include "generator/plan/plan.h"
 
 namespace antibase::generator {
 
-// Raises the estimate of a solve for dtz to cover its listing, and the conversion that follows it.
-void add_export_memory(SolveMemory& memory, const probe::TableId& table, bool streams, int threads);
-
-// The time of a conversion on one core. It is only for weighing the tables' progress.
-double seconds_to_convert(const probe::TableId& table);
-
-// The buffers of one thread that works on a conversion.
-std::uint64_t export_thread_bytes(const probe::TableId& table);
+extern const ExportCosts kExportCosts;
 
 }  // namespace antibase::generator
