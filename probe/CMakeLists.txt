@@ -24,9 +24,11 @@ add_library(antibase_probe_objects OBJECT
   format/table_id.cpp
   format/table_index.cpp
   prober.cpp
+  proofs/catalogue.cpp
   proofs/packed_position.cpp
   proofs/proof_file.cpp
   proofs/proof_format.cpp
+  proofs/proof_listing.cpp
   proofs/proof_store.cpp
   proofs/proved_analysis.cpp
   table_store.cpp

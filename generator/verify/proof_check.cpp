@@ -104,11 +104,10 @@ class ProofChecker {
   }
 
   bool is_met_by_another_proof(const Position& position, const Need& need) {
-    const std::shared_ptr<const probe::ProofStore::Files> files = proofs_.files_for(position);
     const probe::PackedPosition packed = probe::PackedPosition::of(position);
-    for (const auto& other : *files) {
+    for (const auto& other : proofs_.files_with(position)) {
       try {
-        if (!other->may_hold(position) || !need.is_met_by(proofs_.find_in(*other, packed))) continue;
+        if (!need.is_met_by(proofs_.find_in(*other, packed))) continue;
       } catch (const probe::FileError& error) {
         proofs_.pass_over(*other, error);
         continue;
@@ -174,7 +173,7 @@ void check_proof_bytes(const probe::ProofFile& file) {
 ProofReplay check_proof(const probe::ProofFile& file, probe::ProofStore& proofs, probe::TableStore& tables, int threads,
                         const std::function<void(double)>& report_share_done) {
   ProofChecker checker(file, proofs, tables);
-  checker.check_root();
+  if (!file.index().is_part()) checker.check_root();
   const std::uint64_t positions =
       for_each_block(file, threads, [&](const std::vector<probe::ProofEntry>& entries, double share_done) {
         for (const probe::ProofEntry& entry : entries) checker.check(entry);

@@ -11,11 +11,12 @@ namespace {
 
 constexpr std::string_view kProofMagic = "ANTIPROF";
 
-// A claim's first byte is the dtz of a win, or that of a loss plus kLossCode, or one of the three after those.
+// A claim's first byte is the dtz of a win, or that of a loss plus kLossCode, or one of the four after those. Only
+// the root of a part may have the last, which claims nothing.
 constexpr int kLossCode = kFiftyMovePlies;
 constexpr int kOpenCode = (2 * kFiftyMovePlies) + 1;
-constexpr std::array<std::pair<Result, Result>, 3> kOpenBounds{
-    {{Result::kDraw, Result::kDraw}, {Result::kDraw, Result::kWin}, {Result::kLoss, Result::kDraw}}};
+constexpr std::array<std::pair<Result, Result>, 4> kOpenBounds{
+    {{Result::kDraw, Result::kDraw}, {Result::kDraw, Result::kWin}, {Result::kLoss, Result::kDraw}, {Result::kLoss, Result::kWin}}};
 
 void append_claim(Bytes& bytes, const Claim& claim) {
   const auto open = std::ranges::find(kOpenBounds, std::pair(claim.least, claim.most)) - kOpenBounds.begin();
@@ -79,9 +80,10 @@ Position read_root(ByteReader& reader) try {
 
 }  // namespace
 
-Bytes encode_proof_header(const ProofFrame& index) {
+Bytes encode_proof_header(const ProofFrame& index, bool is_part) {
+  const std::uint64_t version = is_part ? kProofFormatVersion : 1;
   Bytes bytes(kProofMagic.begin(), kProofMagic.end());
-  for (const std::uint64_t field : {std::uint64_t{kProofFormatVersion}, index.offset, index.bytes, index.checksum}) {
+  for (const std::uint64_t field : {version, index.offset, index.bytes, index.checksum}) {
     append_number(bytes, field);
   }
   append_number(bytes, checksum(bytes));
@@ -158,7 +160,8 @@ std::vector<ProofEntry> decode_proof_block(ByteSpan bytes) {
   while (reader.left() > 0 || entries.empty()) {
     if (entries.size() == kProofBlockEntries) throw FormatError("it has too many positions");
     position = read_changes(reader, position);
-    entries.push_back({position, read_claim(reader)});
+    const Claim& claim = entries.emplace_back(ProofEntry{position, read_claim(reader)}).claim;
+    if (claim.least == Result::kLoss && claim.most == Result::kWin) throw FormatError("a claim is of no known kind");
   }
   return entries;
 }

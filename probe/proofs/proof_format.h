@@ -11,7 +11,8 @@
 
 namespace antibase::probe {
 
-inline constexpr std::uint32_t kProofFormatVersion = 1;
+// Only a part needs the newest version, so a whole proof is still written in the first.
+inline constexpr std::uint32_t kProofFormatVersion = 2;
 inline constexpr std::size_t kProofHeaderBytes = 48;
 inline constexpr std::size_t kProofBlockEntries = 1024;
 
@@ -48,10 +49,13 @@ struct ProofIndex {
 
   // The last segment holds the landmarks, which are the positions that took most work to prove.
   std::vector<ProofSegment> segments{};
+
+  // A part holds what one job of a long proof has proved. It claims nothing about its root, which is the long proof's.
+  bool is_part() const { return claim == Claim{}; }
 };
 
 // The header gives the index's frame, which ends the file.
-Bytes encode_proof_header(const ProofFrame& index);
+Bytes encode_proof_header(const ProofFrame& index, bool is_part);
 
 // Throws FileError.
 ProofFrame decode_proof_header(ByteSpan bytes, const std::filesystem::path& file);

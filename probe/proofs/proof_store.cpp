@@ -16,12 +16,13 @@ ProofStore::ProofStore(std::vector<std::filesystem::path> folders, std::size_t c
     : folders_(std::move(folders)), file_system_(file_system), cache_(1 + (cache_bytes / kDecodedBlockBytes)) {}
 
 std::optional<Claim> ProofStore::find(const Position& position) {
-  const std::shared_ptr<const Files> files = files_for(position);
+  const std::shared_ptr<ProofListing> listing = listing_for(position);
+  if (listing->is_empty()) return std::nullopt;
   const PackedPosition packed = PackedPosition::of(position);
   std::optional<Claim> known;
-  for (const auto& file : *files) {
+  for (const auto& file : listing->files_with(position, packed)) {
     try {
-      if (file->may_hold(position)) add_claim(known, find_in(*file, packed));
+      add_claim(known, find_in(*file, packed));
     } catch (const FileError& error) {
       pass_over(*file, error);
     }
@@ -52,52 +53,45 @@ ProofStore::Entries ProofStore::entries_of(const ProofFile& file, const ProofBlo
   return entries;
 }
 
-std::shared_ptr<const ProofStore::Files> ProofStore::files_for(const Position& position) {
+std::shared_ptr<ProofListing> ProofStore::listing_for(const Position& position) {
   const Key key = key_of(position);
-  Files earlier;
-  if (const std::scoped_lock lock(mutex_); listings_.contains(key)) {
-    if (listings_[key].is_current) return listings_[key].files;
-    earlier = *listings_[key].files;
-  }
-  std::map<std::filesystem::path, std::shared_ptr<const ProofFile>> opened;
-  for (const auto& file : earlier) opened[file->path()] = file;
-  const auto files = std::make_shared<Files>();
-  std::vector<FileError> faults;
-  for (const std::filesystem::path& folder : folders_) {
-    for (const std::filesystem::path& path :
-         proof_files_in(folder / proof_folder(position), kProofEnding, file_system_)) {
-      try {
-        // A proof is named by its checksum, so one that is still there is the same.
-        files->push_back(opened.contains(path) ? opened[path]
-                                               : std::make_shared<ProofFile>(path, *readers_.borrow(), file_system_));
-      } catch (const FileError& error) {
-        faults.push_back(error);
-      }
+  std::shared_ptr<ProofListing> earlier;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = listings_.find(key); known != listings_.end()) {
+      if (known->second.is_current) return known->second.files;
+      earlier = known->second.files;
     }
   }
+  std::vector<std::filesystem::path> folders = folders_;
+  for (std::filesystem::path& folder : folders) folder /= proof_folder(position);
+  auto files = std::make_shared<ProofListing>(std::move(folders), earlier.get(), file_system_, readers_);
   const std::scoped_lock lock(mutex_);
-  listings_[key] = {.files = files, .faults = std::move(faults), .is_current = true};
-  return files;
+  // Another thread may have listed them meanwhile, and its listing may already have faults to report.
+  Listing& listing = listings_[key];
+  if (!listing.is_current) listing = {.files = std::move(files), .is_current = true};
+  return listing.files;
+}
+
+// Returns null if the folders have not been listed since the last rescan.
+std::shared_ptr<ProofListing> ProofStore::current_listing(const Position& position) {
+  const std::scoped_lock lock(mutex_);
+  const auto listing = listings_.find(key_of(position));
+  return listing != listings_.end() && listing->second.is_current ? listing->second.files : nullptr;
 }
 
 void ProofStore::pass_over(const ProofFile& file, const FileError& error) {
-  const std::scoped_lock lock(mutex_);
-  Listing& listing = listings_[key_of(file.index().root)];
-  const auto others = std::make_shared<Files>(*listing.files);
-  if (std::erase_if(*others, [&](const auto& other) { return other->path() == file.path(); }) == 0) return;
-  listing.files = others;
-  listing.faults.push_back(error);
+  if (const std::shared_ptr<ProofListing> listing = current_listing(file.index().root)) listing->pass_over(file, error);
 }
 
 std::vector<FileError> ProofStore::faults_for(const Position& position) {
-  const std::scoped_lock lock(mutex_);
-  const auto listing = listings_.find(key_of(position));
-  return listing != listings_.end() && listing->second.is_current ? listing->second.faults : std::vector<FileError>();
+  const std::shared_ptr<ProofListing> listing = current_listing(position);
+  return listing ? listing->faults() : std::vector<FileError>();
 }
 
 void ProofStore::rescan() {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(listings_, [](const auto& listing) { return listing.second.files->empty(); });
+  std::erase_if(listings_, [](const auto& listing) { return listing.second.files->is_empty(); });
   for (auto& [key, listing] : listings_) listing.is_current = false;
 }
 

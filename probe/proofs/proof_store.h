@@ -11,14 +11,13 @@
 #include <mutex>
 #include <vector>
 
-#include "probe/proofs/proof_file.h"
-#include "system/scratch_pool.h"
+#include "probe/proofs/proof_listing.h"
 
 namespace antibase::probe {
 
 class ProofStore {
  public:
-  using Files = std::vector<std::shared_ptr<const ProofFile>>;
+  using Files = ProofListing::Files;
 
   static constexpr std::size_t kDecodedBlockBytes = kProofBlockEntries * sizeof(ProofEntry);
   static constexpr std::size_t kUsualCacheBytes = 128 * kDecodedBlockBytes;
@@ -36,8 +35,13 @@ class ProofStore {
   // The claim of one file about a position. Throws FileError.
   std::optional<Claim> find_in(const ProofFile& file, const PackedPosition& position);
 
-  // The usable files for this position's rules and holes.
-  std::shared_ptr<const Files> files_for(const Position& position);
+  // The usable files for this position's rules and holes. It opens every one of them.
+  Files files_for(const Position& position) { return listing_for(position)->files(); }
+
+  // The usable files that may have this very position.
+  Files files_with(const Position& position) {
+    return listing_for(position)->files_with(position, PackedPosition::of(position));
+  }
 
   // Skips a file until the next rescan. Call it when `find_in` has thrown.
   void pass_over(const ProofFile& file, const FileError& error);
@@ -52,8 +56,7 @@ class ProofStore {
   using Entries = std::shared_ptr<const std::vector<ProofEntry>>;
 
   struct Listing {
-    std::shared_ptr<const Files> files = std::make_shared<Files>();
-    std::vector<FileError> faults{};
+    std::shared_ptr<ProofListing> files;
     bool is_current = false;
   };
 
@@ -67,6 +70,8 @@ class ProofStore {
 
   static Key key_of(const Position& position) { return {&position.rules(), position.board().holes}; }
 
+  std::shared_ptr<ProofListing> listing_for(const Position& position);
+  std::shared_ptr<ProofListing> current_listing(const Position& position);
   Entries entries_of(const ProofFile& file, const ProofBlock& block);
 
   const std::vector<std::filesystem::path> folders_;
