@@ -13,6 +13,16 @@ add_library(antibase_analysis STATIC
   find/solution.cpp
   find/table_view.cpp
   live_analysis.cpp
+  proving/adviser.cpp
+  proving/job_choice.cpp
+  proving/long_proof.cpp
+  proving/proof_list.cpp
+  proving/proof_merge.cpp
+  proving/shared_tree.cpp
+  proving/side_work.cpp
+  proving/standing.cpp
+  proving/tree_log.cpp
+  proving/tree_view.cpp
   random_openings.cpp
   searched_answer.cpp
   table_summary.cpp)
@@ -20,7 +30,8 @@ target_link_libraries(antibase_analysis PUBLIC antibase_engine)
 
 # game/ needs pugixml, so only a build that has it gets the parts that use it.
 if(TARGET antibase_game)
-  target_sources(antibase_analysis PRIVATE opponent.cpp review/annotation.cpp review/engine_review.cpp review/game_review.cpp)
+  target_sources(antibase_analysis PRIVATE opponent.cpp proving/proof_export.cpp
+    review/annotation.cpp review/engine_review.cpp review/game_review.cpp)
   target_link_libraries(antibase_analysis PUBLIC antibase_game)
 endif()
 antibase_join_by_folder(antibase_analysis)

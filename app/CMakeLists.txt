@@ -40,9 +40,11 @@ add_executable(antibase
   commands/find_options.cpp
   commands/game_list.cpp
   commands/generate.cpp
+  commands/hint_file.cpp
   commands/job_display.cpp
   commands/perft.cpp
   commands/probe.cpp
+  commands/proofs.cpp
   commands/prove.cpp
   commands/proving.cpp
   commands/stats.cpp
@@ -86,6 +88,7 @@ add_executable(antibase
   wording/hint.cpp
   wording/public_error.cpp
   wording/review_summary.cpp
+  wording/standing.cpp
   wording/table_summary.cpp)
 target_link_libraries(antibase PRIVATE antibase_access antibase_analysis antibase_page CLI11::CLI11
   nlohmann_json::nlohmann_json PkgConfig::libedit ${httplib_target})

@@ -12,6 +12,7 @@ add_library(antibase_engine STATIC
   prover/claim_table.cpp
   prover/cost_network.cpp
   prover/expansion.cpp
+  prover/landmarks.cpp
   prover/leaves.cpp
   prover/node_table.cpp
   prover/progress.cpp
@@ -22,6 +23,7 @@ add_library(antibase_engine STATIC
   prover/proving_memory.cpp
   prover/safe_region.cpp
   prover/saved_work.cpp
+  prover/search_team.cpp
   search/iterative_deepening.cpp
   search/game_prover.cpp
   search/hash_table.cpp

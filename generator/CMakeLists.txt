@@ -31,6 +31,7 @@ add_library(antibase_generator STATIC
   solver/tally.cpp
   solver/waves.cpp
   storage/block_encoder.cpp
+  storage/catalogue_writer.cpp
   storage/subtables.cpp
   storage/table_folders.cpp
   storage/table_loader.cpp

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <functional>
 #include <limits>
+#include <deque>
 
 #include "app/commands/commands.h"
 #include "app/match/options.h"
@@ -126,6 +127,7 @@ class CommandLine {
     add_remove();
     add_probe();
     add_prove();
+    add_proofs();
     add_analyse();
     add_table_readers();
     add_find();
@@ -178,10 +180,14 @@ class CommandLine {
   }
 
   CLI::App& add_command(const std::string& name, const std::string& help, std::function<ExitStatus()> action) {
-    CLI::App& command = *app_.add_subcommand(name, help);
+    return add_command(app_, name, help, std::move(action));
+  }
+
+  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help, std::function<ExitStatus()> action) {
+    CLI::App& command = *parent.add_subcommand(name, help);
     command.footer("");
     add_shared_options(command);
-    actions_.emplace_back(&command, std::move(action));
+    actions_.emplace_front(&command, std::move(action));
     return command;
   }
 
@@ -301,7 +307,36 @@ class CommandLine {
     add_seconds(command, "--time", prove_.seconds, "For each position (default: until it is proved, or Ctrl-C)");
     add_size(command, "--memory", prove_.memory_bytes,
              "The most memory to use, as in 4G (default: half of what is free)");
-    command.add_flag("--save", prove_.save, "Store the proof in the folder of tables, or keep the work for next time");
+    command.add_flag("--save", prove_.save,
+                     "Keep the work and the proof in the folder of tables; processes that do so share the work");
+    const auto read_side = [this](const std::string& text) {
+      if (!is_among(lower_cased(text), "white black")) throw InputError("--for is white or black, and " + quote(text) + " is neither");
+      prove_.attacker = lower_cased(text) == "white" ? kWhite : kBlack;
+    };
+    add_value(command, "--for", "SIDE", read_side, "Look only for this side's win: white or black");
+    add_text(command, "--hints", "FILE", prove_.hints, "Try the moves of this PGN file, with its variations, first");
+  }
+
+  void add_proofs() {
+    constexpr std::size_t kMostMoves = 100'000;
+    const auto list = [this] { return run_proofs_list(settings_); };
+    CLI::App& proofs = add_command("proofs", "List, merge or export the stored proofs", list);
+    add_command(proofs, "list", "List the proofs and the unfinished work, with what each rests on (the default)", list);
+    const auto add_for_position = [&](const std::string& name, const std::string& help, auto* action) -> CLI::App& {
+      CLI::App& command = add_command(proofs, name, help, [this, action] {
+        proofs_.position = fmt::to_string(fmt::join(words_, " "));
+        return lists_games_ ? run_game_list(settings_, proofs_.position) : action(settings_, proofs_);
+      });
+      add_position(command, proofs_.game);
+      return command;
+    };
+    CLI::App& merge = add_for_position("merge", "Make one file of a position's proof, in place of its parts", run_proofs_merge);
+    merge.add_flag("--keep", proofs_.keeps_parts, "Keep the parts, with the side lines that the proof does not use");
+    add_size(merge, "--memory", proofs_.memory_bytes, "The most memory to use, as in 4G (default: half of what is free)");
+    add_number(add_for_position("export", "Print the top of a position's proof as a PGN tree", run_proofs_export),
+               "--moves", proofs_.moves, 1, kMostMoves, "The size of the tree (default: 2500, which fits a Lichess study)");
+    add_command(proofs, "catalogue", "Index the proofs that were put in the folder by other means, to speed up probes",
+                [this] { return run_proofs_catalogue(settings_); });
   }
 
   void add_analyse() {
@@ -496,7 +531,8 @@ class CommandLine {
   }
 
   CLI::App app_;
-  std::vector<std::pair<const CLI::App*, std::function<ExitStatus()>>> actions_;
+  // A command comes before its parent, which has been parsed too.
+  std::deque<std::pair<const CLI::App*, std::function<ExitStatus()>>> actions_;
   Settings settings_;
   GenerateOptions generate_;
   CopyOptions copy_;
@@ -505,6 +541,7 @@ class CommandLine {
   RemoveOptions remove_;
   ProbeOptions probe_;
   ProveOptions prove_;
+  ProofsOptions proofs_;
   AnalyseOptions analyse_;
   BookOptions book_;
   VerifyOptions verify_;

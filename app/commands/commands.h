@@ -71,6 +71,18 @@ struct ProveOptions {
   std::optional<double> seconds;
   std::optional<std::uint64_t> memory_bytes;
   bool save = false;
+  std::optional<Color> attacker;
+  std::optional<std::string> hints;
+};
+
+struct ProofsOptions {
+  std::string position;
+  std::optional<std::size_t> game;
+  std::optional<std::uint64_t> memory_bytes;
+  bool keeps_parts = false;
+
+  // A chapter of a Lichess study holds up to 3,000 moves.
+  std::size_t moves = 2500;
 };
 
 struct AnalyseOptions {
@@ -108,6 +120,10 @@ ExitStatus run_export(const Settings& settings, const ExportOptions& options);
 ExitStatus run_remove(const Settings& settings, const RemoveOptions& options);
 ExitStatus run_probe(const Settings& settings, const ProbeOptions& options);
 ExitStatus run_prove(const Settings& settings, const ProveOptions& options);
+ExitStatus run_proofs_list(const Settings& settings);
+ExitStatus run_proofs_merge(const Settings& settings, const ProofsOptions& options);
+ExitStatus run_proofs_export(const Settings& settings, const ProofsOptions& options);
+ExitStatus run_proofs_catalogue(const Settings& settings);
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options);
 ExitStatus run_book(const Settings& settings, const BookOptions& options);
 ExitStatus run_game_list(const Settings& settings, const std::string& path);

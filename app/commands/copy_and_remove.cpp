@@ -95,6 +95,7 @@ ExitStatus run_remove(const Settings& settings, const RemoveOptions& options) {
         is_declined("Remove " + files_in_words(files) + "?"))
       throw std::runtime_error("nothing was removed; --yes removes them unasked");
     generator::remove_files(files);
+    files.update_catalogues(settings.folder());
   }
   print_files(settings, files, options.dry_run);
   inform(fmt::format("{} {} from {}.", options.dry_run ? "This would remove" : "Removed", files_in_words(files),

@@ -13,6 +13,7 @@ std::string label_of(const generator::JobProgress& progress) {
     case generator::JobProgress::Stage::kCheckingTarget: return "checking the target";
     case generator::JobProgress::Stage::kChecksums: return "checksums";
     case generator::JobProgress::Stage::kDrawing: return "drawing the sample";
+    case generator::JobProgress::Stage::kMerging: return "gathering the positions";
     default: return "proofs";
   }
 }

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/commands/asked_positions.h"
-#include "app/commands/proving.h"
+#include "app/commands/hint_file.h"
 #include "app/output.h"
 #include "app/wording/advice.h"
 #include "app/wording/diagram.h"
@@ -13,6 +13,9 @@
 #include "game/saves/pgn.h"
 #include "generator/plan/costs.h"
 #include "system/signal_trap.h"
+#include "analysis/proving/long_proof.h"
+#include "app/progress_display.h"
+#include "app/wording/standing.h"
 
 namespace antibase::app {
 namespace {
@@ -51,7 +54,8 @@ std::string proof_text(std::span<const Position> game, const engine::ProofAnswer
       fmt::format("{}\n{}\n{}\n", diagram(game.back()), to_fen(game.back()), proved_verdict(game, answer));
   if (answer.line.size() > 1) text += "Main line: " + game::line_text(game.back(), answer.line) + '\n';
   if (answer.basis == Basis::kTables) text += "The tables have this position.\n";
-  if (answer.basis == Basis::kStoredProof) text += "A stored proof has this position.\n";
+  if (answer.basis == Basis::kStoredProof)
+    text += answer.nodes > 0 ? "Another process has finished the proof.\n" : "A stored proof has this position.\n";
   if (answer.basis != Basis::kSearch) return text;
   text += fmt::format(
       "{}{} in {}{}.\n",
@@ -70,6 +74,7 @@ class ProveSession {
   ProveSession(const Settings& settings, const ProveOptions& options)
       : settings_(settings),
         options_(options),
+        hints_(options.hints ? read_hints(settings, *options.hints) : analysis::Hints()),
         memory_(proving_memory(options.memory_bytes, settings.threads())),
         tables_(settings.folders(), memory_.cache_bytes) {}
 
@@ -78,28 +83,59 @@ class ProveSession {
     const system::SignalTrap trap;
     tables_.rescan();
     ProgressDisplay display;
-    engine::Prover prover(tables_, settings_.threads(), memory_.search_bytes);
-    engine::ProofAnswer answer;
+    analysis::LongProofAnswer answer;
     std::string failure;
-    engine::ProofRequest request{.limits = {.stop = &system::SignalTrap::stop_flag()},
-                                 .save = options_.save,
-                                 .on_progress = [&](const engine::ProofProgress& progress) {
-                                   show_proof_progress(display, asked.game.back(), progress);
-                                 }};
-    if (options_.seconds) request.limits.deadline = system::deadline_in(system::time_of(*options_.seconds));
     try {
-      answer = prover.prove(asked.game, request);
+      answer = analysis::prove_at_length(tables_, asked.game, request_for(display));
     } catch (const std::runtime_error& error) {
       if (!asked.is_in_batch()) throw;
       failure = with_advice(settings_, error);
     }
     display.clear();
+    print_answer(asked, answer, display.seconds());
+    return explain(asked, answer, failure);
+  }
+
+ private:
+  analysis::LongProofRequest request_for(ProgressDisplay& display) const {
+    const auto show = [&display](const std::function<analysis::Standing()>& standing, const std::optional<system::WriteError>& save_error) {
+      if (save_error) {
+        display.clear();
+        warn_once(std::string(save_error->what()) + "; the search goes on, and will try again to save");
+      }
+      display.update([&standing] { return standing_line(standing()); });
+    };
+    analysis::LongProofRequest request{.limits = {.stop = &system::SignalTrap::stop_flag()},
+                                       .threads = settings_.threads(),
+                                       .memory_bytes = memory_.search_bytes,
+                                       .save = options_.save,
+                                       .attacker = options_.attacker,
+                                       .hints = &hints_,
+                                       .on_progress = show};
+    if (options_.seconds) request.limits.deadline = system::deadline_in(system::time_of(*options_.seconds));
+    return request;
+  }
+
+  // A batch leaves out the standing, since pricing its tables may take longer than a line's search.
+  void print_answer(const AskedPosition& asked, const analysis::LongProofAnswer& answer, double seconds) {
+    const Position& root = asked.game.back();
+    const analysis::Standing* const standing = answer.standing && !asked.is_in_batch() ? &*answer.standing : nullptr;
     if (settings_.json) {
-      print_json(proof_json(asked.game.back(), answer, display.seconds()));
+      Json json = proof_json(root, answer, seconds);
+      if (standing != nullptr) json["standing"] = standing_json(settings_, *standing);
+      print_json(json);
     } else {
-      print((std::exchange(answered_before_, true) ? "\n" : "") + proof_text(asked.game, answer, display.seconds()));
+      print((std::exchange(answered_before_, true) ? "\n" : "") + proof_text(asked.game, answer, seconds));
+      if (standing != nullptr) print(standing_text(settings_, *standing, static_cast<double>(answer.nodes) / seconds));
+      if (answer.has_parts) {
+        print(fmt::format("It rests on the parts that were stored on the way. Make one file of them with: antibase proofs merge '{}' --rules {}{}\n",
+                          to_fen(root), root.rules().name, settings_.folder_argument()));
+      }
     }
     flush_output();
+  }
+
+  ExitStatus explain(const AskedPosition& asked, const analysis::LongProofAnswer& answer, std::string failure) const {
     for (const probe::FileError& fault : answer.passed_over) warn_once(with_advice(settings_, fault));
     if (answer.save_error) {
       complain(asked.place + fmt::format("{}, so the {} is not saved; {}", answer.save_error->what(),
@@ -113,6 +149,8 @@ class ProveSession {
     const char* const kept = options_.save ? "the work is kept, and the same command goes on with it"
                                            : "with --save the work would be kept for next time";
     system::SignalTrap::check(kept);
+    if (answer.is_exhausted && options_.attacker)
+      failure = fmt::format("the search has no line left to try for {}; without --for it may prove another result", color_name(*options_.attacker));
     if (failure.empty() && !answer.result) failure = std::string("the time ran out before a proof was found; ") + kept;
     if (!failure.empty()) complain(asked.place + failure);
     if (answer.result && answer.basis == Basis::kSearch && options_.save && answer.saved.empty()) {
@@ -121,9 +159,9 @@ class ProveSession {
     return answer.result ? ExitStatus::kDone : ExitStatus::kNotDone;
   }
 
- private:
   const Settings& settings_;
   const ProveOptions& options_;
+  const analysis::Hints hints_;
   const engine::ProvingMemory memory_;
   probe::Tablebase tables_;
   bool answered_before_ = false;

@@ -1,4 +1,4 @@
-// Shows the prover's progress, for `prove`, `book` and `probe --search`.
+// Shows the prover's progress, for `book` and `probe --search`.
 #pragma once
 
 #include "app/progress_display.h"

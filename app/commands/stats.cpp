@@ -16,6 +16,7 @@
 #include "generator/folder/contents.h"
 #include "generator/plan/costs.h"
 #include "probe/values.h"
+#include "analysis/proving/proof_list.h"
 
 namespace antibase::app {
 namespace {
@@ -110,13 +111,14 @@ ExitStatus run_folder_stats(const Settings& settings) {
   Contents contents;
   for (const auto& [table, stored] : generator::stored_tables(scope, report))
     contents[{table.rules, table.board}][table.material.men()][table.material.name()] = stored;
-  const std::vector<probe::ProofFile> proofs = generator::stored_proofs(scope, report);
+  std::vector<probe::ProofFile> proofs = generator::stored_proofs(scope, report);
+  const std::vector<analysis::ProofParts> parts = analysis::take_parts(proofs);
 
   if (settings.json) {
     print_as_json(folder, contents, proofs);
     return status;
   }
-  if (contents.empty() && proofs.empty())
+  if (contents.empty() && proofs.empty() && parts.empty())
     print(fmt::format("{} holds no such tables{}; build some with: antibase generate --men 3{}\n", folder.string(),
                       syzygy_note(settings), settings.folder_argument()));
   for (const auto& [game, by_men] : contents) {
@@ -124,6 +126,9 @@ ExitStatus run_folder_stats(const Settings& settings) {
     print_tables(by_men);
   }
   print_proofs(proofs);
+  for (const analysis::ProofParts& one : parts) {
+    print(fmt::format("{}, {} of a proof, {}  {}\n", one.root.rules().name, counted(one.files, "part", "parts"), generator::size_text(one.bytes), to_fen(one.root)));
+  }
   return status;
 }
 

@@ -153,8 +153,10 @@ std::string advice_on(const Settings& settings, const std::exception& error, Pri
 
 }  // namespace
 
-std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options) {
-  std::string text = "antibase generate " + table.material.name();
+std::string command_to_build(const Settings& settings, std::span<const probe::TableId> tables, std::string_view options) {
+  std::string text = "antibase generate";
+  for (const probe::TableId& one : tables) text += ' ' + one.material.name();
+  const probe::TableId& table = tables.front();
   if (table.rules != &kAntichess) text.append(" --rules ").append(table.rules->name);
   if (table.board != Board{}) text += " --board '" + to_fen(table.board) + "'";
   return text.append(options) + settings.folder_argument();

@@ -18,9 +18,13 @@ std::string cost_text(const generator::Plan& plan);
 std::string with_advice(const Settings& settings, const probe::OutOfReach& refusal,
                         const generator::BuildRequest& refused, probe::MetricSet partial_metrics);
 
-// Returns the `antibase generate` command for a table, quoted for a shell. Each option in `options` must have a space
-// before it.
-std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options = {});
+// Returns the `antibase generate` command for some tables of one rule set and board, quoted for a shell. Each option in
+// `options` must have a space before it.
+std::string command_to_build(const Settings& settings, std::span<const probe::TableId> tables, std::string_view options);
+
+inline std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options = {}) {
+  return command_to_build(settings, std::span(&table, 1), options);
+}
 
 // Returns a clause about any Syzygy files in the folders, starting with a semicolon, or an empty string.
 std::string syzygy_note(const Settings& settings);

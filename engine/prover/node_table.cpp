@@ -13,7 +13,7 @@ std::uint64_t packed(const NodeState& state) {
     return std::uint64_t{(std::bit_cast<std::uint32_t>(value) + 255) >> 8} << (24 * place);
   };
   return number(state.proof_number, 0) | number(state.work, 1) | (std::uint64_t{state.dtz} << 48) |
-         (std::uint64_t{state.widened ? 1U : 0U} << 56);
+         (std::uint64_t{(state.widened ? 1U : 0U) | (state.is_stored ? 2U : 0U)} << 56);
 }
 
 }  // namespace
@@ -32,6 +32,7 @@ NodeState NodeTable::store(std::uint64_t key, NodeState state) {
     if (entry.key == key) {
       state.dtz = std::min(state.dtz, old.dtz);
       state.work = std::max(state.work, old.work);
+      state.is_stored = state.is_stored || old.is_stored;
       if (old.is_disproved() && state.dtz == NodeState::kNoWin) state.proof_number = old.proof_number;
       chosen = &slot;
       break;

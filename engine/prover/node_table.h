@@ -39,6 +39,9 @@ struct NodeState {
   // Whether the attacker's safe moves have been generated, as well as its offers.
   bool widened = false;
 
+  // Whether a stored proof has a win here.
+  bool is_stored = false;
+
   bool wins_at(int halfmove_clock) const { return dtz + halfmove_clock <= kFiftyMovePlies; }
   bool is_disproved() const { return proof_number == kDisproved; }
 };
@@ -81,7 +84,8 @@ class NodeTable {
     return {.proof_number = number(0),
             .work = number(1),
             .dtz = static_cast<std::uint8_t>(state >> 48),
-            .widened = (state >> 56) != 0};
+            .widened = ((state >> 56) & 1) != 0,
+            .is_stored = (state >> 57) != 0};
   }
 
  private:

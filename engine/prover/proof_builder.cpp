@@ -1,7 +1,5 @@
 #include "engine/prover/proof_builder.h"
 
-#include <cmath>
-
 #include "core/legal_moves.h"
 
 namespace antibase::engine {
@@ -11,9 +9,6 @@ namespace {
 constexpr int kMostBuiltPlies = 2000;
 
 constexpr std::uint64_t kStepsBetweenChecks = 1024;
-
-// Claim::size is this many times the logarithm to base 2 of the number of positions in the claim's proof tree.
-constexpr double kSizesInADoubling = 4;
 
 }  // namespace
 
@@ -41,8 +36,7 @@ std::optional<probe::Claim> ProofBuilder::known_claim(const Position& position, 
   };
   std::optional<probe::Claim> claim = claims_.find(position);
   if (holds(claim)) return claim;
-  if (ply == 0 || table_.find(goal_.key_of(position)).value_or(NodeState{}).work < kWorkOfStoredWin)
-    return std::nullopt;
+  if (ply == 0 || !table_.find(goal_.key_of(position)).value_or(NodeState{}).is_stored) return std::nullopt;
   claim = stored_.find(position);
   return holds(claim) ? claim : std::nullopt;
 }
@@ -72,12 +66,10 @@ std::optional<probe::Claim> ProofBuilder::claim_by_moves(const Position& positio
     const std::optional<probe::Claim> next = build(position.after(move), ply + 1);
     if (!next) return std::nullopt;
     dtz = std::max(dtz, position.is_zeroing(move) ? 1 : next->dtz + 1);
-    size += next->is_decisive() ? std::exp2(next->size / kSizesInADoubling) : 0;
+    size += next->is_decisive() ? next->positions() : 0;
   }
-  return probe::Claim{
-      result, result, static_cast<std::uint8_t>(dtz),
-      static_cast<std::uint8_t>(std::min<long>(UINT8_MAX, std::lround(kSizesInADoubling * std::log2(size)))),
-      result == Result::kWin ? moves[0] : Move::of_code(0)};
+  return probe::Claim{result, result, static_cast<std::uint8_t>(dtz), probe::Claim::size_of(size),
+                      result == Result::kWin ? moves[0] : Move::of_code(0)};
 }
 
 }  // namespace antibase::engine

@@ -10,10 +10,6 @@
 
 namespace antibase::engine {
 
-// The value of NodeState::work that marks a node as won by a stored proof. It is so large that the node stays in the
-// table.
-inline constexpr float kWorkOfStoredWin = 0x1p60F;
-
 class ProofBuilder {
  public:
   // Where the node table has lost a move, the builder searches for it again. `limits.nodes` covers all those searches
@@ -32,6 +28,9 @@ class ProofBuilder {
   // Returns the root's claim. Returns nothing if a limit was met, or if the search's win was wrong, in which case the
   // wrong entries are removed from the node table. Throws MissingAnswer for a table, and WriteError for the proof.
   std::optional<probe::Claim> build() { return build(goal_.root(), 0); }
+
+  // The same, for a position that follows from the root.
+  std::optional<probe::Claim> build_below(const Position& position) { return build(position, 1); }
 
  private:
   std::optional<probe::Claim> build(const Position& position, int ply);

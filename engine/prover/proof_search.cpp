@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/dead_position.h"
+#include "probe/format/numbering.h"
 
 namespace antibase::engine {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 constexpr int kMostProofPlies = 1000;
 constexpr int kNoUnwinding = kMostProofPlies + 1;
 constexpr std::uint64_t kNodesBetweenChecks = 64;
+constexpr std::uint64_t kNodesForASample = 16;
 
 // At an attacker's node, a child is searched until its proof number exceeds the second best by this factor. This is the
 // 1 + epsilon trick, which reduces switching between children.
@@ -56,11 +58,15 @@ ProofSearch::ProofSearch(NodeTable& table, const Resources& resources)
       busy_(resources.busy),
       plies_(kMostProofPlies) {}
 
-ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& position,
-                                      const ProofSearchLimits& limits) {
+void ProofSearch::start(const ProofGoal& goal, const ProofSearchLimits& limits) {
   goal_ = &goal;
   limits_ = limits;
   last_node_ = nodes_ + std::min(limits.nodes, UINT64_MAX - nodes_);
+}
+
+ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& position,
+                                      const ProofSearchLimits& limits) {
+  start(goal, limits);
   const std::uint64_t key = goal.key_of(position);
   // Ignore any stored win for the root. It must be found again from the children, since only they can give a move.
   NodeState state = table_.find(key).value_or(NodeState{});
@@ -73,6 +79,23 @@ ProofSearchResult ProofSearch::search(const ProofGoal& goal, const Position& pos
   if (position.turn() != goal.attacker() || !state.wins_at(position.halfmove_clock())) return {state};
   const auto length = [](const Child& child) { return std::pair(child.dtz_of_move(), child.state.work); };
   return {state, std::ranges::min_element(plies_[0].children, {}, length)->move};
+}
+
+NodeState ProofSearch::search_below(const ProofGoal& goal, std::span<const Position> line, float threshold,
+                                    const ProofSearchLimits& limits) {
+  start(goal, limits);
+  const Position& position = line.back();
+  // Only the positions since the last zeroing move can recur.
+  const int ply = std::min(position.halfmove_clock(), static_cast<int>(line.size()) - 1);
+  for (int earlier = 0; earlier <= ply; ++earlier) {
+    plies_[earlier].key = goal.key_of(line.last(ply + 1)[earlier]);
+    plies_[earlier].halfmove_clock = position.halfmove_clock() - ply + earlier;
+  }
+  plies_[ply].recent_moves = {};
+  NodeState state = table_.find(plies_[ply].key).value_or(NodeState{});
+  unwind_from_ = kNoUnwinding;
+  if (!state.wins_at(position.halfmove_clock())) visit(position, ply, plies_[ply].key, state, threshold);
+  return state;
 }
 
 std::vector<Child> ProofSearch::children_of(const ProofGoal& goal, const Position& position) {
@@ -101,9 +124,15 @@ void ProofSearch::check_limits(int ply) {
   }
 }
 
+inline void ProofSearch::count_new_node(const Position& position, std::uint64_t key) {
+  ++new_nodes_;
+  if (key % kNodesForASample == 0 && count(position.men()) <= probe::kMostMen)
+    tables_reached_[probe::table_of(position)] += kNodesForASample;
+}
+
 void ProofSearch::visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float threshold) {
   const std::uint64_t first_node = nodes_++;
-  new_nodes_ += state.work == 0 ? 1 : 0;
+  if (state.work == 0) count_new_node(position, key);
   check_limits(ply);
   if (is_dead(position)) {
     state = table_.store(key, {.proof_number = NodeState::kDisproved, .work = 1});

@@ -15,6 +15,7 @@
 #include <atomic>
 #include <cstdint>
 #include <vector>
+#include <map>
 
 #include "engine/prover/cost_corrections.h"
 #include "system/deadline.h"
@@ -65,12 +66,20 @@ class ProofSearch {
   // table's file cannot be used.
   ProofSearchResult search(const ProofGoal& goal, const Position& position, const ProofSearchLimits& limits);
 
+  // Searches the last position of a line from the goal's root, without repeating the line's other positions. It returns
+  // at the same events as `search`, or when the proof number reaches `threshold`.
+  NodeState search_below(const ProofGoal& goal, std::span<const Position> line, float threshold,
+                         const ProofSearchLimits& limits);
+
   // Returns a child for every legal move, with its state from the node table if that has one.
   std::vector<Child> children_of(const ProofGoal& goal, const Position& position);
 
   // Totals over all its searches: every expansion, and the expansions of positions that were not in the node table.
   std::uint64_t nodes() const { return nodes_; }
   std::uint64_t new_nodes() const { return new_nodes_; }
+
+  // Returns roughly how many new positions it has expanded since the last call, for each table that could hold them.
+  std::map<probe::TableId, std::uint64_t> take_tables_reached() { return std::exchange(tables_reached_, {}); }
 
   Leaves& leaves() { return expander_.leaves(); }
 
@@ -88,6 +97,8 @@ class ProofSearch {
     float threshold = 0;
   };
 
+  void start(const ProofGoal& goal, const ProofSearchLimits& limits);
+  void count_new_node(const Position& position, std::uint64_t key);
   void visit(const Position& position, int ply, std::uint64_t key, NodeState& state, float threshold);
   void add_children(const Position& position, Ply& here, Expander::Moves moves);
   void search_child(const Position& position, int ply, const Choice& choice);
@@ -108,6 +119,7 @@ class ProofSearch {
   std::vector<Ply> plies_;
   std::uint64_t nodes_ = 0;
   std::uint64_t new_nodes_ = 0;
+  std::map<probe::TableId, std::uint64_t> tables_reached_;
 
   // These describe the current call of `search`.
   const ProofGoal* goal_ = nullptr;

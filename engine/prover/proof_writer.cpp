@@ -53,7 +53,7 @@ std::filesystem::path ProofWriter::finish(const probe::Claim& claim, int most_ta
   index_.claim = claim;
   index_.most_table_men = most_table_men;
   const probe::ProofFrame index = add_frame(probe::encode_proof_index(index_));
-  file_.write_at(0, probe::encode_proof_header(index, index_.is_part()));
+  file_.write_at(0, probe::encode_proof_header(index, index_.format_version()));
   const std::string name = numbered_file_name(index.checksum, probe::kProofEnding);
   file_.commit_as(name);
   try {

@@ -18,6 +18,9 @@ class ProofWriter {
   // The entries must be for different positions. It sorts them in place.
   void add_segment(std::span<probe::ProofEntry> entries);
 
+  // Marks it as a merged proof, which needs these table files and no other proof.
+  void set_tables(std::vector<std::string> tables) { index_.tables = std::move(tables); }
+
   // Completes the file, and returns its path. The file gets its name only now, so no reader sees part of a proof.
   std::filesystem::path finish(const probe::Claim& claim, int most_table_men);
 

@@ -5,7 +5,7 @@
 #include "engine/prover/safe_region.h"
 #include "engine/prover/saved_work.h"
 #include "probe/proofs/proved_analysis.h"
-#include "system/parallel.h"
+#include "generator/storage/catalogue_writer.h"
 
 namespace antibase::engine {
 namespace {
@@ -14,10 +14,7 @@ namespace {
 // slices start short, and lengthen as the search goes on.
 constexpr std::uint64_t kLeastSliceNodes = 256;
 constexpr std::uint64_t kMostSliceNodes = 50'000;
-constexpr std::uint64_t kNodesBeforeThreads = 4000;
-constexpr std::chrono::nanoseconds kUsualNodeTime{2000};
 
-constexpr int kProofsReadInASlice = 8;
 constexpr std::chrono::minutes kTimeBetweenSaves{5};
 
 // The search for one side's win gets at most this many times the nodes of the other's.
@@ -49,10 +46,11 @@ struct Prover::Attack {
   bool is_stuck() const { return root.proof_number >= NodeState::kMaxProofNumber; }
 
   // The side whose win looks cheaper gets most of the search, and the other never less than a small share.
-  static Attack& next_of(std::array<Attack, 2>& attacks) {
+  static Attack& next_of(std::array<Attack, 2>& attacks, SearchGuide* guide) {
     auto& [first, second] = attacks;
     if (first.is_stuck() || second.is_stuck()) return first.is_stuck() ? second : first;
-    const double odds = std::pow(static_cast<double>(second.root.proof_number) / first.root.proof_number, 1.5);
+    double odds = std::pow(static_cast<double>(second.root.proof_number) / first.root.proof_number, 1.5);
+    if (guide != nullptr) odds = guide->odds_of_mover(odds);
     return first.nodes <= second.nodes * std::clamp(odds, 1 / kMostNodeRatio, kMostNodeRatio) ? first : second;
   }
 };
@@ -77,21 +75,13 @@ struct Prover::Attempt {
 
 Prover::Prover(probe::Tablebase& tables, int threads, std::uint64_t memory_bytes)
     : tables_(tables),
-      threads_(threads),
       memory_bytes_(memory_bytes),
-      table_(memory_bytes - (3 * share_of(memory_bytes))),
-      corrections_(share_of(memory_bytes)),
-      busy_(threads > 1 ? std::make_unique<BusyNodes>() : nullptr),
-      claims_(share_of(memory_bytes)) {
-  while (std::ssize(searches_) < threads)
-    searches_.emplace_back(table_, ProofSearch::Resources{&tables, &corrections_, busy_.get()});
-}
+      team_(tables, threads, memory_bytes - (3 * share_of(memory_bytes)), share_of(memory_bytes)),
+      landmarks_(tables.proofs(), team_),
+      claims_(share_of(memory_bytes)) {}
 
-std::uint64_t Prover::nodes() const {
-  std::uint64_t nodes = 0;
-  for (const ProofSearch& search : searches_) nodes += search.nodes();
-  return nodes;
-}
+// A safe region is never in use during a search.
+std::uint64_t Prover::spare_bytes() const { return share_of(memory_bytes_); }
 
 probe::ClaimFinder Prover::claims_for(std::span<const Position> game) {
   return [this, stored = tables_.stored_claims(game)](const Position& position) {
@@ -112,17 +102,18 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
                   .root = root,
                   .has_history = !repeated.empty(),
                   .attacks = {attack_by(root.turn()), attack_by(opponent(root.turn()))},
-                  .earlier_nodes = nodes()};
+                  .earlier_nodes = team_.nodes()};
   ProofAnswer& answer = attempt.answer;
   if (!look_up(attempt)) {
     if (request.save) resume(attempt);
     search(attempt);
-    answer.nodes = nodes() - attempt.earlier_nodes;
+    answer.nodes = team_.nodes() - attempt.earlier_nodes;
     if (answer.result && !answer.saved.empty()) {
       std::error_code absent;
       std::filesystem::remove(tables_.folders().front() / work_file(root), absent);
     }
-    if (request.save && !answer.result) save_progress(attempt);
+    const bool has_company = request.guide != nullptr && request.guide->has_company();
+    if (request.save && !answer.result && !has_company) save_progress(attempt);
   }
   std::ranges::copy(tables_.proofs().faults_for(root), std::back_inserter(answer.passed_over));
   return answer;
@@ -131,8 +122,8 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
 void Prover::resume(Attempt& attempt) {
   for (const std::filesystem::path& folder : tables_.folders()) {
     try {
-      const std::uint64_t entries = load_work(folder, attempt.root, table_);
-      added_entries_ += entries;
+      const std::uint64_t entries = load_work(folder, attempt.root, team_.table());
+      team_.make_room_for(entries);
       attempt.answer.resumed |= entries > 0;
     } catch (const probe::FileError& error) {
       attempt.answer.passed_over.push_back(error);
@@ -151,7 +142,7 @@ void Prover::save_progress(Attempt& attempt) {
   ProofAnswer& answer = attempt.answer;
   answer.saved.clear();
   try {
-    save_work(folder, attempt.root, table_);
+    save_work(folder, attempt.root, team_.table());
     answer.saved = folder / work_file(attempt.root);
     answer.save_error.reset();
   } catch (const system::WriteError& error) {
@@ -186,8 +177,8 @@ bool Prover::look_up(Attempt& attempt) {
     answer = {outcome->winner ? decided : Result::kDraw, ProofAnswer::Basis::kRules};
     return true;
   }
-  const std::optional<Leaf> own = searches_[0].leaves().find(attempt.attacks[0].goal, root);
-  const std::optional<Leaf> other = searches_[0].leaves().find(attempt.attacks[1].goal, root);
+  const std::optional<Leaf> own = team_.first().leaves().find(attempt.attacks[0].goal, root);
+  const std::optional<Leaf> other = team_.first().leaves().find(attempt.attacks[1].goal, root);
   if (own && other && !own->wins && !other->wins) {
     answer = {Result::kDraw, ProofAnswer::Basis::kTables, line_that_holds(store, root)};
     return true;
@@ -209,25 +200,29 @@ void Prover::search(Attempt& attempt) {
   const ProofSearchLimits& limits = attempt.request.limits;
   const std::uint64_t earlier_nodes = attempt.earlier_nodes;
   system::Deadline next_save = attempt.start + kTimeBetweenSaves;
-  for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = nodes() - earlier_nodes) {
-    seed_from_stored_proofs(attempt);
+  SearchGuide* const guide = attempt.request.guide;
+  landmarks_.look_for(attempt.root);
+  for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = team_.nodes() - earlier_nodes) {
+    if (is_proved_elsewhere(attempt)) return;
+    landmarks_.read_some();
     const std::optional<Color> attacker = attempt.request.attacker;
     if (!attacker && try_for_draw(attempt, spent)) return;
 
     Attack& attack =
-        attacker ? attempt.attacks[attacker == attempt.root.turn() ? 0 : 1] : Attack::next_of(attempt.attacks);
+        attacker ? attempt.attacks[attacker == attempt.root.turn() ? 0 : 1] : Attack::next_of(attempt.attacks, guide);
+    attempt.answer.is_exhausted = attack.is_stuck();
     if (attack.is_stuck()) return;
     ProofSearchLimits slice = limits;
     slice.nodes = std::min(std::clamp(spent / 8, kLeastSliceNodes, kMostSliceNodes), limits.nodes - spent);
-    const std::uint64_t before = nodes();
-    attack.root = search_slice(attack.goal, slice);
-    attack.nodes += static_cast<double>(nodes() - before);
+    const std::uint64_t before = team_.nodes();
+    attack.root = guide != nullptr ? guide->search(attack.goal, slice) : team_.search(attack.goal, slice);
+    attack.nodes += static_cast<double>(team_.nodes() - before);
     if (attack.root.wins_at(attempt.root.halfmove_clock()) &&
         retry_without_saving(attempt, [&] { return make_proof(attempt, attack.goal); }))
       return;
 
-    if (attempt.request.on_progress && spent >= kNodesBeforeThreads) report_progress(attempt);
-    if (attempt.request.save && system::SteadyClock::now() > next_save) {
+    if (attempt.request.on_progress && spent >= SearchTeam::kNodesBeforeThreads) report_progress(attempt);
+    if (attempt.request.save && guide == nullptr && system::SteadyClock::now() > next_save) {
       save_progress(attempt);
       next_save = system::SteadyClock::now() + kTimeBetweenSaves;
     }
@@ -236,8 +231,8 @@ void Prover::search(Attempt& attempt) {
 
 void Prover::report_progress(const Attempt& attempt) {
   const auto& [first, second] = attempt.attacks;
-  ProofProgress progress = progress_of((first.nodes >= second.nodes ? first : second).goal, searches_[0]);
-  progress.nodes = nodes() - attempt.earlier_nodes;
+  ProofProgress progress = progress_of((first.nodes >= second.nodes ? first : second).goal, team_.first());
+  progress.nodes = team_.nodes() - attempt.earlier_nodes;
   progress.save_error = attempt.answer.save_error;
   attempt.request.on_progress(progress);
 }
@@ -256,66 +251,22 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
     return true;
   if (!is_stuck) return false;
   if (positions >= most_positions) {
-    table_.clear();
-    read_proofs_.clear();
+    team_.table().clear();
+    landmarks_.forget_all();
+    landmarks_.look_for(attempt.root);
     positions = most_positions;
   }
   first.root = second.root = {};
   return false;
 }
 
-// Stored proofs are too slow to probe at every node. So the hardest positions of each related proof are copied into the
-// node table, a few files in each slice.
-void Prover::seed_from_stored_proofs(const Attempt& attempt) {
-  const Position& root = attempt.root;
-  const auto add = [&](const Position& position, const std::optional<probe::Claim>& claim) {
-    if (!claim || !claim->is_decisive()) return;
-    const ProofGoal& goal =
-        attempt.attacks[(claim->least == Result::kWin) == (position.turn() == root.turn()) ? 0 : 1].goal;
-    table_.store(goal.key_without_history(position), {.work = kWorkOfStoredWin, .dtz = claim->dtz});
-  };
-  const std::shared_ptr<const probe::ProofStore::Files> files = tables_.proofs().files_for(root);
-  if (files->empty()) return;
-  if (attempt.attacks[0].nodes == 0) {
-    for (const Move move : legal_moves(root)) {
-      const Position after = Expander::position_after(root, move);
-      add(after, tables_.proofs().find(after));
-    }
-  }
-  int read = 0;
-  for (const auto& file : *files) {
-    const bool is_related = file->may_hold(root) || probe::may_lead_to(root, file->index().root);
-    if (!is_related || read == kProofsReadInASlice || !read_proofs_.insert(file->path()).second) continue;
-    ++read;
-    probe::BlockReader reader;
-    try {
-      for (const probe::ProofBlock& block : file->index().segments.back()) {
-        table_.grow_to_hold(added_entries_ += probe::kProofBlockEntries);
-        for (const probe::ProofEntry& entry : file->read(block, reader)) add(file->position_of(entry), entry.claim);
-      }
-    } catch (const probe::FileError& error) {
-      tables_.proofs().pass_over(*file, error);
-    }
-  }
-}
-
-NodeState Prover::search_slice(const ProofGoal& goal, const ProofSearchLimits& limits) {
-  std::uint64_t entries = added_entries_;
-  for (const ProofSearch& search : searches_) entries += search.new_nodes();
-  table_.grow_to_hold(entries + (threads_ * limits.nodes));
-  if (threads_ == 1 || nodes() < kNodesBeforeThreads) return searches_[0].search(goal, goal.root(), limits).state;
-
-  // The threads share a deadline, so that they end together and none waits for another.
-  ProofSearchLimits shared = limits;
-  shared.deadline =
-      std::min(limits.deadline, system::SteadyClock::now() + (kUsualNodeTime * static_cast<int>(limits.nodes)));
-  shared.nodes = 4 * limits.nodes;
-  std::vector<NodeState> states(threads_);
-  system::parallel_for(threads_, threads_, [&](std::size_t search, int /*thread*/) {
-    states[search] = searches_[search].search(goal, goal.root(), shared).state;
-  });
-  return *std::ranges::min_element(states, {},
-                                   [](const NodeState& state) { return std::pair(state.dtz, state.proof_number); });
+// Returns whether another process has stored a proof of the root.
+bool Prover::is_proved_elsewhere(Attempt& attempt) {
+  if (attempt.request.guide == nullptr || !attempt.request.guide->take_news_of_proofs()) return false;
+  landmarks_.look_for(attempt.root);
+  std::optional<probe::StoredProof> stored = attempt.has_history ? std::nullopt : tables_.stored_proof(attempt.root);
+  if (stored) attempt.answer = {stored->result, ProofAnswer::Basis::kStoredProof, std::move(stored->line)};
+  return stored.has_value();
 }
 
 // The claims of earlier calls are reused, unless this proof is to be saved, and so must be complete, or must avoid
@@ -344,11 +295,10 @@ void Prover::finish_proof(Attempt& attempt, const probe::Claim& claim) {
   if (answer.line.empty()) answer.line = {claim.has_move() ? claim.move : legal_moves(root)[0]};
   if (!attempt.writer) return;
   claims_.write_rest();
-  int table_men = 0;
-  for (ProofSearch& search : searches_) table_men = std::max(table_men, search.leaves().most_men_seen());
-  answer.saved = attempt.writer->finish(claim, table_men);
+  answer.saved = attempt.writer->finish(claim, team_.most_table_men());
   answer.save_error.reset();
   std::ranges::copy(tables_.proofs().faults_for(root), std::back_inserter(answer.passed_over));
+  generator::try_to_update_catalogues(answer.saved.parent_path(), spare_bytes());
   tables_.proofs().rescan();
 }
 
@@ -361,9 +311,9 @@ bool Prover::make_proof(Attempt& attempt, const ProofGoal& goal) {
     limits.deadline += ((limits.deadline - attempt.start) / 10) + system::Milliseconds(20);
   }
   start_proof(attempt);
-  const std::uint64_t nodes_for_a_search = kMostSliceNodes + nodes() - attempt.earlier_nodes;
+  const std::uint64_t nodes_for_a_search = kMostSliceNodes + team_.nodes() - attempt.earlier_nodes;
   const std::optional<probe::Claim> claim =
-      ProofBuilder(goal, searches_[0], table_, tables_.proofs(), claims_, limits, nodes_for_a_search).build();
+      ProofBuilder(goal, team_.first(), team_.table(), tables_.proofs(), claims_, limits, nodes_for_a_search).build();
   if (claim) finish_proof(attempt, *claim);
   return claim.has_value();
 }
@@ -377,7 +327,7 @@ bool Prover::prove_draw(Attempt& attempt, std::uint64_t most_positions) {
     for (const Attack& attack : attempt.attacks) {
       const ProofGoal goal =
           clock == SafeRegion::Clock::kCounted ? attack.goal : ProofGoal(root, attack.goal.attacker());
-      SafeRegion region(goal, clock, searches_[0], table_);
+      SafeRegion region(goal, clock, team_.first(), team_.table());
       if (const auto finding = region.explore(limits); finding != SafeRegion::Finding::kSafe) return finding;
       on_safe(region);
     }

@@ -5,13 +5,11 @@
 // likely, it tries to prove a draw (safe_region.h).
 #pragma once
 
-#include <deque>
 #include <filesystem>
 #include <functional>
-#include <memory>
-#include <set>
 
 #include "engine/prover/proof_builder.h"
+#include "engine/prover/search_guide.h"
 
 namespace antibase::engine {
 
@@ -40,6 +38,9 @@ struct ProofRequest {
   // If set, it searches only for this side's win.
   std::optional<Color> attacker{};
 
+  // If set, it decides where to search.
+  SearchGuide* guide = nullptr;
+
   // Called about ten times a second, on the thread that called `prove`. It may be empty.
   std::function<void(const ProofProgress&)> on_progress{};
 };
@@ -64,6 +65,9 @@ struct ProofAnswer {
 
   // Whether the search resumed from saved work.
   bool resumed = false;
+
+  // Set if only one side's win was sought, and the search ran out of lines to try. That proves nothing.
+  bool is_exhausted = false;
 
   // The errors of the stored proofs and the saved work that could not be used.
   std::vector<probe::FileError> passed_over{};
@@ -99,6 +103,11 @@ class Prover {
 
   probe::Tablebase& tables() { return tables_; }
 
+  // A guide works with these, and may use `spare_bytes()` of memory during its search.
+  SearchTeam& team() { return team_; }
+  Landmarks& landmarks() { return landmarks_; }
+  std::uint64_t spare_bytes() const;
+
  private:
   struct Attack;
   struct Attempt;
@@ -108,28 +117,19 @@ class Prover {
   void save_progress(Attempt& attempt);
   void search(Attempt& attempt);
   void report_progress(const Attempt& attempt);
-  void seed_from_stored_proofs(const Attempt& attempt);
+  bool is_proved_elsewhere(Attempt& attempt);
   static bool retry_without_saving(Attempt& attempt, const std::function<bool()>& make_proof);
-  NodeState search_slice(const ProofGoal& goal, const ProofSearchLimits& limits);
   bool try_for_draw(Attempt& attempt, std::uint64_t nodes_spent);
   bool make_proof(Attempt& attempt, const ProofGoal& goal);
   bool prove_draw(Attempt& attempt, std::uint64_t most_positions);
   void finish_proof(Attempt& attempt, const probe::Claim& claim);
   void start_proof(Attempt& attempt);
-  std::uint64_t nodes() const;
 
   probe::Tablebase& tables_;
-  const int threads_;
   const std::uint64_t memory_bytes_;
-  NodeTable table_;
-  CostCorrections corrections_;
-  std::unique_ptr<BusyNodes> busy_;
-  std::deque<ProofSearch> searches_;
+  SearchTeam team_;
+  Landmarks landmarks_;
   ClaimTable claims_;
-
-  // How many entries of the node table came from saved work or stored proofs, and which proofs have been read.
-  std::uint64_t added_entries_ = 0;
-  std::set<std::filesystem::path> read_proofs_;
 };
 
 }  // namespace antibase::engine

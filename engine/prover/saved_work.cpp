@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/prover/proof_builder.h"
 #include "engine/prover/proof_writer.h"
 #include "probe/format/reading.h"
 
@@ -16,6 +15,7 @@ constexpr std::string_view kWorkMagic = "ANTIWRK1";
 // The magic, the number of entries, and a checksum of them all.
 constexpr std::size_t kWorkHeaderBytes = 24;
 
+constexpr int kPriorities = 64;
 constexpr std::size_t kMostSavedEntries = std::size_t{16} << 20;
 constexpr std::size_t kWorkChunkBytes = std::size_t{256} << 10;
 
@@ -24,8 +24,8 @@ using VisitEntry = std::function<void(const NodeTable::Entry&)>;
 // An entry's priority is the logarithm of its work, and 0 means that it is not saved. A single expansion is as quick to
 // repeat as to read, and the wins of a stored proof are already in that proof's file.
 int priority_of(const NodeTable::Entry& entry) {
-  const float work = NodeTable::unpacked(entry.state).work;
-  return work >= 1 && work < kWorkOfStoredWin ? std::ilogb(work) : 0;
+  const NodeState state = NodeTable::unpacked(entry.state);
+  return state.work >= 1 && !state.is_stored ? std::min(std::ilogb(state.work), kPriorities - 1) : 0;
 }
 
 // Selects as many entries as a file may hold, by priority. Call `count` for every entry, then `close`, and then
@@ -49,7 +49,7 @@ class Quota {
   }
 
  private:
-  std::array<std::size_t, 64> room_{};
+  std::array<std::size_t, kPriorities> room_{};
 };
 
 // Reads a file of saved work. The constructor and `for_each_entry` throw FileError.

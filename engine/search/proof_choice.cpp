@@ -7,7 +7,7 @@ namespace antibase::engine {
 ProofChoice choose_by_proofs(probe::Tablebase& tables, std::span<const Position> game, std::span<const Move> allowed) {
   const Position& root = game.back();
   ProofChoice choice{std::nullopt, {allowed.begin(), allowed.end()}};
-  if (tables.proofs().files_for(root)->empty()) return choice;
+  if (!tables.proofs().has_files_for(root)) return choice;
   probe::Answer answer = tables.answer(game);
   std::vector<probe::RankedMove>& moves = answer.analysis.moves;
   std::erase_if(moves,

@@ -75,8 +75,7 @@ class Copier {
   CopyResult run() {
     const std::vector<ReplayedProof> proofs = chosen_proofs();
     const std::vector<probe::TableId> tables = chosen_tables();
-    const std::vector<fs::path> work =
-        copies_everything_ ? proof_paths(source_, probe::kWorkEnding) : std::vector<fs::path>();
+    const std::vector<fs::path> work = chosen_work();
     if (tables.empty() && proofs.empty() && work.empty())
       throw std::runtime_error(system::path_text(source_.folders.front()) + " holds no such tables to copy");
     add_tables(tables);
@@ -114,6 +113,13 @@ class Copier {
       if (!proof.replay.is_complete()) context_.on_warning(IncompleteProof(proof));
     }
     return proofs;
+  }
+
+  std::vector<fs::path> chosen_work() const {
+    if (!copies_everything_) return {};
+    std::vector<fs::path> paths = proof_paths(source_, probe::kWorkEnding);
+    std::ranges::move(proof_paths(source_, probe::kTreeEnding), std::back_inserter(paths));
+    return paths;
   }
 
   std::vector<probe::TableId> chosen_tables() {
@@ -178,7 +184,11 @@ class Copier {
   void add_work(std::span<const fs::path> paths) {
     for (const fs::path& path : paths) {
       try {
-        if (request_.merger.adds_work(path, target_ / name_of_proof(path))) files_.add_proof(path);
+        const fs::path target = target_ / name_of_proof(path);
+        // A log only ever grows.
+        const bool is_log = path.extension() == probe::kTreeEnding;
+        if (is_log ? !fs::exists(target) || fs::file_size(target) < fs::file_size(path) : request_.merger.adds_work(path, target))
+          files_.add_proof(path);
       } catch (const probe::FileError& error) {
         skip_proof(error);
       }
@@ -265,6 +275,7 @@ class Copier {
       if (id != nullptr && id->metric == probe::Metric::kWdl) remove_outdated_distances(target_, id->table);
     }
     for (const fs::path& folder : folders) system::sync_folder(folder);
+    files_.update_catalogues(target_);
   }
 
   const FolderScope& source_;

@@ -25,6 +25,9 @@ struct FileList {
   void add_proof(const std::filesystem::path& path);
 
   std::size_t proofs() const;
+
+  // Call it when these files have been put into that folder of tables, or removed from it.
+  void update_catalogues(const std::filesystem::path& folder) const;
 };
 
 }  // namespace antibase::generator

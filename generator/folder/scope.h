@@ -39,6 +39,7 @@ struct JobProgress {
     kReplayingProofs,
     kCheckingTarget,
     kCopying,
+    kMerging,
     kChecksums,
     kValues,
     kSearching,

@@ -263,4 +263,10 @@ void update_catalogues(const std::filesystem::path& proof_folder, std::uint64_t 
   }
 }
 
+void try_to_update_catalogues(const std::filesystem::path& proof_folder, std::uint64_t memory_bytes) try {
+  update_catalogues(proof_folder, memory_bytes);
+} catch (const system::WriteError&) {
+  return;
+}
+
 }  // namespace antibase::generator

@@ -18,4 +18,8 @@ inline constexpr std::uint64_t kUsualCatalogueMemory = std::uint64_t{32} << 20;
 // damaged, or that needs more than `memory_bytes`, at 8 bytes for a position. Throws WriteError.
 void update_catalogues(const std::filesystem::path& proof_folder, std::uint64_t memory_bytes = kUsualCatalogueMemory);
 
+// For a caller that has just stored or removed proofs. A failure to write costs only speed, so it is not reported.
+void try_to_update_catalogues(const std::filesystem::path& proof_folder,
+                              std::uint64_t memory_bytes = kUsualCatalogueMemory);
+
 }  // namespace antibase::generator

@@ -29,6 +29,7 @@ constexpr bool is_file_fault(Fault fault) { return fault >= Fault::kDamagedFile;
 // The extensions of a proof's file, and of the saved work on an unfinished proof.
 inline constexpr std::string_view kProofEnding = ".proof";
 inline constexpr std::string_view kWorkEnding = ".work";
+inline constexpr std::string_view kTreeEnding = ".tree";
 
 // Thrown by the readers of table files and proof files. The message names the file.
 class FileError : public std::runtime_error {

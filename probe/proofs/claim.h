@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <cmath>
+#include <algorithm>
 
 #include "core/position.h"
 
@@ -11,18 +13,26 @@ namespace antibase::probe {
 
 // The result for the side to move lies from `least` to `most`. A draw's bounds hold without the fifty-move rule.
 struct Claim {
+  static constexpr double kSizesInADoubling = 4;
+
   Result least = Result::kLoss;
   Result most = Result::kWin;
 
   // For a win or a loss, an upper bound on the plies to the next zeroing move or to the end of the game.
   std::uint8_t dtz = 0;
 
-  // The size of the position's proof, on a logarithmic scale: it rises by 4 each time the number of positions doubles.
-  // Positions are counted as in a tree, once for each path to them.
+  // The size of the position's proof, on a logarithmic scale: it rises by kSizesInADoubling each time the number of
+  // positions doubles. Positions are counted as in a tree, once for each path to them.
   std::uint8_t size = 0;
 
   // A move that achieves `least`. There is none if that is a loss.
   Move move = Move::of_code(0);
+
+  // These convert between `size` and a number of positions.
+  double positions() const { return std::exp2(size / kSizesInADoubling); }
+  static std::uint8_t size_of(double positions) {
+    return static_cast<std::uint8_t>(std::min<long>(UINT8_MAX, std::lround(kSizesInADoubling * std::log2(positions))));
+  }
 
   constexpr bool is_decisive() const { return least == most && least != Result::kDraw; }
   constexpr bool has_move() const { return least != Result::kLoss; }

@@ -18,6 +18,9 @@ constexpr int kOpenCode = (2 * kFiftyMovePlies) + 1;
 constexpr std::array<std::pair<Result, Result>, 4> kOpenBounds{
     {{Result::kDraw, Result::kDraw}, {Result::kDraw, Result::kWin}, {Result::kLoss, Result::kDraw}, {Result::kLoss, Result::kWin}}};
 
+// In the index, this comes before a list of tables. No segment starts with it, since none is empty.
+constexpr std::uint64_t kTablesMark = 0;
+
 void append_claim(Bytes& bytes, const Claim& claim) {
   const auto open = std::ranges::find(kOpenBounds, std::pair(claim.least, claim.most)) - kOpenBounds.begin();
   const int decisive = claim.dtz + (claim.least == Result::kLoss ? kLossCode : 0);
@@ -80,8 +83,7 @@ Position read_root(ByteReader& reader) try {
 
 }  // namespace
 
-Bytes encode_proof_header(const ProofFrame& index, bool is_part) {
-  const std::uint64_t version = is_part ? kProofFormatVersion : 1;
+Bytes encode_proof_header(const ProofFrame& index, std::uint64_t version) {
   Bytes bytes(kProofMagic.begin(), kProofMagic.end());
   for (const std::uint64_t field : {version, index.offset, index.bytes, index.checksum}) {
     append_number(bytes, field);
@@ -113,6 +115,11 @@ Bytes encode_proof_index(const ProofIndex& index) {
   append_claim(bytes, index.claim);
   append_varint(bytes, index.positions);
   append_varint(bytes, index.most_table_men);
+  if (index.tables) {
+    append_varint(bytes, kTablesMark);
+    append_varint(bytes, index.tables->size());
+    for (const std::string& table : *index.tables) append_counted_text(bytes, table);
+  }
   for (const ProofSegment& segment : index.segments) {
     append_varint(bytes, segment.size());
     PackedPosition before;
@@ -128,6 +135,11 @@ Bytes encode_proof_index(const ProofIndex& index) {
 ProofIndex decode_proof_index(ByteSpan bytes) {
   ByteReader reader(bytes);
   ProofIndex index{read_root(reader), read_claim(reader), reader.varint(), static_cast<int>(reader.varint(kMostMen))};
+  if (ByteReader ahead = reader; ahead.varint() == kTablesMark) {
+    reader = ahead;
+    std::vector<std::string>& tables = index.tables.emplace();
+    for (auto left = reader.varint(); left > 0; --left) tables.push_back(read_counted_text(reader));
+  }
   std::uint64_t offset = kProofHeaderBytes;
   while (reader.left() > 0 || index.segments.empty()) {
     ProofSegment& segment = index.segments.emplace_back();

@@ -11,7 +11,7 @@
 
 namespace antibase::probe {
 
-// Only a part needs the newest version, so a whole proof is still written in the first.
+// Only a part and a merged proof need the newest version, so other proofs are written in the first.
 inline constexpr std::uint32_t kProofFormatVersion = 2;
 inline constexpr std::size_t kProofHeaderBytes = 48;
 inline constexpr std::size_t kProofBlockEntries = 1024;
@@ -50,12 +50,17 @@ struct ProofIndex {
   // The last segment holds the landmarks, which are the positions that took most work to prove.
   std::vector<ProofSegment> segments{};
 
+  // Set only in a merged proof, which rests on no other. These are the table files that it needs, each as its path
+  // within a folder of tables.
+  std::optional<std::vector<std::string>> tables{};
+
   // A part holds what one job of a long proof has proved. It claims nothing about its root, which is the long proof's.
   bool is_part() const { return claim == Claim{}; }
+  std::uint32_t format_version() const { return is_part() || tables ? kProofFormatVersion : 1; }
 };
 
 // The header gives the index's frame, which ends the file.
-Bytes encode_proof_header(const ProofFrame& index, bool is_part);
+Bytes encode_proof_header(const ProofFrame& index, std::uint64_t version);
 
 // Throws FileError.
 ProofFrame decode_proof_header(ByteSpan bytes, const std::filesystem::path& file);

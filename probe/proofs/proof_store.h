@@ -35,6 +35,9 @@ class ProofStore {
   // The claim of one file about a position. Throws FileError.
   std::optional<Claim> find_in(const ProofFile& file, const PackedPosition& position);
 
+  // Whether there is any file for this position's rules and holes.
+  bool has_files_for(const Position& position) { return !listing_for(position)->is_empty(); }
+
   // The usable files for this position's rules and holes. It opens every one of them.
   Files files_for(const Position& position) { return listing_for(position)->files(); }
 

@@ -6,35 +6,38 @@
 #include <nanobind/stl/vector.h>
 
 #include "core/notation.h"
-#include "engine/prover/prover.h"
 #include "engine/prover/proving_memory.h"
 #include "python/native/positions.h"
+#include "analysis/proving/long_proof.h"
 
 namespace antibase::python {
 namespace {
 
-engine::ProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, engine::ProofRequest request,
+analysis::LongProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, analysis::LongProofRequest request,
                                      const std::vector<std::filesystem::path>& folders, int threads,
                                      std::optional<std::uint64_t> memory_bytes) {
   const engine::ProvingMemory memory = engine::share_proving_memory(memory_bytes, threads);
   request.limits.stop = &call.stop_flag();
-  request.on_progress = [&call](const engine::ProofProgress& progress) {
-    std::string text = fmt::format("{:.1f}M nodes  {} to win", static_cast<double>(progress.nodes) / 1e6,
-                                   color_name(progress.attacker));
-    if (progress.replies > 0) text += fmt::format(": {}/{} replies proved", progress.replies_proved, progress.replies);
+  request.threads = threads;
+  request.memory_bytes = memory.search_bytes;
+  request.on_progress = [&call](const std::function<analysis::Standing()>& standing_now, const std::optional<system::WriteError>& /*save_error*/) {
+    const analysis::Standing standing = standing_now();
+    const auto proved = std::ranges::count(standing.replies, analysis::ReplyStanding::kProved, &analysis::ReplyStanding::state);
+    std::string text = fmt::format("{:.1f}M nodes  {} to win", standing.nodes / 1e6, color_name(standing.attacker));
+    if (!standing.replies.empty()) text += fmt::format(": {}/{} replies proved", proved, standing.replies.size());
     call.set_state({std::nullopt, text});
   };
   const WithoutGil release;
   probe::Tablebase tables(folders, memory.cache_bytes);
-  return engine::Prover(tables, threads, memory.search_bytes).prove(game, request);
+  return analysis::prove_at_length(tables, game, request);
 }
 
 nb::tuple prove(LongCall& call, const std::string& text, const std::string& rules, const std::string& board,
                 const std::vector<std::filesystem::path>& folders, std::optional<double> seconds, bool save,
                 int threads, std::optional<std::uint64_t> memory_bytes) {
-  engine::ProofRequest request{.save = save};
+  analysis::LongProofRequest request{.save = save};
   if (seconds) request.limits.deadline = system::deadline_in(system::time_of(*seconds));
-  const engine::ProofAnswer answer =
+  const analysis::LongProofAnswer answer =
       search_for_proof(call, game_of_text(text, rules, board), request, folders, threads, memory_bytes);
   std::vector<std::string> line;
   std::ranges::transform(answer.line, std::back_inserter(line), to_uci);
