@@ -1,6 +1,6 @@
 #include "analysis/proving/job_choice.h"
 
-#include "analysis/proving/xp.h"
+#include <cmath>
 
 namespace antibase::analysis {
 namespace {
@@ -9,6 +9,23 @@ constexpr std::size_t kLongestTreeLine = 400;
 
 // A node is chosen afresh if its branches make its proof number greater by this factor.
 constexpr float kRiseToHeed = 1.5F;
+
+// The engine is asked again each time that a node's work has grown by this factor.
+constexpr double kGrowthBetweenAdvice = 4;
+
+// The proof number of a line that cannot be won may hardly grow, so a move's cost also has this power of its work.
+constexpr double kPowerOfWork = 0.1;
+
+// The engine's move is taken while it costs at most this many times the cheapest.
+constexpr double kMostCostOfAdvice = 2;
+
+// The favoured moves get at most this many times the work of the others.
+constexpr double kShareOfAdvice = 4;
+constexpr double kShareOfHints = 32;
+
+// A reply looks this many times less urgent for each other worker below it, and if another worker was the last there.
+constexpr double kCostOfCrowd = 1000;
+constexpr double kCostOfAnothers = 4;
 
 class JobChooser {
  public:
@@ -66,24 +83,27 @@ class JobChooser {
   }
 
   bool wants_advice(const Position& position, const TreeNode& node, std::span<const Branch> open) const {
-    return open.size() > 1 && node.work >= std::max(choice_.work_before_advice, RR * node.work_when_advised) &&
+    return open.size() > 1 && node.work >= std::max(choice_.leaf_nodes, kGrowthBetweenAdvice * node.work_when_advised) &&
            std::ranges::none_of(open, [&](const Branch& branch) { return choice_.hints.has(position, branch.move); });
   }
 
   void order_replies(std::vector<Branch>& open) const {
     std::ranges::sort(open, {}, [this](const Branch& branch) {
-      const double crowding = (1 + (BUSY * tree_.crowd_at(branch.key))) * (tree_.is_anothers(branch.key) ? AFF : 1);
+      const double crowding = (1 + (kCostOfCrowd * tree_.crowd_at(branch.key))) * (tree_.is_anothers(branch.key) ? kCostOfAnothers : 1);
       return std::pair(crowding * (branch.work + 1) / branch.proof_number, branch.key);
     });
   }
 
   void order_attacks(const Position& position, const TreeNode& node, std::vector<Branch>& open) const {
-    std::ranges::sort(open, {}, [](const Branch& branch) { return std::pair(branch.proof_number, branch.key); });
+    const auto cost_of = [this](const Branch& branch) {
+      return branch.proof_number * std::pow(choice_.leaf_nodes + branch.work, kPowerOfWork);
+    };
+    std::ranges::sort(open, {}, [&](const Branch& branch) { return std::pair(cost_of(branch), branch.key); });
     const auto is_hinted = [&](const Branch& branch) { return choice_.hints.has(position, branch.move); };
     const auto is_advised = [&](const Branch& branch) {
-      return branch.move == node.advice && branch.proof_number <= KK * open.front().proof_number;
+      return branch.move == node.advice && cost_of(branch) <= kMostCostOfAdvice * cost_of(open.front());
     };
-    if (!favour(open, is_hinted, WH, choice_.work_before_advice)) favour(open, is_advised, WW, 0);
+    if (!favour(open, is_hinted, kShareOfHints, choice_.leaf_nodes)) favour(open, is_advised, kShareOfAdvice, 0);
   }
 
   // Puts the cheapest favoured branch first, unless the favoured ones have had more than `share` times the others' work

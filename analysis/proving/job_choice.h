@@ -32,8 +32,8 @@ struct JobChoice {
   const SharedTree& tree;
   const Hints& hints;
 
-  // The engine is first asked at a node that has had this much work.
-  double work_before_advice = 0;
+  // See SideWork::Setting. The engine is first asked at a node that has had this much work.
+  double leaf_nodes = 0;
 
   // If false, a node whose proof number has only risen gives no kBackUp.
   bool heeds_rises = true;

@@ -1,11 +1,9 @@
 #include "analysis/proving/long_proof.h"
 
-#include <cstdio>
 #include <cmath>
 
 #include "analysis/proving/adviser.h"
 #include "analysis/proving/side_work.h"
-#include "analysis/proving/xp.h"
 #include "core/legal_moves.h"
 #include "generator/storage/catalogue_writer.h"
 
@@ -22,6 +20,11 @@ constexpr double kLeastShareOfALeaf = 0x1p-14;
 constexpr double kMostEngineNodesForAThread = 20e6;
 constexpr std::chrono::duration<double> kSlowEngineNode = std::chrono::microseconds(4);
 constexpr double kEngineNodesWorthAnnouncing = 200e3;
+
+// The proof numbers favour the side to move, so the engine's score has more say in whose win is sought. It changes the
+// odds by a factor of e for each kScoreForOdds.
+constexpr engine::Score kClearScore = 75;
+constexpr double kScoreForOdds = 15;
 
 // The engine's memory is a share of the whole, up to a limit.
 std::uint64_t adviser_bytes_of(std::uint64_t memory_bytes) { return std::min(memory_bytes / 8, std::uint64_t{128} << 20); }
@@ -55,7 +58,6 @@ class LongProof final : public engine::SearchGuide {
     has_resumed_ = has_resumed_ || (prover_.team().nodes() == 0 && side.view().work() > 0);
     const engine::NodeState state =
         side.search(limits, {leaf_nodes(), [this](const Job& job, double nodes) { return advise(job, nodes); }});
-    if (DBG > 1) { static double next = 1e5; if (side.view().work() > next) { next *= 1.3; auto st = standing_of(side.view(), tree_); fprintf(stderr, "EST %d %.0f %.4g %.0f\n", (int)goal.attacker(), side.view().work(), state.proof_number, st.nodes_left); } }
     if (request_.save && !state.wins_at(root().halfmove_clock()) && SteadyClock::now() >= next_log_) share(SteadyClock::now() >= next_part_);
     return state;
   }
@@ -65,10 +67,9 @@ class LongProof final : public engine::SearchGuide {
     if (nodes >= std::max(request_.pace.leaf_nodes / 4, 4 * nodes_when_scored_)) {
       nodes_when_scored_ = nodes;
       const MoveList moves = legal_moves(root());
-      if (const auto best = ask_engine(game_, {moves.begin(), moves.end()}, FF * nodes)) score_ = best->score;
-      if (DBG > 0) fprintf(stderr, "ODDS %.0f pn %.3g score %d\n", nodes, odds, score_);
+      if (const auto best = ask_engine(game_, {moves.begin(), moves.end()}, kEngineNodesForANode * nodes)) score_ = best->score;
     }
-    return nodes_when_scored_ == 0 ? odds : std::pow(odds, PA) * std::exp(std::clamp(score_, -75, 75) / TAU);
+    return nodes_when_scored_ == 0 ? odds : std::sqrt(odds) * std::exp(std::clamp(score_, -kClearScore, kClearScore) / kScoreForOdds);
   }
 
   bool take_news_of_proofs() override { return std::exchange(has_news_, false); }
@@ -90,7 +91,7 @@ class LongProof final : public engine::SearchGuide {
     }
   }
 
-  double leaf_nodes() { return std::max(request_.pace.leaf_nodes * JOB / 100000 * request_.threads, kLeastShareOfALeaf * leading_side().view().work()); }
+  double leaf_nodes() { return std::max(request_.pace.leaf_nodes * request_.threads, kLeastShareOfALeaf * leading_side().view().work()); }
 
   // Every worker reads every log, so the more there are, the less often they write.
   double slowing() { return std::max<double>(1 + tree_.other_workers(), leaf_nodes() / (request_.pace.leaf_nodes * request_.threads)); }
@@ -101,7 +102,6 @@ class LongProof final : public engine::SearchGuide {
     nodes = std::min(nodes, kMostEngineNodesForAThread * request_.threads);
     if (request_.limits.deadline - SteadyClock::now() < nodes / request_.threads * kSlowEngineNode) return std::nullopt;
     Adviser& adviser = adviser_ ? *adviser_ : adviser_.emplace(tables_.folders(), request_.threads, adviser_bytes_of(request_.memory_bytes));
-    engine_nodes_ += nodes;
     return adviser.best_of(line, moves, nodes, request_.limits.stop);
   }
 
@@ -176,7 +176,6 @@ class LongProof final : public engine::SearchGuide {
   }
 
   void conclude(LongProofAnswer& answer) {
-    if (DBG > 0) fprintf(stderr, "ENG %.1fM W %.0f B %.0f\n", engine_nodes_ / 1e6, sides_[0] ? sides_[0]->view().work() : 0, sides_[1] ? sides_[1]->view().work() : 0);
     if (!answer.result) for_each_side([](SideWork& side) { side.end_job(); });
     count_tables_reached();
     if (request_.save && (!answer.result || (answer.saved.empty() && answer.basis == LongProofAnswer::Basis::kSearch))) {
@@ -210,7 +209,6 @@ class LongProof final : public engine::SearchGuide {
   // The engine's score for the root, and this run's nodes when it was asked.
   engine::Score score_ = 0;
   double nodes_when_scored_ = 0;
-  double engine_nodes_ = 0;
 
   system::Milliseconds between_logs_ = request_.pace.between_logs;
   system::Deadline next_log_ = system::deadline_in(between_logs_);

@@ -1,6 +1,6 @@
 #include "analysis/proving/side_work.h"
 
-#include "analysis/proving/xp.h"
+#include <cmath>
 
 namespace antibase::analysis {
 namespace {
@@ -11,6 +11,8 @@ using engine::NodeState;
 constexpr std::uint64_t kLeastJobNodes = 500;
 constexpr std::uint64_t kNodesForAChoice = 100;
 
+// A job ends when its proof number has grown by this factor, or it has had this many times a leaf's work.
+constexpr float kGrowthInAJob = 1.6F;
 constexpr double kLeavesInAJob = 4;
 
 // A branch with less than this share of a leaf's work is too cheap to enter in the tree, or to store if it is won.
@@ -45,13 +47,13 @@ NodeState SideWork::search(const engine::ProofSearchLimits& limits, const Settin
 }
 
 void SideWork::start_job(const Setting& setting) {
-  Job job = choose_job({view_, tree_, hints_, A0 * leaf_nodes_, !has_just_backed_up_});
+  Job job = choose_job({view_, tree_, hints_, leaf_nodes_, !has_just_backed_up_});
   has_just_backed_up_ = job.kind == Job::kBackUp;
   std::vector<std::uint64_t> keys;
   for (const Position& position : job.line) keys.push_back(view_.goal().key_of(position));
   tree_.set_own_line(view_.goal().attacker(), std::move(keys));
   switch (job.kind) {
-    case Job::kSearch: job_ = {std::move(job.line), static_cast<float>(GROW) * job.proof_number}; break;
+    case Job::kSearch: job_ = {std::move(job.line), kGrowthInAJob * job.proof_number}; break;
     case Job::kAdvise: ask_engine(job, setting); break;
     case Job::kBackUp: back_up(std::move(job.line), 0, std::nullopt); break;
   }
@@ -62,7 +64,7 @@ void SideWork::ask_engine(const Job& job, const Setting& setting) {
   // This is entered first, so that other workers do not ask the same question meanwhile.
   TreeNode& asked = tree_.add_work(key, 1);
   asked.work_when_advised = asked.work;
-  if (const std::optional<Move> move = setting.advise(job, FF * asked.work)) tree_.add_work(key, 1).advice = *move;
+  if (const std::optional<Move> move = setting.advise(job, kEngineNodesForANode * asked.work)) tree_.add_work(key, 1).advice = *move;
 }
 
 void SideWork::continue_job(const engine::ProofSearchLimits& limits) {
@@ -78,7 +80,7 @@ void SideWork::continue_job(const engine::ProofSearchLimits& limits) {
 
   const float proof_number = job.state.proof_number;
   if (job.line.size() == 1) root_ = job.state;
-  if (job.nodes < kLeastJobNodes && proof_number >= job.threshold) job.threshold = static_cast<float>(GROW) * proof_number;
+  if (job.nodes < kLeastJobNodes && proof_number >= job.threshold) job.threshold = kGrowthInAJob * proof_number;
   if (proof_number >= std::min(job.threshold, NodeState::kMaxProofNumber) || job.nodes >= most_nodes ||
       job.state.wins_at(job.line.back().halfmove_clock()) || view_.is_settled(job.line))
     end_job();

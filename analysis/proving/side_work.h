@@ -5,6 +5,9 @@
 
 namespace antibase::analysis {
 
+// The engine's search of a position gets this share of the position's work. Its nodes take about a fifth of the time.
+inline constexpr double kEngineNodesForANode = 0.25;
+
 // Not thread-safe. The functions that search or read the tree throw MissingAnswer if a table's file cannot be used.
 class SideWork {
  public:
