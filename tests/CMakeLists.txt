@@ -40,6 +40,7 @@ add_executable(antibase_tests
   generator/verify_test.cpp
   probe/analysis_test.cpp
   probe/block_cache_test.cpp
+  probe/catalogue_test.cpp
   probe/file_system_test.cpp
   probe/files_test.cpp
   probe/formats_test.cpp
@@ -65,6 +66,7 @@ if(TARGET antibase)
     app/match_test.cpp
     app/partial_commands_test.cpp
     app/play_test.cpp
+    app/proofs_command_test.cpp
     app/proving_test.cpp
     app/public_server_test.cpp
     app/sample_test.cpp
@@ -72,6 +74,7 @@ if(TARGET antibase)
     app/server_test.cpp
     app/table_sets_test.cpp
     app/tuner_test.cpp
+    engine/long_proof_test.cpp
     game/pgn_test.cpp
     game/saves_test.cpp
     support/program.cpp

@@ -24,7 +24,8 @@ engine::ScoredLine Adviser::best_of(std::span<const Position> line, std::span<co
     engine::IterativeDeepening deepening(searcher, moves, /*lines=*/1);
     // Every second thread stays a ply ahead, so that they fill the hash table for each other.
     int plies = 1 + static_cast<int>(number % 2);
-    while (plies < engine::kMaxDepth && deepening.search_to(plies) && !engine::is_proven(deepening.best().score)) ++plies;
+    while (plies < engine::kMaxDepth && deepening.search_to(plies) && !engine::is_proven(deepening.best().score))
+      ++plies;
     if (number == 0) best = deepening.best();
   });
   return best;

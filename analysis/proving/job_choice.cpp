@@ -83,13 +83,15 @@ class JobChooser {
   }
 
   bool wants_advice(const Position& position, const TreeNode& node, std::span<const Branch> open) const {
-    return open.size() > 1 && node.work >= std::max(choice_.leaf_nodes, kGrowthBetweenAdvice * node.work_when_advised) &&
+    return open.size() > 1 &&
+           node.work >= std::max(choice_.leaf_nodes, kGrowthBetweenAdvice * node.work_when_advised) &&
            std::ranges::none_of(open, [&](const Branch& branch) { return choice_.hints.has(position, branch.move); });
   }
 
   void order_replies(std::vector<Branch>& open) const {
     std::ranges::sort(open, {}, [this](const Branch& branch) {
-      const double crowding = (1 + (kCostOfCrowd * tree_.crowd_at(branch.key))) * (tree_.is_anothers(branch.key) ? kCostOfAnothers : 1);
+      const double crowding =
+          (1 + (kCostOfCrowd * tree_.crowd_at(branch.key))) * (tree_.is_anothers(branch.key) ? kCostOfAnothers : 1);
       return std::pair(crowding * (branch.work + 1) / branch.proof_number, branch.key);
     });
   }

@@ -27,7 +27,9 @@ constexpr engine::Score kClearScore = 75;
 constexpr double kScoreForOdds = 15;
 
 // The engine's memory is a share of the whole, up to a limit.
-std::uint64_t adviser_bytes_of(std::uint64_t memory_bytes) { return std::min(memory_bytes / 8, std::uint64_t{128} << 20); }
+std::uint64_t adviser_bytes_of(std::uint64_t memory_bytes) {
+  return std::min(memory_bytes / 8, std::uint64_t{128} << 20);
+}
 
 class LongProof final : public engine::SearchGuide {
  public:
@@ -36,17 +38,24 @@ class LongProof final : public engine::SearchGuide {
         game_(game),
         request_(request),
         prover_(tables, request.threads, request.memory_bytes - adviser_bytes_of(request.memory_bytes)),
-        tree_(root(), request.save ? tables.folders().front() / probe::proof_folder(root()) : std::filesystem::path()) {}
+        tree_(root(), request.save ? tables.folders().front() / probe::proof_folder(root()) : std::filesystem::path()) {
+  }
 
   LongProofAnswer prove() {
     const auto report = [this](const engine::ProofProgress& progress) {
       if (request_.on_progress)
-        request_.on_progress([this] { return standing_of(leading_side().view(), tree_); }, save_error_ ? save_error_ : progress.save_error);
+        request_.on_progress([this] { return standing_of(leading_side().view(), tree_); },
+                             save_error_ ? save_error_ : progress.save_error);
     };
-    LongProofAnswer answer{prover_.prove(game_, {.limits = request_.limits, .save = request_.save, .attacker = request_.attacker, .guide = this, .on_progress = report})};
+    LongProofAnswer answer{prover_.prove(game_, {.limits = request_.limits,
+                                                 .save = request_.save,
+                                                 .attacker = request_.attacker,
+                                                 .guide = this,
+                                                 .on_progress = report})};
     answer.resumed = answer.resumed || has_resumed_;
     if (has_begun_) conclude(answer);
-    if (request_.save && answer.result && tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(0)) tree_.remove_logs();
+    if (request_.save && answer.result && tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(0))
+      tree_.remove_logs();
     if (!answer.saved.empty() && answer.result) answer.has_parts = has_parts();
     return answer;
   }
@@ -54,11 +63,13 @@ class LongProof final : public engine::SearchGuide {
   engine::NodeState search(const engine::ProofGoal& goal, const engine::ProofSearchLimits& limits) override {
     if (!std::exchange(has_begun_, true) && request_.save) read_logs();
     std::optional<SideWork>& place = sides_[goal.attacker()];
-    SideWork& side = place ? *place : place.emplace(goal, prover_, tree_, request_.hints != nullptr ? *request_.hints : no_hints_);
+    SideWork& side =
+        place ? *place : place.emplace(goal, prover_, tree_, request_.hints != nullptr ? *request_.hints : no_hints_);
     has_resumed_ = has_resumed_ || (prover_.team().nodes() == 0 && side.view().work() > 0);
     const engine::NodeState state =
         side.search(limits, {leaf_nodes(), [this](const Job& job, double nodes) { return advise(job, nodes); }});
-    if (request_.save && !state.wins_at(root().halfmove_clock()) && SteadyClock::now() >= next_log_) share(SteadyClock::now() >= next_part_);
+    if (request_.save && !state.wins_at(root().halfmove_clock()) && SteadyClock::now() >= next_log_)
+      share(SteadyClock::now() >= next_part_);
     return state;
   }
 
@@ -67,9 +78,12 @@ class LongProof final : public engine::SearchGuide {
     if (nodes >= std::max(request_.pace.leaf_nodes / 4, 4 * nodes_when_scored_)) {
       nodes_when_scored_ = nodes;
       const MoveList moves = legal_moves(root());
-      if (const auto best = ask_engine(game_, {moves.begin(), moves.end()}, kEngineNodesForANode * nodes)) score_ = best->score;
+      if (const auto best = ask_engine(game_, {moves.begin(), moves.end()}, kEngineNodesForANode * nodes))
+        score_ = best->score;
     }
-    return nodes_when_scored_ == 0 ? odds : std::sqrt(odds) * std::exp(std::clamp(score_, -kClearScore, kClearScore) / kScoreForOdds);
+    return nodes_when_scored_ == 0
+               ? odds
+               : std::sqrt(odds) * std::exp(std::clamp(score_, -kClearScore, kClearScore) / kScoreForOdds);
   }
 
   bool take_news_of_proofs() override { return std::exchange(has_news_, false); }
@@ -91,17 +105,26 @@ class LongProof final : public engine::SearchGuide {
     }
   }
 
-  double leaf_nodes() { return std::max(request_.pace.leaf_nodes * request_.threads, kLeastShareOfALeaf * leading_side().view().work()); }
+  double leaf_nodes() {
+    return std::max(request_.pace.leaf_nodes * request_.threads, kLeastShareOfALeaf * leading_side().view().work());
+  }
 
   // Every worker reads every log, so the more there are, the less often they write.
-  double slowing() { return std::max<double>(1 + tree_.other_workers(), leaf_nodes() / (request_.pace.leaf_nodes * request_.threads)); }
+  double slowing() {
+    return std::max<double>(1 + tree_.other_workers(), leaf_nodes() / (request_.pace.leaf_nodes * request_.threads));
+  }
 
-  static system::Milliseconds times(double factor, system::Milliseconds time) { return std::chrono::ceil<system::Milliseconds>(factor * time); }
+  static system::Milliseconds times(double factor, system::Milliseconds time) {
+    return std::chrono::ceil<system::Milliseconds>(factor * time);
+  }
 
-  std::optional<engine::ScoredLine> ask_engine(std::span<const Position> line, std::span<const Move> moves, double nodes) {
+  std::optional<engine::ScoredLine> ask_engine(std::span<const Position> line, std::span<const Move> moves,
+                                               double nodes) {
     nodes = std::min(nodes, kMostEngineNodesForAThread * request_.threads);
     if (request_.limits.deadline - SteadyClock::now() < nodes / request_.threads * kSlowEngineNode) return std::nullopt;
-    Adviser& adviser = adviser_ ? *adviser_ : adviser_.emplace(tables_.folders(), request_.threads, adviser_bytes_of(request_.memory_bytes));
+    Adviser& adviser =
+        adviser_ ? *adviser_
+                 : adviser_.emplace(tables_.folders(), request_.threads, adviser_bytes_of(request_.memory_bytes));
     return adviser.best_of(line, moves, nodes, request_.limits.stop);
   }
 
@@ -121,7 +144,9 @@ class LongProof final : public engine::SearchGuide {
       const std::optional<engine::NodeState> known = team.table().find(key);
       if (!known) team.make_room_for(1);
       if (known && known->work >= node.work) return;
-      team.table().store(key, {.proof_number = node.proof_number, .work = static_cast<float>(node.work), .widened = node.is_inner || (known && known->widened)});
+      team.table().store(key, {.proof_number = node.proof_number,
+                               .work = static_cast<float>(node.work),
+                               .widened = node.is_inner || (known && known->widened)});
     };
     constexpr double kLogsOfPatience = 8;
     if (tree_.read(std::max(request_.pace.patience, times(kLogsOfPatience, between_logs_)), enter)) take_new_proofs();
@@ -155,7 +180,8 @@ class LongProof final : public engine::SearchGuide {
     if (with_parts) {
       try_to_write([this] { save_parts(); });
       error_of_parts = save_error_;
-      next_part_ = system::deadline_in(times(leaf_nodes() / (request_.pace.leaf_nodes * request_.threads), request_.pace.between_parts));
+      next_part_ = system::deadline_in(
+          times(leaf_nodes() / (request_.pace.leaf_nodes * request_.threads), request_.pace.between_parts));
     }
     read_logs();
     for_each_side([](SideWork& side) { side.reconsider(); });
@@ -178,7 +204,8 @@ class LongProof final : public engine::SearchGuide {
   void conclude(LongProofAnswer& answer) {
     if (!answer.result) for_each_side([](SideWork& side) { side.end_job(); });
     count_tables_reached();
-    if (request_.save && (!answer.result || (answer.saved.empty() && answer.basis == LongProofAnswer::Basis::kSearch))) {
+    if (request_.save &&
+        (!answer.result || (answer.saved.empty() && answer.basis == LongProofAnswer::Basis::kSearch))) {
       try_to_write([this] {
         save_parts();
         read_logs();
@@ -221,7 +248,8 @@ class LongProof final : public engine::SearchGuide {
 
 }  // namespace
 
-LongProofAnswer prove_at_length(probe::Tablebase& tables, std::span<const Position> game, const LongProofRequest& request) {
+LongProofAnswer prove_at_length(probe::Tablebase& tables, std::span<const Position> game,
+                                const LongProofRequest& request) {
   return LongProof(tables, game, request).prove();
 }
 

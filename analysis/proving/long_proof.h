@@ -36,8 +36,10 @@ struct LongProofRequest {
   // It may be null, and is not owned.
   const Hints* hints = nullptr;
 
-  // Called a few times a second. `standing` is valid only during the call, and need be called only if it is to be shown.
-  std::function<void(const std::function<Standing()>& standing, const std::optional<system::WriteError>& save_error)> on_progress{};
+  // Called a few times a second. `standing` is valid only during the call, and need be called only if it is to be
+  // shown.
+  std::function<void(const std::function<Standing()>& standing, const std::optional<system::WriteError>& save_error)>
+      on_progress{};
 
   ProofPace pace{};
 };
@@ -51,6 +53,7 @@ struct LongProofAnswer : engine::ProofAnswer {
 };
 
 // Throws what Prover::prove does, and std::bad_alloc.
-LongProofAnswer prove_at_length(probe::Tablebase& tables, std::span<const Position> game, const LongProofRequest& request);
+LongProofAnswer prove_at_length(probe::Tablebase& tables, std::span<const Position> game,
+                                const LongProofRequest& request);
 
 }  // namespace antibase::analysis

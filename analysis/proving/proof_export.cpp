@@ -11,6 +11,9 @@
 namespace antibase::analysis {
 namespace {
 
+// A position counts as this much smaller for each choice above it, so that one deep line does not crowd out the others.
+constexpr int kSizesForAChoice = 12;
+
 class ProofTop {
  public:
   ProofTop(probe::ProofStore& proofs, const Position& root, Color player) : proofs_(proofs), player_(player) {
@@ -24,7 +27,7 @@ class ProofTop {
       const MoveList moves = legal_moves(node.position);
       const bool fits = opened_.empty() || nodes_.size() - 1 + (2 * moves.size()) <= most_moves;
       if (!fits || !opened_.insert(probe::PackedPosition::of(node.position)).second) continue;
-      for (const Move move : moves) go_on_from(add_move(node, move));
+      for (const Move move : moves) go_on_from(add_move(node, move, /*is_choice=*/moves.size() > 1));
       std::ranges::sort(node.next, {}, [](const Node* next) { return std::pair(-next->size(), next->move.code()); });
     }
   }
@@ -40,14 +43,15 @@ class ProofTop {
     Position position;
     Move move;
     std::optional<probe::Claim> claim;
+    int choices_above = 0;  // the opponent's
     std::vector<const Node*> next{};
 
     int size() const { return claim ? claim->size : -1; }
   };
 
-  Node& add_move(Node& node, Move move) {
+  Node& add_move(Node& node, Move move, bool is_choice) {
     const Position after = node.position.after(move);
-    Node& added = nodes_.emplace_back(Node{after, move, proofs_.find(after)});
+    Node& added = nodes_.emplace_back(Node{after, move, proofs_.find(after), node.choices_above + (is_choice ? 1 : 0)});
     node.next.push_back(&added);
     return added;
   }
@@ -55,9 +59,9 @@ class ProofTop {
   void go_on_from(Node& node) {
     if (!node.claim) return;
     if (node.position.turn() != player_) {
-      unopened_.emplace(-node.size(), &node);
+      unopened_.emplace((kSizesForAChoice * node.choices_above) - node.size(), &node);
     } else if (node.claim->has_move() && legal_moves(node.position).contains(node.claim->move)) {
-      go_on_from(add_move(node, node.claim->move));
+      go_on_from(add_move(node, node.claim->move, /*is_choice=*/false));
     }
   }
 
@@ -92,7 +96,9 @@ game::Game proof_as_game(probe::ProofStore& proofs, std::span<const Position> ga
   game::Game shown = game::game_through(game, {});
   for (game::PlayedMove& move : top.moves()) shown.record(std::move(move));
   shown.notes.set_tag("Event", fmt::format("Proof that {} {}", color_name(player), winner ? "wins" : "holds a draw"));
-  shown.notes.comments.push_back(fmt::format("The top of a proof. Where it shows a choice of {}'s, it shows every move, with the hardest to answer first.", color_name(opponent(player))));
+  shown.notes.comments.push_back(fmt::format(
+      "The top of a proof. Where it shows a choice of {}'s, it shows every move, with the hardest to answer first.",
+      color_name(opponent(player))));
   return shown;
 }
 

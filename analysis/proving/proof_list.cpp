@@ -12,7 +12,8 @@ ProofParts& parts_of(std::vector<ProofParts>& all, const Position& root) {
   return known != all.end() ? *known : all.emplace_back(ProofParts{root});
 }
 
-std::vector<ListedProof> with_what_they_need(const generator::FolderScope& scope, std::vector<probe::ProofFile> files, const generator::JobContext& job) {
+std::vector<ListedProof> with_what_they_need(const generator::FolderScope& scope, std::vector<probe::ProofFile> files,
+                                             const generator::JobContext& job) {
   const auto is_there = [&scope](const std::string& table) {
     return std::ranges::any_of(scope.folders, [&table](const std::filesystem::path& folder) {
       std::error_code absent;
@@ -35,7 +36,10 @@ std::vector<ListedProof> with_what_they_need(const generator::FolderScope& scope
     std::set<std::string> tables;
     for (const probe::FileId& table : proof.tables) tables.insert(table.path().generic_string());
     for (const auto& [table, fault] : replay.lacking_tables) tables.insert(table.path().generic_string());
-    listed.push_back({*file, {tables.begin(), tables.end()}, {replay.earlier_proofs.begin(), replay.earlier_proofs.end()}, replay.is_complete()});
+    listed.push_back({*file,
+                      {tables.begin(), tables.end()},
+                      {replay.earlier_proofs.begin(), replay.earlier_proofs.end()},
+                      replay.is_complete()});
   }
   return listed;
 }
@@ -61,7 +65,8 @@ ProofList list_proofs(const generator::FolderScope& scope, const generator::JobC
   for (const std::filesystem::path& path : generator::proof_paths(scope, probe::kTreeEnding)) {
     if (const std::optional<Position> root = root_of_tree_log(path)) parts_of(roots, *root);
   }
-  ProofList list{with_what_they_need(scope, std::move(files), job), {}, generator::proof_paths(scope, probe::kWorkEnding)};
+  ProofList list{
+      with_what_they_need(scope, std::move(files), job), {}, generator::proof_paths(scope, probe::kWorkEnding)};
   probe::Tablebase tables(scope.folders, job.cache_bytes);
   for (const ProofParts& parts : roots) {
     ListedWork& work = list.work.emplace_back(ListedWork{parts});

@@ -31,7 +31,8 @@ class ClaimGatherer {
     add(root_, root_claim);
     for (std::uint64_t steps = 0; !open_.empty(); ++steps) {
       if (steps % kStepsBetweenReports == 0)
-        job.on_progress({generator::JobProgress::Stage::kMerging, std::min(1.0, static_cast<double>(steps) / expected)});
+        job.on_progress(
+            {generator::JobProgress::Stage::kMerging, std::min(1.0, static_cast<double>(steps) / expected)});
       const probe::ProofEntry entry = open_.back();
       open_.pop_back();
       follow(entry.position.unpacked(root_.rules(), root_.board().holes), entry.claim);
@@ -50,9 +51,10 @@ class ClaimGatherer {
       const bool is_chosen = claim.has_move() && move == claim.move;
       if (!is_chosen && claim.most == Result::kWin) continue;
       // What the claim needs of the next position, for the side that is then to move.
-      const probe::Claim need{.least = reversed(claim.most),
-                              .most = is_chosen ? reversed(claim.least) : Result::kWin,
-                              .dtz = static_cast<std::uint8_t>(position.is_zeroing(move) ? kFiftyMovePlies : claim.dtz - 1)};
+      const probe::Claim need{
+          .least = reversed(claim.most),
+          .most = is_chosen ? reversed(claim.least) : Result::kWin,
+          .dtz = static_cast<std::uint8_t>(position.is_zeroing(move) ? kFiftyMovePlies : claim.dtz - 1)};
       meet(position.after(move), need);
     }
   }
@@ -100,7 +102,8 @@ class ClaimGatherer {
   generator::ProofReplay gaps_;
 };
 
-MergedProof write_merged(const generator::FolderScope& scope, const MergeRequest& request, const generator::JobContext& job) {
+MergedProof write_merged(const generator::FolderScope& scope, const MergeRequest& request,
+                         const generator::JobContext& job) {
   probe::ProofStore proofs(scope.folders, request.memory_bytes / 2);
   probe::TableStore tables(scope.folders, std::min(job.cache_bytes, request.memory_bytes / 8));
   MergedProof merged{.claim = stored_result(proofs, request.root)};
@@ -136,7 +139,8 @@ void check_merged(const generator::FolderScope& scope, const fs::path& path, con
     throw probe::FileError(error);
   };
   const std::vector<fs::path> paths{path};
-  for (const generator::ReplayedProof& proof : generator::replay_proofs(scope, generator::open_proofs(paths, refuse), job, refuse)) {
+  for (const generator::ReplayedProof& proof :
+       generator::replay_proofs(scope, generator::open_proofs(paths, refuse), job, refuse)) {
     if (!proof.replay.is_complete() || !proof.replay.earlier_proofs.empty())
       refuse(probe::FileError::damaged(path, "it does not stand by itself, so it was not kept"));
   }
@@ -148,14 +152,16 @@ bool has_running_prover(const Position& root, const fs::path& proof_folder) {
   return tree.other_workers() > 0;
 }
 
-void remove_other_files(const generator::FolderScope& scope, const MergeRequest& request, const generator::JobContext& job, MergedProof& merged) {
+void remove_other_files(const generator::FolderScope& scope, const MergeRequest& request,
+                        const generator::JobContext& job, MergedProof& merged) {
   std::vector<fs::path> paths;
   for (const fs::path& folder : scope.folders)
     std::ranges::copy(probe::proof_files_in(folder / probe::proof_folder(request.root)), std::back_inserter(paths));
   std::map<fs::path, probe::ProofFile> unneeded;
   std::vector<probe::ProofFile> staying;
   for (probe::ProofFile& file : generator::open_proofs(paths, job.on_warning)) {
-    if (file.path() != merged.path && file.path().parent_path() == merged.path.parent_path() && file.index().root.repeats(request.root)) {
+    if (file.path() != merged.path && file.path().parent_path() == merged.path.parent_path() &&
+        file.index().root.repeats(request.root)) {
       unneeded.emplace(file.path(), file);
     } else if (!file.index().tables) {
       staying.push_back(std::move(file));
@@ -164,7 +170,8 @@ void remove_other_files(const generator::FolderScope& scope, const MergeRequest&
   merged.files_kept = unneeded.size();
   if (unneeded.empty() || request.keeps_parts) return;
   while (!staying.empty() && !unneeded.empty()) {
-    for (const generator::ReplayedProof& proof : generator::replay_proofs(scope, std::exchange(staying, {}), job, job.on_warning)) {
+    for (const generator::ReplayedProof& proof :
+         generator::replay_proofs(scope, std::exchange(staying, {}), job, job.on_warning)) {
       for (const fs::path& needed : proof.replay.earlier_proofs) {
         if (auto file = unneeded.extract(needed)) staying.push_back(std::move(file.mapped()));
       }
@@ -185,11 +192,13 @@ void remove_other_files(const generator::FolderScope& scope, const MergeRequest&
 probe::Claim stored_result(probe::ProofStore& proofs, const Position& position) {
   const std::optional<probe::Claim> claim = proofs.find(position);
   if (claim && claim->result_at(position.halfmove_clock())) return *claim;
-  if (const std::vector<probe::FileError> faults = proofs.faults_for(position); !faults.empty()) throw probe::FileError(faults.front());
+  if (const std::vector<probe::FileError> faults = proofs.faults_for(position); !faults.empty())
+    throw probe::FileError(faults.front());
   throw NoStoredProof();
 }
 
-MergedProof merge_proof(const generator::FolderScope& scope, const MergeRequest& request, const generator::JobContext& job) {
+MergedProof merge_proof(const generator::FolderScope& scope, const MergeRequest& request,
+                        const generator::JobContext& job) {
   MergedProof merged = write_merged(scope, request, job);
   check_merged(scope, merged.path, job);
   remove_other_files(scope, request, job, merged);

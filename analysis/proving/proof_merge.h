@@ -40,6 +40,7 @@ probe::Claim stored_result(probe::ProofStore& proofs, const Position& position);
 
 // Writes the file in the first folder, and replays it before it removes anything. Throws what `stored_result` does, and
 // generator::IncompleteProof, MissingAnswer and WriteError.
-MergedProof merge_proof(const generator::FolderScope& scope, const MergeRequest& request, const generator::JobContext& job);
+MergedProof merge_proof(const generator::FolderScope& scope, const MergeRequest& request,
+                        const generator::JobContext& job);
 
 }  // namespace antibase::analysis

@@ -32,8 +32,9 @@ double amount_in(std::string_view word) { return std::max(0.0, parse_decimal(wor
 
 // The proof number is written as its bits, since it may be infinite.
 std::string node_line(std::uint64_t key, const TreeNode& node) {
-  return fmt::format("node {:x} {:.0f} {:x} {} {:x} {:.0f}", key, node.work, std::bit_cast<std::uint32_t>(node.proof_number),
-                     (node.is_inner ? 1 : 0) + (node.is_won ? 2 : 0), node.advice.code(), node.work_when_advised);
+  return fmt::format("node {:x} {:.0f} {:x} {} {:x} {:.0f}", key, node.work,
+                     std::bit_cast<std::uint32_t>(node.proof_number), (node.is_inner ? 1 : 0) + (node.is_won ? 2 : 0),
+                     node.advice.code(), node.work_when_advised);
 }
 
 TreeNode node_in(Words words) {
@@ -96,7 +97,9 @@ int SharedTree::companions() const {
       std::ranges::count_if(logs_, [](const Log& log) { return log.state == Log::kRunning && log.is_of_root; }));
 }
 
-int SharedTree::other_workers() const { return static_cast<int>(std::ranges::count(logs_, Log::kRunning, &Log::state)); }
+int SharedTree::other_workers() const {
+  return static_cast<int>(std::ranges::count(logs_, Log::kRunning, &Log::state));
+}
 
 void SharedTree::add_reached(const probe::TableId& table, std::uint64_t positions) {
   Reach& reach = reached_[table];
@@ -120,9 +123,11 @@ bool SharedTree::read(system::Milliseconds patience, const OnNode& on_node) {
     // These are asked first, so that no line can follow the read.
     const bool was_orphaned = log.reader.is_orphaned();
     const bool was_old = is_old(log.reader.path());
-    if (log.reader.read([&, author = author](Words words) { take_line(author, words, on_node); })) log.last_growth = now;
+    if (log.reader.read([&, author = author](Words words) { take_line(author, words, on_node); }))
+      log.last_growth = now;
     if (log.state == Log::kEnded) continue;
-    log.state = now - log.last_growth > patience || log.reader.is_orphaned() || !log.reader.heading() ? Log::kStalled : Log::kRunning;
+    log.state = now - log.last_growth > patience || log.reader.is_orphaned() || !log.reader.heading() ? Log::kStalled
+                                                                                                      : Log::kRunning;
     if (was_orphaned || was_old) log.state = Log::kEnded;
   }
   count_crowds();
@@ -140,7 +145,8 @@ bool SharedTree::list_logs() {
       listed.insert(std::move(known));
     } else {
       listed.emplace(name, static_cast<Author>(logs_.size()));
-      logs_.push_back({TreeLogReader(folder_ / system::path_from_utf8(name)), name.starts_with(tree_log_prefix(root_))});
+      logs_.push_back(
+          {TreeLogReader(folder_ / system::path_from_utf8(name)), name.starts_with(tree_log_prefix(root_))});
     }
   }
   for (const auto& [name, author] : authors_by_name_) logs_[author].state = Log::kGone;
@@ -241,7 +247,9 @@ void SharedTree::write_lines(bool is_last) {
 // The new log has the nodes at which this worker was the last to work. It also takes over those of the workers on this
 // root that have ended, and their logs are removed.
 void SharedTree::rewrite_log(const std::string& ending) {
-  const auto is_adopted = [](const Log& log) { return log.state == Log::kEnded && log.is_of_root && log.reader.heading(); };
+  const auto is_adopted = [](const Log& log) {
+    return log.state == Log::kEnded && log.is_of_root && log.reader.heading();
+  };
   std::string text = reach_lines(/*only_changed=*/false);
   std::int64_t lines = 0;
   for (auto& [key, entry] : entries_) {

@@ -1,5 +1,5 @@
-// The top of a long proof: the positions that have had much work, and where each worker is now. Workers share it through
-// their logs (tree_log.h). It only guides the search. What is won is known from the stored proofs alone.
+// The top of a long proof: the positions that have had much work, and where each worker is now. Workers share it
+// through their logs (tree_log.h). It only guides the search. What is won is known from the stored proofs alone.
 #pragma once
 
 #include <array>
@@ -69,7 +69,9 @@ class SharedTree {
   bool read(system::Milliseconds patience, const OnNode& on_node);
 
   // Reads the logs once, for a caller that is no worker.
-  void look() { read(std::chrono::hours(1), [](std::uint64_t /*key*/, const TreeNode& /*node*/) {}); }
+  void look() {
+    read(std::chrono::hours(1), [](std::uint64_t /*key*/, const TreeNode& /*node*/) {});
+  }
 
   // Both throw WriteError. `leave` is the last write, and tells the others that this worker has stopped.
   void write();

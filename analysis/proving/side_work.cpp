@@ -64,7 +64,8 @@ void SideWork::ask_engine(const Job& job, const Setting& setting) {
   // This is entered first, so that other workers do not ask the same question meanwhile.
   TreeNode& asked = tree_.add_work(key, 1);
   asked.work_when_advised = asked.work;
-  if (const std::optional<Move> move = setting.advise(job, kEngineNodesForANode * asked.work)) tree_.add_work(key, 1).advice = *move;
+  if (const std::optional<Move> move = setting.advise(job, kEngineNodesForANode * asked.work))
+    tree_.add_work(key, 1).advice = *move;
 }
 
 void SideWork::continue_job(const engine::ProofSearchLimits& limits) {
@@ -75,7 +76,8 @@ void SideWork::continue_job(const engine::ProofSearchLimits& limits) {
   engine::ProofSearchLimits slice = limits;
   slice.nodes = std::min({limits.nodes, most_nodes, std::max(engine::SearchTeam::kNodesBeforeThreads, job.nodes)});
   const std::uint64_t before = team.nodes();
-  job.state = team.search_below(view_.goal(), job.line, std::min(job.threshold, NodeState::kMaxProofNumber), slice, job.nodes);
+  job.state =
+      team.search_below(view_.goal(), job.line, std::min(job.threshold, NodeState::kMaxProofNumber), slice, job.nodes);
   job.nodes += team.nodes() - before;
 
   const float proof_number = job.state.proof_number;
@@ -88,7 +90,8 @@ void SideWork::continue_job(const engine::ProofSearchLimits& limits) {
 
 void SideWork::end_job() {
   std::optional<JobInHand> job = std::exchange(job_, std::nullopt);
-  if (job && (job->nodes > 0 || job->state.wins_at(0))) back_up(std::move(job->line), static_cast<double>(job->nodes), job->state);
+  if (job && (job->nodes > 0 || job->state.wins_at(0)))
+    back_up(std::move(job->line), static_cast<double>(job->nodes), job->state);
 }
 
 void SideWork::reconsider() {
@@ -125,10 +128,12 @@ void SideWork::expand(ProofLine& line) {
   const Position position = line.back();
   tree_.add_work(view_.goal().key_of(position), 1).is_inner = true;
   for (const Branch& branch : view_.branches_of(line)) {
-    if (branch.work < kLeastShareToKeep * leaf_nodes_ || (branch.state != Branch::kOpen && !branch.is_unsaved)) continue;
+    if (branch.work < kLeastShareToKeep * leaf_nodes_ || (branch.state != Branch::kOpen && !branch.is_unsaved))
+      continue;
     const Position after = engine::Expander::position_after(position, branch.move);
     const TreeNode* const known = tree_.find(branch.key);
-    TreeNode& node = tree_.add_work(branch.key, std::floor(std::max(0.0, branch.work - (known != nullptr ? known->work : 0))));
+    TreeNode& node =
+        tree_.add_work(branch.key, std::floor(std::max(0.0, branch.work - (known != nullptr ? known->work : 0))));
     node.proof_number = branch.proof_number;
     node.is_won = branch.is_unsaved;
     if (node.is_won) {
@@ -154,8 +159,10 @@ std::optional<std::filesystem::path> SideWork::save_wins() {
   engine::ClaimTable claims(prover_.spare_bytes());
   claims.set_writer(&writer);
   // The node table may have lost some moves, and finding them again gets a limit.
-  const auto nodes_for_a_search = static_cast<std::uint64_t>(leaf_nodes_ + std::min(work_of_wins_, kLeavesInAJob * leaf_nodes_));
-  engine::ProofBuilder builder(view_.goal(), team.first(), team.table(), prover_.tables().proofs(), claims, {}, nodes_for_a_search);
+  const auto nodes_for_a_search =
+      static_cast<std::uint64_t>(leaf_nodes_ + std::min(work_of_wins_, kLeavesInAJob * leaf_nodes_));
+  engine::ProofBuilder builder(view_.goal(), team.first(), team.table(), prover_.tables().proofs(), claims, {},
+                               nodes_for_a_search);
   std::vector<std::optional<probe::Claim>> proved;
   proved.reserve(wins_.size());
   for (const Position& win : wins_) proved.push_back(builder.build_below(win));

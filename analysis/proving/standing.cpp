@@ -20,7 +20,8 @@ std::vector<ReplyStanding> replies_among(std::span<const Branch> branches, const
   std::vector<ReplyStanding> replies;
   for (const Branch& branch : branches) {
     const ReplyStanding::State open = tree.crowd_at(branch.key) > 0 ? ReplyStanding::kInHand : ReplyStanding::kOpen;
-    replies.push_back({branch.move, branch.state == Branch::kWon ? ReplyStanding::kProved : open, branch.work, nodes_left_in(branch)});
+    replies.push_back({branch.move, branch.state == Branch::kWon ? ReplyStanding::kProved : open, branch.work,
+                       nodes_left_in(branch)});
   }
   std::ranges::sort(replies, {}, [](const ReplyStanding& reply) {
     return std::tuple(reply.state == ReplyStanding::kProved, -reply.nodes, reply.move.code());
@@ -31,7 +32,10 @@ std::vector<ReplyStanding> replies_among(std::span<const Branch> branches, const
 }  // namespace
 
 Standing standing_of(TreeView& view, const SharedTree& tree) {
-  Standing standing{.root = view.goal().root(), .attacker = view.goal().attacker(), .nodes = view.work(), .workers = tree.companions()};
+  Standing standing{.root = view.goal().root(),
+                    .attacker = view.goal().attacker(),
+                    .nodes = view.work(),
+                    .workers = tree.companions()};
   standing.nodes_left = nodes_left_in({.move = Move::pass(), .work = standing.nodes});
   ProofLine line{standing.root};
   while (standing.hardest_line.size() < kMostPliesOfHardestLine && has_legal_move(line.back())) {
@@ -51,9 +55,11 @@ Standing standing_of(TreeView& view, const SharedTree& tree) {
   return standing;
 }
 
-std::vector<std::pair<probe::TableId, std::uint64_t>> tables_most_reached(const SharedTree& tree, probe::TableStore& store) {
+std::vector<std::pair<probe::TableId, std::uint64_t>> tables_most_reached(const SharedTree& tree,
+                                                                          probe::TableStore& store) {
   std::vector<std::pair<probe::TableId, std::uint64_t>> reached = tree.reached();
-  std::ranges::sort(reached, {}, [](const auto& one) { return std::tuple(one.first.material.men(), ~one.second, one.first); });
+  std::ranges::sort(reached, {},
+                    [](const auto& one) { return std::tuple(one.first.material.men(), ~one.second, one.first); });
   std::vector<std::pair<probe::TableId, std::uint64_t>> tables;
   std::map<int, int> tables_by_men;
   for (const auto& [table, positions] : reached) {

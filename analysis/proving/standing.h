@@ -41,7 +41,8 @@ struct Standing {
 Standing standing_of(TreeView& view, const SharedTree& tree);
 
 // The value for Standing::tables: a few tables for each number of men.
-std::vector<std::pair<probe::TableId, std::uint64_t>> tables_most_reached(const SharedTree& tree, probe::TableStore& store);
+std::vector<std::pair<probe::TableId, std::uint64_t>> tables_most_reached(const SharedTree& tree,
+                                                                          probe::TableStore& store);
 
 // How a proof stands by the logs in the first folder, for the side whose win has had more work. It changes no file.
 Standing read_standing(const Position& root, probe::Tablebase& tables);

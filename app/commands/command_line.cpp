@@ -4,9 +4,9 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <deque>
 #include <functional>
 #include <limits>
-#include <deque>
 
 #include "app/commands/commands.h"
 #include "app/match/options.h"
@@ -183,7 +183,8 @@ class CommandLine {
     return add_command(app_, name, help, std::move(action));
   }
 
-  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help, std::function<ExitStatus()> action) {
+  CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& help,
+                        std::function<ExitStatus()> action) {
     CLI::App& command = *parent.add_subcommand(name, help);
     command.footer("");
     add_shared_options(command);
@@ -310,7 +311,8 @@ class CommandLine {
     command.add_flag("--save", prove_.save,
                      "Keep the work and the proof in the folder of tables; processes that do so share the work");
     const auto read_side = [this](const std::string& text) {
-      if (!is_among(lower_cased(text), "white black")) throw InputError("--for is white or black, and " + quote(text) + " is neither");
+      if (!is_among(lower_cased(text), "white black"))
+        throw InputError("--for is white or black, and " + quote(text) + " is neither");
       prove_.attacker = lower_cased(text) == "white" ? kWhite : kBlack;
     };
     add_value(command, "--for", "SIDE", read_side, "Look only for this side's win: white or black");
@@ -330,11 +332,14 @@ class CommandLine {
       add_position(command, proofs_.game);
       return command;
     };
-    CLI::App& merge = add_for_position("merge", "Make one file of a position's proof, in place of its parts", run_proofs_merge);
+    CLI::App& merge =
+        add_for_position("merge", "Make one file of a position's proof, in place of its parts", run_proofs_merge);
     merge.add_flag("--keep", proofs_.keeps_parts, "Keep the parts, with the side lines that the proof does not use");
-    add_size(merge, "--memory", proofs_.memory_bytes, "The most memory to use, as in 4G (default: half of what is free)");
+    add_size(merge, "--memory", proofs_.memory_bytes,
+             "The most memory to use, as in 4G (default: half of what is free)");
     add_number(add_for_position("export", "Print the top of a position's proof as a PGN tree", run_proofs_export),
-               "--moves", proofs_.moves, 1, kMostMoves, "The size of the tree (default: 2500, which fits a Lichess study)");
+               "--moves", proofs_.moves, 1, kMostMoves,
+               "The size of the tree (default: 2500, which fits a Lichess study)");
     add_command(proofs, "catalogue", "Index the proofs that were put in the folder by other means, to speed up probes",
                 [this] { return run_proofs_catalogue(settings_); });
   }

@@ -13,12 +13,12 @@
 #include "app/wording/advice.h"
 #include "app/wording/standing.h"
 #include "core/fen.h"
+#include "core/legal_moves.h"
 #include "core/notation.h"
 #include "core/words.h"
 #include "game/saves/pgn.h"
 #include "generator/plan/costs.h"
 #include "generator/storage/catalogue_writer.h"
-#include "core/legal_moves.h"
 
 namespace antibase::app {
 namespace {
@@ -28,7 +28,9 @@ namespace fs = std::filesystem;
 std::string verdict_of_claim(const Position& root, const probe::Claim& claim) {
   const std::optional<Color> winner = winner_of(root.turn(), claim.least);
   const std::string verdict = winner ? fmt::format("{} wins", color_name(*winner)) : "A draw";
-  return claim.has_move() && legal_moves(root).contains(claim.move) ? fmt::format("{} with {}", verdict, to_san(root, claim.move)) : verdict;
+  return claim.has_move() && legal_moves(root).contains(claim.move)
+             ? fmt::format("{} with {}", verdict, to_san(root, claim.move))
+             : verdict;
 }
 
 std::string place_of_root(const Position& root) {
@@ -38,7 +40,8 @@ std::string place_of_root(const Position& root) {
 // The names of the files, without their folders, and without the ending of a wdl file.
 std::vector<std::string> short_table_names(std::span<const std::string> tables) {
   std::set<std::string> names;
-  for (const fs::path path : tables) names.insert((path.extension() == ".wdl" ? path.stem() : path.filename()).string());
+  for (const fs::path path : tables)
+    names.insert((path.extension() == ".wdl" ? path.stem() : path.filename()).string());
   return {names.begin(), names.end()};
 }
 
@@ -47,23 +50,28 @@ std::string tables_in_words(std::span<const std::string> tables, std::size_t mos
   if (tables.empty()) return "no tables";
   const std::vector<std::string> names = short_table_names(tables);
   return fmt::format("{} ({}{})", counted(tables.size(), "table file", "table files"),
-                     fmt::join(std::span(names).first(std::min(names.size(), most_named)), " "), names.size() > most_named ? " ..." : "");
+                     fmt::join(std::span(names).first(std::min(names.size(), most_named)), " "),
+                     names.size() > most_named ? " ..." : "");
 }
 
 std::string listed_proof_text(const analysis::ListedProof& proof) {
   constexpr std::size_t kMostTablesNamed = 6;
   const probe::ProofIndex& index = proof.file.index();
-  return fmt::format("{}\n  {}. {}, {}, {}\n  It rests on {} and {}{}.\n", place_of_root(index.root), verdict_of_claim(index.root, index.claim),
-                     proof.file.path().filename().string(), counted(index.positions, "position", "positions"), generator::size_text(proof.file.bytes()),
+  return fmt::format("{}\n  {}. {}, {}, {}\n  It rests on {} and {}{}.\n", place_of_root(index.root),
+                     verdict_of_claim(index.root, index.claim), proof.file.path().filename().string(),
+                     counted(index.positions, "position", "positions"), generator::size_text(proof.file.bytes()),
                      tables_in_words(proof.tables, kMostTablesNamed),
-                     proof.proofs.empty() ? "no other proof" : counted(proof.proofs.size(), "other proof or part", "other proofs or parts"),
+                     proof.proofs.empty()
+                         ? "no other proof"
+                         : counted(proof.proofs.size(), "other proof or part", "other proofs or parts"),
                      proof.is_complete ? "" : ", and on something that is missing, which antibase verify names");
 }
 
 std::string listed_work_text(const Settings& settings, const analysis::ListedWork& work) {
   const analysis::ProofParts& parts = work.parts;
-  std::string text = fmt::format("{}\n  {}, with {} of {}, {}.\n", place_of_root(parts.root), work.standing ? "Unfinished" : "Proved",
-                                 counted(parts.files, "part", "parts"), counted(parts.positions, "position", "positions"), generator::size_text(parts.bytes));
+  std::string text = fmt::format("{}\n  {}, with {} of {}, {}.\n", place_of_root(parts.root),
+                                 work.standing ? "Unfinished" : "Proved", counted(parts.files, "part", "parts"),
+                                 counted(parts.positions, "position", "positions"), generator::size_text(parts.bytes));
   const std::string standing = work.standing ? standing_text(settings, *work.standing, 0) : "";
   for (const std::string_view line : split_words(standing, "\n")) text += fmt::format("  {}\n", line);
   return text;
@@ -87,29 +95,41 @@ Json proof_list_json(const Settings& settings, const analysis::ProofList& list) 
   for (const analysis::ListedProof& proof : list.proofs) {
     const probe::ProofIndex& index = proof.file.index();
     Json json = claim_json(index.root, index.claim);
-    json.update(Json{{"positions", index.positions}, {"bytes", proof.file.bytes()}, {"path", proof.file.path().string()}, {"merged", index.tables.has_value()},
-                 {"tables", proof.tables}, {"proofs", path_list(proof.proofs)}, {"complete", proof.is_complete}});
+    json.update(Json{{"positions", index.positions},
+                     {"bytes", proof.file.bytes()},
+                     {"path", proof.file.path().string()},
+                     {"merged", index.tables.has_value()},
+                     {"tables", proof.tables},
+                     {"proofs", path_list(proof.proofs)},
+                     {"complete", proof.is_complete}});
     proofs.push_back(std::move(json));
   }
   Json work = Json::array();
   for (const auto& [parts, standing] : list.work) {
-    work.push_back({{"rules", parts.root.rules().name}, {"fen", to_fen(parts.root)}, {"parts", parts.files}, {"positions", parts.positions}, {"bytes", parts.bytes},
+    work.push_back({{"rules", parts.root.rules().name},
+                    {"fen", to_fen(parts.root)},
+                    {"parts", parts.files},
+                    {"positions", parts.positions},
+                    {"bytes", parts.bytes},
                     {"standing", standing ? standing_json(settings, *standing) : Json()}});
   }
   return {{"proofs", proofs}, {"work", work}, {"other_work", path_list(list.other_work)}};
 }
 
 std::string merged_text(const Position& root, const analysis::MergedProof& merged) {
-  std::string text = fmt::format("{}\n{}. The merged proof has {}.\nSaved as {} ({}).\nIt needs {}.\n", place_of_root(root), verdict_of_claim(root, merged.claim),
-                                 counted(merged.positions, "position", "positions"), merged.path.string(), generator::size_text(fs::file_size(merged.path)),
-                                 tables_in_words(merged.tables, SIZE_MAX));
+  std::string text =
+      fmt::format("{}\n{}. The merged proof has {}.\nSaved as {} ({}).\n", place_of_root(root),
+                  verdict_of_claim(root, merged.claim), counted(merged.positions, "position", "positions"),
+                  merged.path.string(), generator::size_text(fs::file_size(merged.path)));
   if (merged.files_removed > 0)
-    text += fmt::format("Removed {} that it replaces ({}).\n", counted(merged.files_removed, "file", "files"), generator::size_text(merged.bytes_removed));
-  return text;
+    text += fmt::format("Removed {} that it replaces ({}).\n", counted(merged.files_removed, "file", "files"),
+                        generator::size_text(merged.bytes_removed));
+  return text + "It needs " + tables_in_words(merged.tables, SIZE_MAX) + ".\n";
 }
 
 // Answers each position. A position with no proof is reported, and does not stop a batch.
-ExitStatus for_each_proof(const Settings& settings, const ProofsOptions& options, const std::function<void(const AskedPosition&)>& answer) {
+ExitStatus for_each_proof(const Settings& settings, const ProofsOptions& options,
+                          const std::function<void(const AskedPosition&)>& answer) {
   return answer_each(settings, options.position, options.game, [&](const AskedPosition& asked) {
     try {
       answer(asked);
@@ -117,7 +137,8 @@ ExitStatus for_each_proof(const Settings& settings, const ProofsOptions& options
       return ExitStatus::kDone;
     } catch (const analysis::NoStoredProof& error) {
       const Position& root = asked.game.back();
-      complain(fmt::format("{}{}; make one with: antibase prove '{}' --rules {} --save{}", asked.place, error.what(), to_fen(root), root.rules().name, settings.folder_argument()));
+      complain(fmt::format("{}{}; make one with: antibase prove '{}' --rules {} --save{}", asked.place, error.what(),
+                           to_fen(root), root.rules().name, settings.folder_argument()));
       return ExitStatus::kNotDone;
     }
   });
@@ -132,11 +153,13 @@ ExitStatus run_proofs_list(const Settings& settings) {
   if (settings.json) {
     print_json(proof_list_json(settings, list));
   } else if (list.proofs.empty() && list.work.empty() && list.other_work.empty()) {
-    print(fmt::format("{} holds no such proofs; make some with: antibase prove POSITION --save{}\n", settings.folder().string(), settings.folder_argument()));
+    print(fmt::format("{} holds no such proofs; make some with: antibase prove POSITION --save{}\n",
+                      settings.folder().string(), settings.folder_argument()));
   } else {
     for (const analysis::ListedProof& proof : list.proofs) print(listed_proof_text(proof));
     for (const analysis::ListedWork& work : list.work) print(listed_work_text(settings, work));
-    for (const fs::path& path : list.other_work) print(path.string() + "\n  The saved work of a search, which does not name its position.\n");
+    for (const fs::path& path : list.other_work)
+      print(path.string() + "\n  The saved work of a search, which does not name its position.\n");
   }
   return display.errors().empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
 }
@@ -148,18 +171,24 @@ ExitStatus run_proofs_merge(const Settings& settings, const ProofsOptions& optio
     JobDisplay display(settings);
     generator::JobContext job = display.context();
     job.cache_bytes = std::min(job.cache_bytes, memory.cache_bytes);
-    const analysis::MergedProof merged = analysis::merge_proof(settings.scope(), {root, memory.search_bytes, options.keeps_parts}, job);
+    const analysis::MergedProof merged =
+        analysis::merge_proof(settings.scope(), {root, memory.search_bytes, options.keeps_parts}, job);
     display.clear();
     Json json = claim_json(root, merged.claim);
-    json.update(Json{{"positions", merged.positions}, {"path", merged.path.string()}, {"tables", merged.tables}, {"files_removed", merged.files_removed}, {"files_kept", merged.files_kept}});
+    json.update(Json{{"positions", merged.positions},
+                     {"path", merged.path.string()},
+                     {"tables", merged.tables},
+                     {"files_removed", merged.files_removed},
+                     {"files_kept", merged.files_kept}});
     if (settings.json) {
       print_json(json);
     } else {
       print(merged_text(root, merged));
     }
     if (merged.files_kept == 0 || options.keeps_parts) return;
-    inform(fmt::format("Kept {}, since {}.", counted(merged.files_kept, "of its earlier files", "of its earlier files"),
-                       merged.is_folder_busy ? "a prover is running in this folder; merge again when it has stopped" : "other proofs rest on them"));
+    inform(fmt::format("Kept {} of its earlier files, since {}.", grouped(merged.files_kept),
+                       merged.is_folder_busy ? "a prover is running in this folder; merge again when it has stopped"
+                                             : "other proofs rest on them"));
   });
 }
 
@@ -185,7 +214,8 @@ ExitStatus run_proofs_catalogue(const Settings& settings) {
   if (settings.json) {
     print_json({{"proofs", paths.size()}});
   } else {
-    print(fmt::format("The catalogues are up to date, for {}.\n", counted(paths.size(), "file of proofs", "files of proofs")));
+    print(fmt::format("The catalogues are up to date, for {}.\n",
+                      counted(paths.size(), "file of proofs", "files of proofs")));
   }
   return ExitStatus::kDone;
 }

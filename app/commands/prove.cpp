@@ -3,19 +3,19 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/proving/long_proof.h"
 #include "app/commands/asked_positions.h"
 #include "app/commands/hint_file.h"
 #include "app/output.h"
+#include "app/progress_display.h"
 #include "app/wording/advice.h"
 #include "app/wording/diagram.h"
+#include "app/wording/standing.h"
 #include "core/fen.h"
 #include "core/notation.h"
 #include "game/saves/pgn.h"
 #include "generator/plan/costs.h"
 #include "system/signal_trap.h"
-#include "analysis/proving/long_proof.h"
-#include "app/progress_display.h"
-#include "app/wording/standing.h"
 
 namespace antibase::app {
 namespace {
@@ -49,7 +49,7 @@ std::string proved_verdict(std::span<const Position> game, const engine::ProofAn
   return fmt::format("{}{} wins.", to_move, color_name(opponent(position.turn())));
 }
 
-std::string proof_text(std::span<const Position> game, const engine::ProofAnswer& answer, double seconds) {
+std::string proof_text(std::span<const Position> game, const analysis::LongProofAnswer& answer, double seconds) {
   std::string text =
       fmt::format("{}\n{}\n{}\n", diagram(game.back()), to_fen(game.back()), proved_verdict(game, answer));
   if (answer.line.size() > 1) text += "Main line: " + game::line_text(game.back(), answer.line) + '\n';
@@ -57,11 +57,11 @@ std::string proof_text(std::span<const Position> game, const engine::ProofAnswer
   if (answer.basis == Basis::kStoredProof)
     text += answer.nodes > 0 ? "Another process has finished the proof.\n" : "A stored proof has this position.\n";
   if (answer.basis != Basis::kSearch) return text;
-  text += fmt::format(
-      "{}{} in {}{}.\n",
-      answer.result ? "The proof has " + counted(answer.positions, "position", "positions") + ", and took "
-                    : "Searched ",
-      counted(answer.nodes, "node", "nodes"), duration_text(seconds), answer.resumed ? ", after the saved work" : "");
+  const std::string size =
+      fmt::format("The proof has {}{}, and took ", counted(answer.positions, "position", "positions"),
+                  answer.has_parts ? " beyond those of its parts" : "");
+  text += fmt::format("{}{} in {}{}.\n", answer.result ? size : "Searched ", counted(answer.nodes, "node", "nodes"),
+                      duration_text(seconds), answer.resumed ? ", after the saved work" : "");
   if (answer.result && !answer.saved.empty()) {
     text += fmt::format("Saved as {} ({}).\n", answer.saved.string(),
                         generator::size_text(std::filesystem::file_size(answer.saved)));
@@ -98,7 +98,8 @@ class ProveSession {
 
  private:
   analysis::LongProofRequest request_for(ProgressDisplay& display) const {
-    const auto show = [&display](const std::function<analysis::Standing()>& standing, const std::optional<system::WriteError>& save_error) {
+    const auto show = [&display](const std::function<analysis::Standing()>& standing,
+                                 const std::optional<system::WriteError>& save_error) {
       if (save_error) {
         display.clear();
         warn_once(std::string(save_error->what()) + "; the search goes on, and will try again to save");
@@ -128,7 +129,7 @@ class ProveSession {
       print((std::exchange(answered_before_, true) ? "\n" : "") + proof_text(asked.game, answer, seconds));
       if (standing != nullptr) print(standing_text(settings_, *standing, static_cast<double>(answer.nodes) / seconds));
       if (answer.has_parts) {
-        print(fmt::format("It rests on the parts that were stored on the way. Make one file of them with: antibase proofs merge '{}' --rules {}{}\n",
+        print(fmt::format("Make one file of it and its parts with: antibase proofs merge '{}' --rules {}{}\n",
                           to_fen(root), root.rules().name, settings_.folder_argument()));
       }
     }
@@ -150,7 +151,8 @@ class ProveSession {
                                            : "with --save the work would be kept for next time";
     system::SignalTrap::check(kept);
     if (answer.is_exhausted && options_.attacker)
-      failure = fmt::format("the search has no line left to try for {}; without --for it may prove another result", color_name(*options_.attacker));
+      failure = fmt::format("the search has no line left to try for {}; without --for it may prove another result",
+                            color_name(*options_.attacker));
     if (failure.empty() && !answer.result) failure = std::string("the time ran out before a proof was found; ") + kept;
     if (!failure.empty()) complain(asked.place + failure);
     if (answer.result && answer.basis == Basis::kSearch && options_.save && answer.saved.empty()) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "analysis/proving/proof_list.h"
 #include "app/commands/commands.h"
 #include "app/output.h"
 #include "app/wording/advice.h"
@@ -16,7 +17,6 @@
 #include "generator/folder/contents.h"
 #include "generator/plan/costs.h"
 #include "probe/values.h"
-#include "analysis/proving/proof_list.h"
 
 namespace antibase::app {
 namespace {
@@ -127,7 +127,8 @@ ExitStatus run_folder_stats(const Settings& settings) {
   }
   print_proofs(proofs);
   for (const analysis::ProofParts& one : parts) {
-    print(fmt::format("{}, {} of a proof, {}  {}\n", one.root.rules().name, counted(one.files, "part", "parts"), generator::size_text(one.bytes), to_fen(one.root)));
+    print(fmt::format("{}, {} of a proof, {}  {}\n", one.root.rules().name, counted(one.files, "part", "parts"),
+                      generator::size_text(one.bytes), to_fen(one.root)));
   }
   return status;
 }

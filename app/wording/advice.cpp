@@ -153,7 +153,8 @@ std::string advice_on(const Settings& settings, const std::exception& error, Pri
 
 }  // namespace
 
-std::string command_to_build(const Settings& settings, std::span<const probe::TableId> tables, std::string_view options) {
+std::string command_to_build(const Settings& settings, std::span<const probe::TableId> tables,
+                             std::string_view options) {
   std::string text = "antibase generate";
   for (const probe::TableId& one : tables) text += ' ' + one.material.name();
   const probe::TableId& table = tables.front();

@@ -20,9 +20,11 @@ std::string with_advice(const Settings& settings, const probe::OutOfReach& refus
 
 // Returns the `antibase generate` command for some tables of one rule set and board, quoted for a shell. Each option in
 // `options` must have a space before it.
-std::string command_to_build(const Settings& settings, std::span<const probe::TableId> tables, std::string_view options);
+std::string command_to_build(const Settings& settings, std::span<const probe::TableId> tables,
+                             std::string_view options);
 
-inline std::string command_to_build(const Settings& settings, const probe::TableId& table, std::string_view options = {}) {
+inline std::string command_to_build(const Settings& settings, const probe::TableId& table,
+                                    std::string_view options = {}) {
   return command_to_build(settings, std::span(&table, 1), options);
 }
 

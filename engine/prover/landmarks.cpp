@@ -47,9 +47,9 @@ void Landmarks::read_some() {
 void Landmarks::add(const Position& position, const std::optional<probe::Claim>& claim) {
   if (!claim || !claim->is_decisive()) return;
   const ProofGoal goal(position, claim->least == Result::kWin ? position.turn() : opponent(position.turn()));
-  team_.table().store(goal.key_of(position), {.work = kNodesForAPosition * static_cast<float>(claim->positions()),
-                                              .dtz = claim->dtz,
-                                              .is_stored = true});
+  team_.table().store(
+      goal.key_of(position),
+      {.work = kNodesForAPosition * static_cast<float>(claim->positions()), .dtz = claim->dtz, .is_stored = true});
 }
 
 }  // namespace antibase::engine

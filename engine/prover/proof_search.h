@@ -14,8 +14,8 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <vector>
 #include <map>
+#include <vector>
 
 #include "engine/prover/cost_corrections.h"
 #include "system/deadline.h"

@@ -4,8 +4,8 @@
 #include "engine/prover/progress.h"
 #include "engine/prover/safe_region.h"
 #include "engine/prover/saved_work.h"
-#include "probe/proofs/proved_analysis.h"
 #include "generator/storage/catalogue_writer.h"
+#include "probe/proofs/proved_analysis.h"
 
 namespace antibase::engine {
 namespace {
@@ -202,7 +202,8 @@ void Prover::search(Attempt& attempt) {
   system::Deadline next_save = attempt.start + kTimeBetweenSaves;
   SearchGuide* const guide = attempt.request.guide;
   landmarks_.look_for(attempt.root);
-  for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time(); spent = team_.nodes() - earlier_nodes) {
+  for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time();
+       spent = team_.nodes() - earlier_nodes) {
     if (is_proved_elsewhere(attempt)) return;
     landmarks_.read_some();
     const std::optional<Color> attacker = attempt.request.attacker;

@@ -187,7 +187,8 @@ class Copier {
         const fs::path target = target_ / name_of_proof(path);
         // A log only ever grows.
         const bool is_log = path.extension() == probe::kTreeEnding;
-        if (is_log ? !fs::exists(target) || fs::file_size(target) < fs::file_size(path) : request_.merger.adds_work(path, target))
+        if (is_log ? !fs::exists(target) || fs::file_size(target) < fs::file_size(path)
+                   : request_.merger.adds_work(path, target))
           files_.add_proof(path);
       } catch (const probe::FileError& error) {
         skip_proof(error);

@@ -1,11 +1,11 @@
 // What a proof says of one position. docs/proofs.md explains why claims that each follow from the next are a proof.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <cmath>
-#include <algorithm>
 
 #include "core/position.h"
 

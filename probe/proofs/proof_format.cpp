@@ -15,8 +15,10 @@ constexpr std::string_view kProofMagic = "ANTIPROF";
 // the root of a part may have the last, which claims nothing.
 constexpr int kLossCode = kFiftyMovePlies;
 constexpr int kOpenCode = (2 * kFiftyMovePlies) + 1;
-constexpr std::array<std::pair<Result, Result>, 4> kOpenBounds{
-    {{Result::kDraw, Result::kDraw}, {Result::kDraw, Result::kWin}, {Result::kLoss, Result::kDraw}, {Result::kLoss, Result::kWin}}};
+constexpr std::array<std::pair<Result, Result>, 4> kOpenBounds{{{Result::kDraw, Result::kDraw},
+                                                                {Result::kDraw, Result::kWin},
+                                                                {Result::kLoss, Result::kDraw},
+                                                                {Result::kLoss, Result::kWin}}};
 
 // In the index, this comes before a list of tables. No segment starts with it, since none is empty.
 constexpr std::uint64_t kTablesMark = 0;

@@ -5,24 +5,27 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "analysis/proving/long_proof.h"
 #include "core/notation.h"
 #include "engine/prover/proving_memory.h"
 #include "python/native/positions.h"
-#include "analysis/proving/long_proof.h"
 
 namespace antibase::python {
 namespace {
 
-analysis::LongProofAnswer search_for_proof(LongCall& call, std::span<const Position> game, analysis::LongProofRequest request,
-                                     const std::vector<std::filesystem::path>& folders, int threads,
-                                     std::optional<std::uint64_t> memory_bytes) {
+analysis::LongProofAnswer search_for_proof(LongCall& call, std::span<const Position> game,
+                                           analysis::LongProofRequest request,
+                                           const std::vector<std::filesystem::path>& folders, int threads,
+                                           std::optional<std::uint64_t> memory_bytes) {
   const engine::ProvingMemory memory = engine::share_proving_memory(memory_bytes, threads);
   request.limits.stop = &call.stop_flag();
   request.threads = threads;
   request.memory_bytes = memory.search_bytes;
-  request.on_progress = [&call](const std::function<analysis::Standing()>& standing_now, const std::optional<system::WriteError>& /*save_error*/) {
+  request.on_progress = [&call](const std::function<analysis::Standing()>& standing_now,
+                                const std::optional<system::WriteError>& /*save_error*/) {
     const analysis::Standing standing = standing_now();
-    const auto proved = std::ranges::count(standing.replies, analysis::ReplyStanding::kProved, &analysis::ReplyStanding::state);
+    const auto proved =
+        std::ranges::count(standing.replies, analysis::ReplyStanding::kProved, &analysis::ReplyStanding::state);
     std::string text = fmt::format("{:.1f}M nodes  {} to win", standing.nodes / 1e6, color_name(standing.attacker));
     if (!standing.replies.empty()) text += fmt::format(": {}/{} replies proved", proved, standing.replies.size());
     call.set_state({std::nullopt, text});

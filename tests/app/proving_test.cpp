@@ -70,7 +70,8 @@ TEST_F(Proving, CtrlCKeepsTheWorkAndTheSameCommandGoesOn) {
   const Finished stopped = process.wait();
   EXPECT_EQ(stopped.status, 128 + SIGINT);
   EXPECT_TRUE(mentions(stopped.errors, "the work is kept"));
-  ASSERT_EQ(folder.contents().size(), 1U);
+  for (const std::string_view ending : {probe::kWorkEnding, probe::kTreeEnding})
+    ASSERT_EQ(probe::all_proof_files(folder.path(), ending).size(), 1U) << ending;
   EXPECT_TRUE(mentions(run({"prove", kOpenQuestion, "--save", "--time", "0.01"}).output, "after the saved work"));
 }
 
