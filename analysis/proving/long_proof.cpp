@@ -16,6 +16,8 @@ using system::SteadyClock;
 // logarithm of the work.
 constexpr double kLeastShareOfALeaf = 0x1p-14;
 
+constexpr system::Milliseconds kMostTimeBetweenLogs{120'000};
+
 // An engine's search is kept well within the other workers' patience.
 constexpr double kMostEngineNodesForAThread = 20e6;
 constexpr std::chrono::duration<double> kSlowEngineNode = std::chrono::microseconds(4);
@@ -38,8 +40,7 @@ class LongProof final : public engine::SearchGuide {
         game_(game),
         request_(request),
         prover_(tables, request.threads, request.memory_bytes - adviser_bytes_of(request.memory_bytes)),
-        tree_(root(), request.save ? tables.folders().front() / probe::proof_folder(root()) : std::filesystem::path()) {
-  }
+        tree_(root(), tables.folders()) {}
 
   LongProofAnswer prove() {
     const auto report = [this](const engine::ProofProgress& progress) {
@@ -54,7 +55,7 @@ class LongProof final : public engine::SearchGuide {
                                                  .on_progress = report})};
     answer.resumed = answer.resumed || has_resumed_;
     if (has_begun_) conclude(answer);
-    if (request_.save && answer.result && tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(0))
+    if (request_.save && answer.result && tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(root().halfmove_clock()))
       tree_.remove_logs();
     if (!answer.saved.empty() && answer.result) answer.has_parts = has_parts();
     return answer;
@@ -167,6 +168,7 @@ class LongProof final : public engine::SearchGuide {
   }
 
   void save_parts() {
+    leading_side().enter_replies();
     for_each_side([this](SideWork& side) {
       if (const std::optional<std::filesystem::path> part = side.save_wins()) {
         generator::try_to_update_catalogues(part->parent_path(), prover_.spare_bytes());
@@ -187,7 +189,7 @@ class LongProof final : public engine::SearchGuide {
     for_each_side([](SideWork& side) { side.reconsider(); });
     try_to_write([this] { tree_.write(); });
     if (error_of_parts) save_error_ = error_of_parts;
-    between_logs_ = times(slowing(), request_.pace.between_logs);
+    between_logs_ = std::min(times(slowing(), request_.pace.between_logs), kMostTimeBetweenLogs);
     next_log_ = system::deadline_in(between_logs_);
     count_tables_reached();
   }

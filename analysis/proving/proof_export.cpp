@@ -7,6 +7,7 @@
 
 #include "analysis/proving/proof_merge.h"
 #include "core/legal_moves.h"
+#include "core/dead_position.h"
 
 namespace antibase::analysis {
 namespace {
@@ -47,6 +48,13 @@ class ProofTop {
     std::vector<const Node*> next{};
 
     int size() const { return claim ? claim->size : -1; }
+
+    game::PlayedMove played() const {
+      game::PlayedMove played{move};
+      if (!claim && count(position.men()) > probe::kMostMen && !game_end(position) && !is_dead(position))
+        played.annotation.comments.emplace_back("The proof of this position is missing.");
+      return played;
+    }
   };
 
   Node& add_move(Node& node, Move move, bool is_choice) {
@@ -67,10 +75,10 @@ class ProofTop {
 
   static void add_line(const Node& start, std::vector<game::PlayedMove>& moves) {
     for (const Node* node = &start; !node->next.empty(); node = node->next.front()) {
-      game::PlayedMove main{node->next.front()->move};
+      game::PlayedMove main = node->next.front()->played();
       for (const Node* const other : std::span(node->next).subspan(1)) {
         std::vector<game::PlayedMove>& variation = main.annotation.variations.emplace_back().moves;
-        variation.push_back({other->move});
+        variation.push_back(other->played());
         add_line(*other, variation);
       }
       moves.push_back(std::move(main));

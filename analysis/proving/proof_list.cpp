@@ -51,7 +51,7 @@ std::vector<ProofParts> take_parts(std::vector<probe::ProofFile>& files) {
   for (const probe::ProofFile& file : files) {
     if (!file.index().is_part()) continue;
     ProofParts& parts = parts_of(all, file.index().root);
-    ++parts.files;
+    parts.paths.push_back(file.path());
     parts.positions += file.index().positions;
     parts.bytes += file.bytes();
   }

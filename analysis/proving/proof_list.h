@@ -20,7 +20,7 @@ struct ListedProof {
 // The parts of one root's long proof.
 struct ProofParts {
   Position root;
-  std::size_t files = 0;
+  std::vector<std::filesystem::path> paths{};
   std::uint64_t positions = 0;
   std::uint64_t bytes = 0;
 };

@@ -20,7 +20,7 @@ class ClaimGatherer {
   ClaimGatherer(const Position& root, probe::ProofStore& proofs, probe::TableStore& tables, engine::ClaimTable& claims)
       : root_(root), proofs_(proofs), tables_(tables), claims_(claims) {
     for (const auto& file : proofs.files_for(root)) {
-      table_men_ = std::max(table_men_, file->index().most_table_men);
+      men_of_any_proofs_tables_ = std::max(men_of_any_proofs_tables_, file->index().most_table_men);
       stored_positions_ += static_cast<double>(file->index().positions);
     }
   }
@@ -39,10 +39,11 @@ class ClaimGatherer {
     }
   }
 
-  // Tables larger than the proofs used are left alone, so that the merged proof needs no more than they did.
+  // The most men in a position that it took from the tables.
   int table_men() const { return table_men_; }
 
-  const generator::ProofReplay& gaps() const { return gaps_; }
+  // The positions that nothing answers. Each has the halfmove clock at which its proof would be quick enough.
+  const std::vector<Position>& gaps() const { return gaps_; }
 
  private:
   void follow(const Position& position, const probe::Claim& claim) {
@@ -59,17 +60,26 @@ class ClaimGatherer {
     }
   }
 
+  // A claim comes before the tables, so that the merged proof needs no table that its parts did not.
   void meet(const Position& position, const probe::Claim& need) {
-    if (claims_.find(position) || game_end(position) || is_dead(position)) return;
-    probe::Failure failure;
-    if (count(position.men()) <= table_men_ && is_met_by_tables(position, need, failure)) return;
-    if (const std::optional<probe::Claim> claim = proofs_.find(position)) {
+    const auto is_enough = [&need](const std::optional<probe::Claim>& claim) {
+      return claim && claim->least >= need.least && claim->most <= need.most && (!need.is_decisive() || claim->dtz <= need.dtz);
+    };
+    if (is_enough(claims_.find(position)) || game_end(position) || is_dead(position)) return;
+    if (const std::optional<probe::Claim> claim = proofs_.find(position); claim && is_enough(claim)) {
       add(position, *claim);
+      return;
+    }
+    const int men = count(position.men());
+    probe::Failure failure;
+    if (men <= men_of_any_proofs_tables_ && is_met_by_tables(position, need, failure)) {
+      table_men_ = std::max(table_men_, men);
     } else if (failure.fault == probe::Fault::kMissingTable || probe::is_file_fault(failure.fault)) {
       throw tables_.error_for(failure);
-    } else {
-      ++gaps_.unanswered_moves;
-      gaps_.unanswered = position;
+    } else if (at_gaps_.insert(probe::PackedPosition::of(position)).second) {
+      Setup setup = position.setup();
+      setup.halfmove_clock = need.is_decisive() ? kFiftyMovePlies - need.dtz : 0;
+      gaps_.emplace_back(position.rules(), setup);
     }
   }
 
@@ -95,11 +105,13 @@ class ClaimGatherer {
   probe::ProofStore& proofs_;
   probe::TableStore& tables_;
   engine::ClaimTable& claims_;
+  int men_of_any_proofs_tables_ = 0;
   int table_men_ = 0;
   double stored_positions_ = 0;
   std::vector<probe::ProofEntry> open_;
   std::unordered_set<probe::PackedPosition, engine::PackedPositionHash> of_draws_;
-  generator::ProofReplay gaps_;
+  std::unordered_set<probe::PackedPosition, engine::PackedPositionHash> at_gaps_;
+  std::vector<Position> gaps_;
 };
 
 MergedProof write_merged(const generator::FolderScope& scope, const MergeRequest& request,
@@ -113,14 +125,7 @@ MergedProof write_merged(const generator::FolderScope& scope, const MergeRequest
   ClaimGatherer gatherer(request.root, proofs, tables, claims);
   gatherer.gather(merged.claim, job);
   for (const probe::FileError& fault : proofs.faults_for(request.root)) job.on_warning(fault);
-  if (gatherer.gaps().unanswered) {
-    const probe::ProofStore::Files holders = proofs.files_with(request.root);
-    const auto holder = std::ranges::find_if(holders, [&](const auto& file) {
-      return proofs.find_in(*file, probe::PackedPosition::of(request.root)).has_value();
-    });
-    if (holder == holders.end()) throw NoStoredProof();
-    throw generator::IncompleteProof({(*holder)->path(), gatherer.gaps(), {}});
-  }
+  if (!gatherer.gaps().empty()) throw ProofHasGaps(gatherer.gaps());
 
   std::set<std::string> names;
   for (const fs::path& path : tables.open_files()) names.insert(probe::read_header(path).id.path().generic_string());
@@ -132,26 +137,38 @@ MergedProof write_merged(const generator::FolderScope& scope, const MergeRequest
   return merged;
 }
 
-// It removes the file unless it is a whole proof by itself.
+// Throws FileError or IncompleteProof unless the file is a whole proof by itself.
 void check_merged(const generator::FolderScope& scope, const fs::path& path, const generator::JobContext& job) {
-  const auto refuse = [&path](const probe::FileError& error) {
-    fs::remove(path);
-    throw probe::FileError(error);
-  };
+  const auto refuse = [](const probe::FileError& error) { throw probe::FileError(error); };
   const std::vector<fs::path> paths{path};
-  for (const generator::ReplayedProof& proof :
-       generator::replay_proofs(scope, generator::open_proofs(paths, refuse), job, refuse)) {
-    if (!proof.replay.is_complete() || !proof.replay.earlier_proofs.empty())
-      refuse(probe::FileError::damaged(path, "it does not stand by itself, so it was not kept"));
+  for (const generator::ReplayedProof& proof : generator::replay_proofs(scope, generator::open_proofs(paths, refuse), job, refuse)) {
+    if (!proof.replay.is_complete()) throw generator::IncompleteProof(proof);
+    if (!proof.replay.earlier_proofs.empty()) refuse(probe::FileError::damaged(path, "it rests on another proof"));
   }
 }
 
-bool has_running_prover(const Position& root, const fs::path& proof_folder) {
-  SharedTree tree(root, proof_folder);
+// Returns a sound merged proof of the root that the first folder has already.
+std::optional<MergedProof> merged_before(const generator::FolderScope& scope, const Position& root, const generator::JobContext& job) {
+  for (const auto& file : probe::ProofStore({scope.folders.front()}).files_for(root)) {
+    const probe::ProofIndex& index = file->index();
+    if (!index.tables || !index.root.repeats(root) || !index.claim.result_at(root.halfmove_clock())) continue;
+    try {
+      check_merged(scope, file->path(), job);
+      return MergedProof{file->path(), index.claim, index.positions, *index.tables};
+    } catch (const probe::FileError& error) {
+      job.on_warning(error);
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_running_prover(const Position& root, const generator::FolderScope& scope) {
+  SharedTree tree(root, {scope.folders.front()});
   tree.look();
   return tree.other_workers() > 0;
 }
 
+// No merged file is ever removed, so two merges cannot remove each other's, even where locks do not work.
 void remove_other_files(const generator::FolderScope& scope, const MergeRequest& request,
                         const generator::JobContext& job, MergedProof& merged) {
   std::vector<fs::path> paths;
@@ -160,10 +177,10 @@ void remove_other_files(const generator::FolderScope& scope, const MergeRequest&
   std::map<fs::path, probe::ProofFile> unneeded;
   std::vector<probe::ProofFile> staying;
   for (probe::ProofFile& file : generator::open_proofs(paths, job.on_warning)) {
-    if (file.path() != merged.path && file.path().parent_path() == merged.path.parent_path() &&
-        file.index().root.repeats(request.root)) {
+    if (file.index().tables) continue;
+    if (file.path().parent_path() == merged.path.parent_path() && file.index().root.repeats(request.root)) {
       unneeded.emplace(file.path(), file);
-    } else if (!file.index().tables) {
+    } else {
       staying.push_back(std::move(file));
     }
   }
@@ -177,7 +194,7 @@ void remove_other_files(const generator::FolderScope& scope, const MergeRequest&
       }
     }
   }
-  merged.is_folder_busy = has_running_prover(request.root, merged.path.parent_path());
+  merged.is_folder_busy = has_running_prover(request.root, scope);
   if (merged.is_folder_busy) return;
   for (const auto& [path, file] : unneeded) {
     fs::remove(path);
@@ -199,8 +216,13 @@ probe::Claim stored_result(probe::ProofStore& proofs, const Position& position) 
 
 MergedProof merge_proof(const generator::FolderScope& scope, const MergeRequest& request,
                         const generator::JobContext& job) {
-  MergedProof merged = write_merged(scope, request, job);
-  check_merged(scope, merged.path, job);
+  probe::ProofStore proofs(scope.folders);
+  stored_result(proofs, request.root);
+  // Merges take turns, since one may remove the parts that another is reading.
+  const system::FileClaim turn(engine::prepare_proof_folder(scope.folders.front(), request.root) / "merging", [] {});
+  const std::optional<MergedProof> earlier = merged_before(scope, request.root, job);
+  MergedProof merged = earlier ? *earlier : write_merged(scope, request, job);
+  if (!earlier) check_merged(scope, merged.path, job);
   remove_other_files(scope, request, job, merged);
   generator::try_to_update_catalogues(merged.path.parent_path());
   return merged;

@@ -9,7 +9,7 @@ struct MergeRequest {
   Position root;
   std::uint64_t memory_bytes = 0;
 
-  // Otherwise it removes the root's other files from the first folder, apart from those that another proof rests on.
+  // Otherwise it removes the root's unmerged files from the first folder, apart from those that another proof rests on.
   bool keeps_parts = false;
 };
 
@@ -34,12 +34,22 @@ struct NoStoredProof : std::runtime_error {
   NoStoredProof() : std::runtime_error("no stored proof has this position") {}
 };
 
+// Some positions that the proof needs have no answer, as when a part has been deleted. Proofs of them, at the halfmove
+// clocks that they have here, would complete it.
+struct ProofHasGaps : std::runtime_error {
+  explicit ProofHasGaps(std::vector<Position> gaps)
+      : std::runtime_error("the proof is incomplete, and its verdicts still hold"),
+        positions(std::make_shared<std::vector<Position>>(std::move(gaps))) {}
+
+  std::shared_ptr<const std::vector<Position>> positions;
+};
+
 // The claim that gives the position's result at its clock. Throws NoStoredProof, or FileError if a proof that may have
 // it cannot be used.
 probe::Claim stored_result(probe::ProofStore& proofs, const Position& position);
 
-// Writes the file in the first folder, and replays it before it removes anything. Throws what `stored_result` does, and
-// generator::IncompleteProof, MissingAnswer and WriteError.
+// Writes the file in the first folder, unless that has one, and replays it before it removes anything. Throws what
+// `stored_result` does, and ProofHasGaps, generator::IncompleteProof, MissingAnswer and WriteError.
 MergedProof merge_proof(const generator::FolderScope& scope, const MergeRequest& request,
                         const generator::JobContext& job);
 

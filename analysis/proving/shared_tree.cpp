@@ -11,6 +11,8 @@
 #include "probe/format/fault.h"
 #include "system/file.h"
 #include "system/path_text.h"
+#include "engine/prover/saved_work.h"
+#include "probe/proofs/proof_format.h"
 
 namespace antibase::analysis {
 namespace {
@@ -18,8 +20,9 @@ namespace {
 constexpr std::int64_t kLeastLinesBeforeRewrite = 20'000;
 constexpr std::uint64_t kWritesBetweenReaches = 64;
 
-// A log that is this much older than the reader's clock has no writer, however far the machines' clocks are apart.
-constexpr std::chrono::hours kAgeOfEndedLog{2};
+// A log that is this much older than the reader's clock is taken to have no writer. A writer that is
+// still there starts a new one.
+constexpr std::chrono::minutes kAgeOfEndedLog{30};
 
 // Returns 0 if the word is no such number.
 std::uint64_t key_in(std::string_view word) {
@@ -61,8 +64,10 @@ void remove_log(const std::filesystem::path& log) {
 
 }  // namespace
 
-SharedTree::SharedTree(const Position& root, std::filesystem::path proof_folder)
-    : root_(root), folder_(std::move(proof_folder)) {}
+SharedTree::SharedTree(const Position& root, std::vector<std::filesystem::path> folders)
+    : root_(root), folders_(std::move(folders)) {
+  for (std::filesystem::path& folder : folders_) folder /= probe::proof_folder(root);
+}
 
 const TreeNode* SharedTree::find(std::uint64_t key) const {
   const auto entry = entries_.find(key);
@@ -117,7 +122,7 @@ std::vector<std::pair<probe::TableId, std::uint64_t>> SharedTree::reached() cons
 bool SharedTree::read(system::Milliseconds patience, const OnNode& on_node) {
   const bool have_proofs_changed = list_logs();
   const system::SteadyClock::time_point now = system::SteadyClock::now();
-  for (const auto& [name, author] : authors_by_name_) {
+  for (const auto& [path, author] : authors_by_path_) {
     Log& log = logs_[author];
     if (log.state == Log::kEnded) continue;
     // These are asked first, so that no line can follow the read.
@@ -137,26 +142,29 @@ bool SharedTree::read(system::Milliseconds patience, const OnNode& on_node) {
 // Returns whether the names of the proof files have changed.
 bool SharedTree::list_logs() {
   std::size_t hash = 0;
-  std::map<std::string, Author> listed;
-  for (const std::string& name : system::names_in(folder_)) {
-    if (name.ends_with(probe::kProofEnding)) hash += std::hash<std::string>()(name);
-    if (!name.ends_with(probe::kTreeEnding) || system::path_from_utf8(name) == own_log_.filename()) continue;
-    if (auto known = authors_by_name_.extract(name)) {
-      listed.insert(std::move(known));
-    } else {
-      listed.emplace(name, static_cast<Author>(logs_.size()));
-      logs_.push_back(
-          {TreeLogReader(folder_ / system::path_from_utf8(name)), name.starts_with(tree_log_prefix(root_))});
+  std::map<std::filesystem::path, Author> listed;
+  for (const std::filesystem::path& folder : folders_) {
+    for (const std::string& name : system::names_in(folder)) {
+      if (name.ends_with(probe::kProofEnding)) hash += std::hash<std::string>()(name);
+      if (!name.ends_with(probe::kTreeEnding)) continue;
+      const std::filesystem::path path = folder / system::path_from_utf8(name);
+      if (auto known = authors_by_path_.extract(path)) {
+        listed.insert(std::move(known));
+      } else if (path.filename() != own_log_.filename() && listed.emplace(path, static_cast<Author>(logs_.size())).second) {
+        logs_.push_back({TreeLogReader(path), name.starts_with(tree_log_prefix(root_))});
+      }
     }
   }
-  for (const auto& [name, author] : authors_by_name_) logs_[author].state = Log::kGone;
-  authors_by_name_ = std::move(listed);
+  for (const auto& [path, author] : authors_by_path_) logs_[author].state = Log::kGone;
+  authors_by_path_ = std::move(listed);
   return std::exchange(hash_of_proof_names_, hash) != hash;
 }
 
 void SharedTree::take_line(Author author, Words words, const OnNode& on_node) {
   Log& log = logs_[author];
-  if (words[0] == "node" && words.size() == 7) {
+  const std::optional<TreeLogReader::Heading>& heading = log.reader.heading();
+  const bool is_alike = heading && engine::clock_of_work(heading->root) == engine::clock_of_work(root_);
+  if (words[0] == "node" && words.size() == 7 && is_alike) {
     take_node(author, key_in(words[1]), node_in(words), on_node);
   } else if (words[0] == "at" && words.size() >= 2) {
     std::vector<std::uint64_t>& line = log.lines[words[1] == color_name(kWhite) ? kWhite : kBlack];
@@ -204,11 +212,11 @@ void SharedTree::take_reach(Words words) try {
 void SharedTree::count_crowds() {
   crowds_.clear();
   taken_.clear();
-  for (const auto& [name, author] : authors_by_name_) {
+  for (const auto& [path, author] : authors_by_path_) {
     const Log& log = logs_[author];
     if (log.state != Log::kRunning) continue;
     // If both of two workers made way, they would meet again somewhere else.
-    const bool makes_way = !own_log_.empty() && own_log_ < log.reader.path();
+    const bool makes_way = !own_log_.empty() && own_log_.filename() < path.filename();
     for (const Color attacker : kColors) {
       const std::vector<std::uint64_t>& line = log.lines[attacker];
       const auto first = makes_way ? std::ranges::mismatch(line, own_lines_[attacker]).in1 : line.begin();
@@ -247,9 +255,9 @@ void SharedTree::write_lines(bool is_last) {
 // The new log has the nodes at which this worker was the last to work. It also takes over those of the workers on this
 // root that have ended, and their logs are removed.
 void SharedTree::rewrite_log(const std::string& ending) {
-  const auto is_adopted = [](const Log& log) {
-    return log.state == Log::kEnded && log.is_of_root && log.reader.heading();
-  };
+  const auto is_adopted = [this](const Log& log) {
+ return log.state == Log::kEnded && log.is_of_root && log.reader.heading() && log.reader.path().parent_path() == folders_.front();
+};
   std::string text = reach_lines(/*only_changed=*/false);
   std::int64_t lines = 0;
   for (auto& [key, entry] : entries_) {
@@ -258,7 +266,7 @@ void SharedTree::rewrite_log(const std::string& ending) {
     add_log_line(text, node_line(key, entry.node));
     ++lines;
   }
-  const std::filesystem::path old = std::exchange(own_log_, start_tree_log(folder_, root_, text + ending));
+  const std::filesystem::path old = std::exchange(own_log_, start_tree_log(folders_.front(), root_, text + ending));
   lines_before_rewrite_ = std::max(lines, kLeastLinesBeforeRewrite);
   if (!old.empty()) remove_log(old);
   for (const Log& log : logs_) {
@@ -276,9 +284,9 @@ std::string SharedTree::reach_lines(bool only_changed) {
 }
 
 void SharedTree::remove_logs() const {
-  for (const std::string& name : system::names_in(folder_)) {
+  for (const std::string& name : system::names_in(folders_.front())) {
     if (name.starts_with(tree_log_prefix(root_)) && name.ends_with(probe::kTreeEnding))
-      remove_log(folder_ / system::path_from_utf8(name));
+      remove_log(folders_.front() / system::path_from_utf8(name));
   }
 }
 

@@ -36,8 +36,8 @@ class SharedTree {
  public:
   using OnNode = std::function<void(std::uint64_t key, const TreeNode& node)>;
 
-  // `proof_folder` holds the logs. It is used only by the functions that read, write or remove them.
-  SharedTree(const Position& root, std::filesystem::path proof_folder);
+  // It reads the logs in all these folders of tables, and writes only in the first.
+  SharedTree(const Position& root, std::vector<std::filesystem::path> folders);
 
   const TreeNode* find(std::uint64_t key) const;
 
@@ -118,13 +118,13 @@ class SharedTree {
   std::string reach_lines(bool only_changed);
 
   const Position root_;
-  const std::filesystem::path folder_;
+  std::vector<std::filesystem::path> folders_;  // those that hold the logs
   std::unordered_map<std::uint64_t, Entry> entries_;
   std::vector<std::uint64_t> changed_;
   std::map<probe::TableId, Reach> reached_;
 
   std::deque<Log> logs_;
-  std::map<std::string, Author> authors_by_name_;
+  std::map<std::filesystem::path, Author> authors_by_path_;
   std::size_t hash_of_proof_names_ = 0;
   std::unordered_map<std::uint64_t, int> crowds_;
   std::set<std::uint64_t> taken_;

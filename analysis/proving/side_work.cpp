@@ -1,4 +1,5 @@
 #include "analysis/proving/side_work.h"
+#include "analysis/proving/standing.h"
 
 #include <cmath>
 
@@ -128,21 +129,34 @@ void SideWork::expand(ProofLine& line) {
   const Position position = line.back();
   tree_.add_work(view_.goal().key_of(position), 1).is_inner = true;
   for (const Branch& branch : view_.branches_of(line)) {
-    if (branch.work < kLeastShareToKeep * leaf_nodes_ || (branch.state != Branch::kOpen && !branch.is_unsaved))
-      continue;
-    const Position after = engine::Expander::position_after(position, branch.move);
-    const TreeNode* const known = tree_.find(branch.key);
-    TreeNode& node =
-        tree_.add_work(branch.key, std::floor(std::max(0.0, branch.work - (known != nullptr ? known->work : 0))));
-    node.proof_number = branch.proof_number;
-    node.is_won = branch.is_unsaved;
-    if (node.is_won) {
-      keep_win(after, branch.work);
-    } else if (!node.is_inner && branch.work >= leaf_nodes_) {
-      line.push_back(after);
-      expand(line);
-      line.pop_back();
+    if (branch.work < kLeastShareToKeep * leaf_nodes_) continue;
+    enter(position, branch);
+    if (branch.state != Branch::kOpen || branch.work < leaf_nodes_ || tree_.find(branch.key)->is_inner) continue;
+    line.push_back(engine::Expander::position_after(position, branch.move));
+    expand(line);
+    line.pop_back();
+  }
+}
+
+void SideWork::enter(const Position& position, const Branch& branch) {
+  if (branch.state != Branch::kOpen && !branch.is_unsaved) return;
+  const TreeNode* const known = tree_.find(branch.key);
+  const double more_work = std::floor(branch.work - (known != nullptr ? known->work : 0));
+  if (known != nullptr && more_work <= 0 && !branch.is_unsaved) return;
+  TreeNode& node = tree_.add_work(branch.key, std::max(1.0, more_work));
+  node.proof_number = branch.proof_number;
+  node.is_won = branch.is_unsaved;
+  if (node.is_won) keep_win(engine::Expander::position_after(position, branch.move), branch.work);
+}
+
+void SideWork::enter_replies() {
+  const Standing standing = standing_of(view_, tree_);
+  ProofLine line{standing.root};
+  for (std::size_t ply = 0; ply <= standing.plies_to_choice; ++ply) {
+    for (const Branch& branch : view_.branches_of(line)) {
+      if (branch.work > 0) enter(line.back(), branch);
     }
+    if (ply < standing.plies_to_choice) line.push_back(line.back().after(standing.hardest_line[ply]));
   }
 }
 

@@ -34,6 +34,9 @@ class SideWork {
   // Call it after reading the others' logs. It ends the job if another worker has taken it.
   void reconsider();
 
+  // Enters the top of the search in the tree, however little work it has had, so that others can tell how it stands.
+  void enter_replies();
+
   // Stores the wins that the jobs have found, as one part in the first folder, and returns its path if there were any.
   // Throws WriteError, and then keeps the wins for the next call.
   std::optional<std::filesystem::path> save_wins();
@@ -44,6 +47,7 @@ class SideWork {
   void continue_job(const engine::ProofSearchLimits& limits);
   void back_up(ProofLine line, double work, std::optional<engine::NodeState> state);
   void expand(ProofLine& line);
+  void enter(const Position& position, const Branch& branch);
   void keep_win(const Position& position, double work);
 
   struct JobInHand {

@@ -10,18 +10,12 @@ namespace {
 constexpr std::size_t kMostPliesOfHardestLine = 24;
 constexpr int kTablesForEachNumberOfMen = 5;
 
-// docs/proofs.md says how these were fitted, and how far to trust them.
-double nodes_left_in(const Branch& branch) {
-  constexpr double kTimesTheWork = 1.5;
-  return branch.state == Branch::kWon ? 0 : kTimesTheWork * (branch.work + 1);
-}
-
 std::vector<ReplyStanding> replies_among(std::span<const Branch> branches, const SharedTree& tree) {
   std::vector<ReplyStanding> replies;
   for (const Branch& branch : branches) {
     const ReplyStanding::State open = tree.crowd_at(branch.key) > 0 ? ReplyStanding::kInHand : ReplyStanding::kOpen;
     replies.push_back({branch.move, branch.state == Branch::kWon ? ReplyStanding::kProved : open, branch.work,
-                       nodes_left_in(branch)});
+                       branch.state == Branch::kWon ? 0 : branch.work + 1});
   }
   std::ranges::sort(replies, {}, [](const ReplyStanding& reply) {
     return std::tuple(reply.state == ReplyStanding::kProved, -reply.nodes, reply.move.code());
@@ -36,15 +30,12 @@ Standing standing_of(TreeView& view, const SharedTree& tree) {
                     .attacker = view.goal().attacker(),
                     .nodes = view.work(),
                     .workers = tree.companions()};
-  standing.nodes_left = nodes_left_in({.move = Move::pass(), .work = standing.nodes});
   ProofLine line{standing.root};
   while (standing.hardest_line.size() < kMostPliesOfHardestLine && has_legal_move(line.back())) {
     std::vector<Branch> branches = view.branches_of(line);
     if (!view.attacks(line.back()) && branches.size() > 1 && standing.replies.empty()) {
       standing.plies_to_choice = standing.hardest_line.size();
       standing.replies = replies_among(branches, tree);
-      standing.nodes_left = 0;
-      for (const ReplyStanding& reply : standing.replies) standing.nodes_left += reply.nodes_left;
     }
     std::erase_if(branches, [](const Branch& branch) { return branch.state != Branch::kOpen; });
     const auto hardest = std::ranges::max_element(branches, {}, &Branch::work);
@@ -52,6 +43,14 @@ Standing standing_of(TreeView& view, const SharedTree& tree) {
     standing.hardest_line.push_back(hardest->move);
     line.push_back(line.back().after(hardest->move));
   }
+  // Proof numbers say almost nothing of a long proof's cost, so what is open is expected to take as long again.
+  double of_open_replies = 1;
+  double not_proved = standing.nodes;
+  for (const ReplyStanding& reply : standing.replies) {
+    of_open_replies += reply.nodes_left;
+    not_proved -= reply.state == ReplyStanding::kProved ? reply.nodes : 0;
+  }
+  standing.nodes_left = std::max(of_open_replies, not_proved);
   return standing;
 }
 
@@ -73,7 +72,7 @@ std::vector<std::pair<probe::TableId, std::uint64_t>> tables_most_reached(const 
 
 Standing read_standing(const Position& root, probe::Tablebase& tables) {
   constexpr std::uint64_t kMemoryToRead = std::uint64_t{4} << 20;
-  SharedTree tree(root, tables.folders().front() / probe::proof_folder(root));
+  SharedTree tree(root, tables.folders());
   tree.look();
   engine::Prover prover(tables, /*threads=*/1, kMemoryToRead);
   TreeView white({root, kWhite}, prover, tree);

@@ -44,7 +44,7 @@ Standing standing_of(TreeView& view, const SharedTree& tree);
 std::vector<std::pair<probe::TableId, std::uint64_t>> tables_most_reached(const SharedTree& tree,
                                                                           probe::TableStore& store);
 
-// How a proof stands by the logs in the first folder, for the side whose win has had more work. It changes no file.
+// How a proof stands by the logs in the folders, for the side whose win has had more work. It changes no file.
 Standing read_standing(const Position& root, probe::Tablebase& tables);
 
 }  // namespace antibase::analysis

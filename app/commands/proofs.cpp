@@ -19,6 +19,7 @@
 #include "game/saves/pgn.h"
 #include "generator/plan/costs.h"
 #include "generator/storage/catalogue_writer.h"
+#include "probe/proofs/catalogue.h"
 
 namespace antibase::app {
 namespace {
@@ -70,7 +71,7 @@ std::string listed_proof_text(const analysis::ListedProof& proof) {
 std::string listed_work_text(const Settings& settings, const analysis::ListedWork& work) {
   const analysis::ProofParts& parts = work.parts;
   std::string text = fmt::format("{}\n  {}, with {} of {}, {}.\n", place_of_root(parts.root),
-                                 work.standing ? "Unfinished" : "Proved", counted(parts.files, "part", "parts"),
+                                 work.standing ? "Unfinished" : "Proved", counted(parts.paths.size(), "part", "parts"),
                                  counted(parts.positions, "position", "positions"), generator::size_text(parts.bytes));
   const std::string standing = work.standing ? standing_text(settings, *work.standing, 0) : "";
   for (const std::string_view line : split_words(standing, "\n")) text += fmt::format("  {}\n", line);
@@ -108,7 +109,7 @@ Json proof_list_json(const Settings& settings, const analysis::ProofList& list) 
   for (const auto& [parts, standing] : list.work) {
     work.push_back({{"rules", parts.root.rules().name},
                     {"fen", to_fen(parts.root)},
-                    {"parts", parts.files},
+                    {"parts", path_list(parts.paths)},
                     {"positions", parts.positions},
                     {"bytes", parts.bytes},
                     {"standing", standing ? standing_json(settings, *standing) : Json()}});
@@ -137,10 +138,21 @@ ExitStatus for_each_proof(const Settings& settings, const ProofsOptions& options
       return ExitStatus::kDone;
     } catch (const analysis::NoStoredProof& error) {
       const Position& root = asked.game.back();
-      complain(fmt::format("{}{}; make one with: antibase prove '{}' --rules {} --save{}", asked.place, error.what(),
+      complain(fmt::format("{}{}; unless the rules or the tables decide it, make one with: antibase prove '{}' --rules {} --save{}", asked.place, error.what(),
                            to_fen(root), root.rules().name, settings.folder_argument()));
-      return ExitStatus::kNotDone;
+    } catch (const analysis::ProofHasGaps& error) {
+      std::vector<std::string> gaps;
+      std::ranges::transform(*error.positions, std::back_inserter(gaps), [](const Position& gap) { return to_fen(gap); });
+      if (settings.json) {
+        print_json({{"gaps", gaps}});
+      } else {
+        print(fmt::format("{}\n", fmt::join(gaps, "\n")));
+      }
+      flush_output();
+      complain(fmt::format("{}{}; it lacks the {} printed; put the missing files back, or pipe the output to: antibase prove - --rules {} --save{}",
+                           asked.place, error.what(), counted(gaps.size(), "position", "positions"), asked.game.back().rules().name, settings.folder_argument()));
     }
+    return ExitStatus::kNotDone;
   });
 }
 
@@ -210,7 +222,10 @@ ExitStatus run_proofs_catalogue(const Settings& settings) {
   const std::vector<fs::path> paths = generator::proof_paths(settings.scope().first_folder(), probe::kProofEnding);
   std::set<fs::path> folders;
   for (const fs::path& path : paths) folders.insert(path.parent_path());
-  for (const fs::path& folder : folders) generator::update_catalogues(folder);
+  for (const fs::path& folder : folders) {
+    for (const fs::path& old : probe::proof_files_in(folder, probe::kCatalogueEnding)) fs::remove(old);
+    generator::update_catalogues(folder);
+  }
   if (settings.json) {
     print_json({{"proofs", paths.size()}});
   } else {

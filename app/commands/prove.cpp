@@ -82,6 +82,8 @@ class ProveSession {
     // Signals are trapped only during a search, so that Ctrl-C still ends the program while it waits for input.
     const system::SignalTrap trap;
     tables_.rescan();
+    if (options_.hints && !asked.is_in_batch() && !hints_.covers(asked.game.back()))
+      warn_once(fmt::format("no game in {} has a move in this position, under these rules", *options_.hints));
     ProgressDisplay display;
     analysis::LongProofAnswer answer;
     std::string failure;

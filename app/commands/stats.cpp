@@ -26,7 +26,7 @@ using TablesByMen = std::map<int, std::map<std::string, generator::StoredTable>>
 using Contents = std::map<std::pair<const Rules*, Board>, TablesByMen>;
 
 void print_as_json(const std::filesystem::path& folder, const Contents& contents,
-                   std::span<const probe::ProofFile> proofs) {
+                   std::span<const probe::ProofFile> proofs, std::span<const analysis::ProofParts> parts) {
   Json tables = Json::array();
   for (const auto& [game, by_men] : contents) {
     for (const auto& [men, by_name] : by_men) {
@@ -51,7 +51,10 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
                       {"bytes", proof.bytes()},
                       {"path", proof.path().string()}});
   }
-  print_json({{"folder", folder.string()}, {"tables", tables}, {"proofs", listed}});
+  Json of_parts = Json::array();
+  for (const analysis::ProofParts& one : parts)
+    of_parts.push_back({{"rules", one.root.rules().name}, {"fen", to_fen(one.root)}, {"files", one.paths.size()}, {"bytes", one.bytes}});
+  print_json({{"folder", folder.string()}, {"tables", tables}, {"proofs", listed}, {"parts", of_parts}});
 }
 
 void print_proofs(std::span<const probe::ProofFile> proofs) {
@@ -115,7 +118,7 @@ ExitStatus run_folder_stats(const Settings& settings) {
   const std::vector<analysis::ProofParts> parts = analysis::take_parts(proofs);
 
   if (settings.json) {
-    print_as_json(folder, contents, proofs);
+    print_as_json(folder, contents, proofs, parts);
     return status;
   }
   if (contents.empty() && proofs.empty() && parts.empty())
@@ -127,7 +130,7 @@ ExitStatus run_folder_stats(const Settings& settings) {
   }
   print_proofs(proofs);
   for (const analysis::ProofParts& one : parts) {
-    print(fmt::format("{}, {} of a proof, {}  {}\n", one.root.rules().name, counted(one.files, "part", "parts"),
+    print(fmt::format("{}, {} of a proof, {}  {}\n", one.root.rules().name, counted(one.paths.size(), "part", "parts"),
                       generator::size_text(one.bytes), to_fen(one.root)));
   }
   return status;

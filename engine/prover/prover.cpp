@@ -69,6 +69,7 @@ struct Prover::Attempt {
   std::uint64_t region_positions = 0;  // the limit on positions in the last attempt to prove a draw
   ProofAnswer answer{};
   bool writes_proof = request.save;
+  bool has_started_afresh = false;
   std::unique_ptr<ProofWriter> writer{};
   system::SteadyClock::time_point start = system::SteadyClock::now();
 };
@@ -211,8 +212,7 @@ void Prover::search(Attempt& attempt) {
 
     Attack& attack =
         attacker ? attempt.attacks[attacker == attempt.root.turn() ? 0 : 1] : Attack::next_of(attempt.attacks, guide);
-    attempt.answer.is_exhausted = attack.is_stuck();
-    if (attack.is_stuck()) return;
+    if (attack.is_stuck() && !may_start_afresh(attempt)) return;
     ProofSearchLimits slice = limits;
     slice.nodes = std::min(std::clamp(spent / 8, kLeastSliceNodes, kMostSliceNodes), limits.nodes - spent);
     const std::uint64_t before = team_.nodes();
@@ -252,13 +252,26 @@ bool Prover::try_for_draw(Attempt& attempt, std::uint64_t nodes_spent) {
     return true;
   if (!is_stuck) return false;
   if (positions >= most_positions) {
-    team_.table().clear();
-    landmarks_.forget_all();
-    landmarks_.look_for(attempt.root);
+    forget_everything(attempt);
     positions = most_positions;
   }
   first.root = second.root = {};
   return false;
+}
+
+void Prover::forget_everything(const Attempt& attempt) {
+  team_.table().clear();
+  landmarks_.forget_all();
+  landmarks_.look_for(attempt.root);
+}
+
+// Call it when the search for one side's win is stuck. Saved or shared work may have given up on lines for reasons that
+// do not hold on this search's paths, so a search that may have had such work starts once more without it.
+bool Prover::may_start_afresh(Attempt& attempt) {
+  const bool may_be_misled = attempt.request.save || attempt.request.guide != nullptr;
+  attempt.answer.is_exhausted = !may_be_misled || std::exchange(attempt.has_started_afresh, true);
+  if (!attempt.answer.is_exhausted) forget_everything(attempt);
+  return !attempt.answer.is_exhausted;
 }
 
 // Returns whether another process has stored a proof of the root.

@@ -117,6 +117,8 @@ class Prover {
   void save_progress(Attempt& attempt);
   void search(Attempt& attempt);
   void report_progress(const Attempt& attempt);
+  void forget_everything(const Attempt& attempt);
+  bool may_start_afresh(Attempt& attempt);
   bool is_proved_elsewhere(Attempt& attempt);
   static bool retry_without_saving(Attempt& attempt, const std::function<bool()>& make_proof);
   bool try_for_draw(Attempt& attempt, std::uint64_t nodes_spent);

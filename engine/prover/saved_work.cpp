@@ -172,7 +172,7 @@ void write_work(const system::AtomicFile& file, const std::function<void(const V
 }  // namespace
 
 std::filesystem::path work_file(const Position& root) {
-  return probe::proof_folder(root) / numbered_file_name(root.hash(), probe::kWorkEnding);
+  return probe::proof_folder(root) / numbered_file_name(root.hash() + clock_of_work(root), probe::kWorkEnding);
 }
 
 void save_work(const std::filesystem::path& folder, const Position& root, NodeTable& table) {

@@ -9,6 +9,12 @@
 
 namespace antibase::engine {
 
+// Near the fifty-move limit many lines are hopeless that would win at a lower clock. So work is shared only between
+// roots for which this is the same.
+inline int clock_of_work(const Position& root) {
+  return root.halfmove_clock() >= kFiftyMovePlies / 2 ? root.halfmove_clock() : 0;
+}
+
 // The file's path, relative to a folder of tables.
 std::filesystem::path work_file(const Position& root);
 

@@ -112,6 +112,16 @@ TEST_F(ProofsCommand, AMergedProofStandsAloneAndNamesItsTables) {
   EXPECT_TRUE(mentions(without_tables.errors, "antibase generate"));
 }
 
+TEST_F(ProofsCommand, TwoMergesAtOnceLeaveTheProof) {
+  ASSERT_EQ(run({"prove", "startpos moves e3 g6", "--save"}).status, 0);
+  Process one(folder, {"proofs", "merge", "startpos moves e3 g6"});
+  Process two(folder, {"proofs", "merge", "rnbqkbnr/pppppp1p/6p1/8/8/4P3/PPPP1PPP/RNBQKBNR w - - 0 9"});
+  EXPECT_EQ(one.wait().status, 0);
+  EXPECT_EQ(two.wait().status, 0);
+  EXPECT_EQ(folder.contents().size(), 1U);
+  EXPECT_EQ(json_of({"probe", "startpos moves e3 g6"})["category"], "win");
+}
+
 // Returns how many of Black's choices it checked.
 int expect_every_defence_hardest_first(probe::ProofStore& proofs, Position position,
                                        std::span<const game::PlayedMove> moves, bool is_variation) {

@@ -218,6 +218,7 @@ TEST(LongProof, ARunKeepsItsFinishedJobsAndTheNextGoesOnFromThem) {
   EXPECT_EQ(standing.attacker, kWhite);
   EXPECT_EQ(standing.workers, 0);
   EXPECT_GT(standing.nodes, 5000);
+  EXPECT_EQ(standing.nodes_left, stopped.standing.value_or(Standing{root}).nodes_left);
   EXPECT_EQ(standing.nodes, stopped.standing.value_or(Standing{root}).nodes);
 
   const LongProofAnswer finished = work_on(folder, root);
@@ -274,7 +275,7 @@ TEST(LongProof, AMergeKeepsThePartsThatAnotherProofRestsOn) {
   EXPECT_EQ(positions_in_use(alone, inner), merged.positions);
 }
 
-TEST(LongProof, AMergeNamesAGapAndRemovesNothing) {
+TEST(LongProof, AMergeNamesTheGapsAndProofsOfThoseMendIt) {
   const Folder folder;
   const Position root = opening("e3 Na6 Bxa6 bxa6");
   const fs::path last = work_on(folder, root).saved;
@@ -282,9 +283,27 @@ TEST(LongProof, AMergeNamesAGapAndRemovesNothing) {
     if (path != last) fs::remove(path);
   }
   const auto before = folder.contents();
-  EXPECT_THROW(merge_in(folder, root), generator::IncompleteProof);
   EXPECT_THROW(merge_in(folder, opening("b3")), NoStoredProof);
+  std::vector<Position> gaps;
+  try {
+    merge_in(folder, root);
+  } catch (const ProofHasGaps& error) {
+    gaps = *error.positions;
+  }
+  ASSERT_FALSE(gaps.empty());
   EXPECT_EQ(folder.contents(), before);
+
+  for (const Position& gap : gaps) EXPECT_TRUE(work_on(folder, gap).result.has_value());
+  EXPECT_EQ(merge_in(folder, root).claim.least, Result::kWin);
+}
+
+TEST(LongProof, WorkNearTheFiftyMoveLimitDoesNotMisleadALowerClock) {
+  const Folder folder;
+  const Position root = position_of("8/8/8/5k2/8/8/8/KRR1N3 w");
+  EXPECT_TRUE(work_on(folder, at_clock(root, 97), {.attacker = kWhite}).is_exhausted);
+  const LongProofAnswer answer = work_on(folder, root, {.attacker = kWhite});
+  EXPECT_EQ(answer.result, Result::kWin);
+  EXPECT_FALSE(answer.resumed);
 }
 
 class SharedTrees : public testing::Test {
@@ -292,12 +311,13 @@ class SharedTrees : public testing::Test {
   static void read_into(SharedTree& tree, system::Milliseconds patience = std::chrono::hours(1)) {
     tree.read(patience, [](std::uint64_t /*key*/, const TreeNode& /*node*/) {});
   }
-  std::vector<std::string> logs() const { return system::names_in(folder.path()); }
+  std::vector<std::string> logs() const { return system::names_in(place); }
 
   const Folder folder;
   const Position root = opening("e3");
-  SharedTree one{root, folder.path()};
-  SharedTree two{root, folder.path()};
+  const fs::path place = folder.path() / probe::proof_folder(root);
+  SharedTree one{root, {folder.path()}};
+  SharedTree two{root, {folder.path()}};
 };
 
 TEST_F(SharedTrees, AStalledWorkersJobIsTakenAgain) {
@@ -337,7 +357,8 @@ TEST_F(SharedTrees, WorkAddsUpAndOutlastsItsWorkers) {
   two.leave();
   EXPECT_EQ(logs().size(), 1U);
 
-  SharedTree later(root, folder.path());
+  const Folder first;
+  SharedTree later(root, {first.path(), folder.path()});
   later.look();
   ASSERT_TRUE(later.find(7) != nullptr && later.find(8) != nullptr);
   EXPECT_EQ(later.find(7)->work, 130);
@@ -353,8 +374,8 @@ TEST_F(SharedTrees, ALogStaysSmallAndComesBackIfItIsRemoved) {
     one.write();
   }
   ASSERT_EQ(logs().size(), 1U);
-  EXPECT_LT(std::ranges::count(read_file(folder.path() / logs()[0]), '\n'), 25'000);
-  fs::remove(folder.path() / logs()[0]);
+  EXPECT_LT(std::ranges::count(read_file(place / logs()[0]), '\n'), 25'000);
+  fs::remove(place / logs()[0]);
   one.write();
   read_into(two);
   ASSERT_NE(two.find(500), nullptr);
@@ -369,7 +390,7 @@ TEST(LongProof, TheStoredSamplesOfFormatTwoAreRead) {
   EXPECT_EQ(list.proofs[0].file.index().format_version(), 2U);
   EXPECT_FALSE(list.proofs[0].tables.empty());
   ASSERT_EQ(list.work.size(), 1U);
-  EXPECT_GT(list.work[0].parts.files, 2U);
+  EXPECT_GT(list.work[0].parts.paths.size(), 2U);
   EXPECT_GT(list.work[0].standing.value_or(Standing{opening("e3")}).nodes, 1000);
 
   const probe::Catalogue catalogue(files_ending_in(folder, probe::kCatalogueEnding).at(0));
