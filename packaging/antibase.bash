@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate copy export remove probe prove analyse book stats dump find verify perft boards layout match play serve'
+  local commands='generate copy export remove probe prove proofs analyse book stats dump find verify perft boards layout match play serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --scratch --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -17,7 +17,8 @@ _antibase() {
     export) choices="$shared --syzygy --to --men --pawnless --memory --scratch --dry-run" ;;
     remove) choices="$shared --men --pawnless --metrics --with-dependents --dry-run --yes" ;;
     probe) choices="$shared $building --line --generate --search --game --list" ;;
-    prove) choices="$shared --time --memory --save --game --list" ;;
+    prove) choices="$shared --time --memory --save --for --hints --game --list" ;;
+    proofs) choices="$shared list merge export catalogue --keep --memory --moves --game --list" ;;
     analyse) choices="$shared --time --memory" ;;
     book) choices="$shared --positions --time --memory --save" ;;
     find)
@@ -40,12 +41,12 @@ _antibase() {
     --board) choices=$("${COMP_WORDS[0]}" boards 2>/dev/null | cut -d ' ' -f 1) ;;
     --metrics) choices='wdl wdl,dtz wdl,dtw wdl,dtz,dtw' ;;
     --result) choices='win cursed-win draw blessed-loss loss' ;;
-    --turn) choices='white black' ;;
+    --turn | --for) choices='white black' ;;
     --by) choices='dtz dtw' ;;
     --instructions) choices='avx512 avx2 portable' ;;
     --white | --black) choices='human engine' ;;
     --host) choices='localhost 0.0.0.0' ;;
-    --rate | --proxy) choices='' ;;
+    --rate | --proxy | --hints | --moves) choices='' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
     --dir | --threads | --memory | --men | --seed | --sample | --pgn | --openings | --engine | --game | --allow-origin) choices='' ;;
     --spawn-limit | --scratch | --time | --search | --to | --trace | --dtz | --dtw | --on | --limit) choices='' ;;
