@@ -19,13 +19,16 @@ constexpr double kPowerOfWork = 0.1;
 // The engine's move is taken while it costs at most this many times the cheapest.
 constexpr double kMostCostOfAdvice = 2;
 
+// Whatever it costs, it gets at least this many times the work of the others.
+constexpr double kLeastShareOfAdvice = 0.4;
+
 // The favoured moves get at most this many times the work of the others.
 constexpr double kShareOfAdvice = 4;
 constexpr double kShareOfHints = 32;
 
 // A reply looks this many times less urgent for each other worker below it, and if another worker was the last there.
 constexpr double kCostOfCrowd = 1000;
-constexpr double kCostOfAnothers = 4;
+constexpr double kCostOfAnothers = 200;
 
 class JobChooser {
  public:
@@ -102,10 +105,11 @@ class JobChooser {
     };
     std::ranges::sort(open, {}, [&](const Branch& branch) { return std::pair(cost_of(branch), branch.key); });
     const auto is_hinted = [&](const Branch& branch) { return choice_.hints.has(position, branch.move); };
-    const auto is_advised = [&](const Branch& branch) {
-      return branch.move == node.advice && cost_of(branch) <= kMostCostOfAdvice * cost_of(open.front());
-    };
-    if (!favour(open, is_hinted, kShareOfHints, choice_.leaf_nodes)) favour(open, is_advised, kShareOfAdvice, 0);
+    if (favour(open, is_hinted, kShareOfHints, choice_.leaf_nodes)) return;
+    const auto is_advised = [&node](const Branch& branch) { return branch.move == node.advice; };
+    const auto advised = std::ranges::find_if(open, is_advised);
+    const bool is_cheap = advised != open.end() && cost_of(*advised) <= kMostCostOfAdvice * cost_of(open.front());
+    favour(open, is_advised, is_cheap ? kShareOfAdvice : kLeastShareOfAdvice, 0);
   }
 
   // Puts the cheapest favoured branch first, unless the favoured ones have had more than `share` times the others' work
