@@ -17,8 +17,10 @@ constexpr std::uint64_t kMostSliceNodes = 50'000;
 
 constexpr std::chrono::minutes kTimeBetweenSaves{5};
 
-// The search for one side's win gets at most this many times the nodes of the other's.
+// The search for one side's win gets at most this many times the nodes of the other's. A guide's odds are
+// trusted further.
 constexpr double kMostNodeRatio = 24;
+constexpr double kMostGuidedNodeRatio = 64;
 
 // Past this proof number for both sides, a draw is worth looking for.
 constexpr float kDrawishProof = 1e5F;
@@ -51,7 +53,8 @@ struct Prover::Attack {
     if (first.is_stuck() || second.is_stuck()) return first.is_stuck() ? second : first;
     double odds = std::pow(static_cast<double>(second.root.proof_number) / first.root.proof_number, 1.5);
     if (guide != nullptr) odds = guide->odds_of_mover(odds);
-    return first.nodes <= second.nodes * std::clamp(odds, 1 / kMostNodeRatio, kMostNodeRatio) ? first : second;
+    const double most = guide != nullptr ? kMostGuidedNodeRatio : kMostNodeRatio;
+    return first.nodes <= second.nodes * std::clamp(odds, 1 / most, most) ? first : second;
   }
 };
 
