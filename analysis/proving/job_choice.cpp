@@ -14,7 +14,7 @@ constexpr float kRiseToHeed = 1.5F;
 constexpr double kGrowthBetweenAdvice = 4;
 
 // The proof number of a line that cannot be won may hardly grow, so a move's cost also has this power of its work.
-constexpr double kPowerOfWork = 0.1;
+constexpr double kPowerOfWork = 0.05;
 
 // The engine's move is taken while it costs at most this many times the cheapest.
 constexpr double kMostCostOfAdvice = 2;
@@ -23,7 +23,7 @@ constexpr double kMostCostOfAdvice = 2;
 constexpr double kLeastShareOfAdvice = 0.4;
 
 // The favoured moves get at most this many times the work of the others.
-constexpr double kShareOfAdvice = 4;
+constexpr double kShareOfAdvice = 10;
 constexpr double kShareOfHints = 32;
 
 // A reply looks this many times less urgent for each other worker below it, and if another worker was the last there.

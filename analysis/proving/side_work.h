@@ -5,8 +5,8 @@
 
 namespace antibase::analysis {
 
-// The engine's search of a position gets this share of the position's work. Its nodes take about a fifth of the time.
-inline constexpr double kEngineNodesForANode = 0.25;
+// The engine's search of a position gets this share of the position's work. Its nodes take about a quarter of the time.
+inline constexpr double kEngineNodesForANode = 0.4;
 
 // Not thread-safe. The functions that search or read the tree throw MissingAnswer if a table's file cannot be used.
 class SideWork {
