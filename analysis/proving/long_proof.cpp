@@ -55,7 +55,8 @@ class LongProof final : public engine::SearchGuide {
                                                  .on_progress = report})};
     answer.resumed = answer.resumed || has_resumed_;
     if (has_begun_) conclude(answer);
-    if (request_.save && answer.result && tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(root().halfmove_clock()))
+    if (request_.save && answer.result &&
+        tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(root().halfmove_clock()))
       tree_.remove_logs();
     if (!answer.saved.empty() && answer.result) answer.has_parts = has_parts();
     return answer;

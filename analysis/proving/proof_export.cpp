@@ -6,8 +6,8 @@
 #include <set>
 
 #include "analysis/proving/proof_merge.h"
-#include "core/legal_moves.h"
 #include "core/dead_position.h"
+#include "core/legal_moves.h"
 
 namespace antibase::analysis {
 namespace {

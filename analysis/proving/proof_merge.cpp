@@ -63,7 +63,8 @@ class ClaimGatherer {
   // A claim comes before the tables, so that the merged proof needs no table that its parts did not.
   void meet(const Position& position, const probe::Claim& need) {
     const auto is_enough = [&need](const std::optional<probe::Claim>& claim) {
-      return claim && claim->least >= need.least && claim->most <= need.most && (!need.is_decisive() || claim->dtz <= need.dtz);
+      return claim && claim->least >= need.least && claim->most <= need.most &&
+             (!need.is_decisive() || claim->dtz <= need.dtz);
     };
     if (is_enough(claims_.find(position)) || game_end(position) || is_dead(position)) return;
     if (const std::optional<probe::Claim> claim = proofs_.find(position); claim && is_enough(claim)) {
@@ -141,14 +142,16 @@ MergedProof write_merged(const generator::FolderScope& scope, const MergeRequest
 void check_merged(const generator::FolderScope& scope, const fs::path& path, const generator::JobContext& job) {
   const auto refuse = [](const probe::FileError& error) { throw probe::FileError(error); };
   const std::vector<fs::path> paths{path};
-  for (const generator::ReplayedProof& proof : generator::replay_proofs(scope, generator::open_proofs(paths, refuse), job, refuse)) {
+  for (const generator::ReplayedProof& proof :
+       generator::replay_proofs(scope, generator::open_proofs(paths, refuse), job, refuse)) {
     if (!proof.replay.is_complete()) throw generator::IncompleteProof(proof);
     if (!proof.replay.earlier_proofs.empty()) refuse(probe::FileError::damaged(path, "it rests on another proof"));
   }
 }
 
 // Returns a sound merged proof of the root that the first folder has already.
-std::optional<MergedProof> merged_before(const generator::FolderScope& scope, const Position& root, const generator::JobContext& job) {
+std::optional<MergedProof> merged_before(const generator::FolderScope& scope, const Position& root,
+                                         const generator::JobContext& job) {
   for (const auto& file : probe::ProofStore({scope.folders.front()}).files_for(root)) {
     const probe::ProofIndex& index = file->index();
     if (!index.tables || !index.root.repeats(root) || !index.claim.result_at(root.halfmove_clock())) continue;

@@ -8,11 +8,11 @@
 
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "engine/prover/saved_work.h"
 #include "probe/format/fault.h"
+#include "probe/proofs/proof_format.h"
 #include "system/file.h"
 #include "system/path_text.h"
-#include "engine/prover/saved_work.h"
-#include "probe/proofs/proof_format.h"
 
 namespace antibase::analysis {
 namespace {
@@ -150,7 +150,8 @@ bool SharedTree::list_logs() {
       const std::filesystem::path path = folder / system::path_from_utf8(name);
       if (auto known = authors_by_path_.extract(path)) {
         listed.insert(std::move(known));
-      } else if (path.filename() != own_log_.filename() && listed.emplace(path, static_cast<Author>(logs_.size())).second) {
+      } else if (path.filename() != own_log_.filename() &&
+                 listed.emplace(path, static_cast<Author>(logs_.size())).second) {
         logs_.push_back({TreeLogReader(path), name.starts_with(tree_log_prefix(root_))});
       }
     }
@@ -256,8 +257,9 @@ void SharedTree::write_lines(bool is_last) {
 // root that have ended, and their logs are removed.
 void SharedTree::rewrite_log(const std::string& ending) {
   const auto is_adopted = [this](const Log& log) {
- return log.state == Log::kEnded && log.is_of_root && log.reader.heading() && log.reader.path().parent_path() == folders_.front();
-};
+    return log.state == Log::kEnded && log.is_of_root && log.reader.heading() &&
+           log.reader.path().parent_path() == folders_.front();
+  };
   std::string text = reach_lines(/*only_changed=*/false);
   std::int64_t lines = 0;
   for (auto& [key, entry] : entries_) {

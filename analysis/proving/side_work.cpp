@@ -1,7 +1,8 @@
 #include "analysis/proving/side_work.h"
-#include "analysis/proving/standing.h"
 
 #include <cmath>
+
+#include "analysis/proving/standing.h"
 
 namespace antibase::analysis {
 namespace {

@@ -6,12 +6,12 @@
 
 #include "core/fen.h"
 #include "core/input_error.h"
+#include "engine/prover/saved_work.h"
 #include "probe/format/bytes.h"
 #include "probe/format/fault.h"
 #include "system/atomic_file.h"
 #include "system/path_text.h"
 #include "system/process.h"
-#include "engine/prover/saved_work.h"
 
 namespace antibase::analysis {
 namespace {
@@ -44,7 +44,9 @@ std::optional<TreeLogReader::Heading> heading_in(Words words) try {
 
 }  // namespace
 
-std::string tree_log_prefix(const Position& root) { return fmt::format("{:016x}-", root.hash() + engine::clock_of_work(root)); }
+std::string tree_log_prefix(const Position& root) {
+  return fmt::format("{:016x}-", root.hash() + engine::clock_of_work(root));
+}
 
 void add_log_line(std::string& text, std::string_view line) {
   text.append(checksum_of_line(line)).append(1, ' ').append(line).append(1, '\n');

@@ -138,19 +138,24 @@ ExitStatus for_each_proof(const Settings& settings, const ProofsOptions& options
       return ExitStatus::kDone;
     } catch (const analysis::NoStoredProof& error) {
       const Position& root = asked.game.back();
-      complain(fmt::format("{}{}; unless the rules or the tables decide it, make one with: antibase prove '{}' --rules {} --save{}", asked.place, error.what(),
-                           to_fen(root), root.rules().name, settings.folder_argument()));
+      complain(fmt::format(
+          "{}{}; unless the rules or the tables decide it, make one with: antibase prove '{}' --rules {} --save{}",
+          asked.place, error.what(), to_fen(root), root.rules().name, settings.folder_argument()));
     } catch (const analysis::ProofHasGaps& error) {
       std::vector<std::string> gaps;
-      std::ranges::transform(*error.positions, std::back_inserter(gaps), [](const Position& gap) { return to_fen(gap); });
+      std::ranges::transform(*error.positions, std::back_inserter(gaps),
+                             [](const Position& gap) { return to_fen(gap); });
       if (settings.json) {
         print_json({{"gaps", gaps}});
       } else {
         print(fmt::format("{}\n", fmt::join(gaps, "\n")));
       }
       flush_output();
-      complain(fmt::format("{}{}; it lacks the {} printed; put the missing files back, or pipe the output to: antibase prove - --rules {} --save{}",
-                           asked.place, error.what(), counted(gaps.size(), "position", "positions"), asked.game.back().rules().name, settings.folder_argument()));
+      complain(
+          fmt::format("{}{}; it lacks the {} printed; put the missing files back, or pipe the output to: antibase "
+                      "prove - --rules {} --save{}",
+                      asked.place, error.what(), counted(gaps.size(), "position", "positions"),
+                      asked.game.back().rules().name, settings.folder_argument()));
     }
     return ExitStatus::kNotDone;
   });

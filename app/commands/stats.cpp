@@ -53,7 +53,10 @@ void print_as_json(const std::filesystem::path& folder, const Contents& contents
   }
   Json of_parts = Json::array();
   for (const analysis::ProofParts& one : parts)
-    of_parts.push_back({{"rules", one.root.rules().name}, {"fen", to_fen(one.root)}, {"files", one.paths.size()}, {"bytes", one.bytes}});
+    of_parts.push_back({{"rules", one.root.rules().name},
+                        {"fen", to_fen(one.root)},
+                        {"files", one.paths.size()},
+                        {"bytes", one.bytes}});
   print_json({{"folder", folder.string()}, {"tables", tables}, {"proofs", listed}, {"parts", of_parts}});
 }
 

@@ -27,6 +27,18 @@ class RealFileSystem final : public FileSystem {
   std::vector<std::string> names_in(const std::filesystem::path& folder) const override {
     return system::names_in(folder);
   }
+
+  // A second change within one tick of the file system's clock would leave the time the same, so a recent time is not
+  // trusted. A time in whole seconds may have ticks of two.
+  std::optional<std::int64_t> version_of_names(const std::filesystem::path& folder) const override {
+    using std::chrono::milliseconds;
+    std::error_code error;
+    const std::filesystem::file_time_type changed = std::filesystem::last_write_time(folder, error);
+    if (error) return system::is_not_found(error) ? std::optional<std::int64_t>(0) : std::nullopt;
+    const milliseconds tick{changed == std::chrono::floor<std::chrono::seconds>(changed) ? 3000 : 50};
+    if (std::filesystem::file_time_type::clock::now() - changed < tick) return std::nullopt;
+    return static_cast<std::int64_t>(changed.time_since_epoch().count());
+  }
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <system_error>
@@ -41,6 +42,12 @@ class FileSystem {
   // The names in a folder, as UTF-8 and in any order, without those that start with a dot. The list is empty if the
   // folder is missing or cannot be read.
   virtual std::vector<std::string> names_in(const std::filesystem::path& folder) const = 0;
+
+  // A number that stays the same only while the folder's names do, which spares listing it again. It is empty if there
+  // is no telling.
+  virtual std::optional<std::int64_t> version_of_names(const std::filesystem::path& /*folder*/) const {
+    return std::nullopt;
+  }
 };
 
 // The operating system's files.

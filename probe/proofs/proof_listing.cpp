@@ -12,6 +12,7 @@ ProofListing::ProofListing(std::vector<std::filesystem::path> folders, ProofList
 }
 
 void ProofListing::list(std::size_t folder, const ProofListing* earlier) {
+  versions_.push_back(file_system_.version_of_names(folders_[folder]));
   std::vector<std::string> names = file_system_.names_in(folders_[folder]);
   std::ranges::sort(names);
   const std::size_t first = slots_.size();
@@ -39,6 +40,13 @@ void ProofListing::list(std::size_t folder, const ProofListing* earlier) {
   for (std::size_t place = 0; place < own.size(); ++place) {
     if (!is_catalogued[place]) uncatalogued_.push_back(first + place);
   }
+}
+
+bool ProofListing::is_up_to_date() {
+  for (std::size_t folder = 0; folder < folders_.size(); ++folder) {
+    if (!versions_[folder] || versions_[folder] != file_system_.version_of_names(folders_[folder])) return false;
+  }
+  return faults().empty();
 }
 
 // Returns null if the catalogue cannot be used. That costs only time, since its proofs are then searched one by one.

@@ -26,6 +26,9 @@ class ProofListing {
 
   bool is_empty() const { return slots_.empty(); }
 
+  // Whether listing the folders again is sure to change nothing.
+  bool is_up_to_date();
+
   // The usable files. `files_with` leaves out those that are sure not to have the position.
   Files files();
   Files files_with(const Position& position, const PackedPosition& packed);
@@ -59,6 +62,7 @@ class ProofListing {
   const std::vector<std::filesystem::path> folders_;
   const FileSystem& file_system_;
   system::ScratchPool<BlockReader>& readers_;
+  std::vector<std::optional<std::int64_t>> versions_;  // of each folder's names
   std::deque<OpenCatalogue> catalogues_;
   std::vector<std::size_t> uncatalogued_;
 

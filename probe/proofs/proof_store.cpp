@@ -65,7 +65,9 @@ std::shared_ptr<ProofListing> ProofStore::listing_for(const Position& position) 
   }
   std::vector<std::filesystem::path> folders = folders_;
   for (std::filesystem::path& folder : folders) folder /= proof_folder(position);
-  auto files = std::make_shared<ProofListing>(std::move(folders), earlier.get(), file_system_, readers_);
+  auto files = earlier && earlier->is_up_to_date()
+                   ? earlier
+                   : std::make_shared<ProofListing>(std::move(folders), earlier.get(), file_system_, readers_);
   const std::scoped_lock lock(mutex_);
   // Another thread may have listed them meanwhile, and its listing may already have faults to report.
   Listing& listing = listings_[key];

@@ -76,6 +76,23 @@ TEST_F(Catalogues, AProbeLooksInOneFileOfMany) {
   EXPECT_EQ(expect_right_answers(), 1U);
 }
 
+TEST_F(Catalogues, ARescanListsTheFolderAgainOnlyIfItMayHaveChanged) {
+  add_proofs(1, 1);
+  const std::filesystem::file_time_type long_ago = std::filesystem::last_write_time(place) - std::chrono::hours(1);
+  std::filesystem::last_write_time(place, long_ago);
+  ProofStore proofs({folder.path()});
+  EXPECT_EQ(proofs.files_for(start).size(), 1U);
+  add_proofs(1, 1);
+  std::filesystem::last_write_time(place, long_ago);
+  proofs.rescan();
+  EXPECT_EQ(proofs.files_for(start).size(), 1U);
+  for (std::size_t files = 3; files < 6; ++files) {
+    add_proofs(1, 1);
+    proofs.rescan();
+    EXPECT_EQ(proofs.files_for(start).size(), files);
+  }
+}
+
 TEST_F(Catalogues, DamageAndRemovalsCostOnlyTime) {
   add_proofs(6, 20);
   generator::update_catalogues(place);
