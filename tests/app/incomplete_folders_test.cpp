@@ -9,6 +9,7 @@
 #include "game/saves/pgn.h"
 #include "generator/verify/proof_check.h"
 #include "probe/dependencies.h"
+#include "probe/proofs/catalogue.h"
 #include "probe/verdict.h"
 #include "tests/support/program.h"
 #include "tests/support/random_tables.h"
@@ -16,6 +17,13 @@
 
 namespace antibase {
 namespace {
+
+// The catalogues are left out, since each folder makes its own.
+std::map<std::string, std::uint64_t> tables_and_proofs(const Folder& folder) {
+  std::map<std::string, std::uint64_t> files = folder.contents();
+  std::erase_if(files, [](const auto& file) { return file.first.ends_with(probe::kCatalogueEnding); });
+  return files;
+}
 
 namespace fs = std::filesystem;
 
@@ -95,7 +103,7 @@ class SpoiltFolders {
   void check_verify() {
     const std::string errors = run({"verify"}).errors;
     for (const Folder* const folder : {&first_, &second_}) {
-      for (const auto& [name, checksum] : folder->contents()) {
+      for (const auto& [name, checksum] : tables_and_proofs(*folder)) {
         const bool is_called_damaged = mentions(errors, system::path_text(folder->path() / name) + " is damaged");
         EXPECT_EQ(is_called_damaged, checksum != originals_.at(name)) << name << '\n' << errors;
       }
@@ -105,7 +113,7 @@ class SpoiltFolders {
   void check_copy() {
     const Folder target;
     const Finished copied = run({"copy", "--to", target.name()});
-    const std::map<std::string, std::uint64_t> files = target.contents();
+    const std::map<std::string, std::uint64_t> files = tables_and_proofs(target);
     for (const auto& [name, checksum] : files) EXPECT_EQ(checksum, originals_.at(name)) << name;
     for (const std::string& name : sound_files()) {
       if (copied.status == 0 || name.ends_with(probe::kProofEnding)) {
@@ -154,7 +162,7 @@ class SpoiltFolders {
 
   // They rest on the tables of fewer men, and those of earlier positions on those of later ones.
   void make_proofs() {
-    for (const auto& [name, checksum] : whole_.contents()) {
+    for (const auto& [name, checksum] : tables_and_proofs(whole_)) {
       const probe::TableId table = probe::read_header(whole_.path() / name).id.table;
       tables_.insert(table);
       if (table.material.men() < table_.material.men())
@@ -254,7 +262,7 @@ class SpoiltFolders {
   std::set<std::string> sound_files() const {
     std::set<std::string> names;
     for (const Folder* const folder : {&first_, &second_}) {
-      for (const auto& [name, checksum] : folder->contents()) {
+      for (const auto& [name, checksum] : tables_and_proofs(*folder)) {
         if (checksum == originals_.at(name)) names.insert(name);
       }
     }
@@ -265,7 +273,7 @@ class SpoiltFolders {
   std::set<std::string> complete_proofs() const {
     const Folder sound;
     for (const Folder* const folder : {&first_, &second_}) {
-      for (const auto& [name, checksum] : folder->contents()) {
+      for (const auto& [name, checksum] : tables_and_proofs(*folder)) {
         if (checksum == originals_.at(name)) write_file(sound.path() / name, read_file(folder->path() / name));
       }
     }

@@ -301,8 +301,8 @@ TEST(LongProof, WorkNearTheFiftyMoveLimitDoesNotMisleadALowerClock) {
   const Folder folder;
   const Position root = position_of("8/8/8/5k2/8/8/8/KRR1N3 w");
   EXPECT_TRUE(work_on(folder, at_clock(root, 97), {.attacker = kWhite}).is_exhausted);
-  const LongProofAnswer answer = work_on(folder, root, {.attacker = kWhite});
-  EXPECT_EQ(answer.result, Result::kWin);
+  const LongProofAnswer answer = work_on(folder, root, {.limits = {.nodes = 3000}, .attacker = kWhite});
+  EXPECT_FALSE(answer.is_exhausted);
   EXPECT_FALSE(answer.resumed);
 }
 

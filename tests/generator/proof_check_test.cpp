@@ -178,11 +178,11 @@ TEST_F(PlantedProof, ANewerFormatAndTheWrongFolderAreToldFromDamage) {
                        "belongs in"));
 
   probe::Bytes header(text.begin(), text.begin() + 40);
-  header[8] = 2;
+  header[8] = 3;
   probe::append_number(header, probe::checksum(header));
   write_file(path, std::string(header.begin(), header.end()) + text.substr(header.size()));
   EXPECT_TRUE(mentions(message_of<probe::FileError>([&] { static_cast<void>(probe::ProofFile(path, reader)); }),
-                       "has format 2"));
+                       "has format 3"));
 }
 
 TEST(ProofFormat, TheFilesOfFormat1StillOpenAndPass) {
