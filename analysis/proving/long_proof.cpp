@@ -96,8 +96,12 @@ class LongProof final : public engine::SearchGuide {
 
   // There must be a side that has searched.
   SideWork& leading_side() {
-    auto& [white, black] = sides_;
-    return black && (!white || black->view().work() > white->view().work()) ? *black : white.value();
+    SideWork* leader = nullptr;
+    for (std::optional<SideWork>& side : sides_) {
+      if (side && (leader == nullptr || side->view().work() > leader->view().work())) leader = &*side;
+    }
+    if (leader == nullptr) throw std::logic_error("no side has searched");
+    return *leader;
   }
 
   template <class Act>

@@ -26,7 +26,7 @@ class ProofTop {
     while (!unopened_.empty()) {
       Node& node = *unopened_.extract(unopened_.begin()).mapped();
       const MoveList moves = legal_moves(node.position);
-      const bool fits = opened_.empty() || nodes_.size() - 1 + (2 * moves.size()) <= most_moves;
+      const bool fits = opened_.empty() || nodes_.size() - 1 + (std::size_t{2} * moves.size()) <= most_moves;
       if (!fits || !opened_.insert(probe::PackedPosition::of(node.position)).second) continue;
       for (const Move move : moves) go_on_from(add_move(node, move, /*is_choice=*/moves.size() > 1));
       std::ranges::sort(node.next, {}, [](const Node* next) { return std::pair(-next->size(), next->move.code()); });

@@ -91,7 +91,7 @@ class ClaimGatherer {
     if (need.dtz == kFiftyMovePlies) return *wdl == probe::wdl_of(need.least);
     const probe::Expected<probe::Dtz> dtz = probe::probe_dtz_at_most(tables_, position);
     if (!dtz) failure = dtz.failure();
-    return dtz && dtz->plies <= need.dtz;
+    return dtz && std::cmp_less_equal(dtz->plies, need.dtz);
   }
 
   // The claims of a draw go round in cycles, so they are remembered even when the table has had to evict them.

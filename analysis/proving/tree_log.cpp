@@ -58,7 +58,7 @@ bool TreeLogReader::read(const std::function<void(Words)>& on_line) try {
   const std::uint64_t start = offset_;
   for (probe::Bytes chunk; offset_ < file.size();) {
     chunk.resize(kTreeLogChunkBytes);
-    std::string_view text(reinterpret_cast<const char*>(chunk.data()), file.read_at(offset_, chunk));
+    const std::string_view text(reinterpret_cast<const char*>(chunk.data()), file.read_at(offset_, chunk));
     const std::size_t whole_lines = text.rfind('\n') + 1;
     if (whole_lines == 0 && text.size() < chunk.size()) break;
     offset_ += whole_lines > 0 ? whole_lines : text.size();

@@ -75,6 +75,8 @@ struct Prover::Attempt {
   bool has_started_afresh = false;
   std::unique_ptr<ProofWriter> writer{};
   system::SteadyClock::time_point start = system::SteadyClock::now();
+
+  Attack& attack_by(Color attacker) { return attacks[attacker == root.turn() ? 0 : 1]; }
 };
 
 Prover::Prover(probe::Tablebase& tables, int threads, std::uint64_t memory_bytes)
@@ -213,8 +215,7 @@ void Prover::search(Attempt& attempt) {
     const std::optional<Color> attacker = attempt.request.attacker;
     if (!attacker && try_for_draw(attempt, spent)) return;
 
-    Attack& attack =
-        attacker ? attempt.attacks[attacker == attempt.root.turn() ? 0 : 1] : Attack::next_of(attempt.attacks, guide);
+    Attack& attack = attacker ? attempt.attack_by(*attacker) : Attack::next_of(attempt.attacks, guide);
     if (attack.is_stuck() && !may_start_afresh(attempt)) return;
     ProofSearchLimits slice = limits;
     slice.nodes = std::min(std::clamp(spent / 8, kLeastSliceNodes, kMostSliceNodes), limits.nodes - spent);

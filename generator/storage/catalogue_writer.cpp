@@ -54,12 +54,14 @@ class SourceCursor {
 
   // Adds the entries of the next bucket, of `buckets` in all, to the sorted `entries`. Throws FileError.
   void merge_bucket(std::size_t bucket, std::size_t buckets, std::vector<CatalogueEntry>& entries) {
-    const auto earlier = static_cast<std::ptrdiff_t>(entries.size());
+    own_.clear();
     for (; has_entry() && probe::bucket_of_hash(source_.entries[next_].hash, buckets) <= bucket; ++next_) {
       const auto [hash, proof] = source_.entries[next_];
-      if (!source_.proofs[proof].name.empty()) entries.push_back({hash, numbers_[proof]});
+      if (!source_.proofs[proof].name.empty()) own_.push_back({hash, numbers_[proof]});
     }
-    std::inplace_merge(entries.begin(), entries.begin() + earlier, entries.end());
+    merged_.resize(entries.size() + own_.size());
+    std::ranges::merge(entries, own_, merged_.begin());
+    std::swap(entries, merged_);
   }
 
  private:
@@ -76,6 +78,8 @@ class SourceCursor {
   std::size_t next_ = 0;
   std::size_t next_bucket_ = 0;
   probe::Bytes buffer_;
+  std::vector<CatalogueEntry> own_;
+  std::vector<CatalogueEntry> merged_;
 };
 
 void append_bucket(probe::Bytes& bytes, std::size_t bucket, std::span<const CatalogueEntry> entries) {
@@ -160,7 +164,8 @@ class CatalogueUpdate {
       const bool is_small = next.positions() <= std::max(kLeastLastingPositions, kCatalogueGrowth * positions);
       const bool fits =
           positions + next.positions() <= kMostCataloguedPositions && proofs + next.proofs.size() <= UINT16_MAX;
-      if (!fits || !(is_stale || (is_small && positions > 0))) continue;
+      const bool is_due = is_stale || (is_small && positions > 0);
+      if (!fits || !is_due) continue;
       positions += next.positions();
       proofs += next.proofs.size();
       merged.push_back(std::move(next));

@@ -58,7 +58,7 @@ class Catalogues : public testing::Test {
   const Position start = start_position(kAntichess);
   const Folder folder;
   const std::filesystem::path place = folder.path() / proof_folder(start);
-  Random random{1};
+  Random random{setting("ANTIBASE_FIRST_SEED", 1)};
   std::map<PackedPosition, Known> known;
 };
 
