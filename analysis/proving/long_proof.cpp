@@ -68,8 +68,8 @@ class LongProof final : public engine::SearchGuide {
     SideWork& side =
         place ? *place : place.emplace(goal, prover_, tree_, request_.hints != nullptr ? *request_.hints : no_hints_);
     has_resumed_ = has_resumed_ || (prover_.team().nodes() == 0 && side.view().work() > 0);
-    const engine::NodeState state =
-        side.search(limits, {leaf_nodes(), [this](const Job& job, double nodes) { return advise(job, nodes); }});
+    const engine::NodeState state = side.search(
+        limits, {leaf_nodes(), request_.save, [this](const Job& job, double nodes) { return advise(job, nodes); }});
     if (request_.save && !state.wins_at(root().halfmove_clock()) && SteadyClock::now() >= next_log_)
       share(SteadyClock::now() >= next_part_);
     return state;

@@ -30,6 +30,7 @@ NodeState SideWork::search(const engine::ProofSearchLimits& limits, const Settin
   if (root_.wins_at(clock)) view_.forget_claims();
   root_.dtz = NodeState::kNoWin;
   leaf_nodes_ = setting.leaf_nodes;
+  saves_ = setting.saves;
 
   for (std::uint64_t spent = 0; spent < limits.nodes && !limits.is_out_of_time();) {
     if (!job_) {
@@ -162,7 +163,7 @@ void SideWork::enter_replies() {
 }
 
 void SideWork::keep_win(const Position& position, double work) {
-  if (view_.goal().is_under_history(position)) return;
+  if (!saves_ || view_.goal().is_under_history(position)) return;
   wins_.push_back(position);
   work_of_wins_ += work;
 }

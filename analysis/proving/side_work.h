@@ -15,6 +15,9 @@ class SideWork {
     // A leaf becomes an inner node once it has had this much work, and a job has at most a few times as much.
     double leaf_nodes = 0;
 
+    // Whether `save_wins` will be called. Otherwise the wins are not listed, since the list would only grow.
+    bool saves = false;
+
     // Returns the best of the job's moves after a search of that many nodes, or nothing if there is no time for it.
     std::function<std::optional<Move>(const Job& job, double nodes)> advise;
   };
@@ -62,6 +65,7 @@ class SideWork {
   const Hints& hints_;
   TreeView view_;
   double leaf_nodes_ = 0;
+  bool saves_ = false;
   std::optional<JobInHand> job_;
   bool has_just_backed_up_ = false;
   engine::NodeState root_;
