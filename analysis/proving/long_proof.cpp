@@ -54,7 +54,7 @@ class LongProof final : public engine::SearchGuide {
                                                  .guide = this,
                                                  .on_progress = report})};
     answer.resumed = answer.resumed || has_resumed_;
-    if (has_begun_) conclude(answer);
+    if (has_begun()) conclude(answer);
     if (request_.save && answer.result &&
         tables_.proofs().find(root()).value_or(probe::Claim{}).result_at(root().halfmove_clock()))
       tree_.remove_logs();
@@ -63,7 +63,7 @@ class LongProof final : public engine::SearchGuide {
   }
 
   engine::NodeState search(const engine::ProofGoal& goal, const engine::ProofSearchLimits& limits) override {
-    if (!std::exchange(has_begun_, true) && request_.save) read_logs();
+    if (!has_begun() && request_.save) read_logs();
     std::optional<SideWork>& place = sides_[goal.attacker()];
     SideWork& side =
         place ? *place : place.emplace(goal, prover_, tree_, request_.hints != nullptr ? *request_.hints : no_hints_);
@@ -93,6 +93,7 @@ class LongProof final : public engine::SearchGuide {
 
  private:
   const Position& root() const { return game_.back(); }
+  bool has_begun() const { return sides_[kWhite] || sides_[kBlack]; }
 
   // There must be a side that has searched.
   SideWork& leading_side() {
@@ -115,10 +116,11 @@ class LongProof final : public engine::SearchGuide {
     return std::max(request_.pace.leaf_nodes * request_.threads, kLeastShareOfALeaf * leading_side().view().work());
   }
 
+  // How many times their least size the jobs have grown to.
+  double growth_of_jobs() { return leaf_nodes() / (request_.pace.leaf_nodes * request_.threads); }
+
   // Every worker reads every log, so the more there are, the less often they write.
-  double slowing() {
-    return std::max<double>(1 + tree_.other_workers(), leaf_nodes() / (request_.pace.leaf_nodes * request_.threads));
-  }
+  double slowing() { return std::max<double>(1 + tree_.other_workers(), growth_of_jobs()); }
 
   static system::Milliseconds times(double factor, system::Milliseconds time) {
     return std::chrono::ceil<system::Milliseconds>(factor * time);
@@ -187,8 +189,7 @@ class LongProof final : public engine::SearchGuide {
     if (with_parts) {
       try_to_write([this] { save_parts(); });
       error_of_parts = save_error_;
-      next_part_ = system::deadline_in(
-          times(leaf_nodes() / (request_.pace.leaf_nodes * request_.threads), request_.pace.between_parts));
+      next_part_ = system::deadline_in(times(growth_of_jobs(), request_.pace.between_parts));
     }
     read_logs();
     for_each_side([](SideWork& side) { side.reconsider(); });
@@ -248,7 +249,6 @@ class LongProof final : public engine::SearchGuide {
   system::Deadline next_log_ = system::deadline_in(between_logs_);
   system::Deadline next_part_ = system::deadline_in(request_.pace.between_parts);
   std::optional<system::WriteError> save_error_;
-  bool has_begun_ = false;
   bool has_resumed_ = false;
   bool has_news_ = false;
 };

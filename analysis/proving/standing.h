@@ -35,6 +35,10 @@ struct Standing {
 
   // The missing tables that the search has most often been in, each with about how many of its positions it expanded.
   std::vector<std::pair<probe::TableId, std::uint64_t>> tables{};
+
+  std::size_t replies_proved() const {
+    return std::ranges::count(replies, ReplyStanding::kProved, &ReplyStanding::state);
+  }
 };
 
 // Throws MissingAnswer. `tables` is left empty.

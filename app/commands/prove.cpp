@@ -6,8 +6,8 @@
 #include "analysis/proving/long_proof.h"
 #include "app/commands/asked_positions.h"
 #include "app/commands/hint_file.h"
+#include "app/commands/proving.h"
 #include "app/output.h"
-#include "app/progress_display.h"
 #include "app/wording/advice.h"
 #include "app/wording/diagram.h"
 #include "app/wording/standing.h"
@@ -102,10 +102,7 @@ class ProveSession {
   analysis::LongProofRequest request_for(ProgressDisplay& display) const {
     const auto show = [&display](const std::function<analysis::Standing()>& standing,
                                  const std::optional<system::WriteError>& save_error) {
-      if (save_error) {
-        display.clear();
-        warn_once(std::string(save_error->what()) + "; the search goes on, and will try again to save");
-      }
+      warn_of_save_error(display, save_error);
       display.update([&standing] { return standing_line(standing()); });
     };
     analysis::LongProofRequest request{.limits = {.stop = &system::SignalTrap::stop_flag()},

@@ -22,11 +22,14 @@ std::string progress_text(const Position& root, const engine::ProofProgress& pro
 
 }  // namespace
 
+void warn_of_save_error(ProgressDisplay& display, const std::optional<system::WriteError>& error) {
+  if (!error) return;
+  display.clear();
+  warn_once(std::string(error->what()) + "; the search goes on, and will try again to save");
+}
+
 void show_proof_progress(ProgressDisplay& display, const Position& root, const engine::ProofProgress& progress) {
-  if (progress.save_error) {
-    display.clear();
-    warn_once(std::string(progress.save_error->what()) + "; the search goes on, and will try again to save");
-  }
+  warn_of_save_error(display, progress.save_error);
   display.update([&] { return progress_text(root, progress); });
 }
 

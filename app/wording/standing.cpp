@@ -40,10 +40,6 @@ Position position_of_choice(const Standing& standing) {
   return position;
 }
 
-std::size_t replies_proved(const Standing& standing) {
-  return std::ranges::count(standing.replies, ReplyStanding::kProved, &ReplyStanding::state);
-}
-
 // Tables of one size that can be built by one command.
 struct TableOffer {
   std::vector<probe::TableId> tables;
@@ -91,8 +87,8 @@ std::string offer_text(const Settings& settings, const TableOffer& offer) {
 std::string replies_text(const Standing& standing) {
   const std::string after =
       standing.plies_to_choice > 0 ? " to " + game::line_text(standing.root, line_to_choice(standing)) : "";
-  std::string text = fmt::format("{} of the {} replies{} {} proved:\n", replies_proved(standing),
-                                 standing.replies.size(), after, replies_proved(standing) == 1 ? "is" : "are");
+  std::string text = fmt::format("{} of the {} replies{} {} proved:\n", standing.replies_proved(),
+                                 standing.replies.size(), after, standing.replies_proved() == 1 ? "is" : "are");
   const Position position = position_of_choice(standing);
   for (const ReplyStanding& reply : standing.replies) {
     text += fmt::format(
@@ -110,7 +106,7 @@ std::string standing_line(const Standing& standing) {
                                  rough_number(standing.nodes_left), color_name(standing.attacker));
   if (standing.plies_to_choice > 0) text += " by " + game::line_text(standing.root, line_to_choice(standing));
   if (!standing.replies.empty())
-    text += fmt::format(": {}/{} replies proved", replies_proved(standing), standing.replies.size());
+    text += fmt::format(": {}/{} replies proved", standing.replies_proved(), standing.replies.size());
   if (standing.workers > 0) text += "; " + counted(standing.workers + 1, "worker", "workers");
   const std::span<const Move> rest = std::span(standing.hardest_line).subspan(standing.plies_to_choice);
   return rest.empty() ? text : text + "; hardest " + game::line_text(position_of_choice(standing), rest);

@@ -24,10 +24,9 @@ analysis::LongProofAnswer search_for_proof(LongCall& call, std::span<const Posit
   request.on_progress = [&call](const std::function<analysis::Standing()>& standing_now,
                                 const std::optional<system::WriteError>& /*save_error*/) {
     const analysis::Standing standing = standing_now();
-    const auto proved =
-        std::ranges::count(standing.replies, analysis::ReplyStanding::kProved, &analysis::ReplyStanding::state);
     std::string text = fmt::format("{:.1f}M nodes  {} to win", standing.nodes / 1e6, color_name(standing.attacker));
-    if (!standing.replies.empty()) text += fmt::format(": {}/{} replies proved", proved, standing.replies.size());
+    if (!standing.replies.empty())
+      text += fmt::format(": {}/{} replies proved", standing.replies_proved(), standing.replies.size());
     call.set_state({std::nullopt, text});
   };
   const WithoutGil release;
