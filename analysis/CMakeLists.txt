@@ -13,6 +13,7 @@ add_library(antibase_analysis STATIC
   find/solution.cpp
   find/table_view.cpp
   live_analysis.cpp
+  proved_result.cpp
   proving/adviser.cpp
   proving/job_choice.cpp
   proving/long_proof.cpp
@@ -23,15 +24,19 @@ add_library(antibase_analysis STATIC
   proving/standing.cpp
   proving/tree_log.cpp
   proving/tree_view.cpp
+  proving/unkept_proofs.cpp
   random_openings.cpp
   searched_answer.cpp
-  table_summary.cpp)
+  table_summary.cpp
+  training/exercise.cpp
+  training/random_ending.cpp)
 target_link_libraries(antibase_analysis PUBLIC antibase_engine)
 
 # game/ needs pugixml, so only a build that has it gets the parts that use it.
 if(TARGET antibase_game)
   target_sources(antibase_analysis PRIVATE opponent.cpp proving/proof_export.cpp
-    review/annotation.cpp review/engine_review.cpp review/game_review.cpp)
+    review/annotation.cpp review/conclusions.cpp review/engine_review.cpp review/game_review.cpp
+    review/many_games.cpp review/opening_report.cpp review/puzzles.cpp review/review_cache.cpp)
   target_link_libraries(antibase_analysis PUBLIC antibase_game)
 endif()
 antibase_join_by_folder(antibase_analysis)

@@ -66,7 +66,8 @@ std::map<Square, MovedMan> Explorer::verdicts_with_man_moved(const Position& pos
     // Try the position's own table first, because that is much faster than probing every move.
     probe::Verdict verdict = probe::judge(tables_.store(), *moved);
     if (verdict.failure.fault == probe::Fault::kMissingTable) verdict = tables_.answer({&*moved, 1}).analysis.verdict;
-    if (verdict.category && !verdict.failure) verdicts.emplace(target, MovedMan{*moved, verdict});
+    verdicts.emplace(target,
+                     MovedMan{*moved, probe::is_file_fault(verdict.failure.fault) ? probe::Verdict() : verdict});
   }
   return verdicts;
 }

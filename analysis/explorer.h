@@ -45,7 +45,7 @@ class Explorer {
   Mainline mainline(const Position& start);
 
   // Moves the man on `origin` to each square in turn, and returns the verdict for each square. It leaves out the
-  // squares where the position is illegal or its result is unknown. Throws InputError if no man stands on `origin`.
+  // squares where the position is illegal. Throws InputError if no man stands on `origin`.
   std::map<Square, MovedMan> verdicts_with_man_moved(const Position& position, Square origin);
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/proved_result.h"
 #include "core/legal_moves.h"
 
 namespace antibase::analysis {
@@ -26,16 +27,13 @@ class LiveAnalysis {
   LiveAnalysis(Analyst& analyst, std::span<const Position> game, const probe::Analysis& known,
                const StopCondition& stop, const std::function<void(const LiveFindings&)>& on_findings)
       : analyst_(analyst), game_(game), stop_(stop), on_findings_(on_findings) {
-    const auto at_clock = [](probe::Wdl wdl) {
-      return wdl == probe::Wdl::kWin || wdl == probe::Wdl::kLoss ? probe::result_of(wdl) : Result::kDraw;
-    };
     for (const probe::RankedMove& move : known.moves) {
       const std::optional<probe::Wdl> outcome = move.outcome();
       findings_.push_back({.move = move.move,
-                           .result = outcome ? std::optional(at_clock(*outcome)) : std::nullopt,
+                           .result = outcome ? std::optional(result_at_clock(*outcome)) : std::nullopt,
                            .was_known = outcome.has_value()});
     }
-    if (known.verdict.category) result_ = at_clock(*known.verdict.category);
+    if (known.verdict.category) result_ = result_at_clock(*known.verdict.category);
   }
 
   bool run(std::uint64_t most_nodes) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/input_error.h"
+#include "core/words.h"
 
 namespace antibase::analysis {
 namespace {
@@ -19,6 +20,8 @@ struct Handicap {
 
 constexpr std::array<Handicap, kFullStrength - 1> kHandicaps{
     {{1, 30, 900}, {2, 8, 350}, {3, 4, 150}, {6, 3, 60}, {10, 2, 20}}};
+
+constexpr const char* kStrengthTag = "MachineStrength";
 
 constexpr system::Milliseconds kUntimedMove{1500};
 constexpr system::Milliseconds kHintTime{1000};
@@ -37,6 +40,16 @@ void Opponent::set_strength(int strength) {
   if (strength < 1 || strength > kFullStrength)
     throw InputError(fmt::format("the strength is from 1 to {}", kFullStrength));
   strength_ = strength;
+}
+
+void Opponent::record_strength_in(game::Game& game) const {
+  if (game.notes.machines.value_or(game::Machines{}) != game::Machines{})
+    game.notes.set_tag(kStrengthTag, std::to_string(strength_));
+}
+
+std::optional<int> Opponent::strength_of(const game::Game& game) {
+  const std::int64_t strength = parse_integer(trimmed(game.notes.tag(kStrengthTag))).value_or(0);
+  return strength >= 1 && strength <= kFullStrength ? std::optional(static_cast<int>(strength)) : std::nullopt;
 }
 
 void Opponent::play_at(int strength) {

@@ -21,6 +21,11 @@ class Opponent {
   int strength() const { return strength_; }
   void set_strength(int strength);
 
+  // A save keeps the strength in a tag. A game without a valid one leaves the strength as it is.
+  void record_strength_in(game::Game& game) const;
+  void adopt_strength_of(const game::Game& game) { strength_ = strength_of(game).value_or(strength_); }
+  static std::optional<int> strength_of(const game::Game& game);
+
   // Starts a search and returns at once. Another thread calls `done` with the move when the search ends, which stop()
   // makes it do immediately. The side to move must have a legal move.
   void start_move(const game::Game& game, std::function<void(Move)> done);

@@ -31,8 +31,8 @@ struct SearchedAnswer {
   std::optional<engine::Score> estimate{};
 };
 
-// Runs the prover for most of the time. If it proves nothing, the engine uses the rest of the time to choose a move.
-// Throws MissingAnswer for a table that cannot be used.
+// Runs the prover for most of the time. If that does not prove the position, it settles the moves that it can, and the
+// engine uses the rest of the time to choose among the others. Throws MissingAnswer for a table that cannot be used.
 SearchedAnswer answer_by_search(probe::Tablebase& tables, std::span<const Position> game, const AnswerSearch& search);
 
 }  // namespace antibase::analysis

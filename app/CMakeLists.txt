@@ -28,6 +28,7 @@ antibase_join_by_folder(antibase_access)
 
 add_executable(antibase
   commands/analyse.cpp
+  commands/annotated_games.cpp
   commands/asked_positions.cpp
   commands/boards.cpp
   commands/book.cpp
@@ -49,6 +50,7 @@ add_executable(antibase
   commands/proving.cpp
   commands/stats.cpp
   commands/table_words.cpp
+  commands/train.cpp
   commands/verify.cpp
   game_files.cpp
   main.cpp
@@ -58,19 +60,26 @@ add_executable(antibase
   output.cpp
   play/keyboard.cpp
   play/play.cpp
+  play/practice.cpp
   play/script.cpp
   play/terminal.cpp
+  play/typed_moves.cpp
   progress_display.cpp
   server/api.cpp
   server/build_routes.cpp
   server/client_gate.cpp
+  server/file_routes.cpp
   server/game_routes.cpp
+  server/hosted_file.cpp
   server/hosted_game.cpp
   server/hosted_review.cpp
   server/http_server.cpp
   server/live_search.cpp
+  server/proof_routes.cpp
+  server/proved_positions.cpp
   server/public_searches.cpp
   server/reading_routes.cpp
+  server/report_routes.cpp
   server/review_routes.cpp
   server/router.cpp
   server/search_routes.cpp
@@ -78,15 +87,19 @@ add_executable(antibase
   server/site_guard.cpp
   server/table_routes.cpp
   server/task.cpp
+  server/training_routes.cpp
   settings.cpp
   wording/advice.cpp
   wording/answer.cpp
   wording/answer_json.cpp
   wording/answer_text.cpp
   wording/diagram.cpp
+  wording/exercise.cpp
   wording/found_position.cpp
   wording/hint.cpp
+  wording/opening_report.cpp
   wording/public_error.cpp
+  wording/puzzle.cpp
   wording/review_summary.cpp
   wording/standing.cpp
   wording/table_summary.cpp)

@@ -11,6 +11,13 @@ namespace {
 
 constexpr std::size_t kMostListedUnasked = 20;
 
+// Counting all the games of a large file would hold up the one that was asked for.
+constexpr std::size_t kMostCountedUnasked = 10'000;
+
+std::string line_of_list(const game::SavedGame& saved) {
+  return fmt::format("{:>4}  {}", saved.number, printable(saved.title()));
+}
+
 }  // namespace
 
 bool names_file(const std::string& text) {
@@ -25,34 +32,59 @@ bool has_batch_extension(const std::filesystem::path& path) {
 }
 
 GameFile::GameFile(const std::string& path)
-    : GameFile(path, about_file(path, [&path] { return game::read_save(game::open_save(path)); })) {}
+    : GameFile(path, about_file(path, [&path] { return game::open_save(path); })) {}
 
-GameFile::GameFile(std::string path, std::string_view bytes)
-    : path_(std::move(path)), games_(about_file(path_, [bytes] { return game::SavedGames(bytes); })) {}
-
-std::string GameFile::list(std::size_t most) const {
-  std::string text;
-  for (std::size_t number = 1; number <= std::min(most, games_.size()); ++number) {
-    text += fmt::format("{:>4}  {}\n", number, printable(games_.title(number)));
-  }
-  return most < games_.size() ? text + fmt::format("      and {} more\n", grouped(games_.size() - most)) : text;
+std::optional<game::SavedGame> GameFile::next() {
+  std::optional<game::SavedGame> saved = about_file(path_, [this] { return reader_.next(); });
+  has_several_games_ = has_several_games_ || (saved && !saved->is_last);
+  return saved;
 }
 
-game::LoadedGame GameFile::load(std::optional<std::size_t> number, RulesChoice choice,
-                                std::string_view how_to_choose) const {
-  if (!number && games_.size() > 1) {
-    complain(fmt::format("{} has {} games, and the first is taken; {}", path_, grouped(games_.size()), how_to_choose));
-    const std::string lines = list(kMostListedUnasked);
-    for (const std::string_view line : split_words(lines, "\n")) inform(line);
+void GameFile::print_list() {
+  while (const std::optional<game::SavedGame> saved = next()) print(line_of_list(*saved) + '\n');
+}
+
+game::SavedGame GameFile::choose(std::optional<std::size_t> number, std::string_view how_to_choose) {
+  game::SavedGame chosen;
+  do {
+    std::optional<game::SavedGame> saved = next();
+    if (!saved)
+      throw InputError(
+          fmt::format("{}: there is no game {}; the file has {}", path_, number.value_or(1), chosen.number));
+    chosen = std::move(*saved);
+  } while (chosen.number < number);
+  if (number || chosen.is_last || chosen.is_too_long) return chosen;
+
+  std::vector lines{line_of_list(chosen)};
+  std::size_t count = 1;
+  for (std::optional<game::SavedGame> saved; count <= kMostCountedUnasked && (saved = next()); ++count) {
+    if (count < kMostListedUnasked) lines.push_back(line_of_list(*saved));
   }
-  game::LoadedGame loaded = about_file(path_, [&] { return games_.load(number.value_or(1), choice); });
+  const bool is_counted = count <= kMostCountedUnasked;
+  complain(fmt::format("{} has {}{} games, and the first is taken; {}", path_, is_counted ? "" : "more than ",
+                       grouped(std::min(count, kMostCountedUnasked)), how_to_choose));
+  for (const std::string& line : lines) inform(line);
+  if (count > lines.size())
+    inform(fmt::format("      and {}more", is_counted ? grouped(count - lines.size()) + ' ' : ""));
+  return chosen;
+}
+
+game::LoadedGame GameFile::load_with_notices(const game::SavedGame& saved, RulesChoice choice) const {
+  game::LoadedGame loaded = about_file(path_, [&] { return saved.load(choice); });
   for (const std::string& notice : loaded.notices) complain(fmt::format("{}: {}", path_, notice));
   return loaded;
 }
 
-game::LoadedGame GameFile::load(std::optional<std::size_t> number, const Settings& settings) const {
-  game::LoadedGame loaded =
-      load(number, settings.rules_choice(), "choose another with --game N, or see them all with --list");
+game::LoadedGame GameFile::load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose) {
+  return load_with_notices(choose(number, how_to_choose), choice);
+}
+
+game::LoadedGame GameFile::load(std::optional<std::size_t> number, const Settings& settings) {
+  return load(choose(number, "choose another with --game N, or see them all with --list"), settings);
+}
+
+game::LoadedGame GameFile::load(const game::SavedGame& saved, const Settings& settings) const {
+  game::LoadedGame loaded = load_with_notices(saved, settings.rules_choice());
   if (settings.rules_text && &loaded.game.rules() != &settings.rules()) {
     throw InputError(fmt::format("{} is a game of {}; leave out --rules", path_, loaded.game.rules().name));
   }

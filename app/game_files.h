@@ -6,7 +6,7 @@
 
 #include "app/settings.h"
 #include "core/input_error.h"
-#include "game/saves/save.h"
+#include "game/saves/game_reader.h"
 
 namespace antibase::app {
 
@@ -24,26 +24,41 @@ bool names_file(const std::string& text);
 // Whether it ends in .epd or .fen.
 bool has_batch_extension(const std::filesystem::path& path);
 
+// Reads a file's games once, from first to last.
 class GameFile {
  public:
   explicit GameFile(const std::string& path);
-  GameFile(std::string path, std::string_view bytes);
 
-  const game::SavedGames& games() const { return games_; }
+  // `start` holds the bytes that have already been read from the file.
+  GameFile(std::string path, system::File file, std::string start = {})
+      : path_(std::move(path)), reader_(std::move(file), std::move(start)) {}
 
-  // Lists up to `most` games, one on each line, with their numbers and titles.
-  std::string list(std::size_t most) const;
+  const std::string& path() const { return path_; }
+
+  // Returns nothing after the last game.
+  std::optional<game::SavedGame> next();
+
+  // Prints the games, one on each line, with their numbers and titles.
+  void print_list();
 
   // Loads a game, and prints any notices about it. Without a number it loads the first game. If the file has others, it
   // then lists them and prints `how_to_choose`.
-  game::LoadedGame load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose) const;
+  game::LoadedGame load(std::optional<std::size_t> number, RulesChoice choice, std::string_view how_to_choose);
 
   // Loads a game from a file named on the command line. It also throws if the game's rules differ from --rules.
-  game::LoadedGame load(std::optional<std::size_t> number, const Settings& settings) const;
+  game::LoadedGame load(std::optional<std::size_t> number, const Settings& settings);
+  game::LoadedGame load(const game::SavedGame& saved, const Settings& settings) const;
+
+  // Whether the games read so far show that there is more than one.
+  bool has_several_games() const { return has_several_games_; }
 
  private:
+  game::SavedGame choose(std::optional<std::size_t> number, std::string_view how_to_choose);
+  game::LoadedGame load_with_notices(const game::SavedGame& saved, RulesChoice choice) const;
+
   std::string path_;
-  game::SavedGames games_;
+  game::GameReader reader_;
+  bool has_several_games_ = false;
 };
 
 // Parses `text` as a position. If it names a file, returns the last position of the file's first game.

@@ -4,8 +4,9 @@
 
 namespace antibase::inline core {
 
-InputError error_at(std::string_view text, std::size_t place, const std::string& cause) {
-  return InputError{"line " + std::to_string(1 + std::ranges::count(text.substr(0, place), '\n')) + ": " + cause};
+InputError error_at(std::string_view text, std::size_t place, const std::string& cause, std::size_t first_line) {
+  return InputError{"line " + std::to_string(first_line + std::ranges::count(text.substr(0, place), '\n')) + ": " +
+                    cause};
 }
 
 std::string quote(std::string_view text) {

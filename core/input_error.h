@@ -12,8 +12,9 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// An error about a file, which names the line of `text` that has the byte offset `place`.
-InputError error_at(std::string_view text, std::size_t place, const std::string& cause);
+// An error about a file, which names the line of `text` that has the byte offset `place`. The text starts
+// on the file's line `first_line`.
+InputError error_at(std::string_view text, std::size_t place, const std::string& cause, std::size_t first_line = 1);
 
 // Makes a user's text safe to put in a message: it is quoted, it is cut if long, and every byte outside printable ASCII
 // is escaped.

@@ -8,6 +8,7 @@ add_library(antibase_game STATIC
   referee/tournament.cpp
   referee/uci_player.cpp
   referee/xboard_player.cpp
+  saves/game_reader.cpp
   saves/pgn_moves.cpp
   saves/pgn_reader.cpp
   saves/pgn_scanner.cpp

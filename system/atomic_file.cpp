@@ -115,6 +115,10 @@ FileClaim::~FileClaim() {
 }
 
 void replace_file(const fs::path& path, std::string_view bytes, const Disk& disk) {
+  replace_file(path, [bytes](const WritePart& write) { write(bytes); }, disk);
+}
+
+void replace_file(const fs::path& path, const std::function<void(const WritePart&)>& write_all, const Disk& disk) {
   std::error_code absent;
   const fs::path resolved = fs::canonical(path, absent);
   const fs::path& target = absent ? path : resolved;
@@ -129,7 +133,11 @@ void replace_file(const fs::path& path, std::string_view bytes, const Disk& disk
   }
   AtomicFile file(target, disk);
   if (fs::exists(old)) file.set_permissions(old.permissions() & fs::perms::all);
-  file.write_at(0, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+  std::uint64_t size = 0;
+  write_all([&](std::string_view bytes) {
+    file.write_at(size, {reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+    size += bytes.size();
+  });
   file.commit();
   disk.sync_names(fs::absolute(target).parent_path());
 }

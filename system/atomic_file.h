@@ -79,6 +79,11 @@ class FileClaim {
 // Replaces a user's file atomically. A symbolic link stays a link, and the file keeps its permissions.
 void replace_file(const std::filesystem::path& path, std::string_view bytes, const Disk& disk = real_disk());
 
+// The same, for content that `write_all` passes in parts to the function that it is given.
+using WritePart = std::function<void(std::string_view)>;
+void replace_file(const std::filesystem::path& path, const std::function<void(const WritePart&)>& write_all,
+                  const Disk& disk);
+
 // Makes the folder and those above it.
 void make_folder(const std::filesystem::path& folder);
 

@@ -18,13 +18,21 @@ bool LineReader::has_input() {
   return !buffer_.empty();
 }
 
-std::string LineReader::next_line() {
-  std::string bytes;
+bool LineReader::take_byte(std::string& bytes) {
   while (!(at_end_ = !has_input())) {
     const char byte = buffer_[taken_++];
     if (std::exchange(after_carriage_return_, byte == '\r') && byte == '\n') continue;
     if (byte == '\n' || byte == '\r') break;
-    if (bytes.size() <= longest_) bytes += byte;
+    bytes += byte;
+    return true;
+  }
+  return false;
+}
+
+std::string LineReader::next_line() {
+  std::string bytes;
+  while (take_byte(bytes)) {
+    if (bytes.size() - 1 > longest_) bytes.pop_back();
   }
   ++line_number_;
   std::string line = decode_line(bytes);
@@ -39,12 +47,27 @@ std::optional<std::string> LineReader::next() {
   return std::nullopt;
 }
 
+bool LineReader::append_plain_line(std::string& text) {
+  std::string bytes;
+  bool goes_on = true;
+  // A part ends with an ASCII byte if it can, so that no character is split.
+  const auto is_full = [&] {
+    return bytes.size() > longest_ && (static_cast<unsigned char>(bytes.back()) < 0x80 || bytes.size() / 2 > longest_);
+  };
+  while (goes_on && !is_full()) goes_on = take_byte(bytes);
+  std::string line = decode_line(bytes);
+  replace_all(line, "\xC2\xA0", " ");
+  if (at_end_ && line.ends_with('\x1A')) line.pop_back();
+  text += line;
+  if (!goes_on && !at_end_) text += '\n';
+  return !at_end_;
+}
+
 std::string LineReader::plain_text(std::string_view bytes) {
   LineReader lines(File(), std::string::npos, std::string(bytes));
-  std::string text = lines.next_line();
-  while (!lines.at_end_) text.append("\n").append(lines.next_line());
-  replace_all(text, "\xC2\xA0", " ");
-  if (text.ends_with('\x1A')) text.pop_back();
+  std::string text;
+  while (lines.append_plain_line(text)) {
+  }
   return text;
 }
 

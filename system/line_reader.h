@@ -25,12 +25,20 @@ class LineReader {
   // The number of the line that `next` last returned, counted from 1 and with the blank lines.
   int line_number() const { return line_number_; }
 
-  // Decodes a whole file. Its lines then end with LF, no-break spaces are plain ones, and a final Control-Z is gone.
+  // Appends the next line, blank or not, with an LF if it had any line ending. No-break spaces become plain ones, and a
+  // final Control-Z is dropped. A line of more than `longest` bytes comes in several parts. Returns whether more may
+  // follow. Throws std::system_error.
+  bool append_plain_line(std::string& text);
+
+  // Decodes a whole file in that way.
   static std::string plain_text(std::string_view bytes);
 
  private:
   bool has_input();
   std::string next_line();
+
+  // Appends the next byte of the line. Returns false at the end of the line.
+  bool take_byte(std::string& bytes);
 
   TextInput input_;
   std::size_t longest_;

@@ -1,5 +1,5 @@
-// Writes a review into its game, as PGN's glyphs, variations and comments. The game's own notes are kept, and nothing
-// is added twice.
+// Writes a review into its game, as PGN's glyphs, variations and comments. The notes of an earlier review are
+// replaced, and all others are kept.
 #pragma once
 
 #include <string>
@@ -8,7 +8,10 @@
 
 namespace antibase::analysis {
 
-// Marks the proved mistakes. `summary` replaces the summary of any earlier review, and may be empty.
+// Removes what `annotate` has added. A variation that has since been changed stays.
+void remove_own_notes(game::Game& game);
+
+// Marks the proved mistakes. `summary` may be empty.
 void annotate(game::Game& game, const GameReview& review, const std::string& summary);
 
 // Also marks the doubtful moves.

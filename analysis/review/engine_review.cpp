@@ -16,6 +16,9 @@ constexpr std::size_t kMostFullPositions = 200;
 // A move is doubtful if it lowers the mover's expected points by at least this much.
 constexpr double kDoubtfulLoss = 0.15;
 
+constexpr int kMostDoubtsTried = 6;
+constexpr int kEffortForDoubt = 4;
+
 // The expected points of the side to move, from 0 for a loss to 1 for a win.
 std::optional<double> expected_points(const EngineReview& review, std::size_t ply) {
   if (const std::optional<Result>& result = review.proved.results[ply]) return (static_cast<int>(*result) + 1) / 2.0;
@@ -61,8 +64,20 @@ bool review_with_engine(const game::Game& game, Analyst& analyst, const StopCond
   const auto limits = [&](int effort) {
     return engine::ProofSearchLimits{.nodes = effort * nodes(kProofNodes), .stop = stop.flag};
   };
-  return keep(review_game(game, analyst.prover(), limits, [&](const GameReview& so_far) { keep(so_far, kProofNodes); }),
-              0);
+  if (!keep(review_game(game, analyst.prover(), limits, [&](const GameReview& so_far) { keep(so_far, kProofNodes); }),
+            0))
+    return false;
+
+  // No move is a mistake in a lost position, so the prover tries harder before a move is left marked as doubtful.
+  GameReview proved = review.proved;
+  int tries = 0;
+  for (const DoubtfulMove& move : doubtful_moves(game, review)) {
+    if (move.kept || ++tries > kMostDoubtsTried) continue;
+    if (auto found = proved_result(analyst.prover(), positions.first(move.ply + 1), limits(kEffortForDoubt)))
+      proved.set(move.ply, std::move(*found));
+  }
+  conclude(game, proved);
+  return keep(proved, 0);
 }
 
 std::vector<DoubtfulMove> doubtful_moves(const game::Game& game, const EngineReview& review) {
@@ -73,10 +88,25 @@ std::vector<DoubtfulMove> doubtful_moves(const game::Game& game, const EngineRev
     const std::optional<double> before = expected_points(review, ply);
     const std::optional<double> after = expected_points(review, ply + 1);
     if (!estimate || !before || !after || (results[ply] && results[ply + 1])) continue;
-    if (*before - (1 - *after) >= kDoubtfulLoss && estimate->moves.front() != game.moves()[ply].move)
-      moves.push_back({ply, estimate->moves});
+    const std::vector<Move>& better = results[ply] ? review.proved.lines[ply] : estimate->moves;
+    if (*before - (1 - *after) >= kDoubtfulLoss && !better.empty() && better.front() != game.moves()[ply].move)
+      moves.push_back({ply, better, results[ply]});
   }
   return moves;
+}
+
+void add_results(const game::Game& game, EngineReview& review, const ResultFinder& find) {
+  const bool was_complete = review.proved.is_complete;
+  add_results(game, review.proved, find);
+  review.proved.is_complete = was_complete;
+  for (const DoubtfulMove& move : doubtful_moves(game, review)) {
+    std::optional<engine::ScoredLine>& estimate = review.estimates[move.ply];
+    if (move.kept || !estimate) continue;
+    const std::span<const Position> so_far = std::span(game.positions()).first(move.ply + 1);
+    std::vector<Position> advised(so_far.begin(), so_far.end());
+    advised.push_back(so_far.back().after(move.better.front()));
+    if (find(advised).value_or(ProvedResult()).result == Result::kWin) estimate->moves.clear();
+  }
 }
 
 }  // namespace antibase::analysis

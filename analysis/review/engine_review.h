@@ -2,18 +2,18 @@
 #pragma once
 
 #include "analysis/analyst.h"
-#include "analysis/review/game_review.h"
+#include "analysis/review/conclusions.h"
 
 namespace antibase::analysis {
 
 struct EngineReview {
   // Creates a review in which nothing has been found yet.
-  explicit EngineReview(const game::Game& game)
-      : proved{std::vector<std::optional<Result>>(game.positions().size())}, estimates(game.positions().size()) {}
+  explicit EngineReview(const game::Game& game) : proved(game), estimates(game.positions().size()) {}
 
   GameReview proved;
 
-  // The engine's line for each position of the game, scored for the side to move.
+  // The engine's line for each position of the game, scored for the side to move. Its moves are left out if
+  // they are proved to lose.
   std::vector<std::optional<engine::ScoredLine>> estimates;
 
   double share_done = 0;
@@ -27,9 +27,16 @@ bool review_with_engine(const game::Game& game, Analyst& analyst, const StopCond
 // A move that the engine's estimates call a mistake, but that is not proved to be one.
 struct DoubtfulMove {
   std::size_t ply;
+
+  // If the position before the move is proved, this is the proof's line, and `kept` is the result that it keeps.
+  // Otherwise it is the engine's line.
   std::vector<Move> better;
+  std::optional<Result> kept;
 };
 
 std::vector<DoubtfulMove> doubtful_moves(const game::Game& game, const EngineReview& review);
+
+// Adds what `find` knows to a review that has ended. The engine's advice is dropped where it is proved to lose.
+void add_results(const game::Game& game, EngineReview& review, const ResultFinder& find);
 
 }  // namespace antibase::analysis

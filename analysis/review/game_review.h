@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/prover/prover.h"
+#include "analysis/proved_result.h"
 #include "game/game.h"
 
 namespace antibase::analysis {
@@ -58,21 +58,32 @@ struct Decision {
 };
 
 struct GameReview {
+  // Creates a review in which nothing has been found yet.
+  explicit GameReview(const game::Game& game) : results(game.positions().size()), lines(game.positions().size()) {}
+
+  void set(std::size_t ply, ProvedResult proved) {
+    results[ply] = proved.result;
+    lines[ply] = std::move(proved.line);
+  }
+
   // The result of each position of the game, for the side to move. An entry is empty if it is not proved.
   std::vector<std::optional<Result>> results;
 
-  std::vector<Mistake> mistakes{};
-  std::vector<HiddenMistake> hidden_mistakes{};
+  // For each position, a line whose first move keeps the result. It is empty if the result was only inferred.
+  std::vector<std::vector<Move>> lines;
+
+  std::vector<Mistake> mistakes;
+  std::vector<HiddenMistake> hidden_mistakes;
 
   // This field and those below it are set only at the end of the review.
   bool is_complete = false;
 
   // Empty if no position is proved.
-  std::optional<Decision> decision{};
+  std::optional<Decision> decision;
 
   // The ply of the move after which the winner had a proved win for the rest of the game. Empty if there is no such
   // move, or the game ended with another result.
-  std::optional<std::size_t> losing_ply{};
+  std::optional<std::size_t> losing_ply;
 };
 
 // Returns the limits for one search, which may take `effort` times as long as usual.

@@ -34,10 +34,23 @@ ExitStatus answer_batch(const Settings& settings, system::LineReader lines, cons
   return worst_status;
 }
 
+constexpr int kLinesLookedAt = 50;
+
+// Enough bytes for starts_as_batch.
+std::string read_start(const system::File& file) try {
+  std::string bytes(kLinesLookedAt * kLongestFen, '\0');
+  std::size_t size = 0;
+  for (std::size_t got = 1; got > 0 && size < bytes.size(); size += got)
+    got = file.read_some(std::span(bytes).subspan(size));
+  bytes.resize(size);
+  return bytes;
+} catch (const std::system_error& error) {
+  throw InputError("it cannot be read: " + error.code().message());
+}
+
 // Guesses whether a file is a list of positions, and not a saved game. One line is not enough to tell, because a game's
 // title or its FEN tag can look like a position too.
 bool starts_as_batch(const std::string& bytes) {
-  constexpr int kLinesLookedAt = 50;
   system::LineReader lines(system::File(), kLongestFen, bytes);
   int positions = 0;
   int tags = 0;
@@ -55,11 +68,11 @@ bool starts_as_batch(const std::string& bytes) {
 ExitStatus answer_file(const Settings& settings, const std::string& path, std::optional<std::size_t> game_number,
                        const AnswerPosition& answer) {
   system::File file = about_file(path, [&path] { return game::open_save(path); });
-  std::string bytes = about_file(path, [&file] { return game::read_save(file); });
+  std::string bytes = about_file(path, [&file] { return read_start(file); });
   if (!game_number && (has_batch_extension(path) || starts_as_batch(bytes))) {
     return answer_batch(settings, system::LineReader(std::move(file), kLongestFen, std::move(bytes)), answer);
   }
-  const game::Game game = GameFile(path, bytes).load(game_number, settings).game;
+  const game::Game game = GameFile(path, std::move(file), std::move(bytes)).load(game_number, settings).game;
   return answer({game.positions(), game.outcome()});
 }
 

@@ -1,14 +1,13 @@
-// Declares every subcommand and option. It is the one file that includes CLI11, which is slow to compile.
+// Declares every subcommand and option.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <CLI/CLI.hpp>
-#include <charconv>
 #include <deque>
 #include <functional>
 #include <limits>
 
 #include "app/commands/commands.h"
+#include "app/commands/option_readers.h"
 #include "app/match/options.h"
 #include "app/output.h"
 #include "app/play/play.h"
@@ -16,7 +15,6 @@
 #include "app/wording/advice.h"
 #include "core/input_error.h"
 #include "core/words.h"
-#include "game/saves/save.h"
 #include "system/machine.h"
 
 namespace antibase::app {
@@ -24,93 +22,6 @@ namespace {
 
 constexpr int kMostPerftPlies = 64;
 constexpr std::uint64_t kAnyNumber = std::numeric_limits<std::uint64_t>::max();
-
-// CLI11 itself would read 010 as octal, and wrap a negative number round.
-std::uint64_t whole_number(std::string_view name, const std::string& text, std::uint64_t least, std::uint64_t most) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
-    throw InputError(
-        fmt::format("{} must be a whole number from {} to {}, and {} is not", name, least, most, quote(text)));
-  }
-  return number;
-}
-
-// Adds an option whose text goes to `read`. If it is given more than once, the last value counts.
-CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& kind,
-                       const std::function<void(const std::string&)>& read, const std::string& help) {
-  return command.add_option_function<std::string>(name, read, help)
-      ->type_name(kind)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-}
-
-template <class Target>
-CLI::Option* add_number(CLI::App& command, const std::string& name, Target& target, std::uint64_t least,
-                        std::uint64_t most, const std::string& help) {
-  const auto read = [&target, name, least, most](const std::string& text) {
-    target = whole_number(name, text, least, most);
-  };
-  return add_value(command, name, "N", read, help);
-}
-
-template <class Target>
-void add_text(CLI::App& command, const std::string& name, const std::string& kind, Target& target,
-              const std::string& help) {
-  const auto read = [&target](const std::string& text) { target = text; };
-  add_value(command, name, kind, read, help);
-}
-
-// Adds an option that may be repeated. Each value is appended to `target`.
-void add_list(CLI::App& command, const std::string& name, const std::string& kind, std::vector<std::string>& target,
-              const std::string& help) {
-  const auto read = [&target](const std::string& text) { target.push_back(text); };
-  command.add_option_function<std::string>(name, read, help)->type_name(kind)->trigger_on_parse();
-}
-
-template <class Target>
-void add_seconds(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
-  const auto read = [&target, name](const std::string& text) {
-    constexpr double kMostSeconds = 1e9;
-    const double seconds = parse_decimal(text).value_or(-1);
-    if (seconds < 0 || seconds > kMostSeconds) {
-      throw InputError(
-          fmt::format("{} must be a number of seconds, as in 0.5 or 60, and {} is not", name, quote(text)));
-    }
-    target = seconds;
-  };
-  add_value(command, name, "SECONDS", read, help);
-}
-
-// Parses a size such as "4G", "512 MiB" or "1.5gb". The units are powers of 1,024.
-std::uint64_t size_in(std::string_view name, const std::string& text) {
-  const auto refusal = [&] {
-    return InputError(fmt::format("{} {} is not a size; write it as in 512M or 4G", name, quote(text)));
-  };
-  // CLI11 cannot parse a fraction, so it is given only the unit, and the number is parsed here.
-  const std::string typed = without_spaces(text);
-  char* end = nullptr;
-  const double number = std::strtod(typed.c_str(), &end);
-  std::string unit = std::string("1") + end;
-  try {
-    CLI::AsSizeValue(/*kb_is_1000=*/false)(unit);
-  } catch (const CLI::ValidationError&) {
-    throw refusal();
-  }
-  const double bytes = number * std::stod(unit);
-  if (bytes >= 1 && bytes <= 0x1p62) return static_cast<std::uint64_t>(bytes);
-  throw refusal();
-}
-
-template <class Target>
-void add_size(CLI::App& command, const std::string& name, Target& target, const std::string& help) {
-  const auto read = [&target, name](const std::string& text) { target = size_in(name, text); };
-  add_value(command, name, "SIZE", read, help);
-}
-
-void add_metrics(CLI::App& command, std::optional<probe::MetricSet>& target, const std::string& help) {
-  const auto read = [&target](const std::string& text) { target = parse_metrics(text); };
-  add_value(command, "--metrics", "LIST", read, help);
-}
 
 class CommandLine {
  public:
@@ -137,6 +48,7 @@ class CommandLine {
     add_book();
     add_match();
     add_play();
+    add_train();
     add_serve();
   }
 
@@ -210,7 +122,7 @@ class CommandLine {
 
   void add_game_options(CLI::App& command, std::optional<std::size_t>& game) {
     CLI::Option* const number =
-        add_number(command, "--game", game, 1, game::kLargestSave, "Which game of a file of several (default: 1)");
+        add_number(command, "--game", game, 1, kAnyNumber, "Which game of a file of several (default: 1)");
     command.add_flag("--list", lists_games_, "List the file's games, with their numbers")->excludes(number);
   }
 
@@ -348,10 +260,32 @@ class CommandLine {
     CLI::App& command = add_command("analyse", "Annotate games with the moves that are proved to give away a result",
                                     [this] { return run_analyse(settings_, analyse_); });
     command.alias("analyze");
-    command.add_option("FILE", analyse_.file, "A file of games, or - for standard input")->required();
-    add_seconds(command, "--time", analyse_.seconds, "For each position (default: 0.25)");
+    command.add_option("FILE", analyse_.files, "Files of games, or - for standard input")->required();
+    add_text(command, "--player", "NAME", analyse_.player, "Take only this player's games, and sum up only that side");
+    command.add_flag("--report", analyse_.report, "Print the results and the mistakes by colour and opening");
+    command.add_flag("--puzzles", analyse_.puzzles, "Print the missed wins as EPD, with every winning move");
+    add_seconds(command, "--time", analyse_.seconds,
+                "For each position (default: 0.25, and 0.02 for a report or puzzles)");
     add_size(command, "--memory", analyse_.memory_bytes,
              "The most memory to use, as in 4G (default: half of what is free)");
+  }
+
+  void add_train() {
+    CLI::App& command = add_command("train", "Practise an ending or a file of puzzles, against the best defence",
+                                    [this] { return run_train(settings_, train_); });
+    add_text(command, "SUBJECT", "TEXT", train_.subject, "A material, as in KvR; or a file of positions, one a line");
+    command.get_option("SUBJECT")->required();
+    add_text(command, "--length", "RANGE", train_.length,
+             "The plies of a win, as in 20, 10-30 or 30- (default: 10-); or the plies to hold a draw (default: 20)");
+    CLI::Option* const draw = command.add_flag("--draw", train_.draw, "Hold a drawn position");
+    command.add_flag("--only-move", train_.only_move, "Start where exactly one move wins")->excludes(draw);
+    add_text(command, "--turn", "SIDE", train_.turn, "The side that you play: white or black (default: either)");
+    add_number(command, "--seed", train_.seed, 0, kAnyNumber, "The same seed gives the same positions");
+    add_number(command, "--puzzle", train_.first_puzzle, 1, kAnyNumber,
+               "Start at this puzzle of the file (default: 1)");
+    add_seconds(command, "--time", train_.seconds, "For each search, where the tables do not know (default: 3)");
+    add_size(command, "--memory", train_.build.memory_bytes, "The most memory to use, as in 4G");
+    command.add_flag("--yes", train_.build.yes, "Do not ask before a long build of a missing table");
   }
 
   void add_book() {
@@ -507,7 +441,7 @@ class CommandLine {
     add_text(command, "--tc", "CONTROL", play_.time_control,
              "As in 300+5, 40/7200:SD/1800, *180 or blitz (default: no clock)");
     add_number(command, "--strength", play_.strength, 1, analysis::kFullStrength,
-               "The engine's, from 1 to 6 (default: 6)");
+               "The engine's, from 1 to 6 (default: the save's, else 6)");
     command.add_flag("--script", play_.script, "Speak the scripted interface of the MIT course");
     command.get_option("FILE")->excludes("--fen")->excludes("--tc")->excludes("--board");
   }
@@ -548,6 +482,7 @@ class CommandLine {
   ProveOptions prove_;
   ProofsOptions proofs_;
   AnalyseOptions analyse_;
+  TrainOptions train_;
   BookOptions book_;
   VerifyOptions verify_;
   PerftOptions perft_;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/training/exercise.h"
 #include "app/commands/find_options.h"
 #include "app/commands/table_words.h"
 #include "app/exit_status.h"
@@ -86,9 +87,24 @@ struct ProofsOptions {
 };
 
 struct AnalyseOptions {
-  std::string file;
-  double seconds = 0.25;
+  std::vector<std::string> files;
+  std::string player;  // empty for everyone
+  bool report = false;
+  bool puzzles = false;
+  std::optional<double> seconds;
   std::optional<std::uint64_t> memory_bytes;
+};
+
+struct TrainOptions {
+  std::string subject;  // a material or a file
+  bool draw = false;
+  bool only_move = false;
+  std::optional<std::string> length;
+  std::optional<std::string> turn;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::size_t> first_puzzle;
+  double seconds = analysis::kUsualJudgingSeconds;
+  BuildOptions build;
 };
 
 struct BookOptions {
@@ -125,6 +141,7 @@ ExitStatus run_proofs_merge(const Settings& settings, const ProofsOptions& optio
 ExitStatus run_proofs_export(const Settings& settings, const ProofsOptions& options);
 ExitStatus run_proofs_catalogue(const Settings& settings);
 ExitStatus run_analyse(const Settings& settings, const AnalyseOptions& options);
+ExitStatus run_train(const Settings& settings, const TrainOptions& options);
 ExitStatus run_book(const Settings& settings, const BookOptions& options);
 ExitStatus run_game_list(const Settings& settings, const std::string& path);
 ExitStatus run_stats(const Settings& settings, const std::string& material_text);

@@ -8,11 +8,10 @@
 namespace antibase::app {
 
 ExitStatus run_game_list(const Settings& settings, const std::string& path) {
-  const GameFile file(path);
-  if (!settings.json) print(file.list(file.games().size()));
-  for (std::size_t number = 1; settings.json && number <= file.games().size(); ++number) {
-    print_json({{"game", number}, {"title", file.games().title(number)}});
-  }
+  GameFile file(path);
+  if (!settings.json) file.print_list();
+  while (const std::optional<game::SavedGame> saved = file.next())
+    print_json({{"game", saved->number}, {"title", saved->title()}});
   return ExitStatus::kDone;
 }
 

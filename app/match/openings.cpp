@@ -24,22 +24,27 @@ system::File open_openings(const std::string& path) try {
   throw InputError(path + " cannot be read: " + error.code().message());
 }
 
+void check_room_in(const std::vector<Position>& openings) {
+  if (openings.size() == kMostOpenings) throw InputError(fmt::format("there are more than {} openings", kMostOpenings));
+}
+
 Position playable(const Position& opening) {
   if (!has_legal_move(opening)) throw InputError("the game is over in this position");
   return opening;
 }
 
 std::vector<Position> ends_of_games(const Settings& settings, const std::string& path) {
-  const GameFile file(path);
+  GameFile file(path);
   std::vector<Position> openings;
-  for (std::size_t number = 1; number <= file.games().size(); ++number) {
+  while (const std::optional<game::SavedGame> saved = file.next()) {
     try {
-      const game::Game game = file.games().load(number, settings.rules_choice()).game;
+      check_room_in(openings);
+      const game::Game game = saved->load(settings.rules_choice()).game;
       if (&game.rules() != &settings.rules())
         throw InputError(fmt::format("it is a game of {}; give --rules", game.rules().name));
       openings.push_back(playable(game.position()));
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}, game {}: {}", path, number, error.what()));
+      throw InputError(fmt::format("{}, game {}: {}", path, saved->number, error.what()));
     }
   }
   return openings;
@@ -52,8 +57,7 @@ std::vector<Position> read_openings(const Settings& settings, const std::string&
   while (const std::optional<std::string> line = lines.next()) {
     if (is_remark(*line)) continue;
     try {
-      if (openings.size() == kMostOpenings)
-        throw InputError(fmt::format("there are more than {} openings", kMostOpenings));
+      check_room_in(openings);
       openings.push_back(playable(settings.positions(*line).back()));
       if (&openings.back().rules() != &settings.rules()) throw InputError("it names other rules than the match has");
     } catch (const InputError& error) {

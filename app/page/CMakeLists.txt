@@ -2,11 +2,16 @@
 set(own_files address.js api.js dialogs.js dom.js explore.js fen.js icon.svg main.js setup.js words.js
   board/board.js board/overlay.js
   edit/edit.js edit/rights.js edit/tools.js
-  play/clocks.js play/form.js play/play.js
+  kept/chooser.js kept/file.js kept/list.js kept/store.js
+  play/clocks.js play/form.js play/games.js play/play.js
   position/live.js position/map.js position/moves.js position/panel.js position/prover.js position/solver.js
   position/statistics.js position/verdict.js
-  review/graph.js review/opener.js review/review.js review/sheet.js review/tree.js
-  styles/board.css styles/forms.css styles/page.css styles/position.css styles/review.css)
+  report/report.js report/tree.js
+  review/graph.js review/opener.js review/remarks.js review/review.js review/sheet.js review/tree.js
+  review/variations.js
+  styles/board.css styles/forms.css styles/learn.css styles/page.css styles/phone.css styles/position.css
+  styles/review.css
+  train/ending.js train/train.js)
 set(board_files assets/chessboard.css assets/pieces/standard.svg LICENSE src/Chessboard.js src/lib/Svg.js
   src/lib/Utils.js src/model/ChessboardState.js src/model/Extension.js src/model/Position.js
   src/view/ChessboardView.js src/view/PositionAnimationsQueue.js src/view/VisualMoveInput.js)

@@ -1,8 +1,8 @@
-// Reads and writes the page's URL, which holds the view, the rules, the position, the game and the review.
+// Reads and writes the page's URL, which holds the view, the rules, the position, the game, the review and the report.
 import { movedTo, placementOf, squaresOf } from "./fen.js";
 
 /** @type {ViewName[]} */
-export const VIEW_NAMES = ["explore", "review", "edit", "play"];
+export const VIEW_NAMES = ["explore", "review", "report", "edit", "play", "train"];
 
 /**
  * @param {About} about
@@ -22,11 +22,13 @@ export function placeInAddress(about) {
     game: query.get("game") ?? "",
     review: query.get("review") ?? "",
     at: query.get("at")?.replaceAll("_", " ") ?? "",
+    file: query.get("file") ?? "",
+    opening: query.get("opening") ?? "",
   };
 }
 
 /** @param {Place} place */
-export function addressOf({ view, rules, fen, game, review, at }) {
+export function addressOf({ view, rules, fen, game, review, at, file, opening }) {
   const query = new URLSearchParams({
     ...(view !== "explore" && { view }),
     rules,
@@ -34,6 +36,8 @@ export function addressOf({ view, rules, fen, game, review, at }) {
     ...(game && { game }),
     ...(review && { review }),
     ...(review && at && { at: at.replaceAll(" ", "_") }),
+    ...(file && { file }),
+    ...(view === "report" && opening && { opening }),
   });
   return `?${String(query).replaceAll("%2F", "/")}`;
 }

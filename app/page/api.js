@@ -55,11 +55,11 @@ export async function post(route, query = {}, body) {
   return (await request(route, query, { method: "POST", body })).json();
 }
 
-/** @param {Blob} file of games */
-export function checkedUpload(file) {
-  if (file.size > 8 * 2 ** 20) throw new Error("a file of games may have at most 8 MiB");
-  return file;
-}
+/**
+ * Whether the server does not have the game, review or file that was asked for, as after a restart.
+ * @param {unknown} error
+ */
+export const isGone = (error) => error instanceof Refusal && error.status === 404;
 
 /**
  * Has the browser save the answer as a file.
@@ -77,8 +77,9 @@ export async function download(route, query = {}) {
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
- * Polls a task and shows each state, until the task ends or `isWanted` returns false. A task that the server has
- * replaced with a newer one is shown as stopped.
+ * Polls a task and shows each state, until the task ends or `isWanted` returns false. While polls fail, the last state
+ * is shown with `isCutOff`. If the server no longer has the task, the state has `isReplaced`. Its phase is then
+ * "stopped" if the server has a newer one, and otherwise "none".
  * @template {Task} T
  * @param {string} route
  * @param {T} state
@@ -89,14 +90,14 @@ export async function follow(route, state, isWanted, show) {
   for (let wait = 40; isWanted(); wait = Math.min(2 * wait, 300)) {
     show(state);
     if (state.phase !== "running") return;
-    await pause(wait);
+    await pause(state.isCutOff ? 1000 : wait);
     const last = state;
-    // If a request is lost or comes too soon, the task is still running, so keep the last state and poll again.
     /** @type {T} */
     const next = await get(route, { id: last.id }).catch((error) =>
-      error instanceof Refusal && error.status !== 429 ? { ...last, phase: "failed", error: error.message } : last,
+      isGone(error) ? { phase: "none" } : { ...last, isCutOff: true },
     );
-    state = next.id === last.id ? next : { ...last, phase: "stopped" };
+    const phase = next.phase === "none" ? "none" : "stopped";
+    state = next.id === last.id ? next : { ...last, isCutOff: false, isReplaced: true, phase };
   }
 }
 

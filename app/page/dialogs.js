@@ -8,6 +8,21 @@ export function showError(error) {
   element("error-text").textContent = error === undefined ? "" : capitalised(messageOf(error));
 }
 
+/** @param {string} text what the page is waiting for, or "" */
+export function showBusy(text) {
+  element("busy").hidden = text === "";
+  element("busy").textContent = text;
+}
+
+/**
+ * Like `on` for a click, but a double click counts once, since the second would undo the first.
+ * @type {(target: HTMLElement, work: () => unknown) => void}
+ */
+export function onToggle(target, work) {
+  target.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation());
+  on(target, "click", work);
+}
+
 /**
  * Runs `work` on each event of this type. It clears any earlier error message, and shows any error that `work` throws.
  * @template {Element} T

@@ -41,6 +41,24 @@ export const turnOf = (fen) => fieldsOf(fen).turn;
  */
 export const plyOf = (fen) => 2 * fieldsOf(fen).number + (turnOf(fen) === "b" ? 1 : 0);
 
+/**
+ * The moves since the last zeroing move and the FEN before them, but only if a position has occurred twice since then.
+ * @param {string} start
+ * @param {{uci: string, fen: string}[]} steps
+ */
+export function historyOf(start, steps) {
+  const first = Math.max(0, steps.length - Math.min(fieldsOf(steps.at(-1)?.fen ?? start).clock, 100));
+  const fens = [start, ...steps.map(({ fen }) => fen)].slice(first);
+  if (new Set(fens.map((fen) => fen.split(" ", 4).join())).size === fens.length) return undefined;
+  return {
+    fen: fens[0],
+    moves: steps
+      .slice(first)
+      .map(({ uci }) => uci)
+      .join(" "),
+  };
+}
+
 /** @param {string} fen */
 export const countOfMen = (fen) => squaresOf(fen).filter(isMan).length;
 
@@ -74,7 +92,7 @@ export const layoutOf = (fen) => placementOf(squaresOf(fen).map((letter) => (isM
 
 /**
  * Puts the men on another board. A man whose square has a hole or a power-up moves to the nearest free square, or is
- * removed if there are more than seven men.
+ * removed if there are more than seven men. A pawn that faces a hole becomes a queen, as it does in the start position.
  * @param {string[]} squares
  * @param {string} board
  */
@@ -88,5 +106,9 @@ export function movedTo(squares, board) {
     const free = moved.flatMap((letter, index) => (letter === "" ? [index] : []));
     if (free.length > 0) moved[free.sort((a, b) => distance(a) - distance(b))[0]] = squares[from];
   }
-  return moved;
+  const promotions = /** @type {Record<string, [number, string] | undefined>} */ ({ P: [-8, "Q"], p: [8, "q"] });
+  return moved.map((letter, index) => {
+    const [step, queen] = promotions[letter] ?? [];
+    return step && queen && (moved[index + step] ?? "*") === "*" ? queen : letter;
+  });
 }

@@ -2,15 +2,20 @@
 import { VIEW_NAMES, addressOf, placeInAddress } from "./address.js";
 import { get } from "./api.js";
 import { Board } from "./board/board.js";
-import { on, showError } from "./dialogs.js";
+import { on, onToggle, showError } from "./dialogs.js";
 import { button, element, html, input, select } from "./dom.js";
 import { Editor } from "./edit/edit.js";
 import { Explorer } from "./explore.js";
 import { Player } from "./play/play.js";
 import { PositionPanel } from "./position/panel.js";
+import { Reporter } from "./report/report.js";
 import { looksLikeGame } from "./review/opener.js";
 import { Reviewer } from "./review/review.js";
 import { Setup } from "./setup.js";
+import { Trainer } from "./train/train.js";
+
+// The report is reached from Review, and has no tab of its own.
+const TABS = VIEW_NAMES.filter((name) => name !== "report");
 
 /** @param {Event} event */
 const isInField = ({ target }) =>
@@ -49,10 +54,10 @@ function start(about) {
     about,
     place: first,
     setup: new Setup(first.fen),
-    go(change, { replace = false, move = "" } = {}) {
+    go(change, { replace = false, move = "", trail } = {}) {
       const place = { ...page.place, ...change };
       history[replace ? "replaceState" : "pushState"](
-        { move, steps: (history.state?.steps ?? 0) + (replace ? 0 : 1) },
+        { move, trail, steps: (history.state?.steps ?? 0) + (replace ? 0 : 1) },
         "",
         addressOf(place),
       );
@@ -60,12 +65,15 @@ function start(about) {
     },
     note(change) {
       Object.assign(page.place, change);
+      select("rules").value = page.place.rules;
       // Delay the write, because browsers limit how often the URL may change, and a held key would pass that limit.
       clearTimeout(noting);
       noting = setTimeout(writeAddress, 150);
     },
     playFrom: (shown) => views.play.startFrom(shown),
     review: (file) => views.review.open(file),
+    reviewGame: (file, choice) => views.review.openGame(file, choice),
+    train: (puzzles) => views.train.take(puzzles),
   };
   const board = new Board();
   const panel = new PositionPanel(page, board);
@@ -73,7 +81,9 @@ function start(about) {
     explore: new Explorer(page, board, panel),
     review: new Reviewer(page, board, panel),
     edit: new Editor(page, board, panel),
+    report: new Reporter(page, board),
     play: new Player(page, board),
+    train: new Trainer(page, board),
   };
   /** @returns {View} */
   const view = () => views[page.place.view];
@@ -84,11 +94,11 @@ function start(about) {
     page.place = place;
     for (const part of document.querySelectorAll("[data-views]"))
       part.toggleAttribute("hidden", !part.getAttribute("data-views")?.includes(place.view));
-    for (const name of VIEW_NAMES)
-      button(`to-${name}`).setAttribute("aria-current", name === place.view ? "page" : "false");
+    const tab = place.view === "report" ? "review" : place.view;
+    for (const name of TABS) button(`to-${name}`).setAttribute("aria-current", name === tab ? "page" : "false");
     document.body.dataset.view = place.view;
     select("rules").value = place.rules;
-    input("fen").readOnly = place.view === "play";
+    input("fen").readOnly = ["play", "train", "report"].includes(place.view);
     showError();
     view()
       .show(history.state?.move ?? "")
@@ -100,9 +110,10 @@ function start(about) {
   /** @param {ViewName} name */
   function turnTo(name) {
     const shown = name === "explore" || name === "edit" ? view().shown : null;
-    if (shown) page.setup.leaveGame();
     const isBackToSetup = shown && name === "edit" && page.place.view === "play";
-    page.go({ view: name, ...(isBackToSetup ? { fen: page.setup.position } : shown) });
+    // The browser's Back may have gone to before the game or the review was opened.
+    const latest = { play: { game: views.play.latestGame }, review: views.review.latest }[/** @type {string} */ (name)];
+    page.go({ view: name, ...latest, ...(isBackToSetup ? { fen: page.setup.edited } : shown) });
   }
 
   // A public server has only Explore.
@@ -111,9 +122,13 @@ function start(about) {
   select("rules").append(...about.rules.map(({ name }) => html("option", {}, name)));
   on(select("rules"), "change", () => page.go({ rules: select("rules").value }));
   readFenField(page, views.edit);
-  on(button("turn-board"), "click", () => board.turn(!board.turned));
+  on(element("typing"), "submit", async () => {
+    await view().type?.(input("typed-move").value);
+    input("typed-move").value = "";
+  });
+  onToggle(button("turn-board"), () => board.turn(!board.turned));
   element("error").addEventListener("click", () => showError());
-  for (const name of VIEW_NAMES) on(button(`to-${name}`), "click", () => turnTo(name));
+  for (const name of TABS) on(button(`to-${name}`), "click", () => turnTo(name));
   addEventListener("popstate", () => arrive(placeInAddress(about)));
   addEventListener("keydown", (event) => {
     if (isInField(event) || event.altKey || !element("promotion").hidden) return;
@@ -129,7 +144,7 @@ function start(about) {
     event.preventDefault();
     page.review(new Blob([text])).catch(showError);
   });
-  page.go({}, { replace: true });
+  page.go({}, { ...history.state, replace: true });
   return about.public ? null : panel.resume();
 }
 

@@ -1,7 +1,7 @@
 // What the server's JSON holds. docs/server.md describes the routes.
 
 type Category = "win" | "cursed-win" | "draw" | "blessed-loss" | "loss" | "unknown";
-type ViewName = "explore" | "review" | "edit" | "play";
+type ViewName = "explore" | "review" | "report" | "edit" | "play" | "train";
 type Result = "win" | "draw" | "loss";
 
 interface NamedMove {
@@ -49,8 +49,7 @@ interface ProbedMove extends Step, Valued {
   own_dtz_at_most?: number;
 }
 
-interface Exploration extends Valued {
-  fen: string;
+interface Exploration extends Valued, Shown {
   dtz: number | null;
   verdict: string;
   undecided: boolean;
@@ -90,6 +89,10 @@ interface Task {
   phase: "none" | "running" | "done" | "stopped" | "failed";
   seconds: number;
   error: string;
+
+  // The page adds these. See `follow`.
+  isCutOff?: boolean;
+  isReplaced?: boolean;
 }
 
 // For the side to move. A result is proved, and an estimate is in centipawns.
@@ -141,16 +144,18 @@ interface GameRecord {
   outcome: string | null;
   comments: string[];
   moves: RecordedMove[];
-  tried: Step[][];
+  earlier_moves: string;
+  clocks: (number | null)[][];
   notices: string[];
-  number: number;
-  games: string[];
+  title: string;
+  text: string;
 }
 
 // Marks a mistake. The first move is ply 1. If `gave_away` is null, the mark is based only on an estimate.
 interface Mark {
   ply: number;
   gave_away: Result | null;
+  better_keeps: Result | null;
   better: Step;
 }
 
@@ -163,6 +168,9 @@ interface ReviewFindings extends Task {
 
 interface GameState {
   id: string;
+  version: string;
+  save: string;
+  hourglass: boolean;
   rules: string;
   start: string;
   fen: string;
@@ -176,7 +184,61 @@ interface GameState {
   legal: NamedMove[];
   hint?: { uci: string; exact: boolean; words: string };
   notices?: string[];
-  games?: string[];
+}
+
+interface FileState extends Task {
+  share_done: number;
+  games: number;
+  players: { name: string; games: number }[];
+}
+
+interface GameList {
+  matches: number;
+  games: { number: number; title: string }[];
+}
+
+interface Slip {
+  game: number;
+  fen: string;
+  text: string;
+}
+
+// The counts and the category are from the player's side. A tree's root has no move.
+interface Opening extends Partial<NamedMove> {
+  fen: string;
+  games: number;
+  score: number | null;
+  missed_win: number;
+  lost_early: number;
+  category: Result | "unknown";
+  better?: string | null;
+  missed_win_examples: Slip[];
+  lost_early_examples: Slip[];
+  has_replies: boolean;
+}
+
+interface Report extends Task {
+  file: string;
+  player: string;
+  share_done: number;
+  games: number;
+  early_moves: number;
+  puzzles: number;
+  errors: number;
+  first_error: string;
+  trees: (Opening & { rules: string; color: string })[];
+}
+
+interface Exercise extends Shown {
+  start: string;
+  task: string;
+  achieved: boolean;
+  ending: string | null;
+  moves: NamedMove[];
+  legal: NamedMove[];
+  ruling?: "right" | "wrong" | "unproved";
+  right_moves?: string[];
+  remark?: string;
 }
 
 interface RuleSet {
@@ -209,12 +271,69 @@ interface JudgedMove extends ProbedMove {
   isBest: boolean;
 }
 
-// What the address holds. `at` is the review's position.
+// A move of the user's variations. `from` has the UCI moves from the game's start to the position before it.
+interface TriedMove extends Step {
+  from: string;
+}
+
+// `number` is that of the puzzle that was opened last.
+interface Puzzles {
+  name: string;
+  rules: string;
+  positions: string[];
+  number: number;
+}
+
+// `used` is the time of the last change.
+type Stored<T> = T & { id: string; used: number };
+
+// What the browser keeps, by the name of its store. Later releases must go on reading these.
+interface Kept {
+  games: Stored<{ rules: string; save: string; title: string; plies: number; outcome: string | null }>;
+
+  // `tried` is in the order in which the moves were made. `file` and `number` say where the game came from.
+  reviews: Stored<{
+    rules: string;
+    text: string;
+    title: string;
+    tried: TriedMove[];
+    removed: TriedMove[][];
+    file: string;
+    number: number;
+  }>;
+
+  files: Stored<{ name: string; blob: Blob; games: number; players: FileState["players"] }>;
+
+  // `puzzle` is the exercise's number among the puzzles, or 0.
+  training: Stored<{
+    title: string;
+    rules: string;
+    start: string;
+    hold?: number;
+    puzzle: number;
+    lastPuzzle: number;
+    moves: string[];
+    mistakes: number;
+  }>;
+
+  puzzles: Stored<Omit<Puzzles, "number">>;
+}
+
+// The moves that led to an explored position. The last `added` of them came with one click.
+interface Trail {
+  start: string;
+  steps: { uci: string; fen: string }[];
+  added: number;
+}
+
+// What the address holds. `at` is the review's position, and `opening` the report's.
 interface Place extends Shown {
   view: ViewName;
   game: string;
   review: string;
   at: string;
+  file: string;
+  opening: string;
 }
 
 // What a view may ask of the page.
@@ -224,13 +343,15 @@ interface Page {
   setup: import("./setup.js").Setup;
 
   // Goes to a new place and shows it. `move` is the move that leads there.
-  go(change: Partial<Place>, options?: { replace?: boolean; move?: string }): void;
+  go(change: Partial<Place>, options?: { replace?: boolean; move?: string; trail?: Trail }): void;
 
   // Updates the place and the URL, without redrawing the page or adding to the history.
   note(change: Partial<Place>): void;
 
   playFrom(position: Shown): Promise<void>;
   review(file: Blob): Promise<void>;
+  reviewGame(file: import("./kept/file.js").GameFile, choice: { game: number; at: string }): Promise<void>;
+  train(puzzles: Omit<Puzzles, "number">): Promise<void>;
 }
 
 interface View {
@@ -242,4 +363,7 @@ interface View {
 
   show(lastMove: string): Promise<void>;
   leave(): void;
+
+  // Takes a typed move, in the views that have the field.
+  type?(move: string): Promise<void>;
 }

@@ -32,5 +32,17 @@ export function sizeText(bytes) {
 /** @param {number} seconds */
 export function durationText(seconds) {
   if (seconds < 1) return "under a second";
+  if (seconds > 7200) return `about ${Math.round(seconds / 3600)} hours`;
   return `about ${seconds < 100 ? counted(Math.round(seconds), "second", "seconds") : `${Math.round(seconds / 60)} minutes`}`;
+}
+
+/** @param {number} milliseconds */
+export function clockText(milliseconds) {
+  const seconds = Math.floor(Math.max(milliseconds, 0) / 100) / 10;
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, Math.floor(seconds) % 60];
+  const whole = parts
+    .slice(seconds < 3600 ? 1 : 0)
+    .map((part, index) => String(part).padStart(index === 0 ? 1 : 2, "0"))
+    .join(":");
+  return seconds < 20 ? whole + (seconds % 1).toFixed(1).slice(1) : whole;
 }

@@ -15,7 +15,7 @@ struct PlayOptions {
   std::optional<std::string> white;
   std::optional<std::string> black;
   std::string time_control = "-";
-  int strength = analysis::kFullStrength;
+  std::optional<int> strength;
   bool script = false;
 };
 

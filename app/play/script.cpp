@@ -37,7 +37,7 @@ class Script {
   Script(const Settings& settings, const PlayOptions& options)
       : start_(chosen_start(with_course_rules(settings), options, {})),
         choice_{&start_.rules(), settings.rules_text.has_value()},
-        opponent_(settings.folders(), settings.threads(), options.strength) {}
+        opponent_(settings.folders(), settings.threads(), options.strength.value_or(analysis::kFullStrength)) {}
 
   // Carries out one command. Returns false if the script has quit.
   bool run_command(std::string_view line) try {

@@ -9,11 +9,11 @@
 #include "app/output.h"
 #include "app/play/keyboard.h"
 #include "app/play/play.h"
+#include "app/play/typed_moves.h"
 #include "app/wording/diagram.h"
 #include "app/wording/hint.h"
 #include "core/fen.h"
 #include "core/input_error.h"
-#include "core/notation.h"
 #include "core/words.h"
 #include "game/game_session.h"
 #include "game/saves/pgn.h"
@@ -64,9 +64,9 @@ class Terminal {
   Terminal(const Settings& settings, const PlayOptions& options)
       : settings_(settings),
         options_(options),
-        opponent_(settings.folders(), settings.threads(), options.strength),
+        opponent_(settings.folders(), settings.threads(), options.strength.value_or(analysis::kFullStrength)),
         file_(options.file),
-        session_(file_ ? loaded_session(GameFile(*file_).load(options.game, settings)) : new_session()) {}
+        session_(file_ ? take_up(GameFile(*file_).load(options.game, settings)) : new_session()) {}
 
   void run() {
     print(fmt::format("A game of {}. Type a move, or help.\n", game().rules().name));
@@ -90,7 +90,7 @@ class Terminal {
         const Words arguments = Words(words).subspan(1);
         if (!inform_on(command) && !step(command, arguments) && !change_game(command, arguments)) {
           session_.require_humans_turn();
-          play(typed_move(*line));
+          play(typed_move(game().position(), *line));
         }
       } catch (const std::runtime_error& error) {
         complain(error.what());
@@ -112,20 +112,16 @@ class Terminal {
     return {game, machines(game::machine_as(opponent(game.turn())))};
   }
 
-  game::GameSession loaded_session(game::LoadedGame loaded) const {
+  // The players and the strength are the save's, unless the command line gives them.
+  game::GameSession take_up(game::LoadedGame loaded) {
+    if (!options_.strength) opponent_.adopt_strength_of(loaded.game);
     const game::Machines sides =
         machines(loaded.game.notes.machines.value_or(game::machine_as(opponent(loaded.game.turn()))));
     return {std::move(loaded), sides};
   }
 
-  std::vector<std::string> legal_sans() const {
-    std::vector<std::string> moves;
-    for (const Move move : legal_moves(game().position())) moves.push_back(to_san(game().position(), move));
-    return moves;
-  }
-
   std::vector<std::string> first_words() const {
-    std::vector<std::string> words = legal_sans();
+    std::vector<std::string> words = legal_sans(game().position());
     for (const std::string_view command : split_words(kCommands)) words.emplace_back(command);
     return words;
   }
@@ -135,23 +131,11 @@ class Terminal {
     return *file_;
   }
 
-  Move typed_move(std::string_view text) const {
-    if (text.find_first_of("12345678") == std::string_view::npos && text.find('-') == std::string_view::npos) {
-      throw InputError(quote(trimmed(text)) + " is neither a move nor a command; type help for those");
-    }
-    return parse_move(game().position(), with_ascii_punctuation(trimmed(text)));
-  }
-
   void play(Move move) {
     const std::size_t before = game().moves().size();
     session_.play(move);
-    for (std::size_t ply = before; ply < game().moves().size(); ++ply) {
-      const Position& position = game().positions()[ply];
-      const Move played = game().moves()[ply].move;
-      print(played == Move::pass()
-                ? fmt::format("{} has no move, and passes.\n", color_name(position.turn()))
-                : fmt::format("{} plays {}.\n", color_name(position.turn()), to_san(position, played)));
-    }
+    for (std::size_t ply = before; ply < game().moves().size(); ++ply)
+      print(played_text(game().positions()[ply], game().moves()[ply].move) + '\n');
     if (!session_.is_machines_turn() || session_.machines()[opponent(game().turn())]) show_game();
   }
 
@@ -189,10 +173,9 @@ class Terminal {
     } else if (command == "pgn") {
       print(game::to_pgn(session_.whole_game()));
     } else if (command == "moves") {
-      print(fmt::format("{}\n", fmt::join(legal_sans(), " ")));
+      print(fmt::format("{}\n", fmt::join(legal_sans(game().position()), " ")));
     } else if (command == "games") {
-      const GameFile file(loaded_file());
-      print(file.list(file.games().size()));
+      GameFile(loaded_file()).print_list();
     } else if (command == "hint") {
       session_.require_humans_turn();
       session_.off_the_clock(
@@ -251,11 +234,15 @@ class Terminal {
   }
 
   void load(const std::string& path, std::optional<std::size_t> number) {
-    const GameFile file(path);
-    // Remember the file first, so that the user can pick another of its games even if this one cannot be loaded.
-    if (file.games().size() > 1) file_ = path;
-    session_ = loaded_session(
-        file.load(number, settings_.rules_choice(), "type game N for another, or games to see them all"));
+    GameFile file(path);
+    try {
+      session_ =
+          take_up(file.load(number, settings_.rules_choice(), "type game N for another, or games to see them all"));
+    } catch (const InputError&) {
+      // The user can still pick another of the file's games.
+      if (file.has_several_games()) file_ = path;
+      throw;
+    }
     file_ = path;
     print(fmt::format("Loaded a game of {}.\n", game().rules().name));
   }
@@ -265,7 +252,8 @@ class Terminal {
     const bool as_1994 = take_option(arguments, "--1994");
     replaces = replaces || take_option(arguments, "--replace");
     const std::string path = file_named(text_of(arguments));
-    const game::Game whole = session_.whole_game();
+    game::Game whole = session_.whole_game();
+    opponent_.record_strength_in(whole);
     const game::SaveFormat format =
         as_1994 ? game::SaveFormat::kText1994
                 : game::format_of_path(path).value_or(game::usual_format(whole, session_.loaded_as()));

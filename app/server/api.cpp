@@ -10,6 +10,7 @@
 #include "core/notation.h"
 #include "core/position_text.h"
 #include "core/words.h"
+#include "data/named_boards.h"
 #include "probe/values.h"
 
 namespace antibase::app {
@@ -30,6 +31,14 @@ std::string Request::position_text() const {
   return moves.empty() ? text("fen") : text("fen") + " moves " + moves;
 }
 
+Board Request::board() const { return data::board_from_text(text("board", "plain")); }
+
+Material Request::material() const {
+  const Material parsed = Material::parse(trimmed(text("material")));
+  probe::check_material(rules(), parsed);
+  return parsed;
+}
+
 std::vector<Position> Request::positions() const { return read_position(position_text(), {&rules(), has("rules")}); }
 
 Json steps_json(Position position, std::span<const Move> moves) {
@@ -45,12 +54,10 @@ Json result_json(const std::optional<Result>& result) {
   return result ? Json(probe::wdl_name(probe::wdl_of(*result))) : Json();
 }
 
-Json titles_json(const game::SavedGames& games) {
-  constexpr std::size_t kMostListed = 20'000;
-  Json titles = Json::array();
-  for (std::size_t number = 1; number <= std::min(games.size(), kMostListed); ++number)
-    titles.push_back(games.title(number));
-  return titles;
+std::string checked_id(std::string_view text) {
+  if (text.size() >= 16 && text.size() <= 64 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos)
+    return std::string(text);
+  throw InputError("an id has 16 to 64 hexadecimal digits, and " + quote(text) + " is none");
 }
 
 std::string random_id() {

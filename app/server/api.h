@@ -3,7 +3,9 @@
 
 #include <chrono>
 #include <functional>
+#include <limits>
 #include <map>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -12,7 +14,7 @@
 #include "app/output.h"
 #include "app/server/access.h"
 #include "core/position.h"
-#include "game/saves/save.h"
+#include "core/words.h"
 
 namespace antibase::app {
 
@@ -39,13 +41,21 @@ struct Request {
   const std::string& text(const std::string& name) const;
   std::string text(const std::string& name, const std::string& usual) const { return has(name) ? text(name) : usual; }
   int number(const std::string& name, int usual, int least, int most) const;
+  bool flag(const std::string& name) const { return number(name, 0, 0, 1) == 1; }
+  int seed() const { return number("seed", 1, 0, std::numeric_limits<int>::max()); }
+
+  // The method and the rest of the path, as in "POST cancel", or "GET " if no step is left.
+  std::string action(Words steps) const { return (is_post ? "POST " : "GET ") + std::string(text_of(steps)); }
 
   // Returns the `fen` parameter followed by the moves in `moves`, or in `play`, which is their name in Lichess's
   // explorer.
   std::string position_text() const;
 
-  // These parse the `rules` parameter and position_text().
-  const Rules& rules() const { return rules_named(text("rules", std::string(kAntichess.name))); }
+  // These parse the parameters of their names, and position_text(). `usual_rules` may stand for `rules`, and then gives
+  // way to any rules that the position's text names.
+  const Rules& rules() const { return rules_named(text("rules", text("usual_rules", std::string(kAntichess.name)))); }
+  Board board() const;
+  Material material() const;
   std::vector<Position> positions() const;
   Position position() const { return positions().back(); }
 };
@@ -67,11 +77,11 @@ Json steps_json(Position position, std::span<const Move> moves);
 // Returns "win", "draw" or "loss", or null if there is no result.
 Json result_json(const std::optional<Result>& result);
 
-// The titles of the first 20,000 games.
-Json titles_json(const game::SavedGames& games);
-
 // Sixteen hexadecimal digits that cannot be guessed.
 std::string random_id();
+
+// Returns an id that the browser has chosen. Throws InputError unless it has 16 to 64 hexadecimal digits.
+std::string checked_id(std::string_view text);
 
 Response json_response(const Json& json, int status = 200);
 Response error_response(int status, const std::string& cause);

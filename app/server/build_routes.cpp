@@ -33,10 +33,12 @@ BuildRoutes::BuildRoutes(const Settings& settings, const ServeOptions& options, 
              .memory_bytes = options.memory_bytes.value_or(memory_limit({}) / 2)},
       most_disk_bytes_(options.largest_build_bytes) {}
 
-generator::Plan BuildRoutes::plan_for(const Position& position, Extent extent) {
+generator::Plan BuildRoutes::plan_for(const Target& target, Extent extent) {
   generator::BuildSettings build = build_;
   build.partial = extent == Extent::kPartial;
-  generator::BuildRequest request = generator::request_for_position(build, store_, position);
+  generator::BuildRequest request = std::holds_alternative<Position>(target)
+                                        ? generator::request_for_position(build, store_, std::get<Position>(target))
+                                        : generator::request_for(build, {std::get<probe::TableId>(target)});
   const std::scoped_lock lock(planning_);
   generator::Plan plan = generator::make_plan(std::move(request));
   generator::check_fit(plan);
@@ -50,29 +52,30 @@ generator::Plan BuildRoutes::plan_for(const Position& position, Extent extent) {
   return plan;
 }
 
-Json BuildRoutes::partial_cost(const Position& position) try {
-  const generator::Plan plan = plan_for(position, Extent::kPartial);
+Json BuildRoutes::partial_cost(const Target& target) try {
+  const generator::Plan plan = plan_for(target, Extent::kPartial);
   return std::ranges::any_of(plan.jobs, &generator::Job::is_partial) ? cost_of(plan) : Json();
 } catch (const std::runtime_error&) {
   return {};
 }
 
-Json BuildRoutes::cost(const Position& position) {
+Json BuildRoutes::cost(const Target& target) {
   Json json;
   try {
-    json = cost_of(plan_for(position, Extent::kFull));
+    json = cost_of(plan_for(target, Extent::kFull));
   } catch (const probe::OutOfReach& error) {
     json = {{"refusal", with_advice(settings_, error)}};
   } catch (const probe::FileError& error) {
     return {{"refusal", with_advice(settings_, error)}};
   }
-  if (position.board().power_ups[kSpawn] == 0) return json;
-  if (Json partial = partial_cost(position); !partial.is_null()) json["partial"] = std::move(partial);
+  const Position* const position = std::get_if<Position>(&target);
+  if (position == nullptr || position->board().power_ups[kSpawn] == 0) return json;
+  if (Json partial = partial_cost(target); !partial.is_null()) json["partial"] = std::move(partial);
   return json;
 }
 
-Json BuildRoutes::start(const Position& position, Extent extent) try {
-  const auto plan = std::make_shared<const generator::Plan>(plan_for(position, extent));
+Json BuildRoutes::start(const Target& target, Extent extent) try {
+  const auto plan = std::make_shared<const generator::Plan>(plan_for(target, extent));
   {
     const std::scoped_lock lock(mutex_);
     if (state_.phase == "building") throw Refusal(409, "a build is under way; wait for it, or cancel it");

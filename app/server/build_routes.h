@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <variant>
 
 #include "app/server/api.h"
 #include "app/server/serve.h"
@@ -14,6 +15,9 @@ namespace antibase::app {
 
 class BuildRoutes {
  public:
+  // What is to be built: all that a position needs, or one table with its dependencies.
+  using Target = std::variant<Position, probe::TableId>;
+
   enum class Extent : std::uint8_t { kFull, kPartial };
 
   BuildRoutes(const Settings& settings, const ServeOptions& options, probe::TableStore& store);
@@ -24,11 +28,11 @@ class BuildRoutes {
 
   // Returns the cost of building the position's tables, or the reason why the build would be refused. If spawns make
   // partial tables an alternative, it adds their cost.
-  Json cost(const Position& position);
+  Json cost(const Target& target);
 
   // All three return the state of the latest build. `start` does not wait for the build. It throws Refusal if another
   // build is running, or if this one is too large.
-  Json start(const Position& position, Extent extent);
+  Json start(const Target& target, Extent extent);
   Json cancel();
   Json state();
 
@@ -44,9 +48,9 @@ class BuildRoutes {
   };
 
   // Throws OutOfReach if the build does not fit the machine, or would take more disk than the server allows.
-  generator::Plan plan_for(const Position& position, Extent extent);
+  generator::Plan plan_for(const Target& target, Extent extent);
 
-  Json partial_cost(const Position& position);
+  Json partial_cost(const Target& target);
   void run(const generator::Plan& plan);
 
   const Settings& settings_;

@@ -1,7 +1,5 @@
 #include "app/server/game_routes.h"
 
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "app/server/hosted_game.h"
@@ -11,12 +9,18 @@
 namespace antibase::app {
 namespace {
 
+// A save that names its players or its strength keeps them. The request's are for a game that does not.
 game::Machines machines_of(const Request& request, const game::Game& game) {
   const auto player = [&request](const char* side) {
     return request.has(side) ? std::optional(request.text(side)) : std::nullopt;
   };
-  return game::machines_named(player("white"), player("black"),
-                              game.notes.machines.value_or(game::machine_as(opponent(game.turn()))));
+  return game.notes.machines.value_or(
+      game::machines_named(player("white"), player("black"), game::machine_as(opponent(game.turn()))));
+}
+
+int strength_of(const Request& request, const game::Game& game) {
+  return analysis::Opponent::strength_of(game).value_or(
+      request.number("strength", analysis::kFullStrength, 1, analysis::kFullStrength));
 }
 
 }  // namespace
@@ -26,7 +30,7 @@ Response GameRoutes::route(Words steps, const Request& request) {
     const game::TimeControl control = game::TimeControl::parse(request.text("tc", "-"));
     const game::Game game = game::game_through(
         request.has("fen") ? request.positions() : std::vector{start_position(request.rules())}, {control, control});
-    return json_response(host({game, machines_of(request, game)}, request));
+    return json_response(host(random_id(), {game, machines_of(request, game)}, strength_of(request, game)));
   }
   if (request.is_post && steps.size() == 1 && steps[0] == "load") {
     return json_response(load(request));
@@ -41,25 +45,21 @@ Response GameRoutes::route(Words steps, const Request& request) {
   throw Refusal(404, "there is no such route");
 }
 
+// With an `id`, it brings back a game that the browser has kept, unless another tab has done so already.
 Json GameRoutes::load(const Request& request) {
-  const game::SavedGames games(request.body);
-  const int number = request.number("game", 1, 1, static_cast<int>(games.size()));
-  game::LoadedGame loaded = games.load(number, {&request.rules()});
-  std::vector<std::string> notices = loaded.notices;
-  if (games.size() > 1) notices.push_back(fmt::format("this is game {} of the file's {}", number, games.size()));
+  game::LoadedGame loaded = files_.games_of(request)().value_or(game::SavedGame()).load({&request.rules()});
+  const std::vector<std::string> notices = loaded.notices;
   const game::Machines machines = machines_of(request, loaded.game);
-  Json json = host({std::move(loaded), machines}, request);
+  const int strength = strength_of(request, loaded.game);
+  Json json =
+      host(request.has("id") ? checked_id(request.text("id")) : random_id(), {std::move(loaded), machines}, strength);
   json["notices"] = notices;
-  json["games"] = titles_json(games);
   return json;
 }
 
-Json GameRoutes::host(game::GameSession session, const Request& request) {
-  const auto game =
-      std::make_shared<HostedGame>(random_id(), settings_, std::move(session),
-                                   request.number("strength", analysis::kFullStrength, 1, analysis::kFullStrength));
-  games_.add(game);
-  return game->state();
+Json GameRoutes::host(const std::string& id, game::GameSession session, int strength) {
+  const auto make = [&] { return std::make_shared<HostedGame>(id, settings_, std::move(session), strength); };
+  return games_.find_or_add(id, make)->state();
 }
 
 std::shared_ptr<HostedGame> GameRoutes::find(std::string_view id) {

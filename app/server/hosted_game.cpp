@@ -1,7 +1,10 @@
 #include "app/server/hosted_game.h"
 
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
+#include "analysis/text_digest.h"
 #include "app/wording/hint.h"
 #include "core/fen.h"
 #include "core/input_error.h"
@@ -12,6 +15,13 @@ namespace {
 
 Json move_as_json(const Position& position, Move move) {
   return {{"uci", to_uci(move)}, {"san", to_san(position, move)}};
+}
+
+// It is made of the game alone, so it stays the same when the game is brought back after a restart.
+std::string version_of(const game::Game& game) {
+  std::string text = fmt::format("{} {}", game.notes.machines.value_or(game::Machines{}), result_text(game.outcome()));
+  for (const game::PlayedMove& played : game.moves()) text += ' ' + to_uci(played.move);
+  return analysis::text_digest(text);
 }
 
 }  // namespace
@@ -52,11 +62,19 @@ Json HostedGame::state() {
   });
 }
 
+game::Game HostedGame::game_to_save() const {
+  game::Game game = session_.snapshot();
+  opponent_.record_strength_in(game);
+  return game;
+}
+
 void HostedGame::add_state(Json& json) {
   session_.check_clock();
-  const game::Game game = session_.snapshot();
+  const game::Game game = game_to_save();
   const std::optional<Outcome>& outcome = game.outcome();
   json["id"] = id_;
+  json["version"] = version_of(game);
+  json["save"] = game::save_game(game, game::usual_format(game, session_.loaded_as()));
   json["rules"] = game.rules().name;
   json["start"] = to_fen(game.start());
   json["fen"] = to_fen(game.position());
@@ -70,6 +88,7 @@ void HostedGame::add_state(Json& json) {
         color == game.turn() && !outcome ? game.period(color).increment : system::Milliseconds(0);
     json["clocks"].push_back(game.is_timed(color) ? Json((game.clocks()[color] + increment).count()) : Json());
   }
+  json["hourglass"] = game.is_timed(game.turn()) && game.controls()[opponent(game.turn())].hourglass;
   json["moves"] = json["legal"] = Json::array();
   for (std::size_t ply = 0; ply < game.moves().size(); ++ply) {
     json["moves"].push_back(move_as_json(game.positions()[ply], game.moves()[ply].move));
@@ -80,6 +99,8 @@ void HostedGame::add_state(Json& json) {
 
 Json HostedGame::act(std::string_view action, const Request& request) {
   return events_.post_and_wait([&] {
+    if (request.has("version") && request.text("version") != version_of(session_.snapshot()))
+      throw Refusal(409, "the game had moved on, so that was not done; this is how it stands now");
     Json json;
     if (action == "move") {
       session_.require_humans_turn();
@@ -111,7 +132,7 @@ Json HostedGame::act(std::string_view action, const Request& request) {
 
 Response HostedGame::save(const Request& request) {
   return events_.post_and_wait([&] {
-    const game::Game game = session_.snapshot();
+    const game::Game game = game_to_save();
     const game::SaveFormat format = request.has("format") ? game::format_named(request.text("format"))
                                                           : game::usual_format(game, session_.loaded_as());
     const std::string_view extension = game::kSaveFormatNames[static_cast<int>(

@@ -23,13 +23,14 @@ class HostedGame {
   Json state();
 
   // Performs an action (move, undo, flip, resign, strength or hint), and returns the new state. Throws Refusal for an
-  // unknown action, and InputError for an illegal move.
+  // unknown action, or if the request's `version` is not the game's. Throws InputError for an illegal move.
   Json act(std::string_view action, const Request& request);
 
   Response save(const Request& request);
 
  private:
   void let_engine_think();
+  game::Game game_to_save() const;
   void add_state(Json& json);
 
   const std::string id_;

@@ -24,8 +24,9 @@ Json findings_json(const Position& position, const analysis::LiveFindings& findi
 }
 
 bool search_live(Task& task, analysis::Analyst& analyst, analysis::Explorer& explorer, std::span<const Position> game,
-                 std::uint64_t most_nodes) {
+                 std::uint64_t most_nodes, const std::function<void(const analysis::LiveFindings&)>& on_findings) {
   const auto publish = [&](const analysis::LiveFindings& findings) {
+    if (on_findings) on_findings(findings);
     task.publish(findings_json(game.back(), findings));
   };
   return analysis::analyse_live(analyst, game, explorer.answer(game, {.counts_repetition = true}).analysis,

@@ -15,6 +15,6 @@ Json findings_json(const Position& position, const analysis::LiveFindings& findi
 
 // Searches the game's last position, and publishes the findings to `task`. Returns true once every move is proved.
 bool search_live(Task& task, analysis::Analyst& analyst, analysis::Explorer& explorer, std::span<const Position> game,
-                 std::uint64_t most_nodes = analysis::kNoNodeLimit);
+                 std::uint64_t most_nodes, const std::function<void(const analysis::LiveFindings&)>& on_findings = {});
 
 }  // namespace antibase::app

@@ -1,4 +1,4 @@
-// Holds the few games or reviews that were used most recently, and finds them by their `id()`. Thread-safe.
+// Holds the few games, reviews or files that were used most recently, and finds them by their `id()`. Thread-safe.
 #pragma once
 
 #include <algorithm>
@@ -12,15 +12,24 @@ namespace antibase::app {
 template <class Kept>
 class RecentlyUsed {
  public:
-  // If there are then too many, this drops the one that was used least recently.
-  void add(std::shared_ptr<Kept> kept) {
-    // Declared before the lock, so that its destructor, which may be slow, runs after the lock is released.
+  explicit RecentlyUsed(std::size_t most = 16) : most_(most) {}
+
+  // If there is none with this id, it adds the one that `make` returns. If there are then too many, it drops the one
+  // that was used least recently.
+  template <class Make>
+  std::shared_ptr<Kept> find_or_add(std::string_view id, const Make& make) {
+    // Declared before the locks, so that its destructor, which may be slow, runs after they are released.
     std::shared_ptr<Kept> ended;
+    const std::scoped_lock adding(adding_mutex_);
+    if (std::shared_ptr<Kept> found = find(id)) return found;
+    std::shared_ptr<Kept> made = make();
     const std::scoped_lock lock(mutex_);
-    all_.push_back(std::move(kept));
-    if (all_.size() <= kMost) return;
-    ended = std::move(all_.front());
-    all_.pop_front();
+    all_.push_back(made);
+    if (all_.size() > most_) {
+      ended = std::move(all_.front());
+      all_.pop_front();
+    }
+    return made;
   }
 
   // Returns null if there is none with this id. Otherwise that one becomes the most recently used.
@@ -38,7 +47,10 @@ class RecentlyUsed {
   }
 
  private:
-  static constexpr std::size_t kMost = 16;
+  const std::size_t most_;
+
+  // Held while one is made, so that two requests do not both make it.
+  std::mutex adding_mutex_;
 
   std::mutex mutex_;
   std::deque<std::shared_ptr<Kept>> all_;  // the last used comes last

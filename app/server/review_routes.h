@@ -1,6 +1,7 @@
 // The routes that review games. Only one review is searched at a time. Thread-safe.
 #pragma once
 
+#include "app/server/file_routes.h"
 #include "app/server/hosted_review.h"
 #include "app/server/recently_used.h"
 #include "core/words.h"
@@ -9,15 +10,18 @@ namespace antibase::app {
 
 class ReviewRoutes {
  public:
-  explicit ReviewRoutes(const Settings& settings) : analyst_(analyst_for(settings)), searches_(settings) {}
+  ReviewRoutes(const Settings& settings, FileRoutes& files, ProvedPositions& proved)
+      : files_(files), proved_(proved), analyst_(analyst_for(settings)), searches_(settings) {}
 
   // `steps` is the rest of the path after /api/reviews.
   Response route(Words steps, const Request& request);
 
  private:
-  Json open(const std::shared_ptr<const game::SavedGames>& file, const Request& request);
+  Json open(const Request& request);
   void search(const std::shared_ptr<HostedReview>& review);
 
+  FileRoutes& files_;
+  ProvedPositions& proved_;
   RecentlyUsed<HostedReview> reviews_;
   analysis::Analyst analyst_;
 

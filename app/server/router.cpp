@@ -4,23 +4,47 @@
 
 #include "app/server/build_routes.h"
 #include "app/server/game_routes.h"
+#include "app/server/proof_routes.h"
 #include "app/server/public_searches.h"
 #include "app/server/reading_routes.h"
+#include "app/server/report_routes.h"
 #include "app/server/review_routes.h"
 #include "app/server/search_routes.h"
+#include "app/server/training_routes.h"
 #include "app/wording/public_error.h"
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "core/random_layout.h"
-#include "data/named_boards.h"
 
 namespace antibase::app {
 namespace {
 
+// A pawn may not face a hole, and no man may share a square.
+bool suits_men(const Board& board, const Position& position) {
+  const auto have_room = [&](Color color) {
+    return (position.men({color, kPawn}) & ~board.squares_for({color, kPawn})) == 0;
+  };
+  return (position.men() & (board.holes | board.all_power_ups())) == 0 && have_room(kWhite) && have_room(kBlack);
+}
+
+// Given a position, it looks for a layout that leaves its men where they stand.
 Json layout(const Request& request) {
+  constexpr int kMostLayoutsTried = 20'000;
   const auto pairs = [&request](const char* name) { return request.number(name, 0, 0, kSquares); };
   const LayoutPairs wanted{pairs("holes"), {pairs("upgrades"), pairs("destroys"), pairs("spawns")}};
-  return {{"board", to_fen(random_layout({}, wanted, request.number("seed", 1, 0, std::numeric_limits<int>::max())))}};
+  const std::uint64_t seed = request.seed();
+  Board board = random_layout({}, wanted, seed);
+  if (request.has("fen")) {
+    const Position position = request.position();
+    for (int tried = 1; tried < kMostLayoutsTried && !suits_men(board, position); ++tried)
+      board = random_layout({}, wanted, seed + tried);
+  }
+  return {{"board", to_fen(board)}};
+}
+
+BuildRoutes::Target build_target(const Request& request) {
+  if (!request.has("material")) return request.position();
+  return probe::table_of(request.rules(), request.board(), request.material());
 }
 
 class PrivateRoutes {
@@ -29,18 +53,27 @@ class PrivateRoutes {
       : explorer_(settings.folders(), cache_bytes()),
         reading_(settings, explorer_, /*searches=*/true),
         builds_(settings, options, explorer_.tables().store()),
-        searches_(settings, options, explorer_),
-        games_(settings),
-        reviews_(settings) {}
+        proved_(explorer_.tables()),
+        searches_(settings, explorer_, proved_),
+        proofs_(settings, options, explorer_.tables(), proved_),
+        files_(settings),
+        games_(settings, files_),
+        reviews_(settings, files_, proved_),
+        report_(settings, files_),
+        training_(settings, explorer_) {}
 
   Response answer(const Request& request) {
     if (std::optional<Response> response = reading_.route(request)) return std::move(*response);
     const std::vector<std::string_view> steps = split_words(request.path, "/");
     const std::string_view group = steps.size() >= 2 && steps[0] == "api" ? steps[1] : "";
-    if (group == "games") return games_.route(Words(steps).subspan(2), request);
-    if (group == "reviews") return reviews_.route(Words(steps).subspan(2), request);
-    if (group == "analysis" || group == "proof")
-      return json_response(searches_.route(Words(steps).subspan(1), request));
+    const Words rest = Words(steps).subspan(std::min<std::size_t>(steps.size(), 2));
+    if (group == "games") return games_.route(rest, request);
+    if (group == "reviews") return reviews_.route(rest, request);
+    if (group == "report") return report_.route(rest, request);
+    if (group == "files") return json_response(files_.route(rest, request));
+    if (group == "analysis") return json_response(searches_.route(rest, request));
+    if (group == "proof") return json_response(proofs_.route(rest, request));
+    if (group == "training") return json_response(training_.route(rest, request));
     if (const std::optional<Json> json = request.is_post ? change(request) : look_up(request))
       return json_response(*json);
     return error_response(404, "there is no such route");
@@ -51,29 +84,32 @@ class PrivateRoutes {
  private:
   std::optional<Json> change(const Request& request) {
     if (request.path == "/api/build")
-      return builds_.start(request.position(), request.number("partial", 0, 0, 1) == 1 ? BuildRoutes::Extent::kPartial
-                                                                                       : BuildRoutes::Extent::kFull);
+      return builds_.start(build_target(request),
+                           request.flag("partial") ? BuildRoutes::Extent::kPartial : BuildRoutes::Extent::kFull);
     if (request.path == "/api/build/cancel") return builds_.cancel();
     return std::nullopt;
   }
 
   std::optional<Json> look_up(const Request& request) {
     const std::string& path = request.path;
-    if (path == "/api/cost") return builds_.cost(request.position());
+    if (path == "/api/cost") return builds_.cost(build_target(request));
     if (path == "/api/build") return builds_.state();
     if (path == "/api/layout") return layout(request);
-    if (path == "/api/start")
-      return Json{
-          {"fen", to_fen(start_position(request.rules(), data::board_from_text(request.text("board", "plain"))))}};
+    if (path == "/api/start") return Json{{"fen", to_fen(start_position(request.rules(), request.board()))}};
     return std::nullopt;
   }
 
   analysis::Explorer explorer_;
   ReadingRoutes reading_;
   BuildRoutes builds_;
+  ProvedPositions proved_;
   SearchRoutes searches_;
+  ProofRoutes proofs_;
+  FileRoutes files_;
   GameRoutes games_;
   ReviewRoutes reviews_;
+  ReportRoutes report_;
+  TrainingRoutes training_;
 };
 
 // It owns nothing that can build or store, so no request can reach such a thing.

@@ -1,8 +1,8 @@
-// The routes that search: the live analysis of one position, and a longer proof of one. Thread-safe.
+// The routes of the live analysis of one position. Thread-safe.
 #pragma once
 
 #include "analysis/explorer.h"
-#include "app/server/serve.h"
+#include "app/server/proved_positions.h"
 #include "app/server/task.h"
 #include "core/words.h"
 
@@ -10,30 +10,21 @@ namespace antibase::app {
 
 class SearchRoutes {
  public:
-  SearchRoutes(const Settings& settings, const ServeOptions& options, analysis::Explorer& explorer)
-      : options_(options),
-        explorer_(explorer),
-        analyst_(analyst_for(settings)),
-        proof_analyst_(analyst_for(settings)),
-        analyses_(settings),
-        proofs_(settings) {}
+  SearchRoutes(const Settings& settings, analysis::Explorer& explorer, ProvedPositions& proved)
+      : explorer_(explorer), proved_(proved), analyst_(analyst_for(settings)), analyses_(settings) {}
 
-  // `steps` is the rest of the path after /api, and starts with "analysis" or "proof".
+  // `steps` is the rest of the path after /api/analysis.
   Json route(Words steps, const Request& request);
 
  private:
-  Json start_analysis(std::vector<Position> game);
-  Json start_proof(const Position& position, bool keep);
-  bool prove(Task& task, const Position& position, bool keep, std::uint64_t memory_bytes);
+  Json start(std::vector<Position> game);
 
-  const ServeOptions& options_;
   analysis::Explorer& explorer_;
+  ProvedPositions& proved_;
   analysis::Analyst analyst_;
-  analysis::Analyst proof_analyst_;
 
-  // Declared last, so that the threads are joined before the members that they use are destroyed.
+  // Declared last, so that the thread is joined before the members that it uses are destroyed.
   TaskThread analyses_;
-  TaskThread proofs_;
 };
 
 }  // namespace antibase::app

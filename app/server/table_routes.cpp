@@ -59,6 +59,7 @@ Json TableRoutes::explore(std::span<const Position> game) {
   json["verdict"] = verdict_in_words(position, answer.analysis.verdict);
   json["undecided"] = answer.analysis.verdict.failure.fault == probe::Fault::kUndecided ||
                       answer.analysis.verdict.failure.fault == probe::Fault::kOnlyBound;
+  json["rules"] = position.rules().name;
   json["material"] = position.material().name();
   for (std::size_t rank = 0; rank < answer.analysis.moves.size(); ++rank) {
     const probe::RankedMove& move = answer.analysis.moves[rank];
@@ -83,7 +84,7 @@ Json TableRoutes::map(const Position& position, const std::string& square) {
   for (const auto& [target, moved] : explorer_.verdicts_with_man_moved(position, *origin)) {
     const probe::Verdict& verdict = moved.verdict;
     Json& entry =
-        json[square_name(target)] = {{"category", probe::wdl_name(verdict.category.value_or(probe::Wdl::kDraw))},
+        json[square_name(target)] = {{"category", verdict.category ? probe::wdl_name(*verdict.category) : "unknown"},
                                      {"dtw", verdict.dtw ? Json(verdict.dtw->signed_plies()) : Json()},
                                      {"fen", to_fen(moved.position)}};
     if (verdict.dtw_at_most) entry["dtw_at_most"] = verdict.dtw_at_most->signed_plies();

@@ -15,9 +15,11 @@
 
 namespace antibase::app {
 
-// The analyst gets one thread fewer than the settings allow, to leave a core for probes and the browser.
+// A search gets one thread fewer than the settings allow, to leave a core for probes and the browser.
+inline int search_threads(const Settings& settings) { return std::max(1, settings.threads() - 1); }
+
 inline analysis::Analyst analyst_for(const Settings& settings) {
-  return {settings.folders(), std::max(1, settings.threads() - 1)};
+  return {settings.folders(), search_threads(settings)};
 }
 
 struct TaskLimits {

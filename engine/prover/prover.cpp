@@ -71,7 +71,7 @@ struct Prover::Attempt {
   std::uint64_t earlier_nodes;
   std::uint64_t region_positions = 0;  // the limit on positions in the last attempt to prove a draw
   ProofAnswer answer{};
-  bool writes_proof = request.save;
+  bool writes_proof = request.writes_proof();
   bool has_started_afresh = false;
   std::unique_ptr<ProofWriter> writer{};
   system::SteadyClock::time_point start = system::SteadyClock::now();
@@ -114,7 +114,7 @@ ProofAnswer Prover::prove(std::span<const Position> game, const ProofRequest& re
     if (request.save) resume(attempt);
     search(attempt);
     answer.nodes = team_.nodes() - attempt.earlier_nodes;
-    if (answer.result && !answer.saved.empty()) {
+    if (request.save && answer.result && !answer.saved.empty()) {
       std::error_code absent;
       std::filesystem::remove(tables_.folders().front() / work_file(root), absent);
     }
@@ -162,7 +162,7 @@ void Prover::save_progress(Attempt& attempt) {
 // Calls `make_proof`. If the proof cannot be written, it records the error and makes the proof again without saving it,
 // so that the result is still known.
 bool Prover::retry_without_saving(Attempt& attempt, const std::function<bool()>& make_proof) {
-  attempt.writes_proof = attempt.request.save;
+  attempt.writes_proof = attempt.request.writes_proof();
   try {
     return make_proof();
   } catch (const system::WriteError& error) {
@@ -290,10 +290,13 @@ bool Prover::is_proved_elsewhere(Attempt& attempt) {
 // The claims of earlier calls are reused, unless this proof is to be saved, and so must be complete, or must avoid
 // repeated positions.
 void Prover::start_proof(Attempt& attempt) {
-  if (attempt.request.save || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
+  if (attempt.request.writes_proof() || attempt.has_history) claims_ = ClaimTable(share_of(memory_bytes_));
   attempt.writer.reset();
   claims_.set_writer(nullptr);
-  if (attempt.writes_proof) attempt.writer = std::make_unique<ProofWriter>(tables_.folders().front(), attempt.root);
+  if (attempt.writes_proof) {
+    attempt.writer = std::make_unique<ProofWriter>(
+        attempt.request.save ? tables_.folders().front() : attempt.request.proof_folder, attempt.root);
+  }
   claims_.set_writer(attempt.writer.get());
 }
 

@@ -35,6 +35,10 @@ struct ProofRequest {
   // folder of the tables, which must have one.
   bool save = false;
 
+  // Without `save`, a finished proof is written to this folder, if it is set. Unfinished work is neither read nor
+  // saved.
+  std::filesystem::path proof_folder{};
+
   // If set, it searches only for this side's win.
   std::optional<Color> attacker{};
 
@@ -43,6 +47,8 @@ struct ProofRequest {
 
   // Called about ten times a second, on the thread that called `prove`. It may be empty.
   std::function<void(const ProofProgress&)> on_progress{};
+
+  bool writes_proof() const { return save || !proof_folder.empty(); }
 };
 
 struct ProofAnswer {

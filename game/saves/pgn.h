@@ -18,8 +18,8 @@ std::string last_move_as_pgn(const Game& game);
 // As in "12... Nf6 13. e4".
 std::string line_text(const Position& start, std::span<const Move> moves);
 
-// Reads one game of the text. Throws InputError, which gives the line.
-Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::vector<std::string>& notices);
+// Reads the text of one game, which starts on the file's line `first_line`. Throws InputError, which gives the line.
+Game read_pgn(std::string_view text, std::size_t first_line, RulesChoice choice, std::vector<std::string>& notices);
 
 // The tags that follow from the game itself, in the order in which they are written. One that this game does not need
 // has an empty value.

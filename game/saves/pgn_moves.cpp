@@ -114,11 +114,11 @@ class MoveReader {
  public:
   MoveReader(std::string_view text, std::size_t start) : text_(text), scanner_(text, start) {}
 
-  PgnMoves read(const Position& start) try {
+  PgnMoves read(const Position& start, std::size_t first_line) try {
     moves_.main_line = read_line(start, 0);
     return std::move(moves_);
   } catch (const InputError& error) {
-    throw error_at(text_, token_.start, error.what());
+    throw error_at(text_, token_.start, error.what(), first_line);
   }
 
  private:
@@ -260,8 +260,8 @@ class MoveReader {
 
 }  // namespace
 
-PgnMoves read_pgn_moves(std::string_view text, std::size_t start, const Position& position) {
-  return MoveReader(text, start).read(position);
+PgnMoves read_pgn_moves(std::string_view text, std::size_t first_line, std::size_t start, const Position& position) {
+  return MoveReader(text, start).read(position, first_line);
 }
 
 }  // namespace antibase::game

@@ -16,7 +16,8 @@ struct PgnMoves {
   bool ends_at_null_move = false;  // that move and the rest are a comment
 };
 
-// Reads from the offset `start` to the end of the text. Throws InputError, which gives the line.
-PgnMoves read_pgn_moves(std::string_view text, std::size_t start, const Position& position);
+// Reads from the offset `start` to the end of the text. Throws InputError, which gives the line, counted from
+// `first_line`.
+PgnMoves read_pgn_moves(std::string_view text, std::size_t first_line, std::size_t start, const Position& position);
 
 }  // namespace antibase::game

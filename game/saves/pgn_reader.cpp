@@ -57,10 +57,11 @@ void record_with_clock(PlayedMove played, Game& game) {
 
 class PgnReader {
  public:
-  PgnReader(std::string_view text, std::vector<std::string>& notices) : text_(text), notices_(notices) {}
+  PgnReader(std::string_view text, std::size_t first_line, std::vector<std::string>& notices)
+      : text_(text), first_line_(first_line), notices_(notices) {}
 
-  Game read(std::size_t start, RulesChoice choice) {
-    const std::size_t moves_start = read_tags(start);
+  Game read(RulesChoice choice) {
+    const std::size_t moves_start = read_tags();
     const Rules& rules = choose_rules(choice);
     try {
       return read_play(moves_start, rules);
@@ -70,16 +71,20 @@ class PgnReader {
   }
 
  private:
+  InputError error_at_place(std::size_t place, const std::string& cause) const {
+    return error_at(text_, place, cause, first_line_);
+  }
+
   // Returns where the moves start.
-  std::size_t read_tags(std::size_t start) {
+  std::size_t read_tags() {
     const Tags of_play = tags_of_play(Game(start_position(kAntichess)));
-    for (PgnScanner scanner(text_, start);;) {
+    for (PgnScanner scanner(text_);;) {
       PgnToken token = scanner.next();
-      if (token.type == PgnToken::kFault) throw error_at(text_, token.start, token.text);
+      if (token.type == PgnToken::kFault) throw error_at_place(token.start, token.text);
       // Forums put [pgn] before a game.
       if (equals_ignoring_case(token.text, "[pgn]") && token.type == PgnToken::kBracketed) continue;
       if (token.type == PgnToken::kBracketed && !token.text.starts_with("[%")) {
-        throw error_at(text_, token.start, R"(a tag must read as in [Name "value"])");
+        throw error_at_place(token.start, R"(a tag must read as in [Name "value"])");
       }
       if (token.type == PgnToken::kComment) {
         if (!token.text.empty()) notes_.comments.push_back(std::move(token.text));
@@ -87,7 +92,7 @@ class PgnReader {
       }
       if (token.type != PgnToken::kTag) return token.start;
       if (notes_.tags.size() == kMostTags)
-        throw error_at(text_, token.start, fmt::format("there are more than {} tags", kMostTags));
+        throw error_at_place(token.start, fmt::format("there are more than {} tags", kMostTags));
       const auto known = std::ranges::find_if(
           of_play, [&](const auto& tag) { return equals_ignoring_case(tag.first, token.tag_name); });
       if (known != of_play.end()) {
@@ -111,7 +116,7 @@ class PgnReader {
     const std::string value = value_of(name);
     return value.empty() ? std::nullopt : std::optional(read(value));
   } catch (const InputError& error) {
-    throw error_at(text_, places_.at(name), error.what());
+    throw error_at_place(places_.at(name), error.what());
   }
 
   const Rules& choose_rules(RulesChoice choice) {
@@ -141,7 +146,7 @@ class PgnReader {
       return read_position(fen, {.rules = &rules, .overrides_text = true}).back();
     };
     const Position start = read_tag("FEN", position_in).value_or(start_position(rules));
-    PgnMoves moves = read_pgn_moves(text_, moves_start, start);
+    PgnMoves moves = read_pgn_moves(text_, first_line_, moves_start, start);
     if (moves.unread_variations > 0) notices_.emplace_back("a variation cannot be replayed, and is kept as text");
     if (moves.ends_at_null_move)
       notices_.emplace_back("the moves stop at a null move, and the rest is kept as a comment");
@@ -216,6 +221,7 @@ class PgnReader {
   }
 
   std::string_view text_;
+  std::size_t first_line_;
   std::vector<std::string>& notices_;
   GameNotes notes_;
   std::map<std::string, std::size_t> places_;  // of the tags
@@ -224,8 +230,8 @@ class PgnReader {
 
 }  // namespace
 
-Game read_pgn(std::string_view text, PgnExtent extent, RulesChoice choice, std::vector<std::string>& notices) {
-  return PgnReader(text.substr(0, extent.end), notices).read(extent.start, choice);
+Game read_pgn(std::string_view text, std::size_t first_line, RulesChoice choice, std::vector<std::string>& notices) {
+  return PgnReader(text, first_line, notices).read(choice);
 }
 
 }  // namespace antibase::game

@@ -9,7 +9,6 @@
 #include "core/words.h"
 #include "game/saves/formats.h"
 #include "game/saves/pgn.h"
-#include "system/line_reader.h"
 
 namespace antibase::game {
 namespace {
@@ -25,39 +24,6 @@ std::string what_does_not_fit(const Game& game, SaveFormat format) {
   return has_rules ? "" : fmt::format("a game of {}", game.rules().name);
 }
 
-std::string text_of_save(std::string_view bytes) {
-  if (bytes.size() > kLargestSave)
-    throw InputError(fmt::format("a file of games may have at most {} MiB", kLargestSave >> 20));
-  return system::LineReader::plain_text(bytes);
-}
-
-SaveFormat format_of_text(std::string_view text) {
-  const std::string_view start = trimmed(text);
-  if (start.empty()) throw error_at(text, 0, "the file is empty");
-  const std::string word = lower_cased(start.substr(0, std::min<std::size_t>(start.find_first_of(kWhiteSpace), 40)));
-  if (word[0] == '<') return SaveFormat::kXml;
-  // A title may start so too, as in "White to play".
-  const bool has_games = has_pgn_game(text);
-  const std::vector<std::string_view> words = split_words(start.substr(0, 100));
-  const bool is_title = has_games && words.size() > 1 && start.find('\n') > text_of(Words(words).first(2)).size() &&
-                        !parse_decimal(words[1]);
-  if ((word == "white" || word == "black") && !is_title) return SaveFormat::kText2002;
-  if (word == "w" || word == "b") return SaveFormat::kText1994;
-  if (has_games) return SaveFormat::kPgn;
-  throw error_at(text, text.find_first_not_of(kWhiteSpace),
-                 "a saved game starts with white or black, W or B, XML or PGN, and this starts with " + quote(word));
-}
-
-// The offset just after this many line ends, of any kind.
-std::size_t start_of_line(std::string_view bytes, std::size_t ends) {
-  std::size_t place = 0;
-  for (; ends > 0 && place < bytes.size(); --ends) {
-    place = std::min(bytes.find_first_of("\r\n", place), bytes.size() - 1);
-    place += bytes.substr(place).starts_with("\r\n") ? 2 : 1;
-  }
-  return place;
-}
-
 }  // namespace
 
 bool same_placement(const Position& a, const Position& b) {
@@ -70,7 +36,9 @@ std::optional<Game> history_leading_to(const Position& position, std::string_vie
   try {
     std::vector<std::string> unheard;
     const std::vector<PgnExtent> games = find_pgn_games(pgn);
-    Game game = read_pgn(pgn, games.empty() ? PgnExtent{} : games[0], {&position.rules()}, unheard);
+    const auto [start, end] = games.empty() ? PgnExtent{} : games[0];
+    const std::size_t first_line = 1 + std::ranges::count(pgn.substr(0, start), '\n');
+    Game game = read_pgn(pgn.substr(start, end - start), first_line, {&position.rules()}, unheard);
     if (&game.rules() == &position.rules() && same_placement(game.position(), position)) return game;
   } catch (const InputError& error) {
     trouble = std::string("of its own ") + error.what();
@@ -89,64 +57,38 @@ void adopt_clocks(Game& game, const Clocks& clocks) {
   }
 }
 
-SavedGames::SavedGames(std::string_view bytes)
-    : text_(text_of_save(bytes)),
-      bytes_(system::marked_encoding(bytes) == system::Encoding::kUtf8 ? bytes : text_),
-      format_(format_of_text(text_)),
-      extents_(format_ == SaveFormat::kPgn ? find_pgn_games(text_) : std::vector{PgnExtent{0, text_.size()}}) {}
-
-LoadedGame SavedGames::load(std::size_t number, RulesChoice choice) const {
-  if (number < 1 || number > size()) {
-    throw InputError(fmt::format("there is no game {}; the file has {}", number, size()));
+LoadedGame SavedGame::load(RulesChoice choice) const {
+  if (is_too_long) {
+    throw error_at(text, 0, fmt::format("a game, with any text after it, may have at most {} MiB", kLargestSave >> 20),
+                   line);
   }
-  if (format_ != SaveFormat::kPgn)
-    return format_ == SaveFormat::kXml ? read_xml_save(text_) : read_text_save(text_, format_);
+  if (format != SaveFormat::kPgn)
+    return format == SaveFormat::kXml ? read_xml_save(text) : read_text_save(text, format);
   std::vector<std::string> notices;
-  const PgnExtent extent = extents_[number - 1];
-  Game game = read_pgn(text_, extent, choice, notices);
-  if (!text_before(number + 1).empty()) notices.emplace_back(kTextAfterGame);
-  return {std::move(game), format_, std::move(notices), {std::string(text_of(number)), number}};
+  Game game = read_pgn(text, line, choice, notices);
+  if (!text_after.empty()) notices.emplace_back(kTextAfterGame);
+  return {std::move(game), format, std::move(notices), {text, number}};
 }
 
-std::string SavedGames::title(std::size_t number) const {
+GameNotes SavedGame::heading() const {
+  constexpr std::size_t kLongestValue = 200;
+  constexpr std::size_t kLongestHeading = std::size_t{64} << 10;
   GameNotes notes;
-  PgnScanner scanner(format_ == SaveFormat::kPgn ? text_of(number) : "");
+  PgnScanner scanner(std::string_view(text).substr(0, format == SaveFormat::kPgn ? kLongestHeading : 0));
   for (PgnToken token = scanner.next(); token.type == PgnToken::kTag || token.type == PgnToken::kComment;
        token = scanner.next()) {
-    notes.tags.emplace_back(token.tag_name, token.text.substr(0, 200));
+    notes.tags.emplace_back(token.tag_name, token.text.substr(0, kLongestValue));
   }
-  const auto player = [&notes](const char* side) { return notes.tag(side).empty() ? "?" : notes.tag(side); };
+  return notes;
+}
+
+std::string SavedGame::title_of(const GameNotes& heading) {
+  const auto player = [&heading](const char* side) { return heading.tag(side).empty() ? "?" : heading.tag(side); };
   std::string title = player("White") + " - " + player("Black");
   for (const char* const name : {"Result", "Variant", "Date", "Event"}) {
-    if (const std::string value = notes.tag(name); !value.empty() && value[0] != '?') title += ", " + value;
+    if (const std::string value = heading.tag(name); !value.empty() && value[0] != '?') title += ", " + value;
   }
   return title;
-}
-
-std::string_view SavedGames::text_of(std::size_t number) const {
-  const PgnExtent extent = extents_.at(number - 1);
-  return std::string_view(text_).substr(extent.start, extent.end - extent.start);
-}
-
-std::string_view SavedGames::text_before(std::size_t number) const {
-  const std::size_t start = number > 1 ? extents_.at(number - 2).end : 0;
-  const std::size_t end = number <= size() ? extents_[number - 1].start : text_.size();
-  return trimmed(std::string_view(text_).substr(start, end - start));
-}
-
-std::string SavedGames::with_text_of(std::size_t number, std::string_view text) const {
-  const auto [start, end] = extents_.at(number - 1);
-  const std::size_t line_start = text_.rfind('\n', start) + 1;
-  const std::size_t line_end = std::min(text_.find('\n', end), text_.size());
-  const std::string lines = fmt::format("{}{}{}\n", text_.substr(line_start, start - line_start), trimmed(text),
-                                        text_.substr(end, line_end - end));
-  const auto lines_before = [this](std::size_t place) {
-    return std::ranges::count(std::string_view(text_).substr(0, place), '\n');
-  };
-  const bool has_returns = bytes_.find("\r\n") != std::string::npos;
-  std::string whole = bytes_.substr(0, start_of_line(bytes_, lines_before(start)));
-  for (const char letter : lines) whole += letter == '\n' && has_returns ? "\r\n" : std::string(1, letter);
-  return whole + bytes_.substr(start_of_line(bytes_, lines_before(end) + 1));
 }
 
 std::string save_game(const Game& game, SaveFormat format) {

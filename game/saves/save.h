@@ -18,6 +18,7 @@ enum class SaveFormat : std::uint8_t { kXml, kText2002, kPgn, kText1994 };
 // The names that users type, indexed by SaveFormat.
 inline constexpr std::array<std::string_view, 4> kSaveFormatNames{"xml", "txt", "pgn", "1994"};
 
+// The limit on one game's text. A file may have any number of games.
 inline constexpr std::size_t kLargestSave = std::size_t{8} << 20;
 
 // A game's text as it stands in a file, and its number in that file.
@@ -38,36 +39,33 @@ struct LoadedGame {
   GameVersion version{};
 };
 
-// The games of a file, numbered from 1. Only a PGN file can have more than one.
-class SavedGames {
- public:
-  // Takes the file's bytes, which it copies and decodes, and tells the format from them. Throws InputError.
-  explicit SavedGames(std::string_view bytes);
+// One game of a file, as text that has not been checked. game_reader.h makes them.
+struct SavedGame {
+  SaveFormat format = SaveFormat::kPgn;
+  std::size_t number = 1;  // counted from 1
+  std::string text{};
 
-  SaveFormat format() const { return format_; }
-  std::size_t size() const { return extents_.size(); }
+  // Where the text starts in the decoded file.
+  std::size_t line = 1;
+  std::size_t column = 0;
+
+  // What lies between this game and its neighbours, such as a heading.
+  std::string text_before{};
+  std::string text_after{};
+  bool is_last = false;
+
+  // It has more than kLargestSave bytes, or so has the text after it. `text` may then be only its start.
+  bool is_too_long = false;
 
   // `choice` applies only to PGN, since the other formats fix their rules. Throws InputError, which gives the line.
-  LoadedGame load(std::size_t number, RulesChoice choice) const;
+  LoadedGame load(RulesChoice choice) const;
+
+  // The tags as they stand, each cut to a length that suits a list. It is much quicker than `load`, and never throws.
+  GameNotes heading() const;
+  std::string title() const { return title_of(heading()); }
 
   // As in "One - Two, 1-0, Antichess, 2024.03.09, Rated game".
-  std::string title(std::size_t number) const;
-
-  std::string_view text_of(std::size_t number) const;
-
-  // The text between this game and the one before, such as a heading. For size() + 1 it is the text after the last
-  // game.
-  std::string_view text_before(std::size_t number) const;
-
-  // The whole file, with that game's text replaced. The other lines keep their bytes, except that a file in UTF-16
-  // becomes UTF-8.
-  std::string with_text_of(std::size_t number, std::string_view text) const;
-
- private:
-  std::string text_;
-  std::string bytes_;
-  SaveFormat format_;
-  std::vector<PgnExtent> extents_;
+  static std::string title_of(const GameNotes& heading);
 };
 
 // The game as a file's text. If the format cannot hold the game, it throws InputError, which names one that can.

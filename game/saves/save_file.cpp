@@ -6,16 +6,13 @@
 #include <array>
 
 #include "core/words.h"
+#include "game/saves/game_reader.h"
 #include "game/saves/pgn.h"
 
 namespace antibase::game {
 namespace {
 
 namespace fs = std::filesystem;
-
-InputError unreadable(const std::system_error& error) {
-  return InputError{"it cannot be read: " + error.code().message()};
-}
 
 bool has_content(const fs::path& path) {
   std::error_code absent;
@@ -32,44 +29,88 @@ std::string refusal_to_drop(const fs::path& path, std::string_view held) {
                      other.string());
 }
 
-// Gives nothing if the bytes are in no format of saved games.
-std::optional<SavedGames> games_in(std::string_view bytes) try { return SavedGames(bytes); } catch (const InputError&) {
-  return std::nullopt;
-}
-
-bool is_bare(const SavedGames& games) try {
-  const LoadedGame loaded = games.load(1, {});
+bool is_bare(const SavedGame& saved) try {
+  const LoadedGame loaded = saved.load({});
   const auto is_unnamed = [&](const char* side) { return loaded.game.notes.tag(side).size() <= 1; };
   return !loaded.version.text.empty() && !loaded.game.is_annotated() && is_unnamed("White") && is_unnamed("Black");
 } catch (const InputError&) {
   return false;
 }
 
-struct NewContent {
-  std::string bytes;
-  std::size_t game_number;
+bool is_blank(const fs::path& path) {
+  return !has_content(path) || !system::LineReader(open_save(path), kLargestSave).next();
+}
+
+struct HeldGames {
+  std::size_t count = 0;
+  SavedGame last{};
+
+  // The one that is a version of the game to be saved.
+  std::optional<SavedGame> own{};
 };
 
-// What the file will hold once the game's new text is in it. Throws InputError if that would drop anything.
-NewContent content_with(const std::string& text, SaveFormat format, const fs::path& path, Overwrite overwrite,
-                        std::span<const GameVersion> own_versions) {
-  const std::string old = has_content(path) ? read_save(open_save(path)) : "";
-  if (old.size() > kLargestSave) throw InputError(refusal_to_drop(path, "much text"));
-  const std::optional<SavedGames> games = games_in(old);
-  if (!games && !trimmed(old).empty() && overwrite != Overwrite::kAnyOneGame)
-    throw SaveWouldDrop(refusal_to_drop(path, "text"));
-  if (!games) return {text, 1};
-  const auto own = std::ranges::find_if(own_versions, [&](const GameVersion& version) {
-    return version.number <= games->size() && games->text_of(version.number) == version.text;
-  });
-  const bool is_pgn = games->format() == SaveFormat::kPgn;
-  if (own != own_versions.end() && is_pgn && format == SaveFormat::kPgn)
-    return {games->with_text_of(own->number, text), own->number};
-  if (games->size() > 1) throw InputError(refusal_to_drop(path, fmt::format("{} games", games->size())));
-  const bool has_other_text = is_pgn && !trimmed(games->with_text_of(1, "")).empty();
-  const bool may_go = own != own_versions.end() || (overwrite == Overwrite::kBareGame && is_bare(*games));
-  if ((may_go && !has_other_text) || overwrite == Overwrite::kAnyOneGame) return {text, 1};
-  throw SaveWouldDrop(refusal_to_drop(path, "moves or notes"));
+// A file in no format of saved games has none.
+HeldGames games_held_by(const fs::path& path, std::span<const GameVersion> own_versions) {
+  GameReader reader(open_save(path));
+  HeldGames held;
+  try {
+    while (std::optional<SavedGame> saved = reader.next()) {
+      const auto is_it = [&](const GameVersion& own) { return own.number == saved->number && own.text == saved->text; };
+      if (!held.own && std::ranges::any_of(own_versions, is_it)) held.own = saved;
+      held.last = std::move(*saved);
+      ++held.count;
+    }
+  } catch (const InputError&) {
+    if (held.count > 0) throw;
+  }
+  return held;
+}
+
+// Throws InputError unless the whole file may be replaced.
+void check_replaceable(const fs::path& path, const HeldGames& held, Overwrite overwrite) {
+  if (held.count > 1) throw InputError(refusal_to_drop(path, fmt::format("{} games", held.count)));
+  if (fs::file_size(path) > 2 * kLargestSave || held.last.is_too_long)
+    throw InputError(refusal_to_drop(path, "much text"));
+  if (overwrite == Overwrite::kAnyOneGame) return;
+  if (held.count == 0) throw SaveWouldDrop(refusal_to_drop(path, "text"));
+  const bool has_other_text = !held.last.text_before.empty() || !held.last.text_after.empty();
+  const bool may_go = held.own || (overwrite == Overwrite::kBareGame && is_bare(held.last));
+  if (!may_go || has_other_text) throw SaveWouldDrop(refusal_to_drop(path, "moves or notes"));
+}
+
+// Copies the file, with `text` in place of the game `old`. The other lines keep their bytes, except that a file in
+// UTF-16 becomes UTF-8.
+void copy_with_game_replaced(const fs::path& path, const SavedGame& old, std::string_view text,
+                             const system::WritePart& write) {
+  const std::size_t last_line = old.line + std::ranges::count(old.text, '\n');
+  std::string own_lines;
+  bool has_returns = false;
+  const auto new_lines = [&] {
+    std::string lines = system::LineReader::plain_text(own_lines);
+    if (old.column > lines.size() || lines.compare(old.column, old.text.size(), old.text) != 0)
+      throw InputError(path.string() + " has changed meanwhile, and is left as it is");
+    lines.replace(old.column, old.text.size(), trimmed(text));
+    if (!lines.ends_with('\n')) lines += '\n';
+    if (has_returns) system::replace_all(lines, "\n", "\r\n");
+    return lines;
+  };
+  system::TextInput input(open_save(path), {});
+  std::size_t line = 1;
+  char previous = 0;
+  bool is_replaced = false;
+  for (std::string part; !(part = input.read()).empty();) {
+    std::string copied;
+    for (const char byte : part) {
+      const bool is_second_of_pair = previous == '\r' && byte == '\n';
+      has_returns = has_returns || is_second_of_pair;
+      line += (previous == '\r' || previous == '\n') && !is_second_of_pair ? 1 : 0;
+      previous = byte;
+      if (line > last_line && !std::exchange(is_replaced, true)) copied += new_lines();
+      (line >= old.line && line <= last_line ? own_lines : copied) += byte;
+    }
+    write(copied);
+  }
+  if (!is_replaced) write(new_lines());
 }
 
 // What to write before the first game. A writer that was interrupted may have left a line or a comment open.
@@ -94,31 +135,26 @@ std::runtime_error unwritable(const fs::path& path, const std::system_error& err
 system::File open_save(const fs::path& path) try {
   return {path, system::File::Access::kRead};
 } catch (const std::system_error& error) {
-  throw unreadable(error);
-}
-
-std::string read_save(const system::File& file) try {
-  std::string bytes;
-  std::array<char, 1 << 16> part{};
-  for (std::size_t size = 1; size > 0 && bytes.size() <= kLargestSave;) {
-    size = file.read_some(part);
-    bytes.append(part.data(), size);
-  }
-  return bytes;
-} catch (const std::system_error& error) {
-  throw unreadable(error);
+  throw InputError("it cannot be read: " + error.code().message());
 }
 
 GameVersion save_game_file(const fs::path& path, const Game& game, SaveFormat format, Overwrite overwrite,
                            std::span<const GameVersion> own_versions, const system::Disk& disk) {
   const std::string text = save_game(game, format);
-  const auto [bytes, number] = content_with(text, format, path, overwrite, own_versions);
-  if (bytes.size() > kLargestSave) {
-    throw InputError(
-        fmt::format("{} would pass {} MiB, and could not be loaded again", path.string(), kLargestSave >> 20));
+  if (text.size() > kLargestSave)
+    throw InputError(fmt::format("the game would pass {} MiB, and could not be loaded again", kLargestSave >> 20));
+  GameVersion version{GameReader({}, text).next().value_or(SavedGame()).text};
+  const HeldGames held = has_content(path) ? games_held_by(path, own_versions) : HeldGames();
+  if (held.own && held.own->format == SaveFormat::kPgn && format == SaveFormat::kPgn) {
+    const SavedGame& old = *held.own;
+    system::replace_file(
+        path, [&](const system::WritePart& write) { copy_with_game_replaced(path, old, text, write); }, disk);
+    version.number = old.number;
+  } else {
+    if (held.count > 0 || !is_blank(path)) check_replaceable(path, held, overwrite);
+    system::replace_file(path, text, disk);
   }
-  system::replace_file(path, bytes, disk);
-  return {std::string(SavedGames(text).text_of(1)), number};
+  return version;
 }
 
 PgnLog::PgnLog(fs::path path) : path_(std::move(path)) {

@@ -10,8 +10,7 @@
 
 namespace antibase::game {
 
-// read_save reads to the end, or stops soon after kLargestSave bytes. Both functions throw InputError.
-std::string read_save(const system::File& file);
+// Throws InputError.
 system::File open_save(const std::filesystem::path& path);
 
 // What a save may replace, beside an earlier version of its own game. A file of several games is never replaced.

@@ -110,9 +110,9 @@ export class Board {
     if (document.activeElement !== field("fen") || field("fen").readOnly) field("fen").value = fen;
   }
 
-  // On a phone, the board may be far above the control that was pressed.
+  // What is said about a new position is at the top of the page, which may be far above the control that was pressed.
   bringIntoView() {
-    if (this.#container.getBoundingClientRect().top < 40) element("table").scrollIntoView();
+    scrollTo(0, 0);
   }
 
   /** @param {ResultMap} map */

@@ -1,6 +1,6 @@
 // What is drawn on the board beside the men. A square is one unit wide.
 import { html, svg } from "../dom.js";
-import { isMan, isWhite } from "../fen.js";
+import { isMan, isWhite, squaresOf } from "../fen.js";
 
 export const POWER_UPS = [
   { letter: "U", name: "Upgrade", help: "the man that lands on it becomes a queen, unless it is a king." },
@@ -31,12 +31,14 @@ export function layoutFigure(letter) {
  * @param {number} delay in milliseconds
  */
 export function resultFigure(value, delay) {
-  const dtw = value.dtw ?? value.dtw_at_most;
+  const bound = value.dtw_at_most === undefined ? "" : `≤${Math.abs(value.dtw_at_most)}`;
+  const plies = value.dtw === null ? bound : `${value.dtw > 0 ? "+" : ""}${value.dtw}`;
+  const text = { draw: "=", unknown: "?" }[/** @type {string} */ (value.category)] ?? plies;
   return svg(
     "g",
     { class: `mapped ${value.category}`, style: `animation-delay: ${delay}ms` },
     svg("rect", { x: 0.06, y: 0.06, width: 0.88, height: 0.88, rx: 0.1 }),
-    svg("text", { x: 0.5, y: 0.5 }, value.category === "draw" ? "=" : `${(dtw ?? 0) > 0 ? "+" : ""}${dtw ?? ""}`),
+    svg("text", { x: 0.5, y: 0.5 }, text),
   );
 }
 
@@ -48,6 +50,24 @@ export function arrowFigure([x, y], [toX, toY]) {
   return svg("path", { class: "arrow", d, transform: `translate(${x + 0.5} ${y + 0.5}) rotate(${degrees})` });
 }
 
+/** @param {string} man */
+const manFigure = (man) =>
+  svg("use", { href: `#${isWhite(man) ? "w" : "b"}${man.toLowerCase()}`, transform: "scale(.025)" });
+
+/**
+ * A small picture of a position.
+ * @param {string} fen
+ */
+export function diagram(fen) {
+  const squares = squaresOf(fen).map((letter, index) => {
+    const [x, y] = [index % 8, Math.floor(index / 8)];
+    const square = svg("rect", { class: (x + y) % 2 === 0 ? "light" : "dark", width: 1, height: 1 });
+    const figure = isMan(letter) ? manFigure(letter) : letter && layoutFigure(letter);
+    return svg("g", { transform: `translate(${x} ${y})` }, square, figure);
+  });
+  return svg("svg", { viewBox: "0 0 8 8" }, ...squares);
+}
+
 /**
  * A square button that shows a man, a hole, a power-up, or else the path given.
  * @param {string} letter
@@ -57,7 +77,7 @@ export function arrowFigure([x, y], [toX, toY]) {
 export function tile(letter, label, path) {
   let figure = svg("path", { class: "sign", d: path ?? "" });
   if (isMan(letter)) {
-    figure = svg("use", { href: `#${isWhite(letter) ? "w" : "b"}${letter.toLowerCase()}`, transform: "scale(.025)" });
+    figure = manFigure(letter);
   } else if (path === undefined) {
     figure = layoutFigure(letter);
   }

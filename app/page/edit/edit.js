@@ -1,6 +1,6 @@
 // The view for placing men, holes and power-ups.
 import { get } from "../api.js";
-import { tile } from "../board/overlay.js";
+import { POWER_UPS, tile } from "../board/overlay.js";
 import { on } from "../dialogs.js";
 import { button, element, html, input, select } from "../dom.js";
 import { LAYOUT_LETTERS, indexOf, isMan, layoutOf, movedTo, squaresOf } from "../fen.js";
@@ -21,6 +21,9 @@ export async function startPosition(rules, board) {
   return fen;
 }
 
+/** @param {string} letter */
+const isPowerUp = (letter) => POWER_UPS.some((powerUp) => powerUp.letter === letter);
+
 /** @implements {View} */
 export class Editor {
   keys = { "Ctrl+z": "undo-edit", "Ctrl+Z": "redo-edit", "Ctrl+y": "redo-edit" };
@@ -37,8 +40,8 @@ export class Editor {
   /** @type {string[]} */
   #later = [];
 
-  // While the pointer is down, `#ink` is the letter that it paints, and `#held` is the square of a man that it may be
-  // dragging.
+  // While the pointer is down, `#ink` is the letter that it paints, and `#held` is the square of a man or a power-up that
+  // it may be dragging.
   /** @type {string | null} */
   #ink = null;
   #held = "";
@@ -68,14 +71,21 @@ export class Editor {
     );
     on(button("draw-layout"), "click", async () => {
       const pairs = ["holes", "upgrades", "destroys", "spawns"].map((name) => [name, input(name).value || 0]);
-      this.#change(movedTo(this.#squares, await randomLayout(Object.fromEntries(pairs))));
+      const wanted = Object.fromEntries(pairs);
+      // The server fits the layout to the men, which it can do only for a legal position.
+      const { rules, fen } = page.place;
+      const layout = await randomLayout({ ...wanted, rules, fen }).catch(() => randomLayout(wanted));
+      this.#change(movedTo(this.#squares, layout));
     });
     on(button("undo-edit"), "click", () => this.#travel(this.#earlier, this.#later));
     on(button("redo-edit"), "click", () => this.#travel(this.#later, this.#earlier));
 
     element("board").addEventListener("pointerdown", (event) => this.#press(event));
     element("board").addEventListener("contextmenu", (event) => page.place.view === "edit" && event.preventDefault());
-    addEventListener("pointermove", (event) => this.#paint(board.squareAt(event), true));
+    addEventListener("pointermove", (event) => {
+      this.#paint(board.squareAt(event), true);
+      this.#dragPowerUp(board.squareAt(event));
+    });
     addEventListener("pointerup", (event) => this.#release(board.squareAt(event)));
     addEventListener("pointercancel", () => this.#release(""));
   }
@@ -133,6 +143,8 @@ export class Editor {
     if (event.button !== 0) {
       this.#ink = "";
       this.#paint(square, false);
+    } else if (this.#tool !== "" && isPowerUp(this.#squares[indexOf(square)])) {
+      this.#held = square;
     } else if (this.#tool === "move") {
       return;
     } else if (isMan(this.#squares[indexOf(square)])) {
@@ -149,11 +161,29 @@ export class Editor {
    * @param {string} square
    */
   #release(square) {
-    if (square !== "" && square === this.#held) this.#use(square);
+    if (square !== "" && square === this.#held && !this.#isInStroke && this.#tool !== "move") this.#use(square);
     if (this.#ink !== null) this.#acceptDrags(true);
     this.#ink = null;
     this.#held = "";
     this.#isInStroke = false;
+  }
+
+  /**
+   * The board drags only men, so a power-up is moved here, from one empty square to the next.
+   * @param {string} square
+   */
+  #dragPowerUp(square) {
+    if (this.#held === "" || square === "") return;
+    const squares = this.#squares;
+    const [from, to] = [indexOf(this.#held), indexOf(square)];
+    const letter = squares[from];
+    if (!isPowerUp(letter) || squares[to] !== "") return;
+    const isPaired = input("in-pairs").checked && squares[63 - from] === letter && squares[63 - to] === "";
+    for (const index of isPaired ? [from, 63 - from] : [from]) squares[index] = "";
+    for (const index of isPaired ? [to, 63 - to] : [to]) squares[index] = letter;
+    this.#held = square;
+    this.#change(squares, this.#isInStroke);
+    this.#isInStroke = true;
   }
 
   /** @param {string} square */

@@ -16,7 +16,7 @@ export const TOOLS = [
   {
     letter: "move",
     name: "Move",
-    help: "drag the men about.",
+    help: "drag the men and the power-ups about.",
     path: "M.5 .2V.8M.2 .5H.8M.41 .29 .5 .2 .59 .29M.41 .71 .5 .8 .59 .71M.29 .41 .2 .5 .29 .59M.71 .41 .8 .5 .71 .59",
   },
   {

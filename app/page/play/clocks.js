@@ -1,16 +1,6 @@
 // The two clocks of a game. They count down locally from the times that the server last sent.
 import { setText } from "../dom.js";
-
-/** @param {number} milliseconds */
-function clockText(milliseconds) {
-  const seconds = Math.floor(Math.max(milliseconds, 0) / 100) / 10;
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, Math.floor(seconds) % 60];
-  const whole = parts
-    .slice(seconds < 3600 ? 1 : 0)
-    .map((part, index) => String(part).padStart(index === 0 ? 1 : 2, "0"))
-    .join(":");
-  return seconds < 20 ? whole + (seconds % 1).toFixed(1).slice(1) : whole;
-}
+import { clockText } from "../words.js";
 
 export class Clocks {
   #ticking = 0;
@@ -18,16 +8,17 @@ export class Clocks {
   /**
    * @param {(number | null)[]} times in milliseconds
    * @param {number | null} running the side whose clock runs
+   * @param {boolean} isHourglass whether the other side gains the time that it uses
    */
-  show(times, running) {
+  show(times, running, isHourglass) {
     this.hold();
     const start = performance.now();
     const draw = () => {
-      for (const [side, left] of times.entries())
-        setText(
-          `clock-${side}`,
-          left === null ? "" : clockText(left - (side === running ? performance.now() - start : 0)),
-        );
+      const spent = running === null ? 0 : performance.now() - start;
+      for (const [side, left] of times.entries()) {
+        const change = side === running ? -spent : Number(isHourglass) * spent;
+        setText(`clock-${side}`, left === null ? "" : clockText(left + change));
+      }
     };
     draw();
     if (running !== null) this.#ticking = setInterval(draw, 100);

@@ -19,15 +19,21 @@ function numberIn(id, name) {
 // Returns the time control in the server's syntax, which is in seconds.
 function timeControl() {
   const choice = select("clock").value;
-  if (choice === "periods") return input("periods").value.trim() || "-";
+  if (choice === "periods") {
+    if (input("periods").value.trim() === "") throw new Error("fill in the periods, or choose another clock");
+    return input("periods").value.trim();
+  }
   if (choice !== "custom") return choice;
-  return `${(60 * numberIn("minutes", "minutes")).toFixed(3)}+${numberIn("increment", "seconds added")}`;
+  const seconds = 60 * numberIn("minutes", "minutes");
+  if (seconds < 0.001) throw new Error('give each side some minutes, or choose the clock "None"');
+  return `${seconds.toFixed(3)}+${numberIn("increment", "seconds added")}`;
 }
 
 export class GameForm {
   #page;
 
-  // Until the user chooses the players, an uploaded game keeps the players that its file names.
+  // Until the user chooses the players, the person gets the side to move in an uploaded game. A file that names its
+  // players always keeps them.
   #arePlayersChosen = false;
 
   // The random layout for the next game. A new one is drawn for each game.

@@ -1,12 +1,17 @@
-// The view of a game. The server keeps the game and its clocks. This view shows them, and polls while the engine is
-// thinking or a clock can run out.
-import { Latest, Refusal, checkedUpload, download, get, post, request } from "../api.js";
-import { agrees, on, showError } from "../dialogs.js";
+// The view of a game. The server runs the game and its clocks, and the browser keeps a save of it. This view shows them,
+// and polls while the engine is thinking or a clock can run out.
+import { Latest, Refusal, download, isGone, post, request } from "../api.js";
+import { diagram } from "../board/overlay.js";
+import { agrees, on, onToggle, showError } from "../dialogs.js";
 import { button, element, html, input, scoreSheet, select, setText } from "../dom.js";
 import { sidesOf, turnOf } from "../fen.js";
+import { GameChooser } from "../kept/chooser.js";
+import { GameFile } from "../kept/file.js";
+import { onChangeInOtherTab } from "../kept/store.js";
 import { messageOf, sentence } from "../words.js";
 import { Clocks } from "./clocks.js";
 import { GameForm } from "./form.js";
+import { keepGame, showOtherGames, stateOf, whileHosted } from "./games.js";
 
 /** @param {GameState} game */
 const moverOf = (game) => (turnOf(game.fen) === "w" ? 0 : 1);
@@ -27,6 +32,7 @@ export class Player {
   /** @type {View["keys"]} */
   keys = {};
   #latest = new Latest();
+  #latestPreview = new Latest();
   #clocks = new Clocks();
   #page;
   #board;
@@ -39,8 +45,18 @@ export class Player {
   // The game and the players for which the board was last oriented.
   #turnedFor = "";
 
-  /** @type {{file: File, number: string, id: string, plies: number} | undefined} the last to be uploaded */
-  #upload;
+  // The file that was uploaded last, and the game that was loaded from it.
+  /** @type {GameFile | null} */
+  #file = null;
+  #loaded = { id: "", plies: 0 };
+  #chooser = new GameChooser(
+    "saved-game",
+    "saved-search",
+    async (number) => (await this.#mayLeave()) && this.#load(number),
+  );
+
+  // The game whose record the user has agreed to change.
+  #undoneGame = "";
 
   /**
    * @param {Page} page
@@ -57,27 +73,25 @@ export class Player {
       this.#form.noteStart();
     });
     element("new-game").addEventListener("change", ({ target }) => {
-      if (target === select("start") && page.place.game === "") this.#preview().catch(showError);
+      if (target === select("start")) this.#preview().catch(showError);
     });
+    onChangeInOtherTab("games", () => this.#game && this.#poll());
     on(button("load"), "click", () => input("file").click());
     on(input("file"), "change", async () => {
-      const file = input("file").files?.[0];
+      const blob = input("file").files?.[0];
       input("file").value = "";
-      if (file && (await this.#mayLeave())) await this.#load(file, "1");
+      if (blob && (await this.#mayLeave())) await this.#upload(blob);
     });
-    on(select("saved-game"), "change", async () => {
-      const [upload, number] = [this.#upload, select("saved-game").value];
-      select("saved-game").value = upload?.number ?? "";
-      if (upload && (await this.#mayLeave())) await this.#load(upload.file, number);
+    on(button("save"), "click", () => {
+      const format = select("format").value;
+      return whileHosted(page.place.game, () => download(`${this.#route}/save`, format ? { format } : {}));
     });
-    on(button("save"), "click", () =>
-      download(`${this.#route}/save`, select("format").value ? { format: select("format").value } : {}),
-    );
-    on(button("review-game"), "click", async () =>
-      page.review(await (await request(`${this.#route}/save`, { format: "pgn" })).blob()),
-    );
+    on(button("review-game"), "click", async () => {
+      const save = await whileHosted(page.place.game, () => request(`${this.#route}/save`, { format: "pgn" }));
+      await page.review(await save.blob());
+    });
     on(button("undo"), "click", async () => (await this.#mayUndo()) && this.#act("undo"));
-    on(button("flip"), "click", () => this.#act("flip"));
+    onToggle(button("flip"), () => this.#act("flip"));
     on(
       button("resign"),
       "click",
@@ -94,20 +108,26 @@ export class Player {
       if (await agrees(`Change the engine's strength to ${strength} for the rest of this game?`, "Change it"))
         await this.#act("strength", { strength });
     });
-    on(element("typing"), "submit", async () => {
-      await this.#act("move", { move: input("typed-move").value });
-      input("typed-move").value = "";
-    });
+  }
+
+  /** @param {string} move */
+  type(move) {
+    return this.#act("move", { move });
+  }
+
+  // The address's game, or else the one that this tab had last.
+  get latestGame() {
+    return this.#page.place.game || (sessionStorage.getItem("game") ?? "");
   }
 
   /**
    * @param {Shown} position
    */
   async startFrom({ rules, fen }) {
-    /** @type {GameState | null} */
-    const game = this.#page.place.game === "" ? null : await get(this.#route).catch(() => null);
+    const game = this.latestGame === "" ? null : await stateOf(this.latestGame).catch(() => null);
     if (!(await this.#mayLeave(game))) return;
     this.#form.startFrom(fen);
+    sessionStorage.removeItem("game");
     this.#page.go({ view: "play", rules, game: "" });
   }
 
@@ -118,6 +138,7 @@ export class Player {
 
   leave() {
     this.#latest.start();
+    this.#latestPreview.start();
     clearTimeout(this.#timer);
     this.#clocks.hold();
     this.#game = null;
@@ -126,35 +147,38 @@ export class Player {
 
   async show() {
     const { game } = this.#page.place;
-    if (game !== this.#upload?.id) setText("notices", "");
-    select("saved-game").hidden = game !== this.#upload?.id || select("saved-game").length < 2;
+    if (game !== this.#loaded.id) setText("notices", "");
     element("game").hidden = element("typing").hidden = game === "";
-    await (game === "" ? this.#preview() : this.#poll());
+    await Promise.all([game !== "" && this.#poll(), this.#preview(), showOtherGames(this.#page)]);
   }
 
+  // Shows the next game's start: on the board if that is free, and otherwise in the form.
   async #preview() {
-    const isLatest = this.#latest.start();
+    const isLatest = this.#latestPreview.start();
+    const isBoardFree = this.#page.place.game === "";
+    element("start-preview").hidden = isBoardFree || select("start").value === "usual";
     const fen = await this.#form.startFen();
-    if (isLatest()) this.#board.show(fen);
+    if (!isLatest()) return;
+    if (isBoardFree) this.#board.show(fen);
+    element("start-preview").replaceChildren(diagram(fen));
+    element("start-preview").setAttribute("aria-label", `The next game starts from ${fen}`);
   }
 
   async #mayLeave(game = this.#game) {
     const isUnderWay =
-      game?.outcome === null && game.moves.length > (game.id === this.#upload?.id ? this.#upload.plies : 0);
-    return !isUnderWay || agrees("A game is under way. Leave it for another?", "Leave the game");
+      game?.outcome === null && game.moves.length > (game.id === this.#loaded.id ? this.#loaded.plies : 0);
+    return !isUnderWay || agrees("A game is under way. Leave it for another? It stays in your list.", "Leave the game");
   }
 
   async #mayUndo() {
     const game = this.#game;
+    if (!game) return false;
     const isOnRecord =
-      game?.outcome !== null || (game.id === this.#upload?.id && game.moves.length <= this.#upload.plies);
-    return (
-      !isOnRecord ||
-      agrees(
-        "Undo changes this game's record, and play goes on from there. To step through it, use Review.",
-        "Undo anyway",
-      )
-    );
+      game.outcome !== null || (game.id === this.#loaded.id && game.moves.length <= this.#loaded.plies);
+    if (!isOnRecord || game.id === this.#undoneGame) return true;
+    const question = "Undo changes this game's record, and play goes on from there. To step through it, use Review.";
+    if (await agrees(question, "Undo anyway")) this.#undoneGame = game.id;
+    return game.id === this.#undoneGame;
   }
 
   /** @param {GameState} game */
@@ -166,25 +190,36 @@ export class Player {
     this.#board.bringIntoView();
   }
 
-  /**
-   * @param {File} file
-   * @param {string} number of the game in the file
-   */
-  async #load(file, number) {
+  /** @param {File} blob */
+  async #upload(blob) {
+    const file = await GameFile.upload(blob).catch((error) => {
+      throw new Error(`Could not load ${blob.name}: ${messageOf(error)}`);
+    });
+    // The list comes first, so that another game can be chosen if the first cannot be loaded.
+    this.#file = file;
+    element("saved-games").hidden = file.games < 2;
+    await this.#chooser.show(file, 0);
+    await this.#load(1);
+  }
+
+  /** @param {number} number of the game in the uploaded file */
+  async #load(number) {
+    const file = this.#file;
+    if (!file) return;
+    const query = { ...this.#form.forUpload, file: file.id, game: number };
     /** @type {GameState} */
-    let game;
-    try {
-      game = await post("games/load", { ...this.#form.forUpload, game: number }, checkedUpload(file));
-    } catch (error) {
-      throw new Error(`Could not load ${file.name}: ${messageOf(error)}`);
-    }
-    this.#upload = { file, number, id: game.id, plies: game.moves.length };
-    select("saved-game").replaceChildren(
-      ...(game.games ?? []).map((title, place) => new Option(`${place + 1}. ${title}`, `${place + 1}`)),
-    );
-    select("saved-game").value = number;
-    setText("notices", (game.notices ?? []).map(sentence).join(" "));
+    const game = await file
+      .whileHosted(() => post("games/load", query))
+      .catch((error) => {
+        throw new Error(
+          `Could not load ${file.games > 1 ? `game ${number} of ` : ""}${file.name}: ${messageOf(error)}`,
+        );
+      });
+    this.#loaded = { id: game.id, plies: game.moves.length };
+    const place = file.games > 1 ? [`this is game ${number} of the file's ${file.games}`] : [];
+    setText("notices", [...(game.notices ?? []), ...place].map(sentence).join(" "));
     this.#open(game);
+    await this.#chooser.show(file, number);
   }
 
   get #route() {
@@ -195,13 +230,16 @@ export class Player {
   async #poll() {
     const isLatest = this.#latest.start();
     try {
-      /** @type {GameState} */
-      const game = await get(this.#route);
+      const game = await stateOf(this.#page.place.game);
       if (isLatest()) this.#showGame(game);
     } catch (error) {
       if (!isLatest()) return;
-      if (error instanceof Refusal) this.#page.go({ game: "" }, { replace: true });
-      else this.#awaitServer();
+      if (isGone(error) || (error instanceof Refusal && error.status === 400)) {
+        sessionStorage.removeItem("game");
+        this.#page.go({ game: "" }, { replace: true });
+      } else {
+        this.#awaitServer();
+      }
       showError(error);
     }
   }
@@ -222,9 +260,11 @@ export class Player {
   async #act(action, query) {
     clearTimeout(this.#timer);
     const isLatest = this.#latest.start();
+    // The server refuses the action if the game is no longer as the user saw it. A change of strength suits any state.
+    const [id, route, version] = [this.#page.place.game, this.#route, action !== "strength" && this.#game?.version];
     try {
       /** @type {GameState} */
-      const game = await post(`${this.#route}/${action}`, query);
+      const game = await whileHosted(id, () => post(`${route}/${action}`, { ...query, ...(version && { version }) }));
       if (isLatest()) this.#showGame(game);
     } catch (error) {
       if (!isLatest()) return;
@@ -238,17 +278,19 @@ export class Player {
 
   /** @param {GameState} game */
   #showGame(game) {
-    const essence = (/** @type {GameState | null} */ state) =>
-      String([state?.id, state?.fen, state?.outcome, state?.machines, state?.strength]);
+    const essence = (/** @type {GameState | null} */ state) => String([state?.id, state?.version, state?.strength]);
+    const hasChanged = essence(this.#game) !== essence(game);
     if (this.#isCutOff) showError();
-    if (this.#isCutOff || essence(this.#game) !== essence(game)) this.#showChange(game);
+    if (this.#isCutOff || hasChanged) this.#showChange(game);
+    if (hasChanged) keepGame(game);
+    sessionStorage.setItem("game", game.id);
     this.#isCutOff = false;
     this.#game = game;
     if (game.hint) {
       setText("advice", `Hint: ${game.hint.words}.`);
       this.#board.showArrow(game.hint.uci, !game.hint.exact);
     }
-    this.#clocks.show(game.clocks, game.outcome === null ? moverOf(game) : null);
+    this.#clocks.show(game.clocks, game.outcome === null ? moverOf(game) : null, game.hourglass);
     clearTimeout(this.#timer);
     const left = game.clocks[moverOf(game)];
     if (game.outcome !== null || (isPersonsTurn(game) && left === null)) return;
@@ -273,6 +315,7 @@ export class Player {
     setText("advice", passed ? `${sidesOf(game.fen)[1]} has no move, and passes.` : "");
     for (const [side, name] of ["White", "Black"].entries()) {
       setText(`player-${side}`, `${name}: ${game.machines[side] ? "engine" : hasOneEngine ? "you" : "person"}`);
+      setText(`points-${side}`, "");
       element(`side-${side}`).hidden = false;
       element(`side-${side}`).classList.toggle("moving", game.outcome === null && side === moverOf(game));
     }

@@ -5,7 +5,8 @@ import { button, element, input, setText } from "../dom.js";
 import { nodesText, sentence } from "../words.js";
 
 /** @param {LiveFindings} findings */
-function statusOf({ phase, depth, nodes, error, waiting }) {
+function statusOf({ phase, depth, nodes, error, waiting, isCutOff }) {
+  if (isCutOff) return "Waiting for the server…";
   if (phase === "failed") return sentence(error);
   if (phase === "done") return "Every move is proved";
   if (phase !== "running") return depth > 0 ? `Stopped at depth ${depth}` : "Stopped";
@@ -91,6 +92,6 @@ export class LiveSearch {
    */
   #showStatus(text, phase) {
     setText("live-status", text);
-    button("search-on").hidden = !input("searches").checked || (phase !== "stopped" && phase !== "failed");
+    button("search-on").hidden = !input("searches").checked || !phase || phase === "running" || phase === "done";
   }
 }

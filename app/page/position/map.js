@@ -5,6 +5,27 @@ import { on } from "../dialogs.js";
 import { element, html } from "../dom.js";
 import { indexOf, isMan, nameOfMan, sidesOf, squareName, squaresOf } from "../fen.js";
 
+/** @type {(map: ResultMap, fen: string, hasRepetition: boolean) => HTMLElement[]} */
+function keyOf(map, fen, hasRepetition) {
+  const [mover, other] = sidesOf(fen);
+  const values = Object.values(map);
+  const meanings = Object.entries({
+    win: `${mover} wins`,
+    "cursed-win": `${mover} would win, but the fifty-move rule draws`,
+    draw: "draw",
+    "blessed-loss": `${other} would win, but the fifty-move rule draws`,
+    loss: `${other} wins`,
+    unknown: "? undecided",
+  }).filter(([name]) => ["win", "draw", "loss"].includes(name) || values.some(({ category }) => category === name));
+  const hasBounds = values.some(({ dtw, dtw_at_most }) => dtw === null && dtw_at_most !== undefined);
+  const help = [
+    `Numbers are plies to the end${hasBounds ? ", and ≤ marks an upper bound" : ""}.`,
+    "On a blank square the man cannot stand. Click a square to put the man there.",
+    ...(hasRepetition ? ["The map starts afresh, so it ignores the repetition on the way here."] : []),
+  ];
+  return [...meanings.map(([name, text]) => html("span", { class: name }, text)), html("span", {}, help.join(" "))];
+}
+
 export class SquareMap {
   #latest = new Latest();
   #page;
@@ -50,8 +71,11 @@ export class SquareMap {
     if (move.startsWith(this.#mapped) && this.#mapped !== "") this.#mapped = move.slice(2, 4);
   }
 
-  /** @param {Exploration | null} answer */
-  async show(answer) {
+  /**
+   * @param {Exploration | null} answer
+   * @param {boolean} hasRepetition whether a position has occurred twice on the way here
+   */
+  async show(answer, hasRepetition) {
     const isLatest = this.#latest.start();
     element("map-card").hidden = !answer?.stats;
     if (!answer?.stats) return void (this.#mapped = "");
@@ -65,24 +89,16 @@ export class SquareMap {
         choice.setAttribute("aria-pressed", String(square === this.#mapped));
         return on(choice, "click", () => {
           this.#mapped = square === this.#mapped ? "" : square;
-          if (this.#mapped !== "") this.#board.bringIntoView();
-          return this.show(answer);
+          return this.show(answer, hasRepetition);
         });
       }),
     );
-    const [mover, other] = sidesOf(answer.fen);
-    const key = [
-      html("span", { class: "win" }, `${mover} wins`),
-      html("span", { class: "draw" }, "draw"),
-      html("span", { class: "loss" }, `${other} wins`),
-      html("span", {}, "Numbers are plies to the end. Click a square to put the man there."),
-    ];
-    element("map-key").replaceChildren(...(this.#mapped === "" ? [] : key));
     const query = { rules: this.#page.place.rules, fen: answer.fen, square: this.#mapped };
     /** @type {ResultMap} */
     const map = this.#mapped === "" ? {} : await get("map", query);
     if (!isLatest()) return;
     this.#map = map;
+    element("map-key").replaceChildren(...(this.#mapped === "" ? [] : keyOf(map, answer.fen, hasRepetition)));
     this.#board.showMap(map);
     this.#onShown(this.#mapped !== "");
   }

@@ -5,7 +5,7 @@ import { button, element } from "../dom.js";
 import { squaresOf, turnOf } from "../fen.js";
 import { LiveSearch } from "./live.js";
 import { MoveTable, judgedMoves } from "./moves.js";
-import { ProverCard } from "./prover.js";
+import { ProverCard, foundProof } from "./prover.js";
 import { Solver } from "./solver.js";
 import { showProblem, showVerdict } from "./verdict.js";
 
@@ -16,6 +16,7 @@ import { showProblem, showVerdict } from "./verdict.js";
  * @property {{fen: string, moves: string}} [history] if a position has occurred twice
  * @property {(steps: Step[]) => void} [onSteps] without it, no move can be made
  * @property {(answer: Exploration | null) => unknown} [onAnswer]
+ * @property {() => unknown} [onProved] called when more is proved about the position or its moves
  * @property {string} [played] the move that the game went on with
  */
 
@@ -40,6 +41,13 @@ export class PositionPanel {
   /** @type {JudgedMove[]} */
   #moves = [];
   #hidesArrow = false;
+
+  // A proof of this position that was finished earlier, and is not kept.
+  /** @type {Proof | null} */
+  #unkept = null;
+
+  // How many results had been proved when `onProved` was last called.
+  #provedCount = 0;
 
   // The summary of the build that has just solved this position, if there was one.
   #note = "";
@@ -66,12 +74,11 @@ export class PositionPanel {
     });
     button("play-here").hidden = page.about.public;
     on(button("play-here"), "click", () => this.#position && page.playFrom(this.#position));
-    for (const id of ["prove", "keep"]) {
-      on(button(id), "click", () => {
-        if (id === "prove") this.#live.stop();
-        return this.#position && this.#prover.start(this.#position, id === "keep");
-      });
-    }
+    on(button("prove"), "click", () => {
+      this.#live.stop();
+      return this.#position && this.#prover.start(this.#position);
+    });
+    on(button("keep"), "click", () => this.#position && this.#prover.keep(this.#position));
   }
 
   // Resumes showing any build or proof that was already running when the page was loaded.
@@ -90,7 +97,8 @@ export class PositionPanel {
 
   leave() {
     this.#latest.start();
-    this.#asking = this.#answer = null;
+    this.#asking = this.#answer = this.#unkept = null;
+    this.#provedCount = 0;
     this.#moves = [];
     this.#live.leave();
     this.#solver.leave();
@@ -106,18 +114,16 @@ export class PositionPanel {
     const isLatest = this.#latest.start();
     this.#asking = asking;
     this.#note = note;
-    const query = { rules: asking.rules, ...(asking.history ?? { fen: asking.fen }) };
+    const query = { usual_rules: asking.rules, ...(asking.history ?? { fen: asking.fen }) };
     /** @type {Exploration | null} */
     const answer = await get("explore", query).catch((error) => (isLatest() && showProblem(error), null));
     if (!isLatest()) return;
-    // Only the server can parse other forms of a position, such as "startpos moves e3", so switch to the FEN that it
-    // sent.
-    if (
-      answer &&
-      String([squaresOf(answer.fen), turnOf(answer.fen)]) !== String([squaresOf(asking.fen), turnOf(asking.fen)])
-    ) {
+    // Only the server can parse other forms of a position, such as "startpos moves e3" or EPD that names its rules. So
+    // switch to the FEN and the rules that it sent.
+    const essence = (/** @type {Shown} */ { rules, fen }) => String([rules, squaresOf(fen), turnOf(fen)]);
+    if (answer && (essence(answer) !== essence(asking) || asking.fen.includes("variant"))) {
       this.#page.setup.edit(answer.fen);
-      return this.#page.go({ fen: answer.fen }, { replace: true });
+      return this.#page.go({ rules: answer.rules, fen: answer.fen }, { replace: true });
     }
     this.#answer = answer;
     element("position").classList.remove("stale");
@@ -129,7 +135,14 @@ export class PositionPanel {
     if (!answer || !isLatest()) return;
     const isOpen = answer.moves.some((move) => move.own_category === "unknown");
     if (isOpen && !answer.file_fault && !answer.outcome && this.#page.about.searches) this.#live.show(query);
-    if (!this.#page.about.public) await this.#solver.show(asking.rules, answer);
+    if (this.#page.about.public) return;
+    const [found] = await Promise.all([
+      answer.category === "unknown" && !answer.outcome ? foundProof(answer) : null,
+      this.#solver.show(asking.rules, answer),
+    ]);
+    if (!found?.result || !isLatest()) return;
+    this.#unkept = found;
+    this.#draw();
   }
 
   playBest() {
@@ -171,9 +184,9 @@ export class PositionPanel {
   #draw() {
     const answer = this.#answer;
     if (!this.#asking) return;
-    const proof = this.#prover.proof;
+    const proof = [this.#prover.proof, this.#unkept].find((one) => one?.result && this.#isShown(one));
     // The prover does not know the game's history, so its proof is not used where a repetition could matter.
-    const ownProof = proof?.result && this.#isShown(proof) && !this.#asking.history ? proof : null;
+    const ownProof = proof && !this.#asking.history ? proof : null;
     const searched = this.#live.findings;
     const result = ownProof?.result ?? searched?.result ?? null;
     const isDrawn = result === "draw" || answer?.category === "draw";
@@ -187,6 +200,11 @@ export class PositionPanel {
     button("best").disabled = !this.#moves[0]?.isBest;
     button("play-here").disabled = !goesOn;
     button("prove").hidden = !mayProve || result !== null;
-    button("keep").hidden = !mayProve || result === null || ownProof !== null;
+    button("keep").hidden = !mayProve || result === null || this.#prover.offersToKeep(this.#position);
+    const provedCount = [result, ...this.#moves.map(({ category }) => category)].filter(
+      (category) => category && category !== "unknown",
+    ).length;
+    if (provedCount > this.#provedCount) this.#asking.onProved?.();
+    this.#provedCount = provedCount;
   }
 }

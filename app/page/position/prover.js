@@ -1,19 +1,41 @@
-// The card of a proof that the user has asked for. The proof goes on while other positions are shown.
+// The card of a proof that the user has asked for. The proof goes on while other positions are shown. The
+// browser remembers the card's position, and the server keeps a finished proof on its disk until it is asked for.
 import { Latest, follow, get, post } from "../api.js";
-import { on } from "../dialogs.js";
+import { agrees, on, showError } from "../dialogs.js";
 import { button, element, setText } from "../dom.js";
 import { counted, nodesText, sentence } from "../words.js";
 import { lineOfButtons } from "./moves.js";
 import { resultInWords } from "./verdict.js";
 
+/** @type {(a: Shown | null, b: Shown | null) => boolean} */
+const isSame = (a, b) => a !== null && a.rules === b?.rules && a.fen === b.fen;
+
+/**
+ * A proof of the position that is on the server's disk, kept or not. If there is none, it has no result.
+ * @type {(position: Shown) => Promise<Proof>}
+ */
+export async function foundProof({ rules, fen }) {
+  /** @type {Proof} */
+  const found = await get("proof/found", { rules, fen });
+  return { ...found, id: "", seconds: 0, phase: found.result ? "done" : "none" };
+}
+
 /** @param {Proof} proof */
-function statusOf({ phase, fen, result, kept, positions, nodes, seconds, attacker, replies, replies_proved, error }) {
+function statusOf(proof) {
+  const { phase, fen, result, kept, positions, nodes, seconds, attacker, replies, replies_proved, error } = proof;
   const work = `${nodesText(nodes)} in ${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
+  if (proof.isCutOff) return "Waiting for the server…";
   if (phase === "failed") return sentence(error);
   if (result) {
     const size = positions ? ` The proof has ${counted(positions, "position", "positions")}.` : "";
-    return `${resultInWords(fen, result)}.${size} ${kept ? "It is kept with the tables." : `It took ${work}.`}`;
+    const state = kept
+      ? "It is kept with the tables."
+      : seconds > 0
+        ? `It took ${work}.`
+        : "The proof is not kept yet.";
+    return `${resultInWords(fen, result)}.${size} ${state}`;
   }
+  if (phase === "none") return "The server was restarted before it had a proof.";
   if (phase !== "running") return `Stopped with no proof, after ${work}.`;
   const share = replies ? `: ${replies_proved} of ${counted(replies, "reply", "replies")} refuted` : "";
   return attacker ? `Trying ${attacker}'s win${share}. ${sentence(work)}` : "Starting…";
@@ -31,27 +53,60 @@ export class ProverCard {
   constructor(listener) {
     this.#listener = listener;
     on(button("proof-cancel"), "click", () => post("proof/cancel"));
-    on(button("proof-on"), "click", () => this.proof && this.start(this.proof, false));
-    on(button("proof-keep"), "click", () => this.proof && this.start(this.proof, true));
+    on(button("proof-on"), "click", () => this.proof && this.start(this.proof));
+    on(button("proof-keep"), "click", () => this.proof && this.keep(this.proof));
     on(button("proof-visit"), "click", () => this.proof && listener.visit(this.proof, []));
     on(button("proof-close"), "click", () => {
       element("proof").hidden = true;
-      return post("proof/close", { id: this.proof?.id ?? "" });
+      localStorage.removeItem("proof");
+      if (this.proof) listener.onResult(this.proof);
+      return this.proof?.id && post("proof/close", { id: this.proof.id });
     });
+  }
+
+  // Whether the card is open, and offers to keep a proof of this position.
+  /** @param {Shown | null} position */
+  offersToKeep(position) {
+    return !element("proof").hidden && !button("proof-keep").hidden && isSame(position, this.proof);
   }
 
   async resume() {
     /** @type {Proof} */
-    const proof = await get("proof");
-    if (proof.phase === "running") await this.#watch(proof);
+    const latest = await get("proof");
+    /** @type {Shown | null} */
+    const remembered = JSON.parse(localStorage.getItem("proof") ?? "null");
+    if (latest.phase === "running") return this.#watch(latest);
+    if (!remembered) return;
+    const found = await foundProof(remembered);
+    await this.#watch(isSame(remembered, latest) ? { ...latest, kept: latest.kept || found.kept } : found);
+  }
+
+  /** @param {Shown} position */
+  async start({ rules, fen }) {
+    const isAtWork = this.proof?.phase === "running" && !isSame({ rules, fen }, this.proof);
+    if (isAtWork && !(await agrees("The prover is at work on another position. Stop that?", "Stop it"))) return;
+    await this.#watch(await post("proof", { rules, fen }));
   }
 
   /**
+   * Stores the position's proof. Any search on the card goes on meanwhile.
    * @param {Shown} position
-   * @param {boolean} keep
    */
-  async start({ rules, fen }, keep) {
-    await this.#watch(await post("proof", { rules, fen, keep: keep ? 1 : 0 }));
+  async keep({ rules, fen }) {
+    const buttons = [button("keep"), button("proof-keep")];
+    /** @type {Proof} */
+    let state = await post("proof/keep", { rules, fen });
+    for (const one of buttons) one.disabled = true;
+    await follow(
+      "proof/keep",
+      state,
+      () => true,
+      (now) => (state = now),
+    );
+    for (const one of buttons) one.disabled = false;
+    if (state.phase !== "done") throw new Error(state.error || "the proof was not kept; try again");
+    if (this.proof?.result && isSame(state, this.proof)) this.#show((this.proof = { ...this.proof, kept: true }));
+    this.#listener.onResult(state);
   }
 
   // Labels the card when its proof is for another position, so that it is not mistaken for the one on the board.
@@ -66,8 +121,11 @@ export class ProverCard {
   /** @param {Proof} first */
   #watch(first) {
     element("proof").hidden = false;
+    localStorage.setItem("proof", JSON.stringify({ rules: first.rules, fen: first.fen }));
     return follow("proof", first, this.#latest.start(), (proof) => {
       this.proof = proof;
+      // It may have finished just before the server went, or another tab may have started a proof.
+      if (proof.isReplaced) this.resume().catch(showError);
       this.#show(proof);
       if (proof.result && proof.phase !== "running") this.#listener.onResult(proof);
     });

@@ -8,7 +8,6 @@ import { counted, durationText, sentence, sizeText } from "../words.js";
 const PARTIAL_TABLES =
   "Partial tables follow no spawn that adds a man: their wins and losses are certain, and the rest is undecided.";
 
-// With more men than this nobody expects a table, so the page does not explain why there is none.
 const MOST_MEN = 7;
 
 /** @type {(answer: Exploration) => string} */
@@ -19,7 +18,7 @@ function actionFor(answer) {
 }
 
 /** @param {Price} price */
-const priceText = ({ tables, seconds, disk_bytes, memory_bytes }) =>
+export const priceText = ({ tables, seconds, disk_bytes, memory_bytes }) =>
   `${counted(tables, "table", "tables")}: ${durationText(seconds)}, ${sizeText(disk_bytes)} of disk and ${sizeText(memory_bytes)} of memory.`;
 
 /** @type {(cost: Cost, answer: Exploration) => string} */
@@ -29,9 +28,38 @@ function costText(cost, answer) {
   if (!("refusal" in cost)) return cost.tables > 0 ? `It needs ${priceText(cost)} ${inPart}` : "";
   if (inPart) return `The spawns put the full tables out of reach. ${inPart}`;
   if (isPartial) return `${PARTIAL_TABLES} The full ones are out of reach.`;
-  return answer.category === "unknown" && countOfMen(answer.fen) <= MOST_MEN
-    ? sentence(`No tables: ${cost.refusal}`)
-    : "";
+  if (answer.category !== "unknown") return "";
+  const men = countOfMen(answer.fen);
+  return men > MOST_MEN
+    ? `There is no table to solve: a table holds at most ${MOST_MEN} men, and here are ${men}.`
+    : sentence(`No tables: ${cost.refusal}`);
+}
+
+/**
+ * Shows a build's progress until it ends, and returns its last state.
+ * @param {Promise<Build>} started
+ * @param {string} barId
+ * @param {string} textId
+ */
+export async function followBuild(started, barId, textId) {
+  let build = await started;
+  while (build.phase === "building") {
+    const left = build.share_done > 0.05 ? `, ${durationText(build.seconds * (1 / build.share_done - 1))} left` : "";
+    element(barId).setAttribute("value", String(build.share_done));
+    setText(
+      textId,
+      `Solving ${build.table}: ${build.tables_done} of ${counted(build.tables, "table", "tables")}${left}.`,
+    );
+    await pause(100);
+    /** @type {Build | undefined} */
+    let next;
+    while (!(next = await get("build").catch(() => undefined))) {
+      setText(textId, "Waiting for the server…");
+      await pause(1000);
+    }
+    build = next;
+  }
+  return build;
 }
 
 export class Solver {
@@ -103,16 +131,7 @@ export class Solver {
     let build;
     try {
       this.#showBar(true);
-      for (build = await started; build?.phase === "building"; build = await get("build")) {
-        const left =
-          build.share_done > 0.05 ? `, ${durationText(build.seconds * (1 / build.share_done - 1))} left` : "";
-        element("progress").setAttribute("value", String(build.share_done));
-        setText(
-          "cost",
-          `Solving ${build.table}: ${build.tables_done} of ${counted(build.tables, "table", "tables")}${left}.`,
-        );
-        await pause(100);
-      }
+      build = await followBuild(started, "progress", "cost");
     } finally {
       this.#showBar(false);
       const time = `${build?.seconds.toFixed(build.seconds < 1 ? 2 : 1)} s`;

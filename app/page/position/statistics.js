@@ -2,7 +2,7 @@
 import { on } from "../dialogs.js";
 import { element, html } from "../dom.js";
 import { sidesOf, turnOf } from "../fen.js";
-import { counted } from "../words.js";
+import { capitalised, counted } from "../words.js";
 
 const MOST_BARS = 48;
 
@@ -46,6 +46,33 @@ function shares(side) {
 }
 
 /**
+ * The line that gives the counts of the column that is pointed at, touched, or reached with the arrow keys.
+ * @param {HTMLElement} plot
+ * @param {string[]} texts
+ */
+function readout(plot, texts) {
+  const line = html("p", { class: "quiet readout", "aria-live": "polite" }, "Choose a bar for its counts.");
+  let chosen = -1;
+  const choose = (/** @type {number} */ column) => {
+    plot.children[chosen]?.removeAttribute("aria-current");
+    chosen = Math.max(0, Math.min(texts.length - 1, column));
+    plot.children[chosen].setAttribute("aria-current", "true");
+    line.textContent = texts[chosen];
+  };
+  plot.onpointerdown = plot.onpointermove = ({ clientX }) => {
+    const { left, width } = plot.getBoundingClientRect();
+    choose(Math.floor((texts.length * (clientX - left)) / width));
+  };
+  plot.onkeydown = (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.stopPropagation();
+    choose(chosen + step);
+  };
+  return line;
+}
+
+/**
  * The counts span many powers of ten, so a bar's height is the logarithm.
  * @param {Distances} distances
  * @param {string} unit
@@ -68,13 +95,19 @@ function histogram({ wins, losses }, unit) {
     html(
       "div",
       {},
-      ...column.map(({ name, positions, title }) =>
-        html("div", { class: `bar ${name}`, title, style: `height: ${(100 * Math.log1p(positions)) / tallest}%` }),
+      ...column.map(({ name, positions }) =>
+        html("div", { class: `bar ${name}`, style: `height: ${(100 * Math.log1p(positions)) / tallest}%` }),
       ),
     ),
   );
+  const texts = columns.map((column) => `${capitalised(column.map(({ title }) => title).join("; "))}.`);
+  const plot = html(
+    "div",
+    { class: "histogram", role: "group", tabindex: 0, "aria-label": `Positions by ${unit}` },
+    ...bars,
+  );
   return [
-    html("div", { class: "histogram", role: "img", "aria-label": `Positions by ${unit}` }, ...bars),
+    plot,
     html(
       "div",
       { class: "axis" },
@@ -82,6 +115,7 @@ function histogram({ wins, losses }, unit) {
       html("span", {}, `${unit}, on a log scale of positions`),
       html("span", {}, String(length - 1)),
     ),
+    readout(plot, texts),
   ];
 }
 

@@ -6,6 +6,14 @@ import { numbered } from "./sheet.js";
 
 /** @typedef {import("./tree.js").GameNode} GameNode */
 
+/** @type {(node: GameNode, value: Finding | undefined) => string} */
+export function inWords(node, value) {
+  const { result = null, estimate = null } = value ?? {};
+  const place = node.parent ? numbered(node) : "The start";
+  if (result) return `${place}: ${resultInWords(node.fen, result)}, proved`;
+  return estimate === null ? place : `${place}: ${estimateInWords(node.fen, estimate)}`;
+}
+
 export class Graph {
   /** @type {GameNode[]} */
   #line = [];
@@ -22,15 +30,10 @@ export class Graph {
       ];
     };
     graph.addEventListener("click", (event) => onChoice(nodeAt(event)));
-    graph.addEventListener("mousemove", (event) => (graph.title = this.#describe(nodeAt(event))));
-  }
-
-  /** @param {GameNode} node */
-  #describe(node) {
-    const { result = null, estimate = null } = this.#values[node.ply] ?? {};
-    const place = node.parent ? numbered(node) : "The start";
-    if (result) return `${place}: ${resultInWords(node.fen, result)}, proved`;
-    return estimate === null ? place : `${place}: ${estimateInWords(node.fen, estimate)}`;
+    graph.addEventListener("mousemove", (event) => {
+      const node = nodeAt(event);
+      graph.title = inWords(node, this.#values[node.ply]);
+    });
   }
 
   /** @param {number} ply */

@@ -1,6 +1,12 @@
-// The card that takes a game to review: pasted, uploaded or dropped on the page.
+// The card that takes a game to review: pasted, uploaded, dropped on the page, or one of those reviewed before.
 import { on, showError } from "../dialogs.js";
 import { button, element, input, textArea } from "../dom.js";
+import { showKeptList } from "../kept/list.js";
+import { allKept, forget } from "../kept/store.js";
+import { counted } from "../words.js";
+
+// Of the reviews in which the user has tried nothing, only this many are kept. The others stay until they are deleted.
+const MOST_UNTOUCHED = 30;
 
 /**
  * Whether pasted text looks like PGN. A FEN tag with no moves counts as a position, not a game.
@@ -27,4 +33,23 @@ export function takeGames(open) {
     event.preventDefault();
     open(file).catch(showError);
   });
+}
+
+export async function forgetOldReviews() {
+  const untouched = (await allKept("reviews")).filter(({ tried, removed }) => tried.length + removed.length === 0);
+  for (const { id } of untouched.slice(MOST_UNTOUCHED)) await forget("reviews", id);
+}
+
+/** @param {Page} page */
+export async function showEarlierReviews(page) {
+  showKeptList(
+    "kept-reviews",
+    (await allKept("reviews")).map(({ id, title, tried, used, file }) => ({
+      title,
+      detail: tried.length > 0 ? counted(tried.length, "move tried", "moves tried") : "no variation",
+      used,
+      open: () => page.go({ review: id, file, at: "" }),
+      remove: () => forget("reviews", id),
+    })),
+  );
 }

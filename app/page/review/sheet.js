@@ -40,11 +40,12 @@ export class Sheet {
 
   /**
    * @param {GameNode} root
-   * @param {string} result
+   * @param {GameRecord} record
    */
-  show(root, result) {
+  show(root, { result, earlier_moves }) {
     this.#buttons.clear();
     element("sheet").replaceChildren(
+      earlier_moves && html("span", { class: "comment" }, `Earlier moves, which cannot be replayed: ${earlier_moves}`),
       ...commentOf(root),
       ...this.#after(root, true),
       result === "*" ? "" : html("b", {}, result),

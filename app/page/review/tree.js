@@ -1,5 +1,5 @@
 // A game's positions as a tree: its own moves, the file's variations, and those that the user has tried.
-import { fieldsOf } from "../fen.js";
+import { historyOf } from "../fen.js";
 
 export class GameNode {
   // The moves from this position. If the game continued from here, its move comes first.
@@ -31,16 +31,6 @@ export class GameNode {
     return known ?? this.children[this.children.push(new GameNode(this, step, origin)) - 1];
   };
 
-  /**
-   * Follows the steps from this node, and returns the last node. Moves that are new are added as the user's.
-   * @param {Step[]} steps
-   */
-  tried(steps) {
-    let end = /** @type {GameNode} */ (this);
-    for (const step of steps) end = end.child(step, "user");
-    return end;
-  }
-
   // The nodes from the root to this one, not including the root.
   get path() {
     /** @type {GameNode[]} */
@@ -58,21 +48,18 @@ export class GameNode {
     return this.origin === "game" && first?.origin !== "game" ? undefined : first;
   }
 
-  // The moves since the last zeroing move and the FEN before them, but only if a position has occurred twice since
-  // then.
   get history() {
-    const recent = this.path.slice(Math.max(0, this.ply - Math.min(fieldsOf(this.fen).clock, 100)));
-    const start = recent[0]?.parent;
-    if (!start || new Set([start, ...recent].map(({ fen }) => fen.split(" ", 4).join())).size > recent.length)
-      return undefined;
-    return { fen: start.fen, moves: recent.map(({ uci }) => uci).join(" ") };
+    const { path } = this;
+    return historyOf(path[0]?.parent?.fen ?? this.fen, path);
   }
 
-  // This node and all the nodes below it.
+  // This node and all the nodes below it. Each line comes whole before the next.
   get descendants() {
     /** @type {GameNode[]} */
-    const all = [this];
-    for (const node of all) all.push(...node.children);
+    const all = [];
+    /** @type {GameNode[]} */
+    const waiting = [this];
+    for (let node; (node = waiting.pop()); all.push(node)) waiting.push(...[...node.children].reverse());
     return all;
   }
 }
@@ -98,17 +85,5 @@ function addLine(start, moves, origin) {
 export function mainLineOf(record) {
   const root = new GameNode(null, { uci: "", san: "", fen: record.start }, "game");
   root.comments = record.comments;
-  const line = addLine(root, record.moves, "game");
-  for (const steps of record.tried) root.tried(steps);
-  return line;
+  return addLine(root, record.moves, "game");
 }
-
-/**
- * Returns the user's variations as text, one on each line, as UCI moves from the start of the game.
- * @param {GameNode} root
- */
-export const triedLines = (root) =>
-  root.descendants
-    .filter(({ origin, children }) => origin === "user" && children.length === 0)
-    .map(({ path }) => path.map(({ uci }) => uci).join(" "))
-    .join("\n");
