@@ -43,6 +43,8 @@ std::vector<SettledMove> settle_moves(engine::Prover& prover, std::span<const Po
   const auto is_open = [](const SettledMove& move) { return !move.result; };
   engine::ProofSearchLimits turn = limits;
   turn.nodes = kFirstTurnNodes;
+  // The first turn is so short that every move gets it, even if the time is up.
+  turn.deadline = system::Deadline::max();
   do {
     for (SettledMove& move : moves) {
       if (!is_open(move)) continue;
@@ -51,6 +53,7 @@ std::vector<SettledMove> settle_moves(engine::Prover& prover, std::span<const Po
       if (result) move.result = reversed(*result);
       if (result && result != Result::kDraw) move.claim = prover.claims_for(longer)(longer.back());
     }
+    turn.deadline = limits.deadline;
     turn.nodes = std::min(2 * turn.nodes, UINT64_MAX / 2);
   } while (!limits.is_out_of_time() && std::ranges::any_of(moves, is_open));
   return moves;

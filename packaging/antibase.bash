@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate copy export remove probe prove proofs analyse book stats dump find verify perft boards layout match play serve'
+  local commands='generate copy export remove probe prove proofs analyse book stats dump find verify perft boards layout match play train serve'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --scratch --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -19,7 +19,8 @@ _antibase() {
     probe) choices="$shared $building --line --generate --search --game --list" ;;
     prove) choices="$shared --time --memory --save --for --hints --game --list" ;;
     proofs) choices="$shared list merge export catalogue --keep --memory --moves --game --list" ;;
-    analyse) choices="$shared --time --memory" ;;
+    analyse) choices="$shared --player --report --puzzles --time --memory" ;;
+    train) choices="$shared --length --draw --only-move --turn --seed --puzzle --time --memory --yes" ;;
     book) choices="$shared --positions --time --memory --save" ;;
     find)
       choices="$shared --men --pawnless --result --turn --dtz --dtw --on --no-capture --only-move --underpromotion"
@@ -52,7 +53,7 @@ _antibase() {
     --spawn-limit | --scratch | --time | --search | --to | --trace | --dtz | --dtw | --on | --limit) choices='' ;;
   esac
   # With nothing to offer, the shell completes the name of a file.
-  if [[ $command == @(play|analyse) && $before == "$command" && $typed != -* ]]; then choices=''; fi
+  if [[ $command == @(play|analyse|train) && $before == "$command" && $typed != -* ]]; then choices=''; fi
   # shellcheck disable=SC2207 # no choice has a space in it
   COMPREPLY=($(compgen -W "$choices" -- "$typed"))
 }

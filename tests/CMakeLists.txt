@@ -63,6 +63,7 @@ if(TARGET antibase)
     app/find_test.cpp
     app/folder_commands_test.cpp
     app/incomplete_folders_test.cpp
+    app/many_games_test.cpp
     app/match_test.cpp
     app/partial_commands_test.cpp
     app/play_test.cpp
@@ -70,11 +71,14 @@ if(TARGET antibase)
     app/proving_test.cpp
     app/public_server_test.cpp
     app/sample_test.cpp
+    app/review_test.cpp
     app/saving_test.cpp
     app/server_test.cpp
     app/table_sets_test.cpp
+    app/training_test.cpp
     app/tuner_test.cpp
     engine/long_proof_test.cpp
+    game/game_reader_test.cpp
     game/pgn_test.cpp
     game/saves_test.cpp
     support/program.cpp

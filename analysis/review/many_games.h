@@ -10,7 +10,7 @@
 namespace antibase::analysis {
 
 // The time for each position if the games are only to be summed up, since there may be tens of thousands.
-inline constexpr double kSecondsForSummary = 0.02;
+inline constexpr double kSecondsForSummary = 0.01;
 
 // Returns which sides the player had in a game with these tags. The case of the name does not matter. An empty name
 // stands for both sides.

@@ -148,6 +148,12 @@ int plies_to_hold(const std::optional<PlyRange>& length) {
   return length->most == PlyRange().most ? length->least : length->most;
 }
 
+bool is_built_for_training(probe::TableStore& store, const probe::TableId& table) {
+  constexpr int kMostMenWithQuickDtw = 4;
+  const bool is_small = table.material.men() <= kMostMenWithQuickDtw && table.board.all_power_ups() == 0;
+  return table.finished() || store.path_of({table, is_small ? probe::Metric::kDtw : probe::Metric::kDtz});
+}
+
 Position draw_ending(probe::Tablebase& tables, const generator::FolderScope& scope, const EndingRequest& request,
                      int threads) {
   if (scope.table(request.material).finished())

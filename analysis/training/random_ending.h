@@ -31,6 +31,10 @@ PlyRange parse_length(std::string_view name, const std::string& text);
 // How long a draw is to be held, if this length was asked for.
 int plies_to_hold(const std::optional<PlyRange>& length);
 
+// Whether the table has what an exercise needs. That is its dtw, but a larger table, whose dtw takes long to build,
+// will do with its dtz.
+bool is_built_for_training(probe::TableStore& store, const probe::TableId& table);
+
 // It prefers a position with no capture, and a draw that can be lost. It takes a few seconds at most. Throws NoExercise
 // if it finds no such position, InputError for a material that the rules do not allow, and MissingAnswer.
 Position draw_ending(probe::Tablebase& tables, const generator::FolderScope& scope, const EndingRequest& request,

@@ -265,7 +265,7 @@ class CommandLine {
     command.add_flag("--report", analyse_.report, "Print the results and the mistakes by colour and opening");
     command.add_flag("--puzzles", analyse_.puzzles, "Print the missed wins as EPD, with every winning move");
     add_seconds(command, "--time", analyse_.seconds,
-                "For each position (default: 0.25, and 0.02 for a report or puzzles)");
+                "For each position (default: 0.25, and 0.01 for a report or puzzles)");
     add_size(command, "--memory", analyse_.memory_bytes,
              "The most memory to use, as in 4G (default: half of what is free)");
   }

@@ -19,10 +19,9 @@
 namespace antibase::app {
 namespace {
 
-// A table that has its dtz is used as it is, since its dtw may be too large to build.
 void build_if_missing(const Settings& settings, const TrainOptions& options, probe::Tablebase& tables,
                       const probe::TableId& table) {
-  if (table.finished() || tables.store().path_of({table, probe::Metric::kDtz})) return;
+  if (analysis::is_built_for_training(tables.store(), table)) return;
   const generator::BuildRequest request = generator::request_for(build_settings(settings, options.build), {table});
   try {
     build_with_progress(generator::make_plan(request), options.build, Consent::kAskIfLong);

@@ -29,9 +29,8 @@ Json TrainingRoutes::draw(const Request& request) {
   if (request.has("turn")) ending.turn = analysis::parse_turn("the side", request.text("turn"));
   probe::Tablebase& tables = explorer_.tables();
   tables.rescan();
-  const probe::TableId table = scope.table(ending.material);
-  if (!table.finished() && !tables.store().path_of({table, probe::Metric::kDtz}))
-    throw Refusal(409, "the table " + ending.material.name() + " is not built");
+  if (!analysis::is_built_for_training(tables.store(), scope.table(ending.material)))
+    throw Refusal(409, "the table " + ending.material.name() + " is not built, or has no dtw");
   return {{"fen", to_fen(analysis::draw_ending(tables, scope, ending, search_threads(settings_)))},
           {"material", ending.material.name()},
           {"hold", analysis::plies_to_hold(ending.length)}};

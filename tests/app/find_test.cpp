@@ -9,8 +9,8 @@
 
 #include "core/fen.h"
 #include "core/notation.h"
-#include "game/saves/save.h"
 #include "probe/verdict.h"
+#include "tests/support/load_game.h"
 #include "tests/support/program.h"
 #include "tests/support/random_tables.h"
 #include "tests/support/testing.h"
@@ -374,9 +374,9 @@ TEST_F(FindCommand, ReadsUntidyConditions) {
 }
 
 TEST_F(FindCommand, ItsPgnPlaysEachWinToTheEnd) {
-  const game::SavedGames games(run({"KvP", "--records", "--pgn"}).output);
+  const std::vector<game::SavedGame> games = games_in(run({"KvP", "--records", "--pgn"}).output);
   ASSERT_EQ(games.size(), 2U);
-  const game::Game game = games.load(1, {}).game;
+  const game::Game game = games.at(0).load({}).game;
   EXPECT_EQ(game.moves().size(), 44U);
   EXPECT_EQ(game.outcome().value_or(Outcome{}).winner, game.start().turn());
   EXPECT_TRUE(mentions(game.notes.tag("ChapterName"), "KvP"));

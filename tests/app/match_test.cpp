@@ -6,7 +6,7 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "game/referee/tournament.h"
-#include "game/saves/save.h"
+#include "tests/support/load_game.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -258,12 +258,13 @@ TEST_F(Match, AFullDiskLeavesOnlyWholeGames) {
   const Finished cut = Process(folder(), words, "", 6000).wait();
   EXPECT_EQ(cut.status, 1);
   EXPECT_TRUE(mentions(cut.output, "standings"));
-  const std::size_t kept = game::SavedGames(pgn()).size();
+  const std::size_t kept = games_in(pgn()).size();
   EXPECT_TRUE(pgn().ends_with("\n\n"));
   play({"depth=1"}, {});
-  const game::SavedGames games(pgn());
+  const std::vector<game::SavedGame> games = games_in(pgn());
   ASSERT_EQ(games.size(), kept + 2);
-  for (std::size_t number = 1; number <= games.size(); ++number) EXPECT_TRUE(games.load(number, {}).game.outcome());
+  for (std::size_t number = 1; number <= games.size(); ++number)
+    EXPECT_TRUE(games.at(number - 1).load({}).game.outcome());
 }
 
 TEST_F(Match, AnEscapeInANameReachesNoTerminal) {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/legal_moves.h"
-#include "game/saves/save.h"
 #include "game/variations.h"
 #include "probe/proofs/proof_store.h"
+#include "tests/support/load_game.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -151,7 +151,7 @@ TEST_F(ProofsCommand, AnExportIsATreeWithTheHardestDefencesFirst) {
   ASSERT_EQ(run({"prove", "startpos moves e3 g6", "--save", "--threads", "1"}).status, 0);
   const std::string pgn = run({"proofs", "export", "startpos moves e3 g6", "--moves", "400"}).output;
   EXPECT_TRUE(mentions(pgn, "[Variant \"Antichess\"]"));
-  const game::LoadedGame loaded = game::SavedGames(pgn).load(1, {});
+  const game::LoadedGame loaded = games_in(pgn).at(0).load({});
   EXPECT_TRUE(loaded.notices.empty());
   EXPECT_LE(game::plies_in(loaded.game.moves()), 400U);
   EXPECT_GT(game::plies_in(loaded.game.moves()), 300U);

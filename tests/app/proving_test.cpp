@@ -5,8 +5,8 @@
 #include "analysis/review/game_review.h"
 #include "core/legal_moves.h"
 #include "core/notation.h"
-#include "game/saves/save.h"
 #include "probe/proofs/proof_store.h"
+#include "tests/support/load_game.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -189,6 +189,17 @@ TEST_F(Proving, ProbeSearchesOnlyWhenAskedOrWatched) {
   EXPECT_TRUE(guessed["estimate"].is_number_integer());
 }
 
+TEST_F(Proving, ASearchThatCannotProveThePositionStillSettlesItsEasyMoves) {
+  const nlohmann::json answer = json_of({"probe", "startpos moves e3", "--search", "0.3"});
+  EXPECT_EQ(answer["category"], "unknown");
+  std::map<std::string, std::string> categories_after;
+  for (const nlohmann::json& move : answer["moves"]) categories_after[move["san"]] = move["category"];
+  EXPECT_EQ(categories_after["d5"], "win");
+  EXPECT_EQ(categories_after["d6"], "win");
+  EXPECT_EQ(categories_after["b6"], "unknown");
+  EXPECT_EQ(answer["moves"][0]["category"], "unknown");
+}
+
 TEST_F(Proving, AdviceToBuildATableGivesItsCost) {
   EXPECT_TRUE(mentions(run({"probe", "3k1n2/1P6/p2p4/3P4/8/8/8/8 w"}).errors, "GiB of disk"));
 }
@@ -212,15 +223,16 @@ TEST_F(Proving, AnalyseMarksEachMoveThatGaveAResultAwayAndGoesOnPastABadGame) {
   EXPECT_TRUE(mentions(finished.errors, "game 2: "));
   EXPECT_TRUE(mentions(finished.output, bad));
 
-  const game::SavedGames written(finished.output);
+  const std::vector<game::SavedGame> written = games_in(finished.output);
   ASSERT_EQ(written.size(), 3U);
-  const game::Game first = written.load(1, {}).game;
+  const game::Game first = written.at(0).load({}).game;
   for (const game::PlayedMove& move : first.moves()) EXPECT_EQ(move.annotation.glyphs, std::vector<std::string>{"$4"});
-  EXPECT_EQ(first.moves().at(0).annotation.comments, std::vector<std::string>{"mine"});
+  EXPECT_EQ(first.moves().at(0).annotation.comments,
+            (std::vector<std::string>{"mine", "Antibase: proved to be a mistake."}));
   EXPECT_TRUE(mentions(first.notes.comments.at(0), "White lost the game with 2. Kc6; 2. Kc4 wins."));
   EXPECT_TRUE(mentions(first.notes.comments.at(0), "Black gave away a win with 1... Rf4; 1... Rf3 wins."));
   EXPECT_EQ(first.moves().at(0).annotation.variations.at(0).moves.at(0).move, Move(square_at(5, 0), square_at(5, 2)));
-  EXPECT_TRUE(written.load(3, {}).game.moves().at(0).annotation.empty());
+  EXPECT_TRUE(written.at(2).load({}).game.moves().at(0).annotation.empty());
   EXPECT_EQ(run({"analyse", "-"}, finished.output).output, finished.output);
 }
 
@@ -256,7 +268,8 @@ TEST_F(Proving, AnalyseNamesTheMovesAmongWhichAWinWasLost) {
                                  ", and gave it away with one of 2. Ke2, 3. d4.");
   const nlohmann::json hidden{{"ply", 3}, {"better", winning}, {"plies", {3, 5}}, {"before", "win"}, {"after", "loss"}};
   EXPECT_EQ(json["hidden_mistakes"], nlohmann::json::array({hidden}));
-  EXPECT_TRUE(mentions(std::string(json["pgn"]), "2. Ke2 (" + move + " {wins}"));
+  EXPECT_TRUE(mentions(std::string(json["pgn"]), "2. Ke2 (" + move));
+  EXPECT_TRUE(mentions(std::string(json["pgn"]), "{Antibase: this line wins.})"));
 }
 
 TEST_F(Proving, AReviewTriesHarderWhereTheResultChangesUnseen) {

@@ -1,5 +1,5 @@
 // Loading, stepping through and saving games in `antibase play`. No save drops what a file held.
-#include "game/saves/save.h"
+#include "tests/support/load_game.h"
 #include "tests/support/program.h"
 #include "tests/support/testing.h"
 
@@ -23,7 +23,7 @@ class Saving : public testing::Test {
 
 TEST_F(Saving, AGameGoesBackInItsPlaceAmongTheOthers) {
   const std::string file = copy_of("two-games.pgn");
-  const std::string second(game::SavedGames(read_file(file)).text_of(2));
+  const std::string second(games_in(read_file(file)).at(1).text);
   play("load " + file + "\nsave " + file + "\nBb7\nsave " + file + "\n");
   EXPECT_TRUE(mentions(read_file(file), "1. e3 $1 (1. d4 e5) 1... b5 2. Bxb5 Bb7 *\n\n" + second));
   const Finished finished = play("load " + file + "\ngames\ngame 2\nh4\nsave " + file + "\n");
@@ -40,6 +40,27 @@ TEST_F(Saving, TheOtherGamesKeepTheirBytesEvenIfOneIsTheSame) {
   play("load " + file + "\ngame 3\nb5\nsave " + file + "\n");
   EXPECT_TRUE(read_file(file).starts_with(same + other + "[Event"));
   EXPECT_TRUE(read_file(file).ends_with("1. e3 b5 *\r\n\r\n" + other));
+}
+
+TEST_F(Saving, AGameGoesBackIntoAFileOfMoreThanEightMebibytes) {
+  const std::string file = folder.path() / "many.pgn";
+  std::string others;
+  while (others.size() <= game::kLargestSave / 2)
+    others += "[White \"a\"]\n\n1. g3 {" + std::string(4000, 'x') + "} *\n\n";
+  const std::string number = std::to_string(games_in(others).size() + 2);
+  write_file(file, others + "1. a3 * 1. e3 * 1. b3 *\n\n" + others);
+  play("load " + file + "\ngame " + number + "\nb5\nsave " + file + "\n");
+  const std::string saved = read_file(file);
+  EXPECT_TRUE(saved.starts_with(others + "1. a3 * [Event"));
+  EXPECT_TRUE(saved.ends_with("1. e3 b5 * 1. b3 *\n\n" + others));
+}
+
+TEST_F(Saving, ASaveKeepsTheEnginesStrength) {
+  const std::string first = folder.path() / "first.pgn";
+  const std::string second = folder.path() / "second.pgn";
+  run_program(folder, {"play", "--strength", "2"}, "save " + first + "\n");
+  run_program(folder, {"play", first}, "save " + second + "\n");
+  EXPECT_TRUE(mentions(read_file(second), "[MachineStrength \"2\"]"));
 }
 
 TEST_F(Saving, WhatALoadLeavesOutIsNotSavedOver) {
@@ -81,7 +102,7 @@ TEST_F(Saving, ASaveThatWouldDropSomethingIsRefusedWithAnotherName) {
   play("a3\nsave --replace " + many + "\nsave " + one + " --replace\n");
   EXPECT_EQ(run_program(folder, {"play", "--script"}, "StartNewGame human 0 human 0\nSaveGame " + many + "\n").output,
             "New game started\nInput error\n");
-  EXPECT_EQ(game::SavedGames(read_file(many)).size(), 2);
+  EXPECT_EQ(games_in(read_file(many)).size(), 2);
   EXPECT_TRUE(read_file(one).ends_with("1. a3 *\n"));
 }
 

@@ -261,14 +261,53 @@ TEST_F(Server, AReviewKeepsItsRecordAndRefusesWhatIsBadOrTooLong) {
   std::string lines;
   for (int line = 0; line <= 20'000; ++line) lines += "e2e3\n";
   EXPECT_TRUE(mentions(post(review + "/variations", lines).body, "20,000 plies"));
-  EXPECT_EQ(get(review).json()["tried"].size(), 4);
   EXPECT_TRUE(mentions(get(review + "/save").body, "1. e3 b5 {mine} (1... b6 2. a4 (2. Ba6)) (1... b5 2. Bxb5) *"));
 
   std::string game = "1. e3";
   for (int variation = 0; variation < 5000; ++variation) game += " (a3)";
   EXPECT_TRUE(mentions(post("/api/reviews", game).body, "at most 5,000 plies"));
-  EXPECT_EQ(post(review + "/pick?game=2").status, 400);
+  EXPECT_EQ(post("/api/reviews?game=2", "1. e3 *").status, 400);
   EXPECT_EQ(get("/api/reviews/none").status, 404);
+}
+
+TEST_F(Server, AFileComesInPartsAndItsListIsSearched) {
+  std::string games;
+  for (int number = 1; number <= 300; ++number)
+    games +=
+        "[White \"Ann\"]\n[Black \"b" + std::to_string(number) + "x\"]\n\n1. " + (number == 7 ? "e5" : "e3") + " *\n\n";
+  const std::string id(32, 'a');
+  const std::string part = "/api/files/" + id + "?size=" + std::to_string(games.size()) + "&offset=";
+  EXPECT_EQ(post(part + "100", games.substr(100)).status, 404);
+  post(part + "0", games.substr(0, 100));
+  EXPECT_EQ(post(part + "200", games.substr(200)).status, 400);
+  post(part + "100", games.substr(100));
+  const nlohmann::json file =
+      await("/api/files/" + id, [](const nlohmann::json& now) { return now["phase"] != "running"; });
+  EXPECT_EQ(file["games"], 300);
+  EXPECT_EQ(file["players"][0]["name"], "Ann");
+  const nlohmann::json found = get("/api/files/" + id + "/games?search=B250X+ann").json();
+  EXPECT_EQ(found["games"], nlohmann::json::parse(R"([{"number": 250, "title": "Ann - b250x"}])"));
+  EXPECT_EQ(get("/api/files/" + id + "/games").json()["matches"], 300);
+  EXPECT_EQ(post("/api/reviews?game=300&file=" + id).json()["tags"]["Black"], "b300x");
+  EXPECT_TRUE(mentions(post("/api/games/load?game=7&file=" + id).body, "line 34: 'e5'"));
+  EXPECT_TRUE(mentions(post("/api/games/load?game=301&file=" + id).body, "no game 301"));
+  EXPECT_EQ(post("/api/files/" + std::string(32, 'b') + "?size=2000000000").status, 400);
+  EXPECT_EQ(post("/api/files/name").status, 400);
+}
+
+TEST_F(Server, AFinishedProofCountsForNoProbeUntilItIsKept) {
+  const std::string query = "?fen=startpos_moves_e3_d5";
+  const auto has_ended = [](const nlohmann::json& task) { return task["phase"] != "running"; };
+  post("/api/proof" + query);
+  EXPECT_EQ(await("/api/proof", has_ended)["kept"], false);
+  EXPECT_EQ(get("/api/proof/found" + query).json()["result"], "win");
+  EXPECT_EQ(get("/antichess" + query).json()["category"], "unknown");
+  post("/api/proof/keep" + query);
+  const nlohmann::json kept = await("/api/proof/keep", has_ended);
+  EXPECT_EQ(kept["kept"], true);
+  EXPECT_EQ(kept["nodes"], 0);
+  EXPECT_EQ(get("/antichess" + query).json()["source"], "proof");
+  EXPECT_EQ(run_program(folder(), {"verify", "--deep"}).status, 0);
 }
 
 TEST_F(Server, ConcurrentProbesStayRightAmongMalformedRequests) {

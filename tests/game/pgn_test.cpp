@@ -106,16 +106,15 @@ TEST(Pgn, ItLoadsAsWordProcessorsPeopleAndOtherSitesWriteIt) {
 }
 
 TEST(Pgn, OneBadGameHidesNoOther) {
-  const SavedGames games(
+  const std::vector<game::SavedGame> games = games_in(
       "Round 1\n[Event \"a\"]\n[White \"Cut\"]\n\n1. e3 {+0.[Event \"b\"]\n[Variant \"Atomic\"]\n\n1. e4 (1. d4\n\n"
       "[White \"Unplayed\"]\n\n[White \"Plain\"]\n\n1. g3 *\nRound 2\n1. b3 *\n");
   ASSERT_EQ(games.size(), 5);
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { games.load(1, {}); }), "line 5: a comment is not closed"));
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { games.load(2, {}); }), "line 6: unknown rule set 'Atomic'"));
-  EXPECT_EQ(games.title(3), "Unplayed - ?");
-  EXPECT_EQ(to_uci(games.load(4, {}).game.moves().at(0).move), "g2g3");
-  EXPECT_EQ(to_uci(games.load(5, {}).game.moves().at(0).move), "b2b3");
-  EXPECT_TRUE(mentions(message_of<InputError>([&] { games.load(6, {}); }), "no game 6"));
+  EXPECT_TRUE(mentions(message_of<InputError>([&] { games.at(0).load({}); }), "line 5: a comment is not closed"));
+  EXPECT_TRUE(mentions(message_of<InputError>([&] { games.at(1).load({}); }), "line 6: unknown rule set 'Atomic'"));
+  EXPECT_EQ(games.at(2).title(), "Unplayed - ?");
+  EXPECT_EQ(to_uci(games.at(3).load({}).game.moves().at(0).move), "g2g3");
+  EXPECT_EQ(to_uci(games.at(4).load({}).game.moves().at(0).move), "b2b3");
 }
 
 TEST(Pgn, ALogSetsItsGamesApartFromAHalfOne) {
@@ -126,20 +125,21 @@ TEST(Pgn, ALogSetsItsGamesApartFromAHalfOne) {
   for (std::size_t size = 1; size <= whole.size(); ++size) {
     write_file(path, whole.substr(0, size));
     PgnLog(path).add(added);
-    const SavedGames games(read_file(path));
-    ASSERT_EQ(to_pgn(games.load(games.size(), {}).game), to_pgn(added)) << size;
+    const std::vector<game::SavedGame> games = games_in(read_file(path));
+    ASSERT_EQ(to_pgn(games.back().load({}).game), to_pgn(added)) << size;
   }
 }
 
 TEST(Pgn, ATagThatComesTwiceStartsAGameOnlyIfItDiffers) {
-  const SavedGames study(game_file("repeated-fen-tag.pgn"));
+  const std::vector<game::SavedGame> study = games_in(game_file("repeated-fen-tag.pgn"));
   ASSERT_EQ(study.size(), 1U);
-  EXPECT_EQ(study.load(1, {}).game.moves().size(), 2U);
+  EXPECT_EQ(study.at(0).load({}).game.moves().size(), 2U);
   const std::string tags = "[Event \"?\"]\n[FEN \"8/8/8/3K4/8/8/8/5r2 b\"]\n";
-  EXPECT_EQ(SavedGames(tags + tags + "1... Rf4 *").size(), 1U);
-  const SavedGames two(tags + "[Event \"?\"]\n[FEN \"8/8/8/3K4/8/8/8/6r1 b\"]\n1... Rg4 *");
+  EXPECT_EQ(games_in(tags + tags + "1... Rf4 *").size(), 1U);
+  const std::vector<game::SavedGame> two =
+      games_in(tags + "[Event \"?\"]\n[FEN \"8/8/8/3K4/8/8/8/6r1 b\"]\n1... Rg4 *");
   ASSERT_EQ(two.size(), 2U);
-  EXPECT_TRUE(two.text_of(2).starts_with("[Event"));
+  EXPECT_TRUE(two.at(1).text.starts_with("[Event"));
 }
 
 TEST(Pgn, ANullMoveEndsTheMovesAndTheRestIsKept) {

@@ -1,5 +1,6 @@
 // Uses the page in a browser, as a person would. ANTIBASE names the program. BROWSER is chromium or firefox, and
 // BROWSER_PATH is where it is if it is not on the PATH. With SCREENSHOTS set to a folder, each test leaves a picture.
+// PATIENCE is the seconds after which a wait fails.
 // Playwright 1.66 sends a command that Firefox 153 lacks, so package.json asks for an earlier one.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
@@ -12,6 +13,7 @@ import { after, before, test } from "node:test";
 import { chromium, firefox } from "playwright-core";
 
 export const PHONE = { width: 390, height: 700 };
+export const SIDEWAYS = { width: 740, height: 340 };
 
 const program = process.env.ANTIBASE ?? "build/antibase";
 const isFirefox = process.env.BROWSER === "firefox";
@@ -51,37 +53,55 @@ async function proxyFor(served, prefix, context) {
 // Declares a test with its own server and folder. `tables` holds the arguments for `antibase generate`, which fills the
 // folder first, and `serving` holds more arguments for `antibase serve`. With `prefix`, the page is reached through a
 // reverse proxy, under that path. The test also fails if the page throws an error, or requests anything from another
-// address.
+// address. `stop` kills the server, `restart` also starts it again, and `newTab` opens an address in the same browser.
 export function pageTest(
   name,
-  { query = "", tables = [], serving = [], prefix = "", viewport = { width: 1240, height: 860 }, searches = true },
+  {
+    query = "",
+    tables = [],
+    serving = [],
+    prefix = "",
+    viewport = { width: 1240, height: 860 },
+    searches = true,
+    hasTouch = false,
+  },
   steps,
 ) {
   test(name, async (context) => {
     const folder = mkdtempSync(join(tmpdir(), "antibase-page-"));
     const antibase = (...words) => execFileSync(program, [...words, "--dir", folder], { stdio: "pipe" }).toString();
     if (tables.length > 0) antibase("generate", ...tables);
-    const server = spawn(program, ["serve", "--port", "0", "--json", "--memory", "1G", "--dir", folder, ...serving], {
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    const ended = once(server, "exit");
-    const page = await browser.newPage({ viewport });
+    let server, ended;
+    const serve = async (port) => {
+      const words = ["serve", "--port", port, "--json", "--memory", "1G", "--dir", folder, ...serving];
+      server = spawn(program, words, { stdio: ["ignore", "pipe", "inherit"], env: { ...process.env, TMPDIR: folder } });
+      ended = once(server, "exit");
+      return JSON.parse((await once(server.stdout, "data"))[0]).address;
+    };
+    const stop = () => (server.kill("SIGKILL"), ended);
+    const profile = await browser.newContext({ viewport, hasTouch });
     context.after(async () => {
-      await page.close();
-      server.kill("SIGKILL");
-      await ended;
+      await profile.close();
+      await stop();
       rmSync(folder, { recursive: true });
     });
-    const served = JSON.parse((await once(server.stdout, "data"))[0]).address;
+    const served = await serve("0");
+    const restart = async () => (await stop(), serve(new URL(served).port));
     const address = prefix ? await proxyFor(served, prefix, context) : served;
     const faults = [];
-    page.setDefaultTimeout(90_000);
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("request", (request) => request.url().includes(address.slice(0, -1)) || faults.push(request.url()));
-    if (!searches) await page.addInitScript(() => globalThis.location.host && localStorage.setItem("searches", "no"));
-    await page.goto(address + query);
-    await page.locator("#board [data-piece]").first().waitFor();
-    await steps(page, { folder, antibase, address });
+    profile.setDefaultTimeout(Number(process.env.PATIENCE ?? 90) * 1000);
+    if (!searches)
+      await profile.addInitScript(() => globalThis.location.host && localStorage.setItem("searches", "no"));
+    const newTab = async (url) => {
+      const tab = await profile.newPage();
+      tab.on("pageerror", (error) => faults.push(error.message));
+      tab.on("request", (request) => request.url().includes(address.slice(0, -1)) || faults.push(request.url()));
+      await tab.goto(url);
+      await tab.locator("#board [data-piece]").first().waitFor();
+      return tab;
+    };
+    const page = await newTab(address + query);
+    await steps(page, { folder, antibase, address, stop, restart, newTab });
     if (process.env.SCREENSHOTS) {
       await page.waitForTimeout(900);
       await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name.split(":")[0]}.png`), fullPage: true });
@@ -121,6 +141,19 @@ export const comesIntoView = (page, id) =>
     return height > 0 && top > -1 && bottom <= globalThis.innerHeight;
   }, id);
 
+export const fitsTheWidth = async (page) =>
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+
+// Waits until the browser has stored this many moves of the user's variations, over all reviews.
+export async function keepsMoves(page, count) {
+  const kept = () =>
+    page.evaluate(async () => {
+      const { allKept } = await import("./kept/store.js");
+      return (await allKept("reviews")).flatMap(({ tried }) => tried).length;
+    });
+  while ((await kept()) !== count) await page.waitForTimeout(20);
+}
+
 async function centre(page, square) {
   await page.locator("#board").scrollIntoViewIfNeeded();
   const box = await page.locator(`#board .square[data-square=${square}]`).boundingBox();
@@ -138,6 +171,12 @@ export async function drag(page, from, to) {
 }
 
 export async function move(page, from, to) {
+  // The board turns round after its men have stopped moving.
+  await page.waitForFunction(() => {
+    const [a1, h8] = ["a1", "h8"].map((name) => document.querySelector(`#board .square[data-square=${name}]`));
+    const isTurned = a1?.getBoundingClientRect().top < h8?.getBoundingClientRect().top;
+    return isTurned === document.getElementById("stage").classList.contains("turned");
+  });
   await page.locator("#board .input-enabled").waitFor();
   await page.locator(`#board [data-piece][data-square=${from}]`).waitFor();
   await drag(page, from, to);

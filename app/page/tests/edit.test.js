@@ -1,6 +1,6 @@
 // Setting up positions.
 import assert from "node:assert/strict";
-import { PHONE, click, drag, fenIs, move, pageTest, press, shows } from "./browser.js";
+import { PHONE, click, drag, fenIs, fitsTheWidth, move, pageTest, press, shows } from "./browser.js";
 
 pageTest("solve: a board is drawn, priced and solved", { query: "?view=edit" }, async (page, { antibase }) => {
   await press(page, "Hole");
@@ -48,5 +48,26 @@ pageTest("rights: a drag moves a man, rights have controls, and edits are undone
 
 pageTest("phone-edit: it fits the width", { query: rights, viewport: PHONE }, async (page) => {
   await page.locator("#castling").waitFor();
-  assert.equal(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+  await fitsTheWidth(page);
 });
+
+pageTest(
+  "layout: a drawn one suits the men, and a power-up is dragged",
+  { query: "?view=edit&rules=mit2007", searches: false },
+  async (page) => {
+    await press(page, "Start position");
+    await fenIs(page, "rnbqkbnr/");
+    for (let drawn = 0; drawn < 10; ++drawn) {
+      const before = await page.locator("#fen").inputValue();
+      await press(page, "Draw");
+      await page.waitForFunction((old) => document.getElementById("fen").value !== old, before);
+      assert.match(await page.locator("#fen").inputValue(), /^rnbqkbnr\/pppppppp\/[^*/]+\/.*\*.*\/[^*/]+\/PPPPPPPP\//);
+    }
+    await shows(page, "#verdict-detail", "White to move");
+    await page.locator("#fen").fill("4k3/7p/8/3U4/8/8/P7/4K3 w");
+    await drag(page, "d5", "g3");
+    await fenIs(page, "4k3/7p/8/8/8/6U1/P7/4K3 w");
+    await press(page, "Undo edit");
+    await fenIs(page, "4k3/7p/8/3U4/");
+  },
+);

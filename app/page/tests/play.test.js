@@ -6,6 +6,7 @@ import {
   comesIntoView,
   downloaded,
   fenIs,
+  fitsTheWidth,
   move,
   pageTest,
   press,
@@ -124,15 +125,22 @@ pageTest(
   },
 );
 
-pageTest("upload: the choice of two people holds, and Undo asks first", { query: "?view=play" }, async (page) => {
+pageTest("upload: the choice of two people holds, and Undo asks once", { query: "?view=play" }, async (page) => {
   await page.locator("#black").selectOption("human");
-  await upload(page, "#file", "game.pgn", '[Variant "Antichess"]\n[Machine "black"]\n\n1. e3 b5 *\n');
+  await upload(page, "#file", "game.pgn", '[Variant "Antichess"]\n\n1. e3 b5 *\n');
   await shows(page, "#player-0", "White: person");
   await shows(page, "#player-1", "Black: person");
   await press(page, "Undo");
   await press(page, "No");
   await type(page, "Bxb5");
   await shows(page, "#record", /e3.*b5.*Bxb5/);
+  await press(page, "Undo");
+  await shows(page, "#record", /b5$/);
+  await press(page, "Undo");
+  await press(page, "Undo anyway");
+  await shows(page, "#record", /e3$/);
+  await press(page, "Undo");
+  await fenIs(page, "rnbqkbnr/pppppppp/8/8/8/8/");
 });
 
 pageTest("asks: nothing closes or changes a game unasked", { query: "?view=play" }, async (page, { address }) => {
@@ -190,6 +198,72 @@ pageTest(
     await page.getByLabel("Minutes for each side").fill("5");
     await press(page, "Start game");
     for (const id of ["#clock-1", "#board", "#clock-0"]) await comesIntoView(page, id);
-    assert.equal(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+    await fitsTheWidth(page);
   },
 );
+
+pageTest("save: one that names its players keeps them, and its strength", { query: "?view=play" }, async (page) => {
+  await page.locator("#white").selectOption("engine");
+  await page.locator("#black").selectOption("human");
+  await page.locator("#strength").selectOption("2");
+  await press(page, "Start game");
+  await shows(page, "#status", "Black to move");
+  const save = await downloaded(page, "Download");
+  await page.locator("#white").selectOption("human");
+  await page.locator("#black").selectOption("engine");
+  await page.locator("#strength").selectOption("5");
+  await upload(page, "#file", save.name, save.text);
+  await press(page, "Leave the game");
+  await shows(page, "#kept-games", "Engine – You");
+  await shows(page, "#player-1", "Black: you");
+  assert.equal(await page.locator("#game-strength").inputValue(), "2");
+  assert.equal(await page.locator("#record b").count(), 1);
+});
+
+pageTest("bad-first: a file's other games are offered", { query: "?view=play" }, async (page) => {
+  await upload(page, "#file", "two.pgn", '[White "Bad"]\n\n1. e5 *\n\n[White "Good"]\n\n1. g3 *\n');
+  await shows(page, "#error", "game 1 of two.pgn: line 3");
+  await page.locator("#saved-game").selectOption("2");
+  await shows(page, "#record", "g3");
+});
+
+pageTest("explored: a game starts from it, after a preview", { query: "?view=play", searches: false }, async (page) => {
+  await startTwoPeople(page);
+  await type(page, "e3");
+  await press(page, "Explore");
+  await move(page, "b7", "b6");
+  await fenIs(page, "rnbqkbnr/p1pppppp/1p6/");
+  await press(page, "Play");
+  await page.getByLabel("Start from").selectOption("position");
+  await page.getByRole("img", { name: /starts from rnbqkbnr\/p1pppppp\/1p6\// }).waitFor();
+  await press(page, "Start game");
+  await press(page, "Leave the game");
+  await fenIs(page, "rnbqkbnr/p1pppppp/1p6/");
+});
+
+pageTest("controls: an empty clock, an hourglass and a double click", { query: "?view=play" }, async (page) => {
+  await page.locator("#clock").selectOption("custom");
+  await page.getByLabel("Minutes for each side").fill("");
+  await press(page, "Start game");
+  await shows(page, "#error", "Give each side some minutes");
+  await page.locator("#clock").selectOption("periods");
+  await page.locator("#periods").fill("*600");
+  await page.locator("#strength").selectOption("1");
+  await press(page, "Start game");
+  await shows(page, "#status", "White to move");
+  await page.route("**/api/games/*", (route) => route.abort());
+  await shows(page, "#clock-1", /10:0[1-9]/);
+  await page.unroute("**/api/games/*");
+
+  const flips = [];
+  page.on("request", (request) => request.url().includes("/flip") && flips.push(request));
+  await page.locator("#flip").hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await shows(page, "#status", "Black to move");
+  }
+  await press(page, "Hint");
+  await shows(page, "#advice", "Hint: ");
+  assert.equal(flips.length, 1);
+});

@@ -73,3 +73,66 @@ pageTest("text: a position may be given by its moves", { searches: false }, asyn
   await page.locator("#board [data-piece=bn][data-square=f6]").waitFor();
   await shows(page, "#moves", "Ba6");
 });
+
+const AFTER_NF6 = "startpos moves e3 Nf6";
+
+pageTest(
+  "unkept: a finished proof outlasts a reload, Close and a restart",
+  { query: `?fen=${AFTER_NF6}`, searches: false },
+  async (page, { restart, antibase }) => {
+    await press(page, "Prove it");
+    await shows(page, "#proof-status", "White wins");
+    await page.reload();
+    await page.getByRole("button", { name: "Keep this proof" }).waitFor();
+    await restart();
+    await page.reload();
+    await shows(page, "#proof-status", "White wins. The proof is not kept yet");
+    await press(page, "Close");
+    await page.getByRole("button", { name: "Keep the proof" }).waitFor();
+    await page.reload();
+    await press(page, "Keep the proof");
+    await shows(page, "#badge", "Stored proof");
+    antibase("verify", "--deep");
+  },
+);
+
+pageTest("two-proofs: keeping a small one leaves a long one running", { query: START }, async (page, { address }) => {
+  await press(page, "Prove it");
+  await shows(page, "#proof-status", /^Trying/);
+  const { id } = await (await fetch(`${address}api/proof`)).json();
+  await page.locator("#fen").fill("startpos moves e3 d5");
+  await press(page, "Keep the proof");
+  await shows(page, "#badge", "Stored proof");
+  await page.locator("#fen").fill("startpos moves e3 b6");
+  await press(page, "Prove it");
+  await press(page, "No");
+  const proof = await (await fetch(`${address}api/proof`)).json();
+  assert.deepEqual([proof.id, proof.phase], [id, "running"]);
+});
+
+pageTest(
+  "cut-off: the card shows the true state",
+  { query: START, searches: false },
+  async (page, { stop, restart }) => {
+    await press(page, "Prove it");
+    await shows(page, "#proof-status", /^Trying/);
+    await page.route("**/api/proof?*", (route) => route.fulfill({ status: 503, json: { error: "busy" } }));
+    await shows(page, "#proof-status", "Waiting for the server");
+    await page.unroute("**/api/proof?*");
+    await shows(page, "#proof-status", /^Trying/);
+    await stop();
+    await shows(page, "#proof-status", "Waiting for the server");
+    await restart();
+    await shows(page, "#proof-status", "The server was restarted");
+    await press(page, "Go on proving");
+    await shows(page, "#proof-status", /^Trying/);
+    await shows(page, "#cost", "a table holds at most 7 men, and here are 32");
+  },
+);
+
+pageTest("variant: pasted EPD brings its own rules", { searches: false }, async (page) => {
+  await page.locator("#fen").fill('8/8/1k6/8/8/6n1/1KR5/8 w - - variant "mit2007";');
+  await page.waitForURL(/rules=mit2007/);
+  assert.equal(await page.locator("#rules").inputValue(), "mit2007");
+  await shows(page, "#moves", "Rc6+");
+});

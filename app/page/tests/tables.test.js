@@ -2,7 +2,19 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
-import { PHONE, click, comesIntoView, fenIs, move, pageTest, press, rowOf, shows } from "./browser.js";
+import {
+  PHONE,
+  SIDEWAYS,
+  click,
+  comesIntoView,
+  fenIs,
+  fitsTheWidth,
+  move,
+  pageTest,
+  press,
+  rowOf,
+  shows,
+} from "./browser.js";
 
 pageTest("explore: moves are dragged, and the address holds the position", { tables: ["KvR"] }, async (page) => {
   await shows(page, "#verdict-headline", "Black wins in 32 plies");
@@ -86,6 +98,10 @@ pageTest(
     await shows(page, "#verdict-headline", /White wins in at most \d+ plies$/);
     await shows(page, "#badge", "Partial tables");
     await shows(page, "#cost", "The full ones are out of reach");
+    await press(page, "Black knight on e6");
+    await shows(page, ".mapped.win", /^≤\d+/);
+    await shows(page, ".mapped.unknown", "?");
+    await shows(page, "#map-key", /undecided.*upper bound/);
   },
 );
 
@@ -134,5 +150,66 @@ pageTest("phone-explore: a longest win comes into view", { tables: ["KvR"], view
   await page.getByRole("button", { name: /^Black's, \d+/ }).click();
   await shows(page, "#verdict-headline", "Black wins in 34 plies");
   await comesIntoView(page, "#board");
-  assert.equal(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), true);
+  await fitsTheWidth(page);
 });
+
+pageTest(
+  "line: Back goes through it a move at a time, and the bars need no mouse",
+  { tables: ["KvR"] },
+  async (page) => {
+    await page.locator("#line button").nth(4).click();
+    await shows(page, "#verdict-headline", "in 27 plies");
+    await page.reload();
+    for (const plies of [28, 29, 30, 31, 32]) {
+      await press(page, "← Back");
+      await shows(page, "#verdict-headline", `in ${plies} plies`);
+    }
+    await page.locator(".histogram").focus();
+    for (let column = 0; column < 2; ++column) await page.keyboard.press("ArrowRight");
+    await shows(page, ".readout", /^Win in 2 to 3 plies: [\d,]+ positions/);
+    await shows(page, "#verdict-headline", "in 32 plies");
+  },
+);
+
+pageTest(
+  "repetition: Explore counts it, and the map says that it does not",
+  { query: "?fen=7r/8/8/8/8/8/8/1K6_b", tables: ["KvR"] },
+  async (page) => {
+    for (const san of ["Rh7", "Ka1", "Rh8", "Kb1", "Rh7", "Ka1", "Rh8"]) {
+      await page.locator("#position:not(.stale) #moves").getByRole("button", { name: san }).click();
+    }
+    await shows(page, "#verdict-headline", "The game is a draw");
+    await press(page, "White king on a1");
+    await shows(page, "#map-key", "ignores the repetition");
+    await page.locator("#moves").getByRole("button", { name: "Kb1" }).click();
+    await shows(page, "#verdict-headline", "Draw by repetition");
+  },
+);
+
+pageTest(
+  "amber: the map's key has the wins that the fifty-move rule draws",
+  { query: "?fen=8/8/8/3K4/8/8/8/5r2_b_-_-_80_60", tables: ["KvR"] },
+  async (page) => {
+    await press(page, "White king on d5");
+    await shows(page, "#map-key .cursed-win", "Black would win, but the fifty-move rule draws");
+    const [red, green, blue] = await page.evaluate(() =>
+      getComputedStyle(document.querySelector("#map-key .cursed-win"), "::before").backgroundColor.match(/\d+/g),
+    );
+    const light = (level) => ((level / 255 + 0.055) / 1.055) ** 2.4;
+    assert.ok(1.05 / (0.2126 * light(red) + 0.7152 * light(green) + 0.0722 * light(blue) + 0.05) >= 4.5);
+  },
+);
+
+for (const [name, viewport] of Object.entries({ upright: PHONE, sideways: SIDEWAYS })) {
+  pageTest(`phone-${name}: the board stays in view`, { tables: ["KvR"], viewport, hasTouch: true }, async (page) => {
+    await shows(page, "#verdict-headline", "Black wins in 32 plies");
+    for (const id of ["#board", "#verdict-headline"]) await comesIntoView(page, id);
+    await page.locator("#line button").nth(9).tap();
+    await shows(page, "#verdict-headline", "in 22 plies");
+    assert.ok((await page.evaluate("scrollY")) > 0);
+    await comesIntoView(page, "#board");
+    await page.locator(".histogram").tap();
+    await shows(page, ".readout", /plies: [\d,]+ position/);
+    await fitsTheWidth(page);
+  });
+}
