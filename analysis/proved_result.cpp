@@ -45,17 +45,22 @@ std::vector<SettledMove> settle_moves(engine::Prover& prover, std::span<const Po
   turn.nodes = kFirstTurnNodes;
   // The first turn is so short that every move gets it, even if the time is up.
   turn.deadline = system::Deadline::max();
+  std::uint64_t nodes = 0;
   do {
     for (SettledMove& move : moves) {
       if (!is_open(move)) continue;
       longer.back() = game.back().after(move.move);
-      const std::optional<Result> result = prover.prove(longer, {.limits = turn}).result;
+      const engine::ProofAnswer answer = prover.prove(longer, {.limits = turn});
+      const std::optional<Result>& result = answer.result;
+      nodes += std::max(answer.nodes, kFirstTurnNodes);
       if (result) move.result = reversed(*result);
-      if (result && result != Result::kDraw) move.claim = prover.claims_for(longer)(longer.back());
+      if (result) move.claim = prover.claims_for(longer)(longer.back());
     }
     turn.deadline = limits.deadline;
-    turn.nodes = std::min(2 * turn.nodes, UINT64_MAX / 2);
-  } while (!limits.is_out_of_time() && std::ranges::any_of(moves, is_open));
+    const auto open_moves = static_cast<std::uint64_t>(std::ranges::count_if(moves, is_open));
+    turn.nodes =
+        open_moves > 0 && nodes < limits.nodes ? std::min(2 * turn.nodes, (limits.nodes - nodes) / open_moves) : 0;
+  } while (turn.nodes >= kFirstTurnNodes && !limits.is_out_of_time());
   return moves;
 }
 

@@ -35,13 +35,13 @@ struct SettledMove {
   // For the side that makes the move. Empty if it is not proved.
   std::optional<Result> result{};
 
-  // About the position after the move, if a search has proved that one side wins it.
+  // About the position after the move, if a search has proved a result that does not rest on the clock.
   std::optional<probe::Claim> claim{};
 };
 
 // Finds the result of each legal move, or just of `only`, and returns them in the tablebase's order. The moves that the
-// files do not settle are searched in turns, so that a hard one does not starve the others. The limits must have a
-// deadline. Throws MissingAnswer.
+// files do not settle are searched in turns, so that a hard one does not starve the others. The limits are for
+// all the moves together. Throws MissingAnswer.
 std::vector<SettledMove> settle_moves(engine::Prover& prover, std::span<const Position> game,
                                       const engine::ProofSearchLimits& limits, std::optional<Move> only = {});
 

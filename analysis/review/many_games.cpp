@@ -18,6 +18,8 @@ namespace {
 // A thread takes no new game while this many for each thread wait for an earlier one.
 constexpr std::size_t kMostGamesAhead = 16;
 
+constexpr double kTypicalNodesASecond = 200'000;
+
 constexpr std::size_t kMostCachedPlies = 12;
 
 // Indexed by a Result plus one.
@@ -141,6 +143,10 @@ class ReviewPipeline {
   const ManyGames& job_;
   const ReviewCache cache_;
   const ReviewLimits limits_ = [this](int effort) {
+    if (job_.is_repeatable) {
+      return engine::ProofSearchLimits{
+          .nodes = static_cast<std::uint64_t>(effort * job_.seconds * kTypicalNodesASecond), .stop = job_.stop};
+    }
     return engine::ProofSearchLimits{.deadline = system::deadline_in(system::time_of(effort * job_.seconds)),
                                      .stop = job_.stop};
   };

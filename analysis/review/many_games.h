@@ -56,7 +56,12 @@ struct ManyGames {
   std::function<void(const std::runtime_error&)> on_cache_error;
 
   RulesChoice rules{};
-  double seconds = 0;  // for each position
+
+  // For each position. If `is_repeatable` is set, it stands for the nodes that a typical core searches in that time, so
+  // the findings do not depend on how busy the machine is.
+  double seconds = 0;
+  bool is_repeatable = false;
+
   bool finds_puzzles = false;
   int threads = 1;
   std::uint64_t search_bytes = 0;

@@ -44,7 +44,6 @@ class AnalyseCommand {
         tables_(settings.folders(), memory_.cache_bytes) {}
 
   ExitStatus run() {
-    const system::SignalTrap trap;
     const auto warn = [](const std::runtime_error& error) {
       warn_once(fmt::format("{}; so after Ctrl-C this work would start again", error.what()));
     };
@@ -55,6 +54,7 @@ class AnalyseCommand {
                   .on_cache_error = warn,
                   .rules = settings_.rules_choice(),
                   .seconds = options_.seconds.value_or(sums_up() ? analysis::kSecondsForSummary : kSecondsToAnnotate),
+                  .is_repeatable = sums_up(),
                   .finds_puzzles = options_.puzzles,
                   .threads = settings_.threads(),
                   .search_bytes = memory_.search_bytes,
@@ -90,6 +90,8 @@ class AnalyseCommand {
         ++file_number_;
         continue;
       }
+      // Until there is work to keep, Ctrl-C may as well end a wait for standard input at once.
+      if (!trap_) trap_.emplace();
       const game::GameNotes heading = saved->heading();
       const std::array<bool, 2> sides = analysis::sides_of_player(heading, options_.player);
       if (sides[kWhite] || sides[kBlack]) return analysis::GameToReview{std::move(*saved), file_number_, sides};
@@ -197,6 +199,7 @@ class AnalyseCommand {
   // `review_games` lets only one thread at a time reach the members below.
   std::size_t file_number_ = 0;
   std::optional<GameFile> file_;
+  std::optional<system::SignalTrap> trap_;
   std::string a_player_;  // of a game that --player left out
   analysis::OpeningReport report_;
   analysis::SeenPositions seen_;

@@ -54,6 +54,8 @@ ExitStatus train_on_puzzles(const Settings& settings, const TrainOptions& option
   if (options.draw || options.only_move || options.turn || options.seed)
     throw InputError("--draw, --only-move, --turn and --seed are for an ending, and not for a file of puzzles");
   const std::string& path = options.subject;
+  if (std::filesystem::is_directory(path))
+    throw InputError(path + " is a folder; name a file of puzzles, or a material");
   system::LineReader lines(about_file(path, [&path] { return game::open_save(path); }), kLongestFen);
   const std::optional<analysis::PlyRange> length =
       options.length ? std::optional(analysis::parse_length("--length", *options.length)) : std::nullopt;

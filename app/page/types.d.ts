@@ -223,7 +223,9 @@ interface Report extends Task {
   share_done: number;
   games: number;
   early_moves: number;
+  thorough: boolean;
   puzzles: number;
+  unsettled: number;
   errors: number;
   first_error: string;
   trees: (Opening & { rules: string; color: string })[];

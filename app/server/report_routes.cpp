@@ -15,6 +15,7 @@ namespace antibase::app {
 namespace {
 
 constexpr TaskLimits kReportLimits{std::chrono::hours(48)};
+constexpr int kThoroughEffort = 10;
 constexpr std::size_t kMostReportPuzzles = 50'000;
 constexpr std::size_t kReportCacheBytes = std::size_t{64} << 20;
 constexpr std::uint64_t kReportBytesAThread = std::uint64_t{64} << 20;
@@ -30,6 +31,7 @@ Response ReportRoutes::route(Words steps, const Request& request) {
   if (action == "GET opening") return json_response(opening(request));
   if (action == "GET puzzles") {
     const std::scoped_lock lock(mutex_);
+    check_id(request);
     return {200, "text/plain; charset=utf-8", findings_->puzzles, "puzzles.epd"};
   }
   if (action == "POST cancel") {
@@ -40,13 +42,23 @@ Response ReportRoutes::route(Words steps, const Request& request) {
   return json_response(state());
 }
 
+Json ReportRoutes::Subject::progress(double share_done) const {
+  return {{"file", file->id()}, {"player", player}, {"thorough", is_thorough}, {"share_done", share_done}};
+}
+
+void ReportRoutes::check_id(const Request& request) {
+  if (request.has("id") && tasks_.state().value("id", "") != request.text("id"))
+    throw Refusal(404, "the server no longer has this report");
+}
+
 Json ReportRoutes::start(const Request& request) {
-  const Subject subject{files_.find(request.text("file")), request.text("player", ""), &request.rules()};
+  const Subject subject{files_.find(request.text("file")), request.text("player", ""), &request.rules(),
+                        request.flag("thorough")};
   subject.file->games();
   {
     const std::scoped_lock lock(mutex_);
     const auto findings = findings_ = std::make_shared<Findings>();
-    tasks_.start(kReportLimits, {{"file", subject.file->id()}, {"player", subject.player}, {"share_done", 0}},
+    tasks_.start(kReportLimits, subject.progress(0),
                  [this, subject, findings](Task& task) { return run(task, subject, *findings); });
   }
   return state();
@@ -55,11 +67,6 @@ Json ReportRoutes::start(const Request& request) {
 bool ReportRoutes::run(Task& task, const Subject& subject, Findings& findings) {
   system::lower_thread_priority();
   const std::size_t games = subject.file->games();
-  const auto publish = [&](std::size_t number) {
-    task.publish({{"file", subject.file->id()},
-                  {"player", subject.player},
-                  {"share_done", static_cast<double>(number) / static_cast<double>(games)}});
-  };
   std::size_t number = 0;
   const auto next = [&]() -> std::optional<analysis::GameToReview> {
     while (number < games && task.may_go_on()) {
@@ -71,7 +78,7 @@ bool ReportRoutes::run(Task& task, const Subject& subject, Findings& findings) {
   };
   const auto take = [&](const analysis::ReviewedGame& reviewed) {
     add(findings, reviewed);
-    publish(reviewed.source.saved.number);
+    task.publish(subject.progress(static_cast<double>(reviewed.source.saved.number) / static_cast<double>(games)));
   };
   probe::Tablebase tables(settings_.folders(), kReportCacheBytes);
   const int threads = search_threads(settings_);
@@ -80,7 +87,8 @@ bool ReportRoutes::run(Task& task, const Subject& subject, Findings& findings) {
                                   .on_progress = [](double /*bytes*/) {},
                                   .on_cache_error = [](const std::runtime_error& error) { warn_once(error.what()); },
                                   .rules = {subject.rules},
-                                  .seconds = analysis::kSecondsForSummary,
+                                  .seconds = analysis::kSecondsForSummary * (subject.is_thorough ? kThoroughEffort : 1),
+                                  .is_repeatable = true,
                                   .finds_puzzles = true,
                                   .threads = threads,
                                   .search_bytes = threads * kReportBytesAThread,
@@ -100,6 +108,7 @@ void ReportRoutes::add(Findings& findings, const analysis::ReviewedGame& reviewe
     return;
   }
   findings.report.add(reviewed.source, *reviewed.findings);
+  findings.unsettled += reviewed.findings->puzzles.unsettled;
   const game::Game& game = reviewed.findings->loaded.game;
   for (const analysis::Puzzle& puzzle : reviewed.findings->puzzles.found) {
     if (findings.puzzle_count == kMostReportPuzzles || !findings.seen.is_new(game.positions()[puzzle.ply])) continue;
@@ -114,6 +123,7 @@ Json ReportRoutes::state() {
   json.update({{"games", findings_->report.games()},
                {"early_moves", analysis::kEarlyMoves},
                {"puzzles", findings_->puzzle_count},
+               {"unsettled", findings_->unsettled},
                {"errors", findings_->errors},
                {"first_error", findings_->first_error},
                {"trees", trees_json(findings_->report, 0, kUnnamedFile)}});
@@ -122,6 +132,7 @@ Json ReportRoutes::state() {
 
 Json ReportRoutes::opening(const Request& request) {
   const std::scoped_lock lock(mutex_);
+  check_id(request);
   const std::vector<analysis::OpeningTree>& trees = findings_->report.trees();
   const auto tree = std::ranges::find_if(trees, [&request](const analysis::OpeningTree& one) {
     return one.rules == &request.rules() && equals_ignoring_case(color_name(one.color), request.text("color"));

@@ -18,6 +18,9 @@ class ReportRoutes {
     std::shared_ptr<HostedFile> file;
     std::string player;
     const Rules* rules;
+    bool is_thorough;
+
+    Json progress(double share_done) const;
   };
 
   // What a report has found so far.
@@ -26,6 +29,7 @@ class ReportRoutes {
     analysis::SeenPositions seen;
     std::string puzzles;  // as EPD
     std::size_t puzzle_count = 0;
+    std::size_t unsettled = 0;
     std::size_t errors = 0;
     std::string first_error;
   };
@@ -34,6 +38,10 @@ class ReportRoutes {
   bool run(Task& task, const Subject& subject, Findings& findings);
   void add(Findings& findings, const analysis::ReviewedGame& reviewed);
   Json state();
+
+  // Throws Refusal if the request has the `id` of another report than the latest. The caller must hold the mutex.
+  void check_id(const Request& request);
+
   Json opening(const Request& request);
 
   const Settings& settings_;

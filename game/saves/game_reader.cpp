@@ -38,7 +38,7 @@ SaveFormat format_of_text(std::string_view text) {
 
 std::optional<SavedGame> GameReader::next() try {
   if (number_ == 0) return take_first();
-  if (std::exchange(is_within_game_, false)) skip_to_next_event();
+  if (std::exchange(is_within_game_, false)) skip_to_next_game();
   find_games();
   return games_.empty() ? std::nullopt : std::optional(take_pgn_game());
 } catch (const std::system_error& error) {
@@ -96,13 +96,15 @@ SavedGame GameReader::take_pgn_game() {
   return game;
 }
 
-void GameReader::skip_to_next_event() {
-  do {
+// It stops at an Event tag, or at any tag or first move that follows a blank line.
+void GameReader::skip_to_next_game() {
+  for (bool is_after_blank = false; true; is_after_blank = trimmed(window_).empty()) {
     take(window_.size());
     window_.clear();
     taken_ = 0;
     read_up_to(1);
-  } while (!window_.empty() && !window_.starts_with("[Event \""));
+    if (window_.empty() || window_.starts_with("[Event \"") || (is_after_blank && starts_game(window_))) return;
+  }
 }
 
 // Returns the window's text from the last place taken up to `end`.

@@ -27,7 +27,7 @@ class GameReader {
   SavedGame take_first();
   SavedGame take_pgn_game();
   void find_games();
-  void skip_to_next_event();
+  void skip_to_next_game();
   std::string_view take(std::size_t end);
 
   system::LineReader lines_;

@@ -51,10 +51,6 @@ std::size_t start_of_swallowed_game(std::string_view comment) {
   return line_end != kNowhere && start_of_tag_value(comment.substr(line_end + 1)) != kNowhere ? tag : kNowhere;
 }
 
-bool starts_game(std::string_view text) {
-  return start_of_tag_value(text) != kNowhere || text.starts_with("1.") || text.starts_with("1)");
-}
-
 // Looks for a game at `place`, and then at the start of each later line.
 std::size_t start_of_next_game(std::string_view text, std::size_t place) {
   while ((place = text.find_first_not_of(kWhiteSpace, place)) != kNowhere && !starts_game(text.substr(place))) {
@@ -132,6 +128,10 @@ std::size_t end_of_game(std::string_view text, PgnScanner& scanner) {
 }
 
 }  // namespace
+
+bool starts_game(std::string_view text) {
+  return start_of_tag_value(text) != kNowhere || text.starts_with("1.") || text.starts_with("1)");
+}
 
 std::optional<std::string_view> result_in(std::string_view word) {
   const std::string plain = without_spaces(with_ascii_punctuation(word));

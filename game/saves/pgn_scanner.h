@@ -58,6 +58,9 @@ class PgnScanner {
 // PGN's spelling of a result, if the word is any usual way to write one.
 std::optional<std::string_view> result_in(std::string_view word);
 
+// Whether the text starts with a tag or a first move.
+bool starts_game(std::string_view text);
+
 struct PgnExtent {
   std::size_t start = 0;
   std::size_t end = 0;

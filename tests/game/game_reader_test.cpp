@@ -49,6 +49,7 @@ TEST(GameReader, AGameThatIsTooLongHidesNoOther) {
   EXPECT_TRUE(mentions(message_of<InputError>([&] { games[1].load({}); }), "line 2: a game, with any text after it"));
   const std::string line = std::to_string(5 + std::ranges::count(comment, '\n'));
   EXPECT_TRUE(mentions(message_of<InputError>([&] { games[2].load({}); }), "line " + line + ": 'e5'"));
+  EXPECT_EQ(games_in("1. e3 {" + comment + "} *\n\n[White \"b\"]\n\n1. g3 *\n\n1. b3 *").size(), 3U);
 }
 
 }  // namespace

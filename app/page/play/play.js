@@ -149,7 +149,16 @@ export class Player {
     const { game } = this.#page.place;
     if (game !== this.#loaded.id) setText("notices", "");
     element("game").hidden = element("typing").hidden = game === "";
-    await Promise.all([game !== "" && this.#poll(), this.#preview(), showOtherGames(this.#page)]);
+    await Promise.all([game !== "" && this.#poll(), this.#preview(), showOtherGames(this.#page), this.#recallFile()]);
+  }
+
+  // Brings back the uploaded file's list after a reload.
+  async #recallFile() {
+    const file = this.#file ? null : await GameFile.kept(sessionStorage.getItem("file of saves") ?? "");
+    if (!file || this.#file) return;
+    this.#file = file;
+    element("saved-games").hidden = false;
+    await this.#chooser.show(file, 0);
   }
 
   // Shows the next game's start: on the board if that is free, and otherwise in the form.
@@ -195,6 +204,8 @@ export class Player {
     const file = await GameFile.upload(blob).catch((error) => {
       throw new Error(`Could not load ${blob.name}: ${messageOf(error)}`);
     });
+    if (file.games > 1) await file.keep();
+    sessionStorage.setItem("file of saves", file.id);
     // The list comes first, so that another game can be chosen if the first cannot be loaded.
     this.#file = file;
     element("saved-games").hidden = file.games < 2;

@@ -1,6 +1,6 @@
 // The view that sums up a file's games for one player. The server remembers the games that it has reviewed, so a report
 // that it has lost is quickly made again.
-import { Latest, download, follow, get, post, request } from "../api.js";
+import { Latest, download, follow, get, isGone, post, request } from "../api.js";
 import { on, showError } from "../dialogs.js";
 import { button, element, html, input, setText } from "../dom.js";
 import { startPosition } from "../edit/edit.js";
@@ -39,6 +39,10 @@ export class Reporter {
   /** @type {GameFile | null} */
   #file = null;
 
+  // What the report on the page is about, and the server's id for it.
+  #subject = { player: "", thorough: false };
+  #id = "";
+
   /**
    * @param {Page} page
    * @param {import("../board/board.js").Board} board
@@ -47,6 +51,7 @@ export class Reporter {
     this.#page = page;
     this.#board = board;
     this.#tree = new OpeningTree({
+      openingOf: (query) => this.#ask((id) => get("report/opening", { ...query, id })),
       onChoice: (key, { fen, uci }, rules) => {
         if (key === page.place.opening && this.shown) return;
         page.note({ opening: key });
@@ -57,17 +62,34 @@ export class Reporter {
       onExample: ({ game, fen }) => this.#file && page.reviewGame(this.#file, { game, at: fen }),
     });
     on(element("report-form"), "submit", () => {
-      localStorage.setItem("report", JSON.stringify({ file: page.place.file, player: input("player").value.trim() }));
+      const subject = { player: input("player").value.trim(), thorough: input("thorough").checked };
+      localStorage.setItem("report", JSON.stringify({ file: page.place.file, ...subject }));
       page.go({ opening: "" }, { replace: true });
     });
     on(button("report-cancel"), "click", () => post("report/cancel"));
     on(button("report-on"), "click", () => this.#watch(true));
     on(button("report-back"), "click", () => page.go({ view: "review" }));
-    on(button("save-puzzles"), "click", () => download("report/puzzles"));
+    on(button("save-puzzles"), "click", () => this.#ask((id) => download("report/puzzles", { id })));
     on(button("train-puzzles"), "click", async () => {
-      const text = await (await request("report/puzzles", {})).text();
+      const text = await (await this.#ask((id) => request("report/puzzles", { id }))).text();
       await page.train({ name: this.#file?.name ?? "", rules: "antichess", positions: text.trim().split("\n") });
     });
+  }
+
+  /**
+   * Asks about the report that is shown. If the server has lost it or made another, it is made again.
+   * @template T
+   * @param {(id: string) => Promise<T>} ask
+   */
+  async #ask(ask) {
+    const id = this.#id;
+    try {
+      return await ask(id);
+    } catch (error) {
+      if (!isGone(error)) throw error;
+      if (id === this.#id) this.#watch(false).catch(showError);
+      throw new Error("the server no longer had this report, so it is being made again");
+    }
   }
 
   leave() {
@@ -89,7 +111,9 @@ export class Reporter {
     const { name, games, players } = this.#file;
     const chosen = JSON.parse(localStorage.getItem("report") ?? "{}");
     const owner = players[0]?.games >= OWNERS_SHARE * games ? players[0].name : "";
-    input("player").value = chosen.file === id ? chosen.player : owner;
+    this.#subject = chosen.file === id ? chosen : { player: owner, thorough: false };
+    input("player").value = this.#subject.player;
+    input("thorough").checked = this.#subject.thorough;
     element("players").replaceChildren(
       ...players.map((player) => html("option", { value: player.name }, counted(player.games, "game", "games"))),
     );
@@ -102,13 +126,16 @@ export class Reporter {
   /** @param {boolean} startsAgain whether to start it even if the server has this report */
   async #watch(startsAgain) {
     const isLatest = this.#latest.start();
-    const query = { file: this.#page.place.file, player: input("player").value.trim(), rules: this.#page.place.rules };
+    const { file, rules } = this.#page.place;
+    const { player, thorough } = this.#subject;
+    this.#id = "";
     /** @type {Report | undefined} */
     let first = await get("report");
-    if (startsAgain || first?.file !== query.file || first.player !== query.player)
-      first = await this.#file?.whileHosted(() => post("report", query));
+    if (startsAgain || first?.file !== file || first.player !== player || first.thorough !== thorough)
+      first = await this.#file?.whileHosted(() => post("report", { file, rules, player, thorough: Number(thorough) }));
     let drawn = { games: -1, at: -REDRAWING };
-    if (!first) return;
+    if (!first || !isLatest()) return;
+    this.#id = first.id;
     await follow("report", first, isLatest, (report) => {
       if (report.phase === "none") return void this.#watch(true).catch(showError);
       this.#showState(report);
@@ -121,13 +148,16 @@ export class Reporter {
 
   /** @param {Report} report */
   #showState(report) {
-    const { phase, share_done, puzzles, games, early_moves } = report;
+    const { phase, share_done, puzzles, unsettled, games, early_moves } = report;
     setText("report-status", statusOf(report));
+    element("report-status").dataset.report = report.id;
     element("reporting").hidden = phase !== "running";
     element("report-progress").setAttribute("value", String(share_done));
     button("report-on").hidden = phase === "running" || phase === "done";
     button("train-puzzles").hidden = button("save-puzzles").hidden = puzzles === 0;
     setText("train-puzzles", `Practise ${counted(puzzles, "missed win", "missed wins")}`);
+    const more = `${counted(unsettled, "missed win makes", "missed wins make")} no puzzle, since some move there is not proved either way.`;
+    setText("unsettled", unsettled > 0 ? more : "");
     element("openings-card").hidden = games === 0;
     setText("early-moves", String(early_moves));
   }

@@ -1,5 +1,5 @@
 // The report's openings, as a table whose rows unfold.
-import { Latest, get } from "../api.js";
+import { Latest } from "../api.js";
 import { on } from "../dialogs.js";
 import { element, html } from "../dom.js";
 import { plyOf } from "../fen.js";
@@ -32,7 +32,12 @@ export class OpeningTree {
   #chosen = "";
   #isHeld = false;
 
-  /** @param {{onChoice(key: string, opening: Opening, rules: string): void, onExample(slip: Slip): unknown}} listener */
+  /**
+   * @param {object} listener
+   * @param {(query: Record<string, string>) => Promise<Opening & {replies: Opening[]}>} listener.openingOf
+   * @param {(key: string, opening: Opening, rules: string) => void} listener.onChoice
+   * @param {(slip: Slip) => unknown} listener.onExample
+   */
   constructor(listener) {
     this.#listener = listener;
     element("openings").addEventListener("pointerdown", () => (this.#isHeld = true));
@@ -70,8 +75,7 @@ export class OpeningTree {
   #rowsFrom = async (row) => {
     if (!this.#unfolded.has(row.key) || !row.opening.has_replies) return [row];
     const [color, rules, ...moves] = row.key.split(" ");
-    /** @type {Opening & {replies: Opening[]}} */
-    const parent = await get("report/opening", { color, rules, moves: moves.join(" ") });
+    const parent = await this.#listener.openingOf({ color, rules, moves: moves.join(" ") });
     const below = parent.replies.map((opening) =>
       this.#rowsFrom({ key: `${row.key} ${opening.uci}`, opening, parent }),
     );

@@ -223,6 +223,7 @@ pageTest("save: one that names its players keeps them, and its strength", { quer
 pageTest("bad-first: a file's other games are offered", { query: "?view=play" }, async (page) => {
   await upload(page, "#file", "two.pgn", '[White "Bad"]\n\n1. e5 *\n\n[White "Good"]\n\n1. g3 *\n');
   await shows(page, "#error", "game 1 of two.pgn: line 3");
+  await page.reload();
   await page.locator("#saved-game").selectOption("2");
   await shows(page, "#record", "g3");
 });

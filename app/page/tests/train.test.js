@@ -111,6 +111,16 @@ pageTest(
     await shows(page, "#sheet [aria-current]", "d5");
     await page.goBack();
     await shows(page, "#report-status", /^3 games\./);
+
+    // Another program asks for a report on everyone, whose puzzles are not Ann's.
+    const file = new URL(page.url()).searchParams.get("file");
+    await fetch(new URL(`api/report?file=${file}`, page.url()), { method: "POST" });
+    const remade = page.waitForResponse((response) => response.url().includes("player=Ann"));
+    await press(page, "Download puzzles");
+    await shows(page, "#error", "being made again");
+    await page
+      .locator(`#report-status[data-report="${(await (await remade).json()).id}"]`, { hasText: /^3 games\./ })
+      .waitFor();
     assert.match((await downloaded(page, "Download puzzles")).text, /5r2 b - - bm Rf3 Rf2 [\w ]+; am Rf4;/);
     await page.locator("#train-puzzles").click();
     await shows(page, "#exercise-title", /^Puzzle 1 of/);

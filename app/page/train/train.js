@@ -4,7 +4,7 @@ import { on, showError } from "../dialogs.js";
 import { button, element, html, input, scoreSheet, setText } from "../dom.js";
 import { turnOf } from "../fen.js";
 import { keep, readKept } from "../kept/store.js";
-import { counted, sentence } from "../words.js";
+import { counted, messageOf, sentence } from "../words.js";
 import { EndingForm } from "./ending.js";
 
 /** @typedef {Omit<Kept["training"], "id" | "used">} Attempt */
@@ -38,6 +38,7 @@ export class Trainer {
   /** @type {View["keys"]} */
   keys = {};
   #latest = new Latest();
+  #retry = 0;
   #page;
   #board;
   #form;
@@ -124,6 +125,7 @@ export class Trainer {
   }
 
   leave() {
+    clearTimeout(this.#retry);
     this.#latest.start();
     this.#exercise = null;
   }
@@ -145,7 +147,12 @@ export class Trainer {
     for (const id of ["task", "ruling", "exercise-moves"]) setText(id, "");
     this.#board.accept(null);
     await this.#ask({}).catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof Refusal && error.status === 400)) {
+        setText("task", "Waiting for the server…");
+        setText("ruling", sentence(messageOf(error)));
+        this.#retry = setTimeout(() => this.show().catch(showError), 2000);
+        return;
+      }
       setText("task", "This is no exercise");
       setText("ruling", sentence(error.message));
     });
