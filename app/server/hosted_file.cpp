@@ -94,13 +94,11 @@ game::SavedGame HostedFile::game(std::size_t number) {
   const Entry& entry = entries()[number - 1];
   std::string text(entry.size, '\0');
   text.resize(texts_.read_at(entry.offset, {reinterpret_cast<std::uint8_t*>(text.data()), text.size()}));
-  return {.format = entry.format,
-          .number = number,
-          .text = std::move(text),
-          .line = entry.line,
-          .text_after = entry.has_text_after ? "..." : "",
-          .is_last = number == games(),
-          .is_too_long = entry.is_too_long};
+  game::SavedGame saved{entry.format, number, std::move(text), entry.line};
+  // A load only asks whether there is any.
+  saved.text_after = entry.has_text_after ? "..." : "";
+  saved.is_too_long = entry.is_too_long;
+  return saved;
 }
 
 Json HostedFile::list(std::string_view search, std::size_t first) {
