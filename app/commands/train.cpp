@@ -90,7 +90,8 @@ ExitStatus run_train(const Settings& settings, const TrainOptions& options) {
   const engine::ProvingMemory memory = proving_memory(options.build.memory_bytes, settings.threads());
   probe::Tablebase tables(settings.folders(), memory.cache_bytes);
   engine::Prover prover(tables, settings.threads(), memory.search_bytes);
-  return (names_file(options.subject) ? train_on_puzzles : train_on_ending)(settings, options, prover);
+  return names_file(options.subject) ? train_on_puzzles(settings, options, prover)
+                                     : train_on_ending(settings, options, prover);
 }
 
 }  // namespace antibase::app

@@ -36,27 +36,29 @@ Practice::Practice(const Settings& settings, engine::Prover& prover, const analy
 }
 
 bool Practice::play(const Position& start, std::string_view title) {
-  std::optional<analysis::Exercise> current;
-  for (std::string command = "again";;) {
-    if (command == "again") {
-      const analysis::Exercise& fresh = current.emplace(prover_, start, options_);
-      mistakes_ = 0;
-      tell(fresh, fmt::format("\n{}. {} Type a move, or help.", printable(title), task_text(fresh)),
-           {{"title", title}});
-      show(fresh);
-    }
-    if (!current) return false;
-    analysis::Exercise& exercise = *current;
+  std::string command = "again";
+  while (command == "again") {
+    analysis::Exercise exercise(prover_, start, options_);
+    mistakes_ = 0;
+    tell(exercise, fmt::format("\n{}. {} Type a move, or help.", printable(title), task_text(exercise)),
+         {{"title", title}});
+    show(exercise);
+    command = converse(exercise);
     has_ended_last_ = exercise.is_over();
+  }
+  return command == "next";
+}
+
+std::string Practice::converse(analysis::Exercise& exercise) {
+  while (true) {
     std::vector<std::string> words = legal_sans(exercise.position());
     for (const std::string_view word : split_words(kPracticeCommands)) words.emplace_back(word);
-    const std::optional<std::string> line =
-        keyboard_.read(exercise.is_over() ? "> " : std::string(color_name(exercise.player())) + "> ", std::move(words));
-    command = line ? lower_cased(trimmed(*line)) : "quit";
-    if (command == "quit" || command == "exit") return false;
-    if (command == "next" || (command.empty() && exercise.is_over())) return true;
+    const std::string prompt = exercise.is_over() ? "> " : std::string(color_name(exercise.player())) + "> ";
+    const std::string line(trimmed(keyboard_.read(prompt, std::move(words)).value_or("quit")));
+    if (is_among(lower_cased(line), "again next quit exit")) return lower_cased(line);
+    if (line.empty() && exercise.is_over()) return "next";
     try {
-      if (line && !command.empty() && command != "again") obey(exercise, trimmed(*line));
+      if (!line.empty()) obey(exercise, line);
     } catch (const InputError& error) {
       if (settings_.json) print_json({{"error", error.what()}});
       complain(error.what());

@@ -20,6 +20,9 @@ class Practice {
   bool has_ended_last() const { return has_ended_last_; }
 
  private:
+  // Takes moves and commands until one that ends the exercise, and returns that.
+  std::string converse(analysis::Exercise& exercise);
+
   void obey(analysis::Exercise& exercise, std::string_view line);
   void try_move(analysis::Exercise& exercise, Move move);
   void show(const analysis::Exercise& exercise) const;

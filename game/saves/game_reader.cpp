@@ -75,7 +75,7 @@ void GameReader::find_games() {
   const auto has_whole_game = [this] {
     return !games_.empty() && (has_all_text_ || (games_.size() > 1 && games_[1].start + kLookAhead <= window_.size()));
   };
-  while (!has_whole_game() && !(has_all_text_ && taken_ == window_.size())) {
+  while (!has_whole_game() && (!has_all_text_ || taken_ < window_.size())) {
     window_.erase(0, std::exchange(taken_, 0));
     grow_window();
     const std::vector<PgnExtent> found = find_pgn_games(window_);

@@ -78,6 +78,18 @@ void check_replaceable(const fs::path& path, const HeldGames& held, Overwrite ov
   if (!may_go || has_other_text) throw SaveWouldDrop(refusal_to_drop(path, "moves or notes"));
 }
 
+// `bytes` has the whole lines on which the game `old` stands.
+std::string lines_with_game_replaced(std::string_view bytes, const SavedGame& old, std::string_view text,
+                                     std::string_view line_end) {
+  std::string lines = system::LineReader::plain_text(bytes);
+  if (old.column > lines.size() || lines.compare(old.column, old.text.size(), old.text) != 0)
+    throw InputError("the file has changed meanwhile, and is left as it is");
+  lines.replace(old.column, old.text.size(), trimmed(text));
+  if (!lines.ends_with('\n')) lines += '\n';
+  system::replace_all(lines, "\n", line_end);
+  return lines;
+}
+
 // Copies the file, with `text` in place of the game `old`. The other lines keep their bytes, except that a file in
 // UTF-16 becomes UTF-8.
 void copy_with_game_replaced(const fs::path& path, const SavedGame& old, std::string_view text,
@@ -85,15 +97,7 @@ void copy_with_game_replaced(const fs::path& path, const SavedGame& old, std::st
   const std::size_t last_line = old.line + std::ranges::count(old.text, '\n');
   std::string own_lines;
   bool has_returns = false;
-  const auto new_lines = [&] {
-    std::string lines = system::LineReader::plain_text(own_lines);
-    if (old.column > lines.size() || lines.compare(old.column, old.text.size(), old.text) != 0)
-      throw InputError(path.string() + " has changed meanwhile, and is left as it is");
-    lines.replace(old.column, old.text.size(), trimmed(text));
-    if (!lines.ends_with('\n')) lines += '\n';
-    if (has_returns) system::replace_all(lines, "\n", "\r\n");
-    return lines;
-  };
+  const auto new_lines = [&] { return lines_with_game_replaced(own_lines, old, text, has_returns ? "\r\n" : "\n"); };
   system::TextInput input(open_save(path), {});
   std::size_t line = 1;
   char previous = 0;
