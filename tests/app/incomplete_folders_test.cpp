@@ -18,10 +18,12 @@
 namespace antibase {
 namespace {
 
-// The catalogues are left out, since each folder makes its own.
+// The catalogues are left out, since each folder makes its own. So is what `analyse` remembers.
 std::map<std::string, std::uint64_t> tables_and_proofs(const Folder& folder) {
   std::map<std::string, std::uint64_t> files = folder.contents();
-  std::erase_if(files, [](const auto& file) { return file.first.ends_with(probe::kCatalogueEnding); });
+  std::erase_if(files, [](const auto& file) {
+    return file.first.ends_with(probe::kCatalogueEnding) || file.first.starts_with("reviews/");
+  });
   return files;
 }
 
