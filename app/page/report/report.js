@@ -95,6 +95,8 @@ export class Reporter {
   leave() {
     this.#latest.start();
     this.#tree.reset("");
+    for (const id of ["report-status", "unsettled"]) setText(id, "");
+    button("train-puzzles").hidden = button("save-puzzles").hidden = true;
     this.shown = null;
   }
 

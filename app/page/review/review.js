@@ -146,6 +146,7 @@ export class Reviewer {
     const variations = new Variations(record, mainLine[0], () => this.#open === open && this.#showTree());
     const open = { record, mainLine, variations };
     this.#findings = this.#node = null;
+    setText("summary", "");
     return (this.#open = open);
   }
 
