@@ -63,7 +63,7 @@ TEST_F(Training, APlayerWhoseMovesAreAllAcceptedReachesTheGoal) {
     ASSERT_EQ(exercise.goal(), goal);
     while (!exercise.is_over()) {
       const MoveList moves = legal_moves(exercise.position());
-      const Ruling ruling = exercise.attempt(moves[random_between(random, 0, static_cast<int>(moves.size()) - 1)]);
+      const Ruling ruling = exercise.attempt(moves[random_between(random, 0, moves.size() - 1)]);
       ASSERT_TRUE(ruling.is_right || !ruling.solution.right_moves.empty());
     }
     EXPECT_TRUE(exercise.is_achieved()) << seed;
