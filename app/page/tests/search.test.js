@@ -74,11 +74,9 @@ pageTest("text: a position may be given by its moves", { searches: false }, asyn
   await shows(page, "#moves", "Ba6");
 });
 
-const AFTER_NF6 = "startpos moves e3 Nf6";
-
 pageTest(
   "unkept: a finished proof outlasts a reload, Close and a restart",
-  { query: `?fen=${AFTER_NF6}`, searches: false },
+  { query: "?fen=startpos moves e3 d5", searches: false },
   async (page, { restart, antibase }) => {
     await press(page, "Prove it");
     await shows(page, "#proof-status", "White wins");
