@@ -51,10 +51,10 @@ std::vector<SettledMove> settle_moves(engine::Prover& prover, std::span<const Po
       if (!is_open(move)) continue;
       longer.back() = game.back().after(move.move);
       const engine::ProofAnswer answer = prover.prove(longer, {.limits = turn});
-      const std::optional<Result>& result = answer.result;
       nodes += std::max(answer.nodes, kFirstTurnNodes);
-      if (result) move.result = reversed(*result);
-      if (result) move.claim = prover.claims_for(longer)(longer.back());
+      if (!answer.result) continue;
+      move.result = reversed(*answer.result);
+      move.claim = prover.claims_for(longer)(longer.back());
     }
     turn.deadline = limits.deadline;
     const auto open_moves = static_cast<std::uint64_t>(std::ranges::count_if(moves, is_open));

@@ -35,9 +35,7 @@ GameFile::GameFile(const std::string& path)
     : GameFile(path, about_file(path, [&path] { return game::open_save(path); })) {}
 
 std::optional<game::SavedGame> GameFile::next() {
-  std::optional<game::SavedGame> saved = about_file(path_, [this] { return reader_.next(); });
-  has_several_games_ = has_several_games_ || (saved && !saved->is_last);
-  return saved;
+  return about_file(path_, [this] { return reader_.next(); });
 }
 
 void GameFile::print_list() {
@@ -45,14 +43,8 @@ void GameFile::print_list() {
 }
 
 game::SavedGame GameFile::choose(std::optional<std::size_t> number, std::string_view how_to_choose) {
-  game::SavedGame chosen;
-  do {
-    std::optional<game::SavedGame> saved = next();
-    if (!saved)
-      throw InputError(
-          fmt::format("{}: there is no game {}; the file has {}", path_, number.value_or(1), chosen.number));
-    chosen = std::move(*saved);
-  } while (chosen.number < number);
+  game::SavedGame chosen = about_file(path_, [&] { return reader_.skip_to(number.value_or(1)); });
+  has_several_games_ = chosen.number > 1 || !chosen.is_last;
   if (number || chosen.is_last || chosen.is_too_long) return chosen;
 
   std::vector lines{line_of_list(chosen)};

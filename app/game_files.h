@@ -49,7 +49,7 @@ class GameFile {
   game::LoadedGame load(std::optional<std::size_t> number, const Settings& settings);
   game::LoadedGame load(const game::SavedGame& saved, const Settings& settings) const;
 
-  // Whether the games read so far show that there is more than one.
+  // Whether a load has found that the file has more than one game, even if the load then failed.
   bool has_several_games() const { return has_several_games_; }
 
  private:

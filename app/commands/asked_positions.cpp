@@ -45,7 +45,7 @@ std::string read_start(const system::File& file) try {
   bytes.resize(size);
   return bytes;
 } catch (const std::system_error& error) {
-  throw InputError("it cannot be read: " + error.code().message());
+  throw game::unreadable_file(error.code());
 }
 
 // Guesses whether a file is a list of positions, and not a saved game. One line is not enough to tell, because a game's

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "analysis/proved_result.h"
 #include "app/match/options.h"
 #include "app/output.h"
 #include "core/input_error.h"
@@ -115,7 +116,7 @@ std::function<std::optional<Result>(const Position&)> adjudicator(const Settings
   return [store](const Position& position) -> std::optional<Result> {
     const std::optional<probe::Wdl> category = probe::category_of(*store, position);
     if (!category) return std::nullopt;
-    return category == probe::Wdl::kWin || category == probe::Wdl::kLoss ? probe::result_of(*category) : Result::kDraw;
+    return analysis::result_at_clock(*category);
   };
 }
 

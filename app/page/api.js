@@ -62,6 +62,22 @@ export async function post(route, query = {}, body) {
 export const isGone = (error) => error instanceof Refusal && error.status === 404;
 
 /**
+ * Makes a request. If the server no longer has what it is about, `bringBack` sends that again and the request is
+ * repeated, unless `bringBack` gives nothing.
+ * @template T
+ * @param {() => Promise<T>} ask
+ * @param {() => Promise<unknown>} bringBack
+ */
+export async function askAgainIfGone(ask, bringBack) {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!isGone(error) || !(await bringBack())) throw error;
+    return ask();
+  }
+}
+
+/**
  * Has the browser save the answer as a file.
  * @param {string} route
  * @param {Query} [query]
@@ -99,6 +115,27 @@ export async function follow(route, state, isWanted, show) {
     const phase = next.phase === "none" ? "none" : "stopped";
     state = next.id === last.id ? next : { ...last, isCutOff: false, isReplaced: true, phase };
   }
+}
+
+/**
+ * Follows a task to its end, and returns its last state.
+ * @template {Task} T
+ * @param {string} route
+ * @param {T} state
+ * @param {(state: T) => unknown} [show]
+ */
+export async function endOf(route, state, show) {
+  let last = state;
+  await follow(
+    route,
+    state,
+    () => true,
+    (now) => {
+      last = now;
+      show?.(now);
+    },
+  );
+  return last;
 }
 
 // Lets a caller ignore the answer to a request once a newer request has started.

@@ -1,8 +1,7 @@
 #include "app/server/file_routes.h"
 
-#include <fmt/format.h>
+#include <utility>
 
-#include "core/input_error.h"
 #include "game/saves/game_reader.h"
 
 namespace antibase::app {
@@ -36,12 +35,8 @@ FileRoutes::Games FileRoutes::games_of(const Request& request) {
     };
   }
   return [reader = std::make_shared<game::GameReader>(system::File(), request.body), first,
-          last = std::size_t{0}]() mutable {
-    std::optional<game::SavedGame> saved;
-    while ((saved = reader->next()) && (last = saved->number) < first) {
-    }
-    if (last < first) throw InputError(fmt::format("there is no game {}; the file has {}", first, last));
-    return saved;
+          has_started = false]() mutable {
+    return std::exchange(has_started, true) ? reader->next() : reader->skip_to(first);
   };
 }
 

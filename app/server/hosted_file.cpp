@@ -89,8 +89,7 @@ const std::vector<HostedFile::Entry>& HostedFile::entries() {
 std::size_t HostedFile::games() { return entries().size(); }
 
 game::SavedGame HostedFile::game(std::size_t number) {
-  if (number < 1 || number > games())
-    throw InputError(fmt::format("there is no game {}; the file has {}", number, games()));
+  if (number < 1 || number > games()) throw game::no_such_game(number, games());
   const Entry& entry = entries()[number - 1];
   std::string text(entry.size, '\0');
   text.resize(texts_.read_at(entry.offset, {reinterpret_cast<std::uint8_t*>(text.data()), text.size()}));

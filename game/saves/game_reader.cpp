@@ -1,5 +1,7 @@
 #include "game/saves/game_reader.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -36,13 +38,26 @@ SaveFormat format_of_text(std::string_view text) {
 
 }  // namespace
 
+InputError unreadable_file(const std::error_code& cause) { return InputError{"it cannot be read: " + cause.message()}; }
+
+InputError no_such_game(std::size_t number, std::size_t games) {
+  return InputError{fmt::format("there is no game {}; the file has {}", number, games)};
+}
+
 std::optional<SavedGame> GameReader::next() try {
   if (number_ == 0) return take_first();
   if (std::exchange(is_within_game_, false)) skip_to_next_game();
   find_games();
   return games_.empty() ? std::nullopt : std::optional(take_pgn_game());
 } catch (const std::system_error& error) {
-  throw InputError("it cannot be read: " + error.code().message());
+  throw unreadable_file(error.code());
+}
+
+SavedGame GameReader::skip_to(std::size_t number) {
+  while (std::optional<SavedGame> saved = next()) {
+    if (saved->number == number) return std::move(*saved);
+  }
+  throw no_such_game(number, number_);
 }
 
 void GameReader::read_up_to(std::size_t size) {

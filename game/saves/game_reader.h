@@ -4,11 +4,17 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <system_error>
 
+#include "core/input_error.h"
 #include "game/saves/save.h"
 #include "system/line_reader.h"
 
 namespace antibase::game {
+
+// The errors for a file that cannot be read, and for a number past its last game. Neither names the file.
+InputError unreadable_file(const std::error_code& cause);
+InputError no_such_game(std::size_t number, std::size_t games);
 
 // For one thread. Only a PGN file can have more than one game.
 class GameReader {
@@ -20,6 +26,10 @@ class GameReader {
   // Returns nothing after the last game. A game that cannot be loaded is still returned. Throws InputError if the file
   // cannot be read, or is in no format of saved games. So the first call gives a game or throws.
   std::optional<SavedGame> next();
+
+  // Like `next`, but it skips to the game with this number, which must not have been read yet. Also throws InputError
+  // if there is none.
+  SavedGame skip_to(std::size_t number);
 
  private:
   void read_up_to(std::size_t size);

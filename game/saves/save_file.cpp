@@ -139,7 +139,7 @@ std::runtime_error unwritable(const fs::path& path, const std::system_error& err
 system::File open_save(const fs::path& path) try {
   return {path, system::File::Access::kRead};
 } catch (const std::system_error& error) {
-  throw InputError("it cannot be read: " + error.code().message());
+  throw unreadable_file(error.code());
 }
 
 GameVersion save_game_file(const fs::path& path, const Game& game, SaveFormat format, Overwrite overwrite,

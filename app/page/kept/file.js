@@ -1,5 +1,5 @@
 // A file of games. The server reads and lists it, and the browser has a copy for when the server has lost it.
-import { follow, get, isGone, post } from "../api.js";
+import { askAgainIfGone, endOf, get, post } from "../api.js";
 import { showBusy } from "../dialogs.js";
 import { allKept, forget, keep, readKept } from "./store.js";
 
@@ -53,14 +53,11 @@ export class GameFile {
    * @template T
    * @param {() => Promise<T>} ask
    */
-  async whileHosted(ask) {
-    try {
-      return await ask();
-    } catch (error) {
-      if (!isGone(error)) throw error;
+  whileHosted(ask) {
+    return askAgainIfGone(ask, async () => {
       await (this.#uploading ??= this.#upload().finally(() => (this.#uploading = null)));
-      return ask();
-    }
+      return true;
+    });
   }
 
   /** @type {(search: string, first: number) => Promise<GameList>} */
@@ -79,12 +76,7 @@ export class GameFile {
         tell(offset / size / 2);
         state = await post(route, { size, offset }, this.#blob.slice(offset, (offset += PART_BYTES)));
       } while (offset < size);
-      await follow(
-        route,
-        state,
-        () => true,
-        (now) => tell((1 + (state = now).share_done) / 2),
-      );
+      state = await endOf(route, state, ({ share_done }) => tell((1 + share_done) / 2));
       if (state.phase !== "done") throw new Error(state.error || "the server stopped before it had read the file");
       this.games = state.games;
       this.players = state.players;

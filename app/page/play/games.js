@@ -1,5 +1,5 @@
 // The games that the browser keeps. It has the latest save of each, from which the server can take the game up again.
-import { get, isGone, post } from "../api.js";
+import { askAgainIfGone, get, post } from "../api.js";
 import { showKeptList } from "../kept/list.js";
 import { allKept, forget, keep, readKept } from "../kept/store.js";
 import { counted } from "../words.js";
@@ -22,15 +22,11 @@ export function keepGame({ id, rules, save, machines, moves, outcome }) {
  * @param {string} id
  * @param {() => Promise<T>} ask
  */
-export async function whileHosted(id, ask) {
-  try {
-    return await ask();
-  } catch (error) {
-    const kept = isGone(error) ? await readKept("games", id) : undefined;
-    if (!kept) throw error;
-    await post("games/load", { id, rules: kept.rules }, new Blob([kept.save]));
-    return ask();
-  }
+export function whileHosted(id, ask) {
+  return askAgainIfGone(ask, async () => {
+    const kept = await readKept("games", id);
+    return kept && post("games/load", { id, rules: kept.rules }, new Blob([kept.save]));
+  });
 }
 
 /** @type {(id: string) => Promise<GameState>} */

@@ -5,7 +5,7 @@ import { button, element } from "../dom.js";
 import { squaresOf, turnOf } from "../fen.js";
 import { LiveSearch } from "./live.js";
 import { MoveTable, judgedMoves } from "./moves.js";
-import { ProverCard, foundProof } from "./prover.js";
+import { ProverCard, foundProof, isSame } from "./prover.js";
 import { Solver } from "./solver.js";
 import { showProblem, showVerdict } from "./verdict.js";
 
@@ -91,8 +91,8 @@ export class PositionPanel {
   }
 
   /** @param {Shown} position */
-  #isShown({ rules, fen }) {
-    return rules === this.#position?.rules && fen === this.#position.fen;
+  #isShown(position) {
+    return isSame(position, this.#position);
   }
 
   leave() {

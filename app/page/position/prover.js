@@ -1,6 +1,6 @@
 // The card of a proof that the user has asked for. The proof goes on while other positions are shown. The
 // browser remembers the card's position, and the server keeps a finished proof on its disk until it is asked for.
-import { Latest, follow, get, post } from "../api.js";
+import { Latest, endOf, follow, get, post } from "../api.js";
 import { agrees, on, showError } from "../dialogs.js";
 import { button, element, setText } from "../dom.js";
 import { counted, nodesText, sentence } from "../words.js";
@@ -8,7 +8,7 @@ import { lineOfButtons } from "./moves.js";
 import { resultInWords } from "./verdict.js";
 
 /** @type {(a: Shown | null, b: Shown | null) => boolean} */
-const isSame = (a, b) => a !== null && a.rules === b?.rules && a.fen === b.fen;
+export const isSame = (a, b) => a !== null && a.rules === b?.rules && a.fen === b.fen;
 
 /**
  * A proof of the position that is on the server's disk, kept or not. If there is none, it has no result.
@@ -95,14 +95,9 @@ export class ProverCard {
   async keep({ rules, fen }) {
     const buttons = [button("keep"), button("proof-keep")];
     /** @type {Proof} */
-    let state = await post("proof/keep", { rules, fen });
+    const started = await post("proof/keep", { rules, fen });
     for (const one of buttons) one.disabled = true;
-    await follow(
-      "proof/keep",
-      state,
-      () => true,
-      (now) => (state = now),
-    );
+    const state = await endOf("proof/keep", started);
     for (const one of buttons) one.disabled = false;
     if (state.phase !== "done") throw new Error(state.error || "the proof was not kept; try again");
     if (this.proof?.result && isSame(state, this.proof)) this.#show((this.proof = { ...this.proof, kept: true }));

@@ -1,6 +1,6 @@
 // The view that steps through a game and tries variations. The game's own record never changes. The browser keeps the
 // game's text, and gives it to the server again whenever that has lost it.
-import { Latest, download, follow, get, isGone, post } from "../api.js";
+import { Latest, askAgainIfGone, download, follow, get, isGone, post } from "../api.js";
 import { on, showError } from "../dialogs.js";
 import { startPosition } from "../edit/edit.js";
 import { button, element, select, setText } from "../dom.js";
@@ -155,17 +155,12 @@ export class Reviewer {
    * @template T
    * @param {() => Promise<T>} ask
    */
-  async #whileHosted(ask) {
+  #whileHosted(ask) {
     const { review } = this.#page.place;
-    try {
-      return await ask();
-    } catch (error) {
-      if (!isGone(error)) throw error;
+    return askAgainIfGone(ask, async () => {
       const game = this.#open?.record.id === review ? this.#open.record : await readKept("reviews", review);
-      if (!game) throw error;
-      await post("reviews", { rules: game.rules }, new Blob([game.text]));
-      return ask();
-    }
+      return game && post("reviews", { rules: game.rules }, new Blob([game.text]));
+    });
   }
 
   leave() {
