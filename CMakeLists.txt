@@ -27,6 +27,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/join_sources.cmake)
+include(cmake/kernels.cmake)
 
 add_subdirectory(system)
 add_subdirectory(core)

@@ -14,8 +14,8 @@
 #include "bench/probe_samples.h"
 #include "generator/plan/choice.h"
 #include "generator/plan/plan.h"
-#include "probe/format/bytes.h"
 #include "probe/format/numbering.h"
+#include "system/bytes.h"
 #include "system/process.h"
 
 namespace antibase {
@@ -79,7 +79,7 @@ class OpenTables {
     require(build_.rank_moves(tables_.get(), &position, nullptr, 0, moves.data(), &size, nullptr));
     std::uint64_t digest = 0;
     for (const antibase_move& move : std::span(moves).first(size))
-      digest += probe::checksum(std::bit_cast<std::array<std::uint8_t, sizeof(move)>>(move));
+      digest += system::checksum(std::bit_cast<std::array<std::uint8_t, sizeof(move)>>(move));
     return digest;
   }
 

@@ -74,24 +74,6 @@ add_library(antibase_generator STATIC
   verify/value_check.cpp)
 antibase_join_by_folder(antibase_generator)
 target_include_directories(antibase_generator PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(antibase_generator PUBLIC antibase_system antibase_data ${ANTIBASE_FMT} PRIVATE antibase::zstd)
+target_link_libraries(antibase_generator PUBLIC antibase_system antibase_data ${ANTIBASE_FMT})
 
-set(instruction_sets PORTABLE)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  list(APPEND instruction_sets AVX2 AVX512)
-endif()
-foreach(instructions IN LISTS instruction_sets)
-  add_library(antibase_kernels_${instructions} OBJECT
-    solver/kernels/target.cpp stream/kernels/target.cpp syzygy/kernels/target.cpp)
-  target_include_directories(antibase_kernels_${instructions} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_definitions(antibase_kernels_${instructions} PRIVATE ANTIBASE_${instructions})
-  # The kernels read some sets only when a flag says that they were filled. Later versions of g++ cannot see that, and
-  # warn wrongly.
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
-    target_compile_options(antibase_kernels_${instructions} PRIVATE -Wno-maybe-uninitialized)
-  endif()
-  if(ANTIBASE_SANITIZED_KERNELS AND NOT instructions STREQUAL ANTIBASE_SANITIZED_KERNELS)
-    target_compile_options(antibase_kernels_${instructions} PRIVATE -fno-sanitize=all)
-  endif()
-  target_sources(antibase_generator PRIVATE $<TARGET_OBJECTS:antibase_kernels_${instructions}>)
-endforeach()
+antibase_add_kernels(antibase_generator solver/kernels/target.cpp stream/kernels/target.cpp syzygy/kernels/target.cpp)

@@ -1,6 +1,4 @@
-include(${PROJECT_SOURCE_DIR}/cmake/find_zstd.cmake)
 find_package(Threads REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 add_library(antibase_probe_objects OBJECT
   block_cache.cpp
@@ -10,7 +8,6 @@ add_library(antibase_probe_objects OBJECT
   dependencies.cpp
   folder.cpp
   format/block_decoder.cpp
-  format/bytes.cpp
   format/decoded_block.cpp
   format/distance_block.cpp
   format/file_system.cpp
@@ -34,7 +31,7 @@ add_library(antibase_probe_objects OBJECT
   table_store.cpp
   tablebase.cpp
   verdict.cpp)
-target_include_directories(antibase_probe_objects PRIVATE include ${XXHASH_INCLUDE_DIR})
+target_include_directories(antibase_probe_objects PRIVATE include)
 target_compile_definitions(antibase_probe_objects PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(antibase_probe_objects PRIVATE antibase_core antibase::zstd)
 if(NOT ANTIBASE_SANITIZE)

@@ -1,4 +1,6 @@
+include(${PROJECT_SOURCE_DIR}/cmake/find_zstd.cmake)
 find_package(Threads REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 if(WIN32)
   set(platform windows)
@@ -7,8 +9,9 @@ else()
 endif()
 
 # All that the probe library needs of the system.
-add_library(antibase_system_base OBJECT ${platform}/file.cpp ${platform}/pages.cpp)
-target_include_directories(antibase_system_base PUBLIC ${PROJECT_SOURCE_DIR})
+add_library(antibase_system_base OBJECT bytes.cpp decompressor.cpp ${platform}/file.cpp ${platform}/pages.cpp)
+target_include_directories(antibase_system_base PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(antibase_system_base PRIVATE antibase::zstd)
 
 if(NOT ANTIBASE_PROGRAMS)
   return()
@@ -19,6 +22,7 @@ find_package(Iconv)
 add_library(antibase_system STATIC
   atomic_file.cpp
   child_process.cpp
+  compressor.cpp
   line_reader.cpp
   machine.cpp
   on_huge_pages.cpp
@@ -37,5 +41,5 @@ if(NOT WIN32)
 endif()
 target_include_directories(antibase_system PUBLIC ${PROJECT_SOURCE_DIR})
 # The base is linked from the probe library, as core is.
-target_link_libraries(antibase_system PUBLIC antibase_probe Threads::Threads)
+target_link_libraries(antibase_system PUBLIC antibase_probe Threads::Threads PRIVATE antibase::zstd)
 antibase_join_by_folder(antibase_system)

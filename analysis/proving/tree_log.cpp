@@ -7,9 +7,9 @@
 #include "core/fen.h"
 #include "core/input_error.h"
 #include "engine/prover/saved_work.h"
-#include "probe/format/bytes.h"
 #include "probe/format/fault.h"
 #include "system/atomic_file.h"
+#include "system/bytes.h"
 #include "system/path_text.h"
 #include "system/process.h"
 
@@ -22,12 +22,12 @@ constexpr std::string_view kTreeLogKind = "antibase-tree-1";
 constexpr std::size_t kLineChecksumDigits = 8;
 constexpr std::size_t kTreeLogChunkBytes = std::size_t{256} << 10;
 
-probe::ByteSpan bytes_of_text(std::string_view text) {
+system::ByteSpan bytes_of_text(std::string_view text) {
   return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
 }
 
 std::string checksum_of_line(std::string_view line) {
-  return fmt::format("{:08x}", static_cast<std::uint32_t>(probe::checksum(bytes_of_text(line))));
+  return fmt::format("{:08x}", static_cast<std::uint32_t>(system::checksum(bytes_of_text(line))));
 }
 
 // As one word.
@@ -56,7 +56,7 @@ void add_log_line(std::string& text, std::string_view line) {
 bool TreeLogReader::read(const std::function<void(Words)>& on_line) try {
   const system::File file(path_, system::File::Access::kReadNonBlocking);
   const std::uint64_t start = offset_;
-  for (probe::Bytes chunk; offset_ < file.size();) {
+  for (system::Bytes chunk; offset_ < file.size();) {
     chunk.resize(kTreeLogChunkBytes);
     const std::string_view text(reinterpret_cast<const char*>(chunk.data()), file.read_at(offset_, chunk));
     const std::size_t whole_lines = text.rfind('\n') + 1;

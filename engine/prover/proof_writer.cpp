@@ -27,15 +27,15 @@ std::string numbered_file_name(std::uint64_t number, std::string_view ending) {
 ProofWriter::ProofWriter(const std::filesystem::path& folder, const Position& root, const system::Disk& disk)
     : folder_(prepare_proof_folder(folder, root)), disk_(disk), file_(folder_ / "a proof", disk), index_{root, {}} {}
 
-probe::ProofFrame ProofWriter::add_frame(probe::ByteSpan bytes) {
-  probe::Bytes frame(ZSTD_compressBound(bytes.size()));
+probe::ProofFrame ProofWriter::add_frame(system::ByteSpan bytes) {
+  system::Bytes frame(ZSTD_compressBound(bytes.size()));
   const std::size_t size =
       ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kProofCompressionLevel);
   // The buffer has room for the worst case, so the only possible error is a lack of memory.
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   frame.resize(size);
   file_.write_at(bytes_, frame);
-  return {std::exchange(bytes_, bytes_ + size), size, probe::checksum(frame)};
+  return {std::exchange(bytes_, bytes_ + size), size, system::checksum(frame)};
 }
 
 void ProofWriter::add_segment(std::span<probe::ProofEntry> entries) {

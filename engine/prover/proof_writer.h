@@ -25,7 +25,7 @@ class ProofWriter {
   std::filesystem::path finish(const probe::Claim& claim, int most_table_men);
 
  private:
-  probe::ProofFrame add_frame(probe::ByteSpan bytes);
+  probe::ProofFrame add_frame(system::ByteSpan bytes);
 
   std::filesystem::path folder_;
   const system::Disk& disk_;

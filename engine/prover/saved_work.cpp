@@ -59,22 +59,22 @@ class WorkFile {
   explicit WorkFile(std::filesystem::path path) : path_(std::move(path)) {
     if (std::error_code absent; !std::filesystem::exists(path_, absent)) return;
     file_ = probe::open_to_read(path_);
-    probe::Bytes buffer;
-    probe::ByteReader header(probe::read_exactly(file_, 0, kWorkHeaderBytes, buffer, path_));
+    system::Bytes buffer;
+    system::ByteReader header(probe::read_exactly(file_, 0, kWorkHeaderBytes, buffer, path_));
     if (!std::ranges::equal(header.take(kWorkMagic.size()), kWorkMagic)) return;
     entries_ = header.number<std::uint64_t>();
     if (entries_ > kMostSavedEntries || probe::size_of(file_, path_) != kWorkHeaderBytes + bytes())
       throw probe::FileError::damaged(path_, "it has another size than its header says");
     std::uint64_t sum = 0;
-    for_each_chunk([&sum](probe::ByteSpan chunk) { sum = probe::checksum(chunk, sum); });
+    for_each_chunk([&sum](system::ByteSpan chunk) { sum = system::checksum(chunk, sum); });
     if (sum != header.number<std::uint64_t>()) throw probe::FileError::damaged(path_, "it fails its checksum");
   }
 
   std::uint64_t entries() const { return entries_; }
 
   void for_each_entry(const VisitEntry& visit) const {
-    for_each_chunk([&visit](probe::ByteSpan chunk) {
-      for (probe::ByteReader reader(chunk); reader.left() > 0;)
+    for_each_chunk([&visit](system::ByteSpan chunk) {
+      for (system::ByteReader reader(chunk); reader.left() > 0;)
         visit({.key = reader.number<std::uint64_t>(), .state = reader.number<std::uint64_t>()});
     });
   }
@@ -82,8 +82,8 @@ class WorkFile {
  private:
   std::uint64_t bytes() const { return entries_ * sizeof(NodeTable::Entry); }
 
-  void for_each_chunk(const std::function<void(probe::ByteSpan)>& visit) const {
-    probe::Bytes buffer;
+  void for_each_chunk(const std::function<void(system::ByteSpan)>& visit) const {
+    system::Bytes buffer;
     for (std::uint64_t done = 0; done < bytes(); done += kWorkChunkBytes) {
       const std::size_t size = std::min<std::uint64_t>(kWorkChunkBytes, bytes() - done);
       visit(probe::read_exactly(file_, kWorkHeaderBytes + done, size, buffer, path_));
@@ -148,24 +148,24 @@ void write_work(const system::AtomicFile& file, const std::function<void(const V
   for_each_entry([&quota](const NodeTable::Entry& entry) { quota.count(entry); });
   quota.close();
 
-  probe::Bytes chunk;
+  system::Bytes chunk;
   std::uint64_t written = 0;
   std::uint64_t sum = 0;
   const auto flush = [&] {
     file.write_at(kWorkHeaderBytes + written, chunk);
-    sum = probe::checksum(chunk, sum);
+    sum = system::checksum(chunk, sum);
     written += std::exchange(chunk, {}).size();
   };
   for_each_entry([&](const NodeTable::Entry& entry) {
     if (!quota.admits(entry)) return;
-    probe::append_number(chunk, entry.key);
-    probe::append_number(chunk, entry.state);
+    system::append_number(chunk, entry.key);
+    system::append_number(chunk, entry.state);
     if (chunk.size() == kWorkChunkBytes) flush();
   });
   if (!chunk.empty()) flush();
-  probe::Bytes header(kWorkMagic.begin(), kWorkMagic.end());
-  probe::append_number(header, written / sizeof(NodeTable::Entry));
-  probe::append_number(header, sum);
+  system::Bytes header(kWorkMagic.begin(), kWorkMagic.end());
+  system::append_number(header, written / sizeof(NodeTable::Entry));
+  system::append_number(header, sum);
   file.write_at(0, header);
 }
 

@@ -288,7 +288,7 @@ class Copier {
   std::set<probe::FileId> needed_by_proofs_;
   std::set<probe::TableId> without_wdl_;
   FileList files_;
-  probe::Bytes buffer_ = probe::Bytes(std::size_t{4} << 20);
+  system::Bytes buffer_ = system::Bytes(std::size_t{4} << 20);
   std::size_t failures_ = 0;
 };
 

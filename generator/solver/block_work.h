@@ -29,7 +29,7 @@ struct PackedPlanes {
 
   void clear() { ends = {word_masks.data(), byte_masks.data(), bytes.data()}; }
 
-  void append_to(probe::Bytes& payload) {
+  void append_to(system::Bytes& payload) {
     payload.insert(payload.end(), word_masks.data(), ends.word_masks);
     payload.insert(payload.end(), byte_masks.data(), ends.byte_masks);
     payload.insert(payload.end(), bytes.data(), ends.bytes);

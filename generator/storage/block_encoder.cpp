@@ -1,9 +1,6 @@
 #include "generator/storage/block_encoder.h"
 
-#include <zstd.h>
-
 #include <algorithm>
-#include <new>
 
 namespace antibase::generator {
 namespace {
@@ -11,8 +8,6 @@ namespace {
 // Higher levels save 2 to 4%, and take twice as long.
 constexpr int kLevelForResults = 3;
 constexpr int kLevelForDistances = 1;
-
-constexpr std::size_t kBytesWorthACode = 512;
 
 // A plane in which no bit matters takes the background of the block's other slabs, if they all agree, so that the block
 // may be constant.
@@ -27,10 +22,6 @@ void settle_free_backgrounds(PackedResults& block) {
 }
 
 }  // namespace
-
-BlockEncoder::BlockEncoder() : context_(ZSTD_createCCtx(), ZSTD_freeCCtx) {
-  if (!context_) throw std::bad_alloc();
-}
 
 void BlockEncoder::pack(BlockPacker& packer, Color turn, probe::BlockSpan block) {
   results_.clear();
@@ -60,7 +51,7 @@ EncodedBlock BlockEncoder::encode_distances() {
   for (const Ply plies : listed) used_bits |= plies;
   const auto bits = static_cast<std::uint8_t>(std::bit_width(used_bits));
   payload_.assign(1, bits);
-  probe::append_number(payload_, distances_.slabs_with_changes);
+  system::append_number(payload_, distances_.slabs_with_changes);
   distances_.changes.append_to(payload_);
   const std::size_t start = payload_.size();
   payload_.resize(start + (listed.size() * (bits > 8 ? 2 : 1)));
@@ -70,21 +61,8 @@ EncodedBlock BlockEncoder::encode_distances() {
   return compress(payload_, kLevelForDistances, start);
 }
 
-EncodedBlock BlockEncoder::compress(probe::ByteSpan payload, int level, std::size_t second_part) {
-  if (payload.size() - second_part < kBytesWorthACode) second_part = 0;
-  frame_.resize(std::max(frame_.size(), ZSTD_compressBound(second_part) + ZSTD_compressBound(payload.size())));
-  ZSTD_CCtx_reset(context_.get(), ZSTD_reset_session_only);
-  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, level);
-  ZSTD_CCtx_setPledgedSrcSize(context_.get(), payload.size());
-  ZSTD_outBuffer output{frame_.data(), frame_.size(), 0};
-  const auto add = [&](probe::ByteSpan part, ZSTD_EndDirective directive) {
-    ZSTD_inBuffer input{part.data(), part.size(), 0};
-    // With room for the worst case, only memory can be lacking.
-    if (ZSTD_compressStream2(context_.get(), &output, &input, directive) != 0) throw std::bad_alloc();
-  };
-  if (second_part > 0) add(payload.first(second_part), ZSTD_e_flush);
-  add(payload.subspan(second_part), ZSTD_e_end);
-  return {probe::Bytes(frame_.data(), frame_.data() + output.pos), probe::checksum(payload)};
+EncodedBlock BlockEncoder::compress(system::ByteSpan payload, int level, std::size_t second_part) {
+  return {compressor_.compress(payload, level, second_part), system::checksum(payload)};
 }
 
 }  // namespace antibase::generator

@@ -77,12 +77,12 @@ class SourceCursor {
   std::vector<std::uint16_t> numbers_;
   std::size_t next_ = 0;
   std::size_t next_bucket_ = 0;
-  probe::Bytes buffer_;
+  system::Bytes buffer_;
   std::vector<CatalogueEntry> own_;
   std::vector<CatalogueEntry> merged_;
 };
 
-void append_bucket(probe::Bytes& bytes, std::size_t bucket, std::span<const CatalogueEntry> entries) {
+void append_bucket(system::Bytes& bytes, std::size_t bucket, std::span<const CatalogueEntry> entries) {
   const std::size_t start = bytes.size() + sizeof(std::uint64_t);
   bytes.resize(start + (entries.size() * CatalogueEntry::kBytes));
   const std::span<std::uint8_t> packed = std::span(bytes).subspan(start);
@@ -91,7 +91,7 @@ void append_bucket(probe::Bytes& bytes, std::size_t bucket, std::span<const Cata
     std::memcpy(place + sizeof entry.hash, &entry.proof, sizeof entry.proof);
     place += CatalogueEntry::kBytes;
   }
-  const std::uint64_t sum = probe::checksum(packed, bucket);
+  const std::uint64_t sum = system::checksum(packed, bucket);
   std::memcpy(&bytes[start - sizeof sum], &sum, sizeof sum);
 }
 
@@ -104,21 +104,21 @@ std::filesystem::path write_catalogue(const std::filesystem::path& folder, std::
     cursors.emplace_back(source, proofs);
     positions += source.positions();
   }
-  probe::Bytes index;
-  probe::append_varint(index, proofs.size());
+  system::Bytes index;
+  system::append_varint(index, proofs.size());
   for (const probe::CataloguedProof& proof : proofs) {
-    probe::append_varint(index, proof.name.size());
+    system::append_varint(index, proof.name.size());
     index.insert(index.end(), proof.name.begin(), proof.name.end());
-    probe::append_varint(index, proof.positions);
+    system::append_varint(index, proof.positions);
   }
 
   system::AtomicFile file(folder / "a catalogue", system::real_disk());
   std::uint64_t written = probe::kCatalogueHeaderBytes;
-  probe::Bytes chunk;
+  system::Bytes chunk;
   std::vector<CatalogueEntry> entries;
   const std::size_t buckets = 1 + (positions / kEntriesInABucket);
   for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-    probe::append_number(index, static_cast<std::uint32_t>(written + chunk.size()));
+    system::append_number(index, static_cast<std::uint32_t>(written + chunk.size()));
     entries.clear();
     for (SourceCursor& cursor : cursors) cursor.merge_bucket(bucket, buckets, entries);
     append_bucket(chunk, bucket, entries);
@@ -127,12 +127,12 @@ std::filesystem::path write_catalogue(const std::filesystem::path& folder, std::
     written += chunk.size();
     chunk.clear();
   }
-  probe::append_number(index, static_cast<std::uint32_t>(written));
+  system::append_number(index, static_cast<std::uint32_t>(written));
   file.write_at(written, index);
 
-  const std::uint64_t sum = probe::checksum(index);
-  probe::Bytes header(probe::kCatalogueMagic.begin(), probe::kCatalogueMagic.end());
-  for (const std::uint64_t field : {written, std::uint64_t{index.size()}, sum}) probe::append_number(header, field);
+  const std::uint64_t sum = system::checksum(index);
+  system::Bytes header(probe::kCatalogueMagic.begin(), probe::kCatalogueMagic.end());
+  for (const std::uint64_t field : {written, std::uint64_t{index.size()}, sum}) system::append_number(header, field);
   file.write_at(0, header);
   const std::string name = fmt::format("{:016x}{}", sum, probe::kCatalogueEnding);
   file.commit_as(name);

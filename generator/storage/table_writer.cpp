@@ -19,9 +19,9 @@ void TableWriter::add(std::uint64_t block, const EncodedBlock& encoded) {
       encoded.frame.empty() ? probe::BlockEntry::of_constant(encoded.summary) : store(block, encoded.frame);
 }
 
-probe::BlockEntry TableWriter::store(std::uint64_t block, probe::ByteSpan frame) {
+probe::BlockEntry TableWriter::store(std::uint64_t block, system::ByteSpan frame) {
   const auto entry = probe::BlockEntry::of_bytes(flushed_ + unflushed_.size(), sizeof(std::uint32_t) + frame.size());
-  probe::append_number(unflushed_, static_cast<std::uint32_t>(probe::checksum(frame, seed_ + block)));
+  system::append_number(unflushed_, static_cast<std::uint32_t>(system::checksum(frame, seed_ + block)));
   unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   constexpr std::size_t kBytesWorthWriting = std::size_t{256} << 10;
   if (unflushed_.size() >= kBytesWorthWriting) {
@@ -56,10 +56,10 @@ void TableWriter::finish(const probe::Statistics& statistics, std::span<const st
   if (header_.id.metric != probe::Metric::kDtz) index_.statistics = statistics;
   if (header_.is_partial()) header_.open_positions = statistics[kWhite].draws + statistics[kBlack].draws;
   if (header_.has_pages()) index_.entries = store_pages(encoder);
-  const probe::Bytes frame = encoder.compress(probe::encode_index(index_, grid_, header_, runs), 1).frame;
+  const system::Bytes frame = encoder.compress(probe::encode_index(index_, grid_, header_, runs), 1).frame;
   header_.index_offset = flushed_ + unflushed_.size();
   header_.file_bytes = header_.index_offset + frame.size();
-  header_.index_checksum = probe::checksum(frame);
+  header_.index_checksum = system::checksum(frame);
   header_.values_checksum = probe::values_checksum(header_, summaries_);
   unflushed_.insert(unflushed_.end(), frame.begin(), frame.end());
   flush();

@@ -44,7 +44,7 @@ class TableWriter {
   }
 
  private:
-  probe::BlockEntry store(std::uint64_t block, probe::ByteSpan frame);
+  probe::BlockEntry store(std::uint64_t block, system::ByteSpan frame);
   std::vector<probe::BlockEntry> store_pages(BlockEncoder& encoder);
   void flush();
 
@@ -55,7 +55,7 @@ class TableWriter {
   const system::AtomicFile& file_;
   std::uint64_t seed_;
   std::uint64_t flushed_ = probe::kHeaderBytes;
-  probe::Bytes unflushed_;
+  system::Bytes unflushed_;
 };
 
 // Writes the files of one solve: wdl and dtz if it is for dtz, and otherwise dtw. The solver hands over runs as soon as

@@ -20,7 +20,7 @@ constexpr std::size_t kFrameBytes = std::size_t{1} << 20;
 // Calls visit(offset, buffer) for each frame-sized range of `part`. The buffer has the size of that range.
 template <class Visit>
 void for_each_frame(const FileBytes& part, const Visit& visit) {
-  probe::Bytes room;
+  system::Bytes room;
   for (std::uint64_t offset = part.begin; offset < part.end; offset += room.size()) {
     room.resize(std::min<std::uint64_t>(part.end - offset, kFrameBytes));
     visit(offset, std::span(room));
@@ -64,7 +64,7 @@ class StateWriter {
   }
   void operator()(const RecordList& list) {
     (*this)(list.size());
-    list.for_each_run([this](probe::ByteSpan run) { items(run); });
+    list.for_each_run([this](system::ByteSpan run) { items(run); });
   }
   void operator()(const std::unique_ptr<SpillBuffer>& page) {
     (*this)(page ? page->size() : 0);
@@ -72,8 +72,8 @@ class StateWriter {
   }
 
   void flush() {
-    seed_ = probe::checksum(frame_, seed_);
-    probe::append_number(frame_, seed_);
+    seed_ = system::checksum(frame_, seed_);
+    system::append_number(frame_, seed_);
     file_.write_at(offset_, frame_);
     offset_ += frame_.size();
     frame_.clear();
@@ -83,7 +83,7 @@ class StateWriter {
   const system::AtomicFile& file_;
   std::uint64_t seed_;
   std::uint64_t offset_ = 0;
-  probe::Bytes frame_;
+  system::Bytes frame_;
 };
 
 // Throws FileError.
@@ -113,7 +113,7 @@ class StateReader {
     });
   }
   void operator()(RecordList& list) {
-    probe::Bytes run;
+    system::Bytes run;
     for (std::size_t left = size(); left > 0; left -= run.size()) {
       run.resize(std::min(left, kFrameBytes));
       fill(std::span(run));
@@ -148,12 +148,12 @@ class StateReader {
   }
 
   void read_frame() {
-    const probe::ByteSpan bytes = probe::read_at(file_, offset_, frame_, path_);
+    const system::ByteSpan bytes = probe::read_at(file_, offset_, frame_, path_);
     if (bytes.size() <= sizeof(seed_)) throw probe::FileError::damaged(path_, "it is cut short");
     offset_ += bytes.size();
     unread_ = bytes.first(bytes.size() - sizeof(seed_));
-    seed_ = probe::checksum(unread_, seed_);
-    if (seed_ != probe::number_at<std::uint64_t>(&bytes[unread_.size()]))
+    seed_ = system::checksum(unread_, seed_);
+    if (seed_ != system::number_at<std::uint64_t>(&bytes[unread_.size()]))
       throw probe::FileError::damaged(path_, "it fails its checksum");
   }
 
@@ -162,8 +162,8 @@ class StateReader {
   std::uint64_t seed_;
   SpillStore& store_;
   std::uint64_t offset_ = 0;
-  probe::Bytes frame_;
-  probe::ByteSpan unread_;
+  system::Bytes frame_;
+  system::ByteSpan unread_;
 };
 
 // The lists of arrivals are not saved, since they are empty between two steps.
@@ -204,7 +204,7 @@ void for_each_member(StreamState& state, Visit& visit) {
 // NOLINTEND(misc-const-correctness)
 
 std::uint64_t checksum_of(std::string_view text, std::uint64_t seed = 0) {
-  return probe::checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, seed);
+  return system::checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}, seed);
 }
 
 }  // namespace

@@ -5,13 +5,13 @@ namespace {
 
 // Appends a record of the slab's positions that are not won. The first plane of its states is already packed as a
 // record is, so the bytes are copied.
-void add_unwon(probe::Bytes& records, const CubeView& states, Square middle) {
+void add_unwon(system::Bytes& records, const CubeView& states, Square middle) {
   const PackedSlab& slab = states.slab(middle);
   const std::size_t bytes = (slab.bytes + count(slab.rows)) / 2;
   const RecordHead head{.marks = kUnwonMark,
                         .bytes = static_cast<std::uint16_t>(sizeof(RecordHead) + sizeof(slab.rows) + bytes)};
-  probe::append_number(records, std::bit_cast<std::uint64_t>(head));
-  probe::append_number(records, slab.rows);
+  system::append_number(records, std::bit_cast<std::uint64_t>(head));
+  system::append_number(records, slab.rows);
   records.insert(records.end(), states.data(slab), states.data(slab) + bytes);
 }
 
@@ -28,7 +28,7 @@ void close_page(OpenPositions& side, PageId page, bool keeps_draws) {
   history.take(side.lists[page].history, cubes.size());
   PageReader states(side.states);
   PageWriter writer(side.results, cubes);
-  probe::Bytes records;
+  system::Bytes records;
   for (CubeId place = 0, cube = cubes.begin; cube < cubes.end; ++place, ++cube) {
     const Bitboard unwon = keeps_draws ? side.live[cube].unwon : 0;
     for (const Square middle : Squares(history.of(place).empty() ? unwon : kAllSquares)) {

@@ -6,11 +6,11 @@ namespace antibase::generator {
 namespace {
 
 // Moves the whole list into `room`, and returns its bytes. They are followed by kVectorSlack spare bytes.
-probe::ByteSpan take_whole(RecordList& list, probe::Bytes& room) {
+system::ByteSpan take_whole(RecordList& list, system::Bytes& room) {
   const std::size_t size = list.size();
   room.clear();
   room.reserve(size + kVectorSlack);
-  list.for_each_run([&room](probe::ByteSpan run) { room.insert(room.end(), run.begin(), run.end()); });
+  list.for_each_run([&room](system::ByteSpan run) { room.insert(room.end(), run.begin(), run.end()); });
   room.resize(size + kVectorSlack);
   list.clear();
   return std::span(room).first(size);
@@ -20,8 +20,8 @@ probe::ByteSpan take_whole(RecordList& list, probe::Bytes& room) {
 
 void Agenda::take(RecordList& list, SpillStore& store) {
   if (list.empty()) return;
-  probe::Bytes room;
-  const probe::ByteSpan all = take_whole(list, room);
+  system::Bytes room;
+  const system::ByteSpan all = take_whole(list, room);
   const auto due_of = [](RecordHead head) { return (2U * head.ply) + (head.has(kLostMarks) ? 0 : 1); };
   std::uint32_t last_due = 0;
   for_each_record(all, [&](RecordHead head, const std::uint8_t*) { last_due = std::max(last_due, due_of(head)); });
@@ -56,7 +56,7 @@ void RecordsBySlab::take(Agenda& agenda, CubeId cubes_in_page) {
   sort(records, cubes_in_page);
 }
 
-void RecordsBySlab::sort(probe::ByteSpan records, CubeId cubes_in_page) {
+void RecordsBySlab::sort(system::ByteSpan records, CubeId cubes_in_page) {
   records_.fill(std::size_t{cubes_in_page} * kSquares, [records](const auto& visit) {
     for_each_record(records, [&](RecordHead head, const std::uint8_t* record) { visit(head.slab, record); });
   });

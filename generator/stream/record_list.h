@@ -28,7 +28,7 @@ struct RecordHead {
   std::uint16_t bytes = 0;  // the size of the record, including this head
 
   static RecordHead at(const std::uint8_t* record) {
-    return std::bit_cast<RecordHead>(probe::number_at<std::uint64_t>(record));
+    return std::bit_cast<RecordHead>(system::number_at<std::uint64_t>(record));
   }
   Square middle() const { return square_numbered(slab % kSquares); }
   bool has(std::uint16_t wanted) const { return (marks & wanted) == wanted; }
@@ -36,7 +36,7 @@ struct RecordHead {
 
 // Calls visit(head, record) for each.
 template <class Visit>
-void for_each_record(probe::ByteSpan records, const Visit& visit) {
+void for_each_record(system::ByteSpan records, const Visit& visit) {
   for (std::size_t offset = 0; offset < records.size(); offset += RecordHead::at(&records[offset]).bytes)
     visit(RecordHead::at(&records[offset]), &records[offset]);
 }
@@ -75,9 +75,9 @@ class RecordsBySlab {
   }
 
  private:
-  void sort(probe::ByteSpan records, CubeId cubes_in_page);
+  void sort(system::ByteSpan records, CubeId cubes_in_page);
 
-  probe::Bytes bytes_;
+  system::Bytes bytes_;
   Buckets<const std::uint8_t*> records_;
 };
 

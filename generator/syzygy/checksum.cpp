@@ -34,7 +34,7 @@ Word crc_with(Word crc, Word word) {
   return next;
 }
 
-Word word_at(probe::ByteSpan bytes, std::size_t number) { return probe::number_at<Word>(&bytes[8 * number]); }
+Word word_at(system::ByteSpan bytes, std::size_t number) { return system::number_at<Word>(&bytes[8 * number]); }
 Word folded(Word word) { return word ^ (word >> 47); }
 
 Word mixed(Word low, Word high) {
@@ -49,7 +49,7 @@ struct CrcRing {
   std::array<Word, 6> words;
   std::array<Word, 5> crcs;
 
-  void step(probe::ByteSpan bytes, bool multiplies) {
+  void step(system::ByteSpan bytes, bool multiplies) {
     constexpr std::array kRotations{41, 27, 41, 33, 25};
     const Word first = words[0];
     for (std::size_t place = 0; place < crcs.size(); ++place) {
@@ -62,7 +62,7 @@ struct CrcRing {
   }
 };
 
-std::array<Word, 4> city_hash_256(probe::ByteSpan bytes) {
+std::array<Word, 4> city_hash_256(system::ByteSpan bytes) {
   constexpr std::size_t kRoundBytes = 6 * CrcRing::kStepBytes;
   std::array<std::uint8_t, kRoundBytes> padded{};
   Word seed = 0;
@@ -102,7 +102,7 @@ std::array<Word, 4> city_hash_256(probe::ByteSpan bytes) {
 }
 
 // CityHash128WithSeed below 128 bytes. The length is a multiple of 16.
-Checksum hash_of_few(probe::ByteSpan bytes, WordPair seed) {
+Checksum hash_of_few(system::ByteSpan bytes, WordPair seed) {
   const std::size_t words = bytes.size() / 8;
   const Word last = word_at(bytes, words - 1);
   std::array<Word, 2> lanes{};
@@ -127,14 +127,14 @@ Checksum hash_of_few(probe::ByteSpan bytes, WordPair seed) {
 }
 
 // Stirs four words into a pair.
-WordPair stirred(probe::ByteSpan bytes, WordPair pair) {
+WordPair stirred(system::ByteSpan bytes, WordPair pair) {
   const Word start = pair.first + word_at(bytes, 0);
   const Word sum = start + word_at(bytes, 1) + word_at(bytes, 2);
   return {sum + word_at(bytes, 3), std::rotr(pair.second + start + word_at(bytes, 3), 21) + std::rotr(sum, 44) + start};
 }
 
 // CityHash128WithSeed from 128 bytes on. The letters are those of the algorithm's description.
-Checksum hash_of_many(probe::ByteSpan bytes, WordPair seed) {
+Checksum hash_of_many(system::ByteSpan bytes, WordPair seed) {
   auto [x, y] = seed;
   Word z = bytes.size() * kPrime1;
   WordPair v{(std::rotr(y ^ kPrime1, 49) * kPrime1) + word_at(bytes, 0), 0};
@@ -142,7 +142,7 @@ Checksum hash_of_many(probe::ByteSpan bytes, WordPair seed) {
   WordPair w{(std::rotr(y + z, 35) * kPrime1) + x, std::rotr(x + word_at(bytes, 11), 53) * kPrime1};
   const std::size_t whole = bytes.size() / 128 * 128;
   for (std::size_t offset = 0; offset < whole; offset += 64) {
-    const probe::ByteSpan line = bytes.subspan(offset);
+    const system::ByteSpan line = bytes.subspan(offset);
     const Word next_z = (std::rotr(x + y + v.first + word_at(line, 1), 37) * kPrime1) ^ w.second;
     y = (std::rotr(y + v.second + word_at(line, 6), 42) * kPrime1) + v.first + word_at(line, 5);
     x = std::rotr(z + w.first, 33) * kPrime1;
@@ -154,7 +154,7 @@ Checksum hash_of_many(probe::ByteSpan bytes, WordPair seed) {
   z += std::rotr(w.first, 37) * kPrime0;
   // The rest is taken from its end backwards.
   for (std::size_t end = bytes.size(); end > whole; end -= 32) {
-    const probe::ByteSpan part = bytes.subspan(end - 32);
+    const system::ByteSpan part = bytes.subspan(end - 32);
     y = (std::rotr(x + y, 42) * kPrime0) + v.second;
     w.first += word_at(part, 2);
     x = (x * kPrime0) + w.first;
@@ -169,23 +169,23 @@ Checksum hash_of_many(probe::ByteSpan bytes, WordPair seed) {
 
 }  // namespace
 
-Checksum city_hash_128(probe::ByteSpan bytes) {
+Checksum city_hash_128(system::ByteSpan bytes) {
   if (bytes.size() > 900) {
     const std::array<Word, 4> hash = city_hash_256(bytes);
     return {hash[2], hash[3]};
   }
   const WordPair seed{word_at(bytes, 0) ^ kPrime3, word_at(bytes, 1)};
-  const probe::ByteSpan rest = bytes.subspan(16);
+  const system::ByteSpan rest = bytes.subspan(16);
   return rest.size() < 128 ? hash_of_few(rest, seed) : hash_of_many(rest, seed);
 }
 
 Checksum checksum_of(std::uint64_t size, const std::function<void(std::uint64_t, std::span<std::uint8_t>)>& read) {
-  probe::Bytes chunk;
-  probe::Bytes hashes;
+  system::Bytes chunk;
+  system::Bytes hashes;
   for (std::uint64_t offset = 0; offset < size; offset += chunk.size()) {
     chunk.resize(std::min<std::uint64_t>(size - offset, kChecksumChunkBytes));
     read(offset, chunk);
-    probe::append_number(hashes, city_hash_256(chunk));
+    system::append_number(hashes, city_hash_256(chunk));
   }
   return city_hash_128(hashes);
 }

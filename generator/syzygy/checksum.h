@@ -7,7 +7,7 @@
 #include <functional>
 #include <span>
 
-#include "probe/format/bytes.h"
+#include "system/bytes.h"
 
 namespace antibase::generator::syzygy {
 
@@ -20,6 +20,6 @@ inline constexpr std::size_t kChecksumChunkBytes = std::size_t{1} << 24;
 Checksum checksum_of(std::uint64_t size, const std::function<void(std::uint64_t, std::span<std::uint8_t>)>& read);
 
 // CityHashCrc128, which is the second step. The length must be a positive multiple of 32.
-Checksum city_hash_128(probe::ByteSpan bytes);
+Checksum city_hash_128(system::ByteSpan bytes);
 
 }  // namespace antibase::generator::syzygy

@@ -26,7 +26,7 @@ std::uint32_t magic_of(const probe::FileId& file) {
 int number_of(Piece piece) { return kPawn + 1 - piece.kind + (8 * piece.color); }
 
 // Each byte has a number for the first side in its low half, and one for the last side in its high half.
-void append_layouts(probe::Bytes& bytes, const Layout& first, const Layout& last) {
+void append_layouts(system::Bytes& bytes, const Layout& first, const Layout& last) {
   const auto append = [&](int low, int high) { bytes.push_back(static_cast<std::uint8_t>(low | (high << 4))); };
   append(first.leaders_place, last.leaders_place);
   if (first.pawns_place && last.pawns_place) append(*first.pawns_place, *last.pawns_place);
@@ -35,7 +35,7 @@ void append_layouts(probe::Bytes& bytes, const Layout& first, const Layout& last
 
 // Readers take the value of a constant dtz stream to be 1. So it gets a map, which for each of the four results turns
 // that into the real value.
-void append_maps(probe::Bytes& bytes, std::span<const Stream> parts) {
+void append_maps(system::Bytes& bytes, std::span<const Stream> parts) {
   for (const Stream& stream : parts) {
     const std::optional<Value> constant = stream.constant();
     for (int result = 0; constant && result < 4; ++result)
@@ -43,7 +43,7 @@ void append_maps(probe::Bytes& bytes, std::span<const Stream> parts) {
   }
 }
 
-void append_description(probe::Bytes& bytes, const FileContent& content, Color turn, const Stream& stream) {
+void append_description(system::Bytes& bytes, const FileContent& content, Color turn, const Stream& stream) {
   const std::optional<Value> constant = stream.constant();
   unsigned flags = constant ? kConstant : 0;
   if (content.id.metric == probe::Metric::kDtz)
@@ -57,11 +57,11 @@ void append_description(probe::Bytes& bytes, const FileContent& content, Color t
   }
 }
 
-probe::Bytes header_of(const FileContent& content) {
+system::Bytes header_of(const FileContent& content) {
   const probe::TableId& table = content.id.table;
   const int parts = parts_of(table.material);
-  probe::Bytes bytes;
-  probe::append_number(bytes, magic_of(content.id));
+  system::Bytes bytes;
+  system::append_number(bytes, magic_of(content.id));
   bytes.push_back(
       static_cast<std::uint8_t>((table.material.men() << 4) | (parts > 1 ? 2 : 0) | (table.one_sided() ? 0 : 1)));
   for (int part = 0; part < parts; ++part)
@@ -75,7 +75,7 @@ probe::Bytes header_of(const FileContent& content) {
 }
 
 // Whether the first list of men in a file's header is the table's, with the colours either way round.
-bool lists_men_of(probe::ByteSpan header, Material material) {
+bool lists_men_of(system::ByteSpan header, Material material) {
   const bool has_both_pawns = material.count({kWhite, kPawn}) > 0 && material.count({kBlack, kPawn}) > 0;
   Material listed;
   for (const std::uint8_t byte : header.subspan(has_both_pawns ? 7 : 6, material.men())) {
@@ -98,7 +98,7 @@ std::string file_name(const probe::FileId& file) {
 // The gaps between the sections are never written, and so read as zeros.
 void write_file(const system::AtomicFile& file, const FileContent& content, system::Team& team,
                 const std::function<void(double)>& progress) {
-  const probe::Bytes header = header_of(content);
+  const system::Bytes header = header_of(content);
   file.write_at(0, header);
   std::vector<std::pair<const Stream*, Stream::BySection>> streams;
   for (int part = 0; part < parts_of(content.id.table.material); ++part) {
@@ -116,13 +116,13 @@ void write_file(const system::AtomicFile& file, const FileContent& content, syst
                 [&](std::size_t number) { streams[number].first->write(file, streams[number].second, progress); });
 
   // A gap at the end can be read back only once something is written after it.
-  probe::Bytes checksum(sizeof(Checksum));
+  system::Bytes checksum(sizeof(Checksum));
   file.write_at(size, checksum);
   checksum.clear();
-  probe::append_number(checksum, checksum_of(size, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
-                         progress(0);
-                         file.read_back(offset, bytes);
-                       }));
+  system::append_number(checksum, checksum_of(size, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
+                          progress(0);
+                          file.read_back(offset, bytes);
+                        }));
   file.write_at(size, checksum);
   file.start_sync();
 }
@@ -134,11 +134,11 @@ bool has_sound_file(const std::filesystem::path& folder, const probe::FileId& fi
   const std::uint64_t size = probe::size_of(input, path);
   if (size < kAlignment || size % kAlignment != sizeof(Checksum)) return false;
   const std::uint64_t end = size - sizeof(Checksum);
-  probe::Bytes buffer;
-  const probe::ByteSpan header = probe::read_exactly(input, 0, kAlignment, buffer, path);
-  if (probe::number_at<std::uint32_t>(header.data()) != magic_of(file) || !lists_men_of(header, file.table.material))
+  system::Bytes buffer;
+  const system::ByteSpan header = probe::read_exactly(input, 0, kAlignment, buffer, path);
+  if (system::number_at<std::uint32_t>(header.data()) != magic_of(file) || !lists_men_of(header, file.table.material))
     return false;
-  return probe::number_at<Checksum>(probe::read_exactly(input, end, sizeof(Checksum), buffer, path).data()) ==
+  return system::number_at<Checksum>(probe::read_exactly(input, end, sizeof(Checksum), buffer, path).data()) ==
          checksum_of(end, [&](std::uint64_t offset, std::span<std::uint8_t> bytes) {
            probe::read_at(input, offset, bytes, path);
          });

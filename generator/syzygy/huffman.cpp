@@ -34,10 +34,10 @@ std::vector<int> code_lengths(std::span<const std::uint64_t> counts, std::uint64
 }
 
 // Each symbol is two numbers of 12 bits: its parts, or its value and kNoSymbol.
-void append_symbols(probe::Bytes& bytes, std::span<const Symbol> symbols, std::span<const SymbolId> order) {
+void append_symbols(system::Bytes& bytes, std::span<const Symbol> symbols, std::span<const SymbolId> order) {
   std::vector<unsigned> numbers(symbols.size());
   for (unsigned number = 0; const SymbolId id : order) numbers[id] = number++;
-  probe::append_number(bytes, static_cast<std::uint16_t>(order.size()));
+  system::append_number(bytes, static_cast<std::uint16_t>(order.size()));
   for (const SymbolId id : order) {
     const Symbol& symbol = symbols[id];
     const unsigned pair =
@@ -78,7 +78,7 @@ HuffmanCode::HuffmanCode(const Dictionary& dictionary, std::vector<std::uint64_t
 
   description_ = {static_cast<std::uint8_t>(longest), static_cast<std::uint8_t>(longest + 1 - firsts.size())};
   std::ranges::reverse(firsts);
-  for (const std::uint16_t first : firsts) probe::append_number(description_, first);
+  for (const std::uint16_t first : firsts) system::append_number(description_, first);
   append_symbols(description_, dictionary.symbols(), order);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "generator/syzygy/dictionary.h"
-#include "probe/format/bytes.h"
+#include "system/bytes.h"
 
 namespace antibase::generator::syzygy {
 
@@ -22,11 +22,11 @@ class HuffmanCode {
 
   Word word(SymbolId symbol) const { return words_[symbol]; }
   // The code and the symbols, as a file describes them.
-  const probe::Bytes& description() const { return description_; }
+  const system::Bytes& description() const { return description_; }
 
  private:
   std::vector<Word> words_;
-  probe::Bytes description_;
+  system::Bytes description_;
 };
 
 }  // namespace antibase::generator::syzygy

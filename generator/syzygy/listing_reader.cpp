@@ -20,9 +20,9 @@ class UnfinishedFile final : public probe::ReadableFile {
 };
 
 // Returns the plane's bytes that are not zero.
-probe::ByteSpan skip_plane(probe::PlaneLists<const std::uint8_t>& lists) {
-  const probe::ByteSpan masks(lists.byte_masks, count(probe::number_at<Bitboard>(lists.word_masks)));
-  const probe::ByteSpan bytes(lists.bytes, probe::count_bits(masks));
+system::ByteSpan skip_plane(probe::PlaneLists<const std::uint8_t>& lists) {
+  const system::ByteSpan masks(lists.byte_masks, count(system::number_at<Bitboard>(lists.word_masks)));
+  const system::ByteSpan bytes(lists.bytes, probe::count_bits(masks));
   lists = {lists.word_masks + sizeof(Bitboard), masks.data() + masks.size(), bytes.data() + bytes.size()};
   return bytes;
 }

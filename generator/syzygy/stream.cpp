@@ -30,7 +30,7 @@ class SectionWriter {
  public:
   SectionWriter(const system::AtomicFile& file, std::uint64_t offset) : file_(file), offset_(offset) {}
 
-  probe::Bytes& bytes() { return bytes_; }
+  system::Bytes& bytes() { return bytes_; }
   void flush() {
     file_.write_at(offset_, bytes_);
     offset_ += bytes_.size();
@@ -43,7 +43,7 @@ class SectionWriter {
  private:
   const system::AtomicFile& file_;
   std::uint64_t offset_;
-  probe::Bytes bytes_;
+  system::Bytes bytes_;
 };
 
 class BlockWriter {
@@ -75,7 +75,7 @@ class BlockWriter {
 
  private:
   void end_block() {
-    probe::Bytes& bytes = blocks_.bytes();
+    system::Bytes& bytes = blocks_.bytes();
     if (waiting_bits_ > 0)
       bytes.push_back(static_cast<std::uint8_t>(waiting_ << (8 - std::exchange(waiting_bits_, 0))));
     bytes.resize(bytes.size() + bit_at(block_bits_) - ((fill_.bits + 7) / 8));
@@ -84,10 +84,10 @@ class BlockWriter {
   }
 
   void list_block(std::uint32_t values) {
-    probe::append_number(sizes_.bytes(), static_cast<std::uint16_t>(values - 1));
+    system::append_number(sizes_.bytes(), static_cast<std::uint16_t>(values - 1));
     for (; next_middle_ < std::min(first_value_ + values, end_of_spans_); next_middle_ += span_) {
-      probe::append_number(index_.bytes(), block_);
-      probe::append_number(index_.bytes(), static_cast<std::uint16_t>(next_middle_ - first_value_));
+      system::append_number(index_.bytes(), block_);
+      system::append_number(index_.bytes(), static_cast<std::uint16_t>(next_middle_ - first_value_));
     }
     first_value_ += values;
     ++block_;
@@ -189,11 +189,11 @@ void Stream::choose_blocks(int most_block_bits, const std::function<void(double)
   imaginary_blocks_ = last_middle < size_ ? 0 : ((last_middle - size_) / kMostBlockValues) + 1;
 }
 
-void Stream::append_description(probe::Bytes& bytes) const {
+void Stream::append_description(system::Bytes& bytes) const {
   for (const std::uint64_t number :
        BySection{static_cast<std::uint64_t>(block_bits_), static_cast<std::uint64_t>(span_bits_), imaginary_blocks_})
     bytes.push_back(static_cast<std::uint8_t>(number));
-  probe::append_number(bytes, static_cast<std::uint32_t>(blocks_));
+  system::append_number(bytes, static_cast<std::uint32_t>(blocks_));
   bytes.insert(bytes.end(), code_.description().begin(), code_.description().end());
 }
 

@@ -32,7 +32,7 @@ class Stream {
   // A constant stream has nothing in the file but its value.
   std::optional<Value> constant() const { return constant_; }
   // What follows the flags in the description of a stream that is not constant.
-  void append_description(probe::Bytes& bytes) const;
+  void append_description(system::Bytes& bytes) const;
 
   // The three sections of a stream. A file has the first sections of all its streams, then the second, then the third.
   enum Section : std::uint8_t { kSparseIndex, kBlockSizes, kBlocks };

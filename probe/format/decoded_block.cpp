@@ -6,7 +6,7 @@
 namespace antibase::probe {
 
 // There is always a word for the byte after the last.
-void DecodedBlock::append_counted(ByteSpan bytes) {
+void DecodedBlock::append_counted(system::ByteSpan bytes) {
   const std::size_t start = words.size();
   words.resize(start + (bytes.size() / kCountedBytes) + 1);
   std::uint64_t* target = &words[start];
@@ -16,11 +16,11 @@ void DecodedBlock::append_counted(ByteSpan bytes) {
     earlier += count(bits);
   };
   for (; bytes.size() >= sizeof(std::uint64_t); bytes = bytes.subspan(kCountedBytes))
-    append(number_at<std::uint64_t>(bytes.data()) & (bit_at(8 * kCountedBytes) - 1));
+    append(system::number_at<std::uint64_t>(bytes.data()) & (bit_at(8 * kCountedBytes) - 1));
   std::array<std::uint8_t, std::size_t{2} * sizeof(std::uint64_t)> rest{};
   std::ranges::copy(bytes, rest.begin());
   for (std::size_t at = 0; at <= bytes.size(); at += kCountedBytes)
-    append(number_at<std::uint64_t>(&rest[at]) & (bit_at(8 * kCountedBytes) - 1));
+    append(system::number_at<std::uint64_t>(&rest[at]) & (bit_at(8 * kCountedBytes) - 1));
 }
 
 std::span<std::uint8_t> DecodedBlock::append_bytes(std::size_t size) {
@@ -42,7 +42,7 @@ void DecodedBlock::lay_out(std::span<const SlabPlanes> slabs, int planes, const 
     outline.background = static_cast<std::uint16_t>(slab.background);
     *entry++ = std::bit_cast<std::uint64_t>(outline);
     for (const int plane : Bits(slab.with_exceptions)) {
-      entry[plane] = number_at<Bitboard>(std::exchange(word_mask, word_mask + sizeof(Bitboard)));
+      entry[plane] = system::number_at<Bitboard>(std::exchange(word_mask, word_mask + sizeof(Bitboard)));
       outline.earlier_words += count(entry[plane]);
     }
     entry += planes;

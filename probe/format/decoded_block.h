@@ -110,7 +110,7 @@ class DecodedBlock {
   }
 
   void lay_out(std::span<const SlabPlanes> slabs, int planes, const SparsePlanes& lists);
-  void append_counted(ByteSpan bytes);
+  void append_counted(system::ByteSpan bytes);
   std::span<std::uint8_t> append_bytes(std::size_t size);
 };
 

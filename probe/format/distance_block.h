@@ -16,16 +16,16 @@ struct DistanceBlock {
 
   // These point into the payload. There are no high bytes if every distance is below 256.
   SparsePlanes changes{};
-  ByteSpan low_bytes{};
-  ByteSpan high_bytes{};
+  system::ByteSpan low_bytes{};
+  system::ByteSpan high_bytes{};
 
   // Checks that the lists are as long as their masks say, and the distances in range. Throws FormatError.
-  static DistanceBlock parse(ByteSpan payload);
+  static DistanceBlock parse(system::ByteSpan payload);
 
   static DistanceBlock constant(unsigned distance) { return {.first_distance = distance}; }
 
   // Takes the rest of the reader's bytes as `listed` distances, each `bits` wide. Throws FormatError.
-  void take_distances(ByteReader& reader, std::size_t listed, int bits);
+  void take_distances(system::ByteReader& reader, std::size_t listed, int bits);
 };
 
 }  // namespace antibase::probe

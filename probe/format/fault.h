@@ -57,10 +57,4 @@ class FileError : public std::runtime_error {
   bool is_of_proof_;
 };
 
-// Thrown for bytes that do not follow the file format. The caller that knows the file's path turns it into a FileError.
-class FormatError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 }  // namespace antibase::probe

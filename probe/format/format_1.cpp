@@ -2,7 +2,7 @@
 
 namespace antibase::probe::format_1 {
 
-PlaneBlock in_current_order(const PlaneBlock& block, Bytes& room, std::size_t slack) {
+PlaneBlock in_current_order(const PlaneBlock& block, system::Bytes& room, std::size_t slack) {
   using PlaneBytes = std::array<std::uint8_t, sizeof(PlaneWords)>;
   // Both orders keep a rank of the lane man in one byte. So bytes move whole, and as many are not zero as before.
   const std::size_t word_mask_bytes = block.exceptions.word_masks.size();
@@ -28,7 +28,7 @@ PlaneBlock in_current_order(const PlaneBlock& block, Bytes& room, std::size_t sl
   return converted;
 }
 
-DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room) {
+DistanceBlock parse_losses(system::ByteSpan payload, const PlaneBlock& wdl, system::Bytes& room) {
   constexpr std::size_t kWordMaskBytes = kBlockSlabs * sizeof(Bitboard);
   constexpr std::size_t kByteMaskBytes = std::size_t{kBlockSlabs} * kSquares;
   room.resize(kWordMaskBytes + kByteMaskBytes + (kBlockSlabs * sizeof(PlaneWords)) + sizeof(Bitboard));
@@ -47,7 +47,7 @@ DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room)
       .slabs_with_changes = ~std::uint32_t{0},
       .changes = {
           {starts.word_masks, ends.word_masks}, {starts.byte_masks, ends.byte_masks}, {starts.bytes, ends.bytes}}};
-  ByteReader reader(payload);
+  system::ByteReader reader(payload);
   const auto bits = static_cast<int>(reader.varint(kMostDistanceBits));
   block.take_distances(reader, count_bits(block.changes.bytes), bits);
   return block;
@@ -56,7 +56,7 @@ DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room)
 std::uint64_t values_checksum(std::span<const std::uint64_t> summaries) {
   std::uint64_t chain = 0;
   for (const std::uint64_t summary : summaries)
-    chain = checksum(std::bit_cast<std::array<std::uint8_t, 8>>(summary), chain);
+    chain = system::checksum(std::bit_cast<std::array<std::uint8_t, 8>>(summary), chain);
   return chain;
 }
 

@@ -29,11 +29,11 @@ constexpr int number_in_slab(Square row, Square lane) { return ((lane & 56) << 6
 
 // The same block, with each slab's positions in the order of the current format. The result points into `room`, which
 // has `slack` readable bytes after the last that is used.
-PlaneBlock in_current_order(const PlaneBlock& block, Bytes& room, std::size_t slack);
+PlaneBlock in_current_order(const PlaneBlock& block, system::Bytes& room, std::size_t slack);
 
 // A dtz payload lists a distance for each position that the same block of the wdl file has as lost. The result points
 // into `payload` and `room`. Throws FormatError.
-DistanceBlock parse_losses(ByteSpan payload, const PlaneBlock& wdl, Bytes& room);
+DistanceBlock parse_losses(system::ByteSpan payload, const PlaneBlock& wdl, system::Bytes& room);
 
 // `summaries` has each block's constant, or the checksum of its payload.
 std::uint64_t values_checksum(std::span<const std::uint64_t> summaries);

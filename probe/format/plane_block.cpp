@@ -2,8 +2,8 @@
 
 namespace antibase::probe {
 
-PlaneBlock PlaneBlock::parse(ByteSpan payload, int most_planes) {
-  ByteReader reader(payload);
+PlaneBlock PlaneBlock::parse(system::ByteSpan payload, int most_planes) {
+  system::ByteReader reader(payload);
   PlaneBlock block;
   block.planes = static_cast<int>(reader.varint(most_planes));
   std::size_t packed_planes = 0;
@@ -15,7 +15,7 @@ PlaneBlock PlaneBlock::parse(ByteSpan payload, int most_planes) {
     }
   }
   block.exceptions = SparsePlanes::take(reader, packed_planes);
-  if (reader.left() != 0) throw FormatError("it is too long");
+  if (reader.left() != 0) throw system::FormatError("it is too long");
   return block;
 }
 
@@ -25,13 +25,13 @@ PlaneBlock PlaneBlock::constant(unsigned value) {
   return block;
 }
 
-void PlaneBlock::append_outline(Bytes& payload) const {
-  append_varint(payload, planes);
+void PlaneBlock::append_outline(system::Bytes& payload) const {
+  system::append_varint(payload, planes);
   for (int plane = 0; plane < planes; ++plane) {
     for (const auto field : {&SlabPlanes::background, &SlabPlanes::with_exceptions}) {
       std::uint32_t mask = 0;
       for (int slab = 0; slab < kBlockSlabs; ++slab) mask |= ((slabs[slab].*field >> plane) & 1) << slab;
-      append_number(payload, mask);
+      system::append_number(payload, mask);
     }
   }
 }

@@ -32,12 +32,12 @@ struct PlaneBlock {
   SparsePlanes exceptions{};
 
   // Checks that the lists are as long as their masks say. Throws FormatError.
-  static PlaneBlock parse(ByteSpan payload, int most_planes);
+  static PlaneBlock parse(system::ByteSpan payload, int most_planes);
 
   static PlaneBlock constant(unsigned value);
 
   // Appends the start of the payload: the number of planes, and each plane's two masks of slabs.
-  void append_outline(Bytes& payload) const;
+  void append_outline(system::Bytes& payload) const;
 };
 
 }  // namespace antibase::probe

@@ -27,7 +27,7 @@ void pack_plane(const PlaneWords& words, PlaneLists<std::uint8_t>& lists) {
 }
 
 void unpack_plane(PlaneWords& words, PlaneLists<const std::uint8_t>& lists) {
-  const auto used = number_at<Bitboard>(lists.word_masks);
+  const auto used = system::number_at<Bitboard>(lists.word_masks);
   lists.word_masks += sizeof(used);
   words.fill(0);
   const std::uint8_t* bytes = lists.bytes;
@@ -45,17 +45,17 @@ void unpack_plane(PlaneWords& words, PlaneLists<const std::uint8_t>& lists) {
   lists.bytes = bytes;
 }
 
-std::size_t count_bits(ByteSpan bytes) {
+std::size_t count_bits(system::ByteSpan bytes) {
   std::size_t bits = 0;
   for (; bytes.size() >= sizeof(Bitboard); bytes = bytes.subspan(sizeof(Bitboard)))
-    bits += count(number_at<Bitboard>(bytes.data()));
+    bits += count(system::number_at<Bitboard>(bytes.data()));
   for (const std::uint8_t byte : bytes) bits += count(byte);
   return bits;
 }
 
-SparsePlanes SparsePlanes::take(ByteReader& reader, std::size_t planes) {
-  const ByteSpan word_masks = reader.take(planes * sizeof(Bitboard));
-  const ByteSpan byte_masks = reader.take(count_bits(word_masks));
+SparsePlanes SparsePlanes::take(system::ByteReader& reader, std::size_t planes) {
+  const system::ByteSpan word_masks = reader.take(planes * sizeof(Bitboard));
+  const system::ByteSpan byte_masks = reader.take(count_bits(word_masks));
   return {word_masks, byte_masks, reader.take(count_bits(byte_masks))};
 }
 

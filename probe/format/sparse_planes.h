@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "core/bitboard.h"
-#include "probe/format/bytes.h"
+#include "system/bytes.h"
 
 namespace antibase::probe {
 
@@ -24,16 +24,16 @@ struct PlaneLists {
 void pack_plane(const PlaneWords& words, PlaneLists<std::uint8_t>& lists);
 void unpack_plane(PlaneWords& words, PlaneLists<const std::uint8_t>& lists);
 
-std::size_t count_bits(ByteSpan bytes);
+std::size_t count_bits(system::ByteSpan bytes);
 
 // The three lists, whole.
 struct SparsePlanes {
-  ByteSpan word_masks;
-  ByteSpan byte_masks;
-  ByteSpan bytes;
+  system::ByteSpan word_masks;
+  system::ByteSpan byte_masks;
+  system::ByteSpan bytes;
 
   // Throws FormatError.
-  static SparsePlanes take(ByteReader& reader, std::size_t planes);
+  static SparsePlanes take(system::ByteReader& reader, std::size_t planes);
 
   PlaneLists<const std::uint8_t> starts() const { return {word_masks.data(), byte_masks.data(), bytes.data()}; }
 };

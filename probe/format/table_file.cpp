@@ -74,11 +74,11 @@ TableFile::TableFile(const InputFile& file, std::filesystem::path path, const Nu
       file_system_(&file_system) {
   try {
     const std::uint64_t size = header_.file_bytes - header_.index_offset;
-    if (size > ZSTD_compressBound(most_index_bytes(grid_, header_))) throw FormatError("it is too long");
-    const ByteSpan frame = read_exactly(file, header_.index_offset, size, reader.input(), path_);
-    if (checksum(frame) != header_.index_checksum) throw FormatError("it fails its checksum");
+    if (size > ZSTD_compressBound(most_index_bytes(grid_, header_))) throw system::FormatError("it is too long");
+    const system::ByteSpan frame = read_exactly(file, header_.index_offset, size, reader.input(), path_);
+    if (system::checksum(frame) != header_.index_checksum) throw system::FormatError("it fails its checksum");
     index_ = decode_index(reader.decompress(frame, most_index_bytes(grid_, header_)), numbering, grid_, header_);
-  } catch (const FormatError& error) {
+  } catch (const system::FormatError& error) {
     throw FileError::damaged(path_, std::string("in its index, ") + error.what());
   }
 }
@@ -88,14 +88,15 @@ InputFile TableFile::open() const { return open_to_read(path_, *file_system_); }
 template <class Parse>
 auto TableFile::parse_block(std::uint64_t block, BlockEntry entry, const InputFile& file, BlockReader& reader,
                             const Parse& parse) const {
-  const ByteSpan bytes = read_exactly(file, entry.offset(), entry.size(), reader.input(), path_);
-  const ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
+  const system::ByteSpan bytes = read_exactly(file, entry.offset(), entry.size(), reader.input(), path_);
+  const system::ByteSpan frame = bytes.subspan(sizeof(std::uint32_t));
   try {
-    if (static_cast<std::uint32_t>(checksum(frame, block_seed_ + block)) != number_at<std::uint32_t>(bytes.data())) {
-      throw FormatError("it fails its checksum");
+    if (static_cast<std::uint32_t>(system::checksum(frame, block_seed_ + block)) !=
+        system::number_at<std::uint32_t>(bytes.data())) {
+      throw system::FormatError("it fails its checksum");
     }
     return parse(reader.decompress(frame, kMostBlockBytes));
-  } catch (const FormatError& error) {
+  } catch (const system::FormatError& error) {
     throw FileError::damaged(path_, "in block " + std::to_string(block) + ", " + error.what());
   }
 }
@@ -108,17 +109,17 @@ BlockEntry TableFile::read_entry(std::uint64_t block, const InputFile& file, Blo
     page.header = {};
     page.entries.resize(std::min(kPageBlocks, grid_.blocks() - (number * kPageBlocks)));
     parse_block(grid_.blocks() + number, index_.entries[number], file, reader,
-                [&](ByteSpan payload) { decode_page(payload, header_, page.entries); });
+                [&](system::ByteSpan payload) { decode_page(payload, header_, page.entries); });
     page.header = header_;
     page.number = number;
   }
   return page.entries[block % kPageBlocks];
 }
 
-ByteSpan TableFile::read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
+system::ByteSpan TableFile::read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
   const BlockEntry entry = read_entry(block, file, reader);
   if (entry.is_constant()) return {};
-  return parse_block(block, entry, file, reader, [](ByteSpan payload) { return payload; });
+  return parse_block(block, entry, file, reader, [](system::ByteSpan payload) { return payload; });
 }
 
 PlaneBlock TableFile::read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
@@ -130,7 +131,7 @@ PlaneBlock TableFile::read_planes_as_stored(std::uint64_t block, const InputFile
   const BlockEntry entry = read_entry(block, file, reader);
   if (entry.is_constant()) return PlaneBlock::constant(entry.constant());
   return parse_block(block, entry, file, reader,
-                     [this](ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
+                     [this](system::ByteSpan payload) { return PlaneBlock::parse(payload, header_.value_bits()); });
 }
 
 DistanceBlock TableFile::read_distances(std::uint64_t block, const InputFile& file, BlockReader& reader) const {
@@ -142,8 +143,9 @@ DistanceBlock TableFile::read_distances(std::uint64_t block, const InputFile& fi
 DistanceBlock TableFile::read_losses(std::uint64_t block, const PlaneBlock& wdl, BlockReader& reader) const {
   const BlockEntry entry = index_.entries[block];
   if (entry.is_constant()) return DistanceBlock::constant(entry.constant());
-  return parse_block(block, entry, open(), reader,
-                     [&](ByteSpan payload) { return format_1::parse_losses(payload, wdl, reader.converted()); });
+  return parse_block(block, entry, open(), reader, [&](system::ByteSpan payload) {
+    return format_1::parse_losses(payload, wdl, reader.converted());
+  });
 }
 
 std::uint64_t TableFile::find_values_checksum(const InputFile& file, BlockReader& reader) const {
@@ -153,7 +155,7 @@ std::uint64_t TableFile::find_values_checksum(const InputFile& file, BlockReader
   summaries.reserve(grid_.blocks());
   for (std::uint64_t block = 0; block < grid_.blocks(); ++block) {
     const BlockEntry entry = read_entry(block, file, reader);
-    summaries.push_back(entry.is_constant() ? entry.constant() : checksum(read_payload(block, file, reader)));
+    summaries.push_back(entry.is_constant() ? entry.constant() : system::checksum(read_payload(block, file, reader)));
   }
   return values_checksum(header_, summaries);
 }

@@ -93,7 +93,7 @@ class TableFile {
 
   // Each result points into `reader`, and is valid until the reader's next use. A constant block has no payload.
   // Whatever the file's format, `read_planes` gives each slab's positions in the order of the current format.
-  ByteSpan read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
+  system::ByteSpan read_payload(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
   PlaneBlock read_planes(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
   DistanceBlock read_distances(std::uint64_t block, const InputFile& file, BlockReader& reader) const;
 

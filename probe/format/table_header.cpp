@@ -14,25 +14,25 @@ constexpr std::size_t kRulesBytes = 16;
 constexpr std::size_t kChecksumOffset = kHeaderBytes - 8;
 constexpr int kSpawnLimitBits = 8;
 
-void append_text(Bytes& bytes, std::string_view text, std::size_t width) {
+void append_text(system::Bytes& bytes, std::string_view text, std::size_t width) {
   for (std::size_t at = 0; at < width; ++at) bytes.push_back(at < text.size() ? text[at] : 0);
 }
 
-std::string read_text(ByteReader& reader, std::size_t width) {
-  const ByteSpan text = reader.take(width);
+std::string read_text(system::ByteReader& reader, std::size_t width) {
+  const system::ByteSpan text = reader.take(width);
   return {text.begin(), std::ranges::find(text, 0)};
 }
 
 // The name of a material of seven men just fills its field.
-void append_id(Bytes& bytes, const FileId& id) {
-  append_number(bytes, static_cast<std::uint32_t>(id.metric));
+void append_id(system::Bytes& bytes, const FileId& id) {
+  system::append_number(bytes, static_cast<std::uint32_t>(id.metric));
   append_text(bytes, id.table.rules->name, kRulesBytes);
   append_text(bytes, id.table.material.name(), kMostMen + 1);
-  append_number(bytes, id.table.board.holes);
-  for (const Bitboard set : id.table.board.power_ups) append_number(bytes, set);
+  system::append_number(bytes, id.table.board.holes);
+  for (const Bitboard set : id.table.board.power_ups) system::append_number(bytes, set);
 }
 
-FileId read_id(ByteReader& reader) {
+FileId read_id(system::ByteReader& reader) {
   const auto metric = reader.number<std::uint32_t>();
   TableId table;
   table.rules = &rules_named(read_text(reader, kRulesBytes));
@@ -41,12 +41,12 @@ FileId read_id(ByteReader& reader) {
   Bitboard taken = table.board.holes;
   for (Bitboard& set : table.board.power_ups) {
     set = reader.number<Bitboard>();
-    if ((taken & set) != 0) throw FormatError("two things share a square");
+    if ((taken & set) != 0) throw system::FormatError("two things share a square");
     taken |= set;
   }
   check_material(*table.rules, table.material);
   if (metric >= kMetrics.size() || table != table_of(*table.rules, table.board, table.material)) {
-    throw FormatError("no table has that name");
+    throw system::FormatError("no table has that name");
   }
   return {table, kMetrics[metric]};
 }
@@ -78,34 +78,34 @@ int TableHeader::value_bits() const {
   return id.metric == Metric::kWdl ? kWdlPlanes : kMostDistanceBits;
 }
 
-Bytes encode_header(const TableHeader& header) {
-  Bytes bytes;
+system::Bytes encode_header(const TableHeader& header) {
+  system::Bytes bytes;
   append_text(bytes, kMagic, kMagic.size());
-  append_number(bytes, header.format);
+  system::append_number(bytes, header.format);
   append_id(bytes, header.id);
   const std::uint64_t partial =
       header.is_partial() ? (header.open_positions << kSpawnLimitBits) + header.spawn_limit : 0;
   for (const std::uint64_t field : {header.index_offset, header.file_bytes, header.index_checksum,
                                     header.values_checksum, header.format == 1 ? header.wdl_checksum : partial}) {
-    append_number(bytes, field);
+    system::append_number(bytes, field);
   }
-  append_number(bytes, checksum(bytes));
+  system::append_number(bytes, system::checksum(bytes));
   return bytes;
 }
 
-TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
+TableHeader decode_header(system::ByteSpan bytes, const std::filesystem::path& file) {
   if (bytes.size() < kHeaderBytes) throw FileError::damaged(file, bytes.empty() ? "it is empty" : "it is cut short");
-  ByteReader reader(bytes);
+  system::ByteReader reader(bytes);
   if (read_text(reader, kMagic.size()) != kMagic) throw FileError::damaged(file, "it does not start as a table does");
   // Every version of the format has this checksum in this place, which tells a newer file from a damaged one.
-  if (checksum(bytes.first(kChecksumOffset)) != number_at<std::uint64_t>(&bytes[kChecksumOffset])) {
+  if (system::checksum(bytes.first(kChecksumOffset)) != system::number_at<std::uint64_t>(&bytes[kChecksumOffset])) {
     throw FileError::damaged(file, "its header fails its checksum");
   }
   const auto version = reader.number<std::uint32_t>();
   if (version > kFormatVersion) throw FileError::newer(file, version, kFormatVersion);
   TableHeader header{.format = version};
   try {
-    if (version == 0) throw FormatError("there is no format 0");
+    if (version == 0) throw system::FormatError("there is no format 0");
     header.id = read_id(reader);
   } catch (const std::runtime_error&) {
     throw FileError::damaged(file, "its header names no table");
@@ -132,10 +132,10 @@ TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file) {
 }
 
 std::uint64_t block_seed(const TableHeader& header) {
-  Bytes bytes;
+  system::Bytes bytes;
   append_id(bytes, header.id);
   if (header.is_partial()) bytes.push_back(header.spawn_limit);
-  return checksum(bytes, header.format - 1);
+  return system::checksum(bytes, header.format - 1);
 }
 
 BlockGrid block_grid(const TableHeader& header, const Numbering& numbering) {
@@ -144,7 +144,7 @@ BlockGrid block_grid(const TableHeader& header, const Numbering& numbering) {
 
 std::uint64_t values_checksum(const TableHeader& header, std::span<const std::uint64_t> summaries) {
   if (header.format == 1) return format_1::values_checksum(summaries);
-  return checksum({reinterpret_cast<const std::uint8_t*>(summaries.data()), summaries.size_bytes()});
+  return system::checksum({reinterpret_cast<const std::uint8_t*>(summaries.data()), summaries.size_bytes()});
 }
 
 }  // namespace antibase::probe

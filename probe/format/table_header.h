@@ -7,8 +7,9 @@
 #include <string_view>
 
 #include "probe/format/block_grid.h"
-#include "probe/format/bytes.h"
+#include "probe/format/fault.h"
 #include "probe/format/table_id.h"
+#include "system/bytes.h"
 
 namespace antibase::probe {
 
@@ -88,10 +89,10 @@ struct TableHeader {
   bool operator==(const TableHeader&) const = default;
 };
 
-Bytes encode_header(const TableHeader& header);
+system::Bytes encode_header(const TableHeader& header);
 
 // Throws FileError, which names `file`.
-TableHeader decode_header(ByteSpan bytes, const std::filesystem::path& file);
+TableHeader decode_header(system::ByteSpan bytes, const std::filesystem::path& file);
 
 // This plus a block's number is the seed of that block's checksum, so a block fails its check in any other file or
 // place.

@@ -50,14 +50,15 @@ inline std::uint64_t pages_of(const BlockGrid& grid) { return (grid.blocks() + k
 
 // These return the bytes before compression. `runs` lists the runs in the order of the file, and is ignored if the file
 // has pages.
-Bytes encode_index(const TableIndex& index, const BlockGrid& grid, const TableHeader& header,
-                   std::span<const std::uint64_t> runs);
-Bytes encode_page(std::span<const BlockEntry> entries);
+system::Bytes encode_index(const TableIndex& index, const BlockGrid& grid, const TableHeader& header,
+                           std::span<const std::uint64_t> runs);
+system::Bytes encode_page(std::span<const BlockEntry> entries);
 
 std::size_t most_index_bytes(const BlockGrid& grid, const TableHeader& header);
 
 // They throw FormatError.
-TableIndex decode_index(ByteSpan bytes, const Numbering& numbering, const BlockGrid& grid, const TableHeader& header);
-void decode_page(ByteSpan bytes, const TableHeader& header, std::span<BlockEntry> entries);
+TableIndex decode_index(system::ByteSpan bytes, const Numbering& numbering, const BlockGrid& grid,
+                        const TableHeader& header);
+void decode_page(system::ByteSpan bytes, const TableHeader& header, std::span<BlockEntry> entries);
 
 }  // namespace antibase::probe

@@ -46,25 +46,25 @@ class Catalogue {
   std::size_t buckets() const { return (starts_.size() / sizeof(std::uint32_t)) - 1; }
 
   // Appends the places in `proofs()` of those that have a position with this hash.
-  void find(std::uint32_t hash, Bytes& buffer, std::vector<std::size_t>& found) const;
+  void find(std::uint32_t hash, system::Bytes& buffer, std::vector<std::size_t>& found) const;
 
   // A bucket's entries, in rising order.
-  std::vector<CatalogueEntry> entries_of(std::size_t bucket, Bytes& buffer) const;
+  std::vector<CatalogueEntry> entries_of(std::size_t bucket, system::Bytes& buffer) const;
 
  private:
   void read_index();
-  ByteSpan bytes_of(std::size_t bucket, Bytes& buffer) const;
-  CatalogueEntry entry_at(ByteSpan bytes, std::size_t number) const;
+  system::ByteSpan bytes_of(std::size_t bucket, system::Bytes& buffer) const;
+  CatalogueEntry entry_at(system::ByteSpan bytes, std::size_t number) const;
 
   std::filesystem::path path_;
   InputFile file_;
   std::vector<CataloguedProof> proofs_;
 
   // The offset of each bucket, and then that of the index, in four bytes each.
-  Bytes starts_;
+  system::Bytes starts_;
 
   // All the buckets, if they are few enough to keep in memory.
-  Bytes contents_;
+  system::Bytes contents_;
 };
 
 }  // namespace antibase::probe

@@ -13,10 +13,10 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMostProofIndexBytes = std::size_t{1} << 29;
 
 // Throws FormatError too.
-ByteSpan read_frame(const InputFile& file, const fs::path& path, const ProofFrame& frame, std::size_t most_bytes,
-                    BlockReader& reader) {
-  const ByteSpan bytes = read_exactly(file, frame.offset, frame.bytes, reader.input(), path);
-  if (checksum(bytes) != frame.checksum) throw FormatError("it fails its checksum");
+system::ByteSpan read_frame(const InputFile& file, const fs::path& path, const ProofFrame& frame,
+                            std::size_t most_bytes, BlockReader& reader) {
+  const system::ByteSpan bytes = read_exactly(file, frame.offset, frame.bytes, reader.input(), path);
+  if (system::checksum(bytes) != frame.checksum) throw system::FormatError("it fails its checksum");
   return reader.decompress(bytes, most_bytes);
 }
 
@@ -40,7 +40,7 @@ ProofIndex ProofFile::read_index(BlockReader& reader) try {
         path_, "it has " + std::to_string(bytes_) + " bytes and not " + std::to_string(frame.offset + frame.bytes));
   }
   return decode_proof_index(read_frame(file, path_, frame, kMostProofIndexBytes, reader));
-} catch (const FormatError& error) {
+} catch (const system::FormatError& error) {
   throw FileError::damaged(path_, std::string("in its index, ") + error.what());
 }
 
@@ -58,9 +58,9 @@ bool may_lead_to(const Position& root, const Position& position) {
 std::vector<ProofEntry> ProofFile::read(const ProofBlock& block, BlockReader& reader) const try {
   std::vector<ProofEntry> entries = decode_proof_block(
       read_frame(open_to_read(path_, *file_system_), path_, block.frame, kMostProofBlockBytes, reader));
-  if (entries.front().position != block.first) throw FormatError("it does not start as the index says");
+  if (entries.front().position != block.first) throw system::FormatError("it does not start as the index says");
   return entries;
-} catch (const FormatError& error) {
+} catch (const system::FormatError& error) {
   throw FileError::damaged(path_, "in the block at byte " + std::to_string(block.frame.offset) + ", " + error.what());
 }
 

@@ -5,9 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "probe/format/bytes.h"
+#include "probe/format/fault.h"
 #include "probe/proofs/claim.h"
 #include "probe/proofs/packed_position.h"
+#include "system/bytes.h"
 
 namespace antibase::probe {
 
@@ -60,16 +61,16 @@ struct ProofIndex {
 };
 
 // The header gives the index's frame, which ends the file.
-Bytes encode_proof_header(const ProofFrame& index, std::uint64_t version);
+system::Bytes encode_proof_header(const ProofFrame& index, std::uint64_t version);
 
 // Throws FileError.
-ProofFrame decode_proof_header(ByteSpan bytes, const std::filesystem::path& file);
+ProofFrame decode_proof_header(system::ByteSpan bytes, const std::filesystem::path& file);
 
-Bytes encode_proof_index(const ProofIndex& index);
-ProofIndex decode_proof_index(ByteSpan bytes);
+system::Bytes encode_proof_index(const ProofIndex& index);
+ProofIndex decode_proof_index(system::ByteSpan bytes);
 
-Bytes encode_proof_block(std::span<const ProofEntry> entries);
-std::vector<ProofEntry> decode_proof_block(ByteSpan bytes);
+system::Bytes encode_proof_block(std::span<const ProofEntry> entries);
+std::vector<ProofEntry> decode_proof_block(system::ByteSpan bytes);
 
 // The subfolder, within a folder of tables, that holds the proofs for these rules and holes.
 std::filesystem::path proof_folder(const Rules& rules, Bitboard holes);

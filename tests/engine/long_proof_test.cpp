@@ -394,7 +394,7 @@ TEST(LongProof, TheStoredSamplesOfFormatTwoAreRead) {
   EXPECT_GT(list.work[0].standing.value_or(Standing{opening("e3")}).nodes, 1000);
 
   const probe::Catalogue catalogue(files_ending_in(folder, probe::kCatalogueEnding).at(0));
-  probe::Bytes buffer;
+  system::Bytes buffer;
   std::vector<std::size_t> found;
   catalogue.find(probe::catalogue_hash(probe::PackedPosition::of(list.proofs[0].file.index().root)), buffer, found);
   EXPECT_EQ(catalogue.proofs().at(found.at(0)).name, list.proofs[0].file.path().filename());

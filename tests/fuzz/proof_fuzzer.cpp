@@ -15,10 +15,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const probe::ProofEntry entry{probe::PackedPosition::of(root),
                                 {Result::kWin, Result::kWin, 3, 9, legal_moves(root)[0]}};
   const bool of_index = data[0] % 2 == 0;
-  probe::Bytes bytes = of_index
-                           ? probe::encode_proof_index(
-                                 {root, entry.claim, 1, 4, {{{{probe::kProofHeaderBytes, 50, 1}, entry.position}}}})
-                           : probe::encode_proof_block({&entry, 1});
+  system::Bytes bytes = of_index
+                            ? probe::encode_proof_index(
+                                  {root, entry.claim, 1, 4, {{{{probe::kProofHeaderBytes, 50, 1}, entry.position}}}})
+                            : probe::encode_proof_block({&entry, 1});
   edit(bytes, {data + 1, size - 1});
   if (of_index) {
     probe::decode_proof_index(bytes);
@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const probe::ProofEntry& read : probe::decode_proof_block(bytes)) perft(read.position.unpacked(rules, 0), 2);
   }
   return 0;
-} catch (const probe::FormatError&) {
+} catch (const system::FormatError&) {
   return 0;
 } catch (const InputError&) {
   return 0;

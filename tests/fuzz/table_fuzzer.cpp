@@ -37,7 +37,7 @@ struct Original {
   generator::MemoryPool memory{std::uint64_t{64} << 20};
 };
 
-std::string edited_file(const Original& original, probe::Metric metric, int target, probe::ByteSpan edits) {
+std::string edited_file(const Original& original, probe::Metric metric, int target, system::ByteSpan edits) {
   std::string file = original.files[static_cast<int>(metric)];
   FileContents contents = original.contents[static_cast<int>(metric)];
   if (target == 0) {
@@ -48,7 +48,7 @@ std::string edited_file(const Original& original, probe::Metric metric, int targ
     file.replace(0, header.size(), header);
     seal_header(file);
   } else if (target == 2) {
-    file = forged_file(contents, [&](probe::Bytes& index) { edit(index, edits); });
+    file = forged_file(contents, [&](system::Bytes& index) { edit(index, edits); });
   } else {
     edit(contents.payloads[target % contents.payloads.size()], edits);
     file = forged_file(contents);

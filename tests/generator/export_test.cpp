@@ -20,7 +20,7 @@ TEST(SyzygyChecksum, HashesAListOfChunksOfAnyLength) {
       {896, {0x125E8487CD7F1B1A, 0xDDB852C6EC6E40E5}}, {928, {0xECAF22305B017164, 0xD1C41F8C9912CFC2}},
       {960, {0x79452939EBFD3F9E, 0xEF110A9CCB11E223}}, {1024, {0x1B4A639B891D5EB4, 0x5FA4EAF6A569AB8E}}};
   for (const auto& [size, expected] : cases) {
-    probe::Bytes bytes;
+    system::Bytes bytes;
     for (int place = 0; place < size; ++place) bytes.push_back(((place * place) + (7 * place)) % 251);
     EXPECT_EQ(syzygy::city_hash_128(bytes), expected) << size;
   }

@@ -177,9 +177,9 @@ TEST_F(PlantedProof, ANewerFormatAndTheWrongFolderAreToldFromDamage) {
   EXPECT_TRUE(mentions(message_of<probe::FileError>([&] { static_cast<void>(probe::ProofFile(elsewhere, reader)); }),
                        "belongs in"));
 
-  probe::Bytes header(text.begin(), text.begin() + 40);
+  system::Bytes header(text.begin(), text.begin() + 40);
   header[8] = 3;
-  probe::append_number(header, probe::checksum(header));
+  system::append_number(header, system::checksum(header));
   write_file(path, std::string(header.begin(), header.end()) + text.substr(header.size()));
   EXPECT_TRUE(mentions(message_of<probe::FileError>([&] { static_cast<void>(probe::ProofFile(path, reader)); }),
                        "has format 3"));

@@ -15,7 +15,7 @@ class CountingDisk : public system::Disk {
  public:
   mutable std::atomic<std::uint64_t> bytes_written = 0;
 
-  void write_at(const system::File& file, std::uint64_t offset, probe::ByteSpan bytes) const override {
+  void write_at(const system::File& file, std::uint64_t offset, system::ByteSpan bytes) const override {
     bytes_written += bytes.size();
     system::Disk::write_at(file, offset, bytes);
   }

@@ -43,7 +43,7 @@ TEST_P(PlantedValue, PassesTheChecksumsAndIsFoundByTheProof) {
   ASSERT_GT(prove(folder, table), 0U);
   forge(folder, {table, GetParam()}, [](FileContents& contents) {
     // A payload ends in exceptions or distances, and this clears one bit of them.
-    probe::Bytes& payload = contents.payloads.at(0);
+    system::Bytes& payload = contents.payloads.at(0);
     std::uint8_t& byte = *std::ranges::find_if(
         std::views::reverse(payload), [](std::uint8_t bits) { return bits != 0xFF && !std::has_single_bit(bits); });
     byte &= byte - 1;

@@ -91,17 +91,17 @@ TEST_P(EachFile, IsNeverTakenForAWholeTableIfItIsMarkedAsPartial) {
 
 TEST_P(EachFile, IsRefusedWithAMalformedBlockUnderARightChecksum) {
   const FileContents contents = read_contents(folder, {table, GetParam()});
-  const auto with_each_payload = [&](const std::function<void(Bytes&)>& change) {
+  const auto with_each_payload = [&](const std::function<void(system::Bytes&)>& change) {
     FileContents changed = contents;
-    for (Bytes& payload : changed.payloads) {
+    for (system::Bytes& payload : changed.payloads) {
       if (!payload.empty()) change(payload);
     }
     return forged_file(changed);
   };
-  EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload.pop_back(); })));
-  EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload.push_back(1); })));
-  EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload[0] = 15; })));
-  EXPECT_TRUE(is_refused(with_each_payload([](Bytes& payload) { payload.resize(std::size_t{16} << 20); })));
+  EXPECT_TRUE(is_refused(with_each_payload([](system::Bytes& payload) { payload.pop_back(); })));
+  EXPECT_TRUE(is_refused(with_each_payload([](system::Bytes& payload) { payload.push_back(1); })));
+  EXPECT_TRUE(is_refused(with_each_payload([](system::Bytes& payload) { payload[0] = 15; })));
+  EXPECT_TRUE(is_refused(with_each_payload([](system::Bytes& payload) { payload.resize(std::size_t{16} << 20); })));
 }
 
 TEST_P(EachFile, IsBuiltAgainIfItIsCut) {
@@ -148,7 +148,7 @@ TEST(Files, SlicesMayLieInAnyOrderButNoneTwice) {
   EXPECT_EQ(generator::check_file(folder.path(), path, reader).values_checksum, values);
 
   const BlockGrid grid = BlockGrid::by_slices(Numbering(table));
-  write_file(path, forged_file(contents, [&](Bytes& index) {
+  write_file(path, forged_file(contents, [&](system::Bytes& index) {
                index = encode_index({{}, std::vector<BlockEntry>(grid.blocks())}, grid, contents.header,
                                     std::vector<std::uint64_t>(grid.runs()));
              }));

@@ -16,7 +16,7 @@ probe::TableId table_named(std::string_view material, std::string_view rules, st
 
 std::string read_file(const fs::path& path) {
   const system::File file(path, system::File::Access::kRead);
-  probe::Bytes bytes(file.size());
+  system::Bytes bytes(file.size());
   bytes.resize(file.read_at(0, bytes));
   return {bytes.begin(), bytes.end()};
 }
@@ -63,7 +63,7 @@ std::map<std::string, std::uint64_t> Folder::contents() const {
     if (entry.is_directory()) continue;
     const std::string bytes = read_file(entry.path());
     files[entry.path().lexically_relative(path_).generic_string()] =
-        probe::checksum(probe::Bytes(bytes.begin(), bytes.end()));
+        system::checksum(system::Bytes(bytes.begin(), bytes.end()));
   }
   return files;
 }

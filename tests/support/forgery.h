@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "probe/format/bytes.h"
 #include "probe/format/statistics.h"
 #include "probe/format/table_header.h"
+#include "system/bytes.h"
 #include "tests/support/folder.h"
 
 namespace antibase {
@@ -13,7 +13,7 @@ namespace antibase {
 struct FileContents {
   probe::TableHeader header;
   probe::Statistics statistics;
-  std::vector<probe::Bytes> payloads;  // empty for a constant block
+  std::vector<system::Bytes> payloads;  // empty for a constant block
   std::vector<unsigned> constants;
 };
 
@@ -21,7 +21,7 @@ FileContents read_contents(const Folder& folder, const probe::FileId& id);
 
 // Returns the bytes of a file in the format that its header names. `change_index` may alter the encoded index before it
 // is compressed.
-std::string forged_file(const FileContents& contents, const std::function<void(probe::Bytes&)>& change_index = {});
+std::string forged_file(const FileContents& contents, const std::function<void(system::Bytes&)>& change_index = {});
 
 void forge(const Folder& folder, const probe::FileId& id, const std::function<void(FileContents&)>& change);
 

@@ -16,7 +16,7 @@ class FailingDisk : public system::Disk {
  public:
   explicit FailingDisk(int failing_step) : failing_step_(failing_step) {}
 
-  void write_at(const system::File& file, std::uint64_t offset, probe::ByteSpan bytes) const override {
+  void write_at(const system::File& file, std::uint64_t offset, system::ByteSpan bytes) const override {
     system::Disk::write_at(file, offset, bytes.first(bytes.size() / 2));
     step();
     system::Disk::write_at(file, offset, bytes);
@@ -49,9 +49,9 @@ class ForgetfulDisk : public system::Disk {
   const Contents& at_worst() const { return at_renaming_; }
   const std::vector<std::filesystem::path>& unsure_names() const { return unsure_names_; }
 
-  void write_at(const system::File& file, std::uint64_t offset, probe::ByteSpan bytes) const override {
+  void write_at(const system::File& file, std::uint64_t offset, system::ByteSpan bytes) const override {
     const std::scoped_lock lock(mutex_);
-    unsynced_.emplace(&file, std::pair(offset, probe::Bytes(bytes.begin(), bytes.end())));
+    unsynced_.emplace(&file, std::pair(offset, system::Bytes(bytes.begin(), bytes.end())));
   }
   void sync(const system::File& file) const override {
     const std::scoped_lock lock(mutex_);
@@ -73,7 +73,7 @@ class ForgetfulDisk : public system::Disk {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::multimap<const system::File*, std::pair<std::uint64_t, probe::Bytes>> unsynced_;
+  mutable std::multimap<const system::File*, std::pair<std::uint64_t, system::Bytes>> unsynced_;
   mutable Contents at_renaming_;
   mutable std::vector<std::filesystem::path> unsure_names_;
 };

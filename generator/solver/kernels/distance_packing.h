@@ -121,7 +121,7 @@ class DistancePacker {
     Bitboard lanes = 0;
     for (int first = 0; first < kSquares; first += 8) {
       constexpr Bitboard kLowBits = 0x7F * kFileA;
-      const Bitboard differing = probe::number_at<Bitboard>(row + first) ^ (byte * kFileA);
+      const Bitboard differing = system::number_at<Bitboard>(row + first) ^ (byte * kFileA);
       const Bitboard top_bits = (differing | ((differing & kLowBits) + kLowBits)) & ~kLowBits;
       lanes |= ((top_bits * 0x0002040810204081) >> 56) << first;
     }

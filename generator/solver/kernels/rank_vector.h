@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "generator/solver/kernels/target.h"
 #include "generator/solver/slab.h"
+#include "system/instruction_target.h"
 
 ANTIBASE_BEGIN_TARGET
 namespace antibase::generator::ANTIBASE_TARGET {

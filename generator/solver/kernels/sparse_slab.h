@@ -51,7 +51,7 @@ inline void pack(const Slab& stored, probe::PlaneLists<std::uint8_t>& lists) {
 }
 
 inline void unpack(Slab& stored, probe::PlaneLists<const std::uint8_t>& lists) {
-  const RankVector byte_masks = take_used_bytes(probe::number_at<Bitboard>(lists.word_masks), lists.byte_masks);
+  const RankVector byte_masks = take_used_bytes(system::number_at<Bitboard>(lists.word_masks), lists.byte_masks);
   lists.word_masks += sizeof(Bitboard);
   const std::uint8_t* bytes = lists.bytes;
   assign(stored, [&](int k) { return take_used_bytes(byte_masks.parts[0][k], bytes); });
@@ -98,7 +98,7 @@ inline void pack(const Slab& stored, probe::PlaneLists<std::uint8_t>& lists) {
 // Calls visit(row, lanes) for each word that is not zero.
 template <class Visit>
 ANTIBASE_INLINE void unpack_rows(probe::PlaneLists<const std::uint8_t>& lists, const Visit& visit) {
-  const auto used = probe::number_at<Bitboard>(lists.word_masks);
+  const auto used = system::number_at<Bitboard>(lists.word_masks);
   lists.word_masks += sizeof(used);
   const std::uint8_t* byte_masks = lists.byte_masks;
   const std::uint8_t* bytes = lists.bytes;
@@ -114,7 +114,7 @@ ANTIBASE_INLINE void unpack_rows(probe::PlaneLists<const std::uint8_t>& lists, c
 
 // Spreads the next bytes to the places that four bytes of masks have. A byte's source is the count of those up to it.
 ANTIBASE_INLINE Vector take_used_bytes(const std::uint8_t* masks, const std::uint8_t*& next) {
-  const auto used = probe::number_at<std::uint32_t>(masks);
+  const auto used = system::number_at<std::uint32_t>(masks);
   const Vector own_masks{0, kFileA, 2 * kFileA, 3 * kFileA};
   const auto bits = ByteVector(Vector{} + 0x8040201008040201);
   const auto spread = ByteVector(_mm256_shuffle_epi8(_mm256_set1_epi32(static_cast<int>(used)), __m256i(own_masks)));
@@ -144,7 +144,7 @@ ANTIBASE_INLINE void unpack_many_rows(Slab& stored, probe::PlaneLists<const std:
 
 inline void unpack(Slab& stored, probe::PlaneLists<const std::uint8_t>& lists) {
   constexpr int kManyRows = 20;
-  if (count(probe::number_at<Bitboard>(lists.word_masks)) >= kManyRows) {
+  if (count(system::number_at<Bitboard>(lists.word_masks)) >= kManyRows) {
     unpack_many_rows(stored, lists);
     return;
   }

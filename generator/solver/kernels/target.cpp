@@ -1,6 +1,4 @@
 // Gathers the kernels of one instruction set.
-#include "generator/solver/kernels/target.h"
-
 #include "generator/solver/kernels.h"
 #include "generator/solver/kernels/closing.h"
 #include "generator/solver/kernels/cube_reordering.h"
@@ -11,6 +9,7 @@
 #include "generator/solver/kernels/promotions.h"
 #include "generator/solver/kernels/result_packing.h"
 #include "generator/solver/kernels/seeding.h"
+#include "system/instruction_target.h"
 
 #define ANTIBASE_QUOTED_TEXT(text) #text
 #define ANTIBASE_QUOTED(text) ANTIBASE_QUOTED_TEXT(text)

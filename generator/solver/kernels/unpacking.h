@@ -10,9 +10,9 @@ ANTIBASE_BEGIN_TARGET
 namespace antibase::generator::ANTIBASE_TARGET {
 
 // Returns its bytes that are not zero.
-inline probe::ByteSpan skip_plane(probe::PlaneLists<const std::uint8_t>& lists) {
-  const probe::ByteSpan masks(lists.byte_masks, count(probe::number_at<Bitboard>(lists.word_masks)));
-  const probe::ByteSpan bytes(lists.bytes, probe::count_bits(masks));
+inline system::ByteSpan skip_plane(probe::PlaneLists<const std::uint8_t>& lists) {
+  const system::ByteSpan masks(lists.byte_masks, count(system::number_at<Bitboard>(lists.word_masks)));
+  const system::ByteSpan bytes(lists.bytes, probe::count_bits(masks));
   lists = {lists.word_masks + sizeof(Bitboard), masks.data() + masks.size(), bytes.data() + bytes.size()};
   return bytes;
 }
@@ -34,7 +34,7 @@ class DistanceUnpacker {
     const std::size_t first = listed_;
     const unsigned before = last_;
     pass_changes(count_positions(changes));
-    const auto union_of = [&](probe::ByteSpan bytes) {
+    const auto union_of = [&](system::ByteSpan bytes) {
       std::uint8_t bits = 0;
       for (const std::uint8_t byte : bytes.subspan(first, listed_ - first)) bits |= byte;
       return bits;
@@ -79,7 +79,7 @@ class DistanceUnpacker {
 #endif
   }
 
-  static void append_planes(Planes& planes, int width, const Slab& changes, probe::ByteSpan bytes, unsigned last) {
+  static void append_planes(Planes& planes, int width, const Slab& changes, system::ByteSpan bytes, unsigned last) {
     const std::uint8_t* next = bytes.data();
     for (int k = 0; k < 8; ++k) {
       if (!any(at(changes, k))) {

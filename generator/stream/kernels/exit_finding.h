@@ -153,7 +153,7 @@ class ExitFinder final : public PageWorker {
   std::optional<Bitboard> quiet_middles_;             // the cached result of find_quiet for this cube
   std::optional<Routes> routes_;
   std::optional<PageReader> losses_;
-  probe::Bytes records_;
+  system::Bytes records_;
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET

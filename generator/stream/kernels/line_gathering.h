@@ -98,7 +98,7 @@ class LineGatherer final : public PageWorker {
   const GatherWork& work_;
   LineLists& lines_;
   ItemsByCube<LineEntry> sorted_;
-  probe::Bytes records_;
+  system::Bytes records_;
 };
 
 class OfferRemover final : public GroupWorker {
@@ -235,7 +235,7 @@ class OfferRemover final : public GroupWorker {
   const OfferWork& work_;
   const CubeIndex& index_;
   const probe::Numbering& order_;
-  probe::Bytes records_;
+  system::Bytes records_;
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET

@@ -154,7 +154,7 @@ class OpenBlockPacker final : public BlockPacker {
     undo_symmetry(state.second, source.link.symmetry());
     assign(open, [&](int k) { return at(state.unwon, k) | at(state.second, k); });
     assign(won, [&](int k) { return ~at(state.unwon, k); });
-    const probe::ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
+    const system::ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
     Slab positions;
     for_each_record(records, [&](RecordHead head, const std::uint8_t* record) {
       if (!head.has(kWinMark) && !head.has(kLostMarks)) return;
@@ -213,7 +213,7 @@ class OpenBlockPacker final : public BlockPacker {
     history_.clear();
     fill(in_time, 0);
     fill(cursed, 0);
-    const probe::ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
+    const system::ByteSpan records = results_[turn_].records(source.link.cube(), source.middle);
     Slab positions;
     for_each_record(records, [&](RecordHead head, const std::uint8_t* record) {
       if (head.marks == kUnwonMark || (head.has(kWinMark) && !with_wins)) return;

@@ -148,9 +148,9 @@ class OpenPageWriter {
   PageId page_;
   CubeId first_cube_;
   std::uint64_t added_ = 0;
-  probe::Bytes scheduled_;
-  probe::Bytes passes_;
-  probe::Bytes history_;
+  system::Bytes scheduled_;
+  system::Bytes passes_;
+  system::Bytes history_;
 };
 
 // A position within a cube: the squares of its three men, six bits each, with the middle man's the highest.

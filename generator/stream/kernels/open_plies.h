@@ -275,7 +275,7 @@ class OpenPlyWorker final : public PlyWorker {
   BothSides& sides_;
   std::array<CubeMoves, 2> moves_;
   RecordsBySlab due_;
-  probe::Bytes history_;
+  system::Bytes history_;
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET

@@ -70,8 +70,8 @@ class PackedPlanesOfSlab {
   // The row must be one of the slab's.
   ANTIBASE_INLINE Bitboard lanes_of(Square row) const {
     const int place = count(slab_.rows & (bit(row) - 1));
-    int earlier = count(probe::number_at<Bitboard>(masks_ + (place & ~7)) & (bit_at(8 * (place & 7)) - 1));
-    for (int first = 0; first < (place & ~7); first += 8) earlier += count(probe::number_at<Bitboard>(masks_ + first));
+    int earlier = count(system::number_at<Bitboard>(masks_ + (place & ~7)) & (bit_at(8 * (place & 7)) - 1));
+    for (int first = 0; first < (place & ~7); first += 8) earlier += count(system::number_at<Bitboard>(masks_ + first));
     return word_from(masks_[place], bytes_of(0) + earlier);
   }
 

@@ -12,7 +12,7 @@ constexpr std::uint16_t slab_in_page(CubeId place_in_page, Square middle) {
   return static_cast<std::uint16_t>((place_in_page * kSquares) + middle);
 }
 
-inline void add_record(probe::Bytes& records, RecordHead head, const Slab& positions) {
+inline void add_record(system::Bytes& records, RecordHead head, const Slab& positions) {
   constexpr std::size_t kMasksStart = sizeof(RecordHead) + sizeof(Bitboard);
   std::array<std::uint8_t, kMasksStart + kSquares + kVectorSlack> start;
   std::array<std::uint8_t, sizeof(Slab) + kVectorSlack> rest;
@@ -27,13 +27,13 @@ inline void add_record(probe::Bytes& records, RecordHead head, const Slab& posit
 ANTIBASE_INLINE RecordHead read_record(Slab& positions, const std::uint8_t* record) {
   const std::uint8_t* const rows = record + sizeof(RecordHead);
   const std::uint8_t* const masks = rows + sizeof(Bitboard);
-  probe::PlaneLists<const std::uint8_t> lists{rows, masks, masks + count(probe::number_at<Bitboard>(rows))};
+  probe::PlaneLists<const std::uint8_t> lists{rows, masks, masks + count(system::number_at<Bitboard>(rows))};
   unpack(positions, lists);
   return RecordHead::at(record);
 }
 
 // Adds one record for each plane of the distances that is not empty.
-inline void add_distance_records(probe::Bytes& records, const Planes& values, probe::Metric metric) {
+inline void add_distance_records(system::Bytes& records, const Planes& values, probe::Metric metric) {
   for (int plane = kDistancePlane; plane < values.used; ++plane) {
     const Ply ply = metric == probe::Metric::kDtw ? 1U << (plane - kDistancePlane) : kFiftyMovePlies + 1;
     if (any(values[plane])) add_record(records, {.ply = ply}, values[plane]);
@@ -41,7 +41,7 @@ inline void add_distance_records(probe::Bytes& records, const Planes& values, pr
 }
 
 // Adds records for all the planes of `values`. The positions in `offers` also get kOfferMark.
-inline void add_value_records(probe::Bytes& records, const Planes& values, probe::Metric metric,
+inline void add_value_records(system::Bytes& records, const Planes& values, probe::Metric metric,
                               const Slab& offers = kEmptySlab) {
   const Slab& lost = values[kLostPlane];
   Slab part;
@@ -70,7 +70,7 @@ class RecordReader {
   Bitboard slabs(CubeId cube) const { return pages_.set().cubes[cube].slabs; }
 
   // The bytes stay valid until the next call.
-  probe::ByteSpan records(CubeId cube, Square middle) {
+  system::ByteSpan records(CubeId cube, Square middle) {
     if (!contains(slabs(cube), middle)) return {};
     const CubeView view = pages_.view(cube);
     const PackedSlab& slab = view.slab(middle);
@@ -89,7 +89,7 @@ class RecordReader {
 
   // Decodes a slab's records into planes, and returns whether it has any. If it has none, the outputs are not changed.
   bool read(Planes& values, CubeId cube, Square middle, probe::Metric metric, Choice choice) {
-    const probe::ByteSpan all = records(cube, middle);
+    const system::ByteSpan all = records(cube, middle);
     if (all.empty()) return false;
     values.used = 0;
     values.grow(kDistancePlane);
@@ -119,7 +119,7 @@ class RecordReader {
 
  private:
   PageReader pages_;
-  probe::Bytes joined_;  // for records that span two chunks
+  system::Bytes joined_;  // for records that span two chunks
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET

@@ -1,6 +1,4 @@
 // Gathers the stream solver's kernels of one instruction set.
-#include "generator/solver/kernels/target.h"
-
 #include "generator/stream/kernels/distance_streaming.h"
 #include "generator/stream/kernels/exit_finding.h"
 #include "generator/stream/kernels/line_gathering.h"
@@ -9,6 +7,7 @@
 #include "generator/stream/kernels/slab_filling.h"
 #include "generator/stream/kernels/streaming.h"
 #include "generator/stream/kernels/win_measuring.h"
+#include "system/instruction_target.h"
 
 namespace antibase::generator::ANTIBASE_TARGET {
 namespace {

@@ -41,7 +41,7 @@ class WinMeasurer final : public GroupWorker {
       Bitboard wanted = wanted_slabs(cube);
       wanted &= wanted != 0 && best_.set_cube(cube, group) ? best_.quiet().middles() : 0;
       for (const Square middle : Squares(wanted | stored_.slabs(cube))) {
-        const probe::ByteSpan stored = stored_.records(cube, middle);
+        const system::ByteSpan stored = stored_.records(cube, middle);
         records_.assign(stored.begin(), stored.end());
         if (contains(wanted, middle)) measure(cube, middle);
         writer.add_records(middle, records_);
@@ -122,7 +122,7 @@ class WinMeasurer final : public GroupWorker {
   const MeasureWork& work_;
   const CubeIndex& index_;
   const probe::Numbering& order_;
-  probe::Bytes records_;
+  system::Bytes records_;
 };
 
 }  // namespace antibase::generator::ANTIBASE_TARGET

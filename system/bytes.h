@@ -5,17 +5,22 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
-#include "probe/format/fault.h"
-
-namespace antibase::probe {
+namespace antibase::system {
 
 static_assert(std::endian::native == std::endian::little,
               "table files are read and written in the machine's byte order");
 
 using Bytes = std::vector<std::uint8_t>;
 using ByteSpan = std::span<const std::uint8_t>;
+
+// Thrown for bytes that do not follow a file's format. The caller knows the file's path, and adds it to the message.
+class FormatError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 // XXH3, 64 bits.
 std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed = 0);
@@ -73,4 +78,4 @@ class ByteReader {
   ByteSpan rest_;
 };
 
-}  // namespace antibase::probe
+}  // namespace antibase::system

@@ -1,4 +1,4 @@
-// Everything in this folder is compiled once for each instruction set, in a namespace named after it.
+// For kernels: code that is compiled once for each instruction set, in a namespace named after it.
 //
 // The instruction set is turned on by pragma, after a header's own includes, and not by a compiler flag. A flag would
 // also apply to the inline functions that the rest of the program shares, and the linker might keep that copy.

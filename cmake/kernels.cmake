@@ -1,0 +1,22 @@
+# Adds the sources to the target once for each instruction set. See system/instruction_target.h.
+function(antibase_add_kernels target)
+  set(instruction_sets PORTABLE)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    list(APPEND instruction_sets AVX2 AVX512)
+  endif()
+  foreach(instructions IN LISTS instruction_sets)
+    set(kernels ${target}_${instructions})
+    add_library(${kernels} OBJECT ${ARGN})
+    target_include_directories(${kernels} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_compile_definitions(${kernels} PRIVATE ANTIBASE_${instructions})
+    # The kernels read some sets only when a flag says that they were filled. Later versions of g++ cannot see that, and
+    # warn wrongly.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+      target_compile_options(${kernels} PRIVATE -Wno-maybe-uninitialized)
+    endif()
+    if(ANTIBASE_SANITIZED_KERNELS AND NOT instructions STREQUAL ANTIBASE_SANITIZED_KERNELS)
+      target_compile_options(${kernels} PRIVATE -fno-sanitize=all)
+    endif()
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${kernels}>)
+  endforeach()
+endfunction()
