@@ -43,6 +43,7 @@ add_executable(antibase
   commands/generate.cpp
   commands/hint_file.cpp
   commands/job_display.cpp
+  commands/jungle_command_line.cpp
   commands/perft.cpp
   commands/probe.cpp
   commands/proofs.cpp
@@ -53,6 +54,11 @@ add_executable(antibase
   commands/train.cpp
   commands/verify.cpp
   game_files.cpp
+  jungle/folder_commands.cpp
+  jungle/play.cpp
+  jungle/probe.cpp
+  jungle/serve.cpp
+  jungle/wording.cpp
   main.cpp
   match/entrants.cpp
   match/match.cpp
@@ -103,7 +109,7 @@ add_executable(antibase
   wording/review_summary.cpp
   wording/standing.cpp
   wording/table_summary.cpp)
-target_link_libraries(antibase PRIVATE antibase_access antibase_analysis antibase_page CLI11::CLI11
+target_link_libraries(antibase PRIVATE antibase_access antibase_analysis antibase_jungle antibase_page CLI11::CLI11
   nlohmann_json::nlohmann_json PkgConfig::libedit ${httplib_target})
 target_compile_definitions(antibase PRIVATE ANTIBASE_VERSION="${PROJECT_VERSION}")
 set_target_properties(antibase PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

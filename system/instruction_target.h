@@ -9,13 +9,16 @@
 
 #ifdef ANTIBASE_AVX512
 #define ANTIBASE_TARGET avx512
+#define ANTIBASE_TARGET_NAME "avx512"
 #define ANTIBASE_FEATURES \
   "avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni"
 #elif defined(ANTIBASE_AVX2)
 #define ANTIBASE_TARGET avx2
+#define ANTIBASE_TARGET_NAME "avx2"
 #define ANTIBASE_FEATURES "avx2,bmi,bmi2,lzcnt,popcnt"
 #else
 #define ANTIBASE_TARGET portable
+#define ANTIBASE_TARGET_NAME "portable"
 #endif
 
 #ifndef ANTIBASE_FEATURES

@@ -23,7 +23,7 @@ class Shuffle {
   // The number of places. It is a power of four, so the caller must skip the numbers that it has no use for.
   std::uint64_t size() const { return std::uint64_t{1} << (2 * half_bits_); }
 
-  std::uint64_t system::number_at(std::uint64_t place) const { return run_rounds(place, keys_); }
+  std::uint64_t number_at(std::uint64_t place) const { return run_rounds(place, keys_); }
   std::uint64_t place_of(std::uint64_t number) const { return run_rounds(number, std::views::reverse(keys_)); }
 
  private:

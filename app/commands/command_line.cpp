@@ -1,4 +1,4 @@
-// Declares every subcommand and option.
+// Declares every subcommand and option of antichess.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -16,6 +16,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "system/machine.h"
+#include "app/commands/jungle_command_line.h"
 
 namespace antibase::app {
 namespace {
@@ -50,6 +51,7 @@ class CommandLine {
     add_play();
     add_train();
     add_serve();
+    add_jungle();
   }
 
   ExitStatus run(int argument_count, const char* const* arguments) {
@@ -83,6 +85,10 @@ class CommandLine {
              "antichess (the default), giveaway, suicide, losers, mit2002, mit2007 or mit2007-basic");
     add_text(command, "--board", "BOARD", settings_.board_text,
              "A name from 'antibase boards', or a FEN's first field with no men");
+    add_options_of_every_game(command);
+  }
+
+  void add_options_of_every_game(CLI::App& command) {
     add_text(
         command, "--dir", "DIR", settings_.folder_text,
         "The folder of tables, or several joined by colons (default: $ANTIBASE_DIR, else ~/.local/share/antibase)");
@@ -469,6 +475,14 @@ class CommandLine {
              "Believe X-Forwarded-For only from here; it may be given again (default: the loopback)");
   }
 
+  void add_jungle() {
+    add_jungle_commands(app_, settings_, jungle_, [this](CLI::App& command, std::function<ExitStatus()> action) {
+      command.footer("");
+      add_options_of_every_game(command);
+      actions_.emplace_front(&command, std::move(action));
+    });
+  }
+
   CLI::App app_;
   // A command comes before its parent, which has been parsed too.
   std::deque<std::pair<const CLI::App*, std::function<ExitStatus()>>> actions_;
@@ -489,6 +503,7 @@ class CommandLine {
   MatchOptions match_;
   PlayOptions play_;
   ServeOptions serve_;
+  JungleOptions jungle_;
   std::vector<std::string> words_;  // a FEN that is not in quotes arrives as several
   std::optional<std::string> material_;
   bool lists_games_ = false;

@@ -1,5 +1,5 @@
-// Adds options of each kind of value to a command. A bad value throws InputError, which names the option. Only
-// command_line.cpp includes this, since CLI11 is slow to compile.
+// Adds options of each kind of value to a command. A bad value throws InputError, which names the option. Only the
+// files that declare commands include this, since CLI11 is slow to compile.
 #pragma once
 
 #include <fmt/format.h>

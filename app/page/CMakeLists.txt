@@ -1,4 +1,4 @@
-# Compiles the page into the program. Its board is cm-chessboard, which npm fetches into the build folder.
+# Compiles the pages into the program. The chessboard is cm-chessboard, which npm fetches into the build folder.
 set(own_files address.js api.js dialogs.js dom.js explore.js fen.js icon.svg main.js setup.js words.js
   board/board.js board/overlay.js
   edit/edit.js edit/rights.js edit/tools.js
@@ -12,10 +12,13 @@ set(own_files address.js api.js dialogs.js dom.js explore.js fen.js icon.svg mai
   styles/board.css styles/forms.css styles/learn.css styles/page.css styles/phone.css styles/position.css
   styles/review.css
   train/ending.js train/train.js)
+set(jungle_files dom.js fen.js icon.svg words.js styles/page.css
+  jungle/api.js jungle/board.js jungle/jungle.css jungle/main.js)
 set(board_files assets/chessboard.css assets/pieces/standard.svg LICENSE src/Chessboard.js src/lib/Svg.js
   src/lib/Utils.js src/model/ChessboardState.js src/model/Extension.js src/model/Position.js
   src/view/ChessboardView.js src/view/PositionAnimationsQueue.js src/view/VisualMoveInput.js)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${own_files} index.html missing.html package-lock.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${own_files} ${jungle_files}
+  index.html jungle/index.html missing.html package-lock.json)
 
 set(packages ${CMAKE_CURRENT_BINARY_DIR}/npm)
 file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/package-lock.json lock)
@@ -49,7 +52,17 @@ endif()
 foreach(name IN LISTS own_files)
   embed(/${name} ${name})
 endforeach()
+set(function page_files)
 configure_file(page_files.cpp.in page_files.cpp @ONLY)
 
-add_library(antibase_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+set(entries "")
+embed(/ jungle/index.html)
+foreach(name IN LISTS jungle_files)
+  embed(/${name} ${name})
+endforeach()
+set(function jungle_page_files)
+configure_file(page_files.cpp.in jungle_page_files.cpp @ONLY)
+
+add_library(antibase_page STATIC
+  ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp ${CMAKE_CURRENT_BINARY_DIR}/jungle_page_files.cpp)
 target_include_directories(antibase_page PRIVATE ${PROJECT_SOURCE_DIR})

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include <random>
+#include <algorithm>
 
 #include "core/fen.h"
 #include "core/input_error.h"
@@ -70,6 +71,30 @@ Response json_response(const Json& json, int status) {
 }
 
 Response error_response(int status, const std::string& cause) { return json_response({{"error", cause}}, status); }
+
+std::optional<Response> file_response(std::span<const PageFile> files, std::string_view path) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kTypes{
+      {{".js", "text/javascript"}, {".css", "text/css"}, {".svg", "image/svg+xml"}}};
+  const auto file = std::ranges::find(files, path, &PageFile::path);
+  if (file == files.end()) return std::nullopt;
+  const auto* const type = std::ranges::find_if(kTypes, [path](const auto& one) { return path.ends_with(one.first); });
+  return Response{200, fmt::format("{}; charset=utf-8", type != kTypes.end() ? type->second : "text/html"),
+                  std::string(file->bytes)};
+}
+
+Router catching_errors(Router routes, std::function<std::string(const std::exception&)> message_for) {
+  return [routes = std::move(routes), message_for = std::move(message_for)](const Request& request) {
+    try {
+      return routes(request);
+    } catch (const Refusal& refusal) {
+      return error_response(refusal.status(), refusal.what());
+    } catch (const InputError& error) {
+      return error_response(400, error.what());
+    } catch (const std::exception& error) {
+      return error_response(500, message_for(error));
+    }
+  };
+}
 
 Response retry_response(int status, const std::string& cause, std::chrono::seconds wait) {
   Response response = error_response(status, fmt::format("{}; try again in {} s", cause, wait.count()));

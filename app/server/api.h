@@ -15,6 +15,7 @@
 #include "app/server/access.h"
 #include "core/position.h"
 #include "core/words.h"
+#include "app/server/page_files.h"
 
 namespace antibase::app {
 
@@ -85,6 +86,12 @@ std::string checked_id(std::string_view text);
 
 Response json_response(const Json& json, int status = 200);
 Response error_response(int status, const std::string& cause);
+
+// Returns nothing if no file has the path.
+std::optional<Response> file_response(std::span<const PageFile> files, std::string_view path);
+
+// Makes a router of routes that may throw. `message_for` words the errors that are not the client's.
+Router catching_errors(Router routes, std::function<std::string(const std::exception&)> message_for);
 
 // An error that asks the client to try again after `wait`.
 Response retry_response(int status, const std::string& cause, std::chrono::seconds wait);

@@ -1,4 +1,4 @@
-// The files of the page, compiled in. app/page/CMakeLists.txt writes their source.
+// The files of the pages, compiled in. app/page/CMakeLists.txt writes their source.
 #pragma once
 
 #include <span>
@@ -11,6 +11,8 @@ struct PageFile {
   std::string_view bytes;
 };
 
+// The page of antichess, and that of Dou Shou Qi.
 std::span<const PageFile> page_files();
+std::span<const PageFile> jungle_page_files();
 
 }  // namespace antibase::app

@@ -1,8 +1,5 @@
 #include "app/server/reading_routes.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/server/origins.h"
@@ -14,16 +11,6 @@
 
 namespace antibase::app {
 namespace {
-
-std::optional<Response> page_file(std::string_view path) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kTypes{
-      {{".js", "text/javascript"}, {".css", "text/css"}, {".svg", "image/svg+xml"}}};
-  const auto file = std::ranges::find(page_files(), path, &PageFile::path);
-  if (file == page_files().end()) return std::nullopt;
-  const auto* const type = std::ranges::find_if(kTypes, [path](const auto& one) { return path.ends_with(one.first); });
-  return Response{200, fmt::format("{}; charset=utf-8", type != kTypes.end() ? type->second : "text/html"),
-                  std::string(file->bytes)};
-}
 
 Json about(const Settings& settings, bool searches) {
   Json json{{"version", ANTIBASE_VERSION},
@@ -60,7 +47,7 @@ std::optional<Response> ReadingRoutes::route(const Request& request) {
   if (path == "/api/about") return about_;
   if (path == "/api/explore") return json_response(tables_.explore(request.positions()));
   if (path == "/api/map") return json_response(tables_.map(request.position(), request.text("square")));
-  return page_file(path);
+  return file_response(page_files(), path);
 }
 
 }  // namespace antibase::app

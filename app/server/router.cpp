@@ -13,7 +13,6 @@
 #include "app/server/training_routes.h"
 #include "app/wording/public_error.h"
 #include "core/fen.h"
-#include "core/input_error.h"
 #include "core/random_layout.h"
 
 namespace antibase::app {
@@ -145,17 +144,8 @@ class PublicRoutes {
 
 template <class Routes>
 Router router_of(std::shared_ptr<Routes> routes) {
-  return [routes = std::move(routes)](const Request& request) {
-    try {
-      return routes->answer(request);
-    } catch (const Refusal& refusal) {
-      return error_response(refusal.status(), refusal.what());
-    } catch (const InputError& error) {
-      return error_response(400, error.what());
-    } catch (const std::exception& error) {
-      return error_response(500, Routes::message_for(error));
-    }
-  };
+  return catching_errors([routes = std::move(routes)](const Request& request) { return routes->answer(request); },
+                         Routes::message_for);
 }
 
 }  // namespace

@@ -67,8 +67,8 @@ MemoryNeed greatest_need(const Plan& plan) {
 }
 
 // The greatest sum of bytes_of(solve) over as many solves as can run at once.
-template <class system::Bytes>
-std::uint64_t most_at_once(const Plan& plan, const system::Bytes& bytes_of) {
+template <class Bytes>
+std::uint64_t most_at_once(const Plan& plan, const Bytes& bytes_of) {
   std::vector<std::uint64_t> all;
   std::ranges::transform(plan.solves, std::back_inserter(all), bytes_of);
   const auto end = all.begin() + std::min<std::ptrdiff_t>(plan.request.threads, std::ssize(all));

@@ -11,13 +11,10 @@
 #include "generator/solver/kernels/seeding.h"
 #include "system/instruction_target.h"
 
-#define ANTIBASE_QUOTED_TEXT(text) #text
-#define ANTIBASE_QUOTED(text) ANTIBASE_QUOTED_TEXT(text)
-
 namespace antibase::generator::ANTIBASE_TARGET {
 
 const Kernels kKernels{
-    .name = ANTIBASE_QUOTED(ANTIBASE_TARGET),
+    .name = ANTIBASE_TARGET_NAME,
     .seed_stage = seed_stage,
     .settle_losses = settle_losses,
     .settle_wins = settle_wins,
