@@ -9,3 +9,8 @@ endforeach()
 
 add_executable(bench_batch batch.cpp)
 target_link_libraries(bench_batch PRIVATE antibase::probe)
+
+if(TARGET antibase_jungle)
+  add_executable(bench_jungle jungle.cpp ../tests/jungle/plain_solver.cpp ../tests/jungle/trials.cpp)
+  target_link_libraries(bench_jungle PRIVATE antibase_jungle ${ANTIBASE_FMT})
+endif()

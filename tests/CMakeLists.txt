@@ -63,6 +63,7 @@ if(TARGET antibase)
     app/find_test.cpp
     app/folder_commands_test.cpp
     app/incomplete_folders_test.cpp
+    app/jungle_test.cpp
     app/many_games_test.cpp
     app/match_test.cpp
     app/partial_commands_test.cpp
@@ -81,10 +82,17 @@ if(TARGET antibase)
     game/game_reader_test.cpp
     game/pgn_test.cpp
     game/saves_test.cpp
+    jungle/engine_test.cpp
+    jungle/files_test.cpp
+    jungle/rules_test.cpp
+    jungle/values_test.cpp
     support/program.cpp
     support/served.cpp)
   target_compile_definitions(antibase_tests PRIVATE ANTIBASE_PROGRAM="$<TARGET_FILE:antibase>")
-  target_link_libraries(antibase_tests PRIVATE antibase_access antibase_analysis nlohmann_json::nlohmann_json)
+  add_library(antibase_jungle_trials STATIC jungle/plain_solver.cpp jungle/trials.cpp)
+  target_link_libraries(antibase_jungle_trials PUBLIC antibase_jungle)
+  target_link_libraries(antibase_tests PRIVATE antibase_access antibase_analysis antibase_jungle_trials
+    nlohmann_json::nlohmann_json)
   add_dependencies(antibase_tests antibase antibase-tune)
 
   if(CMAKE_SYSTEM_NAME STREQUAL Linux)
@@ -110,6 +118,10 @@ antibase_join_by_folder(antibase_tests)
 
 # These stand alone so that ThreadSanitizer need not build the rest.
 add_executable(antibase_thread_tests threads/team_test.cpp threads/threads_test.cpp)
+if(TARGET antibase_jungle)
+  target_sources(antibase_thread_tests PRIVATE threads/jungle_test.cpp)
+  target_link_libraries(antibase_thread_tests PRIVATE antibase_jungle)
+endif()
 antibase_join_by_folder(antibase_thread_tests)
 
 foreach(program antibase_tests antibase_thread_tests)

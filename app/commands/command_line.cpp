@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "app/commands/commands.h"
+#include "app/commands/jungle_command_line.h"
 #include "app/commands/option_readers.h"
 #include "app/match/options.h"
 #include "app/output.h"
@@ -16,7 +17,6 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "system/machine.h"
-#include "app/commands/jungle_command_line.h"
 
 namespace antibase::app {
 namespace {

@@ -26,7 +26,8 @@ void add_jungle_commands(CLI::App& program, const Settings& settings, JungleOpti
     add_number(command, "--pieces", options.pieces, 2, jungle::kMostTablePieces, help_of_pieces)->excludes(named);
   };
   const auto add_memory = [&](CLI::App& command) {
-    add_size(command, "--memory", options.memory_bytes, "The most memory to use, as in 2G (default: what the machine allows)");
+    add_size(command, "--memory", options.memory_bytes,
+             "The most memory to use, as in 2G (default: what the machine allows)");
   };
 
   CLI::App& generate = add("generate", "Build tables, and all that their captures lead to", run_jungle_generate);
@@ -49,7 +50,8 @@ void add_jungle_commands(CLI::App& program, const Settings& settings, JungleOpti
   CLI::App& verify = add("verify", "Check the tables' checksums, and their values by the rules", run_jungle_verify);
   verify.add_option("MATERIAL", options.words, "Check only the tables of these");
   verify.add_flag("--deep", options.is_deep, "Check every value, and the counts");
-  add_number(verify, "--sample", options.sample, 0, 1'000'000'000, "Check this many values of each table (default: 100)")
+  add_number(verify, "--sample", options.sample, 0, 1'000'000'000,
+             "Check this many values of each table (default: 100)")
       ->excludes("--deep");
   add_number(verify, "--seed", options.seed, 0, UINT64_MAX, "Chooses the sample (default: 1)");
   add_memory(verify);
@@ -60,8 +62,8 @@ void add_jungle_commands(CLI::App& program, const Settings& settings, JungleOpti
   add_text(play, "--black", "PLAYER", options.black, "human or engine");
   add_seconds(play, "--time", options.seconds, "The engine's time for a move or a hint (default: 1)");
 
-  add_number(add("serve", "Serve the browser's board, on this machine only", run_jungle_serve), "--port", options.port, 0,
-             65535, "With 0 the system picks one (default: 6171)");
+  add_number(add("serve", "Serve the browser's board, on this machine only", run_jungle_serve), "--port", options.port,
+             0, 65535, "With 0 the system picks one (default: 6171)");
 }
 
 }  // namespace antibase::app

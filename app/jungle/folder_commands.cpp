@@ -74,7 +74,8 @@ ExitStatus run_jungle_generate(const Settings& settings, const JungleOptions& op
   display.clear();
   const std::string folder = jungle::subfolder_of(settings.folder()).string();
   if (settings.json) {
-    print_json({{"built", report.built}, {"kept", report.kept}, {"bytes", report.bytes}, {"seconds", display.seconds()}});
+    print_json(
+        {{"built", report.built}, {"kept", report.kept}, {"bytes", report.bytes}, {"seconds", display.seconds()}});
   } else if (report.built == 0) {
     inform(fmt::format("Nothing to build: {} there already.", counted(report.kept, "table is", "tables are")));
   } else {
@@ -87,7 +88,8 @@ ExitStatus run_jungle_generate(const Settings& settings, const JungleOptions& op
 }
 
 ExitStatus run_jungle_stats(const Settings& settings, const JungleOptions& options) try {
-  const auto [counts, longest_position, tables, bytes] = jungle::statistics_of(settings.folders(), chosen_materials(options));
+  const auto [counts, longest_position, tables, bytes] =
+      jungle::statistics_of(settings.folders(), chosen_materials(options));
   if (settings.json) {
     print_json({{"win", counts.win},
                 {"loss", counts.loss},
@@ -151,7 +153,8 @@ ExitStatus run_jungle_verify(const Settings& settings, const JungleOptions& opti
     complain(problems.back());
   }
   if (settings.json) {
-    print_json({{"tables_checked", report.sound_tables}, {"positions_checked", report.positions}, {"problems", problems}});
+    print_json(
+        {{"tables_checked", report.sound_tables}, {"positions_checked", report.positions}, {"problems", problems}});
   } else {
     print(fmt::format("{} the checksums, and {} the values that the moves give.\n{} found.\n",
                       counted(report.sound_tables, "table passes", "tables pass"),

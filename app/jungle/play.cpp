@@ -35,7 +35,8 @@ bool names_engine(const std::optional<std::string>& player, std::string_view opt
 
 // A side that is not named is the opposite of the other. If neither is named, the person has the side to move.
 std::array<bool, 2> engine_sides(const JungleOptions& options, jungle::Side turn) {
-  const bool white = names_engine(options.white, "--white", !names_engine(options.black, "--black", turn == jungle::kWhite));
+  const bool white =
+      names_engine(options.white, "--white", !names_engine(options.black, "--black", turn == jungle::kWhite));
   return {white, names_engine(options.black, "--black", !white)};
 }
 
@@ -66,9 +67,10 @@ class JungleTerminal {
       }
     }
     if (game_.moves().empty()) return;
-    print(game_.ending() ? "The game was: " + jungle::to_text(game_) + "\n"
-                         : fmt::format("To go on: antibase jungle play {} --white {} --black {}{}\n", jungle::to_text(game_),
-                                       player_of(jungle::kWhite), player_of(jungle::kBlack), settings_.folder_argument()));
+    print(game_.ending()
+              ? "The game was: " + jungle::to_text(game_) + "\n"
+              : fmt::format("To go on: antibase jungle play {} --white {} --black {}{}\n", jungle::to_text(game_),
+                            player_of(jungle::kWhite), player_of(jungle::kBlack), settings_.folder_argument()));
   }
 
  private:
@@ -156,7 +158,8 @@ class JungleTerminal {
   void show_board() const {
     const bool is_turned = is_engine_[jungle::kWhite] && !is_engine_[jungle::kBlack];
     print("\n" + jungle_diagram(game_.position(), is_turned ? jungle::kBlack : jungle::kWhite) + "\n");
-    if (const std::optional<jungle::Ending> ending = game_.ending()) print(ending_text(game_.position(), *ending) + "\n");
+    if (const std::optional<jungle::Ending> ending = game_.ending())
+      print(ending_text(game_.position(), *ending) + "\n");
   }
 
   const Settings& settings_;

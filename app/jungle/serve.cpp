@@ -18,7 +18,8 @@ constexpr std::size_t kRequestCacheBytes = std::size_t{64} << 20;
 constexpr int kMostMilliseconds = 10'000;
 
 jungle::Game game_of(const Request& request) {
-  if (request.body.size() > kLongestJungleGame) throw InputError("a game may have " + grouped(kLongestJungleGame) + " bytes");
+  if (request.body.size() > kLongestJungleGame)
+    throw InputError("a game may have " + grouped(kLongestJungleGame) + " bytes");
   return jungle::read_game(request.body);
 }
 
@@ -50,8 +51,8 @@ Json search_json(const Settings& settings, const Request& request) {
   if (game.ending()) throw InputError("the game is over");
   jungle::Tables tables(settings.folders(), kRequestCacheBytes,
                         [&](const jungle::FileError& error) { warn_once(advised_text(settings, error)); });
-  const jungle::Choice choice =
-      jungle::Engine(tables).choose(game, {.deadline = system::deadline_in(time), .stop = &system::SignalTrap::stop_flag()});
+  const jungle::Choice choice = jungle::Engine(tables).choose(
+      game, {.deadline = system::deadline_in(time), .stop = &system::SignalTrap::stop_flag()});
   return {{"move", jungle::to_text(choice.move)}, {"opinion", choice_text(choice)}};
 }
 
@@ -76,8 +77,9 @@ ExitStatus run_jungle_serve(const Settings& settings, const JungleOptions& optio
     }
     flush_output();
   };
-  const Router router = catching_errors([&settings](const Request& request) { return jungle_response(settings, request); },
-                                        [](const std::exception& error) { return error.what(); });
+  const Router router =
+      catching_errors([&settings](const Request& request) { return jungle_response(settings, request); },
+                      [](const std::exception& error) { return error.what(); });
   const system::SignalTrap trap;
   serve_http(access, announce, router);
   return ExitStatus::kDone;

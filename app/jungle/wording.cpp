@@ -15,7 +15,8 @@ jungle::Side winner_of(jungle::Value value, jungle::Side side) {
 }
 
 char square_letter(const jungle::Position& position, jungle::Square square) {
-  if (const jungle::Piece piece = position.piece_on(square); piece != jungle::kNoPiece) return jungle::kPieceLetters[piece];
+  if (const jungle::Piece piece = position.piece_on(square); piece != jungle::kNoPiece)
+    return jungle::kPieceLetters[piece];
   if (has_bit(jungle::kWater, square)) return '~';
   if (has_bit(jungle::kTraps[0] | jungle::kTraps[1], square)) return '#';
   return square == jungle::kDens[0] || square == jungle::kDens[1] ? '@' : '.';
@@ -65,13 +66,15 @@ std::string ending_text(const jungle::Position& position, jungle::Ending ending)
 
 std::string choice_text(const jungle::Choice& choice) {
   const jungle::Side side = jungle::side_of(choice.move.piece);
-  if (!choice.proved) return fmt::format("{:+.2f} for {}, at depth {}", choice.score / 100.0, side_name(side), choice.depth);
+  if (!choice.proved)
+    return fmt::format("{:+.2f} for {}, at depth {}", choice.score / 100.0, side_name(side), choice.depth);
   return fmt::format("{} wins in at most {}", side_name(winner_of(*choice.proved, side)),
                      counted(choice.proved->plies, "ply", "plies"));
 }
 
 std::string verdict_text(const Settings& settings, const jungle::Position& position, const jungle::Verdict& verdict) {
-  if (const std::optional<jungle::Ending> ending = jungle::Game(position).ending()) return ending_text(position, *ending);
+  if (const std::optional<jungle::Ending> ending = jungle::Game(position).ending())
+    return ending_text(position, *ending);
   if (!verdict.value) return "The result is unknown: " + why_unknown(settings, position);
   const bool is_draw = verdict.value->result == jungle::Value::kDraw;
   return fmt::format("With best play, {}{}.", is_draw ? "it is " : "", value_text(*verdict.value, position.turn()));
@@ -85,10 +88,12 @@ std::string why_unknown(const Settings& settings, const jungle::Position& positi
 }
 
 std::string moves_text(const jungle::Verdict& verdict) {
-  if (std::ranges::none_of(verdict.moves, [](const jungle::RatedMove& one) { return one.value.has_value(); })) return "";
+  if (std::ranges::none_of(verdict.moves, [](const jungle::RatedMove& one) { return one.value.has_value(); }))
+    return "";
   std::string text;
   for (const auto& [move, value] : verdict.moves)
-    text += fmt::format("{}  {}\n", jungle::to_text(move), value ? value_text(*value, jungle::side_of(move.piece)) : "unknown");
+    text += fmt::format("{}  {}\n", jungle::to_text(move),
+                        value ? value_text(*value, jungle::side_of(move.piece)) : "unknown");
   return text;
 }
 

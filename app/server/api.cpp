@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <random>
-#include <algorithm>
 
 #include "core/fen.h"
 #include "core/input_error.h"

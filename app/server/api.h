@@ -13,9 +13,9 @@
 
 #include "app/output.h"
 #include "app/server/access.h"
+#include "app/server/page_files.h"
 #include "core/position.h"
 #include "core/words.h"
-#include "app/server/page_files.h"
 
 namespace antibase::app {
 

@@ -47,8 +47,8 @@ class Search {
   Choice run() {
     const MoveList moves = root_.moves();
     const bool is_solved = seen_twice_.empty() && std::ranges::all_of(moves, [&](Move move) {
-      return tables_.value(root_.after(move)).has_value();
-    });
+                             return tables_.value(root_.after(move)).has_value();
+                           });
     Choice choice{*moves.begin()};
     for (int depth = 1; depth < kMostPlies / 2 && !is_stopped_; ++depth) {
       search_root(in_order(moves, choice.move, history_), depth, choice);

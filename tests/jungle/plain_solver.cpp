@@ -162,4 +162,12 @@ const PlainJungleSolver::Table& PlainJungleSolver::solve(unsigned material) {
   return tables_[material] = Solving(std::move(pieces), std::move(smaller)).run();
 }
 
+PlainJungleSolver::WhiteCounts PlainJungleSolver::count(const Table& table) {
+  WhiteCounts counts{};
+  for (std::size_t index = 0; index < table.size(); index += 2) {
+    if (table[index] != kNoPosition) ++counts[table[index] == 0 ? 2 : 1 - (table[index] % 2)];
+  }
+  return counts;
+}
+
 }  // namespace antibase

@@ -2,6 +2,7 @@
 // known to lose. It has its own rules, uses no symmetry, and shares no code with jungle/.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -18,6 +19,10 @@ class PlainJungleSolver {
 
   // `material` has a bit for each piece, from White's rat to Black's elephant. It first solves what captures lead to.
   const Table& solve(unsigned material);
+
+  // The wins, the losses and the rest, with White to move.
+  using WhiteCounts = std::array<std::uint64_t, 3>;
+  static WhiteCounts count(const Table& table);
 
  private:
   std::map<unsigned, Table> tables_;

@@ -88,7 +88,12 @@ export class Board {
       button.replaceChildren(
         html("span", { class: "name" }, square),
         piece
-          ? html("span", { class: `piece ${piece.side}`, "data-piece": piece.animal }, html("b", {}, String(piece.strength)), piece.animal)
+          ? html(
+              "span",
+              { class: `piece ${piece.side}`, "data-piece": piece.animal },
+              html("b", {}, String(piece.strength)),
+              piece.animal,
+            )
           : emptyText,
       );
     }

@@ -40,14 +40,22 @@ function valueButton(rated) {
 function drawPlayed() {
   const moves = game?.played.map(({ move }) => move) ?? [];
   if (moves.length > 0 && sideAt(moves.length) === "black") moves.unshift("…");
-  const pairs = moves.flatMap((move, ply) => (ply % 2 === 0 ? [`${ply / 2 + 1}. ${move} ${moves[ply + 1] ?? ""}`] : []));
+  const pairs = moves.flatMap((move, ply) =>
+    ply % 2 === 0 ? [`${ply / 2 + 1}. ${move} ${moves[ply + 1] ?? ""}`] : [],
+  );
   element("played").replaceChildren(...pairs.map((pair) => html("span", {}, pair)));
   element("played").scrollTop = element("played").scrollHeight;
 }
 
 function draw() {
   if (!game) return;
-  board.show({ position: game.position, moves: personMoves() ? game.moves : [], last: game.played.at(-1), hint, isTurned });
+  board.show({
+    position: game.position,
+    moves: personMoves() ? game.moves : [],
+    last: game.played.at(-1),
+    hint,
+    isTurned,
+  });
   const side = sideAt() === "white" ? "White" : "Black";
   const repeated = game.occurrences === 2 ? " This position has occurred twice." : "";
   setText("status", game.ending ?? `${side} ${isEngine(sideAt()) ? "is thinking…" : "to move."}${repeated}`);
@@ -91,7 +99,8 @@ function goTo(text) {
     for (;;) {
       const read = await readGame(text);
       if (!isCurrent()) return;
-      if (gameText(read.start, read.played) !== currentText() || !game) input("game").value = gameText(read.start, read.played);
+      if (gameText(read.start, read.played) !== currentText() || !game)
+        input("game").value = gameText(read.start, read.played);
       [game, hint] = [read, undefined];
       setText("remark", remark);
       writeAddress();

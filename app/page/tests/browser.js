@@ -54,6 +54,7 @@ async function proxyFor(served, prefix, context) {
 // folder first, and `serving` holds more arguments for `antibase serve`. With `prefix`, the page is reached through a
 // reverse proxy, under that path. The test also fails if the page throws an error, or requests anything from another
 // address. `stop` kills the server, `restart` also starts it again, and `newTab` opens an address in the same browser.
+// With `isJungle`, the commands are those of `antibase jungle`.
 export function pageTest(
   name,
   {
@@ -64,16 +65,29 @@ export function pageTest(
     viewport = { width: 1240, height: 860 },
     searches = true,
     hasTouch = false,
+    isJungle = false,
   },
   steps,
 ) {
   test(name, async (context) => {
     const folder = mkdtempSync(join(tmpdir(), "antibase-page-"));
-    const antibase = (...words) => execFileSync(program, [...words, "--dir", folder], { stdio: "pipe" }).toString();
+    const game = isJungle ? ["jungle"] : [];
+    const antibase = (...words) =>
+      execFileSync(program, [...game, ...words, "--dir", folder], { stdio: "pipe" }).toString();
     if (tables.length > 0) antibase("generate", ...tables);
     let server, ended;
     const serve = async (port) => {
-      const words = ["serve", "--port", port, "--json", "--memory", "1G", "--dir", folder, ...serving];
+      const words = [
+        ...game,
+        "serve",
+        "--port",
+        port,
+        "--json",
+        "--dir",
+        folder,
+        ...(isJungle ? [] : ["--memory", "1G"]),
+        ...serving,
+      ];
       server = spawn(program, words, { stdio: ["ignore", "pipe", "inherit"], env: { ...process.env, TMPDIR: folder } });
       ended = once(server, "exit");
       return JSON.parse((await once(server.stdout, "data"))[0]).address;
