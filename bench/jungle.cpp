@@ -57,7 +57,7 @@ void measure_solving(const Folders& folders, std::mt19937_64& random) {
              plain_seconds / plain_positions / (seconds / positions));
 }
 
-void measure_endings(const Folders& folders, std::mt19937_64& random) {
+void measure_endings(const Folders& folders, int least_plies, std::mt19937_64& random) {
   const std::vector<Material> materials = materials_of(4);
   generate({.folders = folders, .materials = materials});
   Tables tables(folders, kBenchCacheBytes);
@@ -65,16 +65,17 @@ void measure_endings(const Folders& folders, std::mt19937_64& random) {
   std::vector<Position> starts;
   while (starts.size() < 100) {
     const Position start = random_position(materials[random() % materials.size()], random);
-    if (start.turn() == kWhite && tables.value(start).value_or(Value{}).result == Value::kWin) starts.push_back(start);
+    const Value value = tables.value(start).value_or(Value{});
+    if (start.turn() == kWhite && value.result == Value::kWin && value.plies >= least_plies) starts.push_back(start);
   }
   for (Tables* const own : {&tables, &none}) {
     Engine engine(*own);
     const auto wins = std::ranges::count_if(starts, [&](const Position& start) {
       Game game(start);
-      return play_out(game, {timed_player(engine, std::chrono::milliseconds(100)), table_player(tables)}) == 1;
+      return play_out(game, {timed_player(engine, std::chrono::milliseconds(20)), table_player(tables)}) == 1;
     });
-    fmt::print("{} tables, at 0.1 s a move, it wins {} of {}\n", own == &tables ? "With" : "Without", wins,
-               starts.size());
+    fmt::print("{} tables, at 20 ms a move, it wins {} of {} wins in {} plies or more\n",
+               own == &tables ? "With" : "Without", wins, starts.size(), least_plies);
   }
 }
 
@@ -97,7 +98,7 @@ int main(int argument_count, char** arguments) try {
   if (mode == "solve") {
     jungle::measure_solving({scratch.path()}, random);
   } else if (mode == "endings") {
-    jungle::measure_endings({scratch.path()}, random);
+    for (const int least_plies : {1, 25}) jungle::measure_endings({scratch.path()}, least_plies, random);
   } else if (mode == "match") {
     jungle::measure_match(std::chrono::milliseconds(argument_count > 2 ? std::stoi(arguments[2]) : 20));
   } else {

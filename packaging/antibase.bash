@@ -3,7 +3,7 @@
 
 _antibase() {
   local typed=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} word command='' choices
-  local commands='generate copy export remove probe prove proofs analyse book stats dump find verify perft boards layout match play train serve'
+  local commands='generate copy export remove probe prove proofs analyse book stats dump find verify perft boards layout match play train serve jungle'
   local shared='--rules --board --dir --threads --json --help'
   local building='--metrics --memory --scratch --instructions --partial --spawn-limit --yes'
   for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
@@ -35,6 +35,18 @@ _antibase() {
       ;;
     play) choices="$shared --fen --white --black --tc --strength --script --game --list" ;;
     serve) choices="$shared --host --port --memory --largest-build --allow-origin --public --rate --search --proxy" ;;
+    jungle)
+      case " ${COMP_WORDS[*]:1:COMP_CWORD-1} " in
+        *' generate '*) choices='--pieces --memory' ;;
+        *' stats '*) choices='--pieces' ;;
+        *' verify '*) choices='--deep --sample --seed --memory' ;;
+        *' play '*) choices='startpos --white --black --time' ;;
+        *' serve '*) choices='--port' ;;
+        *' probe '* | *' dump '*) choices='' ;;
+        *) choices='generate probe stats dump verify play serve' ;;
+      esac
+      choices+=' --dir --threads --json --help'
+      ;;
     *) choices=$shared ;;
   esac
   case $before in
@@ -46,6 +58,7 @@ _antibase() {
     --by) choices='dtz dtw' ;;
     --instructions) choices='avx512 avx2 portable' ;;
     --white | --black) choices='human engine' ;;
+    --pieces) choices='2 3 4 5' ;;
     --host) choices='localhost 0.0.0.0' ;;
     --rate | --proxy | --hints | --moves) choices='' ;;
     --tc) choices='bullet blitz rapid classical inf' ;;
