@@ -29,7 +29,8 @@ class Build {
       batches[table.size()].tables.push_back(table);
       all_slabs_ += Solver::slabs_for(table);
     }
-    for (auto& [pieces, batch] : batches) share_memory(batch);
+    // The largest first, so that a refusal names all the memory that is needed.
+    for (auto batch = batches.rbegin(); batch != batches.rend(); ++batch) share_memory(batch->second);
     if (batches.empty()) return report_;
     system::make_folder(subfolder_of(folder_));
     system::remove_abandoned_files(subfolder_of(folder_));
