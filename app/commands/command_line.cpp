@@ -61,7 +61,8 @@ class CommandLine {
       app_.exit(request);
       return ExitStatus::kDone;
     } catch (const CLI::ParseError& error) {
-      throw InputError(std::string(error.what()) + "; run 'antibase --help' for the commands and options");
+      throw InputError(fmt::format("{}; run 'antibase {}--help' for the commands and options", error.what(),
+                                   app_.got_subcommand("jungle") ? "jungle " : ""));
     }
     for (const auto& [command, action] : actions_) {
       if (command->parsed()) return run_with_advice(action);

@@ -8,6 +8,7 @@
 #include "core/input_error.h"
 #include "core/words.h"
 #include "jungle/notation.h"
+#include "system/signal_trap.h"
 
 namespace antibase::app {
 namespace {
@@ -44,7 +45,7 @@ class JungleTerminal {
  public:
   JungleTerminal(const Settings& settings, const JungleOptions& options, jungle::Game game)
       : settings_(settings),
-        time_(system::time_of(options.seconds)),
+        seconds_(options.seconds),
         game_(std::move(game)),
         is_engine_(engine_sides(options, game_.position().turn())),
         tables_(settings.folders(), cache_bytes(),
@@ -67,13 +68,15 @@ class JungleTerminal {
       }
     }
     if (game_.moves().empty()) return;
-    print(game_.ending()
-              ? "The game was: " + jungle::to_text(game_) + "\n"
-              : fmt::format("To go on: antibase jungle play {} --white {} --black {}{}\n", jungle::to_text(game_),
-                            player_of(jungle::kWhite), player_of(jungle::kBlack), settings_.folder_argument()));
+    print((game_.ending() ? "The game was: " + jungle::to_text(game_) : "To go on: " + command_to_go_on()) + "\n");
   }
 
  private:
+  std::string command_to_go_on() const {
+    return fmt::format("antibase jungle play {} --white {} --black {} --time {}{}", jungle::to_text(game_),
+                       player_of(jungle::kWhite), player_of(jungle::kBlack), seconds_, settings_.folder_argument());
+  }
+
   std::string_view player_of(jungle::Side side) const { return is_engine_[side] ? "engine" : "human"; }
 
   std::vector<std::string> legal_moves() const {
@@ -147,7 +150,11 @@ class JungleTerminal {
 
   jungle::Choice ask_engine() {
     tables_.forget_missing();
-    return engine_.choose(game_, {.deadline = system::deadline_in(time_)});
+    const system::SignalTrap trap;
+    const jungle::Choice choice = engine_.choose(
+        game_, {.deadline = system::deadline_in(system::time_of(seconds_)), .stop = &system::SignalTrap::stop_flag()});
+    system::SignalTrap::check(("to go on: " + command_to_go_on()).c_str());
+    return choice;
   }
 
   void play(jungle::Move move) {
@@ -163,7 +170,7 @@ class JungleTerminal {
   }
 
   const Settings& settings_;
-  system::Milliseconds time_;
+  double seconds_;
   jungle::Game game_;
   std::array<bool, 2> is_engine_;
   jungle::Tables tables_;

@@ -23,7 +23,8 @@ class JungleProbes {
 
   // `place` goes before any message.
   ExitStatus answer(std::string_view text, const std::string& place) {
-    const jungle::Position position = jungle::read_game(text).position();
+    const jungle::Game game = jungle::read_game(text);
+    const jungle::Position& position = game.position();
     tables_.forget_missing();
     file_error_.clear();
     const jungle::Verdict verdict = tables_.verdict(position);
@@ -37,6 +38,9 @@ class JungleProbes {
                         moves.empty() ? "" : "\n", moves));
     }
     flush_output();
+    if (game.ending() == jungle::Ending::kRepetition)
+      complain(place +
+               "the game is drawn, since the position has occurred three times; its value takes no account of that");
     if (!file_error_.empty()) {
       complain(place + file_error_);
     } else if (!verdict.value) {

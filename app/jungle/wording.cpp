@@ -66,6 +66,8 @@ std::string ending_text(const jungle::Position& position, jungle::Ending ending)
 
 std::string choice_text(const jungle::Choice& choice) {
   const jungle::Side side = jungle::side_of(choice.move.piece);
+  if (!choice.proved && std::abs(choice.score) >= jungle::Choice::kDecisive)
+    return fmt::format("{} is likely to win", side_name(choice.score > 0 ? side : jungle::other(side)));
   if (!choice.proved)
     return fmt::format("{:+.2f} for {}, at depth {}", choice.score / 100.0, side_name(side), choice.depth);
   return fmt::format("{} wins in at most {}", side_name(winner_of(*choice.proved, side)),

@@ -13,15 +13,17 @@ namespace {
 // A win at ply p of the search scores kWin - p.
 constexpr int kWin = 30'000;
 constexpr int kLeastWin = kWin - 1'000;
+
+// The same for a table's win that the game's repetitions may yet spoil. It is not a proof.
+constexpr int kLikelyWin = Choice::kDecisive + 1'000;
+
 constexpr int kMostPlies = 120;
 
 // Moves a win or a loss further off by some plies.
 constexpr int later_by(int score, int plies) {
-  if (score >= kLeastWin) return score - plies;
-  return score <= -kLeastWin ? score + plies : score;
+  if (score >= Choice::kDecisive) return score - plies;
+  return score <= -Choice::kDecisive ? score + plies : score;
 }
-
-constexpr int score_of(Value value, int ply) { return (value.result - Value::kDraw) * (kWin - ply - value.plies); }
 
 struct Window {
   int alpha;
@@ -149,15 +151,15 @@ class Search {
     for (int tried = 0; tried <= number; ++tried) history_.add(moves.begin()[tried], tried == number ? bonus : -bonus);
   }
 
-  // An enemy on one of our traps enters the den next, unless it is taken. Otherwise this is the quiescence search, in
-  // which the side to move may settle for the evaluation.
+  // An enemy on one of our traps enters the den next, unless it is taken or the game is drawn by repetition. Otherwise
+  // this is the quiescence search, in which the side to move may settle for the evaluation.
   int search_forcing_moves(const Position& position, const MoveList& moves, Window window, int depth, int ply) {
     const Squares must_take = intruders(position);
     int best = must_take != 0 ? -(kWin - ply - 2) : evaluate(position);
     if (best >= window.beta) return best;
     MoveList forcing;
     for (const Move move : moves) {
-      if (must_take != 0 ? has_bit(must_take, move.to) : is_forcing(move)) forcing.add(move);
+      if (must_take != 0 ? has_bit(must_take, move.to) || !seen_twice_.empty() : is_forcing(move)) forcing.add(move);
     }
     for (const Move move : in_order(forcing, {}, history_)) {
       window.alpha = std::max(window.alpha, best);
@@ -180,10 +182,11 @@ class Search {
     if (is_repetition(ply)) return 0;
     if ((position.occupied(position.turn()) & kTraps[other(position.turn())]) != 0) return kWin - ply - 1;
     // The tables know nothing of repetition. If the game is near one, the search looks ahead before it asks them.
-    if (depth > 0 && !seen_twice_.empty() && position.material() == root_.material()) return std::nullopt;
+    const bool may_repeat = !seen_twice_.empty() && position.material() == root_.material();
+    if (may_repeat && depth > 0) return std::nullopt;
     const std::optional<Value> value = tables_.value(position);
     if (!value) return std::nullopt;
-    return score_of(*value, ply);
+    return (value->result - Value::kDraw) * ((may_repeat ? kLikelyWin : kWin) - ply - value->plies);
   }
 
   // A third occurrence in the game, or a second within the search: what can be repeated once can be repeated again.

@@ -18,6 +18,9 @@ struct SearchLimits {
 };
 
 struct Choice {
+  // A guess that is this far from 0 is of a win or a loss that has not been proved.
+  static constexpr int kDecisive = 9'000;
+
   Move move;
 
   // If the search has proved a win or a loss, it lasts at most this long. Otherwise `score` is the engine's guess, on

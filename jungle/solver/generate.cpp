@@ -31,9 +31,9 @@ class Build {
     }
     // The largest first, so that a refusal names all the memory that is needed.
     for (auto batch = batches.rbegin(); batch != batches.rend(); ++batch) share_memory(batch->second);
+    system::remove_abandoned_files(subfolder_of(folder_));
     if (batches.empty()) return report_;
     system::make_folder(subfolder_of(folder_));
-    system::remove_abandoned_files(subfolder_of(folder_));
     for (const auto& [pieces, batch] : batches) build(batch);
     request_.disk->sync_names(subfolder_of(folder_));
     return report_;

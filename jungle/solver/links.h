@@ -48,7 +48,8 @@ struct SlabLinks {
   std::uint8_t moves = 0;
   std::uint8_t size = 0;
 
-  // The moves, and then the victims. A side has at most two outer pieces, and with two White has only one enemy.
+  // The first `moves` are moves, and the rest up to `size` are victims. A side has at most two outer pieces, and with
+  // two White has only one enemy.
   std::array<Link, 9> links{};
 
   bool is_live() const { return state >= State::kOnlyInnerLeft; }

@@ -1,6 +1,7 @@
 #include "jungle/tables/reports.h"
 
 #include <map>
+#include <set>
 
 #include "system/parallel.h"
 
@@ -26,7 +27,7 @@ DumpEntry entry_for(const Position& position, Tables& tables) {
 Statistics statistics_of(const Folders& folders, std::span<const Material> materials) {
   Statistics statistics;
   std::map<Material, Tallies> tallies;
-  for (const Material material : materials) {
+  for (const Material material : std::set(materials.begin(), materials.end())) {
     check_table_size(material);
     const StandIn& stand_in = stand_in_for(material);
     if (!tallies.contains(stand_in.table)) {

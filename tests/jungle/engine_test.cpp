@@ -93,6 +93,20 @@ TEST(JungleEngine, AvoidsAThirdOccurrenceWhenItWinsAndSeeksOneWhenItLoses) {
   EXPECT_EQ(choice.proved, std::nullopt);
 }
 
+// The tables have a win in both, but the defender can bring about a third occurrence.
+TEST(JungleEngine, AnnouncesNoWinThatTheGamesRepetitionsHaveSpoilt) {
+  BuiltTables built("DvC");
+  for (const std::string& text : {to_text(placed("Dd8 cf1")) + " moves De8 ce1 Dd8 cf1 Dd7 cf2",
+                                  to_text(placed("Dd4 cg8")) + " moves Dd3 cg7 Dd4 cg8 Dd3 cg7 Dd2 cg8"}) {
+    const Game game = read_game(text);
+    ASSERT_EQ(built.value(game.position()).result, Value::kWin);
+    for (const std::uint64_t nodes : {1, 1'000, 100'000}) {
+      const Choice choice = Engine(built.tables, kSmallHashBytes).choose(game, {.nodes = nodes});
+      EXPECT_EQ(choice.proved, std::nullopt) << text;
+    }
+  }
+}
+
 TEST(JungleEngine, BeatsItselfWithATenthOfTheNodes) {
   Tables none({}, 0);
   Engine strong(none, kSmallHashBytes);

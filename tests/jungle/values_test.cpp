@@ -7,8 +7,8 @@
 namespace antibase::jungle {
 namespace {
 
-// The expected rows are those that van Rijn and Vis published. The positions with no move are a brute-force solver's.
-TEST(JungleValues, TheTotalsOfTwoAndThreePiecesAreThePublishedOnes) {
+// The expected rows are a brute-force solver's, which used no symmetry.
+TEST(JungleValues, TheTotalsOfTwoAndThreePiecesAreThoseOfBruteForce) {
   BuiltTables built(materials_of(3));
   EXPECT_EQ(statistics_of(built.folders, materials_of(2)).counts, (Counts{82'852, 64'501, 12'715, 0, 34}));
   const Statistics three = statistics_of(built.folders, materials_of(3));
