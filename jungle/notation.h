@@ -23,7 +23,7 @@ std::string to_text(const Position& position);
 std::string to_text(const Game& game);
 
 // The letters may be of either case. The error for an illegal move says which rule it breaks.
-Move read_move(const Position& position, std::string_view text);
+Move read_move(const Position& position, std::string_view typed);
 
 // Reads a position or "startpos", which may be followed by "moves" and some moves.
 Game read_game(std::string_view text);

@@ -108,7 +108,7 @@ class Search {
     if (const HashTable::Entry* const entry = hash_table_.find(position, path_[ply])) {
       first = {entry->piece, entry->to};
       const int score = later_by(entry->score, ply);
-      if (window.is_narrow() && entry->depth >= depth && settles(*entry, score, window)) return score;
+      if (window.is_narrow() && int{entry->depth} >= depth && settles(*entry, score, window)) return score;
     }
     return search_all_moves(position, in_order(moves, first, history_), window, depth, ply);
   }

@@ -30,7 +30,9 @@ class Build {
       all_slabs_ += Solver::slabs_for(table);
     }
     // The largest first, so that a refusal names all the memory that is needed.
-    for (auto batch = batches.rbegin(); batch != batches.rend(); ++batch) share_memory(batch->second);
+    for (int pieces = kMostTablePieces; pieces >= 2; --pieces) {
+      if (batches.contains(pieces)) share_memory(batches[pieces]);
+    }
     system::remove_abandoned_files(subfolder_of(folder_));
     if (batches.empty()) return report_;
     system::make_folder(subfolder_of(folder_));
@@ -80,7 +82,7 @@ class Build {
         std::min<std::uint64_t>(request_.threads, 1 + ((request_.memory_bytes - least) / kThreadBytes)));
     const std::uint64_t for_tables = request_.memory_bytes - kProgramBytes - (batch.threads * kThreadBytes);
     batch.at_once =
-        std::min<std::uint64_t>(for_tables / each, std::min<std::size_t>(batch.threads, batch.tables.size()));
+        std::min<std::uint64_t>({for_tables / each, static_cast<std::uint64_t>(batch.threads), batch.tables.size()});
   }
 
   void build(const Batch& batch) {

@@ -45,8 +45,8 @@ struct SlabLinks {
   std::uint32_t stored = kNotStored;  // the slab's number in the table's file
   State state = State::kUnused;
   Square black_rat = kGone;
-  std::uint8_t moves = 0;
-  std::uint8_t size = 0;
+  int moves = 0;
+  int size = 0;
 
   // The first `moves` are moves, and the rest up to `size` are victims. A side has at most two outer pieces, and with
   // two White has only one enemy.

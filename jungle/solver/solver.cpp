@@ -106,7 +106,7 @@ void Solver::add_to_tally(const Layout& layout, const Sweep& sweep, Tally& tally
       tally.counts.draw += weight * (counts.positions - counts.decided - counts.stuck);
     }
     const Latest latest = sweep.own.latest[slab];
-    if (latest.ply <= tally.counts.longest) continue;
+    if (int{latest.ply} <= tally.counts.longest) continue;
     squares[0] = latest.cell;
     if (layout.has_row_piece()) squares[1] = latest.row;
     tally.counts.longest = latest.ply;

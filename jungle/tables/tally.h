@@ -1,6 +1,7 @@
 // The counts of a table, for one side to move.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "jungle/tables/stand_in.h"
@@ -22,7 +23,7 @@ struct Counts {
     loss += more.loss;
     draw += more.draw;
     no_move += more.no_move;
-    if (more.longest > longest) longest = more.longest;
+    longest = std::max(longest, more.longest);
   }
 
   bool operator==(const Counts&) const = default;

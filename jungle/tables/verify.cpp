@@ -96,7 +96,7 @@ class DeepCheck {
       Counts counts;
       for (const Counts& more : by_slab) counts.add(more);
       const Tally& tally = file_.tallies()[turn];
-      if (counts != tally.counts || plies_[turn][layout_.index_of(tally.longest_position)] != counts.longest)
+      if (counts != tally.counts || int{plies_[turn][layout_.index_of(tally.longest_position)]} != counts.longest)
         throw WrongValue(file_, "has counts that its values do not give");
       positions += counts.positions();
     }

@@ -43,7 +43,7 @@ TEST(JungleFiles, APositionIsWhereTheManualSays) {
   const system::Bytes plies = plies_in(opened(built.folders, "RTvCE"));
   ASSERT_EQ(plies.size(), 28U * 49 * 49 * 64);
   // The elephant is on the 26th of its 28 squares, the cat on the 20th of its 49, and the tiger on the 6th of its 49.
-  const auto plies_with_rat_on = [&](Square square) { return plies[((((((25 * 49) + 19) * 49) + 5) * 64)) + square]; };
+  const auto plies_with_rat_on = [&](Square square) { return plies[(((((25 * 49) + 19) * 49) + 5) * 64) + square]; };
   EXPECT_EQ(plies_with_rat_on(square_at(0, 0)), 116);
   EXPECT_EQ(plies_with_rat_on(square_at(3, 7)), 2);
 }

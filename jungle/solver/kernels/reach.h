@@ -61,7 +61,7 @@ ANTIBASE_INLINE Rows mirror_cells(Rows rows) {
 }
 
 inline void mirror_slab(const Slab& slab, Slab& image) {
-  for (int rank = 0; rank < kGone; rank += kFiles) {
+  for (int rank = 0; rank < kRanks * kFiles; rank += kFiles) {
     ANTIBASE_UNROLL for (int file = 0; file < kFiles; ++file) image.rows[rank + file] =
         slab.rows[rank + kFiles - 1 - file];
   }

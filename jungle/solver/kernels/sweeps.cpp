@@ -124,8 +124,10 @@ SlabCounts count_slab(const Sweep& sweep, std::size_t slab) {
 }
 
 void fill_gaps(const InnerPieces& inner, Squares occupied, std::uint8_t* plies) {
-  for (const Square row : EachSquare(inner.rows & (inner.rows - 1)))
-    repeat_values(plies += kRowCells, has_bit(occupied, row) ? ~Squares{0} : occupied | ~inner.stored.rows[row]);
+  for (const Square row : EachSquare(inner.rows & (inner.rows - 1))) {
+    plies += kRowCells;
+    repeat_values(plies, has_bit(occupied, row) ? ~Squares{0} : occupied | ~inner.stored.rows[row]);
+  }
 }
 
 }  // namespace
