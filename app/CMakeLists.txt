@@ -27,6 +27,7 @@ target_link_libraries(antibase_access PUBLIC antibase_system)
 antibase_join_by_folder(antibase_access)
 
 add_executable(antibase
+  batch.cpp
   commands/analyse.cpp
   commands/annotated_games.cpp
   commands/asked_positions.cpp

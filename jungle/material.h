@@ -4,6 +4,7 @@
 #include <compare>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "jungle/board.h"
@@ -26,7 +27,11 @@ struct Material {
   constexpr SetBits<Piece> pieces() const { return SetBits<Piece>(set); }
   constexpr Material without(Piece piece) const { return {static_cast<std::uint16_t>(set & ~bit_at(piece))}; }
 
-  auto operator<=>(const Material&) const = default;
+  // Those with fewer pieces come first.
+  constexpr auto operator<=>(Material other) const {
+    return std::pair(size(), set) <=> std::pair(other.size(), other.set);
+  }
+  bool operator==(const Material&) const = default;
 };
 
 // Every material of that many pieces in which each side has one.

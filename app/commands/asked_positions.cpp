@@ -1,11 +1,7 @@
 #include "app/commands/asked_positions.h"
 
-#include <fmt/format.h>
-
-#include <nlohmann/json.hpp>
-
+#include "app/batch.h"
 #include "app/game_files.h"
-#include "app/output.h"
 #include "core/fen.h"
 #include "core/position_text.h"
 #include "core/words.h"
@@ -18,20 +14,9 @@ namespace {
 using AnswerPosition = std::function<ExitStatus(const AskedPosition&)>;
 
 ExitStatus answer_batch(const Settings& settings, system::LineReader lines, const AnswerPosition& answer) {
-  ExitStatus worst_status = ExitStatus::kDone;
-  while (const std::optional<std::string> line = lines.next()) {
-    if (is_remark(*line)) continue;
-    const std::string place = fmt::format("line {}: ", lines.line_number());
-    try {
-      worst_status = std::max(worst_status, answer({.game = settings.positions(*line), .place = place}));
-    } catch (const InputError& error) {
-      if (settings.json) print_json({{"error", error.what()}});
-      flush_output();
-      complain(place + error.what());
-      worst_status = ExitStatus::kBadInput;
-    }
-  }
-  return worst_status;
+  return answer_lines(settings, std::move(lines), [&](const std::string& line, const std::string& place) {
+    return answer({.game = settings.positions(line), .place = place});
+  });
 }
 
 constexpr int kLinesLookedAt = 50;

@@ -4,12 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/batch.h"
 #include "app/jungle/commands.h"
 #include "app/jungle/wording.h"
 #include "core/input_error.h"
-#include "core/position_text.h"
 #include "jungle/notation.h"
-#include "system/line_reader.h"
 
 namespace antibase::app {
 namespace {
@@ -52,26 +51,6 @@ class JungleProbes {
     return verdict.value && file_error_.empty() ? ExitStatus::kDone : ExitStatus::kNotDone;
   }
 
-  ExitStatus answer_lines() {
-    constexpr std::size_t kLongestLine = 100'000;
-    system::LineReader lines(system::File::standard_input(), kLongestLine);
-    ExitStatus worst = ExitStatus::kDone;
-    while (const std::optional<std::string> line = lines.next()) {
-      if (is_remark(*line)) continue;
-      const std::string place = fmt::format("line {}: ", lines.line_number());
-      try {
-        if (line->size() > kLongestLine) throw InputError("a line may have " + grouped(kLongestLine) + " bytes");
-        worst = std::max(worst, answer(*line, place));
-      } catch (const InputError& error) {
-        if (settings_.json) print_json({{"error", error.what()}});
-        flush_output();
-        complain(place + error.what());
-        worst = ExitStatus::kBadInput;
-      }
-    }
-    return worst;
-  }
-
  private:
   const Settings& settings_;
   jungle::Tables tables_;
@@ -84,7 +63,14 @@ class JungleProbes {
 ExitStatus run_jungle_probe(const Settings& settings, const JungleOptions& options) {
   const std::string text = fmt::format("{}", fmt::join(options.words, " "));
   JungleProbes probes(settings);
-  return text == "-" ? probes.answer_lines() : probes.answer(text, "");
+  if (text != "-") return probes.answer(text, "");
+  constexpr std::size_t kLongestLine = 100'000;
+  return answer_lines(settings, system::LineReader(system::File::standard_input(), kLongestLine),
+                      [&](const std::string& line, const std::string& place) {
+                        if (line.size() > kLongestLine)
+                          throw InputError("a line may have " + grouped(kLongestLine) + " bytes");
+                        return probes.answer(line, place);
+                      });
 }
 
 }  // namespace antibase::app

@@ -1,10 +1,10 @@
 #include "engine/prover/proof_writer.h"
 
 #include <fmt/format.h>
-#include <zstd.h>
 
 #include <algorithm>
-#include <new>
+
+#include "system/compressor.h"
 
 namespace antibase::engine {
 namespace {
@@ -28,14 +28,9 @@ ProofWriter::ProofWriter(const std::filesystem::path& folder, const Position& ro
     : folder_(prepare_proof_folder(folder, root)), disk_(disk), file_(folder_ / "a proof", disk), index_{root, {}} {}
 
 probe::ProofFrame ProofWriter::add_frame(system::ByteSpan bytes) {
-  system::Bytes frame(ZSTD_compressBound(bytes.size()));
-  const std::size_t size =
-      ZSTD_compress(frame.data(), frame.size(), bytes.data(), bytes.size(), kProofCompressionLevel);
-  // The buffer has room for the worst case, so the only possible error is a lack of memory.
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  frame.resize(size);
+  const system::Bytes frame = system::Compressor().compress(bytes, kProofCompressionLevel);
   file_.write_at(bytes_, frame);
-  return {std::exchange(bytes_, bytes_ + size), size, system::checksum(frame)};
+  return {std::exchange(bytes_, bytes_ + frame.size()), frame.size(), system::checksum(frame)};
 }
 
 void ProofWriter::add_segment(std::span<probe::ProofEntry> entries) {

@@ -104,9 +104,7 @@ std::vector<Material> tables_for(std::span<const Material> materials) {
     check_table_size(material);
     add_tables(material, found);
   }
-  std::vector<Material> tables(found.begin(), found.end());
-  std::ranges::sort(tables, {}, [](Material table) { return std::pair(table.size(), table); });
-  return tables;
+  return {found.begin(), found.end()};
 }
 
 void check_table_size(Material material) {

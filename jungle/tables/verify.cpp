@@ -160,9 +160,7 @@ class FolderCheck {
       chosen.insert(stand_in_for(material).table);
     }
     if (chosen.empty()) chosen = tables_in_folders();
-    std::vector<Material> tables(chosen.begin(), chosen.end());
-    std::ranges::sort(tables, {}, [](Material table) { return std::pair(table.size(), table); });
-    return tables;
+    return {chosen.begin(), chosen.end()};
   }
 
   std::set<Material> tables_in_folders() {
