@@ -111,6 +111,8 @@ pageTest(
     await shows(page, "#sheet [aria-current]", "d5");
     await page.goBack();
     await shows(page, "#report-status", /^3 games\./);
+    // The tree loads after the status. A tree that is still loading would find the report gone before the download does.
+    await shows(page, "#openings tr", /2\. h3gives away the win/);
 
     // Another program asks for a report on everyone, whose puzzles are not Ann's.
     const file = new URL(page.url()).searchParams.get("file");
