@@ -49,10 +49,12 @@ def time_openings(options: argparse.Namespace) -> None:
 
 
 def time_processes(options: argparse.Namespace) -> None:
-    results = [prove_in_processes(options.program, options.tables, options.prove, processes) for processes in (1, 2)]
-    for processes, (seconds, nodes) in enumerate(results, 1):
-        print(f"{processes} at once: {seconds:.1f} s, {nodes:,} nodes")
-    print(f"two are {results[0][0] / results[1][0]:.2f} times as fast as one")
+    times = []
+    for processes in (1, 2):
+        seconds, nodes = prove_in_processes(options.program, options.tables, options.prove, processes)
+        print(f"{processes} at once: {seconds:.1f} s, {nodes:,} nodes", flush=True)
+        times.append(seconds)
+    print(f"two are {times[0] / times[1]:.2f} times as fast as one")
 
 
 def random_game(program: str, seed: int, plies: int) -> str:
