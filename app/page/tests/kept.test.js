@@ -146,12 +146,13 @@ pageTest("game-tabs: a tab catches up, and never moves unseen", { query: "?view=
   // Another program plays a move for each side, of which no tab hears.
   const game = new URL(`api/games/${new URL(page.url()).searchParams.get("game")}`, page.url());
   await other.close();
-  await page.route(`${game}?`, () => {});
+  // The tab's polls are held until its move is refused. The route stays, because Playwright can miss a request that
+  // starts while the last route is being removed.
+  const refusal = page.waitForResponse((response) => response.status() === 409);
+  await page.route(`${game}?`, (route) => refusal.then(() => route.continue()));
   for (const san of ["a3", "h6"]) await fetch(`${game}/move?move=${san}`, { method: "POST" });
   await page.getByLabel("Type a move").fill("g3");
-  const refusal = page.waitForResponse((response) => response.status() === 409);
   await page.keyboard.press("Enter");
-  await page.unroute(`${game}?`);
   await refusal;
   await fenIs(page, "rnbqkbnr/p1ppppp1/1p5p/8/8/P3P3/1PPP1PPP/");
   await shows(page, "#error", "The game had moved on");
